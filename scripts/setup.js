@@ -1,0 +1,62 @@
+// The steps that `npm start`, `npm run dev` and `npm test` share. Each does nothing when its result is current.
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensureElectron, missingLibraries } from './electron.js';
+import { findProgram, isRoot, npm, root, run, SetupError } from './processes.js';
+
+/** @param {string} stamp @param {string} state @param {string} name @param {() => boolean} step */
+function unlessCurrent(stamp, state, name, step) {
+  const path = join(root, stamp);
+  const digest = createHash('sha256').update(state).digest('hex');
+  if (existsSync(path) && readFileSync(path, 'utf8') === digest) return;
+  console.error(`${name}…`);
+  if (!step()) throw new SetupError(`${name} failed; the cause is above.`);
+  writeFileSync(path, digest);
+}
+
+/** @param {string[]} packages Debian package names */
+export function installSystemPackages(packages) {
+  if (packages.length === 0) return;
+  const names = packages.join(' ');
+  if (!findProgram('apt-get'))
+    throw new SetupError(`Install these with your package manager, then try again: ${names}`);
+  /** @type {(...args: string[]) => boolean} */
+  const apt = (...args) => {
+    const command = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args];
+    return isRoot ? run('env', command) : run('sudo', ['-n', 'env', ...command]);
+  };
+  console.error(`Installing ${names}…`);
+  if (apt('update') && apt('install', '-y', '--no-install-recommends', ...packages)) return;
+  throw new SetupError(
+    `Run this, then try again:\n\n  sudo apt-get update && sudo apt-get install -y ${names}\n`,
+  );
+}
+
+/** Installs the npm packages and an Electron that can run here. @returns {string} Electron's path */
+export function install() {
+  const lock = readFileSync(join(root, 'package-lock.json'), 'utf8');
+  // Both native modules ship prebuilt, so no install script, and no compiler, is needed.
+  unlessCurrent('node_modules/.installed', lock, 'Installing packages', () =>
+    npm('ci', '--include=dev', '--ignore-scripts', '--loglevel=error'),
+  );
+  const electron = ensureElectron();
+  if (missingLibraries(electron).length > 0) {
+    // Chromium's package depends on every library that Electron needs, whatever this release calls them.
+    installSystemPackages(['chromium']);
+    const missing = missingLibraries(electron);
+    if (missing.length > 0)
+      throw new SetupError(`Electron needs these system libraries: ${missing.join(', ')}`);
+  }
+  return electron;
+}
+
+export function build() {
+  const sources = readdirSync(join(root, 'src'), { recursive: true }).map((name) =>
+    join('src', String(name)),
+  );
+  const state = [...sources, 'package-lock.json', 'electron.vite.config.ts']
+    .map((name) => `${name} ${statSync(join(root, name)).mtimeMs}`)
+    .join('\n');
+  unlessCurrent('out/.built', state, 'Building', () => npm('run', '--silent', 'build'));
+}

@@ -1,0 +1,62 @@
+// The real programs that the tests drive.
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { cachePath, micromamba } from './cache.js';
+import { findProgram, SetupError } from './processes.js';
+import { installSystemPackages } from './setup.js';
+
+/** Program, and the Debian package that has it. */
+const SYSTEM_PROGRAMS = {
+  curl: 'curl',
+  dash: 'dash',
+  fish: 'fish',
+  git: 'git',
+  htop: 'htop',
+  less: 'less',
+  ps: 'procps',
+  'ssh-agent': 'openssh-client',
+  tmux: 'tmux',
+  vim: 'vim',
+  zsh: 'zsh',
+  ...(process.platform === 'linux' && { chromium: 'chromium', 'xvfb-run': 'xvfb', xauth: 'xauth' }),
+};
+
+/** Program, and the conda-forge package that has it, for those that Debian lacks. */
+const CONDA_PROGRAMS = { pwsh: 'powershell=7.6', starship: 'starship' };
+
+/** Installs whatever is missing. @returns {NodeJS.ProcessEnv} what the tests need in their environment */
+export function installTestTools() {
+  installSystemPackages(
+    Object.entries(SYSTEM_PROGRAMS).flatMap(([program, name]) => (findProgram(program) ? [] : [name])),
+  );
+  const env = { ...process.env };
+  for (const [program, spec] of Object.entries(CONDA_PROGRAMS)) {
+    if (findProgram(program)) continue;
+    const prefix = cachePath(program);
+    if (!existsSync(join(prefix, 'bin', program))) {
+      console.error(`Installing ${spec}…`);
+      if (micromamba('create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', spec) === undefined) {
+        throw new SetupError(
+          `The tests need ${program}. Put it on your PATH, or install micromamba so that it can be fetched.`,
+        );
+      }
+    }
+    env.PATH = `${env.PATH}${delimiter}${join(prefix, 'bin')}`;
+    if (program === 'pwsh') env.DOTNET_ROOT = join(prefix, 'lib/dotnet');
+  }
+  return {
+    ...env,
+    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+    POWERSHELL_TELEMETRY_OPTOUT: '1',
+    POWERSHELL_UPDATECHECK: 'Off',
+  };
+}
+
+/**
+ * A command line that has a display of its own on Linux, so that windows never appear on the user's.
+ * @param {string[]} command @returns {[string, string[]]}
+ */
+export function withDisplay([file = '', ...args]) {
+  if (process.platform !== 'linux') return [file, args];
+  return ['xvfb-run', ['-a', '-s', '-screen 0 1920x1200x24', file, ...args]];
+}

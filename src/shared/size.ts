@@ -1,0 +1,9 @@
+/** A terminal's size, in cells. */
+export interface Size {
+  rows: number;
+  cols: number;
+}
+
+export function sameSize(a: Size, b: Size): boolean {
+  return a.rows === b.rows && a.cols === b.cols;
+}
