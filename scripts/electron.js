@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { cachePath, micromamba } from './cache.js';
 import { findProgram, SetupError } from './processes.js';
 
@@ -33,8 +33,11 @@ function fetchFromConda() {
   try {
     // By URL, because a normal solve fails on a dependency that only pgAdmin itself needs.
     const prefix = join(scratch, 'prefix');
-    if (micromamba('create', '-y', '-q', '-p', prefix, `${build.url}#${build.sha256}`) === undefined)
-      return false;
+    if (micromamba('create', '-y', '-q', '-p', prefix, build.url) === undefined) return false;
+    const record = join(prefix, 'conda-meta', basename(build.url).replace(/\.conda$/, '.json'));
+    if (JSON.parse(readFileSync(record, 'utf8')).sha256 !== CONDA_BUILD.sha256) {
+      throw new SetupError(`The download of ${CONDA_BUILD.spec} does not have the pinned checksum.`);
+    }
     const dist = join(prefix, 'usr/pgadmin4/bin');
     rmSync(join(dist, 'resources/app'), { recursive: true });
     renameSync(join(dist, 'pgadmin4'), executableIn(dist));
