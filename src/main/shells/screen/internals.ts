@@ -1,0 +1,269 @@
+/**
+ * Every use of xterm's private API in the main process. The package is pinned to one exact version,
+ * and the snapshot tests fail if an upgrade moves any of this.
+ */
+import type { IMarker, Terminal } from '@xterm/headless';
+import type { BufferState, Charset, Link, Modes, OpenSequence, Pen, Row, TerminalState } from './state';
+
+interface Extended {
+  _ext: number;
+  urlId: number;
+}
+
+interface CoreLine {
+  /** Three words a cell: content, foreground, background. */
+  _data: Uint32Array;
+  isWrapped: boolean;
+  getString(col: number): string;
+  getWidth(col: number): number;
+  getExtended(col: number): Extended;
+}
+
+interface CoreBuffer extends Record<'x' | 'y' | 'ybase' | 'ydisp' | 'scrollTop' | 'scrollBottom', number> {
+  lines: { get(index: number): CoreLine; trimStart(count: number): void };
+  tabs: Record<number, boolean | undefined>;
+  savedX: number;
+  savedY: number;
+  savedCurAttrData: { fg: number; bg: number };
+  savedCharsets: Charset[];
+  savedGlevel: number;
+  savedOriginMode: boolean;
+  savedWraparoundMode: boolean;
+  addMarker(line: number): IMarker;
+}
+
+/** `index` is 0 to 255, then foreground, background and cursor; a restore without one means 0 to 255. */
+export type ColorRequest =
+  | { type: typeof COLOR_REPORT; index: number }
+  | { type: typeof COLOR_SET; index: number; color: [number, number, number] }
+  | { type: typeof COLOR_RESTORE; index?: number };
+export const COLOR_REPORT = 0;
+export const COLOR_SET = 1;
+export const COLOR_RESTORE = 2;
+
+interface Core {
+  buffers: Record<'normal' | 'alt' | 'active', CoreBuffer>;
+  coreService: {
+    isCursorHidden: boolean;
+    decPrivateModes: Record<keyof typeof DEC_MODES | 'origin' | 'wraparound', boolean> & {
+      cursorStyle?: keyof typeof STEADY_CURSORS;
+      cursorBlink?: boolean;
+    };
+    kittyKeyboard: Record<'flags' | 'mainFlags' | 'altFlags', number> &
+      Record<'mainStack' | 'altStack', number[]>;
+  };
+  mouseStateService: Record<'activeProtocol' | 'activeEncoding', string>;
+  unicodeService: { charProperties(codePoint: number, preceding: number): number };
+  _charsetService: { charsets: Charset[]; glevel: number };
+  _oscLinkService: { getLinkData(id: number): Link | undefined };
+  _inputHandler: {
+    parse(data: string | Uint8Array): void;
+    onColor(listener: (requests: ColorRequest[]) => void): void;
+    _curAttrData: { fg: number; bg: number; extended: Extended };
+    _windowTitle: string;
+    _windowTitleStack: string[];
+    _parser: { currentState: number; precedingJoinState: number };
+  };
+}
+
+const DEC_MODES = {
+  applicationCursorKeys: 1,
+  reverseWraparound: 45,
+  applicationKeypad: 66,
+  sendFocus: 1004,
+  bracketedPasteMode: 2004,
+  synchronizedOutput: 2026,
+  colorSchemeUpdates: 2031,
+};
+const MOUSE_MODES: Record<string, number> = {
+  X10: 9,
+  VT200: 1000,
+  DRAG: 1002,
+  ANY: 1003,
+  SGR: 1006,
+  SGR_PIXELS: 1016,
+};
+const STEADY_CURSORS = { block: 2, underline: 4, bar: 6 };
+
+/** By xterm's number for the parser's state. */
+const OPEN_SEQUENCES = [
+  [undefined, 'escape', 'intermediate', 'csi', 'csi', 'csi', 'csi', 'sos', 'osc'],
+  ['dcs', 'dcs', 'bad-dcs', 'dcs', 'dcs', 'apc', 'apc', 'apc'],
+].flat() as (OpenSequence | undefined)[];
+
+/** The content word of an erased cell, to which a narrow character adds its code point. */
+const NARROW = 1 << 22;
+/** In a background word: the cell has an underline or a link. */
+const HAS_EXTENDED = 0x10000000;
+/** In a foreground word. */
+const UNDERLINED = 0x10000000;
+const SINGLE_UNDERLINE = 1 << 26;
+
+function coreOf(terminal: Terminal): Core {
+  return (terminal as Terminal & { _core: Core })._core;
+}
+
+/** Parses before it returns, where `write` would wait for a timer. */
+export function parseNow(terminal: Terminal, data: string | Uint8Array): void {
+  coreOf(terminal)._inputHandler.parse(data);
+}
+
+export function onColorRequest(terminal: Terminal, listener: (request: ColorRequest) => void): void {
+  coreOf(terminal)._inputHandler.onColor((requests) => requests.forEach(listener));
+}
+
+export function kittyFlags(terminal: Terminal): number {
+  return coreOf(terminal).coreService.kittyKeyboard.flags;
+}
+
+export function wantsColorSchemeReports(terminal: Terminal): boolean {
+  return coreOf(terminal).coreService.decPrivateModes.colorSchemeUpdates;
+}
+
+/** Marks the normal buffer's cursor line, even while the alternate screen shows. */
+export function markNormalBuffer(terminal: Terminal): IMarker {
+  const { normal } = coreOf(terminal).buffers;
+  return normal.addMarker(normal.ybase + normal.y);
+}
+
+/** Unlike `CSI 3 J`, this is safe while the parser is running. */
+export function dropScrollback(terminal: Terminal): void {
+  const { normal } = coreOf(terminal).buffers;
+  normal.lines.trimStart(normal.ybase);
+  normal.ybase = normal.ydisp = 0;
+}
+
+/** Reads the cells' words directly: through the public API a long scrollback takes many times longer. */
+class CoreRow implements Row {
+  readonly wrapped: boolean;
+  private readonly words: Uint32Array;
+
+  constructor(
+    private readonly line: CoreLine,
+    private readonly cols: number,
+    private readonly links: Core['_oscLinkService'],
+  ) {
+    this.wrapped = line.isWrapped;
+    this.words = line._data;
+  }
+
+  end(): number {
+    const { words } = this;
+    let at = this.cols * 3;
+    while (at > 0 && words[at - 3] === NARROW && words[at - 2] === 0 && words[at - 1] === 0) at -= 3;
+    return at / 3;
+  }
+
+  text(col: number): string {
+    return this.line.getString(col);
+  }
+
+  width(col: number): number {
+    return this.line.getWidth(col);
+  }
+
+  pen(col: number): Pen {
+    const { _ext, urlId } = this.line.getExtended(col);
+    const link = urlId ? this.links.getLinkData(urlId) : undefined;
+    return { fg: this.words[col * 3 + 1] ?? 0, bg: this.words[col * 3 + 2] ?? 0, underline: _ext, link };
+  }
+
+  hasPen(col: number, pen: Pen): boolean {
+    if (this.words[col * 3 + 1] !== pen.fg || this.words[col * 3 + 2] !== pen.bg) return false;
+    if (!(pen.bg & HAS_EXTENDED)) return true;
+    const own = this.pen(col);
+    return own.underline === pen.underline && own.link === pen.link;
+  }
+
+  asciiRun(col: number): string {
+    const pen = this.pen(col);
+    const codes: number[] = [];
+    for (let at = col; at < this.cols && this.hasPen(at, pen); at++) {
+      const code = (this.words[at * 3] ?? 0) - NARROW;
+      if (code < 0x20 || code > 0x7e) break;
+      codes.push(code);
+    }
+    return String.fromCharCode(...codes);
+  }
+}
+
+function readBuffer(core: Core, buffer: CoreBuffer, cols: number, kitty: BufferState['kitty']): BufferState {
+  const { fg, bg } = buffer.savedCurAttrData;
+  const saved = {
+    row: buffer.savedY - buffer.ybase,
+    col: buffer.savedX,
+    pen: { fg, bg, underline: fg & UNDERLINED ? SINGLE_UNDERLINE : 0, link: undefined },
+    charsets: buffer.savedCharsets,
+    shift: buffer.savedGlevel,
+    origin: buffer.savedOriginMode,
+    autowrap: buffer.savedWraparoundMode,
+  };
+  const everSaved =
+    buffer.savedY ||
+    saved.col ||
+    fg ||
+    bg ||
+    saved.charsets.length ||
+    saved.shift ||
+    saved.origin ||
+    !saved.autowrap;
+  return {
+    history: buffer.ybase,
+    row: (index) => new CoreRow(buffer.lines.get(buffer.ybase + index), cols, core._oscLinkService),
+    margins: { top: buffer.scrollTop, bottom: buffer.scrollBottom },
+    tabStops: Array.from({ length: cols }, (_, col) => col).filter((col) => buffer.tabs[col]),
+    saved: everSaved ? saved : undefined,
+    kitty,
+  };
+}
+
+function readModes(terminal: Terminal): Modes {
+  const { coreService, mouseStateService: mouse } = coreOf(terminal);
+  const dec = coreService.decPrivateModes;
+  const names = Object.keys(DEC_MODES) as (keyof typeof DEC_MODES)[];
+  return {
+    insert: terminal.modes.insertMode,
+    newline: terminal.options.convertEol === true,
+    cursorHidden: coreService.isCursorHidden,
+    cursorStyle: dec.cursorStyle ? STEADY_CURSORS[dec.cursorStyle] - (dec.cursorBlink ? 1 : 0) : 0,
+    dec: [
+      ...names.filter((name) => dec[name]).map((name) => DEC_MODES[name]),
+      ...[mouse.activeProtocol, mouse.activeEncoding].flatMap((name) => MOUSE_MODES[name] ?? []),
+    ],
+    kittyFlags: coreService.kittyKeyboard.flags,
+  };
+}
+
+/** The result points into the live terminal, so it holds only until the next write or resize. */
+export function readState(terminal: Terminal): TerminalState {
+  const core = coreOf(terminal);
+  const { buffers, _inputHandler: input, _charsetService: charsets } = core;
+  const { kittyKeyboard: kitty, decPrivateModes: dec } = core.coreService;
+  const { fg, bg, extended } = input._curAttrData;
+  const { rows, cols } = terminal;
+  return {
+    size: { rows, cols },
+    normal: readBuffer(core, buffers.normal, cols, { flags: kitty.mainFlags, stack: kitty.mainStack }),
+    alternate: readBuffer(core, buffers.alt, cols, { flags: kitty.altFlags, stack: kitty.altStack }),
+    onAlternate: buffers.active === buffers.alt,
+    cursor: {
+      row: buffers.active.y,
+      col: buffers.active.x,
+      pen: { fg, bg, underline: extended._ext, link: core._oscLinkService.getLinkData(extended.urlId) },
+      charsets: charsets.charsets,
+      shift: charsets.glevel,
+      origin: dec.origin,
+      autowrap: dec.wraparound,
+    },
+    modes: readModes(terminal),
+    title: input._windowTitle,
+    titleStack: input._windowTitleStack,
+    graphemes: {
+      next: (state, codePoint) => core.unicodeService.charProperties(codePoint, state),
+      joined: (state) => (state & 1) !== 0,
+      width: (state) => (state >> 1) & 3,
+    },
+    afterText: input._parser.precedingJoinState !== 0,
+    open: OPEN_SEQUENCES[input._parser.currentState],
+  };
+}

@@ -1,0 +1,215 @@
+/**
+ * The headless emulator behind a shell. It sees every byte, is the only one to answer a program's
+ * queries, and can describe itself to a view that joins later.
+ */
+import type { Size } from '@shared/size';
+import type { Appearance } from '@shared/terminal/appearance';
+import type { IBuffer, Terminal } from '@xterm/headless';
+import { createTerminal } from './headless';
+import {
+  COLOR_REPORT,
+  COLOR_SET,
+  kittyFlags,
+  markNormalBuffer,
+  onColorRequest,
+  parseNow,
+  readState,
+  wantsColorSchemeReports,
+} from './internals';
+import { Palette } from './palette';
+import { writeSnapshot } from './snapshot';
+
+export interface ScreenOptions {
+  size: Size;
+  scrollback: number;
+  appearance(): Appearance;
+  reply(text: string): void;
+}
+
+export interface ScreenText {
+  lines: string[];
+  /** From 0, within the visible rows. */
+  cursor: { row: number; col: number };
+  rows: number;
+  cols: number;
+  alternate: boolean;
+}
+
+export interface ScreenModes {
+  alternate: boolean;
+  bracketedPaste: boolean;
+  applicationCursor: boolean;
+  kittyKeyboard: number;
+}
+
+export interface ScreenMark {
+  /** From the normal screen's top row, so negative in the scrollback. Undefined once trimmed or cleared away. */
+  readonly line: number | undefined;
+  dispose(): void;
+}
+
+const TEXT_AREA_PIXELS = 14;
+const CELL_PIXELS = 16;
+const COLOR_SCHEME = 996;
+
+/**
+ * `reply` and the listeners run in the middle of a write, at their sequence's place in it. They may
+ * read text and set marks, but must not write, resize or take a snapshot.
+ */
+export class Screen {
+  private readonly terminal: Terminal;
+  private readonly palette: Palette;
+  private replaying = false;
+
+  constructor(private readonly options: ScreenOptions) {
+    this.terminal = createTerminal(options.size, options.scrollback);
+    this.palette = new Palette(() => options.appearance());
+    this.answerQueries();
+  }
+
+  /** Parses before it returns, and answers each query once. */
+  write(bytes: Uint8Array): void {
+    parseNow(this.terminal, bytes);
+  }
+
+  /** Parses history: nothing is answered and no listener runs. */
+  replay(bytes: Uint8Array): void {
+    this.replaying = true;
+    try {
+      this.write(bytes);
+    } finally {
+      this.replaying = false;
+    }
+  }
+
+  resize({ rows, cols }: Size): void {
+    this.terminal.resize(cols, rows);
+  }
+
+  get size(): Size {
+    return { rows: this.terminal.rows, cols: this.terminal.cols };
+  }
+
+  setScrollback(lines: number): void {
+    this.terminal.options.scrollback = lines;
+  }
+
+  /** Tells a program that asked (mode 2031) whether the appearance is now dark or light. */
+  appearanceChanged(): void {
+    if (wantsColorSchemeReports(this.terminal)) this.reply(this.palette.reportScheme());
+  }
+
+  /**
+   * Bytes that repaint a fresh terminal of this size, with as much of the newest scrollback as fits
+   * in `maxBytes`. The visible screen is whole even if that alone is more.
+   */
+  snapshot(maxBytes = Infinity): Buffer {
+    return writeSnapshot(readState(this.terminal), this.palette.changes(), maxBytes);
+  }
+
+  /** Up to `scrollback` earlier lines, of which the alternate screen has none, and then every row. */
+  text(scrollback = 0): ScreenText {
+    const { rows, cols } = this.terminal;
+    const buffer = this.terminal.buffer.active;
+    const alternate = buffer.type === 'alternate';
+    const earlier = alternate ? 0 : Math.min(scrollback, buffer.baseY);
+    const first = buffer.baseY - earlier;
+    const lines = Array.from({ length: earlier + rows }, (_, i) => rowText(buffer, first + i).trimEnd());
+    return {
+      lines,
+      cursor: { row: buffer.cursorY, col: Math.min(buffer.cursorX, cols - 1) },
+      rows,
+      cols,
+      alternate,
+    };
+  }
+
+  /** The line that the cursor is on, with its wrapped rows joined. */
+  cursorLine(): string {
+    const buffer = this.terminal.buffer.active;
+    let row = buffer.baseY + buffer.cursorY;
+    while (row > 0 && buffer.getLine(row)?.isWrapped) row--;
+    let text = rowText(buffer, row);
+    while (++row < buffer.length && buffer.getLine(row)?.isWrapped) text += rowText(buffer, row);
+    return text.trimEnd();
+  }
+
+  get modes(): ScreenModes {
+    const { modes, buffer } = this.terminal;
+    return {
+      alternate: buffer.active.type === 'alternate',
+      bracketedPaste: modes.bracketedPasteMode,
+      applicationCursor: modes.applicationCursorKeysMode,
+      kittyKeyboard: kittyFlags(this.terminal),
+    };
+  }
+
+  /** Follows the cursor's line on the normal screen as it scrolls. */
+  mark(): ScreenMark {
+    const marker = markNormalBuffer(this.terminal);
+    const { buffer } = this.terminal;
+    return {
+      get line() {
+        return marker.isDisposed ? undefined : marker.line - buffer.normal.baseY;
+      },
+      dispose: () => marker.dispose(),
+    };
+  }
+
+  onOsc(id: number, listener: (data: string) => void): void {
+    this.terminal.parser.registerOscHandler(id, (data) => {
+      if (!this.replaying) listener(data);
+      return false;
+    });
+  }
+
+  onTitle(listener: (title: string) => void): void {
+    this.terminal.onTitleChange((title) => {
+      if (!this.replaying) listener(title);
+    });
+  }
+
+  onBell(listener: () => void): void {
+    this.terminal.onBell(() => {
+      if (!this.replaying) listener();
+    });
+  }
+
+  dispose(): void {
+    this.terminal.dispose();
+  }
+
+  private reply(text: string): void {
+    if (!this.replaying) this.options.reply(text);
+  }
+
+  /** Passes on xterm's own answers, and adds those that it leaves to a browser. */
+  private answerQueries(): void {
+    const { terminal, palette } = this;
+    terminal.onData((text) => this.reply(text));
+    onColorRequest(terminal, (request) => {
+      if (request.type === COLOR_REPORT) this.reply(palette.report(request.index));
+      else if (request.type === COLOR_SET) palette.set(request.index, request.color);
+      else palette.restore(request.index);
+    });
+    terminal.parser.registerCsiHandler({ prefix: '?', final: 'n' }, ([query]) => {
+      if (query === COLOR_SCHEME) this.reply(palette.reportScheme());
+      return query === COLOR_SCHEME;
+    });
+    terminal.parser.registerCsiHandler({ final: 't' }, ([query]) => {
+      if (query === TEXT_AREA_PIXELS) this.reply(`\x1b[4;${this.pixels(this.size)}t`);
+      else if (query === CELL_PIXELS) this.reply(`\x1b[6;${this.pixels({ rows: 1, cols: 1 })}t`);
+      else return false;
+      return true;
+    });
+  }
+
+  private pixels({ rows, cols }: Size): string {
+    const { cell } = this.options.appearance();
+    return `${Math.round(rows * cell.height)};${Math.round(cols * cell.width)}`;
+  }
+}
+
+function rowText(buffer: IBuffer, row: number): string {
+  return buffer.getLine(row)?.translateToString(true) ?? '';
+}

@@ -1,0 +1,77 @@
+/**
+ * The parts of xterm that shared code hooks into, typed by shape so that the browser and headless
+ * builds both fit. xterm's public handlers can only swallow a sequence; changing one takes the
+ * private API below.
+ */
+
+export interface SequenceId {
+  prefix?: string;
+  intermediates?: string;
+  final: string;
+}
+
+interface Line {
+  getCell(col: number): { getChars(): string } | undefined;
+}
+
+export interface HookableTerminal {
+  readonly rows: number;
+  readonly cols: number;
+  readonly buffer: {
+    readonly active: {
+      readonly baseY: number;
+      readonly cursorX: number;
+      readonly cursorY: number;
+      getLine(row: number): Line | undefined;
+    };
+  };
+  readonly parser: {
+    registerCsiHandler(id: SequenceId, handler: (params: (number | number[])[]) => boolean): unknown;
+    registerDcsHandler(id: SequenceId, handler: () => boolean): unknown;
+    registerOscHandler(id: number, handler: (data: string) => boolean): unknown;
+  };
+}
+
+interface Core {
+  registerCsiHandler(
+    id: SequenceId,
+    handler: (live: { params: Int32Array; length: number }) => boolean,
+  ): void;
+  coreService: { decPrivateModes: { sendFocus: boolean } };
+  _inputHandler: {
+    setOrReportIndexedColor(data: string): boolean;
+    setOrReportFgColor(data: string): boolean;
+    setOrReportBgColor(data: string): boolean;
+    setOrReportCursorColor(data: string): boolean;
+  };
+}
+
+function coreOf(terminal: HookableTerminal): Core {
+  return (terminal as HookableTerminal & { _core: Core })._core;
+}
+
+/** Replaces each parameter of a CSI sequence before xterm acts on it. */
+export function rewriteParams(
+  terminal: HookableTerminal,
+  id: SequenceId,
+  rewrite: (param: number) => number,
+): void {
+  coreOf(terminal).registerCsiHandler(id, ({ params, length }) => {
+    for (let i = 0; i < length; i++) params[i] = rewrite(params[i] ?? 0);
+    return false;
+  });
+}
+
+/** Replaces the payload of the colour sequences (OSC 4, 10, 11, 12) before xterm acts on it. */
+export function rewriteColors(terminal: HookableTerminal, rewrite: (data: string) => string): void {
+  const input = coreOf(terminal)._inputHandler;
+  terminal.parser.registerOscHandler(4, (data) => input.setOrReportIndexedColor(rewrite(data)));
+  terminal.parser.registerOscHandler(10, (data) => input.setOrReportFgColor(rewrite(data)));
+  terminal.parser.registerOscHandler(11, (data) => input.setOrReportBgColor(rewrite(data)));
+  terminal.parser.registerOscHandler(12, (data) => input.setOrReportCursorColor(rewrite(data)));
+}
+
+/** Turns on mode 1004 without the focus report that xterm sends when a program does so. */
+export function enableFocusReports(terminal: HookableTerminal): void {
+  coreOf(terminal).coreService.decPrivateModes.sendFocus = true;
+}
