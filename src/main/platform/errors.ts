@@ -1,0 +1,25 @@
+// Tells the system errors that a caller expects, such as a process that has just gone, from all others.
+
+/** A system error's name, such as `ENOENT`, or the exit code of a tool that failed. */
+export function errorCode(error: unknown): string | number | undefined {
+  if (typeof error !== 'object' || error === null || !('code' in error)) return undefined;
+  return typeof error.code === 'string' || typeof error.code === 'number' ? error.code : undefined;
+}
+
+/** The action's result, or undefined when it fails with one of the expected codes. */
+export function unless<T>(expected: readonly (string | number)[], action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    return tolerate(expected)(error);
+  }
+}
+
+/** A rejection handler that gives undefined for the expected codes, and throws anything else again. */
+export function tolerate(expected: readonly (string | number)[]): (error: unknown) => undefined {
+  return (error) => {
+    const code = errorCode(error);
+    if (code === undefined || !expected.includes(code)) throw error;
+    return undefined;
+  };
+}

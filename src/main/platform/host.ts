@@ -1,0 +1,143 @@
+// The machine that Tandem runs on, as a value. Code that differs between systems asks a Host, so a test on
+// one system can drive the decisions made for another.
+import { execFile, execFileSync } from 'node:child_process';
+import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+import { homedir, userInfo } from 'node:os';
+import { posix, win32 } from 'node:path';
+import { promisify } from 'node:util';
+import { errorCode, unless } from './errors';
+
+export type Os = 'linux' | 'macos' | 'windows';
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Host {
+  os: Os;
+  env: Environment;
+  home: string;
+  /** The shell in the user's account record. Windows has none. */
+  accountShell: string | undefined;
+  /** The user's language, as a tag such as `en-US`. */
+  language: string;
+  /** Tandem's own process. */
+  pid: number;
+  isDirectory(path: string): boolean;
+  isFile(path: string): boolean;
+  /** True for a file that this user may run. */
+  isExecutable(path: string): boolean;
+  /** True for a directory that this user may make their current one. */
+  canEnter(path: string): boolean;
+  /** The start of a file's first line, or undefined when it cannot be read. */
+  firstLine(path: string): string | undefined;
+  /** Runs one of the system's own tools and gives what it printed. Rejects when the tool fails. */
+  run(file: string, args: readonly string[]): Promise<string>;
+  /** As `run`, for the rare answer that is needed before anything else may happen. */
+  runNow(file: string, args: readonly string[]): string;
+  /** False when the process is gone or is not this user's. Signal 0 only asks. */
+  signal(pid: number, signal: NodeJS.Signals | 0): boolean;
+}
+
+/** PowerShell can take several seconds to start on a busy machine; a tool that takes longer is stuck. */
+const TOOL_TIMEOUT_MS = 15_000;
+/** Room for `ps` to print the environments of thousands of processes. */
+const TOOL_OUTPUT_BYTES = 128 * 1024 * 1024;
+/** Linux reads no more than this of a `#!` line. */
+const FIRST_LINE_BYTES = 256;
+/** The ways in which a path can fail to lead to something usable. */
+const UNREACHABLE = [
+  'ENOENT',
+  'ENOTDIR',
+  'EACCES',
+  'EPERM',
+  'ELOOP',
+  'ENAMETOOLONG',
+  'EINVAL',
+  'EIO',
+  'ESTALE',
+  'ENOTCONN',
+  'EHOSTDOWN',
+  'UNKNOWN',
+  'ERR_INVALID_ARG_VALUE',
+];
+
+export function currentHost(env: Environment = process.env): Host {
+  const os = process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'macos' : 'linux';
+  const toolOptions = {
+    // Tools' output is parsed, so their wording and dates must not follow the user's language.
+    env: { ...env, LC_ALL: os === 'macos' ? 'en_US.UTF-8' : 'C' },
+    encoding: 'utf8',
+    timeout: TOOL_TIMEOUT_MS,
+    maxBuffer: TOOL_OUTPUT_BYTES,
+    windowsHide: true,
+  } as const;
+  return {
+    os,
+    env,
+    home: variable({ os }, env, os === 'windows' ? 'USERPROFILE' : 'HOME') || homedir(),
+    // A container may run under a user id that has no account record.
+    accountShell: unless(['ERR_SYSTEM_ERROR'], () => userInfo().shell) || undefined,
+    get language() {
+      return new Intl.DateTimeFormat().resolvedOptions().locale;
+    },
+    pid: process.pid,
+    isDirectory,
+    isFile,
+    isExecutable: (path) => isFile(path) && mayExecute(path),
+    canEnter: (path) => isDirectory(path) && mayExecute(path),
+    firstLine: (path) => unless(UNREACHABLE, () => readFirstLine(path)),
+    run: async (file, args) => (await promisify(execFile)(file, args, toolOptions)).stdout,
+    runNow: (file, args) => execFileSync(file, args, toolOptions),
+    signal,
+  };
+}
+
+/** The path functions of the host's system. */
+export function pathsOf(host: Pick<Host, 'os'>): typeof posix {
+  return host.os === 'windows' ? win32 : posix;
+}
+
+/** The spelling under which `env` holds a variable: Windows ignores case, and usually says `Path`. */
+export function variableName(host: Pick<Host, 'os'>, env: Environment, name: string): string {
+  if (host.os !== 'windows') return name;
+  return Object.keys(env).find((key) => key.toUpperCase() === name.toUpperCase()) ?? name;
+}
+
+export function variable(host: Pick<Host, 'os'>, env: Environment, name: string): string | undefined {
+  return env[variableName(host, env, name)];
+}
+
+function isDirectory(path: string): boolean {
+  return unless(UNREACHABLE, () => statSync(path, { throwIfNoEntry: false }))?.isDirectory() ?? false;
+}
+
+function isFile(path: string): boolean {
+  return unless(UNREACHABLE, () => statSync(path, { throwIfNoEntry: false }))?.isFile() ?? false;
+}
+
+function mayExecute(path: string): boolean {
+  const allowed = unless(UNREACHABLE, () => {
+    accessSync(path, constants.X_OK);
+    return true;
+  });
+  return allowed ?? false;
+}
+
+function readFirstLine(path: string): string | undefined {
+  const descriptor = openSync(path, 'r');
+  try {
+    const buffer = Buffer.alloc(FIRST_LINE_BYTES);
+    return buffer.toString('utf8', 0, readSync(descriptor, buffer)).split('\n', 1)[0];
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  // Zero and negative numbers address whole groups, Tandem's own among them.
+  if (pid <= 0) return false;
+  try {
+    return process.kill(pid, name);
+  } catch (error) {
+    if (errorCode(error) === 'ESRCH' || errorCode(error) === 'EPERM') return false;
+    throw error;
+  }
+}
