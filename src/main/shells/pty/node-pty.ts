@@ -1,0 +1,122 @@
+// The only file that touches node-pty, and so the only one to review when its pinned version changes. On Unix
+// it uses the native binding alone: the JavaScript around it drops a process's last output, ties IUTF8 to
+// decoding, and spins on input that is not being read.
+import { createRequire } from 'node:module';
+import type { Socket } from 'node:net';
+import { dirname, resolve } from 'node:path';
+import type { Size } from '@shared/size';
+import type * as NodePty from 'node-pty';
+import type { PtyRequest } from './request';
+
+/** A process on a Unix PTY. Whoever receives this owns the descriptor, which does not block. */
+export interface ForkedPty {
+  pid: number;
+  descriptor: number;
+  device: string;
+  resize(size: Size): void;
+}
+
+/** A process on a Windows pseudoconsole. */
+export interface Conpty {
+  /** 0 until the console has connected. */
+  pid(): number;
+  /** Bytes that were written and that the console has not yet taken. */
+  unsent(): number;
+  /** True once the process has ended, which is some time before `onExit`. */
+  ended(): boolean;
+  onText(listener: (text: string) => void): void;
+  onExit(listener: (code: number | undefined) => void): void;
+  write(bytes: Buffer): void;
+  resize(size: Size): void;
+  kill(): void;
+}
+
+interface UnixBinding {
+  fork(
+    file: string,
+    args: readonly string[],
+    env: string[],
+    cwd: string,
+    cols: number,
+    rows: number,
+    uid: number,
+    gid: number,
+    utf8: boolean,
+    helper: string,
+    exited: (code: number, signal: number) => void,
+  ): { fd: number; pid: number; pty: string };
+  resize(fd: number, cols: number, rows: number, width: number, height: number): void;
+}
+
+interface BindingLoader {
+  loadNativeModule(name: 'pty'): { dir: string; module: UnixBinding };
+}
+
+interface WindowsTerminal extends NodePty.IPty {
+  _agent: {
+    innerPid: number;
+    exitCode: number | undefined;
+    inSocket: Socket;
+    outSocket: Socket;
+    _conoutSocketWorker: { dispose(): void };
+  };
+}
+
+const require = createRequire(import.meta.url);
+const SAME_USER = -1;
+
+export function forkPty(
+  { file, args, cwd, env, size }: PtyRequest,
+  exited: (code: number) => void,
+): ForkedPty {
+  const loader = 'node-pty/lib/utils.js';
+  const { dir, module: binding } = (require(loader) as BindingLoader).loadNativeModule('pty');
+  // macOS starts the program through this executable, which cannot run from inside an archive.
+  const helper = resolve(dirname(require.resolve(loader)), dir, 'spawn-helper').replace(
+    /\.asar(?=\/)/,
+    '.asar.unpacked',
+  );
+  const { fd, pid, pty } = binding.fork(
+    file,
+    args,
+    Object.entries({ ...env, PWD: cwd }).map(([name, value]) => `${name}=${value}`),
+    cwd,
+    size.cols,
+    size.rows,
+    SAME_USER,
+    SAME_USER,
+    true,
+    helper,
+    (code, signal) => exited(signal === 0 ? code : 128 + signal),
+  );
+  return {
+    pid,
+    descriptor: fd,
+    device: pty,
+    resize: ({ cols, rows }) => binding.resize(fd, cols, rows, 0, 0),
+  };
+}
+
+export function startConpty({ file, args, cwd, env, size }: PtyRequest): Conpty {
+  const { spawn } = require('node-pty') as typeof NodePty;
+  const terminal = spawn(file, [...args], { cwd, env, ...size }) as WindowsTerminal;
+  const agent = terminal._agent;
+  // A broken pipe means that the console has gone, which the exit reports. Unheard, it would end the app.
+  agent.inSocket.on('error', () => agent.inSocket.destroy());
+  agent.outSocket.on('error', () => agent.outSocket.destroy());
+  // node-pty releases these only when it kills a process.
+  terminal.onExit(() => {
+    agent.inSocket.destroy();
+    agent._conoutSocketWorker.dispose();
+  });
+  return {
+    pid: () => agent.innerPid,
+    unsent: () => agent.inSocket.writableLength,
+    ended: () => agent.exitCode !== undefined,
+    onText: (listener) => terminal.onData(listener),
+    onExit: (listener) => terminal.onExit(({ exitCode }) => listener(exitCode)),
+    write: (bytes) => terminal.write(bytes),
+    resize: ({ cols, rows }) => terminal.resize(cols, rows),
+    kill: () => terminal.kill(),
+  };
+}
