@@ -3,7 +3,10 @@
  * and the snapshot tests fail if an upgrade moves any of this.
  */
 import type { IMarker, Terminal } from '@xterm/headless';
+import { HAS_EXTENDED, savedPen } from './pen';
 import type { BufferState, Charset, Link, Modes, OpenSequence, Pen, Row, TerminalState } from './state';
+
+type Colors = Pick<Pen, 'fg' | 'bg'>;
 
 interface Extended {
   _ext: number;
@@ -24,7 +27,7 @@ interface CoreBuffer extends Record<'x' | 'y' | 'ybase' | 'ydisp' | 'scrollTop' 
   tabs: Record<number, boolean | undefined>;
   savedX: number;
   savedY: number;
-  savedCurAttrData: { fg: number; bg: number };
+  savedCurAttrData: Colors;
   savedCharsets: Charset[];
   savedGlevel: number;
   savedOriginMode: boolean;
@@ -59,7 +62,7 @@ interface Core {
   _inputHandler: {
     parse(data: string | Uint8Array): void;
     onColor(listener: (requests: ColorRequest[]) => void): void;
-    _curAttrData: { fg: number; bg: number; extended: Extended };
+    _curAttrData: Colors & { extended: Extended };
     _windowTitle: string;
     _windowTitleStack: string[];
     _parser: { currentState: number; precedingJoinState: number };
@@ -83,7 +86,8 @@ const MOUSE_MODES: Record<string, number> = {
   SGR: 1006,
   SGR_PIXELS: 1016,
 };
-const STEADY_CURSORS = { block: 2, underline: 4, bar: 6 };
+/** One less blinks. A number that xterm has no shape for still decides the blinking. */
+const STEADY_CURSORS = { block: 2, underline: 4, bar: 6, unknown: 8 };
 
 /** By xterm's number for the parser's state. */
 const OPEN_SEQUENCES = [
@@ -93,11 +97,6 @@ const OPEN_SEQUENCES = [
 
 /** The content word of an erased cell, to which a narrow character adds its code point. */
 const NARROW = 1 << 22;
-/** In a background word: the cell has an underline or a link. */
-const HAS_EXTENDED = 0x10000000;
-/** In a foreground word. */
-const UNDERLINED = 0x10000000;
-const SINGLE_UNDERLINE = 1 << 26;
 
 function coreOf(terminal: Terminal): Core {
   return (terminal as Terminal & { _core: Core })._core;
@@ -175,8 +174,7 @@ class CoreRow implements Row {
     return own.underline === pen.underline && own.link === pen.link;
   }
 
-  asciiRun(col: number): string {
-    const pen = this.pen(col);
+  asciiRun(col: number, pen: Pen): string {
     const codes: number[] = [];
     for (let at = col; at < this.cols && this.hasPen(at, pen); at++) {
       const code = (this.words[at * 3] ?? 0) - NARROW;
@@ -187,12 +185,17 @@ class CoreRow implements Row {
   }
 }
 
+/** As cells store them. In a pen the top flag makes the number negative. */
+function unsigned({ fg, bg }: Colors): Colors {
+  return { fg: fg >>> 0, bg: bg >>> 0 };
+}
+
 function readBuffer(core: Core, buffer: CoreBuffer, cols: number, kitty: BufferState['kitty']): BufferState {
-  const { fg, bg } = buffer.savedCurAttrData;
+  const { fg, bg } = unsigned(buffer.savedCurAttrData);
   const saved = {
     row: buffer.savedY - buffer.ybase,
     col: buffer.savedX,
-    pen: { fg, bg, underline: fg & UNDERLINED ? SINGLE_UNDERLINE : 0, link: undefined },
+    pen: savedPen(fg, bg),
     charsets: buffer.savedCharsets,
     shift: buffer.savedGlevel,
     origin: buffer.savedOriginMode,
@@ -225,7 +228,10 @@ function readModes(terminal: Terminal): Modes {
     insert: terminal.modes.insertMode,
     newline: terminal.options.convertEol === true,
     cursorHidden: coreService.isCursorHidden,
-    cursorStyle: dec.cursorStyle ? STEADY_CURSORS[dec.cursorStyle] - (dec.cursorBlink ? 1 : 0) : 0,
+    cursorStyle:
+      dec.cursorBlink === undefined
+        ? 0
+        : STEADY_CURSORS[dec.cursorStyle ?? 'unknown'] - Number(dec.cursorBlink),
     dec: [
       ...names.filter((name) => dec[name]).map((name) => DEC_MODES[name]),
       ...[mouse.activeProtocol, mouse.activeEncoding].flatMap((name) => MOUSE_MODES[name] ?? []),
@@ -239,7 +245,8 @@ export function readState(terminal: Terminal): TerminalState {
   const core = coreOf(terminal);
   const { buffers, _inputHandler: input, _charsetService: charsets } = core;
   const { kittyKeyboard: kitty, decPrivateModes: dec } = core.coreService;
-  const { fg, bg, extended } = input._curAttrData;
+  const { extended } = input._curAttrData;
+  const { fg, bg } = unsigned(input._curAttrData);
   const { rows, cols } = terminal;
   return {
     size: { rows, cols },

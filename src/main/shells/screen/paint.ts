@@ -5,10 +5,11 @@
 import { DEFAULT_PEN, hasBackground, isErasable, switchPen } from './pen';
 import type { BufferState, Graphemes, Pen, Row, TerminalState } from './state';
 
+const DEL = 0x7f;
 /** An invisible wide character, printed for its effect on the cells around it and then erased. */
 const WIDE_SPACE = '\u3000';
 /** A lone string terminator. It does nothing, but keeps the characters on either side in separate cells. */
-const SEPARATOR = '\x1b\\';
+export const SEPARATOR = '\x1b\\';
 
 /**
  * A buffer's rows, for a blank terminal with the cursor at the top left: the visible ones, after as
@@ -17,26 +18,21 @@ const SEPARATOR = '\x1b\\';
 export function paintBuffer(state: TerminalState, buffer: BufferState, maxBytes: number): string {
   const pieces: string[] = [];
   let bytes = 0;
-  let top = buffer.row(state.size.rows - 1);
-  const add = (piece: string): void => {
-    pieces.push(piece);
-    if (maxBytes !== Infinity) bytes += Buffer.byteLength(piece);
-  };
-  add(paintRow(state, top));
-  for (let index = state.size.rows - 2; index >= -buffer.history; index--) {
+  let top: Row | undefined;
+  for (let index = state.size.rows - 1; index >= -buffer.history; index--) {
     const row = buffer.row(index);
-    const piece = paintRow(state, row) + advance(state, row, top);
-    if (index < 0 && maxBytes !== Infinity && bytes + Buffer.byteLength(begin(state, row) + piece) > maxBytes)
-      break;
-    add(piece);
+    const piece = paintRow(state, row) + (top ? advance(state, row, top) : '');
+    bytes += Buffer.byteLength(piece);
+    if (index < 0 && bytes + Buffer.byteLength(begin(state, row)) > maxBytes) break;
+    pieces.push(piece);
     top = row;
   }
   return begin(state, top) + pieces.reverse().join('');
 }
 
 /** The first row can continue one that is gone: wrap from a stand-in, and then remove that. */
-function begin({ size }: TerminalState, first: Row): string {
-  if (!first.wrapped) return '';
+function begin({ size }: TerminalState, first: Row | undefined): string {
+  if (!first?.wrapped) return '';
   return `\x1b[${size.cols}G${WIDE_SPACE}${size.rows > 1 ? '\x1b[S' : '\x1b[3J'}\x1b[H\x1b[2X`;
 }
 
@@ -62,7 +58,7 @@ function paintRow({ size, graphemes }: TerminalState, row: Row): string {
   let pen = DEFAULT_PEN;
   let joinState = 0;
   let hasStyledBlanks = false;
-  const usePenOf = (col: number): void => {
+  const takePenOf = (col: number): void => {
     if (row.hasPen(col, pen)) return;
     const next = row.pen(col);
     out += switchPen(pen, next);
@@ -72,13 +68,28 @@ function paintRow({ size, graphemes }: TerminalState, row: Row): string {
   for (let col = 0; col < end;) {
     const text = row.text(col);
     if (text) {
-      usePenOf(col);
-      if (joins(graphemes, joinState, text)) out += SEPARATOR;
-      const ascii = text.length === 1 && text < '\x7f';
-      const printed = ascii ? row.asciiRun(col) || text : printable(graphemes, row, col, size.cols);
-      joinState = stateAfter(graphemes, ascii ? ' ' : printed);
-      out += printed;
-      col += ascii ? printed.length : graphemes.width(joinState);
+      takePenOf(col);
+      const code = text.codePointAt(0) ?? 0;
+      let next = graphemes.next(joinState, code);
+      if (graphemes.joined(next)) {
+        out += SEPARATOR;
+        next = graphemes.next(0, code);
+      }
+      // Nearly every cell is one of the first two kinds, and a snapshot has half a million cells.
+      if (text.length === 1 && code < DEL && row.width(col) === 1) {
+        const run = row.asciiRun(col, pen);
+        out += run;
+        col += run.length;
+      } else if (text.length === 1 && graphemes.width(next) === row.width(col) && col < size.cols - 1) {
+        out += text;
+        col += graphemes.width(next);
+      } else {
+        const printed = printable(graphemes, row, col, size.cols);
+        next = stateAfter(graphemes, printed);
+        out += printed;
+        col += graphemes.width(next);
+      }
+      joinState = next;
       continue;
     }
     const blank = row.pen(col);
@@ -87,7 +98,7 @@ function paintRow({ size, graphemes }: TerminalState, row: Row): string {
     if (!isErasable(blank)) {
       hasStyledBlanks = true;
     } else if (hasBackground(blank)) {
-      usePenOf(col);
+      takePenOf(col);
       out += `\x1b[${count}X`;
     }
     col += count;

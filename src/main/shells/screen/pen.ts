@@ -7,26 +7,34 @@ export const DEFAULT_PEN: Pen = { fg: 0, bg: 0, underline: 0, link: undefined };
 const MAX_LINK_CHARS = 4096;
 
 /** The low bits of all three words: a colour's mode, then its value. */
-const COLOR = 0x3ffffff;
+const COLOR_BITS = 26;
+const COLOR = (1 << COLOR_BITS) - 1;
 const NAMED = 1;
 const INDEXED = 2;
 
+/** In `fg`. */
 const UNDERLINED = 0x10000000;
+/** In `bg`: there is an underline or a link. */
+export const HAS_EXTENDED = 0x10000000;
+/** In `bg`. */
 const PROTECTED = 0x20000000;
 
-/** Each flag's bit and its SGR parameter. */
-const FG_FLAGS = [
-  [0x4000000, 7],
-  [0x8000000, 1],
-  [0x20000000, 5],
-  [0x40000000, 8],
-  [0x80000000, 9],
-] as const;
-const BG_FLAGS = [
-  [0x4000000, 3],
-  [0x8000000, 2],
-  [0x40000000, 53],
-] as const;
+/** Above the colour, each word has six flags. These are their SGR parameters, from the lowest bit. */
+const FG_FLAGS = flagParams([7, 1, undefined, 5, 8, 9]);
+const BG_FLAGS = flagParams([3, 2, undefined, undefined, 53, undefined]);
+
+/** Lists the parameters for every combination of flags, which is quicker than testing them run by run. */
+function flagParams(byBit: (number | undefined)[]): string[] {
+  return Array.from({ length: 1 << byBit.length }, (_, flags) =>
+    byBit.map((param, bit) => (param && flags & (1 << bit) ? `;${param}` : '')).join(''),
+  );
+}
+
+/** A saved cursor notes that there was an underline or a link, but not which, so any will do. */
+export function savedPen(fg: number, bg: number): Pen {
+  const linked = bg & HAS_EXTENDED && !(fg & UNDERLINED);
+  return { fg, bg, underline: 0, link: linked ? { uri: 'about:blank' } : undefined };
+}
 
 export function hasBackground(pen: Pen): boolean {
   return (pen.bg & COLOR) !== 0;
@@ -50,10 +58,9 @@ export function switchPen(from: Pen, to: Pen): string {
 
 function graphicParams({ fg, bg, underline }: Pen): string {
   let params = colorParams(fg, 30) + colorParams(bg, 40);
-  if (fg > COLOR) for (const [bit, param] of FG_FLAGS) if (fg & bit) params += `;${param}`;
-  if (bg > COLOR) for (const [bit, param] of BG_FLAGS) if (bg & bit) params += `;${param}`;
+  params += `${FG_FLAGS[fg >>> COLOR_BITS]}${BG_FLAGS[bg >>> COLOR_BITS]}`;
   if (fg & UNDERLINED) {
-    const style = (underline >> 26) & 7;
+    const style = (underline >> COLOR_BITS) & 7;
     params += style > 1 ? `;4:${style}` : ';4';
   }
   // xterm stores the default underline colour (SGR 59) as all ones.

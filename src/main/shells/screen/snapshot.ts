@@ -4,7 +4,7 @@
  * most ways of setting a mode move the cursor.
  */
 import { leaveCharsets, selectCharsets, spell } from './charsets';
-import { cellStart, paintBuffer, printable, stateAfter, withPen } from './paint';
+import { cellStart, paintBuffer, printable, SEPARATOR, stateAfter, withPen } from './paint';
 import { DEFAULT_PEN, isErasable, switchPen } from './pen';
 import type { BufferState, Cursor, Modes, OpenSequence, TerminalState } from './state';
 
@@ -150,20 +150,20 @@ function cursor(state: TerminalState): string {
     switchPen(DEFAULT_PEN, now.pen),
   ].join('');
 
-  if (state.afterText && text) {
+  if (state.afterText && text && row.hasPen(start, now.pen)) {
     // Insert mode will make room for the first code point, so take that much out beforehand.
     const [first = ''] = text;
     const makeRoom = state.modes.insert ? `\x1b[${graphemes.width(stateAfter(graphemes, first))}P` : '';
     return goTo(start) + makeRoom + settings + spell(now, text);
   }
   if (now.col < size.cols) return goTo(now.col) + settings;
-  if (text) return goTo(start) + withPen(row.pen(start), text) + settings;
+  if (text) return goTo(start) + withPen(row.pen(start), text) + SEPARATOR + settings;
 
   // Erasing the whole row is the one way to erase the last cell and keep the wrap pending.
   const pen = row.pen(start);
   const cols = Array.from({ length: size.cols }, (_, col) => col);
   const erased = isErasable(pen) && cols.every((col) => !row.text(col) && row.hasPen(col, pen));
-  return goTo(size.cols - 1) + withPen(pen, erased ? ' \x1b[1K' : ' ') + settings;
+  return goTo(size.cols - 1) + withPen(pen, erased ? ' \x1b[1K' : ' ') + SEPARATOR + settings;
 }
 
 function moveTo(row: number, col: number): string {

@@ -25,8 +25,8 @@ export interface Row {
   width(col: number): number;
   pen(col: number): Pen;
   hasPen(col: number, pen: Pen): boolean;
-  /** The longest run of single ASCII characters from `col` on that share its pen. */
-  asciiRun(col: number): string;
+  /** The longest run of single ASCII characters from `col` on that have this pen. */
+  asciiRun(col: number, pen: Pen): string;
 }
 
 /** Maps ASCII characters to what they print as; undefined is ASCII itself. */
