@@ -1,0 +1,27 @@
+// The form in which every operation is declared, and the fields that several share.
+import { z } from 'zod';
+import { MAX_CELLS, MIN_CELLS, TITLE_CHARS } from '../limits';
+
+/** Who may call an operation besides the owner. `view` and `type` are the least grant that a device needs. */
+export type Audience = 'anyone' | 'agent' | 'view' | 'type';
+
+export interface Declaration {
+  /** The method and path. A `:name` in the path, like a query parameter, is a field of the input. */
+  route: `${'GET' | 'POST' | 'PATCH' | 'DELETE'} /${string}`;
+  summary: string;
+  also?: readonly Audience[];
+  input: z.ZodObject;
+  /** `feed` is a stream of the events in `feed.ts`. */
+  output: z.ZodType | 'feed';
+  status?: 201;
+}
+
+export const Nothing = z.object({});
+export const Cells = z.int().min(MIN_CELLS).max(MAX_CELLS);
+export const Title = z.string().trim().max(TITLE_CHARS);
+/** Text that goes to the operating system, where a NUL would end it early. */
+export const SystemText = z
+  .string()
+  .refine((text) => !text.includes('\0'), 'must not contain a NUL character');
+export const Argv = z.array(SystemText).min(1);
+export const Edge = z.enum(['left', 'right', 'top', 'bottom']);

@@ -1,0 +1,35 @@
+// Every operation, declared once. HTTP routes, IPC calls, access checks and the OpenAPI document all come from here.
+import type { z } from 'zod';
+import { appOperations } from './app';
+import { deviceOperations } from './devices';
+import { paneOperations } from './panes';
+import { ptyshellOperations } from './ptyshell';
+import { shellOperations } from './shells';
+import { workspaceOperations } from './workspaces';
+
+export const operations = {
+  ...paneOperations,
+  ...shellOperations,
+  ...ptyshellOperations,
+  ...workspaceOperations,
+  ...deviceOperations,
+  ...appOperations,
+};
+
+type Operations = typeof operations;
+export type OperationName = keyof Operations;
+/** The operations that give one answer, as opposed to a feed. */
+export type CallName = {
+  [N in OperationName]: Operations[N]['output'] extends 'feed' ? never : N;
+}[OperationName];
+
+export type Input<N extends OperationName> = z.input<Operations[N]['input']>;
+export type ParsedInput<N extends OperationName> = z.output<Operations[N]['input']>;
+export type Output<N extends CallName> = z.output<Operations[N]['output']>;
+
+export const operationNames = Object.keys(operations) as OperationName[];
+
+export function routeOf(name: OperationName): { method: string; path: string } {
+  const [method = '', path = ''] = operations[name].route.split(' ');
+  return { method, path };
+}

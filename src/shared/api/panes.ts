@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { PaneId, ShellId, WorkspaceId } from '../ids';
+import { Argv, Cells, type Declaration, Edge, Nothing, SystemText, Title } from './declare';
+
+export const PaneView = z.enum(['term', 'agent']);
+export const PaneStatus = z.enum(['idle', 'working', 'needs_input', 'done', 'failed']);
+export type PaneView = z.infer<typeof PaneView>;
+export type PaneStatus = z.infer<typeof PaneStatus>;
+
+const Pane = z.object({
+  block_id: PaneId,
+  workspace_id: WorkspaceId,
+  view: PaneView,
+  title: z.string(),
+  cwd: z.string(),
+  status: PaneStatus,
+  private: z.boolean(),
+  shell_id: ShellId.nullable().describe("The pane's shared shell"),
+});
+export type PaneSummary = z.infer<typeof Pane>;
+
+export const paneOperations = {
+  'panes.create': {
+    route: 'POST /api/v1/panes',
+    summary: 'Open a pane, in a new tab or beside another pane',
+    input: z.object({
+      view: PaneView,
+      cwd: SystemText.optional(),
+      title: Title.optional(),
+      command: Argv.optional().describe("Runs in place of the user's shell"),
+      connection: z.string().optional(),
+      durable: z.boolean().optional(),
+      rows: Cells.optional(),
+      cols: Cells.optional(),
+      workspace_id: WorkspaceId.optional(),
+      from: PaneId.optional().describe("Start in this pane's directory and workspace"),
+      edge: Edge.optional().describe('Split the pane named by `from` on this side'),
+      focus: z.boolean().optional(),
+    }),
+    output: Pane,
+    status: 201,
+  },
+  'panes.list': {
+    route: 'GET /api/v1/panes',
+    summary: 'List every pane',
+    input: Nothing,
+    output: z.object({ panes: z.array(Pane) }),
+  },
+  'panes.update': {
+    route: 'PATCH /api/v1/panes/:id',
+    summary: 'Rename a pane, mark it private, or fold and size its drawer',
+    input: z.object({
+      id: PaneId,
+      title: Title.optional().describe('Empty to follow the program again'),
+      private: z.boolean().optional(),
+      drawer_open: z.boolean().optional(),
+      drawer_ratio: z.number().min(0).max(1).optional(),
+    }),
+    output: Pane,
+  },
+  'panes.close': {
+    route: 'DELETE /api/v1/panes/:id',
+    summary: 'End a pane, its shells and what they started',
+    input: z.object({
+      id: PaneId,
+      keep: z.array(z.int()).optional().describe('Process ids to leave running'),
+    }),
+    output: Nothing,
+  },
+  'panes.status': {
+    route: 'POST /api/v1/panes/:id/status',
+    summary: "Set a pane's status",
+    also: ['agent'],
+    input: z.object({ id: PaneId, status: PaneStatus, message: z.string().max(2000).optional() }),
+    output: Nothing,
+  },
+  'panes.drawer': {
+    route: 'POST /api/v1/panes/:id/drawer',
+    summary: "Claim a pane's shared shell as the person",
+    input: z.object({ id: PaneId, rows: Cells.optional(), cols: Cells.optional() }),
+    output: z.object({ shell_id: ShellId }),
+  },
+} as const satisfies Record<string, Declaration>;

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { ShellId } from '../ids';
+import { type Declaration, Nothing } from './declare';
+
+/** Why a write was refused. `input_full`: the program is not reading, and too much already waits for it. */
+export const Refusal = z.enum([
+  'agent_lease',
+  'human_in_control',
+  'human_typing',
+  'draft',
+  'sized_by_view',
+  'not_running',
+  'input_full',
+]);
+export type Refusal = z.infer<typeof Refusal>;
+
+export const Written = z.object({ written: z.boolean(), reason: Refusal.optional() });
+
+export const Scrollback = z.coerce.number().int().min(0).optional().describe('How many earlier lines to add');
+
+export const ScreenText = z.object({
+  lines: z.array(z.string()),
+  cursor: z.object({ row: z.int(), col: z.int() }),
+  rows: z.int(),
+  cols: z.int(),
+  alternate: z.boolean(),
+});
+
+export const FeedQuery = z.object({
+  raw: z.stringbool().optional().describe("Start with the log's tail in place of a repainted screen"),
+});
+
+const OneShell = z.object({ id: ShellId });
+
+export const shellOperations = {
+  'shells.keys': {
+    route: 'POST /api/v1/shells/:id/keys',
+    summary: 'Type into a shell as the person',
+    input: OneShell.extend({ text: z.string() }),
+    output: Written,
+  },
+  'shells.takeOver': {
+    route: 'POST /api/v1/shells/:id/take-over',
+    summary: 'Refuse agents until the shell is handed back',
+    also: ['type'],
+    input: OneShell,
+    output: Nothing,
+  },
+  'shells.handBack': {
+    route: 'POST /api/v1/shells/:id/hand-back',
+    summary: 'Let agents use the shell again',
+    also: ['type'],
+    input: OneShell,
+    output: Nothing,
+  },
+  'shells.screen': {
+    route: 'GET /api/v1/shells/:id/screen',
+    summary: "Read a shell's screen as text",
+    input: OneShell.extend({ scrollback: Scrollback }),
+    output: ScreenText,
+  },
+  'shells.feed': {
+    route: 'GET /api/v1/shells/:id/feed',
+    summary: "Follow a shell's output",
+    input: OneShell.extend(FeedQuery.shape),
+    output: 'feed',
+  },
+} as const satisfies Record<string, Declaration>;

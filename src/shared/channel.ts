@@ -1,0 +1,43 @@
+// The one stream between a workspace page and the services. It carries the state and every view's feed down, and
+// every view's keys up, in order. A view is a number that the page picks.
+import { z } from 'zod';
+import { Cells } from './api/declare';
+import type { Refusal } from './api/shells';
+import type { FeedEvent } from './feed';
+import { ShellId } from './ids';
+import type { AppState } from './state';
+
+const view = z.int();
+const Colour = z.string().regex(/^#[0-9a-f]{6}$/i);
+
+export const UpMessage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('attach'), view, shell: ShellId }),
+  z.object({ type: z.literal('detach'), view }),
+  /** The view is on screen with room for this size. */
+  z.object({ type: z.literal('show'), view, size: z.object({ rows: Cells, cols: Cells }) }),
+  z.object({ type: z.literal('hide'), view }),
+  z.object({ type: z.literal('focus'), view }),
+  /** The view has parsed this many more bytes. */
+  z.object({ type: z.literal('ack'), view, bytes: z.int().min(0) }),
+  /** With `binary`, each character is one byte, as in the oldest mouse encoding. */
+  z.object({ type: z.literal('input'), view, data: z.string(), binary: z.boolean().optional() }),
+  /** What the screens tell programs that ask about colours and pixels. */
+  z.object({
+    type: z.literal('appearance'),
+    appearance: z
+      .object({
+        foreground: Colour,
+        background: Colour,
+        cursor: Colour,
+        ansi: z.array(Colour).length(16),
+        cell: z.object({ width: z.number().positive(), height: z.number().positive() }),
+      })
+      .partial(),
+  }),
+]);
+export type UpMessage = z.infer<typeof UpMessage>;
+
+export type DownMessage =
+  | { type: 'state'; state: AppState }
+  | { type: 'feed'; view: number; event: FeedEvent }
+  | { type: 'refused'; view: number; reason: Refusal };

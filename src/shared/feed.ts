@@ -1,0 +1,12 @@
+// The events of a feed. Over HTTP, `data` travels as base64 under the name `data64`.
+import type { Size } from './size';
+
+/** After `gap`, `offset` or `behind` a snapshot follows; `gone` and `hidden` end the feed. */
+export type ResetReason = 'gap' | 'offset' | 'behind' | 'gone' | 'hidden';
+
+export type FeedEvent =
+  | ({ type: 'snapshot'; offset: number; next_offset: number; data: Uint8Array } & Size)
+  | { type: 'append'; offset: number; data: Uint8Array }
+  | ({ type: 'size' } & Size)
+  | { type: 'reset'; reason: ResetReason }
+  | { type: 'exit'; exit_code: number };

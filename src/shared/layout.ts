@@ -1,0 +1,113 @@
+// A tab's splits, as an immutable binary tree. The main process changes it and pages draw it, with the same geometry.
+import type { PaneId } from './ids';
+
+export type Edge = 'left' | 'right' | 'top' | 'bottom';
+
+export interface Split {
+  axis: 'row' | 'column';
+  /** The share of the space that `first` takes. */
+  ratio: number;
+  first: Layout;
+  second: Layout;
+}
+export type Layout = { pane: PaneId } | Split;
+
+/** In fractions of the tab. */
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Divider {
+  /** The way from the root to its split: `0` for `first`, `1` for `second`. */
+  path: string;
+  axis: Split['axis'];
+  ratio: number;
+  /** The area that it divides. */
+  area: Rect;
+}
+
+/** Neither side of a split may shrink out of reach. */
+export const MIN_RATIO = 0.1;
+
+export function clampRatio(ratio: number): number {
+  return Math.min(1 - MIN_RATIO, Math.max(MIN_RATIO, ratio));
+}
+
+export function panesOf(layout: Layout): PaneId[] {
+  return 'pane' in layout ? [layout.pane] : [...panesOf(layout.first), ...panesOf(layout.second)];
+}
+
+function mapPanes(layout: Layout, replace: (pane: PaneId) => Layout): Layout {
+  if ('pane' in layout) return replace(layout.pane);
+  return { ...layout, first: mapPanes(layout.first, replace), second: mapPanes(layout.second, replace) };
+}
+
+export function insertBeside(layout: Layout, target: PaneId, edge: Edge, added: PaneId): Layout {
+  const axis = edge === 'left' || edge === 'right' ? 'row' : 'column';
+  const [first, second] = edge === 'left' || edge === 'top' ? [added, target] : [target, added];
+  return mapPanes(layout, (pane) =>
+    pane === target ? { axis, ratio: 0.5, first: { pane: first }, second: { pane: second } } : { pane },
+  );
+}
+
+export function swapPanes(layout: Layout, a: PaneId, b: PaneId): Layout {
+  return mapPanes(layout, (pane) => ({ pane: pane === a ? b : pane === b ? a : pane }));
+}
+
+/** The layout with only the panes that pass, or nothing if none does. A removed pane's sibling takes its space. */
+export function keepPanes(layout: Layout, keep: (pane: PaneId) => boolean): Layout | undefined {
+  if ('pane' in layout) return keep(layout.pane) ? layout : undefined;
+  const first = keepPanes(layout.first, keep);
+  const second = keepPanes(layout.second, keep);
+  return first && second ? { ...layout, first, second } : (first ?? second);
+}
+
+export function withRatio(layout: Layout, path: string, ratio: number): Layout {
+  if ('pane' in layout) return layout;
+  if (path === '') return { ...layout, ratio: clampRatio(ratio) };
+  const side = path.startsWith('0') ? 'first' : 'second';
+  return { ...layout, [side]: withRatio(layout[side], path.slice(1), ratio) };
+}
+
+export function arrange(layout: Layout): { rects: Map<PaneId, Rect>; dividers: Divider[] } {
+  const rects = new Map<PaneId, Rect>();
+  const dividers: Divider[] = [];
+  const visit = (node: Layout, area: Rect, path: string): void => {
+    if ('pane' in node) {
+      rects.set(node.pane, area);
+      return;
+    }
+    dividers.push({ path, axis: node.axis, ratio: node.ratio, area });
+    const [start, length] = node.axis === 'row' ? (['x', 'width'] as const) : (['y', 'height'] as const);
+    const taken = area[length] * node.ratio;
+    visit(node.first, { ...area, [length]: taken }, `${path}0`);
+    visit(node.second, { ...area, [start]: area[start] + taken, [length]: area[length] - taken }, `${path}1`);
+  };
+  visit(layout, { x: 0, y: 0, width: 1, height: 1 }, '');
+  return { rects, dividers };
+}
+
+/** Fractions that differ by less than this are the same edge. */
+const EPSILON = 1e-9;
+
+/** The pane that shares the longest stretch of this pane's edge. */
+export function neighbour(layout: Layout, pane: PaneId, edge: Edge): PaneId | undefined {
+  const { rects } = arrange(layout);
+  const from = rects.get(pane);
+  if (!from) return undefined;
+  const sideways = edge === 'left' || edge === 'right';
+  const [start, length] = sideways ? (['x', 'width'] as const) : (['y', 'height'] as const);
+  const [along, extent] = sideways ? (['y', 'height'] as const) : (['x', 'width'] as const);
+  let best: { pane: PaneId; shared: number } | undefined;
+  for (const [other, to] of rects) {
+    const [before, after] = edge === 'left' || edge === 'top' ? [to, from] : [from, to];
+    if (Math.abs(before[start] + before[length] - after[start]) > EPSILON) continue;
+    const shared =
+      Math.min(from[along] + from[extent], to[along] + to[extent]) - Math.max(from[along], to[along]);
+    if (shared > (best?.shared ?? 0) + EPSILON) best = { pane: other, shared };
+  }
+  return best?.pane;
+}

@@ -1,0 +1,38 @@
+// Every setting: its key in settings.json, what it accepts, its default and its description.
+import { z } from 'zod';
+import { SystemText } from '../api/declare';
+
+export const Settings = z.object({
+  'shell.program': SystemText.default('').describe(
+    'The shell for your own panes. Empty means your login shell.',
+  ),
+  'shell.args': z
+    .array(SystemText)
+    .default([])
+    .describe("That shell's arguments. With none, it starts as a login shell."),
+  'terminal.scrollback': z.int().min(0).max(100_000).default(5000).describe('Lines kept above the screen.'),
+  'remote.host': SystemText.default('').describe(
+    'The address that phones connect to. Empty means every interface.',
+  ),
+  'remote.port': z
+    .int()
+    .min(0)
+    .max(65_535)
+    .default(0)
+    .describe('The port that phones connect to. 0 picks a free one and keeps it.'),
+});
+export type Settings = z.infer<typeof Settings>;
+export type SettingKey = keyof Settings;
+
+export interface SettingProblem {
+  /** Absent for a fault in the file's syntax. */
+  key?: string;
+  line: number;
+  message: string;
+}
+
+export interface SettingsState {
+  path: string;
+  values: Settings;
+  problems: SettingProblem[];
+}

@@ -1,0 +1,68 @@
+// Everything that a workspace page draws, other than terminal output. It is sent whole whenever any of it changes.
+import type { DeviceSummary } from './api/devices';
+import type { PaneStatus, PaneView } from './api/panes';
+import type { PaneId, ShellId, TabId, WorkspaceId } from './ids';
+import type { Layout } from './layout';
+import type { SettingsState } from './settings/schema';
+
+export interface ShellState {
+  id: ShellId;
+  /** Differs for each process that has had this id, which tells a view to attach again. */
+  generation: number;
+  program: string;
+  /** Null while it runs. */
+  exitCode: number | null;
+  leased: boolean;
+  takenOver: boolean;
+  agentJoined: boolean;
+}
+
+export interface PaneState {
+  id: PaneId;
+  view: PaneView;
+  title: string;
+  cwd: string;
+  status: PaneStatus;
+  statusMessage: string | null;
+  private: boolean;
+  drawerOpen: boolean;
+  /** The share of the pane's height that its open drawer takes. */
+  drawerRatio: number;
+  shell: ShellState | null;
+  sharedShell: ShellState | null;
+}
+
+export interface Tab {
+  id: TabId;
+  /** Null while it shows the focused pane's title. */
+  title: string | null;
+  layout: Layout;
+  focused: PaneId;
+  /** The focused pane fills the tab. */
+  zoomed: boolean;
+}
+
+export interface Workspace {
+  id: WorkspaceId;
+  name: string;
+  folder: string;
+  tabs: Tab[];
+  activeTab: TabId | null;
+}
+
+export interface Notice {
+  id: string;
+  level: 'info' | 'warning';
+  text: string;
+}
+
+export interface AppState {
+  os: 'linux' | 'macos' | 'windows';
+  home: string;
+  workspaces: Workspace[];
+  activeWorkspace: WorkspaceId;
+  panes: Record<PaneId, PaneState>;
+  devices: DeviceSummary[];
+  notices: Notice[];
+  settings: SettingsState;
+}
