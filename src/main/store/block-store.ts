@@ -1,0 +1,104 @@
+// Blocks: panes, and the shared shell under each.
+import type { PaneView } from '@shared/api/panes';
+import type { PaneId, ShellId } from '@shared/ids';
+import type { Database } from './database';
+
+export interface PaneRecord {
+  id: PaneId;
+  view: PaneView;
+  cwd: string;
+  /** Null while the title follows the program. */
+  title: string | null;
+  /** The argv that runs in place of the user's shell. */
+  command: string[] | null;
+  private: boolean;
+  drawerOpen: boolean;
+  drawerRatio: number;
+  takenOver: boolean;
+}
+
+export interface SharedShellRecord {
+  id: ShellId;
+  pane: PaneId;
+  cwd: string;
+}
+
+interface PaneRow extends Omit<PaneRecord, 'command' | 'private' | 'drawerOpen' | 'takenOver'> {
+  command: string | null;
+  private: number;
+  drawerOpen: number;
+  takenOver: number;
+}
+
+export class BlockStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  panes(): PaneRecord[] {
+    const rows = this.#database.all<PaneRow>(
+      `SELECT id, kind AS view, cwd, title, command, private, drawer_open AS drawerOpen,
+              drawer_ratio AS drawerRatio, taken_over AS takenOver
+       FROM blocks WHERE parent_id IS NULL ORDER BY rowid`,
+    );
+    return rows.map((row) => ({
+      ...row,
+      command: row.command === null ? null : (JSON.parse(row.command) as string[]),
+      private: row.private === 1,
+      drawerOpen: row.drawerOpen === 1,
+      takenOver: row.takenOver === 1,
+    }));
+  }
+
+  sharedShells(): SharedShellRecord[] {
+    return this.#database.all(`SELECT id, parent_id AS pane, cwd FROM blocks WHERE kind = 'shared_shell'`);
+  }
+
+  savePane(pane: PaneRecord): void {
+    const row: PaneRow = {
+      ...pane,
+      command: pane.command && JSON.stringify(pane.command),
+      private: Number(pane.private),
+      drawerOpen: Number(pane.drawerOpen),
+      takenOver: Number(pane.takenOver),
+    };
+    this.#database.save(`pane ${pane.id}`, () =>
+      this.#database.run(
+        `INSERT INTO blocks (id, kind, cwd, title, command, private, drawer_open, drawer_ratio, taken_over)
+         VALUES (@id, @view, @cwd, @title, @command, @private, @drawerOpen, @drawerRatio, @takenOver)
+         ON CONFLICT (id) DO UPDATE SET cwd = @cwd, title = @title, command = @command, private = @private,
+           drawer_open = @drawerOpen, drawer_ratio = @drawerRatio, taken_over = @takenOver`,
+        row,
+      ),
+    );
+  }
+
+  /** Its shared shell and both logs go with it. */
+  deletePane(id: PaneId): void {
+    this.clearSharedShell(id);
+    this.#database.save(`pane ${id}`, () => this.#database.run('DELETE FROM blocks WHERE id = ?', id));
+  }
+
+  /** Puts a shell in its pane's one slot, in the same transaction that removes any earlier shell from it. */
+  saveSharedShell(shell: SharedShellRecord): void {
+    this.#database.save(`slot ${shell.pane}`, () => {
+      this.#database.run(
+        `DELETE FROM blocks WHERE kind = 'shared_shell' AND parent_id = @pane AND id <> @id`,
+        shell,
+      );
+      this.#database.run(
+        `INSERT INTO blocks (id, kind, parent_id, cwd) VALUES (@id, 'shared_shell', @pane, @cwd)
+         ON CONFLICT (id) DO UPDATE SET cwd = @cwd`,
+        shell,
+      );
+    });
+  }
+
+  clearSharedShell(pane: PaneId): void {
+    this.#database.save(`slot ${pane}`, () =>
+      this.#database.run(`DELETE FROM blocks WHERE kind = 'shared_shell' AND parent_id = ?`, pane),
+    );
+  }
+}

@@ -1,0 +1,35 @@
+import type { DeviceSummary } from '@shared/api/devices';
+import type { DeviceId } from '@shared/ids';
+import type { Database } from './database';
+
+export interface DeviceRecord extends DeviceSummary {
+  token_sha256: string;
+}
+
+export class DeviceStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  all(): DeviceRecord[] {
+    return this.#database.all(
+      `SELECT id AS device_id, name, token_sha256, grant_name AS "grant", paired_ms, seen_ms
+       FROM devices ORDER BY paired_ms`,
+    );
+  }
+
+  save(device: DeviceRecord): void {
+    this.#database.save(`device ${device.device_id}`, () =>
+      this.#database.run(
+        'REPLACE INTO devices VALUES (@device_id, @name, @token_sha256, @grant, @paired_ms, @seen_ms)',
+        device,
+      ),
+    );
+  }
+
+  delete(id: DeviceId): void {
+    this.#database.save(`device ${id}`, () => this.#database.run('DELETE FROM devices WHERE id = ?', id));
+  }
+}

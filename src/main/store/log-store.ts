@@ -1,0 +1,68 @@
+// Logs, in fixed pages so that an offset is found by division, and each shell's checkpoint.
+import type { ShellId } from '@shared/ids';
+import { KIB } from '@shared/limits';
+import type { Size } from '@shared/size';
+import { type Database, isStorageFault } from './database';
+
+/** The last page is rewritten at each flush, so smaller suits typing; larger suits floods. Part of the format. */
+export const PAGE_BYTES = 32 * KIB;
+
+/** A screen as it was at one offset of its log. With the log after it, it gives the screen at the end. */
+export interface Checkpoint extends Size {
+  offset: number;
+  snapshot: Buffer;
+}
+
+export class LogStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** The offsets between which pages are stored. */
+  extent(id: ShellId): { start: number; end: number } {
+    const [row] = this.#database.all<{ first: number; page: number; bytes: number }>(
+      `SELECT (SELECT min(page) FROM log_pages WHERE block_id = @id) AS first, page, length(data) AS bytes
+       FROM log_pages WHERE block_id = @id ORDER BY page DESC LIMIT 1`,
+      { id },
+    );
+    return row
+      ? { start: row.first * PAGE_BYTES, end: row.page * PAGE_BYTES + row.bytes }
+      : { start: 0, end: 0 };
+  }
+
+  /** Nothing if the page is not stored or the disk cannot give it. */
+  page(id: ShellId, page: number): Buffer | undefined {
+    try {
+      const sql = 'SELECT data FROM log_pages WHERE block_id = ? AND page = ?';
+      return this.#database.all<{ data: Buffer }>(sql, id, page)[0]?.data;
+    } catch (error) {
+      if (isStorageFault(error)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Stores pages and drops those before `firstKept`, together. False if the disk refused. */
+  write(id: ShellId, pages: Iterable<[page: number, data: Buffer]>, firstKept: number): boolean {
+    return this.#database.attempt(() => {
+      this.#database.run('DELETE FROM log_pages WHERE block_id = ? AND page < ?', id, firstKept);
+      for (const [page, data] of pages)
+        this.#database.run('REPLACE INTO log_pages VALUES (?, ?, ?)', id, page, data);
+    });
+  }
+
+  checkpoint(id: ShellId): Checkpoint | undefined {
+    const sql = 'SELECT log_offset AS offset, rows, cols, snapshot FROM checkpoints WHERE block_id = ?';
+    return this.#database.all<Checkpoint>(sql, id)[0];
+  }
+
+  saveCheckpoint(id: ShellId, checkpoint: Checkpoint): boolean {
+    return this.#database.attempt(() =>
+      this.#database.run('REPLACE INTO checkpoints VALUES (@id, @offset, @rows, @cols, @snapshot)', {
+        id,
+        ...checkpoint,
+      }),
+    );
+  }
+}

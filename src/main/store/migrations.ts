@@ -1,0 +1,73 @@
+/**
+ * The schema, as numbered steps: a database's `user_version` says how many it has had.
+ * A released step is never edited. Add another.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE instance (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    token_secret TEXT NOT NULL,
+    local_port INTEGER NOT NULL,
+    remote_port INTEGER NOT NULL,
+    active_workspace_id TEXT
+  ) STRICT;
+
+  CREATE TABLE workspaces (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    active_tab_id TEXT
+  ) STRICT;
+
+  CREATE TABLE tabs (
+    id TEXT PRIMARY KEY,
+    workspace_id TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    title TEXT,
+    layout TEXT NOT NULL CHECK (json_valid(layout)),
+    focused_block_id TEXT NOT NULL,
+    zoomed INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE blocks (
+    id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL CHECK (kind IN ('term', 'agent', 'shared_shell')),
+    parent_id TEXT REFERENCES blocks ON DELETE CASCADE,
+    cwd TEXT NOT NULL,
+    title TEXT,
+    command TEXT CHECK (command IS NULL OR json_valid(command)),
+    private INTEGER NOT NULL DEFAULT 0,
+    drawer_open INTEGER NOT NULL DEFAULT 0,
+    drawer_ratio REAL,
+    taken_over INTEGER NOT NULL DEFAULT 0,
+    CHECK ((kind = 'shared_shell') = (parent_id IS NOT NULL))
+  ) STRICT;
+  CREATE UNIQUE INDEX one_shared_shell_per_pane ON blocks (parent_id) WHERE kind = 'shared_shell';
+
+  CREATE TABLE log_pages (
+    block_id TEXT NOT NULL REFERENCES blocks ON DELETE CASCADE,
+    page INTEGER NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (block_id, page)
+  ) STRICT;
+
+  CREATE TABLE checkpoints (
+    block_id TEXT PRIMARY KEY REFERENCES blocks ON DELETE CASCADE,
+    log_offset INTEGER NOT NULL,
+    rows INTEGER NOT NULL,
+    cols INTEGER NOT NULL,
+    snapshot BLOB NOT NULL
+  ) STRICT;
+
+  CREATE TABLE markers (marker TEXT PRIMARY KEY) STRICT;
+
+  CREATE TABLE devices (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    token_sha256 TEXT NOT NULL UNIQUE,
+    grant_name TEXT NOT NULL CHECK (grant_name IN ('view', 'type', 'owner')),
+    paired_ms INTEGER NOT NULL,
+    seen_ms INTEGER NOT NULL
+  ) STRICT;
+  `,
+];

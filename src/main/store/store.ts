@@ -1,0 +1,35 @@
+import { BlockStore } from './block-store';
+import { Database } from './database';
+import { DeviceStore } from './device-store';
+import { InstanceStore } from './instance-store';
+import { LogStore } from './log-store';
+import { MarkerStore } from './marker-store';
+import { openDatabase } from './open';
+import { WorkspaceStore } from './workspace-store';
+
+export interface Store {
+  database: Database;
+  /** What the user must be told about opening it. */
+  warning: string | undefined;
+  instance: InstanceStore;
+  workspaces: WorkspaceStore;
+  blocks: BlockStore;
+  logs: LogStore;
+  markers: MarkerStore;
+  devices: DeviceStore;
+}
+
+export function openStore(path: string): Store {
+  const { sqlite, warning } = openDatabase(path);
+  const database = new Database(sqlite);
+  return {
+    database,
+    warning,
+    instance: new InstanceStore(database),
+    workspaces: new WorkspaceStore(database),
+    blocks: new BlockStore(database),
+    logs: new LogStore(database),
+    markers: new MarkerStore(database),
+    devices: new DeviceStore(database),
+  };
+}
