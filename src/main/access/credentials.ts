@@ -1,0 +1,42 @@
+// Turns a credential into a caller.
+import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import { type DeviceId, PaneId } from '@shared/ids';
+
+export type Caller =
+  | { kind: 'owner' }
+  | { kind: 'agent'; pane: PaneId }
+  | { kind: 'device'; id: DeviceId }
+  | { kind: 'anonymous' };
+
+export function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+export function sameSecret(a: string, b: string): boolean {
+  return timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
+}
+
+export function randomSecret(): string {
+  return randomBytes(32).toString('hex');
+}
+
+export class Credentials {
+  /** New at each start, and known only through instance.json. */
+  readonly ownerKey = randomSecret();
+  readonly #tokenSecret: string;
+
+  constructor(tokenSecret: string) {
+    this.#tokenSecret = tokenSecret;
+  }
+
+  /** Derived and not stored, so it is the same for as long as the pane exists. */
+  tokenOf(pane: PaneId): string {
+    return `${pane}.${createHmac('sha256', this.#tokenSecret).update(pane).digest('hex')}`;
+  }
+
+  /** The pane that this token was made for. It may have closed since. */
+  paneOf(token: string): PaneId | undefined {
+    const pane = PaneId.safeParse(token.split('.')[0]).data;
+    return pane && sameSecret(token, this.tokenOf(pane)) ? pane : undefined;
+  }
+}

@@ -1,0 +1,89 @@
+// Paired devices. Their tokens are kept only as hashes.
+import { randomUUID } from 'node:crypto';
+import type { DeviceSummary, Grant } from '@shared/api/devices';
+import { RequestError } from '@shared/errors';
+import { DeviceId } from '@shared/ids';
+import { MAX_DEVICES } from '@shared/limits';
+import type { Signal } from '@shared/signal';
+import { randomSecret, sha256 } from '../access/credentials';
+import type { DeviceRecord, DeviceStore } from '../store/device-store';
+
+/** "Last seen" is stored no more often than this, so a polling device causes few writes. */
+const SEEN_PRECISION_MS = 60_000;
+
+function summary({ token_sha256: _hash, ...device }: DeviceRecord): DeviceSummary {
+  return device;
+}
+
+export class Devices {
+  readonly #store: DeviceStore;
+  readonly #changed: Signal;
+  readonly #devices: Map<DeviceId, DeviceRecord>;
+
+  constructor(store: DeviceStore, changed: Signal) {
+    this.#store = store;
+    this.#changed = changed;
+    this.#devices = new Map(store.all().map((device) => [device.device_id, device]));
+  }
+
+  get all(): DeviceSummary[] {
+    return [...this.#devices.values()].map(summary);
+  }
+
+  find(id: DeviceId): DeviceSummary | undefined {
+    const device = this.#devices.get(id);
+    return device && summary(device);
+  }
+
+  requireRoom(): void {
+    if (this.#devices.size >= MAX_DEVICES) {
+      throw new RequestError(409, `There are already ${MAX_DEVICES} devices; revoke one first.`);
+    }
+  }
+
+  add(name: string, grant: Grant): { token: string; device_id: DeviceId } {
+    const token = randomSecret();
+    const id = DeviceId.parse(randomUUID());
+    this.#save({
+      device_id: id,
+      name,
+      grant,
+      token_sha256: sha256(token),
+      paired_ms: Date.now(),
+      seen_ms: Date.now(),
+    });
+    return { token, device_id: id };
+  }
+
+  authenticate(token: string): DeviceId | undefined {
+    const hash = sha256(token);
+    const device = [...this.#devices.values()].find((candidate) => candidate.token_sha256 === hash);
+    if (device && Date.now() - device.seen_ms > SEEN_PRECISION_MS)
+      this.#save({ ...device, seen_ms: Date.now() });
+    return device?.device_id;
+  }
+
+  setGrant(id: DeviceId, grant: Grant): DeviceSummary {
+    const device = { ...this.#get(id), grant };
+    this.#save(device);
+    return summary(device);
+  }
+
+  revoke(id: DeviceId): void {
+    this.#devices.delete(this.#get(id).device_id);
+    this.#store.delete(id);
+    this.#changed.emit();
+  }
+
+  #get(id: DeviceId): DeviceRecord {
+    const device = this.#devices.get(id);
+    if (!device) throw new RequestError(404, `There is no device ${id}.`);
+    return device;
+  }
+
+  #save(device: DeviceRecord): void {
+    this.#devices.set(device.device_id, device);
+    this.#store.save(device);
+    this.#changed.emit();
+  }
+}

@@ -1,0 +1,57 @@
+// The one-use code that a device trades for a token, and the limits on guessing it.
+import { randomInt } from 'node:crypto';
+import type { Grant } from '@shared/api/devices';
+import { RequestError } from '@shared/errors';
+import { sameSecret } from '../access/credentials';
+
+const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
+/** 50 bits, against at most ten guesses. */
+const CODE_CHARS = 10;
+/** Time to find the phone and get past the browser's certificate warning. */
+const CODE_LIFE_MS = 120_000;
+const MISSES_PER_ADDRESS = 5;
+const MISS_WINDOW_MS = 60_000;
+/** From any addresses, so that having many does not help. */
+const MISSES_PER_CODE = 10;
+/** Bounds the memory that strangers can make this use; the code's own limit holds regardless. */
+const MISSES_KEPT = 1000;
+
+export class Pairing {
+  readonly #now: () => number;
+  #offer: { code: string; grant: Grant; expires: number; misses: number } | undefined;
+  #misses: { address: string; at: number }[] = [];
+
+  constructor(now: () => number) {
+    this.#now = now;
+  }
+
+  /** Cancels the code before it. */
+  start(grant: Grant): { code: string; expires_ms: number } {
+    const code = Array.from({ length: CODE_CHARS }, () => BASE32.charAt(randomInt(BASE32.length))).join('');
+    this.#offer = { code, grant, expires: this.#now() + CODE_LIFE_MS, misses: 0 };
+    return { code, expires_ms: this.#offer.expires };
+  }
+
+  cancel(): void {
+    this.#offer = undefined;
+  }
+
+  redeem(code: string, address: string): Grant {
+    const now = this.#now();
+    this.#misses = this.#misses.filter(({ at }) => now - at < MISS_WINDOW_MS).slice(-MISSES_KEPT);
+    if (this.#misses.filter((miss) => miss.address === address).length >= MISSES_PER_ADDRESS) {
+      throw new RequestError(
+        429,
+        'Too many wrong codes came from this address; wait a minute and try again.',
+      );
+    }
+    const offer = this.#offer;
+    if (offer && now < offer.expires && sameSecret(code.replaceAll(/[\s-]/g, '').toUpperCase(), offer.code)) {
+      this.cancel();
+      return offer.grant;
+    }
+    this.#misses.push({ address, at: now });
+    if (offer && ++offer.misses >= MISSES_PER_CODE) this.cancel();
+    throw new RequestError(401, 'That pairing code is wrong, used or expired; get a new one from Tandem.');
+  }
+}

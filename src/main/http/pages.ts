@@ -1,0 +1,48 @@
+// The built pages and their assets, for the listeners and for the desktop window.
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+
+/** Inline styles are allowed because xterm writes its own; no script runs that is not in the build. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "font-src 'self'",
+  "img-src 'self'",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+const TYPES: Readonly<Record<string, string>> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.svg': 'image/svg+xml',
+  '.png': 'image/png',
+  '.woff2': 'font/woff2',
+};
+
+/** A page or one file of `assets`, so no path can leave the folder. */
+const SERVABLE = /^(?:assets\/)?\w[\w.-]*$/;
+
+export async function builtFile(folder: string, name: string): Promise<Response | undefined> {
+  const type = TYPES[extname(name)];
+  if (!type || !SERVABLE.test(name)) return undefined;
+  const content = await readFile(join(folder, name)).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT' || error.code === 'ENAMETOOLONG') return undefined;
+    throw error;
+  });
+  if (!content) return undefined;
+  return new Response(content, {
+    headers: {
+      'Content-Type': type,
+      'Content-Security-Policy': POLICY,
+      'X-Content-Type-Options': 'nosniff',
+      'Referrer-Policy': 'no-referrer',
+      // An asset's name has its content's hash.
+      'Cache-Control': name.startsWith('assets/') ? 'max-age=31536000, immutable' : 'no-store',
+    },
+  });
+}

@@ -1,0 +1,96 @@
+// One listener's request handler: the guard, a route for each declared operation, and the phone page.
+import type { IncomingMessage, RequestListener } from 'node:http';
+import { getRequestListener, type HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import { type Context, Hono } from 'hono';
+import { type OperationName, operationNames, operations, routeOf } from '@shared/api';
+import type { Declaration } from '@shared/api/declare';
+import { messageOf, RequestError } from '@shared/errors';
+import type { Listener } from '../access/access';
+import { LOOPBACK_NAMES } from '../devices/addresses';
+import type { Dispatcher } from '../operations/dispatcher';
+import type { FeedOffer } from '../operations/handler';
+import type { Services } from '../services';
+import { readJsonBody } from './body';
+import { foreignRequest } from './guard';
+import { builtFile } from './pages';
+import { serveFeed } from './sse';
+
+export interface RoutesOptions {
+  services: Services;
+  dispatcher: Dispatcher;
+  /** The folder of the built pages. */
+  pages: string;
+  /** The names that the remote listener answers to. */
+  remoteNames(): readonly string[];
+}
+
+type Env = { Bindings: HttpBindings };
+
+function credentialOf({ headers }: IncomingMessage): string | undefined {
+  const key = headers['x-authkey'];
+  return typeof key === 'string' && key ? key : /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
+async function handle(
+  c: Context<Env>,
+  name: OperationName,
+  listener: Listener,
+  options: RoutesOptions,
+): Promise<Response> {
+  const { services, dispatcher } = options;
+  const { incoming, outgoing } = c.env;
+  const caller = services.access.identify(credentialOf(incoming), listener);
+  const gone = new AbortController();
+  outgoing.once('close', () => outgoing.writableFinished || gone.abort());
+  const result = await dispatcher.dispatch(
+    name,
+    { caller, address: incoming.socket.remoteAddress ?? '', signal: gone.signal },
+    async () => ({
+      ...(c.req.method === 'GET' ? c.req.query() : await readJsonBody(incoming)),
+      ...c.req.param(),
+    }),
+  );
+  const declaration: Declaration = operations[name];
+  if (declaration.output !== 'feed')
+    return c.json(result, declaration.status ?? 200, { 'Cache-Control': 'no-store' });
+  if (incoming.method === 'HEAD') return c.body(null);
+  const offer = result as FeedOffer;
+  serveFeed(
+    incoming,
+    outgoing,
+    { ...offer, visible: () => dispatcher.allows(name, caller) && offer.visible() },
+    services.changed,
+  );
+  return RESPONSE_ALREADY_SENT;
+}
+
+export function requestListener(listener: Listener, options: RoutesOptions): RequestListener {
+  const app = new Hono<Env>();
+  for (const name of operationNames) {
+    const { method, path } = routeOf(name);
+    app.on(method, path, (c) => handle(c, name, listener, options));
+  }
+  app.get('/', (c) => c.redirect('/phone'));
+  app.get('/phone', async (c) => (await builtFile(options.pages, 'phone.html')) ?? c.notFound());
+  app.get(
+    '/assets/:file',
+    async (c) => (await builtFile(options.pages, `assets/${c.req.param('file')}`)) ?? c.notFound(),
+  );
+  app.notFound((c) => c.json({ error: `There is no route ${c.req.method} ${c.req.path}.` }, 404));
+  app.onError((error, c) => {
+    if (error instanceof RequestError) return c.json({ error: error.message }, error.status);
+    console.error(error);
+    return c.json({ error: `Tandem failed unexpectedly: ${messageOf(error)}` }, 500);
+  });
+
+  const route = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  return (request, response) => {
+    const error =
+      listener === 'local'
+        ? foreignRequest(request.headers, 'http', LOOPBACK_NAMES)
+        : foreignRequest(request.headers, 'https', options.remoteNames());
+    if (error) response.writeHead(403, { 'Content-Type': 'application/json' }).end(JSON.stringify({ error }));
+    else void route(request, response);
+  };
+}

@@ -1,0 +1,63 @@
+// A feed as server-sent events. The socket's own backpressure says when the reader is ready.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { FeedEvent } from '@shared/feed';
+import type { Signal } from '@shared/signal';
+import type { FeedOffer } from '../operations/handler';
+
+/** Keeps proxies from closing a quiet stream, and lets a reader tell quiet from dead. */
+const KEEP_ALIVE_MS = 15_000;
+/** How long a stalled reader may hold the last bytes of a feed that has ended. */
+const LINGER_MS = 30_000;
+
+function encode(event: FeedEvent): string {
+  if (event.type !== 'snapshot' && event.type !== 'append') {
+    const { type, ...fields } = event;
+    return `event: ${type}\ndata: ${JSON.stringify(fields)}\n\n`;
+  }
+  const { type, data, ...fields } = event;
+  const id = event.type === 'snapshot' ? event.next_offset : event.offset + data.length;
+  const data64 = Buffer.from(data.buffer, data.byteOffset, data.length).toString('base64');
+  // Base64 needs no escaping, and scanning a megabyte of it for some is slow.
+  return `event: ${type}\nid: ${id}\ndata: ${JSON.stringify(fields).slice(0, -1)},"data64":"${data64}"}\n\n`;
+}
+
+export function serveFeed(
+  request: IncomingMessage,
+  response: ServerResponse,
+  offer: FeedOffer,
+  changed: Signal,
+): void {
+  if (response.destroyed) return;
+  response.writeHead(200, {
+    'Content-Type': 'text/event-stream',
+    'Cache-Control': 'no-store',
+    'X-Accel-Buffering': 'no',
+  });
+  response.flushHeaders();
+
+  const keepAlive = setInterval(() => {
+    if (!response.writableNeedDrain) response.write(': keep-alive\n\n');
+  }, KEEP_ALIVE_MS);
+  const stopWatching = changed.on(() => {
+    if (!offer.visible()) feed.close('hidden');
+  });
+  const lastId = request.headers['last-event-id'];
+  const feed = offer.shell.output.openFeed(
+    {
+      get ready() {
+        return !response.writableNeedDrain;
+      },
+      send: (event) => response.write(encode(event)),
+      end() {
+        clearInterval(keepAlive);
+        stopWatching();
+        if (response.destroyed) return;
+        const linger = setTimeout(() => response.destroy(), LINGER_MS).unref();
+        response.once('close', () => clearTimeout(linger)).end();
+      },
+    },
+    { ...offer.options, resumeFrom: lastId ? Number(lastId) : undefined },
+  );
+  response.on('drain', () => feed.pump());
+  response.on('close', () => feed.close());
+}

@@ -1,0 +1,129 @@
+// One running Tandem: the lock on its data folder, its services and its listeners, started and stopped in order.
+import { chmodSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '@shared/errors';
+import { version } from '../../package.json';
+import { Listeners } from './http/listeners';
+import { Dispatcher } from './operations/dispatcher';
+import type { Host } from './platform/host';
+import { writeLauncher } from './platform/launcher';
+import { writePrivateFile } from './platform/private-file';
+import { createServices, type Services } from './services';
+import { tryLock } from './store/lock';
+
+export interface InstanceOptions {
+  host: Host;
+  /** The data folder. */
+  home: string;
+  /** The folder of the build, which has `main` and `renderer`. */
+  build: string;
+  showWindow?: () => void;
+  report(text: string): void;
+}
+
+export interface Instance {
+  url: string;
+  services: Services;
+  dispatcher: Dispatcher;
+  /** Saves everything and ends every process except `keep`. */
+  stop(keep?: readonly number[]): Promise<void>;
+}
+
+export class AlreadyRunningError extends Error {}
+
+function lockHome(home: string): () => void {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  chmodSync(home, 0o700);
+  const unlock = tryLock(join(home, 'instance.lock'));
+  if (!unlock) throw new AlreadyRunningError(`Tandem is already running with the data folder ${home}.`);
+  return unlock;
+}
+
+/** The remote listener runs while a device could call, and follows its settings. */
+function followRemoteSettings(services: Services, listeners: Listeners): Promise<void> {
+  const apply = async (): Promise<void> => {
+    if (services.devices.all.length === 0 && !listeners.remoteStarted) return;
+    try {
+      await listeners.startRemote();
+      services.notices.withdraw('remote');
+    } catch (error) {
+      services.notices.post('remote', 'warning', messageOf(error));
+    }
+  };
+  services.settings.changed.on(() => void apply());
+  return apply();
+}
+
+async function run(options: InstanceOptions, unlock: () => void): Promise<Instance> {
+  const { host, home, build } = options;
+  const instanceFile = join(home, 'instance.json');
+  rmSync(instanceFile, { force: true });
+
+  const services = createServices({ ...options, url: () => listeners.url });
+  const { notices, panes, shells, store } = services;
+  const dispatcher = new Dispatcher({
+    ...services,
+    version,
+    showWindow: options.showWindow,
+    pairingOrigin: async (local) => ({
+      origin: local ? listeners.url : await listeners.startRemote(),
+      fingerprint: (await listeners.certificate()).fingerprint,
+    }),
+  });
+  const listeners: Listeners = new Listeners(
+    { services, dispatcher, pages: join(build, 'renderer') },
+    join(home, 'remote.pem'),
+  );
+
+  /** On a full disk the shells must still start. */
+  const tryWriting = (name: string, write: () => void): void => {
+    try {
+      write();
+    } catch (error) {
+      notices.post(
+        name,
+        'warning',
+        `Could not write ${name} in ${home} (${messageOf(error)}), so the tandem command may not work.`,
+      );
+    }
+  };
+
+  await listeners.startLocal();
+  tryWriting('bin', () =>
+    writeLauncher(host, join(home, 'bin'), { runtime: process.execPath, script: join(build, 'main/cli.js') }),
+  );
+  const orphans = shells.endOrphans();
+  panes.restore();
+  void orphans.then((count) => {
+    if (count === 0) return;
+    const what = count === 1 ? '1 process' : `${count} processes`;
+    notices.post(
+      'orphans',
+      'info',
+      `Tandem did not shut down properly last time, and has ended ${what} left from then.`,
+    );
+  });
+  await followRemoteSettings(services, listeners);
+  const address = { url: listeners.url, key: services.credentials.ownerKey, pid: process.pid };
+  tryWriting('instance.json', () => writePrivateFile(instanceFile, JSON.stringify(address)));
+
+  let stopping: Promise<void> | undefined;
+  const stop = async (keep: readonly number[]): Promise<void> => {
+    rmSync(instanceFile, { force: true });
+    await Promise.all([panes.suspend(keep), listeners.stop()]);
+    await shells.settled();
+    store.database.close();
+    unlock();
+  };
+  return { url: listeners.url, services, dispatcher, stop: (keep = []) => (stopping ??= stop(keep)) };
+}
+
+export async function startInstance(options: InstanceOptions): Promise<Instance> {
+  const unlock = lockHome(options.home);
+  try {
+    return await run(options, unlock);
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}

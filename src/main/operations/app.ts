@@ -1,0 +1,22 @@
+import type { appOperations } from '@shared/api/app';
+import { RequestError } from '@shared/errors';
+import type { Context, Handlers } from './handler';
+import { openApiDocument } from './openapi';
+
+export function appHandlers({ notices, showWindow, version }: Context): Handlers<keyof typeof appOperations> {
+  return {
+    'app.show'() {
+      if (!showWindow)
+        throw new RequestError(409, 'Tandem is running as `tandem serve`, which has no window.');
+      showWindow();
+      return {};
+    },
+
+    'app.openapi': () => openApiDocument(version),
+
+    'notices.dismiss'({ id }) {
+      notices.withdraw(id);
+      return {};
+    },
+  };
+}

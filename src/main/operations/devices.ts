@@ -1,0 +1,67 @@
+import { hostname } from 'node:os';
+import type { deviceOperations, ViewerPane } from '@shared/api/devices';
+import type { Pane } from '../panes/pane';
+import type { Context, Handlers } from './handler';
+
+type Names = Exclude<keyof typeof deviceOperations, 'viewer.feed' | 'viewer.input'>;
+
+function viewerRows(pane: Pane, workspace: string): ViewerPane[] {
+  const { id, title, status, record, sharedShell } = pane;
+  const kind = record.view === 'term' ? 'terminal' : 'agent';
+  const own: ViewerPane = { block_id: id, kind, label: title, status, workspace, cwd: record.cwd };
+  if (!sharedShell) return [own];
+  const shared: ViewerPane = {
+    ...own,
+    block_id: sharedShell.id,
+    kind: 'terminal',
+    label: `${title} · shared shell`,
+    status: sharedShell.state.leased ? 'working' : 'idle',
+    parent_block_id: id,
+  };
+  return [own, shared];
+}
+
+export function deviceHandlers(context: Context): Handlers<Names> {
+  const { access, devices, pairing, panes, workspaces, version } = context;
+  return {
+    async 'pairing.start'({ grant, local }) {
+      devices.requireRoom();
+      const { origin, fingerprint } = await context.pairingOrigin(local);
+      const offer = pairing.start(grant);
+      return { url: `${origin}/phone#code=${offer.code}`, origin, fingerprint, ...offer };
+    },
+
+    'pairing.cancel'() {
+      pairing.cancel();
+      return {};
+    },
+
+    'devices.list': () => ({ devices: devices.all }),
+
+    'devices.update': ({ id, grant }) => devices.setGrant(id, grant),
+
+    'devices.revoke'({ id }) {
+      devices.revoke(id);
+      return {};
+    },
+
+    'viewer.pair': ({ code, device_name }, { address }) => ({
+      ...devices.add(device_name, pairing.redeem(code, address)),
+      hostname: hostname(),
+      version,
+    }),
+
+    'viewer.hello': (_, { caller }) => ({
+      hostname: hostname(),
+      version,
+      device_id: caller.kind === 'device' ? caller.id : null,
+      grant: access.grantOf(caller) ?? 'view',
+    }),
+
+    'viewer.panes': (_, { caller }) => ({
+      panes: panes.all
+        .filter((pane) => access.sees(caller, pane))
+        .flatMap((pane) => viewerRows(pane, workspaces.locate(pane.id).workspace.name)),
+    }),
+  };
+}

@@ -1,0 +1,59 @@
+// The one way into an operation, for every transport: check the caller, check the input, run the handler.
+import { type OperationName, operations } from '@shared/api';
+import type { Declaration } from '@shared/api/declare';
+import type { Caller } from '../access/credentials';
+import { appHandlers } from './app';
+import { deviceHandlers } from './devices';
+import { parseInput } from './fields';
+import type { Call, Context, Handlers, Result } from './handler';
+import { paneHandlers } from './panes';
+import { ptyshellHandlers } from './ptyshell';
+import { shellHandlers } from './shells';
+import { workspaceHandlers } from './workspaces';
+
+type Fields = Record<string, unknown>;
+
+export class Dispatcher {
+  readonly #context: Context;
+  readonly #handlers: Handlers;
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#handlers = {
+      ...paneHandlers(context),
+      ...shellHandlers(context),
+      ...ptyshellHandlers(context),
+      ...workspaceHandlers(context),
+      ...deviceHandlers(context),
+      ...appHandlers(context),
+    };
+  }
+
+  allows(name: OperationName, caller: Caller): boolean {
+    return !this.#refusal(name, caller);
+  }
+
+  /** `readFields` runs only for a caller that is allowed, so a stranger's body is never read. */
+  async dispatch<N extends OperationName>(
+    name: N,
+    call: Call,
+    readFields: () => Fields | Promise<Fields>,
+  ): Promise<Result<N>> {
+    this.#authorise(name, call.caller);
+    const fields = await readFields();
+    // A slow body may have outlasted the caller's rights.
+    this.#authorise(name, call.caller);
+    const handler = this.#handlers[name] as (input: unknown, call: Call) => Result<N> | Promise<Result<N>>;
+    return handler(parseInput(operations[name].input, fields), call);
+  }
+
+  #authorise(name: OperationName, caller: Caller): void {
+    const refusal = this.#refusal(name, caller);
+    if (refusal) throw refusal;
+  }
+
+  #refusal(name: OperationName, caller: Caller): Error | undefined {
+    const declaration: Declaration = operations[name];
+    return this.#context.access.refusal(caller, declaration.also);
+  }
+}

@@ -1,0 +1,39 @@
+// What an operation's handler is given, and what it must give back. Both come from its declaration.
+import type { CallName, OperationName, Output, ParsedInput } from '@shared/api';
+import type { Caller } from '../access/credentials';
+import type { Services } from '../services';
+import type { FeedOptions } from '../shells/feed';
+import type { Shell } from '../shells/shell';
+
+export interface Call {
+  caller: Caller;
+  /** Where it came from, for limits on guessing. */
+  address: string;
+  /** Fires when the caller has gone. */
+  signal: AbortSignal;
+}
+
+/** A feed that the caller may open. */
+export interface FeedOffer {
+  shell: Shell;
+  options: FeedOptions;
+  /** Asked again whenever anything changes; the feed ends as soon as it is false. */
+  visible(): boolean;
+}
+
+/** What handlers need from the adapters, which they may not import. */
+export interface Surroundings {
+  version: string;
+  /** Where a pairing link should point, starting that listener if need be. */
+  pairingOrigin(local: boolean): Promise<{ origin: string; fingerprint: string }>;
+  /** Absent under `tandem serve`. */
+  showWindow: (() => void) | undefined;
+}
+
+export type Context = Services & Surroundings;
+
+export type Result<N extends OperationName> = N extends CallName ? Output<N> : FeedOffer;
+
+export type Handlers<Names extends OperationName = OperationName> = {
+  [N in Names]: (input: ParsedInput<N>, call: Call) => Result<N> | Promise<Result<N>>;
+};

@@ -1,0 +1,63 @@
+import type { paneOperations } from '@shared/api/panes';
+import { RequestError } from '@shared/errors';
+import { clampRatio } from '@shared/layout';
+import { requireLocal } from '../panes/claim';
+import { DEFAULT_PANE_SIZE } from '../panes/panes';
+import { directoryField } from './fields';
+import type { Context, Handlers } from './handler';
+
+export function paneHandlers(context: Context): Handlers<keyof typeof paneOperations> {
+  const { host, access, panes, workspaces, claims } = context;
+  return {
+    'panes.create'(input) {
+      requireLocal(input.connection);
+      if (input.durable)
+        throw new RequestError(400, 'durable: shells that outlive the app are not available.');
+      if (input.command && input.view !== 'term')
+        throw new RequestError(400, 'command: only a terminal pane runs one.');
+      if (input.edge && !input.from) throw new RequestError(400, 'from: name the pane to split.');
+      const from = input.from && panes.get(input.from);
+      const home = from ? workspaces.locate(from.id).workspace : workspaces.active;
+      const workspace = input.workspace_id ? workspaces.get(input.workspace_id) : home;
+      const inherited = from
+        ? panes.directoryOf(from)
+        : host.isDirectory(workspace.folder)
+          ? workspace.folder
+          : host.home;
+      const pane = panes.open({
+        ...input,
+        cwd: input.cwd ? directoryField(host, 'cwd', input.cwd) : inherited,
+        size: { rows: input.rows ?? DEFAULT_PANE_SIZE.rows, cols: input.cols ?? DEFAULT_PANE_SIZE.cols },
+        place: from && input.edge ? { beside: from.id, edge: input.edge } : { workspace: workspace.id },
+      });
+      if (input.focus) workspaces.focus(pane.id);
+      return panes.summary(pane);
+    },
+
+    'panes.list': () => ({ panes: panes.all.map((pane) => panes.summary(pane)) }),
+
+    'panes.update'(input) {
+      const pane = panes.get(input.id);
+      const { record } = pane;
+      panes.update(pane, {
+        title: input.title === undefined ? record.title : input.title || null,
+        private: input.private ?? record.private,
+        drawerOpen: input.drawer_open ?? record.drawerOpen,
+        drawerRatio: clampRatio(input.drawer_ratio ?? record.drawerRatio),
+      });
+      return panes.summary(pane);
+    },
+
+    async 'panes.close'({ id, keep }) {
+      await panes.close([panes.get(id)], keep);
+      return {};
+    },
+
+    'panes.status'({ id, status, message }, { caller }) {
+      panes.setStatus(access.pane(caller, id), status, message);
+      return {};
+    },
+
+    'panes.drawer': ({ id, ...size }) => ({ shell_id: claims.claim(panes.get(id), size).shell.id }),
+  };
+}

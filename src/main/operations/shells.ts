@@ -1,0 +1,39 @@
+// A person's operations on any shell that they can see.
+import type { Output } from '@shared/api';
+import type { shellOperations } from '@shared/api/shells';
+import type { ShellId } from '@shared/ids';
+import { VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
+import type { Caller } from '../access/credentials';
+import type { Context, FeedOffer, Handlers } from './handler';
+
+type Names = keyof typeof shellOperations | 'viewer.feed' | 'viewer.input';
+
+export function shellHandlers({ access, claims }: Context): Handlers<Names> {
+  function type(caller: Caller, id: ShellId, text: string): Output<'shells.keys'> {
+    const reason = access.shell(caller, id).shell.type(text);
+    return { written: !reason, reason };
+  }
+
+  function setTakenOver(caller: Caller, id: ShellId, takenOver: boolean): Output<'shells.takeOver'> {
+    const { pane, shell } = access.shell(caller, id);
+    claims.setTakenOver(pane, shell, takenOver);
+    return {};
+  }
+
+  function feed(caller: Caller, id: ShellId, options: FeedOffer['options']): FeedOffer {
+    const { pane, shell } = access.shell(caller, id);
+    return { shell, options, visible: () => access.sees(caller, pane) };
+  }
+
+  return {
+    'shells.keys': ({ id, text }, { caller }) => type(caller, id, text),
+    'viewer.input': ({ block_id, text }, { caller }) => type(caller, block_id, text),
+    'shells.takeOver': ({ id }, { caller }) => setTakenOver(caller, id, true),
+    'shells.handBack': ({ id }, { caller }) => setTakenOver(caller, id, false),
+    'shells.screen': ({ id, scrollback }, { caller }) =>
+      access.shell(caller, id).shell.output.screen.text(scrollback),
+    'shells.feed': ({ id, raw }, { caller }) => feed(caller, id, { raw }),
+    'viewer.feed': ({ block_id, raw }, { caller }) =>
+      feed(caller, block_id, { raw, maxSnapshotBytes: VIEWER_SNAPSHOT_BYTES }),
+  };
+}

@@ -1,0 +1,61 @@
+import type { workspaceOperations } from '@shared/api/workspaces';
+import type { Output } from '@shared/api';
+import type { Workspace } from '@shared/state';
+import { panesIn } from '../panes/workspaces';
+import { directoryField } from './fields';
+import type { Context, Handlers } from './handler';
+
+function summary({ id, name, folder }: Workspace): Output<'workspaces.create'> {
+  return { workspace_id: id, name, folder };
+}
+
+export function workspaceHandlers({
+  host,
+  panes,
+  workspaces,
+}: Context): Handlers<keyof typeof workspaceOperations> {
+  return {
+    'workspaces.list': () => ({ workspaces: workspaces.all.map(summary) }),
+
+    'workspaces.create': ({ folder, name }) =>
+      summary(workspaces.create(directoryField(host, 'folder', folder), name)),
+
+    'workspaces.update'({ id, name, folder, active }) {
+      const workspace = workspaces.get(id);
+      workspaces.update(workspace, {
+        name,
+        folder: folder === undefined ? undefined : directoryField(host, 'folder', folder),
+      });
+      if (active) workspaces.activate(workspace);
+      return summary(workspace);
+    },
+
+    async 'workspaces.close'({ id, keep }) {
+      const workspace = workspaces.get(id);
+      const ending = panes.close(
+        panesIn(workspace).map((pane) => panes.get(pane)),
+        keep,
+      );
+      workspaces.delete(workspace);
+      await ending;
+      return {};
+    },
+
+    'tabs.update'({ id, ...changes }) {
+      workspaces.updateTab(id, changes);
+      return {};
+    },
+
+    'panes.focus'({ id }) {
+      workspaces.focus(id);
+      return {};
+    },
+
+    'panes.move'({ id, target, edge, workspace_id }) {
+      if (target && edge) workspaces.move(id, { beside: target, edge });
+      else if (target) workspaces.swap(id, target);
+      else workspaces.move(id, { workspace: workspace_id ?? workspaces.locate(id).workspace.id });
+      return {};
+    },
+  };
+}

@@ -1,0 +1,94 @@
+// The one claim: the drawer and the agent both get a pane's shared shell here. A claim is synchronous from its check
+// to its row, so two cannot overlap, and the store's unique index would refuse a second row if they did.
+import { randomUUID } from 'node:crypto';
+import { RequestError } from '@shared/errors';
+import { ShellId } from '@shared/ids';
+import type { Signal } from '@shared/signal';
+import type { Size } from '@shared/size';
+import type { Host } from '../platform/host';
+import { resolveDirectory } from '../platform/paths';
+import { storedPast } from '../shells/checkpoint';
+import type { Shell } from '../shells/shell';
+import type { Shells } from '../shells/shells';
+import type { Store } from '../store/store';
+import type { Pane } from './pane';
+import type { Panes } from './panes';
+
+/** Wide, so that output meant for an agent seldom wraps. */
+const DEFAULT_SIZE: Size = { rows: 25, cols: 200 };
+
+/** How a new shell should start. A running one ignores it. */
+export interface ClaimRequest {
+  cwd?: string | undefined;
+  rows?: number | undefined;
+  cols?: number | undefined;
+}
+
+export interface ClaimsOptions {
+  host: Host;
+  store: Store;
+  shells: Shells;
+  panes: Panes;
+  changed: Signal;
+}
+
+export function requireLocal(connection: string | undefined): void {
+  if (connection === undefined || connection === '' || connection === 'local') return;
+  throw new RequestError(
+    400,
+    `connection: ${JSON.stringify(connection)} is not available; shells run on "local" only.`,
+  );
+}
+
+export class Claims {
+  readonly #options: ClaimsOptions;
+
+  constructor(options: ClaimsOptions) {
+    this.#options = options;
+  }
+
+  claim(pane: Pane, request: ClaimRequest = {}): { shell: Shell; warning?: string } {
+    const previous = pane.sharedShell;
+    if (previous?.running) return { shell: previous };
+
+    const { store, shells, changed } = this.#options;
+    const { cwd, warning } = this.#directory(pane, request.cwd);
+    const size = { rows: request.rows ?? DEFAULT_SIZE.rows, cols: request.cols ?? DEFAULT_SIZE.cols };
+    const leftBehind = previous ? undefined : store.blocks.sharedShells().find((row) => row.pane === pane.id);
+    const past = leftBehind && storedPast(leftBehind.id, store.logs, size);
+
+    // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
+    const shell = shells.start({
+      id: ShellId.parse(randomUUID()),
+      pane: pane.id,
+      program: 'shared',
+      cwd,
+      size,
+    });
+    store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd });
+    if (previous) shells.retire(previous);
+    if (past) {
+      shell.output.recall(past, 'restored');
+      // The old shell's rows have just gone, so until this its output is in memory alone.
+      shell.output.save();
+    }
+    shell.setTakenOver(pane.record.takenOver);
+    pane.sharedShell = shell;
+    changed.emit();
+    return { shell, warning };
+  }
+
+  /** It is kept with the pane, so that it lasts until Hand back even if the shell is replaced meanwhile. */
+  setTakenOver(pane: Pane, shell: Shell, takenOver: boolean): void {
+    shell.setTakenOver(takenOver);
+    if (shell === pane.sharedShell) this.#options.panes.update(pane, { takenOver });
+  }
+
+  #directory(pane: Pane, wanted: string | undefined): { cwd: string; warning?: string } {
+    const fallback = this.#options.panes.directoryOf(pane);
+    if (!wanted) return { cwd: fallback };
+    const resolved = resolveDirectory(this.#options.host, wanted);
+    if ('path' in resolved) return { cwd: resolved.path };
+    return { cwd: fallback, warning: `cwd: ${resolved.problem} The shell starts in ${fallback} instead.` };
+  }
+}

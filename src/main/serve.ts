@@ -1,0 +1,15 @@
+// `tandem serve`: the services, with no window.
+import { messageOf } from '@shared/errors';
+import { startInstance } from './instance';
+import { processOptions, superviseProcess } from './process-options';
+
+const options = processOptions(import.meta.dirname);
+const starting = startInstance(options);
+superviseProcess(() => void starting.then((instance) => instance.stop()).finally(() => process.exit(0)));
+try {
+  const { url } = await starting;
+  console.log(`Tandem is serving at ${url}, with its data in ${options.home}. Ctrl+C stops it.`);
+} catch (error) {
+  console.error(messageOf(error));
+  process.exit(1);
+}

@@ -1,0 +1,109 @@
+// Builds the services and connects them. The desktop app and `tandem serve` share all of it.
+import { join } from 'node:path';
+import { Signal } from '@shared/signal';
+import type { AppState } from '@shared/state';
+import { Access } from './access/access';
+import { Credentials } from './access/credentials';
+import { Devices } from './devices/devices';
+import { Pairing } from './devices/pairing';
+import { Notices } from './notices';
+import { Claims } from './panes/claim';
+import { Panes } from './panes/panes';
+import { Workspaces } from './panes/workspaces';
+import type { Host } from './platform/host';
+import { DEFAULT_SPARED } from './processes/marker';
+import { Reaper } from './processes/reaper';
+import { SettingsFile } from './settings/settings-file';
+import { Launcher } from './shells/launcher';
+import { Shells } from './shells/shells';
+import { openStore, type Store } from './store/store';
+
+export interface ServicesOptions {
+  host: Host;
+  /** The data folder. */
+  home: string;
+  /** The local listener's address, known by the time any shell starts. */
+  url(): string;
+  /** Tells someone who has no window. */
+  report(text: string): void;
+}
+
+export interface Services {
+  host: Host;
+  /** Something in `state()` is different. */
+  changed: Signal;
+  store: Store;
+  notices: Notices;
+  settings: SettingsFile;
+  credentials: Credentials;
+  shells: Shells;
+  workspaces: Workspaces;
+  panes: Panes;
+  claims: Claims;
+  devices: Devices;
+  pairing: Pairing;
+  access: Access;
+  state(): AppState;
+}
+
+function watchStorage(store: Store, notices: Notices): void {
+  if (store.warning) notices.post('database', 'warning', store.warning);
+  store.database.trouble.on((cause) => {
+    if (cause === undefined) return notices.withdraw('storage');
+    const text = `Tandem cannot save to its database (${cause}). Shells keep working, and saving resumes once that is fixed.`;
+    notices.post('storage', 'warning', text);
+  });
+}
+
+export function createServices(options: ServicesOptions): Services {
+  const { host, home } = options;
+  const changed = new Signal();
+  const notices = new Notices(changed, (text) => options.report(text));
+  const store = openStore(join(home, 'tandem.db'));
+  watchStorage(store, notices);
+
+  const settings = new SettingsFile(join(home, 'settings.json'));
+  const credentials = new Credentials(store.instance.record.tokenSecret);
+  const launcher = new Launcher({
+    host,
+    settings: () => settings.values,
+    binFolder: join(home, 'bin'),
+    url: () => options.url(),
+    tokenOf: (pane) => credentials.tokenOf(pane),
+  });
+  const reaper = new Reaper(host, () => DEFAULT_SPARED);
+  const shells = new Shells({ host, store, launcher, reaper, changed, settings: () => settings.values });
+  const workspaces = new Workspaces(store, changed, host.home);
+  const panes = new Panes({ host, store, shells, workspaces, changed });
+  const devices = new Devices(store.devices, changed);
+  settings.changed.on(() => {
+    shells.applySettings();
+    changed.emit();
+  });
+
+  return {
+    host,
+    changed,
+    store,
+    notices,
+    settings,
+    credentials,
+    shells,
+    workspaces,
+    panes,
+    devices,
+    claims: new Claims({ host, store, shells, panes, changed }),
+    pairing: new Pairing(Date.now),
+    access: new Access(credentials, panes, devices),
+    state: () => ({
+      os: host.os,
+      home: host.home,
+      workspaces: workspaces.all,
+      activeWorkspace: workspaces.active.id,
+      panes: Object.fromEntries(panes.all.map((pane) => [pane.id, pane.state])),
+      devices: devices.all,
+      notices: notices.all,
+      settings: settings.state,
+    }),
+  };
+}

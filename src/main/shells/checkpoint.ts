@@ -1,0 +1,69 @@
+// Saving a screen now and then, so that bringing it back takes a snapshot and a short stretch of log.
+// The log alone would not do: it is long, it does not record resizes, and its start may be gone.
+import type { ShellId } from '@shared/ids';
+import { KIB, MIB } from '@shared/limits';
+import type { Size } from '@shared/size';
+import type { LogStore } from '../store/log-store';
+import { ShellLog } from './log';
+import { logTail } from './read';
+import type { Screen } from './screen/screen';
+
+/** Bytes that repaint what a shell showed, at the size it had. */
+export interface Past {
+  size: Size;
+  output: Buffer;
+}
+
+/** Replaying less than this takes under 10 ms, which is not worth a snapshot. */
+const WORTH_SAVING_BYTES = 256 * KIB;
+/** Keeps snapshots to about 1% of the time during a flood. */
+const SAVE_INTERVAL_MS = 5000;
+/** Bounds start-up after a crash in a flood, while still filling 5,000 lines of 400 bytes. */
+const REPLAY_BYTES = 2 * MIB;
+
+export class Checkpointer {
+  readonly #id: ShellId;
+  readonly #store: LogStore;
+  readonly #log: ShellLog;
+  readonly #screen: Screen;
+  #savedOffset: number;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(id: ShellId, store: LogStore, log: ShellLog, screen: Screen) {
+    this.#id = id;
+    this.#store = store;
+    this.#log = log;
+    this.#screen = screen;
+    this.#savedOffset = log.end;
+  }
+
+  noteOutput(): void {
+    if (this.#log.end - this.#savedOffset < WORTH_SAVING_BYTES) return;
+    this.#timer ??= setTimeout(() => this.save(), SAVE_INTERVAL_MS);
+  }
+
+  save(): void {
+    this.dispose();
+    if (!this.#log.flush()) return;
+    const checkpoint = { offset: this.#log.end, snapshot: this.#screen.snapshot(), ...this.#screen.size };
+    if (this.#store.saveCheckpoint(this.#id, checkpoint)) this.#savedOffset = checkpoint.offset;
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+}
+
+/** What the store holds of a shell that is no longer in memory. */
+export function storedPast(id: ShellId, store: LogStore, fallbackSize: Size): Past {
+  const log = new ShellLog(id, store);
+  const checkpoint = store.checkpoint(id);
+  if (!checkpoint) return { size: fallbackSize, output: logTail(log, REPLAY_BYTES) };
+  const { offset, snapshot, rows, cols } = checkpoint;
+  const reachable = offset >= Math.max(log.start, log.end - REPLAY_BYTES) && offset <= log.end;
+  const output = reachable
+    ? Buffer.concat([snapshot, log.read(offset, log.end)])
+    : logTail(log, REPLAY_BYTES);
+  return { size: { rows, cols }, output };
+}

@@ -1,0 +1,156 @@
+// One reader's place in a shell's output. A feed holds an offset and no bytes: it reads the log when its reader has
+// room, so a stalled reader costs nothing, and one that has fallen far behind gets a snapshot in place of the backlog.
+import type { FeedEvent, ResetReason } from '@shared/feed';
+import { FEED_BACKLOG_BYTES, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
+import type { Size } from '@shared/size';
+import type { ShellLog } from './log';
+import { logTail } from './read';
+
+export interface Resize {
+  /** Counts from 1. */
+  serial: number;
+  offset: number;
+  size: Size;
+}
+
+export interface FeedSource {
+  readonly log: Pick<ShellLog, 'start' | 'end' | 'read'>;
+  readonly size: Size;
+  /** The latest ones, oldest first. */
+  readonly resizes: readonly Resize[];
+  readonly exitCode: number | undefined;
+  /** The screen at the log's end. */
+  snapshot(maxBytes?: number): Buffer;
+}
+
+export interface FeedSink {
+  /** False while the reader has enough to do. Whoever owns the sink calls `pump` when that changes. */
+  readonly ready: boolean;
+  send(event: FeedEvent): void;
+  end(): void;
+}
+
+export interface FeedOptions {
+  maxSnapshotBytes?: number | undefined;
+  /** Snapshots are the log's tail, for readers that are not terminals. */
+  raw?: boolean | undefined;
+  /** The offset that the reader already has. */
+  resumeFrom?: number | undefined;
+  /** Stays open after `exit`, to follow resizes of the last screen. */
+  outlastsExit?: boolean;
+}
+
+/** A snapshot blocks every shell for tens of milliseconds, so a reader that keeps falling behind gets few. */
+const CATCH_UP_INTERVAL_MS = 500;
+
+export class Feed {
+  readonly #source: FeedSource;
+  readonly #sink: FeedSink;
+  readonly #options: FeedOptions;
+  readonly #onClose: () => void;
+  #offset = 0;
+  #resizeSerial = 0;
+  /** Set while the next thing to send is a snapshot; `reason` is announced before it. */
+  #resync: { reason?: ResetReason } | undefined = {};
+  #cooldown: NodeJS.Timeout | undefined;
+  #exitSent = false;
+  #closed = false;
+
+  constructor(source: FeedSource, sink: FeedSink, options: FeedOptions, onClose: () => void) {
+    this.#source = source;
+    this.#sink = sink;
+    this.#options = options;
+    this.#onClose = onClose;
+    if (options.resumeFrom !== undefined) this.#resume(options.resumeFrom);
+  }
+
+  pump(): void {
+    if (this.#closed || !this.#sink.ready) return;
+    if (this.#behind && this.#cooldown) return;
+    this.#catchUp();
+  }
+
+  /** Terminals with different scrollback reflow differently, so each reader is repainted once resizing stops. */
+  repaint(): void {
+    if (!this.#options.raw) this.#resync ??= {};
+    this.pump();
+  }
+
+  /** The shell is going away. What is owed goes out first, ready or not, since the log will not be there later. */
+  finish(): void {
+    if (!this.#closed) this.#catchUp();
+    this.close('gone');
+  }
+
+  close(reason?: 'gone' | 'hidden'): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    clearTimeout(this.#cooldown);
+    if (reason) this.#sink.send({ type: 'reset', reason });
+    this.#sink.end();
+    this.#onClose();
+  }
+
+  get #behind(): boolean {
+    return !this.#resync && this.#source.log.end - this.#offset > FEED_BACKLOG_BYTES;
+  }
+
+  #resume(offset: number): void {
+    const { log, resizes } = this.#source;
+    const lastResize = resizes.at(-1);
+    if (!Number.isSafeInteger(offset) || offset < 0 || offset > log.end) this.#resync = { reason: 'offset' };
+    else if (offset < Math.max(log.start, log.end - FEED_BACKLOG_BYTES)) this.#resync = { reason: 'gap' };
+    else if (!lastResize || lastResize.offset < offset) {
+      this.#resync = undefined;
+      this.#offset = offset;
+      this.#resizeSerial = lastResize?.serial ?? 0;
+    }
+  }
+
+  #catchUp(): void {
+    const { log, resizes, exitCode } = this.#source;
+    if (this.#behind) {
+      this.#resync = { reason: 'behind' };
+      clearTimeout(this.#cooldown);
+      this.#cooldown = setTimeout(() => {
+        this.#cooldown = undefined;
+        this.pump();
+      }, CATCH_UP_INTERVAL_MS);
+    }
+    if ((resizes[0]?.serial ?? 0) > this.#resizeSerial + 1) this.#resync ??= { reason: 'gap' };
+    if (this.#resync) this.#sendSnapshot(this.#resync.reason);
+    for (const resize of resizes) {
+      if (resize.serial <= this.#resizeSerial) continue;
+      this.#sendUpTo(resize.offset);
+      this.#sink.send({ type: 'size', ...resize.size });
+      this.#resizeSerial = resize.serial;
+    }
+    this.#sendUpTo(log.end);
+    if (exitCode === undefined || this.#exitSent) return;
+    this.#exitSent = true;
+    this.#sink.send({ type: 'exit', exit_code: exitCode });
+    if (!this.#options.outlastsExit) this.close();
+  }
+
+  #sendSnapshot(reason: ResetReason | undefined): void {
+    const { log, size, resizes } = this.#source;
+    const { raw, maxSnapshotBytes } = this.#options;
+    if (reason) this.#sink.send({ type: 'reset', reason });
+    const data = raw ? logTail(log, VIEWER_SNAPSHOT_BYTES) : this.#source.snapshot(maxSnapshotBytes);
+    const offset = raw ? log.end - data.length : log.end;
+    this.#sink.send({ type: 'snapshot', offset, next_offset: log.end, data, ...size });
+    this.#resync = undefined;
+    this.#offset = log.end;
+    this.#resizeSerial = resizes.at(-1)?.serial ?? 0;
+  }
+
+  #sendUpTo(offset: number): void {
+    if (offset <= this.#offset) return;
+    this.#sink.send({
+      type: 'append',
+      offset: this.#offset,
+      data: this.#source.log.read(this.#offset, offset),
+    });
+    this.#offset = offset;
+  }
+}

@@ -1,0 +1,91 @@
+// A shell's output, addressed by an offset that only grows. New bytes gather in memory and are stored in batches;
+// what a flood pushes out of the kept range before the next batch is never written at all.
+import type { ShellId } from '@shared/ids';
+import { LOG_BYTES } from '@shared/limits';
+import { type LogStore, PAGE_BYTES } from '../store/log-store';
+
+/** The most output that a crash can lose, leaving time for the write itself within one second. */
+const FLUSH_MS = 400;
+
+const pageAt = (offset: number): number => Math.floor(offset / PAGE_BYTES);
+
+export class ShellLog {
+  readonly #id: ShellId;
+  readonly #store: LogStore;
+  /** Pages with bytes not yet stored. */
+  readonly #unsaved = new Map<number, Buffer>();
+  readonly #firstStored: number;
+  #end: number;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(id: ShellId, store: LogStore) {
+    this.#id = id;
+    this.#store = store;
+    const { start, end } = store.extent(id);
+    this.#firstStored = start;
+    this.#end = end;
+  }
+
+  /** The oldest offset still kept. */
+  get start(): number {
+    return Math.max(this.#firstStored, this.#end - LOG_BYTES);
+  }
+
+  get end(): number {
+    return this.#end;
+  }
+
+  append(bytes: Buffer): void {
+    for (let done = 0; done < bytes.length;) {
+      const copied = bytes.copy(this.#lastPage(), this.#end % PAGE_BYTES, done);
+      done += copied;
+      this.#end += copied;
+    }
+    this.#flushSoon();
+  }
+
+  /** The bytes from `from` up to `to`, both between `start` and `end`. A page that the disk has lost reads as NULs. */
+  read(from: number, to: number): Buffer {
+    const bytes = Buffer.alloc(to - from);
+    for (let at = from; at < to; at = (pageAt(at) + 1) * PAGE_BYTES) {
+      const page = this.#unsaved.get(pageAt(at)) ?? this.#store.page(this.#id, pageAt(at));
+      if (page && at % PAGE_BYTES < page.length) page.copy(bytes, at - from, at % PAGE_BYTES);
+    }
+    return bytes;
+  }
+
+  /** False if the disk refused; the bytes are then kept and tried again. */
+  flush(): boolean {
+    this.close();
+    if (this.#unsaved.size === 0) return true;
+    const pages = [...this.#unsaved].map(([page, data]): [number, Buffer] => [
+      page,
+      data.subarray(0, this.#end - page * PAGE_BYTES),
+    ]);
+    const stored = this.#store.write(this.#id, pages, pageAt(this.start));
+    if (stored) this.#unsaved.clear();
+    else this.#flushSoon();
+    return stored;
+  }
+
+  /** Stops the timer. Whatever was not flushed is not stored. */
+  close(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  #flushSoon(): void {
+    this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS);
+  }
+
+  #lastPage(): Buffer {
+    const index = pageAt(this.#end);
+    const existing = this.#unsaved.get(index);
+    if (existing) return existing;
+    const page = Buffer.alloc(PAGE_BYTES);
+    if (this.#end % PAGE_BYTES > 0) this.#store.page(this.#id, index)?.copy(page);
+    this.#unsaved.set(index, page);
+    this.#unsaved.delete(pageAt(this.start) - 1);
+    return page;
+  }
+}

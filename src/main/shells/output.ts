@@ -1,0 +1,113 @@
+// A shell's output, in its three forms: log, screen and feeds. Bytes enter all of them in one synchronous step, so
+// the screen always shows exactly the log's end, and the kernel's PTY buffer is the only backlog.
+import type { ShellId } from '@shared/ids';
+import type { Size } from '@shared/size';
+import { LEAVE_MODES } from '@shared/terminal/emulation';
+import type { LogStore } from '../store/log-store';
+import { Checkpointer, type Past } from './checkpoint';
+import { Feed, type FeedOptions, type FeedSink, type FeedSource, type Resize } from './feed';
+import { ShellLog } from './log';
+import { Screen, type ScreenOptions } from './screen/screen';
+
+/** Dragging a divider resizes many times a second; this much quiet means that it has stopped. */
+const RESIZE_SETTLE_MS = 300;
+/** A feed that has missed more resizes than this gets a snapshot. */
+const RESIZES_KEPT = 32;
+
+export class Output implements FeedSource {
+  readonly log: ShellLog;
+  readonly screen: Screen;
+  readonly resizes: Resize[] = [];
+  exitCode: number | undefined;
+  readonly #checkpointer: Checkpointer;
+  readonly #feeds = new Set<Feed>();
+  #pumping: NodeJS.Immediate | undefined;
+  #settling: NodeJS.Timeout | undefined;
+
+  constructor(id: ShellId, store: LogStore, options: ScreenOptions) {
+    this.log = new ShellLog(id, store);
+    this.screen = new Screen(options);
+    this.#checkpointer = new Checkpointer(id, store, this.log, this.screen);
+  }
+
+  get size(): Size {
+    return this.screen.size;
+  }
+
+  snapshot(maxBytes?: number): Buffer {
+    return this.screen.snapshot(maxBytes);
+  }
+
+  /**
+   * Paints what an earlier process left, none of which is answered or logged again. Then turns off the modes that
+   * it left on, and draws a line with `label` under it. Call it before any feed opens.
+   */
+  recall(past: Past, label: string): void {
+    const size = this.size;
+    this.screen.resize(past.size);
+    this.screen.replay(past.output);
+    this.write(Buffer.from(LEAVE_MODES));
+    const { lines, cursor } = this.screen.text();
+    const lastRow = lines.findLastIndex((line) => line !== '');
+    const down = '\n'.repeat(Math.max(0, lastRow + 1 - cursor.row));
+    this.write(Buffer.from(`\r${down}\x1b[2m── ${label} ──\x1b[0m\r\n`));
+    this.resize(size);
+  }
+
+  /** Takes whole characters and sequences. */
+  write(bytes: Buffer): void {
+    if (bytes.length === 0) return;
+    this.log.append(bytes);
+    this.screen.write(bytes);
+    this.#checkpointer.noteOutput();
+    this.#pumpSoon();
+  }
+
+  resize(size: Size): void {
+    this.screen.resize(size);
+    this.resizes.push({ serial: (this.resizes.at(-1)?.serial ?? 0) + 1, offset: this.log.end, size });
+    if (this.resizes.length > RESIZES_KEPT) this.resizes.shift();
+    this.#pumpSoon();
+    const watching = [...this.#feeds];
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      for (const feed of watching) feed.repaint();
+      this.#checkpointer.save();
+    }, RESIZE_SETTLE_MS);
+  }
+
+  end(exitCode: number): void {
+    this.exitCode = exitCode;
+    this.#pumpSoon();
+  }
+
+  /** The first events go out on the next turn of the event loop. */
+  openFeed(sink: FeedSink, options: FeedOptions): Feed {
+    const feed: Feed = new Feed(this, sink, options, () => this.#feeds.delete(feed));
+    this.#feeds.add(feed);
+    this.#pumpSoon();
+    return feed;
+  }
+
+  save(): void {
+    this.#checkpointer.save();
+  }
+
+  dispose(): void {
+    for (const feed of this.#feeds) feed.finish();
+    clearImmediate(this.#pumping);
+    clearTimeout(this.#settling);
+    this.#checkpointer.dispose();
+    this.log.close();
+    this.screen.dispose();
+  }
+
+  /** Once a turn, so that the many small reads of a flood travel as one append. */
+  #pumpSoon(): void {
+    if (this.#feeds.size === 0) return;
+    this.#pumping ??= setImmediate(() => {
+      this.#pumping = undefined;
+      for (const feed of this.#feeds) feed.pump();
+    });
+  }
+}

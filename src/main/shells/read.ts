@@ -1,0 +1,66 @@
+// Reading a log from its end, at a cost that depends on what is asked for and not on how long the log is.
+import { KIB, READ_BYTES } from '@shared/limits';
+import type { Size } from '@shared/size';
+import type { ShellLog } from './log';
+import { plainText } from './screen/plain-text';
+
+type Log = Pick<ShellLog, 'start' | 'end' | 'read'>;
+
+const LINE_FEED = 0x0a;
+/** Enough for the usual 200 lines in one look. */
+const FIRST_LOOK_BYTES = 32 * KIB;
+/** A tail is trimmed to a line start only if that costs no more than this. */
+const LINE_SEARCH_BYTES = 64 * KIB;
+
+function fromCharacterStart(bytes: Buffer): Buffer {
+  let start = 0;
+  while (start < 3 && ((bytes[start] ?? 0) & 0xc0) === 0x80) start++;
+  return bytes.subarray(start);
+}
+
+/** The log's last `limit` bytes; when that cuts the log, from a line start if one is near. */
+export function logTail(log: Log, limit: number): Buffer {
+  const from = Math.max(log.start, log.end - limit);
+  const bytes = log.read(from, log.end);
+  if (from === 0) return bytes;
+  const lineEnd = bytes.subarray(0, LINE_SEARCH_BYTES).indexOf(LINE_FEED);
+  return lineEnd < 0 ? fromCharacterStart(bytes) : bytes.subarray(lineEnd + 1);
+}
+
+/** Where the last `count` lines start, or -1 if there are no more than that. A final line feed opens no new line. */
+function startOfLastLines(bytes: Buffer, count: number): number {
+  let at = bytes.length - 1;
+  for (let found = 0; found < count; found++) {
+    at = at > 0 ? bytes.lastIndexOf(LINE_FEED, at - 1) : -1;
+    if (at < 0) return -1;
+  }
+  return at + 1;
+}
+
+function lastLines(log: Log, since: number, count: number): { bytes: Buffer; truncated: boolean } {
+  const floor = Math.max(since, log.start, log.end - READ_BYTES);
+  for (let look = FIRST_LOOK_BYTES; ; look *= 4) {
+    const from = Math.max(floor, log.end - look);
+    const bytes = log.read(from, log.end);
+    const start = startOfLastLines(bytes, count);
+    if (start >= 0) return { bytes: bytes.subarray(start), truncated: true };
+    if (from === floor) return { bytes: fromCharacterStart(bytes), truncated: floor > since };
+  }
+}
+
+export function readLog(
+  log: Log,
+  size: Size,
+  request: { since: number; tail_lines: number; format: 'raw' | 'text' },
+): { content: string; truncated: boolean; end: number } {
+  const count = Math.max(1, request.tail_lines);
+  const { bytes, truncated } = lastLines(log, Math.min(request.since, log.end), count);
+  const text = request.format === 'text' ? plainText(bytes, size) : bytes.toString();
+  const lines = text.split(/\r?\n/);
+  if (lines.at(-1) === '') lines.pop();
+  return {
+    content: lines.slice(-count).join('\n'),
+    truncated: truncated || lines.length > count,
+    end: log.end,
+  };
+}

@@ -1,0 +1,185 @@
+// One process on a terminal: its output, the gate before its input, and its size.
+import type { Refusal } from '@shared/api/shells';
+import type { ShellId } from '@shared/ids';
+import { Signal } from '@shared/signal';
+import { sameSize, type Size } from '@shared/size';
+import type { ShellState } from '@shared/state';
+import type { Appearance } from '@shared/terminal/appearance';
+import type { LogStore } from '../store/log-store';
+import type { Past } from './checkpoint';
+import { Gate, inputKind } from './gate';
+import { Output } from './output';
+import { Framer } from './screen/framer';
+import { Sizing } from './sizing';
+import type { Transport, TransportEvents } from './transport';
+
+export interface ShellOptions {
+  id: ShellId;
+  generation: number;
+  program: string;
+  size: Size;
+  scrollback: number;
+  store: LogStore;
+  appearance(): Appearance;
+  /** Starts the process. If it throws, so does the constructor, and nothing is left behind. */
+  connect(events: TransportEvents): Transport;
+}
+
+export class Shell {
+  readonly id: ShellId;
+  readonly program: string;
+  readonly output: Output;
+  readonly sizing = new Sizing((size) => this.#resize(size));
+  /** Something in `state`, or the title, is different. */
+  readonly changed = new Signal();
+  /** The process printed something. */
+  readonly printed = new Signal();
+  readonly exited = new Signal<number>();
+  /** What the program last called itself. */
+  title = '';
+  readonly #generation: number;
+  readonly #gate = new Gate(() => performance.now());
+  readonly #framer = new Framer();
+  readonly #transport: Transport;
+  #leaseTimer: NodeJS.Timeout | undefined;
+  #agentJoined = false;
+  #disposed = false;
+
+  constructor(options: ShellOptions) {
+    this.id = options.id;
+    this.program = options.program;
+    this.#generation = options.generation;
+    this.#transport = options.connect({
+      bytes: (chunk) => this.#receive(this.#framer.push(chunk)),
+      exit: (code) => this.#exit(code),
+    });
+    this.output = new Output(options.id, options.store, {
+      size: options.size,
+      scrollback: options.scrollback,
+      appearance: () => options.appearance(),
+      // Answers are the terminal's own, so they pass no gate.
+      reply: (text) => this.#transport.write(Buffer.from(text)),
+    });
+    this.output.screen.onTitle((title) => {
+      this.title = title;
+      this.changed.emit();
+    });
+  }
+
+  get running(): boolean {
+    return this.output.exitCode === undefined && !this.#disposed;
+  }
+
+  /** Only while it runs: afterwards the number may be another process's. */
+  get pid(): number | undefined {
+    return this.running ? this.#transport.pid : undefined;
+  }
+
+  get state(): ShellState {
+    return {
+      id: this.id,
+      generation: this.#generation,
+      program: this.program,
+      exitCode: this.output.exitCode ?? null,
+      leased: this.#gate.leased,
+      takenOver: this.#gate.takenOver,
+      agentJoined: this.#agentJoined,
+    };
+  }
+
+  get past(): Past {
+    return { size: this.output.size, output: this.output.snapshot() };
+  }
+
+  /** Typing as the person. Gives the reason if nothing was written. */
+  type(text: string, encoding: 'utf8' | 'latin1' = 'utf8'): Refusal | undefined {
+    if (!this.running) return 'not_running';
+    if (text === '') return undefined;
+    const kind = inputKind(text);
+    const refusal = this.#changingLease(() => this.#gate.admitPerson(kind));
+    if (refusal) return refusal;
+    if (kind === 'interrupt') this.#transport.discardInput();
+    return this.#write(Buffer.from(text, encoding));
+  }
+
+  writeAsAgent(text: string): Refusal | undefined {
+    return this.#admitAgent() ?? this.#write(Buffer.from(text));
+  }
+
+  resizeAsAgent(size: Size): Refusal | undefined {
+    if (this.running && !this.#gate.takenOver && this.sizing.byView) return 'sized_by_view';
+    const refusal = this.#admitAgent();
+    if (!refusal) this.sizing.request(size);
+    return refusal;
+  }
+
+  noteAgentJoined(): void {
+    if (this.#agentJoined) return;
+    this.#agentJoined = true;
+    this.changed.emit();
+  }
+
+  /** Whether a lease was held. */
+  releaseLease(): boolean {
+    return this.#changingLease(() => this.#gate.release());
+  }
+
+  setTakenOver(takenOver: boolean): void {
+    this.#gate.setTakenOver(takenOver);
+    this.changed.emit();
+  }
+
+  /** Hangs up on the process and frees everything. Ending what the process started is the caller's part. */
+  dispose(): void {
+    if (this.#disposed) return;
+    this.#disposed = true;
+    clearTimeout(this.#leaseTimer);
+    this.#transport.close();
+    this.output.dispose();
+  }
+
+  #admitAgent(): Refusal | undefined {
+    if (!this.running) return 'not_running';
+    this.noteAgentJoined();
+    return this.#changingLease(() => this.#gate.admitAgent());
+  }
+
+  #changingLease<T>(change: () => T): T {
+    const announced = this.#leaseTimer !== undefined;
+    const result = change();
+    this.#watchLease(announced);
+    return result;
+  }
+
+  #watchLease(announced: boolean): void {
+    const left = this.#gate.leaseLeftMs;
+    clearTimeout(this.#leaseTimer);
+    this.#leaseTimer = left > 0 ? setTimeout(() => this.#watchLease(true), left) : undefined;
+    if (announced !== left > 0) this.changed.emit();
+  }
+
+  #write(bytes: Buffer): Refusal | undefined {
+    return this.#transport.write(bytes) ? undefined : 'input_full';
+  }
+
+  #resize(size: Size): void {
+    if (this.#disposed || sameSize(size, this.output.size)) return;
+    this.output.resize(size);
+    this.#transport.resize(size);
+  }
+
+  #receive(bytes: Buffer): void {
+    if (this.#disposed || bytes.length === 0) return;
+    this.output.write(bytes);
+    this.printed.emit();
+  }
+
+  #exit(code: number): void {
+    if (this.#disposed) return;
+    this.#receive(this.#framer.flush());
+    this.output.end(code);
+    this.releaseLease();
+    this.changed.emit();
+    this.exited.emit(code);
+  }
+}

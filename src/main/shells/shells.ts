@@ -1,0 +1,153 @@
+// Starts and ends shells, and remembers for each pane every process tree that it is answerable for.
+import { randomUUID } from 'node:crypto';
+import { RequestError } from '@shared/errors';
+import type { PaneId, ShellId } from '@shared/ids';
+import type { Settings } from '@shared/settings/schema';
+import type { Signal } from '@shared/signal';
+import type { Size } from '@shared/size';
+import type { Appearance } from '@shared/terminal/appearance';
+import { DEFAULT_APPEARANCE } from '@shared/themes';
+import type { Host } from '../platform/host';
+import { programName } from '../platform/programs';
+import { MARKER_VARIABLE } from '../processes/marker';
+import type { Owner, Reaper, Started } from '../processes/reaper';
+import type { Store } from '../store/store';
+import type { Launcher, Program } from './launcher';
+import { SpawnError, spawnPty } from './pty/spawn';
+import { Shell } from './shell';
+
+export interface ShellRequest {
+  id: ShellId;
+  pane: PaneId;
+  program: Program;
+  cwd: string;
+  size: Size;
+}
+
+export interface ShellsOptions {
+  host: Host;
+  store: Store;
+  launcher: Launcher;
+  reaper: Reaper;
+  settings(): Settings;
+  changed: Signal;
+}
+
+/** A shell's marker outlives the shell: what it left running ends when its pane closes. */
+interface Lineage {
+  pane: PaneId;
+  shell: Shell | undefined;
+}
+
+export class Shells {
+  /** What the screens tell programs that ask. Views keep it up to date. */
+  appearance: Appearance = DEFAULT_APPEARANCE;
+  readonly #options: ShellsOptions;
+  readonly #lineages = new Map<string, Lineage>();
+  readonly #endings = new Set<Promise<unknown>>();
+  #generation = 0;
+
+  constructor(options: ShellsOptions) {
+    this.#options = options;
+  }
+
+  start({ id, pane, program, cwd, size }: ShellRequest): Shell {
+    const { host, store, launcher, changed } = this.#options;
+    const { file, args, env } = launcher.prepare(pane, program);
+    const marker = randomUUID();
+    // Stored first, so that no crash can leave a process whose marker the next start does not know.
+    store.markers.add(marker);
+    try {
+      const shell = new Shell({
+        id,
+        generation: ++this.#generation,
+        program: programName(file),
+        size,
+        scrollback: this.#options.settings()['terminal.scrollback'],
+        store: store.logs,
+        appearance: () => this.appearance,
+        connect: (events) =>
+          spawnPty(host, { file, args, cwd, size, env: { ...env, [MARKER_VARIABLE]: marker } }, events),
+      });
+      shell.changed.on(() => changed.emit());
+      this.#lineages.set(marker, { pane, shell });
+      return shell;
+    } catch (error) {
+      store.markers.delete(marker);
+      throw error instanceof SpawnError ? new RequestError(500, error.message) : error;
+    }
+  }
+
+  /** Frees a shell that has exited and been replaced. What it left running stays its pane's. */
+  retire(shell: Shell): void {
+    shell.dispose();
+    for (const [marker, lineage] of this.#lineages) {
+      if (lineage.shell !== shell) continue;
+      lineage.shell = undefined;
+      void this.#track(
+        this.#options.reaper.list([{ marker }]).then((left) => {
+          if (left.length === 0) this.#forget(marker);
+        }),
+      );
+    }
+  }
+
+  /** What these panes' shells have started and is still running. */
+  async started(panes: readonly PaneId[]): Promise<(Started & { pane: PaneId })[]> {
+    const lineages = this.#lineagesOf(panes);
+    const found = await this.#options.reaper.list(ownersOf(lineages));
+    return found.flatMap((process) => {
+      const lineage = lineages.get(process.marker);
+      return lineage ? [{ ...process, pane: lineage.pane }] : [];
+    });
+  }
+
+  /** Ends these panes' shells at once, and resolves when all that they started, except `keep`, is gone too. */
+  async end(panes: readonly PaneId[], keep: readonly number[] = []): Promise<void> {
+    const lineages = this.#lineagesOf(panes);
+    const ending = this.#options.reaper.end(ownersOf(lineages), { keep });
+    for (const [marker, { shell }] of lineages) {
+      this.#lineages.delete(marker);
+      shell?.dispose();
+    }
+    await this.#track(ending.then(() => lineages.forEach((_, marker) => this.#forget(marker))));
+  }
+
+  /** Ends what an earlier run left behind. Call it before starting any shell. Gives how many processes it ended. */
+  async endOrphans(): Promise<number> {
+    const markers = this.#options.store.markers.all();
+    if (markers.length === 0) return 0;
+    const ending = this.#options.reaper.end(markers.map((marker) => ({ marker })));
+    await this.#track(ending.then(() => markers.forEach((marker) => this.#forget(marker))));
+    return ending;
+  }
+
+  applySettings(): void {
+    const lines = this.#options.settings()['terminal.scrollback'];
+    for (const { shell } of this.#lineages.values()) shell?.output.screen.setScrollback(lines);
+  }
+
+  /** Resolves when no ending is under way, after which the store may close. */
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.#endings);
+  }
+
+  #track(ending: Promise<void>): Promise<void> {
+    const tracked = ending.finally(() => this.#endings.delete(tracked));
+    this.#endings.add(tracked);
+    return tracked;
+  }
+
+  #forget(marker: string): void {
+    this.#lineages.delete(marker);
+    this.#options.store.markers.delete(marker);
+  }
+
+  #lineagesOf(panes: readonly PaneId[]): Map<string, Lineage> {
+    return new Map([...this.#lineages].filter(([, { pane }]) => panes.includes(pane)));
+  }
+}
+
+function ownersOf(lineages: Map<string, Lineage>): Owner[] {
+  return [...lineages].map(([marker, { shell }]) => ({ marker, pid: shell?.pid }));
+}

@@ -1,0 +1,85 @@
+// The services' end of one workspace page's stream, whatever carries it.
+import { type DownMessage, UpMessage } from '@shared/channel';
+import { MAX_PANES } from '@shared/limits';
+import type { Unsubscribe } from '@shared/signal';
+import type { Services } from '../services';
+import { View } from './view';
+
+/** One frame: a program that sets its title in a loop costs no more than the page can draw. */
+const STATE_INTERVAL_MS = 16;
+/** A terminal and a drawer for every pane. */
+const MAX_VIEWS = 2 * MAX_PANES;
+
+export class Channel {
+  readonly #services: Services;
+  readonly #send: (message: DownMessage) => void;
+  readonly #views = new Map<number, View>();
+  readonly #unsubscribe: Unsubscribe;
+  #stateTimer: NodeJS.Timeout | undefined;
+  #stateSentAt = -Infinity;
+
+  constructor(services: Services, send: (message: DownMessage) => void) {
+    this.#services = services;
+    this.#send = send;
+    this.#unsubscribe = services.changed.on(() => {
+      const wait = Math.max(0, this.#stateSentAt + STATE_INTERVAL_MS - performance.now());
+      this.#stateTimer ??= setTimeout(() => this.#sendState(), wait);
+    });
+    this.#sendState();
+  }
+
+  /** Sends a waiting change now, so that a page knows the result of its call before it sees the answer. */
+  flush(): void {
+    if (this.#stateTimer) this.#sendState();
+  }
+
+  receive(raw: unknown): void {
+    const message = UpMessage.parse(raw);
+    if (message.type === 'appearance') {
+      const { shells } = this.#services;
+      shells.appearance = { ...shells.appearance, ...message.appearance };
+      return;
+    }
+    const id = message.view;
+    const view = this.#views.get(id);
+    switch (message.type) {
+      case 'attach': {
+        const shell = this.#services.panes.findShell(message.shell)?.shell;
+        if (view || !shell || this.#views.size >= MAX_VIEWS) {
+          return this.#send({ type: 'feed', view: id, event: { type: 'reset', reason: 'gone' } });
+        }
+        this.#views.set(id, new View(shell, (event) => this.#send({ type: 'feed', view: id, event })));
+        return;
+      }
+      case 'detach':
+        this.#views.delete(id);
+        return view?.dispose();
+      case 'show':
+        return view?.show(message.size);
+      case 'hide':
+        return view?.hide();
+      case 'focus':
+        return view?.focus();
+      case 'ack':
+        return view?.acknowledge(message.bytes);
+      case 'input': {
+        const reason = view?.input(message.data, message.binary ?? false);
+        if (reason) this.#send({ type: 'refused', view: id, reason });
+      }
+    }
+  }
+
+  dispose(): void {
+    this.#unsubscribe();
+    clearTimeout(this.#stateTimer);
+    for (const view of this.#views.values()) view.dispose();
+    this.#views.clear();
+  }
+
+  #sendState(): void {
+    clearTimeout(this.#stateTimer);
+    this.#stateTimer = undefined;
+    this.#stateSentAt = performance.now();
+    this.#send({ type: 'state', state: this.#services.state() });
+  }
+}

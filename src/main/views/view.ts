@@ -1,0 +1,75 @@
+// The services' side of one of the owner's terminal views: its feed, its claim on the size, and its keys.
+import type { Refusal } from '@shared/api/shells';
+import type { FeedEvent } from '@shared/feed';
+import { KIB } from '@shared/limits';
+import type { Size } from '@shared/size';
+import type { Feed } from '../shells/feed';
+import { inputKind } from '../shells/gate';
+import type { Shell } from '../shells/shell';
+import { Burst } from './burst';
+
+/** Bytes that may be on their way to a view or waiting in it: a few milliseconds of parsing. */
+const UNACKNOWLEDGED_BYTES = 128 * KIB;
+
+export class View {
+  readonly #shell: Shell;
+  readonly #feed: Feed;
+  readonly #burst = new Burst(() => performance.now());
+  #unacknowledged = 0;
+  #showing = false;
+
+  constructor(shell: Shell, send: (event: FeedEvent) => void) {
+    this.#shell = shell;
+    // A hidden view is simply not ready. It costs nothing, and catches up when it shows again.
+    const ready = (): boolean => this.#showing && this.#unacknowledged < UNACKNOWLEDGED_BYTES;
+    this.#feed = shell.output.openFeed(
+      {
+        get ready() {
+          return ready();
+        },
+        send: (event) => {
+          if ('data' in event) this.#unacknowledged += event.data.length;
+          send(event);
+        },
+        end: () => undefined,
+      },
+      { outlastsExit: true },
+    );
+  }
+
+  show(size: Size): void {
+    this.#showing = true;
+    this.#shell.sizing.show(this, size);
+    this.#feed.pump();
+  }
+
+  hide(): void {
+    this.#showing = false;
+    this.#shell.sizing.hide(this);
+  }
+
+  focus(): void {
+    this.#shell.sizing.focus(this);
+  }
+
+  acknowledge(bytes: number): void {
+    this.#unacknowledged -= bytes;
+    this.#feed.pump();
+  }
+
+  /** Gives a reason only when the person should be told that their typing was dropped. */
+  input(data: string, binary: boolean): Refusal | undefined {
+    const kind = inputKind(data);
+    if (kind === 'interrupt' || this.#shell.state.takenOver) this.#burst.end();
+    const held = kind === 'typing' && this.#burst.dropping;
+    const refusal = held ? 'agent_lease' : this.#shell.type(data, binary ? 'latin1' : 'utf8');
+    if (kind === 'mouse' || kind === 'focus') return undefined;
+    if (refusal === 'agent_lease') this.#burst.drop();
+    return refusal;
+  }
+
+  dispose(): void {
+    this.hide();
+    this.#feed.close();
+  }
+}
