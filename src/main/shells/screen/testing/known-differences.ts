@@ -46,21 +46,22 @@ const KNOWN_DIFFERENCES: Record<string, (view: View, rest: string) => boolean> =
 
   // The same fault can put two characters in one cell. So can a character that widens at the margin
   // of a one-row terminal, where xterm copies it from a row that it has just reused.
-  'a wide cell that is not one character'(view) {
+  'a wide cell that is not one wide character'(view) {
     const { unicodeService } = view.core;
-    const isOneCharacter = (text: string) => {
+    const isOneWideCharacter = (text: string) => {
       let state = 0;
-      return Array.from(text).every((char, index) => {
+      const joins = Array.from(text).every((char, index) => {
         state = unicodeService.charProperties(char.codePointAt(0), state);
         return index === 0 || state & 1;
       });
+      return joins && ((state >> 1) & 3) === 2;
     };
     return rowsOf(view).some((cells) =>
       cells.some((cell, col) => {
         const half = cells[col + 1];
         return (
           cell.getWidth() === 2 &&
-          !(isOneCharacter(cell.getChars()) && half?.fg === cell.fg && half?.bg === cell.bg)
+          !(isOneWideCharacter(cell.getChars()) && half?.fg === cell.fg && half?.bg === cell.bg)
         );
       }),
     );
@@ -70,6 +71,13 @@ const KNOWN_DIFFERENCES: Record<string, (view: View, rest: string) => boolean> =
   'text just printed at the margin with autowrap off'({ core, terminal }, rest) {
     const atMargin = !terminal.modes.wraparoundMode && core.buffer.x === terminal.cols - 1;
     return atMargin && core._inputHandler._parser.precedingJoinState !== 0 && rest !== '';
+  },
+
+  // An erased cell keeps more than a background only as the remains of a wide character, and making
+  // two of them side by side takes a third column.
+  'two styled erased cells in a terminal two columns wide'(view) {
+    const styled = (cell: any) => !cell.getChars() && (cell.fg || cell.bg >> 26);
+    return view.terminal.cols === 2 && rowsOf(view).some((cells) => cells.every(styled));
   },
 
   // Only printing leaves a wrap pending, and only erasing the whole row keeps it so. After a scroll,
