@@ -10,3 +10,10 @@ export function childPids(): number[] {
     .filter(([pid, parent]) => parent === process.pid && pid !== ps.pid)
     .map(([pid]) => pid!);
 }
+
+/** False for a zombie too, which stays listed until whoever adopted it gets round to it. */
+export function isAlive(pid: number): boolean {
+  const ps = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
+  if (ps.error) throw ps.error;
+  return /^[^Z]/.test(ps.stdout.trim());
+}

@@ -12,11 +12,11 @@ export async function until<T>(
   accept: (seen: T) => unknown,
   complain: (seen: T) => string = (seen) => `Gave up waiting, at ${JSON.stringify(seen)}`,
 ): Promise<T> {
-  const deadline = performance.now() + GIVE_UP_MS;
+  const deadline = Date.now() + GIVE_UP_MS;
   for (;;) {
     const seen = await look();
     if (accept(seen)) return seen;
-    if (performance.now() > deadline) throw new Error(complain(seen));
+    if (Date.now() > deadline) throw new Error(complain(seen));
     await sleep(POLL_MS);
   }
 }
