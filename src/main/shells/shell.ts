@@ -1,6 +1,7 @@
 // One process on a terminal: its output, the gate before its input, and its size.
 import type { Refusal } from '@shared/api/shells';
 import type { ShellId } from '@shared/ids';
+import { TITLE_CHARS } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
 import type { ShellState } from '@shared/state';
@@ -61,7 +62,7 @@ export class Shell {
       reply: (text) => this.#transport.write(Buffer.from(text)),
     });
     this.output.screen.onTitle((title) => {
-      this.title = title;
+      this.title = title.slice(0, TITLE_CHARS).toWellFormed();
       this.changed.emit();
     });
   }
@@ -95,15 +96,11 @@ export class Shell {
   type(text: string, encoding: 'utf8' | 'latin1' = 'utf8'): Refusal | undefined {
     if (!this.running) return 'not_running';
     if (text === '') return undefined;
-    const kind = inputKind(text);
-    const refusal = this.#changingLease(() => this.#gate.admitPerson(kind));
-    if (refusal) return refusal;
-    if (kind === 'interrupt') this.#transport.discardInput();
-    return this.#write(Buffer.from(text, encoding));
+    return this.#changingLease(() => this.#gate.admitPerson(inputKind(text))) ?? this.#write(text, encoding);
   }
 
   writeAsAgent(text: string): Refusal | undefined {
-    return this.#admitAgent() ?? this.#write(Buffer.from(text));
+    return this.#admitAgent() ?? this.#write(text, 'utf8');
   }
 
   resizeAsAgent(size: Size): Refusal | undefined {
@@ -158,8 +155,9 @@ export class Shell {
     if (announced !== left > 0) this.changed.emit();
   }
 
-  #write(bytes: Buffer): Refusal | undefined {
-    return this.#transport.write(bytes) ? undefined : 'input_full';
+  #write(text: string, encoding: BufferEncoding): Refusal | undefined {
+    if (inputKind(text) === 'interrupt') this.#transport.discardInput();
+    return this.#transport.write(Buffer.from(text, encoding)) ? undefined : 'input_full';
   }
 
   #resize(size: Size): void {
