@@ -74,7 +74,12 @@ export class Shells {
       return shell;
     } catch (error) {
       store.markers.delete(marker);
-      throw error instanceof SpawnError ? new RequestError(500, error.message) : error;
+      if (!(error instanceof SpawnError)) throw error;
+      // One with a cause is the system's refusal, which no other command would escape.
+      const commandAtFault = typeof program !== 'string' && !error.cause && host.canEnter(cwd);
+      throw commandAtFault
+        ? new RequestError(400, `command: ${error.message}`)
+        : new RequestError(500, error.message);
     }
   }
 
