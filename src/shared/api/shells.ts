@@ -16,7 +16,14 @@ export type Refusal = z.infer<typeof Refusal>;
 
 export const Written = z.object({ written: z.boolean(), reason: Refusal.optional() });
 
-export const Scrollback = z.coerce.number().int().min(0).optional().describe('How many earlier lines to add');
+/** In a query string it comes as digits. */
+export const Scrollback = z
+  .preprocess(
+    (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
+    z.int().min(0),
+  )
+  .optional()
+  .describe('How many earlier lines to add');
 
 export const ScreenText = z.object({
   lines: z.array(z.string()),
