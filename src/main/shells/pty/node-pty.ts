@@ -62,7 +62,7 @@ interface WindowsTerminal extends NodePty.IPty {
   };
 }
 
-const require = createRequire(import.meta.url);
+const load = createRequire(import.meta.url);
 const SAME_USER = -1;
 
 export function forkPty(
@@ -70,9 +70,9 @@ export function forkPty(
   exited: (code: number) => void,
 ): ForkedPty {
   const loader = 'node-pty/lib/utils.js';
-  const { dir, module: binding } = (require(loader) as BindingLoader).loadNativeModule('pty');
+  const { dir, module: binding } = (load(loader) as BindingLoader).loadNativeModule('pty');
   // macOS starts the program through this executable, which cannot run from inside an archive.
-  const helper = resolve(dirname(require.resolve(loader)), dir, 'spawn-helper').replace(
+  const helper = resolve(dirname(load.resolve(loader)), dir, 'spawn-helper').replace(
     /\.asar(?=\/)/,
     '.asar.unpacked',
   );
@@ -98,7 +98,7 @@ export function forkPty(
 }
 
 export function startConpty({ file, args, cwd, env, size }: PtyRequest): Conpty {
-  const { spawn } = require('node-pty') as typeof NodePty;
+  const { spawn } = load('node-pty') as typeof NodePty;
   const terminal = spawn(file, [...args], { cwd, env, ...size }) as WindowsTerminal;
   const agent = terminal._agent;
   // A broken pipe means that the console has gone, which the exit reports. Unheard, it would end the app.

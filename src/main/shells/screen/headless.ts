@@ -8,8 +8,8 @@ interface GraphemesModule {
   UnicodeGraphemesAddon: new () => Headless.ITerminalAddon;
 }
 
-const require = createRequire(import.meta.url);
-const { Terminal } = require('@xterm/headless') as typeof Headless;
+const load = createRequire(import.meta.url);
+const { Terminal } = load('@xterm/headless') as typeof Headless;
 const { UnicodeGraphemesAddon } = loadGraphemes();
 
 /** The addon reads its width table from the start of a Buffer's memory, which a pooled one shares. */
@@ -17,7 +17,7 @@ function loadGraphemes(): GraphemesModule {
   const { poolSize } = Buffer;
   Buffer.poolSize = 0;
   try {
-    return require('@xterm/addon-unicode-graphemes') as GraphemesModule;
+    return load('@xterm/addon-unicode-graphemes') as GraphemesModule;
   } finally {
     Buffer.poolSize = poolSize;
   }

@@ -1,0 +1,28 @@
+// The `tandem` command.
+import { Command, Option } from 'commander';
+import { Grant } from '@shared/api/devices';
+import { messageOf } from '@shared/errors';
+import { description, version } from '../../package.json';
+import { openApp, serve } from './launch';
+import { pair } from './pair';
+
+const program = new Command('tandem')
+  .description(`${description}.\nWith no command, it opens the app.`)
+  .version(version);
+program
+  .command('serve')
+  .description('run the shells and the API with no window')
+  .action(() => serve(import.meta.dirname));
+program
+  .command('pair')
+  .description('print a QR code that pairs a phone')
+  .addOption(new Option('--grant <grant>', 'what the phone may do').choices(Grant.options).default('view'))
+  .action(pair);
+
+const args = process.argv.slice(2);
+try {
+  await (args.length === 0 ? openApp(import.meta.dirname) : program.parseAsync(args, { from: 'user' }));
+} catch (error) {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+}

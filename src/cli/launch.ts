@@ -1,0 +1,47 @@
+// Starts the app or the services, on Electron.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+
+/** Set by bin/tandem.js. Inside a pane the command already runs on Electron, and needs none. */
+declare const findElectron: (() => string) | undefined;
+
+const electronPath = (): string =>
+  process.versions.electron ? process.execPath : (findElectron?.() ?? 'electron');
+
+/** Lets Electron take this process's place: signals go to it, and its exit code becomes ours. */
+async function runElectron(args: string[], env: NodeJS.ProcessEnv): Promise<void> {
+  const child = spawn(electronPath(), args, { stdio: 'inherit', env });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
+  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
+  process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 1);
+}
+
+/** `build` is the folder of the built entry scripts. */
+export function serve(build: string): Promise<void> {
+  return runElectron([join(build, 'serve.js')], { ...process.env, ELECTRON_RUN_AS_NODE: '1' });
+}
+
+/** Chromium's sandbox needs either unprivileged user namespaces or its helper to be setuid root. */
+function explainSandboxFailure(): void {
+  const helper = join(electronPath(), '../chrome-sandbox');
+  const setuid = ((statSync(helper, { throwIfNoEntry: false })?.mode ?? 0) & 0o4000) !== 0;
+  if (process.platform !== 'linux' || setuid) return;
+  console.error(
+    `If the error above is about the sandbox, run this once:\n\n  sudo chown root "${helper}" && sudo chmod 4755 "${helper}"\n`,
+  );
+}
+
+export async function openApp(build: string): Promise<void> {
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    console.log('There is no display, so Tandem runs without a window.');
+    return serve(build);
+  }
+  const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env;
+  // Chromium refuses to start its sandbox as root.
+  const isRoot = process.getuid?.() === 0;
+  await runElectron([...(isRoot ? ['--no-sandbox'] : []), join(build, '../..')], env);
+  if (!isRoot && process.exitCode === 128 + constants.signals.SIGTRAP) explainSandboxFailure();
+}
