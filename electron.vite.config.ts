@@ -1,0 +1,45 @@
+import { resolve } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+const path = (name: string): string => resolve(import.meta.dirname, name);
+const shared = { resolve: { alias: { '@shared': path('src/shared') } } };
+
+export default defineConfig({
+  main: {
+    ...shared,
+    // jsonc-parser's default build finds its own parts at run time, which a bundle cannot satisfy.
+    ssr: { resolve: { mainFields: ['module', 'main'] } },
+    build: {
+      // The command runs on the user's own Node, which may be as old as this.
+      target: 'node20',
+      rolldownOptions: {
+        input: {
+          index: path('src/main/index.ts'),
+          serve: path('src/main/serve.ts'),
+          cli: path('src/cli/index.ts'),
+        },
+      },
+    },
+  },
+  preload: {
+    ...shared,
+    // A sandboxed preload cannot be a module.
+    build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: 'index.cjs' } } },
+  },
+  renderer: {
+    ...shared,
+    plugins: [react()],
+    build: {
+      minify: true,
+      // Phones have other browsers than Electron's.
+      target: 'es2022',
+      // The content security policy allows no data: URLs.
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 1000,
+      rolldownOptions: {
+        input: { index: path('src/renderer/index.html'), phone: path('src/renderer/phone.html') },
+      },
+    },
+  },
+});

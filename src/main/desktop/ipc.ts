@@ -1,0 +1,59 @@
+// Connects a window to the services, as the owner.
+import type { WebContents } from 'electron';
+import { type OperationName, operations } from '@shared/api';
+import { type CallAnswer, type DesktopActions, IPC } from '@shared/bridge';
+import { messageOf, RequestError } from '@shared/errors';
+import type { Instance } from '../instance';
+import { Channel } from '../views/channel';
+
+async function answer(work: () => unknown): Promise<CallAnswer> {
+  try {
+    return { result: await work() };
+  } catch (error) {
+    if (error instanceof RequestError) return { status: error.status, error: error.message };
+    console.error(error);
+    return { status: 500, error: messageOf(error) };
+  }
+}
+
+function isCall(name: string): name is OperationName {
+  return Object.hasOwn(operations, name) && operations[name as OperationName].output !== 'feed';
+}
+
+export function connectWindow(contents: WebContents, instance: Instance, actions: DesktopActions): void {
+  let channel: Channel | undefined;
+  const close = (): void => {
+    channel?.dispose();
+    channel = undefined;
+  };
+  contents.on('destroyed', close).on('render-process-gone', close).on('did-navigate', close);
+
+  contents.ipc.on(IPC.open, () => {
+    close();
+    channel = new Channel(instance.services, (message) => {
+      if (!contents.isDestroyed()) contents.send(IPC.down, message);
+    });
+  });
+  contents.ipc.on(IPC.up, (_event, message: unknown) => channel?.receive(message));
+
+  contents.ipc.handle(IPC.call, (_event, name: string, input: Record<string, unknown>) =>
+    answer(async () => {
+      if (!isCall(name)) throw new RequestError(404, `There is no operation ${name}.`);
+      const call = {
+        caller: { kind: 'owner' },
+        address: 'window',
+        signal: new AbortController().signal,
+      } as const;
+      const result = await instance.dispatcher.dispatch(name, call, () => input);
+      channel?.flush();
+      return result;
+    }),
+  );
+
+  contents.ipc.handle(IPC.desktop, (_event, name: keyof DesktopActions, args: unknown[]) =>
+    answer(() => {
+      if (!Object.hasOwn(actions, name)) throw new RequestError(404, `There is no desktop action ${name}.`);
+      return Reflect.apply(actions[name], actions, args);
+    }),
+  );
+}

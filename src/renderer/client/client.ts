@@ -1,0 +1,17 @@
+// What the workspace needs from the services, whatever carries it.
+import type { CallName, Input, Output } from '@shared/api';
+import type { DesktopActions, DesktopMessage } from '@shared/bridge';
+import type { DownMessage, UpMessage } from '@shared/channel';
+import type { Signal } from '@shared/signal';
+
+export interface Client {
+  /** Rejects with a `RequestError`. By the time it resolves, the state shows its effect. */
+  call<N extends CallName>(operation: N, input: Input<N>): Promise<Output<N>>;
+  /** Messages arrive in the order sent. */
+  send(message: UpMessage): void;
+  readonly messages: Signal<DownMessage | DesktopMessage>;
+  desktop<A extends keyof DesktopActions>(
+    action: A,
+    ...args: Parameters<DesktopActions[A]>
+  ): Promise<Awaited<ReturnType<DesktopActions[A]>>>;
+}

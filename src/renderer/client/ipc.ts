@@ -1,0 +1,21 @@
+import type { Bridge, CallAnswer } from '@shared/bridge';
+import { RequestError } from '@shared/errors';
+import { Signal } from '@shared/signal';
+import type { Client } from './client';
+
+async function unwrap<T>(pending: Promise<CallAnswer>): Promise<T> {
+  const answer = await pending;
+  if ('error' in answer) throw new RequestError(answer.status, answer.error);
+  return answer.result as T;
+}
+
+export function ipcClient(bridge: Bridge): Client {
+  const messages: Client['messages'] = new Signal();
+  bridge.open((message) => messages.emit(message));
+  return {
+    messages,
+    call: (operation, input) => unwrap(bridge.call(operation, input)),
+    send: (message) => bridge.send(message),
+    desktop: (action, ...args) => unwrap(bridge.desktop(action, args)),
+  };
+}

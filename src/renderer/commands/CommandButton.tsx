@@ -1,0 +1,40 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type CommandId, COMMANDS } from '@shared/commands';
+import type { PaneState } from '@shared/state';
+import { useWorkbench } from '../workbench';
+import { useShortcutLabel } from './bindings';
+import { runCommand } from './run';
+
+interface Props {
+  command: CommandId;
+  pane?: PaneState;
+  /** With no children, the button is this icon alone, named after its command. */
+  icon?: LucideIcon;
+  className?: string;
+  children?: ReactNode;
+}
+
+export function CommandButton({ command, pane, icon: Icon, className, children }: Props): ReactNode {
+  const workbench = useWorkbench();
+  const shortcut = useShortcutLabel(command);
+  const title = COMMANDS[command].title.replace('…', '');
+  return (
+    <button
+      className={className ?? (children ? 'button' : 'icon-button')}
+      aria-label={children ? undefined : title}
+      title={shortcut ? `${title} (${shortcut})` : title}
+      // A click leaves the keyboard in the terminal.
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => runCommand(workbench, command, pane)}
+    >
+      {Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+export function Shortcut({ command }: { command: CommandId }): ReactNode {
+  const label = useShortcutLabel(command);
+  return label && <kbd>{label}</kbd>;
+}

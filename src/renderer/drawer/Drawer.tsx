@@ -1,0 +1,89 @@
+// The fold-out under a pane, which shows its shared shell.
+import './drawer.css';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { messageOf } from '@shared/errors';
+import type { PaneState } from '@shared/state';
+import { TerminalSurface } from '../terminal/TerminalSurface';
+import { Splitter } from '../ui/Splitter';
+import { useWorkbench } from '../workbench';
+import { claimSharedShell, setDrawerFocused } from './actions';
+import { DrawerBar } from './DrawerBar';
+
+/** How long the bar goes on saying that keys were dropped. It outlasts the pause that ends a burst. */
+const DROPPED_NOTICE_MS = 1200;
+
+interface Props {
+  pane: PaneState;
+  /** Whether the pane is on screen. */
+  showing: boolean;
+  focused: boolean;
+}
+
+export function Drawer({ pane, showing, focused }: Props): ReactNode {
+  const workbench = useWorkbench();
+  const { drawerOpen: open, sharedShell: shell } = pane;
+  const [failure, setFailure] = useState<string>();
+  const [dropped, setDropped] = useState(0);
+
+  const claim = (): void => {
+    claimSharedShell(workbench, pane).then(
+      () => setFailure(undefined),
+      (error: unknown) => setFailure(messageOf(error)),
+    );
+  };
+  // Opening claims. A shell that exits under an open drawer stays, so that its last output can be read.
+  const claimOnOpening = useEffectEvent(claim);
+  useEffect(() => {
+    if (open) claimOnOpening();
+  }, [open]);
+
+  useEffect(() => {
+    if (dropped === 0) return undefined;
+    const timer = setTimeout(() => setDropped(0), DROPPED_NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [dropped]);
+
+  const ended =
+    shell?.exitCode === null
+      ? undefined
+      : (failure ?? (shell && `The shell exited with code ${shell.exitCode}.`));
+  return (
+    <div
+      className="drawer"
+      style={open ? { height: `${pane.drawerRatio * 100}%` } : undefined}
+      onFocus={() => setDrawerFocused(workbench, pane, true)}
+    >
+      {open && (
+        <Splitter
+          label="Resize the drawer"
+          axis="column"
+          ratio={1 - pane.drawerRatio}
+          span={(element) => {
+            const { top = 0, height = 1 } = element.closest('.pane')?.getBoundingClientRect() ?? {};
+            return { start: top, length: height };
+          }}
+          onMove={(ratio) => workbench.act('panes.update', { id: pane.id, drawer_ratio: 1 - ratio })}
+        />
+      )}
+      <DrawerBar pane={pane} dropped={dropped} />
+      {open && shell && (
+        <TerminalSurface
+          key={shell.generation}
+          shell={shell}
+          label={`Shared shell of ${pane.title}`}
+          showing={showing}
+          focused={focused}
+          onRefused={(reason) => reason === 'agent_lease' && setDropped((count) => count + 1)}
+        />
+      )}
+      {open && ended && (
+        <div className="pane-strip" role="alert">
+          <span>{ended}</span>
+          <button className="button small" onClick={claim}>
+            {shell ? 'New shell' : 'Try again'}
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+// The workspace page.
+import './ui/base.css';
+import { createRoot } from 'react-dom/client';
+import type { Bridge } from '@shared/bridge';
+import { App } from './App';
+import { ipcClient } from './client/ipc';
+import { listenForShortcuts } from './commands/bindings';
+import { runCommand } from './commands/run';
+import { loadFont } from './terminal/xterm';
+import { Workbench, WorkbenchContext } from './workbench';
+
+declare const tandem: Bridge;
+
+await loadFont();
+const client = ipcClient(tandem);
+const stopWaiting = client.messages.on((first) => {
+  if (first.type !== 'state') return;
+  stopWaiting();
+  const workbench = new Workbench(client, first.state);
+  listenForShortcuts(workbench, (id) => runCommand(workbench, id));
+  client.messages.on((message) => {
+    if (message.type === 'command') runCommand(workbench, message.id);
+  });
+  createRoot(document.getElementById('root') ?? document.body).render(
+    <WorkbenchContext value={workbench}>
+      <App />
+    </WorkbenchContext>,
+  );
+});

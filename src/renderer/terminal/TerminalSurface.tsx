@@ -1,0 +1,57 @@
+import './terminal.css';
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import type { Refusal } from '@shared/api/shells';
+import type { ShellState } from '@shared/state';
+import { useUi, useWorkbench } from '../workbench';
+import { useViewOptions } from './options';
+import { TerminalView } from './terminal-view';
+
+interface Props {
+  shell: ShellState;
+  /** For screen readers. */
+  label: string;
+  showing: boolean;
+  /** It should have the keyboard whenever no dialog does. */
+  focused: boolean;
+  onRefused?: (reason: Refusal) => void;
+}
+
+/** Give it the shell's generation as its `key`: one surface serves one process. */
+export function TerminalSurface({ shell, label, showing, focused, onRefused }: Props): ReactNode {
+  const workbench = useWorkbench();
+  const options = useViewOptions();
+  const pageVisible = useUi((state) => state.pageVisible);
+  const dialogOpen = useUi((state) => state.dialog !== null);
+  const host = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<TerminalView>();
+
+  const refused = useEffectEvent((reason: Refusal) => onRefused?.(reason));
+  const create = useEffectEvent(
+    (element: HTMLElement) =>
+      new TerminalView(element, workbench.client, workbench.nextViewNumber(), shell.id, options),
+  );
+  useLayoutEffect(() => {
+    if (!host.current) return undefined;
+    const created = create(host.current);
+    created.refused.on(refused);
+    workbench.views.set(shell.id, created);
+    setView(created);
+    return () => {
+      if (workbench.views.get(shell.id) === created) workbench.views.delete(shell.id);
+      created.dispose();
+    };
+  }, [workbench, shell.id]);
+
+  useEffect(() => view?.setOptions(options), [view, options]);
+  useEffect(() => view?.terminal.textarea?.setAttribute('aria-label', label), [view, label]);
+  useLayoutEffect(() => view?.setShowing(showing && pageVisible), [view, showing, pageVisible]);
+  useLayoutEffect(() => {
+    if (focused && showing && !dialogOpen) view?.terminal.focus();
+  }, [view, focused, showing, dialogOpen]);
+
+  return (
+    <div className="surface" data-shell={shell.id}>
+      <div className="surface-host" ref={host} />
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+// An xterm that shows a feed: set up to agree with the shell's screen cell for cell, and to answer nothing.
+import '@fontsource-variable/jetbrains-mono/wght.css';
+import '@xterm/xterm/css/xterm.css';
+import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
+import { type ITerminalOptions, type ITheme, Terminal } from '@xterm/xterm';
+import type { FeedEvent } from '@shared/feed';
+import { emulationOptions, limitRepeats, RESET_TO_FRESH } from '@shared/terminal/emulation';
+import { muteQueries } from '@shared/terminal/mute';
+import type { Theme } from '@shared/themes';
+
+export const BUNDLED_FONT = "'JetBrains Mono Variable', ui-monospace, monospace";
+
+/** xterm measures its cell once, so the font must be there before any terminal opens. */
+export async function loadFont(): Promise<void> {
+  await Promise.allSettled([document.fonts.load(`13px ${BUNDLED_FONT}`)]);
+}
+
+const ANSI_NAMES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'].flatMap(
+  (name, index) => [
+    [name, index] as const,
+    [`bright${name.charAt(0).toUpperCase()}${name.slice(1)}`, index + 8] as const,
+  ],
+);
+
+export function xtermTheme({ foreground, background, cursor, ansi }: Theme): ITheme {
+  return {
+    foreground,
+    background,
+    cursor,
+    cursorAccent: background,
+    selectionBackground: `${cursor}4d`,
+    overviewRulerBorder: background,
+    ...Object.fromEntries(ANSI_NAMES.map(([name, index]) => [name, ansi[index]])),
+  };
+}
+
+export function createTerminal(options: ITerminalOptions & { scrollback: number }): Terminal {
+  const terminal = new Terminal({
+    fontFamily: BUNDLED_FONT,
+    ...options,
+    ...emulationOptions(options.scrollback),
+  });
+  terminal.loadAddon(new UnicodeGraphemesAddon());
+  limitRepeats(terminal);
+  muteQueries(terminal);
+  return terminal;
+}
+
+/** Applies a feed's event in order with those before it. `parsed` is called once any bytes in it have been. */
+export function paint(terminal: Terminal, event: FeedEvent, parsed?: (bytes: number) => void): void {
+  if (event.type === 'append') terminal.write(event.data, () => parsed?.(event.data.length));
+  if (event.type === 'size') terminal.resize(event.cols, event.rows);
+  if (event.type !== 'snapshot') return;
+
+  const { baseY, viewportY } = terminal.buffer.active;
+  terminal.resize(event.cols, event.rows);
+  // In one write, so that no frame is drawn between the reset and the repaint.
+  const reset = new TextEncoder().encode(RESET_TO_FRESH);
+  const bytes = new Uint8Array(reset.length + event.data.length);
+  bytes.set(reset);
+  bytes.set(event.data, reset.length);
+  terminal.write(bytes, () => {
+    if (viewportY < baseY) terminal.scrollLines(viewportY - baseY);
+    parsed?.(event.data.length);
+  });
+}

@@ -1,0 +1,94 @@
+// What every part of the workspace page shares: the client, the state, and the live terminal views.
+import { createContext, useContext } from 'react';
+import { createStore, type StoreApi, useStore } from 'zustand';
+import type { CallName, Input, Output } from '@shared/api';
+import { messageOf } from '@shared/errors';
+import type { PaneId, ShellId } from '@shared/ids';
+import type { AppState } from '@shared/state';
+import type { Client } from './client/client';
+import { share } from './client/share';
+import type { TerminalView } from './terminal/terminal-view';
+
+export type Dialog = { name: 'pair' };
+
+export interface UiState {
+  app: AppState;
+  systemDark: boolean;
+  pageVisible: boolean;
+  sidebarOpen: boolean;
+  /** The panes in which the drawer, and not the terminal, last had the keyboard. */
+  drawerFocused: Readonly<Record<PaneId, boolean>>;
+  dialog: Dialog | null;
+  /** Why the last action failed. */
+  error: string | null;
+}
+
+export class Workbench {
+  readonly client: Client;
+  readonly store: StoreApi<UiState>;
+  readonly views = new Map<ShellId, TerminalView>();
+  #lastViewNumber = 0;
+
+  constructor(client: Client, app: AppState) {
+    this.client = client;
+    const dark = matchMedia('(prefers-color-scheme: dark)');
+    this.store = createStore<UiState>(() => ({
+      app,
+      systemDark: dark.matches,
+      pageVisible: !document.hidden,
+      sidebarOpen: true,
+      drawerFocused: {},
+      dialog: null,
+      error: null,
+    }));
+    dark.addEventListener('change', () => this.set({ systemDark: dark.matches }));
+    document.addEventListener('visibilitychange', () => this.set({ pageVisible: !document.hidden }));
+    client.messages.on((message) => {
+      if (message.type === 'state') this.set({ app: share(this.state.app, message.state) });
+    });
+  }
+
+  get state(): UiState {
+    return this.store.getState();
+  }
+
+  set(changes: Partial<UiState>): void {
+    this.store.setState(changes);
+  }
+
+  nextViewNumber(): number {
+    return ++this.#lastViewNumber;
+  }
+
+  /** Waits for some work, and shows the person why if it fails. */
+  async attempt<T>(work: Promise<T>): Promise<T | undefined> {
+    try {
+      return await work;
+    } catch (error) {
+      this.set({ error: messageOf(error) });
+      return undefined;
+    }
+  }
+
+  /** Calls an operation whose effect will show in the state. */
+  act<N extends CallName>(operation: N, input: Input<N>): void {
+    void this.ask(operation, input);
+  }
+
+  /** Calls an operation for its answer. There is none if it failed, and the person has then been told. */
+  ask<N extends CallName>(operation: N, input: Input<N>): Promise<Output<N> | undefined> {
+    return this.attempt(this.client.call(operation, input));
+  }
+}
+
+export const WorkbenchContext = createContext<Workbench | null>(null);
+
+export function useWorkbench(): Workbench {
+  const workbench = useContext(WorkbenchContext);
+  if (!workbench) throw new Error('This component needs a WorkbenchContext above it.');
+  return workbench;
+}
+
+export function useUi<T>(select: (state: UiState) => T): T {
+  return useStore(useWorkbench().store, select);
+}

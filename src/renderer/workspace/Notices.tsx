@@ -1,0 +1,41 @@
+import { Info, TriangleAlert, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Notice } from '@shared/state';
+import { useUi, useWorkbench } from '../workbench';
+
+function Banner({ level, text, onDismiss }: Omit<Notice, 'id'> & { onDismiss: () => void }): ReactNode {
+  return (
+    <div className="notice" role="alert" data-level={level}>
+      {level === 'warning' ? <TriangleAlert /> : <Info />}
+      <p>{text}</p>
+      <button
+        className="icon-button"
+        aria-label="Dismiss"
+        onMouseDown={(event) => event.preventDefault()}
+        onClick={onDismiss}
+      >
+        <X />
+      </button>
+    </div>
+  );
+}
+
+/** What the services have to say, and why the last action failed. They stay until dismissed. */
+export function Notices(): ReactNode {
+  const workbench = useWorkbench();
+  const notices = useUi((state) => state.app.notices);
+  const error = useUi((state) => state.error);
+  return (
+    <>
+      {notices.map(({ id, level, text }) => (
+        <Banner
+          key={id}
+          level={level}
+          text={text}
+          onDismiss={() => workbench.act('notices.dismiss', { id })}
+        />
+      ))}
+      {error && <Banner level="warning" text={error} onDismiss={() => workbench.set({ error: null })} />}
+    </>
+  );
+}

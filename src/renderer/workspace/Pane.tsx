@@ -1,0 +1,73 @@
+import './pane.css';
+import { memo, type ReactNode, useState } from 'react';
+import type { Rect } from '@shared/layout';
+import type { PaneState } from '@shared/state';
+import { setDrawerFocused } from '../drawer/actions';
+import { Drawer } from '../drawer/Drawer';
+import { TerminalSurface } from '../terminal/TerminalSurface';
+import { useUi, useWorkbench } from '../workbench';
+import { drawerHasKeyboard } from './current';
+import { PaneHeader } from './PaneHeader';
+
+export const percent = (fraction: number): string => `${fraction * 100}%`;
+
+interface Props {
+  pane: PaneState;
+  /** Absent while it is off screen. */
+  rect: Rect | undefined;
+  focused: boolean;
+}
+
+export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNode {
+  const workbench = useWorkbench();
+  const inDrawer = useUi((state) => drawerHasKeyboard(state, pane));
+  // A pane that has never been shown costs no terminal. Once shown it keeps one, with its scroll position.
+  const [shown, setShown] = useState(false);
+  if (rect && !shown) setShown(true);
+  if (!shown) return null;
+
+  const takeFocus = (): void => {
+    if (!focused) workbench.act('panes.focus', { id: pane.id });
+  };
+  return (
+    <section
+      className="pane"
+      aria-label={pane.title}
+      data-pane={pane.id}
+      data-focused={focused || undefined}
+      hidden={!rect}
+      style={
+        rect && {
+          left: percent(rect.x),
+          top: percent(rect.y),
+          width: percent(rect.width),
+          height: percent(rect.height),
+        }
+      }
+      onFocusCapture={takeFocus}
+    >
+      <PaneHeader pane={pane} />
+      <div className="pane-body" onFocus={() => setDrawerFocused(workbench, pane, false)}>
+        {pane.shell && (
+          <TerminalSurface
+            key={pane.shell.generation}
+            shell={pane.shell}
+            label={`Terminal ${pane.title}`}
+            showing={rect !== undefined}
+            focused={focused && !inDrawer}
+          />
+        )}
+        {pane.view === 'agent' && (
+          <div className="empty">
+            <h2>{pane.title}</h2>
+            <p>
+              {pane.statusMessage ??
+                'A program opened this pane for an agent. Open the shared shell below to see its work.'}
+            </p>
+          </div>
+        )}
+      </div>
+      <Drawer pane={pane} showing={rect !== undefined} focused={focused && inDrawer} />
+    </section>
+  );
+});

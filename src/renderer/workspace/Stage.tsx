@@ -1,0 +1,65 @@
+// Where panes are drawn. Every pane of every tab is a child of one element and is placed by its rectangle,
+// so that no change of layout ever remounts a terminal.
+import { type ReactNode, useMemo } from 'react';
+import { arrange, type Divider } from '@shared/layout';
+import type { Tab } from '@shared/state';
+import { CommandButton, Shortcut } from '../commands/CommandButton';
+import { Splitter } from '../ui/Splitter';
+import { useUi, useWorkbench } from '../workbench';
+import { currentTab } from './current';
+import { Pane, percent } from './Pane';
+
+function PaneDivider({ tab, divider }: { tab: Tab; divider: Divider }): ReactNode {
+  const workbench = useWorkbench();
+  const { path, axis, ratio, area } = divider;
+  const style =
+    axis === 'row'
+      ? { left: percent(area.x + area.width * ratio), top: percent(area.y), height: percent(area.height) }
+      : { top: percent(area.y + area.height * ratio), left: percent(area.x), width: percent(area.width) };
+  return (
+    <Splitter
+      label="Resize panes"
+      axis={axis}
+      ratio={ratio}
+      style={style}
+      span={(element) => {
+        const stage = (element.parentElement ?? element).getBoundingClientRect();
+        return axis === 'row'
+          ? { start: stage.x + area.x * stage.width, length: area.width * stage.width }
+          : { start: stage.y + area.y * stage.height, length: area.height * stage.height };
+      }}
+      onMove={(moved) => workbench.act('tabs.update', { id: tab.id, divider: { path, ratio: moved } })}
+    />
+  );
+}
+
+export function Stage(): ReactNode {
+  const tab = useUi((state) => currentTab(state.app));
+  const panes = useUi((state) => state.app.panes);
+  const arrangement = useMemo(() => tab && arrange(tab.zoomed ? { pane: tab.focused } : tab.layout), [tab]);
+  const dividers = arrangement?.dividers ?? [];
+  return (
+    <div className="stage" data-split={dividers.length > 0 || undefined}>
+      <div className="stage-panes">
+        {Object.values(panes).map((pane) => (
+          <Pane
+            key={pane.id}
+            pane={pane}
+            rect={arrangement?.rects.get(pane.id)}
+            focused={tab?.focused === pane.id}
+          />
+        ))}
+        {tab && dividers.map((divider) => <PaneDivider key={divider.path} tab={tab} divider={divider} />)}
+        {!tab && (
+          <div className="empty">
+            <h2>No panes in this workspace</h2>
+            <CommandButton command="tab.new" className="button primary">
+              Open a terminal
+            </CommandButton>
+            <Shortcut command="tab.new" />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+// What is on screen, and what has the keyboard.
+import type { AppState, PaneState, ShellState, Tab, Workspace } from '@shared/state';
+import type { TerminalView } from '../terminal/terminal-view';
+import type { UiState, Workbench } from '../workbench';
+
+export function currentWorkspace(app: AppState): Workspace | undefined {
+  return app.workspaces.find(({ id }) => id === app.activeWorkspace);
+}
+
+export function currentTab(app: AppState): Tab | undefined {
+  const workspace = currentWorkspace(app);
+  return workspace?.tabs.find(({ id }) => id === workspace.activeTab);
+}
+
+export function currentPane(app: AppState): PaneState | undefined {
+  const tab = currentTab(app);
+  return tab && app.panes[tab.focused];
+}
+
+export function drawerHasKeyboard({ drawerFocused }: UiState, pane: PaneState): boolean {
+  return pane.drawerOpen && (drawerFocused[pane.id] ?? pane.view === 'agent');
+}
+
+export function currentShell(state: UiState): ShellState | undefined {
+  const pane = currentPane(state.app);
+  return (pane && (drawerHasKeyboard(state, pane) ? pane.sharedShell : pane.shell)) ?? undefined;
+}
+
+export function currentView({ state, views }: Workbench): TerminalView | undefined {
+  const shell = currentShell(state);
+  return shell && views.get(shell.id);
+}

@@ -1,0 +1,23 @@
+// All that the desktop window can reach outside its sandbox.
+import type { DownMessage, UpMessage } from './channel';
+import type { CommandId } from './commands';
+import type { ErrorStatus } from './errors';
+
+export type CallAnswer = { result: unknown } | { status: ErrorStatus; error: string };
+
+/** What only a desktop can do. The main process implements it, and the page calls it by name. */
+export interface DesktopActions {
+  quit(): void;
+}
+
+export type DesktopMessage = { type: 'command'; id: CommandId };
+
+export interface Bridge {
+  call(operation: string, input: unknown): Promise<CallAnswer>;
+  /** Opens the channel, closing any that this window had before a reload. */
+  open(listener: (message: DownMessage | DesktopMessage) => void): void;
+  send(message: UpMessage): void;
+  desktop(action: keyof DesktopActions, args: unknown[]): Promise<CallAnswer>;
+}
+
+export const IPC = { call: 'call', open: 'open', up: 'up', down: 'down', desktop: 'desktop' } as const;

@@ -1,0 +1,94 @@
+// Shortcuts: reading them from text, matching them to key presses, and showing them.
+import { type Command, COMMAND_IDS, type CommandId, COMMANDS } from './commands';
+
+export interface Shortcut {
+  ctrl: boolean;
+  alt: boolean;
+  shift: boolean;
+  meta: boolean;
+  /** An upper-case letter, a digit, unshifted punctuation, or one of `NAMED_KEYS`. */
+  key: string;
+}
+
+const FUNCTION_KEYS = Array.from({ length: 24 }, (_, index) => `F${index + 1}`);
+const NAMED_KEYS = [
+  ...'Enter Tab Space Backspace Delete Insert Escape Home End PageUp PageDown Up Down Left Right'.split(' '),
+  ...FUNCTION_KEYS,
+];
+/** By position on the keyboard, because Shift changes which character these keys type. */
+const PUNCTUATION: Readonly<Record<string, string>> = {
+  Minus: '-',
+  Equal: '=',
+  BracketLeft: '[',
+  BracketRight: ']',
+  Backslash: '\\',
+  Semicolon: ';',
+  Quote: "'",
+  Comma: ',',
+  Period: '.',
+  Slash: '/',
+  Backquote: '`',
+};
+
+export function parseShortcut(text: string, mac: boolean): Shortcut | undefined {
+  const parts = text.split('+').map((part) => part.trim().toLowerCase());
+  const name = parts.pop() ?? '';
+  const single = /^[a-z\d]$/.test(name) || Object.values(PUNCTUATION).includes(name);
+  const key = single ? name.toUpperCase() : NAMED_KEYS.find((known) => known.toLowerCase() === name);
+  if (!key) return undefined;
+  const shortcut = { ctrl: false, alt: false, shift: false, meta: false, key };
+  for (const part of parts.flatMap((word) => (word !== 'mod' ? [word] : mac ? ['cmd'] : ['ctrl', 'shift']))) {
+    if (part === 'ctrl' || part === 'control') shortcut.ctrl = true;
+    else if (part === 'alt' || part === 'option') shortcut.alt = true;
+    else if (part === 'shift') shortcut.shift = true;
+    else if (['cmd', 'command', 'meta', 'super'].includes(part)) shortcut.meta = true;
+    else return undefined;
+  }
+  return shortcut;
+}
+
+export interface KeyPress {
+  key: string;
+  code: string;
+  ctrlKey: boolean;
+  altKey: boolean;
+  shiftKey: boolean;
+  metaKey: boolean;
+}
+
+/** Letters go by what they type, so they follow the layout; by position only where the layout has no Latin letter. */
+export function shortcutOf(press: KeyPress): Shortcut | undefined {
+  const named = press.key === ' ' ? 'Space' : press.key.replace(/^Arrow/, '');
+  const key = /^[a-z]$/i.test(press.key)
+    ? press.key.toUpperCase()
+    : (NAMED_KEYS.find((known) => known === named) ??
+      PUNCTUATION[press.code] ??
+      /^(?:Key|Digit)(.)$/.exec(press.code)?.[1]);
+  if (!key) return undefined;
+  return { ctrl: press.ctrlKey, alt: press.altKey, shift: press.shiftKey, meta: press.metaKey, key };
+}
+
+/** The form that settings.json and Electron's menus both accept. Equal shortcuts give equal text. */
+export function shortcutText({ ctrl, alt, shift, meta, key }: Shortcut, mac: boolean): string {
+  return [ctrl && 'Ctrl', alt && 'Alt', shift && 'Shift', meta && (mac ? 'Cmd' : 'Super'), key]
+    .filter(Boolean)
+    .join('+');
+}
+
+export function shortcutLabel(shortcut: Shortcut, mac: boolean): string {
+  if (!mac) return shortcutText(shortcut, mac);
+  const { ctrl, alt, shift, meta, key } = shortcut;
+  return [ctrl && '⌃', alt && '⌥', shift && '⇧', meta && '⌘', key].filter(Boolean).join('');
+}
+
+export type Bindings = ReadonlyMap<CommandId, Shortcut>;
+
+export function defaultBindings(mac: boolean): Bindings {
+  return new Map(
+    COMMAND_IDS.flatMap((id) => {
+      const { key }: Command = COMMANDS[id];
+      const shortcut = key && parseShortcut(key, mac);
+      return shortcut ? [[id, shortcut] as const] : [];
+    }),
+  );
+}
