@@ -1,0 +1,170 @@
+// The built app in real Electron, with its own data folder and HOME.
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
+import { Client } from '../../src/main/testing/client';
+import { screenShows, until } from '../../src/main/testing/wait';
+
+export const ROOT = join(import.meta.dirname, '../..');
+export const ELECTRON = process.env.TANDEM_TEST_ELECTRON!;
+export const SANDBOX_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+/** Cmd on macOS, Ctrl+Shift elsewhere. */
+export const MOD = process.platform === 'darwin' ? 'Meta' : 'Control+Shift';
+/** Matches a screen that ends at the empty prompt. */
+export const PROMPT = /(^|\n)\$$/;
+
+const INHERITED =
+  /^(PATH|DISPLAY|XAUTHORITY|TMPDIR|XDG_CACHE_HOME|ELECTRON_OVERRIDE_DIST_PATH|DOTNET_.*|POWERSHELL_.*)$/;
+
+export function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    // An orphan that has ended stays a zombie where the first process does not reap, as in some containers.
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+export class App {
+  readonly #root = realpathSync(mkdtempSync(join(tmpdir(), 'tandem-')));
+  /** The user's HOME. */
+  readonly home = join(this.#root, 'home');
+  readonly dataFolder = join(this.#root, 'data');
+  readonly env: Record<string, string> = {
+    ...(Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))) as object),
+    HOME: this.home,
+    SHELL: '/bin/bash',
+    TANDEM_HOME: this.dataFolder,
+  };
+  /** Exceptions that the page did not catch, and breaches of its content security policy. */
+  readonly pageErrors: string[] = [];
+  electron!: ElectronApplication;
+  page!: Page;
+  owner!: Client;
+  pid = 0;
+
+  constructor() {
+    mkdirSync(this.home);
+    mkdirSync(this.dataFolder);
+    writeFileSync(join(this.home, '.bash_profile'), `PS1='$ '\nunset HISTFILE PROMPT_COMMAND\n`);
+    this.writeSettings({});
+  }
+
+  /** The remote listener stays on loopback whatever they say. */
+  writeSettings(settings: object): void {
+    const all = { ...settings, 'remote.host': '127.0.0.1' };
+    writeFileSync(join(this.dataFolder, 'settings.json'), JSON.stringify(all, null, 2));
+  }
+
+  async launch(): Promise<void> {
+    this.electron = await _electron.launch({
+      executablePath: ELECTRON,
+      args: [...SANDBOX_FLAGS, ROOT],
+      env: this.env,
+      colorScheme: 'dark',
+    });
+    this.electron.on('window', (page) => this.#watch(page));
+    this.electron.windows().forEach((page) => this.#watch(page));
+    this.page = await this.electron.firstWindow();
+    await this.page.locator('.stage').waitFor();
+    this.connect();
+  }
+
+  /** Reads instance.json, which must be there by now. */
+  connect(): void {
+    const { url, key, pid } = JSON.parse(readFileSync(join(this.dataFolder, 'instance.json'), 'utf8'));
+    this.owner = new Client(url, key);
+    this.pid = pid;
+  }
+
+  /** Sends the app a signal, and waits for it to end. */
+  async end(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+    if (!this.pid || !isAlive(this.pid)) return;
+    const child = this.electron?.process();
+    const exited = child?.exitCode === null && child.signalCode === null ? once(child, 'exit') : undefined;
+    process.kill(this.pid, signal);
+    await exited;
+    await until(
+      () => isAlive(this.pid),
+      (alive) => !alive,
+    );
+  }
+
+  async dispose(): Promise<void> {
+    await this.end();
+    rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** The panes on screen. */
+  get panes(): Locator {
+    return this.page.locator('.pane:visible');
+  }
+
+  pane(id: string): Locator {
+    return this.page.locator(`[data-pane="${id}"]`);
+  }
+
+  /** Waits until a shell has the keyboard and is at its prompt, and gives its id. `not` is the one that had it before. */
+  async focusedShell(not?: string): Promise<string> {
+    const id = await until(
+      () =>
+        this.page.evaluate(() => document.activeElement?.closest<HTMLElement>('[data-shell]')?.dataset.shell),
+      (found) => found && found !== not,
+    );
+    await this.shows(id!, PROMPT);
+    return id!;
+  }
+
+  /** The rows that a shell's view has drawn with the DOM renderer. */
+  drawn(shell: string): Locator {
+    return this.page.locator(`[data-shell="${shell}"] .xterm-rows`);
+  }
+
+  shows(shell: string, wanted: string | RegExp): Promise<string> {
+    return screenShows(this.owner, shell, wanted);
+  }
+
+  /** Presses an app shortcut, such as `T` for a new tab. */
+  shortcut(key: string): Promise<void> {
+    return this.page.keyboard.press(`${MOD}+${key}`);
+  }
+
+  /** Types a line at the keyboard, and Enter. */
+  async enter(line: string): Promise<void> {
+    await this.page.keyboard.type(line);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Chooses an item of the native menu, by its command's id. */
+  async menu(command: string): Promise<void> {
+    await this.electron.evaluate(
+      ({ Menu }, id) => Menu.getApplicationMenu()!.getMenuItemById(id)!.click(),
+      command,
+    );
+  }
+
+  /** A caller with the token that the focused terminal's own processes have. */
+  async agentOf(shell: string): Promise<Client> {
+    await this.enter('echo "$TANDEM_TOKEN" > ~/token; clear; echo sav""ed');
+    await this.shows(shell, /saved\n\$$/);
+    return this.owner.as(readFileSync(join(this.home, 'token'), 'utf8').trim());
+  }
+
+  async resizeWindow(width: number, height: number): Promise<void> {
+    await this.electron.evaluate(
+      ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]!.setContentSize(size.width, size.height),
+      { width, height },
+    );
+    await expect.poll(() => this.page.evaluate(() => [innerWidth, innerHeight])).toEqual([width, height]);
+  }
+
+  #watch(page: Page): void {
+    page.on('pageerror', (error) => this.pageErrors.push(error.stack ?? error.message));
+    page.on('console', (message) => {
+      if (message.text().includes('Content Security Policy')) this.pageErrors.push(message.text());
+    });
+  }
+}

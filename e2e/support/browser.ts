@@ -1,0 +1,23 @@
+// The system's Chromium, for phones and for WebGL.
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Browser, chromium, devices, type Page } from '@playwright/test';
+
+export function launchChromium(): Promise<Browser> {
+  const executablePath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, 'chromium'))
+    .find((path) => existsSync(path));
+  const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
+  return chromium.launch(executablePath ? { executablePath, args } : { channel: 'chrome', args });
+}
+
+/** It accepts Tandem's own certificate, as a person does at the browser's warning. */
+export async function openPhone(browser: Browser): Promise<Page> {
+  const context = await browser.newContext({
+    ...devices['Pixel 7'],
+    ignoreHTTPSErrors: true,
+    colorScheme: 'dark',
+  });
+  return context.newPage();
+}

@@ -1,0 +1,32 @@
+import { test as base, type Browser, expect } from '@playwright/test';
+import { App } from './app';
+import { launchChromium } from './browser';
+
+export { expect };
+
+interface Fixtures {
+  /** Prepared but not started, for a test that sets something up first. */
+  unstarted: App;
+  /** Started, with its first pane at a prompt. */
+  app: App;
+  chromium: Browser;
+}
+
+export const test = base.extend<Fixtures>({
+  async unstarted({}, use) {
+    const app = new App();
+    await use(app);
+    await app.dispose();
+    expect(app.pageErrors).toEqual([]);
+  },
+  async app({ unstarted }, use) {
+    await unstarted.launch();
+    await unstarted.focusedShell();
+    await use(unstarted);
+  },
+  async chromium({}, use) {
+    const browser = await launchChromium();
+    await use(browser);
+    await browser.close();
+  },
+});
