@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, existsSync, statSync } from 'node:fs';
 import { once } from 'node:events';
+import { readdirSync, readFileSync, existsSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';

@@ -112,6 +112,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
     rmSync(instanceFile, { force: true });
     await Promise.all([panes.suspend(keep), listeners.stop()]);
     await shells.settled();
+    services.settings.close();
     store.database.close();
     unlock();
   };

@@ -11,7 +11,6 @@ import { Claims } from './panes/claim';
 import { Panes } from './panes/panes';
 import { Workspaces } from './panes/workspaces';
 import type { Host } from './platform/host';
-import { DEFAULT_SPARED } from './processes/marker';
 import { Reaper } from './processes/reaper';
 import { SettingsFile } from './settings/settings-file';
 import { Launcher } from './shells/launcher';
@@ -71,7 +70,7 @@ export function createServices(options: ServicesOptions): Services {
     url: () => options.url(),
     tokenOf: (pane) => credentials.tokenOf(pane),
   });
-  const reaper = new Reaper(host, () => DEFAULT_SPARED);
+  const reaper = new Reaper(host, () => settings.values['processes.spare']);
   const shells = new Shells({ host, store, launcher, reaper, changed, settings: () => settings.values });
   const workspaces = new Workspaces(store, changed, host.home);
   const panes = new Panes({ host, store, shells, workspaces, changed });

@@ -5,9 +5,11 @@ import type { Bridge } from '@shared/bridge';
 import { App } from './App';
 import { ipcClient } from './client/ipc';
 import { listenForShortcuts } from './commands/bindings';
-import { runCommand } from './commands/run';
+import { settingsActions } from './settings/commands';
+import { terminalActions } from './terminal/commands';
 import { loadFont } from './terminal/xterm';
 import { Workbench, WorkbenchContext } from './workbench';
+import { workspaceActions } from './workspace/commands';
 
 declare const tandem: Bridge;
 
@@ -16,10 +18,14 @@ const client = ipcClient(tandem);
 const stopWaiting = client.messages.on((first) => {
   if (first.type !== 'state') return;
   stopWaiting();
-  const workbench = new Workbench(client, first.state);
-  listenForShortcuts(workbench, (id) => runCommand(workbench, id));
+  const workbench = new Workbench(client, first.state, {
+    ...workspaceActions,
+    ...terminalActions,
+    ...settingsActions,
+  });
+  listenForShortcuts(workbench);
   client.messages.on((message) => {
-    if (message.type === 'command') runCommand(workbench, message.id);
+    if (message.type === 'command') workbench.run(message.id);
   });
   createRoot(document.getElementById('root') ?? document.body).render(
     <WorkbenchContext value={workbench}>

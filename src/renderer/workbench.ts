@@ -1,15 +1,18 @@
 // What every part of the workspace page shares: the client, the state, and the live terminal views.
-import { createContext, useContext } from 'react';
+import { createContext, type ReactElement, useContext } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import type { CallName, Input, Output } from '@shared/api';
+import type { CommandId } from '@shared/commands';
 import { messageOf } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
-import type { AppState } from '@shared/state';
+import type { AppState, PaneState } from '@shared/state';
 import type { Client } from './client/client';
 import { share } from './client/share';
 import type { TerminalView } from './terminal/terminal-view';
+import { currentPane } from './workspace/current';
 
-export type Dialog = { name: 'pair' };
+/** What a command does. `pane` is the one it is about: the focused one, unless it came from another pane's button. */
+export type Action = (workbench: Workbench, pane: PaneState | undefined) => unknown;
 
 export interface UiState {
   app: AppState;
@@ -18,7 +21,8 @@ export interface UiState {
   sidebarOpen: boolean;
   /** The panes in which the drawer, and not the terminal, last had the keyboard. */
   drawerFocused: Readonly<Record<PaneId, boolean>>;
-  dialog: Dialog | null;
+  /** The one modal dialog or menu. While there is one, it has the keyboard. */
+  dialog: ReactElement | null;
   /** Why the last action failed. */
   error: string | null;
 }
@@ -27,9 +31,11 @@ export class Workbench {
   readonly client: Client;
   readonly store: StoreApi<UiState>;
   readonly views = new Map<ShellId, TerminalView>();
+  readonly #actions: Record<CommandId, Action>;
   #lastViewNumber = 0;
 
-  constructor(client: Client, app: AppState) {
+  constructor(client: Client, app: AppState, actions: Record<CommandId, Action>) {
+    this.#actions = actions;
     this.client = client;
     const dark = matchMedia('(prefers-color-scheme: dark)');
     this.store = createStore<UiState>(() => ({
@@ -54,6 +60,10 @@ export class Workbench {
 
   set(changes: Partial<UiState>): void {
     this.store.setState(changes);
+  }
+
+  run(command: CommandId, pane = currentPane(this.state.app)): void {
+    void this.attempt(Promise.resolve(this.#actions[command](this, pane)));
   }
 
   nextViewNumber(): number {

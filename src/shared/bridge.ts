@@ -8,6 +8,8 @@ export type CallAnswer = { result: unknown } | { status: ErrorStatus; error: str
 /** What only a desktop can do. The main process implements it, and the page calls it by name. */
 export interface DesktopActions {
   quit(): void;
+  /** Nothing if the person cancels. */
+  chooseFolder(): Promise<string | undefined>;
 }
 
 export type DesktopMessage = { type: 'command'; id: CommandId };

@@ -1,5 +1,6 @@
 // Shortcuts: reading them from text, matching them to key presses, and showing them.
 import { type Command, COMMAND_IDS, type CommandId, COMMANDS } from './commands';
+import type { SettingsState } from './settings/schema';
 
 export interface Shortcut {
   ctrl: boolean;
@@ -83,7 +84,7 @@ export function shortcutLabel(shortcut: Shortcut, mac: boolean): string {
 
 export type Bindings = ReadonlyMap<CommandId, Shortcut>;
 
-export function defaultBindings(mac: boolean): Bindings {
+export function bindingsFor(_settings: SettingsState, mac: boolean): Bindings {
   return new Map(
     COMMAND_IDS.flatMap((id) => {
       const { key }: Command = COMMANDS[id];

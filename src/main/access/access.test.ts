@@ -1,5 +1,5 @@
-import { type OperationName, operationNames, routeOf } from '@shared/api';
 import { expect, test } from 'vitest';
+import { type OperationName, operationNames, routeOf } from '@shared/api';
 import { Client, pairDevice } from '../testing/client';
 import { PROMPT, startTandem } from '../testing/tandem';
 

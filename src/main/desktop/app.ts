@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { IPC } from '@shared/bridge';
 import { messageOf } from '@shared/errors';
-import { defaultBindings } from '@shared/shortcuts';
+import { bindingsFor } from '@shared/shortcuts';
 import { type InstanceOptions, startInstance } from '../instance';
 import { DEFAULT_PANE_SIZE } from '../panes/panes';
 import { superviseProcess } from '../process-options';
 import { connectWindow } from './ipc';
 import { installMenu } from './menu';
 import { registerPageScheme, servePage } from './page';
+import { terminalActions } from './terminal-actions';
 import { openWindow } from './window';
 
 async function run(options: InstanceOptions): Promise<void> {
@@ -29,8 +30,14 @@ async function run(options: InstanceOptions): Promise<void> {
   await app.whenReady();
   servePage(options.build);
   const window = openWindow(options.build);
-  connectWindow(window.webContents, instance, { quit });
-  installMenu(defaultBindings(process.platform === 'darwin'), (id) =>
+  connectWindow(window.webContents, instance, {
+    ...terminalActions(window.webContents),
+    quit,
+    chooseFolder: async () =>
+      (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }))
+        .filePaths[0],
+  });
+  installMenu(bindingsFor(instance.services.settings.state, process.platform === 'darwin'), (id) =>
     window.webContents.send(IPC.down, { type: 'command', id }),
   );
 }

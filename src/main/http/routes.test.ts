@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect, test } from 'vitest';
 import { operationNames, routeOf } from '@shared/api';
 import { BODY_BYTES } from '@shared/limits';
-import { expect, test } from 'vitest';
 import { pairDevice } from '../testing/client';
 import { startTandem } from '../testing/tandem';
 

@@ -1,6 +1,6 @@
 import { ServerResponse } from 'node:http';
-import { FEED_BACKLOG_BYTES, KIB, MIB, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { FEED_BACKLOG_BYTES, KIB, MIB, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
 import { openScreen } from '../shells/screen/testing/terminals';
 import { pairDevice } from '../testing/client';
 import { FeedReader } from '../testing/feed-reader';

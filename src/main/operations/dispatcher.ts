@@ -8,7 +8,9 @@ import { parseInput } from './fields';
 import type { Call, Context, Handlers, Result } from './handler';
 import { paneHandlers } from './panes';
 import { ptyshellHandlers } from './ptyshell';
+import { settingsHandlers } from './settings';
 import { shellHandlers } from './shells';
+import { terminalHandlers } from './terminal';
 import { workspaceHandlers } from './workspaces';
 
 type Fields = Record<string, unknown>;
@@ -25,6 +27,8 @@ export class Dispatcher {
       ...ptyshellHandlers(context),
       ...workspaceHandlers(context),
       ...deviceHandlers(context),
+      ...terminalHandlers(context),
+      ...settingsHandlers(context),
       ...appHandlers(context),
     };
   }

@@ -1,5 +1,5 @@
-import type { workspaceOperations } from '@shared/api/workspaces';
 import type { Output } from '@shared/api';
+import type { workspaceOperations } from '@shared/api/workspaces';
 import type { Workspace } from '@shared/state';
 import { panesIn } from '../panes/workspaces';
 import { directoryField } from './fields';

@@ -3,9 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { DEFAULT_SPARED } from '@shared/settings/spared';
 import { scratchFolder } from '../platform/testing/scratch';
 import { host, PLAIN_ENV, startTerminal } from '../shells/pty/testing/terminal';
-import { DEFAULT_SPARED, MARKER_VARIABLE } from './marker';
+import { MARKER_VARIABLE } from './marker';
 import { Reaper } from './reaper';
 import { listProcesses } from './table';
 

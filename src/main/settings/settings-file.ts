@@ -16,6 +16,8 @@ export class SettingsFile {
     this.state = { path, values: Settings.parse(Object.fromEntries(valid)), problems: [] };
   }
 
+  close(): void {}
+
   get values(): Settings {
     return this.state.values;
   }

@@ -1,5 +1,5 @@
-import { LEASE_MS, TYPING_MS } from '@shared/limits';
 import { expect, test } from 'vitest';
+import { LEASE_MS, TYPING_MS } from '@shared/limits';
 import { Gate, inputKind } from './gate';
 
 function openGate() {

@@ -24,8 +24,18 @@ const CURSOR: Readonly<Record<string, string>> = {
 const FUNCTION: Readonly<Record<string, string>> = { f1: 'P', f2: 'Q', f3: 'R', f4: 'S' };
 /** The number in `CSI n ~`. */
 const TILDE: Readonly<Record<string, number>> = {
-  ...{ insert: 2, delete: 3, pageup: 5, pagedown: 6 },
-  ...{ f5: 15, f6: 17, f7: 18, f8: 19, f9: 20, f10: 21, f11: 23, f12: 24 },
+  insert: 2,
+  delete: 3,
+  pageup: 5,
+  pagedown: 6,
+  f5: 15,
+  f6: 17,
+  f7: 18,
+  f8: 19,
+  f9: 20,
+  f10: 21,
+  f11: 23,
+  f12: 24,
 };
 
 function lookUp<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {

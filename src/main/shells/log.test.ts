@@ -1,6 +1,6 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ShellId } from '@shared/ids';
 import { LOG_BYTES, MIB, READ_BYTES } from '@shared/limits';
-import { expect, onTestFinished, test, vi } from 'vitest';
 import { PAGE_BYTES } from '../store/log-store';
 import { openStore } from '../store/store';
 import { PROMPT, startTandem } from '../testing/tandem';

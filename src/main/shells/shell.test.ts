@@ -1,5 +1,5 @@
-import { LEASE_MS, MIB, TYPING_MS } from '@shared/limits';
 import { expect, test } from 'vitest';
+import { LEASE_MS, MIB, TYPING_MS } from '@shared/limits';
 import { stopClock } from '../testing/clock';
 import { PROMPT, startTandem } from '../testing/tandem';
 

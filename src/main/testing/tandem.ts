@@ -1,8 +1,8 @@
 // A real instance inside the test's process, with its own data folder and HOME. It is stopped after the test.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { PaneId, ShellId } from '@shared/ids';
 import { onTestFinished } from 'vitest';
+import type { PaneId, ShellId } from '@shared/ids';
 import { type Instance, type InstanceOptions, startInstance } from '../instance';
 import { currentHost, type Environment } from '../platform/host';
 import { scratchFolder } from '../platform/testing/scratch';

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
 import type { DownMessage, UpMessage } from '@shared/channel';
 import { KIB, MIB } from '@shared/limits';
-import { expect, onTestFinished, test } from 'vitest';
 import { stopClock } from '../testing/clock';
 import { startTandem } from '../testing/tandem';
 import { BURST_GAP_MS } from './burst';

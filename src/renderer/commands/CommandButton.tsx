@@ -4,7 +4,6 @@ import { type CommandId, COMMANDS } from '@shared/commands';
 import type { PaneState } from '@shared/state';
 import { useWorkbench } from '../workbench';
 import { useShortcutLabel } from './bindings';
-import { runCommand } from './run';
 
 interface Props {
   command: CommandId;
@@ -26,7 +25,7 @@ export function CommandButton({ command, pane, icon: Icon, className, children }
       title={shortcut ? `${title} (${shortcut})` : title}
       // A click leaves the keyboard in the terminal.
       onMouseDown={(event) => event.preventDefault()}
-      onClick={() => runCommand(workbench, command, pane)}
+      onClick={() => workbench.run(command, pane)}
     >
       {Icon && <Icon />}
       {children}

@@ -1,11 +1,11 @@
 // Which key runs which command.
 import type { CommandId } from '@shared/commands';
-import { type Bindings, defaultBindings, shortcutLabel, shortcutOf, shortcutText } from '@shared/shortcuts';
+import { type Bindings, bindingsFor, shortcutLabel, shortcutOf, shortcutText } from '@shared/shortcuts';
 import type { AppState } from '@shared/state';
 import { useUi, type Workbench } from '../workbench';
 
 function bindingsOf(app: AppState): Bindings {
-  return defaultBindings(app.os === 'macos');
+  return bindingsFor(app.settings, app.os === 'macos');
 }
 
 export function labelOf(app: AppState, id: CommandId): string | undefined {
@@ -18,7 +18,7 @@ export function useShortcutLabel(id: CommandId): string | undefined {
 }
 
 /** Listens ahead of the terminals, which would otherwise send the keys to the shell. */
-export function listenForShortcuts(workbench: Workbench, run: (id: CommandId) => void): void {
+export function listenForShortcuts(workbench: Workbench): void {
   const listener = (event: KeyboardEvent): void => {
     const { app, dialog } = workbench.state;
     const pressed = shortcutOf(event);
@@ -28,7 +28,7 @@ export function listenForShortcuts(workbench: Workbench, run: (id: CommandId) =>
     if (!id) return;
     event.preventDefault();
     event.stopPropagation();
-    run(id);
+    workbench.run(id);
   };
   window.addEventListener('keydown', listener, { capture: true });
 }

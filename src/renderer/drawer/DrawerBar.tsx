@@ -4,7 +4,6 @@ import type { ReactNode } from 'react';
 import type { PaneState, ShellState } from '@shared/state';
 import { useShortcutLabel } from '../commands/bindings';
 import { CommandButton } from '../commands/CommandButton';
-import { runCommand } from '../commands/run';
 import { useWorkbench } from '../workbench';
 
 interface Badge {
@@ -40,7 +39,7 @@ export function DrawerBar({ pane, dropped }: Props): ReactNode {
         aria-expanded={pane.drawerOpen}
         title={`The shell that you share with this pane's agent${shortcut ? ` (${shortcut})` : ''}`}
         onMouseDown={(event) => event.preventDefault()}
-        onClick={() => runCommand(workbench, 'drawer.toggle', pane)}
+        onClick={() => workbench.run('drawer.toggle', pane)}
       >
         <Chevron />
         Shared shell

@@ -4,7 +4,9 @@ import { appOperations } from './app';
 import { deviceOperations } from './devices';
 import { paneOperations } from './panes';
 import { ptyshellOperations } from './ptyshell';
+import { settingsOperations } from './settings';
 import { shellOperations } from './shells';
+import { terminalOperations } from './terminal';
 import { workspaceOperations } from './workspaces';
 
 export const operations = {
@@ -13,6 +15,8 @@ export const operations = {
   ...ptyshellOperations,
   ...workspaceOperations,
   ...deviceOperations,
+  ...terminalOperations,
+  ...settingsOperations,
   ...appOperations,
 };
 

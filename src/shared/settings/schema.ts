@@ -1,8 +1,15 @@
 // Every setting: its key in settings.json, what it accepts, its default and its description.
 import { z } from 'zod';
 import { SystemText } from '../api/declare';
+import { DEFAULT_SPARED } from './spared';
 
 export const Settings = z.object({
+  'font.family': z
+    .string()
+    .max(200)
+    .default('')
+    .describe('An installed monospace font. Empty means the bundled JetBrains Mono.'),
+  'font.size': z.number().min(6).max(72).default(13).describe('In pixels.'),
   'shell.program': SystemText.default('').describe(
     'The shell for your own panes. Empty means your login shell.',
   ),
@@ -11,6 +18,24 @@ export const Settings = z.object({
     .default([])
     .describe("That shell's arguments. With none, it starts as a login shell."),
   'terminal.scrollback': z.int().min(0).max(100_000).default(5000).describe('Lines kept above the screen.'),
+  'terminal.screenReader': z
+    .boolean()
+    .default(false)
+    .describe("Lets a screen reader read and follow terminals' text."),
+  'terminal.optionIsMeta': z
+    .boolean()
+    .default(false)
+    .describe('On macOS, Option acts as Alt and types no special characters.'),
+  'editor.command': z
+    .array(SystemText)
+    .default([])
+    .describe(
+      'Opens a file:line link, with {file}, {line} and {column} filled in. Empty means your usual editor.',
+    ),
+  'processes.spare': z
+    .array(SystemText)
+    .default([...DEFAULT_SPARED])
+    .describe('Programs that are left running when the pane that started them closes.'),
   'remote.host': SystemText.default('').describe(
     'The address that phones connect to. Empty means every interface.',
   ),

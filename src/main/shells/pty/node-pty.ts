@@ -4,8 +4,8 @@
 import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import { dirname, resolve } from 'node:path';
-import type { Size } from '@shared/size';
 import type * as NodePty from 'node-pty';
+import type { Size } from '@shared/size';
 import type { PtyRequest } from './request';
 
 /** A process on a Unix PTY. Whoever receives this owns the descriptor, which does not block. */

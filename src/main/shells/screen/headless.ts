@@ -1,8 +1,8 @@
 /** Loads headless xterm, and builds terminals that emulate exactly as the views do. */
 import { createRequire } from 'node:module';
+import type * as Headless from '@xterm/headless';
 import type { Size } from '@shared/size';
 import { emulationOptions, limitRepeats } from '@shared/terminal/emulation';
-import type * as Headless from '@xterm/headless';
 
 interface GraphemesModule {
   UnicodeGraphemesAddon: new () => Headless.ITerminalAddon;

@@ -1,10 +1,10 @@
+import type { IBuffer, Terminal } from '@xterm/headless';
 /**
  * The headless emulator behind a shell. It sees every byte, is the only one to answer a program's
  * queries, and can describe itself to a view that joins later.
  */
 import type { Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
-import type { IBuffer, Terminal } from '@xterm/headless';
 import { createTerminal } from './headless';
 import {
   COLOR_REPORT,

@@ -1,6 +1,6 @@
+import type { IBuffer, Terminal } from '@xterm/headless';
 /** Plays output in a scratch terminal and reads back its lines, including all that scrolled away. */
 import type { Size } from '@shared/size';
-import type { IBuffer, Terminal } from '@xterm/headless';
 import { createTerminal } from './headless';
 import { dropScrollback, parseNow } from './internals';
 

@@ -1,16 +1,6 @@
-// Every command of the interface, declared once. The palette, the menus and the key bindings all come from here.
+import type { Command } from './command';
 
-export type MenuName = 'File' | 'Edit' | 'View' | 'Pane' | 'Go' | 'Help';
-
-export interface Command {
-  title: string;
-  /** The menu that lists it, and a group within it; groups have separators between them. */
-  menu: `${MenuName}/${string}`;
-  /** `Mod` is Cmd on macOS and Ctrl+Shift elsewhere, which leaves the shell its own keys. */
-  key?: string;
-}
-
-export const COMMANDS = {
+export const WORKSPACE_COMMANDS = {
   'tab.new': { title: 'New Tab', menu: 'File/new', key: 'Mod+T' },
   'phone.pair': { title: 'Pair a Phone…', menu: 'File/devices' },
   'app.quit': { title: 'Quit Tandem', menu: 'File/quit', key: 'Mod+Q' },
@@ -26,6 +16,3 @@ export const COMMANDS = {
   'tab.next': { title: 'Next Tab', menu: 'Go/tabs', key: 'Mod+]' },
   'tab.previous': { title: 'Previous Tab', menu: 'Go/tabs', key: 'Mod+[' },
 } as const satisfies Record<string, Command>;
-
-export type CommandId = keyof typeof COMMANDS;
-export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];

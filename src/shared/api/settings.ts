@@ -1,0 +1,3 @@
+import type { Declaration } from './declare';
+
+export const settingsOperations = {} as const satisfies Record<string, Declaration>;
