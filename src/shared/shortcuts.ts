@@ -31,9 +31,21 @@ const PUNCTUATION: Readonly<Record<string, string>> = {
   Backquote: '`',
 };
 
+/** What browsers and other programs call the same keys. */
+const ALIASES = new Map([
+  ['esc', 'escape'],
+  ['return', 'enter'],
+  ['del', 'delete'],
+  ['pgup', 'pageup'],
+  ['pgdn', 'pagedown'],
+]);
+/** With Shift alone these type nothing, and terminals have long used them to scroll and paste. */
+const SHIFT_ONLY_KEYS = ['Insert', 'Home', 'End', 'PageUp', 'PageDown'];
+
 export function parseShortcut(text: string, mac: boolean): Shortcut | undefined {
   const parts = text.split('+').map((part) => part.trim().toLowerCase());
-  const name = parts.pop() ?? '';
+  const last = (parts.pop() ?? '').replace(/^arrow/, '');
+  const name = ALIASES.get(last) ?? last;
   const single = /^[a-z\d]$/.test(name) || Object.values(PUNCTUATION).includes(name);
   const key = single ? name.toUpperCase() : NAMED_KEYS.find((known) => known.toLowerCase() === name);
   if (!key) return undefined;
@@ -46,6 +58,13 @@ export function parseShortcut(text: string, mac: boolean): Shortcut | undefined 
     else return undefined;
   }
   return shortcut;
+}
+
+/** Whether binding it would take a key that is needed for typing. On macOS, Option types characters. */
+export function swallowsTyping({ ctrl, alt, shift, meta, key }: Shortcut, mac: boolean): boolean {
+  if (ctrl || meta || FUNCTION_KEYS.includes(key)) return false;
+  if (alt) return mac && key.length === 1;
+  return !(shift && SHIFT_ONLY_KEYS.includes(key));
 }
 
 export interface KeyPress {
@@ -84,12 +103,23 @@ export function shortcutLabel(shortcut: Shortcut, mac: boolean): string {
 
 export type Bindings = ReadonlyMap<CommandId, Shortcut>;
 
-export function bindingsFor(_settings: SettingsState, mac: boolean): Bindings {
-  return new Map(
-    COMMAND_IDS.flatMap((id) => {
-      const { key }: Command = COMMANDS[id];
-      const shortcut = key && parseShortcut(key, mac);
-      return shortcut ? [[id, shortcut] as const] : [];
-    }),
-  );
+export function defaultShortcut(id: CommandId, mac: boolean): Shortcut | undefined {
+  const { key }: Command = COMMANDS[id];
+  return key ? parseShortcut(key, mac) : undefined;
+}
+
+export function commandFor(bindings: Bindings, shortcut: Shortcut): CommandId | undefined {
+  const text = shortcutText(shortcut, false);
+  return [...bindings].find(([, bound]) => shortcutText(bound, false) === text)?.[0];
+}
+
+/** Each shortcut runs one command. The person's own are placed first, so they win over any default. */
+export function bindingsFor({ keys }: Pick<SettingsState, 'keys'>, mac: boolean): Bindings {
+  const bindings = new Map<CommandId, Shortcut>();
+  const bind = (id: CommandId, shortcut: Shortcut | undefined): void => {
+    if (shortcut && !commandFor(bindings, shortcut)) bindings.set(id, shortcut);
+  };
+  for (const id of COMMAND_IDS) bind(id, parseShortcut(keys[id] ?? '', mac));
+  for (const id of COMMAND_IDS) if (keys[id] === undefined) bind(id, defaultShortcut(id, mac));
+  return bindings;
 }

@@ -1,11 +1,17 @@
 // Which key runs which command.
 import type { CommandId } from '@shared/commands';
-import { type Bindings, bindingsFor, shortcutLabel, shortcutOf, shortcutText } from '@shared/shortcuts';
+import type { UserKeys } from '@shared/settings/schema';
+import { type Bindings, bindingsFor, commandFor, shortcutLabel, shortcutOf } from '@shared/shortcuts';
 import type { AppState } from '@shared/state';
 import { useUi, type Workbench } from '../workbench';
 
-function bindingsOf(app: AppState): Bindings {
-  return bindingsFor(app.settings, app.os === 'macos');
+/** Every key press and every label asks, and the state keeps the same `keys` object until one changes. */
+const known = new WeakMap<UserKeys, Bindings>();
+
+export function bindingsOf({ settings, os }: AppState): Bindings {
+  const bindings = known.get(settings.keys) ?? bindingsFor(settings, os === 'macos');
+  known.set(settings.keys, bindings);
+  return bindings;
 }
 
 export function labelOf(app: AppState, id: CommandId): string | undefined {
@@ -23,8 +29,7 @@ export function listenForShortcuts(workbench: Workbench): void {
     const { app, dialog } = workbench.state;
     const pressed = shortcutOf(event);
     if (!pressed || dialog || event.isComposing || event.getModifierState('AltGraph')) return;
-    const text = shortcutText(pressed, false);
-    const [id] = [...bindingsOf(app)].find(([, shortcut]) => shortcutText(shortcut, false) === text) ?? [];
+    const id = commandFor(bindingsOf(app), pressed);
     if (!id) return;
     event.preventDefault();
     event.stopPropagation();

@@ -1,4 +1,11 @@
+// What each of the settings' commands does.
 import type { SETTINGS_COMMANDS } from '@shared/commands/settings';
 import type { Action } from '../workbench';
+import { openSettingsFile } from './open-file';
+import { SettingsDialog } from './SettingsDialog';
 
-export const settingsActions: Record<keyof typeof SETTINGS_COMMANDS, Action> = {};
+export const settingsActions: Record<keyof typeof SETTINGS_COMMANDS, Action> = {
+  'settings.open': (workbench) => workbench.set({ dialog: <SettingsDialog first="appearance" /> }),
+  'settings.openFile': (workbench) => openSettingsFile(workbench),
+  'shortcuts.open': (workbench) => workbench.set({ dialog: <SettingsDialog key="keys" first="keys" /> }),
+};

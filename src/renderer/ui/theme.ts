@@ -1,14 +1,62 @@
+// Which theme is in effect, and the colours that the chrome takes from it.
 import { type Theme, THEMES } from '@shared/themes';
 import type { UiState } from '../workbench';
 
-export function currentTheme({ systemDark }: UiState): Theme {
-  return THEMES[systemDark ? 'tandem-dark' : 'tandem-light'];
+type Rgb = readonly number[];
+
+/** WCAG's 4.5:1 for small text, with a margin for tinted backgrounds. */
+const LEGIBLE = 4.8;
+/** WCAG's enhanced level, which also keeps plain text apart from muted text in a soft theme. */
+const STRONG = 7;
+const BLACK: Rgb = [0, 0, 0];
+const WHITE: Rgb = [255, 255, 255];
+/** Each token's place among a theme's ANSI colours. */
+const ANSI_TOKENS = { '--failed': 1, '--done': 2, '--needs-you': 3, '--accent': 4, '--working': 6 };
+
+export function currentTheme({ app, systemDark }: UiState): Theme {
+  const { values } = app.settings;
+  const dark = values['theme.mode'] === 'system' ? systemDark : values['theme.mode'] === 'dark';
+  return THEMES[values[dark ? 'theme.dark' : 'theme.light']];
 }
 
-/** Gives the page's chrome a terminal theme's colours. */
-export function applyTheme({ scheme, background, foreground }: Theme): void {
-  const root = document.documentElement;
-  root.dataset.scheme = scheme;
-  root.style.setProperty('--bg', background);
-  root.style.setProperty('--fg', foreground);
+function rgb(hex: string): Rgb {
+  return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+}
+
+function mix(from: Rgb, to: Rgb, part: number): Rgb {
+  return from.map((channel, index) => Math.round(channel + ((to[index] ?? 0) - channel) * part));
+}
+
+function luminance(colour: Rgb): number {
+  const [red = 0, green = 0, blue = 0] = colour
+    .map((channel) => channel / 255)
+    .map((level) => (level <= 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4));
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+}
+
+function contrast(one: Rgb, other: Rgb): number {
+  const levels = [luminance(one) + 0.05, luminance(other) + 0.05];
+  return Math.max(...levels) / Math.min(...levels);
+}
+
+/** Gives the page's chrome a terminal theme's colours, each lightened or darkened just enough to be read as text. */
+export function applyTheme({ scheme, background, foreground, ansi }: Theme): void {
+  const [bg, fg] = [rgb(background), rgb(foreground)];
+  // The surface in tokens.css that is closest to the text: --selected, over --raised or --chrome.
+  const surface = mix(mix(bg, scheme === 'dark' ? fg : BLACK, 0.04), fg, 0.11);
+  const legible = (colour: Rgb, ratio: number): string => {
+    const steps = Array.from({ length: 51 }, (_, step) =>
+      mix(colour, scheme === 'dark' ? WHITE : BLACK, step / 50),
+    );
+    return `rgb(${(steps.find((step) => contrast(step, surface) >= ratio) ?? fg).join(' ')})`;
+  };
+  const { dataset, style } = document.documentElement;
+  dataset.scheme = scheme;
+  style.setProperty('--bg', background);
+  style.setProperty('--fg', foreground);
+  style.setProperty('--text', legible(fg, STRONG));
+  style.setProperty('--muted', legible(mix(fg, bg, 0.28), LEGIBLE));
+  for (const [token, index] of Object.entries(ANSI_TOKENS)) {
+    style.setProperty(token, legible(rgb(ansi[index] ?? foreground), LEGIBLE));
+  }
 }

@@ -1,9 +1,17 @@
 // Every setting: its key in settings.json, what it accepts, its default and its description.
 import { z } from 'zod';
 import { SystemText } from '../api/declare';
+import type { CommandId } from '../commands';
+import { themeIds } from '../themes';
 import { DEFAULT_SPARED } from './spared';
 
 export const Settings = z.object({
+  'theme.mode': z
+    .enum(['system', 'dark', 'light'])
+    .default('system')
+    .describe('Follow the system, or stay dark or light.'),
+  'theme.dark': z.enum(themeIds('dark')).default('tandem-dark').describe('The colours in dark mode.'),
+  'theme.light': z.enum(themeIds('light')).default('tandem-light').describe('The colours in light mode.'),
   'font.family': z
     .string()
     .max(200)
@@ -49,15 +57,29 @@ export const Settings = z.object({
 export type Settings = z.infer<typeof Settings>;
 export type SettingKey = keyof Settings;
 
-export interface SettingProblem {
-  /** Absent for a fault in the file's syntax. */
-  key?: string;
-  line: number;
-  message: string;
-}
+export const SETTING_KEYS = Object.keys(Settings.shape) as SettingKey[];
+export const DEFAULT_SETTINGS: Settings = Settings.parse({});
+
+/** The person's own shortcuts, from `keys.<command id>`. Null leaves a command with none. */
+export type UserKeys = Partial<Record<CommandId, string | null>>;
+
+export const SettingProblem = z.object({
+  key: z.string().optional().describe('Absent for a fault in the file as a whole, such as its syntax.'),
+  line: z.int().optional().describe('Counted from 1. Absent when the file cannot be read.'),
+  message: z.string(),
+});
+export type SettingProblem = z.infer<typeof SettingProblem>;
 
 export interface SettingsState {
   path: string;
   values: Settings;
+  keys: UserKeys;
+  /** Every key that the file has, whether or not its value is good. */
+  written: string[];
   problems: SettingProblem[];
+}
+
+/** A problem in the form that editors and terminals make a link of. */
+export function problemText(file: string, { line, message }: SettingProblem): string {
+  return `${file}${line ? `:${line}` : ''}: ${message}`;
 }

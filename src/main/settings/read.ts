@@ -1,0 +1,68 @@
+// From the text of settings.json to values and problems. Each key stands or falls alone.
+import { getNodeValue } from 'jsonc-parser';
+import { commandOfKey, conflictOf, faultOf, quote } from '@shared/settings/check';
+import { type SettingProblem, Settings, type SettingsState, type UserKeys } from '@shared/settings/schema';
+import { lineAt, parseJsonc } from './syntax';
+
+export interface Reading extends Omit<SettingsState, 'path'> {
+  /** The file as a whole cannot be trusted, and the values are only what could be made out. */
+  broken: boolean;
+}
+
+/** More than anyone reads. A file with more is some other file. */
+const MAX_PROBLEMS = 50;
+/** The default is every interface, which a slip in the file must not open. */
+const CLOSED_HOST = { 'remote.host': '127.0.0.1' };
+
+export function unreadable(message: string): Reading {
+  return {
+    values: Settings.parse(CLOSED_HOST),
+    keys: {},
+    written: [],
+    problems: [{ message }],
+    broken: true,
+  };
+}
+
+export function readSettings(text: string, mac: boolean): Reading {
+  const { root, fault } = parseJsonc(text);
+  const offsets = new Map<string, number>();
+  const good = new Map<string, unknown>();
+  const problems: SettingProblem[] = [];
+  let hostInDoubt = fault !== undefined;
+
+  for (const { offset, children: [name, node] = [] } of root?.type === 'object'
+    ? (root.children ?? [])
+    : []) {
+    const key = String(name?.value);
+    if (!node || key === '$schema' || problems.length === MAX_PROBLEMS) continue;
+    const value: unknown = getNodeValue(node);
+    const earlier = offsets.get(key);
+    offsets.set(key, offset);
+    const message =
+      earlier === undefined
+        ? (faultOf(key, value, mac) ?? conflictOf(key, value, good, mac))
+        : `${quote(key)} is also set on line ${lineAt(text, earlier)}. Remove one of them.`;
+    if (message === undefined) {
+      good.set(key, value);
+      continue;
+    }
+    good.delete(key);
+    problems.push({ key, line: lineAt(text, offset), message });
+    hostInDoubt ||= key === 'remote' || message.includes('"remote.host"') || problems.length === MAX_PROBLEMS;
+  }
+
+  const keys: UserKeys = {};
+  for (const [key, value] of good) {
+    const id = commandOfKey(key);
+    if (id) keys[id] = typeof value === 'string' ? value : null;
+  }
+  return {
+    values: Settings.parse({ ...(hostInDoubt && CLOSED_HOST), ...Object.fromEntries(good) }),
+    keys,
+    written: [...offsets.keys()],
+    // After a syntax error, the other complaints are mostly its echoes.
+    problems: fault ? [fault] : problems,
+    broken: fault !== undefined,
+  };
+}

@@ -1,0 +1,103 @@
+// One setting on the page: its name, description, control and Reset, and whatever is wrong with it.
+import { RotateCcw } from 'lucide-react';
+import { type ReactNode, useId, useMemo, useRef, useState } from 'react';
+import { faultOf } from '@shared/settings/check';
+import { expectationOf, shapeOf } from '@shared/settings/describe';
+import type { SettingKey } from '@shared/settings/schema';
+import { useUi, useWorkbench } from '../workbench';
+import { Choices } from './Choices';
+import { textOf, valueOf } from './field-text';
+import { FIELDS } from './sections';
+import { TextControl } from './TextControl';
+import { useSave } from './use-save';
+
+export function SettingRow({ name }: { name: SettingKey }): ReactNode {
+  const workbench = useWorkbench();
+  const id = useId();
+  const row = useRef<HTMLDivElement>(null);
+  const { values, written, problems } = useUi((state) => state.app.settings);
+  const { error, setError, save } = useSave();
+  /** What the person has typed and is not saved yet. It outlasts reloads of the file and refusals. */
+  const [draft, setDraft] = useState<string>();
+  const shape = useMemo(() => shapeOf(name), [name]);
+  const { label, placeholder } = FIELDS[name];
+  const value = values[name];
+  const inFile = problems.find(({ key }) => key === name);
+  const complaint = error ?? (inFile && `Line ${inFile.line}: ${inFile.message}`);
+
+  const set = (next: unknown): Promise<boolean> => save({ set: { [name]: next } });
+  const commit = async (): Promise<void> => {
+    if (draft === undefined) return;
+    const next = valueOf(draft, shape.type);
+    if (faultOf(name, next, false)) {
+      const why = `${label} must be ${expectationOf(name)}`;
+      if (workbench.state.dialog) setError(`${why}.`);
+      else workbench.set({ error: `${why}, so “${draft}” was not saved.` });
+    } else if (await set(next)) setDraft((latest) => (latest === draft ? undefined : latest));
+  };
+  const reset = async (): Promise<void> => {
+    setDraft(undefined);
+    // The button is about to go, and would take the keyboard with it.
+    row.current?.querySelector<HTMLElement>('textarea, input:not([type=radio]), input:checked')?.focus();
+    await save({ reset: [name] });
+  };
+
+  return (
+    <div ref={row} className="setting" data-setting={name}>
+      <div className="setting-about">
+        <div className="setting-name">
+          <label id={`${id}-label`} htmlFor={shape.enum ? undefined : id} title={name}>
+            {label}
+          </label>
+          {(written.includes(name) || error) && (
+            <button
+              className="setting-reset"
+              aria-label={`Reset ${label}`}
+              // Leaving the field would save the very text that is being thrown away.
+              onMouseDown={(event) => event.preventDefault()}
+              onClick={() => void reset()}
+            >
+              <RotateCcw /> Reset
+            </button>
+          )}
+        </div>
+        <p id={`${id}-about`} className="muted">
+          {shape.description}
+          {shape.type === 'array' && ' Write one item on each line.'}
+        </p>
+      </div>
+      {shape.enum ? (
+        <Choices
+          id={id}
+          choices={shape.enum.map(String)}
+          chosen={textOf(value)}
+          onChoose={(choice) => void set(choice)}
+        />
+      ) : typeof value === 'boolean' ? (
+        <input
+          id={id}
+          className="switch"
+          type="checkbox"
+          aria-describedby={`${id}-about ${id}-error`}
+          checked={value}
+          onChange={() => void set(!value)}
+        />
+      ) : (
+        <TextControl
+          id={id}
+          type={shape.type}
+          text={draft ?? textOf(value)}
+          placeholder={placeholder}
+          invalid={error !== undefined}
+          onEdit={setDraft}
+          onCommit={() => void commit()}
+        />
+      )}
+      {complaint && (
+        <p id={`${id}-error`} className="problem" role="alert">
+          {complaint}
+        </p>
+      )}
+    </div>
+  );
+}

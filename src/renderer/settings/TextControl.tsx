@@ -1,0 +1,35 @@
+// A field for a string, a number or a list. It saves on Enter, on leaving it, and when the page closes,
+// never per key: half an address or half a scrollback length must not take effect.
+import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useEffectEvent } from 'react';
+import type { Shape } from '@shared/settings/describe';
+
+interface Props {
+  id: string;
+  type: Shape['type'];
+  text: string;
+  placeholder: string | undefined;
+  invalid: boolean;
+  onEdit: (text: string) => void;
+  onCommit: () => void;
+}
+
+export function TextControl({ id, type, text, placeholder, invalid, onEdit, onCommit }: Props): ReactNode {
+  const commitOnClose = useEffectEvent(onCommit);
+  useEffect(() => () => commitOnClose(), []);
+  const common = {
+    id,
+    className: 'field',
+    value: text,
+    placeholder,
+    spellCheck: false,
+    'aria-invalid': invalid,
+    'aria-describedby': `${id}-about ${id}-error`,
+    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => onEdit(event.target.value),
+    onBlur: onCommit,
+  };
+  if (type === 'array') return <textarea {...common} />;
+  const onKeyDown = ({ key, nativeEvent }: KeyboardEvent): void => {
+    if (key === 'Enter' && !nativeEvent.isComposing) onCommit();
+  };
+  return <input {...common} inputMode={type === 'string' ? 'text' : 'decimal'} onKeyDown={onKeyDown} />;
+}

@@ -1,0 +1,51 @@
+// Where each setting appears on the page. Its control, limits and description come from its schema.
+import {
+  FileCode,
+  Keyboard,
+  LifeBuoy,
+  type LucideIcon,
+  Palette,
+  Smartphone,
+  SquareChevronRight,
+  SquareTerminal,
+} from 'lucide-react';
+import type { SettingKey } from '@shared/settings/schema';
+
+export const SECTIONS = {
+  appearance: { title: 'Appearance', Icon: Palette },
+  terminal: { title: 'Terminal', Icon: SquareTerminal },
+  shell: { title: 'Shell', Icon: SquareChevronRight },
+  editor: { title: 'Editor', Icon: FileCode },
+  spared: { title: 'Spared programs', Icon: LifeBuoy },
+  phones: { title: 'Phones', Icon: Smartphone },
+  keys: { title: 'Key bindings', Icon: Keyboard },
+} satisfies Record<string, { title: string; Icon: LucideIcon }>;
+export type SectionId = keyof typeof SECTIONS;
+
+interface Field {
+  section: SectionId;
+  label: string;
+  placeholder?: string;
+}
+
+/** In the order shown. A setting that is missing here does not compile. */
+export const FIELDS: Record<SettingKey, Field> = {
+  'theme.mode': { section: 'appearance', label: 'Mode' },
+  'theme.dark': { section: 'appearance', label: 'Dark theme' },
+  'theme.light': { section: 'appearance', label: 'Light theme' },
+  'font.family': { section: 'appearance', label: 'Font', placeholder: 'JetBrains Mono' },
+  'font.size': { section: 'appearance', label: 'Font size' },
+  'terminal.scrollback': { section: 'terminal', label: 'Scrollback' },
+  'terminal.screenReader': { section: 'terminal', label: 'Screen-reader mode' },
+  'terminal.optionIsMeta': { section: 'terminal', label: 'Option acts as Alt' },
+  'shell.program': { section: 'shell', label: 'Program', placeholder: 'Your login shell' },
+  'shell.args': { section: 'shell', label: 'Arguments', placeholder: 'None' },
+  'editor.command': {
+    section: 'editor',
+    label: 'Editor command',
+    placeholder: 'For example:\ncode\n--goto\n{file}:{line}:{column}',
+  },
+  'processes.spare': { section: 'spared', label: 'Programs to leave running', placeholder: 'None' },
+  'remote.host': { section: 'phones', label: 'Address', placeholder: 'Every interface' },
+  'remote.port': { section: 'phones', label: 'Port' },
+};
