@@ -18,6 +18,8 @@ export interface InstanceOptions {
   /** The folder of the build, which has `main` and `renderer`. */
   build: string;
   showWindow?: () => void;
+  /** Ends the process, once an `app.quit` call has stopped the instance. */
+  exit?: () => void;
   report(text: string): void;
 }
 
@@ -65,6 +67,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
     ...services,
     version,
     showWindow: options.showWindow,
+    quit: (keep) => void instance.stop(keep).finally(() => options.exit?.()),
     pairingOrigin: async (local) => ({
       origin: local ? listeners.url : await listeners.startRemote(),
       fingerprint: (await listeners.certificate()).fingerprint,
@@ -110,13 +113,20 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
   let stopping: Promise<void> | undefined;
   const stop = async (keep: readonly number[]): Promise<void> => {
     rmSync(instanceFile, { force: true });
+    await Promise.allSettled(panes.all.map((pane) => services.tracker.refresh(pane)));
     await Promise.all([panes.suspend(keep), listeners.stop()]);
     await shells.settled();
     services.settings.close();
     store.database.close();
     unlock();
   };
-  return { url: listeners.url, services, dispatcher, stop: (keep = []) => (stopping ??= stop(keep)) };
+  const instance: Instance = {
+    url: listeners.url,
+    services,
+    dispatcher,
+    stop: (keep = []) => (stopping ??= stop(keep)),
+  };
+  return instance;
 }
 
 export async function startInstance(options: InstanceOptions): Promise<Instance> {

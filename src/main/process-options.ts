@@ -21,6 +21,7 @@ export function processOptions(entryFolder: string): InstanceOptions {
 export function superviseProcess(quit: () => void): void {
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, quit);
   process.on('uncaughtException', (error) => console.error(error));
+  process.on('unhandledRejection', (error) => console.error(error));
   // The terminal that started Tandem may be long gone, and there is nowhere else to report that.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 }

@@ -4,7 +4,7 @@ import { startInstance } from './instance';
 import { processOptions, superviseProcess } from './process-options';
 
 const options = processOptions(import.meta.dirname);
-const starting = startInstance(options);
+const starting = startInstance({ ...options, exit: () => process.exit(0) });
 superviseProcess(() => void starting.then((instance) => instance.stop()).finally(() => process.exit(0)));
 try {
   const { url } = await starting;

@@ -1,4 +1,3 @@
-// Builds the services and connects them. The desktop app and `tandem serve` share all of it.
 import { join } from 'node:path';
 import { Signal } from '@shared/signal';
 import type { AppState } from '@shared/state';
@@ -9,6 +8,8 @@ import { Pairing } from './devices/pairing';
 import { Notices } from './notices';
 import { Claims } from './panes/claim';
 import { Panes } from './panes/panes';
+// Builds the services and connects them. The desktop app and `tandem serve` share all of it.
+import { Tracker } from './panes/tracker';
 import { Workspaces } from './panes/workspaces';
 import type { Host } from './platform/host';
 import { Reaper } from './processes/reaper';
@@ -35,9 +36,11 @@ export interface Services {
   notices: Notices;
   settings: SettingsFile;
   credentials: Credentials;
+  launcher: Launcher;
   shells: Shells;
   workspaces: Workspaces;
   panes: Panes;
+  tracker: Tracker;
   claims: Claims;
   devices: Devices;
   pairing: Pairing;
@@ -65,6 +68,7 @@ export function createServices(options: ServicesOptions): Services {
   const credentials = new Credentials(store.instance.record.tokenSecret);
   const launcher = new Launcher({
     host,
+    notices,
     settings: () => settings.values,
     binFolder: join(home, 'bin'),
     url: () => options.url(),
@@ -74,6 +78,7 @@ export function createServices(options: ServicesOptions): Services {
   const shells = new Shells({ host, store, launcher, reaper, changed, settings: () => settings.values });
   const workspaces = new Workspaces(store, changed, host.home);
   const panes = new Panes({ host, store, shells, workspaces, changed });
+  const tracker = new Tracker(host, panes, changed);
   const devices = new Devices(store.devices, changed);
   settings.changed.on(() => {
     shells.applySettings();
@@ -87,11 +92,13 @@ export function createServices(options: ServicesOptions): Services {
     notices,
     settings,
     credentials,
+    launcher,
+    tracker,
     shells,
     workspaces,
     panes,
     devices,
-    claims: new Claims({ host, store, shells, panes, changed }),
+    claims: new Claims({ host, store, shells, panes, tracker, changed }),
     pairing: new Pairing(Date.now),
     access: new Access(credentials, panes, devices),
     state: () => ({
@@ -102,6 +109,7 @@ export function createServices(options: ServicesOptions): Services {
       panes: Object.fromEntries(panes.all.map((pane) => [pane.id, pane.state])),
       devices: devices.all,
       notices: notices.all,
+      welcomed: store.instance.record.welcomed,
       settings: settings.state,
     }),
   };

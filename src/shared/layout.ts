@@ -65,6 +65,28 @@ export function keepPanes(layout: Layout, keep: (pane: PaneId) => boolean): Layo
   return first && second ? { ...layout, first, second } : (first ?? second);
 }
 
+/** The split that holds a pane directly. */
+export function splitOf(
+  layout: Layout,
+  pane: PaneId,
+  path = '',
+): { split: Split; path: string; isFirst: boolean } | undefined {
+  if ('pane' in layout) return undefined;
+  const isIt = (side: Layout): boolean => 'pane' in side && side.pane === pane;
+  if (isIt(layout.first) || isIt(layout.second)) return { split: layout, path, isFirst: isIt(layout.first) };
+  return splitOf(layout.first, pane, `${path}0`) ?? splitOf(layout.second, pane, `${path}1`);
+}
+
+/** The nearest pane on the other side of this pane's split, and the edge of it that this pane is on. */
+export function siblingOf(layout: Layout, pane: PaneId): { beside: PaneId; edge: Edge } | undefined {
+  const found = splitOf(layout, pane);
+  if (!found) return undefined;
+  const { split, isFirst } = found;
+  const beside = isFirst ? panesOf(split.second)[0] : panesOf(split.first).at(-1);
+  const [before, after] = split.axis === 'row' ? (['left', 'right'] as const) : (['top', 'bottom'] as const);
+  return beside && { beside, edge: isFirst ? before : after };
+}
+
 export function withRatio(layout: Layout, path: string, ratio: number): Layout {
   if ('pane' in layout) return layout;
   if (path === '') return { ...layout, ratio: clampRatio(ratio) };

@@ -22,6 +22,9 @@ export interface PaneState {
   view: PaneView;
   title: string;
   cwd: string;
+  branch: string | null;
+  /** What it was running before a restart, offered to run again. */
+  offer: string | null;
   status: PaneStatus;
   statusMessage: string | null;
   private: boolean;
@@ -64,5 +67,6 @@ export interface AppState {
   panes: Record<PaneId, PaneState>;
   devices: DeviceSummary[];
   notices: Notice[];
+  welcomed: boolean;
   settings: SettingsState;
 }

@@ -1,53 +1,98 @@
 // The desktop app's life: start the services, show a window on them, and stop them before quitting.
 import { join } from 'node:path';
-import { app, dialog } from 'electron';
-import { IPC } from '@shared/bridge';
+import { app, dialog, nativeTheme, powerMonitor } from 'electron';
 import { messageOf } from '@shared/errors';
 import { bindingsFor } from '@shared/shortcuts';
-import { type InstanceOptions, startInstance } from '../instance';
+import { AlreadyRunningError, type Instance, type InstanceOptions, startInstance } from '../instance';
 import { DEFAULT_PANE_SIZE } from '../panes/panes';
+import { runningIn } from '../panes/running';
 import { superviseProcess } from '../process-options';
-import { connectWindow } from './ipc';
+import { explainFirstClose } from './closing';
 import { installMenu } from './menu';
 import { registerPageScheme, servePage } from './page';
-import { terminalActions } from './terminal-actions';
-import { openWindow } from './window';
+import { showRunningInstance } from './second-start';
+import { createTray, trayExists } from './tray';
+import { MainWindow } from './window';
+
+function followSettings({ services: { settings, host } }: Instance, window: MainWindow): void {
+  const apply = (): void => {
+    nativeTheme.themeSource = settings.values['theme.mode'];
+    installMenu(bindingsFor(settings.state, host.os === 'macos'), (id) => window.run(id));
+  };
+  settings.changed.on(apply);
+  apply();
+}
 
 async function run(options: InstanceOptions): Promise<void> {
-  const instance = await startInstance(options);
-  const { panes, workspaces } = instance.services;
+  const exit = (): void => app.exit(0);
+  const instance = await startInstance({
+    ...options,
+    exit,
+    showWindow: () => void app.whenReady().then(() => window.show()),
+  });
+  const { services } = instance;
+  const { host, panes, shells, workspaces } = services;
+  const window = new MainWindow(instance, options.build);
   if (panes.all.length === 0) {
     const { id, folder } = workspaces.active;
-    panes.open({ view: 'term', cwd: folder, size: DEFAULT_PANE_SIZE, place: { workspace: id } });
+    const cwd = host.canEnter(folder) ? folder : host.home;
+    try {
+      panes.open({ view: 'term', cwd, size: DEFAULT_PANE_SIZE, place: { workspace: id } });
+    } catch (error) {
+      services.notices.post('first pane', 'warning', messageOf(error));
+    }
   }
-  const quit = (): void => void instance.stop().finally(() => app.exit(0));
-  superviseProcess(quit);
+
+  const quitNow = (): void => void instance.stop().finally(exit);
+  /** The question is the page's to ask, but with nothing running there is no need to bring a window back for it. */
+  const quit = (): void =>
+    void runningIn(panes.all, shells).then((running) =>
+      running.length > 0 ? window.run('app.quit') : quitNow(),
+    );
+
+  await app.whenReady();
+  // Only now, because Chromium installs signal handlers of its own as it starts.
+  superviseProcess(quitNow);
   app.on('before-quit', (event) => {
     event.preventDefault();
     quit();
   });
-
-  await app.whenReady();
-  servePage(options.build);
-  const window = openWindow(options.build);
-  connectWindow(window.webContents, instance, {
-    ...terminalActions(window.webContents),
-    quit,
-    chooseFolder: async () =>
-      (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }))
-        .filePaths[0],
+  app.on('window-all-closed', () => {
+    if (host.os !== 'macos' && panes.all.length === 0) quitNow();
   });
-  installMenu(bindingsFor(instance.services.settings.state, process.platform === 'darwin'), (id) =>
-    window.webContents.send(IPC.down, { type: 'command', id }),
-  );
+  app.on('activate', () => window.show());
+  // A question must not hold up logging out. Linux sends SIGTERM for that.
+  if (host.os === 'macos') powerMonitor.on('shutdown', quitNow);
+  window.opened.on((opened) => explainFirstClose(opened.on('session-end', quitNow), services, quit));
+
+  servePage(options.build);
+  followSettings(instance, window);
+  window.show();
+  if (await trayExists(host)) {
+    const tray = createTray(options.build, () => window.show(), quit);
+    // The listener also keeps the icon from being garbage-collected.
+    app.on('quit', () => tray.destroy());
+  }
 }
 
 export function runDesktop(options: InstanceOptions): void {
   app.setPath('userData', join(options.home, 'window'));
   registerPageScheme();
-  run(options).catch((error: unknown) => {
-    console.error(messageOf(error));
-    dialog.showErrorBox('Tandem could not start', messageOf(error));
-    app.exit(1);
-  });
+  run(options)
+    .catch(async (error: unknown) => {
+      if (!(error instanceof AlreadyRunningError)) throw error;
+      await showRunningInstance(options.home);
+      app.exit(0);
+    })
+    .catch(async (error: unknown) => {
+      console.error(messageOf(error));
+      await app.whenReady();
+      await dialog.showMessageBox({
+        type: 'error',
+        title: 'Tandem',
+        message: 'Tandem could not start.',
+        detail: messageOf(error),
+      });
+      app.exit(1);
+    });
 }

@@ -3,12 +3,24 @@ import { RequestError } from '@shared/errors';
 import type { Context, Handlers } from './handler';
 import { openApiDocument } from './openapi';
 
-export function appHandlers({ notices, showWindow, version }: Context): Handlers<keyof typeof appOperations> {
+export function appHandlers({
+  changed,
+  notices,
+  showWindow,
+  store,
+  version,
+}: Context): Handlers<keyof typeof appOperations> {
   return {
     'app.show'() {
       if (!showWindow)
         throw new RequestError(409, 'Tandem is running as `tandem serve`, which has no window.');
       showWindow();
+      return {};
+    },
+
+    'app.welcome'({ show }) {
+      store.instance.update({ welcomed: !show });
+      changed.emit();
       return {};
     },
 

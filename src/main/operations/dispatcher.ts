@@ -6,6 +6,7 @@ import { appHandlers } from './app';
 import { deviceHandlers } from './devices';
 import { parseInput } from './fields';
 import type { Call, Context, Handlers, Result } from './handler';
+import { lifecycleHandlers } from './lifecycle';
 import { paneHandlers } from './panes';
 import { ptyshellHandlers } from './ptyshell';
 import { settingsHandlers } from './settings';
@@ -23,6 +24,7 @@ export class Dispatcher {
     this.#context = context;
     this.#handlers = {
       ...paneHandlers(context),
+      ...lifecycleHandlers(context),
       ...shellHandlers(context),
       ...ptyshellHandlers(context),
       ...workspaceHandlers(context),

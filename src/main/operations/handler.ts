@@ -26,6 +26,8 @@ export interface Surroundings {
   version: string;
   /** Where a pairing link should point, starting that listener if need be. */
   pairingOrigin(local: boolean): Promise<{ origin: string; fingerprint: string }>;
+  /** Stops the instance, leaving `keep` running, and ends the process. */
+  quit(keep: readonly number[]): void;
   /** Absent under `tandem serve`. */
   showWindow: (() => void) | undefined;
 }

@@ -7,15 +7,17 @@ import { directoryField } from './fields';
 import type { Context, Handlers } from './handler';
 
 export function paneHandlers(context: Context): Handlers<keyof typeof paneOperations> {
-  const { host, access, panes, workspaces, claims } = context;
+  const { host, access, panes, workspaces, claims, launcher, tracker } = context;
   return {
-    'panes.create'(input) {
+    async 'panes.create'(input) {
       requireLocal(input.connection);
       if (input.durable)
         throw new RequestError(400, 'durable: shells that outlive the app are not available.');
       if (input.command && input.view !== 'term')
         throw new RequestError(400, 'command: only a terminal pane runs one.');
       if (input.edge && !input.from) throw new RequestError(400, 'from: name the pane to split.');
+      if (input.command) await launcher.commandEnvironment();
+      if (input.from) await tracker.refresh(panes.get(input.from));
       const from = input.from && panes.get(input.from);
       const home = from ? workspaces.locate(from.id).workspace : workspaces.active;
       const workspace = input.workspace_id ? workspaces.get(input.workspace_id) : home;
@@ -58,6 +60,8 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
       return {};
     },
 
-    'panes.drawer': ({ id, ...size }) => ({ shell_id: claims.claim(panes.get(id), size).shell.id }),
+    'panes.drawer': async ({ id, ...size }) => ({
+      shell_id: (await claims.claim(panes.get(id), size)).shell.id,
+    }),
   };
 }

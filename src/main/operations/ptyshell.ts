@@ -54,9 +54,9 @@ export function ptyshellHandlers({
   }
 
   return {
-    'ptyshell.create'(input, { caller }) {
+    async 'ptyshell.create'(input, { caller }) {
       requireLocal(input.connection);
-      const { shell, warning } = claims.claim(
+      const { shell, warning } = await claims.claim(
         access.pane(caller, paneIdOf(caller, input.agent_block_id)),
         input,
       );

@@ -51,10 +51,11 @@ export function workspaceHandlers({
       return {};
     },
 
-    'panes.move'({ id, target, edge, workspace_id }) {
+    'panes.move'({ id, target, edge, workspace_id, focus }) {
       if (target && edge) workspaces.move(id, { beside: target, edge });
       else if (target) workspaces.swap(id, target);
       else workspaces.move(id, { workspace: workspace_id ?? workspaces.locate(id).workspace.id });
+      if (focus) workspaces.focus(id);
       return {};
     },
   };

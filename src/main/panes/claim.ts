@@ -1,5 +1,3 @@
-// The one claim: the drawer and the agent both get a pane's shared shell here. A claim is synchronous from its check
-// to its row, so two cannot overlap, and the store's unique index would refuse a second row if they did.
 import { randomUUID } from 'node:crypto';
 import { RequestError } from '@shared/errors';
 import { ShellId } from '@shared/ids';
@@ -13,6 +11,9 @@ import type { Shells } from '../shells/shells';
 import type { Store } from '../store/store';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
+// The one claim: the drawer and the agent both get a pane's shared shell here. A claim is synchronous from its check
+// to its row, so two cannot overlap, and the store's unique index would refuse a second row if they did.
+import type { Tracker } from './tracker';
 
 /** Wide, so that output meant for an agent seldom wraps. */
 const DEFAULT_SIZE: Size = { rows: 25, cols: 200 };
@@ -29,6 +30,7 @@ export interface ClaimsOptions {
   store: Store;
   shells: Shells;
   panes: Panes;
+  tracker: Tracker;
   changed: Signal;
 }
 
@@ -47,7 +49,10 @@ export class Claims {
     this.#options = options;
   }
 
-  claim(pane: Pane, request: ClaimRequest = {}): { shell: Shell; warning?: string } {
+  async claim(pane: Pane, request: ClaimRequest = {}): Promise<{ shell: Shell; warning?: string }> {
+    if (!pane.sharedShell?.running) await this.#options.tracker.refresh(pane);
+    // The pane may have closed meanwhile. Nothing below waits.
+    this.#options.panes.get(pane.id);
     const previous = pane.sharedShell;
     if (previous?.running) return { shell: previous };
 

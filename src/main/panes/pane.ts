@@ -1,9 +1,15 @@
+import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import type { PaneStatus, PaneSummary } from '@shared/api/panes';
 import type { PaneId, WorkspaceId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import type { Shell } from '../shells/shell';
 import type { PaneRecord } from '../store/block-store';
+
+/** Many default prompts set `user@host: directory`, which would hide the program and repeat the header. */
+function isLocalPromptTitle(title: string): boolean {
+  return /^[\w.-]+@([\w-]+)[\w.-]*: ?[~/]/.exec(title)?.[1] === hostname().split('.')[0];
+}
 
 /** A pane in memory: what is stored of it, and what lasts only for this run. */
 export class Pane {
@@ -13,6 +19,9 @@ export class Pane {
   sharedShell: Shell | undefined;
   status: PaneStatus = 'idle';
   statusMessage: string | null = null;
+  branch: string | null = null;
+  /** The program that has the terminal, unless that is the shell; and the title when it was last seen. */
+  foreground: { pid: number; name: string; title: string } | undefined;
 
   constructor(record: PaneRecord) {
     this.record = record;
@@ -26,7 +35,13 @@ export class Pane {
     const { title, view, cwd } = this.record;
     if (title) return title;
     if (view === 'agent') return 'Agent';
-    return this.shell?.title || this.shell?.program || basename(cwd);
+    const announced = this.shell?.title ?? '';
+    return (
+      (!isLocalPromptTitle(announced) && announced) ||
+      this.foreground?.name ||
+      this.shell?.program ||
+      basename(cwd)
+    );
   }
 
   get state(): PaneState {
@@ -36,6 +51,8 @@ export class Pane {
       view,
       title: this.title,
       cwd,
+      branch: this.branch,
+      offer: this.record.offer,
       status: this.status,
       statusMessage: this.statusMessage,
       private: this.record.private,

@@ -4,16 +4,19 @@ import type { PaneStatus, PaneSummary, PaneView } from '@shared/api/panes';
 import { RequestError } from '@shared/errors';
 import { ownShellId, PaneId, type ShellId } from '@shared/ids';
 import { MAX_PANES } from '@shared/limits';
-import type { Signal } from '@shared/signal';
+import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
 import type { Host } from '../platform/host';
+import { commandLine } from '../platform/paths';
+import { loginShell } from '../platform/programs';
 import { type Past, storedPast } from '../shells/checkpoint';
 import type { Shell } from '../shells/shell';
 import type { Shells } from '../shells/shells';
 import type { PaneRecord } from '../store/block-store';
 import type { Store } from '../store/store';
 import { Pane } from './pane';
-import type { Place, Workspaces } from './workspaces';
+import { runningIn } from './running';
+import type { FormerPlace, Place, Workspaces } from './workspaces';
 
 export interface PaneRequest {
   view: PaneView;
@@ -34,10 +37,17 @@ export interface PanesOptions {
 
 export const DEFAULT_PANE_SIZE: Size = { rows: 24, cols: 80 };
 const DEFAULT_DRAWER_RATIO = 0.4;
+/** Each holds a snapshot of up to a few megabytes. */
+const CLOSED_PANES_KEPT = 10;
 
 export class Panes {
+  readonly opened = new Signal<Pane>();
+  readonly closed = new Signal<Pane>();
+  /** A terminal pane has a new process of its own. */
+  readonly shellStarted = new Signal<{ pane: Pane; shell: Shell }>();
   readonly #options: PanesOptions;
   readonly #panes = new Map<PaneId, Pane>();
+  #closed: { record: PaneRecord; past: Past | undefined; place: FormerPlace }[] = [];
 
   constructor(options: PanesOptions) {
     this.#options = options;
@@ -73,19 +83,22 @@ export class Panes {
   directoryOf(pane: Pane): string {
     const { host, workspaces } = this.#options;
     const candidates = [pane.record.cwd, workspaces.locate(pane.id).workspace.folder];
-    return candidates.find((path) => host.isDirectory(path)) ?? host.home;
+    return candidates.find((path) => host.canEnter(path)) ?? host.home;
   }
 
   open(request: PaneRequest): Pane {
     const { store, workspaces } = this.#options;
-    if (this.#panes.size >= MAX_PANES)
+    if (this.#panes.size >= MAX_PANES) {
       throw new RequestError(409, `There are already ${MAX_PANES} panes; close one first.`);
+    }
     const pane = new Pane({
       id: PaneId.parse(randomUUID()),
       view: request.view,
       cwd: request.cwd,
       title: request.title || null,
       command: request.command ?? null,
+      running: null,
+      offer: null,
       private: false,
       drawerOpen: false,
       drawerRatio: DEFAULT_DRAWER_RATIO,
@@ -96,6 +109,7 @@ export class Panes {
     this.#panes.set(pane.id, pane);
     store.blocks.savePane(pane.record);
     workspaces.place(pane.id, request.place);
+    this.opened.emit(pane);
     return pane;
   }
 
@@ -114,30 +128,61 @@ export class Panes {
 
   /** The panes are gone at once. It resolves when their processes, except `keep`, are gone too. */
   close(panes: readonly Pane[], keep: readonly number[] = []): Promise<void> {
-    const { store, shells, workspaces } = this.#options;
-    const ending = shells.end(
-      panes.map(({ id }) => id),
-      keep,
-    );
+    const { store, workspaces } = this.#options;
+    for (const pane of panes.slice(-CLOSED_PANES_KEPT)) {
+      const record = { ...pane.record, offer: this.#offerFor(pane.record) };
+      this.#closed.push({ record, past: pane.shell?.past, place: workspaces.placeOf(pane.id) });
+    }
+    this.#closed = this.#closed.slice(-CLOSED_PANES_KEPT);
+    const ending = this.#end(panes, keep);
     for (const { id } of panes) {
-      this.#panes.delete(id);
       store.blocks.deletePane(id);
       workspaces.remove(id);
     }
     return ending;
   }
 
+  /** It is a new pane, so the old one's token stays dead. */
+  reopen(): Pane {
+    const { host, workspaces } = this.#options;
+    const closed = this.#closed.at(-1);
+    if (!closed) throw new RequestError(409, 'No pane has been closed since Tandem started.');
+    const { record, past } = closed;
+    const pane = this.open({
+      view: record.view,
+      cwd: host.canEnter(record.cwd) ? record.cwd : host.home,
+      size: past?.size ?? DEFAULT_PANE_SIZE,
+      place: workspaces.nearest(closed.place),
+    });
+    this.#closed.pop();
+    this.update(pane, { title: record.title, private: record.private, offer: record.offer });
+    if (past) pane.shell?.output.recall(past, 'reopened');
+    return pane;
+  }
+
+  restart(pane: Pane): void {
+    const previous = pane.shell;
+    if (pane.record.view !== 'term')
+      throw new RequestError(409, 'Only a terminal pane has a process to restart.');
+    if (previous?.running) throw new RequestError(409, "That pane's process is still running.");
+    // The new shell carries on the same log, from what the store has of it.
+    previous?.output.log.flush();
+    this.#continue(pane, previous?.past ?? this.#storedPast(pane), 'restarted');
+    if (previous) this.#options.shells.retire(previous);
+    this.setStatus(pane, 'idle');
+  }
+
   /** Brings back the stored panes, each terminal with a fresh shell under what it showed before. */
   restore(): void {
     const { store, workspaces } = this.#options;
-    for (const record of store.blocks.panes())
-      this.#panes.set(record.id, new Pane({ ...record, command: null }));
+    for (const record of store.blocks.panes()) this.#panes.set(record.id, new Pane(record));
     workspaces.reconcile([...this.#panes.keys()]);
     for (const pane of this.#panes.values()) {
+      this.opened.emit(pane);
       if (pane.record.view !== 'term') continue;
-      const past = storedPast(ownShellId(pane.id), store.logs, DEFAULT_PANE_SIZE);
+      this.update(pane, { offer: this.#offerFor(pane.record), command: null, running: null });
       try {
-        this.#continue(pane, past, 'restored');
+        this.#continue(pane, this.#storedPast(pane), 'restored');
       } catch (error) {
         if (!(error instanceof RequestError)) throw error;
         this.setStatus(pane, 'failed', error.message);
@@ -151,9 +196,26 @@ export class Panes {
       pane.shell?.output.save();
       pane.sharedShell?.output.save();
     }
-    const ids = [...this.#panes.keys()];
-    this.#panes.clear();
+    return this.#end(this.all, keep);
+  }
+
+  #end(panes: readonly Pane[], keep: readonly number[]): Promise<void> {
+    const ids = panes.map(({ id }) => id);
+    for (const pane of panes) {
+      this.#panes.delete(pane.id);
+      this.closed.emit(pane);
+    }
     return this.#options.shells.end(ids, keep);
+  }
+
+  /** Nothing is ever run again unasked, not even a pane's own command. */
+  #offerFor({ command, running, offer }: PaneRecord): string | null {
+    const { host } = this.#options;
+    return command ? commandLine(host, loginShell(host), command) : (running ?? offer);
+  }
+
+  #storedPast(pane: Pane): Past {
+    return storedPast(ownShellId(pane.id), this.#options.store.logs, DEFAULT_PANE_SIZE);
   }
 
   #continue(pane: Pane, past: Past, label: string): void {
@@ -163,8 +225,21 @@ export class Panes {
   #startShell(pane: Pane, cwd: string, size: Size): Shell {
     const program = pane.record.command ?? 'own';
     const shell = this.#options.shells.start({ id: ownShellId(pane.id), pane: pane.id, program, cwd, size });
-    shell.exited.on((code) => this.setStatus(pane, code === 0 ? 'done' : 'failed'));
+    shell.exited.on((code) => void this.#onExit(pane, shell, code));
     pane.shell = shell;
+    this.shellStarted.emit({ pane, shell });
     return shell;
+  }
+
+  /** `exit` closes a pane, as in any terminal, but only when that would end nothing and hide no result. */
+  async #onExit(pane: Pane, shell: Shell, code: number): Promise<void> {
+    pane.foreground = undefined;
+    this.update(pane, { running: null });
+    const mayClose =
+      code === 0 && !pane.record.command && !pane.record.drawerOpen && !pane.sharedShell?.state.leased;
+    const idle = mayClose && (await runningIn([pane], this.#options.shells)).length === 0;
+    if (!this.#panes.has(pane.id) || pane.shell !== shell) return;
+    if (idle) await this.close([pane]);
+    else this.setStatus(pane, code === 0 ? 'done' : 'failed');
   }
 }

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { RequestError } from '@shared/errors';
 import { type PaneId, TabId, WorkspaceId } from '@shared/ids';
-import { type Edge, insertBeside, keepPanes, neighbour, panesOf, swapPanes, withRatio } from '@shared/layout';
+import { type Edge, insertBeside, keepPanes, panesOf, siblingOf, swapPanes, withRatio } from '@shared/layout';
 import { MAX_WORKSPACES } from '@shared/limits';
 import type { Signal } from '@shared/signal';
 import type { Tab, Workspace } from '@shared/state';
@@ -11,7 +11,11 @@ import type { Store } from '../store/store';
 
 export type Place = { beside: PaneId; edge: Edge } | { workspace: WorkspaceId };
 
-const EDGES: readonly Edge[] = ['left', 'top', 'right', 'bottom'];
+/** Where a pane was. Its neighbour and its workspace may both have gone since. */
+export interface FormerPlace {
+  workspace: WorkspaceId;
+  split: { beside: PaneId; edge: Edge } | undefined;
+}
 
 export function panesIn(workspace: Workspace): PaneId[] {
   return workspace.tabs.flatMap((tab) => panesOf(tab.layout));
@@ -45,6 +49,16 @@ export class Workspaces {
 
   locate(pane: PaneId): { workspace: Workspace; tab: Tab } {
     return this.#findTab((tab) => panesOf(tab.layout).includes(pane), `There is no pane ${pane}.`);
+  }
+
+  placeOf(pane: PaneId): FormerPlace {
+    const { workspace, tab } = this.locate(pane);
+    return { workspace: workspace.id, split: siblingOf(tab.layout, pane) };
+  }
+
+  nearest({ workspace, split }: FormerPlace): Place {
+    if (split && this.all.flatMap(panesIn).includes(split.beside)) return split;
+    return { workspace: this.all.some(({ id }) => id === workspace) ? workspace : this.active.id };
   }
 
   create(folder: string, name?: string): Workspace {
@@ -129,10 +143,7 @@ export class Workspaces {
     const { workspace, tab } = this.locate(pane);
     const rest = keepPanes(tab.layout, (other) => other !== pane);
     if (rest) {
-      const near = EDGES.map((edge) => neighbour(tab.layout, pane, edge)).find(
-        (other) => other !== undefined,
-      );
-      if (tab.focused === pane && near) tab.focused = near;
+      if (tab.focused === pane) tab.focused = siblingOf(tab.layout, pane)?.beside ?? tab.focused;
       tab.layout = rest;
       tab.zoomed = false;
     } else {

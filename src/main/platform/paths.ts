@@ -33,6 +33,16 @@ export function quotePath(host: Host, shellName: string, path: string): string {
   return quoteWithPrintf(word);
 }
 
+/** A command line that the named shell reads as `argv`. */
+export function commandLine(host: Host, shellName: string, argv: readonly string[]): string {
+  const [first = '', ...rest] = argv;
+  // A program that has set its title, as npm does, has its whole command line in one word.
+  if (rest.every((word) => word === '') && /^\w[\w .:/=@-]*$/.test(first)) return first;
+  const words = argv.map((word) => (/^-[\w/.:=,-]*$/.test(word) ? word : quotePath(host, shellName, word)));
+  const quotedProgram = words[0] !== first && isPowerShell(programName(shellName));
+  return `${quotedProgram ? '& ' : ''}${words.join(' ')}`;
+}
+
 /** One word of a POSIX shell script. */
 export function singleQuote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;

@@ -29,6 +29,10 @@ export function loginArguments(host: Host, file: string): string[] {
   return SHELLS_WITH_LOGIN_FLAG.has(name) ? ['-l'] : [];
 }
 
+export function isShellName(name: string): boolean {
+  return SHELLS_WITH_LOGIN_FLAG.has(name) || isPowerShell(name) || name === 'cmd';
+}
+
 export function isPowerShell(name: string): boolean {
   return /^(pwsh(-preview)?|powershell)$/i.test(name);
 }

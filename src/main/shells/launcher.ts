@@ -1,9 +1,11 @@
 // What to run for a shell, and in what environment.
 import type { PaneId } from '@shared/ids';
 import type { Settings } from '@shared/settings/schema';
+import type { Notices } from '../notices';
 import { prependPath, shellEnvironment } from '../platform/environment';
 import type { Host } from '../platform/host';
-import { loginArguments, loginShell } from '../platform/programs';
+import { loginEnvironment } from '../platform/login-environment';
+import { findProgram, loginArguments, loginShell } from '../platform/programs';
 
 /** `own` follows the user's settings. `shared` ignores them, so that agents meet a shell that they know. */
 export type Program = 'own' | 'shared' | readonly string[];
@@ -16,6 +18,7 @@ export interface Launch {
 
 export interface LauncherOptions {
   host: Host;
+  notices: Notices;
   settings(): Settings;
   /** The folder that has the `tandem` command. */
   binFolder: string;
@@ -25,23 +28,57 @@ export interface LauncherOptions {
 
 export class Launcher {
   readonly #options: LauncherOptions;
+  #loading: Promise<Record<string, string>> | undefined;
+  #loginEnvironment: Record<string, string> | undefined;
 
   constructor(options: LauncherOptions) {
     this.#options = options;
   }
 
+  /** The environment for a command, which has no shell to read the profile for it. Await it before preparing one. */
+  async commandEnvironment(): Promise<Record<string, string>> {
+    const { host } = this.#options;
+    this.#loading ??= loginEnvironment(host, shellEnvironment(host));
+    this.#loginEnvironment = await this.#loading;
+    return this.#loginEnvironment;
+  }
+
   prepare(pane: PaneId, program: Program): Launch {
     const { host, binFolder } = this.#options;
+    const base = (typeof program === 'string' ? undefined : this.#loginEnvironment) ?? shellEnvironment(host);
     const env = {
-      ...prependPath(host, shellEnvironment(host), binFolder),
+      ...prependPath(host, base, binFolder),
       TANDEM_URL: this.#options.url(),
       TANDEM_TOKEN: this.#options.tokenOf(pane),
       TANDEM_PANE: pane,
     };
     if (typeof program !== 'string') return { file: program[0] ?? '', args: program.slice(1), env };
-    const chosen = program === 'own' ? this.#options.settings() : undefined;
-    const file = chosen?.['shell.program'] || loginShell(host);
-    const args = chosen?.['shell.args'] ?? [];
+    const { file, args } = (program === 'own' && this.#chosenShell(env)) || {
+      file: loginShell(host),
+      args: [],
+    };
     return { file, args: args.length > 0 ? args : loginArguments(host, file), env };
+  }
+
+  /** Nothing if the settings name a program that is not there: a typo must not leave the user without a terminal. */
+  #chosenShell(env: Record<string, string>): { file: string; args: string[] } | undefined {
+    const { host, notices } = this.#options;
+    const { 'shell.program': name, 'shell.args': args } = this.#options.settings();
+    const file = name
+      ? findProgram(
+          host,
+          name.replace(/^~(?=\/)/, () => host.home),
+          env,
+          host.home,
+        )
+      : loginShell(host);
+    if (file) notices.withdraw('shell.program');
+    else
+      notices.post(
+        'shell.program',
+        'warning',
+        `shell.program: "${name}" was not found, so panes start your login shell.`,
+      );
+    return file ? { file, args } : undefined;
   }
 }

@@ -1,4 +1,3 @@
-// One process on a terminal: its output, the gate before its input, and its size.
 import type { Refusal } from '@shared/api/shells';
 import type { ShellId } from '@shared/ids';
 import { TITLE_CHARS } from '@shared/limits';
@@ -6,6 +5,8 @@ import { Signal } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
 import type { ShellState } from '@shared/state';
 import type { Appearance } from '@shared/terminal/appearance';
+// One process on a terminal: its output, the gate before its input, and its size.
+import { isPowerShell } from '../platform/programs';
 import type { LogStore } from '../store/log-store';
 import type { Past } from './checkpoint';
 import { Gate, inputKind } from './gate';
@@ -97,6 +98,14 @@ export class Shell {
     if (!this.running) return 'not_running';
     if (text === '') return undefined;
     return this.#changingLease(() => this.#gate.admitPerson(inputKind(text))) ?? this.#write(text, encoding);
+  }
+
+  /** Types a command at the prompt as the person, in place of anything that was there. */
+  enter(command: string): Refusal | undefined {
+    const killLine = isPowerShell(this.program) || this.program === 'cmd' ? '' : '\x05\x15';
+    const text =
+      this.running && this.output.screen.modes.bracketedPaste ? `\x1b[200~${command}\x1b[201~` : command;
+    return this.type(`${killLine}${text}\r`);
   }
 
   writeAsAgent(text: string): Refusal | undefined {

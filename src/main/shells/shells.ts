@@ -40,8 +40,7 @@ interface Lineage {
 }
 
 export class Shells {
-  /** What the screens tell programs that ask. Views keep it up to date. */
-  appearance: Appearance = DEFAULT_APPEARANCE;
+  #appearance: Appearance = DEFAULT_APPEARANCE;
   readonly #options: ShellsOptions;
   readonly #lineages = new Map<string, Lineage>();
   readonly #endings = new Set<Promise<unknown>>();
@@ -125,6 +124,18 @@ export class Shells {
     const ending = this.#options.reaper.end(markers.map((marker) => ({ marker })));
     await this.#track(ending.then(() => markers.forEach((marker) => this.#forget(marker))));
     return ending;
+  }
+
+  get appearance(): Appearance {
+    return this.#appearance;
+  }
+
+  /** What the screens tell programs that ask. Views keep it up to date. */
+  setAppearance(changes: Partial<Appearance>): void {
+    const { background } = this.#appearance;
+    this.#appearance = { ...this.#appearance, ...changes };
+    if (background === this.#appearance.background) return;
+    for (const { shell } of this.#lineages.values()) shell?.output.screen.appearanceChanged();
   }
 
   applySettings(): void {

@@ -2,6 +2,7 @@
 import type { PaneView } from '@shared/api/panes';
 import type { PaneId, ShellId } from '@shared/ids';
 import type { Database } from './database';
+import { fromRow, type Row, toRow } from './rows';
 
 export interface PaneRecord {
   id: PaneId;
@@ -11,6 +12,10 @@ export interface PaneRecord {
   title: string | null;
   /** The argv that runs in place of the user's shell. */
   command: string[] | null;
+  /** The command line in the foreground now. */
+  running: string | null;
+  /** The command line that was running before a restart, until the person runs or declines it. */
+  offer: string | null;
   private: boolean;
   drawerOpen: boolean;
   drawerRatio: number;
@@ -23,12 +28,7 @@ export interface SharedShellRecord {
   cwd: string;
 }
 
-interface PaneRow extends Omit<PaneRecord, 'command' | 'private' | 'drawerOpen' | 'takenOver'> {
-  command: string | null;
-  private: number;
-  drawerOpen: number;
-  takenOver: number;
-}
+type StoredPane = Omit<PaneRecord, 'command'> & { command: string | null };
 
 export class BlockStore {
   readonly #database: Database;
@@ -38,17 +38,14 @@ export class BlockStore {
   }
 
   panes(): PaneRecord[] {
-    const rows = this.#database.all<PaneRow>(
-      `SELECT id, kind AS view, cwd, title, command, private, drawer_open AS drawerOpen,
+    const rows = this.#database.all<Row<StoredPane>>(
+      `SELECT id, kind AS view, cwd, title, command, running, offer, private, drawer_open AS drawerOpen,
               drawer_ratio AS drawerRatio, taken_over AS takenOver
        FROM blocks WHERE parent_id IS NULL ORDER BY rowid`,
     );
     return rows.map((row) => ({
-      ...row,
+      ...fromRow<StoredPane>(row, ['private', 'drawerOpen', 'takenOver']),
       command: row.command === null ? null : (JSON.parse(row.command) as string[]),
-      private: row.private === 1,
-      drawerOpen: row.drawerOpen === 1,
-      takenOver: row.takenOver === 1,
     }));
   }
 
@@ -57,19 +54,16 @@ export class BlockStore {
   }
 
   savePane(pane: PaneRecord): void {
-    const row: PaneRow = {
-      ...pane,
-      command: pane.command && JSON.stringify(pane.command),
-      private: Number(pane.private),
-      drawerOpen: Number(pane.drawerOpen),
-      takenOver: Number(pane.takenOver),
-    };
+    const row = toRow({ ...pane, command: pane.command && JSON.stringify(pane.command) });
     this.#database.save(`pane ${pane.id}`, () =>
       this.#database.run(
-        `INSERT INTO blocks (id, kind, cwd, title, command, private, drawer_open, drawer_ratio, taken_over)
-         VALUES (@id, @view, @cwd, @title, @command, @private, @drawerOpen, @drawerRatio, @takenOver)
-         ON CONFLICT (id) DO UPDATE SET cwd = @cwd, title = @title, command = @command, private = @private,
-           drawer_open = @drawerOpen, drawer_ratio = @drawerRatio, taken_over = @takenOver`,
+        `INSERT INTO blocks
+           (id, kind, cwd, title, command, running, offer, private, drawer_open, drawer_ratio, taken_over)
+         VALUES
+           (@id, @view, @cwd, @title, @command, @running, @offer, @private, @drawerOpen, @drawerRatio, @takenOver)
+         ON CONFLICT (id) DO UPDATE SET cwd = @cwd, title = @title, command = @command, running = @running,
+           offer = @offer, private = @private, drawer_open = @drawerOpen, drawer_ratio = @drawerRatio,
+           taken_over = @takenOver`,
         row,
       ),
     );

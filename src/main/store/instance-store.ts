@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { WorkspaceId } from '@shared/ids';
 import type { Database } from './database';
+import { fromRow, type Row, toRow } from './rows';
 
 export interface InstanceRecord {
   /** Panes' tokens are derived from it, which is why they last across restarts. */
@@ -10,6 +11,27 @@ export interface InstanceRecord {
   localPort: number;
   remotePort: number;
   activeWorkspace: WorkspaceId | null;
+  /** The introduction has been dismissed. */
+  welcomed: boolean;
+  /** The user has been told that closing the window does not quit. */
+  closeExplained: boolean;
+  windowWidth: number;
+  windowHeight: number;
+  windowMaximized: boolean;
+}
+
+function firstRecord(): InstanceRecord {
+  return {
+    tokenSecret: randomBytes(32).toString('hex'),
+    localPort: 0,
+    remotePort: 0,
+    activeWorkspace: null,
+    welcomed: false,
+    closeExplained: false,
+    windowWidth: 1200,
+    windowHeight: 780,
+    windowMaximized: false,
+  };
 }
 
 export class InstanceStore {
@@ -18,16 +40,15 @@ export class InstanceStore {
 
   constructor(database: Database) {
     this.#database = database;
-    const [stored] = database.all<InstanceRecord>(
+    const [stored] = database.all<Row<InstanceRecord>>(
       `SELECT token_secret AS tokenSecret, local_port AS localPort, remote_port AS remotePort,
-              active_workspace_id AS activeWorkspace FROM instance`,
+              active_workspace_id AS activeWorkspace, welcomed, close_explained AS closeExplained,
+              window_width AS windowWidth, window_height AS windowHeight, window_maximized AS windowMaximized
+       FROM instance`,
     );
-    this.#record = stored ?? {
-      tokenSecret: randomBytes(32).toString('hex'),
-      localPort: 0,
-      remotePort: 0,
-      activeWorkspace: null,
-    };
+    this.#record = stored
+      ? fromRow<InstanceRecord>(stored, ['welcomed', 'closeExplained', 'windowMaximized'])
+      : firstRecord();
     if (!stored) this.update({});
   }
 
@@ -39,8 +60,9 @@ export class InstanceStore {
     this.#record = { ...this.#record, ...changes };
     this.#database.save('instance', () =>
       this.#database.run(
-        'REPLACE INTO instance VALUES (1, @tokenSecret, @localPort, @remotePort, @activeWorkspace)',
-        this.#record,
+        `REPLACE INTO instance VALUES (1, @tokenSecret, @localPort, @remotePort, @activeWorkspace, @welcomed,
+           @closeExplained, @windowWidth, @windowHeight, @windowMaximized)`,
+        toRow(this.#record),
       ),
     );
   }

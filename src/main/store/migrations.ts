@@ -9,7 +9,12 @@ export const MIGRATIONS: readonly string[] = [
     token_secret TEXT NOT NULL,
     local_port INTEGER NOT NULL,
     remote_port INTEGER NOT NULL,
-    active_workspace_id TEXT
+    active_workspace_id TEXT,
+    welcomed INTEGER NOT NULL,
+    close_explained INTEGER NOT NULL,
+    window_width INTEGER NOT NULL,
+    window_height INTEGER NOT NULL,
+    window_maximized INTEGER NOT NULL
   ) STRICT;
 
   CREATE TABLE workspaces (
@@ -36,6 +41,8 @@ export const MIGRATIONS: readonly string[] = [
     cwd TEXT NOT NULL,
     title TEXT,
     command TEXT CHECK (command IS NULL OR json_valid(command)),
+    running TEXT,
+    offer TEXT,
     private INTEGER NOT NULL DEFAULT 0,
     drawer_open INTEGER NOT NULL DEFAULT 0,
     drawer_ratio REAL,

@@ -35,11 +35,7 @@ export class Channel {
 
   receive(raw: unknown): void {
     const message = UpMessage.parse(raw);
-    if (message.type === 'appearance') {
-      const { shells } = this.#services;
-      shells.appearance = { ...shells.appearance, ...message.appearance };
-      return;
-    }
+    if (message.type === 'appearance') return this.#services.shells.setAppearance(message.appearance);
     const id = message.view;
     const view = this.#views.get(id);
     switch (message.type) {

@@ -9,6 +9,12 @@ export const appOperations = {
     input: Nothing,
     output: Nothing,
   },
+  'app.welcome': {
+    route: 'POST /api/v1/app/welcome',
+    summary: 'Show or hide the introduction that a first run shows',
+    input: z.object({ show: z.boolean() }),
+    output: Nothing,
+  },
   'app.openapi': {
     route: 'GET /api/v1/openapi.json',
     summary: 'Describe every route',

@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import { appOperations } from './app';
 import { deviceOperations } from './devices';
+import { lifecycleOperations } from './lifecycle';
 import { paneOperations } from './panes';
 import { ptyshellOperations } from './ptyshell';
 import { settingsOperations } from './settings';
@@ -11,6 +12,7 @@ import { workspaceOperations } from './workspaces';
 
 export const operations = {
   ...paneOperations,
+  ...lifecycleOperations,
   ...shellOperations,
   ...ptyshellOperations,
   ...workspaceOperations,

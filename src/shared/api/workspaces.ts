@@ -62,6 +62,7 @@ export const workspaceOperations = {
       target: PaneId.optional(),
       edge: Edge.optional(),
       workspace_id: WorkspaceId.optional(),
+      focus: z.boolean().optional(),
     }),
     output: Nothing,
   },

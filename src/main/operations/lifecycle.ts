@@ -1,0 +1,57 @@
+import type { lifecycleOperations } from '@shared/api/lifecycle';
+import { RequestError } from '@shared/errors';
+import type { Pane } from '../panes/pane';
+import { runningIn } from '../panes/running';
+import type { Context, Handlers } from './handler';
+
+export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifecycleOperations> {
+  const { panes, shells, tracker, workspaces } = context;
+
+  async function runOffer(pane: Pane, command: string): Promise<void> {
+    await tracker.refresh(pane);
+    if (pane.foreground)
+      throw new RequestError(409, `${pane.foreground.name} is running in that pane; end it first.`);
+    if (!pane.shell || pane.shell.enter(command))
+      throw new RequestError(409, "That pane's shell is not running.");
+  }
+
+  return {
+    async 'processes.list'({ block_ids }) {
+      const chosen = block_ids?.map((id) => panes.get(id)) ?? panes.all;
+      await Promise.all(chosen.map((pane) => tracker.refresh(pane)));
+      return { processes: await runningIn(chosen, shells) };
+    },
+
+    'panes.restart'({ id }) {
+      panes.restart(panes.get(id));
+      return {};
+    },
+
+    'panes.reopen'() {
+      const { id } = panes.reopen();
+      workspaces.focus(id);
+      return { block_id: id };
+    },
+
+    async 'panes.offer'({ id, accept }) {
+      const pane = panes.get(id);
+      const { offer } = pane.record;
+      if (offer === null) throw new RequestError(409, 'That pane has nothing to run again.');
+      // Withdrawn first, so that a double click runs it once.
+      panes.update(pane, { offer: null });
+      try {
+        if (accept) await runOffer(pane, offer);
+      } catch (error) {
+        panes.update(pane, { offer });
+        throw error;
+      }
+      return {};
+    },
+
+    'app.quit'({ keep = [] }) {
+      // After the answer has gone out, since quitting closes the connection.
+      setImmediate(() => context.quit(keep));
+      return {};
+    },
+  };
+}

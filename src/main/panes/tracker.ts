@@ -1,0 +1,100 @@
+// Keeps each pane's directory, branch and foreground program up to date. It looks shortly after a shell has printed,
+// since neither changes without some output, and so costs nothing while panes are idle.
+import type { PaneId } from '@shared/ids';
+import type { Signal } from '@shared/signal';
+import type { Host } from '../platform/host';
+import { commandLine } from '../platform/paths';
+import { isShellName } from '../platform/programs';
+import { currentDirectory, type Foreground, foregroundProcess } from '../processes/inspect';
+import type { Shell } from '../shells/shell';
+import { branchIn, gitFolderOf, HeadWatchers } from './git-branches';
+import type { Pane } from './pane';
+import type { Panes } from './panes';
+
+/** Reading /proc is nearly free; on macOS each look runs `ps` and `lsof`. Both are within the second a crash may lose. */
+const LOOK_DELAY_MS = { linux: 200, macos: 700, windows: 200 };
+/** One more look after the output stops, for a program that starts late and says nothing. */
+const LAST_LOOK_MS = 1500;
+
+export class Tracker {
+  readonly #host: Host;
+  readonly #panes: Panes;
+  readonly #changed: Signal;
+  readonly #timers = new Map<PaneId, { timer: NodeJS.Timeout; last: boolean }>();
+  readonly #gitFolders = new Map<Pane, string>();
+  readonly #heads = new HeadWatchers((folder) => {
+    for (const [pane, its] of this.#gitFolders) if (its === folder) this.#readBranch(pane);
+  });
+
+  constructor(host: Host, panes: Panes, changed: Signal) {
+    this.#host = host;
+    this.#panes = panes;
+    this.#changed = changed;
+    panes.opened.on((pane) => this.#readBranch(pane));
+    panes.shellStarted.on(({ pane, shell }) => shell.printed.on(() => this.#lookSoon(pane, false)));
+    panes.closed.on((pane) => {
+      clearTimeout(this.#timers.get(pane.id)?.timer);
+      this.#timers.delete(pane.id);
+      this.#setGitFolder(pane, undefined);
+    });
+  }
+
+  /** Looks now, for something that must not act on a directory that is a moment out of date. */
+  async refresh(pane: Pane): Promise<void> {
+    const { shell } = pane;
+    const pid = shell?.pid;
+    if (!shell || !pid) return;
+    const leader = await foregroundProcess(this.#host, pid);
+    // A nested shell's directory is the one that the person sees; any other program's is its own business.
+    const nested =
+      leader && isShellName(leader.name) && leader.argv.slice(1).every((word) => word.startsWith('-'));
+    const cwd = await currentDirectory(this.#host, nested ? leader.pid : pid);
+    if (pane.shell !== shell || !shell.running) return;
+
+    const program = leader && !nested ? leader : undefined;
+    this.#setForeground(pane, shell, program);
+    const running = program ? commandLine(this.#host, shell.program, program.argv) : null;
+    const next = { cwd: cwd ?? pane.record.cwd, running };
+    if (next.cwd !== pane.record.cwd || next.running !== pane.record.running) this.#panes.update(pane, next);
+    this.#readBranch(pane);
+  }
+
+  #setForeground(pane: Pane, shell: Shell, program: Foreground | undefined): void {
+    // Few programs take their title with them when they exit.
+    if (pane.foreground && !program && shell.title === pane.foreground.title) shell.title = '';
+    const changed = pane.foreground?.name !== program?.name;
+    pane.foreground = program && { pid: program.pid, name: program.name, title: shell.title };
+    if (changed) this.#changed.emit();
+  }
+
+  #lookSoon(pane: Pane, last: boolean): void {
+    const waiting = this.#timers.get(pane.id);
+    if (waiting && !waiting.last) return;
+    clearTimeout(waiting?.timer);
+    const look = (): void => {
+      this.#timers.delete(pane.id);
+      if (!last) this.#lookSoon(pane, true);
+      void this.refresh(pane);
+    };
+    this.#timers.set(pane.id, {
+      timer: setTimeout(look, last ? LAST_LOOK_MS : LOOK_DELAY_MS[this.#host.os]),
+      last,
+    });
+  }
+
+  #readBranch(pane: Pane): void {
+    const folder = gitFolderOf(pane.record.cwd);
+    this.#setGitFolder(pane, folder);
+    const branch = folder ? branchIn(folder) : null;
+    if (branch === pane.branch) return;
+    pane.branch = branch;
+    this.#changed.emit();
+  }
+
+  #setGitFolder(pane: Pane, folder: string | undefined): void {
+    if (this.#gitFolders.get(pane) === folder) return;
+    if (folder) this.#gitFolders.set(pane, folder);
+    else this.#gitFolders.delete(pane);
+    this.#heads.follow(new Set(this.#gitFolders.values()));
+  }
+}

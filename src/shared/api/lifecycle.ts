@@ -1,0 +1,47 @@
+// Ending things, and getting them back.
+import { z } from 'zod';
+import { PaneId } from '../ids';
+import { type Declaration, Nothing } from './declare';
+
+const RunningProcess = z.object({
+  block_id: PaneId,
+  pid: z.int(),
+  name: z.string(),
+  command: z.string(),
+  detached: z.boolean().describe('It would outlive its terminal, so it can be kept'),
+});
+export type RunningProcess = z.infer<typeof RunningProcess>;
+
+export const lifecycleOperations = {
+  'processes.list': {
+    route: 'POST /api/v1/processes',
+    summary: 'List what closing some panes would end',
+    input: z.object({ block_ids: z.array(PaneId).optional().describe('Defaults to every pane') }),
+    output: z.object({ processes: z.array(RunningProcess) }),
+  },
+  'panes.restart': {
+    route: 'POST /api/v1/panes/:id/restart',
+    summary: "Start a terminal pane's process again after it has exited",
+    input: z.object({ id: PaneId }),
+    output: Nothing,
+  },
+  'panes.reopen': {
+    route: 'POST /api/v1/panes/reopen',
+    summary: 'Bring back the pane closed last, with its output and a fresh shell',
+    input: Nothing,
+    output: z.object({ block_id: PaneId }),
+    status: 201,
+  },
+  'panes.offer': {
+    route: 'POST /api/v1/panes/:id/offer',
+    summary: 'Run again, or decline, what a restored pane was running',
+    input: z.object({ id: PaneId, accept: z.boolean() }),
+    output: Nothing,
+  },
+  'app.quit': {
+    route: 'POST /api/v1/app/quit',
+    summary: 'Quit without asking. Panes come back at the next start',
+    input: z.object({ keep: z.array(z.int()).optional().describe('Process ids to leave running') }),
+    output: Nothing,
+  },
+} as const satisfies Record<string, Declaration>;
