@@ -1,9 +1,19 @@
+import { execFileSync } from 'node:child_process';
 // The built app in real Electron, with its own data folder and HOME.
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
+import { isAlive } from '../../src/main/testing/children';
 import { Client } from '../../src/main/testing/client';
 import { screenShows, until } from '../../src/main/testing/wait';
 
@@ -17,16 +27,6 @@ export const PROMPT = /(^|\n)\$$/;
 
 const INHERITED =
   /^(PATH|DISPLAY|XAUTHORITY|TMPDIR|XDG_CACHE_HOME|ELECTRON_OVERRIDE_DIST_PATH|DOTNET_.*|POWERSHELL_.*)$/;
-
-export function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    // An orphan that has ended stays a zombie where the first process does not reap, as in some containers.
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
 
 export class App {
   readonly #root = realpathSync(mkdtempSync(join(tmpdir(), 'tandem-')));
@@ -59,7 +59,8 @@ export class App {
     writeFileSync(join(this.dataFolder, 'settings.json'), JSON.stringify(all, null, 2));
   }
 
-  async launch(): Promise<void> {
+  /** The introduction of a first run is dismissed, unless `welcome` keeps it. */
+  async launch({ welcome = false } = {}): Promise<void> {
     this.electron = await _electron.launch({
       executablePath: ELECTRON,
       args: [...SANDBOX_FLAGS, ROOT],
@@ -71,6 +72,18 @@ export class App {
     this.page = await this.electron.firstWindow();
     await this.page.locator('.stage').waitFor();
     this.connect();
+    if (!welcome && (await this.page.locator('.welcome').isVisible())) await this.#dismissWelcome();
+  }
+
+  /** Returns once the first pane has grown into the room, so that no test starts in the middle of a resize. */
+  async #dismissWelcome(): Promise<void> {
+    await this.owner.post('app/welcome', { show: false });
+    await this.page.locator('.welcome').waitFor({ state: 'detached' });
+    await this.page.waitForFunction(() => {
+      const surface = document.querySelector('.surface-host');
+      const screen = surface?.querySelector('.xterm-screen');
+      return !surface || !screen || Math.abs(surface.clientWidth - screen.clientWidth) < 60;
+    });
   }
 
   /** Reads instance.json, which must be there by now. */
@@ -151,6 +164,26 @@ export class App {
     await this.enter('echo "$TANDEM_TOKEN" > ~/token; clear; echo sav""ed');
     await this.shows(shell, /saved\n\$$/);
     return this.owner.as(readFileSync(join(this.home, 'token'), 'utf8').trim());
+  }
+
+  /** Runs a command through the palette, by its title. */
+  async command(title: string): Promise<void> {
+    await this.shortcut('P');
+    await this.page.getByRole('combobox').fill(title);
+    await expect(this.page.getByRole('option', { selected: true })).toContainText(title);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Starts a command in the focused shell that writes its pid to a file, and gives that pid. */
+  async startProcess(name: string, wrap = (command: string) => command): Promise<number> {
+    const file = join(this.home, `${name}.pid`);
+    await this.enter(wrap(`sh -c 'echo $$ > ~/${name}.pid; exec sleep ${name}'`));
+    return until(
+      () => (existsSync(file) ? Number(readFileSync(file, 'utf8')) : 0),
+      (pid) =>
+        pid > 0 &&
+        execFileSync('ps', ['-o', 'comm=', '-p', String(pid)], { encoding: 'utf8' }).includes('sleep'),
+    );
   }
 
   async resizeWindow(width: number, height: number): Promise<void> {

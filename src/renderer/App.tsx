@@ -2,6 +2,7 @@ import './workspace/workspace.css';
 import { type ReactNode, useLayoutEffect } from 'react';
 import { SettingsProblems } from './settings/SettingsProblems';
 import { applyTheme, currentTheme } from './ui/theme';
+import { Welcome } from './welcome/Welcome';
 import { useUi, useWorkbench } from './workbench';
 import { Notices } from './workspace/Notices';
 import { Sidebar } from './workspace/Sidebar';
@@ -11,6 +12,7 @@ import { TabBar } from './workspace/TabBar';
 export function App(): ReactNode {
   const { client } = useWorkbench();
   const sidebarOpen = useUi((state) => state.sidebarOpen);
+  const welcomed = useUi((state) => state.app.welcomed);
   const dialog = useUi((state) => state.dialog);
   const theme = useUi(currentTheme);
   useLayoutEffect(() => {
@@ -27,6 +29,7 @@ export function App(): ReactNode {
         <SettingsProblems />
         <Stage />
       </main>
+      {!welcomed && <Welcome />}
       {dialog}
     </div>
   );

@@ -6,7 +6,8 @@ import type { PaneState } from '@shared/state';
 import { TerminalSurface } from '../terminal/TerminalSurface';
 import { Splitter } from '../ui/Splitter';
 import { useWorkbench } from '../workbench';
-import { claimSharedShell, setDrawerFocused } from './actions';
+import { setDrawerFocused } from '../workspace/current';
+import { claimSharedShell } from './actions';
 import { DrawerBar } from './DrawerBar';
 
 /** How long the bar goes on saying that keys were dropped. It outlasts the pause that ends a burst. */
@@ -78,7 +79,7 @@ export function Drawer({ pane, showing, focused }: Props): ReactNode {
       )}
       {open && ended && (
         <div className="pane-strip" role="alert">
-          <span>{ended}</span>
+          <p>{ended}</p>
           <button className="button small" onClick={claim}>
             {shell ? 'New shell' : 'Try again'}
           </button>

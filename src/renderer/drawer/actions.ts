@@ -2,13 +2,7 @@ import type { Output } from '@shared/api';
 import type { PaneState } from '@shared/state';
 import { estimateSize } from '../terminal/estimate';
 import type { Workbench } from '../workbench';
-import { paneSelector } from '../workspace/actions';
-
-export function setDrawerFocused(workbench: Workbench, pane: PaneState, focused: boolean): void {
-  const { drawerFocused } = workbench.state;
-  if (drawerFocused[pane.id] !== focused)
-    workbench.set({ drawerFocused: { ...drawerFocused, [pane.id]: focused } });
-}
+import { paneSelector, setDrawerFocused } from '../workspace/current';
 
 export function claimSharedShell(workbench: Workbench, pane: PaneState): Promise<Output<'panes.drawer'>> {
   const size = estimateSize(workbench, paneSelector(pane), { width: 1, height: pane.drawerRatio });

@@ -2,12 +2,12 @@ import './pane.css';
 import { memo, type ReactNode, useState } from 'react';
 import type { Rect } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import { setDrawerFocused } from '../drawer/actions';
 import { Drawer } from '../drawer/Drawer';
 import { TerminalSurface } from '../terminal/TerminalSurface';
 import { useUi, useWorkbench } from '../workbench';
-import { drawerHasKeyboard } from './current';
+import { drawerHasKeyboard, setDrawerFocused } from './current';
 import { PaneHeader } from './PaneHeader';
+import { PaneStrip } from './PaneStrip';
 
 export const percent = (fraction: number): string => `${fraction * 100}%`;
 
@@ -34,6 +34,7 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
       className="pane"
       aria-label={pane.title}
       data-pane={pane.id}
+      data-drop-pane={pane.id}
       data-focused={focused || undefined}
       hidden={!rect}
       style={
@@ -57,6 +58,7 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
             focused={focused && !inDrawer}
           />
         )}
+        <PaneStrip pane={pane} />
         {pane.view === 'agent' && (
           <div className="empty">
             <h2>{pane.title}</h2>

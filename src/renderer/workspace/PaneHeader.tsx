@@ -1,17 +1,53 @@
-import { Columns2, Rows2, X } from 'lucide-react';
+import { Columns2, EyeOff, GitBranch, Maximize2, Minimize2, Rows2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';
 import { CommandButton } from '../commands/CommandButton';
 import { Status } from '../ui/Status';
+import { useUi, useWorkbench } from '../workbench';
+import { goToPane } from './actions';
+import { currentTab, shortPath } from './current';
+import { dragPane } from './drag';
+import { openPaneMenu } from './pane-menu';
 
 export function PaneHeader({ pane }: { pane: PaneState }): ReactNode {
+  const workbench = useWorkbench();
+  const directory = useUi((state) => shortPath(state.app, pane.cwd));
+  const zoomed = useUi((state) => currentTab(state.app)?.zoomed ?? false);
+  const alone = useUi((state) => 'pane' in (currentTab(state.app)?.layout ?? {}));
   return (
     <div className="pane-header">
-      <span className="pane-title clip">{pane.title}</span>
-      <span className="spacer" />
+      <button
+        className="pane-handle"
+        title={`${pane.title}\n${pane.cwd}\nDrag to move, double-click to rename`}
+        onMouseDown={(event) => event.preventDefault()}
+        onPointerDown={(event) => dragPane(workbench, pane.id, event)}
+        onClick={() => void goToPane(workbench, pane.id)}
+        onDoubleClick={() => workbench.run('pane.rename', pane)}
+        onContextMenu={(event) => openPaneMenu(workbench, event, pane)}
+      >
+        {pane.private && <EyeOff aria-label="Hidden from phones" />}
+        <span className="pane-title clip">{pane.title}</span>
+        <span className="pane-directory clip">
+          <bdi>{directory}</bdi>
+        </span>
+        {pane.branch && (
+          <span className="pane-branch">
+            <GitBranch aria-label="on branch" />
+            <span className="clip">{pane.branch}</span>
+          </span>
+        )}
+      </button>
       {pane.status !== 'idle' && <Status status={pane.status} worded />}
-      <CommandButton command="pane.splitRight" pane={pane} icon={Columns2} />
-      <CommandButton command="pane.splitDown" pane={pane} icon={Rows2} />
+      <span className="pane-tools">
+        <CommandButton command="pane.splitRight" pane={pane} icon={Columns2} />
+        <CommandButton command="pane.splitDown" pane={pane} icon={Rows2} />
+        {!alone && !zoomed && <CommandButton command="pane.zoom" pane={pane} icon={Maximize2} />}
+      </span>
+      {zoomed && (
+        <CommandButton command="pane.zoom" pane={pane} icon={Minimize2} className="button small">
+          Unzoom
+        </CommandButton>
+      )}
       <CommandButton command="pane.close" pane={pane} icon={X} />
     </div>
   );

@@ -1,11 +1,26 @@
-// Opening panes and moving among them.
-import type { Edge } from '@shared/layout';
+// Opening panes, arranging them and moving among them.
+import type { PaneId } from '@shared/ids';
+import { type Edge, neighbour, splitOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import { estimateSize } from '../terminal/estimate';
 import type { Workbench } from '../workbench';
-import { currentWorkspace } from './current';
+import {
+  currentTab,
+  currentView,
+  currentWorkspace,
+  drawerHasKeyboard,
+  paneSelector,
+  setDrawerFocused,
+} from './current';
 
-export const paneSelector = (pane: PaneState): string => `[data-pane="${CSS.escape(pane.id)}"]`;
+/** How much of its split one "larger" or "smaller" gives a pane. */
+const RESIZE_STEP = 0.1;
+
+/** Shows a pane and gives it the keyboard, even if it was the current one and a button had taken that. */
+export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> {
+  await workbench.ask('panes.focus', { id });
+  currentView(workbench)?.terminal.focus();
+}
 
 export function newTab(workbench: Workbench, from: PaneState | undefined): void {
   const size = estimateSize(workbench, '.stage', { width: 1, height: 1 });
@@ -18,8 +33,54 @@ export function split(workbench: Workbench, pane: PaneState, edge: Edge): void {
   workbench.act('panes.create', { view: 'term', from: pane.id, edge, focus: true, ...size });
 }
 
+export async function toggleZoom(workbench: Workbench, pane: PaneState): Promise<void> {
+  await workbench.client.call('panes.focus', { id: pane.id });
+  const tab = currentTab(workbench.state.app);
+  if (tab) await workbench.client.call('tabs.update', { id: tab.id, zoomed: !tab.zoomed });
+}
+
+/** An open drawer counts as a place between its pane and whatever is below. */
+export function focusToward(workbench: Workbench, pane: PaneState, edge: Edge): void {
+  const { state } = workbench;
+  const inDrawer = drawerHasKeyboard(state, pane);
+  if (pane.drawerOpen && pane.shell && edge === (inDrawer ? 'top' : 'bottom'))
+    return setDrawerFocused(workbench, pane, !inDrawer);
+  const tab = currentTab(state.app);
+  void goToPane(workbench, (tab && neighbour(tab.layout, pane.id, edge)) ?? pane.id);
+}
+
+export function moveToward(workbench: Workbench, pane: PaneState, edge: Edge): void {
+  const tab = currentTab(workbench.state.app);
+  const target = tab && neighbour(tab.layout, pane.id, edge);
+  if (target) workbench.act('panes.move', { id: pane.id, target });
+}
+
+export function resizePane(workbench: Workbench, pane: PaneState, direction: 1 | -1): void {
+  const tab = currentTab(workbench.state.app);
+  const found = tab && splitOf(tab.layout, pane.id);
+  if (!found) return;
+  const ratio = found.split.ratio + RESIZE_STEP * (found.isFirst ? direction : -direction);
+  workbench.act('tabs.update', {
+    id: tab.id,
+    divider: { path: found.path, ratio: Math.min(1, Math.max(0, ratio)) },
+  });
+}
+
+/** A negative index counts from the last tab. */
+export function goToTab(workbench: Workbench, index: number): void {
+  const tab = currentWorkspace(workbench.state.app)?.tabs.at(index);
+  if (tab) void goToPane(workbench, tab.focused);
+}
+
 export function stepTab(workbench: Workbench, step: number): void {
   const { tabs = [], activeTab } = currentWorkspace(workbench.state.app) ?? {};
-  const next = tabs.at((tabs.findIndex(({ id }) => id === activeTab) + step) % tabs.length);
-  if (next) workbench.act('panes.focus', { id: next.focused });
+  goToTab(workbench, (tabs.findIndex(({ id }) => id === activeTab) + step) % tabs.length);
+}
+
+export function stepWorkspace(workbench: Workbench, step: number): void {
+  const { workspaces, activeWorkspace } = workbench.state.app;
+  const next = workspaces.at(
+    (workspaces.findIndex(({ id }) => id === activeWorkspace) + step) % workspaces.length,
+  );
+  if (next) workbench.act('workspaces.update', { id: next.id, active: true });
 }

@@ -21,6 +21,12 @@ export function drawerHasKeyboard({ drawerFocused }: UiState, pane: PaneState): 
   return pane.drawerOpen && (drawerFocused[pane.id] ?? pane.view === 'agent');
 }
 
+export function setDrawerFocused(workbench: Workbench, pane: PaneState, focused: boolean): void {
+  const { drawerFocused } = workbench.state;
+  if (drawerFocused[pane.id] !== focused)
+    workbench.set({ drawerFocused: { ...drawerFocused, [pane.id]: focused } });
+}
+
 export function currentShell(state: UiState): ShellState | undefined {
   const pane = currentPane(state.app);
   return (pane && (drawerHasKeyboard(state, pane) ? pane.sharedShell : pane.shell)) ?? undefined;
@@ -29,4 +35,12 @@ export function currentShell(state: UiState): ShellState | undefined {
 export function currentView({ state, views }: Workbench): TerminalView | undefined {
   const shell = currentShell(state);
   return shell && views.get(shell.id);
+}
+
+export const paneSelector = (pane: PaneState): string => `[data-pane="${CSS.escape(pane.id)}"]`;
+
+/** With `~` for the home folder. */
+export function shortPath({ home }: AppState, path: string): string {
+  const rest = path.slice(home.length);
+  return path.startsWith(home) && /^($|[\\/])/.test(rest) ? `~${rest}` : path;
 }

@@ -1,11 +1,16 @@
 // Every command of the interface, declared once. The palette, the menus and the key bindings all come from here.
 import { SETTINGS_COMMANDS } from './settings';
 import { TERMINAL_COMMANDS } from './terminal';
-import { WORKSPACE_COMMANDS } from './workspace';
+import { QUIT_COMMAND, WORKSPACE_COMMANDS } from './workspace';
 
 export type { Command, MenuName } from './command';
 
-export const COMMANDS = { ...WORKSPACE_COMMANDS, ...TERMINAL_COMMANDS, ...SETTINGS_COMMANDS };
+export const COMMANDS = {
+  ...WORKSPACE_COMMANDS,
+  ...TERMINAL_COMMANDS,
+  ...SETTINGS_COMMANDS,
+  ...QUIT_COMMAND,
+};
 
 export type CommandId = keyof typeof COMMANDS;
 export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];

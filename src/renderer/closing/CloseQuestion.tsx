@@ -1,0 +1,86 @@
+import './closing.css';
+import { type ReactNode, useState } from 'react';
+import type { RunningProcess } from '@shared/api/lifecycle';
+import { FormDialog } from '../ui/FormDialog';
+import { useUi } from '../workbench';
+
+export interface Question {
+  title: string;
+  action: string;
+  /** What happens besides the listed processes ending. */
+  note?: string;
+  /** Goes ahead, leaving `keep` running. */
+  proceed(keep: number[]): Promise<unknown>;
+}
+
+function Process({ process, named }: { process: RunningProcess; named: boolean }): ReactNode {
+  const pane = useUi((state) => state.app.panes[process.block_id]?.title);
+  return (
+    <span className="process" title={process.command}>
+      <code className="clip">{process.command || process.name}</code>
+      <span className="muted clip">
+        {named && `${pane} · `}pid {process.pid}
+      </span>
+    </span>
+  );
+}
+
+export function CloseQuestion({
+  question,
+  processes,
+}: {
+  question: Question;
+  processes: RunningProcess[];
+}): ReactNode {
+  const [keep, setKeep] = useState<number[]>([]);
+  const attached = processes.filter(({ detached }) => !detached);
+  const detached = processes.filter((process) => process.detached);
+  const named = new Set(processes.map(({ block_id }) => block_id)).size > 1;
+  const toggle = (pid: number): void =>
+    setKeep(keep.includes(pid) ? keep.filter((other) => other !== pid) : [...keep, pid]);
+  return (
+    <FormDialog
+      title={question.title}
+      action={question.action}
+      danger
+      onSubmit={() => question.proceed(keep)}
+    >
+      {attached.length > 0 && (
+        <>
+          <p>{attached.length === 1 ? 'This is' : 'These are'} still running, and will be ended:</p>
+          <ul className="rows" aria-label="Running">
+            {attached.map((process) => (
+              <li key={process.pid}>
+                <Process process={process} named={named} />
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
+      {detached.length > 0 && (
+        <>
+          <p>
+            Running in the background, and ended too unless you keep {detached.length === 1 ? 'it' : 'them'}:
+          </p>
+          <ul className="rows" aria-label="Detached">
+            {detached.map((process) => (
+              <li key={process.pid}>
+                <Process process={process} named={named} />
+                <label className="keep">
+                  <input
+                    type="checkbox"
+                    aria-label={`Keep ${process.command}`}
+                    checked={keep.includes(process.pid)}
+                    onChange={() => toggle(process.pid)}
+                  />
+                  Keep
+                </label>
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
+      {question.note && <p className="muted">{question.note}</p>}
+    </FormDialog>
+  );
+}

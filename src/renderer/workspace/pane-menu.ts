@@ -1,0 +1,28 @@
+import type { MouseEvent } from 'react';
+import type { CommandId } from '@shared/commands';
+import { panesOf } from '@shared/layout';
+import type { PaneState } from '@shared/state';
+import { commandItem, type MenuItem, openContextMenu } from '../ui/ContextMenu';
+import type { Workbench } from '../workbench';
+
+export function openPaneMenu(workbench: Workbench, event: MouseEvent, pane: PaneState): void {
+  const item = (command: CommandId): MenuItem => commandItem(workbench, command, pane);
+  const elsewhere = workbench.state.app.workspaces.filter(
+    ({ tabs }) => !tabs.some((tab) => panesOf(tab.layout).includes(pane.id)),
+  );
+  openContextMenu(workbench, event, [
+    [
+      item('pane.rename'),
+      { ...item('pane.private'), label: pane.private ? 'Show on Phones' : 'Hide from Phones' },
+    ],
+    [item('pane.splitRight'), item('pane.splitDown'), item('pane.zoom')],
+    [
+      item('pane.moveToTab'),
+      ...elsewhere.map(({ id, name }) => ({
+        label: `Move to ${name}`,
+        run: () => workbench.act('panes.move', { id: pane.id, workspace_id: id, focus: true }),
+      })),
+    ],
+    [item('pane.close')],
+  ]);
+}
