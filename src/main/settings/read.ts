@@ -48,8 +48,10 @@ export function readSettings(text: string, mac: boolean): Reading {
       continue;
     }
     good.delete(key);
-    problems.push({ key, line: lineAt(text, offset), message });
-    hostInDoubt ||= key === 'remote' || message.includes('"remote.host"') || problems.length === MAX_PROBLEMS;
+    const aboutHost = key === 'remote' || message.includes('"remote.host"');
+    const outcome = aboutHost ? ' Phones may not connect until this is fixed.' : '';
+    problems.push({ key, line: lineAt(text, offset), message: message + outcome });
+    hostInDoubt ||= aboutHost || problems.length === MAX_PROBLEMS;
   }
 
   const keys: UserKeys = {};

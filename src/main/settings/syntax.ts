@@ -35,7 +35,7 @@ function complaint(text: string, { error, offset, length }: ParseError): string 
   if (found.startsWith('#')) return 'comments start with //, not #';
   if (/^\s/.test(found))
     return 'there is a special space, such as a no-break one, where a plain space belongs';
-  return `${quote(found)} is not JSON; keys and strings need straight double quotes`;
+  return `${quote(found)} is not a number, true, false, null, or a string in straight double quotes`;
 }
 
 export function parseJsonc(text: string): Parsed {

@@ -15,6 +15,8 @@ export const Settings = z.object({
   'font.family': z
     .string()
     .max(200)
+    // A name copied from a web page may have no-break spaces, and would then match no font.
+    .overwrite((name) => name.replaceAll(/\s+/g, ' ').trim())
     .default('')
     .describe('An installed monospace font. Empty means the bundled JetBrains Mono.'),
   'font.size': z.number().min(6).max(72).default(13).describe('In pixels.'),

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { COMMAND_IDS, COMMANDS } from './commands';
+import {
+  bindingsFor,
+  commandFor,
+  parseShortcut,
+  shortcutOf,
+  shortcutText,
+  swallowsTyping,
+} from './shortcuts';
+
+test.each([
+  ['Mod+,', false, 'Ctrl+Shift+,'],
+  ['mod+t', true, 'Cmd+T'],
+  ['shift + control + ArrowUp', false, 'Ctrl+Shift+Up'],
+  ['Option+Esc', true, 'Alt+Escape'],
+])('%s is understood', (text, mac, expected) => {
+  expect(shortcutText(parseShortcut(text, mac)!, mac)).toBe(expected);
+});
+
+test.each(['', 'Ctrl', 'Ctrl+', 'Hyper+T', 'Ctrl+K Ctrl+S'])('%j is not a shortcut', (text) => {
+  expect(parseShortcut(text, false)).toBeUndefined();
+});
+
+test.each([
+  ['Shift+T', false, true],
+  ['Enter', false, true],
+  ['Alt+E', true, true],
+  ['Alt+E', false, false],
+  ['F5', false, false],
+  ['Shift+PageUp', false, false],
+])('%s (macOS: %s) is needed for typing: %s', (text, mac, expected) => {
+  expect(swallowsTyping(parseShortcut(text, mac)!, mac)).toBe(expected);
+});
+
+test.each([
+  ['a', 'KeyQ', 'A'],
+  ['е', 'KeyT', 'T'],
+  ['<', 'Comma', ','],
+])('typing %s at %s counts as %s', (key, code, expected) => {
+  expect(shortcutOf({ key, code, ctrlKey: true, altKey: false, shiftKey: true, metaKey: false })?.key).toBe(
+    expected,
+  );
+});
+
+test.each([true, false])('every default is readable, its own and no use for typing (macOS: %s)', (mac) => {
+  const bindings = bindingsFor({ keys: {} }, mac);
+  expect(COMMAND_IDS.filter((id) => 'key' in COMMANDS[id] && !bindings.has(id))).toEqual([]);
+  expect([...bindings].filter(([, shortcut]) => swallowsTyping(shortcut, mac))).toEqual([]);
+});
+
+test("a person's shortcut wins over another command's default, and null leaves none", () => {
+  const bindings = bindingsFor({ keys: { 'tab.next': 'Ctrl+Shift+T', 'pane.close': null } }, false);
+  expect(commandFor(bindings, parseShortcut('Mod+T', false)!)).toBe('tab.next');
+  expect([bindings.has('tab.new'), bindings.has('pane.close')]).toEqual([false, false]);
+});
