@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { type Bridge, IPC } from '@shared/bridge';
 
 const bridge: Bridge = {
@@ -9,6 +9,7 @@ const bridge: Bridge = {
   },
   send: (message) => ipcRenderer.send(IPC.up, message),
   desktop: (action, args) => ipcRenderer.invoke(IPC.desktop, action, args),
+  pathOf: (file: File) => webUtils.getPathForFile(file),
 };
 
 contextBridge.exposeInMainWorld('tandem', bridge);

@@ -5,11 +5,19 @@ import type { ErrorStatus } from './errors';
 
 export type CallAnswer = { result: unknown } | { status: ErrorStatus; error: string };
 
+export const EDIT_ACTIONS = ['undo', 'redo', 'cut', 'copy', 'paste', 'selectAll'] as const;
+export type EditAction = (typeof EDIT_ACTIONS)[number];
+
 /** What only a desktop can do. The main process implements it, and the page calls it by name. */
 export interface DesktopActions {
   quit(): void;
   /** Nothing if the person cancels. */
   chooseFolder(): Promise<string | undefined>;
+  /** Acts on whatever has the keyboard. The page reads the clipboard only through the event that `paste` causes. */
+  edit(action: EditAction): void;
+  writeClipboard(text: string): Promise<void>;
+  /** Refuses all but http, https and mailto. */
+  openLink(url: string): Promise<void>;
 }
 
 export type DesktopMessage = { type: 'command'; id: CommandId };
@@ -20,6 +28,8 @@ export interface Bridge {
   open(listener: (message: DownMessage | DesktopMessage) => void): void;
   send(message: UpMessage): void;
   desktop(action: keyof DesktopActions, args: unknown[]): Promise<CallAnswer>;
+  /** Where a dropped `File` is on disk. Empty for one that is not, such as an image dragged from a web page. */
+  pathOf(file: object): string;
 }
 
 export const IPC = { call: 'call', open: 'open', up: 'up', down: 'down', desktop: 'desktop' } as const;

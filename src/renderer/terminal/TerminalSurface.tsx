@@ -1,8 +1,13 @@
+// A shell's view in the page, with its find bar and the target of the link under the pointer.
 import './terminal.css';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { Refusal } from '@shared/api/shells';
 import type { ShellState } from '@shared/state';
 import { useUi, useWorkbench } from '../workbench';
+import { equip } from './equip';
+import { FindBar } from './FindBar';
+import type { HoveredLink } from './links';
+import { openTerminalMenu } from './mouse';
 import { useViewOptions } from './options';
 import { TerminalView } from './terminal-view';
 
@@ -24,6 +29,7 @@ export function TerminalSurface({ shell, label, showing, focused, onRefused }: P
   const dialogOpen = useUi((state) => state.dialog !== null);
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<TerminalView>();
+  const [link, setLink] = useState<HoveredLink>();
 
   const refused = useEffectEvent((reason: Refusal) => onRefused?.(reason));
   const create = useEffectEvent(
@@ -33,6 +39,7 @@ export function TerminalSurface({ shell, label, showing, focused, onRefused }: P
   useLayoutEffect(() => {
     if (!host.current) return undefined;
     const created = create(host.current);
+    equip(workbench, created, shell.id, setLink);
     created.refused.on(refused);
     workbench.views.set(shell.id, created);
     setView(created);
@@ -46,12 +53,24 @@ export function TerminalSurface({ shell, label, showing, focused, onRefused }: P
   useEffect(() => view?.terminal.textarea?.setAttribute('aria-label', label), [view, label]);
   useLayoutEffect(() => view?.setShowing(showing && pageVisible), [view, showing, pageVisible]);
   useLayoutEffect(() => {
-    if (focused && showing && !dialogOpen) view?.terminal.focus();
+    const finding = host.current?.parentElement?.querySelector('.find:focus-within');
+    if (focused && showing && !dialogOpen && !finding) view?.terminal.focus();
   }, [view, focused, showing, dialogOpen]);
 
   return (
     <div className="surface" data-shell={shell.id}>
-      <div className="surface-host" ref={host} />
+      <div
+        className="surface-host"
+        ref={host}
+        onContextMenuCapture={(event) => view && openTerminalMenu(workbench, view.terminal, shell.id, event)}
+      />
+      {view && <FindBar view={view} />}
+      {link && (
+        <div className="link-target" role="tooltip" data-edge={link.low ? 'top' : 'bottom'}>
+          <span>{link.target}</span>
+          <span className="muted">{link.hint}</span>
+        </div>
+      )}
     </div>
   );
 }

@@ -1,4 +1,50 @@
+// What each of the terminal's commands does.
+import type { Terminal } from '@xterm/xterm';
+import type { EditAction } from '@shared/bridge';
 import type { TERMINAL_COMMANDS } from '@shared/commands/terminal';
-import type { Action } from '../workbench';
+import type { Action, Workbench } from '../workbench';
+import { currentView } from '../workspace/current';
+import { copySelection, requestPaste } from './clipboard';
+import type { TerminalView } from './terminal-view';
+import { setZoom, stepZoom } from './zoom';
 
-export const terminalActions: Record<keyof typeof TERMINAL_COMMANDS, Action> = {};
+/** The page knows of a click in another pane before the state does. */
+function targetView(workbench: Workbench): TerminalView | undefined {
+  const surface = document.activeElement?.closest('.surface');
+  const focused = [...workbench.views.values()].find(({ terminal }) =>
+    surface?.contains(terminal.element ?? null),
+  );
+  return workbench.state.dialog ? undefined : (focused ?? currentView(workbench));
+}
+
+/** A text field has the keyboard, or some of the page's own text is selected. A dialog that is closing does not count. */
+function editingPage(): boolean {
+  const active = document.activeElement;
+  if (active?.closest('.xterm, dialog')) return false;
+  return active?.matches(':read-write') || getSelection()?.type === 'Range';
+}
+
+/** Acts on the terminal, unless the person is editing something else. */
+function edit(action: EditAction, inTerminal?: (workbench: Workbench, terminal: Terminal) => void): Action {
+  return (workbench) => {
+    const view = editingPage() ? undefined : targetView(workbench);
+    return view ? inTerminal?.(workbench, view.terminal) : workbench.client.desktop('edit', action);
+  };
+}
+
+function zoom(step: number): Action {
+  return ({ state }) => stepZoom(state.app.settings.values['font.size'], step);
+}
+
+export const terminalActions: Record<keyof typeof TERMINAL_COMMANDS, Action> = {
+  'edit.undo': edit('undo'),
+  'edit.redo': edit('redo'),
+  'edit.cut': edit('cut', copySelection),
+  'edit.copy': edit('copy', copySelection),
+  'edit.paste': edit('paste', requestPaste),
+  'edit.selectAll': edit('selectAll', (_workbench, terminal) => terminal.selectAll()),
+  'terminal.find': (workbench) => targetView(workbench)?.findWanted.emit(),
+  'font.larger': zoom(1),
+  'font.smaller': zoom(-1),
+  'font.reset': () => setZoom(0),
+};

@@ -3,18 +3,38 @@ import { useMemo } from 'react';
 import { currentTheme } from '../ui/theme';
 import { useUi } from '../workbench';
 import type { ViewOptions } from './terminal-view';
-import { xtermTheme } from './xterm';
+import { BUNDLED_FONT, xtermTheme } from './xterm';
+import { useZoomedSize } from './zoom';
+
+/**
+ * Programs pick their colours for a dark background, so on a light one text is darkened to WCAG's AA ratio. On a
+ * dark one 1 leaves every colour as it was asked for.
+ */
+const MINIMUM_CONTRAST = { light: 4.5, dark: 1 };
+
+/** Quoted, since one name that is not valid CSS would void the whole list. */
+function fontStack(setting: string): string {
+  const names = setting.split(',').map((name) => name.replace(/["'\\\n]/g, '').trim());
+  const quoted = names.filter(Boolean).map((name) => (/^(ui-)?monospace$/.test(name) ? name : `"${name}"`));
+  return [...quoted, BUNDLED_FONT].join(', ');
+}
 
 export function useViewOptions(): ViewOptions {
   const settings = useUi((state) => state.app.settings.values);
   const theme = useUi(currentTheme);
+  const fontSize = useZoomedSize(settings['font.size']);
   return useMemo(
     () => ({
       theme: xtermTheme(theme),
-      fontSize: 13,
+      minimumContrastRatio: MINIMUM_CONTRAST[theme.scheme],
+      fontFamily: fontStack(settings['font.family']),
+      fontSize,
       scrollback: settings['terminal.scrollback'],
+      screenReaderMode: settings['terminal.screenReader'],
+      macOptionIsMeta: settings['terminal.optionIsMeta'],
+      macOptionClickForcesSelection: true,
       scrollbar: { width: 10 },
     }),
-    [settings, theme],
+    [settings, theme, fontSize],
   );
 }

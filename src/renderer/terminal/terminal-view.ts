@@ -21,6 +21,8 @@ export class TerminalView {
   readonly terminal: Terminal;
   /** Something that the person typed was dropped. */
   readonly refused = new Signal<Refusal>();
+  /** The person asked for the find bar. */
+  readonly findWanted = new Signal();
   readonly #client: Client;
   readonly #view: number;
   readonly #fit = new FitAddon();

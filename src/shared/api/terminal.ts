@@ -10,6 +10,14 @@ export const LOCATE_PATHS = 32;
 /** More than a command line is any use with. */
 const QUOTE_PATHS = 1000;
 
+export const LINK_REFUSED = 'Only http, https and mailto links are opened.';
+
+/** The address as a browser would read it, if it may be opened. Other schemes can start programs. */
+export function openableUrl(text: string): string | undefined {
+  const url = z.url({ protocol: /^(https?|mailto)$/, normalize: true }).safeParse(text);
+  return url.data;
+}
+
 const Path = SystemText.min(1).max(PATH_CHARS);
 const RelativeTo = ShellId.optional().describe("A relative path starts at this shell's current directory");
 

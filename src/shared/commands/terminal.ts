@@ -1,3 +1,16 @@
 import type { Command } from './command';
 
-export const TERMINAL_COMMANDS = {} as const satisfies Record<string, Command>;
+export const TERMINAL_COMMANDS = {
+  // Not `Mod`: outside macOS text fields undo by themselves, and Ctrl+Shift+Z is their redo.
+  'edit.undo': { title: 'Undo', menu: 'Edit/history', key: 'Cmd+Z' },
+  'edit.redo': { title: 'Redo', menu: 'Edit/history', key: 'Cmd+Shift+Z' },
+  'edit.cut': { title: 'Cut', menu: 'Edit/clipboard', key: 'Mod+X' },
+  'edit.copy': { title: 'Copy', menu: 'Edit/clipboard', key: 'Mod+C' },
+  'edit.paste': { title: 'Paste', menu: 'Edit/clipboard', key: 'Mod+V' },
+  'edit.selectAll': { title: 'Select All', menu: 'Edit/clipboard', key: 'Mod+A' },
+  'terminal.find': { title: 'Find…', menu: 'Edit/find', key: 'Mod+F' },
+
+  'font.larger': { title: 'Larger Text', menu: 'View/font', key: 'Mod+=' },
+  'font.smaller': { title: 'Smaller Text', menu: 'View/font', key: 'Mod+-' },
+  'font.reset': { title: 'Reset Text Size', menu: 'View/font', key: 'Mod+0' },
+} as const satisfies Record<string, Command>;

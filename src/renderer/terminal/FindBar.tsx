@@ -1,0 +1,133 @@
+// The find bar over a terminal. It keeps its query while closed.
+import { ArrowDown, ArrowUp, CaseSensitive, type LucideIcon, Regex, X } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import { currentTheme } from '../ui/theme';
+import { useUi } from '../workbench';
+import { describeMatches, type Matches, problemWith, type Query, Search } from './search';
+import type { TerminalView } from './terminal-view';
+
+interface ButtonProps {
+  label: string;
+  keys?: string;
+  icon: LucideIcon;
+  pressed?: boolean;
+  disabled?: boolean;
+  onClick: () => void;
+}
+
+function FindButton({ label, keys, icon: Icon, pressed, disabled, onClick }: ButtonProps): ReactNode {
+  return (
+    <button
+      className="icon-button"
+      aria-label={label}
+      aria-pressed={pressed}
+      title={keys ? `${label} (${keys})` : label}
+      disabled={disabled}
+      // A click leaves the keyboard in the field.
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={onClick}
+    >
+      <Icon />
+    </button>
+  );
+}
+
+export function FindBar({ view: { terminal, findWanted } }: { view: TerminalView }): ReactNode {
+  const theme = useUi(currentTheme);
+  const [open, setOpen] = useState(false);
+  const [query, setQuery] = useState<Query>({ text: '', caseSensitive: false, regex: false });
+  const [matches, setMatches] = useState<Matches>({ resultIndex: -1, resultCount: 0 });
+  const search = useRef<Search>(undefined);
+  const field = useRef<HTMLInputElement>(null);
+  const problemId = useId();
+
+  useEffect(
+    () =>
+      findWanted.on(() => {
+        const selected = terminal.getSelection();
+        const usable = selected !== '' && !selected.includes('\n');
+        flushSync(() => {
+          setOpen(true);
+          // With a pattern, the selection is probably just its last match.
+          setQuery((last) => (usable && !last.regex ? { ...last, text: selected } : last));
+        });
+        field.current?.focus();
+        field.current?.select();
+      }),
+    [terminal, findWanted],
+  );
+  useEffect(() => {
+    if (!open) return undefined;
+    const created = new Search(terminal, setMatches);
+    search.current = created;
+    return () => created.dispose();
+  }, [terminal, open]);
+  useEffect(() => {
+    if (open) search.current?.start(query, theme);
+  }, [open, query, theme]);
+  if (!open) return null;
+
+  const problem = problemWith(query);
+  const searching = query.text !== '' && !problem;
+  const none = !searching || matches.resultCount === 0;
+  const close = (): void => {
+    setOpen(false);
+    terminal.focus();
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === 'Escape') close();
+    if (event.key === 'Enter' && event.target === field.current)
+      search.current?.[event.shiftKey ? 'next' : 'previous']();
+  };
+  return (
+    <search className="find" aria-label="Find in terminal" onKeyDownCapture={onKeyDown}>
+      <input
+        ref={field}
+        className="field"
+        aria-label="Find"
+        aria-invalid={problem !== undefined}
+        aria-describedby={problem && problemId}
+        placeholder="Find"
+        value={query.text}
+        onChange={(event) => setQuery({ ...query, text: event.target.value })}
+      />
+      <output className="find-count muted">{searching && describeMatches(matches)}</output>
+      <div className="find-buttons">
+        <FindButton
+          label="Match case"
+          icon={CaseSensitive}
+          pressed={query.caseSensitive}
+          onClick={() => setQuery({ ...query, caseSensitive: !query.caseSensitive })}
+        />
+        <FindButton
+          label="Regular expression"
+          icon={Regex}
+          pressed={query.regex}
+          onClick={() => setQuery({ ...query, regex: !query.regex })}
+        />
+        <FindButton
+          label="Previous match"
+          keys="Enter"
+          icon={ArrowUp}
+          disabled={none}
+          onClick={() => search.current?.previous()}
+        />
+        <FindButton
+          label="Next match"
+          keys="Shift+Enter"
+          icon={ArrowDown}
+          disabled={none}
+          onClick={() => search.current?.next()}
+        />
+        <FindButton label="Close find" keys="Esc" icon={X} onClick={close} />
+      </div>
+      {problem && (
+        <p id={problemId} className="problem" role="alert">
+          {problem}
+        </p>
+      )}
+    </search>
+  );
+}

@@ -1,0 +1,31 @@
+// Copying from a terminal and pasting into it. Keys, menus and the middle button all end in one `paste` event, so
+// no route can miss the warning.
+import type { Terminal } from '@xterm/xterm';
+import type { Workbench } from '../workbench';
+import { disarm, needsWarning } from './paste-text';
+import { PasteWarning } from './PasteWarning';
+
+export function writeClipboard(workbench: Workbench, text: string): void {
+  void workbench.attempt(workbench.client.desktop('writeClipboard', text));
+}
+
+export function copySelection(workbench: Workbench, terminal: Terminal): void {
+  if (terminal.hasSelection()) writeClipboard(workbench, terminal.getSelection());
+}
+
+export function requestPaste(workbench: Workbench, terminal: Terminal): void {
+  terminal.focus();
+  void workbench.attempt(workbench.client.desktop('edit', 'paste'));
+}
+
+export function guardPastes(workbench: Workbench, terminal: Terminal): void {
+  const listener = (event: ClipboardEvent): void => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    const text = disarm(event.clipboardData?.getData('text/plain') ?? '');
+    if (needsWarning(text, terminal.modes.bracketedPasteMode)) {
+      workbench.set({ dialog: <PasteWarning text={text} onPaste={(chosen) => terminal.paste(chosen)} /> });
+    } else if (text !== '') terminal.paste(text);
+  };
+  terminal.element?.addEventListener('paste', listener, { capture: true });
+}

@@ -1,0 +1,35 @@
+// Gives a new view all that a bare xterm lacks. What is added here ends with the terminal.
+import type { ShellId } from '@shared/ids';
+import type { Workbench } from '../workbench';
+import { guardPastes, writeClipboard } from './clipboard';
+import { acceptDrops } from './drop';
+import { handleKeys } from './keys';
+import { addLinks, type HoveredLink } from './links';
+import { shareButtons } from './mouse';
+import { copiedText, OSC_CLIPBOARD } from './osc52';
+import type { TerminalView } from './terminal-view';
+
+const INPUT_FULL =
+  'That input was not sent: it is more than the program has room for. Let it catch up, or paste less at a time.';
+
+export function equip(
+  workbench: Workbench,
+  { terminal, refused }: TerminalView,
+  shell: ShellId,
+  onHover: (link: HoveredLink | undefined) => void,
+): void {
+  handleKeys(workbench, terminal);
+  shareButtons(terminal);
+  guardPastes(workbench, terminal);
+  acceptDrops(workbench, terminal, shell);
+  addLinks(workbench, terminal, shell, onHover);
+  // A snapshot holds only what is on the screen, so no repaint comes through here.
+  terminal.parser.registerOscHandler(OSC_CLIPBOARD, (payload) => {
+    const text = copiedText(payload);
+    if (text !== undefined) writeClipboard(workbench, text);
+    return true;
+  });
+  refused.on((reason) => {
+    if (reason === 'input_full') workbench.set({ error: INPUT_FULL });
+  });
+}

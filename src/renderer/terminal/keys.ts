@@ -1,0 +1,40 @@
+// The few keys that xterm would get wrong if left to itself.
+import type { Terminal } from '@xterm/xterm';
+import type { Workbench } from '../workbench';
+import { copySelection, requestPaste } from './clipboard';
+import { clipboardKey } from './habits';
+
+/**
+ * Ctrl+J. Agents' text interfaces take it for a new line, and shells and password prompts for Enter. The other
+ * common choice, Escape and Enter, would put an Escape into a password.
+ */
+const NEW_LINE = '\n';
+
+/** xterm has no public way to ask. */
+function usesKittyKeys(terminal: Terminal): boolean {
+  type Private = Terminal & { _core: { coreService: { kittyKeyboard: { flags: number } } } };
+  return (terminal as Private)._core.coreService.kittyKeyboard.flags !== 0;
+}
+
+function isShiftEnter({ key, shiftKey, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
+  return key === 'Enter' && shiftKey && !ctrlKey && !altKey && !metaKey;
+}
+
+export function handleKeys(workbench: Workbench, terminal: Terminal): void {
+  const take = (event: KeyboardEvent): boolean => {
+    const wanted = clipboardKey(workbench.state.app.os, event, terminal.hasSelection());
+    if (wanted === 'paste') requestPaste(workbench, terminal);
+    else if (wanted) copySelection(workbench, terminal);
+    else if (isShiftEnter(event) && !usesKittyKeys(terminal)) terminal.input(NEW_LINE);
+    else return false;
+    if (wanted === 'copyOnce') terminal.clearSelection();
+    return true;
+  };
+  terminal.attachCustomKeyEventHandler((event) => {
+    // This Enter belongs to the input method, which commits its text with it.
+    if (event.isComposing) return event.key !== 'Enter';
+    if (event.type !== 'keydown' || !take(event)) return true;
+    event.preventDefault();
+    return false;
+  });
+}

@@ -1,0 +1,52 @@
+import type { Terminal } from '@xterm/xterm';
+// The right and middle buttons. A program that asked for the mouse gets them, unless Shift is held.
+import type { MouseEvent as ReactMouseEvent } from 'react';
+import type { ShellId } from '@shared/ids';
+import { commandItem, openContextMenu } from '../ui/ContextMenu';
+import type { Workbench } from '../workbench';
+
+const MIDDLE = 1;
+const RIGHT = 2;
+
+function isForProgram(terminal: Terminal, { shiftKey }: { shiftKey: boolean }): boolean {
+  return terminal.modes.mouseTrackingMode !== 'none' && !shiftKey;
+}
+
+export function shareButtons(terminal: Terminal): void {
+  // On Linux Chromium pastes the primary selection when the middle button comes up.
+  terminal.element?.addEventListener('mouseup', (event) => {
+    if (event.button === MIDDLE && isForProgram(terminal, event)) event.preventDefault();
+  });
+  // On macOS xterm would report a click with Shift too.
+  const keepFromProgram = (event: MouseEvent): void => {
+    if (event.button !== RIGHT || !event.shiftKey) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    terminal.focus();
+  };
+  terminal.element?.addEventListener('mousedown', keepFromProgram, { capture: true });
+}
+
+export function openTerminalMenu(
+  workbench: Workbench,
+  terminal: Terminal,
+  shell: ShellId,
+  event: ReactMouseEvent,
+): void {
+  // xterm would ready its hidden text field for the browser's own menu.
+  event.stopPropagation();
+  if (event.button === RIGHT && isForProgram(terminal, event)) return event.preventDefault();
+  const pane = Object.values(workbench.state.app.panes).find(
+    (candidate) => candidate.shell?.id === shell || candidate.sharedShell?.id === shell,
+  );
+  openContextMenu(workbench, event, [
+    [
+      { ...commandItem(workbench, 'edit.copy'), disabled: !terminal.hasSelection() },
+      commandItem(workbench, 'edit.paste'),
+      commandItem(workbench, 'edit.selectAll'),
+      commandItem(workbench, 'terminal.find'),
+    ],
+    [commandItem(workbench, 'pane.splitRight', pane), commandItem(workbench, 'pane.splitDown', pane)],
+    [commandItem(workbench, 'pane.close', pane)],
+  ]);
+}
