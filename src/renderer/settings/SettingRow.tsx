@@ -63,7 +63,7 @@ export function SettingRow({ name }: { name: SettingKey }): ReactNode {
         </div>
         <p id={`${id}-about`} className="muted">
           {shape.description}
-          {shape.type === 'array' && ' Write one item on each line.'}
+          {shape.type === 'array' && ' One per line.'}
         </p>
       </div>
       {shape.enum ? (
