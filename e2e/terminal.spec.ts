@@ -69,9 +69,14 @@ test('find counts matches by case and pattern, steps through them, and Esc retur
   await expect(count).toHaveText('1 of 1');
   await bar.getByRole('textbox').fill('q*');
   await expect(count).toHaveText('No matches');
+  await bar.getByRole('textbox').fill('.');
+  await expect(count).toHaveText(/ of 6\d\d$/);
+  const highlights = page.locator('.xterm-find-result-decoration');
+  await expect(highlights).not.toHaveCount(0);
 
   await page.keyboard.press('Escape');
   await expect(bar).toBeHidden();
+  await expect(highlights).toHaveCount(0);
   expect(await app.focusedShell()).toBe(shell);
   await app.shortcut('J');
   const drawer = await app.focusedShell(shell);
@@ -221,4 +226,43 @@ test('font zoom resizes the shell, and is remembered after a restart', async ({ 
   await expect(app.drawn(shell)).toHaveCSS('font-size', '15px');
   await app.shortcut('Digit0');
   await expect(app.drawn(shell)).toHaveCSS('font-size', '13px');
+});
+
+test('the font, scrollback and screen-reader settings apply at once', async ({ app }) => {
+  const shell = await print(app, Array.from({ length: 200 }, (_, index) => `line-${index}`).join('\n'));
+  const { rows } = await app.owner.get(`shells/${shell}/screen`);
+  await app.owner.patch('settings', { set: { 'terminal.scrollback': 10 } });
+  await expect
+    .poll(async () => {
+      await app.shortcut('A');
+      await app.shortcut('C');
+      return (await clipboardOf(app)()).split('\n').length;
+    })
+    .toBe(rows + 10);
+
+  await app.owner.patch('settings', { set: { 'font.family': '3270 Nerd Font', 'font.size': 17 } });
+  await expect(app.drawn(shell)).toHaveCSS('font-size', '17px');
+  await expect(app.drawn(shell)).toHaveCSS('font-family', /^"3270 Nerd Font", "JetBrains Mono/);
+
+  const spoken = app.page.locator('.xterm-accessibility-tree');
+  await app.menu('terminal.screenReader');
+  await expect(spoken).toContainText('line-199');
+  await app.page.keyboard.type('echo on');
+  await app.page.keyboard.press('Shift+Enter');
+  await app.shows(shell, /\$ echo on\non\n\$$/);
+  await app.menu('terminal.screenReader');
+  await expect(spoken).toHaveCount(0);
+});
+
+test('the palette copies from the terminal, and the Edit menu pastes into the palette', async ({ app }) => {
+  await print(app, 'chosen');
+  await point(app, 0, 1);
+  await click(app, { clickCount: 2 });
+  await app.shortcut('P');
+  await app.page.getByRole('option', { name: /^Copy/ }).click();
+  await expect.poll(clipboardOf(app)).toBe('chosen');
+  await app.shortcut('P');
+  await expect(app.page.getByRole('combobox')).toBeFocused();
+  await app.menu('edit.paste');
+  await expect(app.page.getByRole('combobox')).toHaveValue('chosen');
 });

@@ -47,4 +47,8 @@ export const terminalActions: Record<keyof typeof TERMINAL_COMMANDS, Action> = {
   'font.larger': zoom(1),
   'font.smaller': zoom(-1),
   'font.reset': () => setZoom(0),
+  'terminal.screenReader'(workbench) {
+    const on = workbench.state.app.settings.values['terminal.screenReader'];
+    workbench.act('settings.update', { set: { 'terminal.screenReader': !on } });
+  },
 };

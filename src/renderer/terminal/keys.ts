@@ -3,18 +3,13 @@ import type { Terminal } from '@xterm/xterm';
 import type { Workbench } from '../workbench';
 import { copySelection, requestPaste } from './clipboard';
 import { clipboardKey } from './habits';
+import { usesKittyKeys } from './internals';
 
 /**
  * Ctrl+J. Agents' text interfaces take it for a new line, and shells and password prompts for Enter. The other
  * common choice, Escape and Enter, would put an Escape into a password.
  */
 const NEW_LINE = '\n';
-
-/** xterm has no public way to ask. */
-function usesKittyKeys(terminal: Terminal): boolean {
-  type Private = Terminal & { _core: { coreService: { kittyKeyboard: { flags: number } } } };
-  return (terminal as Private)._core.coreService.kittyKeyboard.flags !== 0;
-}
 
 function isShiftEnter({ key, shiftKey, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
   return key === 'Enter' && shiftKey && !ctrlKey && !altKey && !metaKey;

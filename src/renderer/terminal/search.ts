@@ -3,6 +3,7 @@ import { type ISearchOptions, type ISearchResultChangeEvent, SearchAddon } from 
 import type { Terminal } from '@xterm/xterm';
 import { messageOf } from '@shared/errors';
 import type { Theme } from '@shared/themes';
+import { fixDecorationRemoval } from './internals';
 
 /** Each highlight is an element and a marker, redone as output arrives. Matches beyond these are found, not counted. */
 const HIGHLIGHTED_MATCHES = 1000;
@@ -60,6 +61,7 @@ export class Search {
   #options: ISearchOptions = {};
 
   constructor(terminal: Terminal, onMatches: (matches: Matches) => void) {
+    fixDecorationRemoval(terminal);
     terminal.loadAddon(this.#addon);
     this.#addon.onDidChangeResults(onMatches);
   }

@@ -13,4 +13,5 @@ export const TERMINAL_COMMANDS = {
   'font.larger': { title: 'Larger Text', menu: 'View/font', key: 'Mod+=' },
   'font.smaller': { title: 'Smaller Text', menu: 'View/font', key: 'Mod+-' },
   'font.reset': { title: 'Reset Text Size', menu: 'View/font', key: 'Mod+0' },
+  'terminal.screenReader': { title: 'Turn Screen Reader Mode On or Off', menu: 'View/reader' },
 } as const satisfies Record<string, Command>;

@@ -1,0 +1,23 @@
+// The parts of xterm's private API that a view needs.
+import type { Terminal } from '@xterm/xterm';
+
+interface Core {
+  coreService: { kittyKeyboard: { flags: number } };
+  _decorationService: { _decorations: { _getKey(decoration: object | undefined): number | undefined } };
+}
+
+function coreOf(terminal: Terminal): Core {
+  return (terminal as Terminal & { _core: Core })._core;
+}
+
+export function usesKittyKeys(terminal: Terminal): boolean {
+  return coreOf(terminal).coreService.kittyKeyboard.flags !== 0;
+}
+
+/**
+ * xterm 6.1 finds a decoration to remove by a binary search on its line, in a list where those just removed linger
+ * with line -1, so it misses some and they stay drawn. With one key for all it compares them one by one.
+ */
+export function fixDecorationRemoval(terminal: Terminal): void {
+  coreOf(terminal)._decorationService._decorations._getKey = (decoration) => decoration && 0;
+}
