@@ -143,6 +143,9 @@ test('a file:line that exists opens in the editor, across wrapped rows and wide 
   await expect(tooltip).toBeVisible();
   await follow(app);
   await expect(app.panes.locator('.xterm-rows')).toContainText(/three.*3,2/);
+  await app.enter(':q');
+  await expect(app.page.locator('.pane')).toHaveCount(1);
+  expect(await app.focusedShell()).toBe(shell);
 });
 
 test('a selection is copied by key and by menu, and on Linux the middle button pastes it', async ({

@@ -6,7 +6,9 @@ import type { Caller } from '../access/credentials';
 import { editorCommand } from '../editor/command';
 import { launchEditor } from '../editor/launch';
 import { locateFile } from '../editor/locate';
+import type { Pane } from '../panes/pane';
 import { DEFAULT_PANE_SIZE } from '../panes/panes';
+import { runningIn } from '../panes/running';
 import { shellEnvironment } from '../platform/environment';
 import { pathsOf } from '../platform/host';
 import { quotePath } from '../platform/paths';
@@ -14,13 +16,23 @@ import { currentDirectory } from '../processes/inspect';
 import type { Context, Handlers } from './handler';
 
 export function terminalHandlers(context: Context): Handlers<keyof typeof terminalOperations> {
-  const { host, access, panes, workspaces, settings } = context;
+  const { host, access, panes, shells, workspaces, settings } = context;
 
   async function directoryOf(caller: Caller, id: ShellId | undefined): Promise<string> {
     if (id === undefined) return workspaces.active.folder;
     const { pane, shell } = access.shell(caller, id);
     const known = panes.directoryOf(pane);
     return (shell.pid === undefined ? undefined : await currentDirectory(host, shell.pid)) ?? known;
+  }
+
+  /** An editor that ended well leaves no result to read, so its pane goes, unless that would end something else. */
+  async function leaveEditor(pane: Pane, origin: Pane | undefined): Promise<void> {
+    const busy = (await runningIn([pane], shells)).length > 0;
+    if (busy || !panes.find(pane.id) || pane.sharedShell || pane.shell?.running) return;
+    const { activeTab, tabs } = workspaces.active;
+    const watched = tabs.some(({ id, focused }) => id === activeTab && focused === pane.id);
+    if (watched && origin && panes.find(origin.id)) workspaces.focus(origin.id);
+    await panes.close([pane]);
   }
 
   return {
@@ -44,6 +56,9 @@ export function terminalHandlers(context: Context): Handlers<keyof typeof termin
         place: { workspace: (from ? workspaces.locate(from.pane.id).workspace : workspaces.active).id },
       });
       workspaces.focus(pane.id);
+      pane.shell?.exited.on((code) => {
+        if (code === 0) void leaveEditor(pane, from?.pane);
+      });
       return { block_id: pane.id };
     },
 
