@@ -52,8 +52,8 @@ export function install() {
 }
 
 export function build() {
-  const sources = readdirSync(join(root, 'src'), { recursive: true }).map((name) =>
-    join('src', String(name)),
+  const sources = ['src', 'resources'].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, String(name))),
   );
   const state = [...sources, 'package-lock.json', 'electron.vite.config.ts']
     .map((name) => `${name} ${statSync(join(root, name)).mtimeMs}`)

@@ -64,13 +64,17 @@ export function createServices(options: ServicesOptions): Services {
   const store = openStore(join(home, 'tandem.db'));
   watchStorage(store, notices);
 
-  const settings = new SettingsFile(join(home, 'settings.json'));
+  const settings = new SettingsFile(join(home, 'settings.json'), {
+    mac: host.os === 'macos',
+    report: (text) => options.report(text),
+  });
   const credentials = new Credentials(store.instance.record.tokenSecret);
   const launcher = new Launcher({
     host,
     notices,
     settings: () => settings.values,
     binFolder: join(home, 'bin'),
+    scriptsFolder: join(home, 'shell'),
     url: () => options.url(),
     tokenOf: (pane) => credentials.tokenOf(pane),
   });

@@ -121,3 +121,21 @@ test('exit does not close a pane while something that it started is running', as
     processes: [{ command: 'sleep 608', detached: true }],
   });
 });
+
+test.each(['bash', 'zsh', 'fish', 'dash', 'pwsh'])(
+  'the tandem command is on the PATH in %s, whatever the profile did to it',
+  async (shell) => {
+    const tandem = await startTandem({ env: { SHELL: shell } });
+    writeFileSync(join(tandem.home, '.zprofile'), 'PATH=/usr/bin:/bin');
+    const pane = await tandem.openPane();
+    await tandem.shows(pane, /[$#%>]$/);
+    await tandem.type(
+      pane,
+      `/bin/sh -c 'command -v tandem; env | grep ^TANDEM_ | cut -d= -f1 | sort | xargs'\r`,
+    );
+    await tandem.shows(
+      pane,
+      `${join(tandem.dataFolder, 'bin/tandem')}\nTANDEM_MARK TANDEM_PANE TANDEM_TOKEN TANDEM_URL\n`,
+    );
+  },
+);

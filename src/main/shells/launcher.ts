@@ -1,4 +1,5 @@
 // What to run for a shell, and in what environment.
+import { messageOf } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import type { Settings } from '@shared/settings/schema';
 import type { Notices } from '../notices';
@@ -6,15 +7,10 @@ import { prependPath, shellEnvironment } from '../platform/environment';
 import type { Host } from '../platform/host';
 import { loginEnvironment } from '../platform/login-environment';
 import { findProgram, loginArguments, loginShell } from '../platform/programs';
+import { installScripts, type Launch, withIntegration } from './integration/inject';
 
 /** `own` follows the user's settings. `shared` ignores them, so that agents meet a shell that they know. */
 export type Program = 'own' | 'shared' | readonly string[];
-
-export interface Launch {
-  file: string;
-  args: readonly string[];
-  env: Record<string, string>;
-}
 
 export interface LauncherOptions {
   host: Host;
@@ -22,17 +18,27 @@ export interface LauncherOptions {
   settings(): Settings;
   /** The folder that has the `tandem` command. */
   binFolder: string;
+  /** Where the shells' integration scripts go. */
+  scriptsFolder: string;
   url(): string;
   tokenOf(pane: PaneId): string;
 }
 
 export class Launcher {
   readonly #options: LauncherOptions;
+  readonly #scriptsInstalled: boolean = false;
   #loading: Promise<Record<string, string>> | undefined;
   #loginEnvironment: Record<string, string> | undefined;
 
   constructor(options: LauncherOptions) {
     this.#options = options;
+    try {
+      installScripts(options.scriptsFolder);
+      this.#scriptsInstalled = true;
+    } catch (error) {
+      const text = `Could not write to ${options.scriptsFolder} (${messageOf(error)}), so shells start without integration.`;
+      options.notices.post('integration', 'warning', text);
+    }
   }
 
   /** The environment for a command, which has no shell to read the profile for it. Await it before preparing one. */
@@ -57,7 +63,12 @@ export class Launcher {
       file: loginShell(host),
       args: [],
     };
-    return { file, args: args.length > 0 ? args : loginArguments(host, file), env };
+    const launch = { file, args: args.length > 0 ? args : loginArguments(host, file), env };
+    const wanted =
+      this.#scriptsInstalled && (program === 'shared' || this.#options.settings()['shell.integration']);
+    return wanted
+      ? withIntegration(host, launch, { scripts: this.#options.scriptsFolder, bin: binFolder })
+      : launch;
   }
 
   /** Nothing if the settings name a program that is not there: a typo must not leave the user without a terminal. */

@@ -10,6 +10,8 @@ import { isPowerShell } from '../platform/programs';
 import type { LogStore } from '../store/log-store';
 import type { Past } from './checkpoint';
 import { Gate, inputKind } from './gate';
+import type { Integration } from './integration/inject';
+import { MarkReader } from './integration/marks';
 import { Output } from './output';
 import { Framer } from './screen/framer';
 import { Sizing } from './sizing';
@@ -19,6 +21,7 @@ export interface ShellOptions {
   id: ShellId;
   generation: number;
   program: string;
+  integration: Integration | undefined;
   size: Size;
   scrollback: number;
   store: LogStore;
@@ -42,6 +45,7 @@ export class Shell {
   readonly #generation: number;
   readonly #gate = new Gate(() => performance.now());
   readonly #framer = new Framer();
+  readonly #marks: MarkReader | undefined;
   readonly #transport: Transport;
   #leaseTimer: NodeJS.Timeout | undefined;
   #agentJoined = false;
@@ -51,6 +55,7 @@ export class Shell {
     this.id = options.id;
     this.program = options.program;
     this.#generation = options.generation;
+    this.#marks = options.integration && new MarkReader(options.integration.nonce);
     this.#transport = options.connect({
       bytes: (chunk) => this.#receive(this.#framer.push(chunk)),
       exit: (code) => this.#exit(code),
@@ -177,7 +182,8 @@ export class Shell {
 
   #receive(bytes: Buffer): void {
     if (this.#disposed || bytes.length === 0) return;
-    this.output.write(bytes);
+    for (const part of this.#marks?.read(bytes) ?? [bytes])
+      if (Buffer.isBuffer(part)) this.output.write(part);
     this.printed.emit();
   }
 

@@ -52,7 +52,7 @@ export class Shells {
 
   start({ id, pane, program, cwd, size }: ShellRequest): Shell {
     const { host, store, launcher, changed } = this.#options;
-    const { file, args, env } = launcher.prepare(pane, program);
+    const { file, args, env, integration } = launcher.prepare(pane, program);
     const marker = randomUUID();
     // Stored first, so that no crash can leave a process whose marker the next start does not know.
     store.markers.add(marker);
@@ -61,6 +61,7 @@ export class Shells {
         id,
         generation: ++this.#generation,
         program: programName(file),
+        integration,
         size,
         scrollback: this.#options.settings()['terminal.scrollback'],
         store: store.logs,

@@ -40,6 +40,7 @@ export const FIELDS: Record<SettingKey, Field> = {
   'terminal.optionIsMeta': { section: 'terminal', label: 'Option acts as Alt' },
   'shell.program': { section: 'shell', label: 'Program', placeholder: 'Your login shell' },
   'shell.args': { section: 'shell', label: 'Arguments', placeholder: 'None' },
+  'shell.integration': { section: 'shell', label: 'Shell integration' },
   'editor.command': {
     section: 'editor',
     label: 'Editor command',

@@ -27,6 +27,10 @@ export const Settings = z.object({
     .array(SystemText)
     .default([])
     .describe("That shell's arguments. With none, it starts as a login shell."),
+  'shell.integration': z
+    .boolean()
+    .default(true)
+    .describe('Adds hooks to your own panes, for command marks and history. Shared shells always have them.'),
   'terminal.scrollback': z.int().min(0).max(100_000).default(5000).describe('Lines kept above the screen.'),
   'terminal.screenReader': z
     .boolean()

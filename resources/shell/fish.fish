@@ -1,0 +1,61 @@
+# Tandem's integration for fish. It is read after the user's own configuration.
+
+set -g __tandem_nonce $TANDEM_NONCE
+set -g __tandem_file $TANDEM_COMMAND_FILE
+contains -- $TANDEM_BIN $PATH; or set -gx PATH $TANDEM_BIN $PATH
+set -e TANDEM_NONCE TANDEM_COMMAND_FILE TANDEM_BIN TANDEM_LOGIN TANDEM_SCRIPTS
+
+function __tandem_mark
+    # A substitution splits at line feeds, which is how they are found.
+    set -l lines (string replace -a % %25 -- "$argv[2]" | string replace -a \a %07 | string replace -a \e %1B)
+    printf '\e]133;%s;tandem=%s;%s\a' $argv[1] $__tandem_nonce (string join %0A -- $lines) >/dev/tty
+end
+
+function __tandem_on_start --on-event fish_preexec
+    __tandem_mark C (string sub -l 8000 -- $argv[1] | string collect)
+end
+
+function __tandem_on_end --on-event fish_postexec
+    __tandem_mark D "$status;$PWD"
+end
+
+# Ctrl+C on a half-typed line, which runs nothing.
+function __tandem_on_cancel --on-event fish_cancel
+    __tandem_mark D ";$PWD"
+end
+
+# Themes replace the prompt and the key bindings whenever they like, so ours are put back at every prompt.
+function __tandem_hook --on-event fish_prompt
+    if not functions fish_prompt | string match -q '*__tandem_user_prompt*'
+        functions -e __tandem_user_prompt
+        functions -c fish_prompt __tandem_user_prompt
+        function fish_prompt
+            # The mark belongs at the end of the prompt's last line, even if that ended with a line feed.
+            set -l lines (__tandem_user_prompt)
+            printf %s (string join \n -- $lines | string collect)
+            printf '\e]133;B;tandem=%s;\a' $__tandem_nonce
+        end
+    end
+    for mode in default insert visual replace replace_one
+        bind -M $mode \e\[5741~ __tandem_on_question
+    end
+end
+
+function __tandem_on_question
+    set -l lines (commandline)
+    __tandem_mark Q (string length -- "$lines")
+end
+
+# Fetches an agent's command, for the `eval` that follows it on the same line.
+function __tandem_load
+    set -g __tandem_status $status
+    read -gz __tandem_code <$__tandem_file
+    __tandem_mark R
+end
+
+# Just before that command, puts back the status that it would have found had it been typed.
+function __tandem_resume
+    return $__tandem_status
+end
+
+__tandem_mark H 'starts drafts'

@@ -1,0 +1,104 @@
+# Tandem's integration for PowerShell. It is run after the user's profile.
+
+$global:__tandem = @{ Nonce = $env:TANDEM_NONCE; File = $env:TANDEM_COMMAND_FILE; Running = $false }
+if (($env:PATH -split [IO.Path]::PathSeparator) -notcontains $env:TANDEM_BIN) {
+    $env:PATH = $env:TANDEM_BIN + [IO.Path]::PathSeparator + $env:PATH
+}
+'NONCE', 'COMMAND_FILE', 'BIN', 'LOGIN', 'SCRIPTS' | ForEach-Object { Remove-Item "env:TANDEM_$_" -ErrorAction Ignore }
+
+function global:__tandem_mark([string]$Kind, [string]$Text) {
+    $Text = $Text.Replace('%', '%25').Replace("`n", '%0A').Replace("`a", '%07').Replace("$([char]27)", '%1B')
+    [Console]::Write("$([char]27)]133;$Kind;tandem=$($global:__tandem.Nonce);$Text`a")
+}
+
+function global:__tandem_begin {
+    $global:__tandem.Running = $true
+    $global:__tandem.LastError = @($global:Error) + $null | Select-Object -First 1
+}
+
+# PowerShell has a code only for native programs. Any other failure is 1, and an interrupted command has none.
+function global:__tandem_end($Succeeded) {
+    if (-not $global:__tandem.Running) { return }
+    $global:__tandem.Running = $false
+    $newest = @($global:Error) + $null | Select-Object -First 1
+    $native = [object]::ReferenceEquals($newest, $global:__tandem.LastError) -and (Get-Variable LASTEXITCODE -Scope Global -ValueOnly -ErrorAction Ignore)
+    $code = if ($null -eq $Succeeded) { '' } elseif ($Succeeded) { 0 } elseif ($native) { $global:LASTEXITCODE } else { 1 }
+    __tandem_mark D "$code;$($PWD.ProviderPath)"
+}
+
+# Themes replace the prompt whenever they like, so ours is put back after every command.
+function global:__tandem_hook {
+    if ("$function:prompt".Contains('__tandem_end')) { return }
+    $global:__tandem.Prompt = $function:prompt
+    function global:prompt {
+        $succeeded = $?
+        __tandem_end $(if ($global:__tandem.ContainsKey('Outcome')) { $global:__tandem.Outcome } else { $succeeded })
+        $global:__tandem.Remove('Outcome')
+        # The user's prompt must see the command's $?, and this is the one way to set it.
+        if (-not $succeeded) { Write-Error '' -ErrorAction Ignore }
+        & $global:__tandem.Prompt
+    }
+}
+
+# Runs an agent's command. It is dot-sourced, so that variables last.
+function global:__tandem_run {
+    __tandem_mark R
+    $global:__tandem.Command = [IO.File]::ReadAllText($global:__tandem.File)
+    $global:__tandem.Outcome = $null
+    $global:__tandem.Pagers = @{}
+    foreach ($__tandem_name in $args) {
+        $global:__tandem.Pagers[$__tandem_name] = [Environment]::GetEnvironmentVariable($__tandem_name)
+        Set-Item "env:$__tandem_name" 'cat'
+    }
+    try {
+        # Parsed alone first, so that an error names the agent's text and nothing after it.
+        $null = [scriptblock]::Create($global:__tandem.Command)
+        . ([scriptblock]::Create("$($global:__tandem.Command)`n`n`$global:__tandem.Outcome = `$?"))
+    } catch {
+        $global:__tandem.Outcome = $false
+        $Host.UI.WriteErrorLine($_.Exception.GetBaseException().Message)
+    } finally {
+        foreach ($__tandem_name in $global:__tandem.Pagers.Keys) {
+            if ([Environment]::GetEnvironmentVariable($__tandem_name) -ne 'cat') { continue }
+            Set-Item "env:$__tandem_name" $global:__tandem.Pagers[$__tandem_name]
+        }
+        __tandem_hook
+    }
+}
+
+if (Get-Module PSReadLine) {
+    $global:__tandem.ReadLine = $function:PSConsoleHostReadLine
+    function global:PSConsoleHostReadLine {
+        __tandem_end $null
+        __tandem_hook
+        __tandem_mark B
+        $line = & $global:__tandem.ReadLine
+        if ("$line".Trim()) {
+            __tandem_begin
+            __tandem_mark C $line.Substring(0, [Math]::Min($line.Length, 8000))
+        } else {
+            __tandem_mark D ";$($PWD.ProviderPath)"
+        }
+        $line
+    }
+
+    $global:__tandem.AddToHistory = (Get-PSReadLineOption).AddToHistoryHandler
+    Set-PSReadLineOption -AddToHistoryHandler {
+        param($line)
+        if ($line.Contains('__tandem_run')) { return $false }
+        if ($global:__tandem.AddToHistory) { $global:__tandem.AddToHistory.Invoke($line) } else { $true }
+    }
+
+    $global:__tandem.Question = @{ Chord = 'F20'; ScriptBlock = {
+        $line = $cursor = $null
+        [Microsoft.PowerShell.PSConsoleReadLine]::GetBufferState([ref]$line, [ref]$cursor)
+        __tandem_mark Q $line.Length
+    } }
+    & {
+        $question = $global:__tandem.Question
+        Set-PSReadLineKeyHandler @question
+        if ((Get-PSReadLineOption).EditMode -eq 'Vi') { Set-PSReadLineKeyHandler @question -ViMode Command }
+    }
+    __tandem_hook
+    __tandem_mark H 'starts drafts'
+}

@@ -1,0 +1,43 @@
+# Tandem's integration for plain sh, read through $ENV. With no hooks, every mark comes from the prompt itself.
+
+__tandem_nonce=$TANDEM_NONCE __tandem_file=$TANDEM_COMMAND_FILE
+case :$PATH: in *":$TANDEM_BIN:"*) ;; *) PATH=$TANDEM_BIN:$PATH ;; esac
+if [ -n "${TANDEM_USER_ENV+set}" ]; then ENV=$TANDEM_USER_ENV; else unset ENV; fi
+unset TANDEM_NONCE TANDEM_COMMAND_FILE TANDEM_BIN TANDEM_LOGIN TANDEM_USER_ENV TANDEM_SCRIPTS
+if [ -r "${ENV-}" ]; then . "$ENV"; fi
+
+# A prompt gets the nonce from a variable that is not exported. So a nested shell that inherits PS1 prints no marks,
+# and neither does `set`, which lists every value as it is.
+__tandem_add() {
+  # Where sh is bash, its line editor must be told that a mark takes no room.
+  printf '%s${__tandem_nonce+\033]133;%s;tandem=$__tandem_nonce;%s\007}%s' "${BASH_VERSION:+\\[}" "$1" "${2-}" "${BASH_VERSION:+\\]}"
+}
+
+__tandem_hook() {
+  case ${PS1-} in *__tandem_nonce*) return ;; esac
+  PS1=$(__tandem_add D '$?;$PWD')${PS1-'$ '}$(__tandem_add B)
+  PS2=${PS2-'> '}$(__tandem_add P)
+}
+
+# Fetches an agent's command, for the `eval` that follows it on the same line.
+__tandem_load() {
+  __tandem_status=$?
+  __tandem_code=$(command cat "$__tandem_file")
+  printf '\033]133;R;tandem=%s;\007' "$__tandem_nonce" >/dev/tty
+}
+
+# Just before that command, puts back the status that it would have found had it been typed.
+__tandem_resume() {
+  return "$__tandem_status"
+}
+
+# Just after it, undoes what would end the shell or lose the marks, and keeps its status.
+__tandem_finish() {
+  __tandem_status=$?
+  set +e
+  __tandem_hook
+  return "$__tandem_status"
+}
+
+__tandem_hook
+printf '\033]133;H;tandem=%s;\007' "$__tandem_nonce" >/dev/tty
