@@ -10,7 +10,6 @@ export type EditAction = (typeof EDIT_ACTIONS)[number];
 
 /** What only a desktop can do. The main process implements it, and the page calls it by name. */
 export interface DesktopActions {
-  quit(): void;
   /** Nothing if the person cancels. */
   chooseFolder(): Promise<string | undefined>;
   /** Acts on whatever has the keyboard. The page reads the clipboard only through the event that `paste` causes. */

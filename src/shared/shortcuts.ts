@@ -105,7 +105,8 @@ export type Bindings = ReadonlyMap<CommandId, Shortcut>;
 
 export function defaultShortcut(id: CommandId, mac: boolean): Shortcut | undefined {
   const { key }: Command = COMMANDS[id];
-  return key ? parseShortcut(key, mac) : undefined;
+  // A default that names Cmd is for macOS alone.
+  return key && (mac || !key.startsWith('Cmd+')) ? parseShortcut(key, mac) : undefined;
 }
 
 export function commandFor(bindings: Bindings, shortcut: Shortcut): CommandId | undefined {

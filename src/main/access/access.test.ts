@@ -23,6 +23,9 @@ const ALSO: Partial<Record<OperationName, string>> = {
   'ptyshell.screen': 'agent',
 };
 
+/** It is read only after the caller is admitted, and keeps the operation from having any effect. */
+const UNUSABLE_BODY = '[]';
+
 test('every operation admits exactly the callers that the contract names, on both listeners', async () => {
   const tandem = await startTandem();
   const { owner } = tandem;
@@ -55,7 +58,7 @@ test('every operation admits exactly the callers that the contract names, on bot
         callers.map(async ({ name, credential, [listener]: role }) => {
           const { status } = await listeners[listener]
             .as(credential)
-            .send(method, path.replace(/:\w+/, 'unknown'));
+            .send(method, path.replace(/:\w+/, 'unknown'), method === 'GET' ? undefined : UNUSABLE_BODY);
           const cell = `${operation} by ${name} on ${listener}`;
           const admitted = role === 'owner' || ALSO[operation]?.split(' ').includes(role);
           found[cell] = [200, 400, 404, 409].includes(status) ? 'admitted' : status;

@@ -1,9 +1,10 @@
-// The one window. It comes and goes, and reloads itself after a crash; the shells are not in it, and never notice.
 import { join } from 'node:path';
 import { BrowserWindow, dialog, nativeTheme } from 'electron';
 import { IPC } from '@shared/bridge';
 import type { CommandId } from '@shared/commands';
 import { Signal } from '@shared/signal';
+// The one window. It comes and goes, and reloads itself after a crash; the shells are not in it, and never notice.
+import { THEMES } from '@shared/themes';
 import type { Instance } from '../instance';
 import { connectWindow } from './ipc';
 import { PAGE_URL } from './page';
@@ -42,7 +43,7 @@ export class MainWindow {
   }
 
   #open(): BrowserWindow {
-    const { store, shells } = this.#instance.services;
+    const { store, settings } = this.#instance.services;
     const { windowWidth, windowHeight, windowMaximized } = store.instance.record;
     const window = new BrowserWindow({
       title: 'Tandem',
@@ -51,7 +52,8 @@ export class MainWindow {
       height: windowHeight,
       minWidth: 520,
       minHeight: 360,
-      backgroundColor: nativeTheme.shouldUseDarkColors ? shells.appearance.background : '#fdfdfc',
+      backgroundColor:
+        THEMES[settings.values[nativeTheme.shouldUseDarkColors ? 'theme.dark' : 'theme.light']].background,
       webPreferences: {
         preload: join(this.#build, 'preload/index.cjs'),
         sandbox: true,
@@ -64,7 +66,6 @@ export class MainWindow {
     const contents = window.webContents;
     connectWindow(contents, this.#instance, {
       ...terminalActions(contents),
-      quit: () => this.run('app.quit'),
       chooseFolder: async () =>
         (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }))
           .filePaths[0],

@@ -12,6 +12,7 @@ export function parseInput(schema: z.ZodObject, fields: Record<string, unknown>)
   if (result.success) return result.data;
   const { path = [], message = '' } = result.error.issues[0] ?? {};
   const cause = message.replace(/^Invalid (input|option): /, '');
+  if (path.length === 0) throw new RequestError(400, `${cause.replace(/\.$/, '')}.`);
   throw new RequestError(400, `${path.join('.')}: ${cause.charAt(0).toLowerCase()}${cause.slice(1)}.`);
 }
 

@@ -9,14 +9,13 @@ import { locateFile } from '../editor/locate';
 import type { Pane } from '../panes/pane';
 import { DEFAULT_PANE_SIZE } from '../panes/panes';
 import { runningIn } from '../panes/running';
-import { shellEnvironment } from '../platform/environment';
 import { pathsOf } from '../platform/host';
 import { quotePath } from '../platform/paths';
 import { currentDirectory } from '../processes/inspect';
 import type { Context, Handlers } from './handler';
 
 export function terminalHandlers(context: Context): Handlers<keyof typeof terminalOperations> {
-  const { host, access, panes, shells, workspaces, settings } = context;
+  const { host, access, launcher, panes, shells, workspaces, settings } = context;
 
   async function directoryOf(caller: Caller, id: ShellId | undefined): Promise<string> {
     if (id === undefined) return workspaces.active.folder;
@@ -37,10 +36,10 @@ export function terminalHandlers(context: Context): Handlers<keyof typeof termin
 
   return {
     async 'editor.open'({ path, line, column, shell_id }, { caller }) {
+      const env = await launcher.commandEnvironment();
       const directory = await directoryOf(caller, shell_id);
       const file = locateFile(host, directory, path);
       if (!file) throw new RequestError(404, `There is no file "${path}".`);
-      const env = shellEnvironment(host);
       const command = editorCommand(host, env, settings.values['editor.command'], { file, line, column });
       if (command.windowed) {
         await launchEditor(host, env, command);

@@ -10,6 +10,8 @@ export interface Client {
   /** Messages arrive in the order sent. */
   send(message: UpMessage): void;
   readonly messages: Signal<DownMessage | DesktopMessage>;
+  /** Where a dropped file is on the services' disk. Empty if it is not there. */
+  pathOf(file: File): string;
   desktop<A extends keyof DesktopActions>(
     action: A,
     ...args: Parameters<DesktopActions[A]>

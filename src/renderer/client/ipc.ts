@@ -16,6 +16,7 @@ export function ipcClient(bridge: Bridge): Client {
     messages,
     call: (operation, input) => unwrap(bridge.call(operation, input)),
     send: (message) => bridge.send(message),
+    pathOf: (file) => bridge.pathOf(file),
     desktop: (action, ...args) => unwrap(bridge.desktop(action, args)),
   };
 }

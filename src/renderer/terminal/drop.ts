@@ -1,16 +1,12 @@
 // Files dropped on a terminal are typed as quoted paths. Other drags, such as a pane's, pass by.
 import type { Terminal } from '@xterm/xterm';
-import type { Bridge } from '@shared/bridge';
 import type { ShellId } from '@shared/ids';
 import type { Workbench } from '../workbench';
-
-/** A `File` cannot travel to the main process, so this one question goes to the bridge and not the client. */
-declare const tandem: Pick<Bridge, 'pathOf'>;
 
 export function acceptDrops(workbench: Workbench, terminal: Terminal, shell: ShellId): void {
   const { element } = terminal;
   const type = async (files: File[]): Promise<void> => {
-    const paths = files.map((file) => tandem.pathOf(file)).filter((path) => path !== '');
+    const paths = files.map((file) => workbench.client.pathOf(file)).filter((path) => path !== '');
     if (paths.length === 0) throw new Error('What was dropped is not a file on disk. Save it first.');
     const { words } = await workbench.client.call('shells.quote', { id: shell, paths });
     terminal.focus();

@@ -84,7 +84,7 @@ export function Welcome(): ReactNode {
       </ol>
       <div className="welcome-footer">
         <span className="muted">
-          <Shortcut command="palette.open" /> finds the rest
+          <Shortcut command="palette.open" /> for more
         </span>
         <button
           className="button primary"

@@ -14,7 +14,7 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
     return (
       <div className="pane-strip" role="alert">
         <Status status={shell?.exitCode === 0 ? 'done' : 'failed'} />
-        <p>{shell ? `${shell.program} exited with code ${shell.exitCode}.` : pane.statusMessage}</p>
+        <p>{shell ? `Exit code ${shell.exitCode}` : pane.statusMessage}</p>
         <CommandButton command="pane.restart" pane={pane} icon={RotateCw} className="button small">
           Restart
         </CommandButton>

@@ -1,0 +1,259 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator } from '@playwright/test';
+import { isAlive } from '../src/main/testing/children';
+import { COMMAND_IDS, COMMANDS } from '../src/shared/commands';
+import { type App, PROMPT } from './support/app';
+import { expect, test } from './support/fixtures';
+
+const box = async (element: Locator) => (await element.boundingBox())!;
+
+/** Drags to a point given in fractions of the target. */
+async function drag(app: App, from: Locator, to: Locator, x = 0.5, y = 0.5) {
+  const target = await box(to);
+  const source = await box(from);
+  await app.page.mouse.move(source.x + source.width / 3, source.y + source.height / 3);
+  await app.page.mouse.down();
+  await app.page.mouse.move(target.x + target.width * x, target.y + target.height * y, { steps: 4 });
+  await app.page.mouse.up();
+}
+
+/** Three panes: one on the left, two stacked on the right, the last of them focused. */
+async function threePanes(app: App) {
+  const left = await app.focusedShell();
+  await app.shortcut('D');
+  const top = await app.focusedShell(left);
+  await app.shortcut('S');
+  return { left, top, bottom: await app.focusedShell(top) };
+}
+
+test('a first run explains itself, each step can be tried, and it does not come back', async ({
+  unstarted: app,
+}) => {
+  await app.launch({ welcome: true });
+  const first = await app.focusedShell();
+  const welcome = app.page.getByLabel('Introduction');
+  await expect(welcome.getByRole('heading', { level: 3 })).toHaveText([
+    'Split',
+    'Open the drawer',
+    'Connect an agent',
+    'Pair a phone',
+  ]);
+  await welcome.getByRole('button', { name: 'Split right' }).click();
+  const second = await app.focusedShell(first);
+  await welcome.getByRole('button', { name: 'Show me' }).click();
+  await expect(app.pane(second).locator('.drawer')).toContainText(
+    /echo An agent typed this\s*An agent typed this/,
+  );
+  await welcome.getByRole('button', { name: 'Got it' }).click();
+  await expect(welcome).toBeHidden();
+
+  await app.end();
+  await app.launch({ welcome: true });
+  await expect(app.panes).toHaveCount(2);
+  await expect(app.page.getByLabel('Introduction')).toBeHidden();
+});
+
+test('focus moves by direction, through an open drawer too, and one pane can be zoomed', async ({ app }) => {
+  const { left, top, bottom } = await threePanes(app);
+  await app.shortcut('ArrowUp');
+  expect(await app.focusedShell(bottom)).toBe(top);
+  await app.shortcut('J');
+  const drawer = await app.focusedShell(top);
+  await app.shortcut('ArrowUp');
+  expect(await app.focusedShell(drawer)).toBe(top);
+  await app.shortcut('ArrowLeft');
+  expect(await app.focusedShell(top)).toBe(left);
+
+  const { cols } = await app.owner.get(`shells/${left}/screen`);
+  await app.shortcut('Enter');
+  await expect(app.panes).toHaveCount(1);
+  await expect
+    .poll(async () => (await app.owner.get(`shells/${left}/screen`)).cols)
+    .toBeGreaterThan(cols * 1.9);
+  await app.page.getByRole('button', { name: 'Unzoom' }).click();
+  await expect(app.panes).toHaveCount(3);
+});
+
+test('panes are resized and rearranged by dragging, and keep what they show', async ({ app }) => {
+  const { left, top, bottom } = await threePanes(app);
+  await app.enter('echo travel""ler');
+  const stage = app.page.locator('.stage');
+  const handle = app.pane(bottom).locator('.pane-handle');
+  const share = async (id: string) =>
+    Math.round((10 * (await box(app.pane(id))).width) / (await box(stage)).width);
+
+  await drag(app, app.page.getByRole('separator').first(), stage, 0.3, 0.25);
+  await expect.poll(() => share(left)).toBe(3);
+
+  const place = await box(app.pane(left));
+  await drag(app, handle, app.pane(left));
+  await expect.poll(() => box(app.pane(bottom))).toEqual(place);
+
+  await drag(app, handle, app.pane(top), 0.95, 0.5);
+  await expect.poll(() => share(left)).toBe(10);
+  expect((await box(app.pane(bottom))).x).toBeGreaterThan((await box(app.pane(top))).x);
+
+  await drag(app, handle, app.page.getByRole('navigation', { name: 'Tabs' }), 0.8, 0.5);
+  await expect(app.panes).toHaveCount(1);
+  await expect(app.drawn(bottom)).toContainText('traveller');
+
+  const tabs = app.page.locator('.tab-label');
+  await drag(app, tabs.last(), tabs.first());
+  await expect(tabs.first()).toHaveAttribute('aria-current', 'true');
+});
+
+test('panes are moved and resized from the keyboard', async ({ app }) => {
+  const { left, bottom } = await threePanes(app);
+  const place = await box(app.pane(left));
+  await app.command('Move Pane Left');
+  await expect.poll(() => box(app.pane(bottom))).toEqual(place);
+  await app.command('Make Pane Larger');
+  await expect.poll(async () => (await box(app.pane(bottom))).width).toBeGreaterThan(place.width * 1.1);
+});
+
+test("a header shows the title, directory and branch, and a new pane starts in the current one's directory", async ({
+  app,
+}) => {
+  const project = join(app.home, 'my project');
+  mkdirSync(join(project, 'src'), { recursive: true });
+  const git = (...args: string[]) => execFileSync('git', args, { cwd: project, env: app.env });
+  git('init', '-q', '-b', 'trunk');
+  const first = await app.focusedShell();
+  const header = app.pane(first).locator('.pane-header');
+
+  await app.enter('cd "my project/src"; echo mov""ed');
+  await app.shows(first, 'moved');
+  await app.shortcut('D');
+  const second = await app.focusedShell(first);
+  await app.enter('pwd');
+  await app.shows(second, join(project, 'src'));
+  await expect(header).toContainText('~/my project/src');
+  await expect(header).toContainText('trunk');
+
+  git('switch', '-q', '-c', 'feature/login');
+  await expect(header).toContainText('feature/login');
+
+  await app.enter('cat');
+  await expect(app.pane(second).locator('.pane-title')).toHaveText('cat');
+  await app.shortcut('R');
+  await app.page.getByRole('textbox', { name: 'Name' }).fill('<b>server</b>');
+  await app.page.keyboard.press('Enter');
+  await expect(app.pane(second).locator('.pane-title')).toHaveText('<b>server</b>');
+  await expect(app.page.getByLabel('Workspaces').getByText('<b>server</b>')).toBeVisible();
+});
+
+test('a workspace has a name, a folder and tabs of its own', async ({ app }) => {
+  const { page } = app;
+  const first = await app.focusedShell();
+  mkdirSync(join(app.home, 'api'));
+  await page.getByRole('button', { name: 'New Workspace' }).click();
+  await page.getByLabel('Folder').fill('~/apo');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toHaveText('folder: The directory "~/apo" does not exist.');
+  await page.getByLabel('Folder').fill('~/api');
+  await page.keyboard.press('Enter');
+  const second = await app.focusedShell(first);
+  await expect(app.pane(second).locator('.pane-header')).toContainText('~/api');
+  await expect(page.locator('.sidebar-folder')).toHaveText(['Home', 'api']);
+  await expect(page.locator('.tab')).toHaveCount(1);
+
+  await page.locator('.sidebar-folder').first().click();
+  expect(await app.focusedShell(second)).toBe(first);
+  await drag(app, app.pane(first).locator('.pane-handle'), page.locator('.sidebar-folder').last());
+  await expect(page.locator('.tab')).toHaveCount(2);
+
+  await page.locator('.sidebar-folder').last().click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Close Workspace' }).click();
+  await expect(page.getByText('No panes in this workspace')).toBeVisible();
+  expect(await app.owner.get('panes')).toEqual({ panes: [] });
+});
+
+test('the palette and the native menus list every command, and the palette reaches every pane', async ({
+  app,
+}) => {
+  const first = await app.focusedShell();
+  await app.owner.post('panes', { view: 'term', title: 'database' });
+  const labels = await app.electron.evaluate(
+    ({ Menu }, ids) => ids.map((id) => Menu.getApplicationMenu()!.getMenuItemById(id)?.label),
+    COMMAND_IDS,
+  );
+  expect(labels).toEqual(COMMAND_IDS.map((id) => COMMANDS[id].title));
+
+  await app.shortcut('P');
+  const options = app.page.getByRole('option');
+  // Two panes and a workspace, and every command but the one that opens the palette.
+  await expect(options).toHaveCount(3 + COMMAND_IDS.length - 1);
+  await expect(options.filter({ hasText: 'Split Right' }).locator('kbd')).toHaveText(/^(Ctrl\+Shift\+|⌘)D$/);
+  await app.enter('datab');
+  const second = await app.focusedShell(first);
+  await expect(app.pane(second).locator('.pane-title')).toHaveText('database');
+
+  await app.menu('pane.splitDown');
+  await expect(app.panes).toHaveCount(2);
+});
+
+test('closing asks first only when something is running, and a closed pane can be reopened', async ({
+  app,
+}) => {
+  const { page } = app;
+  const { top, bottom } = await threePanes(app);
+  await app.shortcut('W');
+  expect(await app.focusedShell(bottom)).toBe(top);
+
+  await app.enter('cd /usr; echo remem""ber');
+  const pid = await app.startProcess('601');
+  await app.shortcut('W');
+  await expect(page.getByRole('dialog')).toContainText('sleep 601');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  expect(isAlive(pid)).toBe(true);
+  await app.shortcut('W');
+  await page.getByRole('dialog').waitFor();
+  await page.keyboard.press('Enter');
+  await expect(app.panes).toHaveCount(1);
+  await expect.poll(() => isAlive(pid)).toBe(false);
+
+  const left = await app.focusedShell();
+  await app.shortcut('O');
+  const reopened = await app.focusedShell(left);
+  await expect(app.panes).toHaveCount(2);
+  await expect(app.drawn(reopened)).toContainText(/remember.*reopened/);
+  await expect(app.pane(reopened)).toContainText('/usr');
+  await expect(app.pane(reopened)).toContainText('Was running sleep 601');
+});
+
+test('the closing question lists detached processes, and keeps those that the person chooses', async ({
+  app,
+}) => {
+  const kept = await app.startProcess('602', (command) => `nohup ${command} > /dev/null 2>&1 &`);
+  const ended = await app.startProcess('603', (command) => `setsid -f ${command}`);
+  try {
+    await app.shortcut('W');
+    await expect(app.page.getByLabel('Detached').getByRole('listitem')).toHaveCount(2);
+    await app.page.getByLabel('Keep sleep 602').check();
+    await app.page.locator('.modal-footer').getByRole('button', { name: 'Close' }).click();
+    await expect.poll(() => isAlive(ended)).toBe(false);
+    // Not even the next start takes it for an orphan.
+    await app.end();
+    await app.launch();
+    await app.focusedShell();
+    expect(isAlive(kept)).toBe(true);
+  } finally {
+    if (isAlive(kept)) process.kill(kept);
+  }
+});
+
+test('a pane whose process failed stays, with its exit code and Restart; exit closes one', async ({
+  app,
+}) => {
+  const first = await app.focusedShell();
+  await app.enter('echo last wor""ds; exit 7');
+  await expect(app.page.getByRole('alert')).toContainText('Exit code 7');
+  await app.page.getByRole('button', { name: 'Restart' }).click();
+  expect(await app.shows(first, PROMPT)).toMatch(/last words.*── restarted ──/s);
+  await expect(app.drawn(first)).toContainText('restarted');
+  await app.focusedShell();
+  await app.enter('exit');
+  await expect(app.page.getByText('No panes in this workspace')).toBeVisible();
+});
