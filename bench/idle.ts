@@ -1,0 +1,57 @@
+// The processor time of the whole app, shells included, with ten panes on screen and nothing happening. Linux only.
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { screenShows, until } from '../src/main/testing/wait.ts';
+import { withTandem } from './tandem.ts';
+
+const PANES = 10;
+/** Chromium goes on tidying up for a while after it starts. */
+const SETTLE_MS = 15_000;
+const MEASURE_MS = 30_000;
+const TARGET = 0.01;
+
+/** Nanoseconds on a processor, for every thread of a process and its descendants. */
+function threadTimes(pid: string): [thread: string, nanoseconds: number][] {
+  return readdirSync(`/proc/${pid}/task`).flatMap((thread) => {
+    const read = (name: string) => readFileSync(`/proc/${pid}/task/${thread}/${name}`, 'utf8');
+    const children = read('children').split(' ').filter(Boolean);
+    return [
+      [thread, Number(read('schedstat').split(' ')[0])] as [string, number],
+      ...children.flatMap(threadTimes),
+    ];
+  });
+}
+
+export function idle(): Promise<boolean> {
+  return withTandem('desktop', async ({ owner, pid }) => {
+    await owner.post('app/welcome', { show: false });
+    const panes: string[] = [(await owner.get('panes')).panes[0].block_id];
+    for (let index = 0; panes.length < PANES; index++) {
+      const edge = index === 0 || index > 2 ? 'right' : 'bottom';
+      panes.push(
+        (await owner.post('panes', { view: 'term', from: panes[Math.floor(index / 2)], edge })).block_id,
+      );
+    }
+    for (const pane of panes) {
+      await screenShows(owner, pane, '$');
+      // A view has set its size, so the window really is drawing it.
+      await until(
+        () => owner.get(`shells/${pane}/screen`),
+        ({ rows, cols }) => rows !== 24 || cols !== 80,
+      );
+    }
+    await sleep(SETTLE_MS);
+
+    const before = new Map(threadTimes(String(pid)));
+    await sleep(MEASURE_MS);
+    const used = threadTimes(String(pid)).reduce(
+      (sum, [thread, time]) => sum + time - (before.get(thread) ?? 0),
+      0,
+    );
+    const share = used / 1e6 / MEASURE_MS;
+    console.log(
+      `${PANES} panes, idle for ${MEASURE_MS / 1000} s: ${(share * 100).toFixed(2)}% of one core (target: under 1%)`,
+    );
+    return share < TARGET;
+  });
+}

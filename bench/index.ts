@@ -1,0 +1,19 @@
+// Runs the benchmarks named on the command line, or all of them. Each prints ratios measured within its own run.
+import { cpus } from 'node:os';
+import { idle } from './idle.ts';
+
+const BENCHMARKS: Record<string, () => Promise<boolean>> = { idle };
+
+const wanted = process.argv.slice(2);
+const unknown = wanted.find((name) => !(name in BENCHMARKS));
+if (unknown)
+  throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(BENCHMARKS).join(', ')}.`);
+
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Electron ${process.versions.electron}`);
+for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  console.log(`\n== ${name}`);
+  const met = await benchmark();
+  console.log(met ? 'Target met.' : 'Target MISSED.');
+  if (!met) process.exitCode = 1;
+}

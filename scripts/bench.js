@@ -1,0 +1,13 @@
+// `npm run bench [name…]`: set up, then run the benchmarks under Electron's Node, which reads TypeScript as it is.
+import { join } from 'node:path';
+import { main, root, run } from './processes.js';
+import { build, install } from './setup.js';
+import { installTestTools, withDisplay } from './test-tools.js';
+
+await main(() => {
+  const electron = install();
+  const env = { ...installTestTools(), ELECTRON_RUN_AS_NODE: '1' };
+  build();
+  const command = withDisplay([electron, join(root, 'bench/index.ts'), ...process.argv.slice(2)]);
+  process.exitCode = run(...command, { env }) ? 0 : 1;
+});
