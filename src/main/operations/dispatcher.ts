@@ -1,4 +1,3 @@
-// The one way into an operation, for every transport: check the caller, check the input, run the handler.
 import { type OperationName, operations } from '@shared/api';
 import type { Declaration } from '@shared/api/declare';
 import type { Caller } from '../access/credentials';
@@ -6,6 +5,8 @@ import { appHandlers } from './app';
 import { deviceHandlers } from './devices';
 import { parseInput } from './fields';
 import type { Call, Context, Handlers, Result } from './handler';
+// The one way into an operation, for every transport: check the caller, check the input, run the handler.
+import { historyHandlers } from './history';
 import { lifecycleHandlers } from './lifecycle';
 import { paneHandlers } from './panes';
 import { ptyshellHandlers } from './ptyshell';
@@ -27,6 +28,7 @@ export class Dispatcher {
       ...lifecycleHandlers(context),
       ...shellHandlers(context),
       ...ptyshellHandlers(context),
+      ...historyHandlers(context),
       ...workspaceHandlers(context),
       ...deviceHandlers(context),
       ...terminalHandlers(context),

@@ -10,7 +10,7 @@ type Names = keyof typeof shellOperations | 'viewer.feed' | 'viewer.input';
 
 export function shellHandlers({ access, claims }: Context): Handlers<Names> {
   function type(caller: Caller, id: ShellId, text: string): Output<'shells.keys'> {
-    const reason = access.shell(caller, id).shell.type(text);
+    const reason = access.shell(caller, id).shell.type(text, caller.kind === 'device' ? 'device' : 'human');
     return { written: !reason, reason };
   }
 

@@ -1,11 +1,14 @@
 // Keeps each pane's directory, branch and foreground program up to date. It looks shortly after a shell has printed,
 // since neither changes without some output, and so costs nothing while panes are idle.
+import { realpathSync } from 'node:fs';
 import type { PaneId } from '@shared/ids';
 import type { Signal } from '@shared/signal';
+import { unless } from '../platform/errors';
 import type { Host } from '../platform/host';
 import { commandLine } from '../platform/paths';
 import { isShellName } from '../platform/programs';
 import { currentDirectory, type Foreground, foregroundProcess } from '../processes/inspect';
+import { isOffTheRecord } from '../shells/commands/command';
 import type { Shell } from '../shells/shell';
 import { branchIn, gitFolderOf, HeadWatchers } from './git-branches';
 import type { Pane } from './pane';
@@ -15,6 +18,12 @@ import type { Panes } from './panes';
 const LOOK_DELAY_MS = { linux: 200, macos: 700, windows: 200 };
 /** One more look after the output stops, for a program that starts late and says nothing. */
 const LAST_LOOK_MS = 1500;
+
+function isSameDirectory(physical: string, logical: string): boolean {
+  return (
+    physical === logical || unless(['ENOENT', 'ENOTDIR', 'EACCES'], () => realpathSync(logical)) === physical
+  );
+}
 
 export class Tracker {
   readonly #host: Host;
@@ -53,8 +62,13 @@ export class Tracker {
 
     const program = leader && !nested ? leader : undefined;
     this.#setForeground(pane, shell, program);
-    const running = program ? commandLine(this.#host, shell.program, program.argv) : null;
-    const next = { cwd: cwd ?? pane.record.cwd, running };
+    const { current } = shell.commands;
+    // The hooks know the whole command line, and a directory's name as it was typed; the system knows only the rest.
+    const typed = current && !nested ? (isOffTheRecord(current) ? null : current.text) : undefined;
+    const running =
+      typed === undefined ? program && commandLine(this.#host, shell.program, program.argv) : typed;
+    const reported = cwd === undefined || isSameDirectory(cwd, shell.commands.cwd);
+    const next = { cwd: reported ? shell.commands.cwd : cwd, running: running ?? null };
     if (next.cwd !== pane.record.cwd || next.running !== pane.record.running) this.#panes.update(pane, next);
     this.#readBranch(pane);
   }

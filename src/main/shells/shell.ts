@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import type { Actor } from '@shared/api/commands';
 import type { Refusal } from '@shared/api/shells';
 import type { ShellId } from '@shared/ids';
 import { TITLE_CHARS } from '@shared/limits';
@@ -9,9 +11,9 @@ import type { Appearance } from '@shared/terminal/appearance';
 import { isPowerShell } from '../platform/programs';
 import type { LogStore } from '../store/log-store';
 import type { Past } from './checkpoint';
+import { Commands } from './commands/commands';
 import { Gate, inputKind } from './gate';
 import type { Integration } from './integration/inject';
-import { MarkReader } from './integration/marks';
 import { Output } from './output';
 import { Framer } from './screen/framer';
 import { Sizing } from './sizing';
@@ -22,6 +24,7 @@ export interface ShellOptions {
   generation: number;
   program: string;
   integration: Integration | undefined;
+  cwd: string;
   size: Size;
   scrollback: number;
   store: LogStore;
@@ -33,19 +36,24 @@ export interface ShellOptions {
 export class Shell {
   readonly id: ShellId;
   readonly program: string;
+  readonly integration: Integration | undefined;
   readonly output: Output;
+  readonly commands: Commands;
   readonly sizing = new Sizing((size) => this.#resize(size));
   /** Something in `state`, or the title, is different. */
   readonly changed = new Signal();
   /** The process printed something. */
   readonly printed = new Signal();
+  /** Someone's keys were accepted. */
+  readonly typed = new Signal<{ by: Actor; text: string }>();
+  /** It has exited or been disposed of. */
+  readonly stopped = new Signal();
   readonly exited = new Signal<number>();
   /** What the program last called itself. */
   title = '';
   readonly #generation: number;
   readonly #gate = new Gate(() => performance.now());
   readonly #framer = new Framer();
-  readonly #marks: MarkReader | undefined;
   readonly #transport: Transport;
   #leaseTimer: NodeJS.Timeout | undefined;
   #agentJoined = false;
@@ -55,7 +63,7 @@ export class Shell {
     this.id = options.id;
     this.program = options.program;
     this.#generation = options.generation;
-    this.#marks = options.integration && new MarkReader(options.integration.nonce);
+    this.integration = options.integration;
     this.#transport = options.connect({
       bytes: (chunk) => this.#receive(this.#framer.push(chunk)),
       exit: (code) => this.#exit(code),
@@ -67,6 +75,7 @@ export class Shell {
       // Answers are the terminal's own, so they pass no gate.
       reply: (text) => this.#transport.write(Buffer.from(text)),
     });
+    this.commands = new Commands(this.output, options.integration, options.cwd);
     this.output.screen.onTitle((title) => {
       this.title = title.slice(0, TITLE_CHARS).toWellFormed();
       this.changed.emit();
@@ -80,6 +89,16 @@ export class Shell {
   /** Only while it runs: afterwards the number may be another process's. */
   get pid(): number | undefined {
     return this.running ? this.#transport.pid : undefined;
+  }
+
+  /** The terminal device, where the platform has one. */
+  get device(): string | undefined {
+    return this.#transport.device;
+  }
+
+  /** Why the gate would refuse an agent now. */
+  get agentRefusal(): ReturnType<Gate['agentRefusal']> {
+    return this.#gate.agentRefusal();
   }
 
   get state(): ShellState {
@@ -99,10 +118,17 @@ export class Shell {
   }
 
   /** Typing as the person. Gives the reason if nothing was written. */
-  type(text: string, encoding: 'utf8' | 'latin1' = 'utf8'): Refusal | undefined {
+  type(
+    text: string,
+    by: 'human' | 'device' = 'human',
+    encoding: 'utf8' | 'latin1' = 'utf8',
+  ): Refusal | undefined {
     if (!this.running) return 'not_running';
     if (text === '') return undefined;
-    return this.#changingLease(() => this.#gate.admitPerson(inputKind(text))) ?? this.#write(text, encoding);
+    return (
+      this.#changingLease(() => this.#gate.admitPerson(inputKind(text))) ??
+      this.#writeKeys(text, by, encoding)
+    );
   }
 
   /** Types a command at the prompt as the person, in place of anything that was there. */
@@ -114,7 +140,19 @@ export class Shell {
   }
 
   writeAsAgent(text: string): Refusal | undefined {
-    return this.#admitAgent() ?? this.#write(text, 'utf8');
+    return this.#admitAgent() ?? this.#writeKeys(text, 'agent', 'utf8');
+  }
+
+  /** Types the line that makes the shell fetch `command`, which is what will be shown in its place. */
+  sendCommand(line: string, command: string, by: Actor): Refusal | undefined {
+    const refusal = this.#admitAgent() ?? this.#write(line, 'utf8');
+    if (!refusal) this.commands.beginSending(command, by);
+    return refusal;
+  }
+
+  /** Presses a key that only Tandem's hooks know. It changes nothing, so it passes the gate but takes no lease. */
+  pressPrivateKey(key: string): Refusal | undefined {
+    return this.running ? (this.#gate.agentRefusal() ?? this.#write(key, 'utf8')) : 'not_running';
   }
 
   resizeAsAgent(size: Size): Refusal | undefined {
@@ -145,8 +183,11 @@ export class Shell {
     if (this.#disposed) return;
     this.#disposed = true;
     clearTimeout(this.#leaseTimer);
+    this.commands.end();
+    this.stopped.emit();
     this.#transport.close();
     this.output.dispose();
+    if (this.integration) rmSync(this.integration.commandFile, { force: true });
   }
 
   #admitAgent(): Refusal | undefined {
@@ -169,6 +210,15 @@ export class Shell {
     if (announced !== left > 0) this.changed.emit();
   }
 
+  #writeKeys(text: string, by: Actor, encoding: BufferEncoding): Refusal | undefined {
+    const refusal = this.#write(text, encoding);
+    const kind = inputKind(text);
+    if (refusal || text === '' || kind === 'focus' || kind === 'mouse') return refusal;
+    this.commands.noteInput(text, by);
+    this.typed.emit({ by, text });
+    return undefined;
+  }
+
   #write(text: string, encoding: BufferEncoding): Refusal | undefined {
     if (inputKind(text) === 'interrupt') this.#transport.discardInput();
     return this.#transport.write(Buffer.from(text, encoding)) ? undefined : 'input_full';
@@ -182,17 +232,18 @@ export class Shell {
 
   #receive(bytes: Buffer): void {
     if (this.#disposed || bytes.length === 0) return;
-    for (const part of this.#marks?.read(bytes) ?? [bytes])
-      if (Buffer.isBuffer(part)) this.output.write(part);
+    this.commands.receive(bytes);
     this.printed.emit();
   }
 
   #exit(code: number): void {
     if (this.#disposed) return;
     this.#receive(this.#framer.flush());
+    this.commands.end();
     this.output.end(code);
     this.releaseLease();
     this.changed.emit();
+    this.stopped.emit();
     this.exited.emit(code);
   }
 }

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import type { Settings } from '@shared/settings/schema';
-import type { Signal } from '@shared/signal';
+import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
 import { DEFAULT_APPEARANCE } from '@shared/themes';
@@ -40,6 +40,8 @@ interface Lineage {
 }
 
 export class Shells {
+  /** Any shell, before it has printed anything. */
+  readonly opened = new Signal<{ pane: PaneId; shell: Shell }>();
   #appearance: Appearance = DEFAULT_APPEARANCE;
   readonly #options: ShellsOptions;
   readonly #lineages = new Map<string, Lineage>();
@@ -62,6 +64,7 @@ export class Shells {
         generation: ++this.#generation,
         program: programName(file),
         integration,
+        cwd,
         size,
         scrollback: this.#options.settings()['terminal.scrollback'],
         store: store.logs,
@@ -71,6 +74,7 @@ export class Shells {
       });
       shell.changed.on(() => changed.emit());
       this.#lineages.set(marker, { pane, shell });
+      this.opened.emit({ pane, shell });
       return shell;
     } catch (error) {
       store.markers.delete(marker);

@@ -62,7 +62,7 @@ export class View {
     const kind = inputKind(data);
     if (kind === 'interrupt' || this.#shell.state.takenOver) this.#burst.end();
     const held = kind === 'typing' && this.#burst.dropping;
-    const refusal = held ? 'agent_lease' : this.#shell.type(data, binary ? 'latin1' : 'utf8');
+    const refusal = held ? 'agent_lease' : this.#shell.type(data, 'human', binary ? 'latin1' : 'utf8');
     if (kind === 'mouse' || kind === 'focus') return undefined;
     if (refusal === 'agent_lease') this.#burst.drop();
     return refusal;

@@ -19,6 +19,10 @@ export interface Integration {
   nonce: string;
   /** Where the shell fetches an agent's command from. */
   commandFile: string;
+  /** False under ConPTY, which keeps its own copy of the screen and redraws whatever differs from it. */
+  concealable: boolean;
+  /** What the shell was started with, which tells it from another that has taken its place. */
+  args: readonly string[];
 }
 
 export interface Launch {
@@ -111,6 +115,6 @@ export function withIntegration(
       TANDEM_COMMAND_FILE: commandFile,
       ...(launch.args.some((arg) => LOGIN_FLAG.test(arg)) && { TANDEM_LOGIN: '1' }),
     },
-    integration: { dialect, nonce, commandFile },
+    integration: { dialect, nonce, commandFile, concealable: host.os !== 'windows', args },
   };
 }

@@ -45,6 +45,8 @@ export interface ScreenModes {
 export interface ScreenMark {
   /** From the normal screen's top row, so negative in the scrollback. Undefined once trimmed or cleared away. */
   readonly line: number | undefined;
+  /** The cursor's column when it was made. */
+  readonly col: number;
   dispose(): void;
 }
 
@@ -134,6 +136,17 @@ export class Screen {
     return text.trimEnd();
   }
 
+  /** The text from a mark to the end of the cursor's row, with wrapped rows joined. */
+  textFrom({ line, col }: ScreenMark): string {
+    if (line === undefined) return '';
+    const buffer = this.terminal.buffer.normal;
+    let text = buffer.getLine(buffer.baseY + line)?.translateToString(true, col) ?? '';
+    for (let row = buffer.baseY + line + 1; row <= buffer.baseY + buffer.cursorY; row++) {
+      text += (buffer.getLine(row)?.isWrapped ? '' : '\n') + rowText(buffer, row);
+    }
+    return text.trimEnd();
+  }
+
   get modes(): ScreenModes {
     const { modes, buffer } = this.terminal;
     return {
@@ -152,6 +165,7 @@ export class Screen {
       get line() {
         return marker.isDisposed ? undefined : marker.line - buffer.normal.baseY;
       },
+      col: buffer.normal.cursorX,
       dispose: () => marker.dispose(),
     };
   }

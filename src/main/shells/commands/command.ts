@@ -1,0 +1,29 @@
+// One command in an integrated shell, from its start to its result.
+import type { Actor } from '@shared/api/commands';
+import type { ScreenMark } from '../screen/screen';
+
+export interface Command {
+  /** As it was typed, or as the agent wrote it. */
+  text: string;
+  readonly by: Actor;
+  readonly cwd: string;
+  readonly startedMs: number;
+  /** Its output is the log between these. There is no end until it has one. */
+  start: number;
+  end?: number;
+  /** The first of that output, kept here once the log may drop it. */
+  head?: Buffer | undefined;
+  /** Where it is on the screen: the prompt's row, and the start and end of its output. */
+  readonly marks: { prompt: ScreenMark | undefined; output: ScreenMark; end?: ScreenMark };
+  /** Set when the next prompt is drawn. The exit code is absent where the shell did not give one. */
+  result?: { exitCode: number | undefined; durationMs: number; cwd: string };
+}
+
+/** A person who starts a command with a space does not want it remembered. */
+export function isOffTheRecord({ by, text }: Command): boolean {
+  return by !== 'agent' && text.startsWith(' ');
+}
+
+export function releaseMarks({ marks }: Command): void {
+  for (const mark of [marks.prompt, marks.output, marks.end]) mark?.dispose();
+}

@@ -1,0 +1,264 @@
+// Follows a shell from prompt to command and back, by the marks that its hooks print. All output passes through
+// here on its way to the log, so each mark is seen at its exact offset and place on the screen.
+import type { Actor } from '@shared/api/commands';
+import { KIB, MIB } from '@shared/limits';
+import { Signal } from '@shared/signal';
+import type { Integration } from '../integration/inject';
+import { type Mark, MarkReader } from '../integration/marks';
+import type { Output } from '../output';
+import type { ScreenMark } from '../screen/screen';
+import { type Command, releaseMarks } from './command';
+import { Concealment } from './conceal';
+import { Keystrokes, submits } from './keystrokes';
+
+/** `starting` lasts until the first prompt, so for ever in a shell with no hooks. `ending` lasts until the next one. */
+export type Phase = 'starting' | 'prompt' | 'continuation' | 'running' | 'ending';
+
+/** Each has three marks that the screen moves at every scrolled line. */
+const COMMANDS_KEPT = 300;
+/** Enough raw output for the first 16 KiB of text, however colourful. */
+export const HEAD_BYTES = 128 * KIB;
+/** No echo is this long, so the shell is not doing what was asked and must be seen. */
+const CONCEALED_BYTES = 256 * KIB;
+const LINE_FEED = 0x0a;
+
+export class Commands {
+  readonly started = new Signal<Command>();
+  readonly finished = new Signal<Command>();
+  /** A mark has arrived. */
+  readonly changed = new Signal();
+  /** The line editor's answer to the draft question: how long its line is. */
+  readonly draftAnswered = new Signal<number>();
+  readonly keystrokes = new Keystrokes();
+  /** Oldest first. */
+  readonly recent: Command[] = [];
+  phase: Phase = 'starting';
+  abilities = { starts: false, drafts: false };
+  /** As the shell last reported it. */
+  cwd: string;
+  /** When Enter was typed at a prompt, until a mark shows what came of it. */
+  submittedAt: number | undefined;
+  /** Where output starts after the echo of the last Enter: all there is to go by once marks are lost. */
+  afterEnter: number | undefined = 0;
+  readonly #output: Output;
+  readonly #integration: Integration | undefined;
+  readonly #reader: MarkReader | undefined;
+  #submittedBy: Actor = 'human';
+  /** The line being edited: where it starts, where its latest part does, and the parts before that. */
+  #line: { prompt?: ScreenMark; part?: ScreenMark; earlier: string[] } = { earlier: [] };
+  #concealment: Concealment | undefined;
+  #status: number | undefined;
+
+  constructor(output: Output, integration: Integration | undefined, cwd: string) {
+    this.#output = output;
+    this.#integration = integration;
+    this.#reader = integration && new MarkReader(integration.nonce);
+    this.cwd = cwd;
+  }
+
+  get last(): Command | undefined {
+    return this.recent.at(-1);
+  }
+
+  get current(): Command | undefined {
+    return this.last?.result ? undefined : this.last;
+  }
+
+  /** An agent's command has been sent, and has not started yet. */
+  get sending(): boolean {
+    return this.#concealment !== undefined;
+  }
+
+  receive(bytes: Buffer): void {
+    for (const part of this.#reader?.read(bytes) ?? [bytes]) {
+      if (Buffer.isBuffer(part)) this.#print(part);
+      else this.#follow(part);
+    }
+  }
+
+  noteInput(text: string, by: Actor): void {
+    this.keystrokes.note(text, by);
+    if (text.includes('\x03')) this.abandonSending();
+    if (!submits(text)) return;
+    if (!this.#concealment) this.#submittedBy = by;
+    this.afterEnter = undefined;
+    if (this.phase !== 'running') this.submittedAt = performance.now();
+  }
+
+  /** The line that fetches this command is about to be typed. */
+  beginSending(command: string, by: Actor): void {
+    this.#submittedBy = by;
+    this.#concealment = new Concealment(command);
+  }
+
+  abandonSending(): void {
+    const hidden = this.#concealment?.abandon();
+    this.#concealment = undefined;
+    if (hidden) this.#output.write(hidden);
+  }
+
+  /** The shell has exited, or is being closed. */
+  end(): void {
+    this.abandonSending();
+    this.#endOutput();
+    this.#finish(this.#status);
+  }
+
+  /** Drops all that is remembered of commands that have finished, and of the running one's output. */
+  forget(): void {
+    this.recent.splice(0, this.recent.length - (this.current ? 1 : 0)).forEach(releaseMarks);
+    if (this.current) Object.assign(this.current, { head: undefined, start: this.#output.log.end });
+    this.changed.emit();
+  }
+
+  #print(bytes: Buffer): void {
+    if (this.#concealment) {
+      const shown = this.#integration?.concealable ? this.#concealment.hide(bytes) : bytes;
+      this.#output.write(shown);
+      if (this.#concealment.bytesHidden > CONCEALED_BYTES) this.abandonSending();
+      return;
+    }
+    const echoEnd = this.afterEnter === undefined ? bytes.indexOf(LINE_FEED) + 1 : 0;
+    if (echoEnd > 0) {
+      this.#output.write(bytes.subarray(0, echoEnd));
+      this.afterEnter = this.#output.log.end;
+      if (!this.abilities.starts && this.#editing) this.#startTyped('');
+    }
+    this.#output.write(bytes.subarray(echoEnd));
+    const { current } = this;
+    if (current && !current.head && this.#output.log.end - current.start > MIB) {
+      current.head = this.#output.log.read(current.start, current.start + HEAD_BYTES);
+    }
+  }
+
+  get #editing(): boolean {
+    return this.phase === 'prompt' || this.phase === 'continuation';
+  }
+
+  #follow(mark: Mark): void {
+    switch (mark.kind) {
+      case 'hello':
+        this.abilities = mark;
+        break;
+      case 'draft':
+        this.draftAnswered.emit(mark.length);
+        break;
+      case 'output-end':
+        if (this.phase === 'running') this.#endOutput();
+        break;
+      case 'start':
+        if (this.#editing && !this.#concealment) this.#startTyped(mark.command);
+        break;
+      case 'run':
+        this.#startSent();
+        break;
+      case 'continuation':
+        this.#continue();
+        break;
+      case 'end':
+        this.abandonSending();
+        if (this.phase !== 'ending') this.#end(mark.status);
+        this.cwd = mark.cwd || this.cwd;
+        break;
+      case 'prompt':
+        this.#prompt(mark.status);
+    }
+    this.changed.emit();
+  }
+
+  /** For a shell that does not say what it runs, the screen does: what stands between the prompt and the cursor. */
+  #typedText(): string {
+    const { part, earlier } = this.#line;
+    return [...earlier, part ? this.#output.screen.textFrom(part) : ''].join('\n');
+  }
+
+  #startTyped(reported: string): void {
+    const text = reported || this.#typedText();
+    const { current } = this;
+    // Where Enter is taken for the start, a continued line has started already.
+    if (current) Object.assign(current, { text, start: this.#output.log.end });
+    else if (text.trim() !== '' || this.abilities.starts) this.#start(text, this.#submittedBy);
+    else return;
+    this.phase = 'running';
+    this.submittedAt = undefined;
+  }
+
+  #startSent(): void {
+    const concealment = this.#concealment;
+    if (!concealment) return;
+    this.#concealment = undefined;
+    const { screen, size } = this.#output;
+    const isEcho = (line: string): boolean =>
+      line.includes('__tandem_') || screen.text().lines.some((row) => row.trim() === line.trim());
+    if (this.#integration?.concealable) this.#output.write(concealment.reveal(size, isEcho));
+    this.#start(concealment.command, this.#submittedBy);
+    this.afterEnter = this.#output.log.end;
+    this.phase = 'running';
+  }
+
+  #start(text: string, by: Actor): void {
+    const marks = { prompt: this.#line.prompt, output: this.#output.screen.mark() };
+    const command: Command = {
+      text,
+      by,
+      cwd: this.cwd,
+      startedMs: Date.now(),
+      start: this.#output.log.end,
+      marks,
+    };
+    this.#status = undefined;
+    this.recent.push(command);
+    this.recent.splice(0, this.recent.length - COMMANDS_KEPT).forEach(releaseMarks);
+    this.started.emit(command);
+  }
+
+  #continue(): void {
+    if (this.phase === 'running' && this.abilities.starts) return;
+    const { prompt, part } = this.#line;
+    // The line editor prints the mark again whenever it redraws.
+    const advanced = this.phase !== 'continuation' || this.submittedAt !== undefined;
+    const typed = this.#typedText();
+    if (part !== prompt) part?.dispose();
+    const earlier = advanced ? [typed.slice(0, Math.max(0, typed.lastIndexOf('\n')))] : this.#line.earlier;
+    this.#line = { prompt, part: this.#output.screen.mark(), earlier };
+    this.phase = 'continuation';
+    this.submittedAt = undefined;
+  }
+
+  #endOutput(): void {
+    const { current } = this;
+    if (!current) return;
+    current.marks.end?.dispose();
+    current.marks.end = this.#output.screen.mark();
+    current.end = this.#output.log.end;
+  }
+
+  #end(status: number | undefined): void {
+    // zsh has printed its end-of-line sign by now, and said before it where the output ended.
+    if (this.#integration?.dialect !== 'zsh' || this.current?.end === undefined) this.#endOutput();
+    this.#status = status;
+    this.phase = 'ending';
+    this.submittedAt = undefined;
+  }
+
+  #prompt(status: number | undefined): void {
+    if (this.#concealment) return;
+    // With no end before it, this is a prompt only if a line editor is reading. A command can print PS1 too.
+    if (this.phase === 'running' && !this.#output.screen.modes.bracketedPaste) return;
+    if (this.current?.end === undefined) this.#endOutput();
+    const { prompt, part } = this.#line;
+    if (part !== prompt) part?.dispose();
+    if (prompt !== this.last?.marks.prompt) prompt?.dispose();
+    const here = this.#output.screen.mark();
+    this.#line = { prompt: here, part: here, earlier: [] };
+    this.phase = 'prompt';
+    this.#finish(status ?? this.#status);
+  }
+
+  #finish(exitCode: number | undefined): void {
+    const { current } = this;
+    if (!current) return;
+    current.result = { exitCode, durationMs: Math.max(0, Date.now() - current.startedMs), cwd: this.cwd };
+    this.finished.emit(current);
+  }
+}

@@ -1,0 +1,65 @@
+// An agent's command reaches the shell as a fixed line that fetches it from a file, so that no quoting, line editor
+// or plug-in can change it. This hides that line's echo, and shows the command itself in its place.
+import type { Size } from '@shared/size';
+import { plainText } from '../screen/plain-text';
+
+/** What draws nothing must still get through: modes, queries, and strings other than titles. */
+const DRAWS_NOTHING =
+  /\x1b\[[<=>?][\d;]*\$?[hlmnpqu]|\x1b\[(?:>?0?c|\d+n|\d* q)|\x1b[=>]|\x1b(?:\](?![012];)|P)[^\x07\x1b]*(?:\x07|\x1b\\)/g;
+/** More of a command than this would push its output off the screen. The history has all of it. */
+const SHOWN_LINES = 200;
+const SHOWN_CHARS = 16_000;
+
+function displayed(command: string): string {
+  const lines = command.trimEnd().split(/\r?\n/);
+  const whole = lines.join('\n');
+  const shown = lines.slice(0, SHOWN_LINES).join('\n').slice(0, SHOWN_CHARS);
+  const visible = shown.replaceAll(/[\0-\x08\x0b-\x1f]/g, (control) =>
+    String.fromCharCode(0x2400 + control.charCodeAt(0)),
+  );
+  const rest = whole.length - shown.length;
+  return (
+    visible.replaceAll(/[\x7f-\x9f]/g, '\ufffd') +
+    (rest > 0 ? `\n\x1b[2m… and ${rest} more characters\x1b[22m` : '')
+  );
+}
+
+export class Concealment {
+  readonly command: string;
+  readonly #hidden: Buffer[] = [];
+  bytesHidden = 0;
+
+  constructor(command: string) {
+    this.command = command;
+  }
+
+  /** Gives what of these bytes should be shown now. */
+  hide(bytes: Buffer): Buffer {
+    this.#hidden.push(bytes);
+    this.bytesHidden += bytes.length;
+    return Buffer.from(bytes.toString('latin1').match(DRAWS_NOTHING)?.join('') ?? '', 'latin1');
+  }
+
+  /**
+   * The command, and under it anything that a background job printed meanwhile.
+   * `isEcho` knows the lines that are the hidden line or a redrawn prompt.
+   */
+  reveal(size: Size, isEcho: (line: string) => boolean): Buffer {
+    const hidden = Buffer.concat(this.#hidden);
+    const oneLine = hidden.indexOf('\n') === hidden.lastIndexOf('\n');
+    const strays = oneLine
+      ? []
+      : plainText(hidden, size)
+          .split('\n')
+          .filter((line) => line.trim() && !isEcho(line));
+    return Buffer.from(`\x1b[K${[displayed(this.command), ...strays].join('\n')}\n`.replaceAll('\n', '\r\n'));
+  }
+
+  /** Everything that was hidden, for when the line did not do what it should. */
+  abandon(): Buffer {
+    return Buffer.from(
+      Buffer.concat(this.#hidden).toString('latin1').replaceAll(DRAWS_NOTHING, ''),
+      'latin1',
+    );
+  }
+}

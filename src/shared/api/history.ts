@@ -1,0 +1,3 @@
+import type { Declaration } from './declare';
+
+export const historyOperations = {} as const satisfies Record<string, Declaration>;
