@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, existsSync, statSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { readdirSync, readFileSync, existsSync, statSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { AlreadyRunningError, startInstance } from './instance';
+import { Panes } from './panes/panes';
 import { childPids, isAlive } from './testing/children';
 import { pairDevice } from './testing/client';
 import { FeedReader } from './testing/feed-reader';
@@ -111,4 +112,51 @@ test('stopping leaves no descriptor or child behind', async () => {
   await tandem.start();
   await useAndStop();
   await expect.poll(descriptors).toBeLessThanOrEqual(before);
+});
+
+test('a start that fails half-way leaves no listener or open database', async () => {
+  const tandem = await startTandem();
+  const { origin } = tandem.owner;
+  await tandem.stop();
+  const restore = vi.spyOn(Panes.prototype, 'restore').mockImplementationOnce(() => {
+    throw new Error('A stored pane makes no sense.');
+  });
+  onTestFinished(() => restore.mockRestore());
+  await expect(tandem.start()).rejects.toThrow('A stored pane makes no sense.');
+  expect(existsSync(join(tandem.dataFolder, 'tandem.db-wal'))).toBe(false);
+  await tandem.start();
+  expect(tandem.owner.origin).toBe(origin);
+});
+
+test('a data folder that cannot be used is named, with the way out', async () => {
+  const tandem = await startTandem();
+  const home = join(tandem.home, 'a file');
+  writeFileSync(home, '');
+  await expect(startInstance({ ...tandem.options, home })).rejects.toThrow(
+    /cannot use .*a file as its data folder .* set TANDEM_HOME/,
+  );
+});
+
+test('stopping ends a connection that has not finished its TLS handshake', async () => {
+  const tandem = await startTandem();
+  const { origin } = await tandem.owner.post('pairing');
+  const socket = connect(Number(new URL(origin).port), '127.0.0.1').resume();
+  onTestFinished(() => void socket.destroy());
+  await once(socket, 'connect');
+  // Connections are accepted in order, so the silent one is in once a later one has been answered.
+  await pairDevice(tandem.owner);
+  await tandem.stop();
+  await expect.poll(() => socket.closed).toBe(true);
+});
+
+test('a change of settings during the stop does not bring the remote listener back', async () => {
+  const tandem = await startTandem();
+  await pairDevice(tandem.owner);
+  const { settings, shells, notices } = tandem.services;
+  vi.spyOn(shells, 'settled').mockImplementationOnce(async () => {
+    vi.spyOn(settings, 'values', 'get').mockReturnValue({ ...settings.values, 'remote.host': 'localhost' });
+    settings.changed.emit();
+    await expect.poll(() => notices.all).toMatchObject([{ text: 'Tandem is quitting.' }]);
+  });
+  await tandem.stop();
 });

@@ -33,10 +33,21 @@ export interface Instance {
 
 export class AlreadyRunningError extends Error {}
 
+function tryLockHome(home: string): (() => void) | undefined {
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    chmodSync(home, 0o700);
+    return tryLock(join(home, 'instance.lock'));
+  } catch (cause) {
+    throw new Error(
+      `Tandem cannot use ${home} as its data folder (${messageOf(cause)}). Fix that, or set TANDEM_HOME to another folder.`,
+      { cause },
+    );
+  }
+}
+
 function lockHome(home: string): () => void {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  chmodSync(home, 0o700);
-  const unlock = tryLock(join(home, 'instance.lock'));
+  const unlock = tryLockHome(home);
   if (!unlock) throw new AlreadyRunningError(`Tandem is already running with the data folder ${home}.`);
   return unlock;
 }
@@ -91,24 +102,29 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
     }
   };
 
-  await listeners.startLocal();
-  tryWriting('bin', () =>
-    writeLauncher(host, join(home, 'bin'), { runtime: process.execPath, script: join(build, 'main/cli.js') }),
-  );
-  const orphans = shells.endOrphans();
-  panes.restore();
-  void orphans.then((count) => {
-    if (count === 0) return;
-    const what = count === 1 ? '1 process' : `${count} processes`;
-    notices.post(
-      'orphans',
-      'info',
-      `Tandem did not shut down properly last time, and has ended ${what} left from then.`,
+  const start = async (): Promise<void> => {
+    await listeners.startLocal();
+    tryWriting('bin', () =>
+      writeLauncher(host, join(home, 'bin'), {
+        runtime: process.execPath,
+        script: join(build, 'main/cli.js'),
+      }),
     );
-  });
-  await followRemoteSettings(services, listeners);
-  const address = { url: listeners.url, key: services.credentials.ownerKey, pid: process.pid };
-  tryWriting('instance.json', () => writePrivateFile(instanceFile, JSON.stringify(address)));
+    const orphans = shells.endOrphans();
+    panes.restore();
+    void orphans.then((count) => {
+      if (count === 0) return;
+      const what = count === 1 ? '1 process' : `${count} processes`;
+      notices.post(
+        'orphans',
+        'info',
+        `Tandem did not shut down properly last time, and has ended ${what} left from then.`,
+      );
+    });
+    await followRemoteSettings(services, listeners);
+    const address = { url: listeners.url, key: services.credentials.ownerKey, pid: process.pid };
+    tryWriting('instance.json', () => writePrivateFile(instanceFile, JSON.stringify(address)));
+  };
 
   let stopping: Promise<void> | undefined;
   const stop = async (keep: readonly number[]): Promise<void> => {
@@ -121,11 +137,20 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
     unlock();
   };
   const instance: Instance = {
-    url: listeners.url,
+    get url() {
+      return listeners.url;
+    },
     services,
     dispatcher,
     stop: (keep = []) => (stopping ??= stop(keep)),
   };
+  try {
+    await start();
+  } catch (error) {
+    // The first failure is the one to report, whatever else goes wrong on the way out.
+    await Promise.allSettled([instance.stop()]);
+    throw error;
+  }
   return instance;
 }
 

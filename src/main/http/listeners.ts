@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import { type AddressInfo, isIPv6, type Socket } from 'node:net';
 import { messageOf, RequestError } from '@shared/errors';
 import { machineNames, networkAddresses } from '../devices/addresses';
 import { type Certificate, loadCertificate } from '../devices/certificate';
@@ -23,13 +23,22 @@ async function listenAgain(server: Server, host: string | undefined, lastPort: n
   });
 }
 
-function stop(server: Server): void {
-  server.close();
-  server.closeAllConnections();
+/** Gives the function that stops a server. Node's `closeAllConnections` misses those still in their TLS handshake. */
+function stopperOf(server: Server): () => void {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => {
+    sockets.add(socket);
+    socket.once('close', () => sockets.delete(socket));
+  });
+  return () => {
+    server.close();
+    server.closeAllConnections();
+    for (const socket of sockets) socket.destroy();
+  };
 }
 
 interface Remote {
-  server: Server;
+  stop(): void;
   port: number;
   /** The settings that it was started with. */
   host: string;
@@ -40,7 +49,8 @@ export class Listeners {
   url = '';
   readonly #routes: RoutesOptions;
   readonly #certificatePath: string;
-  #local: Server | undefined;
+  #stopLocal: (() => void) | undefined;
+  #stopped = false;
   #remote: Remote | undefined;
   #certificate: Promise<Certificate> | undefined;
   /** Starts and stops of the remote listener happen one at a time. */
@@ -57,8 +67,9 @@ export class Listeners {
 
   async startLocal(): Promise<void> {
     const { instance } = this.#routes.services.store;
-    this.#local = createServer(requestListener('local', this.#routes));
-    const localPort = await listenAgain(this.#local, '127.0.0.1', instance.record.localPort);
+    const server = createServer(requestListener('local', this.#routes));
+    this.#stopLocal = stopperOf(server);
+    const localPort = await listenAgain(server, '127.0.0.1', instance.record.localPort);
     instance.update({ localPort });
     this.url = `http://127.0.0.1:${localPort}`;
   }
@@ -84,15 +95,17 @@ export class Listeners {
   }
 
   async stop(): Promise<void> {
-    if (this.#local) stop(this.#local);
+    this.#stopped = true;
+    this.#stopLocal?.();
     await this.#turn;
-    if (this.#remote) stop(this.#remote.server);
+    this.#remote?.stop();
   }
 
   async #startRemote(): Promise<string> {
+    if (this.#stopped) throw new RequestError(409, 'Tandem is quitting.');
     const { 'remote.host': host, 'remote.port': wantedPort } = this.#routes.services.settings.values;
     if (this.#remote?.host !== host || this.#remote.wantedPort !== wantedPort) {
-      if (this.#remote) stop(this.#remote.server);
+      this.#remote?.stop();
       this.#remote = undefined;
       this.#remote = await this.#listenRemote(host, wantedPort);
     }
@@ -104,12 +117,13 @@ export class Listeners {
     const { instance } = this.#routes.services.store;
     const { pem } = await this.certificate();
     const server = createTlsServer({ key: pem, cert: pem }, requestListener('remote', this.#routes));
+    const stop = stopperOf(server);
     try {
       const port = wantedPort
         ? await listen(server, host || undefined, wantedPort)
         : await listenAgain(server, host || undefined, instance.record.remotePort);
       instance.update({ remotePort: port });
-      return { server, port, host, wantedPort };
+      return { stop, port, host, wantedPort };
     } catch (error) {
       throw new RequestError(
         409,
