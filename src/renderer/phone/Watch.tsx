@@ -5,6 +5,7 @@ import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'rea
 import type { Theme } from '@shared/themes';
 import { createTerminal, paint, xtermTheme } from '../terminal/xterm';
 import { type FeedStatus, follow } from './follow';
+import { pan } from './pan';
 
 const STATUS_WORDS: Record<FeedStatus, string> = {
   connecting: 'Connecting…',
@@ -23,19 +24,22 @@ interface Props {
 }
 
 export function Watch({ shell, label, theme, onRevoked }: Props): ReactNode {
+  const page = useRef<HTMLElement>(null);
+  const spacer = useRef<HTMLDivElement>(null);
   const host = useRef<HTMLDivElement>(null);
   const terminal = useRef<Terminal>(null);
   const [status, setStatus] = useState<FeedStatus>('connecting');
   const report = useEffectEvent((next: FeedStatus) => (next === 'revoked' ? onRevoked() : setStatus(next)));
 
   useEffect(() => {
-    if (!host.current) return undefined;
+    if (!page.current || !spacer.current || !host.current) return undefined;
     const view = createTerminal({ scrollback: SCROLLBACK_LINES, fontSize: 12, disableStdin: true });
     view.open(host.current);
     // A tap must not bring up a keyboard that can type nothing.
     view.textarea?.setAttribute('inputmode', 'none');
     terminal.current = view;
     const stop = new AbortController();
+    pan(view, page.current, spacer.current, stop.signal);
     const drained = (): Promise<void> => new Promise((resolve) => view.write('', resolve));
     void follow(shell, { event: (event) => paint(view, event), status: report }, drained, stop.signal);
     return () => {
@@ -68,8 +72,11 @@ export function Watch({ shell, label, theme, onRevoked }: Props): ReactNode {
           </a>
         </main>
       )}
-      <main className="phone-terminal" hidden={status === 'gone'}>
-        <div ref={host} />
+      <main className="phone-terminal" hidden={status === 'gone'} ref={page}>
+        <div>
+          <div className="phone-screen" ref={host} />
+          <div ref={spacer} />
+        </div>
       </main>
     </>
   );
