@@ -63,3 +63,9 @@ test("the README's curl example works when pasted into a pane", async ({ app }) 
   const shared = await app.focusedShell(pane);
   await app.shows(shared, /^hello from an agent$/m);
 });
+
+test("the API page's example opens a pane that runs", async ({ app }) => {
+  const script = /```sh\n(eval [^]*?)\n```/.exec(readFileSync(join(ROOT, 'docs/api.md'), 'utf8'))![1]!;
+  const { stdout } = await promisify(execFile)('bash', ['-c', script], { env: app.env });
+  await app.shows(JSON.parse(stdout).block_id, /load av/i);
+});
