@@ -257,3 +257,36 @@ test('a pane whose process failed stays, with its exit code and Restart; exit cl
   await app.enter('exit');
   await expect(app.page.getByText('No panes in this workspace')).toBeVisible();
 });
+
+test('what is typed straight after a shortcut goes to the shell that the shortcut leads to', async ({
+  app,
+}) => {
+  const first = await app.focusedShell();
+  // In one task, so that every key is pressed before the services can have answered.
+  await app.page.evaluate((mac) => {
+    const press = (init: KeyboardEventInit) =>
+      document.activeElement!.dispatchEvent(
+        new KeyboardEvent('keydown', { ...init, bubbles: true, cancelable: true }),
+      );
+    const key = (letter: string) => ({
+      key: letter,
+      code: `Key${letter.toUpperCase()}`,
+      keyCode: letter.toUpperCase().charCodeAt(0),
+    });
+    const mod = mac ? { metaKey: true } : { ctrlKey: true, shiftKey: true };
+    for (const [shortcut, line] of [
+      ['d', 'echo Split'],
+      ['j', 'echo Drawer'],
+    ] as const) {
+      press({ ...key(shortcut), ...mod });
+      for (const letter of line) press(key(letter));
+      press({ key: 'Enter', code: 'Enter', keyCode: 13 });
+    }
+  }, process.platform === 'darwin');
+
+  await expect(app.page.locator('.drawer .xterm-rows')).toContainText('Drawer');
+  const [, second] = (await app.owner.get('panes')).panes;
+  await app.shows(second.block_id, /^Split\n\$$/m);
+  await app.shows(second.shell_id, /^Drawer\n\$$/m);
+  expect((await app.shows(first, PROMPT)).trim()).toBe('$');
+});

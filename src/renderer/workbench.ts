@@ -62,8 +62,13 @@ export class Workbench {
     this.store.setState(changes);
   }
 
-  run(command: CommandId, pane = currentPane(this.state.app)): void {
-    void this.attempt(Promise.resolve(this.#actions[command](this, pane)));
+  run(command: CommandId, pane?: PaneState): void {
+    void this.perform(command, pane);
+  }
+
+  /** Runs a command, and resolves when its action has finished or failed. */
+  perform(command: CommandId, pane = currentPane(this.state.app)): Promise<unknown> {
+    return this.attempt(Promise.resolve(this.#actions[command](this, pane)));
   }
 
   nextViewNumber(): number {

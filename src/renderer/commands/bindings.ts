@@ -4,6 +4,7 @@ import type { UserKeys } from '@shared/settings/schema';
 import { type Bindings, bindingsFor, commandFor, shortcutLabel, shortcutOf } from '@shared/shortcuts';
 import type { AppState } from '@shared/state';
 import { useUi, type Workbench } from '../workbench';
+import { TypeAhead } from './type-ahead';
 
 /** Every key press and every label asks, and the state keeps the same `keys` object until one changes. */
 const known = new WeakMap<UserKeys, Bindings>();
@@ -25,15 +26,20 @@ export function useShortcutLabel(id: CommandId): string | undefined {
 
 /** Listens ahead of the terminals, which would otherwise send the keys to the shell. */
 export function listenForShortcuts(workbench: Workbench): void {
-  const listener = (event: KeyboardEvent): void => {
+  const typeAhead = new TypeAhead(workbench);
+  const take = (event: KeyboardEvent): boolean => {
+    if (typeAhead.hold(event)) return true;
     const { app, dialog } = workbench.state;
     const pressed = shortcutOf(event);
-    if (!pressed || dialog || event.isComposing || event.getModifierState('AltGraph')) return;
+    if (!pressed || dialog || event.isComposing || event.getModifierState('AltGraph')) return false;
     const id = commandFor(bindingsOf(app), pressed);
-    if (!id) return;
+    if (id) typeAhead.run(id);
+    return id !== undefined;
+  };
+  const listener = (event: KeyboardEvent): void => {
+    if (!take(event)) return;
     event.preventDefault();
     event.stopPropagation();
-    workbench.run(id);
   };
   window.addEventListener('keydown', listener, { capture: true });
 }

@@ -22,15 +22,15 @@ export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> 
   currentView(workbench)?.terminal.focus();
 }
 
-export function newTab(workbench: Workbench, from: PaneState | undefined): void {
+export async function newTab(workbench: Workbench, from: PaneState | undefined): Promise<void> {
   const size = estimateSize(workbench, '.stage', { width: 1, height: 1 });
-  workbench.act('panes.create', { view: 'term', from: from?.id, focus: true, ...size });
+  await workbench.ask('panes.create', { view: 'term', from: from?.id, focus: true, ...size });
 }
 
-export function split(workbench: Workbench, pane: PaneState, edge: Edge): void {
+export async function split(workbench: Workbench, pane: PaneState, edge: Edge): Promise<void> {
   const share = edge === 'right' ? { width: 0.5, height: 1 } : { width: 1, height: 0.5 };
   const size = estimateSize(workbench, paneSelector(pane), share);
-  workbench.act('panes.create', { view: 'term', from: pane.id, edge, focus: true, ...size });
+  await workbench.ask('panes.create', { view: 'term', from: pane.id, edge, focus: true, ...size });
 }
 
 export async function toggleZoom(workbench: Workbench, pane: PaneState): Promise<void> {
@@ -40,13 +40,13 @@ export async function toggleZoom(workbench: Workbench, pane: PaneState): Promise
 }
 
 /** An open drawer counts as a place between its pane and whatever is below. */
-export function focusToward(workbench: Workbench, pane: PaneState, edge: Edge): void {
+export async function focusToward(workbench: Workbench, pane: PaneState, edge: Edge): Promise<void> {
   const { state } = workbench;
   const inDrawer = drawerHasKeyboard(state, pane);
   if (pane.drawerOpen && pane.shell && edge === (inDrawer ? 'top' : 'bottom'))
     return setDrawerFocused(workbench, pane, !inDrawer);
   const tab = currentTab(state.app);
-  void goToPane(workbench, (tab && neighbour(tab.layout, pane.id, edge)) ?? pane.id);
+  await goToPane(workbench, (tab && neighbour(tab.layout, pane.id, edge)) ?? pane.id);
 }
 
 export function moveToward(workbench: Workbench, pane: PaneState, edge: Edge): void {
@@ -67,20 +67,20 @@ export function resizePane(workbench: Workbench, pane: PaneState, direction: 1 |
 }
 
 /** A negative index counts from the last tab. */
-export function goToTab(workbench: Workbench, index: number): void {
+export async function goToTab(workbench: Workbench, index: number): Promise<void> {
   const tab = currentWorkspace(workbench.state.app)?.tabs.at(index);
-  if (tab) void goToPane(workbench, tab.focused);
+  if (tab) await goToPane(workbench, tab.focused);
 }
 
-export function stepTab(workbench: Workbench, step: number): void {
+export function stepTab(workbench: Workbench, step: number): Promise<void> {
   const { tabs = [], activeTab } = currentWorkspace(workbench.state.app) ?? {};
-  goToTab(workbench, (tabs.findIndex(({ id }) => id === activeTab) + step) % tabs.length);
+  return goToTab(workbench, (tabs.findIndex(({ id }) => id === activeTab) + step) % tabs.length);
 }
 
-export function stepWorkspace(workbench: Workbench, step: number): void {
+export async function stepWorkspace(workbench: Workbench, step: number): Promise<void> {
   const { workspaces, activeWorkspace } = workbench.state.app;
   const next = workspaces.at(
     (workspaces.findIndex(({ id }) => id === activeWorkspace) + step) % workspaces.length,
   );
-  if (next) workbench.act('workspaces.update', { id: next.id, active: true });
+  if (next) await workbench.ask('workspaces.update', { id: next.id, active: true });
 }

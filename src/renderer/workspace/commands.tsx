@@ -40,7 +40,7 @@ function focusSidebar(workbench: Workbench): void {
 export const workspaceActions: Record<keyof typeof WORKSPACE_COMMANDS | keyof typeof QUIT_COMMAND, Action> = {
   'tab.new': newTab,
   'workspace.new': (workbench, pane) => workbench.set({ dialog: <WorkspaceDialog suggested={pane?.cwd} /> }),
-  'pane.reopen': (workbench) => workbench.act('panes.reopen', {}),
+  'pane.reopen': (workbench) => workbench.ask('panes.reopen', {}),
   'tab.rename': onCurrent(currentTab, renameTab),
   'tab.close': onCurrent(currentTab, closeTab),
   'workspace.edit': onCurrent(currentWorkspace, (workbench, workspace) =>
