@@ -156,6 +156,18 @@ test('Quit lists what is running and asks; the next start restores everything', 
   await expectRestored(app, before);
 });
 
+test('a request to quit from outside the window brings its question into view', async ({ app }) => {
+  await app.startProcess('608');
+  await app.electron.evaluate(({ app: electronApp, BrowserWindow }) => {
+    BrowserWindow.getAllWindows()[0]!.hide();
+    electronApp.quit();
+  });
+  const showing = () =>
+    app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.isVisible());
+  await expect.poll(showing).toBe(true);
+  await expect(app.page.getByRole('dialog', { name: 'Quit Tandem?' })).toBeVisible();
+});
+
 test('after kill -9 the next start restores everything, ends the orphans and says how many', async ({
   app,
 }) => {

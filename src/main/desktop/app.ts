@@ -46,9 +46,12 @@ async function run(options: InstanceOptions): Promise<void> {
   const quitNow = (): void => void instance.stop().finally(exit);
   /** The question is the page's to ask, but with nothing running there is no need to bring a window back for it. */
   const quit = (): void =>
-    void runningIn(panes.all, shells).then((running) =>
-      running.length > 0 ? window.run('app.quit') : quitNow(),
-    );
+    void runningIn(panes.all, shells).then((running) => {
+      if (running.length === 0) return quitNow();
+      // From the tray or dock, the window may be behind others or on another desktop.
+      window.show();
+      return window.run('app.quit');
+    });
 
   await app.whenReady();
   // Only now, because Chromium installs signal handlers of its own as it starts.
