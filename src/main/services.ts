@@ -5,6 +5,7 @@ import { Access } from './access/access';
 import { Credentials } from './access/credentials';
 import { Devices } from './devices/devices';
 import { Pairing } from './devices/pairing';
+import { History } from './history/history';
 import { Notices } from './notices';
 import { Claims } from './panes/claim';
 import { Panes } from './panes/panes';
@@ -42,6 +43,7 @@ export interface Services {
   panes: Panes;
   tracker: Tracker;
   claims: Claims;
+  history: History;
   devices: Devices;
   pairing: Pairing;
   access: Access;
@@ -103,6 +105,7 @@ export function createServices(options: ServicesOptions): Services {
     panes,
     devices,
     claims: new Claims({ host, store, shells, panes, tracker, changed }),
+    history: new History({ store, shells, panes, settings: () => settings.values }),
     pairing: new Pairing(Date.now),
     access: new Access(credentials, panes, devices),
     state: () => ({

@@ -5,6 +5,7 @@ import type { Bridge } from '@shared/bridge';
 import { App } from './App';
 import { ipcClient } from './client/ipc';
 import { listenForShortcuts } from './commands/bindings';
+import { historyActions } from './history/commands';
 import { settingsActions } from './settings/commands';
 import { terminalActions } from './terminal/commands';
 import { loadFont } from './terminal/xterm';
@@ -21,6 +22,7 @@ const stopWaiting = client.messages.on((first) => {
   const workbench = new Workbench(client, first.state, {
     ...workspaceActions,
     ...terminalActions,
+    ...historyActions,
     ...settingsActions,
   });
   listenForShortcuts(workbench);

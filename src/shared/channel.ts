@@ -1,6 +1,7 @@
 // The one stream between a workspace page and the services. It carries the state and every view's feed down, and
 // every view's keys up, in order. A view is a number that the page picks.
 import { z } from 'zod';
+import type { Actor } from './api/commands';
 import { Cells } from './api/declare';
 import type { Refusal } from './api/shells';
 import type { FeedEvent } from './feed';
@@ -37,7 +38,25 @@ export const UpMessage = z.discriminatedUnion('type', [
 ]);
 export type UpMessage = z.infer<typeof UpMessage>;
 
+/** What a view shows beside one command. */
+export interface CommandMark {
+  /** The same as in the history. */
+  id: number;
+  /** The prompt's row, from the top of the normal screen, so negative in the scrollback. */
+  line: number;
+  /** The start of the command. */
+  label: string;
+  by: Actor;
+  running: boolean;
+  exit_code: number | null;
+  duration_ms: number | null;
+}
+
 export type DownMessage =
   | { type: 'state'; state: AppState }
   | { type: 'feed'; view: number; event: FeedEvent }
+  /** All of a view's marks, placed on the screen that the feed's events before this one give. */
+  | { type: 'marks'; view: number; marks: CommandMark[] }
+  /** The stored history is different. */
+  | { type: 'history' }
   | { type: 'refused'; view: number; reason: Refusal };

@@ -1,6 +1,45 @@
+// Stored commands, the text of recent ones, and erasing.
 import type { historyOperations } from '@shared/api/history';
+import { RequestError } from '@shared/errors';
+import { clearHistory, eraseShell } from '../history/erase';
+import { readText } from '../shells/read';
 import type { Context, Handlers } from './handler';
 
-export function historyHandlers(_context: Context): Handlers<keyof typeof historyOperations> {
-  return {};
+export function historyHandlers(context: Context): Handlers<keyof typeof historyOperations> {
+  const { access, history } = context;
+  return {
+    'shells.commands': ({ id }, { caller }) => ({
+      commands: history.ofShell(access.shell(caller, id).shell.id),
+    }),
+    'shells.commandText'({ id, command_id }, { caller }) {
+      const { commands, output } = access.shell(caller, id).shell;
+      const wanted = command_id !== undefined;
+      const command = wanted
+        ? commands.recent.find((each) => history.idOf(each) === command_id)
+        : commands.last;
+      if (!command) {
+        throw new RequestError(
+          404,
+          wanted ? 'That command is no longer kept.' : 'Tandem has seen no command run in this shell.',
+        );
+      }
+      const { text, truncated } = readText(
+        output.log,
+        output.size,
+        command.start,
+        command.end ?? output.log.end,
+      );
+      return { command: command.text, output: text, truncated };
+    },
+    'shells.erase'({ id }, { caller }) {
+      const { pane, shell } = access.shell(caller, id);
+      eraseShell(context, pane, shell);
+      return {};
+    },
+    'history.search': (search) => history.search(search),
+    'history.clear'() {
+      clearHistory(context);
+      return {};
+    },
+  };
 }

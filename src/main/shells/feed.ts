@@ -14,7 +14,7 @@ export interface Resize {
 }
 
 export interface FeedSource {
-  readonly log: Pick<ShellLog, 'start' | 'end' | 'read'>;
+  readonly log: Pick<ShellLog, 'start' | 'end' | 'erasedTo' | 'read'>;
   readonly size: Size;
   /** The latest ones, oldest first. */
   readonly resizes: readonly Resize[];
@@ -27,6 +27,8 @@ export interface FeedSink {
   /** False while the reader has enough to do. Whoever owns the sink calls `pump` when that changes. */
   readonly ready: boolean;
   send(event: FeedEvent): void;
+  /** What has been sent so far gives exactly the screen as it is now. */
+  caughtUp?(): void;
   end(): void;
 }
 
@@ -74,6 +76,12 @@ export class Feed {
   repaint(): void {
     if (!this.#options.raw) this.#resync ??= {};
     this.pump();
+  }
+
+  /** The log has been erased. The snapshot goes out ready or not, so that no hidden view keeps the old text. */
+  startOver(): void {
+    this.#resync = { reason: 'gap' };
+    this.#catchUp();
   }
 
   /** The shell is going away. What is owed goes out first, ready or not, since the log will not be there later. */
@@ -126,6 +134,7 @@ export class Feed {
       this.#resizeSerial = resize.serial;
     }
     this.#sendUpTo(log.end);
+    this.#sink.caughtUp?.();
     if (exitCode === undefined || this.#exitSent) return;
     this.#exitSent = true;
     this.#sink.send({ type: 'exit', exit_code: exitCode });

@@ -15,6 +15,7 @@ export class ShellLog {
   /** Pages with bytes not yet stored. */
   readonly #unsaved = new Map<number, Buffer>();
   readonly #firstStored: number;
+  #erasedTo: number;
   #end: number;
   #timer: NodeJS.Timeout | undefined;
 
@@ -23,12 +24,18 @@ export class ShellLog {
     this.#store = store;
     const { start, end } = store.extent(id);
     this.#firstStored = start;
-    this.#end = end;
+    this.#erasedTo = store.erasedTo(id);
+    this.#end = Math.max(end, this.#erasedTo);
   }
 
   /** The oldest offset still kept. */
   get start(): number {
-    return Math.max(this.#firstStored, this.#end - LOG_BYTES);
+    return Math.max(this.#firstStored, this.#erasedTo, this.#end - LOG_BYTES);
+  }
+
+  /** Where the log last began afresh: 0, or its end when it was erased. */
+  get erasedTo(): number {
+    return this.#erasedTo;
   }
 
   get end(): number {
@@ -68,6 +75,13 @@ export class ShellLog {
     return stored;
   }
 
+  /** Drops every byte, and the checkpoint with them. Offsets go on from where they are. */
+  erase(): void {
+    this.#unsaved.clear();
+    this.#erasedTo = this.#end;
+    this.#store.erase(this.#id, this.#end);
+  }
+
   /** Stops the timer. Whatever was not flushed is not stored. */
   close(): void {
     clearTimeout(this.#timer);
@@ -84,6 +98,8 @@ export class ShellLog {
     if (existing) return existing;
     const page = Buffer.alloc(PAGE_BYTES);
     if (this.#end % PAGE_BYTES > 0) this.#store.page(this.#id, index)?.copy(page);
+    // While the disk refuses an erasure, the stored page still has what was erased.
+    page.fill(0, 0, Math.max(0, this.#erasedTo - index * PAGE_BYTES));
     this.#unsaved.set(index, page);
     this.#unsaved.delete(pageAt(this.start) - 1);
     return page;

@@ -76,6 +76,15 @@ export class Output implements FeedSource {
     }, RESIZE_SETTLE_MS);
   }
 
+  /** Writes `wipe`, which blanks the screen, and then drops the log and the checkpoint. */
+  erase(wipe: Buffer): void {
+    // Logged first, so that every offset given out so far is before the log's new start.
+    this.write(wipe);
+    this.log.erase();
+    this.#checkpointer.save();
+    for (const feed of this.#feeds) feed.startOver();
+  }
+
   end(exitCode: number): void {
     this.exitCode = exitCode;
     this.#pumpSoon();

@@ -4,7 +4,7 @@ import type { Size } from '@shared/size';
 import type { ShellLog } from './log';
 import { plainText } from './screen/plain-text';
 
-type Log = Pick<ShellLog, 'start' | 'end' | 'read'>;
+type Log = Pick<ShellLog, 'start' | 'end' | 'erasedTo' | 'read'>;
 
 const LINE_FEED = 0x0a;
 /** Enough for the usual 200 lines in one look. */
@@ -22,7 +22,7 @@ function fromCharacterStart(bytes: Buffer): Buffer {
 export function logTail(log: Log, limit: number): Buffer {
   const from = Math.max(log.start, log.end - limit);
   const bytes = log.read(from, log.end);
-  if (from === 0) return bytes;
+  if (from === log.erasedTo) return bytes;
   const lineEnd = bytes.subarray(0, LINE_SEARCH_BYTES).indexOf(LINE_FEED);
   return lineEnd < 0 ? fromCharacterStart(bytes) : bytes.subarray(lineEnd + 1);
 }
@@ -46,6 +46,18 @@ function lastLines(log: Log, since: number, count: number): { bytes: Buffer; tru
     if (start >= 0) return { bytes: bytes.subarray(start), truncated: true };
     if (from === floor) return { bytes: fromCharacterStart(bytes), truncated: floor > since };
   }
+}
+
+/** What a person saw of the log between two offsets, or of as much of its end as one read may take. */
+export function readText(
+  log: Log,
+  size: Size,
+  from: number,
+  to: number,
+): { text: string; truncated: boolean } {
+  const floor = Math.min(to, Math.max(from, log.start, to - READ_BYTES));
+  const text = plainText(fromCharacterStart(log.read(floor, to)), size);
+  return { text: text.replace(/\n$/, ''), truncated: floor > from };
 }
 
 export function readLog(

@@ -7,6 +7,8 @@ import { sqliteCode } from './open';
 
 /** Soon enough that little is at risk once space is freed, and no load while it is not. */
 const RETRY_MS = 1000;
+/** A purge rewrites the whole file, so one that fails is tried again less eagerly. */
+const PURGE_RETRY_MS = 10_000;
 
 /** Faults of the file or disk, as opposed to mistakes in a statement. */
 export function isStorageFault(error: unknown): boolean {
@@ -18,11 +20,14 @@ export function isStorageFault(error: unknown): boolean {
 export class Database {
   /** The cause when writing starts to fail, and nothing when it works again. */
   readonly trouble = new Signal<string | undefined>();
+  /** The last moment to write a backlog. */
+  readonly closing = new Signal();
   readonly #sqlite: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
   /** At most one change for each row, so it is bounded by the tables themselves. */
   readonly #waiting = new Map<string, () => void>();
   #retry: NodeJS.Timeout | undefined;
+  #purgeRetry: NodeJS.Timeout | undefined;
   #failing = false;
 
   constructor(sqlite: Sqlite.Database) {
@@ -48,10 +53,38 @@ export class Database {
     return !this.#retry && this.#commit(change);
   }
 
+  /**
+   * Rewrites the file and empties the WAL, so that neither holds a trace of any deleted row. `secure_delete` would
+   * not do: it slows every flood, and misses the copies left by rows that moved between pages.
+   * False if the disk refused; it is then tried until it works.
+   */
+  purge(): boolean {
+    clearTimeout(this.#purgeRetry);
+    const purged = this.#commit() && this.#rewrite();
+    this.#purgeRetry = purged ? undefined : setTimeout(() => this.purge(), PURGE_RETRY_MS);
+    return purged;
+  }
+
   close(): void {
-    this.#commit();
     clearTimeout(this.#retry);
+    this.#retry = undefined;
+    this.closing.emit();
+    if (this.#purgeRetry) this.purge();
+    else this.#commit();
+    clearTimeout(this.#retry);
+    clearTimeout(this.#purgeRetry);
     this.#sqlite.close();
+  }
+
+  #rewrite(): boolean {
+    try {
+      this.#sqlite.exec('VACUUM');
+      const busy = this.#sqlite.pragma('wal_checkpoint(TRUNCATE)', { simple: true });
+      return busy === 0;
+    } catch (error) {
+      if (isStorageFault(error)) return false;
+      throw error;
+    }
   }
 
   #commit(extra?: () => void): boolean {

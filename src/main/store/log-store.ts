@@ -32,6 +32,21 @@ export class LogStore {
       : { start: 0, end: 0 };
   }
 
+  /** The offset before which the log has been erased, or 0. */
+  erasedTo(id: ShellId): number {
+    const sql = 'SELECT log_erased_to AS offset FROM blocks WHERE id = ?';
+    return this.#database.all<{ offset: number }>(sql, id)[0]?.offset ?? 0;
+  }
+
+  /** Drops every page and the checkpoint. The log will go on from `end`. */
+  erase(id: ShellId, end: number): void {
+    this.#database.save(`log ${id}`, () => {
+      this.#database.run('DELETE FROM log_pages WHERE block_id = ?', id);
+      this.#database.run('DELETE FROM checkpoints WHERE block_id = ?', id);
+      this.#database.run('UPDATE blocks SET log_erased_to = ? WHERE id = ?', end, id);
+    });
+  }
+
   /** Nothing if the page is not stored or the disk cannot give it. */
   page(id: ShellId, page: number): Buffer | undefined {
     try {

@@ -47,6 +47,7 @@ export const MIGRATIONS: readonly string[] = [
     drawer_open INTEGER NOT NULL DEFAULT 0,
     drawer_ratio REAL,
     taken_over INTEGER NOT NULL DEFAULT 0,
+    log_erased_to INTEGER NOT NULL DEFAULT 0,
     CHECK ((kind = 'shared_shell') = (parent_id IS NOT NULL))
   ) STRICT;
   CREATE UNIQUE INDEX one_shared_shell_per_pane ON blocks (parent_id) WHERE kind = 'shared_shell';
@@ -65,6 +66,36 @@ export const MIGRATIONS: readonly string[] = [
     cols INTEGER NOT NULL,
     snapshot BLOB NOT NULL
   ) STRICT;
+
+  -- No foreign keys: a command outlives its shell and its pane.
+  CREATE TABLE commands (
+    id INTEGER PRIMARY KEY,
+    shell_id TEXT NOT NULL,
+    block_id TEXT NOT NULL,
+    pane_name TEXT NOT NULL,
+    command TEXT NOT NULL,
+    truncated INTEGER NOT NULL,
+    actor TEXT NOT NULL CHECK (actor IN ('human', 'agent', 'device')),
+    cwd TEXT NOT NULL,
+    exit_code INTEGER,
+    started_ms INTEGER NOT NULL,
+    duration_ms INTEGER
+  ) STRICT;
+  CREATE INDEX commands_by_shell ON commands (shell_id);
+
+  CREATE VIRTUAL TABLE command_index USING fts5 (
+    command, content = commands, content_rowid = id, tokenize = trigram, columnsize = 0
+  );
+  CREATE TRIGGER command_added AFTER INSERT ON commands BEGIN
+    INSERT INTO command_index (rowid, command) VALUES (new.id, new.command);
+  END;
+  CREATE TRIGGER command_changed AFTER UPDATE ON commands WHEN old.command <> new.command BEGIN
+    INSERT INTO command_index (command_index, rowid, command) VALUES ('delete', old.id, old.command);
+    INSERT INTO command_index (rowid, command) VALUES (new.id, new.command);
+  END;
+  CREATE TRIGGER command_deleted AFTER DELETE ON commands BEGIN
+    INSERT INTO command_index (command_index, rowid, command) VALUES ('delete', old.id, old.command);
+  END;
 
   CREATE TABLE markers (marker TEXT PRIMARY KEY) STRICT;
 

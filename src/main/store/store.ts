@@ -1,6 +1,7 @@
 import { BlockStore } from './block-store';
 import { Database } from './database';
 import { DeviceStore } from './device-store';
+import { HistoryStore } from './history-store';
 import { InstanceStore } from './instance-store';
 import { LogStore } from './log-store';
 import { MarkerStore } from './marker-store';
@@ -15,6 +16,7 @@ export interface Store {
   workspaces: WorkspaceStore;
   blocks: BlockStore;
   logs: LogStore;
+  history: HistoryStore;
   markers: MarkerStore;
   devices: DeviceStore;
 }
@@ -29,6 +31,7 @@ export function openStore(path: string): Store {
     workspaces: new WorkspaceStore(database),
     blocks: new BlockStore(database),
     logs: new LogStore(database),
+    history: new HistoryStore(database),
     markers: new MarkerStore(database),
     devices: new DeviceStore(database),
   };

@@ -14,17 +14,18 @@ export class Channel {
   readonly #services: Services;
   readonly #send: (message: DownMessage) => void;
   readonly #views = new Map<number, View>();
-  readonly #unsubscribe: Unsubscribe;
+  readonly #subscriptions: Unsubscribe[];
   #stateTimer: NodeJS.Timeout | undefined;
   #stateSentAt = -Infinity;
 
   constructor(services: Services, send: (message: DownMessage) => void) {
     this.#services = services;
     this.#send = send;
-    this.#unsubscribe = services.changed.on(() => {
+    const stopState = services.changed.on(() => {
       const wait = Math.max(0, this.#stateSentAt + STATE_INTERVAL_MS - performance.now());
       this.#stateTimer ??= setTimeout(() => this.#sendState(), wait);
     });
+    this.#subscriptions = [stopState, services.history.changed.on(() => send({ type: 'history' }))];
     this.#sendState();
   }
 
@@ -44,7 +45,13 @@ export class Channel {
         if (view || !shell || this.#views.size >= MAX_VIEWS) {
           return this.#send({ type: 'feed', view: id, event: { type: 'reset', reason: 'gone' } });
         }
-        this.#views.set(id, new View(shell, (event) => this.#send({ type: 'feed', view: id, event })));
+        this.#views.set(
+          id,
+          new View(shell, this.#services.history, {
+            feed: (event) => this.#send({ type: 'feed', view: id, event }),
+            marks: (marks) => this.#send({ type: 'marks', view: id, marks }),
+          }),
+        );
         return;
       }
       case 'detach':
@@ -66,7 +73,7 @@ export class Channel {
   }
 
   dispose(): void {
-    this.#unsubscribe();
+    for (const unsubscribe of this.#subscriptions) unsubscribe();
     clearTimeout(this.#stateTimer);
     for (const view of this.#views.values()) view.dispose();
     this.#views.clear();

@@ -1,25 +1,39 @@
-// The services' side of one of the owner's terminal views: its feed, its claim on the size, and its keys.
+// The services' side of one of the owner's terminal views: its feed and marks, its claim on the size, and its keys.
 import type { Refusal } from '@shared/api/shells';
+import type { CommandMark } from '@shared/channel';
 import type { FeedEvent } from '@shared/feed';
 import { KIB } from '@shared/limits';
 import type { Size } from '@shared/size';
+import type { History } from '../history/history';
 import type { Feed } from '../shells/feed';
 import { inputKind } from '../shells/gate';
 import type { Shell } from '../shells/shell';
 import { Burst } from './burst';
+import { MarkSender } from './mark-sender';
 
 /** Bytes that may be on their way to a view or waiting in it: a few milliseconds of parsing. */
 const UNACKNOWLEDGED_BYTES = 128 * KIB;
 
+export interface ViewSink {
+  feed(event: FeedEvent): void;
+  marks(marks: CommandMark[]): void;
+}
+
 export class View {
   readonly #shell: Shell;
   readonly #feed: Feed;
+  readonly #marks: MarkSender;
   readonly #burst = new Burst(() => performance.now());
   #unacknowledged = 0;
   #showing = false;
 
-  constructor(shell: Shell, send: (event: FeedEvent) => void) {
+  constructor(shell: Shell, history: History, sink: ViewSink) {
     this.#shell = shell;
+    this.#marks = new MarkSender(shell.commands, {
+      idOf: (command) => history.idOf(command),
+      send: (marks) => sink.marks(marks),
+      pump: () => this.#feed.pump(),
+    });
     // A hidden view is simply not ready. It costs nothing, and catches up when it shows again.
     const ready = (): boolean => this.#showing && this.#unacknowledged < UNACKNOWLEDGED_BYTES;
     this.#feed = shell.output.openFeed(
@@ -29,8 +43,10 @@ export class View {
         },
         send: (event) => {
           if ('data' in event) this.#unacknowledged += event.data.length;
-          send(event);
+          if (event.type === 'snapshot' || event.type === 'size') this.#marks.noteRepaint();
+          sink.feed(event);
         },
+        caughtUp: () => this.#marks.sendIfDue(),
         end: () => undefined,
       },
       { outlastsExit: true },
@@ -70,6 +86,7 @@ export class View {
 
   dispose(): void {
     this.hide();
+    this.#marks.dispose();
     this.#feed.close();
   }
 }

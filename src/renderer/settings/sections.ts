@@ -41,6 +41,7 @@ export const FIELDS: Record<SettingKey, Field> = {
   'shell.program': { section: 'shell', label: 'Program', placeholder: 'Your login shell' },
   'shell.args': { section: 'shell', label: 'Arguments', placeholder: 'None' },
   'shell.integration': { section: 'shell', label: 'Shell integration' },
+  'history.enabled': { section: 'shell', label: 'Keep history' },
   'editor.command': {
     section: 'editor',
     label: 'Editor command',

@@ -1,4 +1,4 @@
-// A shell's view in the page, with its find bar and the target of the link under the pointer.
+// A shell's view in the page, with its marks, its find bar and the target of the link under the pointer.
 import './terminal.css';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { Refusal } from '@shared/api/shells';
@@ -6,6 +6,7 @@ import type { ShellState } from '@shared/state';
 import { useUi, useWorkbench } from '../workbench';
 import { equip } from './equip';
 import { FindBar } from './FindBar';
+import { Gutter } from './Gutter';
 import type { HoveredLink } from './links';
 import { openTerminalMenu } from './mouse';
 import { useViewOptions } from './options';
@@ -64,6 +65,7 @@ export function TerminalSurface({ shell, label, showing, focused, onRefused }: P
         ref={host}
         onContextMenuCapture={(event) => view && openTerminalMenu(workbench, view.terminal, shell.id, event)}
       />
+      {view && <Gutter view={view} />}
       {view && <FindBar view={view} />}
       {link && (
         <div className="link-target" role="tooltip" data-edge={link.low ? 'top' : 'bottom'}>

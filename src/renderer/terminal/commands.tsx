@@ -5,6 +5,8 @@ import type { TERMINAL_COMMANDS } from '@shared/commands/terminal';
 import type { Action, Workbench } from '../workbench';
 import { currentView } from '../workspace/current';
 import { copySelection, requestPaste } from './clipboard';
+import { copyOutput } from './command-text';
+import { askToErase } from './erase';
 import type { TerminalView } from './terminal-view';
 import { setZoom, stepZoom } from './zoom';
 
@@ -32,6 +34,13 @@ function edit(action: EditAction, inTerminal?: (workbench: Workbench, terminal: 
   };
 }
 
+function onView(action: (workbench: Workbench, view: TerminalView) => unknown): Action {
+  return (workbench) => {
+    const view = targetView(workbench);
+    return view && action(workbench, view);
+  };
+}
+
 function zoom(step: number): Action {
   return ({ state }) => stepZoom(state.app.settings.values['font.size'], step);
 }
@@ -44,6 +53,10 @@ export const terminalActions: Record<keyof typeof TERMINAL_COMMANDS, Action> = {
   'edit.paste': edit('paste', requestPaste),
   'edit.selectAll': edit('selectAll', (_workbench, terminal) => terminal.selectAll()),
   'terminal.find': (workbench) => targetView(workbench)?.findWanted.emit(),
+  'terminal.copyOutput': onView((workbench, { shell }) => copyOutput(workbench, shell)),
+  'terminal.erase': onView((workbench, { shell }) => askToErase(workbench, shell)),
+  'terminal.previousCommand': (workbench) => targetView(workbench)?.marks.step(-1),
+  'terminal.nextCommand': (workbench) => targetView(workbench)?.marks.step(1),
   'font.larger': zoom(1),
   'font.smaller': zoom(-1),
   'font.reset': () => setZoom(0),

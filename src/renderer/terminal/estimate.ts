@@ -4,8 +4,8 @@ import { DEFAULT_APPEARANCE } from '@shared/themes';
 import type { Workbench } from '../workbench';
 import { clampCells } from './terminal-view';
 
-/** The padding, scroll bar, header and drawer bar around a terminal, erring on the side of too much. */
-const CHROME_PX = { width: 22, height: 64 };
+/** The gutter, scroll bar, header and drawer bar around a terminal, erring on the side of too much. */
+const CHROME_PX = { width: 42, height: 64 };
 
 /** For a share of the area that an element has now. */
 export function estimateSize(

@@ -1,13 +1,19 @@
 // The parts of xterm's private API that a view needs.
-import type { Terminal } from '@xterm/xterm';
+import type { IMarker, Terminal } from '@xterm/xterm';
 
 interface Core {
+  buffers: { normal: { addMarker(line: number): IMarker } };
   coreService: { kittyKeyboard: { flags: number } };
   _decorationService: { _decorations: { _getKey(decoration: object | undefined): number | undefined } };
 }
 
 function coreOf(terminal: Terminal): Core {
   return (terminal as Terminal & { _core: Core })._core;
+}
+
+/** `registerMarker` would mark the alternate screen while that shows. */
+export function markNormalLine(terminal: Terminal, line: number): IMarker {
+  return coreOf(terminal).buffers.normal.addMarker(line);
 }
 
 export function usesKittyKeys(terminal: Terminal): boolean {

@@ -6,6 +6,7 @@ import type { ShellId } from '@shared/ids';
 import { MAX_CELLS, MIN_CELLS } from '@shared/limits';
 import { Signal, type Unsubscribe } from '@shared/signal';
 import type { Client } from '../client/client';
+import { Marks } from './marks';
 import { Webgl } from './webgl';
 import { createTerminal, paint } from './xterm';
 
@@ -19,6 +20,8 @@ export const clampCells = (cells: number): number =>
 
 export class TerminalView {
   readonly terminal: Terminal;
+  readonly shell: ShellId;
+  readonly marks: Marks;
   /** Something that the person typed was dropped. */
   readonly refused = new Signal<Refusal>();
   /** The person asked for the find bar. */
@@ -34,9 +37,11 @@ export class TerminalView {
   constructor(host: HTMLElement, client: Client, view: number, shell: ShellId, options: ViewOptions) {
     this.#client = client;
     this.#view = view;
+    this.shell = shell;
     const terminal = (this.terminal = createTerminal(options));
     terminal.loadAddon(this.#fit);
     terminal.open(host);
+    this.marks = new Marks(terminal);
     this.#webgl = new Webgl(terminal, () => this.#measureSoon());
 
     terminal.onData((data) => client.send({ type: 'input', view, data }));
@@ -50,6 +55,7 @@ export class TerminalView {
       client.messages.on((message) => {
         if (!('view' in message) || message.view !== view) return;
         if (message.type === 'refused') this.refused.emit(message.reason);
+        else if (message.type === 'marks') this.marks.place(message.marks);
         else paint(terminal, message.event, (bytes) => client.send({ type: 'ack', view, bytes }));
       }),
     );

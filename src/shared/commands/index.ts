@@ -1,6 +1,6 @@
 // Every command of the interface, declared once. The palette, the menus and the key bindings all come from here.
 import { SETTINGS_COMMANDS } from './settings';
-import { TERMINAL_COMMANDS } from './terminal';
+import { HISTORY_COMMANDS, TERMINAL_COMMANDS } from './terminal';
 import { QUIT_COMMAND, WORKSPACE_COMMANDS } from './workspace';
 
 export type { Command, MenuName } from './command';
@@ -8,6 +8,7 @@ export type { Command, MenuName } from './command';
 export const COMMANDS = {
   ...WORKSPACE_COMMANDS,
   ...TERMINAL_COMMANDS,
+  ...HISTORY_COMMANDS,
   ...SETTINGS_COMMANDS,
   ...QUIT_COMMAND,
 };

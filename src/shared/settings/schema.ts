@@ -31,6 +31,10 @@ export const Settings = z.object({
     .boolean()
     .default(true)
     .describe('Adds hooks to your own panes, for command marks and history. Shared shells always have them.'),
+  'history.enabled': z
+    .boolean()
+    .default(true)
+    .describe('Stores each command, with who ran it and how it ended. Turning it off keeps what is stored.'),
   'terminal.scrollback': z.int().min(0).max(100_000).default(5000).describe('Lines kept above the screen.'),
   'terminal.screenReader': z
     .boolean()

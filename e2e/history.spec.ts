@@ -1,0 +1,216 @@
+// Command marks, the history view, and erasing.
+import { AxeBuilder } from '@axe-core/playwright';
+import type { Locator } from '@playwright/test';
+import { type App, PROMPT } from './support/app';
+import { expect, test } from './support/fixtures';
+
+const clipboardOf = (app: App) => () => app.electron.evaluate(({ clipboard }) => clipboard.readText());
+const markOf = (app: App, name: string | RegExp) => app.page.locator('.gutter').getByRole('button', { name });
+const rowsOf = (app: App) => app.page.getByRole('grid').getByRole('row');
+
+/** Types a command at the keyboard, and waits for its end. */
+async function run(app: App, shell: string, command: string): Promise<void> {
+  await app.enter(command);
+  await expect
+    .poll(async () => (await app.owner.get(`shells/${shell}/commands`)).commands.at(-1))
+    .toMatchObject({ command, running: false });
+}
+
+/** Waits until a mark is level with the row that has this text. */
+async function expectBeside(mark: Locator, text: string): Promise<void> {
+  const rowText = () =>
+    mark.evaluate((element) => {
+      const { top } = element.getBoundingClientRect();
+      const rows = [...element.closest('.surface')!.querySelectorAll('.xterm-rows > div')];
+      return rows.find((row) => Math.abs(row.getBoundingClientRect().top - top) < 2)?.textContent.trim();
+    });
+  await expect.poll(rowText).toBe(text);
+}
+
+/** The agent of a terminal pane runs commands in its drawer, which stays folded. */
+async function runAsAgent(app: App, pane: string, commands: string[]): Promise<string> {
+  const agent = await app.agentOf(pane);
+  const { shell_id } = await agent.post('ptyshell/create');
+  await app.shows(shell_id, PROMPT);
+  for (const command of commands) {
+    await agent.post('ptyshell/input', { shell_id, text: command, keys: ['enter'] });
+    await expect
+      .poll(async () => (await app.owner.get(`shells/${shell_id}/commands`)).commands.at(-1))
+      .toMatchObject({ command, running: false });
+  }
+  await agent.post('ptyshell/stop', { shell_id });
+  return shell_id;
+}
+
+test('a mark stays beside its command through scrolling, a resize, a reload and a full-screen program', async ({
+  app,
+}) => {
+  const shell = await app.focusedShell();
+  await run(app, shell, 'seq 100');
+  await run(app, shell, "printf '%0300d\\n' 1");
+  await run(app, shell, 'false');
+  const mark = markOf(app, /^false: Failed with exit code 1, run by you/);
+  await expectBeside(mark, '$ false');
+  await run(app, shell, 'seq 3');
+  await expectBeside(mark, '$ false');
+  await app.resizeWindow(800, 600);
+  await expectBeside(mark, '$ false');
+  await app.page.reload();
+  await expectBeside(mark, '$ false');
+
+  await app.focusedShell();
+  await app.enter('read; tput smcup; read; tput rmcup');
+  await expect(markOf(app, /^read.*: Running/)).toBeVisible();
+  await app.enter('');
+  await expect(app.page.locator('.mark')).toHaveCount(0);
+  await app.page.reload();
+  await expect(app.page.locator('.xterm-helper-textarea')).toBeFocused();
+  await app.enter('');
+  await expectBeside(mark, '$ false');
+
+  await run(app, shell, 'seq 400000');
+  await run(app, shell, 'true');
+  await expectBeside(markOf(app, /^true: Succeeded/), '$ true');
+  await expect(app.page.locator('.mark')).toHaveCount(1);
+});
+
+test('the keys go from command to command, and a mark copies its command and output', async ({ app }) => {
+  const shell = await app.focusedShell();
+  for (const command of ['echo one; echo two', 'seq 200', 'echo last']) await run(app, shell, command);
+  await expect(markOf(app, /^echo last: Succeeded/)).toBeVisible();
+  const current = app.page.locator('[data-current] .mark');
+  for (const row of ['$ echo last', '$ seq 200', '$ echo one; echo two']) {
+    await app.shortcut('PageUp');
+    await expectBeside(current, row);
+  }
+  for (const [item, text] of [
+    ['Copy Output', 'one\ntwo'],
+    ['Copy Command', 'echo one; echo two'],
+  ]) {
+    await current.click();
+    await app.page.getByRole('menuitem', { name: item }).click();
+    await expect.poll(clipboardOf(app)).toBe(text);
+  }
+  for (const row of ['$ seq 200', '$ echo last']) {
+    await app.shortcut('PageDown');
+    await expectBeside(current, row);
+  }
+  await app.shortcut('PageDown');
+  await expect(current).toHaveCount(0);
+  await app.command("Copy Last Command's Output");
+  await expect.poll(clipboardOf(app)).toBe('last');
+});
+
+test('the history searches, filters and copies, and goes to a command in a folded drawer of another tab', async ({
+  app,
+}) => {
+  const { page } = app;
+  const pane = await app.focusedShell();
+  const shared = await runAsAgent(app, pane, ['echo push --force', 'seq 200', 'ls /missing']);
+  await app.shortcut('T');
+  await run(app, await app.focusedShell(pane), 'false prepush');
+
+  await app.shortcut('Y');
+  await expect(rowsOf(app)).toHaveCount(5);
+  await page.getByRole('button', { name: 'Failed', exact: true }).click();
+  await expect(rowsOf(app)).toContainText(['false prepush', 'ls /missing']);
+  await page.getByRole('button', { name: 'Agents' }).click();
+  await expect(rowsOf(app)).toHaveText([/^2ls \/missingbash drawer·~Agent/]);
+  await page.getByRole('button', { name: 'Anyone' }).click();
+  await page.getByRole('button', { name: 'Failed', exact: true }).click();
+  await page.getByRole('combobox').fill('"(*');
+  await expect(page.getByText('No command matches')).toBeVisible();
+  await page.getByRole('combobox').fill('push');
+  await expect(rowsOf(app)).toHaveCount(2);
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Shift+Enter');
+  await expect.poll(clipboardOf(app)).toBe('echo push --force');
+
+  await page.keyboard.press('Enter');
+  await expect(page.locator(`[data-shell="${shared}"] textarea`)).toBeFocused();
+  await expectBeside(markOf(app, /^echo push.*run by the agent/), '$ echo push --force');
+});
+
+test('the history pages, follows new commands, names a closed pane, and is cleared after asking', async ({
+  app,
+}) => {
+  const { page } = app;
+  await app.shortcut('Y');
+  await expect(page.getByText('No commands yet')).toBeVisible();
+  const { block_id: other } = await app.owner.post('panes', { view: 'term' });
+  await app.shows(other, PROMPT);
+  const text = Array.from({ length: 110 }, (_, index) => `: ${index}\r`).join('');
+  await app.owner.post(`shells/${other}/keys`, { text });
+  await expect(rowsOf(app).first()).toContainText(': 109');
+  await expect(rowsOf(app)).toHaveCount(100);
+  await rowsOf(app).last().scrollIntoViewIfNeeded();
+  await expect(rowsOf(app)).toHaveCount(110);
+
+  await app.owner.delete(`panes/${other}`);
+  await expect(rowsOf(app).last()).toContainText('closed');
+  await rowsOf(app).last().click();
+  await expect(page.getByText('That pane is closed.')).toBeVisible();
+
+  await page.getByRole('button', { name: 'Clear…' }).click();
+  expect((await app.owner.post('history/search')).commands).not.toEqual([]);
+  await page.getByRole('button', { name: 'Clear history' }).click();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  app.writeSettings({ 'history.enabled': false });
+  await app.shortcut('Y');
+  await expect(page.getByText('Nothing is stored')).toBeVisible();
+  await page.getByRole('button', { name: 'Turn on' }).click();
+  await expect(page.getByText('No commands yet')).toBeVisible();
+});
+
+test('Erase Output asks, and then leaves only a working prompt', async ({ app }) => {
+  const shell = await app.focusedShell();
+  await run(app, shell, 'yes hunter2 | head -n 100');
+  await run(app, shell, 'echo hunter2');
+  await app.page.locator('.surface-host').click({ button: 'right' });
+  await app.page.getByRole('menuitem', { name: 'Erase Output…' }).click();
+  await expect(app.drawn(shell)).toContainText('hunter2');
+  await app.page.getByRole('button', { name: 'Erase', exact: true }).click();
+  await expect(app.drawn(shell)).toHaveText('$');
+  await expect(app.page.locator('.mark')).toHaveCount(0);
+  await app.focusedShell();
+  await run(app, shell, 'echo again');
+  await expectBeside(markOf(app, /^echo again: Succeeded/), '$ echo again');
+});
+
+test('axe finds nothing wrong with the marks or the history, dark or light, small or large', async ({
+  app,
+}, info) => {
+  test.setTimeout(180_000);
+  const { page } = app;
+  const pane = await app.focusedShell();
+  await runAsAgent(app, pane, ['cd /usr/share', 'ls /missing', 'echo migrated 3 tables']);
+  for (const command of ['echo hello', 'no-such-program', `true ${'--a-long-option '.repeat(9)}end`])
+    await run(app, pane, command);
+  await app.enter('sleep 600');
+  await app.shortcut('J');
+  await expect(markOf(app, /^ls \/missing/)).toBeVisible();
+  await app.shortcut('PageUp');
+
+  const inspect = async (name: string, selector: string) => {
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await page.emulateMedia({ colorScheme });
+      await expect(page.locator('html')).toHaveAttribute('data-scheme', colorScheme);
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze();
+      expect
+        .soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)))
+        .toEqual([]);
+      await page.screenshot({ path: info.outputPath(`${name}-${colorScheme}.png`) });
+    }
+  };
+  for (const [width, height] of [
+    [800, 600],
+    [1920, 1080],
+  ] as const) {
+    await app.resizeWindow(width, height);
+    await inspect(`marks-${width}`, '.gutter');
+    await app.shortcut('Y');
+    await expect(rowsOf(app)).toHaveCount(8);
+    await inspect(`history-${width}`, '.history');
+    await page.keyboard.press('Escape');
+  }
+});

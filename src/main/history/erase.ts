@@ -1,0 +1,52 @@
+// Erasing for good: a shell's output and commands, or the whole history.
+import { rmSync } from 'node:fs';
+import { RequestError } from '@shared/errors';
+import type { Pane } from '../panes/pane';
+import type { Panes } from '../panes/panes';
+import type { Shell } from '../shells/shell';
+import type { Store } from '../store/store';
+import type { History } from './history';
+import { wipeFor } from './wipe';
+
+interface Keepers {
+  store: Store;
+  panes: Panes;
+  history: History;
+}
+
+/** Bracketed paste gives away a line editor where there are no marks, as in a nested shell. */
+function isEditingLine({ running, commands, output }: Shell): boolean {
+  const atPrompt = commands.phase === 'prompt' || commands.phase === 'continuation';
+  return running && (atPrompt || output.screen.modes.bracketedPaste);
+}
+
+/** The file holds an agent's last command. One that is on its way to the shell still needs it. */
+function removeCommandFile(shell: Shell | undefined): void {
+  if (shell?.integration && !shell.commands.sending) rmSync(shell.integration.commandFile, { force: true });
+}
+
+function purge({ database }: Store): void {
+  if (database.purge()) return;
+  throw new RequestError(
+    500,
+    'The text is still in the database, because the disk is full or another program has the file open. ' +
+      'Tandem keeps trying to remove it for as long as it runs.',
+  );
+}
+
+export function eraseShell({ store, panes, history }: Keepers, pane: Pane, shell: Shell): void {
+  const { commands, output } = shell;
+  const kept = isEditingLine(shell) ? { outputEnd: commands.last?.marks.end } : undefined;
+  output.erase(wipeFor(output.screen, kept));
+  commands.forget();
+  history.forget(pane.id, shell.id);
+  removeCommandFile(shell);
+  if (shell === pane.shell) panes.update(pane, { offer: null, running: null });
+  purge(store);
+}
+
+export function clearHistory({ store, panes, history }: Keepers): void {
+  history.forgetAll();
+  for (const pane of panes.all) removeCommandFile(pane.sharedShell);
+  purge(store);
+}

@@ -1,0 +1,18 @@
+// Copying a command or its output. Both come from the services, whose log has more than the scrollback.
+import type { ShellId } from '@shared/ids';
+import type { Workbench } from '../workbench';
+import { writeClipboard } from './clipboard';
+
+/** With no id, the last command's. */
+export async function copyOutput(workbench: Workbench, shell: ShellId, id?: number): Promise<void> {
+  const text = await workbench.ask('shells.commandText', { id: shell, command_id: id });
+  if (!text) return;
+  writeClipboard(workbench, text.output);
+  if (text.truncated)
+    workbench.set({ error: 'That output is too long to copy whole, so only its end was copied.' });
+}
+
+export async function copyCommand(workbench: Workbench, shell: ShellId, id: number): Promise<void> {
+  const text = await workbench.ask('shells.commandText', { id: shell, command_id: id });
+  if (text) writeClipboard(workbench, text.command);
+}

@@ -1,0 +1,108 @@
+// Where a view's commands are, and moving among them. xterm's markers follow each through scrolling.
+import type { IMarker, Terminal } from '@xterm/xterm';
+import type { CommandMark } from '@shared/channel';
+import { Signal } from '@shared/signal';
+import { markNormalLine } from './internals';
+
+/** Not an empty string, at which xterm stops when a resize flushes its queue. */
+const NO_BYTES = new Uint8Array();
+
+export interface VisibleMark {
+  mark: CommandMark;
+  /** From the top of the viewport. */
+  row: number;
+  /** It is the one that the person went to. */
+  current: boolean;
+}
+
+interface Placed {
+  mark: CommandMark;
+  marker: IMarker;
+}
+
+export class Marks {
+  /** `visible` may be different. */
+  readonly changed = new Signal();
+  readonly #terminal: Terminal;
+  /** From the top down. */
+  #placed: Placed[] = [];
+  #current: number | undefined;
+  /** The current mark has not arrived yet, and is to be scrolled to when it does. */
+  #awaited = false;
+
+  constructor(terminal: Terminal) {
+    this.#terminal = terminal;
+    // Once a frame at most, however much scrolls.
+    terminal.onRender(() => this.changed.emit());
+    terminal.onKey(() => this.#leave());
+  }
+
+  get visible(): VisibleMark[] {
+    const { viewportY } = this.#terminal.buffer.normal;
+    return this.#live
+      .filter(({ marker }) => this.#inView(marker))
+      .map(({ mark, marker }) => ({
+        mark,
+        row: marker.line - viewportY,
+        current: mark.id === this.#current,
+      }));
+  }
+
+  /** Replaces every mark, once the bytes that came before these have been parsed. */
+  place(marks: CommandMark[]): void {
+    this.#terminal.write(NO_BYTES, () => {
+      for (const { marker } of this.#placed) marker.dispose();
+      const { baseY } = this.#terminal.buffer.normal;
+      // Commands that were pasted together share a prompt, which shows the last.
+      const byLine = new Map(marks.map((mark) => [baseY + mark.line, mark]));
+      this.#placed = [...byLine]
+        .filter(([line]) => line >= 0)
+        .toSorted(([a], [b]) => a - b)
+        .map(([line, mark]) => ({ mark, marker: markNormalLine(this.#terminal, line) }));
+      if (this.#awaited && this.#current !== undefined) this.goTo(this.#current);
+      this.changed.emit();
+    });
+  }
+
+  /** Scrolls to a command, if it is still in the scrollback. */
+  goTo(id: number): void {
+    const found = this.#live.find(({ mark }) => mark.id === id);
+    this.#current = id;
+    this.#awaited = !found;
+    if (found) this.#terminal.scrollToLine(found.marker.line);
+    this.changed.emit();
+  }
+
+  /** Goes to the command before or after the current one. After the last comes the prompt. */
+  step(direction: 1 | -1): void {
+    const live = this.#live;
+    const { baseY, viewportY, cursorY } = this.#terminal.buffer.normal;
+    const current = live.find(({ mark, marker }) => mark.id === this.#current && this.#inView(marker));
+    const from = current?.marker.line ?? (viewportY < baseY ? viewportY : baseY + cursorY);
+    const target =
+      direction < 0
+        ? live.findLast(({ marker }) => marker.line < from)
+        : live.find(({ marker }) => marker.line > from);
+    if (target) this.goTo(target.mark.id);
+    else if (direction > 0) {
+      this.#terminal.scrollToBottom();
+      this.#leave();
+    }
+  }
+
+  get #live(): Placed[] {
+    if (this.#terminal.buffer.active.type === 'alternate') return [];
+    return this.#placed.filter(({ marker }) => !marker.isDisposed);
+  }
+
+  #inView({ line }: IMarker): boolean {
+    const { viewportY } = this.#terminal.buffer.normal;
+    return line >= viewportY && line < viewportY + this.#terminal.rows;
+  }
+
+  #leave(): void {
+    if (this.#current === undefined) return;
+    this.#current = undefined;
+    this.changed.emit();
+  }
+}
