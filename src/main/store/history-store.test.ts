@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { PaneId, ShellId } from '@shared/ids';
 import { type CommandRecord, HISTORY_ROWS } from './history-store';

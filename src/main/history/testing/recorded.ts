@@ -23,7 +23,7 @@ export function driver(tandem: TestTandem, id: ShellId) {
   return {
     prompt,
     /** Types a command, and waits for the prompt after it. */
-    async run(line: string): Promise<void> {
+    run: async (line: string): Promise<void> => {
       await prompt();
       const before = commands().last;
       await tandem.type(id, `${line}\r`);
