@@ -54,13 +54,13 @@ test.each([
   expect(storeWith(COMMANDS).find(query)).toEqual(expected.map((index) => COMMANDS[index]));
 });
 
-test('any text finds the command that is that text', () => {
+test('any text finds the command that is that text', async () => {
   const { history, find } = storeWith([]);
   const text = fc.oneof(
     fc.string({ unit: 'binary' }),
     fc.string({ unit: fc.constantFrom(...'"\'*^:(){}-+\\ aN'.split('')) }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(text, (command) => {
       history.write([record(command, 0)]);
       expect(find(command)).toHaveLength(1);
