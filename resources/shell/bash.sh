@@ -38,7 +38,7 @@ __tandem_first=__tandem_on_end __tandem_last=__tandem_on_prompt
 __tandem_ended=
 
 function __tandem_mark {
-  builtin local text=${2-}
+  builtin local text="${2-}"
   text=${text//%/%25} text=${text//$'\n'/%0A} text=${text//$'\a'/%07} text=${text//$'\e'/%1B}
   builtin printf '\e]133;%s;tandem=%s;%s\a' "$1" "$__tandem_nonce" "$text" >/dev/tty
 }
@@ -61,10 +61,8 @@ function __tandem_on_end {
 function __tandem_on_prompt {
   [[ -n $__tandem_ended ]] || __tandem_mark D ";$PWD"
   __tandem_ended=
-  # An agent's command may have sourced a script that set this, and the person's next typo would end the shell.
-  [[ -n ${__tandem_code-} ]] && builtin set +e
-  __tandem_code=
   __tandem_hook
+  builtin shopt -q promptvars || __tandem_mark B
 }
 
 function __tandem_hook {
@@ -75,8 +73,6 @@ function __tandem_hook {
     [[ $PS1 == "$start"*"$end" ]] || PS1=${PS1//"$start"} PS1=$start${PS1//"$end"}$end
     [[ $PS2 == *"$more" ]] || PS2=${PS2//"$more"}$more
     [[ $PS0 == *"$run" ]] || PS0=${PS0//"$run"}$run
-  else
-    __tandem_mark B
   fi
 
   if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
@@ -99,7 +95,7 @@ function __tandem_hook {
 function __tandem_load {
   __tandem_status=$? __tandem_flags=$-
   builtin set +x
-  IFS= builtin read -r -d '' __tandem_code <"$__tandem_file"
+  { IFS= builtin read -r __tandem_code; IFS= builtin read -r -d '' __tandem_command; } <"$__tandem_file" || :
   if [[ -o history && ${HISTCONTROL-} != *ignore[sb]* ]] && HISTTIMEFORMAT= builtin history 1 >|"$__tandem_file"; then
     builtin local number line
     IFS=' ' builtin read -r number line <"$__tandem_file"
@@ -114,6 +110,15 @@ function __tandem_resume {
   builtin return "$__tandem_status"
 }
 
+# Just after it, puts back the hooks if it removed them, and keeps its status.
+function __tandem_finish {
+  __tandem_status=$?
+  __tandem_hook
+  # It may have sourced a script that set this, and the person's next typo would end the shell.
+  builtin set +e
+  builtin return "$__tandem_status"
+}
+
 function __tandem_on_question {
   { __tandem_mark Q "${#READLINE_LINE}"; } 2>/dev/null
 }
@@ -121,9 +126,10 @@ function __tandem_on_question {
 # bash 3 has no READLINE_LINE and no PS0. Tandem then counts keystrokes, and takes Enter as a command's start.
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && [[ -o emacs || -o vi ]]; then
   for __tandem_map in emacs vi-insert vi-command; do
-    builtin bind -m "$__tandem_map" -x '"\e[5741~": __tandem_on_question'
+    builtin bind -m "$__tandem_map" -x '"\C-^": __tandem_on_question'
   done
   builtin unset __tandem_map
+  builtin bind -m vi-command '"\e[200~": bracketed-paste-begin'
   __tandem_mark H 'starts drafts'
 else
   __tandem_mark H

@@ -37,7 +37,7 @@ function __tandem_hook --on-event fish_prompt
         end
     end
     for mode in default insert visual replace replace_one
-        bind -M $mode \e\[5741~ __tandem_on_question
+        bind -M $mode \x1e __tandem_on_question
     end
 end
 
@@ -49,7 +49,10 @@ end
 # Fetches an agent's command, for the `eval` that follows it on the same line.
 function __tandem_load
     set -g __tandem_status $status
-    read -gz __tandem_code <$__tandem_file
+    begin
+        read -g __tandem_code
+        read -gz __tandem_command
+    end <$__tandem_file
     __tandem_mark R
 end
 

@@ -42,11 +42,13 @@ function global:__tandem_hook {
 
 # Runs an agent's command. It is dot-sourced, so that variables last.
 function global:__tandem_run {
+    $global:__tandem.PagerNames, $global:__tandem.Command = [IO.File]::ReadAllText($global:__tandem.File) -split "`n", 2
+    # Elsewhere Tandem shows the command itself.
+    if ($env:OS -eq 'Windows_NT') { Write-Host $global:__tandem.Command }
     __tandem_mark R
-    $global:__tandem.Command = [IO.File]::ReadAllText($global:__tandem.File)
     $global:__tandem.Outcome = $null
     $global:__tandem.Pagers = @{}
-    foreach ($__tandem_name in $args) {
+    foreach ($__tandem_name in -split $global:__tandem.PagerNames) {
         $global:__tandem.Pagers[$__tandem_name] = [Environment]::GetEnvironmentVariable($__tandem_name)
         Set-Item "env:$__tandem_name" 'cat'
     }

@@ -4,6 +4,9 @@ __tandem_nonce=$TANDEM_NONCE __tandem_file=$TANDEM_COMMAND_FILE
 case :$PATH: in *":$TANDEM_BIN:"*) ;; *) PATH=$TANDEM_BIN:$PATH ;; esac
 if [ -n "${TANDEM_USER_ENV+set}" ]; then ENV=$TANDEM_USER_ENV; else unset ENV; fi
 unset TANDEM_NONCE TANDEM_COMMAND_FILE TANDEM_BIN TANDEM_LOGIN TANDEM_USER_ENV TANDEM_SCRIPTS
+__tandem_newline='
+
+'
 if [ -r "${ENV-}" ]; then . "$ENV"; fi
 
 # A prompt gets the nonce from a variable that is not exported. So a nested shell that inherits PS1 prints no marks,
@@ -22,7 +25,7 @@ __tandem_hook() {
 # Fetches an agent's command, for the `eval` that follows it on the same line.
 __tandem_load() {
   __tandem_status=$?
-  __tandem_code=$(command cat "$__tandem_file")
+  { IFS= read -r __tandem_code; __tandem_command=$(command -p cat); } <"$__tandem_file"
   printf '\033]133;R;tandem=%s;\007' "$__tandem_nonce" >/dev/tty
 }
 

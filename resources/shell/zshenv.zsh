@@ -3,6 +3,8 @@
 if [[ -n ${TANDEM_USER_ZDOTDIR+set} ]]; then ZDOTDIR=$TANDEM_USER_ZDOTDIR; else builtin unset ZDOTDIR; fi
 builtin typeset -g __tandem_nonce=$TANDEM_NONCE __tandem_file=$TANDEM_COMMAND_FILE __tandem_bin=$TANDEM_BIN
 builtin typeset -g __tandem_code= __tandem_greeted=
+# The person's pagers during an agent's command: "=value", or empty for one that was not set.
+builtin typeset -gA __tandem_pagers
 builtin unset TANDEM_NONCE TANDEM_COMMAND_FILE TANDEM_BIN TANDEM_LOGIN TANDEM_USER_ZDOTDIR TANDEM_SCRIPTS
 
 # Each hook's errors go nowhere, which also keeps it out of `set -x`.
@@ -37,9 +39,20 @@ function __tandem_on_end {
   # An agent's command may have sourced a script that set this, and the person's next typo would end the shell.
   [[ -n $__tandem_code ]] && builtin unsetopt err_exit
   __tandem_code=
+  __tandem_restore_pagers
   __tandem_hook
   __tandem_mark D "$code;$PWD"
 } 2>/dev/null
+
+function __tandem_restore_pagers {
+  builtin emulate -L zsh
+  local name value
+  for name value in "${(@kv)__tandem_pagers}"; do
+    [[ ${(P)name-} == cat ]] || builtin continue
+    if [[ -n $value ]]; then builtin export "$name=${value#=}"; else builtin unset $name; fi
+  done
+  __tandem_pagers=()
+}
 
 # Themes and plug-ins replace hooks and key maps whenever they like, so ours are put back at every prompt.
 function __tandem_hook {
@@ -58,7 +71,7 @@ function __tandem_hook {
   [[ ${widgets[zle-line-init]-} == user:azhw:* && -n ${widgets[__tandem_on_line]-} ]] ||
     add-zle-hook-widget line-init __tandem_on_line
   local map
-  for map in main emacs viins vicmd; do builtin bindkey -M $map $'\e[5741~' __tandem_on_question; done
+  for map in main emacs viins vicmd; do builtin bindkey -M $map '^^' __tandem_on_question; done
   # zsh prints this after a command's output and before any hook, so it is here that the output ends.
   local end=$'%{\e]133;A;tandem='$__tandem_nonce$';\a%}'
   [[ ${PROMPT_EOL_MARK-} == "$end"* ]] || builtin typeset -g +x PROMPT_EOL_MARK=$end${PROMPT_EOL_MARK-%B%S%#%s%b}
@@ -66,13 +79,20 @@ function __tandem_hook {
 
 # Fetches an agent's command, for the `eval` that follows it on the same line.
 function __tandem_load {
-  __tandem_status=$?
-  __tandem_code=$(<$__tandem_file)
+  __tandem_status=$? __tandem_trace=
+  [[ -o xtrace ]] && __tandem_trace='set -x; '
+  local text=$(<$__tandem_file)
+  __tandem_code=${text%%$'\n'*} __tandem_command=${text#*$'\n'}
   __tandem_mark R
 }
 
-# Just before that command, puts back the status that it would have found had it been typed.
+# Just before that command, turns off the pagers named, and puts back the status that it would have found if typed.
 function __tandem_resume {
+  local name
+  for name in "$@"; do
+    __tandem_pagers[$name]="${(P)name+=${(P)name}}"
+    builtin export $name=cat
+  done
   builtin return $__tandem_status
 }
 

@@ -17,6 +17,17 @@ export interface ShellState {
   agentJoined: boolean;
 }
 
+/** What the person must know about an agent's use of a shared shell. */
+export interface SharingState {
+  /** A password prompt that is waiting. `prompt` tells it from a later one with the same words. */
+  secret: { prompt: number; text: string; program: string; sudo: boolean } | null;
+  /** `sudo -k` will run when the current command finishes. */
+  endingSudo: boolean;
+  /** The program whose prompt has replaced the one with Tandem's marks. */
+  unintegrated: string | null;
+  agentKeptWaiting: 'draft' | 'take_over' | null;
+}
+
 export interface PaneState {
   id: PaneId;
   view: PaneView;
@@ -33,6 +44,7 @@ export interface PaneState {
   drawerRatio: number;
   shell: ShellState | null;
   sharedShell: ShellState | null;
+  sharing: SharingState | null;
 }
 
 export interface Tab {

@@ -21,6 +21,10 @@ const ALSO: Partial<Record<OperationName, string>> = {
   'ptyshell.status': 'agent',
   'ptyshell.stop': 'agent',
   'ptyshell.screen': 'agent',
+  'ptyshell.run': 'agent',
+  'ptyshell.wait': 'agent',
+  'shells.secret': 'type',
+  'shells.endSudo': 'type',
 };
 
 /** It is read only after the caller is admitted, and keeps the operation from having any effect. */

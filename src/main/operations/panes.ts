@@ -60,8 +60,9 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
       return {};
     },
 
-    'panes.drawer': async ({ id, ...size }) => ({
-      shell_id: (await claims.claim(panes.get(id), size)).shell.id,
-    }),
+    async 'panes.drawer'({ id, fresh, ...size }) {
+      const pane = panes.get(id);
+      return { shell_id: (fresh ? claims.renew(pane) : await claims.claim(pane, size)).shell.id };
+    },
   };
 }

@@ -5,10 +5,8 @@ import type { Refusal } from '@shared/api/shells';
 import { RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import type { Caller } from '../access/credentials';
-import { requireLocal } from '../panes/claim';
-import { sendAgentInput } from '../shells/agent-input';
+import { type Claim, requireLocal } from '../panes/claim';
 import { readLog } from '../shells/read';
-import type { Shell } from '../shells/shell';
 import type { Context, Handlers } from './handler';
 
 interface Target {
@@ -35,22 +33,20 @@ function paneIdOf(caller: Caller, named: PaneId | undefined): PaneId {
   return id;
 }
 
-export function ptyshellHandlers({
-  access,
-  panes,
-  claims,
-}: Context): Handlers<keyof typeof ptyshellOperations> {
-  function reach(caller: Caller, target: Target): Shell | undefined {
-    const pane = paneIdOf(caller, target.agent_block_id);
-    if (caller.kind === 'agent' && caller.pane !== pane) return undefined;
-    const shell = panes.find(pane)?.sharedShell;
-    return shell?.id === target.shell_id ? shell : undefined;
+type Names = keyof typeof ptyshellOperations | 'ptyshell.run' | 'ptyshell.wait';
+
+export function ptyshellHandlers({ access, panes, claims }: Context): Handlers<Names> {
+  function reach(caller: Caller, target: Target): Claim | undefined {
+    const id = paneIdOf(caller, target.agent_block_id);
+    if (caller.kind === 'agent' && caller.pane !== id) return undefined;
+    const { sharedShell: shell, sharing } = panes.find(id) ?? {};
+    return sharing && shell?.id === target.shell_id ? { shell, sharing } : undefined;
   }
 
-  function mustReach(caller: Caller, target: Target): Shell {
-    const shell = reach(caller, target);
-    if (!shell) throw new RequestError(404, NOT_YOURS);
-    return shell;
+  function mustReach(caller: Caller, target: Target): Claim {
+    const claim = reach(caller, target);
+    if (!claim) throw new RequestError(404, NOT_YOURS);
+    return claim;
   }
 
   return {
@@ -65,9 +61,9 @@ export function ptyshellHandlers({
     },
 
     async 'ptyshell.input'({ text = '', keys = [], ...target }, { caller }) {
-      const shell = reach(caller, target);
-      if (!shell) return { written: false, error: NOT_YOURS };
-      const refused = await sendAgentInput(shell, text, keys);
+      const sharing = reach(caller, target)?.sharing;
+      if (!sharing) return { written: false, error: NOT_YOURS };
+      const refused = await sharing.input(text, keys);
       if (!refused) return { written: true };
       const { reason, partly } = refused;
       return {
@@ -78,24 +74,37 @@ export function ptyshellHandlers({
     },
 
     'ptyshell.resize'({ rows, cols, ...target }, { caller }) {
-      const shell = reach(caller, target);
+      const shell = reach(caller, target)?.shell;
       if (!shell) return { resized: false, error: NOT_YOURS };
       const reason = shell.resizeAsAgent({ rows, cols });
       return reason ? { resized: false, reason, error: EXPLANATIONS[reason] } : { resized: true };
     },
 
     'ptyshell.read'(input, { caller }) {
-      const output = reach(caller, input)?.output;
+      const output = reach(caller, input)?.shell.output;
       return output ? readLog(output.log, output.size, input) : { content: '', truncated: false, end: 0 };
     },
 
     'ptyshell.status'(input, { caller }) {
-      const shell = reach(caller, input);
+      const shell = reach(caller, input)?.shell;
       return { running: shell?.running ?? false, exit_code: shell?.output.exitCode };
     },
 
-    'ptyshell.stop': (input, { caller }) => ({ released: reach(caller, input)?.releaseLease() ?? false }),
+    'ptyshell.stop': (input, { caller }) => ({
+      released: reach(caller, input)?.shell.releaseLease() ?? false,
+    }),
 
-    'ptyshell.screen': (input, { caller }) => mustReach(caller, input).output.screen.text(input.scrollback),
+    'ptyshell.screen': (input, { caller }) =>
+      mustReach(caller, input).shell.output.screen.text(input.scrollback),
+
+    async 'ptyshell.run'({ agent_block_id, shell_id, command, timeout_ms }, { caller, signal }) {
+      const { sharing } = shell_id
+        ? mustReach(caller, { agent_block_id, shell_id })
+        : await claims.claim(access.pane(caller, paneIdOf(caller, agent_block_id)));
+      return sharing.run(command, timeout_ms, signal);
+    },
+
+    'ptyshell.wait': (input, { caller, signal }) =>
+      mustReach(caller, input).sharing.wait(input, input.timeout_ms, signal),
   };
 }

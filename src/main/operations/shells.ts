@@ -1,16 +1,25 @@
-// A person's operations on any shell that they can see.
 import type { Output } from '@shared/api';
 import type { shellOperations } from '@shared/api/shells';
+// A person's operations on any shell that they can see.
+import { RequestError } from '@shared/errors';
 import type { ShellId } from '@shared/ids';
 import { VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
 import type { Caller } from '../access/credentials';
+import type { Sharing } from '../sharing/sharing';
 import type { Context, FeedOffer, Handlers } from './handler';
 
-type Names = keyof typeof shellOperations | 'viewer.feed' | 'viewer.input';
+type Names =
+  | keyof typeof shellOperations
+  | 'viewer.feed'
+  | 'viewer.input'
+  | 'shells.secret'
+  | 'shells.endSudo';
+
+const personOf = (caller: Caller): 'human' | 'device' => (caller.kind === 'device' ? 'device' : 'human');
 
 export function shellHandlers({ access, claims }: Context): Handlers<Names> {
   function type(caller: Caller, id: ShellId, text: string): Output<'shells.keys'> {
-    const reason = access.shell(caller, id).shell.type(text, caller.kind === 'device' ? 'device' : 'human');
+    const reason = access.shell(caller, id).shell.type(text, personOf(caller));
     return { written: !reason, reason };
   }
 
@@ -25,7 +34,22 @@ export function shellHandlers({ access, claims }: Context): Handlers<Names> {
     return { shell, options, visible: () => access.sees(caller, pane) };
   }
 
+  function sharingOf(caller: Caller, id: ShellId): Sharing {
+    const { pane, shell } = access.shell(caller, id);
+    if (!pane.sharing || shell !== pane.sharedShell)
+      throw new RequestError(409, 'That is not a shared shell.');
+    return pane.sharing;
+  }
+
   return {
+    async 'shells.secret'({ id, text, prompt }, { caller }) {
+      await sharingOf(caller, id).sendSecret(text, prompt, personOf(caller));
+      return {};
+    },
+    'shells.endSudo'({ id, enabled }, { caller }) {
+      sharingOf(caller, id).setEndingSudo(enabled);
+      return {};
+    },
     'shells.keys': ({ id, text }, { caller }) => type(caller, id, text),
     'viewer.input': ({ block_id, text }, { caller }) => type(caller, block_id, text),
     'shells.takeOver': ({ id }, { caller }) => setTakenOver(caller, id, true),

@@ -5,6 +5,7 @@ import type { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
 import type { Host } from '../platform/host';
 import { resolveDirectory } from '../platform/paths';
+import { Sharing } from '../sharing/sharing';
 import { storedPast } from '../shells/checkpoint';
 import type { Shell } from '../shells/shell';
 import type { Shells } from '../shells/shells';
@@ -23,6 +24,12 @@ export interface ClaimRequest {
   cwd?: string | undefined;
   rows?: number | undefined;
   cols?: number | undefined;
+}
+
+export interface Claim {
+  shell: Shell;
+  sharing: Sharing;
+  warning?: string | undefined;
 }
 
 export interface ClaimsOptions {
@@ -49,18 +56,34 @@ export class Claims {
     this.#options = options;
   }
 
-  async claim(pane: Pane, request: ClaimRequest = {}): Promise<{ shell: Shell; warning?: string }> {
+  async claim(pane: Pane, request: ClaimRequest = {}): Promise<Claim> {
     if (!pane.sharedShell?.running) await this.#options.tracker.refresh(pane);
-    // The pane may have closed meanwhile. Nothing below waits.
-    this.#options.panes.get(pane.id);
-    const previous = pane.sharedShell;
-    if (previous?.running) return { shell: previous };
+    // The pane may have closed meanwhile. Nothing after this waits.
+    const { sharedShell: shell, sharing } = this.#options.panes.get(pane.id);
+    return shell?.running && sharing ? { shell, sharing } : this.#replace(pane, request);
+  }
 
-    const { store, shells, changed } = this.#options;
+  /** Hangs up on a running shared shell, and starts another where it was, under what it showed. */
+  renew(pane: Pane): Claim {
+    const shell = pane.sharedShell;
+    return this.#replace(pane, { cwd: shell?.commands.cwd, ...shell?.output.size });
+  }
+
+  /** It is kept with the pane, so that it lasts until Hand back even if the shell is replaced meanwhile. */
+  setTakenOver(pane: Pane, shell: Shell, takenOver: boolean): void {
+    shell.setTakenOver(takenOver);
+    if (shell === pane.sharedShell) this.#options.panes.update(pane, { takenOver });
+  }
+
+  #replace(pane: Pane, request: ClaimRequest): Claim {
+    const { host, store, shells, panes, changed } = this.#options;
+    const previous = pane.sharedShell;
     const { cwd, warning } = this.#directory(pane, request.cwd);
     const size = { rows: request.rows ?? DEFAULT_SIZE.rows, cols: request.cols ?? DEFAULT_SIZE.cols };
     const leftBehind = previous ? undefined : store.blocks.sharedShells().find((row) => row.pane === pane.id);
-    const past = leftBehind && storedPast(leftBehind.id, store.logs, size);
+    const past = previous?.running
+      ? previous.past
+      : leftBehind && storedPast(leftBehind.id, store.logs, size);
 
     // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
     const shell = shells.start({
@@ -70,23 +93,21 @@ export class Claims {
       cwd,
       size,
     });
-    store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd });
     if (previous) shells.retire(previous);
+    store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd });
     if (past) {
-      shell.output.recall(past, 'restored');
+      shell.output.recall(past, previous ? 'fresh shell' : 'restored');
       // The old shell's rows have just gone, so until this its output is in memory alone.
       shell.output.save();
     }
     shell.setTakenOver(pane.record.takenOver);
+    const sharing = new Sharing(host, shell);
+    sharing.changed.on(() => changed.emit());
+    sharing.secretWanted.on(() => panes.update(pane, { drawerOpen: true }));
     pane.sharedShell = shell;
+    pane.sharing = sharing;
     changed.emit();
-    return { shell, warning };
-  }
-
-  /** It is kept with the pane, so that it lasts until Hand back even if the shell is replaced meanwhile. */
-  setTakenOver(pane: Pane, shell: Shell, takenOver: boolean): void {
-    shell.setTakenOver(takenOver);
-    if (shell === pane.sharedShell) this.#options.panes.update(pane, { takenOver });
+    return { shell, sharing, warning };
   }
 
   #directory(pane: Pane, wanted: string | undefined): { cwd: string; warning?: string } {

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { PaneStatus, PaneSummary } from '@shared/api/panes';
 import type { PaneId, WorkspaceId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
+import type { Sharing } from '../sharing/sharing';
 import type { Shell } from '../shells/shell';
 import type { PaneRecord } from '../store/block-store';
 
@@ -11,14 +12,21 @@ function isLocalPromptTitle(title: string): boolean {
   return /^[\w.-]+@([\w-]+)[\w.-]*: ?[~/]/.exec(title)?.[1] === hostname().split('.')[0];
 }
 
+const KEPT_WAITING = {
+  draft: 'The agent is waiting for you to run or clear what you typed',
+  take_over: 'The agent is waiting for you to hand the shell back',
+};
+
 /** A pane in memory: what is stored of it, and what lasts only for this run. */
 export class Pane {
   record: Readonly<PaneRecord>;
   /** A terminal pane's own shell. It stays after its exit, and is absent only if it could not start. */
   shell: Shell | undefined;
   sharedShell: Shell | undefined;
-  status: PaneStatus = 'idle';
-  statusMessage: string | null = null;
+  /** There whenever `sharedShell` is. */
+  sharing: Sharing | undefined;
+  /** What was last reported of it. A shared shell that needs the person overrides that. */
+  reported: { status: PaneStatus; message: string | null } = { status: 'idle', message: null };
   branch: string | null = null;
   /** The program that has the terminal, unless that is the shell; and the title when it was last seen. */
   foreground: { pid: number; name: string; title: string } | undefined;
@@ -44,6 +52,16 @@ export class Pane {
     );
   }
 
+  get status(): PaneStatus {
+    return this.#need ? 'needs_input' : this.reported.status;
+  }
+
+  get #need(): string | undefined {
+    const { secret, agentKeptWaiting } = this.sharing?.state ?? {};
+    if (secret) return `${secret.program} is waiting for a password`;
+    return agentKeptWaiting ? KEPT_WAITING[agentKeptWaiting] : undefined;
+  }
+
   get state(): PaneState {
     const { id, view, cwd, drawerOpen, drawerRatio } = this.record;
     return {
@@ -54,12 +72,13 @@ export class Pane {
       branch: this.branch,
       offer: this.record.offer,
       status: this.status,
-      statusMessage: this.statusMessage,
+      statusMessage: this.#need ?? this.reported.message,
       private: this.record.private,
       drawerOpen,
       drawerRatio,
       shell: this.shell?.state ?? null,
       sharedShell: this.sharedShell?.state ?? null,
+      sharing: this.sharing?.state ?? null,
     };
   }
 

@@ -121,8 +121,7 @@ export class Panes {
   }
 
   setStatus(pane: Pane, status: PaneStatus, message: string | null = null): void {
-    pane.status = status;
-    pane.statusMessage = message;
+    pane.reported = { status, message };
     this.#options.changed.emit();
   }
 

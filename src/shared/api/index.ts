@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { appOperations } from './app';
+import { commandOperations } from './commands';
 import { deviceOperations } from './devices';
 // Every operation, declared once. HTTP routes, IPC calls, access checks and the OpenAPI document all come from here.
 import { historyOperations } from './history';
@@ -16,6 +17,7 @@ export const operations = {
   ...lifecycleOperations,
   ...shellOperations,
   ...ptyshellOperations,
+  ...commandOperations,
   ...historyOperations,
   ...workspaceOperations,
   ...deviceOperations,

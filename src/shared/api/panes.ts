@@ -77,7 +77,12 @@ export const paneOperations = {
   'panes.drawer': {
     route: 'POST /api/v1/panes/:id/drawer',
     summary: "Claim a pane's shared shell as the person",
-    input: z.object({ id: PaneId, rows: Cells.optional(), cols: Cells.optional() }),
+    input: z.object({
+      id: PaneId,
+      rows: Cells.optional(),
+      cols: Cells.optional(),
+      fresh: z.boolean().optional().describe('Hang up on the running one, and start another'),
+    }),
     output: z.object({ shell_id: ShellId }),
   },
 } as const satisfies Record<string, Declaration>;

@@ -1,10 +1,11 @@
-// Follows a shell from prompt to command and back, by the marks that its hooks print. All output passes through
-// here on its way to the log, so each mark is seen at its exact offset and place on the screen.
 import type { Actor } from '@shared/api/commands';
 import { KIB, MIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import type { Integration } from '../integration/inject';
 import { type Mark, MarkReader } from '../integration/marks';
+// Follows a shell from prompt to command and back, by the marks that its hooks print. All output passes through
+// here on its way to the log, so each mark is seen at its exact offset and place on the screen.
+import { TYPED } from '../integration/sending';
 import type { Output } from '../output';
 import type { ScreenMark } from '../screen/screen';
 import { type Command, releaseMarks } from './command';
@@ -20,6 +21,8 @@ const COMMANDS_KEPT = 300;
 export const HEAD_BYTES = 128 * KIB;
 /** No echo is this long, so the shell is not doing what was asked and must be seen. */
 const CONCEALED_BYTES = 256 * KIB;
+/** The tallest prompts have a blank row and two or three of their own. */
+const PROMPT_ROWS = 4;
 const LINE_FEED = 0x0a;
 
 export class Commands {
@@ -47,6 +50,9 @@ export class Commands {
   /** The line being edited: where it starts, where its latest part does, and the parts before that. */
   #line: { prompt?: ScreenMark; part?: ScreenMark; earlier: string[] } = { earlier: [] };
   #concealment: Concealment | undefined;
+  /** Enter was typed between a command and the next prompt, so that prompt will act on it. */
+  #typedAhead = false;
+  #promptText = '';
   #status: number | undefined;
 
   constructor(output: Output, integration: Integration | undefined, cwd: string) {
@@ -77,12 +83,14 @@ export class Commands {
   }
 
   noteInput(text: string, by: Actor): void {
-    this.keystrokes.note(text, by);
+    const spent = this.phase === 'running' && (by === 'agent' || this.#output.screen.modes.alternate);
+    this.keystrokes.note(text, by, spent);
     if (text.includes('\x03')) this.abandonSending();
     if (!submits(text)) return;
     if (!this.#concealment) this.#submittedBy = by;
     this.afterEnter = undefined;
-    if (this.phase !== 'running') this.submittedAt = performance.now();
+    if (this.#editing) this.submittedAt = performance.now();
+    else this.#typedAhead = this.phase !== 'running';
   }
 
   /** The line that fetches this command is about to be typed. */
@@ -187,10 +195,9 @@ export class Commands {
     const concealment = this.#concealment;
     if (!concealment) return;
     this.#concealment = undefined;
-    const { screen, size } = this.#output;
-    const isEcho = (line: string): boolean =>
-      line.includes('__tandem_') || screen.text().lines.some((row) => row.trim() === line.trim());
-    if (this.#integration?.concealable) this.#output.write(concealment.reveal(size, isEcho));
+    if (this.#integration?.concealable) {
+      this.#output.write(concealment.reveal(TYPED[this.#integration.dialect], this.#promptText));
+    }
     this.#start(concealment.command, this.#submittedBy);
     this.afterEnter = this.#output.log.end;
     this.phase = 'running';
@@ -249,9 +256,16 @@ export class Commands {
     const { prompt, part } = this.#line;
     if (part !== prompt) part?.dispose();
     if (prompt !== this.last?.marks.prompt) prompt?.dispose();
+    if (!this.#editing) {
+      const { lines, cursor } = this.#output.screen.text();
+      const from = Math.max(0, cursor.row + 1 - PROMPT_ROWS, this.last?.marks.end?.line ?? 0);
+      this.#promptText = lines.slice(from, cursor.row + 1).join('\n');
+    }
     const here = this.#output.screen.mark();
     this.#line = { prompt: here, part: here, earlier: [] };
     this.phase = 'prompt';
+    if (this.#typedAhead) this.submittedAt = performance.now();
+    this.#typedAhead = false;
     this.#finish(status ?? this.#status);
   }
 

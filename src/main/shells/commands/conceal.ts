@@ -1,11 +1,11 @@
 // An agent's command reaches the shell as a fixed line that fetches it from a file, so that no quoting, line editor
 // or plug-in can change it. This hides that line's echo, and shows the command itself in its place.
-import type { Size } from '@shared/size';
-import { plainText } from '../screen/plain-text';
 
 /** What draws nothing must still get through: modes, queries, and strings other than titles. */
 const DRAWS_NOTHING =
   /\x1b\[[<=>?][\d;]*\$?[hlmnpqu]|\x1b\[(?:>?0?c|\d+n|\d* q)|\x1b[=>]|\x1b(?:\](?![012];)|P)[^\x07\x1b]*(?:\x07|\x1b\\)/g;
+const STYLING = /\x1b\[[\d;:]*m|\x1b\(B|\x1b[\]P][^\x07\x1b]*(?:\x07|\x1b\\)/g;
+const MOVEMENT = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b.|[\0-\x08\x0a-\x1f]/;
 /** More of a command than this would push its output off the screen. The history has all of it. */
 const SHOWN_LINES = 200;
 const SHOWN_CHARS = 16_000;
@@ -40,18 +40,15 @@ export class Concealment {
     return Buffer.from(bytes.toString('latin1').match(DRAWS_NOTHING)?.join('') ?? '', 'latin1');
   }
 
-  /**
-   * The command, and under it anything that a background job printed meanwhile.
-   * `isEcho` knows the lines that are the hidden line or a redrawn prompt.
-   */
-  reveal(size: Size, isEcho: (line: string) => boolean): Buffer {
-    const hidden = Buffer.concat(this.#hidden);
-    const oneLine = hidden.indexOf('\n') === hidden.lastIndexOf('\n');
-    const strays = oneLine
-      ? []
-      : plainText(hidden, size)
-          .split('\n')
-          .filter((line) => line.trim() && !isEcho(line));
+  /** The command, and under it whatever else was printed meanwhile, as by a background job. */
+  reveal(typed: string, prompt: string): Buffer {
+    const hidden = Buffer.concat(this.#hidden).toString();
+    // One line feed is the echo of Enter. A line editor's redrawing is in pieces of the prompt or the typed line.
+    const pieces =
+      hidden.indexOf('\n') === hidden.lastIndexOf('\n') ? [] : hidden.replaceAll(STYLING, '').split(MOVEMENT);
+    const strays = pieces
+      .map((piece) => piece.replaceAll(typed, '').trim())
+      .filter((piece) => !typed.includes(piece) && !prompt.includes(piece));
     return Buffer.from(`\x1b[K${[displayed(this.command), ...strays].join('\n')}\n`.replaceAll('\n', '\r\n'));
   }
 

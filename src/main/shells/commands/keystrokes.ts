@@ -17,12 +17,13 @@ export class Keystrokes {
   /** Counts writes, so that an answer about the line can be matched to the keys before it. */
   serial = 0;
 
-  note(text: string, by: Actor): void {
+  /** `spent` says that a running program will have taken the keys, so that they are not waiting for the prompt. */
+  note(text: string, by: Actor, spent: boolean): void {
     this.serial++;
     this.typedBy[by === 'agent' ? 'agent' : 'person'] = true;
     const cleared = Math.max(...['\r', '\n', '\x03', '\x15'].map((key) => text.lastIndexOf(key)));
     if (cleared >= 0) this.pending = 0;
-    for (const key of text.slice(cleared + 1))
+    for (const key of spent ? '' : text.slice(cleared + 1))
       this.pending = key === '\x7f' ? Math.max(0, this.pending - 1) : this.pending + 1;
   }
 

@@ -1,0 +1,148 @@
+// Notices when a command that an agent has a hand in stops to ask for something. It looks only after the shell has
+// gone quiet, and keeps looking only while an agent is waiting, so an idle shell costs nothing.
+import { Signal, type Unsubscribe } from '@shared/signal';
+import type { Host } from '../platform/host';
+import { submits } from '../shells/commands/keystrokes';
+import type { Shell } from '../shells/shell';
+import { type Diagnosis, diagnose, type Wanting } from './diagnosis';
+
+export interface Question extends Diagnosis {
+  wanting: Wanting;
+  /** Differs for each question, even when the words are the same. */
+  serial: number;
+}
+
+/** Programs print a prompt and change the terminal's mode within this. */
+const QUIET_MS = 150;
+/** A full-screen program may never go quiet, so it is given this long to draw after the last keys. */
+const DRAWING_MS = 500;
+/** A silent command is looked at ever less often, down to this. */
+const SLOWEST_LOOK_MS = 1000;
+/** With nobody waiting, looking stops once the doubtful cases have had their time. */
+const UNWATCHED_MS = 2000;
+
+export class Attention {
+  readonly changed = new Signal();
+  question: Question | undefined;
+  readonly #host: Host;
+  readonly #shell: Shell;
+  #serial = 0;
+  #watchers = 0;
+  /** An agent started or typed into what is running now. */
+  #agentInvolved = false;
+  #lastOutput = 0;
+  #lastKeys = 0;
+  #lastMark = 0;
+  /** Counts all that could make a look that is under way out of date. */
+  #events = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #timerDue = 0;
+
+  constructor(host: Host, shell: Shell) {
+    this.#host = host;
+    this.#shell = shell;
+    shell.printed.on(() => {
+      this.#lastOutput = performance.now();
+      this.#stir();
+    });
+    shell.typed.on(({ by, text }) => {
+      this.#lastKeys = performance.now();
+      if (by === 'agent') this.#agentInvolved = true;
+      if (by === 'agent' || submits(text) || text.includes('\x03')) this.#set(undefined);
+      this.#stir();
+    });
+    shell.commands.started.on(({ by }) => {
+      this.#lastKeys = performance.now();
+      this.#agentInvolved = by === 'agent';
+    });
+    shell.commands.changed.on(() => {
+      this.#lastMark = performance.now();
+      this.#stir();
+    });
+    shell.stopped.on(() => {
+      clearTimeout(this.#timer);
+      this.#set(undefined);
+    });
+  }
+
+  get quietMs(): number {
+    return performance.now() - Math.max(this.#lastOutput, this.#lastKeys);
+  }
+
+  get sinceMarkMs(): number {
+    return performance.now() - this.#lastMark;
+  }
+
+  /** An agent is waiting, until it calls the result. */
+  watch(): Unsubscribe {
+    this.#watchers++;
+    this.#lookIn(Math.max(0, QUIET_MS - this.quietMs));
+    return () => {
+      this.#watchers--;
+    };
+  }
+
+  /** Looks now, and gives the question only if nothing happened meanwhile. */
+  async confirm(): Promise<Question | undefined> {
+    if (!this.#unprompted) return undefined;
+    const [events, keys] = [this.#events, this.#lastKeys];
+    const found = await diagnose(this.#host, this.#shell, this.quietMs);
+    if (!this.#unprompted) return undefined;
+    const stillDrawing = this.#shell.output.screen.modes.alternate && keys === this.#lastKeys;
+    if (events !== this.#events && !stillDrawing) return undefined;
+    this.#set(found);
+    return this.question;
+  }
+
+  /** Something other than our own prompt has the terminal. */
+  get #unprompted(): boolean {
+    const { phase } = this.#shell.commands;
+    return this.#shell.running && (phase === 'running' || phase === 'starting');
+  }
+
+  #stir(): void {
+    this.#events++;
+    if (this.#unprompted) this.#lookIn(QUIET_MS);
+    else this.#set(undefined);
+  }
+
+  #lookIn(ms: number): void {
+    const wanted = this.#watchers > 0 || this.#agentInvolved || this.question;
+    const due = performance.now() + ms;
+    if (!wanted || !this.#unprompted || (this.#timer && this.#timerDue <= due)) return;
+    clearTimeout(this.#timer);
+    this.#timerDue = due;
+    this.#timer = setTimeout(() => void this.#look(), Math.max(0, ms));
+  }
+
+  async #look(): Promise<void> {
+    this.#timer = undefined;
+    if (!this.#unprompted) return;
+    const drawn =
+      this.#shell.output.screen.modes.alternate && performance.now() - this.#lastKeys >= DRAWING_MS;
+    if (drawn && this.question) return;
+    if (!drawn && this.quietMs < QUIET_MS) {
+      // Output that keeps coming means that whatever was asked is no longer being waited for.
+      if (this.question && !this.#continues(this.#shell.output.screen.cursorLine())) this.#set(undefined);
+      return this.#lookIn(QUIET_MS - this.quietMs);
+    }
+    if ((await this.confirm()) || (this.#watchers === 0 && this.quietMs > UNWATCHED_MS)) return;
+    this.#lookIn(Math.min(SLOWEST_LOOK_MS, Math.max(QUIET_MS, this.quietMs / 2)));
+  }
+
+  /** The line is the question's, with part of an answer after it at most. */
+  #continues(line: string): boolean {
+    return this.#shell.output.screen.modes.alternate || line.startsWith(this.question?.prompt ?? '');
+  }
+
+  #set(found: Diagnosis | undefined): void {
+    const { question } = this;
+    const { wanting } = found ?? {};
+    if (!wanting && !question) return;
+    const same =
+      question && found && question.wanting === wanting && question.foreground?.pid === found.foreground?.pid;
+    if (same && this.#continues(found.prompt)) return;
+    this.question = found && wanting && { ...found, wanting, serial: ++this.#serial };
+    this.changed.emit();
+  }
+}

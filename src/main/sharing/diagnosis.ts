@@ -1,0 +1,77 @@
+// What a command that has gone quiet is doing. These are hints from the terminal's mode, the system and the screen,
+// so a doubtful case counts as "still running", which is never wrong for long.
+import type { Host } from '../platform/host';
+import { isShellName } from '../platform/programs';
+import { type Foreground, foregroundProcess, type TerminalMode, terminalMode } from '../processes/inspect';
+import { type TerminalWait, terminalWait } from '../processes/waiting';
+import type { Shell } from '../shells/shell';
+
+/** `lost`: it is a shell's prompt, but not one that prints our marks. */
+export type Wanting = 'secret' | 'input' | 'lost';
+
+export interface Diagnosis {
+  wanting: Wanting | undefined;
+  /** The line that the cursor is on. */
+  prompt: string;
+  foreground: Foreground | undefined;
+}
+
+export interface Signs {
+  prompt: string;
+  /** What the alternate screen has on it, if a program has switched to that. */
+  fullScreen: 'drawn' | 'blank' | undefined;
+  wait: TerminalWait;
+  mode: TerminalMode | undefined;
+  /** A shell that is not the one Tandem started has the terminal. */
+  otherShell: boolean;
+  quietMs: number;
+}
+
+const ASKS_FOR_SECRET =
+  /(pass(word|phrase|code|wort)|\bpin\b|\bsecret\b|\btoken\b|\botp\b|(verification|one-time) code|mot de passe|contraseña|senha|пароль|密码|密碼|パスワード|암호|비밀번호).{0,200}[:：?>]\s*[*•●]*$/i;
+const LOOKS_LIKE_PROMPT = /([>:?$#%\])：？❯›»➜λ]|^\.\.\.)$/;
+/** A question is left alone this long before it is believed: a busy program's half line can end the same way. */
+const DOUBTFUL_MS = 400;
+/** A program that has taken raw keys and left the cursor mid-line this long is showing a menu or the like. */
+const SHAPELESS_MS = 1500;
+
+export function judge({ prompt, fullScreen, wait, mode, otherShell, quietMs }: Signs): Wanting | undefined {
+  if (fullScreen) return fullScreen === 'drawn' || quietMs >= SHAPELESS_MS ? 'input' : undefined;
+  if (wait === 'no') return undefined;
+  if (mode && !mode.echo && mode.canonical) return 'secret';
+  // fish, PowerShell and anything behind ssh read a password in raw mode, so there only the words tell.
+  if (!mode?.echo && ASKS_FOR_SECRET.test(prompt)) return 'secret';
+  if (otherShell && prompt !== '') return 'lost';
+  if (wait === 'reading') return 'input';
+  const raw = mode?.canonical === false;
+  if (LOOKS_LIKE_PROMPT.test(prompt)) return raw || quietMs >= DOUBTFUL_MS ? 'input' : undefined;
+  return raw && prompt !== '' && quietMs >= SHAPELESS_MS ? 'input' : undefined;
+}
+
+function isOtherShell(shell: Shell, foreground: Foreground | undefined): boolean {
+  if (!shell.integration) return !foreground || foreground.pid === shell.pid || isBareShell(foreground);
+  if (!foreground) return false;
+  // A subshell is a fork, and has our arguments. So has `exec zsh -l`, which gives itself away by its line editor.
+  const ours = foreground.argv.slice(1).join(' ') === shell.integration.args.join(' ');
+  if (ours) return foreground.name === 'zsh' && shell.output.screen.modes.bracketedPaste;
+  return isBareShell(foreground);
+}
+
+function isBareShell({ name, argv }: Foreground): boolean {
+  return isShellName(name) && argv.slice(1).every((word) => word.startsWith('-'));
+}
+
+export async function diagnose(host: Host, shell: Shell, quietMs: number): Promise<Diagnosis> {
+  const { pid, device } = shell;
+  const foreground = pid ? await foregroundProcess(host, pid) : undefined;
+  const wait = pid ? terminalWait(host, pid, device) : 'no';
+  // Asking for the mode starts a process, so it is left out where the answer could not matter.
+  const mode = wait !== 'no' && device ? await terminalMode(host, device) : undefined;
+  if (!shell.running) return { wanting: undefined, prompt: '', foreground };
+  const { screen } = shell.output;
+  const prompt = screen.cursorLine();
+  const { alternate, lines } = screen.text();
+  const fullScreen = alternate ? (lines.some(Boolean) ? 'drawn' : 'blank') : undefined;
+  const signs = { prompt, fullScreen, wait, mode, quietMs } as const;
+  return { wanting: judge({ ...signs, otherShell: isOtherShell(shell, foreground) }), prompt, foreground };
+}

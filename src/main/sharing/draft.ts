@@ -1,0 +1,50 @@
+// Whether there is unfinished text at the prompt. Neither keystrokes nor the screen can tell for sure, so the line
+// editor is asked, through a private key. That happens only at a marked prompt, and only after someone has typed.
+import { draftKey } from '../shells/integration/sending';
+import type { Shell } from '../shells/shell';
+import { nextSignal } from './next-signal';
+
+/** No answer in this time means that the editor is busy with something of the person's, which counts as a draft. */
+const ANSWER_MS = 2000;
+
+export class Drafts {
+  readonly #shell: Shell;
+  /** The keys and prompt for which the answer was "a draft", so that a polling agent does not ask again and again. */
+  #known: string | undefined;
+  #unanswered: string | undefined;
+  #prompts = 0;
+
+  constructor(shell: Shell) {
+    this.#shell = shell;
+    shell.commands.finished.on(() => this.#prompts++);
+  }
+
+  /** Whether `exists` would have to find out. */
+  possible(whose: 'person' | 'anyone'): boolean {
+    const { phase, keystrokes } = this.#shell.commands;
+    if (phase !== 'prompt' && phase !== 'continuation') return false;
+    return (
+      keystrokes.typedBy.person ||
+      (whose === 'anyone' && (keystrokes.typedBy.agent || phase === 'continuation'))
+    );
+  }
+
+  /** The answer is about the keys before the call; the caller checks that there have been no more. */
+  async exists(): Promise<boolean> {
+    const { commands, integration } = this.#shell;
+    const { keystrokes } = commands;
+    const situation = `${keystrokes.serial} ${this.#prompts}`;
+    if (commands.phase === 'continuation' || this.#known === situation) return true;
+    const serial = keystrokes.serial;
+    let length: number | undefined = keystrokes.pending;
+    if (integration && commands.abilities.drafts) {
+      if (this.#shell.pressPrivateKey(draftKey(integration.dialect))) return true;
+      length = await nextSignal([commands.draftAnswered], ANSWER_MS);
+    }
+    // Silence gets one more try, since a pending Escape may have swallowed the key.
+    if (length === undefined && this.#unanswered !== situation) this.#unanswered = situation;
+    else if (length !== 0) this.#known = situation;
+    else if (serial === keystrokes.serial) keystrokes.noteEmpty();
+    return length !== 0;
+  }
+}

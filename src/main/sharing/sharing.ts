@@ -1,0 +1,224 @@
+// An agent's use of one shared shell: running commands, typing, waiting, and handing a password prompt to the person.
+import { writeFileSync } from 'node:fs';
+import type { Actor, RunResult, RunState } from '@shared/api/commands';
+import type { Refusal } from '@shared/api/shells';
+import { messageOf, RequestError } from '@shared/errors';
+import { TYPING_MS } from '@shared/limits';
+import { Signal } from '@shared/signal';
+import type { SharingState } from '@shared/state';
+import type { Host } from '../platform/host';
+import { sendAgentInput } from '../shells/agent-input';
+import type { Command } from '../shells/commands/command';
+import { commandFileText, loadingLine } from '../shells/integration/sending';
+import type { Shell } from '../shells/shell';
+import { Attention } from './attention';
+import { nextSignal } from './next-signal';
+import { type Obstacle, Turns } from './turns';
+import { Waiter, type WaitRequest } from './wait';
+
+/** The shell fetches a command within milliseconds. After this long it is not going to. */
+const START_MS = 10_000;
+/** An agent that has not tried again for this long is no longer waiting. */
+const WAITING_MS = 120_000;
+const END_SUDO = 'sudo -k';
+
+export class Sharing {
+  /** Something in `state` is different. */
+  readonly changed = new Signal();
+  /** A password prompt has appeared, which only the person can answer. */
+  readonly secretWanted = new Signal();
+  readonly #shell: Shell;
+  readonly #attention: Attention;
+  readonly #turns: Turns;
+  readonly #waiter: Waiter;
+  #runInFlight = false;
+  #keptWaiting: { by: 'draft' | 'take_over'; timer: NodeJS.Timeout } | undefined;
+  #endingSudo = false;
+
+  constructor(host: Host, shell: Shell) {
+    this.#shell = shell;
+    const attention = (this.#attention = new Attention(host, shell));
+    const turns = (this.#turns = new Turns(shell, attention));
+    const lastCommand = (): Command | undefined =>
+      shell.commands.recent.findLast(({ text, by }) => text !== END_SUDO || by === 'agent');
+    this.#waiter = new Waiter({
+      host,
+      shell,
+      attention,
+      turns,
+      lastCommand,
+      obstacle: () => this.#obstacle(),
+    });
+
+    attention.changed.on(() => {
+      if (attention.question?.wanting === 'secret') {
+        shell.releaseLease();
+        this.secretWanted.emit();
+      }
+      this.changed.emit();
+    });
+    shell.commands.finished.on(() => void this.#endSudoSoon());
+    shell.commands.changed.on(() => {
+      const { phase } = shell.commands;
+      if (this.#keptWaiting?.by === 'draft' && (phase === 'running' || phase === 'ending'))
+        this.#noteRefusal(undefined);
+    });
+    shell.changed.on(() => {
+      if (this.#keptWaiting?.by === 'take_over' && !shell.state.takenOver) this.#noteRefusal(undefined);
+    });
+    shell.stopped.on(() => this.#noteRefusal(undefined));
+  }
+
+  get state(): SharingState {
+    const { question } = this.#attention;
+    const program = question?.foreground?.name ?? this.#shell.program;
+    return {
+      secret:
+        question?.wanting === 'secret'
+          ? {
+              prompt: question.serial,
+              text: question.prompt.slice(-200),
+              program,
+              sudo: program === 'sudo' || question.prompt.includes('[sudo]'),
+            }
+          : null,
+      endingSudo: this.#endingSudo,
+      unintegrated: question?.wanting === 'lost' ? program : null,
+      agentKeptWaiting: this.#keptWaiting?.by ?? null,
+    };
+  }
+
+  async run(text: string, timeoutMs: number, abort: AbortSignal): Promise<RunResult> {
+    if (this.#runInFlight) return this.#waiter.refusal('busy');
+    const deadline = performance.now() + timeoutMs;
+    this.#runInFlight = true;
+    this.#shell.noteAgentJoined();
+    try {
+      const started = await this.#turns.take(
+        async () => (await this.#endSudo()) ?? this.#start(text, 'agent', deadline, abort),
+      );
+      this.#noteRefusal(typeof started === 'string' ? started : undefined);
+      if (typeof started === 'string') return await this.#waiter.refusal(started);
+      return await this.#waiter
+        .wait({ until: 'done', quiet_ms: 0 }, deadline, abort, started)
+        .finally(() => this.#shell.releaseLease());
+    } finally {
+      this.#runInFlight = false;
+    }
+  }
+
+  /** `partly` is set when the refusal came after some of it was typed. */
+  async input(
+    text: string,
+    keys: readonly string[],
+  ): Promise<{ reason: Refusal; partly: boolean } | undefined> {
+    const refused = await this.#turns.take(async () => {
+      await this.#endSudo();
+      return this.#turns.forKeys(() => sendAgentInput(this.#shell, text, keys));
+    });
+    const outcome = refused === 'draft' ? ({ reason: refused, partly: false } as const) : refused;
+    this.#noteRefusal(outcome?.reason);
+    return outcome;
+  }
+
+  wait(request: WaitRequest, timeoutMs: number, abort: AbortSignal): Promise<RunResult> {
+    return this.#waiter.wait(request, performance.now() + timeoutMs, abort);
+  }
+
+  /** Types a password only if its prompt is waiting at this very moment; a moment later it would be echoed. */
+  async sendSecret(text: string, prompt: number | undefined, by: 'human' | 'device'): Promise<void> {
+    const expected = prompt ?? this.#attention.question?.serial;
+    const question = await this.#attention.confirm();
+    if (question?.wanting !== 'secret' || question.serial !== (expected ?? question.serial)) {
+      throw new RequestError(409, 'That password prompt is no longer waiting, so nothing was sent.');
+    }
+    this.#shell.releaseLease();
+    this.#shell.type(`${text}\r`, by);
+  }
+
+  setEndingSudo(enabled: boolean): void {
+    this.#endingSudo = enabled;
+    this.changed.emit();
+    if (!this.#shell.commands.current) void this.#endSudoSoon();
+  }
+
+  async #obstacle(): Promise<RunState | undefined> {
+    if (this.#runInFlight) return 'busy';
+    const obstacle = await this.#turns.take(() => this.#turns.forCommand(() => undefined, 0));
+    this.#noteRefusal(obstacle);
+    return obstacle;
+  }
+
+  /** Gives the command once the shell has started it. */
+  async #start(text: string, by: Actor, deadline: number, abort?: AbortSignal): Promise<Command | Obstacle> {
+    const shell = this.#shell;
+    const { commands } = shell;
+    let before: Command | undefined;
+    const obstacle = await this.#turns.forCommand(
+      () => {
+        before = commands.last;
+        this.#send(text, by);
+      },
+      deadline,
+      abort,
+    );
+    if (obstacle) return obstacle;
+    const giveUp = performance.now() + START_MS;
+    const sent = (): Command | undefined =>
+      commands.recent
+        .slice(commands.recent.indexOf(before as Command) + 1)
+        .find((command) => command.text === text);
+    while (commands.sending && performance.now() < giveUp)
+      await nextSignal([this.#turns.stirred], giveUp - performance.now());
+    commands.abandonSending();
+    // The command may hold a secret, and a shell that wakes up late must not run what was given up on.
+    if (shell.running && shell.integration) writeFileSync(shell.integration.commandFile, '');
+    const command = sent();
+    if (!command) shell.releaseLease();
+    return command ?? (shell.running ? (shell.agentRefusal ?? 'unintegrated') : 'exited');
+  }
+
+  #send(text: string, by: Actor): void {
+    const { integration, output, commands } = this.#shell;
+    if (!integration) return;
+    try {
+      writeFileSync(integration.commandFile, commandFileText(integration.dialect, text), { mode: 0o600 });
+    } catch (error) {
+      throw new RequestError(
+        500,
+        `The command could not be handed to the shell (${messageOf(error)}), so it did not run.`,
+      );
+    }
+    // Readline understands a paste even when it has not asked for them to be bracketed.
+    const paste =
+      output.screen.modes.bracketedPaste || (integration.dialect === 'bash' && commands.abilities.drafts);
+    this.#shell.sendCommand(loadingLine(integration.dialect, paste), text, by);
+  }
+
+  /** If the person asked for it, and there is a prompt. Every agent's turn starts with this, so none can slip in first. */
+  async #endSudo(): Promise<Obstacle | undefined> {
+    if (!this.#endingSudo || this.#shell.commands.current) return undefined;
+    const started = await this.#start(END_SUDO, 'human', 0);
+    if (typeof started === 'string') return started;
+    this.setEndingSudo(false);
+    if (!started.result) await nextSignal([this.#shell.commands.finished], START_MS);
+    this.#shell.releaseLease();
+    return undefined;
+  }
+
+  /** The person has often only just typed the password, and gets the same pause as from any agent. */
+  async #endSudoSoon(): Promise<void> {
+    while (this.#endingSudo && (await this.#turns.take(() => this.#endSudo())) === 'human_typing') {
+      await nextSignal([this.#shell.stopped], TYPING_MS);
+    }
+  }
+
+  #noteRefusal(reason: string | undefined): void {
+    if (reason === 'human_typing') return;
+    const by = reason === 'draft' ? 'draft' : reason === 'human_in_control' ? 'take_over' : undefined;
+    const before = this.#keptWaiting;
+    clearTimeout(before?.timer);
+    this.#keptWaiting = by && { by, timer: setTimeout(() => this.#noteRefusal(undefined), WAITING_MS) };
+    if (before?.by !== by) this.changed.emit();
+  }
+}

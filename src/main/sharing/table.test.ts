@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { type Kind, openShared, type Shared } from './testing/shared';
+import { commandFor, type Row, TABLE } from './testing/table';
+
+async function runRows({ run, call, wait, screen }: Shared, kind: Kind, rows: Row[]): Promise<number> {
+  const applicable = rows.filter((row) => commandFor(row, kind) !== undefined);
+  for (const row of applicable) {
+    const { name, state = 'done', output = expect.any(String), code = 0, truncated = false, answer } = row;
+    const result = await run(commandFor(row, kind)!);
+    // Every later row would only be refused.
+    expect(
+      result.state,
+      `${name}, with this on the screen:\n${(await screen()).split('\n').slice(-6).join('\n')}\n`,
+    ).toBe(state);
+    expect
+      .soft(result, name)
+      .toMatchObject({ output, truncated, ...(state === 'done' && { exit_code: code }) });
+    if (!answer) continue;
+    expect.soft(result, name).not.toHaveProperty('exit_code');
+    expect(await call('input', { text: answer.text })).toEqual({ written: true });
+    expect
+      .soft(await wait('done'), name)
+      .toMatchObject({ state: 'done', exit_code: 0, output: answer.output });
+  }
+  expect(await screen()).not.toContain('; eval');
+  return applicable.length;
+}
+
+test.each(['bash', 'zsh', 'fish', 'dash', 'pwsh'] as const)(
+  'run tells the truth about every command in %s',
+  async (kind) => {
+    expect(await runRows(await openShared(kind), kind, TABLE)).toBeGreaterThanOrEqual(40);
+  },
+);
+
+const PART = TABLE.filter((row) => row.everywhere);
+
+test.each([
+  ['bash', 'eval "$(starship init bash)"'],
+  ['zsh', 'eval "$(starship init zsh)"'],
+  ['fish', 'starship init fish | source'],
+  ['pwsh', 'Invoke-Expression (&starship init powershell)'],
+] as const)(
+  "and under starship's two-line prompt in %s, even when it is loaded again",
+  async (kind, init) => {
+    // The system's profile may drop starship's folder from the PATH.
+    const path = {
+      bash: `PATH='${process.env.PATH}'`,
+      pwsh: `$env:PATH='${process.env.PATH}'`,
+      zsh: '',
+      fish: '',
+    }[kind];
+    const shared = await openShared(kind, `${path}\n${init}`);
+    await runRows(shared, kind, PART);
+    expect((await shared.screen()).slice(-200)).toMatch(/❯ echo end\nend\n[^]*❯$/);
+    expect(await shared.run(`${init}; false`)).toMatchObject({ state: 'done', exit_code: 1 });
+    await runRows(shared, kind, TABLE.slice(0, 4));
+  },
+);
+
+test.each([
+  ['bash', 'set -o vi'],
+  ['zsh', 'bindkey -v'],
+  ['fish', 'fish_vi_key_bindings'],
+] as const)(
+  'and in the vi mode of %s, from insert or command mode, which stays on for the person',
+  async (kind, setting) => {
+    const shared = await openShared(kind, setting);
+    await runRows(shared, kind, PART);
+    await shared.tandem.type(shared.shell, '\x1b');
+    expect(await shared.wait('ready')).toMatchObject({ state: 'ready' });
+    await runRows(shared, kind, TABLE.slice(0, 4));
+
+    await shared.tandem.type(shared.shell, 'echo vi-wrong');
+    await shared.tandem.shows(shared.shell, /vi-wrong$/);
+    await shared.tandem.type(shared.shell, '\x1b');
+    await expect.poll(async () => (await shared.run('true')).state).toBe('draft');
+    await shared.tandem.type(shared.shell, 'bCworks\r');
+    await shared.tandem.shows(shared.shell, /^vi-works$/m);
+  },
+);
