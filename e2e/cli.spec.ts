@@ -58,7 +58,7 @@ test("the README's curl example works when pasted into a pane", async ({ app }) 
   const pane = await app.focusedShell();
   const example = /```sh\n([^`]*curl[^`]*)```/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))![1]!;
   await app.owner.post(`shells/${pane}/keys`, { text: `\x1b[200~${example}\x1b[201~\r` });
-  await app.shows(pane, '{"written":true}');
+  await app.shows(pane, '{"state":"done"');
   await app.shortcut('J');
   const shared = await app.focusedShell(pane);
   await app.shows(shared, /^hello from an agent$/m);

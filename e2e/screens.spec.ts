@@ -1,28 +1,11 @@
-// Visits every screen, dark and light, small and large. axe checks each, and a picture of each is left in
-// test-results/screens to be looked at.
+// Visits every screen, dark and light, small and large.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
-import type { Page } from '@playwright/test';
-import { type App, PROMPT, ROOT } from './support/app';
+import { type App, PROMPT } from './support/app';
 import { openPhone } from './support/browser';
 import { expect, test } from './support/fixtures';
-
-async function inspect(page: Page, name: string) {
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator('html')).toHaveAttribute('data-scheme', colorScheme);
-    // What a program prints is its own business.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('.xterm-rows').analyze();
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    const found = serious.flatMap(({ id, nodes }) =>
-      nodes.map(({ target, failureSummary }) => `${id} ${target.join()}: ${failureSummary}`),
-    );
-    expect.soft(found, `${name}, ${colorScheme}`).toEqual([]);
-    await page.screenshot({ path: join(ROOT, 'test-results/screens', `${name}-${colorScheme}.png`) });
-  }
-}
+import { inspect } from './support/inspect';
 
 async function busyWorkspace(app: App) {
   const project = join(app.home, 'api');

@@ -220,7 +220,7 @@ test('closing asks first only when something is running, and a closed pane can b
   await expect(app.panes).toHaveCount(2);
   await expect(app.drawn(reopened)).toContainText(/remember.*reopened/);
   await expect(app.pane(reopened)).toContainText('/usr');
-  await expect(app.pane(reopened)).toContainText('Was running sleep 601');
+  await expect(app.pane(reopened)).toContainText(`Was running sh -c 'echo $$ > ~/601.pid; exec sleep 601'`);
 });
 
 test('the closing question lists detached processes, and keeps those that the person chooses', async ({

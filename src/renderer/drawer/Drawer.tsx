@@ -9,6 +9,7 @@ import { useWorkbench } from '../workbench';
 import { setDrawerFocused } from '../workspace/current';
 import { claimSharedShell } from './actions';
 import { DrawerBar } from './DrawerBar';
+import { SecretBox } from './SecretBox';
 
 /** How long the bar goes on saying that keys were dropped. It outlasts the pause that ends a burst. */
 const DROPPED_NOTICE_MS = 1200;
@@ -22,7 +23,7 @@ interface Props {
 
 export function Drawer({ pane, showing, focused }: Props): ReactNode {
   const workbench = useWorkbench();
-  const { drawerOpen: open, sharedShell: shell } = pane;
+  const { drawerOpen: open, sharedShell: shell, sharing } = pane;
   const [failure, setFailure] = useState<string>();
   const [dropped, setDropped] = useState(0);
 
@@ -51,6 +52,7 @@ export function Drawer({ pane, showing, focused }: Props): ReactNode {
   return (
     <div
       className="drawer"
+      data-open={open || undefined}
       style={open ? { height: `${pane.drawerRatio * 100}%` } : undefined}
       onFocus={() => setDrawerFocused(workbench, pane, true)}
     >
@@ -76,6 +78,23 @@ export function Drawer({ pane, showing, focused }: Props): ReactNode {
           focused={focused}
           onRefused={(reason) => reason === 'agent_lease' && setDropped((count) => count + 1)}
         />
+      )}
+      {open && shell && sharing && (
+        <SecretBox key={shell.id} shell={shell} sharing={sharing} drawerFocused={focused && showing} />
+      )}
+      {open && sharing?.unintegrated && (
+        <div className="pane-strip">
+          <p>
+            Tandem cannot see exit codes inside this <code>{sharing.unintegrated}</code>, so the agent cannot
+            run commands.
+          </p>
+          <button
+            className="button small"
+            onClick={() => workbench.act('panes.drawer', { id: pane.id, fresh: true })}
+          >
+            Start a fresh shell
+          </button>
+        </div>
       )}
       {open && ended && (
         <div className="pane-strip" role="alert">

@@ -1,7 +1,7 @@
 // The drawer's bar. It shows even while the drawer is folded, and always says who has the shared shell.
 import { Bot, ChevronDown, ChevronUp, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { PaneState, ShellState } from '@shared/state';
+import type { PaneState } from '@shared/state';
 import { useShortcutLabel } from '../commands/bindings';
 import { CommandButton } from '../commands/CommandButton';
 import { useWorkbench } from '../workbench';
@@ -11,8 +11,13 @@ interface Badge {
   text: string;
 }
 
-function badgeOf(shell: ShellState | null, dropped: boolean): Badge | undefined {
+function badgeOf({ sharedShell: shell, sharing }: PaneState, dropped: boolean): Badge | undefined {
   if (!shell) return undefined;
+  if (sharing?.secret) return { tone: 'person', text: 'Waiting for a password' };
+  if (sharing?.agentKeptWaiting === 'take_over')
+    return { tone: 'person', text: 'Agent is waiting for you to hand back' };
+  if (sharing?.agentKeptWaiting === 'draft')
+    return { tone: 'person', text: 'Agent is waiting: run or clear your line' };
   if (shell.takenOver) return { tone: 'person', text: 'You have taken over' };
   if (shell.leased) return { tone: 'agent', text: 'Agent is using this shell' };
   if (dropped) return { tone: 'person', text: 'Keys dropped: pause, then type again' };
@@ -30,7 +35,7 @@ export function DrawerBar({ pane, dropped }: Props): ReactNode {
   const workbench = useWorkbench();
   const shortcut = useShortcutLabel('drawer.toggle');
   const shell = pane.sharedShell;
-  const badge = badgeOf(shell, dropped > 0);
+  const badge = badgeOf(pane, dropped > 0);
   const Chevron = pane.drawerOpen ? ChevronDown : ChevronUp;
   return (
     <div className="drawer-bar" data-tone={badge?.tone}>
@@ -48,7 +53,9 @@ export function DrawerBar({ pane, dropped }: Props): ReactNode {
         {badge && (
           <span key={dropped} className="drawer-badge" data-flash={dropped > 0 || undefined}>
             {badge.tone === 'person' ? <Hand /> : <Bot />}
-            <span className="clip">{badge.text}</span>
+            <span className="clip" title={badge.text}>
+              {badge.text}
+            </span>
           </span>
         )}
       </output>
