@@ -1,8 +1,9 @@
 // Runs the benchmarks named on the command line, or all of them. Each prints ratios measured within its own run.
 import { cpus } from 'node:os';
 import { idle } from './idle.ts';
+import { run } from './run.ts';
 
-const BENCHMARKS: Record<string, () => Promise<boolean>> = { idle };
+const BENCHMARKS: Record<string, () => Promise<boolean>> = { idle, run };
 
 const wanted = process.argv.slice(2);
 const unknown = wanted.find((name) => !(name in BENCHMARKS));
