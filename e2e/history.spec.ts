@@ -1,4 +1,5 @@
 // Command marks, the history view, and erasing.
+import { execFileSync } from 'node:child_process';
 import { AxeBuilder } from '@axe-core/playwright';
 import type { Locator } from '@playwright/test';
 import { type App, PROMPT } from './support/app';
@@ -91,10 +92,12 @@ test('the keys go from command to command, and a mark copies its command and out
     await app.page.getByRole('menuitem', { name: item }).click();
     await expect.poll(clipboardOf(app)).toBe(text);
   }
-  for (const row of ['$ seq 200', '$ echo last']) {
-    await app.shortcut('PageDown');
-    await expectBeside(current, row);
-  }
+  await app.shortcut('PageDown');
+  await expectBeside(current, '$ seq 200');
+  await app.command("Copy Highlighted Command's Output");
+  await expect.poll(clipboardOf(app)).toMatch(/^1\n2\n[^]*\n200$/);
+  await app.shortcut('PageDown');
+  await expectBeside(current, '$ echo last');
   await app.shortcut('PageDown');
   await expect(current).toHaveCount(0);
   await app.command("Copy Last Command's Output");
@@ -115,7 +118,7 @@ test('the history searches, filters and copies, and goes to a command in a folde
   await page.getByRole('button', { name: 'Failed', exact: true }).click();
   await expect(rowsOf(app)).toContainText(['false prepush', 'ls /missing']);
   await page.getByRole('button', { name: 'Agents' }).click();
-  await expect(rowsOf(app)).toHaveText([/^2ls \/missingbash drawer·~Agent/]);
+  await expect(rowsOf(app)).toHaveText([/^2ls \/missingbash \(drawer\)·~Agent/]);
   await page.getByRole('button', { name: 'Anyone' }).click();
   await page.getByRole('button', { name: 'Failed', exact: true }).click();
   await page.getByRole('combobox').fill('"(*');
@@ -160,6 +163,30 @@ test('the history pages, follows new commands, names a closed pane, and is clear
   await expect(page.getByText('Nothing is stored')).toBeVisible();
   await page.getByRole('button', { name: 'Turn on' }).click();
   await expect(page.getByText('No commands yet')).toBeVisible();
+});
+
+test('commands run on a full disk are stored later, and one that a crash cuts short has no exit code', async ({
+  app,
+}) => {
+  const shell = await app.focusedShell();
+  const limitFiles = (bytes: string) =>
+    execFileSync('prlimit', ['--pid', String(app.pid), `--fsize=${bytes}:`]);
+  const warning = app.page.getByText('cannot save to its database');
+  limitFiles('1');
+  await run(app, shell, 'echo full');
+  await expect(warning).toBeVisible();
+  limitFiles('unlimited');
+  await expect(warning).toHaveCount(0);
+  await app.enter('cat');
+  await app.shortcut('Y');
+  await expect(rowsOf(app).first()).toContainText('running');
+
+  await app.end('SIGKILL');
+  await app.launch();
+  await app.focusedShell();
+  await app.shortcut('Y');
+  await expect(rowsOf(app)).toContainText(['cat', 'echo full']);
+  await expect(rowsOf(app).first().getByLabel('Exit code unknown')).toBeVisible();
 });
 
 test('Erase Output asks, and then leaves only a working prompt', async ({ app }) => {

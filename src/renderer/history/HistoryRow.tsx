@@ -30,7 +30,7 @@ export function HistoryRow(props: Props): ReactNode {
     if (selected) row.current?.scrollIntoView({ block: 'nearest' });
   }, [selected]);
   const command = entry.command.slice(0, SHOWN_CHARS);
-  const pane = `${paneTitle ?? entry.pane_name}${ranInDrawer(entry) ? ' drawer' : ''}`;
+  const pane = `${paneTitle ?? entry.pane_name}${ranInDrawer(entry) ? ' (drawer)' : ''}`;
   return (
     <tr ref={row} id={rowId(entry)} aria-selected={selected} onClick={() => props.onChoose()}>
       <td aria-label={outcomeText(entry)} title={outcomeText(entry)}>

@@ -28,6 +28,7 @@ export function outcomeText(ending: Ending): string {
 }
 
 export function durationText(ms: number): string {
+  if (ms < 1) return '<1 ms';
   if (ms < 1000) return `${ms} ms`;
   if (ms < 9950) return `${(ms / 1000).toFixed(1)} s`;
   const seconds = Math.round(ms / 1000);

@@ -54,6 +54,11 @@ export const terminalActions: Record<keyof typeof TERMINAL_COMMANDS, Action> = {
   'edit.selectAll': edit('selectAll', (_workbench, terminal) => terminal.selectAll()),
   'terminal.find': (workbench) => targetView(workbench)?.findWanted.emit(),
   'terminal.copyOutput': onView((workbench, { shell }) => copyOutput(workbench, shell)),
+  'terminal.copyHighlighted': onView((workbench, { shell, marks }) =>
+    marks.current
+      ? copyOutput(workbench, shell, marks.current.id)
+      : workbench.set({ error: 'No command is highlighted. Go to one with Previous Command first.' }),
+  ),
   'terminal.erase': onView((workbench, { shell }) => askToErase(workbench, shell)),
   'terminal.previousCommand': (workbench) => targetView(workbench)?.marks.step(-1),
   'terminal.nextCommand': (workbench) => targetView(workbench)?.marks.step(1),

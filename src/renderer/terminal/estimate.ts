@@ -5,7 +5,7 @@ import type { Workbench } from '../workbench';
 import { clampCells } from './terminal-view';
 
 /** The gutter, scroll bar, header and drawer bar around a terminal, erring on the side of too much. */
-const CHROME_PX = { width: 42, height: 64 };
+const CHROME_PX = { width: 46, height: 64 };
 
 /** For a share of the area that an element has now. */
 export function estimateSize(

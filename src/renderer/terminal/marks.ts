@@ -48,6 +48,11 @@ export class Marks {
       }));
   }
 
+  /** The one that the person went to, until they type. */
+  get current(): CommandMark | undefined {
+    return this.#live.find(({ mark }) => mark.id === this.#current)?.mark;
+  }
+
   /** Replaces every mark, once the bytes that came before these have been parsed. */
   place(marks: CommandMark[]): void {
     this.#terminal.write(NO_BYTES, () => {

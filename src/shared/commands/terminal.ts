@@ -10,6 +10,7 @@ export const TERMINAL_COMMANDS = {
   'edit.selectAll': { title: 'Select All', menu: 'Edit/clipboard', key: 'Mod+A' },
   'terminal.find': { title: 'Find…', menu: 'Edit/find', key: 'Mod+F' },
   'terminal.copyOutput': { title: "Copy Last Command's Output", menu: 'Edit/output' },
+  'terminal.copyHighlighted': { title: "Copy Highlighted Command's Output", menu: 'Edit/output' },
   'terminal.erase': { title: 'Erase Output…', menu: 'Edit/output' },
   'terminal.previousCommand': { title: 'Previous Command', menu: 'Go/commands', key: 'Mod+PageUp' },
   'terminal.nextCommand': { title: 'Next Command', menu: 'Go/commands', key: 'Mod+PageDown' },
