@@ -94,13 +94,13 @@ test('the keys go from command to command, and a mark copies its command and out
   }
   await app.shortcut('PageDown');
   await expectBeside(current, '$ seq 200');
-  await app.command("Copy Highlighted Command's Output");
+  await app.command('Highlighted Command: Copy Output');
   await expect.poll(clipboardOf(app)).toMatch(/^1\n2\n[^]*\n200$/);
   await app.shortcut('PageDown');
   await expectBeside(current, '$ echo last');
   await app.shortcut('PageDown');
   await expect(current).toHaveCount(0);
-  await app.command("Copy Last Command's Output");
+  await app.command('Last Command: Copy Output');
   await expect.poll(clipboardOf(app)).toBe('last');
 });
 

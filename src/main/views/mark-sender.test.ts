@@ -26,3 +26,16 @@ test('a hidden view gets its marks only after the output that they are placed on
     },
   ]);
 });
+
+test('a command whose prompt has lost its mark is marked above its output', async () => {
+  const { tandem, pane, run } = await openTerminal();
+  await run('echo one');
+  await run('echo two');
+  tandem.shell(pane).commands.last!.marks.prompt!.dispose();
+  const down: DownMessage[] = [];
+  const channel = new Channel(tandem.services, (message) => down.push(message));
+  onTestFinished(() => channel.dispose());
+  channel.receive({ type: 'attach', view: 1, shell: pane });
+  channel.receive({ type: 'show', view: 1, size: { rows: 24, cols: 80 } });
+  expect(down.find(({ type }) => type === 'marks')).toMatchObject({ marks: [{ line: 0 }, { line: 2 }] });
+});

@@ -63,7 +63,8 @@ export class MarkSender {
 
   #markOf(command: Command): CommandMark | undefined {
     const { marks, text, by, result } = command;
-    const line = marks.prompt?.line;
+    // A prompt that is redrawn, as zsh's is at a resize, can lose its mark. It ends on the row above the output.
+    const line = marks.prompt?.line ?? (marks.output.line === undefined ? undefined : marks.output.line - 1);
     if (line === undefined) return undefined;
     return {
       id: this.#options.idOf(command),

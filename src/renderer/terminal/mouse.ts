@@ -4,7 +4,6 @@ import type { MouseEvent as ReactMouseEvent } from 'react';
 import type { ShellId } from '@shared/ids';
 import { commandItem, openContextMenu } from '../ui/ContextMenu';
 import type { Workbench } from '../workbench';
-import { copyOutput } from './command-text';
 import { askToErase } from './erase';
 
 const MIDDLE = 1;
@@ -48,10 +47,7 @@ export function openTerminalMenu(
       commandItem(workbench, 'edit.selectAll'),
       commandItem(workbench, 'terminal.find'),
     ],
-    [
-      { ...commandItem(workbench, 'terminal.copyOutput'), run: () => void copyOutput(workbench, shell) },
-      { ...commandItem(workbench, 'terminal.erase'), run: () => askToErase(workbench, shell) },
-    ],
+    [{ ...commandItem(workbench, 'terminal.erase'), run: () => askToErase(workbench, shell) }],
     [commandItem(workbench, 'pane.splitRight', pane), commandItem(workbench, 'pane.splitDown', pane)],
     [commandItem(workbench, 'pane.close', pane)],
   ]);
