@@ -81,10 +81,13 @@ test.each(['bash', 'zsh', 'fish', 'dash', 'pwsh'])(
     await tandem.type(pane, 'echo dra');
     await tandem.shows(pane, 'echo dra');
     await erase(tandem, pane);
-    expect(await everything(tandem, pane)).toMatch(/^.+ echo dra$/);
+    expect(await everything(tandem, pane)).toMatch(/^\n*.+ echo dra$/);
     expect(filesWith(tandem, SECRET)).toEqual([]);
-    await run('ft');
-    expect(await everything(tandem, pane)).toMatch(/^.+ echo draft\ndraft\n.+$/);
+    // Apart from the Enter, so that the line editor redraws its line.
+    await tandem.type(pane, 'ft');
+    await tandem.shows(pane, 'echo draft');
+    await run('');
+    expect(await everything(tandem, pane)).toMatch(/^\n*.*\S echo draft\ndraft\n.+$/);
     expect(await stored()).toMatchObject([{ command: 'echo draft', exit_code: 0 }]);
   },
 );

@@ -3,12 +3,15 @@ import { rmSync } from 'node:fs';
 import { RequestError } from '@shared/errors';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
+import type { Host } from '../platform/host';
+import { isPowerShell } from '../platform/programs';
 import type { Shell } from '../shells/shell';
 import type { Store } from '../store/store';
 import type { History } from './history';
 import { wipeFor } from './wipe';
 
 interface Keepers {
+  host: Host;
   store: Store;
   panes: Panes;
   history: History;
@@ -34,10 +37,13 @@ function purge({ database }: Store): void {
   );
 }
 
-export function eraseShell({ store, panes, history }: Keepers, pane: Pane, shell: Shell): void {
+export function eraseShell({ host, store, panes, history }: Keepers, pane: Pane, shell: Shell): void {
   const { commands, output } = shell;
-  const kept = isEditingLine(shell) ? { outputEnd: commands.last?.marks.end } : undefined;
-  output.erase(wipeFor(output.screen, kept));
+  // PowerShell's line editor and ConPTY remember which row they are on. Others move relative to the cursor.
+  const inPlace = host.os === 'windows' || isPowerShell(shell.program);
+  output.erase(
+    wipeFor(output.screen, { editing: isEditingLine(shell), outputEnd: commands.last?.marks.end, inPlace }),
+  );
   commands.forget();
   history.forget(pane.id, shell.id);
   removeCommandFile(shell);

@@ -11,9 +11,13 @@ const DROP_SCROLLBACK = '\x1b[3J';
 const NO_MARGINS = '\x1b[r';
 const BLANK = `\x1b[2J${DROP_SCROLLBACK}`;
 
-/** The line being edited stays. `outputEnd` is where the last command's output ended, which may be on that line. */
-export interface KeptLine {
+export interface WipeOptions {
+  /** The line that the cursor is on is being edited, and stays. */
+  editing: boolean;
+  /** Where the last command's output ended, which may be on that line. */
   outputEnd: ScreenMark | undefined;
+  /** The cursor keeps its row, and does not go to the top. */
+  inPlace: boolean;
 }
 
 const moveTo = (row: number, col: number): string => `\x1b[${row + 1};${col + 1}H`;
@@ -24,37 +28,38 @@ function settle({ cursor }: TerminalState, { margins }: BufferState, row: number
   return `\x1b[${margins.top + 1};${margins.bottom + 1}r${moveTo(Math.max(0, row - top), col)}`;
 }
 
-/** Scrolls the cursor's line to the top, where a line editor's relative moves go on working. */
-function allButCursorLine(state: TerminalState, { outputEnd }: KeptLine): string {
+function allButCursorLine(state: TerminalState, { outputEnd, inPlace }: WipeOptions): string {
   const { normal, cursor, size } = state;
   let first = cursor.row;
   let last = cursor.row;
   while (first > 0 && normal.row(first).wrapped && first !== outputEnd?.line) first--;
   while (last + 1 < size.rows && normal.row(last + 1).wrapped) last++;
   const unfinished = outputEnd?.line === first && outputEnd.col > 0 ? outputEnd.col : 0;
+  const above = inPlace ? `${moveTo(first - 1, size.cols - 1)}\x1b[1J` : `\x1b[${first}S`;
   return [
     NO_MARGINS,
     unfinished > 0 ? `${moveTo(first, unfinished - 1)}\x1b[1K` : '',
     last + 1 < size.rows ? `${moveTo(last + 1, 0)}\x1b[J` : '',
-    first > 0 ? `\x1b[${first}S` : '',
+    first > 0 ? above : '',
     DROP_SCROLLBACK,
-    settle(state, normal, cursor.row - first, cursor.col),
+    settle(state, normal, inPlace ? cursor.row : cursor.row - first, cursor.col),
   ].join('');
 }
 
-function blankingFor(state: TerminalState, kept: KeptLine | undefined): string {
+function blankingFor(state: TerminalState, options: WipeOptions): string {
   const { normal, alternate, cursor } = state;
   // Leaving the alternate screen empties it. Mode 47 does so without touching the saved cursor.
   if (state.onAlternate)
     return `\x1b[?47l${BLANK}\x1b[?47h${settle(state, alternate, cursor.row, cursor.col)}`;
-  return kept ? allButCursorLine(state, kept) : BLANK + settle(state, normal, normal.margins.top, 0);
+  if (options.editing) return allButCursorLine(state, options);
+  return BLANK + settle(state, normal, options.inPlace ? cursor.row : normal.margins.top, 0);
 }
 
-export function wipeFor(screen: Screen, kept: KeptLine | undefined): Buffer {
+export function wipeFor(screen: Screen, options: WipeOptions): Buffer {
   const copy = createTerminal(screen.size, 0);
   try {
     parseNow(copy, screen.snapshot(0));
-    return Buffer.from(DROP_TITLES + blankingFor(readState(copy), kept));
+    return Buffer.from(DROP_TITLES + blankingFor(readState(copy), options));
   } finally {
     copy.dispose();
   }
