@@ -12,6 +12,7 @@ async function watch(app: App, chromium: Browser, size: { rows: number; cols: nu
   await expect(phone.locator('.xterm-rows')).toContainText('$');
   return {
     phone,
+    pane: block_id,
     type: (text: string) => app.owner.post(`shells/${block_id}/keys`, { text }),
     row: (text: RegExp) => phone.locator('.xterm-rows > div').filter({ hasText: text }),
   };
@@ -65,4 +66,16 @@ test('a phone keeps the cursor of a large terminal in view, and leaves its size 
   await expect.poll(panned).toBeGreaterThan(400);
   await type('\r');
   await expect.poll(panned).toBe(0);
+});
+
+test('a phone says that a shell has exited, and follows it again after Restart', async ({
+  app,
+  chromium,
+}) => {
+  const { phone, pane, type, row } = await watch(app, chromium, { rows: 24, cols: 80 });
+  await type('exit 3\r');
+  await expect(phone.getByRole('status')).toHaveText('Exited');
+  await app.owner.post(`panes/${pane}/restart`);
+  await expect(row(/restarted/)).toBeVisible();
+  await expect(phone.getByRole('status')).toHaveText('Live');
 });

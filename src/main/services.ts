@@ -52,10 +52,16 @@ export interface Services {
 
 function watchStorage(store: Store, notices: Notices): void {
   if (store.warning) notices.post('database', 'warning', store.warning);
-  store.database.trouble.on((cause) => {
-    if (cause === undefined) return notices.withdraw('storage');
-    const text = `Tandem cannot save to its database (${cause}). Shells keep working, and saving resumes once that is fixed.`;
-    notices.post('storage', 'warning', text);
+  store.database.trouble.on((trouble) => {
+    if (!trouble) return notices.withdraw('storage');
+    const outlook = trouble.passing
+      ? 'and saving resumes once that is fixed'
+      : 'but nothing is saved until tandem.db and the files beside it are writable and Tandem is started again';
+    notices.post(
+      'storage',
+      'warning',
+      `Tandem cannot save to its database (${trouble.cause}). Shells keep working, ${outlook}.`,
+    );
   });
 }
 

@@ -22,7 +22,7 @@ export interface FeedOffer {
 }
 
 /** What handlers need from the adapters, which they may not import. */
-export interface Surroundings {
+interface Surroundings {
   version: string;
   /** Where a pairing link should point, starting that listener if need be. */
   pairingOrigin(local: boolean): Promise<{ origin: string; fingerprint: string }>;

@@ -78,3 +78,9 @@ test('closing a workspace closes its panes, and there is always a workspace', as
   expect(await tandem.owner.get('panes')).toEqual({ panes: [] });
   expect((await tandem.owner.get('workspaces')).workspaces).toMatchObject([{ name: 'Home' }]);
 });
+
+test('workspaces on one folder get different names', async () => {
+  const { owner } = await startTandem();
+  expect(await owner.post('workspaces', { folder: '~' })).toMatchObject({ name: 'Home 2' });
+  expect(await owner.post('workspaces', { folder: '~' })).toMatchObject({ name: 'Home 3' });
+});

@@ -67,7 +67,7 @@ export class Workspaces {
     }
     const workspace: Workspace = {
       id: WorkspaceId.parse(randomUUID()),
-      name: name || (folder === this.#home ? 'Home' : basename(folder) || folder),
+      name: name || this.#unusedName(folder === this.#home ? 'Home' : basename(folder) || folder),
       folder,
       tabs: [],
       activeTab: null,
@@ -193,6 +193,13 @@ export class Workspaces {
       if (!panes.includes(pane) || placed.indexOf(pane) !== index) this.remove(pane);
     }
     for (const pane of panes) if (!placed.includes(pane)) this.place(pane, { workspace: this.active.id });
+  }
+
+  #unusedName(wanted: string): string {
+    let name = wanted;
+    for (let number = 2; this.all.some((workspace) => workspace.name === name); number++)
+      name = `${wanted} ${number}`;
+    return name;
   }
 
   #findTab(matches: (tab: Tab) => boolean, otherwise: string): { workspace: Workspace; tab: Tab } {

@@ -24,7 +24,7 @@ export function snapshotMacProcesses(host: Host): ProcessInfo[] {
   return parsePs(host.runNow(PS, ROWS), '', '');
 }
 
-export function parsePs(rows: string, commands: string, withEnvironments: string): ProcessInfo[] {
+function parsePs(rows: string, commands: string, withEnvironments: string): ProcessInfo[] {
   const commandOf = byPid(commands);
   const withEnvironmentOf = byPid(withEnvironments);
   const parsed = rows.split('\n').flatMap((line) => {

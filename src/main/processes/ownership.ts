@@ -31,7 +31,7 @@ export interface OwnershipQuery {
 const NAME_CHARACTERS = 15;
 
 /** `tmux` is also the name of a process that calls itself `tmux: server`. */
-export function hasName(info: ProcessInfo, program: string): boolean {
+function hasName(info: ProcessInfo, program: string): boolean {
   const [name, wanted] = [info.name.toLowerCase(), program.toLowerCase().replace(/\.exe$/, '')];
   return name === wanted || name.startsWith(`${wanted}:`) || name === wanted.slice(0, NAME_CHARACTERS);
 }

@@ -28,7 +28,7 @@ export async function listWindowsProcesses(host: Host): Promise<ProcessInfo[]> {
   return parseCim(await host.run(powershell, ['-NoProfile', '-NonInteractive', '-Command', QUERY]));
 }
 
-export function parseCim(json: string): ProcessInfo[] {
+function parseCim(json: string): ProcessInfo[] {
   return Listing.parse(JSON.parse(json.trim())).map((row) => ({
     pid: row.ProcessId,
     parent: row.ParentProcessId,

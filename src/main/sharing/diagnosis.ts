@@ -16,7 +16,7 @@ export interface Diagnosis {
   foreground: Foreground | undefined;
 }
 
-export interface Signs {
+interface Signs {
   prompt: string;
   /** What the alternate screen has on it, if a program has switched to that. */
   fullScreen: 'drawn' | 'blank' | undefined;
@@ -35,7 +35,7 @@ const DOUBTFUL_MS = 400;
 /** A program that has taken raw keys and left the cursor mid-line this long is showing a menu or the like. */
 const SHAPELESS_MS = 1500;
 
-export function judge({ prompt, fullScreen, wait, mode, otherShell, quietMs }: Signs): Wanting | undefined {
+function judge({ prompt, fullScreen, wait, mode, otherShell, quietMs }: Signs): Wanting | undefined {
   if (fullScreen) return fullScreen === 'drawn' || quietMs >= SHAPELESS_MS ? 'input' : undefined;
   if (wait === 'no') return undefined;
   if (mode && !mode.echo && mode.canonical) return 'secret';

@@ -17,9 +17,12 @@ export function isStorageFault(error: unknown): boolean {
   );
 }
 
+/** A connection that was opened read-only stays so, and damage does not mend. */
+const LASTING_FAULT = /^SQLITE_(READONLY|CORRUPT|NOTADB)/;
+
 export class Database {
   /** The cause when writing starts to fail, and nothing when it works again. */
-  readonly trouble = new Signal<string | undefined>();
+  readonly trouble = new Signal<{ cause: string; passing: boolean } | undefined>();
   /** The last moment to write a backlog. */
   readonly closing = new Signal();
   readonly #sqlite: Sqlite.Database;
@@ -113,7 +116,8 @@ export class Database {
       this.#retry = undefined;
       this.#commit();
     }, RETRY_MS);
-    if (!this.#failing) this.trouble.emit(messageOf(error));
+    if (!this.#failing)
+      this.trouble.emit({ cause: messageOf(error), passing: !LASTING_FAULT.test(sqliteCode(error)) });
     this.#failing = true;
     return false;
   }

@@ -5,7 +5,7 @@ import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
 import { MIGRATIONS } from './migrations';
 
-export class NewerDatabaseError extends Error {}
+class NewerDatabaseError extends Error {}
 class DamagedDatabaseError extends Error {}
 
 /** The write-ahead log shrinks back to this after a flood. */

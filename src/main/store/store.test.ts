@@ -51,5 +51,5 @@ test('a change that cannot be written waits, and is written once it can be', asy
   expect(markers.all()).toEqual([]);
   other.close();
   await expect.poll(() => markers.all()).toEqual(['waiting']);
-  expect(troubles).toEqual([expect.stringContaining('locked'), undefined]);
+  expect(troubles).toEqual([{ cause: expect.stringContaining('locked'), passing: true }, undefined]);
 });

@@ -44,17 +44,22 @@ export async function follow(
   signal: AbortSignal,
 ): Promise<void> {
   let lastId: string | undefined;
+  let exited = false;
   while (!signal.aborted) {
     try {
       const headers: Record<string, string> = lastId ? { 'Last-Event-ID': lastId } : {};
       const response = await request(`terminals/${encodeURIComponent(shell)}/feed`, { headers, signal });
-      listener.status('live');
+      if (!exited) listener.status('live');
       for await (const block of blocksOf(response)) {
         const parsed = parse(block);
         if (!parsed) continue;
         lastId = parsed.id ?? lastId;
         listener.event(parsed.event);
-        if (parsed.event.type === 'exit') return listener.status('exited');
+        // An exited shell is asked for again, since Restart gives its pane a new process under the same id.
+        if (parsed.event.type !== 'reset') {
+          exited = parsed.event.type === 'exit';
+          listener.status(exited ? 'exited' : 'live');
+        }
         await drained();
       }
     } catch (error) {
@@ -63,7 +68,7 @@ export async function follow(
     }
     // However it ended, the next request's answer says whether the shell or this device's right to it has gone.
     if (signal.aborted) return;
-    listener.status('connecting');
+    if (!exited) listener.status('connecting');
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
 }

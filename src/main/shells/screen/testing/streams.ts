@@ -62,7 +62,7 @@ const strings = fc.oneof(
   words('\x1b \x1b[ \x1b[3 \x1b( \x1b]2;open \x1bP \x1b_ \x1b^ \x18 \x07 \x7f \0'),
 );
 
-export const token = fc.oneof(
+const token = fc.oneof(
   { weight: 8, arbitrary: text },
   { weight: 3, arbitrary: pen },
   { weight: 4, arbitrary: movement },
