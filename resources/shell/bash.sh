@@ -60,12 +60,13 @@ function __tandem_on_end {
 # Prompt themes rewrite PS1 and PROMPT_COMMAND whenever they like, so the hooks are put back at every prompt.
 function __tandem_on_prompt {
   [[ -n $__tandem_ended ]] || __tandem_mark D ";$PWD"
-  __tandem_ended=
+  __tandem_ended= __tandem_history_number=${HISTCMD-}
   __tandem_hook
   builtin shopt -q promptvars || __tandem_mark B
 }
 
 function __tandem_hook {
+  [[ ${PS0-}${PS1-}${PS2-}${PROMPT_COMMAND[*]-} == "${__tandem_hooked-}" && -n ${PS1-} ]] && builtin return
   builtin local start='\[${__tandem_a-}\]' end='\[${__tandem_b+$__tandem_b$?$__tandem_bell}\]'
   builtin local more='\[${__tandem_p-}\]' run='${__tandem_c-}' hook
   if builtin shopt -q promptvars; then
@@ -89,6 +90,7 @@ function __tandem_hook {
     hook=${hook//"$__tandem_first_call"$'\n'} hook=${hook//$'\n'"$__tandem_last_call"}
     PROMPT_COMMAND=$__tandem_first_call$'\n'$hook$'\n'$__tandem_last_call
   fi
+  __tandem_hooked=${PS0-}${PS1-}${PS2-}${PROMPT_COMMAND[*]-}
 }
 
 # Fetches an agent's command, for the `eval` that follows it on the same line. That line is dropped from the history.
@@ -96,11 +98,8 @@ function __tandem_load {
   __tandem_status=$? __tandem_flags=$-
   builtin set +x
   { IFS= builtin read -r __tandem_code; IFS= builtin read -r -d '' __tandem_command; } <"$__tandem_file" || :
-  if [[ -o history && ${HISTCONTROL-} != *ignore[sb]* ]] && HISTTIMEFORMAT= builtin history 1 >|"$__tandem_file"; then
-    builtin local number line
-    IFS=' ' builtin read -r number line <"$__tandem_file"
-    [[ $line == *__tandem_load* ]] && builtin history -d "$number"
-  fi
+  # If the history ignored the line, it has no entry with that number.
+  builtin history -d "${__tandem_history_number-}" || :
   __tandem_mark R
 }
 

@@ -1,5 +1,5 @@
 // An agent's use of one shared shell: running commands, typing, waiting, and handing a password prompt to the person.
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import type { Actor, RunResult, RunState } from '@shared/api/commands';
 import type { Refusal } from '@shared/api/shells';
 import { messageOf, RequestError } from '@shared/errors';
@@ -172,7 +172,8 @@ export class Sharing {
       await nextSignal([this.#turns.stirred], giveUp - performance.now());
     commands.abandonSending();
     // The command may hold a secret, and a shell that wakes up late must not run what was given up on.
-    if (shell.running && shell.integration) writeFileSync(shell.integration.commandFile, '');
+    // Removing it is also far quicker than emptying it, after which ext4 would force its next content to the disk.
+    if (shell.integration) rmSync(shell.integration.commandFile, { force: true });
     const command = sent();
     if (!command) shell.releaseLease();
     return command ?? (shell.running ? (shell.agentRefusal ?? 'unintegrated') : 'exited');

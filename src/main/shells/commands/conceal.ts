@@ -6,7 +6,7 @@ const DRAWS_NOTHING =
   /\x1b\[[<=>?][\d;]*\$?[hlmnpqu]|\x1b\[(?:>?0?c|\d+n|\d* q)|\x1b[=>]|\x1b(?:\](?![012];)|P)[^\x07\x1b]*(?:\x07|\x1b\\)/g;
 const STYLING = /\x1b\[[\d;:]*m|\x1b\(B|\x1b[\]P][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 const MOVEMENT = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b.|[\0-\x08\x0a-\x1f]/;
-/** More of a command than this would push its output off the screen. The history has all of it. */
+/** More of a command than this would push its output off the screen. */
 const SHOWN_LINES = 200;
 const SHOWN_CHARS = 16_000;
 
