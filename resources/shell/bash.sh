@@ -105,6 +105,8 @@ function __tandem_load {
 
 # Just before that command, puts back what it would have found had it been typed.
 function __tandem_resume {
+  # If stray text spoils the next loading line, its `eval` must not run this command again.
+  __tandem_code=
   [[ $__tandem_flags == *x* ]] && builtin set -x
   builtin return "$__tandem_status"
 }

@@ -2,6 +2,7 @@
 
 set -g __tandem_nonce $TANDEM_NONCE
 set -g __tandem_file $TANDEM_COMMAND_FILE
+set -g __tandem_stopped 0
 contains -- $TANDEM_BIN $PATH; or set -gx PATH $TANDEM_BIN $PATH
 set -e TANDEM_NONCE TANDEM_COMMAND_FILE TANDEM_BIN TANDEM_LOGIN TANDEM_SCRIPTS
 
@@ -11,12 +12,26 @@ function __tandem_mark
     printf '\e]133;%s;tandem=%s;%s\a' $argv[1] $__tandem_nonce (string join %0A -- $lines) >/dev/tty
 end
 
+function __tandem_count_stopped
+    jobs 2>/dev/null | string match -e \tstopped\t | count
+end
+
 function __tandem_on_start --on-event fish_preexec
+    set -g __tandem_stopped (__tandem_count_stopped)
     __tandem_mark C (string sub -l 8000 -- $argv[1] | string collect)
 end
 
 function __tandem_on_end --on-event fish_postexec
-    __tandem_mark D "$status;$PWD"
+    set -l code $status
+    # Ctrl+Z leaves the status as it was, which would pass for success. This is the code that other shells give.
+    test (__tandem_count_stopped) -gt $__tandem_stopped; and set code 148
+    __tandem_mark D "$code;$PWD"
+    # A line that starts with a space is not saved, but lingers for the Up key.
+    if set -q __tandem_code[1]
+        builtin history delete --exact --case-sensitive -- $argv[1]
+    end
+    # If stray text spoils the next loading line, its `eval` must not run this command again.
+    set -g __tandem_code
 end
 
 # Ctrl+C on a half-typed line, which runs nothing.

@@ -31,6 +31,8 @@ __tandem_load() {
 
 # Just before that command, puts back the status that it would have found had it been typed.
 __tandem_resume() {
+  # If stray text spoils the next loading line, its `eval` must not run this command again.
+  __tandem_code=
   return "$__tandem_status"
 }
 

@@ -31,7 +31,10 @@ function __tandem_on_question {
 } 2>/dev/null
 
 function __tandem_on_history {
-  [[ $1 != *__tandem_load* ]]
+  [[ $1 == *__tandem_load* ]] || builtin return 0
+  # A line that is only refused lingers for the Up key. This one goes to a list that zsh drops straight afterwards.
+  builtin fc -p
+  builtin return 1
 } 2>/dev/null
 
 function __tandem_on_end {
