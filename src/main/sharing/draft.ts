@@ -6,6 +6,9 @@ import { nextSignal } from './next-signal';
 
 /** No answer in this time means that the editor is busy with something of the person's, which counts as a draft. */
 const ANSWER_MS = 2000;
+/** A prompt with no mark in it never says that it is back. */
+const REDRAW_MS = 250;
+const KILL_LINE = '\x15';
 
 export class Drafts {
   readonly #shell: Shell;
@@ -25,7 +28,7 @@ export class Drafts {
     if (phase !== 'prompt' && phase !== 'continuation') return false;
     return (
       keystrokes.typedBy.person ||
-      (whose === 'anyone' && (keystrokes.typedBy.agent || phase === 'continuation'))
+      (whose === 'anyone' && (keystrokes.typedBy.agent || keystrokes.strays || phase === 'continuation'))
     );
   }
 
@@ -38,13 +41,29 @@ export class Drafts {
     const serial = keystrokes.serial;
     let length: number | undefined = keystrokes.pending;
     if (integration && commands.abilities.drafts) {
-      if (this.#shell.pressPrivateKey(draftKey(integration.dialect))) return true;
-      length = await nextSignal([commands.draftAnswered], ANSWER_MS);
-    }
+      const question = draftKey(integration.dialect);
+      if (this.#shell.pressPrivateKey(question)) return true;
+      length = await this.#answer();
+      // Text that nobody typed is the terminal's own, and nobody will come to clear it.
+      if (length && !keystrokes.typedBy.person && !keystrokes.typedBy.agent) {
+        if (this.#shell.pressPrivateKey(KILL_LINE + question)) return true;
+        length = await this.#answer();
+      }
+    } else if (length === 0 && keystrokes.strays && this.#shell.pressPrivateKey(KILL_LINE)) return true;
     // Silence gets one more try, since a pending Escape may have swallowed the key.
     if (length === undefined && this.#unanswered !== situation) this.#unanswered = situation;
     else if (length !== 0) this.#known = situation;
     else if (serial === keystrokes.serial) keystrokes.noteEmpty();
     return length !== 0;
+  }
+
+  /** It waits for the prompt to be back, which would otherwise be hidden along with the echo of a loading line. */
+  async #answer(): Promise<number | undefined> {
+    const { commands } = this.#shell;
+    const length = await nextSignal([commands.draftAnswered], ANSWER_MS);
+    const giveUp = performance.now() + REDRAW_MS;
+    while (commands.redrawing && performance.now() < giveUp)
+      await nextSignal([commands.changed], giveUp - performance.now());
+    return length;
   }
 }

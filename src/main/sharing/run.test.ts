@@ -81,6 +81,57 @@ test.each([...EDITORS, 'dash'] as const)('Ctrl+C stops every line of a command, 
   });
 });
 
+test.each([...EDITORS, 'dash'] as const)('a command stopped by Ctrl+Z is no success, in %s', async (kind) => {
+  const { run, call, wait } = await openShared(kind);
+  await run(`sh -c 'echo started; exec sleep 600'`, { timeout_ms: 0 });
+  await wait('pattern', { pattern: 'started' });
+  await call('input', { keys: ['ctrl+z'] });
+  expect(await wait('done')).toMatchObject({ state: 'done', exit_code: 148 });
+  expect(await run('true')).toMatchObject({ state: 'done', exit_code: 0 });
+});
+
+test.each(EDITORS)("after an agent's command, Up recalls the person's own, in %s", async (kind) => {
+  const { tandem, shell, run, wait, screen } = await openShared(kind);
+  await wait('ready');
+  await tandem.type(shell, 'echo mine\r');
+  await wait('ready');
+  await run('echo one');
+  await run('echo two');
+  await tandem.type(shell, '\x1b[A');
+  await expect.poll(screen).toMatch(/\ntwo\n\$ echo mine$/);
+});
+
+test('asking bash for its draft does not cost the person their prompt', async () => {
+  // The trap holds up the answer's end, so that the prompt is drawn again well after the answer has arrived.
+  const profile = `set -T; trap '[[ \${FUNCNAME-} != __tandem_on_question ]] || sleep 0.03' RETURN`;
+  const { run, call, wait, screen } = await openShared('bash', profile);
+  await call('input', { text: 'echo one\r' });
+  await wait('done');
+  await run('echo two');
+  expect(await screen()).toBe('$ echo one\none\n$ echo two\ntwo\n$');
+});
+
+test('keys that a command did not read neither spoil the next one nor repeat the last, in dash', async () => {
+  const { run, call, wait, write } = await openShared('dash');
+  await run('echo started; until [ -e go ]; do sleep 0.02; done', { timeout_ms: 0 });
+  await wait('pattern', { pattern: 'started' });
+  await call('input', { text: 'q' });
+  write('go', '');
+  await wait('done');
+  expect(await run('echo next')).toMatchObject({ state: 'done', output: 'next' });
+});
+
+test.each([...EDITORS, 'dash'] as const)(
+  'a command that has run cannot be run again, in %s',
+  async (kind) => {
+    const { run, call, wait } = await openShared(kind);
+    await run('echo once');
+    // This is what is left of a loading line when stray text spoils its start.
+    await call('input', { text: 'eval "$__tandem_code"; echo end\r' });
+    expect(await wait('done')).toMatchObject({ state: 'done', output: 'end' });
+  },
+);
+
 test('a command that outlasts its time goes on, and wait picks it up, again and again', async () => {
   const { write, run, wait } = await openShared('bash');
   const slow = await run('echo begun; until [ -e go ]; do sleep 0.05; done; echo over; (exit 3)', {

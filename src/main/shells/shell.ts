@@ -73,7 +73,10 @@ export class Shell {
       scrollback: options.scrollback,
       appearance: () => options.appearance(),
       // Answers are the terminal's own, so they pass no gate.
-      reply: (text) => this.#transport.write(Buffer.from(text)),
+      reply: (text) => {
+        this.commands.noteReply();
+        this.#transport.write(Buffer.from(text));
+      },
     });
     this.commands = new Commands(this.output, options.integration, options.cwd);
     this.output.screen.onTitle((title) => {
@@ -150,7 +153,7 @@ export class Shell {
     return refusal;
   }
 
-  /** Presses a key that only Tandem's hooks know. It changes nothing, so it passes the gate but takes no lease. */
+  /** Presses a key for Tandem's own ends. It changes nothing that anyone typed, so it passes the gate but takes no lease. */
   pressPrivateKey(key: string): Refusal | undefined {
     return this.running ? (this.#gate.agentRefusal() ?? this.#write(key, 'utf8')) : 'not_running';
   }

@@ -215,6 +215,13 @@ export const TABLE: Row[] = [
     everywhere: true,
   },
   {
+    name: 'queries whose answers nobody reads, as in a binary file',
+    command: { all: String.raw`printf '\033[c\033[6n'` },
+  },
+  { name: 'the command after those', command: { all: 'echo clean' }, output: 'clean' },
+  { name: 'a full screen left behind', command: { all: String.raw`printf '\033[?1049h'` }, output: '' },
+  { name: 'the command after that', command: { all: 'sleep 0.2; echo back' }, output: 'back' },
+  {
     name: 'its own prompt, printed',
     command: {
       bash: 'printf "%s\\n" "${PS1@P}" >&2; sleep 0.2; (exit 6)',

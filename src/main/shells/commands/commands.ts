@@ -1,6 +1,7 @@
 import type { Actor } from '@shared/api/commands';
 import { KIB, MIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
+import { LEAVE_MODES } from '@shared/terminal/emulation';
 import type { Integration } from '../integration/inject';
 import { type Mark, MarkReader } from '../integration/marks';
 // Follows a shell from prompt to command and back, by the marks that its hooks print. All output passes through
@@ -37,6 +38,8 @@ export class Commands {
   readonly recent: Command[] = [];
   phase: Phase = 'starting';
   abilities = { starts: false, drafts: false };
+  /** bash wipes its prompt to answer the draft question, and has not drawn it again yet. */
+  redrawing = false;
   /** As the shell last reported it. */
   cwd: string;
   /** When Enter was typed at a prompt, until a mark shows what came of it. */
@@ -91,6 +94,11 @@ export class Commands {
     this.afterEnter = undefined;
     if (this.#editing) this.submittedAt = performance.now();
     else this.#typedAhead = this.phase !== 'running';
+  }
+
+  /** The terminal has answered a query. A line editor reads the answers to its own, but `cat` does not. */
+  noteReply(): void {
+    if (this.phase === 'running') this.keystrokes.strays = true;
   }
 
   /** The line that fetches this command is about to be typed. */
@@ -149,6 +157,7 @@ export class Commands {
         this.abilities = mark;
         break;
       case 'draft':
+        this.redrawing = this.#integration?.dialect === 'bash';
         this.draftAnswered.emit(mark.length);
         break;
       case 'output-end':
@@ -169,6 +178,7 @@ export class Commands {
         this.cwd = mark.cwd || this.cwd;
         break;
       case 'prompt':
+        this.redrawing = false;
         this.#prompt(mark.status);
     }
     this.changed.emit();
@@ -243,6 +253,9 @@ export class Commands {
   #end(status: number | undefined): void {
     // zsh has printed its end-of-line sign by now, and said before it where the output ended.
     if (this.#integration?.dialect !== 'zsh' || this.current?.end === undefined) this.#endOutput();
+    // A full-screen program that was killed has not switched back, and would seem to be running for ever.
+    if (this.current?.by === 'agent' && this.#output.screen.modes.alternate)
+      this.#output.write(Buffer.from(LEAVE_MODES));
     this.#status = status;
     this.phase = 'ending';
     this.submittedAt = undefined;
