@@ -9,6 +9,7 @@ import { History } from './history/history';
 import { Notices } from './notices';
 import { Claims } from './panes/claim';
 import { Panes } from './panes/panes';
+import { Statuses } from './panes/statuses';
 // Builds the services and connects them. The desktop app and `tandem serve` share all of it.
 import { Tracker } from './panes/tracker';
 import { Workspaces } from './panes/workspaces';
@@ -42,6 +43,7 @@ export interface Services {
   workspaces: Workspaces;
   panes: Panes;
   tracker: Tracker;
+  statuses: Statuses;
   claims: Claims;
   history: History;
   devices: Devices;
@@ -106,6 +108,7 @@ export function createServices(options: ServicesOptions): Services {
     credentials,
     launcher,
     tracker,
+    statuses: new Statuses(panes),
     shells,
     workspaces,
     panes,

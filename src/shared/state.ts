@@ -37,6 +37,7 @@ export interface PaneState {
   /** What it was running before a restart, offered to run again. */
   offer: string | null;
   status: PaneStatus;
+  statusSinceMs: number;
   statusMessage: string | null;
   private: boolean;
   drawerOpen: boolean;

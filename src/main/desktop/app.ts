@@ -1,4 +1,3 @@
-// The desktop app's life: start the services, show a window on them, and stop them before quitting.
 import { join } from 'node:path';
 import { app, dialog, nativeTheme, powerMonitor } from 'electron';
 import { messageOf } from '@shared/errors';
@@ -9,6 +8,8 @@ import { runningIn } from '../panes/running';
 import { superviseProcess } from '../process-options';
 import { explainFirstClose } from './closing';
 import { installMenu } from './menu';
+// The desktop app's life: start the services, show a window on them, and stop them before quitting.
+import { notifyOfPanes } from './notifications';
 import { registerPageScheme, servePage } from './page';
 import { showRunningInstance } from './second-start';
 import { createTray, trayExists } from './tray';
@@ -70,6 +71,7 @@ async function run(options: InstanceOptions): Promise<void> {
 
   servePage(options.build);
   followSettings(instance, window);
+  notifyOfPanes(services, () => window.show());
   window.show();
   if (await trayExists(host)) {
     const tray = createTray(options.build, () => window.show(), quit);

@@ -12,6 +12,7 @@ function summary({ id, name, folder }: Workspace): Output<'workspaces.create'> {
 export function workspaceHandlers({
   host,
   panes,
+  statuses,
   workspaces,
 }: Context): Handlers<keyof typeof workspaceOperations> {
   return {
@@ -48,6 +49,7 @@ export function workspaceHandlers({
 
     'panes.focus'({ id }) {
       workspaces.focus(id);
+      statuses.noteSeen(panes.get(id));
       return {};
     },
 

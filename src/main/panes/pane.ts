@@ -26,7 +26,11 @@ export class Pane {
   /** There whenever `sharedShell` is. */
   sharing: Sharing | undefined;
   /** What was last reported of it. A shared shell that needs the person overrides that. */
-  reported: { status: PaneStatus; message: string | null } = { status: 'idle', message: null };
+  reported: { status: PaneStatus; message: string | null; sinceMs: number } = {
+    status: 'idle',
+    message: null,
+    sinceMs: 0,
+  };
   branch: string | null = null;
   /** The program that has the terminal, unless that is the shell; and the title when it was last seen. */
   foreground: { pid: number; name: string; title: string } | undefined;
@@ -56,6 +60,11 @@ export class Pane {
     return this.#need ? 'needs_input' : this.reported.status;
   }
 
+  /** When it began to need the person, or last reported anything else. */
+  get statusSinceMs(): number {
+    return this.#need ? (this.sharing?.changedMs ?? 0) : this.reported.sinceMs;
+  }
+
   get #need(): string | undefined {
     const { secret, agentKeptWaiting } = this.sharing?.state ?? {};
     if (secret) return `${secret.program} is waiting for a password`;
@@ -72,6 +81,7 @@ export class Pane {
       branch: this.branch,
       offer: this.record.offer,
       status: this.status,
+      statusSinceMs: this.statusSinceMs,
       statusMessage: this.#need ?? this.reported.message,
       private: this.record.private,
       drawerOpen,

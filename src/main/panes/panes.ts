@@ -121,7 +121,9 @@ export class Panes {
   }
 
   setStatus(pane: Pane, status: PaneStatus, message: string | null = null): void {
-    pane.reported = { status, message };
+    const { reported } = pane;
+    if (reported.status === status && reported.message === message) return;
+    pane.reported = { status, message, sinceMs: reported.status === status ? reported.sinceMs : Date.now() };
     this.#options.changed.emit();
   }
 
@@ -169,6 +171,7 @@ export class Panes {
     this.#continue(pane, previous?.past ?? this.#storedPast(pane), 'restarted');
     if (previous) this.#options.shells.retire(previous);
     this.setStatus(pane, 'idle');
+    this.#options.changed.emit();
   }
 
   /** Brings back the stored panes, each terminal with a fresh shell under what it showed before. */

@@ -27,6 +27,7 @@ export class Sharing {
   readonly changed = new Signal();
   /** A password prompt has appeared, which only the person can answer. */
   readonly secretWanted = new Signal();
+  changedMs = 0;
   readonly #shell: Shell;
   readonly #attention: Attention;
   readonly #turns: Turns;
@@ -37,6 +38,7 @@ export class Sharing {
 
   constructor(host: Host, shell: Shell) {
     this.#shell = shell;
+    this.changed.on(() => (this.changedMs = Date.now()));
     const attention = (this.#attention = new Attention(host, shell));
     const turns = (this.#turns = new Turns(shell, attention));
     const lastCommand = (): Command | undefined =>

@@ -38,6 +38,7 @@ export const FIELDS: Record<SettingKey, Field> = {
   'terminal.scrollback': { section: 'terminal', label: 'Scrollback' },
   'terminal.screenReader': { section: 'terminal', label: 'Screen-reader mode' },
   'terminal.optionIsMeta': { section: 'terminal', label: 'Option acts as Alt' },
+  'notifications.enabled': { section: 'terminal', label: 'Notifications' },
   'shell.program': { section: 'shell', label: 'Program', placeholder: 'Your login shell' },
   'shell.args': { section: 'shell', label: 'Arguments', placeholder: 'None' },
   'shell.integration': { section: 'shell', label: 'Shell integration' },

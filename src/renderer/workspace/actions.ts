@@ -39,6 +39,23 @@ export async function toggleZoom(workbench: Workbench, pane: PaneState): Promise
   if (tab) await workbench.client.call('tabs.update', { id: tab.id, zoomed: !tab.zoomed });
 }
 
+/** Panes that need the person come before those with a result. From one that waits, it goes on to the next. */
+export async function goToWaiting(workbench: Workbench, current: PaneState | undefined): Promise<void> {
+  const rank = ({ status }: PaneState): number => (status === 'needs_input' ? 0 : 1);
+  const hasResult = ({ status, shell }: PaneState): boolean =>
+    (status === 'done' || status === 'failed') && (shell?.exitCode ?? null) === null;
+  const waiting = Object.values(workbench.state.app.panes)
+    .filter((pane) => pane.status === 'needs_input' || hasResult(pane))
+    .sort((a, b) => rank(a) - rank(b) || a.statusSinceMs - b.statusSinceMs);
+  const next = waiting[(waiting.findIndex(({ id }) => id === current?.id) + 1) % waiting.length];
+  if (!next) return;
+  if (next.sharing?.secret || next.sharing?.agentKeptWaiting) {
+    setDrawerFocused(workbench, next, true);
+    workbench.act('panes.update', { id: next.id, drawer_open: true });
+  }
+  await goToPane(workbench, next.id);
+}
+
 /** An open drawer counts as a place between its pane and whatever is below. */
 export async function focusToward(workbench: Workbench, pane: PaneState, edge: Edge): Promise<void> {
   const { state } = workbench;

@@ -10,6 +10,7 @@ import type { Action, Workbench } from '../workbench';
 import {
   focusToward,
   goToTab,
+  goToWaiting,
   moveToward,
   newTab,
   resizePane,
@@ -74,6 +75,7 @@ export const workspaceActions: Record<keyof typeof WORKSPACE_COMMANDS | keyof ty
   'pane.runAgain': onPane((workbench, { id }) => workbench.act('panes.offer', { id, accept: true })),
   'pane.close': onPane((workbench, pane) => closePanes(workbench, [pane.id], `“${pane.title}”`)),
 
+  'focus.waiting': goToWaiting,
   'focus.left': onPane((workbench, pane) => focusToward(workbench, pane, 'left')),
   'focus.right': onPane((workbench, pane) => focusToward(workbench, pane, 'right')),
   'focus.up': onPane((workbench, pane) => focusToward(workbench, pane, 'top')),

@@ -32,6 +32,7 @@ export const WORKSPACE_COMMANDS = {
   'pane.runAgain': { title: 'Run Restored Command Again', menu: 'Pane/close' },
   'pane.close': { title: 'Close Pane', menu: 'Pane/close', key: 'Mod+W' },
 
+  'focus.waiting': { title: 'Go to the Pane That Has Waited Longest', menu: 'Go/waiting', key: 'Mod+K' },
   'focus.left': { title: 'Focus Pane on the Left', menu: 'Go/panes', key: 'Mod+Left' },
   'focus.right': { title: 'Focus Pane on the Right', menu: 'Go/panes', key: 'Mod+Right' },
   'focus.up': { title: 'Focus Pane Above', menu: 'Go/panes', key: 'Mod+Up' },

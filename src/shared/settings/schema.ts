@@ -44,6 +44,10 @@ export const Settings = z.object({
     .boolean()
     .default(false)
     .describe('On macOS, Option acts as Alt and types no special characters.'),
+  'notifications.enabled': z
+    .boolean()
+    .default(true)
+    .describe('A system notification when a pane that is out of sight needs you, finishes or fails.'),
   'editor.command': z
     .array(SystemText)
     .default([])

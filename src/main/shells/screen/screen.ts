@@ -193,7 +193,8 @@ export class Screen {
     this.terminal.dispose();
   }
 
-  private reply(text: string): void {
+  /** Answers a query that a listener understood, in order with the screen's own answers. */
+  reply(text: string): void {
     if (!this.replaying) this.options.reply(text);
   }
 
