@@ -14,6 +14,7 @@ const SYSTEM_PROGRAMS = {
   htop: 'htop',
   less: 'less',
   ps: 'procps',
+  python3: 'python3-minimal',
   'ssh-agent': 'openssh-client',
   tmux: 'tmux',
   vim: 'vim',

@@ -1,9 +1,11 @@
-// The `tandem` command.
 import { Command, Option } from 'commander';
 import { Grant } from '@shared/api/devices';
+// The `tandem` command.
+import { PaneStatus } from '@shared/api/panes';
 import { messageOf } from '@shared/errors';
 import { description, version } from '../../package.json';
 import { openApp, serve } from './launch';
+import { notify } from './notify';
 import { pair } from './pair';
 
 const program = new Command('tandem')
@@ -18,6 +20,17 @@ program
   .description('print a QR code that pairs a phone')
   .addOption(new Option('--grant <grant>', 'what the phone may do').choices(Grant.options).default('view'))
   .action(pair);
+program
+  .command('mcp')
+  .description("serve this pane's shared shell to an agent, as MCP tools over stdio")
+  // Loaded on demand, since no other command needs its library.
+  .action(async () => (await import('./mcp/server')).serveMcp());
+program
+  .command('notify')
+  .description("set this pane's status, as in: make; tandem notify 'The build is over'")
+  .argument('[message...]')
+  .addOption(new Option('--status <status>').choices(PaneStatus.options).default('needs_input'))
+  .action(notify);
 
 const args = process.argv.slice(2);
 try {

@@ -1,24 +1,55 @@
 // Finds the running Tandem and calls its HTTP API.
 import { existsSync, readFileSync } from 'node:fs';
+import { type IncomingMessage, request } from 'node:http';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import type { CallName, Input, Output } from '@shared/api';
 import { requestFor } from '@shared/api/request';
 import { dataFolder, type InstanceAddress } from '@shared/data-folder';
+import { type ErrorStatus, RequestError } from '@shared/errors';
 
-export async function callAsOwner<N extends CallName>(name: N, input: Input<N>): Promise<Output<N>> {
+export interface Endpoint {
+  url: string;
+  credential: string;
+}
+
+const HOW_TO_START = 'Start it with `tandem` or `tandem serve`.';
+
+/** There only for a process that was started in a pane. */
+export function paneEndpoint(): Endpoint | undefined {
+  const { TANDEM_URL: url, TANDEM_TOKEN: credential } = process.env;
+  return url && credential ? { url, credential } : undefined;
+}
+
+export function ownerEndpoint(): Endpoint {
   const home = dataFolder(process.platform, process.env, homedir());
   const file = join(home, 'instance.json');
-  const notRunning = `Tandem is not running with the data folder ${home}. Start it with \`tandem\` or \`tandem serve\`.`;
-  if (!existsSync(file)) throw new Error(notRunning);
+  if (!existsSync(file))
+    throw new Error(`Tandem is not running with the data folder ${home}. ${HOW_TO_START}`);
   const { url, key } = JSON.parse(readFileSync(file, 'utf8')) as InstanceAddress;
-  const { method, path, body } = requestFor(name, input);
-  const response = await fetch(url + path, { method, body, headers: { 'X-AuthKey': key } }).catch(
-    (cause: unknown) => {
-      throw new Error(notRunning, { cause });
-    },
-  );
-  const answer = await response.json();
-  if (!response.ok) throw new Error((answer as { error: string }).error);
+  return { url, credential: key };
+}
+
+/** Not with `fetch`, which gives up on any answer that takes five minutes. */
+export async function call<N extends CallName>(
+  { url, credential }: Endpoint,
+  name: N,
+  input: Input<N>,
+  signal?: AbortSignal,
+): Promise<Output<N>> {
+  const { method, path, body = '' } = requestFor(name, input);
+  const headers = { 'X-AuthKey': credential, 'Content-Length': Buffer.byteLength(body) };
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    // A connection of its own: a kept one may have been closed by the time an agent has finished thinking.
+    request(url + path, { method, headers, signal, agent: false }, resolve)
+      .on('error', (cause) =>
+        reject(new Error(`Tandem is not running at ${url} (${cause.message}). ${HOW_TO_START}`)),
+      )
+      .end(body);
+  });
+  const answer = await json(response);
+  const status = response.statusCode ?? 500;
+  if (status >= 300) throw new RequestError(status as ErrorStatus, (answer as { error: string }).error);
   return answer as Output<N>;
 }

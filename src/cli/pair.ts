@@ -1,6 +1,6 @@
 import { encode } from 'uqr';
 import type { Grant } from '@shared/api/devices';
-import { callAsOwner } from './instance';
+import { call, ownerEndpoint } from './instance';
 
 /** Two rows of modules to a line, in black on white whatever the terminal's own colours. */
 function qrCode(text: string): string {
@@ -16,7 +16,7 @@ function qrCode(text: string): string {
 }
 
 export async function pair(options: { grant: Grant }): Promise<void> {
-  const { url, fingerprint, expires_ms } = await callAsOwner('pairing.start', options);
+  const { url, fingerprint, expires_ms } = await call(ownerEndpoint(), 'pairing.start', options);
   const seconds = Math.round((expires_ms - Date.now()) / 1000);
   console.log(`${qrCode(url)}\n\nScan this with the phone's camera, or open\n${url}\n`);
   console.log(

@@ -60,6 +60,8 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
       return {};
     },
 
+    'panes.token': ({ id }) => ({ token: context.credentials.tokenOf(panes.get(id).id) }),
+
     async 'panes.drawer'({ id, fresh, ...size }) {
       const pane = panes.get(id);
       return { shell_id: (fresh ? claims.renew(pane) : await claims.claim(pane, size)).shell.id };

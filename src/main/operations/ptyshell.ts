@@ -6,7 +6,7 @@ import { RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import type { Caller } from '../access/credentials';
 import { type Claim, requireLocal } from '../panes/claim';
-import { readLog } from '../shells/read';
+import { readLog, readOnwards } from '../shells/read';
 import type { Context, Handlers } from './handler';
 
 interface Target {
@@ -52,12 +52,10 @@ export function ptyshellHandlers({ access, panes, claims }: Context): Handlers<N
   return {
     async 'ptyshell.create'(input, { caller }) {
       requireLocal(input.connection);
-      const { shell, warning } = await claims.claim(
-        access.pane(caller, paneIdOf(caller, input.agent_block_id)),
-        input,
-      );
+      const pane = access.pane(caller, paneIdOf(caller, input.agent_block_id));
+      const { shell, warning } = await claims.claim(pane, input);
       shell.noteAgentJoined();
-      return { shell_id: shell.id, shell: shell.program, warning };
+      return { shell_id: shell.id, shell: shell.program, pane_title: pane.title, warning };
     },
 
     async 'ptyshell.input'({ text = '', keys = [], ...target }, { caller }) {
@@ -82,7 +80,11 @@ export function ptyshellHandlers({ access, panes, claims }: Context): Handlers<N
 
     'ptyshell.read'(input, { caller }) {
       const output = reach(caller, input)?.shell.output;
-      return output ? readLog(output.log, output.size, input) : { content: '', truncated: false, end: 0 };
+      if (!output) return { content: '', truncated: false, end: 0 };
+      const { max_bytes } = input;
+      return max_bytes
+        ? readOnwards(output.log, output.size, { ...input, max_bytes })
+        : readLog(output.log, output.size, input);
     },
 
     'ptyshell.status'(input, { caller }) {

@@ -98,6 +98,7 @@ test('a new shell is 25 by 200 unless told, and joining ignores size and directo
   expect(await agent.post('ptyshell/create', { rows: 9, cols: 50, cwd: '/missing' })).toEqual({
     shell_id: shell,
     shell: 'bash',
+    pane_title: 'Agent',
   });
   await ptyshell('input', { text: 'stty size\r' });
   expect(await tandem.shows(shell, /\d+ \d+/)).toContain('25 200');

@@ -16,6 +16,7 @@ test('run claims the shell, waits for its prompt, and reports the directory and 
     shell_id: expect.any(String),
     output: 'file',
     truncated: false,
+    offset: expect.any(Number),
     exit_code: 0,
     cwd: join(tandem.home, 'my dir'),
     duration_ms: expect.toSatisfy((ms) => ms >= 99),

@@ -106,6 +106,7 @@ export class Waiter {
       state,
       shell_id: shell.id,
       ...text,
+      offset: stretch?.start,
       exit_code: state === 'exited' ? shell.output.exitCode : ended?.exitCode,
       cwd: ended?.cwd,
       duration_ms: ended?.durationMs,

@@ -1,7 +1,8 @@
-// Reading a log from its end, at a cost that depends on what is asked for and not on how long the log is.
 import { KIB, READ_BYTES } from '@shared/limits';
 import type { Size } from '@shared/size';
 import type { ShellLog } from './log';
+// Reading a log from its end, at a cost that depends on what is asked for and not on how long the log is.
+import { Framer } from './screen/framer';
 import { plainText } from './screen/plain-text';
 
 type Log = Pick<ShellLog, 'start' | 'end' | 'erasedTo' | 'read'>;
@@ -58,6 +59,24 @@ export function readText(
   const floor = Math.min(to, Math.max(from, log.start, to - READ_BYTES));
   const text = plainText(fromCharacterStart(log.read(floor, to)), size);
   return { text: text.replace(/\n$/, ''), truncated: floor > from };
+}
+
+/** Reads onwards from `since`, to the end of a line where there is one. */
+export function readOnwards(
+  log: Log,
+  size: Size,
+  request: { since: number; max_bytes: number; format: 'raw' | 'text' },
+): { content: string; truncated: boolean; end: number; more: boolean } {
+  const from = Math.min(log.end, Math.max(request.since, log.start));
+  const slice = log.read(from, Math.min(log.end, from + request.max_bytes));
+  const more = from + slice.length < log.end;
+  const lineEnd = slice.lastIndexOf(LINE_FEED) + 1;
+  const whole = !more ? slice : lineEnd > 0 ? slice.subarray(0, lineEnd) : new Framer().push(slice);
+  // One sequence may be longer than the whole slice, and the reader must still get past it.
+  const bytes = whole.length > 0 ? whole : slice;
+  const text = request.format === 'text' ? plainText(bytes, size) : fromCharacterStart(bytes).toString();
+  const content = text.replaceAll('\r\n', '\n').replace(/\n$/, '');
+  return { content, truncated: more || from > request.since, end: from + bytes.length, more };
 }
 
 export function readLog(

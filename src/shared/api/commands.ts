@@ -28,6 +28,7 @@ const RunResult = z.object({
   shell_id: ShellId,
   output: z.string(),
   truncated: z.boolean(),
+  offset: z.int().optional().describe('Where the output starts in the log, for `read`'),
   exit_code: z.int().optional(),
   cwd: z.string().optional(),
   duration_ms: z.int().optional(),

@@ -74,6 +74,12 @@ export const paneOperations = {
     input: z.object({ id: PaneId, status: PaneStatus, message: z.string().max(2000).optional() }),
     output: Nothing,
   },
+  'panes.token': {
+    route: 'POST /api/v1/panes/:id/token',
+    summary: "Get a pane's token, for an agent that runs outside it",
+    input: z.object({ id: PaneId }),
+    output: z.object({ token: z.string() }),
+  },
   'panes.drawer': {
     route: 'POST /api/v1/panes/:id/drawer',
     summary: "Claim a pane's shared shell as the person",

@@ -1,6 +1,7 @@
-// An agent's operations on its pane's shared shell.
 import { z } from 'zod';
 import { PaneId, ShellId } from '../ids';
+// An agent's operations on its pane's shared shell.
+import { KIB, READ_BYTES } from '../limits';
 import { Cells, type Declaration, SystemText } from './declare';
 import { Refusal, ScreenText, Scrollback, Written } from './shells';
 
@@ -19,7 +20,12 @@ export const ptyshellOperations = {
       cols: Cells.optional(),
       connection: z.string().optional(),
     }),
-    output: z.object({ shell_id: ShellId, shell: z.string(), warning: z.string().optional() }),
+    output: z.object({
+      shell_id: ShellId,
+      shell: z.string(),
+      pane_title: z.string(),
+      warning: z.string().optional(),
+    }),
   },
   'ptyshell.input': {
     route: 'POST /api/v1/ptyshell/input',
@@ -45,9 +51,20 @@ export const ptyshellOperations = {
     input: InShell.extend({
       tail_lines: z.int().min(0).default(200),
       since: z.int().min(0).default(0).describe('The `end` of an earlier read'),
+      max_bytes: z
+        .int()
+        .min(KIB)
+        .max(READ_BYTES)
+        .optional()
+        .describe('Read onwards from `since`, this much of the log at most, in place of its last lines'),
       format: z.enum(['raw', 'text']).default('raw'),
     }),
-    output: z.object({ content: z.string(), truncated: z.boolean(), end: z.int() }),
+    output: z.object({
+      content: z.string(),
+      truncated: z.boolean(),
+      end: z.int(),
+      more: z.boolean().optional().describe('With `max_bytes`: the log goes on after `end`'),
+    }),
   },
   'ptyshell.status': {
     route: 'POST /api/v1/ptyshell/status',

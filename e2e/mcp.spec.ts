@@ -1,0 +1,114 @@
+// `tandem mcp`, driven by the protocol's official client.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { type App, ROOT } from './support/app';
+import { test as base, expect } from './support/fixtures';
+
+type Tool = (name: string, input?: Record<string, unknown>) => Promise<string>;
+
+const test = base.extend<{
+  connect: (app: App, where: 'inside' | 'outside') => Promise<{ client: Client; tool: Tool }>;
+}>({
+  async connect({}, use) {
+    const client = new Client({ name: 'Test agent', version: '1' });
+    await use(async (app, where) => {
+      // Inside a pane it is the command on the pane's PATH, and it is told of no data folder, so it has no other key.
+      const server =
+        where === 'inside'
+          ? {
+              command: join(app.dataFolder, 'bin/tandem'),
+              args: ['mcp'],
+              env: {
+                TANDEM_URL: app.owner.origin,
+                TANDEM_TOKEN: (await app.agentOf(await app.focusedShell())).credential!,
+              },
+            }
+          : {
+              command: process.execPath,
+              args: [join(ROOT, 'bin/tandem.js'), 'mcp'],
+              env: app.env,
+              cwd: '/usr',
+            };
+      await client.connect(new StdioClientTransport(server));
+      const tool: Tool = async (name, input = {}) =>
+        ((await client.callTool({ name, arguments: input })) as any).content[0].text;
+      return { client, tool };
+    });
+    await client.close();
+  },
+});
+
+test('an agent in a pane works through a Python REPL and a vim edit, in that pane’s drawer', async ({
+  app,
+  connect,
+}) => {
+  const { client, tool } = await connect(app, 'inside');
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(['run', 'wait', 'input', 'read', 'screen']);
+  expect(tools[0]!.inputSchema).toMatchObject({
+    required: ['command'],
+    properties: { timeout_ms: { default: 45_000 } },
+  });
+
+  const started = await tool('run', { command: 'python3 -q' });
+  expect(started).toMatch(/^Joined the shared bash of the Tandem pane "bash"/);
+  expect(started).toMatch(/state: needs_input.*Answer with input.*>>>/s);
+  await tool('input', { text: 'print(6 * 7)', keys: ['enter'] });
+  expect(await tool('wait', { until: 'done' })).toMatch(/^state: needs_input.*\n42\n>>>/s);
+  await tool('input', { keys: ['ctrl+d'] });
+  expect(await tool('wait', { until: 'done' })).toMatch(/^state: done, exit_code: 0/);
+
+  expect(await tool('run', { command: 'vim -u NONE -N -n note.txt' })).toMatch(
+    /^state: needs_input, foreground: vim/,
+  );
+  expect(await tool('run', { command: 'pwd' })).toMatch(/^state: busy.*nothing was typed/s);
+  await tool('input', { text: 'ithrough MCP', keys: ['escape'] });
+  await tool('wait', { until: 'quiet', quiet_ms: 100 });
+  await expect.poll(() => tool('screen')).toMatch(/cursor at row 0.*\n\nthrough MCP\n~/s);
+  await tool('input', { text: ':wq', keys: ['enter'] });
+  expect(await tool('wait', { until: 'done' })).toMatch(/^state: done, exit_code: 0/);
+  expect(readFileSync(join(app.home, 'note.txt'), 'utf8')).toBe('through MCP\n');
+
+  await app.shortcut('J');
+  await expect(app.page.locator('.drawer')).toContainText('$ vim -u NONE -N -n note.txt');
+});
+
+test('a long output comes as about 16 KiB, with an offset from which all of it can be read', async ({
+  app,
+  connect,
+}) => {
+  const { tool } = await connect(app, 'inside');
+  const answer = await tool('run', { command: 'seq 20000' });
+  expect(answer.length).toBeLessThan(17 * 1024);
+  expect(answer).toMatch(/\n\n1\n2\n.*\n20000$/s);
+  const lines: string[] = [];
+  for (let page = answer; /for all of it|There is more/.test(page);) {
+    page = await tool('read', { since: Number(/since=(\d+)/.exec(page)![1]) });
+    expect(page.length).toBeLessThan(17 * 1024);
+    lines.push(...page.split('\n').slice(2));
+  }
+  expect(lines.slice(0, 20_000)).toEqual(Array.from({ length: 20_000 }, (_, index) => String(index + 1)));
+
+  expect(await tool('input', { keys: ['entre'] })).toContain('"entre" is not a key name');
+  expect(await tool('run', { command: 'exit 3' })).toMatch(/^state: exited, exit_code: 3/);
+  expect(await tool('run', { command: 'echo again' })).toMatch(/^This is a fresh bash.*again$/s);
+});
+
+test('outside Tandem it opens a visible pane for itself and says so, and another if that is closed', async ({
+  app,
+  connect,
+}) => {
+  const { tool } = await connect(app, 'outside');
+  expect(await tool('run', { command: 'pwd' })).toMatch(
+    /^This agent was not started in Tandem, so the Tandem pane "Test agent" was opened.*\/usr$/s,
+  );
+  await app.page.getByLabel('Workspaces').getByRole('button', { name: 'Test agent' }).click();
+  await expect(app.panes.locator('.drawer')).toContainText('$ pwd/usr');
+
+  await app.shortcut('W');
+  await expect(app.page.locator('.tab')).toHaveCount(1);
+  expect(await tool('run', { command: 'echo back' })).toMatch(/^This is a fresh bash.*back$/s);
+  await expect(app.page.locator('.tab')).toHaveCount(2);
+});

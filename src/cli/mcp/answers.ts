@@ -1,0 +1,52 @@
+// The API's answers, as text for a model: what happened, what to do next, and then the output.
+import type { RunResult, RunState } from '@shared/api/commands';
+import { KIB } from '@shared/limits';
+
+/** About 4,000 tokens: a long build log must not crowd out the rest of a conversation. */
+export const ANSWER_BYTES = 16 * KIB;
+/** The start says what the output is. The end, which gets the rest, says what went wrong. */
+const FIRST_BYTES = 4 * KIB;
+
+const WAIT_UNTIL_READY = 'Nothing was typed. Call wait with until="ready", then try again.';
+
+const NEXT_STEPS: Record<RunState, string> = {
+  done: '',
+  running: 'It is still running. Call wait to go on waiting, or input with keys ["ctrl+c"] to stop it.',
+  needs_input:
+    'It is waiting for input. Answer with input, then call wait. screen shows a full-screen program.',
+  needs_secret:
+    'It wants a password, and the person has been asked to type it. Do not ask for it or type one: call wait.',
+  busy: 'Something else is running, so nothing was typed. Call wait, look with screen, or answer it with input.',
+  draft: `There is unfinished text at the prompt, which may be the person's. ${WAIT_UNTIL_READY}`,
+  human_typing: `The person is typing in this shell. ${WAIT_UNTIL_READY}`,
+  human_in_control: `The person has taken over this shell. ${WAIT_UNTIL_READY}`,
+  unintegrated:
+    'Exit codes cannot be seen in this shell. Type with input and use wait with until="pattern" or "quiet".',
+  exited: 'The shell has ended. The next run starts a fresh one.',
+  ready: 'run will be accepted now.',
+  matched: '',
+  quiet: '',
+};
+
+/** `rest` says how to get what is left out. */
+export function clip(text: string, rest: string): string {
+  const bytes = Buffer.from(text);
+  if (bytes.length <= ANSWER_BYTES) return text;
+  const first = bytes.toString('utf8', 0, FIRST_BYTES).replace(/\n[^\n]{0,200}$|\ufffd$/, '');
+  const last = bytes
+    .toString('utf8', bytes.length - ANSWER_BYTES + FIRST_BYTES)
+    .replace(/^[^\n]{0,200}\n|^\ufffd+/, '');
+  return `${first}\n[… left out; ${rest} …]\n${last}`;
+}
+
+export function describeResult({ state, output, offset, exit_code, cwd, foreground }: RunResult): string {
+  const facts = Object.entries({ state, exit_code, cwd, foreground }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const summary = [facts.map(([name, value]) => `${name}: ${value}`).join(', '), NEXT_STEPS[state]]
+    .filter(Boolean)
+    .join('\n');
+  return output === ''
+    ? summary
+    : `${summary}\n\n${clip(output, `call read with since=${offset ?? 0} for all of it`)}`;
+}

@@ -1,0 +1,75 @@
+// The pane that the MCP server works in. Tools are only ever given a pane's token, never the owner's key.
+import { RequestError } from '@shared/errors';
+import type { ShellId } from '@shared/ids';
+import { call, type Endpoint, ownerEndpoint, paneEndpoint } from '../instance';
+
+export interface Joined {
+  endpoint: Endpoint;
+  shell_id: ShellId;
+  /** To be said before the tool's own answer, when the shell is not the one used last. */
+  news: string | undefined;
+}
+
+export class Seat {
+  readonly #clientName: () => string;
+  readonly #given = paneEndpoint();
+  #opened: Promise<Endpoint> | undefined;
+  #shell: ShellId | undefined;
+
+  constructor(clientName: () => string) {
+    this.#clientName = clientName;
+  }
+
+  /** With `fresh`, a shell that has exited is replaced. Without, it is kept, so that its last output can be read. */
+  async join(fresh: boolean): Promise<Joined> {
+    try {
+      return await this.#join(fresh);
+    } catch (error) {
+      if (!(error instanceof RequestError) || error.status !== 401) throw error;
+      if (this.#given)
+        throw new Error('The Tandem pane that this agent was started in has been closed.', { cause: error });
+      // The person closed the pane that was opened for this server.
+      this.#opened = undefined;
+      return this.#join(fresh);
+    }
+  }
+
+  async #join(fresh: boolean): Promise<Joined> {
+    const endpoint = this.#given ?? (await this.#ownPane());
+    const last = this.#shell;
+    if (last && !fresh) {
+      const { running, exit_code } = await call(endpoint, 'ptyshell.status', { shell_id: last });
+      if (running || exit_code !== undefined) return { endpoint, shell_id: last, news: undefined };
+    }
+    const { shell_id, shell, pane_title } = await call(endpoint, 'ptyshell.create', {});
+    if (shell_id === this.#shell) return { endpoint, shell_id, news: undefined };
+    this.#shell = shell_id;
+    const where = `the Tandem pane ${JSON.stringify(pane_title)}`;
+    const news = last
+      ? `This is a fresh ${shell} in ${where}: the earlier directory and variables are gone.`
+      : this.#given
+        ? `Joined the shared ${shell} of ${where}. The person sees it in that pane's drawer.`
+        : `This agent was not started in Tandem, so ${where} was opened for it, with a shared ${shell}.`;
+    return { endpoint, shell_id, news };
+  }
+
+  /** The owner's key is read for this alone, and is not kept. */
+  #ownPane(): Promise<Endpoint> {
+    const open = async (): Promise<Endpoint> => {
+      const owner = ownerEndpoint();
+      const title = this.#clientName().slice(0, 100);
+      const { block_id: id } = await call(owner, 'panes.create', {
+        view: 'agent',
+        title,
+        cwd: process.cwd(),
+      });
+      await call(owner, 'panes.update', { id, drawer_open: true, drawer_ratio: 0.8 });
+      return { url: owner.url, credential: (await call(owner, 'panes.token', { id })).token };
+    };
+    this.#opened ??= open().catch((error: unknown) => {
+      this.#opened = undefined;
+      throw error;
+    });
+    return this.#opened;
+  }
+}
