@@ -2,8 +2,9 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'e2e',
-  // Windows on one display take the keyboard and the clipboard from each other.
-  workers: 1,
+  // Only on Linux can each have its own display. On one display, windows take the keyboard from each other.
+  workers: process.platform === 'linux' ? 2 : 1,
+  fullyParallel: true,
   forbidOnly: true,
   // Generous, because they only bound a hang.
   timeout: 120_000,

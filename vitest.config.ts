@@ -9,6 +9,7 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 30_000,
     expect: { poll: { timeout: 20_000, interval: 20 } },
-    maxWorkers: 2,
+    // One more than the smallest machine's cores, since much of a test is waiting for a shell.
+    maxWorkers: 3,
   },
 });

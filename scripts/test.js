@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { electronVersion } from './electron.js';
 import { main, root, run, SetupError } from './processes.js';
 import { build, install } from './setup.js';
-import { installTestTools, withDisplay } from './test-tools.js';
+import { installTestTools } from './test-tools.js';
 
 /** @typedef {{ passed: number, failed: number }} Tally */
 /** @typedef {{ electron: string, env: NodeJS.ProcessEnv, args: string[], report: string }} Context */
@@ -55,14 +55,8 @@ const STAGES = {
 
   e2e({ electron, env, args, report }) {
     build();
-    const playwright = [
-      process.execPath,
-      tool('@playwright/test/cli.js'),
-      'test',
-      '--reporter=list,json',
-      ...args,
-    ];
-    const succeeded = run(...withDisplay(playwright), {
+    const playwright = [tool('@playwright/test/cli.js'), 'test', '--reporter=list,json', ...args];
+    const succeeded = run(process.execPath, playwright, {
       env: { ...env, TANDEM_TEST_ELECTRON: electron, PLAYWRIGHT_JSON_OUTPUT_FILE: report },
     });
     return tally(succeeded, report, ({ stats }) => {

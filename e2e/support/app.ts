@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
 // The built app in real Electron, with its own data folder and HOME.
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   existsSync,

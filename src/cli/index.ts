@@ -1,6 +1,6 @@
+// The `tandem` command.
 import { Command, Option } from 'commander';
 import { Grant } from '@shared/api/devices';
-// The `tandem` command.
 import { PaneStatus } from '@shared/api/panes';
 import { messageOf } from '@shared/errors';
 import { description, version } from '../../package.json';

@@ -1,3 +1,4 @@
+// Builds the services and connects them. The desktop app and `tandem serve` share all of it.
 import { join } from 'node:path';
 import { Signal } from '@shared/signal';
 import type { AppState } from '@shared/state';
@@ -10,7 +11,6 @@ import { Notices } from './notices';
 import { Claims } from './panes/claim';
 import { Panes } from './panes/panes';
 import { Statuses } from './panes/statuses';
-// Builds the services and connects them. The desktop app and `tandem serve` share all of it.
 import { Tracker } from './panes/tracker';
 import { Workspaces } from './panes/workspaces';
 import type { Host } from './platform/host';

@@ -1,3 +1,4 @@
+// The desktop app's life: start the services, show a window on them, and stop them before quitting.
 import { join } from 'node:path';
 import { app, dialog, nativeTheme, powerMonitor } from 'electron';
 import { messageOf } from '@shared/errors';
@@ -8,7 +9,6 @@ import { runningIn } from '../panes/running';
 import { superviseProcess } from '../process-options';
 import { explainFirstClose } from './closing';
 import { installMenu } from './menu';
-// The desktop app's life: start the services, show a window on them, and stop them before quitting.
 import { notifyOfPanes } from './notifications';
 import { registerPageScheme, servePage } from './page';
 import { showRunningInstance } from './second-start';

@@ -1,9 +1,9 @@
+// The one window. It comes and goes, and reloads itself after a crash; the shells are not in it, and never notice.
 import { join } from 'node:path';
 import { BrowserWindow, dialog, nativeTheme } from 'electron';
 import { IPC } from '@shared/bridge';
 import type { CommandId } from '@shared/commands';
 import { Signal } from '@shared/signal';
-// The one window. It comes and goes, and reloads itself after a crash; the shells are not in it, and never notice.
 import { THEMES } from '@shared/themes';
 import type { Instance } from '../instance';
 import { connectWindow } from './ipc';

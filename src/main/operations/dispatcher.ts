@@ -1,3 +1,4 @@
+// The one way into an operation, for every transport: check the caller, check the input, run the handler.
 import { type OperationName, operations } from '@shared/api';
 import type { Declaration } from '@shared/api/declare';
 import type { Caller } from '../access/credentials';
@@ -5,7 +6,6 @@ import { appHandlers } from './app';
 import { deviceHandlers } from './devices';
 import { parseInput } from './fields';
 import type { Call, Context, Handlers, Result } from './handler';
-// The one way into an operation, for every transport: check the caller, check the input, run the handler.
 import { historyHandlers } from './history';
 import { lifecycleHandlers } from './lifecycle';
 import { paneHandlers } from './panes';

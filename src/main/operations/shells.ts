@@ -1,6 +1,6 @@
+// A person's operations on any shell that they can see.
 import type { Output } from '@shared/api';
 import type { shellOperations } from '@shared/api/shells';
-// A person's operations on any shell that they can see.
 import { RequestError } from '@shared/errors';
 import type { ShellId } from '@shared/ids';
 import { VIEWER_SNAPSHOT_BYTES } from '@shared/limits';

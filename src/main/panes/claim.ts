@@ -1,3 +1,5 @@
+// The one claim: the drawer and the agent both get a pane's shared shell here. A claim is synchronous from its check
+// to its row, so two cannot overlap, and the store's unique index would refuse a second row if they did.
 import { randomUUID } from 'node:crypto';
 import { RequestError } from '@shared/errors';
 import { ShellId } from '@shared/ids';
@@ -12,8 +14,6 @@ import type { Shells } from '../shells/shells';
 import type { Store } from '../store/store';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
-// The one claim: the drawer and the agent both get a pane's shared shell here. A claim is synchronous from its check
-// to its row, so two cannot overlap, and the store's unique index would refuse a second row if they did.
 import type { Tracker } from './tracker';
 
 /** Wide, so that output meant for an agent seldom wraps. */

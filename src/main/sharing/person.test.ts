@@ -180,3 +180,10 @@ test("sudo's access can be ended when the command finishes, before the agent doe
   expect(await afterPause(shared, 'test -e ~/unlocked')).toMatchObject({ exit_code: 1 });
   expect(state().sharing).toMatchObject({ endingSudo: false });
 });
+
+test("a program of the person's that left the alternate screen on does not keep the shell busy", async () => {
+  const shared = await openShared('bash');
+  await shared.wait('ready');
+  await shared.tandem.type(shared.shell, `printf '\\033[?1049h'\r`);
+  expect(await afterPause(shared, 'sleep 0.4; echo fine')).toMatchObject({ state: 'done', output: 'fine' });
+});

@@ -66,7 +66,7 @@ export class Turns {
     const unwatch = this.#attention.watch();
     try {
       for (;;) {
-        const { phase, sending } = this.#shell.commands;
+        const { phase, sending, strandedOnAlternate } = this.#shell.commands;
         const obstacle = this.#personOrExit();
         if (obstacle) return obstacle;
         if (!this.#shell.integration || this.#attention.question?.wanting === 'lost') return 'unintegrated';
@@ -77,7 +77,7 @@ export class Turns {
           const left = (phase === 'starting' ? Math.max(deadline, patience) : patience) - performance.now();
           if (left <= 0 || this.#attention.question) return 'busy';
           await nextSignal([this.stirred], left, abort);
-        } else if (this.#shell.output.screen.modes.alternate) return 'busy';
+        } else if (this.#shell.output.screen.modes.alternate && !strandedOnAlternate) return 'busy';
         else if (!this.#drafts.possible('anyone')) {
           write();
           return undefined;

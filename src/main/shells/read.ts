@@ -1,7 +1,7 @@
+// Reading a log from its end, at a cost that depends on what is asked for and not on how long the log is.
 import { KIB, READ_BYTES } from '@shared/limits';
 import type { Size } from '@shared/size';
 import type { ShellLog } from './log';
-// Reading a log from its end, at a cost that depends on what is asked for and not on how long the log is.
 import { Framer } from './screen/framer';
 import { plainText } from './screen/plain-text';
 

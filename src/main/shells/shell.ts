@@ -1,3 +1,4 @@
+// One process on a terminal: its output, the gate before its input, and its size.
 import { rmSync } from 'node:fs';
 import type { Actor } from '@shared/api/commands';
 import type { Refusal } from '@shared/api/shells';
@@ -7,7 +8,6 @@ import { Signal } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
 import type { ShellState } from '@shared/state';
 import type { Appearance } from '@shared/terminal/appearance';
-// One process on a terminal: its output, the gate before its input, and its size.
 import { isPowerShell } from '../platform/programs';
 import type { LogStore } from '../store/log-store';
 import type { Past } from './checkpoint';

@@ -6,7 +6,7 @@ import type { Workbench } from '../workbench';
 import { currentPane, currentShell, currentView, drawerHasKeyboard } from '../workspace/current';
 
 const MOVES_KEYBOARD =
-  /^(tab\.(new|next|previous|last|\d)|workspace\.(next|previous)|pane\.(split\w+|reopen)|drawer\.(toggle|takeOver)|focus\.(left|right|up|down))$/;
+  /^(tab\.(new|next|previous|last|\d)|workspace\.(next|previous)|pane\.(split\w+|reopen)|drawer\.(toggle|takeOver)|focus\.(left|right|up|down|waiting))$/;
 /** Longer than a slow spawn. After this the keys go to whatever has the keyboard, so that none is held for ever. */
 const HOLD_MS = 2000;
 const POLL_MS = 4;

@@ -1,5 +1,5 @@
-import type { Terminal } from '@xterm/xterm';
 // The right and middle buttons. A program that asked for the mouse gets them, unless Shift is held.
+import type { Terminal } from '@xterm/xterm';
 import type { MouseEvent as ReactMouseEvent } from 'react';
 import type { ShellId } from '@shared/ids';
 import { commandItem, openContextMenu } from '../ui/ContextMenu';

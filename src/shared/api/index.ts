@@ -1,8 +1,8 @@
+// Every operation, declared once. HTTP routes, IPC calls, access checks and the OpenAPI document all come from here.
 import type { z } from 'zod';
 import { appOperations } from './app';
 import { commandOperations } from './commands';
 import { deviceOperations } from './devices';
-// Every operation, declared once. HTTP routes, IPC calls, access checks and the OpenAPI document all come from here.
 import { historyOperations } from './history';
 import { lifecycleOperations } from './lifecycle';
 import { paneOperations } from './panes';

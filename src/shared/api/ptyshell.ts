@@ -1,6 +1,6 @@
+// An agent's operations on its pane's shared shell.
 import { z } from 'zod';
 import { PaneId, ShellId } from '../ids';
-// An agent's operations on its pane's shared shell.
 import { KIB, READ_BYTES } from '../limits';
 import { Cells, type Declaration, SystemText } from './declare';
 import { Refusal, ScreenText, Scrollback, Written } from './shells';

@@ -1,11 +1,11 @@
+// Follows a shell from prompt to command and back, by the marks that its hooks print. All output passes through
+// here on its way to the log, so each mark is seen at its exact offset and place on the screen.
 import type { Actor } from '@shared/api/commands';
 import { KIB, MIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import { LEAVE_MODES } from '@shared/terminal/emulation';
 import type { Integration } from '../integration/inject';
 import { type Mark, MarkReader } from '../integration/marks';
-// Follows a shell from prompt to command and back, by the marks that its hooks print. All output passes through
-// here on its way to the log, so each mark is seen at its exact offset and place on the screen.
 import { TYPED } from '../integration/sending';
 import type { Output } from '../output';
 import type { ScreenMark } from '../screen/screen';
@@ -40,6 +40,8 @@ export class Commands {
   abilities = { starts: false, drafts: false };
   /** bash wipes its prompt to answer the draft question, and has not drawn it again yet. */
   redrawing = false;
+  /** A program died without leaving the alternate screen, and the prompt was drawn there. */
+  strandedOnAlternate = false;
   /** As the shell last reported it. */
   cwd: string;
   /** When Enter was typed at a prompt, until a mark shows what came of it. */
@@ -205,6 +207,7 @@ export class Commands {
     const concealment = this.#concealment;
     if (!concealment) return;
     this.#concealment = undefined;
+    if (this.strandedOnAlternate) this.#output.write(Buffer.from(LEAVE_MODES));
     if (this.#integration?.concealable) {
       this.#output.write(concealment.reveal(TYPED[this.#integration.dialect], this.#promptText));
     }
@@ -270,7 +273,8 @@ export class Commands {
     if (part !== prompt) part?.dispose();
     if (prompt !== this.last?.marks.prompt) prompt?.dispose();
     if (!this.#editing) {
-      const { lines, cursor } = this.#output.screen.text();
+      const { lines, cursor, alternate } = this.#output.screen.text();
+      this.strandedOnAlternate = alternate;
       const from = Math.max(0, cursor.row + 1 - PROMPT_ROWS, this.last?.marks.end?.line ?? 0);
       this.#promptText = lines.slice(from, cursor.row + 1).join('\n');
     }

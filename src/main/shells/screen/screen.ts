@@ -1,8 +1,8 @@
-import type { IBuffer, Terminal } from '@xterm/headless';
 /**
  * The headless emulator behind a shell. It sees every byte, is the only one to answer a program's
  * queries, and can describe itself to a view that joins later.
  */
+import type { IBuffer, Terminal } from '@xterm/headless';
 import type { Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
 import { createTerminal } from './headless';

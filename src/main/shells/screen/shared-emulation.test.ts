@@ -1,6 +1,6 @@
+/** Tests of `@shared/terminal`, which are here because shared code has no terminal of its own to run on. */
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-/** Tests of `@shared/terminal`, which are here because shared code has no terminal of its own to run on. */
 import { LEAVE_MODES, RESET_TO_FRESH } from '@shared/terminal/emulation';
 import { inspect } from './testing/inspect';
 import { smallSize, stream } from './testing/streams';

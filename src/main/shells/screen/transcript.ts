@@ -1,5 +1,5 @@
-import type { IBuffer, Terminal } from '@xterm/headless';
 /** Plays output in a scratch terminal and reads back its lines, including all that scrolled away. */
+import type { IBuffer, Terminal } from '@xterm/headless';
 import type { Size } from '@shared/size';
 import { createTerminal } from './headless';
 import { dropScrollback, parseNow } from './internals';
