@@ -1,5 +1,5 @@
 // One listener's request handler: the guard, a route for each declared operation, and the phone page.
-import type { IncomingMessage, RequestListener } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Context, Hono } from 'hono';
@@ -32,6 +32,17 @@ function credentialOf({ headers }: IncomingMessage): string | undefined {
   return typeof key === 'string' && key ? key : /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
 }
 
+/** Straight to the socket: a web `Response` and its stream would add a tenth to the time of a short `run`. */
+function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  const text = JSON.stringify(body);
+  const headers = {
+    'Content-Type': 'application/json',
+    'Content-Length': Buffer.byteLength(text),
+    'Cache-Control': 'no-store',
+  };
+  response.writeHead(status, headers).end(text);
+}
+
 async function handle(
   c: Context<Env>,
   name: OperationName,
@@ -51,10 +62,12 @@ async function handle(
       ...c.req.param(),
     }),
   );
-  const declaration: Declaration = operations[name];
-  if (declaration.output !== 'feed')
-    return c.json(result, declaration.status ?? 200, { 'Cache-Control': 'no-store' });
   if (incoming.method === 'HEAD') return c.body(null);
+  const declaration: Declaration = operations[name];
+  if (declaration.output !== 'feed') {
+    sendJson(outgoing, declaration.status ?? 200, result);
+    return RESPONSE_ALREADY_SENT;
+  }
   const offer = result as FeedOffer;
   serveFeed(
     incoming,
@@ -90,7 +103,7 @@ export function requestListener(listener: Listener, options: RoutesOptions): Req
       listener === 'local'
         ? foreignRequest(request.headers, 'http', LOOPBACK_NAMES)
         : foreignRequest(request.headers, 'https', options.remoteNames());
-    if (error) response.writeHead(403, { 'Content-Type': 'application/json' }).end(JSON.stringify({ error }));
+    if (error) sendJson(response, 403, { error });
     else void route(request, response);
   };
 }
