@@ -5,8 +5,8 @@ import { screenShows, until } from '../src/main/testing/wait.ts';
 import { withTandem } from './tandem.ts';
 
 const PANES = 10;
-/** Chromium goes on tidying up for a while after it starts. */
-const SETTLE_MS = 15_000;
+/** V8 compacts each process's heap once, up to 40 s after it goes quiet. That is the end of starting, not idling. */
+const SETTLE_MS = 45_000;
 const MEASURE_MS = 30_000;
 const TARGET = 0.01;
 

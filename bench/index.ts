@@ -1,5 +1,6 @@
 // Runs the benchmarks named on the command line, or all of them. Each prints ratios measured within its own run.
 import { cpus } from 'node:os';
+import { withDisplay } from '../e2e/support/display.ts';
 import { idle } from './idle.ts';
 import { run } from './run.ts';
 
@@ -11,10 +12,12 @@ if (unknown)
   throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(BENCHMARKS).join(', ')}.`);
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Electron ${process.versions.electron}`);
-for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
-  if (wanted.length > 0 && !wanted.includes(name)) continue;
-  console.log(`\n== ${name}`);
-  const met = await benchmark();
-  console.log(met ? 'Target met.' : 'Target MISSED.');
-  if (!met) process.exitCode = 1;
-}
+await withDisplay(async () => {
+  for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
+    if (wanted.length > 0 && !wanted.includes(name)) continue;
+    console.log(`\n== ${name}`);
+    const met = await benchmark();
+    console.log(met ? 'Target met.' : 'Target MISSED.');
+    if (!met) process.exitCode = 1;
+  }
+});

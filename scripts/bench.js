@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import { main, root, run } from './processes.js';
 import { build, install } from './setup.js';
-import { installTestTools, withDisplay } from './test-tools.js';
+import { installTestTools } from './test-tools.js';
 
 await main(() => {
   const electron = install();
   const env = { ...installTestTools(), ELECTRON_RUN_AS_NODE: '1' };
   build();
-  const command = withDisplay([electron, join(root, 'bench/index.ts'), ...process.argv.slice(2)]);
-  process.exitCode = run(...command, { env }) ? 0 : 1;
+  const args = [join(root, 'bench/index.ts'), ...process.argv.slice(2)];
+  process.exitCode = run(electron, args, { env }) ? 0 : 1;
 });

@@ -19,7 +19,7 @@ const SYSTEM_PROGRAMS = {
   tmux: 'tmux',
   vim: 'vim',
   zsh: 'zsh',
-  ...(process.platform === 'linux' && { chromium: 'chromium', 'xvfb-run': 'xvfb', xauth: 'xauth' }),
+  ...(process.platform === 'linux' && { chromium: 'chromium', Xvfb: 'xvfb' }),
 };
 
 /** Program, and the conda-forge package that has it, for those that Debian lacks. */
@@ -51,13 +51,4 @@ export function installTestTools() {
     POWERSHELL_TELEMETRY_OPTOUT: '1',
     POWERSHELL_UPDATECHECK: 'Off',
   };
-}
-
-/**
- * A command line that has a display of its own on Linux, so that windows never appear on the user's.
- * @param {string[]} command @returns {[string, string[]]}
- */
-export function withDisplay([file = '', ...args]) {
-  if (process.platform !== 'linux') return [file, args];
-  return ['xvfb-run', ['-a', '-s', '-screen 0 1920x1200x24', file, ...args]];
 }

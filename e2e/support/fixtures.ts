@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { test as base, type Browser, expect } from '@playwright/test';
 import { App } from './app';
 import { launchChromium } from './browser';
+import { withDisplay } from './display';
 
 export { expect };
 
@@ -15,19 +14,7 @@ interface Fixtures {
 }
 
 export const test = base.extend<Fixtures, { display: void }>({
-  // Each worker has a display of its own, so that no window appears on the user's or takes another's keyboard.
-  display: [
-    async ({}, use) => {
-      if (process.platform !== 'linux') return use();
-      const flags = ['-displayfd', '1', '-screen', '0', '1920x1200x24', '-nolisten', 'tcp', '-noreset'];
-      const server = spawn('Xvfb', flags, { stdio: ['ignore', 'pipe', 'ignore'] });
-      const [number] = await once(server.stdout, 'data');
-      process.env.DISPLAY = `:${String(number).trim()}`;
-      await use();
-      server.kill();
-    },
-    { scope: 'worker', auto: true },
-  ],
+  display: [({}, use) => withDisplay(() => use()), { scope: 'worker', auto: true }],
   async unstarted({}, use) {
     const app = new App();
     await use(app);
