@@ -1,16 +1,15 @@
 // What closing some panes would end, for the question that is asked first.
 import type { RunningProcess } from '@shared/api/lifecycle';
-import { isShellName, programName } from '../platform/programs';
+import { isBareShell, programName } from '../platform/programs';
 import type { Shells } from '../shells/shells';
 import type { Pane } from './pane';
 
 /** Prompts and plug-ins keep these running behind every shell. Nobody would miss them. */
 const PROMPT_HELPERS = /^gitstatusd/;
 
-/** A shell with no script to run: a nested one at its prompt, or a worker that a prompt has forked. */
-function isBareShell(command: string): boolean {
-  const [file = '', ...words] = command.split(' ');
-  return isShellName(programName(file).replace(/^-/, '')) && words.every((word) => word.startsWith('-'));
+function isBareShellLine(command: string): boolean {
+  const argv = command.split(' ');
+  return isBareShell({ name: programName(argv[0] ?? '').replace(/^-/, ''), argv });
 }
 
 /** A pane's own process, when it is a command or a shell that has become one by `exec`. */
@@ -18,7 +17,7 @@ function ownProgram(pane: Pane): RunningProcess[] {
   const { shell, record, foreground } = pane;
   if (!shell?.pid) return [];
   const command = record.command?.join(' ') ?? (foreground?.pid === shell.pid ? record.running : null);
-  if (!command || isBareShell(command)) return [];
+  if (!command || isBareShellLine(command)) return [];
   const name = record.command ? shell.program : (foreground?.name ?? shell.program);
   return [{ block_id: pane.id, pid: shell.pid, name, command, detached: false }];
 }
@@ -28,7 +27,7 @@ export async function runningIn(panes: readonly Pane[], shells: Shells): Promise
   return [
     ...panes.flatMap(ownProgram),
     ...started
-      .filter(({ name, command }) => !PROMPT_HELPERS.test(name) && !isBareShell(command))
+      .filter(({ name, command }) => !PROMPT_HELPERS.test(name) && !isBareShellLine(command))
       .map(({ pane, pid, name, command, detached }) => ({ block_id: pane, pid, name, command, detached })),
   ];
 }

@@ -6,7 +6,7 @@ import type { Signal } from '@shared/signal';
 import { unless } from '../platform/errors';
 import type { Host } from '../platform/host';
 import { commandLine } from '../platform/paths';
-import { isShellName } from '../platform/programs';
+import { isBareShell } from '../platform/programs';
 import { currentDirectory, type Foreground, foregroundProcess } from '../processes/inspect';
 import { isOffTheRecord } from '../shells/commands/command';
 import type { Shell } from '../shells/shell';
@@ -55,8 +55,7 @@ export class Tracker {
     if (!shell || !pid) return;
     const leader = await foregroundProcess(this.#host, pid);
     // A nested shell's directory is the one that the person sees; any other program's is its own business.
-    const nested =
-      leader && isShellName(leader.name) && leader.argv.slice(1).every((word) => word.startsWith('-'));
+    const nested = leader && isBareShell(leader);
     const cwd = await currentDirectory(this.#host, nested ? leader.pid : pid);
     if (pane.shell !== shell || !shell.running) return;
 

@@ -29,8 +29,10 @@ export function loginArguments(host: Host, file: string): string[] {
   return SHELLS_WITH_LOGIN_FLAG.has(name) ? ['-l'] : [];
 }
 
-export function isShellName(name: string): boolean {
-  return SHELLS_WITH_LOGIN_FLAG.has(name) || isPowerShell(name) || name === 'cmd';
+/** A shell with no script to run: a nested one at its prompt, or a worker that a prompt has forked. */
+export function isBareShell({ name, argv }: { name: string; argv: readonly string[] }): boolean {
+  const isShell = SHELLS_WITH_LOGIN_FLAG.has(name) || isPowerShell(name) || name === 'cmd';
+  return isShell && argv.slice(1).every((word) => word.startsWith('-'));
 }
 
 export function isPowerShell(name: string): boolean {

@@ -1,7 +1,7 @@
 // What a command that has gone quiet is doing. These are hints from the terminal's mode, the system and the screen,
 // so a doubtful case counts as "still running", which is never wrong for long.
 import type { Host } from '../platform/host';
-import { isShellName } from '../platform/programs';
+import { isBareShell } from '../platform/programs';
 import { type Foreground, foregroundProcess, type TerminalMode, terminalMode } from '../processes/inspect';
 import { type TerminalWait, terminalWait } from '../processes/waiting';
 import type { Shell } from '../shells/shell';
@@ -55,10 +55,6 @@ function isOtherShell(shell: Shell, foreground: Foreground | undefined): boolean
   const ours = foreground.argv.slice(1).join(' ') === shell.integration.args.join(' ');
   if (ours) return foreground.name === 'zsh' && shell.output.screen.modes.bracketedPaste;
   return isBareShell(foreground);
-}
-
-function isBareShell({ name, argv }: Foreground): boolean {
-  return isShellName(name) && argv.slice(1).every((word) => word.startsWith('-'));
 }
 
 export async function diagnose(host: Host, shell: Shell, quietMs: number): Promise<Diagnosis> {

@@ -2,7 +2,7 @@
 import { KIB, READ_BYTES } from '@shared/limits';
 import type { Size } from '@shared/size';
 import type { ShellLog } from './log';
-import { Framer } from './screen/framer';
+import { Framer, fromCharacterStart } from './screen/framer';
 import { plainText } from './screen/plain-text';
 
 type Log = Pick<ShellLog, 'start' | 'end' | 'erasedTo' | 'read'>;
@@ -12,12 +12,6 @@ const LINE_FEED = 0x0a;
 const FIRST_LOOK_BYTES = 32 * KIB;
 /** A tail is trimmed to a line start only if that costs no more than this. */
 const LINE_SEARCH_BYTES = 64 * KIB;
-
-function fromCharacterStart(bytes: Buffer): Buffer {
-  let start = 0;
-  while (start < 3 && ((bytes[start] ?? 0) & 0xc0) === 0x80) start++;
-  return bytes.subarray(start);
-}
 
 /** The log's last `limit` bytes; when that cuts the log, from a line start if one is near. */
 export function logTail(log: Log, limit: number): Buffer {
@@ -57,7 +51,7 @@ export function readText(
   to: number,
 ): { text: string; truncated: boolean } {
   const floor = Math.min(to, Math.max(from, log.start, to - READ_BYTES));
-  const text = plainText(fromCharacterStart(log.read(floor, to)), size);
+  const text = plainText(log.read(floor, to), size);
   return { text: text.replace(/\n$/, ''), truncated: floor > from };
 }
 

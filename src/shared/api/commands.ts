@@ -1,7 +1,8 @@
 // Running a command in the shared shell, and the person's part when it stops at a password prompt.
 import { z } from 'zod';
-import { PaneId, ShellId } from '../ids';
+import { ShellId } from '../ids';
 import { type Declaration, Nothing, SystemText } from './declare';
+import { InPane } from './ptyshell';
 
 export const Actor = z.enum(['human', 'agent', 'device']);
 export type Actor = z.infer<typeof Actor>;
@@ -38,7 +39,6 @@ export type RunResult = z.infer<typeof RunResult>;
 
 /** A day: longer than any caller holds a request open, and within what a timer can count. */
 const Milliseconds = z.int().min(0).max(86_400_000);
-const InPane = z.object({ agent_block_id: PaneId.optional().describe("Defaults to the token's pane") });
 
 export const commandOperations = {
   'ptyshell.run': {

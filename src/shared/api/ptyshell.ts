@@ -5,7 +5,9 @@ import { KIB, READ_BYTES } from '../limits';
 import { Cells, type Declaration, SystemText } from './declare';
 import { Refusal, ScreenText, Scrollback, Written } from './shells';
 
-const InPane = z.object({ agent_block_id: PaneId.optional().describe("Defaults to the token's pane") });
+export const InPane = z.object({
+  agent_block_id: PaneId.optional().describe("Defaults to the token's pane"),
+});
 const InShell = InPane.extend({ shell_id: ShellId });
 const also = ['agent'] as const;
 

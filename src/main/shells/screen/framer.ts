@@ -131,3 +131,10 @@ function endsAtNonAscii(stage: Stage, bytes: Buffer, at: number): boolean {
   if (lead === C1_LEAD && ((bytes[at + 1] ?? 0) & 0xe0) === 0x80) return true;
   return stage !== 'osc' && stage !== 'payload' && isUtf8(bytes.subarray(at, at + characterLength(lead)));
 }
+
+/** Leaves out the rest of a character that a slice of output starts in. */
+export function fromCharacterStart(bytes: Buffer): Buffer {
+  let start = 0;
+  while (start < 3 && ((bytes[start] ?? 0) & 0xc0) === 0x80) start++;
+  return bytes.subarray(start);
+}

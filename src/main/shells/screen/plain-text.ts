@@ -3,7 +3,7 @@
  * text just loses its escape sequences; output that moves the cursor goes through a scratch terminal.
  */
 import type { Size } from '@shared/size';
-import { Framer } from './framer';
+import { Framer, fromCharacterStart } from './framer';
 import { transcribe } from './transcript';
 
 /** Sequences and controls that neither move the cursor nor change any text. */
@@ -46,7 +46,5 @@ export function plainText(bytes: Buffer, size: Size): string {
 
 /** Leaves out a character that the slice starts in, and a character or sequence that it ends in. */
 function wholeText(bytes: Buffer): string {
-  let start = 0;
-  while (start < 3 && ((bytes[start] ?? 0) & 0xc0) === 0x80) start++;
-  return new Framer().push(bytes.subarray(start)).toString();
+  return new Framer().push(fromCharacterStart(bytes)).toString();
 }
