@@ -1,6 +1,7 @@
 // The real programs that the tests drive.
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { installAgentClis } from './agent-clis.js';
 import { cachePath, micromamba } from './cache.js';
 import { findProgram, SetupError } from './processes.js';
 import { installSystemPackages } from './setup.js';
@@ -47,6 +48,7 @@ export function installTestTools() {
   }
   return {
     ...env,
+    TANDEM_TEST_AGENTS: installAgentClis(),
     DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
     POWERSHELL_TELEMETRY_OPTOUT: '1',
     POWERSHELL_UPDATECHECK: 'Off',

@@ -4,6 +4,8 @@ import { Grant } from '@shared/api/devices';
 import { PaneStatus } from '@shared/api/panes';
 import { messageOf } from '@shared/errors';
 import { description, version } from '../../package.json';
+import { addConnectCommand } from './connect/command';
+import { addGuardCommands } from './guards/command';
 import { openApp, serve } from './launch';
 import { notify } from './notify';
 import { pair } from './pair';
@@ -31,6 +33,8 @@ program
   .argument('[message...]')
   .addOption(new Option('--status <status>').choices(PaneStatus.options).default('needs_input'))
   .action(notify);
+addConnectCommand(program);
+addGuardCommands(program);
 
 const args = process.argv.slice(2);
 try {

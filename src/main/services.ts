@@ -19,6 +19,7 @@ import { SettingsFile } from './settings/settings-file';
 import { Launcher } from './shells/launcher';
 import { Shells } from './shells/shells';
 import { openStore, type Store } from './store/store';
+import { Worktrees } from './worktrees/worktrees';
 
 export interface ServicesOptions {
   host: Host;
@@ -34,6 +35,8 @@ export interface Services {
   host: Host;
   /** Something in `state()` is different. */
   changed: Signal;
+  /** The data folder. */
+  home: string;
   store: Store;
   notices: Notices;
   settings: SettingsFile;
@@ -45,6 +48,7 @@ export interface Services {
   tracker: Tracker;
   statuses: Statuses;
   claims: Claims;
+  worktrees: Worktrees;
   history: History;
   devices: Devices;
   pairing: Pairing;
@@ -85,13 +89,14 @@ export function createServices(options: ServicesOptions): Services {
     settings: () => settings.values,
     binFolder: join(home, 'bin'),
     scriptsFolder: join(home, 'shell'),
+    guardsFolder: join(home, 'guards'),
     url: () => options.url(),
     tokenOf: (pane) => credentials.tokenOf(pane),
   });
   const reaper = new Reaper(host, () => settings.values['processes.spare']);
   const shells = new Shells({ host, store, launcher, reaper, changed, settings: () => settings.values });
   const workspaces = new Workspaces(store, changed, host.home);
-  const panes = new Panes({ host, store, shells, workspaces, changed });
+  const panes = new Panes({ host, home, store, shells, workspaces, changed });
   const tracker = new Tracker(host, panes, changed);
   const devices = new Devices(store.devices, changed);
   settings.changed.on(() => {
@@ -101,6 +106,7 @@ export function createServices(options: ServicesOptions): Services {
 
   return {
     host,
+    home,
     changed,
     store,
     notices,
@@ -114,6 +120,13 @@ export function createServices(options: ServicesOptions): Services {
     panes,
     devices,
     claims: new Claims({ host, store, shells, panes, tracker, changed }),
+    worktrees: new Worktrees({
+      host,
+      home,
+      settings: () => settings.values,
+      environment: () => launcher.commandEnvironment(),
+      directoriesInUse: () => panes.all.map(({ record }) => record.cwd),
+    }),
     history: new History({ store, shells, panes, settings: () => settings.values }),
     pairing: new Pairing(Date.now),
     access: new Access(credentials, panes, devices),

@@ -5,7 +5,9 @@ import type { Bridge } from '@shared/bridge';
 import { App } from './App';
 import { ipcClient } from './client/ipc';
 import { listenForShortcuts } from './commands/bindings';
+import { connectActions } from './connect/commands';
 import { historyActions } from './history/commands';
+import { launcherActions } from './launcher/commands';
 import { settingsActions } from './settings/commands';
 import { terminalActions } from './terminal/commands';
 import { loadFont } from './terminal/xterm';
@@ -21,6 +23,8 @@ const stopWaiting = client.messages.on((first) => {
   stopWaiting();
   const workbench = new Workbench(client, first.state, {
     ...workspaceActions,
+    ...launcherActions,
+    ...connectActions,
     ...terminalActions,
     ...historyActions,
     ...settingsActions,

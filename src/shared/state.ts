@@ -1,9 +1,12 @@
 // Everything that a workspace page draws, other than terminal output. It is sent whole whenever any of it changes.
 import type { DeviceSummary } from './api/devices';
 import type { PaneStatus, PaneView } from './api/panes';
+import type { Worktree } from './api/worktrees';
 import type { PaneId, ShellId, TabId, WorkspaceId } from './ids';
 import type { Layout } from './layout';
 import type { SettingsState } from './settings/schema';
+
+export type Guard = 'publish' | 'github';
 
 export interface ShellState {
   id: ShellId;
@@ -15,6 +18,8 @@ export interface ShellState {
   leased: boolean;
   takenOver: boolean;
   agentJoined: boolean;
+  /** Those that it was started with. */
+  guards: Guard[];
 }
 
 /** What the person must know about an agent's use of a shared shell. */
@@ -36,6 +41,8 @@ export interface PaneState {
   branch: string | null;
   /** What it was running before a restart, offered to run again. */
   offer: string | null;
+  provider: string | null;
+  worktree: Worktree | null;
   status: PaneStatus;
   statusSinceMs: number;
   statusMessage: string | null;
@@ -64,6 +71,8 @@ export interface Workspace {
   folder: string;
   tabs: Tab[];
   activeTab: TabId | null;
+  /** Its agents are teammates without asking. */
+  teamwork: boolean;
 }
 
 export interface Notice {

@@ -2,7 +2,9 @@
 import { type OperationName, operations } from '@shared/api';
 import type { Declaration } from '@shared/api/declare';
 import type { Caller } from '../access/credentials';
+import { agentHandlers } from './agents';
 import { appHandlers } from './app';
+import { connectHandlers } from './connect';
 import { deviceHandlers } from './devices';
 import { parseInput } from './fields';
 import type { Call, Context, Handlers, Result } from './handler';
@@ -14,6 +16,7 @@ import { settingsHandlers } from './settings';
 import { shellHandlers } from './shells';
 import { terminalHandlers } from './terminal';
 import { workspaceHandlers } from './workspaces';
+import { worktreeHandlers } from './worktrees';
 
 type Fields = Record<string, unknown>;
 
@@ -30,6 +33,9 @@ export class Dispatcher {
       ...ptyshellHandlers(context),
       ...historyHandlers(context),
       ...workspaceHandlers(context),
+      ...agentHandlers(context),
+      ...worktreeHandlers(context),
+      ...connectHandlers(context),
       ...deviceHandlers(context),
       ...terminalHandlers(context),
       ...settingsHandlers(context),

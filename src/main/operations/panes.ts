@@ -7,7 +7,7 @@ import { directoryField } from './fields';
 import type { Context, Handlers } from './handler';
 
 export function paneHandlers(context: Context): Handlers<keyof typeof paneOperations> {
-  const { host, access, panes, workspaces, claims, launcher, tracker } = context;
+  const { host, access, panes, workspaces, claims, launcher, tracker, worktrees } = context;
   return {
     async 'panes.create'(input) {
       requireLocal(input.connection);
@@ -16,7 +16,7 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
       if (input.command && input.view !== 'term')
         throw new RequestError(400, 'command: only a terminal pane runs one.');
       if (input.edge && !input.from) throw new RequestError(400, 'from: name the pane to split.');
-      if (input.command) await launcher.commandEnvironment();
+      if (input.command || input.provider) await launcher.commandEnvironment();
       if (input.from) await tracker.refresh(panes.get(input.from));
       const from = input.from && panes.get(input.from);
       const home = from ? workspaces.locate(from.id).workspace : workspaces.active;
@@ -26,14 +26,24 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
         : host.isDirectory(workspace.folder)
           ? workspace.folder
           : host.home;
-      const pane = panes.open({
-        ...input,
-        cwd: input.cwd ? directoryField(host, 'cwd', input.cwd) : inherited,
-        size: { rows: input.rows ?? DEFAULT_PANE_SIZE.rows, cols: input.cols ?? DEFAULT_PANE_SIZE.cols },
-        place: from && input.edge ? { beside: from.id, edge: input.edge } : { workspace: workspace.id },
-      });
-      if (input.focus) workspaces.focus(pane.id);
-      return panes.summary(pane);
+      const cwd = input.cwd ? directoryField(host, 'cwd', input.cwd) : inherited;
+      const hint = input.title || input.prompt || input.provider || '';
+      const made =
+        input.worktree || input.branch ? await worktrees.create(cwd, input.branch, hint) : undefined;
+      try {
+        const pane = panes.open({
+          ...input,
+          cwd: made?.cwd ?? cwd,
+          worktree: made?.worktree,
+          size: { rows: input.rows ?? DEFAULT_PANE_SIZE.rows, cols: input.cols ?? DEFAULT_PANE_SIZE.cols },
+          place: from && input.edge ? { beside: from.id, edge: input.edge } : { workspace: workspace.id },
+        });
+        if (input.focus) workspaces.focus(pane.id);
+        return panes.summary(pane);
+      } catch (error) {
+        if (made) await worktrees.remove(made.worktree);
+        throw error;
+      }
     },
 
     'panes.list': () => ({ panes: panes.all.map((pane) => panes.summary(pane)) }),
@@ -50,9 +60,11 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
       return panes.summary(pane);
     },
 
-    async 'panes.close'({ id, keep }) {
-      await panes.close([panes.get(id)], keep);
-      return {};
+    async 'panes.close'({ id, keep, remove_worktree }) {
+      const pane = panes.get(id);
+      const { worktree } = pane.record;
+      await panes.close([pane], keep);
+      return { worktree: remove_worktree && worktree ? await worktrees.remove(worktree) : undefined };
     },
 
     'panes.status'({ id, status, message }, { caller }) {

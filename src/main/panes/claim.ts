@@ -90,6 +90,7 @@ export class Claims {
       id: ShellId.parse(randomUUID()),
       pane: pane.id,
       program: 'shared',
+      guarded: true,
       cwd,
       size,
     });

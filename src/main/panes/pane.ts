@@ -32,6 +32,10 @@ export class Pane {
     sinceMs: 0,
   };
   branch: string | null = null;
+  /** Its program says that it is asking for permission, which only the person may give. */
+  askingPermission = false;
+  /** How its work ended, when the person has seen that and so cleared the status. Agents may still be waiting for it. */
+  seenResult: 'done' | 'failed' | undefined;
   /** The program that has the terminal, unless that is the shell; and the title when it was last seen. */
   foreground: { pid: number; name: string; title: string } | undefined;
 
@@ -80,6 +84,8 @@ export class Pane {
       cwd,
       branch: this.branch,
       offer: this.record.offer,
+      provider: this.record.provider,
+      worktree: this.record.worktree,
       status: this.status,
       statusSinceMs: this.statusSinceMs,
       statusMessage: this.#need ?? this.reported.message,
@@ -102,6 +108,9 @@ export class Pane {
       status: this.status,
       private: this.record.private,
       shell_id: this.sharedShell?.id ?? null,
+      provider: this.record.provider,
+      opened_by: this.record.openedBy,
+      worktree: this.record.worktree,
     };
   }
 }

@@ -1,6 +1,7 @@
 // The life of panes: opening, changing, closing, and coming back after a restart.
 import { randomUUID } from 'node:crypto';
 import type { PaneStatus, PaneSummary, PaneView } from '@shared/api/panes';
+import type { Worktree } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
 import { ownShellId, PaneId, type ShellId } from '@shared/ids';
 import { MAX_PANES } from '@shared/limits';
@@ -23,12 +24,19 @@ export interface PaneRequest {
   cwd: string;
   title?: string | undefined;
   command?: string[] | undefined;
+  provider?: string | undefined;
+  /** The provider's first message. */
+  prompt?: string | undefined;
+  worktree?: Worktree | undefined;
+  openedBy?: PaneId | undefined;
   size: Size;
   place: Place;
 }
 
 export interface PanesOptions {
   host: Host;
+  /** The data folder. */
+  home: string;
   store: Store;
   shells: Shells;
   workspaces: Workspaces;
@@ -103,6 +111,11 @@ export class Panes {
       drawerOpen: false,
       drawerRatio: DEFAULT_DRAWER_RATIO,
       takenOver: false,
+      provider: request.provider ?? null,
+      conversationId: null,
+      openedBy: request.openedBy ?? null,
+      teammateIn: null,
+      worktree: request.worktree ?? null,
     });
     // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
     if (request.view === 'term') this.#startShell(pane, request.cwd, request.size);
@@ -226,7 +239,14 @@ export class Panes {
 
   #startShell(pane: Pane, cwd: string, size: Size): Shell {
     const program = pane.record.command ?? 'own';
-    const shell = this.#options.shells.start({ id: ownShellId(pane.id), pane: pane.id, program, cwd, size });
+    const shell = this.#options.shells.start({
+      id: ownShellId(pane.id),
+      pane: pane.id,
+      program,
+      cwd,
+      size,
+      guarded: pane.record.openedBy !== null,
+    });
     shell.exited.on((code) => void this.#onExit(pane, shell, code));
     pane.shell = shell;
     this.shellStarted.emit({ pane, shell });

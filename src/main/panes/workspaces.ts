@@ -71,6 +71,7 @@ export class Workspaces {
       folder,
       tabs: [],
       activeTab: null,
+      teamwork: false,
     };
     this.all.push(workspace);
     this.#save(workspace);

@@ -20,6 +20,8 @@ export interface LauncherOptions {
   binFolder: string;
   /** Where the shells' integration scripts go. */
   scriptsFolder: string;
+  /** Where the guards keep their files. */
+  guardsFolder: string;
   url(): string;
   tokenOf(pane: PaneId): string;
 }

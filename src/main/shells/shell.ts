@@ -113,6 +113,7 @@ export class Shell {
       leased: this.#gate.leased,
       takenOver: this.#gate.takenOver,
       agentJoined: this.#agentJoined,
+      guards: [],
     };
   }
 

@@ -20,6 +20,8 @@ export interface ShellRequest {
   id: ShellId;
   pane: PaneId;
   program: Program;
+  /** An agent can write to it, so it gets the guards. */
+  guarded: boolean;
   cwd: string;
   size: Size;
 }

@@ -1,6 +1,7 @@
 // Blocks: panes, and the shared shell under each.
 import type { PaneView } from '@shared/api/panes';
-import type { PaneId, ShellId } from '@shared/ids';
+import type { Worktree } from '@shared/api/worktrees';
+import type { PaneId, ShellId, WorkspaceId } from '@shared/ids';
 import type { Database } from './database';
 import { fromRow, type Row, toRow } from './rows';
 
@@ -20,6 +21,15 @@ export interface PaneRecord {
   drawerOpen: boolean;
   drawerRatio: number;
   takenOver: boolean;
+  /** The agent CLI that the pane was opened for. */
+  provider: string | null;
+  /** What that CLI calls its conversation, for resuming it. */
+  conversationId: string | null;
+  /** The pane whose agent opened this one. It may have closed since. */
+  openedBy: PaneId | null;
+  /** The workspace whose other panes the person has allowed this pane's agent to work with. */
+  teammateIn: WorkspaceId | null;
+  worktree: Worktree | null;
 }
 
 export interface SharedShellRecord {
@@ -28,7 +38,9 @@ export interface SharedShellRecord {
   cwd: string;
 }
 
-type StoredPane = Omit<PaneRecord, 'command'> & { command: string | null };
+type StoredPane = Omit<PaneRecord, 'command' | 'worktree'> & {
+  command: string | null;
+} & { [Part in keyof Worktree]: string | null };
 
 export class BlockStore {
   readonly #database: Database;
@@ -40,30 +52,48 @@ export class BlockStore {
   panes(): PaneRecord[] {
     const rows = this.#database.all<Row<StoredPane>>(
       `SELECT id, kind AS view, cwd, title, command, running, offer, private, drawer_open AS drawerOpen,
-              drawer_ratio AS drawerRatio, taken_over AS takenOver
+              drawer_ratio AS drawerRatio, taken_over AS takenOver, provider,
+              conversation_id AS conversationId, opened_by AS openedBy, teammate_in AS teammateIn,
+              worktree_path AS path, worktree_repository AS repository, worktree_branch AS branch
        FROM blocks WHERE parent_id IS NULL ORDER BY rowid`,
     );
-    return rows.map((row) => ({
-      ...fromRow<StoredPane>(row, ['private', 'drawerOpen', 'takenOver']),
-      command: row.command === null ? null : (JSON.parse(row.command) as string[]),
-    }));
+    return rows.map((row) => {
+      const { command, path, repository, branch, ...rest } = fromRow<StoredPane>(row, [
+        'private',
+        'drawerOpen',
+        'takenOver',
+      ]);
+      return {
+        ...rest,
+        command: command === null ? null : (JSON.parse(command) as string[]),
+        worktree: path && repository && branch ? { path, repository, branch } : null,
+      };
+    });
   }
 
   sharedShells(): SharedShellRecord[] {
     return this.#database.all(`SELECT id, parent_id AS pane, cwd FROM blocks WHERE kind = 'shared_shell'`);
   }
 
-  savePane(pane: PaneRecord): void {
-    const row = toRow({ ...pane, command: pane.command && JSON.stringify(pane.command) });
+  savePane({ command, worktree, ...pane }: PaneRecord): void {
+    const row = toRow<StoredPane>({
+      ...pane,
+      ...(worktree ?? { path: null, repository: null, branch: null }),
+      command: command && JSON.stringify(command),
+    });
     this.#database.save(`pane ${pane.id}`, () =>
       this.#database.run(
         `INSERT INTO blocks
-           (id, kind, cwd, title, command, running, offer, private, drawer_open, drawer_ratio, taken_over)
+           (id, kind, cwd, title, command, running, offer, private, drawer_open, drawer_ratio, taken_over,
+            provider, conversation_id, opened_by, teammate_in, worktree_path, worktree_repository, worktree_branch)
          VALUES
-           (@id, @view, @cwd, @title, @command, @running, @offer, @private, @drawerOpen, @drawerRatio, @takenOver)
+           (@id, @view, @cwd, @title, @command, @running, @offer, @private, @drawerOpen, @drawerRatio, @takenOver,
+            @provider, @conversationId, @openedBy, @teammateIn, @path, @repository, @branch)
          ON CONFLICT (id) DO UPDATE SET cwd = @cwd, title = @title, command = @command, running = @running,
            offer = @offer, private = @private, drawer_open = @drawerOpen, drawer_ratio = @drawerRatio,
-           taken_over = @takenOver`,
+           taken_over = @takenOver, provider = @provider, conversation_id = @conversationId, opened_by = @openedBy,
+           teammate_in = @teammateIn, worktree_path = @path, worktree_repository = @repository,
+           worktree_branch = @branch`,
         row,
       ),
     );

@@ -21,7 +21,8 @@ export const MIGRATIONS: readonly string[] = [
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
     folder TEXT NOT NULL,
-    active_tab_id TEXT
+    active_tab_id TEXT,
+    teamwork INTEGER NOT NULL
   ) STRICT;
 
   CREATE TABLE tabs (
@@ -47,6 +48,14 @@ export const MIGRATIONS: readonly string[] = [
     drawer_open INTEGER NOT NULL DEFAULT 0,
     drawer_ratio REAL,
     taken_over INTEGER NOT NULL DEFAULT 0,
+    provider TEXT,
+    conversation_id TEXT,
+    -- No foreign key: a pane stays guarded after its opener has closed.
+    opened_by TEXT,
+    teammate_in TEXT,
+    worktree_path TEXT,
+    worktree_repository TEXT,
+    worktree_branch TEXT,
     log_erased_to INTEGER NOT NULL DEFAULT 0,
     CHECK ((kind = 'shared_shell') = (parent_id IS NOT NULL))
   ) STRICT;

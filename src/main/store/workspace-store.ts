@@ -19,11 +19,12 @@ export class WorkspaceStore {
   }
 
   all(): Workspace[] {
-    const workspaces = this.#database.all<Omit<Workspace, 'tabs'>>(
-      'SELECT id, name, folder, active_tab_id AS activeTab FROM workspaces ORDER BY rowid',
+    const workspaces = this.#database.all<Omit<Workspace, 'tabs' | 'teamwork'> & { teamwork: number }>(
+      'SELECT id, name, folder, active_tab_id AS activeTab, teamwork FROM workspaces ORDER BY rowid',
     );
     return workspaces.map((workspace) => ({
       ...workspace,
+      teamwork: workspace.teamwork === 1,
       tabs: this.#database
         .all<TabRow>(
           'SELECT id, title, layout, focused_block_id AS focused, zoomed FROM tabs WHERE workspace_id = ? ORDER BY position',
@@ -37,9 +38,10 @@ export class WorkspaceStore {
     this.#database.save(`workspace ${workspace.id}`, () => {
       const { tabs, ...row } = workspace;
       this.#database.run(
-        `INSERT INTO workspaces VALUES (@id, @name, @folder, @activeTab)
-         ON CONFLICT (id) DO UPDATE SET name = @name, folder = @folder, active_tab_id = @activeTab`,
-        row,
+        `INSERT INTO workspaces VALUES (@id, @name, @folder, @activeTab, @teamwork)
+         ON CONFLICT (id) DO UPDATE SET name = @name, folder = @folder, active_tab_id = @activeTab,
+           teamwork = @teamwork`,
+        { ...row, teamwork: Number(row.teamwork) },
       );
       this.#database.run('DELETE FROM tabs WHERE workspace_id = ?', row.id);
       for (const [position, tab] of tabs.entries()) {

@@ -1,5 +1,6 @@
 // Where each setting appears on the page. Its control, limits and description come from its schema.
 import {
+  Bot,
   FileCode,
   Keyboard,
   LifeBuoy,
@@ -15,6 +16,7 @@ export const SECTIONS = {
   appearance: { title: 'Appearance', Icon: Palette },
   terminal: { title: 'Terminal', Icon: SquareTerminal },
   shell: { title: 'Shell', Icon: SquareChevronRight },
+  agents: { title: 'Agents', Icon: Bot },
   editor: { title: 'Editor', Icon: FileCode },
   spared: { title: 'Spared programs', Icon: LifeBuoy },
   phones: { title: 'Phones', Icon: Smartphone },
@@ -43,6 +45,9 @@ export const FIELDS: Record<SettingKey, Field> = {
   'shell.args': { section: 'shell', label: 'Arguments', placeholder: 'None' },
   'shell.integration': { section: 'shell', label: 'Shell integration' },
   'history.enabled': { section: 'shell', label: 'Keep history' },
+  'guards.publish': { section: 'agents', label: 'Publish guard' },
+  'guards.github': { section: 'agents', label: 'GitHub guard' },
+  'worktrees.folder': { section: 'agents', label: 'Worktrees', placeholder: 'Beside the repository' },
   'editor.command': {
     section: 'editor',
     label: 'Editor command',

@@ -1,7 +1,9 @@
 // Every operation, declared once. HTTP routes, IPC calls, access checks and the OpenAPI document all come from here.
 import type { z } from 'zod';
+import { agentOperations } from './agents';
 import { appOperations } from './app';
 import { commandOperations } from './commands';
+import { connectOperations } from './connect';
 import { deviceOperations } from './devices';
 import { historyOperations } from './history';
 import { lifecycleOperations } from './lifecycle';
@@ -11,6 +13,7 @@ import { settingsOperations } from './settings';
 import { shellOperations } from './shells';
 import { terminalOperations } from './terminal';
 import { workspaceOperations } from './workspaces';
+import { worktreeOperations } from './worktrees';
 
 export const operations = {
   ...paneOperations,
@@ -20,6 +23,9 @@ export const operations = {
   ...commandOperations,
   ...historyOperations,
   ...workspaceOperations,
+  ...agentOperations,
+  ...worktreeOperations,
+  ...connectOperations,
   ...deviceOperations,
   ...terminalOperations,
   ...settingsOperations,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { PaneId, ShellId, WorkspaceId } from '../ids';
 import { Argv, Cells, type Declaration, Edge, Nothing, SystemText, Title } from './declare';
+import { Removal, Worktree } from './worktrees';
 
 export const PaneView = z.enum(['term', 'agent']);
 export const PaneStatus = z.enum(['idle', 'working', 'needs_input', 'done', 'failed']);
@@ -16,6 +17,9 @@ const Pane = z.object({
   status: PaneStatus,
   private: z.boolean(),
   shell_id: ShellId.nullable().describe("The pane's shared shell"),
+  provider: z.string().nullable(),
+  opened_by: PaneId.nullable().describe('The pane whose agent opened it'),
+  worktree: Worktree.nullable(),
 });
 export type PaneSummary = z.infer<typeof Pane>;
 
@@ -28,6 +32,10 @@ export const paneOperations = {
       cwd: SystemText.optional(),
       title: Title.optional(),
       command: Argv.optional().describe("Runs in place of the user's shell"),
+      provider: z.string().optional().describe("In a terminal pane, starts this agent's own text interface"),
+      prompt: SystemText.optional().describe("That agent's first message"),
+      worktree: z.boolean().optional().describe('Start in a new git worktree and branch, made from `cwd`'),
+      branch: SystemText.optional().describe('The name of that branch; implies `worktree`'),
       connection: z.string().optional(),
       durable: z.boolean().optional(),
       rows: Cells.optional(),
@@ -64,8 +72,9 @@ export const paneOperations = {
     input: z.object({
       id: PaneId,
       keep: z.array(z.int()).optional().describe('Process ids to leave running'),
+      remove_worktree: z.boolean().optional().describe('Only if it has no changes or unmerged commits'),
     }),
-    output: Nothing,
+    output: z.object({ worktree: Removal.optional() }),
   },
   'panes.status': {
     route: 'POST /api/v1/panes/:id/status',

@@ -1,4 +1,5 @@
 // Every command of the interface, declared once. The palette, the menus and the key bindings all come from here.
+import { CONNECT_COMMANDS, LAUNCHER_COMMANDS } from './agents';
 import { SETTINGS_COMMANDS } from './settings';
 import { HISTORY_COMMANDS, TERMINAL_COMMANDS } from './terminal';
 import { QUIT_COMMAND, WORKSPACE_COMMANDS } from './workspace';
@@ -7,6 +8,8 @@ export type { Command, MenuName } from './command';
 
 export const COMMANDS = {
   ...WORKSPACE_COMMANDS,
+  ...LAUNCHER_COMMANDS,
+  ...CONNECT_COMMANDS,
   ...TERMINAL_COMMANDS,
   ...HISTORY_COMMANDS,
   ...SETTINGS_COMMANDS,

@@ -48,6 +48,17 @@ export const Settings = z.object({
     .boolean()
     .default(true)
     .describe('A system notification when a pane that is out of sight needs you, finishes or fails.'),
+  'guards.publish': z
+    .boolean()
+    .default(true)
+    .describe('In shells that agents can use, git refuses to push commits that have a secret in them.'),
+  'guards.github': z
+    .boolean()
+    .default(false)
+    .describe('In shells that agents can use, gh does not have your GitHub login.'),
+  'worktrees.folder': SystemText.default('').describe(
+    'Where new git worktrees go. Empty means a folder beside each repository.',
+  ),
   'editor.command': z
     .array(SystemText)
     .default([])

@@ -1,0 +1,11 @@
+// The agent CLIs that Tandem knows how to start and connect. Each id is also its program's name.
+import { z } from 'zod';
+
+export const KnownProvider = z.enum(['claude', 'codex', 'gemini']);
+export type KnownProvider = z.infer<typeof KnownProvider>;
+
+export const PROVIDERS: Record<KnownProvider, { name: string; install: string }> = {
+  claude: { name: 'Claude Code', install: 'npm install -g @anthropic-ai/claude-code' },
+  codex: { name: 'Codex', install: 'npm install -g @openai/codex' },
+  gemini: { name: 'Gemini CLI', install: 'npm install -g @google/gemini-cli' },
+};
