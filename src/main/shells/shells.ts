@@ -24,6 +24,8 @@ export interface ShellRequest {
   guarded: boolean;
   cwd: string;
   size: Size;
+  /** Extra variables for the process. */
+  env?: Record<string, string>;
 }
 
 export interface ShellsOptions {
@@ -54,7 +56,7 @@ export class Shells {
     this.#options = options;
   }
 
-  start({ id, pane, program, cwd, size }: ShellRequest): Shell {
+  start({ id, pane, program, cwd, size, env: extra }: ShellRequest): Shell {
     const { host, store, launcher, changed } = this.#options;
     const { file, args, env, integration } = launcher.prepare(pane, program);
     const marker = randomUUID();
@@ -72,7 +74,11 @@ export class Shells {
         store: store.logs,
         appearance: () => this.appearance,
         connect: (events) =>
-          spawnPty(host, { file, args, cwd, size, env: { ...env, [MARKER_VARIABLE]: marker } }, events),
+          spawnPty(
+            host,
+            { file, args, cwd, size, env: { ...env, ...extra, [MARKER_VARIABLE]: marker } },
+            events,
+          ),
       });
       shell.changed.on(() => changed.emit());
       this.#lineages.set(marker, { pane, shell });
