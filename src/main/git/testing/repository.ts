@@ -1,0 +1,35 @@
+// Real repositories for tests. It imports only Node, so Playwright tests can share it.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+const SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'protocol.file.allow=always'];
+
+/** Runs git with none of the machine's own config. */
+export function git(directory: string, ...args: string[]): string {
+  return execFileSync('git', [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
+    cwd: directory,
+    env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' },
+    encoding: 'utf8',
+    stdio: 'pipe',
+  }).trim();
+}
+
+export function write(directory: string, name: string, text = 'text\n'): void {
+  mkdirSync(dirname(join(directory, name)), { recursive: true });
+  writeFileSync(join(directory, name), text);
+}
+
+export function commit(directory: string, name: string, text?: string): void {
+  write(directory, name, text);
+  git(directory, 'add', '--all');
+  git(directory, 'commit', '-m', `Write ${name}`);
+}
+
+/** One commit on `main`, with `src/app.js` and a `.gitignore` for `.env` and `node_modules`. */
+export function makeRepository(path: string): string {
+  write(path, '.gitignore', '.env\nnode_modules/\n');
+  git(path, 'init', '--template=', '-b', 'main');
+  commit(path, 'src/app.js');
+  return path;
+}
