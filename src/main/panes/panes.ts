@@ -133,9 +133,11 @@ export class Panes {
     this.#options.changed.emit();
   }
 
-  setStatus(pane: Pane, status: PaneStatus, message: string | null = null): void {
+  /** `seen` is the result that this status replaces because the person has looked at it. */
+  setStatus(pane: Pane, status: PaneStatus, message: string | null = null, seen?: Pane['seenResult']): void {
     const { reported } = pane;
     if (reported.status === status && reported.message === message) return;
+    pane.seenResult = seen;
     pane.reported = { status, message, sinceMs: reported.status === status ? reported.sinceMs : Date.now() };
     this.#options.changed.emit();
   }

@@ -4,6 +4,8 @@ import type { PaneStatus } from '@shared/api/panes';
 export interface Report {
   status: PaneStatus;
   message: string | null;
+  /** What it needs is permission to do something. */
+  permission?: boolean;
 }
 
 /** A message is one line of a tooltip or a notification. */
@@ -41,9 +43,17 @@ function pairsOf(text: string): Map<string, string> {
 /** OSC 7501. A report with an id is about one task within the program, and the pane follows the whole. */
 export function parseProgramStatus(data: string): Report | undefined {
   const pairs = pairsOf(data);
-  return pairs.has('id')
-    ? undefined
-    : report(PROGRAM_STATES.get(pairs.get('state') ?? ''), fromBase64(pairs.get('msg')));
+  const whole = report(PROGRAM_STATES.get(pairs.get('state') ?? ''), fromBase64(pairs.get('msg')));
+  if (!whole || pairs.has('id')) return undefined;
+  return { ...whole, permission: whole.status === 'needs_input' && pairs.get('kind') === 'permission' };
+}
+
+/** Gemini CLI tells its state only in the title. One title stands for all its questions, so each counts as permission. */
+export function parseTitle(title: string): Report | undefined {
+  if (title.startsWith('✋  Action Required'))
+    return { status: 'needs_input', message: null, permission: true };
+  if (title.startsWith('◇  Ready')) return report('idle');
+  return /^[✦⏲] {2}\S/.test(title) ? report('working') : undefined;
 }
 
 /** Text is a notification. ConEmu's numbered commands share the code, and of those 4 is a progress bar. */

@@ -51,6 +51,59 @@ test('a pane follows a program that reports its status, and not its bells, until
   await expect.poll(seen).toEqual(['idle', null]);
 });
 
+test('a pane says when its question is about permission, until the program moves on or ends', async () => {
+  const { tandem, pane, say } = await speakingPane();
+  const asking = () => tandem.services.panes.get(pane).askingPermission;
+  for (const [pairs, expected] of [
+    ['blocked:kind=permission', true],
+    ['done:id=task/1', true],
+    ['blocked:kind=question', false],
+    ['blocked:kind=permission', true],
+    ['working:kind=permission', false],
+    ['blocked:kind=permission', true],
+  ] as const) {
+    await say(osc(`7501;state=${pairs}`));
+    expect(asking(), pairs).toBe(expected);
+  }
+  await tandem.type(pane, '\x03');
+  await expect.poll(asking).toBe(false);
+});
+
+test('a result that the person has seen is remembered until the next status or key', async () => {
+  const { tandem, pane, say } = await speakingPane();
+  const look = async () => {
+    await tandem.owner.post(`panes/${pane}/focus`);
+    return tandem.services.panes.get(pane).seenResult;
+  };
+  await say(osc('7501;state=done'));
+  expect([await look(), await look()]).toEqual(['done', 'done']);
+  await say(osc('7501;state=idle'));
+  expect(await look()).toBe('done');
+  await say(osc('7501;state=working'));
+  expect(await look()).toBeUndefined();
+  await say(osc('7501;state=error'));
+  expect(await look()).toBe('failed');
+  await tandem.type(pane, 'x');
+  expect(await look()).toBeUndefined();
+});
+
+test('a pane follows the titles of a Gemini CLI that was started by hand', async () => {
+  const { tandem, pane, say, seen } = await speakingPane();
+  const titled = async (title: string) => [
+    (await say(osc(`0;${title.padEnd(80)}`)))[0],
+    tandem.services.panes.get(pane).askingPermission,
+  ];
+  expect(await titled('◇  Ready (api)')).toEqual(['idle', false]);
+  expect(await titled('✦  Working… (api)')).toEqual(['working', false]);
+  expect(await titled('✋  Action Required (api)')).toEqual(['needs_input', true]);
+  await tandem.type(pane, 'j');
+  expect(seen()).toEqual(['needs_input', null]);
+  expect(await titled('⏲  Working… (api)')).toEqual(['working', false]);
+  expect(await titled('◇  Ready (api)')).toEqual(['done', false]);
+  expect(await titled('◇  Ready (web)')).toEqual(['done', false]);
+  expect(await titled('Action Required.txt - vim')).toEqual(['done', false]);
+});
+
 test.each([
   ['OSC 9', osc('9;Tests passed'), 'Tests passed'],
   ['OSC 99', osc('99;i=1:d=0;Build over'), 'Build over'],

@@ -4,7 +4,14 @@ import type { PaneStatus } from '@shared/api/panes';
 import type { Shell } from '../shells/shell';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
-import { parseKittyNotification, parseOsc777, parseOsc9, parseProgramStatus, type Report } from './reports';
+import {
+  parseKittyNotification,
+  parseOsc777,
+  parseOsc9,
+  parseProgramStatus,
+  parseTitle,
+  type Report,
+} from './reports';
 
 /** A person has usually looked away from a command that takes this long. */
 const LONG_COMMAND_MS = 10_000;
@@ -22,7 +29,10 @@ export class Statuses {
 
   /** The person has gone to the pane. A process that has exited stays marked. */
   noteSeen(pane: Pane): void {
-    if (pane.record.view === 'agent' || pane.shell?.running) this.#clear(pane, ['done', 'failed']);
+    const { status } = pane.reported;
+    if (status !== 'done' && status !== 'failed') return;
+    if (pane.record.view === 'agent' || pane.shell?.running)
+      this.#panes.setStatus(pane, 'idle', null, status);
   }
 
   #clear(pane: Pane, statuses: readonly PaneStatus[]): void {
@@ -33,6 +43,7 @@ export class Statuses {
     const { screen } = shell.output;
     /** The running program reports its own state, which its bells and notifications would only blur. */
     let speaksForItself = false;
+    let titled: PaneStatus | undefined;
     let lastKey = -Infinity;
     const present = (): boolean => performance.now() - lastKey < PRESENT_MS;
     const hint = (report: Report | undefined): void => {
@@ -41,13 +52,26 @@ export class Statuses {
       if (report.status === 'done' && pane.reported.status !== 'working') return;
       this.#panes.setStatus(pane, report.status, report.message);
     };
+    const follow = (report: Report): void => {
+      pane.askingPermission = report.permission ?? false;
+      this.#panes.setStatus(pane, report.status, report.message);
+    };
 
     screen.onOsc(PROGRAM_STATUS, (data) => {
       if (data.startsWith('?')) return screen.reply(`\x1b]${PROGRAM_STATUS};?\x1b\\`);
       const report = parseProgramStatus(data);
       if (!report) return;
       speaksForItself = !data.includes('state=clear');
-      this.#panes.setStatus(pane, report.status, report.message);
+      follow(report);
+    });
+    screen.onTitle((title) => {
+      const report = parseTitle(title);
+      // A program that has reported by OSC 7501 has said more than its title can.
+      if (!report || report.status === titled || (speaksForItself && !titled)) return;
+      const finished = report.status === 'idle' && titled !== undefined;
+      speaksForItself = true;
+      titled = report.status;
+      follow(finished ? { ...report, status: 'done' } : report);
     });
     screen.onOsc(9, (data) => hint(parseOsc9(data)));
     screen.onOsc(99, (data) => hint(parseKittyNotification(data)));
@@ -59,9 +83,13 @@ export class Statuses {
 
     shell.typed.on(() => {
       lastKey = performance.now();
+      pane.seenResult = undefined;
       this.#clear(pane, speaksForItself ? ['done', 'failed'] : ['done', 'failed', 'needs_input']);
     });
+    shell.stopped.on(() => (pane.askingPermission = false));
     shell.commands.finished.on(({ result }) => {
+      pane.askingPermission = false;
+      titled = undefined;
       this.#clear(pane, speaksForItself ? ['working', 'needs_input'] : ['working']);
       speaksForItself = false;
       const { exitCode, durationMs = 0 } = result ?? {};

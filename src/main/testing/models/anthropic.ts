@@ -11,10 +11,11 @@ const ERRORS: Record<number, string> = {
   529: 'overloaded_error',
 };
 
-function fromBlock(role: string, block: any): Message[] {
+function fromBlock(role: 'user' | 'assistant' | 'system', block: any): Message[] {
   if (block.type === 'tool_use') return [{ role: 'call', text: block.name }];
   if (block.type === 'tool_result') return [{ role: 'result', text: textOf(block.content) }];
-  return block.type === 'text' ? [{ role: role === 'assistant' ? role : 'user', text: block.text }] : [];
+  // The system's messages list skills and tools, whose names could pass for markers.
+  return block.type === 'text' && role !== 'system' ? [{ role, text: block.text }] : [];
 }
 
 function message(model: string, content: object[], stop_reason: string | null): object {
