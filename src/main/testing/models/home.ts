@@ -12,6 +12,7 @@ function write(path: string, content: string | object): void {
 function prepareClaude(home: string, url: string, folders: string[]): Record<string, string> {
   write(join(home, '.claude.json'), {
     hasCompletedOnboarding: true,
+    hasSeenAutoDefaultNudge: true,
     // It knows a key by its last 20 characters.
     customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: [] },
     projects: Object.fromEntries(folders.map((folder) => [folder, { hasTrustDialogAccepted: true }])),
