@@ -1,6 +1,7 @@
 import { until } from '../src/main/testing/wait';
 import { type App, PROMPT } from './support/app';
 import { expect, test } from './support/fixtures';
+import { recordTexts, withClockStopped } from './support/moments';
 
 async function joinAsAgent(app: App) {
   const pane = await app.focusedShell();
@@ -16,8 +17,10 @@ test('a folded drawer says that an agent is using its shell, and opens on that s
 }) => {
   const { pane, shell, ptyshell, bar } = await joinAsAgent(app);
   await expect(bar).toContainText('Agent has joined this shell');
-  await ptyshell('input', { text: 'echo unseen-$((1+1))', keys: ['enter'] });
-  await expect(bar).toContainText('Agent is using this shell');
+  await withClockStopped(app, async () => {
+    await ptyshell('input', { text: 'echo unseen-$((1+1))', keys: ['enter'] });
+    await expect(bar).toContainText('Agent is using this shell');
+  });
   await expect(app.drawn(shell)).toHaveCount(0);
 
   await app.shortcut('J');
@@ -31,13 +34,16 @@ test('the rest of a burst is dropped even if the lease ends in the middle of it'
   const { pane, shell, ptyshell, bar } = await joinAsAgent(app);
   await app.shortcut('J');
   await app.focusedShell(pane);
-  await ptyshell('input', { text: '' });
-  await app.page.keyboard.type('echo ');
-  await expect(bar.locator('[data-flash]')).toBeVisible();
-  await app.page.keyboard.type('x');
-  await ptyshell('stop');
-  await app.enter('touch half');
-  await expect(bar).toContainText('Keys dropped');
+  const flashed = await recordTexts(app, '.drawer-bar [data-flash]');
+  await withClockStopped(app, async () => {
+    await ptyshell('input', { text: '' });
+    await app.page.keyboard.type('echo ');
+    await expect.poll(flashed).toEqual(['Agent is using this shell']);
+    await app.page.keyboard.type('x');
+    await ptyshell('stop');
+    await app.enter('touch half');
+    await expect.poll(flashed).toContain('Keys dropped: pause, then type again');
+  });
 
   await expect(bar).toContainText('Agent has joined this shell');
   await app.enter('echo whole-$((1+1))');
@@ -50,10 +56,12 @@ test('Ctrl+C gets through a lease and ends it', async ({ app }) => {
   await app.focusedShell(pane);
   await ptyshell('input', { text: `sh -c 'echo start""ed; exec sleep 600'\r` });
   await app.shows(shell, 'started');
-  await ptyshell('input', { text: '' });
-  await app.page.keyboard.press('Control+C');
-  await app.shows(shell, /\^C\n\$$/);
-  expect(await ptyshell('stop')).toEqual({ released: false });
+  await withClockStopped(app, async () => {
+    await ptyshell('input', { text: '' });
+    await app.page.keyboard.press('Control+C');
+    await app.shows(shell, /\^C\n\$$/);
+    expect(await ptyshell('stop')).toEqual({ released: false });
+  });
 });
 
 test('Take over refuses the agent until Hand back, even across a fresh shell', async ({ app }) => {

@@ -22,7 +22,8 @@ async function expectBeside(mark: Locator, text: string): Promise<void> {
   const rowText = () =>
     mark.evaluate((element) => {
       const { top } = element.getBoundingClientRect();
-      const rows = [...element.closest('.surface')!.querySelectorAll('.xterm-rows > div')];
+      // It may have scrolled out of view, and so out of the page, since it was found.
+      const rows = [...(element.closest('.surface')?.querySelectorAll('.xterm-rows > div') ?? [])];
       return rows.find((row) => Math.abs(row.getBoundingClientRect().top - top) < 2)?.textContent.trim();
     });
   await expect.poll(rowText).toBe(text);

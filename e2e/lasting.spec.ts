@@ -55,7 +55,9 @@ async function expectRestored(app: App, before: Awaited<ReturnType<typeof arrang
     panes.map(({ block_id, workspace_id, cwd }) => ({ block_id, workspace_id, cwd }));
   expect(lasting((await app.owner.get('panes')).panes)).toEqual(lasting(before.panes));
   await expect(app.page.locator('.sidebar-folder')).toHaveText(['Home', 'system']);
-  expect([await app.pane(left).boundingBox(), await app.pane(right).boundingBox()]).toEqual(before.boxes);
+  await expect
+    .poll(async () => [await app.pane(left).boundingBox(), await app.pane(right).boundingBox()])
+    .toEqual(before.boxes);
 
   await app.shows(left, /── restored ──\n\$$/);
   const { lines } = await app.owner.get(`shells/${left}/screen?scrollback=5000`);
@@ -173,7 +175,8 @@ test('after kill -9 the next start restores everything, ends the orphans and say
 }) => {
   const before = await arrange(app);
   // A crash may lose the last second, so this is the one wait that has no condition to look for.
-  await app.page.waitForTimeout(1000);
+  // It is on the app's own timers, so that those that save have fired first, however busy the machine is.
+  await app.electron.evaluate(() => new Promise((resolve) => setTimeout(resolve, 1000)));
   await app.end('SIGKILL');
   expect(isAlive(before.detached)).toBe(true);
 

@@ -1,6 +1,7 @@
 import { until } from '../src/main/testing/wait';
 import { openPhone } from './support/browser';
 import { expect, test } from './support/fixtures';
+import { recordTexts, withClockStopped } from './support/moments';
 
 test('a person, an agent and a phone share one shell', async ({ app, chromium }) => {
   const { page } = app;
@@ -26,10 +27,13 @@ test('a person, an agent and a phone share one shell', async ({ app, chromium })
   );
 
   // During the lease the person's keys are dropped, and the badge flashes.
-  await agent.post('ptyshell/input', { shell_id, text: '' });
-  await expect(bar).toContainText('Agent is using this shell');
-  await page.keyboard.type('qqq');
-  await expect(bar.locator('[data-flash]')).toBeVisible();
+  const flashed = await recordTexts(app, '.drawer-bar [data-flash]');
+  await withClockStopped(app, async () => {
+    await agent.post('ptyshell/input', { shell_id, text: '' });
+    await expect(bar).toContainText('Agent is using this shell');
+    await page.keyboard.type('qqq');
+    await expect.poll(flashed).toEqual(['Agent is using this shell']);
+  });
 
   // The lease lapses by itself, and they work again. Nothing was queued.
   await expect(bar).toContainText('Agent has joined this shell');

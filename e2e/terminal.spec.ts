@@ -19,9 +19,9 @@ async function print(app: App, text: string): Promise<string> {
 
 /** Moves the pointer to a cell of the only terminal, counted from 0. */
 async function point(app: App, row: number, column: number): Promise<void> {
-  const { cols } = await app.owner.get(`shells/${await app.focusedShell()}/screen`);
-  const box = (await app.page.locator('.xterm-rows > div').nth(row).boundingBox())!;
-  await app.page.mouse.move(box.x + ((column + 0.5) * box.width) / cols, box.y + box.height / 2);
+  const { rows, cols } = await app.owner.get(`shells/${await app.focusedShell()}/screen`);
+  const { x, y, width, height } = (await app.page.locator('.xterm-screen').boundingBox())!;
+  await app.page.mouse.move(x + ((column + 0.5) * width) / cols, y + ((row + 0.5) * height) / rows);
 }
 
 async function click(

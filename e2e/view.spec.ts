@@ -56,19 +56,21 @@ test('wide characters take two columns, and a character split between writes arr
   await app.page.keyboard.press('Enter');
   await expect(app.drawn(shell)).toContainText('A─B');
 
-  const columns = await app.drawn(shell).evaluate((rows) => {
-    const barOffsets = [...rows.children].slice(0, 4).map((row) => {
-      const text = [...row.querySelectorAll('span')].find((span) =>
-        span.textContent.includes('|'),
-      )!.firstChild!;
-      const range = new Range();
-      range.setStart(text, text.textContent!.indexOf('|'));
-      range.setEnd(text, text.textContent!.indexOf('|') + 1);
-      return range.getBoundingClientRect().left - rows.getBoundingClientRect().left;
+  const columns = () =>
+    app.drawn(shell).evaluate((rows) => {
+      const barOffsets = [...rows.children].slice(0, 4).map((row) => {
+        const text = [...row.querySelectorAll('span')].find((span) =>
+          span.textContent.includes('|'),
+        )?.firstChild;
+        if (!text) return NaN;
+        const range = new Range();
+        range.setStart(text, text.textContent!.indexOf('|'));
+        range.setEnd(text, text.textContent!.indexOf('|') + 1);
+        return range.getBoundingClientRect().left - rows.getBoundingClientRect().left;
+      });
+      return barOffsets.map((offset) => Math.round((offset / barOffsets[3]!) * 2) + 1);
     });
-    return barOffsets.map((offset) => Math.round((offset / barOffsets[3]!) * 2) + 1);
-  });
-  expect(columns).toEqual([3, 3, 3, 3]);
+  await expect.poll(columns).toEqual([3, 3, 3, 3]);
 });
 
 test('a view that is scrolled up stays where it is while a program prints', async ({ app }) => {
@@ -81,11 +83,12 @@ test('a view that is scrolled up stays where it is while a program prints', asyn
   await expect(top).not.toHaveText(before);
   const scrolledTo = await top.innerText();
   const slider = app.page.locator('.xterm-scrollbar.xterm-vertical .xterm-slider');
-  const { height } = (await slider.boundingBox())!;
+  const sliderHeight = () => slider.evaluate((element) => element.getBoundingClientRect().height);
+  const height = await sliderHeight();
 
   writeFileSync(join(app.home, 'go'), '');
   await app.shows(shell, /900\n\$$/);
-  await expect.poll(async () => (await slider.boundingBox())!.height).toBeLessThan(height / 2);
+  await expect.poll(sliderHeight).toBeLessThan(height / 2);
   await expect(top).toHaveText(scrolledTo);
 });
 

@@ -3,11 +3,13 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
 import { isAlive } from '../src/main/testing/children';
+import { until } from '../src/main/testing/wait';
 import { COMMAND_IDS, COMMANDS } from '../src/shared/commands';
 import { type App, PROMPT } from './support/app';
 import { expect, test } from './support/fixtures';
 
-const box = async (element: Locator) => (await element.boundingBox())!;
+/** An element that has been replaced since it was found has no box, so it is looked for again. */
+const box = async (element: Locator) => (await until(() => element.boundingBox(), Boolean))!;
 
 /** Drags to a point given in fractions of the target. */
 async function drag(app: App, from: Locator, to: Locator, x = 0.5, y = 0.5) {
@@ -264,6 +266,9 @@ test('what is typed straight after a shortcut goes to the shell that the shortcu
   const first = await app.focusedShell();
   // In one task, so that every key is pressed before the services can have answered.
   await app.page.evaluate((mac) => {
+    // Keys are held for only so long, which a busy machine could use up.
+    const now = performance.now();
+    performance.now = () => now;
     const press = (init: KeyboardEventInit) =>
       document.activeElement!.dispatchEvent(
         new KeyboardEvent('keydown', { ...init, bubbles: true, cancelable: true }),

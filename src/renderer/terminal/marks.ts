@@ -29,6 +29,10 @@ export class Marks {
   #current: number | undefined;
   /** The current mark has not arrived yet, and is to be scrolled to when it does. */
   #awaited = false;
+  /** Whether the last list to arrive had any marks, in which case another follows every repaint. */
+  #hasMarks = false;
+  /** Stands in for the markers from a repaint, which disposes of them, until the list that follows it is placed. */
+  #held: { visible: VisibleMark[]; current: CommandMark | undefined; steps: (1 | -1)[] } | undefined;
 
   constructor(terminal: Terminal) {
     this.#terminal = terminal;
@@ -38,6 +42,7 @@ export class Marks {
   }
 
   get visible(): VisibleMark[] {
+    if (this.#held) return this.#held.visible;
     const { viewportY } = this.#terminal.buffer.normal;
     return this.#live
       .filter(({ marker }) => this.#inView(marker))
@@ -50,12 +55,24 @@ export class Marks {
 
   /** The one that the person went to, until they type. */
   get current(): CommandMark | undefined {
+    if (this.#held) return this.#held.current;
     return this.#live.find(({ mark }) => mark.id === this.#current)?.mark;
+  }
+
+  /** Call it before a snapshot is written, so that the marks do not blink out between that and their new places. */
+  holdForRepaint(): void {
+    if (!this.#hasMarks) return;
+    this.#terminal.write(NO_BYTES, () => {
+      this.#held ??= { visible: this.visible, current: this.current, steps: [] };
+    });
   }
 
   /** Replaces every mark, once the bytes that came before these have been parsed. */
   place(marks: CommandMark[]): void {
+    this.#hasMarks = marks.length > 0;
     this.#terminal.write(NO_BYTES, () => {
+      const steps = this.#held?.steps ?? [];
+      this.#held = undefined;
       for (const { marker } of this.#placed) marker.dispose();
       const { baseY } = this.#terminal.buffer.normal;
       // Commands that were pasted together share a prompt, which shows the last.
@@ -65,6 +82,7 @@ export class Marks {
         .toSorted(([a], [b]) => a - b)
         .map(([line, mark]) => ({ mark, marker: markNormalLine(this.#terminal, line) }));
       if (this.#awaited && this.#current !== undefined) this.goTo(this.#current);
+      for (const direction of steps) this.step(direction);
       this.changed.emit();
     });
   }
@@ -80,6 +98,7 @@ export class Marks {
 
   /** Goes to the command before or after the current one. After the last comes the prompt. */
   step(direction: 1 | -1): void {
+    if (this.#held) return void this.#held.steps.push(direction);
     const live = this.#live;
     const { baseY, viewportY, cursorY } = this.#terminal.buffer.normal;
     const current = live.find(({ mark, marker }) => mark.id === this.#current && this.#inView(marker));

@@ -56,7 +56,10 @@ export class TerminalView {
         if (!('view' in message) || message.view !== view) return;
         if (message.type === 'refused') this.refused.emit(message.reason);
         else if (message.type === 'marks') this.marks.place(message.marks);
-        else paint(terminal, message.event, (bytes) => client.send({ type: 'ack', view, bytes }));
+        else {
+          if (message.event.type === 'snapshot') this.marks.holdForRepaint();
+          paint(terminal, message.event, (bytes) => client.send({ type: 'ack', view, bytes }));
+        }
       }),
     );
     client.send({ type: 'attach', view, shell });
