@@ -294,4 +294,15 @@ test('what is typed straight after a shortcut goes to the shell that the shortcu
   await app.shows(second.block_id, /^Split\n\$$/m);
   await app.shows(second.shell_id, /^Drawer\n\$$/m);
   expect((await app.shows(first, PROMPT)).trim()).toBe('$');
+
+  // That rests on a call's answer never overtaking the state, even behind a backlog of messages.
+  const titleWhenAnswered = await app.page.evaluate(async (id) => {
+    const { tandem } = window as any;
+    let title: string | undefined;
+    for (let count = 0; count < 100; count++)
+      tandem.open(({ state }: any) => (title = state?.panes[id].title ?? title));
+    await tandem.call('panes.update', { id, title: 'renamed' });
+    return title;
+  }, first);
+  expect(titleWhenAnswered).toBe('renamed');
 });

@@ -1,8 +1,20 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { type Bridge, IPC } from '@shared/bridge';
+import { type Bridge, type CallAnswer, IPC } from '@shared/bridge';
+
+/** The calls that await their answers. The ids are random, since an answer may outlast a reload. */
+const calls = new Map<string, (answer: CallAnswer) => void>();
+ipcRenderer.on(IPC.call, (_event, id: string, answer: CallAnswer) => {
+  calls.get(id)?.(answer);
+  calls.delete(id);
+});
 
 const bridge: Bridge = {
-  call: (operation, input) => ipcRenderer.invoke(IPC.call, operation, input),
+  call: (operation, input) =>
+    new Promise((resolve) => {
+      const id = crypto.randomUUID();
+      ipcRenderer.send(IPC.call, id, operation, input);
+      calls.set(id, resolve);
+    }),
   open(listener) {
     ipcRenderer.removeAllListeners(IPC.down).on(IPC.down, (_event, message) => listener(message));
     ipcRenderer.send(IPC.open);

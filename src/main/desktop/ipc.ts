@@ -22,6 +22,9 @@ function isCall(name: string): name is OperationName {
 
 export function connectWindow(contents: WebContents, instance: Instance, actions: DesktopActions): void {
   let channel: Channel | undefined;
+  const send = (name: string, ...args: unknown[]): void => {
+    if (!contents.isDestroyed()) contents.send(name, ...args);
+  };
   const close = (): void => {
     channel?.dispose();
     channel = undefined;
@@ -30,14 +33,13 @@ export function connectWindow(contents: WebContents, instance: Instance, actions
 
   contents.ipc.on(IPC.open, () => {
     close();
-    channel = new Channel(instance.services, (message) => {
-      if (!contents.isDestroyed()) contents.send(IPC.down, message);
-    });
+    channel = new Channel(instance.services, (message) => send(IPC.down, message));
   });
   contents.ipc.on(IPC.up, (_event, message: unknown) => channel?.receive(message));
 
-  contents.ipc.handle(IPC.call, (_event, name: string, input: Record<string, unknown>) =>
-    answer(async () => {
+  // Not `handle`, whose answers take another route than the channel's messages, and can overtake the state.
+  contents.ipc.on(IPC.call, (_event, id: string, name: string, input: Record<string, unknown>) => {
+    void answer(async () => {
       if (!isCall(name)) throw new RequestError(404, `There is no operation ${name}.`);
       const call = {
         caller: { kind: 'owner' },
@@ -47,8 +49,8 @@ export function connectWindow(contents: WebContents, instance: Instance, actions
       const result = await instance.dispatcher.dispatch(name, call, () => input);
       channel?.flush();
       return result;
-    }),
-  );
+    }).then((answered) => send(IPC.call, id, answered));
+  });
 
   contents.ipc.handle(IPC.desktop, (_event, name: keyof DesktopActions, args: unknown[]) =>
     answer(() => {
