@@ -46,7 +46,9 @@ test('an agent in a pane works through a Python REPL and a vim edit, in that pan
 }) => {
   const { client, tool } = await connect(app, 'inside');
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(['run', 'wait', 'input', 'read', 'screen']);
+  expect(tools.map(({ name }) => name).join(' ')).toBe(
+    'run wait input read screen list_panes commands open_pane wait_for_pane close_pane',
+  );
   expect(tools[0]!.inputSchema).toMatchObject({
     required: ['command'],
     properties: { timeout_ms: { default: 45_000 } },

@@ -1,18 +1,29 @@
 // The `tandem` command.
 import { Command, Option } from 'commander';
 import { Grant } from '@shared/api/devices';
-import { PaneStatus } from '@shared/api/panes';
 import { messageOf } from '@shared/errors';
 import { description, version } from '../../package.json';
+import { addApprovalCommands } from './approvals';
 import { addConnectCommand } from './connect/command';
 import { addGuardCommands } from './guards/command';
 import { openApp, serve } from './launch';
-import { notify } from './notify';
 import { pair } from './pair';
+import { addPaneCommands } from './pane-commands';
+import { addShellCommands } from './shell-commands';
 
 const program = new Command('tandem')
   .description(`${description}.\nWith no command, it opens the app.`)
-  .version(version);
+  .version(version)
+  .showHelpAfterError('Add --help to see how it is used.')
+  .addHelpText(
+    'after',
+    `
+Name a pane by its title or id. Inside a pane, commands act as that pane's agent: they use its
+drawer, and reach other panes once the person allows that. Outside Tandem they act as its owner.`,
+  );
+addPaneCommands(program);
+addShellCommands(program);
+addApprovalCommands(program);
 program
   .command('serve')
   .description('run the shells and the API with no window')
@@ -27,19 +38,19 @@ program
   .description("serve this pane's shared shell to an agent, as MCP tools over stdio")
   // Loaded on demand, since no other command needs its library.
   .action(async () => (await import('./mcp/server')).serveMcp());
-program
-  .command('notify')
-  .description("set this pane's status, as in: make; tandem notify 'The build is over'")
-  .argument('[message...]')
-  .addOption(new Option('--status <status>').choices(PaneStatus.options).default('needs_input'))
-  .action(notify);
 addConnectCommand(program);
 addGuardCommands(program);
+
+// A reader such as `head` may leave before all is printed.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
 
 const args = process.argv.slice(2);
 try {
   await (args.length === 0 ? openApp(import.meta.dirname) : program.parseAsync(args, { from: 'user' }));
 } catch (error) {
   console.error(messageOf(error));
-  process.exitCode = 1;
+  process.exitCode ||= 1;
 }

@@ -12,14 +12,25 @@ import { type ErrorStatus, RequestError } from '@shared/errors';
 export interface Endpoint {
   url: string;
   credential: string;
+  /** The pane that the credential is the token of. Absent for the owner's key. */
+  pane?: string;
 }
 
 const HOW_TO_START = 'Start it with `tandem` or `tandem serve`.';
 
+/** Told to forward a variable that is not set, some agents pass on its name, such as `$TANDEM_URL`. */
+const forwarded = (value: string | undefined): string | undefined =>
+  value?.startsWith('$') ? undefined : value;
+
 /** There only for a process that was started in a pane. */
 export function paneEndpoint(): Endpoint | undefined {
-  const { TANDEM_URL: url, TANDEM_TOKEN: credential } = process.env;
-  return url && credential ? { url, credential } : undefined;
+  const [url, credential] = [forwarded(process.env.TANDEM_URL), forwarded(process.env.TANDEM_TOKEN)];
+  return url && credential ? { url, credential, pane: credential.split('.')[0] ?? '' } : undefined;
+}
+
+/** The pane's token inside a pane, and the owner's key outside. */
+export function callerEndpoint(): Endpoint {
+  return paneEndpoint() ?? ownerEndpoint();
 }
 
 export function ownerEndpoint(): Endpoint {

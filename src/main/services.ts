@@ -4,6 +4,8 @@ import { Signal } from '@shared/signal';
 import type { AppState } from '@shared/state';
 import { Access } from './access/access';
 import { Credentials } from './access/credentials';
+import { Teamwork } from './access/teamwork';
+import { Approvals } from './approvals/approvals';
 import { Devices } from './devices/devices';
 import { Pairing } from './devices/pairing';
 import { History } from './history/history';
@@ -53,6 +55,8 @@ export interface Services {
   devices: Devices;
   pairing: Pairing;
   access: Access;
+  approvals: Approvals;
+  teamwork: Teamwork;
   state(): AppState;
 }
 
@@ -99,6 +103,11 @@ export function createServices(options: ServicesOptions): Services {
   const panes = new Panes({ host, home, store, shells, workspaces, changed });
   const tracker = new Tracker(host, panes, changed);
   const devices = new Devices(store.devices, changed);
+  const approvals = new Approvals(panes, changed);
+  approvals.asked.on(({ id, summary }) =>
+    options.report(`${summary} Answer with: tandem approvals allow|deny ${id}`),
+  );
+  const teamwork = new Teamwork({ panes, workspaces, approvals, changed });
   settings.changed.on(() => {
     shells.applySettings();
     changed.emit();
@@ -129,7 +138,9 @@ export function createServices(options: ServicesOptions): Services {
     }),
     history: new History({ store, shells, panes, settings: () => settings.values }),
     pairing: new Pairing(Date.now),
-    access: new Access(credentials, panes, devices),
+    access: new Access(credentials, panes, devices, teamwork),
+    approvals,
+    teamwork,
     state: () => ({
       os: host.os,
       home: host.home,

@@ -3,6 +3,7 @@ import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import type { Bridge } from '@shared/bridge';
 import { App } from './App';
+import { teamworkActions } from './approvals/commands';
 import { ipcClient } from './client/ipc';
 import { listenForShortcuts } from './commands/bindings';
 import { connectActions } from './connect/commands';
@@ -25,6 +26,7 @@ const stopWaiting = client.messages.on((first) => {
     ...workspaceActions,
     ...launcherActions,
     ...connectActions,
+    ...teamworkActions,
     ...terminalActions,
     ...historyActions,
     ...settingsActions,

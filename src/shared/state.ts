@@ -1,4 +1,5 @@
 // Everything that a workspace page draws, other than terminal output. It is sent whole whenever any of it changes.
+import type { Approval } from './api/approvals';
 import type { DeviceSummary } from './api/devices';
 import type { PaneStatus, PaneView } from './api/panes';
 import type { Worktree } from './api/worktrees';
@@ -46,6 +47,12 @@ export interface PaneState {
   status: PaneStatus;
   statusSinceMs: number;
   statusMessage: string | null;
+  approvals: readonly Approval[];
+  /** The pane whose agent opened it, which may have closed since. */
+  openedBy: PaneId | null;
+  teammateIn: WorkspaceId | null;
+  /** The panes whose agents have read it, or are reading it now. */
+  readers: { pane: PaneId; now: boolean }[];
   private: boolean;
   drawerOpen: boolean;
   /** The share of the pane's height that its open drawer takes. */

@@ -1,4 +1,5 @@
 // The API's answers, as text for a model: what happened, what to do next, and then the output.
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { RunResult, RunState } from '@shared/api/commands';
 import { KIB } from '@shared/limits';
 
@@ -28,6 +29,10 @@ const NEXT_STEPS: Record<RunState, string> = {
   quiet: '',
 };
 
+export function textResult(...lines: (string | null | undefined)[]): CallToolResult {
+  return { content: [{ type: 'text', text: lines.filter(Boolean).join('\n') }] };
+}
+
 /** `rest` says how to get what is left out. */
 export function clip(text: string, rest: string): string {
   const bytes = Buffer.from(text);
@@ -39,11 +44,16 @@ export function clip(text: string, rest: string): string {
   return `${first}\n[… left out; ${rest} …]\n${last}`;
 }
 
-export function describeResult({ state, output, offset, exit_code, cwd, foreground }: RunResult): string {
+/** `pane` is there when the shell is not the agent's own. */
+export function describeResult(
+  { state, output, offset, exit_code, cwd, foreground }: RunResult,
+  pane?: string,
+): string {
+  const next = pane && state === 'exited' ? "That pane's process has ended." : NEXT_STEPS[state];
   const facts = Object.entries({ state, exit_code, cwd, foreground }).filter(
     ([, value]) => value !== undefined,
   );
-  const summary = [facts.map(([name, value]) => `${name}: ${value}`).join(', '), NEXT_STEPS[state]]
+  const summary = [facts.map(([name, value]) => `${name}: ${value}`).join(', '), next]
     .filter(Boolean)
     .join('\n');
   return output === ''

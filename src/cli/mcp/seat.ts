@@ -2,6 +2,7 @@
 import { RequestError } from '@shared/errors';
 import type { ShellId } from '@shared/ids';
 import { call, type Endpoint, ownerEndpoint, paneEndpoint } from '../instance';
+import { openVisiblePane } from '../target';
 
 export interface Joined {
   endpoint: Endpoint;
@@ -21,21 +22,25 @@ export class Seat {
   }
 
   /** With `fresh`, a shell that has exited is replaced. Without, it is kept, so that its last output can be read. */
-  async join(fresh: boolean): Promise<Joined> {
+  join(fresh: boolean): Promise<Joined> {
+    return this.asAgent((endpoint) => this.#join(endpoint, fresh));
+  }
+
+  /** Calls with the pane's token. */
+  async asAgent<T>(work: (endpoint: Endpoint) => Promise<T>): Promise<T> {
     try {
-      return await this.#join(fresh);
+      return await work(this.#given ?? (await this.#ownPane()));
     } catch (error) {
       if (!(error instanceof RequestError) || error.status !== 401) throw error;
       if (this.#given)
         throw new Error('The Tandem pane that this agent was started in has been closed.', { cause: error });
       // The person closed the pane that was opened for this server.
       this.#opened = undefined;
-      return this.#join(fresh);
+      return work(await this.#ownPane());
     }
   }
 
-  async #join(fresh: boolean): Promise<Joined> {
-    const endpoint = this.#given ?? (await this.#ownPane());
+  async #join(endpoint: Endpoint, fresh: boolean): Promise<Joined> {
     const last = this.#shell;
     if (last && !fresh) {
       const { running, exit_code } = await call(endpoint, 'ptyshell.status', { shell_id: last });
@@ -57,14 +62,8 @@ export class Seat {
   #ownPane(): Promise<Endpoint> {
     const open = async (): Promise<Endpoint> => {
       const owner = ownerEndpoint();
-      const title = this.#clientName().slice(0, 100);
-      const { block_id: id } = await call(owner, 'panes.create', {
-        view: 'agent',
-        title,
-        cwd: process.cwd(),
-      });
-      await call(owner, 'panes.update', { id, drawer_open: true, drawer_ratio: 0.8 });
-      return { url: owner.url, credential: (await call(owner, 'panes.token', { id })).token };
+      const { block_id: id } = await openVisiblePane(owner, this.#clientName().slice(0, 100));
+      return { url: owner.url, credential: (await call(owner, 'panes.token', { id })).token, pane: id };
     };
     this.#opened ??= open().catch((error: unknown) => {
       this.#opened = undefined;

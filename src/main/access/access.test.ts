@@ -25,6 +25,19 @@ const ALSO: Partial<Record<OperationName, string>> = {
   'ptyshell.wait': 'agent',
   'shells.secret': 'type',
   'shells.endSudo': 'type',
+  'approvals.list': 'type',
+  'approvals.answer': 'type',
+  'panes.create': 'agent',
+  'panes.list': 'agent',
+  'panes.close': 'agent',
+  'panes.wait': 'agent',
+  'shells.screen': 'agent',
+  'shells.commands': 'agent',
+  'shells.commandText': 'agent',
+  'shells.read': 'agent',
+  'shells.wait': 'agent',
+  'shells.run': 'agent',
+  'shells.input': 'agent',
 };
 
 /** It is read only after the caller is admitted, and keeps the operation from having any effect. */
@@ -33,7 +46,9 @@ const UNUSABLE_BODY = '[]';
 test('every operation admits exactly the callers that the contract names, on both listeners', async () => {
   const tandem = await startTandem();
   const { owner } = tandem;
-  const token = tandem.agent(await tandem.openPane({ view: 'agent' })).credential;
+  const pane = await tandem.openPane({ view: 'agent' });
+  await owner.patch(`panes/${pane}`, { teammate: true });
+  const token = tandem.agent(pane).credential;
   const revoked = await pairDevice(owner, 'owner');
   await owner.delete(`devices/${revoked.id}`);
   const deviceToken = async (grant: string) => (await pairDevice(owner, grant)).client.credential;

@@ -9,15 +9,22 @@ import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Shell } from '../shells/shell';
 import { type Caller, type Credentials, sameSecret } from './credentials';
+import type { Teamwork } from './teamwork';
 
 export type Listener = 'local' | 'remote';
+
+/** What an agent must be to a pane: its own agent, a teammate that reads it, or its opener. */
+export type Standing = Extract<Audience, 'agent' | 'teammate' | 'opener'>;
+const STANDINGS: readonly Audience[] = ['agent', 'teammate', 'opener'];
 
 export class Access {
   readonly #credentials: Credentials;
   readonly #panes: Panes;
   readonly #devices: Devices;
+  readonly #teamwork: Teamwork;
 
-  constructor(credentials: Credentials, panes: Panes, devices: Devices) {
+  constructor(credentials: Credentials, panes: Panes, devices: Devices, teamwork: Teamwork) {
+    this.#teamwork = teamwork;
     this.#credentials = credentials;
     this.#panes = panes;
     this.#devices = devices;
@@ -46,7 +53,7 @@ export class Access {
     const grant = this.grantOf(caller);
     if (grant === 'owner' || also.includes('anyone')) return undefined;
     if (caller.kind === 'agent') {
-      return also.includes('agent')
+      return also.some((audience) => STANDINGS.includes(audience))
         ? undefined
         : new RequestError(403, "A pane's token cannot use this route.");
     }
@@ -61,19 +68,57 @@ export class Access {
     return caller.kind === 'agent' && caller.pane === pane.id;
   }
 
-  /** A pane that the caller may act on: any for a person, and only its own for an agent. */
-  pane(caller: Caller, id: PaneId): Pane {
+  /** The panes that the caller may list. */
+  panes(caller: Caller): Pane[] {
+    const own = caller.kind === 'agent' ? this.#panes.get(caller.pane) : undefined;
+    return this.#panes.all.filter(
+      (pane) => this.sees(caller, pane) && (!own || this.#teamwork.together(own, pane)),
+    );
+  }
+
+  /** A pane that the caller may act on: any that a person sees, and for an agent one in which it has this standing. */
+  pane(caller: Caller, id: PaneId, standing: Standing = 'agent'): Pane {
     const pane = this.#panes.find(id);
-    if (!pane || !this.sees(caller, pane)) throw new RequestError(404, `There is no pane ${id}.`);
-    if (caller.kind === 'agent' && caller.pane !== id)
-      throw new RequestError(403, "A pane's token reaches no other pane.");
+    if (!pane || !this.#admits(caller, pane, standing))
+      throw new RequestError(404, `There is no pane ${id}.`);
     return pane;
   }
 
-  /** A shell that a person may act on. */
-  shell(caller: Caller, id: ShellId): { pane: Pane; shell: Shell } {
+  /** The same for either of a pane's shells. */
+  shell(
+    caller: Caller,
+    id: ShellId,
+    standing: 'teammate' | 'opener' = 'opener',
+  ): { pane: Pane; shell: Shell } {
     const found = this.#panes.findShell(id);
-    if (!found || !this.sees(caller, found.pane)) throw new RequestError(404, `There is no shell ${id}.`);
+    if (!found || !this.#admits(caller, found.pane, standing))
+      throw new RequestError(404, `There is no shell ${id}.`);
     return found;
+  }
+
+  /** Reads a pane, in view of the person if the caller is an agent. A long read is checked again at its end. */
+  async reading<T>(caller: Caller, pane: Pane, work: () => T | Promise<T>): Promise<T> {
+    if (caller.kind !== 'agent') return work();
+    const result = await this.#teamwork.reading(pane, caller.pane, work);
+    if (this.#panes.find(pane.id) || pane.record.private) this.pane(caller, pane.id, 'teammate');
+    return result;
+  }
+
+  /** False for a pane that does not exist as far as the caller can tell. Any other refusal is thrown. */
+  #admits(caller: Caller, pane: Pane, standing: Standing): boolean {
+    if (!this.sees(caller, pane)) return false;
+    if (caller.kind !== 'agent') return true;
+    if (standing === 'agent') {
+      if (caller.pane !== pane.id)
+        throw new RequestError(403, "On this route a pane's token reaches no other pane.");
+      return true;
+    }
+    const own = this.#panes.get(caller.pane);
+    if (!this.#teamwork.together(own, pane)) return false;
+    if (standing === 'opener' && pane.record.openedBy !== own.id)
+      throw new RequestError(403, 'An agent may write to and close only the panes that it opened.');
+    if (!this.#teamwork.isTeammate(own))
+      throw new RequestError(403, 'The person no longer allows this agent to work with other panes.');
+    return true;
   }
 }

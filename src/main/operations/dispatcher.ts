@@ -1,9 +1,11 @@
 // The one way into an operation, for every transport: check the caller, check the input, run the handler.
 import { type OperationName, operations } from '@shared/api';
 import type { Declaration } from '@shared/api/declare';
+import { RequestError } from '@shared/errors';
 import type { Caller } from '../access/credentials';
 import { agentHandlers } from './agents';
 import { appHandlers } from './app';
+import { approvalHandlers } from './approvals';
 import { connectHandlers } from './connect';
 import { deviceHandlers } from './devices';
 import { parseInput } from './fields';
@@ -14,6 +16,7 @@ import { paneHandlers } from './panes';
 import { ptyshellHandlers } from './ptyshell';
 import { settingsHandlers } from './settings';
 import { shellHandlers } from './shells';
+import { teamworkHandlers } from './teamwork';
 import { terminalHandlers } from './terminal';
 import { workspaceHandlers } from './workspaces';
 import { worktreeHandlers } from './worktrees';
@@ -31,6 +34,8 @@ export class Dispatcher {
       ...lifecycleHandlers(context),
       ...shellHandlers(context),
       ...ptyshellHandlers(context),
+      ...teamworkHandlers(context),
+      ...approvalHandlers(context),
       ...historyHandlers(context),
       ...workspaceHandlers(context),
       ...agentHandlers(context),
@@ -54,11 +59,17 @@ export class Dispatcher {
     readFields: () => Fields | Promise<Fields>,
   ): Promise<Result<N>> {
     this.#authorise(name, call.caller);
-    const fields = await readFields();
+    const { input: schema, also }: Declaration = operations[name];
+    const input = parseInput(schema, await readFields());
+    if (call.caller.kind === 'agent' && also?.includes('teammate')) {
+      await this.#context.teamwork.admit(call.caller.pane);
+      // It has given up, and may have asked again, so this call must have no effect.
+      if (call.signal.aborted) throw new RequestError(409, 'The caller did not wait for the approval.');
+    }
     // A slow body may have outlasted the caller's rights.
     this.#authorise(name, call.caller);
     const handler = this.#handlers[name] as (input: unknown, call: Call) => Result<N> | Promise<Result<N>>;
-    return handler(parseInput(operations[name].input, fields), call);
+    return handler(input, call);
   }
 
   #authorise(name: OperationName, caller: Caller): void {

@@ -8,11 +8,13 @@ import type { Context, Handlers } from './handler';
 export function historyHandlers(context: Context): Handlers<keyof typeof historyOperations> {
   const { access, history } = context;
   return {
-    'shells.commands': ({ id }, { caller }) => ({
-      commands: history.ofShell(access.shell(caller, id).shell.id),
-    }),
+    'shells.commands'({ id }, { caller }) {
+      const { pane } = access.shell(caller, id, 'teammate');
+      return access.reading(caller, pane, () => ({ commands: history.ofShell(id) }));
+    },
     'shells.commandText'({ id, command_id }, { caller }) {
-      const { commands, output } = access.shell(caller, id).shell;
+      const { pane, shell } = access.shell(caller, id, 'teammate');
+      const { commands, output } = shell;
       const wanted = command_id !== undefined;
       const command = wanted
         ? commands.recent.find((each) => history.idOf(each) === command_id)
@@ -29,7 +31,7 @@ export function historyHandlers(context: Context): Handlers<keyof typeof history
         command.start,
         command.end ?? output.log.end,
       );
-      return { command: command.text, output: text, truncated };
+      return access.reading(caller, pane, () => ({ command: command.text, output: text, truncated }));
     },
     'shells.erase'({ id }, { caller }) {
       const { pane, shell } = access.shell(caller, id);

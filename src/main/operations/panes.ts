@@ -1,52 +1,24 @@
-import type { paneOperations } from '@shared/api/panes';
-import { RequestError } from '@shared/errors';
+import type { paneOperations, PaneSummary } from '@shared/api/panes';
 import { clampRatio } from '@shared/layout';
-import { requireLocal } from '../panes/claim';
-import { DEFAULT_PANE_SIZE } from '../panes/panes';
-import { directoryField } from './fields';
+import type { Caller } from '../access/credentials';
+import type { Pane } from '../panes/pane';
 import type { Context, Handlers } from './handler';
+import { openPane } from './open-pane';
 
 export function paneHandlers(context: Context): Handlers<keyof typeof paneOperations> {
-  const { host, access, panes, workspaces, claims, launcher, tracker, worktrees } = context;
-  return {
-    async 'panes.create'(input) {
-      requireLocal(input.connection);
-      if (input.durable)
-        throw new RequestError(400, 'durable: shells that outlive the app are not available.');
-      if (input.command && input.view !== 'term')
-        throw new RequestError(400, 'command: only a terminal pane runs one.');
-      if (input.edge && !input.from) throw new RequestError(400, 'from: name the pane to split.');
-      if (input.command || input.provider) await launcher.commandEnvironment();
-      if (input.from) await tracker.refresh(panes.get(input.from));
-      const from = input.from && panes.get(input.from);
-      const home = from ? workspaces.locate(from.id).workspace : workspaces.active;
-      const workspace = input.workspace_id ? workspaces.get(input.workspace_id) : home;
-      const inherited = from
-        ? panes.directoryOf(from)
-        : host.isDirectory(workspace.folder)
-          ? workspace.folder
-          : host.home;
-      const cwd = input.cwd ? directoryField(host, 'cwd', input.cwd) : inherited;
-      const hint = input.title || input.prompt || input.provider || '';
-      const made =
-        input.worktree || input.branch ? await worktrees.create(cwd, input.branch, hint) : undefined;
-      try {
-        const pane = panes.open({
-          ...input,
-          cwd: made?.cwd ?? cwd,
-          worktree: made?.worktree,
-          size: { rows: input.rows ?? DEFAULT_PANE_SIZE.rows, cols: input.cols ?? DEFAULT_PANE_SIZE.cols },
-          place: from && input.edge ? { beside: from.id, edge: input.edge } : { workspace: workspace.id },
-        });
-        if (input.focus) workspaces.focus(pane.id);
-        return panes.summary(pane);
-      } catch (error) {
-        if (made) await worktrees.remove(made.worktree);
-        throw error;
-      }
-    },
+  const { access, panes, claims, teamwork, worktrees } = context;
 
-    'panes.list': () => ({ panes: panes.all.map((pane) => panes.summary(pane)) }),
+  function summary(caller: Caller, pane: Pane): PaneSummary {
+    const opener = pane.record.openedBy && panes.find(pane.record.openedBy);
+    return { ...panes.summary(pane), ...(opener && !access.sees(caller, opener) && { opened_by: null }) };
+  }
+
+  return {
+    'panes.create': async (input, { caller }) => summary(caller, await openPane(context, caller, input)),
+
+    'panes.list': (_input, { caller }) => ({
+      panes: access.panes(caller).map((pane) => summary(caller, pane)),
+    }),
 
     'panes.update'(input) {
       const pane = panes.get(input.id);
@@ -57,11 +29,12 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
         drawerOpen: input.drawer_open ?? record.drawerOpen,
         drawerRatio: clampRatio(input.drawer_ratio ?? record.drawerRatio),
       });
+      if (input.teammate !== undefined) teamwork.setTeammate(pane, input.teammate);
       return panes.summary(pane);
     },
 
-    async 'panes.close'({ id, keep, remove_worktree }) {
-      const pane = panes.get(id);
+    async 'panes.close'({ id, keep, remove_worktree }, { caller }) {
+      const pane = access.pane(caller, id, 'opener');
       const { worktree } = pane.record;
       await panes.close([pane], keep);
       return { worktree: remove_worktree && worktree ? await worktrees.remove(worktree) : undefined };

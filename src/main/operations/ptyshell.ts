@@ -1,12 +1,15 @@
 // An agent's operations. They reach its pane's shared shell and no other; any other gets the empty answer,
 // which is the same whether or not that shell exists.
+import type { Output, ParsedInput } from '@shared/api';
 import type { ptyshellOperations } from '@shared/api/ptyshell';
 import type { Refusal } from '@shared/api/shells';
 import { RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import type { Caller } from '../access/credentials';
 import { type Claim, requireLocal } from '../panes/claim';
+import type { Sharing } from '../sharing/sharing';
 import { readLog, readOnwards } from '../shells/read';
+import type { Shell } from '../shells/shell';
 import type { Context, Handlers } from './handler';
 
 interface Target {
@@ -31,6 +34,31 @@ function paneIdOf(caller: Caller, named: PaneId | undefined): PaneId {
   if (!id)
     throw new RequestError(400, "agent_block_id: is required unless the credential is a pane's token.");
   return id;
+}
+
+export async function typeAsAgent(
+  sharing: Sharing,
+  text = '',
+  keys: string[] = [],
+): Promise<Output<'ptyshell.input'>> {
+  const refused = await sharing.input(text, keys);
+  if (!refused) return { written: true };
+  const { reason, partly } = refused;
+  return {
+    written: false,
+    reason,
+    error: `${partly ? 'Only the first part was typed. ' : ''}${EXPLANATIONS[reason]}`,
+  };
+}
+
+export function readAnswer(
+  { output }: Shell,
+  request: Omit<ParsedInput<'shells.read'>, 'id'>,
+): Output<'shells.read'> {
+  const { max_bytes } = request;
+  return max_bytes
+    ? readOnwards(output.log, output.size, { ...request, max_bytes })
+    : readLog(output.log, output.size, request);
 }
 
 type Names = keyof typeof ptyshellOperations | 'ptyshell.run' | 'ptyshell.wait';
@@ -58,17 +86,9 @@ export function ptyshellHandlers({ access, panes, claims }: Context): Handlers<N
       return { shell_id: shell.id, shell: shell.program, pane_title: pane.title, warning };
     },
 
-    async 'ptyshell.input'({ text = '', keys = [], ...target }, { caller }) {
+    'ptyshell.input'({ text, keys, ...target }, { caller }) {
       const sharing = reach(caller, target)?.sharing;
-      if (!sharing) return { written: false, error: NOT_YOURS };
-      const refused = await sharing.input(text, keys);
-      if (!refused) return { written: true };
-      const { reason, partly } = refused;
-      return {
-        written: false,
-        reason,
-        error: `${partly ? 'Only the first part was typed. ' : ''}${EXPLANATIONS[reason]}`,
-      };
+      return sharing ? typeAsAgent(sharing, text, keys) : { written: false, error: NOT_YOURS };
     },
 
     'ptyshell.resize'({ rows, cols, ...target }, { caller }) {
@@ -79,12 +99,8 @@ export function ptyshellHandlers({ access, panes, claims }: Context): Handlers<N
     },
 
     'ptyshell.read'(input, { caller }) {
-      const output = reach(caller, input)?.shell.output;
-      if (!output) return { content: '', truncated: false, end: 0 };
-      const { max_bytes } = input;
-      return max_bytes
-        ? readOnwards(output.log, output.size, { ...input, max_bytes })
-        : readLog(output.log, output.size, input);
+      const shell = reach(caller, input)?.shell;
+      return shell ? readAnswer(shell, input) : { content: '', truncated: false, end: 0 };
     },
 
     'ptyshell.status'(input, { caller }) {

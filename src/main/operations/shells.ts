@@ -54,8 +54,10 @@ export function shellHandlers({ access, claims }: Context): Handlers<Names> {
     'viewer.input': ({ block_id, text }, { caller }) => type(caller, block_id, text),
     'shells.takeOver': ({ id }, { caller }) => setTakenOver(caller, id, true),
     'shells.handBack': ({ id }, { caller }) => setTakenOver(caller, id, false),
-    'shells.screen': ({ id, scrollback }, { caller }) =>
-      access.shell(caller, id).shell.output.screen.text(scrollback),
+    'shells.screen'({ id, scrollback }, { caller }) {
+      const { pane, shell } = access.shell(caller, id, 'teammate');
+      return access.reading(caller, pane, () => shell.output.screen.text(scrollback));
+    },
     'shells.feed': ({ id, raw }, { caller }) => feed(caller, id, { raw }),
     'viewer.feed': ({ block_id, raw }, { caller }) =>
       feed(caller, block_id, { raw, maxSnapshotBytes: VIEWER_SNAPSHOT_BYTES }),

@@ -21,10 +21,11 @@ export function workspaceHandlers({
     'workspaces.create': ({ folder, name }) =>
       summary(workspaces.create(directoryField(host, 'folder', folder), name)),
 
-    'workspaces.update'({ id, name, folder, active }) {
+    'workspaces.update'({ id, name, folder, teamwork, active }) {
       const workspace = workspaces.get(id);
       workspaces.update(workspace, {
         name,
+        teamwork,
         folder: folder === undefined ? undefined : directoryField(host, 'folder', folder),
       });
       if (active) workspaces.activate(workspace);

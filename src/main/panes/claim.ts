@@ -69,6 +69,16 @@ export class Claims {
     return this.#replace(pane, { cwd: shell?.commands.cwd, ...shell?.output.size });
   }
 
+  /** An agent's way into either of a pane's shells. A terminal's own gets one only when an agent first needs it. */
+  sharingOf(pane: Pane, shell: Shell): Sharing {
+    if (pane.sharing && shell === pane.sharedShell) return pane.sharing;
+    if (pane.terminalSharing?.shell !== shell) {
+      pane.terminalSharing = { shell, sharing: new Sharing(this.#options.host, shell) };
+      pane.terminalSharing.sharing.changed.on(() => this.#options.changed.emit());
+    }
+    return pane.terminalSharing.sharing;
+  }
+
   /** It is kept with the pane, so that it lasts until Hand back even if the shell is replaced meanwhile. */
   setTakenOver(pane: Pane, shell: Shell, takenOver: boolean): void {
     shell.setTakenOver(takenOver);

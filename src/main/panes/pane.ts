@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
+import type { Approval } from '@shared/api/approvals';
 import type { PaneStatus, PaneSummary } from '@shared/api/panes';
 import type { PaneId, WorkspaceId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
@@ -17,6 +18,15 @@ const KEPT_WAITING = {
   take_over: 'The agent is waiting for you to hand the shell back',
 };
 
+function needOf(sharing: Sharing | undefined): { message: string; sinceMs: number } | undefined {
+  if (!sharing) return undefined;
+  const { secret, agentKeptWaiting } = sharing.state;
+  const message = secret
+    ? `${secret.program} is waiting for a password`
+    : agentKeptWaiting && KEPT_WAITING[agentKeptWaiting];
+  return message ? { message, sinceMs: sharing.changedMs } : undefined;
+}
+
 /** A pane in memory: what is stored of it, and what lasts only for this run. */
 export class Pane {
   record: Readonly<PaneRecord>;
@@ -25,6 +35,12 @@ export class Pane {
   sharedShell: Shell | undefined;
   /** There whenever `sharedShell` is. */
   sharing: Sharing | undefined;
+  /** The same for its own shell, once an agent has used that. */
+  terminalSharing: { shell: Shell; sharing: Sharing } | undefined;
+  /** What the person has been asked and has not answered, oldest first. */
+  approvals: readonly Approval[] = [];
+  /** The panes whose agents have read this one. One is still reading while it has a call or a timer. */
+  readonly readers = new Map<PaneId, { calls: number; timer: NodeJS.Timeout | undefined }>();
   /** What was last reported of it. A shared shell that needs the person overrides that. */
   reported: { status: PaneStatus; message: string | null; sinceMs: number } = {
     status: 'idle',
@@ -66,13 +82,17 @@ export class Pane {
 
   /** When it began to need the person, or last reported anything else. */
   get statusSinceMs(): number {
-    return this.#need ? (this.sharing?.changedMs ?? 0) : this.reported.sinceMs;
+    return (this.#need ?? this.reported).sinceMs;
   }
 
-  get #need(): string | undefined {
-    const { secret, agentKeptWaiting } = this.sharing?.state ?? {};
-    if (secret) return `${secret.program} is waiting for a password`;
-    return agentKeptWaiting ? KEPT_WAITING[agentKeptWaiting] : undefined;
+  get statusMessage(): string | null {
+    return (this.#need ?? this.reported).message;
+  }
+
+  get #need(): { message: string; sinceMs: number } | undefined {
+    const [approval] = this.approvals;
+    if (approval) return { message: approval.summary, sinceMs: approval.asked_ms };
+    return needOf(this.sharing) ?? needOf(this.terminalSharing?.sharing);
   }
 
   get state(): PaneState {
@@ -88,7 +108,14 @@ export class Pane {
       worktree: this.record.worktree,
       status: this.status,
       statusSinceMs: this.statusSinceMs,
-      statusMessage: this.#need ?? this.reported.message,
+      statusMessage: this.statusMessage,
+      approvals: this.approvals,
+      openedBy: this.record.openedBy,
+      teammateIn: this.record.teammateIn,
+      readers: [...this.readers].map(([pane, { calls, timer }]) => ({
+        pane,
+        now: calls > 0 || timer !== undefined,
+      })),
       private: this.record.private,
       drawerOpen,
       drawerRatio,

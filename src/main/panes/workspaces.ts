@@ -78,7 +78,8 @@ export class Workspaces {
     return workspace;
   }
 
-  update(workspace: Workspace, changes: { name?: string | undefined; folder?: string | undefined }): void {
+  update(workspace: Workspace, changes: Partial<Pick<Workspace, 'name' | 'folder' | 'teamwork'>>): void {
+    workspace.teamwork = changes.teamwork ?? workspace.teamwork;
     workspace.name = changes.name ?? workspace.name;
     workspace.folder = changes.folder ?? workspace.folder;
     this.#save(workspace);

@@ -2,6 +2,7 @@ import './pane.css';
 import { memo, type ReactNode, useState } from 'react';
 import type { Rect } from '@shared/layout';
 import type { PaneState } from '@shared/state';
+import { ApprovalCard } from '../approvals/ApprovalCard';
 import { Drawer } from '../drawer/Drawer';
 import { TerminalSurface } from '../terminal/TerminalSurface';
 import { useUi, useWorkbench } from '../workbench';
@@ -26,6 +27,7 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
   if (rect && !shown) setShown(true);
   if (!shown) return null;
 
+  const [approval] = pane.approvals;
   const takeFocus = (): void => {
     if (!focused) workbench.act('panes.focus', { id: pane.id });
   };
@@ -67,6 +69,9 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
                 'A program opened this pane for an agent. Open the shared shell below to see its work.'}
             </p>
           </div>
+        )}
+        {approval && (
+          <ApprovalCard key={approval.id} approval={approval} behind={pane.approvals.length - 1} />
         )}
       </div>
       <Drawer pane={pane} showing={rect !== undefined} focused={focused && inDrawer} />

@@ -8,6 +8,7 @@ import { goToPane } from './actions';
 import { currentTab, shortPath } from './current';
 import { dragPane } from './drag';
 import { openPaneMenu } from './pane-menu';
+import { PaneCompany } from './PaneCompany';
 
 export function PaneHeader({ pane }: { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();
@@ -25,7 +26,7 @@ export function PaneHeader({ pane }: { pane: PaneState }): ReactNode {
         onDoubleClick={() => workbench.run('pane.rename', pane)}
         onContextMenu={(event) => openPaneMenu(workbench, event, pane)}
       >
-        {pane.private && <EyeOff aria-label="Hidden from phones" />}
+        {pane.private && <EyeOff aria-label="Private" />}
         <span className="pane-title clip">{pane.title}</span>
         <span className="pane-directory clip">
           <bdi>{directory}</bdi>
@@ -37,6 +38,7 @@ export function PaneHeader({ pane }: { pane: PaneState }): ReactNode {
           </span>
         )}
       </button>
+      <PaneCompany pane={pane} />
       {pane.status !== 'idle' && <Status status={pane.status} worded />}
       <span className="pane-tools">
         <CommandButton command="pane.splitRight" pane={pane} icon={Columns2} />

@@ -20,10 +20,11 @@ export function WorkspaceDialog({
     shortPath(state.app, workspace?.folder ?? suggested ?? state.app.home),
   );
   const [name, setName] = useState(workspace?.name ?? '');
+  const [teamwork, setTeamwork] = useState(workspace?.teamwork ?? false);
 
   const save = async (): Promise<unknown> => {
     const fields = { folder: folder.trim(), name: name.trim() || undefined };
-    if (workspace) return client.call('workspaces.update', { id: workspace.id, ...fields });
+    if (workspace) return client.call('workspaces.update', { id: workspace.id, ...fields, teamwork });
     const { workspace_id } = await client.call('workspaces.create', fields);
     const size = estimateSize(workbench, '.stage', { width: 1, height: 1 });
     return workbench.ask('panes.create', { view: 'term', workspace_id, focus: true, ...size });
@@ -64,6 +65,12 @@ export function WorkspaceDialog({
           onChange={(event) => setName(event.target.value)}
         />
       </label>
+      {workspace && (
+        <label className="field-row">
+          <span>Its agents may read its panes, and open their own, without asking</span>
+          <input type="checkbox" checked={teamwork} onChange={(event) => setTeamwork(event.target.checked)} />
+        </label>
+      )}
     </FormDialog>
   );
 }

@@ -13,7 +13,8 @@ export function openPaneMenu(workbench: Workbench, event: MouseEvent, pane: Pane
   openContextMenu(workbench, event, [
     [
       item('pane.rename'),
-      { ...item('pane.private'), label: pane.private ? 'Show on Phones' : 'Hide from Phones' },
+      { ...item('pane.private'), label: pane.private ? 'Stop Being Private' : 'Make Private' },
+      { ...item('pane.teammate'), label: pane.teammateIn ? 'End Teamwork' : 'Allow Teamwork' },
     ],
     [item('pane.splitRight'), item('pane.splitDown'), item('pane.zoom')],
     [

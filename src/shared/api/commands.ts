@@ -38,7 +38,8 @@ const RunResult = z.object({
 export type RunResult = z.infer<typeof RunResult>;
 
 /** A day: longer than any caller holds a request open, and within what a timer can count. */
-const Milliseconds = z.int().min(0).max(86_400_000);
+export const LONGEST_WAIT_MS = 86_400_000;
+export const Milliseconds = z.int().min(0).max(LONGEST_WAIT_MS);
 
 export const commandOperations = {
   'ptyshell.run': {

@@ -2,8 +2,11 @@
 import { z } from 'zod';
 import { MAX_CELLS, MIN_CELLS, TITLE_CHARS } from '../limits';
 
-/** Who may call an operation besides the owner. `view` and `type` are the least grant that a device needs. */
-export type Audience = 'anyone' | 'agent' | 'view' | 'type';
+/**
+ * Who may call an operation besides the owner. `view` and `type` are the least grant that a device needs. A
+ * `teammate` is an agent that the person lets work with its workspace; an `opener`, the one that opened the pane.
+ */
+export type Audience = 'anyone' | 'agent' | 'teammate' | 'opener' | 'view' | 'type';
 
 export interface Declaration {
   /** The method and path. A `:name` in the path, like a query parameter, is a field of the input. */

@@ -40,12 +40,14 @@ export const historyOperations = {
   'shells.commands': {
     route: 'GET /api/v1/shells/:id/commands',
     summary: "List a shell's stored commands, oldest first",
+    also: ['teammate'],
     input: OneShell,
     output: z.object({ commands: z.array(HistoryEntry) }),
   },
   'shells.commandText': {
     route: 'POST /api/v1/shells/:id/command-text',
     summary: "Read one of a shell's recent commands, and what it printed",
+    also: ['teammate'],
     input: OneShell.extend({ command_id: z.int().optional().describe('Defaults to the last command') }),
     output: z.object({
       command: z.string(),

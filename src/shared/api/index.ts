@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import { agentOperations } from './agents';
 import { appOperations } from './app';
+import { approvalOperations } from './approvals';
 import { commandOperations } from './commands';
 import { connectOperations } from './connect';
 import { deviceOperations } from './devices';
@@ -11,6 +12,7 @@ import { paneOperations } from './panes';
 import { ptyshellOperations } from './ptyshell';
 import { settingsOperations } from './settings';
 import { shellOperations } from './shells';
+import { teamworkOperations } from './teamwork';
 import { terminalOperations } from './terminal';
 import { workspaceOperations } from './workspaces';
 import { worktreeOperations } from './worktrees';
@@ -21,6 +23,8 @@ export const operations = {
   ...shellOperations,
   ...ptyshellOperations,
   ...commandOperations,
+  ...teamworkOperations,
+  ...approvalOperations,
   ...historyOperations,
   ...workspaceOperations,
   ...agentOperations,

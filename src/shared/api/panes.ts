@@ -27,6 +27,7 @@ export const paneOperations = {
   'panes.create': {
     route: 'POST /api/v1/panes',
     summary: 'Open a pane, in a new tab or beside another pane',
+    also: ['teammate'],
     input: z.object({
       view: PaneView,
       cwd: SystemText.optional(),
@@ -43,14 +44,15 @@ export const paneOperations = {
       workspace_id: WorkspaceId.optional(),
       from: PaneId.optional().describe("Start in this pane's directory and workspace"),
       edge: Edge.optional().describe('Split the pane named by `from` on this side'),
-      focus: z.boolean().optional(),
+      focus: z.boolean().optional().describe('Ignored for an agent, which never moves the keyboard'),
     }),
     output: Pane,
     status: 201,
   },
   'panes.list': {
     route: 'GET /api/v1/panes',
-    summary: 'List every pane',
+    summary: 'List every pane, or for an agent those of its workspace',
+    also: ['teammate'],
     input: Nothing,
     output: z.object({ panes: z.array(Pane) }),
   },
@@ -61,6 +63,10 @@ export const paneOperations = {
       id: PaneId,
       title: Title.optional().describe('Empty to follow the program again'),
       private: z.boolean().optional(),
+      teammate: z
+        .boolean()
+        .optional()
+        .describe("Whether its agent may work with the workspace's other panes"),
       drawer_open: z.boolean().optional(),
       drawer_ratio: z.number().min(0).max(1).optional(),
     }),
@@ -69,6 +75,7 @@ export const paneOperations = {
   'panes.close': {
     route: 'DELETE /api/v1/panes/:id',
     summary: 'End a pane, its shells and what they started',
+    also: ['opener'],
     input: z.object({
       id: PaneId,
       keep: z.array(z.int()).optional().describe('Process ids to leave running'),

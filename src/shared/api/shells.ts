@@ -63,6 +63,7 @@ export const shellOperations = {
   'shells.screen': {
     route: 'GET /api/v1/shells/:id/screen',
     summary: "Read a shell's screen as text",
+    also: ['teammate'],
     input: OneShell.extend({ scrollback: Scrollback }),
     output: ScreenText,
   },

@@ -26,6 +26,7 @@ export const workspaceOperations = {
       id: WorkspaceId,
       name: Title.min(1).optional(),
       folder: SystemText.optional(),
+      teamwork: z.boolean().optional().describe('Its agents are teammates without asking'),
       active: z.literal(true).optional(),
     }),
     output: Workspace,

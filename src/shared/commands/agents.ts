@@ -7,3 +7,8 @@ export const LAUNCHER_COMMANDS = {
 export const CONNECT_COMMANDS = {
   'agent.connect': { title: 'Connect an Agent…', menu: 'File/devices' },
 } as const satisfies Record<string, Command>;
+
+export const TEAMWORK_COMMANDS = {
+  'approval.focus': { title: 'Answer Approval', menu: 'Go/waiting', key: 'Mod+L' },
+  'pane.teammate': { title: "Allow or End This Pane's Teamwork", menu: 'Pane/close' },
+} as const satisfies Record<string, Command>;

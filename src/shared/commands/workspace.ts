@@ -27,7 +27,7 @@ export const WORKSPACE_COMMANDS = {
   'pane.grow': { title: 'Make Pane Larger', menu: 'Pane/size' },
   'pane.shrink': { title: 'Make Pane Smaller', menu: 'Pane/size' },
   'pane.rename': { title: 'Rename Pane…', menu: 'Pane/close', key: 'Mod+R' },
-  'pane.private': { title: 'Hide Pane from Phones, or Show It', menu: 'Pane/close' },
+  'pane.private': { title: 'Hide Pane from Phones and Agents, or Show It', menu: 'Pane/close' },
   'pane.restart': { title: 'Restart Exited Pane', menu: 'Pane/close' },
   'pane.runAgain': { title: 'Run Restored Command Again', menu: 'Pane/close' },
   'pane.close': { title: 'Close Pane', menu: 'Pane/close', key: 'Mod+W' },

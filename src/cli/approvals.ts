@@ -1,0 +1,77 @@
+// `tandem approvals`, for a Tandem with no window.
+import type { Command } from 'commander';
+import type { Approval } from '@shared/api/approvals';
+import { call, type Endpoint, ownerEndpoint, paneEndpoint } from './instance';
+import { JSON_OPTION, print, printable, type Printing } from './print';
+
+/** Anything in a pane may be an agent, so there this does not reach for the owner's key. */
+function personEndpoint(): Endpoint {
+  if (!paneEndpoint()) return ownerEndpoint();
+  throw new Error(
+    'Only the person may see and answer approvals: use the window, or a terminal outside Tandem.',
+  );
+}
+
+function describe({ id, summary, detail, always, questions = [] }: Approval, title: string): string {
+  const asked = questions.map(
+    ({ text, options }) => `${text} (${options.map(({ label }) => label).join(', ')})`,
+  );
+  const rest = [detail, ...asked, always && `--always: ${always}`].filter(Boolean).join('\n');
+  return printable(`${id}  ${title}: ${summary}${rest && `\n${rest}`}`).replaceAll('\n', '\n    ');
+}
+
+async function list(options: Printing): Promise<void> {
+  const owner = personEndpoint();
+  const [{ approvals }, { panes }] = await Promise.all([
+    call(owner, 'approvals.list', {}),
+    call(owner, 'panes.list', {}),
+  ]);
+  const entries = approvals.map((approval) =>
+    describe(approval, panes.find(({ block_id }) => block_id === approval.block_id)?.title ?? ''),
+  );
+  const advice =
+    entries.length > 0
+      ? 'Answer with `tandem approvals allow ID` or `tandem approvals deny ID`.'
+      : 'Nothing is waiting for you.';
+  print(options, { approvals }, [...entries, advice].join('\n\n'));
+}
+
+type Answering = (
+  id: string,
+  answer: string[],
+  options: { always?: boolean },
+  command: Command,
+) => Promise<void>;
+
+function answering(allow: boolean): Answering {
+  return async (id, answer, { always }, command) => {
+    const answered = await call(personEndpoint(), 'approvals.answer', {
+      id,
+      allow,
+      always,
+      answer: allow ? answer : answer.join(' '),
+    });
+    print(command.optsWithGlobals(), answered, allow ? 'Allowed.' : 'Denied.');
+  };
+}
+
+export function addApprovalCommands(program: Command): void {
+  const approvals = program
+    .command('approvals')
+    .description('list and answer the questions that only you may answer')
+    .option(...JSON_OPTION)
+    .action(list);
+  approvals
+    .command('allow')
+    .description('allow one')
+    .argument('<id>')
+    .argument('[answer...]', 'one for each of its questions, if it has any')
+    .option('--always', 'and do not ask again')
+    .action(answering(true));
+  approvals
+    .command('deny')
+    .description('refuse one')
+    .argument('<id>')
+    .argument('[reason...]')
+    .action(answering(false));
+}

@@ -1,0 +1,155 @@
+// The tools for teamwork: listing, opening, waiting for and closing panes.
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { z } from 'zod';
+import { operations } from '@shared/api';
+import type { HistoryEntry } from '@shared/api/history';
+import type { PaneStatus, PaneSummary } from '@shared/api/panes';
+import { KnownProvider } from '@shared/providers';
+import { call } from '../instance';
+import { paneNamed, shortId } from '../naming';
+import { shellOf } from '../port';
+import { clip, textResult } from './answers';
+import type { Seat } from './seat';
+import { joinTeam, PaneName, Timeout } from './team';
+
+/** Enough to reach back to what the person means by "that error". */
+const COMMANDS_LISTED = 20;
+/** A command is listed to be recognised, and can be read whole by its id. */
+const COMMAND_CHARS = 300;
+
+const NEXT_STEPS: Record<PaneStatus, string> = {
+  idle: 'Nothing there says that it is working. Look with screen; for a shell command, use wait.',
+  working: 'Call wait_for_pane again to go on waiting.',
+  needs_input:
+    'Look with screen. If it asks for a permission or a password, only the person can answer: wait until ["done", "failed"].',
+  done: 'See its result with screen or read.',
+  failed: 'See why with screen or read.',
+};
+
+function describePane(
+  { block_id, title, status, cwd, provider, worktree, opened_by }: PaneSummary,
+  own: string | undefined,
+): string {
+  const notes = [
+    provider && `agent: ${provider}`,
+    worktree && `worktree on branch ${worktree.branch}`,
+    block_id === own && 'your own pane',
+    opened_by === own && 'opened by you',
+  ];
+  return [
+    `${shortId(block_id)} ${JSON.stringify(title)}`,
+    `status: ${status}`,
+    `cwd: ${cwd}`,
+    ...notes.filter(Boolean),
+  ].join(', ');
+}
+
+function describeCommand({ id, by, running, exit_code, command }: HistoryEntry): string {
+  return `id ${id}, by ${by}, ${running ? 'running' : `exit_code ${exit_code ?? 'unknown'}`}: ${command.slice(0, COMMAND_CHARS)}`;
+}
+
+export function addPaneTools(server: McpServer, seat: Seat): void {
+  server.registerTool(
+    'list_panes',
+    {
+      description:
+        "List the terminal panes of this workspace, such as the dev server's or the person's own. You can then look at one with read, screen or commands. The person is asked the first time.",
+      annotations: { readOnlyHint: true },
+    },
+    async ({ signal }) => {
+      const { endpoint, panes } = await joinTeam(seat, signal);
+      return textResult(
+        clip(panes.map((pane) => describePane(pane, endpoint.pane)).join('\n'), 'there are very many'),
+      );
+    },
+  );
+
+  server.registerTool(
+    'commands',
+    {
+      description:
+        "List the latest commands run in another pane, with their exit codes, or with id get one's output. Use it to find what failed for the person.",
+      inputSchema: z.object({ pane: PaneName, id: z.int().optional() }),
+      annotations: { readOnlyHint: true },
+    },
+    async (input, { signal }) => {
+      const { endpoint, panes } = await joinTeam(seat, signal);
+      const id = shellOf(paneNamed(panes, input.pane), false);
+      if (input.id !== undefined) {
+        const { command, output } = await call(endpoint, 'shells.commandText', { id, command_id: input.id });
+        return textResult(clip(`$ ${command}\n${output}`, 'use read for the rest'));
+      }
+      const { commands } = await call(endpoint, 'shells.commands', { id });
+      if (commands.length === 0)
+        return textResult('No commands are stored for that pane. Use read to see its output.');
+      return textResult(
+        "Oldest first. Call commands with an id for that one's output.",
+        ...commands.slice(-COMMANDS_LISTED).map(describeCommand),
+      );
+    },
+  );
+
+  server.registerTool(
+    'open_pane',
+    {
+      description:
+        'Open a pane of your own, which the person sees: a shell, a program such as a server, or another coding agent with a prompt. With worktree, it works on a git branch of its own. You can write to it, wait for it and close it.',
+      inputSchema: operations['panes.create'].input
+        .pick({ title: true, cwd: true, command: true, prompt: true, worktree: true, branch: true })
+        .extend({ provider: KnownProvider.optional().describe('The coding agent to start') }),
+    },
+    async (input, { signal }) => {
+      const { endpoint } = await joinTeam(seat, signal);
+      const pane = await call(endpoint, 'panes.create', { ...input, view: 'term' });
+      const next = input.provider || input.command ? 'wait_for_pane, screen or input' : 'run';
+      return textResult(
+        `Opened ${describePane(pane, endpoint.pane)}`,
+        `Call ${next} with pane="${shortId(pane.block_id)}", and close_pane when you have finished.`,
+      );
+    },
+  );
+
+  server.registerTool(
+    'wait_for_pane',
+    {
+      description:
+        'Wait for the agent or program in another pane to be done, fail or need input. For a shell command, use wait.',
+      inputSchema: operations['panes.wait'].input
+        .pick({ until: true })
+        .extend({ pane: PaneName, timeout_ms: Timeout }),
+      annotations: { readOnlyHint: true },
+    },
+    async ({ pane, until, timeout_ms }, { signal }) => {
+      const team = await joinTeam(seat, signal);
+      const request = {
+        id: paneNamed(team.panes, pane).block_id,
+        until,
+        timeout_ms: team.timeLeft(timeout_ms),
+      };
+      const { reached, status, message } = await call(team.endpoint, 'panes.wait', request, signal);
+      return textResult(
+        `${reached ? '' : 'The time ran out. '}status: ${status}`,
+        message,
+        NEXT_STEPS[status],
+      );
+    },
+  );
+
+  server.registerTool(
+    'close_pane',
+    {
+      description: 'Close a pane that you opened, and end what runs in it.',
+      inputSchema: operations['panes.close'].input.pick({ remove_worktree: true }).extend({ pane: PaneName }),
+    },
+    async ({ pane, remove_worktree }, { signal }) => {
+      const { endpoint, panes } = await joinTeam(seat, signal);
+      const { block_id: id, worktree } = paneNamed(panes, pane);
+      const { removed, reason } =
+        (await call(endpoint, 'panes.close', { id, remove_worktree })).worktree ?? {};
+      const fate = removed
+        ? 'Its worktree was removed.'
+        : worktree && `Its worktree is kept at ${worktree.path}, on branch ${worktree.branch}.`;
+      return textResult('Closed.', fate, reason);
+    },
+  );
+}

@@ -1,0 +1,120 @@
+// The tools that use a shell: the agent's own shared shell, or with `pane`, another pane's.
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { operations } from '@shared/api';
+import { paneNamed } from '../naming';
+import { otherPort, ownPort, type Port, shellOf } from '../port';
+import { ANSWER_BYTES, clip, describeResult, textResult } from './answers';
+import type { Seat } from './seat';
+import { joinTeam, PaneName, Timeout } from './team';
+
+const ID = { id: true } as const;
+const OPENED = {
+  pane: PaneName.optional().describe('A pane that you opened, in place of your shared shell'),
+};
+const ANY = {
+  pane: PaneName.optional().describe('Any pane from list_panes, in place of your shared shell'),
+  drawer: z.boolean().optional().describe("That pane's shared shell, in place of its terminal"),
+};
+
+type Work = (port: Port, timeLeft: (ms: number) => number) => Promise<string>;
+
+export function addShellTools(server: McpServer, seat: Seat): void {
+  /** With `fresh`, the agent's own shell is replaced if it has exited. */
+  async function answer(
+    target: { pane?: string; drawer?: boolean; fresh?: boolean },
+    signal: AbortSignal,
+    work: Work,
+  ): Promise<CallToolResult> {
+    if (target.pane === undefined) {
+      const { endpoint, shell_id, news } = await seat.join(target.fresh ?? false);
+      return textResult(news, await work(ownPort(endpoint, shell_id), (ms) => ms));
+    }
+    const team = await joinTeam(seat, signal);
+    const shell = shellOf(paneNamed(team.panes, target.pane), target.drawer ?? false);
+    return textResult(await work(otherPort(team.endpoint, shell), (ms) => team.timeLeft(ms)));
+  }
+
+  server.registerTool(
+    'run',
+    {
+      description:
+        'Run a command in the shell that you share with the person, and get its output and exit code. cd and variables persist, and pagers are off. It returns early if the command asks something; if time runs out the command goes on.',
+      inputSchema: operations['shells.run'].input.omit(ID).extend({ timeout_ms: Timeout, ...OPENED }),
+    },
+    ({ pane, command, timeout_ms }, { signal }) =>
+      answer({ pane, fresh: true }, signal, async (port, timeLeft) =>
+        describeResult(await port.run({ command, timeout_ms: timeLeft(timeout_ms) }, signal), pane),
+      ),
+  );
+
+  server.registerTool(
+    'wait',
+    {
+      description:
+        'Wait on a shell: until the last command is "done", its output matches a "pattern", it goes "quiet", the shell is "ready" for run, or it "exit"s. Use it after input, and in place of sleeping.',
+      inputSchema: operations['shells.wait'].input.omit(ID).extend({ timeout_ms: Timeout, pane: ANY.pane }),
+      annotations: { readOnlyHint: true },
+    },
+    ({ pane, ...input }, { signal }) =>
+      answer({ pane }, signal, async (port, timeLeft) =>
+        describeResult(await port.wait({ ...input, timeout_ms: timeLeft(input.timeout_ms) }, signal), pane),
+      ),
+  );
+
+  server.registerTool(
+    'input',
+    {
+      description:
+        'Type into whatever is running in a shell: text as it is, then named keys. Add keys ["enter"] to submit a line. For answering questions, REPLs, editors and agents that you opened; start commands with run.',
+      inputSchema: operations['shells.input'].input.omit(ID).extend(OPENED),
+    },
+    ({ pane, ...input }, { signal }) =>
+      answer({ pane }, signal, async (port) => {
+        const { written, reason, error } = await port.input(input);
+        return written
+          ? 'Typed. Call wait or screen to see what came of it.'
+          : `Not typed (${reason}). ${error}`;
+      }),
+  );
+
+  const { tail_lines, since } = operations['shells.read'].input.shape;
+  server.registerTool(
+    'read',
+    {
+      description:
+        "Read a shell's output as text, the person's commands included: the last lines, or with since, onwards from that offset.",
+      inputSchema: z.object({ tail_lines, since: since.unwrap().optional(), ...ANY }),
+      annotations: { readOnlyHint: true },
+    },
+    (input, { signal }) =>
+      answer(input, signal, async (port) => {
+        const range =
+          input.since === undefined
+            ? { tail_lines: input.tail_lines }
+            : { since: input.since, max_bytes: ANSWER_BYTES };
+        const { content, end, more } = await port.read({ ...range, format: 'text' });
+        const next = more
+          ? `There is more: call read with since=${end}.`
+          : `For what comes next, call read with since=${end}.`;
+        return `${next}\n\n${clip(content, 'ask for fewer lines, or use since')}`;
+      }),
+  );
+
+  server.registerTool(
+    'screen',
+    {
+      description:
+        "See a shell's screen as the person does, with the cursor. Use it for full-screen programs and other agents.",
+      inputSchema: z.object(ANY),
+      annotations: { readOnlyHint: true },
+    },
+    (input, { signal }) =>
+      answer(input, signal, async (port) => {
+        const { lines, cursor, rows, cols } = await port.screen({});
+        const place = `${rows} rows of ${cols}, cursor at row ${cursor.row}, column ${cursor.col} (from 0)`;
+        return `${place}\n\n${clip(lines.join('\n').trimEnd(), 'the screen is very large')}`;
+      }),
+  );
+}

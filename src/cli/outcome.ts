@@ -1,0 +1,40 @@
+// A `run` or `wait`, as a command's output, message and exit code.
+import type { RunResult, RunState } from '@shared/api/commands';
+import { print, type Printing } from './print';
+
+/** As in timeout(1) and env(1), and seldom any other command's own code. */
+export const TIMED_OUT = 124;
+export const NO_RESULT = 125;
+
+const NOT_TYPED = 'so nothing was typed. `tandem wait --until ready` waits for the shell';
+
+const PROBLEMS: Partial<Record<RunState, string>> = {
+  running: 'The time ran out, and the command goes on. `tandem wait` picks it up',
+  needs_input: 'The command is waiting for input. `tandem send` answers it, and `tandem wait` picks it up',
+  needs_secret: 'The command is waiting for a password',
+  busy: `Something else is running there, ${NOT_TYPED}`,
+  draft: `There is unfinished text at the prompt, ${NOT_TYPED}`,
+  human_typing: `The person is typing there, ${NOT_TYPED}`,
+  human_in_control: `The person has taken over that shell, ${NOT_TYPED}`,
+  unintegrated: 'Exit codes cannot be seen in that shell. Use `tandem send`, and `tandem wait --pattern`',
+};
+
+/** `wanted` is what `wait` was asked for: a command that ends before its pattern has come is a failure. */
+export function report(options: Printing, result: RunResult, wanted?: string): void {
+  const { state, exit_code, foreground, output, truncated, offset } = result;
+  print(options, result, state === 'ready' ? '' : output);
+  const ended = state === 'done' || state === 'exited';
+  const unmatched = ended && wanted === 'pattern';
+  const problem = unmatched
+    ? 'The command ended without printing that'
+    : ended && exit_code === undefined
+      ? 'The command ended, but its shell gave no exit code'
+      : PROBLEMS[state];
+  if (!options.json && truncated)
+    console.error(
+      `tandem: The middle is left out. \`tandem read --since ${offset ?? 0}\` prints all that is kept.`,
+    );
+  if (!options.json && problem)
+    console.error(`tandem: ${problem}${foreground ? ` (in the foreground: ${foreground})` : ''}.`);
+  process.exitCode = state === 'running' ? TIMED_OUT : problem ? NO_RESULT : ended ? exit_code : 0;
+}

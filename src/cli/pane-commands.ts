@@ -1,0 +1,139 @@
+// `tandem ls`, `open`, `close` and `notify`.
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { PaneStatus } from '@shared/api/panes';
+import { KnownProvider } from '@shared/providers';
+import { call, callerEndpoint } from './instance';
+import { paneNamed, shortId } from './naming';
+import { columns, JSON_OPTION, print, type Printing, shortPath } from './print';
+import { findPane, listPanes } from './target';
+
+interface Opening extends Printing {
+  title?: string;
+  cwd?: string;
+  agent?: string;
+  prompt?: string;
+  worktree?: boolean;
+  branch?: string;
+  split?: 'right' | 'down';
+  pane?: string;
+  focus?: boolean;
+}
+
+async function list(options: Printing): Promise<void> {
+  const endpoint = callerEndpoint();
+  const panes = await listPanes(endpoint);
+  const rows = panes.map(({ block_id, title, status, cwd }) => [
+    shortId(block_id) + (block_id === endpoint.pane ? '*' : ''),
+    title,
+    status,
+    shortPath(cwd),
+  ]);
+  const text =
+    rows.length > 0
+      ? columns([['ID', 'TITLE', 'STATUS', 'DIRECTORY'], ...rows])
+      : 'There are no panes. `tandem open` opens one.';
+  print(options, { panes }, text);
+}
+
+async function open(command: string[], options: Opening): Promise<void> {
+  const endpoint = callerEndpoint();
+  const { title, agent, prompt, worktree, branch, split, focus } = options;
+  const panes = await listPanes(endpoint);
+  const from = options.pane === undefined ? endpoint.pane : paneNamed(panes, options.pane).block_id;
+  if (split && !from) throw new Error('--split needs a pane to split: name it with --pane.');
+  const pane = await call(endpoint, 'panes.create', {
+    view: 'term',
+    cwd: options.cwd === undefined && options.pane !== undefined ? undefined : resolve(options.cwd ?? ''),
+    command: command.length > 0 ? command : undefined,
+    provider: agent,
+    edge: split && (split === 'down' ? 'bottom' : split),
+    title,
+    prompt,
+    worktree,
+    branch,
+    from,
+    focus,
+  });
+  print(options, pane, pane.block_id);
+}
+
+async function close(
+  names: string[],
+  options: Printing & { pane?: string; removeWorktree?: boolean },
+): Promise<void> {
+  const wanted = options.pane === undefined ? names : [options.pane, ...names];
+  if (wanted.length === 0) throw new Error('Name the panes to close; `tandem ls` lists them.');
+  const endpoint = callerEndpoint();
+  const panes = await listPanes(endpoint);
+  // Every name is checked before any pane is closed.
+  for (const { block_id: id, worktree } of new Set(wanted.map((name) => paneNamed(panes, name)))) {
+    const answer = await call(endpoint, 'panes.close', { id, remove_worktree: options.removeWorktree });
+    const kept = worktree && !answer.worktree?.removed;
+    print(
+      options,
+      { block_id: id, ...answer },
+      kept ? `Kept the worktree ${worktree.path}. ${answer.worktree?.reason ?? ''}`.trim() : '',
+    );
+  }
+}
+
+async function notify(
+  words: string[],
+  options: Printing & { status: PaneStatus; pane?: string },
+): Promise<void> {
+  const endpoint = callerEndpoint();
+  const id = options.pane === undefined ? endpoint.pane : (await findPane(endpoint, options.pane)).block_id;
+  if (!id) throw new Error('This is not a Tandem pane, so name one with --pane; `tandem ls` lists them.');
+  const fields = { id, status: options.status, message: words.join(' ') || undefined };
+  print(options, await call(endpoint, 'panes.status', fields), '');
+}
+
+export function addPaneCommands(program: Command): void {
+  program
+    .command('ls')
+    .description('list the panes; * marks this one')
+    .option(...JSON_OPTION)
+    .action(list);
+  program
+    .command('open')
+    .description('open a pane, and print its id')
+    .argument('[command...]', 'a program and its arguments, to run in place of the shell; put -- before them')
+    .option('-t, --title <title>', 'its name, by which other commands can find it')
+    .option('-C, --cwd <folder>', "where it starts (default: here, or in --pane's directory)")
+    .addOption(
+      new Option('-a, --agent <agent>', 'start this agent, already connected').choices(KnownProvider.options),
+    )
+    .option('--prompt <text>', "that agent's first message")
+    .option('-w, --worktree', 'start in a new git worktree and branch')
+    .option('-b, --branch <name>', 'the name of that branch; implies --worktree')
+    .addOption(new Option('--split <side>', 'split a pane, in place of a new tab').choices(['right', 'down']))
+    .option('-p, --pane <pane>', 'the pane to split, or whose workspace to use (default: this one)')
+    .option('--focus', 'give it the keyboard; only from outside Tandem')
+    .option(...JSON_OPTION)
+    .addHelpText(
+      'after',
+      `
+Examples:
+  tandem open -t server -- npm run dev
+  tandem open -a claude -b fix-login --prompt 'Fix the login test'`,
+    )
+    .action(open);
+  program
+    .command('close')
+    .description('close panes, and end what they started')
+    .argument('[pane...]', 'titles or ids')
+    .option('-p, --pane <pane>', 'the same, as an option')
+    .option('--remove-worktree', 'also remove its worktree, unless that has changes or unmerged commits')
+    .option(...JSON_OPTION)
+    .action(close);
+  program
+    .command('notify')
+    .description("set a pane's status, and tell the person if it is out of sight")
+    .argument('[message...]')
+    .addOption(new Option('--status <status>').choices(PaneStatus.options).default('needs_input'))
+    .option('-p, --pane <pane>', 'a title or id; only from outside Tandem (default: this pane)')
+    .option(...JSON_OPTION)
+    .addHelpText('after', `\nExample:\n  make; tandem notify --status done 'The build is over'`)
+    .action(notify);
+}

@@ -1,0 +1,64 @@
+// Which pane and shell a command is about.
+import type { PaneSummary } from '@shared/api/panes';
+import { call, type Endpoint } from './instance';
+import { paneNamed } from './naming';
+import { otherPort, ownPort, type Port, shellOf } from './port';
+
+export interface Targeting {
+  pane?: string | undefined;
+  drawer?: boolean;
+}
+
+/** A list that takes longer than this is waiting for an approval. */
+const ASKING_MS = 1000;
+/** The title of the pane that commands from outside Tandem use, one for each directory. */
+const OUTSIDE_TITLE = 'tandem run';
+
+/** From inside a pane, the first time, this waits for the person's approval. */
+export async function listPanes(endpoint: Endpoint): Promise<PaneSummary[]> {
+  const note =
+    'Waiting for the person to let this pane work with the others. The question is shown under it.';
+  const timer = endpoint.pane ? setTimeout(() => console.error(note), ASKING_MS) : undefined;
+  const { panes } = await call(endpoint, 'panes.list', {}).finally(() => clearTimeout(timer));
+  return panes;
+}
+
+export async function findPane(endpoint: Endpoint, name: string): Promise<PaneSummary> {
+  return paneNamed(await listPanes(endpoint), name);
+}
+
+/** A pane for work that comes from outside Tandem, with its drawer open so that the person can watch. */
+export async function openVisiblePane(owner: Endpoint, title: string): Promise<PaneSummary> {
+  const { block_id: id } = await call(owner, 'panes.create', { view: 'agent', title, cwd: process.cwd() });
+  return call(owner, 'panes.update', { id, drawer_open: true, drawer_ratio: 0.8 });
+}
+
+async function outsidePane(owner: Endpoint, start: boolean): Promise<PaneSummary> {
+  const known = (await listPanes(owner)).find(
+    ({ title, cwd }) => title === OUTSIDE_TITLE && cwd === process.cwd(),
+  );
+  if (known) return known;
+  if (!start) throw new Error('Name a pane with --pane; `tandem ls` lists them.');
+  console.error(`This is not a Tandem pane, so commands from here run in a new one, "${OUTSIDE_TITLE}".`);
+  return openVisiblePane(owner, OUTSIDE_TITLE);
+}
+
+export async function portOf(
+  endpoint: Endpoint,
+  pane: PaneSummary,
+  drawer = false,
+  start = false,
+): Promise<Port> {
+  const shared = drawer || pane.view !== 'term';
+  if (shared && pane.block_id === endpoint.pane) return portFor(endpoint, {}, start);
+  if (shared && start && !endpoint.pane)
+    return otherPort(endpoint, (await call(endpoint, 'panes.drawer', { id: pane.block_id })).shell_id);
+  return otherPort(endpoint, shellOf(pane, drawer));
+}
+
+/** With `start`, a shared shell that is not running is started. */
+export async function portFor(endpoint: Endpoint, { pane, drawer }: Targeting, start = false): Promise<Port> {
+  if (pane !== undefined) return portOf(endpoint, await findPane(endpoint, pane), drawer, start);
+  if (endpoint.pane) return ownPort(endpoint, (await call(endpoint, 'ptyshell.create', {})).shell_id);
+  return portOf(endpoint, await outsidePane(endpoint, start), true, start);
+}

@@ -1,0 +1,14 @@
+import type { approvalOperations } from '@shared/api/approvals';
+import type { Context, Handlers } from './handler';
+
+export function approvalHandlers({ access, approvals }: Context): Handlers<keyof typeof approvalOperations> {
+  return {
+    'approvals.list': (_input, { caller }) => ({
+      approvals: approvals.list((pane) => access.sees(caller, pane)),
+    }),
+    'approvals.answer'(input, { caller }) {
+      approvals.answer(input, (pane) => access.sees(caller, pane));
+      return {};
+    },
+  };
+}

@@ -1,0 +1,72 @@
+// Opening a pane for a caller: where it goes, where it starts, and the worktree that it may need.
+import type { ParsedInput } from '@shared/api';
+import { RequestError } from '@shared/errors';
+import type { Caller } from '../access/credentials';
+import { requireLocal } from '../panes/claim';
+import type { Pane } from '../panes/pane';
+import { DEFAULT_PANE_SIZE } from '../panes/panes';
+import type { Place } from '../panes/workspaces';
+import { directoryField } from './fields';
+import type { Context } from './handler';
+
+type Request = ParsedInput<'panes.create'>;
+
+function check(input: Request): void {
+  requireLocal(input.connection);
+  if (input.durable) throw new RequestError(400, 'durable: shells that outlive the app are not available.');
+  if (input.command && input.view !== 'term')
+    throw new RequestError(400, 'command: only a terminal pane runs one.');
+  if (input.edge && !input.from) throw new RequestError(400, 'from: name the pane to split.');
+}
+
+/** An agent's pane goes into its own workspace, starts where it is, and takes no room from the person's panes. */
+function locate(
+  context: Context,
+  caller: Caller,
+  input: Request,
+): { from: Pane | undefined; place: Place; folder: string } {
+  const { access, host, panes, teamwork, workspaces } = context;
+  const opener = caller.kind === 'agent' ? caller.pane : undefined;
+  const fromId = input.from ?? opener;
+  const from = fromId && access.pane(caller, fromId, input.edge && fromId !== opener ? 'opener' : 'teammate');
+  const home = from ? workspaces.locate(from.id).workspace : workspaces.active;
+  if (opener) {
+    teamwork.checkRoomToOpen(opener);
+    if ((input.workspace_id ?? home.id) !== home.id)
+      throw new RequestError(403, 'An agent opens panes only in its own workspace.');
+  }
+  const workspace = input.workspace_id ? workspaces.get(input.workspace_id) : home;
+  const folder = host.isDirectory(workspace.folder) ? workspace.folder : host.home;
+  return {
+    from,
+    place: from && input.edge ? { beside: from.id, edge: input.edge } : { workspace: workspace.id },
+    folder: from ? panes.directoryOf(from) : folder,
+  };
+}
+
+export async function openPane(context: Context, caller: Caller, input: Request): Promise<Pane> {
+  const { host, launcher, panes, tracker, workspaces, worktrees } = context;
+  check(input);
+  const { from } = locate(context, caller, input);
+  if (input.command || input.provider) await launcher.commandEnvironment();
+  if (from) await tracker.refresh(from);
+  const cwd = input.cwd ? directoryField(host, 'cwd', input.cwd) : locate(context, caller, input).folder;
+  const hint = input.title || input.prompt || input.provider || '';
+  const made = input.worktree || input.branch ? await worktrees.create(cwd, input.branch, hint) : undefined;
+  try {
+    const pane = panes.open({
+      ...input,
+      cwd: made?.cwd ?? cwd,
+      worktree: made?.worktree,
+      openedBy: caller.kind === 'agent' ? caller.pane : undefined,
+      size: { rows: input.rows ?? DEFAULT_PANE_SIZE.rows, cols: input.cols ?? DEFAULT_PANE_SIZE.cols },
+      // Asked again, since panes and rights may have changed while git worked.
+      place: locate(context, caller, input).place,
+    });
+    if (input.focus && caller.kind !== 'agent') workspaces.focus(pane.id);
+    return pane;
+  } catch (error) {
+    if (made) await worktrees.remove(made.worktree);
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+// Questions that only a person may answer.
+import { z } from 'zod';
+import { PaneId } from '../ids';
+import { type Declaration, Nothing } from './declare';
+
+const Question = z.object({
+  text: z.string(),
+  options: z.array(z.object({ label: z.string(), description: z.string().optional() })),
+  multiple: z.boolean().describe('Several options may be chosen'),
+});
+export type Question = z.infer<typeof Question>;
+
+const Approval = z.object({
+  id: z.string(),
+  kind: z.enum(['teamwork', 'tool', 'question']),
+  block_id: PaneId,
+  summary: z.string(),
+  detail: z.string().optional(),
+  always: z.string().optional().describe('What `always` would allow; absent if it is not on offer'),
+  questions: z.array(Question).optional().describe('Allowing needs an `answer` to each'),
+  asked_ms: z.int(),
+});
+export type Approval = z.infer<typeof Approval>;
+
+/** Room for a paragraph or a pasted error, which goes into a model's context. */
+const Answer = z.string().max(20_000);
+
+export const approvalOperations = {
+  'approvals.list': {
+    route: 'GET /api/v1/approvals',
+    summary: 'List the questions that wait for a person, oldest first',
+    also: ['type'],
+    input: Nothing,
+    output: z.object({ approvals: z.array(Approval) }),
+  },
+  'approvals.answer': {
+    route: 'POST /api/v1/approvals/:id',
+    summary: 'Answer one; 409 when it is already settled',
+    also: ['type'],
+    input: z.object({
+      id: z.string(),
+      allow: z.boolean(),
+      always: z.boolean().optional(),
+      answer: z
+        .union([Answer, z.array(Answer)])
+        .optional()
+        .describe('One for each question, or the reason for a refusal'),
+    }),
+    output: Nothing,
+  },
+} as const satisfies Record<string, Declaration>;
