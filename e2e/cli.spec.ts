@@ -17,6 +17,18 @@ function tandem(app: App, ...args: string[]) {
   return promisify(execFile)(process.execPath, [BIN, ...args], { env: headless(app) });
 }
 
+async function serve(app: App) {
+  const child = spawn(process.execPath, [BIN], { env: headless(app) });
+  let said = '';
+  child.stdout.on('data', (chunk) => (said += chunk));
+  await until(
+    () => said,
+    (text) => text.includes('is serving'),
+  );
+  app.connect();
+  return { child, said };
+}
+
 test('with no display, tandem says so and serves; it pairs from a terminal, and SIGTERM stops it in good order', async ({
   unstarted: app,
 }) => {
@@ -25,15 +37,8 @@ test('with no display, tandem says so and serves; it pairs from a terminal, and 
     stderr: expect.stringContaining('not running'),
   });
 
-  const child = spawn(process.execPath, [BIN], { env: headless(app) });
-  let said = '';
-  child.stdout.on('data', (chunk) => (said += chunk));
-  await until(
-    () => said,
-    (text) => text.includes('is serving'),
-  );
+  const { child, said } = await serve(app);
   expect(said).toContain('There is no display');
-  app.connect();
   const { block_id } = await app.owner.post('panes', { view: 'term' });
   await app.shows(block_id, PROMPT);
 
@@ -52,6 +57,68 @@ test('with no display, tandem says so and serves; it pairs from a terminal, and 
   child.kill('SIGTERM');
   expect(await once(child, 'exit')).toEqual([0, null]);
   expect(existsSync(join(app.dataFolder, 'instance.json'))).toBe(false);
+});
+
+test('outside Tandem, the commands open, use and close panes by title or id', async ({ unstarted: app }) => {
+  await serve(app);
+  const out = async (...args: string[]) => (await tandem(app, ...args)).stdout;
+  const fails = (args: string[], code: number, stderr = '') =>
+    expect(tandem(app, ...args)).rejects.toMatchObject({ code, stderr: expect.stringContaining(stderr) });
+
+  const id = (await out('open', '-t', 'my api', '-C', '/usr')).trim();
+  expect(await out('ls')).toBe(
+    `ID        TITLE   STATUS  DIRECTORY\n${id.slice(0, 8)}  my api  idle    /usr\n`,
+  );
+  await expect(tandem(app, 'run', '-p', 'my api', 'pwd; (exit 3)')).rejects.toMatchObject({
+    code: 3,
+    stdout: '/usr\n',
+  });
+  await fails(
+    ['run', '-p', 'my api', 'read -p "Name? " name; echo "Hi $name"; sleep 600'],
+    125,
+    'waiting for input',
+  );
+  await out('send', '-p', id.slice(0, 8), 'Ada');
+  expect(JSON.parse(await out('wait', id, '--pattern', 'Hi A', '--json'))).toMatchObject({
+    state: 'matched',
+  });
+  await fails(['wait', id, '--timeout', '0.1'], 124, 'goes on');
+  expect(await out('read', 'MY API', '-n', '1')).toBe('Hi Ada\n');
+  await fails(['run', '-p', 'web', 'true'], 125, 'No pane is called "web"');
+
+  // With no pane named, it works in one of its own, where Ctrl+C reaches the command.
+  const running = tandem(app, 'run', 'echo star""ted; sleep 600');
+  const { shell_id } = await until(
+    async () => (await app.owner.get('panes')).panes[1],
+    (pane) => pane?.shell_id,
+  );
+  await app.shows(shell_id, 'started');
+  running.child.kill('SIGINT');
+  await expect(running).rejects.toMatchObject({ code: 130 });
+
+  await fails(['close', 'my api', 'web'], 1, 'No pane is called');
+  await out('close', 'my api', 'tandem run');
+  expect(JSON.parse(await out('ls', '--json'))).toEqual({ panes: [] });
+});
+
+test('inside a pane, the commands have only its token, and `tandem approvals` answers from outside', async ({
+  unstarted: app,
+}) => {
+  await serve(app);
+  const { block_id: pane } = await app.owner.post('panes', { view: 'term', title: 'inside', cols: 200 });
+  await app.shows(pane, PROMPT);
+  const enter = (text: string) => app.owner.post(`shells/${pane}/keys`, { text: `${text}\r` });
+  await enter(
+    `tandem run 'echo "in the" drawer; (exit 4)'; echo "code $?"; tandem approvals; tandem ls; tandem close inside`,
+  );
+  await app.shows(pane, /in the drawer\ncode 4\nOnly the person may .*\nWaiting for the person/);
+
+  const [, id] = /^(\w+)  inside: Let “inside” work with/.exec((await tandem(app, 'approvals')).stdout)!;
+  await tandem(app, 'approvals', 'allow', id!, '--always');
+  await app.shows(pane, /\*  inside .*\nAn agent may write to and close only the panes that it opened/);
+  await expect(tandem(app, 'approvals', 'deny', id!)).rejects.toMatchObject({
+    stderr: expect.stringContaining('already been answered'),
+  });
 });
 
 test("the README's curl example works when pasted into a pane", async ({ app }) => {

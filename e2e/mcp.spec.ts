@@ -1,10 +1,12 @@
 // `tandem mcp`, driven by the protocol's official client.
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { type App, ROOT } from './support/app';
+import { type App, PROMPT, ROOT } from './support/app';
 import { test as base, expect } from './support/fixtures';
+import { inspect } from './support/inspect';
 
 type Tool = (name: string, input?: Record<string, unknown>) => Promise<string>;
 
@@ -113,4 +115,97 @@ test('outside Tandem it opens a visible pane for itself and says so, and another
   await expect(app.page.locator('.tab')).toHaveCount(1);
   expect(await tool('run', { command: 'echo back' })).toMatch(/^This is a fresh bash.*back$/s);
   await expect(app.page.locator('.tab')).toHaveCount(2);
+});
+
+test('an agent is refused, then approved; it reads a crash, and opens, waits for and closes two worktree panes', async ({
+  app,
+  connect,
+}) => {
+  const { page, owner } = app;
+  const repository = join(app.home, 'shop');
+  mkdirSync(repository);
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+      cwd: repository,
+      env: app.env,
+      encoding: 'utf8',
+    });
+  git('init', '-q', '-b', 'main');
+  git('commit', '-q', '--allow-empty', '-m', 'Start');
+  const own = await app.focusedShell();
+  const { tool } = await connect(app, 'inside');
+  await owner.patch(`panes/${own}`, { title: 'Lead' });
+  const server = (await owner.post('panes', { view: 'term', title: 'server', from: own, edge: 'right' }))
+    .block_id;
+  const diary = (await owner.post('panes', { view: 'term', title: 'diary' })).block_id;
+  await owner.patch(`panes/${diary}`, { private: true });
+  await app.shows(server, PROMPT);
+  await owner.post(`shells/${server}/keys`, { text: 'python3 -c "print(1 / 0)"\r' });
+  await app.shows(server, /ZeroDivisionError.*\n\$$/);
+
+  const refused = tool('list_panes');
+  const card = page.getByRole('region', { name: 'Approval' });
+  await expect(card).toContainText('Let “Lead” work with the other panes of Home?');
+  await expect(page.getByLabel('Workspaces').getByRole('button', { name: 'Lead' })).toContainText(
+    'needs you',
+  );
+  await expect(app.pane(own).locator('textarea')).toBeFocused();
+  await inspect(page, 'approval');
+  await card.getByRole('button', { name: 'Deny' }).click();
+  expect(await refused).toBe('The person has not allowed this agent to work with other panes.');
+
+  const listed = tool('list_panes');
+  await expect(card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await app.shortcut('L');
+  await expect(card.getByRole('button', { name: 'Allow' })).toBeFocused();
+  await page.keyboard.press('Enter');
+  expect((await listed).match(/"\w+"/g)).toEqual(['"Lead"', '"server"']);
+  await expect(app.pane(own).locator('textarea')).toBeFocused();
+
+  const failed = /id (\d+), by human, exit_code 1: python3/.exec(await tool('commands', { pane: 'server' }))!;
+  expect(await tool('commands', { pane: 'server', id: Number(failed[1]) })).toContain('ZeroDivisionError');
+  expect(await tool('read', { pane: 'server' })).toContain('ZeroDivisionError');
+  await expect(app.pane(server).locator('.pane-header')).toContainText(/Lead is reading|Read by Lead/);
+  for (const [name, input] of [
+    ['input', { text: 'x' }],
+    ['run', { command: 'x' }],
+    ['close_pane', {}],
+  ] as const)
+    expect(await tool(name, { pane: 'server', ...input })).toContain('only the panes that it opened');
+  for (const pane of ['diary', diary]) expect(await tool('read', { pane })).toMatch(/^No pane is called/);
+
+  for (const title of ['one', 'two'])
+    expect(await tool('open_pane', { title, cwd: repository, branch: title })).toContain(
+      `worktree on branch ${title}, opened by you`,
+    );
+  expect(await tool('run', { pane: 'one', command: 'git branch --show-current' })).toMatch(
+    /exit_code: 0.*\n\none$/,
+  );
+  const waits = Promise.all(['one', 'two'].map((pane) => tool('wait_for_pane', { pane })));
+  await tool('input', { pane: 'one', text: 'tandem notify --status failed No luck', keys: ['enter'] });
+  await tool('input', {
+    pane: 'two',
+    text: 'touch work; tandem notify --status done Written',
+    keys: ['enter'],
+  });
+  expect(await waits).toEqual([
+    expect.stringMatching(/^status: failed\nNo luck/),
+    expect.stringMatching(/^status: done\nWritten/),
+  ]);
+  const [one, two] = (await owner.get('panes')).panes.slice(-2);
+  await owner.post(`panes/${two.block_id}/move`, { target: server, edge: 'bottom' });
+  await expect(app.pane(two.block_id).locator('.pane-header')).toContainText('Opened by Lead');
+  await inspect(page, 'teamwork');
+
+  expect(await tool('close_pane', { pane: 'one', remove_worktree: true })).toBe(
+    'Closed.\nIts worktree was removed.',
+  );
+  expect(await tool('close_pane', { pane: 'two', remove_worktree: true })).toContain('Its worktree is kept');
+  expect([one, two].map(({ worktree }) => existsSync(worktree.path))).toEqual([false, true]);
+  expect((await owner.get('panes')).panes.map(({ title }: any) => title)).toEqual([
+    'Lead',
+    'server',
+    'diary',
+  ]);
+  expect(await app.shows(server, PROMPT)).toMatch(/ZeroDivisionError.*\n\$$/);
 });
