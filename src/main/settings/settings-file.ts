@@ -2,12 +2,12 @@
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, RequestError } from '@shared/errors';
+import { removeKey, setKey } from '@shared/jsonc/edit';
 import { conflictOf, faultOf, isKnownKey, unknownKeyFault } from '@shared/settings/check';
 import { settingsJsonSchema } from '@shared/settings/describe';
 import { problemText, type Settings, type SettingsState } from '@shared/settings/schema';
 import { Signal } from '@shared/signal';
 import { readBytes, replaceBytes } from './disk';
-import { removeKey, setKey } from './edit';
 import { decode } from './encoding';
 import { type Reading, readSettings, unreadable } from './read';
 import { FileWatcher } from './watcher';
@@ -108,7 +108,7 @@ export class SettingsFile {
     if (fault) throw new RequestError(400, fault);
     return entries.reduce(
       (edited, [key, value]) => setKey(edited, key, value),
-      reset.reduce(removeKey, text),
+      reset.reduce((rest, key) => removeKey(rest, key), text),
     );
   }
 

@@ -1,6 +1,6 @@
 // The smallest edits to valid JSON with comments. They are made from jsonc-parser's tree, because its own `modify`
 // deletes the comments beside a removed key, and moves a line's trailing comment onto an added one.
-import { createScanner, findNodeAtLocation, getNodeValue, type Node, visit } from 'jsonc-parser';
+import { createScanner, getNodeValue, type Node, visit } from 'jsonc-parser';
 import { parseJsonc } from './syntax';
 
 const endOf = (node: Node): number => node.offset + node.length;
@@ -54,8 +54,9 @@ function append(text: string, container: Node, entry: string): string {
   const eol = lineEnd(text);
   const oneLine = lineStart(text, close) <= container.offset;
   const outer = indentAt(text, container.offset);
+  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const indent =
-    last && lineStart(text, last.offset) > container.offset ? indentAt(text, last.offset) : `${outer}  `;
+    last && lineStart(text, last.offset) > container.offset ? indentAt(text, last.offset) : outer + step;
   const lead = oneLine && last ? ' ' : eol + indent;
   const tail = (trailingComma ? ',' : '') + (oneLine && !last ? eol + outer : '');
   const added = splice(text, at, at, lead + entry + tail);
@@ -81,16 +82,20 @@ function remove(text: string, node: Node): string {
   return before === undefined ? rest : cut(rest, before, before + 1);
 }
 
-function propertiesNamed(text: string, key: string): Node[] {
-  return parseJsonc(text).root?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
+function propertiesNamed(object: Node | undefined, key: string): Node[] {
+  return object?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
+}
+
+/** Of a key that is written twice, the last counts. */
+function nodeAt(text: string, path: readonly string[]): Node | undefined {
+  return path.reduce((node, key) => propertiesNamed(node, key).at(-1)?.children?.[1], parseJsonc(text).root);
 }
 
 /** Changes a list one element at a time, so that its layout and comments stay where they are. */
-function editList(text: string, key: string, wanted: readonly unknown[]): string {
+function editList(text: string, path: readonly string[], wanted: readonly unknown[]): string {
   let edited = text;
   for (let index = 0; ;) {
-    const { root } = parseJsonc(edited);
-    const list = root && findNodeAtLocation(root, [key]);
+    const list = nodeAt(edited, path);
     const elements = list?.children ?? [];
     const element = elements[index];
     if (!list || (!element && index >= wanted.length)) return edited;
@@ -101,22 +106,30 @@ function editList(text: string, key: string, wanted: readonly unknown[]): string
   }
 }
 
-export function removeKey(text: string, key: string): string {
-  const [property] = propertiesNamed(text, key);
-  return property ? removeKey(remove(text, property), key) : text;
+/** `within` leads to the object that has the key. */
+export function removeKey(text: string, key: string, within: readonly string[] = []): string {
+  const [property] = propertiesNamed(nodeAt(text, within), key);
+  return property ? removeKey(remove(text, property), key, within) : text;
 }
 
-/** Of a key that is written twice, the last is kept. */
-export function setKey(text: string, key: string, value: unknown): string {
-  const { root } = parseJsonc(text);
-  if (!root) {
-    const eol = lineEnd(text);
-    return setKey(`${text}${/(^|[\r\n])$/.test(text) ? '' : eol}{}${eol}`, key, value);
-  }
-  const [property, duplicate] = propertiesNamed(text, key);
-  if (property && duplicate) return setKey(remove(text, property), key, value);
+/** Puts an empty object at the path. */
+function withObject(text: string, path: readonly string[]): string {
+  const key = path.at(-1);
+  if (key !== undefined) return setKey(text, key, {}, path.slice(0, -1));
+  const eol = lineEnd(text);
+  return `${text}${/(^|[\r\n])$/.test(text) ? '' : eol}{}${eol}`;
+}
+
+/** Of a key that is written twice, the last is kept. The objects that `within` names are made if need be. */
+export function setKey(text: string, key: string, value: unknown, within: readonly string[] = []): string {
+  const object = nodeAt(text, within);
+  if (!object) return setKey(withObject(text, within), key, value, within);
+  const [property, duplicate] = propertiesNamed(object, key);
+  if (property && duplicate) return setKey(remove(text, property), key, value, within);
   const node = property?.children?.[1];
-  if (!node) return append(text, root, `${JSON.stringify(key)}: ${format(value)}`);
+  if (!node) return append(text, object, `${JSON.stringify(key)}: ${format(value)}`);
   const laidOut = node.type === 'array' && /[\r\n]|\/\*/.test(text.slice(node.offset, endOf(node)));
-  return laidOut && Array.isArray(value) ? editList(text, key, value) : replace(text, node, value);
+  return laidOut && Array.isArray(value)
+    ? editList(text, [...within, key], value)
+    : replace(text, node, value);
 }

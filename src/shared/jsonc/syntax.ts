@@ -1,7 +1,7 @@
 // Parses JSON with comments and trailing commas, and puts its first syntax error in words.
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { quote } from '@shared/settings/check';
-import type { SettingProblem } from '@shared/settings/schema';
+import { quote } from '../settings/check';
+import type { SettingProblem } from '../settings/schema';
 
 export interface Parsed {
   /** Absent for a file with only space and comments. After an error, it is as much as could be made out. */
