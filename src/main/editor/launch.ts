@@ -14,7 +14,10 @@ export interface Invocation {
 }
 
 /** VS Code's launcher on Windows is a batch file, which only cmd can start. */
-export function invocationOf(host: Host, { program, args }: EditorCommand): Invocation {
+export function invocationOf(
+  host: Host,
+  { program, args }: Pick<EditorCommand, 'program' | 'args'>,
+): Invocation {
   if (host.os !== 'windows' || !/\.(bat|cmd)$/i.test(program))
     return { file: program, args, verbatim: false };
   const words = [program, ...args];

@@ -63,11 +63,14 @@ export function Welcome(): ReactNode {
           <Try command="drawer.toggle">Open drawer</Try>
         </Step>
         <Step icon={Bot} title="Connect an agent">
-          <p>
-            Start it in a pane. It reaches that drawer at <code>$TANDEM_URL</code> with{' '}
-            <code>$TANDEM_TOKEN</code>.
-          </p>
+          <p>Claude Code, Codex or Gemini CLI then works in that shell with you.</p>
           <div className="welcome-try">
+            <CommandButton command="agent.connect" className="button small">
+              Connect
+            </CommandButton>
+            <CommandButton command="agent.new" className="button small">
+              New agent
+            </CommandButton>
             <button
               className="button small"
               onMouseDown={(event) => event.preventDefault()}

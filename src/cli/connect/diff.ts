@@ -1,0 +1,55 @@
+// Shows a change as an outline of Tandem's entry. A diff of the file's own lines would show their neighbours,
+// which may be keys, and in a file of one line, everything.
+import type { Agent, Field } from './agents';
+import { isTable, type Path, type Table, valueAt } from './format';
+
+const HIDDEN = '…';
+
+function leaves(table: Table | undefined, base: Path = []): Path[] {
+  return Object.entries(table ?? {}).flatMap(([key, value]) =>
+    isTable(value) ? leaves(value, [...base, key]) : [[...base, key]],
+  );
+}
+
+const spell = (value: unknown): string =>
+  Array.isArray(value) ? `[${value.map(spell).join(', ')}]` : JSON.stringify(value);
+
+/** Of the values that the user wrote, only the program and the data folder are sure to be no secret. */
+function outline({ format, entry }: Agent, own: Field[], table: Table, keys: Path[]): string[] {
+  const fields = keys.flatMap((key) => {
+    const value = valueAt(table, key);
+    if (value === undefined) return [];
+    const shown =
+      ['command', 'enabled', 'env_vars', 'env.TANDEM_HOME'].includes(key.join('.')) ||
+      own.some(([path, wanted]) => path.join() === key.join() && spell(wanted) === spell(value));
+    return [[key, shown ? spell(value) : HIDDEN] as const];
+  });
+  return format.outline(entry, fields);
+}
+
+export function entryDiff(agent: Agent, own: Field[], before?: Table, after?: Table): string[] {
+  const all = [...own.map(([key]) => key), ...leaves(before)];
+  const unique = [...new Map(all.map((key) => [JSON.stringify(key), key])).values()];
+  const keys = [...new Set(unique.map(([first]) => first))].flatMap((name) =>
+    unique.filter(([first]) => first === name),
+  );
+  const [old, wanted] = [before, after].map((table) => (table ? outline(agent, own, table, keys) : []));
+  return compare(old ?? [], wanted ?? []);
+}
+
+/** Both have their common lines in the same order. */
+function compare(old: string[], wanted: string[]): string[] {
+  const lines: string[] = [];
+  let next = 0;
+  for (const line of old) {
+    const found = wanted.indexOf(line, next);
+    if (found === -1) {
+      lines.push(`- ${line}`);
+      continue;
+    }
+    lines.push(...wanted.slice(next, found).map((added) => `+ ${added}`), `  ${line}`);
+    next = found + 1;
+  }
+  lines.push(...wanted.slice(next).map((added) => `+ ${added}`));
+  return lines.every((line) => line.startsWith(' ')) ? [] : lines;
+}

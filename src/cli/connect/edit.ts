@@ -1,0 +1,66 @@
+// Works out a config's new text, and proves by parsing it that nothing but Tandem's entry is different.
+import type { Agent, Field, Machine } from './agents';
+import { entryDiff } from './diff';
+import { isSame, isTable, type Path, type Table, Unreadable, valueAt } from './format';
+
+export interface Edit {
+  text: string;
+  /** Tandem's entry in the old text, and in the new. */
+  before: Table | undefined;
+  after: Table | undefined;
+  /** Empty if the text is the same. */
+  diff: string[];
+}
+
+/** They make an entry a remote server's, which cannot also have a command. */
+const REMOTE_FIELDS = ['url', 'httpUrl'];
+
+function tableAt(root: Table, path: Path): Table | undefined {
+  const parent = path.length > 1 ? tableAt(root, path.slice(0, -1)) : root;
+  const value = valueAt(parent, path.slice(-1));
+  if (value === undefined || isTable(value)) return value;
+  throw new Unreadable(`its ${path.join('.')} is not a set of keys and values`);
+}
+
+/** A copy with `value` at the path, or for `undefined`, with nothing there. */
+function withValue(table: unknown, [key = '', ...rest]: Path, value: unknown): Table {
+  const { [key]: old, ...others } = isTable(table) ? table : {};
+  const next = rest.length > 0 ? withValue(old, rest, value) : value;
+  return next === undefined ? others : { ...others, [key]: next };
+}
+
+function verified(agent: Agent, old: Table, text: string, wanted: Table | undefined, own: Field[]): Edit {
+  const { format, entry } = agent;
+  const unsafe = new Unreadable(`${entry.join('.')} is written in a way that Tandem cannot safely change`);
+  let root: Table;
+  try {
+    root = format.parse(text);
+  } catch (error) {
+    throw error instanceof Unreadable ? unsafe : error;
+  }
+  const [before, after] = [tableAt(old, entry), tableAt(root, entry)];
+  if (!isSame(after, wanted) || !isSame(withValue(root, entry, undefined), withValue(old, entry, undefined)))
+    throw unsafe;
+  return { text, before, after, diff: entryDiff(agent, own, before, after) };
+}
+
+export function withTandem(agent: Agent, machine: Machine, text: string): Edit {
+  const { format, entry } = agent;
+  const root = format.parse(text);
+  const present = tableAt(root, entry) ?? {};
+  tableAt(root, [...entry, 'env']);
+  if (REMOTE_FIELDS.some((field) => field in present))
+    throw new Unreadable('it already has a remote server named tandem, which needs another name');
+  const own = agent.fields(machine, present);
+  const stale = own.filter(([key, value]) => !isSame(valueAt(present, key), value));
+  const edited = stale.reduce((result, [key, value]) => format.set(result, entry, key, value), text);
+  const wanted = stale.reduce((result, [key, value]) => withValue(result, key, value), present);
+  return verified(agent, root, edited, wanted, own);
+}
+
+export function withoutTandem(agent: Agent, machine: Machine, text: string): Edit {
+  const root = agent.format.parse(text);
+  const present = tableAt(root, agent.entry);
+  const edited = present ? agent.format.remove(text, agent.entry) : text;
+  return verified(agent, root, edited, undefined, agent.fields(machine, present ?? {}));
+}

@@ -1,0 +1,50 @@
+// JSON as Claude Code reads it, and with the comments that Gemini CLI allows.
+import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import { removeKey, setKey } from '@shared/jsonc/edit';
+import { lineAt } from '@shared/jsonc/syntax';
+import { type Format, isTable, Unreadable } from './format';
+
+export function jsonFormat({ comments }: { comments: boolean }): Format {
+  return {
+    parse(text) {
+      const errors: ParseError[] = [];
+      const root: unknown = parse(text, errors, { disallowComments: !comments, allowEmptyContent: true });
+      const [first] = errors;
+      if (first) {
+        const line = lineAt(text, Math.min(first.offset, text.trimEnd().length));
+        const why = printParseErrorCode(first.error).replaceAll(/\B[A-Z]/g, ' $&');
+        throw new Unreadable(`line ${line} is not valid JSON (${why.toLowerCase()})`);
+      }
+      if (root === undefined) return {};
+      if (!isTable(root)) throw new Unreadable('its settings are not inside { }');
+      return root;
+    },
+
+    set: (text, table, key, value) => setKey(text, key.at(-1) ?? '', value, [...table, ...key.slice(0, -1)]),
+
+    remove: (text, table) => removeKey(text, table.at(-1) ?? '', table.slice(0, -1)),
+
+    outline(table, fields) {
+      const lines: string[] = [];
+      const open: string[] = [];
+      const add = (line: string): void => void lines.push('  '.repeat(open.length) + line);
+      const moveTo = (path: readonly string[]): void => {
+        while (open.some((key, index) => key !== path[index])) {
+          open.pop();
+          add('}');
+        }
+        for (const key of path.slice(open.length)) {
+          add(`${JSON.stringify(key)}: {`);
+          open.push(key);
+        }
+      };
+      moveTo(table);
+      for (const [key, value] of fields) {
+        moveTo([...table, ...key.slice(0, -1)]);
+        add(`${JSON.stringify(key.at(-1))}: ${value}`);
+      }
+      moveTo([]);
+      return lines;
+    },
+  };
+}

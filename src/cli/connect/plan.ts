@@ -1,0 +1,74 @@
+// An agent's config as it is on disk, the change that it needs, and the making of that change.
+import { createHash } from 'node:crypto';
+import type { ConnectReport } from '@shared/api/connect';
+import { messageOf } from '@shared/errors';
+import type { KnownProvider } from '@shared/providers';
+import { AGENTS, isInstalled, type Machine } from './agents';
+import { withoutTandem, withTandem } from './edit';
+import { readConfig, replaceConfig } from './file';
+import type { Table } from './format';
+
+export interface Wish {
+  provider: KnownProvider;
+  machine: Machine;
+  remove?: boolean | undefined;
+}
+
+interface Plan {
+  report: ConnectReport;
+  write?: () => void;
+}
+
+const BOM = /^\uFEFF/;
+const leftAlone = (file: string, error: unknown): string => `${file} was left as it is: ${messageOf(error)}.`;
+
+function plan({ provider, machine, remove }: Wish): Plan {
+  const agent = AGENTS[provider];
+  const file = agent.file(machine);
+  const facts = { provider, installed: isInstalled(provider, machine), file, written: false };
+  try {
+    const old = readConfig(file);
+    const mark = BOM.exec(old)?.[0] ?? '';
+    const { text, before, diff } = (remove ? withoutTandem : withTandem)(
+      agent,
+      machine,
+      old.slice(mark.length),
+    );
+    const state = !before ? 'not_connected' : remove || diff.length === 0 ? 'connected' : 'outdated';
+    if (diff.length === 0) return { report: { ...facts, state } };
+    const id = createHash('sha256')
+      .update([file, ...diff].join('\n'))
+      .digest('hex')
+      .slice(0, 16);
+    return {
+      report: { ...facts, state, change: { id, diff } },
+      write: () => replaceConfig(file, old, mark + text),
+    };
+  } catch (error) {
+    return { report: { ...facts, state: 'unreadable', error: leftAlone(file, error) } };
+  }
+}
+
+export function preview(wish: Wish): ConnectReport {
+  return plan(wish).report;
+}
+
+/** Starts again from the file as it is now, so what was saved since the preview stays. */
+export function apply(wish: Wish, expected?: string): ConnectReport {
+  const { report, write } = plan(wish);
+  if (!write) return report;
+  try {
+    if (expected && expected !== report.change?.id)
+      throw new Error('its tandem entry has changed since it was shown, so look at the new change first');
+    write();
+    return { ...report, state: wish.remove ? 'not_connected' : 'connected', written: true };
+  } catch (error) {
+    return { ...report, error: leftAlone(report.file, error) };
+  }
+}
+
+/** Tandem's entry as the agent will read it. */
+export function savedEntry({ provider, machine }: Wish): Table {
+  const agent = AGENTS[provider];
+  return withTandem(agent, machine, readConfig(agent.file(machine)).replace(BOM, '')).before ?? {};
+}

@@ -1,0 +1,84 @@
+// Starts the server as an agent would from its config, and calls a tool that only looks.
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import type { RoundTrip } from '@shared/api/connect';
+import { messageOf, RequestError } from '@shared/errors';
+import { version } from '../../../package.json';
+import { call, type Endpoint, ownerEndpoint, paneEndpoint } from '../instance';
+import type { Table } from './format';
+
+const Entry = z.object({
+  command: z.string(),
+  args: z.array(z.string()),
+  cwd: z.string().optional(),
+  env: z.record(z.string(), z.coerce.string()),
+  env_vars: z.array(z.unknown()).default([]),
+});
+
+const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** The server gets only what its entry forwards, which is all that the strictest agent gives it. */
+async function callTool(saved: Table, pane: Endpoint, signal: AbortSignal): Promise<void> {
+  const { command, args, cwd, env, env_vars } = Entry.parse(saved);
+  const outer: NodeJS.ProcessEnv = { ...process.env, TANDEM_URL: pane.url, TANDEM_TOKEN: pane.credential };
+  const expand = (text: string): string =>
+    text.replaceAll(/\$\{(\w+)(?::-(.*?))?}/g, (_, name: string, other: string = '') => outer[name] ?? other);
+  const forwarded = Object.fromEntries([
+    ...env_vars.filter((name) => typeof name === 'string').map((name) => [name, outer[name] ?? '']),
+    ...Object.entries(env).map(([name, value]) => [name, expand(value)]),
+  ]) as Record<string, string>;
+  if (forwarded.TANDEM_URL !== pane.url || forwarded.TANDEM_TOKEN !== pane.credential)
+    throw new Error("The entry's env gives TANDEM_URL or TANDEM_TOKEN a fixed value. Take that out.");
+
+  const transport = new StdioClientTransport({ command, args, cwd, env: forwarded, stderr: 'pipe' });
+  let complaint = '';
+  transport.stderr?.on('data', (chunk: Buffer) => (complaint += chunk.toString()));
+  const client = new Client({ name: 'tandem connect', version });
+  try {
+    await client.connect(transport, { signal });
+    const answer = await client.callTool({ name: 'screen', arguments: {} }, undefined, { signal });
+    const { isError, content } = CallToolResultSchema.parse(answer);
+    if (isError) throw new Error(content.map((part) => (part.type === 'text' ? part.text : '')).join(' '));
+  } catch (error) {
+    throw new Error(`${messageOf(error)} ${complaint}`.trim(), { cause: error });
+  } finally {
+    await client.close();
+  }
+}
+
+/** Left to itself the server would open a pane that stays, so it is lent one. */
+async function inBorrowedPane(owner: Endpoint, work: (pane: Endpoint) => Promise<void>): Promise<void> {
+  const { block_id: id } = await call(owner, 'panes.create', { view: 'agent', title: 'Connection check' });
+  try {
+    await work({ url: owner.url, credential: (await call(owner, 'panes.token', { id })).token });
+  } finally {
+    await call(owner, 'panes.close', { id });
+  }
+}
+
+export async function roundTrip(saved: Table): Promise<RoundTrip> {
+  const own = paneEndpoint();
+  let endpoint: Endpoint;
+  try {
+    endpoint = own ?? ownerEndpoint();
+    await call(endpoint, 'app.openapi', {});
+  } catch (error) {
+    return { result: error instanceof RequestError ? 'failed' : 'not_running', message: messageOf(error) };
+  }
+  // Ctrl+C must not leave the borrowed pane behind.
+  const stop = new AbortController();
+  const interrupt = (): void => stop.abort(new Error('It was interrupted.'));
+  for (const name of INTERRUPTS) process.on(name, interrupt);
+  try {
+    const work = (pane: Endpoint): Promise<void> => callTool(saved, pane, stop.signal);
+    await (own ? work(own) : inBorrowedPane(endpoint, work));
+    const shell = own ? "this pane's shared shell" : 'a shared shell';
+    return { result: 'passed', message: `The server started, and read the screen of ${shell}.` };
+  } catch (error) {
+    return { result: 'failed', message: messageOf(error) };
+  } finally {
+    for (const name of INTERRUPTS) process.off(name, interrupt);
+  }
+}
