@@ -14,7 +14,8 @@ export interface Machine {
   home: string;
 }
 
-export type Field = readonly [Path, Value];
+/** With no value, the field must be absent. */
+export type Field = readonly [Path, Value | undefined];
 
 export interface Agent {
   format: Format;
@@ -26,7 +27,7 @@ export interface Agent {
 }
 
 /** What tells the server its pane. A config holds their names, and never their values. */
-export const PANE_VARIABLES = ['TANDEM_URL', 'TANDEM_TOKEN', 'TANDEM_PANE'];
+const PANE_VARIABLES = ['TANDEM_URL', 'TANDEM_TOKEN', 'TANDEM_PANE'];
 
 const dataFolderOf = ({ platform, env, home }: Machine): string => resolve(dataFolder(platform, env, home));
 
@@ -73,6 +74,8 @@ export const AGENTS: Record<KnownProvider, Agent> = {
         // Codex passes on no variable that is not named here.
         [['env_vars'], [...named, ...PANE_VARIABLES.filter((name) => !named.includes(name))]],
         tandemHome(machine),
+        // A value that was pasted in would tie every Codex to one pane.
+        ...PANE_VARIABLES.map((name): Field => [['env', name], undefined]),
         ...(enabled === false ? [[['enabled'], true] as const] : []),
       ];
     },

@@ -15,7 +15,8 @@ const spell = (value: unknown): string =>
   Array.isArray(value) ? `[${value.map(spell).join(', ')}]` : JSON.stringify(value);
 
 /** Of the values that the user wrote, only the program and the data folder are sure to be no secret. */
-function outline({ format, entry }: Agent, own: Field[], table: Table, keys: Path[]): string[] {
+function outline({ format, entry }: Agent, own: Field[], table: Table | undefined, keys: Path[]): string[] {
+  if (!table) return format.outline(entry);
   const fields = keys.flatMap((key) => {
     const value = valueAt(table, key);
     if (value === undefined) return [];
@@ -33,8 +34,7 @@ export function entryDiff(agent: Agent, own: Field[], before?: Table, after?: Ta
   const keys = [...new Set(unique.map(([first]) => first))].flatMap((name) =>
     unique.filter(([first]) => first === name),
   );
-  const [old, wanted] = [before, after].map((table) => (table ? outline(agent, own, table, keys) : []));
-  return compare(old ?? [], wanted ?? []);
+  return compare(outline(agent, own, before, keys), outline(agent, own, after, keys));
 }
 
 /** Both have their common lines in the same order. */

@@ -53,7 +53,11 @@ export function withTandem(agent: Agent, machine: Machine, text: string): Edit {
     throw new Unreadable('it already has a remote server named tandem, which needs another name');
   const own = agent.fields(machine, present);
   const stale = own.filter(([key, value]) => !isSame(valueAt(present, key), value));
-  const edited = stale.reduce((result, [key, value]) => format.set(result, entry, key, value), text);
+  const edited = stale.reduce(
+    (result, [key, value]) =>
+      value === undefined ? format.remove(result, [...entry, ...key]) : format.set(result, entry, key, value),
+    text,
+  );
   const wanted = stale.reduce((result, [key, value]) => withValue(result, key, value), present);
   return verified(agent, root, edited, wanted, own);
 }

@@ -10,9 +10,9 @@ export interface Format {
   parse(text: string): Table;
   /** `key` is a path inside the table at `table`. Both are made if need be. */
   set(text: string, table: Path, key: Path, value: Value): string;
-  remove(text: string, table: Path): string;
-  /** For showing a table, whose values have been put in words already. */
-  outline(table: Path, fields: readonly (readonly [Path, string])[]): string[];
+  remove(text: string, path: Path): string;
+  /** Shows a table whose values have been put in words already, or with no fields, the place for it. */
+  outline(table: Path, fields?: readonly (readonly [Path, string])[]): string[];
 }
 
 /** The message ends the sentence "FILE was left as it is: …", and quotes nothing from the file. */

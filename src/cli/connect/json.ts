@@ -22,7 +22,7 @@ export function jsonFormat({ comments }: { comments: boolean }): Format {
 
     set: (text, table, key, value) => setKey(text, key.at(-1) ?? '', value, [...table, ...key.slice(0, -1)]),
 
-    remove: (text, table) => removeKey(text, table.at(-1) ?? '', table.slice(0, -1)),
+    remove: (text, path) => removeKey(text, path.at(-1) ?? '', path.slice(0, -1)),
 
     outline(table, fields) {
       const lines: string[] = [];
@@ -38,13 +38,14 @@ export function jsonFormat({ comments }: { comments: boolean }): Format {
           open.push(key);
         }
       };
-      moveTo(table);
-      for (const [key, value] of fields) {
+      moveTo(fields ? table : table.slice(0, -1));
+      for (const [key, value] of fields ?? []) {
         moveTo([...table, ...key.slice(0, -1)]);
         add(`${JSON.stringify(key.at(-1))}: ${value}`);
       }
       moveTo([]);
-      return lines;
+      const isLast = (index: number): boolean => (lines[index + 1] ?? '}').trim() === '}';
+      return lines.map((line, index) => (line.endsWith('{') || isLast(index) ? line : `${line},`));
     },
   };
 }

@@ -71,7 +71,7 @@ test('JSON keeps its mark, comments, tabs and line ends, and removal gives back 
   apply(wish);
   expect(text()).toContain('"a" }, // why\r\n\t\t"tandem": {\r\n\t\t\t"command": "/data/bin/tandem",\r\n');
   expect(text()).not.toMatch(/[^\r]\n/);
-  apply(removal);
+  expect(apply(removal).change!.diff.slice(0, 2)).toEqual(['  "mcpServers": {', '-   "tandem": {']);
   expect(text()).toBe(old);
 });
 
@@ -93,10 +93,13 @@ test.each([
 });
 
 test.each([
-  ['a header', '[mcp_servers.tandem]\ncommand = "old" # why\nenv = { MINE = "hush" }\n[tui]\nb = 1'],
+  [
+    'a header',
+    '[mcp_servers.tandem]\ncommand = "old" # why\nenv = { TANDEM_TOKEN = "hush", MINE = "hush" }\n[tui]\nb = 1',
+  ],
   ['quoted keys', `[ "mcp_servers" . 'tandem' ]\n  'command' = '''old'''\n  env.MINE = "hush"`],
   ['a sub-table', '[mcp_servers.tandem]\nargs = [\n"x",\n]\n[tui]\n[mcp_servers.tandem.env]\nMINE = "hush"'],
-  ['only a sub-table', '[mcp_servers.tandem.env]\nMINE = "hush"\n'],
+  ['only a sub-table', '[mcp_servers.tandem.env]\nMINE = "hush"\nTANDEM_TOKEN = "hush"\n'],
   ['dotted keys', 'mcp_servers.tandem.env.MINE = "hush"\nmodel = "x"\n[tui]\nb = 1\n'],
   ['dotted keys in a table', '[mcp_servers]\ntandem.env.MINE = "hush"\na.command = "a"\n'],
   ['an inline table', '[mcp_servers]\ntandem = { command = "old", env = { MINE = "hush" } }\n'],
@@ -127,17 +130,17 @@ test('the diff shows the entry alone, and none of the values that could be secre
   expect(apply(wish).change!.diff).toEqual([
     '  "mcpServers": {',
     '    "tandem": {',
-    '-     "command": "/old"',
-    '+     "command": "/data/bin/tandem"',
-    '      "args": ["mcp"]',
+    '-     "command": "/old",',
+    '+     "command": "/data/bin/tandem",',
+    '      "args": ["mcp"],',
     '      "env": {',
-    '-       "TANDEM_TOKEN": …',
-    '+       "TANDEM_URL": "${TANDEM_URL}"',
-    '+       "TANDEM_TOKEN": "${TANDEM_TOKEN}"',
-    '+       "TANDEM_PANE": "${TANDEM_PANE}"',
-    '+       "TANDEM_HOME": "/data"',
+    '-       "TANDEM_TOKEN": …,',
+    '+       "TANDEM_URL": "${TANDEM_URL}",',
+    '+       "TANDEM_TOKEN": "${TANDEM_TOKEN}",',
+    '+       "TANDEM_PANE": "${TANDEM_PANE}",',
+    '+       "TANDEM_HOME": "/data",',
     '        "MINE": …',
-    '      }',
+    '      },',
     '      "trust": …',
     '    }',
     '  }',

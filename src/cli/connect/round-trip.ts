@@ -30,7 +30,7 @@ async function callTool(saved: Table, pane: Endpoint, signal: AbortSignal): Prom
     ...Object.entries(env).map(([name, value]) => [name, expand(value)]),
   ]) as Record<string, string>;
   if (forwarded.TANDEM_URL !== pane.url || forwarded.TANDEM_TOKEN !== pane.credential)
-    throw new Error("The entry's env gives TANDEM_URL or TANDEM_TOKEN a fixed value. Take that out.");
+    throw new Error('The entry does not forward TANDEM_URL and TANDEM_TOKEN.');
 
   const transport = new StdioClientTransport({ command, args, cwd, env: forwarded, stderr: 'pipe' });
   let complaint = '';

@@ -120,8 +120,6 @@ export const tomlFormat: Format = {
   },
   set,
   remove,
-  outline: (table, fields) => [
-    `[${dotted(table)}]`,
-    ...fields.map(([key, value]) => `${dotted(key)} = ${value}`),
-  ],
+  outline: (table, fields) =>
+    fields ? [`[${dotted(table)}]`, ...fields.map(([key, value]) => `${dotted(key)} = ${value}`)] : [],
 };

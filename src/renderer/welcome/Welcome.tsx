@@ -63,7 +63,7 @@ export function Welcome(): ReactNode {
           <Try command="drawer.toggle">Open drawer</Try>
         </Step>
         <Step icon={Bot} title="Connect an agent">
-          <p>Claude Code, Codex or Gemini CLI then works in that shell with you.</p>
+          <p>Let Claude Code, Codex or Gemini CLI use that shell.</p>
           <div className="welcome-try">
             <CommandButton command="agent.connect" className="button small">
               Connect
