@@ -47,7 +47,7 @@ export async function checkBranch(
 ): Promise<void> {
   const misleading = /^(-|refs\/|(HEAD|@)$)/.test(name);
   if (misleading || !(await git.attempt(directory, ['check-ref-format', `refs/heads/${name}`])).ok)
-    throw new RequestError(400, `branch: "${name}" is not a valid name for a git branch.`);
+    throw new RequestError(400, `branch: "${name}" is not a valid name in git.`);
   if (branches.includes(name)) throw new RequestError(409, `branch: "${name}" already exists.`);
   const other = clashing(name, branches);
   if (other) throw new RequestError(409, `branch: "${name}" cannot exist beside the branch "${other}".`);

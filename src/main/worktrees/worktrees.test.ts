@@ -1,6 +1,7 @@
+import { spawn } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Settings } from '@shared/settings/schema';
 import { commit, git, makeRepository, write } from '../git/testing/repository';
 import { currentHost } from '../platform/host';
@@ -75,6 +76,14 @@ describe('making a worktree', () => {
     mkdirSync(join(repository, 'scratch'));
     const { worktree, cwd } = await worktrees.create(join(repository, 'scratch'), 'fix/it', '');
     expect(cwd).toBe(join(root, 'real/trees/my 项目.worktrees/fix-it'));
+    expect(await worktrees.remove(worktree)).toEqual({ removed: true });
+  });
+
+  test("a submodule's worktree goes outside the repository that holds it", async () => {
+    const { root, repository, make, worktrees } = setUp();
+    git(repository, 'submodule', 'add', repository, 'library');
+    const worktree = await make('work', join(repository, 'library'));
+    expect(worktree.path).toBe(join(root, 'library.worktrees/work'));
     expect(await worktrees.remove(worktree)).toEqual({ removed: true });
   });
 
@@ -228,6 +237,9 @@ test('through the API, a worktree outlasts a restart and goes only with the igno
   expect(await owner.delete(`panes/${block_id}`, { remove_worktree: true })).toEqual({
     worktree: kept('.env'),
   });
+  const server = spawn('sleep', ['600'], { cwd: path, stdio: 'ignore' });
+  onTestFinished(() => void server.kill());
+  expect(await owner.post('worktrees/remove', { path, keep: [server.pid] })).toEqual(kept('A process'));
   expect(await owner.post('worktrees/remove', { path, ignored: ['.env'] })).toEqual({ removed: true });
   expect(existsSync(path)).toBe(false);
 });

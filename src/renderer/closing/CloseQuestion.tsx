@@ -1,16 +1,22 @@
 import './closing.css';
 import { type ReactNode, useState } from 'react';
 import type { RunningProcess } from '@shared/api/lifecycle';
+import type { Outlook } from '@shared/api/worktrees';
 import { FormDialog } from '../ui/FormDialog';
 import { useUi } from '../workbench';
+import { WorktreeRows } from './WorktreeRows';
 
 export interface Question {
   title: string;
   action: string;
   /** What happens besides the listed processes ending. */
   note?: string;
-  /** Goes ahead, leaving `keep` running. */
-  proceed(keep: number[]): Promise<unknown>;
+  /** Goes ahead, leaving `keep` running, and then removes `worktrees`. */
+  proceed(keep: number[], worktrees: Outlook[]): Promise<unknown>;
+}
+
+function toggled<T>(list: T[], item: T): T[] {
+  return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
 }
 
 function Process({ process, named }: { process: RunningProcess; named: boolean }): ReactNode {
@@ -28,22 +34,26 @@ function Process({ process, named }: { process: RunningProcess; named: boolean }
 export function CloseQuestion({
   question,
   processes,
+  worktrees,
 }: {
   question: Question;
   processes: RunningProcess[];
+  worktrees: Outlook[];
 }): ReactNode {
   const [keep, setKeep] = useState<number[]>([]);
+  // Ignored files are deleted only if the person ticks the box themselves.
+  const [removing, setRemoving] = useState(
+    worktrees.filter(({ reason, ignored }) => !reason && ignored.length === 0),
+  );
   const attached = processes.filter(({ detached }) => !detached);
   const detached = processes.filter((process) => process.detached);
   const named = new Set(processes.map(({ block_id }) => block_id)).size > 1;
-  const toggle = (pid: number): void =>
-    setKeep(keep.includes(pid) ? keep.filter((other) => other !== pid) : [...keep, pid]);
   return (
     <FormDialog
       title={question.title}
       action={question.action}
-      danger
-      onSubmit={() => question.proceed(keep)}
+      danger={processes.length > 0 || removing.length > 0}
+      onSubmit={() => question.proceed(keep, removing)}
     >
       {attached.length > 0 && (
         <>
@@ -71,7 +81,7 @@ export function CloseQuestion({
                     type="checkbox"
                     aria-label={`Keep ${process.command}`}
                     checked={keep.includes(process.pid)}
-                    onChange={() => toggle(process.pid)}
+                    onChange={() => setKeep(toggled(keep, process.pid))}
                   />
                   Keep
                 </label>
@@ -79,6 +89,13 @@ export function CloseQuestion({
             ))}
           </ul>
         </>
+      )}
+      {worktrees.length > 0 && (
+        <WorktreeRows
+          worktrees={worktrees}
+          removing={removing}
+          onToggle={(worktree) => setRemoving(toggled(removing, worktree))}
+        />
       )}
       {question.note && <p className="muted">{question.note}</p>}
     </FormDialog>

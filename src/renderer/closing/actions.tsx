@@ -1,33 +1,67 @@
-// Closing and quitting. Each asks first if that would end something, and goes straight ahead if not.
+// Closing and quitting. Each asks first if that would end something or leave a worktree, and goes straight ahead if not.
+import type { Outlook } from '@shared/api/worktrees';
 import type { PaneId } from '@shared/ids';
 import { panesOf } from '@shared/layout';
 import type { Tab, Workspace } from '@shared/state';
 import type { Workbench } from '../workbench';
+import { shortPath } from '../workspace/current';
 import { CloseQuestion, type Question } from './CloseQuestion';
 
-async function askIfRunning(
+/** With no `panes` it is about quitting, which leaves every worktree with its pane. */
+async function askIfNeeded(
   workbench: Workbench,
   panes: PaneId[] | undefined,
   question: Question,
 ): Promise<void> {
-  const { processes } = await workbench.client.call('processes.list', { block_ids: panes });
-  if (processes.length === 0) await question.proceed([]);
+  const { client, state } = workbench;
+  const [{ processes }, { worktrees }] = await Promise.all([
+    client.call('processes.list', { block_ids: panes }),
+    panes?.some((id) => state.app.panes[id]?.worktree)
+      ? client.call('worktrees.check', { block_ids: panes })
+      : { worktrees: [] },
+  ]);
+  if (processes.length === 0 && worktrees.length === 0) await question.proceed([], []);
   else
     workbench.set({
-      dialog: <CloseQuestion key={question.title} question={question} processes={processes} />,
+      dialog: (
+        <CloseQuestion
+          key={`${question.title}${panes?.join()}`}
+          question={question}
+          processes={processes}
+          worktrees={worktrees}
+        />
+      ),
     });
 }
 
+/** A process may have written to a worktree since the question, so each is checked again as it is removed. */
+async function removeWorktrees(workbench: Workbench, worktrees: Outlook[], keep: number[]): Promise<void> {
+  const kept: string[] = [];
+  for (const { path, ignored } of worktrees) {
+    const { removed, reason } = await workbench.client.call('worktrees.remove', { path, ignored, keep });
+    if (!removed)
+      kept.push(`The worktree ${shortPath(workbench.state.app, path)} was kept after all. ${reason}`);
+  }
+  if (kept.length > 0) workbench.set({ error: kept.join(' ') });
+}
+
 /** The panes vanish at once. Their processes may take two seconds more, which nobody should sit and watch. */
-function inBackground(start: (keep: number[]) => void): Question['proceed'] {
-  return (keep) => Promise.resolve(start(keep));
+function inBackground(
+  workbench: Workbench,
+  close: (keep: number[]) => Promise<unknown>,
+): Question['proceed'] {
+  return (keep, worktrees) => {
+    void workbench.attempt(close(keep).then(() => removeWorktrees(workbench, worktrees, keep)));
+    return Promise.resolve();
+  };
 }
 
 export function closePanes(workbench: Workbench, panes: PaneId[], what: string): Promise<void> {
-  const proceed = inBackground((keep) => {
-    for (const id of panes) if (id in workbench.state.app.panes) workbench.act('panes.close', { id, keep });
+  const proceed = inBackground(workbench, (keep) => {
+    const open = panes.filter((id) => id in workbench.state.app.panes);
+    return Promise.all(open.map((id) => workbench.client.call('panes.close', { id, keep })));
   });
-  return askIfRunning(workbench, panes, { title: `Close ${what}?`, action: 'Close', proceed });
+  return askIfNeeded(workbench, panes, { title: `Close ${what}?`, action: 'Close', proceed });
 }
 
 export function closeTab(workbench: Workbench, tab: Tab): Promise<void> {
@@ -35,9 +69,9 @@ export function closeTab(workbench: Workbench, tab: Tab): Promise<void> {
 }
 
 export function closeWorkspace(workbench: Workbench, { id, name, tabs }: Workspace): Promise<void> {
-  const proceed = inBackground((keep) => workbench.act('workspaces.close', { id, keep }));
+  const proceed = inBackground(workbench, (keep) => workbench.client.call('workspaces.close', { id, keep }));
   const panes = tabs.flatMap((tab) => panesOf(tab.layout));
-  return askIfRunning(workbench, panes, {
+  return askIfNeeded(workbench, panes, {
     title: `Close the workspace “${name}”?`,
     action: 'Close',
     proceed,
@@ -45,7 +79,7 @@ export function closeWorkspace(workbench: Workbench, { id, name, tabs }: Workspa
 }
 
 export function quit(workbench: Workbench): Promise<void> {
-  return askIfRunning(workbench, undefined, {
+  return askIfNeeded(workbench, undefined, {
     title: 'Quit Tandem?',
     action: 'Quit',
     note: 'Your panes and their output come back at the next start. To leave everything running, close the window instead.',

@@ -5,10 +5,15 @@ import { Modal } from './Modal';
 
 interface Props {
   title: string;
+  className?: string;
   /** The label of the button that submits it. */
   action: string;
   /** The action ends something, and looks it. */
   danger?: boolean;
+  /** Shown beside the buttons. */
+  hint?: ReactNode;
+  /** Words a failure, in place of its own message. */
+  explain?: (error: unknown) => string;
   /** If it fails, the dialog stays, with what was typed and the reason. */
   onSubmit(): Promise<unknown>;
   children: ReactNode;
@@ -21,31 +26,33 @@ export function FormDialog(props: Props): ReactNode {
   const submit = async (): Promise<void> => {
     const { dialog } = workbench.state;
     setBusy(true);
+    setFailure(undefined);
     try {
       await props.onSubmit();
       if (workbench.state.dialog === dialog) workbench.set({ dialog: null });
     } catch (error) {
-      setFailure(messageOf(error));
+      const message = (props.explain ?? messageOf)(error);
+      if (workbench.state.dialog === dialog) setFailure(message);
+      else workbench.set({ error: message });
       setBusy(false);
     }
   };
   return (
-    <Modal title={props.title}>
+    <Modal title={props.title} className={props.className ?? ''}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
           if (!busy) void submit();
         }}
       >
-        <div className="modal-body">
-          {props.children}
-          {failure && (
-            <p className="problem" role="alert">
-              {failure}
-            </p>
-          )}
-        </div>
+        <div className="modal-body">{props.children}</div>
+        {failure && (
+          <p className="problem modal-failure" role="alert">
+            {failure}
+          </p>
+        )}
         <div className="modal-footer">
+          {props.hint && <span className="modal-hint muted clip">{props.hint}</span>}
           <button type="button" className="button" onClick={() => workbench.set({ dialog: null })}>
             Cancel
           </button>

@@ -1,4 +1,4 @@
-import { Folder, FolderOpen, Plus, Settings, Smartphone } from 'lucide-react';
+import { Bot, Folder, FolderOpen, Plus, Settings, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PaneId } from '@shared/ids';
 import { panesOf } from '@shared/layout';
@@ -92,6 +92,9 @@ export function Sidebar(): ReactNode {
           <WorkspaceRows key={workspace.id} workspace={workspace} />
         ))}
       </ul>
+      <CommandButton command="agent.new" icon={Bot} className="sidebar-row">
+        New agent
+      </CommandButton>
       <div className="sidebar-footer">
         <CommandButton command="phone.pair" icon={Smartphone} className="sidebar-row">
           {phones === 0 ? 'Pair a phone' : `${phones} ${phones === 1 ? 'phone' : 'phones'}`}

@@ -53,10 +53,18 @@ export function Stage(): ReactNode {
         {!tab && (
           <div className="empty">
             <h2>No panes in this workspace</h2>
-            <CommandButton command="tab.new" className="button primary">
-              Open a terminal
-            </CommandButton>
-            <Shortcut command="tab.new" />
+            <div className="stage-actions">
+              <div>
+                <CommandButton command="tab.new" className="button primary">
+                  Open a terminal
+                </CommandButton>
+                <Shortcut command="tab.new" />
+              </div>
+              <div>
+                <CommandButton command="agent.new">Start an agent</CommandButton>
+                <Shortcut command="agent.new" />
+              </div>
+            </div>
           </div>
         )}
       </div>

@@ -1,4 +1,4 @@
-import { PanelLeft, Plus, Search, X } from 'lucide-react';
+import { Bot, PanelLeft, Plus, Search, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { PaneStatus } from '@shared/api/panes';
 import { panesOf } from '@shared/layout';
@@ -82,6 +82,7 @@ export function TabBar(): ReactNode {
         ))}
       </ul>
       <CommandButton command="tab.new" icon={Plus} />
+      <CommandButton command="agent.new" icon={Bot} />
       <span className="spacer" />
       <CommandButton command="palette.open" icon={Search} />
     </nav>

@@ -1,0 +1,91 @@
+import { chmodSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { git, makeRepository, write } from '../src/main/git/testing/repository';
+import { expect, test } from './support/fixtures';
+import { inspect } from './support/inspect';
+
+test('agents start in worktrees by keyboard, and closing removes only a worktree that holds no work', async ({
+  unstarted: app,
+}) => {
+  const repository = makeRepository(join(app.home, 'shop'));
+  const tree = (name: string) => join(app.home, 'shop.worktrees', name);
+  // A stand-in for Codex, and the only agent on the PATH.
+  write(app.home, 'bin/codex', '#!/bin/sh\nexec sleep 600\n');
+  chmodSync(join(app.home, 'bin/codex'), 0o755);
+  write(app.home, '.bash_profile', `PS1='$ '\nPATH=~/bin:/usr/bin:/bin\nunset HISTFILE PROMPT_COMMAND\n`);
+  await app.launch();
+  await app.focusedShell();
+  const { page } = app;
+  const dialog = page.getByRole('dialog');
+  const radio = (name: string) => dialog.getByRole('radio', { name });
+  const message = dialog.getByLabel('First message');
+
+  await app.shortcut('I');
+  await expect(message).toBeFocused();
+  await expect(radio('Codex')).toBeChecked();
+  await expect(dialog).toContainText('is not in a git repository');
+  await expect(radio('worktree')).toBeDisabled();
+  await page.keyboard.press('Shift+Tab');
+  await page.keyboard.press('ArrowLeft');
+  await expect(dialog).toContainText('npm install -g @anthropic-ai/claude-code');
+  for (const key of ['ArrowRight', 'Tab']) await page.keyboard.press(key);
+  await page.keyboard.type('Fix the cart');
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('~/shop');
+  await expect(radio('worktree')).toBeEnabled();
+  for (const key of ['Tab', 'Tab', 'ArrowRight', 'Tab']) await page.keyboard.press(key);
+  await app.enter('main');
+  await expect(dialog.getByRole('alert')).toHaveText('The branch "main" already exists.');
+  await expect(message).toHaveValue('Fix the cart');
+  await inspect(page, 'launcher');
+  await dialog.getByLabel('Branch').fill('');
+  await page.keyboard.press('Enter');
+  await expect(dialog).toBeHidden();
+  const { panes } = await app.owner.get('panes');
+  expect(panes[1]).toMatchObject({ provider: 'codex', cwd: tree('fix-the-cart') });
+  await expect(app.pane(panes[1].block_id).locator('textarea:focus')).toHaveCount(1);
+
+  await page.getByRole('navigation', { name: 'Tabs' }).getByRole('button', { name: 'New Agent' }).click();
+  await expect(radio('worktree')).toBeChecked();
+  await expect(message).toHaveValue('');
+  await app.electron.evaluate(({ dialog: native }, folder) => {
+    native.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths: [folder] });
+  }, repository);
+  await dialog.getByRole('button', { name: 'Browse' }).click();
+  await expect(dialog.getByRole('textbox', { name: 'Folder' })).toHaveValue('~/shop');
+  await radio('Beside').check();
+  await dialog.getByLabel('Branch').fill('dirty');
+  await page.keyboard.press('Enter');
+  await expect(app.panes).toHaveCount(2);
+  for (const branch of ['late', 'secret'])
+    await app.owner.post('panes', {
+      view: 'term',
+      command: ['sleep', '600'],
+      cwd: repository,
+      branch,
+      from: panes[1].block_id,
+      edge: 'bottom',
+    });
+  await expect(app.panes).toHaveCount(4);
+  write(tree('dirty'), 'notes.md');
+  write(tree('secret'), '.env');
+
+  await page.locator('.tab[data-active]').getByRole('button', { name: 'Close tab' }).click();
+  const row = (branch: string) =>
+    dialog.getByRole('listitem').filter({ hasText: `~/shop.worktrees/${branch}` });
+  await expect(dialog.getByRole('list', { name: 'Running' })).toBeVisible();
+  await expect(row('dirty')).toContainText('It has uncommitted changes (notes.md).Kept');
+  await expect(row('fix-the-cart').getByRole('checkbox')).toBeChecked();
+  await expect(row('secret')).toContainText('deletes these ignored files: .env');
+  await expect(row('secret').getByRole('checkbox')).not.toBeChecked();
+  await inspect(page, 'closing-worktrees');
+  await row('secret').getByRole('checkbox').check();
+  write(tree('late'), 'after.txt');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toHaveText(
+    'The worktree ~/shop.worktrees/late was kept after all. It has uncommitted changes (after.txt).',
+  );
+  const left = ['fix-the-cart', 'dirty', 'late', 'secret'].filter((name) => existsSync(tree(name)));
+  expect(left).toEqual(['dirty', 'late']);
+  expect(git(repository, 'branch', '--format=%(refname:short)')).toBe('dirty\nlate\nmain');
+});

@@ -1,0 +1,27 @@
+// What the launcher remembers: the choices of the last launch, and a first message that has not been sent.
+const KEY = 'launcher';
+const DRAFT_KEY = 'launcher.draft';
+
+export interface Choices {
+  provider: string | undefined;
+  worktree: boolean;
+  beside: boolean;
+}
+
+export function lastChoices(): Choices {
+  const saved = new URLSearchParams(localStorage.getItem(KEY) ?? '');
+  return {
+    provider: saved.get('provider') || undefined,
+    worktree: saved.get('worktree') === 'true',
+    beside: saved.get('beside') === 'true',
+  };
+}
+
+export function rememberChoices({ provider = '', worktree, beside }: Choices): void {
+  const saved = new URLSearchParams({ provider, worktree: String(worktree), beside: String(beside) });
+  localStorage.setItem(KEY, saved.toString());
+}
+
+/** It lasts as long as the window, so that a stray click outside the dialog loses nothing. */
+export const draft = (): string => sessionStorage.getItem(DRAFT_KEY) ?? '';
+export const saveDraft = (text: string): void => sessionStorage.setItem(DRAFT_KEY, text);
