@@ -11,6 +11,7 @@ const SYSTEM_PROGRAMS = {
   curl: 'curl',
   dash: 'dash',
   fish: 'fish',
+  gh: 'gh',
   git: 'git',
   htop: 'htop',
   less: 'less',

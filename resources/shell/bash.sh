@@ -26,6 +26,7 @@ builtin unset __tandem_rc __tandem_system __tandem_user __tandem_login
 
 # Some systems' /etc/profile starts PATH afresh.
 [[ :$PATH: == *":$__tandem_bin:"* ]] || PATH=$__tandem_bin:$PATH
+__tandem_guard
 
 # The prompts and PROMPT_COMMAND name these variables, which are not exported. A nested shell that inherits an
 # exported PS1 therefore prints no marks, and calls no function that it lacks.

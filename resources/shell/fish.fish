@@ -6,6 +6,29 @@ set -g __tandem_stopped 0
 contains -- $TANDEM_BIN $PATH; or set -gx PATH $TANDEM_BIN $PATH
 set -e TANDEM_NONCE TANDEM_COMMAND_FILE TANDEM_BIN TANDEM_LOGIN TANDEM_SCRIPTS
 
+# The user's configuration may have undone a guard.
+if set -q TANDEM_GUARD_HOOKS
+    set -l count 0
+    test -n "$GIT_CONFIG_COUNT"; and set count $GIT_CONFIG_COUNT
+    set -l last GIT_CONFIG_VALUE_(math $count - 1)
+    if test $count -eq 0; or test "$$last" != $TANDEM_GUARD_HOOKS
+        set -gx GIT_CONFIG_KEY_$count core.hooksPath
+        set -gx GIT_CONFIG_VALUE_$count $TANDEM_GUARD_HOOKS
+        set -gx GIT_CONFIG_COUNT (math $count + 1)
+    end
+end
+if set -q TANDEM_GUARD_PATH; and test "$PATH[1]" != "$TANDEM_GUARD_PATH"
+    set -gx PATH $TANDEM_GUARD_PATH $PATH
+end
+if set -q TANDEM_GUARD_GH
+    for name in GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN
+        set -eg $name
+        # Erasing a universal variable would take it from every fish, for good. An empty one hides it here.
+        set -qU $name; and set -gx $name ''
+    end
+    set -gx GH_CONFIG_DIR $TANDEM_GUARD_GH
+end
+
 function __tandem_mark
     # A substitution splits at line feeds, which is how they are found.
     set -l lines (string replace -a % %25 -- "$argv[2]" | string replace -a \a %07 | string replace -a \e %1B)

@@ -6,6 +6,25 @@ if (($env:PATH -split [IO.Path]::PathSeparator) -notcontains $env:TANDEM_BIN) {
 }
 'NONCE', 'COMMAND_FILE', 'BIN', 'LOGIN', 'SCRIPTS' | ForEach-Object { Remove-Item "env:TANDEM_$_" -ErrorAction Ignore }
 
+# The user's profile may have undone a guard.
+& {
+    if ($env:TANDEM_GUARD_HOOKS) {
+        $count = [int]$env:GIT_CONFIG_COUNT
+        if ([Environment]::GetEnvironmentVariable("GIT_CONFIG_VALUE_$($count - 1)") -ne $env:TANDEM_GUARD_HOOKS) {
+            Set-Item "env:GIT_CONFIG_KEY_$count" 'core.hooksPath'
+            Set-Item "env:GIT_CONFIG_VALUE_$count" $env:TANDEM_GUARD_HOOKS
+            $env:GIT_CONFIG_COUNT = $count + 1
+        }
+    }
+    if ($env:TANDEM_GUARD_PATH -and ($env:PATH -split ':')[0] -ne $env:TANDEM_GUARD_PATH) {
+        $env:PATH = $env:TANDEM_GUARD_PATH + ':' + $env:PATH
+    }
+    if ($env:TANDEM_GUARD_GH) {
+        Remove-Item env:GH_TOKEN, env:GITHUB_TOKEN, env:GH_ENTERPRISE_TOKEN, env:GITHUB_ENTERPRISE_TOKEN -ErrorAction Ignore
+        $env:GH_CONFIG_DIR = $env:TANDEM_GUARD_GH
+    }
+}
+
 function global:__tandem_mark([string]$Kind, [string]$Text) {
     $Text = $Text.Replace('%', '%25').Replace("`n", '%0A').Replace("`a", '%07').Replace("$([char]27)", '%1B')
     [Console]::Write("$([char]27)]133;$Kind;tandem=$($global:__tandem.Nonce);$Text`a")

@@ -8,6 +8,7 @@ __tandem_newline='
 
 '
 if [ -r "${ENV-}" ]; then . "$ENV"; fi
+__tandem_guard
 
 # A prompt gets the nonce from a variable that is not exported. So a nested shell that inherits PS1 prints no marks,
 # and neither does `set`, which lists every value as it is.

@@ -64,6 +64,7 @@ function __tandem_hook {
     __tandem_greeted=1
     # Some systems' profile starts PATH afresh.
     (($path[(Ie)$__tandem_bin])) || path=($__tandem_bin $path)
+    __tandem_guard
     builtin autoload -Uz add-zle-hook-widget
     builtin zle -N __tandem_on_question
     __tandem_mark H 'starts drafts'

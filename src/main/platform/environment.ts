@@ -1,5 +1,6 @@
 // The environment that a new shell starts with: the user's own, without what was added on the way to starting
 // Tandem and without what describes the terminal that Tandem was started in.
+import { gitConfigOf, withGitConfig } from './git-config';
 import { type Host, pathsOf, variable, variableName } from './host';
 
 /** A rule is a name, or a prefix and `*`. With `when`, it holds only if that launcher's variable is set. */
@@ -64,7 +65,12 @@ export function shellEnvironment(host: Host): Record<string, string> {
   if (env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete env.DBUS_SESSION_BUS_ADDRESS;
 
   if (host.os !== 'windows' && !env.LC_ALL && !env.LC_CTYPE && !env.LANG) env.LANG = utf8Locale(host);
-  return { ...env, TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Tandem' };
+  return {
+    ...withoutGuards(host, env),
+    TERM: 'xterm-256color',
+    COLORTERM: 'truecolor',
+    TERM_PROGRAM: 'Tandem',
+  };
 }
 
 /** A copy of `env` in which `folder` is searched first. */
@@ -79,6 +85,19 @@ export function prependPath(
   const current = env[name] || (host.os === 'windows' ? '' : '/usr/local/bin:/usr/bin:/bin');
   const others = current === '' ? [] : current.split(delimiter).filter((entry) => entry !== folder);
   return { ...env, [name]: [folder, ...others].join(delimiter) };
+}
+
+/** Tandem may have been started from a shell that another Tandem guards. */
+function withoutGuards(host: Host, env: Record<string, string>): Record<string, string> {
+  const { TANDEM_GUARD_HOOKS: hooks, TANDEM_GUARD_PATH: wrapper, TANDEM_GUARD_GH: gh } = host.env;
+  const config = gitConfigOf(env).filter(({ value }) => value !== hooks);
+  const result = hooks ? withGitConfig(env, config) : { ...env };
+  if (wrapper && result.PATH)
+    result.PATH = result.PATH.split(':')
+      .filter((folder) => folder !== wrapper)
+      .join(':');
+  if (gh && result.GH_CONFIG_DIR === gh) delete result.GH_CONFIG_DIR;
+  return result;
 }
 
 /** npm adds a run of `node_modules/.bin` folders that ends in `node-gyp-bin`. Any others are the user's. */

@@ -2,6 +2,8 @@
 import { messageOf } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import type { Settings } from '@shared/settings/schema';
+import type { Guard } from '@shared/state';
+import { withGuards } from '../guards/guards';
 import type { Notices } from '../notices';
 import { prependPath, shellEnvironment } from '../platform/environment';
 import type { Host } from '../platform/host';
@@ -51,23 +53,39 @@ export class Launcher {
     return this.#loginEnvironment;
   }
 
-  prepare(pane: PaneId, program: Program): Launch {
-    const { host, binFolder } = this.#options;
-    const base = (typeof program === 'string' ? undefined : this.#loginEnvironment) ?? shellEnvironment(host);
-    const env = {
-      ...prependPath(host, base, binFolder),
+  /** All that a pane's child needs when it is not a shell and an agent drives it. */
+  async guardedEnvironment(pane: PaneId): Promise<Record<string, string>> {
+    return withGuards(this.#options, this.#forPane(pane, await this.commandEnvironment())).env;
+  }
+
+  prepare(pane: PaneId, program: Program, guarded: boolean): Launch & { guards: Guard[] } {
+    const login = typeof program === 'string' ? undefined : this.#loginEnvironment;
+    const plain = this.#forPane(pane, login ?? shellEnvironment(this.#options.host));
+    const { env, guards } = guarded ? withGuards(this.#options, plain) : { env: plain, guards: [] };
+    return { ...this.#launch(program, env, guards.length > 0), guards };
+  }
+
+  #forPane(pane: PaneId, base: Record<string, string>): Record<string, string> {
+    return {
+      ...prependPath(this.#options.host, base, this.#options.binFolder),
       TANDEM_URL: this.#options.url(),
       TANDEM_TOKEN: this.#options.tokenOf(pane),
       TANDEM_PANE: pane,
     };
+  }
+
+  #launch(program: Program, env: Record<string, string>, guarded: boolean): Launch {
+    const { host, binFolder } = this.#options;
     if (typeof program !== 'string') return { file: program[0] ?? '', args: program.slice(1), env };
     const { file, args } = (program === 'own' && this.#chosenShell(env)) || {
       file: loginShell(host),
       args: [],
     };
     const launch = { file, args: args.length > 0 ? args : loginArguments(host, file), env };
+    // It is the hooks that put the guards back after the user's profile.
     const wanted =
-      this.#scriptsInstalled && (program === 'shared' || this.#options.settings()['shell.integration']);
+      this.#scriptsInstalled &&
+      (program === 'shared' || guarded || this.#options.settings()['shell.integration']);
     return wanted
       ? withIntegration(host, launch, { scripts: this.#options.scriptsFolder, bin: binFolder })
       : launch;

@@ -6,7 +6,7 @@ import type { ShellId } from '@shared/ids';
 import { TITLE_CHARS } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
-import type { ShellState } from '@shared/state';
+import type { Guard, ShellState } from '@shared/state';
 import type { Appearance } from '@shared/terminal/appearance';
 import { isPowerShell } from '../platform/programs';
 import type { LogStore } from '../store/log-store';
@@ -24,6 +24,7 @@ export interface ShellOptions {
   generation: number;
   program: string;
   integration: Integration | undefined;
+  guards: Guard[];
   cwd: string;
   size: Size;
   scrollback: number;
@@ -52,6 +53,7 @@ export class Shell {
   /** What the program last called itself. */
   title = '';
   readonly #generation: number;
+  readonly #guards: Guard[];
   readonly #gate = new Gate(() => performance.now());
   readonly #framer = new Framer();
   readonly #transport: Transport;
@@ -63,6 +65,7 @@ export class Shell {
     this.id = options.id;
     this.program = options.program;
     this.#generation = options.generation;
+    this.#guards = options.guards;
     this.integration = options.integration;
     this.#transport = options.connect({
       bytes: (chunk) => this.#receive(this.#framer.push(chunk)),
@@ -113,7 +116,7 @@ export class Shell {
       leased: this.#gate.leased,
       takenOver: this.#gate.takenOver,
       agentJoined: this.#agentJoined,
-      guards: [],
+      guards: this.#guards,
     };
   }
 

@@ -56,9 +56,9 @@ export class Shells {
     this.#options = options;
   }
 
-  start({ id, pane, program, cwd, size, env: extra }: ShellRequest): Shell {
+  start({ id, pane, program, guarded, cwd, size, env: extra }: ShellRequest): Shell {
     const { host, store, launcher, changed } = this.#options;
-    const { file, args, env, integration } = launcher.prepare(pane, program);
+    const { file, args, env, integration, guards } = launcher.prepare(pane, program, guarded);
     const marker = randomUUID();
     // Stored first, so that no crash can leave a process whose marker the next start does not know.
     store.markers.add(marker);
@@ -68,6 +68,7 @@ export class Shells {
         generation: ++this.#generation,
         program: programName(file),
         integration,
+        guards,
         cwd,
         size,
         scrollback: this.#options.settings()['terminal.scrollback'],

@@ -5,6 +5,7 @@ import type { PaneState } from '@shared/state';
 import { useShortcutLabel } from '../commands/bindings';
 import { CommandButton } from '../commands/CommandButton';
 import { useWorkbench } from '../workbench';
+import { Guards } from './Guards';
 
 interface Badge {
   tone: 'agent' | 'person' | 'quiet';
@@ -59,6 +60,7 @@ export function DrawerBar({ pane, dropped }: Props): ReactNode {
           </span>
         )}
       </output>
+      {shell && <Guards shell={shell} />}
       {shell && (shell.takenOver || (shell.agentJoined && shell.exitCode === null)) && (
         <CommandButton command="drawer.takeOver" pane={pane} className="button small">
           {shell.takenOver ? 'Hand back' : 'Take over'}

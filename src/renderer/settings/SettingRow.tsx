@@ -64,6 +64,7 @@ export function SettingRow({ name }: { name: SettingKey }): ReactNode {
         <p id={`${id}-about`} className="muted">
           {shape.description}
           {shape.type === 'array' && ' One per line.'}
+          {name.startsWith('guards.') && ' A change applies only to shells started after it.'}
         </p>
       </div>
       {shape.enum ? (

@@ -4,6 +4,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import bash from '../../../../resources/shell/bash.sh?raw';
 import fish from '../../../../resources/shell/fish.fish?raw';
+import guards from '../../../../resources/shell/guards.sh?raw';
 import powershell from '../../../../resources/shell/powershell.ps1?raw';
 import sh from '../../../../resources/shell/sh.sh?raw';
 import zsh from '../../../../resources/shell/zshenv.zsh?raw';
@@ -33,11 +34,11 @@ export interface Launch {
 }
 
 const SCRIPTS = {
-  'bash.sh': bash,
-  '.zshenv': zsh,
+  'bash.sh': guards + bash,
+  '.zshenv': guards + zsh,
   'fish.fish': fish,
   'powershell.ps1': powershell,
-  'sh.sh': sh,
+  'sh.sh': guards + sh,
 };
 const LOGIN_FLAG = /^(-l|--login|-login)$/i;
 /** Any other argument may change which startup files are read, and is then the user's to decide. */

@@ -1,0 +1,26 @@
+# Stands before git on PATH, and takes the guard away from commands that push nothing. Tools that ask where hooks go
+# therefore get the repository's own folder. Whatever reaches git by another way is guarded all the same.
+
+tandem_pushes_nothing() {
+  while [ $# -gt 0 ]; do
+    case $1 in
+      -C | -c | --git-dir | --work-tree | --namespace | --config-env) [ $# -gt 1 ] && shift ;;
+      -*) ;;
+      add | branch | checkout | clone | config | diff | fetch | init | lfs | log | ls-files | remote) return 0 ;;
+      reset | restore | rev-parse | show | stash | status | switch | tag | update-ref | worktree) return 0 ;;
+      *) return 1 ;;
+    esac
+    shift
+  done
+  return 1
+}
+tandem_pushes_nothing "$@" && tandem_unguard
+
+# This folder leaves PATH, or another wrapper of git could lead back here.
+tandem_rest=$PATH: tandem_path=
+while [ -n "$tandem_rest" ]; do
+  tandem_folder=${tandem_rest%%:*} tandem_rest=${tandem_rest#*:}
+  [ "$tandem_folder/git" -ef "$0" ] || tandem_path=$tandem_path:$tandem_folder
+done
+PATH=${tandem_path#:}
+exec git "$@"
