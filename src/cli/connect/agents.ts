@@ -24,6 +24,8 @@ export interface Agent {
   file(machine: Machine): string;
   /** The fields that are Tandem's. Any others in `present` are the user's. */
   fields(machine: Machine, present: Table): Field[];
+  /** A setting outside the entry that it cannot work without. Removal leaves it, since it may be the user's too. */
+  needs?: { table: Path; key: string; value: boolean; why: string };
 }
 
 /** What tells the server its pane. A config holds their names, and never their values. */
@@ -67,6 +69,14 @@ export const AGENTS: Record<KnownProvider, Agent> = {
     format: tomlFormat,
     entry: ['mcp_servers', 'tandem'],
     file: ({ env, home }) => resolve(env.CODEX_HOME || join(home, '.codex'), 'config.toml'),
+    needs: {
+      table: ['features'],
+      key: 'daemon_auto_start',
+      value: false,
+      why:
+        "Codex's shared background server would send every Codex to the first one's pane, so it must be off. " +
+        'If it is running now, end it with: codex app-server daemon stop',
+    },
     fields(machine, { env_vars, enabled }) {
       const named = Array.isArray(env_vars) ? (env_vars as string[]) : [];
       return [

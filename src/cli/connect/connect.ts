@@ -32,6 +32,7 @@ function showChange({ file, change }: ConnectReport): void {
   const paint = (line: string): string =>
     coloured && !line.startsWith(' ') ? styleText(line.startsWith('+') ? 'green' : 'red', line) : line;
   console.log(`In ${file}:\n\n${change.diff.map(paint).join('\n')}\n`);
+  if (change.note) console.log(`${change.note}\n`);
 }
 
 /** The end of input is a no. */

@@ -38,7 +38,7 @@ export function entryDiff(agent: Agent, own: Field[], before?: Table, after?: Ta
 }
 
 /** Both have their common lines in the same order. */
-function compare(old: string[], wanted: string[]): string[] {
+export function compare(old: string[], wanted: string[]): string[] {
   const lines: string[] = [];
   let next = 0;
   for (const line of old) {

@@ -1,6 +1,6 @@
-// Works out a config's new text, and proves by parsing it that nothing but Tandem's entry is different.
+// Works out a config's new text, and proves by parsing it that nothing but what is shown is different.
 import type { Agent, Field, Machine } from './agents';
-import { entryDiff } from './diff';
+import { compare, entryDiff } from './diff';
 import { isSame, isTable, type Path, type Table, Unreadable, valueAt } from './format';
 
 export interface Edit {
@@ -44,9 +44,24 @@ function verified(agent: Agent, old: Table, text: string, wanted: Table | undefi
   return { text, before, after, diff: entryDiff(agent, own, before, after) };
 }
 
-export function withTandem(agent: Agent, machine: Machine, text: string): Edit {
-  const { format, entry } = agent;
+/** `root` is what the new text must parse to. */
+function withNeeds({ format, needs }: Agent, text: string): { text: string; root: Table; diff: string[] } {
   const root = format.parse(text);
+  const old = needs && tableAt(root, needs.table)?.[needs.key];
+  if (!needs || old === needs.value) return { text, root, diff: [] };
+  const { table, key, value } = needs;
+  const outline = (held: unknown): string[] =>
+    held === undefined ? format.outline(table, []) : format.outline(table, [[[key], JSON.stringify(held)]]);
+  return {
+    text: format.set(text, table, [key], value),
+    root: withValue(root, [...table, key], value),
+    diff: compare(outline(old), outline(value)),
+  };
+}
+
+export function withTandem(agent: Agent, machine: Machine, original: string): Edit {
+  const { format, entry } = agent;
+  const { text, root, diff } = withNeeds(agent, original);
   const present = tableAt(root, entry) ?? {};
   tableAt(root, [...entry, 'env']);
   if (REMOTE_FIELDS.some((field) => field in present))
@@ -59,7 +74,8 @@ export function withTandem(agent: Agent, machine: Machine, text: string): Edit {
     text,
   );
   const wanted = stale.reduce((result, [key, value]) => withValue(result, key, value), present);
-  return verified(agent, root, edited, wanted, own);
+  const edit = verified(agent, root, edited, wanted, own);
+  return { ...edit, diff: [...diff, ...edit.diff] };
 }
 
 export function withoutTandem(agent: Agent, machine: Machine, text: string): Edit {

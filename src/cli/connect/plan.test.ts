@@ -83,7 +83,9 @@ test.each([
   ['no inline servers', 'mcp_servers = {}\n'],
   ['dotted servers', 'mcp_servers.a.command = "a"\n[[hooks]]\nb = 1\n'],
   ['a table of servers', '[mcp_servers]\na = { command = "a" }\n'],
-])('TOML with %s gains the entry, and removal gives back the same bytes', (_, old) => {
+])('TOML with %s gains the entry, and removal gives back the same bytes', (_, rest) => {
+  const old =
+    rest + ['[features]', 'daemon_auto_start = false', ''].join(rest.includes('\r') ? '\r\n' : '\n');
   const { wish, removal, text } = config('codex', old);
   expect(apply(wish).error).toBeUndefined();
   expect(savedEntry(wish)).toEqual(CODEX_ENTRY);
@@ -111,6 +113,20 @@ test.each([
   expect(savedEntry(wish)).toEqual({ ...CODEX_ENTRY, env: { MINE: 'hush', TANDEM_HOME: '/data' } });
   expect(apply(removal).written).toBe(true);
   expect(text()).not.toMatch(/tandem|hush/);
+});
+
+test.each([
+  '',
+  '[features]\napps = true',
+  'features.daemon_auto_start = true\n',
+  'features = { apps = true }',
+])('Codex’s shared server, which would keep one pane’s token, is turned off in %j', (old) => {
+  const { wish, text } = config('codex', old);
+  expect(apply(wish).change).toMatchObject({
+    diff: expect.arrayContaining(['+ daemon_auto_start = false']),
+    note: expect.stringContaining('background server'),
+  });
+  expect(AGENTS.codex.format.parse(text())).toMatchObject({ features: { daemon_auto_start: false } });
 });
 
 test('Codex keeps the variables that the user forwards, and a disabled entry is enabled', () => {

@@ -41,7 +41,7 @@ function plan({ provider, machine, remove }: Wish): Plan {
       .digest('hex')
       .slice(0, 16);
     return {
-      report: { ...facts, state, change: { id, diff } },
+      report: { ...facts, state, change: { id, diff, note: remove ? undefined : agent.needs?.why } },
       write: () => replaceConfig(file, old, mark + text),
     };
   } catch (error) {

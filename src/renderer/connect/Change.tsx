@@ -14,6 +14,7 @@ export function Change({ report: { file, change } }: { report: ConnectReport }):
           </code>
         ))}
       </pre>
+      {change?.note && <p className="muted">{change.note}</p>}
     </figure>
   );
 }

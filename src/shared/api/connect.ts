@@ -12,7 +12,11 @@ export const ConnectReport = z.object({
   file: z.string(),
   state: z.enum(['connected', 'outdated', 'not_connected', 'unreadable']),
   change: z
-    .object({ id: z.string(), diff: z.array(z.string()).describe('Lines that start with +, - or a space') })
+    .object({
+      id: z.string(),
+      diff: z.array(z.string()).describe('Lines that start with +, - or a space'),
+      note: z.string().optional().describe('Why it reaches outside the entry'),
+    })
     .optional()
     .describe('Absent when there is nothing to change'),
   written: z.boolean(),
