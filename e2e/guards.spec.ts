@@ -22,7 +22,7 @@ test("a shared shell refuses to push a planted key, and the person's own pane do
   await app.enter('git -C ~/work push -q origin planted:mine; echo code $?; git -C ~/remote.git branch');
   await app.shows(pane, /code 0\n +mine\n/);
   await app.shortcut('J');
-  const badge = app.page.getByRole('button', { name: 'Guards: Publish' });
+  const badge = app.page.getByRole('button', { name: /^Publish .*guards?$/ });
   await expect(badge).toHaveAttribute('title', /refuses to push/);
   await app.focusedShell(pane);
   await inspect(app.page, 'guards');
@@ -35,8 +35,7 @@ test("a shared shell refuses to push a planted key, and the person's own pane do
     'title',
     /GitHub guard will be on in a fresh shell/,
   );
-  await inspect(app.page, 'guards-settings');
   await app.page.keyboard.press('Escape');
   await app.owner.post(`panes/${pane}/drawer`, { fresh: true });
-  await expect(badge).toHaveText('Publish, GitHub');
+  await expect(badge).toHaveText('Publish and GitHub guards');
 });

@@ -14,7 +14,19 @@ tandem_pushes_nothing() {
   done
   return 1
 }
-tandem_pushes_nothing "$@" && tandem_unguard
+
+# These call a dozen hooks for each commit, which is slow. Only a hook of the repository's or an `exec` step could push.
+tandem_only_replays() {
+  case ${1-} in rebase | pull | cherry-pick | am) ;; *) return 1 ;; esac
+  for tandem_argument; do
+    case $tandem_argument in --ex* | --con* | --sk* | *interactive | *=i | -[ix]* | -[!-]*[ix]*) return 1 ;; esac
+  done
+  tandem_hooks=$(tandem_unguard; exec git rev-parse --git-path hooks 2>/dev/null) || return 1
+  for tandem_hook in "$tandem_hooks"/*; do
+    case $tandem_hook in *.sample | */pre-push) ;; *) [ -x "$tandem_hook" ] && return 1 ;; esac
+  done
+  return 0
+}
 
 # This folder leaves PATH, or another wrapper of git could lead back here.
 tandem_rest=$PATH: tandem_path=
@@ -23,4 +35,5 @@ while [ -n "$tandem_rest" ]; do
   [ "$tandem_folder/git" -ef "$0" ] || tandem_path=$tandem_path:$tandem_folder
 done
 PATH=${tandem_path#:}
+if tandem_pushes_nothing "$@" || tandem_only_replays "$@"; then tandem_unguard; fi
 exec git "$@"

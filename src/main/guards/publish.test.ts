@@ -144,6 +144,18 @@ test('a push that cannot be scanned is refused', async () => {
   expect(attempt('git push origin main').stdout).toContain('could not scan this push');
 });
 
+test('a rebase runs without the guard unless it could push', async () => {
+  const { write, attempt, run } = await openRepository();
+  write('key', githubToken());
+  run('save');
+  expect(run('GIT_TRACE=1 git rebase -f HEAD~')).not.toContain('git-hooks');
+  expect(attempt("git rebase -x 'git push origin HEAD:refs/heads/main' HEAD~").stdout).toContain(
+    'refused this push',
+  );
+  write('.git/hooks/post-rewrite', '#!/bin/sh\ngit push origin HEAD:refs/heads/main\n');
+  expect(run('git rebase --abort; git rebase -f HEAD~')).toContain('refused this push');
+});
+
 test("the repository's own hooks run as they would without the guard", async () => {
   const { tandem, write, attempt, run } = await openRepository();
   const log = join(tandem.home, 'log');

@@ -19,7 +19,8 @@ export function Guards({ shell }: { shell: ShellState }): ReactNode {
   const changed = ALL.filter((guard) => settings[`guards.${guard}`] !== has(guard));
   if (shell.exitCode !== null || shell.guards.length + changed.length === 0) return null;
 
-  const names = shell.guards.map((guard) => GUARDS[guard].name).join(', ') || 'None';
+  const names = shell.guards.map((guard) => GUARDS[guard].name).join(' and ') || 'No';
+  const label = `${names} ${shell.guards.length === 1 ? 'guard' : 'guards'}`;
   const tooltip = [
     ...shell.guards.map((guard) => `${GUARDS[guard].name} guard: ${GUARDS[guard].effect}`),
     ...changed.map(
@@ -32,12 +33,12 @@ export function Guards({ shell }: { shell: ShellState }): ReactNode {
     <button
       className="guards"
       data-lacking={lacking || undefined}
-      aria-label={`Guards: ${names}`}
+      aria-label={label}
       title={tooltip.join('\n')}
       onClick={() => workbench.set({ dialog: <SettingsDialog first="agents" /> })}
     >
       {lacking ? <ShieldAlert /> : <ShieldCheck />}
-      <span>{names}</span>
+      <span>{label}</span>
     </button>
   );
 }
