@@ -3,7 +3,8 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   testDir: 'e2e',
   // Only on Linux can each have its own display. On one display, windows take the keyboard from each other.
-  workers: process.platform === 'linux' ? 2 : 1,
+  // Three keep the smallest machine's two cores busy while one of them waits.
+  workers: process.platform === 'linux' ? 3 : 1,
   fullyParallel: true,
   forbidOnly: true,
   // Generous, because they only bound a hang.

@@ -9,7 +9,13 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 30_000,
     expect: { poll: { timeout: 20_000, interval: 20 } },
-    // One more than the smallest machine's cores, since much of a test is waiting for a shell.
-    maxWorkers: 3,
+    // Twice the smallest machine's cores, since much of a test is waiting for a shell.
+    maxWorkers: 4,
+    // Loading the services afresh for each file costs more than many files' tests. So a test puts back whatever
+    // global it changes, and none replaces a module.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
+    unstubGlobals: true,
   },
 });

@@ -1,9 +1,9 @@
 // Command marks, the history view, and erasing.
 import { execFileSync } from 'node:child_process';
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Locator } from '@playwright/test';
 import { type App, PROMPT } from './support/app';
 import { expect, test } from './support/fixtures';
+import { inspect } from './support/inspect';
 
 const clipboardOf = (app: App) => () => app.electron.evaluate(({ clipboard }) => clipboard.readText());
 const markOf = (app: App, name: string | RegExp) => app.page.locator('.gutter').getByRole('button', { name });
@@ -70,7 +70,7 @@ test('a mark stays beside its command through scrolling, a resize, a reload and 
   await app.enter('');
   await expectBeside(mark, '$ false');
 
-  await run(app, shell, 'seq 400000');
+  await run(app, shell, 'seq -f %060g 45000');
   await run(app, shell, 'true');
   await expectBeside(markOf(app, /^true: Succeeded/), '$ true');
   await expect(app.page.locator('.mark')).toHaveCount(1);
@@ -207,7 +207,7 @@ test('Erase Output asks, and then leaves only a working prompt', async ({ app })
 
 test('axe finds nothing wrong with the marks or the history, dark or light, small or large', async ({
   app,
-}, info) => {
+}) => {
   test.setTimeout(180_000);
   const { page } = app;
   const pane = await app.focusedShell();
@@ -219,26 +219,15 @@ test('axe finds nothing wrong with the marks or the history, dark or light, smal
   await expect(markOf(app, /^ls \/missing/)).toBeVisible();
   await app.shortcut('PageUp');
 
-  const inspect = async (name: string, selector: string) => {
-    for (const colorScheme of ['dark', 'light'] as const) {
-      await page.emulateMedia({ colorScheme });
-      await expect(page.locator('html')).toHaveAttribute('data-scheme', colorScheme);
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze();
-      expect
-        .soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)))
-        .toEqual([]);
-      await page.screenshot({ path: info.outputPath(`${name}-${colorScheme}.png`) });
-    }
-  };
   for (const [width, height] of [
     [800, 600],
     [1920, 1080],
   ] as const) {
     await app.resizeWindow(width, height);
-    await inspect(`marks-${width}`, '.gutter');
+    await inspect(page, `${width}-marks`, '.gutter');
     await app.shortcut('Y');
     await expect(rowsOf(app)).toHaveCount(8);
-    await inspect(`history-${width}`, '.history');
+    await inspect(page, `${width}-history`, '.history');
     await page.keyboard.press('Escape');
   }
 });

@@ -1,10 +1,10 @@
 // The settings page and settings.json, in Electron.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Locator } from '@playwright/test';
 import { THEMES } from '../src/shared/themes';
 import type { App } from './support/app';
+import { axe } from './support/axe';
 import { expect, test } from './support/fixtures';
 
 const pathOf = (app: App) => join(app.dataFolder, 'settings.json');
@@ -146,10 +146,7 @@ test('every section passes an accessibility check', async ({ app }) => {
   await expect(page.getByRole('button', { name: 'Open file' })).toBeVisible();
   for (const tab of await page.getByRole('tab').all()) {
     await tab.click();
-    const { violations } = await new AxeBuilder({ page: app.page })
-      .setLegacyMode()
-      .include('.settings')
-      .analyze();
+    const { violations } = await axe(app.page, { include: '.settings' });
     expect(violations).toEqual([]);
   }
 });
@@ -177,9 +174,7 @@ test('in every theme, text and status colours keep 4.5:1 on every surface', asyn
   for (const [id, theme] of Object.entries(THEMES)) {
     await app.owner.patch('settings', { set: { 'theme.mode': theme.scheme, [`theme.${theme.scheme}`]: id } });
     await expect.poll(() => background(app)).toBe(theme.background);
-    const axe = new AxeBuilder({ page: app.page }).setLegacyMode().include('#samples');
-    const { violations, passes } = await axe.withRules('color-contrast').analyze();
-    expect(violations, id).toEqual([]);
-    expect(passes[0]?.nodes, id).toHaveLength(27);
+    const found = await axe(app.page, { include: '#samples', rules: ['color-contrast'], countPassed: true });
+    expect(found, id).toEqual({ violations: [], passed: 27 });
   }
 });

@@ -1,8 +1,8 @@
 // Finding, links, the clipboard and the look of a terminal.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import { type App, PROMPT } from './support/app';
+import { axe } from './support/axe';
 import { expect, test } from './support/fixtures';
 
 const LINK_KEY = process.platform === 'darwin' ? 'Meta' : 'Control';
@@ -64,7 +64,7 @@ test('find counts matches by case and pattern, steps through them, and Esc retur
   await expect(count).toHaveText('No matches');
   await bar.getByRole('button', { name: 'Regular expression' }).click();
   await expect(bar.getByRole('alert')).toContainText('unterminated group');
-  expect((await new AxeBuilder({ page }).setLegacyMode().include('.find').analyze()).violations).toEqual([]);
+  expect((await axe(page, { include: '.find' })).violations).toEqual([]);
   await page.keyboard.type(')');
   await expect(count).toHaveText('1 of 1');
   await bar.getByRole('textbox').fill('q*');

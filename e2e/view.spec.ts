@@ -112,7 +112,8 @@ test('a query gets exactly one answer with a window and a phone watching', async
 
 test('a flood reaches the view, and Ctrl+C brings the prompt back', async ({ app }) => {
   const shell = await app.focusedShell();
-  await app.enter('seq 1 2000000; yes flood');
+  // 15 MB, nearly twice what a log keeps, and then short lines without end.
+  await app.enter('seq -f %099g 150000; yes flood');
   await expect(app.drawn(shell)).toContainText('floodflood', { timeout: 60_000 });
   await app.page.keyboard.press('Control+C');
   await app.shows(shell, PROMPT);

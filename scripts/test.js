@@ -71,7 +71,8 @@ await main(() => {
   if (only && !(only in STAGES))
     throw new SetupError(`Unknown stage "${only}". Choose from: ${Object.keys(STAGES).join(', ')}.`);
   const electron = install();
-  const env = installTestTools();
+  // Pictures are for someone who is working on a screen, and so is running a part.
+  const env = { TANDEM_TEST_PICTURES: only ? 'on' : 'off', ...installTestTools() };
   const reports = mkdtempSync(join(tmpdir(), 'tandem-reports-'));
   const total = { passed: 0, failed: 0 };
   for (const [name, stage] of Object.entries(STAGES)) {

@@ -16,6 +16,7 @@ import { _electron, type ElectronApplication, expect, type Locator, type Page } 
 import { isAlive } from '../../src/main/testing/children';
 import { Client } from '../../src/main/testing/client';
 import { screenShows, until } from '../../src/main/testing/wait';
+import { typeQuickly } from './typing';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const ELECTRON = process.env.TANDEM_TEST_ELECTRON!;
@@ -147,7 +148,7 @@ export class App {
 
   /** Types a line at the keyboard, and Enter. */
   async enter(line: string): Promise<void> {
-    await this.page.keyboard.type(line);
+    await typeQuickly(this.page, line);
     await this.page.keyboard.press('Enter');
   }
 

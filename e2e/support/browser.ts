@@ -8,7 +8,8 @@ export function launchChromium(): Promise<Browser> {
     .split(delimiter)
     .map((folder) => join(folder, 'chromium'))
     .find((path) => existsSync(path));
-  const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
+  // WebGL is emulated. Putting the whole page through that emulation as well would be many times slower.
+  const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing'];
   return chromium.launch(executablePath ? { executablePath, args } : { channel: 'chrome', args });
 }
 

@@ -1,20 +1,21 @@
 // Has axe check a page, dark and light, and leaves a picture of each in test-results/screens to be looked at.
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { ROOT } from './app';
+import { axe, COLOUR_RULES } from './axe';
 
-export async function inspect(page: Page, name: string) {
+/** Serious findings anywhere fail the test. With `part`, a selector, any finding in that part does. */
+export async function inspect(page: Page, name: string, part?: string) {
+  // What a program prints is its own business.
+  const scope = part ? { include: part } : { exclude: '.xterm-rows' };
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator('html')).toHaveAttribute('data-scheme', colorScheme);
-    // What a program prints is its own business.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('.xterm-rows').analyze();
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    const found = serious.flatMap(({ id, nodes }) =>
-      nodes.map(({ target, failureSummary }) => `${id} ${target.join()}: ${failureSummary}`),
-    );
+    const rules = colorScheme === 'light' ? COLOUR_RULES : undefined;
+    const { violations } = await axe(page, { ...scope, rules });
+    const found = violations.filter(({ impact }) => part || impact === 'serious' || impact === 'critical');
     expect.soft(found, `${name}, ${colorScheme}`).toEqual([]);
+    if (process.env.TANDEM_TEST_PICTURES === 'off') continue;
     await page.screenshot({ path: join(ROOT, 'test-results/screens', `${name}-${colorScheme}.png`) });
   }
 }
