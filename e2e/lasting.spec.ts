@@ -75,7 +75,11 @@ async function expectRestored(app: App, before: Awaited<ReturnType<typeof arrang
   expect(readFileSync(join(app.home, 'runs'), 'utf8')).toBe('ran\n');
   await expect(app.pane(right)).toContainText(`Was running vim -u NONE -N -n -c 'set mouse=a' notes.txt`);
   await app.pane(right).getByRole('button', { name: 'Run again' }).click();
-  await app.shows(right, '"notes.txt"');
+  // Not by vim's opening message, which is wiped if the pane grows into the offer's room after it.
+  await expect
+    .poll(async () => (await app.owner.post('processes')).processes.map(({ command }: any) => command))
+    .toEqual([expect.stringMatching(/^vim .* notes\.txt$/)]);
+  await app.shows(right, /^~$/m);
   await app.page.getByLabel('Workspaces').getByRole('button', { name: 'job' }).click();
   await app.page.getByRole('button', { name: 'Run again' }).click();
   await expect.poll(() => readFileSync(join(app.home, 'runs'), 'utf8')).toBe('ran\nran\n');
