@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { setsErrexit } from '../shells/integration/sending';
+import { until } from '../testing/wait';
 import { openShared } from './testing/shared';
 
 const EDITORS = ['bash', 'zsh', 'fish'] as const;
@@ -9,8 +10,17 @@ const EDITORS = ['bash', 'zsh', 'fish'] as const;
 test('run claims the shell, waits for its prompt, and reports the directory and duration', async () => {
   const { tandem, write } = await openShared('bash', 'sleep 0.3');
   write('my dir/file', '');
-  const agent = tandem.agent(await tandem.openPane({ view: 'agent' }));
-  const result = await agent.post('ptyshell/run', { command: 'cd "my dir"; sleep 0.1; ls' });
+  const pane = await tandem.openPane({ view: 'agent' });
+  const agent = tandem.agent(pane);
+  const command = 'until [ -e go ]; do sleep 0.01; done; cd "my dir"; sleep 0.1; ls';
+  const running = agent.post('ptyshell/run', { command });
+  // The duration counts from when the start was read, which on a busy machine can be after the end was written.
+  await until(
+    () => tandem.services.state().panes[pane]!.sharedShell,
+    (shell) => shell && tandem.shell(shell.id).commands.last,
+  );
+  write('go', '');
+  const result = await running;
   expect(result).toEqual({
     state: 'done',
     shell_id: expect.any(String),
