@@ -9,3 +9,9 @@ export const PROVIDERS: Record<KnownProvider, { name: string; install: string }>
   codex: { name: 'Codex', install: 'npm install -g @openai/codex' },
   gemini: { name: 'Gemini CLI', install: 'npm install -g @google/gemini-cli' },
 };
+
+/** What to call a provider. One that Tandem does not know goes by its id. */
+export function providerName(id: string): string {
+  const { data } = KnownProvider.safeParse(id);
+  return data ? PROVIDERS[data].name : id;
+}

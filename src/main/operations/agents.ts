@@ -3,7 +3,8 @@ import { KnownProvider, PROVIDERS } from '@shared/providers';
 import { findProgram } from '../platform/programs';
 import type { Context, Handlers } from './handler';
 
-export function agentHandlers({ host, launcher }: Context): Handlers<keyof typeof agentOperations> {
+export function agentHandlers({ host, launcher, panes }: Context): Handlers<keyof typeof agentOperations> {
+  panes.textAgents.environmentOf = (pane) => launcher.prepare(pane, []).env;
   return {
     async 'providers.list'() {
       const env = await launcher.commandEnvironment();

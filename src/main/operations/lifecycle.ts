@@ -5,13 +5,18 @@ import { runningIn } from '../panes/running';
 import type { Context, Handlers } from './handler';
 
 export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifecycleOperations> {
-  const { panes, shells, tracker, workspaces } = context;
+  const { launcher, panes, shells, tracker, workspaces } = context;
 
   async function runOffer(pane: Pane, command: string): Promise<void> {
+    const { provider } = pane.record;
+    if (provider) await launcher.commandEnvironment();
     await tracker.refresh(pane);
+    // It may have closed meanwhile.
+    panes.get(pane.id);
     if (pane.foreground)
       throw new RequestError(409, `${pane.foreground.name} is running in that pane; end it first.`);
-    if (!pane.shell || pane.shell.enter(command))
+    if (provider) panes.resumeAgent(pane, provider);
+    else if (!pane.shell || pane.shell.enter(command))
       throw new RequestError(409, "That pane's shell is not running.");
   }
 
@@ -35,12 +40,13 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
 
     async 'panes.offer'({ id, accept }) {
       const pane = panes.get(id);
-      const { offer } = pane.record;
+      const { offer, provider } = pane.record;
       if (offer === null) throw new RequestError(409, 'That pane has nothing to run again.');
       // Withdrawn first, so that a double click runs it once.
       panes.update(pane, { offer: null });
       try {
         if (accept) await runOffer(pane, offer);
+        else if (provider) panes.forgetAgent(pane, provider);
       } catch (error) {
         panes.update(pane, { offer });
         throw error;

@@ -5,8 +5,10 @@ import type { Worktree } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
 import { ownShellId, PaneId, type ShellId } from '@shared/ids';
 import { MAX_PANES } from '@shared/limits';
+import { providerName } from '@shared/providers';
 import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
+import { type AgentLaunch, agentTitle, knownProvider, TextAgents } from '../agents/text-ui/text-agents';
 import type { Host } from '../platform/host';
 import { commandLine } from '../platform/paths';
 import { loginShell } from '../platform/programs';
@@ -48,7 +50,19 @@ const DEFAULT_DRAWER_RATIO = 0.4;
 /** Each holds a snapshot of up to a few megabytes. */
 const CLOSED_PANES_KEPT = 10;
 
+function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
+  if (prompt && provider === undefined)
+    throw new RequestError(400, 'prompt: name the provider that it is for.');
+  if (command && provider !== undefined)
+    throw new RequestError(400, 'command: a pane runs either a command or a provider.');
+}
+
+/**
+ * A terminal pane with a provider is in one of two states. With a `command`, which is then the provider's bare name,
+ * its process is the agent. Without, its process is a shell, and its `offer` is to resume the agent.
+ */
 export class Panes {
+  readonly textAgents: TextAgents;
   readonly opened = new Signal<Pane>();
   readonly closed = new Signal<Pane>();
   /** A terminal pane has a new process of its own. */
@@ -59,6 +73,7 @@ export class Panes {
 
   constructor(options: PanesOptions) {
     this.#options = options;
+    this.textAgents = new TextAgents(options.host, options.home);
   }
 
   get all(): Pane[] {
@@ -95,6 +110,15 @@ export class Panes {
   }
 
   open(request: PaneRequest): Pane {
+    checkAgentFields(request);
+    if (request.view !== 'term' || request.provider === undefined) return this.#add(request);
+    const provider = knownProvider(request.provider);
+    const taken = this.all.map(({ title }) => title);
+    const title = request.title || agentTitle(provider, request.prompt ?? '', taken);
+    return this.#add({ ...request, title, command: [provider] });
+  }
+
+  #add(request: PaneRequest): Pane {
     const { store, workspaces } = this.#options;
     if (this.#panes.size >= MAX_PANES) {
       throw new RequestError(409, `There are already ${MAX_PANES} panes; close one first.`);
@@ -118,7 +142,10 @@ export class Panes {
       worktree: request.worktree ?? null,
     });
     // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
-    if (request.view === 'term') this.#startShell(pane, request.cwd, request.size);
+    if (request.view === 'term') {
+      const agent = request.command ? this.#agentLaunch(pane, request.prompt) : undefined;
+      this.#startShell(pane, request.cwd, request.size, agent);
+    }
     this.#panes.set(pane.id, pane);
     store.blocks.savePane(pane.record);
     workspaces.place(pane.id, request.place);
@@ -164,29 +191,40 @@ export class Panes {
     const closed = this.#closed.at(-1);
     if (!closed) throw new RequestError(409, 'No pane has been closed since Tandem started.');
     const { record, past } = closed;
-    const pane = this.open({
+    const pane = this.#add({
       view: record.view,
+      provider: record.provider ?? undefined,
+      openedBy: record.openedBy ?? undefined,
+      worktree: record.worktree && host.isDirectory(record.worktree.path) ? record.worktree : undefined,
       cwd: host.canEnter(record.cwd) ? record.cwd : host.home,
       size: past?.size ?? DEFAULT_PANE_SIZE,
       place: workspaces.nearest(closed.place),
     });
     this.#closed.pop();
-    this.update(pane, { title: record.title, private: record.private, offer: record.offer });
+    const { title, offer, conversationId } = record;
+    this.update(pane, { title, offer, conversationId, private: record.private });
     if (past) pane.shell?.output.recall(past, 'reopened');
     return pane;
   }
 
   restart(pane: Pane): void {
-    const previous = pane.shell;
     if (pane.record.view !== 'term')
       throw new RequestError(409, 'Only a terminal pane has a process to restart.');
-    if (previous?.running) throw new RequestError(409, "That pane's process is still running.");
-    // The new shell carries on the same log, from what the store has of it.
-    previous?.output.log.flush();
-    this.#continue(pane, previous?.past ?? this.#storedPast(pane), 'restarted');
-    if (previous) this.#options.shells.retire(previous);
-    this.setStatus(pane, 'idle');
-    this.#options.changed.emit();
+    if (pane.shell?.running) throw new RequestError(409, "That pane's process is still running.");
+    this.#replaceShell(pane, pane.record.command ? this.#agentLaunch(pane) : undefined);
+  }
+
+  /** Puts the pane's agent, in its earlier conversation, in the place of the shell that a restart gave it. */
+  resumeAgent(pane: Pane, provider: string): void {
+    this.#replaceShell(pane, this.#agentLaunch(pane));
+    this.update(pane, { command: [provider], running: null, offer: null });
+  }
+
+  /** The pane is an ordinary terminal from now on. */
+  forgetAgent(pane: Pane, provider: string): void {
+    const { title } = pane.record;
+    const kept = title?.startsWith(providerName(provider)) ? null : title;
+    this.update(pane, { title: kept, provider: null, conversationId: null, offer: null });
   }
 
   /** Brings back the stored panes, each terminal with a fresh shell under what it showed before. */
@@ -226,8 +264,9 @@ export class Panes {
   }
 
   /** Nothing is ever run again unasked, not even a pane's own command. */
-  #offerFor({ command, running, offer }: PaneRecord): string | null {
+  #offerFor({ view, provider, command, running, offer }: PaneRecord): string | null {
     const { host } = this.#options;
+    if (view === 'term' && provider) return provider;
     return command ? commandLine(host, loginShell(host), command) : (running ?? offer);
   }
 
@@ -235,12 +274,29 @@ export class Panes {
     return storedPast(ownShellId(pane.id), this.#options.store.logs, DEFAULT_PANE_SIZE);
   }
 
-  #continue(pane: Pane, past: Past, label: string): void {
-    this.#startShell(pane, this.directoryOf(pane), past.size).output.recall(past, label);
+  #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
+    const { provider, conversationId } = record;
+    if (provider === null) return undefined;
+    return this.textAgents.launch(id, knownProvider(provider), { prompt, conversationId });
   }
 
-  #startShell(pane: Pane, cwd: string, size: Size): Shell {
-    const program = pane.record.command ?? 'own';
+  #replaceShell(pane: Pane, agent: AgentLaunch | undefined): void {
+    const previous = pane.shell;
+    // The new shell carries on the same log, from what the store has of it.
+    previous?.output.log.flush();
+    const past = previous?.past ?? this.#storedPast(pane);
+    this.#continue(pane, past, agent?.resumed ? 'resumed' : 'restarted', agent);
+    if (previous) this.#options.shells.retire(previous);
+    this.setStatus(pane, 'idle');
+    this.#options.changed.emit();
+  }
+
+  #continue(pane: Pane, past: Past, label: string, agent?: AgentLaunch): void {
+    this.#startShell(pane, agent?.cwd ?? this.directoryOf(pane), past.size, agent).output.recall(past, label);
+  }
+
+  #startShell(pane: Pane, cwd: string, size: Size, agent?: AgentLaunch): Shell {
+    const program = agent?.argv ?? pane.record.command ?? 'own';
     const shell = this.#options.shells.start({
       id: ownShellId(pane.id),
       pane: pane.id,
@@ -248,11 +304,24 @@ export class Panes {
       cwd,
       size,
       guarded: pane.record.openedBy !== null,
+      env: agent?.env ?? {},
     });
+    if (agent) this.#followConversation(pane, shell, agent);
     shell.exited.on((code) => void this.#onExit(pane, shell, code));
     pane.shell = shell;
     this.shellStarted.emit({ pane, shell });
     return shell;
+  }
+
+  #followConversation(pane: Pane, shell: Shell, agent: AgentLaunch): void {
+    const note = (conversationId: string | null): void => {
+      if (conversationId === pane.record.conversationId) return;
+      // A pane that is being opened is not yet one that `update` takes; it is saved a moment later.
+      pane.record = { ...pane.record, conversationId };
+      this.update(pane, {});
+    };
+    note(agent.conversationId);
+    agent.follow(shell, note);
   }
 
   /** `exit` closes a pane, as in any terminal, but only when that would end nothing and hide no result. */

@@ -8,6 +8,7 @@ export interface Report {
   permission?: boolean;
 }
 
+export const PROGRAM_STATUS = 7501;
 /** A message is one line of a tooltip or a notification. */
 const MESSAGE_CHARS = 300;
 

@@ -10,6 +10,7 @@ import {
   parseOsc9,
   parseProgramStatus,
   parseTitle,
+  PROGRAM_STATUS,
   type Report,
 } from './reports';
 
@@ -17,7 +18,6 @@ import {
 const LONG_COMMAND_MS = 10_000;
 /** A bell or an ending this soon after a key is the answer to it, and the person is there. */
 const PRESENT_MS = 2000;
-const PROGRAM_STATUS = 7501;
 
 export class Statuses {
   readonly #panes: Panes;

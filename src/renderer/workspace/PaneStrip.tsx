@@ -1,6 +1,7 @@
 // The line under a terminal whose process has ended, or that was running something before a restart.
 import { History, RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { providerName } from '@shared/providers';
 import type { PaneState } from '@shared/state';
 import { CommandButton } from '../commands/CommandButton';
 import { Status } from '../ui/Status';
@@ -10,13 +11,17 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();
   const { shell, offer } = pane;
   if (pane.view !== 'term') return null;
+  const agent = pane.provider && providerName(pane.provider);
   if (shell?.exitCode !== null) {
+    // With an offer, what ended was the shell that stood in for the agent.
+    const ended = offer === null && agent;
+    const exit = ended ? `${ended} exited with code` : 'Exit code';
     return (
       <div className="pane-strip" role="alert">
         <Status status={shell?.exitCode === 0 ? 'done' : 'failed'} />
-        <p>{shell ? `Exit code ${shell.exitCode}` : pane.statusMessage}</p>
+        <p>{shell ? `${exit} ${shell.exitCode}` : pane.statusMessage}</p>
         <CommandButton command="pane.restart" pane={pane} icon={RotateCw} className="button small">
-          Restart
+          {ended ? 'Resume' : 'Restart'}
         </CommandButton>
         <CommandButton command="pane.close" pane={pane} className="button small">
           Close
@@ -28,15 +33,19 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
   return (
     <div className="pane-strip">
       <History className="muted" />
-      <p className="pane-offer" title={offer}>
-        Was running <code>{offer}</code>
-      </p>
+      {agent ? (
+        <p className="pane-offer">{agent} was running here</p>
+      ) : (
+        <p className="pane-offer" title={offer}>
+          Was running <code>{offer}</code>
+        </p>
+      )}
       <CommandButton command="pane.runAgain" pane={pane} className="button small">
-        Run again
+        {agent ? 'Resume' : 'Run again'}
       </CommandButton>
       <button
         className="icon-button"
-        aria-label="Do not run it again"
+        aria-label={agent ? 'Do not resume it' : 'Do not run it again'}
         onMouseDown={(event) => event.preventDefault()}
         onClick={() => workbench.act('panes.offer', { id: pane.id, accept: false })}
       >

@@ -21,7 +21,7 @@ export const lifecycleOperations = {
   },
   'panes.restart': {
     route: 'POST /api/v1/panes/:id/restart',
-    summary: "Start a terminal pane's process again after it has exited",
+    summary: "Start a terminal pane's process again after it has exited. An agent resumes its conversation",
     input: z.object({ id: PaneId }),
     output: Nothing,
   },
@@ -34,7 +34,7 @@ export const lifecycleOperations = {
   },
   'panes.offer': {
     route: 'POST /api/v1/panes/:id/offer',
-    summary: 'Run again, or decline, what a restored pane was running',
+    summary: 'Run again, or decline, what a restored pane was running. An agent resumes its conversation',
     input: z.object({ id: PaneId, accept: z.boolean() }),
     output: Nothing,
   },

@@ -34,6 +34,7 @@ function prepareCodex(home: string, url: string, folders: string[]): Record<stri
     'model = "scripted"',
     'model_provider = "scripted"',
     'check_for_update_on_startup = false',
+    '[tui]\nshow_tooltips = false',
     '[analytics]\nenabled = false',
     '[feedback]\nenabled = false',
     '[features]\nplugins = false\napps = false\ndaemon_auto_start = false\ndaemon_updates = false',
@@ -73,6 +74,9 @@ export function prepareAgentHome(home: string, url: string, folders: string[] = 
     ...prepareClaude(home, url, trusted),
     ...prepareCodex(home, url, trusted),
     ...prepareGemini(home, url),
+    // Whatever a CLI would still fetch from elsewhere ends at the same server.
+    HTTPS_PROXY: url,
+    NO_PROXY: '127.0.0.1,localhost',
   };
   const PATH = `${programs}${delimiter}${process.env.PATH}`;
   const exports = Object.entries(env).map(([name, value]) => `export ${name}='${value}'\n`);

@@ -40,6 +40,8 @@ async function play(steps: Step[], format: Format, body: object, response: Serve
 export class ModelServer {
   /** Every request for a response, in the order of arrival. */
   readonly requests: ModelRequest[] = [];
+  /** The other hosts that a CLI asked for, with this server as its proxy. Each was refused. */
+  readonly refused: string[] = [];
   readonly #scripts = new Map<string, ScriptStep[]>();
   readonly #server = createServer((request, response) => {
     this.#answer(request, response).catch((error: unknown) => {
@@ -50,6 +52,10 @@ export class ModelServer {
 
   static async start(): Promise<ModelServer> {
     const model = new ModelServer();
+    model.#server.on('connect', (request, socket) => {
+      model.refused.push(request.url!);
+      socket.destroy();
+    });
     await once(model.#server.listen(0, '127.0.0.1'), 'listening');
     return model;
   }

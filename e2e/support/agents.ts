@@ -1,0 +1,39 @@
+// Fixtures for tests with the real agent CLIs: a scripted model that they are set up to use, and Tandem with no window.
+import { spawn } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { prepareAgentHome } from '../../src/main/testing/models/home';
+import { ModelServer } from '../../src/main/testing/models/server';
+import { until } from '../../src/main/testing/wait';
+import { type App, ELECTRON, ROOT } from './app';
+import { test as base } from './fixtures';
+
+/** `project` is a folder that the CLIs trust. Ask for `model` with `unstarted`, and start the app afterwards. */
+export const test = base.extend<{ project: string; model: ModelServer }>({
+  async project({ unstarted }, use) {
+    const folder = join(unstarted.home, 'project');
+    mkdirSync(folder);
+    await use(folder);
+  },
+  async model({ unstarted, project }, use) {
+    const model = await ModelServer.start();
+    prepareAgentHome(unstarted.home, model.url, [project]);
+    await use(model);
+    await unstarted.end();
+    await model.close();
+  },
+});
+
+/** Starts `tandem serve`. `app.end` stops it. */
+export async function serve(app: App): Promise<void> {
+  const child = spawn(process.execPath, [join(ROOT, 'bin/tandem.js'), 'serve'], {
+    env: { ...app.env, ELECTRON_OVERRIDE_DIST_PATH: dirname(ELECTRON) },
+  });
+  let said = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (said += chunk));
+  await until(
+    () => said,
+    (text) => text.includes('is serving'),
+  );
+  app.connect();
+}

@@ -1,0 +1,218 @@
+// The real Claude Code, Codex and Gemini CLI, each in its own text interface, against a scripted model.
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Pause, type ScriptStep } from '../src/main/testing/models/script';
+import type { ModelServer } from '../src/main/testing/models/server';
+import { until } from '../src/main/testing/wait';
+import { serve, test } from './support/agents';
+import { type App, PROMPT } from './support/app';
+import { expect } from './support/fixtures';
+import { inspect } from './support/inspect';
+
+const AWKWARD = `--help FIRST "double" 'single' $HOME \`id\` \\n\nsecond line; 漢字 %s`;
+const RUN_IN_DRAWER: ScriptStep[] = [
+  { server: 'tandem', tool: 'run', input: { command: 'echo "drawer-of-$TANDEM_PANE"' } },
+  (result) => ({ text: `It said ${/drawer-of-[\da-f]{8}/.exec(result)?.[0]}` }),
+];
+
+async function summaryOf(app: App, id: string) {
+  return (await app.owner.get('panes')).panes.find(({ block_id }: any) => block_id === id);
+}
+
+function becomes(app: App, id: string, status: string) {
+  return until(
+    () => summaryOf(app, id),
+    (pane) => pane.status === status,
+  );
+}
+
+function press(app: App, id: string, text: string) {
+  return app.owner.post(`shells/${id}/keys`, { text });
+}
+
+/** A CLI may ignore keys for a moment after it asks, so this answers until the question has gone. */
+async function allow(app: App, id: string, question: string) {
+  await app.shows(id, question);
+  await expect
+    .poll(async () => {
+      const asking = (await summaryOf(app, id)).status === 'needs_input';
+      if (asking) await press(app, id, '\r');
+      return asking;
+    })
+    .toBe(false);
+}
+
+/** As a paste, after which Enter sends it however soon that comes. */
+async function say(app: App, id: string, text: string) {
+  await press(app, id, `\x1b[200~${text}\x1b[201~`);
+  await app.shows(id, text);
+  await expect
+    .poll(async () => {
+      await press(app, id, '\r');
+      return (await summaryOf(app, id)).status;
+    })
+    .not.toBe('idle');
+}
+
+async function expectRanInDrawer(app: App, id: string) {
+  await app.shows(id, `It said drawer-of-${id.slice(0, 8)}`);
+  await app.shows((await summaryOf(app, id)).shell_id, `\ndrawer-of-${id}`);
+  const { token } = await app.owner.post(`panes/${id}/token`);
+  expect(execFileSync('ps', ['axww', '-o', 'args='], { encoding: 'utf8' }).includes(token)).toBe(false);
+}
+
+/** What the person has said, in the latest request of the conversation that has `marker`. */
+function said(model: ModelServer, marker: string) {
+  const { messages } = model.requestsWith(marker).at(-1)!;
+  return messages.filter(({ role }) => role === 'user').map(({ text }) => text);
+}
+
+/** A server of the user's own, which leaves a file when it is started. */
+function ownServer(app: App) {
+  const trace = join(app.home, 'own-server-started');
+  writeFileSync(trace, '');
+  const args = ['-c', `echo yes > '${trace}'; exec '${join(app.dataFolder, 'bin/tandem')}' mcp`];
+  return { server: { command: 'sh', args }, started: () => readFileSync(trace, 'utf8') === 'yes\n' };
+}
+
+function addToJson(path: string, fields: object) {
+  writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), ...fields }));
+}
+
+test('Claude Code runs a command in its drawer, the sidebar follows it, and it resumes after a restart', async ({
+  unstarted: app,
+  model,
+  project,
+}) => {
+  const own = ownServer(app);
+  addToJson(join(app.home, '.claude.json'), {
+    mcpServers: { own: own.server, tandem: { command: '/moved/away/tandem', args: ['mcp'] } },
+  });
+  const [thinking, parent] = [new Pause(), new Pause()];
+  model.on('FIRST', { think: 'Which shell?' }, { pause: thinking }, ...RUN_IN_DRAWER);
+  const helper = { description: 'Help', prompt: 'CHILD', subagent_type: 'general-purpose' };
+  model.on('DELEGATE', { tool: 'Agent', input: helper }, { pause: parent }, { text: 'Parent is through' });
+  model.on('CHILD', { text: 'Child is through' }).on('AGAIN', { text: 'Still here' });
+  await app.launch();
+  const open = (prompt: string) =>
+    app.owner.post('panes', { view: 'term', provider: 'claude', cwd: project, prompt });
+  const { block_id: id, title } = await open(AWKWARD);
+  const row = () => app.page.getByLabel('Workspaces').getByRole('button', { name: title.slice(0, 24) });
+
+  await becomes(app, id, 'working');
+  await expect(row()).toContainText('working');
+  thinking.release();
+  await expect(row()).toContainText('needs you');
+  await allow(app, id, 'Do you want to proceed?');
+  await expect(row()).toContainText('done');
+  await expectRanInDrawer(app, id);
+  expect(said(model, 'FIRST')).toContain(AWKWARD);
+  await expect.poll(own.started).toBe(true);
+
+  await say(app, id, 'DELEGATE');
+  await app.shows(id, /Agent.*Help/);
+  await expect.poll(() => parent.reached && model.requestsWith('CHILD').length > 0).toBe(true);
+  await app.shows(id, /finished|completed|Done/);
+  await expect(row()).toContainText('working');
+  parent.release();
+  await expect(row()).toContainText('done');
+
+  // This makes the folder's latest conversation another one. Its prompt is also the name of a subcommand.
+  model.on('doctor', { text: 'Not a subcommand' });
+  await app.shows((await open('doctor')).block_id, 'Not a subcommand');
+  await app.end();
+  const before = model.requests.length;
+  await app.launch();
+  await row().click();
+  await app.shows(id, PROMPT);
+  await expect(app.pane(id).locator('.pane-strip')).toContainText('Claude Code was running here');
+  await inspect(app.page, 'agent-resume');
+  await app.pane(id).getByRole('button', { name: 'Resume', exact: true }).click();
+  await app.shows(id, /resumed ──[^]*Parent is through[^]*❯/);
+  expect(model.requests.length).toBe(before);
+  await say(app, id, 'AGAIN');
+  await expect(app.drawn(id)).toContainText('Still here');
+  expect(said(model, 'AGAIN').filter((text) => text.includes('FIRST'))).toEqual([AWKWARD]);
+
+  await press(app, id, '\x1b[200~/exit\x1b[201~');
+  await app.shows(id, '/exit');
+  await press(app, id, '\r');
+  await expect(app.pane(id).getByRole('alert')).toContainText('Claude Code exited with code 0Resume');
+  await inspect(app.page, 'agent-exited');
+  console.log(model.refused);
+});
+
+const OTHERS = [
+  {
+    provider: 'codex',
+    question: 'Allow the tandem MCP server',
+    input: 'Ask Codex',
+    configure(app: App, { command, args }: ReturnType<typeof ownServer>['server']) {
+      const path = join(app.home, '.codex/config.toml');
+      const own = `[mcp_servers.own]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\n`;
+      appendFileSync(path, `${own}[mcp_servers.tandem]\ncommand = "/moved/away/tandem"\nargs = ["mcp"]\n`);
+      return () => readFileSync(path, 'utf8').match(/^\[mcp_servers.*(\n\w.*)*/gm);
+    },
+  },
+  {
+    provider: 'gemini',
+    question: 'Allow execution of MCP tool',
+    input: 'Type your message',
+    configure(app: App, own: object) {
+      const path = join(app.home, '.gemini/extensions/own/gemini-extension.json');
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, JSON.stringify({ name: 'own', version: '1.0.0', mcpServers: { own } }));
+      return () => readFileSync(join(app.home, '.gemini/settings.json'), 'utf8');
+    },
+  },
+];
+
+for (const { provider, question, input, configure } of OTHERS) {
+  test(`${provider} runs a command in its drawer, its status follows, and it resumes after a restart`, async ({
+    unstarted: app,
+    model,
+    project,
+  }) => {
+    const own = ownServer(app);
+    const config = configure(app, own.server);
+    const configured = config();
+    const thinking = new Pause();
+    model
+      .on('FIRST', { pause: thinking }, ...RUN_IN_DRAWER)
+      .on('AGAIN', ...RUN_IN_DRAWER.slice(0, 1), { text: 'Still here' });
+    await serve(app);
+    const { block_id: id } = await app.owner.post('panes', {
+      view: 'term',
+      provider,
+      cwd: project,
+      prompt: AWKWARD,
+      rows: 50,
+    });
+
+    await becomes(app, id, 'working');
+    thinking.release();
+    await becomes(app, id, 'needs_input');
+    await allow(app, id, question);
+    await becomes(app, id, 'done');
+    await expectRanInDrawer(app, id);
+    expect(said(model, 'FIRST')).toContain(AWKWARD);
+    await expect.poll(own.started).toBe(true);
+    expect(config()).toEqual(configured);
+
+    await app.end();
+    await serve(app);
+    await app.shows(id, PROMPT);
+    await press(app, id, 'cd /; clear\r');
+    await app.shows(id, /^\$$/);
+    await app.owner.post(`panes/${id}/offer`, { accept: true });
+    await app.shows(id, new RegExp(`It said[^]*${input}`));
+    await say(app, id, 'AGAIN');
+    await becomes(app, id, 'needs_input');
+    await allow(app, id, question);
+    await app.shows(id, 'Still here');
+    await app.shows((await summaryOf(app, id)).shell_id, `\ndrawer-of-${id}`);
+    expect(said(model, 'AGAIN').filter((text) => text.includes('FIRST'))).toEqual([AWKWARD]);
+    console.log(model.refused);
+  });
+}

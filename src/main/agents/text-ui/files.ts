@@ -1,0 +1,37 @@
+// Reading the CLIs' own files, any of which may be missing or half written.
+import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { unless } from '../../platform/errors';
+
+const UNREADABLE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'ELOOP'];
+/** A conversation can run to hundreds of megabytes. Its first message is within this. */
+const HEAD_BYTES = 1024 * 1024;
+
+export function namesIn(folder: string): string[] {
+  return unless(UNREADABLE, () => readdirSync(folder)) ?? [];
+}
+
+/** The paths that are `depth` levels under a folder. */
+export function pathsUnder(folder: string, depth = 1): string[] {
+  const paths = namesIn(folder).map((name) => join(folder, name));
+  return depth === 1 ? paths : paths.flatMap((path) => pathsUnder(path, depth - 1));
+}
+
+/** The start of a file, or nothing. */
+export function headOf(path: string): string {
+  const file = unless(UNREADABLE, () => openSync(path, 'r'));
+  if (file === undefined) return '';
+  try {
+    const buffer = Buffer.allocUnsafe(HEAD_BYTES);
+    return buffer.toString('utf8', 0, unless(UNREADABLE, () => readSync(file, buffer)) ?? 0);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The first string by this key in JSON text, which need not be whole. */
+export function stringField(json: string, key: string): string | undefined {
+  const pattern = String.raw`"${key}":\s*("(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*")`;
+  const literal = new RegExp(pattern).exec(json)?.[1];
+  return literal && String(JSON.parse(literal));
+}

@@ -1,0 +1,54 @@
+// Gemini CLI's text interface.
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { z } from 'zod';
+import type { Surroundings, TextCli } from './cli';
+import { headOf, pathsUnder, stringField } from './files';
+import { linkedHomeIn, prepareLinkedHome } from './gemini-home';
+import { mcpServer, PANE_VARIABLES } from './mcp-server';
+
+/** Settings as `tandem connect` leaves them. */
+const Connected = z.object({
+  mcpServers: z.object({ tandem: z.object({ env: z.object({ TANDEM_TOKEN: z.string() }) }) }),
+});
+/** Every conversation opens with a message that Gemini writes in the user's name. */
+const USER_MESSAGE = /"type":\s*"user",\s*"content":(?!\[\{"text":"<session_context>)/;
+/** A conversation's file is named with this much of its id. */
+const SHORT_ID_CHARS = 8;
+
+function userHome({ host, home, env }: Surroundings): string {
+  const chosen = env.GEMINI_CLI_HOME;
+  return chosen && chosen !== linkedHomeIn(home) ? chosen : host.home;
+}
+
+export const gemini: TextCli = {
+  connect(around) {
+    const own = userHome(around);
+    if (Connected.safeParse(parse(headOf(join(own, '.gemini', 'settings.json')))).success)
+      return { args: [] };
+    // It keeps a variable named like a token from any server that does not ask for it.
+    const env = Object.fromEntries(PANE_VARIABLES.map((name) => [name, `$${name}`]));
+    const linked = linkedHomeIn(around.home);
+    prepareLinkedHome(around.host, own, linked, { tandem: { ...mcpServer(around), env } });
+    return { args: [], env: { GEMINI_CLI_HOME: linked } };
+  },
+
+  begin(prompt) {
+    const id = randomUUID();
+    return { id, args: ['--session-id', id, ...(prompt ? [`--prompt-interactive=${prompt}`] : [])] };
+  },
+
+  resume: (id) => ['--resume', id],
+
+  find(around, id) {
+    const isIt = (path: string): boolean => {
+      const head = path.includes(`-${id.slice(0, SHORT_ID_CHARS)}.json`) ? headOf(path) : '';
+      return stringField(head, 'sessionId') === id && USER_MESSAGE.test(head);
+    };
+    const project = pathsUnder(join(userHome(around), '.gemini', 'tmp')).find((folder) =>
+      pathsUnder(join(folder, 'chats')).some(isIt),
+    );
+    return project ? { id, cwd: headOf(join(project, '.project_root')).trim() || undefined } : undefined;
+  },
+};

@@ -1,0 +1,94 @@
+// Agents in their own text interfaces: what a terminal pane runs to start one, or to take up its conversation again.
+// The program is started directly, so no shell's quoting stands between a prompt and the agent.
+import { messageOf, RequestError } from '@shared/errors';
+import type { PaneId } from '@shared/ids';
+import { KnownProvider, PROVIDERS } from '@shared/providers';
+import { errorCode } from '../../platform/errors';
+import type { Host } from '../../platform/host';
+import type { Shell } from '../../shells/shell';
+import { claude } from './claude';
+import type { Surroundings, TextCli } from './cli';
+import { codex } from './codex';
+import { gemini } from './gemini';
+import { programOf } from './program';
+
+export interface AgentLaunch {
+  argv: string[];
+  env: Record<string, string>;
+  conversationId: string | null;
+  /** It takes up an earlier conversation. */
+  resumed: boolean;
+  /** Where it must start, if that matters. */
+  cwd: string | undefined;
+  follow(shell: Shell, note: (conversationId: string) => void): void;
+}
+
+const CLIS: Record<KnownProvider, TextCli> = { claude, codex, gemini };
+/** An id comes from a program's output or files, and ends up in a path and an argv. */
+const CONVERSATION_ID = /^[\da-f][\da-f-]{23,35}$/;
+/** Fits the sidebar, with the agent's name. */
+const TITLE_PROMPT_CHARS = 40;
+
+export function knownProvider(provider: string): KnownProvider {
+  const { data } = KnownProvider.safeParse(provider);
+  if (data) return data;
+  const known = KnownProvider.options.join(', ');
+  throw new RequestError(400, `provider: ${JSON.stringify(provider)} is not one of ${known}.`);
+}
+
+/** The agent's name and the start of its task, numbered if another pane has that title. */
+export function agentTitle(provider: KnownProvider, prompt: string, taken: readonly string[]): string {
+  const words = prompt.replaceAll(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ').trim();
+  const cut = words.slice(0, TITLE_PROMPT_CHARS).replace(/ \S*$|\p{Cs}$/u, '');
+  const task = words.length > TITLE_PROMPT_CHARS ? `${cut}…` : words;
+  const base = [PROVIDERS[provider].name, task].filter(Boolean).join(': ');
+  let title = base;
+  for (let count = 2; taken.includes(title); count++) title = `${base} ${count}`;
+  return title;
+}
+
+export class TextAgents {
+  /** What a pane's command is started with. */
+  environmentOf: (pane: PaneId) => Record<string, string> = () => ({});
+  readonly #host: Host;
+  readonly #home: string;
+
+  constructor(host: Host, home: string) {
+    this.#host = host;
+    this.#home = home;
+  }
+
+  /** A conversation that the CLI has not kept gives way to a new one. */
+  launch(
+    pane: PaneId,
+    provider: KnownProvider,
+    { prompt, conversationId }: { prompt?: string | undefined; conversationId?: string | null },
+  ): AgentLaunch {
+    const cli = CLIS[provider];
+    const around = { host: this.#host, home: this.#home, env: this.environmentOf(pane) };
+    const program = programOf(around, provider);
+    const connection = connect(provider, around);
+    const found = conversationId ? cli.find(around, conversationId) : undefined;
+    const { id, args } = found ? { id: found.id, args: cli.resume(found.id) } : cli.begin(prompt);
+    return {
+      argv: [...program, ...connection.args, ...args],
+      env: connection.env ?? {},
+      conversationId: id,
+      resumed: found !== undefined,
+      cwd: found?.cwd && this.#host.canEnter(found.cwd) ? found.cwd : undefined,
+      follow: (shell, note) =>
+        cli.follow?.(around, shell, (current) => {
+          if (CONVERSATION_ID.test(current)) note(current);
+        }),
+    };
+  }
+}
+
+function connect(provider: KnownProvider, around: Surroundings): ReturnType<TextCli['connect']> {
+  try {
+    return CLIS[provider].connect(around);
+  } catch (error) {
+    if (errorCode(error) === undefined) throw error;
+    throw new RequestError(500, `${PROVIDERS[provider].name} could not be connected (${messageOf(error)}).`);
+  }
+}
