@@ -101,11 +101,11 @@ test('Claude Code runs a command in its drawer, the sidebar follows it, and it r
   const row = () => app.page.getByLabel('Workspaces').getByRole('button', { name: title.slice(0, 24) });
 
   await becomes(app, id, 'working');
-  await expect(row()).toContainText('working');
+  await expect(row().getByLabel('working')).toBeVisible();
   thinking.release();
   await expect(row()).toContainText('needs you');
   await allow(app, id, 'Do you want to proceed?');
-  await expect(row()).toContainText('done');
+  await expect(row().getByLabel('done')).toBeVisible();
   await expectRanInDrawer(app, id);
   expect(said(model, 'FIRST')).toContain(AWKWARD);
   await expect.poll(own.started).toBe(true);
@@ -114,9 +114,9 @@ test('Claude Code runs a command in its drawer, the sidebar follows it, and it r
   await app.shows(id, /Agent.*Help/);
   await expect.poll(() => parent.reached && model.requestsWith('CHILD').length > 0).toBe(true);
   await app.shows(id, /finished|completed|Done/);
-  await expect(row()).toContainText('working');
+  await expect(row().getByLabel('working')).toBeVisible();
   parent.release();
-  await expect(row()).toContainText('done');
+  await expect(row().getByLabel('done')).toBeVisible();
 
   // This makes the folder's latest conversation another one. Its prompt is also the name of a subcommand.
   model.on('doctor', { text: 'Not a subcommand' });
@@ -168,14 +168,15 @@ const OTHERS = [
   },
 ];
 
-for (const { provider, question, input, configure } of OTHERS) {
+for (const cli of OTHERS) {
+  const { provider, question, input } = cli;
   test(`${provider} runs a command in its drawer, its status follows, and it resumes after a restart`, async ({
     unstarted: app,
     model,
     project,
   }) => {
     const own = ownServer(app);
-    const config = configure(app, own.server);
+    const config = cli.configure(app, own.server);
     const configured = config();
     const thinking = new Pause();
     model

@@ -4,7 +4,7 @@ import { findProgram } from '../platform/programs';
 import type { Context, Handlers } from './handler';
 
 export function agentHandlers({ host, launcher, panes }: Context): Handlers<keyof typeof agentOperations> {
-  panes.textAgents.environmentOf = (pane) => launcher.prepare(pane, []).env;
+  panes.textAgents.environmentOf = (pane) => launcher.prepare(pane, [], false).env;
   return {
     async 'providers.list'() {
       const env = await launcher.commandEnvironment();

@@ -9,6 +9,8 @@ const TITLED_ID = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]+/;
 const CONVERSATION_FILE = /^rollout-.*-([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl/;
 /** Year, month, day and file. */
 const CONVERSATION_DEPTH = 4;
+/** Codex gives up when a required server is late, so this allows for a very busy machine. */
+const SERVER_START_SECONDS = 60;
 
 export const codex: TextCli = {
   // Any `-c` also keeps it out of its shared background server, which would have another pane's variables.
@@ -19,6 +21,9 @@ export const codex: TextCli = {
       'mcp_servers.tandem.args': args,
       'mcp_servers.tandem.env_vars': PANE_VARIABLES,
       'mcp_servers.tandem.enabled': true,
+      // Or the first message goes out without the tools, when the server takes a second to start.
+      'mcp_servers.tandem.required': true,
+      'mcp_servers.tandem.startup_timeout_sec': SERVER_START_SECONDS,
       'tui.terminal_title': ['app-name', 'thread-id'],
     };
     // These values read the same as JSON and as TOML.
