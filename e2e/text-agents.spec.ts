@@ -1,5 +1,5 @@
 // The real Claude Code, Codex and Gemini CLI, each in its own text interface, against a scripted model.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Pause, type ScriptStep } from '../src/main/testing/models/script';
@@ -89,11 +89,11 @@ test('Claude Code runs a command in its drawer, the sidebar follows it, and it r
   addToJson(join(app.home, '.claude.json'), {
     mcpServers: { own: own.server, tandem: { command: '/moved/away/tandem', args: ['mcp'] } },
   });
-  const [thinking, parent] = [new Pause(), new Pause()];
+  const [thinking, parent, child] = [new Pause(), new Pause(), new Pause()];
   model.on('FIRST', { think: 'Which shell?' }, { pause: thinking }, ...RUN_IN_DRAWER);
   const helper = { description: 'Help', prompt: 'CHILD', subagent_type: 'general-purpose' };
   model.on('DELEGATE', { tool: 'Agent', input: helper }, { pause: parent }, { text: 'Parent is through' });
-  model.on('CHILD', { text: 'Child is through' }).on('AGAIN', { text: 'Still here' });
+  model.on('CHILD', { pause: child }, { text: 'Child is through' }).on('AGAIN', { text: 'Still here' });
   await app.launch();
   const open = (prompt: string) =>
     app.owner.post('panes', { view: 'term', provider: 'claude', cwd: project, prompt });
@@ -111,10 +111,21 @@ test('Claude Code runs a command in its drawer, the sidebar follows it, and it r
   await expect.poll(own.started).toBe(true);
 
   await say(app, id, 'DELEGATE');
-  await app.shows(id, /Agent.*Help/);
-  await expect.poll(() => parent.reached && model.requestsWith('CHILD').length > 0).toBe(true);
-  await app.shows(id, /finished|completed|Done/);
-  await expect(row().getByLabel('working')).toBeVisible();
+  await app.electron.evaluate(({ Notification }) => {
+    const shown: string[] = ((globalThis as any).shown = []);
+    Notification.prototype.show = function () {
+      shown.push(this.title);
+    };
+  });
+  child.release();
+  // Claude Code shows nothing of a subagent's end until its parent's turn is over, but writes it down at once.
+  const ended = ['-rq', '<status>completed', join(app.home, '.claude/projects')];
+  await expect.poll(() => parent.reached && spawnSync('grep', ended).status).toBe(0);
+  await press(app, id, 'x');
+  await app.shows(id, /❯\sx/);
+  await press(app, id, '\x7f');
+  expect((await summaryOf(app, id)).status).toBe('working');
+  expect(await app.electron.evaluate(() => (globalThis as any).shown)).toEqual([]);
   parent.release();
   await expect(row().getByLabel('done')).toBeVisible();
 
@@ -140,7 +151,6 @@ test('Claude Code runs a command in its drawer, the sidebar follows it, and it r
   await press(app, id, '\r');
   await expect(app.pane(id).getByRole('alert')).toContainText('Claude Code exited with code 0Resume');
   await inspect(app.page, 'agent-exited');
-  console.log(model.refused);
 });
 
 const OTHERS = [
@@ -214,6 +224,5 @@ for (const cli of OTHERS) {
     await app.shows(id, 'Still here');
     await app.shows((await summaryOf(app, id)).shell_id, `\ndrawer-of-${id}`);
     expect(said(model, 'AGAIN').filter((text) => text.includes('FIRST'))).toEqual([AWKWARD]);
-    console.log(model.refused);
   });
 }
