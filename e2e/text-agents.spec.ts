@@ -139,8 +139,10 @@ test('Claude Code runs a command in its drawer, the sidebar follows it, and it r
   await app.shows(id, PROMPT);
   await expect(app.pane(id).locator('.pane-strip')).toContainText('Claude Code was running here');
   await inspect(app.page, 'agent-resume');
+  await press(app, id, 'clear\r');
+  await app.shows(id, /^\$$/);
   await app.pane(id).getByRole('button', { name: 'Resume', exact: true }).click();
-  await app.shows(id, /resumed ──[^]*Parent is through[^]*❯/);
+  await app.shows(id, /Parent is through[^]*for shortcuts/);
   expect(model.requests.length).toBe(before);
   await say(app, id, 'AGAIN');
   await expect(app.drawn(id)).toContainText('Still here');
