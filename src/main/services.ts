@@ -5,6 +5,7 @@ import type { AppState } from '@shared/state';
 import { Access } from './access/access';
 import { Credentials } from './access/credentials';
 import { Teamwork } from './access/teamwork';
+import { Conversations } from './agents/conversation/conversations';
 import { Approvals } from './approvals/approvals';
 import { Devices } from './devices/devices';
 import { Pairing } from './devices/pairing';
@@ -56,6 +57,7 @@ export interface Services {
   pairing: Pairing;
   access: Access;
   approvals: Approvals;
+  conversations: Conversations;
   teamwork: Teamwork;
   state(): AppState;
 }
@@ -100,7 +102,7 @@ export function createServices(options: ServicesOptions): Services {
   const reaper = new Reaper(host, () => settings.values['processes.spare']);
   const shells = new Shells({ host, store, launcher, reaper, changed, settings: () => settings.values });
   const workspaces = new Workspaces(store, changed, host.home);
-  const panes = new Panes({ host, home, store, shells, workspaces, changed });
+  const panes = new Panes({ host, home, store, shells, launcher, workspaces, changed });
   const tracker = new Tracker(host, panes, changed);
   const devices = new Devices(store.devices, changed);
   const approvals = new Approvals(panes, changed);
@@ -141,6 +143,16 @@ export function createServices(options: ServicesOptions): Services {
     access: new Access(credentials, panes, devices, teamwork),
     approvals,
     teamwork,
+    conversations: new Conversations({
+      host,
+      home,
+      store,
+      panes,
+      shells,
+      launcher,
+      approvals,
+      settings: () => settings.values,
+    }),
     state: () => ({
       os: host.os,
       home: host.home,

@@ -5,8 +5,9 @@ import type { Actor } from './api/commands';
 import { Cells } from './api/declare';
 import type { Refusal } from './api/shells';
 import type { FeedEvent } from './feed';
-import { ShellId } from './ids';
+import { PaneId, ShellId } from './ids';
 import type { AppState } from './state';
+import type { ConversationState, Entry, EntryChange } from './transcript';
 
 const view = z.int();
 const Colour = z.string().regex(/^#[0-9a-f]{6}$/i);
@@ -22,6 +23,9 @@ export const UpMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ack'), view, bytes: z.int().min(0) }),
   /** With `binary`, each character is one byte, as in the oldest mouse encoding. */
   z.object({ type: z.literal('input'), view, data: z.string(), binary: z.boolean().optional() }),
+  /** The page shows this agent pane's conversation, or no longer does. */
+  z.object({ type: z.literal('follow'), pane: PaneId }),
+  z.object({ type: z.literal('unfollow'), pane: PaneId }),
   /** What the screens tell programs that ask about colours and pixels. */
   z.object({
     type: z.literal('appearance'),
@@ -57,6 +61,10 @@ export type DownMessage =
   | { type: 'feed'; view: number; event: FeedEvent }
   /** All of a view's marks, placed on the screen that the feed's events before this one give. */
   | { type: 'marks'; view: number; marks: CommandMark[] }
+  /** The end of a followed transcript. It comes first, and replaces everything. */
+  | { type: 'transcript'; pane: PaneId; entries: Entry[]; more: boolean; state: ConversationState }
+  | { type: 'entries'; pane: PaneId; changes: EntryChange[] }
+  | { type: 'conversation'; pane: PaneId; state: ConversationState }
   /** The stored history is different. */
   | { type: 'history' }
   | { type: 'refused'; view: number; reason: Refusal };

@@ -23,8 +23,12 @@ export const MIN_CELLS = 2;
 export const MAX_CELLS = 1000;
 /** Titles and names appear in one line of a tab or sidebar. */
 export const TITLE_CHARS = 200;
+/** About 250,000 tokens, which is more than most models take. */
+export const MESSAGE_CHARS = 1_000_000;
 /** Each pane can hold two PTYs, and systems allow from 511 (macOS) to 4096 (Linux) in all. */
 export const MAX_PANES = 500;
+/** Each holds a snapshot of up to a few megabytes. */
+export const CLOSED_PANES_KEPT = 10;
 /** Far more than a sidebar or a settings list can show usefully. */
 export const MAX_WORKSPACES = 100;
 export const MAX_DEVICES = 100;

@@ -38,6 +38,11 @@ const ALSO: Partial<Record<OperationName, string>> = {
   'shells.wait': 'agent',
   'shells.run': 'agent',
   'shells.input': 'agent',
+  'conversation.send': 'agent type',
+  'conversation.interrupt': 'agent type',
+  'conversation.retry': 'agent type',
+  'conversation.withdraw': 'type',
+  'conversation.transcript': 'agent view type',
 };
 
 /** It is read only after the caller is admitted, and keeps the operation from having any effect. */

@@ -1,5 +1,6 @@
 // Turns a credential into a caller.
 import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import type { Actor } from '@shared/api/commands';
 import { type DeviceId, PaneId } from '@shared/ids';
 
 export type Caller =
@@ -7,6 +8,10 @@ export type Caller =
   | { kind: 'agent'; pane: PaneId }
   | { kind: 'device'; id: DeviceId }
   | { kind: 'anonymous' };
+
+export function actorOf({ kind }: Caller): Actor {
+  return kind === 'agent' || kind === 'device' ? kind : 'human';
+}
 
 export function sha256(text: string): string {
   return createHash('sha256').update(text).digest('hex');

@@ -7,6 +7,7 @@ import { agentHandlers } from './agents';
 import { appHandlers } from './app';
 import { approvalHandlers } from './approvals';
 import { connectHandlers } from './connect';
+import { conversationHandlers } from './conversation';
 import { deviceHandlers } from './devices';
 import { parseInput } from './fields';
 import type { Call, Context, Handlers, Result } from './handler';
@@ -39,6 +40,7 @@ export class Dispatcher {
       ...historyHandlers(context),
       ...workspaceHandlers(context),
       ...agentHandlers(context),
+      ...conversationHandlers(context),
       ...worktreeHandlers(context),
       ...connectHandlers(context),
       ...deviceHandlers(context),

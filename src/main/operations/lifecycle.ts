@@ -5,7 +5,7 @@ import { runningIn } from '../panes/running';
 import type { Context, Handlers } from './handler';
 
 export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifecycleOperations> {
-  const { launcher, panes, shells, tracker, workspaces } = context;
+  const { conversations, launcher, panes, shells, tracker, workspaces } = context;
 
   async function runOffer(pane: Pane, command: string): Promise<void> {
     const { provider } = pane.record;
@@ -24,7 +24,11 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
     async 'processes.list'({ block_ids }) {
       const chosen = block_ids?.map((id) => panes.get(id)) ?? panes.all;
       await Promise.all(chosen.map((pane) => tracker.refresh(pane)));
-      return { processes: await runningIn(chosen, shells) };
+      const providers = chosen.flatMap((pane) => {
+        const provider = conversations.workingIn(pane);
+        return provider ? [{ ...provider, block_id: pane.id, command: provider.name, detached: false }] : [];
+      });
+      return { processes: [...providers, ...(await runningIn(chosen, shells))] };
     },
 
     'panes.restart'({ id }) {

@@ -1,7 +1,9 @@
 // Opening a pane for a caller: where it goes, where it starts, and the worktree that it may need.
+import { randomUUID } from 'node:crypto';
 import type { ParsedInput } from '@shared/api';
 import { RequestError } from '@shared/errors';
-import type { Caller } from '../access/credentials';
+import { actorOf, type Caller } from '../access/credentials';
+import { listingOf } from '../agents/conversation/catalog';
 import { requireLocal } from '../panes/claim';
 import type { Pane } from '../panes/pane';
 import { DEFAULT_PANE_SIZE } from '../panes/panes';
@@ -45,10 +47,12 @@ function locate(
 }
 
 export async function openPane(context: Context, caller: Caller, input: Request): Promise<Pane> {
-  const { host, launcher, panes, tracker, workspaces, worktrees } = context;
+  const { conversations, host, launcher, panes, settings, tracker, workspaces, worktrees } = context;
   check(input);
+  if (input.view === 'agent' && input.provider !== undefined) listingOf(settings.values, input.provider);
   const { from } = locate(context, caller, input);
-  if (input.command || input.provider) await launcher.commandEnvironment();
+  const program = input.view === 'term' ? (input.provider ?? input.command?.[0]) : undefined;
+  if (program !== undefined) await launcher.environmentWith(program);
   if (from) await tracker.refresh(from);
   const cwd = input.cwd ? directoryField(host, 'cwd', input.cwd) : locate(context, caller, input).folder;
   const hint = input.title || input.prompt || input.provider || '';
@@ -63,6 +67,8 @@ export async function openPane(context: Context, caller: Caller, input: Request)
       // Asked again, since panes and rights may have changed while git worked.
       place: locate(context, caller, input).place,
     });
+    if (input.view === 'agent' && input.prompt?.trim())
+      conversations.of(pane).send({ message_id: randomUUID(), text: input.prompt, by: actorOf(caller) });
     if (input.focus && caller.kind !== 'agent') workspaces.focus(pane.id);
     return pane;
   } catch (error) {

@@ -6,7 +6,7 @@ import type { Context, Handlers } from './handler';
 import { openPane } from './open-pane';
 
 export function paneHandlers(context: Context): Handlers<keyof typeof paneOperations> {
-  const { access, panes, claims, teamwork, worktrees } = context;
+  const { access, panes, claims, teamwork, tracker, worktrees } = context;
 
   function summary(caller: Caller, pane: Pane): PaneSummary {
     const opener = pane.record.openedBy && panes.find(pane.record.openedBy);
@@ -37,7 +37,10 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
       const pane = access.pane(caller, id, 'opener');
       const { worktree } = pane.record;
       await panes.close([pane], keep);
-      return { worktree: remove_worktree && worktree ? await worktrees.remove(worktree) : undefined };
+      if (!remove_worktree || !worktree) return {};
+      // Another pane may have gone into it a moment ago.
+      await Promise.all(panes.all.map((other) => tracker.refresh(other)));
+      return { worktree: await worktrees.remove(worktree) };
     },
 
     'panes.status'({ id, status, message }, { caller }) {

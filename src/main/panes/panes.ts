@@ -4,15 +4,17 @@ import type { PaneStatus, PaneSummary, PaneView } from '@shared/api/panes';
 import type { Worktree } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
 import { ownShellId, PaneId, type ShellId } from '@shared/ids';
-import { MAX_PANES } from '@shared/limits';
+import { CLOSED_PANES_KEPT, MAX_PANES } from '@shared/limits';
 import { providerName } from '@shared/providers';
 import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
-import { type AgentLaunch, agentTitle, knownProvider, TextAgents } from '../agents/text-ui/text-agents';
+import { type AgentLaunch, knownProvider, TextAgents } from '../agents/text-ui/text-agents';
+import { agentTitle } from '../agents/title';
 import type { Host } from '../platform/host';
 import { commandLine } from '../platform/paths';
 import { loginShell } from '../platform/programs';
 import { type Past, storedPast } from '../shells/checkpoint';
+import type { Launcher } from '../shells/launcher';
 import type { Shell } from '../shells/shell';
 import type { Shells } from '../shells/shells';
 import type { PaneRecord } from '../store/block-store';
@@ -41,14 +43,13 @@ export interface PanesOptions {
   home: string;
   store: Store;
   shells: Shells;
+  launcher: Launcher;
   workspaces: Workspaces;
   changed: Signal;
 }
 
 export const DEFAULT_PANE_SIZE: Size = { rows: 24, cols: 80 };
 const DEFAULT_DRAWER_RATIO = 0.4;
-/** Each holds a snapshot of up to a few megabytes. */
-const CLOSED_PANES_KEPT = 10;
 
 function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
   if (prompt && provider === undefined)
@@ -62,18 +63,22 @@ function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
  * its process is the agent. Without, its process is a shell, and its `offer` is to resume the agent.
  */
 export class Panes {
-  readonly textAgents: TextAgents;
   readonly opened = new Signal<Pane>();
+  /** Also when Tandem quits. */
   readonly closed = new Signal<Pane>();
+  /** These have been closed for good, unless they are reopened. */
+  readonly deleted = new Signal<PaneId[]>();
+  readonly reopened = new Signal<{ pane: Pane; former: PaneId }>();
   /** A terminal pane has a new process of its own. */
   readonly shellStarted = new Signal<{ pane: Pane; shell: Shell }>();
   readonly #options: PanesOptions;
+  readonly #textAgents: TextAgents;
   readonly #panes = new Map<PaneId, Pane>();
   #closed: { record: PaneRecord; past: Past | undefined; place: FormerPlace }[] = [];
 
   constructor(options: PanesOptions) {
     this.#options = options;
-    this.textAgents = new TextAgents(options.host, options.home);
+    this.#textAgents = new TextAgents(options.host, options.home, options.launcher);
   }
 
   get all(): Pane[] {
@@ -111,11 +116,11 @@ export class Panes {
 
   open(request: PaneRequest): Pane {
     checkAgentFields(request);
-    if (request.view !== 'term' || request.provider === undefined) return this.#add(request);
-    const provider = knownProvider(request.provider);
+    const { provider, view } = request;
+    if (provider === undefined) return this.#add(request);
     const taken = this.all.map(({ title }) => title);
     const title = request.title || agentTitle(provider, request.prompt ?? '', taken);
-    return this.#add({ ...request, title, command: [provider] });
+    return this.#add({ ...request, title, command: view === 'term' ? [knownProvider(provider)] : undefined });
   }
 
   #add(request: PaneRequest): Pane {
@@ -182,6 +187,7 @@ export class Panes {
       store.blocks.deletePane(id);
       workspaces.remove(id);
     }
+    this.deleted.emit(panes.map(({ id }) => id));
     return ending;
   }
 
@@ -204,6 +210,7 @@ export class Panes {
     const { title, offer, conversationId } = record;
     this.update(pane, { title, offer, conversationId, private: record.private });
     if (past) pane.shell?.output.recall(past, 'reopened');
+    this.reopened.emit({ pane, former: record.id });
     return pane;
   }
 
@@ -277,7 +284,7 @@ export class Panes {
   #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
     const { provider, conversationId } = record;
     if (provider === null) return undefined;
-    return this.textAgents.launch(id, knownProvider(provider), { prompt, conversationId });
+    return this.#textAgents.launch(id, knownProvider(provider), { prompt, conversationId });
   }
 
   #replaceShell(pane: Pane, agent: AgentLaunch | undefined): void {
@@ -328,8 +335,8 @@ export class Panes {
   async #onExit(pane: Pane, shell: Shell, code: number): Promise<void> {
     pane.foreground = undefined;
     this.update(pane, { running: null });
-    const mayClose =
-      code === 0 && !pane.record.command && !pane.record.drawerOpen && !pane.sharedShell?.state.leased;
+    const { command, drawerOpen, worktree } = pane.record;
+    const mayClose = code === 0 && !command && !drawerOpen && !worktree && !pane.sharedShell?.state.leased;
     const idle = mayClose && (await runningIn([pane], this.#options.shells)).length === 0;
     if (!this.#panes.has(pane.id) || pane.shell !== shell) return;
     if (idle) await this.close([pane]);

@@ -9,6 +9,7 @@ export type { Owner } from './ownership';
 
 export interface Started {
   pid: number;
+  group: number | undefined;
   name: string;
   command: string;
   marker: string;
@@ -39,8 +40,9 @@ export class Reaper {
     return ownership
       .find(await listProcesses(this.host))
       .filter(({ isShell }) => !isShell)
-      .map(({ info: { pid, name, command }, owner: { marker }, detached }) => ({
+      .map(({ info: { pid, group, name, command }, owner: { marker }, detached }) => ({
         pid,
+        group,
         name,
         command,
         marker,

@@ -53,6 +53,16 @@ export class Launcher {
     return this.#loginEnvironment;
   }
 
+  /** The same, but read afresh if it lacks this program, which the person may have just installed. */
+  async environmentWith(program: string): Promise<Record<string, string>> {
+    const { host } = this.#options;
+    const known = this.#loading;
+    const env = await this.commandEnvironment();
+    if (!known || findProgram(host, program, env, host.home)) return env;
+    if (this.#loading === known) this.#loading = undefined;
+    return this.commandEnvironment();
+  }
+
   /** All that a pane's child needs when it is not a shell and an agent drives it. */
   async guardedEnvironment(pane: PaneId): Promise<Record<string, string>> {
     return withGuards(this.#options, this.#forPane(pane, await this.commandEnvironment())).env;

@@ -41,6 +41,8 @@ export interface ShellsOptions {
 interface Lineage {
   pane: PaneId;
   shell: Shell | undefined;
+  /** In place of a shell: the pid of the pane's provider, while one runs. */
+  provider?: () => number | undefined;
 }
 
 export class Shells {
@@ -96,6 +98,15 @@ export class Shells {
     }
   }
 
+  /** Makes a pane answerable for its provider too. Gives the variable that marks that, and all that it starts. */
+  adopt(pane: PaneId, provider: () => number | undefined): Record<string, string> {
+    const [marker = randomUUID()] =
+      [...this.#lineagesOf([pane])].find(([, lineage]) => lineage.provider) ?? [];
+    this.#options.store.markers.add(marker);
+    this.#lineages.set(marker, { pane, shell: undefined, provider });
+    return { [MARKER_VARIABLE]: marker };
+  }
+
   /** Frees a shell that has exited and been replaced. What it left running stays its pane's. */
   retire(shell: Shell): void {
     shell.dispose();
@@ -116,7 +127,9 @@ export class Shells {
     const found = await this.#options.reaper.list(ownersOf(lineages));
     return found.flatMap((process) => {
       const lineage = lineages.get(process.marker);
-      return lineage ? [{ ...process, pane: lineage.pane }] : [];
+      // A provider's own group is its machinery, such as its MCP servers, which nobody would miss.
+      const machinery = process.group !== undefined && process.group === lineage?.provider?.();
+      return lineage && !machinery ? [{ ...process, pane: lineage.pane }] : [];
     });
   }
 
@@ -179,5 +192,5 @@ export class Shells {
 }
 
 function ownersOf(lineages: Map<string, Lineage>): Owner[] {
-  return [...lineages].map(([marker, { shell }]) => ({ marker, pid: shell?.pid }));
+  return [...lineages].map(([marker, { shell, provider }]) => ({ marker, pid: shell?.pid ?? provider?.() }));
 }

@@ -108,6 +108,30 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE markers (marker TEXT PRIMARY KEY) STRICT;
 
+  -- No foreign keys: a conversation outlives its pane for as long as that can be reopened.
+  CREATE TABLE conversations (
+    block_id TEXT PRIMARY KEY,
+    draft TEXT NOT NULL,
+    mode TEXT,
+    cost_usd REAL,
+    input_tokens INTEGER,
+    output_tokens INTEGER,
+    unanswered INTEGER NOT NULL,
+    queue TEXT NOT NULL CHECK (json_valid(queue))
+  ) STRICT;
+
+  CREATE TABLE entries (
+    block_id TEXT NOT NULL,
+    id INTEGER NOT NULL,
+    kind TEXT NOT NULL CHECK (kind IN ('user', 'assistant', 'thinking', 'tool', 'notice')),
+    ms INTEGER NOT NULL,
+    message_id TEXT,
+    text TEXT NOT NULL,
+    detail TEXT NOT NULL CHECK (json_valid(detail)),
+    PRIMARY KEY (block_id, id)
+  ) STRICT;
+  CREATE INDEX entries_by_message ON entries (block_id, message_id) WHERE message_id IS NOT NULL;
+
   CREATE TABLE devices (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,

@@ -1,4 +1,5 @@
 import { BlockStore } from './block-store';
+import { ConversationStore } from './conversation-store';
 import { Database } from './database';
 import { DeviceStore } from './device-store';
 import { HistoryStore } from './history-store';
@@ -17,6 +18,7 @@ export interface Store {
   blocks: BlockStore;
   logs: LogStore;
   history: HistoryStore;
+  conversations: ConversationStore;
   markers: MarkerStore;
   devices: DeviceStore;
 }
@@ -32,6 +34,7 @@ export function openStore(path: string): Store {
     blocks: new BlockStore(database),
     logs: new LogStore(database),
     history: new HistoryStore(database),
+    conversations: new ConversationStore(database),
     markers: new MarkerStore(database),
     devices: new DeviceStore(database),
   };

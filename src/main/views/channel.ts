@@ -1,8 +1,10 @@
 // The services' end of one workspace page's stream, whatever carries it.
 import { type DownMessage, UpMessage } from '@shared/channel';
+import type { PaneId } from '@shared/ids';
 import { MAX_PANES } from '@shared/limits';
 import type { Unsubscribe } from '@shared/signal';
 import type { Services } from '../services';
+import { Follower } from './follower';
 import { View } from './view';
 
 /** One frame: a program that sets its title in a loop costs no more than the page can draw. */
@@ -14,6 +16,7 @@ export class Channel {
   readonly #services: Services;
   readonly #send: (message: DownMessage) => void;
   readonly #views = new Map<number, View>();
+  readonly #followers = new Map<PaneId, Follower>();
   readonly #subscriptions: Unsubscribe[];
   #stateTimer: NodeJS.Timeout | undefined;
   #stateSentAt = -Infinity;
@@ -25,18 +28,25 @@ export class Channel {
       const wait = Math.max(0, this.#stateSentAt + STATE_INTERVAL_MS - performance.now());
       this.#stateTimer ??= setTimeout(() => this.#sendState(), wait);
     });
-    this.#subscriptions = [stopState, services.history.changed.on(() => send({ type: 'history' }))];
+    this.#subscriptions = [
+      stopState,
+      services.history.changed.on(() => send({ type: 'history' })),
+      services.panes.closed.on(({ id }) => this.#unfollow(id)),
+    ];
     this.#sendState();
   }
 
   /** Sends a waiting change now, so that a page knows the result of its call before it sees the answer. */
   flush(): void {
     if (this.#stateTimer) this.#sendState();
+    for (const follower of this.#followers.values()) follower.flush();
   }
 
   receive(raw: unknown): void {
     const message = UpMessage.parse(raw);
     if (message.type === 'appearance') return this.#services.shells.setAppearance(message.appearance);
+    if (message.type === 'follow') return this.#follow(message.pane);
+    if (message.type === 'unfollow') return this.#unfollow(message.pane);
     const id = message.view;
     const view = this.#views.get(id);
     switch (message.type) {
@@ -77,6 +87,20 @@ export class Channel {
     clearTimeout(this.#stateTimer);
     for (const view of this.#views.values()) view.dispose();
     this.#views.clear();
+    for (const pane of this.#followers.keys()) this.#unfollow(pane);
+  }
+
+  #follow(id: PaneId): void {
+    const { panes, conversations } = this.#services;
+    const pane = panes.find(id);
+    this.#unfollow(id);
+    if (pane?.record.view === 'agent')
+      this.#followers.set(id, new Follower(id, conversations.of(pane), this.#send));
+  }
+
+  #unfollow(id: PaneId): void {
+    this.#followers.get(id)?.dispose();
+    this.#followers.delete(id);
   }
 
   #sendState(): void {

@@ -5,6 +5,7 @@ import { ShieldQuestionMark } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Approval } from '@shared/api/approvals';
 import { messageOf, RequestError } from '@shared/errors';
+import type { PaneState } from '@shared/state';
 import { Shortcut } from '../commands/CommandButton';
 import { useWorkbench } from '../workbench';
 import { goToPane } from '../workspace/actions';
@@ -19,7 +20,7 @@ interface Props {
   behind: number;
 }
 
-export function ApprovalCard({ approval, behind }: Props): ReactNode {
+function ApprovalCard({ approval, behind }: Props): ReactNode {
   const workbench = useWorkbench();
   const { id, block_id, summary, detail, always, questions } = approval;
   const [answers, setAnswers] = useState(questions?.map(() => '') ?? []);
@@ -97,4 +98,10 @@ export function ApprovalCard({ approval, behind }: Props): ReactNode {
       </div>
     </section>
   );
+}
+
+/** A pane's oldest approval, if it has any. */
+export function PaneApproval({ pane: { approvals } }: { pane: PaneState }): ReactNode {
+  const [approval] = approvals;
+  return approval && <ApprovalCard key={approval.id} approval={approval} behind={approvals.length - 1} />;
 }

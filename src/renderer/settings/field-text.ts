@@ -1,5 +1,6 @@
 // A setting's value as the text of a field, and back.
 import type { Shape } from '@shared/settings/describe';
+import type { SettingKey, Settings } from '@shared/settings/schema';
 
 /** A whole JSON string. It is how a list shows an item that a bare line could not hold. */
 const QUOTED = /^"(?:[^"\\\0-\x1f]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"$/;
@@ -8,8 +9,9 @@ function lineOf(item: string): string {
   return /^$|^\s|\s$|[\r\n]/.test(item) || QUOTED.test(item) ? JSON.stringify(item) : item;
 }
 
-export function textOf(value: string | number | boolean | readonly string[]): string {
-  return typeof value === 'object' ? value.map(lineOf).join('\n') : String(value);
+export function textOf(value: Settings[SettingKey]): string {
+  if (typeof value !== 'object') return String(value);
+  return Array.isArray(value) ? value.map(lineOf).join('\n') : JSON.stringify(value);
 }
 
 /** Text that is not of the setting's type stays text, so that the refusal can quote it. */

@@ -45,6 +45,7 @@ export const FIELDS: Record<SettingKey, Field> = {
   'shell.args': { section: 'shell', label: 'Arguments', placeholder: 'None' },
   'shell.integration': { section: 'shell', label: 'Shell integration' },
   'history.enabled': { section: 'shell', label: 'Keep history' },
+  'agents.acp': { section: 'agents', label: 'Other agents' },
   'guards.publish': { section: 'agents', label: 'Publish guard' },
   'guards.github': { section: 'agents', label: 'GitHub guard' },
   'worktrees.folder': { section: 'agents', label: 'Worktrees', placeholder: 'Beside the repository' },

@@ -2,7 +2,8 @@ import './pane.css';
 import { memo, type ReactNode, useState } from 'react';
 import type { Rect } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import { ApprovalCard } from '../approvals/ApprovalCard';
+import { PaneApproval } from '../approvals/ApprovalCard';
+import { ConversationPane } from '../conversation/ConversationPane';
 import { Drawer } from '../drawer/Drawer';
 import { TerminalSurface } from '../terminal/TerminalSurface';
 import { useUi, useWorkbench } from '../workbench';
@@ -27,7 +28,7 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
   if (rect && !shown) setShown(true);
   if (!shown) return null;
 
-  const [approval] = pane.approvals;
+  const converses = pane.view === 'agent' && pane.provider !== null;
   const takeFocus = (): void => {
     if (!focused) workbench.act('panes.focus', { id: pane.id });
   };
@@ -61,7 +62,7 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
           />
         )}
         <PaneStrip pane={pane} />
-        {pane.view === 'agent' && (
+        {pane.view === 'agent' && !converses && (
           <div className="empty">
             <h2>{pane.title}</h2>
             <p>
@@ -70,8 +71,10 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
             </p>
           </div>
         )}
-        {approval && (
-          <ApprovalCard key={approval.id} approval={approval} behind={pane.approvals.length - 1} />
+        {converses ? (
+          <ConversationPane pane={pane} showing={rect !== undefined} focused={focused && !inDrawer} />
+        ) : (
+          <PaneApproval pane={pane} />
         )}
       </div>
       <Drawer pane={pane} showing={rect !== undefined} focused={focused && inDrawer} />

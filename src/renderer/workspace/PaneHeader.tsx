@@ -2,6 +2,7 @@ import { Columns2, EyeOff, GitBranch, Maximize2, Minimize2, Rows2, X } from 'luc
 import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';
 import { CommandButton } from '../commands/CommandButton';
+import { Guards } from '../drawer/Guards';
 import { Status } from '../ui/Status';
 import { useUi, useWorkbench } from '../workbench';
 import { goToPane } from './actions';
@@ -39,6 +40,7 @@ export function PaneHeader({ pane }: { pane: PaneState }): ReactNode {
         )}
       </button>
       <PaneCompany pane={pane} />
+      {pane.openedBy && pane.shell && <Guards shell={pane.shell} />}
       {pane.status !== 'idle' && <Status status={pane.status} worded />}
       <span className="pane-tools">
         <CommandButton command="pane.splitRight" pane={pane} icon={Columns2} />

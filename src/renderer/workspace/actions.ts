@@ -60,7 +60,7 @@ export async function goToWaiting(workbench: Workbench, current: PaneState | und
 export async function focusToward(workbench: Workbench, pane: PaneState, edge: Edge): Promise<void> {
   const { state } = workbench;
   const inDrawer = drawerHasKeyboard(state, pane);
-  if (pane.drawerOpen && pane.shell && edge === (inDrawer ? 'top' : 'bottom'))
+  if (pane.drawerOpen && (pane.shell || pane.provider) && edge === (inDrawer ? 'top' : 'bottom'))
     return setDrawerFocused(workbench, pane, !inDrawer);
   const tab = currentTab(state.app);
   await goToPane(workbench, (tab && neighbour(tab.layout, pane.id, edge)) ?? pane.id);

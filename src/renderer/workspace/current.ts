@@ -18,7 +18,7 @@ export function currentPane(app: AppState): PaneState | undefined {
 }
 
 export function drawerHasKeyboard({ drawerFocused }: UiState, pane: PaneState): boolean {
-  return pane.drawerOpen && (drawerFocused[pane.id] ?? pane.view === 'agent');
+  return pane.drawerOpen && (drawerFocused[pane.id] ?? (pane.view === 'agent' && pane.provider === null));
 }
 
 export function setDrawerFocused(workbench: Workbench, pane: PaneState, focused: boolean): void {

@@ -6,7 +6,9 @@ const Provider = z.object({
   id: z.string(),
   name: z.string(),
   found: z.boolean().describe('Its program is on the login PATH'),
-  install: z.string().describe('The command that installs it'),
+  install: z.string().optional().describe('The command that installs it'),
+  text_interface: z.boolean().describe('A terminal pane can start it'),
+  conversation: z.boolean().describe('An agent pane can'),
 });
 export type ProviderSummary = z.infer<typeof Provider>;
 

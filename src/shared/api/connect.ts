@@ -42,7 +42,7 @@ const Wanted = z.object({ provider: KnownProvider, remove: z.boolean().optional(
 
 export const connectOperations = {
   'connect.list': {
-    route: 'GET /api/v1/connect',
+    route: 'POST /api/v1/connect',
     summary: 'Say which agent CLIs are installed, and which have the MCP server',
     input: Nothing,
     output: z.object({ agents: z.array(ConnectReport) }),

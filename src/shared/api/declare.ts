@@ -16,11 +16,16 @@ export interface Declaration {
   input: z.ZodObject;
   /** `feed` is a stream of the events in `feed.ts`. */
   output: z.ZodType | 'feed';
-  status?: 201;
+  status?: 201 | 202;
 }
 
 export const Nothing = z.object({});
 export const Cells = z.int().min(MIN_CELLS).max(MAX_CELLS);
+/** In a query string it comes as digits. */
+export const Count = z.preprocess(
+  (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
+  z.int().min(0),
+);
 export const Title = z.string().trim().max(TITLE_CHARS);
 /** Text that goes to the operating system, where a NUL would end it early. */
 export const SystemText = z

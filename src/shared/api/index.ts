@@ -5,6 +5,7 @@ import { appOperations } from './app';
 import { approvalOperations } from './approvals';
 import { commandOperations } from './commands';
 import { connectOperations } from './connect';
+import { conversationOperations } from './conversation';
 import { deviceOperations } from './devices';
 import { historyOperations } from './history';
 import { lifecycleOperations } from './lifecycle';
@@ -28,6 +29,7 @@ export const operations = {
   ...historyOperations,
   ...workspaceOperations,
   ...agentOperations,
+  ...conversationOperations,
   ...worktreeOperations,
   ...connectOperations,
   ...deviceOperations,

@@ -33,7 +33,10 @@ export const paneOperations = {
       cwd: SystemText.optional(),
       title: Title.optional(),
       command: Argv.optional().describe("Runs in place of the user's shell"),
-      provider: z.string().optional().describe("In a terminal pane, starts this agent's own text interface"),
+      provider: z
+        .string()
+        .optional()
+        .describe('The agent to converse with; a terminal pane starts its own text interface'),
       prompt: SystemText.optional().describe("That agent's first message"),
       worktree: z.boolean().optional().describe('Start in a new git worktree and branch, made from `cwd`'),
       branch: SystemText.optional().describe('The name of that branch; implies `worktree`'),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ShellId } from '../ids';
-import { type Declaration, Nothing } from './declare';
+import { Count, type Declaration, Nothing } from './declare';
 
 /** Why a write was refused. `input_full`: the program is not reading, and too much already waits for it. */
 export const Refusal = z.enum([
@@ -16,14 +16,7 @@ export type Refusal = z.infer<typeof Refusal>;
 
 export const Written = z.object({ written: z.boolean(), reason: Refusal.optional() });
 
-/** In a query string it comes as digits. */
-export const Scrollback = z
-  .preprocess(
-    (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
-    z.int().min(0),
-  )
-  .optional()
-  .describe('How many earlier lines to add');
+export const Scrollback = Count.optional().describe('How many earlier lines to add');
 
 export const ScreenText = z.object({
   lines: z.array(z.string()),

@@ -1,6 +1,6 @@
 // Every setting: its key in settings.json, what it accepts, its default and its description.
 import { z } from 'zod';
-import { SystemText } from '../api/declare';
+import { Argv, SystemText } from '../api/declare';
 import type { CommandId } from '../commands';
 import { themeIds } from '../themes';
 import { DEFAULT_SPARED } from './spared';
@@ -48,6 +48,12 @@ export const Settings = z.object({
     .boolean()
     .default(true)
     .describe('A system notification when a pane that is out of sight needs you, finishes or fails.'),
+  'agents.acp': z
+    .record(z.string().trim().min(1).max(60), Argv)
+    .default({})
+    .describe(
+      'More agents for conversations: a name, and the command that speaks the Agent Client Protocol.',
+    ),
   'guards.publish': z
     .boolean()
     .default(true)

@@ -2,9 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { PROGRAM_STATUS } from '../../panes/reports';
+import { headOf, pathsUnder, stringField } from '../files';
+import { mcpServer } from '../mcp-server';
 import type { Surroundings, TextCli } from './cli';
-import { headOf, pathsUnder, stringField } from './files';
-import { mcpServer } from './mcp-server';
 
 function configFolder({ host, env }: Surroundings): string {
   return env.CLAUDE_CONFIG_DIR || join(host.home, '.claude');

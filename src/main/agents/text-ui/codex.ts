@@ -1,8 +1,8 @@
 // Codex's text interface. It chooses a conversation's id itself, and is asked to show that in the terminal's title.
 import { basename, join } from 'node:path';
+import { headOf, pathsUnder, stringField } from '../files';
+import { mcpServer, PANE_VARIABLES } from '../mcp-server';
 import type { TextCli } from './cli';
-import { headOf, pathsUnder, stringField } from './files';
-import { mcpServer, PANE_VARIABLES } from './mcp-server';
 
 /** The title has room for only the start of an id, which is enough to tell it from any other. */
 const TITLED_ID = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]+/;

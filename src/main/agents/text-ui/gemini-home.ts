@@ -4,7 +4,7 @@ import { copyFileSync, lstatSync, mkdirSync, rmSync, statSync, symlinkSync } fro
 import { join } from 'node:path';
 import type { Host } from '../../platform/host';
 import { writePrivateFile } from '../../platform/private-file';
-import { namesIn } from './files';
+import { namesIn } from '../files';
 
 const EXTENSION = 'tandem-pane';
 /** What it reads from a home besides `.gemini`. */

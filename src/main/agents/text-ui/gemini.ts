@@ -3,10 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
+import { headOf, pathsUnder, stringField } from '../files';
+import { mcpServer, PANE_VARIABLES } from '../mcp-server';
 import type { Surroundings, TextCli } from './cli';
-import { headOf, pathsUnder, stringField } from './files';
 import { linkedHomeIn, prepareLinkedHome } from './gemini-home';
-import { mcpServer, PANE_VARIABLES } from './mcp-server';
 
 /** Settings as `tandem connect` leaves them. */
 const Connected = z.object({

@@ -6,8 +6,8 @@ import { expect, test } from 'vitest';
 import type { PaneId } from '@shared/ids';
 import { fakeHost } from '../../platform/testing/fake-host';
 import { PROMPT, startTandem } from '../../testing/tandem';
-import { programOf } from './program';
-import { agentTitle } from './text-agents';
+import { programOf } from '../program';
+import { agentTitle } from '../title';
 
 const STAND_IN = String.raw`#!/bin/sh
 printf '%s\0' "$@" > "$HOME/$TANDEM_PANE"
@@ -66,9 +66,8 @@ test('what cannot be started is refused with its cause, and leaves no pane', asy
     expect(answer).toMatchObject({ status: 400, body: { error: expect.stringContaining(error) } });
   }
   expect(tandem.services.panes.all).toEqual([]);
-  expect(await tandem.owner.post('panes', { view: 'agent', provider: 'any' })).toMatchObject({
-    provider: 'any',
-  });
+  const conversation = await tandem.owner.send('POST', 'panes', { view: 'agent', provider: 'any' });
+  expect(conversation.body.error).toContain('"any" holds no conversation');
 });
 
 test('Restart resumes the conversation that the agent was last in, or starts one if it had none', async () => {

@@ -5,12 +5,13 @@ import type { PaneId } from '@shared/ids';
 import { KnownProvider, PROVIDERS } from '@shared/providers';
 import { errorCode } from '../../platform/errors';
 import type { Host } from '../../platform/host';
+import type { Launcher } from '../../shells/launcher';
 import type { Shell } from '../../shells/shell';
+import { programOf } from '../program';
 import { claude } from './claude';
 import type { Surroundings, TextCli } from './cli';
 import { codex } from './codex';
 import { gemini } from './gemini';
-import { programOf } from './program';
 
 export interface AgentLaunch {
   argv: string[];
@@ -26,8 +27,6 @@ export interface AgentLaunch {
 const CLIS: Record<KnownProvider, TextCli> = { claude, codex, gemini };
 /** An id comes from a program's output or files, and ends up in a path and an argv. */
 const CONVERSATION_ID = /^[\da-f][\da-f-]{23,35}$/;
-/** Fits the sidebar, with the agent's name. */
-const TITLE_PROMPT_CHARS = 40;
 
 export function knownProvider(provider: string): KnownProvider {
   const { data } = KnownProvider.safeParse(provider);
@@ -36,24 +35,13 @@ export function knownProvider(provider: string): KnownProvider {
   throw new RequestError(400, `provider: ${JSON.stringify(provider)} is not one of ${known}.`);
 }
 
-/** The agent's name and the start of its task, numbered if another pane has that title. */
-export function agentTitle(provider: KnownProvider, prompt: string, taken: readonly string[]): string {
-  const words = prompt.replaceAll(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ').trim();
-  const cut = words.slice(0, TITLE_PROMPT_CHARS).replace(/ \S*$|\p{Cs}$/u, '');
-  const task = words.length > TITLE_PROMPT_CHARS ? `${cut}…` : words;
-  const base = [PROVIDERS[provider].name, task].filter(Boolean).join(': ');
-  let title = base;
-  for (let count = 2; taken.includes(title); count++) title = `${base} ${count}`;
-  return title;
-}
-
 export class TextAgents {
-  /** What a pane's command is started with. */
-  environmentOf: (pane: PaneId) => Record<string, string> = () => ({});
+  readonly #launcher: Launcher;
   readonly #host: Host;
   readonly #home: string;
 
-  constructor(host: Host, home: string) {
+  constructor(host: Host, home: string, launcher: Launcher) {
+    this.#launcher = launcher;
     this.#host = host;
     this.#home = home;
   }
@@ -65,7 +53,7 @@ export class TextAgents {
     { prompt, conversationId }: { prompt?: string | undefined; conversationId?: string | null },
   ): AgentLaunch {
     const cli = CLIS[provider];
-    const around = { host: this.#host, home: this.#home, env: this.environmentOf(pane) };
+    const around = { host: this.#host, home: this.#home, env: this.#launcher.prepare(pane, [], false).env };
     const program = programOf(around, provider);
     const connection = connect(provider, around);
     const found = conversationId ? cli.find(around, conversationId) : undefined;

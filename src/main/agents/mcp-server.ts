@@ -1,11 +1,10 @@
 // Tandem's MCP server, as a CLI is told to start it.
-import { pathsOf } from '../../platform/host';
-import type { Surroundings } from './cli';
+import { type Host, pathsOf } from '../platform/host';
 
 /** They tell the server its pane. Only their names are ever written down. */
 export const PANE_VARIABLES = ['TANDEM_URL', 'TANDEM_TOKEN', 'TANDEM_PANE'];
 
-export function mcpServer({ host, home }: Surroundings): { command: string; args: string[] } {
+export function mcpServer({ host, home }: { host: Host; home: string }): { command: string; args: string[] } {
   const tandem = pathsOf(host).join(home, 'bin', 'tandem');
   // Not every CLI can start a batch file. With `call` first, cmd leaves the quotes around a path alone.
   return host.os === 'windows'

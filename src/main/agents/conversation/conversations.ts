@@ -1,0 +1,169 @@
+// Gives each agent pane its conversation, and each conversation what it needs of the rest of Tandem.
+import { RequestError } from '@shared/errors';
+import type { PaneId } from '@shared/ids';
+import { CLOSED_PANES_KEPT } from '@shared/limits';
+import type { Settings } from '@shared/settings/schema';
+import type { Abilities } from '@shared/transcript';
+import type { Approvals } from '../../approvals/approvals';
+import type { Pane } from '../../panes/pane';
+import type { Panes } from '../../panes/panes';
+import type { Host } from '../../platform/host';
+import type { Launcher } from '../../shells/launcher';
+import type { Shells } from '../../shells/shells';
+import type { Store } from '../../store/store';
+import { mcpServer, PANE_VARIABLES } from '../mcp-server';
+import { findAgentProgram } from '../program';
+import { catalog, type Listing } from './catalog';
+import { Conversation, type Surroundings } from './conversation';
+import type { Failure } from './provider';
+import { Run, type RunEvents } from './run';
+import { Transcript } from './transcript';
+
+export interface ConversationsOptions {
+  host: Host;
+  /** The data folder. */
+  home: string;
+  store: Store;
+  panes: Panes;
+  shells: Shells;
+  launcher: Launcher;
+  approvals: Approvals;
+  settings(): Settings;
+}
+
+/** For a pane that was opened with none. */
+const DEFAULT_PROVIDER = 'claude';
+
+export class Conversations {
+  readonly #options: ConversationsOptions;
+  /** Each is loaded when it is first needed, so that many panes cost a start nothing. */
+  readonly #loaded = new Map<Pane, Conversation>();
+  /** Those that can still be reopened. */
+  #closed: PaneId[] = [];
+
+  constructor(options: ConversationsOptions) {
+    this.#options = options;
+    const { panes, store } = options;
+    const stored = (): PaneId[] => store.blocks.panes().map(({ id }) => id);
+    store.conversations.keepOnly(stored());
+    store.database.closing.on(() => store.conversations.keepOnly(stored()));
+    panes.closed.on((pane) => {
+      this.#loaded.get(pane)?.close();
+      this.#loaded.delete(pane);
+    });
+    panes.deleted.on((ids) => {
+      this.#closed = [...this.#closed, ...ids].slice(-CLOSED_PANES_KEPT);
+      store.conversations.keepOnly([...panes.all.map((pane) => pane.id), ...this.#closed]);
+    });
+    panes.reopened.on(({ pane, former }) => {
+      this.#closed = this.#closed.filter((id) => id !== former);
+      store.conversations.move(former, pane.id);
+    });
+  }
+
+  of(pane: Pane): Conversation {
+    if (pane.record.view !== 'agent')
+      throw new RequestError(409, 'That is a terminal pane, which holds no conversation.');
+    const known = this.#loaded.get(pane);
+    if (known) return known;
+    const { conversations } = this.#options.store;
+    const transcript = new Transcript(pane.id, conversations);
+    const conversation = new Conversation(
+      transcript,
+      conversations.record(pane.id),
+      this.#surroundings(pane),
+    );
+    this.#loaded.set(pane, conversation);
+    return conversation;
+  }
+
+  /** The provider's process, if closing the pane would cut its work short. */
+  workingIn(pane: Pane): { pid: number; name: string } | undefined {
+    const conversation = this.#loaded.get(pane);
+    const pid = conversation?.busy ? conversation.pid : undefined;
+    return pid === undefined ? undefined : { pid, name: this.#nameOf(pane) };
+  }
+
+  #listingOf({ record }: Pane): Listing | undefined {
+    return catalog(this.#options.settings()).find(({ id }) => id === (record.provider ?? DEFAULT_PROVIDER));
+  }
+
+  #nameOf(pane: Pane): string {
+    return this.#listingOf(pane)?.name ?? pane.record.provider ?? '';
+  }
+
+  #surroundings(pane: Pane): Surroundings {
+    const { approvals, panes, store } = this.#options;
+    let told: Partial<Abilities> = {};
+    return {
+      providerName: () => this.#nameOf(pane),
+      abilities: () => ({
+        model: null,
+        commands: [],
+        modes: this.#listingOf(pane)?.adapter.modes ?? [],
+        ...told,
+      }),
+      describe: (abilities) => {
+        told = { ...told, ...abilities };
+        this.#loaded.get(pane)?.changed.emit();
+      },
+      start: (mode, events, wanted) => this.#start(pane, mode, events, wanted),
+      setConversationId: (conversationId) => {
+        if (conversationId !== pane.record.conversationId) panes.update(pane, { conversationId });
+      },
+      setStatus: (status, message) => panes.setStatus(pane, status, message),
+      ask: (request, withdrawn) => approvals.ask(pane, request, withdrawn),
+      save: (record) => store.conversations.save(pane.id, record),
+    };
+  }
+
+  async #start(
+    pane: Pane,
+    mode: () => string | null,
+    events: RunEvents,
+    wanted: () => boolean,
+  ): Promise<Run | Failure | undefined> {
+    const { host, home, launcher, panes, shells } = this.#options;
+    if (pane.record.provider === null) panes.update(pane, { provider: DEFAULT_PROVIDER });
+    const listing = this.#listingOf(pane);
+    if (!listing)
+      return { kind: 'missing', text: `${this.#nameOf(pane)} is no longer in the agents.acp setting.` };
+    const {
+      name,
+      adapter,
+      command: [file = '', ...args],
+    } = listing;
+    await launcher.environmentWith(file);
+    const env = await launcher.guardedEnvironment(pane.id);
+    if (!wanted()) return undefined;
+
+    const program = findAgentProgram({ host, env }, file);
+    if (!program)
+      return {
+        kind: 'missing',
+        text: `${name} is not installed: "${file}" is not on your PATH.`,
+        command: listing.install,
+      };
+    const { cwd, conversationId: resume } = pane.record;
+    // An agent must never go to work in a folder other than the one that it was given.
+    if (!host.canEnter(cwd))
+      return {
+        kind: 'error',
+        text: `${name} cannot start, because the folder ${cwd} is gone or cannot be entered.`,
+      };
+    const mcp = {
+      ...mcpServer({ host, home }),
+      env: Object.fromEntries(PANE_VARIABLES.map((variable) => [variable, env[variable] ?? ''])),
+    };
+    const marked = shells.adopt(pane.id, () => this.#loaded.get(pane)?.pid);
+    return new Run(
+      {
+        adapter,
+        program: [...program, ...args],
+        env: { ...env, ...marked },
+        setup: { name, cwd, mcp, resume, mode: mode() },
+      },
+      events,
+    );
+  }
+}

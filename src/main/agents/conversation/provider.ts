@@ -1,0 +1,63 @@
+// The one small interface behind which an adapter hides its CLI's protocol.
+import type { Abilities, Message, Problem, ToolCall, Usage } from '@shared/transcript';
+import type { Request, Verdict } from '../../approvals/approvals';
+
+/** `text` is a sentence for the person, which names the cause. */
+export type Failure = Omit<Problem, 'retry'> & { text: string };
+
+export interface ProviderSetup {
+  /** What the person calls it. */
+  name: string;
+  cwd: string;
+  /** Tandem's MCP server. It needs `env`, which is secret, so that must never be put in an argument. */
+  mcp: { command: string; args: string[]; env: Record<string, string> };
+  /** The conversation to go on with. */
+  resume: string | null;
+  /** The permission mode that the person has chosen, if they have. */
+  mode: string | null;
+}
+
+/** What an adapter reports. A `key` is its own name for a block of text or a tool call. */
+export interface ProviderEvents {
+  /** The id by which this conversation can be resumed. */
+  conversation(id: string): void;
+  describe(abilities: Partial<Abilities>): void;
+  mode(id: string): void;
+  /** More of a block's text. */
+  text(key: string, kind: 'assistant' | 'thinking', more: string): void;
+  /** A new tool call, or what has changed about one. `title` is one line. */
+  tool(key: string, changes: Partial<ToolCall> & { title?: string }): void;
+  notice(text: string): void;
+  /** What has been spent since the last report. */
+  spent(usage: Usage): void;
+  /** There is no verdict if the question is withdrawn, or its turn is interrupted. */
+  ask(request: Request, withdrawn?: AbortSignal): Promise<Verdict | undefined>;
+  /** For a turn that no message prompted, as when a background job ends. */
+  turnStarted(): void;
+  turnEnded(outcome: 'done' | 'interrupted' | Failure): void;
+  /** Whether subagents are working, which they may do between turns. */
+  delegating(busy: boolean): void;
+  /** It cannot go on. Its process is ended, and the next message starts another. */
+  failed(failure: Failure): void;
+}
+
+/** One run of a CLI. It is given one message at a time, the first perhaps before its handshake has finished. */
+export interface Provider {
+  /** One line of its output, parsed. If this throws, the person is told that the line was not understood. */
+  receive(message: object): void;
+  send(message: Message): void;
+  interrupt(): void;
+  /** Rejects with the provider's reason if it refuses. */
+  setMode(id: string): Promise<void>;
+  /** Why it exited, if that is more than a crash, such as being logged out. */
+  explainExit(stderr: string): Failure | undefined;
+}
+
+export interface Adapter {
+  /** What follows the program in its argv, and what is added to its environment. */
+  launch(setup: ProviderSetup): { args: string[]; env?: Record<string, string> };
+  /** The modes that are known before it has run. */
+  modes: Abilities['modes'];
+  /** `write` sends the CLI one line of JSON. */
+  connect(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents): Provider;
+}

@@ -1,0 +1,89 @@
+// One run of a provider: its process and its adapter, joined, with a watch on one that never answers.
+import { ProviderProcess } from './process';
+import type { Adapter, Failure, Provider, ProviderEvents, ProviderSetup } from './provider';
+
+export interface RunRequest {
+  adapter: Adapter;
+  /** The start of the argv. */
+  program: readonly string[];
+  env: Record<string, string>;
+  setup: ProviderSetup;
+}
+
+export interface RunEvents extends ProviderEvents {
+  /** It printed something that is not its protocol, and may well go on. */
+  confused(failure: Failure): void;
+}
+
+/** A cold start on a busy machine can take half of this. */
+const FIRST_MESSAGE_MS = 90_000;
+/** After printing something else, it is more likely waiting at a prompt than still starting. */
+const AFTER_BANNER_MS = 15_000;
+
+export class Run {
+  readonly provider: Provider;
+  readonly #process: ProviderProcess;
+  #silence: NodeJS.Timeout | undefined;
+  #stopped = false;
+
+  constructor({ adapter, program, env, setup }: RunRequest, listener: RunEvents) {
+    const { name } = setup;
+    const events = this.#untilStopped(listener);
+    const expectMessage = (ms: number): void => {
+      clearTimeout(this.#silence);
+      this.#silence = setTimeout(() => {
+        const detail = this.#process.printed || undefined;
+        const text = `${name} ${detail ? 'printed something unexpected, and' : 'started, but'} has not answered.`;
+        events.failed(this.provider.explainExit(detail ?? '') ?? { kind: 'error', text, detail });
+      }, ms);
+    };
+    let heard = false;
+    let banner = false;
+
+    const launch = adapter.launch(setup);
+    this.#process = new ProviderProcess(
+      [...program, ...launch.args],
+      { cwd: setup.cwd, env: { ...env, ...launch.env } },
+      {
+        message: (message) => {
+          this.provider.receive(message);
+          heard = true;
+          clearTimeout(this.#silence);
+        },
+        unexpected: (detail) => {
+          if (heard)
+            events.confused({ kind: 'error', text: `${name} printed something unexpected.`, detail });
+          else if (!banner) expectMessage(AFTER_BANNER_MS);
+          banner = true;
+        },
+        ended: (how, printed) =>
+          events.failed(
+            this.provider.explainExit(printed) ?? {
+              kind: 'error',
+              text: `${name} ${how}.`,
+              detail: printed || undefined,
+            },
+          ),
+      },
+    );
+    expectMessage(FIRST_MESSAGE_MS);
+    this.provider = adapter.connect(setup, (message) => this.#process.write(message), events);
+  }
+
+  get pid(): number | undefined {
+    return this.#process.pid;
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#silence);
+    this.#process.stop();
+  }
+
+  /** An adapter may still be settling promises after its run has stopped, and none of that may reach the next run. */
+  #untilStopped(listener: RunEvents): RunEvents {
+    return new Proxy(listener, {
+      get: (target, key: keyof RunEvents) => (this.#stopped ? () => Promise.resolve(undefined) : target[key]),
+    });
+  }
+}

@@ -1,0 +1,90 @@
+// Writes what a provider reports into the transcript, within limits that no provider can exceed.
+import { KIB, MESSAGE_CHARS } from '@shared/limits';
+import type { Entry, ToolCall } from '@shared/transcript';
+import type { ProviderEvents } from './provider';
+import type { Transcript } from './transcript';
+
+/** Any one field of a tool call: as much as `run` gives of a command's output. */
+const FIELD_CHARS = 64 * KIB;
+const TITLE_CHARS = 500;
+/** Files in one edit, or steps in one plan. */
+const MAX_ITEMS = 100;
+/** A provider changes only its latest blocks and calls, so no more of their keys are remembered. */
+const KEYS_KEPT = 200;
+
+function clip(text: string): string {
+  if (text.length <= FIELD_CHARS) return text;
+  return `${text.slice(0, FIELD_CHARS / 4)}\n[…]\n${text.slice((-3 * FIELD_CHARS) / 4)}`.toWellFormed();
+}
+
+function bounded({ command, input, output, diffs, plan, ...rest }: ToolCall): ToolCall {
+  return {
+    ...rest,
+    command: command && clip(command),
+    input: input && clip(input),
+    output: output && clip(output),
+    diffs: diffs?.slice(0, MAX_ITEMS).map(({ path, unified }) => ({ path, unified: clip(unified) })),
+    plan: plan?.slice(0, MAX_ITEMS),
+  };
+}
+
+export class Scribe implements Pick<ProviderEvents, 'text' | 'tool'> {
+  readonly #transcript: Transcript;
+  /** Least lately changed first. */
+  readonly #open = new Map<string, Entry>();
+
+  constructor(transcript: Transcript) {
+    this.#transcript = transcript;
+  }
+
+  text(key: string, kind: 'assistant' | 'thinking', more: string): void {
+    const name = `${kind} ${key}`;
+    const known = this.#open.get(name);
+    if (more === '' || (!known && more.trim() === '')) return;
+    const fits = known && known.text.length < MESSAGE_CHARS;
+    this.#remember(
+      name,
+      fits ? this.#transcript.append(known, more) : this.#transcript.add({ kind, text: more }),
+    );
+  }
+
+  tool(key: string, { title, ...changes }: Parameters<ProviderEvents['tool']>[1]): void {
+    const name = `tool ${key}`;
+    const known = this.#open.get(name);
+    const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+    const tool = bounded({ name: '', kind: 'other', status: 'running', ...known?.tool, ...given });
+    if (known?.tool?.status === 'running' && tool.status !== 'running')
+      tool.duration_ms ??= Date.now() - known.ms;
+    const text = (title ?? known?.text ?? tool.name)
+      .slice(0, TITLE_CHARS)
+      .replaceAll(/\s+/g, ' ')
+      .toWellFormed();
+    this.#remember(
+      name,
+      known
+        ? this.#transcript.replace({ ...known, text, tool })
+        : this.#transcript.add({ kind: 'tool', text, tool }),
+    );
+  }
+
+  /** Nothing more will be heard of the calls that are still running. */
+  abandon(): void {
+    for (const [name, entry] of this.#open) this.#open.set(name, abandoned(this.#transcript, entry));
+  }
+
+  #remember(name: string, entry: Entry): void {
+    this.#open.delete(name);
+    this.#open.set(name, entry);
+    if (this.#open.size <= KEYS_KEPT) return;
+    const open = [...this.#open];
+    const [oldest = ''] = open.find(([, { tool }]) => tool?.status !== 'running') ?? open[0] ?? [];
+    this.#open.delete(oldest);
+  }
+}
+
+export function abandoned(transcript: Transcript, entry: Entry): Entry {
+  const { tool } = entry;
+  return tool?.status === 'running'
+    ? transcript.replace({ ...entry, tool: { ...tool, status: 'interrupted' } })
+    : entry;
+}

@@ -1,0 +1,109 @@
+// One pane's transcript. Changes are announced at once and stored in batches, so reading a page or streaming into it
+// costs the same however long it is.
+import type { PaneId } from '@shared/ids';
+import { Signal } from '@shared/signal';
+import type { Entry, EntryChange } from '@shared/transcript';
+import type { ConversationStore, EntryRange } from '../../store/conversation-store';
+
+/** As for a shell's log: a crash loses less than a second. */
+const FLUSH_MS = 400;
+/** Weeks of work. Older entries are dropped. */
+const MAX_ENTRIES = 100_000;
+/** What may wait in memory for a full disk. Beyond it, the oldest are dropped. */
+const MAX_UNSAVED = 5000;
+
+export type PageRequest = Partial<Pick<EntryRange, 'before' | 'after' | 'kind'>> & { limit: number };
+
+export class Transcript {
+  readonly changed = new Signal<EntryChange>();
+  readonly #pane: PaneId;
+  readonly #store: ConversationStore;
+  readonly #unsaved = new Map<number, { entry: Entry; messageId: string | undefined }>();
+  #lastId: number;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(pane: PaneId, store: ConversationStore) {
+    this.#pane = pane;
+    this.#store = store;
+    this.#lastId = this.last()?.id ?? 0;
+  }
+
+  last(kind?: Entry['kind']): Entry | undefined {
+    return this.page({ kind, limit: 1 }).entries[0];
+  }
+
+  page({ before = Number.MAX_SAFE_INTEGER, after, kind, limit }: PageRequest): {
+    entries: Entry[];
+    more: boolean;
+  } {
+    const from = after === undefined ? 'end' : 'start';
+    const stored = this.#store.entries(this.#pane, {
+      before,
+      after: after ?? 0,
+      kind,
+      limit: limit + 1,
+      from,
+    });
+    const unsaved = [...this.#unsaved.values()]
+      .map(({ entry }) => entry)
+      .filter((entry) => entry.id < before && entry.id > (after ?? 0) && entry.kind === (kind ?? entry.kind));
+    const all = [...stored.filter(({ id }) => !this.#unsaved.has(id)), ...unsaved].sort(
+      (a, b) => a.id - b.id,
+    );
+    return { entries: from === 'end' ? all.slice(-limit) : all.slice(0, limit), more: all.length > limit };
+  }
+
+  hasMessage(id: string): boolean {
+    return (
+      [...this.#unsaved.values()].some(({ messageId }) => messageId === id) ||
+      this.#store.hasMessage(this.#pane, id)
+    );
+  }
+
+  add(fields: Omit<Entry, 'id' | 'ms'>, messageId?: string): Entry {
+    const entry = { ...fields, id: ++this.#lastId, ms: Date.now() };
+    this.#keep(entry, messageId);
+    this.changed.emit({ entry });
+    return entry;
+  }
+
+  /** Entries are never changed in place, so one that has been handed out stays as it was. */
+  replace(entry: Entry): Entry {
+    this.#keep(entry);
+    this.changed.emit({ entry });
+    return entry;
+  }
+
+  append(entry: Entry, text: string): Entry {
+    const longer = { ...entry, text: entry.text + text };
+    this.#keep(longer);
+    this.changed.emit({ id: entry.id, append: text });
+    return longer;
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#unsaved.size === 0) return;
+    if (this.#store.saveEntries(this.#pane, [...this.#unsaved.values()], this.#lastId - MAX_ENTRIES))
+      this.#unsaved.clear();
+    else this.#flushSoon();
+  }
+
+  close(): void {
+    this.flush();
+    clearTimeout(this.#timer);
+  }
+
+  #keep(entry: Entry, messageId = this.#unsaved.get(entry.id)?.messageId): void {
+    this.#unsaved.set(entry.id, { entry, messageId });
+    if (this.#unsaved.size > MAX_UNSAVED) this.flush();
+    const [oldest = 0] = this.#unsaved.keys();
+    if (this.#unsaved.size > MAX_UNSAVED) this.#unsaved.delete(oldest);
+    this.#flushSoon();
+  }
+
+  #flushSoon(): void {
+    this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS);
+  }
+}

@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto';
+import type { conversationOperations } from '@shared/api/conversation';
+import { RequestError } from '@shared/errors';
+import type { PaneId } from '@shared/ids';
+import { actorOf, type Caller } from '../access/credentials';
+import type { Conversation } from '../agents/conversation/conversation';
+import type { Context, Handlers } from './handler';
+
+export function conversationHandlers({
+  access,
+  conversations,
+}: Context): Handlers<keyof typeof conversationOperations> {
+  const of = (caller: Caller, id: PaneId): Conversation =>
+    conversations.of(access.pane(caller, id, 'opener'));
+  return {
+    'conversation.send'({ id, text, message_id = randomUUID() }, { caller }) {
+      const conversation = of(caller, id);
+      if (text.trim() === '') throw new RequestError(400, 'text: must not be empty.');
+      return {
+        message_id,
+        queued: conversation.send({ message_id, text: text.toWellFormed(), by: actorOf(caller) }),
+      };
+    },
+    'conversation.withdraw': ({ id, message_id }, { caller }) => of(caller, id).withdraw(message_id),
+    'conversation.interrupt'({ id }, { caller }) {
+      of(caller, id).interrupt();
+      return {};
+    },
+    'conversation.retry'({ id, fresh = false }, { caller }) {
+      of(caller, id).retry(fresh);
+      return {};
+    },
+    'conversation.transcript'({ id, ...page }, { caller }) {
+      const pane = access.pane(caller, id, 'teammate');
+      return access.reading(caller, pane, () => conversations.of(pane).transcript.page(page));
+    },
+    'conversation.state': ({ id }, { caller }) => of(caller, id).state,
+    async 'conversation.update'({ id, draft, mode }, { caller }) {
+      const conversation = of(caller, id);
+      if (draft !== undefined) conversation.setDraft(draft);
+      if (mode !== undefined) await conversation.setMode(mode);
+      return {};
+    },
+    async 'conversation.start'({ id }, { caller }) {
+      await of(caller, id).start();
+      return {};
+    },
+  };
+}

@@ -1,0 +1,125 @@
+// Agent panes' conversations and transcripts.
+import type { PaneId } from '@shared/ids';
+import type { Entry, Message, Usage } from '@shared/transcript';
+import type { Database } from './database';
+
+export interface ConversationRecord {
+  draft: string;
+  mode: string | null;
+  usage: Usage;
+  /** The last message has had no whole answer: its turn is under way, or failed. */
+  unanswered: boolean;
+  queue: Message[];
+}
+
+export interface EntryRange {
+  before: number;
+  after: number;
+  kind: Entry['kind'] | undefined;
+  limit: number;
+  /** Which end of the range to take from. */
+  from: 'start' | 'end';
+}
+
+type ConversationRow = Pick<ConversationRecord, 'draft' | 'mode'> & {
+  [K in keyof Usage]-?: number | null;
+} & { unanswered: number; queue: string };
+type EntryRow = Pick<Entry, 'id' | 'kind' | 'ms' | 'text'> & { detail: string };
+
+const TABLES = ['conversations', 'entries'];
+
+export class ConversationStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  record(pane: PaneId): ConversationRecord {
+    const [row] = this.#database.all<ConversationRow>('SELECT * FROM conversations WHERE block_id = ?', pane);
+    return {
+      draft: row?.draft ?? '',
+      mode: row?.mode ?? null,
+      usage: {
+        cost_usd: row?.cost_usd ?? undefined,
+        input_tokens: row?.input_tokens ?? undefined,
+        output_tokens: row?.output_tokens ?? undefined,
+      },
+      unanswered: row?.unanswered === 1,
+      queue: JSON.parse(row?.queue ?? '[]') as Message[],
+    };
+  }
+
+  save(pane: PaneId, { draft, mode, usage, unanswered, queue }: ConversationRecord): void {
+    const { cost_usd = null, input_tokens = null, output_tokens = null } = usage;
+    const row = [
+      pane,
+      draft,
+      mode,
+      cost_usd,
+      input_tokens,
+      output_tokens,
+      Number(unanswered),
+      JSON.stringify(queue),
+    ];
+    this.#database.save(`conversation ${pane}`, () =>
+      this.#database.run('REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?)', ...row),
+    );
+  }
+
+  /** In the order taken, so from the end that is newest first. */
+  entries(pane: PaneId, { before, after, kind, limit, from }: EntryRange): Entry[] {
+    return this.#database
+      .all<EntryRow>(
+        `SELECT id, kind, ms, text, detail FROM entries
+         WHERE block_id = @pane AND id < @before AND id > @after AND (@kind IS NULL OR kind = @kind)
+         ORDER BY id ${from === 'end' ? 'DESC' : 'ASC'} LIMIT @limit`,
+        { pane, before, after, kind: kind ?? null, limit },
+      )
+      .map(({ detail, ...entry }) => ({ ...entry, ...(JSON.parse(detail) as Partial<Entry>) }));
+  }
+
+  hasMessage(pane: PaneId, messageId: string): boolean {
+    return (
+      this.#database.all('SELECT 1 FROM entries WHERE block_id = ? AND message_id = ?', pane, messageId)
+        .length > 0
+    );
+  }
+
+  /** Writes now or not at all, and drops the entries up to `dropTo`. */
+  saveEntries(
+    pane: PaneId,
+    entries: readonly { entry: Entry; messageId: string | undefined }[],
+    dropTo: number,
+  ): boolean {
+    return this.#database.attempt(() => {
+      for (const { entry, messageId = null } of entries) {
+        const { id, kind, ms, text, ...detail } = entry;
+        this.#database.run(
+          `INSERT INTO entries VALUES (@pane, @id, @kind, @ms, @messageId, @text, @detail)
+           ON CONFLICT (block_id, id) DO UPDATE SET text = @text, detail = @detail`,
+          { pane, id, kind, ms, messageId, text, detail: JSON.stringify(detail) },
+        );
+      }
+      this.#database.run('DELETE FROM entries WHERE block_id = ? AND id <= ?', pane, dropTo);
+    });
+  }
+
+  /** For a reopened pane, which has a new id. */
+  move(from: PaneId, to: PaneId): void {
+    this.#database.save(`conversation moved ${from}`, () => {
+      for (const table of TABLES)
+        this.#database.run(`UPDATE ${table} SET block_id = ? WHERE block_id = ?`, to, from);
+    });
+  }
+
+  /** Deletes the conversations of all panes but these. */
+  keepOnly(panes: readonly PaneId[]): void {
+    const stored = this.#database.all<{ pane: PaneId }>('SELECT block_id AS pane FROM conversations');
+    for (const { pane } of stored.filter((row) => !panes.includes(row.pane))) {
+      this.#database.save(`conversation ${pane}`, () => {
+        for (const table of TABLES) this.#database.run(`DELETE FROM ${table} WHERE block_id = ?`, pane);
+      });
+    }
+  }
+}

@@ -1,0 +1,32 @@
+// The body of an agent pane: its transcript, what it is asking, and the composer.
+import { type ReactNode, useEffect, useState } from 'react';
+import { useStore } from 'zustand';
+import type { PaneState } from '@shared/state';
+import { PaneApproval } from '../approvals/ApprovalCard';
+import { Composer } from '../composer/Composer';
+import { useWorkbench } from '../workbench';
+import { ConversationFeed } from './feed';
+import { TranscriptView } from './TranscriptView';
+
+interface Props {
+  pane: PaneState;
+  /** Whether the pane is on screen. */
+  showing: boolean;
+  /** The composer should have the keyboard whenever no dialog does. */
+  focused: boolean;
+}
+
+export function ConversationPane({ pane, showing, focused }: Props): ReactNode {
+  const { client } = useWorkbench();
+  const [feed] = useState(() => new ConversationFeed(client, pane.id));
+  useEffect(() => feed.follow(), [feed]);
+  const conversation = useStore(feed.store, (state) => state.conversation);
+  if (!conversation) return null;
+  return (
+    <>
+      <TranscriptView pane={pane} feed={feed} conversation={conversation} showing={showing} />
+      <PaneApproval pane={pane} />
+      <Composer pane={pane} conversation={conversation} focused={focused && showing} />
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+// An agent pane's conversation.
+import { z } from 'zod';
+import { PaneId } from '../ids';
+import { MESSAGE_CHARS } from '../limits';
+import { ConversationState, Entry, EntryKind, Message } from '../transcript';
+import { Count, type Declaration, Nothing } from './declare';
+
+const OnePane = z.object({ id: PaneId });
+const Text = z.string().max(MESSAGE_CHARS);
+/** A page is read in one step, during which no shell moves. */
+const MAX_PAGE_ENTRIES = 500;
+
+export const conversationOperations = {
+  'conversation.send': {
+    route: 'POST /api/v1/panes/:id/messages',
+    summary: 'Send the agent a message, or queue it if a turn is under way',
+    also: ['type', 'opener'],
+    input: OnePane.extend({
+      text: Text,
+      message_id: z.string().min(1).max(200).optional().describe('A repeat of one is ignored'),
+    }),
+    output: z.object({ message_id: z.string(), queued: z.boolean() }),
+    status: 202,
+  },
+  'conversation.withdraw': {
+    route: 'DELETE /api/v1/panes/:id/messages/:message_id',
+    summary: 'Take a message back from the queue; 409 if it has been sent',
+    also: ['type'],
+    input: OnePane.extend({ message_id: z.string() }),
+    output: Message,
+  },
+  'conversation.interrupt': {
+    route: 'POST /api/v1/panes/:id/interrupt',
+    summary: 'End the turn that is under way, if there is one',
+    also: ['type', 'opener'],
+    input: OnePane,
+    output: Nothing,
+    status: 202,
+  },
+  'conversation.retry': {
+    route: 'POST /api/v1/panes/:id/retry',
+    summary: 'Send again the message that went unanswered, or else the queue that is waiting',
+    also: ['type', 'opener'],
+    input: OnePane.extend({
+      fresh: z.boolean().optional().describe("In a new conversation, when the provider's cannot be resumed"),
+    }),
+    output: Nothing,
+    status: 202,
+  },
+  'conversation.transcript': {
+    route: 'GET /api/v1/panes/:id/transcript',
+    summary: 'Read a page of the transcript, oldest first: its end, unless `before` or `after` is given',
+    also: ['view', 'teammate'],
+    input: OnePane.extend({
+      before: Count.optional().describe("An entry's id"),
+      after: Count.optional().describe("An entry's id, or 0 for the start"),
+      kind: EntryKind.optional(),
+      limit: Count.pipe(z.int().min(1).max(MAX_PAGE_ENTRIES)).default(100),
+    }),
+    output: z.object({
+      entries: z.array(Entry),
+      more: z.boolean().describe('There are others in that direction'),
+    }),
+  },
+  'conversation.state': {
+    route: 'GET /api/v1/panes/:id/conversation',
+    summary: "Read a conversation's queue, mode, usage and draft",
+    input: OnePane,
+    output: ConversationState,
+  },
+  'conversation.update': {
+    route: 'PATCH /api/v1/panes/:id/conversation',
+    summary: 'Save the draft, or switch the permission mode',
+    input: OnePane.extend({ draft: Text.optional(), mode: z.string().optional() }),
+    output: Nothing,
+  },
+  'conversation.start': {
+    route: 'POST /api/v1/panes/:id/conversation/start',
+    summary: 'Start the provider before a message does, so that it lists its modes and commands',
+    input: OnePane,
+    output: Nothing,
+    status: 202,
+  },
+} as const satisfies Record<string, Declaration>;

@@ -1,0 +1,80 @@
+// A conversation, in the one form that every provider's is turned into. All its text is untrusted.
+import { z } from 'zod';
+import { Actor } from './api/commands';
+
+export const ToolCall = z.object({
+  name: z.string().describe("The provider's name for the tool"),
+  kind: z.enum(['command', 'edit', 'read', 'search', 'fetch', 'delegate', 'plan', 'other']),
+  status: z.enum(['running', 'done', 'failed', 'denied', 'interrupted']),
+  command: z.string().optional(),
+  shared: z.boolean().optional().describe("It used the pane's shared shell"),
+  input: z.string().optional().describe('Its arguments, where no other field shows them'),
+  output: z.string().optional(),
+  exit_code: z.int().optional(),
+  diffs: z
+    .array(z.object({ path: z.string(), unified: z.string().describe('Hunks, each under its @@ line') }))
+    .optional(),
+  plan: z
+    .array(z.object({ text: z.string(), status: z.enum(['pending', 'in_progress', 'completed']) }))
+    .optional(),
+  duration_ms: z.int().optional(),
+});
+export type ToolCall = z.infer<typeof ToolCall>;
+
+export const Problem = z.object({
+  kind: z.enum(['missing', 'login', 'resume', 'error']),
+  detail: z.string().optional().describe('What the provider printed'),
+  command: z.string().optional().describe('What the person can run to fix it'),
+  retry: z.boolean().describe('The last message went unanswered'),
+});
+export type Problem = z.infer<typeof Problem>;
+
+export const EntryKind = z.enum(['user', 'assistant', 'thinking', 'tool', 'notice']);
+
+export const Entry = z.object({
+  id: z.int().describe('Counts up from 1 in each pane'),
+  kind: EntryKind,
+  text: z.string().describe('For a tool, one line that says what it does'),
+  ms: z.int(),
+  by: Actor.optional().describe('Who sent a `user` entry'),
+  tool: ToolCall.optional(),
+  problem: Problem.optional().describe('In a `notice` of a failure'),
+});
+export type Entry = z.infer<typeof Entry>;
+
+/** A new or changed entry, or more text at the end of one. */
+export type EntryChange = { entry: Entry } | { id: number; append: string };
+
+export const Usage = z.object({
+  cost_usd: z.number().optional(),
+  input_tokens: z.int().optional(),
+  output_tokens: z.int().optional(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const Message = z.object({ message_id: z.string(), text: z.string(), by: Actor });
+export type Message = z.infer<typeof Message>;
+
+/** What a provider says of itself. */
+export const Abilities = z.object({
+  model: z.string().nullable(),
+  modes: z.array(z.object({ id: z.string(), name: z.string(), description: z.string().optional() })),
+  commands: z.array(
+    z.object({
+      name: z.string().describe('Without the slash'),
+      description: z.string().optional(),
+      hint: z.string().optional(),
+    }),
+  ),
+});
+export type Abilities = z.infer<typeof Abilities>;
+
+export const ConversationState = Abilities.extend({
+  provider_name: z.string(),
+  working: z.boolean().describe('A turn is under way, so a message would be queued'),
+  queue: z.array(Message).describe('With no turn under way, these wait for the person, as after a failure'),
+  mode: z.string().nullable().describe('The permission mode'),
+  usage: Usage.describe('For the whole conversation, as far as the provider reports it'),
+  draft: z.string(),
+});
+export type ConversationState = z.infer<typeof ConversationState>;
