@@ -1,0 +1,77 @@
+// A call of one of Tandem's own MCP tools as a card, whichever agent made it. It reads what `src/cli/mcp` writes.
+import type { ToolCall } from '@shared/transcript';
+
+export type Card = Partial<ToolCall> & { title: string };
+type Input = Record<string, unknown>;
+
+const text = (value: unknown): string => (typeof value === 'string' ? value : '');
+const place = ({ pane }: Input): string => (text(pane) ? `pane ${text(pane)}` : 'the shared shell');
+
+const TOOLS: Record<string, { kind: ToolCall['kind']; title(input: Input): string }> = {
+  run: { kind: 'command', title: ({ command }) => text(command) || 'Run a command' },
+  wait: { kind: 'other', title: (input) => `Wait on ${place(input)}` },
+  input: { kind: 'other', title: (input) => `Type in ${place(input)}` },
+  read: { kind: 'read', title: (input) => `Read ${place(input)}` },
+  screen: { kind: 'read', title: (input) => `Look at ${place(input)}` },
+  list_panes: { kind: 'read', title: () => 'List the panes' },
+  commands: { kind: 'read', title: (input) => `Read the commands of ${place(input)}` },
+  open_pane: {
+    kind: 'other',
+    title: ({ title, provider }) => ['Open a pane', text(title) || text(provider)].filter(Boolean).join(': '),
+  },
+  wait_for_pane: { kind: 'other', title: (input) => `Wait for ${place(input)}` },
+  close_pane: { kind: 'other', title: (input) => `Close ${place(input)}` },
+};
+
+/** What the person should know of a `run` or `wait` that came back before its command ended. */
+const UNFINISHED: Record<string, string> = {
+  running: 'Still running.',
+  needs_input: 'Waiting for input.',
+  needs_secret: 'Waiting for you to type a password.',
+  exited: 'The shell has ended.',
+};
+const NOT_RUN: Record<string, string> = {
+  busy: 'Not run: something else was running.',
+  draft: 'Not run: there was unfinished text at the prompt.',
+  human_typing: 'Not run: you were typing.',
+  human_in_control: 'Not run: you had taken over the shell.',
+  unintegrated: 'Not run: exit codes cannot be seen in this shell.',
+};
+
+/** The facts come before the first empty line, perhaps after a line of news, and the output after it. */
+function outcome(result: string, ran: boolean): Partial<ToolCall> {
+  const [summary = ''] = result.split('\n\n', 1);
+  const [, state, code] = /^state: (\w+)(?:, exit_code: (-?\d+))?/m.exec(summary) ?? [];
+  if (!state) return { output: result };
+  const refusal = ran ? NOT_RUN[state] : undefined;
+  const note = refusal ?? UNFINISHED[state];
+  const printed = result.slice(summary.length + 2);
+  const exit_code = code === undefined ? undefined : Number(code);
+  return {
+    output: note ? `${printed.trimEnd()}\n[${note}]`.trimStart() : printed,
+    exit_code,
+    ...((refusal || exit_code) && { status: 'failed' }),
+  };
+}
+
+/**
+ * `name` has no server prefix; there is no card if Tandem has no such tool. With a `result`, the card has a `status`
+ * only if the call returned normally and yet its command failed or was not run.
+ */
+export function tandemTool(name: string, input: Input, result?: string): Card | undefined {
+  const tool = Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;
+  if (!tool) return undefined;
+  const ran = name === 'run';
+  const waited = ran || name === 'wait';
+  const { pane, ...rest } = input;
+  return {
+    title: tool.title(input),
+    kind: tool.kind,
+    shared: (pane === undefined && (waited || ['input', 'read', 'screen'].includes(name))) || undefined,
+    command: ran ? text(input.command) : undefined,
+    input: (ran ? pane !== undefined : Object.keys(rest).length > 0)
+      ? JSON.stringify(ran ? { pane } : input, null, 2)
+      : undefined,
+    ...(result !== undefined && (waited ? outcome(result, ran) : { output: result })),
+  };
+}
