@@ -1,4 +1,4 @@
-// What every part of the workspace page shares: the client, the state, and the live terminal views.
+// What every part of the workspace page shares: the client, the state, the live terminal views and the drafts.
 import { createContext, type ReactElement, useContext } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import type { CallName, Input, Output } from '@shared/api';
@@ -8,6 +8,7 @@ import type { PaneId, ShellId } from '@shared/ids';
 import type { AppState, PaneState } from '@shared/state';
 import type { Client } from './client/client';
 import { share } from './client/share';
+import type { Draft } from './composer/draft';
 import type { TerminalView } from './terminal/terminal-view';
 import { currentPane } from './workspace/current';
 
@@ -31,6 +32,7 @@ export class Workbench {
   readonly client: Client;
   readonly store: StoreApi<UiState>;
   readonly views = new Map<ShellId, TerminalView>();
+  readonly drafts = new Map<PaneId, Draft>();
   readonly #actions: Record<CommandId, Action>;
   #lastViewNumber = 0;
 
@@ -68,6 +70,8 @@ export class Workbench {
 
   /** Runs a command, and resolves when its action has finished or failed. */
   perform(command: CommandId, pane = currentPane(this.state.app)): Promise<unknown> {
+    // The command may close a pane, reload or quit.
+    for (const draft of this.drafts.values()) void draft.save();
     return this.attempt(Promise.resolve(this.#actions[command](this, pane)));
   }
 

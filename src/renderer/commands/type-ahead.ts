@@ -1,12 +1,19 @@
 // A shortcut that moves the keyboard takes a trip to the services, and perhaps a spawn. What is typed meanwhile is
-// meant for the shell that it is going to, so it waits here and does not land in the one that it is leaving.
+// meant for the shell or composer that it is going to, so it waits here and does not land in the one that it is leaving.
 import type { CommandId } from '@shared/commands';
-import type { ShellId } from '@shared/ids';
+import { replayKey } from '../composer/replay';
 import type { Workbench } from '../workbench';
-import { currentPane, currentShell, currentView, drawerHasKeyboard } from '../workspace/current';
+import {
+  currentComposer,
+  currentConversation,
+  currentPane,
+  currentShell,
+  currentView,
+  drawerHasKeyboard,
+} from '../workspace/current';
 
 const MOVES_KEYBOARD =
-  /^(tab\.(new|next|previous|last|\d)|workspace\.(next|previous)|pane\.(split\w+|reopen)|drawer\.(toggle|takeOver)|focus\.(left|right|up|down|waiting))$/;
+  /^(tab\.(new|next|previous|last|\d)|workspace\.(next|previous)|pane\.(split\w+|reopen)|drawer\.(toggle|takeOver)|terminal\.quote|focus\.(left|right|up|down|waiting))$/;
 /** Longer than a slow spawn. After this the keys go to whatever has the keyboard, so that none is held for ever. */
 const HOLD_MS = 2000;
 const POLL_MS = 4;
@@ -16,8 +23,16 @@ function isText(event: KeyboardEvent): boolean {
   return plain && /^.$/u.test(event.key);
 }
 
-/** `from` is the shell that was current before. If it still is, there is nothing to wait for. */
-function keyboardHasArrived({ state }: Workbench, from: ShellId | undefined): boolean {
+/** The id of the shell, or of the conversation's pane, that should have the keyboard. */
+function destination({ state }: Workbench): string | undefined {
+  return (currentShell(state) ?? currentConversation(state))?.id;
+}
+
+/** `from` is the destination as it was before. If it is the same, there is nothing to wait for. */
+function keyboardHasArrived(workbench: Workbench, from: string | undefined): boolean {
+  const { state } = workbench;
+  if (!state.dialog && currentConversation(state))
+    return destination(workbench) === from || document.activeElement === currentComposer(workbench);
   const pane = currentPane(state.app);
   if (!pane || state.dialog || !(pane.shell ?? drawerHasKeyboard(state, pane))) return true;
   const holder = document.activeElement?.closest<HTMLElement>('[data-shell]')?.dataset.shell;
@@ -43,12 +58,12 @@ export class TypeAhead {
   }
 
   run(id: CommandId): void {
-    const from = currentShell(this.#workbench.state)?.id;
+    const from = destination(this.#workbench);
     const work = this.#workbench.perform(id);
     if (MOVES_KEYBOARD.test(id)) void this.#holdDuring(work, from);
   }
 
-  async #holdDuring(work: Promise<unknown>, from: ShellId | undefined): Promise<void> {
+  async #holdDuring(work: Promise<unknown>, from: string | undefined): Promise<void> {
     this.#moving = true;
     let done = false;
     void work.then(() => (done = true));
@@ -66,8 +81,10 @@ export class TypeAhead {
       const event = this.#held.shift();
       if (!event) return;
       const terminal = this.#workbench.state.dialog ? undefined : currentView(this.#workbench)?.terminal;
+      const composer = this.#workbench.state.dialog ? null : currentComposer(this.#workbench);
+      if (composer) replayKey(composer, event, isText(event));
       // A made-up event types no text, but xterm and the shortcuts read every other key from one.
-      if (isText(event)) terminal?.input(event.key);
+      else if (isText(event)) terminal?.input(event.key);
       else if (terminal) terminal.textarea?.dispatchEvent(new KeyboardEvent('keydown', event));
       else if (!this.#workbench.state.dialog) dispatchEvent(new KeyboardEvent('keydown', event));
     }

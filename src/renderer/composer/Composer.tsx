@@ -1,13 +1,87 @@
-import type { ReactNode } from 'react';
+// Where the person writes to an agent: the queue, the box, and a footer with the mode and the buttons.
+import './composer.css';
+import './popups.css';
+import { ArrowUp, Square } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import type { ConversationState } from '@shared/transcript';
+import { useWorkbench } from '../workbench';
+import { Facts } from './Facts';
+import { MessageBox } from './MessageBox';
+import { ModeMenu } from './ModeMenu';
+import { Queue } from './Queue';
+import { useDraft } from './use-draft';
+import { useKeyboard } from './use-keyboard';
+import { useListing } from './use-listing';
 
 interface Props {
   pane: PaneState;
   conversation: ConversationState;
+  /** It should have the keyboard whenever no dialog does. */
   focused: boolean;
 }
 
-export function Composer({ conversation }: Props): ReactNode {
-  return <textarea aria-label="Message" defaultValue={conversation.draft} />;
+export function Composer({ pane, conversation, focused }: Props): ReactNode {
+  const { client } = useWorkbench();
+  const { id } = pane;
+  const box = useRef<HTMLTextAreaElement>(null);
+  const draft = useDraft(id, conversation.draft);
+  const blank = useStore(draft.store, ({ text }) => text.trim() === '');
+  const problem = useStore(draft.store, (state) => state.problem);
+  const listing = useListing(pane);
+
+  /** Every control hands the keyboard back to the box. */
+  const act = (work: () => Promise<unknown>): void => {
+    box.current?.focus();
+    void draft.attempt(work);
+  };
+  const interrupt = (): void => act(() => client.call('conversation.interrupt', { id }));
+  useKeyboard(box, pane, focused, interrupt);
+
+  return (
+    <div className="composer">
+      <Queue
+        conversation={conversation}
+        onWithdraw={(message) => act(() => draft.withdraw(message))}
+        onSendNow={() => act(() => client.call('conversation.retry', { id }))}
+      />
+      {problem && (
+        <p className="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      <div className="composer-frame">
+        <MessageBox
+          ref={box}
+          draft={draft}
+          conversation={conversation}
+          listing={listing}
+          onEscape={interrupt}
+        />
+        <div className="composer-footer">
+          <ModeMenu
+            conversation={conversation}
+            listing={listing}
+            onChoose={(mode) => act(() => client.call('conversation.update', { id, mode }))}
+          />
+          <Facts conversation={conversation} />
+          {conversation.working && (
+            <button className="icon-button stop" aria-label="Stop" title="Stop (Esc)" onClick={interrupt}>
+              <Square />
+            </button>
+          )}
+          <button
+            className="icon-button send"
+            aria-label="Send"
+            title={conversation.working ? 'Send when this turn ends (Enter)' : 'Send (Enter)'}
+            disabled={blank}
+            onClick={() => act(() => draft.send())}
+          >
+            <ArrowUp />
+          </button>
+        </div>
+      </div>
+    </div>
+  );
 }

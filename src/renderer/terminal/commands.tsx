@@ -2,8 +2,9 @@
 import type { Terminal } from '@xterm/xterm';
 import type { EditAction } from '@shared/bridge';
 import type { TERMINAL_COMMANDS } from '@shared/commands/terminal';
+import { quoteSelection } from '../composer/selection';
 import type { Action, Workbench } from '../workbench';
-import { currentView } from '../workspace/current';
+import { currentComposer, currentView } from '../workspace/current';
 import { copySelection, requestPaste } from './clipboard';
 import { copyOutput } from './command-text';
 import { askToErase } from './erase';
@@ -29,6 +30,9 @@ function editingPage(): boolean {
 /** Acts on the terminal, unless the person is editing something else. */
 function edit(action: EditAction, inTerminal?: (workbench: Workbench, terminal: Terminal) => void): Action {
   return (workbench) => {
+    // A transcript cannot be pasted into, so its composer takes the text.
+    if (action === 'paste' && !document.activeElement?.closest(':read-write, dialog'))
+      currentComposer(workbench)?.focus();
     const view = editingPage() ? undefined : targetView(workbench);
     return view ? inTerminal?.(workbench, view.terminal) : workbench.client.desktop('edit', action);
   };
@@ -59,6 +63,13 @@ export const terminalActions: Record<keyof typeof TERMINAL_COMMANDS, Action> = {
       ? copyOutput(workbench, shell, marks.current.id)
       : workbench.set({ error: 'No command is highlighted. Go to one with Previous Command first.' }),
   ),
+  'terminal.quote'(workbench, pane) {
+    // A selection in the drawer stays when the keyboard goes back to the composer.
+    const drawer =
+      pane?.drawerOpen && pane.sharedShell ? workbench.views.get(pane.sharedShell.id) : undefined;
+    const view = [targetView(workbench), drawer].find((each) => each?.terminal.hasSelection());
+    return quoteSelection(workbench, view?.terminal.getSelection() ?? '', pane);
+  },
   'terminal.erase': onView((workbench, { shell }) => askToErase(workbench, shell)),
   'terminal.previousCommand': (workbench) => targetView(workbench)?.marks.step(-1),
   'terminal.nextCommand': (workbench) => targetView(workbench)?.marks.step(1),

@@ -2,6 +2,7 @@
 import type { Terminal } from '@xterm/xterm';
 import type { MouseEvent as ReactMouseEvent } from 'react';
 import type { ShellId } from '@shared/ids';
+import { quoteSelection } from '../composer/selection';
 import { commandItem, openContextMenu } from '../ui/ContextMenu';
 import type { Workbench } from '../workbench';
 import { askToErase } from './erase';
@@ -46,6 +47,13 @@ export function openTerminalMenu(
       commandItem(workbench, 'edit.paste'),
       commandItem(workbench, 'edit.selectAll'),
       commandItem(workbench, 'terminal.find'),
+    ],
+    [
+      {
+        ...commandItem(workbench, 'terminal.quote'),
+        disabled: !terminal.hasSelection(),
+        run: () => void workbench.attempt(quoteSelection(workbench, terminal.getSelection(), pane)),
+      },
     ],
     [{ ...commandItem(workbench, 'terminal.erase'), run: () => askToErase(workbench, shell) }],
     [commandItem(workbench, 'pane.splitRight', pane), commandItem(workbench, 'pane.splitDown', pane)],

@@ -1,5 +1,5 @@
 import './pane.css';
-import { memo, type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useLayoutEffect, useState } from 'react';
 import type { Rect } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import { PaneApproval } from '../approvals/ApprovalCard';
@@ -7,7 +7,7 @@ import { ConversationPane } from '../conversation/ConversationPane';
 import { Drawer } from '../drawer/Drawer';
 import { TerminalSurface } from '../terminal/TerminalSurface';
 import { useUi, useWorkbench } from '../workbench';
-import { drawerHasKeyboard, setDrawerFocused } from './current';
+import { converses, drawerHasKeyboard, paneSelector, setDrawerFocused } from './current';
 import { PaneHeader } from './PaneHeader';
 import { PaneStrip } from './PaneStrip';
 
@@ -26,9 +26,16 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
   // A pane that has never been shown costs no terminal. Once shown it keeps one, with its scroll position.
   const [shown, setShown] = useState(false);
   if (rect && !shown) setShown(true);
+  const conversing = converses(pane);
+  const composing = useUi((state) => conversing && focused && !inDrawer && state.dialog === null);
+  const selector = paneSelector(pane);
+  // Until its conversation has loaded there is no composer, and keys must not go on to the shell that had them.
+  useLayoutEffect(() => {
+    const active = document.activeElement;
+    if (composing && active instanceof HTMLElement && !active.closest(selector)) active.blur();
+  }, [composing, selector]);
   if (!shown) return null;
 
-  const converses = pane.view === 'agent' && pane.provider !== null;
   const takeFocus = (): void => {
     if (!focused) workbench.act('panes.focus', { id: pane.id });
   };
@@ -51,7 +58,12 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
       onFocusCapture={takeFocus}
     >
       <PaneHeader pane={pane} />
-      <div className="pane-body" onFocus={() => setDrawerFocused(workbench, pane, false)}>
+      <div
+        className="pane-body"
+        // So that a click anywhere in a conversation focuses its pane.
+        tabIndex={conversing ? -1 : undefined}
+        onFocus={() => setDrawerFocused(workbench, pane, false)}
+      >
         {pane.shell && (
           <TerminalSurface
             key={pane.shell.generation}
@@ -62,7 +74,7 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
           />
         )}
         <PaneStrip pane={pane} />
-        {pane.view === 'agent' && !converses && (
+        {pane.view === 'agent' && !conversing && (
           <div className="empty">
             <h2>{pane.title}</h2>
             <p>
@@ -71,7 +83,7 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
             </p>
           </div>
         )}
-        {converses ? (
+        {conversing ? (
           <ConversationPane pane={pane} showing={rect !== undefined} focused={focused && !inDrawer} />
         ) : (
           <PaneApproval pane={pane} />

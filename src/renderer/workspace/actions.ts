@@ -5,6 +5,7 @@ import type { PaneState } from '@shared/state';
 import { estimateSize } from '../terminal/estimate';
 import type { Workbench } from '../workbench';
 import {
+  currentComposer,
   currentTab,
   currentView,
   currentWorkspace,
@@ -19,7 +20,7 @@ const RESIZE_STEP = 0.1;
 /** Shows a pane and gives it the keyboard, even if it was the current one and a button had taken that. */
 export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> {
   await workbench.ask('panes.focus', { id });
-  currentView(workbench)?.terminal.focus();
+  (currentView(workbench)?.terminal ?? currentComposer(workbench))?.focus();
 }
 
 export async function newTab(workbench: Workbench, from: PaneState | undefined): Promise<void> {

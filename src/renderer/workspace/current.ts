@@ -37,6 +37,19 @@ export function currentView({ state, views }: Workbench): TerminalView | undefin
   return shell && views.get(shell.id);
 }
 
+export const converses = (pane: PaneState): boolean => pane.view === 'agent' && pane.provider !== null;
+
+/** The pane whose composer should have the keyboard, if any. */
+export function currentConversation(state: UiState): PaneState | undefined {
+  const pane = currentPane(state.app);
+  return pane && converses(pane) && !drawerHasKeyboard(state, pane) ? pane : undefined;
+}
+
+export function currentComposer({ state }: Workbench): HTMLTextAreaElement | null {
+  const pane = currentConversation(state);
+  return pane ? document.querySelector(`${paneSelector(pane)} .composer-text`) : null;
+}
+
 export const paneSelector = (pane: PaneState): string => `[data-pane="${CSS.escape(pane.id)}"]`;
 
 /** With `~` for the home folder. */

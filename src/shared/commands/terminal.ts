@@ -11,6 +11,7 @@ export const TERMINAL_COMMANDS = {
   'terminal.find': { title: 'Find…', menu: 'Edit/find', key: 'Mod+F' },
   'terminal.copyOutput': { title: 'Last Command: Copy Output', menu: 'Edit/output' },
   'terminal.copyHighlighted': { title: 'Highlighted Command: Copy Output', menu: 'Edit/output' },
+  'terminal.quote': { title: 'Send Selection to Composer', menu: 'Edit/output', key: 'Mod+Alt+Enter' },
   'terminal.erase': { title: 'Erase Output…', menu: 'Edit/output' },
   'terminal.previousCommand': { title: 'Previous Command', menu: 'Go/commands', key: 'Mod+PageUp' },
   'terminal.nextCommand': { title: 'Next Command', menu: 'Go/commands', key: 'Mod+PageDown' },

@@ -1,0 +1,51 @@
+// The list of slash commands over the box. The keyboard stays in the box, which steers it.
+import type { ReactNode } from 'react';
+import type { SlashCommand } from './slash';
+
+interface Props {
+  id: string;
+  commands: SlashCommand[];
+  selected: number;
+  /** What to say when there are none. */
+  note: string;
+  onSelect: (index: number) => void;
+  onChoose: (command: SlashCommand) => void;
+}
+
+const show = (element: HTMLElement | null): void => element?.showPopover();
+const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
+
+export function Completions({ id, commands, selected, note, onSelect, onChoose }: Props): ReactNode {
+  return (
+    <div
+      ref={show}
+      popover="manual"
+      className="composer-popup completions"
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      {commands.length === 0 ? (
+        <p role="status">{note}</p>
+      ) : (
+        <ul id={id} role="listbox" aria-label="Commands" tabIndex={0}>
+          {commands.map((command, index) => (
+            <li
+              key={index}
+              id={`${id}-${index}`}
+              ref={index === selected ? reveal : undefined}
+              role="option"
+              aria-selected={index === selected}
+              title={command.description}
+              onPointerMove={() => onSelect(index)}
+              onClick={() => onChoose(command)}
+            >
+              <code className="clip">
+                /{command.name} <span className="muted">{command.hint}</span>
+              </code>
+              <span className="clip muted">{command.description}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

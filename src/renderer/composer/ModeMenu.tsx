@@ -1,0 +1,93 @@
+// The switch for the provider's permission mode.
+import { Check, ChevronDown, Shield } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import type { ConversationState } from '@shared/transcript';
+import type { Listing } from './use-listing';
+
+interface Props {
+  conversation: ConversationState;
+  listing: Listing;
+  onChoose: (mode: string) => void;
+}
+
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const items = [...event.currentTarget.querySelectorAll('button')];
+  const at = items.findIndex((item) => item === document.activeElement);
+  const steps = { ArrowDown: (at + 1) % items.length, ArrowUp: Math.max(at, 0) - 1, Home: 0, End: -1 };
+  const next: number | undefined = steps[event.key as keyof typeof steps];
+  if (next === undefined) return;
+  event.preventDefault();
+  items.at(next)?.focus();
+}
+
+export function ModeMenu({ conversation, listing, onChoose }: Props): ReactNode {
+  const { modes, mode, provider_name } = conversation;
+  const id = useId();
+  const popup = useRef<HTMLDivElement>(null);
+  const [open, setOpen] = useState(false);
+  const listed = modes.length > 0;
+  useEffect(() => {
+    const item = popup.current?.querySelector<HTMLElement>('[aria-checked=true]');
+    if (open) (item ?? (listed ? popup.current?.querySelector('button') : popup.current))?.focus();
+  }, [open, listed]);
+
+  const current = modes.find((each) => each.id === mode)?.name ?? mode;
+  return (
+    <>
+      <button
+        className="composer-quiet mode-button"
+        aria-label={current ? `Permission mode: ${current}` : 'Permission mode'}
+        aria-haspopup="menu"
+        title="Permission mode"
+        popoverTarget={id}
+      >
+        <Shield />
+        <span className="clip">{current ?? 'Mode'}</span>
+        <ChevronDown />
+      </button>
+      <div
+        id={id}
+        ref={popup}
+        popover="auto"
+        tabIndex={-1}
+        className="composer-popup modes"
+        onKeyDown={moveFocus}
+        onBlur={({ currentTarget, relatedTarget }) => {
+          const stays = relatedTarget?.matches('.mode-button') || currentTarget.contains(relatedTarget);
+          if (relatedTarget && !stays) queueMicrotask(() => currentTarget.hidePopover());
+        }}
+        onToggle={({ newState }) => {
+          setOpen(newState === 'open');
+          if (newState === 'open') listing.start();
+        }}
+      >
+        {listed ? (
+          <div role="menu" aria-label="Permission modes">
+            {modes.map((each) => (
+              <button
+                key={each.id}
+                role="menuitemradio"
+                aria-checked={each.id === mode}
+                onPointerMove={(event) => event.currentTarget.focus()}
+                onClick={() => {
+                  popup.current?.hidePopover();
+                  onChoose(each.id);
+                }}
+              >
+                <Check />
+                <span>{each.name}</span>
+                {each.description && <small className="muted">{each.description}</small>}
+              </button>
+            ))}
+          </div>
+        ) : (
+          <p role="status">
+            {listing.loading
+              ? `Asking ${provider_name} for its modes…`
+              : `${provider_name} has listed no modes.`}
+          </p>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+// Quoting a terminal's selection in a conversation's draft.
+import { paneIds } from '@shared/layout';
+import type { PaneState } from '@shared/state';
+import type { Workbench } from '../workbench';
+import { goToPane } from '../workspace/actions';
+import { converses, currentWorkspace, setDrawerFocused } from '../workspace/current';
+import { fenced } from './text';
+import { draftOf } from './use-draft';
+
+/** Of those not used since the window opened, the one whose status changed last. */
+function lastConversation({ state: { app }, drafts }: Workbench): PaneState | undefined {
+  const usedMs = ({ id }: PaneState): number => drafts.get(id)?.usedMs ?? 0;
+  return (currentWorkspace(app)?.tabs ?? [])
+    .flatMap(({ layout }) => paneIds(layout).flatMap((id) => app.panes[id] ?? []))
+    .filter(converses)
+    .sort((a, b) => usedMs(b) - usedMs(a) || b.statusSinceMs - a.statusSinceMs)[0];
+}
+
+export async function quoteSelection(
+  workbench: Workbench,
+  text: string,
+  from: PaneState | undefined,
+): Promise<void> {
+  if (text.trim() === '') return workbench.set({ error: 'Select some text in a terminal first.' });
+  const pane = from && converses(from) ? from : lastConversation(workbench);
+  if (!pane)
+    return workbench.set({
+      error: 'This workspace has no conversation to add that to. Start one with New Agent.',
+    });
+  const { draft } = await workbench.client.call('conversation.state', { id: pane.id });
+  draftOf(workbench, pane.id, draft).add(fenced(text));
+  setDrawerFocused(workbench, pane, false);
+  await goToPane(workbench, pane.id);
+}
