@@ -1,4 +1,6 @@
 // The list of slash commands over the box. The keyboard stays in the box, which steers it.
+// A native list cannot be steered so, or show descriptions.
+/* oxlint-disable jsx-a11y/prefer-tag-over-role, jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus */
 import type { ReactNode } from 'react';
 import type { SlashCommand } from './slash';
 
@@ -20,15 +22,16 @@ export function Completions({ id, commands, selected, note, onSelect, onChoose }
     <div
       ref={show}
       popover="manual"
+      role="presentation"
       className="composer-popup completions"
       onMouseDown={(event) => event.preventDefault()}
     >
       {commands.length === 0 ? (
-        <p role="status">{note}</p>
+        <output>{note}</output>
       ) : (
-        <ul id={id} role="listbox" aria-label="Commands" tabIndex={0}>
+        <div id={id} role="listbox" aria-label="Commands" tabIndex={0}>
           {commands.map((command, index) => (
-            <li
+            <div
               key={index}
               id={`${id}-${index}`}
               ref={index === selected ? reveal : undefined}
@@ -42,9 +45,9 @@ export function Completions({ id, commands, selected, note, onSelect, onChoose }
                 /{command.name} <span className="muted">{command.hint}</span>
               </code>
               <span className="clip muted">{command.description}</span>
-            </li>
+            </div>
           ))}
-        </ul>
+        </div>
       )}
     </div>
   );

@@ -51,6 +51,7 @@ export function ModeMenu({ conversation, listing, onChoose }: Props): ReactNode 
         popover="auto"
         tabIndex={-1}
         className="composer-popup modes"
+        role="presentation"
         onKeyDown={moveFocus}
         onBlur={({ currentTarget, relatedTarget }) => {
           const stays = relatedTarget?.matches('.mode-button') || currentTarget.contains(relatedTarget);
@@ -81,11 +82,11 @@ export function ModeMenu({ conversation, listing, onChoose }: Props): ReactNode 
             ))}
           </div>
         ) : (
-          <p role="status">
+          <output>
             {listing.loading
               ? `Asking ${provider_name} for its modes…`
               : `${provider_name} has listed no modes.`}
-          </p>
+          </output>
         )}
       </div>
     </>

@@ -19,9 +19,9 @@ export function Queue({ conversation: { queue, working }, onWithdraw, onSendNow 
     <div className="queue" data-waiting={!working || undefined}>
       <div className="queue-heading">
         <Clock />
-        <span className="clip" role="status">
+        <output className="clip">
           {queue.length} queued · {working ? 'for when this turn ends' : 'waiting for you'}
-        </span>
+        </output>
         {!working && (
           <button
             className="button small"

@@ -1,5 +1,5 @@
 // Quoting a terminal's selection in a conversation's draft.
-import { paneIds } from '@shared/layout';
+import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import type { Workbench } from '../workbench';
 import { goToPane } from '../workspace/actions';
@@ -11,7 +11,7 @@ import { draftOf } from './use-draft';
 function lastConversation({ state: { app }, drafts }: Workbench): PaneState | undefined {
   const usedMs = ({ id }: PaneState): number => drafts.get(id)?.usedMs ?? 0;
   return (currentWorkspace(app)?.tabs ?? [])
-    .flatMap(({ layout }) => paneIds(layout).flatMap((id) => app.panes[id] ?? []))
+    .flatMap(({ layout }) => panesOf(layout).flatMap((id) => app.panes[id] ?? []))
     .filter(converses)
     .sort((a, b) => usedMs(b) - usedMs(a) || b.statusSinceMs - a.statusSinceMs)[0];
 }

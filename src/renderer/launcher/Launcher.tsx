@@ -1,13 +1,14 @@
 // The "New agent" dialog. It opens on the first message with the last choices made, so Enter alone starts one.
 import './launcher.css';
-import { AppWindow, Columns2, Folder, GitBranch } from 'lucide-react';
+import { AppWindow, Columns2, Folder, GitBranch, MessagesSquare, SquareTerminal } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { PaneState } from '@shared/state';
 import { estimateSize } from '../terminal/estimate';
 import { FormDialog } from '../ui/FormDialog';
 import { useUi, useWorkbench } from '../workbench';
 import { currentWorkspace, paneSelector, shortPath } from '../workspace/current';
-import { plainMessage, type Source, useProviders, useSource } from './lookups';
+import { aboutView, chosenAgent } from './agent';
+import { ASSUMED, plainMessage, type Source, useProviders, useSource } from './lookups';
 import { draft, lastChoices, rememberChoices, saveDraft } from './memory';
 import { Options } from './Options';
 
@@ -37,10 +38,7 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
   const cwd = folder.trim();
   const source = useSource(cwd);
   const providers = useProviders();
-  const provider =
-    providers.find(({ id }) => id === choices.provider) ??
-    providers.find(({ found }) => found) ??
-    providers[0];
+  const { provider, conversation } = chosenAgent(providers, choices);
   const beside = choices.beside ? neighbour : undefined;
 
   const start = async (): Promise<void> => {
@@ -49,9 +47,13 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
     const size = beside
       ? estimateSize(workbench, paneSelector(beside), { width: 0.5, height: 1 })
       : estimateSize(workbench, '.stage', { width: 1, height: 1 });
+    // Enter can come before the list does, and the agent that was used last may be one from the settings.
+    const listed =
+      providers === ASSUMED ? (await workbench.client.call('providers.list', {})).providers : providers;
+    const agent = chosenAgent(listed, choices);
     await workbench.client.call('panes.create', {
-      view: 'term',
-      provider: provider?.id,
+      view: agent.conversation ? 'agent' : 'term',
+      provider: agent.provider?.id,
       prompt: prompt.trim() || undefined,
       cwd,
       worktree,
@@ -59,9 +61,9 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
       from: neighbour?.id,
       edge: beside && 'right',
       focus: true,
-      ...size,
+      ...(agent.conversation ? {} : size),
     });
-    rememberChoices({ ...choices, provider: provider?.id });
+    rememberChoices({ ...choices, provider: agent.provider?.id });
     saveDraft('');
   };
   const browse = async (): Promise<void> => {
@@ -92,11 +94,14 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
         chosen={provider?.id}
         onChoose={(id) => setChoices({ ...choices, provider: id })}
         about={
-          provider?.found === false && (
+          provider?.found === false &&
+          (provider.install ? (
             <>
               To install it, run <code>{provider.install}</code>
             </>
-          )
+          ) : (
+            'Its command, from the agents.acp setting, is not on your PATH.'
+          ))
         }
       />
       <label className="launcher-row">
@@ -153,6 +158,21 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
           />
         </label>
       )}
+      <Options
+        label="Show as"
+        options={[
+          {
+            value: false,
+            label: 'Text interface',
+            icon: SquareTerminal,
+            disabled: !provider?.text_interface,
+          },
+          { value: true, label: 'Conversation', icon: MessagesSquare, disabled: !provider?.conversation },
+        ]}
+        chosen={conversation}
+        onChoose={(value) => setChoices({ ...choices, conversation: value })}
+        about={aboutView({ provider, conversation })}
+      />
       <Options
         label="Open"
         options={[

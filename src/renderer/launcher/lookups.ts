@@ -8,12 +8,13 @@ import { useWorkbench } from '../workbench';
 
 /** A pause in typing, so that git is not run for every letter of a path. */
 const TYPING_PAUSE_MS = 120;
-const ASSUMED = KnownProvider.options.map((id) => ({
+/** What shows until the services have answered. */
+export const ASSUMED = KnownProvider.options.map((id) => ({
   id,
   ...PROVIDERS[id],
   found: true,
   text_interface: true,
-  conversation: false,
+  conversation: id !== 'codex',
 }));
 
 /** An error without the name of the API's field, which means nothing in a dialog. */

@@ -4,6 +4,7 @@ const DRAFT_KEY = 'launcher.draft';
 
 export interface Choices {
   provider: string | undefined;
+  conversation: boolean;
   worktree: boolean;
   beside: boolean;
 }
@@ -12,13 +13,19 @@ export function lastChoices(): Choices {
   const saved = new URLSearchParams(localStorage.getItem(KEY) ?? '');
   return {
     provider: saved.get('provider') || undefined,
+    conversation: saved.get('conversation') === 'true',
     worktree: saved.get('worktree') === 'true',
     beside: saved.get('beside') === 'true',
   };
 }
 
-export function rememberChoices({ provider = '', worktree, beside }: Choices): void {
-  const saved = new URLSearchParams({ provider, worktree: String(worktree), beside: String(beside) });
+export function rememberChoices({ provider = '', conversation, worktree, beside }: Choices): void {
+  const saved = new URLSearchParams({
+    provider,
+    conversation: String(conversation),
+    worktree: String(worktree),
+    beside: String(beside),
+  });
   localStorage.setItem(KEY, saved.toString());
 }
 
