@@ -1,25 +1,19 @@
+// The adapters for agents that speak the Agent Client Protocol: any in the settings, and Gemini CLI as a preset.
 import type { Adapter } from '../conversation/provider';
+import { Session } from './session';
 
 export const acpAdapter: Adapter = {
-  launch: () => ({ args: ['--version'] }),
+  launch: () => ({ args: [] }),
   modes: [],
-  connect: () => ({
-    receive: () => undefined,
-    send: () => undefined,
-    interrupt: () => undefined,
-    setMode: () => Promise.resolve(),
-    explainExit: () => undefined,
-  }),
+  connect: (setup, write, events) => new Session(setup, write, events),
 };
 
 export const geminiAdapter: Adapter = {
-  launch: () => ({ args: ['--version'] }),
-  modes: [],
-  connect: () => ({
-    receive: () => undefined,
-    send: () => undefined,
-    interrupt: () => undefined,
-    setMode: () => Promise.resolve(),
-    explainExit: () => undefined,
-  }),
+  ...acpAdapter,
+  launch: () => ({ args: ['--acp'] }),
+  modes: [
+    { id: 'default', name: 'Default', description: 'Asks before edits and commands' },
+    { id: 'autoEdit', name: 'Auto Edit', description: 'Edits without asking' },
+    { id: 'yolo', name: 'YOLO', description: 'Never asks' },
+  ],
 };

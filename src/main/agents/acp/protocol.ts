@@ -1,0 +1,107 @@
+// The parts of the Agent Client Protocol, version 1, that Tandem reads. Any program may be sending them, so they are
+// checked; a part that is of a kind unknown here is passed over, as the protocol asks.
+import { z } from 'zod';
+
+export const PROTOCOL_VERSION = 1;
+
+const maybe = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> =>
+  schema.optional().catch(undefined);
+const Text = maybe(z.string());
+/** The items that can be read. */
+const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
+  z.array(z.unknown()).transform((items) => items.flatMap((each) => item.safeParse(each).data ?? []));
+
+export const Greeting = z.object({
+  protocolVersion: z.number(),
+  agentInfo: maybe(z.object({ name: z.string() })),
+  authMethods: maybe(listOf(z.object({ name: z.string(), description: Text }))),
+  agentCapabilities: maybe(
+    z.object({
+      loadSession: maybe(z.boolean()),
+      sessionCapabilities: maybe(z.object({ resume: maybe(z.object({})) })),
+      promptCapabilities: maybe(z.object({ image: maybe(z.boolean()) })),
+    }),
+  ),
+});
+export type Greeting = z.infer<typeof Greeting>;
+
+const Choice = z.object({ value: z.string(), name: z.string(), description: Text });
+const Group = z.object({ options: listOf(Choice) }).transform(({ options }) => options);
+const ConfigOptions = listOf(
+  z.object({
+    id: z.string(),
+    category: Text,
+    currentValue: z.string(),
+    options: listOf(z.union([Choice, Group])).transform((options) => options.flat()),
+  }),
+);
+
+export const Opened = z.object({
+  modes: maybe(
+    z.object({
+      currentModeId: z.string(),
+      availableModes: listOf(z.object({ id: z.string(), name: z.string(), description: Text })),
+    }),
+  ),
+  models: maybe(z.object({ currentModelId: z.string() })),
+  configOptions: maybe(ConfigOptions),
+});
+export type Opened = z.infer<typeof Opened>;
+export const Created = Opened.extend({ sessionId: z.string().min(1) });
+
+export const Stopped = z.object({
+  stopReason: z.string(),
+  usage: maybe(z.object({ inputTokens: maybe(z.int()), outputTokens: maybe(z.int()) })),
+});
+
+/** Any block of content, as text. */
+const Block = z
+  .object({ type: z.string(), text: Text, uri: Text, resource: maybe(z.object({ text: Text, uri: Text })) })
+  .transform(
+    ({ type, text, uri, resource }) => text ?? resource?.text ?? resource?.uri ?? uri ?? `[${type}]`,
+  );
+
+export const CallUpdate = z.object({
+  toolCallId: z.string(),
+  title: Text,
+  name: Text,
+  kind: Text,
+  status: Text,
+  content: maybe(
+    listOf(
+      z.discriminatedUnion('type', [
+        z.object({ type: z.literal('content'), content: Block }),
+        z.object({ type: z.literal('diff'), path: z.string(), oldText: Text, newText: z.string() }),
+      ]),
+    ),
+  ),
+  rawInput: z.unknown().optional(),
+  rawOutput: z.unknown().optional(),
+  _meta: z.unknown().optional(),
+});
+export type CallUpdate = z.infer<typeof CallUpdate>;
+
+export const Permission = z.object({
+  toolCall: CallUpdate,
+  options: z.array(z.object({ optionId: z.string(), name: z.string(), kind: z.string() })),
+});
+export type Option = z.infer<typeof Permission>['options'][number];
+
+export const Notification = z.object({ update: z.looseObject({ sessionUpdate: z.string() }) });
+export const Chunk = z.object({ content: Block, messageId: Text });
+export const Plan = z.object({
+  entries: listOf(
+    z.object({
+      content: z.string(),
+      status: z.enum(['pending', 'in_progress', 'completed']).catch('pending'),
+    }),
+  ),
+});
+export const Commands = z.object({
+  availableCommands: listOf(
+    z.object({ name: z.string(), description: Text, input: maybe(z.object({ hint: Text })) }),
+  ),
+});
+export const CurrentMode = z.object({ currentModeId: z.string() });
+export const Spending = z.object({ cost: maybe(z.object({ amount: z.number(), currency: z.string() })) });
+export const Notice = z.object({ title: z.string(), description: Text });

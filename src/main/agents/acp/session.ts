@@ -1,0 +1,165 @@
+// One run of an agent that speaks the Agent Client Protocol: the handshake, its one session, and that session's turns.
+import type { InitializeRequest, NewSessionRequest, PromptRequest } from '@agentclientprotocol/sdk';
+import { messageOf } from '@shared/errors';
+import type { Message } from '@shared/transcript';
+import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../conversation/provider';
+import { Controls } from './controls';
+import { type Dialect, plain, SERVER } from './dialect';
+import { errorFailure, loginFailure, stopFailure } from './failures';
+import { gemini } from './gemini';
+import { Narrator } from './narrator';
+import { promptOf } from './prompt';
+import { Chunk, Created, Greeting, Notification, Opened, PROTOCOL_VERSION, Stopped } from './protocol';
+import { METHOD_NOT_FOUND, read, Rpc, RpcError } from './rpc';
+
+type Outcome = Parameters<ProviderEvents['turnEnded']>[0];
+
+export class Session implements Provider {
+  readonly #setup: ProviderSetup;
+  readonly #events: ProviderEvents;
+  readonly #rpc: Rpc;
+  readonly #controls: Controls;
+  /** The session's id, or nothing if it could not be opened. */
+  readonly #opened: Promise<string | undefined>;
+  #greeting: Greeting | undefined;
+  #dialect: Dialect = plain;
+  /** There is none until the first prompt: what comes before is a replay, which the transcript already has. */
+  #narrator: Narrator | undefined;
+  /** It has a `sessionId` once its prompt has been sent. */
+  #turn: { sessionId?: string } | undefined;
+
+  constructor(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents) {
+    this.#setup = setup;
+    this.#events = events;
+    this.#rpc = new Rpc(write, {
+      notified: (method, params) => {
+        if (method === 'session/update') this.#update(read(Notification, params).update);
+      },
+      requested: (method, params, withdrawn) => {
+        if (method !== 'session/request_permission')
+          throw new RpcError(METHOD_NOT_FOUND, `Tandem does not offer ${method}.`);
+        return (this.#narrator ??= new Narrator(events, this.#dialect)).permit(params, withdrawn);
+      },
+    });
+    this.#controls = new Controls(events, this.#rpc, setup.resume !== null);
+    this.#opened = this.#open()
+      .catch((error: unknown) => this.#login(error) ?? errorFailure(`${setup.name} could not start`, error))
+      .then((opened) => {
+        if (typeof opened === 'string') return opened;
+        events.failed(opened);
+        return undefined;
+      });
+  }
+
+  receive(message: object): void {
+    this.#rpc.receive(message);
+  }
+
+  send(message: Message): void {
+    const turn: { sessionId?: string } = {};
+    this.#turn = turn;
+    void this.#opened.then(async (sessionId) => {
+      if (!sessionId || this.#turn !== turn) return;
+      turn.sessionId = sessionId;
+      // Not before now, since an agent need not keep a session in which nothing was said.
+      this.#events.conversation(sessionId);
+      const narrator = (this.#narrator ??= new Narrator(this.#events, this.#dialect));
+      const outcome = await this.#prompt(sessionId, message);
+      this.#endTurn(narrator.interrupting ? 'interrupted' : outcome);
+    });
+  }
+
+  interrupt(): void {
+    const sessionId = this.#turn?.sessionId;
+    if (!sessionId || !this.#narrator) return this.#endTurn('interrupted');
+    this.#narrator.interrupting = true;
+    this.#rpc.notify('session/cancel', { sessionId });
+  }
+
+  async setMode(id: string): Promise<void> {
+    const sessionId = await this.#opened;
+    if (sessionId) await this.#controls.setMode(sessionId, id);
+  }
+
+  explainExit(): undefined {
+    return undefined;
+  }
+
+  async #open(): Promise<string | Failure> {
+    const { name, mode } = this.#setup;
+    // No files or terminals are offered: an agent has its own, and the shared shell through MCP.
+    const hello: InitializeRequest = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
+    const greeting = read(Greeting, await this.#rpc.request('initialize', hello));
+    if (greeting.protocolVersion !== PROTOCOL_VERSION)
+      throw new Error(
+        `it speaks version ${greeting.protocolVersion} of the protocol, and Tandem speaks ${PROTOCOL_VERSION}.`,
+      );
+    this.#greeting = greeting;
+    if (greeting.agentInfo?.name === 'gemini-cli') this.#dialect = gemini;
+
+    const session = await this.#createOrResume(greeting);
+    if ('kind' in session) return session;
+    this.#controls.describe(session);
+    const setMode = (id: string): Promise<void> => this.#controls.setMode(session.sessionId, id);
+    if (mode && mode !== this.#controls.mode)
+      await setMode(mode).catch((error: unknown) =>
+        this.#events.notice(`${name} did not switch to ${mode}: ${messageOf(error)}`),
+      );
+    const warning = await this.#dialect.warning?.(this.#controls.mode, setMode);
+    if (warning) this.#events.notice(warning);
+    this.#controls.report();
+    return session.sessionId;
+  }
+
+  async #createOrResume({
+    agentCapabilities: can,
+  }: Greeting): Promise<(Opened & { sessionId: string }) | Failure> {
+    const { name, cwd, mcp, resume: sessionId } = this.#setup;
+    const env = Object.entries(mcp.env).map(([variable, value]) => ({ name: variable, value }));
+    const where: NewSessionRequest = { cwd, mcpServers: [{ ...mcp, name: SERVER, env }] };
+    if (sessionId === null) return read(Created, await this.#rpc.request('session/new', where));
+    const method = can?.sessionCapabilities?.resume ? 'session/resume' : can?.loadSession && 'session/load';
+    if (!method) return { kind: 'resume', text: `${name} cannot go on with an earlier conversation.` };
+    try {
+      return { ...read(Opened, (await this.#rpc.request(method, { ...where, sessionId })) ?? {}), sessionId };
+    } catch (error) {
+      const text = `${name} could not resume this conversation.`;
+      return this.#login(error) ?? { kind: 'resume', text, detail: messageOf(error) };
+    }
+  }
+
+  async #prompt(sessionId: string, message: Message): Promise<Outcome> {
+    const { name } = this.#setup;
+    try {
+      const accepts = this.#greeting?.agentCapabilities?.promptCapabilities ?? {};
+      const request: PromptRequest = { sessionId, prompt: promptOf(message, accepts) };
+      const { stopReason, usage } = read(Stopped, await this.#rpc.request('session/prompt', request));
+      if (usage) this.#events.spent({ input_tokens: usage.inputTokens, output_tokens: usage.outputTokens });
+      if (stopReason === 'end_turn') return 'done';
+      return stopReason === 'cancelled' ? 'interrupted' : stopFailure(name, stopReason);
+    } catch (error) {
+      return this.#login(error) ?? errorFailure(`${name} could not answer`, error);
+    }
+  }
+
+  #endTurn(outcome: Outcome): void {
+    this.#turn = undefined;
+    this.#rpc.withdrawAll();
+    this.#narrator?.endTurn();
+    this.#events.turnEnded(outcome);
+  }
+
+  #login(error: unknown): Failure | undefined {
+    return loginFailure(this.#setup.name, error, this.#dialect, this.#greeting);
+  }
+
+  #update(update: { sessionUpdate: string }): void {
+    const mode =
+      update.sessionUpdate === 'agent_message_chunk' && this.#dialect.modeIn(read(Chunk, update).content);
+    if (mode && this.#controls.switching) return;
+    // A model could write the same words, and so choose the mode of the next run. It is silent while a tool runs.
+    if (mode && this.#narrator?.usingTool) return this.#controls.report(mode);
+    this.#controls.update(update);
+    this.#narrator?.update(update);
+  }
+}
