@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { until } from '../src/main/testing/wait';
+import { serve } from './support/agents';
 import { type App, ELECTRON, PROMPT, ROOT } from './support/app';
 import { expect, test } from './support/fixtures';
 
@@ -17,18 +18,6 @@ function tandem(app: App, ...args: string[]) {
   return promisify(execFile)(process.execPath, [BIN, ...args], { env: headless(app) });
 }
 
-async function serve(app: App) {
-  const child = spawn(process.execPath, [BIN], { env: headless(app) });
-  let said = '';
-  child.stdout.on('data', (chunk) => (said += chunk));
-  await until(
-    () => said,
-    (text) => text.includes('is serving'),
-  );
-  app.connect();
-  return { child, said };
-}
-
 test('with no display, tandem says so and serves; it pairs from a terminal, and SIGTERM stops it in good order', async ({
   unstarted: app,
 }) => {
@@ -37,8 +26,11 @@ test('with no display, tandem says so and serves; it pairs from a terminal, and 
     stderr: expect.stringContaining('not running'),
   });
 
-  const { child, said } = await serve(app);
-  expect(said).toContain('There is no display');
+  const child = spawn(process.execPath, [BIN], { env: headless(app) });
+  let said = '';
+  child.stdout.on('data', (chunk) => (said += chunk));
+  await expect.poll(() => said).toMatch(/There is no display[^]*is serving/);
+  app.connect();
   const { block_id } = await app.owner.post('panes', { view: 'term' });
   await app.shows(block_id, PROMPT);
 
@@ -85,19 +77,26 @@ test('outside Tandem, the commands open, use and close panes by title or id', as
   await fails(['wait', id, '--timeout', '0.1'], 124, 'goes on');
   expect(await out('read', 'MY API', '-n', '1')).toBe('Hi Ada\n');
   await fails(['run', '-p', 'web', 'true'], 125, 'No pane is called "web"');
+  await fails(['run', '-p', 'my api', 'rm', 'a b'], 125, 'would lose its quoting');
+  await fails(['send', '-p', 'my api'], 1, 'stdin is not read');
+
+  await out('open', '-t', 'job', '--', 'true');
+  await out('wait', 'job');
+  await fails(['run', '-p', 'job', 'true'], 125, 'did not run');
 
   // With no pane named, it works in one of its own, where Ctrl+C reaches the command.
   const running = tandem(app, 'run', 'echo star""ted; sleep 600');
   const { shell_id } = await until(
-    async () => (await app.owner.get('panes')).panes[1],
+    async () => (await app.owner.get('panes')).panes[2],
     (pane) => pane?.shell_id,
   );
   await app.shows(shell_id, 'started');
   running.child.kill('SIGINT');
   await expect(running).rejects.toMatchObject({ code: 130 });
+  await fails(['run', 'exit 5'], 5);
 
   await fails(['close', 'my api', 'web'], 1, 'No pane is called');
-  await out('close', 'my api', 'tandem run');
+  await out('close', 'my api', 'job', 'tandem run');
   expect(JSON.parse(await out('ls', '--json'))).toEqual({ panes: [] });
 });
 

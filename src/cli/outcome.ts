@@ -19,17 +19,22 @@ const PROBLEMS: Partial<Record<RunState, string>> = {
   unintegrated: 'Exit codes cannot be seen in that shell. Use `tandem send`, and `tandem wait --pattern`',
 };
 
-/** `wanted` is what `wait` was asked for: a command that ends before its pattern has come is a failure. */
+/** What keeps a result from being the command's own. */
+function problemOf({ state, exit_code, offset }: RunResult, wanted: string | undefined): string | undefined {
+  if (state !== 'done' && state !== 'exited') return PROBLEMS[state];
+  if (state === 'exited' && exit_code === undefined) return 'The pane was closed, or its shell replaced';
+  if (state === 'exited' && wanted === 'run' && offset === undefined)
+    return 'The process there has ended, so the command did not run';
+  if (wanted === 'pattern') return 'The command ended without printing that';
+  return exit_code === undefined ? 'The command ended, but its shell gave no exit code' : undefined;
+}
+
+/** `wanted` is `run`, or what `wait` was asked for. */
 export function report(options: Printing, result: RunResult, wanted?: string): void {
   const { state, exit_code, foreground, output, truncated, offset } = result;
   print(options, result, state === 'ready' ? '' : output);
   const ended = state === 'done' || state === 'exited';
-  const unmatched = ended && wanted === 'pattern';
-  const problem = unmatched
-    ? 'The command ended without printing that'
-    : ended && exit_code === undefined
-      ? 'The command ended, but its shell gave no exit code'
-      : PROBLEMS[state];
+  const problem = problemOf(result, wanted);
   if (!options.json && truncated)
     console.error(
       `tandem: The middle is left out. \`tandem read --since ${offset ?? 0}\` prints all that is kept.`,

@@ -39,6 +39,7 @@ async function list(options: Printing): Promise<void> {
 async function open(command: string[], options: Opening): Promise<void> {
   const endpoint = callerEndpoint();
   const { title, agent, prompt, worktree, branch, split, focus } = options;
+  if (prompt !== undefined && !agent) throw new Error('--prompt needs an agent: name it with --agent.');
   const panes = await listPanes(endpoint);
   const from = options.pane === undefined ? endpoint.pane : paneNamed(panes, options.pane).block_id;
   if (split && !from) throw new Error('--split needs a pane to split: name it with --pane.');

@@ -42,8 +42,19 @@ async function pastPasswords(
   return result;
 }
 
+/** The caller's shell has taken the quotes off, so joining `rm 'a b'` would remove two other files. */
+function commandOf(words: string[]): string {
+  const unsafe =
+    words.length > 1 ? words.find((word) => !/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word)) : undefined;
+  if (unsafe === undefined) return words.join(' ');
+  throw new Error(
+    `${JSON.stringify(unsafe)} would lose its quoting. Give the whole command as one argument, as in: tandem run "ls 'my folder'"`,
+  );
+}
+
 async function run(words: string[], options: Options & { timeout?: number }): Promise<void> {
   const { timeout: timeout_ms = LONGEST_WAIT_MS } = options;
+  const command = commandOf(words);
   const port = await portFor(callerEndpoint(), options, true);
   // Ctrl+C stops the command, as it would one run here. A second one ends only the waiting.
   process.once('SIGINT', () => {
@@ -52,11 +63,14 @@ async function run(words: string[], options: Options & { timeout?: number }): Pr
       (error: unknown) => console.error(messageOf(error)),
     );
   });
-  const started = port.run({ command: words.join(' '), timeout_ms });
-  report(options, await pastPasswords(port, started, { until: 'done' }, timeout_ms));
+  const started = port.run({ command, timeout_ms });
+  report(options, await pastPasswords(port, started, { until: 'done' }, timeout_ms), 'run');
 }
 
 async function send(words: string[], options: Options & { key?: string[]; enter: boolean }): Promise<void> {
+  // Or `echo no | tandem send` would press Enter alone, and so accept a question's default.
+  if (words.length === 0 && !options.key)
+    throw new Error('Give the text as an argument, or a key such as `--key enter`; stdin is not read.');
   const text = words.join(' ');
   const keys = options.key ?? (options.enter ? ['enter'] : []);
   const answer = await (await portFor(callerEndpoint(), options, true)).input({ text, keys });

@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import * as http from 'node:http';
+import * as https from 'node:https';
+import { expect, onTestFinished, test } from 'vitest';
 import { type OperationName, operationNames, routeOf } from '@shared/api';
 import { Client, pairDevice } from '../testing/client';
 import { PROMPT, startTandem } from '../testing/tandem';
@@ -48,6 +50,23 @@ const ALSO: Partial<Record<OperationName, string>> = {
 /** It is read only after the caller is admitted, and keeps the operation from having any effect. */
 const UNUSABLE_BODY = '[]';
 
+/** Asks for statuses over connections that are kept, since a handshake would be most of each call's time. */
+function keptConnections(origin: string) {
+  const { Agent, request } = origin.startsWith('https:') ? https : http;
+  const agent = new Agent({ keepAlive: true, rejectUnauthorized: false } as http.AgentOptions);
+  onTestFinished(() => agent.destroy());
+  return (credential: string | undefined, method: string, path: string) =>
+    new Promise<number>((resolve, reject) => {
+      const body = method === 'GET' ? '' : UNUSABLE_BODY;
+      const headers = { 'Content-Length': body.length, ...(credential && { 'X-AuthKey': credential }) };
+      request(origin + path, { agent, method, headers }, (response) =>
+        response.resume().on('end', () => resolve(response.statusCode!)),
+      )
+        .on('error', reject)
+        .end(body);
+    });
+}
+
 test('every operation admits exactly the callers that the contract names, on both listeners', async () => {
   const tandem = await startTandem();
   const { owner } = tandem;
@@ -72,7 +91,7 @@ test('every operation admits exactly the callers that the contract names, on bot
     { name: 'a type device', credential: await deviceToken('type'), local: 'type', remote: 'type' },
     { name: 'an owner device', credential: await deviceToken('owner'), local: 'owner', remote: 'owner' },
   ];
-  const listeners = { local: owner, remote: revoked.client };
+  const listeners = { local: keptConnections(owner.origin), remote: keptConnections(revoked.client.origin) };
   const found: Record<string, unknown> = {};
   const wanted: Record<string, unknown> = {};
   for (const operation of operationNames) {
@@ -80,9 +99,7 @@ test('every operation admits exactly the callers that the contract names, on bot
     for (const listener of ['local', 'remote'] as const) {
       await Promise.all(
         callers.map(async ({ name, credential, [listener]: role }) => {
-          const { status } = await listeners[listener]
-            .as(credential)
-            .send(method, path.replace(/:\w+/, 'unknown'), method === 'GET' ? undefined : UNUSABLE_BODY);
+          const status = await listeners[listener](credential, method, path.replace(/:\w+/, 'unknown'));
           const cell = `${operation} by ${name} on ${listener}`;
           const admitted = role === 'owner' || ALSO[operation]?.split(' ').includes(role);
           found[cell] = [200, 400, 404, 409].includes(status) ? 'admitted' : status;

@@ -177,6 +177,52 @@ test('an opener cannot give the permission that its agent asks for, and gets a r
   expect(await agent.post(`panes/${id}/wait`)).toMatchObject({ reached: true, status: 'done' });
 });
 
+test('a permission question that comes between the text and its Enter does not get the Enter', async () => {
+  const { tandem, agent, status } = await startTeammate();
+  const { block_id: id } = await agent.post('panes', { view: 'term', command: ['cat'] });
+  const pane = tandem.services.panes.get(id);
+  const typed: string[] = [];
+  pane.shell!.typed.on(({ text }) => {
+    typed.push(text);
+    pane.askingPermission = true;
+  });
+  expect(await status('POST', `shells/${id}/input`, { text: 'go on', keys: ['enter'] })).toBe(403);
+  expect(typed).toEqual(['go on']);
+});
+
+test("what is meant for a pane's agent or program is not typed into the shell that a restart leaves", async () => {
+  const { tandem, own, agent } = await startTeammate();
+  const open = async () => (await agent.post('panes', { view: 'term', command: ['cat'] })).block_id;
+  const [helper, program] = [await open(), await open()];
+  tandem.services.panes.update(tandem.services.panes.get(helper), { provider: 'claude' });
+  await tandem.restart();
+  const send = (path: string) =>
+    tandem.agent(own).send('POST', path, { text: 'touch x', keys: ['enter'], command: 'true' });
+  for (const path of [`shells/${helper}/input`, `shells/${helper}/run`, `panes/${helper}/wait`])
+    expect(await send(path)).toMatchObject({
+      status: 409,
+      body: { error: expect.stringMatching(/^Claude Code is no longer/) },
+    });
+  expect((await send(`shells/${program}/input`)).status).toBe(409);
+  for (const id of [helper, program]) expect(await tandem.shows(id, PROMPT)).not.toContain('touch');
+
+  expect((await send(`shells/${program}/run`)).body).toMatchObject({ state: 'done' });
+  const typed = await tandem.agent(own).post(`shells/${program}/input`, { text: 'true' });
+  expect(typed).toEqual({ written: true });
+});
+
+test('a program opened in place of a shell asks questions, and ends with its own code', async () => {
+  const { agent } = await startTeammate();
+  const command = ['sh', '-c', 'printf "Name? "; read name; echo "Hi $name"; exit 3'];
+  const { block_id: id } = await agent.post('panes', { view: 'term', command });
+  const wait = () => agent.post(`shells/${id}/wait`, { until: 'done' });
+  const answer = () => agent.post(`shells/${id}/input`, { text: 'Ada', keys: ['enter'] });
+  expect(await wait()).toMatchObject({ state: 'needs_input', output: expect.stringContaining('Name?') });
+  await answer();
+  expect(await wait()).toMatchObject({ state: 'exited', exit_code: 3, output: 'Hi Ada' });
+  expect(await answer()).toMatchObject({ written: false, error: 'The process there has ended.' });
+});
+
 test('an agent may have only so many panes open', async () => {
   const { status } = await startTeammate();
   const answers = await Promise.all(

@@ -40,8 +40,9 @@ export async function typeAsAgent(
   sharing: Sharing,
   text = '',
   keys: string[] = [],
+  check?: () => void,
 ): Promise<Output<'ptyshell.input'>> {
-  const refused = await sharing.input(text, keys);
+  const refused = await sharing.input(text, keys, check);
   if (!refused) return { written: true };
   const { reason, partly } = refused;
   return {

@@ -1,9 +1,29 @@
 // Reading, writing to and waiting on any pane that the caller may reach.
 import type { teamworkOperations } from '@shared/api/teamwork';
 import { RequestError } from '@shared/errors';
+import { providerName } from '@shared/providers';
+import type { Pane } from '../panes/pane';
 import { nextSignal } from '../sharing/next-signal';
 import type { Context, Handlers } from './handler';
 import { readAnswer, typeAsAgent } from './ptyshell';
+
+/** A restart leaves a shell in the place of a pane's agent, and that would run a message as a command. */
+function requireItsAgent({ record: { view, provider, command } }: Pane): void {
+  if (view !== 'term' || provider === null || command) return;
+  throw new RequestError(
+    409,
+    `${providerName(provider)} is no longer running in that pane, and only the person can resume it.`,
+  );
+}
+
+/** The same for any other program, until a command shows that the shell is known to be one. */
+function requireItsProgram({ record, shell }: Pane): void {
+  if (record.offer === null || shell?.commands.last) return;
+  throw new RequestError(
+    409,
+    'The program in that pane is no longer running, and a shell has its place; use run to start it again.',
+  );
+}
 
 export function teamworkHandlers({
   access,
@@ -14,16 +34,28 @@ export function teamworkHandlers({
   return {
     'shells.run'({ id, command, timeout_ms }, { caller, signal }) {
       const { pane, shell } = access.shell(caller, id, 'opener');
+      if (shell === pane.shell) requireItsAgent(pane);
       return access.reading(caller, pane, () =>
         claims.sharingOf(pane, shell).run(command, timeout_ms, signal),
       );
     },
 
-    'shells.input'({ id, text, keys }, { caller }) {
+    async 'shells.input'({ id, text, keys }, { caller }) {
       const { pane, shell } = access.shell(caller, id, 'opener');
-      if (caller.kind === 'agent' && shell === pane.shell && pane.askingPermission)
-        throw new RequestError(403, 'That pane is asking for a permission, which only the person may give.');
-      return typeAsAgent(claims.sharingOf(pane, shell), text, keys);
+      // Before each write, since keys wait their turn and Enter follows text after a pause.
+      const check = (): void => {
+        access.shell(caller, id, 'opener');
+        if (shell !== pane.shell) return;
+        requireItsAgent(pane);
+        requireItsProgram(pane);
+        if (caller.kind === 'agent' && pane.askingPermission)
+          throw new RequestError(
+            403,
+            'That pane is asking for a permission, which only the person may give.',
+          );
+      };
+      const answer = await typeAsAgent(claims.sharingOf(pane, shell), text, keys, check);
+      return answer.reason === 'not_running' ? { ...answer, error: 'The process there has ended.' } : answer;
     },
 
     'shells.wait'({ id, ...request }, { caller, signal }) {
@@ -48,6 +80,7 @@ export function teamworkHandlers({
         const reached = until.includes(status);
         const left = signal.aborted ? 0 : deadline - performance.now();
         if (reached || left <= 0) return { reached, status, message: pane.statusMessage };
+        requireItsAgent(pane);
         await nextSignal<unknown>([changed, panes.closed], left, signal);
       }
     },

@@ -73,7 +73,8 @@ export class Claims {
   sharingOf(pane: Pane, shell: Shell): Sharing {
     if (pane.sharing && shell === pane.sharedShell) return pane.sharing;
     if (pane.terminalSharing?.shell !== shell) {
-      pane.terminalSharing = { shell, sharing: new Sharing(this.#options.host, shell) };
+      const occupant = pane.record.command ? 'program' : 'shell';
+      pane.terminalSharing = { shell, sharing: new Sharing(this.#options.host, shell, occupant) };
       pane.terminalSharing.sharing.changed.on(() => this.#options.changed.emit());
     }
     return pane.terminalSharing.sharing;

@@ -4,7 +4,7 @@ import { Signal, type Unsubscribe } from '@shared/signal';
 import type { Host } from '../platform/host';
 import { submits } from '../shells/commands/keystrokes';
 import type { Shell } from '../shells/shell';
-import { type Diagnosis, diagnose, type Wanting } from './diagnosis';
+import { type Diagnosis, diagnose, type Occupant, type Wanting } from './diagnosis';
 
 export interface Question extends Diagnosis {
   wanting: Wanting;
@@ -26,6 +26,7 @@ export class Attention {
   question: Question | undefined;
   readonly #host: Host;
   readonly #shell: Shell;
+  readonly #occupant: Occupant;
   #serial = 0;
   #watchers = 0;
   /** An agent started or typed into what is running now. */
@@ -38,7 +39,8 @@ export class Attention {
   #timer: NodeJS.Timeout | undefined;
   #timerDue = 0;
 
-  constructor(host: Host, shell: Shell) {
+  constructor(host: Host, shell: Shell, occupant: Occupant) {
+    this.#occupant = occupant;
     this.#host = host;
     this.#shell = shell;
     shell.printed.on(() => {
@@ -86,7 +88,7 @@ export class Attention {
   async confirm(): Promise<Question | undefined> {
     if (!this.#unprompted) return undefined;
     const [events, keys] = [this.#events, this.#lastKeys];
-    const found = await diagnose(this.#host, this.#shell, this.quietMs);
+    const found = await diagnose(this.#host, this.#shell, this.#occupant, this.quietMs);
     if (!this.#unprompted) return undefined;
     const stillDrawing = this.#shell.output.screen.modes.alternate && keys === this.#lastKeys;
     if (events !== this.#events && !stillDrawing) return undefined;

@@ -9,6 +9,9 @@ import type { Shell } from '../shells/shell';
 /** `lost`: it is a shell's prompt, but not one that prints our marks. */
 export type Wanting = 'secret' | 'input' | 'lost';
 
+/** What the terminal was started with. A program's prompts are questions, where an unmarked shell's are not. */
+export type Occupant = 'shell' | 'program';
+
 export interface Diagnosis {
   wanting: Wanting | undefined;
   /** The line that the cursor is on. */
@@ -48,7 +51,8 @@ function judge({ prompt, fullScreen, wait, mode, otherShell, quietMs }: Signs): 
   return raw && prompt !== '' && quietMs >= SHAPELESS_MS ? 'input' : undefined;
 }
 
-function isOtherShell(shell: Shell, foreground: Foreground | undefined): boolean {
+function isOtherShell(shell: Shell, occupant: Occupant, foreground: Foreground | undefined): boolean {
+  if (occupant === 'program') return foreground !== undefined && isBareShell(foreground);
   if (!shell.integration) return !foreground || foreground.pid === shell.pid || isBareShell(foreground);
   if (!foreground) return false;
   // A subshell is a fork, and has our arguments. So has `exec zsh -l`, which gives itself away by its line editor.
@@ -57,7 +61,12 @@ function isOtherShell(shell: Shell, foreground: Foreground | undefined): boolean
   return isBareShell(foreground);
 }
 
-export async function diagnose(host: Host, shell: Shell, quietMs: number): Promise<Diagnosis> {
+export async function diagnose(
+  host: Host,
+  shell: Shell,
+  occupant: Occupant,
+  quietMs: number,
+): Promise<Diagnosis> {
   const { pid, device } = shell;
   const foreground = pid ? await foregroundProcess(host, pid) : undefined;
   const wait = pid ? terminalWait(host, pid, device) : 'no';
@@ -69,5 +78,9 @@ export async function diagnose(host: Host, shell: Shell, quietMs: number): Promi
   const { alternate, lines } = screen.text();
   const fullScreen = alternate ? (lines.some(Boolean) ? 'drawn' : 'blank') : undefined;
   const signs = { prompt, fullScreen, wait, mode, quietMs } as const;
-  return { wanting: judge({ ...signs, otherShell: isOtherShell(shell, foreground) }), prompt, foreground };
+  return {
+    wanting: judge({ ...signs, otherShell: isOtherShell(shell, occupant, foreground) }),
+    prompt,
+    foreground,
+  };
 }

@@ -12,6 +12,7 @@ import type { Command } from '../shells/commands/command';
 import { commandFileText, loadingLine } from '../shells/integration/sending';
 import type { Shell } from '../shells/shell';
 import { Attention } from './attention';
+import type { Occupant } from './diagnosis';
 import { nextSignal } from './next-signal';
 import { type Obstacle, Turns } from './turns';
 import { Waiter, type WaitRequest } from './wait';
@@ -36,10 +37,10 @@ export class Sharing {
   #keptWaiting: { by: 'draft' | 'take_over'; timer: NodeJS.Timeout } | undefined;
   #endingSudo = false;
 
-  constructor(host: Host, shell: Shell) {
+  constructor(host: Host, shell: Shell, occupant: Occupant = 'shell') {
     this.#shell = shell;
     this.changed.on(() => (this.changedMs = Date.now()));
-    const attention = (this.#attention = new Attention(host, shell));
+    const attention = (this.#attention = new Attention(host, shell, occupant));
     const turns = (this.#turns = new Turns(shell, attention));
     const lastCommand = (): Command | undefined =>
       shell.commands.recent.findLast(({ text, by }) => text !== END_SUDO || by === 'agent');
@@ -113,10 +114,11 @@ export class Sharing {
   async input(
     text: string,
     keys: readonly string[],
+    check?: () => void,
   ): Promise<{ reason: Refusal; partly: boolean } | undefined> {
     const refused = await this.#turns.take(async () => {
       await this.#endSudo();
-      return this.#turns.forKeys(() => sendAgentInput(this.#shell, text, keys));
+      return this.#turns.forKeys(() => sendAgentInput(this.#shell, text, keys, check));
     });
     const outcome = refused === 'draft' ? ({ reason: refused, partly: false } as const) : refused;
     this.#noteRefusal(outcome?.reason);

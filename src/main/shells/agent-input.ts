@@ -10,11 +10,12 @@ import type { Shell } from './shell';
  */
 const PAUSE_MS = 150;
 
-/** `partly` is set when the refusal came after some of it was typed. */
+/** `partly` is set when the refusal came after some of it was typed. `check` runs before each write, and may throw. */
 export async function sendAgentInput(
   shell: Shell,
   text: string,
   keys: readonly string[],
+  check?: () => void,
 ): Promise<{ reason: Refusal; partly: boolean } | undefined> {
   const applicationCursor = shell.running && shell.output.screen.modes.applicationCursor;
   const bursts = [text];
@@ -26,6 +27,7 @@ export async function sendAgentInput(
   }
   for (const [index, burst] of bursts.entries()) {
     if (index > 0) await sleep(PAUSE_MS);
+    check?.();
     const reason = shell.writeAsAgent(burst);
     if (reason) return { reason, partly: index > 0 };
   }
