@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import type { Locator, Page } from '@playwright/test';
 import { type App, PROMPT, ROOT } from './support/app';
 import { test as base, expect } from './support/fixtures';
 import { inspect } from './support/inspect';
@@ -41,6 +42,14 @@ const test = base.extend<{
     await client.close();
   },
 });
+
+/** Each of the buttons can be seen whole, even in a very narrow pane. */
+async function expectInReach(page: Page, buttons: Locator) {
+  const narrow = await page.addStyleTag({ content: '.pane { max-width: 130px }' });
+  await expect(buttons.first()).toBeVisible();
+  for (const button of await buttons.all()) await expect(button).toBeInViewport({ ratio: 1 });
+  await narrow.evaluate((style: Element) => style.remove());
+}
 
 test('an agent in a pane works through a Python REPL and a vim edit, in that pane’s drawer', async ({
   app,
@@ -151,6 +160,7 @@ test('an agent is refused, then approved; it reads a crash, and opens, waits for
   );
   await expect(app.pane(own).locator('textarea')).toBeFocused();
   await inspect(page, 'approval');
+  await expectInReach(page, card.getByRole('button'));
   await card.getByRole('button', { name: 'Deny' }).click();
   expect(await refused).toBe('The person has not allowed this agent to work with other panes.');
 
@@ -196,6 +206,7 @@ test('an agent is refused, then approved; it reads a crash, and opens, waits for
   await owner.post(`panes/${two.block_id}/move`, { target: server, edge: 'bottom' });
   await expect(app.pane(two.block_id).locator('.pane-header')).toContainText('Opened by Lead');
   await inspect(page, 'teamwork');
+  await expectInReach(page, app.pane(two.block_id).getByRole('button', { name: /^(Take over|Close)/ }));
 
   expect(await tool('close_pane', { pane: 'one', remove_worktree: true })).toBe(
     'Closed.\nIts worktree was removed.',

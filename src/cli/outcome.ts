@@ -32,13 +32,14 @@ function problemOf({ state, exit_code, offset }: RunResult, wanted: string | und
 /** `wanted` is `run`, or what `wait` was asked for. */
 export function report(options: Printing, result: RunResult, wanted?: string): void {
   const { state, exit_code, foreground, output, truncated, offset } = result;
-  print(options, result, state === 'ready' ? '' : output);
   const ended = state === 'done' || state === 'exited';
   const problem = problemOf(result, wanted);
+  // First, because a long output is still being written when `print` returns.
   if (!options.json && truncated)
     console.error(
-      `tandem: The middle is left out. \`tandem read --since ${offset ?? 0}\` prints all that is kept.`,
+      `tandem: The middle of this output is left out. \`tandem read --since ${offset ?? 0}\` prints all that is kept.`,
     );
+  print(options, result, state === 'ready' ? '' : output);
   if (!options.json && problem)
     console.error(`tandem: ${problem}${foreground ? ` (in the foreground: ${foreground})` : ''}.`);
   process.exitCode = state === 'running' ? TIMED_OUT : problem ? NO_RESULT : ended ? exit_code : 0;
