@@ -44,8 +44,8 @@ const test = base.extend<{
 });
 
 /** Each of the buttons can be seen whole, even in a very narrow pane. */
-async function expectInReach(page: Page, buttons: Locator) {
-  const narrow = await page.addStyleTag({ content: '.pane { max-width: 130px }' });
+async function expectInReach(page: Page, pane: string, buttons: Locator) {
+  const narrow = await page.addStyleTag({ content: `[data-pane="${pane}"] { max-width: 130px }` });
   await expect(buttons.first()).toBeVisible();
   for (const button of await buttons.all()) await expect(button).toBeInViewport({ ratio: 1 });
   await narrow.evaluate((style: Element) => style.remove());
@@ -160,7 +160,7 @@ test('an agent is refused, then approved; it reads a crash, and opens, waits for
   );
   await expect(app.pane(own).locator('textarea')).toBeFocused();
   await inspect(page, 'approval');
-  await expectInReach(page, card.getByRole('button'));
+  await expectInReach(page, own, card.getByRole('button'));
   await card.getByRole('button', { name: 'Deny' }).click();
   expect(await refused).toBe('The person has not allowed this agent to work with other panes.');
 
@@ -206,7 +206,11 @@ test('an agent is refused, then approved; it reads a crash, and opens, waits for
   await owner.post(`panes/${two.block_id}/move`, { target: server, edge: 'bottom' });
   await expect(app.pane(two.block_id).locator('.pane-header')).toContainText('Opened by Lead');
   await inspect(page, 'teamwork');
-  await expectInReach(page, app.pane(two.block_id).getByRole('button', { name: /^(Take over|Close)/ }));
+  await expectInReach(
+    page,
+    two.block_id,
+    app.pane(two.block_id).getByRole('button', { name: /^(Take over|Close)/ }),
+  );
 
   expect(await tool('close_pane', { pane: 'one', remove_worktree: true })).toBe(
     'Closed.\nIts worktree was removed.',
