@@ -1,13 +1,24 @@
+// Claude Code as a conversation, over its stream-json protocol.
 import type { Adapter } from '../conversation/provider';
+import { SURE_MODES } from './profile';
+import { Session } from './session';
 
 export const claudeAdapter: Adapter = {
-  launch: () => ({ args: ['--version'] }),
-  modes: [],
-  connect: () => ({
-    receive: () => undefined,
-    send: () => undefined,
-    interrupt: () => undefined,
-    setMode: () => Promise.resolve(),
-    explainExit: () => undefined,
+  launch: ({ mcp: { env, ...tandem }, resume, mode }) => ({
+    args: [
+      '--print',
+      '--input-format=stream-json',
+      '--output-format=stream-json',
+      '--verbose',
+      '--include-partial-messages',
+      '--permission-prompt-tool=stdio',
+      `--mcp-config=${JSON.stringify({ mcpServers: { tandem } })}`,
+      ...(mode ? [`--permission-mode=${mode}`] : []),
+      ...(resume ? [`--resume=${resume}`] : []),
+    ],
+    // Its servers inherit its environment, which keeps the token out of the arguments.
+    env: { ...env, CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
   }),
+  modes: SURE_MODES,
+  connect: (setup, write, events) => new Session(setup, write, events),
 };

@@ -1,0 +1,41 @@
+// What the person is told when Claude Code's requests fail, or it cannot start.
+import type { Failure } from '../conversation/provider';
+import type { Result, Retry } from './protocol';
+
+/** The first retries come in quick succession, and one notice covers those with shorter waits than this. */
+const NOTICED_WAIT_MS = 4000;
+/** A failure's text is also the pane's status message. */
+const SENTENCE_CHARS = 300;
+
+export function resumeFailure(name: string, printed: string): Failure | undefined {
+  if (!/No conversation found|Failed to resume|--resume requires/i.test(printed)) return undefined;
+  return { kind: 'resume', text: `${name} could not resume this conversation.`, detail: printed };
+}
+
+/** `cause` is the class of error that the turn's last request met. */
+export function failureOf(name: string, result: Result, cause: string | undefined): Failure {
+  const detail =
+    result.result || result.errors.join('\n') || result.terminal_reason || 'No reason was given.';
+  if (cause === 'authentication_failed')
+    return {
+      kind: 'login',
+      text: `${name} is not logged in, or its login was refused.`,
+      detail,
+      command: 'claude auth login',
+    };
+  const [line = ''] = detail.slice(0, SENTENCE_CHARS).split('\n');
+  return {
+    kind: 'error',
+    text: `${name} could not finish: ${line}`,
+    detail: line === detail ? undefined : detail,
+  };
+}
+
+export function retryNotice(retry: Retry): string | undefined {
+  const { attempt, max_retries, retry_delay_ms, error, error_status } = retry;
+  if (attempt > 1 && retry_delay_ms < NOTICED_WAIT_MS) return undefined;
+  const what = error_status
+    ? `The model's server answered ${error_status} (${error.replaceAll('_', ' ')})`
+    : "The model's server did not answer";
+  return `${what}. Trying again in ${Math.ceil(retry_delay_ms / 1000)} s (${attempt} of ${max_retries}).`;
+}

@@ -1,0 +1,218 @@
+// One run of Claude Code: its turns, and which part of the adapter each of its messages is for.
+import type { Message } from '@shared/transcript';
+import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../conversation/provider';
+import { Calls } from './calls';
+import { Control } from './control';
+import { failureOf, resumeFailure, retryNotice } from './failures';
+import { decide } from './permissions';
+import { Profile } from './profile';
+import { Prose } from './prose';
+import {
+  Assistant,
+  type Fields,
+  Init,
+  Result,
+  Retry,
+  Status,
+  StreamEvent,
+  Task,
+  textIn,
+  ToolUse,
+  User,
+} from './protocol';
+import { Spending } from './spending';
+import { Subagents } from './subagents';
+
+interface Turn {
+  /** It waits for the handshake, and can be interrupted without troubling the CLI. */
+  held?: Message;
+  interrupting?: true;
+  /** The class of error that its last request met. */
+  cause?: string;
+}
+
+function userMessage({ text }: Message): object {
+  return { type: 'user', message: { role: 'user', content: text } };
+}
+
+/** A slash command lays its output out in columns, which Markdown would run together. */
+const asPrinted = (text: string): string =>
+  /\S {3}/.test(text) && !/^(#|\||```)/m.test(text) ? `\`\`\`\n${text}\n\`\`\`` : text;
+
+export class Session implements Provider {
+  readonly #setup: ProviderSetup;
+  readonly #write: (message: object) => void;
+  readonly #events: ProviderEvents;
+  readonly #control: Control;
+  readonly #profile: Profile;
+  readonly #prose: Prose;
+  readonly #calls: Calls;
+  readonly #subagents: Subagents;
+  readonly #spending: Spending;
+  #turn: Turn | undefined;
+  #ready = false;
+  #toldOfTools = false;
+
+  constructor(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents) {
+    this.#setup = setup;
+    this.#write = write;
+    this.#events = events;
+    const calls = new Calls(setup.cwd, events);
+    this.#calls = calls;
+    this.#control = new Control(write, (asked, withdrawn) =>
+      decide(asked, withdrawn, { setup, events, calls }),
+    );
+    this.#profile = new Profile(this.#control, events);
+    this.#prose = new Prose((key, kind, more) => {
+      calls.movedOn();
+      events.text(key, kind, more);
+    });
+    this.#subagents = new Subagents((busy) => events.delegating(busy));
+    this.#spending = new Spending(setup.resume !== null);
+    // Without the affordance, an interrupt also kills the subagents.
+    this.#control.request({ subtype: 'initialize', perTaskStopAffordance: true }, ({ error, response }) => {
+      if (error !== undefined)
+        return events.failed({ kind: 'error', text: `${setup.name} refused to start.`, detail: error });
+      this.#ready = true;
+      if (this.#turn?.held) this.send(this.#turn.held);
+      this.#profile.initialized(response);
+    });
+  }
+
+  send(message: Message): void {
+    this.#turn = this.#ready ? {} : { held: message };
+    if (this.#ready) this.#write(userMessage(message));
+  }
+
+  interrupt(): void {
+    if (!this.#turn || this.#turn.held) return this.#end('interrupted');
+    this.#turn.interrupting = true;
+    this.#control.request({ subtype: 'interrupt' });
+  }
+
+  setMode(id: string): Promise<void> {
+    return this.#profile.setMode(id);
+  }
+
+  explainExit(stderr: string): Failure | undefined {
+    return this.#setup.resume === null ? undefined : resumeFailure(this.#setup.name, stderr);
+  }
+
+  receive(message: Fields): void {
+    switch (message.type) {
+      case 'stream_event': {
+        const { parent_tool_use_id, event } = StreamEvent.parse(message);
+        return parent_tool_use_id ? undefined : this.#prose.stream(event);
+      }
+      case 'assistant':
+        return this.#assistant(message);
+      case 'user':
+        return this.#calls.finish(User.parse(message), this.#turn?.interrupting ?? false);
+      case 'result':
+        return this.#result(message);
+      case 'system':
+        return this.#system(message);
+      case 'conversation_reset':
+        this.#calls.cleared();
+        return this.#events.notice('Cleared. The agent does not know what came before.');
+      case 'control_request':
+        return this.#control.asked(message);
+      case 'control_response':
+        return this.#control.replied(message);
+      case 'control_cancel_request':
+        return this.#control.withdrawn(message);
+      default:
+    }
+  }
+
+  #system(message: Fields): void {
+    switch (message.subtype) {
+      case 'init':
+        return this.#init(Init.parse(message));
+      case 'status': {
+        const { status, permissionMode } = Status.parse(message);
+        if (permissionMode) this.#profile.modeIs(permissionMode);
+        return this.#notice(status === 'compacting' && 'Summarising the conversation to make room…');
+      }
+      case 'compact_boundary':
+        return this.#notice('Compacted. The agent has a summary of what came before.');
+      case 'api_retry':
+        return this.#notice(retryNotice(Retry.parse(message)));
+      case 'informational':
+      case 'model_fallback':
+      case 'model_refusal_fallback':
+        return this.#notice(textIn(message.content));
+      case 'commands_changed':
+        return this.#profile.commandsChanged(message);
+      case 'session_state_changed':
+        return this.#subagents.stateIs(message.state);
+      case 'task_started':
+        return this.#subagents.started(Task.parse(message));
+      case 'task_notification':
+        this.#calls.taskEnded(Task.parse(message));
+        return this.#subagents.ended(Task.parse(message));
+      default:
+    }
+  }
+
+  /** It comes at the start of every turn. */
+  #init(init: Init): void {
+    this.#events.conversation(init.session_id);
+    this.#profile.turnStarted(init);
+    if (!this.#turn) this.#events.turnStarted();
+    this.#turn ??= {};
+    // An interrupt that arrives before its turn has begun finds nothing to stop.
+    if (this.#turn.interrupting) this.interrupt();
+    if (this.#toldOfTools) return;
+    this.#toldOfTools = init.mcp_servers.some(({ name, status }) => name === 'tandem' && status === 'failed');
+    if (this.#toldOfTools)
+      this.#notice("Tandem's tools did not start, so the agent cannot use the shared shell.");
+  }
+
+  #assistant(line: Fields): void {
+    const { parent_tool_use_id, message, error, local_command_source } = Assistant.parse(line);
+    if (parent_tool_use_id) return;
+    if (this.#turn) this.#turn.cause = error ?? undefined;
+    // The result says the same.
+    if (error) return;
+    for (const block of message.content as Fields[]) {
+      const text = textIn(block.text);
+      if (block.type === 'text')
+        this.#prose.whole('assistant', local_command_source ? asPrinted(text) : text);
+      if (block.type === 'thinking') this.#prose.whole('thinking', textIn(block.thinking));
+      if (block.type !== 'tool_use') continue;
+      const call = ToolUse.parse(block);
+      if (call.name === 'ExitPlanMode') this.#prose.whole('assistant', textIn(call.input.plan));
+      this.#calls.start(call);
+    }
+  }
+
+  #result(message: Fields): void {
+    const { name } = this.#setup;
+    const { data: result, error } = Result.safeParse(message);
+    if (!result) {
+      this.#end({ kind: 'error', text: `${name} ended its turn in a way that Tandem does not understand.` });
+      throw error;
+    }
+    const unresumed = this.explainExit(result.errors.join('\n'));
+    if (unresumed) return this.#events.failed(unresumed);
+    if (result.startup_failure_reason) return this.#events.failed(failureOf(name, result, undefined));
+    this.#events.spent(this.#spending.since(result));
+    // That was a turn of its own, and the person's message is still to come.
+    if (result.queued_turn_count > 0) return this.#calls.turnEnded();
+    if (result.terminal_reason?.startsWith('aborted')) this.#end('interrupted');
+    else this.#end(result.is_error ? failureOf(name, result, this.#turn?.cause) : 'done');
+  }
+
+  #end(outcome: Parameters<ProviderEvents['turnEnded']>[0]): void {
+    this.#turn = undefined;
+    this.#prose.forget();
+    this.#calls.turnEnded();
+    if (outcome !== 'done') this.#subagents.release();
+    this.#events.turnEnded(outcome);
+  }
+
+  #notice(text: string | false | undefined): void {
+    if (text) this.#events.notice(text);
+  }
+}
