@@ -60,7 +60,7 @@ async function openClaude(settings: object = {}) {
       (await tandem.owner.get('panes')).panes.find((pane: any) => pane.block_id === id).status,
     setMode: (mode: string) => tandem.owner.patch(`panes/${id}/conversation`, { mode }),
     say: (text: string) => send(text).then(ended),
-    async answer(verdict: object) {
+    answer: async (verdict: object) => {
       const approval = await asked();
       await tandem.owner.post(`approvals/${approval.id}`, verdict);
       return approval;
