@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { serve } from './support/agents';
 import { type App, ROOT } from './support/app';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
@@ -67,14 +68,14 @@ test('each real CLI finds the server that the command added, wherever its config
     output: expect.stringMatching(/Codex is connected.*Tandem is not running/s),
   });
 
-  await app.launch();
+  await serve(app);
   for (const answer of await Promise.all(['claude', 'codex', 'gemini'].map((it) => connect(it, '--yes'))))
     expect(answer).toEqual({ code: 0, output: expect.stringContaining('Round trip passed') });
   const [claude, codex, gemini] = await Promise.all(['claude', 'codex', 'gemini'].map(listed));
   expect(claude).toMatch(/tandem: .*bin\/tandem mcp - . Connected/);
   expect(codex).toMatch(/tandem +\S+bin\/tandem +mcp .*TANDEM_TOKEN.* enabled/);
   expect(gemini).toMatch(/tandem: .*bin\/tandem mcp \(stdio\) - Connected/);
-  expect((await app.owner.get('panes')).panes).toHaveLength(1);
+  expect((await app.owner.get('panes')).panes).toEqual([]);
 });
 
 test('the command asks in a pane, and the dialog connects, checks and disconnects', async ({
@@ -92,6 +93,7 @@ test('the command asks in a pane, and the dialog connects, checks and disconnect
   await app.shows(shell, '[y/N]');
   await app.enter('y');
   await app.shows(shell, /Round\s*trip\s*passed.*\n\$$/s);
+  expect((await app.owner.get('panes')).panes[0].shell_id ?? null).toBeNull();
 
   const welcome = app.page.getByLabel('Introduction');
   expect(await welcome.evaluate((panel) => panel.scrollHeight - panel.clientHeight)).toBe(0);

@@ -2,6 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { dataFolder } from '@shared/data-folder';
+import { mcpCommand, PANE_VARIABLES } from '@shared/mcp-server';
 import type { KnownProvider } from '@shared/providers';
 import type { Format, Path, Table, Value } from './format';
 import { jsonFormat } from './json';
@@ -28,16 +29,13 @@ export interface Agent {
   needs?: { table: Path; key: string; value: boolean; why: string };
 }
 
-/** What tells the server its pane. A config holds their names, and never their values. */
-const PANE_VARIABLES = ['TANDEM_URL', 'TANDEM_TOKEN', 'TANDEM_PANE'];
-
 const dataFolderOf = ({ platform, env, home }: Machine): string => resolve(dataFolder(platform, env, home));
 
-function start(machine: Machine, { throughCmd = false } = {}): Field[] {
-  const windows = machine.platform === 'win32';
-  const launcher = join(dataFolderOf(machine), 'bin', windows ? 'tandem.cmd' : 'tandem');
-  const [command, args] =
-    windows && throughCmd ? ['cmd', ['/d', '/c', launcher, 'mcp']] : [launcher, ['mcp']];
+function start(machine: Machine): Field[] {
+  const { command, args } = mcpCommand(
+    join(dataFolderOf(machine), 'bin', 'tandem'),
+    machine.platform === 'win32',
+  );
   return [
     [['command'], command],
     [['args'], args],
@@ -58,7 +56,7 @@ export const AGENTS: Record<KnownProvider, Agent> = {
     },
     fields: (machine) => [
       [['type'], 'stdio'],
-      ...start(machine, { throughCmd: true }),
+      ...start(machine),
       // Without a default, a variable that is not set is an error in the config.
       ...PANE_VARIABLES.map((name): Field => [['env', name], `\${${name}:-}`]),
       tandemHome(machine),

@@ -61,7 +61,7 @@ test('on Windows, Claude Code starts the batch file through cmd', () => {
   apply(wish);
   expect(savedEntry(wish)).toMatchObject({
     command: 'cmd',
-    args: ['/d', '/c', '/data/bin/tandem.cmd', 'mcp'],
+    args: ['/d', '/c', 'call', '/data/bin/tandem.cmd', 'mcp'],
   });
 });
 

@@ -1,4 +1,4 @@
-// Starts the server as an agent would from its config, and calls a tool that only looks.
+// Starts the server as an agent would from its config, and asks it something that changes nothing.
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -19,8 +19,26 @@ const Entry = z.object({
 
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
+async function readScreen(client: Client, signal: AbortSignal): Promise<string> {
+  const answer = await client.callTool({ name: 'screen', arguments: {} }, undefined, { signal });
+  const { isError, content } = CallToolResultSchema.parse(answer);
+  if (isError) throw new Error(content.map((part) => (part.type === 'text' ? part.text : '')).join(' '));
+  return 'The server started, and read the screen of a shared shell.';
+}
+
+/** For the person's own pane, where a tool call would start the shared shell and mark it as joined by an agent. */
+async function listTools(client: Client, signal: AbortSignal): Promise<string> {
+  const { tools } = await client.listTools(undefined, { signal });
+  return `The server listed its ${tools.length} tools, and Tandem accepts the token that it was given.`;
+}
+
 /** The server gets only what its entry forwards, which is all that the strictest agent gives it. */
-async function callTool(saved: Table, pane: Endpoint, signal: AbortSignal): Promise<void> {
+async function askServer(
+  saved: Table,
+  pane: Endpoint,
+  ask: typeof readScreen,
+  signal: AbortSignal,
+): Promise<string> {
   const { command, args, cwd, env, env_vars } = Entry.parse(saved);
   const outer: NodeJS.ProcessEnv = { ...process.env, TANDEM_URL: pane.url, TANDEM_TOKEN: pane.credential };
   const expand = (text: string): string =>
@@ -38,9 +56,7 @@ async function callTool(saved: Table, pane: Endpoint, signal: AbortSignal): Prom
   const client = new Client({ name: 'tandem connect', version });
   try {
     await client.connect(transport, { signal });
-    const answer = await client.callTool({ name: 'screen', arguments: {} }, undefined, { signal });
-    const { isError, content } = CallToolResultSchema.parse(answer);
-    if (isError) throw new Error(content.map((part) => (part.type === 'text' ? part.text : '')).join(' '));
+    return await ask(client, signal);
   } catch (error) {
     throw new Error(`${messageOf(error)} ${complaint}`.trim(), { cause: error });
   } finally {
@@ -49,10 +65,10 @@ async function callTool(saved: Table, pane: Endpoint, signal: AbortSignal): Prom
 }
 
 /** Left to itself the server would open a pane that stays, so it is lent one. */
-async function inBorrowedPane(owner: Endpoint, work: (pane: Endpoint) => Promise<void>): Promise<void> {
+async function inBorrowedPane(owner: Endpoint, work: (pane: Endpoint) => Promise<string>): Promise<string> {
   const { block_id: id } = await call(owner, 'panes.create', { view: 'agent', title: 'Connection check' });
   try {
-    await work({ url: owner.url, credential: (await call(owner, 'panes.token', { id })).token });
+    return await work({ url: owner.url, credential: (await call(owner, 'panes.token', { id })).token });
   } finally {
     await call(owner, 'panes.close', { id });
   }
@@ -72,10 +88,10 @@ export async function roundTrip(saved: Table): Promise<RoundTrip> {
   const interrupt = (): void => stop.abort(new Error('It was interrupted.'));
   for (const name of INTERRUPTS) process.on(name, interrupt);
   try {
-    const work = (pane: Endpoint): Promise<void> => callTool(saved, pane, stop.signal);
-    await (own ? work(own) : inBorrowedPane(endpoint, work));
-    const shell = own ? "this pane's shared shell" : 'a shared shell';
-    return { result: 'passed', message: `The server started, and read the screen of ${shell}.` };
+    const message = own
+      ? await askServer(saved, own, listTools, stop.signal)
+      : await inBorrowedPane(endpoint, (pane) => askServer(saved, pane, readScreen, stop.signal));
+    return { result: 'passed', message };
   } catch (error) {
     return { result: 'failed', message: messageOf(error) };
   } finally {

@@ -1,13 +1,9 @@
-// Tandem's MCP server, as a CLI is told to start it.
+// Tandem's MCP server, for the data folder of this instance.
+import { mcpCommand } from '@shared/mcp-server';
 import { type Host, pathsOf } from '../platform/host';
 
-/** They tell the server its pane. Only their names are ever written down. */
-export const PANE_VARIABLES = ['TANDEM_URL', 'TANDEM_TOKEN', 'TANDEM_PANE'];
+export { PANE_VARIABLES } from '@shared/mcp-server';
 
 export function mcpServer({ host, home }: { host: Host; home: string }): { command: string; args: string[] } {
-  const tandem = pathsOf(host).join(home, 'bin', 'tandem');
-  // Not every CLI can start a batch file. With `call` first, cmd leaves the quotes around a path alone.
-  return host.os === 'windows'
-    ? { command: 'cmd', args: ['/d', '/c', 'call', `${tandem}.cmd`, 'mcp'] }
-    : { command: tandem, args: ['mcp'] };
+  return mcpCommand(pathsOf(host).join(home, 'bin', 'tandem'), host.os === 'windows');
 }
