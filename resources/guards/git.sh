@@ -28,6 +28,15 @@ tandem_only_replays() {
   return 0
 }
 
+# The last entry wins, and Gemini CLI adds one that turns hooks off for all its commands.
+tandem_guard_last() {
+  [ -n "${TANDEM_GUARD_HOOKS-}" ] || return
+  tandem_count=${GIT_CONFIG_COUNT:-0}
+  case $tandem_count in *[!0-9]*) return ;; esac
+  export "GIT_CONFIG_KEY_$tandem_count=core.hooksPath" "GIT_CONFIG_VALUE_$tandem_count=$TANDEM_GUARD_HOOKS"
+  export GIT_CONFIG_COUNT=$((tandem_count + 1))
+}
+
 # This folder leaves PATH, or another wrapper of git could lead back here.
 tandem_rest=$PATH: tandem_path=
 while [ -n "$tandem_rest" ]; do
@@ -35,5 +44,5 @@ while [ -n "$tandem_rest" ]; do
   [ "$tandem_folder/git" -ef "$0" ] || tandem_path=$tandem_path:$tandem_folder
 done
 PATH=${tandem_path#:}
-if tandem_pushes_nothing "$@" || tandem_only_replays "$@"; then tandem_unguard; fi
+if tandem_pushes_nothing "$@" || tandem_only_replays "$@"; then tandem_unguard; else tandem_guard_last; fi
 exec git "$@"

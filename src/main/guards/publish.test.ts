@@ -28,7 +28,7 @@ beforeAll(async () => {
     build: {
       ssr: true,
       outDir: join(built, 'main'),
-      rolldownOptions: { input: { cli: join(SOURCE, 'cli/index.ts') } },
+      rolldownOptions: { input: { cli: join(SOURCE, 'cli/guards/testing/entry.ts') } },
     },
   });
   writeFileSync(join(built, 'package.json'), '{"type":"module"}');
@@ -49,7 +49,7 @@ async function openRepository() {
   const attempt = (script: string) =>
     spawnSync('sh', ['-ec', `exec 2>&1; save() { git add -A; git commit -qm "\${1-work}"; }; ${script}`], {
       cwd: work,
-      env,
+      env: { ...env, NODE_COMPILE_CACHE: join(built, 'cache') },
       encoding: 'utf8',
     });
   const run = (script: string) => {
@@ -142,6 +142,15 @@ test('a push that cannot be scanned is refused', async () => {
   expect(attempt('git push origin main').stdout).toMatch(/could not scan this push.*is missing/);
   rmSync(join(tandem.dataFolder, 'bin/tandem'));
   expect(attempt('git push origin main').stdout).toContain('could not scan this push');
+});
+
+test('a push is scanned even when a later entry in the environment turns hooks off', async () => {
+  const { write, attempt, run } = await openRepository();
+  write('key', githubToken());
+  run('save');
+  const hooksOff = 'GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_1=core.hooksPath GIT_CONFIG_VALUE_1=';
+  expect(attempt(`${hooksOff} git push origin main`).stdout).toContain('refused this push');
+  run(`${hooksOff} git push origin HEAD~:refs/heads/main`);
 });
 
 test('a rebase runs without the guard unless it could push', async () => {
