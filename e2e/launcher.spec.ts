@@ -29,7 +29,7 @@ test('agents start in worktrees by keyboard, and closing removes only a worktree
   await page.keyboard.press('ArrowLeft');
   await expect(dialog).toContainText('npm install -g @anthropic-ai/claude-code');
   for (const key of ['ArrowRight', 'Tab']) await page.keyboard.press(key);
-  await page.keyboard.type('Fix the cart');
+  await page.keyboard.insertText('Fix the cart');
   await page.keyboard.press('Tab');
   await page.keyboard.type('~/shop');
   await expect(radio('worktree')).toBeEnabled();

@@ -2,6 +2,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { git, makeRepository } from '../src/main/git/testing/repository';
+import { githubToken } from '../src/main/guards/testing/keys';
 import { Pause, type ScriptStep } from '../src/main/testing/models/script';
 import type { ModelServer } from '../src/main/testing/models/server';
 import { until } from '../src/main/testing/wait';
@@ -153,6 +155,74 @@ test('Claude Code runs a command in its drawer, the sidebar follows it, and it r
   await press(app, id, '\r');
   await expect(app.pane(id).getByRole('alert')).toContainText('Claude Code exited with code 0Resume');
   await inspect(app.page, 'agent-exited');
+});
+
+test('Gemini CLI asks for trust, restarts itself, and goes on in its conversation with the drawer', async ({
+  unstarted: app,
+  model,
+  project,
+}) => {
+  appendFileSync(
+    join(app.home, '.bash_profile'),
+    'unset GEMINI_CLI_TRUST_WORKSPACE GEMINI_CLI_NO_RELAUNCH\n',
+  );
+  model.on('FIRST', { text: 'Not trusted yet' }).on('AGAIN', ...RUN_IN_DRAWER);
+  await serve(app);
+  const pane = { view: 'term', provider: 'gemini', cwd: project, prompt: 'FIRST', rows: 50 };
+  const { block_id: id } = await app.owner.post('panes', pane);
+  await app.shows(id, /Not trusted yet[^]*Do you trust/);
+  await becomes(app, id, 'needs_input');
+  await press(app, id, '\r');
+  await app.shows(id, /Type your message/);
+  expect(readFileSync(join(app.home, '.gemini/trustedFolders.json'), 'utf8')).toContain(project);
+  await say(app, id, 'AGAIN');
+  await becomes(app, id, 'needs_input');
+  await allow(app, id, 'Allow execution of MCP tool');
+  await expectRanInDrawer(app, id);
+  expect(said(model, 'AGAIN').filter((text) => text.includes('FIRST'))).toEqual(['FIRST']);
+});
+
+test("the guards hold in panes that an agent opens, through each CLI's own shell tool", async ({
+  unstarted: app,
+  model,
+  project,
+}) => {
+  app.writeSettings({ 'guards.github': true });
+  appendFileSync(join(app.home, '.bash_profile'), 'export GH_TOKEN=personal\n');
+  writeFileSync(join(makeRepository(project), 'planted'), githubToken());
+  for (const step of ['add planted', 'commit -m Planted', 'init --bare ../remote.git'])
+    git(project, ...step.split(' '));
+  writeFileSync(
+    join(project, 'try'),
+    '{ echo "token=$GH_TOKEN."; git push ../remote.git main; } > "../$1" 2>&1; echo Tried',
+  );
+  const codex = join(app.home, '.codex/config.toml');
+  // Not every machine has its sandbox.
+  writeFileSync(codex, `sandbox_mode = "danger-full-access"\n${readFileSync(codex, 'utf8')}`);
+  addToJson(join(app.home, '.claude/settings.json'), {
+    permissions: { defaultMode: 'default', allow: ['Bash'] },
+  });
+  addToJson(join(app.home, '.gemini/settings.json'), { tools: { allowed: ['run_shell_command'] } });
+  const tools = {
+    claude: { tool: 'Bash', input: { command: 'sh try claude' } },
+    codex: { tool: 'exec_command', input: { cmd: 'sh try codex', yield_time_ms: 30_000 } },
+    gemini: { tool: 'run_shell_command', input: { command: 'sh try gemini' } },
+  };
+  await serve(app);
+  const { block_id: lead } = await app.owner.post('panes', { view: 'agent', cwd: project });
+  await app.owner.patch(`panes/${lead}`, { teammate: true });
+  const agent = app.owner.as((await app.owner.post(`panes/${lead}/token`)).token);
+  const check = async (name: string, fields: object) => {
+    await app.shows((await agent.post('panes', { view: 'term', ...fields })).block_id, 'Tried');
+    await expect
+      .poll(() => readFileSync(join(app.home, name), 'utf8'))
+      .toMatch(/^token=\.\n.*refused this push/);
+  };
+  await check('command', { command: ['sh', 'try', 'command'] });
+  for (const [provider, step] of Object.entries(tools)) model.on(`PUSH-${provider}`, step, { text: 'Tried' });
+  await Promise.all(
+    Object.keys(tools).map((provider) => check(provider, { provider, prompt: `PUSH-${provider}` })),
+  );
 });
 
 const OTHERS = [

@@ -50,6 +50,7 @@ export interface PanesOptions {
 
 export const DEFAULT_PANE_SIZE: Size = { rows: 24, cols: 80 };
 const DEFAULT_DRAWER_RATIO = 0.4;
+const START_QUESTION = 'It asks you to sign in or to trust the folder';
 
 function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
   if (prompt && provider === undefined)
@@ -282,9 +283,13 @@ export class Panes {
   }
 
   #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
-    const { provider, conversationId } = record;
+    const { provider, conversationId, openedBy } = record;
     if (provider === null) return undefined;
-    return this.#textAgents.launch(id, knownProvider(provider), { prompt, conversationId });
+    return this.#textAgents.launch(id, knownProvider(provider), {
+      prompt,
+      conversationId,
+      guarded: openedBy !== null,
+    });
   }
 
   #replaceShell(pane: Pane, agent: AgentLaunch | undefined): void {
@@ -313,14 +318,14 @@ export class Panes {
       guarded: pane.record.openedBy !== null,
       env: agent?.env ?? {},
     });
-    if (agent) this.#followConversation(pane, shell, agent);
-    shell.exited.on((code) => void this.#onExit(pane, shell, code));
+    if (agent) this.#followAgent(pane, shell, agent);
+    shell.exited.on((code) => void this.#onExit(pane, shell, code, agent));
     pane.shell = shell;
     this.shellStarted.emit({ pane, shell });
     return shell;
   }
 
-  #followConversation(pane: Pane, shell: Shell, agent: AgentLaunch): void {
+  #followAgent(pane: Pane, shell: Shell, agent: AgentLaunch): void {
     const note = (conversationId: string | null): void => {
       if (conversationId === pane.record.conversationId) return;
       // A pane that is being opened is not yet one that `update` takes; it is saved a moment later.
@@ -328,18 +333,32 @@ export class Panes {
       this.update(pane, {});
     };
     note(agent.conversationId);
-    agent.follow(shell, note);
+    agent.follow(shell, note, (asking) => {
+      if (asking) this.setStatus(pane, 'needs_input', START_QUESTION);
+      else if (pane.reported.message === START_QUESTION) this.setStatus(pane, 'idle');
+      // Unless the agent has gone straight on to a question that it reported itself.
+      if (asking || pane.reported.status !== 'needs_input') pane.askingPermission = asking;
+    });
   }
 
   /** `exit` closes a pane, as in any terminal, but only when that would end nothing and hide no result. */
-  async #onExit(pane: Pane, shell: Shell, code: number): Promise<void> {
+  async #onExit(pane: Pane, shell: Shell, code: number, agent?: AgentLaunch): Promise<void> {
     pane.foreground = undefined;
     this.update(pane, { running: null });
     const { command, drawerOpen, worktree } = pane.record;
     const mayClose = code === 0 && !command && !drawerOpen && !worktree && !pane.sharedShell?.state.leased;
     const idle = mayClose && (await runningIn([pane], this.#options.shells)).length === 0;
+    // All who listen for this exit must have heard of it before the shell is replaced.
+    if (agent) await Promise.resolve();
     if (!this.#panes.has(pane.id) || pane.shell !== shell) return;
-    if (idle) await this.close([pane]);
-    else this.setStatus(pane, code === 0 ? 'done' : 'failed');
+    if (idle) return this.close([pane]);
+    try {
+      const successor = agent?.successor(shell, code);
+      if (successor) this.#replaceShell(pane, successor);
+      else this.setStatus(pane, code === 0 ? 'done' : 'failed');
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      this.setStatus(pane, 'failed', error.message);
+    }
   }
 }

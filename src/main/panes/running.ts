@@ -6,6 +6,8 @@ import type { Pane } from './pane';
 
 /** Prompts and plug-ins keep these running behind every shell. Nobody would miss them. */
 const PROMPT_HELPERS = /^gitstatusd/;
+/** `tandem mcp`, which goes with the agent that started it. */
+const OWN_SERVER = /[\\/]main[\\/]cli\.js"? mcp$/;
 
 function isBareShellLine(command: string): boolean {
   const argv = command.split(' ');
@@ -24,10 +26,15 @@ function ownProgram(pane: Pane): RunningProcess[] {
 
 export async function runningIn(panes: readonly Pane[], shells: Shells): Promise<RunningProcess[]> {
   const started = await shells.started(panes.map(({ id }) => id));
+  // An agent's own process group is the agent, which is listed once.
+  const agents = new Set(
+    panes.flatMap(({ record, shell }) => (record.provider && record.command && shell?.pid) || []),
+  );
   return [
     ...panes.flatMap(ownProgram),
     ...started
       .filter(({ name, command }) => !PROMPT_HELPERS.test(name) && !isBareShellLine(command))
+      .filter(({ group, command }) => !OWN_SERVER.test(command) && !(group && agents.has(group)))
       .map(({ pane, pid, name, command, detached }) => ({ block_id: pane, pid, name, command, detached })),
   ];
 }

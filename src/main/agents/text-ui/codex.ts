@@ -36,6 +36,11 @@ export const codex: TextCli = {
 
   resume: (id) => ['resume', id],
 
+  // A login shell would read the profile again, and with it the person's GitHub token.
+  whenGuarded: ['-c', 'allow_login_shell=false'],
+
+  startQuestion: /\d\. (Trust and continue|Sign in with ChatGPT)[^]*enter (to )?continue.*$/,
+
   find({ host, env }, start) {
     const folder = join(env.CODEX_HOME || join(host.home, '.codex'), 'sessions');
     for (const path of pathsUnder(folder, CONVERSATION_DEPTH)) {

@@ -1,7 +1,20 @@
 // Gemini CLI has no option that adds an MCP server, and reads no extra settings file unless root owns it. So it is
 // given a home in the data folder: links to everything in the user's own, and one more extension, with the server.
-import { copyFileSync, lstatSync, mkdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+// Gemini saves by renaming over a link, and makes new files beside them, so those are moved to the user's own.
+import {
+  copyFileSync,
+  cpSync,
+  lstatSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { errorCode, unless } from '../../platform/errors';
 import type { Host } from '../../platform/host';
 import { writePrivateFile } from '../../platform/private-file';
 import { namesIn } from '../files';
@@ -9,40 +22,74 @@ import { namesIn } from '../files';
 const EXTENSION = 'tandem-pane';
 /** What it reads from a home besides `.gemini`. */
 const BESIDE = ['.env', '.agents'];
+/** A running Gemini is about to rename or remove these. */
+const PASSING = /\.(tmp|lock)$/;
+/** The date of a copy that stands in for a link, which tells it from anything that Gemini saved. */
+const COPY_MTIME = 0;
 
 export function linkedHomeIn(dataFolder: string): string {
   return join(dataFolder, 'gemini');
 }
 
-function link(host: Host, target: string, path: string): void {
-  const wanted = statSync(target, { throwIfNoEntry: false });
-  const there = lstatSync(path, { throwIfNoEntry: false });
-  if (there && !there.isSymbolicLink()) {
-    // Gemini made it, or saved over the link. It stands until the user's own is newer.
-    if (there.isDirectory() || !wanted || there.mtimeMs >= wanted.mtimeMs) return;
+/** Of two versions of a file, the later stands. */
+function copyToOwn(saved: string, target: string): void {
+  const [theirs, own] = [statSync(saved), statSync(target, { throwIfNoEntry: false })];
+  if (theirs.isDirectory()) {
+    mkdirSync(target, { recursive: true, mode: theirs.mode });
+    for (const name of namesIn(saved)) {
+      const [from, to] = [join(saved, name), join(target, name)];
+      if (lstatSync(from).isSymbolicLink()) cpSync(from, to, { verbatimSymlinks: true });
+      else copyToOwn(from, to);
+    }
+  } else if (theirs.mtimeMs > (own?.mtimeMs ?? COPY_MTIME)) {
+    // The user's own may be a link into their dotfiles.
+    const real = own ? realpathSync(target) : target;
+    const draft = `${real}.${process.pid}.tmp`;
+    copyFileSync(saved, draft);
+    renameSync(draft, real);
   }
-  rmSync(path, { force: true });
+}
+
+function link(host: Host, target: string, path: string): void {
+  const there = lstatSync(path, { throwIfNoEntry: false });
+  if (there?.isSymbolicLink() && unless(['ENOENT'], () => realpathSync(path) === realpathSync(target)))
+    return;
+  if (there && !there.isSymbolicLink()) copyToOwn(path, target);
+  rmSync(path, { recursive: true, force: true });
+  const wanted = statSync(target, { throwIfNoEntry: false });
   if (!wanted) return;
   // Windows lets anyone link to a folder, and only some to a file.
-  if (host.os === 'windows' && !wanted.isDirectory()) copyFileSync(target, path);
-  else symlinkSync(target, path, 'junction');
+  if (host.os !== 'windows' || wanted.isDirectory()) return symlinkSync(target, path, 'junction');
+  copyFileSync(target, path);
+  utimesSync(path, COPY_MTIME, COPY_MTIME);
 }
 
 function linkAll(host: Host, from: string, to: string, except: string): void {
   for (const name of new Set([...namesIn(from), ...namesIn(to)])) {
-    if (name !== except) link(host, join(from, name), join(to, name));
+    if (name === except || PASSING.test(name)) continue;
+    try {
+      link(host, join(from, name), join(to, name));
+    } catch (error) {
+      // The user's own cannot be written, or Gemini is moving the file. What it saved stays for the next attempt.
+      if (errorCode(error) === undefined) throw error;
+    }
   }
 }
 
-export function prepareLinkedHome(host: Host, own: string, linked: string, mcpServers: object): void {
+/** Moves what Gemini has saved to the user's own home, and leaves links to all that is there. */
+export function settleLinkedHome(host: Host, own: string, linked: string): void {
   const [from, to] = [join(own, '.gemini'), join(linked, '.gemini')];
-  // Conversations go here, and belong with the user's others even if Gemini has never run.
-  mkdirSync(join(from, 'tmp'), { recursive: true });
-  const extension = join(to, 'extensions', EXTENSION);
+  linkAll(host, from, to, 'extensions');
+  linkAll(host, join(from, 'extensions'), join(to, 'extensions'), EXTENSION);
+}
+
+export function prepareLinkedHome(host: Host, own: string, linked: string, mcpServers: object): void {
+  // Conversations go in `tmp`, and belong with the user's others even if Gemini has never run.
+  for (const name of ['tmp', 'extensions']) mkdirSync(join(own, '.gemini', name), { recursive: true });
+  const extension = join(linked, '.gemini', 'extensions', EXTENSION);
   mkdirSync(extension, { recursive: true, mode: 0o700 });
   const manifest = { name: EXTENSION, version: '1.0.0', mcpServers };
   writePrivateFile(join(extension, 'gemini-extension.json'), JSON.stringify(manifest, null, 2));
   for (const name of BESIDE) link(host, join(own, name), join(linked, name));
-  linkAll(host, from, to, 'extensions');
-  linkAll(host, join(from, 'extensions'), join(to, 'extensions'), EXTENSION);
+  settleLinkedHome(host, own, linked);
 }

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { headOf, pathsUnder, stringField } from '../files';
 import { mcpServer, PANE_VARIABLES } from '../mcp-server';
 import type { Surroundings, TextCli } from './cli';
-import { linkedHomeIn, prepareLinkedHome } from './gemini-home';
+import { linkedHomeIn, prepareLinkedHome, settleLinkedHome } from './gemini-home';
 
 /** Settings as `tandem connect` leaves them. */
 const Connected = z.object({
@@ -16,6 +16,7 @@ const Connected = z.object({
 const USER_MESSAGE = /"type":\s*"user",\s*"content":(?!\[\{"text":"<session_context>)/;
 /** A conversation's file is named with this much of its id. */
 const SHORT_ID_CHARS = 8;
+const BAD_INPUT_EXIT_CODE = 42;
 
 function userHome({ host, home, env }: Surroundings): string {
   const chosen = env.GEMINI_CLI_HOME;
@@ -31,7 +32,16 @@ export const gemini: TextCli = {
     const env = Object.fromEntries(PANE_VARIABLES.map((name) => [name, `$${name}`]));
     const linked = linkedHomeIn(around.home);
     prepareLinkedHome(around.host, own, linked, { tandem: { ...mcpServer(around), env } });
-    return { args: [], env: { GEMINI_CLI_HOME: linked } };
+    const settle = (): void => settleLinkedHome(around.host, own, linked);
+    return {
+      args: [],
+      env: { GEMINI_CLI_HOME: linked },
+      tend(shell) {
+        // Its title changes at each start, turn and question.
+        shell.output.screen.onTitle(settle);
+        shell.stopped.on(settle);
+      },
+    };
   },
 
   begin(prompt) {
@@ -40,6 +50,11 @@ export const gemini: TextCli = {
   },
 
   resume: (id) => ['--resume', id],
+
+  startQuestion: /\d\. (Don't trust|Use Gemini API Key)[^]*╯$/,
+
+  // It restarts itself when a folder is trusted, and after some logins and settings, and then finds its id taken.
+  failedToRestart: (code, screen, id) => code === BAD_INPUT_EXIT_CODE && screen.includes(`"${id}"`),
 
   find(around, id) {
     const isIt = (path: string): boolean => {

@@ -1,9 +1,20 @@
 // The CLIs here are stand-ins that record how they were started. e2e/text-agents.spec.ts runs the real ones.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { PaneId } from '@shared/ids';
+import { runningIn } from '../../panes/running';
 import { fakeHost } from '../../platform/testing/fake-host';
 import { PROMPT, startTandem } from '../../testing/tandem';
 import { programOf } from '../program';
@@ -168,6 +179,74 @@ test("Gemini's linked home follows the user's own, and is not used once they hav
     '{ // Mine\n"mcpServers": { "tandem": { "env": { "TANDEM_TOKEN": "$TANDEM_TOKEN" } } } }',
   );
   expect(await start()).toBe(tandem.home);
+});
+
+test("what Gemini saves in its linked home reaches the user's own", async () => {
+  const { tandem, write, argv } = await withAgents();
+  const own = (path: string) => join(tandem.home, '.gemini', path);
+  write('.gemini/settings.json', '{}');
+  renameSync(own('settings.json'), join(tandem.home, 'dotfile'));
+  symlinkSync(join(tandem.home, 'dotfile'), own('settings.json'));
+  const id = await tandem.openPane({ provider: 'gemini' });
+  await argv(id);
+  await tandem.type(
+    id,
+    'cd "$GEMINI_CLI_HOME/.gemini"; echo theme > new; mv new settings.json; mkdir a.lock\r',
+  );
+  await tandem.type(id, `umask 77; echo login > oauth_creds.json; printf '\\033]0;Ready\\007'\r`);
+  await expect.poll(() => existsSync(own('oauth_creds.json'))).toBe(true);
+  expect(lstatSync(own('oauth_creds.json')).mode & 0o777).toBe(0o600);
+  expect(readFileSync(join(tandem.home, 'dotfile'), 'utf8')).toBe('theme\n');
+  expect(existsSync(own('a.lock'))).toBe(false);
+
+  await tandem.type(id, 'mkdir extensions/new; cat settings.json > extensions/new/file; echo sav""ed\r');
+  await tandem.shows(id, 'saved');
+  await tandem.owner.delete(`panes/${id}`);
+  expect(readFileSync(own('extensions/new/file'), 'utf8')).toBe('theme\n');
+});
+
+test('a Gemini that could not restart itself is started again, with its message if that was never sent', async () => {
+  const { tandem, pane, argv } = await withAgents();
+  const id = await tandem.openPane({ provider: 'gemini', prompt: 'Hello' });
+  const [, first] = await argv(id);
+  await tandem.type(id, `echo 'Session ID "${first}" already exists'; exit 42\r`);
+  await expect.poll(() => pane(id).record.conversationId).not.toBe(first);
+  expect((await argv(id)).at(-1)).toBe('--prompt-interactive=Hello');
+  await tandem.type(id, 'exit 42\r');
+  await expect.poll(() => pane(id).status).toBe('failed');
+});
+
+test('a question about trust or a login needs the person, and is theirs alone to answer', async () => {
+  const { tandem, write, pane, argv } = await withAgents();
+  const questions = [
+    ['codex', '› 1. Trust and continue\n  enter continue · esc back'],
+    ['codex', '> 1. Sign in with ChatGPT\n  Press enter to continue'],
+    ['gemini', "│   3. Don't trust │\n╰──╯"],
+    ['gemini', '│   2. Use Gemini API Key │\n╰──╯'],
+  ] as const;
+  const check = async ([provider, question]: (typeof questions)[number]) => {
+    const id = await tandem.openPane({ provider });
+    const state = () => [pane(id).status, pane(id).askingPermission];
+    await argv(id);
+    write(`${id}.question`, question);
+    await tandem.type(id, `cat ${id}.question\r`);
+    await expect.poll(state).toEqual(['needs_input', true]);
+    await tandem.type(id, 'echo answered\r');
+    await expect.poll(state).toEqual(['idle', false]);
+  };
+  await Promise.all(questions.map(check));
+});
+
+test('an agent is listed once among what closing would end, beside the jobs that it started', async () => {
+  const { tandem, write, pane, argv } = await withAgents();
+  write('main/cli.js', '#!/bin/sh\necho serving; read -r _ < /dev/tty\n');
+  const id = await tandem.openPane({ provider: 'codex' });
+  await argv(id);
+  await tandem.type(id, 'sleep 601 & set -m; sleep 602 & ~/main/cli.js mcp &\r');
+  await tandem.shows(id, 'serving');
+  const listed = async () =>
+    (await runningIn([pane(id)], tandem.services.shells)).map(({ command }) => command);
+  await expect.poll(listed).toEqual(['codex', 'sleep 602']);
 });
 
 test('a title names the agent and its task, and no other pane', () => {

@@ -9,9 +9,10 @@ import type { Launcher } from '../../shells/launcher';
 import type { Shell } from '../../shells/shell';
 import { programOf } from '../program';
 import { claude } from './claude';
-import type { Surroundings, TextCli } from './cli';
+import type { Connection, Surroundings, TextCli } from './cli';
 import { codex } from './codex';
 import { gemini } from './gemini';
+import { watchForQuestion } from './start-question';
 
 export interface AgentLaunch {
   argv: string[];
@@ -21,7 +22,16 @@ export interface AgentLaunch {
   resumed: boolean;
   /** Where it must start, if that matters. */
   cwd: string | undefined;
-  follow(shell: Shell, note: (conversationId: string) => void): void;
+  /** `asking` hears of questions about trust or a login. */
+  follow(shell: Shell, note: (conversationId: string) => void, asking: (asks: boolean) => void): void;
+  /** What to start in its place, if it exited only because it could not restart itself. */
+  successor(shell: Shell, code: number): AgentLaunch | undefined;
+}
+
+interface LaunchRequest {
+  prompt: string | undefined;
+  conversationId: string | null;
+  guarded: boolean;
 }
 
 const CLIS: Record<KnownProvider, TextCli> = { claude, codex, gemini };
@@ -47,11 +57,8 @@ export class TextAgents {
   }
 
   /** A conversation that the CLI has not kept gives way to a new one. */
-  launch(
-    pane: PaneId,
-    provider: KnownProvider,
-    { prompt, conversationId }: { prompt?: string | undefined; conversationId?: string | null },
-  ): AgentLaunch {
+  launch(pane: PaneId, provider: KnownProvider, request: LaunchRequest): AgentLaunch {
+    const { prompt, conversationId, guarded } = request;
     const cli = CLIS[provider];
     const around = { host: this.#host, home: this.#home, env: this.#launcher.prepare(pane, [], false).env };
     const program = programOf(around, provider);
@@ -59,20 +66,27 @@ export class TextAgents {
     const found = conversationId ? cli.find(around, conversationId) : undefined;
     const { id, args } = found ? { id: found.id, args: cli.resume(found.id) } : cli.begin(prompt);
     return {
-      argv: [...program, ...connection.args, ...args],
+      argv: [...program, ...connection.args, ...((guarded && cli.whenGuarded) || []), ...args],
       env: connection.env ?? {},
       conversationId: id,
       resumed: found !== undefined,
       cwd: found?.cwd && this.#host.canEnter(found.cwd) ? found.cwd : undefined,
-      follow: (shell, note) =>
+      follow(shell, note, asking) {
+        connection.tend?.(shell);
+        if (cli.startQuestion) watchForQuestion(shell, cli.startQuestion, asking);
         cli.follow?.(around, shell, (current) => {
           if (CONVERSATION_ID.test(current)) note(current);
-        }),
+        });
+      },
+      successor: (shell, code) =>
+        !found && id && cli.failedToRestart?.(code, shell.output.screen.text().lines.join(''), id)
+          ? this.launch(pane, provider, { ...request, conversationId: id })
+          : undefined,
     };
   }
 }
 
-function connect(provider: KnownProvider, around: Surroundings): ReturnType<TextCli['connect']> {
+function connect(provider: KnownProvider, around: Surroundings): Connection {
   try {
     return CLIS[provider].connect(around);
   } catch (error) {
