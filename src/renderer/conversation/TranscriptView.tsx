@@ -1,8 +1,20 @@
-import type { ReactNode } from 'react';
+// An agent pane's transcript.
+import './transcript.css';
+import { ArrowDown } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
-import type { ConversationState } from '@shared/transcript';
+import type { ConversationState, Entry } from '@shared/transcript';
+import type { HoveredLink } from '../terminal/links';
+import { useUi, useWorkbench } from '../workbench';
+import { EmptyConversation } from './EmptyConversation';
+import { EntryView } from './entries/EntryView';
+import { EntryHostContext } from './entries/host';
+import { loadMarkdown } from './entries/Prose';
 import type { ConversationFeed } from './feed';
+import { News } from './news';
+import { paneHost } from './pane-host';
+import { useScrolling } from './use-scrolling';
 
 interface Props {
   pane: PaneState;
@@ -11,13 +23,91 @@ interface Props {
   showing: boolean;
 }
 
-export function TranscriptView({ feed }: Props): ReactNode {
-  const entries = useStore(feed.store, (state) => state.entries);
+/** The feed's entries, which stand still while nobody can see them. */
+function useEntries(feed: ConversationFeed, seen: boolean): readonly Entry[] {
+  const live = useStore(feed.store, (state) => (seen ? state.entries : undefined));
+  const [kept, setKept] = useState(() => feed.store.getState().entries);
+  if (live && live !== kept) setKept(live);
+  return live ?? kept;
+}
+
+function announce(element: (Element & { ariaNotify?(text: string): void }) | null, text: string): void {
+  element?.ariaNotify?.(text);
+}
+
+export function TranscriptView({ pane, feed, conversation, showing }: Props): ReactNode {
+  const workbench = useWorkbench();
+  const seen = useUi((state) => state.pageVisible) && showing;
+  const entries = useEntries(feed, seen);
+  const log = useRef<HTMLDivElement>(null);
+  const { shown, following, jump, hold } = useScrolling(log, entries, () =>
+    workbench.attempt(feed.loadEarlier()),
+  );
+  const [link, setLink] = useState<HoveredLink>();
+  const [host] = useState(() => paneHost(workbench, pane.id, { onFold: hold, onLink: setLink }));
+
+  useEffect(loadMarkdown, []);
+  useEffect(() => {
+    if (!seen) return undefined;
+    const news = new News(feed.store.getState());
+    return feed.store.subscribe((state) => {
+      const { sent, speech } = news.take(state);
+      if (sent) jump();
+      for (const text of speech) announce(log.current, text);
+    });
+  }, [feed, seen, jump]);
+
+  const last = entries.at(-1);
+  const asking = pane.approvals.length > 0 || Boolean(pane.sharing?.secret);
+  const working = conversation.working && !asking && !last?.problem;
   return (
-    <div role="log" aria-label="Conversation" style={{ flex: 1, overflow: 'auto' }}>
-      {entries.map(({ id, text }) => (
-        <p key={id}>{text}</p>
-      ))}
-    </div>
+    <EntryHostContext value={host}>
+      <div className="transcript">
+        {/* A log is live unless it says otherwise, and would be read out word by word. */}
+        <div
+          ref={log}
+          role="log"
+          aria-label="Conversation"
+          aria-live="off"
+          // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
+          tabIndex={0}
+          data-following={following || undefined}
+        >
+          <div className="transcript-entries">
+            {!last && <EmptyConversation pane={pane} name={conversation.provider_name} />}
+            {shown.map((entry) => (
+              <EntryView
+                key={entry.id}
+                entry={entry}
+                last={entry === last}
+                growing={entry === last && working}
+                asking={asking && entry.tool?.status === 'running'}
+              />
+            ))}
+            {working && shown.at(-1) === last && <p className="transcript-working">Working…</p>}
+          </div>
+        </div>
+        {!following && (
+          <button
+            className="button transcript-jump"
+            onClick={({ detail }) => {
+              jump();
+              // The button is about to go, and the keyboard should not go with it.
+              if (detail === 0) log.current?.focus();
+            }}
+            onMouseDown={(event) => event.preventDefault()}
+          >
+            <ArrowDown aria-hidden />
+            Jump to latest
+          </button>
+        )}
+        {link && (
+          <div className="link-target" role="tooltip" data-edge={link.low ? 'top' : 'bottom'}>
+            <span>{link.target}</span>
+            <span className="muted">{link.hint}</span>
+          </div>
+        )}
+      </div>
+    </EntryHostContext>
   );
 }

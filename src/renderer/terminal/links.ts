@@ -23,7 +23,7 @@ const WEB_ADDRESS = /https?:\/\/(?:[^\s"'`<>()[\]│]|\([^\s()]*\)|\[[^\s[\]]*\]
 const MAIL_ADDRESS = /\bmailto:[^\s"'`<>()[\]]+(?<![.,:;!?*])/g;
 
 /** Without a user name, which could pose as the host: `https://bank.example@other.example`. */
-function displayed(url: string): string {
+export function displayed(url: string): string {
   return url.replace(/^(https?:\/\/)[^/]*@/, '$1');
 }
 

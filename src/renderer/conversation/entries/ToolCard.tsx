@@ -1,0 +1,177 @@
+// One tool call. Commands, edits and plans are cards that start open; the rest are one line until opened.
+import {
+  Bot,
+  ChevronRight,
+  Circle,
+  CircleCheck,
+  CircleDot,
+  FileText,
+  Globe,
+  ListChecks,
+  type LucideIcon,
+  PanelBottom,
+  Pencil,
+  Search,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react';
+import { Fragment, type ReactNode, useMemo } from 'react';
+import type { ToolCall } from '@shared/transcript';
+import { CopyButton } from './CopyButton';
+import { readDiff } from './diff';
+import { DiffCounts, DiffView } from './DiffView';
+import { useEntryHost, useFold } from './host';
+import { LongText } from './LongText';
+import { plainOutput, revealed } from './text';
+import { ToolStatus } from './ToolStatus';
+
+interface Props {
+  title: string;
+  tool: ToolCall;
+  fold: string;
+  /** The agent is waiting for the person's answer. */
+  asking: boolean;
+}
+
+/** Enough to see how a command ended. */
+const OUTPUT_LINES = 8;
+/** A command that fits a narrow pane's heading need not be repeated under it. */
+const HEADING_CHARS = 200;
+/** An edit of more files than this starts closed. */
+const OPEN_FILES = 5;
+
+const ICONS: Record<ToolCall['kind'], LucideIcon> = {
+  command: SquareTerminal,
+  edit: Pencil,
+  read: FileText,
+  search: Search,
+  fetch: Globe,
+  delegate: Bot,
+  plan: ListChecks,
+  other: Wrench,
+};
+const STEPS = {
+  pending: { Icon: Circle, word: 'To do' },
+  in_progress: { Icon: CircleDot, word: 'In progress' },
+  completed: { Icon: CircleCheck, word: 'Done' },
+};
+
+function Plan({ steps }: { steps: NonNullable<ToolCall['plan']> }): ReactNode {
+  return (
+    <ul className="plan">
+      {steps.map(({ text, status }, index) => {
+        const { Icon, word } = STEPS[status];
+        return (
+          <li key={index} data-step={status}>
+            <Icon aria-label={word} />
+            <span>{text}</span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function SharedNote(): ReactNode {
+  const host = useEntryHost();
+  return (
+    <div className="tool-note">
+      <PanelBottom aria-hidden />
+      <span className="clip">In the shared shell</span>
+      {host.openDrawer && <button onClick={() => host.openDrawer?.()}>Open the drawer</button>}
+    </div>
+  );
+}
+
+export function ToolCard({ title, tool, fold, asking }: Props): ReactNode {
+  const { kind, command, input, plan = [], shared } = tool;
+  const diffs = useMemo(
+    () => tool.diffs?.map(({ path, unified }) => ({ path, ...readDiff(unified) })) ?? [],
+    [tool.diffs],
+  );
+  const output = useMemo(() => plainOutput(tool.output ?? ''), [tool.output]);
+  const boxed = Boolean(command) || diffs.length > 0 || plan.length > 0;
+  const [open, toggle] = useFold(fold, boxed && diffs.length <= OPEN_FILES);
+
+  const headed = command && command.length <= HEADING_CHARS && !command.includes('\n');
+  // What an edit or a plan prints when it works says no more than its card does.
+  const printed = output !== '' && (tool.status !== 'done' || (diffs.length === 0 && plan.length === 0));
+  const parts = Boolean((command && !headed) || input || printed || shared) || diffs.length + plan.length > 0;
+  const Icon = ICONS[kind];
+  const heading = (
+    <>
+      <Icon aria-hidden />
+      {headed ? (
+        <code title={title}>{revealed(command)}</code>
+      ) : (
+        <span className="clip" title={title}>
+          {title || tool.name}
+        </span>
+      )}
+      {diffs.length > 0 && <DiffCounts diffs={diffs} />}
+      {plan.length > 0 && (
+        <span className="tool-progress">
+          {plan.filter(({ status }) => status === 'completed').length} of {plan.length}
+        </span>
+      )}
+      {parts && <ChevronRight className="chevron" aria-hidden />}
+      <ToolStatus tool={tool} asking={asking} />
+    </>
+  );
+  return (
+    <div className="tool" data-boxed={boxed || undefined}>
+      {parts ? (
+        <button className="entry-heading" aria-expanded={open} onClick={toggle}>
+          {heading}
+        </button>
+      ) : (
+        <div className="entry-heading">{heading}</div>
+      )}
+      {open && parts && (
+        <div className="tool-body">
+          {command && !headed && (
+            <LongText
+              className="tool-text"
+              text={revealed(command)}
+              fold={`${fold} command`}
+              lines={OUTPUT_LINES}
+            />
+          )}
+          {input && (
+            <LongText
+              className="tool-text"
+              text={revealed(input)}
+              fold={`${fold} input`}
+              lines={OUTPUT_LINES}
+            />
+          )}
+          {plan.length > 0 && <Plan steps={plan} />}
+          {diffs.map((diff, index) => (
+            <Fragment key={index}>
+              {(diffs.length > 1 || !title.includes(diff.path.split(/[\\/]/).at(-1) ?? '')) && (
+                <div className="tool-note">
+                  <span className="plain-text">{revealed(diff.path)}</span>
+                  {diffs.length > 1 && <DiffCounts diffs={[diff]} />}
+                </div>
+              )}
+              <DiffView diff={diff} fold={`${fold} diff ${index}`} />
+            </Fragment>
+          ))}
+          {printed && (
+            <div className="copyable">
+              <LongText
+                className="tool-text muted"
+                text={output}
+                fold={`${fold} output`}
+                lines={OUTPUT_LINES}
+                from={kind === 'command' ? 'end' : 'start'}
+              />
+              <CopyButton label="Copy output" text={output} />
+            </div>
+          )}
+          {shared && <SharedNote />}
+        </div>
+      )}
+    </div>
+  );
+}

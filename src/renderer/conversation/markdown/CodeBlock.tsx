@@ -1,0 +1,53 @@
+import { common, createLowlight } from 'lowlight';
+import { memo, type ReactNode } from 'react';
+import { CopyButton } from '../entries/CopyButton';
+
+interface Props {
+  text: string;
+  language: string;
+  /** Its last line is whole. */
+  closed: boolean;
+}
+
+type Token = ReturnType<typeof lowlight.highlight>['children'][number];
+
+/** About 500 lines, which take a frame or two. */
+const HIGHLIGHT_CHARS = 20_000;
+/** Some grammars take time with the square of a line's length. */
+const HIGHLIGHT_LINE_CHARS = 500;
+
+const lowlight = createLowlight(common);
+
+function draw(token: Token, key: number): ReactNode {
+  if (token.type !== 'element') return token.type === 'text' && token.value;
+  const { className } = token.properties;
+  return (
+    <span key={key} className={Array.isArray(className) ? className.join(' ') : undefined}>
+      {token.children.map(draw)}
+    </span>
+  );
+}
+
+const Highlighted = memo(function Highlighted({ text, language }: Omit<Props, 'closed'>): ReactNode {
+  const affordable =
+    text.length <= HIGHLIGHT_CHARS && text.split('\n').every((line) => line.length <= HIGHLIGHT_LINE_CHARS);
+  return affordable && lowlight.registered(language)
+    ? lowlight.highlight(language, text).children.map(draw)
+    : text;
+});
+
+export const CodeBlock = memo(function CodeBlock({ text, language, closed }: Props): ReactNode {
+  // While it grows, it is highlighted once for each line and not for each word.
+  const whole = closed ? text.length : text.lastIndexOf('\n') + 1;
+  return (
+    <div className="code-block copyable">
+      <pre>
+        <code>
+          <Highlighted text={text.slice(0, whole)} language={language} />
+          {text.slice(whole)}
+        </code>
+      </pre>
+      <CopyButton label="Copy code" text={text} />
+    </div>
+  );
+});

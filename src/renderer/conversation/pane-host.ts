@@ -1,0 +1,42 @@
+// What a transcript's buttons and links do in the workspace.
+import type { PaneId } from '@shared/ids';
+import type { PaneState } from '@shared/state';
+import { enterDrawer, typeInDrawer } from '../drawer/actions';
+import { linkModifier } from '../terminal/habits';
+import { displayed, type HoveredLink } from '../terminal/links';
+import type { Workbench } from '../workbench';
+import type { EntryHost } from './entries/host';
+
+export function paneHost(
+  workbench: Workbench,
+  id: PaneId,
+  view: { onFold: () => void; onLink: (link: HoveredLink | undefined) => void },
+): EntryHost {
+  const { client } = workbench;
+  const modifier = linkModifier(workbench.state.app.os);
+  const withPane = async (act: (pane: PaneState) => Promise<unknown>): Promise<void> => {
+    const pane = workbench.state.app.panes[id];
+    if (pane) await workbench.attempt(act(pane));
+  };
+  return {
+    folds: new Map(),
+    onFold: view.onFold,
+    copy: (text) => client.desktop('writeClipboard', text),
+    openLink(url, event) {
+      // A click that counts no presses is the Enter key, or a screen reader.
+      if (event[modifier.key] || event.detail === 0) void workbench.attempt(client.desktop('openLink', url));
+    },
+    showLink(link) {
+      if (!link) return view.onLink(undefined);
+      const { top = 0, height = 0 } = link.element.closest('[role=log]')?.getBoundingClientRect() ?? {};
+      view.onLink({
+        target: displayed(link.url),
+        hint: `${link.element.matches(':focus-visible') ? 'Enter' : `${modifier.label}+click`} to open`,
+        low: link.element.getBoundingClientRect().top > top + height / 2,
+      });
+    },
+    openDrawer: () => void withPane((pane) => enterDrawer(workbench, pane)),
+    typeInDrawer: (command) => withPane((pane) => typeInDrawer(workbench, pane, command)),
+    retry: (fresh) => withPane(() => client.call('conversation.retry', { id, fresh })),
+  };
+}

@@ -1,0 +1,99 @@
+// Keeps a transcript at its end until the person scrolls up, and then keeps what they are reading in place.
+
+export interface ScrollerEvents {
+  following(following: boolean): void;
+  /** The view is within a screen of one end of what is drawn. */
+  near(edge: 'top' | 'bottom'): void;
+}
+
+/** Zoom leaves fractions of a pixel. */
+const END_PX = 2;
+
+export class Scroller {
+  #element: HTMLElement | undefined;
+  #events: ScrollerEvents | undefined;
+  #following = true;
+  /** The last entry drawn is the newest. */
+  #atLatest = true;
+  #seen = { top: 0, end: 0 };
+  /** An entry in view, and how far below the view's top it was. */
+  #anchor: { entry: Element; offset: number } | undefined;
+  #hidden = false;
+
+  attach(element: HTMLElement, events: ScrollerEvents): () => void {
+    this.#element = element;
+    this.#events = events;
+    const observer = new ResizeObserver(() => this.#settle());
+    for (const target of [element, ...element.children]) observer.observe(target);
+    const onScroll = (): void => this.#settle();
+    element.addEventListener('scroll', onScroll, { passive: true });
+    return () => {
+      observer.disconnect();
+      element.removeEventListener('scroll', onScroll);
+      this.#element = undefined;
+    };
+  }
+
+  /** Other entries are in the page now. The browser keeps the view in place itself, except at the very top. */
+  drawn(atLatest: boolean): void {
+    this.#atLatest = atLatest;
+    if (this.#seen.top === 0 && this.#element?.scrollTop === 0) this.#restore();
+    this.#settle();
+  }
+
+  follow(): void {
+    this.#setFollowing(true);
+    this.#seen = { top: 0, end: 0 };
+    this.#settle();
+  }
+
+  /** Stays where it is through a change that the person has asked for, such as opening a card. */
+  hold(): void {
+    this.#setFollowing(false);
+    requestAnimationFrame(() => this.#settle());
+  }
+
+  #settle(): void {
+    const element = this.#element;
+    if (!element) return;
+    const wasHidden = this.#hidden;
+    this.#hidden = element.clientHeight === 0;
+    if (this.#hidden) return;
+    if (wasHidden) this.#restore();
+
+    const end = element.scrollHeight - element.clientHeight;
+    // A shorter page or a taller view also moves it up.
+    const movedUp =
+      !wasHidden && element.scrollTop < Math.min(this.#seen.top, end) - END_PX / 2 && end >= this.#seen.end;
+    if (movedUp) this.#setFollowing(false);
+    else if (end - element.scrollTop <= END_PX && this.#atLatest) this.#setFollowing(true);
+    if (this.#following) element.scrollTop = end;
+
+    const top = element.scrollTop;
+    this.#seen = { top, end };
+    this.#anchor = this.#following ? undefined : this.#findAnchor(element);
+    if (top < element.clientHeight) this.#events?.near('top');
+    if (end - top < element.clientHeight && !this.#atLatest) this.#events?.near('bottom');
+  }
+
+  #findAnchor(element: HTMLElement): { entry: Element; offset: number } | undefined {
+    const { top } = element.getBoundingClientRect();
+    const entry = [...element.querySelectorAll('[data-entry]')].find(
+      (each) => each.getBoundingClientRect().bottom > top,
+    );
+    return entry && { entry, offset: entry.getBoundingClientRect().top - top };
+  }
+
+  #restore(): void {
+    const [element, anchor] = [this.#element, this.#anchor];
+    if (!element || !anchor?.entry.isConnected) return;
+    element.scrollTop +=
+      anchor.entry.getBoundingClientRect().top - element.getBoundingClientRect().top - anchor.offset;
+  }
+
+  #setFollowing(following: boolean): void {
+    if (following === this.#following) return;
+    this.#following = following;
+    this.#events?.following(following);
+  }
+}
