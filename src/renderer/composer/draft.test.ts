@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import type { PaneId } from '@shared/ids';
+import { MESSAGE_CHARS } from '@shared/limits';
+import { Draft } from './draft';
+
+/** A draft whose services answer a moment later, as the real ones do. */
+function setUp(text: string, earlier: string[] = []) {
+  const services = { saved: text, sent: [] as any[], refusal: '' };
+  const call = async (operation: string, input: any): Promise<any> => {
+    if (operation === 'conversation.update') services.saved = input.draft;
+    if (operation === 'conversation.send') services.sent.push(input);
+    await Promise.resolve();
+    if (services.refusal && operation === 'conversation.send') throw new Error(services.refusal);
+    return { entries: earlier.map((each) => ({ text: each })), text: 'withdrawn' };
+  };
+  const draft = new Draft({ call }, 'pane' as PaneId, text);
+  return { draft, services, sent: () => services.sent.map((message) => message.text) };
+}
+
+test('a message goes once, is cleared when accepted, and what is typed meanwhile stays', async () => {
+  const { draft, services, sent } = setUp('one');
+  const sending = [draft.send(), draft.send()];
+  expect(draft.text).toBe('one');
+  draft.type('onetwo');
+  sending.push(draft.send());
+  draft.type('onetwothr');
+  await Promise.all(sending);
+  expect([sent(), draft.text, services.saved]).toEqual([['one', 'two'], 'thr', 'thr']);
+});
+
+test('a refused message stays, with the reason, and goes again under the same id', async () => {
+  const { draft, services } = setUp('one');
+  services.refusal = 'The queue is full.';
+  await draft.send();
+  expect(draft.store.getState()).toEqual({ text: 'one', problem: 'The queue is full.' });
+  services.refusal = '';
+  await draft.send();
+  expect(draft.store.getState()).toEqual({ text: '', problem: undefined });
+  draft.type('one');
+  await draft.send();
+  const [first, again, other] = services.sent.map(({ message_id }) => message_id);
+  expect([again === first, other === first]).toEqual([true, false]);
+});
+
+test('neither a blank message nor one that is too long is sent', async () => {
+  const { draft, sent } = setUp(' \n');
+  await draft.send();
+  draft.type('x'.repeat(MESSAGE_CHARS + 1));
+  await Promise.all([draft.send(), draft.save()]);
+  expect(sent()).toEqual([]);
+  expect(draft.store.getState().problem).toContain('at most 1,000,000 characters');
+});
+
+test('recall stops at both ends, and the draft is what is saved and what comes back', async () => {
+  const { draft, services, sent } = setUp('mine', ['old', 'new', 'new']);
+  const shown = [];
+  for (const back of [true, true, true, false, false, false, true]) {
+    await draft.recall(back);
+    await draft.save();
+    shown.push(draft.text);
+    expect(services.saved).toBe('mine');
+  }
+  expect(shown).toEqual(['new', 'old', 'old', 'new', 'mine', 'mine', 'new']);
+  draft.type('newer');
+  await draft.save();
+  expect(services.saved).toBe('mine\n\nnewer');
+  await draft.send();
+  expect([sent(), draft.text]).toEqual([['newer'], 'mine']);
+});
+
+test('a withdrawn message goes after the draft, even one that recall has set aside', async () => {
+  const { draft, services } = setUp('mine', ['old']);
+  await draft.recall(true);
+  await draft.withdraw('id');
+  expect([draft.text, services.saved]).toEqual(['mine\n\nwithdrawn', 'mine\n\nwithdrawn']);
+});
