@@ -61,7 +61,9 @@ test('the composer sends, queues, recalls and completes, and keeps the keyboard 
     await expect.poll(() => pause.reached).toBe(true);
     for (const text of ['SECOND', 'third']) await app.enter(text);
     await expect(queue).toHaveCount(2);
+    await expect(box).toHaveValue('');
     await keyboard.type('/');
+    await expect(page.getByRole('listbox')).toBeVisible();
     await press('Escape');
     await expect(page.getByRole('listbox')).toBeHidden();
     await box.fill('mine');
