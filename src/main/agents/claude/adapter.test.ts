@@ -22,9 +22,7 @@ async function openClaude(settings: object = {}) {
   const tandem = new TestTandem();
   const cwd = join(tandem.home, 'project');
   mkdirSync(join(cwd, '.claude'), { recursive: true });
-  const configure = (content: object) =>
-    writeFileSync(join(cwd, '.claude/settings.json'), JSON.stringify(content));
-  configure(settings);
+  writeFileSync(join(cwd, '.claude/settings.json'), JSON.stringify(settings));
   prepareAgentHome(tandem.home, model.url, [cwd]);
   await tandem.start();
   const id = await tandem.openPane({ view: 'agent', provider: 'claude', cwd });
@@ -48,7 +46,6 @@ async function openClaude(settings: object = {}) {
     tandem,
     cwd,
     id,
-    configure,
     post,
     state,
     entries,
@@ -270,6 +267,16 @@ test('subagents and background jobs outlive turns and interrupts, and the pane i
   await send('STALL');
   await post('interrupt');
   expect(lines(await ended()).at(-1)).toBe('notice: Interrupted.');
+
+  const held = new Pause();
+  model
+    .on('HELD', { pause: held })
+    .on('AWAIT', { tool: 'Agent', input: { ...agent('HELD').input, run_in_background: false } });
+  await send('AWAIT');
+  await until(() => held.reached, Boolean);
+  await post('interrupt');
+  expect(lines(await ended())).toEqual(['interrupted: Do held', 'notice: Interrupted.']);
+  await until(status, (now) => now !== 'working');
   expect(lines(await say('/usage'))).toEqual([expect.stringMatching(/^assistant: ```\n/)]);
 });
 
@@ -315,6 +322,9 @@ test('failures are explained, and a conversation is resumed, compacted and clear
   await say('HELLO');
   expect(remembered()).toBe(false);
   expect((await state()).usage.input_tokens).toBe(before + 10);
+
+  await say('/model haiku');
+  await until(state, (now) => now.model.includes('haiku'));
 
   await tandem.stop();
   rmSync(join(tandem.home, '.claude/projects'), { recursive: true });

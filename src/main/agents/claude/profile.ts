@@ -41,9 +41,13 @@ export class Profile {
     this.#models = models;
     this.#describe();
     if (current_permission_mode) this.modeIs(current_permission_mode);
-    // Nothing else names the model before the first turn does.
+    this.askModel();
+  }
+
+  /** Otherwise it is named only when a turn starts. */
+  askModel(): void {
     this.#control.request({ subtype: 'get_settings' }, (reply) => {
-      this.#model ??= AppliedSettings.safeParse(reply.response).data?.applied.model ?? null;
+      this.#model = AppliedSettings.safeParse(reply.response).data?.applied.model ?? this.#model;
       this.#describe();
     });
   }

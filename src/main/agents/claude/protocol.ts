@@ -55,7 +55,7 @@ export const Result = z.object({
   errors: z.array(z.string()).default([]),
   terminal_reason: z.string().nullish(),
   startup_failure_reason: z.string().nullish(),
-  queued_turn_count: Count,
+  local_command: z.string().nullish(),
   total_cost_usd: Count,
   usage: z
     .object({
@@ -79,6 +79,9 @@ export const Result = z.object({
     .optional(),
 });
 export type Result = z.infer<typeof Result>;
+
+/** How far a message has got, by the id that it was sent with. */
+export const Lifecycle = z.object({ command_uuid: z.string(), state: z.string() });
 
 export const Init = z.object({
   session_id: z.string(),

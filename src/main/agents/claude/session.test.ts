@@ -83,11 +83,14 @@ test('a message interrupted during the handshake is never sent', () => {
 });
 
 test("a turn of the CLI's own does not end the one that waits behind it", () => {
-  const { session, ready, result, of } = connect();
+  const { session, ready, result, written, of } = connect();
   ready();
   session.send(MESSAGE);
-  result({ queued_turn_count: 1 });
+  const command_uuid = written.at(-1).uuid;
+  session.receive({ type: 'command_lifecycle', command_uuid, state: 'queued' });
+  result();
   expect(of('turnEnded')).toEqual([]);
+  session.receive({ type: 'command_lifecycle', command_uuid, state: 'started' });
   result();
   expect(of('turnEnded')).toEqual([['done']]);
 });

@@ -1,4 +1,5 @@
 // One run of Claude Code: its turns, and which part of the adapter each of its messages is for.
+import { randomUUID } from 'node:crypto';
 import type { Message } from '@shared/transcript';
 import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../conversation/provider';
 import { Calls } from './calls';
@@ -11,6 +12,7 @@ import {
   Assistant,
   type Fields,
   Init,
+  Lifecycle,
   Result,
   Retry,
   Status,
@@ -24,6 +26,10 @@ import { Spending } from './spending';
 import { Subagents } from './subagents';
 
 interface Turn {
+  /** Its message's, unless nobody prompted it. */
+  uuid?: string;
+  /** Its message waits behind a turn that the CLI began by itself at the same moment. */
+  queued?: boolean;
   /** It waits for the handshake, and can be interrupted without troubling the CLI. */
   held?: Message;
   interrupting?: true;
@@ -80,8 +86,9 @@ export class Session implements Provider {
   }
 
   send(message: Message): void {
-    this.#turn = this.#ready ? {} : { held: message };
-    if (this.#ready) this.#write(userMessage(message));
+    const uuid = randomUUID();
+    this.#turn = this.#ready ? { uuid } : { held: message };
+    if (this.#ready) this.#write({ ...userMessage(message), uuid });
   }
 
   interrupt(): void {
@@ -112,6 +119,8 @@ export class Session implements Provider {
         return this.#result(message);
       case 'system':
         return this.#system(message);
+      case 'command_lifecycle':
+        return this.#lifecycle(message);
       case 'conversation_reset':
         this.#calls.cleared();
         return this.#events.notice('Cleared. The agent does not know what came before.');
@@ -169,6 +178,13 @@ export class Session implements Provider {
       this.#notice("Tandem's tools did not start, so the agent cannot use the shared shell.");
   }
 
+  #lifecycle(message: Fields): void {
+    const { command_uuid, state } = Lifecycle.parse(message);
+    if (this.#turn?.uuid !== command_uuid) return;
+    if (this.#turn.queued && state === 'cancelled') this.#end('interrupted');
+    else this.#turn.queued = state === 'queued';
+  }
+
   #assistant(line: Fields): void {
     const { parent_tool_use_id, message, error, local_command_source } = Assistant.parse(line);
     if (parent_tool_use_id) return;
@@ -198,8 +214,8 @@ export class Session implements Provider {
     if (unresumed) return this.#events.failed(unresumed);
     if (result.startup_failure_reason) return this.#events.failed(failureOf(name, result, undefined));
     this.#events.spent(this.#spending.since(result));
-    // That was a turn of its own, and the person's message is still to come.
-    if (result.queued_turn_count > 0) return this.#calls.turnEnded();
+    if (result.local_command === 'model') this.#profile.askModel();
+    if (this.#turn?.queued) return this.#calls.turnEnded();
     if (result.terminal_reason?.startsWith('aborted')) this.#end('interrupted');
     else this.#end(result.is_error ? failureOf(name, result, this.#turn?.cause) : 'done');
   }
