@@ -33,6 +33,8 @@ tandem_guard_last() {
   [ -n "${TANDEM_GUARD_HOOKS-}" ] || return
   tandem_count=${GIT_CONFIG_COUNT:-0}
   case $tandem_count in *[!0-9]*) return ;; esac
+  [ "$tandem_count" -gt 0 ] && eval "tandem_value=\${GIT_CONFIG_VALUE_$((tandem_count - 1))-}" &&
+    [ "$tandem_value" = "$TANDEM_GUARD_HOOKS" ] && return
   export "GIT_CONFIG_KEY_$tandem_count=core.hooksPath" "GIT_CONFIG_VALUE_$tandem_count=$TANDEM_GUARD_HOOKS"
   export GIT_CONFIG_COUNT=$((tandem_count + 1))
 }

@@ -30,9 +30,10 @@ test.for<Kind>(['bash', 'zsh', 'fish', 'dash', 'pwsh'])(
   'the guards outlast a profile in %s',
   async (kind) => {
     const { run, write, state } = await openShared(kind, profileOf(kind), { settings });
+    // `command -p` goes past the guard's own git, which would put the setting back by itself.
     write(
       'report',
-      'git config user.name; git var -l | grep hookspath; gh auth token; env | grep personal\n',
+      'git config user.name; command -p git var -l | grep hookspath; gh auth token; env | grep personal\n',
     );
     const { output } = await run('sh report');
     expect(output.trim()).toMatch(
