@@ -1,0 +1,175 @@
+// Conversations with the real Claude Code and Gemini CLI, against a scripted model, through the window.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Pause, type ScriptStep } from '../src/main/testing/models/script';
+import { test } from './support/agents';
+import type { App } from './support/app';
+import { conversationOf, openConversation } from './support/conversation';
+import { expect } from './support/fixtures';
+import { inspect } from './support/inspect';
+
+const AWKWARD = `--help STREAM "double" 'single' $HOME \`id\` \\n\nsecond line; 漢字 %s`;
+const PASSWORD = 'correct-horse-7-battery';
+
+const PROVIDERS = {
+  'Claude Code': { shell: 'Bash', read: 'Read', edit: 'Edit', extra: {} },
+  'Gemini CLI': {
+    shell: 'run_shell_command',
+    read: 'read_file',
+    edit: 'replace',
+    extra: { instruction: 'Fix it' },
+  },
+};
+
+function filesWith(folder: string, text: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .map((name) => join(folder, name))
+    .filter(
+      (path) => statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path).includes(text),
+    );
+}
+
+async function providerPid(app: App, name: string): Promise<number> {
+  return (await app.owner.post('processes')).processes.find((process: any) => process.name === name).pid;
+}
+
+for (const [name, tools] of Object.entries(PROVIDERS)) {
+  test(`${name} streams, runs, edits, is allowed, denied and interrupted, crashes, and resumes after a restart`, async ({
+    unstarted: app,
+    model,
+    project,
+  }) => {
+    const file_path = join(project, 'sum.js');
+    writeFileSync(file_path, 'export const sum = (a, b) => a - b;\n');
+    const [streaming, endless, crashing] = [new Pause(), new Pause(), new Pause()];
+    const run = (command: string): ScriptStep => ({ tool: tools.shell, input: { command } });
+    model
+      .on(
+        'STREAM',
+        { think: 'Weighing it up.' },
+        { text: ['The **first** ', 'half.'] },
+        { pause: streaming },
+        { text: ' The rest.' },
+      )
+      .on('ALLOW', run('touch allowed && seq 41 42'), { text: 'It ran.' })
+      .on('DENY', run('touch denied'), { text: 'I will not, then.' })
+      .on(
+        'EDIT',
+        { tool: tools.read, input: { file_path } },
+        { tool: tools.edit, input: { file_path, old_string: 'a - b', new_string: 'a + b', ...tools.extra } },
+        { text: 'Fixed.' },
+      )
+      .on('ENDLESS', { text: 'This could take' }, { pause: endless }, { text: ' for ever.' })
+      .on('CRASH', { pause: crashing }, { text: 'Back again.' })
+      .on('LATER', { text: 'I remember.' });
+    await app.launch();
+    const pane = await openConversation(app, name, project, AWKWARD);
+    let { log, approval, card, say, status } = conversationOf(app, pane);
+
+    await expect(log.locator('strong')).toHaveText('first');
+    await expect(log).not.toContainText('The rest.');
+    await status('working');
+    expect(model.requestsWith('STREAM')[0]!.messages.map(({ text }) => text)).toContain(AWKWARD);
+    streaming.release();
+    await expect(log).toContainText('The rest.');
+    await expect(log.locator('[data-kind="thinking"]')).toHaveCount(1);
+    await status('done');
+
+    await say('ALLOW');
+    await expect(approval).toContainText('touch allowed && seq 41 42');
+    await status('needs_input');
+    expect((await app.owner.get('approvals')).approvals).toMatchObject([{ kind: 'tool', block_id: pane }]);
+    await approval.getByRole('button', { name: 'Allow', exact: true }).click();
+    await expect(card('touch allowed', 'done')).toContainText(/41\s+42[^]*/);
+    await expect(log).toContainText('It ran.');
+
+    await say('EDIT');
+    await expect(approval).toContainText('sum.js');
+    await expect(card('a + b', 'running')).toContainText('a - b');
+    await inspect(app.page, `conversation-${tools.shell}`);
+    await approval.getByRole('button', { name: 'Allow', exact: true }).click();
+    await expect(log).toContainText('Fixed.');
+    expect(readFileSync(file_path, 'utf8')).toContain('a + b');
+
+    await say('DENY');
+    await approval.getByRole('button', { name: 'Deny' }).click();
+    await expect(card('touch denied', 'denied')).toBeVisible();
+    await status('done');
+    expect(['allowed', 'denied'].map((made) => existsSync(join(project, made)))).toEqual([true, false]);
+
+    await say('ENDLESS');
+    await expect(log).toContainText('This could take');
+    await app.page.keyboard.press('Escape');
+    await expect(log).toContainText('Interrupted.');
+    await status('idle');
+
+    await say('CRASH');
+    await expect.poll(() => crashing.reached).toBe(true);
+    process.kill(await providerPid(app, name), 'SIGKILL');
+    await expect(log).toContainText(`${name} was ended by SIGKILL.`);
+    await status('failed');
+    crashing.release();
+    await log.getByRole('button', { name: 'Retry' }).click();
+    await expect(log).toContainText('Back again.');
+    await status('done');
+
+    const { entries } = await app.owner.get(`panes/${pane}/transcript`);
+    await app.end();
+    await app.launch();
+    ({ log, say } = conversationOf(app, pane));
+    await expect(log).toContainText('Back again.');
+    await say('LATER');
+    await expect(log).toContainText('I remember.');
+    expect(model.requestsWith('LATER')[0]!.messages.map(({ text }) => text)).toContain(AWKWARD);
+    const after = (await app.owner.get(`panes/${pane}/transcript`)).entries;
+    expect(after.slice(0, -2)).toEqual(entries);
+  });
+
+  test(`${name} runs a command in the drawer, the person types its password, and only the result goes anywhere`, async ({
+    unstarted: app,
+    model,
+    project,
+  }) => {
+    const command = 'read -s -p "Password: " secret; echo; echo "It has ${#secret} characters"; unset secret';
+    model.on(
+      'MIGRATE',
+      { server: 'tandem', tool: 'run', input: { command } },
+      { server: 'tandem', tool: 'wait', input: { until: 'done' } },
+      (result) => ({ text: `The shell said: ${/It has \d+ characters/.exec(result)?.[0]}` }),
+    );
+    await app.launch();
+    const pane = await openConversation(app, name, project, 'MIGRATE');
+    const { log, approval, status } = conversationOf(app, pane);
+    await approval.getByRole('button', { name: 'Allow', exact: true }).click();
+    const box = app.pane(pane).getByLabel(/^Password for/);
+    await expect(box).toBeVisible();
+    // Only some ask before a tool that changes nothing.
+    await expect
+      .poll(async () => {
+        for (const { id } of (await app.owner.get('approvals')).approvals)
+          await app.owner.post(`approvals/${id}`, { allow: true });
+        return (await app.owner.get(`panes/${pane}/transcript?kind=tool`)).entries.length;
+      })
+      .toBe(2);
+    await status('needs_input');
+    const { token } = await app.owner.post(`panes/${pane}/token`);
+    expect(execFileSync('ps', ['axww', '-o', 'args='], { encoding: 'utf8' })).not.toContain(token);
+    await box.click();
+    await app.page.keyboard.type(PASSWORD);
+    await app.page.keyboard.press('Enter');
+    await expect
+      .poll(async () => {
+        for (const { id } of (await app.owner.get('approvals')).approvals)
+          await app.owner.post(`approvals/${id}`, { allow: true });
+        return log.textContent();
+      })
+      .toContain(`The shell said: It has ${PASSWORD.length} characters`);
+
+    await app.end();
+    const sent = JSON.stringify(model.requests);
+    expect([sent.includes('needs_secret'), sent.includes(PASSWORD)]).toEqual([true, false]);
+    expect(filesWith(app.dataFolder, `It has ${PASSWORD.length} characters`)).not.toEqual([]);
+    expect([app.dataFolder, app.home].flatMap((folder) => filesWith(folder, PASSWORD))).toEqual([]);
+  });
+}

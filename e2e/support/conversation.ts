@@ -1,0 +1,50 @@
+// An agent pane, as a person uses it.
+import { expect } from '@playwright/test';
+import type { App } from './app';
+
+/** Opens one with the launcher, and gives its id. */
+export async function openConversation(
+  app: App,
+  provider: string,
+  folder: string,
+  prompt = '',
+): Promise<string> {
+  await app.focusedShell();
+  await app.shortcut('I');
+  const dialog = app.page.getByRole('dialog');
+  await dialog.getByText('Conversation', { exact: true }).click();
+  await dialog.getByText(provider, { exact: true }).click();
+  await dialog.getByLabel('Folder', { exact: true }).fill(folder);
+  await dialog.getByLabel('First message').fill(prompt);
+  await dialog.getByRole('button', { name: 'Start' }).click();
+  await expect(
+    app.page
+      .getByRole('textbox', { name: 'Message', exact: true })
+      .or(app.page.getByRole('combobox', { name: 'Message' })),
+  ).toBeFocused();
+  return (await app.panes.getAttribute('data-pane'))!;
+}
+
+export function conversationOf(app: App, id: string) {
+  const pane = app.pane(id);
+  const log = pane.getByRole('log', { name: 'Conversation' });
+  const composer = pane.getByLabel('Message', { exact: true });
+  return {
+    log,
+    composer,
+    approval: pane.getByRole('region', { name: 'Approval' }),
+    card: (text: string, status: string) => log.locator(`[data-status="${status}"]`, { hasText: text }),
+    say: async (text: string) => {
+      await composer.fill(text);
+      await composer.press('Enter');
+      await expect(composer).toHaveValue('');
+    },
+    status: (wanted: string) =>
+      expect
+        .poll(
+          async () =>
+            (await app.owner.get('panes')).panes.find(({ block_id }: any) => block_id === id).status,
+        )
+        .toBe(wanted),
+  };
+}
