@@ -1,5 +1,6 @@
 // Builds the services and connects them. The desktop app and `tandem serve` share all of it.
 import { join } from 'node:path';
+import type { RunningProcess } from '@shared/api/lifecycle';
 import { Signal } from '@shared/signal';
 import type { AppState } from '@shared/state';
 import { Access } from './access/access';
@@ -12,7 +13,9 @@ import { Pairing } from './devices/pairing';
 import { History } from './history/history';
 import { Notices } from './notices';
 import { Claims } from './panes/claim';
+import type { Pane } from './panes/pane';
 import { Panes } from './panes/panes';
+import { runningIn } from './panes/running';
 import { Statuses } from './panes/statuses';
 import { Tracker } from './panes/tracker';
 import { Workspaces } from './panes/workspaces';
@@ -60,6 +63,8 @@ export interface Services {
   conversations: Conversations;
   teamwork: Teamwork;
   state(): AppState;
+  /** What closing these panes would end. */
+  runningIn(panes: readonly Pane[]): Promise<RunningProcess[]>;
 }
 
 function watchStorage(store: Store, notices: Notices): void {
@@ -110,6 +115,16 @@ export function createServices(options: ServicesOptions): Services {
     options.report(`${summary} Answer with: tandem approvals allow|deny ${id}`),
   );
   const teamwork = new Teamwork({ panes, workspaces, approvals, changed });
+  const conversations = new Conversations({
+    host,
+    home,
+    store,
+    panes,
+    shells,
+    launcher,
+    approvals,
+    settings: () => settings.values,
+  });
   settings.changed.on(() => {
     shells.applySettings();
     changed.emit();
@@ -143,16 +158,8 @@ export function createServices(options: ServicesOptions): Services {
     access: new Access(credentials, panes, devices, teamwork),
     approvals,
     teamwork,
-    conversations: new Conversations({
-      host,
-      home,
-      store,
-      panes,
-      shells,
-      launcher,
-      approvals,
-      settings: () => settings.values,
-    }),
+    conversations,
+    runningIn: async (chosen) => [...conversations.workingIn(chosen), ...(await runningIn(chosen, shells))],
     state: () => ({
       os: host.os,
       home: host.home,

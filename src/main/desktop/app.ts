@@ -5,7 +5,6 @@ import { messageOf } from '@shared/errors';
 import { bindingsFor } from '@shared/shortcuts';
 import { AlreadyRunningError, type Instance, type InstanceOptions, startInstance } from '../instance';
 import { DEFAULT_PANE_SIZE } from '../panes/panes';
-import { runningIn } from '../panes/running';
 import { superviseProcess } from '../process-options';
 import { explainFirstClose } from './closing';
 import { installMenu } from './menu';
@@ -32,7 +31,7 @@ async function run(options: InstanceOptions): Promise<void> {
     showWindow: () => void app.whenReady().then(() => window.show()),
   });
   const { services } = instance;
-  const { host, panes, shells, workspaces } = services;
+  const { host, panes, workspaces } = services;
   const window = new MainWindow(instance, options.build);
   if (panes.all.length === 0) {
     const { id, folder } = workspaces.active;
@@ -47,7 +46,7 @@ async function run(options: InstanceOptions): Promise<void> {
   const quitNow = (): void => void instance.stop().finally(exit);
   /** The question is the page's to ask, but with nothing running there is no need to bring a window back for it. */
   const quit = (): void =>
-    void runningIn(panes.all, shells).then((running) => {
+    void services.runningIn(panes.all).then((running) => {
       if (running.length === 0) return quitNow();
       // From the tray or dock, the window may be behind others or on another desktop.
       window.show();

@@ -1,11 +1,10 @@
 import type { lifecycleOperations } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
 import type { Pane } from '../panes/pane';
-import { runningIn } from '../panes/running';
 import type { Context, Handlers } from './handler';
 
 export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifecycleOperations> {
-  const { conversations, launcher, panes, shells, tracker, workspaces } = context;
+  const { launcher, panes, tracker, workspaces } = context;
 
   async function runOffer(pane: Pane, command: string): Promise<void> {
     const { provider } = pane.record;
@@ -24,11 +23,7 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
     async 'processes.list'({ block_ids }) {
       const chosen = block_ids?.map((id) => panes.get(id)) ?? panes.all;
       await Promise.all(chosen.map((pane) => tracker.refresh(pane)));
-      const providers = chosen.flatMap((pane) => {
-        const provider = conversations.workingIn(pane);
-        return provider ? [{ ...provider, block_id: pane.id, command: provider.name, detached: false }] : [];
-      });
-      return { processes: [...providers, ...(await runningIn(chosen, shells))] };
+      return { processes: await context.runningIn(chosen) };
     },
 
     'panes.restart'({ id }) {

@@ -1,4 +1,5 @@
 // Gives each agent pane its conversation, and each conversation what it needs of the rest of Tandem.
+import type { RunningProcess } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { CLOSED_PANES_KEPT } from '@shared/limits';
@@ -77,11 +78,13 @@ export class Conversations {
     return conversation;
   }
 
-  /** The provider's process, if closing the pane would cut its work short. */
-  workingIn(pane: Pane): { pid: number; name: string } | undefined {
-    const conversation = this.#loaded.get(pane);
-    const pid = conversation?.busy ? conversation.pid : undefined;
-    return pid === undefined ? undefined : { pid, name: this.#nameOf(pane) };
+  /** The providers whose work closing these panes would cut short. */
+  workingIn(panes: readonly Pane[]): RunningProcess[] {
+    return panes.flatMap((pane) => {
+      const { busy, pid } = this.#loaded.get(pane) ?? {};
+      const name = this.#nameOf(pane);
+      return busy && pid ? [{ block_id: pane.id, pid, name, command: name, detached: false }] : [];
+    });
   }
 
   #listingOf({ record }: Pane): Listing | undefined {
