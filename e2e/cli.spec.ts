@@ -120,6 +120,23 @@ test('inside a pane, the commands have only its token, and `tandem approvals` an
   });
 });
 
+test('a conversation is opened, waited for, written to and read by the same commands', async ({
+  unstarted: app,
+}) => {
+  app.writeSettings({
+    'agents.acp': { echo: ['node', join(ROOT, 'src/main/agents/conversation/testing/unruly-agent.js')] },
+  });
+  await serve(app);
+  const out = async (...args: string[]) => (await tandem(app, ...args)).stdout;
+  await out('open', '-c', '-a', 'echo', '-t', 'talk', '--prompt', 'one');
+  await out('send', '-p', 'talk', 'two');
+  expect(await out('wait', 'talk')).toBe('done\n');
+  expect(await out('read', 'talk')).toBe(
+    'user: one\nassistant: Heard one\nuser: two\nassistant: Heard two\n',
+  );
+  expect(await out('read', 'talk', '--since', '3')).toBe('assistant: Heard two\n');
+});
+
 test("the README's curl example works when pasted into a pane", async ({ app }) => {
   const pane = await app.focusedShell();
   const example = /```sh\n([^`]*curl[^`]*)```/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))![1]!;

@@ -12,16 +12,12 @@ export async function openConversation(
   await app.focusedShell();
   await app.shortcut('I');
   const dialog = app.page.getByRole('dialog');
-  await dialog.getByText('Conversation', { exact: true }).click();
-  await dialog.getByText(provider, { exact: true }).click();
+  await dialog.getByRole('radio', { name: provider }).check();
+  await dialog.getByRole('radio', { name: 'Conversation' }).check();
   await dialog.getByLabel('Folder', { exact: true }).fill(folder);
   await dialog.getByLabel('First message').fill(prompt);
   await dialog.getByRole('button', { name: 'Start' }).click();
-  await expect(
-    app.page
-      .getByRole('textbox', { name: 'Message', exact: true })
-      .or(app.page.getByRole('combobox', { name: 'Message' })),
-  ).toBeFocused();
+  await expect(app.page.getByLabel('Message', { exact: true })).toBeFocused();
   return (await app.panes.getAttribute('data-pane'))!;
 }
 

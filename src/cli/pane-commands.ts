@@ -12,6 +12,7 @@ interface Opening extends Printing {
   title?: string;
   cwd?: string;
   agent?: string;
+  conversation?: boolean;
   prompt?: string;
   worktree?: boolean;
   branch?: string;
@@ -40,11 +41,12 @@ async function open(command: string[], options: Opening): Promise<void> {
   const endpoint = callerEndpoint();
   const { title, agent, prompt, worktree, branch, split, focus } = options;
   if (prompt !== undefined && !agent) throw new Error('--prompt needs an agent: name it with --agent.');
+  if (options.conversation && !agent) throw new Error('--conversation needs an agent: name it with --agent.');
   const panes = await listPanes(endpoint);
   const from = options.pane === undefined ? endpoint.pane : paneNamed(panes, options.pane).block_id;
   if (split && !from) throw new Error('--split needs a pane to split: name it with --pane.');
   const pane = await call(endpoint, 'panes.create', {
-    view: 'term',
+    view: options.conversation ? 'agent' : 'term',
     cwd: options.cwd === undefined && options.pane !== undefined ? undefined : resolve(options.cwd ?? ''),
     command: command.length > 0 ? command : undefined,
     provider: agent,
@@ -102,9 +104,11 @@ export function addPaneCommands(program: Command): void {
     .argument('[command...]', 'a program and its arguments, to run in place of the shell; put -- before them')
     .option('-t, --title <title>', 'its name, by which other commands can find it')
     .option('-C, --cwd <folder>', "where it starts (default: here, or in --pane's directory)")
-    .addOption(
-      new Option('-a, --agent <agent>', 'start this agent, already connected').choices(KnownProvider.options),
+    .option(
+      '-a, --agent <agent>',
+      `start this agent, already connected: ${KnownProvider.options.join(', ')}, or for a conversation one from the settings`,
     )
+    .option('-c, --conversation', 'as a conversation, in place of its text interface')
     .option('--prompt <text>', "that agent's first message")
     .option('-w, --worktree', 'start in a new git worktree and branch')
     .option('-b, --branch <name>', 'the name of that branch; implies --worktree')

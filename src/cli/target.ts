@@ -1,5 +1,6 @@
 // Which pane and shell a command is about.
 import type { PaneSummary } from '@shared/api/panes';
+import { conversationPort, converses } from './conversation-port';
 import { call, type Endpoint } from './instance';
 import { paneNamed } from './naming';
 import { otherPort, ownPort, type Port, shellOf } from './port';
@@ -49,6 +50,7 @@ export async function portOf(
   drawer = false,
   start = false,
 ): Promise<Port> {
+  if (converses(pane) && !drawer) return conversationPort(endpoint, pane);
   const shared = drawer || pane.view !== 'term';
   if (shared && pane.block_id === endpoint.pane) return portFor(endpoint, {}, start);
   if (shared && start && !endpoint.pane)

@@ -27,11 +27,11 @@ const NEXT_STEPS: Record<PaneStatus, string> = {
 };
 
 function describePane(
-  { block_id, title, status, cwd, provider, worktree, opened_by }: PaneSummary,
+  { block_id, view, title, status, cwd, provider, worktree, opened_by }: PaneSummary,
   own: string | undefined,
 ): string {
   const notes = [
-    provider && `agent: ${provider}`,
+    provider && `${view === 'agent' ? 'conversation with' : 'agent:'} ${provider}`,
     worktree && `worktree on branch ${worktree.branch}`,
     block_id === own && 'your own pane',
     opened_by === own && 'opened by you',
@@ -96,12 +96,24 @@ export function addPaneTools(server: McpServer, seat: Seat): void {
         'Open a pane of your own, which the person sees: a shell, a program such as a server, or another coding agent with a prompt. With worktree, it works on a git branch of its own. You can write to it, wait for it and close it.',
       inputSchema: operations['panes.create'].input
         .pick({ title: true, cwd: true, command: true, prompt: true, worktree: true, branch: true })
-        .extend({ provider: KnownProvider.optional().describe('The coding agent to start') }),
+        .extend({
+          provider: KnownProvider.optional().describe('The coding agent to start'),
+          conversation: z
+            .boolean()
+            .optional()
+            .describe(
+              'For claude and gemini: a conversation, which is easier to write to and read than its text interface',
+            ),
+        }),
     },
-    async (input, { signal }) => {
+    async ({ conversation, ...input }, { signal }) => {
+      if (conversation && !input.provider) throw new Error('A conversation needs a provider.');
       const { endpoint } = await joinTeam(seat, signal);
-      const pane = await call(endpoint, 'panes.create', { ...input, view: 'term' });
-      const next = input.provider || input.command ? 'wait_for_pane, screen or input' : 'run';
+      const pane = await call(endpoint, 'panes.create', { ...input, view: conversation ? 'agent' : 'term' });
+      const next =
+        input.provider || input.command
+          ? `wait_for_pane, ${conversation ? 'read' : 'screen'} or input`
+          : 'run';
       return textResult(
         `Opened ${describePane(pane, endpoint.pane)}`,
         `Call ${next} with pane="${shortId(pane.block_id)}", and close_pane when you have finished.`,

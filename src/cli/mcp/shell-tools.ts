@@ -4,7 +4,8 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { operations } from '@shared/api';
 import { paneNamed } from '../naming';
-import { otherPort, ownPort, type Port, shellOf } from '../port';
+import { ownPort, type Port } from '../port';
+import { portOf } from '../target';
 import { ANSWER_BYTES, clip, describeResult, textResult } from './answers';
 import type { Seat } from './seat';
 import { joinTeam, PaneName, Timeout } from './team';
@@ -32,8 +33,8 @@ export function addShellTools(server: McpServer, seat: Seat): void {
       return textResult(news, await work(ownPort(endpoint, shell_id), (ms) => ms));
     }
     const team = await joinTeam(seat, signal);
-    const shell = shellOf(paneNamed(team.panes, target.pane), target.drawer ?? false);
-    return textResult(await work(otherPort(team.endpoint, shell), (ms) => team.timeLeft(ms)));
+    const port = await portOf(team.endpoint, paneNamed(team.panes, target.pane), target.drawer);
+    return textResult(await work(port, (ms) => team.timeLeft(ms)));
   }
 
   server.registerTool(
@@ -67,7 +68,7 @@ export function addShellTools(server: McpServer, seat: Seat): void {
     'input',
     {
       description:
-        'Type into whatever is running in a shell: text as it is, then named keys. Add keys ["enter"] to submit a line. For answering questions, REPLs, editors and agents that you opened; start commands with run.',
+        'Type into whatever is running in a shell: text as it is, then named keys. Add keys ["enter"] to submit a line. For answering questions, REPLs, editors and agents that you opened; start commands with run. To a conversation, text is a message and escape interrupts.',
       inputSchema: operations['shells.input'].input.omit(ID).extend(OPENED),
     },
     ({ pane, ...input }, { signal }) =>
