@@ -144,7 +144,12 @@ test('the composer sends, queues, recalls and completes, and keeps the keyboard 
     await app.shortcut('V');
     await expect(box).toHaveValue(/```\nAnswered$/);
     await page.getByText('Answered at last.').click();
+    await app.shortcut('A');
+    expect(await page.evaluate(() => String(getSelection()))).toMatch(/^(?!.*Workspaces).*FIRST.*at last/is);
     await keyboard.type('?');
+    await box.click({ button: 'right' });
+    await page.getByRole('menuitem', { name: 'Select All' }).click();
+    await expect(box).toHaveJSProperty('selectionStart', 0);
   });
 
   await test.step('the draft outlasts a reload and a quit that come at once', async () => {

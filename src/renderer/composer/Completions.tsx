@@ -37,7 +37,7 @@ export function Completions({ id, commands, selected, note, onSelect, onChoose }
               ref={index === selected ? reveal : undefined}
               role="option"
               aria-selected={index === selected}
-              title={command.description}
+              title={[`/${command.name} ${command.hint ?? ''}`, command.description].join('\n').trim()}
               onPointerMove={() => onSelect(index)}
               onClick={() => onChoose(command)}
             >

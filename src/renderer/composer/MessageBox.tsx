@@ -2,6 +2,8 @@
 import { type KeyboardEvent, type ReactNode, type RefObject, useId, useLayoutEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import type { ConversationState } from '@shared/transcript';
+import { commandItem, openContextMenu } from '../ui/ContextMenu';
+import { useWorkbench } from '../workbench';
 import { caretToEnd, inOuterLine } from './caret';
 import { Completions } from './Completions';
 import type { Draft } from './draft';
@@ -10,6 +12,7 @@ import type { Listing } from './use-listing';
 
 /** Some input methods end their composition before the key that commits it, which then has only this mark. */
 const IME_KEY_CODE = 229;
+const EDITS = ['edit.cut', 'edit.copy', 'edit.paste', 'edit.selectAll'] as const;
 
 interface Props {
   ref: RefObject<HTMLTextAreaElement | null>;
@@ -20,6 +23,7 @@ interface Props {
 }
 
 export function MessageBox({ ref, draft, conversation, listing, onEscape }: Props): ReactNode {
+  const workbench = useWorkbench();
   const { provider_name: name, commands, working } = conversation;
   const text = useStore(draft.store, (state) => state.text);
   const listId = useId();
@@ -83,6 +87,9 @@ export function MessageBox({ ref, draft, conversation, listing, onEscape }: Prop
         value={text}
         onChange={(event) => change(event.target.value)}
         onKeyDown={onKeyDown}
+        onContextMenu={(event) =>
+          openContextMenu(workbench, event, [EDITS.map((id) => commandItem(workbench, id))])
+        }
         onFocus={() => draft.use()}
         onBlur={() => {
           setCompleting(false);

@@ -1,10 +1,11 @@
-// Quoting a terminal's selection in a conversation's draft.
+// Quoting a terminal's selection in a conversation's draft, or with no conversation in a new agent's first message.
 import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
+import * as launcher from '../launcher/memory';
 import type { Workbench } from '../workbench';
 import { goToPane } from '../workspace/actions';
 import { converses, currentWorkspace, setDrawerFocused } from '../workspace/current';
-import { fenced } from './text';
+import { fenced, paragraphs } from './text';
 import { draftOf } from './use-draft';
 
 /** Of those not used since the window opened, the one whose status changed last. */
@@ -23,10 +24,10 @@ export async function quoteSelection(
 ): Promise<void> {
   if (text.trim() === '') return workbench.set({ error: 'Select some text in a terminal first.' });
   const pane = from && converses(from) ? from : lastConversation(workbench);
-  if (!pane)
-    return workbench.set({
-      error: 'This workspace has no conversation to add that to. Start one with New Agent.',
-    });
+  if (!pane) {
+    launcher.saveDraft(paragraphs(launcher.draft(), fenced(text)));
+    return workbench.run('agent.new', from);
+  }
   const { draft } = await workbench.client.call('conversation.state', { id: pane.id });
   draftOf(workbench, pane.id, draft).add(fenced(text));
   setDrawerFocused(workbench, pane, false);

@@ -30,9 +30,13 @@ function editingPage(): boolean {
 /** Acts on the terminal, unless the person is editing something else. */
 function edit(action: EditAction, inTerminal?: (workbench: Workbench, terminal: Terminal) => void): Action {
   return (workbench) => {
+    const composer = document.activeElement?.closest(':read-write, dialog')
+      ? null
+      : currentComposer(workbench);
     // A transcript cannot be pasted into, so its composer takes the text.
-    if (action === 'paste' && !document.activeElement?.closest(':read-write, dialog'))
-      currentComposer(workbench)?.focus();
+    if (action === 'paste') composer?.focus();
+    const transcript = composer?.closest('.pane-body')?.querySelector('[role=log]');
+    if (action === 'selectAll' && transcript) return getSelection()?.selectAllChildren(transcript);
     const view = editingPage() ? undefined : targetView(workbench);
     return view ? inTerminal?.(workbench, view.terminal) : workbench.client.desktop('edit', action);
   };
