@@ -223,6 +223,17 @@ test('a program opened in place of a shell asks questions, and ends with its own
   expect(await answer()).toMatchObject({ written: false, error: 'The process there has ended.' });
 });
 
+test('a Take over of an opened terminal lasts across a restart, until Hand back', async () => {
+  const { tandem, own, agent } = await startTeammate();
+  const { block_id: id } = await agent.post('panes', { view: 'term' });
+  await tandem.owner.post(`shells/${id}/take-over`);
+  await tandem.restart();
+  const run = async () => (await tandem.agent(own).post(`shells/${id}/run`, { command: 'true' })).state;
+  expect(await run()).toBe('human_in_control');
+  await tandem.owner.post(`shells/${id}/hand-back`);
+  expect(await run()).toBe('done');
+});
+
 test('an agent may have only so many panes open', async () => {
   const { status } = await startTeammate();
   const answers = await Promise.all(

@@ -83,7 +83,10 @@ export class Claims {
   /** It is kept with the pane, so that it lasts until Hand back even if the shell is replaced meanwhile. */
   setTakenOver(pane: Pane, shell: Shell, takenOver: boolean): void {
     shell.setTakenOver(takenOver);
-    if (shell === pane.sharedShell) this.#options.panes.update(pane, { takenOver });
+    this.#options.panes.update(
+      pane,
+      shell === pane.sharedShell ? { takenOver } : { terminalTakenOver: takenOver },
+    );
   }
 
   #replace(pane: Pane, request: ClaimRequest): Claim {

@@ -141,6 +141,7 @@ export class Panes {
       drawerOpen: false,
       drawerRatio: DEFAULT_DRAWER_RATIO,
       takenOver: false,
+      terminalTakenOver: false,
       provider: request.provider ?? null,
       conversationId: null,
       openedBy: request.openedBy ?? null,
@@ -231,8 +232,8 @@ export class Panes {
   /** The pane is an ordinary terminal from now on. */
   forgetAgent(pane: Pane, provider: string): void {
     const { title } = pane.record;
-    const kept = title?.startsWith(providerName(provider)) ? null : title;
-    this.update(pane, { title: kept, provider: null, conversationId: null, offer: null });
+    const kept = title?.includes(providerName(provider)) ? null : title;
+    this.update(pane, { title: kept, provider: null, conversationId: null, offer: null, openedBy: null });
   }
 
   /** Brings back the stored panes, each terminal with a fresh shell under what it showed before. */
@@ -319,6 +320,7 @@ export class Panes {
       env: agent?.env ?? {},
     });
     if (agent) this.#followAgent(pane, shell, agent);
+    shell.setTakenOver(pane.record.terminalTakenOver);
     shell.exited.on((code) => void this.#onExit(pane, shell, code, agent));
     pane.shell = shell;
     this.shellStarted.emit({ pane, shell });

@@ -20,7 +20,9 @@ export interface PaneRecord {
   private: boolean;
   drawerOpen: boolean;
   drawerRatio: number;
+  /** Of its shared shell, and of its own. */
   takenOver: boolean;
+  terminalTakenOver: boolean;
   /** The agent CLI that the pane was opened for. */
   provider: string | null;
   /** What that CLI calls its conversation, for resuming it. */
@@ -52,7 +54,8 @@ export class BlockStore {
   panes(): PaneRecord[] {
     const rows = this.#database.all<Row<StoredPane>>(
       `SELECT id, kind AS view, cwd, title, command, running, offer, private, drawer_open AS drawerOpen,
-              drawer_ratio AS drawerRatio, taken_over AS takenOver, provider,
+              drawer_ratio AS drawerRatio, taken_over AS takenOver,
+              terminal_taken_over AS terminalTakenOver, provider,
               conversation_id AS conversationId, opened_by AS openedBy, teammate_in AS teammateIn,
               worktree_path AS path, worktree_repository AS repository, worktree_branch AS branch
        FROM blocks WHERE parent_id IS NULL ORDER BY rowid`,
@@ -62,6 +65,7 @@ export class BlockStore {
         'private',
         'drawerOpen',
         'takenOver',
+        'terminalTakenOver',
       ]);
       return {
         ...rest,
@@ -85,13 +89,16 @@ export class BlockStore {
       this.#database.run(
         `INSERT INTO blocks
            (id, kind, cwd, title, command, running, offer, private, drawer_open, drawer_ratio, taken_over,
+            terminal_taken_over,
             provider, conversation_id, opened_by, teammate_in, worktree_path, worktree_repository, worktree_branch)
          VALUES
            (@id, @view, @cwd, @title, @command, @running, @offer, @private, @drawerOpen, @drawerRatio, @takenOver,
+            @terminalTakenOver,
             @provider, @conversationId, @openedBy, @teammateIn, @path, @repository, @branch)
          ON CONFLICT (id) DO UPDATE SET cwd = @cwd, title = @title, command = @command, running = @running,
            offer = @offer, private = @private, drawer_open = @drawerOpen, drawer_ratio = @drawerRatio,
-           taken_over = @takenOver, provider = @provider, conversation_id = @conversationId, opened_by = @openedBy,
+           taken_over = @takenOver, terminal_taken_over = @terminalTakenOver,
+           provider = @provider, conversation_id = @conversationId, opened_by = @openedBy,
            teammate_in = @teammateIn, worktree_path = @path, worktree_repository = @repository,
            worktree_branch = @branch`,
         row,

@@ -48,6 +48,7 @@ export const MIGRATIONS: readonly string[] = [
     drawer_open INTEGER NOT NULL DEFAULT 0,
     drawer_ratio REAL,
     taken_over INTEGER NOT NULL DEFAULT 0,
+    terminal_taken_over INTEGER NOT NULL DEFAULT 0,
     provider TEXT,
     conversation_id TEXT,
     -- No foreign key: a pane stays guarded after its opener has closed.

@@ -89,7 +89,7 @@ function ApprovalCard({ approval, behind }: Props): ReactNode {
         {button(questions ? 'Answer' : 'Allow', true)}
         {always && button('Always', true, true)}
         {button(questions ? 'Decline' : 'Deny', false)}
-        <span className="muted clip">
+        <span className="muted">
           {[always && `Always: ${always}`, behind > 0 && `${behind} more waiting`]
             .filter(Boolean)
             .join(' · ')}

@@ -54,7 +54,7 @@ export class Conversation {
   /** From when a provider is asked for until it has stopped. */
   #current: Current | undefined;
   /** `sent` is false while its provider is being started. */
-  #turn: { sent: boolean; interrupting?: NodeJS.Timeout } | undefined;
+  #turn: { sent: boolean; unprompted?: true; interrupting?: NodeJS.Timeout } | undefined;
   #delegating = false;
 
   constructor(transcript: Transcript, record: ConversationRecord, around: Surroundings) {
@@ -123,7 +123,8 @@ export class Conversation {
       this.#stop();
       this.#endTurn('interrupted');
     }, INTERRUPT_MS);
-    this.#withdrawQuestions();
+    // Subagents go on, and so do their questions. A provider that has any withdraws the turn's own.
+    if (!this.#delegating) this.#withdrawQuestions();
     this.#current?.run?.provider.interrupt();
   }
 
@@ -207,13 +208,18 @@ export class Conversation {
       tool: (key, changes) => scribe.tool(key, changes),
       notice: (text) => void this.transcript.add({ kind: 'notice', text }),
       spent: (usage) => this.#spend(usage),
-      ask: (request, withdrawn) => {
+      ask: async (request, withdrawn) => {
         const questions = this.#current?.questions.signal;
-        if (!questions || this.#turn?.interrupting) return Promise.resolve(undefined);
-        return this.#around.ask(request, withdrawn ? AbortSignal.any([questions, withdrawn]) : questions);
+        if (!questions || (this.#turn?.interrupting && !this.#delegating)) return undefined;
+        const verdict = await this.#around.ask(
+          request,
+          withdrawn ? AbortSignal.any([questions, withdrawn]) : questions,
+        );
+        scribe.noteAnswered();
+        return verdict;
       },
       turnStarted: () => {
-        this.#turn ??= { sent: true };
+        this.#turn ??= { sent: true, unprompted: true };
         this.#around.setStatus('working');
         this.changed.emit();
       },
@@ -258,6 +264,7 @@ export class Conversation {
 
   #endTurn(outcome: 'done' | 'interrupted' | Failure): void {
     if (!this.#turn) return;
+    const overdue = this.#turn.unprompted && this.#record.unanswered;
     this.#clearTurn();
     if (typeof outcome === 'object') {
       if (outcome.kind === 'login') this.#stop();
@@ -267,6 +274,7 @@ export class Conversation {
       if (!this.#delegating) this.#current?.scribe.abandon();
       this.transcript.add({ kind: 'notice', text: 'Interrupted.' });
     }
+    if (overdue) return this.#failTurn({ kind: 'error', text: 'Your last message is still unanswered.' });
     this.transcript.flush();
     this.#update({ unanswered: false });
     if (this.#record.queue.length > 0) this.#next();

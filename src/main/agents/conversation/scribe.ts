@@ -32,6 +32,7 @@ export class Scribe implements Pick<ProviderEvents, 'text' | 'tool'> {
   readonly #transcript: Transcript;
   /** Least lately changed first. */
   readonly #open = new Map<string, Entry>();
+  #answeredMs = 0;
 
   constructor(transcript: Transcript) {
     this.#transcript = transcript;
@@ -54,7 +55,7 @@ export class Scribe implements Pick<ProviderEvents, 'text' | 'tool'> {
     const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
     const tool = bounded({ name: '', kind: 'other', status: 'running', ...known?.tool, ...given });
     if (known?.tool?.status === 'running' && tool.status !== 'running')
-      tool.duration_ms ??= Date.now() - known.ms;
+      tool.duration_ms ??= Date.now() - Math.max(known.ms, this.#answeredMs);
     const text = (title ?? known?.text ?? tool.name)
       .slice(0, TITLE_CHARS)
       .replaceAll(/\s+/g, ' ')
@@ -65,6 +66,11 @@ export class Scribe implements Pick<ProviderEvents, 'text' | 'tool'> {
         ? this.#transcript.replace({ ...known, text, tool })
         : this.#transcript.add({ kind: 'tool', text, tool }),
     );
+  }
+
+  /** The time that a call waited for the person is not the time that it took. */
+  noteAnswered(): void {
+    this.#answeredMs = Date.now();
   }
 
   /** Nothing more will be heard of the calls that are still running. */

@@ -149,7 +149,12 @@ test('a reopened pane keeps its agent, opener and worktree, and offers to resume
 
   const { block_id: again } = await tandem.owner.post('panes/reopen');
   await tandem.shows(again, PROMPT);
-  expect(pane(again).record).toMatchObject({ provider: 'codex', title: 'Codex: Fix it', openedBy, worktree });
+  expect(pane(again).record).toMatchObject({
+    provider: 'codex',
+    title: 'Fix it · Codex',
+    openedBy,
+    worktree,
+  });
   await tandem.owner.post(`panes/${again}/offer`, { accept: true });
   expect((await argv(again)).slice(-2)).toEqual(['resume', OTHER_ID]);
 });
@@ -251,9 +256,9 @@ test('an agent is listed once among what closing would end, beside the jobs that
 
 test('a title names the agent and its task, and no other pane', () => {
   expect(agentTitle('codex', '', ['Codex', 'Codex 2'])).toBe('Codex 3');
-  expect(agentTitle('claude', ' Fix\nthe\x1b tests ', [])).toBe('Claude Code: Fix the tests');
+  expect(agentTitle('claude', ' Fix\nthe\x1b tests ', [])).toBe('Fix the tests · Claude Code');
   expect(agentTitle('gemini', 'Find out why the nightly build has been failing since Monday', [])).toBe(
-    'Gemini CLI: Find out why the nightly build has been…',
+    'Find out why the nightly build has been… · Gemini CLI',
   );
   expect(agentTitle('codex', `a${'😀'.repeat(30)}`, []).isWellFormed()).toBe(true);
 });
