@@ -1,4 +1,5 @@
 // A tool call, gathered from its updates, as a card.
+import { isAbsolute, relative, sep } from 'node:path';
 import { z } from 'zod';
 import type { ToolCall } from '@shared/transcript';
 import { type Card, tandemTool } from '../tools/tandem-tools';
@@ -44,11 +45,24 @@ function asText(value: unknown): string | undefined {
   return Object.keys(value ?? {}).length > 0 ? JSON.stringify(value, null, 2) : undefined;
 }
 
+/** A file outside the agent's folder keeps its whole path, so that it stands out. */
+function shownPath(path: string, cwd: string): string {
+  const inside = isAbsolute(path) ? relative(cwd, path) : path;
+  return inside === '' || inside.split(sep)[0] === '..' ? path : inside;
+}
+
 /** An update has only what changed. `announced` is true of a call's first word, and of a request for permission. */
-export function merged(call: Call | undefined, { content, ...update }: CallUpdate, announced: boolean): Call {
+export function merged(
+  call: Call | undefined,
+  { content, ...update }: CallUpdate,
+  announced: boolean,
+  cwd: string,
+): Call {
   const text = content?.flatMap((part) => (part.type === 'content' ? part.content : [])).join('\n');
   const diffs = content?.flatMap((part) =>
-    part.type === 'diff' ? { path: part.path, unified: unifiedDiff(part.oldText ?? '', part.newText) } : [],
+    part.type === 'diff'
+      ? { path: shownPath(part.path, cwd), unified: unifiedDiff(part.oldText ?? '', part.newText) }
+      : [],
   );
   const changes = {
     ...update,

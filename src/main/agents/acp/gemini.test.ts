@@ -58,7 +58,7 @@ test('Gemini CLI streams, asks, edits, is interrupted, and resumes after a resta
     detail: expect.stringMatching(/^touch made && echo made it\n\n.*project/),
   });
   await talk.answer({ allow: false });
-  const diffs = [{ path: file, unified: '@@ -1,1 +1,1 @@\n-one\n+two' }];
+  const diffs = [{ path: 'note.txt', unified: '@@ -1,1 +1,1 @@\n-one\n+two' }];
   expect((await talk.entry(({ tool }) => tool?.kind === 'edit')).tool).toMatchObject({
     status: 'running',
     diffs,

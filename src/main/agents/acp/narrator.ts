@@ -20,13 +20,15 @@ export class Narrator {
   interrupting = false;
   readonly #events: ProviderEvents;
   readonly #dialect: Dialect;
+  readonly #cwd: string;
   readonly #calls = new Map<string, Tracked>();
   #keys = 0;
   /** Chunks need have no id, so a block lasts until something else comes. */
   #block: { key: string; of: string } | undefined;
   #plan: string | undefined;
 
-  constructor(events: ProviderEvents, dialect: Dialect) {
+  constructor(events: ProviderEvents, dialect: Dialect, cwd: string) {
+    this.#cwd = cwd;
     this.#events = events;
     this.#dialect = dialect;
   }
@@ -109,7 +111,7 @@ export class Narrator {
     const known = this.#calls.get(update.toolCallId);
     // Some agents give a later call the id of one that has ended.
     const same = known && !(announced && finished(known.call) && !finished(update)) ? known : undefined;
-    const call = merged(same?.call, update, announced);
+    const call = merged(same?.call, update, announced, this.#cwd);
     if (this.interrupting && finished(update) && call.kind === 'execute') call.stopped ??= 'interrupted';
     if (this.interrupting && update.status === 'failed') call.stopped ??= 'interrupted';
     const tracked = same ?? { key: this.#newKey(), call };

@@ -38,7 +38,7 @@ export class Session implements Provider {
       requested: (method, params, withdrawn) => {
         if (method !== 'session/request_permission')
           throw new RpcError(METHOD_NOT_FOUND, `Tandem does not offer ${method}.`);
-        return (this.#narrator ??= new Narrator(events, this.#dialect)).permit(params, withdrawn);
+        return this.#narrate().permit(params, withdrawn);
       },
     });
     this.#controls = new Controls(events, this.#rpc, setup.resume !== null);
@@ -63,7 +63,7 @@ export class Session implements Provider {
       turn.sessionId = sessionId;
       // Not before now, since an agent need not keep a session in which nothing was said.
       this.#events.conversation(sessionId);
-      const narrator = (this.#narrator ??= new Narrator(this.#events, this.#dialect));
+      const narrator = this.#narrate();
       const outcome = await this.#prompt(sessionId, message);
       this.#endTurn(narrator.interrupting ? 'interrupted' : outcome);
     });
@@ -140,6 +140,10 @@ export class Session implements Provider {
     } catch (error) {
       return this.#login(error) ?? errorFailure(`${name} could not answer`, error);
     }
+  }
+
+  #narrate(): Narrator {
+    return (this.#narrator ??= new Narrator(this.#events, this.#dialect, this.#setup.cwd));
   }
 
   #endTurn(outcome: Outcome): void {

@@ -1,4 +1,5 @@
 // The person's side of one pane's conversation, over HTTP.
+import type { PaneId } from '@shared/ids';
 import type { Entry } from '@shared/transcript';
 import type { TestTandem } from '../../../testing/tandem';
 import { until } from '../../../testing/wait';
@@ -6,7 +7,7 @@ import { until } from '../../../testing/wait';
 export class Talk {
   constructor(
     readonly tandem: TestTandem,
-    readonly pane: string,
+    readonly pane: PaneId,
   ) {}
 
   post(path: string, body = {}) {
