@@ -5,6 +5,8 @@ import { faultOf } from '@shared/settings/check';
 import { expectationOf, shapeOf } from '@shared/settings/describe';
 import type { SettingKey } from '@shared/settings/schema';
 import { useUi, useWorkbench } from '../workbench';
+import { type AgentRow, agentsOf, rowsOf } from './agent-rows';
+import { AgentsControl } from './AgentsControl';
 import { Choices } from './Choices';
 import { textOf, valueOf } from './field-text';
 import { FIELDS } from './sections';
@@ -18,7 +20,7 @@ export function SettingRow({ name }: { name: SettingKey }): ReactNode {
   const { values, written, problems } = useUi((state) => state.app.settings);
   const { error, setError, save } = useSave();
   /** What the person has typed and is not saved yet. It outlasts reloads of the file and refusals. */
-  const [draft, setDraft] = useState<string>();
+  const [draft, setDraft] = useState<string | AgentRow[]>();
   const shape = useMemo(() => shapeOf(name), [name]);
   const { label, placeholder } = FIELDS[name];
   const value = values[name];
@@ -26,14 +28,17 @@ export function SettingRow({ name }: { name: SettingKey }): ReactNode {
   const complaint = error ?? (inFile && `Line ${inFile.line}: ${inFile.message}`);
 
   const set = (next: unknown): Promise<boolean> => save({ set: { [name]: next } });
-  const commit = async (): Promise<void> => {
-    if (draft === undefined) return;
-    const next = valueOf(draft, shape.type);
-    if (faultOf(name, next, false)) {
+  const refuse = (why: string, lost: string): void =>
+    workbench.state.dialog ? setError(why) : workbench.set({ error: lost });
+  const commit = async (edited = draft): Promise<void> => {
+    if (edited === undefined) return;
+    const typed = typeof edited === 'string';
+    const next = typed ? valueOf(edited, shape.type) : agentsOf(edited);
+    if (!typed && typeof next === 'string') refuse(next, `${label} was not saved. ${next}`);
+    else if (faultOf(name, next, false)) {
       const why = `${label} must be ${expectationOf(name)}`;
-      if (workbench.state.dialog) setError(`${why}.`);
-      else workbench.set({ error: `${why}, so “${draft}” was not saved.` });
-    } else if (await set(next)) setDraft((latest) => (latest === draft ? undefined : latest));
+      refuse(`${why}.`, `${why}, so ${typed ? `“${edited}”` : 'it'} was not saved.`);
+    } else if (await set(next)) setDraft((latest) => (latest === edited ? undefined : latest));
   };
   const reset = async (): Promise<void> => {
     setDraft(undefined);
@@ -83,11 +88,18 @@ export function SettingRow({ name }: { name: SettingKey }): ReactNode {
           checked={value}
           onChange={() => void set(!value)}
         />
+      ) : name === 'agents.acp' ? (
+        <AgentsControl
+          id={id}
+          rows={Array.isArray(draft) ? draft : rowsOf(values[name])}
+          onEdit={setDraft}
+          onCommit={(rows) => void commit(rows)}
+        />
       ) : (
         <TextControl
           id={id}
           type={shape.type}
-          text={draft ?? textOf(value)}
+          text={typeof draft === 'string' ? draft : textOf(value)}
           placeholder={placeholder}
           invalid={error !== undefined}
           onEdit={setDraft}

@@ -19,10 +19,12 @@ export function shapeOf(key: SettingKey): Shape {
 
 /** Completes "It must be …". */
 export function expectationOf(key: SettingKey): string {
-  const { type, enum: choices, minimum, maximum, maxLength } = shapeOf(key);
+  const { type, enum: choices, minimum, maximum, maxLength, propertyNames } = shapeOf(key);
   if (choices) return `one of ${choices.map((choice) => JSON.stringify(choice)).join(', ')}`;
   if (type === 'boolean') return 'true or false';
   if (type === 'array') return 'a list of strings';
+  if (typeof propertyNames === 'object')
+    return `names of up to ${propertyNames.maxLength} characters, each with a list of strings, as in {"Mine": ["my-agent", "--acp"]}`;
   if (type === 'string') return maxLength ? `a string of up to ${maxLength} characters` : 'a string';
   return `${type === 'integer' ? 'a whole number' : 'a number'} from ${minimum} to ${maximum}`;
 }
