@@ -1,0 +1,5 @@
+/** @param {{ cents: number, quantity: number }[]} items */
+export function total(items) {
+  const lines = items.map((item) => item.cents);
+  return lines.reduce((sum, line) => sum + line, 0);
+}
