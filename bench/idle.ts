@@ -1,7 +1,7 @@
 // The processor time of the whole app, shells included, with ten panes on screen and nothing happening. Linux only.
-import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { screenShows, until } from '../src/main/testing/wait.ts';
+import { processorMs } from './measure.ts';
 import { withTandem } from './tandem.ts';
 
 const PANES = 10;
@@ -9,18 +9,6 @@ const PANES = 10;
 const SETTLE_MS = 45_000;
 const MEASURE_MS = 30_000;
 const TARGET = 0.01;
-
-/** Nanoseconds on a processor, for every thread of a process and its descendants. */
-function threadTimes(pid: string): [thread: string, nanoseconds: number][] {
-  return readdirSync(`/proc/${pid}/task`).flatMap((thread) => {
-    const read = (name: string) => readFileSync(`/proc/${pid}/task/${thread}/${name}`, 'utf8');
-    const children = read('children').split(' ').filter(Boolean);
-    return [
-      [thread, Number(read('schedstat').split(' ')[0])] as [string, number],
-      ...children.flatMap(threadTimes),
-    ];
-  });
-}
 
 export function idle(): Promise<boolean> {
   return withTandem('desktop', async ({ owner, pid }) => {
@@ -42,13 +30,7 @@ export function idle(): Promise<boolean> {
     }
     await sleep(SETTLE_MS);
 
-    const before = new Map(threadTimes(String(pid)));
-    await sleep(MEASURE_MS);
-    const used = threadTimes(String(pid)).reduce(
-      (sum, [thread, time]) => sum + time - (before.get(thread) ?? 0),
-      0,
-    );
-    const share = used / 1e6 / MEASURE_MS;
+    const share = (await processorMs(pid, () => sleep(MEASURE_MS))) / MEASURE_MS;
     console.log(
       `${PANES} panes, idle for ${MEASURE_MS / 1000} s: ${(share * 100).toFixed(2)}% of one core (target: under 1%)`,
     );

@@ -3,8 +3,9 @@ import { cpus } from 'node:os';
 import { withDisplay } from '../e2e/support/display.ts';
 import { idle } from './idle.ts';
 import { run } from './run.ts';
+import { transcript } from './transcript.ts';
 
-const BENCHMARKS: Record<string, () => Promise<boolean>> = { idle, run };
+const BENCHMARKS: Record<string, () => Promise<boolean>> = { idle, run, transcript };
 
 const wanted = process.argv.slice(2);
 const unknown = wanted.find((name) => !(name in BENCHMARKS));

@@ -3,13 +3,12 @@ import { execFileSync } from 'node:child_process';
 import { Agent, request } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { median } from './measure.ts';
 import { withTandem } from './tandem.ts';
 
 const ROUNDS = 7;
 const CALLS = 100;
 const TARGET = 2;
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 
 async function medianMs(call: () => unknown): Promise<number> {
   const times: number[] = [];

@@ -1,7 +1,7 @@
 // The built app in a process of its own, with nothing attached to it that a user would not have.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '../src/main/testing/client.ts';
@@ -19,14 +19,17 @@ export interface Running {
 export async function withTandem<T>(
   mode: 'desktop' | 'serve',
   use: (tandem: Running) => Promise<T>,
+  { settings = {}, flags = [] as string[] } = {},
 ): Promise<T> {
   const home = mkdtempSync(join(tmpdir(), 'tandem-bench-'));
   writeFileSync(join(home, '.bash_profile'), `PS1='$ '\nunset HISTFILE\n`);
   const { PATH, DISPLAY, XAUTHORITY } = process.env;
   const env = { PATH, DISPLAY, XAUTHORITY, HOME: home, SHELL: '/bin/bash', TANDEM_HOME: join(home, 'data') };
+  mkdirSync(env.TANDEM_HOME);
+  writeFileSync(join(env.TANDEM_HOME, 'settings.json'), JSON.stringify(settings));
   const child =
     mode === 'desktop'
-      ? spawn(process.execPath, [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ROOT], {
+      ? spawn(process.execPath, [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...flags, ROOT], {
           env,
           stdio: 'ignore',
         })

@@ -71,7 +71,6 @@ export function TranscriptView({ pane, feed, conversation, showing }: Props): Re
           aria-live="off"
           // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
           tabIndex={0}
-          data-following={following || undefined}
         >
           <div className="transcript-entries">
             {!last && <EmptyConversation pane={pane} name={conversation.provider_name} />}

@@ -38,12 +38,14 @@ export class Scroller {
   drawn(atLatest: boolean): void {
     this.#atLatest = atLatest;
     if (this.#seen.top === 0 && this.#element?.scrollTop === 0) this.#restore();
+    // Dropping entries can move the view up, and that is not the person's doing.
+    this.#seen.top = 0;
     this.#settle();
   }
 
   follow(): void {
     this.#setFollowing(true);
-    this.#seen = { top: 0, end: 0 };
+    this.#seen.top = 0;
     this.#settle();
   }
 
@@ -94,6 +96,7 @@ export class Scroller {
   #setFollowing(following: boolean): void {
     if (following === this.#following) return;
     this.#following = following;
+    this.#element?.toggleAttribute('data-reading', !following);
     this.#events?.following(following);
   }
 }

@@ -10,16 +10,16 @@ export interface Span {
 
 /** How much is added at a time, in short entries: a few screens. */
 const STEP = 50;
-/** Beyond this much, the far end is dropped. */
-const MOST = 6 * STEP;
+/** No entry is less high. */
+const ENTRY_PX = 24;
 /** Text that costs as much to draw as another entry. */
 const ENTRY_CHARS = 2000;
 
 const indexOf = (entries: readonly Entry[], id: number): number => id - (entries[0]?.id ?? id);
 
-/** The id at which `amount` is used up, or the entries are, going one way from `from`. */
-function reach(entries: readonly Entry[], from: number, direction: 1 | -1, amount: number): number {
-  let [id, left] = [from, amount];
+/** The id at which a step is used up, or the entries are, going one way from `from`. */
+function reach(entries: readonly Entry[], from: number, direction: 1 | -1): number {
+  let [id, left] = [from, STEP];
   for (;;) {
     const next = entries[indexOf(entries, id + direction)];
     if (!next || left <= 0) return id;
@@ -38,25 +38,31 @@ export function within(entries: readonly Entry[], { first, last }: Span): readon
 }
 
 export function latest(entries: readonly Entry[]): Span {
-  return { first: reach(entries, newest(entries) + 1, -1, STEP) };
+  return { first: reach(entries, newest(entries) + 1, -1) };
 }
 
-export function earlier(entries: readonly Entry[], span: Span): Span {
-  return capped(entries, { ...span, first: reach(entries, span.first, -1, STEP) }, 'first');
+/** How many entries to keep while following: enough for three screens, so that dropping some never calls for more. */
+export function roomFor(heightPx: number): number {
+  return Math.max(2 * STEP, Math.ceil((3 * heightPx) / ENTRY_PX));
 }
 
-export function later(entries: readonly Entry[], span: Span): Span {
-  const last = reach(entries, span.last ?? newest(entries), 1, STEP);
-  return capped(entries, { first: span.first, last: last < newest(entries) ? last : undefined }, 'last');
+export function earlier(entries: readonly Entry[], span: Span, most: number): Span {
+  return capped(entries, { ...span, first: reach(entries, span.first, -1) }, 'first', most);
+}
+
+export function later(entries: readonly Entry[], span: Span, most: number): Span {
+  const last = reach(entries, span.last ?? newest(entries), 1);
+  return capped(
+    entries,
+    { first: span.first, last: last < newest(entries) ? last : undefined },
+    'last',
+    most,
+  );
 }
 
 /** The same object if it is not too long. */
-export function capped(entries: readonly Entry[], span: Span, keep: 'first' | 'last'): Span {
+export function capped(entries: readonly Entry[], span: Span, keep: 'first' | 'last', most: number): Span {
   const end = span.last ?? newest(entries);
-  if (keep === 'first') {
-    const last = reach(entries, span.first, 1, MOST);
-    return last < end ? { ...span, last } : span;
-  }
-  const first = reach(entries, end, -1, MOST);
-  return first > span.first ? { ...span, first } : span;
+  if (end - span.first < most) return span;
+  return keep === 'first' ? { ...span, last: span.first + most - 1 } : { ...span, first: end - most + 1 };
 }

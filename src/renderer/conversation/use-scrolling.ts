@@ -2,7 +2,7 @@
 import { type RefObject, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { Entry } from '@shared/transcript';
 import { Scroller } from './scroller';
-import { capped, earlier, later, latest, within } from './span';
+import { capped, earlier, later, latest, roomFor, within } from './span';
 
 interface Scrolling {
   shown: readonly Entry[];
@@ -10,6 +10,9 @@ interface Scrolling {
   jump: () => void;
   hold: () => void;
 }
+
+/** Someone reading back gets this many times the room, so that a long selection holds. */
+const READING_ROOM = 3;
 
 export function useScrolling(
   log: RefObject<HTMLElement | null>,
@@ -21,15 +24,16 @@ export function useScrolling(
   const [chosen, setSpan] = useState(() => latest(entries));
   const loading = useRef(false);
 
+  const most = roomFor(innerHeight) * (following ? 1 : READING_ROOM);
   const oldest = entries[0]?.id ?? 1;
   // The feed starts again from its last page when it has fallen behind.
   const lost = chosen.first < oldest || (following && chosen.last !== undefined);
-  const span = lost ? latest(entries) : capped(entries, chosen, following ? 'last' : 'first');
+  const span = lost ? latest(entries) : capped(entries, chosen, following ? 'last' : 'first', most);
   if (span !== chosen) setSpan(span);
 
   const near = useEffectEvent((edge: 'top' | 'bottom'): void => {
-    if (edge === 'bottom') setSpan(later(entries, span));
-    else if (span.first > oldest) setSpan(earlier(entries, span));
+    if (edge === 'bottom') setSpan(later(entries, span, most));
+    else if (span.first > oldest) setSpan(earlier(entries, span, following ? Infinity : most));
     else if (!loading.current) {
       loading.current = true;
       void loadEarlier().finally(() => (loading.current = false));
@@ -39,8 +43,7 @@ export function useScrolling(
     () => (log.current ? scroller.attach(log.current, { following: setFollowing, near }) : undefined),
     [log, scroller],
   );
-  const count = entries.length;
-  useLayoutEffect(() => scroller.drawn(span.last === undefined), [scroller, span, count]);
+  useLayoutEffect(() => scroller.drawn(span.last === undefined), [scroller, span, oldest]);
 
   const [actions] = useState(() => ({ jump: () => scroller.follow(), hold: () => scroller.hold() }));
   return { shown: within(entries, span), following, ...actions };

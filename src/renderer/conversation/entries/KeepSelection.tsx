@@ -28,7 +28,8 @@ function placeOf(root: Node, { node, offset, index }: Point): [Node, number] {
   const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   let left = index;
   for (let text = texts.nextNode(); text instanceof Text; text = texts.nextNode()) {
-    if (left <= text.length) return [text, left];
+    // Between two nodes, it stays on the side that it was on.
+    if (left < text.length || (left === text.length && offset > 0)) return [text, left];
     left -= text.length;
   }
   return [root, root.childNodes.length];

@@ -35,7 +35,7 @@ interface Props {
 
 /** Enough to see how a command ended. */
 const OUTPUT_LINES = 8;
-/** A command that fits a narrow pane's heading need not be repeated under it. */
+/** A one-line command up to this long is the card's heading. A longer one goes under its title. */
 const HEADING_CHARS = 200;
 /** An edit of more files than this starts closed. */
 const OPEN_FILES = 5;
@@ -115,7 +115,7 @@ export function ToolCard({ title, tool, fold, asking }: Props): ReactNode {
         </span>
       )}
       {parts && <ChevronRight className="chevron" aria-hidden />}
-      <ToolStatus tool={tool} asking={asking} />
+      {(plan.length === 0 || tool.status !== 'done') && <ToolStatus tool={tool} asking={asking} />}
     </>
   );
   return (

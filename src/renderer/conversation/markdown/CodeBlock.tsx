@@ -41,7 +41,8 @@ export const CodeBlock = memo(function CodeBlock({ text, language, closed }: Pro
   const whole = closed ? text.length : text.lastIndexOf('\n') + 1;
   return (
     <div className="code-block copyable">
-      <pre>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard */}
+      <pre tabIndex={0}>
         <code>
           <Highlighted text={text.slice(0, whole)} language={language} />
           {text.slice(whole)}

@@ -51,7 +51,8 @@ const COMPONENTS: Components = {
   img: ({ src, alt }) => <Link href={src}>{alt ? `Image: ${alt}` : 'Image'}</Link>,
   input: ({ checked }) => (checked ? <SquareCheck aria-label="Done" /> : <Square aria-label="To do" />),
   table: ({ children }) => (
-    <div className="table-scroll">
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
+    <div className="table-scroll" tabIndex={0}>
       <table>{children}</table>
     </div>
   ),

@@ -19,7 +19,7 @@ const LIST_CHARS = 2000;
 /** Quotes and lists within each other, deeper than anyone could read. */
 const TOO_DEEP = /^(?:[ \t]{0,100}(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){16}/m;
 
-const FENCE = /^( {0,3})(`{3,}(?!.*`)|~{3,})[ \t]*(\S*)/;
+const FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})[ \t]*(\S*)/;
 const ITEM = /^ {0,1}(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)/;
 
 function affordable(text: string): boolean {

@@ -1,0 +1,24 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
+
+/** Nanoseconds on a processor, for every thread of a process and its descendants. */
+function threadTimes(pid: string): [thread: string, nanoseconds: number][] {
+  return readdirSync(`/proc/${pid}/task`).flatMap((thread) => {
+    const read = (name: string) => readFileSync(`/proc/${pid}/task/${thread}/${name}`, 'utf8');
+    const children = read('children').split(' ').filter(Boolean);
+    return [
+      [thread, Number(read('schedstat').split(' ')[0])] as [string, number],
+      ...children.flatMap(threadTimes),
+    ];
+  });
+}
+
+/** The processor time that a process and its descendants use during some work. Linux only. */
+export async function processorMs(pid: number, work: () => Promise<unknown>): Promise<number> {
+  const before = new Map(threadTimes(String(pid)));
+  await work();
+  return (
+    threadTimes(String(pid)).reduce((sum, [thread, time]) => sum + time - (before.get(thread) ?? 0), 0) / 1e6
+  );
+}
