@@ -1,6 +1,7 @@
 import { common, createLowlight } from 'lowlight';
 import { memo, type ReactNode } from 'react';
 import { CopyButton } from '../entries/CopyButton';
+import { worthHighlighting } from './blocks';
 
 interface Props {
   text: string;
@@ -10,11 +11,6 @@ interface Props {
 }
 
 type Token = ReturnType<typeof lowlight.highlight>['children'][number];
-
-/** About 500 lines, which take a frame or two. */
-const HIGHLIGHT_CHARS = 20_000;
-/** Some grammars take time with the square of a line's length. */
-const HIGHLIGHT_LINE_CHARS = 500;
 
 const lowlight = createLowlight(common);
 
@@ -29,9 +25,7 @@ function draw(token: Token, key: number): ReactNode {
 }
 
 const Highlighted = memo(function Highlighted({ text, language }: Omit<Props, 'closed'>): ReactNode {
-  const affordable =
-    text.length <= HIGHLIGHT_CHARS && text.split('\n').every((line) => line.length <= HIGHLIGHT_LINE_CHARS);
-  return affordable && lowlight.registered(language)
+  return lowlight.registered(language) && worthHighlighting(text)
     ? lowlight.highlight(language, text).children.map(draw)
     : text;
 });
