@@ -8,6 +8,8 @@ export interface ScrollerEvents {
 
 /** Zoom leaves fractions of a pixel. */
 const END_PX = 2;
+/** A scroll that has not moved for this many frames has ended. */
+const GLIDE_FRAMES = 5;
 
 export class Scroller {
   #element: HTMLElement | undefined;
@@ -19,6 +21,8 @@ export class Scroller {
   /** An entry in view, and how far below the view's top it was. */
   #anchor: { entry: Element; offset: number } | undefined;
   #hidden = false;
+  /** Counts down after a jump, while an animated scroll from before it may still be pulling the view up. */
+  #gliding = 0;
 
   attach(element: HTMLElement, events: ScrollerEvents): () => void {
     this.#element = element;
@@ -44,6 +48,7 @@ export class Scroller {
   }
 
   follow(): void {
+    if (!this.#following) this.#outlastGlide();
     this.#setFollowing(true);
     this.#seen.top = 0;
     this.#settle();
@@ -53,6 +58,14 @@ export class Scroller {
   hold(): void {
     this.#setFollowing(false);
     requestAnimationFrame(() => this.#settle());
+  }
+
+  #outlastGlide(): void {
+    const frame = (): void => {
+      if (--this.#gliding > 0) requestAnimationFrame(frame);
+    };
+    if (this.#gliding === 0) requestAnimationFrame(frame);
+    this.#gliding = GLIDE_FRAMES;
   }
 
   #settle(): void {
@@ -67,7 +80,8 @@ export class Scroller {
     // A shorter page or a taller view also moves it up.
     const movedUp =
       !wasHidden && element.scrollTop < Math.min(this.#seen.top, end) - END_PX / 2 && end >= this.#seen.end;
-    if (movedUp) this.#setFollowing(false);
+    if (movedUp && this.#gliding > 0) this.#outlastGlide();
+    else if (movedUp) this.#setFollowing(false);
     else if (end - element.scrollTop <= END_PX && this.#atLatest) this.#setFollowing(true);
     if (this.#following) element.scrollTop = end;
 
