@@ -121,6 +121,9 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
         `Tandem did not shut down properly last time, and has ended ${what} left from then.`,
       );
     });
+    services.attachments.keepSwept((error) =>
+      notices.post('attachments', 'warning', `Old attachments could not be removed (${messageOf(error)}).`),
+    );
     await followRemoteSettings(services, listeners);
     const address = { url: listeners.url, key: services.credentials.ownerKey, pid: process.pid };
     tryWriting('instance.json', () => writePrivateFile(instanceFile, JSON.stringify(address)));
@@ -130,7 +133,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
   const stop = async (keep: readonly number[]): Promise<void> => {
     rmSync(instanceFile, { force: true });
     await Promise.allSettled(panes.all.map((pane) => services.tracker.refresh(pane)));
-    await Promise.all([panes.suspend(keep), listeners.stop()]);
+    await Promise.all([panes.suspend(keep), listeners.stop(), services.attachments.close()]);
     await shells.settled();
     services.settings.close();
     store.database.close();

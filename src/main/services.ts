@@ -8,6 +8,8 @@ import { Credentials } from './access/credentials';
 import { Teamwork } from './access/teamwork';
 import { Conversations } from './agents/conversation/conversations';
 import { Approvals } from './approvals/approvals';
+import { Attachments } from './attachments/attachments';
+import { Decoder } from './attachments/decoder';
 import { Devices } from './devices/devices';
 import { Pairing } from './devices/pairing';
 import { History } from './history/history';
@@ -31,6 +33,8 @@ export interface ServicesOptions {
   host: Host;
   /** The data folder. */
   home: string;
+  /** The folder of the build. */
+  build: string;
   /** The local listener's address, known by the time any shell starts. */
   url(): string;
   /** Tells someone who has no window. */
@@ -61,6 +65,7 @@ export interface Services {
   access: Access;
   approvals: Approvals;
   conversations: Conversations;
+  attachments: Attachments;
   teamwork: Teamwork;
   state(): AppState;
   /** What closing these panes would end. */
@@ -115,7 +120,13 @@ export function createServices(options: ServicesOptions): Services {
     options.report(`${summary} Answer with: tandem approvals allow|deny ${id}`),
   );
   const teamwork = new Teamwork({ panes, workspaces, approvals, changed });
+  const attachments = new Attachments(
+    join(home, 'attachments'),
+    store.attachments,
+    new Decoder(options.build),
+  );
   const conversations = new Conversations({
+    attachments,
     host,
     home,
     store,
@@ -159,6 +170,7 @@ export function createServices(options: ServicesOptions): Services {
     approvals,
     teamwork,
     conversations,
+    attachments,
     runningIn: async (chosen) => [...conversations.workingIn(chosen), ...(await runningIn(chosen, shells))],
     state: () => ({
       os: host.os,

@@ -21,6 +21,18 @@ const bridge: Bridge = {
   },
   send: (message) => ipcRenderer.send(IPC.up, message),
   desktop: (action, args) => ipcRenderer.invoke(IPC.desktop, action, args),
+  upload(source, name, progress, done) {
+    const { port1, port2 } = new MessageChannel();
+    port1.addEventListener('message', (event) => {
+      const { data } = event as Event & { data: number | CallAnswer };
+      if (typeof data === 'number') return progress(data);
+      port1.close();
+      done(data);
+    });
+    port1.start();
+    ipcRenderer.postMessage(IPC.upload, { source, name }, [port2]);
+    return () => port1.postMessage('cancel');
+  },
   pathOf: (file: File) => webUtils.getPathForFile(file),
 };
 

@@ -21,14 +21,31 @@ export interface DesktopActions {
 
 export type DesktopMessage = { type: 'command'; id: CommandId };
 
+/** A file on disk is read by the main process, so that its size costs the page nothing. */
+export type UploadSource = { path: string } | { bytes: ArrayBuffer };
+
 export interface Bridge {
   call(operation: string, input: unknown): Promise<CallAnswer>;
   /** Opens the channel, closing any that this window had before a reload. */
   open(listener: (message: DownMessage | DesktopMessage) => void): void;
   send(message: UpMessage): void;
   desktop(action: keyof DesktopActions, args: unknown[]): Promise<CallAnswer>;
+  /** `progress` is told how many bytes have been stored. Calling the result cancels it, which still brings an answer. */
+  upload(
+    source: UploadSource,
+    name: string,
+    progress: (bytes: number) => void,
+    done: (answer: CallAnswer) => void,
+  ): () => void;
   /** Where a dropped `File` is on disk. Empty for one that is not, such as an image dragged from a web page. */
   pathOf(file: object): string;
 }
 
-export const IPC = { call: 'call', open: 'open', up: 'up', down: 'down', desktop: 'desktop' } as const;
+export const IPC = {
+  call: 'call',
+  open: 'open',
+  up: 'up',
+  down: 'down',
+  desktop: 'desktop',
+  upload: 'upload',
+} as const;

@@ -1,6 +1,7 @@
 // A conversation, in the one form that every provider's is turned into. All its text is untrusted.
 import { z } from 'zod';
 import { Actor } from './api/commands';
+import { AttachmentRef } from './attachments';
 
 export const ToolCall = z.object({
   name: z.string().describe("The provider's name for the tool"),
@@ -38,6 +39,7 @@ export const Entry = z.object({
   ms: z.int(),
   by: Actor.optional().describe('Who sent a `user` entry'),
   tool: ToolCall.optional(),
+  attachments: z.array(AttachmentRef).optional().describe('In the order of their numbers'),
   problem: Problem.optional().describe('In a `notice` of a failure'),
 });
 export type Entry = z.infer<typeof Entry>;
@@ -52,7 +54,12 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
-export const Message = z.object({ message_id: z.string(), text: z.string(), by: Actor });
+export const Message = z.object({
+  message_id: z.string(),
+  text: z.string(),
+  by: Actor,
+  attachments: z.array(AttachmentRef).optional(),
+});
 export type Message = z.infer<typeof Message>;
 
 /** What a provider says of itself. */
@@ -76,5 +83,6 @@ export const ConversationState = Abilities.extend({
   mode: z.string().nullable().describe('The permission mode'),
   usage: Usage.describe('For the whole conversation, as far as the provider reports it'),
   draft: z.string(),
+  draft_attachments: z.array(AttachmentRef),
 });
 export type ConversationState = z.infer<typeof ConversationState>;

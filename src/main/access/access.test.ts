@@ -44,6 +44,9 @@ const ALSO: Partial<Record<OperationName, string>> = {
   'conversation.interrupt': 'agent type',
   'conversation.retry': 'agent type',
   'conversation.withdraw': 'type',
+  'attachments.upload': 'type',
+  'attachments.get': 'view type',
+  'attachments.describe': 'view type',
   'conversation.transcript': 'agent view type',
 };
 

@@ -68,7 +68,7 @@ async function run(options: InstanceOptions): Promise<void> {
   if (host.os === 'macos') powerMonitor.on('shutdown', quitNow);
   window.opened.on((opened) => explainFirstClose(opened.on('session-end', quitNow), services, quit));
 
-  servePage(options.build);
+  servePage(options.build, services.attachments);
   followSettings(instance, window);
   notifyOfPanes(services, () => window.show());
   window.show();

@@ -1,10 +1,18 @@
 // Connects a window to the services, as the owner.
 import type { WebContents } from 'electron';
 import { type OperationName, operations } from '@shared/api';
-import { type CallAnswer, type DesktopActions, IPC } from '@shared/bridge';
+import { type CallAnswer, type DesktopActions, IPC, type UploadSource } from '@shared/bridge';
 import { messageOf, RequestError } from '@shared/errors';
 import type { Instance } from '../instance';
+import type { Call } from '../operations/handler';
 import { Channel } from '../views/channel';
+import { uploadBody } from './upload';
+
+const windowCall = (): Call => ({
+  caller: { kind: 'owner' },
+  address: 'window',
+  signal: new AbortController().signal,
+});
 
 async function answer(work: () => unknown): Promise<CallAnswer> {
   try {
@@ -17,7 +25,7 @@ async function answer(work: () => unknown): Promise<CallAnswer> {
 }
 
 function isCall(name: string): name is OperationName {
-  return Object.hasOwn(operations, name) && operations[name as OperationName].output !== 'feed';
+  return Object.hasOwn(operations, name) && typeof operations[name as OperationName].output !== 'string';
 }
 
 export function connectWindow(contents: WebContents, instance: Instance, actions: DesktopActions): void {
@@ -41,16 +49,25 @@ export function connectWindow(contents: WebContents, instance: Instance, actions
   contents.ipc.on(IPC.call, (_event, id: string, name: string, input: Record<string, unknown>) => {
     void answer(async () => {
       if (!isCall(name)) throw new RequestError(404, `There is no operation ${name}.`);
-      const call = {
-        caller: { kind: 'owner' },
-        address: 'window',
-        signal: new AbortController().signal,
-      } as const;
-      const result = await instance.dispatcher.dispatch(name, call, () => input);
+      const result = await instance.dispatcher.dispatch(name, windowCall(), () => input);
       channel?.flush();
       return result;
     }).then((answered) => send(IPC.call, id, answered));
   });
+
+  contents.ipc.on(
+    IPC.upload,
+    ({ ports: [port] }, { source, name }: { source: UploadSource; name: string }) => {
+      if (!port) return;
+      void answer(async () =>
+        instance.dispatcher.dispatch(
+          'attachments.upload',
+          { ...windowCall(), body: await uploadBody(source, port) },
+          () => ({ name }),
+        ),
+      ).then((answered) => port.postMessage(answered));
+    },
+  );
 
   contents.ipc.handle(IPC.desktop, (_event, name: keyof DesktopActions, args: unknown[]) =>
     answer(() => {

@@ -1,6 +1,10 @@
 // Where the window's page comes from, and what it is kept from doing.
 import { join } from 'node:path';
 import { app, protocol, session } from 'electron';
+import { AttachmentForm } from '@shared/attachments';
+import { RequestError } from '@shared/errors';
+import type { Attachments } from '../attachments/attachments';
+import { fileResponse } from '../http/file';
 import { builtFile } from '../http/pages';
 
 const SCHEME = 'tandem';
@@ -11,13 +15,25 @@ export const PAGE_URL = process.env.ELECTRON_RENDERER_URL ?? `${SCHEME}://app/in
 /** Must be called before the app is ready. A scheme of our own gives the page a real origin, which file: lacks. */
 export function registerPageScheme(): void {
   protocol.registerSchemesAsPrivileged([
-    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
   ]);
 }
 
-export function servePage(build: string): void {
+function attachmentAt(attachments: Attachments, path: string): Response | undefined {
+  const [folder, id = '', name] = path.split('/');
+  const form = AttachmentForm.safeParse(name).data;
+  try {
+    return folder === 'attachments' && form ? fileResponse(attachments.file(id, form)) : undefined;
+  } catch (error) {
+    if (error instanceof RequestError) return undefined;
+    throw error;
+  }
+}
+
+export function servePage(build: string, attachments: Attachments): void {
   protocol.handle(SCHEME, async ({ url }) => {
-    const file = await builtFile(join(build, 'renderer'), new URL(url).pathname.slice(1));
+    const path = new URL(url).pathname.slice(1);
+    const file = attachmentAt(attachments, path) ?? (await builtFile(join(build, 'renderer'), path));
     return file ?? new Response(null, { status: 404 });
   });
   // Electron grants every permission unless told otherwise.

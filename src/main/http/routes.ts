@@ -7,11 +7,13 @@ import { type OperationName, operationNames, operations, routeOf } from '@shared
 import type { Declaration } from '@shared/api/declare';
 import { messageOf, RequestError } from '@shared/errors';
 import type { Listener } from '../access/access';
+import type { StoredFile } from '../attachments/attachments';
 import { LOOPBACK_NAMES } from '../devices/addresses';
 import type { Dispatcher } from '../operations/dispatcher';
 import type { FeedOffer } from '../operations/handler';
 import type { Services } from '../services';
 import { readJsonBody } from './body';
+import { fileResponse } from './file';
 import { foreignRequest } from './guard';
 import { builtFile } from './pages';
 import { serveFeed } from './sse';
@@ -52,18 +54,24 @@ async function handle(
   const { services, dispatcher } = options;
   const { incoming, outgoing } = c.env;
   const caller = services.access.identify(credentialOf(incoming), listener);
+  const declaration: Declaration = operations[name];
+  // A refusal halfway through must leave the connection whole, so that it can be answered.
+  const body = declaration.body && {
+    chunks: incoming.iterator({ destroyOnReturn: false }),
+    length: Number(incoming.headers['content-length']) || undefined,
+  };
   const gone = new AbortController();
   outgoing.once('close', () => outgoing.writableFinished || gone.abort());
   const result = await dispatcher.dispatch(
     name,
-    { caller, address: incoming.socket.remoteAddress ?? '', signal: gone.signal },
+    { caller, address: incoming.socket.remoteAddress ?? '', signal: gone.signal, body },
     async () => ({
-      ...(c.req.method === 'GET' ? c.req.query() : await readJsonBody(incoming)),
+      ...(c.req.method === 'GET' || body ? c.req.query() : await readJsonBody(incoming)),
       ...c.req.param(),
     }),
   );
   if (incoming.method === 'HEAD') return c.body(null);
-  const declaration: Declaration = operations[name];
+  if (declaration.output === 'file') return fileResponse(result as StoredFile);
   if (declaration.output !== 'feed') {
     sendJson(outgoing, declaration.status ?? 200, result);
     return RESPONSE_ALREADY_SENT;

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { conversationOperations } from '@shared/api/conversation';
+import { MESSAGE_FILE_BYTES } from '@shared/attachments';
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { actorOf, type Caller } from '../access/credentials';
@@ -8,17 +9,28 @@ import type { Context, Handlers } from './handler';
 
 export function conversationHandlers({
   access,
+  attachments,
   conversations,
 }: Context): Handlers<keyof typeof conversationOperations> {
   const of = (caller: Caller, id: PaneId): Conversation =>
     conversations.of(access.pane(caller, id, 'opener'));
   return {
-    'conversation.send'({ id, text, message_id = randomUUID() }, { caller }) {
+    'conversation.send'({ id, text, attachments: refs = [], message_id = randomUUID() }, { caller }) {
       const conversation = of(caller, id);
-      if (text.trim() === '') throw new RequestError(400, 'text: must not be empty.');
+      if (text.trim() === '' && refs.length === 0) throw new RequestError(400, 'text: must not be empty.');
+      const files = refs.map((ref) => attachments.describe(ref));
+      if (files.reduce((sum, { bytes }) => sum + bytes, 0) > MESSAGE_FILE_BYTES)
+        throw new RequestError(413, 'attachments: a message can carry at most 1 GiB.');
+      attachments.noteUse(refs, id);
+      const sent = files.length > 0 ? files.map((file) => ({ id: file.id, name: file.name })) : undefined;
       return {
         message_id,
-        queued: conversation.send({ message_id, text: text.toWellFormed(), by: actorOf(caller) }),
+        queued: conversation.send({
+          message_id,
+          text: text.toWellFormed(),
+          by: actorOf(caller),
+          attachments: sent,
+        }),
       };
     },
     'conversation.withdraw': ({ id, message_id }, { caller }) => of(caller, id).withdraw(message_id),
@@ -35,9 +47,9 @@ export function conversationHandlers({
       return access.reading(caller, pane, () => conversations.of(pane).transcript.page(page));
     },
     'conversation.state': ({ id }, { caller }) => of(caller, id).state,
-    async 'conversation.update'({ id, draft, mode }, { caller }) {
+    async 'conversation.update'({ id, draft, draft_attachments, mode }, { caller }) {
       const conversation = of(caller, id);
-      if (draft !== undefined) conversation.setDraft(draft);
+      if (draft !== undefined || draft_attachments) conversation.setDraft(draft, draft_attachments);
       if (mode !== undefined) await conversation.setMode(mode);
       return {};
     },

@@ -6,6 +6,7 @@ import type { Caller } from '../access/credentials';
 import { agentHandlers } from './agents';
 import { appHandlers } from './app';
 import { approvalHandlers } from './approvals';
+import { attachmentHandlers } from './attachments';
 import { connectHandlers } from './connect';
 import { conversationHandlers } from './conversation';
 import { deviceHandlers } from './devices';
@@ -41,6 +42,7 @@ export class Dispatcher {
       ...workspaceHandlers(context),
       ...agentHandlers(context),
       ...conversationHandlers(context),
+      ...attachmentHandlers(context),
       ...worktreeHandlers(context),
       ...connectHandlers(context),
       ...deviceHandlers(context),

@@ -1,6 +1,7 @@
 // What an operation's handler is given, and what it must give back. Both come from its declaration.
-import type { CallName, OperationName, Output, ParsedInput } from '@shared/api';
+import type { CallName, OperationName, operations, Output, ParsedInput } from '@shared/api';
 import type { Caller } from '../access/credentials';
+import type { StoredFile } from '../attachments/attachments';
 import type { Services } from '../services';
 import type { FeedOptions } from '../shells/feed';
 import type { Shell } from '../shells/shell';
@@ -11,6 +12,8 @@ export interface Call {
   address: string;
   /** Fires when the caller has gone. */
   signal: AbortSignal;
+  /** For an operation whose body is bytes. Each chunk is good only until the next is asked for. */
+  body?: { chunks: AsyncIterable<Uint8Array>; length: number | undefined };
 }
 
 /** A feed that the caller may open. */
@@ -34,7 +37,11 @@ interface Surroundings {
 
 export type Context = Services & Surroundings;
 
-export type Result<N extends OperationName> = N extends CallName ? Output<N> : FeedOffer;
+export type Result<N extends OperationName> = N extends CallName
+  ? Output<N>
+  : (typeof operations)[N]['output'] extends 'file'
+    ? StoredFile
+    : FeedOffer;
 
 export type Handlers<Names extends OperationName = OperationName> = {
   [N in Names]: (input: ParsedInput<N>, call: Call) => Result<N> | Promise<Result<N>>;

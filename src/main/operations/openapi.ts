@@ -20,7 +20,8 @@ const json = (schema: object): object => ({ 'application/json': { schema } });
 function describe(declaration: Declaration, method: string, inPath: string[]): object {
   const { properties = {}, required = [] } = jsonSchema(declaration.input, 'input');
   const fields = Object.entries(properties);
-  const inBody = method === 'GET' ? [] : fields.filter(([name]) => !inPath.includes(name));
+  const inBody =
+    method === 'GET' || declaration.body ? [] : fields.filter(([name]) => !inPath.includes(name));
   const parameters = fields
     .filter((field) => !inBody.includes(field))
     .map(([name, schema]) => ({
@@ -41,10 +42,14 @@ function describe(declaration: Declaration, method: string, inPath: string[]): o
     ...(also.includes('anyone') && { security: [] }),
     parameters,
     ...(inBody.length > 0 && { requestBody: { content: json(body) } }),
+    ...(declaration.body && { requestBody: { content: { 'application/octet-stream': {} } } }),
     responses: {
       [status]: {
         description: 'Success',
-        content: output === 'feed' ? { 'text/event-stream': {} } : json(jsonSchema(output, 'output')),
+        content:
+          typeof output === 'string'
+            ? { [output === 'feed' ? 'text/event-stream' : '*/*']: {} }
+            : json(jsonSchema(output, 'output')),
       },
       default: {
         description: 'An error',

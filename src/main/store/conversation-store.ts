@@ -1,10 +1,14 @@
 // Agent panes' conversations and transcripts.
+import type { AttachmentRef } from '@shared/attachments';
 import type { PaneId } from '@shared/ids';
 import type { Entry, Message, Usage } from '@shared/transcript';
 import type { Database } from './database';
 
 export interface ConversationRecord {
   draft: string;
+  draftAttachments: AttachmentRef[];
+  /** The base64 that the provider's conversation holds. */
+  inlineBytes: number;
   mode: string | null;
   usage: Usage;
   /** The last message has had no whole answer: its turn is under way, or failed. */
@@ -23,10 +27,10 @@ export interface EntryRange {
 
 type ConversationRow = Pick<ConversationRecord, 'draft' | 'mode'> & {
   [K in keyof Usage]-?: number | null;
-} & { unanswered: number; queue: string };
+} & { unanswered: number; queue: string; draft_attachments: string; inline_bytes: number };
 type EntryRow = Pick<Entry, 'id' | 'kind' | 'ms' | 'text'> & { detail: string };
 
-const TABLES = ['conversations', 'entries'];
+const TABLES = ['conversations', 'entries', 'attachment_uses'];
 
 export class ConversationStore {
   readonly #database: Database;
@@ -39,6 +43,8 @@ export class ConversationStore {
     const [row] = this.#database.all<ConversationRow>('SELECT * FROM conversations WHERE block_id = ?', pane);
     return {
       draft: row?.draft ?? '',
+      draftAttachments: JSON.parse(row?.draft_attachments ?? '[]') as AttachmentRef[],
+      inlineBytes: row?.inline_bytes ?? 0,
       mode: row?.mode ?? null,
       usage: {
         cost_usd: row?.cost_usd ?? undefined,
@@ -50,11 +56,16 @@ export class ConversationStore {
     };
   }
 
-  save(pane: PaneId, { draft, mode, usage, unanswered, queue }: ConversationRecord): void {
+  save(
+    pane: PaneId,
+    { draft, draftAttachments, inlineBytes, mode, usage, unanswered, queue }: ConversationRecord,
+  ): void {
     const { cost_usd = null, input_tokens = null, output_tokens = null } = usage;
     const row = [
       pane,
       draft,
+      JSON.stringify(draftAttachments),
+      inlineBytes,
       mode,
       cost_usd,
       input_tokens,
@@ -63,7 +74,7 @@ export class ConversationStore {
       JSON.stringify(queue),
     ];
     this.#database.save(`conversation ${pane}`, () =>
-      this.#database.run('REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?)', ...row),
+      this.#database.run('REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row),
     );
   }
 

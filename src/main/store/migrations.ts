@@ -113,6 +113,8 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE conversations (
     block_id TEXT PRIMARY KEY,
     draft TEXT NOT NULL,
+    draft_attachments TEXT NOT NULL CHECK (json_valid(draft_attachments)),
+    inline_bytes INTEGER NOT NULL,
     mode TEXT,
     cost_usd REAL,
     input_tokens INTEGER,
@@ -132,6 +134,20 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (block_id, id)
   ) STRICT;
   CREATE INDEX entries_by_message ON entries (block_id, message_id) WHERE message_id IS NOT NULL;
+
+  CREATE TABLE attachments (
+    id TEXT PRIMARY KEY,
+    bytes INTEGER NOT NULL,
+    stored_ms INTEGER NOT NULL,
+    used_ms INTEGER,
+    decoded TEXT NOT NULL CHECK (json_valid(decoded))
+  ) STRICT;
+
+  CREATE TABLE attachment_uses (
+    attachment_id TEXT NOT NULL REFERENCES attachments ON DELETE CASCADE,
+    block_id TEXT NOT NULL,
+    PRIMARY KEY (attachment_id, block_id)
+  ) STRICT;
 
   CREATE TABLE devices (
     id TEXT PRIMARY KEY,

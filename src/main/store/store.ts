@@ -1,3 +1,4 @@
+import { AttachmentStore } from './attachment-store';
 import { BlockStore } from './block-store';
 import { ConversationStore } from './conversation-store';
 import { Database } from './database';
@@ -19,6 +20,7 @@ export interface Store {
   logs: LogStore;
   history: HistoryStore;
   conversations: ConversationStore;
+  attachments: AttachmentStore;
   markers: MarkerStore;
   devices: DeviceStore;
 }
@@ -35,6 +37,7 @@ export function openStore(path: string): Store {
     logs: new LogStore(database),
     history: new HistoryStore(database),
     conversations: new ConversationStore(database),
+    attachments: new AttachmentStore(database),
     markers: new MarkerStore(database),
     devices: new DeviceStore(database),
   };

@@ -1,5 +1,6 @@
 // What the workspace needs from the services, whatever carries it.
 import type { CallName, Input, Output } from '@shared/api';
+import type { Attachment, AttachmentForm } from '@shared/attachments';
 import type { DesktopActions, DesktopMessage } from '@shared/bridge';
 import type { DownMessage, UpMessage } from '@shared/channel';
 import type { Signal } from '@shared/signal';
@@ -10,6 +11,10 @@ export interface Client {
   /** Messages arrive in the order sent. */
   send(message: UpMessage): void;
   readonly messages: Signal<DownMessage | DesktopMessage>;
+  /** `progress` is told how many bytes have been stored. Decoding follows the last of them. */
+  upload(file: File, progress: (bytes: number) => void, signal?: AbortSignal): Promise<Attachment>;
+  /** For an image's `src`, or for `fetch`. */
+  attachmentUrl(id: string, form: AttachmentForm): string;
   /** Where a dropped file is on the services' disk. Empty if it is not there. */
   pathOf(file: File): string;
   desktop<A extends keyof DesktopActions>(

@@ -16,6 +16,18 @@ export function ipcClient(bridge: Bridge): Client {
     messages,
     call: (operation, input) => unwrap(bridge.call(operation, input)),
     send: (message) => bridge.send(message),
+    async upload(file, progress, signal) {
+      const path = bridge.pathOf(file);
+      const source = path ? { path } : { bytes: await file.arrayBuffer() };
+      signal?.throwIfAborted();
+      return unwrap(
+        new Promise((resolve) => {
+          const cancel = bridge.upload(source, file.name, progress, resolve);
+          signal?.addEventListener('abort', () => cancel());
+        }),
+      );
+    },
+    attachmentUrl: (id, form) => `tandem://app/attachments/${id}/${form}`,
     pathOf: (file) => bridge.pathOf(file),
     desktop: (action, ...args) => unwrap(bridge.desktop(action, args)),
   };

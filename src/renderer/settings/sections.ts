@@ -46,6 +46,8 @@ export const FIELDS: Record<SettingKey, Field> = {
   'shell.integration': { section: 'shell', label: 'Shell integration' },
   'history.enabled': { section: 'shell', label: 'Keep history' },
   'agents.acp': { section: 'agents', label: 'Other agents' },
+  'attachments.inlineCount': { section: 'agents', label: 'Inline attachments' },
+  'attachments.inlineMegabytes': { section: 'agents', label: 'Inline budget' },
   'guards.publish': { section: 'agents', label: 'Publish guard' },
   'guards.github': { section: 'agents', label: 'GitHub guard' },
   'worktrees.folder': { section: 'agents', label: 'Worktrees', placeholder: 'Beside the repository' },

@@ -1,5 +1,6 @@
 // An agent pane's conversation.
 import { z } from 'zod';
+import { AttachmentRef, MESSAGE_FILES } from '../attachments';
 import { PaneId } from '../ids';
 import { MESSAGE_CHARS } from '../limits';
 import { ConversationState, Entry, EntryKind, Message } from '../transcript';
@@ -7,6 +8,7 @@ import { Count, type Declaration, Nothing } from './declare';
 
 const OnePane = z.object({ id: PaneId });
 const Text = z.string().max(MESSAGE_CHARS);
+const Files = z.array(AttachmentRef).max(MESSAGE_FILES, `a message can carry at most ${MESSAGE_FILES} files`);
 /** A page is read in one step, during which no shell moves. */
 const MAX_PAGE_ENTRIES = 500;
 
@@ -16,7 +18,8 @@ export const conversationOperations = {
     summary: 'Send the agent a message, or queue it if a turn is under way',
     also: ['type', 'opener'],
     input: OnePane.extend({
-      text: Text,
+      text: Text.default(''),
+      attachments: Files.optional(),
       message_id: z.string().min(1).max(200).optional().describe('A repeat of one is ignored'),
     }),
     output: z.object({ message_id: z.string(), queued: z.boolean() }),
@@ -71,7 +74,11 @@ export const conversationOperations = {
   'conversation.update': {
     route: 'PATCH /api/v1/panes/:id/conversation',
     summary: 'Save the draft, or switch the permission mode',
-    input: OnePane.extend({ draft: Text.optional(), mode: z.string().optional() }),
+    input: OnePane.extend({
+      draft: Text.optional(),
+      draft_attachments: Files.optional(),
+      mode: z.string().optional(),
+    }),
     output: Nothing,
   },
   'conversation.start': {

@@ -14,8 +14,10 @@ export interface Declaration {
   summary: string;
   also?: readonly Audience[];
   input: z.ZodObject;
-  /** `feed` is a stream of the events in `feed.ts`. */
-  output: z.ZodType | 'feed';
+  /** The body is not JSON, and the fields come in the query. */
+  body?: 'bytes';
+  /** `feed` is a stream of the events in `feed.ts`, and `file` is a file's bytes. */
+  output: z.ZodType | 'feed' | 'file';
   status?: 201 | 202;
 }
 

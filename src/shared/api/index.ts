@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { agentOperations } from './agents';
 import { appOperations } from './app';
 import { approvalOperations } from './approvals';
+import { attachmentOperations } from './attachments';
 import { commandOperations } from './commands';
 import { connectOperations } from './connect';
 import { conversationOperations } from './conversation';
@@ -30,6 +31,7 @@ export const operations = {
   ...workspaceOperations,
   ...agentOperations,
   ...conversationOperations,
+  ...attachmentOperations,
   ...worktreeOperations,
   ...connectOperations,
   ...deviceOperations,
@@ -40,9 +42,9 @@ export const operations = {
 
 type Operations = typeof operations;
 export type OperationName = keyof Operations;
-/** The operations that give one answer, as opposed to a feed. */
+/** The operations that give one answer, as opposed to a feed or a file. */
 export type CallName = {
-  [N in OperationName]: Operations[N]['output'] extends 'feed' ? never : N;
+  [N in OperationName]: Operations[N]['output'] extends string ? never : N;
 }[OperationName];
 
 export type Input<N extends OperationName> = z.input<Operations[N]['input']>;

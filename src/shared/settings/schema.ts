@@ -54,6 +54,18 @@ export const Settings = z.object({
     .describe(
       'More agents for conversations: a name, and the command that speaks the Agent Client Protocol.',
     ),
+  'attachments.inlineCount': z
+    .int()
+    .min(0)
+    .max(100)
+    .default(20)
+    .describe('How many images and PDFs of one message the model is shown. It opens the rest by path.'),
+  'attachments.inlineMegabytes': z
+    .int()
+    .min(0)
+    .max(1000)
+    .default(50)
+    .describe('How many MB of those, as base64, one conversation may hold.'),
   'guards.publish': z
     .boolean()
     .default(true)

@@ -67,7 +67,7 @@ export class Conversation {
   }
 
   get state(): ConversationState {
-    const { queue, mode, usage, draft } = this.#record;
+    const { queue, mode, usage, draft, draftAttachments } = this.#record;
     return {
       ...this.#around.abilities(),
       provider_name: this.#around.providerName(),
@@ -76,6 +76,7 @@ export class Conversation {
       mode,
       usage,
       draft,
+      draft_attachments: draftAttachments,
     };
   }
 
@@ -145,13 +146,18 @@ export class Conversation {
           : 'Sent again.',
       });
     if (last)
-      return this.#startTurn({ message_id: String(last.id), text: last.text, by: last.by ?? 'human' });
+      return this.#startTurn({
+        message_id: String(last.id),
+        text: last.text,
+        by: last.by ?? 'human',
+        attachments: last.attachments,
+      });
     this.#around.setStatus('idle');
     this.#next();
   }
 
-  setDraft(draft: string): void {
-    this.#record = { ...this.#record, draft };
+  setDraft(draft = this.#record.draft, draftAttachments = this.#record.draftAttachments): void {
+    this.#record = { ...this.#record, draft, draftAttachments };
     this.#around.save(this.#record);
   }
 
@@ -243,7 +249,10 @@ export class Conversation {
   #next(): void {
     const [message, ...queue] = this.#record.queue;
     if (!message || this.#turn) return;
-    this.transcript.add({ kind: 'user', text: message.text, by: message.by }, message.message_id);
+    this.transcript.add(
+      { kind: 'user', text: message.text, by: message.by, attachments: message.attachments },
+      message.message_id,
+    );
     // Stored before it leaves the queue, so that no crash can lose it.
     this.transcript.flush();
     this.#record = { ...this.#record, queue };

@@ -6,6 +6,7 @@ import { CLOSED_PANES_KEPT } from '@shared/limits';
 import type { Settings } from '@shared/settings/schema';
 import type { Abilities } from '@shared/transcript';
 import type { Approvals } from '../../approvals/approvals';
+import type { Attachments } from '../../attachments/attachments';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
 import type { Host } from '../../platform/host';
@@ -29,6 +30,7 @@ export interface ConversationsOptions {
   shells: Shells;
   launcher: Launcher;
   approvals: Approvals;
+  attachments: Attachments;
   settings(): Settings;
 }
 

@@ -1,0 +1,250 @@
+// The attachment store. Each file is kept once, in a folder named by its SHA-256, beside what was made from it.
+import { randomUUID } from 'node:crypto';
+import { constants, statSync } from 'node:fs';
+import { copyFile, mkdir, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { displayName, fileName } from '@shared/attachment-names';
+import type { Attachment, AttachmentForm, AttachmentRef } from '@shared/attachments';
+import { messageOf, RequestError } from '@shared/errors';
+import type { PaneId } from '@shared/ids';
+import { errorCode, tolerate } from '../platform/errors';
+import type { AttachmentRecord, AttachmentStore } from '../store/attachment-store';
+import type { Decoder } from './decoder';
+import { checkSize, receive } from './receive';
+import { typeOf } from './type';
+
+export interface StoredFile {
+  path: string;
+  mime: string;
+  bytes: number;
+}
+
+/** An attachment as an agent can be given it. One that has gone has none of the files. */
+export interface Prepared extends Attachment {
+  /** An image's send-copy, or else a copy under its own name. */
+  path?: string;
+  textPath?: string;
+  /** What could go inline: an image's send-copy, or a PDF. */
+  inline?: StoredFile;
+}
+
+const DAY_MS = 86_400_000;
+/** A draft that has lain this long has been forgotten. */
+const UNSENT_MS = 7 * DAY_MS;
+/** About as long as the providers keep a conversation to resume. */
+const SENT_MS = 30 * DAY_MS;
+const SWEEP_EVERY_MS = DAY_MS / 4;
+const ORIGINAL = 'original';
+const NAMED = 'named';
+const INCOMING = 'incoming';
+const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
+
+const sizeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
+const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
+
+export class Attachments {
+  readonly folder: string;
+  readonly #store: AttachmentStore;
+  readonly #decoder: Decoder;
+  #loaded: Map<string, AttachmentRecord> | undefined;
+  /** The last work on each attachment's files, so that storing, copying and sweeping one never overlap. */
+  readonly #busy = new Map<string, Promise<unknown>>();
+  readonly #arriving = new Set<string>();
+  #timer: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(folder: string, store: AttachmentStore, decoder: Decoder) {
+    this.folder = folder;
+    this.#store = store;
+    this.#decoder = decoder;
+  }
+
+  async add(name: string, chunks: AsyncIterable<Uint8Array>, length = 0): Promise<Attachment> {
+    checkSize(length);
+    const incoming = join(this.folder, INCOMING, randomUUID());
+    this.#arriving.add(incoming);
+    try {
+      await mkdir(dirname(incoming), PRIVATE_FOLDER);
+      const { id, bytes } = await receive(chunks, incoming);
+      await this.#inTurn(id, () => this.#keep(id, bytes, incoming));
+      return this.describe({ id, name });
+    } catch (error) {
+      const code = errorCode(error);
+      if (code === undefined) throw error;
+      if (code === 'ECONNRESET') throw new RequestError(400, 'The body was cut short.');
+      throw new RequestError(500, `${displayName(name)} could not be stored (${messageOf(error)}).`);
+    } finally {
+      await remove(incoming).catch(tolerate(['ENOTDIR']));
+      this.#arriving.delete(incoming);
+    }
+  }
+
+  describe(ref: AttachmentRef): Attachment {
+    const { id } = ref;
+    const name = displayName(ref.name);
+    const record = this.#present(id);
+    if (!record)
+      return { id, name, ...typeOf({ kind: 'file' }, name), note: undefined, bytes: 0, gone: true };
+    const { width, height, send, pages, text } = record.decoded;
+    return {
+      id,
+      name,
+      ...typeOf(record.decoded, name),
+      bytes: record.bytes,
+      width,
+      height,
+      send_width: send?.width,
+      send_height: send?.height,
+      page_count: pages,
+      has_text: text ? true : undefined,
+    };
+  }
+
+  file(id: string, form: AttachmentForm): StoredFile {
+    const record = this.#present(id);
+    if (!record) throw new RequestError(404, `There is no attachment ${id}.`);
+    const file = this.#form(record, form);
+    if (!file) throw new RequestError(404, `That attachment has no ${form} form.`);
+    return file;
+  }
+
+  /** Keeps them from the sweep for another 30 days. */
+  noteUse(refs: readonly AttachmentRef[], pane?: PaneId): void {
+    for (const { id } of refs) {
+      const record = this.#records.get(id);
+      if (record) this.#save({ ...record, usedMs: Date.now() });
+      if (record && pane) this.#store.noteUse(id, pane);
+    }
+  }
+
+  /** Puts each where an agent can open it. It never fails: one bad file must not hold up a message. */
+  async prepare(refs: readonly AttachmentRef[]): Promise<Prepared[]> {
+    this.noteUse(refs);
+    const prepared: Prepared[] = [];
+    for (const ref of refs) prepared.push(await this.#inTurn(ref.id, () => this.#prepare(ref)));
+    return prepared;
+  }
+
+  /** Sweeps now, and then every few hours. */
+  keepSwept(report: (error: unknown) => void): void {
+    const sweep = (): void => void this.sweep(Date.now()).catch(report);
+    this.#timer = setInterval(sweep, SWEEP_EVERY_MS);
+    sweep();
+  }
+
+  /** Also removes what a crash left: half an upload, or a folder that has no record. */
+  async sweep(now: number): Promise<void> {
+    const namesIn = async (folder: string): Promise<string[]> =>
+      (await readdir(join(this.folder, folder)).catch(tolerate(['ENOENT']))) ?? [];
+    for (const name of await namesIn(INCOMING)) {
+      const path = join(this.folder, INCOMING, name);
+      if (!this.#arriving.has(path)) await remove(path);
+    }
+    const found = [...(await namesIn('')), ...(await namesIn(NAMED))].filter((name) =>
+      /^[0-9a-f]{64}$/.test(name),
+    );
+    if (this.#closed) return;
+    for (const id of new Set([...found, ...this.#records.keys()])) {
+      await this.#inTurn(id, async () => {
+        const { storedMs = 0, usedMs = null } = this.#records.get(id) ?? {};
+        if (this.#closed || now < Math.max(storedMs + UNSENT_MS, usedMs === null ? 0 : usedMs + SENT_MS))
+          return;
+        this.#records.delete(id);
+        this.#store.delete(id);
+        await Promise.all([join(this.folder, id), join(this.folder, NAMED, id)].map(remove));
+      });
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearInterval(this.#timer);
+    this.#decoder.close();
+    await Promise.allSettled(this.#busy.values());
+  }
+
+  get #records(): Map<string, AttachmentRecord> {
+    return (this.#loaded ??= new Map(this.#store.all().map((record) => [record.id, record])));
+  }
+
+  #present(id: string): AttachmentRecord | undefined {
+    const record = this.#records.get(id);
+    return record && this.#form(record, 'original') ? record : undefined;
+  }
+
+  #form({ id, decoded }: AttachmentRecord, form: AttachmentForm): StoredFile | undefined {
+    const { file, mime = '' } =
+      {
+        original: { file: ORIGINAL, mime: decoded.mime },
+        text: { file: decoded.text, mime: 'text/plain; charset=utf-8' },
+        thumb: decoded.thumb,
+        send: decoded.send,
+      }[form] ?? {};
+    const path = join(this.folder, id, file ?? '');
+    const bytes = file ? sizeOf(path) : undefined;
+    return bytes === undefined ? undefined : { path, mime, bytes };
+  }
+
+  #save(record: AttachmentRecord): void {
+    if (this.#closed) return;
+    this.#records.set(record.id, record);
+    this.#store.save(record);
+  }
+
+  async #keep(id: string, bytes: number, incoming: string): Promise<void> {
+    if (this.#closed) throw new RequestError(409, 'Tandem is quitting.');
+    const folder = join(this.folder, id);
+    const path = join(folder, ORIGINAL);
+    const known = this.#present(id);
+    const whole =
+      known &&
+      !known.decoded.unsure &&
+      (['send', 'thumb', 'text'] as const).every((form) => !known.decoded[form] || this.#form(known, form));
+    await mkdir(folder, PRIVATE_FOLDER);
+    if (!whole) await rename(incoming, path);
+    const decoded = whole ? known.decoded : await this.#decoder.decode(path, folder);
+    this.#save({ id, bytes, storedMs: Date.now(), usedMs: this.#records.get(id)?.usedMs ?? null, decoded });
+  }
+
+  async #prepare(ref: AttachmentRef): Promise<Prepared> {
+    const attachment = this.describe(ref);
+    const record = this.#present(ref.id);
+    const original = record && this.#form(record, 'original');
+    if (!original) return attachment;
+    const send = this.#form(record, 'send');
+    if (send) return { ...attachment, path: send.path, inline: send };
+    const files = {
+      textPath: this.#form(record, 'text')?.path,
+      inline: attachment.kind === 'pdf' ? original : undefined,
+    };
+    const path = join(this.folder, NAMED, ref.id, fileName(ref.name));
+    try {
+      await copyUnlessSame(original.path, path);
+      return { ...attachment, ...files, path };
+    } catch (error) {
+      const note = [attachment.note, `not copied under its name (${errorCode(error) ?? messageOf(error)})`]
+        .filter(Boolean)
+        .join('; ');
+      return { ...attachment, ...files, note, path: original.path };
+    }
+  }
+
+  #inTurn<T>(id: string, work: () => Promise<T>): Promise<T> {
+    const result = (this.#busy.get(id) ?? Promise.resolve()).then(work);
+    const settled: Promise<unknown> = Promise.allSettled([result]).then(
+      () => this.#busy.get(id) === settled && this.#busy.delete(id),
+    );
+    this.#busy.set(id, settled);
+    return result;
+  }
+}
+
+/** A copy and not a link, since an agent may change it. One that it has changed is replaced. */
+async function copyUnlessSame(from: string, to: string): Promise<void> {
+  const [source, copy] = await Promise.all([stat(from), stat(to).catch(tolerate(['ENOENT']))]);
+  if (copy?.size === source.size && Math.abs(copy.mtimeMs - source.mtimeMs) < 1) return;
+  await mkdir(dirname(to), PRIVATE_FOLDER);
+  await remove(to);
+  await copyFile(from, to, constants.COPYFILE_FICLONE);
+  await utimes(to, source.atimeMs / 1000, source.mtimeMs / 1000);
+}

@@ -1,0 +1,62 @@
+// What is known of each stored attachment, and the panes that it has been sent in.
+import type { Decoded } from '@shared/decoded';
+import type { PaneId } from '@shared/ids';
+import type { Database } from './database';
+
+export interface AttachmentRecord {
+  id: string;
+  bytes: number;
+  /** When it was last attached. */
+  storedMs: number;
+  /** When it was last sent. */
+  usedMs: number | null;
+  decoded: Decoded;
+}
+
+export class AttachmentStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  all(): AttachmentRecord[] {
+    return this.#database
+      .all<Omit<AttachmentRecord, 'decoded'> & { decoded: string }>(
+        'SELECT id, bytes, stored_ms AS storedMs, used_ms AS usedMs, decoded FROM attachments',
+      )
+      .map((row) => ({ ...row, decoded: JSON.parse(row.decoded) as Decoded }));
+  }
+
+  save(record: AttachmentRecord): void {
+    this.#database.save(`attachment ${record.id}`, () =>
+      this.#database.run(
+        `INSERT INTO attachments VALUES (@id, @bytes, @storedMs, @usedMs, @decoded)
+         ON CONFLICT (id) DO UPDATE SET stored_ms = @storedMs, used_ms = @usedMs, decoded = @decoded`,
+        { ...record, decoded: JSON.stringify(record.decoded) },
+      ),
+    );
+  }
+
+  delete(id: string): void {
+    this.#database.save(`attachment ${id}`, () =>
+      this.#database.run('DELETE FROM attachments WHERE id = ?', id),
+    );
+  }
+
+  noteUse(id: string, pane: PaneId): void {
+    this.#database.save(`attachment ${id} in ${pane}`, () =>
+      this.#database.run(
+        'INSERT OR IGNORE INTO attachment_uses SELECT id, ? FROM attachments WHERE id = ?',
+        pane,
+        id,
+      ),
+    );
+  }
+
+  panesUsing(id: string): PaneId[] {
+    return this.#database
+      .all<{ pane: PaneId }>('SELECT block_id AS pane FROM attachment_uses WHERE attachment_id = ?', id)
+      .map(({ pane }) => pane);
+  }
+}
