@@ -1,0 +1,57 @@
+// A text version as it is gathered, held to its limit.
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Decoded } from '@shared/decoded';
+
+export const MIB = 1024 * 1024;
+/** More than a model's context holds. */
+export const TEXT_BYTES = 2 * MIB;
+
+const FILE = 'text.txt';
+const CUT_LINE = '\n\n[Cut here: a text version holds at most 2 MiB. The rest is in the original.]\n';
+const CUT_NOTE = 'text version cut at 2 MiB';
+
+export class Output {
+  readonly #parts: string[] = [];
+  #bytes = 0;
+  #hasContent = false;
+
+  /** Nothing more will be kept, so a reader may stop. */
+  get full(): boolean {
+    return this.#bytes > TEXT_BYTES;
+  }
+
+  /** It holds something besides headings and white space. */
+  get hasContent(): boolean {
+    return this.#hasContent;
+  }
+
+  write(text: string): void {
+    this.#hasContent ||= /\S/.test(text);
+    this.#keep(text);
+  }
+
+  /** Marks the start of a page, sheet or other part. */
+  heading(title: string): void {
+    this.#keep(`${this.#bytes > 0 ? '\n' : ''}--- ${title} ---\n`);
+  }
+
+  async save(folder: string, note?: string): Promise<Pick<Decoded, 'text' | 'note'>> {
+    let bytes = Buffer.from(this.#parts.join(''));
+    if (this.full) {
+      const room = bytes.subarray(0, TEXT_BYTES - CUT_LINE.length);
+      // In streaming mode, a decoder holds back a character that is incomplete.
+      bytes = Buffer.from(new TextDecoder().decode(room, { stream: true }) + CUT_LINE);
+    }
+    await writeFile(join(folder, FILE), bytes, { mode: 0o600 });
+    const notes = [note, this.full && CUT_NOTE].filter(Boolean).join('; ');
+    return notes ? { text: FILE, note: notes } : { text: FILE };
+  }
+
+  #keep(text: string): void {
+    if (this.full) return;
+    const kept = text.slice(0, TEXT_BYTES + 1);
+    this.#parts.push(kept);
+    this.#bytes += Buffer.byteLength(kept);
+  }
+}

@@ -1,0 +1,76 @@
+// Tells text from binary, and gives text in another encoding than UTF-8 a version in it.
+import { analyse } from 'chardet';
+import type { Decoded } from '@shared/decoded';
+import { Output, TEXT_BYTES } from './output.ts';
+import type { Source } from './source.ts';
+
+/** Enough UTF-16 to overfill a text version. Nothing further on is looked at. */
+const SAMPLE_BYTES = 2 * TEXT_BYTES + 1024;
+/** chardet is slow, and learns no more from a longer sample. */
+const GUESS_BYTES = 32 * 1024;
+/** Below this score of chardet's, out of 100, the commonest legacy encoding is the better guess. */
+const GUESS_CONFIDENCE = 25;
+/** Text has a stray control character at most. In random bytes, they are a tenth. */
+const CONTROL_SHARE = 0.02;
+/** Those that neither lay out text nor colour a log. */
+// oxlint-disable-next-line no-control-regex
+const CONTROLS = /[\x01-\x06\x0e-\x19\x1c-\x1e]/g;
+
+/** Undefined when the bytes are not text in that encoding, or the runtime does not know it. */
+function read(sample: Buffer, encoding: string, partial: boolean, fatal = true): string | undefined {
+  let text: string;
+  try {
+    const decoder = new TextDecoder(encoding, { fatal });
+    text = decoder.decode(sample, { stream: true }) + (partial ? '' : decoder.decode());
+  } catch (error) {
+    if (error instanceof TypeError || error instanceof RangeError) return undefined;
+    throw error;
+  }
+  if (text.includes('\0')) return undefined;
+  const controls = text.length - text.replace(CONTROLS, '').length;
+  return controls > text.length * CONTROL_SHARE ? undefined : text;
+}
+
+/** Without a mark, UTF-16 shows in its spaces and line ends, whatever the script. chardet does not look. */
+function unmarkedUtf16(sample: Buffer): string[] {
+  const spaces = (encoding: string): number =>
+    new TextDecoder(encoding).decode(sample.subarray(0, GUESS_BYTES)).replace(/[^\t\n\r -~]/g, '').length;
+  const [little, big] = [spaces('UTF-16LE'), spaces('UTF-16BE')];
+  return little === big ? [] : [little > big ? 'UTF-16LE' : 'UTF-16BE'];
+}
+
+/** The likeliest first. */
+function guesses(sample: Buffer): string[] {
+  if (sample.includes(0)) return unmarkedUtf16(sample);
+  // Only the lines beyond ASCII tell encodings apart, and they may come late.
+  const telling = sample
+    .toString('latin1')
+    .split('\n')
+    .filter((line) => /[\x80-\xff]/.test(line))
+    .join('\n');
+  const start = Math.max(0, telling.search(/[\x80-\xff]/) - GUESS_BYTES / 2);
+  const names = analyse(Buffer.from(telling.slice(start, start + GUESS_BYTES), 'latin1'))
+    .filter(({ name, confidence }) => confidence >= GUESS_CONFIDENCE && !name.startsWith('UTF'))
+    .map(({ name }) => (name === 'ISO-8859-1' ? 'windows-1252' : name));
+  return [...names, 'windows-1252'];
+}
+
+async function convert(text: string, folder: string, note?: string): Promise<Decoded> {
+  const output = new Output();
+  output.write(text);
+  return { kind: 'text', ...(await output.save(folder, note)) };
+}
+
+export async function decodeText(source: Source, folder: string): Promise<Decoded> {
+  const sample = await source.read(0, SAMPLE_BYTES);
+  const partial = source.size > sample.length;
+  if (read(sample, 'UTF-8', partial) !== undefined) return { kind: 'text' };
+
+  const marked = { fffe: 'UTF-16LE', feff: 'UTF-16BE' }[sample.toString('hex', 0, 2)];
+  for (const encoding of marked ? [marked] : guesses(sample)) {
+    const text = read(sample, encoding, partial);
+    if (text !== undefined)
+      return convert(text, folder, marked ? undefined : `encoding guessed as ${encoding}`);
+  }
+  return { kind: 'file' };
+}
