@@ -94,7 +94,14 @@ test('ordinary jobs are not detached, and are counted with their shell even when
   const job = await shell.start('job', 'perl job job &');
   host.signal(job.pid, 'SIGSTOP');
   expect(await reaper.list([shell.owner])).toEqual([
-    { pid: job.pid, name: 'perl', command: 'perl job job', marker: shell.owner.marker, detached: false },
+    {
+      pid: job.pid,
+      group: job.pid,
+      name: 'perl',
+      command: 'perl job job',
+      marker: shell.owner.marker,
+      detached: false,
+    },
   ]);
   expect(await reaper.end([shell.owner])).toBe(2);
   expect((await shell.exited).code).toBe(129);

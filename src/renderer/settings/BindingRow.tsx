@@ -74,9 +74,7 @@ export function BindingRow({ id }: { id: CommandId }): ReactNode {
       <button
         ref={recorder}
         className="binding-keys"
-        aria-label={
-          recording ? `Press keys for ${title}, or Escape` : `Change ${title}: ${label ?? 'no shortcut'}`
-        }
+        aria-label={recording ? `Press keys for ${title}, or Escape` : `Change ${title}: ${label ?? 'None'}`}
         aria-pressed={recording}
         onClick={() => {
           settle();
