@@ -173,7 +173,8 @@ test('Gemini CLI asks for trust, restarts itself, and goes on in its conversatio
   await app.shows(id, /Not trusted yet[^]*Do you trust/);
   await becomes(app, id, 'needs_input');
   await press(app, id, '\r');
-  await app.shows(id, /Type your message/);
+  // It draws its box before it has loaded the conversation, and loses what is sent in between.
+  await app.shows(id, /^(?![^]*(Do you trust|Resuming))[^]*Not trusted yet[^]*Type your message/);
   expect(readFileSync(join(app.home, '.gemini/trustedFolders.json'), 'utf8')).toContain(project);
   await say(app, id, 'AGAIN');
   await becomes(app, id, 'needs_input');

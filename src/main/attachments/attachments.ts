@@ -217,7 +217,7 @@ export class Attachments {
       textPath: this.#form(record, 'text')?.path,
       inline: attachment.kind === 'pdf' ? original : undefined,
     };
-    const path = join(this.folder, NAMED, ref.id, fileName(ref.name));
+    const path = join(this.folder, NAMED, ref.id, fileName(ref.name, process.platform === 'win32'));
     try {
       await copyUnlessSame(original.path, path);
       return { ...attachment, ...files, path };
