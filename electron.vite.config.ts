@@ -18,6 +18,7 @@ export default defineConfig({
           index: path('src/main/index.ts'),
           serve: path('src/main/serve.ts'),
           cli: path('src/cli/index.ts'),
+          decoder: path('src/main/attachments/decode/main.ts'),
         },
       },
     },

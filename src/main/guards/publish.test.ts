@@ -38,6 +38,7 @@ afterAll(() => rmSync(built, { recursive: true }));
 /** A repository with one commit and an empty bare remote, and a way to run scripts in it under the guard. */
 async function openRepository() {
   const tandem = await startTandem();
+  rmSync(tandem.options.build, { recursive: true });
   symlinkSync(built, tandem.options.build);
   const pane = await tandem.openPane({ view: 'agent' });
   const env = await tandem.services.launcher.guardedEnvironment(pane);

@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { PaneId, ShellId } from '@shared/ids';
+import { writeDecoderScript } from '../attachments/testing/build';
 import { type Instance, type InstanceOptions, startInstance } from '../instance';
 import { currentHost, type Environment } from '../platform/host';
 import { scratchFolder } from '../platform/testing/scratch';
@@ -52,7 +53,7 @@ export class TestTandem {
     this.options = {
       host: currentHost({ ...inherited, HOME: this.home, SHELL: '/bin/bash', ...env }),
       home: this.dataFolder,
-      build: join(root, 'build'),
+      build: writeDecoderScript(join(root, 'build')),
       report: (text) => this.reports.push(text),
     };
     onTestFinished(() => this.stop());

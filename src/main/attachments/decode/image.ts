@@ -1,0 +1,128 @@
+// Makes an image's thumbnail, and the copy that is sent to agents.
+import { readFile, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Transformer } from '@napi-rs/image';
+import type { Decoded } from '@shared/decoded';
+import { messageOf } from '@shared/errors';
+import { MIB } from '@shared/limits';
+import { firstFrame } from './gif';
+import type { Header, Raster } from './header';
+import {
+  isFlat,
+  isTransparent,
+  onWhite,
+  type Picture,
+  shrunk,
+  transformerOf,
+  upright,
+  uprightSize,
+} from './picture';
+
+/** Beyond either, a small file can unpack to more memory than the machine has. */
+const SIDE_PIXELS = 16_384;
+const ALL_PIXELS = 200_000_000;
+/** The library needs the whole file in memory. No camera's JPEG is this large. */
+const FILE_BYTES = 256 * MIB;
+/** Claude refuses a larger image once a request holds many. */
+const SEND_EDGE_PIXELS = 2000;
+/** Claude's limit is 5 MB of base64, which takes four bytes for every three. */
+const SEND_BYTES = (5_000_000 / 4) * 3;
+/** A tile on a dense screen. */
+const THUMB_EDGE_PIXELS = 256;
+/** At the last, even pure noise of the largest size fits. */
+const JPEG_QUALITIES = [85, 70, 40];
+const JPEG_END = Buffer.from([0xff, 0xd9]);
+
+interface Encoded {
+  bytes: Buffer;
+  mime: 'image/png' | 'image/jpeg';
+}
+
+const asFile = (reason: string): Decoded => ({
+  kind: 'file',
+  note: `not shown as an image, since ${reason}`,
+});
+
+function encode(picture: Picture, lossless: boolean): Encoded {
+  if (lossless) {
+    const bytes = transformerOf(picture).pngSync();
+    if (bytes.length <= SEND_BYTES) return { bytes, mime: 'image/png' };
+  }
+  const opaque = onWhite(picture);
+  for (const quality of JPEG_QUALITIES) {
+    const bytes = transformerOf(opaque).jpegSync(quality);
+    if (bytes.length <= SEND_BYTES) return { bytes, mime: 'image/jpeg' };
+  }
+  throw new Error('it could not be made small enough');
+}
+
+/** A PNG is most often a screenshot, whatever it shows, and a JPEG has already lost what PNG would keep. */
+const suitsPng = (picture: Picture, mime: Raster): boolean =>
+  mime !== 'image/jpeg' &&
+  (mime === 'image/png' || mime === 'image/gif' || isTransparent(picture) || isFlat(picture));
+
+async function save(
+  folder: string,
+  name: string,
+  { bytes, mime }: Encoded,
+): Promise<{ file: string; mime: string }> {
+  const file = `${name}.${mime === 'image/png' ? 'png' : 'jpg'}`;
+  await writeFile(join(folder, file), bytes, { mode: 0o600 });
+  return { file, mime };
+}
+
+function reasonFor(error: unknown): string {
+  const message = messageOf(error);
+  if (/limit/i.test(message)) return 'it would take too much memory';
+  return /not support|unsupported/i.test(message) ? 'Tandem cannot read this form of it' : 'it is damaged';
+}
+
+async function makeCopies(path: string, folder: string, mime: Raster, header: Header): Promise<Decoded> {
+  const { width, height, orientation, frameAt } = header;
+  if (Math.max(width, height) > SIDE_PIXELS) return asFile('it is over 16,384 px on a side');
+  if (width * height > ALL_PIXELS) return asFile('it is over 200 megapixels');
+  if ((await stat(path)).size > FILE_BYTES) return asFile(`it is over ${FILE_BYTES / MIB} MiB`);
+
+  const bytes = await readFile(path);
+  let picture: Picture;
+  try {
+    const source =
+      mime === 'image/gif'
+        ? transformerOf({ width, height, pixels: firstFrame(bytes, header) })
+        : new Transformer(bytes);
+    picture = upright(shrunk(source, header, SEND_EDGE_PIXELS), orientation);
+  } catch (error) {
+    return asFile(reasonFor(error));
+  }
+  const send = encode(picture, suitsPng(picture, mime));
+  const small = shrunk(transformerOf(picture), picture, THUMB_EDGE_PIXELS);
+  const thumb = encode(small, send.mime === 'image/png');
+  // The library fills in what is missing from a JPEG, and says nothing.
+  const cutShort = frameAt !== undefined && !bytes.includes(JPEG_END, frameAt);
+  return {
+    kind: 'image',
+    send: {
+      ...(await save(folder, 'send', send)),
+      width: picture.width,
+      height: picture.height,
+      bytes: send.bytes.length,
+    },
+    thumb: await save(folder, 'thumb', thumb),
+    note: cutShort ? 'cut short, so part of it may be missing' : undefined,
+  };
+}
+
+/** With no header, it is damaged. */
+export async function decodeImage(
+  path: string,
+  folder: string,
+  mime: Raster,
+  header: Header | undefined,
+): Promise<Decoded> {
+  if (!header) return { mime, ...asFile('it is damaged') };
+  return {
+    mime,
+    ...uprightSize(header, header.orientation),
+    ...(await makeCopies(path, folder, mime, header)),
+  };
+}
