@@ -6,7 +6,9 @@ import { AttachmentRef } from './attachments';
 export const ToolCall = z.object({
   name: z.string().describe("The provider's name for the tool"),
   kind: z.enum(['command', 'edit', 'read', 'search', 'fetch', 'delegate', 'plan', 'other']),
-  status: z.enum(['running', 'done', 'failed', 'denied', 'interrupted']),
+  status: z
+    .enum(['running', 'done', 'failed', 'denied', 'interrupted', 'unfinished', 'not_run'])
+    .describe('The last two are for a call that returned before its command in a shell had ended, or begun'),
   command: z.string().optional(),
   shared: z.boolean().optional().describe("It used the pane's shared shell"),
   input: z.string().optional().describe('Its arguments, where no other field shows them'),
@@ -78,6 +80,7 @@ export type Abilities = z.infer<typeof Abilities>;
 
 export const ConversationState = Abilities.extend({
   provider_name: z.string(),
+  starting: z.boolean().describe('Its provider has been started, and has yet to list its modes and commands'),
   working: z.boolean().describe('A turn is under way, so a message would be queued'),
   queue: z.array(Message).describe('With no turn under way, these wait for the person, as after a failure'),
   mode: z.string().nullable().describe('The permission mode'),

@@ -99,6 +99,7 @@ test('updates become text, plans and cards, and what is not offered is refused',
     { text: 'Forgotten', tool: { status: 'interrupted' } },
     { text: 'Puppet printed something unexpected.' },
   ]);
+  expect(await talk.state()).toMatchObject({ starting: false, modes: [], mode: null });
   expect((await answerTo('read')).error.code).toBe(-32_601);
   expect((await answerTo('bad')).error.code).toBe(-32_602);
 
@@ -175,6 +176,9 @@ test("a resumed session gets Tandem's server and its mode again, and doubles nei
 
 test('an agent that cannot resume says so, and can start afresh', async () => {
   const { tandem, talk, play } = await start();
+  // There is nothing to resume after a first message that was refused.
+  await play({ error: { code: 401, message: 'Bad key' } });
+  expect(await talk.ends('failed')).toMatchObject([{ problem: { kind: 'login' } }]);
   await play(stops());
   await talk.ends('done');
   await tandem.restart();
@@ -202,6 +206,7 @@ test('a handshake that fails names the cause, and one that hangs can be interrup
     () => stuck.talk.state(),
     ({ commands }) => commands.length > 0,
   );
+  expect([(await stuck.talk.state()).starting, (await newer.talk.state()).starting]).toEqual([true, false]);
   await stuck.talk.post('interrupt');
   expect(await stuck.talk.ends('idle')).toMatchObject([{ text: 'Interrupted.' }]);
 });
@@ -220,6 +225,9 @@ test("Gemini CLI's calls of Tandem's tools are told from other servers'", () => 
   expect(cardOf(of('other'), gemini)).toMatchObject({ kind: 'other', title: 'make' });
   const unasked = { ...call, status: 'completed', output: 'state: done, exit_code: 2, cwd: /x\n\nno' };
   expect(cardOf(unasked, gemini)).toMatchObject({ command: 'make', output: 'no', status: 'failed' });
+  expect(cardOf({ ...unasked, output: 'state: needs_secret, cwd: /x' }, gemini).status).toBe('unfinished');
+  const huge = offerOf(call, { title: '', command: 'x'.repeat(100_000) }, [], gemini).request.detail;
+  expect(huge).toMatch(/^\[The last 34464 characters are not shown/);
 
   const ways = ['proceed_always_server', 'proceed_always_tool'].map((name) => ({
     optionId: name,

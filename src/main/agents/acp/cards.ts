@@ -1,9 +1,9 @@
 // A tool call, gathered from its updates, as a card.
-import { isAbsolute, relative, sep } from 'node:path';
 import { z } from 'zod';
 import type { ToolCall } from '@shared/transcript';
 import { type Card, tandemTool } from '../tools/tandem-tools';
 import { unifiedDiff } from '../tools/unified-diff';
+import { shortPath } from '../tools/wording';
 import type { Dialect } from './dialect';
 import type { CallUpdate } from './protocol';
 
@@ -45,12 +45,6 @@ function asText(value: unknown): string | undefined {
   return Object.keys(value ?? {}).length > 0 ? JSON.stringify(value, null, 2) : undefined;
 }
 
-/** A file outside the agent's folder keeps its whole path, so that it stands out. */
-function shownPath(path: string, cwd: string): string {
-  const inside = isAbsolute(path) ? relative(cwd, path) : path;
-  return inside === '' || inside.split(sep)[0] === '..' ? path : inside;
-}
-
 /** An update has only what changed. `announced` is true of a call's first word, and of a request for permission. */
 export function merged(
   call: Call | undefined,
@@ -61,7 +55,7 @@ export function merged(
   const text = content?.flatMap((part) => (part.type === 'content' ? part.content : [])).join('\n');
   const diffs = content?.flatMap((part) =>
     part.type === 'diff'
-      ? { path: shownPath(part.path, cwd), unified: unifiedDiff(part.oldText ?? '', part.newText) }
+      ? { path: shortPath(part.path, cwd), unified: unifiedDiff(part.oldText ?? '', part.newText) }
       : [],
   );
   const changes = {
@@ -73,10 +67,11 @@ export function merged(
   return { toolCallId: update.toolCallId, ...call, ...Object.fromEntries(given) };
 }
 
-function statusOf(call: Call, failed: boolean): ToolCall['status'] {
+/** `outcome` is how it stands if the agent says that it completed. */
+function statusOf(call: Call, outcome: ToolCall['status'] = 'done'): ToolCall['status'] {
   if (call.stopped) return call.stopped;
   if (!finished(call)) return 'running';
-  return failed || call.status === 'failed' ? 'failed' : 'done';
+  return call.status === 'failed' ? 'failed' : outcome;
 }
 
 export function cardOf(call: Call, dialect: Dialect): Card {
@@ -86,7 +81,7 @@ export function cardOf(call: Call, dialect: Dialect): Card {
   const own = dialect.ownTool(call);
   const card = own && tandemTool(own.name, own.input, finished(call) ? output : undefined);
   if (card) {
-    const status = statusOf(call, card.status === 'failed');
+    const status = statusOf(call, card.status);
     return { ...card, name: own.name, input: own.shown ?? card.input, status };
   }
   const kind = KINDS.get(call.kind) ?? 'other';
@@ -97,7 +92,7 @@ export function cardOf(call: Call, dialect: Dialect): Card {
     title: call.title ?? command ?? call.name ?? 'A tool call',
     name: call.name ?? call.kind ?? 'tool',
     kind,
-    status: statusOf(call, Boolean(exit_code)),
+    status: statusOf(call, exit_code ? 'failed' : 'done'),
     command: ran ? (command ?? call.title) : undefined,
     input:
       [note, diffs ? undefined : asText(command ? others : rawInput)].filter(Boolean).join('\n') || undefined,

@@ -1,4 +1,5 @@
 // What an agent says of itself, in a turn or between them: its modes, model, commands and cost.
+import type { Abilities } from '@shared/transcript';
 import type { ProviderEvents } from '../conversation/provider';
 import { Commands, CurrentMode, Opened, Spending } from './protocol';
 import { read, type Rpc } from './rpc';
@@ -9,6 +10,7 @@ export class Controls {
   readonly #events: ProviderEvents;
   readonly #rpc: Rpc;
   #mode: string | undefined;
+  #modes: Abilities['modes'] = [];
   /** Newer agents offer their modes as one of their config options. */
   #modeOption: string | undefined;
   /** The session's total. After a resume it is unknown until the first report, which may include all earlier turns. */
@@ -32,7 +34,8 @@ export class Controls {
       mode?.options.map(({ value, ...rest }) => ({ id: value, ...rest })) ?? modes?.availableModes;
     const modelId = model?.currentValue ?? models?.currentModelId;
     this.#modeOption = mode?.id ?? this.#modeOption;
-    this.#events.describe({ ...(listed && { modes: listed }), ...(modelId && { model: modelId }) });
+    this.#modes = listed ?? this.#modes;
+    this.#events.describe({ modes: this.#modes, ...(modelId && { model: modelId }) });
     this.#mode = mode?.currentValue ?? modes?.currentModeId ?? this.#mode;
   }
 

@@ -33,6 +33,10 @@ export class Narrator {
     this.#dialect = dialect;
   }
 
+  get hasSpoken(): boolean {
+    return this.#keys > 0;
+  }
+
   get usingTool(): boolean {
     return this.#unfinished().length > 0;
   }

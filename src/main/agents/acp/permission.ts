@@ -1,6 +1,7 @@
 // A request for permission as an approval, and the person's verdict as one of the agent's options.
 import type { Request, Verdict } from '../../approvals/approvals';
 import type { Card } from '../tools/tandem-tools';
+import { detailOf } from '../tools/wording';
 import type { Call } from './cards';
 import type { Dialect } from './dialect';
 import type { Option } from './protocol';
@@ -31,7 +32,9 @@ export function offerOf(call: Call, card: Card, options: Option[], dialect: Dial
   const detail = [
     short !== summary && summary,
     card.command,
-    ...(card.diffs ?? []).map(({ path, unified }) => `${path}\n${unified}`),
+    ...(card.diffs ?? []).map(({ path, unified }, _, all) =>
+      all.length > 1 || card.command ? `${path}\n${unified}` : unified,
+    ),
     card.input,
     allow && once.length !== 1 && `To allow this is to choose “${allow.name}”.`,
   ];
@@ -39,7 +42,7 @@ export function offerOf(call: Call, card: Card, options: Option[], dialect: Dial
     request: {
       kind: 'tool',
       summary: short,
-      detail: detail.filter(Boolean).join('\n\n') || undefined,
+      detail: detailOf(detail),
       always: always?.name,
     },
     choose: (verdict) => (verdict.allow ? (verdict.always ? always : allow) : ofKind('reject_once')[0]),

@@ -27,10 +27,13 @@ export class Session implements Provider {
   #narrator: Narrator | undefined;
   /** It has a `sessionId` once its prompt has been sent. */
   #turn: { sessionId?: string } | undefined;
+  /** The agent has a record of the session. */
+  #kept: boolean;
 
   constructor(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents) {
     this.#setup = setup;
     this.#events = events;
+    this.#kept = setup.resume !== null;
     this.#rpc = new Rpc(write, {
       notified: (method, params) => {
         if (method === 'session/update') this.#update(read(Notification, params).update);
@@ -65,6 +68,9 @@ export class Session implements Provider {
       this.#events.conversation(sessionId);
       const narrator = this.#narrate();
       const outcome = await this.#prompt(sessionId, message);
+      // Nor one whose only messages it has refused, as Gemini CLI does when it is logged out.
+      if (typeof outcome === 'string' || narrator.hasSpoken) this.#kept = true;
+      if (!this.#kept) this.#events.conversation(null);
       this.#endTurn(narrator.interrupting ? 'interrupted' : outcome);
     });
   }

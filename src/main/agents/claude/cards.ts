@@ -1,18 +1,13 @@
 // How each of Claude Code's tools is shown: its card when it is called, and what its result adds.
-import { isAbsolute, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { ToolCall } from '@shared/transcript';
 import { type Card, tandemTool } from '../tools/tandem-tools';
+import { shortPath } from '../tools/wording';
 import { appliedDiff, pathOf, quotedDiff } from './edits';
 import { type Fields, textIn, type ToolResult, type ToolUse } from './protocol';
 
 const TANDEM_PREFIX = 'mcp__tandem__';
 const COMMAND_TOOLS = ['Bash', 'PowerShell'];
-
-function shortPath(path: string, cwd: string): string {
-  const inside = isAbsolute(path) ? relative(cwd, path) : path;
-  return inside === '' || inside.startsWith('..') || isAbsolute(inside) ? path : inside;
-}
 
 export function asJson(input: Fields): string | undefined {
   return Object.keys(input).length > 0 ? JSON.stringify(input, null, 2) : undefined;

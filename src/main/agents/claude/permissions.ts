@@ -1,28 +1,20 @@
 // A request for permission, or a question, as an approval; and the person's verdict as Claude Code's answer.
-import { KIB } from '@shared/limits';
 import type { Request } from '../../approvals/approvals';
 import type { ProviderEvents, ProviderSetup } from '../conversation/provider';
 import type { Card } from '../tools/tandem-tools';
+import { detailOf } from '../tools/wording';
 import { alwaysOf } from './always';
 import type { Calls } from './calls';
 import { asJson, cardOf } from './cards';
 import { previewDiff } from './edits';
 import { type Permission, Questions, textIn, type ToolUse } from './protocol';
 
-/** An approval is part of the state that every view is sent at each change. */
-const DETAIL_CHARS = 64 * KIB;
 const SUMMARY_CHARS = 200;
 
 interface Asking {
   setup: ProviderSetup;
   events: ProviderEvents;
   calls: Calls;
-}
-
-function clip(detail: string): string {
-  const rest = detail.length - DETAIL_CHARS;
-  if (rest <= 0) return detail;
-  return `[The last ${rest} characters are not shown.]\n${detail.slice(0, DETAIL_CHARS).toWellFormed()}`;
 }
 
 const lowered = (title: string): string => title.charAt(0).toLowerCase() + title.slice(1);
@@ -67,7 +59,7 @@ function toolRequest(call: ToolUse, who: string, reason: string, { setup, calls 
   return {
     kind: 'tool',
     summary: long ? `${summary.slice(0, SUMMARY_CHARS).toWellFormed()}…` : summary,
-    detail: clip([long && summary, detail].filter(Boolean).join('\n\n')) || undefined,
+    detail: detailOf([long && summary, detail]),
   };
 }
 

@@ -33,6 +33,8 @@ interface Current {
   /** Withdraws its approvals. */
   questions: AbortController;
   confused?: true;
+  /** It has said which modes it has, if any, which ends its handshake. */
+  described?: true;
 }
 
 /** More than anyone types during one turn. */
@@ -71,6 +73,7 @@ export class Conversation {
     return {
       ...this.#around.abilities(),
       provider_name: this.#around.providerName(),
+      starting: this.#current !== undefined && !this.#current.described,
       working: this.working,
       queue,
       mode,
@@ -183,6 +186,7 @@ export class Conversation {
       questions: new AbortController(),
     };
     this.#current = current;
+    this.changed.emit();
     const wanted = (): boolean => this.#current === current;
     current.ready = this.#around
       .start(() => this.#record.mode, this.#events(current.scribe), wanted)
@@ -208,7 +212,10 @@ export class Conversation {
   #events(scribe: Scribe): RunEvents {
     return {
       conversation: (id) => this.#around.setConversationId(id),
-      describe: (abilities) => this.#around.describe(abilities),
+      describe: (abilities) => {
+        if (this.#current && abilities.modes) this.#current.described = true;
+        this.#around.describe(abilities);
+      },
       mode: (mode) => this.#update({ mode }),
       text: (key, kind, more) => scribe.text(key, kind, more),
       tool: (key, changes) => scribe.tool(key, changes),
@@ -325,6 +332,7 @@ export class Conversation {
     this.#current?.scribe.abandon();
     this.#current = undefined;
     this.#delegating = false;
+    this.changed.emit();
   }
 
   #spend({ cost_usd, input_tokens, output_tokens }: Usage): void {

@@ -19,8 +19,9 @@ export interface ProviderSetup {
 
 /** What an adapter reports. A `key` is its own name for a block of text or a tool call. */
 export interface ProviderEvents {
-  /** The id by which this conversation can be resumed. */
-  conversation(id: string): void;
+  /** The id by which this conversation can be resumed, or null if there is nothing to resume after all. */
+  conversation(id: string | null): void;
+  /** The handshake ends with one that has `modes`, even if they are none. */
   describe(abilities: Partial<Abilities>): void;
   mode(id: string): void;
   /** More of a block's text. */

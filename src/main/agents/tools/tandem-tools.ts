@@ -47,16 +47,19 @@ function outcome(result: string, ran: boolean): Partial<ToolCall> {
   const note = refusal ?? UNFINISHED[state];
   const printed = result.slice(summary.length + 2);
   const exit_code = code === undefined ? undefined : Number(code);
+  const failed = Boolean(exit_code) || state === 'exited';
+  const unfinished = Object.hasOwn(UNFINISHED, state) || Object.hasOwn(NOT_RUN, state);
+  const status = refusal ? 'not_run' : failed ? 'failed' : unfinished && 'unfinished';
   return {
     output: note ? `${printed.trimEnd()}\n[${note}]`.trimStart() : printed,
     exit_code,
-    ...((refusal || exit_code) && { status: 'failed' }),
+    ...(status && { status }),
   };
 }
 
 /**
  * `name` has no server prefix; there is no card if Tandem has no such tool. With a `result`, the card has a `status`
- * only if the call returned normally and yet its command failed or was not run.
+ * only if the call returned normally and yet its command failed, has not ended or was not run.
  */
 export function tandemTool(name: string, input: Input, result?: string): Card | undefined {
   const tool = Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;

@@ -1,5 +1,5 @@
 // How a tool call stands, as a shape and, unless all went well, in words.
-import { Ban, Check, CircleDot, CirclePause, CircleStop, X } from 'lucide-react';
+import { Ban, Check, CircleDot, CircleEllipsis, CirclePause, CircleStop, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ToolCall } from '@shared/transcript';
 import { durationText } from '../../history/wording';
@@ -11,6 +11,8 @@ const LOOKS = {
   failed: { Icon: X, word: 'Failed' },
   denied: { Icon: Ban, word: 'Denied' },
   interrupted: { Icon: CircleStop, word: 'Interrupted' },
+  unfinished: { Icon: CircleEllipsis, word: 'Left running' },
+  not_run: { Icon: Ban, word: 'Not run' },
 };
 
 export function ToolStatus({ tool, asking }: { tool: ToolCall; asking: boolean }): ReactNode {
