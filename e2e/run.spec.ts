@@ -40,6 +40,7 @@ test('a password prompt opens the drawer with a masked box, without taking the k
   expect(await app.focusedShell()).toBe(pane);
 
   await box.click();
+  await expect(box).toBeFocused();
   await app.enter('open sesame');
   expect(await done()).toMatchObject({ state: 'done', output: 'Password: 11 characters' });
   await expect(box).toBeHidden();

@@ -11,6 +11,7 @@ import { Facts } from './Facts';
 import { MessageBox } from './MessageBox';
 import { ModeMenu } from './ModeMenu';
 import { Queue } from './Queue';
+import { SecretWarning } from './SecretWarning';
 import { useDraft } from './use-draft';
 import { useKeyboard } from './use-keyboard';
 import { useListing } from './use-listing';
@@ -29,7 +30,7 @@ export function Composer({ pane, conversation, focused }: Props): ReactNode {
   const draft = useDraft(id, conversation.draft);
   const blank = useStore(draft.store, ({ text }) => text.trim() === '');
   const problem = useStore(draft.store, (state) => state.problem);
-  const listing = useListing(pane);
+  const listing = useListing(id, conversation.starting);
 
   /** Every control hands the keyboard back to the box. */
   const act = (work: () => Promise<unknown>): void => {
@@ -46,6 +47,7 @@ export function Composer({ pane, conversation, focused }: Props): ReactNode {
         onWithdraw={(message) => act(() => draft.withdraw(message))}
         onSendNow={() => act(() => client.call('conversation.retry', { id }))}
       />
+      <SecretWarning pane={pane} draft={draft} />
       {problem && (
         <p className="problem" role="alert">
           {problem}

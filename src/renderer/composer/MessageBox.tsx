@@ -39,7 +39,7 @@ export function MessageBox({ ref, draft, conversation, listing, onEscape }: Prop
 
   const change = (next: string): void => {
     if (next.startsWith('/') && !(completing && text.startsWith('/'))) listing.start();
-    draft.type(next);
+    draft.edit(next);
     setCompleting(true);
     setChosen(0);
   };
@@ -60,8 +60,9 @@ export function MessageBox({ ref, draft, conversation, listing, onEscape }: Prop
       if (typed === undefined) onEscape();
       setCompleting(false);
     } else if (match && (key === 'Tab' || (key === 'Enter' && match.name !== typed))) complete(match);
-    else if (key === 'Enter') void draft.send();
-    else if (!up && key !== 'ArrowDown') return false;
+    else if (key === 'Enter') {
+      if (!draft.maybeSecret) void draft.send();
+    } else if (!up && key !== 'ArrowDown') return false;
     else if (match) setChosen((selected + (up ? matches.length - 1 : 1)) % matches.length);
     else if (inOuterLine(box, up)) void recall(box, up);
     else return false;

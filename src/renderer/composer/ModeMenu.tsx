@@ -31,18 +31,20 @@ export function ModeMenu({ conversation, listing, onChoose }: Props): ReactNode 
     if (open) (item ?? (listed ? popup.current?.querySelector('button') : popup.current))?.focus();
   }, [open, listed]);
 
-  const current = modes.find((each) => each.id === mode)?.name ?? mode;
+  if (!listed && mode === null) return null;
+  // Until it has run, only the provider knows what its settings choose.
+  const current = modes.find((each) => each.id === mode)?.name ?? mode ?? 'Its default mode';
   return (
     <>
       <button
         className="composer-quiet mode-button"
-        aria-label={current ? `Permission mode: ${current}` : 'Permission mode'}
+        aria-label={`Permission mode: ${current}`}
         aria-haspopup="menu"
         title="Permission mode"
         popoverTarget={id}
       >
         <Shield />
-        <span className="clip">{current ?? 'Mode'}</span>
+        <span className="clip">{current}</span>
         <ChevronDown />
       </button>
       <div

@@ -74,3 +74,18 @@ test('a withdrawn message goes after the draft, even one that recall has set asi
   await draft.withdraw('id');
   expect([draft.text, services.saved]).toEqual(['mine\n\nwithdrawn', 'mine\n\nwithdrawn']);
 });
+
+test('what is typed while a password prompt waits is not saved, even once the prompt has gone', async () => {
+  const { draft, services } = setUp('one');
+  draft.setPrompted(true);
+  expect(draft.maybeSecret).toBe(false);
+  draft.edit('onehunt');
+  draft.setPrompted(false);
+  draft.edit('onehunter2');
+  await draft.save();
+  expect([draft.maybeSecret, services.saved]).toEqual([true, 'one']);
+  draft.edit('');
+  draft.edit('two');
+  await draft.save();
+  expect([draft.maybeSecret, services.saved]).toEqual([false, 'two']);
+});

@@ -17,12 +17,16 @@ export interface DraftState {
   text: string;
   /** Why the last thing that the person asked for was refused. */
   problem: string | undefined;
+  /** Some of it was typed while a password prompt waited. It is not saved, and Enter does not send it. */
+  maybeSecret?: true;
 }
 
 export class Draft {
   readonly store: StoreApi<DraftState>;
   /** When its composer last took the keyboard. */
   usedMs = 0;
+  /** A password prompt is waiting in its pane's drawer. */
+  #prompted = false;
   readonly #client: Pick<Client, 'call'>;
   readonly #id: PaneId;
   #saved: string | undefined;
@@ -44,13 +48,28 @@ export class Draft {
     return this.store.getState().text;
   }
 
+  get maybeSecret(): boolean {
+    return this.store.getState().maybeSecret ?? false;
+  }
+
   use(): void {
     this.usedMs = Date.now();
   }
 
+  /** The person has changed the text with their own keys. */
+  edit(text: string): void {
+    if (this.#prompted) this.store.setState({ maybeSecret: true });
+    this.type(text);
+  }
+
   type(text: string): void {
     this.store.setState({ text, problem: text.length > MESSAGE_CHARS ? TOO_LONG : undefined });
+    if (text === '' && !this.#recall?.setAside) this.store.setState({ maybeSecret: undefined });
     this.#timer ??= setTimeout(() => void this.save(), SAVE_MS);
+  }
+
+  setPrompted(prompted: boolean): void {
+    this.#prompted = prompted;
   }
 
   /** Puts a paragraph after what is there. */
@@ -65,7 +84,7 @@ export class Draft {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const draft = this.#unsent();
-    if (draft === this.#saved || draft.length > MESSAGE_CHARS) return;
+    if (draft === this.#saved || draft.length > MESSAGE_CHARS || this.maybeSecret) return;
     this.#saved = draft;
     try {
       await this.#client.call('conversation.update', { id: this.#id, draft });

@@ -80,7 +80,13 @@ export function Drawer({ pane, showing, focused }: Props): ReactNode {
         />
       )}
       {open && shell && sharing && (
-        <SecretBox key={shell.id} shell={shell} sharing={sharing} drawerFocused={focused && showing} />
+        <SecretBox
+          key={shell.id}
+          pane={pane}
+          shell={shell}
+          sharing={sharing}
+          drawerFocused={focused && showing}
+        />
       )}
       {open && sharing?.unintegrated && (
         <div className="pane-strip">

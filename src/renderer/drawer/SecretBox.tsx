@@ -3,20 +3,24 @@
 import { KeyRound } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { messageOf } from '@shared/errors';
-import type { SharingState, ShellState } from '@shared/state';
+import type { PaneState, SharingState, ShellState } from '@shared/state';
 import { useWorkbench } from '../workbench';
+import { converses, currentComposer, currentConversation, setDrawerFocused } from '../workspace/current';
 
 type Secret = NonNullable<SharingState['secret']>;
 
 interface Props {
+  pane: PaneState;
   shell: ShellState;
   sharing: SharingState;
   drawerFocused: boolean;
 }
 
-export function SecretBox({ shell, sharing, drawerFocused }: Props): ReactNode {
+export function SecretBox({ pane, shell, sharing, drawerFocused }: Props): ReactNode {
   const workbench = useWorkbench();
   const field = useRef<HTMLInputElement>(null);
+  /** The keyboard came from the conversation, and goes back there. */
+  const borrowed = useRef(false);
   const [text, setText] = useState('');
   const [failure, setFailure] = useState<string>();
   const [hasKeyboard, setHasKeyboard] = useState(false);
@@ -29,9 +33,13 @@ export function SecretBox({ shell, sharing, drawerFocused }: Props): ReactNode {
     setFailure(undefined);
   }
 
-  // Only from the drawer's own terminal, where the same keys would have gone to the same prompt.
+  // Only from the drawer's own terminal, where the same keys would have gone to the same prompt, and from a
+  // conversation in which nothing is being written, where they would have gone to the model.
   const offerKeyboard = useEffectEvent(() => {
-    if (drawerFocused && !workbench.state.dialog) field.current?.focus();
+    const composer = currentConversation(workbench.state)?.id === pane.id ? currentComposer(workbench) : null;
+    const writing = document.activeElement?.closest(':read-write, .approval') ?? composer;
+    const idle = composer?.value === '' && writing === composer;
+    if ((drawerFocused || idle) && !workbench.state.dialog) field.current?.focus();
   });
   const prompt = secret?.prompt;
   useEffect(() => {
@@ -42,7 +50,10 @@ export function SecretBox({ shell, sharing, drawerFocused }: Props): ReactNode {
   const gone = waiting?.prompt !== secret.prompt;
   const leave = (): void => {
     setText('');
-    workbench.views.get(shell.id)?.terminal.focus();
+    if (!borrowed.current) return workbench.views.get(shell.id)?.terminal.focus();
+    borrowed.current = false;
+    setDrawerFocused(workbench, pane, false);
+    currentComposer(workbench)?.focus();
   };
   const send = async (): Promise<void> => {
     if (gone) return leave();
@@ -74,7 +85,11 @@ export function SecretBox({ shell, sharing, drawerFocused }: Props): ReactNode {
           aria-label={`Password for ${secret.program}`}
           placeholder={secret.text || 'Password'}
           value={text}
-          onFocus={() => setHasKeyboard(true)}
+          onFocus={({ relatedTarget }) => {
+            if (!drawerFocused) borrowed.current = converses(pane);
+            else if (relatedTarget?.closest('[data-shell]')) borrowed.current = false;
+            setHasKeyboard(true);
+          }}
           onBlur={() => setHasKeyboard(!document.hasFocus())}
           onChange={(event) => setText(event.target.value)}
           onKeyDown={(event) => event.key === 'Escape' && leave()}

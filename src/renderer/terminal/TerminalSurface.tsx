@@ -54,8 +54,9 @@ export function TerminalSurface({ shell, label, showing, focused, onRefused }: P
   useEffect(() => view?.terminal.textarea?.setAttribute('aria-label', label), [view, label]);
   useLayoutEffect(() => view?.setShowing(showing && pageVisible), [view, showing, pageVisible]);
   useLayoutEffect(() => {
-    const finding = host.current?.parentElement?.querySelector('.find:focus-within');
-    if (focused && showing && !dialogOpen && !finding) view?.terminal.focus();
+    const surface = host.current?.parentElement;
+    const inField = surface?.matches(':has(.find:focus-within, ~ .secret-box:focus-within)');
+    if (focused && showing && !dialogOpen && !inField) view?.terminal.focus();
   }, [view, focused, showing, dialogOpen]);
 
   return (
