@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Locator } from '@playwright/test';
 import { Pause, type ScriptStep } from '../src/main/testing/models/script';
 import { test } from './support/agents';
 import type { App } from './support/app';
@@ -34,6 +35,24 @@ async function providerPid(app: App, name: string): Promise<number> {
   return (await app.owner.post('processes')).processes.find((process: any) => process.name === name).pid;
 }
 
+/** Holds the page still while the API allows, so that the click comes second and the card is still there for it. */
+async function denyTooLate(app: App, deny: Locator): Promise<void> {
+  await expect(deny).toBeEnabled();
+  const [{ id }] = (await app.owner.get('approvals')).approvals;
+  const session = await app.page.context().newCDPSession(app.page);
+  await session.send('Debugger.enable');
+  const paused = new Promise((resolve) => session.once('Debugger.paused', resolve));
+  const clicked = deny.evaluate((button: HTMLElement) => {
+    // oxlint-disable-next-line no-debugger -- it is what holds the page
+    debugger;
+    button.click();
+  });
+  await paused;
+  await app.owner.post(`approvals/${id}`, { allow: true });
+  await session.detach();
+  await clicked;
+}
+
 for (const [name, tools] of Object.entries(PROVIDERS)) {
   test(`${name} streams, runs, edits, is allowed, denied and interrupted, crashes, and resumes after a restart`, async ({
     unstarted: app,
@@ -53,7 +72,7 @@ for (const [name, tools] of Object.entries(PROVIDERS)) {
         { text: ' The rest.' },
       )
       .on('ALLOW', run('touch allowed && seq 41 42'), { text: 'It ran.' })
-      .on('DENY', run('touch denied'), { text: 'I will not, then.' })
+      .on('DENY', run('touch denied # \u202e'), { text: 'I will not, then.' })
       .on(
         'EDIT',
         { tool: tools.read, input: { file_path } },
@@ -86,13 +105,16 @@ for (const [name, tools] of Object.entries(PROVIDERS)) {
 
     await say('EDIT');
     await expect(approval).toContainText('sum.js');
-    await expect(card('a + b', 'running')).toContainText('a - b');
+    await expect(approval.locator('[data-change=added]')).toContainText('a + b');
+    await expect(log.locator('[data-status=running] [aria-expanded=false]')).toContainText('sum.js');
     await inspect(app.page, `conversation-${tools.shell}`);
     await approval.getByRole('button', { name: 'Allow', exact: true }).click();
     await expect(log).toContainText('Fixed.');
+    await expect(card('a + b', 'done')).toContainText('a - b');
     expect(readFileSync(file_path, 'utf8')).toContain('a + b');
 
     await say('DENY');
+    await expect(approval).toContainText('touch denied # \\u{202e}');
     await approval.getByRole('button', { name: 'Deny' }).click();
     await expect(card('touch denied', 'denied')).toBeVisible();
     await status('done');
@@ -113,6 +135,8 @@ for (const [name, tools] of Object.entries(PROVIDERS)) {
     await log.getByRole('button', { name: 'Retry' }).click();
     await expect(log).toContainText('Back again.');
     await status('done');
+    await expect(log).not.toHaveAttribute('data-reading');
+    await expect(conversationOf(app, pane).composer).toBeFocused();
 
     const { entries } = await app.owner.get(`panes/${pane}/transcript`);
     await app.end();
@@ -140,10 +164,11 @@ for (const [name, tools] of Object.entries(PROVIDERS)) {
     );
     await app.launch();
     const pane = await openConversation(app, name, project, 'MIGRATE');
-    const { log, approval, status } = conversationOf(app, pane);
-    await approval.getByRole('button', { name: 'Allow', exact: true }).click();
+    const { log, composer, approval, card, status } = conversationOf(app, pane);
+    await denyTooLate(app, approval.getByRole('button', { name: 'Deny' }));
+    await expect(app.page.getByText('Your answer was not used.')).toBeVisible();
     const box = app.pane(pane).getByLabel(/^Password for/);
-    await expect(box).toBeVisible();
+    await expect(box).toBeFocused();
     // Only some ask before a tool that changes nothing.
     await expect
       .poll(async () => {
@@ -155,7 +180,16 @@ for (const [name, tools] of Object.entries(PROVIDERS)) {
     await status('needs_input');
     const { token } = await app.owner.post(`panes/${pane}/token`);
     expect(execFileSync('ps', ['axww', '-o', 'args='], { encoding: 'utf8' })).not.toContain(token);
-    await box.click();
+    await expect(card('read -s', 'unfinished')).toContainText('Left running');
+    await expect(box).toBeFocused();
+
+    // In the wrong box, it is neither sent nor saved.
+    await composer.click();
+    await app.enter(PASSWORD);
+    await expect(app.pane(pane).locator('.composer')).toContainText('Enter will not send it');
+    if (name === 'Claude Code') await inspect(app.page, 'conversation-password', '.composer');
+    await app.pane(pane).getByRole('button', { name: 'Go to the prompt' }).click();
+    await expect(box).toBeFocused();
     await app.page.keyboard.type(PASSWORD);
     await app.page.keyboard.press('Enter');
     await expect
@@ -165,6 +199,8 @@ for (const [name, tools] of Object.entries(PROVIDERS)) {
         return log.textContent();
       })
       .toContain(`The shell said: It has ${PASSWORD.length} characters`);
+    await expect(composer).toBeFocused();
+    await expect(composer).toHaveValue(PASSWORD);
 
     await app.end();
     const sent = JSON.stringify(model.requests);

@@ -26,6 +26,9 @@ test('the demo plays through: a failing test, an approved edit, and a password',
   await expect(tests.getByLabel('done')).toBeVisible();
   await expect(pane.locator('.xterm-rows')).toContainText('Password for staging:');
 
+  await expect(pane.locator('input[type=password]')).toBeFocused();
+  await expect(pane.getByRole('button', { name: /^Permission mode/ })).toHaveCount(0);
+
   const path = process.env.TANDEM_SCREENSHOT;
   if (path) {
     await app.page.mouse.move(0, 400);
@@ -34,11 +37,14 @@ test('the demo plays through: a failing test, an approved edit, and a password',
     for (const local of [tmpdir(), ROOT, hostname()]) expect(shown).not.toContain(local);
   }
 
-  await pane.locator('input[type=password]').click();
   await app.enter('hunter2');
   await expect(pane).toContainText('I got the result and never the password.');
   await expect(pane).not.toContainText('hunter2');
-  await pane.getByLabel('Message', { exact: true }).click();
-  await app.enter('Write me a poem');
+  const composer = pane.getByLabel('Message', { exact: true });
+  await expect(composer).toBeFocused();
+  await expect(composer).toHaveValue('');
+  await composer.fill('Explain\n\n```\nthis\n```\n');
+  await pane.getByRole('button', { name: 'Send' }).click();
+  await expect(pane.locator('.user-message').last().locator('> *')).toHaveText(['Explain', 'this']);
   await expect(pane).toContainText('I am a script, so I cannot understand that.');
 });

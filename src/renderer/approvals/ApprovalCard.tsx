@@ -2,14 +2,16 @@
 // meant for a terminal cannot answer it.
 import './approvals.css';
 import { ShieldQuestionMark } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { Approval } from '@shared/api/approvals';
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneState } from '@shared/state';
 import { Shortcut } from '../commands/CommandButton';
+import { revealed } from '../conversation/entries/text';
 import { useWorkbench } from '../workbench';
 import { goToPane } from '../workspace/actions';
 import { QuestionField } from './QuestionField';
+import { stretchesOf } from './stretches';
 
 /** A click or key that comes sooner than a person could have read the card was meant for what was there before. */
 const READING_MS = 400;
@@ -25,6 +27,8 @@ function ApprovalCard({ approval, behind }: Props): ReactNode {
   const { id, block_id, summary, detail, always, questions } = approval;
   const [answers, setAnswers] = useState(questions?.map(() => '') ?? []);
   const [failure, setFailure] = useState<string>();
+  const stretches = useMemo(() => stretchesOf(detail ?? ''), [detail]);
+  const answering = useRef(false);
   const [armed, setArmed] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setArmed(true), READING_MS);
@@ -32,7 +36,8 @@ function ApprovalCard({ approval, behind }: Props): ReactNode {
   }, []);
 
   const answer = async (allow: boolean, remember = false): Promise<void> => {
-    if (!armed) return;
+    if (!armed || answering.current) return;
+    answering.current = true;
     const hadKeyboard = document.activeElement?.closest('.approval');
     try {
       await workbench.client.call('approvals.answer', {
@@ -42,8 +47,10 @@ function ApprovalCard({ approval, behind }: Props): ReactNode {
         answer: allow ? answers : [],
       });
     } catch (error) {
-      // It was answered elsewhere first, and the card is on its way out.
+      answering.current = false;
       if (!(error instanceof RequestError && error.status === 409)) return setFailure(messageOf(error));
+      // The card is on its way out, and the person must not think that their Deny has stopped anything.
+      workbench.set({ error: `Your answer was not used. ${error.message}` });
     }
     if (hadKeyboard) await goToPane(workbench, block_id);
   };
@@ -65,10 +72,14 @@ function ApprovalCard({ approval, behind }: Props): ReactNode {
     <section className="approval" aria-label="Approval">
       <ShieldQuestionMark />
       <div className="approval-text">
-        <h3 role="alert">{summary}</h3>
+        <h3 role="alert">{revealed(summary)}</h3>
         {detail && (
           <p className="approval-detail" data-kind={approval.kind}>
-            {detail}
+            {stretches.map(({ change, text }, index) => (
+              <span key={index} data-change={change}>
+                {revealed(text)}
+              </span>
+            ))}
           </p>
         )}
         {questions?.map((question, index) => (

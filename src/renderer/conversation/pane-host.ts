@@ -5,6 +5,7 @@ import { enterDrawer, typeInDrawer } from '../drawer/actions';
 import { linkModifier } from '../terminal/habits';
 import { displayed, type HoveredLink } from '../terminal/links';
 import type { Workbench } from '../workbench';
+import { currentComposer } from '../workspace/current';
 import type { EntryHost } from './entries/host';
 
 export function paneHost(
@@ -37,6 +38,10 @@ export function paneHost(
     },
     openDrawer: () => void withPane((pane) => enterDrawer(workbench, pane)),
     typeInDrawer: (command) => withPane((pane) => typeInDrawer(workbench, pane, command)),
-    retry: (fresh) => withPane(() => client.call('conversation.retry', { id, fresh })),
+    async retry(fresh) {
+      await withPane(() => client.call('conversation.retry', { id, fresh }));
+      // The button has gone, and has taken the keyboard with it.
+      if (document.activeElement === document.body) currentComposer(workbench)?.focus();
+    },
   };
 }

@@ -47,6 +47,11 @@ export class Scroller {
     this.#settle();
   }
 
+  /** The last entry is last no more, and may have lost its buttons. Unseen, that would later look like scrolling up. */
+  changed(): void {
+    if (this.#following) this.#settle();
+  }
+
   follow(): void {
     if (!this.#following) this.#outlastGlide();
     this.#setFollowing(true);

@@ -44,6 +44,8 @@ export function useScrolling(
     [log, scroller],
   );
   useLayoutEffect(() => scroller.drawn(span.last === undefined), [scroller, span, oldest]);
+  const newest = entries.at(-1)?.id;
+  useLayoutEffect(() => scroller.changed(), [scroller, newest]);
 
   const [actions] = useState(() => ({ jump: () => scroller.follow(), hold: () => scroller.hold() }));
   return { shown: within(entries, span), following, ...actions };

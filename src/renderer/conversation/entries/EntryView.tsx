@@ -9,7 +9,7 @@ import { useFold } from './host';
 import { LongText } from './LongText';
 import { ProblemCard } from './ProblemCard';
 import { Prose } from './Prose';
-import { plainOutput } from './text';
+import { plainOutput, splitAtFences } from './text';
 import { ToolCard } from './ToolCard';
 
 interface Props {
@@ -37,7 +37,17 @@ function UserMessage({ entry: { id, text, by = 'human' } }: Props): ReactNode {
           {sender.words}
         </p>
       )}
-      <LongText text={text} fold={`${id}`} />
+      {splitAtFences(text).map(
+        (part, index) =>
+          part !== '' && (
+            <LongText
+              key={index}
+              className={index % 2 ? 'tool-text' : undefined}
+              text={part}
+              fold={`${id} ${index}`}
+            />
+          ),
+      )}
     </article>
   );
 }

@@ -91,7 +91,8 @@ export function ToolCard({ title, tool, fold, asking }: Props): ReactNode {
   );
   const output = useMemo(() => plainOutput(tool.output ?? ''), [tool.output]);
   const boxed = Boolean(command) || diffs.length > 0 || plan.length > 0;
-  const [open, toggle] = useFold(fold, boxed && diffs.length <= OPEN_FILES);
+  // While an edit is being asked about, the approval shows its diff.
+  const [open, toggle] = useFold(fold, boxed && diffs.length <= (asking ? 0 : OPEN_FILES));
 
   const headed = command && command.length <= HEADING_CHARS && !command.includes('\n');
   // What an edit or a plan prints when it works says no more than its card does.
@@ -105,7 +106,7 @@ export function ToolCard({ title, tool, fold, asking }: Props): ReactNode {
         <code title={title}>{revealed(command)}</code>
       ) : (
         <span className="clip" title={title}>
-          {title || tool.name}
+          {revealed(title || tool.name)}
         </span>
       )}
       {diffs.length > 0 && <DiffCounts diffs={diffs} />}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readDiff } from './diff';
-import { excerpt, plainOutput, revealed } from './text';
+import { excerpt, plainOutput, revealed, splitAtFences } from './text';
 
 test.each([
   ['\x1b[1;31mred\x1b[m\x1b(B\r\nnext\n', 'red\nnext'],
@@ -37,4 +37,13 @@ test('a diff is numbered from its hunks, and has no numbers where it does not kn
     'gap',
     'added later',
   ]);
+});
+
+test.each([
+  [' plain\n', [' plain\n']],
+  ['Why?\n\n```\n  a\n```\n', ['Why?', '  a', '']],
+  ['````sh\n```\n````\nAnd', ['', '```', 'And']],
+  ['```\nnever closed', ['```\nnever closed']],
+])('the message %j is split at its fences', (text, parts) => {
+  expect(splitAtFences(text)).toEqual(parts);
 });

@@ -6,6 +6,8 @@ const ESCAPES =
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
 /** A folded line counts as another each time it is this long, as it roughly would once wrapped. */
 const LINE_CHARS = 160;
+/** More than anyone quotes in a message. Each is folded by itself, so the rest stay one text. */
+const FENCED_BLOCKS = 10;
 /** A button in place of this few lines would save no room. */
 export const SLACK_LINES = 2;
 
@@ -40,4 +42,24 @@ export function excerpt(text: string, lines: number, from: 'start' | 'end'): str
 
 export function showAllText(lines: number): string {
   return lines > 1 ? `Show all ${lines.toLocaleString('en')} lines` : 'Show all';
+}
+
+/** A person's message as words and fenced blocks in turn, words first. A fence that is never closed is words. */
+export function splitAtFences(text: string): string[] {
+  const lines = text.split('\n');
+  const parts: string[] = [];
+  let start = 0;
+  let open: { at: number; fence: string } | undefined;
+  for (const [at, line] of lines.entries()) {
+    const [, fence, language] = /^(`{3,})([\w+#-]*)$/.exec(line.trimEnd()) ?? [];
+    if (!fence || parts.length >= 2 * FENCED_BLOCKS) continue;
+    if (!open) open = { at, fence };
+    else if (!language && fence.length >= open.fence.length) {
+      parts.push(lines.slice(start, open.at).join('\n'), lines.slice(open.at + 1, at).join('\n'));
+      start = at + 1;
+      open = undefined;
+    }
+  }
+  parts.push(lines.slice(start).join('\n'));
+  return parts.map((part, index) => (index % 2 === 0 && parts.length > 1 ? part.trim() : part));
 }
