@@ -31,7 +31,7 @@ async function play(turn) {
   let deploy = await turn.run('node deploy.js');
   if (deploy.state === 'needs_secret')
     await turn.say(
-      'The tests pass, and the deploy wants a password. **Type anything at its prompt below** and press Enter. I will not see it.',
+      'The tests pass, and the deploy wants a password. **Type anything in the password box** and press Enter. I will not see it.',
     );
   if (deploy.state !== 'done') deploy = await turn.finish();
   if (!deploy.passed) return turn.say(`The deploy did not finish. ${AGAIN}`);

@@ -48,6 +48,18 @@ test('the page edits the file and keeps its comments, BOM and line ends', async 
   await expect(size).toHaveValue('13');
   expect(fileOf(app)).toBe(before.replace('"font.size": 20,', ''));
 
+  await page.getByRole('tab', { name: 'Agents' }).click();
+  const command = page.getByLabel('Agent 1 command');
+  await page.getByLabel('Agent 1 name').fill('mine');
+  await command.press('Enter');
+  await expect(page.getByRole('alert')).toHaveText('Give “mine” a command.');
+  await command.fill('"my agent" --acp');
+  await command.press('Enter');
+  await expect.poll(() => valueOf(app, 'agents.acp')).toEqual({ mine: ['my agent', '--acp'] });
+  await page.getByRole('button', { name: 'Remove mine' }).click();
+  await expect.poll(() => valueOf(app, 'agents.acp')).toEqual({});
+
+  await page.getByRole('tab', { name: 'Appearance' }).click();
   await page.getByRole('textbox', { name: 'Font', exact: true }).fill('Iosevka');
   await app.page.keyboard.press('Escape');
   await expect.poll(() => valueOf(app, 'font.family')).toBe('Iosevka');
