@@ -1,0 +1,62 @@
+// A cell in Excel holds a bare number. Only its style says that it is a date, a time or a percentage.
+import { plainNumber } from './grid.ts';
+import { walk } from './xml.ts';
+import type { Zip } from './zip.ts';
+
+export type Meaning = 'number' | 'percent' | 'date' | 'time' | 'duration';
+
+const DAY_SECONDS = 86_400;
+/** The day after 31 December 9999, where Excel's dates end. */
+const LAST_DAY = 2_958_466;
+/** The longest format that Excel takes. */
+const CODE_CHARACTERS = 255;
+
+function builtIn(id: number): Meaning {
+  const within = (first: number, last: number): boolean => id >= first && id <= last;
+  if (within(9, 10)) return 'percent';
+  if (id === 46) return 'duration';
+  if (within(18, 21) || within(32, 33) || within(45, 47)) return 'time';
+  return within(14, 22) || within(27, 36) || within(50, 58) ? 'date' : 'number';
+}
+
+function custom(code: string): Meaning {
+  const unquoted = code.slice(0, CODE_CHARACTERS).replace(/"[^"]*"|[\\_*]./g, '');
+  if (/\[(h+|m+|s+)\]/i.test(unquoted)) return 'duration';
+  const bare = unquoted.replace(/\[[^\]]*\]/g, '');
+  if (/[yd]/i.test(bare)) return 'date';
+  if (/[hs]/i.test(bare)) return 'time';
+  if (/m/i.test(bare)) return 'date';
+  return bare.includes('%') ? 'percent' : 'number';
+}
+
+/** By the index of a style. */
+export async function readMeanings(zip: Zip, part: string): Promise<Meaning[]> {
+  const formats = new Map<number, Meaning>();
+  const meanings: Meaning[] = [];
+  await walk(zip, part, {
+    open(element) {
+      const id = element.count('numFmtId', 0);
+      if (element.parent?.name === 'numFmts') formats.set(id, custom(element.get('formatCode') ?? ''));
+      if (element.parent?.name === 'cellXfs') meanings.push(formats.get(id) ?? builtIn(id));
+    },
+  });
+  return meanings;
+}
+
+export function showNumber(raw: string, meaning: Meaning, from1904: boolean): string {
+  const value = Number(raw);
+  if (!raw.trim() || !Number.isFinite(value)) return raw;
+  if (meaning === 'percent') return `${plainNumber(value * 100)}%`;
+  // A long whole number may be an id, with more digits than a float keeps.
+  if (meaning === 'number' || value < 0 || value >= LAST_DAY)
+    return /^-?\d+$/.test(raw) ? raw : plainNumber(value);
+
+  const seconds = Math.round(value * DAY_SECONDS);
+  // Excel counts a 29 February 1900, which never was.
+  const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, value < 60 ? 31 : 30);
+  const stamp = new Date(epoch + seconds * 1000).toISOString();
+  const [day, time] = [stamp.slice(0, 10), stamp.slice(11, 19)];
+  if (meaning === 'duration') return `${Math.floor(seconds / 3600)}${time.slice(2)}`;
+  if (meaning === 'time' && value < 1) return time;
+  return time === '00:00:00' ? day : `${day} ${time}`;
+}

@@ -1,0 +1,77 @@
+// Walks an XML entry of a zip as it inflates. saxes expands no entity that a document declares, and fetches nothing.
+import { SaxesParser } from 'saxes';
+import { DAMAGED, Unreadable } from './unreadable.ts';
+import type { Zip } from './zip.ts';
+
+/** Tables within text boxes within tables come to a few dozen. */
+const DEPTH = 500;
+
+/** Writers choose their own prefixes, so names go without. */
+const local = (name: string): string => name.slice(name.indexOf(':') + 1);
+
+export class Element {
+  readonly name: string;
+  readonly parent: Element | undefined;
+  readonly #attributes: Record<string, string>;
+
+  constructor(name: string, attributes: Record<string, string>, parent: Element | undefined) {
+    this.name = local(name);
+    this.#attributes = attributes;
+    this.parent = parent;
+  }
+
+  /** One with a prefix comes before one without, as a slide's `r:id` does before its `id`. */
+  get(name: string): string | undefined {
+    for (const key in this.#attributes) if (key !== name && local(key) === name) return this.#attributes[key];
+    return this.#attributes[name];
+  }
+
+  /** A whole number from 0 to `most`. */
+  count(name: string, fallback: number, most = Number.MAX_SAFE_INTEGER): number {
+    const value = this.get(name) ?? '';
+    return /^\d+$/.test(value) ? Math.min(Number(value), most) : fallback;
+  }
+}
+
+/** To leave out what an element holds, or something to do at its end. */
+export type Visit = 'skip' | (() => void) | undefined | void;
+
+export interface Visitor {
+  open(element: Element): Visit;
+  text?(text: string, element: Element): void;
+  /** Asked between chunks, to stop early. */
+  done?(): boolean;
+}
+
+export async function walk(zip: Zip, name: string, visitor: Visitor): Promise<void> {
+  const parser = new SaxesParser({ position: false, xmlns: false });
+  const visits: Visit[] = [];
+  let current: Element | undefined;
+  const skipping = (): boolean => visits.at(-1) === 'skip';
+  const text = (value: string): void => {
+    if (current && !skipping()) visitor.text?.(value, current);
+  };
+  parser.on('opentag', (tag) => {
+    if (visits.length >= DEPTH) throw new Unreadable(DAMAGED);
+    current = new Element(tag.name, tag.attributes, current);
+    visits.push(skipping() ? 'skip' : visitor.open(current));
+  });
+  parser.on('closetag', () => {
+    const visit = visits.pop();
+    if (typeof visit === 'function') visit();
+    current = current?.parent;
+  });
+  parser.on('text', text);
+  parser.on('cdata', text);
+  parser.on('error', () => {
+    throw new Unreadable(DAMAGED);
+  });
+
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  for await (const chunk of zip.read(name)) {
+    decoder ??= new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[chunk.toString('hex', 0, 2)]);
+    parser.write(decoder.decode(chunk, { stream: true }));
+    if (visitor.done?.()) return;
+  }
+  parser.close();
+}
