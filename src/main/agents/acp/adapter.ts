@@ -10,7 +10,7 @@ export const acpAdapter: Adapter = {
 
 export const geminiAdapter: Adapter = {
   ...acpAdapter,
-  launch: () => ({ args: ['--acp'] }),
+  launch: ({ attachments }) => ({ args: ['--acp', `--include-directories=${attachments}`] }),
   modes: [
     { id: 'default', name: 'Default', description: 'Asks before edits and commands' },
     { id: 'autoEdit', name: 'Auto Edit', description: 'Edits without asking' },

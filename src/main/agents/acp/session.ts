@@ -1,14 +1,14 @@
 // One run of an agent that speaks the Agent Client Protocol: the handshake, its one session, and that session's turns.
 import type { InitializeRequest, NewSessionRequest, PromptRequest } from '@agentclientprotocol/sdk';
 import { messageOf } from '@shared/errors';
-import type { Message } from '@shared/transcript';
+import type { Prompt } from '../../attachments/compose';
+import type { Accepts } from '../../attachments/prompt';
 import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../conversation/provider';
 import { Controls } from './controls';
 import { type Dialect, plain, SERVER } from './dialect';
 import { errorFailure, loginFailure, stopFailure } from './failures';
 import { gemini } from './gemini';
 import { Narrator } from './narrator';
-import { promptOf } from './prompt';
 import { Chunk, Created, Greeting, Notification, Opened, PROTOCOL_VERSION, Stopped } from './protocol';
 import { METHOD_NOT_FOUND, read, Rpc, RpcError } from './rpc';
 
@@ -58,7 +58,13 @@ export class Session implements Provider {
     this.#rpc.receive(message);
   }
 
-  send(message: Message): void {
+  /** Never a PDF, beside which Gemini CLI drops an image without a word. */
+  async accepts(): Promise<Accepts> {
+    await this.#opened;
+    return { images: this.#greeting?.agentCapabilities?.promptCapabilities?.image === true, pdfs: false };
+  }
+
+  send(message: Prompt): void {
     const turn: { sessionId?: string } = {};
     this.#turn = turn;
     void this.#opened.then(async (sessionId) => {
@@ -134,11 +140,15 @@ export class Session implements Provider {
     }
   }
 
-  async #prompt(sessionId: string, message: Message): Promise<Outcome> {
+  async #prompt(sessionId: string, { text, inline }: Prompt): Promise<Outcome> {
     const { name } = this.#setup;
     try {
-      const accepts = this.#greeting?.agentCapabilities?.promptCapabilities ?? {};
-      const request: PromptRequest = { sessionId, prompt: promptOf(message, accepts) };
+      const images = inline.map(({ mime, base64 }) => ({
+        type: 'image' as const,
+        mimeType: mime,
+        data: base64,
+      }));
+      const request: PromptRequest = { sessionId, prompt: [...images, { type: 'text', text }] };
       const { stopReason, usage } = read(Stopped, await this.#rpc.request('session/prompt', request));
       if (usage) this.#events.spent({ input_tokens: usage.inputTokens, output_tokens: usage.outputTokens });
       if (stopReason === 'end_turn') return 'done';

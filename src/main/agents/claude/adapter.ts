@@ -3,8 +3,17 @@ import type { Adapter } from '../conversation/provider';
 import { SURE_MODES } from './profile';
 import { Session } from './session';
 
+/** Narrower than `--add-dir`, which would allow edits too. A rule's path is a gitignore pattern, from `//`. */
+function readRule(folder: string): string {
+  const path =
+    process.platform === 'win32'
+      ? folder.replaceAll('\\', '/').replace(/^(\w):/, (_, drive: string) => `/${drive.toLowerCase()}`)
+      : folder;
+  return `Read(/${path.replaceAll(/[\\*?[\]()]/g, '?')}/**)`;
+}
+
 export const claudeAdapter: Adapter = {
-  launch: ({ mcp: { env, ...tandem }, resume, mode }) => ({
+  launch: ({ mcp: { env, ...tandem }, resume, mode, attachments }) => ({
     args: [
       '--print',
       '--input-format=stream-json',
@@ -13,6 +22,7 @@ export const claudeAdapter: Adapter = {
       '--include-partial-messages',
       '--permission-prompt-tool=stdio',
       `--mcp-config=${JSON.stringify({ mcpServers: { tandem } })}`,
+      `--settings=${JSON.stringify({ permissions: { allow: [readRule(attachments)] } })}`,
       ...(mode ? [`--permission-mode=${mode}`] : []),
       ...(resume ? [`--resume=${resume}`] : []),
     ],

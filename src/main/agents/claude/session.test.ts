@@ -19,6 +19,7 @@ function connect(resume: string | null = null) {
   const setup = {
     name: 'Claude Code',
     cwd: '/project',
+    attachments: '/attachments',
     mcp: { command: '', args: [], env: {} },
     resume,
     mode: null,
@@ -43,7 +44,7 @@ function connect(resume: string | null = null) {
   };
 }
 
-const MESSAGE = { message_id: '1', text: 'Hello', by: 'human' } as const;
+const MESSAGE = { text: 'Hello', inline: [] };
 
 test('text is shown once, whether it was streamed whole, in part or not at all', () => {
   const { stream, whole, of } = connect();

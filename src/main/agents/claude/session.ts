@@ -1,6 +1,7 @@
 // One run of Claude Code: its turns, and which part of the adapter each of its messages is for.
 import { randomUUID } from 'node:crypto';
-import type { Message } from '@shared/transcript';
+import type { Prompt } from '../../attachments/compose';
+import type { Accepts } from '../../attachments/prompt';
 import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../conversation/provider';
 import { Calls } from './calls';
 import { Control } from './control';
@@ -31,14 +32,20 @@ interface Turn {
   /** Its message waits behind a turn that the CLI began by itself at the same moment. */
   queued?: boolean;
   /** It waits for the handshake, and can be interrupted without troubling the CLI. */
-  held?: Message;
+  held?: Prompt;
   interrupting?: true;
   /** The class of error that its last request met. */
   cause?: string;
 }
 
-function userMessage({ text }: Message): object {
-  return { type: 'user', message: { role: 'user', content: text } };
+function userMessage({ text, inline }: Prompt): object {
+  const blocks = inline.map(({ kind, name, mime, base64 }) => ({
+    type: kind,
+    source: { type: 'base64', media_type: mime, data: base64 },
+    ...(kind === 'document' && { title: name }),
+  }));
+  const content = blocks.length > 0 ? [...blocks, { type: 'text', text }] : text;
+  return { type: 'user', message: { role: 'user', content } };
 }
 
 /** A slash command lays its output out in columns, which Markdown would run together. */
@@ -85,7 +92,11 @@ export class Session implements Provider {
     });
   }
 
-  send(message: Message): void {
+  accepts(): Promise<Accepts> {
+    return Promise.resolve({ images: true, pdfs: true });
+  }
+
+  send(message: Prompt): void {
     const uuid = randomUUID();
     this.#turn = this.#ready ? { uuid } : { held: message };
     if (this.#ready) this.#write({ ...userMessage(message), uuid });

@@ -3,6 +3,8 @@ import type { PaneStatus } from '@shared/api/panes';
 import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
 import type { Abilities, ConversationState, Message, Usage } from '@shared/transcript';
+import type { Prompt } from '../../attachments/compose';
+import type { Accepts } from '../../attachments/prompt';
 import type { ConversationRecord } from '../../store/conversation-store';
 import type { Failure, ProviderEvents } from './provider';
 import type { Run, RunEvents } from './run';
@@ -20,7 +22,10 @@ export interface Surroundings {
     events: RunEvents,
     wanted: () => boolean,
   ): Promise<Run | Failure | undefined>;
-  setConversationId(id: string | null): void;
+  /** Whether that leaves an earlier conversation behind. */
+  setConversationId(id: string | null): boolean;
+  /** `spent` is the base64 that the provider's conversation already holds. */
+  compose(message: Message, accepts: Accepts, spent: number): Promise<Prompt>;
   setStatus(status: PaneStatus, message?: string): void;
   ask: ProviderEvents['ask'];
   save(record: ConversationRecord): void;
@@ -140,7 +145,7 @@ export class Conversation {
     // A provider reads its login when it starts.
     if (last || fresh) this.#stop();
     this.#clearTurn();
-    if (fresh) this.#around.setConversationId(null);
+    if (fresh) this.#enter(null);
     if (last || fresh)
       this.transcript.add({
         kind: 'notice',
@@ -211,7 +216,7 @@ export class Conversation {
 
   #events(scribe: Scribe): RunEvents {
     return {
-      conversation: (id) => this.#around.setConversationId(id),
+      conversation: (id) => this.#enter(id),
       describe: (abilities) => {
         if (this.#current && abilities.modes) this.#current.described = true;
         this.#around.describe(abilities);
@@ -271,11 +276,34 @@ export class Conversation {
     this.#turn = turn;
     this.#update({ unanswered: true });
     this.#around.setStatus('working');
-    void this.start().then(() => {
-      if (this.#turn !== turn) return;
-      turn.sent = true;
-      this.#current?.run?.provider.send(message);
+    this.#deliver(message, turn).catch((error: unknown) => {
+      if (this.#turn === turn)
+        this.#endTurn({ kind: 'error', text: `The message could not be sent: ${messageOf(error)}` });
     });
+  }
+
+  async #deliver(message: Message, turn: { sent: boolean }): Promise<void> {
+    await this.start();
+    const provider = this.#current?.run?.provider;
+    const accepts = message.attachments && (await provider?.accepts());
+    if (this.#turn !== turn) return;
+    const prompt = accepts
+      ? await this.#around.compose(message, accepts, this.#record.inlineBytes)
+      : { text: message.text, inline: [] };
+    if (this.#turn !== turn) return;
+    turn.sent = true;
+    // Counted at each try, since the provider may keep a message whose turn failed.
+    const inlineBytes = prompt.inline.reduce(
+      (total, { base64 }) => total + base64.length,
+      this.#record.inlineBytes,
+    );
+    if (prompt.inline.length > 0) this.#update({ inlineBytes });
+    provider?.send(prompt);
+  }
+
+  #enter(conversationId: string | null): void {
+    if (this.#around.setConversationId(conversationId) || conversationId === null)
+      this.#update({ inlineBytes: 0 });
   }
 
   #endTurn(outcome: 'done' | 'interrupted' | Failure): void {

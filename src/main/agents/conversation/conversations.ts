@@ -7,6 +7,7 @@ import type { Settings } from '@shared/settings/schema';
 import type { Abilities } from '@shared/transcript';
 import type { Approvals } from '../../approvals/approvals';
 import type { Attachments } from '../../attachments/attachments';
+import { compose } from '../../attachments/compose';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
 import type { Host } from '../../platform/host';
@@ -98,7 +99,7 @@ export class Conversations {
   }
 
   #surroundings(pane: Pane): Surroundings {
-    const { approvals, panes, store } = this.#options;
+    const { approvals, attachments, panes, store } = this.#options;
     let told: Partial<Abilities> = {};
     return {
       providerName: () => this.#nameOf(pane),
@@ -114,7 +115,14 @@ export class Conversations {
       },
       start: (mode, events, wanted) => this.#start(pane, mode, events, wanted),
       setConversationId: (conversationId) => {
-        if (conversationId !== pane.record.conversationId) panes.update(pane, { conversationId });
+        const before = pane.record.conversationId;
+        if (conversationId !== before) panes.update(pane, { conversationId });
+        return before !== null && conversationId !== before;
+      },
+      compose: (message, accepts, spent) => {
+        const { 'attachments.inlineCount': items, 'attachments.inlineMegabytes': megabytes } =
+          this.#options.settings();
+        return compose(attachments, message, accepts, { items, bytes: megabytes * 1e6 - spent });
       },
       setStatus: (status, message) => panes.setStatus(pane, status, message),
       ask: (request, withdrawn) => approvals.ask(pane, request, withdrawn),
@@ -166,7 +174,7 @@ export class Conversations {
         adapter,
         program: [...program, ...args],
         env: { ...env, ...marked },
-        setup: { name, cwd, mcp, resume, mode: mode() },
+        setup: { name, cwd, mcp, resume, mode: mode(), attachments: this.#options.attachments.folder },
       },
       events,
     );

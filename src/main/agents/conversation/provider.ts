@@ -1,6 +1,8 @@
 // The one small interface behind which an adapter hides its CLI's protocol.
-import type { Abilities, Message, Problem, ToolCall, Usage } from '@shared/transcript';
+import type { Abilities, Problem, ToolCall, Usage } from '@shared/transcript';
 import type { Request, Verdict } from '../../approvals/approvals';
+import type { Prompt } from '../../attachments/compose';
+import type { Accepts } from '../../attachments/prompt';
 
 /** `text` is a sentence for the person, which names the cause. */
 export type Failure = Omit<Problem, 'retry'> & { text: string };
@@ -11,6 +13,8 @@ export interface ProviderSetup {
   cwd: string;
   /** Tandem's MCP server. It needs `env`, which is secret, so that must never be put in an argument. */
   mcp: { command: string; args: string[]; env: Record<string, string> };
+  /** The folder of attachments, which it should be able to read without asking. */
+  attachments: string;
   /** The conversation to go on with. */
   resume: string | null;
   /** The permission mode that the person has chosen, if they have. */
@@ -46,7 +50,9 @@ export interface ProviderEvents {
 export interface Provider {
   /** One line of its output, parsed. If this throws, the person is told that the line was not understood. */
   receive(message: object): void;
-  send(message: Message): void;
+  /** What it can be shown inline, which it may say only in its handshake. */
+  accepts(): Promise<Accepts>;
+  send(prompt: Prompt): void;
   interrupt(): void;
   /** Rejects with the provider's reason if it refuses. */
   setMode(id: string): Promise<void>;
