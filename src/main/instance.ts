@@ -121,8 +121,10 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
         `Tandem did not shut down properly last time, and has ended ${what} left from then.`,
       );
     });
-    services.attachments.keepSwept((error) =>
-      notices.post('attachments', 'warning', `Old attachments could not be removed (${messageOf(error)}).`),
+    services.attachments.keepSwept(
+      () => panes.all.map(({ id }) => id),
+      (error) =>
+        notices.post('attachments', 'warning', `Old attachments could not be removed (${messageOf(error)}).`),
     );
     await followRemoteSettings(services, listeners);
     const address = { url: listeners.url, key: services.credentials.ownerKey, pid: process.pid };

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { constants, statSync } from 'node:fs';
 import { copyFile, mkdir, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { displayName, fileName } from '@shared/attachment-names';
 import type { Attachment, AttachmentForm, AttachmentRef } from '@shared/attachments';
 import { messageOf, RequestError } from '@shared/errors';
@@ -36,6 +36,7 @@ const SENT_MS = 30 * DAY_MS;
 const SWEEP_EVERY_MS = DAY_MS / 4;
 const ORIGINAL = 'original';
 const NAMED = 'named';
+const PANES = 'panes';
 const INCOMING = 'incoming';
 const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 
@@ -117,32 +118,41 @@ export class Attachments {
     }
   }
 
-  /** Puts each where an agent can open it. It never fails: one bad file must not hold up a message. */
-  async prepare(refs: readonly AttachmentRef[]): Promise<Prepared[]> {
+  /** For an agent that lists all that it may read: a folder laid out like the store, with only that pane's files. */
+  async folderFor(pane: PaneId): Promise<string> {
+    const folder = join(this.folder, PANES, pane);
+    await mkdir(folder, PRIVATE_FOLDER);
+    return folder;
+  }
+
+  /** Puts each under `root`, where an agent can open it. It never fails: one bad file must not hold up a message. */
+  async prepare(refs: readonly AttachmentRef[], root = this.folder): Promise<Prepared[]> {
     this.noteUse(refs);
     const prepared: Prepared[] = [];
-    for (const ref of refs) prepared.push(await this.#inTurn(ref.id, () => this.#prepare(ref)));
+    for (const ref of refs) prepared.push(await this.#inTurn(ref.id, () => this.#prepare(ref, root)));
     return prepared;
   }
 
   /** Sweeps now, and then every few hours. */
-  keepSwept(report: (error: unknown) => void): void {
-    const sweep = (): void => void this.sweep(Date.now()).catch(report);
+  keepSwept(openPanes: () => PaneId[], report: (error: unknown) => void): void {
+    const sweep = (): void =>
+      void this.sweep(Date.now())
+        .then(() => this.#removeFoldersBut(openPanes))
+        .catch(report);
     this.#timer = setInterval(sweep, SWEEP_EVERY_MS);
     sweep();
   }
 
   /** Also removes what a crash left: half an upload, or a folder that has no record. */
   async sweep(now: number): Promise<void> {
-    const namesIn = async (folder: string): Promise<string[]> =>
-      (await readdir(join(this.folder, folder)).catch(tolerate(['ENOENT']))) ?? [];
-    for (const name of await namesIn(INCOMING)) {
+    for (const name of await this.#namesIn(INCOMING)) {
       const path = join(this.folder, INCOMING, name);
       if (!this.#arriving.has(path)) await remove(path);
     }
-    const found = [...(await namesIn('')), ...(await namesIn(NAMED))].filter((name) =>
+    const found = [...(await this.#namesIn('')), ...(await this.#namesIn(NAMED))].filter((name) =>
       /^[0-9a-f]{64}$/.test(name),
     );
+    const roots = ['', ...(await this.#namesIn(PANES)).map((pane) => join(PANES, pane))];
     if (this.#closed) return;
     for (const id of new Set([...found, ...this.#records.keys()])) {
       await this.#inTurn(id, async () => {
@@ -151,7 +161,10 @@ export class Attachments {
           return;
         this.#records.delete(id);
         this.#store.delete(id);
-        await Promise.all([join(this.folder, id), join(this.folder, NAMED, id)].map(remove));
+        for (const root of roots.toReversed())
+          await Promise.all(
+            [join(root, id), join(root, NAMED, id)].map((path) => remove(join(this.folder, path))),
+          );
       });
     }
   }
@@ -165,6 +178,15 @@ export class Attachments {
 
   get #records(): Map<string, AttachmentRecord> {
     return (this.#loaded ??= new Map(this.#store.all().map((record) => [record.id, record])));
+  }
+
+  async #removeFoldersBut(openPanes: () => readonly string[]): Promise<void> {
+    for (const pane of await this.#namesIn(PANES))
+      if (!this.#closed && !openPanes().includes(pane)) await remove(join(this.folder, PANES, pane));
+  }
+
+  async #namesIn(folder: string): Promise<string[]> {
+    return (await readdir(join(this.folder, folder)).catch(tolerate(['ENOENT']))) ?? [];
   }
 
   #present(id: string): AttachmentRecord | undefined {
@@ -206,26 +228,23 @@ export class Attachments {
     this.#save({ id, bytes, storedMs: Date.now(), usedMs: this.#records.get(id)?.usedMs ?? null, decoded });
   }
 
-  async #prepare(ref: AttachmentRef): Promise<Prepared> {
+  async #prepare(ref: AttachmentRef, root: string): Promise<Prepared> {
     const attachment = this.describe(ref);
     const record = this.#present(ref.id);
     const original = record && this.#form(record, 'original');
     if (!original) return attachment;
-    const send = this.#form(record, 'send');
-    if (send) return { ...attachment, path: send.path, inline: send };
-    const files = {
-      textPath: this.#form(record, 'text')?.path,
-      inline: attachment.kind === 'pdf' ? original : undefined,
-    };
-    const path = join(this.folder, NAMED, ref.id, fileName(ref.name, process.platform === 'win32'));
+    const [send, text] = [this.#form(record, 'send'), this.#form(record, 'text')];
+    const inline = send ?? (attachment.kind === 'pdf' ? original : undefined);
+    const under = ({ path }: StoredFile): Promise<string> => copied(path, join(root, ref.id, basename(path)));
+    const named = join(root, NAMED, ref.id, fileName(ref.name, process.platform === 'win32'));
     try {
-      await copyUnlessSame(original.path, path);
-      return { ...attachment, ...files, path };
+      const path = await (send ? under(send) : copied(original.path, named));
+      return { ...attachment, inline, path, textPath: text && (await under(text)) };
     } catch (error) {
-      const note = [attachment.note, `not copied under its name (${errorCode(error) ?? messageOf(error)})`]
+      const note = [attachment.note, `no copy could be made (${errorCode(error) ?? messageOf(error)})`]
         .filter(Boolean)
         .join('; ');
-      return { ...attachment, ...files, note, path: original.path };
+      return { ...attachment, inline, note, path: (send ?? original).path, textPath: text?.path };
     }
   }
 
@@ -240,11 +259,12 @@ export class Attachments {
 }
 
 /** A copy and not a link, since an agent may change it. One that it has changed is replaced. */
-async function copyUnlessSame(from: string, to: string): Promise<void> {
+async function copied(from: string, to: string): Promise<string> {
   const [source, copy] = await Promise.all([stat(from), stat(to).catch(tolerate(['ENOENT']))]);
-  if (copy?.size === source.size && Math.abs(copy.mtimeMs - source.mtimeMs) < 1) return;
+  if (copy?.size === source.size && Math.abs(copy.mtimeMs - source.mtimeMs) < 1) return to;
   await mkdir(dirname(to), PRIVATE_FOLDER);
   await remove(to);
   await copyFile(from, to, constants.COPYFILE_FICLONE);
   await utimes(to, source.atimeMs / 1000, source.mtimeMs / 1000);
+  return to;
 }

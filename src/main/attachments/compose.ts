@@ -1,7 +1,6 @@
 // A message with attachments, made ready for a provider. The base64 exists only from here to the provider's input.
 import { readFile } from 'node:fs/promises';
-import type { Message } from '@shared/transcript';
-import type { Attachments } from './attachments';
+import type { Prepared } from './attachments';
 import { type Accepts, type Budget, buildPrompt, type Inline } from './prompt';
 
 export interface Prompt {
@@ -11,14 +10,14 @@ export interface Prompt {
 }
 
 export async function compose(
-  attachments: Attachments,
-  message: Message,
+  words: string,
+  prepared: readonly Prepared[],
   accepts: Accepts,
   budget: Budget,
 ): Promise<Prompt> {
-  let files = await attachments.prepare(message.attachments ?? []);
+  let files = prepared;
   for (;;) {
-    const { text, inline } = buildPrompt(message.text, files, accepts, budget);
+    const { text, inline } = buildPrompt(words, files, accepts, budget);
     const reads = await Promise.allSettled(inline.map(({ file }) => readFile(file.path, 'base64')));
     const unread = inline.filter((_, index) => reads[index]?.status === 'rejected').map(({ file }) => file);
     const data = reads.map((read) => (read.status === 'fulfilled' ? read.value : ''));

@@ -11,6 +11,7 @@ export const acpAdapter: Adapter = {
 export const geminiAdapter: Adapter = {
   ...acpAdapter,
   launch: ({ attachments }) => ({ args: ['--acp', `--include-directories=${attachments}`] }),
+  listsFolders: true,
   modes: [
     { id: 'default', name: 'Default', description: 'Asks before edits and commands' },
     { id: 'autoEdit', name: 'Auto Edit', description: 'Edits without asking' },

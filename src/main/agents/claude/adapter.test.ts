@@ -1,8 +1,10 @@
 // The real Claude Code, with a scripted model, through a real instance.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Entry } from '@shared/transcript';
+import { grainy, look } from '../../attachments/testing/images';
 import { prepareAgentHome } from '../../testing/models/home';
 import { Pause } from '../../testing/models/script';
 import { ModelServer } from '../../testing/models/server';
@@ -332,4 +334,28 @@ test('failures are explained, and a conversation is resumed, compacted and clear
   expect(await say('HELLO')).toMatchObject([{ problem: { kind: 'resume', retry: true } }]);
   await post('retry', { fresh: true });
   expect(lines(await ended()).at(-1)).toBe('assistant: Hi.');
+});
+
+test('a very wide image and one that is too large as base64 are shrunk to fit, and later turns still work', async () => {
+  const { model, tandem, post, ended, say } = await openClaude();
+  model.on('LOOK', { text: 'Seen.' }).on('LATER', { text: 'Still here.' });
+  const originals = [
+    grainy(3000, 300).pngSync(),
+    grainy(1160, 1160, { grain: 255 }).pngSync(),
+    Buffer.from(PIXEL, 'base64').subarray(0, 40),
+  ];
+  expect(originals[1]!.toString('base64').length).toBeGreaterThan(5e6);
+  const attachments = await Promise.all(
+    originals.map((bytes) => tandem.services.attachments.add('a.png', Readable.from([bytes]))),
+  );
+  await post('messages', { text: 'LOOK', attachments });
+  await ended();
+  expect(lines(await say('LATER'))).toEqual(['assistant: Still here.']);
+  const blocks = model.requestsWith('LATER')[0]!.body.messages[0].content;
+  const sent = blocks.flatMap(({ source }: any) => (source ? [source.data] : []));
+  expect(sent.map((data: string) => [look(Buffer.from(data, 'base64')).width, data.length <= 5e6])).toEqual([
+    [2000, true],
+    [1160, true],
+  ]);
+  expect(JSON.stringify(blocks.filter(({ text }: any) => text))).toContain('1 and 2 are shown inline');
 });

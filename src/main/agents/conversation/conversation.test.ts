@@ -1,6 +1,8 @@
 import { mkdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
+import { grainy } from '../../attachments/testing/images';
 import { isAlive } from '../../testing/children';
 import { pairDevice } from '../../testing/client';
 import { startTandem, type TestTandem } from '../../testing/tandem';
@@ -173,4 +175,40 @@ test('a phone and an opener send as themselves, a teammate only reads, and the a
     (await tandem.owner.send('POST', `panes/${id}/messages`, { text })).body.error;
   expect(await refusal(pane, ' \n')).toBe('text: must not be empty.');
   expect(await refusal(await tandem.openPane(), 'hi')).toMatch(/terminal pane/);
+});
+
+test('a multi-line, quoted prompt arrives unchanged when the login shell is fish', async () => {
+  const tandem = await startTandem({
+    settings: { 'agents.acp': { unruly: ['node', AGENT] } },
+    env: { SHELL: '/usr/bin/fish' },
+  });
+  const prompt = `-x "double" 'single' $HOME (id) \\n\nsecond line; 漢字`;
+  const { last } = await open(tandem, { prompt });
+  expect((await last(/^Heard/)).text).toBe(`Heard ${prompt}`);
+});
+
+test("a conversation's inline budget is remembered across a restart, and a new conversation has its own", async () => {
+  const tandem = await startTandem({
+    settings: { 'agents.acp': { unruly: ['node', AGENT] }, 'attachments.inlineMegabytes': 1 },
+  });
+  const { pane, reaches, entries } = await open(tandem);
+  const attach = (name: string, side: number) =>
+    tandem.services.attachments.add(name, Readable.from([grainy(side, side, { grain: 255 }).pngSync()]));
+  const [large, small] = [await attach('large.png', 420), await attach('small.png', 20)];
+  const told = async (...attachments: object[]) => {
+    await tandem.owner.post(`panes/${pane}/messages`, { attachments });
+    await reaches('done');
+    return /own\. (.*) shown inline/.exec((await entries()).at(-1).text)![1];
+  };
+  expect(await told(large)).toBe('All are');
+  await tandem.restart();
+  expect(await told(large, { id: 'f'.repeat(64), name: 'swept.png' }, small)).toBe('3 is');
+  await tandem.owner.post(`panes/${pane}/retry`, { fresh: true });
+  expect(await told(large, large)).toBe('1 is');
+
+  const refusal = async (attachments: object[]) =>
+    (await tandem.owner.send('POST', `panes/${pane}/messages`, { attachments })).body.error;
+  expect(await refusal(Array(129).fill(small))).toBe('attachments: a message can carry at most 128 files.');
+  const big = await tandem.services.attachments.add('big', Readable.from([Buffer.alloc(9 * 2 ** 20)]));
+  expect(await refusal(Array(114).fill(big))).toBe('attachments: a message can carry at most 1 GiB.');
 });

@@ -98,6 +98,11 @@ export class Conversations {
     return this.#listingOf(pane)?.name ?? pane.record.provider ?? '';
   }
 
+  async #attachmentsOf(pane: Pane): Promise<string> {
+    const { attachments } = this.#options;
+    return this.#listingOf(pane)?.adapter.listsFolders ? attachments.folderFor(pane.id) : attachments.folder;
+  }
+
   #surroundings(pane: Pane): Surroundings {
     const { approvals, attachments, panes, store } = this.#options;
     let told: Partial<Abilities> = {};
@@ -119,10 +124,11 @@ export class Conversations {
         if (conversationId !== before) panes.update(pane, { conversationId });
         return before !== null && conversationId !== before;
       },
-      compose: (message, accepts, spent) => {
+      compose: async (message, accepts, spent) => {
         const { 'attachments.inlineCount': items, 'attachments.inlineMegabytes': megabytes } =
           this.#options.settings();
-        return compose(attachments, message, accepts, { items, bytes: megabytes * 1e6 - spent });
+        const files = await attachments.prepare(message.attachments ?? [], await this.#attachmentsOf(pane));
+        return compose(message.text, files, accepts, { items, bytes: megabytes * 1e6 - spent });
       },
       setStatus: (status, message) => panes.setStatus(pane, status, message),
       ask: (request, withdrawn) => approvals.ask(pane, request, withdrawn),
@@ -148,6 +154,7 @@ export class Conversations {
     } = listing;
     await launcher.environmentWith(file);
     const env = await launcher.guardedEnvironment(pane.id);
+    const attachments = await this.#attachmentsOf(pane);
     if (!wanted()) return undefined;
 
     const program = findAgentProgram({ host, env }, file);
@@ -174,7 +181,7 @@ export class Conversations {
         adapter,
         program: [...program, ...args],
         env: { ...env, ...marked },
-        setup: { name, cwd, mcp, resume, mode: mode(), attachments: this.#options.attachments.folder },
+        setup: { name, cwd, mcp, resume, mode: mode(), attachments },
       },
       events,
     );

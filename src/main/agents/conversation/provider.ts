@@ -63,6 +63,8 @@ export interface Provider {
 export interface Adapter {
   /** What follows the program in its argv, and what is added to its environment. */
   launch(setup: ProviderSetup): { args: string[]; env?: Record<string, string> };
+  /** It tells its model the name of every file that it may read, so it must not be given the whole store. */
+  listsFolders?: true;
   /** The modes that are known before it has run. */
   modes: Abilities['modes'];
   /** `write` sends the CLI one line of JSON. */

@@ -28,7 +28,13 @@ console.log('A banner that is not JSON');
 createInterface({ input: process.stdin }).on('line', (line) => {
   const { id, method, params } = JSON.parse(line);
   if (method === 'initialize')
-    write({ id, result: { protocolVersion: 1, agentCapabilities: { loadSession: true } } });
+    write({
+      id,
+      result: {
+        protocolVersion: 1,
+        agentCapabilities: { loadSession: true, promptCapabilities: { image: true } },
+      },
+    });
   if (method === 'session/new') write({ id, result: { sessionId: 'only' } });
   if (method === 'session/load') {
     resumed = true;
