@@ -4,6 +4,7 @@ import { createRoot } from 'react-dom/client';
 import type { Bridge } from '@shared/bridge';
 import { App } from './App';
 import { teamworkActions } from './approvals/commands';
+import { attachmentActions } from './attachments/commands';
 import { ipcClient } from './client/ipc';
 import { listenForShortcuts } from './commands/bindings';
 import { connectActions } from './connect/commands';
@@ -26,6 +27,7 @@ const stopWaiting = client.messages.on((first) => {
     ...workspaceActions,
     ...launcherActions,
     ...connectActions,
+    ...attachmentActions,
     ...teamworkActions,
     ...terminalActions,
     ...historyActions,

@@ -8,10 +8,33 @@ export type CallAnswer = { result: unknown } | { status: ErrorStatus; error: str
 export const EDIT_ACTIONS = ['undo', 'redo', 'cut', 'copy', 'paste', 'selectAll'] as const;
 export type EditAction = (typeof EDIT_ACTIONS)[number];
 
+export interface DiskFile {
+  path: string;
+  /** In a folder that was chosen, its path from that folder's name on. */
+  name: string;
+  size: number;
+}
+
+/** How much more a message can carry. */
+export interface Room {
+  files: number;
+  bytes: number;
+}
+
+export interface FoundFiles {
+  /** They end with the first that there is no room for. */
+  files: DiskFile[];
+  skipped: { name: string; reason: 'tooling' | 'link' | 'unreadable' }[];
+}
+
 /** What only a desktop can do. The main process implements it, and the page calls it by name. */
 export interface DesktopActions {
   /** Nothing if the person cancels. */
   chooseFolder(): Promise<string | undefined>;
+  /** None if the person cancels. */
+  chooseFiles(): Promise<string[]>;
+  /** A file, or all that a folder holds. Nothing is read. */
+  findFiles(path: string, room: Room): Promise<FoundFiles>;
   /** Acts on whatever has the keyboard. The page reads the clipboard only through the event that `paste` causes. */
   edit(action: EditAction): void;
   writeClipboard(text: string): Promise<void>;

@@ -6,10 +6,25 @@ import type { UploadSource } from '@shared/bridge';
 import { messageOf, RequestError } from '@shared/errors';
 import { KIB } from '@shared/limits';
 import type { Call } from '../operations/handler';
+import { errorCode } from '../platform/errors';
 
 /** Hashing this much keeps a keystroke waiting for well under a millisecond. */
 const CHUNK_BYTES = 256 * KIB;
 const PROGRESS_MS = 100;
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'it is no longer there',
+  EACCES: 'you do not have permission',
+  EPERM: 'you do not have permission',
+  EBUSY: 'another program is using it',
+};
+
+function unreadable(path: string): (error: unknown) => never {
+  return (error) => {
+    const reason = REASONS[errorCode(error) ?? ''] ?? messageOf(error);
+    throw new RequestError(400, `${basename(path)} cannot be read: ${reason}.`);
+  };
+}
 
 /** One buffer serves the whole file. */
 async function* chunksOf(source: UploadSource): AsyncGenerator<Uint8Array> {
@@ -18,7 +33,7 @@ async function* chunksOf(source: UploadSource): AsyncGenerator<Uint8Array> {
     for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
     return;
   }
-  const file = await open(source.path);
+  const file = await open(source.path).catch(unreadable(source.path));
   try {
     const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
     for (let length; (length = (await file.read(buffer)).bytesRead) > 0;) yield buffer.subarray(0, length);
@@ -29,9 +44,7 @@ async function* chunksOf(source: UploadSource): AsyncGenerator<Uint8Array> {
 
 async function lengthOf(source: UploadSource): Promise<number> {
   if ('bytes' in source) return source.bytes.byteLength;
-  const found = await stat(source.path).catch((error: unknown) => {
-    throw new RequestError(400, `${basename(source.path)} cannot be read (${messageOf(error)}).`);
-  });
+  const found = await stat(source.path).catch(unreadable(source.path));
   // Opening a pipe or a device could wait for ever.
   if (!found.isFile()) throw new RequestError(400, `${basename(source.path)} is not an ordinary file.`);
   return found.size;

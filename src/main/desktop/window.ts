@@ -6,6 +6,7 @@ import type { CommandId } from '@shared/commands';
 import { Signal } from '@shared/signal';
 import { THEMES } from '@shared/themes';
 import type { Instance } from '../instance';
+import { findFiles } from './find-files';
 import { connectWindow } from './ipc';
 import { PAGE_URL } from './page';
 import { terminalActions } from './terminal-actions';
@@ -69,6 +70,9 @@ export class MainWindow {
       chooseFolder: async () =>
         (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }))
           .filePaths[0],
+      chooseFiles: async () =>
+        (await dialog.showOpenDialog(window, { properties: ['openFile', 'multiSelections'] })).filePaths,
+      findFiles,
     });
     contents.ipc.on(IPC.open, () => {
       this.#listening = true;

@@ -1,7 +1,7 @@
 // What the workspace needs from the services, whatever carries it.
 import type { CallName, Input, Output } from '@shared/api';
 import type { Attachment, AttachmentForm } from '@shared/attachments';
-import type { DesktopActions, DesktopMessage } from '@shared/bridge';
+import type { DesktopActions, DesktopMessage, DiskFile } from '@shared/bridge';
 import type { DownMessage, UpMessage } from '@shared/channel';
 import type { Signal } from '@shared/signal';
 
@@ -12,7 +12,7 @@ export interface Client {
   send(message: UpMessage): void;
   readonly messages: Signal<DownMessage | DesktopMessage>;
   /** `progress` is told how many bytes have been stored. Decoding follows the last of them. */
-  upload(file: File, progress: (bytes: number) => void, signal?: AbortSignal): Promise<Attachment>;
+  upload(file: File | DiskFile, progress: (bytes: number) => void, signal?: AbortSignal): Promise<Attachment>;
   /** For an image's `src`, or for `fetch`. */
   attachmentUrl(id: string, form: AttachmentForm): string;
   /** Where a dropped file is on the services' disk. Empty if it is not there. */

@@ -17,8 +17,7 @@ export function ipcClient(bridge: Bridge): Client {
     call: (operation, input) => unwrap(bridge.call(operation, input)),
     send: (message) => bridge.send(message),
     async upload(file, progress, signal) {
-      const path = bridge.pathOf(file);
-      const source = path ? { path } : { bytes: await file.arrayBuffer() };
+      const source = file instanceof File ? { bytes: await file.arrayBuffer() } : { path: file.path };
       signal?.throwIfAborted();
       return unwrap(
         new Promise((resolve) => {

@@ -6,6 +6,9 @@ import { type ReactNode, useRef } from 'react';
 import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import type { ConversationState } from '@shared/transcript';
+import { AttachButtons } from '../attachments/AttachButtons';
+import { DropZone } from '../attachments/DropZone';
+import { TrayView } from '../attachments/TrayView';
 import { useWorkbench } from '../workbench';
 import { Facts } from './Facts';
 import { MessageBox } from './MessageBox';
@@ -27,24 +30,30 @@ export function Composer({ pane, conversation, focused }: Props): ReactNode {
   const { client } = useWorkbench();
   const { id } = pane;
   const box = useRef<HTMLTextAreaElement>(null);
-  const draft = useDraft(id, conversation.draft);
+  const draft = useDraft(id, conversation);
   const blank = useStore(draft.store, ({ text }) => text.trim() === '');
+  const attached = useStore(draft.tray.store, ({ tiles }) => tiles.length > 0);
   const problem = useStore(draft.store, (state) => state.problem);
   const listing = useListing(id, conversation.starting);
 
+  const focusBox = (): void => box.current?.focus();
   /** Every control hands the keyboard back to the box. */
   const act = (work: () => Promise<unknown>): void => {
-    box.current?.focus();
+    focusBox();
     void draft.attempt(work);
   };
   const interrupt = (): void => act(() => client.call('conversation.interrupt', { id }));
-  useKeyboard(box, pane, focused, interrupt);
+  const escape = (): void => (draft.tray.store.getState().holding ? draft.tray.release() : interrupt());
+  useKeyboard(box, pane, focused, escape);
 
   return (
     <div className="composer">
+      <DropZone onFiles={(files) => act(() => draft.tray.add(files))} />
       <Queue
         conversation={conversation}
-        onWithdraw={(message) => act(() => draft.withdraw(message))}
+        onWithdraw={({ message_id, attachments }) =>
+          act(() => draft.withdraw(message_id, attachments?.length))
+        }
         onSendNow={() => act(() => client.call('conversation.retry', { id }))}
       />
       <SecretWarning pane={pane} draft={draft} />
@@ -54,14 +63,10 @@ export function Composer({ pane, conversation, focused }: Props): ReactNode {
         </p>
       )}
       <div className="composer-frame">
-        <MessageBox
-          ref={box}
-          draft={draft}
-          conversation={conversation}
-          listing={listing}
-          onEscape={interrupt}
-        />
+        <TrayView tray={draft.tray} onDone={focusBox} />
+        <MessageBox ref={box} draft={draft} conversation={conversation} listing={listing} onEscape={escape} />
         <div className="composer-footer">
+          <AttachButtons tray={draft.tray} onDone={focusBox} />
           <ModeMenu
             conversation={conversation}
             listing={listing}
@@ -77,7 +82,7 @@ export function Composer({ pane, conversation, focused }: Props): ReactNode {
             className="icon-button send"
             aria-label="Send"
             title={conversation.working ? 'Send when this turn ends (Enter)' : 'Send (Enter)'}
-            disabled={blank}
+            disabled={blank && !attached}
             onClick={() => act(() => draft.send())}
           >
             <ArrowUp />

@@ -1,15 +1,27 @@
 // The messages that wait for the turn to end, or for the person.
-import { Clock } from 'lucide-react';
+import { Clock, Paperclip } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
-import type { ConversationState } from '@shared/transcript';
+import { displayName } from '@shared/attachment-names';
+import type { AttachmentRef } from '@shared/attachments';
+import type { ConversationState, Message } from '@shared/transcript';
 
 /** More than a row or its tooltip shows. A message can be a million characters. */
 const PREVIEW_CHARS = 500;
 
 interface Props {
   conversation: ConversationState;
-  onWithdraw: (message_id: string) => void;
+  onWithdraw: (message: Message) => void;
   onSendNow: () => void;
+}
+
+function Files({ attachments }: { attachments: AttachmentRef[] }): ReactNode {
+  const names = attachments.map(({ name }, index) => `${index + 1}. ${displayName(name)}`);
+  return (
+    <span className="queue-files" title={names.join('\n')}>
+      <Paperclip aria-hidden />
+      <span className="clip">{names.join(', ')}</span>
+    </span>
+  );
 }
 
 export function Queue({ conversation: { queue, working }, onWithdraw, onSendNow }: Props): ReactNode {
@@ -33,15 +45,20 @@ export function Queue({ conversation: { queue, working }, onWithdraw, onSendNow 
         )}
       </div>
       <ol aria-label="Queue">
-        {queue.map(({ message_id, text }, index) => (
-          <li key={message_id}>
-            <span id={`${id}-${index}`} className="clip" title={text.slice(0, PREVIEW_CHARS)}>
-              {text.slice(0, PREVIEW_CHARS)}
+        {queue.map((message, index) => (
+          <li key={message.message_id}>
+            <span id={`${id}-${index}`} className="queue-message">
+              {message.text.trim() !== '' && (
+                <span className="clip" title={message.text.slice(0, PREVIEW_CHARS)}>
+                  {message.text.slice(0, PREVIEW_CHARS)}
+                </span>
+              )}
+              {message.attachments?.[0] && <Files attachments={message.attachments} />}
             </span>
             <button
               className="composer-quiet"
               aria-describedby={`${id}-${index}`}
-              onClick={() => onWithdraw(message_id)}
+              onClick={() => onWithdraw(message)}
             >
               Withdraw
             </button>

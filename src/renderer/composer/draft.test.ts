@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { PaneId } from '@shared/ids';
 import { MESSAGE_CHARS } from '@shared/limits';
+import { heldUploads } from '../attachments/testing/uploads';
 import { Draft } from './draft';
 
 /** A draft whose services answer a moment later, as the real ones do. */
@@ -13,8 +14,9 @@ function setUp(text: string, earlier: string[] = []) {
     if (services.refusal && operation === 'conversation.send') throw new Error(services.refusal);
     return { entries: earlier.map((each) => ({ text: each })), text: 'withdrawn' };
   };
-  const draft = new Draft({ call }, 'pane' as PaneId, text);
-  return { draft, services, sent: () => services.sent.map((message) => message.text) };
+  const { client, uploads } = heldUploads();
+  const draft = new Draft({ ...client, call }, 'pane' as PaneId, text);
+  return { draft, services, uploads, sent: () => services.sent.map((message) => message.text) };
 }
 
 test('a message goes once, is cleared when accepted, and what is typed meanwhile stays', async () => {
@@ -88,4 +90,33 @@ test('what is typed while a password prompt waits is not saved, even once the pr
   draft.edit('two');
   await draft.save();
   expect([draft.maybeSecret, services.saved]).toEqual([false, 'two']);
+});
+
+test('a message waits for its uploads, goes once, and keeps its tiles until it is accepted', async () => {
+  const { draft, services, uploads } = setUp('');
+  const adding = draft.tray.add(['a', 'b']);
+  const sending = [draft.send(), draft.send()];
+  await adding;
+  await uploads.get('b')!.finish();
+  expect(services.sent).toEqual([]);
+  services.refusal = 'The queue is full.';
+  await Promise.all([uploads.get('a')!.finish(), ...sending]);
+  expect(services.sent).toMatchObject([{ text: '', attachments: [{ name: 'a' }, { name: 'b' }] }]);
+  expect(draft.tray.tiles).toHaveLength(2);
+  services.refusal = '';
+  await Promise.all([draft.send(), draft.send()]);
+  expect([services.sent.length, draft.tray.tiles]).toEqual([2, []]);
+});
+
+test('a waiting message is not sent without a file that failed or was removed', async () => {
+  const { draft, uploads, sent } = setUp('one');
+  await draft.tray.add(['a']);
+  await Promise.all([draft.send(), uploads.get('a')!.fail('The disk is full.')]);
+  expect(draft.store.getState().problem).toContain('a could not be attached');
+  const { key } = draft.tray.tiles[0]!;
+  draft.tray.retry(key);
+  const sending = draft.send();
+  draft.tray.remove([key]);
+  await sending;
+  expect([sent(), draft.store.getState()]).toEqual([[], { text: 'one', problem: undefined }]);
 });

@@ -1,9 +1,12 @@
-// The text in one pane's composer: saving it, sending it and adding to it, without ever losing any.
+// The text and attachments in one pane's composer: saving, sending and adding to them, without ever losing any.
 import { createStore, type StoreApi } from 'zustand/vanilla';
+import { type AttachmentRef, MESSAGE_FILES } from '@shared/attachments';
 import { messageOf } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { MESSAGE_CHARS } from '@shared/limits';
-import type { Client } from '../client/client';
+import { refsOf, type Tile } from '../attachments/tile';
+import { Tray, type TrayClient } from '../attachments/tray';
+import { listed } from '../attachments/wording';
 import { Recall } from './recall';
 import { paragraphs, without } from './text';
 
@@ -21,27 +24,44 @@ export interface DraftState {
   maybeSecret?: true;
 }
 
+const hasFailed = ({ state }: Tile): boolean => state === 'failed';
+
+interface Outgoing {
+  text: string;
+  tiles: readonly Tile[];
+}
+
 export class Draft {
   readonly store: StoreApi<DraftState>;
+  readonly tray: Tray;
   /** When its composer last took the keyboard. */
   usedMs = 0;
   /** A password prompt is waiting in its pane's drawer. */
   #prompted = false;
-  readonly #client: Pick<Client, 'call'>;
+  readonly #client: TrayClient;
   readonly #id: PaneId;
+  readonly #stopWatching: () => void;
+  /** As JSON. */
   #saved: string | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  /** The parts of the text that Enter was pressed for, and that have not been accepted yet. */
-  #sending: string[] = [];
-  /** A send that failed may still have arrived, so the same text goes again under the same id. */
-  #attempt: { text: string; message_id: string } | undefined;
+  /** The parts that Enter was pressed for, and that have not been accepted yet. */
+  #sending: Outgoing[] = [];
+  /** A send that failed may still have arrived, so the same message goes again under the same id. */
+  #attempt: { content: string; message_id: string } | undefined;
   #recall: Recall | undefined;
 
-  constructor(client: Pick<Client, 'call'>, id: PaneId, saved: string) {
+  constructor(client: TrayClient, id: PaneId, saved: string, attachments: AttachmentRef[] = []) {
     this.#client = client;
     this.#id = id;
-    this.#saved = saved;
     this.store = createStore<DraftState>(() => ({ text: saved, problem: undefined }));
+    this.tray = new Tray(client);
+    void this.attempt(() => this.tray.restore(attachments));
+    this.#saved = JSON.stringify(this.#toSave());
+    this.#stopWatching = this.tray.store.subscribe(({ tiles }, before) => {
+      if (tiles === before.tiles) return;
+      this.#saveSoon();
+      if (before.tiles.some(hasFailed) && !tiles.some(hasFailed)) this.type(this.text);
+    });
   }
 
   get text(): string {
@@ -50,6 +70,12 @@ export class Draft {
 
   get maybeSecret(): boolean {
     return this.store.getState().maybeSecret ?? false;
+  }
+
+  /** Its pane has closed. */
+  close(): void {
+    this.#stopWatching();
+    this.tray.close();
   }
 
   use(): void {
@@ -65,7 +91,7 @@ export class Draft {
   type(text: string): void {
     this.store.setState({ text, problem: text.length > MESSAGE_CHARS ? TOO_LONG : undefined });
     if (text === '' && !this.#recall?.setAside) this.store.setState({ maybeSecret: undefined });
-    this.#timer ??= setTimeout(() => void this.save(), SAVE_MS);
+    this.#saveSoon();
   }
 
   setPrompted(prompted: boolean): void {
@@ -83,37 +109,51 @@ export class Draft {
   async save(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const draft = this.#unsent();
-    if (draft === this.#saved || draft.length > MESSAGE_CHARS || this.maybeSecret) return;
-    this.#saved = draft;
+    const fields = this.#toSave();
+    const json = JSON.stringify(fields);
+    if (json === this.#saved || fields.draft.length > MESSAGE_CHARS || this.maybeSecret) return;
+    this.#saved = json;
     try {
-      await this.#client.call('conversation.update', { id: this.#id, draft });
+      await this.#client.call('conversation.update', { id: this.#id, ...fields });
     } catch (error) {
       this.#saved = undefined;
       this.store.setState({ problem: `The draft was not saved. ${messageOf(error)}` });
     }
   }
 
+  /** Sends the text as it is now, with the attachments once they have all been stored. */
   async send(): Promise<void> {
-    const fresh = this.#sending.reduce(without, this.text);
-    if (fresh.trim() === '' || fresh.length > MESSAGE_CHARS) return;
-    if (this.#sending.push(fresh) > 1) return;
+    const text = this.#sending.reduce((rest, each) => without(rest, each.text), this.text);
+    if (text.length > MESSAGE_CHARS || (this.tray.busy && !(await this.tray.hold()))) return;
+    const taken = new Set(this.#sending.flatMap(({ tiles }) => tiles.map(({ key }) => key)));
+    const tiles = this.tray.tiles.filter(({ key }) => !taken.has(key));
+    const failed = listed(tiles.filter(hasFailed).map(({ name }) => name));
+    if (failed)
+      return this.store.setState({
+        problem: `Not sent: ${failed} could not be attached. Retry or remove what failed.`,
+      });
+    if (text.trim() === '' && tiles.length === 0) return;
+    if (this.#sending.push({ text, tiles }) > 1) return;
     await this.attempt(async () => {
-      for (let text = this.#sending[0]; text !== undefined; text = this.#sending[0]) {
-        if (this.#attempt?.text !== text) this.#attempt = { text, message_id: crypto.randomUUID() };
-        await this.#client.call('conversation.send', { id: this.#id, ...this.#attempt }).catch((error) => {
-          this.#sending = [];
-          throw error;
-        });
-        this.#accepted(text);
-      }
+      for (let next = this.#sending[0]; next; next = this.#sending[0]) await this.#deliver(next);
     });
   }
 
-  withdraw(message_id: string): Promise<void> {
+  /** `files` is how many attachments it has. */
+  withdraw(message_id: string, files = 0): Promise<void> {
     return this.attempt(async () => {
-      const { text } = await this.#client.call('conversation.withdraw', { id: this.#id, message_id });
+      if (this.tray.tiles.length + files > MESSAGE_FILES)
+        throw new Error(
+          `A message can carry at most ${MESSAGE_FILES} files. Remove some here before withdrawing that one.`,
+        );
+      const { text, attachments = [] } = await this.#client.call('conversation.withdraw', {
+        id: this.#id,
+        message_id,
+      });
+      this.tray.release();
+      const restoring = this.tray.restore(attachments);
       this.add(text);
+      await restoring;
     });
   }
 
@@ -140,7 +180,21 @@ export class Draft {
     }
   }
 
-  #accepted(text: string): void {
+  async #deliver(outgoing: Outgoing): Promise<void> {
+    const message = { id: this.#id, text: outgoing.text, attachments: refsOf(outgoing.tiles) };
+    const content = JSON.stringify(message);
+    if (this.#attempt?.content !== content) this.#attempt = { content, message_id: crypto.randomUUID() };
+    await this.#client
+      .call('conversation.send', { ...message, message_id: this.#attempt.message_id })
+      .catch((error) => {
+        this.#sending = [];
+        throw error;
+      });
+    this.#accepted(outgoing);
+  }
+
+  #accepted({ text, tiles }: Outgoing): void {
+    this.tray.clear(tiles.map(({ key }) => key));
     const rest = without(this.text, text);
     const setAside = this.#recall?.setAside;
     this.#sending.shift();
@@ -148,6 +202,14 @@ export class Draft {
     this.#recall = undefined;
     this.type(setAside ? paragraphs(setAside, rest) : rest);
     void this.save();
+  }
+
+  #saveSoon(): void {
+    this.#timer ??= setTimeout(() => void this.save(), SAVE_MS);
+  }
+
+  #toSave(): { draft: string; draft_attachments: AttachmentRef[] } {
+    return { draft: this.#unsent(), draft_attachments: refsOf(this.tray.tiles) };
   }
 
   /** All that the person has written and not sent. */

@@ -28,8 +28,8 @@ export async function quoteSelection(
     launcher.saveDraft(paragraphs(launcher.draft(), fenced(text)));
     return workbench.run('agent.new', from);
   }
-  const { draft } = await workbench.client.call('conversation.state', { id: pane.id });
-  draftOf(workbench, pane.id, draft).add(fenced(text));
+  const saved = await workbench.client.call('conversation.state', { id: pane.id });
+  draftOf(workbench, pane.id, saved).add(fenced(text));
   setDrawerFocused(workbench, pane, false);
   await goToPane(workbench, pane.id);
 }

@@ -1,6 +1,7 @@
 // What a transcript's buttons and links do in the workspace.
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
+import { tileHost } from '../attachments/workspace-host';
 import { enterDrawer, typeInDrawer } from '../drawer/actions';
 import { linkModifier } from '../terminal/habits';
 import { displayed, type HoveredLink } from '../terminal/links';
@@ -21,6 +22,7 @@ export function paneHost(
   };
   return {
     folds: new Map(),
+    tiles: tileHost(workbench),
     onFold: view.onFold,
     copy: (text) => client.desktop('writeClipboard', text),
     openLink(url, event) {

@@ -1,7 +1,10 @@
 // Copying from a terminal and pasting into it. Keys, menus and the middle button all end in one `paste` event, so
 // no route can miss the warning.
 import type { Terminal } from '@xterm/xterm';
+import type { ShellId } from '@shared/ids';
+import { pastedFiles } from '../attachments/incoming';
 import type { Workbench } from '../workbench';
+import { typePaths } from './drop';
 import { disarm, needsWarning } from './paste-text';
 import { PasteWarning } from './PasteWarning';
 
@@ -18,10 +21,12 @@ export function requestPaste(workbench: Workbench, terminal: Terminal): void {
   void workbench.attempt(workbench.client.desktop('edit', 'paste'));
 }
 
-export function guardPastes(workbench: Workbench, terminal: Terminal): void {
+export function guardPastes(workbench: Workbench, terminal: Terminal, shell: ShellId): void {
   const listener = (event: ClipboardEvent): void => {
     event.preventDefault();
     event.stopImmediatePropagation();
+    const files = pastedFiles(event.clipboardData, workbench.client);
+    if (files.length > 0) return void workbench.attempt(typePaths(workbench, terminal, shell, files));
     const text = disarm(event.clipboardData?.getData('text/plain') ?? '');
     if (needsWarning(text, terminal.modes.bracketedPasteMode)) {
       workbench.set({ dialog: <PasteWarning text={text} onPaste={(chosen) => terminal.paste(chosen)} /> });

@@ -1,18 +1,33 @@
-// Files dropped on a terminal are typed as quoted paths. Other drags, such as a pane's, pass by.
+// Files dropped or pasted on a terminal are typed as quoted paths. Other drags, such as a pane's, pass by.
 import type { Terminal } from '@xterm/xterm';
 import type { ShellId } from '@shared/ids';
+import { type Incoming, incoming } from '../attachments/incoming';
+import type { Client } from '../client/client';
 import type { Workbench } from '../workbench';
+
+/** An image that is not on disk is stored, so that it has a path. */
+async function pathOf(client: Client, file: Incoming): Promise<string> {
+  if (typeof file === 'string') return file;
+  if (!file.type.startsWith('image/')) throw new Error(`${file.name} is not a file on disk. Save it first.`);
+  const { id, name } = await client.upload(file, () => undefined);
+  return (await client.call('attachments.path', { id, name })).path;
+}
+
+export async function typePaths(
+  { client }: Workbench,
+  terminal: Terminal,
+  shell: ShellId,
+  files: Incoming[],
+): Promise<void> {
+  if (files.length === 0) throw new Error('What was dropped is not a file on disk. Save it first.');
+  const paths = await Promise.all(files.map((file) => pathOf(client, file)));
+  const { words } = await client.call('shells.quote', { id: shell, paths });
+  // As a paste, which is how agents recognise the path of an image.
+  terminal.paste(`${words.join(' ')} `);
+}
 
 export function acceptDrops(workbench: Workbench, terminal: Terminal, shell: ShellId): void {
   const { element } = terminal;
-  const type = async (files: File[]): Promise<void> => {
-    const paths = files.map((file) => workbench.client.pathOf(file)).filter((path) => path !== '');
-    if (paths.length === 0) throw new Error('What was dropped is not a file on disk. Save it first.');
-    const { words } = await workbench.client.call('shells.quote', { id: shell, paths });
-    terminal.focus();
-    // As a paste, which is how agents recognise the path of an image.
-    terminal.paste(`${words.join(' ')} `);
-  };
   const claim = (event: DragEvent): DataTransfer | undefined => {
     if (!event.dataTransfer?.types.includes('Files')) return undefined;
     event.preventDefault();
@@ -23,6 +38,8 @@ export function acceptDrops(workbench: Workbench, terminal: Terminal, shell: She
   element?.addEventListener('dragover', claim);
   element?.addEventListener('drop', (event) => {
     const dropped = claim(event);
-    if (dropped) void workbench.attempt(type([...dropped.files]));
+    if (!dropped) return;
+    terminal.focus();
+    void workbench.attempt(typePaths(workbench, terminal, shell, incoming(dropped.files, workbench.client)));
   });
 }

@@ -20,7 +20,7 @@ export function equip(
 ): void {
   handleKeys(workbench, terminal);
   shareButtons(terminal);
-  guardPastes(workbench, terminal);
+  guardPastes(workbench, terminal, shell);
   acceptDrops(workbench, terminal, shell);
   addLinks(workbench, terminal, shell, onHover);
   // A snapshot holds only what is on the screen, so no repaint comes through here.

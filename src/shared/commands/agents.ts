@@ -8,6 +8,11 @@ export const CONNECT_COMMANDS = {
   'agent.connect': { title: 'Connect an Agent…', menu: 'File/devices' },
 } as const satisfies Record<string, Command>;
 
+export const ATTACHMENT_COMMANDS = {
+  'attach.files': { title: 'Attach Files…', menu: 'File/attach' },
+  'attach.folder': { title: 'Attach a Folder…', menu: 'File/attach' },
+} as const satisfies Record<string, Command>;
+
 export const TEAMWORK_COMMANDS = {
   'approval.focus': { title: 'Answer Approval', menu: 'Go/waiting', key: 'Mod+L' },
   'pane.teammate': { title: "Allow or End This Pane's Teamwork", menu: 'Pane/close' },

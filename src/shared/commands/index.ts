@@ -1,5 +1,5 @@
 // Every command of the interface, declared once. The palette, the menus and the key bindings all come from here.
-import { CONNECT_COMMANDS, LAUNCHER_COMMANDS, TEAMWORK_COMMANDS } from './agents';
+import { ATTACHMENT_COMMANDS, CONNECT_COMMANDS, LAUNCHER_COMMANDS, TEAMWORK_COMMANDS } from './agents';
 import { SETTINGS_COMMANDS } from './settings';
 import { HISTORY_COMMANDS, TERMINAL_COMMANDS } from './terminal';
 import { QUIT_COMMAND, WORKSPACE_COMMANDS } from './workspace';
@@ -10,6 +10,7 @@ export const COMMANDS = {
   ...WORKSPACE_COMMANDS,
   ...LAUNCHER_COMMANDS,
   ...CONNECT_COMMANDS,
+  ...ATTACHMENT_COMMANDS,
   ...TEAMWORK_COMMANDS,
   ...TERMINAL_COMMANDS,
   ...HISTORY_COMMANDS,

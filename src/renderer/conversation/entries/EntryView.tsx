@@ -3,9 +3,10 @@ import './entries.css';
 import { Bot, Brain, ChevronRight, Smartphone } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Entry } from '@shared/transcript';
+import { SentTiles } from '../../attachments/SentTiles';
 import { CopyButton } from './CopyButton';
 import { Fallback } from './Fallback';
-import { useFold } from './host';
+import { useEntryHost, useFold } from './host';
 import { LongText } from './LongText';
 import { ProblemCard } from './ProblemCard';
 import { Prose } from './Prose';
@@ -27,7 +28,8 @@ const SENDERS = {
   device: { Icon: Smartphone, words: 'Sent from a paired device' },
 };
 
-function UserMessage({ entry: { id, text, by = 'human' } }: Props): ReactNode {
+function UserMessage({ entry: { id, text, by = 'human', attachments } }: Props): ReactNode {
+  const { tiles } = useEntryHost();
   const sender = by === 'human' ? undefined : SENDERS[by];
   return (
     <article className="user-message" aria-label={sender ? 'Message' : 'Your message'}>
@@ -48,6 +50,7 @@ function UserMessage({ entry: { id, text, by = 'human' } }: Props): ReactNode {
             />
           ),
       )}
+      {attachments?.[0] && <SentTiles host={tiles} refs={attachments} />}
     </article>
   );
 }

@@ -1,9 +1,11 @@
 // What entries need from the page that shows them, so that the workspace and a phone can share them.
 import { createContext, type MouseEvent, useContext, useState } from 'react';
+import type { TileHost } from '../../attachments/host';
 
 export interface EntryHost {
   /** What the person has opened or closed. It outlives the entries' elements. */
   readonly folds: Map<string, boolean>;
+  readonly tiles: TileHost;
   /** The person has opened or closed something. */
   onFold?(): void;
   copy(text: string): Promise<void>;

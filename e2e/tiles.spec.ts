@@ -1,0 +1,187 @@
+// Attachments as a person handles them: in the composer, the queue, the transcript and a terminal.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Locator } from '@playwright/test';
+import { makeDocx, makePdf } from '../src/main/attachments/testing/documents';
+import { screenshot } from '../src/main/attachments/testing/images';
+import type { App } from './support/app';
+import { conversationOf } from './support/conversation';
+import { expect, test } from './support/fixtures';
+import { inspect } from './support/inspect';
+import { startPuppet } from './support/puppet';
+
+const NOTES = `<b>Not bold</b>\n${'A line of notes.\n'.repeat(20_000)}`;
+
+function copyImage(app: App, text?: string) {
+  return app.electron.evaluate(
+    ({ clipboard, ClipboardItem, nativeImage }, copied) => {
+      const png = Buffer.from(copied.png, 'base64');
+      // The tests also run on releases of Electron from before `ClipboardItem`.
+      if (!ClipboardItem)
+        return clipboard.write({
+          image: nativeImage.createFromBuffer(png),
+          ...(copied.text && { text: copied.text }),
+        } as never);
+      const image = new Blob([png], { type: 'image/png' });
+      return clipboard.write([
+        new ClipboardItem({ 'image/png': image, ...(copied.text && { 'text/plain': copied.text }) }),
+      ]);
+    },
+    { png: screenshot(640, 400).toString('base64'), text },
+  );
+}
+
+/** Each of a list's tiles, as `NUMBER NAME STATE`. */
+function expectTiles(list: Locator, wanted: (string | RegExp)[]) {
+  const read = () =>
+    list.locator('li').evaluateAll((items) =>
+      items.map((item) => {
+        const words = [...item.querySelectorAll('.tile-number, .tile-name')].map((each) => each.textContent);
+        return [...words, item.dataset.state].join(' ');
+      }),
+    );
+  return expect
+    .poll(read)
+    .toEqual(wanted.map((each) => (each instanceof RegExp ? expect.stringMatching(each) : each)));
+}
+
+test('files are pasted, picked and dropped, previewed, sent, and come back after a restart', async ({
+  unstarted: app,
+}) => {
+  const puppet = await startPuppet();
+  try {
+    const file = (name: string, content: string | Buffer = name) => {
+      const path = join(app.home, name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, content);
+      return path;
+    };
+    const ui = () => {
+      const pane = app.pane(id);
+      const { log, composer: box } = conversationOf(app, id);
+      const [tray, sent] = [pane.locator('.composer'), log].map((part) =>
+        part.getByRole('list', { name: 'Attachments' }),
+      );
+      return { pane, log, box, tray: tray!, sent: sent!, dialog: app.page.getByRole('dialog') };
+    };
+    const press = async (...keys: string[]) => {
+      for (const key of keys) await app.page.keyboard.press(key);
+    };
+    const drop = async (files: string[]) => {
+      const cdp = await app.page.context().newCDPSession(app.page);
+      const { x, y } = (await ui().log.boundingBox())!;
+      for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+        if (type === 'drop') await expect(app.page.getByText('Drop files or folders')).toBeVisible();
+        const data = { items: [], files, dragOperationsMask: 1 };
+        await cdp.send('Input.dispatchDragEvent', { type, x: x + 50, y: y + 20, data });
+      }
+    };
+    app.writeSettings({ 'agents.acp': { puppet: puppet.command } });
+    await app.launch();
+
+    await test.step('an image pasted into a terminal is typed as a path', async () => {
+      const shell = await app.focusedShell();
+      await copyImage(app);
+      await app.page.keyboard.type('head -c4 ');
+      await app.shortcut('V');
+      await app.shows(shell, /attachments/);
+      await press('Enter');
+      await app.shows(shell, /PNG/);
+    });
+
+    const { block_id: id } = await app.owner.post('panes', {
+      view: 'agent',
+      provider: 'puppet',
+      focus: true,
+    });
+    const { pane, box, tray, sent, dialog } = ui();
+    const alert = pane.getByRole('alert');
+    const notes = file('notes.txt', NOTES);
+    const FOUR = [/^1 Pasted .*\.png ready$/, '2 spec.pdf ready', '3 plan.docx ready', '4 notes.txt ready'];
+
+    await test.step('pasting, picking and dropping', async () => {
+      await expect(box).toBeFocused();
+      await press('ControlOrMeta+V');
+      await expectTiles(tray, FOUR.slice(0, 1));
+      await copyImage(app, 'Compare these');
+      await press('ControlOrMeta+V');
+      await expect(box).toHaveValue('Compare these');
+      await pane
+        .getByLabel('Attach files')
+        .setInputFiles([file('spec.pdf', await makePdf(3)), file('plan.docx', makeDocx('The plan'))]);
+      for (const name of ['app/.git/HEAD', 'app/node_modules/x', 'app/src/b.ts', 'app/a.md']) file(name);
+      const pipe = join(app.home, 'pipe');
+      execFileSync('mkfifo', [pipe]);
+      await drop([notes, join(app.home, 'app'), notes, pipe]);
+      await expectTiles(tray, [...FOUR, '5 app/a.md ready', '6 app/src/b.ts ready', '7 pipe failed']);
+      await expect(alert).toContainText('app/.git, app/node_modules. Already attached: notes.txt.');
+      await expect(tray).toContainText(/3 pages.*pipe is not an ordinary file/);
+      await expect(tray.locator('img')).not.toHaveJSProperty('naturalWidth', 0);
+      await press('Enter');
+      await expect(alert.first()).toContainText('pipe could not be attached');
+      await inspect(app.page, 'tiles-composer', '.composer');
+      rmSync(pipe);
+      file('pipe');
+      await tray.getByRole('button', { name: 'Retry pipe' }).click();
+      await tray.getByRole('button', { name: 'Remove app/a.md' }).click();
+      await expectTiles(tray, [...FOUR, '5 app/src/b.ts ready', '6 pipe ready']);
+    });
+
+    await test.step('previews, and the keyboard', async () => {
+      await tray.getByRole('button', { name: /^1 Pasted/ }).press('Enter');
+      await expect(dialog.getByRole('img', { name: 'Pasted' })).toHaveJSProperty('naturalWidth', 640);
+      await press('ArrowRight', 'ArrowRight');
+      await expect(dialog).toContainText('The plan');
+      await press('ArrowRight');
+      await expect(dialog).toContainText(/4\. notes\.txt<b>Not bold<\/b>.*Only the first/s);
+      await inspect(app.page, 'tiles-preview', '.preview');
+      await press('Escape', 'End', 'ArrowLeft', 'Delete', 'Delete');
+      await expectTiles(tray, FOUR);
+    });
+
+    await test.step('limits', async () => {
+      const large = file('large');
+      truncateSync(large, 2 ** 30);
+      await drop([large]);
+      await expect(alert).toContainText('at most 1 GiB');
+      for (let count = 0; count < 125; count++) file(`many/${count}`);
+      await drop([join(app.home, 'many')]);
+      await expect(alert).toContainText('at most 128 files, and this one has room for 124 more');
+      await expectTiles(tray, FOUR);
+    });
+
+    await test.step('sending, queueing and withdrawing', async () => {
+      await press('Enter');
+      await puppet.turn();
+      await expectTiles(sent, FOUR);
+      await expect(tray).toHaveCount(0);
+      await drop([notes, file('later.txt')]);
+      await press('Enter');
+      await expect(pane.getByRole('list', { name: 'Queue' })).toContainText('1. notes.txt, 2. later.txt');
+      await expect(tray).toHaveCount(0);
+      await pane.getByRole('button', { name: 'Withdraw' }).click();
+      await expectTiles(tray, ['1 notes.txt ready', '2 later.txt ready']);
+      await expect
+        .poll(async () => (await app.owner.get(`panes/${id}/conversation`)).draft_attachments)
+        .toHaveLength(2);
+    });
+
+    await test.step('after a restart, those that have gone are marked', async () => {
+      await app.end();
+      rmSync(join(app.dataFolder, 'attachments', createHash('sha256').update(NOTES).digest('hex')), {
+        recursive: true,
+      });
+      await app.launch();
+      const after = ui();
+      await expectTiles(after.tray, ['1 notes.txt gone', '2 later.txt ready']);
+      await expectTiles(after.sent, [...FOUR.slice(0, 3), '4 notes.txt gone']);
+      await inspect(app.page, 'tiles-sent', '.pane:has(.composer)');
+      await after.sent.getByRole('button', { name: /^3 plan/ }).click();
+      await expect(after.dialog).toContainText('The plan');
+    });
+  } finally {
+    puppet.close();
+  }
+});

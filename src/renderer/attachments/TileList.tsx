@@ -1,0 +1,115 @@
+// Numbered tiles. However many there are, Tab stops at one of them, and the arrows go to the others.
+import './tiles.css';
+import { X } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, type Ref, useState } from 'react';
+import type { TileHost } from './host';
+import { Picture } from './Picture';
+import type { Tile } from './tile';
+import { summary } from './wording';
+
+interface Props {
+  ref?: Ref<HTMLOListElement>;
+  host: TileHost;
+  tiles: readonly Tile[];
+  onRemove?: (key: number) => void;
+  onRetry?: (key: number) => void;
+}
+
+function focusTile(item: Element | null | undefined): void {
+  item?.querySelector('button')?.focus();
+}
+
+function neighbour(item: HTMLElement, key: string): HTMLElement | undefined {
+  const items = [...(item.parentElement?.querySelectorAll('li') ?? [])];
+  const column = items.filter(({ offsetLeft }) => offsetLeft === item.offsetLeft);
+  const beside = (among: HTMLElement[], step: number): HTMLElement =>
+    among[among.indexOf(item) + step] ?? item;
+  return {
+    ArrowLeft: beside(items, -1),
+    ArrowRight: beside(items, 1),
+    ArrowUp: beside(column, -1),
+    ArrowDown: beside(column, 1),
+    Home: items[0],
+    End: items.at(-1),
+  }[key];
+}
+
+export function TileList({ ref, host, tiles, onRemove, onRetry }: Props): ReactNode {
+  const [focused, setFocused] = useState<number>();
+  const current = tiles.find(({ key }) => key === focused) ?? tiles[0];
+
+  const onKeyDown = (event: KeyboardEvent, { key }: Tile): void => {
+    const item = event.currentTarget.closest('li');
+    if (!item || event.shiftKey || event.altKey || event.ctrlKey || event.metaKey) return;
+    const next = neighbour(item, event.key);
+    if (next) focusTile(next);
+    else if (onRemove && (event.key === 'Delete' || event.key === 'Backspace')) {
+      focusTile(item.nextElementSibling ?? item.previousElementSibling);
+      onRemove(key);
+    } else return;
+    event.preventDefault();
+  };
+
+  return (
+    <ol ref={ref} className="tiles" aria-label="Attachments">
+      {tiles.map((tile, index) => {
+        const { key, name, state, stored, bytes } = tile;
+        const note = tile.attachment?.note;
+        const control = {
+          tabIndex: tile === current ? 0 : -1,
+          onFocus: () => setFocused(key),
+          onKeyDown: (event: KeyboardEvent) => onKeyDown(event, tile),
+        };
+        const folderEnd = name.lastIndexOf('/') + 1;
+        return (
+          <li key={key} className="tile" data-state={state}>
+            <button
+              className="tile-face"
+              aria-haspopup="dialog"
+              title={[name, tile.failure, note].filter(Boolean).join('\n')}
+              onClick={() => host.preview(tiles, index)}
+              {...control}
+            >
+              <span className="tile-picture">
+                <Picture host={host} tile={tile} form="thumb" />
+                <span className="tile-number">{index + 1}</span>
+              </span>
+              <span className="tile-words">
+                <span className="tile-name">
+                  {folderEnd > 0 && <span className="clip muted">{name.slice(0, folderEnd)}</span>}
+                  <span className="clip">{name.slice(folderEnd)}</span>
+                </span>
+                <span className="tile-summary clip">{summary(tile)}</span>
+                {note && <span className="tile-note clip">{note}</span>}
+              </span>
+            </button>
+            {state === 'failed' && onRetry && (
+              <button
+                className="button small"
+                aria-label={`Retry ${name}`}
+                onClick={() => onRetry(key)}
+                {...control}
+              >
+                Retry
+              </button>
+            )}
+            {onRemove && (
+              <button
+                className="icon-button"
+                aria-label={`Remove ${name}`}
+                title="Remove (Delete)"
+                onClick={() => onRemove(key)}
+                {...control}
+              >
+                <X />
+              </button>
+            )}
+            {state === 'uploading' && (
+              <progress aria-label={`Attaching ${name}`} value={stored ?? 0} max={bytes || 1} />
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

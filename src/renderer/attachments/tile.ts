@@ -1,0 +1,31 @@
+// An attachment as the page shows it.
+import { displayName } from '@shared/attachment-names';
+import type { Attachment, AttachmentRef } from '@shared/attachments';
+
+export interface Tile {
+  /** It stays the same while the tile's number changes. */
+  key: number;
+  name: string;
+  state: 'uploading' | 'failed' | 'ready' | 'gone';
+  /** Once it is stored. */
+  id?: string;
+  /** Once it has been described. */
+  attachment?: Attachment;
+  bytes?: number;
+  /** How many of its bytes are stored. Absent while it waits for its turn. */
+  stored?: number;
+  failure?: string;
+}
+
+export function storedTile(key: number, { id, name }: AttachmentRef): Tile {
+  return { key, id, name: displayName(name), state: 'ready' };
+}
+
+export function describedTile(key: number, attachment: Attachment): Tile {
+  const { id, name, bytes, gone } = attachment;
+  return gone ? { key, id, name, state: 'gone' } : { key, id, name, bytes, attachment, state: 'ready' };
+}
+
+export function refsOf(tiles: readonly Tile[]): AttachmentRef[] {
+  return tiles.flatMap(({ id, name }) => (id ? { id, name } : []));
+}
