@@ -14,7 +14,7 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
     panes.get(pane.id);
     if (pane.foreground)
       throw new RequestError(409, `${pane.foreground.name} is running in that pane; end it first.`);
-    if (provider) panes.resumeAgent(pane, provider);
+    if (provider) panes.terminals.resumeAgent(pane, provider);
     else if (!pane.shell || pane.shell.enter(command))
       throw new RequestError(409, "That pane's shell is not running.");
   }
@@ -27,7 +27,7 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
     },
 
     'panes.restart'({ id }) {
-      panes.restart(panes.get(id));
+      panes.terminals.restart(panes.get(id));
       return {};
     },
 
@@ -45,7 +45,7 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
       panes.update(pane, { offer: null });
       try {
         if (accept) await runOffer(pane, offer);
-        else if (provider) panes.forgetAgent(pane, provider);
+        else if (provider) panes.terminals.forgetAgent(pane, provider);
       } catch (error) {
         panes.update(pane, { offer });
         throw error;

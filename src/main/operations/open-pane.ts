@@ -2,11 +2,11 @@
 import { randomUUID } from 'node:crypto';
 import type { ParsedInput } from '@shared/api';
 import { RequestError } from '@shared/errors';
+import { DEFAULT_PANE_SIZE } from '@shared/size';
 import { actorOf, type Caller } from '../access/credentials';
 import { listingOf } from '../agents/conversation/catalog';
 import { requireLocal } from '../panes/claim';
 import type { Pane } from '../panes/pane';
-import { DEFAULT_PANE_SIZE } from '../panes/panes';
 import type { Place } from '../panes/workspaces';
 import { directoryField } from './fields';
 import type { Context } from './handler';

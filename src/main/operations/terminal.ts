@@ -2,12 +2,12 @@
 import type { terminalOperations } from '@shared/api/terminal';
 import { RequestError } from '@shared/errors';
 import type { ShellId } from '@shared/ids';
+import { DEFAULT_PANE_SIZE } from '@shared/size';
 import type { Caller } from '../access/credentials';
 import { editorCommand } from '../editor/command';
 import { launchEditor } from '../editor/launch';
 import { locateFile } from '../editor/locate';
 import type { Pane } from '../panes/pane';
-import { DEFAULT_PANE_SIZE } from '../panes/panes';
 import { runningIn } from '../panes/running';
 import { pathsOf } from '../platform/host';
 import { quotePath } from '../platform/paths';

@@ -3,24 +3,23 @@ import { randomUUID } from 'node:crypto';
 import type { PaneStatus, PaneSummary, PaneView } from '@shared/api/panes';
 import type { Worktree } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
-import { ownShellId, PaneId, type ShellId } from '@shared/ids';
+import { PaneId, type ShellId } from '@shared/ids';
 import { CLOSED_PANES_KEPT, MAX_PANES } from '@shared/limits';
-import { providerName } from '@shared/providers';
 import { Signal } from '@shared/signal';
-import type { Size } from '@shared/size';
-import { type AgentLaunch, knownProvider, TextAgents } from '../agents/text-ui/text-agents';
+import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
+import { knownProvider } from '../agents/text-ui/text-agents';
 import { agentTitle } from '../agents/title';
 import type { Host } from '../platform/host';
 import { commandLine } from '../platform/paths';
 import { loginShell } from '../platform/programs';
-import { type Past, storedPast } from '../shells/checkpoint';
+import type { Past } from '../shells/checkpoint';
 import type { Launcher } from '../shells/launcher';
 import type { Shell } from '../shells/shell';
 import type { Shells } from '../shells/shells';
 import type { PaneRecord } from '../store/block-store';
 import type { Store } from '../store/store';
 import { Pane } from './pane';
-import { runningIn } from './running';
+import { Terminals } from './terminals';
 import type { FormerPlace, Place, Workspaces } from './workspaces';
 
 export interface PaneRequest {
@@ -48,9 +47,7 @@ export interface PanesOptions {
   changed: Signal;
 }
 
-export const DEFAULT_PANE_SIZE: Size = { rows: 24, cols: 80 };
 const DEFAULT_DRAWER_RATIO = 0.4;
-const START_QUESTION = 'It asks you to sign in or to trust the folder';
 
 function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
   if (prompt && provider === undefined)
@@ -59,10 +56,6 @@ function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
     throw new RequestError(400, 'command: a pane runs either a command or a provider.');
 }
 
-/**
- * A terminal pane with a provider is in one of two states. With a `command`, which is then the provider's bare name,
- * its process is the agent. Without, its process is a shell, and its `offer` is to resume the agent.
- */
 export class Panes {
   readonly opened = new Signal<Pane>();
   /** Also when Tandem quits. */
@@ -72,14 +65,14 @@ export class Panes {
   readonly reopened = new Signal<{ pane: Pane; former: PaneId }>();
   /** A terminal pane has a new process of its own. */
   readonly shellStarted = new Signal<{ pane: Pane; shell: Shell }>();
+  readonly terminals: Terminals;
   readonly #options: PanesOptions;
-  readonly #textAgents: TextAgents;
   readonly #panes = new Map<PaneId, Pane>();
   #closed: { record: PaneRecord; past: Past | undefined; place: FormerPlace }[] = [];
 
   constructor(options: PanesOptions) {
     this.#options = options;
-    this.#textAgents = new TextAgents(options.host, options.home, options.launcher);
+    this.terminals = new Terminals(this, options);
   }
 
   get all(): Pane[] {
@@ -149,10 +142,7 @@ export class Panes {
       worktree: request.worktree ?? null,
     });
     // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
-    if (request.view === 'term') {
-      const agent = request.command ? this.#agentLaunch(pane, request.prompt) : undefined;
-      this.#startShell(pane, request.cwd, request.size, agent);
-    }
+    if (request.view === 'term') this.terminals.start(pane, request.size, request.prompt);
     this.#panes.set(pane.id, pane);
     store.blocks.savePane(pane.record);
     workspaces.place(pane.id, request.place);
@@ -216,26 +206,6 @@ export class Panes {
     return pane;
   }
 
-  restart(pane: Pane): void {
-    if (pane.record.view !== 'term')
-      throw new RequestError(409, 'Only a terminal pane has a process to restart.');
-    if (pane.shell?.running) throw new RequestError(409, "That pane's process is still running.");
-    this.#replaceShell(pane, pane.record.command ? this.#agentLaunch(pane) : undefined);
-  }
-
-  /** Puts the pane's agent, in its earlier conversation, in the place of the shell that a restart gave it. */
-  resumeAgent(pane: Pane, provider: string): void {
-    this.#replaceShell(pane, this.#agentLaunch(pane));
-    this.update(pane, { command: [provider], running: null, offer: null });
-  }
-
-  /** The pane is an ordinary terminal from now on. */
-  forgetAgent(pane: Pane, provider: string): void {
-    const { title } = pane.record;
-    const kept = title?.includes(providerName(provider)) ? null : title;
-    this.update(pane, { title: kept, provider: null, conversationId: null, offer: null, openedBy: null });
-  }
-
   /** Brings back the stored panes, each terminal with a fresh shell under what it showed before. */
   restore(): void {
     const { store, workspaces } = this.#options;
@@ -245,12 +215,7 @@ export class Panes {
       this.opened.emit(pane);
       if (pane.record.view !== 'term') continue;
       this.update(pane, { offer: this.#offerFor(pane.record), command: null, running: null });
-      try {
-        this.#continue(pane, this.#storedPast(pane), 'restored');
-      } catch (error) {
-        if (!(error instanceof RequestError)) throw error;
-        this.setStatus(pane, 'failed', error.message);
-      }
+      this.terminals.restore(pane);
     }
   }
 
@@ -277,90 +242,5 @@ export class Panes {
     const { host } = this.#options;
     if (view === 'term' && provider) return provider;
     return command ? commandLine(host, loginShell(host), command) : (running ?? offer);
-  }
-
-  #storedPast(pane: Pane): Past {
-    return storedPast(ownShellId(pane.id), this.#options.store.logs, DEFAULT_PANE_SIZE);
-  }
-
-  #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
-    const { provider, conversationId, openedBy } = record;
-    if (provider === null) return undefined;
-    return this.#textAgents.launch(id, knownProvider(provider), {
-      prompt,
-      conversationId,
-      guarded: openedBy !== null,
-    });
-  }
-
-  #replaceShell(pane: Pane, agent: AgentLaunch | undefined): void {
-    const previous = pane.shell;
-    // The new shell carries on the same log, from what the store has of it.
-    previous?.output.log.flush();
-    const past = previous?.past ?? this.#storedPast(pane);
-    this.#continue(pane, past, agent?.resumed ? 'resumed' : 'restarted', agent);
-    if (previous) this.#options.shells.retire(previous);
-    this.setStatus(pane, 'idle');
-    this.#options.changed.emit();
-  }
-
-  #continue(pane: Pane, past: Past, label: string, agent?: AgentLaunch): void {
-    this.#startShell(pane, agent?.cwd ?? this.directoryOf(pane), past.size, agent).output.recall(past, label);
-  }
-
-  #startShell(pane: Pane, cwd: string, size: Size, agent?: AgentLaunch): Shell {
-    const program = agent?.argv ?? pane.record.command ?? 'own';
-    const shell = this.#options.shells.start({
-      id: ownShellId(pane.id),
-      pane: pane.id,
-      program,
-      cwd,
-      size,
-      guarded: pane.record.openedBy !== null,
-      env: agent?.env ?? {},
-    });
-    if (agent) this.#followAgent(pane, shell, agent);
-    shell.setTakenOver(pane.record.terminalTakenOver);
-    shell.exited.on((code) => void this.#onExit(pane, shell, code, agent));
-    pane.shell = shell;
-    this.shellStarted.emit({ pane, shell });
-    return shell;
-  }
-
-  #followAgent(pane: Pane, shell: Shell, agent: AgentLaunch): void {
-    const note = (conversationId: string | null): void => {
-      if (conversationId === pane.record.conversationId) return;
-      // A pane that is being opened is not yet one that `update` takes; it is saved a moment later.
-      pane.record = { ...pane.record, conversationId };
-      this.update(pane, {});
-    };
-    note(agent.conversationId);
-    agent.follow(shell, note, (asking) => {
-      if (asking) this.setStatus(pane, 'needs_input', START_QUESTION);
-      else if (pane.reported.message === START_QUESTION) this.setStatus(pane, 'idle');
-      // Unless the agent has gone straight on to a question that it reported itself.
-      if (asking || pane.reported.status !== 'needs_input') pane.askingPermission = asking;
-    });
-  }
-
-  /** `exit` closes a pane, as in any terminal, but only when that would end nothing and hide no result. */
-  async #onExit(pane: Pane, shell: Shell, code: number, agent?: AgentLaunch): Promise<void> {
-    pane.foreground = undefined;
-    this.update(pane, { running: null });
-    const { command, drawerOpen, worktree } = pane.record;
-    const mayClose = code === 0 && !command && !drawerOpen && !worktree && !pane.sharedShell?.state.leased;
-    const idle = mayClose && (await runningIn([pane], this.#options.shells)).length === 0;
-    // All who listen for this exit must have heard of it before the shell is replaced.
-    if (agent) await Promise.resolve();
-    if (!this.#panes.has(pane.id) || pane.shell !== shell) return;
-    if (idle) return this.close([pane]);
-    try {
-      const successor = agent?.successor(shell, code);
-      if (successor) this.#replaceShell(pane, successor);
-      else this.setStatus(pane, code === 0 ? 'done' : 'failed');
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      this.setStatus(pane, 'failed', error.message);
-    }
   }
 }

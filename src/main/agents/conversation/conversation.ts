@@ -1,46 +1,14 @@
 // One agent pane's conversation: its turns and its queue, whichever provider runs them and however often that restarts.
-import type { PaneStatus } from '@shared/api/panes';
 import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
-import type { Abilities, ConversationState, Message, Usage } from '@shared/transcript';
-import type { Prompt } from '../../attachments/compose';
-import type { Accepts } from '../../attachments/prompt';
+import type { ConversationState, Message } from '@shared/transcript';
 import type { ConversationRecord } from '../../store/conversation-store';
-import type { Failure, ProviderEvents } from './provider';
-import type { Run, RunEvents } from './run';
-import { abandoned, Scribe } from './scribe';
+import { Attempt, type TurnEvents } from './attempt';
+import { Memory } from './memory';
+import type { Failure } from './provider';
+import { abandoned } from './scribe';
+import type { Surroundings } from './surroundings';
 import type { Transcript } from './transcript';
-
-/** What a conversation needs of its pane. */
-export interface Surroundings {
-  providerName(): string;
-  abilities(): Abilities;
-  describe: ProviderEvents['describe'];
-  /** Gives nothing if `wanted` is false by the time that all is ready. */
-  start(
-    mode: () => string | null,
-    events: RunEvents,
-    wanted: () => boolean,
-  ): Promise<Run | Failure | undefined>;
-  /** Whether that leaves an earlier conversation behind. */
-  setConversationId(id: string | null): boolean;
-  /** `spent` is the base64 that the provider's conversation already holds. */
-  compose(message: Message, accepts: Accepts, spent: number): Promise<Prompt>;
-  setStatus(status: PaneStatus, message?: string): void;
-  ask: ProviderEvents['ask'];
-  save(record: ConversationRecord): void;
-}
-
-interface Current {
-  run?: Run;
-  ready: Promise<void>;
-  scribe: Scribe;
-  /** Withdraws its approvals. */
-  questions: AbortController;
-  confused?: true;
-  /** It has said which modes it has, if any, which ends its handshake. */
-  described?: true;
-}
 
 /** More than anyone types during one turn. */
 const MAX_QUEUED = 50;
@@ -49,24 +17,21 @@ const INTERRUPT_MS = 10_000;
 /** Calls that a crash left running are among the last entries. */
 const RECENT_ENTRIES = 200;
 
-const sum = (a: number | undefined, b: number | undefined): number | undefined =>
-  b === undefined ? a : (a ?? 0) + b;
-
 export class Conversation {
   /** Something in `state`, other than the draft, is different. */
   readonly changed = new Signal();
   readonly transcript: Transcript;
   readonly #around: Surroundings;
-  #record: ConversationRecord;
+  readonly #memory: Memory;
   /** From when a provider is asked for until it has stopped. */
-  #current: Current | undefined;
+  #current: Attempt | undefined;
   /** `sent` is false while its provider is being started. */
   #turn: { sent: boolean; unprompted?: true; interrupting?: NodeJS.Timeout } | undefined;
   #delegating = false;
 
   constructor(transcript: Transcript, record: ConversationRecord, around: Surroundings) {
     this.transcript = transcript;
-    this.#record = record;
+    this.#memory = new Memory(record, (changed) => around.save(changed), this.changed);
     this.#around = around;
     for (const entry of transcript.page({ limit: RECENT_ENTRIES }).entries) abandoned(transcript, entry);
     if (record.unanswered && !transcript.last()?.problem)
@@ -74,7 +39,7 @@ export class Conversation {
   }
 
   get state(): ConversationState {
-    const { queue, mode, usage, draft, draftAttachments } = this.#record;
+    const { queue, mode, usage, draft, draftAttachments } = this.#memory.record;
     return {
       ...this.#around.abilities(),
       provider_name: this.#around.providerName(),
@@ -104,23 +69,23 @@ export class Conversation {
   /** Whether it waits in the queue. */
   send(message: Message): boolean {
     const { message_id } = message;
-    const queued = (): boolean => this.#record.queue.some((other) => other.message_id === message_id);
+    const queued = (): boolean => this.#memory.record.queue.some((other) => other.message_id === message_id);
     if (queued() || this.transcript.hasMessage(message_id)) return queued();
-    if (this.#record.queue.length >= MAX_QUEUED)
+    if (this.#memory.record.queue.length >= MAX_QUEUED)
       throw new RequestError(409, `${MAX_QUEUED} messages are already queued; wait, or withdraw some.`);
-    this.#update({ queue: [...this.#record.queue, message] });
+    this.#memory.update({ queue: [...this.#memory.record.queue, message] });
     this.#next();
     return queued();
   }
 
   withdraw(id: string): Message {
-    const message = this.#record.queue.find(({ message_id }) => message_id === id);
+    const message = this.#memory.record.queue.find(({ message_id }) => message_id === id);
     if (!message) {
       throw this.transcript.hasMessage(id)
         ? new RequestError(409, 'That message has already been sent.')
         : new RequestError(404, `There is no message ${id} in the queue.`);
     }
-    this.#update({ queue: this.#record.queue.filter((other) => other !== message) });
+    this.#memory.update({ queue: this.#memory.record.queue.filter((other) => other !== message) });
     return message;
   }
 
@@ -133,14 +98,14 @@ export class Conversation {
       this.#endTurn('interrupted');
     }, INTERRUPT_MS);
     // Subagents go on, and so do their questions. A provider that has any withdraws the turn's own.
-    if (!this.#delegating) this.#withdrawQuestions();
+    if (!this.#delegating) this.#current?.withdrawQuestions();
     this.#current?.run?.provider.interrupt();
   }
 
   retry(fresh: boolean): void {
-    const last = this.#record.unanswered ? this.transcript.last('user') : undefined;
+    const last = this.#memory.record.unanswered ? this.transcript.last('user') : undefined;
     if (this.#turn && !this.transcript.last()?.problem) throw new RequestError(409, 'A turn is under way.');
-    if (!last && !fresh && this.#record.queue.length === 0)
+    if (!last && !fresh && this.#memory.record.queue.length === 0)
       throw new RequestError(409, 'No message is waiting to be sent.');
     // A provider reads its login when it starts.
     if (last || fresh) this.#stop();
@@ -164,9 +129,8 @@ export class Conversation {
     this.#next();
   }
 
-  setDraft(draft = this.#record.draft, draftAttachments = this.#record.draftAttachments): void {
-    this.#record = { ...this.#record, draft, draftAttachments };
-    this.#around.save(this.#record);
+  setDraft(draft = this.#memory.record.draft, draftAttachments = this.#memory.record.draftAttachments): void {
+    this.#memory.save({ draft, draftAttachments });
   }
 
   async setMode(mode: string): Promise<void> {
@@ -179,33 +143,20 @@ export class Conversation {
     await this.#current?.run?.provider.setMode(mode).catch((error: unknown) => {
       throw new RequestError(409, `${this.#around.providerName()} did not switch mode: ${messageOf(error)}`);
     });
-    this.#update({ mode });
+    this.#memory.update({ mode });
   }
 
   /** Resolves when the provider's process is there, or has failed. */
   start(): Promise<void> {
     if (this.#current) return this.#current.ready;
-    const current: Current = {
-      ready: Promise.resolve(),
-      scribe: new Scribe(this.transcript),
-      questions: new AbortController(),
-    };
-    this.#current = current;
+    this.#current = new Attempt(
+      this.transcript,
+      this.#around,
+      () => this.#memory.record.mode,
+      this.#events(),
+    );
     this.changed.emit();
-    const wanted = (): boolean => this.#current === current;
-    current.ready = this.#around
-      .start(() => this.#record.mode, this.#events(current.scribe), wanted)
-      .catch((error: unknown): Failure => ({
-        kind: 'error',
-        text: `${this.#around.providerName()} could not be started: ${messageOf(error)}`,
-      }))
-      .then((started) => {
-        if (!started) return;
-        if ('kind' in started) return wanted() ? this.#fail(started) : undefined;
-        if (wanted()) current.run = started;
-        else started.stop();
-      });
-    return current.ready;
+    return this.#current.ready;
   }
 
   close(): void {
@@ -214,28 +165,12 @@ export class Conversation {
     this.transcript.close();
   }
 
-  #events(scribe: Scribe): RunEvents {
+  #events(): TurnEvents {
     return {
       conversation: (id) => this.#enter(id),
-      describe: (abilities) => {
-        if (this.#current && abilities.modes) this.#current.described = true;
-        this.#around.describe(abilities);
-      },
-      mode: (mode) => this.#update({ mode }),
-      text: (key, kind, more) => scribe.text(key, kind, more),
-      tool: (key, changes) => scribe.tool(key, changes),
-      notice: (text) => void this.transcript.add({ kind: 'notice', text }),
-      spent: (usage) => this.#spend(usage),
-      ask: async (request, withdrawn) => {
-        const questions = this.#current?.questions.signal;
-        if (!questions || (this.#turn?.interrupting && !this.#delegating)) return undefined;
-        const verdict = await this.#around.ask(
-          request,
-          withdrawn ? AbortSignal.any([questions, withdrawn]) : questions,
-        );
-        scribe.noteAnswered();
-        return verdict;
-      },
+      mode: (mode) => this.#memory.update({ mode }),
+      spent: (usage) => this.#memory.spend(usage),
+      mayAsk: () => !this.#turn?.interrupting || this.#delegating,
       turnStarted: () => {
         this.#turn ??= { sent: true, unprompted: true };
         this.#around.setStatus('working');
@@ -245,21 +180,16 @@ export class Conversation {
       delegating: (busy) => {
         const was = this.#delegating;
         this.#delegating = busy;
-        if (was !== busy && !this.#turn && !this.#record.unanswered)
+        if (was !== busy && !this.#turn && !this.#memory.record.unanswered)
           this.#around.setStatus(busy ? 'working' : 'done');
       },
       failed: (failure) => this.#fail(failure),
-      confused: (failure) => {
-        // Once, since a provider that logs to its output would otherwise bury the conversation.
-        if (!this.#current || this.#current.confused) return;
-        this.#current.confused = true;
-        this.#report(failure);
-      },
+      confused: (failure) => this.#report(failure),
     };
   }
 
   #next(): void {
-    const [message, ...queue] = this.#record.queue;
+    const [message, ...queue] = this.#memory.record.queue;
     if (!message || this.#turn) return;
     this.transcript.add(
       { kind: 'user', text: message.text, by: message.by, attachments: message.attachments },
@@ -267,14 +197,14 @@ export class Conversation {
     );
     // Stored before it leaves the queue, so that no crash can lose it.
     this.transcript.flush();
-    this.#record = { ...this.#record, queue };
+    this.#memory.update({ queue, unanswered: true });
     this.#startTurn(message);
   }
 
   #startTurn(message: Message): void {
     const turn = { sent: false };
     this.#turn = turn;
-    this.#update({ unanswered: true });
+    this.#memory.update({ unanswered: true });
     this.#around.setStatus('working');
     this.#deliver(message, turn).catch((error: unknown) => {
       if (this.#turn === turn)
@@ -288,27 +218,27 @@ export class Conversation {
     const accepts = message.attachments && (await provider?.accepts());
     if (this.#turn !== turn) return;
     const prompt = accepts
-      ? await this.#around.compose(message, accepts, this.#record.inlineBytes)
+      ? await this.#around.compose(message, accepts, this.#memory.record.inlineBytes)
       : { text: message.text, inline: [] };
     if (this.#turn !== turn) return;
     turn.sent = true;
     // Counted at each try, since the provider may keep a message whose turn failed.
     const inlineBytes = prompt.inline.reduce(
       (total, { base64 }) => total + base64.length,
-      this.#record.inlineBytes,
+      this.#memory.record.inlineBytes,
     );
-    if (prompt.inline.length > 0) this.#update({ inlineBytes });
+    if (prompt.inline.length > 0) this.#memory.update({ inlineBytes });
     provider?.send(prompt);
   }
 
   #enter(conversationId: string | null): void {
     if (this.#around.setConversationId(conversationId) || conversationId === null)
-      this.#update({ inlineBytes: 0 });
+      this.#memory.update({ inlineBytes: 0 });
   }
 
   #endTurn(outcome: 'done' | 'interrupted' | Failure): void {
     if (!this.#turn) return;
-    const overdue = this.#turn.unprompted && this.#record.unanswered;
+    const overdue = this.#turn.unprompted && this.#memory.record.unanswered;
     this.#clearTurn();
     if (typeof outcome === 'object') {
       if (outcome.kind === 'login') this.#stop();
@@ -320,8 +250,8 @@ export class Conversation {
     }
     if (overdue) return this.#failTurn({ kind: 'error', text: 'Your last message is still unanswered.' });
     this.transcript.flush();
-    this.#update({ unanswered: false });
-    if (this.#record.queue.length > 0) this.#next();
+    this.#memory.update({ unanswered: false });
+    if (this.#memory.record.queue.length > 0) this.#next();
     else if (!this.#delegating) this.#around.setStatus(outcome === 'done' ? 'done' : 'idle');
   }
 
@@ -340,7 +270,11 @@ export class Conversation {
   }
 
   #report({ text, ...problem }: Failure): void {
-    this.transcript.add({ kind: 'notice', text, problem: { ...problem, retry: this.#record.unanswered } });
+    this.transcript.add({
+      kind: 'notice',
+      text,
+      problem: { ...problem, retry: this.#memory.record.unanswered },
+    });
   }
 
   #clearTurn(): void {
@@ -348,35 +282,10 @@ export class Conversation {
     this.#turn = undefined;
   }
 
-  #withdrawQuestions(): void {
-    if (!this.#current) return;
-    this.#current.questions.abort();
-    this.#current.questions = new AbortController();
-  }
-
   #stop(): void {
-    this.#current?.run?.stop();
-    this.#withdrawQuestions();
-    this.#current?.scribe.abandon();
+    this.#current?.stop();
     this.#current = undefined;
     this.#delegating = false;
-    this.changed.emit();
-  }
-
-  #spend({ cost_usd, input_tokens, output_tokens }: Usage): void {
-    const { usage } = this.#record;
-    this.#update({
-      usage: {
-        cost_usd: sum(usage.cost_usd, cost_usd),
-        input_tokens: sum(usage.input_tokens, input_tokens),
-        output_tokens: sum(usage.output_tokens, output_tokens),
-      },
-    });
-  }
-
-  #update(changes: Partial<ConversationRecord>): void {
-    this.#record = { ...this.#record, ...changes };
-    this.#around.save(this.#record);
     this.changed.emit();
   }
 }

@@ -17,9 +17,10 @@ import type { Store } from '../../store/store';
 import { mcpServer, PANE_VARIABLES } from '../mcp-server';
 import { findAgentProgram } from '../program';
 import { catalog, type Listing } from './catalog';
-import { Conversation, type Surroundings } from './conversation';
+import { Conversation } from './conversation';
 import type { Failure } from './provider';
 import { Run, type RunEvents } from './run';
+import type { Surroundings } from './surroundings';
 import { Transcript } from './transcript';
 
 export interface ConversationsOptions {

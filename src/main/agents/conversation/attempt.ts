@@ -1,0 +1,78 @@
+// A conversation's hold on a provider, from when one is asked for until it has stopped. It writes down what the
+// provider says, and passes on what concerns turns.
+import { messageOf } from '@shared/errors';
+import type { Failure } from './provider';
+import type { Run, RunEvents } from './run';
+import { Scribe } from './scribe';
+import type { Surroundings } from './surroundings';
+import type { Transcript } from './transcript';
+
+export interface TurnEvents extends Omit<RunEvents, 'describe' | 'text' | 'tool' | 'notice' | 'ask'> {
+  mayAsk(): boolean;
+}
+
+export class Attempt {
+  /** Resolves when the provider's process is there, or has failed. */
+  readonly ready: Promise<void>;
+  readonly scribe: Scribe;
+  run: Run | undefined;
+  /** It has said which modes it has, if any, which ends its handshake. */
+  described = false;
+  #questions = new AbortController();
+  #confused = false;
+  #stopped = false;
+
+  constructor(transcript: Transcript, around: Surroundings, mode: () => string | null, turns: TurnEvents) {
+    this.scribe = new Scribe(transcript);
+    this.ready = around
+      .start(mode, this.#events(transcript, around, turns), () => !this.#stopped)
+      .catch((error: unknown): Failure => ({
+        kind: 'error',
+        text: `${around.providerName()} could not be started: ${messageOf(error)}`,
+      }))
+      .then((started) => {
+        if (!started) return;
+        if ('kind' in started) return this.#stopped ? undefined : turns.failed(started);
+        if (this.#stopped) started.stop();
+        else this.run = started;
+      });
+  }
+
+  withdrawQuestions(): void {
+    this.#questions.abort();
+    this.#questions = new AbortController();
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    this.run?.stop();
+    this.withdrawQuestions();
+    this.scribe.abandon();
+  }
+
+  #events(transcript: Transcript, around: Surroundings, turns: TurnEvents): RunEvents {
+    const { scribe } = this;
+    return {
+      ...turns,
+      describe: (abilities) => {
+        if (abilities.modes) this.described = true;
+        around.describe(abilities);
+      },
+      text: (key, kind, more) => scribe.text(key, kind, more),
+      tool: (key, changes) => scribe.tool(key, changes),
+      notice: (text) => void transcript.add({ kind: 'notice', text }),
+      ask: async (request, withdrawn) => {
+        if (!turns.mayAsk()) return undefined;
+        const { signal } = this.#questions;
+        const verdict = await around.ask(request, withdrawn ? AbortSignal.any([signal, withdrawn]) : signal);
+        scribe.noteAnswered();
+        return verdict;
+      },
+      confused: (failure) => {
+        // Once, since a provider that logs to its output would otherwise bury the conversation.
+        if (!this.#confused) turns.confused(failure);
+        this.#confused = true;
+      },
+    };
+  }
+}

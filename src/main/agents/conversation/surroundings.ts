@@ -1,0 +1,27 @@
+import type { PaneStatus } from '@shared/api/panes';
+import type { Abilities, Message } from '@shared/transcript';
+import type { Prompt } from '../../attachments/compose';
+import type { Accepts } from '../../attachments/prompt';
+import type { ConversationRecord } from '../../store/conversation-store';
+import type { Failure, ProviderEvents } from './provider';
+import type { Run, RunEvents } from './run';
+
+/** What a conversation needs of its pane. */
+export interface Surroundings {
+  providerName(): string;
+  abilities(): Abilities;
+  describe: ProviderEvents['describe'];
+  /** Gives nothing if `wanted` is false by the time that all is ready. */
+  start(
+    mode: () => string | null,
+    events: RunEvents,
+    wanted: () => boolean,
+  ): Promise<Run | Failure | undefined>;
+  /** Whether that leaves an earlier conversation behind. */
+  setConversationId(id: string | null): boolean;
+  /** `spent` is the base64 that the provider's conversation already holds. */
+  compose(message: Message, accepts: Accepts, spent: number): Promise<Prompt>;
+  setStatus(status: PaneStatus, message?: string): void;
+  ask: ProviderEvents['ask'];
+  save(record: ConversationRecord): void;
+}

@@ -1,0 +1,159 @@
+// A terminal pane's own process: starting it, replacing it, and what follows its exit.
+import { RequestError } from '@shared/errors';
+import { ownShellId } from '@shared/ids';
+import { providerName } from '@shared/providers';
+import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
+import { type AgentLaunch, knownProvider, TextAgents } from '../agents/text-ui/text-agents';
+import { type Past, storedPast } from '../shells/checkpoint';
+import type { Shell } from '../shells/shell';
+import type { Pane } from './pane';
+import type { Panes, PanesOptions } from './panes';
+import { runningIn } from './running';
+
+const START_QUESTION = 'It asks you to sign in or to trust the folder';
+
+/**
+ * A terminal pane with a provider is in one of two states. With a `command`, which is then the provider's bare name,
+ * its process is the agent. Without, its process is a shell, and its `offer` is to resume the agent.
+ */
+export class Terminals {
+  readonly #panes: Panes;
+  readonly #options: PanesOptions;
+  readonly #textAgents: TextAgents;
+
+  constructor(panes: Panes, options: PanesOptions) {
+    this.#panes = panes;
+    this.#options = options;
+    this.#textAgents = new TextAgents(options.host, options.home, options.launcher);
+  }
+
+  /** For a pane that is being opened. `prompt` is its agent's first message. */
+  start(pane: Pane, size: Size, prompt: string | undefined): void {
+    const { command, cwd } = pane.record;
+    this.#startShell(pane, cwd, size, command ? this.#agentLaunch(pane, prompt) : undefined);
+  }
+
+  /** A fresh shell, under what the pane showed when Tandem last ran. */
+  restore(pane: Pane): void {
+    try {
+      this.#continue(pane, this.#storedPast(pane), 'restored');
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      this.#panes.setStatus(pane, 'failed', error.message);
+    }
+  }
+
+  restart(pane: Pane): void {
+    if (pane.record.view !== 'term')
+      throw new RequestError(409, 'Only a terminal pane has a process to restart.');
+    if (pane.shell?.running) throw new RequestError(409, "That pane's process is still running.");
+    this.#replaceShell(pane, pane.record.command ? this.#agentLaunch(pane) : undefined);
+  }
+
+  /** Puts the pane's agent, in its earlier conversation, in the place of the shell that a restart gave it. */
+  resumeAgent(pane: Pane, provider: string): void {
+    this.#replaceShell(pane, this.#agentLaunch(pane));
+    this.#panes.update(pane, { command: [provider], running: null, offer: null });
+  }
+
+  /** The pane is an ordinary terminal from now on. */
+  forgetAgent(pane: Pane, provider: string): void {
+    const { title } = pane.record;
+    const kept = title?.includes(providerName(provider)) ? null : title;
+    this.#panes.update(pane, {
+      title: kept,
+      provider: null,
+      conversationId: null,
+      offer: null,
+      openedBy: null,
+    });
+  }
+
+  #storedPast(pane: Pane): Past {
+    return storedPast(ownShellId(pane.id), this.#options.store.logs, DEFAULT_PANE_SIZE);
+  }
+
+  #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
+    const { provider, conversationId, openedBy } = record;
+    if (provider === null) return undefined;
+    return this.#textAgents.launch(id, knownProvider(provider), {
+      prompt,
+      conversationId,
+      guarded: openedBy !== null,
+    });
+  }
+
+  #replaceShell(pane: Pane, agent: AgentLaunch | undefined): void {
+    const previous = pane.shell;
+    // The new shell carries on the same log, from what the store has of it.
+    previous?.output.log.flush();
+    const past = previous?.past ?? this.#storedPast(pane);
+    this.#continue(pane, past, agent?.resumed ? 'resumed' : 'restarted', agent);
+    if (previous) this.#options.shells.retire(previous);
+    this.#panes.setStatus(pane, 'idle');
+    this.#options.changed.emit();
+  }
+
+  #continue(pane: Pane, past: Past, label: string, agent?: AgentLaunch): void {
+    this.#startShell(pane, agent?.cwd ?? this.#panes.directoryOf(pane), past.size, agent).output.recall(
+      past,
+      label,
+    );
+  }
+
+  #startShell(pane: Pane, cwd: string, size: Size, agent?: AgentLaunch): Shell {
+    const program = agent?.argv ?? pane.record.command ?? 'own';
+    const shell = this.#options.shells.start({
+      id: ownShellId(pane.id),
+      pane: pane.id,
+      program,
+      cwd,
+      size,
+      guarded: pane.record.openedBy !== null,
+      env: agent?.env ?? {},
+    });
+    if (agent) this.#followAgent(pane, shell, agent);
+    shell.setTakenOver(pane.record.terminalTakenOver);
+    shell.exited.on((code) => void this.#onExit(pane, shell, code, agent));
+    pane.shell = shell;
+    this.#panes.shellStarted.emit({ pane, shell });
+    return shell;
+  }
+
+  #followAgent(pane: Pane, shell: Shell, agent: AgentLaunch): void {
+    const note = (conversationId: string | null): void => {
+      if (conversationId === pane.record.conversationId) return;
+      // A pane that is being opened is not yet one that `update` takes; it is saved a moment later.
+      pane.record = { ...pane.record, conversationId };
+      this.#panes.update(pane, {});
+    };
+    note(agent.conversationId);
+    agent.follow(shell, note, (asking) => {
+      if (asking) this.#panes.setStatus(pane, 'needs_input', START_QUESTION);
+      else if (pane.reported.message === START_QUESTION) this.#panes.setStatus(pane, 'idle');
+      // Unless the agent has gone straight on to a question that it reported itself.
+      if (asking || pane.reported.status !== 'needs_input') pane.askingPermission = asking;
+    });
+  }
+
+  /** `exit` closes a pane, as in any terminal, but only when that would end nothing and hide no result. */
+  async #onExit(pane: Pane, shell: Shell, code: number, agent?: AgentLaunch): Promise<void> {
+    pane.foreground = undefined;
+    this.#panes.update(pane, { running: null });
+    const { command, drawerOpen, worktree } = pane.record;
+    const mayClose = code === 0 && !command && !drawerOpen && !worktree && !pane.sharedShell?.state.leased;
+    const idle = mayClose && (await runningIn([pane], this.#options.shells)).length === 0;
+    // All who listen for this exit must have heard of it before the shell is replaced.
+    if (agent) await Promise.resolve();
+    if (!this.#panes.find(pane.id) || pane.shell !== shell) return;
+    if (idle) return this.#panes.close([pane]);
+    try {
+      const successor = agent?.successor(shell, code);
+      if (successor) this.#replaceShell(pane, successor);
+      else this.#panes.setStatus(pane, code === 0 ? 'done' : 'failed');
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      this.#panes.setStatus(pane, 'failed', error.message);
+    }
+  }
+}
