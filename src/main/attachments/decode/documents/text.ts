@@ -14,7 +14,7 @@ const GUESS_CONFIDENCE = 25;
 /** Text has a stray control character at most. In random bytes, they are a tenth. */
 const CONTROL_SHARE = 0.02;
 /** Those that neither lay out text nor colour a log. */
-const CONTROLS = /[\x01-\x06\x0e-\x19\x1c-\x1e]/g;
+const CONTROLS = /[\0-\x06\x0e-\x19\x1c-\x1e]+/g;
 /** In other encodings, under half of what lies beyond ASCII happens to be valid UTF-8. */
 const SOUND_SHARE = 0.6;
 const MARKS = [
@@ -44,22 +44,25 @@ function read(sample: Buffer, encoding: string, partial: boolean, fatal = true):
     if (error instanceof TypeError || error instanceof RangeError) return undefined;
     throw error;
   }
-  if (text.includes('\0')) return undefined;
   const controls = text.length - text.replace(CONTROLS, '').length;
-  return controls > text.length * CONTROL_SHARE ? undefined : text;
+  return controls > Math.round(text.length * CONTROL_SHARE) ? undefined : text;
 }
 
-/** Without a mark, UTF-16 shows in its spaces and line ends, whatever the script. chardet does not look. */
-function unmarkedUtf16(sample: Buffer): string[] {
-  const spaces = (encoding: string): number =>
-    new TextDecoder(encoding).decode(sample.subarray(0, GUESS_BYTES)).replace(/[^\t\n\r -~]/g, '').length;
-  const [little, big] = [spaces('UTF-16LE'), spaces('UTF-16BE')];
-  return little === big ? [] : [little > big ? 'UTF-16LE' : 'UTF-16BE'];
+/** chardet knows UTF-16 only by its mark. Without one it shows in its ASCII, of which any script has some. */
+function guesses(sample: Buffer): string[] {
+  const start = sample.subarray(0, GUESS_BYTES);
+  const count = (encoding: string, pattern: RegExp): number =>
+    new TextDecoder(encoding).decode(start).match(pattern)?.length ?? 0;
+  const order = count('UTF-16LE', /[\n -~]/g) - count('UTF-16BE', /[\n -~]/g);
+  if (order === 0) return legacyGuesses(sample);
+  const wide = order > 0 ? 'UTF-16LE' : 'UTF-16BE';
+  // A stray NUL in other text also makes one such character, but leaves its line ends a byte long.
+  const wideLines = count(wide, /\n/g) * 2 > count('latin1', /\n/g);
+  return wideLines ? [wide, ...legacyGuesses(sample)] : [...legacyGuesses(sample), wide];
 }
 
 /** The likeliest first. */
-function guesses(sample: Buffer): string[] {
-  if (sample.includes(0)) return unmarkedUtf16(sample);
+function legacyGuesses(sample: Buffer): string[] {
   // Only the lines beyond ASCII tell encodings apart, and they may come late.
   const telling = sample
     .toString('latin1')

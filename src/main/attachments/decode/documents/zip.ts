@@ -70,17 +70,19 @@ function readEntries(directory: Buffer): Map<string, Entry> {
 export class Zip {
   readonly #source: Source;
   readonly #entries: Map<string, Entry>;
-  #inflated = 0;
+  /** How many more bytes its entries may inflate to. */
+  #room: number;
 
-  private constructor(source: Source, entries: Map<string, Entry>) {
+  private constructor(source: Source, entries: Map<string, Entry>, room: number) {
+    this.#room = room;
     this.#source = source;
     this.#entries = entries;
   }
 
   /** Undefined when its directory is missing or broken. */
-  static async open(source: Source): Promise<Zip | undefined> {
+  static async open(source: Source, room = INFLATED_BYTES): Promise<Zip | undefined> {
     try {
-      return new Zip(source, readEntries(await readDirectory(source)));
+      return new Zip(source, readEntries(await readDirectory(source)), room);
     } catch (error) {
       if (error instanceof RangeError) return undefined;
       throw error;
@@ -104,8 +106,8 @@ export class Zip {
     let crc = 0;
     try {
       for await (const chunk of chunks) {
-        this.#inflated += chunk.length;
-        if (this.#inflated > INFLATED_BYTES) throw new Unreadable(TOO_INFLATED);
+        this.#room -= chunk.length;
+        if (this.#room < 0) throw new Unreadable(TOO_INFLATED);
         crc = crc32(chunk, crc);
         yield chunk;
       }

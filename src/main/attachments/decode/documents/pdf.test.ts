@@ -1,0 +1,134 @@
+import { createHash } from 'node:crypto';
+import { deflateSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { decodeBytes } from '../../testing/decoding';
+import { makePdf } from '../../testing/documents';
+import { MIB } from './output';
+
+const stream = (data: string, entries = '') =>
+  `<</Length ${data.length}${entries}>>\nstream\n${data}\nendstream`;
+const packed = (data: Buffer) => stream(data.toString('latin1'), '/Filter/FlateDecode');
+
+/** One page, written by hand for what pdf-lib cannot make. The `extra` objects are numbered from 6. */
+function rawPdf({
+  content = stream('BT /F 12 Tf 9 9 Td (Hello) Tj ET'),
+  font = '/Subtype/Type1/BaseFont/Helvetica',
+  extra = [] as string[],
+  trailer = '',
+  count = 1,
+} = {}) {
+  const objects = [
+    '<</Type/Catalog/Pages 2 0 R>>',
+    `<</Type/Pages/Kids[3 0 R]/Count ${count}>>`,
+    '<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>',
+    content,
+    `<</Type/Font${font}>>`,
+    ...extra,
+  ];
+  let body = '%PDF-1.4\n';
+  let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
+  for (const [i, object] of objects.entries()) {
+    table += `${String(body.length).padStart(10, '0')} 00000 n \n`;
+    body += `${i + 1} 0 obj\n${object}\nendobj\n`;
+  }
+  const end = `trailer\n<</Size ${objects.length + 1}/Root 1 0 R${trailer}>>\nstartxref\n${body.length}\n%%EOF\n`;
+  return Buffer.from(body + table + end, 'latin1');
+}
+
+const japanese = (entries: string) =>
+  `/Subtype/Type0/BaseFont/Mincho${entries}/DescendantFonts[<</Type/Font/Subtype/CIDFontType2/BaseFont/Mincho/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>/FontDescriptor<</FontName/Mincho/Flags 4>>>>]`;
+
+test('a PDF has its pages marked and counted', async () => {
+  const short = await decodeBytes(await makePdf(['One\nTwo', 'Café']));
+  const long = await decodeBytes(await makePdf(101));
+  expect(short).toMatchObject({ kind: 'pdf', mime: 'application/pdf', pages: 2 });
+  expect(short.version).toBe('--- Page 1 ---\nOne\nTwo\n\n--- Page 2 ---\nCafé\n');
+  expect([short.note, long.note, long.pages]).toEqual([undefined, undefined, 101]);
+});
+
+test('pages without text are told, and still counted', async () => {
+  expect(await decodeBytes(await makePdf(['', '']))).toMatchObject({
+    pages: 2,
+    version: undefined,
+    note: 'no text was found, so it may be scanned',
+  });
+  expect(await decodeBytes(await makePdf(['Cover', '', '']))).toMatchObject({
+    pages: 3,
+    note: 'no text on 2 of 3 pages, which may be scanned',
+  });
+});
+
+test('CJK text is read, and a font that needs an outside character map is told', async () => {
+  const content = stream('BT /F 12 Tf 9 9 Td <00010002> Tj ET');
+  const map = stream(
+    '1 begincodespacerange <0000> <ffff> endcodespacerange 2 beginbfchar <0001> <65e5> <0002> <672c> endbfchar',
+  );
+  const font = japanese('/Encoding/Identity-H/ToUnicode 6 0 R');
+  expect((await decodeBytes(rawPdf({ content, font, extra: [map] }))).version).toContain('日本');
+  expect(await decodeBytes(rawPdf({ content, font: japanese('/Encoding/UniJIS-UCS2-H') }))).toMatchObject({
+    pages: 1,
+    note: 'its fonts cannot be read, so it has no text version',
+  });
+});
+
+const edited = (from: RegExp, to: string) => rawPdf().toString().replace(from, to);
+
+test.each([
+  ['is cut in half', rawPdf().subarray(0, 300)],
+  ['lacks its last mark', edited(/%%EOF/, '')],
+  ['is cut within an update', edited(/$/, '7 0 obj\n<<')],
+  ['has something before its start', edited(/^/, 'HTTP/1.1 200 OK\n\n')],
+  ['has a table that must be rebuilt', edited(/startxref\n\d+/, 'startxref\n20')],
+  ['claims more pages than it has', rawPdf({ count: 3 })],
+  ['has a broken stream', rawPdf({ content: packed(deflateSync('BT (Hello) Tj ET').fill(7, 6, 9)) })],
+  ['is only a header', '%PDF-1.7\n%%EOF'],
+])('a PDF that %s has no page count', async (_, bytes) => {
+  const { kind, pages, note } = await decodeBytes(bytes);
+  expect({ kind, pages, note }).toEqual({
+    kind: 'pdf',
+    pages: undefined,
+    note: expect.stringMatching(/^damaged, /),
+  });
+});
+
+/** The first revision of the standard security handler, for an empty password. */
+function emptyPasswordCheck(owner: Buffer) {
+  const padding = Buffer.from('28bf4e5e4e758a4164004e56fffa01082e2e00b6d0683e802f0ca9fe6453697a', 'hex');
+  const key = createHash('md5').update(padding).update(owner).update('fcffffff00', 'hex').digest();
+  const state = Array.from({ length: 256 }, (_, i) => i);
+  let j = 0;
+  const swap = (i: number, step: number) => {
+    j = (j + state[i]! + step) % 256;
+    [state[i], state[j]] = [state[j]!, state[i]!];
+    return state[(state[i] + state[j]!) % 256]!;
+  };
+  for (let i = 0; i < 256; i++) swap(i, key[i % 5]!);
+  j = 0;
+  return Buffer.from(padding.map((byte, i) => byte ^ swap(i + 1, 0)));
+}
+
+test('an encrypted PDF has no page count, even if it opens without a password', async () => {
+  const owner = Buffer.alloc(32, 1);
+  const locked = (check: Buffer) =>
+    rawPdf({
+      content: stream(''),
+      extra: [`<</Filter/Standard/V 1/R 2/P -4/O<${owner.toString('hex')}>/U<${check.toString('hex')}>>>`],
+      trailer: '/Encrypt 6 0 R/ID[<00><00>]',
+    });
+  const pdf = { kind: 'pdf', mime: 'application/pdf' };
+  expect(await decodeBytes(locked(owner))).toEqual({ ...pdf, note: 'encrypted, so it has no text version' });
+  expect(await decodeBytes(locked(emptyPasswordCheck(owner)))).toEqual({
+    ...pdf,
+    note: 'encrypted; no text was found, so it may be scanned',
+  });
+});
+
+test('a PDF that is too large, on disk or unpacked, is not read', async () => {
+  expect((await decodeBytes(rawPdf(), { size: 500 * MIB })).note).toBe(
+    'over 100 MiB, so it has no text version',
+  );
+  const extra = Array<string>(51).fill(packed(deflateSync(Buffer.alloc(4 * MIB))));
+  expect((await decodeBytes(rawPdf({ extra }))).note).toBe(
+    'over 200 MiB once unpacked, so it has no text version',
+  );
+});
