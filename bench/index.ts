@@ -1,11 +1,12 @@
 // Runs the benchmarks named on the command line, or all of them. Each prints ratios measured within its own run.
 import { cpus } from 'node:os';
 import { withDisplay } from '../e2e/support/display.ts';
+import { attachments } from './attachments.ts';
 import { idle } from './idle.ts';
 import { run } from './run.ts';
 import { transcript } from './transcript.ts';
 
-const BENCHMARKS: Record<string, () => Promise<boolean>> = { idle, run, transcript };
+const BENCHMARKS: Record<string, () => Promise<boolean>> = { attachments, idle, run, transcript };
 
 const wanted = process.argv.slice(2);
 const unknown = wanted.find((name) => !(name in BENCHMARKS));

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { unless } from '../src/main/platform/errors.ts';
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 
@@ -21,4 +22,14 @@ export async function processorMs(pid: number, work: () => Promise<unknown>): Pr
   return (
     threadTimes(String(pid)).reduce((sum, [thread, time]) => sum + time - (before.get(thread) ?? 0), 0) / 1e6
   );
+}
+
+/** The memory of a process and its descendants, a shared page being divided among those that have it. Linux only. */
+export function memoryBytes(pid: number | string): number {
+  const gone = ['ENOENT', 'ESRCH'];
+  const read = (name: string) => unless(gone, () => readFileSync(`/proc/${pid}/${name}`, 'utf8')) ?? '';
+  const threads = unless(gone, () => readdirSync(`/proc/${pid}/task`)) ?? [];
+  const children = threads.flatMap((thread) => read(`task/${thread}/children`).split(' ').filter(Boolean));
+  const own = Number(/^Pss:\s+(\d+)/m.exec(read('smaps_rollup'))?.[1] ?? 0) * 1024;
+  return children.reduce((sum, child) => sum + memoryBytes(child), own);
 }

@@ -1,12 +1,11 @@
 // A long transcript against a short one, in the real window: the time to open each, and the processor time that the
 // whole app spends on a reply streaming into each. Linux only.
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { chromium, type Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import { startPuppet, type Turn } from '../e2e/support/puppet.ts';
 import { until } from '../src/main/testing/wait.ts';
 import { median, processorMs } from './measure.ts';
-import { type Running, withTandem } from './tandem.ts';
+import type { Running } from './tandem.ts';
+import { withWindow } from './window.ts';
 
 const SIZES = [100, 10_000];
 const ROUNDS = 9;
@@ -119,22 +118,6 @@ async function measureBoth({ owner, pid }: Running, page: Page, puppet: Puppet):
 
 export async function transcript(): Promise<boolean> {
   const puppet = await startPuppet();
-  const use = async (tandem: Running) => {
-    const file = join(tandem.env.TANDEM_HOME!, 'window/DevToolsActivePort');
-    const [port] = (await until(() => (existsSync(file) ? readFileSync(file, 'utf8') : ''), Boolean)).split(
-      '\n',
-    );
-    const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
-    try {
-      const page = await until(() => browser.contexts()[0]?.pages()[0], Boolean);
-      await page!.locator('.stage').waitFor();
-      return await measureBoth(tandem, page!, puppet);
-    } finally {
-      await browser.close();
-    }
-  };
   const settings = { 'agents.acp': { puppet: puppet.command } };
-  return withTandem('desktop', use, { settings, flags: ['--remote-debugging-port=0'] }).finally(() =>
-    puppet.close(),
-  );
+  return withWindow((tandem, page) => measureBoth(tandem, page, puppet), { settings }).finally(() => puppet.close());
 }
