@@ -30,7 +30,9 @@ const overHttp: Upload = (path, { owner }) =>
   new Promise((resolve, reject) => {
     const options = { method: 'POST', headers: { 'X-AuthKey': owner.credential } };
     const url = `${owner.origin}/api/v1/attachments/upload`;
-    createReadStream(path).pipe(request(url, options, (response) => resolve(json(response))).on('error', reject));
+    createReadStream(path).pipe(
+      request(url, options, (response) => resolve(json(response))).on('error', reject),
+    );
   });
 
 const throughWindow: Upload = (path, _tandem, page) =>
@@ -55,7 +57,8 @@ function memory(how: string, upload: Upload, path: string): Promise<boolean> {
     let peak = before;
     const sampler = setInterval(() => (peak = Math.max(peak, memoryBytes(tandem.pid))), SAMPLE_MS);
     const answer = await upload(path, tandem, page).finally(() => clearInterval(sampler));
-    if (answer.bytes !== FILE_MB * MB || answer.note) throw new Error(`It answered ${JSON.stringify(answer)}`);
+    if (answer.bytes !== FILE_MB * MB || answer.note)
+      throw new Error(`It answered ${JSON.stringify(answer)}`);
     const added = (peak - before) / MB;
     console.log(
       `${FILE_MB} MB ${how}: ${added.toFixed(0)} MB more at the peak, on ${(before / MB).toFixed(0)} MB (target: under ${MEMORY_TARGET_MB} MB more)`,

@@ -119,5 +119,7 @@ async function measureBoth({ owner, pid }: Running, page: Page, puppet: Puppet):
 export async function transcript(): Promise<boolean> {
   const puppet = await startPuppet();
   const settings = { 'agents.acp': { puppet: puppet.command } };
-  return withWindow((tandem, page) => measureBoth(tandem, page, puppet), { settings }).finally(() => puppet.close());
+  return withWindow((tandem, page) => measureBoth(tandem, page, puppet), { settings }).finally(() =>
+    puppet.close(),
+  );
 }

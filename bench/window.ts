@@ -11,7 +11,9 @@ export function withWindow<T>(
 ): Promise<T> {
   const connect = async (tandem: Running) => {
     const file = join(tandem.env.TANDEM_HOME!, 'window/DevToolsActivePort');
-    const [port] = (await until(() => (existsSync(file) ? readFileSync(file, 'utf8') : ''), Boolean)).split('\n');
+    const [port] = (await until(() => (existsSync(file) ? readFileSync(file, 'utf8') : ''), Boolean)).split(
+      '\n',
+    );
     const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
     try {
       const page = await until(() => browser.contexts()[0]?.pages()[0], Boolean);

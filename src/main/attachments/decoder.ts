@@ -14,9 +14,9 @@ const LIMITS = {
   processes: Math.min(4, Math.max(2, Math.floor(availableParallelism() / 2))),
   /** Two full messages. */
   waiting: 2 * MESSAGE_FILES,
-  /** For one file, from when its turn comes. Nobody waits longer for a tile. */
-  fileMs: 30_000,
 };
+/** For one file, from when its turn comes. Nobody waits longer for a tile. */
+const FILE_MS = 30_000;
 /** Files that are attached together arrive closer than this, and starting a process costs more than most do. */
 const IDLE_MS = 500;
 
@@ -74,9 +74,9 @@ export class Decoder {
     if (this.#closed) return notRead('Tandem was quitting');
     const worker = used || new DecoderProcess(this.#script);
     this.#working.add(worker);
-    const outcome = await worker.run(job, this.#limits.fileMs);
+    const outcome = await worker.run(job, FILE_MS);
     this.#working.delete(worker);
-    if (outcome === 'late') return notRead(`it took over ${this.#limits.fileMs / 1000} s`);
+    if (outcome === 'late') return notRead(`it took over ${FILE_MS / 1000} s`);
     // In a process that has been used, an earlier file may be to blame.
     if (outcome === 'ended')
       return used || this.#closed

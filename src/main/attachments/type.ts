@@ -26,7 +26,8 @@ export function typeOf(
   const named = mimeTypes.getType(extension) ?? undefined;
   const seen = mime ?? (kind === 'text' ? 'text/plain' : UNKNOWN);
   if (!GENERIC.includes(seen)) return { mime: seen, kind, note };
-  if (unsure || note === EMPTY) return { mime: named ?? seen, kind, note };
+  // The content could not say which: it was not examined, there is none, or it is an encrypted document.
+  if (unsure || note === EMPTY || kind === 'document') return { mime: named ?? seen, kind, note };
   if (named && SIGNED.test(named))
     return { mime: seen, kind, note: note ?? `damaged, or not really a .${extension} file` };
   if (kind === 'text' && Object.hasOwn(SOURCE_CODE, extension))

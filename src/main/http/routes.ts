@@ -45,6 +45,18 @@ function sendJson(response: ServerResponse, status: number, body: unknown): void
   response.writeHead(status, headers).end(text);
 }
 
+/** Each chunk is freed once it has been used. Left to the collector, some 60 MB of them would pile up. */
+async function* chunksOf(request: IncomingMessage): AsyncGenerator<Uint8Array> {
+  // A refusal halfway through must leave the connection whole, so that it can be answered.
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<
+    Buffer<ArrayBuffer>
+  >) {
+    yield chunk;
+    // A small one may be a slice of memory that others share.
+    if (chunk.length === chunk.buffer.byteLength && chunk.length > Buffer.poolSize) chunk.buffer.transfer(0);
+  }
+}
+
 async function handle(
   c: Context<Env>,
   name: OperationName,
@@ -55,9 +67,8 @@ async function handle(
   const { incoming, outgoing } = c.env;
   const caller = services.access.identify(credentialOf(incoming), listener);
   const declaration: Declaration = operations[name];
-  // A refusal halfway through must leave the connection whole, so that it can be answered.
   const body = declaration.body && {
-    chunks: incoming.iterator({ destroyOnReturn: false }),
+    chunks: chunksOf(incoming),
     length: Number(incoming.headers['content-length']) || undefined,
   };
   const gone = new AbortController();

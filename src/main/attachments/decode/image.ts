@@ -112,14 +112,14 @@ async function makeCopies(path: string, folder: string, mime: Raster, header: He
   };
 }
 
-/** With no header, it is damaged. */
+/** `header` is undefined if it could not be read. */
 export async function decodeImage(
   path: string,
   folder: string,
   mime: Raster,
   header: Header | undefined,
 ): Promise<Decoded> {
-  if (!header) return { mime, ...asFile('it is damaged') };
+  if (!header) return { mime, ...asFile('it is damaged, or in a form that Tandem cannot read') };
   return {
     mime,
     ...uprightSize(header, header.orientation),
