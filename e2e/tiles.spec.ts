@@ -158,6 +158,7 @@ test('files are pasted, picked and dropped, previewed, sent, and come back after
       await expectTiles(sent, FOUR);
       await expect(tray).toHaveCount(0);
       await drop([notes, file('later.txt')]);
+      await expect(tray.getByRole('listitem')).toHaveCount(2);
       await press('Enter');
       await expect(pane.getByRole('list', { name: 'Queue' })).toContainText('1. notes.txt, 2. later.txt');
       await expect(tray).toHaveCount(0);

@@ -3,9 +3,8 @@ import './tiles.css';
 import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, type Ref, useState } from 'react';
 import type { TileHost } from './host';
-import { Picture } from './Picture';
 import type { Tile } from './tile';
-import { summary } from './wording';
+import { TileFace } from './TileFace';
 
 interface Props {
   ref?: Ref<HTMLOListElement>;
@@ -60,7 +59,6 @@ export function TileList({ ref, host, tiles, onRemove, onRetry }: Props): ReactN
           onFocus: () => setFocused(key),
           onKeyDown: (event: KeyboardEvent) => onKeyDown(event, tile),
         };
-        const folderEnd = name.lastIndexOf('/') + 1;
         return (
           <li key={key} className="tile" data-state={state}>
             <button
@@ -70,18 +68,7 @@ export function TileList({ ref, host, tiles, onRemove, onRetry }: Props): ReactN
               onClick={() => host.preview(tiles, index)}
               {...control}
             >
-              <span className="tile-picture">
-                <Picture host={host} tile={tile} form="thumb" />
-                <span className="tile-number">{index + 1}</span>
-              </span>
-              <span className="tile-words">
-                <span className="tile-name">
-                  {folderEnd > 0 && <span className="clip muted">{name.slice(0, folderEnd)}</span>}
-                  <span className="clip">{name.slice(folderEnd)}</span>
-                </span>
-                <span className="tile-summary clip">{summary(tile)}</span>
-                {note && <span className="tile-note clip">{note}</span>}
-              </span>
+              <TileFace host={host} tile={tile} number={index + 1} />
             </button>
             {state === 'failed' && onRetry && (
               <button
@@ -104,8 +91,8 @@ export function TileList({ ref, host, tiles, onRemove, onRetry }: Props): ReactN
                 <X />
               </button>
             )}
-            {state === 'uploading' && (
-              <progress aria-label={`Attaching ${name}`} value={stored ?? 0} max={bytes || 1} />
+            {state === 'uploading' && stored !== undefined && (
+              <progress aria-label={`Attaching ${name}`} value={stored} max={bytes || 1} />
             )}
           </li>
         );

@@ -47,6 +47,10 @@ export class Tray {
     return this.store.getState().tiles;
   }
 
+  get holding(): boolean {
+    return this.store.getState().holding;
+  }
+
   get busy(): boolean {
     return this.#adding !== undefined || this.tiles.some(({ state }) => state === 'uploading');
   }

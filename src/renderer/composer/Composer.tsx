@@ -43,7 +43,7 @@ export function Composer({ pane, conversation, focused }: Props): ReactNode {
     void draft.attempt(work);
   };
   const interrupt = (): void => act(() => client.call('conversation.interrupt', { id }));
-  const escape = (): void => (draft.tray.store.getState().holding ? draft.tray.release() : interrupt());
+  const escape = (): void => (draft.tray.holding ? draft.tray.release() : interrupt());
   useKeyboard(box, pane, focused, escape);
 
   return (

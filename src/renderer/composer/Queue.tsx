@@ -19,7 +19,10 @@ function Files({ attachments }: { attachments: AttachmentRef[] }): ReactNode {
   return (
     <span className="queue-files" title={names.join('\n')}>
       <Paperclip aria-hidden />
-      <span className="clip">{names.join(', ')}</span>
+      <span className="clip">
+        {names.length > 1 && `${names.length} files: `}
+        {names.join(', ')}
+      </span>
     </span>
   );
 }

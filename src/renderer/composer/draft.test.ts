@@ -120,3 +120,15 @@ test('a waiting message is not sent without a file that failed or was removed', 
   await sending;
   expect([sent(), draft.store.getState()]).toEqual([[], { text: 'one', problem: undefined }]);
 });
+
+test('changing a waiting message calls it off, and typing after it does not', async () => {
+  const { draft, uploads, sent } = setUp('one');
+  await draft.tray.add(['a']);
+  const first = draft.send();
+  draft.edit('on');
+  await first;
+  const second = draft.send();
+  draft.edit('on two');
+  await Promise.all([uploads.get('a')!.finish(), second]);
+  expect([sent(), draft.text]).toEqual([['on'], ' two']);
+});

@@ -48,6 +48,8 @@ export class Draft {
   #sending: Outgoing[] = [];
   /** A send that failed may still have arrived, so the same message goes again under the same id. */
   #attempt: { content: string; message_id: string } | undefined;
+  /** The text that waits for the uploads. Changing it calls the message off, and typing after it does not. */
+  #held = '';
   #recall: Recall | undefined;
 
   constructor(client: TrayClient, id: PaneId, saved: string, attachments: AttachmentRef[] = []) {
@@ -89,6 +91,7 @@ export class Draft {
   }
 
   type(text: string): void {
+    if (this.tray.holding && !text.includes(this.#held)) this.tray.release();
     this.store.setState({ text, problem: text.length > MESSAGE_CHARS ? TOO_LONG : undefined });
     if (text === '' && !this.#recall?.setAside) this.store.setState({ maybeSecret: undefined });
     this.#saveSoon();
@@ -124,7 +127,9 @@ export class Draft {
   /** Sends the text as it is now, with the attachments once they have all been stored. */
   async send(): Promise<void> {
     const text = this.#sending.reduce((rest, each) => without(rest, each.text), this.text);
-    if (text.length > MESSAGE_CHARS || (this.tray.busy && !(await this.tray.hold()))) return;
+    if (text.length > MESSAGE_CHARS) return;
+    this.#held = text;
+    if (this.tray.busy && !(await this.tray.hold())) return;
     const taken = new Set(this.#sending.flatMap(({ tiles }) => tiles.map(({ key }) => key)));
     const tiles = this.tray.tiles.filter(({ key }) => !taken.has(key));
     const failed = listed(tiles.filter(hasFailed).map(({ name }) => name));

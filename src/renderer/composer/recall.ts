@@ -8,7 +8,7 @@ export class Recall {
   #at = 0;
 
   constructor(oldestFirst: readonly string[]) {
-    this.#messages = [...new Set(oldestFirst.toReversed())];
+    this.#messages = [...new Set(oldestFirst.toReversed())].filter((text) => text.trim() !== '');
   }
 
   /** The draft, while an earlier message shows in its place. */
