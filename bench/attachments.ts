@@ -55,8 +55,13 @@ function memory(how: string, upload: Upload, path: string): Promise<boolean> {
   return withTerminal(async (tandem, page) => {
     const before = memoryBytes(tandem.pid);
     let peak = before;
-    const sampler = setInterval(() => (peak = Math.max(peak, memoryBytes(tandem.pid))), SAMPLE_MS);
-    const answer = await upload(path, tandem, page).finally(() => clearInterval(sampler));
+    let working = true;
+    const answered = upload(path, tandem, page).finally(() => (working = false));
+    // A pause after each sample, since taking one is slow and this process may also be sending the file.
+    const sample = async () => {
+      for (; working; await sleep(SAMPLE_MS)) peak = Math.max(peak, memoryBytes(tandem.pid));
+    };
+    const [answer] = await Promise.all([answered, sample()]);
     if (answer.bytes !== FILE_MB * MB || answer.note)
       throw new Error(`It answered ${JSON.stringify(answer)}`);
     const added = (peak - before) / MB;
@@ -75,13 +80,15 @@ async function echoTimes(page: Page, work: Promise<unknown>): Promise<number[]> 
   const type = async () => {
     while (working) {
       for (const key of ['x', 'Backspace']) {
-        await page.evaluate(`void (window.echoed = new Promise((resolve) => {
+        await page.evaluate(`void (window.echoed = new Promise((resolve, reject) => {
           const rows = document.querySelector('.xterm-rows');
+          const giveUp = setTimeout(() => reject(new Error('No echo of ${key} in: ' + rows.textContent)), 10_000);
           let pressed;
           addEventListener('keydown', (event) => (pressed = event.timeStamp), { capture: true, once: true });
           new MutationObserver((_, observer) => {
             if (rows.textContent.includes('$ x') !== ${key === 'x'}) return;
             observer.disconnect();
+            clearTimeout(giveUp);
             resolve(performance.now() - pressed);
           }).observe(rows, { childList: true, subtree: true });
         }))`);
