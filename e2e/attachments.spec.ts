@@ -20,6 +20,8 @@ async function sendFiles(app: App, model: ModelServer, project: string, provider
     'manual.pdf': await makePdf(101),
     '议程.docx': makeDocx('The meeting is at noon.'),
   };
+  // As the `tandem` command would set it.
+  app.env.LANG = 'C.UTF-8';
   await app.launch();
   await app.owner.post(
     'attachments/path',

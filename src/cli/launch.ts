@@ -34,12 +34,22 @@ function explainSandboxFailure(): void {
   );
 }
 
+/** With no locale, Chromium silently drops a picked file whose name is not ASCII. It reads that before any script runs. */
+export function desktopEnvironment(
+  { ELECTRON_RUN_AS_NODE: _asNode, ...env }: NodeJS.ProcessEnv,
+  platform: string,
+): NodeJS.ProcessEnv {
+  return platform === 'linux' && !env.LC_ALL && !env.LC_CTYPE && !env.LANG
+    ? { ...env, LANG: 'C.UTF-8' }
+    : env;
+}
+
 export async function openApp(build: string): Promise<void> {
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     console.log('There is no display, so Tandem runs without a window.');
     return serve(build);
   }
-  const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env;
+  const env = desktopEnvironment(process.env, process.platform);
   // Chromium refuses to start its sandbox as root.
   const isRoot = process.getuid?.() === 0;
   await runElectron([...(isRoot ? ['--no-sandbox'] : []), join(build, '../..')], env);

@@ -82,11 +82,15 @@ test('what is typed while a password prompt waits is not saved, even once the pr
   draft.setPrompted(true);
   expect(draft.maybeSecret).toBe(false);
   draft.edit('onehunt');
-  draft.setPrompted(false);
+  draft.setPrompted(false, Infinity);
   draft.edit('onehunter2');
   await draft.save();
   expect([draft.maybeSecret, services.saved]).toEqual([true, 'one']);
   draft.edit('');
+  draft.edit('hunter3, between two prompts');
+  expect(draft.maybeSecret).toBe(true);
+  draft.edit('');
+  draft.setPrompted(false, performance.now() - 4000);
   draft.edit('two');
   await draft.save();
   expect([draft.maybeSecret, services.saved]).toEqual([false, 'two']);

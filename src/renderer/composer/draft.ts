@@ -10,6 +10,8 @@ import { listed } from '../attachments/wording';
 import { Recall } from './recall';
 import { paragraphs, without } from './text';
 
+/** sudo and ssh pause this long after a wrong password, and the person may already be typing it again. */
+const RETYPING_MS = 4000;
 /** The most typing that a crash can lose. */
 const SAVE_MS = 300;
 /** More than anyone steps back through, a key press at a time. */
@@ -36,8 +38,8 @@ export class Draft {
   readonly tray: Tray;
   /** When its composer last took the keyboard. */
   usedMs = 0;
-  /** A password prompt is waiting in its pane's drawer. */
-  #prompted = false;
+  /** Until when what is typed may be a password. */
+  #promptedUntil = -Infinity;
   readonly #client: TrayClient;
   readonly #id: PaneId;
   readonly #stopWatching: () => void;
@@ -86,7 +88,7 @@ export class Draft {
 
   /** The person has changed the text with their own keys. */
   edit(text: string): void {
-    if (this.#prompted) this.store.setState({ maybeSecret: true });
+    if (performance.now() < this.#promptedUntil) this.store.setState({ maybeSecret: true });
     this.type(text);
   }
 
@@ -97,8 +99,9 @@ export class Draft {
     this.#saveSoon();
   }
 
-  setPrompted(prompted: boolean): void {
-    this.#prompted = prompted;
+  /** `goneMs` is when the prompt went. */
+  setPrompted(prompted: boolean, goneMs = performance.now()): void {
+    this.#promptedUntil = prompted ? Infinity : Math.min(this.#promptedUntil, goneMs + RETYPING_MS);
   }
 
   /** Puts a paragraph after what is there. */
