@@ -88,7 +88,14 @@ function isMostlyUtf8(sample: Buffer): boolean {
   return wide.replaceAll('\ufffd', '').length > wide.length * SOUND_SHARE;
 }
 
+/** Judged from its start, because trying each encoding on a whole sample takes some 170 MB. */
+function isBinary(start: Buffer): boolean {
+  if (MARKS.some(([mark]) => start.toString('hex', 0, 4).startsWith(mark))) return false;
+  return ['UTF-8', ...guesses(start)].every((encoding) => read(start, encoding, true) === undefined);
+}
+
 export async function decodeText(source: Source, folder: string): Promise<Decoded> {
+  if (source.size > GUESS_BYTES && isBinary(await source.read(0, GUESS_BYTES))) return { kind: 'file' };
   const sample = await source.read(0, SAMPLE_BYTES);
   const partial = source.size > sample.length;
   // ISO-2022-JP is also valid ASCII, and shows only in its shift to kanji.
