@@ -121,7 +121,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
         `Tandem did not shut down properly last time, and has ended ${what} left from then.`,
       );
     });
-    services.attachments.keepSwept(
+    services.attachments.sweeper.start(
       () => panes.all.map(({ id }) => id),
       (error) =>
         notices.post('attachments', 'warning', `Old attachments could not be removed (${messageOf(error)}).`),

@@ -8,6 +8,8 @@ export const MESSAGE_FILES = 128;
 export const MESSAGE_FILE_BYTES = 1024 * MIB;
 
 export const AttachmentId = z.string().regex(/^[0-9a-f]{64}$/, 'must be a SHA-256, in lowercase hex');
+/** In a draft, it keeps the place of a file that has not been stored. Nothing has this hash. */
+export const UNSTORED_ID = '0'.repeat(64);
 
 /** The same bytes may be attached under several names, so a name belongs to a use and not to the store. */
 export const AttachmentRef = z.object({ id: AttachmentId, name: z.string().max(4096).default('') });

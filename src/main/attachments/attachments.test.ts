@@ -75,10 +75,11 @@ test('the sweep takes what was never sent after 7 days, what was sent after 30, 
   const [unsent, sent] = [await upload(tandem, 'a', 'unsent'), await upload(tandem, 'b', 'sent')];
   await tandem.owner.post('attachments/path', sent);
   mkdirSync(stored(tandem, 'f'.repeat(64)));
+  mkdirSync(stored(tandem, 'panes', 'closed'), { recursive: true });
   writeFileSync(stored(tandem, 'incoming', 'half'), '');
   await tandem.restart();
   const goneAfter = async (days: number) => {
-    await tandem.services.attachments.sweep(Date.now() + days * DAY_MS);
+    await tandem.services.attachments.sweeper.sweep(Date.now() + days * DAY_MS, () => []);
     const { attachments } = await tandem.owner.post('attachments/describe', { attachments: [unsent, sent] });
     return attachments.map(({ gone }: any) => gone ?? false);
   };
@@ -89,6 +90,7 @@ test('the sweep takes what was never sent after 7 days, what was sent after 30, 
   expect(readdirSync(stored(tandem), { recursive: true, encoding: 'utf8' }).toSorted()).toEqual([
     'incoming',
     'named',
+    'panes',
   ]);
 });
 

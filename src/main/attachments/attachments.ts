@@ -1,7 +1,7 @@
 // The attachment store. Each file is kept once, in a folder named by its SHA-256, beside what was made from it.
 import { randomUUID } from 'node:crypto';
 import { constants, statSync } from 'node:fs';
-import { copyFile, mkdir, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
+import { copyFile, mkdir, rename, stat, utimes } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { displayName, fileName } from '@shared/attachment-names';
 import type { Attachment, AttachmentForm, AttachmentRef } from '@shared/attachments';
@@ -11,6 +11,8 @@ import { errorCode, tolerate } from '../platform/errors';
 import type { AttachmentRecord, AttachmentStore } from '../store/attachment-store';
 import type { Decoder } from './decoder';
 import { checkSize, receive } from './receive';
+import { INCOMING, NAMED, PANES, PRIVATE_FOLDER, remove, Shelf } from './shelf';
+import { Sweeper } from './sweeper';
 import { typeOf } from './type';
 
 export interface StoredFile {
@@ -28,34 +30,21 @@ export interface Prepared extends Attachment {
   inline?: StoredFile;
 }
 
-const DAY_MS = 86_400_000;
-/** A draft that has lain this long has been forgotten. */
-const UNSENT_MS = 7 * DAY_MS;
-/** About as long as the providers keep a conversation to resume. */
-const SENT_MS = 30 * DAY_MS;
-const SWEEP_EVERY_MS = DAY_MS / 4;
 const ORIGINAL = 'original';
-const NAMED = 'named';
-const PANES = 'panes';
-const INCOMING = 'incoming';
-const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 
 const sizeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
-const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
 
 export class Attachments {
   readonly folder: string;
+  readonly sweeper: Sweeper;
+  readonly #shelf: Shelf;
   readonly #store: AttachmentStore;
   readonly #decoder: Decoder;
-  #loaded: Map<string, AttachmentRecord> | undefined;
-  /** The last work on each attachment's files, so that storing, copying and sweeping one never overlap. */
-  readonly #busy = new Map<string, Promise<unknown>>();
-  readonly #arriving = new Set<string>();
-  #timer: NodeJS.Timeout | undefined;
-  #closed = false;
 
   constructor(folder: string, store: AttachmentStore, decoder: Decoder) {
     this.folder = folder;
+    this.#shelf = new Shelf(folder, store);
+    this.sweeper = new Sweeper(this.#shelf);
     this.#store = store;
     this.#decoder = decoder;
   }
@@ -63,11 +52,11 @@ export class Attachments {
   async add(name: string, chunks: AsyncIterable<Uint8Array>, length = 0): Promise<Attachment> {
     checkSize(length);
     const incoming = join(this.folder, INCOMING, randomUUID());
-    this.#arriving.add(incoming);
+    this.#shelf.arriving.add(incoming);
     try {
       await mkdir(dirname(incoming), PRIVATE_FOLDER);
       const { id, bytes } = await receive(chunks, incoming);
-      await this.#inTurn(id, () => this.#keep(id, bytes, incoming));
+      await this.#shelf.inTurn(id, () => this.#keep(id, bytes, incoming));
       return this.describe({ id, name });
     } catch (error) {
       const code = errorCode(error);
@@ -76,7 +65,7 @@ export class Attachments {
       throw new RequestError(500, `${displayName(name)} could not be stored (${messageOf(error)}).`);
     } finally {
       await remove(incoming).catch(tolerate(['ENOTDIR']));
-      this.#arriving.delete(incoming);
+      this.#shelf.arriving.delete(incoming);
     }
   }
 
@@ -112,8 +101,8 @@ export class Attachments {
   /** Keeps them from the sweep for another 30 days. */
   noteUse(refs: readonly AttachmentRef[], pane?: PaneId): void {
     for (const { id } of refs) {
-      const record = this.#records.get(id);
-      if (record) this.#save({ ...record, usedMs: Date.now() });
+      const record = this.#shelf.record(id);
+      if (record) this.#shelf.save({ ...record, usedMs: Date.now() });
       if (record && pane) this.#store.noteUse(id, pane);
     }
   }
@@ -129,68 +118,18 @@ export class Attachments {
   async prepare(refs: readonly AttachmentRef[], root = this.folder): Promise<Prepared[]> {
     this.noteUse(refs);
     const prepared: Prepared[] = [];
-    for (const ref of refs) prepared.push(await this.#inTurn(ref.id, () => this.#prepare(ref, root)));
+    for (const ref of refs) prepared.push(await this.#shelf.inTurn(ref.id, () => this.#prepare(ref, root)));
     return prepared;
   }
 
-  /** Sweeps now, and then every few hours. */
-  keepSwept(openPanes: () => PaneId[], report: (error: unknown) => void): void {
-    const sweep = (): void =>
-      void this.sweep(Date.now())
-        .then(() => this.#removeFoldersBut(openPanes))
-        .catch(report);
-    this.#timer = setInterval(sweep, SWEEP_EVERY_MS);
-    sweep();
-  }
-
-  /** Also removes what a crash left: half an upload, or a folder that has no record. */
-  async sweep(now: number): Promise<void> {
-    for (const name of await this.#namesIn(INCOMING)) {
-      const path = join(this.folder, INCOMING, name);
-      if (!this.#arriving.has(path)) await remove(path);
-    }
-    const found = [...(await this.#namesIn('')), ...(await this.#namesIn(NAMED))].filter((name) =>
-      /^[0-9a-f]{64}$/.test(name),
-    );
-    const roots = ['', ...(await this.#namesIn(PANES)).map((pane) => join(PANES, pane))];
-    if (this.#closed) return;
-    for (const id of new Set([...found, ...this.#records.keys()])) {
-      await this.#inTurn(id, async () => {
-        const { storedMs = 0, usedMs = null } = this.#records.get(id) ?? {};
-        if (this.#closed || now < Math.max(storedMs + UNSENT_MS, usedMs === null ? 0 : usedMs + SENT_MS))
-          return;
-        this.#records.delete(id);
-        this.#store.delete(id);
-        for (const root of roots.toReversed())
-          await Promise.all(
-            [join(root, id), join(root, NAMED, id)].map((path) => remove(join(this.folder, path))),
-          );
-      });
-    }
-  }
-
   async close(): Promise<void> {
-    this.#closed = true;
-    clearInterval(this.#timer);
+    this.sweeper.stop();
     this.#decoder.close();
-    await Promise.allSettled(this.#busy.values());
-  }
-
-  get #records(): Map<string, AttachmentRecord> {
-    return (this.#loaded ??= new Map(this.#store.all().map((record) => [record.id, record])));
-  }
-
-  async #removeFoldersBut(openPanes: () => readonly string[]): Promise<void> {
-    for (const pane of await this.#namesIn(PANES))
-      if (!this.#closed && !openPanes().includes(pane)) await remove(join(this.folder, PANES, pane));
-  }
-
-  async #namesIn(folder: string): Promise<string[]> {
-    return (await readdir(join(this.folder, folder)).catch(tolerate(['ENOENT']))) ?? [];
+    await this.#shelf.close();
   }
 
   #present(id: string): AttachmentRecord | undefined {
-    const record = this.#records.get(id);
+    const record = this.#shelf.record(id);
     return record && this.#form(record, 'original') ? record : undefined;
   }
 
@@ -207,14 +146,8 @@ export class Attachments {
     return bytes === undefined ? undefined : { path, mime, bytes };
   }
 
-  #save(record: AttachmentRecord): void {
-    if (this.#closed) return;
-    this.#records.set(record.id, record);
-    this.#store.save(record);
-  }
-
   async #keep(id: string, bytes: number, incoming: string): Promise<void> {
-    if (this.#closed) throw new RequestError(409, 'Tandem is quitting.');
+    if (this.#shelf.closed) throw new RequestError(409, 'Tandem is quitting.');
     const folder = join(this.folder, id);
     const path = join(folder, ORIGINAL);
     const known = this.#present(id);
@@ -225,7 +158,7 @@ export class Attachments {
     await mkdir(folder, PRIVATE_FOLDER);
     if (!whole) await rename(incoming, path);
     const decoded = whole ? known.decoded : await this.#decoder.decode(path, folder);
-    this.#save({ id, bytes, storedMs: Date.now(), usedMs: this.#records.get(id)?.usedMs ?? null, decoded });
+    this.#shelf.save({ id, bytes, storedMs: Date.now(), usedMs: this.#shelf.record(id)?.usedMs ?? null, decoded });
   }
 
   async #prepare(ref: AttachmentRef, root: string): Promise<Prepared> {
@@ -246,15 +179,6 @@ export class Attachments {
         .join('; ');
       return { ...attachment, inline, note, path: (send ?? original).path, textPath: text?.path };
     }
-  }
-
-  #inTurn<T>(id: string, work: () => Promise<T>): Promise<T> {
-    const result = (this.#busy.get(id) ?? Promise.resolve()).then(work);
-    const settled: Promise<unknown> = Promise.allSettled([result]).then(
-      () => this.#busy.get(id) === settled && this.#busy.delete(id),
-    );
-    this.#busy.set(id, settled);
-    return result;
   }
 }
 

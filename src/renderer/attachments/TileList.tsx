@@ -70,7 +70,7 @@ export function TileList({ ref, host, tiles, onRemove, onRetry }: Props): ReactN
             >
               <TileFace host={host} tile={tile} number={index + 1} />
             </button>
-            {state === 'failed' && onRetry && (
+            {state === 'failed' && !tile.abandoned && onRetry && (
               <button
                 className="button small"
                 aria-label={`Retry ${name}`}

@@ -1,6 +1,6 @@
 // An attachment as the page shows it.
 import { displayName } from '@shared/attachment-names';
-import type { Attachment, AttachmentRef } from '@shared/attachments';
+import { type Attachment, type AttachmentRef, UNSTORED_ID } from '@shared/attachments';
 
 export interface Tile {
   /** It stays the same while the tile's number changes. */
@@ -15,10 +15,19 @@ export interface Tile {
   /** How many of its bytes are stored. Absent while it waits for its turn. */
   stored?: number;
   failure?: string;
+  /** It failed with an earlier page, which alone knew where its file is. So it cannot be retried. */
+  abandoned?: true;
 }
 
 export function storedTile(key: number, { id, name }: AttachmentRef): Tile {
   return { key, id, name: displayName(name), state: 'ready' };
+}
+
+/** One of a saved draft's. */
+export function restoredTile(key: number, ref: AttachmentRef): Tile {
+  if (ref.id !== UNSTORED_ID) return storedTile(key, ref);
+  const failure = 'Not stored. Attach it again.';
+  return { key, name: displayName(ref.name), state: 'failed', failure, abandoned: true };
 }
 
 export function describedTile(key: number, attachment: Attachment): Tile {
@@ -27,5 +36,5 @@ export function describedTile(key: number, attachment: Attachment): Tile {
 }
 
 export function refsOf(tiles: readonly Tile[]): AttachmentRef[] {
-  return tiles.flatMap(({ id, name }) => (id ? { id, name } : []));
+  return tiles.map(({ id = UNSTORED_ID, name }) => ({ id, name }));
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { MESSAGE_FILE_BYTES } from '@shared/attachments';
 import { pastedFiles, pastedName } from './incoming';
 import { heldUploads, settle } from './testing/uploads';
+import { refsOf } from './tile';
 import { Tray } from './tray';
 import { sizeText } from './wording';
 
@@ -40,6 +41,19 @@ test('a repeat keeps the first place, even of one that had gone, and other bytes
   await tray.add(['a']);
   await uploads.get('a')!.finish('edited');
   expect(shown()).toEqual(['a ready', 'b ready', 'a ready']);
+});
+
+test('a tile that was uploading or had failed comes back in its place, until its file is attached again', async () => {
+  const before = setUp();
+  await before.tray.add(['a', 'b', 'c']);
+  await before.uploads.get('b')!.fail('The disk is full.');
+  await before.uploads.get('c')!.finish();
+  const { tray, uploads, shown } = setUp();
+  await tray.restore(refsOf(before.tray.tiles));
+  expect([shown(), tray.busy]).toEqual([['a failed', 'b failed', 'c gone'], false]);
+  await tray.add(['d', 'b']);
+  await uploads.get('b')!.finish();
+  expect(shown()).toEqual(['a failed', 'b ready', 'c gone', 'd uploading']);
 });
 
 test('what does not fit is refused whole and unread, and exactly the limit fits', async () => {

@@ -6,7 +6,7 @@ import type { DiskFile, FoundFiles, Room } from '@shared/bridge';
 import { messageOf } from '@shared/errors';
 import type { Client } from '../client/client';
 import type { Incoming } from './incoming';
-import { describedTile, storedTile, type Tile } from './tile';
+import { describedTile, restoredTile, type Tile } from './tile';
 import { listed, refusalText, skippedText } from './wording';
 
 /** Enough that a large file does not hold up the small ones behind it. */
@@ -27,6 +27,16 @@ export interface TrayState {
 }
 
 const NO_NOTICES = { refusal: undefined, skipped: [], repeated: [] };
+
+/** A file that is attached again takes the number of its abandoned tile. The rest go at the end. */
+function joined(tiles: readonly Tile[], added: readonly Tile[]): Tile[] {
+  const all = [...tiles];
+  for (const tile of added) {
+    const place = all.findIndex(({ abandoned, name }) => abandoned && name === tile.name);
+    all[place < 0 ? all.length : place] = tile;
+  }
+  return all;
+}
 
 export class Tray {
   readonly store = createStore<TrayState>(() => ({ tiles: [], holding: false, ...NO_NOTICES }));
@@ -72,10 +82,10 @@ export class Tray {
     return (this.#adding = adding);
   }
 
-  /** Puts back some that were stored earlier, and finds out which have gone. */
+  /** Puts back a draft's or a withdrawn message's, and finds out which have gone. */
   async restore(refs: readonly AttachmentRef[]): Promise<void> {
     const tiles = refs
-      .map((ref) => storedTile(++this.#lastKey, ref))
+      .map((ref) => restoredTile(++this.#lastKey, ref))
       .filter((tile) => !this.tiles.some(({ id, name }) => id === tile.id && name === tile.name));
     if (tiles.length === 0) return;
     this.store.setState({ tiles: [...this.tiles, ...tiles] });
@@ -152,7 +162,7 @@ export class Tray {
       return { key: this.#lastKey, name: displayName(source.name), bytes: source.size, state: 'uploading' };
     });
     this.store.setState((state) => ({
-      tiles: [...state.tiles, ...tiles],
+      tiles: joined(state.tiles, tiles),
       skipped: [...state.skipped, ...skippedText(skipped)],
     }));
     if (tiles.length === 0) throw new Error(`There are no files to attach in ${listed(files.map(String))}.`);
