@@ -164,9 +164,11 @@ test('files are pasted, picked and dropped, previewed, sent, and come back after
       await expect(tray).toHaveCount(0);
       await pane.getByRole('button', { name: 'Withdraw' }).click();
       await expectTiles(tray, ['1 notes.txt ready', '2 later.txt ready']);
+      execFileSync('mkfifo', [join(app.home, 'lost')]);
+      await drop([join(app.home, 'lost')]);
       await expect
         .poll(async () => (await app.owner.get(`panes/${id}/conversation`)).draft_attachments)
-        .toHaveLength(2);
+        .toHaveLength(3);
     });
 
     await test.step('after a restart, those that have gone are marked', async () => {
@@ -176,7 +178,8 @@ test('files are pasted, picked and dropped, previewed, sent, and come back after
       });
       await app.launch();
       const after = ui();
-      await expectTiles(after.tray, ['1 notes.txt gone', '2 later.txt ready']);
+      await expectTiles(after.tray, ['1 notes.txt gone', '2 later.txt ready', '3 lost failed']);
+      await expect(after.tray).toContainText('Attach it again');
       await expectTiles(after.sent, [...FOUR.slice(0, 3), '4 notes.txt gone']);
       await inspect(app.page, 'tiles-sent', '.pane:has(.composer)');
       await after.sent.getByRole('button', { name: /^3 plan/ }).click();

@@ -158,7 +158,13 @@ export class Attachments {
     await mkdir(folder, PRIVATE_FOLDER);
     if (!whole) await rename(incoming, path);
     const decoded = whole ? known.decoded : await this.#decoder.decode(path, folder);
-    this.#shelf.save({ id, bytes, storedMs: Date.now(), usedMs: this.#shelf.record(id)?.usedMs ?? null, decoded });
+    this.#shelf.save({
+      id,
+      bytes,
+      storedMs: Date.now(),
+      usedMs: this.#shelf.record(id)?.usedMs ?? null,
+      decoded,
+    });
   }
 
   async #prepare(ref: AttachmentRef, root: string): Promise<Prepared> {

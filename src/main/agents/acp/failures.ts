@@ -1,6 +1,6 @@
 // Why a session could not be opened, or a turn did not reach its end, in words for the person.
 import { messageOf } from '@shared/errors';
-import type { Failure } from '../conversation/provider';
+import { type Failure, REFUSALS } from '../conversation/provider';
 import type { Dialect } from './dialect';
 import type { Greeting } from './protocol';
 import { RpcError } from './rpc';
@@ -33,6 +33,12 @@ export function loginFailure(
   const ways = login ? [] : (greeting?.authMethods ?? []).map((way) => way.description ?? way.name);
   const detail = [error.message, ...ways].join('\n');
   return { kind: 'login', text: `${name} is not logged in.`, detail, command: login };
+}
+
+/** Gemini CLI passes the model's status on as its code, and others quote it in an internal error. */
+export function isRefusal(error: unknown): boolean {
+  if (!(error instanceof RpcError)) return false;
+  return [error.code, Number(/\b4\d\d\b/.exec(error.message)?.[0])].some((code) => REFUSALS.includes(code));
 }
 
 /** `what` starts a sentence, which the error's first line ends. */

@@ -1,7 +1,9 @@
 // The real Gemini CLI, against a scripted model, through a real instance.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
+import { screenshot } from '../../attachments/testing/images';
 import { prepareAgentHome } from '../../testing/models/home';
 import { Pause } from '../../testing/models/script';
 import { ModelServer } from '../../testing/models/server';
@@ -102,6 +104,14 @@ test('Gemini CLI streams, asks, edits, is interrupted, and resumes after a resta
   await talk.send('break');
   expect(await talk.ends('failed')).toMatchObject([
     { text: expect.stringContaining('The model is unwell.'), problem: { kind: 'error', retry: true } },
+  ]);
+  model.objection = (body) => body.includes('inlineData') && 'No pictures here.';
+  const image = await tandem.services.attachments.add('a.png', Readable.from([screenshot(64, 40)]));
+  await talk.post('messages', { text: 'greet', attachments: [image] });
+  expect(await talk.ends('done')).toMatchObject([
+    { text: expect.stringMatching(/only their paths.*No pictures here/) },
+    { kind: 'thinking' },
+    { text: 'Hello.' },
   ]);
   model.on('expire', { fail: 400, message: 'API key not valid. Please pass a valid API key.' });
   await talk.send('expire');

@@ -33,8 +33,9 @@ export class Narrator {
     this.#dialect = dialect;
   }
 
-  get hasSpoken(): boolean {
-    return this.#keys > 0;
+  /** How many blocks and calls there have been. */
+  get spoken(): number {
+    return this.#keys;
   }
 
   get usingTool(): boolean {

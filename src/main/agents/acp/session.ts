@@ -6,7 +6,7 @@ import type { Accepts } from '../../attachments/prompt';
 import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../conversation/provider';
 import { Controls } from './controls';
 import { type Dialect, plain, SERVER } from './dialect';
-import { errorFailure, loginFailure, stopFailure } from './failures';
+import { errorFailure, isRefusal, loginFailure, stopFailure } from './failures';
 import { gemini } from './gemini';
 import { Narrator } from './narrator';
 import { Chunk, Created, Greeting, Notification, Opened, PROTOCOL_VERSION, Stopped } from './protocol';
@@ -73,11 +73,16 @@ export class Session implements Provider {
       // Not before now, since an agent need not keep a session in which nothing was said.
       this.#events.conversation(sessionId);
       const narrator = this.#narrate();
-      const outcome = await this.#prompt(sessionId, message);
+      const before = narrator.spoken;
+      const { outcome, refused } = await this.#prompt(sessionId, message);
       // Nor one whose only messages it has refused, as Gemini CLI does when it is logged out.
-      if (typeof outcome === 'string' || narrator.hasSpoken) this.#kept = true;
+      if (typeof outcome === 'string' || narrator.spoken > 0) this.#kept = true;
       if (!this.#kept) this.#events.conversation(null);
-      this.#endTurn(narrator.interrupting ? 'interrupted' : outcome);
+      if (narrator.interrupting) return this.#endTurn('interrupted');
+      if (!refused) return this.#endTurn(outcome);
+      this.#forget();
+      // Gemini CLI drops a message that its model refused at once. The protocol has no way to ask another agent to.
+      this.#events.refused(refused, message.inline.length > 0 && narrator.spoken === before);
     });
   }
 
@@ -140,7 +145,10 @@ export class Session implements Provider {
     }
   }
 
-  async #prompt(sessionId: string, { text, inline }: Prompt): Promise<Outcome> {
+  async #prompt(
+    sessionId: string,
+    { text, inline }: Prompt,
+  ): Promise<{ outcome: Outcome; refused?: Failure }> {
     const { name } = this.#setup;
     try {
       const images = inline.map(({ mime, base64 }) => ({
@@ -151,10 +159,12 @@ export class Session implements Provider {
       const request: PromptRequest = { sessionId, prompt: [...images, { type: 'text', text }] };
       const { stopReason, usage } = read(Stopped, await this.#rpc.request('session/prompt', request));
       if (usage) this.#events.spent({ input_tokens: usage.inputTokens, output_tokens: usage.outputTokens });
-      if (stopReason === 'end_turn') return 'done';
-      return stopReason === 'cancelled' ? 'interrupted' : stopFailure(name, stopReason);
+      if (stopReason === 'end_turn') return { outcome: 'done' };
+      return { outcome: stopReason === 'cancelled' ? 'interrupted' : stopFailure(name, stopReason) };
     } catch (error) {
-      return this.#login(error) ?? errorFailure(`${name} could not answer`, error);
+      const login = this.#login(error);
+      const outcome = login ?? errorFailure(`${name} could not answer`, error);
+      return { outcome, refused: !login && isRefusal(error) ? outcome : undefined };
     }
   }
 
@@ -163,10 +173,14 @@ export class Session implements Provider {
   }
 
   #endTurn(outcome: Outcome): void {
+    this.#forget();
+    this.#events.turnEnded(outcome);
+  }
+
+  #forget(): void {
     this.#turn = undefined;
     this.#rpc.withdrawAll();
     this.#narrator?.endTurn();
-    this.#events.turnEnded(outcome);
   }
 
   #login(error: unknown): Failure | undefined {

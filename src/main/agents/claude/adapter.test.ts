@@ -336,8 +336,10 @@ test('failures are explained, and a conversation is resumed, compacted and clear
   expect(lines(await ended()).at(-1)).toBe('assistant: Hi.');
 });
 
-test('a very wide image and one that is too large as base64 are shrunk to fit, and later turns still work', async () => {
-  const { model, tandem, post, ended, say } = await openClaude();
+test('a very wide image and one that is too large as base64 are shrunk to fit, and no file or refusal breaks later turns', async () => {
+  const { model, tandem, cwd, post, ended, say } = await openClaude();
+  mkdirSync(join(cwd, '.claude/commands'));
+  writeFileSync(join(cwd, '.claude/commands/judge.md'), 'JUDGE ($ARGUMENTS)');
   model.on('LOOK', { text: 'Seen.' }).on('LATER', { text: 'Still here.' });
   const originals = [
     grainy(3000, 300).pngSync(),
@@ -358,4 +360,26 @@ test('a very wide image and one that is too large as base64 are shrunk to fit, a
     [1160, true],
   ]);
   expect(JSON.stringify(blocks.filter(({ text }: any) => text))).toContain('1 and 2 are shown inline');
+
+  const sendWith = (text: string, file: object) =>
+    post('messages', { text, attachments: [file] }).then(ended);
+  const pixel = await tandem.services.attachments.add('b.png', Readable.from([Buffer.from(PIXEL, 'base64')]));
+  await say('/clear');
+  model.objection = (body) => body.includes('"type":"image"') && 'No pictures here.';
+  expect(lines(await sendWith('LOOK', pixel)).slice(-2)).toEqual([
+    expect.stringMatching(/only their paths.*No pictures here/),
+    'assistant: Seen.',
+  ]);
+  expect(JSON.stringify(model.requestsWith('LOOK').at(-1)!.messages)).toMatch(
+    /None is shown.*b\.png \[.*refused/,
+  );
+
+  model.objection = () => false;
+  expect(lines(await sendWith('/model', pixel))).toEqual([expect.not.stringContaining('attached_files')]);
+  await sendWith('/judge this', { ...pixel, name: 'c.png' });
+  expect(JSON.stringify(model.requestsWith('JUDGE (this)')[0]!.body.messages)).toMatch(
+    /"type":"image".*1\. b\.png — .*"type":"image".*1\. c\.png — /,
+  );
+  model.objection = (body) => body.includes('"type":"image"') && 'No pictures here.';
+  expect((await say('LATER')).at(-1)!.problem).toMatchObject({ kind: 'resume', retry: true });
 });

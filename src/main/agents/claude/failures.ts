@@ -1,5 +1,5 @@
 // What the person is told when Claude Code's requests fail, or it cannot start.
-import type { Failure } from '../conversation/provider';
+import { type Failure, REFUSALS } from '../conversation/provider';
 import type { Result, Retry } from './protocol';
 
 /** The first retries come in quick succession, and one notice covers those with shorter waits than this. */
@@ -29,6 +29,15 @@ export function failureOf(name: string, result: Result, cause: string | undefine
     text: `${name} could not finish: ${line}`,
     detail: line === detail ? undefined : detail,
   };
+}
+
+/** An empty account is answered with 400 too. */
+export function isRefusal(result: Result, cause: string | undefined): boolean {
+  return (
+    REFUSALS.includes(result.api_error_status ?? 0) &&
+    cause !== 'billing_error' &&
+    cause !== 'authentication_failed'
+  );
 }
 
 export function retryNotice(retry: Retry): string | undefined {

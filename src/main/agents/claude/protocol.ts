@@ -49,11 +49,14 @@ export const User = z.object({
 export type User = z.infer<typeof User>;
 
 const Count = z.number().default(0);
+export const Rewound = z.object({ rewound: z.literal(true) });
+
 export const Result = z.object({
   is_error: z.boolean(),
   result: z.string().nullish(),
   errors: z.array(z.string()).default([]),
   terminal_reason: z.string().nullish(),
+  api_error_status: z.number().nullish(),
   startup_failure_reason: z.string().nullish(),
   local_command: z.string().nullish(),
   total_cost_usd: Count,

@@ -5,7 +5,8 @@ import type { Accepts } from '../../attachments/prompt';
 import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../conversation/provider';
 import { Calls } from './calls';
 import { Control } from './control';
-import { failureOf, resumeFailure, retryNotice } from './failures';
+import { failureOf, isRefusal, resumeFailure, retryNotice } from './failures';
+import { userMessage } from './message';
 import { decide } from './permissions';
 import { Profile } from './profile';
 import { Prose } from './prose';
@@ -16,6 +17,7 @@ import {
   Lifecycle,
   Result,
   Retry,
+  Rewound,
   Status,
   StreamEvent,
   Task,
@@ -34,18 +36,10 @@ interface Turn {
   /** It waits for the handshake, and can be interrupted without troubling the CLI. */
   held?: Prompt;
   interrupting?: true;
+  /** Its message has files inline, and the model has not answered it yet. */
+  showing?: boolean;
   /** The class of error that its last request met. */
   cause?: string;
-}
-
-function userMessage({ text, inline }: Prompt): object {
-  const blocks = inline.map(({ kind, name, mime, base64 }) => ({
-    type: kind,
-    source: { type: 'base64', media_type: mime, data: base64 },
-    ...(kind === 'document' && { title: name }),
-  }));
-  const content = blocks.length > 0 ? [...blocks, { type: 'text', text }] : text;
-  return { type: 'user', message: { role: 'user', content } };
 }
 
 /** A slash command lays its output out in columns, which Markdown would run together. */
@@ -98,7 +92,7 @@ export class Session implements Provider {
 
   send(message: Prompt): void {
     const uuid = randomUUID();
-    this.#turn = this.#ready ? { uuid } : { held: message };
+    this.#turn = this.#ready ? { uuid, showing: message.inline.length > 0 } : { held: message };
     if (this.#ready) this.#write({ ...userMessage(message), uuid });
   }
 
@@ -202,6 +196,7 @@ export class Session implements Provider {
     if (this.#turn) this.#turn.cause = error ?? undefined;
     // The result says the same.
     if (error) return;
+    if (this.#turn && !this.#turn.queued) this.#turn.showing = false;
     for (const block of message.content as Fields[]) {
       const text = textIn(block.text);
       if (block.type === 'text')
@@ -227,16 +222,34 @@ export class Session implements Provider {
     this.#events.spent(this.#spending.since(result));
     if (result.local_command === 'model') this.#profile.askModel();
     if (this.#turn?.queued) return this.#calls.turnEnded();
-    if (result.terminal_reason?.startsWith('aborted')) this.#end('interrupted');
-    else this.#end(result.is_error ? failureOf(name, result, this.#turn?.cause) : 'done');
+    if (result.terminal_reason?.startsWith('aborted')) return this.#end('interrupted');
+    if (!result.is_error) return this.#end('done');
+    const failure = failureOf(name, result, this.#turn?.cause);
+    if (!isRefusal(result, this.#turn?.cause)) return this.#end(failure);
+    if (this.#turn?.showing) return this.#takeBack(this.#turn, failure);
+    this.#forget(false);
+    this.#events.refused(failure, false);
+  }
+
+  /** The CLI drops a refused file only if it knows the refusal's wording. Else every later request would have it. */
+  #takeBack(turn: Turn, failure: Failure): void {
+    this.#control.request({ subtype: 'rewind_conversation', target_message_uuid: turn.uuid }, (reply) => {
+      if (this.#turn !== turn) return;
+      this.#forget(false);
+      this.#events.refused(failure, Rewound.safeParse(reply.response).success);
+    });
   }
 
   #end(outcome: Parameters<ProviderEvents['turnEnded']>[0]): void {
+    this.#forget(outcome === 'done');
+    this.#events.turnEnded(outcome);
+  }
+
+  #forget(done: boolean): void {
     this.#turn = undefined;
     this.#prose.forget();
     this.#calls.turnEnded();
-    if (outcome !== 'done') this.#subagents.release();
-    this.#events.turnEnded(outcome);
+    if (!done) this.#subagents.release();
   }
 
   #notice(text: string | false | undefined): void {

@@ -16,6 +16,18 @@ const MAX_QUEUED = 50;
 const INTERRUPT_MS = 10_000;
 /** Calls that a crash left running are among the last entries. */
 const RECENT_ENTRIES = 200;
+const SENT_BY_PATH =
+  'The message was refused with its files inline, so it was sent again with only their paths.';
+const MAY_BE_A_FILE =
+  'If the cause is a file that the model was shown earlier, a new conversation gets past it.';
+
+interface Turn {
+  /** False while its provider is being started. */
+  sent: boolean;
+  /** There is none if the provider began it by itself. */
+  message?: Message;
+  interrupting?: NodeJS.Timeout;
+}
 
 export class Conversation {
   /** Something in `state`, other than the draft, is different. */
@@ -25,8 +37,7 @@ export class Conversation {
   readonly #memory: Memory;
   /** From when a provider is asked for until it has stopped. */
   #current: Attempt | undefined;
-  /** `sent` is false while its provider is being started. */
-  #turn: { sent: boolean; unprompted?: true; interrupting?: NodeJS.Timeout } | undefined;
+  #turn: Turn | undefined;
   #delegating = false;
 
   constructor(transcript: Transcript, record: ConversationRecord, around: Surroundings) {
@@ -172,11 +183,12 @@ export class Conversation {
       spent: (usage) => this.#memory.spend(usage),
       mayAsk: () => !this.#turn?.interrupting || this.#delegating,
       turnStarted: () => {
-        this.#turn ??= { sent: true, unprompted: true };
+        this.#turn ??= { sent: true };
         this.#around.setStatus('working');
         this.changed.emit();
       },
       turnEnded: (outcome) => this.#endTurn(outcome),
+      refused: (failure, dropped) => this.#refused(failure, dropped),
       delegating: (busy) => {
         const was = this.#delegating;
         this.#delegating = busy;
@@ -201,24 +213,36 @@ export class Conversation {
     this.#startTurn(message);
   }
 
-  #startTurn(message: Message): void {
-    const turn = { sent: false };
+  #startTurn(message: Message, refused = false): void {
+    const turn = { sent: false, message };
     this.#turn = turn;
     this.#memory.update({ unanswered: true });
     this.#around.setStatus('working');
-    this.#deliver(message, turn).catch((error: unknown) => {
+    this.#deliver(message, turn, refused).catch((error: unknown) => {
       if (this.#turn === turn)
         this.#endTurn({ kind: 'error', text: `The message could not be sent: ${messageOf(error)}` });
     });
   }
 
-  async #deliver(message: Message, turn: { sent: boolean }): Promise<void> {
+  #refused(failure: Failure, dropped: boolean): void {
+    const { message, interrupting } = this.#turn ?? {};
+    if (interrupting) return this.#endTurn('interrupted');
+    if (!dropped || !message) {
+      if (this.#memory.record.inlineBytes === 0) return this.#endTurn(failure);
+      const detail = [failure.detail, MAY_BE_A_FILE].filter(Boolean).join('\n');
+      return this.#endTurn({ ...failure, kind: 'resume', detail });
+    }
+    this.transcript.add({ kind: 'notice', text: `${SENT_BY_PATH} ${failure.text}` });
+    this.#startTurn(message, true);
+  }
+
+  async #deliver(message: Message, turn: Turn, refused: boolean): Promise<void> {
     await this.start();
     const provider = this.#current?.run?.provider;
     const accepts = message.attachments && (await provider?.accepts());
     if (this.#turn !== turn) return;
     const prompt = accepts
-      ? await this.#around.compose(message, accepts, this.#memory.record.inlineBytes)
+      ? await this.#around.compose(message, accepts, this.#memory.record.inlineBytes, refused)
       : { text: message.text, inline: [] };
     if (this.#turn !== turn) return;
     turn.sent = true;
@@ -238,7 +262,7 @@ export class Conversation {
 
   #endTurn(outcome: 'done' | 'interrupted' | Failure): void {
     if (!this.#turn) return;
-    const overdue = this.#turn.unprompted && this.#memory.record.unanswered;
+    const overdue = !this.#turn.message && this.#memory.record.unanswered;
     this.#clearTurn();
     if (typeof outcome === 'object') {
       if (outcome.kind === 'login') this.#stop();

@@ -125,11 +125,11 @@ export class Conversations {
         if (conversationId !== before) panes.update(pane, { conversationId });
         return before !== null && conversationId !== before;
       },
-      compose: async (message, accepts, spent) => {
+      compose: async (message, accepts, spent, refused) => {
         const { 'attachments.inlineCount': items, 'attachments.inlineMegabytes': megabytes } =
           this.#options.settings();
         const files = await attachments.prepare(message.attachments ?? [], await this.#attachmentsOf(pane));
-        return compose(message.text, files, accepts, { items, bytes: megabytes * 1e6 - spent });
+        return compose(message.text, files, accepts, { items, bytes: megabytes * 1e6 - spent }, refused);
       },
       setStatus: (status, message) => panes.setStatus(pane, status, message),
       ask: (request, withdrawn) => approvals.ask(pane, request, withdrawn),

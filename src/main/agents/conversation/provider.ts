@@ -7,6 +7,9 @@ import type { Accepts } from '../../attachments/prompt';
 /** `text` is a sentence for the person, which names the cause. */
 export type Failure = Omit<Problem, 'retry'> & { text: string };
 
+/** The HTTP statuses with which a model's server refuses what is in a request, and will do so again. */
+export const REFUSALS: readonly number[] = [400, 413, 415, 422];
+
 export interface ProviderSetup {
   /** What the person calls it. */
   name: string;
@@ -40,6 +43,11 @@ export interface ProviderEvents {
   /** For a turn that no message prompted, as when a background job ends. */
   turnStarted(): void;
   turnEnded(outcome: 'done' | 'interrupted' | Failure): void;
+  /**
+   * In place of the turn's end, when the model's server refuses what is in a request. `dropped` means that the message
+   * had files inline and no answer, and that the provider no longer holds it.
+   */
+  refused(failure: Failure, dropped: boolean): void;
   /** Whether subagents are working, which they may do between turns. */
   delegating(busy: boolean): void;
   /** It cannot go on. Its process is ended, and the next message starts another. */

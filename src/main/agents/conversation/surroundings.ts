@@ -19,8 +19,8 @@ export interface Surroundings {
   ): Promise<Run | Failure | undefined>;
   /** Whether that leaves an earlier conversation behind. */
   setConversationId(id: string | null): boolean;
-  /** `spent` is the base64 that the provider's conversation already holds. */
-  compose(message: Message, accepts: Accepts, spent: number): Promise<Prompt>;
+  /** `spent` is the base64 that the provider's conversation already holds. `refused` is as for `compose`. */
+  compose(message: Message, accepts: Accepts, spent: number, refused: boolean): Promise<Prompt>;
   setStatus(status: PaneStatus, message?: string): void;
   ask: ProviderEvents['ask'];
   save(record: ConversationRecord): void;

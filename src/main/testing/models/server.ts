@@ -42,6 +42,8 @@ export class ModelServer {
   readonly requests: ModelRequest[] = [];
   /** The other hosts that a CLI asked for, with this server as its proxy. Each was refused. */
   readonly refused: string[] = [];
+  /** Gives the reason for which a request is answered with 400, whatever the script says. */
+  objection: (body: string) => string | false = () => false;
   readonly #scripts = new Map<string, ScriptStep[]>();
   readonly #server = createServer((request, response) => {
     this.#answer(request, response).catch((error: unknown) => {
@@ -94,6 +96,8 @@ export class ModelServer {
     const messages = format.messages(body);
     const aside = !body.tools?.length;
     this.requests.push({ format: format.name, path, headers: request.headers, body, messages, aside });
+    const objection = this.objection(sent);
+    if (objection) return sendJson(response, 400, format.error(400, objection));
     const steps = aside ? [{ text: UNSCRIPTED }] : nextSteps(this.#scripts, messages);
     const streamed = body.stream || path.endsWith(':streamGenerateContent');
     // A CLI may try a failed request again with no stream, and that must fail too.
