@@ -10,7 +10,10 @@ export const acpAdapter: Adapter = {
 
 export const geminiAdapter: Adapter = {
   ...acpAdapter,
-  launch: ({ attachments }) => ({ args: ['--acp', `--include-directories=${attachments}`] }),
+  // It splits the option at commas, and will not start if a part is no folder.
+  launch: ({ attachments }) => ({
+    args: ['--acp', ...(attachments.includes(',') ? [] : [`--include-directories=${attachments}`])],
+  }),
   listsFolders: true,
   modes: [
     { id: 'default', name: 'Default', description: 'Asks before edits and commands' },

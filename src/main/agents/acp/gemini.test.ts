@@ -9,6 +9,7 @@ import { Pause } from '../../testing/models/script';
 import { ModelServer } from '../../testing/models/server';
 import { TestTandem } from '../../testing/tandem';
 import { until } from '../../testing/wait';
+import { geminiAdapter } from './adapter';
 import { Talk } from './testing/talk';
 
 /** `profile` ends the user's .bash_profile. */
@@ -121,6 +122,10 @@ test('Gemini CLI streams, asks, edits, is interrupted, and resumes after a resta
   await talk.post('retry');
   expect((await talk.ends('failed')).at(-1)).toMatchObject({ problem: { kind: 'resume' } });
 }, 180_000);
+
+test('Gemini CLI is not given a folder that it would split in two', () => {
+  expect(geminiAdapter.launch({ attachments: '/a, b' } as any).args).toEqual(['--acp']);
+});
 
 test('Gemini CLI says that it is logged out, and once it is not, that it does not trust the folder', async () => {
   const { model, tandem, talk } = await start('unset GEMINI_API_KEY GEMINI_CLI_TRUST_WORKSPACE\n');
