@@ -50,12 +50,17 @@ test('a page or a script is served only as a download, and an empty file is a fi
   expect((await tandem.owner.send('GET', 'attachments/..%2Ftandem.db/original')).status).toBe(400);
 });
 
-test('an upload that is too large is refused before its body, and one that is cut short leaves nothing', async () => {
+test('an upload that is too large or a form is refused before its body, and one that is cut short leaves nothing', async () => {
   const tandem = await startTandem();
   const tooLarge = await tandem.owner.send('POST', 'attachments/upload', 'start', {
     'Content-Length': String(2 ** 30 + 1),
   });
   expect(tooLarge).toMatchObject({ status: 413, body: { error: expect.stringContaining('1 GiB') } });
+
+  const form = await tandem.owner.send('POST', 'attachments/upload', '--a--', {
+    'Content-Type': 'multipart/form-data; boundary=a',
+  });
+  expect(form).toMatchObject({ status: 400, body: { error: expect.stringContaining('not a form') } });
 
   const { origin, credential } = tandem.owner;
   const half = request(`${origin}/api/v1/attachments/upload`, {

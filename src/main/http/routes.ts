@@ -57,6 +57,15 @@ async function* chunksOf(request: IncomingMessage): AsyncGenerator<Uint8Array> {
   }
 }
 
+function fieldsOf(
+  c: Context<Env>,
+  { body }: Declaration,
+): Record<string, unknown> | Promise<Record<string, unknown>> {
+  if (body && /^multipart\/form-data/i.test(c.req.header('content-type') ?? ''))
+    throw new RequestError(400, "Send the file's own bytes and not a form, as with curl --data-binary.");
+  return c.req.method === 'GET' || body ? c.req.query() : readJsonBody(c.env.incoming);
+}
+
 async function handle(
   c: Context<Env>,
   name: OperationName,
@@ -77,7 +86,7 @@ async function handle(
     name,
     { caller, address: incoming.socket.remoteAddress ?? '', signal: gone.signal, body },
     async () => ({
-      ...(c.req.method === 'GET' || body ? c.req.query() : await readJsonBody(incoming)),
+      ...(await fieldsOf(c, declaration)),
       ...c.req.param(),
     }),
   );
