@@ -13,7 +13,9 @@ import { deviceHandlers } from './devices';
 import { parseInput } from './fields';
 import type { Call, Context, Handlers, Result } from './handler';
 import { historyHandlers } from './history';
+import { jobHandlers } from './jobs';
 import { lifecycleHandlers } from './lifecycle';
+import { panelHandlers } from './panels';
 import { paneHandlers } from './panes';
 import { ptyshellHandlers } from './ptyshell';
 import { settingsHandlers } from './settings';
@@ -43,6 +45,8 @@ export class Dispatcher {
       ...agentHandlers(context),
       ...conversationHandlers(context),
       ...attachmentHandlers(context),
+      ...jobHandlers(context),
+      ...panelHandlers(context),
       ...worktreeHandlers(context),
       ...connectHandlers(context),
       ...deviceHandlers(context),

@@ -4,6 +4,7 @@ import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import { PaneApproval } from '../approvals/ApprovalCard';
 import { Composer } from '../composer/Composer';
+import { JobTray } from '../jobs/JobTray';
 import { useWorkbench } from '../workbench';
 import { ConversationFeed } from './feed';
 import { TranscriptView } from './TranscriptView';
@@ -25,6 +26,7 @@ export function ConversationPane({ pane, showing, focused }: Props): ReactNode {
   return (
     <>
       <TranscriptView pane={pane} feed={feed} conversation={conversation} showing={showing} />
+      <JobTray pane={pane} />
       <PaneApproval pane={pane} />
       <Composer pane={pane} conversation={conversation} focused={focused && showing} />
     </>

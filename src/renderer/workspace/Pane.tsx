@@ -5,6 +5,7 @@ import type { PaneState } from '@shared/state';
 import { PaneApproval } from '../approvals/ApprovalCard';
 import { ConversationPane } from '../conversation/ConversationPane';
 import { Drawer } from '../drawer/Drawer';
+import { JobTray } from '../jobs/JobTray';
 import { TerminalSurface } from '../terminal/TerminalSurface';
 import { useUi, useWorkbench } from '../workbench';
 import { converses, drawerHasKeyboard, paneSelector, setDrawerFocused } from './current';
@@ -73,6 +74,7 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
             focused={focused && !inDrawer}
           />
         )}
+        {!converses(pane) && <JobTray pane={pane} />}
         <PaneStrip pane={pane} />
         {pane.view === 'agent' && !conversing && (
           <div className="empty">

@@ -9,7 +9,9 @@ import { connectOperations } from './connect';
 import { conversationOperations } from './conversation';
 import { deviceOperations } from './devices';
 import { historyOperations } from './history';
+import { jobOperations } from './jobs';
 import { lifecycleOperations } from './lifecycle';
+import { panelOperations } from './panels';
 import { paneOperations } from './panes';
 import { ptyshellOperations } from './ptyshell';
 import { settingsOperations } from './settings';
@@ -32,6 +34,8 @@ export const operations = {
   ...agentOperations,
   ...conversationOperations,
   ...attachmentOperations,
+  ...jobOperations,
+  ...panelOperations,
   ...worktreeOperations,
   ...connectOperations,
   ...deviceOperations,

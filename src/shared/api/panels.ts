@@ -1,0 +1,3 @@
+import type { Declaration } from './declare';
+
+export const panelOperations = {} as const satisfies Record<string, Declaration>;
