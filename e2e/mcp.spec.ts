@@ -58,12 +58,20 @@ test('an agent in a pane works through a Python REPL and a vim edit, in that pan
   const { client, tool } = await connect(app, 'inside');
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name).join(' ')).toBe(
-    'run wait input read screen list_panes commands open_pane wait_for_pane close_pane',
+    'run wait input read screen list_panes commands open_pane wait_for_pane close_pane start_job wait_for_job read_job write_job stop_job',
   );
   expect(tools[0]!.inputSchema).toMatchObject({
     required: ['command'],
     properties: { timeout_ms: { default: 45_000 } },
   });
+
+  const [, job] = /^Started job (\S+)\./.exec(await tool('start_job', { cmd: 'cat', capture_stdin: true }))!;
+  expect(await tool('write_job', { job, text: 'echoed' })).toBe('Written.');
+  expect(await tool('wait_for_job', { job, until: 'pattern', pattern: 'echoed' })).toBe(
+    'state: matched. The job is running.\n\nechoed',
+  );
+  expect(await tool('stop_job', { job })).toBe('Stopped.');
+  expect(await tool('read_job', { job })).toMatch(/^The job has ended.*\n\nechoed$/);
 
   const started = await tool('run', { command: 'python3 -q' });
   expect(started).toMatch(/^Joined the shared bash of the Tandem pane "bash"/);

@@ -13,6 +13,7 @@ import { Decoder } from './attachments/decoder';
 import { Devices } from './devices/devices';
 import { Pairing } from './devices/pairing';
 import { History } from './history/history';
+import { Jobs } from './jobs/jobs';
 import { Notices } from './notices';
 import { Claims } from './panes/claim';
 import type { Pane } from './panes/pane';
@@ -67,6 +68,7 @@ export interface Services {
   conversations: Conversations;
   attachments: Attachments;
   teamwork: Teamwork;
+  jobs: Jobs;
   state(): AppState;
   /** What closing these panes would end. */
   runningIn(panes: readonly Pane[]): Promise<RunningProcess[]>;
@@ -125,7 +127,9 @@ export function createServices(options: ServicesOptions): Services {
     store.attachments,
     new Decoder(options.build),
   );
+  const jobs = new Jobs({ host, folder: join(home, 'jobs'), panes, shells, launcher, notices, changed });
   const conversations = new Conversations({
+    jobs,
     attachments,
     host,
     home,
@@ -171,7 +175,12 @@ export function createServices(options: ServicesOptions): Services {
     teamwork,
     conversations,
     attachments,
-    runningIn: async (chosen) => [...conversations.workingIn(chosen), ...(await runningIn(chosen, shells))],
+    jobs,
+    runningIn: async (chosen) => [
+      ...conversations.workingIn(chosen),
+      ...jobs.runningIn(chosen),
+      ...(await runningIn(chosen, shells)),
+    ],
     state: () => ({
       os: host.os,
       home: host.home,

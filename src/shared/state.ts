@@ -1,6 +1,7 @@
 // Everything that a workspace page draws, other than terminal output. It is sent whole whenever any of it changes.
 import type { Approval } from './api/approvals';
 import type { DeviceSummary } from './api/devices';
+import type { JobSummary } from './api/jobs';
 import type { PaneStatus, PaneView } from './api/panes';
 import type { Worktree } from './api/worktrees';
 import type { PaneId, ShellId, TabId, WorkspaceId } from './ids';
@@ -48,6 +49,8 @@ export interface PaneState {
   statusSinceMs: number;
   statusMessage: string | null;
   approvals: readonly Approval[];
+  /** Oldest first. */
+  jobs: readonly JobSummary[];
   /** The pane whose agent opened it, which may have closed since. */
   openedBy: PaneId | null;
   teammateIn: WorkspaceId | null;

@@ -3,6 +3,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { version } from '../../../package.json';
+import { addJobTools } from './job-tools';
 import { addPaneTools } from './pane-tools';
 import { Seat } from './seat';
 import { addShellTools } from './shell-tools';
@@ -17,6 +18,7 @@ export async function serveMcp(): Promise<void> {
   const seat = new Seat(() => server.server.getClientVersion()?.name ?? 'Agent');
   addShellTools(server, seat);
   addPaneTools(server, seat);
+  addJobTools(server, seat);
   await server.connect(new StdioServerTransport());
   // A call that is still waiting must not keep the server alive after its client has gone.
   process.stdin.on('end', () => void server.close());

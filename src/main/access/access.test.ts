@@ -25,6 +25,18 @@ const ALSO: Partial<Record<OperationName, string>> = {
   'ptyshell.screen': 'agent',
   'ptyshell.run': 'agent',
   'ptyshell.wait': 'agent',
+  'jobs.create': 'agent',
+  'jobs.input': 'agent',
+  'jobs.status': 'agent',
+  'jobs.end': 'agent',
+  'jobs.read': 'agent',
+  'jobs.wait': 'agent',
+  'jobs.list': 'view type',
+  'jobs.output': 'view type',
+  'jobs.stop': 'type',
+  'jobs.pause': 'type',
+  'jobs.resume': 'type',
+  'jobs.clear': 'type',
   'shells.secret': 'type',
   'shells.endSudo': 'type',
   'approvals.list': 'type',
@@ -102,7 +114,7 @@ test('every operation admits exactly the callers that the contract names, on bot
     for (const listener of ['local', 'remote'] as const) {
       await Promise.all(
         callers.map(async ({ name, credential, [listener]: role }) => {
-          const status = await listeners[listener](credential, method, path.replace(/:\w+/, 'unknown'));
+          const status = await listeners[listener](credential, method, path.replace(/:\w+/g, 'unknown'));
           const cell = `${operation} by ${name} on ${listener}`;
           const admitted = role === 'owner' || ALSO[operation]?.split(' ').includes(role);
           found[cell] = [200, 400, 404, 409].includes(status) ? 'admitted' : status;

@@ -29,7 +29,7 @@ const EXPLANATIONS: Record<Refusal, string> = {
   input_full: 'The program is not reading its input, and too much already waits for it.',
 };
 
-function paneIdOf(caller: Caller, named: PaneId | undefined): PaneId {
+export function paneIdOf(caller: Caller, named: PaneId | undefined): PaneId {
   const id = named ?? (caller.kind === 'agent' ? caller.pane : undefined);
   if (!id)
     throw new RequestError(400, "agent_block_id: is required unless the credential is a pane's token.");

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import type { Approval } from '@shared/api/approvals';
+import type { JobSummary } from '@shared/api/jobs';
 import type { PaneStatus, PaneSummary } from '@shared/api/panes';
 import type { PaneId, WorkspaceId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
@@ -39,6 +40,7 @@ export class Pane {
   terminalSharing: { shell: Shell; sharing: Sharing } | undefined;
   /** What the person has been asked and has not answered, oldest first. */
   approvals: readonly Approval[] = [];
+  jobs: readonly JobSummary[] = [];
   /** The panes whose agents have read this one. One is still reading while it has a call or a timer. */
   readonly readers = new Map<PaneId, { calls: number; timer: NodeJS.Timeout | undefined }>();
   /** What was last reported of it. A shared shell that needs the person overrides that. */
@@ -110,6 +112,7 @@ export class Pane {
       statusSinceMs: this.statusSinceMs,
       statusMessage: this.statusMessage,
       approvals: this.approvals,
+      jobs: this.jobs,
       openedBy: this.record.openedBy,
       teammateIn: this.record.teammateIn,
       readers: [...this.readers].map(([pane, { calls, timer }]) => ({

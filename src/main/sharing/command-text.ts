@@ -1,8 +1,9 @@
 // A command's output as text for an agent. It comes from the log, so it does not depend on the scrollback.
 import { KIB } from '@shared/limits';
+import type { Size } from '@shared/size';
 import type { Command } from '../shells/commands/command';
 import { HEAD_BYTES } from '../shells/commands/commands';
-import type { Output } from '../shells/output';
+import type { Log } from '../shells/read';
 import { plainText } from '../shells/screen/plain-text';
 
 /** How a long output starts says what it is, and how it ends says what went wrong. */
@@ -25,7 +26,10 @@ const last = (text: string): string =>
     .toString()
     .replace(/^\ufffd+/, '');
 
-export function commandText({ log, size }: Output, stretch: Stretch): { output: string; truncated: boolean } {
+export function commandText(
+  { log, size }: { log: Log; size: Size },
+  stretch: Stretch,
+): { output: string; truncated: boolean } {
   const end = Math.max(stretch.end ?? log.end, log.start);
   const start = Math.max(stretch.start, log.start);
   const between = (from: number, to: number): string => plainText(log.read(from, to), size);

@@ -5,6 +5,7 @@ import { Worker } from 'node:worker_threads';
 import { messageOf, RequestError } from '@shared/errors';
 import { KIB } from '@shared/limits';
 import type { Output } from '../shells/output';
+import type { Log } from '../shells/read';
 import { plainText } from '../shells/screen/plain-text';
 
 /** Any sensible pattern takes a few milliseconds over one slice. */
@@ -29,13 +30,16 @@ export function compilePattern(pattern: string | undefined): RegExp {
   }
 }
 
+/** A job's output has no screen. */
+type Searched = Pick<Output, 'size'> & Partial<Pick<Output, 'screen'>> & { log: Log };
+
 export class PatternSearch {
-  readonly #output: Output;
+  readonly #output: Searched;
   readonly #worker: Worker;
   readonly #online: Promise<unknown>;
   #searched = { start: -1, upTo: 0 };
 
-  constructor(output: Output, pattern: RegExp) {
+  constructor(output: Searched, pattern: RegExp) {
     this.#output = output;
     this.#worker = new Worker(MATCHER, { eval: true, workerData: pattern, execArgv: [] });
     this.#online = once(this.#worker, 'online');
@@ -55,7 +59,7 @@ export class PatternSearch {
     let text = plainText(log.read(from, to), size);
     if (from > floor) text = text.slice(text.indexOf('\n') + 1);
     if (to < end && text.includes('\n')) text = text.slice(0, text.lastIndexOf('\n'));
-    if (screen.modes.alternate) text += `\n${screen.text().lines.join('\n')}`;
+    if (screen?.modes.alternate) text += `\n${screen.text().lines.join('\n')}`;
     if (await this.#test(text)) return 'matched';
     return to < end ? 'more' : 'none';
   }

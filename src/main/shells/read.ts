@@ -5,7 +5,7 @@ import type { ShellLog } from './log';
 import { Framer, fromCharacterStart } from './screen/framer';
 import { plainText } from './screen/plain-text';
 
-type Log = Pick<ShellLog, 'start' | 'end' | 'erasedTo' | 'read'>;
+export type Log = Pick<ShellLog, 'start' | 'end' | 'erasedTo' | 'read'>;
 
 const LINE_FEED = 0x0a;
 /** Enough for the usual 200 lines in one look. */

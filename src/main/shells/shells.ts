@@ -43,6 +43,16 @@ interface Lineage {
   shell: Shell | undefined;
   /** In place of a shell: the pid of the pane's provider, while one runs. */
   provider?: () => number | undefined;
+  /** Or that of a job's first process. */
+  job?: () => number | undefined;
+}
+
+export interface JobLineage {
+  marker: string;
+  /** Ends all that the job started. */
+  end(): Promise<void>;
+  /** The job is over. What it left running stays its pane's. */
+  release(): void;
 }
 
 export class Shells {
@@ -107,17 +117,25 @@ export class Shells {
     return { [MARKER_VARIABLE]: marker };
   }
 
+  /** Makes a pane answerable for a job, which gets a marker of its own. */
+  adoptJob(pane: PaneId, job: () => number | undefined): JobLineage {
+    const marker = randomUUID();
+    this.#options.store.markers.add(marker);
+    this.#lineages.set(marker, { pane, shell: undefined, job });
+    return {
+      marker,
+      end: () => this.#track(this.#options.reaper.end([{ marker, pid: job() }]).then(() => undefined)),
+      release: () => (this.#lineages.has(marker) ? this.#forgetIfUnused(marker) : undefined),
+    };
+  }
+
   /** Frees a shell that has exited and been replaced. What it left running stays its pane's. */
   retire(shell: Shell): void {
     shell.dispose();
     for (const [marker, lineage] of this.#lineages) {
       if (lineage.shell !== shell) continue;
       lineage.shell = undefined;
-      void this.#track(
-        this.#options.reaper.list([{ marker }]).then((left) => {
-          if (left.length === 0) this.#forget(marker);
-        }),
-      );
+      this.#forgetIfUnused(marker);
     }
   }
 
@@ -129,7 +147,9 @@ export class Shells {
       const lineage = lineages.get(process.marker);
       // A provider's own group is its machinery, such as its MCP servers, which nobody would miss.
       const machinery = process.group !== undefined && process.group === lineage?.provider?.();
-      return lineage && !machinery ? [{ ...process, pane: lineage.pane }] : [];
+      // A job's pipes go with Tandem, so its processes cannot be kept.
+      const detached = process.detached && !lineage?.job;
+      return lineage && !machinery ? [{ ...process, detached, pane: lineage.pane }] : [];
     });
   }
 
@@ -181,6 +201,14 @@ export class Shells {
     return tracked;
   }
 
+  #forgetIfUnused(marker: string): void {
+    void this.#track(
+      this.#options.reaper.list([{ marker }]).then((left) => {
+        if (left.length === 0) this.#forget(marker);
+      }),
+    );
+  }
+
   #forget(marker: string): void {
     this.#lineages.delete(marker);
     this.#options.store.markers.delete(marker);
@@ -192,5 +220,8 @@ export class Shells {
 }
 
 function ownersOf(lineages: Map<string, Lineage>): Owner[] {
-  return [...lineages].map(([marker, { shell, provider }]) => ({ marker, pid: shell?.pid ?? provider?.() }));
+  return [...lineages].map(([marker, { shell, provider, job }]) => ({
+    marker,
+    pid: shell?.pid ?? (provider ?? job)?.(),
+  }));
 }

@@ -29,6 +29,7 @@ export const claudeAdapter: Adapter = {
     // Its servers inherit its environment, which keeps the token out of the arguments.
     env: { ...env, CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
   }),
+  announcesJobs: true,
   modes: SURE_MODES,
   connect: (setup, write, events) => new Session(setup, write, events),
 };

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Prompt } from '../../attachments/compose';
 import type { Accepts } from '../../attachments/prompt';
 import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../conversation/provider';
+import { Background } from './background';
 import { Calls } from './calls';
 import { Control } from './control';
 import { failureOf, isRefusal, resumeFailure, retryNotice } from './failures';
@@ -56,6 +57,7 @@ export class Session implements Provider {
   readonly #calls: Calls;
   readonly #subagents: Subagents;
   readonly #spending: Spending;
+  readonly #background: Background;
   #turn: Turn | undefined;
   #ready = false;
   #toldOfTools = false;
@@ -69,6 +71,7 @@ export class Session implements Provider {
     this.#control = new Control(write, (asked, withdrawn) =>
       decide(asked, withdrawn, { setup, events, calls }),
     );
+    this.#background = new Background(this.#control, events);
     this.#profile = new Profile(this.#control, events);
     this.#prose = new Prose((key, kind, more) => {
       calls.movedOn();
@@ -111,6 +114,7 @@ export class Session implements Provider {
   }
 
   receive(message: Fields): void {
+    this.#background.receive(message);
     switch (message.type) {
       case 'stream_event': {
         const { parent_tool_use_id, event } = StreamEvent.parse(message);

@@ -8,9 +8,11 @@ import type { Abilities } from '@shared/transcript';
 import type { Approvals } from '../../approvals/approvals';
 import type { Attachments } from '../../attachments/attachments';
 import { compose } from '../../attachments/compose';
+import type { Jobs } from '../../jobs/jobs';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
 import type { Host } from '../../platform/host';
+import { MARKER_VARIABLE } from '../../processes/marker';
 import type { Launcher } from '../../shells/launcher';
 import type { Shells } from '../../shells/shells';
 import type { Store } from '../../store/store';
@@ -33,6 +35,7 @@ export interface ConversationsOptions {
   launcher: Launcher;
   approvals: Approvals;
   attachments: Attachments;
+  jobs: Jobs;
   settings(): Settings;
 }
 
@@ -176,7 +179,13 @@ export class Conversations {
       ...mcpServer({ host, home }),
       env: Object.fromEntries(PANE_VARIABLES.map((variable) => [variable, env[variable] ?? ''])),
     };
-    const marked = shells.adopt(pane.id, () => this.#loaded.get(pane)?.pid);
+    const pid = (): number | undefined => this.#loaded.get(pane)?.pid;
+    const marked = shells.adopt(pane.id, pid);
+    const provider = {
+      marker: marked[MARKER_VARIABLE] ?? '',
+      pid,
+      announces: adapter.announcesJobs ?? false,
+    };
     return new Run(
       {
         adapter,
@@ -184,7 +193,7 @@ export class Conversations {
         env: { ...env, ...marked },
         setup: { name, cwd, mcp, resume, mode: mode(), attachments },
       },
-      events,
+      this.#options.jobs.listen(pane, provider, events),
     );
   }
 }

@@ -24,6 +24,15 @@ export interface ProviderSetup {
   mode: string | null;
 }
 
+/** What a provider has just said of one of its background commands. */
+export interface JobNews {
+  id: string;
+  started?: { command: string; title: string | undefined; stop: () => Promise<void> };
+  /** Where its output goes. */
+  file?: string;
+  ended?: { exitCode: number | undefined };
+}
+
 /** What an adapter reports. A `key` is its own name for a block of text or a tool call. */
 export interface ProviderEvents {
   /** The id by which this conversation can be resumed, or null if there is nothing to resume after all. */
@@ -50,6 +59,7 @@ export interface ProviderEvents {
   refused(failure: Failure, dropped: boolean): void;
   /** Whether subagents are working, which they may do between turns. */
   delegating(busy: boolean): void;
+  job?(news: JobNews): void;
   /** It cannot go on. Its process is ended, and the next message starts another. */
   failed(failure: Failure): void;
 }
@@ -73,6 +83,8 @@ export interface Adapter {
   launch(setup: ProviderSetup): { args: string[]; env?: Record<string, string> };
   /** It tells its model the name of every file that it may read, so it must not be given the whole store. */
   listsFolders?: true;
+  /** It reports every background command through `job`. */
+  announcesJobs?: true;
   /** The modes that are known before it has run. */
   modes: Abilities['modes'];
   /** `write` sends the CLI one line of JSON. */

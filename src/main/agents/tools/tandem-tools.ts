@@ -21,6 +21,14 @@ const TOOLS: Record<string, { kind: ToolCall['kind']; title(input: Input): strin
   },
   wait_for_pane: { kind: 'other', title: (input) => `Wait for ${place(input)}` },
   close_pane: { kind: 'other', title: (input) => `Close ${place(input)}` },
+  start_job: {
+    kind: 'other',
+    title: ({ cmd }) => `Start a job: ${text(cmd).trim().split('\n', 1).join('')}`,
+  },
+  wait_for_job: { kind: 'other', title: () => 'Wait for a job' },
+  read_job: { kind: 'read', title: () => "Read a job's output" },
+  write_job: { kind: 'other', title: () => 'Write to a job' },
+  stop_job: { kind: 'other', title: () => 'Stop a job' },
 };
 
 /** What the person should know of a `run` or `wait` that came back before its command ended. */

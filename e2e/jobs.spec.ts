@@ -1,0 +1,73 @@
+// A background server of the real Claude Code's, against a scripted model, through the window.
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { test } from './support/agents';
+import { conversationOf, openConversation } from './support/conversation';
+import { expect } from './support/fixtures';
+import { inspect } from './support/inspect';
+
+const SERVER = `require('http').createServer((request, response) => {
+  console.log('\\x1b[32mserved\\x1b[0m', request.url);
+  response.writeHead(204, { Connection: 'close' }).end();
+}).listen(0, '127.0.0.1', function () { console.log('pid', process.pid, 'port', this.address().port, 'ready'); });`;
+
+test("Claude Code's background server is listed once, tailed, paused, resumed and stopped", async ({
+  unstarted: app,
+  model,
+  project,
+}) => {
+  writeFileSync(join(project, 'server.cjs'), SERVER);
+  const command = `'${process.execPath}' server.cjs`;
+  model.on(
+    'SERVE',
+    { tool: 'Bash', input: { command, description: 'Dev server', run_in_background: true } },
+    { tool: 'Bash', input: { command: 'echo foreground' } },
+    { text: 'It is up.' },
+  );
+  await app.launch();
+  const id = await openConversation(app, 'Claude Code', project, 'SERVE');
+  const { approval, log } = conversationOf(app, id);
+  const tray = app.pane(id).getByRole('list', { name: 'Running jobs' });
+  await expect(approval).toBeVisible();
+  await expect(tray).toHaveCount(0);
+  await approval
+    .getByRole('button', { name: /^Allow/ })
+    .first()
+    .click();
+  await expect(log).toContainText('It is up.');
+  await expect(tray.getByRole('listitem')).toHaveText([/^runningDev server.*server\.cjs\d+ (s|min)/]);
+  await inspect(app.page, 'job-tray', '.job-tray');
+
+  await tray.getByRole('button', { name: /^running/ }).press('Enter');
+  const dialog = app.page.getByRole('dialog', { name: 'Background jobs' });
+  const output = dialog.getByRole('region', { name: 'Output' });
+  const rows = dialog.getByRole('listitem');
+  await expect(output).toContainText('ready');
+  const [pid, port] = (await output.innerText()).match(/\d+/g)!.map(Number);
+  const state = () => /\) (\S)/.exec(readFileSync(`/proc/${pid}/stat`, 'utf8'))![1];
+
+  await dialog.getByRole('button', { name: 'Pause Dev server' }).click();
+  await expect(rows).toHaveText([/^paused/]);
+  await expect.poll(state).toBe('T');
+  const answer = fetch(`http://127.0.0.1:${port}/later`);
+  await dialog.getByRole('button', { name: 'Resume Dev server' }).click();
+  expect((await answer).status).toBe(204);
+  await expect(output).toContainText('served /later');
+
+  await app.owner.post('shell/create', { agent_block_id: id, cmd: 'echo "2 tests failed"; exit 1' });
+  await expect(rows).toHaveText([/^running/, /^exit 1/]);
+  await inspect(app.page, 'jobs', '.jobs-dialog');
+  await dialog.getByRole('button', { name: 'Stop Dev server' }).click();
+  await expect(rows).toHaveText([/^stopped/, /^exit 1/]);
+  await expect(dialog.getByRole('status')).toHaveText('This job has ended.');
+  const successor = createServer().listen(port, '127.0.0.1');
+  await once(successor, 'listening');
+  successor.close();
+
+  await dialog.getByRole('button', { name: 'Clear ended' }).click();
+  await expect(dialog).toContainText('No jobs.');
+  await app.page.keyboard.press('Escape');
+  await expect(app.pane(id).locator('.job-tray')).toHaveCount(0);
+});

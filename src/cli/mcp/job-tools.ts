@@ -1,0 +1,101 @@
+// The tools for background jobs, which the person sees in the pane's tray.
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { z } from 'zod';
+import { operations } from '@shared/api';
+import { ShellId } from '@shared/ids';
+import { call } from '../instance';
+import { clip, textResult } from './answers';
+import type { Seat } from './seat';
+import { Timeout } from './team';
+
+const job = ShellId.describe('The id that start_job gave');
+
+function standing(running: boolean, code: number | undefined): string {
+  if (running) return 'The job is running.';
+  return code === undefined ? 'No such job is running.' : `The job has ended, with exit code ${code}.`;
+}
+
+export function addJobTools(server: McpServer, seat: Seat): void {
+  server.registerTool(
+    'start_job',
+    {
+      description:
+        'Start a server, watcher or long build in the background, leaving the shared shell free. It has no terminal, the person can pause or stop it, and it ends with your pane.',
+      inputSchema: operations['jobs.create'].input.omit({ agent_block_id: true, connection: true }),
+    },
+    (input) =>
+      seat.asAgent(async (endpoint) => {
+        const { shell_id } = await call(endpoint, 'jobs.create', input);
+        return textResult(`Started job ${shell_id}. Call wait_for_job or read_job to see its output.`);
+      }),
+  );
+
+  const { pattern, quiet_ms } = operations['jobs.wait'].input.shape;
+  server.registerTool(
+    'wait_for_job',
+    {
+      description: 'Wait until a job is "done", its output matches a "pattern", or it goes "quiet".',
+      inputSchema: z.object({
+        job,
+        until: z.enum(['done', 'pattern', 'quiet']),
+        pattern,
+        quiet_ms,
+        timeout_ms: Timeout,
+      }),
+      annotations: { readOnlyHint: true },
+    },
+    ({ job: shell_id, ...input }, { signal }) =>
+      seat.asAgent(async (endpoint) => {
+        const { state, exit_code, duration_ms, output } = await call(
+          endpoint,
+          'jobs.wait',
+          { shell_id, ...input },
+          signal,
+        );
+        const summary = `state: ${state}. ${standing(duration_ms === undefined, exit_code)}`;
+        return textResult(`${summary}\n\n${clip(output, 'call read_job for its last lines')}`);
+      }),
+  );
+
+  const { tail_lines, since } = operations['jobs.read'].input.shape;
+  server.registerTool(
+    'read_job',
+    {
+      description: "Read the last lines of a job's output, and whether it is still running.",
+      inputSchema: z.object({ job, tail_lines, since }),
+      annotations: { readOnlyHint: true },
+    },
+    ({ job: shell_id, ...range }) =>
+      seat.asAgent(async (endpoint) => {
+        const { running, exit_code } = await call(endpoint, 'jobs.status', { shell_id });
+        const { content, end } = await call(endpoint, 'jobs.read', { shell_id, ...range, format: 'text' });
+        const next = running ? ` For what comes next, call read_job with since=${end}.` : '';
+        return textResult(
+          `${standing(running, exit_code)}${next}\n\n${clip(content, 'ask for fewer lines')}`,
+        );
+      }),
+  );
+
+  server.registerTool(
+    'write_job',
+    {
+      description: 'Write a line to the input of a job that was started with capture_stdin.',
+      inputSchema: z.object({ job, text: z.string() }),
+    },
+    ({ job: shell_id, text }) =>
+      seat.asAgent(async (endpoint) => {
+        const { written, reason } = await call(endpoint, 'jobs.input', { shell_id, text });
+        return textResult(written ? 'Written.' : `Not written (${reason}).`);
+      }),
+  );
+
+  server.registerTool(
+    'stop_job',
+    { description: 'End a job and all that it started.', inputSchema: z.object({ job }) },
+    ({ job: shell_id }) =>
+      seat.asAgent(async (endpoint) => {
+        const { stopped } = await call(endpoint, 'jobs.end', { shell_id });
+        return textResult(stopped ? 'Stopped.' : 'No such job is running.');
+      }),
+  );
+}

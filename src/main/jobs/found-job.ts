@@ -1,0 +1,27 @@
+// A job that a provider started: one that it announced, one whose processes were found, or both.
+import { RequestError } from '@shared/errors';
+import { Job } from './job';
+import type { OutputFile } from './output';
+
+export class FoundJob extends Job {
+  output: OutputFile | undefined;
+  /** Asks the provider to end it, while the provider that announced it still runs it. */
+  askToStop: (() => Promise<void>) | undefined;
+
+  protected get canPause(): boolean {
+    return this.group !== undefined;
+  }
+
+  protected async signal(signal: NodeJS.Signals): Promise<boolean> {
+    return (await this.group?.signal(signal)) ?? false;
+  }
+
+  protected async end(): Promise<void> {
+    if (!this.group && !this.askToStop) throw new RequestError(409, 'That job has already ended.');
+    // The provider is told too, or its model would take the end for a crash and start the job again.
+    const asked = this.askToStop?.();
+    if (!this.group) return asked;
+    asked?.catch(() => this.check());
+    await this.group.end();
+  }
+}

@@ -1,0 +1,151 @@
+// Every pane's jobs, from all their sources. They last as long as the pane, and are not stored.
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ParsedInput } from '@shared/api';
+import type { RunningProcess } from '@shared/api/lifecycle';
+import { messageOf, RequestError } from '@shared/errors';
+import type { Signal } from '@shared/signal';
+import type { RunEvents } from '../agents/conversation/run';
+import type { Notices } from '../notices';
+import type { Pane } from '../panes/pane';
+import type { Panes } from '../panes/panes';
+import type { Host } from '../platform/host';
+import type { Launcher } from '../shells/launcher';
+import type { Shells } from '../shells/shells';
+import type { Job } from './job';
+import { Spool } from './output';
+import { PipedJob } from './piped-job';
+import { ProviderJobs, type ProviderJobsOptions } from './provider-jobs';
+
+export interface JobsOptions {
+  host: Host;
+  /** Where the output files go. */
+  folder: string;
+  panes: Panes;
+  shells: Shells;
+  launcher: Launcher;
+  notices: Notices;
+  changed: Signal;
+}
+
+/** In one pane: more servers and watchers than a project has, and few enough to stop an agent in a loop. */
+const MAX_RUNNING = 32;
+/** In one pane. Each may hold a full output file. */
+const ENDED_KEPT = 32;
+
+export class Jobs {
+  readonly #options: JobsOptions;
+  readonly #jobs = new Map<Pane, Job[]>();
+  readonly #providers = new Map<Pane, ProviderJobs>();
+
+  constructor(options: JobsOptions) {
+    this.#options = options;
+    try {
+      rmSync(options.folder, { recursive: true, force: true });
+    } catch (error) {
+      options.notices.post('jobs', 'warning', `Old jobs' output could not be removed (${messageOf(error)}).`);
+    }
+    options.panes.closed.on((pane) => {
+      const jobs = this.of(pane);
+      this.#jobs.delete(pane);
+      this.#providers.get(pane)?.close();
+      this.#providers.delete(pane);
+      for (const job of jobs) {
+        job.abandon();
+        job.output?.discard();
+      }
+    });
+  }
+
+  /** Oldest first. */
+  of(pane: Pane): readonly Job[] {
+    return this.#jobs.get(pane) ?? [];
+  }
+
+  async start(pane: Pane, request: ParsedInput<'jobs.create'>): Promise<PipedJob> {
+    const { host, folder, panes, shells, launcher } = this.#options;
+    const env = await launcher.guardedEnvironment(pane.id);
+    // It may have closed meanwhile, and nothing would then end the job.
+    panes.get(pane.id);
+    if (this.of(pane).filter(({ running }) => running).length >= MAX_RUNNING)
+      throw new RequestError(409, `This pane already has ${MAX_RUNNING} jobs running; stop one first.`);
+    let output: Spool | undefined;
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      output = new Spool(join(folder, `${randomUUID()}.log`));
+      const job = new PipedJob({
+        host,
+        command: request.cmd,
+        title: request.title || undefined,
+        cwd: request.cwd ?? panes.directoryOf(pane),
+        env: { ...env, ...request.env },
+        captureStdin: request.capture_stdin,
+        output,
+        adopt: (pid) => shells.adoptJob(pane.id, pid),
+      });
+      if (job.pid) this.#add(pane, job);
+      await job.spawned;
+      return job;
+    } catch (error) {
+      output?.discard();
+      throw new RequestError(500, `The job could not be started (${messageOf(error)}).`);
+    }
+  }
+
+  /** The events for one run of a pane's provider, through which its jobs are found. */
+  listen(
+    pane: Pane,
+    provider: Pick<ProviderJobsOptions, 'marker' | 'pid' | 'announces'>,
+    events: RunEvents,
+  ): RunEvents {
+    const jobs =
+      this.#providers.get(pane) ??
+      new ProviderJobs({
+        ...provider,
+        host: this.#options.host,
+        add: (job) => this.#add(pane, job),
+        failed: (error) => this.#warn(error),
+      });
+    this.#providers.set(pane, jobs);
+    return jobs.listen(events);
+  }
+
+  /** Forgets the ended jobs, except the `keep` that ended last. */
+  clear(pane: Pane, keep = 0): void {
+    if (!this.#jobs.has(pane)) return;
+    const forgotten = this.of(pane)
+      .filter(({ running }) => !running)
+      .toSorted((a, b) => (b.endedMs ?? 0) - (a.endedMs ?? 0))
+      .slice(keep);
+    for (const job of forgotten) job.output?.discard();
+    const left = this.of(pane).filter((job) => !forgotten.includes(job));
+    this.#jobs.set(pane, left);
+    pane.jobs = left.map(({ summary }) => summary);
+    this.#options.changed.emit();
+  }
+
+  /** The first process of each job that Tandem runs. The reaper lists the others. */
+  runningIn(panes: readonly Pane[]): RunningProcess[] {
+    return panes.flatMap((pane) =>
+      this.of(pane).flatMap((job) => {
+        if (!(job instanceof PipedJob) || !job.pid) return [];
+        const { title, command } = job.summary;
+        const name = title ?? command.trim().split(/\s/, 1).join('');
+        return { block_id: pane.id, pid: job.pid, name, command, detached: false };
+      }),
+    );
+  }
+
+  #add(pane: Pane, job: Job): void {
+    this.#jobs.set(pane, [...this.of(pane), job]);
+    job.changed.on(() => this.clear(pane, ENDED_KEPT));
+    job.failed.on((error) => this.#warn(error));
+    job.changed.emit();
+  }
+
+  #warn(error: unknown): void {
+    const text = `Could not look for agents' background jobs (${messageOf(error)}), so their list may be out of date.`;
+    this.#options.notices.post('jobs', 'warning', text);
+  }
+}

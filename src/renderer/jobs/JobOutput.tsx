@@ -1,0 +1,73 @@
+// The end of one job's output. It follows new lines unless the person has scrolled up.
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import type { JobSummary } from '@shared/api/jobs';
+import type { PaneId } from '@shared/ids';
+import { useUi, useWorkbench } from '../workbench';
+import { followTail, NO_TAIL, readable } from './tail';
+
+/** About a line: this close to the end counts as at it. */
+const END_SLACK_PX = 20;
+
+export function JobOutput({ pane, job }: { pane: PaneId; job: JobSummary }): ReactNode {
+  const workbench = useWorkbench();
+  const { key, output_path: path } = job;
+  const ended = job.state === 'exited';
+  const wanted = useUi((state) => state.pageVisible) && job.has_output;
+  const [tail, setTail] = useState(NO_TAIL);
+  const follow = useEffectEvent((over: boolean) =>
+    followTail(tail, over, (from) => workbench.client.call('jobs.output', { pane, key, from }), setTail),
+  );
+  useEffect(() => (wanted ? follow(ended) : undefined), [wanted, ended]);
+
+  const text = useMemo(() => readable(tail.text), [tail.text]);
+  const scroller = useRef<HTMLElement>(null);
+  const atEnd = useRef(true);
+  useLayoutEffect(() => {
+    if (text && atEnd.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }, [text]);
+
+  if (!job.has_output)
+    return (
+      <div className="empty">
+        <p>
+          {ended ? 'This job has ended, and left no output file.' : 'This job has no output file.'} Its output
+          went to the agent that started it, or somewhere that Tandem cannot read.
+        </p>
+      </div>
+    );
+
+  const openFile = (): void => {
+    if (!path) return;
+    // The editor may open in a pane, which a dialog would hide.
+    workbench.set({ dialog: null });
+    workbench.act('editor.open', { path });
+  };
+  const notes = [
+    ended && 'This job has ended.',
+    tail.cut && 'Earlier output is left out.',
+    job.output_error && `Some output could not be saved (${job.output_error}).`,
+    tail.failure && `Its output cannot be read just now, and Tandem keeps trying: ${tail.failure}`,
+  ];
+  return (
+    <>
+      <section
+        ref={scroller}
+        className="job-output"
+        aria-label="Output"
+        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
+        tabIndex={0}
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+          atEnd.current = scrollHeight - scrollTop - clientHeight < END_SLACK_PX;
+        }}
+      >
+        {text || <span className="muted">{ended ? 'No output.' : 'No output yet.'}</span>}
+      </section>
+      <div className="job-bar">
+        <output className="muted spacer">{notes.filter(Boolean).join(' ')}</output>
+        <button className="button small" onClick={openFile}>
+          Open full output
+        </button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+// One job: its state, its command, how long it has run, and its controls.
+import { Check, CircleDot, CirclePause, type LucideIcon, Pause, Play, Square, X } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { JobSummary } from '@shared/api/jobs';
+import type { PaneStatus } from '@shared/api/panes';
+import { messageOf } from '@shared/errors';
+import type { PaneId } from '@shared/ids';
+import { durationText } from '../history/wording';
+import { useUi, useWorkbench } from '../workbench';
+
+interface Props {
+  pane: PaneId;
+  job: JobSummary;
+  /** Its output is the one on show. */
+  current?: boolean;
+  onOpen: () => void;
+}
+
+const SECOND_MS = 1000;
+
+function lookOf({ state, stopped, exit_code }: JobSummary): [LucideIcon, PaneStatus, string] {
+  if (state === 'running') return [CircleDot, 'working', 'running'];
+  if (state === 'paused') return [CirclePause, 'needs_input', 'paused'];
+  if (stopped) return [Square, 'idle', 'stopped'];
+  if (exit_code === undefined) return [Square, 'idle', 'ended'];
+  return exit_code === 0 ? [Check, 'done', 'done'] : [X, 'failed', `exit ${exit_code}`];
+}
+
+function RunningTime({ job: { started_ms, ended_ms } }: { job: JobSummary }): ReactNode {
+  const ticking = useUi((state) => state.pageVisible) && ended_ms === undefined;
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = ticking ? setInterval(() => setNow(Date.now()), SECOND_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [ticking]);
+  const seconds = Math.max(0, Math.floor(((ended_ms ?? now) - started_ms) / SECOND_MS));
+  return (
+    <span className="job-time muted">
+      {seconds < 60 ? `${seconds} s` : durationText(seconds * SECOND_MS)}
+    </span>
+  );
+}
+
+export function JobRow({ pane, job, current, onOpen }: Props): ReactNode {
+  const { client } = useWorkbench();
+  const opener = useRef<HTMLButtonElement>(null);
+  // In place, because the window's own errors would be behind a dialog.
+  const [failure, setFailure] = useState<string>();
+  const control = (operation: 'jobs.pause' | 'jobs.resume' | 'jobs.stop'): void => {
+    setFailure(undefined);
+    // The controls go when the job does, and the keyboard must not go with them.
+    if (operation === 'jobs.stop') opener.current?.focus();
+    client.call(operation, { pane, key: job.key }).catch((error: unknown) => setFailure(messageOf(error)));
+  };
+  const [Icon, status, word] = lookOf(job);
+  const paused = job.state === 'paused';
+  const name = job.title ?? job.command;
+  return (
+    <li className="job" data-current={current || undefined}>
+      <button ref={opener} className="job-open" title={job.command} aria-current={current} onClick={onOpen}>
+        <span className="status" data-status={status}>
+          <Icon aria-hidden />
+          {word}
+        </span>
+        {job.title && <span className="job-title clip">{job.title}</span>}
+        <code className={job.title ? 'clip muted' : 'clip'}>{job.command}</code>
+        <RunningTime job={job} />
+      </button>
+      <span className="job-controls">
+        {job.can_pause && (
+          <button
+            className="icon-button"
+            title={paused ? 'Resume' : 'Pause'}
+            aria-label={`${paused ? 'Resume' : 'Pause'} ${name}`}
+            onClick={() => control(paused ? 'jobs.resume' : 'jobs.pause')}
+          >
+            {paused ? <Play /> : <Pause />}
+          </button>
+        )}
+        {job.state !== 'exited' && (
+          <button
+            className="icon-button"
+            title="Stop"
+            aria-label={`Stop ${name}`}
+            onClick={() => control('jobs.stop')}
+          >
+            <Square />
+          </button>
+        )}
+      </span>
+      {failure && (
+        <p className="problem" role="alert">
+          {failure}
+        </p>
+      )}
+    </li>
+  );
+}
