@@ -10,6 +10,8 @@ import { listenForShortcuts } from './commands/bindings';
 import { connectActions } from './connect/commands';
 import { historyActions } from './history/commands';
 import { launcherActions } from './launcher/commands';
+import { loadArrangements, panelActions } from './panels/actions';
+import { BUILT_IN_PANELS } from './panels/built-in';
 import { settingsActions } from './settings/commands';
 import { terminalActions } from './terminal/commands';
 import { loadFont } from './terminal/xterm';
@@ -25,6 +27,7 @@ const stopWaiting = client.messages.on((first) => {
   stopWaiting();
   const workbench = new Workbench(client, first.state, {
     ...workspaceActions,
+    ...panelActions,
     ...launcherActions,
     ...connectActions,
     ...attachmentActions,
@@ -33,13 +36,17 @@ const stopWaiting = client.messages.on((first) => {
     ...historyActions,
     ...settingsActions,
   });
+  workbench.set({ panels: BUILT_IN_PANELS });
   listenForShortcuts(workbench);
   client.messages.on((message) => {
     if (message.type === 'command') workbench.run(message.id);
   });
-  createRoot(document.getElementById('root') ?? document.body).render(
-    <WorkbenchContext value={workbench}>
-      <App />
-    </WorkbenchContext>,
+  // First, so that each terminal starts at the size that its panels leave it.
+  void loadArrangements(workbench).then(() =>
+    createRoot(document.getElementById('root') ?? document.body).render(
+      <WorkbenchContext value={workbench}>
+        <App />
+      </WorkbenchContext>,
+    ),
   );
 });

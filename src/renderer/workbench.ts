@@ -9,6 +9,8 @@ import type { AppState, PaneState } from '@shared/state';
 import type { Client } from './client/client';
 import { share } from './client/share';
 import type { Draft } from './composer/draft';
+import type { Arrangement } from './panels/arrangement';
+import type { Panel } from './panels/panel';
 import type { TerminalView } from './terminal/terminal-view';
 import { currentPane } from './workspace/current';
 
@@ -22,6 +24,9 @@ export interface UiState {
   sidebarOpen: boolean;
   /** The panes in which the drawer, and not the terminal, last had the keyboard. */
   drawerFocused: Readonly<Record<PaneId, boolean>>;
+  /** Every kind of panel that a pane may offer. */
+  panels: readonly Panel[];
+  arrangements: Readonly<Record<PaneId, Arrangement>>;
   /** The one modal dialog or menu. While there is one, it has the keyboard. */
   dialog: ReactElement | null;
   /** Why the last action failed. */
@@ -46,6 +51,8 @@ export class Workbench {
       pageVisible: !document.hidden,
       sidebarOpen: true,
       drawerFocused: {},
+      panels: [],
+      arrangements: {},
       dialog: null,
       error: null,
     }));

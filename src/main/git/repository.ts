@@ -19,12 +19,17 @@ export interface ListedWorktree {
   locked: boolean;
 }
 
-export async function checkoutAround(git: Git, directory: string): Promise<Checkout> {
+/** The top folder of the checkout that a directory is in. */
+export async function topAround(git: Git, directory: string): Promise<string> {
   const top = await git.attempt(directory, ['rev-parse', '--show-toplevel']);
   if (!top.ok && /not a git repository \(or any|must be run in a work tree/.test(top.complaint))
     throw new RequestError(400, `"${directory}" is not in a git repository.`);
   if (!top.ok) throw new RequestError(409, `Git failed: ${top.complaint}.`);
-  const path = resolve(top.output);
+  return resolve(top.output);
+}
+
+export async function checkoutAround(git: Git, directory: string): Promise<Checkout> {
+  const path = await topAround(git, directory);
   return { path, commonFolder: resolve(path, await git.run(path, ['rev-parse', '--git-common-dir'])) };
 }
 

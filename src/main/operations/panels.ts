@@ -1,6 +1,30 @@
 import type { panelOperations } from '@shared/api/panels';
+import { RequestError } from '@shared/errors';
+import { listFolder, previewFile } from '../files/browse';
+import { changesIn } from '../git/changes';
+import { diffOf } from '../git/diff';
+import { Git } from '../git/git';
+import { pathsOf } from '../platform/host';
 import type { Context, Handlers } from './handler';
 
-export function panelHandlers(_context: Context): Handlers<keyof typeof panelOperations> {
-  return {};
+export function panelHandlers(context: Context): Handlers<keyof typeof panelOperations> {
+  const { host, access, launcher, store } = context;
+  const git = new Git(host, () => launcher.commandEnvironment());
+
+  function absolute(path: string): string {
+    if (!pathsOf(host).isAbsolute(path)) throw new RequestError(400, `"${path}" is not an absolute path.`);
+    return path;
+  }
+
+  return {
+    'panels.list': () => ({ panes: store.panels.all() }),
+    'panels.arrange'({ id, panels }, { caller }) {
+      store.panels.save(access.pane(caller, id).id, panels);
+      return {};
+    },
+    'git.changes': ({ directory }) => changesIn(git, absolute(directory)),
+    'git.diff': (file) => diffOf(git, { ...file, top: absolute(file.top) }),
+    'files.list': ({ path }) => listFolder(absolute(path)),
+    'files.preview': ({ path }) => previewFile(absolute(path)),
+  };
 }

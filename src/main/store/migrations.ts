@@ -47,6 +47,7 @@ export const MIGRATIONS: readonly string[] = [
     private INTEGER NOT NULL DEFAULT 0,
     drawer_open INTEGER NOT NULL DEFAULT 0,
     drawer_ratio REAL,
+    panels TEXT CHECK (panels IS NULL OR json_valid(panels)),
     taken_over INTEGER NOT NULL DEFAULT 0,
     terminal_taken_over INTEGER NOT NULL DEFAULT 0,
     provider TEXT,

@@ -8,6 +8,7 @@ import { InstanceStore } from './instance-store';
 import { LogStore } from './log-store';
 import { MarkerStore } from './marker-store';
 import { openDatabase } from './open';
+import { PanelStore } from './panel-store';
 import { WorkspaceStore } from './workspace-store';
 
 export interface Store {
@@ -17,6 +18,7 @@ export interface Store {
   instance: InstanceStore;
   workspaces: WorkspaceStore;
   blocks: BlockStore;
+  panels: PanelStore;
   logs: LogStore;
   history: HistoryStore;
   conversations: ConversationStore;
@@ -34,6 +36,7 @@ export function openStore(path: string): Store {
     instance: new InstanceStore(database),
     workspaces: new WorkspaceStore(database),
     blocks: new BlockStore(database),
+    panels: new PanelStore(database),
     logs: new LogStore(database),
     history: new HistoryStore(database),
     conversations: new ConversationStore(database),

@@ -79,3 +79,9 @@ export function openContextMenu(workbench: Workbench, event: MouseEvent, groups:
   const filled = groups.filter((items) => items.length > 0);
   workbench.set({ dialog: <ContextMenu x={event.clientX} y={event.clientY} groups={filled} /> });
 }
+
+/** For a button that opens a menu, whether it was clicked or pressed by key. */
+export function openMenuBelow(workbench: Workbench, button: Element, groups: MenuItem[][]): void {
+  const { left, bottom } = button.getBoundingClientRect();
+  workbench.set({ dialog: <ContextMenu x={left} y={bottom} groups={groups} /> });
+}

@@ -1,18 +1,19 @@
 import './pane.css';
-import { memo, type ReactNode, useLayoutEffect, useState } from 'react';
+import { type FocusEvent, memo, type ReactNode, useLayoutEffect, useState } from 'react';
 import type { Rect } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import { PaneApproval } from '../approvals/ApprovalCard';
 import { ConversationPane } from '../conversation/ConversationPane';
 import { Drawer } from '../drawer/Drawer';
 import { JobTray } from '../jobs/JobTray';
+import { PanelArea } from '../panels/PanelArea';
+import { usePanelKeyboard } from '../panels/use-panel-keyboard';
 import { TerminalSurface } from '../terminal/TerminalSurface';
+import { rectStyle } from '../ui/rect-style';
 import { useUi, useWorkbench } from '../workbench';
 import { converses, drawerHasKeyboard, paneSelector, setDrawerFocused } from './current';
 import { PaneHeader } from './PaneHeader';
 import { PaneStrip } from './PaneStrip';
-
-export const percent = (fraction: number): string => `${fraction * 100}%`;
 
 interface Props {
   pane: PaneState;
@@ -24,6 +25,8 @@ interface Props {
 export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNode {
   const workbench = useWorkbench();
   const inDrawer = useUi((state) => drawerHasKeyboard(state, pane));
+  const [inPanel, noteFocus] = usePanelKeyboard(pane.id, focused, inDrawer);
+  const typing = focused && !inPanel;
   // A pane that has never been shown costs no terminal. Once shown it keeps one, with its scroll position.
   const [shown, setShown] = useState(false);
   if (rect && !shown) setShown(true);
@@ -37,7 +40,8 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
   }, [composing, selector]);
   if (!shown) return null;
 
-  const takeFocus = (): void => {
+  const takeFocus = (event: FocusEvent): void => {
+    noteFocus(event);
     if (!focused) workbench.act('panes.focus', { id: pane.id });
   };
   return (
@@ -48,50 +52,45 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
       data-drop-pane={pane.id}
       data-focused={focused || undefined}
       hidden={!rect}
-      style={
-        rect && {
-          left: percent(rect.x),
-          top: percent(rect.y),
-          width: percent(rect.width),
-          height: percent(rect.height),
-        }
-      }
+      style={rect && rectStyle(rect)}
       onFocusCapture={takeFocus}
     >
       <PaneHeader pane={pane} />
-      <div
-        className="pane-body"
-        // So that a click anywhere in a conversation focuses its pane.
-        tabIndex={conversing ? -1 : undefined}
-        onFocus={() => setDrawerFocused(workbench, pane, false)}
-      >
-        {pane.shell && (
-          <TerminalSurface
-            key={pane.shell.generation}
-            shell={pane.shell}
-            label={`Terminal ${pane.title}`}
-            showing={rect !== undefined}
-            focused={focused && !inDrawer}
-          />
-        )}
-        {!converses(pane) && <JobTray pane={pane} />}
-        <PaneStrip pane={pane} />
-        {pane.view === 'agent' && !conversing && (
-          <div className="empty">
-            <h2>{pane.title}</h2>
-            <p>
-              {pane.statusMessage ??
-                'A program opened this pane for an agent. Open the shared shell below to see its work.'}
-            </p>
-          </div>
-        )}
-        {conversing ? (
-          <ConversationPane pane={pane} showing={rect !== undefined} focused={focused && !inDrawer} />
-        ) : (
-          <PaneApproval pane={pane} />
-        )}
-      </div>
-      <Drawer pane={pane} showing={rect !== undefined} focused={focused && inDrawer} />
+      <PanelArea pane={pane} showing={rect !== undefined}>
+        <div
+          className="pane-body"
+          // So that a click anywhere in a conversation focuses its pane.
+          tabIndex={conversing ? -1 : undefined}
+          onFocus={() => setDrawerFocused(workbench, pane, false)}
+        >
+          {pane.shell && (
+            <TerminalSurface
+              key={pane.shell.generation}
+              shell={pane.shell}
+              label={`Terminal ${pane.title}`}
+              showing={rect !== undefined}
+              focused={typing && !inDrawer}
+            />
+          )}
+          {!converses(pane) && <JobTray pane={pane} />}
+          <PaneStrip pane={pane} />
+          {pane.view === 'agent' && !conversing && (
+            <div className="empty">
+              <h2>{pane.title}</h2>
+              <p>
+                {pane.statusMessage ??
+                  'A program opened this pane for an agent. Open the shared shell below to see its work.'}
+              </p>
+            </div>
+          )}
+          {conversing ? (
+            <ConversationPane pane={pane} showing={rect !== undefined} focused={typing && !inDrawer} />
+          ) : (
+            <PaneApproval pane={pane} />
+          )}
+        </div>
+      </PanelArea>
+      <Drawer pane={pane} showing={rect !== undefined} focused={typing && inDrawer} />
     </section>
   );
 });

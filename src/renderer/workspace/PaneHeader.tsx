@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';
 import { CommandButton } from '../commands/CommandButton';
 import { Guards } from '../drawer/Guards';
+import { PanelButtons } from '../panels/PanelButtons';
 import { Status } from '../ui/Status';
 import { useUi, useWorkbench } from '../workbench';
 import { goToPane } from './actions';
@@ -42,6 +43,7 @@ export function PaneHeader({ pane }: { pane: PaneState }): ReactNode {
       <PaneCompany pane={pane} />
       {pane.openedBy && pane.shell && <Guards shell={pane.shell} />}
       {pane.status !== 'idle' && <Status status={pane.status} worded />}
+      <PanelButtons pane={pane} />
       <span className="pane-tools">
         <CommandButton command="pane.splitRight" pane={pane} icon={Columns2} />
         <CommandButton command="pane.splitDown" pane={pane} icon={Rows2} />

@@ -4,10 +4,11 @@ import { type ReactNode, useMemo } from 'react';
 import { arrange, type Divider } from '@shared/layout';
 import type { Tab } from '@shared/state';
 import { CommandButton, Shortcut } from '../commands/CommandButton';
+import { percent } from '../ui/rect-style';
 import { Splitter } from '../ui/Splitter';
 import { useUi, useWorkbench } from '../workbench';
 import { currentTab } from './current';
-import { Pane, percent } from './Pane';
+import { Pane } from './Pane';
 
 function PaneDivider({ tab, divider }: { tab: Tab; divider: Divider }): ReactNode {
   const workbench = useWorkbench();

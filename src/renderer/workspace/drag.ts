@@ -1,4 +1,4 @@
-// Dragging a pane or a tab. An element offers itself as a target with a `data-drop-*` attribute, and is given
+// Dragging a pane, a tab or a panel. An element offers itself as a target with a `data-drop-*` attribute, and is given
 // `data-dropping` while it is the one under the pointer.
 import type { PointerEvent as ReactPointerEvent } from 'react';
 import type { PaneId, TabId } from '@shared/ids';
@@ -18,7 +18,7 @@ interface Target {
 
 type FindTarget = (under: Element, event: PointerEvent) => Target | undefined;
 
-function drag(start: ReactPointerEvent, find: FindTarget): void {
+export function drag(start: ReactPointerEvent, find: FindTarget): void {
   if (start.button !== 0) return;
   const finished = new AbortController();
   const listening = { signal: finished.signal, capture: true };

@@ -2,6 +2,7 @@ import type { MouseEvent } from 'react';
 import type { CommandId } from '@shared/commands';
 import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
+import { panelItems } from '../panels/actions';
 import { commandItem, type MenuItem, openContextMenu } from '../ui/ContextMenu';
 import type { Workbench } from '../workbench';
 
@@ -17,6 +18,7 @@ export function openPaneMenu(workbench: Workbench, event: MouseEvent, pane: Pane
       { ...item('pane.teammate'), label: pane.teammateIn ? 'End Teamwork' : 'Allow Teamwork' },
     ],
     [item('pane.splitRight'), item('pane.splitDown'), item('pane.zoom')],
+    panelItems(workbench, pane),
     [
       item('pane.moveToTab'),
       ...elsewhere.map(({ id, name }) => ({

@@ -1,0 +1,24 @@
+// Each pane's arrangement of panels. It is in the pane's own row, and so goes when the pane does.
+import type { PanelSlot } from '@shared/api/panels';
+import type { PaneId } from '@shared/ids';
+import type { Database } from './database';
+
+export class PanelStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  all(): { id: PaneId; panels: PanelSlot[] }[] {
+    return this.#database
+      .all<{ id: PaneId; panels: string }>('SELECT id, panels FROM blocks WHERE panels IS NOT NULL')
+      .map(({ id, panels }) => ({ id, panels: JSON.parse(panels) as PanelSlot[] }));
+  }
+
+  save(pane: PaneId, panels: readonly PanelSlot[]): void {
+    this.#database.save(`panels ${pane}`, () =>
+      this.#database.run('UPDATE blocks SET panels = ? WHERE id = ?', JSON.stringify(panels), pane),
+    );
+  }
+}

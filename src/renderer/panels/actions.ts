@@ -1,0 +1,71 @@
+// Opening, closing and going to panels.
+import type { PANEL_COMMANDS } from '@shared/commands/panels';
+import type { PaneId } from '@shared/ids';
+import type { PaneState } from '@shared/state';
+import { onPane } from '../commands/action';
+import type { MenuItem } from '../ui/ContextMenu';
+import type { Action, UiState, Workbench } from '../workbench';
+import { goToPane } from '../workspace/actions';
+import { paneSelector } from '../workspace/current';
+import { type Arrangement, withChanged, withOpened } from './arrangement';
+import type { Panel } from './panel';
+
+export function isOpen({ arrangements }: UiState, pane: PaneId, id: string): boolean {
+  return arrangements[pane]?.some((slot) => slot.id === id && slot.open) ?? false;
+}
+
+/** One that is open stays so when it has nothing more to show, as after a `cd` out of a repository. */
+export function offeredPanels(state: UiState, pane: PaneState): Panel[] {
+  return state.panels.filter((panel) => isOpen(state, pane.id, panel.id) || panel.available(pane, state));
+}
+
+export async function loadArrangements(workbench: Workbench): Promise<void> {
+  const { panes = [] } = (await workbench.ask('panels.list', {})) ?? {};
+  workbench.set({ arrangements: Object.fromEntries(panes.map(({ id, panels }) => [id, panels])) });
+}
+
+export function rearrange(
+  workbench: Workbench,
+  id: PaneId,
+  change: (slots: Arrangement) => Arrangement,
+): void {
+  const { arrangements } = workbench.state;
+  const panels = change(arrangements[id] ?? []);
+  workbench.set({ arrangements: { ...arrangements, [id]: panels } });
+  workbench.act('panels.arrange', { id, panels: [...panels] });
+}
+
+export function togglePanel(workbench: Workbench, pane: PaneState, id: string): void {
+  const { state } = workbench;
+  if (!offeredPanels(state, pane).some((panel) => panel.id === id)) {
+    const title = state.panels.find((panel) => panel.id === id)?.title ?? id;
+    return workbench.set({ error: `The ${title} panel has nothing to show for this pane.` });
+  }
+  const open = isOpen(state, pane.id, id);
+  rearrange(workbench, pane.id, (slots) =>
+    open ? withChanged(slots, id, { open: false }) : withOpened(slots, id),
+  );
+}
+
+export function panelItems(workbench: Workbench, pane: PaneState): MenuItem[] {
+  const { state } = workbench;
+  return offeredPanels(state, pane).map(({ id, title }) => ({
+    label: `${isOpen(state, pane.id, id) ? 'Hide' : 'Show'} ${title} Panel`,
+    run: () => togglePanel(workbench, pane, id),
+  }));
+}
+
+/** After the last panel comes the pane itself. */
+async function focusNextPanel(workbench: Workbench, pane: PaneState): Promise<void> {
+  const panels = [...document.querySelectorAll(`${paneSelector(pane)} .panel`)];
+  if (panels.length === 0) return workbench.set({ error: 'This pane has no panel open.' });
+  const next = panels[panels.findIndex((panel) => panel.contains(document.activeElement)) + 1];
+  if (next) next.querySelector<HTMLElement>('.panel-handle')?.focus();
+  else await goToPane(workbench, pane.id);
+}
+
+export const panelActions: Record<keyof typeof PANEL_COMMANDS, Action> = {
+  'panel.git': onPane((workbench, pane) => togglePanel(workbench, pane, 'git')),
+  'panel.files': onPane((workbench, pane) => togglePanel(workbench, pane, 'files')),
+  'panel.focus': onPane(focusNextPanel),
+};

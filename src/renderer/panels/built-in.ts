@@ -1,0 +1,23 @@
+import { FolderTree, GitCompareArrows } from 'lucide-react';
+import { lazy } from 'react';
+import type { Panel } from './panel';
+
+export const BUILT_IN_PANELS: readonly Panel[] = [
+  {
+    id: 'git',
+    title: 'Git',
+    icon: GitCompareArrows,
+    available: (pane) => pane.branch !== null,
+    // Git is not run for a closed panel, so the dot can say only that an agent is at work in the checkout.
+    active: (pane) => pane.provider !== null && pane.status === 'working',
+    View: lazy(async () => ({ default: (await import('./git/GitPanel')).GitPanel })),
+  },
+  {
+    id: 'files',
+    title: 'Files',
+    icon: FolderTree,
+    available: () => true,
+    active: () => false,
+    View: lazy(async () => ({ default: (await import('./files/FilesPanel')).FilesPanel })),
+  },
+];
