@@ -141,7 +141,6 @@ test('panels show the work, move by pointer and keyboard, and are there after a 
       await panel('Files').getByRole('treeitem', { name: 'page.html' }).click();
       await expect(app.pane(id)).toHaveAttribute('data-focused');
       await expect(panel('Files').getByRole('tree')).toBeFocused();
-      await app.page.screenshot({ path: 'test-results/screens/narrow.png' });
     });
   } finally {
     puppet.close();

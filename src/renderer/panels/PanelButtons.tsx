@@ -1,5 +1,5 @@
 // In a pane's header: a button for each panel, or one menu of them where the pane is narrow.
-import { PanelRight } from 'lucide-react';
+import { LayoutDashboard } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { PaneState } from '@shared/state';
@@ -46,7 +46,7 @@ export function PanelButtons({ pane }: { pane: PaneState }): ReactNode {
         onMouseDown={(event) => event.preventDefault()}
         onClick={(event) => openMenuBelow(workbench, event.currentTarget, [panelItems(workbench, pane)])}
       >
-        <PanelRight />
+        <LayoutDashboard />
       </button>
     </>
   );
