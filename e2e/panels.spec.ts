@@ -66,6 +66,8 @@ test('panels show the work, move by pointer and keyboard, and are there after a 
       await expect
         .poll(() => existsSync(opened) && readFileSync(opened, 'utf8'))
         .toBe(`${project}/src/app.js:2\n`);
+      // The editor had a pane of its own.
+      await expect.poll(async () => (await app.owner.get('panes')).panes).toHaveLength(1);
       await expect(app.page.locator('.pane')).toHaveCount(1);
       await button('Hide the Git panel').click();
       await expect(panel('Git')).toHaveCount(0);
