@@ -62,6 +62,7 @@ test("Claude Code's background server is listed once, tailed, paused, resumed an
   await dialog.getByRole('button', { name: 'Stop Dev server' }).click();
   await expect(rows).toHaveText([/^stopped/, /^exit 1/]);
   await expect(dialog.getByRole('status')).toHaveText('This job has ended.');
+  await expect(log).toContainText('Stopped: Dev server');
   const successor = createServer().listen(port, '127.0.0.1');
   await once(successor, 'listening');
   successor.close();

@@ -20,8 +20,14 @@ export class FoundJob extends Job {
     if (!this.group && !this.askToStop) throw new RequestError(409, 'That job has already ended.');
     // The provider is told too, or its model would take the end for a crash and start the job again.
     const asked = this.askToStop?.();
-    if (!this.group) return asked;
+    // A provider that dies never answers.
+    if (!this.group) return Promise.race([asked, this.#ended()]);
+    // It refuses if the job has just ended by itself.
     asked?.catch(() => this.check());
     await this.group.end();
+  }
+
+  #ended(): Promise<void> {
+    return new Promise((resolve) => this.changed.on(() => (this.running ? undefined : resolve())));
   }
 }

@@ -1,5 +1,5 @@
 // Every pane's jobs, from all their sources. They last as long as the pane, and are not stored.
-import { randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ParsedInput } from '@shared/api';
@@ -73,7 +73,7 @@ export class Jobs {
     let output: Spool | undefined;
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      output = new Spool(join(folder, `${randomUUID()}.log`));
+      output = new Spool(join(folder, `job-${randomBytes(6).toString('hex')}.log`));
       const job = new PipedJob({
         host,
         command: request.cmd,

@@ -1,5 +1,5 @@
 // One job: its state, its command, how long it has run, and its controls.
-import { Check, CircleDot, CirclePause, type LucideIcon, Pause, Play, Square, X } from 'lucide-react';
+import { Check, Circle, CircleDot, CirclePause, type LucideIcon, Pause, Play, Square, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { JobSummary } from '@shared/api/jobs';
 import type { PaneStatus } from '@shared/api/panes';
@@ -22,7 +22,7 @@ function lookOf({ state, stopped, exit_code }: JobSummary): [LucideIcon, PaneSta
   if (state === 'running') return [CircleDot, 'working', 'running'];
   if (state === 'paused') return [CirclePause, 'needs_input', 'paused'];
   if (stopped) return [Square, 'idle', 'stopped'];
-  if (exit_code === undefined) return [Square, 'idle', 'ended'];
+  if (exit_code === undefined) return [Circle, 'idle', 'ended'];
   return exit_code === 0 ? [Check, 'done', 'done'] : [X, 'failed', `exit ${exit_code}`];
 }
 
@@ -84,7 +84,7 @@ export function JobRow({ pane, job, current, onOpen }: Props): ReactNode {
             aria-label={`Stop ${name}`}
             onClick={() => control('jobs.stop')}
           >
-            <Square />
+            <Square fill="currentColor" className="job-stop" />
           </button>
         )}
       </span>

@@ -74,7 +74,8 @@ export class Calls {
     if (open) open.ended = ended;
     if (kind === 'subagent') this.#events.tool(id, ended);
     // It explains the turn that follows, which may be far below the job's card.
-    if (kind === 'job' && summary) this.#events.notice(summary);
+    if (kind === 'job' && summary)
+      this.#events.notice(status === 'stopped' ? `Stopped: ${summary}` : summary);
   }
 
   /** Something else has been added to the transcript. */
