@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Talk } from '../agents/acp/testing/talk';
@@ -115,6 +115,16 @@ test('a flood keeps a bounded file and its end, and a split character waits for 
   expect(statSync((await owner.get(base)).jobs[0].output_path).size).toBeLessThanOrEqual(8 * 1024 * 1024);
   const { text, from, size } = await owner.get(`${job.url}/output`);
   expect([text.slice(-8), text.length, size - from]).toEqual(['1500000\n', 399_999, 399_999]);
+});
+
+test('output goes on after its file has been deleted', async () => {
+  const { owner, base, create } = await start();
+  const job = await create('echo $$; read line; echo "$line"', { capture_stdin: true });
+  await job.pid();
+  rmSync((await owner.get(base)).jobs[0].output_path);
+  await job.call('input', { text: 'later' });
+  expect(await job.call('wait', { until: 'done' })).toMatchObject({ output: 'later' });
+  expect((await owner.get(`${job.url}/output`)).text).toBe('later\n');
 });
 
 test("an agent reaches only its own pane's jobs, and a private pane's are 404 to devices", async () => {

@@ -87,6 +87,8 @@ export class Spool extends OutputFile {
       if (full) this.#trim();
       this.#write(bytes, 'a');
       this.#end += bytes.length;
+      // The person has the file's path, and may have emptied or deleted it.
+      this.start = Math.max(this.start, this.#end - super.end);
     } catch (error) {
       this.error = messageOf(error);
       this.#end = this.start + super.end;
