@@ -41,34 +41,46 @@ test("Claude Code's background server is listed once, tailed, paused, resumed an
   await inspect(app.page, 'job-tray', '.job-tray');
 
   await tray.getByRole('button', { name: /^running/ }).press('Enter');
-  const dialog = app.page.getByRole('dialog', { name: 'Background jobs' });
-  const output = dialog.getByRole('region', { name: 'Output' });
-  const rows = dialog.getByRole('listitem');
+  const panel = app.pane(id).getByRole('region', { name: 'Jobs', exact: true });
+  const button = app.pane(id).getByRole('button', { name: 'Jobs panel', exact: true });
+  await expect(button).toHaveAttribute('data-activity');
+  const output = panel.getByRole('region', { name: 'Output' });
+  const rows = panel.getByRole('listitem');
   await expect(output).toContainText('ready');
   const [pid, port] = (await output.innerText()).match(/\d+/g)!.map(Number);
   const state = () => /\) (\S)/.exec(readFileSync(`/proc/${pid}/stat`, 'utf8'))![1];
 
-  await dialog.getByRole('button', { name: 'Pause Dev server' }).click();
+  await panel.getByRole('button', { name: 'Pause Dev server' }).click();
   await expect(rows).toHaveText([/^paused/]);
   await expect.poll(state).toBe('T');
   const answer = fetch(`http://127.0.0.1:${port}/later`);
-  await dialog.getByRole('button', { name: 'Resume Dev server' }).click();
+  await panel.getByRole('button', { name: 'Resume Dev server' }).click();
   expect((await answer).status).toBe(204);
   await expect(output).toContainText('served /later');
 
   await app.owner.post('shell/create', { agent_block_id: id, cmd: 'echo "2 tests failed"; exit 1' });
   await expect(rows).toHaveText([/^running/, /^exit 1/]);
-  await inspect(app.page, 'jobs', '.jobs-dialog');
-  await dialog.getByRole('button', { name: 'Stop Dev server' }).click();
+  await inspect(app.page, 'jobs', '.pane:not([hidden])');
+  await tray.getByRole('button', { name: 'Stop Dev server' }).press('Enter');
   await expect(rows).toHaveText([/^stopped/, /^exit 1/]);
-  await expect(dialog.getByRole('status')).toHaveText('This job has ended.');
+  await expect(panel.getByRole('status')).toHaveText('This job has ended.');
   await expect(log).toContainText('Stopped: Dev server');
   const successor = createServer().listen(port, '127.0.0.1');
   await once(successor, 'listening');
   successor.close();
 
-  await dialog.getByRole('button', { name: 'Clear ended' }).click();
-  await expect(dialog).toContainText('No jobs.');
-  await app.page.keyboard.press('Escape');
-  await expect(app.pane(id).locator('.job-tray')).toHaveCount(0);
+  const composer = app.pane(id).getByLabel('Message', { exact: true });
+  await expect(tray).toHaveCount(0);
+  await expect(composer).toBeFocused();
+  await expect(button).not.toHaveAttribute('data-activity');
+  await button.click();
+  await expect(panel).toHaveCount(0);
+  await app.command('Show or Hide Jobs Panel');
+  await rows.getByRole('button', { name: /^exit 1/ }).click();
+  await expect(output).toHaveText('2 tests failed');
+  await panel.getByRole('button', { name: 'Clear ended' }).press('Enter');
+  await expect(panel).toContainText('No jobs.');
+  await expect(composer).toBeFocused();
+  await button.click();
+  await expect(button).toHaveCount(0);
 });

@@ -1,4 +1,4 @@
-// The Git and Files panels, as a person opens, moves and uses them.
+// Panels, as a person opens, moves and uses them.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commit, git, makeRepository, write } from '../src/main/git/testing/repository';
@@ -116,6 +116,19 @@ test('panels show the work, move by pointer and keyboard, and are there after a 
       await inspect(app.page, 'panels', '.pane:not([hidden])');
     });
 
+    await test.step('a floating panel does not cover an approval', async () => {
+      await button('Move the Git panel').focus();
+      await press(...Array<string>(9).fill('Shift+ArrowDown'), 'Escape');
+      const turn = await puppet.turn();
+      turn.ask({ toolCallId: 'push', title: 'git push', kind: 'execute' });
+      const approval = app.pane(id).getByRole('region', { name: 'Approval' });
+      await expect(approval).toBeVisible();
+      // It fails if anything else is on top at the card's middle, where the panel is.
+      await approval.hover();
+      turn.end();
+      await expect(approval).toHaveCount(0);
+    });
+
     await test.step('a restart keeps the arrangement', async () => {
       const arrangement = () =>
         app.panes
@@ -143,6 +156,32 @@ test('panels show the work, move by pointer and keyboard, and are there after a 
       await panel('Files').getByRole('treeitem', { name: 'page.html' }).click();
       await expect(app.pane(id)).toHaveAttribute('data-focused');
       await expect(panel('Files').getByRole('tree')).toBeFocused();
+    });
+
+    await test.step('a third panel closes the oldest, and a reopened pane has its panels', async () => {
+      const titles = app.panes.locator('.panel-handle');
+      await app.command('Show or Hide Git Panel');
+      await expect(titles).toHaveText(['Files', 'Git']);
+      await app.owner.post('shell/create', {
+        agent_block_id: id,
+        cmd: `seq -f '%g ${'word '.repeat(40)}' 200; sleep 600`,
+      });
+      await app
+        .pane(id)
+        .getByRole('button', { name: /^running/ })
+        .press('Enter');
+      await expect(titles).toHaveText(['Git', 'Jobs']);
+      const output = panel('Jobs').getByRole('region', { name: 'Output' });
+      await expect(output).toContainText('200 word');
+      await app.resizeWindow(800, 520);
+      await expect
+        .poll(() => output.evaluate((view) => view.scrollHeight - view.scrollTop - view.clientHeight))
+        .toBeLessThan(2);
+      await app.owner.delete(`panes/${id}`);
+      await expect(titles).toHaveCount(0);
+      await app.command('Reopen Closed Pane');
+      await expect(titles).toHaveText(['Git', 'Jobs']);
+      await expect(panel('Git')).toHaveAttribute('data-place', 'float');
     });
   } finally {
     puppet.close();

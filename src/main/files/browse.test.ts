@@ -38,7 +38,7 @@ test('a preview ends at a whole character, and reads no binary file, pipe or fol
   await expect(preview('gone')).rejects.toMatchObject({ status: 404 });
 });
 
-test('bad input is refused, and an arrangement goes with its pane', async () => {
+test('bad input is refused, and an arrangement goes and comes back with its pane', async () => {
   const tandem = await startTandem();
   const { owner } = tandem;
   const id = await tandem.openPane({ view: 'agent' });
@@ -56,4 +56,6 @@ test('bad input is refused, and an arrangement goes with its pane', async () => 
   expect(await owner.get('panels')).toEqual({ panes: [{ id, panels: slots('a', 'b') }] });
   await owner.delete(`panes/${id}`);
   expect(await owner.get('panels')).toEqual({ panes: [] });
+  const { block_id: again } = await owner.post('panes/reopen');
+  expect(await owner.get('panels')).toEqual({ panes: [{ id: again, panels: slots('a', 'b') }] });
 });

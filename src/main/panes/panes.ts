@@ -1,5 +1,6 @@
 // The life of panes: opening, changing, closing, and coming back after a restart.
 import { randomUUID } from 'node:crypto';
+import type { PanelSlot } from '@shared/api/panels';
 import type { PaneStatus, PaneSummary, PaneView } from '@shared/api/panes';
 import type { Worktree } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
@@ -47,6 +48,13 @@ export interface PanesOptions {
   changed: Signal;
 }
 
+interface ClosedPane {
+  record: PaneRecord;
+  past: Past | undefined;
+  place: FormerPlace;
+  panels: PanelSlot[] | undefined;
+}
+
 const DEFAULT_DRAWER_RATIO = 0.4;
 
 function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
@@ -68,7 +76,7 @@ export class Panes {
   readonly terminals: Terminals;
   readonly #options: PanesOptions;
   readonly #panes = new Map<PaneId, Pane>();
-  #closed: { record: PaneRecord; past: Past | undefined; place: FormerPlace }[] = [];
+  #closed: ClosedPane[] = [];
 
   constructor(options: PanesOptions) {
     this.#options = options;
@@ -171,7 +179,8 @@ export class Panes {
     const { store, workspaces } = this.#options;
     for (const pane of panes.slice(-CLOSED_PANES_KEPT)) {
       const record = { ...pane.record, offer: this.#offerFor(pane.record) };
-      this.#closed.push({ record, past: pane.shell?.past, place: workspaces.placeOf(pane.id) });
+      const place = workspaces.placeOf(pane.id);
+      this.#closed.push({ record, past: pane.shell?.past, place, panels: store.panels.of(pane.id) });
     }
     this.#closed = this.#closed.slice(-CLOSED_PANES_KEPT);
     const ending = this.#end(panes, keep);
@@ -185,10 +194,10 @@ export class Panes {
 
   /** It is a new pane, so the old one's token stays dead. */
   reopen(): Pane {
-    const { host, workspaces } = this.#options;
+    const { host, store, workspaces } = this.#options;
     const closed = this.#closed.at(-1);
     if (!closed) throw new RequestError(409, 'No pane has been closed since Tandem started.');
-    const { record, past } = closed;
+    const { record, past, panels } = closed;
     const pane = this.#add({
       view: record.view,
       provider: record.provider ?? undefined,
@@ -201,6 +210,7 @@ export class Panes {
     this.#closed.pop();
     const { title, offer, conversationId } = record;
     this.update(pane, { title, offer, conversationId, private: record.private });
+    if (panels) store.panels.save(pane.id, panels);
     if (past) pane.shell?.output.recall(past, 'reopened');
     this.reopened.emit({ pane, former: record.id });
     return pane;

@@ -16,6 +16,10 @@ export class PanelStore {
       .map(({ id, panels }) => ({ id, panels: JSON.parse(panels) as PanelSlot[] }));
   }
 
+  of(pane: PaneId): PanelSlot[] | undefined {
+    return this.all().find(({ id }) => id === pane)?.panels;
+  }
+
   save(pane: PaneId, panels: readonly PanelSlot[]): void {
     this.#database.save(`panels ${pane}`, () =>
       this.#database.run('UPDATE blocks SET panels = ? WHERE id = ?', JSON.stringify(panels), pane),

@@ -2,17 +2,23 @@
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { JobSummary } from '@shared/api/jobs';
 import type { PaneId } from '@shared/ids';
-import { useUi, useWorkbench } from '../workbench';
+import { useWorkbench } from '../workbench';
 import { followTail, NO_TAIL, readable } from './tail';
 
 /** About a line: this close to the end counts as at it. */
 const END_SLACK_PX = 20;
 
-export function JobOutput({ pane, job }: { pane: PaneId; job: JobSummary }): ReactNode {
+interface Props {
+  pane: PaneId;
+  job: JobSummary;
+  showing: boolean;
+}
+
+export function JobOutput({ pane, job, showing }: Props): ReactNode {
   const workbench = useWorkbench();
   const { key, output_path: path } = job;
   const ended = job.state === 'exited';
-  const wanted = useUi((state) => state.pageVisible) && job.has_output;
+  const wanted = showing && job.has_output;
   const [tail, setTail] = useState(NO_TAIL);
   const follow = useEffectEvent((over: boolean) =>
     followTail(tail, over, (from) => workbench.client.call('jobs.output', { pane, key, from }), setTail),
@@ -22,8 +28,20 @@ export function JobOutput({ pane, job }: { pane: PaneId; job: JobSummary }): Rea
   const text = useMemo(() => readable(tail.text), [tail.text]);
   const scroller = useRef<HTMLElement>(null);
   const atEnd = useRef(true);
+  const lastTop = useRef(0);
   useLayoutEffect(() => {
-    if (text && atEnd.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+    const element = scroller.current;
+    if (!text || !element) return undefined;
+    const keepAtEnd = (): void => {
+      if (!atEnd.current) return;
+      element.scrollTo({ top: element.scrollHeight });
+      lastTop.current = element.scrollTop;
+    };
+    keepAtEnd();
+    // Its panel may be moved or resized, or share its edge with another.
+    const observer = new ResizeObserver(keepAtEnd);
+    observer.observe(element);
+    return () => observer.disconnect();
   }, [text]);
 
   if (!job.has_output)
@@ -37,10 +55,7 @@ export function JobOutput({ pane, job }: { pane: PaneId; job: JobSummary }): Rea
     );
 
   const openFile = (): void => {
-    if (!path) return;
-    // The editor may open in a pane, which a dialog would hide.
-    workbench.set({ dialog: null });
-    workbench.act('editor.open', { path });
+    if (path) workbench.act('editor.open', { path });
   };
   const notes = [
     ended && 'This job has ended.',
@@ -57,7 +72,10 @@ export function JobOutput({ pane, job }: { pane: PaneId; job: JobSummary }): Rea
         // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
         tabIndex={0}
         onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-          atEnd.current = scrollHeight - scrollTop - clientHeight < END_SLACK_PX;
+          // Lines that wrap anew also move the end away, so only a move upwards leaves it.
+          if (scrollHeight - scrollTop - clientHeight < END_SLACK_PX) atEnd.current = true;
+          else if (scrollTop < lastTop.current) atEnd.current = false;
+          lastTop.current = scrollTop;
         }}
       >
         {text || <span className="muted">{ended ? 'No output.' : 'No output yet.'}</span>}

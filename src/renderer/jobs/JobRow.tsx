@@ -1,12 +1,13 @@
 // One job: its state, its command, how long it has run, and its controls.
 import { Check, Circle, CircleDot, CirclePause, type LucideIcon, Pause, Play, Square, X } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { JobSummary } from '@shared/api/jobs';
 import type { PaneStatus } from '@shared/api/panes';
 import { messageOf } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { durationText } from '../history/wording';
 import { useUi, useWorkbench } from '../workbench';
+import { useKeyboardRescue } from './use-keyboard-rescue';
 
 interface Props {
   pane: PaneId;
@@ -14,9 +15,14 @@ interface Props {
   /** Its output is the one on show. */
   current?: boolean;
   onOpen: () => void;
+  /** The row has gone while it had the keyboard. */
+  onKeyboardLost: () => void;
 }
 
 const SECOND_MS = 1000;
+
+/** A click leaves the keyboard in the terminal or composer. */
+export const keepKeyboard = (event: MouseEvent): void => event.preventDefault();
 
 function lookOf({ state, stopped, exit_code }: JobSummary): [LucideIcon, PaneStatus, string] {
   if (state === 'running') return [CircleDot, 'working', 'running'];
@@ -41,23 +47,29 @@ function RunningTime({ job: { started_ms, ended_ms } }: { job: JobSummary }): Re
   );
 }
 
-export function JobRow({ pane, job, current, onOpen }: Props): ReactNode {
+export function JobRow({ pane, job, current, onOpen, onKeyboardLost }: Props): ReactNode {
   const { client } = useWorkbench();
   const opener = useRef<HTMLButtonElement>(null);
-  // In place, because the window's own errors would be behind a dialog.
+  const row = useKeyboardRescue(onKeyboardLost);
+  const controls = useKeyboardRescue(() => opener.current?.focus());
   const [failure, setFailure] = useState<string>();
   const control = (operation: 'jobs.pause' | 'jobs.resume' | 'jobs.stop'): void => {
     setFailure(undefined);
-    // The controls go when the job does, and the keyboard must not go with them.
-    if (operation === 'jobs.stop') opener.current?.focus();
     client.call(operation, { pane, key: job.key }).catch((error: unknown) => setFailure(messageOf(error)));
   };
   const [Icon, status, word] = lookOf(job);
   const paused = job.state === 'paused';
   const name = job.title ?? job.command;
   return (
-    <li className="job" data-current={current || undefined}>
-      <button ref={opener} className="job-open" title={job.command} aria-current={current} onClick={onOpen}>
+    <li ref={row} className="job" data-current={current || undefined}>
+      <button
+        ref={opener}
+        className="job-open"
+        title={job.command}
+        aria-current={current}
+        onMouseDown={keepKeyboard}
+        onClick={onOpen}
+      >
         <span className="status" data-status={status}>
           <Icon aria-hidden />
           {word}
@@ -69,6 +81,8 @@ export function JobRow({ pane, job, current, onOpen }: Props): ReactNode {
       <span className="job-controls">
         {job.can_pause && (
           <button
+            ref={controls}
+            onMouseDown={keepKeyboard}
             className="icon-button"
             title={paused ? 'Resume' : 'Pause'}
             aria-label={`${paused ? 'Resume' : 'Pause'} ${name}`}
@@ -79,6 +93,8 @@ export function JobRow({ pane, job, current, onOpen }: Props): ReactNode {
         )}
         {job.state !== 'exited' && (
           <button
+            ref={controls}
+            onMouseDown={keepKeyboard}
             className="icon-button"
             title="Stop"
             aria-label={`Stop ${name}`}

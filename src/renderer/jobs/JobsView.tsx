@@ -1,16 +1,19 @@
 // All of a pane's jobs, and the output of one. It fills whatever hosts it.
 import './jobs.css';
-import { type ReactNode, useState } from 'react';
-import type { PaneState } from '@shared/state';
+import type { ReactNode } from 'react';
+import type { PanelProps } from '../panels/panel';
 import { useUi, useWorkbench } from '../workbench';
+import { chooseJob, returnKeyboard } from './actions';
 import { JobOutput } from './JobOutput';
-import { JobRow } from './JobRow';
+import { JobRow, keepKeyboard } from './JobRow';
+import { useKeyboardRescue } from './use-keyboard-rescue';
 
-/** `first` is the key of the job to show at first, in place of the newest. */
-export function JobsView({ pane, first }: { pane: PaneState; first?: string }): ReactNode {
+export function JobsView({ pane, showing }: PanelProps): ReactNode {
   const workbench = useWorkbench();
   const blind = useUi((state) => state.app.os === 'windows');
-  const [chosen, setChosen] = useState(first);
+  const chosen = useUi((state) => state.chosenJobs[pane.id]);
+  const leave = (): void => returnKeyboard(workbench, pane.id);
+  const clearButton = useKeyboardRescue(leave);
   const shown = pane.jobs.find(({ key }) => key === chosen) ?? pane.jobs.at(-1);
   const ended = pane.jobs.filter(({ state }) => state === 'exited').length;
   return (
@@ -27,13 +30,16 @@ export function JobsView({ pane, first }: { pane: PaneState; first?: string }): 
             <span className="muted spacer">
               {pane.jobs.length - ended} running, {ended} ended
             </span>
-            <button
-              className="button small"
-              disabled={ended === 0}
-              onClick={() => workbench.act('jobs.clear', { pane: pane.id })}
-            >
-              Clear ended
-            </button>
+            {ended > 0 && (
+              <button
+                ref={clearButton}
+                className="button small"
+                onMouseDown={keepKeyboard}
+                onClick={() => workbench.act('jobs.clear', { pane: pane.id })}
+              >
+                Clear ended
+              </button>
+            )}
           </div>
           <ul className="job-list" aria-label="Jobs">
             {pane.jobs.map((job) => (
@@ -42,11 +48,12 @@ export function JobsView({ pane, first }: { pane: PaneState; first?: string }): 
                 pane={pane.id}
                 job={job}
                 current={job === shown}
-                onOpen={() => setChosen(job.key)}
+                onOpen={() => chooseJob(workbench, pane.id, job.key)}
+                onKeyboardLost={leave}
               />
             ))}
           </ul>
-          <JobOutput key={shown.key} pane={pane.id} job={shown} />
+          <JobOutput key={shown.key} pane={pane.id} job={shown} showing={showing} />
         </>
       ) : (
         <div className="empty">

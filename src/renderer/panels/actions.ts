@@ -19,9 +19,20 @@ export function offeredPanels(state: UiState, pane: PaneState): Panel[] {
   return state.panels.filter((panel) => isOpen(state, pane.id, panel.id) || panel.available(pane, state));
 }
 
-export async function loadArrangements(workbench: Workbench): Promise<void> {
+/** What the page has arranged is newer than what is stored. Panes that have closed are forgotten. */
+async function adoptStored(workbench: Workbench): Promise<void> {
   const { panes = [] } = (await workbench.ask('panels.list', {})) ?? {};
-  workbench.set({ arrangements: Object.fromEntries(panes.map(({ id, panels }) => [id, panels])) });
+  const { app, arrangements } = workbench.state;
+  const all = [...panes.map(({ id, panels }) => [id, panels] as const), ...Object.entries(arrangements)];
+  workbench.set({ arrangements: Object.fromEntries(all.filter(([id]) => id in app.panes)) });
+}
+
+/** Now, and whenever a pane appears, because one that is reopened comes with its panels. */
+export function loadArrangements(workbench: Workbench): Promise<void> {
+  workbench.store.subscribe(({ app: { panes } }, { app: { panes: before } }) => {
+    if (panes !== before && Object.keys(panes).some((id) => !(id in before))) void adoptStored(workbench);
+  });
+  return adoptStored(workbench);
 }
 
 export function rearrange(
@@ -65,6 +76,7 @@ async function focusNextPanel(workbench: Workbench, pane: PaneState): Promise<vo
 }
 
 export const panelActions: Record<keyof typeof PANEL_COMMANDS, Action> = {
+  'panel.terminal': onPane((workbench, pane) => togglePanel(workbench, pane, 'terminal')),
   'panel.git': onPane((workbench, pane) => togglePanel(workbench, pane, 'git')),
   'panel.files': onPane((workbench, pane) => togglePanel(workbench, pane, 'files')),
   'panel.focus': onPane(focusNextPanel),

@@ -1,8 +1,17 @@
-import { FolderTree, GitCompareArrows } from 'lucide-react';
+import { FolderTree, GitCompareArrows, SquareActivity } from 'lucide-react';
 import { lazy } from 'react';
+import { runningJobs } from '../jobs/actions';
 import type { Panel } from './panel';
 
 export const BUILT_IN_PANELS: readonly Panel[] = [
+  {
+    id: 'terminal',
+    title: 'Jobs',
+    icon: SquareActivity,
+    available: (pane) => pane.jobs.length > 0,
+    active: (pane) => runningJobs(pane).length > 0,
+    View: lazy(async () => ({ default: (await import('../jobs/JobsView')).JobsView })),
+  },
   {
     id: 'git',
     title: 'Git',

@@ -1,6 +1,7 @@
 import type { Command } from './command';
 
 export const PANEL_COMMANDS = {
+  'panel.terminal': { title: 'Show or Hide Jobs Panel', menu: 'View/panels' },
   'panel.git': { title: 'Show or Hide Git Panel', menu: 'View/panels' },
   'panel.files': { title: 'Show or Hide Files Panel', menu: 'View/panels' },
   'panel.focus': { title: 'Focus Next Panel', menu: 'View/panels', key: 'Mod+E' },
