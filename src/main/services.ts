@@ -28,6 +28,7 @@ import { SettingsFile } from './settings/settings-file';
 import { Launcher } from './shells/launcher';
 import { Shells } from './shells/shells';
 import { openStore, type Store } from './store/store';
+import { Subagents } from './subagents/subagents';
 import { Worktrees } from './worktrees/worktrees';
 
 export interface ServicesOptions {
@@ -69,6 +70,7 @@ export interface Services {
   attachments: Attachments;
   teamwork: Teamwork;
   jobs: Jobs;
+  subagents: Subagents;
   state(): AppState;
   /** What closing these panes would end. */
   runningIn(panes: readonly Pane[]): Promise<RunningProcess[]>;
@@ -128,7 +130,9 @@ export function createServices(options: ServicesOptions): Services {
     new Decoder(options.build),
   );
   const jobs = new Jobs({ host, folder: join(home, 'jobs'), panes, shells, launcher, notices, changed });
+  const subagents = new Subagents(store, panes, changed);
   const conversations = new Conversations({
+    subagents,
     jobs,
     attachments,
     host,
@@ -176,6 +180,7 @@ export function createServices(options: ServicesOptions): Services {
     conversations,
     attachments,
     jobs,
+    subagents,
     runningIn: async (chosen) => [
       ...conversations.workingIn(chosen),
       ...jobs.runningIn(chosen),
@@ -186,7 +191,9 @@ export function createServices(options: ServicesOptions): Services {
       home: host.home,
       workspaces: workspaces.all,
       activeWorkspace: workspaces.active.id,
-      panes: Object.fromEntries(panes.all.map((pane) => [pane.id, pane.state])),
+      panes: Object.fromEntries(
+        panes.all.map((pane) => [pane.id, { ...pane.state, subagents: subagents.summaries(pane) }]),
+      ),
       devices: devices.all,
       notices: notices.all,
       welcomed: store.instance.record.welcomed,

@@ -13,6 +13,7 @@ import { launcherActions } from './launcher/commands';
 import { loadArrangements, panelActions } from './panels/actions';
 import { BUILT_IN_PANELS } from './panels/built-in';
 import { settingsActions } from './settings/commands';
+import { subagentActions } from './subagents/actions';
 import { terminalActions } from './terminal/commands';
 import { loadFont } from './terminal/xterm';
 import { Workbench, WorkbenchContext } from './workbench';
@@ -28,6 +29,7 @@ const stopWaiting = client.messages.on((first) => {
   const workbench = new Workbench(client, first.state, {
     ...workspaceActions,
     ...panelActions,
+    ...subagentActions,
     ...launcherActions,
     ...connectActions,
     ...attachmentActions,

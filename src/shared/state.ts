@@ -3,6 +3,7 @@ import type { Approval } from './api/approvals';
 import type { DeviceSummary } from './api/devices';
 import type { JobSummary } from './api/jobs';
 import type { PaneStatus, PaneView } from './api/panes';
+import type { SubagentSummary } from './api/subagents';
 import type { Worktree } from './api/worktrees';
 import type { PaneId, ShellId, TabId, WorkspaceId } from './ids';
 import type { Layout } from './layout';
@@ -51,6 +52,8 @@ export interface PaneState {
   approvals: readonly Approval[];
   /** Oldest first. */
   jobs: readonly JobSummary[];
+  /** Oldest first. */
+  subagents: readonly SubagentSummary[];
   /** The pane whose agent opened it, which may have closed since. */
   openedBy: PaneId | null;
   teammateIn: WorkspaceId | null;

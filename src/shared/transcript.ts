@@ -11,6 +11,7 @@ export const ToolCall = z.object({
     .describe('The last two are for a call that returned before its command in a shell had ended, or begun'),
   command: z.string().optional(),
   shared: z.boolean().optional().describe("It used the pane's shared shell"),
+  subagent: z.string().optional().describe('The id of the subagent that it started'),
   input: z.string().optional().describe('Its arguments, where no other field shows them'),
   output: z.string().optional(),
   exit_code: z.int().optional(),

@@ -20,6 +20,7 @@ import { paneHandlers } from './panes';
 import { ptyshellHandlers } from './ptyshell';
 import { settingsHandlers } from './settings';
 import { shellHandlers } from './shells';
+import { subagentHandlers } from './subagents';
 import { teamworkHandlers } from './teamwork';
 import { terminalHandlers } from './terminal';
 import { workspaceHandlers } from './workspaces';
@@ -46,6 +47,7 @@ export class Dispatcher {
       ...conversationHandlers(context),
       ...attachmentHandlers(context),
       ...jobHandlers(context),
+      ...subagentHandlers(context),
       ...panelHandlers(context),
       ...worktreeHandlers(context),
       ...connectHandlers(context),

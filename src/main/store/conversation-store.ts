@@ -16,6 +16,12 @@ export interface ConversationRecord {
   queue: Message[];
 }
 
+/** A pane's own transcript, if `subagent` is 0, or else that one's steps. */
+export interface Thread {
+  pane: PaneId;
+  subagent: number;
+}
+
 export interface EntryRange {
   before: number;
   after: number;
@@ -30,7 +36,7 @@ type ConversationRow = Pick<ConversationRecord, 'draft' | 'mode'> & {
 } & { unanswered: number; queue: string; draft_attachments: string; inline_bytes: number };
 type EntryRow = Pick<Entry, 'id' | 'kind' | 'ms' | 'text'> & { detail: string };
 
-const TABLES = ['conversations', 'entries', 'attachment_uses'];
+const TABLES = ['conversations', 'subagents', 'entries', 'attachment_uses'];
 
 export class ConversationStore {
   readonly #database: Database;
@@ -79,13 +85,14 @@ export class ConversationStore {
   }
 
   /** In the order taken, so from the end that is newest first. */
-  entries(pane: PaneId, { before, after, kind, limit, from }: EntryRange): Entry[] {
+  entries({ pane, subagent }: Thread, { before, after, kind, limit, from }: EntryRange): Entry[] {
     return this.#database
       .all<EntryRow>(
         `SELECT id, kind, ms, text, detail FROM entries
-         WHERE block_id = @pane AND id < @before AND id > @after AND (@kind IS NULL OR kind = @kind)
+         WHERE block_id = @pane AND subagent = @subagent AND id < @before AND id > @after
+           AND (@kind IS NULL OR kind = @kind)
          ORDER BY id ${from === 'end' ? 'DESC' : 'ASC'} LIMIT @limit`,
-        { pane, before, after, kind: kind ?? null, limit },
+        { pane, subagent, before, after, kind: kind ?? null, limit },
       )
       .map(({ detail, ...entry }) => ({ ...entry, ...(JSON.parse(detail) as Partial<Entry>) }));
   }
@@ -99,7 +106,7 @@ export class ConversationStore {
 
   /** Writes now or not at all, and drops the entries up to `dropTo`. */
   saveEntries(
-    pane: PaneId,
+    { pane, subagent }: Thread,
     entries: readonly { entry: Entry; messageId: string | undefined }[],
     dropTo: number,
   ): boolean {
@@ -107,12 +114,17 @@ export class ConversationStore {
       for (const { entry, messageId = null } of entries) {
         const { id, kind, ms, text, ...detail } = entry;
         this.#database.run(
-          `INSERT INTO entries VALUES (@pane, @id, @kind, @ms, @messageId, @text, @detail)
-           ON CONFLICT (block_id, id) DO UPDATE SET text = @text, detail = @detail`,
-          { pane, id, kind, ms, messageId, text, detail: JSON.stringify(detail) },
+          `INSERT INTO entries VALUES (@pane, @subagent, @id, @kind, @ms, @messageId, @text, @detail)
+           ON CONFLICT (block_id, subagent, id) DO UPDATE SET text = @text, detail = @detail`,
+          { pane, subagent, id, kind, ms, messageId, text, detail: JSON.stringify(detail) },
         );
       }
-      this.#database.run('DELETE FROM entries WHERE block_id = ? AND id <= ?', pane, dropTo);
+      this.#database.run(
+        'DELETE FROM entries WHERE block_id = ? AND subagent = ? AND id <= ?',
+        pane,
+        subagent,
+        dropTo,
+      );
     });
   }
 
@@ -126,7 +138,9 @@ export class ConversationStore {
 
   /** Deletes the conversations of all panes but these. */
   keepOnly(panes: readonly PaneId[]): void {
-    const stored = this.#database.all<{ pane: PaneId }>('SELECT block_id AS pane FROM conversations');
+    const stored = this.#database.all<{ pane: PaneId }>(
+      'SELECT block_id AS pane FROM conversations UNION SELECT block_id FROM subagents',
+    );
     for (const { pane } of stored.filter((row) => !panes.includes(row.pane))) {
       this.#database.save(`conversation ${pane}`, () => {
         for (const table of TABLES) this.#database.run(`DELETE FROM ${table} WHERE block_id = ?`, pane);

@@ -124,15 +124,26 @@ export const MIGRATIONS: readonly string[] = [
     queue TEXT NOT NULL CHECK (json_valid(queue))
   ) STRICT;
 
+  CREATE TABLE subagents (
+    block_id TEXT NOT NULL,
+    id INTEGER NOT NULL,
+    label TEXT NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('working', 'finished', 'stopped', 'failed')),
+    error TEXT,
+    PRIMARY KEY (block_id, id)
+  ) STRICT;
+
   CREATE TABLE entries (
     block_id TEXT NOT NULL,
+    -- 0 in the pane's own transcript.
+    subagent INTEGER NOT NULL DEFAULT 0,
     id INTEGER NOT NULL,
     kind TEXT NOT NULL CHECK (kind IN ('user', 'assistant', 'thinking', 'tool', 'notice')),
     ms INTEGER NOT NULL,
     message_id TEXT,
     text TEXT NOT NULL,
     detail TEXT NOT NULL CHECK (json_valid(detail)),
-    PRIMARY KEY (block_id, id)
+    PRIMARY KEY (block_id, subagent, id)
   ) STRICT;
   CREATE INDEX entries_by_message ON entries (block_id, message_id) WHERE message_id IS NOT NULL;
 

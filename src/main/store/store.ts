@@ -9,6 +9,7 @@ import { LogStore } from './log-store';
 import { MarkerStore } from './marker-store';
 import { openDatabase } from './open';
 import { PanelStore } from './panel-store';
+import { SubagentStore } from './subagent-store';
 import { WorkspaceStore } from './workspace-store';
 
 export interface Store {
@@ -22,6 +23,7 @@ export interface Store {
   logs: LogStore;
   history: HistoryStore;
   conversations: ConversationStore;
+  subagents: SubagentStore;
   attachments: AttachmentStore;
   markers: MarkerStore;
   devices: DeviceStore;
@@ -40,6 +42,7 @@ export function openStore(path: string): Store {
     logs: new LogStore(database),
     history: new HistoryStore(database),
     conversations: new ConversationStore(database),
+    subagents: new SubagentStore(database),
     attachments: new AttachmentStore(database),
     markers: new MarkerStore(database),
     devices: new DeviceStore(database),

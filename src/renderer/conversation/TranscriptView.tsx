@@ -1,6 +1,5 @@
 // An agent pane's transcript.
 import './transcript.css';
-import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
@@ -14,6 +13,7 @@ import { loadMarkdown } from './entries/Prose';
 import type { ConversationFeed } from './feed';
 import { News } from './news';
 import { paneHost } from './pane-host';
+import { TranscriptOverlays } from './TranscriptOverlays';
 import { useScrolling } from './use-scrolling';
 
 interface Props {
@@ -86,26 +86,7 @@ export function TranscriptView({ pane, feed, conversation, showing }: Props): Re
             {working && shown.at(-1) === last && <p className="transcript-working">Working…</p>}
           </div>
         </div>
-        {!following && (
-          <button
-            className="button transcript-jump"
-            onClick={({ detail }) => {
-              jump();
-              // The button is about to go, and the keyboard should not go with it.
-              if (detail === 0) log.current?.focus();
-            }}
-            onMouseDown={(event) => event.preventDefault()}
-          >
-            <ArrowDown aria-hidden />
-            Jump to latest
-          </button>
-        )}
-        {link && (
-          <div className="link-target" role="tooltip" data-edge={link.low ? 'top' : 'bottom'}>
-            <span>{link.target}</span>
-            <span className="muted">{link.hint}</span>
-          </div>
-        )}
+        <TranscriptOverlays log={log} following={following} jump={jump} link={link} />
       </div>
     </EntryHostContext>
   );

@@ -3,6 +3,7 @@ import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import { tileHost } from '../attachments/workspace-host';
 import { enterDrawer, typeInDrawer } from '../drawer/actions';
+import { showSubagent } from '../subagents/actions';
 import { linkModifier } from '../terminal/habits';
 import { displayed, type HoveredLink } from '../terminal/links';
 import type { Workbench } from '../workbench';
@@ -39,6 +40,7 @@ export function paneHost(
       });
     },
     openDrawer: () => void withPane((pane) => enterDrawer(workbench, pane)),
+    openSubagent: (subagent) => showSubagent(workbench, id, subagent),
     typeInDrawer: (command) => withPane((pane) => typeInDrawer(workbench, pane, command)),
     async retry(fresh) {
       await withPane(() => client.call('conversation.retry', { id, fresh }));

@@ -1,6 +1,7 @@
 import { FolderTree, GitCompareArrows, SquareActivity } from 'lucide-react';
 import { lazy } from 'react';
 import { runningJobs } from '../jobs/actions';
+import { SUBAGENTS_PANEL } from '../subagents/panel';
 import type { Panel } from './panel';
 
 export const BUILT_IN_PANELS: readonly Panel[] = [
@@ -12,6 +13,7 @@ export const BUILT_IN_PANELS: readonly Panel[] = [
     active: (pane) => runningJobs(pane).length > 0,
     View: lazy(async () => ({ default: (await import('../jobs/JobsView')).JobsView })),
   },
+  SUBAGENTS_PANEL,
   {
     id: 'git',
     title: 'Git',

@@ -16,6 +16,7 @@ import { paneOperations } from './panes';
 import { ptyshellOperations } from './ptyshell';
 import { settingsOperations } from './settings';
 import { shellOperations } from './shells';
+import { subagentOperations } from './subagents';
 import { teamworkOperations } from './teamwork';
 import { terminalOperations } from './terminal';
 import { workspaceOperations } from './workspaces';
@@ -35,6 +36,7 @@ export const operations = {
   ...conversationOperations,
   ...attachmentOperations,
   ...jobOperations,
+  ...subagentOperations,
   ...panelOperations,
   ...worktreeOperations,
   ...connectOperations,

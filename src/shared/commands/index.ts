@@ -1,6 +1,6 @@
 // Every command of the interface, declared once. The palette, the menus and the key bindings all come from here.
 import { ATTACHMENT_COMMANDS, CONNECT_COMMANDS, LAUNCHER_COMMANDS, TEAMWORK_COMMANDS } from './agents';
-import { PANEL_COMMANDS } from './panels';
+import { PANEL_COMMANDS, SUBAGENT_COMMANDS } from './panels';
 import { SETTINGS_COMMANDS } from './settings';
 import { HISTORY_COMMANDS, TERMINAL_COMMANDS } from './terminal';
 import { QUIT_COMMAND, WORKSPACE_COMMANDS } from './workspace';
@@ -9,6 +9,7 @@ export type { Command, MenuName } from './command';
 
 export const COMMANDS = {
   ...WORKSPACE_COMMANDS,
+  ...SUBAGENT_COMMANDS,
   ...PANEL_COMMANDS,
   ...LAUNCHER_COMMANDS,
   ...CONNECT_COMMANDS,

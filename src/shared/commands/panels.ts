@@ -1,5 +1,9 @@
 import type { Command } from './command';
 
+export const SUBAGENT_COMMANDS = {
+  'panel.subagents': { title: 'Show or Hide Subagents Panel', menu: 'View/panels' },
+} as const satisfies Record<string, Command>;
+
 export const PANEL_COMMANDS = {
   'panel.terminal': { title: 'Show or Hide Jobs Panel', menu: 'View/panels' },
   'panel.git': { title: 'Show or Hide Git Panel', menu: 'View/panels' },

@@ -48,6 +48,39 @@ async function start(answers = {}) {
   return { tandem, talk, play, heard, answerTo };
 }
 
+test('a delegating call is a subagent that follows its card', async () => {
+  const { tandem, talk, play } = await start();
+  const path = `/api/sessions/${talk.pane}/subagents`;
+  const call = (toolCallId: string) =>
+    update('tool_call', { toolCallId, title: toolCallId, rawInput: { subagent_type: 'scout' } });
+  const ends = (toolCallId: string, status: string, rawOutput: string) =>
+    update('tool_call_update', { toolCallId, status, rawOutput });
+  const found = ends('Find', 'completed', 'Found it.');
+  await play(call('Find'), found, found, call('Break'), ends('Break', 'failed', 'No quota.'), call('Linger'));
+  await talk.entry(({ text }) => text === 'Linger');
+  expect((await tandem.owner.get(path)).subagents).toMatchObject([
+    { id: '1', label: 'Find', state: 'finished' },
+    { label: 'Break', state: 'failed', error: 'No quota.' },
+    { label: 'Linger', state: 'working', takes_messages: false, can_stop: false },
+  ]);
+  expect((await talk.entries()).flatMap(({ tool }) => tool?.subagent ?? [])).toEqual(['1', '2', '3']);
+  expect((await tandem.owner.get(`${path}/1/steps`)).entries).toMatchObject([
+    { kind: 'user', text: expect.stringContaining('scout') },
+    { kind: 'assistant', text: 'Found it.' },
+  ]);
+  expect((await tandem.owner.send('POST', `${path}/3/stop`)).status).toBe(409);
+
+  process.kill(
+    (await tandem.owner.post('processes')).processes.find(({ name }: any) => name === 'Puppet').pid,
+    'SIGKILL',
+  );
+  await talk.ends('failed');
+  expect((await tandem.owner.get(path)).subagents[2]).toMatchObject({
+    state: 'failed',
+    error: expect.stringContaining('Puppet'),
+  });
+});
+
 test('updates become text, plans and cards, and what is not offered is refused', async () => {
   const { talk, play, answerTo } = await start();
   const call = {

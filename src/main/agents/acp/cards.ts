@@ -36,6 +36,11 @@ const ExitCode = z.union([
   z.object({ exitCode: z.int() }).transform(({ exitCode }) => exitCode),
 ]);
 const Printed = z.object({ output: z.string() }).transform(({ output }) => output);
+const Delegated = z.object({ subagent_type: z.string() });
+
+/** The protocol has no kind for it, so it is known by its usual argument, or by Gemini CLI's title. */
+const delegates = ({ rawInput, title = '' }: Call): boolean =>
+  Delegated.safeParse(rawInput).success || title.startsWith('Delegating to agent ');
 
 export const finished = ({ status }: Pick<Call, 'status'>): boolean =>
   status === 'completed' || status === 'failed';
@@ -84,7 +89,7 @@ export function cardOf(call: Call, dialect: Dialect): Card {
     const status = statusOf(call, card.status);
     return { ...card, name: own.name, input: own.shown ?? card.input, status };
   }
-  const kind = KINDS.get(call.kind) ?? 'other';
+  const kind = KINDS.get(call.kind) ?? (delegates(call) ? 'delegate' : 'other');
   const ran = kind === 'command';
   const { command, ...others } = (ran && CommandInput.safeParse(rawInput).data) || { command: undefined };
   const exit_code = ran ? ExitCode.safeParse(rawOutput).data : undefined;

@@ -20,6 +20,7 @@ export const claudeAdapter: Adapter = {
       '--output-format=stream-json',
       '--verbose',
       '--include-partial-messages',
+      '--forward-subagent-text',
       '--permission-prompt-tool=stdio',
       `--mcp-config=${JSON.stringify({ mcpServers: { tandem } })}`,
       `--settings=${JSON.stringify({ permissions: { allow: [readRule(attachments)] } })}`,

@@ -64,12 +64,7 @@ export class Background {
 
   #announce(id: string, file: string | null | undefined): void {
     const task = this.#tasks.get(id);
-    const stop = (): Promise<void> =>
-      new Promise((resolve, reject) =>
-        this.#control.request({ subtype: 'stop_task', task_id: id }, ({ error }) =>
-          error === undefined ? resolve() : reject(new Error(error)),
-        ),
-      );
+    const stop = (): Promise<void> => this.#control.stopTask(id);
     this.#events.job?.({ id, file: file ?? undefined, started: task && { ...task, stop } });
   }
 }

@@ -1,4 +1,4 @@
-// The main agent's tool calls, each followed from its start to its end.
+// One agent's tool calls, each followed from its start to its end.
 import type { ToolCall } from '@shared/transcript';
 import type { ProviderEvents } from '../conversation/provider';
 import type { Card } from '../tools/tandem-tools';
@@ -7,6 +7,8 @@ import { type Fields, type Task, ToolResult, type ToolUse, type User } from './p
 import { TODO_TOOLS, Todos } from './todos';
 
 const TASK_ENDS: Record<string, ToolCall['status']> = { completed: 'done', stopped: 'interrupted' };
+
+type Events = Pick<ProviderEvents, 'tool' | 'notice'>;
 
 interface Open {
   call: ToolUse;
@@ -19,7 +21,7 @@ interface Open {
 
 export class Calls {
   readonly #cwd: string;
-  readonly #events: ProviderEvents;
+  readonly #events: Events;
   readonly #open = new Map<string, Open>();
   /** Calls that have returned while their work goes on. */
   readonly #background = new Map<string, 'subagent' | 'job'>();
@@ -27,7 +29,7 @@ export class Calls {
   /** A list is built by many calls in a row, which share one card. */
   #planKey: string | undefined;
 
-  constructor(cwd: string, events: ProviderEvents) {
+  constructor(cwd: string, events: Events) {
     this.#cwd = cwd;
     this.#events = events;
   }
@@ -41,7 +43,6 @@ export class Calls {
     this.#events.tool(call.id, { name: call.name, status: 'running', ...card });
   }
 
-  /** A subagent's call has no card, and is left alone. */
   change(id: string, changes: Partial<ToolCall> & { title?: string }): void {
     const open = this.#open.get(id);
     if (!open) return;

@@ -24,6 +24,14 @@ export class Control {
     this.#write({ type: 'control_request', request_id, request });
   }
 
+  stopTask(task_id: string): Promise<void> {
+    return new Promise((resolve, reject) =>
+      this.request({ subtype: 'stop_task', task_id }, ({ error }) =>
+        error === undefined ? resolve() : reject(new Error(error)),
+      ),
+    );
+  }
+
   replied(message: object): void {
     const { request_id, ...reply } = ControlResponse.parse(message).response;
     const replied = this.#sent.get(request_id);

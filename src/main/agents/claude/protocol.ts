@@ -11,6 +11,7 @@ const Block = z.looseObject({ type: z.string() });
 const Content = z.union([z.string().transform((text) => [{ type: 'text', text }]), z.array(Block)]);
 /** Set on what a subagent says and does. */
 const parent_tool_use_id = z.string().nullish();
+const agent_id = z.string().nullish();
 
 export const ToolUse = z.object({ id: z.string(), name: z.string(), input: Fields.catch({}) });
 export type ToolUse = z.infer<typeof ToolUse>;
@@ -29,6 +30,7 @@ export const StreamEvent = z.object({
 export type StreamEvent = z.infer<typeof StreamEvent>;
 
 export const Assistant = z.object({
+  agent_id,
   parent_tool_use_id,
   message: z.object({ content: Content }),
   /** The message is the CLI's own report of a failed request. */
@@ -36,8 +38,10 @@ export const Assistant = z.object({
   /** The message is what a slash command printed. */
   local_command_source: z.string().nullish(),
 });
+export type Assistant = z.infer<typeof Assistant>;
 
 export const User = z.object({
+  agent_id,
   parent_tool_use_id,
   message: z.object({ content: Content }),
   /** The tool's own account, in a shape for each tool. */
@@ -110,6 +114,8 @@ export const Task = z.object({
   task_id: z.string(),
   tool_use_id: z.string().nullish(),
   task_type: z.string().nullish(),
+  description: z.unknown().optional(),
+  prompt: z.unknown().optional(),
   status: z.string().nullish(),
   summary: z.string().nullish(),
 });
@@ -161,7 +167,7 @@ export const Permission = z.object({
   tool_name: z.string(),
   tool_use_id: z.string(),
   input: Fields,
-  agent_id: z.string().nullish(),
+  agent_id,
   decision_reason: z.string().catch(''),
   permission_suggestions: z.array(Suggestion).catch([]),
   suppress_always_allow_rule: z.boolean().catch(false),

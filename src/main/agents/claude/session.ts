@@ -5,6 +5,7 @@ import type { Accepts } from '../../attachments/prompt';
 import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../conversation/provider';
 import { Background } from './background';
 import { Calls } from './calls';
+import { Children } from './children';
 import { Control } from './control';
 import { failureOf, isRefusal, resumeFailure, retryNotice } from './failures';
 import { userMessage } from './message';
@@ -56,6 +57,7 @@ export class Session implements Provider {
   readonly #prose: Prose;
   readonly #calls: Calls;
   readonly #subagents: Subagents;
+  readonly #children: Children;
   readonly #spending: Spending;
   readonly #background: Background;
   #turn: Turn | undefined;
@@ -69,8 +71,9 @@ export class Session implements Provider {
     const calls = new Calls(setup.cwd, events);
     this.#calls = calls;
     this.#control = new Control(write, (asked, withdrawn) =>
-      decide(asked, withdrawn, { setup, events, calls }),
+      decide(asked, withdrawn, { setup, events, calls: this.#children.callsOf(asked.agent_id) ?? calls }),
     );
+    this.#children = new Children(setup, this.#control, events);
     this.#background = new Background(this.#control, events);
     this.#profile = new Profile(this.#control, events);
     this.#prose = new Prose((key, kind, more) => {
@@ -121,9 +124,12 @@ export class Session implements Provider {
         return parent_tool_use_id ? undefined : this.#prose.stream(event);
       }
       case 'assistant':
-        return this.#assistant(message);
-      case 'user':
-        return this.#calls.finish(User.parse(message), this.#turn?.interrupting ?? false);
+        return this.#assistant(Assistant.parse(message));
+      case 'user': {
+        const line = User.parse(message);
+        if (line.parent_tool_use_id) return this.#children.user(line);
+        return this.#calls.finish(line, this.#turn?.interrupting ?? false);
+      }
       case 'result':
         return this.#result(message);
       case 'system':
@@ -165,9 +171,11 @@ export class Session implements Provider {
       case 'session_state_changed':
         return this.#subagents.stateIs(message.state);
       case 'task_started':
+        this.#children.started(Task.parse(message));
         return this.#subagents.started(Task.parse(message));
       case 'task_notification':
         this.#calls.taskEnded(Task.parse(message));
+        this.#children.taskEnded(Task.parse(message));
         return this.#subagents.ended(Task.parse(message));
       default:
     }
@@ -194,9 +202,9 @@ export class Session implements Provider {
     else this.#turn.queued = state === 'queued';
   }
 
-  #assistant(line: Fields): void {
-    const { parent_tool_use_id, message, error, local_command_source } = Assistant.parse(line);
-    if (parent_tool_use_id) return;
+  #assistant(line: Assistant): void {
+    const { parent_tool_use_id, message, error, local_command_source } = line;
+    if (parent_tool_use_id) return this.#children.assistant(line);
     if (this.#turn) this.#turn.cause = error ?? undefined;
     // The result says the same.
     if (error) return;

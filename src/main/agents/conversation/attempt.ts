@@ -1,29 +1,35 @@
 // A conversation's hold on a provider, from when one is asked for until it has stopped. It writes down what the
 // provider says, and passes on what concerns turns.
 import { messageOf } from '@shared/errors';
+import { Delegation } from './delegation';
 import type { Failure } from './provider';
 import type { Run, RunEvents } from './run';
 import { Scribe } from './scribe';
 import type { Surroundings } from './surroundings';
 import type { Transcript } from './transcript';
 
-export interface TurnEvents extends Omit<RunEvents, 'describe' | 'text' | 'tool' | 'notice' | 'ask'> {
+export interface TurnEvents extends Omit<
+  RunEvents,
+  'describe' | 'text' | 'tool' | 'notice' | 'ask' | 'subagent'
+> {
   mayAsk(): boolean;
 }
 
 export class Attempt {
   /** Resolves when the provider's process is there, or has failed. */
   readonly ready: Promise<void>;
-  readonly scribe: Scribe;
   run: Run | undefined;
   /** It has said which modes it has, if any, which ends its handshake. */
   described = false;
+  readonly #scribe: Scribe;
+  readonly #delegation: Delegation;
   #questions = new AbortController();
   #confused = false;
   #stopped = false;
 
   constructor(transcript: Transcript, around: Surroundings, mode: () => string | null, turns: TurnEvents) {
-    this.scribe = new Scribe(transcript);
+    this.#scribe = new Scribe(transcript);
+    this.#delegation = new Delegation((source) => around.announce(source));
     this.ready = around
       .start(mode, this.#events(transcript, around, turns), () => !this.#stopped)
       .catch((error: unknown): Failure => ({
@@ -43,15 +49,22 @@ export class Attempt {
     this.#questions = new AbortController();
   }
 
-  stop(): void {
+  /** Nothing more will be heard of the calls that are still running. */
+  abandon(): void {
+    this.#scribe.abandon();
+    this.#delegation.abandon();
+  }
+
+  stop(failure?: Failure): void {
     this.#stopped = true;
     this.run?.stop();
     this.withdrawQuestions();
-    this.scribe.abandon();
+    this.#scribe.abandon();
+    this.#delegation.close(failure ? { state: 'failed', text: failure.text } : { state: 'stopped' });
   }
 
   #events(transcript: Transcript, around: Surroundings, turns: TurnEvents): RunEvents {
-    const { scribe } = this;
+    const scribe = this.#scribe;
     return {
       ...turns,
       describe: (abilities) => {
@@ -59,7 +72,8 @@ export class Attempt {
         around.describe(abilities);
       },
       text: (key, kind, more) => scribe.text(key, kind, more),
-      tool: (key, changes) => scribe.tool(key, changes),
+      tool: (key, changes) => this.#delegation.tool(scribe, key, changes),
+      subagent: (key, news) => this.#delegation.hear(key, news),
       notice: (text) => void transcript.add({ kind: 'notice', text }),
       ask: async (request, withdrawn) => {
         if (!turns.mayAsk()) return undefined;

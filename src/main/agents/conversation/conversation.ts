@@ -269,7 +269,7 @@ export class Conversation {
       return this.#failTurn(outcome);
     }
     if (outcome === 'interrupted') {
-      if (!this.#delegating) this.#current?.scribe.abandon();
+      if (!this.#delegating) this.#current?.abandon();
       this.transcript.add({ kind: 'notice', text: 'Interrupted.' });
     }
     if (overdue) return this.#failTurn({ kind: 'error', text: 'Your last message is still unanswered.' });
@@ -280,14 +280,14 @@ export class Conversation {
   }
 
   #fail(failure: Failure): void {
-    this.#stop();
+    this.#stop(failure);
     this.#clearTurn();
     this.#failTurn(failure);
   }
 
   /** The queue then waits for the person: what follows a failed message may depend on it. */
   #failTurn(failure: Failure): void {
-    if (!this.#delegating) this.#current?.scribe.abandon();
+    if (!this.#delegating) this.#current?.abandon();
     if (this.transcript.last()?.text !== failure.text) this.#report(failure);
     this.#around.setStatus('failed', failure.text);
     this.changed.emit();
@@ -306,8 +306,8 @@ export class Conversation {
     this.#turn = undefined;
   }
 
-  #stop(): void {
-    this.#current?.stop();
+  #stop(failure?: Failure): void {
+    this.#current?.stop(failure);
     this.#current = undefined;
     this.#delegating = false;
     this.changed.emit();

@@ -16,6 +16,7 @@ import { MARKER_VARIABLE } from '../../processes/marker';
 import type { Launcher } from '../../shells/launcher';
 import type { Shells } from '../../shells/shells';
 import type { Store } from '../../store/store';
+import type { Subagents } from '../../subagents/subagents';
 import { mcpServer, PANE_VARIABLES } from '../mcp-server';
 import { findAgentProgram } from '../program';
 import { catalog, type Listing } from './catalog';
@@ -36,6 +37,7 @@ export interface ConversationsOptions {
   approvals: Approvals;
   attachments: Attachments;
   jobs: Jobs;
+  subagents: Subagents;
   settings(): Settings;
 }
 
@@ -136,6 +138,7 @@ export class Conversations {
       },
       setStatus: (status, message) => panes.setStatus(pane, status, message),
       ask: (request, withdrawn) => approvals.ask(pane, request, withdrawn),
+      announce: (source) => this.#options.subagents.announce(pane, source),
       save: (record) => store.conversations.save(pane.id, record),
     };
   }

@@ -3,6 +3,7 @@ import type { Abilities, Problem, ToolCall, Usage } from '@shared/transcript';
 import type { Request, Verdict } from '../../approvals/approvals';
 import type { Prompt } from '../../attachments/compose';
 import type { Accepts } from '../../attachments/prompt';
+import type { SubagentEnd, SubagentSource } from '../../subagents/source';
 
 /** `text` is a sentence for the person, which names the cause. */
 export type Failure = Omit<Problem, 'retry'> & { text: string };
@@ -33,6 +34,15 @@ export interface JobNews {
   ended?: { exitCode: number | undefined };
 }
 
+/** What a provider has just said of one of its subagents. */
+export interface SubagentNews {
+  started?: SubagentSource;
+  text?: Parameters<ProviderEvents['text']>;
+  tool?: Parameters<ProviderEvents['tool']>;
+  notice?: string;
+  ended?: SubagentEnd;
+}
+
 /** What an adapter reports. A `key` is its own name for a block of text or a tool call. */
 export interface ProviderEvents {
   /** The id by which this conversation can be resumed, or null if there is nothing to resume after all. */
@@ -59,6 +69,8 @@ export interface ProviderEvents {
   refused(failure: Failure, dropped: boolean): void;
   /** Whether subagents are working, which they may do between turns. */
   delegating(busy: boolean): void;
+  /** `key` is that of the call that started it, if one did. */
+  subagent(key: string, news: SubagentNews): void;
   job?(news: JobNews): void;
   /** It cannot go on. Its process is ended, and the next message starts another. */
   failed(failure: Failure): void;

@@ -10,9 +10,9 @@ const TITLE_CHARS = 500;
 /** Files in one edit, or steps in one plan. */
 const MAX_ITEMS = 100;
 /** A provider changes only its latest blocks and calls, so no more of their keys are remembered. */
-const KEYS_KEPT = 200;
+export const KEYS_KEPT = 200;
 
-function clip(text: string): string {
+export function clip(text: string): string {
   if (text.length <= FIELD_CHARS) return text;
   return `${text.slice(0, FIELD_CHARS / 4)}\n[…]\n${text.slice((-3 * FIELD_CHARS) / 4)}`.toWellFormed();
 }

@@ -3,6 +3,7 @@ import type { Abilities, Message } from '@shared/transcript';
 import type { Prompt } from '../../attachments/compose';
 import type { Accepts } from '../../attachments/prompt';
 import type { ConversationRecord } from '../../store/conversation-store';
+import type { SubagentReport, SubagentSource } from '../../subagents/source';
 import type { Failure, ProviderEvents } from './provider';
 import type { Run, RunEvents } from './run';
 
@@ -23,5 +24,6 @@ export interface Surroundings {
   compose(message: Message, accepts: Accepts, spent: number, refused: boolean): Promise<Prompt>;
   setStatus(status: PaneStatus, message?: string): void;
   ask: ProviderEvents['ask'];
+  announce(source: SubagentSource): SubagentReport;
   save(record: ConversationRecord): void;
 }

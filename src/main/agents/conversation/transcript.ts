@@ -1,9 +1,9 @@
-// One pane's transcript. Changes are announced at once and stored in batches, so reading a page or streaming into it
-// costs the same however long it is.
+// One pane's transcript, or one subagent's steps. Changes are announced at once and stored in batches, so reading a
+// page or streaming into it costs the same however long it is.
 import type { PaneId } from '@shared/ids';
 import { Signal } from '@shared/signal';
 import type { Entry, EntryChange } from '@shared/transcript';
-import type { ConversationStore, EntryRange } from '../../store/conversation-store';
+import type { ConversationStore, EntryRange, Thread } from '../../store/conversation-store';
 
 /** As for a shell's log: a crash loses less than a second. */
 const FLUSH_MS = 400;
@@ -16,14 +16,20 @@ export type PageRequest = Partial<Pick<EntryRange, 'before' | 'after' | 'kind'>>
 
 export class Transcript {
   readonly changed = new Signal<EntryChange>();
-  readonly #pane: PaneId;
+  readonly #thread: Thread;
+  readonly #kept: number;
   readonly #store: ConversationStore;
   readonly #unsaved = new Map<number, { entry: Entry; messageId: string | undefined }>();
   #lastId: number;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(pane: PaneId, store: ConversationStore) {
-    this.#pane = pane;
+  constructor(
+    pane: PaneId,
+    store: ConversationStore,
+    { subagent, kept } = { subagent: 0, kept: MAX_ENTRIES },
+  ) {
+    this.#thread = { pane, subagent };
+    this.#kept = kept;
     this.#store = store;
     this.#lastId = this.last()?.id ?? 0;
   }
@@ -37,7 +43,7 @@ export class Transcript {
     more: boolean;
   } {
     const from = after === undefined ? 'end' : 'start';
-    const stored = this.#store.entries(this.#pane, {
+    const stored = this.#store.entries(this.#thread, {
       before,
       after: after ?? 0,
       kind,
@@ -56,7 +62,7 @@ export class Transcript {
   hasMessage(id: string): boolean {
     return (
       [...this.#unsaved.values()].some(({ messageId }) => messageId === id) ||
-      this.#store.hasMessage(this.#pane, id)
+      this.#store.hasMessage(this.#thread.pane, id)
     );
   }
 
@@ -85,7 +91,7 @@ export class Transcript {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (this.#unsaved.size === 0) return;
-    if (this.#store.saveEntries(this.#pane, [...this.#unsaved.values()], this.#lastId - MAX_ENTRIES))
+    if (this.#store.saveEntries(this.#thread, [...this.#unsaved.values()], this.#lastId - this.#kept))
       this.#unsaved.clear();
     else this.#flushSoon();
   }

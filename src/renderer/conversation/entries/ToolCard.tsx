@@ -83,6 +83,19 @@ function SharedNote(): ReactNode {
   );
 }
 
+function SubagentLink({ id, title }: { id: string; title: string }): ReactNode {
+  const host = useEntryHost();
+  return (
+    host.openSubagent && (
+      <div className="tool-note subagent-link">
+        <button aria-label={`Show its steps: ${title}`} onClick={() => host.openSubagent?.(id)}>
+          Show its steps
+        </button>
+      </div>
+    )
+  );
+}
+
 export function ToolCard({ title, tool, fold, asking }: Props): ReactNode {
   const { kind, command, input, plan = [], shared } = tool;
   const diffs = useMemo(
@@ -173,6 +186,7 @@ export function ToolCard({ title, tool, fold, asking }: Props): ReactNode {
           {shared && <SharedNote />}
         </div>
       )}
+      {tool.subagent && <SubagentLink id={tool.subagent} title={title} />}
     </div>
   );
 }

@@ -15,6 +15,7 @@ export interface EntryHost {
   showLink?(link: { url: string; element: Element } | undefined): void;
   /** Each of the rest is a button, which is left out where the page cannot do it. */
   openDrawer?(): void;
+  openSubagent?(id: string): void;
   typeInDrawer?(command: string): Promise<void>;
   retry?(fresh: boolean): Promise<void>;
 }

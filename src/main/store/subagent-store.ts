@@ -1,0 +1,40 @@
+// Panes' subagents. Their steps are entries, and all of it moves and goes with the pane's conversation.
+import type { SubagentSummary } from '@shared/api/subagents';
+import type { PaneId } from '@shared/ids';
+import type { Database } from './database';
+
+export interface SubagentRecord {
+  /** Counts up from 1 in each pane. */
+  id: number;
+  label: string;
+  state: SubagentSummary['state'];
+  error: string | null;
+}
+
+export class SubagentStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  of(pane: PaneId): SubagentRecord[] {
+    return this.#database.all<SubagentRecord>(
+      'SELECT id, label, state, error FROM subagents WHERE block_id = ? ORDER BY id',
+      pane,
+    );
+  }
+
+  save(pane: PaneId, { id, label, state, error }: SubagentRecord): void {
+    this.#database.save(`subagent ${pane} ${id}`, () =>
+      this.#database.run('REPLACE INTO subagents VALUES (?, ?, ?, ?, ?)', pane, id, label, state, error),
+    );
+  }
+
+  delete(pane: PaneId, id: number): void {
+    this.#database.save(`subagent ${pane} ${id}`, () => {
+      this.#database.run('DELETE FROM subagents WHERE block_id = ? AND id = ?', pane, id);
+      this.#database.run('DELETE FROM entries WHERE block_id = ? AND subagent = ?', pane, id);
+    });
+  }
+}

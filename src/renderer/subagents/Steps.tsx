@@ -1,0 +1,47 @@
+// One subagent's steps, drawn and scrolled as a conversation's are.
+import '../conversation/transcript.css';
+import { type ReactNode, useRef, useState } from 'react';
+import type { SubagentSummary } from '@shared/api/subagents';
+import { EntryView } from '../conversation/entries/EntryView';
+import { EntryHostContext } from '../conversation/entries/host';
+import { paneHost } from '../conversation/pane-host';
+import { TranscriptOverlays } from '../conversation/TranscriptOverlays';
+import { useScrolling } from '../conversation/use-scrolling';
+import type { PanelProps } from '../panels/panel';
+import type { HoveredLink } from '../terminal/links';
+import { useWorkbench } from '../workbench';
+import { useSteps } from './use-steps';
+
+export function Steps({ pane, subagent, showing }: PanelProps & { subagent: SubagentSummary }): ReactNode {
+  const workbench = useWorkbench();
+  const steps = useSteps(pane.id, subagent, showing);
+  const log = useRef<HTMLDivElement>(null);
+  // All that are kept have been read.
+  const { shown, following, jump, hold } = useScrolling(log, steps, () => Promise.resolve());
+  const [link, setLink] = useState<HoveredLink>();
+  const [host] = useState(() => paneHost(workbench, pane.id, { onFold: hold, onLink: setLink }));
+  return (
+    <EntryHostContext value={host}>
+      <div className="transcript">
+        <div
+          ref={log}
+          role="log"
+          aria-label={`Steps of ${subagent.label}`}
+          aria-live="off"
+          // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
+          tabIndex={0}
+        >
+          <div className="transcript-entries">
+            {shown.map((entry) => (
+              <EntryView key={entry.id} entry={entry} />
+            ))}
+            {subagent.state === 'working' && shown.at(-1) === steps.at(-1) && (
+              <p className="transcript-working">Working…</p>
+            )}
+          </div>
+        </div>
+        <TranscriptOverlays log={log} following={following} jump={jump} link={link} />
+      </div>
+    </EntryHostContext>
+  );
+}
