@@ -111,6 +111,14 @@ test('a link shows its real target, opens only with the modifier, and only if it
   for (const [row, [, target]] of links.entries()) {
     await point(app, row, 3);
     await expect(app.page.getByRole('tooltip')).toContainText(target);
+    if (row === 0) {
+      // A resize and its repaint leave the link under a resting pointer alive.
+      const rows = app.page.locator('.xterm-rows > div');
+      const before = await rows.count();
+      await app.resizeWindow(await app.page.evaluate(() => innerWidth), 600);
+      await expect(rows).not.toHaveCount(before);
+      await expect(app.page.getByRole('tooltip')).toContainText(target);
+    }
     await click(app);
     await follow(app);
   }

@@ -4,6 +4,12 @@ import type { IMarker, Terminal } from '@xterm/xterm';
 interface Core {
   buffers: { normal: { addMarker(line: number): IMarker } };
   coreService: { kittyKeyboard: { flags: number } };
+  linkifier?: {
+    _isMouseOut: boolean;
+    _lastMouseEvent: MouseEvent | undefined;
+    _lastBufferCell: object | undefined;
+    _handleMouseMove(event: MouseEvent): void;
+  };
   _decorationService: { _decorations: { _getKey(decoration: object | undefined): number | undefined } };
 }
 
@@ -18,6 +24,14 @@ export function markNormalLine(terminal: Terminal, line: number): IMarker {
 
 export function usesKittyKeys(terminal: Terminal): boolean {
   return coreOf(terminal).coreService.kittyKeyboard.flags !== 0;
+}
+
+/** A reset makes xterm forget the link under the pointer, and it looks again only when that moves to another cell. */
+export function findHoveredLink(terminal: Terminal): void {
+  const { linkifier } = coreOf(terminal);
+  if (!linkifier?._lastMouseEvent || linkifier._isMouseOut) return;
+  linkifier._lastBufferCell = undefined;
+  linkifier._handleMouseMove(linkifier._lastMouseEvent);
 }
 
 /**

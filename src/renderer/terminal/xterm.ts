@@ -7,6 +7,7 @@ import type { FeedEvent } from '@shared/feed';
 import { emulationOptions, limitRepeats, RESET_TO_FRESH } from '@shared/terminal/emulation';
 import { muteQueries } from '@shared/terminal/mute';
 import type { Theme } from '@shared/themes';
+import { findHoveredLink } from './internals';
 
 export const BUNDLED_FONT = "'JetBrains Mono Variable', ui-monospace, monospace";
 
@@ -61,6 +62,7 @@ export function paint(terminal: Terminal, event: FeedEvent, parsed?: (bytes: num
   bytes.set(event.data, reset.length);
   terminal.write(bytes, () => {
     if (viewportY < baseY) terminal.scrollLines(viewportY - baseY);
+    findHoveredLink(terminal);
     parsed?.(event.data.length);
   });
 }
