@@ -15,6 +15,7 @@ import { join } from 'node:path';
 import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
 import { isAlive } from '../../src/main/testing/children';
 import { Client } from '../../src/main/testing/client';
+import { FeedReader } from '../../src/main/testing/feed-reader';
 import { screenShows, until } from '../../src/main/testing/wait';
 import { typeQuickly } from './typing';
 
@@ -76,8 +77,15 @@ export class App {
     if (!welcome && (await this.page.locator('.welcome').isVisible())) await this.#dismissWelcome();
   }
 
-  /** Returns once the first pane has grown into the room, so that no test starts in the middle of a resize. */
+  /**
+   * Returns once the first pane has grown into the room and been repainted, so that neither can clear a selection or
+   * a hover in the middle of a test.
+   */
   async #dismissWelcome(): Promise<void> {
+    const shell = await this.page.evaluate(
+      () => document.querySelector<HTMLElement>('[data-shell]')?.dataset.shell,
+    );
+    const feed = shell ? await FeedReader.open(this.owner, `shells/${shell}/feed`) : undefined;
     await this.owner.post('app/welcome', { show: false });
     await this.page.locator('.welcome').waitFor({ state: 'detached' });
     await this.page.waitForFunction(() => {
@@ -85,6 +93,16 @@ export class App {
       const screen = surface?.querySelector('.xterm-screen');
       return !surface || !screen || Math.abs(surface.clientWidth - screen.clientWidth) < 60;
     });
+    if (!feed) return;
+    await until(
+      () =>
+        feed.events
+          .filter(({ type }) => type !== 'append')
+          .map(({ type }) => type)
+          .join(' '),
+      (types) => types.endsWith('size snapshot'),
+    );
+    feed.close();
   }
 
   /** Reads instance.json, which must be there by now. */
