@@ -18,6 +18,14 @@ function inWindow<T>(app: App, script: string): Promise<T | undefined> {
   }, script);
 }
 
+/** The pids of all that this app's shells have started, themselves included. */
+function markedProcesses(app: App): number[] {
+  return execFileSync('ps', ['axeww', '-o', 'pid=,args='], { encoding: 'utf8', maxBuffer: Infinity })
+    .split('\n')
+    .filter((line) => line.includes('TANDEM_MARK=') && line.includes(`HOME=${app.home}`))
+    .map((line) => Number.parseInt(line));
+}
+
 /** Two workspaces, a split, a changed directory, scrollback, a drawer, and vim with the mouse on. */
 async function arrange(app: App) {
   mkdirSync(join(app.home, 'deep'));
@@ -182,11 +190,14 @@ test('after kill -9 the next start restores everything, ends the orphans and say
   // It is on the app's own timers, so that those that save have fired first, however busy the machine is.
   await app.electron.evaluate(() => new Promise((resolve) => setTimeout(resolve, 1000)));
   await app.end('SIGKILL');
-  expect(isAlive(before.detached)).toBe(true);
+  // Usually only the detached one, but now and then another outlasts its hang-up, and may be there to be ended too.
+  const left = markedProcesses(app);
+  expect(left).toContain(before.detached);
 
   await app.launch();
-  await expect(app.page.locator('.notice')).toContainText('has ended 1 process');
-  expect(isAlive(before.detached)).toBe(false);
+  const counts = left.map((_, index) => index + 1).join('|');
+  await expect(app.page.locator('.notice')).toContainText(new RegExp(`has ended (${counts}) process`));
+  expect(left.filter(isAlive)).toEqual([]);
   await app.page.getByRole('button', { name: 'Dismiss' }).click();
   await expect(app.page.locator('.notice')).toHaveCount(0);
   await expectRestored(app, before);
