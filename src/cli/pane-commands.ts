@@ -1,11 +1,13 @@
 // `tandem ls`, `open`, `close` and `notify`.
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { PaneStatus } from '@shared/api/panes';
 import { KnownProvider } from '@shared/providers';
+import { underHome } from '@shared/wording';
 import { call, callerEndpoint } from './instance';
 import { paneNamed, shortId } from './naming';
-import { columns, JSON_OPTION, print, type Printing, shortPath } from './print';
+import { columns, JSON_OPTION, print, type Printing } from './print';
 import { findPane, listPanes } from './target';
 
 interface Opening extends Printing {
@@ -28,7 +30,7 @@ async function list(options: Printing): Promise<void> {
     shortId(block_id) + (block_id === endpoint.pane ? '*' : ''),
     title,
     status,
-    shortPath(cwd),
+    underHome(homedir(), cwd),
   ]);
   const text =
     rows.length > 0

@@ -1,5 +1,4 @@
 // What the commands print: JSON for programs, and columns for people.
-import { homedir } from 'node:os';
 
 export interface Printing {
   json?: boolean;
@@ -26,9 +25,4 @@ export function columns(rows: readonly (readonly string[])[]): string {
         .trimEnd(),
     )
     .join('\n');
-}
-
-export function shortPath(path: string): string {
-  const rest = path.slice(homedir().length);
-  return path.startsWith(homedir()) && /^($|[\\/])/.test(rest) ? `~${rest}` : path;
 }

@@ -1,6 +1,7 @@
 // What an agent is told of a message's attachments, and which of them it is shown. It is pure, and reads no file.
 import { displayName, oneLine } from '@shared/attachment-names';
 import { MIB } from '@shared/limits';
+import { counted } from '@shared/wording';
 import type { Prepared, StoredFile } from './attachments';
 
 /** What a provider can be shown inline. */
@@ -63,8 +64,6 @@ export function numberList(numbers: readonly number[]): string {
   const parts = runs.flatMap((run) => (run.length > 2 ? [`${run[0]}–${run.at(-1)}`] : run.map(String)));
   return [parts.slice(0, -1).join(', '), parts.at(-1)].filter(Boolean).join(' and ');
 }
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function firstLine(files: readonly Prepared[], inline: readonly number[]): string {
   const noun = files.every((file) => file.kind === 'image' && exists(file)) ? 'image' : 'file';

@@ -1,14 +1,15 @@
 // The composer's tiles, and what there is to say about them.
-import './tray.css';
 import { X } from 'lucide-react';
+import './tray.css';
 import { type ComponentProps, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
+import { counted } from '@shared/wording';
 import { useWorkbench } from '../workbench';
 import type { TileHost } from './host';
 import { PreviewDialog } from './PreviewDialog';
 import { TileList } from './TileList';
 import type { Tray } from './tray';
-import { counted, listed, sizeText } from './wording';
+import { listed, sizeText } from './wording';
 import { tileHost } from './workspace-host';
 
 /** Up to this many can be taken in at a glance, and need no total. */

@@ -2,6 +2,7 @@
 import { MESSAGE_FILES } from '@shared/attachments';
 import type { FoundFiles, Room } from '@shared/bridge';
 import { KIB } from '@shared/limits';
+import { counted } from '@shared/wording';
 import type { Tile } from './tile';
 
 /** A notice is a line or two. */
@@ -11,8 +12,6 @@ const SKIPPED = {
   link: 'Skipped as links to elsewhere',
   unreadable: 'Skipped as unreadable',
 };
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export function sizeText(bytes: number): string {
   if (bytes < KIB) return counted(bytes, 'byte');

@@ -1,5 +1,6 @@
 // What is on screen, and what has the keyboard.
 import type { AppState, PaneState, ShellState, Tab, Workspace } from '@shared/state';
+import { underHome } from '@shared/wording';
 import type { TerminalView } from '../terminal/terminal-view';
 import type { UiState, Workbench } from '../workbench';
 
@@ -52,8 +53,6 @@ export function currentComposer({ state }: Workbench): HTMLTextAreaElement | nul
 
 export const paneSelector = (pane: PaneState): string => `[data-pane="${CSS.escape(pane.id)}"]`;
 
-/** With `~` for the home folder. */
 export function shortPath({ home }: AppState, path: string): string {
-  const rest = path.slice(home.length);
-  return path.startsWith(home) && /^($|[\\/])/.test(rest) ? `~${rest}` : path;
+  return underHome(home, path);
 }
