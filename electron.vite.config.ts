@@ -6,7 +6,7 @@ import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
 
 const path = (name: string): string => resolve(import.meta.dirname, name);
-const shared = { resolve: { alias: { '@shared': path('src/shared') } } };
+const shared = { resolve: { alias: { '@shared': path('src/shared'), '@system': path('src/system') } } };
 
 /** Part of the main process's build, so that `npm run dev` restarts when one of them changes. */
 const bundledExtensions: Plugin = {

@@ -2,7 +2,12 @@ import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  resolve: { alias: { '@shared': resolve(import.meta.dirname, 'src/shared') } },
+  resolve: {
+    alias: {
+      '@shared': resolve(import.meta.dirname, 'src/shared'),
+      '@system': resolve(import.meta.dirname, 'src/system'),
+    },
+  },
   test: {
     include: ['src/**/*.test.ts', 'extensions/**/*.test.ts'],
     globalSetup: 'src/main/testing/bundled.ts',

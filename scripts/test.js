@@ -12,6 +12,7 @@ import { installTestTools } from './test-tools.js';
 
 const TYPESCRIPT_PROJECTS = [
   'src/shared',
+  'src/system',
   'src/main',
   'src/cli',
   'src/preload',

@@ -1,4 +1,4 @@
-// Lets plain Node load the project's TypeScript, with its alias and its imports that have no extension.
+// Lets plain Node load the project's TypeScript, with its aliases and its imports that have no extension.
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { registerHooks, stripTypeScriptTypes } from 'node:module';
@@ -20,7 +20,7 @@ function stripped(source: string): string {
 mkdirSync(CACHE, { recursive: true });
 registerHooks({
   resolve(specifier, context, next) {
-    const path = specifier.replace(/^@shared\//, `${SOURCE}shared/`);
+    const path = specifier.replace(/^@(shared|system)\//, `${SOURCE}$1/`);
     if (!context.parentURL?.startsWith(SOURCE) || !/^(\.|file:)/.test(path)) return next(specifier, context);
     const files = ['.ts', '/index.ts'].map((ending) => new URL(path + ending, context.parentURL));
     return next(files.find((file) => existsSync(file))?.href ?? path, context);
