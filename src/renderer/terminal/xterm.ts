@@ -4,7 +4,7 @@ import '@xterm/xterm/css/xterm.css';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { type ITerminalOptions, type ITheme, Terminal } from '@xterm/xterm';
 import type { FeedEvent } from '@shared/feed';
-import { emulationOptions, limitRepeats, RESET_TO_FRESH } from '@shared/terminal/emulation';
+import { emulationOptions, limitCosts, RESET_TO_FRESH } from '@shared/terminal/emulation';
 import { muteQueries } from '@shared/terminal/mute';
 import type { Theme } from '@shared/themes';
 import { findHoveredLink } from './internals';
@@ -52,7 +52,7 @@ export function createTerminal(options: ITerminalOptions & { scrollback: number 
     ...emulationOptions(options.scrollback),
   });
   terminal.loadAddon(new UnicodeGraphemesAddon());
-  limitRepeats(terminal);
+  limitCosts(terminal);
   muteQueries(terminal);
   return terminal;
 }

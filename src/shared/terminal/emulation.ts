@@ -1,5 +1,5 @@
 /** What a shell's screen and its views must have in common to turn the same bytes into the same cells. */
-import { type HookableTerminal, rewriteParams } from './hooks';
+import { type HookableTerminal, keepLinksInCells, rewriteParams } from './hooks';
 
 export interface EmulationOptions {
   allowProposedApi: true;
@@ -30,11 +30,17 @@ export function emulationOptions(scrollback: number): EmulationOptions {
   };
 }
 
+/** Keeps what a program prints from costing more than what it leaves on the screen. */
+export function limitCosts(terminal: HookableTerminal): void {
+  limitRepeats(terminal);
+  keepLinksInCells(terminal);
+}
+
 /**
  * Clamps the counts that xterm loops over one by one. Scrolling by more than the height, or tabbing
  * by more than the width, changes nothing further; a repeat (REP) is cut to one screenful of text.
  */
-export function limitRepeats(terminal: HookableTerminal): void {
+function limitRepeats(terminal: HookableTerminal): void {
   const limit = (finals: string, most: () => number): void => {
     for (const final of finals) rewriteParams(terminal, { final }, (count) => Math.min(count, most()));
   };

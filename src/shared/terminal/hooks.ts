@@ -32,7 +32,17 @@ export interface HookableTerminal {
   };
 }
 
+/** An OSC 8 sequence's payload: `id=NAME;ADDRESS`, or `;ADDRESS`. */
+export type Link = string;
+
+interface LinkService {
+  registerLink(link: { id?: string; uri: string }): Link;
+  addLineToLink(): void;
+  getLinkData(link: Link): { uri: string };
+}
+
 interface Core {
+  _oscLinkService: LinkService;
   registerCsiHandler(
     id: SequenceId,
     handler: (live: { params: Int32Array; length: number }) => boolean,
@@ -74,4 +84,17 @@ export function rewriteColors(terminal: HookableTerminal, rewrite: (data: string
 /** Turns on mode 1004 without the focus report that xterm sends when a program does so. */
 export function enableFocusReports(terminal: HookableTerminal): void {
   coreOf(terminal).coreService.decPrivateModes.sendFocus = true;
+}
+
+/**
+ * Makes each cell hold its link itself, so that a link goes when its last cell does. xterm would give the cell a
+ * number in a table, with a marker that outlives the cell and is moved at every scrolled line. It only ever compares
+ * those numbers and hands them back, so a string serves as well.
+ */
+export function keepLinksInCells(terminal: HookableTerminal): void {
+  Object.assign(coreOf(terminal)._oscLinkService, {
+    registerLink: ({ id, uri }) => `${id === undefined ? '' : `id=${id}`};${uri}`,
+    addLineToLink: () => undefined,
+    getLinkData: (link) => ({ uri: link.slice(link.indexOf(';') + 1) }),
+  } satisfies LinkService);
 }

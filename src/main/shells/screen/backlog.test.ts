@@ -42,10 +42,7 @@ function open(size: { rows: number; cols: number }, scrollback: number, floodByt
   const core = (terminal as any)._core;
   const parse = vi.spyOn(core._inputHandler, 'parse');
   const parsedBytes = () => parse.mock.calls.reduce((sum, [data]) => sum + (data as string).length, 0);
-  const whole = () => [
-    screen.snapshot().toString(),
-    inspect({ terminal, core, colors: {}, links: new Map() } as any),
-  ];
+  const whole = () => [screen.snapshot().toString(), inspect({ terminal, core, colors: {} } as any)];
   return { screen, seen, parsedBytes, whole };
 }
 

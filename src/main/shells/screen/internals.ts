@@ -3,14 +3,15 @@
  * and the snapshot tests fail if an upgrade moves any of this.
  */
 import type { IMarker, Terminal } from '@xterm/headless';
+import type { Link } from '@shared/terminal/hooks';
 import { HAS_EXTENDED, savedPen } from './pen';
-import type { BufferState, Charset, Link, Modes, OpenSequence, Pen, Row, TerminalState } from './state';
+import type { BufferState, Charset, Modes, OpenSequence, Pen, Row, TerminalState } from './state';
 
 type Colors = Pick<Pen, 'fg' | 'bg'>;
 
 interface Extended {
   _ext: number;
-  urlId: number;
+  urlId: Link | 0;
 }
 
 interface CoreLine {
@@ -58,7 +59,6 @@ interface Core {
   mouseStateService: Record<'activeProtocol' | 'activeEncoding', string>;
   unicodeService: { charProperties(codePoint: number, preceding: number): number };
   _charsetService: { charsets: Charset[]; glevel: number };
-  _oscLinkService: { getLinkData(id: number): Link | undefined };
   _inputHandler: {
     parse(data: string | Uint8Array): void;
     onColor(listener: (requests: ColorRequest[]) => void): void;
@@ -159,7 +159,6 @@ class CoreRow implements Row {
   constructor(
     private readonly line: CoreLine,
     private readonly cols: number,
-    private readonly links: Core['_oscLinkService'],
   ) {
     this.wrapped = line.isWrapped;
     this.words = line._data;
@@ -182,7 +181,7 @@ class CoreRow implements Row {
 
   pen(col: number): Pen {
     const { _ext, urlId } = this.line.getExtended(col);
-    const link = urlId ? this.links.getLinkData(urlId) : undefined;
+    const link = urlId || undefined;
     return { fg: this.words[col * 3 + 1] ?? 0, bg: this.words[col * 3 + 2] ?? 0, underline: _ext, link };
   }
 
@@ -209,7 +208,7 @@ function unsigned({ fg, bg }: Colors): Colors {
   return { fg: fg >>> 0, bg: bg >>> 0 };
 }
 
-function readBuffer(core: Core, buffer: CoreBuffer, cols: number, kitty: BufferState['kitty']): BufferState {
+function readBuffer(buffer: CoreBuffer, cols: number, kitty: BufferState['kitty']): BufferState {
   const { fg, bg } = unsigned(buffer.savedCurAttrData);
   const saved = {
     row: buffer.savedY - buffer.ybase,
@@ -231,7 +230,7 @@ function readBuffer(core: Core, buffer: CoreBuffer, cols: number, kitty: BufferS
     !saved.autowrap;
   return {
     history: buffer.ybase,
-    row: (index) => new CoreRow(buffer.lines.get(buffer.ybase + index), cols, core._oscLinkService),
+    row: (index) => new CoreRow(buffer.lines.get(buffer.ybase + index), cols),
     margins: { top: buffer.scrollTop, bottom: buffer.scrollBottom },
     tabStops: Array.from({ length: cols }, (_, col) => col).filter((col) => buffer.tabs[col]),
     saved: everSaved ? saved : undefined,
@@ -269,13 +268,13 @@ export function readState(terminal: Terminal): TerminalState {
   const { rows, cols } = terminal;
   return {
     size: { rows, cols },
-    normal: readBuffer(core, buffers.normal, cols, { flags: kitty.mainFlags, stack: kitty.mainStack }),
-    alternate: readBuffer(core, buffers.alt, cols, { flags: kitty.altFlags, stack: kitty.altStack }),
+    normal: readBuffer(buffers.normal, cols, { flags: kitty.mainFlags, stack: kitty.mainStack }),
+    alternate: readBuffer(buffers.alt, cols, { flags: kitty.altFlags, stack: kitty.altStack }),
     onAlternate: buffers.active === buffers.alt,
     cursor: {
       row: buffers.active.y,
       col: buffers.active.x,
-      pen: { fg, bg, underline: extended._ext, link: core._oscLinkService.getLinkData(extended.urlId) },
+      pen: { fg, bg, underline: extended._ext, link: extended.urlId || undefined },
       charsets: charsets.charsets,
       shift: charsets.glevel,
       origin: dec.origin,

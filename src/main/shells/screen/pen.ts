@@ -1,5 +1,6 @@
 /** Turns xterm's packed attributes back into the sequences that select them. */
-import type { Link, Pen } from './state';
+import type { Link } from '@shared/terminal/hooks';
+import type { Pen } from './state';
 
 export const DEFAULT_PEN: Pen = { fg: 0, bg: 0, underline: 0, link: undefined };
 
@@ -33,7 +34,7 @@ function flagParams(byBit: (number | undefined)[]): string[] {
 /** A saved cursor notes that there was an underline or a link, but not which, so any will do. */
 export function savedPen(fg: number, bg: number): Pen {
   const linked = bg & HAS_EXTENDED && !(fg & UNDERLINED);
-  return { fg, bg, underline: 0, link: linked ? { uri: 'about:blank' } : undefined };
+  return { fg, bg, underline: 0, link: linked ? ';about:blank' : undefined };
 }
 
 export function hasBackground(pen: Pen): boolean {
@@ -77,6 +78,5 @@ function colorParams(word: number, base: number): string {
 }
 
 function selectLink(link: Link | undefined): string {
-  const target = link ? `${link.id === undefined ? '' : `id=${link.id}`};${link.uri}` : ';';
-  return `\x1b]8;${target.length > MAX_LINK_CHARS ? ';' : target}\x1b\\`;
+  return `\x1b]8;${link && link.length <= MAX_LINK_CHARS ? link : ';'}\x1b\\`;
 }

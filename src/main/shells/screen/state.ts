@@ -1,10 +1,6 @@
 /** A terminal's state as the snapshot writer sees it. `internals.ts` reads it out of xterm. */
 import type { Size } from '@shared/size';
-
-export interface Link {
-  id?: string;
-  uri: string;
-}
+import type { Link } from '@shared/terminal/hooks';
 
 /** Attributes, packed as xterm packs them; `pen.ts` knows the bits. */
 export interface Pen {

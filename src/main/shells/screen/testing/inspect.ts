@@ -4,13 +4,13 @@ import type { View } from './terminals';
 const HAS_EXTENDED = 0x10000000;
 const UNDERLINED = 0x10000000;
 
-/** Leaves out what cannot show: the style of an underline that is off, and which number a link was given. */
-function describePen({ links }: View, { fg, bg, extended }: any): string {
+/** Leaves out what cannot show: the style of an underline that is off. */
+function describePen({ fg, bg, extended }: any): string {
   if (!fg && !bg) return '';
   const { _ext, urlId } = bg & HAS_EXTENDED ? extended : { _ext: 0, urlId: 0 };
   const underline = fg & UNDERLINED ? `${(_ext >> 26) & 7 || 1}/${_ext & 0x3ffffff}` : '';
-  const link = links.get(urlId);
-  const parts = [(fg >>> 0).toString(16), (bg & ~HAS_EXTENDED).toString(16), underline, link?.id, link?.uri];
+  const link = urlId || '';
+  const parts = [(fg >>> 0).toString(16), (bg & ~HAS_EXTENDED).toString(16), underline, link];
   return fg || bg & ~HAS_EXTENDED || link ? `<${parts.join(' ').trim()}>` : '';
 }
 
@@ -18,7 +18,7 @@ function describeRow(view: View, line: any): string {
   let text = line.isWrapped ? '↪' : '';
   for (let col = 0; col < view.terminal.cols; col++) {
     const cell = line.getCell(col);
-    text += `${cell.getChars() || '·'}${['₀', '', '₂'][cell.getWidth()]}${describePen(view, cell)}|`;
+    text += `${cell.getChars() || '·'}${['₀', '', '₂'][cell.getWidth()]}${describePen(cell)}|`;
   }
   return text;
 }
@@ -52,7 +52,7 @@ export function inspect(view: View) {
     normal: describeBuffer(view, buffers.normal),
     alternate: describeBuffer(view, buffers.alt),
     cursor: { row: buffers.active.y, col: buffers.active.x, hidden: coreService.isCursorHidden },
-    pen: describePen(view, input._curAttrData),
+    pen: describePen(input._curAttrData),
     charsets: describeCharsets(core._charsetService.charsets, core._charsetService.glevel),
     modes: { ...coreService.modes, ...coreService.decPrivateModes, newline: terminal.options.convertEol },
     mouse: [core.mouseStateService.activeProtocol, core.mouseStateService.activeEncoding],

@@ -17,15 +17,6 @@ function rowsOf(view: View): any[][] {
 }
 
 const KNOWN_DIFFERENCES: Record<string, (view: View, rest: string) => boolean> = {
-  // xterm drops a link's address when the line it was noted on is scrolled out of a region or
-  // cleared. Cells and the pen can still refer to it, but there is nothing left to send.
-  'a link that xterm has forgotten'(view) {
-    const { _inputHandler: input, _oscLinkService: links } = view.core;
-    return [input._curAttrData, ...rowsOf(view).flat()].some(
-      ({ extended: { urlId } }) => urlId && !links.getLinkData(urlId),
-    );
-  },
-
   // Restoring the cursor brings back the flags for an underline or link, but not the underline's
   // style or the link itself. No SGR sequence gives a pen whose two halves disagree.
   'a pen restored across a change of underline or link'({ core }) {

@@ -42,19 +42,10 @@ export function openView(size: Size = { rows: 5, cols: 20 }, scrollback = 100, {
   core._inputHandler.onRequestColorSchemeQuery(() => answers.push('colour scheme'));
   core._inputHandler.onRequestWindowsOptionsReport(() => answers.push('pixels'));
   core._inputHandler.onRequestSendFocus(() => answers.push('focus'));
-  // xterm forgets a link when it loses track of the line, even while cells still refer to it.
-  const links = new Map<number, { id?: string; uri: string }>();
-  const register = core._oscLinkService.registerLink.bind(core._oscLinkService);
-  core._oscLinkService.registerLink = (link: { uri: string }) => {
-    const id = register(link);
-    links.set(id, link);
-    return id;
-  };
   return {
     terminal,
     core,
     colors,
-    links,
     answers,
     write: (data: string | Uint8Array) => parseNow(terminal, data),
   };
