@@ -124,11 +124,16 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
         `Tandem did not shut down properly last time, and has ended ${what} left from then.`,
       );
     });
-    services.attachments.sweeper.start(
-      () => panes.all.map(({ id }) => id),
-      (error) =>
-        notices.post('attachments', 'warning', `Old attachments could not be removed (${messageOf(error)}).`),
-    );
+    if (!store.temporary)
+      services.attachments.sweeper.start(
+        () => [...panes.all.map(({ id }) => id), ...panes.reopenable],
+        (error) =>
+          notices.post(
+            'attachments',
+            'warning',
+            `Old attachments could not be removed (${messageOf(error)}).`,
+          ),
+      );
     options.strayErrors?.on((error) => services.extensions.blame(error));
     await services.extensions.start({
       services,

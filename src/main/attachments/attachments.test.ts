@@ -84,7 +84,7 @@ test('the sweep takes what was never sent after 7 days, what was sent after 30, 
   writeFileSync(stored(tandem, 'incoming', 'half'), '');
   await tandem.restart();
   const goneAfter = async (days: number) => {
-    await tandem.services.attachments.sweeper.sweep(Date.now() + days * DAY_MS, () => []);
+    await tandem.services.attachments.sweeper.sweep(Date.now() + days * DAY_MS);
     const { attachments } = await tandem.owner.post('attachments/describe', { attachments: [unsent, sent] });
     return attachments.map(({ gone }: any) => gone ?? false);
   };

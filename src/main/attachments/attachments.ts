@@ -44,7 +44,7 @@ export class Attachments {
   constructor(folder: string, store: AttachmentStore, decoder: Decoder) {
     this.folder = folder;
     this.#shelf = new Shelf(folder, store);
-    this.sweeper = new Sweeper(this.#shelf);
+    this.sweeper = new Sweeper(this.#shelf, store, (id) => this.#adopt(id));
     this.#store = store;
     this.#decoder = decoder;
   }
@@ -165,6 +165,16 @@ export class Attachments {
       usedMs: this.#shelf.record(id)?.usedMs ?? null,
       decoded,
     });
+  }
+
+  /** Nothing says when the file was last used, so it counts as sent now. */
+  async #adopt(id: string): Promise<boolean> {
+    const path = join(this.folder, id, ORIGINAL);
+    const bytes = sizeOf(path);
+    if (bytes === undefined) return false;
+    const decoded = await this.#decoder.decode(path, dirname(path));
+    this.#shelf.save({ id, bytes, storedMs: Date.now(), usedMs: Date.now(), decoded });
+    return true;
   }
 
   async #prepare(ref: AttachmentRef, root: string): Promise<Prepared> {

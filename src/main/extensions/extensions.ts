@@ -54,7 +54,12 @@ export class Extensions {
     const records = new Map<string, ExtensionRecord>();
     for (const [name, { manifest }] of this.#library.bundled)
       records.set(name, { name, copy: null, state: manifest.on_by_default ? 'on' : 'off', error: null });
-    for (const record of surroundings.services.store.extensions.all()) {
+    const stored = surroundings.services.store.extensions.all();
+    // The database may have lost a copy's record. The person decides whether that copy runs or goes.
+    for (const { name, copy } of this.#library.copies)
+      if (!stored.some((record) => record.name === name))
+        records.set(name, { name, copy, state: 'off', error: null });
+    for (const record of stored) {
       this.#library.sweep(record.name, record.copy);
       if (record.copy !== null || records.has(record.name)) records.set(record.name, record);
     }
@@ -111,9 +116,7 @@ export class Extensions {
       }
       this.#extensions.set(name, extension);
       extension.save('on');
-      // While the database cannot be written, the next start would still want the earlier copy.
-      if (surroundings.services.store.extensions.all().some((stored) => stored.copy === copy))
-        this.#library.sweep(name, copy);
+      this.#sweep(name, copy, surroundings);
       return extension.summary;
     });
   }
@@ -135,7 +138,7 @@ export class Extensions {
         notices.withdraw(`extension:${name}`);
         changed.emit();
       }
-      this.#library.sweep(name, null);
+      this.#sweep(name, null, surroundings);
     });
   }
 
@@ -143,6 +146,12 @@ export class Extensions {
   blame(error: unknown): void {
     if (!(error instanceof Error)) return;
     for (const extension of [...this.#extensions.values(), ...this.#candidates]) extension.claim(error);
+  }
+
+  /** Removes an extension's other copies, unless the next start would still find one of them in the database. */
+  #sweep(name: string, kept: string | null, { services: { store } }: Surroundings): void {
+    const stored = store.extensions.all().find((record) => record.name === name);
+    if (!store.temporary && (stored?.copy ?? null) === kept) this.#library.sweep(name, kept);
   }
 
   #make(record: ExtensionRecord, surroundings: Surroundings): Extension {

@@ -23,6 +23,14 @@ export class Library {
     this.bundled = new Map(packages.map((found) => [found.manifest.name, found]));
   }
 
+  /** Every copy in the data folder, with its extension's name. */
+  get copies(): { name: string; copy: string }[] {
+    return namesIn(this.#folder).flatMap((copy) => {
+      const name = /^(.+)\.[\da-f]{12}$/.exec(copy)?.[1];
+      return name ? [{ name, copy }] : [];
+    });
+  }
+
   read(copy: string): Package {
     return readPackage(join(this.#folder, copy));
   }
@@ -53,8 +61,6 @@ export class Library {
 
   /** Removes the other copies of an extension, such as an interrupted upgrade leaves. */
   sweep(name: string, kept: string | null): void {
-    for (const copy of namesIn(this.#folder)) {
-      if (copy !== kept && /^(.+)\.[\da-f]{12}$/.exec(copy)?.[1] === name) this.discard(copy);
-    }
+    for (const found of this.copies) if (found.name === name && found.copy !== kept) this.discard(found.copy);
   }
 }

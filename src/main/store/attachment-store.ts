@@ -54,6 +54,26 @@ export class AttachmentStore {
     );
   }
 
+  /** Notes again every use that the transcripts show, for when the record of uses has been lost. */
+  restoreUses(): void {
+    this.#database.save('attachment uses', () =>
+      this.#database.run(
+        `INSERT OR IGNORE INTO attachment_uses
+         SELECT attachments.id, block_id FROM entries, json_each(detail, '$.attachments') AS file
+         JOIN attachments ON attachments.id = file.value ->> 'id' WHERE kind = 'user'`,
+      ),
+    );
+  }
+
+  /** The panes that have sent the attachment, or have it in their draft or queue. */
+  panesHolding(id: string): PaneId[] {
+    const waiting = this.#database.all<{ pane: PaneId }>(
+      'SELECT block_id AS pane FROM conversations WHERE instr(draft_attachments, @id) OR instr(queue, @id)',
+      { id },
+    );
+    return [...this.panesUsing(id), ...waiting.map(({ pane }) => pane)];
+  }
+
   panesUsing(id: string): PaneId[] {
     return this.#database
       .all<{ pane: PaneId }>('SELECT block_id AS pane FROM attachment_uses WHERE attachment_id = ?', id)

@@ -20,6 +20,8 @@ export interface Store {
   database: Database;
   /** What the user must be told about opening it. */
   warning: string | undefined;
+  /** The file could not be opened, so this store is empty, lives in memory, and is no reason to remove anything. */
+  temporary: boolean;
   instance: InstanceStore;
   workspaces: WorkspaceStore;
   blocks: BlockStore;
@@ -43,6 +45,7 @@ export function openStore(path: string): Store {
   return {
     database,
     warning,
+    temporary: sqlite.memory,
     instance: new InstanceStore(database),
     workspaces: new WorkspaceStore(database),
     blocks: new BlockStore(database),
