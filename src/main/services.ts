@@ -139,7 +139,10 @@ export function createServices(options: ServicesOptions): Services {
     mac: host.os === 'macos',
     report: (text) => options.report(text),
   });
-  const credentials = new Credentials(store.instance.record.tokenSecret);
+  const credentials: Credentials = new Credentials(
+    store.instance.record.tokenSecret,
+    (id) => panes.find(id)?.record.reopenings ?? 0,
+  );
   const launcher = new Launcher({
     host,
     notices,

@@ -87,6 +87,31 @@ export function siblingOf(layout: Layout, pane: PaneId): { beside: PaneId; edge:
   return beside && { beside, edge: isFirst ? before : after };
 }
 
+/**
+ * Adds a pane where it was in `former`: beside the smallest part of the layout that holds what is left of the other
+ * side of its split, with the share that it had.
+ */
+export function putBack(layout: Layout, former: Layout, pane: PaneId): Layout {
+  const present = panesOf(layout);
+  const found = splitOf(
+    keepPanes(former, (other) => other === pane || present.includes(other)) ?? former,
+    pane,
+  );
+  if (!found) return { axis: 'row', ratio: 0.5, first: layout, second: { pane } };
+  const { split, isFirst } = found;
+  const others = panesOf(isFirst ? split.second : split.first);
+  const wrap = (node: Layout): Layout => {
+    if (!('pane' in node)) {
+      for (const side of ['first', 'second'] as const) {
+        const inside = panesOf(node[side]);
+        if (others.every((other) => inside.includes(other))) return { ...node, [side]: wrap(node[side]) };
+      }
+    }
+    return isFirst ? { ...split, second: node } : { ...split, first: node };
+  };
+  return wrap(layout);
+}
+
 export function withRatio(layout: Layout, path: string, ratio: number): Layout {
   if ('pane' in layout) return layout;
   if (path === '') return { ...layout, ratio: clampRatio(ratio) };

@@ -48,6 +48,8 @@ export interface SharingState {
 
 export interface PaneState {
   id: PaneId;
+  /** A change tells a page that the pane has been closed meanwhile, and so must be followed afresh. */
+  reopenings: number;
   view: PaneView;
   title: string;
   /** On its connection. */
@@ -55,6 +57,8 @@ export interface PaneState {
   connection: string;
   durable: boolean;
   branch: string | null;
+  /** The folder of its agent or command, if that has gone. */
+  missingFolder: string | null;
   /** What it was running before a restart, offered to run again. */
   offer: string | null;
   provider: string | null;

@@ -123,6 +123,7 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'subagents.list': 'view type',
   'subagents.steps': 'view type',
   'subagents.stop': 'type',
+  'tabs.close': 'owner',
   'tabs.update': 'owner',
   'toolInstances.create': 'owner',
   'toolInstances.delete': 'owner',

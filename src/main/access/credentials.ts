@@ -29,14 +29,18 @@ export class Credentials {
   /** New at each start, and known only through instance.json. */
   readonly ownerKey = randomSecret();
   readonly #tokenSecret: string;
+  readonly #reopeningsOf: (pane: PaneId) => number;
 
-  constructor(tokenSecret: string) {
+  constructor(tokenSecret: string, reopeningsOf: (pane: PaneId) => number) {
+    this.#reopeningsOf = reopeningsOf;
     this.#tokenSecret = tokenSecret;
   }
 
-  /** Derived and not stored, so it is the same for as long as the pane exists. */
+  /** Derived and not stored, so it is the same until the pane closes. Reopening does not revive it. */
   tokenOf(pane: PaneId): string {
-    return `${pane}.${createHmac('sha256', this.#tokenSecret).update(pane).digest('hex')}`;
+    const reopenings = this.#reopeningsOf(pane);
+    const subject = reopenings > 0 ? `${pane} ${reopenings}` : pane;
+    return `${pane}.${createHmac('sha256', this.#tokenSecret).update(subject).digest('hex')}`;
   }
 
   /** The pane that this token was made for. It may have closed since. */

@@ -82,7 +82,7 @@ export class Teamwork {
     try {
       return await work();
     } finally {
-      if (--reader.calls === 0 && panes.find(pane.id) && panes.find(by)) {
+      if (--reader.calls === 0 && panes.isOpen(pane) && panes.find(by)) {
         reader.timer = setTimeout(() => {
           reader.timer = undefined;
           changed.emit();

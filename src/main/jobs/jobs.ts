@@ -107,7 +107,8 @@ export class Jobs {
     const { host, folder, panes, shells, launcher } = this.#options;
     const env = remote?.launch.env ?? { ...(await launcher.guardedEnvironment(pane.id)), ...request.env };
     // It may have closed meanwhile, and nothing would then end the job.
-    panes.get(pane.id);
+    panes.stillOpen(pane);
+    const cwd = remote ? panes.directoryOf(pane) : (request.cwd ?? panes.folders.own(pane));
     if (this.of(pane).filter(({ running }) => running).length >= MAX_RUNNING)
       throw new RequestError(409, `This pane already has ${MAX_RUNNING} jobs running; stop one first.`);
     let output: Spool | undefined;
@@ -118,7 +119,7 @@ export class Jobs {
         host,
         command: request.cmd,
         title: request.title || undefined,
-        cwd: (remote ? undefined : request.cwd) ?? panes.directoryOf(pane),
+        cwd,
         env,
         remote,
         captureStdin: request.capture_stdin,

@@ -5,14 +5,14 @@ import type { Typist } from '../shells/typist';
 import type { Context, Handlers } from './handler';
 
 export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifecycleOperations> {
-  const { launcher, panes, tracker, workspaces } = context;
+  const { launcher, panes, tracker } = context;
 
   async function runOffer(pane: Pane, command: string, by: Typist): Promise<void> {
     const { provider } = pane.record;
     if (provider) await launcher.commandEnvironment();
     await tracker.refresh(pane);
     // It may have closed meanwhile.
-    panes.get(pane.id);
+    panes.stillOpen(pane);
     if (pane.foreground)
       throw new RequestError(409, `${pane.foreground.name} is running in that pane; end it first.`);
     if (provider) panes.terminals.resumeAgent(pane, provider);
@@ -32,11 +32,7 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
       return {};
     },
 
-    'panes.reopen'() {
-      const { id } = panes.reopen();
-      workspaces.focus(id);
-      return { block_id: id };
-    },
+    'panes.reopen': () => ({ block_id: panes.reopen() }),
 
     async 'panes.offer'({ id, accept }, { caller }) {
       const pane = panes.get(id);

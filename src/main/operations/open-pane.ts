@@ -4,8 +4,10 @@ import type { ParsedInput } from '@shared/api';
 import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { DEFAULT_PANE_SIZE } from '@shared/size';
+import type { Workspace } from '@shared/state';
 import { actorOf, type Caller } from '../access/credentials';
 import { listingOf } from '../agents/conversation/catalog';
+import { folderGone } from '../panes/folders';
 import type { Pane } from '../panes/pane';
 import type { Place } from '../panes/workspaces';
 import { checkedConnection, consentToStart } from './consent';
@@ -33,8 +35,8 @@ function locate(
   context: Context,
   caller: Caller,
   input: Request,
-): { from: Pane | undefined; place: Place; folder: string } {
-  const { access, host, panes, teamwork, workspaces } = context;
+): { from: Pane | undefined; place: Place; workspace: Workspace } {
+  const { access, teamwork, workspaces } = context;
   const opener = caller.kind === 'agent' ? caller.pane : undefined;
   const fromId = input.from ?? opener;
   const from = fromId && access.pane(caller, fromId, input.edge && fromId !== opener ? 'opener' : 'teammate');
@@ -45,12 +47,21 @@ function locate(
       throw new RequestError(403, 'An agent opens panes only in its own workspace.');
   }
   const workspace = input.workspace_id ? workspaces.get(input.workspace_id) : home;
-  const folder = host.canEnter(workspace.folder) ? workspace.folder : host.home;
   return {
     from,
     place: from && input.edge ? { beside: from.id, edge: input.edge } : { workspace: workspace.id },
-    folder: from ? panes.directoryOf(from) : folder,
+    workspace,
   };
+}
+
+/** Where a pane starts if it is not told. When that has gone, only a shell for the person starts somewhere else. */
+function inheritedFolder(context: Context, caller: Caller, input: Request, local: boolean): string {
+  const { host, panes } = context;
+  const { from, workspace } = locate(context, caller, input);
+  const wanted = from?.record.cwd ?? workspace.folder;
+  if (host.canEnter(wanted)) return wanted;
+  if (local && (input.provider ?? input.command ?? input.prompt) !== undefined) throw folderGone(wanted);
+  return from ? panes.directoryOf(from) : host.home;
 }
 
 export async function openPane(context: Context, call: Call, input: Request): Promise<Pane> {
@@ -73,7 +84,9 @@ export async function openPane(context: Context, call: Call, input: Request): Pr
   if (program !== undefined) await launcher.environmentWith(program);
   if (from) await tracker.refresh(from);
   const cwd =
-    input.cwd && !connection ? directoryField(host, 'cwd', input.cwd) : locate(context, caller, input).folder;
+    input.cwd && !connection
+      ? directoryField(host, 'cwd', input.cwd)
+      : inheritedFolder(context, caller, input, !connection);
   const hint = input.title || input.prompt || input.provider || '';
   const made = input.worktree || input.branch ? await worktrees.create(cwd, input.branch, hint) : undefined;
   try {

@@ -52,7 +52,7 @@ export function terminalHandlers(context: Context): Handlers<keyof typeof termin
   /** An editor that ended well leaves no result to read, so its pane goes, unless that would end something else. */
   async function leaveEditor(pane: Pane, origin: Pane | undefined): Promise<void> {
     const busy = (await runningIn([pane], shells)).length > 0;
-    if (busy || !panes.find(pane.id) || pane.sharedShell || pane.shell?.running) return;
+    if (busy || !panes.isOpen(pane) || pane.sharedShell || pane.shell?.running) return;
     const { activeTab, tabs } = workspaces.active;
     const watched = tabs.some(({ id, focused }) => id === activeTab && focused === pane.id);
     if (watched && origin && panes.find(origin.id)) workspaces.focus(origin.id);

@@ -1,7 +1,7 @@
 import type { Output } from '@shared/api';
 import type { workspaceOperations } from '@shared/api/workspaces';
+import { panesOf } from '@shared/layout';
 import type { Workspace } from '@shared/state';
-import { panesIn } from '../panes/workspaces';
 import { directoryField } from './fields';
 import type { Context, Handlers } from './handler';
 
@@ -33,13 +33,13 @@ export function workspaceHandlers({
     },
 
     async 'workspaces.close'({ id, keep }) {
-      const workspace = workspaces.get(id);
-      const ending = panes.close(
-        panesIn(workspace).map((pane) => panes.get(pane)),
-        keep,
-      );
-      workspaces.delete(workspace);
-      await ending;
+      await panes.closeWorkspace(workspaces.get(id), keep);
+      return {};
+    },
+
+    async 'tabs.close'({ id, keep }) {
+      const inside = panesOf(workspaces.tab(id).tab.layout).map((pane) => panes.get(pane));
+      await panes.close(inside, keep);
       return {};
     },
 

@@ -46,7 +46,7 @@ test('a failed spawn leaves no row, link, marker or process, and the next claim 
   expect(await tandem.agent(pane).post('ptyshell/create')).toMatchObject({ shell: 'bash' });
 });
 
-test('after exit the old shell can still be read, and the next claim gives a fresh one', async () => {
+test('after exit the old shell can still be read, and the next claim gives a fresh one under its output', async () => {
   const tandem = await startTandem();
   const { pane, shell, agent, ptyshell } = await tandem.openShared();
   await ptyshell('input', { text: 'echo $((6*7)); exit 3\r' });
@@ -61,7 +61,7 @@ test('after exit the old shell can still be read, and the next claim gives a fre
 
   const fresh = (await agent.post('ptyshell/create')).shell_id;
   expect(fresh).not.toBe(shell);
-  expect(await tandem.shows(fresh, PROMPT)).toBe('$');
+  expect(await tandem.shows(fresh, PROMPT)).toMatch(/42\nlogout\n── fresh shell ──\n\$$/);
   expect(tandem.rows(SHARED_ROWS, pane)).toEqual([{ id: fresh }]);
 });
 

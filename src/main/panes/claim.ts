@@ -11,12 +11,12 @@ import type { RemotePlace } from '../connections/remote-shell';
 import type { Host } from '../platform/host';
 import { resolveDirectory } from '../platform/paths';
 import { Sharing } from '../sharing/sharing';
-import { storedPast } from '../shells/checkpoint';
 import type { Shell } from '../shells/shell';
 import type { Shells } from '../shells/shells';
 import type { Store } from '../store/store';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
+import { drawerRemains } from './remains';
 import type { Tracker } from './tracker';
 
 /** Wide, so that output meant for an agent seldom wraps. */
@@ -117,7 +117,7 @@ export class Claims {
     if (remote) await this.#options.connections.check(remote);
     const here = !remote && !shell?.remote && { cwd: shell?.commands.cwd };
     const wanted = { ...here, ...shell?.output.size, ...request };
-    return this.#replace(this.#options.panes.get(pane.id), newShellId(), remote, wanted);
+    return this.#replace(this.#options.panes.stillOpen(pane), newShellId(), remote, wanted);
   }
 
   /** An agent's way into either of a pane's shells. A terminal's own gets one only when an agent first needs it. */
@@ -150,7 +150,7 @@ export class Claims {
       if (hold) await Promise.race([hold.ready, hold.asked]);
       if (!pane.sharedShell?.running) await tracker.refresh(pane);
       // The pane may have closed meanwhile. Nothing after this waits.
-      const { sharedShell: shell, sharing } = panes.get(pane.id);
+      const { sharedShell: shell, sharing } = panes.stillOpen(pane);
       if (!shell?.running || !sharing)
         return (claim = this.#replace(pane, shell?.id === id ? newShellId() : id, remote, request, hold));
       refuseOther(shell.state.connection, remote?.name ?? LOCAL);
@@ -163,13 +163,10 @@ export class Claims {
   #replace(pane: Pane, id: ShellId, remote: Remote | undefined, request: ClaimRequest, hold?: Hold): Claim {
     const { host, store, shells, panes, changed } = this.#options;
     const previous = pane.sharedShell;
-    const { cwd, warning } = this.#directory(pane, remote ? undefined : request.cwd);
     const size = { rows: request.rows ?? DEFAULT_SIZE.rows, cols: request.cols ?? DEFAULT_SIZE.cols };
-    const leftBehind = previous ? undefined : store.blocks.sharedShells().find((row) => row.pane === pane.id);
-    const past =
-      previous?.running || previous?.state.disconnected
-        ? previous.past
-        : leftBehind && storedPast(leftBehind.id, store.logs, size);
+    const remains = previous ? undefined : drawerRemains(store, pane, size);
+    const past = (previous ?? remains)?.past;
+    const { cwd, warning } = this.#directory(pane, remote ? undefined : request.cwd, remains?.cwd);
 
     // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
     const shell = shells.start({
@@ -189,6 +186,8 @@ export class Claims {
       // The old shell's rows have just gone, so until this its output is in memory alone.
       shell.output.save();
     }
+    pane.remains.drawer = undefined;
+    if (!remote) this.#followDirectory(pane, shell, cwd);
     shell.setTakenOver(pane.record.takenOver);
     const sharing = new Sharing(host, shell);
     sharing.changed.on(() => changed.emit());
@@ -199,10 +198,24 @@ export class Claims {
     return { shell, sharing, warning };
   }
 
-  #directory(pane: Pane, wanted: string | undefined): { cwd: string; warning?: string } {
-    const fallback = this.#options.panes.directoryOf(pane);
+  /** Keeps the shell's directory in its row, for the shell that follows it after a restart. */
+  #followDirectory(pane: Pane, shell: Shell, start: string): void {
+    const { store, panes } = this.#options;
+    let saved = start;
+    shell.commands.changed.on(() => {
+      const { cwd } = shell.commands;
+      if (cwd === saved || pane.sharedShell !== shell || !panes.isOpen(pane)) return;
+      saved = cwd;
+      store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd });
+    });
+  }
+
+  /** `former` is where the drawer was before a restart or Reopen. */
+  #directory(pane: Pane, wanted: string | undefined, former?: string): { cwd: string; warning?: string } {
+    const { host, panes } = this.#options;
+    const fallback = former && host.canEnter(former) ? former : panes.directoryOf(pane);
     if (!wanted) return { cwd: fallback };
-    const resolved = resolveDirectory(this.#options.host, wanted);
+    const resolved = resolveDirectory(host, wanted);
     if ('path' in resolved) return { cwd: resolved.path };
     return { cwd: fallback, warning: `cwd: ${resolved.problem} The shell starts in ${fallback} instead.` };
   }

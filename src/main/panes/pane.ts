@@ -10,6 +10,7 @@ import type { RemotePlace } from '../connections/remote-shell';
 import type { Sharing } from '../sharing/sharing';
 import type { Shell } from '../shells/shell';
 import type { PaneRecord } from '../store/block-store';
+import type { Remains } from './remains';
 
 /** Many default prompts set `user@host: directory`, which would hide the program and repeat the header. */
 function isLocalPromptTitle(title: string): boolean {
@@ -57,7 +58,11 @@ export class Pane {
     message: null,
     sinceMs: 0,
   };
+  /** What its shells showed when it was closed. Each part is dropped once a new shell has started under it. */
+  remains: Remains = {};
   branch: string | null = null;
+  /** The folder of its agent or command, while that is known to be gone. */
+  missingFolder: string | null = null;
   /** Its program says that it is asking for permission, which only the person may give. */
   askingPermission = false;
   /** How its work ended, when the person has seen that and so cleared the status. Agents may still be waiting for it. */
@@ -118,12 +123,14 @@ export class Pane {
     const { id, view, connection, durable, drawerOpen, drawerRatio } = this.record;
     return {
       id,
+      reopenings: this.record.reopenings,
       view,
       title: this.title,
       cwd: this.cwd,
       connection,
       durable,
       branch: this.branch,
+      missingFolder: this.missingFolder,
       offer: this.record.offer,
       provider: this.record.provider,
       worktree: this.record.worktree,

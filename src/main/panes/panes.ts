@@ -8,23 +8,25 @@ import { RequestError } from '@shared/errors';
 import { PaneId, type ShellId } from '@shared/ids';
 import { CLOSED_PANES_KEPT, MAX_PANES } from '@shared/limits';
 import { Signal } from '@shared/signal';
-import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
+import type { Size } from '@shared/size';
+import type { Workspace } from '@shared/state';
 import { knownProvider } from '../agents/text-ui/text-agents';
 import { agentTitle } from '../agents/title';
 import type { RemotePlace } from '../connections/remote-shell';
 import type { Host } from '../platform/host';
 import { commandLine } from '../platform/paths';
 import { loginShell } from '../platform/programs';
-import type { Past } from '../shells/checkpoint';
 import type { Launcher } from '../shells/launcher';
 import type { Shell } from '../shells/shell';
 import type { Shells } from '../shells/shells';
 import type { PaneRecord } from '../store/block-store';
 import type { Store } from '../store/store';
-import { Pane, remotePlaceOf } from './pane';
+import { Folders } from './folders';
+import { Pane } from './pane';
+import { collectRemains, type Remains, storeRemains } from './remains';
 import { Restoring } from './restoring';
 import { Terminals } from './terminals';
-import type { FormerPlace, Place, Workspaces } from './workspaces';
+import { type FormerPlaces, panesIn, type Place, type Workspaces } from './workspaces';
 
 export interface PaneRequest {
   view: PaneView;
@@ -55,12 +57,19 @@ export interface PanesOptions {
 
 interface ClosedPane {
   record: PaneRecord;
-  past: Past | undefined;
-  place: FormerPlace;
+  remains: Remains;
   panels: PanelSlot[] | undefined;
 }
 
+/** What one Reopen undoes: the closing of a pane, a tab or a workspace. */
+interface Closing {
+  panes: ClosedPane[];
+  places: FormerPlaces;
+}
+
 const DEFAULT_DRAWER_RATIO = 0.4;
+/** Closing many panes spends this long on snapshots of their screens, and takes the rest from the store. */
+const SNAPSHOTS_MS = 30;
 
 function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
   if (prompt && provider === undefined)
@@ -70,22 +79,25 @@ function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
 }
 
 export class Panes {
+  /** Also when it is restored or reopened. */
   readonly opened = new Signal<Pane>();
   /** Also when Tandem quits. */
   readonly closed = new Signal<Pane>();
   /** These have been closed for good, unless they are reopened. */
   readonly deleted = new Signal<PaneId[]>();
-  readonly reopened = new Signal<{ pane: Pane; former: PaneId }>();
   /** A terminal pane has a new process of its own. */
   readonly shellStarted = new Signal<{ pane: Pane; shell: Shell }>();
   readonly terminals: Terminals;
   readonly restoring: Restoring;
+  readonly folders: Folders;
   readonly #options: PanesOptions;
   readonly #panes = new Map<PaneId, Pane>();
-  #closed: ClosedPane[] = [];
+  /** Oldest first. */
+  readonly #closings: Closing[] = [];
 
   constructor(options: PanesOptions) {
     this.#options = options;
+    this.folders = new Folders(options.host, options.workspaces, options.changed);
     this.terminals = new Terminals(this, options);
     this.restoring = new Restoring(options.workspaces, (pane) => this.startAfresh(pane));
   }
@@ -104,6 +116,17 @@ export class Panes {
     return pane;
   }
 
+  /** False once it has closed, even if it has been reopened: that makes another `Pane` with the same id. */
+  isOpen(pane: Pane): boolean {
+    return this.find(pane.id) === pane;
+  }
+
+  /** For work that has waited, during which its pane may have closed. */
+  stillOpen(pane: Pane): Pane {
+    if (!this.isOpen(pane)) throw new RequestError(404, `There is no pane ${pane.id}.`);
+    return pane;
+  }
+
   findShell(id: ShellId): { pane: Pane; shell: Shell } | undefined {
     for (const pane of this.#panes.values()) {
       const shell = [pane.shell, pane.sharedShell].find((candidate) => candidate?.id === id);
@@ -118,9 +141,7 @@ export class Panes {
 
   /** The pane's directory or, if that has gone, the nearest thing to it that exists. */
   directoryOf(pane: Pane): string {
-    const { host, workspaces } = this.#options;
-    const candidates = [pane.record.cwd, workspaces.locate(pane.id).workspace.folder];
-    return candidates.find((path) => host.canEnter(path)) ?? host.home;
+    return this.folders.nearest(pane);
   }
 
   open(request: PaneRequest): Pane {
@@ -134,11 +155,10 @@ export class Panes {
 
   #add(request: PaneRequest): Pane {
     const { store, workspaces } = this.#options;
-    if (this.#panes.size >= MAX_PANES) {
-      throw new RequestError(409, `There are already ${MAX_PANES} panes; close one first.`);
-    }
+    this.#checkRoomFor(1);
     const pane = new Pane({
       id: PaneId.parse(randomUUID()),
+      reopenings: 0,
       view: request.view,
       cwd: request.cwd,
       connection: request.remote?.connection.name ?? LOCAL,
@@ -154,6 +174,7 @@ export class Panes {
       takenOver: false,
       terminalTakenOver: false,
       provider: request.provider ?? null,
+      agentCwd: null,
       conversationId: null,
       openedBy: request.openedBy ?? null,
       teammateIn: null,
@@ -168,8 +189,17 @@ export class Panes {
     return pane;
   }
 
+  #checkRoomFor(count: number): void {
+    const over = this.#panes.size + count - MAX_PANES;
+    if (over > 0)
+      throw new RequestError(
+        409,
+        `There are already ${this.#panes.size} panes; close ${over > 1 ? over : 'one'} first.`,
+      );
+  }
+
   update(pane: Pane, changes: Partial<Omit<PaneRecord, 'id' | 'view'>>): void {
-    if (!this.#panes.has(pane.id)) return;
+    if (!this.isOpen(pane)) return;
     pane.record = { ...pane.record, ...changes };
     this.#options.store.blocks.savePane(pane.record);
     this.#options.changed.emit();
@@ -185,52 +215,63 @@ export class Panes {
   }
 
   get reopenable(): PaneId[] {
-    return this.#closed.map(({ record }) => record.id);
+    return this.#closings.flatMap(({ panes }) => panes.map(({ record }) => record.id));
   }
 
-  /** The panes are gone at once. It resolves when their processes, except `keep`, are gone too. */
+  /**
+   * Closes panes of one workspace, which one Reopen brings back together. They are gone at once. It resolves when
+   * their processes, except `keep`, are gone too.
+   */
   close(panes: readonly Pane[], keep: readonly number[] = []): Promise<void> {
     const { store, workspaces } = this.#options;
-    for (const pane of panes.slice(-CLOSED_PANES_KEPT)) {
-      this.restoring.start(pane);
-      const record = { ...pane.record, offer: this.#offerFor(pane.record) };
-      const place = workspaces.placeOf(pane.id);
-      this.#closed.push({ record, past: pane.shell?.past, place, panels: store.panels.of(pane.id) });
-    }
-    this.#closed = this.#closed.slice(-CLOSED_PANES_KEPT);
+    const ids = panes.map(({ id }) => id);
+    const hurryAt = performance.now() + SNAPSHOTS_MS;
+    const closed = panes.map((pane) => ({
+      record: pane.record,
+      remains: collectRemains(store, pane, performance.now() > hurryAt),
+      panels: store.panels.of(pane.id),
+    }));
     const ending = this.#end(panes, keep);
-    for (const { id } of panes) {
-      store.blocks.deletePane(id);
-      workspaces.remove(id);
-    }
-    this.deleted.emit(panes.map(({ id }) => id));
+    for (const id of ids) store.blocks.deletePane(id);
+    const places = workspaces.takeOut(ids);
+    if (places) this.#closings.push({ panes: closed, places });
+    while (this.#closings.length > CLOSED_PANES_KEPT || this.reopenable.length > MAX_PANES)
+      this.#closings.shift();
+    this.deleted.emit(ids);
     return ending;
   }
 
-  /** It is a new pane, so the old one's token stays dead. */
-  reopen(): Pane {
+  closeWorkspace(workspace: Workspace, keep?: readonly number[]): Promise<void> {
+    const panes = panesIn(workspace).map((id) => this.get(id));
+    const ending = this.close(panes, keep);
+    this.#options.workspaces.delete(workspace);
+    return ending;
+  }
+
+  /**
+   * Undoes the last closing, and gives the pane that then has the keyboard. Each pane comes back as after a restart,
+   * except that what closing revoked stays revoked: its token, and what the person had allowed its agent.
+   */
+  reopen(): PaneId {
     const { host, store, workspaces } = this.#options;
-    const closed = this.#closed.at(-1);
-    if (!closed) throw new RequestError(409, 'No pane has been closed since Tandem started.');
-    const { record, past, panels } = closed;
-    const pane = this.#add({
-      view: record.view,
-      provider: record.provider ?? undefined,
-      openedBy: record.openedBy ?? undefined,
-      worktree: record.worktree && host.isDirectory(record.worktree.path) ? record.worktree : undefined,
-      cwd: host.canEnter(record.cwd) ? record.cwd : host.home,
-      remote: remotePlaceOf(record),
-      durable: record.durable,
-      size: past?.size ?? DEFAULT_PANE_SIZE,
-      place: workspaces.nearest(closed.place),
+    const closing = this.#closings.at(-1);
+    if (!closing) throw new RequestError(409, 'There is no closed pane to reopen.');
+    this.#checkRoomFor(closing.panes.length);
+    const focused = workspaces.putBack(closing.places);
+    this.#closings.pop();
+    const panes = closing.panes.map(({ record, remains, panels }) => {
+      const worktree = record.worktree && host.isDirectory(record.worktree.path) ? record.worktree : null;
+      const pane = new Pane({ ...record, worktree, reopenings: record.reopenings + 1, teammateIn: null });
+      pane.remains = remains;
+      this.#panes.set(pane.id, pane);
+      store.blocks.savePane(pane.record);
+      storeRemains(store, pane);
+      if (panels) store.panels.save(pane.id, panels);
+      return pane;
     });
-    this.#closed.pop();
-    const { title, offer, conversationId } = record;
-    this.update(pane, { title, offer, conversationId, private: record.private });
-    if (panels) store.panels.save(pane.id, panels);
-    if (past) pane.shell?.output.recall(past, 'reopened');
-    this.reopened.emit({ pane, former: record.id });
-    return pane;
+    for (const pane of panes) this.#welcomeBack(pane);
+    this.restoring.begin(panes.filter(({ record }) => record.view === 'term'));
+    return focused;
   }
 
   /** Brings back the stored panes, each terminal with its durable shell, or a fresh one under what it showed before. */
@@ -238,16 +279,30 @@ export class Panes {
     const { store, workspaces } = this.#options;
     for (const record of store.blocks.panes()) this.#panes.set(record.id, new Pane(record));
     workspaces.reconcile([...this.#panes.keys()]);
-    for (const pane of this.#panes.values()) this.opened.emit(pane);
+    for (const pane of this.#panes.values()) this.#welcomeBack(pane);
     this.restoring.begin(
       this.all.filter((pane) => pane.record.view === 'term' && !this.terminals.resume(pane)),
     );
   }
 
-  /** For a terminal pane whose process did not live to see this run. */
+  #welcomeBack(pane: Pane): void {
+    if (pane.record.view === 'agent' && pane.record.connection === LOCAL) this.folders.check(pane);
+    this.opened.emit(pane);
+  }
+
+  /** For a terminal pane whose process did not live to see this run, or ended when the pane closed. */
   startAfresh(pane: Pane): void {
-    this.update(pane, { offer: this.#offerFor(pane.record), command: null, running: null });
-    this.terminals.restore(pane);
+    const { provider, agentCwd, cwd, connection } = pane.record;
+    // An agent's offer waits for its folder. A command would be typed into a shell that is somewhere else.
+    const displaced = connection === LOCAL && !provider && !this.#options.host.canEnter(cwd);
+    this.update(pane, {
+      offer: displaced ? null : this.#offerFor(pane.record),
+      agentCwd: provider ? (agentCwd ?? cwd) : null,
+      command: null,
+      running: null,
+    });
+    if (provider) this.folders.check(pane);
+    this.terminals.restore(pane, displaced ? cwd : undefined);
   }
 
   /** Saves every screen, and ends all but durable shells and `keep`. The panes stay in the store for the next start. */
@@ -264,6 +319,7 @@ export class Panes {
     const ids = panes.map(({ id }) => id);
     for (const pane of panes) {
       this.restoring.forget(pane);
+      this.folders.forget(pane);
       this.#panes.delete(pane.id);
       this.closed.emit(pane);
     }

@@ -1,4 +1,4 @@
-// Starts restored panes' shells, those on screen first. Each takes tens of milliseconds, which with many panes would
+// Starts the shells of restored and reopened panes, those on screen first. Each takes tens of milliseconds, which with many panes would
 // keep the window waiting for seconds.
 import { panesOf } from '@shared/layout';
 import type { Pane } from './pane';
@@ -23,6 +23,7 @@ export class Restoring {
   begin(panes: readonly Pane[]): void {
     for (const pane of panes) this.#waiting.add(pane);
     this.startShowing();
+    clearTimeout(this.#timer);
     if (this.#waiting.size > 0) this.#timer = setTimeout(() => this.#startNext(), HEAD_START_MS);
   }
 

@@ -2,12 +2,13 @@
 import { RequestError } from '@shared/errors';
 import { ownShellId } from '@shared/ids';
 import { KnownProvider, providerName } from '@shared/providers';
-import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
+import type { Size } from '@shared/size';
 import { type AgentLaunch, knownProvider, TextAgents } from '../agents/text-ui/text-agents';
-import { type Past, storedPast } from '../shells/checkpoint';
+import type { Past } from '../shells/checkpoint';
 import type { Shell } from '../shells/shell';
 import { type Pane, remotePlaceOf } from './pane';
 import type { Panes, PanesOptions } from './panes';
+import { ownRemains } from './remains';
 import { runningIn } from './running';
 
 const START_QUESTION = 'It asks you to sign in or to trust the folder';
@@ -44,11 +45,16 @@ export class Terminals {
     return true;
   }
 
-  /** A fresh shell, under what the pane showed when Tandem last ran. */
-  restore(pane: Pane): void {
+  /** A fresh shell, under what the pane last showed. `gone` is the directory that it should have started in. */
+  restore(pane: Pane, gone?: string): void {
+    const { host, store } = this.#options;
+    const how = pane.remains.own ? 'reopened' : 'restored';
+    // A folder's name can hold control characters, and the label is written to the terminal.
+    const name = gone?.replace(`${host.home}/`, '~/').replaceAll(/\p{Cc}/gu, '?');
+    const label = name ? `${how}; ${name} is gone` : how;
     try {
-      if (pane.shell) this.#replaceShell(pane, undefined, 'restored');
-      else this.#continue(pane, this.#storedPast(pane), 'restored');
+      if (pane.shell) this.#replaceShell(pane, undefined, label);
+      else this.#continue(pane, ownRemains(store, pane).past, label);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       this.#panes.setStatus(pane, 'failed', error.message);
@@ -76,7 +82,7 @@ export class Terminals {
         409,
         `${name || 'A program'} is running in that pane, and cannot be moved into tmux. End it first, or open a new pane.`,
       );
-    this.#panes.update(this.#panes.get(pane.id), { durable });
+    this.#panes.update(this.#panes.stillOpen(pane), { durable });
     if (replaced && pane.shell === shell) this.#replaceShell(pane, undefined, 'keeps running after quit');
   }
 
@@ -93,14 +99,12 @@ export class Terminals {
     this.#panes.update(pane, {
       title: kept,
       provider: null,
+      agentCwd: null,
       conversationId: null,
       offer: null,
       openedBy: null,
     });
-  }
-
-  #storedPast(pane: Pane): Past {
-    return storedPast(ownShellId(pane.id), this.#options.store.logs, DEFAULT_PANE_SIZE);
+    this.#panes.folders.check(pane);
   }
 
   #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
@@ -117,7 +121,7 @@ export class Terminals {
     const previous = pane.shell;
     // The new shell carries on the same log, from what the store has of it.
     previous?.output.log.flush();
-    const past = previous?.past ?? this.#storedPast(pane);
+    const past = previous?.past ?? ownRemains(this.#options.store, pane).past;
     this.#continue(pane, past, agent?.resumed ? 'resumed' : label, agent);
     if (previous) this.#options.shells.lineages.retire(previous);
     this.#panes.setStatus(pane, 'idle');
@@ -125,15 +129,18 @@ export class Terminals {
   }
 
   #continue(pane: Pane, past: Past, label: string, agent?: AgentLaunch): void {
-    const { output } = this.#startShell(pane, agent?.cwd ?? this.#panes.directoryOf(pane), past.size, agent);
-    output.recall(past, label);
+    const { folders } = this.#panes;
+    const isProgram = agent !== undefined || (pane.record.command && !remotePlaceOf(pane.record));
+    const cwd = agent?.cwd ?? (isProgram ? folders.own(pane) : folders.nearest(pane));
+    this.#startShell(pane, cwd, past.size, agent).output.recall(past, label);
+    pane.remains.own = undefined;
   }
 
   #startShell(pane: Pane, cwd: string, size: Size, agent?: AgentLaunch): Shell {
     const program = agent?.argv ?? pane.record.command ?? 'own';
     const place = remotePlaceOf(pane.record);
     // A pane that is being opened is not among them yet, and its directory was asked for.
-    const remembered = this.#panes.find(pane.id) !== undefined && !pane.record.command;
+    const remembered = this.#panes.isOpen(pane) && !pane.record.command;
     const shell = this.#options.shells.start({
       id: ownShellId(pane.id),
       pane: pane.id,
@@ -179,7 +186,7 @@ export class Terminals {
 
   /** Only starting a shell on a host can tell that it has no tmux. The pane has just said what to install. */
   #doWithoutTmux(pane: Pane, shell: Shell): void {
-    if (!this.#panes.find(pane.id) || pane.shell !== shell) return;
+    if (!this.#panes.isOpen(pane) || pane.shell !== shell) return;
     this.#panes.update(pane, { durable: false });
     this.#replaceShell(pane, undefined, 'this shell ends when Tandem quits');
   }
@@ -204,7 +211,7 @@ export class Terminals {
     const idle = mayClose && (await runningIn([pane], this.#options.shells)).length === 0;
     // All who listen for this exit must have heard of it before the shell is replaced.
     if (agent) await Promise.resolve();
-    if (!this.#panes.find(pane.id) || pane.shell !== shell) return;
+    if (!this.#panes.isOpen(pane) || pane.shell !== shell) return;
     if (idle) return this.#panes.close([pane]);
     try {
       const successor = agent?.successor(shell, code);

@@ -3,7 +3,16 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { RequestError } from '@shared/errors';
 import { type PaneId, TabId, WorkspaceId } from '@shared/ids';
-import { type Edge, insertBeside, keepPanes, panesOf, siblingOf, swapPanes, withRatio } from '@shared/layout';
+import {
+  type Edge,
+  insertBeside,
+  keepPanes,
+  panesOf,
+  putBack,
+  siblingOf,
+  swapPanes,
+  withRatio,
+} from '@shared/layout';
 import { MAX_WORKSPACES } from '@shared/limits';
 import type { Signal } from '@shared/signal';
 import type { Tab, Workspace } from '@shared/state';
@@ -11,10 +20,12 @@ import type { Store } from '../store/store';
 
 export type Place = { beside: PaneId; edge: Edge } | { workspace: WorkspaceId };
 
-/** Where a pane was. Its neighbour and its workspace may both have gone since. */
-export interface FormerPlace {
-  workspace: WorkspaceId;
-  split: { beside: PaneId; edge: Edge } | undefined;
+/** Where some panes were. The rest of their tabs and of their workspace may have changed or gone since. */
+export interface FormerPlaces {
+  panes: readonly PaneId[];
+  /** As it was with them in it. */
+  workspace: Workspace;
+  position: number;
 }
 
 export function panesIn(workspace: Workspace): PaneId[] {
@@ -27,6 +38,8 @@ export class Workspaces {
   readonly #home: string;
   /** Never empty. */
   readonly all: Workspace[];
+  /** The one that was made because the last had been closed, until anything is done with it. */
+  #standIn: Workspace | undefined;
 
   constructor(store: Store, changed: Signal, home: string) {
     this.#store = store;
@@ -51,20 +64,58 @@ export class Workspaces {
     return this.#findTab((tab) => panesOf(tab.layout).includes(pane), `There is no pane ${pane}.`);
   }
 
-  placeOf(pane: PaneId): FormerPlace {
-    const { workspace, tab } = this.locate(pane);
-    return { workspace: workspace.id, split: siblingOf(tab.layout, pane) };
+  /** Removes panes of one workspace, and tells where they were. */
+  takeOut(panes: readonly PaneId[]): FormerPlaces | undefined {
+    if (!panes[0]) return undefined;
+    const { workspace } = this.locate(panes[0]);
+    const places = { panes, workspace: structuredClone(workspace), position: this.all.indexOf(workspace) };
+    for (const pane of panes) this.#detach(pane);
+    this.#save(workspace);
+    return places;
   }
 
-  nearest({ workspace, split }: FormerPlace): Place {
-    if (split && this.all.flatMap(panesIn).includes(split.beside)) return split;
-    return { workspace: this.all.some(({ id }) => id === workspace) ? workspace : this.active.id };
+  /** Undoes `takeOut`, making their tabs and workspace again if need be. Gives the one of them that it focuses. */
+  putBack({ panes, workspace: former, position }: FormerPlaces): PaneId {
+    const home = this.all.find(({ id }) => id === former.id) ?? this.#revive(former, position);
+    const touched = new Set([home]);
+    const focused: PaneId[] = [];
+    for (const [index, was] of former.tabs.entries()) {
+      const part = keepPanes(was.layout, (pane) => panes.includes(pane));
+      if (!part) continue;
+      const returning = panesOf(part);
+      const first = returning.find((pane) => pane === was.focused) ?? returning[0] ?? was.focused;
+      focused[was.id === former.activeTab ? 'unshift' : 'push'](first);
+      const workspace = this.all.find(({ tabs }) => tabs.some(({ id }) => id === was.id));
+      const tab = workspace?.tabs.find(({ id }) => id === was.id);
+      if (workspace && tab) {
+        for (const pane of returning) tab.layout = putBack(tab.layout, was.layout, pane);
+        tab.zoomed = false;
+        touched.add(workspace);
+      } else home.tabs.splice(index, 0, { ...was, layout: part, focused: first });
+    }
+    for (const workspace of touched) this.#save(workspace);
+    const [pane = panes[0] as PaneId] = focused;
+    this.focus(pane);
+    return pane;
+  }
+
+  #revive(former: Workspace, position: number): Workspace {
+    this.#checkRoom();
+    const workspace = { ...former, tabs: [], activeTab: null };
+    this.all.splice(position, 0, workspace);
+    this.#save(workspace);
+    this.#store.workspaces.order(this.all.map(({ id }) => id));
+    if (this.#standIn) this.delete(this.#standIn);
+    return workspace;
+  }
+
+  #checkRoom(): void {
+    if (this.all.length >= MAX_WORKSPACES)
+      throw new RequestError(409, `There are already ${MAX_WORKSPACES} workspaces; close one first.`);
   }
 
   create(folder: string, name?: string): Workspace {
-    if (this.all.length >= MAX_WORKSPACES) {
-      throw new RequestError(409, `There are already ${MAX_WORKSPACES} workspaces; close one first.`);
-    }
+    this.#checkRoom();
     const workspace: Workspace = {
       id: WorkspaceId.parse(randomUUID()),
       name: name || this.#unusedName(folder === this.#home ? 'Home' : basename(folder) || folder),
@@ -95,8 +146,13 @@ export class Workspaces {
   delete(workspace: Workspace): void {
     this.all.splice(this.all.indexOf(workspace), 1);
     this.#store.workspaces.delete(workspace.id);
-    if (this.all.length === 0) this.create(this.#home);
+    if (this.#standIn === workspace) this.#standIn = undefined;
+    if (this.all.length === 0) this.#standIn = this.create(this.#home);
     this.#changed.emit();
+  }
+
+  tab(id: TabId): { workspace: Workspace; tab: Tab } {
+    return this.#findTab((candidate) => candidate.id === id, `There is no tab ${id}.`);
   }
 
   updateTab(
@@ -108,7 +164,7 @@ export class Workspaces {
       divider?: { path: string; ratio: number };
     },
   ): void {
-    const { workspace, tab } = this.#findTab((candidate) => candidate.id === id, `There is no tab ${id}.`);
+    const { workspace, tab } = this.tab(id);
     if (changes.title !== undefined) tab.title = changes.title || null;
     if (changes.zoomed !== undefined) tab.zoomed = changes.zoomed && !('pane' in tab.layout);
     if (changes.divider) tab.layout = withRatio(tab.layout, changes.divider.path, changes.divider.ratio);
@@ -120,7 +176,7 @@ export class Workspaces {
   }
 
   /** Placing a pane never moves the keyboard, so one opened by a program cannot catch a person's typing. */
-  place(pane: PaneId, place: Place): void {
+  place(pane: PaneId, place: Place, own?: Pick<Tab, 'id' | 'title'>): void {
     if ('beside' in place) {
       const { workspace, tab } = this.locate(place.beside);
       tab.layout = insertBeside(tab.layout, place.beside, place.edge, pane);
@@ -130,8 +186,8 @@ export class Workspaces {
     }
     const workspace = this.get(place.workspace);
     const tab: Tab = {
-      id: TabId.parse(randomUUID()),
-      title: null,
+      id: own?.id ?? TabId.parse(randomUUID()),
+      title: own?.title ?? null,
       layout: { pane },
       focused: pane,
       zoomed: false,
@@ -142,6 +198,10 @@ export class Workspaces {
   }
 
   remove(pane: PaneId): void {
+    this.#save(this.#detach(pane));
+  }
+
+  #detach(pane: PaneId): Workspace {
     const { workspace, tab } = this.locate(pane);
     const rest = keepPanes(tab.layout, (other) => other !== pane);
     if (rest) {
@@ -155,7 +215,7 @@ export class Workspaces {
         workspace.activeTab = (workspace.tabs[index] ?? workspace.tabs.at(-1))?.id ?? null;
       }
     }
-    this.#save(workspace);
+    return workspace;
   }
 
   move(pane: PaneId, place: Place): void {
@@ -164,8 +224,11 @@ export class Workspaces {
     // Both ends are checked before anything changes.
     if ('beside' in place) this.locate(place.beside);
     else this.get(place.workspace);
+    const { tab } = this.locate(pane);
+    // A pane that is alone in its tab takes the tab, and so its name, along.
+    const own = 'pane' in tab.layout ? tab : undefined;
     this.remove(pane);
-    this.place(pane, place);
+    this.place(pane, place, own);
   }
 
   swap(a: PaneId, b: PaneId): void {
@@ -213,6 +276,7 @@ export class Workspaces {
   }
 
   #save(workspace: Workspace): void {
+    if (workspace === this.#standIn) this.#standIn = undefined;
     this.#store.workspaces.save(workspace);
     this.#changed.emit();
   }

@@ -7,6 +7,8 @@ import { fromRow, type Row, toRow } from './rows';
 
 export interface PaneRecord {
   id: PaneId;
+  /** How often it has been closed and reopened. Each time gives it another token. */
+  reopenings: number;
   view: PaneView;
   /** Always a path on this machine, so that nothing local can mistake a remote path for one. */
   cwd: string;
@@ -32,6 +34,8 @@ export interface PaneRecord {
   terminalTakenOver: boolean;
   /** The agent CLI that the pane was opened for. */
   provider: string | null;
+  /** That CLI's folder, once a shell has stood in for it: `cwd` follows the shell wherever that goes. */
+  agentCwd: string | null;
   /** What that CLI calls its conversation, for resuming it. */
   conversationId: string | null;
   /** The pane whose agent opened this one. It may have closed since. */
@@ -60,10 +64,10 @@ export class BlockStore {
 
   panes(): PaneRecord[] {
     const rows = this.#database.all<Row<StoredPane>>(
-      `SELECT id, kind AS view, cwd, connection, remote_cwd AS remoteCwd, durable,
+      `SELECT id, kind AS view, cwd, connection, remote_cwd AS remoteCwd, durable, reopenings,
               title, command, running, offer, private, drawer_open AS drawerOpen,
               drawer_ratio AS drawerRatio, taken_over AS takenOver,
-              terminal_taken_over AS terminalTakenOver, provider,
+              terminal_taken_over AS terminalTakenOver, provider, agent_cwd AS agentCwd,
               conversation_id AS conversationId, opened_by AS openedBy, teammate_in AS teammateIn,
               worktree_path AS path, worktree_repository AS repository, worktree_branch AS branch
        FROM blocks WHERE parent_id IS NULL ORDER BY rowid`,
@@ -84,8 +88,9 @@ export class BlockStore {
     });
   }
 
-  sharedShells(): SharedShellRecord[] {
-    return this.#database.all(`SELECT id, parent_id AS pane, cwd FROM blocks WHERE kind = 'shared_shell'`);
+  sharedShellOf(pane: PaneId): SharedShellRecord | undefined {
+    const sql = `SELECT id, parent_id AS pane, cwd FROM blocks WHERE kind = 'shared_shell' AND parent_id = ?`;
+    return this.#database.all<SharedShellRecord>(sql, pane)[0];
   }
 
   savePane({ command, worktree, ...pane }: PaneRecord): void {
@@ -98,16 +103,17 @@ export class BlockStore {
       this.#database.run(
         `INSERT INTO blocks
            (id, kind, cwd, title, command, running, offer, private, drawer_open, drawer_ratio, taken_over,
-            terminal_taken_over, connection, remote_cwd, durable,
+            terminal_taken_over, connection, remote_cwd, durable, reopenings, agent_cwd,
             provider, conversation_id, opened_by, teammate_in, worktree_path, worktree_repository, worktree_branch)
          VALUES
            (@id, @view, @cwd, @title, @command, @running, @offer, @private, @drawerOpen, @drawerRatio, @takenOver,
-            @terminalTakenOver, @connection, @remoteCwd, @durable,
+            @terminalTakenOver, @connection, @remoteCwd, @durable, @reopenings, @agentCwd,
             @provider, @conversationId, @openedBy, @teammateIn, @path, @repository, @branch)
          ON CONFLICT (id) DO UPDATE SET cwd = @cwd, title = @title, command = @command, running = @running,
            offer = @offer, private = @private, drawer_open = @drawerOpen, drawer_ratio = @drawerRatio,
            taken_over = @takenOver, terminal_taken_over = @terminalTakenOver,
            connection = @connection, remote_cwd = @remoteCwd, durable = @durable,
+           reopenings = @reopenings, agent_cwd = @agentCwd,
            provider = @provider, conversation_id = @conversationId, opened_by = @openedBy,
            teammate_in = @teammateIn, worktree_path = @path, worktree_repository = @repository,
            worktree_branch = @branch`,

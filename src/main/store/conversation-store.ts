@@ -128,14 +128,6 @@ export class ConversationStore {
     });
   }
 
-  /** For a reopened pane, which has a new id. */
-  move(from: PaneId, to: PaneId): void {
-    this.#database.save(`conversation moved ${from}`, () => {
-      for (const table of TABLES)
-        this.#database.run(`UPDATE ${table} SET block_id = ? WHERE block_id = ?`, to, from);
-    });
-  }
-
   /** Deletes the conversations of all panes but these. */
   keepOnly(panes: readonly PaneId[]): void {
     const stored = this.#database.all<{ pane: PaneId }>(

@@ -212,4 +212,8 @@ export const MIGRATIONS: readonly string[] = [
     device_id TEXT
   ) STRICT;
   `,
+  `
+  ALTER TABLE blocks ADD COLUMN reopenings INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE blocks ADD COLUMN agent_cwd TEXT;
+  `,
 ];

@@ -17,7 +17,11 @@ export class PanelStore {
   }
 
   of(pane: PaneId): PanelSlot[] | undefined {
-    return this.all().find(({ id }) => id === pane)?.panels;
+    const [row] = this.#database.all<{ panels: string | null }>(
+      'SELECT panels FROM blocks WHERE id = ?',
+      pane,
+    );
+    return row?.panels ? (JSON.parse(row.panels) as PanelSlot[]) : undefined;
   }
 
   save(pane: PaneId, panels: readonly PanelSlot[]): void {

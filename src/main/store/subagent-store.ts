@@ -1,4 +1,4 @@
-// Panes' subagents. Their steps are entries, and all of it moves and goes with the pane's conversation.
+// Panes' subagents. Their steps are entries, and all of it goes with the pane's conversation.
 import type { SubagentSummary } from '@shared/api/subagents';
 import type { PaneId } from '@shared/ids';
 import type { Database } from './database';

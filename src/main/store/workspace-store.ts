@@ -59,6 +59,17 @@ export class WorkspaceStore {
     });
   }
 
+  /** Workspaces are read in the order of their rows, so each in turn is moved to the end. */
+  order(ids: readonly WorkspaceId[]): void {
+    this.#database.save(`workspace order ${ids.join()}`, () => {
+      for (const id of ids)
+        this.#database.run(
+          'UPDATE workspaces SET rowid = (SELECT max(rowid) + 1 FROM workspaces) WHERE id = ?',
+          id,
+        );
+    });
+  }
+
   delete(id: WorkspaceId): void {
     this.#database.save(`workspace ${id}`, () =>
       this.#database.run('DELETE FROM workspaces WHERE id = ?', id),

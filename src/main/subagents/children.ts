@@ -62,7 +62,7 @@ export class Children {
       throw new RequestError(400, `prompt: must have from 1 to ${MESSAGE_CHARS} characters.`);
     const listing = await this.#listingFor(pane, provider);
     // It may have closed meanwhile, and nothing would then end the child.
-    panes.get(pane.id);
+    const cwd = panes.folders.own(panes.stillOpen(pane));
     const parent = pane.record.view === 'agent' ? conversations.of(pane) : undefined;
     const leader = listing.id === (pane.record.provider ?? DEFAULT_PROVIDER) ? parent : undefined;
     const mode = leader ? leader.state.mode : modeOfAnother(listing, parent?.state.mode ?? null);
@@ -71,7 +71,7 @@ export class Children {
 
     const subagent = subagents.announce(pane, { label, prompt, messages: 'It is starting.' });
     call?.link(subagent.id, subagent.record.label, prompt);
-    const child = new Child(subagent, prompt, mode, this.#footing(pane, listing, subagent));
+    const child = new Child(subagent, prompt, mode, this.#footing(pane, cwd, listing, subagent));
     const unfollow = parent?.changed.on(() => child.follow(parent.state.mode, leader !== undefined));
     this.#working.set(child, pane);
     subagent.ended.on(() => {
@@ -136,9 +136,8 @@ export class Children {
     this.#startedMs.set(pane, [...recent, Date.now()]);
   }
 
-  #footing(pane: Pane, listing: Listing, subagent: Subagent): Footing {
-    const { approvals, panes, subagents } = this.#options;
-    const cwd = panes.directoryOf(pane);
+  #footing(pane: Pane, cwd: string, listing: Listing, subagent: Subagent): Footing {
+    const { approvals, subagents } = this.#options;
     const who = subagentName(subagent.record.label);
     return {
       providerName: () => listing.name,

@@ -66,7 +66,7 @@ test('one is messaged and stopped as far as its source allows, and each refusal 
   for (const route of [path, `${path}/1/steps`]) expect((await phone.send('GET', route)).status).toBe(404);
 });
 
-test('they are bounded, outlast a restart, move with a reopened pane, and go with a closed one', async () => {
+test('they are bounded, outlast a restart, come back with a reopened pane, and go with a closed one', async () => {
   const { tandem, pane, announce, list, steps } = await open();
   const busy = announce();
   for (let step = 1; step <= SUBAGENT_STEPS; step++) busy.notice(`Step ${step}`);

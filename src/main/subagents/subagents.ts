@@ -26,10 +26,6 @@ export class Subagents {
     panes.closed.on((pane) => {
       for (const subagent of this.#loaded.get(pane) ?? []) subagent.end({ state: 'stopped' });
     });
-    panes.reopened.on(({ pane }) => {
-      this.#loaded.delete(pane);
-      changed.emit();
-    });
   }
 
   announce(pane: Pane, source: SubagentSource): Subagent {

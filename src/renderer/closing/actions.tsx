@@ -2,7 +2,7 @@
 import type { Outlook } from '@shared/api/worktrees';
 import type { PaneId } from '@shared/ids';
 import { panesOf } from '@shared/layout';
-import type { Tab, Workspace } from '@shared/state';
+import type { PaneState, Tab, Workspace } from '@shared/state';
 import type { Workbench } from '../workbench';
 import { shortPath } from '../workspace/current';
 import { CloseQuestion, type Question } from './CloseQuestion';
@@ -56,16 +56,19 @@ function inBackground(
   };
 }
 
-export function closePanes(workbench: Workbench, panes: PaneId[], what: string): Promise<void> {
-  const proceed = inBackground(workbench, (keep) => {
-    const open = panes.filter((id) => id in workbench.state.app.panes);
-    return Promise.all(open.map((id) => workbench.client.call('panes.close', { id, keep })));
+export function closePane(workbench: Workbench, { id, title }: PaneState): Promise<void> {
+  const proceed = inBackground(workbench, async (keep) => {
+    if (id in workbench.state.app.panes) await workbench.client.call('panes.close', { id, keep });
   });
-  return askIfNeeded(workbench, panes, { title: `Close ${what}?`, action: 'Close', proceed });
+  return askIfNeeded(workbench, [id], { title: `Close “${title}”?`, action: 'Close', proceed });
 }
 
-export function closeTab(workbench: Workbench, tab: Tab): Promise<void> {
-  return closePanes(workbench, panesOf(tab.layout), 'this tab');
+export function closeTab(workbench: Workbench, { id, layout }: Tab): Promise<void> {
+  const proceed = inBackground(workbench, async (keep) => {
+    const open = workbench.state.app.workspaces.some(({ tabs }) => tabs.some((tab) => tab.id === id));
+    if (open) await workbench.client.call('tabs.close', { id, keep });
+  });
+  return askIfNeeded(workbench, panesOf(layout), { title: 'Close this tab?', action: 'Close', proceed });
 }
 
 export function closeWorkspace(workbench: Workbench, { id, name, tabs }: Workspace): Promise<void> {

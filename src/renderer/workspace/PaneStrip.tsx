@@ -1,5 +1,5 @@
-// The line under a terminal whose process has ended, or that was running something before a restart.
-import { History, RotateCw, X } from 'lucide-react';
+// The line in a pane whose folder has gone, whose process has ended, or that was running something before a restart.
+import { FolderX, History, RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { providerName } from '@shared/providers';
 import type { PaneState } from '@shared/state';
@@ -7,23 +7,45 @@ import { CommandButton } from '../commands/CommandButton';
 import { ConnectionStrip, isUnconnected } from '../connections/ConnectionStrip';
 import { Status } from '../ui/Status';
 import { useWorkbench } from '../workbench';
+import { shortPath } from './current';
 
 export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();
   const { shell, offer } = pane;
-  if (pane.view !== 'term') return null;
   const close = (
     <CommandButton command="pane.close" pane={pane} className="button small">
       Close
     </CommandButton>
   );
+  const agent = pane.provider && providerName(pane.provider);
+  const decline = (
+    <button
+      className="icon-button"
+      aria-label={agent ? 'Do not resume it' : 'Do not run it again'}
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => workbench.act('panes.offer', { id: pane.id, accept: false })}
+    >
+      <X />
+    </button>
+  );
+  if (pane.missingFolder)
+    return (
+      <div className="pane-strip" role="alert">
+        <FolderX className="muted" />
+        <p>
+          The folder <code>{shortPath(workbench.state.app, pane.missingFolder)}</code> is gone.{' '}
+          {agent ?? 'Nothing'} {agent ? 'cannot' : 'can'} start here until it is back.
+        </p>
+        {offer === null ? close : decline}
+      </div>
+    );
+  if (pane.view !== 'term') return null;
   if (shell && isUnconnected(shell))
     return (
       <ConnectionStrip shell={shell} onReconnect={() => workbench.run('pane.restart', pane)}>
         {shell.exitCode !== null && close}
       </ConnectionStrip>
     );
-  const agent = pane.provider && providerName(pane.provider);
   if (shell?.exitCode !== null) {
     // With an offer, what ended was the shell that stood in for the agent.
     const ended = offer === null && agent;
@@ -53,14 +75,7 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
       <CommandButton command="pane.runAgain" pane={pane} className="button small">
         {agent ? 'Resume' : 'Run again'}
       </CommandButton>
-      <button
-        className="icon-button"
-        aria-label={agent ? 'Do not resume it' : 'Do not run it again'}
-        onMouseDown={(event) => event.preventDefault()}
-        onClick={() => workbench.act('panes.offer', { id: pane.id, accept: false })}
-      >
-        <X />
-      </button>
+      {decline}
     </div>
   );
 }

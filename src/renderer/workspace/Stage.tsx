@@ -44,7 +44,7 @@ export function Stage(): ReactNode {
       <div className="stage-panes">
         {Object.values(panes).map((pane) => (
           <Pane
-            key={pane.id}
+            key={`${pane.id} ${pane.reopenings}`}
             pane={pane}
             rect={arrangement?.rects.get(pane.id)}
             focused={tab?.focused === pane.id}

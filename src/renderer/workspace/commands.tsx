@@ -1,7 +1,7 @@
 // What each of the workspace's commands does.
 import { flushSync } from 'react-dom';
 import type { QUIT_COMMAND, WORKSPACE_COMMANDS } from '@shared/commands/workspace';
-import { closePanes, closeTab, closeWorkspace, quit } from '../closing/actions';
+import { closePane, closeTab, closeWorkspace, quit } from '../closing/actions';
 import { onPane } from '../commands/action';
 import { localFolder } from '../connections/place';
 import { PairDialog } from '../devices/PairDialog';
@@ -75,7 +75,7 @@ export const workspaceActions: Record<keyof typeof WORKSPACE_COMMANDS | keyof ty
   ),
   'pane.restart': onPane((workbench, { id }) => workbench.act('panes.restart', { id })),
   'pane.runAgain': onPane((workbench, { id }) => workbench.act('panes.offer', { id, accept: true })),
-  'pane.close': onPane((workbench, pane) => closePanes(workbench, [pane.id], `“${pane.title}”`)),
+  'pane.close': onPane(closePane),
 
   'focus.waiting': goToWaiting,
   'focus.left': onPane((workbench, pane) => focusToward(workbench, pane, 'left')),

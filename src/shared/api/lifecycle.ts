@@ -30,7 +30,8 @@ export const lifecycleOperations = {
   },
   'panes.reopen': {
     route: 'POST /api/v1/panes/reopen',
-    summary: 'Bring back the pane closed last, with its output and a fresh shell',
+    summary:
+      'Bring back the pane, tab or workspace closed last. Each pane has its id, its output and a fresh shell',
     input: Nothing,
     output: z.object({ block_id: PaneId }),
     status: 201,

@@ -37,6 +37,12 @@ export const workspaceOperations = {
     input: z.object({ id: WorkspaceId, keep: z.array(z.int()).optional() }),
     output: Nothing,
   },
+  'tabs.close': {
+    route: 'DELETE /api/v1/tabs/:id',
+    summary: 'Close a tab and all its panes',
+    input: z.object({ id: TabId, keep: z.array(z.int()).optional() }),
+    output: Nothing,
+  },
   'tabs.update': {
     route: 'PATCH /api/v1/tabs/:id',
     summary: 'Rename, reorder or zoom a tab, or move one of its dividers',

@@ -52,7 +52,6 @@ export class Conversations {
     panes.deleted.on(() =>
       store.conversations.keepOnly([...panes.all.map((pane) => pane.id), ...panes.reopenable]),
     );
-    panes.reopened.on(({ pane, former }) => store.conversations.move(former, pane.id));
   }
 
   of(pane: Pane): Conversation {
