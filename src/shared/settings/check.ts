@@ -10,7 +10,7 @@ const NEAR_EDITS = 3;
 /** Enough of a key or value to recognise it in a one-line message. */
 const QUOTED_CHARS = 60;
 
-function isSettingKey(key: string): key is SettingKey {
+export function isSettingKey(key: string): key is SettingKey {
   return Object.hasOwn(Settings.shape, key);
 }
 

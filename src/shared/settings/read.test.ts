@@ -3,10 +3,13 @@ import { readSettings } from './read';
 import { DEFAULT_SETTINGS } from './schema';
 
 test.each([
-  ['"font.size": "14"', '"font.size" must be a number from 6 to 72, not "14".'],
+  ['"font.size": "14pt"', '"font.size" must be a number from 6 to 72, not "14pt".'],
+  ['"font.size": "99"', 'not "99".'],
+  ['"terminal.scrollback": ""', 'must be a whole number'],
+  ['"guards.publish": "maybe"', 'must be true or false'],
   ['"terminal.scrollback": 1.5', 'must be a whole number from 0 to 100000'],
   ['"theme.mode": "night"', 'must be one of "system", "dark", "light"'],
-  ['"shell.args": "-l"', 'must be a list of strings'],
+  ['"shell.args": "-l -i"', 'must be a list of strings'],
   ['"fontSize": 14', 'Did you mean "font.size"?'],
   ['"scrollback": 14', 'Did you mean "terminal.scrollback"?'],
   ['"font": {"size": 14}', 'Write each key in full, as in "font.size".'],
@@ -25,6 +28,25 @@ test.each([
   ]);
   expect(read.values).toEqual({ ...DEFAULT_SETTINGS, 'remote.port': 9 });
   expect(read.keys).toEqual({ 'tab.next': 'Mod+9' });
+});
+
+test.each([
+  ['theme.mode', 'Dark ', 'dark'],
+  ['theme.dark', 'Catppuccin Mocha', 'catppuccin-mocha'],
+  ['font.size', '15', 15],
+  ['font.size', ' 13,5 px', 13.5],
+  ['terminal.scrollback', '10,000', 10_000],
+  ['terminal.scrollback', '10.000', 10_000],
+  ['terminal.scrollback', '10\u00A0000', 10_000],
+  ['shell.durable', 'True', true],
+  ['shell.durable', 1, true],
+  ['history.enabled', 'off', false],
+  ['shell.program', '/usr/bin/fish ', '/usr/bin/fish'],
+  ['shell.args', '-l', ['-l']],
+  ['shell.args', [' -c '], [' -c ']],
+])('%s typed as %j means %j', (key, typed, meant) => {
+  const { values, problems } = readSettings(JSON.stringify({ [key]: typed }), false);
+  expect({ values, problems }).toEqual({ values: { ...DEFAULT_SETTINGS, [key]: meant }, problems: [] });
 });
 
 test('a key written twice is reported with both lines, and falls back', () => {

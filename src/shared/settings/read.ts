@@ -1,7 +1,8 @@
 // From the text of settings.json to values and problems. Each key stands or falls alone.
 import { getNodeValue } from 'jsonc-parser';
 import { lineAt, parseJsonc } from '../jsonc/syntax';
-import { commandOfKey, conflictOf, faultOf, quote } from './check';
+import { asMeant } from './as-meant';
+import { commandOfKey, conflictOf, faultOf, isSettingKey, quote } from './check';
 import { type SettingProblem, Settings, type SettingsState, type UserKeys } from './schema';
 
 export interface Reading extends Omit<SettingsState, 'path'> {
@@ -24,6 +25,12 @@ export function unreadable(message: string): Reading {
   };
 }
 
+/** A value that is wrong even as it was meant stays as it was typed, so that the complaint quotes the file. */
+function valueOf(key: string, typed: unknown, mac: boolean): unknown {
+  const meant = isSettingKey(key) ? asMeant(key, typed) : undefined;
+  return meant === undefined || faultOf(key, meant, mac) ? typed : meant;
+}
+
 export function readSettings(text: string, mac: boolean): Reading {
   const { root, fault } = parseJsonc(text);
   const offsets = new Map<string, number>();
@@ -36,7 +43,7 @@ export function readSettings(text: string, mac: boolean): Reading {
     : []) {
     const key = String(name?.value);
     if (!node || key === '$schema' || problems.length === MAX_PROBLEMS) continue;
-    const value: unknown = getNodeValue(node);
+    const value = valueOf(key, getNodeValue(node), mac);
     const earlier = offsets.get(key);
     offsets.set(key, offset);
     const message =
