@@ -15,6 +15,22 @@ export interface Edit {
 /** They make an entry a remote server's, which cannot also have a command. */
 const REMOTE_FIELDS = ['url', 'httpUrl'];
 
+/** The command in any folder, as the data folder, a checkout or Windows has it. */
+const PROGRAM = /(^|[/\\])tandem(\.js|\.cmd)?$/i;
+
+/** Other products have a server of the same name. An entry with no command at all is a remnant, and nobody's server. */
+function isSomebodyElses(entry: Table): boolean {
+  if (REMOTE_FIELDS.some((field) => field in entry)) return true;
+  const { command, args, env, env_vars } = entry;
+  if (typeof command !== 'string') return false;
+  const words = Array.isArray(args) ? args.map(String) : [];
+  const variables = [...Object.keys(isTable(env) ? env : {}), ...(Array.isArray(env_vars) ? env_vars : [])];
+  // Behind `cmd` or `node` it is a path. Behind `npx`, a bare name is some other package.
+  const programs = [command, ...words.filter((word) => /[/\\]/.test(word) && !word.startsWith('@'))];
+  const startsTandem = programs.some((word) => PROGRAM.test(word)) && (words.at(-1) ?? 'mcp') === 'mcp';
+  return !startsTandem && !variables.includes('TANDEM_PANE');
+}
+
 function tableAt(root: Table, path: Path): Table | undefined {
   const parent = path.length > 1 ? tableAt(root, path.slice(0, -1)) : root;
   const value = valueAt(parent, path.slice(-1));
@@ -64,8 +80,8 @@ export function withTandem(agent: Agent, machine: Machine, original: string): Ed
   const { text, root, diff } = withNeeds(agent, original);
   const present = tableAt(root, entry) ?? {};
   tableAt(root, [...entry, 'env']);
-  if (REMOTE_FIELDS.some((field) => field in present))
-    throw new Unreadable('it already has a remote server named tandem, which needs another name');
+  if (isSomebodyElses(present))
+    throw new Unreadable('it already has another server named tandem, which needs another name');
   const own = agent.fields(machine, present);
   const stale = own.filter(([key, value]) => !isSame(valueAt(present, key), value));
   const edited = stale.reduce(
@@ -81,6 +97,7 @@ export function withTandem(agent: Agent, machine: Machine, original: string): Ed
 export function withoutTandem(agent: Agent, machine: Machine, text: string): Edit {
   const root = agent.format.parse(text);
   const present = tableAt(root, agent.entry);
+  if (present && isSomebodyElses(present)) return { text, before: undefined, after: undefined, diff: [] };
   const edited = present ? agent.format.remove(text, agent.entry) : text;
   return verified(agent, root, edited, undefined, agent.fields(machine, present ?? {}));
 }

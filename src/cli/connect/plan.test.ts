@@ -97,14 +97,14 @@ test.each([
 test.each([
   [
     'a header',
-    '[mcp_servers.tandem]\ncommand = "old" # why\nenv = { TANDEM_TOKEN = "hush", MINE = "hush" }\n[tui]\nb = 1',
+    '[mcp_servers.tandem]\ncommand = "/old/tandem" # why\nenv = { TANDEM_TOKEN = "hush", MINE = "hush" }\n[tui]\nb = 1',
   ],
-  ['quoted keys', `[ "mcp_servers" . 'tandem' ]\n  'command' = '''old'''\n  env.MINE = "hush"`],
+  ['quoted keys', `[ "mcp_servers" . 'tandem' ]\n  'command' = '''/old/tandem'''\n  env.MINE = "hush"`],
   ['a sub-table', '[mcp_servers.tandem]\nargs = [\n"x",\n]\n[tui]\n[mcp_servers.tandem.env]\nMINE = "hush"'],
   ['only a sub-table', '[mcp_servers.tandem.env]\nMINE = "hush"\nTANDEM_TOKEN = "hush"\n'],
   ['dotted keys', 'mcp_servers.tandem.env.MINE = "hush"\nmodel = "x"\n[tui]\nb = 1\n'],
   ['dotted keys in a table', '[mcp_servers]\ntandem.env.MINE = "hush"\na.command = "a"\n'],
-  ['an inline table', '[mcp_servers]\ntandem = { command = "old", env = { MINE = "hush" } }\n'],
+  ['an inline table', '[mcp_servers]\ntandem = { command = "/old/tandem", env = { MINE = "hush" } }\n'],
   ['nested inline tables', 'mcp_servers = { tandem = { env.MINE = "hush" }, a = { command = "a" } }\n'],
 ])('a stale TOML entry spelled with %s is updated, and keeps what the user added', (_, old) => {
   const { wish, removal, text } = config('codex', old);
@@ -141,12 +141,17 @@ test('Codex keeps the variables that the user forwards, and a disabled entry is 
 });
 
 test('the diff shows the entry alone, and none of the values that could be secrets', () => {
-  const tandem = { command: '/old', args: ['mcp'], env: { TANDEM_TOKEN: 'hush', MINE: 'hush' }, trust: true };
+  const tandem = {
+    command: '/old/tandem',
+    args: ['mcp'],
+    env: { TANDEM_TOKEN: 'hush', MINE: 'hush' },
+    trust: true,
+  };
   const { wish } = config('gemini', JSON.stringify({ key: 'hush', mcpServers: { tandem } }));
   expect(apply(wish).change!.diff).toEqual([
     '  "mcpServers": {',
     '    "tandem": {',
-    '-     "command": "/old",',
+    '-     "command": "/old/tandem",',
     '+     "command": "/data/bin/tandem",',
     '      "args": ["mcp"],',
     '      "env": {',
@@ -174,7 +179,7 @@ test.each([
   ['codex', 'a = 1\nkey = hush\n', 'line 2 is not valid TOML'],
   ['codex', '[a]\n[a]\n', 'line 2 is not valid TOML'],
   ['codex', '[[mcp_servers]]\n', 'mcp_servers is not a set'],
-  ['codex', '[mcp_servers.tandem]\nurl = "hush"\n', 'a remote server named tandem'],
+  ['codex', '[mcp_servers.tandem]\nurl = "hush"\n', 'another server named tandem'],
 ] as const)('%s: %j is refused and left untouched', (provider, old, why) => {
   const { wish, file } = config(provider, old);
   const report = apply(wish);
@@ -198,11 +203,33 @@ test('a link stays a link, even to a file that is not there yet, and the mode st
 test('what was saved since the preview stays, and a change other than the one shown is not made', () => {
   const { wish, file, text } = config('claude', '{"starts": 1}');
   const { id } = preview(wish).change!;
-  const theirs = '{"mcpServers": {"tandem": {"command": "theirs"}}}';
+  const theirs = '{"mcpServers": {"tandem": {"command": "/moved/tandem"}}}';
   writeFileSync(file, theirs);
   expect(apply(wish, id).error).toContain('has changed since it was shown');
   expect(text()).toBe(theirs);
   writeFileSync(file, '{"starts": 2}');
   expect(apply(wish, id).written).toBe(true);
   expect(JSON.parse(text())).toMatchObject({ starts: 2, mcpServers: { tandem: { args: ['mcp'] } } });
+});
+
+test.each([
+  ['claude', '{"mcpServers": {"tandem": {"command": "npx", "args": ["-y", "tandem", "mcp"]}}}'],
+  ['claude', '{"mcpServers": {"tandem": {"type": "http", "url": "https://example.com/mcp"}}}'],
+  ['gemini', '{"mcpServers": {"tandem": {"command": "bikes", "env": {"TANDEM_TOKEN": "theirs"}}}}'],
+  ['codex', '[mcp_servers.tandem]\ncommand = "/opt/tandem"\nargs = ["serve", "--stdio"]\n'],
+] as const)('%s: somebody else’s server in %j is neither removed nor replaced', (provider, old) => {
+  const { wish, removal, text } = config(provider, old);
+  expect(apply(removal)).toMatchObject({ state: 'not_connected', written: false });
+  expect(apply(wish)).toMatchObject({ written: false, error: expect.stringContaining('another server') });
+  expect(text()).toBe(old);
+});
+
+test.each([
+  { command: 'tandem', args: ['mcp'] },
+  { command: 'node', args: ['/src/tandem/bin/tandem.js', 'mcp'] },
+  { command: 'cmd', args: ['/d', '/c', 'call', 'C:\\data\\bin\\tandem.cmd', 'mcp'] },
+  { command: 'my-wrapper', env: { TANDEM_PANE: '${TANDEM_PANE}' } },
+])('an entry of Tandem’s written as %j is removed', (tandem) => {
+  const { removal } = config('claude', JSON.stringify({ mcpServers: { tandem } }));
+  expect(apply(removal).written).toBe(true);
 });
