@@ -6,9 +6,10 @@ import { build, install, installRuntimePackages, runtimeManifest } from './setup
 
 const STAGE = join(root, 'dist/stage');
 
-/** The native modules come with their sources, and with a build for every system. */
+/** The native modules come with their sources, and with a build for every system. ImageMagick has a 64-bit one too. */
 function dropUnusedBuilds() {
   const drop = (/** @type {string} */ path) => rmSync(path, { recursive: true, force: true });
+  drop(join(STAGE, 'node_modules/@imagemagick/magick-wasm/dist/x64'));
   for (const name of ['better-sqlite3', 'node-pty']) {
     const folder = join(STAGE, 'node_modules', name);
     for (const sources of ['deps', 'src', 'third_party']) drop(join(folder, sources));

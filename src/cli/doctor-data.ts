@@ -1,10 +1,10 @@
 // The data folder, and what is in it.
-import { accessSync, constants, existsSync, readFileSync, statfsSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
-import { readSettings, unreadable } from '@shared/settings/read';
 import type { Settings } from '@shared/settings/schema';
+import { readSettingsFile } from '@system/settings';
 import { type Finding, note, ok, problem } from './doctor-finding';
 import type { Stored } from './doctor-runtime';
 
@@ -48,27 +48,12 @@ export function checkData(home: string, stored: Stored | undefined): Finding[] {
   return findings;
 }
 
-function readText(path: string): string {
-  if (!existsSync(path)) return '';
-  const bytes = readFileSync(path);
-  const order = bytes[0] === 0xfe || bytes[0] === 0 ? 'be' : 'le';
-  return new TextDecoder(bytes.includes(0) ? `utf-16${order}` : 'utf-8').decode(bytes);
-}
-
 /** The values are those that Tandem would use. */
 export function checkSettings(home: string): { values: Settings; findings: Finding[] } {
   const path = join(home, 'settings.json');
-  try {
-    const { values, problems } = readSettings(readText(path), process.platform === 'darwin');
-    const findings = problems.map(({ line, message }) =>
-      problem(message, `Correct line ${line} of ${path}.`),
-    );
-    return { values, findings: findings.length > 0 ? findings : [ok('The settings are valid')] };
-  } catch (error) {
-    const text = `${path} cannot be read: ${messageOf(error)}`;
-    return {
-      values: unreadable(text).values,
-      findings: [problem(text, 'Make it a file that you can read.')],
-    };
-  }
+  const { values, problems } = readSettingsFile(path, process.platform === 'darwin');
+  const findings = problems.map(({ line, message }) =>
+    problem(message, line ? `Correct line ${line} of ${path}.` : `Correct ${path}.`),
+  );
+  return { values, findings: findings.length > 0 ? findings : [ok('The settings are valid')] };
 }

@@ -1,54 +1,27 @@
 // Reads and replaces an agent's config, which may be a link into the person's dotfiles.
-import { isUtf8 } from 'node:buffer';
-import {
-  accessSync,
-  chmodSync,
-  chownSync,
-  constants,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { linkChain, replaceFile } from '@system/replace-file';
+import { bytesToText, type FileText, textToBytes, UTF8 } from '@system/text';
 import { Unreadable } from './format';
 
-/** With its byte-order mark, if it has one. Empty when there is no such file. */
-export function readConfig(path: string): string {
+/** Empty when there is no such file. */
+export function readConfig(path: string): FileText {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return '';
-  if (!stats.isFile()) throw new Unreadable('it is not a regular file');
-  const bytes = readFileSync(path);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Unreadable('it is not saved as UTF-8');
-  return bytes.toString();
-}
-
-/** Unlike `realpath`, this follows a link to a file that is not there yet. */
-function targetOf(path: string): string {
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
-  return targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path)));
+  if (stats && !stats.isFile()) throw new Unreadable('it is not a regular file');
+  const bytes = stats ? readFileSync(path) : Buffer.alloc(0);
+  const file = bytesToText(bytes);
+  // The agents read only UTF-8, so an entry in another encoding would not work, and converting could spoil the rest.
+  if (file?.encoding !== UTF8 || !textToBytes(file.text, file).equals(bytes))
+    throw new Unreadable('it is not saved as UTF-8, which the agent needs');
+  return file;
 }
 
 /** Writes whole or not at all, and only if the file still holds `old`: a running agent saves to it too. */
-export function replaceConfig(path: string, old: string, text: string): void {
-  const existing = statSync(path, { throwIfNoEntry: false });
-  const target = targetOf(path);
-  // A rename would succeed even over a file that the person has made read-only.
-  if (existing) accessSync(target, constants.W_OK);
-  else mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-  const draft = `${target}.${process.pid}.tmp`;
-  try {
-    writeFileSync(draft, text, { mode: 0o600, flush: true });
-    if (existing && process.getuid?.() === 0) chownSync(draft, existing.uid, existing.gid);
-    if (existing) chmodSync(draft, existing.mode);
-    if (readConfig(path) !== old) throw new Error('another program has just changed it, so try again');
-    renameSync(draft, target);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+export function replaceConfig(path: string, old: FileText, text: string): void {
+  mkdirSync(dirname(linkChain(path).at(-1) ?? path), { recursive: true, mode: 0o700 });
+  replaceFile(path, textToBytes(text, old), () => {
+    if (readConfig(path).text !== old.text)
+      throw new Error('another program has just changed it, so try again');
+  });
 }

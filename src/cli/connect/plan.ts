@@ -19,7 +19,6 @@ interface Plan {
   write?: () => void;
 }
 
-const BOM = /^\uFEFF/;
 const leftAlone = (file: string, error: unknown): string => `${file} was left as it is: ${messageOf(error)}.`;
 
 function plan({ provider, machine, remove }: Wish): Plan {
@@ -28,12 +27,7 @@ function plan({ provider, machine, remove }: Wish): Plan {
   const facts = { provider, installed: isInstalled(provider, machine), file, written: false };
   try {
     const old = readConfig(file);
-    const mark = BOM.exec(old)?.[0] ?? '';
-    const { text, before, diff } = (remove ? withoutTandem : withTandem)(
-      agent,
-      machine,
-      old.slice(mark.length),
-    );
+    const { text, before, diff } = (remove ? withoutTandem : withTandem)(agent, machine, old.text);
     const state = !before ? 'not_connected' : remove || diff.length === 0 ? 'connected' : 'outdated';
     if (diff.length === 0) return { report: { ...facts, state } };
     const id = createHash('sha256')
@@ -42,7 +36,7 @@ function plan({ provider, machine, remove }: Wish): Plan {
       .slice(0, 16);
     return {
       report: { ...facts, state, change: { id, diff, note: remove ? undefined : agent.needs?.why } },
-      write: () => replaceConfig(file, old, mark + text),
+      write: () => replaceConfig(file, old, text),
     };
   } catch (error) {
     return { report: { ...facts, state: 'unreadable', error: leftAlone(file, error) } };
@@ -70,5 +64,5 @@ export function apply(wish: Wish, expected?: string): ConnectReport {
 /** Tandem's entry as the agent will read it. */
 export function savedEntry({ provider, machine }: Wish): Table {
   const agent = AGENTS[provider];
-  return withTandem(agent, machine, readConfig(agent.file(machine)).replace(BOM, '')).before ?? {};
+  return withTandem(agent, machine, readConfig(agent.file(machine)).text).before ?? {};
 }

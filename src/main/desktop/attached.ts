@@ -9,25 +9,22 @@ import { openableUrl } from '@shared/api/terminal';
 import type { AttachRequest } from '@shared/attach';
 import { parseConnection } from '@shared/connection';
 import { messageOf } from '@shared/errors';
-import { readSettings } from '@shared/settings/read';
 import type { Settings } from '@shared/settings/schema';
 import { TOKEN_KEY } from '@shared/viewer';
+import { readSettingsFile } from '@system/settings';
 import { sha256 } from '../access/credentials';
 import { type Ports, Tunnel } from '../connections/tunnel';
 import type { InstanceOptions } from '../instance';
 import { unless } from '../platform/errors';
 import { writePrivateFile } from '../platform/private-file';
 import { superviseProcess } from '../process-options';
-import { readBytes } from '../settings/disk';
-import { decode } from '../settings/encoding';
 import { iconPath } from './tray';
 
 /** What a browser gives any page that is in front, and telling the person that a pane needs them. */
 const PERMITTED = ['clipboard-sanitized-write', 'notifications'];
 
 function localSettings({ home, host }: InstanceOptions): Settings {
-  const bytes = readBytes(join(home, 'settings.json'));
-  return readSettings(bytes ? decode(bytes).text : '{}', host.os === 'macos').values;
+  return readSettingsFile(join(home, 'settings.json'), host.os === 'macos').values;
 }
 
 function storedPorts(file: string): Ports {

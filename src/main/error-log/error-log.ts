@@ -2,9 +2,9 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { KIB, MIB } from '@shared/limits';
+import { readBytes } from '@system/read-bytes';
+import { settingsText } from '@system/settings';
 import { unless } from '../platform/errors';
-import { readBytes } from '../settings/disk';
-import { decode } from '../settings/encoding';
 import { redact } from './redact';
 
 /** Hundreds of stack traces, and still small enough to attach to a bug report. One older file is kept as well. */
@@ -56,7 +56,7 @@ export class ErrorLog {
   /** A file that cannot be read has given Tandem no secret, and is an error that belongs in the log. */
   #settingsText(): string {
     try {
-      return decode(readBytes(this.#settings) ?? Buffer.alloc(0)).text;
+      return settingsText(readBytes(this.#settings) ?? Buffer.alloc(0)).text;
     } catch {
       return '';
     }

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { SystemText } from '@shared/api/declare';
 import { messageOf, RequestError } from '@shared/errors';
 import { KIB, MIB } from '@shared/limits';
+import { bytesToText } from '@system/text';
 import { unless } from '../platform/errors';
 
 export const MANIFEST = 'tandem-extension.json';
@@ -47,7 +48,7 @@ function parseManifest(folder: string): Manifest {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new RequestError(400, `There is no ${MANIFEST} in ${folder}.`);
   if (stats.size > MANIFEST_BYTES) throw invalid(`it is larger than ${MANIFEST_BYTES / KIB} KiB`);
-  const text = new TextDecoder().decode(readFileSync(path));
+  const text = bytesToText(readFileSync(path))?.text ?? '';
   let json: unknown;
   try {
     json = JSON.parse(text);

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { write } from '../git/testing/repository';
 import { scratchFolder } from '../platform/testing/scratch';
@@ -20,6 +21,13 @@ test('a folder lists its subfolders first, follows links, and stops at a limit',
   for (let index = 0; index < FOLDER_ENTRIES; index++) write(root, `z/${index}`, '');
   expect(await listFolder(join(root, 'z'))).toMatchObject({ entries: { length: FOLDER_ENTRIES }, cut: true });
   await expect(listFolder(join(root, 'a2'))).rejects.toThrow('not a folder');
+});
+
+test.each(['utf-16', 'cp932', 'cp1251'])('a file in %s is previewed as its text', async (encoding) => {
+  const path = join(scratchFolder(), 'staff.csv');
+  const text = encoding === 'cp932' ? '氏名,部署\n山﨑健,営業\n' : 'Имя;Город\n';
+  writeFileSync(path, encode(text, encoding));
+  expect(await previewFile(path)).toEqual({ kind: 'text', text, cut: false });
 });
 
 test('a preview ends at a whole character, and reads no binary file, pipe or folder', async () => {

@@ -4,6 +4,7 @@ import { open, opendir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Excerpt, FolderEntry } from '@shared/api/panels';
 import { RequestError } from '@shared/errors';
+import { bytesToText } from '@system/text';
 import { errorCode, tolerate } from '../platform/errors';
 
 /** Each is a row in the page, and nobody reads more of them. */
@@ -64,10 +65,9 @@ export function previewFile(path: string): Promise<Excerpt> {
       if (!(await file.stat()).isFile()) return withoutText('special');
       const { buffer, bytesRead } = await file.read(Buffer.alloc(PREVIEW_BYTES + 1));
       const bytes = buffer.subarray(0, Math.min(bytesRead, PREVIEW_BYTES));
-      if (bytes.includes(0)) return withoutText('binary');
       const cut = bytesRead > PREVIEW_BYTES;
-      // Streaming holds back a character that the cut has split.
-      return { kind: 'text', text: new TextDecoder().decode(bytes, { stream: cut }), cut };
+      const text = bytesToText(bytes, { cut })?.text;
+      return text === undefined || text.includes('\0') ? withoutText('binary') : { kind: 'text', text, cut };
     } finally {
       await file.close();
     }

@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { encode as encodeAs } from 'iconv-lite';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../platform/testing/scratch';
 import { startTandem } from '../testing/tandem';
@@ -80,6 +81,19 @@ test.each<[string, (text: string) => Buffer]>([
   expect(readFileSync(path)).toEqual(encode(text.replace('14', '15')));
   set({ 'font.family': '等宽' });
   expect(file.values['font.family']).toBe('等宽');
+});
+
+test('a file in another code page is read, says that this is a guess, and stays so when edited', () => {
+  const text = '{\n  // Мои настройки\n  "font.size": 14,\n  "worktrees.folder": "/дом/проекты"\n}\n';
+  const { path, file, set } = open((at) => writeFileSync(at, encodeAs(text, 'cp1251')));
+  expect(file.state).toMatchObject({
+    values: { 'worktrees.folder': '/дом/проекты' },
+    problems: [
+      { key: 'worktrees.folder', message: expect.stringContaining('Windows-1251, which is a guess') },
+    ],
+  });
+  set({ 'font.size': 15 });
+  expect(readFileSync(path)).toEqual(encodeAs(text.replace('14', '15'), 'cp1251'));
 });
 
 test('a syntax error keeps the settings that worked, and the file as it is', async () => {

@@ -5,11 +5,13 @@ import { messageOf, RequestError } from '@shared/errors';
 import { removeKey, setKey } from '@shared/jsonc/edit';
 import { conflictOf, faultOf, isKnownKey, unknownKeyFault } from '@shared/settings/check';
 import { settingsJsonSchema } from '@shared/settings/describe';
-import { type Reading, readSettings, unreadable } from '@shared/settings/read';
+import { readSettings } from '@shared/settings/read';
 import { problemText, type Settings, type SettingsState } from '@shared/settings/schema';
 import { Signal } from '@shared/signal';
-import { readBytes, replaceBytes } from './disk';
-import { decode } from './encoding';
+import { readBytes } from '@system/read-bytes';
+import { replaceFile } from '@system/replace-file';
+import { readSettingsFile, settingsText } from '@system/settings';
+import { textToBytes } from '@system/text';
 import { FileWatcher } from './watcher';
 
 export interface SettingsOptions {
@@ -53,7 +55,7 @@ export class SettingsFile {
       () => this.#reload(),
       (error) => report(`Cannot watch ${path} (${messageOf(error)}), so edits to it may need a restart.`),
     );
-    const { broken: _broken, ...first } = this.#read();
+    const { broken: _broken, ...first } = readSettingsFile(path, mac);
     this.#state = { path, ...first };
     for (const problem of first.problems) report(problemText(path, problem));
   }
@@ -71,9 +73,9 @@ export class SettingsFile {
     try {
       // From the disk and not from memory, since the person may have saved a moment ago.
       const bytes = readBytes(this.#path);
-      const file = decode(bytes ?? Buffer.from(NEW_FILE));
+      const file = settingsText(bytes ?? Buffer.from(NEW_FILE));
       const text = this.#edit(file.text, changes);
-      if (!bytes || text !== file.text) replaceBytes(this.#path, file.encode(text));
+      if (!bytes || text !== file.text) replaceFile(this.#path, textToBytes(text, file));
     } catch (error) {
       if (error instanceof RequestError) throw error;
       throw new RequestError(409, `Could not change ${this.#path} (${messageOf(error)}).`);
@@ -112,18 +114,10 @@ export class SettingsFile {
     );
   }
 
-  #read(): Reading {
-    try {
-      return readSettings(decode(readBytes(this.#path) ?? Buffer.alloc(0)).text, this.#mac);
-    } catch (error) {
-      return unreadable(`The file cannot be read (${messageOf(error)}).`);
-    }
-  }
-
   /** A broken file is most likely being edited, so the settings that worked stay until it is whole again. */
   #reload(): void {
     const before = this.#state;
-    const { broken, ...reading } = this.#read();
+    const { broken, ...reading } = readSettingsFile(this.#path, this.#mac);
     const next = broken ? { ...before, problems: reading.problems } : { path: this.#path, ...reading };
     if (isDeepStrictEqual(before, next)) return;
     this.#state = next;
@@ -138,7 +132,7 @@ export class SettingsFile {
     const path = join(dirname(this.#path), SCHEMA_FILE);
     const bytes = Buffer.from(`${JSON.stringify(settingsJsonSchema(), null, 2)}\n`);
     try {
-      if (!readBytes(path)?.equals(bytes)) replaceBytes(path, bytes);
+      if (!readBytes(path)?.equals(bytes)) replaceFile(path, bytes);
     } catch (error) {
       this.#report(`Could not write ${path} (${messageOf(error)}), so editors may not suggest settings.`);
     }

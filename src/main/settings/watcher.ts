@@ -2,7 +2,7 @@
 // and a watch on the file itself would stay with the old one.
 import { existsSync, type FSWatcher, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { linkChain } from './disk';
+import { linkChain } from '@system/replace-file';
 
 /** A save can be several steps, between which the file is empty or missing. This outlasts them, unnoticed. */
 const SETTLE_MS = 100;

@@ -2,13 +2,13 @@
 import { execFileSync } from 'node:child_process';
 import { linkSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { readBytes } from '@system/read-bytes';
 import { copyFolder } from '../../extensions/copy';
 import { MANIFEST, readPackage } from '../../extensions/manifest';
 import { extensionFolder, install, route } from '../../extensions/testing/folder';
 import { listFolder, previewFile } from '../../files/browse';
 import { git, makeRepository, write } from '../../git/testing/repository';
 import { scratchFolder } from '../../platform/testing/scratch';
-import { readBytes } from '../../settings/disk';
 import { startTandem } from '../../testing/tandem';
 import { answered, filling, outcomeOf, type Probes } from './probe';
 

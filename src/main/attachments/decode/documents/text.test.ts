@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { decodeBytes } from '../../testing/decoding';
 import { MIB, TEXT_BYTES } from './output';
@@ -6,18 +7,6 @@ import { MIB, TEXT_BYTES } from './output';
 const SAMPLE = 'name;price\r\nCafé 日本語 😀;3 €\r\n';
 const little = (text: string) => Buffer.from(text, 'utf16le');
 const big = (text: string) => little(text).swap16();
-
-/** Encodes by running TextDecoder backwards. */
-function encode(text: string, encoding: string) {
-  const decoder = new TextDecoder(encoding);
-  const codes = new Map<string, number[]>();
-  const learn = (...bytes: number[]) => codes.set(decoder.decode(Uint8Array.from(bytes)), bytes);
-  if (!encoding.startsWith('windows')) {
-    for (let code = 0x8140; code < 0xe000; code++) learn(code >> 8, code & 0xff);
-  }
-  for (let code = 0; code < 256; code++) learn(code);
-  return Buffer.from(Array.from(text).flatMap((character) => codes.get(character)!));
-}
 
 test.each([SAMPLE, `\ufeff${SAMPLE}`, '\x1b[31mfailed\x1b[0m\n', 'A PDF starts with %PDF-1.7\n'])(
   'UTF-8 needs no version: %j',
@@ -45,17 +34,42 @@ test.skipIf(process.platform === 'win32')('a version is its owner’s alone', as
 });
 
 test.each([
-  ['windows-1252', 'The café’s “special” is 3 € – and the crème is free.'],
-  ['windows-1252', 'café'],
-  ['windows-1252', 'id,name,city\n1,José Muñoz,São Paulo\n2,Zoë Müller,Besançon\n'],
-  ['windows-1252', `${'1,plain\n'.repeat(10_000)}2,Müller\n`],
-  ['windows-1251', 'Этот файл был сохранён в старой программе, и его нужно прочитать без потерь.'],
-  ['Shift_JIS', 'このファイルは古いプログラムで保存されたので、正しく読む必要があります。'],
+  ['Windows-1252', 'The café’s “special” is 3 € – and the crème is free.'],
+  ['Windows-1252', '\x1b[31mfehlgeschlagen\x1b[0m: Größe überschritten\n'],
+  ['Windows-1252', 'id,name,city\n1,José Muñoz,São Paulo\n2,Zoë Müller,Besançon\n'],
+  ['Windows-1252', `${'1,plain\n'.repeat(10_000)}2,Müller,Köln,Größe für Schäfer\n`],
+  ['CP932', '氏名,部署\r\n山﨑健,営業\r\n'],
+  ['Windows-1251', 'Имя;Город'],
+  ['Windows-1251', `${'1,plain\n'.repeat(10_000)}2,Иван Петров,Москва\n`],
+  ['Windows-1250', 'Imię;Miasto\nŁukasz;Łódź\n'],
+  ['Windows-1253', 'Όνομα;Πόλη\n'],
+  ['Windows-1255', 'שם,עיר\nדוד,חיפה\n'],
+  ['IBM866', 'Имя;Город\nИван;Москва\n'],
+  ['Big5', '姓名,部門\n陳大文,業務\n'],
+  ['CP949', '이름,부서\n김똠방,영업\n'],
+  ['ISO-2022-JP', '会議は正午からです。\n'],
+  ['Windows-1251', 'Этот файл был сохранён в старой программе, и его нужно прочитать без потерь.'],
+  ['CP932', 'このファイルは古いプログラムで保存されたので、正しく読む必要があります。'],
   ['GB18030', '这个文件是用一个旧的程序保存的，我们需要正确地读出它的内容。'],
 ])('%s is converted, and the guess is told (%#)', async (encoding, text) => {
   expect(await decodeBytes(encode(text, encoding))).toMatchObject({
     version: text,
     note: `encoding guessed as ${encoding}`,
+  });
+});
+
+test('a single word is read, though several code pages would give it', async () => {
+  expect(await decodeBytes(encode('café', 'cp1252'))).toMatchObject({
+    version: 'café',
+    note: expect.stringContaining('encoding guessed as'),
+  });
+});
+
+test('one bad byte does not turn UTF-8 into another encoding', async () => {
+  const bytes = Buffer.concat([Buffer.from('✓ größer\n'), Buffer.of(0xff), Buffer.from('\n✓ 完了\n')]);
+  expect(await decodeBytes(bytes)).toMatchObject({
+    version: '✓ größer\n\ufffd\n✓ 完了\n',
+    note: 'some bytes are not valid UTF-8',
   });
 });
 
@@ -69,7 +83,8 @@ test('UTF-8 that ends within a character is not taken for another encoding', asy
 test('a stray NUL makes text neither binary nor UTF-16', async () => {
   const text = 'name,city,amount\nJosé\0,Zürich,12.50\nAnn,Paris,3\n';
   expect(await decodeBytes(text)).toEqual({ kind: 'text' });
-  expect((await decodeBytes(Buffer.from(text, 'latin1'))).version).toBe(text);
+  const longer = text + 'Zoë,Besançon,4\n'.repeat(10);
+  expect((await decodeBytes(Buffer.from(longer, 'latin1'))).version).toBe(longer);
 });
 
 test.each(['日本語の文章です\n', 'Привет мир'])('unmarked UTF-16 needs little ASCII: %j', async (text) => {

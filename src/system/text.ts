@@ -1,0 +1,90 @@
+// The one place where a file's bytes become text, whatever program saved them.
+import { isUtf8 } from 'node:buffer';
+import { createRequire } from 'node:module';
+
+export interface FileText {
+  /** Without its byte-order mark. */
+  text: string;
+  /** `UTF-8`, or the detector's name for another encoding. */
+  encoding: string;
+  /** The file starts with a byte-order mark. */
+  marked: boolean;
+  /** The encoding comes from statistics, which a few bytes can mislead. */
+  guessed: boolean;
+}
+
+export const UTF8 = 'UTF-8';
+const MARK = '\uFEFF';
+/** UTF-16, UTF-32 and ISO-2022-JP can be valid UTF-8 too. They show in their control characters. */
+const ONLY_SEEMS_UTF8 = /[\0-\x06].[\0-\x06]|\x1b\$B/s;
+/** What systems and spreadsheets save. Each rarer candidate makes a short file likelier to be misread. */
+const CANDIDATES = [
+  ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'],
+  ['cp1250', 'cp1251', 'cp1252', 'cp1253', 'cp1254', 'cp1255', 'cp1256', 'cp1257', 'cp874'],
+  ['cp932', 'euc_jis_2004', 'iso2022_jp_2', 'gb18030', 'big5hkscs', 'cp949'],
+  ['iso8859-2', 'koi8-r', 'cp866', 'cp850'],
+].flat();
+/** In other encodings, under half of what lies beyond ASCII happens to be valid UTF-8. */
+const SOUND_SHARE = 0.6;
+/** No text in an 8-bit encoding has these, short of a stray one. */
+const CONTROLS = /[\0-\x06\x0e-\x19]/;
+/** Bytes beyond ASCII, with the words around them. */
+const TELLING = /[ -~]{0,24}(?:[\x80-\xff][ -~]{0,24})+/g;
+
+// Their tables take a tenth of a second to load, which a start with UTF-8 settings should not pay.
+const load = createRequire(import.meta.url);
+const iconv = (): typeof import('iconv-lite') => load('iconv-lite') as typeof import('iconv-lite');
+const detector = (): typeof import('jschardet') => load('jschardet') as typeof import('jschardet');
+
+/** The detector would rule UTF-8 out for one bad byte, such as logs have, and takes a coloured log for binary. */
+function asUtf8(bytes: Buffer, cut: boolean): string | undefined {
+  const text = new TextDecoder(UTF8, { ignoreBOM: true }).decode(bytes, { stream: cut });
+  if (ONLY_SEEMS_UTF8.test(text)) return undefined;
+  if (isUtf8(bytes)) return text;
+  const wide = text.replaceAll(/[\0-\x7f]+/g, '');
+  return wide.replaceAll('\uFFFD', '').length >= wide.length * SOUND_SHARE ? text : undefined;
+}
+
+/** Long stretches of ASCII would outvote the few bytes that tell code pages apart, so the detector is spared them. */
+function sampleOf(bytes: Buffer): Buffer {
+  const all = bytes.toString('latin1');
+  const parts = CONTROLS.test(all) ? null : all.match(TELLING);
+  return parts ? Buffer.from(parts.join('\n'), 'latin1') : bytes;
+}
+
+/** The detector's names leave the byte order of a marked file to its mark, and writing it back needs that order. */
+function exactName(detected: string, bytes: Uint8Array): string {
+  if (/^(ascii|utf-8)/i.test(detected)) return UTF8;
+  const [, width, order = bytes[0] === 0xff ? 'le' : 'be'] = /^utf-(16|32)(?:-(.e))?$/i.exec(detected) ?? [];
+  return width ? `UTF-${width}${order.toUpperCase()}` : detected;
+}
+
+function fileText(whole: string, encoding: string): FileText {
+  const marked = whole.startsWith(MARK);
+  return { text: marked ? whole.slice(1) : whole, encoding, marked, guessed: !marked && encoding !== UTF8 };
+}
+
+/** Undefined for a binary file. With `cut`, the bytes are only a file's start, and may end within a character. */
+export function bytesToText(bytes: Buffer, { cut = false } = {}): FileText | undefined {
+  const plain = asUtf8(bytes, cut);
+  if (plain !== undefined) return fileText(plain, UTF8);
+  const sample = sampleOf(bytes);
+  const detected = detector().chardet.detect(sample, {
+    includeEncodings: CANDIDATES,
+    maxBytes: sample.length,
+  });
+  if (detected.encoding === null) return undefined;
+  const encoding = exactName(detected.encoding, bytes);
+  const decoder = iconv().getDecoder(encoding, { stripBOM: false });
+  const file = fileText(decoder.write(bytes) + (cut ? '' : (decoder.end() ?? '')), encoding);
+  // A table of small numbers looks like UTF-16, but for its zeros.
+  return file.guessed && encoding.startsWith('UTF') && file.text.includes('\0') ? undefined : file;
+}
+
+/** Edited text, in its file's own encoding. Where that would not read back the same, it is in UTF-8. */
+export function textToBytes(text: string, { encoding, marked }: FileText): Buffer {
+  const whole = marked ? MARK + text : text;
+  if (encoding === UTF8) return Buffer.from(whole);
+  const bytes = Buffer.from(iconv().encode(whole, encoding));
+  return bytesToText(bytes)?.text === text ? bytes : Buffer.from(whole);
+}
