@@ -43,6 +43,32 @@ test.each([
   );
 });
 
+test.each([
+  ['Dvorak', ',', 'KeyW', false, 188, ','],
+  ['Dvorak', '<', 'KeyW', true, 188, ','],
+  ['Dvorak', "'", 'KeyQ', false, 222, "'"],
+  ['Dvorak', ':', 'KeyZ', true, 186, ';'],
+  ['Dvorak', '}', 'Equal', true, 221, ']'],
+  ['Dvorak', '_', 'Quote', true, 189, '-'],
+  ['German', '+', 'BracketRight', false, 187, '='],
+  ['German', '*', 'BracketRight', true, 187, '='],
+  ['German', '-', 'Slash', false, 189, '-'],
+  ['German', ';', 'Comma', true, 188, ','],
+  ['German', '=', 'Digit0', true, 48, '0'],
+  ['Swedish', '?', 'Minus', true, 187, '='],
+  ['French', '?', 'KeyM', true, 188, ','],
+  ['French', "'", 'Digit4', false, 52, '4'],
+  ['Hebrew', "'", 'KeyW', false, 87, 'W'],
+  ['Russian', 'Б', 'Comma', true, 188, ','],
+  ['US', '?', 'Slash', true, 191, '/'],
+])(
+  'on %s, %s at %s (Shift: %s, key code %i) counts as %s',
+  (_layout, key, code, shiftKey, keyCode, expected) => {
+    const press = { key, code, keyCode, shiftKey, ctrlKey: true, altKey: false, metaKey: false };
+    expect(shortcutOf(press)?.key).toBe(expected);
+  },
+);
+
 test.each([true, false])('every default is readable, its own and no use for typing (macOS: %s)', (mac) => {
   const bindings = bindingsFor({ keys: {} }, mac);
   expect(COMMAND_IDS.filter((id) => 'key' in COMMANDS[id] && !bindings.has(id))).toEqual(

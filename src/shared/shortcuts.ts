@@ -16,7 +16,7 @@ const NAMED_KEYS = [
   ...'Enter Tab Space Backspace Delete Insert Escape Home End PageUp PageDown Up Down Left Right'.split(' '),
   ...FUNCTION_KEYS,
 ];
-/** By position on the keyboard, because Shift changes which character these keys type. */
+/** By their places on a US keyboard. */
 const PUNCTUATION: Readonly<Record<string, string>> = {
   Minus: '-',
   Equal: '=',
@@ -30,6 +30,25 @@ const PUNCTUATION: Readonly<Record<string, string>> = {
   Slash: '/',
   Backquote: '`',
 };
+
+/** Characters that name their key on every layout, with Shift or without. The quotes are Option with a bracket. */
+const SURE_CHARACTERS = pairs(',, <, .. >. -- _- += [[ {[ “[ ]] }] ‘]');
+/** The key codes that Windows defines for every layout, which browsers report on every system; and Firefox's. */
+const KEY_CODES: Readonly<Record<number, string>> = {
+  187: '=',
+  188: ',',
+  189: '-',
+  190: '.',
+  171: '=',
+  173: '-',
+};
+/** What Shift makes of the other punctuation on a US or Dvorak keyboard. On German, `*` is Shift with plus. */
+const SHIFTED_CHARACTERS = pairs(`:; "' ?/ |\\ ~\` *= ;,`);
+
+/** Each word is a character, and the key that it stands for. */
+function pairs(words: string): ReadonlyMap<string, string> {
+  return new Map(words.split(' ').map((word) => [word.charAt(0), word.charAt(1)]));
+}
 
 /** What browsers and other programs call the same keys. */
 const ALIASES = new Map([
@@ -70,20 +89,40 @@ export function swallowsTyping({ ctrl, alt, shift, meta, key }: Shortcut, mac: b
 export interface KeyPress {
   key: string;
   code: string;
+  /** Unlike `code` it follows the layout, and unlike `key` it is the same with Shift. */
+  keyCode?: number;
   ctrlKey: boolean;
   altKey: boolean;
   shiftKey: boolean;
   metaKey: boolean;
 }
 
-/** Letters go by what they type, so they follow the layout; by position only where the layout has no Latin letter. */
+/**
+ * Letters and punctuation go by what they type, so they follow the layout. The digit row goes by position, and so
+ * does a key that types nothing that a shortcut can name, such as a Cyrillic letter.
+ */
+function keyOf({ key, code, keyCode = 0, shiftKey }: KeyPress): string | undefined {
+  if (/^[a-z]$/i.test(key)) return key.toUpperCase();
+  const named = key === ' ' ? 'Space' : key.replace(/^Arrow/, '');
+  if (NAMED_KEYS.includes(named)) return named;
+  const [, row, printed] = /^(Key|Digit)(.)$/.exec(code) ?? [];
+  if (row === 'Digit') return printed;
+  if (!/^[!-~“‘]$/.test(key)) return PUNCTUATION[code] ?? printed;
+  // Hebrew and Greek have punctuation on keys that still count as letters.
+  const letter = /[A-Z]/.exec(String.fromCodePoint(keyCode))?.[0];
+  const typed = shiftKey ? SHIFTED_CHARACTERS.get(key) : undefined;
+  return (
+    SURE_CHARACTERS.get(key) ??
+    KEY_CODES[keyCode] ??
+    letter ??
+    typed ??
+    Object.values(PUNCTUATION).find((known) => known === key) ??
+    PUNCTUATION[code]
+  );
+}
+
 export function shortcutOf(press: KeyPress): Shortcut | undefined {
-  const named = press.key === ' ' ? 'Space' : press.key.replace(/^Arrow/, '');
-  const key = /^[a-z]$/i.test(press.key)
-    ? press.key.toUpperCase()
-    : (NAMED_KEYS.find((known) => known === named) ??
-      PUNCTUATION[press.code] ??
-      /^(?:Key|Digit)(.)$/.exec(press.code)?.[1]);
+  const key = keyOf(press);
   if (!key) return undefined;
   return { ctrl: press.ctrlKey, alt: press.altKey, shift: press.shiftKey, meta: press.metaKey, key };
 }
