@@ -17,6 +17,9 @@ function isLocalPromptTitle(title: string): boolean {
   return /^[\w.-]+@([\w-]+)[\w.-]*: ?[~/]/.exec(title)?.[1] === hostname().split('.')[0];
 }
 
+/** A pane is not named after this program, which asks about panes by their names, its own among them. */
+export const OWN_COMMAND = 'tandem';
+
 const KEPT_WAITING = {
   draft: 'The agent is waiting for you to run or clear what you typed',
   take_over: 'The agent is waiting for you to hand the shell back',
@@ -85,7 +88,7 @@ export class Pane {
     const announced = this.shell?.title ?? '';
     return (
       (!isLocalPromptTitle(announced) && announced) ||
-      this.foreground?.name ||
+      (this.foreground?.name !== OWN_COMMAND && this.foreground?.name) ||
       this.shell?.program ||
       basename(cwd)
     );

@@ -12,13 +12,14 @@ import { currentDirectory, type Foreground, foregroundProcess } from '../process
 import { isOffTheRecord } from '../shells/commands/command';
 import type { Shell } from '../shells/shell';
 import { branchIn, gitFolderOf, HeadWatchers } from './git-branches';
-import type { Pane } from './pane';
+import { OWN_COMMAND, type Pane } from './pane';
 import type { Panes } from './panes';
 
 /** Reading /proc is nearly free; on macOS each look runs `ps` and `lsof`. Both are within the second a crash may lose. */
 const LOOK_DELAY_MS = { linux: 200, macos: 700, windows: 200 };
 /** One more look after the output stops, for a program that starts late and says nothing. */
 const LAST_LOOK_MS = 1500;
+const OWN_SCRIPT = /\/(main\/cli\.js|bin\/tandem(\.js)?)$/;
 
 function isSameDirectory(physical: string, logical: string): boolean {
   return (
@@ -29,6 +30,12 @@ function isSameDirectory(physical: string, logical: string): boolean {
 /** The shell itself, or a fork of it, as in a loop or a subshell. */
 function isOwn({ program, integration }: Shell, { name, argv }: Foreground): boolean {
   return name === program && argv.slice(1).join(' ') === integration?.args.join(' ');
+}
+
+/** Tandem's own command runs on Electron or Node, whose name and arguments mean nothing to the person. */
+function asTyped(program: Foreground): Foreground {
+  const [, script = '', ...args] = program.argv;
+  return OWN_SCRIPT.test(script) ? { ...program, name: OWN_COMMAND, argv: [OWN_COMMAND, ...args] } : program;
 }
 
 export class Tracker {
@@ -67,7 +74,7 @@ export class Tracker {
     const cwd = await currentDirectory(this.#host, own || nested ? leader.pid : pid);
     if (pane.shell !== shell || !shell.running) return;
 
-    const program = own || nested ? undefined : leader;
+    const program = leader && !own && !nested ? asTyped(leader) : undefined;
     this.#setForeground(pane, shell, program);
     const { current } = shell.commands;
     // The hooks know the whole command line, and a directory's name as it was typed; the system knows only the rest.
