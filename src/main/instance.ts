@@ -98,6 +98,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
         name,
         'warning',
         `Could not write ${name} in ${home} (${messageOf(error)}), so ${outcome}.`,
+        write,
       );
     }
   };
@@ -148,6 +149,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
 
   let stopping: Promise<void> | undefined;
   const stop = async (keep: readonly number[]): Promise<void> => {
+    notices.stop();
     rmSync(instanceFile, { force: true });
     stopSeeing();
     await services.extensions.stop();

@@ -2,9 +2,16 @@
 import type { Signal } from '@shared/signal';
 import type { Notice } from '@shared/state';
 
+/** How soon a warning goes once the person has put its cause right. */
+const CHECK_MS = 1000;
+
+/** Whether a notice's cause has gone. It may try again what failed, and throw if that fails again. */
+type Mended = () => unknown;
+
 export class Notices {
   /** By id, and each cause has one id, so they cannot pile up. */
   readonly #notices = new Map<string, Notice>();
+  readonly #checks = new Map<string, NodeJS.Timeout>();
   readonly #changed: Signal;
   readonly #report: (text: string) => void;
 
@@ -17,7 +24,9 @@ export class Notices {
     return [...this.#notices.values()];
   }
 
-  post(id: string, level: Notice['level'], text: string): void {
+  /** With `mended`, the notice is withdrawn as soon as that gives anything but `false`. */
+  post(id: string, level: Notice['level'], text: string, mended?: Mended): void {
+    this.#watch(id, mended);
     if (this.#notices.get(id)?.text === text) return;
     this.#notices.set(id, { id, level, text });
     this.#report(text);
@@ -25,6 +34,25 @@ export class Notices {
   }
 
   withdraw(id: string): void {
+    this.#watch(id, undefined);
     if (this.#notices.delete(id)) this.#changed.emit();
+  }
+
+  stop(): void {
+    for (const id of this.#checks.keys()) this.#watch(id, undefined);
+  }
+
+  #watch(id: string, mended: Mended | undefined): void {
+    clearTimeout(this.#checks.get(id));
+    this.#checks.delete(id);
+    if (!mended) return;
+    const check = async (): Promise<void> => {
+      const [outcome] = await Promise.allSettled([Promise.resolve().then(mended)]);
+      if (this.#checks.get(id) !== timer) return;
+      if (outcome.status === 'fulfilled' && outcome.value !== false) this.withdraw(id);
+      else timer.refresh();
+    };
+    const timer = setTimeout(() => void check(), CHECK_MS).unref();
+    this.#checks.set(id, timer);
   }
 }

@@ -40,7 +40,9 @@ async function run(options: InstanceOptions): Promise<void> {
       'panes.create',
       { view: 'term' },
       new AbortController().signal,
-    ).catch((error: unknown) => services.notices.post('first pane', 'warning', messageOf(error)));
+    ).catch((error: unknown) =>
+      services.notices.post('first pane', 'warning', messageOf(error), () => panes.all.length > 0),
+    );
 
   const quitNow = (): void => void instance.stop().finally(exit);
   /** The question is the page's to ask, but with nothing running there is no need to bring a window back for it. */

@@ -114,7 +114,10 @@ export class Durables {
       return true;
     } catch (error) {
       if (asked || !(error instanceof RequestError)) throw error;
-      notices.post('durable', 'warning', tmuxWanted('this machine'));
+      const mended = async (): Promise<boolean> =>
+        !this.#options.settings()['shell.durable'] ||
+        findProgram(host, 'tmux', await this.#options.launcher.commandEnvironment(), host.home) !== undefined;
+      notices.post('durable', 'warning', tmuxWanted('this machine'), mended);
       return false;
     }
   }

@@ -53,7 +53,12 @@ export function withGuards(options: GuardOptions, unguarded: Variables): { env: 
       options.notices.withdraw(setting);
     } catch (error) {
       const text = `Could not write to ${options.guardsFolder} (${messageOf(error)}), so shells start without the ${guard} guard.`;
-      options.notices.post(setting, 'warning', text);
+      options.notices.post(
+        setting,
+        'warning',
+        text,
+        () => !options.settings()[setting] || APPLY[guard](options, unguarded),
+      );
     }
   }
   return { env, guards };

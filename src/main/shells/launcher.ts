@@ -132,6 +132,7 @@ export class Launcher {
         'shell.program',
         'warning',
         `shell.program: "${name}" was not found, so panes start your login shell.`,
+        () => this.#chosenShell(env) !== undefined,
       );
     return file ? { file, args } : undefined;
   }
