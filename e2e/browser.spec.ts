@@ -294,6 +294,15 @@ test("a conversation takes the browser's files, with an extension's private shel
       await app.focusedShell(
         (await page.locator('.private-terminal .surface').getAttribute('data-shell')) ?? '',
       );
+      await app.shortcut('J');
+      const drawer = app.pane(terminal).locator('.drawer .xterm-rows');
+      await app.focusedShell(terminal);
+      await app.enter('cd /usr; echo kep""t');
+      await expect(drawer).toContainText(/kept.*\$/);
+      await app.shortcut('ArrowUp');
+      await expect(page.locator(`[data-shell="${terminal}"] textarea`)).toBeFocused();
+      await app.command('Run Restored Command Again');
+      await expect(page.getByText('nothing to run again')).toBeVisible();
       await site.cut();
       await expect(page.getByText('Reconnecting')).toBeVisible();
       await app.enter('echo stale');
@@ -305,6 +314,11 @@ test("a conversation takes the browser's files, with an extension's private shel
       await app.enter('echo fre""sh');
       await expect(app.drawn(terminal)).toContainText('fresh');
       await expect(app.drawn(terminal)).not.toContainText('stale');
+      await expect(page.locator('.notice')).toHaveCount(1);
+      await expect(drawer).toContainText(/kept.*restored.*\$/);
+      await drawer.click({ force: true });
+      await app.enter('echo in-$PWD');
+      await expect(drawer).toContainText('in-/usr');
     });
   } finally {
     puppet.close();

@@ -24,7 +24,7 @@ export const ROOT = join(import.meta.dirname, '../..');
 export const ELECTRON = process.env.TANDEM_TEST_ELECTRON!;
 export const SANDBOX_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
 /** Cmd on macOS, Ctrl+Shift elsewhere. */
-const MOD = process.platform === 'darwin' ? 'Meta' : 'Control+Shift';
+export const MOD = process.platform === 'darwin' ? 'Meta' : 'Control+Shift';
 /** Matches a screen that ends at the empty prompt. */
 export const PROMPT = /(^|\n)\$$/;
 

@@ -34,8 +34,10 @@ export interface UiState {
   voice: Readonly<Record<PaneId, VoiceMode>>;
   /** The one modal dialog or menu. While there is one, it has the keyboard. */
   dialog: ReactElement | null;
-  /** Why the last action failed. */
+  /** Why the last action failed. It goes with the next command, or when what failed works. */
   error: string | null;
+  /** Something that was lost or left undone. No later action mends that, so it stays until dismissed. */
+  warning: string | null;
 }
 
 /** The narrowest that the desktop's window can be. A phone is narrower, and has no room for the sidebar. */
@@ -47,6 +49,8 @@ export class Workbench {
   readonly views = new Map<ShellId, TerminalView>();
   readonly drafts = new Map<PaneId, Draft>();
   readonly #actions: Record<CommandId, Action>;
+  /** The operation whose failure was last shown. */
+  #failed: { operation: CallName; error: string } | undefined;
   #lastViewNumber = 0;
 
   constructor(client: Client, app: AppState, actions: Record<CommandId, Action>) {
@@ -65,6 +69,7 @@ export class Workbench {
       voice: {},
       dialog: null,
       error: null,
+      warning: null,
     }));
     dark.addEventListener('change', () => this.set({ systemDark: dark.matches }));
     document.addEventListener('visibilitychange', () => this.set({ pageVisible: !document.hidden }));
@@ -87,6 +92,7 @@ export class Workbench {
 
   /** Runs a command, and resolves when its action has finished or failed. */
   perform(command: CommandId, pane = currentPane(this.state.app)): Promise<unknown> {
+    this.set({ error: null });
     // The command may close a pane, reload or quit.
     for (const draft of this.drafts.values()) void draft.save();
     return this.attempt(Promise.resolve(this.#actions[command](this, pane)));
@@ -112,8 +118,21 @@ export class Workbench {
   }
 
   /** Calls an operation for its answer. There is none if it failed, and the person has then been told. */
-  ask<N extends CallName>(operation: N, input: Input<N>): Promise<Output<N> | undefined> {
-    return this.attempt(this.client.call(operation, input));
+  async ask<N extends CallName>(operation: N, input: Input<N>): Promise<Output<N> | undefined> {
+    try {
+      const answer = await this.client.call(operation, input);
+      if (this.#failed?.operation === operation) this.withdraw(this.#failed.error);
+      return answer;
+    } catch (refusal) {
+      this.#failed = { operation, error: messageOf(refusal) };
+      this.set({ error: this.#failed.error });
+      return undefined;
+    }
+  }
+
+  /** Takes an error off the screen, unless another has replaced it. */
+  withdraw(error: string): void {
+    if (this.state.error === error) this.set({ error: null });
   }
 }
 

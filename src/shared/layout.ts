@@ -20,6 +20,12 @@ export interface Rect {
   height: number;
 }
 
+/** In pixels. */
+export interface Extent {
+  width: number;
+  height: number;
+}
+
 export interface Divider {
   /** The way from the root to its split: `0` for `first`, `1` for `second`. */
   path: string;
@@ -31,6 +37,9 @@ export interface Divider {
 
 /** Neither side of a split may shrink out of reach. */
 export const MIN_RATIO = 0.1;
+
+/** Room for a header with its close button, a few short rows, and the drawer's bar. */
+export const LEAST_PANE_PX: Extent = { width: 150, height: 110 };
 
 export function clampRatio(ratio: number): number {
   return Math.min(1 - MIN_RATIO, Math.max(MIN_RATIO, ratio));
@@ -119,7 +128,17 @@ export function withRatio(layout: Layout, path: string, ratio: number): Layout {
   return { ...layout, [side]: withRatio(layout[side], path.slice(1), ratio) };
 }
 
-export function arrange(layout: Layout): { rects: Map<PaneId, Rect>; dividers: Divider[] } {
+/** The room in which every pane has its least size. */
+export function leastExtent(layout: Layout): Extent {
+  if ('pane' in layout) return LEAST_PANE_PX;
+  const [first, second] = [leastExtent(layout.first), leastExtent(layout.second)];
+  return layout.axis === 'row'
+    ? { width: first.width + second.width, height: Math.max(first.height, second.height) }
+    : { width: Math.max(first.width, second.width), height: first.height + second.height };
+}
+
+/** With the tab's `room`, which is at least its `leastExtent`, a divider gives way to keep panes at their least size. */
+export function arrange(layout: Layout, room?: Extent): { rects: Map<PaneId, Rect>; dividers: Divider[] } {
   const rects = new Map<PaneId, Rect>();
   const dividers: Divider[] = [];
   const visit = (node: Layout, area: Rect, path: string): void => {
@@ -127,9 +146,12 @@ export function arrange(layout: Layout): { rects: Map<PaneId, Rect>; dividers: D
       rects.set(node.pane, area);
       return;
     }
-    dividers.push({ path, axis: node.axis, ratio: node.ratio, area });
     const [start, length] = node.axis === 'row' ? (['x', 'width'] as const) : (['y', 'height'] as const);
-    const taken = area[length] * node.ratio;
+    const least = (side: Layout): number =>
+      room ? leastExtent(side)[length] / (room[length] * area[length]) : 0;
+    const ratio = Math.min(1 - least(node.second), Math.max(least(node.first), node.ratio));
+    dividers.push({ path, axis: node.axis, ratio, area });
+    const taken = area[length] * ratio;
     visit(node.first, { ...area, [length]: taken }, `${path}0`);
     visit(node.second, { ...area, [start]: area[start] + taken, [length]: area[length] - taken }, `${path}1`);
   };

@@ -74,9 +74,12 @@ export async function startInBrowser(root: Root): Promise<Surface | undefined> {
   link.messages.on((message) => {
     if (message.type !== 'open') return;
     if ((version ??= message.version) !== message.version) location.reload();
-    if (workbench?.state.error === NOT_CONNECTED) workbench.set({ error: null });
+    workbench?.withdraw(NOT_CONNECTED);
   });
-  link.forgotten.on((keysDropped) => keysDropped && workbench?.set({ error: KEYS_DROPPED }));
+  // An error from before a restart is about a Tandem that has gone.
+  link.forgotten.on((keysDropped) =>
+    workbench?.set({ error: null, ...(keysDropped && { warning: KEYS_DROPPED }) }),
+  );
   addEventListener('online', () => link.retryNow());
   addEventListener('focus', () => link.retryNow());
   guardClosing(link, ended.signal);

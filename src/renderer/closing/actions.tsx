@@ -42,7 +42,7 @@ async function removeWorktrees(workbench: Workbench, worktrees: Outlook[], keep:
     if (!removed)
       kept.push(`The worktree ${shortPath(workbench.state.app, path)} was kept after all. ${reason}`);
   }
-  if (kept.length > 0) workbench.set({ error: kept.join(' ') });
+  if (kept.length > 0) workbench.set({ warning: kept.join(' ') });
 }
 
 /** The panes vanish at once. Their processes may take two seconds more, which nobody should sit and watch. */

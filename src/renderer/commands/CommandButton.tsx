@@ -2,6 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type BindableId, type CommandId, COMMANDS } from '@shared/commands';
 import type { PaneState } from '@shared/state';
+import { isClosing, onFirstClick } from '../closing/first-click';
 import { useWorkbench } from '../workbench';
 import { useShortcutLabel } from './bindings';
 
@@ -18,6 +19,7 @@ export function CommandButton({ command, pane, icon: Icon, className, children }
   const workbench = useWorkbench();
   const shortcut = useShortcutLabel(command);
   const title = COMMANDS[command].title.replace('…', '');
+  const run = (): void => workbench.run(command, pane);
   return (
     <button
       className={className ?? (children ? 'button' : 'icon-button')}
@@ -25,7 +27,7 @@ export function CommandButton({ command, pane, icon: Icon, className, children }
       title={shortcut ? `${title} (${shortcut})` : title}
       // A click leaves the keyboard in the terminal.
       onMouseDown={(event) => event.preventDefault()}
-      onClick={() => workbench.run(command, pane)}
+      onClick={isClosing(command) ? onFirstClick(run) : run}
     >
       {Icon && <Icon />}
       {children}

@@ -13,6 +13,7 @@ import {
 } from '@shared/shortcuts';
 import type { AppState } from '@shared/state';
 import { IN_BROWSER, KEYBOARD_OS } from '../client/surroundings';
+import { isClosing } from '../closing/first-click';
 import { clipboardKey } from '../terminal/habits';
 import { useUi, type Workbench } from '../workbench';
 import { currentComposer, currentPane } from '../workspace/current';
@@ -74,7 +75,7 @@ export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): 
       (IN_BROWSER ? commandFor(bindings, inBrowser(pressed, MAC)) : undefined);
     if (id === undefined) return false;
     if (!isAddedCommand(id)) {
-      typeAhead.run(id);
+      if (!(event.repeat && isClosing(id))) typeAhead.run(id);
       return true;
     }
     // While its extension is off, the keys are the shell's.

@@ -1,6 +1,6 @@
 // The fold-out under a pane, which shows its shared shell.
 import './drawer.css';
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { messageOf } from '@shared/errors';
 import type { PaneState } from '@shared/state';
 import { ConnectionStrip, isUnconnected } from '../connections/ConnectionStrip';
@@ -39,6 +39,12 @@ export function Drawer({ pane, showing, focused }: Props): ReactNode {
   useEffect(() => {
     if (open) claimOnOpening();
   }, [open]);
+  // A browser's page outlasts a restart of Tandem, which ends the shell.
+  const hadShell = useRef(false);
+  useEffect(() => {
+    if (open && !shell && hadShell.current) claimOnOpening();
+    hadShell.current = shell !== null;
+  }, [open, shell]);
 
   useEffect(() => {
     if (dropped === 0) return undefined;
@@ -73,7 +79,7 @@ export function Drawer({ pane, showing, focused }: Props): ReactNode {
       <DrawerBar pane={pane} dropped={dropped} />
       {open && shell && (
         <TerminalSurface
-          key={shell.generation}
+          key={`${shell.id} ${shell.generation}`}
           shell={shell}
           label={`Shared shell of ${pane.title}`}
           showing={showing}

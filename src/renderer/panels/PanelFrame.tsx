@@ -1,14 +1,15 @@
 // One open panel: the header that moves it, its view, and the edges that resize it.
 import { Ellipsis, X } from 'lucide-react';
-import { Component, type KeyboardEvent, type ReactNode, Suspense, useState } from 'react';
+import { Component, type CSSProperties, type KeyboardEvent, type ReactNode, Suspense, useState } from 'react';
 import type { PanelSlot } from '@shared/api/panels';
 import { messageOf } from '@shared/errors';
 import type { Rect } from '@shared/layout';
 import type { PaneState } from '@shared/state';
+import { onFirstClick } from '../closing/first-click';
 import { EntryHostContext } from '../conversation/entries/host';
 import { paneHost } from '../conversation/pane-host';
 import { openMenuBelow } from '../ui/ContextMenu';
-import { rectStyle } from '../ui/rect-style';
+import { percent, rectStyle } from '../ui/rect-style';
 import { useUi, useWorkbench } from '../workbench';
 import { goToPane } from '../workspace/actions';
 import { rearrange } from './actions';
@@ -31,6 +32,11 @@ const PLACES: [Place, string][] = [
   ['bottom', 'Dock at the Bottom'],
   ['float', 'Float'],
 ];
+
+/** The style sheet lifts it from `--top` if the composer would be beneath it. */
+function floatingStyle(rect: Rect): CSSProperties {
+  return { ...rectStyle(rect), top: undefined, '--top': percent(rect.y) } as CSSProperties;
+}
 
 /** A view that throws, or whose code does not load, takes nothing else with it. */
 class Contained extends Component<{ children: ReactNode }, { failure?: string }> {
@@ -74,7 +80,7 @@ export function PanelFrame({ pane, panel, slot, rect, showing }: Props): ReactNo
       aria-label={panel.title}
       data-panel={panel.id}
       data-place={slot.place}
-      style={rectStyle(rect)}
+      style={slot.place === 'float' ? floatingStyle(rect) : rectStyle(rect)}
       tabIndex={-1}
       onKeyDown={leaveOnEscape}
     >
@@ -109,7 +115,7 @@ export function PanelFrame({ pane, panel, slot, rect, showing }: Props): ReactNo
           aria-label={`Hide the ${panel.title} panel`}
           title="Hide"
           onMouseDown={(event) => event.preventDefault()}
-          onClick={() => move({ open: false })}
+          onClick={onFirstClick(() => move({ open: false }))}
         >
           <X />
         </button>

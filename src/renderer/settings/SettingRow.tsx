@@ -29,7 +29,7 @@ export function SettingRow({ name }: { name: SettingKey }): ReactNode {
 
   const set = (next: unknown): Promise<boolean> => save({ set: { [name]: next } });
   const refuse = (why: string, lost: string): void =>
-    workbench.state.dialog ? setError(why) : workbench.set({ error: lost });
+    workbench.state.dialog ? setError(why) : workbench.set({ warning: lost });
   const commit = async (edited = draft): Promise<void> => {
     if (edited === undefined) return;
     const typed = typeof edited === 'string';

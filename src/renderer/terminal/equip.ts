@@ -31,6 +31,8 @@ export function equip(
     if (text !== undefined) writeClipboard(workbench, text);
     return true;
   });
+  // A key that is refused too brings its error straight back.
+  terminal.onKey(() => [INPUT_FULL, NOT_CONNECTED].forEach((error) => workbench.withdraw(error)));
   refused.on((reason) => {
     if (reason === 'input_full') workbench.set({ error: INPUT_FULL });
     if (reason === 'disconnected') workbench.set({ error: NOT_CONNECTED });

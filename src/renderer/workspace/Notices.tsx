@@ -1,6 +1,7 @@
 import { Info, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Notice } from '@shared/state';
+import { onFirstClick } from '../closing/first-click';
 import { useUi, useWorkbench } from '../workbench';
 
 function Banner({ level, text, onDismiss }: Omit<Notice, 'id'> & { onDismiss: () => void }): ReactNode {
@@ -12,7 +13,7 @@ function Banner({ level, text, onDismiss }: Omit<Notice, 'id'> & { onDismiss: ()
         className="icon-button"
         aria-label="Dismiss"
         onMouseDown={(event) => event.preventDefault()}
-        onClick={onDismiss}
+        onClick={onFirstClick(onDismiss)}
       >
         <X />
       </button>
@@ -20,11 +21,12 @@ function Banner({ level, text, onDismiss }: Omit<Notice, 'id'> & { onDismiss: ()
   );
 }
 
-/** What the services have to say, and why the last action failed. They stay until dismissed. */
+/** What the services have to say, what was lost or left undone, and why the last action failed. */
 export function Notices(): ReactNode {
   const workbench = useWorkbench();
   const notices = useUi((state) => state.app.notices);
   const error = useUi((state) => state.error);
+  const warning = useUi((state) => state.warning);
   return (
     <>
       {notices.map(({ id, level, text }) => (
@@ -35,6 +37,9 @@ export function Notices(): ReactNode {
           onDismiss={() => workbench.act('notices.dismiss', { id })}
         />
       ))}
+      {warning && (
+        <Banner level="warning" text={warning} onDismiss={() => workbench.set({ warning: null })} />
+      )}
       {error && <Banner level="warning" text={error} onDismiss={() => workbench.set({ error: null })} />}
     </>
   );

@@ -1,7 +1,7 @@
 // Where panes are drawn. Every pane of every tab is a child of one element and is placed by its rectangle,
 // so that no change of layout ever remounts a terminal.
-import { type ReactNode, useMemo } from 'react';
-import { arrange, type Divider } from '@shared/layout';
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { arrange, type Divider, leastExtent } from '@shared/layout';
 import type { Tab } from '@shared/state';
 import { CommandButton, Shortcut } from '../commands/CommandButton';
 import { percent } from '../ui/rect-style';
@@ -9,6 +9,7 @@ import { Splitter } from '../ui/Splitter';
 import { useUi, useWorkbench } from '../workbench';
 import { currentTab } from './current';
 import { Pane } from './Pane';
+import { useExtent } from './room';
 
 function PaneDivider({ tab, divider }: { tab: Tab; divider: Divider }): ReactNode {
   const workbench = useWorkbench();
@@ -37,11 +38,37 @@ function PaneDivider({ tab, divider }: { tab: Tab; divider: Divider }): ReactNod
 export function Stage(): ReactNode {
   const tab = useUi((state) => currentTab(state.app));
   const panes = useUi((state) => state.app.panes);
-  const arrangement = useMemo(() => tab && arrange(tab.zoomed ? { pane: tab.focused } : tab.layout), [tab]);
+  const stage = useRef<HTMLDivElement>(null);
+  const extent = useExtent(stage);
+  const { arrangement, least } = useMemo(() => {
+    if (!tab) return {};
+    const layout = tab.zoomed ? { pane: tab.focused } : tab.layout;
+    const need = leastExtent(layout);
+    const room = { width: Math.max(extent.width, need.width), height: Math.max(extent.height, need.height) };
+    return { arrangement: arrange(layout, room), least: need };
+  }, [tab, extent]);
   const dividers = arrangement?.dividers ?? [];
+  // A window that has shrunk, or a program that splits panes, can leave too little room. The stage then scrolls.
+  const [tooWide, tooTall] = [(least?.width ?? 0) > extent.width, (least?.height ?? 0) > extent.height];
+  const follow = (tooWide || tooTall) && tab?.focused;
+  useEffect(() => {
+    if (follow)
+      stage.current
+        ?.querySelector(`[data-pane="${follow}"]`)
+        ?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [follow]);
   return (
-    <div className="stage" data-split={dividers.length > 0 || undefined}>
-      <div className="stage-panes">
+    <div
+      ref={stage}
+      className="stage"
+      data-split={dividers.length > 0 || undefined}
+      style={
+        follow
+          ? { overflowX: tooWide ? 'auto' : 'hidden', overflowY: tooTall ? 'auto' : 'hidden' }
+          : undefined
+      }
+    >
+      <div className="stage-panes" style={{ minWidth: least?.width, minHeight: least?.height }}>
         {Object.values(panes).map((pane) => (
           <Pane
             key={`${pane.id} ${pane.reopenings}`}

@@ -4,6 +4,7 @@ import type { PaneStatus } from '@shared/api/panes';
 import { panesOf } from '@shared/layout';
 import type { Tab } from '@shared/state';
 import { closeTab } from '../closing/actions';
+import { onFirstClick } from '../closing/first-click';
 import { CommandButton } from '../commands/CommandButton';
 import { openContextMenu } from '../ui/ContextMenu';
 import { Status } from '../ui/Status';
@@ -44,7 +45,7 @@ function TabItem({ tab, position, active }: { tab: Tab; position: number; active
         onMouseDown={(event) => event.preventDefault()}
         onPointerDown={(event) => dragTab(workbench, tab.id, event)}
         onClick={() => void goToPane(workbench, tab.focused)}
-        onAuxClick={(event) => event.button === 1 && close()}
+        onAuxClick={(event) => event.button === 1 && onFirstClick(close)(event)}
         onDoubleClick={rename}
         onContextMenu={(event) =>
           openContextMenu(workbench, event, [
@@ -63,7 +64,7 @@ function TabItem({ tab, position, active }: { tab: Tab; position: number; active
         className="icon-button"
         aria-label={`Close tab ${title}`}
         onMouseDown={(event) => event.preventDefault()}
-        onClick={close}
+        onClick={onFirstClick(close)}
       >
         <X />
       </button>

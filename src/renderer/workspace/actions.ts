@@ -14,6 +14,7 @@ import {
   paneSelector,
   setDrawerFocused,
 } from './current';
+import { checkRoom } from './room';
 
 /** How much of its split one "larger" or "smaller" gives a pane. */
 const RESIZE_STEP = 0.1;
@@ -30,6 +31,7 @@ export async function newTab(workbench: Workbench, from: PaneState | undefined):
 }
 
 export async function split(workbench: Workbench, pane: PaneState, edge: Edge): Promise<void> {
+  if (!checkRoom(workbench, pane.id, edge)) return;
   const share = edge === 'right' ? { width: 0.5, height: 1 } : { width: 1, height: 0.5 };
   const size = estimateSize(workbench, paneSelector(pane), share);
   await workbench.ask('panes.create', {

@@ -4,6 +4,7 @@ import type { PointerEvent as ReactPointerEvent } from 'react';
 import type { PaneId, TabId } from '@shared/ids';
 import type { Edge } from '@shared/layout';
 import type { Workbench } from '../workbench';
+import { checkRoom } from './room';
 
 /** A press that moves less than this is a click. */
 const DRAG_THRESHOLD_PX = 5;
@@ -68,8 +69,10 @@ function edgeNear(element: Element, { clientX, clientY }: PointerEvent): Edge | 
 }
 
 export function dragPane(workbench: Workbench, id: PaneId, start: ReactPointerEvent): void {
-  const move = (to: { target?: string; edge?: Edge; workspace_id?: string }) => () =>
+  const move = (to: { target?: string; edge?: Edge; workspace_id?: string }) => () => {
+    if (to.edge && !checkRoom(workbench, to.target as PaneId, to.edge, id)) return;
     workbench.act('panes.move', { id, focus: true, ...to });
+  };
   drag(start, (under, event) => {
     const element = under.closest<HTMLElement>('[data-drop-pane], [data-drop-workspace]');
     if (!element) return undefined;
