@@ -183,7 +183,7 @@ test('Gemini CLI asks for trust, restarts itself, and goes on in its conversatio
   expect(said(model, 'AGAIN').filter((text) => text.includes('FIRST'))).toEqual(['FIRST']);
 });
 
-test("the guards hold in panes that an agent opens, through each CLI's own shell tool", async ({
+test('the guards hold in a pane that an agent opens, and through the own shell tool of each CLI that the person starts', async ({
   unstarted: app,
   model,
   project,
@@ -213,13 +213,16 @@ test("the guards hold in panes that an agent opens, through each CLI's own shell
   const { block_id: lead } = await app.owner.post('panes', { view: 'agent', cwd: project });
   await app.owner.patch(`panes/${lead}`, { teammate: true });
   const agent = app.owner.as((await app.owner.post(`panes/${lead}/token`)).token);
-  const check = async (name: string, fields: object) => {
-    await app.shows((await agent.post('panes', { view: 'term', ...fields })).block_id, 'Tried');
+  const check = async (name: string, fields: object, opener = app.owner) => {
+    await app.shows(
+      (await opener.post('panes', { view: 'term', cwd: project, ...fields })).block_id,
+      'Tried',
+    );
     await expect
       .poll(() => readFileSync(join(app.home, name), 'utf8'))
       .toMatch(/^token=\.\n.*refused this push/);
   };
-  await check('command', { command: ['sh', 'try', 'command'] });
+  await check('command', { command: ['sh', 'try', 'command'] }, agent);
   for (const [provider, step] of Object.entries(tools)) model.on(`PUSH-${provider}`, step, { text: 'Tried' });
   await Promise.all(
     Object.keys(tools).map((provider) => check(provider, { provider, prompt: `PUSH-${provider}` })),

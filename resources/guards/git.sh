@@ -1,18 +1,24 @@
 # Stands before git on PATH, and takes the guard away from commands that push nothing. Tools that ask where hooks go
 # therefore get the repository's own folder. Whatever reaches git by another way is guarded all the same.
 
-tandem_pushes_nothing() {
+tandem_find_subcommand() {
+  tandem_subcommand=
   while [ $# -gt 0 ]; do
     case $1 in
       -C | -c | --git-dir | --work-tree | --namespace | --config-env) [ $# -gt 1 ] && shift ;;
       -*) ;;
-      add | branch | checkout | clone | config | diff | fetch | init | lfs | log | ls-files | remote) return 0 ;;
-      reset | restore | rev-parse | show | stash | status | switch | tag | update-ref | worktree) return 0 ;;
-      *) return 1 ;;
+      *) tandem_subcommand=$1 && return ;;
     esac
     shift
   done
-  return 1
+}
+
+tandem_pushes_nothing() {
+  case $tandem_subcommand in
+    add | branch | checkout | clone | config | diff | fetch | init | lfs | log | ls-files | remote) return 0 ;;
+    reset | restore | rev-parse | show | stash | status | switch | tag | update-ref | worktree) return 0 ;;
+    *) return 1 ;;
+  esac
 }
 
 # These call a dozen hooks for each commit, which is slow. Only a hook of the repository's or an `exec` step could push.
@@ -28,15 +34,20 @@ tandem_only_replays() {
   return 0
 }
 
+tandem_add_hooks_path() {
+  tandem_count=${GIT_CONFIG_COUNT:-0}
+  case $tandem_count in *[!0-9]*) return ;; esac
+  export "GIT_CONFIG_KEY_$tandem_count=core.hooksPath" "GIT_CONFIG_VALUE_$tandem_count=$1"
+  export GIT_CONFIG_COUNT=$((tandem_count + 1))
+}
+
 # The last entry wins, and Gemini CLI adds one that turns hooks off for all its commands.
 tandem_guard_last() {
-  [ -n "${TANDEM_GUARD_HOOKS-}" ] || return
   tandem_count=${GIT_CONFIG_COUNT:-0}
   case $tandem_count in *[!0-9]*) return ;; esac
   [ "$tandem_count" -gt 0 ] && eval "tandem_value=\${GIT_CONFIG_VALUE_$((tandem_count - 1))-}" &&
     [ "$tandem_value" = "$TANDEM_GUARD_HOOKS" ] && return
-  export "GIT_CONFIG_KEY_$tandem_count=core.hooksPath" "GIT_CONFIG_VALUE_$tandem_count=$TANDEM_GUARD_HOOKS"
-  export GIT_CONFIG_COUNT=$((tandem_count + 1))
+  tandem_add_hooks_path "$TANDEM_GUARD_HOOKS"
 }
 
 # This folder leaves PATH, or another wrapper of git could lead back here.
@@ -46,5 +57,25 @@ while [ -n "$tandem_rest" ]; do
   [ "$tandem_folder/git" -ef "$0" ] || tandem_path=$tandem_path:$tandem_folder
 done
 PATH=${tandem_path#:}
-if tandem_pushes_nothing "$@" || tandem_only_replays "$@"; then tandem_unguard; else tandem_guard_last; fi
+tandem_find_subcommand "$@"
+if tandem_pushes_nothing || tandem_only_replays "$@"; then
+  tandem_unguard
+  exec git "$@"
+fi
+[ -n "${TANDEM_GUARD_HOOKS-}" ] || exec git "$@"
+
+# An agent gets past a repository's slow or failing hook with `push --no-verify` or `-c core.hooksPath=…`, and either
+# would skip the scan too. Both leave the arguments, in a form that affects only the repository's own hooks.
+tandem_left=0
+[ "$tandem_subcommand" != push ] || tandem_left=$#
+while [ "$tandem_left" -gt 0 ]; do
+  case "$1 ${2-}" in
+    '-c core.hooks'[Pp]ath=*) tandem_add_hooks_path "${2#*=}"; shift; tandem_left=$((tandem_left - 1)) ;;
+    '--no-verify '*) export TANDEM_GUARD_SCAN_ONLY=1 ;;
+    *) set -- "$@" "$1" ;;
+  esac
+  shift
+  tandem_left=$((tandem_left - 1))
+done
+tandem_guard_last
 exec git "$@"

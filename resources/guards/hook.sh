@@ -27,4 +27,6 @@ case $? in
     exit 1
     ;;
 esac
+# The push had `--no-verify`, which the guard's `git` took out.
+[ -z "${TANDEM_GUARD_SCAN_ONLY-}" ] || exit 0
 tandem_print_refs | tandem_run_own "$@"

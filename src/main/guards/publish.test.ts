@@ -124,10 +124,12 @@ test('only what the remote lacks is scanned', async () => {
   const { write, run, refused } = await openRepository();
   write('old', `${githubToken()}\n${'more\n'.repeat(20)}`);
   write('key', privateKey());
-  run('save; git push -q --no-verify origin main');
+  run('save; command -p git push -q --no-verify origin main');
   run('git mv old moved; echo edit >> moved; save; git push origin main:topic; git push origin :topic');
   // The remote moves on to a commit that is unknown here.
-  run('git clone -q ../remote.git ../other; cd ../other; touch new; save; git push -q --no-verify');
+  run(
+    'git clone -q ../remote.git ../other; cd ../other; touch new; save; command -p git push -q --no-verify',
+  );
   write('key', privateKey());
   run('save');
   expect(refused('--force origin main')).toEqual(['key:1']);
@@ -152,6 +154,17 @@ test('a push is scanned even when a later entry in the environment turns hooks o
   const hooksOff = 'GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_1=core.hooksPath GIT_CONFIG_VALUE_1=';
   expect(attempt(`${hooksOff} git push origin main`).stdout).toContain('refused this push');
   run(`${hooksOff} git push origin HEAD~:refs/heads/main`);
+});
+
+test("the ways of skipping a repository's hooks skip those, and not the scan", async () => {
+  const { write, attempt, run } = await openRepository();
+  write('key', githubToken());
+  run('save');
+  write('.git/hooks/pre-push', '#!/bin/sh\nexit 1\n');
+  for (const push of ['push --no-verify', '-C . -c core.hooksPath=/dev/null push']) {
+    expect(attempt(`git ${push} origin main`).stdout).toContain('refused this push');
+    run(`git ${push} origin HEAD~:refs/heads/main`);
+  }
 });
 
 test('a rebase runs without the guard unless it could push', async () => {

@@ -108,13 +108,9 @@ export class Terminals {
   }
 
   #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
-    const { provider, conversationId, openedBy } = record;
+    const { provider, conversationId } = record;
     if (provider === null) return undefined;
-    return this.#textAgents.launch(id, knownProvider(provider), {
-      prompt,
-      conversationId,
-      guarded: openedBy !== null,
-    });
+    return this.#textAgents.launch(id, knownProvider(provider), { prompt, conversationId });
   }
 
   #replaceShell(pane: Pane, agent: AgentLaunch | undefined, label = 'restarted'): void {
@@ -149,7 +145,7 @@ export class Terminals {
       remote: place && { ...place, remembered },
       durable: pane.record.durable,
       size,
-      guarded: pane.record.openedBy !== null,
+      guarded: agent !== undefined || pane.record.openedBy !== null,
       env: agent?.env ?? {},
     });
     if (agent) {

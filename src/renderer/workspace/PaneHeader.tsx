@@ -52,7 +52,9 @@ export function PaneHeader({ pane }: { pane: PaneState }): ReactNode {
       )}
       <HeaderAudience pane={pane} />
       <PaneCompany pane={pane} />
-      {pane.openedBy && pane.shell?.connection === LOCAL && <Guards shell={pane.shell} />}
+      {pane.shell?.connection === LOCAL && (pane.openedBy || pane.shell.guards.length > 0) && (
+        <Guards shell={pane.shell} />
+      )}
       {pane.status !== 'idle' && <Status status={pane.status} worded />}
       {!voice && <PanelButtons pane={pane} />}
       {converses(pane) && <VoiceButton pane={pane} />}

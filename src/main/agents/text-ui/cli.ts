@@ -30,7 +30,7 @@ export interface TextCli {
   begin(prompt: string | undefined): { args: string[]; id: string | null };
   resume(id: string): string[];
   /** Arguments that keep it from undoing the guards in the commands that it runs. */
-  whenGuarded?: string[];
+  keepGuards?: string[];
   /** Nothing if the CLI has kept no conversation by that id, as when no message was ever sent. */
   find(around: Surroundings, id: string): Conversation | undefined;
   /** Tells which conversation the running CLI is in, since the person can move to another. */

@@ -37,7 +37,7 @@ export const codex: TextCli = {
   resume: (id) => ['resume', id],
 
   // A login shell would read the profile again, and with it the person's GitHub token.
-  whenGuarded: ['-c', 'allow_login_shell=false'],
+  keepGuards: ['-c', 'allow_login_shell=false'],
 
   startQuestion: /\d\. (Trust and continue|Sign in with ChatGPT)[^]*enter (to )?continue.*$/,
 

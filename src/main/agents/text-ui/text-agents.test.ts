@@ -63,6 +63,18 @@ test('a prompt arrives unchanged when the shell is fish, and is not kept as a co
   }
 });
 
+test('an agent that the person starts is guarded, also after Restart, and their own shell is not', async () => {
+  const { tandem, pane, argv } = await withAgents();
+  const id = await tandem.openPane({ provider: 'codex' });
+  expect(await argv(id)).toContain('allow_login_shell=false');
+  await tandem.type(id, 'git var -l | grep hookspath; exit 0\r');
+  await tandem.shows(id, /hookspath=.*guards/);
+  await expect.poll(() => pane(id).status).toBe('done');
+  await tandem.owner.post(`panes/${id}/restart`);
+  expect(pane(id).shell!.state.guards).toEqual(['publish']);
+  expect(pane(await tandem.openPane()).shell!.state.guards).toEqual([]);
+});
+
 test('what cannot be started is refused with its cause, and leaves no pane', async () => {
   const { tandem } = await withAgents();
   rmSync(join(tandem.home, 'agents/codex'));

@@ -31,7 +31,6 @@ export interface AgentLaunch {
 interface LaunchRequest {
   prompt: string | undefined;
   conversationId: string | null;
-  guarded: boolean;
 }
 
 const CLIS: Record<KnownProvider, TextCli> = { claude, codex, gemini };
@@ -58,7 +57,7 @@ export class TextAgents {
 
   /** A conversation that the CLI has not kept gives way to a new one. */
   launch(pane: PaneId, provider: KnownProvider, request: LaunchRequest): AgentLaunch {
-    const { prompt, conversationId, guarded } = request;
+    const { prompt, conversationId } = request;
     const cli = CLIS[provider];
     const around = this.#around(pane);
     const program = programOf(around, provider);
@@ -66,7 +65,7 @@ export class TextAgents {
     const found = conversationId ? cli.find(around, conversationId) : undefined;
     const { id, args } = found ? { id: found.id, args: cli.resume(found.id) } : cli.begin(prompt);
     return {
-      argv: [...program, ...connection.args, ...((guarded && cli.whenGuarded) || []), ...args],
+      argv: [...program, ...connection.args, ...(cli.keepGuards ?? []), ...args],
       env: connection.env ?? {},
       conversationId: id,
       resumed: found !== undefined,
