@@ -1,12 +1,15 @@
 // Opens the database file, in whatever state it is found. Nothing here ever deletes or downgrades one.
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
+import { migrate, versionOf } from './migrate';
 import { MIGRATIONS } from './migrations';
 
 class NewerDatabaseError extends Error {}
-class DamagedDatabaseError extends Error {}
+
+/** Closes `damaged`, replaces the file with a sound one, and gives what the person must be told. */
+type Salvage = (path: string, damaged: Sqlite.Database) => string;
 
 /** The write-ahead log shrinks back to this after a flood. */
 const WAL_BYTES = 16 * MIB;
@@ -15,27 +18,38 @@ export function sqliteCode(error: unknown): string {
   return error instanceof Sqlite.SqliteError ? error.code : '';
 }
 
-function isDamage(error: unknown): boolean {
-  return error instanceof DamagedDatabaseError || /^SQLITE_(CORRUPT|NOTADB)/.test(sqliteCode(error));
-}
-
-function versionOf(sqlite: Sqlite.Database): number {
-  return Number(sqlite.pragma('user_version', { simple: true }));
+/** Nothing if SQLite finds the file too damaged to answer. */
+function unlessDamaged<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (/^SQLITE_(CORRUPT|NOTADB)/.test(sqliteCode(error))) return undefined;
+    throw error;
+  }
 }
 
 /** Through a read-only connection, because closing a writable one would rewrite the file. */
-function inspect(path: string): void {
+function refuseNewer(path: string): void {
   const sqlite = new Sqlite(path, { readonly: true });
   try {
-    const version = versionOf(sqlite);
+    const version = unlessDamaged(() => versionOf(sqlite)) ?? 0;
     if (version > MIGRATIONS.length) {
       throw new NewerDatabaseError(
         `${path} was written by a newer Tandem (format ${version}; this one reads up to ${MIGRATIONS.length}). ` +
           'It has not been changed. Update Tandem, or set TANDEM_HOME to another folder.',
       );
     }
-    const verdict = String(sqlite.pragma('quick_check(1)', { simple: true }));
-    if (verdict !== 'ok') throw new DamagedDatabaseError(verdict);
+  } finally {
+    sqlite.close();
+  }
+}
+
+/** Gives what the person must be told. The connection is writable, because a read-only one skips CHECK constraints. */
+function salvageIfDamaged(path: string, salvage: Salvage): string | undefined {
+  const sqlite = new Sqlite(path);
+  try {
+    const verdict = unlessDamaged(() => sqlite.pragma('quick_check(1)', { simple: true }));
+    return verdict === 'ok' ? undefined : salvage(path, sqlite);
   } finally {
     sqlite.close();
   }
@@ -49,12 +63,7 @@ function connect(path: string): Sqlite.Database {
     sqlite.pragma('synchronous = NORMAL');
     sqlite.pragma('foreign_keys = ON');
     sqlite.pragma(`journal_size_limit = ${WAL_BYTES}`);
-    for (let version = versionOf(sqlite); version < MIGRATIONS.length; version++) {
-      sqlite.transaction(() => {
-        sqlite.exec(MIGRATIONS[version] ?? '');
-        sqlite.pragma(`user_version = ${version + 1}`);
-      })();
-    }
+    migrate(sqlite);
     return sqlite;
   } catch (error) {
     sqlite.close();
@@ -62,32 +71,13 @@ function connect(path: string): Sqlite.Database {
   }
 }
 
-function setAside(path: string): string {
-  const aside = `${path}.damaged-${new Date().toISOString().replaceAll(':', '-')}`;
-  for (const suffix of ['', '-wal', '-shm']) {
-    if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
-  }
-  return aside;
-}
-
-function openFile(path: string): { sqlite: Sqlite.Database; warning?: string } {
-  try {
-    if (existsSync(path)) inspect(path);
-    return { sqlite: connect(path) };
-  } catch (error) {
-    if (!isDamage(error)) throw error;
-    const aside = setAside(path);
-    return {
-      sqlite: connect(path),
-      warning: `The database was damaged, so Tandem started with an empty one. The damaged file is kept at ${aside}.`,
-    };
-  }
-}
-
 /** `warning` says what the user must be told about how it went. */
-export function openDatabase(path: string): { sqlite: Sqlite.Database; warning?: string } {
+export function openDatabase(path: string, salvage: Salvage): { sqlite: Sqlite.Database; warning?: string } {
   try {
-    return openFile(path);
+    if (!existsSync(path)) return { sqlite: connect(path) };
+    refuseNewer(path);
+    const warning = salvageIfDamaged(path, salvage);
+    return { sqlite: connect(path), warning };
   } catch (error) {
     if (error instanceof NewerDatabaseError) throw error;
     return {

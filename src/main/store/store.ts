@@ -12,6 +12,7 @@ import { LogStore } from './log-store';
 import { MarkerStore } from './marker-store';
 import { openDatabase } from './open';
 import { PanelStore } from './panel-store';
+import { salvage } from './salvage';
 import { SubagentStore } from './subagent-store';
 import { ToolInstanceStore } from './tool-instance-store';
 import { WorkspaceStore } from './workspace-store';
@@ -40,8 +41,11 @@ export interface Store {
 }
 
 export function openStore(path: string): Store {
-  const { sqlite, warning } = openDatabase(path);
+  const { sqlite, warning } = openDatabase(path, salvage);
   const database = new Database(sqlite);
+  const attachments = new AttachmentStore(database);
+  // A salvaged file may have lost the record of which panes hold which attachments.
+  if (warning) attachments.restoreUses();
   return {
     database,
     warning,
@@ -55,7 +59,7 @@ export function openStore(path: string): Store {
     history: new HistoryStore(database),
     conversations: new ConversationStore(database),
     subagents: new SubagentStore(database),
-    attachments: new AttachmentStore(database),
+    attachments,
     markers: new MarkerStore(database),
     durables: new DurableStore(database),
     devices: new DeviceStore(database),
