@@ -7,6 +7,7 @@ import { Signal } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
 import { inputKind } from '../shells/gate';
+import { Intake } from '../shells/intake';
 import { Output } from '../shells/output';
 import { Framer } from '../shells/screen/framer';
 import type { Screen } from '../shells/screen/screen';
@@ -52,6 +53,11 @@ export class PrivateShell {
   readonly #output: Output;
   readonly #readers: Readers;
   readonly #framer = new Framer();
+  readonly #intake = new Intake({
+    transport: () => this.#transport,
+    size: () => this.#output.size,
+    take: (bytes) => this.#receive(this.#framer.push(bytes)),
+  });
   readonly #transport: Transport;
   readonly #reap: () => Promise<void>;
   #closing: Promise<void> | undefined;
@@ -65,8 +71,8 @@ export class PrivateShell {
     this.cwd = options.cwd;
     this.#reap = () => options.reap();
     this.#transport = options.connect({
-      bytes: (chunk) => this.#receive(this.#framer.push(chunk)),
-      exit: (code) => this.#exit(code),
+      bytes: (chunk) => this.#intake.push(chunk),
+      exit: (code) => this.#intake.whenEmpty(() => this.#exit(code)),
       changed: () => this.changed.emit(),
     });
     this.#output = new Output(options.id, undefined, {
@@ -78,7 +84,7 @@ export class PrivateShell {
     this.output = this.#readers = new Readers(this.#output, {
       stallMs: options.stallMs,
       unwatchedMs: options.unwatchedMs,
-      setPaused: (paused) => this.#transport.setPaused(paused),
+      setPaused: (paused) => this.#intake.setPaused(paused),
       abandoned: () => void this.close(),
     });
   }
@@ -121,6 +127,7 @@ export class PrivateShell {
   close(): Promise<void> {
     if (this.#closing) return this.#closing;
     this.#closing = this.#reap();
+    this.#intake.clear();
     this.#transport.close();
     this.#readers.dispose();
     this.#output.dispose();

@@ -14,6 +14,7 @@ import type { LogStore } from '../store/log-store';
 import type { Past } from './checkpoint';
 import { Commands } from './commands/commands';
 import { Gate, inputKind } from './gate';
+import { Intake } from './intake';
 import type { Integration } from './integration/inject';
 import { asTypedLines, commandFileText } from './integration/sending';
 import { Output } from './output';
@@ -62,6 +63,11 @@ export class Shell {
   readonly #guards: Guard[];
   readonly #gate = new Gate(() => performance.now());
   readonly #framer = new Framer();
+  readonly #intake = new Intake({
+    transport: () => this.#transport,
+    size: () => this.output.size,
+    take: (bytes) => this.#receive(this.#framer.push(bytes)),
+  });
   readonly #transport: Transport;
   #leaseTimer: NodeJS.Timeout | undefined;
   #agentJoined = false;
@@ -75,8 +81,8 @@ export class Shell {
     this.#guards = options.guards;
     this.#integration = options.integration;
     this.#transport = options.connect({
-      bytes: (chunk) => this.#receive(this.#framer.push(chunk)),
-      exit: (code) => this.#exit(code),
+      bytes: (chunk) => this.#intake.push(chunk),
+      exit: (code) => this.#intake.whenEmpty(() => this.#exit(code)),
       changed: () => this.changed.emit(),
     });
     this.output = new Output(options.id, options.store, {
@@ -124,9 +130,14 @@ export class Shell {
     return this.#transport.durability;
   }
 
-  /** How much of what the transport gave is still waiting for the rest of its character or sequence. */
+  /** How much of what the transport gave is still waiting for its turn, or for the rest of its character or sequence. */
   get heldBytes(): number {
-    return this.#framer.heldBytes;
+    return this.#intake.lag + this.#framer.heldBytes;
+  }
+
+  /** The output that is being parsed was printed while Tandem was away. */
+  get late(): boolean {
+    return this.#intake.late;
   }
 
   /** Why the gate would refuse an agent now. */
@@ -218,6 +229,8 @@ export class Shell {
    */
   dispose(leaveRunning = false): void {
     if (this.#disposed) return;
+    if (leaveRunning) this.#intake.flush();
+    this.#intake.clear();
     this.#disposed = true;
     clearTimeout(this.#leaseTimer);
     if (leaveRunning) this.durability?.detach();
@@ -282,7 +295,7 @@ export class Shell {
 
   #receive(bytes: Buffer): void {
     if (this.#disposed || bytes.length === 0) return;
-    this.commands.receive(bytes, this.durability?.late);
+    this.commands.receive(bytes, this.late);
     this.printed.emit();
   }
 

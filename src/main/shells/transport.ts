@@ -17,6 +17,8 @@ export interface TransportEvents {
 export interface Durability {
   /** The bytes now arriving were printed while Tandem was away. */
   readonly late: boolean;
+  /** How far into all that the shell has ever printed the transport has read. */
+  readonly position: number;
   /** It ended unseen, as at a reboot. */
   readonly vanished: boolean;
   /** It never started, because its host has no tmux that will do. */
