@@ -204,7 +204,7 @@ test('the Edit menu works in a text field, and leaves the terminal alone', async
   expect(await app.shows(shell, PROMPT)).not.toContain('word');
 });
 
-test('OSC 52 writes the clipboard once, and never reads it', async ({ app }) => {
+test('OSC 52 writes the clipboard once, never from a hidden pane, and never reads it', async ({ app }) => {
   const shell = await print(app, `\x1b]52;c;${Buffer.from('copié').toString('base64')}\x07`);
   await expect.poll(clipboardOf(app)).toBe('copié');
   await app.electron.evaluate(({ clipboard }) => clipboard.writeText('mine'));
@@ -214,6 +214,19 @@ test('OSC 52 writes the clipboard once, and never reads it', async ({ app }) => 
   await expect(app.drawn(shell)).toContainText('asked');
   await app.page.keyboard.press('Enter');
   await app.shows(shell, /\[\]\n\$$/);
+  expect(await clipboardOf(app)()).toBe('mine');
+
+  await app.menu('tab.new');
+  const other = await app.focusedShell(shell);
+  // Keys follow the news that the first pane is hidden, on one stream.
+  await app.enter('echo sec""ond');
+  await app.shows(other, 'second');
+  await app.owner.post(`shells/${shell}/keys`, { text: `printf '\\e]52;c;aGk=\\ahid''den\\n'\r` });
+  await app.shows(shell, 'hidden');
+  await app.menu('tab.previous');
+  await expect(app.drawn(shell)).toContainText('hidden');
+  await app.enter('echo ba""ck');
+  await expect(app.drawn(shell)).toContainText('back');
   expect(await clipboardOf(app)()).toBe('mine');
 });
 

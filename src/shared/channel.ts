@@ -72,6 +72,8 @@ export type DownMessage =
   | { type: 'commands'; list: number; page: CommandPageChange }
   /** A private shell has printed something while this view was hidden. */
   | { type: 'missed'; view: number }
+  /** A program has copied text (OSC 52) while this view was showing. */
+  | { type: 'copy'; view: number; text: string }
   /** The stored history is different. */
   | { type: 'history' }
   | { type: 'refused'; view: number; reason: Refusal };

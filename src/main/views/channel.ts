@@ -104,18 +104,23 @@ export class Channel {
   #attach(view: number, id: ShellId): void {
     const { panes, privateShells, history } = this.#services;
     const feed = (event: FeedEvent): void => this.#send({ type: 'feed', view, event });
+    const copy = (text: string): void => this.#send({ type: 'copy', view, text });
     const room = !this.#views.has(view) && this.#views.size < MAX_VIEWS;
     const shell = panes.findShell(id)?.shell;
     const own = privateShells.find(id);
     if (room && shell) {
       this.#views.set(
         view,
-        new View(shell, history, { feed, marks: (marks) => this.#send({ type: 'marks', view, marks }) }),
+        new View(shell, history, {
+          feed,
+          copy,
+          marks: (marks) => this.#send({ type: 'marks', view, marks }),
+        }),
       );
     } else if (room && own) {
       this.#views.set(
         view,
-        new PrivateView(own, { feed, missed: () => this.#send({ type: 'missed', view }) }),
+        new PrivateView(own, { feed, copy, missed: () => this.#send({ type: 'missed', view }) }),
       );
     } else feed({ type: 'reset', reason: 'gone' });
   }

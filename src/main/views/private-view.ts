@@ -6,10 +6,12 @@ import type { Unsubscribe } from '@shared/signal';
 import type { Size } from '@shared/size';
 import type { PrivateShell } from '../private-shells/private-shell';
 import type { OpenFeed } from '../shells/feed';
+import { followCopies } from './clipboard';
 import { UNACKNOWLEDGED_BYTES } from './view';
 
 export interface PrivateViewSink {
   feed(event: FeedEvent): void;
+  copy(text: string): void;
   /** Called once each time that the view is hidden and misses something. */
   missed(): void;
 }
@@ -28,6 +30,11 @@ export class PrivateView {
     this.#shell = shell;
     this.#sink = sink;
     this.#subscriptions = [
+      followCopies(
+        shell.screen,
+        () => this.#showing,
+        (text) => sink.copy(text),
+      ),
       shell.printed.on(() => {
         if (this.#showing || this.#missed) return;
         this.#missed = true;

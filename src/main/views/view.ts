@@ -4,6 +4,7 @@ import type { CommandMark } from '@shared/channel';
 import type { FeedEvent } from '@shared/feed';
 import type { ShellId } from '@shared/ids';
 import { KIB } from '@shared/limits';
+import type { Unsubscribe } from '@shared/signal';
 import type { Size } from '@shared/size';
 import type { History } from '../history/history';
 import type { Feed } from '../shells/feed';
@@ -11,6 +12,7 @@ import { inputKind } from '../shells/gate';
 import type { Shell } from '../shells/shell';
 import type { Typist } from '../shells/typist';
 import { Burst } from './burst';
+import { followCopies } from './clipboard';
 import { MarkSender } from './mark-sender';
 
 /** Bytes that may be on their way to a view or waiting in it: a few milliseconds of parsing. */
@@ -18,6 +20,7 @@ export const UNACKNOWLEDGED_BYTES = 128 * KIB;
 
 export interface ViewSink {
   feed(event: FeedEvent): void;
+  copy(text: string): void;
   marks(marks: CommandMark[]): void;
 }
 
@@ -26,6 +29,7 @@ export class View {
   readonly #feed: Feed;
   readonly #marks: MarkSender;
   readonly #burst = new Burst(() => performance.now());
+  readonly #stopCopies: Unsubscribe;
   #unacknowledged = 0;
   #showing = false;
 
@@ -36,6 +40,11 @@ export class View {
       send: (marks) => sink.marks(marks),
       pump: () => this.#feed.pump(),
     });
+    this.#stopCopies = followCopies(
+      shell.output.screen,
+      () => this.#showing && !shell.late,
+      (text) => sink.copy(text),
+    );
     // A hidden view is simply not ready. It costs nothing, and catches up when it shows again.
     const ready = (): boolean => this.#showing && this.#unacknowledged < UNACKNOWLEDGED_BYTES;
     this.#feed = shell.output.openFeed(
@@ -93,6 +102,7 @@ export class View {
 
   dispose(): void {
     this.hide();
+    this.#stopCopies();
     this.#marks.dispose();
     this.#feed.close();
   }

@@ -6,7 +6,6 @@ import { acceptDrops } from './drop';
 import { handleKeys } from './keys';
 import { addLinks, type HoveredLink } from './links';
 import { shareButtons } from './mouse';
-import { copiedText, OSC_CLIPBOARD } from './osc52';
 import type { TerminalView } from './terminal-view';
 
 const INPUT_FULL =
@@ -16,7 +15,7 @@ const NOT_CONNECTED = 'What you typed was not sent, because that shell is not co
 
 export function equip(
   workbench: Workbench,
-  { terminal, refused }: TerminalView,
+  { terminal, refused, copied }: TerminalView,
   shell: ShellId,
   onHover: (link: HoveredLink | undefined) => void,
 ): void {
@@ -25,12 +24,7 @@ export function equip(
   guardPastes(workbench, terminal, shell);
   acceptDrops(workbench, terminal, shell);
   addLinks(workbench, terminal, shell, onHover);
-  // A snapshot holds only what is on the screen, so no repaint comes through here.
-  terminal.parser.registerOscHandler(OSC_CLIPBOARD, (payload) => {
-    const text = copiedText(payload);
-    if (text !== undefined) writeClipboard(workbench, text);
-    return true;
-  });
+  copied.on((text) => writeClipboard(workbench, text));
   // A key that is refused too brings its error straight back.
   terminal.onKey(() => [INPUT_FULL, NOT_CONNECTED].forEach((error) => workbench.withdraw(error)));
   refused.on((reason) => {

@@ -24,6 +24,8 @@ export class TerminalView {
   readonly marks: Marks;
   /** Something that the person typed was dropped. */
   readonly refused = new Signal<Refusal>();
+  /** A program has just copied this text. */
+  readonly copied = new Signal<string>();
   /** The person asked for the find bar. */
   readonly findWanted = new Signal();
   /** The shell has exited with this code, or has gone with none. */
@@ -60,6 +62,7 @@ export class TerminalView {
         if (!('view' in message) || message.view !== view) return;
         if (message.type === 'refused') this.refused.emit(message.reason);
         else if (message.type === 'marks') this.marks.place(message.marks);
+        else if (message.type === 'copy') this.copied.emit(message.text);
         else if (message.type === 'missed') this.missed.emit();
         else {
           const { event } = message;

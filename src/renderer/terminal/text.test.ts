@@ -1,7 +1,6 @@
 import { Terminal } from '@xterm/headless';
 import { expect, test } from 'vitest';
 import { openableUrl } from '@shared/api/terminal';
-import { COPY_CHARS, copiedText } from './osc52';
 import { disarm, linesOf, needsWarning } from './paste-text';
 import { findReferences } from './references';
 import { wrappedLine } from './wrapped-line';
@@ -36,13 +35,6 @@ test('only http, https and mailto may be opened, and a look-alike host shows as 
   expect(openableUrl('https://ex\u0430mple.test')).toMatch(/^https:\/\/xn--/);
   for (const text of ['file:///tmp/a', 'javascript:1', 'vscode://a', 'httpx://a', '/tmp/a', ''])
     expect(openableUrl(text)).toBeUndefined();
-});
-
-test('OSC 52 gives text to copy, and nothing for a query or a bad or oversized payload', () => {
-  expect(copiedText(`c;${Buffer.from('é漢\n').toString('base64')}`)).toBe('é漢\n');
-  expect(copiedText(';aGk')).toBe('hi');
-  for (const payload of ['c;?', 'c;', 'c;a', 'c;!!', 'aGk=', `c;${'aaaa'.repeat(COPY_CHARS / 4)}`])
-    expect(copiedText(payload)).toBeUndefined();
 });
 
 test('a paste keeps its tabs and line ends, and no other control', () => {

@@ -3,6 +3,7 @@
  * queries, and can describe itself to a view that joins later.
  */
 import type { IBuffer, Terminal } from '@xterm/headless';
+import type { Unsubscribe } from '@shared/signal';
 import type { Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
 import { Backlog } from './backlog';
@@ -204,11 +205,12 @@ export class Screen {
     };
   }
 
-  onOsc(id: number, listener: (data: string) => void): void {
-    this.terminal.parser.registerOscHandler(id, (data) => {
+  onOsc(id: number, listener: (data: string) => void): Unsubscribe {
+    const handler = this.terminal.parser.registerOscHandler(id, (data) => {
       if (!this.replaying) listener(data);
       return false;
     });
+    return () => handler.dispose();
   }
 
   onTitle(listener: (title: string) => void): void {
