@@ -4,6 +4,8 @@ import type { IMarker, Terminal } from '@xterm/xterm';
 interface Core {
   buffers: { normal: { addMarker(line: number): IMarker } };
   coreService: { kittyKeyboard: { flags: number } };
+  /** There once the terminal has been opened. */
+  _renderService?: { _renderRows?: () => void };
   linkifier?: {
     _isMouseOut: boolean;
     _lastMouseEvent: MouseEvent | undefined;
@@ -40,4 +42,15 @@ export function findHoveredLink(terminal: Terminal): void {
  */
 export function fixDecorationRemoval(terminal: Terminal): void {
   coreOf(terminal)._decorationService._decorations._getKey = (decoration) => decoration && 0;
+}
+
+/** Leaves what is drawn as it is, whatever is parsed, until the function that it gives is called. */
+export function holdFrame(terminal: Terminal): () => void {
+  const service = coreOf(terminal)._renderService;
+  if (!service) return () => undefined;
+  service._renderRows = () => undefined;
+  return () => {
+    delete service._renderRows;
+    terminal.refresh(0, terminal.rows - 1);
+  };
 }

@@ -4,9 +4,10 @@ import '@xterm/xterm/css/xterm.css';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { type ITerminalOptions, type ITheme, Terminal } from '@xterm/xterm';
 import type { FeedEvent } from '@shared/feed';
-import { emulationOptions, limitCosts, RESET_TO_FRESH } from '@shared/terminal/emulation';
+import { adjustEmulation, emulationOptions } from '@shared/terminal/emulation';
 import { muteQueries } from '@shared/terminal/mute';
 import type { Theme } from '@shared/themes';
+import { append, repaint, resize } from './feeding';
 import { findHoveredLink } from './internals';
 
 export const BUNDLED_FONT = "'JetBrains Mono Variable', ui-monospace, monospace";
@@ -52,26 +53,17 @@ export function createTerminal(options: ITerminalOptions & { scrollback: number 
     ...emulationOptions(options.scrollback),
   });
   terminal.loadAddon(new UnicodeGraphemesAddon());
-  limitCosts(terminal);
+  adjustEmulation(terminal);
   muteQueries(terminal);
   return terminal;
 }
 
 /** Applies a feed's event in order with those before it. `parsed` is called once any bytes in it have been. */
 export function paint(terminal: Terminal, event: FeedEvent, parsed?: (bytes: number) => void): void {
-  if (event.type === 'append') terminal.write(event.data, () => parsed?.(event.data.length));
-  if (event.type === 'size') terminal.resize(event.cols, event.rows);
+  if (event.type === 'append') append(terminal, event.data, () => parsed?.(event.data.length));
+  if (event.type === 'size') resize(terminal, event);
   if (event.type !== 'snapshot') return;
-
-  const { baseY, viewportY } = terminal.buffer.active;
-  terminal.resize(event.cols, event.rows);
-  // In one write, so that no frame is drawn between the reset and the repaint.
-  const reset = new TextEncoder().encode(RESET_TO_FRESH);
-  const bytes = new Uint8Array(reset.length + event.data.length);
-  bytes.set(reset);
-  bytes.set(event.data, reset.length);
-  terminal.write(bytes, () => {
-    if (viewportY < baseY) terminal.scrollLines(viewportY - baseY);
+  repaint(terminal, event, event.data, () => {
     findHoveredLink(terminal);
     parsed?.(event.data.length);
   });

@@ -1,5 +1,5 @@
 /** What a shell's screen and its views must have in common to turn the same bytes into the same cells. */
-import { type HookableTerminal, keepLinksInCells, rewriteParams } from './hooks';
+import { type HookableTerminal, keepLinksInCells, pinSavedCursor, rewriteParams } from './hooks';
 
 export interface EmulationOptions {
   allowProposedApi: true;
@@ -30,8 +30,12 @@ export function emulationOptions(scrollback: number): EmulationOptions {
   };
 }
 
-/** Keeps what a program prints from costing more than what it leaves on the screen. */
-export function limitCosts(terminal: HookableTerminal): void {
+/** The most rows of scrollback that a resize reflows. They take xterm some 30 ms. */
+export const REFLOWED_ROWS = 5000;
+
+/** The changes to xterm's behaviour that no option gives. */
+export function adjustEmulation(terminal: HookableTerminal): void {
+  pinSavedCursor(terminal);
   limitRepeats(terminal);
   keepLinksInCells(terminal);
 }

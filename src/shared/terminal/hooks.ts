@@ -41,7 +41,16 @@ interface LinkService {
   getLinkData(link: Link): { uri: string };
 }
 
+interface CoreBuffer extends Record<'ybase' | 'ydisp' | 'savedY', number> {
+  lines: { length: number; maxLength: number; trimStart(count: number): void };
+}
+
+/** Moves the screen, or its scrolling region, up by one row. */
+type Scroll = (pen: unknown, wrapped?: boolean) => void;
+
 interface Core {
+  buffers: Record<'normal' | 'active', CoreBuffer>;
+  _bufferService: { scroll: Scroll };
   _oscLinkService: LinkService;
   registerCsiHandler(
     id: SequenceId,
@@ -97,4 +106,36 @@ export function keepLinksInCells(terminal: HookableTerminal): void {
     addLineToLink: () => undefined,
     getLinkData: (link) => ({ uri: link.slice(link.indexOf(';') + 1) }),
   } satisfies LinkService);
+}
+
+export function wrapScroll(terminal: HookableTerminal, wrap: (scroll: Scroll) => Scroll): void {
+  const service = coreOf(terminal)._bufferService;
+  service.scroll = wrap(service.scroll.bind(service));
+}
+
+/**
+ * Keeps a saved cursor on its row of the screen. xterm does so only once its scrollback is full, and a shell's screen
+ * and its views do not fill theirs at the same moment.
+ */
+export function pinSavedCursor(terminal: HookableTerminal): void {
+  const { buffers } = coreOf(terminal);
+  wrapScroll(terminal, (scroll) => (pen, wrapped) => {
+    const buffer = buffers.active;
+    const row = buffer.savedY - buffer.ybase;
+    scroll(pen, wrapped);
+    if (row > 0) buffer.savedY = buffer.ybase + row;
+  });
+}
+
+/** Of the normal buffer's scrollback. */
+export function dropOldestRows(terminal: HookableTerminal, count: number): void {
+  const { normal } = coreOf(terminal).buffers;
+  normal.lines.trimStart(count);
+  for (const key of ['ybase', 'ydisp', 'savedY'] as const) normal[key] = Math.max(0, normal[key] - count);
+}
+
+/** Lets the normal buffer hold this many rows, or as many as it has, until the next resize or reset. */
+export function setRowLimit(terminal: HookableTerminal, rows: number): void {
+  const { lines } = coreOf(terminal).buffers.normal;
+  lines.maxLength = Math.max(lines.length, rows);
 }

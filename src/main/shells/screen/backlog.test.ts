@@ -29,12 +29,13 @@ const step = fc.oneof(
   { weight: 1, arbitrary: fc.record({ size: smallSize }) },
 );
 
-function open(size: { rows: number; cols: number }, scrollback: number, floodBytes: number) {
+function open(size: { rows: number; cols: number }, scrollback: number, floodBytes: number, liveRows = 5000) {
   const seen: unknown[] = [];
   const screen = new Screen({
     size,
     scrollback,
     floodBytes,
+    liveRows,
     appearance: () => APPEARANCE,
     reply: (text) => seen.push(text),
   });
@@ -51,10 +52,11 @@ test('the screen, scrollback, marks and answers are the same with the fast path 
   const property = fc.property(
     smallSize,
     fc.nat(8),
+    fc.constantFrom(2, 5000),
     fc.array(step, { maxLength: 10, size: 'max' }),
-    (size, scrollback, steps) => {
+    (size, scrollback, liveRows, steps) => {
       const [fast, slow] = [0, Infinity].map((floodBytes) => {
-        const { screen, seen, parsedBytes, whole } = open(size, scrollback, floodBytes);
+        const { screen, seen, parsedBytes, whole } = open(size, scrollback, floodBytes, liveRows);
         const framer = new Framer();
         const marks: ScreenMark[] = [];
         for (const one of [...steps, 'marks' as const]) {

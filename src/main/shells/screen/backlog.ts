@@ -4,6 +4,8 @@ import { MIB } from '@shared/limits';
 
 /** Enough for 5,000 lines of 400 bytes, and parsed in under a tenth of a second. Past it, the oldest is parsed. */
 const HELD_BYTES = 2 * MIB;
+/** Scrolling or erasing a row takes as long as this much text, and counts as such. */
+const ROW_BYTES = 16;
 /** Colours that wait for a reset to supersede them. Past this they are parsed. */
 const PEN_BYTES = 16 * 1024;
 
@@ -15,6 +17,8 @@ const COLOURS = /\x1b\[[\d;:]*m/g;
 
 interface Piece {
   bytes: Buffer;
+  /** What it counts for against `HELD_BYTES`. */
+  weight: number;
   /** Its line ends that also return to the first column. */
   lines: number;
   /** Where the colours start that make its last pen: at its last reset, or else its first. -1 if it has none. */
@@ -24,12 +28,13 @@ interface Piece {
 
 /** Nothing if the bytes could do more than write on the cursor's line and scroll. */
 function measure(bytes: Buffer): Piece | undefined {
-  let [lines, penFrom, resets] = [0, -1, false];
+  let [weight, lines, penFrom, resets] = [bytes.length, 0, -1, false];
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at] ?? 0;
     if (byte >= SPACE) {
       if (byte === C1_LEAD && (bytes[at + 1] ?? 0) < C1_END) return undefined;
     } else if (byte === LINE_FEED) {
+      weight += ROW_BYTES;
       if (at > 0 && bytes[at - 1] === RETURN) lines++;
     } else if (byte === ESC) {
       const start = at;
@@ -37,13 +42,16 @@ function measure(bytes: Buffer): Piece | undefined {
       while (bytes[++at] === ZERO);
       const reset = bytes[at] === SGR || bytes[at] === SEMICOLON;
       for (let next = bytes[at] ?? 0; next >= ZERO && next <= SEMICOLON; next = bytes[++at] ?? 0);
-      if (bytes[at] === ERASE_LINE) continue;
+      if (bytes[at] === ERASE_LINE) {
+        weight += ROW_BYTES;
+        continue;
+      }
       if (bytes[at] !== SGR) return undefined;
       if (reset || penFrom < 0) penFrom = start;
       resets ||= reset;
     } else if (byte !== RETURN && byte !== TAB && byte !== BACKSPACE) return undefined;
   }
-  return { bytes, lines, penFrom, resets };
+  return { bytes, weight, lines, penFrom, resets };
 }
 
 /** The colours that give the same pen as `before` and then this piece would. */
@@ -58,7 +66,7 @@ export class Backlog {
   /** The colours of what was skipped. */
   #pen = '';
   #lines = 0;
-  #bytes = 0;
+  #weight = 0;
 
   constructor(parse: (data: string | Uint8Array) => void) {
     this.#parse = parse;
@@ -78,13 +86,13 @@ export class Backlog {
     if (!piece) return false;
     this.#pieces.push(piece);
     this.#lines += piece.lines;
-    this.#bytes += bytes.length;
+    this.#weight += piece.weight;
     for (let [oldest] = this.#pieces; oldest; [oldest] = this.#pieces) {
       const unseen = this.#lines - oldest.lines >= keep;
-      if (!unseen && this.#bytes <= HELD_BYTES) break;
+      if (!unseen && this.#weight <= HELD_BYTES) break;
       this.#pieces.shift();
       this.#lines -= oldest.lines;
-      this.#bytes -= oldest.bytes.length;
+      this.#weight -= oldest.weight;
       if (unseen) this.#pen = penAfter(this.#pen, oldest);
       if (!unseen || this.#pen.length > PEN_BYTES) this.#parsePen();
       if (!unseen) this.#parse(oldest.bytes);
@@ -95,7 +103,7 @@ export class Backlog {
   parseAll(): void {
     const pieces = this.#pieces;
     this.#pieces = [];
-    this.#lines = this.#bytes = 0;
+    this.#lines = this.#weight = 0;
     this.#parsePen();
     for (const { bytes } of pieces) this.#parse(bytes);
   }

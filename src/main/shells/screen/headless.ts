@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import type * as Headless from '@xterm/headless';
 import type { Size } from '@shared/size';
-import { emulationOptions, limitCosts } from '@shared/terminal/emulation';
+import { adjustEmulation, emulationOptions } from '@shared/terminal/emulation';
 
 interface GraphemesModule {
   UnicodeGraphemesAddon: new () => Headless.ITerminalAddon;
@@ -26,6 +26,6 @@ function loadGraphemes(): GraphemesModule {
 export function createTerminal({ rows, cols }: Size, scrollback: number): Headless.Terminal {
   const terminal = new Terminal({ ...emulationOptions(scrollback), rows, cols });
   terminal.loadAddon(new UnicodeGraphemesAddon());
-  limitCosts(terminal);
+  adjustEmulation(terminal);
   return terminal;
 }

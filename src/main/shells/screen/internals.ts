@@ -3,9 +3,9 @@
  * and the snapshot tests fail if an upgrade moves any of this.
  */
 import type { IMarker, Terminal } from '@xterm/headless';
-import type { Link } from '@shared/terminal/hooks';
+import { dropOldestRows, type Link, wrapScroll } from '@shared/terminal/hooks';
 import { HAS_EXTENDED, savedPen } from './pen';
-import type { BufferState, Charset, Modes, OpenSequence, Pen, Row, TerminalState } from './state';
+import type { BufferState, Charset, Graphemes, Modes, OpenSequence, Pen, Row, TerminalState } from './state';
 
 type Colors = Pick<Pen, 'fg' | 'bg'>;
 
@@ -18,13 +18,15 @@ interface CoreLine {
   /** Three words a cell: content, foreground, background. */
   _data: Uint32Array;
   isWrapped: boolean;
+  getTrimmedLength(): number;
   getString(col: number): string;
   getWidth(col: number): number;
   getExtended(col: number): Extended;
 }
 
 interface CoreBuffer extends Record<'x' | 'y' | 'ybase' | 'ydisp' | 'scrollTop' | 'scrollBottom', number> {
-  lines: { get(index: number): CoreLine; trimStart(count: number): void };
+  lines: { length: number; isFull: boolean; get(index: number): CoreLine };
+  markers: IMarker[];
   tabs: Record<number, boolean | undefined>;
   savedX: number;
   savedY: number;
@@ -34,6 +36,7 @@ interface CoreBuffer extends Record<'x' | 'y' | 'ybase' | 'ydisp' | 'scrollTop' 
   savedOriginMode: boolean;
   savedWraparoundMode: boolean;
   addMarker(line: number): IMarker;
+  setWrapped(line: number, wrapped: boolean): void;
 }
 
 /** `index` is 0 to 255, then foreground, background and cursor; a restore without one means 0 to 255. */
@@ -146,9 +149,84 @@ export function markNormalBuffer(terminal: Terminal): IMarker {
 
 /** Unlike `CSI 3 J`, this is safe while the parser is running. */
 export function dropScrollback(terminal: Terminal): void {
-  const { normal } = coreOf(terminal).buffers;
-  normal.lines.trimStart(normal.ybase);
-  normal.ybase = normal.ydisp = 0;
+  dropOldestRows(terminal, coreOf(terminal).buffers.normal.ybase);
+}
+
+export function normalMarkers(terminal: Terminal): readonly IMarker[] {
+  return coreOf(terminal).buffers.normal.markers;
+}
+
+/** Calls `listener` when a scroll is about to push the normal buffer's first row out of a full scrollback. */
+export function beforeRowIsDropped(terminal: Terminal, listener: () => void): void {
+  const { buffers } = coreOf(terminal);
+  wrapScroll(terminal, (scroll) => (pen, wrapped) => {
+    const { active, normal } = buffers;
+    if (active === normal && normal.scrollTop === 0 && normal.lines.isFull) listener();
+    scroll(pen, wrapped);
+  });
+}
+
+export function graphemesOf(terminal: Terminal): Graphemes {
+  const { unicodeService } = coreOf(terminal);
+  return {
+    next: (state, codePoint) => unicodeService.charProperties(codePoint, state),
+    joined: (state) => (state & 1) !== 0,
+    width: (state) => (state >> 1) & 3,
+  };
+}
+
+/** The normal buffer's rows, counted from the oldest that xterm holds. */
+export class NormalRows {
+  constructor(private readonly terminal: Terminal) {}
+
+  get length(): number {
+    return this.buffer.lines.length;
+  }
+
+  /** How many are above the screen. */
+  get history(): number {
+    return this.buffer.ybase;
+  }
+
+  row(index: number): Row {
+    return new CoreRow(this.buffer.lines.get(index), this.terminal.cols);
+  }
+
+  isWrapped(index: number): boolean {
+    const { lines } = this.buffer;
+    return index < lines.length && lines.get(index).isWrapped;
+  }
+
+  textColumns(index: number): number {
+    return this.buffer.lines.get(index).getTrimmedLength();
+  }
+
+  /** Rows that wrap count as one line. */
+  linesToCursor(): number {
+    const { lines, ybase, y } = this.buffer;
+    let count = 0;
+    for (let index = 0; index <= ybase + y; index++) if (!lines.get(index).isWrapped) count++;
+    return count;
+  }
+
+  /**
+   * xterm cuts the rows of the cursor's line to a new width, expecting a line editor to draw them again. None can
+   * reach a line that starts in the scrollback, so for the time of a resize such a line ends above the cursor's row.
+   */
+  reflowingAboveCursor(resize: () => void): void {
+    const { buffer } = this;
+    let first = buffer.ybase + buffer.y;
+    while (first >= buffer.ybase && this.isWrapped(first)) first--;
+    if (first >= buffer.ybase) return resize();
+    buffer.setWrapped(buffer.ybase + buffer.y, false);
+    resize();
+    buffer.setWrapped(buffer.ybase + buffer.y, true);
+  }
+
+  /** A reset replaces it. */
+  private get buffer(): CoreBuffer {
+    return coreOf(this.terminal).buffers.normal;
+  }
 }
 
 /** Reads the cells' words directly: through the public API a long scrollback takes many times longer. */
@@ -283,11 +361,7 @@ export function readState(terminal: Terminal): TerminalState {
     modes: readModes(terminal),
     title: input._windowTitle,
     titleStack: input._windowTitleStack,
-    graphemes: {
-      next: (state, codePoint) => core.unicodeService.charProperties(codePoint, state),
-      joined: (state) => (state & 1) !== 0,
-      width: (state) => (state >> 1) & 3,
-    },
+    graphemes: graphemesOf(terminal),
     afterText: input._parser.precedingJoinState !== 0,
     open: OPEN_SEQUENCES[input._parser.currentState],
   };

@@ -11,11 +11,19 @@ const WIDE_SPACE = '\u3000';
 /** A lone string terminator. It does nothing, but keeps the characters on either side in separate cells. */
 export const SEPARATOR = '\x1b\\';
 
+export type PaintOlder = (firstRow: Row, maxBytes: number) => string;
+
 /**
  * A buffer's rows, for a blank terminal with the cursor at the top left: the visible ones, after as
- * much of the newest scrollback as keeps the whole within `maxBytes`.
+ * much of the newest scrollback as keeps the whole within `maxBytes`. `older` paints what lies above
+ * the buffer's first row, within the bytes that are left.
  */
-export function paintBuffer(state: TerminalState, buffer: BufferState, maxBytes: number): string {
+export function paintBuffer(
+  state: TerminalState,
+  buffer: BufferState,
+  maxBytes: number,
+  older?: PaintOlder,
+): string {
   const pieces: string[] = [];
   let bytes = 0;
   let top: Row | undefined;
@@ -27,7 +35,9 @@ export function paintBuffer(state: TerminalState, buffer: BufferState, maxBytes:
     pieces.push(piece);
     top = row;
   }
-  return begin(state, top) + pieces.reverse().join('');
+  const whole = pieces.length === state.size.rows + buffer.history;
+  const above = whole && top && older?.(top, maxBytes - bytes);
+  return (above || begin(state, top)) + pieces.reverse().join('');
 }
 
 /** The first row can continue one that is gone: wrap from a stand-in, and then remove that. */
@@ -47,9 +57,12 @@ function advance({ size, graphemes }: TerminalState, row: Row, next: Row): strin
     return joins(graphemes, stateAfter(graphemes, lastText), nextText) ? SEPARATOR : '';
   }
   // A wide character that does not fit leaves the last cell erased, with the pen it was printed in.
-  const pen = lastText ? DEFAULT_PEN : row.pen(last);
-  const reach = lastText ? SEPARATOR : `\x1b[${size.cols}G`;
-  return `${reach}${withPen(pen, WIDE_SPACE)}\r\x1b[${size.cols}X`;
+  return forceWrap(size.cols, lastText !== '', lastText ? DEFAULT_PEN : row.pen(last));
+}
+
+/** Moves to the start of a blank row that is flagged as wrapped, from a row that is `full` to the margin or is not. */
+export function forceWrap(cols: number, full: boolean, pen = DEFAULT_PEN): string {
+  return `${full ? SEPARATOR : `\x1b[${cols}G`}${withPen(pen, WIDE_SPACE)}\r\x1b[${cols}X`;
 }
 
 function paintRow({ size, graphemes }: TerminalState, row: Row): string {

@@ -4,7 +4,7 @@
  */
 import type { IBuffer, Terminal } from '@xterm/headless';
 import type { Unsubscribe } from '@shared/signal';
-import type { Size } from '@shared/size';
+import { sameSize, type Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
 import { Backlog } from './backlog';
 import { createTerminal } from './headless';
@@ -20,7 +20,9 @@ import {
   scrollsPlainly,
   wantsColorSchemeReports,
 } from './internals';
+import type { PaintOlder } from './paint';
 import { Palette } from './palette';
+import { Scrollback } from './scrollback';
 import { writeSnapshot } from './snapshot';
 
 export interface ScreenOptions {
@@ -30,6 +32,8 @@ export interface ScreenOptions {
   reply(text: string): void;
   /** A write this large may start a flood. With Infinity, every byte is parsed as it comes. */
   floodBytes?: number;
+  /** How many rows of the scrollback xterm itself holds. The rest are archived. */
+  liveRows?: number;
 }
 
 export interface ScreenText {
@@ -58,6 +62,8 @@ export interface ScreenMark {
 
 /** More than an echo or a prompt. A terminal gives up to 4 KiB at a time. */
 const FLOOD_BYTES = 512;
+/** With a longer scrollback, the lines of a flood that stay are too many to parse at one go, so none is held back. */
+const HELD_LINES = 12_000;
 /** What was held back is parsed once there has been no more for this long, so that no reader has to wait for it. */
 const CALM_MS = 200;
 
@@ -72,13 +78,15 @@ const COLOR_SCHEME = 996;
 export class Screen {
   /** Behind by what the backlog holds, which changes neither its size nor its modes. */
   private readonly terminal: Terminal;
+  private readonly scrollback: Scrollback;
   private readonly backlog = new Backlog((data) => parseNow(this.terminal, data));
   private calming: NodeJS.Timeout | undefined;
   private readonly palette: Palette;
   private replaying = false;
 
   constructor(private readonly options: ScreenOptions) {
-    this.terminal = createTerminal(options.size, options.scrollback);
+    this.terminal = createTerminal(options.size, 0);
+    this.scrollback = new Scrollback(this.terminal, options.scrollback, options.liveRows);
     this.palette = new Palette(() => options.appearance());
     this.answerQueries();
   }
@@ -88,7 +96,9 @@ export class Screen {
     const { backlog, terminal } = this;
     const flooding =
       !backlog.empty ||
-      (bytes.length >= (this.options.floodBytes ?? FLOOD_BYTES) && scrollsPlainly(terminal));
+      (bytes.length >= (this.options.floodBytes ?? FLOOD_BYTES) &&
+        this.linesToClear <= HELD_LINES &&
+        scrollsPlainly(terminal));
     if (flooding && backlog.add(bytes, this.linesToClear)) {
       this.calming = this.calming?.refresh() ?? setTimeout(() => backlog.parseAll(), CALM_MS).unref();
       if (this.overtaken) this.fillScrollback();
@@ -99,14 +109,17 @@ export class Screen {
   replay(bytes: Buffer): void {
     this.replaying = true;
     try {
-      this.write(bytes);
+      const terminal = this.current();
+      this.scrollback.keepingLines(() => parseNow(terminal, bytes));
     } finally {
       this.replaying = false;
     }
   }
 
-  resize({ rows, cols }: Size): void {
-    this.current().resize(cols, rows);
+  resize(size: Size): void {
+    if (sameSize(size, this.size)) return;
+    this.current();
+    this.scrollback.resize(size);
   }
 
   get size(): Size {
@@ -114,7 +127,8 @@ export class Screen {
   }
 
   setScrollback(lines: number): void {
-    this.current().options.scrollback = lines;
+    this.current();
+    this.scrollback.setLimit(lines);
   }
 
   /** Tells a program that asked (mode 2031) whether the appearance is now dark or light. */
@@ -127,7 +141,10 @@ export class Screen {
    * in `maxBytes`. The visible screen is whole even if that alone is more.
    */
   snapshot(maxBytes = Infinity): Buffer {
-    const write = (): Buffer => writeSnapshot(readState(this.terminal), this.palette.changes(), maxBytes);
+    const older: PaintOlder = (firstRow, room) =>
+      room > 0 ? this.scrollback.archive.paint(firstRow, this.terminal.cols, room) : '';
+    const write = (): Buffer =>
+      writeSnapshot(readState(this.terminal), this.palette.changes(), maxBytes, older);
     if (maxBytes === 0) return this.glance(write);
     this.current();
     return write();
@@ -147,8 +164,10 @@ export class Screen {
     const earlier = alternate ? 0 : Math.min(scrollback, buffer.baseY);
     const first = buffer.baseY - earlier;
     const lines = Array.from({ length: earlier + rows }, (_, i) => rowText(buffer, first + i).trimEnd());
+    const archived =
+      alternate || scrollback === earlier ? [] : this.scrollback.archive.text(scrollback - earlier, cols);
     return {
-      lines,
+      lines: archived.concat(lines),
       cursor: { row: buffer.cursorY, col: Math.min(buffer.cursorX, cols - 1) },
       rows,
       cols,
@@ -170,8 +189,9 @@ export class Screen {
   textFrom({ line, col }: ScreenMark): string {
     if (line === undefined) return '';
     const buffer = this.current().buffer.normal;
-    let text = buffer.getLine(buffer.baseY + line)?.translateToString(true, col) ?? '';
-    for (let row = buffer.baseY + line + 1; row <= buffer.baseY + buffer.cursorY; row++) {
+    const first = Math.max(0, buffer.baseY + line);
+    let text = buffer.getLine(first)?.translateToString(true, col) ?? '';
+    for (let row = first + 1; row <= buffer.baseY + buffer.cursorY; row++) {
       text += (buffer.getLine(row)?.isWrapped ? '' : '\n') + rowText(buffer, row);
     }
     return text.trimEnd();
@@ -191,17 +211,18 @@ export class Screen {
   mark(): ScreenMark {
     const marker = markNormalBuffer(this.current());
     const { buffer } = this.terminal;
-    const catchUp = (): boolean => {
-      if (marker.isDisposed || (this.overtaken && buffer.active.type === 'normal')) return false;
+    const line = (): number | undefined => {
+      if (!this.scrollback.holds(marker) || (this.overtaken && buffer.active.type === 'normal'))
+        return undefined;
       this.current();
-      return !marker.isDisposed;
+      return this.scrollback.rowOf(marker);
     };
     return {
       get line() {
-        return catchUp() ? marker.line - buffer.normal.baseY : undefined;
+        return line();
       },
       col: buffer.normal.cursorX,
-      dispose: () => marker.dispose(),
+      dispose: () => this.scrollback.forget(marker),
     };
   }
 
@@ -243,7 +264,7 @@ export class Screen {
 
   /** The cursor needs one screenful to reach the bottom, and then one more and the scrollback go by. */
   private get linesToClear(): number {
-    return 2 * this.terminal.rows + (this.terminal.options.scrollback ?? 0) + 1;
+    return this.terminal.rows + this.scrollback.capacity + 1;
   }
 
   /** Nothing that the terminal has now will be left once the backlog is parsed. */

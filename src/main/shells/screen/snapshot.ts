@@ -4,7 +4,7 @@
  * most ways of setting a mode move the cursor.
  */
 import { leaveCharsets, selectCharsets, spell } from './charsets';
-import { cellStart, paintBuffer, printable, SEPARATOR, stateAfter, withPen } from './paint';
+import { cellStart, paintBuffer, type PaintOlder, printable, SEPARATOR, stateAfter, withPen } from './paint';
 import { DEFAULT_PEN, isErasable, switchPen } from './pen';
 import type { BufferState, Cursor, Modes, OpenSequence, TerminalState } from './state';
 
@@ -29,7 +29,12 @@ const IGNORED_OPENINGS: Record<OpenSequence, string> = {
 };
 
 /** `colors` holds the sequences for the colours that programs changed. */
-export function writeSnapshot(state: TerminalState, colors: string, maxBytes: number): Buffer {
+export function writeSnapshot(
+  state: TerminalState,
+  colors: string,
+  maxBytes: number,
+  older: PaintOlder,
+): Buffer {
   const before = alternateSavedCursor(state) + kittyKeyboard(state) + titles(state) + colors;
   const after = [
     state.onAlternate ? enterAlternate(state) : stayOnNormal(state),
@@ -37,7 +42,7 @@ export function writeSnapshot(state: TerminalState, colors: string, maxBytes: nu
     cursor(state),
     state.open ? IGNORED_OPENINGS[state.open] : '',
   ].join('');
-  const rows = paintBuffer(state, state.normal, maxBytes - Buffer.byteLength(before + after));
+  const rows = paintBuffer(state, state.normal, maxBytes - Buffer.byteLength(before + after), older);
   return Buffer.from(before + rows + after);
 }
 

@@ -14,11 +14,17 @@ export const APPEARANCE: Appearance = {
   cell: { width: 8.5, height: 17 },
 };
 
-export function openScreen(size: Size = { rows: 5, cols: 20 }, scrollback = 100, appearance = APPEARANCE) {
+export function openScreen(
+  size: Size = { rows: 5, cols: 20 },
+  scrollback = 100,
+  appearance = APPEARANCE,
+  liveRows?: number,
+) {
   const replies: string[] = [];
   const screen = new Screen({
     size,
     scrollback,
+    ...(liveRows !== undefined && { liveRows }),
     appearance: () => appearance,
     reply: (text) => replies.push(text),
   });

@@ -1,0 +1,39 @@
+import headless from '@xterm/headless';
+import type { Terminal } from '@xterm/xterm';
+import { expect, test, vi } from 'vitest';
+import { append, repaint, resize } from './feeding';
+
+const size = { rows: 10, cols: 20 };
+const open = (scrollback: number) =>
+  new headless.Terminal({ allowProposedApi: true, scrollback, ...size }) as unknown as Terminal;
+const lines = (count: number) => Buffer.from(Array.from({ length: count }, (_, n) => `${n}\r\n`).join(''));
+const repainted = (terminal: Terminal, bytes: Uint8Array) =>
+  new Promise<void>((resolve) => repaint(terminal, size, bytes, resolve));
+const textAt = ({ buffer }: Terminal, row: number) => buffer.normal.getLine(row)!.translateToString(true);
+
+test('costly output is many writes, between which xterm can stop, and is acknowledged once, at its end', async () => {
+  const terminal = open(0);
+  const write = vi.spyOn(terminal, 'write');
+  await new Promise<void>((resolve) => append(terminal, Buffer.from(`${'\x1bc'.repeat(500)}end`), resolve));
+  expect(textAt(terminal, 0)).toBe('end');
+  expect(write.mock.calls.map(([, parsed]) => Boolean(parsed))).toEqual([...Array(5).fill(false), true]);
+});
+
+test('a resize reflows only the newest rows, and those that the person has scrolled back to', async () => {
+  const terminal = open(10_000);
+  await repainted(terminal, lines(7009));
+  terminal.scrollToLine(500);
+  resize(terminal, { rows: 10, cols: 19 });
+  expect([textAt(terminal, 0), textAt(terminal, terminal.buffer.normal.viewportY)]).toEqual(['500', '500']);
+  terminal.scrollToBottom();
+  resize(terminal, { rows: 10, cols: 18 });
+  expect(terminal.buffer.normal.baseY).toBe(5000);
+});
+
+test('a view keeps all the rows of a snapshot, though they be more than its scrollback, and grows no further', async () => {
+  const terminal = open(100);
+  await repainted(terminal, lines(500));
+  expect(textAt(terminal, 0)).toBe('0');
+  await new Promise<void>((resolve) => append(terminal, lines(7), resolve));
+  expect(textAt(terminal, 0)).toBe('7');
+});
