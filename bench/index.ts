@@ -10,6 +10,7 @@ import { phone } from './phone.ts';
 import { run } from './run.ts';
 import { shells } from './shells.ts';
 import { sockets } from './sockets.ts';
+import { stalls } from './stalls.ts';
 import { start } from './start.ts';
 import { transcript } from './transcript.ts';
 import { viewers } from './viewers.ts';
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, () => Promise<boolean>> = {
   drawn,
   echo,
   interrupt,
+  stalls,
   start,
   shells,
   volume,

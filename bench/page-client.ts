@@ -45,6 +45,10 @@ export class PageClient {
     this.#send({ type: 'input', data });
   }
 
+  resize(size: typeof SIZE): void {
+    this.#send({ type: 'show', size });
+  }
+
   onOutput(listener: (bytes: Buffer) => void): void {
     this.#hear = listener;
   }

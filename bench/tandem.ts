@@ -3,12 +3,13 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { noEngines } from '../src/main/connections/testing/no-engines.ts';
 import { Client } from '../src/main/testing/client.ts';
 import { until } from '../src/main/testing/wait.ts';
 
-export const ROOT = join(import.meta.dirname, '..');
+/** BENCH_APP names another checkout, already built, to measure in place of this one. */
+export const ROOT = resolve(process.env.BENCH_APP ?? join(import.meta.dirname, '..'));
 
 /** BENCH_PROFILES names a folder in which `tandem serve` leaves a processor profile. */
 const PROFILING = process.env.BENCH_PROFILES
