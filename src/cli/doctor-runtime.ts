@@ -6,7 +6,7 @@ import { version } from '../../package.json';
 import { type Finding, note, ok, PATIENCE_MS, problem } from './doctor-finding';
 import { electronPath, hasDisplay } from './launch';
 
-/** What the database says, or why it could not. */
+/** What the database says, or why it could not. `devices` counts those that need the remote listener. */
 export type Stored = { devices: number; remotePort: number } | { error: string };
 
 interface Probed {
@@ -37,9 +37,8 @@ if (found.broken[0]?.[0] !== 'better-sqlite3' && require('node:fs').existsSync(d
     const sqlite = new (load('better-sqlite3'))(database, { readonly: true });
     const verdict = sqlite.pragma('quick_check(1)', { simple: true });
     if (verdict !== 'ok') throw new Error(verdict);
-    found.stored = sqlite
-      .prepare('SELECT (SELECT count(*) FROM devices) AS devices, remote_port AS remotePort FROM instance')
-      .get();
+    const devices = sqlite.prepare('SELECT * FROM devices').all().filter(({ remote }) => remote !== 0).length;
+    found.stored = sqlite.prepare('SELECT ? AS devices, remote_port AS remotePort FROM instance').get(devices);
     sqlite.close();
   } catch (error) { found.stored = { error: reason(error) }; }
 }

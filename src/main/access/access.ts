@@ -39,7 +39,7 @@ export class Access {
       const pane = this.#credentials.paneOf(credential);
       if (pane && this.#panes.find(pane)) return { kind: 'agent', pane };
     }
-    const device = this.#devices.authenticate(credential);
+    const device = this.#devices.authenticate(credential, listener === 'remote');
     return device ? { kind: 'device', id: device } : { kind: 'anonymous' };
   }
 

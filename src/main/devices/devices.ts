@@ -11,7 +11,7 @@ import type { DeviceRecord, DeviceStore } from '../store/device-store';
 /** "Last seen" is stored no more often than this, so a polling device causes few writes. */
 const SEEN_PRECISION_MS = 60_000;
 
-function summary({ token_sha256: _hash, ...device }: DeviceRecord): DeviceSummary {
+function summary({ token_sha256: _hash, remote: _remote, ...device }: DeviceRecord): DeviceSummary {
   return device;
 }
 
@@ -30,6 +30,19 @@ export class Devices {
     return [...this.#devices.values()].map(summary);
   }
 
+  /** Some device calls the remote listener, or may. */
+  get anyRemote(): boolean {
+    return [...this.#devices.values()].some(({ remote }) => remote !== 0);
+  }
+
+  /** `wanted`, with a number after it if a device other than `replaced` has that name. */
+  freeName(wanted: string, replaced: DeviceId | undefined): string {
+    const taken = new Set(this.all.filter(({ device_id }) => device_id !== replaced).map(({ name }) => name));
+    let name = wanted;
+    for (let number = 2; taken.has(name); number++) name = `${wanted} (${number})`;
+    return name;
+  }
+
   find(id: DeviceId): DeviceSummary | undefined {
     const device = this.#devices.get(id);
     return device && summary(device);
@@ -41,7 +54,7 @@ export class Devices {
     }
   }
 
-  add(name: string, grant: Grant): { token: string; device_id: DeviceId } {
+  add(name: string, grant: Grant, remote = true): { token: string; device_id: DeviceId } {
     const token = randomSecret();
     const id = DeviceId.parse(randomUUID());
     this.#save({
@@ -49,17 +62,23 @@ export class Devices {
       name,
       grant,
       token_sha256: sha256(token),
+      remote: remote ? 1 : 0,
       paired_ms: Date.now(),
       seen_ms: Date.now(),
     });
     return { token, device_id: id };
   }
 
-  authenticate(token: string): DeviceId | undefined {
+  /** `remote` says that the token came to the remote listener. */
+  authenticate(token: string, remote: boolean): DeviceId | undefined {
     const hash = sha256(token);
     const device = [...this.#devices.values()].find((candidate) => candidate.token_sha256 === hash);
-    this.#noteSeen(device);
-    return device?.device_id;
+    if (!device) return undefined;
+    // A browser keeps its token for one origin, so a device's first call tells which listener it uses.
+    const needs = remote ? 1 : (device.remote ?? 0);
+    if (needs === device.remote) this.#noteSeen(device);
+    else this.#save({ ...device, remote: needs, seen_ms: Date.now() });
+    return device.device_id;
   }
 
   /** A device that only watches makes no calls, and would seem to have left. */

@@ -9,7 +9,7 @@ function openPairing() {
   /** The grant, or the status of the refusal. */
   const redeem = (code: string, address = 'phone') => {
     try {
-      return pairing.redeem(code, address, 'Pixel');
+      return pairing.redeem(code, address, 'Pixel').grant;
     } catch (error: any) {
       return error.status;
     }

@@ -27,9 +27,16 @@ function asMeant(typed: string): string {
     .replaceAll('8', 'B');
 }
 
+/** What a code is traded for. */
+export interface Admission {
+  grant: Grant;
+  /** The device will call the remote listener, where a browser that signs in on loopback does not. */
+  remote: boolean;
+}
+
 interface Offer {
   code: string;
-  grant: Grant;
+  admission: Admission;
   expires: number;
   misses: number;
   ending?: Exclude<PairingState, 'waiting' | 'expired'>;
@@ -46,10 +53,15 @@ export class Pairing {
     this.#now = now;
   }
 
+  /** A code is waiting to be used on the remote listener. */
+  get awaitsRemote(): boolean {
+    return this.#waiting()?.admission.remote ?? false;
+  }
+
   /** Cancels the code before it. */
-  start(grant: Grant): { code: string; expires_ms: number } {
+  start(grant: Grant, remote = true): { code: string; expires_ms: number } {
     const code = Array.from({ length: CODE_CHARS }, () => BASE32.charAt(randomInt(BASE32.length))).join('');
-    this.#offer = { code, grant, expires: this.#now() + CODE_LIFE_MS, misses: 0 };
+    this.#offer = { code, admission: { grant, remote }, expires: this.#now() + CODE_LIFE_MS, misses: 0 };
     return { code, expires_ms: this.#offer.expires };
   }
 
@@ -67,7 +79,7 @@ export class Pairing {
     return { state: left > 0 ? 'waiting' : 'expired', left_ms: left };
   }
 
-  redeem(code: string, address: string, deviceName: string): Grant {
+  redeem(code: string, address: string, deviceName: string): Admission {
     const now = this.#now();
     this.#misses = this.#misses.filter(({ at }) => now - at < MISS_WINDOW_MS).slice(-MISSES_KEPT);
     if (this.#misses.filter((miss) => miss.address === address).length >= MISSES_PER_ADDRESS) {
@@ -80,7 +92,7 @@ export class Pairing {
     if (offer && sameSecret(asMeant(code), offer.code)) {
       offer.ending = 'paired';
       offer.deviceName = deviceName;
-      return offer.grant;
+      return offer.admission;
     }
     this.#misses.push({ address, at: now });
     if (offer && ++offer.misses >= MISSES_PER_CODE) offer.ending = 'guessed';

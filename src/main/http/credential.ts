@@ -5,6 +5,11 @@ import type { Listener } from '../access/access';
 import type { Caller } from '../access/credentials';
 import type { Services } from '../services';
 
+const fromDevices = new WeakSet<IncomingMessage>();
+
+/** Whether `admitCaller` has let this request in as a paired device's. */
+export const isFromDevice = (request: IncomingMessage): boolean => fromDevices.has(request);
+
 function credentialOf({ headers }: IncomingMessage): string | undefined {
   const key = headers['x-authkey'];
   return typeof key === 'string' && key ? key : /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
@@ -28,6 +33,7 @@ export function admitCaller(
       ? holder
       : access.identify(credential, listener);
   quotas.admitRequest(caller, `${listener} ${request.socket.remoteAddress}`);
+  if (caller.kind === 'device') fromDevices.add(request);
   if (caller.kind !== 'anonymous') panes.restoring.finish();
   return caller;
 }

@@ -1,5 +1,5 @@
-// The listener for devices. It is off until one could call, and then follows its settings and its certificate's files.
-// A change that cannot be made leaves what was working in place.
+// The listener for devices. It is open only while one could call, and follows its settings and its certificate's
+// files. A change that cannot be made leaves what was working in place.
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { createServer as createTlsServer, Server as TlsServer } from 'node:https';
 import { join } from 'node:path';
@@ -10,14 +10,16 @@ import { LastOrigin } from '../devices/last-origin';
 import { type Binding, knownTo, type Route, routesTo } from '../devices/origins';
 import { loadOwnCertificate } from '../devices/own-certificate';
 import type { Services } from '../services';
+import { limitConnections } from './connection-limit';
+import { isFromDevice } from './credential';
 import { Forwarding } from './forwarded';
 import type { Handlers } from './routes';
 import { listen, listenAgain, SERVER_OPTIONS, stopperOf } from './server';
 
 /** How soon a renewed certificate, a freed port or a new address is noticed. A check reads two small files. */
 const RECHECK_MS = 3000;
-/** Room for every stream that devices may hold, and calls beside them, while leaving descriptors for shells. */
-const MAX_CONNECTIONS = 768;
+/** Once nothing needs the listener, it stays this long, so that a phone which has just been revoked can learn that. */
+export const UNNEEDED_MS = 15_000;
 /** Ample on a poor mobile link. Until then, a silent stranger holds one of those connections. */
 const HANDSHAKE_MS = 20_000;
 /** What only the phone page asks for, unlike `pair` and `hello`. */
@@ -51,6 +53,7 @@ export class RemoteListener {
   #running: Running | undefined;
   #routes: readonly Route[] = [];
   #recheck: NodeJS.Timeout | undefined;
+  #unneededSince: number | undefined;
   #stopped = false;
   /** What was last said to be wrong, so that a dismissed notice stays dismissed. */
   #trouble: string | undefined;
@@ -70,11 +73,11 @@ export class RemoteListener {
     return (this.#routes.find(({ origin }) => origin === this.#lastOrigin.value) ?? this.#routes[0])?.origin;
   }
 
-  /** Starts if a device exists, and from now on follows the settings. */
+  /** Starts if a device needs it, and from now on follows the settings. */
   async follow(): Promise<void> {
-    const { settings, devices } = this.#services;
+    const { settings } = this.#services;
     const apply = async (): Promise<void> => {
-      if (this.#recheck || devices.all.length > 0) await this.#refresh();
+      if (this.#recheck || this.#needed) await this.#refresh();
     };
     settings.changed.on(() => void apply());
     await apply();
@@ -83,6 +86,7 @@ export class RemoteListener {
   /** Starts for a pairing, or throws why it cannot run as the settings say. */
   open(): Promise<{ routes: [Route, ...Route[]]; fingerprint: string }> {
     return this.#inTurn(async () => {
+      this.#unneededSince = undefined;
       const running = await this.#reconcile();
       this.#keepPort(running.port);
       this.#tell(undefined);
@@ -107,6 +111,11 @@ export class RemoteListener {
     return this.#services.settings.values['remote.publicUrl'];
   }
 
+  get #needed(): boolean {
+    const { devices, pairing } = this.#services;
+    return devices.anyRemote || pairing.awaitsRemote;
+  }
+
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
     const done = this.#turn.then(work);
     this.#turn = Promise.allSettled([done]);
@@ -115,6 +124,9 @@ export class RemoteListener {
 
   #refresh(): Promise<void> {
     return this.#inTurn(async () => {
+      const now = performance.now();
+      this.#unneededSince = this.#needed ? undefined : (this.#unneededSince ?? now);
+      if (now - (this.#unneededSince ?? now) >= UNNEEDED_MS) return this.#retire();
       try {
         const { port } = await this.#reconcile();
         const kept = this.#services.store.instance.record.remotePort;
@@ -128,6 +140,16 @@ export class RemoteListener {
         this.#tell(messageOf(error) + outcome);
       }
     });
+  }
+
+  /** It stays off until the next pairing. */
+  #retire(): void {
+    clearInterval(this.#recheck);
+    this.#recheck = undefined;
+    this.#close();
+    this.known = [];
+    this.#routes = [];
+    this.#tell(undefined);
   }
 
   #tell(trouble: string | undefined): void {
@@ -176,7 +198,7 @@ export class RemoteListener {
       this.#close();
       this.#running = running;
       // Paired devices know the old port, so a stand-in for it is not kept until one pairs there.
-      if (wantedPort || !port || devices.all.length === 0) this.#keepPort(running.port);
+      if (wantedPort || !port || !devices.anyRemote) this.#keepPort(running.port);
       return running;
     } catch (error) {
       if (before) this.#running ??= await this.#listen(before, listen);
@@ -196,7 +218,7 @@ export class RemoteListener {
           handshakeTimeout: HANDSHAKE_MS,
         })
       : createServer(SERVER_OPTIONS);
-    server.maxConnections = MAX_CONNECTIONS;
+    limitConnections(server, isFromDevice);
     const stop = stopperOf(server);
     const running = { host, port, certificate, server, stop };
     try {

@@ -23,12 +23,12 @@ function viewerRows(pane: Pane, workspace: string): ViewerPane[] {
 }
 
 export function deviceHandlers(context: Context): Handlers<Names> {
-  const { access, devices, pairing, panes, workspaces, version } = context;
+  const { access, devices, pairing, panes, toolInstances, workspaces, version } = context;
   return {
     async 'pairing.start'({ grant, local }) {
       devices.requireRoom();
       const { routes, fingerprint } = await context.pairingRoutes(local);
-      const offer = pairing.start(grant);
+      const offer = pairing.start(grant, !local);
       const link = (origin: string): string =>
         `${origin}/${grant === 'owner' ? 'workspace' : 'phone'}#code=${offer.code}`;
       const { origin } = routes[0];
@@ -52,11 +52,17 @@ export function deviceHandlers(context: Context): Handlers<Names> {
       return {};
     },
 
-    'viewer.pair': ({ code, device_name }, { address }) => ({
-      ...devices.add(device_name, pairing.redeem(code, address, device_name)),
-      hostname: hostname(),
-      version,
-    }),
+    'viewer.pair'({ code, device_name, replace }, { address, caller }) {
+      const replaced = replace && caller.kind === 'device' ? devices.find(caller.id)?.device_id : undefined;
+      const name = devices.freeName(device_name, replaced);
+      const { grant, remote } = pairing.redeem(code, address, name);
+      const added = devices.add(name, grant, remote);
+      if (replaced) {
+        toolInstances.handOver(replaced, added.device_id);
+        devices.revoke(replaced);
+      }
+      return { ...added, hostname: hostname(), version };
+    },
 
     'viewer.hello': (_, { caller }) => ({
       hostname: hostname(),

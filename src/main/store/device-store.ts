@@ -4,6 +4,8 @@ import type { Database } from './database';
 
 export interface DeviceRecord extends DeviceSummary {
   token_sha256: string;
+  /** Whether it needs the remote listener. Null for one that has not called since before this was kept. */
+  remote: 0 | 1 | null;
 }
 
 export class DeviceStore {
@@ -15,7 +17,7 @@ export class DeviceStore {
 
   all(): DeviceRecord[] {
     return this.#database.all(
-      `SELECT id AS device_id, name, token_sha256, grant_name AS "grant", paired_ms, seen_ms
+      `SELECT id AS device_id, name, token_sha256, grant_name AS "grant", paired_ms, seen_ms, remote
        FROM devices ORDER BY paired_ms`,
     );
   }
@@ -23,7 +25,7 @@ export class DeviceStore {
   save(device: DeviceRecord): void {
     this.#database.save(`device ${device.device_id}`, () =>
       this.#database.run(
-        'REPLACE INTO devices VALUES (@device_id, @name, @token_sha256, @grant, @paired_ms, @seen_ms)',
+        'REPLACE INTO devices VALUES (@device_id, @name, @token_sha256, @grant, @paired_ms, @seen_ms, @remote)',
         device,
       ),
     );

@@ -79,6 +79,12 @@ export class ToolInstances {
     });
   }
 
+  /** A device that pairs again keeps what it was handed. */
+  handOver(from: DeviceId, to: DeviceId): void {
+    for (const instance of this.all)
+      if (instance.device_id === from) this.#save({ ...instance, device_id: to });
+  }
+
   remove(id: string): void {
     this.#instances.delete(this.#known(id).id);
     this.#options.store.delete(id);

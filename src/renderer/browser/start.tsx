@@ -31,12 +31,7 @@ async function redeemCode(): Promise<string | undefined> {
   addEventListener('hashchange', () => inAddress('code') !== null && location.reload());
   if (code === null) return undefined;
   history.replaceState(null, '', location.pathname);
-  const before = token() ? await call('viewer.hello', {}).catch(() => undefined) : undefined;
-  const problem = await pairAs(name ?? '', code).then(() => undefined, messageOf);
-  // Nothing holds the replaced token any more, and it would stay in the list for ever.
-  if (!problem && before?.device_id)
-    await Promise.allSettled([call('devices.revoke', { id: before.device_id })]);
-  return problem;
+  return pairAs(name ?? '', code).then(() => undefined, messageOf);
 }
 
 async function farewell(link: Link, problem: string | undefined): Promise<ReactNode> {

@@ -34,12 +34,12 @@ const SYSTEMS: [RegExp, string][] = [
 export const suggestedName = (): string =>
   SYSTEMS.find(([sign]) => sign.test(navigator.userAgent))?.[1] ?? 'Browser';
 
-/** `typed` is a code, with or without its hyphen, or a whole pairing link. */
+/** `typed` is a code, with or without its hyphen, or a whole pairing link. Any earlier pairing here is revoked. */
 export async function pairAs(name: string, typed: string): Promise<void> {
   const code = (/code=(\w+)/.exec(typed)?.[1] ?? typed).replaceAll(/[\s-]/g, '');
   const response = await request('/agentmux/viewer/pair', {
     method: 'POST',
-    body: JSON.stringify({ code, device_name: name.trim() || suggestedName() }),
+    body: JSON.stringify({ code, device_name: name.trim() || suggestedName(), replace: true }),
   });
   localStorage.setItem(TOKEN_KEY, ((await response.json()) as Output<'viewer.pair'>).token);
 }

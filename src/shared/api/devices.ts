@@ -104,6 +104,12 @@ export const deviceOperations = {
         .string()
         .trim()
         .refine((name) => name.length > 0 && Array.from(name).length <= 64, 'must have 1 to 64 characters'),
+      replace: z
+        .boolean()
+        .optional()
+        .describe(
+          'The new device takes the place of the one whose token came with this request, which is revoked',
+        ),
     }),
     output: z.object({ token: z.string(), device_id: DeviceId, hostname: z.string(), version: z.string() }),
   },

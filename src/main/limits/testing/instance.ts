@@ -75,10 +75,13 @@ export const INSTANCE: Probes = {
     onTestFinished(() => held.forEach((each) => each.destroy()));
     return async (amount) => {
       while (held.length < amount - 1) {
-        held.push(connect(Number(new URL(origin).port), '127.0.0.1'));
+        held.push(connect(Number(new URL(origin).port), '127.0.0.1').resume());
         await once(held.at(-1)!, 'connect');
       }
-      return outcomeOf(async () => held.push(await phone.open('GET', feed)), /disconnected|ECONNRESET/);
+      held.push(await phone.open('GET', feed));
+      // By the end of another call, a connection that was closed to make room has heard of it.
+      await owner.get('devices');
+      return !held.some(({ destroyed }) => destroyed);
     };
   },
 
