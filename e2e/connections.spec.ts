@@ -51,7 +51,8 @@ test('a person picks a host, answers ssh, drops a file there, and reconnects', a
   await expect(card).toContainText('SHA256:');
   await inspect(page, 'ssh-host-key', '.approval');
   await card.getByRole('button', { name: 'Trust' }).click();
-  await card.getByLabel('Your answer for ssh').fill('sesame');
+  await expect(card.getByLabel('Your answer for ssh')).toBeFocused();
+  await page.keyboard.type('sesame');
   await expect(card.getByRole('button', { name: 'Connect' })).toBeEnabled();
   await inspect(page, 'ssh-passphrase', '.approval');
   await page.keyboard.press('Enter');

@@ -192,9 +192,30 @@ test('a phone types: predictive text, keys in vim, a lost answer and a password'
   await send('echo total-$count');
   await expect(row(/^total-1$/)).toBeVisible();
 
-  await send('read -rsp "Password: " word; echo; echo "got ${#word}"');
-  await phone.getByLabel('Password for bash').fill('hunter2-secret');
+  await send('read -p "One? " a; read -p "Two? " b; echo "answers-$a-$b"');
+  await expect(row(/^One\?/)).toBeVisible();
+  await box.fill('y');
+  // The second tap comes as soon as the first has been answered, however slow the machine is.
+  await phone.getByRole('button', { name: 'Send' }).evaluate(async (button: HTMLElement) => {
+    button.click();
+    while (document.querySelector<HTMLTextAreaElement>('textarea.field')!.value)
+      await new Promise(requestAnimationFrame);
+    button.click();
+  });
+  await send('n');
+  await expect(row(/^answers-y-n$/)).toBeVisible();
+
+  const ask = 'read -rsp "Password: " word; echo';
+  await send(`${ask}; until [ -e go ]; do sleep 0.05; done; ${ask}; echo "got \${#word}"`);
+  const form = phone.getByRole('form', { name: 'Password prompt' });
+  await form.getByLabel('Password for bash').fill('hunter2-wrong');
   await inspect(phone, 'phone-password');
+  await phone.route('**/secret', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await tap('Send');
+  await expect(form).toContainText('Sent.');
+  await form.getByLabel('Password for bash').fill('hunter2-secret');
+  writeFileSync(join(app.home, 'go'), '');
+  await expect(form).toContainText('asks again');
   await tap('Send');
   await expect(row(/^got 14$/)).toBeVisible();
   await expect(box).toHaveValue('');

@@ -26,26 +26,54 @@ async function asAgent(app: App) {
   };
 }
 
-test('a password prompt opens the drawer with a masked box, without taking the keyboard from the pane', async ({
+test('a password typed with no click, or again while it is checked, reaches only its prompt', async ({
   app,
 }) => {
   const { pane, shell, run, done, bar } = await asAgent(app);
-  expect(await run('read -s -p Password: word; echo " ${#word} characters"')).toMatchObject({
-    state: 'needs_secret',
-  });
-  await expect(bar).toContainText('Waiting for a password');
-  await expect(app.page.getByLabel('Workspaces')).toContainText('needs you');
-  const box = app.page.getByLabel('Password for bash');
-  await expect(box).toHaveAttribute('type', 'password');
-  expect(await app.focusedShell()).toBe(pane);
+  const form = app.page.getByRole('form', { name: 'Password prompt' });
+  const box = form.getByLabel('Password for bash');
+  const typeInPane = (text: string) => app.owner.post(`shells/${pane}/keys`, { text });
+  writeFileSync(
+    join(app.home, 'unlock'),
+    `read -s -p Password: word; echo; until [ -e go ]; do sleep 0.05; done; echo Sorry.
+     read -s -p Password: word; echo " \${#word} characters"`,
+  );
 
-  await box.click();
-  await expect(box).toBeFocused();
+  await test.step('a full-screen program and a draft keep the keyboard, and the box says so', async () => {
+    await typeInPane(`printf '\\e[?1049h'; echo "full"screen; read; printf '\\e[?1049l'\r`);
+    await expect(app.drawn(pane)).toContainText('fullscreen');
+    expect(await run('bash unlock')).toMatchObject({ state: 'needs_secret' });
+    await expect(bar).toContainText('Waiting for a password');
+    await expect(app.page.getByLabel('Workspaces')).toContainText('needs you');
+    await expect(form).toContainText('bash unlock');
+    await expect(form).toContainText(/does not have the keyboard.*full-screen/);
+    await typeInPane('\recho mine');
+    await expect(form).toContainText(/does not have the keyboard.*unfinished/);
+    await expect(box).not.toBeFocused();
+    await inspect(app.page, '800-password-waiting');
+    await typeInPane('\x15');
+  });
+
+  await test.step('Esc gives the keyboard back', async () => {
+    await expect(box).toBeFocused();
+    await expect(box).toHaveAttribute('type', 'password');
+    await app.page.keyboard.press('Escape');
+    expect(await app.focusedShell()).toBe(pane);
+    await expect(form).toContainText('does not have the keyboard');
+    await box.click();
+  });
+
+  await app.enter('wrong-sesame');
+  await expect(form).toContainText('Sent.');
   await app.enter('open sesame');
-  expect(await done()).toMatchObject({ state: 'done', output: 'Password: 11 characters' });
+  await inspect(app.page, '800-password-checking');
+  writeFileSync(join(app.home, 'go'), '');
+  await expect(form).toContainText('asks again');
+  await app.page.keyboard.press('Enter');
+  expect(await done()).toMatchObject({ state: 'done', output: expect.stringMatching(/ 11 characters$/) });
   await expect(box).toBeHidden();
-  expect(await app.focusedShell()).toBe(shell);
-  await expect(app.page.locator('body')).not.toContainText('sesame');
+  expect(await app.focusedShell()).toBe(pane);
+  for (const id of [pane, shell]) expect(await app.shows(id, '$')).not.toContain('sesame');
 });
 
 test('the rest of a password typed after its prompt has gone reaches nothing', async ({ app }) => {

@@ -38,7 +38,9 @@ export interface ShellState {
 /** What the person must know about an agent's use of a shared shell. */
 export interface SharingState {
   /** A password prompt that is waiting. `prompt` tells it from a later one with the same words. */
-  secret: { prompt: number; text: string; program: string; sudo: boolean } | null;
+  secret: { prompt: number; text: string; program: string; command: string | null; sudo: boolean } | null;
+  /** The last password prompt has had its answer, and may yet come back. */
+  checkingSecret: boolean;
   /** `sudo -k` will run when the current command finishes. */
   endingSudo: boolean;
   /** The program whose prompt has replaced the one with Tandem's marks. */

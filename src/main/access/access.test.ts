@@ -112,6 +112,7 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'shells.handBack': 'type',
   'shells.input': 'opener',
   'shells.keys': 'owner',
+  'shells.draft': 'owner',
   'shells.quote': 'owner',
   'shells.read': 'teammate',
   'shells.run': 'opener',

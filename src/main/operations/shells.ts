@@ -7,6 +7,7 @@ import { VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
 import type { Caller } from '../access/credentials';
 import { ComposedInput } from '../sharing/composed-input';
 import type { Sharing } from '../sharing/sharing';
+import { hasUnfinishedLine } from '../sharing/unfinished-line';
 import type { Context, FeedOffer, Handlers } from './handler';
 
 type Names =
@@ -43,10 +44,18 @@ export function shellHandlers({ access, claims }: Context): Handlers<Names> {
   }
 
   return {
-    async 'shells.secret'({ id, text, prompt }, { caller }) {
+    async 'shells.secret'({ id, text, prompt, ...once }, { caller }) {
       const { pane, shell } = access.shell(caller, id);
-      await claims.sharingOf(pane, shell).sendSecret(text, prompt, access.typist(caller));
+      await composed.once(shell, once, async () => {
+        await claims.sharingOf(pane, shell).sendSecret(text, prompt, access.typist(caller));
+        return { written: true };
+      });
       return {};
+    },
+    async 'shells.draft'({ id }, { caller }) {
+      const { pane, shell } = access.shell(caller, id);
+      const asksForSecret = shell === pane.sharedShell && Boolean(pane.sharing?.state.secret);
+      return { draft: await hasUnfinishedLine(shell, asksForSecret) };
     },
     'shells.endSudo'({ id, enabled }, { caller }) {
       sharingOf(caller, id).setEndingSudo(enabled);

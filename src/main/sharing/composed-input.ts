@@ -2,11 +2,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input, Output } from '@shared/api';
 import type { Refusal } from '@shared/api/shells';
+import { RequestError } from '@shared/errors';
 import { KEY_PAUSE_MS } from '../shells/agent-input';
 import { encodeKey } from '../shells/keys';
 import type { Shell } from '../shells/shell';
 
 type Answer = Output<'viewer.input'>;
+type Once = Pick<Input<'viewer.input'>, 'input_id' | 'generation'>;
 type Write = (text: string) => Refusal | undefined;
 
 /** A page retries only its latest input, so this covers that of many devices. Nothing typed is kept with them. */
@@ -33,12 +35,19 @@ export class ComposedInput {
   readonly #turns = new WeakMap<Shell, Promise<unknown>>();
 
   /** `write` types as the person who asked. */
-  send(shell: Shell, { text, key, input_id }: Input<'viewer.input'>, write: Write): Promise<Answer> {
+  send(shell: Shell, { text, key, ...once }: Input<'viewer.input'>, write: Write): Promise<Answer> {
+    return this.once(shell, once, () => typeThenPress(shell, text, key, write));
+  }
+
+  /** Runs `type` after the shell's earlier input, unless it has run for this id already. */
+  async once(shell: Shell, { input_id, generation }: Once, type: () => Promise<Answer>): Promise<Answer> {
     const id = input_id && `${shell.id} ${input_id}`;
     const earlier = id && this.#answers.get(id);
-    if (earlier) return earlier;
-    const turn = this.#turns.get(shell) ?? Promise.resolve();
-    const answer = turn.then(() => typeThenPress(shell, text, key, write));
+    if (earlier) return { ...(await earlier), repeated: true };
+    // Answers are forgotten at a restart, so a retry from before one cannot be told from new input.
+    if (generation !== undefined && generation !== shell.state.generation)
+      throw new RequestError(409, 'The shell has restarted since then.');
+    const answer = (this.#turns.get(shell) ?? Promise.resolve()).then(type);
     this.#turns.set(shell, Promise.allSettled([answer]));
     if (id) this.#answers.set(id, answer);
     const [oldest = ''] = this.#answers.keys();

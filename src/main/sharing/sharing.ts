@@ -15,6 +15,7 @@ import type { Author, Typist } from '../shells/typist';
 import { Attention } from './attention';
 import type { Occupant } from './diagnosis';
 import { nextSignal } from './next-signal';
+import { SecretCheck } from './secret-check';
 import { type Obstacle, Turns } from './turns';
 import { Waiter, type WaitRequest } from './wait';
 
@@ -36,6 +37,7 @@ export class Sharing {
   changedMs = 0;
   readonly #shell: Shell;
   readonly #attention: Attention;
+  readonly #secretCheck: SecretCheck;
   readonly #turns: Turns;
   readonly #waiter: Waiter;
   #runInFlight = false;
@@ -46,6 +48,8 @@ export class Sharing {
     this.#shell = shell;
     this.changed.on(() => (this.changedMs = Date.now()));
     const attention = (this.#attention = new Attention(host, shell, occupant));
+    this.#secretCheck = new SecretCheck(shell, attention);
+    this.#secretCheck.changed.on(() => this.changed.emit());
     const turns = (this.#turns = new Turns(shell, attention));
     const lastCommand = (): Command | undefined =>
       shell.commands.recent.findLast(({ text, by }) => text !== END_SUDO || by === 'agent');
@@ -87,9 +91,11 @@ export class Sharing {
               prompt: question.serial,
               text: question.prompt.slice(-200),
               program,
+              command: this.#shell.commands.current?.text.slice(0, 200) || null,
               sudo: program === 'sudo' || question.prompt.includes('[sudo]'),
             }
           : null,
+      checkingSecret: this.#secretCheck.underWay,
       endingSudo: this.#endingSudo,
       unintegrated: question?.wanting === 'lost' ? (question.foreground?.name ?? this.#shell.program) : null,
       agentKeptWaiting: this.#keptWaiting?.by ?? null,

@@ -61,7 +61,8 @@ export class Shells {
   readonly lineages: Lineages;
   #appearance: Appearance = DEFAULT_APPEARANCE;
   readonly #options: ShellsOptions;
-  #generation = 0;
+  /** It starts from the time, so that a page which outlasts a restart never takes a new process for an old one. */
+  #generation = Date.now();
 
   constructor(options: ShellsOptions) {
     this.#options = options;

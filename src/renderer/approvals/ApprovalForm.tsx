@@ -1,11 +1,12 @@
-// The one look of a question that only the person may answer. It never takes the keyboard by itself, so typing
-// meant for a terminal cannot answer it.
+// The one look of a question that only the person may answer. Its buttons never take the keyboard by themselves,
+// so typing meant for a terminal cannot answer it.
 import './approvals.css';
 import { ShieldQuestionMark } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { Input } from '@shared/api';
 import type { Approval } from '@shared/api/approvals';
 import { messageOf, RequestError } from '@shared/errors';
+import { Unconfirmed } from '../client/unconfirmed';
 import { isComposing } from '../composer/ime';
 import { revealed } from '../conversation/entries/text';
 import { QuestionField } from './QuestionField';
@@ -27,14 +28,18 @@ interface Props {
   send: (answer: Input<'approvals.answer'>) => Promise<unknown>;
   /** It had been settled already. The card is on its way out, so this must be said elsewhere. */
   onTooLate: (text: string) => void;
-  /** It was answered from the keyboard, which is about to lose its place. */
+  /** It was answered from the keyboard, which is about to lose its place, or Esc was pressed in a password's field. */
   onKeyboardLost?: () => void;
+  /** The field for a password has gained or lost the keyboard. */
+  onSecretFocus?: (focused: boolean) => void;
+  /** Shown under that field. */
+  secretNote?: string | undefined;
   /** Shown after the buttons. */
   children?: ReactNode;
 }
 
 export function ApprovalForm(props: Props): ReactNode {
-  const { approval, behind, send, onTooLate, onKeyboardLost, children } = props;
+  const { approval, behind, send, onTooLate, onKeyboardLost, onSecretFocus, secretNote, children } = props;
   const { id, summary, detail, always, questions } = approval;
   const secret = approval.kind === 'secret';
   const [answers, setAnswers] = useState(secret ? [''] : (questions?.map(() => '') ?? []));
@@ -42,6 +47,8 @@ export function ApprovalForm(props: Props): ReactNode {
   const stretches = useMemo(() => stretchesOf(detail ?? ''), [detail]);
   const [yes, no] = WORDS[questions ? 'question' : approval.kind] ?? ['Allow', 'Deny'];
   const answering = useRef(false);
+  /** An answer went out, and no reply came. */
+  const unconfirmed = useRef(false);
   const [armed, setArmed] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setArmed(true), READING_MS);
@@ -56,9 +63,13 @@ export function ApprovalForm(props: Props): ReactNode {
       await send({ id, allow, always: remember, answer: allow ? answers : [] });
     } catch (error) {
       answering.current = false;
+      unconfirmed.current ||= error instanceof Unconfirmed;
       if (!(error instanceof RequestError && error.status === 409)) return setFailure(messageOf(error));
       // The person must not think that their Deny has stopped anything.
-      onTooLate(`Your answer was not used. ${error.message}`);
+      const fate = unconfirmed.current
+        ? 'That try was not used, but your earlier one may have been.'
+        : 'Your answer was not used.';
+      onTooLate(`${fate} ${error.message}`);
     }
     if (hadKeyboard) onKeyboardLost?.();
   };
@@ -101,11 +112,18 @@ export function ApprovalForm(props: Props): ReactNode {
             placeholder="Goes only to ssh, and is not stored"
             value={answers[0]}
             onChange={(event) => setAnswers([event.target.value])}
-            onKeyDown={(event) =>
-              event.key === 'Enter' && !isComposing(event) && answers[0] && void answer(true)
-            }
+            onFocus={() => onSecretFocus?.(true)}
+            onBlur={() => onSecretFocus?.(false)}
+            onKeyDown={(event) => {
+              if (event.key === 'Enter' && !isComposing(event) && answers[0]) void answer(true);
+              if (event.key !== 'Escape') return;
+              event.preventDefault();
+              setAnswers(['']);
+              onKeyboardLost?.();
+            }}
           />
         )}
+        {secret && secretNote && <p className="approval-apart">{secretNote}</p>}
         {questions?.map((question, index) => (
           <QuestionField
             key={index}

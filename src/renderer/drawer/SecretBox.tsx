@@ -1,13 +1,12 @@
-// The masked box for a password prompt that an agent's command has stopped at. While it has the keyboard it stays,
-// even if the prompt goes: otherwise the rest of a half-typed password would fall into the terminal and be echoed.
+// The masked box for a password prompt that an agent's command has stopped at.
 import { KeyRound } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { messageOf } from '@shared/errors';
+import { type FocusEvent, type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { PaneState, SharingState, ShellState } from '@shared/state';
 import { useWorkbench } from '../workbench';
-import { converses, currentComposer, currentConversation, setDrawerFocused } from '../workspace/current';
-
-type Secret = NonNullable<SharingState['secret']>;
+import { setDrawerFocused } from '../workspace/current';
+import { newsOf } from './secret-entry';
+import { useKeyboardOffer, withoutKeyboard } from './use-keyboard-offer';
+import { useSecretEntry } from './use-secret-entry';
 
 interface Props {
   pane: PaneState;
@@ -19,62 +18,76 @@ interface Props {
 export function SecretBox({ pane, shell, sharing, drawerFocused }: Props): ReactNode {
   const workbench = useWorkbench();
   const field = useRef<HTMLInputElement>(null);
-  /** The keyboard came from the conversation, and goes back there. */
-  const borrowed = useRef(false);
-  const [text, setText] = useState('');
-  const [failure, setFailure] = useState<string>();
+  /** Where the keyboard came from, for as long as the box has it. */
+  const lender = useRef<{ element: EventTarget | null; inDrawer: boolean }>(undefined);
   const [hasKeyboard, setHasKeyboard] = useState(false);
-  /** The prompt that the box is for. It follows the shell's only while nothing has been typed for it. */
-  const [secret, setSecret] = useState<Secret | null>(null);
-  const [answered, setAnswered] = useState<number>();
-  const waiting = sharing.secret?.prompt === answered ? null : sharing.secret;
-  if (waiting !== secret && text === '' && (waiting || !hasKeyboard)) {
-    setSecret(waiting);
-    setFailure(undefined);
-  }
+  const [entry, state] = useSecretEntry(sharing, field);
+  const { secret, text, phase } = state;
 
-  // Only from the drawer's own terminal, where the same keys would have gone to the same prompt, and from a
-  // conversation in which nothing is being written, where they would have gone to the model.
-  const offerKeyboard = useEffectEvent(() => {
-    const composer = currentConversation(workbench.state)?.id === pane.id ? currentComposer(workbench) : null;
-    const writing = document.activeElement?.closest(':read-write, .approval') ?? composer;
-    const idle = composer?.value === '' && writing === composer;
-    if ((drawerFocused || idle) && !workbench.state.dialog) field.current?.focus();
-  });
-  const prompt = secret?.prompt;
-  useEffect(() => {
-    if (prompt !== undefined) offerKeyboard();
-  }, [prompt]);
+  const borrow = (element: EventTarget | null): void => {
+    lender.current ??= { element, inDrawer: drawerFocused };
+    setHasKeyboard(true);
+    entry.setInUse(true);
+  };
+  const release = (): void => {
+    lender.current = undefined;
+    setHasKeyboard(false);
+    entry.setInUse(false);
+  };
+  const giveBack = (): void => {
+    const from = lender.current;
+    if (!from) return;
+    release();
+    field.current?.blur();
+    setDrawerFocused(workbench, pane, from.inDrawer);
+    if (from.element instanceof HTMLElement && from.element.isConnected) from.element.focus();
+    else if (from.inDrawer) workbench.views.get(shell.id)?.terminal.focus();
+  };
+  const [hindrance, withdrawOffer] = useKeyboardOffer(
+    pane,
+    phase === 'asking' && !hasKeyboard ? secret?.prompt : undefined,
+    () => {
+      // A window in the background is sent no focus event.
+      borrow(document.activeElement);
+      field.current?.focus();
+    },
+  );
+  const closed = useEffectEvent(giveBack);
+  useLayoutEffect(() => {
+    if (!secret) closed();
+  }, [secret]);
 
   if (!secret) return null;
-  const gone = waiting?.prompt !== secret.prompt;
-  const leave = (): void => {
-    setText('');
-    if (!borrowed.current) return workbench.views.get(shell.id)?.terminal.focus();
-    borrowed.current = false;
-    setDrawerFocused(workbench, pane, false);
-    currentComposer(workbench)?.focus();
+  const dismiss = (): void => {
+    withdrawOffer(secret.prompt);
+    giveBack();
+    entry.dismiss();
   };
-  const send = async (): Promise<void> => {
-    if (gone) return leave();
-    try {
-      await workbench.client.call('shells.secret', { id: shell.id, text, prompt: secret.prompt });
-      setAnswered(secret.prompt);
-      leave();
-    } catch (error) {
-      setFailure(messageOf(error));
-    }
+  const onBlur = ({ relatedTarget }: FocusEvent): void => {
+    // The active element stays the same while the whole window loses the focus.
+    if (field.current?.form?.contains(relatedTarget ?? document.activeElement)) return;
+    withdrawOffer(secret.prompt);
+    release();
   };
-  const problem = gone ? 'That prompt is no longer waiting, so nothing will be sent.' : failure;
+  const news = newsOf(state);
   return (
     <form
       className="secret-box"
       aria-label="Password prompt"
       onSubmit={(event) => {
         event.preventDefault();
-        void send();
+        if (phase === 'gone') return entry.dismiss();
+        void entry.send((typed, prompt) =>
+          workbench.client.call('shells.secret', { id: shell.id, text: typed, prompt }),
+        );
       }}
     >
+      <p className="secret-asker">
+        <code className="clip" title={secret.command ?? undefined}>
+          {secret.command ?? secret.program}
+        </code>
+        asks for a password
+      </p>
       <div className="secret-row">
         <KeyRound />
         <input
@@ -85,35 +98,49 @@ export function SecretBox({ pane, shell, sharing, drawerFocused }: Props): React
           aria-label={`Password for ${secret.program}`}
           placeholder={secret.text || 'Password'}
           value={text}
-          onFocus={({ relatedTarget }) => {
-            if (!drawerFocused) borrowed.current = converses(pane);
-            else if (relatedTarget?.closest('[data-shell]')) borrowed.current = false;
-            setHasKeyboard(true);
+          onFocus={({ relatedTarget }) => borrow(relatedTarget)}
+          onBlur={onBlur}
+          onChange={(event) => entry.write(event.target.value)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Escape') return;
+            // In a conversation, an Esc that nothing has used interrupts the agent.
+            event.preventDefault();
+            dismiss();
           }}
-          onBlur={() => setHasKeyboard(!document.hasFocus())}
-          onChange={(event) => setText(event.target.value)}
-          onKeyDown={(event) => event.key === 'Escape' && leave()}
         />
-        <button className={gone ? 'button' : 'button primary'}>{gone ? 'Close' : 'Send'}</button>
+        <button
+          className={phase === 'asking' ? 'button primary' : 'button'}
+          aria-disabled={phase === 'sending' || phase === 'checking'}
+          onMouseDown={(event) => event.preventDefault()}
+          onBlur={onBlur}
+        >
+          {phase === 'gone' ? 'Close' : 'Send'}
+        </button>
       </div>
-      {problem ? (
-        <p className="problem" role="alert">
-          {problem}
-        </p>
-      ) : (
-        <p className="muted">
-          Goes only to <code>{secret.program}</code>. The agent never sees it
-          {secret.sudo ? ', but can use sudo here until that expires.' : '.'}
+      {phase === 'asking' && !hasKeyboard && (
+        <p className="secret-apart" role="alert">
+          {withoutKeyboard(hindrance)}
         </p>
       )}
-      {secret.sudo && !gone && (
+      <p className={news?.problem ? 'problem' : 'muted'} role={news?.problem ? 'alert' : undefined}>
+        {news?.text ?? (
+          <>
+            Goes only to <code>{secret.program}</code>. The agent never sees it
+            {secret.sudo ? ', but can use sudo here until that expires.' : '.'}
+          </>
+        )}
+        {hasKeyboard && <span className="muted"> Esc gives the keyboard back.</span>}
+      </p>
+      {secret.sudo && phase !== 'gone' && (
         <label>
           <input
             type="checkbox"
             checked={sharing.endingSudo}
-            onChange={(event) =>
-              workbench.act('shells.endSudo', { id: shell.id, enabled: event.target.checked })
-            }
+            onBlur={onBlur}
+            onChange={(event) => {
+              workbench.act('shells.endSudo', { id: shell.id, enabled: event.target.checked });
+              field.current?.focus();
+            }}
           />
           End that when this command finishes
         </label>

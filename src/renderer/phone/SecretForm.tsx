@@ -1,78 +1,48 @@
-// The masked box for a password prompt. Once in use it stays even if the prompt goes, so that the rest of a half-typed
-// password cannot fall into the compose box.
-import { type ReactNode, useState } from 'react';
-import { messageOf, RequestError } from '@shared/errors';
-import type { ShellId } from '@shared/ids';
-import type { SharingState } from '@shared/state';
-import { call } from '../client/call';
+// The masked box for a password prompt, which takes the compose box's place.
+import type { ReactNode, RefObject } from 'react';
+import { type EntryState, newsOf, type Secret } from '../drawer/secret-entry';
 import { keepFocus } from './KeyRow';
 
-export type Secret = NonNullable<SharingState['secret']>;
-
-/** After this the person is told, rather than left looking at a box that does nothing. */
-const ANSWER_MS = 10_000;
-
 interface Props {
-  shell: ShellId;
   secret: Secret;
-  /** The prompt is no longer waiting. */
-  gone: boolean;
+  state: EntryState;
+  field: RefObject<HTMLInputElement | null>;
   /** The person was typing in the box that this one replaced. */
   takesKeyboard: boolean;
-  onUsed: () => void;
+  onWrite: (text: string) => void;
+  onSend: () => void;
   onInterrupt: () => void;
-  onDone: () => void;
+  onClose: () => void;
 }
 
-export function SecretForm({
-  shell,
-  secret,
-  gone,
-  takesKeyboard,
-  onUsed,
-  onInterrupt,
-  onDone,
-}: Props): ReactNode {
-  const [text, setText] = useState('');
-  const [sending, setSending] = useState(false);
-  const [failure, setFailure] = useState<string>();
-  const send = async (): Promise<void> => {
-    if (gone) return onDone();
-    setSending(true);
-    try {
-      await call('shells.secret', { id: shell, text, prompt: secret.prompt }, AbortSignal.timeout(ANSWER_MS));
-      onDone();
-    } catch (error) {
-      setFailure(
-        error instanceof RequestError
-          ? messageOf(error)
-          : 'Tandem did not answer. Send it again once the page is live.',
-      );
-    } finally {
-      setSending(false);
-    }
-  };
-  const problem = gone && !sending ? 'That prompt is no longer waiting, so nothing will be sent.' : failure;
+export function SecretForm({ secret, state, field, takesKeyboard, ...on }: Props): ReactNode {
+  const { phase, text } = state;
+  const news = newsOf(state);
+  const over = phase === 'checking' || phase === 'gone';
   return (
     <form
       aria-label="Password prompt"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!sending) void send();
+        if (phase === 'gone') on.onClose();
+        else on.onSend();
       }}
     >
-      {problem ? (
-        <p className="problem" role="alert">
-          {problem}
-        </p>
-      ) : (
-        <p className="muted">
-          Goes only to <code>{secret.program}</code>. No agent sees it
-          {secret.sudo ? ', but one can use sudo here until that expires.' : '.'}
-        </p>
-      )}
+      <p className="phone-asker">
+        <code className="clip">{secret.command ?? secret.program}</code>
+        asks for a password
+      </p>
+      <p className={news?.problem ? 'problem' : 'muted'} role={news?.problem ? 'alert' : undefined}>
+        {news?.text ?? (
+          <>
+            Goes only to <code>{secret.program}</code>. No agent sees it
+            {secret.sudo ? ', but one can use sudo here until that expires.' : '.'}
+          </>
+        )}
+      </p>
       <div className="phone-compose">
         <input
+          ref={field}
           className="field"
           type="password"
           autoComplete="off"
@@ -82,18 +52,24 @@ export function SecretForm({
           aria-label={`Password for ${secret.program}`}
           placeholder={secret.text || 'Password'}
           value={text}
-          onChange={(event) => {
-            setText(event.target.value);
-            onUsed();
-          }}
+          onChange={(event) => on.onWrite(event.target.value)}
         />
-        {!gone && (
-          <button type="button" className="button" onMouseDown={keepFocus} onClick={onInterrupt}>
-            Ctrl+C
+        {phase !== 'gone' && (
+          <button
+            type="button"
+            className="button"
+            onMouseDown={keepFocus}
+            onClick={over ? on.onClose : on.onInterrupt}
+          >
+            {over ? 'Close' : 'Ctrl+C'}
           </button>
         )}
-        <button className={gone ? 'button' : 'button primary'} onMouseDown={keepFocus}>
-          {gone && !sending ? 'Close' : 'Send'}
+        <button
+          className={phase === 'asking' ? 'button primary' : 'button'}
+          aria-disabled={phase === 'sending' || phase === 'checking'}
+          onMouseDown={keepFocus}
+        >
+          {phase === 'gone' ? 'Close' : 'Send'}
         </button>
       </div>
     </form>

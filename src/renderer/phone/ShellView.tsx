@@ -111,8 +111,8 @@ export function ShellView({ pane, shell }: { pane: WatchedPane; shell: ShellStat
       {canType && shell.exitCode === null && (
         <Typing
           key={shell.generation}
-          shell={shell.id}
-          secret={sharing?.secret ?? null}
+          shell={shell}
+          sharing={sharing}
           bracketedPaste={() => view?.terminal.modes.bracketedPasteMode ?? false}
           onSent={() => view?.panner.toCursor()}
         />

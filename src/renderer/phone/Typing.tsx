@@ -3,29 +3,42 @@
 import { SendHorizontal, TextCursorInput } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { create } from 'zustand';
-import type { Refusal } from '@shared/api/shells';
-import { messageOf } from '@shared/errors';
 import type { ShellId } from '@shared/ids';
+import type { SharingState, ShellState } from '@shared/state';
+import { call } from '../client/call';
+import { useSecretEntry } from '../drawer/use-secret-entry';
 import { disarm, linesOf } from '../terminal/paste-text';
+import { deliver, newId } from './deliver';
+import { answerWords, failureWords } from './delivery-words';
 import { keepFocus, KeyRow } from './KeyRow';
-import { type Secret, SecretForm } from './SecretForm';
+import { SecretForm } from './SecretForm';
 import { Sender } from './sender';
+import { TapGuard } from './tap-guard';
 
-const REFUSALS: Partial<Record<Refusal, string>> = {
-  agent_lease: 'Not sent: an agent is using this shell. Wait a moment, or take over.',
-  not_running: 'Not sent: this shell has exited.',
-  disconnected: 'Not sent: this shell is not connected just now.',
-  input_full: 'Not sent: the program is not reading what it was already sent. Ctrl+C interrupts it.',
-};
 /** The keys that act on a line, and so are sent after what is in the box. */
 const LINE_KEYS = ['enter', 'tab'];
 
-/** Unsent text and senders outlast a visit to another pane. Text is never stored, since it may be a secret. */
-const useDrafts = create<Partial<Record<ShellId, string>>>(() => ({}));
+interface Box {
+  draft: string;
+  /** The draft is on its way. It stays in the box until it has been written. */
+  sending: boolean;
+  problem?: string | undefined;
+}
+
+const EMPTY: Box = { draft: '', sending: false };
+
+/** Boxes and senders outlast a visit to another pane. Text is never stored, since it may be a secret. */
+const useBoxes = create<Partial<Record<ShellId, Box>>>(() => ({}));
 const senders = new Map<ShellId, Sender>();
 
+const boxOf = (shell: ShellId): Box => useBoxes.getState()[shell] ?? EMPTY;
+const change = (shell: ShellId, changes: Partial<Box>): void =>
+  useBoxes.setState({ [shell]: { ...boxOf(shell), ...changes } });
+
 function senderFor(shell: ShellId): Sender {
-  const sender = senders.get(shell) ?? new Sender(shell);
+  const sender =
+    senders.get(shell) ??
+    new Sender((input, signal) => call('viewer.input', { block_id: shell, ...input }, signal));
   senders.set(shell, sender);
   return sender;
 }
@@ -37,38 +50,52 @@ function asTyped(draft: string, bracketedPaste: boolean): string {
 }
 
 interface Props {
-  shell: ShellId;
-  secret: Secret | null;
+  shell: ShellState;
+  sharing: SharingState | null;
   bracketedPaste: () => boolean;
   onSent: () => void;
 }
 
-export function Typing({ shell, secret, bracketedPaste, onSent }: Props): ReactNode {
-  const draft = useDrafts((drafts) => drafts[shell] ?? '');
-  const setDraft = (text: string): void => useDrafts.setState({ [shell]: text });
-  /** The box's text is on its way. It stays there until it has been written. */
-  const sending = useRef(false);
-  const [problem, setProblem] = useState<string>();
+export function Typing({ shell: { id, generation }, sharing, bracketedPaste, onSent }: Props): ReactNode {
+  const { draft, problem } = useBoxes((boxes) => boxes[id] ?? EMPTY);
   const [hasKeyboard, setHasKeyboard] = useState(false);
-  const [held, setHeld] = useState<Secret>();
-  const [answered, setAnswered] = useState<number>();
-  const asked = held ?? (secret?.prompt === answered ? null : secret);
+  const [[guard, rowGuard]] = useState(() => [new TapGuard(), new TapGuard()] as const);
+  const secretField = useRef<HTMLInputElement>(null);
+  const [entry, secretState] = useSecretEntry(sharing, secretField);
+  const { secret } = secretState;
 
   const send = async (key: string | undefined, text: string): Promise<void> => {
-    if (text && sending.current) return;
-    if (text) sending.current = true;
-    setProblem(undefined);
+    if (text && boxOf(id).sending) return;
+    change(id, { problem: undefined, ...(text && { sending: true }) });
     onSent();
     try {
-      const answer = await senderFor(shell).send({ text: asTyped(text, bracketedPaste()), key });
-      if (answer?.reason) setProblem(REFUSALS[answer.reason] ?? 'Not sent: the shell refused it.');
-      const now = useDrafts.getState()[shell] ?? '';
-      if ((answer?.written || answer?.partly) && now.startsWith(text)) setDraft(now.slice(text.length));
+      const answer = await senderFor(id).send({ text: asTyped(text, bracketedPaste()), key, generation });
+      if (answer) change(id, { problem: answerWords(answer) });
+      const now = boxOf(id).draft;
+      if ((answer?.written || answer?.partly) && now.startsWith(text))
+        change(id, { draft: now.slice(text.length) });
     } catch (error) {
-      setProblem(messageOf(error));
+      change(id, { problem: failureWords(error, text !== '') });
     } finally {
-      if (text) sending.current = false;
+      if (text) change(id, { sending: false });
     }
+  };
+  const moveOn = (): void => {
+    guard.reset();
+    rowGuard.reset();
+  };
+  const submit = (): void => void guard.run(() => send('enter', draft));
+  const press = (key: string): void => {
+    const text = LINE_KEYS.includes(key) ? draft : '';
+    // A key may be pressed quickly on purpose, so only the Enter that sent a line is guarded against a second tap.
+    if (key === 'enter' && text) return void rowGuard.run(() => send(key, text));
+    if (key === 'enter' && rowGuard.tooSoon) return;
+    moveOn();
+    void send(key, text);
+  };
+  const sendSecret = (text: string, prompt: number): Promise<unknown> => {
+    const input = { id, text, prompt, generation, input_id: newId() };
+    return deliver('the password', (signal) => call('shells.secret', input, signal));
   };
 
   return (
@@ -82,20 +109,20 @@ export function Typing({ shell, secret, bracketedPaste, onSent }: Props): ReactN
           {problem}
         </p>
       )}
-      {!asked && <KeyRow onKey={(key) => void send(key, LINE_KEYS.includes(key) ? draft : '')} />}
-      {asked ? (
+      {!secret && <KeyRow onKey={press} />}
+      {secret ? (
         <SecretForm
-          key={asked.prompt}
-          shell={shell}
-          secret={asked}
-          gone={asked.prompt !== secret?.prompt}
+          secret={secret}
+          state={secretState}
+          field={secretField}
           takesKeyboard={hasKeyboard}
-          onInterrupt={() => void send('ctrl+c', '')}
-          onUsed={() => setHeld(asked)}
-          onDone={() => {
-            setAnswered(asked.prompt);
-            setHeld(undefined);
+          onWrite={(text) => {
+            moveOn();
+            entry.write(text);
           }}
+          onSend={() => void guard.run(() => entry.send(sendSecret))}
+          onInterrupt={() => void send('ctrl+c', '')}
+          onClose={() => void guard.run(() => entry.dismiss())}
         />
       ) : (
         <div className="phone-compose">
@@ -112,11 +139,15 @@ export function Typing({ shell, secret, bracketedPaste, onSent }: Props): ReactN
             spellCheck={false}
             enterKeyHint="send"
             value={draft}
-            onChange={(event) => setDraft(event.target.value)}
+            onChange={({ target: { value } }) => {
+              moveOn();
+              if (value === '') senderFor(id).forget();
+              change(id, { draft: value });
+            }}
             onKeyDown={(event) => {
               if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
               event.preventDefault();
-              void send('enter', draft);
+              submit();
             }}
           />
           <button
@@ -129,12 +160,7 @@ export function Typing({ shell, secret, bracketedPaste, onSent }: Props): ReactN
           >
             <TextCursorInput />
           </button>
-          <button
-            className="button primary"
-            aria-label="Send"
-            onMouseDown={keepFocus}
-            onClick={() => void send('enter', draft)}
-          >
+          <button className="button primary" aria-label="Send" onMouseDown={keepFocus} onClick={submit}>
             <SendHorizontal />
           </button>
         </div>

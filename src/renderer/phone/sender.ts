@@ -1,29 +1,33 @@
 // Sends a shell input one piece at a time, so that it arrives in order. Each has an id, so a retry types nothing twice.
 import type { Input, Output } from '@shared/api';
-import { RequestError } from '@shared/errors';
-import type { ShellId } from '@shared/ids';
-import { call } from '../client/call';
-import { pause } from './reconnect';
+import { Unconfirmed } from '../client/unconfirmed';
+import { deliver, newId } from './deliver';
 
-/** Keys that arrived later than this would meet a screen that the person has not seen. */
-const GIVE_UP_MS = 5000;
-const RETRY_MS = 400;
-
-export type Typed = Pick<Input<'viewer.input'>, 'text' | 'key'>;
+export type Typed = Pick<Input<'viewer.input'>, 'text' | 'key' | 'generation'>;
+type Posted = Typed & { input_id: string };
+type Answer = Output<'viewer.input'>;
 
 export class Sender {
-  readonly #shell: ShellId;
+  readonly #post: (input: Posted, signal: AbortSignal) => Promise<Answer>;
   /** Whether all that is ahead in the queue was written. */
   #queue: Promise<boolean> | undefined;
-  /** Text that may or may not have arrived. Sending the same again is a retry of it. */
-  #unconfirmed: (Typed & { input_id: string }) | undefined;
+  /** Text that may or may not have arrived. While it stays in its box, sending it again is a retry of it. */
+  #unconfirmed: Posted | undefined;
 
-  constructor(shell: ShellId) {
-    this.#shell = shell;
+  constructor(post: (input: Posted, signal: AbortSignal) => Promise<Answer>) {
+    this.#post = post;
   }
 
-  /** Gives nothing for input that was dropped because what it followed was not written. */
-  send(typed: Typed): Promise<Output<'viewer.input'> | undefined> {
+  /** The box has been emptied, so whatever is written there next is new, even if it reads the same. */
+  forget(): void {
+    this.#unconfirmed = undefined;
+  }
+
+  /**
+   * Gives nothing for input that was dropped because what it followed was not written. `repeated` is set only when the
+   * person sent the text again, and an earlier try turned out to have arrived.
+   */
+  send(typed: Typed): Promise<Answer | undefined> {
     const answer = (this.#queue ?? Promise.resolve(true)).then((clear) =>
       clear ? this.#deliver(typed) : undefined,
     );
@@ -39,28 +43,20 @@ export class Sender {
     return answer;
   }
 
-  async #deliver(typed: Typed): Promise<Output<'viewer.input'>> {
-    const earlier = this.#unconfirmed;
-    const repeated = earlier?.text === typed.text && earlier.key === typed.key;
-    const input = repeated
-      ? earlier
-      : { ...typed, input_id: crypto.getRandomValues(new Uint32Array(4)).join('-') };
+  async #deliver(typed: Typed): Promise<Answer> {
+    const earlier = this.#unconfirmed?.text === typed.text ? this.#unconfirmed : undefined;
+    const input = { ...(earlier ?? { ...typed, input_id: newId() }), key: typed.key };
     if (typed.text) this.#unconfirmed = input;
-    const patience = AbortSignal.timeout(GIVE_UP_MS);
-    while (!patience.aborted) {
-      try {
-        const answer = await call('viewer.input', { block_id: this.#shell, ...input }, patience);
-        if (typed.text) this.#unconfirmed = undefined;
-        return answer;
-      } catch (error) {
-        if (error instanceof RequestError) throw error;
-        await pause(RETRY_MS, patience);
-      }
+    let open = false;
+    try {
+      const what = typed.text ? 'this text' : 'that key';
+      const answer = await deliver(what, (signal) => this.#post(input, signal), earlier !== undefined);
+      return { ...answer, repeated: earlier && answer.repeated };
+    } catch (error) {
+      open = error instanceof Unconfirmed && !error.refusal;
+      throw error;
+    } finally {
+      if (typed.text && !open) this.forget();
     }
-    throw new Error(
-      typed.text
-        ? 'Tandem did not answer. Send it again once the page is live: it is typed only once.'
-        : 'Tandem did not answer, so that key may not have arrived.',
-    );
   }
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { ShellId } from '../ids';
 import { type Declaration, Nothing, SystemText } from './declare';
 import { InPane } from './ptyshell';
+import { TypedOnce } from './shells';
 
 export const Actor = z.enum(['human', 'agent', 'device']);
 export type Actor = z.infer<typeof Actor>;
@@ -81,6 +82,7 @@ export const commandOperations = {
         .max(1000)
         .regex(/^[^\0-\x1f\x7f]*$/, 'must be one line, with no control characters'),
       prompt: z.int().optional().describe('The prompt that was shown; defaults to the one waiting now'),
+      ...TypedOnce,
     }),
     output: Nothing,
   },

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { DeviceId, PaneId, ShellId } from '../ids';
 import { type Declaration, Nothing } from './declare';
 import { PaneStatus } from './panes';
-import { FeedQuery, Written } from './shells';
+import { FeedQuery, TypedOnce, Written } from './shells';
 
 export const Grant = z.enum(['view', 'type', 'owner']);
 export type Grant = z.infer<typeof Grant>;
@@ -159,15 +159,11 @@ export const deviceOperations = {
         .max(40)
         .optional()
         .describe('Pressed after the text, such as enter, ctrl+c or up'),
-      input_id: z
-        .string()
-        .min(1)
-        .max(200)
-        .optional()
-        .describe('A repeat of one gets the first answer, and types nothing'),
+      ...TypedOnce,
     }),
     output: Written.extend({
       partly: z.boolean().optional().describe('The text was typed, but not the key'),
+      repeated: z.boolean().optional().describe('This is the answer to an earlier call with that `input_id`'),
     }),
   },
 } as const satisfies Record<string, Declaration>;

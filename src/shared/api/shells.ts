@@ -31,6 +31,20 @@ export const FeedQuery = z.object({
   raw: z.stringbool().optional().describe("Start with the log's tail in place of a repainted screen"),
 });
 
+/** The fields of a call that types, for a caller whose replies may be lost. */
+export const TypedOnce = {
+  input_id: z
+    .string()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe('A repeat of one gets the first answer, and types nothing'),
+  generation: z
+    .int()
+    .optional()
+    .describe("For Tandem's own pages: 409 if the shell has restarted since they saw it"),
+};
+
 const OneShell = z.object({ id: ShellId });
 
 export const shellOperations = {
@@ -39,6 +53,12 @@ export const shellOperations = {
     summary: 'Type into a shell as the person',
     input: OneShell.extend({ text: z.string() }),
     output: Written,
+  },
+  'shells.draft': {
+    route: 'POST /api/v1/shells/:id/draft',
+    summary: 'Tell whether the person has left a line half typed in a shell',
+    input: OneShell,
+    output: z.object({ draft: z.boolean() }),
   },
   'shells.takeOver': {
     route: 'POST /api/v1/shells/:id/take-over',

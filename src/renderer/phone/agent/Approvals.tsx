@@ -13,7 +13,7 @@ export function Approvals({ pane: { approvals } }: { pane: WatchedPane }): React
         key={approval.id}
         approval={approval}
         behind={approvals.length - 1}
-        send={(answer) => ask('approvals.answer', answer)}
+        send={(answer) => ask('approvals.answer', answer, 'your answer')}
         onTooLate={tell}
       />
     )

@@ -5,9 +5,10 @@ import { useStore } from 'zustand';
 import type { ConversationState, Message } from '@shared/transcript';
 import type { WatchedPane } from '@shared/viewer';
 import { TileList } from '../../attachments/TileList';
+import { Unconfirmed } from '../../client/unconfirmed';
 import { Queue } from '../../composer/Queue';
 import { showPart } from '../route';
-import { ask, attempt } from './ask';
+import { ask, attempt, tell } from './ask';
 import { MessageField } from './MessageField';
 import { outboxOf } from './outbox';
 import { trayOf } from './tray';
@@ -36,10 +37,17 @@ export function Composer({
         failure: `Nothing was sent, because ${unready.name} is not attached. Retry or remove it.`,
       });
     const keys = tray.tiles.map(({ key }) => key);
-    if (await outbox.send((message) => ask('conversation.send', { id, ...message }))) tray.clear(keys);
+    if (await outbox.send((message) => ask('conversation.send', { id, ...message }, 'the message')))
+      tray.clear(keys);
   };
-  const withdraw = async ({ message_id }: Message): Promise<void> => {
-    const { text, attachments = [] } = await ask('conversation.withdraw', { id, message_id });
+  const withdraw = async (queued: Message): Promise<void> => {
+    const asked = ask('conversation.withdraw', { id, message_id: queued.message_id });
+    const { text, attachments = [] } = await asked.catch((error: unknown) => {
+      if (!(error instanceof Unconfirmed)) throw error;
+      // If only the reply was lost, this page has the last copy.
+      tell('Tandem did not answer. The message is in the box, but may still be queued too.');
+      return queued;
+    });
     outbox.write([text, outbox.store.getState().text].filter(Boolean).join('\n\n'));
     await tray.restore(attachments);
   };

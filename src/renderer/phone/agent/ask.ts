@@ -2,19 +2,20 @@
 import type { CallName, Input, Output } from '@shared/api';
 import { messageOf, RequestError } from '@shared/errors';
 import { call } from '../../client/call';
+import { Unconfirmed } from '../../client/unconfirmed';
 
 /** Longer than any of these calls takes on a poor network, and short enough to wait for. */
 const ANSWER_MS = 20_000;
 /** Long enough to read two sentences. */
 const TOAST_MS = 8000;
 
-/** Rejects with a sentence for the person. Only a `RequestError` is sure to have had no effect. */
-export async function ask<N extends CallName>(name: N, input: Input<N>): Promise<Output<N>> {
+/** Rejects with a sentence for the person, which calls the input `what`. Only a `RequestError` is sure to have had no effect. */
+export async function ask<N extends CallName>(name: N, input: Input<N>, what = 'that'): Promise<Output<N>> {
   try {
     return await call(name, input, AbortSignal.timeout(ANSWER_MS));
   } catch (cause) {
     if (cause instanceof RequestError) throw cause;
-    throw new Error('Tandem did not answer. Check the network, then try again.', { cause });
+    throw new Unconfirmed(what);
   }
 }
 

@@ -21,7 +21,7 @@ test('a failed message keeps its text and its id, even through a reload', async 
   expect(await first.send(lose)).toBe(false);
   expect(first.store.getState()).toMatchObject({
     text: 'yes',
-    failure: 'No answer. It will not arrive twice.',
+    failure: 'No answer. Sent again as it is, it will not arrive twice.',
   });
   const second = load();
   expect(await second.send(take)).toBe(true);

@@ -2,6 +2,7 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { AttachmentRef } from '@shared/attachments';
 import { messageOf, RequestError } from '@shared/errors';
+import { newId } from '../deliver';
 
 export interface Outgoing {
   text: string;
@@ -22,9 +23,6 @@ interface OutboxState extends Saved {
   /** It was written while a password was being asked for, so it is not saved. */
   maybeSecret?: boolean;
 }
-
-/** `crypto.randomUUID` is missing from a page that a proxy serves over plain HTTP. */
-const newId = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 const contentOf = ({ text, attachments }: Saved): string => JSON.stringify([text, attachments]);
 
@@ -65,7 +63,7 @@ export class Outbox {
     try {
       await deliver(message);
     } catch (error) {
-      const promise = error instanceof RequestError ? '' : ' It will not arrive twice.';
+      const promise = error instanceof RequestError ? '' : ' Sent again as it is, it will not arrive twice.';
       this.store.setState({ sending: false, failure: messageOf(error) + promise });
       return false;
     }
