@@ -2,14 +2,18 @@
 # shell's private folder, so a later Tandem talks to this version of it: the verbs, signs and codes are a format.
 #
 # tmux copies all output to a spool in the folder. Each file there is named for the position of its first byte.
+# Where output could not be written, the next file starts further on than the last one ends.
 
 _folder=${0%/*} _verb=$1
 _name=${_folder##*/}
 shift
 
-GONE=73 NO_TMUX=74 NO_SPOOL=75
+GONE=73 NO_TMUX=74 NO_SPOOL=75 SPOOL_GAP=76
 # The spool keeps this much for certain, as a log does, and at most three times as much.
 SPOOL_BYTES=8388608
+# Further than any reader can have got without the spool.
+GAP_BYTES=4294967296
+PLACES=/usr/local/bin:/opt/homebrew/bin:$HOME/.local/bin
 
 # Tells Tandem something at an exact place in the output.
 sign() { printf '\033]5379;%s;%s\007' "$_name" "$1"; }
@@ -21,6 +25,30 @@ server() {
 }
 
 clients() { server list-clients -F '#{client_pid}'; }
+
+# The server's pid, if it runs. It is known by its arguments, because a stored pid may be another's by now.
+server_pid() {
+  if [ -r /proc/self/comm ]; then
+    for _file in $(grep -ls "tandem-$_name" /proc/[0-9]*/cmdline); do
+      _process=${_file%/*}
+      [ -O "$_process" ] && grep -qs '^tmux: server' "$_process/comm" && echo "${_process##*/}"
+    done
+  else
+    ps -ww -U "$(id -u)" -o pid= -o args= | sed -n "s/^ *\([0-9]*\) [^ ]*tmux[: ].*tandem-$_name[ )].*/\1/p"
+  fi
+}
+
+size() { echo $(($(wc -c <"$1"))); }
+
+# Removes the oldest files of the spool, for as long as the others hold enough.
+trim() {
+  _total=0
+  for _file in "$_folder"/out.*; do _total=$((_total + $(size "$_file"))); done
+  for _file in "$_folder"/out.*; do
+    _total=$((_total - $(size "$_file")))
+    [ $_total -ge $SPOOL_BYTES ] && rm -f "$_file" || return
+  done
+}
 
 # Waits up to two seconds for the spool to take the last bytes of a server that has ended.
 drained() {
@@ -34,7 +62,7 @@ drained() {
 
 case $_verb in
 start) # TMUX MARKER POSITION ROWS COLS STYLE
-  _program=$(PATH=$PATH:/usr/local/bin:/opt/homebrew/bin:$HOME/.local/bin && command -v "$1") || exit $NO_TMUX
+  _program=$(PATH=$PATH:$PLACES && command -v "$1") || exit $NO_TMUX
   case $("$_program" -V) in 'tmux '[012].*) exit $NO_TMUX ;; esac
   printf '%s\n' "$_program" >"$_folder/program"
   : >"$_folder/busy.0" && : >"$_folder/out.$3" || exit
@@ -44,7 +72,7 @@ start) # TMUX MARKER POSITION ROWS COLS STYLE
     \; set -g message-limit 0 \; set -g history-limit 0 \; set -g status off \; set -g automatic-rename off \
     \; set -g default-terminal xterm-256color \; set -g set-clipboard off \; set -g window-style "$6" \
     \; new-session -d -y "$4" -x "$5" -P -F '#{socket_path}' env "TANDEM_MARK=$2" sh "$0" hold \
-    \; pipe-pane "exec sh \"\$TANDEM_KEEPER\" spool $3" >"$_folder/socket"
+    \; pipe-pane "exec sh \"\$TANDEM_KEEPER\" spool $3 #{pane_tty}" >"$_folder/socket"
   ;;
 
 # The pane's own process. It outlives the shell, because tmux may drop the last output of a pane that ends, and
@@ -74,34 +102,60 @@ rest) # CODE
   exec sleep 2000000000
   ;;
 
-spool) # POSITION
-  : >"$_folder/busy.$$"
-  : >>"$_folder/out.$1"
-  for _file in "$_folder"/out.* "$_folder/busy.0"; do [ "$_file" = "$_folder/out.$1" ] || rm -f "$_file"; done
-  _at=$1 _had=0 _older=
-  # dd passes on each read at once, where head would hold it in a buffer.
-  while dd bs=16384 count=256 >>"$_folder/out.$_at" && _size=$(($(wc -c <"$_folder/out.$_at"))) &&
-    [ "$_size" -gt $_had ]; do
-    _had=$_size
-    [ "$_size" -ge $SPOOL_BYTES ] || continue
-    rm -f "$_older"
-    _older=$_folder/out.$_at _at=$((_at + _size)) _had=0
-  done 2>/dev/null
-  rm -f "$_folder/busy.$$"
+# The flag is `busy` while output is being written, and `stuck` while the disk refuses it. A later spool removes it.
+spool) # POSITION DEVICE
+  exec 2>/dev/null
+  _flag=$_folder/busy.$$ _at=$1 _had=0
+  until true >"$_flag"; do [ -d "$_folder" ] && sleep 1 || exit; done
+  true >>"$_folder/out.$1"
+  for _file in "$_folder"/out.* "$_folder"/busy.* "$_folder"/stuck.*; do
+    case $_file in "$_folder/out.$1" | "$_flag") ;; *) rm -f "$_file" ;; esac
+  done
+  _reads=256
+  while [ -e "$_flag" ]; do
+    # dd passes on each read at once, where head would hold it in a buffer.
+    if dd bs=16384 count=$_reads >>"$_folder/out.$_at"; then
+      _size=$(size "$_folder/out.$_at")
+      [ "$_size" -gt $_had ] || break
+      _had=$_size
+      [ $_reads = 256 ] || { mv "$_flag" "$_folder/busy.$$" && _flag=$_folder/busy.$$; }
+      _reads=256
+      [ "$_size" -ge $SPOOL_BYTES ] || continue
+      _at=$((_at + _size)) _had=0
+      trim
+    else
+      # A file that cannot even be made leaves the output unread, so trying again at once would spin.
+      [ -e "$_folder/out.$_at" ] || sleep 1
+      if [ $_reads = 256 ]; then
+        mv "$_flag" "$_folder/stuck.$$" && _flag=$_folder/stuck.$$
+        sign stuck >"${2:-/dev/null}" &
+      elif [ ! -s "$_folder/out.$_at" ]; then
+        continue
+      fi
+      _at=$((_at + GAP_BYTES)) _had=0 _reads=1
+      trim
+    fi
+  done
+  rm -f "$_flag"
   ;;
 read) # POSITION
-  _begun= _code=$NO_SPOOL
+  _next= _code=$NO_SPOOL
   for _file in "$_folder"/busy.*; do [ ! -e "$_file" ] || _code=0; done
   for _file in "$_folder"/out.*; do
     [ -f "$_file" ] || exit $NO_SPOOL
     _at=${_file##*.}
-    if [ -n "$_begun" ]; then
+    _end=$((_at + $(size "$_file")))
+    if [ -n "$_next" ]; then
+      [ "$_at" = "$_next" ] || exit $SPOOL_GAP
       cat "$_file" || exit 0
-    elif [ $((_at + $(wc -c <"$_file"))) -gt "$1" ]; then
+    elif [ $_end -gt "$1" ]; then
       _begun=$((_at > $1 ? _at : $1))
       sign "at=$_begun"
       tail -c +$((_begun - _at + 1)) "$_file" || exit 0
+    else
+      continue
     fi
+    _next=$_end
   done
   exit $_code
   ;;
@@ -111,7 +165,9 @@ sync) # DEVICE ID
 
 attach) # PATIENCE
   _clients=$(clients 2>&1) || case $?:$_clients in
-  $GONE:* | *'no server running'* | *'error connecting'* | *'server exited'* | *'no current'*) drained && exit $GONE ;;
+  $GONE:* | *'no server running'* | *'error connecting'* | *'server exited'* | *'no current'*)
+    [ -n "$(server_pid)" ] || drained
+    exit $GONE ;;
   *) echo "$_clients" >&2 && exit 1 ;;
   esac
   # tmux makes the shell wait for a client that has stopped reading, as one does whose laptop is asleep. So earlier
@@ -125,8 +181,22 @@ attach) # PATIENCE
   read -r _program <"$_folder/program" && read -r _socket <"$_folder/socket"
   TMUX= exec "$_program" -u -S "$_socket" -C attach
   ;;
+
+# Makes a server reachable again after a cleaner has removed its socket, or the folder.
+revive) # SCRIPT
+  _pid=$(server_pid)
+  [ -n "$_pid" ] || exit $GONE
+  umask 077
+  mkdir -p "$_folder" && printf %s "$1" >"$0.new" && mv "$0.new" "$0"
+  [ -s "$_folder/program" ] || (PATH=$PATH:$PLACES && command -v tmux) >"$_folder/program"
+  [ -s "$_folder/socket" ] || echo "${TMUX_TMPDIR:-/tmp}/tmux-$(id -u)/tandem-$_name" >"$_folder/socket"
+  read -r _socket <"$_folder/socket" && mkdir -p "${_socket%/*}" || exit
+  [ -O "${_socket%/*}" ] || { echo "${_socket%/*} belongs to another user" >&2 && exit 1; }
+  # At this signal tmux makes its socket again.
+  kill -USR1 $_pid 2>/dev/null
+  ;;
 end)
-  server kill-server 2>/dev/null
+  server kill-server 2>/dev/null || kill $(server_pid) 2>/dev/null
   drained
   [ ! -O "${_socket-}" ] || rm -f "$_socket"
   rm -rf "$_folder"

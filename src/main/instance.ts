@@ -112,8 +112,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
       }),
     );
     tryWriting('ssh', () => services.connections.install(), 'ssh cannot ask you for a password');
-    services.durables.endAllBut(store.blocks.panes().flatMap(({ id, durable }) => (durable ? [id] : [])));
-    const orphans = shells.lineages.endOrphans(services.durables.markers);
+    const orphans = shells.lineages.endOrphans(services.durables.recover());
     panes.restore();
     if (!options.showWindow) panes.restoring.finish();
     void orphans.then((count) => {

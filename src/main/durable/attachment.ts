@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Ended, Running } from '../connections/run';
 import { ControlClient } from './control-client';
-import { GONE, type Keeper, NO_SPOOL } from './keeper';
+import { GONE, type Keeper, NO_SPOOL, SPOOL_GAP } from './keeper';
 import { type Sign, SignReader } from './signs';
 
 /** The spool is a moment behind the live stream. One that brings nothing after all these waits was killed. */
@@ -62,7 +62,7 @@ export class Attachment {
   /** Empties the spool, and starts it again at a known place in the live stream. */
   respool(done?: () => void): void {
     const position = this.#reader.position + RESPOOL_STEP;
-    this.client?.send(`pipe-pane 'exec sh "$TANDEM_KEEPER" spool ${position}'`, (failed) => {
+    this.client?.send(`pipe-pane 'exec sh "$TANDEM_KEEPER" spool ${position} #{pane_tty}'`, (failed) => {
       if (!failed) this.#reader.position = position;
       done?.();
     });
@@ -144,6 +144,11 @@ export class Attachment {
     const ended = await reading.ended;
     if (found && !this.#stopped) this.#release('live');
     if (found || ended.code === 0) return undefined;
+    if (ended.code === SPOOL_GAP && !this.#stopped) {
+      // The gap may have cut a sign short, whose rest will never come.
+      this.#reader.position += signs.heldBytes;
+      return this.#readSpool();
+    }
     if (ended.code !== NO_SPOOL && ended.code !== GONE) return ended;
     if (this.#stage === 'catching up') this.#goOnWithoutSpool();
     return undefined;

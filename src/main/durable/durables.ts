@@ -6,8 +6,6 @@ import { canBeDurable, LOCAL, parseConnection, type Remote } from '@shared/conne
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import type { Settings } from '@shared/settings/schema';
-import type { Size } from '@shared/size';
-import type { Guard } from '@shared/state';
 import type { Appearance } from '@shared/terminal/appearance';
 import type { Connections } from '../connections/connections';
 import { lastWords, type Running, startTool } from '../connections/run';
@@ -16,32 +14,21 @@ import { shellEnvironment } from '../platform/environment';
 import type { Host } from '../platform/host';
 import { singleQuote } from '../platform/paths';
 import { findProgram } from '../platform/programs';
-import type { Progress } from '../shells/commands/commands';
-import type { Integration } from '../shells/integration/inject';
 import type { Launcher } from '../shells/launcher';
 import type { Shell } from '../shells/shell';
 import type { Transport, TransportEvents } from '../shells/transport';
 import type { DurableRecord } from '../store/durable-store';
 import type { Store } from '../store/store';
-import { GONE, Keeper, NO_TMUX } from './keeper';
-import { type DurableOptions, DurableTransport, type KeptProcess } from './transport';
-import { styleOf, tmuxWanted } from './wording';
+import { Keeper, NO_TMUX } from './keeper';
+import { FIRST_POSITION, type Known, NOTHING_KNOWN, parseJson, timeless } from './known';
+import { RecordFiles } from './record-files';
+import { recover } from './recovery';
+import { type DurableOptions, DurableTransport } from './transport';
+import { foundAgain, styleOf, tmuxWanted } from './wording';
 
-/** Every position then has 16 digits, so a shell's glob lists the spool's files in order. */
-const FIRST_POSITION = 10 ** 15;
 /** At quit, a host gets this long to end a closed shell. Otherwise that is tried again at the next start. */
 const LAST_WAIT_MS = 2000;
 const REMOTE_FOLDERS = '"${XDG_STATE_HOME:-$HOME/.local/state}"/tandem/durable';
-
-/** Stored as JSON, so its fields are part of the format. */
-interface Known {
-  program: string;
-  integration: Integration | undefined;
-  guards: Guard[];
-  size: Size;
-  process?: KeptProcess | null;
-  progress?: Progress;
-}
 
 /** A durable shell, before there is a `Shell` for it. */
 export interface Kept {
@@ -78,6 +65,7 @@ export interface DurablesOptions {
 
 export class Durables {
   readonly #options: DurablesOptions;
+  readonly #files: RecordFiles;
   readonly #bookmarkers = new Map<ShellId, () => void>();
   readonly #endings = new Set<Promise<void>>();
   /** Keepers' processes that are starting or ending a shell. */
@@ -87,6 +75,7 @@ export class Durables {
 
   constructor(options: DurablesOptions) {
     this.#options = options;
+    this.#files = new RecordFiles(join(options.home, 'durable'));
     options.store.logs.writing.on((id) => this.#bookmarkers.get(id)?.());
   }
 
@@ -122,11 +111,6 @@ export class Durables {
     }
   }
 
-  /** Those of shells that may be running, which are no orphans. */
-  get markers(): string[] {
-    return this.#options.store.durables.all().flatMap(({ pane, marker }) => (pane ? [marker] : []));
-  }
-
   start(request: DurableRequest): Kept {
     const { pane, remote, marker, known } = request;
     const record = {
@@ -139,6 +123,7 @@ export class Durables {
     };
     // Stored first, so that no crash can leave a server that the next start does not know.
     this.#options.store.durables.save(record);
+    this.#copy(record, known);
     const keeper = this.#keeperOf(record);
     return this.#kept(record, keeper, this.#startServer(keeper, request));
   }
@@ -149,10 +134,18 @@ export class Durables {
     return record && this.#kept(record, this.#keeperOf(record));
   }
 
-  /** Ends those that belong to none of these panes, as far as their hosts can be reached. */
-  endAllBut(panes: readonly PaneId[]): void {
-    for (const record of this.#options.store.durables.all())
-      if (!record.pane || !panes.includes(record.pane)) void this.#end(record);
+  /**
+   * Call it before the panes are restored. Ends the shells whose panes were closed, as far as their hosts can be
+   * reached, and sees that every other has a pane. Gives the markers of those others, which are no orphans.
+   */
+  recover(): string[] {
+    const { host, store, notices } = this.#options;
+    if (store.temporary) return [];
+    const { unwanted, wanted, found } = recover(store, this.#files, host.home);
+    for (const record of unwanted) void this.#end(record);
+    for (const record of wanted) this.#copy(record, JSON.parse(record.known) as Known);
+    if (found > 0) notices.post('durable-found', 'info', foundAgain(found));
+    return wanted.map(({ marker }) => marker);
   }
 
   /** After this, the store may close. */
@@ -163,6 +156,10 @@ export class Durables {
     }, LAST_WAIT_MS);
     await Promise.all(this.#endings);
     clearTimeout(impatience);
+  }
+
+  #copy(record: DurableRecord, known: Known): void {
+    this.#files.write({ ...record, known: JSON.stringify(timeless(known)) });
   }
 
   #keeperOf({ name, connection, pane }: DurableRecord): Keeper {
@@ -184,7 +181,8 @@ export class Durables {
   #kept(record: DurableRecord, keeper: Keeper, starting?: DurableOptions['starting']): Kept {
     const { name, marker } = record;
     const remote = parseConnection(record.connection);
-    const known = JSON.parse(record.known) as Known;
+    const known = (parseJson(record.known) ?? NOTHING_KNOWN) as Known;
+    let ending = false;
     let transport: DurableTransport;
     const options: DurableOptions = {
       keeper,
@@ -194,7 +192,11 @@ export class Durables {
       size: known.size,
       starting,
       appearance: () => this.#options.appearance(),
-      end: () => this.#end(record, starting),
+      revive: () => this.#finish(keeper.send('revive')),
+      end: () => {
+        ending = true;
+        return this.#end(record, starting);
+      },
     };
     const follow = (shell: Shell): void => {
       const bookmark = (): void => {
@@ -205,6 +207,7 @@ export class Durables {
           progress: shell.commands.progress,
         };
         this.#options.store.durables.advance(name, transport.position - shell.heldBytes, JSON.stringify(now));
+        if (!ending) this.#copy(record, now);
       };
       this.#bookmarkers.set(shell.id, bookmark);
       // After the last flush the spool is removed, or left for the next run to go on from.
@@ -259,10 +262,13 @@ export class Durables {
     const { durables } = this.#options.store;
     const unwanted = { ...record, pane: null };
     durables.save(unwanted);
+    this.#files.write(unwanted);
     const end = async (): Promise<void> => {
       await starting;
-      const { code } = await this.#finish(this.#keeperOf(unwanted).run('end'));
-      if (code === 0 || code === GONE) durables.delete(record.name);
+      const { code } = await this.#finish(this.#keeperOf(unwanted).send('end'));
+      if (code !== 0) return;
+      this.#files.remove(record.name);
+      durables.delete(record.name);
     };
     const ending = end().finally(() => this.#endings.delete(ending));
     this.#endings.add(ending);

@@ -10,6 +10,9 @@ import type { PtyRequest } from '../shells/pty/request';
 export const GONE = 73;
 export const NO_TMUX = 74;
 export const NO_SPOOL = 75;
+export const SPOOL_GAP = 76;
+
+const SCRIPT = singleQuote(script.replaceAll('\r\n', '\n'));
 
 export interface KeeperPlace {
   /** Where durable shells have their folders there, as a word for sh. */
@@ -38,24 +41,38 @@ export class Keeper {
   }
 
   /** Makes the folder and starts the server. `launch` is the script that becomes the shell, and inherits `env`. */
-  async start(launch: string, args: readonly string[], env?: Launch['env']): Promise<Running> {
+  start(launch: string, args: readonly string[], env?: Launch['env']): Promise<Running> {
     const folder = this.#folder;
-    const process = await this.#place.run('exec sh -s', () => this.asked.emit(), env);
-    // On the input, because arguments are limited in length and visible to other users.
-    process.input.end(
+    return this.#feed(
       [
         `(umask 077 && mkdir -p ${folder}) || exit`,
-        `printf %s ${singleQuote(script.replaceAll('\r\n', '\n'))} >${folder}/keeper || exit`,
+        `printf %s ${SCRIPT} >${folder}/keeper || exit`,
         `printf %s ${singleQuote(launch)} >${folder}/launch || exit`,
-        `exec sh ${folder}/keeper start ${args.map(singleQuote).join(' ')} </dev/null\n`,
-      ].join('\n'),
+        `exec sh ${folder}/keeper start ${args.map(singleQuote).join(' ')} </dev/null`,
+      ],
+      env,
     );
-    return process;
   }
 
-  run(verb: 'attach' | 'read' | 'end', ...numbers: number[]): Promise<Running> {
+  /** Runs this version's script, which needs neither the folder nor room on the disk. */
+  send(verb: 'revive' | 'end'): Promise<Running> {
+    return this.#feed([
+      `script=${SCRIPT}`,
+      `exec sh -c "$script" ${this.#folder}/keeper ${verb} "$script" </dev/null`,
+    ]);
+  }
+
+  /** Runs the folder's own copy of the script. */
+  run(verb: 'attach' | 'read', ...numbers: number[]): Promise<Running> {
     const keeper = `${this.#folder}/keeper`;
     const line = `[ -f ${keeper} ] || exit ${GONE}; exec sh ${keeper} ${[verb, ...numbers].join(' ')}`;
     return this.#place.run(line, () => this.asked.emit());
+  }
+
+  /** On the input, because a command sent to a host is limited in length and visible to other users. */
+  async #feed(lines: readonly string[], env?: Launch['env']): Promise<Running> {
+    const process = await this.#place.run('exec sh -s', () => this.asked.emit(), env);
+    process.input.end(`${lines.join('\n')}\n`);
+    return process;
   }
 }

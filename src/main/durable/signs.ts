@@ -21,6 +21,10 @@ export class SignReader {
     this.#opener = Buffer.from(`\x1b]5379;${name};`);
   }
 
+  get heldBytes(): number {
+    return this.#held?.length ?? 0;
+  }
+
   /** It holds back an end that may be the start of a sign. */
   *read(chunk: Buffer): Generator<Buffer | Sign> {
     let rest = this.#held ? Buffer.concat([this.#held, chunk]) : chunk;

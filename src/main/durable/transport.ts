@@ -26,6 +26,8 @@ const IN_FLIGHT_BYTES = 16 * KIB;
 /** A host that has not heard from Tandem for `PATIENCE_S` lets the shell go on without it. */
 const HEARTBEAT_MS = 5000;
 const PATIENCE_S = 20;
+/** While the disk stays full, every new spool fails in its turn. */
+const RESPOOL_MS = 1000;
 
 export interface KeptProcess {
   pid: number;
@@ -43,6 +45,8 @@ export interface DurableOptions {
   appearance(): Appearance;
   /** For a new shell. It gives the cause if the shell could not be started. */
   starting: Promise<{ code: number; cause: string } | undefined> | undefined;
+  /** Makes a server that still runs reachable again. It ends with `GONE` if there is none. */
+  revive(): Promise<Ended>;
   /** The shell is over, or is to be. */
   end(): Promise<void>;
 }
@@ -65,6 +69,8 @@ export class DurableTransport implements Transport, Durability, Reader {
   /** Left to do once it is live. */
   readonly #owed = { erase: false, redraw: false };
   #retryNow: (() => void) | undefined;
+  #respooledAt = -Infinity;
+  #respooling: NodeJS.Timeout | undefined;
 
   constructor(options: DurableOptions, events: TransportEvents) {
     this.#options = options;
@@ -138,6 +144,7 @@ export class DurableTransport implements Transport, Durability, Reader {
 
   detach(): void {
     this.#over = true;
+    clearTimeout(this.#respooling);
     this.#input.close();
     this.#attachment?.stop();
     this.#retryNow?.();
@@ -153,6 +160,7 @@ export class DurableTransport implements Transport, Durability, Reader {
     this.position += part.length;
     if (Buffer.isBuffer(part)) this.#events.bytes(part);
     else if (part.word === 'exit') this.#exit(Number(part.value));
+    else if (part.word === 'stuck' && this.#attachment?.live) this.#respoolSoon();
     else if (part.word === 'start') {
       const [pid, leader, device = ''] = part.value.split(',');
       this.process = { pid: Number(pid), leader: Number(leader), device };
@@ -183,13 +191,25 @@ export class DurableTransport implements Transport, Durability, Reader {
     return known && !this.#options.host ? (this.process ?? undefined) : undefined;
   }
 
+  /** The spool has missed output that came live, so its positions are no longer this reader's. */
+  #respoolSoon(): void {
+    const respool = (): void => {
+      this.#respooling = undefined;
+      this.#respooledAt = performance.now();
+      if (this.#attachment?.live) this.#attachment.respool();
+    };
+    this.#respooling ??= setTimeout(respool, Math.max(0, this.#respooledAt + RESPOOL_MS - performance.now()));
+  }
+
   async #stayAttached(): Promise<void> {
     const failure = await this.#options.starting;
     this.lacksTmux = failure?.code === NO_TMUX;
     if (failure) return this.#exit(this.lacksTmux ? NOT_FOUND : failure.code, failure.cause);
     for (let waitMs = RETRY_MS.first; !this.#over; waitMs = Math.min(2 * waitMs, RETRY_MS.slowest)) {
       const attachment = new Attachment(this.#options.keeper, this);
-      const ended = await this.#hold(attachment);
+      let ended = await this.#hold(attachment);
+      // A server that cannot be reached may have lost only its socket, or its folder.
+      if (ended.code === GONE && !this.#over) ended = await this.#options.revive();
       if (this.#over) return;
       if (ended.code === GONE) {
         this.vanished = !this.#everJoined && !this.#options.starting;

@@ -37,6 +37,18 @@ export class DurableStore {
     );
   }
 
+  /** Makes the shell's pane durable, or makes that pane. Nothing says whether a lost pane was private, so it is. */
+  givePane({ pane, connection }: DurableRecord, cwd: string): void {
+    this.#database.save(`pane ${pane}`, () =>
+      this.#database.run(
+        `INSERT INTO blocks (id, kind, cwd, connection, durable, private, drawer_ratio)
+         VALUES (@pane, 'term', @cwd, @connection, 1, 1, 0.4)
+         ON CONFLICT (id) DO UPDATE SET durable = 1, connection = @connection`,
+        { pane, connection, cwd },
+      ),
+    );
+  }
+
   /** Only from `LogStore.writing`, so that the log and the position are stored together or not at all. */
   advance(name: string, position: number, known: string): void {
     this.#database.run('UPDATE durables SET position = ?, known = ? WHERE name = ?', position, known, name);
