@@ -12,17 +12,19 @@ export class PageClient {
   readonly #page: string;
   readonly #response: IncomingMessage;
   /** One connection, so posts arrive in order. */
-  readonly #agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  readonly #agent: Agent;
   #hear = (_bytes: Buffer) => {};
   #stream = '';
   #sent = 0;
 
-  static async open(owner: Client, shell: string): Promise<PageClient> {
+  /** Without `keepAlive` it outlasts a freeze of many seconds, after which the server drops a connection as idle. */
+  static async open(owner: Client, shell: string, keepAlive = true): Promise<PageClient> {
     const page = randomBytes(12).toString('hex');
-    return new PageClient(owner, page, await owner.open('GET', `channel/${page}`), shell);
+    return new PageClient(owner, page, await owner.open('GET', `channel/${page}`), shell, keepAlive);
   }
 
-  constructor(owner: Client, page: string, response: IncomingMessage, shell: string) {
+  constructor(owner: Client, page: string, response: IncomingMessage, shell: string, keepAlive: boolean) {
+    this.#agent = new Agent({ keepAlive, maxSockets: 1 });
     this.#owner = owner;
     this.#page = page;
     this.#response = response;

@@ -17,20 +17,25 @@ const AFTERMATH_MS = 2000;
 export async function longestWait(owner: Client, work: () => Promise<unknown>): Promise<number> {
   const { block_id } = await owner.post('panes', { view: 'term', command: ['cat'], ...SIZE });
   const worker = new Worker(import.meta.filename, { workerData: [owner.origin, owner.credential, block_id] });
+  const lost = once(worker, 'exit').then(() => new Error("The quiet pane's view lost its connection."));
+  const answer = async (): Promise<number> => {
+    const heard = await Promise.race([once(worker, 'message'), lost]);
+    if (heard instanceof Error) throw heard;
+    return heard[0];
+  };
   try {
-    await once(worker, 'message');
+    await answer();
     await work();
     await sleep(AFTERMATH_MS);
     worker.postMessage('stop');
-    const [longest] = await once(worker, 'message');
-    return longest;
+    return await answer();
   } finally {
     await worker.terminate();
   }
 }
 
 async function type([origin, key, shell]: [string, string, string]): Promise<void> {
-  const view = await PageClient.open(new Client(origin, key), shell);
+  const view = await PageClient.open(new Client(origin, key), shell, false);
   const heard = () => new Promise((resolve) => view.onOutput(resolve));
   const typing = { wanted: true };
   parentPort!.once('message', () => (typing.wanted = false));
