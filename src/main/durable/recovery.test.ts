@@ -30,7 +30,14 @@ async function setUp(where: 'local' | 'ssh' = 'local') {
   });
   let asked = 0;
   return {
-    ...{ tandem, pane, pid, home, folder, socket, server, durables },
+    tandem,
+    pane,
+    pid,
+    home,
+    folder,
+    socket,
+    server,
+    durables,
     database: join(tandem.dataFolder, 'tandem.db'),
     /** The pid of the shell that answers in the pane now. */
     answering: async (id: string = pane): Promise<number> => {
