@@ -9,7 +9,7 @@ const UNKNOWN = 'application/octet-stream';
 const TEXTUAL = /^text\/|[/+](json5?|xml|yaml|toml|sql|x-sh)$/;
 /** Types that their content always shows, so that a name cannot make a file one of them. */
 const SIGNED =
-  /^(image\/(png|jpeg|gif|webp|bmp|tiff)|application\/(pdf|vnd\.openxmlformats-officedocument\..+|vnd\.oasis\.opendocument\..+))$/;
+  /^(image\/(png|jpeg|gif|webp|bmp|tiff|heic|heif|avif|jxl)|application\/(pdf|vnd\.openxmlformats-officedocument\..+|vnd\.oasis\.opendocument\..+))$/;
 /** What content shows when it tells only the wrapping. */
 const GENERIC = [UNKNOWN, 'text/plain', 'application/xml', 'application/zip', 'application/x-cfb'];
 /** The registry has these as video, or as something as unlikely. */

@@ -12,6 +12,8 @@ export interface Header extends Size {
   orientation?: number;
   /** Where a JPEG's frame starts, which is past any preview. */
   frameAt?: number;
+  /** More frames or pages follow the first. */
+  hasMore?: boolean;
 }
 
 /** Gives fewer bytes at the end of the file, so that taking a number from there throws a `RangeError`. */
@@ -19,7 +21,8 @@ type Read = (at: number, length: number) => Buffer;
 
 /** Real files have their header within far fewer segments, and their EXIF within fewer chunks. */
 const MOST_PARTS = 20_000;
-const TAG = { width: 256, height: 257, orientation: 274 };
+const ORIENTATION_TAG = 274;
+const ANIMATED_WEBP = 0x02;
 
 function unlessCutShort<T>(parse: () => T): T | undefined {
   try {
@@ -30,7 +33,7 @@ function unlessCutShort<T>(parse: () => T): T | undefined {
   }
 }
 
-/** The first directory of a TIFF, which is also the form that EXIF has. */
+/** EXIF has the form of a TIFF's first directory. */
 function tiffTags(read: Read, start: number): Map<number, number> {
   const little = read(start, 2).toString('latin1') === 'II';
   const number = (at: number, bytes: number): number =>
@@ -49,15 +52,17 @@ const hasExifPrefix = (read: Read, at: number): boolean => read(at, 6).toString(
 
 /** Damaged EXIF does not spoil the picture. */
 const orientationAt = (read: Read, at: number): number | undefined =>
-  unlessCutShort(() => tiffTags(read, hasExifPrefix(read, at) ? at + 6 : at).get(TAG.orientation));
+  unlessCutShort(() => tiffTags(read, hasExifPrefix(read, at) ? at + 6 : at).get(ORIENTATION_TAG));
 
 function png(read: Read): Header {
   const head = read(16, 8);
-  const size = { width: head.readUInt32BE(0), height: head.readUInt32BE(4) };
+  const size: Header = { width: head.readUInt32BE(0), height: head.readUInt32BE(4) };
   for (let part = 0, at = 8; part < MOST_PARTS; part++) {
     const chunk = read(at, 8);
     if (chunk.length < 8) break;
-    if (chunk.toString('latin1', 4) === 'eXIf') return { ...size, orientation: orientationAt(read, at + 8) };
+    const name = chunk.toString('latin1', 4);
+    if (name === 'acTL') size.hasMore = true;
+    if (name === 'eXIf') size.orientation = orientationAt(read, at + 8);
     at += 12 + chunk.readUInt32BE(0);
   }
   return size;
@@ -80,12 +85,6 @@ function jpeg(read: Read): Header | undefined {
   return undefined;
 }
 
-function gif(read: Read): Header | undefined {
-  const head = read(0, 10);
-  if (!/^GIF8[79]a/.test(head.toString('latin1'))) return undefined;
-  return { width: head.readUInt16LE(6), height: head.readUInt16LE(8) };
-}
-
 function webp(read: Read): Header {
   const head = read(12, 18);
   const form = head.toString('latin1', 0, 4);
@@ -95,7 +94,8 @@ function webp(read: Read): Header {
     const bits = head.readUInt32LE(9);
     return { width: (bits & 0x3fff) + 1, height: ((bits >> 14) & 0x3fff) + 1 };
   }
-  const size = { width: head.readUIntLE(12, 3) + 1, height: head.readUIntLE(15, 3) + 1 };
+  const hasMore = (head.readUInt8(8) & ANIMATED_WEBP) !== 0;
+  const size = { width: head.readUIntLE(12, 3) + 1, height: head.readUIntLE(15, 3) + 1, hasMore };
   for (let part = 0, at = 12; part < MOST_PARTS; part++) {
     const chunk = read(at, 8);
     if (chunk.length < 8) break;
@@ -114,19 +114,11 @@ function bmp(read: Read): Header | undefined {
   return length > 124 ? undefined : { width: head.readInt32LE(4), height: Math.abs(head.readInt32LE(8)) };
 }
 
-function tiff(read: Read): Header {
-  const tags = tiffTags(read, 0);
-  const [width = 0, height = 0, orientation] = Object.values(TAG).map((tag) => tags.get(tag));
-  return { width, height, orientation };
-}
-
 const PARSERS = {
   'image/png': png,
   'image/jpeg': jpeg,
-  'image/gif': gif,
   'image/webp': webp,
   'image/bmp': bmp,
-  'image/tiff': tiff,
 };
 export type Raster = keyof typeof PARSERS;
 

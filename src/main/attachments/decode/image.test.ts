@@ -1,9 +1,7 @@
-import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../../platform/testing/scratch';
 import { startTandem } from '../../testing/tandem';
+import { decodePicture as decode, quartersOf } from '../testing/decoding';
 import {
   exif,
   grainy,
@@ -16,32 +14,6 @@ import {
   screenshot,
 } from '../testing/images';
 import { typeOf } from '../type';
-import { decodeFile } from './file';
-
-async function decode(content: Uint8Array | string, paddedTo?: number) {
-  const folder = scratchFolder();
-  const path = join(folder, 'original');
-  writeFileSync(path, content);
-  if (paddedTo) truncateSync(path, paddedTo);
-  const decoded = await decodeFile(path, folder);
-  const read = (form: 'send' | 'thumb') => readFileSync(join(folder, decoded[form]!.file));
-  return { decoded, read };
-}
-
-/** Which of `QUARTERS` each of its quarters is, clockwise from the top left. */
-function quartersOf(image: Buffer): string {
-  const { width, height, at } = look(image);
-  return [
-    at(width / 4, height / 4),
-    at(width * 0.75, height / 4),
-    at(width * 0.75, height * 0.75),
-    at(width / 4, height * 0.75),
-  ]
-    .map((seen) =>
-      QUARTERS.findIndex((color) => color.every((value, index) => Math.abs(value! - seen[index]!) < 40)),
-    )
-    .join('');
-}
 
 const word = (value: number) => Buffer.from([value >>> 24, value >>> 16, value >>> 8, value]);
 
@@ -244,7 +216,7 @@ test.each([
   });
 });
 
-test('an image too long to hold in memory, or in another format, is a file with a note', async () => {
+test('an image too long to hold in memory, or with no picture in it, is a file with a note', async () => {
   const heic = Buffer.from('\0\0\0\x18ftypheic\0\0\0\0mif1heic');
   const avif = Buffer.from('\0\0\0\x18ftypavif\0\0\0\0mif1avif');
   expect([await decode(screenshot(8, 8), 500e6), await decode(heic), await decode(avif)]).toMatchObject(

@@ -1,12 +1,13 @@
 // Makes an image's thumbnail, and the copy that is sent to agents.
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { MagickFormat } from '@imagemagick/magick-wasm';
 import { Transformer } from '@napi-rs/image';
 import type { Decoded } from '@shared/decoded';
 import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
-import { firstFrame } from './gif';
-import type { Header, Raster } from './header';
+import type { Header, Raster, Size } from './header';
+import type { MagickFile } from './magick';
 import {
   isFlat,
   isTransparent,
@@ -23,6 +24,7 @@ const SIDE_PIXELS = 16_384;
 const ALL_PIXELS = 200_000_000;
 /** The library needs the whole file in memory. No camera's JPEG is this large. */
 const FILE_BYTES = 256 * MIB;
+const TOO_LONG = `it is over ${FILE_BYTES / MIB} MiB`;
 /** Claude refuses a larger image once a request holds many. */
 const SEND_EDGE_PIXELS = 2000;
 /** Claude's limit is 5 MB of base64, which takes four bytes for every three. */
@@ -57,7 +59,7 @@ function encode(picture: Picture, lossless: boolean): Encoded {
 }
 
 /** A PNG is most often a screenshot, whatever it shows, and a JPEG has already lost what PNG would keep. */
-const suitsPng = (picture: Picture, mime: Raster): boolean =>
+const suitsPng = (picture: Picture, mime: string): boolean =>
   mime !== 'image/jpeg' &&
   (mime === 'image/png' || mime === 'image/gif' || isTransparent(picture) || isFlat(picture));
 
@@ -77,29 +79,33 @@ function reasonFor(error: unknown): string {
   return /not support|unsupported/i.test(message) ? 'Tandem cannot read this form of it' : 'it is damaged';
 }
 
-async function makeCopies(path: string, folder: string, mime: Raster, header: Header): Promise<Decoded> {
-  const { width, height, orientation, frameAt } = header;
-  if (Math.max(width, height) > SIDE_PIXELS) return asFile('it is over 16,384 px on a side');
-  if (width * height > ALL_PIXELS) return asFile('it is over 200 megapixels');
-  if ((await stat(path)).size > FILE_BYTES) return asFile(`it is over ${FILE_BYTES / MIB} MiB`);
+/** Why a picture is too large to decode, if it is. */
+function excess({ width, height }: Size): string | undefined {
+  if (Math.max(width, height) > SIDE_PIXELS) return 'it is over 16,384 px on a side';
+  return width * height > ALL_PIXELS ? 'it is over 200 megapixels' : undefined;
+}
 
-  const bytes = await readFile(path);
+/** `read` gives the picture upright, at the size that is sent. It throws if the file is damaged. */
+async function makeCopies(
+  folder: string,
+  mime: string,
+  header: Header,
+  read: () => Picture,
+): Promise<Decoded> {
+  const known = { mime, ...uprightSize(header, header.orientation) };
+  const reason = excess(header);
+  if (reason) return { ...known, ...asFile(reason) };
   let picture: Picture;
   try {
-    const source =
-      mime === 'image/gif'
-        ? transformerOf({ width, height, pixels: firstFrame(bytes, header) })
-        : new Transformer(bytes);
-    picture = upright(shrunk(source, header, SEND_EDGE_PIXELS), orientation);
+    picture = read();
   } catch (error) {
-    return asFile(reasonFor(error));
+    return { ...known, ...asFile(reasonFor(error)) };
   }
   const send = encode(picture, suitsPng(picture, mime));
   const small = shrunk(transformerOf(picture), picture, THUMB_EDGE_PIXELS);
   const thumb = encode(small, send.mime === 'image/png');
-  // The library fills in what is missing from a JPEG, and says nothing.
-  const cutShort = frameAt !== undefined && !bytes.includes(JPEG_END, frameAt);
   return {
+    ...known,
     kind: 'image',
     send: {
       ...(await save(folder, 'send', send)),
@@ -108,21 +114,47 @@ async function makeCopies(path: string, folder: string, mime: Raster, header: He
       bytes: send.bytes.length,
     },
     thumb: await save(folder, 'thumb', thumb),
-    note: cutShort ? 'cut short, so part of it may be missing' : undefined,
+    note: header.hasMore ? `only its first ${mime === 'image/tiff' ? 'page' : 'frame'} is shown` : undefined,
   };
 }
 
+const isTooLong = async (path: string): Promise<boolean> => (await stat(path)).size > FILE_BYTES;
+
 /** `header` is undefined if it could not be read. */
-export async function decodeImage(
+export async function decodeRaster(
   path: string,
   folder: string,
   mime: Raster,
   header: Header | undefined,
 ): Promise<Decoded> {
   if (!header) return { mime, ...asFile('it is damaged, or in a form that Tandem cannot read') };
-  return {
-    mime,
-    ...uprightSize(header, header.orientation),
-    ...(await makeCopies(path, folder, mime, header)),
-  };
+  if (await isTooLong(path)) return { mime, ...uprightSize(header, header.orientation), ...asFile(TOO_LONG) };
+  const bytes = await readFile(path);
+  const decoded = await makeCopies(folder, mime, header, () =>
+    upright(shrunk(new Transformer(bytes), header, SEND_EDGE_PIXELS), header.orientation),
+  );
+  // The library fills in what is missing from a JPEG, and says nothing.
+  const cutShort = decoded.send && header.frameAt !== undefined && !bytes.includes(JPEG_END, header.frameAt);
+  return cutShort ? { ...decoded, note: 'cut short, so part of it may be missing' } : decoded;
+}
+
+export async function decodeWithMagick(
+  path: string,
+  folder: string,
+  mime: string,
+  format: MagickFormat,
+): Promise<Decoded> {
+  if (await isTooLong(path)) return { mime, ...asFile(TOO_LONG) };
+  // Loaded on demand, since compiling it takes longer than most pictures do.
+  const [{ openWithMagick }, bytes] = await Promise.all([import('./magick'), readFile(path)]);
+  let file: MagickFile;
+  try {
+    file = openWithMagick(bytes, format);
+  } catch (error) {
+    return { mime, ...asFile(reasonFor(error)) };
+  }
+  return makeCopies(folder, mime, file.header, () => {
+    const picture = file.read();
+    return shrunk(transformerOf(picture), picture, SEND_EDGE_PIXELS);
+  });
 }

@@ -1,8 +1,12 @@
-// Decodes a document in the test's own process.
+// Decodes a document or a picture in the test's own process.
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { mkdtemp, readFile, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { scratchFolder } from '../../platform/testing/scratch';
 import { decodeDocument } from '../decode/documents';
+import { decodeFile } from '../decode/file';
+import { look, QUARTERS } from './images';
 
 /** `size` pads the file with zeros that take no room on disk. `version` is the text version's content. */
 export async function decodeBytes(
@@ -24,4 +28,29 @@ export async function decodeBytes(
   } finally {
     await rm(folder, { recursive: true });
   }
+}
+
+export async function decodePicture(content: Uint8Array | string, paddedTo?: number) {
+  const folder = scratchFolder();
+  const path = join(folder, 'original');
+  writeFileSync(path, content);
+  if (paddedTo) truncateSync(path, paddedTo);
+  const decoded = await decodeFile(path, folder);
+  const read = (form: 'send' | 'thumb') => readFileSync(join(folder, decoded[form]!.file));
+  return { decoded, read };
+}
+
+/** Which of `QUARTERS` each of its quarters is, clockwise from the top left. */
+export function quartersOf(image: Buffer): string {
+  const { width, height, at } = look(image);
+  return [
+    at(width / 4, height / 4),
+    at(width * 0.75, height / 4),
+    at(width * 0.75, height * 0.75),
+    at(width / 4, height * 0.75),
+  ]
+    .map((seen) =>
+      QUARTERS.findIndex((color) => color.every((value, index) => Math.abs(value! - seen[index]!) < 40)),
+    )
+    .join('');
 }
