@@ -1,12 +1,18 @@
-// What a Word paragraph starts with: a heading's marks, a bullet, or the number that Word counts for it.
+// Word's styles and lists: how a run looks, and the marks, bullet or number that a paragraph starts with.
+import { spellCount } from './counting.ts';
 import { type Links, targetsOf } from './links.ts';
+import { type Look, shiftNamed } from './look.ts';
 import { type Element, walk } from './xml.ts';
 import type { Zip } from './zip.ts';
 
 /** Word's lists and outlines have the levels 0 to 8. */
 const LAST_LEVEL = 8;
-/** The most that Roman numerals write. */
-const LAST_SPELLED = 3999;
+const FIRSTS: Record<string, string> = {
+  lowerLetter: 'a',
+  upperLetter: 'A',
+  lowerRoman: 'i',
+  upperRoman: 'I',
+};
 /** A list's pattern is like "Article %1.%2". */
 const PATTERN_CHARACTERS = 100;
 
@@ -15,6 +21,7 @@ export interface Format {
   outline?: number;
   list?: string;
   level?: number;
+  look?: Look;
 }
 
 interface Level {
@@ -32,21 +39,20 @@ export function readFormat(format: Format, element: Element): void {
   if (element.name === 'ilvl') format.level = element.count('val', 0, LAST_LEVEL);
 }
 
-function roman(count: number): string {
-  const shapes = ['', 'a', 'aa', 'aaa', 'ab', 'b', 'ba', 'baa', 'baaa', 'ac'];
-  const places = ['m', 'cdm', 'xlc', 'ivx'].map((letters, place) => {
-    const shape = shapes[Math.floor(count / 10 ** (3 - place)) % 10] ?? '';
-    return shape.replace(/./g, (mark) => letters.charAt('abc'.indexOf(mark)));
-  });
-  return places.join('');
+/** From the properties of a run, taken whole. What they do not say is left to a style. */
+function ownLook(properties: Element | undefined): Look {
+  const [shift, strike, double, vanish, fonts] = ['vertAlign', 'strike', 'dstrike', 'vanish', 'rFonts'].map(
+    (name) => properties?.child(name),
+  );
+  return {
+    ...(shift && { shift: shiftNamed(shift.get('val')) }),
+    ...((strike || double) && { struck: Boolean(strike?.on || double?.on) }),
+    ...(vanish && { hidden: vanish.on }),
+    ...(fonts?.get('ascii') && { font: fonts.get('ascii') }),
+  };
 }
 
-function spell({ start, count = start, format = '' }: Level): string {
-  if (count < 1 || count > LAST_SPELLED || !/^(lower|upper)/.test(format)) return String(count);
-  const letters = String.fromCharCode(97 + ((count - 1) % 26)).repeat(Math.ceil(count / 26));
-  const text = format.endsWith('Roman') ? roman(count) : letters;
-  return format.startsWith('upper') ? text.toUpperCase() : text;
-}
+const spell = ({ start, count = start, format = '' }: Level): string => spellCount(count, FIRSTS[format]);
 
 export class Styles {
   readonly #styles = new Map<string | undefined, Format>();
@@ -66,6 +72,12 @@ export class Styles {
     return marker && '  '.repeat(level) + marker;
   }
 
+  /** For a run with these properties, in a paragraph of that format. */
+  look(paragraph: Format, properties: Element | undefined): Look {
+    const own = this.#styles.get(properties?.child('rStyle')?.get('val'));
+    return { ...this.#styles.get(paragraph.style)?.look, ...own?.look, ...ownLook(properties) };
+  }
+
   #marker(id: string | undefined, depth: number): string {
     const list = this.#lists.get(id);
     const level = list?.levels[depth];
@@ -83,9 +95,18 @@ export class Styles {
       open: (element) => {
         if (element.name === 'style') {
           format = {};
-          return () =>
-            this.#styles.set(element.get('styleId'), { ...this.#styles.get(format.style), ...format });
+          return () => {
+            const base = this.#styles.get(format.style);
+            this.#styles.set(element.get('styleId'), {
+              ...base,
+              ...format,
+              look: { ...base?.look, ...format.look },
+            });
+          };
         }
+        // Those of a part of a table are not the style's own.
+        if (element.name === 'tblStylePr') return 'skip';
+        if (element.name === 'rPr') return { whole: () => (format.look = ownLook(element)) };
         // A style's id is in the language of whoever made it, but its name is in English.
         const heading = element.name === 'name' && /^heading ([1-9])$/i.exec(element.get('val') ?? '');
         if (heading) format.outline = Number(heading[1]) - 1;

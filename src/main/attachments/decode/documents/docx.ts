@@ -1,9 +1,11 @@
-// A Word document's text: its body, then its headers, footers, notes and comments.
+// A Word document's text: its body, then its diagrams, headers, footers, notes and comments.
 import { type Format, readFormat, Styles } from './docx-styles.ts';
+import { drawingVisitor, visitObject } from './drawing.ts';
 import { type Links, linksOf, targetsOf } from './links.ts';
+import { type Look, styled } from './look.ts';
 import type { Output } from './output.ts';
 import { Prose } from './prose.ts';
-import { type Visitor, walk } from './xml.ts';
+import { type Element, type Visitor, walk } from './xml.ts';
 import type { Zip } from './zip.ts';
 
 /** As many as a table in Word has. */
@@ -16,12 +18,23 @@ const SECTIONS = {
   comments: 'Comments',
 };
 
-function visitor(prose: Prose, styles: Styles, links: Links): Visitor {
+/** The answer in one of Word's older form fields. Typed text, and the newer fields, are ordinary runs. */
+function answerOf(field: Element): string {
+  const [box, list] = [field.child('checkBox'), field.child('ddList')];
+  if (box) return (box.child('checked') ?? box.child('default'))?.on ? '☒' : '☐';
+  const chosen = (list?.child('result') ?? list?.child('default'))?.count('val', 0) ?? 0;
+  return list?.all('listEntry')[chosen]?.get('val') ?? '';
+}
+
+function visitor(prose: Prose, styles: Styles, links: Links, output: Output): Visitor {
   let format: Format = {};
+  let look: Look = {};
+  let description: string | undefined;
   const spans: number[] = [];
   return {
+    done: () => output.full,
     text(text, { name }) {
-      if (name === 't' || name === 'delText') prose.text(text);
+      if (name === 't' || name === 'delText') prose.text(styled(text, look, output));
     },
     open(element) {
       switch (element.name) {
@@ -29,14 +42,32 @@ function visitor(prose: Prose, styles: Styles, links: Links): Visitor {
         case 'Fallback':
         case 'pPrChange':
         case 'tcPrChange':
-        case 'rPr':
         case 'tabs':
         case 'rt':
           return 'skip';
-        case 'p':
-          return prose.paragraph();
-        case 'pPr':
+        case 'p': {
+          // A text box's paragraphs lie within another, which then goes on.
+          const outer = format;
+          const end = prose.paragraph();
           format = {};
+          return () => {
+            format = outer;
+            end();
+          };
+        }
+        case 'r':
+          return void (look = styles.look(format, undefined));
+        case 'rPr':
+          return { whole: () => (look = styles.look(format, element)) };
+        case 'sym': {
+          const symbol = String.fromCharCode(Number.parseInt(element.get('char') ?? '', 16) || 0xfffd);
+          return prose.text(styled(symbol, { ...look, font: element.get('font') }, output));
+        }
+        case 'ffData':
+          return { whole: () => prose.text(answerOf(element)) };
+        case 'docPr':
+          return void (description = element.get('descr'));
+        case 'pPr':
           return () => prose.prefix(styles.prefix(format));
         case 'tab':
         case 'ptab':
@@ -75,14 +106,11 @@ function visitor(prose: Prose, styles: Styles, links: Links): Visitor {
           // Those with another type are the rules that are drawn above the notes.
           if ((element.get('type') ?? 'normal') !== 'normal') return 'skip';
           const author = element.get('author');
-          const end = prose.aside(`${element.name} ${element.get('id')}${author ? ` by ${author}` : ''}`);
-          return () => {
-            end();
-            prose.break();
-          };
+          return prose.note(`${element.name} ${element.get('id')}${author ? ` by ${author}` : ''}`);
         }
         default:
-          return readFormat(format, element);
+          readFormat(format, element);
+          return visitObject(element, prose, output, description);
       }
     },
   };
@@ -93,13 +121,15 @@ export async function readDocx(zip: Zip, main: string, output: Output): Promise<
   const styles = new Styles();
   await styles.load(zip, links);
   const prose = new Prose(output);
-  const done = (): boolean => output.full;
-  await walk(zip, main, { ...visitor(prose, styles, links), done });
+  await walk(zip, main, visitor(prose, styles, links, output));
+  prose.section('Diagrams');
+  for (const part of targetsOf(links, 'diagramData'))
+    await walk(zip, part, drawingVisitor(prose, new Map(), output));
   for (const [type, title] of Object.entries(SECTIONS)) {
     prose.section(title);
     for (const part of targetsOf(links, type)) {
-      if (done()) return;
-      await walk(zip, part, { ...visitor(prose, styles, await linksOf(zip, part)), done });
+      if (output.full) return;
+      await walk(zip, part, visitor(prose, styles, await linksOf(zip, part), output));
     }
   }
 }

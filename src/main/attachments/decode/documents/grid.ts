@@ -29,9 +29,9 @@ export class Grid {
     }
   }
 
-  endRow(number: number, repeats = 1): void {
+  endRow(number: number, { repeats = 1, hidden = false } = {}): void {
     for (let i = 0; this.#line && i < repeats && !this.#output.full; i++) {
-      this.#output.write(`[${number + i}]${this.#line}\n`);
+      this.#output.write(`[${number + i}${hidden ? ', hidden' : ''}]${this.#line}\n`);
     }
     this.#line = '';
     this.#columns = 0;

@@ -1,21 +1,16 @@
 // The running text of an OpenDocument document or presentation.
+import { styled } from './look.ts';
+import type { OdfObjects } from './odf-objects.ts';
+import { type OdfStyles, OUTLINE } from './odf-styles.ts';
 import type { Output } from './output.ts';
-import type { Prose } from './prose.ts';
+import { Prose } from './prose.ts';
 import type { Element, Visitor } from './xml.ts';
 
 /** Wider than any page, in spaces or in a table's columns. */
 export const WIDTH = 1024;
 const HEADING_LEVELS = 10;
 /** Elements in a paragraph whose text is not the document's. */
-const UNSEEN = new Set([
-  'title',
-  'desc',
-  'binary-data',
-  'note-citation',
-  'ruby-text',
-  'page-number',
-  'annotation-xml',
-]);
+const UNSEEN = new Set(['title', 'desc', 'binary-data', 'note-citation', 'ruby-text', 'page-number']);
 
 export function inParagraph(element: Element | undefined): boolean {
   if (!element || element.name === 'annotation' || element.name === 'frame' || element.name === 'note')
@@ -30,8 +25,37 @@ function unseen({ name, parent }: Element): boolean {
 
 export const collapsed = (text: string): string => text.replace(/[ \t\r\n]+/g, ' ');
 
-export function proseVisitor(output: Output, prose: Prose): Visitor {
-  let [slide, lists] = [0, 0];
+interface List {
+  style: string | undefined;
+  counts: number[];
+}
+
+export function proseVisitor(output: Output, styles: OdfStyles, objects: OdfObjects): Visitor {
+  const prose = new Prose(output);
+  let slide = 0;
+  /** The lists that are open, outermost first. Those within another share its counts. */
+  const lists: List[] = [];
+  /** Earlier lists' counts, by id and by style, for a list that goes on from one. */
+  const earlier = new Map<string | undefined, number[]>();
+  /** On a slide, lists that follow each other count as one. */
+  let adjoining: number[] = [];
+  let item: Element | undefined;
+  const headings: number[] = [];
+  const openList = (element: Element): (() => void) => {
+    const outer = lists.at(-1);
+    const style = element.get('style-name') ?? outer?.style;
+    const from = element.get('continue-list') ?? (element.get('continue-numbering') === 'true' && style);
+    const counts = outer?.counts ?? ((from && earlier.get(from)) || (slide > 0 ? adjoining : []));
+    if (!outer) earlier.set(style, counts).set(element.get('id'), counts);
+    lists.push({ style, counts });
+    return () => lists.pop();
+  };
+  const itemPrefix = (opened: Element): string => {
+    const { style, counts = [] } = lists.at(-1) ?? {};
+    const depth = Math.max(0, lists.length - 1);
+    const restart = opened.get('start-value') === undefined ? undefined : opened.count('start-value', 1);
+    return `${'  '.repeat(depth)}${styles.number(style, counts, depth, restart) ?? '-'} `;
+  };
   /** What was deleted is listed before the body, which marks where it stood. */
   const deletions = new Map<string | undefined, string>();
   let change: Element | undefined;
@@ -42,9 +66,12 @@ export function proseVisitor(output: Output, prose: Prose): Visitor {
       if (!inParagraph(element)) return;
       const id = change?.get('id');
       if (change) deletions.set(id, (deletions.get(id) ?? '') + collapsed(text));
-      else prose.text(collapsed(text));
+      else prose.text(styled(collapsed(text), styles.lookWithin(element), output));
     },
     open(element) {
+      const visit =
+        styles.visit(element) ?? (change ? undefined : objects.visit(element, (text) => prose.text(text)));
+      if (visit) return visit;
       if (unseen(element) || element.name === 'change-info') return 'skip';
       if (change) {
         const id = change.get('id');
@@ -67,16 +94,29 @@ export function proseVisitor(output: Output, prose: Prose): Visitor {
           return prose.text(insertions.has(element.get('change-id')) ? ']' : '');
         case 'h': {
           const end = prose.paragraph();
-          prose.prefix(`${'#'.repeat(element.count('outline-level', 1, HEADING_LEVELS))} `);
+          const level = element.count('outline-level', 1, HEADING_LEVELS) || 1;
+          const number =
+            element.get('is-list-header') === 'true'
+              ? undefined
+              : styles.number(OUTLINE, headings, level - 1);
+          prose.prefix(`${'#'.repeat(level)} ${number ? `${number} ` : ''}`);
           return end;
         }
-        case 'p':
-          return prose.paragraph();
+        case 'p': {
+          const end = prose.paragraph();
+          // An item that holds only a deeper list has no number of its own.
+          if (item && element.parent === item) prose.prefix(itemPrefix(item));
+          item = undefined;
+          if (lists.length === 0) adjoining = [];
+          return end;
+        }
+        case 'frame':
+        case 'custom-shape':
+          return void (adjoining = []);
         case 'list':
-          lists++;
-          return () => lists--;
+          return openList(element);
         case 'list-item':
-          return prose.prefix(`${'  '.repeat(Math.max(0, lists - 1))}- `);
+          return void (item = element);
         case 's':
           return prose.text(' '.repeat(element.count('c', 1, WIDTH)));
         case 'tab':
@@ -97,7 +137,8 @@ export function proseVisitor(output: Output, prose: Prose): Visitor {
         case 'annotation':
           return prose.aside('comment');
         case 'page':
-          return output.heading(`Slide ${++slide}`);
+          prose.break();
+          return output.heading(`Slide ${++slide}${styles.lookOf(element).hidden ? ' (hidden)' : ''}`);
         case 'notes':
           prose.section(`Notes on slide ${slide}`);
           return () => prose.section(undefined);

@@ -113,7 +113,7 @@ test.each([
   ).toEqual([
     '--- Sheet: Q&A ---',
     '[1]\t東京\t\t\ttwo lines',
-    `[7]\t${day}\t${day} 12:00:00\t7%\t36:00:00\t3`,
+    `[7]\t${day}\t${day} 12:00:00\t7%\t36:00:00\t3 days`,
     '[8]\t0.3\t=A8+1\tTRUE\t#N/A',
     '',
     '--- Sheet: Old (hidden) ---',

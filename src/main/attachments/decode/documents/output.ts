@@ -2,6 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Decoded } from '@shared/decoded';
+import { counted } from '@shared/wording';
 
 export const MIB = 1024 * 1024;
 /** More than a model's context holds. */
@@ -11,7 +12,10 @@ const FILE = 'text.txt';
 const CUT_LINE = '\n\n[Cut here: a text version holds at most 2 MiB. The rest is in the original.]\n';
 const CUT_NOTE = 'text version cut at 2 MiB';
 
+export type Omission = 'picture' | 'chart' | 'drawing' | 'embedded object' | 'form field' | 'symbol';
+
 export class Output {
+  readonly #omitted = new Map<Omission, number>();
   readonly #parts: string[] = [];
   #bytes = 0;
   #hasContent = false;
@@ -31,6 +35,13 @@ export class Output {
     this.#keep(text);
   }
 
+  /** Counts something that text cannot hold, for the note, and gives the marker that stands in its place. */
+  leaveOut(kind: Omission, description?: string): string {
+    this.#omitted.set(kind, (this.#omitted.get(kind) ?? 0) + 1);
+    const words = description?.replaceAll(/\s+/g, ' ').trim();
+    return words ? `[${kind}: ${words}]` : `[${kind}]`;
+  }
+
   /** Marks the start of a page, sheet or other part. */
   heading(title: string): void {
     this.#keep(`${this.#bytes > 0 ? '\n' : ''}--- ${title} ---\n`);
@@ -44,7 +55,12 @@ export class Output {
       bytes = Buffer.from(new TextDecoder().decode(room, { stream: true }) + CUT_LINE);
     }
     await writeFile(join(folder, FILE), bytes, { mode: 0o600 });
-    const notes = [note, this.full && CUT_NOTE].filter(Boolean).join('; ');
+    const omitted = new Intl.ListFormat('en-GB').format(
+      [...this.#omitted].map(([kind, count]) => counted(count, kind)),
+    );
+    const notes = [note, omitted && `its text version leaves out ${omitted}`, this.full && CUT_NOTE]
+      .filter(Boolean)
+      .join('; ');
     return notes ? { text: FILE, note: notes } : { text: FILE };
   }
 

@@ -1,36 +1,12 @@
-// A presentation's text: each slide in the order shown, with its diagrams and its speaker's notes.
+// A presentation's text: each slide in the order shown, with its diagrams, speaker's notes and comments.
+import { drawingVisitor } from './drawing.ts';
 import { linksOf, targetsOf } from './links.ts';
 import type { Output } from './output.ts';
 import { Prose } from './prose.ts';
-import { type Visitor, walk } from './xml.ts';
+import { walk } from './xml.ts';
 import type { Zip } from './zip.ts';
 
-function visitor(prose: Prose, output: Output): Visitor {
-  return {
-    done: () => output.full,
-    text(text, { name }) {
-      if (name === 't') prose.text(text);
-    },
-    open(element) {
-      switch (element.name) {
-        case 'Fallback':
-          return 'skip';
-        case 'fld':
-          return element.get('type') === 'slidenum' ? 'skip' : undefined;
-        case 'p':
-          return prose.paragraph();
-        case 'br':
-          return prose.break();
-        case 'tr':
-          return prose.row();
-        case 'tc':
-          return prose.cell();
-        default:
-          return undefined;
-      }
-    },
-  };
-}
+const SECTIONS = { diagramData: undefined, notesSlide: 'Notes', comments: 'Comments' };
 
 export async function readPptx(zip: Zip, main: string, output: Output): Promise<void> {
   const links = await linksOf(zip, main);
@@ -44,12 +20,21 @@ export async function readPptx(zip: Zip, main: string, output: Output): Promise<
   });
   for (const [index, slide] of slides.entries()) {
     if (output.full) return;
-    output.heading(`Slide ${index + 1}`);
     const prose = new Prose(output);
     const own = await linksOf(zip, slide);
-    for (const part of [slide, ...targetsOf(own, 'diagramData')])
-      await walk(zip, part, visitor(prose, output));
-    prose.section(`Notes on slide ${index + 1}`);
-    for (const part of targetsOf(own, 'notesSlide')) await walk(zip, part, visitor(prose, output));
+    const visitor = drawingVisitor(prose, own, output);
+    await walk(zip, slide, {
+      ...visitor,
+      open(element) {
+        const hidden = /^(0|false)$/.test(element.get('show') ?? '');
+        if (!element.parent) output.heading(`Slide ${index + 1}${hidden ? ' (hidden)' : ''}`);
+        return visitor.open(element);
+      },
+    });
+    for (const [type, title] of Object.entries(SECTIONS)) {
+      prose.section(title && `${title} on slide ${index + 1}`);
+      for (const part of targetsOf(own, type))
+        await walk(zip, part, drawingVisitor(prose, await linksOf(zip, part), output));
+    }
   }
 }

@@ -19,6 +19,7 @@ export class Prose {
 
   /** A heading that appears only if text follows. */
   section(title: string | undefined): void {
+    this.break();
     this.#title = title;
   }
 
@@ -85,6 +86,16 @@ export class Prose {
       if (this.#asides.pop() !== undefined) return;
       this.#gap = '';
       this.#put(']');
+    };
+  }
+
+  /** An aside on a line of its own. */
+  note(label: string): () => void {
+    this.break();
+    const end = this.aside(label);
+    return () => {
+      end();
+      this.break();
     };
   }
 

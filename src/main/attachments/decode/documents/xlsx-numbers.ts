@@ -1,9 +1,15 @@
 // A cell in Excel holds a bare number. Only its style says that it is a date, a time or a percentage.
 import { plainNumber } from './grid.ts';
-import { walk } from './xml.ts';
-import type { Zip } from './zip.ts';
 
-export type Meaning = 'number' | 'percent' | 'date' | 'time' | 'duration';
+type Meaning = 'number' | 'percent' | 'date' | 'time' | 'duration';
+
+export interface NumberFormat {
+  meaning: Meaning;
+  /** A currency, or a word such as "kg". */
+  unit?: string;
+  /** Zeros in front make it this long, as for a postal code. */
+  digits?: number;
+}
 
 const DAY_SECONDS = 86_400;
 /** The day after 31 December 9999, where Excel's dates end. */
@@ -29,27 +35,37 @@ function custom(code: string): Meaning {
   return bare.includes('%') ? 'percent' : 'number';
 }
 
-/** By the index of a style. */
-export async function readMeanings(zip: Zip, part: string): Promise<Meaning[]> {
-  const formats = new Map<number, Meaning>();
-  const meanings: Meaning[] = [];
-  await walk(zip, part, {
-    open(element) {
-      const id = element.count('numFmtId', 0);
-      if (element.parent?.name === 'numFmts') formats.set(id, custom(element.get('formatCode') ?? ''));
-      if (element.parent?.name === 'cellXfs') meanings.push(formats.get(id) ?? builtIn(id));
-    },
-  });
-  return meanings;
+/** `code` is the format that the workbook spells out for this id, if it does. */
+export function numberFormat(id: number, code: string | undefined): NumberFormat {
+  if (code === undefined) return { meaning: builtIn(id) };
+  const [positive = ''] = code.slice(0, CODE_CHARACTERS).split(';');
+  const literals = [...positive.matchAll(/\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|[_*].|(\p{Sc})/gu)];
+  const words = literals
+    .map(([, currency, quoted, sign]) => currency ?? quoted ?? sign ?? '')
+    .join('')
+    .trim();
+  // After a comma that scales the number, its unit is that of thousands or millions, and not the value's.
+  const scaled = /[0#],+(?![0#,])/.test(positive);
+  return {
+    meaning: custom(code),
+    unit: !scaled && /[\p{L}\p{Sc}°%]/u.test(words) ? words : undefined,
+    digits: /^0+$/.test(positive) ? positive.length : undefined,
+  };
 }
 
-export function showNumber(raw: string, meaning: Meaning, from1904: boolean): string {
+export function showNumber(
+  raw: string,
+  { meaning, unit, digits = 0 }: NumberFormat,
+  from1904: boolean,
+): string {
   const value = Number(raw);
   if (!raw.trim() || !Number.isFinite(value)) return raw;
   if (meaning === 'percent') return `${plainNumber(value * 100)}%`;
-  // A long whole number may be an id, with more digits than a float keeps.
-  if (meaning === 'number' || value < 0 || value >= LAST_DAY)
-    return /^-?\d+$/.test(raw) ? raw : plainNumber(value);
+  if (meaning === 'number' || value < 0 || value >= LAST_DAY) {
+    // A long whole number may be an id, with more digits than a float keeps.
+    const figures = /^-?\d+$/.test(raw) ? raw.padStart(value < 0 ? 0 : digits, '0') : plainNumber(value);
+    return unit && meaning === 'number' ? `${figures} ${unit}` : figures;
+  }
 
   const seconds = Math.round(value * DAY_SECONDS);
   // Excel counts a 29 February 1900, which never was.

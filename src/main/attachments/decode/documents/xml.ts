@@ -12,6 +12,9 @@ const local = (name: string): string => name.slice(name.indexOf(':') + 1);
 export class Element {
   readonly name: string;
   readonly parent: Element | undefined;
+  /** Filled only within an element that is taken whole. */
+  readonly children: Element[] = [];
+  text = '';
   readonly #attributes: Record<string, string>;
 
   constructor(name: string, attributes: Record<string, string>, parent: Element | undefined) {
@@ -26,6 +29,19 @@ export class Element {
     return this.#attributes[name];
   }
 
+  child(name: string): Element | undefined {
+    return this.children.find((child) => child.name === name);
+  }
+
+  all(name: string): Element[] {
+    return this.children.filter((child) => child.name === name);
+  }
+
+  /** Whether a switch such as `<strike/>` or `<strike val="0"/>` is on. */
+  get on(): boolean {
+    return !/^(0|false|off)$/.test(this.get('val') ?? '');
+  }
+
   /** A whole number from 0 to `most`. */
   count(name: string, fallback: number, most = Number.MAX_SAFE_INTEGER): number {
     const value = this.get(name) ?? '';
@@ -33,8 +49,8 @@ export class Element {
   }
 }
 
-/** To leave out what an element holds, or something to do at its end. */
-type Visit = 'skip' | (() => void) | undefined | void;
+/** To leave out what an element holds, something to do at its end, or to be called then with its children filled in. */
+export type Visit = 'skip' | (() => void) | { whole(): void } | undefined | void;
 
 export interface Visitor {
   open(element: Element): Visit;
@@ -47,18 +63,26 @@ export async function walk(zip: Zip, name: string, visitor: Visitor): Promise<vo
   const parser = new SaxesParser({ position: false, xmlns: false });
   const visits: Visit[] = [];
   let current: Element | undefined;
+  /** How many elements are open within one that is taken whole, itself included. */
+  let gathering = 0;
   const skipping = (): boolean => visits.at(-1) === 'skip';
   const text = (value: string): void => {
-    if (current && !skipping()) visitor.text?.(value, current);
+    if (current && gathering > 0) current.text += value;
+    else if (current && !skipping()) visitor.text?.(value, current);
   };
   parser.on('opentag', (tag) => {
     if (visits.length >= DEPTH) throw new Unreadable(DAMAGED);
     current = new Element(tag.name, tag.attributes, current);
-    visits.push(skipping() ? 'skip' : visitor.open(current));
+    if (gathering > 0) current.parent?.children.push(current);
+    const visit = gathering > 0 ? undefined : skipping() ? 'skip' : visitor.open(current);
+    if (gathering > 0 || typeof visit === 'object') gathering++;
+    visits.push(visit);
   });
   parser.on('closetag', () => {
     const visit = visits.pop();
+    if (gathering > 0) gathering--;
     if (typeof visit === 'function') visit();
+    if (typeof visit === 'object') visit.whole();
     current = current?.parent;
   });
   parser.on('text', text);
