@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
@@ -20,10 +20,24 @@ const bundledExtensions: Plugin = {
   },
 };
 
+/** For PDFs in Chinese, Japanese and Korean. They go beside the chunk that reads them. */
+const characterMaps: Plugin = {
+  name: 'character-maps',
+  generateBundle() {
+    const folder = path('node_modules/pdfjs-dist/cmaps');
+    for (const name of readdirSync(folder))
+      this.emitFile({
+        type: 'asset',
+        fileName: `chunks/cmaps/${name}`,
+        source: readFileSync(resolve(folder, name)),
+      });
+  },
+};
+
 export default defineConfig({
   main: {
     ...shared,
-    plugins: [bundledExtensions],
+    plugins: [bundledExtensions, characterMaps],
     // jsonc-parser's default build finds its own parts at run time, which a bundle cannot satisfy.
     ssr: { resolve: { mainFields: ['module', 'main'] } },
     build: {

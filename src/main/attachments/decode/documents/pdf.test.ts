@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
+import { PDFDocument } from 'pdf-lib';
 import { expect, test } from 'vitest';
 import { decodeBytes } from '../../testing/decoding';
 import { makePdf } from '../../testing/documents';
@@ -14,16 +15,19 @@ function rawPdf({
   content = stream('BT /F 12 Tf 9 9 Td (Hello) Tj ET'),
   font = '/Subtype/Type1/BaseFont/Helvetica',
   extra = [] as string[],
+  annotations = [] as string[],
   trailer = '',
   count = 1,
 } = {}) {
+  const listed = annotations.map((_, i) => `${6 + extra.length + i} 0 R`);
   const objects = [
     '<</Type/Catalog/Pages 2 0 R>>',
     `<</Type/Pages/Kids[3 0 R]/Count ${count}>>`,
-    '<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>',
+    `<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>/Annots[${listed.join(' ')}]>>`,
     content,
     `<</Type/Font${font}>>`,
     ...extra,
+    ...annotations.map((entries) => `<</Type/Annot${entries}>>`),
   ];
   let body = '%PDF-1.4\n';
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
@@ -58,17 +62,87 @@ test('pages without text are told, and still counted', async () => {
   });
 });
 
-test('CJK text is read, and a font that needs an outside character map is told', async () => {
+test('CJK text is read, with the font’s own character map or one of Adobe’s', async () => {
   const content = stream('BT /F 12 Tf 9 9 Td <00010002> Tj ET');
   const map = stream(
     '1 begincodespacerange <0000> <ffff> endcodespacerange 2 beginbfchar <0001> <65e5> <0002> <672c> endbfchar',
   );
   const font = japanese('/Encoding/Identity-H/ToUnicode 6 0 R');
   expect((await decodeBytes(rawPdf({ content, font, extra: [map] }))).version).toContain('日本');
-  expect(await decodeBytes(rawPdf({ content, font: japanese('/Encoding/UniJIS-UCS2-H') }))).toMatchObject({
-    pages: 1,
-    note: 'its fonts cannot be read, so it has no text version',
+  const named = rawPdf({
+    content: stream('BT /F 12 Tf 9 9 Td <65e5672c> Tj ET'),
+    font: japanese('/Encoding/UniJIS-UCS2-H').replace('Ordering(Identity)', 'Ordering(Japan1)'),
   });
+  expect(await decodeBytes(named)).toMatchObject({ pages: 1, version: '--- Page 1 ---\n日本\n' });
+});
+
+test('a form that was filled in has its answers, each with the label beside it', async () => {
+  const pdf = await PDFDocument.create();
+  const [page, form] = [pdf.addPage(), pdf.getForm()];
+  const row = (label: string, y: number, x = 50) => {
+    page.drawText(label, { x, y: y + 4, size: 12 });
+    return { x: x === 50 ? 130 : 50, y, width: 16, height: 16 };
+  };
+  form.createTextField('f1').addToPage(page, { ...row('Full name:', 700), width: 200 });
+  form.getTextField('f1').setText('Ann Lee');
+  form.createTextField('blank').addToPage(page, row('Fax:', 670));
+  form.createDropdown('f2').addToPage(page, { ...row('City:', 640), width: 200 });
+  form.getDropdown('f2').select('Paris');
+  form.createCheckBox('c1').addToPage(page, row('Married', 610, 72));
+  form.getCheckBox('c1').check();
+  form.createCheckBox('c2').addToPage(page, row('Single', 580, 72));
+  const radio = form.createRadioGroup('r');
+  radio.addOptionToPage('yes', page, row('Yes', 550, 72));
+  radio.addOptionToPage('no', page, row('No', 520, 72));
+  radio.select('no');
+  expect((await decodeBytes(await pdf.save())).version?.match(/^\[.*/gm)).toEqual([
+    '[field "f1" near "Full name:": Ann Lee]',
+    '[field "f2" near "City:": Paris]',
+    '[field "c1" near "Married": ☒]',
+    '[field "c2" near "Single": ☐]',
+    '[field "r" near "No": ☒ no]',
+  ]);
+});
+
+test('comments, marks and links are read, and a drawing is told', async () => {
+  const annotations = [
+    '/Subtype/Text/Rect[40 9 50 19]/T(Legal)/Contents(Why?)',
+    '/Subtype/StrikeOut/Rect[8 6 38 20]/QuadPoints[8 20 38 20 8 6 38 6]',
+    '/Subtype/Link/Rect[8 6 38 20]/A<</S/URI/URI(https://example.test/)>>',
+    '/Subtype/Ink/Rect[50 50 60 60]/InkList[[50 50 60 60]]',
+  ];
+  const { version, note } = await decodeBytes(rawPdf({ annotations }));
+  expect(version?.trimEnd().split('\n').slice(1)).toEqual([
+    'Hello',
+    '[comment near "Hello" by Legal: Why?]',
+    '[struck out "Hello"]',
+    '[link near "Hello": https://example.test/]',
+    '[drawing]',
+  ]);
+  expect(note).toBe('its text version leaves out 1 drawing');
+});
+
+test.each([
+  ['a raised figure', '(10) Tj /F 8 Tf 4 Ts (3) Tj /F 12 Tf 0 Ts ( m) Tj ET', '10³ m'],
+  ['a lowered one', '(H) Tj /F 8 Tf -2 Ts (2) Tj /F 12 Tf 0 Ts (O) Tj ET', 'H₂O'],
+  ['small capitals', '(T) Tj /F 8 Tf (AX) Tj ET', 'TAX'],
+  [
+    'a line through a word',
+    '(Pay 50 60) Tj ET q 1 0 0 1 33 12.5 cm 0 0 m 13 0 l S Q',
+    'Pay [struck out: 50] 60',
+  ],
+  ['a line under it', '(Pay 50 60) Tj ET 33 7.5 m 46 7.5 l S', 'Pay 50 60'],
+  ['a chart’s grid through it', '(Pay 50 60) Tj ET 0 12.5 m 200 12.5 l S', 'Pay 50 60'],
+])('text with %s keeps its meaning', async (_, drawn, text) => {
+  const { version, note } = await decodeBytes(rawPdf({ content: stream(`BT /F 12 Tf 9 9 Td ${drawn}`) }));
+  expect({ version, note }).toEqual({ version: `--- Page 1 ---\n${text}\n` });
+});
+
+test('a stacked fraction and a picture are told', async () => {
+  const content = stream('BT /F 12 Tf 9 20 Td (Use) Tj 24 7 Td (1) Tj 0 -14 Td (2) Tj ET');
+  const picture = stream('x', '/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8');
+  expect((await decodeBytes(rawPdf({ content }))).note).toContain('fractions');
+  expect((await decodeBytes(rawPdf({ extra: [picture] }))).note).toContain('pictures');
 });
 
 const edited = (from: RegExp, to: string) => rawPdf().toString().replace(from, to);

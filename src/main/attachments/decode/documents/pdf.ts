@@ -66,12 +66,18 @@ function whyNoText({ pages, encrypted, damaged, lacksCharacterMap }: Reading): s
   return encrypted ? `${ENCRYPTED}; ${reason}` : reason;
 }
 
-function caveats({ pages, pagesWithoutText, encrypted, damaged, lacksCharacterMap }: Reading): string {
+function caveats(reading: Reading, hasPictures: boolean): string {
+  const { pages, pagesWithoutText, encrypted, damaged, lacksCharacterMap, xmlForm } = reading;
   const notes = encrypted ? [`${ENCRYPTED}, but opens without a password`] : [];
   if (damaged) notes.push(withPartOfText(DAMAGED));
   else if (lacksCharacterMap) notes.push(withPartOfText('a font cannot be read'));
   else if (pagesWithoutText)
     notes.push(`no text on ${pagesWithoutText} of ${pages} pages, which may be scanned`);
+  else if (hasPictures) notes.push('its text version leaves out its pictures');
+  if (reading.hasStacks) notes.push('its text version flattens what is stacked, such as fractions');
+  if (reading.strikesMissedFrom)
+    notes.push(`struck-out text is not marked from page ${reading.strikesMissedFrom}`);
+  if (xmlForm) notes.push(withPartOfText('it is an XFA form'));
   return notes.join('; ');
 }
 
@@ -81,11 +87,13 @@ export async function decodePdf(source: Source, folder: string): Promise<Decoded
   const streams = checkStreams(data);
   if (streams === 'too large') return { ...PDF, note: withoutText(TOO_INFLATED) };
   const whole = data.toString('latin1', 0, 5) === '%PDF-' && (await endsWhole(source));
+  // A picture is a stream, and a stream's dictionary is never packed.
+  const hasPictures = ['/Subtype/Image', '/Subtype /Image'].some((mark) => data.includes(mark));
 
   const output = new Output();
   const reading = await readPdf(data, output);
   reading.damaged ||= !whole || reading.pages === 0 || (streams === 'broken' && !reading.encrypted);
   const known = reading.damaged || reading.encrypted ? PDF : { ...PDF, pages: reading.pages };
   if (!output.hasContent) return { ...known, note: whyNoText(reading) };
-  return { ...known, ...(await output.save(folder, caveats(reading))) };
+  return { ...known, ...(await output.save(folder, caveats(reading, hasPictures))) };
 }
