@@ -70,8 +70,8 @@ test('a password typed with no click, or again while it is checked, reaches only
   writeFileSync(join(app.home, 'go'), '');
   await expect(form).toContainText('asks again');
   await app.page.keyboard.press('Enter');
-  expect(await done()).toMatchObject({ state: 'done', output: expect.stringMatching(/ 11 characters$/) });
   await expect(box).toBeHidden();
+  expect(await done()).toMatchObject({ state: 'done', output: expect.stringMatching(/ 11 characters$/) });
   expect(await app.focusedShell()).toBe(pane);
   for (const id of [pane, shell]) expect(await app.shows(id, '$')).not.toContain('sesame');
 });
