@@ -210,11 +210,25 @@ test('a tool instance is added in settings, opens in a browser, retries, and is 
   await page.getByRole('button', { name: 'Reconnect' }).click();
   await expect(status).toHaveText('Connected');
 
+  await phone.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
   await phone.getByRole('link', { name: 'Tool instances' }).click();
   await phone.getByRole('link', { name: /Web <b>/ }).waitFor();
   await inspect(phone, 'tool-list');
   await phone.getByRole('link', { name: /Web <b>/ }).click();
   await expect(phone.getByLabel('Status')).toHaveText('Connected');
+  await phone.getByRole('heading').tap();
+  await phone.locator('.xterm').tap();
+  await expect(phone.locator('.xterm textarea')).toBeFocused();
+  await phone.keyboard.type('echo tap-$((6*');
+  await phone.getByRole('button', { name: '7', exact: true }).tap();
+  await phone.keyboard.type('))');
+  await phone.getByRole('button', { name: 'Enter' }).tap();
+  await expect(phone.locator('.xterm-rows')).toContainText('tap-42');
+  await inspect(phone, 'tool-phone');
+  await app.owner.delete(`devices/${(await app.owner.get('devices')).devices[0].device_id}`);
+  await expect(phone.getByRole('alert')).toContainText('access was revoked');
+  await expect(phone.getByRole('link', { name: 'Pair again' })).toBeVisible();
+  await inspect(phone, 'tool-revoked');
   await engine.kill(container);
   await expect(page.getByRole('alert')).toContainText('has stopped');
   await page.getByRole('link', { name: 'All tool instances' }).click();

@@ -99,6 +99,21 @@ test('a phone pans, pinches, scrolls back and copies a large terminal, and leave
   await type('stty size | tr " " x\r');
   await expect(row(/^50x160$/)).toBeInViewport();
 
+  await test.step('a full-screen menu with a hidden cursor, as Claude Code draws one, stays in view', async () => {
+    const menu = String.raw`printf '\e[?1049h\e[?25l\e[45HProceed?\e[46H> Yes\e[47H  No\e[46H'`;
+    const moved = String.raw`printf '\e[46H \e[47H>\r'; read; printf '\e[?1049l\e[?25h'`;
+    await tap('Fit to width');
+    await type(`${menu}; tandem notify 'May I build?'; read -rsn3; ${moved}\r`);
+    await expect(phone.getByRole('alert')).toHaveText('May I build?');
+    await expect(row(/^\s+No/)).toBeInViewport();
+    await inspect(phone, 'phone-question');
+    await tap('Down');
+    await expect(row(/^>\sNo/)).toBeInViewport();
+    await expect(row(/^Proceed/)).toBeInViewport();
+    await tap('Enter');
+    await expect(row(/^50x160$/)).toBeVisible();
+  });
+
   await phone.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await tap('Select and copy');
   await tap('Copy all');

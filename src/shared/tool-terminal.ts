@@ -7,6 +7,8 @@ export const TOOLS_PATH = '/tool-instances';
 export const COOKIE_PATH = `${TOOLS_PATH}/cookie`;
 export const terminalPath = (id: string): string => `${TOOLS_PATH}/${encodeURIComponent(id)}/terminal`;
 
+export const REVOKED = 'This device’s access was revoked, and its shell has ended.';
+
 export type ShownInstance = Omit<ToolInstance, 'device_id'>;
 
 /** It is in the page's `#data` element, as JSON. */
@@ -17,5 +19,12 @@ export type ToolPage =
 
 /** The text frames that Tandem sends. */
 export type ToolMessage =
-  | { type: 'status'; status: 'connected' | 'exited' | 'error'; message?: string; exit_code?: number }
-  | { type: 'refused'; reason: Refusal };
+  | {
+      type: 'status';
+      status: 'connected' | 'exited' | 'error';
+      message?: string;
+      exit_code?: number;
+      revoked?: true;
+    }
+  | { type: 'refused'; reason: Refusal }
+  | { type: 'invalid'; message: string };

@@ -9,9 +9,10 @@ import { parseConnection } from '@shared/connection';
 import { messageOf, RequestError } from '@shared/errors';
 import { BODY_BYTES, KIB } from '@shared/limits';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
-import type { ToolMessage } from '@shared/tool-terminal';
+import { REVOKED, type ToolMessage } from '@shared/tool-terminal';
 import type { Listener } from '../access/access';
 import type { Services } from '../services';
+import { encodeKey } from '../shells/keys';
 import { admitCaller } from './credential';
 
 /** A socket that has not answered one ping by the next is taken for lost. */
@@ -21,7 +22,10 @@ const BUFFERED_BYTES = 256 * KIB;
 /** Close codes. */
 const [NORMAL, REFUSED] = [1000, 1008];
 
-const Resize = z.object({ type: z.literal('resize'), cols: Cells, rows: Cells });
+const Request = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('resize'), cols: Cells, rows: Cells }),
+  z.object({ type: z.literal('key'), key: z.string().max(40) }),
+]);
 
 function parseJson(text: string): unknown {
   try {
@@ -63,7 +67,13 @@ function serve(
 ): void {
   const tell = (message: ToolMessage): void => socket.send(JSON.stringify(message));
   const fail = (error: unknown): void => {
-    tell({ type: 'status', status: 'error', message: messageOf(error) });
+    // Only a device's credential can stop being valid while its socket is open.
+    const revoked = error instanceof RequestError && error.status === 401;
+    tell({
+      type: 'status',
+      status: 'error',
+      ...(revoked ? { message: REVOKED, revoked } : { message: messageOf(error) }),
+    });
     socket.close(REFUSED);
   };
   socket.on('error', () => socket.terminate());
@@ -109,12 +119,21 @@ function serve(
       stopWatching();
       void shell.close();
     });
+    const type = (text: string, encoding: 'utf8' | 'latin1'): void => {
+      const reason = shell.type(text, encoding);
+      if (reason) tell({ type: 'refused', reason });
+    };
     socket.on('message', (data: RawData, binary) => {
       const bytes = data as Buffer;
-      const reason = binary ? shell.type(bytes.toString('latin1'), 'latin1') : undefined;
-      if (reason) tell({ type: 'refused', reason });
-      const resize = binary ? undefined : Resize.safeParse(parseJson(bytes.toString())).data;
-      if (resize) shell.sizing.request({ cols: resize.cols, rows: resize.rows });
+      if (binary) return type(bytes.toString('latin1'), 'latin1');
+      const request = Request.safeParse(parseJson(bytes.toString())).data;
+      if (request?.type === 'resize') shell.sizing.request({ cols: request.cols, rows: request.rows });
+      if (request?.type !== 'key') return;
+      try {
+        type(encodeKey(request.key, shell.running && shell.screen.modes.applicationCursor), 'utf8');
+      } catch (error) {
+        tell({ type: 'invalid', message: messageOf(error) });
+      }
     });
   } catch (error) {
     fail(error);

@@ -1,4 +1,5 @@
 // The keys that a phone's keyboard lacks, and the digits that agents' menus ask for. Ctrl puts its letters in their place.
+import './key-row.css';
 import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, CornerDownLeft, Delete } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
 

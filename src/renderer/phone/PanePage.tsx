@@ -4,6 +4,7 @@ import type { WatchedPane } from '@shared/viewer';
 import { Status } from '../ui/Status';
 import { Bar } from './Bar';
 import { Fetched } from './Fetched';
+import { Need } from './Need';
 import { drawerNeedsYou, type Part, showPart } from './route';
 
 const ShellView = lazy(async () => ({ default: (await import('./ShellView')).ShellView }));
@@ -36,6 +37,7 @@ export function PanePage({ pane, part: asked }: { pane: WatchedPane; part: Part 
         {pane.status !== 'idle' && <Status status={pane.status} worded />}
       </Bar>
       <main className="phone-page">
+        <Need pane={pane} part={part} />
         <Fetched>{pane.approvals.length > 0 && <Approvals pane={pane} />}</Fetched>
         <Fetched key={part}>
           <Content pane={pane} part={part} />

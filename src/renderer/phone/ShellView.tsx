@@ -61,6 +61,10 @@ export function ShellView({ pane, shell }: { pane: WatchedPane; shell: ShellStat
     if (view) recolour(view.terminal, theme);
   }, [view, theme]);
 
+  // An agent's text interface keeps its cursor at its question or its input line.
+  const asking = shell.id === pane.shell?.id && (pane.provider !== null || pane.status === 'needs_input');
+  useEffect(() => view?.panner.setAsking(asking), [view, asking]);
+
   useEffect(() => {
     const stop = new AbortController();
     if (view) follow(shell.id, view.terminal, stop.signal);

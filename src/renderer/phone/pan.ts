@@ -9,6 +9,9 @@ const PADDING_PX = 8;
 /** A few words across a phone. */
 const LARGEST_SCALE = 3;
 
+/** A menu parks its hidden cursor on the choice that is selected, and has the others and their keys below that. */
+const MENU_ROWS = 5;
+
 type Span = [start: number, end: number];
 
 /** In pixels, but for `topLine`: the line of the buffer that belongs at the top of the page. */
@@ -27,10 +30,17 @@ class Axis {
   offset = 0;
   #following = true;
 
-  /** The cursor's cell reaches from `start` to `end`, and `room` is what the page shows. */
-  follow([start, end]: Span, room: number): void {
+  /**
+   * The cursor's cell reaches from `start` to `end`, and `room` is what the page shows. It moves as little as it can,
+   * except that with `homing` it goes back to the screen's edge whenever the cursor can be seen from there.
+   */
+  follow([start, end]: Span, room: number, homing: boolean): void {
     if (!this.#following) return;
-    this.offset = end <= room ? 0 : Math.min(start, Math.max(this.offset, end - room));
+    this.offset = homing && end <= room ? 0 : Math.min(start, Math.max(this.offset, end - room));
+  }
+
+  resume(): void {
+    this.#following = true;
   }
 
   moveTo(offset: number, [start, end]: Span, room: number): void {
@@ -51,6 +61,8 @@ export interface Pan {
   /** A fitted terminal stays as wide as the page, whichever of them changes. Otherwise it goes back to its own size. */
   setFitted(fitted: boolean): void;
   toCursor(): void;
+  /** A full-screen program is asking something, so its cursor is worth following even while it is hidden. */
+  setAsking(asking: boolean): void;
 }
 
 /** `page` scrolls, and `host` holds the terminal. It lasts until `signal` aborts, which must be when the terminal goes. */
@@ -64,6 +76,7 @@ export function pan(
   /** Where the page was last seen or put, which tells the person's scrolling from ours. */
   let [left, top] = [0, 0];
   let scale = 1;
+  let asking = false;
   let position: Position = { fitted: false, scrolledBack: false };
 
   const report = (change: Partial<Position>): void => {
@@ -124,9 +137,12 @@ export function pan(
     if (viewportY < baseY) {
       if (topLine !== viewportY) page.scrollTop = viewportY * height;
     } else {
+      const { showCursor, synchronizedOutputMode: midFrame } = terminal.modes;
       // A hidden cursor is wherever drawing stopped. Outside a full-screen program, that is still the newest row.
-      if (terminal.modes.showCursor) across.follow(column, page.clientWidth);
-      if (terminal.modes.showCursor || type === 'normal') down.follow(row, page.clientHeight);
+      if (showCursor) across.follow(column, page.clientWidth, true);
+      if (showCursor || type === 'normal') down.follow(row, page.clientHeight, true);
+      else if (asking && !midFrame)
+        down.follow([row[0], row[1] + MENU_ROWS * height], page.clientHeight, false);
       page.scrollTo(across.offset, scrollback + down.offset);
     }
     settle();
@@ -146,7 +162,8 @@ export function pan(
   };
 
   const toCursor = (): void => {
-    [across, down] = [new Axis(), new Axis()];
+    across.resume();
+    down.resume();
     terminal.scrollToBottom();
     place();
   };
@@ -160,6 +177,10 @@ export function pan(
   signal.addEventListener('abort', () => observer.disconnect());
   return {
     toCursor,
+    setAsking(now) {
+      asking = now;
+      place();
+    },
     setFitted(fitted) {
       report({ fitted });
       scale = 1;

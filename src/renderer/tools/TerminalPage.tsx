@@ -9,11 +9,13 @@ import { openableUrl } from '@shared/api/terminal';
 import { DEFAULT_SETTINGS } from '@shared/settings/schema';
 import type { Theme } from '@shared/themes';
 import { type ShownInstance, TOOLS_PATH } from '@shared/tool-terminal';
+import { KeyRow } from '../phone/KeyRow';
 import { disarm } from '../terminal/paste-text';
 import { Webgl } from '../terminal/webgl';
 import { createTerminal, loadFont, themeOptions } from '../terminal/xterm';
 import { Status } from '../ui/Status';
 import { Session, type Standing } from './session';
+import { focusOnTap } from './tap-focus';
 
 const BADGES: Record<Standing['phase'], [PaneStatus, string]> = {
   connecting: ['working', 'Connecting'],
@@ -22,6 +24,7 @@ const BADGES: Record<Standing['phase'], [PaneStatus, string]> = {
   lost: ['failed', 'Disconnected'],
   exited: ['idle', 'Exited'],
   error: ['failed', 'Error'],
+  revoked: ['failed', 'Revoked'],
 };
 
 await loadFont();
@@ -50,9 +53,12 @@ function mount(host: HTMLElement): [Terminal, () => void] {
   terminal.element?.addEventListener('paste', paste, { capture: true });
   const sizes = new ResizeObserver(() => fit.fit());
   sizes.observe(host);
+  const unmounted = new AbortController();
+  focusOnTap(terminal, host, unmounted.signal);
   return [
     terminal,
     () => {
+      unmounted.abort();
       sizes.disconnect();
       terminal.dispose();
     },
@@ -101,9 +107,15 @@ export function TerminalPage({ instance, theme }: { instance: ShownInstance; the
       <main>
         <div ref={host} />
       </main>
+      {phase === 'connected' && <KeyRow onKey={(key) => live.current?.session.press(key)} />}
       {message && (
         <footer>
           <p role="alert">{message}</p>
+          {phase === 'revoked' && (
+            <a className="button primary" href="/phone">
+              Pair again
+            </a>
+          )}
           {over && (
             <button className="button primary" onClick={() => live.current?.session.connect()}>
               <RotateCw /> Reconnect

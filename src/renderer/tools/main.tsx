@@ -6,6 +6,7 @@ import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react';
 import { createRoot } from 'react-dom/client';
 import { type ShownInstance, terminalPath, type ToolPage, TOOLS_PATH } from '@shared/tool-terminal';
 import { useTheme } from '../phone/scheme';
+import { fitAboveKeyboard } from '../phone/viewport';
 import { applyTheme } from '../ui/theme';
 import { signIn } from './sign-in';
 
@@ -75,11 +76,12 @@ const read = (page: Document): ToolPage =>
 async function signedIn(first: ToolPage): Promise<ToolPage> {
   const ticket = new URLSearchParams(location.hash.slice(1)).get('ticket') ?? undefined;
   history.replaceState(null, '', location.pathname);
-  if (!('status' in first) || !(await signIn(ticket))) return first;
+  if (!('status' in first) || (await signIn(ticket)) !== 'signed_in') return first;
   const again = await fetch(location.pathname, { headers: { Accept: 'text/html' } });
   return read(new DOMParser().parseFromString(await again.text(), 'text/html'));
 }
 
+fitAboveKeyboard();
 createRoot(document.getElementById('root') ?? document.body).render(
   <Page page={await signedIn(read(document))} />,
 );

@@ -1,11 +1,11 @@
 // Keeps a terminal joined to a tool instance. Each socket is a shell of its own, so a new one starts afresh.
 import type { Terminal } from '@xterm/xterm';
 import { LEAVE_MODES } from '@shared/terminal/emulation';
-import { terminalPath, type ToolMessage } from '@shared/tool-terminal';
+import { REVOKED, terminalPath, type ToolMessage } from '@shared/tool-terminal';
 import { signIn } from './sign-in';
 
 export interface Standing {
-  phase: 'connecting' | 'connected' | 'retrying' | 'lost' | 'exited' | 'error';
+  phase: 'connecting' | 'connected' | 'retrying' | 'lost' | 'exited' | 'error' | 'revoked';
   message?: string | undefined;
 }
 
@@ -23,6 +23,8 @@ export class Session {
   #timer: number | undefined;
   #used = false;
   #ended = false;
+  /** The last attempt to sign in was told that this browser's token is no longer a device's. */
+  #tokenRefused = false;
 
   constructor(id: string, terminal: Terminal, tell: (standing: Standing) => void) {
     this.#id = id;
@@ -39,6 +41,12 @@ export class Session {
     this.#open(this.#used);
   }
 
+  /** Presses a key by its name. Tandem knows which bytes the program wants for it. */
+  press(key: string): void {
+    this.#terminal.scrollToBottom();
+    this.#send(JSON.stringify({ type: 'key', key }));
+  }
+
   end(): void {
     this.#ended = true;
     clearTimeout(this.#timer);
@@ -47,7 +55,10 @@ export class Session {
 
   /** The cookie does not outlast a restart of Tandem, so a later attempt gets another first. */
   #open(again: boolean): void {
-    void (again ? signIn() : Promise.resolve()).then(() => this.#ended || this.#join());
+    void (again ? signIn() : Promise.resolve()).then((outcome) => {
+      this.#tokenRefused = outcome === 'refused';
+      if (!this.#ended) this.#join();
+    });
   }
 
   #join(): void {
@@ -59,6 +70,7 @@ export class Session {
     socket.addEventListener('message', ({ data }: MessageEvent<string | ArrayBuffer>) => {
       if (typeof data !== 'string') return this.#terminal.write(new Uint8Array(data));
       const message = JSON.parse(data) as ToolMessage;
+      if (message.type === 'invalid') return this.#tell({ phase: 'connected', message: message.message });
       if (message.type === 'refused') {
         if (message.reason === 'input_full') this.#tell({ phase: 'connected', message: NOT_SENT });
         return;
@@ -67,7 +79,7 @@ export class Session {
       if (!over) this.#begin();
       const exit =
         message.status === 'exited' ? `The shell exited with code ${message.exit_code}.` : undefined;
-      this.#tell({ phase: message.status, message: message.message ?? exit });
+      this.#tell({ phase: message.revoked ? 'revoked' : message.status, message: message.message ?? exit });
     });
     socket.addEventListener('close', () => over || this.#ended || this.#retry());
   }
@@ -75,12 +87,14 @@ export class Session {
   #begin(): void {
     if (this.#used) this.#terminal.write(`${LEAVE_MODES}\r\n\x1b[2m── new shell ──\x1b[0m\r\n`);
     this.#used = true;
+    this.#tokenRefused = false;
     this.#retries = 0;
     this.#sendSize();
     this.#terminal.focus();
   }
 
   #retry(): void {
+    if (this.#tokenRefused) return this.#tell({ phase: 'revoked', message: REVOKED });
     const wait = RETRY_MS[this.#retries++];
     if (wait === undefined)
       return this.#tell({ phase: 'lost', message: 'The connection was lost, and its shell with it.' });
