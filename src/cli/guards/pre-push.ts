@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { messageOf } from '@shared/errors';
+import { findSecrets } from '@system/secrets';
 import { gitLines, Objects } from './git';
 import { outgoing } from './outgoing';
-import { findSecrets } from './rules';
 import { scan } from './scan';
 
 /** Tells the hook that the reason has been given. */
@@ -27,9 +27,9 @@ async function allowedIds(): Promise<Set<string>> {
 }
 
 /** A file's name may have control characters in it, or a secret. */
-async function printable(path: string): Promise<string> {
+function printable(path: string): string {
   let shown = path;
-  for (const { secret } of await findSecrets(path, path)) shown = shown.replaceAll(secret, '***');
+  for (const { secret } of findSecrets(path, path)) shown = shown.replaceAll(secret, '***');
   return shown.replaceAll(/\p{Cc}/gu, '?');
 }
 
@@ -44,8 +44,7 @@ async function listFindings(remote: string, url: string): Promise<string[]> {
         const id = createHash('sha256').update(secret).digest('hex').slice(0, 12);
         if (allowed.has(id)) continue;
         if (listed.length === LISTED_FINDINGS) return [...listed, 'and more'];
-        const place =
-          item.path === undefined ? `message, line ${line}` : `${await printable(item.path)}:${line}`;
+        const place = item.path === undefined ? `message, line ${line}` : `${printable(item.path)}:${line}`;
         listed.push(`${item.origin.slice(0, 10)}  ${place}  ${kind} (ID ${id})`);
       }
     }

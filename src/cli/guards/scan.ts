@@ -1,7 +1,7 @@
 // Finds the secrets that one outgoing file or message adds, a window at a time.
+import { findSecrets } from '@system/secrets';
 import type { Objects } from './git';
 import type { Outgoing } from './outgoing';
-import { findSecrets } from './rules';
 
 export interface Finding {
   kind: string;
@@ -71,9 +71,9 @@ export async function* scan(
     if (known.size > 0) {
       // A key that is replaced keeps its first and last lines.
       const added = text.split('\n').filter((line) => !known.has(line) || line.includes('PRIVATE KEY'));
-      if ((await findSecrets(added.join('\n'), name)).length === 0) continue;
+      if (findSecrets(added.join('\n'), name).length === 0) continue;
     }
-    for (const { kind, secret, index } of await findSecrets(text, name)) {
+    for (const { kind, secret, index } of findSecrets(text, name)) {
       if (index < from || index >= to || (await anyHas(earlier, before, secret))) continue;
       yield { kind, secret, line: Math.max(1, firstLine + countLines(text, index) - headerLines) };
     }

@@ -24,7 +24,7 @@ const PATTERNS: Record<string, RegExp> = {
 /** What documentation puts in a key's place. */
 const PLACEHOLDER = /EXAMPLE|(\w)\1{11}/;
 
-async function ruleMatches(content: string, filePath: string): Promise<Match[]> {
+function ruleMatches(content: string, filePath: string): Match[] {
   const matches: Match[] = [];
   for (const rule of rules) {
     if (LEFT_OUT.test(rule.meta.id)) continue;
@@ -38,7 +38,8 @@ async function ruleMatches(content: string, filePath: string): Promise<Match[]> 
         matches.push({ kind, secret, index: content.indexOf(secret, range[0]) });
       },
     };
-    await rule
+    // Only the rule that reads the disk reports later.
+    void rule
       .create(context as unknown as SecretLintRuleContext, {})
       .file?.({ content, filePath } as SecretLintSourceCode);
   }
@@ -46,11 +47,11 @@ async function ruleMatches(content: string, filePath: string): Promise<Match[]> 
 }
 
 /** In the order of the text. */
-export async function findSecrets(text: string, path: string): Promise<Match[]> {
+export function findSecrets(text: string, path: string): Match[] {
   const own = Object.entries(PATTERNS).flatMap(([kind, pattern]) =>
     [...text.matchAll(pattern)].map(({ 0: secret, index }) => ({ kind, secret, index })),
   );
-  return [...own, ...(await ruleMatches(text, path))]
+  return [...own, ...ruleMatches(text, path)]
     .filter(({ kind, secret }) => kind === 'private key' || !PLACEHOLDER.test(secret))
     .toSorted((a, b) => a.index - b.index)
     .filter(({ index }, at, all) => index !== all[at - 1]?.index);
