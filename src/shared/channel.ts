@@ -74,6 +74,6 @@ export type DownMessage =
   | { type: 'missed'; view: number }
   /** A program has copied text (OSC 52) while this view was showing. */
   | { type: 'copy'; view: number; text: string }
-  /** The stored history is different. */
-  | { type: 'history' }
+  /** The stored history is different. With `erased`, some commands have been taken out of it. */
+  | { type: 'history'; erased?: boolean }
   | { type: 'refused'; view: number; reason: Refusal };

@@ -46,8 +46,10 @@ function describePane(
   ].join(', ');
 }
 
-function describeCommand({ id, by, running, exit_code, command }: HistoryEntry): string {
-  return `id ${id}, by ${by}, ${running ? 'running' : `exit_code ${exit_code ?? 'unknown'}`}: ${command.slice(0, COMMAND_CHARS)}`;
+function describeCommand({ id, by, running, exit_code, command, masked, truncated }: HistoryEntry): string {
+  const cut = truncated || command.length > COMMAND_CHARS;
+  const note = masked ? ', secret masked (do not run it as it is)' : cut ? ', only its start' : '';
+  return `id ${id}, by ${by}, ${running ? 'running' : `exit_code ${exit_code ?? 'unknown'}`}${note}: ${command.slice(0, COMMAND_CHARS)}`;
 }
 
 export function addPaneTools(server: McpServer, seat: Seat): void {
@@ -81,12 +83,12 @@ export function addPaneTools(server: McpServer, seat: Seat): void {
         const { command, output } = await call(endpoint, 'shells.commandText', { id, command_id: input.id });
         return textResult(clip(`$ ${command}\n${output}`, 'use read for the rest'));
       }
-      const { commands } = await call(endpoint, 'shells.commands', { id });
+      const { commands } = await call(endpoint, 'shells.commands', { id, last: COMMANDS_LISTED });
       if (commands.length === 0)
         return textResult('No commands are stored for that pane. Use read to see its output.');
       return textResult(
         "Oldest first. Call commands with an id for that one's output.",
-        ...commands.slice(-COMMANDS_LISTED).map(describeCommand),
+        ...commands.map(describeCommand),
       );
     },
   );

@@ -56,6 +56,7 @@ export function notifyOfPanes(services: Services, showWindow: () => void): void 
       panes.all.forEach(follow);
     });
   });
+  services.history.erased.on((id) => known.get(id)?.shown?.close());
   panes.closed.on(({ id }) => {
     known.get(id)?.shown?.close();
     known.delete(id);

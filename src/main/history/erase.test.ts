@@ -22,7 +22,7 @@ test('erased output is in no file, before or after a restart, and other panes ke
   await run(`printf '\\e]2;${SECRET}\\a\\e[22t'; yes ${SECRET} | head -n 20000`);
   tandem.shell(pane).output.save();
   await run(`echo ${SECRET}`);
-  // One trigram, which the index holds whole.
+  // A command that is not in the log too.
   const [template] = await other.stored();
   tandem.services.store.history.write([
     { ...template!, id: 1000, block_id: pane, shell_id: pane, command: '秘密鍵' },
@@ -136,4 +136,55 @@ test('when the database refuses, erasing says so, and is finished once it can be
   other.close();
   await tandem.stop();
   expect(filesWith(tandem, SECRET)).toEqual([]);
+});
+
+test("a notification's text is erased, and the pane still needs the person", async () => {
+  const { tandem, pane, run } = await openTerminal();
+  await run(`printf '\\e]9;${SECRET}\\a'`);
+  const shown = () => tandem.services.state().panes[pane];
+  expect(shown()).toMatchObject({ status: 'needs_input', statusMessage: SECRET });
+  await erase(tandem, pane);
+  expect(shown()?.status).toBe('needs_input');
+  expect(JSON.stringify(tandem.services.state())).not.toContain(SECRET);
+});
+
+test.each([
+  ['a shell', undefined],
+  ['a nested shell', 'sh'],
+])('a command that is running in %s is not stored again after it was erased', async (_name, nested) => {
+  const { tandem, pane } = await openTerminal();
+  const running = async () => {
+    const { panes, tracker } = tandem.services;
+    await tracker.refresh(panes.get(pane));
+    return panes.get(pane).record.running;
+  };
+  if (nested) await tandem.type(pane, `${nested}\r`);
+  await tandem.type(pane, `grep ${SECRET}\r`);
+  await expect
+    .poll(() => running().then(() => tandem.services.panes.get(pane).foreground?.name))
+    .toBe('grep');
+  await erase(tandem, pane);
+  expect(await running()).toBeNull();
+  expect(JSON.stringify(await tandem.owner.post(`shells/${pane}/command-text`))).not.toContain(SECRET);
+  expect(filesWith(tandem, SECRET)).toEqual([]);
+});
+
+test('erasing a reopened pane takes what it ran and showed before it was closed', async () => {
+  const { tandem, pane, run, prompt } = await openTerminal();
+  const claim = async () => (await tandem.owner.post(`panes/${pane}/drawer`)).shell_id;
+  await run(`export TOKEN=${SECRET}`);
+  await driver(tandem, await claim()).run(`echo ${SECRET}`);
+  await tandem.owner.delete(`panes/${pane}`);
+  await tandem.owner.post('panes/reopen');
+  await prompt();
+  await erase(tandem, pane);
+  expect(await found(tandem)).toEqual([`echo ${SECRET}`]);
+  await erase(tandem, await claim());
+  expect(await found(tandem)).toEqual([]);
+  expect(filesWith(tandem, SECRET)).toEqual([]);
+
+  await tandem.owner.delete(`panes/${pane}`);
+  await tandem.owner.post('panes/reopen');
+  await prompt();
+  for (const shell of [pane, await claim()]) expect(await everything(tandem, shell)).not.toContain(SECRET);
 });

@@ -4,6 +4,7 @@ import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Host } from '../platform/host';
 import { isPowerShell } from '../platform/programs';
+import { UNKNOWN_TEXT } from '../shells/commands/command';
 import type { Shell } from '../shells/shell';
 import type { Store } from '../store/store';
 import type { History } from './history';
@@ -27,8 +28,17 @@ function removeCommandFile(shell: Shell | undefined): void {
   if (!shell?.commands.sending) shell?.removeCommandFile();
 }
 
-function purge({ database }: Store): void {
-  if (database.purge()) return;
+/** What a pane remembers of its own shell: the command to offer again, and the text of a program's notification. */
+function forgetProgram(panes: Panes, pane: Pane): void {
+  const { provider, offer } = pane.record;
+  // The offer to resume an agent is only its name.
+  panes.update(pane, { offer: provider ? offer : null, running: null });
+  pane.erasedProgram = pane.foreground?.pid;
+  panes.setStatus(pane, pane.reported.status, null);
+}
+
+async function purge({ database }: Store): Promise<void> {
+  if (await database.purge()) return;
   throw new RequestError(
     500,
     'The text is still in the database, because the disk is full or another program has the file open. ' +
@@ -36,7 +46,11 @@ function purge({ database }: Store): void {
   );
 }
 
-export function eraseShell({ host, store, panes, history }: Keepers, pane: Pane, shell: Shell): void {
+export function eraseShell(
+  { host, store, panes, history }: Keepers,
+  pane: Pane,
+  shell: Shell,
+): Promise<void> {
   const { commands, output } = shell;
   // PowerShell's line editor and ConPTY remember which row they are on. Others move relative to the cursor.
   const inPlace = host.os === 'windows' || isPowerShell(shell.program);
@@ -45,14 +59,15 @@ export function eraseShell({ host, store, panes, history }: Keepers, pane: Pane,
   );
   shell.durability?.erase();
   commands.forget();
+  if (commands.current) commands.current.text = UNKNOWN_TEXT;
   history.forget(pane.id, shell.id);
   removeCommandFile(shell);
-  if (shell === pane.shell) panes.update(pane, { offer: null, running: null });
-  purge(store);
+  if (shell === pane.shell) forgetProgram(panes, pane);
+  return purge(store);
 }
 
-export function clearHistory({ store, panes, history }: Keepers): void {
+export function clearHistory({ store, panes, history }: Keepers): Promise<void> {
   history.forgetAll();
   for (const pane of panes.all) removeCommandFile(pane.sharedShell);
-  purge(store);
+  return purge(store);
 }

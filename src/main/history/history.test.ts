@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../store/store';
 import { pairDevice } from '../testing/client';
 import { startTandem } from '../testing/tandem';
-import { COMMAND_CHARS } from './history';
+import { COMMAND_CHARS } from './stored-text';
 import { addTerminal, driver, filesWith, found, openTerminal } from './testing/recorded';
 
 test.each(['bash', 'zsh', 'fish', 'dash', 'pwsh'])(
@@ -25,6 +25,9 @@ test.each(['bash', 'zsh', 'fish', 'dash', 'pwsh'])(
       { ...common, command: 'cd /', cwd: tandem.home, exit_code: 0 },
       { ...common, command: "sh -c 'exit 3'", cwd: '/', exit_code: 3 },
       { ...common, command: 'echo héllo', cwd: '/', exit_code: 0 },
+    ]);
+    expect((await tandem.owner.get(`shells/${pane}/commands?last=1`)).commands).toMatchObject([
+      { command: 'echo héllo' },
     ]);
     expect(await tandem.owner.post(`shells/${pane}/command-text`)).toEqual({
       command: 'echo héllo',
@@ -121,10 +124,10 @@ test('a command that was running when the history was cleared does not come back
   expect(await found(tandem)).toEqual(['echo new']);
 });
 
-test('cleared commands leave the file, the index and the WAL', async () => {
+test('cleared commands leave the file and the WAL', async () => {
   const { tandem, run, stored } = await openTerminal();
   await run('true');
-  // Stored directly, because a typed command is in its shell's log too. The text is one trigram of the index.
+  // Stored directly, because a typed command is in its shell's log too.
   const [template] = await stored();
   tandem.services.store.history.write([{ ...template!, id: 1000, command: '秘密鍵' }]);
   expect(filesWith(tandem, '秘密鍵')).not.toEqual([]);

@@ -6,14 +6,13 @@ import { ownShellId, type PaneId, type ShellId } from '@shared/ids';
 import type { Settings } from '@shared/settings/schema';
 import { Signal } from '@shared/signal';
 import type { Panes } from '../panes/panes';
-import { type Command, isOffTheRecord } from '../shells/commands/command';
+import { type Command, isOffTheRecord, UNKNOWN_TEXT } from '../shells/commands/command';
 import type { Shell } from '../shells/shell';
 import type { Shells } from '../shells/shells';
-import { type CommandRecord, wordsOf } from '../store/history-store';
+import { type CommandRecord, isWithin, type Scope, searchTest } from '../store/history-store';
 import type { Store } from '../store/store';
+import { storedText } from './stored-text';
 
-/** A longer command is a file being written, and its start is enough to find it by. */
-export const COMMAND_CHARS = 16_384;
 /** The most history that a crash can lose. */
 const FLUSH_MS = 200;
 /** How many commands wait for a full disk. The oldest go first. */
@@ -26,24 +25,11 @@ export interface HistoryOptions {
   settings(): Settings;
 }
 
-function textOf({ text }: Command): Pick<CommandRecord, 'command' | 'truncated'> {
-  return { command: text.slice(0, COMMAND_CHARS).toWellFormed(), truncated: text.length > COMMAND_CHARS };
-}
-
-/** The store's search, for a record that the disk has refused. */
-function matches(record: CommandRecord, { query, by, failed, before = Infinity }: HistorySearch): boolean {
-  const text = record.command.toLowerCase();
-  return (
-    record.id < before &&
-    (!by || (by === 'agent') === (record.by === 'agent')) &&
-    (!failed || Boolean(record.exit_code)) &&
-    wordsOf(query).every((word) => text.includes(word.toLowerCase()))
-  );
-}
-
 export class History {
   /** At most once a batch. */
-  readonly changed = new Signal();
+  readonly changed = new Signal<{ erased: boolean }>();
+  /** Some of this pane's output has been erased. */
+  readonly erased = new Signal<PaneId>();
   readonly #options: HistoryOptions;
   readonly #ids = new WeakMap<Command, number>();
   readonly #running = new Map<number, CommandRecord>();
@@ -57,7 +43,7 @@ export class History {
     this.#lastId = options.store.history.lastId();
     options.shells.opened.on(({ pane, shell }) => {
       shell.commands.started.on((command) => this.#start(pane, shell, command));
-      shell.commands.resumed.on((command) => this.#resume(shell, command));
+      shell.commands.resumed.on((command) => this.#resume(pane, shell, command));
       shell.commands.finished.on((command) => this.#finish(command));
     });
     options.store.database.closing.on(() => {
@@ -73,30 +59,30 @@ export class History {
     return id;
   }
 
-  /** Oldest first. */
-  ofShell(id: ShellId): HistoryEntry[] {
+  /** The newest `last`, oldest first. */
+  async ofShell(id: ShellId, last = Infinity): Promise<HistoryEntry[]> {
     this.#flush();
-    return this.#withUnsaved(this.#options.store.history.ofShell(id), (record) => record.shell_id === id);
+    const stored = this.#options.store.history.ofShell(id, last);
+    const all = await this.#withUnsaved(stored, (record) => record.shell_id === id);
+    return all.slice(Math.max(0, all.length - last));
   }
 
-  search(search: HistorySearch): Output<'history.search'> {
+  async search(search: HistorySearch): Promise<Output<'history.search'>> {
     this.#flush();
     const stored = this.#options.store.history.search({ ...search, limit: search.limit + 1 });
-    const found = this.#withUnsaved(stored, (record) => matches(record, search)).toReversed();
+    const found = (await this.#withUnsaved(stored, searchTest(search))).toReversed();
     const commands = found.slice(0, search.limit);
     return { commands, next: found.length > search.limit ? (commands.at(-1)?.id ?? null) : null };
   }
 
   /** A drawer shows what its earlier shells printed, so their commands go with a shared shell's. */
   forget(pane: PaneId, shell: ShellId): void {
-    const isShared = (id: ShellId): boolean => id !== ownShellId(pane);
-    this.#options.store.history.deleteOf(pane, isShared(shell));
-    this.#drop((record) => record.block_id === pane && isShared(record.shell_id) === isShared(shell));
+    this.#erase({ pane, own: shell === ownShellId(pane) });
+    this.erased.emit(pane);
   }
 
   forgetAll(): void {
-    this.#options.store.history.deleteAll();
-    this.#drop(() => true);
+    this.#erase('all');
   }
 
   #start(pane: PaneId, shell: Shell, command: Command): void {
@@ -109,7 +95,7 @@ export class History {
       block_id: pane,
       // Not the title that a program set, which may quote a command that is off the record.
       pane_name: this.#options.panes.find(pane)?.record.title ?? shell.program,
-      ...textOf(command),
+      ...storedText(command.text),
       by: command.by,
       device_name: command.deviceName ?? null,
       cwd: command.cwd,
@@ -121,11 +107,14 @@ export class History {
     this.#save(record);
   }
 
-  #resume(shell: Shell, command: Command): void {
-    const stored = this.#options.store.history.ofShell(shell.id);
-    const record = stored.findLast(({ started_ms }) => started_ms === command.startedMs);
+  #resume(pane: PaneId, shell: Shell, command: Command): void {
+    const record = this.#options.store.history.startedAt(shell.id, command.startedMs);
     if (!record) return;
-    command.text = record.command;
+    // A command's text is copied and run again, so it must be whole or stay unknown. The pane may have it whole.
+    const whole =
+      record.masked || record.truncated ? this.#options.panes.find(pane)?.record.running : record.command;
+    if (whole && (whole === record.command || storedText(whole).command === record.command))
+      command.text = whole;
     this.#ids.set(command, record.id);
     this.#running.set(record.id, record);
   }
@@ -136,7 +125,8 @@ export class History {
     this.#running.delete(record.id);
     const { exitCode = null, durationMs = null } = command.result ?? {};
     // The text again, because in sh a command starts with its first line.
-    this.#save({ ...record, ...textOf(command), exit_code: exitCode, duration_ms: durationMs });
+    const text = command.text === UNKNOWN_TEXT ? {} : storedText(command.text);
+    this.#save({ ...record, ...text, exit_code: exitCode, duration_ms: durationMs });
   }
 
   #save(record: CommandRecord): void {
@@ -151,7 +141,7 @@ export class History {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       if (!this.#flush()) this.#flushSoon(false);
-      if (this.#unannounced) this.changed.emit();
+      if (this.#unannounced) this.changed.emit({ erased: false });
       this.#unannounced = false;
     }, FLUSH_MS);
   }
@@ -163,20 +153,22 @@ export class History {
   }
 
   /** Running commands too, or their end would store them again. */
-  #drop(doomed: (record: CommandRecord) => boolean): void {
+  #erase(scope: Scope): void {
+    this.#options.store.history.erase(scope);
     for (const records of [this.#running, this.#unsaved]) {
-      for (const record of records.values()) if (doomed(record)) records.delete(record.id);
+      for (const record of records.values()) if (isWithin(scope, record)) records.delete(record.id);
     }
-    this.changed.emit();
+    this.changed.emit({ erased: true });
   }
 
-  /** Oldest first. */
-  #withUnsaved(stored: CommandRecord[], wanted: (record: CommandRecord) => boolean): HistoryEntry[] {
-    return [
-      ...stored.filter(({ id }) => !this.#unsaved.has(id)),
-      ...[...this.#unsaved.values()].filter(wanted),
-    ]
+  /** Oldest first. What is in memory is taken as it was when the reading began, so that it agrees with what is read. */
+  async #withUnsaved(
+    stored: Promise<CommandRecord[]>,
+    wanted: (record: CommandRecord) => boolean,
+  ): Promise<HistoryEntry[]> {
+    const [unsaved, running] = [new Map(this.#unsaved), new Set(this.#running.keys())];
+    return [...(await stored).filter(({ id }) => !unsaved.has(id)), ...[...unsaved.values()].filter(wanted)]
       .toSorted((a, b) => a.id - b.id)
-      .map((record) => ({ ...record, running: this.#running.has(record.id) }));
+      .map((record) => ({ ...record, running: running.has(record.id) }));
   }
 }

@@ -8,9 +8,9 @@ import type { Context, Handlers } from './handler';
 export function historyHandlers(context: Context): Handlers<keyof typeof historyOperations> {
   const { access, history } = context;
   return {
-    'shells.commands'({ id }, { caller }) {
+    'shells.commands'({ id, last }, { caller }) {
       const { pane } = access.shell(caller, id, 'teammate');
-      return access.reading(caller, pane, () => ({ commands: history.ofShell(id) }));
+      return access.reading(caller, pane, async () => ({ commands: await history.ofShell(id, last) }));
     },
     'shells.commandText'({ id, command_id }, { caller }) {
       const { pane, shell } = access.shell(caller, id, 'teammate');
@@ -33,14 +33,14 @@ export function historyHandlers(context: Context): Handlers<keyof typeof history
       );
       return access.reading(caller, pane, () => ({ command: command.text, output: text, truncated }));
     },
-    'shells.erase'({ id }, { caller }) {
+    async 'shells.erase'({ id }, { caller }) {
       const { pane, shell } = access.shell(caller, id);
-      eraseShell(context, pane, shell);
+      await eraseShell(context, pane, shell);
       return {};
     },
     'history.search': (search) => history.search(search),
-    'history.clear'() {
-      clearHistory(context);
+    async 'history.clear'() {
+      await clearHistory(context);
       return {};
     },
   };

@@ -72,6 +72,8 @@ export class Pane {
   seenResult: 'done' | 'failed' | undefined;
   /** The program that has the terminal, unless that is the shell; and the title when it was last seen. */
   foreground: { pid: number; name: string; title: string } | undefined;
+  /** The pid of the program that had the terminal at the last erasure. Its arguments are not stored again. */
+  erasedProgram: number | undefined;
 
   constructor(record: PaneRecord) {
     this.record = record;

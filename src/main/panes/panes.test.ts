@@ -40,6 +40,7 @@ test('closing a pane ends both its shells and removes all its rows', async () =>
   const pids = shells.map((shell) => tandem.shell(shell).pid!);
   await tandem.owner.delete(`panes/${pane}`);
   expect(pids.filter(isAlive)).toEqual([]);
+  await tandem.services.store.database.purge();
   for (const table of ['blocks', 'log_pages', 'checkpoints', 'markers', 'tabs']) {
     expect(tandem.rows(`SELECT * FROM ${table}`), table).toEqual([]);
   }

@@ -24,9 +24,9 @@ test('a reopened pane has its id, and so its history, and its offsets go on', as
   expect(await reopen(tandem)).toBe(pane);
   await tandem.shows(pane, /before-42[^]*reopened[^]*\$$/);
   expect(tandem.shell(pane).output.log.start).toBeGreaterThanOrEqual(end);
-  expect(tandem.services.history.ofShell(pane)).toHaveLength(1);
+  expect(await tandem.services.history.ofShell(pane)).toHaveLength(1);
   await tandem.owner.post(`shells/${pane}/erase`);
-  expect(tandem.services.history.ofShell(pane)).toEqual([]);
+  expect(await tandem.services.history.ofShell(pane)).toEqual([]);
 });
 
 test('what closing revoked stays revoked after Reopen and a restart', async () => {

@@ -83,7 +83,8 @@ export class Tracker {
       typed === undefined ? program && commandLine(this.#host, shell.program, program.argv) : typed;
     const reported = cwd === undefined || isSameDirectory(cwd, shell.commands.cwd);
     // A pane's own command is in its record already, and an agent's argv holds a prompt that must not be sent twice.
-    const again = pane.record.command ? null : (running ?? null);
+    const erased = program !== undefined && program.pid === pane.erasedProgram;
+    const again = pane.record.command || erased ? null : (running ?? null);
     const next = { cwd: reported ? shell.commands.cwd : cwd, running: again };
     if (next.cwd !== pane.record.cwd || next.running !== pane.record.running) this.#panes.update(pane, next);
     this.#readBranch(pane);

@@ -2,7 +2,7 @@
 import type { AttachmentRef } from '@shared/attachments';
 import type { PaneId } from '@shared/ids';
 import type { Entry, Message, Usage } from '@shared/transcript';
-import type { Database } from './database';
+import type { Database, Sweeper } from './database';
 
 export interface ConversationRecord {
   draft: string;
@@ -37,12 +37,17 @@ type ConversationRow = Pick<ConversationRecord, 'draft' | 'mode'> & {
 type EntryRow = Pick<Entry, 'id' | 'kind' | 'ms' | 'text'> & { detail: string };
 
 const TABLES = ['conversations', 'subagents', 'entries', 'attachment_uses'];
+/** A transcript is deleted this many entries at a time, since a long one would hold up every shell. */
+const SWEPT_ENTRIES = 100;
 
 export class ConversationStore {
   readonly #database: Database;
+  /** The panes whose conversations are being deleted. */
+  readonly #doomed = new Set<PaneId>();
 
   constructor(database: Database) {
     this.#database = database;
+    database.addSweeper(() => this.#nextToSweep());
   }
 
   record(pane: PaneId): ConversationRecord {
@@ -90,7 +95,7 @@ export class ConversationStore {
       .all<EntryRow>(
         `SELECT id, kind, ms, text, detail FROM entries
          WHERE block_id = @pane AND subagent = @subagent AND id < @before AND id > @after
-           AND (@kind IS NULL OR kind = @kind)
+           ${kind ? 'AND kind = @kind' : ''}
          ORDER BY id ${from === 'end' ? 'DESC' : 'ASC'} LIMIT @limit`,
         { pane, subagent, before, after, kind: kind ?? null, limit },
       )
@@ -133,10 +138,22 @@ export class ConversationStore {
     const stored = this.#database.all<{ pane: PaneId }>(
       'SELECT block_id AS pane FROM conversations UNION SELECT block_id FROM subagents',
     );
-    for (const { pane } of stored.filter((row) => !panes.includes(row.pane))) {
-      this.#database.save(`conversation ${pane}`, () => {
-        for (const table of TABLES) this.#database.run(`DELETE FROM ${table} WHERE block_id = ?`, pane);
-      });
+    const kept = new Set(panes);
+    for (const { pane } of stored) if (!kept.has(pane)) this.#doomed.add(pane);
+    this.#database.sweepSoon();
+  }
+
+  /** Entries go first: the other rows are how the next start finds what a crash left. */
+  #nextToSweep(): ReturnType<Sweeper> {
+    for (const pane of this.#doomed) {
+      const table = ['entries', ...TABLES].find(
+        (name) => this.#database.all(`SELECT 1 FROM ${name} WHERE block_id = ? LIMIT 1`, pane).length > 0,
+      );
+      if (table)
+        return () =>
+          this.#database.run(`DELETE FROM ${table} WHERE block_id = ? LIMIT ?`, pane, SWEPT_ENTRIES);
+      this.#doomed.delete(pane);
     }
+    return undefined;
   }
 }

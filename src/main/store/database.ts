@@ -1,5 +1,6 @@
 // The open database. Services keep their state in memory and write it through here, so that a full disk costs
 // persistence and nothing else: a change that cannot be written waits, and is written once the disk allows.
+// What is deleted is overwritten, and its space goes back to the disk. Large deletions are made a piece at a time.
 import type Sqlite from 'better-sqlite3';
 import { messageOf } from '@shared/errors';
 import { Signal } from '@shared/signal';
@@ -7,8 +8,13 @@ import { sqliteCode } from './open';
 
 /** Soon enough that little is at risk once space is freed, and no load while it is not. */
 const RETRY_MS = 1000;
-/** A purge rewrites the whole file, so one that fails is tried again less eagerly. */
-const PURGE_RETRY_MS = 10_000;
+/** How long deleting may hold the thread, and how long shells then have it to themselves. */
+const SWEEP_MS = 4;
+/** SQLite's number for `auto_vacuum = FULL`. */
+const FULL_AUTO_VACUUM = 1;
+
+/** Looks for rows that are due to go, and gives the change that deletes a few of them, or nothing if none is left. */
+export type Sweeper = () => (() => void) | undefined;
 
 /** Faults of the file or disk, as opposed to mistakes in a statement. */
 export function isStorageFault(error: unknown): boolean {
@@ -20,6 +26,16 @@ export function isStorageFault(error: unknown): boolean {
 /** A connection that was opened read-only stays so, and damage does not mend. */
 const LASTING_FAULT = /^SQLITE_(READONLY|CORRUPT|NOTADB)/;
 
+/** Nothing if the file or the disk refused. */
+function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (isStorageFault(error)) return undefined;
+    throw error;
+  }
+}
+
 export class Database {
   /** The cause when writing starts to fail, and nothing when it works again. */
   readonly trouble = new Signal<{ cause: string; passing: boolean } | undefined>();
@@ -29,12 +45,23 @@ export class Database {
   readonly #statements = new Map<string, Sqlite.Statement>();
   /** At most one change for each row, so it is bounded by the tables themselves. */
   readonly #waiting = new Map<string, () => void>();
+  readonly #sweepers: Sweeper[] = [];
+  /** The callers of `purge` that have had no answer yet. */
+  readonly #purges: ((purged: boolean) => void)[] = [];
   #retry: NodeJS.Timeout | undefined;
-  #purgeRetry: NodeJS.Timeout | undefined;
+  #sweeping: NodeJS.Timeout | undefined;
+  /** Since the WAL was last emptied, something was swept or a purge was asked for. */
+  #unpurged = false;
   #failing = false;
 
   constructor(sqlite: Sqlite.Database) {
     this.#sqlite = sqlite;
+    sqlite.pragma('secure_delete = ON');
+    unlessRefused(() => this.#turnOnAutoVacuum());
+  }
+
+  get open(): boolean {
+    return this.#sqlite.open;
   }
 
   run(sql: string, ...parameters: unknown[]): void {
@@ -49,6 +76,7 @@ export class Database {
   save(row: string, change: () => void): void {
     this.#waiting.set(row, change);
     if (!this.#retry) this.#commit();
+    this.sweepSoon();
   }
 
   /** Makes a change now or not at all, for callers that hold their own backlog. */
@@ -56,38 +84,75 @@ export class Database {
     return !this.#retry && this.#commit(change);
   }
 
+  /** The sweeper is asked now, for what an earlier run left, and after each `save`. */
+  addSweeper(sweeper: Sweeper): void {
+    this.#sweepers.push(sweeper);
+    this.sweepSoon();
+  }
+
+  sweepSoon(ms = SWEEP_MS): void {
+    if (this.open) this.#sweeping ??= setTimeout(() => this.#sweep(SWEEP_MS), ms);
+  }
+
   /**
-   * Rewrites the file and empties the WAL, so that neither holds a trace of any deleted row. `secure_delete` would
-   * not do: it slows every flood, and misses the copies left by rows that moved between pages.
+   * Resolves once all that is due to go has gone and the WAL is empty, so that no file holds a trace of it.
    * False if the disk refused; it is then tried until it works.
    */
-  purge(): boolean {
-    clearTimeout(this.#purgeRetry);
-    const purged = this.#commit() && this.#rewrite();
-    this.#purgeRetry = purged ? undefined : setTimeout(() => this.purge(), PURGE_RETRY_MS);
-    return purged;
+  purge(): Promise<boolean> {
+    if (!this.open) return Promise.resolve(false);
+    this.#unpurged = true;
+    return new Promise((resolve) => {
+      this.#purges.push(resolve);
+      this.#sweep(SWEEP_MS);
+    });
   }
 
   close(): void {
+    if (!this.open) return;
     clearTimeout(this.#retry);
     this.#retry = undefined;
     this.closing.emit();
-    if (this.#purgeRetry) this.purge();
-    else this.#commit();
+    this.#sweep(Infinity);
     clearTimeout(this.#retry);
-    clearTimeout(this.#purgeRetry);
+    clearTimeout(this.#sweeping);
     this.#sqlite.close();
   }
 
-  #rewrite(): boolean {
-    try {
-      this.#sqlite.exec('VACUUM');
-      const busy = this.#sqlite.pragma('wal_checkpoint(TRUNCATE)', { simple: true });
-      return busy === 0;
-    } catch (error) {
-      if (isStorageFault(error)) return false;
-      throw error;
+  #sweep(forMs: number): void {
+    clearTimeout(this.#sweeping);
+    this.#sweeping = undefined;
+    const outcome = this.#commit()
+      ? unlessRefused(() => this.#sweepUntil(performance.now() + forMs))
+      : undefined;
+    if (outcome === 'unfinished') return this.sweepSoon();
+    for (const answer of this.#purges.splice(0)) answer(outcome === 'done');
+    if (outcome !== 'done') this.sweepSoon(RETRY_MS);
+  }
+
+  #sweepUntil(deadline: number): 'done' | 'unfinished' | 'busy' {
+    for (const sweeper of this.#sweepers) {
+      for (let change = sweeper(); change; change = sweeper()) {
+        this.#sqlite.transaction(change)();
+        this.#unpurged = true;
+        if (performance.now() > deadline) return 'unfinished';
+      }
     }
+    if (!this.#unpurged) return 'done';
+    this.#turnOnAutoVacuum();
+    // A checkpoint is also when the file shrinks. Another program that is reading holds it up.
+    this.#unpurged = this.#sqlite.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0;
+    return this.#unpurged ? 'busy' : 'done';
+  }
+
+  /**
+   * A file from before format 7 has to be rewritten for this, which also drops the traces of what it had deleted.
+   * That happens once, before any shell starts, unless the disk has no room for it then.
+   */
+  #turnOnAutoVacuum(): void {
+    if (this.#sqlite.pragma('auto_vacuum', { simple: true }) !== FULL_AUTO_VACUUM)
+      this.#sqlite.exec('PRAGMA auto_vacuum = FULL; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
+    // Otherwise a statement's own journal would copy what it deletes to a temporary file.
+    this.#sqlite.pragma('temp_store = MEMORY');
   }
 
   #commit(extra?: () => void): boolean {

@@ -1,12 +1,17 @@
-// Logs, in fixed pages so that an offset is found by division, and each shell's checkpoint.
+// Logs, in fixed pages so that an offset is found by division, and each shell's checkpoint. Erasing a log, or deleting
+// its block, only parts it from the block. Its pages are then swept, which for many full logs takes seconds.
 import type { ShellId } from '@shared/ids';
 import { KIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
-import { type Database, isStorageFault } from './database';
+import { type Database, isStorageFault, type Sweeper } from './database';
 
 /** The last page is rewritten at each flush, so smaller suits typing; larger suits floods. Part of the format. */
 export const PAGE_BYTES = 32 * KIB;
+/** What is deleted in one piece: under a millisecond's work. */
+const SWEPT_PAGES = 4;
+/** The id of the log of the block `@id`. */
+const LOG = '(SELECT id FROM logs WHERE block_id = @id)';
 
 /** A screen as it was at one offset of its log. With the log after it, it gives the screen at the end. */
 export interface Checkpoint extends Size {
@@ -21,14 +26,15 @@ export class LogStore {
 
   constructor(database: Database) {
     this.#database = database;
+    database.addSweeper(() => this.#nextToSweep());
   }
 
   /** The offsets between which pages are stored. A crash in a flood leaves a hole, and what is before that is lost. */
   extent(id: ShellId): { start: number; end: number } {
     const [row] = this.#database.all<{ first: number; page: number; bytes: number }>(
-      `WITH pages AS (SELECT page FROM log_pages WHERE block_id = @id)
+      `WITH pages AS (SELECT page FROM log_pages WHERE log_id = ${LOG})
        SELECT (SELECT max(page) FROM pages WHERE page - 1 NOT IN pages) AS first, page, length(data) AS bytes
-       FROM log_pages WHERE block_id = @id ORDER BY page DESC LIMIT 1`,
+       FROM log_pages WHERE log_id = ${LOG} ORDER BY page DESC LIMIT 1`,
       { id },
     );
     return row
@@ -45,8 +51,7 @@ export class LogStore {
   /** Drops every page and the checkpoint. The log will go on from `end`. */
   erase(id: ShellId, end: number): void {
     this.#database.save(`log ${id}`, () => {
-      this.#database.run('DELETE FROM log_pages WHERE block_id = ?', id);
-      this.#database.run('DELETE FROM checkpoints WHERE block_id = ?', id);
+      this.#database.run('UPDATE logs SET block_id = NULL WHERE block_id = ?', id);
       this.#database.run('UPDATE blocks SET log_erased_to = ? WHERE id = ?', end, id);
     });
   }
@@ -54,35 +59,56 @@ export class LogStore {
   /** Nothing if the page is not stored or the disk cannot give it. */
   page(id: ShellId, page: number): Buffer | undefined {
     try {
-      const sql = 'SELECT data FROM log_pages WHERE block_id = ? AND page = ?';
-      return this.#database.all<{ data: Buffer }>(sql, id, page)[0]?.data;
+      const sql = `SELECT data FROM log_pages WHERE log_id = ${LOG} AND page = @page`;
+      return this.#database.all<{ data: Buffer }>(sql, { id, page })[0]?.data;
     } catch (error) {
       if (isStorageFault(error)) return undefined;
       throw error;
     }
   }
 
-  /** Stores pages and drops those before `firstKept`, together. False if the disk refused. */
-  write(id: ShellId, pages: Iterable<[page: number, data: Buffer]>, firstKept: number): boolean {
+  /** Stores pages and drops old ones, before `firstKept`, together. False if the disk refused. */
+  write(id: ShellId, pages: readonly [page: number, data: Buffer][], firstKept: number): boolean {
     return this.#database.attempt(() => {
-      this.#database.run('DELETE FROM log_pages WHERE block_id = ? AND page < ?', id, firstKept);
-      for (const [page, data] of pages)
-        this.#database.run('REPLACE INTO log_pages VALUES (?, ?, ?)', id, page, data);
+      const log = this.#logOf(id);
+      // A flood outdates a whole log at once. Dropping just more than is added bounds both the log and this step.
+      const drop = 'DELETE FROM log_pages WHERE log_id = ? AND page < ? ORDER BY page LIMIT ?';
+      this.#database.run(drop, log, firstKept, pages.length + 1);
+      const add = 'REPLACE INTO log_pages (log_id, block_id, page, data) VALUES (?, ?, ?, ?)';
+      for (const [page, data] of pages) this.#database.run(add, log, id, page, data);
       this.writing.emit(id);
     });
   }
 
   checkpoint(id: ShellId): Checkpoint | undefined {
-    const sql = 'SELECT log_offset AS offset, rows, cols, snapshot FROM checkpoints WHERE block_id = ?';
-    return this.#database.all<Checkpoint>(sql, id)[0];
+    const sql = `SELECT log_offset AS offset, rows, cols, snapshot FROM checkpoints WHERE log_id = ${LOG}`;
+    return this.#database.all<Checkpoint>(sql, { id })[0];
   }
 
   saveCheckpoint(id: ShellId, checkpoint: Checkpoint): boolean {
     return this.#database.attempt(() =>
-      this.#database.run('REPLACE INTO checkpoints VALUES (@id, @offset, @rows, @cols, @snapshot)', {
-        id,
-        ...checkpoint,
-      }),
+      this.#database.run(
+        `REPLACE INTO checkpoints (log_id, log_offset, rows, cols, snapshot)
+         VALUES (@log, @offset, @rows, @cols, @snapshot)`,
+        { log: this.#logOf(id), ...checkpoint },
+      ),
     );
+  }
+
+  /** Starts a log if the block has none. */
+  #logOf(id: ShellId): number | undefined {
+    this.#database.run('INSERT OR IGNORE INTO logs (block_id) VALUES (?)', id);
+    return this.#database.all<{ id: number }>(`SELECT ${LOG} AS id`, { id })[0]?.id;
+  }
+
+  #nextToSweep(): ReturnType<Sweeper> {
+    const [log] = this.#database.all<{ id: number; hasPages: number }>(
+      `SELECT id, EXISTS (SELECT 1 FROM log_pages WHERE log_id = logs.id) AS hasPages
+       FROM logs WHERE block_id IS NULL LIMIT 1`,
+    );
+    if (!log) return undefined;
+    return log.hasPages
+      ? () => this.#database.run('DELETE FROM log_pages WHERE log_id = ? LIMIT ?', log.id, SWEPT_PAGES)
+      : () => this.#database.run('DELETE FROM logs WHERE id = ?', log.id);
   }
 }

@@ -1,4 +1,12 @@
 /**
+ * A column that fills a row's share of its b-tree page, so that the columns after it lie in overflow pages. When
+ * SQLite moves rows between b-tree pages it leaves copies that `secure_delete` never reaches. An overflow page
+ * belongs to one row, and is zeroed with it. Whatever a person can erase is therefore stored after this column.
+ * The default is a literal, because `ADD COLUMN` takes no expression.
+ */
+const PADDING = `padding BLOB NOT NULL DEFAULT x'${'00'.repeat(4096)}'`;
+
+/**
  * The schema, as numbered steps: a database's `user_version` says how many it has had.
  * A released step is never edited. Add another.
  */
@@ -219,5 +227,74 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE devices ADD COLUMN remote INTEGER CHECK (remote IN (0, 1));
   UPDATE devices SET remote = 1 WHERE grant_name <> 'owner';
   UPDATE devices SET remote = 0 WHERE (SELECT remote_port FROM instance) = 0;
+
+  -- A log with no block has been erased or has lost its pane. Its pages are deleted a few at a time.
+  CREATE TABLE logs (
+    id INTEGER PRIMARY KEY,
+    block_id TEXT UNIQUE REFERENCES blocks ON DELETE SET NULL
+  ) STRICT;
+  INSERT INTO logs (block_id) SELECT id FROM blocks;
+
+  ALTER TABLE log_pages RENAME TO old_log_pages;
+  CREATE TABLE log_pages (
+    log_id INTEGER NOT NULL REFERENCES logs ON DELETE CASCADE,
+    -- Only for salvage, should the log's own row be lost.
+    block_id TEXT NOT NULL,
+    page INTEGER NOT NULL,
+    ${PADDING},
+    data BLOB NOT NULL,
+    PRIMARY KEY (log_id, page)
+  ) STRICT;
+  INSERT INTO log_pages (log_id, block_id, page, data)
+    SELECT id, block_id, page, data FROM logs JOIN old_log_pages USING (block_id);
+  DROP TABLE old_log_pages;
+
+  ALTER TABLE checkpoints RENAME TO old_checkpoints;
+  CREATE TABLE checkpoints (
+    log_id INTEGER PRIMARY KEY REFERENCES logs ON DELETE CASCADE,
+    log_offset INTEGER NOT NULL,
+    rows INTEGER NOT NULL,
+    cols INTEGER NOT NULL,
+    ${PADDING},
+    snapshot BLOB NOT NULL
+  ) STRICT;
+  INSERT INTO checkpoints (log_id, log_offset, rows, cols, snapshot)
+    SELECT id, log_offset, rows, cols, snapshot FROM logs JOIN old_checkpoints USING (block_id);
+  DROP TABLE old_checkpoints;
+
+  ALTER TABLE blocks RENAME command TO old_command;
+  ALTER TABLE blocks RENAME running TO old_running;
+  ALTER TABLE blocks RENAME offer TO old_offer;
+  ALTER TABLE blocks ADD COLUMN ${PADDING};
+  ALTER TABLE blocks ADD COLUMN command TEXT CHECK (command IS NULL OR json_valid(command));
+  ALTER TABLE blocks ADD COLUMN running TEXT;
+  ALTER TABLE blocks ADD COLUMN offer TEXT;
+  UPDATE blocks SET command = old_command, running = old_running, offer = old_offer;
+  ALTER TABLE blocks DROP COLUMN old_command;
+  ALTER TABLE blocks DROP COLUMN old_running;
+  ALTER TABLE blocks DROP COLUMN old_offer;
+
+  -- Each row has the texts of 32 consecutive ids, as a JSON object, so that they share one padding.
+  CREATE TABLE command_texts (
+    page INTEGER PRIMARY KEY,
+    ${PADDING},
+    texts TEXT NOT NULL
+  ) STRICT;
+  INSERT INTO command_texts (page, texts)
+    SELECT id / 32, json_group_object(id, json_object('command', command, 'cwd', cwd, 'pane_name', pane_name))
+    FROM commands GROUP BY 1;
+  DROP TRIGGER command_added;
+  DROP TRIGGER command_changed;
+  DROP TRIGGER command_deleted;
+  DROP TABLE command_index;
+  ALTER TABLE commands DROP COLUMN command;
+  ALTER TABLE commands DROP COLUMN cwd;
+  ALTER TABLE commands DROP COLUMN pane_name;
+  ALTER TABLE commands ADD COLUMN masked INTEGER NOT NULL DEFAULT 0;
+
+  CREATE INDEX commands_by_pane ON commands (block_id, shell_id = block_id);
+  CREATE INDEX entries_by_kind ON entries (block_id, subagent, kind, id);
+  CREATE INDEX blocks_by_parent ON blocks (parent_id);
+  CREATE INDEX attachment_uses_by_pane ON attachment_uses (block_id);
   `,
 ];

@@ -59,6 +59,8 @@ function connect(path: string): Sqlite.Database {
   // No busy timeout: waiting for another program's lock would freeze every shell. A refused write is retried.
   const sqlite = new Sqlite(path, { timeout: 0 });
   try {
+    // Only an empty file takes this without being rewritten.
+    if (versionOf(sqlite) === 0) sqlite.pragma('auto_vacuum = FULL');
     sqlite.pragma('journal_mode = WAL');
     sqlite.pragma('synchronous = NORMAL');
     sqlite.pragma('foreign_keys = ON');

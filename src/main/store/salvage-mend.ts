@@ -29,7 +29,7 @@ function restorePanes(sqlite: Sqlite.Database, unknownFolder: string): void {
       `WITH talking (id) AS (SELECT block_id FROM conversations UNION SELECT block_id FROM entries),
        named (id) AS (
          SELECT node.value FROM tabs, json_tree(layout) AS node WHERE node.key = 'pane'
-         UNION SELECT parent_id FROM blocks UNION SELECT block_id FROM log_pages UNION SELECT id FROM talking)
+         UNION SELECT parent_id FROM blocks UNION SELECT block_id FROM logs UNION SELECT id FROM talking)
        INSERT OR IGNORE INTO blocks (id, kind, cwd, private, drawer_ratio, durable, connection)
        SELECT id, iif(id IN talking, 'agent', 'term'), iif(id IN talking, ?, coalesce(folder, ?)), 1, 0.4,
          name IS NOT NULL, coalesce(connection, 'local')
@@ -40,20 +40,26 @@ function restorePanes(sqlite: Sqlite.Database, unknownFolder: string): void {
     .run(unknownFolder, homedir());
 }
 
+/** Of a block's logs, all but the last have been erased. */
+function restoreLogs(sqlite: Sqlite.Database): void {
+  sqlite.exec('INSERT OR IGNORE INTO logs SELECT max(log_id), block_id FROM log_pages GROUP BY block_id');
+}
+
 /** A log is read back only as far as its last hole, so each hole becomes a line that says what happened. */
 function fillLogs(sqlite: Sqlite.Database): void {
   const holes = sqlite
-    .prepare<[], { log: string; page: number; next: number }>(
-      `SELECT * FROM (SELECT block_id AS log, page, lead(page) OVER (PARTITION BY block_id ORDER BY page) AS next
+    .prepare<[], { log: number; block: string; page: number; next: number }>(
+      `SELECT * FROM (SELECT log_id AS log, block_id AS block, page,
+         lead(page) OVER (PARTITION BY log_id ORDER BY page) AS next
        FROM log_pages) WHERE next > page + 1 AND next <= page + ${LOG_BYTES / PAGE_BYTES}`,
     )
     .all();
-  const insert = sqlite.prepare('INSERT INTO log_pages (block_id, page, data) VALUES (?, ?, ?)');
-  for (const { log, page, next } of holes) {
+  const insert = sqlite.prepare('INSERT INTO log_pages (log_id, block_id, page, data) VALUES (?, ?, ?, ?)');
+  for (const { log, block, page, next } of holes) {
     for (let lost = page + 1; lost < next; lost++) {
       const data = Buffer.alloc(PAGE_BYTES);
       if (lost === next - 1) data.write(LOST_OUTPUT, PAGE_BYTES - Buffer.byteLength(LOST_OUTPUT));
-      insert.run(log, lost, data);
+      insert.run(log, block, lost, data);
     }
   }
 }
@@ -67,6 +73,7 @@ function dropOrphans(sqlite: Sqlite.Database): void {
 export function mend(sqlite: Sqlite.Database, damaged: ReadonlySet<string>, unknownFolder: string): void {
   sqlite.transaction(() => {
     restoreWorkspaces(sqlite);
+    if (damaged.has('logs')) restoreLogs(sqlite);
     if (damaged.has('blocks')) restorePanes(sqlite, unknownFolder);
     if (damaged.has('log_pages')) fillLogs(sqlite);
     dropOrphans(sqlite);

@@ -95,6 +95,7 @@ test.each([
   ['a page of the schema', 'sqlite_schema', 'leaf'],
   ["a table's root", 'devices', 'internal'],
   ["the logs' root", 'log_pages', 'internal'],
+  ['the list of logs', 'logs', 'leaf'],
   ['an index', 'sqlite_autoindex_devices_1', 'leaf'],
 ])('losing %s loses no row, and brings back none that was deleted', (_, table, kind) => {
   const { path, devices } = filled();

@@ -39,7 +39,7 @@ export class Channel {
     });
     this.#subscriptions = [
       stopState,
-      services.history.changed.on(() => send({ type: 'history' })),
+      services.history.changed.on(({ erased }) => send({ type: 'history', erased })),
       services.panes.closed.on(({ id }) => {
         this.#unfollow(id);
         for (const [list, { pane }] of this.#lists) if (pane === id) this.#unlist(list);

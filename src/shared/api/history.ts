@@ -2,12 +2,16 @@
 import { z } from 'zod';
 import { PaneId, ShellId } from '../ids';
 import { Actor } from './commands';
-import { type Declaration, Nothing } from './declare';
+import { Count, type Declaration, Nothing } from './declare';
 
 /** Longer than anyone types into a search box. */
 export const QUERY_CHARS = 1000;
-/** A page is read in one step, during which no shell moves. */
+export const PAGE_ROWS = 100;
+/** A page is sent in one step, during which no shell moves. */
 const MAX_PAGE_ROWS = 500;
+
+/** What the history has in the place of a secret. */
+export const MASK = '[masked]';
 
 const HistoryEntry = z.object({
   id: z.int().describe('Higher for a later command'),
@@ -16,6 +20,9 @@ const HistoryEntry = z.object({
   pane_name: z.string().describe("The name that the person had given the pane, or else the shell's"),
   command: z.string(),
   truncated: z.boolean().describe('Only the start of the command was stored'),
+  masked: z
+    .boolean()
+    .describe('`[masked]` stands in the place of each secret, so the command cannot be run as it is'),
   by: Actor,
   device_name: z.string().nullable().describe('With `by: device`, the name that the device had'),
   cwd: z.string(),
@@ -31,7 +38,7 @@ const HistorySearch = z.object({
   by: z.enum(['person', 'agent']).optional().describe('`person` is `human` or `device`'),
   failed: z.boolean().default(false).describe('Only commands with a known exit code other than 0'),
   before: z.int().optional().describe('The `next` of the page before'),
-  limit: z.int().min(1).max(MAX_PAGE_ROWS).default(100),
+  limit: z.int().min(1).max(MAX_PAGE_ROWS).default(PAGE_ROWS),
 });
 export type HistorySearch = z.infer<typeof HistorySearch>;
 
@@ -42,7 +49,7 @@ export const historyOperations = {
     route: 'GET /api/v1/shells/:id/commands',
     summary: "List a shell's stored commands, oldest first",
     also: ['teammate'],
-    input: OneShell,
+    input: OneShell.extend({ last: Count.optional().describe('Only this many, from the newest') }),
     output: z.object({ commands: z.array(HistoryEntry) }),
   },
   'shells.commandText': {

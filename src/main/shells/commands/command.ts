@@ -21,9 +21,12 @@ export interface Command {
   result?: { exitCode: number | undefined; durationMs: number | undefined; cwd: string };
 }
 
+/** The text of a command that has been erased, or that began before Tandem did and was not stored whole. */
+export const UNKNOWN_TEXT = ' ';
+
 /** A person who starts a command with a space does not want it remembered. */
 export function isOffTheRecord({ by, text }: Command): boolean {
-  return by !== 'agent' && text.startsWith(' ');
+  return text === UNKNOWN_TEXT || (by !== 'agent' && text.startsWith(' '));
 }
 
 export function releaseMarks({ marks }: Command): void {
