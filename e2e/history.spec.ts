@@ -17,6 +17,21 @@ async function run(app: App, shell: string, command: string): Promise<void> {
     .toMatchObject({ command, running: false });
 }
 
+/** Fills the history's search box, and presses keys with Shift before any answer can have come. */
+async function typeAtOnce(app: App, query: string, keys: string[]): Promise<void> {
+  await app.page.getByRole('combobox').evaluate(
+    async (box: HTMLInputElement, typed) => {
+      box.select();
+      document.execCommand('insertText', false, typed.query);
+      for (const key of typed.keys) {
+        await Promise.resolve();
+        box.dispatchEvent(new KeyboardEvent('keydown', { key, shiftKey: true, bubbles: true }));
+      }
+    },
+    { query, keys },
+  );
+}
+
 /** Waits until a mark is level with the row that has this text. */
 async function expectBeside(mark: Locator, text: string): Promise<void> {
   const rowText = () =>
@@ -130,6 +145,12 @@ test('the history searches, filters and copies, and goes to a command in a folde
   await page.keyboard.press('Shift+Enter');
   await expect.poll(clipboardOf(app)).toBe('echo push --force');
 
+  await typeAtOnce(app, 'missing', ['Enter']);
+  await expect.poll(clipboardOf(app)).toBe('ls /missing');
+  await typeAtOnce(app, 'push', ['ArrowDown', 'Enter']);
+  await expect.poll(clipboardOf(app)).toBe('echo push --force');
+  await expect(rowsOf(app)).toHaveCount(2);
+
   await page.keyboard.press('Enter');
   await expect(page.locator(`[data-shell="${shared}"] textarea`)).toBeFocused();
   await expectBeside(markOf(app, /^echo push.*run by the agent/), '$ echo push --force');
@@ -214,7 +235,7 @@ test('axe finds nothing wrong with the marks or the history, dark or light, smal
   await runAsAgent(app, pane, ['cd /usr/share', 'ls /missing', 'echo migrated 3 tables']);
   for (const command of ['echo hello', 'no-such-program', `true ${'--a-long-option '.repeat(9)}end`])
     await run(app, pane, command);
-  await app.enter('sleep 600');
+  await app.enter(`TOKEN=ghp_${'aB3dE6gH9'.repeat(4)} sleep 600`);
   await app.shortcut('J');
   await expect(markOf(app, /^ls \/missing/)).toBeVisible();
   await app.shortcut('PageUp');
@@ -227,6 +248,9 @@ test('axe finds nothing wrong with the marks or the history, dark or light, smal
     await inspect(page, `${width}-marks`, '.gutter');
     await app.shortcut('Y');
     await expect(rowsOf(app)).toHaveCount(8);
+    await expect(rowsOf(app).first()).toContainText(/TOKEN=\[masked\] sleep 600.*secret masked/);
+    await page.keyboard.press('Shift+Enter');
+    await expect(page.getByText('Copied without its secret.')).toBeVisible();
     await inspect(page, `${width}-history`, '.history');
     await page.keyboard.press('Escape');
   }

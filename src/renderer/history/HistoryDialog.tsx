@@ -1,15 +1,27 @@
 // The history view: every pane's commands, to search, copy and go to. The keyboard stays in the search box.
 import './history.css';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import { type HistoryEntry, QUERY_CHARS } from '@shared/api/history';
-import { writeClipboard } from '../terminal/clipboard';
+import { type HistoryEntry, PAGE_ROWS, QUERY_CHARS } from '@shared/api/history';
 import { Modal } from '../ui/Modal';
 import { useUi, useWorkbench } from '../workbench';
+import { copyEntry, copyLabel } from './copy';
 import { HistoryFilters } from './HistoryFilters';
 import { HistoryRow, rowId } from './HistoryRow';
 import { jumpTo } from './jump';
 import { type Filter, useSearch } from './use-search';
 
+/** A command or, where the person moved before the results of their query had come, a row of those results. */
+interface Selection {
+  id?: number | undefined;
+  row: number;
+}
+
+interface Note {
+  text: string;
+  warning?: boolean;
+}
+
+const FIRST_ROW: Selection = { row: 0 };
 const EVERYTHING: Filter = { query: '', by: undefined, failed: false };
 const ROWS_MOVED: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 };
 /** The next page is asked for this far from the end, so that it is there before the reader is. */
@@ -37,15 +49,17 @@ export function HistoryDialog(): ReactNode {
   const workbench = useWorkbench();
   const enabled = useUi(({ app }) => app.settings.values['history.enabled']);
   const [filter, setFilter] = useState(EVERYTHING);
-  const [selectedId, setSelectedId] = useState<number>();
+  const [selection, setSelection] = useState(FIRST_ROW);
   const [now] = useState(() => new Date());
-  const [note, setNote] = useState('');
+  const [note, setNote] = useState<Note>();
   const { results, failure, loadMore } = useSearch(filter);
   const entries = results?.commands ?? [];
-  const selected = entries.find(({ id }) => id === selectedId) ?? entries[0];
+  const selected = entries.find(({ id }) => id === selection.id) ?? entries[selection.row] ?? entries.at(-1);
+  /** What is listed answers an earlier query, so keys must not act on it. */
+  const stale = results?.filter !== filter;
 
-  const select = (entry: HistoryEntry | undefined, said = ''): void => {
-    setSelectedId(entry?.id);
+  const select = (entry: HistoryEntry | undefined, said?: Note): void => {
+    setSelection({ ...FIRST_ROW, id: entry?.id });
     setNote(said);
   };
   const narrow = (next: Filter): void => {
@@ -55,18 +69,34 @@ export function HistoryDialog(): ReactNode {
   const choose = (entry: HistoryEntry): void => {
     const pane = workbench.state.app.panes[entry.block_id];
     if (pane) void jumpTo(workbench, pane, entry);
-    else select(entry, 'That pane is closed. You can still copy the command.');
+    else select(entry, { text: 'That pane is closed. You can still copy the command.' });
   };
   const copy = (entry: HistoryEntry): void => {
-    writeClipboard(workbench, entry.command);
-    select(entry, entry.truncated ? 'Copied only its start: it was too long to store whole.' : 'Copied.');
+    const warning = copyEntry(workbench, entry);
+    select(entry, { text: warning ?? 'Copied.', warning: warning !== undefined });
+  };
+  /** Asks for the match itself, so that a copy is made even if the person has closed the dialog by then. */
+  const actOnMatch = async (copying: boolean): Promise<void> => {
+    const { dialog } = workbench.state;
+    const found = await workbench.ask('history.search', { ...filter, limit: selection.row + 1 });
+    const match = found?.commands.at(-1);
+    if (workbench.state.dialog === dialog) return match && (copying ? copy : choose)(match);
+    if (!found || !copying) return;
+    const error = match ? copyEntry(workbench, match) : 'No command matches, so nothing was copied.';
+    if (error) workbench.set({ error });
+  };
+  const move = (rows: number): void => {
+    const within = (row: number, count: number): number => Math.max(0, Math.min(count - 1, row + rows));
+    if (stale) setSelection({ row: within(selection.row, PAGE_ROWS) });
+    else if (selected) select(entries[within(entries.indexOf(selected), entries.length)]);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const moved = ROWS_MOVED[event.key];
-    if (!selected || event.nativeEvent.isComposing) return;
-    if (moved) select(entries[Math.max(0, Math.min(entries.length - 1, entries.indexOf(selected) + moved))]);
-    else if (event.key === 'Enter') (event.shiftKey ? copy : choose)(selected);
-    else return;
+    if (event.nativeEvent.isComposing) return;
+    if (moved) move(moved);
+    else if (event.key !== 'Enter') return;
+    else if (stale) void actOnMatch(event.shiftKey);
+    else if (selected) (event.shiftKey ? copy : choose)(selected);
     event.preventDefault();
   };
 
@@ -135,10 +165,12 @@ export function HistoryDialog(): ReactNode {
       <div className="modal-footer">
         {selected && !note && !failure && (
           <p className="history-keys muted">
-            <kbd>Enter</kbd> Go to the pane <kbd>Shift+Enter</kbd> Copy
+            <kbd>Enter</kbd> Go to the pane <kbd>Shift+Enter</kbd> {copyLabel(selected)}
           </p>
         )}
-        <output className={failure ? 'spacer problem' : 'spacer'}>{failure ?? note}</output>
+        <output className={`spacer ${failure ? 'problem' : note?.warning ? 'history-partial' : ''}`}>
+          {failure ?? note?.text}
+        </output>
         <button className="button" onClick={() => workbench.run('history.clear')}>
           Clear…
         </button>

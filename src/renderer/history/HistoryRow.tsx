@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { HistoryEntry } from '@shared/api/history';
 import { useUi } from '../workbench';
 import { shortPath } from '../workspace/current';
+import { copyLabel } from './copy';
 import { ActorIcon, OutcomeIcon } from './icons';
 import { ranInDrawer } from './jump';
 import { ACTOR_NAMES, durationText, outcomeText, whenText } from './wording';
@@ -40,10 +41,23 @@ export function HistoryRow(props: Props): ReactNode {
         <code className="clip">{command.trim().replaceAll(/\s*\n\s*/g, ' ↵ ')}</code>
         <span className="history-place muted">
           <span className="clip">{pane}</span>
-          {paneTitle === undefined && <span className="history-closed">closed</span>}·
+          {paneTitle === undefined && <span className="history-tag">closed</span>}·
           <span className="clip" title={entry.cwd}>
             {directory}
           </span>
+          {entry.masked && (
+            <span
+              className="history-tag history-partial"
+              title="The history does not store secrets that it recognises"
+            >
+              secret masked
+            </span>
+          )}
+          {entry.truncated && (
+            <span className="history-tag history-partial" title="It was too long to store whole">
+              only its start
+            </span>
+          )}
         </span>
       </td>
       <td className="muted">
@@ -62,8 +76,8 @@ export function HistoryRow(props: Props): ReactNode {
         <button
           className="icon-button"
           tabIndex={-1}
-          aria-label="Copy command"
-          title="Copy command"
+          aria-label={copyLabel(entry)}
+          title={copyLabel(entry)}
           onClick={(event) => {
             event.stopPropagation();
             props.onCopy();

@@ -28,19 +28,22 @@ export function useSearch(filter: Filter): Search {
   useEffect(() => {
     let shown: Results | undefined;
     let lastRequest = 0;
+    /** Answers to earlier requests than this are out of date. */
+    let firstWanted = 0;
     /** Older pages have been asked for. The list then holds still, so that it does not move under its reader. */
     let paged = false;
     const load = async (before?: number): Promise<void> => {
       const request = ++lastRequest;
       try {
         const page = await client.call('history.search', { ...filter, before });
-        if (request !== lastRequest) return;
+        if (request < firstWanted) return;
+        firstWanted = request;
         const earlier = before === undefined ? [] : (shown?.commands ?? []);
         shown = { filter, commands: [...earlier, ...page.commands], next: page.next };
         setResults(shown);
         setFailure(undefined);
       } catch (error) {
-        if (request === lastRequest) setFailure(messageOf(error));
+        if (request >= firstWanted) setFailure(messageOf(error));
       }
     };
     let asked: number | undefined;
@@ -48,14 +51,17 @@ export function useSearch(filter: Filter): Search {
       if (!shown?.next || shown.next === asked) return;
       paged = true;
       asked = shown.next;
+      firstWanted = lastRequest + 1;
       void load(asked);
     };
     void load();
-    const unsubscribe = client.messages.on(({ type }) => {
-      if (type === 'history' && !paged) void load();
+    const unsubscribe = client.messages.on((message) => {
+      if (message.type !== 'history') return;
+      if (message.erased) [paged, asked, firstWanted] = [false, undefined, lastRequest + 1];
+      if (!paged) void load();
     });
     return () => {
-      lastRequest++;
+      firstWanted = Infinity;
       unsubscribe();
     };
   }, [client, filter]);

@@ -14,5 +14,6 @@ export async function copyOutput(workbench: Workbench, shell: ShellId, id?: numb
 
 export async function copyCommand(workbench: Workbench, shell: ShellId, id: number): Promise<void> {
   const text = await workbench.ask('shells.commandText', { id: shell, command_id: id });
-  if (text) writeClipboard(workbench, text.command);
+  if (text?.command.trim() === '') workbench.set({ error: 'Tandem has not kept the text of that command.' });
+  else if (text) writeClipboard(workbench, text.command);
 }
