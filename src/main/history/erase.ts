@@ -1,12 +1,18 @@
 // Erasing for good: a shell's output and commands, or the whole history.
+import { setTimeout } from 'node:timers/promises';
 import { RequestError } from '@shared/errors';
+import type { Conversations } from '../agents/conversation/conversations';
+import type { Transcript } from '../agents/conversation/transcript';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Host } from '../platform/host';
 import { isPowerShell } from '../platform/programs';
 import { UNKNOWN_TEXT } from '../shells/commands/command';
 import type { Shell } from '../shells/shell';
+import { RETRY_MS } from '../store/database';
 import type { Store } from '../store/store';
+import type { Subagents } from '../subagents/subagents';
+import { eraseCards } from './cards';
 import type { History } from './history';
 import { wipeFor } from './wipe';
 
@@ -15,6 +21,8 @@ interface Keepers {
   store: Store;
   panes: Panes;
   history: History;
+  conversations: Conversations;
+  subagents: Subagents;
 }
 
 /** Bracketed paste gives away a line editor where there are no marks, as in a nested shell. */
@@ -37,20 +45,38 @@ function forgetProgram(panes: Panes, pane: Pane): void {
   panes.setStatus(pane, pane.reported.status, null);
 }
 
-async function purge({ database }: Store): Promise<void> {
-  if (await database.purge()) return;
-  throw new RequestError(
+function transcriptsOf({ conversations, subagents }: Keepers, pane: Pane): Transcript[] {
+  const steps = subagents.summaries(pane).map(({ id }) => subagents.find(pane, id).steps);
+  return pane.record.view === 'agent' ? [conversations.of(pane).transcript, ...steps] : steps;
+}
+
+function stillStored(): RequestError {
+  return new RequestError(
     500,
     'The text is still in the database, because the disk is full or another program has the file open. ' +
       'Tandem keeps trying to remove it for as long as it runs.',
   );
 }
 
-export function eraseShell(
-  { host, store, panes, history }: Keepers,
-  pane: Pane,
-  shell: Shell,
-): Promise<void> {
+async function purge({ database }: Store): Promise<void> {
+  if (!(await database.purge())) throw stillStored();
+}
+
+/** Rejects at the disk's first refusal, and goes on trying. */
+function purgeWithCards(store: Store, transcripts: readonly Transcript[]): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const refused = (): Promise<void> => {
+      reject(stillStored());
+      return setTimeout(RETRY_MS, undefined, { ref: false });
+    };
+    Promise.all(transcripts.map((transcript) => eraseCards(transcript, refused)))
+      .then(() => purge(store))
+      .then(resolve, reject);
+  });
+}
+
+export function eraseShell(keepers: Keepers, pane: Pane, shell: Shell): Promise<void> {
+  const { host, store, panes, history } = keepers;
   const { commands, output } = shell;
   // PowerShell's line editor and ConPTY remember which row they are on. Others move relative to the cursor.
   const inPlace = host.os === 'windows' || isPowerShell(shell.program);
@@ -62,7 +88,8 @@ export function eraseShell(
   if (commands.current) commands.current.text = UNKNOWN_TEXT;
   history.forget(pane.id, shell.id);
   removeCommandFile(shell);
-  if (shell === pane.shell) forgetProgram(panes, pane);
+  if (shell !== pane.shell) return purgeWithCards(store, transcriptsOf(keepers, pane));
+  forgetProgram(panes, pane);
   return purge(store);
 }
 

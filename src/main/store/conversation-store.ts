@@ -3,6 +3,7 @@ import type { AttachmentRef } from '@shared/attachments';
 import type { PaneId } from '@shared/ids';
 import type { Entry, Message, Usage } from '@shared/transcript';
 import type { Database, Sweeper } from './database';
+import { PADDING_BYTES } from './migrations';
 
 export interface ConversationRecord {
   draft: string;
@@ -118,10 +119,11 @@ export class ConversationStore {
     return this.#database.attempt(() => {
       for (const { entry, messageId = null } of entries) {
         const { id, kind, ms, text, ...detail } = entry;
+        const padding = entry.tool?.shared ? Buffer.alloc(PADDING_BYTES) : null;
         this.#database.run(
-          `INSERT INTO entries VALUES (@pane, @subagent, @id, @kind, @ms, @messageId, @text, @detail)
-           ON CONFLICT (block_id, subagent, id) DO UPDATE SET text = @text, detail = @detail`,
-          { pane, subagent, id, kind, ms, messageId, text, detail: JSON.stringify(detail) },
+          `INSERT INTO entries VALUES (@pane, @subagent, @id, @kind, @ms, @messageId, @padding, @text, @detail)
+           ON CONFLICT (block_id, subagent, id) DO UPDATE SET padding = @padding, text = @text, detail = @detail`,
+          { pane, subagent, id, kind, ms, messageId, padding, text, detail: JSON.stringify(detail) },
         );
       }
       this.#database.run(

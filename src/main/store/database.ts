@@ -7,7 +7,7 @@ import { Signal } from '@shared/signal';
 import { sqliteCode } from './open';
 
 /** Soon enough that little is at risk once space is freed, and no load while it is not. */
-const RETRY_MS = 1000;
+export const RETRY_MS = 1000;
 /** How long deleting may hold the thread, and how long shells then have it to themselves. */
 const SWEEP_MS = 4;
 /** SQLite's number for `auto_vacuum = FULL`. */

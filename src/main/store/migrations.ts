@@ -1,10 +1,12 @@
+/** One page of the file. Part of the format. */
+export const PADDING_BYTES = 4096;
 /**
  * A column that fills a row's share of its b-tree page, so that the columns after it lie in overflow pages. When
  * SQLite moves rows between b-tree pages it leaves copies that `secure_delete` never reaches. An overflow page
  * belongs to one row, and is zeroed with it. Whatever a person can erase is therefore stored after this column.
  * The default is a literal, because `ADD COLUMN` takes no expression.
  */
-const PADDING = `padding BLOB NOT NULL DEFAULT x'${'00'.repeat(4096)}'`;
+const PADDING = `padding BLOB NOT NULL DEFAULT x'${'00'.repeat(PADDING_BYTES)}'`;
 
 /**
  * The schema, as numbered steps: a database's `user_version` says how many it has had.
@@ -274,6 +276,29 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE blocks DROP COLUMN old_running;
   ALTER TABLE blocks DROP COLUMN old_offer;
 
+  ALTER TABLE entries RENAME TO old_entries;
+  CREATE TABLE entries (
+    block_id TEXT NOT NULL,
+    -- 0 in the pane's own transcript.
+    subagent INTEGER NOT NULL DEFAULT 0,
+    id INTEGER NOT NULL,
+    kind TEXT NOT NULL CHECK (kind IN ('user', 'assistant', 'thinking', 'tool', 'notice')),
+    ms INTEGER NOT NULL,
+    message_id TEXT,
+    -- Only for a call that used the shared shell, which is erased with that shell's output.
+    padding BLOB,
+    text TEXT NOT NULL,
+    detail TEXT NOT NULL CHECK (json_valid(detail)),
+    PRIMARY KEY (block_id, subagent, id)
+  ) STRICT;
+  INSERT INTO entries
+    SELECT block_id, subagent, id, kind, ms, message_id,
+      iif(detail ->> '$.tool.shared', zeroblob(${PADDING_BYTES}), NULL), text, detail
+    FROM old_entries;
+  DROP TABLE old_entries;
+  CREATE INDEX entries_by_message ON entries (block_id, message_id) WHERE message_id IS NOT NULL;
+  CREATE INDEX entries_by_kind ON entries (block_id, subagent, kind, id);
+
   -- Each row has the texts of 32 consecutive ids, as a JSON object, so that they share one padding.
   CREATE TABLE command_texts (
     page INTEGER PRIMARY KEY,
@@ -293,7 +318,6 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE commands ADD COLUMN masked INTEGER NOT NULL DEFAULT 0;
 
   CREATE INDEX commands_by_pane ON commands (block_id, shell_id = block_id);
-  CREATE INDEX entries_by_kind ON entries (block_id, subagent, kind, id);
   CREATE INDEX blocks_by_parent ON blocks (parent_id);
   CREATE INDEX attachment_uses_by_pane ON attachment_uses (block_id);
   `,

@@ -34,8 +34,16 @@ function open(path = join(scratchFolder(), 'tandem.db')) {
 
 // Rows that grow and shrink make SQLite move their neighbours between pages.
 test('nothing is left of an erased pane, however its rows have moved', async () => {
-  const { database, logs, history, addPane, holds } = open();
+  const { database, logs, history, conversations, addPane, holds } = open();
   const panes = Array.from({ length: 12 }, (_, index) => addPane(`pane-${index}`));
+  const saveCard = (pane: PaneId, id: number, text: string) => {
+    const tool = { name: 'run', kind: 'command', status: 'done', shared: true, output: text } as const;
+    conversations.saveEntries(
+      { pane, subagent: 0 },
+      [{ entry: { id, kind: 'tool', ms: 0, text, tool }, messageId: undefined }],
+      -1,
+    );
+  };
   const act = fc.tuple(fc.constantFrom(...panes), fc.nat(5), fc.integer({ min: 1, max: 90 }));
   const acts = await fc.sample(act, { seed: 7, numRuns: 400 });
   for (const [index, [pane, page, repeats]] of acts.entries()) {
@@ -43,6 +51,7 @@ test('nothing is left of an erased pane, however its rows have moved', async () 
     logs.write(shell, [[page, Buffer.from(text)]], 0);
     logs.saveCheckpoint(shell, { offset: 0, rows: 2, cols: 2, snapshot: Buffer.from(text) });
     database.run('UPDATE blocks SET running = @text, offer = @text WHERE id = @pane', { text, pane });
+    saveCard(pane, page, text);
     history.write([
       {
         id: index + 1,
@@ -64,6 +73,7 @@ test('nothing is left of an erased pane, however its rows have moved', async () 
   for (const pane of panes) {
     expect(holds(`<${pane}>`)).toBe(true);
     logs.erase(ownShellId(pane), 0);
+    for (let id = 0; id <= 5; id++) saveCard(pane, id, '');
     history.erase({ pane, own: true });
     database.run('UPDATE blocks SET running = NULL, offer = NULL WHERE id = ?', pane);
     expect(await database.purge()).toBe(true);

@@ -15,11 +15,11 @@ export function askToErase(workbench: Workbench, id: ShellId): void {
       >
         <p>
           Its screen, scrollback and stored commands are removed from this computer and from any phone that is
-          watching. This cannot be undone.
+          watching.{shared && ' So are the agent’s cards that repeat them.'} This cannot be undone.
         </p>
         <p className="muted">
-          Programs keep running. What an agent has already read, and the shell's own history file, are not
-          affected.
+          Programs keep running. An agent still knows what it has read, and the shell keeps its own history
+          file.
         </p>
       </FormDialog>
     ),

@@ -16,6 +16,8 @@ export type PageRequest = Partial<Pick<EntryRange, 'before' | 'after' | 'kind'>>
 
 export class Transcript {
   readonly changed = new Signal<EntryChange>();
+  /** Is applied to each entry that is replaced, so that a late report cannot bring back what was erased. */
+  censor = (entry: Entry): Entry => entry;
   readonly #thread: Thread;
   readonly #kept: number;
   readonly #store: ConversationStore;
@@ -74,7 +76,8 @@ export class Transcript {
   }
 
   /** Entries are never changed in place, so one that has been handed out stays as it was. */
-  replace(entry: Entry): Entry {
+  replace(changed: Entry): Entry {
+    const entry = this.censor(changed);
     this.#keep(entry);
     this.changed.emit({ entry });
     return entry;
@@ -87,13 +90,15 @@ export class Transcript {
     return longer;
   }
 
-  flush(): void {
+  /** False if the disk refused. */
+  flush(): boolean {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#unsaved.size === 0) return;
+    if (this.#unsaved.size === 0) return true;
     if (this.#store.saveEntries(this.#thread, [...this.#unsaved.values()], this.#lastId - this.#kept))
       this.#unsaved.clear();
     else this.#flushSoon();
+    return this.#unsaved.size === 0;
   }
 
   close(): void {
