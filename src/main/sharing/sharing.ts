@@ -91,7 +91,7 @@ export class Sharing {
               prompt: question.serial,
               text: question.prompt.slice(-200),
               program,
-              command: this.#shell.commands.current?.text.slice(0, 200) || null,
+              command: this.#shell.commands.current?.text.trim().slice(0, 200) || null,
               sudo: program === 'sudo' || question.prompt.includes('[sudo]'),
             }
           : null,
