@@ -149,25 +149,31 @@ test("a notification's text is erased, and the pane still needs the person", asy
 });
 
 test.each([
-  ['a shell', undefined],
-  ['a nested shell', 'sh'],
-])('a command that is running in %s is not stored again after it was erased', async (_name, nested) => {
-  const { tandem, pane } = await openTerminal();
-  const running = async () => {
-    const { panes, tracker } = tandem.services;
-    await tracker.refresh(panes.get(pane));
-    return panes.get(pane).record.running;
-  };
-  if (nested) await tandem.type(pane, `${nested}\r`);
-  await tandem.type(pane, `grep ${SECRET}\r`);
-  await expect
-    .poll(() => running().then(() => tandem.services.panes.get(pane).foreground?.name))
-    .toBe('grep');
-  await erase(tandem, pane);
-  expect(await running()).toBeNull();
-  expect(JSON.stringify(await tandem.owner.post(`shells/${pane}/command-text`))).not.toContain(SECRET);
-  expect(filesWith(tandem, SECRET)).toEqual([]);
-});
+  ['with hooks', true],
+  ['without hooks', false],
+])(
+  'a command that is running in a shell %s is not stored again after it was erased',
+  async (_name, hooks) => {
+    const tandem = await startTandem({ settings: { 'shell.integration': hooks } });
+    const pane = await tandem.openPane();
+    await tandem.shows(pane, PROMPT);
+    const running = async () => {
+      const { panes, tracker } = tandem.services;
+      await tracker.refresh(panes.get(pane));
+      return panes.get(pane).record.running;
+    };
+    await tandem.type(pane, `grep ${SECRET}\r`);
+    await expect
+      .poll(() => running().then(() => tandem.services.panes.get(pane).foreground?.name))
+      .toBe('grep');
+    await erase(tandem, pane);
+    expect(await running()).toBeNull();
+    expect(JSON.stringify(await tandem.owner.send('POST', `shells/${pane}/command-text`))).not.toContain(
+      SECRET,
+    );
+    expect(filesWith(tandem, SECRET)).toEqual([]);
+  },
+);
 
 test('erasing a reopened pane takes what it ran and showed before it was closed', async () => {
   const { tandem, pane, run, prompt } = await openTerminal();
