@@ -316,8 +316,7 @@ export function createServices(options: ServicesOptions): Services {
       return [
         ...children.workingIn(chosen),
         ...conversations.workingIn(chosen),
-        ...jobs.runningIn(chosen),
-        ...(await runningIn(chosen, shells, !named)),
+        ...(await jobs.runningIn(chosen, await runningIn(chosen, shells, !named))),
         ...(named ? [] : await privateShells.runningOutsidePanes()),
       ];
     },

@@ -7,6 +7,8 @@ export class FoundJob extends Job {
   output: OutputFile | undefined;
   /** Asks the provider to end it, while the provider that announced it still runs it. */
   askToStop: (() => Promise<void>) | undefined;
+  /** The running provider holds it, and ends it on exit. */
+  held = false;
 
   protected get canPause(): boolean {
     return this.group !== undefined;

@@ -36,6 +36,11 @@ export abstract class Job {
     return this.endedMs === undefined;
   }
 
+  /** Its process group, where that is known. */
+  get groupId(): number | undefined {
+    return this.group?.id;
+  }
+
   get summary(): JobSummary {
     return {
       key: this.key,

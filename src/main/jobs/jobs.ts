@@ -15,8 +15,11 @@ import type { Notices } from '../notices';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Host } from '../platform/host';
+import { listProcesses } from '../processes/table';
 import type { Launcher } from '../shells/launcher';
 import type { Shells } from '../shells/shells';
+import { rowsByJob } from './closing';
+import { FoundJob } from './found-job';
 import type { Job } from './job';
 import { Spool } from './output';
 import { PipedJob, type RemoteJob } from './piped-job';
@@ -167,8 +170,25 @@ export class Jobs {
     this.#options.changed.emit();
   }
 
-  /** The first process of each job that Tandem runs. The reaper lists the others. */
-  runningIn(panes: readonly Pane[]): RunningProcess[] {
+  /** How many running jobs would end with the pane's provider. */
+  heldByProvider(pane: Pane): number {
+    return this.of(pane).filter((job) => job instanceof FoundJob && job.held && job.running).length;
+  }
+
+  /** What closing these panes would end, with one row for each job. `others` is what the reaper has found. */
+  async runningIn(panes: readonly Pane[], others: RunningProcess[]): Promise<RunningProcess[]> {
+    const processes = [...this.#leadersIn(panes), ...others];
+    const jobs = panes.flatMap((pane) => this.of(pane));
+    const agents = panes.flatMap((pane) => {
+      const { record, shell } = pane;
+      return this.#providers.get(pane)?.pid ?? ((record.provider && record.command && shell?.pid) || []);
+    });
+    if (processes.length === 0 || jobs.length + agents.length === 0) return processes;
+    return rowsByJob(processes, await listProcesses(this.#options.host), jobs, agents);
+  }
+
+  /** The first process of each job that Tandem runs, which the reaper leaves out. */
+  #leadersIn(panes: readonly Pane[]): RunningProcess[] {
     return panes.flatMap((pane) =>
       this.of(pane).flatMap((job) => {
         if (!(job instanceof PipedJob) || !job.pid) return [];

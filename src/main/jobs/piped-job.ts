@@ -107,6 +107,10 @@ export class PipedJob extends Job {
   }
 
   /** Only until its first process has been reaped, after which the number may be another's. */
+  override get groupId(): number | undefined {
+    return this.pid ?? super.groupId;
+  }
+
   get pid(): number | undefined {
     return this.#child.exitCode === null && this.#child.signalCode === null ? this.#child.pid : undefined;
   }

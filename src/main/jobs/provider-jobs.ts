@@ -66,6 +66,10 @@ export class ProviderJobs {
     };
   }
 
+  get pid(): number | undefined {
+    return this.#options.pid();
+  }
+
   close(): void {
     this.#closed = true;
   }
@@ -73,6 +77,7 @@ export class ProviderJobs {
   #providerGone(): void {
     this.#commands.clear();
     for (const job of this.#announced.values()) job.askToStop = undefined;
+    for (const job of [...this.#announced.values(), ...this.#followed]) job.held = false;
     if (this.#commandsBegun > 0) this.#look();
   }
 
@@ -81,6 +86,7 @@ export class ProviderJobs {
       const { command, title, stop } = started;
       const job = new FoundJob(command, title === command ? undefined : title);
       job.askToStop = stop;
+      job.held = true;
       this.#announced.set(id, job);
       this.#options.add(job);
     }
@@ -131,6 +137,7 @@ export class ProviderJobs {
       // The script of a shell that Claude Code has left behind is mostly its own set-up.
       const named = announces && command ? found.members.at(-1)?.command : command;
       const job = new FoundJob(named ?? found.first.command, undefined);
+      job.held = !found.orphaned;
       if (found.prints && host.isFile(found.prints)) job.output = new OutputFile(found.prints);
       this.#options.add(job);
       this.#follow(job, found);
