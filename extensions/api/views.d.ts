@@ -35,7 +35,16 @@ export interface AgentCommand {
   /** The start of the output is left out. */
   truncated: boolean;
   /** `waiting` is for the person's approval or password. `unfinished` means that the agent went on while it still ran. */
-  status: 'running' | 'waiting' | 'done' | 'failed' | 'denied' | 'interrupted' | 'unfinished' | 'not_run';
+  status:
+    | 'running'
+    | 'waiting'
+    | 'done'
+    | 'failed'
+    | 'denied'
+    | 'interrupted'
+    | 'unfinished'
+    | 'not_run'
+    | 'unknown';
   exit_code?: number | undefined;
   duration_ms?: number | undefined;
 }

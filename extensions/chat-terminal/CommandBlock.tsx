@@ -12,6 +12,7 @@ const OUTCOMES: Record<AgentCommand['status'], [word: string, status: string]> =
   interrupted: ['interrupted', 'idle'],
   unfinished: ['left running', 'idle'],
   not_run: ['not run', 'idle'],
+  unknown: ['result unknown', 'idle'],
 };
 
 export const CommandBlock = memo(({ command, marked }: { command: AgentCommand; marked: boolean }) => {

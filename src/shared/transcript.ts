@@ -7,8 +7,10 @@ export const ToolCall = z.object({
   name: z.string().describe("The provider's name for the tool"),
   kind: z.enum(['command', 'edit', 'read', 'search', 'fetch', 'delegate', 'plan', 'other']),
   status: z
-    .enum(['running', 'done', 'failed', 'denied', 'interrupted', 'unfinished', 'not_run'])
-    .describe('The last two are for a call that returned before its command in a shell had ended, or begun'),
+    .enum(['running', 'done', 'failed', 'denied', 'interrupted', 'unfinished', 'not_run', 'unknown'])
+    .describe(
+      '`unfinished` and `not_run` are for a call that returned before its command in a shell had ended, or begun. `unknown` is for a command that has ended, with no word of how',
+    ),
   command: z.string().optional(),
   shared: z.boolean().optional().describe("It used the pane's shared shell"),
   subagent: z.string().optional().describe('The id of the subagent that it started'),
@@ -29,9 +31,18 @@ export const Problem = z.object({
   kind: z.enum(['missing', 'login', 'resume', 'error']),
   detail: z.string().optional().describe('What the provider printed'),
   command: z.string().optional().describe('What the person can run to fix it'),
-  retry: z.boolean().describe('The last message went unanswered'),
+  retry: z.boolean().describe('A message went unanswered, or a turn was cut short'),
 });
 export type Problem = z.infer<typeof Problem>;
+
+export const DeliveryState = z.object({
+  taken: z.boolean().describe('The agent has it for good, so Retry asks the agent to go on'),
+  pending: z
+    .object({ id: z.string(), inline_bytes: z.int() })
+    .optional()
+    .describe('What the provider was last given for it, and has not answered. Retry takes that back first'),
+});
+export type DeliveryState = z.infer<typeof DeliveryState>;
 
 export const EntryKind = z.enum(['user', 'assistant', 'thinking', 'tool', 'notice']);
 
@@ -42,6 +53,7 @@ export const Entry = z.object({
   ms: z.int(),
   by: Actor.optional().describe('Who sent a `user` entry'),
   device_name: z.string().optional().describe('If that was a device'),
+  delivery: DeliveryState.optional().describe('How far a `user` entry has got'),
   tool: ToolCall.optional(),
   attachments: z.array(AttachmentRef).optional().describe('In the order of their numbers'),
   problem: Problem.optional().describe('In a `notice` of a failure'),
@@ -90,5 +102,6 @@ export const ConversationState = Abilities.extend({
   usage: Usage.describe('For the whole conversation, as far as the provider reports it'),
   draft: z.string(),
   draft_attachments: z.array(AttachmentRef),
+  draft_revision: z.int().describe('It rises at each change of the draft'),
 });
 export type ConversationState = z.infer<typeof ConversationState>;

@@ -33,6 +33,7 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'connections.list': 'agent',
   'consents.list': 'owner',
   'consents.revoke': 'owner',
+  'conversation.arrived': 'owner',
   'conversation.interrupt': 'opener type',
   'conversation.retry': 'opener type',
   'conversation.send': 'opener type',

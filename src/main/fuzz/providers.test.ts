@@ -97,7 +97,7 @@ test('a word that every object inherits is as unknown as any other', async () =>
       { ...task, subtype: 'task_notification', status: 'constructor' },
     ]),
   );
-  expect((await talk.ends('done')).map(({ tool }) => tool?.status)).toEqual(['done', 'failed']);
+  expect((await talk.ends('done')).map(({ tool }) => tool?.status)).toEqual(['unknown', 'failed']);
   expect((await tandem.owner.get(`/api/sessions/${talk.pane}/subagents`)).subagents).toMatchObject([
     { state: 'failed' },
   ]);

@@ -8,6 +8,10 @@ import type { Conversation } from '../agents/conversation/conversation';
 import { signatureOf } from '../shells/typist';
 import type { Context, Handlers } from './handler';
 
+function requireOwner(caller: Caller, field: string): void {
+  if (actorOf(caller) !== 'human') throw new RequestError(403, `${field}: only the owner has the draft.`);
+}
+
 export function conversationHandlers({
   access,
   attachmentAccess,
@@ -17,8 +21,12 @@ export function conversationHandlers({
   const of = (caller: Caller, id: PaneId): Conversation =>
     conversations.of(access.pane(caller, id, 'opener'));
   return {
-    'conversation.send'({ id, text, attachments: refs = [], message_id = randomUUID() }, { caller }) {
+    'conversation.send'(
+      { id, text, attachments: refs = [], message_id = randomUUID(), ...origin },
+      { caller },
+    ) {
       const conversation = of(caller, id);
+      if (origin.from_draft) requireOwner(caller, 'from_draft');
       if (text.trim() === '' && refs.length === 0) throw new RequestError(400, 'text: must not be empty.');
       for (const ref of refs) attachmentAccess.require(caller, ref.id);
       const files = refs.map((ref) => attachments.describe(ref));
@@ -30,18 +38,30 @@ export function conversationHandlers({
         refs.map((ref) => ref.id),
       );
       const sent = files.length > 0 ? files.map((file) => ({ id: file.id, name: file.name })) : undefined;
-      return {
-        message_id,
-        queued: conversation.send({
+      const queued = conversation.send(
+        {
           message_id,
           text: text.toWellFormed(),
           by: actorOf(caller),
           device_name: signatureOf(access.typist(caller)).deviceName,
           attachments: sent,
-        }),
+        },
+        origin,
+      );
+      return { message_id, queued, draft_revision: origin.from_draft && conversation.state.draft_revision };
+    },
+    'conversation.arrived'({ id, message_id }, { caller }) {
+      const conversation = of(caller, id);
+      return {
+        arrived: conversation.queue.has(message_id),
+        draft_revision: conversation.state.draft_revision,
       };
     },
-    'conversation.withdraw': ({ id, message_id }, { caller }) => of(caller, id).withdraw(message_id),
+    'conversation.withdraw'({ id, message_id, to_draft = false }, { caller }) {
+      const conversation = of(caller, id);
+      if (to_draft) requireOwner(caller, 'to_draft');
+      return conversation.queue.withdraw(message_id, to_draft);
+    },
     'conversation.interrupt'({ id }, { caller }) {
       of(caller, id).interrupt();
       return {};
@@ -55,11 +75,12 @@ export function conversationHandlers({
       return access.reading(caller, pane, () => conversations.of(pane).transcript.page(page));
     },
     'conversation.state': ({ id }, { caller }) => of(caller, id).state,
-    async 'conversation.update'({ id, draft, draft_attachments, mode }, { caller }) {
+    async 'conversation.update'({ id, draft, draft_attachments, draft_base, mode }, { caller }) {
       const conversation = of(caller, id);
-      if (draft !== undefined || draft_attachments) conversation.setDraft(draft, draft_attachments);
+      if (draft !== undefined || draft_attachments)
+        conversation.queue.setDraft({ text: draft, attachments: draft_attachments }, draft_base);
       if (mode !== undefined) await conversation.setMode(mode);
-      return {};
+      return { draft_revision: conversation.state.draft_revision };
     },
     async 'conversation.start'({ id }, { caller }) {
       await of(caller, id).start();

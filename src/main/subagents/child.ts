@@ -1,6 +1,8 @@
 // A child conversation: one run of a provider, whose transcript is a subagent's steps. It has finished when a turn
 // ends with no message waiting and no subagent of its own at work.
 import { messageOf } from '@shared/errors';
+import { Signal } from '@shared/signal';
+import type { Usage } from '@shared/transcript';
 import { Attempt, type Footing, type TurnEvents } from '../agents/conversation/attempt';
 import type { OpenCall } from '../agents/conversation/open-calls';
 import type { Failure } from '../agents/conversation/provider';
@@ -21,6 +23,7 @@ function causeOf({ text, command, detail }: Failure): string {
 
 export class Child {
   readonly subagent: Subagent;
+  readonly spent = new Signal<Usage>();
   /** Never rejects. */
   readonly ended: Promise<Required<SubagentEnd>>;
   readonly #around: Footing;
@@ -82,9 +85,9 @@ export class Child {
   #events(): TurnEvents {
     const failed = (failure: Failure): void => this.#fail(causeOf(failure));
     return {
-      // It is never resumed, and has nowhere to show a cost.
+      // It is never resumed.
       conversation: () => undefined,
-      spent: () => undefined,
+      spent: (usage) => this.spent.emit(usage),
       mode: (mode) => this.#checkMode(mode),
       mayAsk: () => true,
       turnStarted: () => void (this.#inTurn = true),

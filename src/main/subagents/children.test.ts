@@ -82,7 +82,11 @@ test("a child asks through its pane, follows its mode, takes a message, and leav
   await until(modesSet, (all) => all.join() === 'default,default,plan,plan');
   await expect(start([], { provider: 'Stubborn' })).rejects.toThrow('"plan", forbids');
 
-  const text = JSON.stringify([says('Dusted.'), stops]);
+  const text = JSON.stringify([
+    says('Dusted.'),
+    update('usage_update', { cost: { amount: 2, currency: 'USD' } }),
+    stops,
+  ]);
   await tandem.owner.post(`/api/sessions/${talk.pane}/subagents/1/input`, { text });
   const pid = child.pid!;
   await talk.answer({ allow: true });
@@ -94,6 +98,7 @@ test("a child asks through its pane, follows its mode, takes a message, and leav
     () => isAlive(pid),
     (still) => !still,
   );
+  expect((await talk.state()).usage.cost_usd).toBe(2);
   expect(tandem.services.panes.get(talk.pane).reported.status).toBe('working');
   expect((await tandem.owner.get(`/api/sessions/${talk.pane}/subagents`)).subagents).toHaveLength(1);
 });

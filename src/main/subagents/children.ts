@@ -73,6 +73,7 @@ export class Children {
     call?.link(subagent.id, subagent.record.label, prompt);
     const child = new Child(subagent, prompt, mode, this.#footing(pane, cwd, listing, subagent));
     const unfollow = parent?.changed.on(() => child.follow(parent.state.mode, leader !== undefined));
+    child.spent.on((usage) => parent?.spend(usage));
     this.#working.set(child, pane);
     subagent.ended.on(() => {
       unfollow?.();

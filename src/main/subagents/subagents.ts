@@ -2,6 +2,7 @@
 import { SUBAGENT_STEPS, type SubagentSummary } from '@shared/api/subagents';
 import { RequestError } from '@shared/errors';
 import type { Signal } from '@shared/signal';
+import { followLeftRunning } from '../agents/conversation/left-running';
 import { Transcript } from '../agents/conversation/transcript';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
@@ -17,11 +18,13 @@ const LABEL_CHARS = 200;
 
 export class Subagents {
   readonly #store: Store;
+  readonly #panes: Panes;
   readonly #changed: Signal;
   readonly #loaded = new WeakMap<Pane, Subagent[]>();
 
   constructor(store: Store, panes: Panes, changed: Signal) {
     this.#store = store;
+    this.#panes = panes;
     this.#changed = changed;
     panes.closed.on((pane) => {
       for (const subagent of this.#loaded.get(pane) ?? []) subagent.end({ state: 'stopped' });
@@ -36,6 +39,7 @@ export class Subagents {
     this.#store.subagents.save(pane.id, subagent.record);
     if (all.length >= SUBAGENTS_KEPT) this.#forgetOne(pane, all);
     all.push(subagent);
+    followLeftRunning(subagent.steps, pane, this.#panes);
     subagent.control(source);
     if (source.prompt) subagent.told(source.prompt, 'agent');
     return subagent;

@@ -71,7 +71,7 @@ export function shellSource(pane: Pane, history: History): CommandSource {
       id: history.idOf(command),
       command: command.text,
       ...printedBy(shell, command),
-      status: running ? 'running' : result?.exitCode ? 'failed' : 'done',
+      status: running ? 'running' : result?.exitCode ? 'failed' : result?.exitCode === 0 ? 'done' : 'unknown',
       exit_code: result?.exitCode,
       duration_ms: result?.durationMs,
     };

@@ -23,6 +23,13 @@ export interface Client {
   ): Promise<Awaited<ReturnType<DesktopActions[A]>>>;
 }
 
+/** The services lost track of a call, which may or may not have been carried out. */
+export class Unanswered extends RequestError {
+  constructor() {
+    super(409, 'Tandem restarted before it answered.');
+  }
+}
+
 export async function unwrap<T>(pending: Promise<CallAnswer>): Promise<T> {
   const answer = await pending;
   if ('error' in answer) throw new RequestError(answer.status, answer.error);

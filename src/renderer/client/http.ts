@@ -3,12 +3,11 @@ import type { StreamMessage } from '@shared/api/channel';
 import type { CallAnswer } from '@shared/bridge';
 import type { FeedEvent } from '@shared/feed';
 import { Signal } from '@shared/signal';
-import { type Client, unwrap } from './client';
+import { type Client, Unanswered, unwrap } from './client';
 import { readAttachment, uploadFile } from './files';
 import type { Link } from './link';
 
 export const NOT_CONNECTED = 'That was not done, because Tandem cannot be reached.';
-const RESTARTED: CallAnswer = { status: 409, error: 'Tandem restarted before it answered.' };
 const TOO_MUCH: CallAnswer = { status: 413, error: 'That is more than a browser can send at once.' };
 
 function decoded(event: Extract<StreamMessage, { type: 'feed' }>['event']): FeedEvent {
@@ -22,13 +21,13 @@ function decoded(event: Extract<StreamMessage, { type: 'feed' }>['event']): Feed
 
 export function httpClient(link: Link, desktop: Client['desktop']): Client {
   const messages: Client['messages'] = new Signal();
-  const waiting = new Map<number, (answer: CallAnswer) => void>();
+  const waiting = new Map<number, (answer: CallAnswer | Promise<never>) => void>();
   let lastCall = 0;
-  const settle = (id: number, answer: CallAnswer): void => {
+  const settle = (id: number, answer: CallAnswer | Promise<never>): void => {
     waiting.get(id)?.(answer);
     waiting.delete(id);
   };
-  link.forgotten.on(() => waiting.forEach((_, id) => settle(id, RESTARTED)));
+  link.forgotten.on(() => waiting.forEach((_, id) => settle(id, Promise.reject(new Unanswered()))));
   link.messages.on((message) => {
     if (message.type === 'open') {
       // It may have changed during the break.

@@ -10,9 +10,11 @@ function setUp(text: string, earlier: string[] = []) {
   const call = async (operation: string, input: any): Promise<any> => {
     if (operation === 'conversation.update') services.saved = input.draft;
     if (operation === 'conversation.send') services.sent.push(input);
+    if (operation === 'conversation.withdraw') services.saved += '\n\nwithdrawn';
     await Promise.resolve();
     if (services.refusal && operation === 'conversation.send') throw new Error(services.refusal);
-    return { entries: earlier.map((each) => ({ text: each })), text: 'withdrawn' };
+    if (operation === 'conversation.send') services.saved = input.from_draft.left.text;
+    return { entries: earlier.map((each) => ({ text: each })) };
   };
   const { client, uploads } = heldUploads();
   const draft = new Draft({ ...client, call }, 'pane' as PaneId, text);
@@ -74,6 +76,7 @@ test('a withdrawn message goes after the draft, even one that recall has set asi
   const { draft, services } = setUp('mine', ['old']);
   await draft.recall(true);
   await draft.withdraw('id');
+  draft.follow({ draft: services.saved, draft_attachments: [], draft_revision: 1 });
   expect([draft.text, services.saved]).toEqual(['mine\n\nwithdrawn', 'mine\n\nwithdrawn']);
 });
 

@@ -1,14 +1,17 @@
 // The text and attachments in one pane's composer: saving, sending and adding to them, without ever losing any.
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import { type AttachmentRef, MESSAGE_FILES } from '@shared/attachments';
+import { type DraftContent, hasFile, mergedDraft, paragraphs } from '@shared/draft';
 import { messageOf } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { MESSAGE_CHARS } from '@shared/limits';
 import { refsOf, type Tile } from '../attachments/tile';
 import { Tray, type TrayClient } from '../attachments/tray';
 import { listed } from '../attachments/wording';
+import { deliver } from './deliver';
+import { DraftSync, type StoredDraft } from './draft-sync';
 import { Recall } from './recall';
-import { paragraphs, without } from './text';
+import { without } from './text';
 
 /** sudo and ssh pause this long after a wrong password, and the person may already be typing it again. */
 const RETYPING_MS = 4000;
@@ -43,8 +46,7 @@ export class Draft {
   readonly #client: TrayClient;
   readonly #id: PaneId;
   readonly #stopWatching: () => void;
-  /** As JSON. */
-  #saved: string | undefined;
+  readonly #sync: DraftSync;
   #timer: ReturnType<typeof setTimeout> | undefined;
   /** The parts that Enter was pressed for, and that have not been accepted yet. */
   #sending: Outgoing[] = [];
@@ -60,7 +62,7 @@ export class Draft {
     this.store = createStore<DraftState>(() => ({ text: saved, problem: undefined }));
     this.tray = new Tray(client);
     void this.attempt(() => this.tray.restore(attachments));
-    this.#saved = JSON.stringify(this.#toSave());
+    this.#sync = new DraftSync({ text: saved, attachments }, (base, theirs) => this.#takeIn(base, theirs));
     this.#stopWatching = this.tray.store.subscribe(({ tiles }, before) => {
       if (tiles === before.tiles) return;
       this.#saveSoon();
@@ -82,6 +84,11 @@ export class Draft {
     this.tray.close();
   }
 
+  /** The stored draft, each time that the page hears of it. */
+  follow(stored: StoredDraft): void {
+    this.#sync.hear(stored);
+  }
+
   use(): void {
     this.usedMs = Date.now();
   }
@@ -96,6 +103,8 @@ export class Draft {
     if (this.tray.holding && !text.includes(this.#held)) this.tray.release();
     this.store.setState({ text, problem: text.length > MESSAGE_CHARS ? TOO_LONG : undefined });
     if (text === '' && !this.#recall?.setAside) this.store.setState({ maybeSecret: undefined });
+    // The same words, written anew, are another message.
+    if (text === '' && this.tray.tiles.length === 0) this.#attempt = undefined;
     this.#saveSoon();
   }
 
@@ -115,14 +124,16 @@ export class Draft {
   async save(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const fields = this.#toSave();
-    const json = JSON.stringify(fields);
-    if (json === this.#saved || fields.draft.length > MESSAGE_CHARS || this.maybeSecret) return;
-    this.#saved = json;
+    const content = this.#toSave();
+    // A message that is on its way is still in the box, and would be saved back into the draft that it has left.
+    if (this.#sending.length > 0 || this.maybeSecret) return;
+    if (this.#sync.has(content) || content.text.length > MESSAGE_CHARS) return;
+    const fields = { id: this.#id, draft: content.text, draft_attachments: content.attachments };
     try {
-      await this.#client.call('conversation.update', { id: this.#id, ...fields });
+      await this.#sync.write(content, (draft_base) =>
+        this.#client.call('conversation.update', { ...fields, draft_base }),
+      );
     } catch (error) {
-      this.#saved = undefined;
       this.store.setState({ problem: `The draft was not saved. ${messageOf(error)}` });
     }
   }
@@ -147,21 +158,16 @@ export class Draft {
     });
   }
 
-  /** `files` is how many attachments it has. */
+  /** It comes back through the stored draft, so no lost reply can lose it. `files` is how many attachments it has. */
   withdraw(message_id: string, files = 0): Promise<void> {
     return this.attempt(async () => {
       if (this.tray.tiles.length + files > MESSAGE_FILES)
         throw new Error(
           `A message can carry at most ${MESSAGE_FILES} files. Remove some here before withdrawing that one.`,
         );
-      const { text, attachments = [] } = await this.#client.call('conversation.withdraw', {
-        id: this.#id,
-        message_id,
-      });
+      await this.save();
+      await this.#client.call('conversation.withdraw', { id: this.#id, message_id, to_draft: true });
       this.tray.release();
-      const restoring = this.tray.restore(attachments);
-      this.add(text);
-      await restoring;
     });
   }
 
@@ -192,32 +198,59 @@ export class Draft {
     const message = { id: this.#id, text: outgoing.text, attachments: refsOf(outgoing.tiles) };
     const content = JSON.stringify(message);
     if (this.#attempt?.content !== content) this.#attempt = { content, message_id: crypto.randomUUID() };
-    await this.#client
-      .call('conversation.send', { ...message, message_id: this.#attempt.message_id })
-      .catch((error) => {
-        this.#sending = [];
-        throw error;
+    const { message_id } = this.#attempt;
+    const left = {
+      text: this.maybeSecret ? '' : this.#textAfter(outgoing),
+      attachments: refsOf(
+        this.tray.tiles.filter(({ key }) => !outgoing.tiles.some((sent) => sent.key === key)),
+      ),
+    };
+    try {
+      await this.#sync.write(left, async (base) => {
+        const reply = await deliver(this.#client, { ...message, message_id, from_draft: { left, base } });
+        this.#accepted(outgoing);
+        return reply;
       });
-    this.#accepted(outgoing);
+    } catch (error) {
+      this.#sending = [];
+      throw error;
+    } finally {
+      void this.save();
+    }
   }
 
-  #accepted({ text, tiles }: Outgoing): void {
-    this.tray.clear(tiles.map(({ key }) => key));
-    const rest = without(this.text, text);
-    const setAside = this.#recall?.setAside;
+  #accepted(outgoing: Outgoing): void {
+    const text = this.#textAfter(outgoing);
+    this.tray.clear(outgoing.tiles.map(({ key }) => key));
     this.#sending.shift();
     this.#attempt = undefined;
     this.#recall = undefined;
-    this.type(setAside ? paragraphs(setAside, rest) : rest);
-    void this.save();
+    this.type(text);
+  }
+
+  #textAfter({ text }: Outgoing): string {
+    const rest = without(this.text, text);
+    const setAside = this.#recall?.setAside;
+    return setAside ? paragraphs(setAside, rest) : rest;
+  }
+
+  /** Another page has changed the stored draft, or a withdrawn message has joined it. */
+  #takeIn(base: DraftContent, theirs: DraftContent): void {
+    const mine = this.#toSave();
+    const { text, attachments } = mergedDraft(base, mine, theirs);
+    const gone = this.tray.tiles.filter((tile) => !refsOf([tile]).some((ref) => hasFile(attachments, ref)));
+    if (gone.length > 0) this.tray.remove(gone.map(({ key }) => key));
+    void this.attempt(() => this.tray.restore(attachments.filter((ref) => !hasFile(mine.attachments, ref))));
+    this.#recall = undefined;
+    this.type(text);
   }
 
   #saveSoon(): void {
     this.#timer ??= setTimeout(() => void this.save(), SAVE_MS);
   }
 
-  #toSave(): { draft: string; draft_attachments: AttachmentRef[] } {
-    return { draft: this.#unsent(), draft_attachments: refsOf(this.tray.tiles) };
+  #toSave(): DraftContent {
+    return { text: this.#unsent(), attachments: refsOf(this.tray.tiles) };
   }
 
   /** All that the person has written and not sent. */

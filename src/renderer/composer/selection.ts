@@ -1,11 +1,12 @@
 // Quoting a terminal's selection in a conversation's draft, or with no conversation in a new agent's first message.
+import { paragraphs } from '@shared/draft';
 import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import * as launcher from '../launcher/memory';
 import type { Workbench } from '../workbench';
 import { goToPane } from '../workspace/actions';
 import { converses, currentWorkspace, setDrawerFocused } from '../workspace/current';
-import { fenced, paragraphs } from './text';
+import { fenced } from './text';
 import { draftOf } from './use-draft';
 
 /** Of those not used since the window opened, the one whose status changed last. */

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { paragraphs } from '@shared/draft';
 import { matching, typedCommand } from './slash';
 import { costLabel, tokensLabel } from './spending';
-import { fenced, paragraphs } from './text';
+import { fenced } from './text';
 
 test('a quotation keeps its indentation, and cannot close its own fence', () => {
   expect(fenced('\n  a  \r\nb\n\n')).toBe('```\n  a\nb\n```\n');

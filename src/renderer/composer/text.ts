@@ -1,11 +1,5 @@
 // How pieces of a message are put together and taken apart.
 
-/** Each as a paragraph of its own. Blank ones are left out. */
-export function paragraphs(...parts: string[]): string {
-  const filled = parts.filter((part) => part.trim() !== '');
-  return filled.map((part, index) => (index < filled.length - 1 ? part.trimEnd() : part)).join('\n\n');
-}
-
 /** What was typed around `part`. If `part` itself has been edited, that is all of `text`. */
 export const without = (text: string, part: string): string => text.replace(part, '');
 

@@ -11,10 +11,11 @@ export function draftOf({ client, drafts }: Workbench, id: PaneId, saved: Conver
   return draft;
 }
 
-/** A pane's draft, which is saved at once whenever the page or the composer may be about to go. */
+/** A pane's draft, which follows what other pages do to it, and is saved at once whenever the page or the composer may be about to go. */
 export function useDraft(id: PaneId, saved: ConversationState): Draft {
   const workbench = useWorkbench();
   const [draft] = useState(() => draftOf(workbench, id, saved));
+  useEffect(() => draft.follow(saved), [draft, saved]);
   useEffect(() => {
     const save = (): void => void draft.save();
     const mounted = new AbortController();

@@ -40,7 +40,7 @@ export function withLastPage(known: Page, { entries, more }: Page): Page {
   const earlier = known.entries.filter(({ id }) => id < start);
   const joins = earlier.length > 0 && earlier.length < known.entries.length;
   const fresh = share(known.entries.slice(earlier.length), entries);
-  return joins && !earlier.some(({ tool }) => tool?.status === 'running')
+  return joins && !earlier.some(({ tool }) => tool?.status === 'running' || tool?.status === 'unfinished')
     ? { entries: [...earlier, ...fresh], more: known.more }
     : { entries: fresh, more };
 }

@@ -2,6 +2,7 @@
 import type { PaneId } from '@shared/ids';
 import type { Unsubscribe } from '@shared/signal';
 import type { PaneState } from '@shared/state';
+import { deliver } from '../composer/deliver';
 import type { ConversationFeed } from '../conversation/feed';
 import type { Workbench } from '../workbench';
 import { record } from './microphone';
@@ -40,7 +41,7 @@ export class VoiceSession {
     this.talk = new Talk({
       record,
       transcribe: async (wav) => (await client.call('voice.transcribe', { wav: base64Of(wav) })).text,
-      send: (text) => client.call('conversation.send', { id, text }),
+      send: (text) => deliver(client, { id, text, message_id: crypto.randomUUID() }),
     });
   }
 

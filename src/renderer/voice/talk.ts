@@ -2,6 +2,7 @@
 import { createStore, type StoreApi } from 'zustand';
 import { RECORDING_SECONDS } from '@shared/api/voice';
 import { messageOf } from '@shared/errors';
+import { MayHaveArrived } from '../composer/deliver';
 import type { Recording } from './microphone';
 
 /** No word is shorter. Such a press only stops the voice. */
@@ -109,7 +110,8 @@ export class Talk {
     if (round !== this.#round) return;
     if (!text) return this.#tell('No words were heard, so nothing was sent.', false);
     await this.#parts.send(text).catch((error: unknown) => {
-      throw new Error(`“${text}” was not sent. ${messageOf(error)}`);
+      const fate = error instanceof MayHaveArrived ? 'had no reply' : 'was not sent';
+      throw new Error(`“${text}” ${fate}. ${messageOf(error)}`);
     });
   }
 

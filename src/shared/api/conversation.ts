@@ -9,6 +9,10 @@ import { Count, type Declaration, Nothing } from './declare';
 const OnePane = z.object({ id: PaneId });
 const Text = z.string().max(MESSAGE_CHARS);
 const Files = z.array(AttachmentRef).max(MESSAGE_FILES, `a message can carry at most ${MESSAGE_FILES} files`);
+const Draft = z.object({ text: Text, attachments: Files });
+const Base = Draft.describe('The draft as the caller last knew it. What others have changed since is kept');
+const Revision = ConversationState.shape.draft_revision;
+const OneMessage = OnePane.extend({ message_id: z.string() });
 /** A page is read in one step, during which no shell moves. */
 const MAX_PAGE_ENTRIES = 500;
 
@@ -21,15 +25,31 @@ export const conversationOperations = {
       text: Text.default(''),
       attachments: Files.optional(),
       message_id: z.string().min(1).max(200).optional().describe('A repeat of one is ignored'),
+      in_place_of: z.string().optional().describe('A withdrawn message, whose place in the queue it takes'),
+      from_draft: z
+        .object({ left: Draft, base: Base })
+        .optional()
+        .describe('For the owner: it leaves the draft in the same step, and `left` is what stays there'),
     }),
-    output: z.object({ message_id: z.string(), queued: z.boolean() }),
+    output: z.object({ message_id: z.string(), queued: z.boolean(), draft_revision: Revision.optional() }),
     status: 202,
+  },
+  'conversation.arrived': {
+    route: 'GET /api/v1/panes/:id/messages/:message_id',
+    summary: 'Say whether a message is in the queue or the transcript, as after a lost reply',
+    input: OneMessage,
+    output: z.object({ arrived: z.boolean(), draft_revision: Revision }),
   },
   'conversation.withdraw': {
     route: 'DELETE /api/v1/panes/:id/messages/:message_id',
     summary: 'Take a message back from the queue; 409 if it has been sent',
     also: ['type'],
-    input: OnePane.extend({ message_id: z.string() }),
+    input: OneMessage.extend({
+      to_draft: z
+        .boolean()
+        .optional()
+        .describe('For the owner: it joins the draft, and keeps its place until that is sent or emptied'),
+    }),
     output: Message,
   },
   'conversation.interrupt': {
@@ -42,7 +62,7 @@ export const conversationOperations = {
   },
   'conversation.retry': {
     route: 'POST /api/v1/panes/:id/retry',
-    summary: 'Send again the message that went unanswered, or else the queue that is waiting',
+    summary: 'Take up the turn that failed, or else send the queue that is waiting',
     also: ['type', 'opener'],
     input: OnePane.extend({
       fresh: z.boolean().optional().describe("In a new conversation, when the provider's cannot be resumed"),
@@ -77,9 +97,10 @@ export const conversationOperations = {
     input: OnePane.extend({
       draft: Text.optional(),
       draft_attachments: Files.optional(),
+      draft_base: Base.optional(),
       mode: z.string().optional(),
     }),
-    output: Nothing,
+    output: z.object({ draft_revision: Revision }),
   },
   'conversation.start': {
     route: 'POST /api/v1/panes/:id/conversation/start',

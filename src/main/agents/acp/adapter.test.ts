@@ -1,5 +1,5 @@
 // What other agents may do and Gemini CLI does not, played by a puppet through a real instance.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../platform/testing/scratch';
@@ -269,4 +269,25 @@ test("Gemini CLI's calls of Tandem's tools are told from other servers'", () => 
   }));
   const always = (server: string) => offerOf(of(server), { title: '' }, ways, gemini).request.always;
   expect([always('tandem'), always('other')]).toEqual(['proceed_always_server', 'proceed_always_tool']);
+});
+
+test('a card that was left running shows its result when the command ends, and none after a restart', async () => {
+  const { tandem, talk, play } = await start();
+  const leave = async (command: string) => {
+    await until(
+      () => tandem.agent(talk.pane).post('ptyshell/run', { command, timeout_ms: 100 }),
+      ({ state }) => state === 'running' || state === 'needs_input',
+    );
+    const call = { toolCallId: 'c', title: 'mcp__tandem__run', rawInput: { command }, status: 'completed' };
+    await play(update('tool_call', { ...call, rawOutput: 'state: running\nIt is still running.' }), stops());
+    expect(await talk.ends('done')).toMatchObject([{ tool: { status: 'unfinished' } }]);
+  };
+  await leave('until [ -e ~/go ]; do sleep 0.02; done; echo built; (exit 3)');
+  writeFileSync(join(tandem.home, 'go'), '');
+  const { tool } = await talk.entry((entry) => entry.tool?.status === 'failed');
+  expect(tool).toMatchObject({ exit_code: 3, output: 'built' });
+
+  await leave('sleep 600');
+  await tandem.restart();
+  expect((await talk.entries()).at(-1)!.tool).toMatchObject({ status: 'unknown' });
 });

@@ -93,11 +93,12 @@ export function cardOf(call: Call, dialect: Dialect): Card {
   const ran = kind === 'command';
   const { command, ...others } = (ran && CommandInput.safeParse(rawInput).data) || { command: undefined };
   const exit_code = ran ? ExitCode.safeParse(rawOutput).data : undefined;
+  const untold = ran && exit_code === undefined && dialect.hidesFailures;
   return {
     title: call.title ?? command ?? call.name ?? 'A tool call',
     name: call.name ?? call.kind ?? 'tool',
     kind,
-    status: statusOf(call, exit_code ? 'failed' : 'done'),
+    status: statusOf(call, exit_code ? 'failed' : untold ? 'unknown' : 'done'),
     command: ran ? (command ?? call.title) : undefined,
     input:
       [note, diffs ? undefined : asText(command ? others : rawInput)].filter(Boolean).join('\n') || undefined,

@@ -6,6 +6,8 @@ import type { Option } from './protocol';
 export interface Dialect {
   /** The command that logs the person in. */
   login?: string;
+  /** It calls a command completed whatever its exit code, and does not say the code. */
+  hidesFailures?: true;
   /** Which of Tandem's MCP tools a call is, if it can be told. `shown` stands in for arguments that were not given. */
   ownTool(call: Call): { name: string; input: Record<string, unknown>; shown?: string } | undefined;
   /** Which of several ways to allow for good is Always. */

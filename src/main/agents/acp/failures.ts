@@ -1,4 +1,5 @@
 // Why a session could not be opened, or a turn did not reach its end, in words for the person.
+import { z } from 'zod';
 import { messageOf } from '@shared/errors';
 import { type Failure, REFUSALS } from '../conversation/provider';
 import type { Dialect } from './dialect';
@@ -18,6 +19,20 @@ const STOPS = new Map([
   ['max_turn_requests', 'stopped at its limit of steps for one turn.'],
 ]);
 
+const ServerError = z.object({ error: z.object({ message: z.string() }) });
+
+/** Gemini CLI passes on its model's error as JSON, whose message may be more JSON. */
+function inWords(message: string): string {
+  const [, before = '', json, after = ''] = /^([^{[]*)([{[].*[}\]])(.*)$/s.exec(message) ?? [];
+  if (!json) return message;
+  try {
+    const inner = ServerError.safeParse([JSON.parse(json)].flat()[0]).data?.error.message;
+    return inner ? before + inWords(inner) + after : message;
+  } catch {
+    return message;
+  }
+}
+
 export function stopFailure(name: string, reason: string): Failure {
   return { kind: 'error', text: `${name} ${STOPS.get(reason) ?? `stopped early (${reason}).`}` };
 }
@@ -31,7 +46,7 @@ export function loginFailure(
   if (!(error instanceof RpcError)) return undefined;
   if (!LOGGED_OUT.includes(error.code) && !BAD_KEY.test(error.message)) return undefined;
   const ways = login ? [] : (greeting?.authMethods ?? []).map((way) => way.description ?? way.name);
-  const detail = [error.message, ...ways].join('\n');
+  const detail = [inWords(error.message), ...ways].join('\n');
   return { kind: 'login', text: `${name} is not logged in.`, detail, command: login };
 }
 
@@ -43,7 +58,7 @@ export function isRefusal(error: unknown): boolean {
 
 /** `what` starts a sentence, which the error's first line ends. */
 export function errorFailure(what: string, error: unknown): Failure {
-  const message = messageOf(error).trim();
+  const message = inWords(messageOf(error)).trim();
   const [line = ''] = message.split('\n', 1);
   const cause = line.slice(0, CAUSE_CHARS).toWellFormed();
   return { kind: 'error', text: `${what}: ${cause}`, detail: cause === message ? undefined : message };

@@ -68,7 +68,9 @@ test('Gemini CLI streams, asks, edits, is interrupted, and resumes after a resta
   });
   expect((await talk.answer({ allow: true, always: true })).detail).toContain('-one\n+two');
   expect(await talk.ends('done')).toMatchObject([
-    { tool: { kind: 'command', command: 'touch made && echo made it', output: 'made it', status: 'done' } },
+    {
+      tool: { kind: 'command', command: 'touch made && echo made it', output: 'made it', status: 'unknown' },
+    },
     { tool: { command: 'rm note.txt', status: 'denied' } },
     { tool: { status: 'done', diffs } },
     { kind: 'assistant', text: '[MODE_UPDATE] yolo' },
@@ -88,7 +90,20 @@ test('Gemini CLI streams, asks, edits, is interrupted, and resumes after a resta
   expect(existsSync(join(project, 'never'))).toBe(false);
 
   await talk.setMode('yolo');
+  const stall = new Pause();
+  model.on('stall', { pause: stall }, { text: 'Through.' });
+  await talk.send('stall');
+  await until(() => stall.reached, Boolean);
   await tandem.restart();
+  stall.release();
+  await talk.post('retry');
+  await talk.ends('done');
+  expect(
+    model
+      .requestsWith('stall')
+      .at(-1)!
+      .messages.filter(({ text }) => text === 'stall'),
+  ).toHaveLength(1);
   const before = await talk.entries();
   model.on('linger', shell('touch started; sleep 600'));
   await talk.send('linger');
@@ -104,8 +119,11 @@ test('Gemini CLI streams, asks, edits, is interrupted, and resumes after a resta
   model.on('break', { fail: 400, message: 'The model is unwell.' });
   await talk.send('break');
   expect(await talk.ends('failed')).toMatchObject([
-    { text: expect.stringContaining('The model is unwell.'), problem: { kind: 'error', retry: true } },
+    { text: 'Gemini CLI could not answer: The model is unwell.', problem: { kind: 'error', retry: true } },
   ]);
+  await talk.post('retry');
+  await talk.ends('failed');
+  expect(model.requests.at(-1)!.messages.filter(({ text }) => text === 'break')).toHaveLength(1);
   model.objection = (body) => body.includes('inlineData') && 'No pictures here.';
   const image = await tandem.services.attachments.add('a.png', Readable.from([screenshot(64, 40)]));
   await talk.post('messages', { text: 'greet', attachments: [image] });
@@ -116,7 +134,9 @@ test('Gemini CLI streams, asks, edits, is interrupted, and resumes after a resta
   ]);
   model.on('expire', { fail: 400, message: 'API key not valid. Please pass a valid API key.' });
   await talk.send('expire');
-  expect(await talk.ends('failed')).toMatchObject([{ problem: { kind: 'login', command: 'gemini' } }]);
+  expect(await talk.ends('failed')).toMatchObject([
+    { problem: { kind: 'login', command: 'gemini', detail: expect.stringMatching(/^API key not valid/) } },
+  ]);
 
   rmSync(join(tandem.home, '.gemini/tmp'), { recursive: true });
   await talk.post('retry');

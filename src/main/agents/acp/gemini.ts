@@ -28,6 +28,7 @@ function ownName({ _meta, kind, title = '', output = '' }: Call): string | undef
 
 export const gemini: Dialect = {
   login: 'gemini',
+  hidesFailures: true,
   ownTool(call) {
     const name = ownName(call);
     if (!name) return undefined;

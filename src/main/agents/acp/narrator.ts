@@ -119,6 +119,8 @@ export class Narrator {
     const call = merged(same?.call, update, announced, this.#cwd);
     if (this.interrupting && finished(update) && call.kind === 'execute') call.stopped ??= 'interrupted';
     if (this.interrupting && update.status === 'failed') call.stopped ??= 'interrupted';
+    // Not at its first words: an agent may still drop the message if its model fails among them.
+    this.#events.answering?.();
     const tracked = same ?? { key: this.#newKey(), call };
     tracked.call = call;
     this.#calls.set(update.toolCallId, tracked);

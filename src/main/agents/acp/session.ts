@@ -29,6 +29,8 @@ export class Session implements Provider {
   #turn: { sessionId?: string } | undefined;
   /** The agent has a record of the session. */
   #kept: boolean;
+  /** The message that the replay ends with, if it ends with one: an earlier run was stopped before it answered. */
+  #dangling: string | undefined;
 
   constructor(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents) {
     this.#setup = setup;
@@ -74,6 +76,7 @@ export class Session implements Provider {
       this.#events.conversation(sessionId);
       const narrator = this.#narrate();
       const before = narrator.spoken;
+      this.#dangling = undefined;
       const { outcome, refused } = await this.#prompt(sessionId, message);
       // Nor one whose only messages it has refused, as Gemini CLI does when it is logged out.
       if (typeof outcome === 'string' || narrator.spoken > 0) this.#kept = true;
@@ -84,6 +87,12 @@ export class Session implements Provider {
       // Gemini CLI drops a message that its model refused at once. The protocol has no way to ask another agent to.
       this.#events.refused(refused, message.inline.length > 0 && narrator.spoken === before);
     });
+  }
+
+  /** The protocol has no way to remove a message. Gemini CLI drops one whose request fails, but not one that it died on. */
+  async takeBack(_id: string, text: string): Promise<boolean> {
+    await this.#opened;
+    return !this.#dangling?.includes(text);
   }
 
   interrupt(): void {
@@ -158,6 +167,7 @@ export class Session implements Provider {
       }));
       const request: PromptRequest = { sessionId, prompt: [...images, { type: 'text', text }] };
       const { stopReason, usage } = read(Stopped, await this.#rpc.request('session/prompt', request));
+      this.#events.answering?.();
       if (usage) this.#events.spent({ input_tokens: usage.inputTokens, output_tokens: usage.outputTokens });
       if (stopReason === 'end_turn') return { outcome: 'done' };
       return { outcome: stopReason === 'cancelled' ? 'interrupted' : stopFailure(name, stopReason) };
@@ -187,6 +197,12 @@ export class Session implements Provider {
     return loginFailure(this.#setup.name, error, this.#dialect, this.#greeting);
   }
 
+  #replayed(update: { sessionUpdate: string }): void {
+    if (update.sessionUpdate === 'user_message_chunk')
+      this.#dangling = (this.#dangling ?? '') + (Chunk.safeParse(update).data?.content ?? '');
+    else if (/^(agent_|tool_call)/.test(update.sessionUpdate)) this.#dangling = undefined;
+  }
+
   #update(update: { sessionUpdate: string }): void {
     const mode =
       update.sessionUpdate === 'agent_message_chunk' && this.#dialect.modeIn(read(Chunk, update).content);
@@ -194,6 +210,7 @@ export class Session implements Provider {
     // A model could write the same words, and so choose the mode of the next run. It is silent while a tool runs.
     if (mode && this.#narrator?.usingTool) return this.#controls.report(mode);
     this.#controls.update(update);
-    this.#narrator?.update(update);
+    if (this.#narrator) this.#narrator.update(update);
+    else this.#replayed(update);
   }
 }

@@ -6,6 +6,14 @@ import type { Result, Retry } from './protocol';
 const NOTICED_WAIT_MS = 4000;
 /** A failure's text is also the pane's status message. */
 const SENTENCE_CHARS = 300;
+export const LOGIN_REFUSED = 'authentication_failed';
+/** After one refusal the CLI renews an expired token, so only a second shows that the login is no good. */
+export const LOGIN_REFUSALS = 2;
+
+export function loginFailure(name: string, detail?: string): Failure {
+  const text = `${name} is not logged in, or its login was refused.`;
+  return { kind: 'login', text, detail, command: 'claude auth login' };
+}
 
 export function resumeFailure(name: string, printed: string): Failure | undefined {
   if (!/No conversation found|Failed to resume|--resume requires/i.test(printed)) return undefined;
@@ -16,13 +24,7 @@ export function resumeFailure(name: string, printed: string): Failure | undefine
 export function failureOf(name: string, result: Result, cause: string | undefined): Failure {
   const detail =
     result.result || result.errors.join('\n') || result.terminal_reason || 'No reason was given.';
-  if (cause === 'authentication_failed')
-    return {
-      kind: 'login',
-      text: `${name} is not logged in, or its login was refused.`,
-      detail,
-      command: 'claude auth login',
-    };
+  if (cause === LOGIN_REFUSED) return loginFailure(name, detail);
   const [line = ''] = detail.slice(0, SENTENCE_CHARS).split('\n');
   return {
     kind: 'error',
@@ -34,9 +36,7 @@ export function failureOf(name: string, result: Result, cause: string | undefine
 /** An empty account is answered with 400 too. */
 export function isRefusal(result: Result, cause: string | undefined): boolean {
   return (
-    REFUSALS.includes(result.api_error_status ?? 0) &&
-    cause !== 'billing_error' &&
-    cause !== 'authentication_failed'
+    REFUSALS.includes(result.api_error_status ?? 0) && cause !== 'billing_error' && cause !== LOGIN_REFUSED
   );
 }
 

@@ -54,6 +54,11 @@ export type User = z.infer<typeof User>;
 
 const Count = z.number().default(0);
 export const Rewound = z.object({ rewound: z.literal(true) });
+/** The CLI has the message, and keeps it. */
+export const NotRewound = z.object({
+  rewound: z.literal(false),
+  reason: z.string().refine((reason) => reason !== 'target_not_found'),
+});
 
 export const Result = z.object({
   is_error: z.boolean(),

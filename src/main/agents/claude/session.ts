@@ -6,8 +6,16 @@ import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../conver
 import { Background } from './background';
 import { Calls } from './calls';
 import { Children } from './children';
-import { Control } from './control';
-import { failureOf, isRefusal, resumeFailure, retryNotice } from './failures';
+import { Control, type Reply } from './control';
+import {
+  failureOf,
+  isRefusal,
+  LOGIN_REFUSALS,
+  LOGIN_REFUSED,
+  loginFailure,
+  resumeFailure,
+  retryNotice,
+} from './failures';
 import { userMessage } from './message';
 import { decide } from './permissions';
 import { Profile } from './profile';
@@ -17,6 +25,7 @@ import {
   type Fields,
   Init,
   Lifecycle,
+  NotRewound,
   Result,
   Retry,
   Rewound,
@@ -36,12 +45,14 @@ interface Turn {
   /** Its message waits behind a turn that the CLI began by itself at the same moment. */
   queued?: boolean;
   /** It waits for the handshake, and can be interrupted without troubling the CLI. */
-  held?: Prompt;
+  held?: [Prompt, string];
   interrupting?: true;
   /** Its message has files inline, and the model has not answered it yet. */
   showing?: boolean;
   /** The class of error that its last request met. */
   cause?: string;
+  /** How many requests in a row were refused for their login. */
+  loginRefusals?: number;
 }
 
 /** A slash command lays its output out in columns, which Markdown would run together. */
@@ -62,6 +73,7 @@ export class Session implements Provider {
   readonly #background: Background;
   /** What to call when each interjected message is read, by its uuid. */
   readonly #unread = new Map<string, () => void>();
+  readonly #handshake = Promise.withResolvers<void>();
   #turn: Turn | undefined;
   #ready = false;
   #toldOfTools = false;
@@ -94,7 +106,8 @@ export class Session implements Provider {
       if (error !== undefined)
         return events.failed({ kind: 'error', text: `${setup.name} refused to start.`, detail: error });
       this.#ready = true;
-      if (this.#turn?.held) this.send(this.#turn.held);
+      this.#handshake.resolve();
+      if (this.#turn?.held) this.send(...this.#turn.held);
       this.#profile.initialized(response);
     });
   }
@@ -103,10 +116,15 @@ export class Session implements Provider {
     return Promise.resolve({ images: true, pdfs: true });
   }
 
-  send(message: Prompt): void {
-    const uuid = randomUUID();
-    this.#turn = this.#ready ? { uuid, showing: message.inline.length > 0 } : { held: message };
+  send(message: Prompt, uuid: string = randomUUID()): void {
+    this.#turn = this.#ready ? { uuid, showing: message.inline.length > 0 } : { held: [message, uuid] };
     if (this.#ready) this.#write({ ...userMessage(message), uuid });
+  }
+
+  async takeBack(uuid: string): Promise<boolean> {
+    await this.#handshake.promise;
+    const { response } = await new Promise<Reply>((resolve) => this.#rewind(uuid, resolve));
+    return !NotRewound.safeParse(response).success;
   }
 
   interject(text: string, read: () => void): boolean {
@@ -176,7 +194,7 @@ export class Session implements Provider {
       case 'compact_boundary':
         return this.#notice('Compacted. The agent has a summary of what came before.');
       case 'api_retry':
-        return this.#notice(retryNotice(Retry.parse(message)));
+        return this.#retrying(Retry.parse(message));
       case 'informational':
       case 'model_fallback':
       case 'model_refusal_fallback':
@@ -210,6 +228,14 @@ export class Session implements Provider {
       this.#notice("Tandem's tools did not start, so the agent cannot use the shared shell.");
   }
 
+  /** The CLI would try a refused login again for minutes, so the turn is stopped, and reported as failed. */
+  #retrying(retry: Retry): void {
+    const turn = this.#turn;
+    if (!turn || retry.error !== LOGIN_REFUSED) return this.#notice(retryNotice(retry));
+    turn.loginRefusals = (turn.loginRefusals ?? 0) + 1;
+    if (turn.loginRefusals >= LOGIN_REFUSALS) this.#control.request({ subtype: 'interrupt' });
+  }
+
   #lifecycle(message: Fields): void {
     const { command_uuid, state } = Lifecycle.parse(message);
     if (state !== 'queued') {
@@ -227,7 +253,11 @@ export class Session implements Provider {
     if (this.#turn) this.#turn.cause = error ?? undefined;
     // The result says the same.
     if (error) return;
-    if (this.#turn && !this.#turn.queued) this.#turn.showing = false;
+    if (this.#turn && !this.#turn.queued) {
+      this.#turn.showing = false;
+      this.#turn.loginRefusals = 0;
+      this.#events.answering?.();
+    }
     for (const block of message.content as Fields[]) {
       const text = textIn(block.text);
       if (block.type === 'text')
@@ -253,22 +283,30 @@ export class Session implements Provider {
     this.#events.spent(this.#spending.since(result));
     if (result.local_command === 'model') this.#profile.askModel();
     if (this.#turn?.queued) return this.#calls.turnEnded();
-    if (result.terminal_reason?.startsWith('aborted')) return this.#end('interrupted');
+    if (result.terminal_reason?.startsWith('aborted')) {
+      const { interrupting, loginRefusals = 0 } = this.#turn ?? {};
+      return this.#end(!interrupting && loginRefusals >= LOGIN_REFUSALS ? loginFailure(name) : 'interrupted');
+    }
     if (!result.is_error) return this.#end('done');
     const failure = failureOf(name, result, this.#turn?.cause);
     if (!isRefusal(result, this.#turn?.cause)) return this.#end(failure);
-    if (this.#turn?.showing) return this.#takeBack(this.#turn, failure);
+    if (this.#turn?.showing) return this.#dropRefused(this.#turn, failure);
     this.#forget(false);
     this.#events.refused(failure, false);
   }
 
   /** The CLI drops a refused file only if it knows the refusal's wording. Else every later request would have it. */
-  #takeBack(turn: Turn, failure: Failure): void {
-    this.#control.request({ subtype: 'rewind_conversation', target_message_uuid: turn.uuid }, (reply) => {
+  #dropRefused(turn: Turn, failure: Failure): void {
+    this.#rewind(turn.uuid, (reply) => {
       if (this.#turn !== turn) return;
       this.#forget(false);
       this.#events.refused(failure, Rewound.safeParse(reply.response).success);
     });
+  }
+
+  /** Removes a message, and all that follows it, from what the model is sent. Jobs and subagents go on. */
+  #rewind(uuid: string | undefined, replied: (reply: Reply) => void): void {
+    this.#control.request({ subtype: 'rewind_conversation', target_message_uuid: uuid }, replied);
   }
 
   #end(outcome: Parameters<ProviderEvents['turnEnded']>[0]): void {

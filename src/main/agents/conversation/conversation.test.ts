@@ -2,6 +2,7 @@ import { mkdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
+import type { PaneId } from '@shared/ids';
 import { grainy } from '../../attachments/testing/images';
 import { isAlive } from '../../testing/children';
 import { pairDevice } from '../../testing/client';
@@ -118,6 +119,18 @@ test('a restart keeps the transcript, draft and queue, says that the turn was cu
     'now',
     'Resumed now',
   ]);
+});
+
+test('a message that a crash left in both the transcript and the queue is sent once', async () => {
+  const tandem = await start();
+  const { pane, send, reaches, state } = await open(tandem);
+  await send('hello', 'a');
+  await reaches('done');
+  const { conversations } = tandem.services.store;
+  const queue = [{ message_id: 'a', text: 'hello', by: 'human' as const }];
+  conversations.save(pane as PaneId, { ...conversations.record(pane as PaneId), queue });
+  await tandem.restart();
+  expect((await state()).queue).toEqual([]);
 });
 
 test('closing ends the provider and what it left, reopening brings the conversation back, and a quit forgets closed ones', async () => {

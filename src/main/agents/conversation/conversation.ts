@@ -1,67 +1,70 @@
 // One agent pane's conversation: its turns and its queue, whichever provider runs them and however often that restarts.
 import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
-import type { ConversationState, Message } from '@shared/transcript';
+import type { ConversationState, Message, Usage } from '@shared/transcript';
 import type { ConversationRecord } from '../../store/conversation-store';
 import { Attempt, type TurnEvents } from './attempt';
+import { Delivery } from './delivery';
 import { Memory } from './memory';
 import type { OpenCall } from './open-calls';
 import type { Failure } from './provider';
-import { abandoned } from './scribe';
+import { Queue, type Origin } from './queue';
+import { outlived } from './scribe';
 import type { Surroundings } from './surroundings';
 import type { Transcript } from './transcript';
+import { withDetail, WORDS } from './words';
 
-/** More than anyone types during one turn. */
-const MAX_QUEUED = 50;
 /** A provider that has not ended its turn this long after an interrupt is stuck, and is stopped. */
 const INTERRUPT_MS = 10_000;
 /** Calls that a crash left running are among the last entries. */
 const RECENT_ENTRIES = 200;
-const SENT_BY_PATH =
-  'The message was refused with its files inline, so it was sent again with only their paths.';
-const MAY_BE_A_FILE =
-  'If the cause is a file that the model was shown earlier, a new conversation gets past it.';
 
 interface Turn {
   /** False while its provider is being started. */
   sent: boolean;
-  /** There is none if the provider began it by itself. */
-  message?: Message;
+  /** There is none if the provider began it by itself, or if it takes up such a turn. */
+  message?: Message | undefined;
+  /** It is being interrupted only so that it can be tried again. */
+  retrying?: true;
   interrupting?: NodeJS.Timeout;
 }
 
 export class Conversation {
-  /** Something in `state`, other than the draft, is different. */
+  /** Something in `state` is different. */
   readonly changed = new Signal();
   readonly transcript: Transcript;
+  readonly queue: Queue;
   readonly #around: Surroundings;
   readonly #memory: Memory;
+  readonly #delivery: Delivery;
   /** From when a provider is asked for until it has stopped. */
   #current: Attempt | undefined;
   #turn: Turn | undefined;
   #delegating = false;
+  /** The running provider's login was refused. */
+  #loggedOut = false;
 
   constructor(transcript: Transcript, record: ConversationRecord, around: Surroundings) {
     this.transcript = transcript;
     this.#memory = new Memory(record, (changed) => around.save(changed), this.changed);
     this.#around = around;
-    for (const entry of transcript.page({ limit: RECENT_ENTRIES }).entries) abandoned(transcript, entry);
-    if (record.unanswered && !transcript.last()?.problem)
-      this.#report({ kind: 'error', text: 'This turn was cut short when its pane, or Tandem, was closed.' });
+    this.#delivery = new Delivery(transcript, this.#memory);
+    this.queue = new Queue(this.#memory, transcript);
+    for (const entry of transcript.page({ limit: RECENT_ENTRIES }).entries) outlived(transcript, entry);
+    if (this.#memory.record.unanswered && !transcript.last()?.problem)
+      this.#report({ kind: 'error', text: WORDS.cutShort }, true);
   }
 
   get state(): ConversationState {
-    const { queue, mode, usage, draft, draftAttachments } = this.#memory.record;
+    const { mode, usage } = this.#memory.record;
     return {
       ...this.#around.abilities(),
+      ...this.queue.state,
       provider_name: this.#around.providerName(),
       starting: this.#current !== undefined && !this.#current.described,
       working: this.working,
-      queue,
       mode,
       usage,
-      draft,
-      draft_attachments: draftAttachments,
     };
   }
 
@@ -83,26 +86,14 @@ export class Conversation {
   }
 
   /** Whether it waits in the queue. */
-  send(message: Message): boolean {
-    const { message_id } = message;
-    const queued = (): boolean => this.#memory.record.queue.some((other) => other.message_id === message_id);
-    if (queued() || this.transcript.hasMessage(message_id)) return queued();
-    if (this.#memory.record.queue.length >= MAX_QUEUED)
-      throw new RequestError(409, `${MAX_QUEUED} messages are already queued; wait, or withdraw some.`);
-    this.#memory.update({ queue: [...this.#memory.record.queue, message] });
-    this.#next();
-    return queued();
+  send(message: Message, origin: Origin = {}): boolean {
+    if (this.queue.add(message, origin)) this.#next();
+    return this.queue.find(message.message_id) !== undefined;
   }
 
-  withdraw(id: string): Message {
-    const message = this.#memory.record.queue.find(({ message_id }) => message_id === id);
-    if (!message) {
-      throw this.transcript.hasMessage(id)
-        ? new RequestError(409, 'That message has already been sent.')
-        : new RequestError(404, `There is no message ${id} in the queue.`);
-    }
-    this.#memory.update({ queue: this.#memory.record.queue.filter((other) => other !== message) });
-    return message;
+  /** Counts what a child conversation has spent. */
+  spend(usage: Usage): void {
+    this.#memory.spend(usage);
   }
 
   interrupt(): void {
@@ -110,7 +101,7 @@ export class Conversation {
     if (!turn || turn.interrupting) return;
     if (!turn.sent) return this.#endTurn('interrupted');
     turn.interrupting = setTimeout(() => {
-      this.#stop();
+      this.#restart();
       this.#endTurn('interrupted');
     }, INTERRUPT_MS);
     // Subagents go on, and so do their questions. A provider that has any withdraws the turn's own.
@@ -118,36 +109,28 @@ export class Conversation {
     this.#current?.run?.provider.interrupt();
   }
 
+  /** Takes up the turn that failed, in the same process, so that the provider's jobs and subagents go on. */
   retry(fresh: boolean): void {
-    const last = this.#memory.record.unanswered ? this.transcript.last('user') : undefined;
-    if (this.#turn && !this.transcript.last()?.problem) throw new RequestError(409, 'A turn is under way.');
-    if (!last && !fresh && this.#memory.record.queue.length === 0)
+    const { problem } = this.transcript.last() ?? {};
+    const turn = this.#turn;
+    if (turn && !problem) throw new RequestError(409, 'A turn is under way.');
+    const failed = this.#memory.record.unanswered || problem?.retry === true;
+    if (!failed && !fresh && !this.queue.first)
       throw new RequestError(409, 'No message is waiting to be sent.');
-    // A provider reads its login when it starts.
-    if (last || fresh) this.#stop();
+    if (turn?.sent && !fresh && this.#hasBackground) {
+      turn.retrying = true;
+      return this.interrupt();
+    }
+    if (turn || fresh) this.#restart();
     this.#clearTurn();
-    if (fresh) this.#enter(null);
-    if (last || fresh)
-      this.transcript.add({
-        kind: 'notice',
-        text: fresh
-          ? 'A new conversation starts here. The agent does not know what came before.'
-          : 'Sent again.',
-      });
-    if (last)
-      return this.#startTurn({
-        message_id: String(last.id),
-        text: last.text,
-        by: last.by ?? 'human',
-        device_name: last.device_name,
-        attachments: last.attachments,
-      });
+    if (fresh) {
+      this.#enter(null);
+      this.#delivery.reset();
+      this.#notice(WORDS.fresh);
+    }
+    if (this.#memory.record.unanswered || (failed && !fresh)) return this.#tryAgain(fresh);
     this.#around.setStatus('idle');
     this.#next();
-  }
-
-  setDraft(draft = this.#memory.record.draft, draftAttachments = this.#memory.record.draftAttachments): void {
-    this.#memory.save({ draft, draftAttachments });
   }
 
   async setMode(mode: string): Promise<void> {
@@ -182,19 +165,27 @@ export class Conversation {
     this.transcript.close();
   }
 
+  /** Stopping the provider would end a job or a subagent. */
+  get #hasBackground(): boolean {
+    return this.#current !== undefined && (this.#delegating || this.#around.heldJobs() > 0);
+  }
+
   #events(): TurnEvents {
+    // A turn of the provider's own may end while a message is still being made ready.
+    const preparing = (): boolean => this.#turn?.sent === false;
     return {
       conversation: (id) => this.#enter(id),
       mode: (mode) => this.#memory.update({ mode }),
       spent: (usage) => this.#memory.spend(usage),
       mayAsk: () => !this.#turn?.interrupting || this.#delegating,
+      answering: () => (preparing() ? undefined : this.#delivery.kept()),
       turnStarted: () => {
         this.#turn ??= { sent: true };
         this.#around.setStatus('working');
         this.changed.emit();
       },
-      turnEnded: (outcome) => this.#endTurn(outcome),
-      refused: (failure, dropped) => this.#refused(failure, dropped),
+      turnEnded: (outcome) => (preparing() ? undefined : this.#endTurn(outcome)),
+      refused: (failure, dropped) => (preparing() ? undefined : this.#refused(failure, dropped)),
       delegating: (busy) => {
         const was = this.#delegating;
         this.#delegating = busy;
@@ -202,35 +193,32 @@ export class Conversation {
           this.#around.setStatus(busy ? 'working' : 'done');
       },
       failed: (failure) => this.#fail(failure),
-      confused: (failure) => this.#report(failure),
+      confused: (failure) => this.#report(failure, this.working),
     };
   }
 
   #next(): void {
-    const [message, ...queue] = this.#memory.record.queue;
+    const message = this.queue.first;
     if (!message || this.#turn) return;
-    this.transcript.add(
-      {
-        kind: 'user',
-        text: message.text,
-        by: message.by,
-        device_name: message.device_name,
-        attachments: message.attachments,
-      },
-      message.message_id,
-    );
-    // Stored before it leaves the queue, so that no crash can lose it.
-    this.transcript.flush();
-    this.#memory.update({ queue, unanswered: true });
+    this.#delivery.begin(message);
+    this.queue.started(message);
     this.#startTurn(message);
   }
 
-  #startTurn(message: Message, refused = false): void {
+  #tryAgain(fresh = false): void {
+    const message = this.#memory.record.unanswered ? this.#delivery.message : undefined;
+    if (!fresh) this.#notice(message && !this.#delivery.state.taken ? WORDS.sentAgain : WORDS.askedToGoOn);
+    this.#startTurn(message);
+  }
+
+  #startTurn(message: Message | undefined, refused = false): void {
+    // A provider may read its login only when it starts.
+    if (this.#loggedOut && !this.#hasBackground) this.#stop();
     const turn = { sent: false, message };
     this.#turn = turn;
-    this.#memory.update({ unanswered: true });
     this.#around.setStatus('working');
-    this.#deliver(message, turn, refused).catch((error: unknown) => {
+    this.changed.emit();
+    this.#deliver(turn, refused).catch((error: unknown) => {
       if (this.#turn === turn)
         this.#endTurn({ kind: 'error', text: `The message could not be sent: ${messageOf(error)}` });
     });
@@ -241,30 +229,28 @@ export class Conversation {
     if (interrupting) return this.#endTurn('interrupted');
     if (!dropped || !message) {
       if (this.#memory.record.inlineBytes === 0) return this.#endTurn(failure);
-      const detail = [failure.detail, MAY_BE_A_FILE].filter(Boolean).join('\n');
-      return this.#endTurn({ ...failure, kind: 'resume', detail });
+      return this.#endTurn(withDetail({ ...failure, kind: 'resume' }, WORDS.mayBeAFile));
     }
-    this.transcript.add({ kind: 'notice', text: `${SENT_BY_PATH} ${failure.text}` });
+    this.#delivery.dropped();
+    this.#notice(`${WORDS.sentByPath} ${failure.text}`);
     this.#startTurn(message, true);
   }
 
-  async #deliver(message: Message, turn: Turn, refused: boolean): Promise<void> {
+  async #deliver(turn: Turn, refused: boolean): Promise<void> {
+    const current = (): boolean => this.#turn === turn;
     await this.start();
     const provider = this.#current?.run?.provider;
-    const accepts = message.attachments && (await provider?.accepts());
-    if (this.#turn !== turn) return;
+    if (!provider || !current()) return;
+    await this.#delivery.takeBack(provider);
+    const message = this.#delivery.state.taken ? undefined : turn.message;
+    const accepts = message?.attachments && (await provider.accepts());
+    if (!current()) return;
     const prompt = accepts
       ? await this.#around.compose(message, accepts, this.#memory.record.inlineBytes, refused)
-      : { text: message.text, inline: [] };
-    if (this.#turn !== turn) return;
+      : { text: message?.text ?? WORDS.goOn, inline: [] };
+    if (!current()) return;
     turn.sent = true;
-    // Counted at each try, since the provider may keep a message whose turn failed.
-    const inlineBytes = prompt.inline.reduce(
-      (total, { base64 }) => total + base64.length,
-      this.#memory.record.inlineBytes,
-    );
-    if (prompt.inline.length > 0) this.#memory.update({ inlineBytes });
-    provider?.send(prompt);
+    provider.send(prompt, this.#delivery.handOver(prompt));
   }
 
   #enter(conversationId: string | null): void {
@@ -274,43 +260,50 @@ export class Conversation {
 
   #endTurn(outcome: 'done' | 'interrupted' | Failure): void {
     if (!this.#turn) return;
-    const overdue = !this.#turn.message && this.#memory.record.unanswered;
+    const { message, retrying } = this.#turn;
+    const overdue = !message && this.#memory.record.unanswered;
     this.#clearTurn();
     if (typeof outcome === 'object') {
-      if (outcome.kind === 'login') this.#stop();
-      return this.#failTurn(outcome);
+      this.#loggedOut ||= outcome.kind === 'login';
+      const spared = outcome.kind === 'login' && this.#hasBackground;
+      return this.#failTurn(spared ? withDetail(outcome, WORDS.notRestarted) : outcome, true);
     }
-    if (outcome === 'interrupted') {
+    if (outcome === 'done') this.#loggedOut = false;
+    else {
       if (!this.#delegating) this.#current?.abandon();
-      this.transcript.add({ kind: 'notice', text: 'Interrupted.' });
+      if (retrying) return this.#tryAgain();
+      this.#notice('Interrupted.');
     }
-    if (overdue) return this.#failTurn({ kind: 'error', text: 'Your last message is still unanswered.' });
+    if (overdue) return this.#failTurn({ kind: 'error', text: WORDS.overdue }, true);
+    this.#delivery.kept();
     this.transcript.flush();
     this.#memory.update({ unanswered: false });
-    if (this.#memory.record.queue.length > 0) this.#next();
+    if (this.queue.first) this.#next();
     else if (!this.#delegating) this.#around.setStatus(outcome === 'done' ? 'done' : 'idle');
   }
 
   #fail(failure: Failure): void {
+    const { working } = this;
     this.#stop(failure);
     this.#clearTurn();
-    this.#failTurn(failure);
+    this.#failTurn(failure, working);
   }
 
   /** The queue then waits for the person: what follows a failed message may depend on it. */
-  #failTurn(failure: Failure): void {
+  #failTurn(failure: Failure, inTurn: boolean): void {
     if (!this.#delegating) this.#current?.abandon();
-    if (this.transcript.last()?.text !== failure.text) this.#report(failure);
+    if (this.transcript.last()?.text !== failure.text) this.#report(failure, inTurn);
     this.#around.setStatus('failed', failure.text);
     this.changed.emit();
   }
 
-  #report({ text, ...problem }: Failure): void {
-    this.transcript.add({
-      kind: 'notice',
-      text,
-      problem: { ...problem, retry: this.#memory.record.unanswered },
-    });
+  #report({ text, ...problem }: Failure, inTurn: boolean): void {
+    const retry = inTurn || this.#memory.record.unanswered;
+    this.transcript.add({ kind: 'notice', text, problem: { ...problem, retry } });
+  }
+
+  #notice(text: string): void {
+    this.transcript.add({ kind: 'notice', text });
   }
 
   #clearTurn(): void {
@@ -318,10 +311,17 @@ export class Conversation {
     this.#turn = undefined;
   }
 
+  /** Stops the provider although the conversation goes on, and says so if that ends more than a turn. */
+  #restart(): void {
+    if (this.#hasBackground) this.#notice(`${this.#around.providerName()} ${WORDS.restarted}`);
+    this.#stop();
+  }
+
   #stop(failure?: Failure): void {
     this.#current?.stop(failure);
     this.#current = undefined;
     this.#delegating = false;
+    this.#loggedOut = false;
     this.changed.emit();
   }
 }

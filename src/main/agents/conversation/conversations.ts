@@ -16,6 +16,7 @@ import type { Subagents } from '../../subagents/subagents';
 import { catalog, type Listing } from './catalog';
 import { Conversation } from './conversation';
 import { attachmentsOf, type LaunchOptions, prepareRun } from './launch';
+import { followLeftRunning } from './left-running';
 import type { Failure } from './provider';
 import { Run, type RunEvents } from './run';
 import type { Surroundings } from './surroundings';
@@ -61,6 +62,7 @@ export class Conversations {
     if (known) return known;
     const { conversations } = this.#options.store;
     const transcript = new Transcript(pane.id, conversations);
+    followLeftRunning(transcript, pane, this.#options.panes);
     const conversation = new Conversation(
       transcript,
       conversations.record(pane.id),
@@ -115,6 +117,7 @@ export class Conversations {
         const files = await attachments.prepare(message.attachments ?? [], folder);
         return compose(message.text, files, accepts, { items, bytes: megabytes * 1e6 - spent }, refused);
       },
+      heldJobs: () => this.#options.jobs.heldByProvider(pane),
       setStatus: (status, message) => panes.setStatus(pane, status, message),
       ask: (request, withdrawn) => approvals.ask(pane, request, withdrawn),
       announce: (source) => this.#options.subagents.announce(pane, source),

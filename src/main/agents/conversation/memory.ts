@@ -25,14 +25,9 @@ export class Memory {
     this.#changed = changed;
   }
 
-  /** Without telling the pages, one of which a draft has just come from. */
-  save(changes: Partial<ConversationRecord>): void {
+  update(changes: Partial<ConversationRecord>): void {
     this.record = { ...this.record, ...changes };
     this.#store(this.record);
-  }
-
-  update(changes: Partial<ConversationRecord>): void {
-    this.save(changes);
     this.#changed.emit();
   }
 

@@ -59,6 +59,8 @@ export interface ProviderEvents {
   spent(usage: Usage): void;
   /** There is no verdict if the question is withdrawn, or its turn is interrupted. */
   ask(request: Request, withdrawn?: AbortSignal): Promise<Verdict | undefined>;
+  /** The model has begun to answer, so the provider now keeps what it was sent. */
+  answering?(): void;
   /** For a turn that no message prompted, as when a background job ends. */
   turnStarted(): void;
   turnEnded(outcome: 'done' | 'interrupted' | Failure): void;
@@ -82,7 +84,10 @@ export interface Provider {
   receive(message: object): void;
   /** What it can be shown inline, which it may say only in its handshake. */
   accepts(): Promise<Accepts>;
-  send(prompt: Prompt): void;
+  /** `id` is a new UUID, by which the prompt can be taken back. */
+  send(prompt: Prompt, id?: string): void;
+  /** Removes a prompt that had no answer, perhaps in an earlier run. False if the provider still holds it. */
+  takeBack(id: string, text: string): Promise<boolean>;
   /**
    * Gives it a message for its next step, during a turn; false if it cannot take one now. `read` is called when that
    * step begins, which is in a turn of its own if this one has ended.

@@ -94,3 +94,10 @@ export function abandoned(transcript: Transcript, entry: Entry): Entry {
     ? transcript.replace({ ...entry, tool: { ...tool, status: 'interrupted' } })
     : entry;
 }
+
+/** After a restart, nothing more will be heard of a call that was running, or of a command that was left running. */
+export function outlived(transcript: Transcript, entry: Entry): void {
+  if (entry.tool?.status === 'unfinished')
+    transcript.replace({ ...entry, tool: { ...entry.tool, status: 'unknown' } });
+  else abandoned(transcript, entry);
+}

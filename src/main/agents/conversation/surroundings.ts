@@ -22,6 +22,8 @@ export interface Surroundings {
   setConversationId(id: string | null): boolean;
   /** `spent` is the base64 that the provider's conversation already holds. `refused` is as for `compose`. */
   compose(message: Message, accepts: Accepts, spent: number, refused: boolean): Promise<Prompt>;
+  /** How many running jobs would end with the provider. */
+  heldJobs(): number;
   setStatus(status: PaneStatus, message?: string): void;
   ask: ProviderEvents['ask'];
   announce(source: SubagentSource): SubagentReport;

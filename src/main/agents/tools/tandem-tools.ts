@@ -62,7 +62,8 @@ function outcome(result: string, ran: boolean): Partial<ToolCall> {
   const exit_code = code === undefined ? undefined : Number(code);
   const failed = Boolean(exit_code) || state === 'exited';
   const unfinished = Object.hasOwn(UNFINISHED, state) || Object.hasOwn(NOT_RUN, state);
-  const status = refusal ? 'not_run' : failed ? 'failed' : unfinished && 'unfinished';
+  const untold = ran && exit_code === undefined && 'unknown';
+  const status = refusal ? 'not_run' : failed ? 'failed' : unfinished ? 'unfinished' : untold;
   return {
     output: note ? `${printed.trimEnd()}\n[${note}]`.trimStart() : printed,
     exit_code,
@@ -72,7 +73,7 @@ function outcome(result: string, ran: boolean): Partial<ToolCall> {
 
 /**
  * `name` has no server prefix; there is no card if Tandem has no such tool. With a `result`, the card has a `status`
- * only if the call returned normally and yet its command failed, has not ended or was not run.
+ * only if the call returned normally and yet its command failed, has not ended, gave no exit code or was not run.
  */
 export function tandemTool(name: string, input: Input, result?: string): Card | undefined {
   const tool = lookUp(TOOLS, name);

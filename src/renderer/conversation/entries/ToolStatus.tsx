@@ -1,5 +1,14 @@
 // How a tool call stands, as a shape and, unless all went well, in words.
-import { Ban, Check, CircleDot, CircleEllipsis, CirclePause, CircleStop, X } from 'lucide-react';
+import {
+  Ban,
+  Check,
+  CircleDot,
+  CircleEllipsis,
+  CirclePause,
+  CircleQuestionMark,
+  CircleStop,
+  X,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ToolCall } from '@shared/transcript';
 import { durationText } from '../../history/wording';
@@ -13,11 +22,12 @@ const LOOKS = {
   interrupted: { Icon: CircleStop, word: 'Interrupted' },
   unfinished: { Icon: CircleEllipsis, word: 'Left running' },
   not_run: { Icon: Ban, word: 'Not run' },
+  unknown: { Icon: CircleQuestionMark, word: 'Result unknown' },
 };
 
 export function ToolStatus({ tool, asking }: { tool: ToolCall; asking: boolean }): ReactNode {
   const { kind, status, exit_code, duration_ms } = tool;
-  const ended = status === 'done' || status === 'failed';
+  const ended = status === 'done' || status === 'failed' || status === 'unknown';
   const look = status === 'running' && asking ? 'waiting' : ended && exit_code ? 'failed' : status;
   const { Icon, word } = LOOKS[look];
   const words = ended && exit_code !== undefined ? `Exit ${exit_code}` : look !== 'done' && word;

@@ -1,0 +1,89 @@
+// How far the last message has got with the provider. It is kept in that message's entry, so that Retry knows, even
+// after a crash, whether to send the message again or to ask the agent to go on with it.
+import { randomUUID } from 'node:crypto';
+import type { DeliveryState, Entry, Message } from '@shared/transcript';
+import type { Prompt } from '../../attachments/compose';
+import type { Memory } from './memory';
+import type { Provider } from './provider';
+import type { Transcript } from './transcript';
+
+export class Delivery {
+  readonly #transcript: Transcript;
+  readonly #memory: Memory;
+  #entry: Entry | undefined;
+
+  constructor(transcript: Transcript, memory: Memory) {
+    this.#transcript = transcript;
+    this.#memory = memory;
+    this.#entry = transcript.last('user');
+  }
+
+  get message(): Message | undefined {
+    if (!this.#entry) return undefined;
+    const { id, text, by = 'human', device_name, attachments } = this.#entry;
+    return { message_id: String(id), text, by, device_name, attachments };
+  }
+
+  get state(): DeliveryState {
+    const entry = this.#entry;
+    const followedBy = (kind: Entry['kind']): boolean =>
+      this.#transcript.page({ kind, after: entry?.id ?? 0, limit: 1 }).entries.length > 0;
+    // An entry from format 6 has no record, and only the transcript can tell.
+    return entry?.delivery ?? { taken: followedBy('tool') || followedBy('assistant') };
+  }
+
+  /** Stores a new message at once, so that no crash can lose it. */
+  begin({ message_id, ...fields }: Message): void {
+    this.#entry = this.#transcript.add({ kind: 'user', ...fields, delivery: { taken: false } }, message_id);
+    this.#transcript.flush();
+  }
+
+  /** Gives the id for a prompt that is about to go to the provider. */
+  handOver({ inline }: Prompt): string {
+    const pending = {
+      id: randomUUID(),
+      inline_bytes: inline.reduce((sum, { base64 }) => sum + base64.length, 0),
+    };
+    this.#count(pending.inline_bytes);
+    this.#store({ taken: this.state.taken, pending });
+    return pending.id;
+  }
+
+  /** Has the provider give up what an earlier try left with it, if it can. */
+  async takeBack(provider: Provider): Promise<void> {
+    const { pending } = this.state;
+    if (!pending) return;
+    const gone = await provider.takeBack(pending.id, this.#entry?.text ?? '');
+    if (this.state.pending !== pending) return;
+    if (gone) this.dropped();
+    else this.kept();
+  }
+
+  /** The provider holds the pending prompt for good, since it has begun to answer or will not give it up. */
+  kept(): void {
+    if (this.#entry?.delivery?.pending) this.#store({ taken: true });
+  }
+
+  /** The provider does not hold the pending prompt. */
+  dropped(): void {
+    const { taken, pending } = this.state;
+    this.#count(-(pending?.inline_bytes ?? 0));
+    this.#store({ taken });
+  }
+
+  /** The provider starts a new conversation, which holds nothing. */
+  reset(): void {
+    this.#store({ taken: false });
+  }
+
+  #count(bytes: number): void {
+    if (bytes !== 0)
+      this.#memory.update({ inlineBytes: Math.max(this.#memory.record.inlineBytes + bytes, 0) });
+  }
+
+  #store(delivery: DeliveryState): void {
+    if (!this.#entry) return;
+    this.#entry = this.#transcript.replace({ ...this.#entry, delivery });
+    this.#transcript.flush();
+  }
+}
