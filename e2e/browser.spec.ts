@@ -270,6 +270,24 @@ test("a conversation takes the browser's files, with an extension's private shel
       await expect(log).toContainText('Before and after');
     });
 
+    await test.step('a second tab follows the draft, and a key there overwrites nothing', async () => {
+      const { composer } = conversationOf(app, id);
+      await composer.fill('old');
+      const other = await page.context().newPage();
+      await other.goto(page.url());
+      const itsComposer = other.getByRole('textbox', { name: 'Message', exact: true });
+      await expect(itsComposer).toHaveValue('old');
+      await say('old');
+      (await puppet.turn()).end();
+      await composer.fill('new');
+      await expect(itsComposer).toHaveValue('new');
+      await itsComposer.press('End');
+      await itsComposer.press('!');
+      await expect(composer).toHaveValue('new!');
+      await other.close();
+      await composer.fill('');
+    });
+
     await test.step('a private shell', async () => {
       await app.command('Terminal Panel');
       await page.getByRole('tab', { name: 'Your shell' }).click();

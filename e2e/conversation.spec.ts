@@ -14,12 +14,13 @@ const AWKWARD = `--help STREAM "double" 'single' $HOME \`id\` \\n\nsecond line; 
 const PASSWORD = 'correct-horse-7-battery';
 
 const PROVIDERS = {
-  'Claude Code': { shell: 'Bash', read: 'Read', edit: 'Edit', extra: {} },
+  'Claude Code': { shell: 'Bash', read: 'Read', edit: 'Edit', extra: {}, ran: 'done' },
   'Gemini CLI': {
     shell: 'run_shell_command',
     read: 'read_file',
     edit: 'replace',
     extra: { instruction: 'Fix it' },
+    ran: 'unknown',
   },
 };
 
@@ -100,7 +101,7 @@ for (const [name, tools] of Object.entries(PROVIDERS)) {
     await status('needs_input');
     expect((await app.owner.get('approvals')).approvals).toMatchObject([{ kind: 'tool', block_id: pane }]);
     await approval.getByRole('button', { name: 'Allow', exact: true }).click();
-    await expect(card('touch allowed', 'done')).toContainText(/41\s+42[^]*/);
+    await expect(card('touch allowed', tools.ran)).toContainText(/41\s+42[^]*/);
     await expect(log).toContainText('It ran.');
 
     await say('EDIT');

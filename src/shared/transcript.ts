@@ -97,6 +97,10 @@ export const ConversationState = Abilities.extend({
   provider_name: z.string(),
   starting: z.boolean().describe('Its provider has been started, and has yet to list its modes and commands'),
   working: z.boolean().describe('A turn is under way, so a message would be queued'),
+  failure: z
+    .int()
+    .nullable()
+    .describe('The entry of the failure that Retry would take up, even if notices follow it'),
   queue: z.array(Message).describe('With no turn under way, these wait for the person, as after a failure'),
   mode: z.string().nullable().describe('The permission mode'),
   usage: Usage.describe('For the whole conversation, as far as the provider reports it'),

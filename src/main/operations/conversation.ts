@@ -8,10 +8,6 @@ import type { Conversation } from '../agents/conversation/conversation';
 import { signatureOf } from '../shells/typist';
 import type { Context, Handlers } from './handler';
 
-function requireOwner(caller: Caller, field: string): void {
-  if (actorOf(caller) !== 'human') throw new RequestError(403, `${field}: only the owner has the draft.`);
-}
-
 export function conversationHandlers({
   access,
   attachmentAccess,
@@ -20,6 +16,10 @@ export function conversationHandlers({
 }: Context): Handlers<keyof typeof conversationOperations> {
   const of = (caller: Caller, id: PaneId): Conversation =>
     conversations.of(access.pane(caller, id, 'opener'));
+  const requireOwner = (caller: Caller, field: string): void => {
+    if (access.grantOf(caller) !== 'owner')
+      throw new RequestError(403, `${field}: only the owner has the draft.`);
+  };
   return {
     'conversation.send'(
       { id, text, attachments: refs = [], message_id = randomUUID(), ...origin },

@@ -68,7 +68,7 @@ export function TranscriptView({ pane, feed, conversation, showing }: Props): Re
           <EntryView
             key={entry.id}
             entry={entry}
-            last={entry === last}
+            last={entry === last || entry.id === conversation.failure}
             growing={entry === last && working}
             asking={asking && entry.tool?.status === 'running'}
           />

@@ -66,7 +66,7 @@ export function Turn({ pane, feed, conversation }: Props): ReactNode {
             <EntryView
               key={entry.id}
               entry={entry}
-              last={entry === last}
+              last={entry === last || entry.id === conversation.failure}
               growing={entry === last && conversation.working}
               asking={pane.approvals.length > 0 && entry.tool?.status === 'running'}
             />

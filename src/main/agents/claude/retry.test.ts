@@ -71,6 +71,7 @@ test('a refused login fails at once, a turn that nobody prompted can be retried,
     'START',
     bash(serve('server'), background),
     bash(`nohup ${serve('orphan')} > /dev/null 2>&1 &`),
+    bash('sleep 500', background),
     bash('until [ -e go ]; do sleep 0.05; done', background),
     { tool: 'Agent', input: { description: 'Help', prompt: 'CHILD' } },
     { text: 'Started.' },
@@ -82,6 +83,11 @@ test('a refused login fails at once, a turn that nobody prompted can be retried,
   const refused = await say('LOCKED', 'failed');
   expect(refused).toMatchObject([{ problem: { kind: 'login', retry: true } }]);
   expect(model.requestsWith('LOCKED').length).toBeLessThan(4);
+  const jobs = `/api/sessions/${talk.pane}/background`;
+  const { key } = (await tandem.owner.get(jobs)).jobs.find(({ command }: any) => command === 'sleep 500');
+  await tandem.owner.post(`${jobs}/${key}/stop`);
+  await talk.entry(({ text }) => text.startsWith('Stopped'));
+  expect((await talk.state()).failure).toBe(refused[0]!.id);
   model.on('LOCKED', { text: 'Let in.' });
   expect((await retry('working')).at(-1)!.text).toBe('Let in.');
   expect([copiesOf('LOCKED'), isAlive(server)]).toEqual([1, true]);

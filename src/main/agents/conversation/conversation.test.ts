@@ -184,6 +184,9 @@ test('a phone and an opener send as themselves, a teammate only reads, and the a
   expect(entries.map(({ by }: any) => by)).toEqual(['agent', 'agent', 'device']);
   for (const caller of [teammate, tandem.agent(pane)])
     expect((await caller.send('POST', `panes/${pane}/messages`, { text: 'd' })).status).toBe(403);
+  const draft = { text: '', attachments: [] };
+  const fromDraft = { text: 'e', from_draft: { left: draft, base: draft } };
+  expect((await tandem.agent(lead).send('POST', `panes/${pane}/messages`, fromDraft)).status).toBe(403);
   const refusal = async (id: string, text: string) =>
     (await tandem.owner.send('POST', `panes/${id}/messages`, { text })).body.error;
   expect(await refusal(pane, ' \n')).toBe('text: must not be empty.');

@@ -1,7 +1,7 @@
 // One agent pane's conversation: its turns and its queue, whichever provider runs them and however often that restarts.
 import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
-import type { ConversationState, Message, Usage } from '@shared/transcript';
+import type { ConversationState, Entry, Message, Usage } from '@shared/transcript';
 import type { ConversationRecord } from '../../store/conversation-store';
 import { Attempt, type TurnEvents } from './attempt';
 import { Delivery } from './delivery';
@@ -40,6 +40,8 @@ export class Conversation {
   /** From when a provider is asked for until it has stopped. */
   #current: Attempt | undefined;
   #turn: Turn | undefined;
+  /** It stands until another turn begins, whatever is noted meanwhile, such as the end of a job. */
+  #failure: Entry | undefined;
   #delegating = false;
   /** The running provider's login was refused. */
   #loggedOut = false;
@@ -53,6 +55,7 @@ export class Conversation {
     for (const entry of transcript.page({ limit: RECENT_ENTRIES }).entries) outlived(transcript, entry);
     if (this.#memory.record.unanswered && !transcript.last()?.problem)
       this.#report({ kind: 'error', text: WORDS.cutShort }, true);
+    this.#failure = transcript.last()?.problem && transcript.last();
   }
 
   get state(): ConversationState {
@@ -63,6 +66,7 @@ export class Conversation {
       provider_name: this.#around.providerName(),
       starting: this.#current !== undefined && !this.#current.described,
       working: this.working,
+      failure: this.#failure?.id ?? null,
       mode,
       usage,
     };
@@ -111,7 +115,7 @@ export class Conversation {
 
   /** Takes up the turn that failed, in the same process, so that the provider's jobs and subagents go on. */
   retry(fresh: boolean): void {
-    const { problem } = this.transcript.last() ?? {};
+    const { problem } = this.#failure ?? this.transcript.last() ?? {};
     const turn = this.#turn;
     if (turn && !problem) throw new RequestError(409, 'A turn is under way.');
     const failed = this.#memory.record.unanswered || problem?.retry === true;
@@ -121,6 +125,7 @@ export class Conversation {
       turn.retrying = true;
       return this.interrupt();
     }
+    this.#failure = undefined;
     if (turn || fresh) this.#restart();
     this.#clearTurn();
     if (fresh) {
@@ -180,6 +185,7 @@ export class Conversation {
       mayAsk: () => !this.#turn?.interrupting || this.#delegating,
       answering: () => (preparing() ? undefined : this.#delivery.kept()),
       turnStarted: () => {
+        this.#failure = undefined;
         this.#turn ??= { sent: true };
         this.#around.setStatus('working');
         this.changed.emit();
@@ -216,6 +222,7 @@ export class Conversation {
     if (this.#loggedOut && !this.#hasBackground) this.#stop();
     const turn = { sent: false, message };
     this.#turn = turn;
+    this.#failure = undefined;
     this.#around.setStatus('working');
     this.changed.emit();
     this.#deliver(turn, refused).catch((error: unknown) => {
@@ -293,6 +300,7 @@ export class Conversation {
   #failTurn(failure: Failure, inTurn: boolean): void {
     if (!this.#delegating) this.#current?.abandon();
     if (this.transcript.last()?.text !== failure.text) this.#report(failure, inTurn);
+    this.#failure = this.transcript.last();
     this.#around.setStatus('failed', failure.text);
     this.changed.emit();
   }

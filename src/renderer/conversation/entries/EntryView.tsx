@@ -15,7 +15,7 @@ import { ToolCard } from './ToolCard';
 
 interface Props {
   entry: Entry;
-  /** Nothing follows it. */
+  /** Nothing follows it, or nothing that would make a failure's buttons out of date. */
   last?: boolean;
   /** More of its text may be coming. */
   growing?: boolean;

@@ -33,6 +33,7 @@ export function AgentPage({ pane }: { pane: WatchedPane }): ReactNode {
         label="Conversation"
         entries={entries}
         working={conversation.working}
+        failure={conversation.failure}
         asking={asking}
         loadEarlier={() => copy.loadEarlier()}
         retry={canType ? retry : undefined}

@@ -49,6 +49,7 @@ export function Composer({
       return queued;
     });
     outbox.write([text, outbox.store.getState().text].filter(Boolean).join('\n\n'));
+    outbox.store.setState(({ editing = queued.message_id }) => ({ editing }));
     await tray.restore(attachments);
   };
 

@@ -18,6 +18,8 @@ interface Props {
   label: string;
   entries: readonly Entry[];
   working: boolean;
+  /** The id of the entry whose Retry still applies. */
+  failure?: number | null;
   /** The agent is waiting for the person's answer. */
   asking?: boolean;
   loadEarlier: () => Promise<void>;
@@ -31,6 +33,7 @@ export function Log({
   label,
   entries,
   working,
+  failure,
   asking,
   loadEarlier,
   retry,
@@ -72,7 +75,7 @@ export function Log({
           <EntryView
             key={entry.id}
             entry={entry}
-            last={entry === last}
+            last={entry === last || entry.id === failure}
             growing={busy && entry === last}
             asking={asking && entry.tool?.status === 'running'}
           />

@@ -8,6 +8,7 @@ export interface Outgoing {
   text: string;
   attachments: AttachmentRef[];
   message_id: string;
+  in_place_of?: string | undefined;
 }
 
 interface Saved {
@@ -15,6 +16,8 @@ interface Saved {
   attachments: AttachmentRef[];
   /** The last try, which Tandem may have taken although no answer came. */
   tried?: Outgoing | undefined;
+  /** The withdrawn message that is being edited, whose place in the queue it takes. */
+  editing?: string | undefined;
 }
 
 interface OutboxState extends Saved {
@@ -33,10 +36,10 @@ export class Outbox {
   constructor(storage: Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>, key: string) {
     const saved = JSON.parse(storage.getItem(key) ?? 'null') as Saved | null;
     this.store = createStore<OutboxState>(() => ({ text: '', attachments: [], ...saved, sending: false }));
-    this.store.subscribe(({ text, attachments, tried, maybeSecret }) => {
+    this.store.subscribe(({ text, attachments, tried, editing, maybeSecret }) => {
       try {
         if (maybeSecret || (text === '' && attachments.length === 0)) storage.removeItem(key);
-        else storage.setItem(key, JSON.stringify({ text, attachments, tried } satisfies Saved));
+        else storage.setItem(key, JSON.stringify({ text, attachments, tried, editing } satisfies Saved));
       } catch (error) {
         console.error('The unsent message will not outlast a reload.', error);
       }
@@ -48,17 +51,19 @@ export class Outbox {
       text,
       maybeSecret: text !== '' && (prompted || maybeSecret),
     }));
-    if (text === '') this.store.setState({ tried: undefined, failure: undefined });
+    if (text === '') this.store.setState({ tried: undefined, editing: undefined, failure: undefined });
   }
 
   /** Gives whether it was taken. What has been typed meanwhile stays. */
   async send(deliver: (message: Outgoing) => Promise<unknown>): Promise<boolean> {
     const before = this.store.getState();
-    const { text, attachments, tried, sending } = before;
+    const { text, attachments, tried, editing, sending } = before;
     if (sending) return false;
     // With the old id, a message that has been changed could be ignored as a repeat.
     const message =
-      tried && contentOf(tried) === contentOf(before) ? tried : { text, attachments, message_id: newId() };
+      tried && contentOf(tried) === contentOf(before)
+        ? tried
+        : { text, attachments, message_id: newId(), in_place_of: editing };
     this.store.setState({ tried: message, sending: true, failure: undefined });
     try {
       await deliver(message);
@@ -67,7 +72,7 @@ export class Outbox {
       this.store.setState({ sending: false, failure: messageOf(error) + promise });
       return false;
     }
-    this.store.setState({ tried: undefined, sending: false });
+    this.store.setState({ tried: undefined, editing: undefined, sending: false });
     const now = this.store.getState().text;
     if (now.startsWith(text)) this.write(now.slice(text.length).trimStart());
     return true;
