@@ -4,6 +4,7 @@
 import {
   copyFileSync,
   cpSync,
+  existsSync,
   lstatSync,
   mkdirSync,
   realpathSync,
@@ -20,6 +21,8 @@ import { writePrivateFile } from '../../platform/private-file';
 import { namesIn } from '../files';
 
 const EXTENSION = 'tandem-pane';
+/** Signing out deletes this file. */
+const LOGIN = 'oauth_creds.json';
 /** What it reads from a home besides `.gemini`. */
 const BESIDE = ['.env', '.agents'];
 /** A running Gemini is about to rename or remove these. */
@@ -29,6 +32,10 @@ const COPY_MTIME = 0;
 
 export function linkedHomeIn(dataFolder: string): string {
   return join(dataFolder, 'gemini');
+}
+
+export function extensionIn(linked: string): string {
+  return join(linked, '.gemini', 'extensions', EXTENSION);
 }
 
 /** Of two versions of a file, the later stands. */
@@ -64,29 +71,42 @@ function link(host: Host, target: string, path: string): void {
   utimesSync(path, COPY_MTIME, COPY_MTIME);
 }
 
+/** The user's own home may not be writable, or Gemini may be moving a file. The work is left for the next attempt. */
+function tryFiles(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (errorCode(error) === undefined) throw error;
+  }
+}
+
 function linkAll(host: Host, from: string, to: string, except: string): void {
   for (const name of new Set([...namesIn(from), ...namesIn(to)])) {
-    if (name === except || PASSING.test(name)) continue;
-    try {
-      link(host, join(from, name), join(to, name));
-    } catch (error) {
-      // The user's own cannot be written, or Gemini is moving the file. What it saved stays for the next attempt.
-      if (errorCode(error) === undefined) throw error;
-    }
+    if (name !== except && !PASSING.test(name)) tryFiles(() => link(host, join(from, name), join(to, name)));
   }
 }
 
 /** Moves what Gemini has saved to the user's own home, and leaves links to all that is there. */
 export function settleLinkedHome(host: Host, own: string, linked: string): void {
   const [from, to] = [join(own, '.gemini'), join(linked, '.gemini')];
+  // It lies under the same folder as the link, so that losing that folder is not taken for signing out.
+  const signedIn = join(extensionIn(linked), 'signed-in');
+  const hasLogin = (): boolean => lstatSync(join(to, LOGIN), { throwIfNoEntry: false }) !== undefined;
+  tryFiles(() => {
+    if (existsSync(signedIn) && !hasLogin()) rmSync(join(from, LOGIN), { force: true });
+  });
   linkAll(host, from, to, 'extensions');
+  tryFiles(() => {
+    if (!hasLogin()) rmSync(signedIn, { force: true });
+    else if (!existsSync(signedIn)) writePrivateFile(signedIn, '');
+  });
   linkAll(host, join(from, 'extensions'), join(to, 'extensions'), EXTENSION);
 }
 
 export function prepareLinkedHome(host: Host, own: string, linked: string, mcpServers: object): void {
   // Conversations go in `tmp`, and belong with the user's others even if Gemini has never run.
   for (const name of ['tmp', 'extensions']) mkdirSync(join(own, '.gemini', name), { recursive: true });
-  const extension = join(linked, '.gemini', 'extensions', EXTENSION);
+  const extension = extensionIn(linked);
   mkdirSync(extension, { recursive: true, mode: 0o700 });
   const manifest = { name: EXTENSION, version: '1.0.0', mcpServers };
   writePrivateFile(join(extension, 'gemini-extension.json'), JSON.stringify(manifest, null, 2));

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { headOf, pathsUnder, stringField } from '../files';
 import { mcpServer, PANE_VARIABLES } from '../mcp-server';
 import type { Surroundings, TextCli } from './cli';
+import { followConversation, installHook } from './gemini-follow';
 import { linkedHomeIn, prepareLinkedHome, settleLinkedHome } from './gemini-home';
 
 /** Settings as `tandem connect` leaves them. */
@@ -32,6 +33,7 @@ export const gemini: TextCli = {
     const env = Object.fromEntries(PANE_VARIABLES.map((name) => [name, `$${name}`]));
     const linked = linkedHomeIn(around.home);
     prepareLinkedHome(around.host, own, linked, { tandem: { ...mcpServer(around), env } });
+    installHook(around);
     const settle = (): void => settleLinkedHome(around.host, own, linked);
     return {
       args: [],
@@ -50,6 +52,8 @@ export const gemini: TextCli = {
   },
 
   resume: (id) => ['--resume', id],
+
+  follow: followConversation,
 
   startQuestion: /\d\. (Don't trust|Use Gemini API Key)[^]*╯$/,
 
