@@ -26,6 +26,8 @@ export interface PrivateShellOptions {
   scrollback: number;
   stallMs: number;
   unwatchedMs: number;
+  /** Whether something runs in it that the person would miss. */
+  busy(): Promise<boolean>;
   appearance(): Appearance;
   /** Starts the process. If it throws, so does the constructor. */
   connect(events: TransportEvents): Transport;
@@ -85,6 +87,7 @@ export class PrivateShell {
       stallMs: options.stallMs,
       unwatchedMs: options.unwatchedMs,
       setPaused: (paused) => this.#intake.setPaused(paused),
+      busy: async () => this.running && options.busy(),
       abandoned: () => void this.close(),
     });
   }

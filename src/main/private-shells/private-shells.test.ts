@@ -125,6 +125,20 @@ test('a stalled reader is disconnected, the shell goes on, and a new reader is r
   expect(again.text().match(/finished/g)).toHaveLength(1);
 });
 
+test("a pane's shell outlasts its watchers for as long as something runs in it", async () => {
+  const { tandem, shells, run } = await start({ unwatchedMs: 200 });
+  const pane = tandem.services.panes.get(await tandem.openPane({ view: 'agent' }));
+  const busy = shells.open({ pane, argv: ['sh', '-i'] });
+  const reader = read(busy);
+  busy.type(`sh -c 'echo "child $$."; exec sleep 600'\n`);
+  const child = Number(await until(() => /child (\d+)/.exec(reader.text())?.[1], Boolean));
+  reader.feed.close();
+  for (let round = 0; round < 2; round++) await new Promise((resolve) => run('true').gone.on(resolve));
+  expect(busy.running).toBe(true);
+  process.kill(child);
+  await new Promise((resolve) => busy.gone.on(resolve));
+});
+
 test('it ends with its descendants once nobody has watched for a while, and not before', async () => {
   const { run } = await start({ unwatchedMs: 20 });
   const [watched, unwatched] = [run('setsid sleep 600 & echo "child $!."; wait'), run('true')];

@@ -106,6 +106,8 @@ export class PrivateShells {
         scrollback: settings.values['terminal.scrollback'],
         stallMs: limits.stallMs,
         unwatchedMs: limits.unwatchedMs,
+        // With no pane it would have no panel to be found in again, and nothing else to end it.
+        busy: () => (pane ? this.#isBusy(id, pane) : Promise.resolve(false)),
         appearance: () => shells.appearance,
         connect,
         reap: () => lineage.end(),
@@ -133,6 +135,16 @@ export class PrivateShells {
   async stop(): Promise<void> {
     this.#stopped = true;
     await Promise.all([...this.#open.values()].map((shell) => shell.close()));
+  }
+
+  /** Another machine's processes are listed only by pane, so there any of the pane's counts. */
+  async #isBusy(id: ShellId, pane: Pane): Promise<boolean> {
+    const { reaper, shells } = this.#options;
+    const { remote, marker = '', pid } = this.find(id) ?? {};
+    const started = remote
+      ? (await shells.lineages.started([pane.id])).filter(({ connection }) => connection === remote.name)
+      : await reaper.list([{ marker, pid }]);
+    return started.some(wouldBeMissed);
   }
 
   #makeRoom(limit: number): void {

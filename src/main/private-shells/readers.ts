@@ -21,6 +21,8 @@ export interface ReadersOptions {
   /** How long there may be no reader. */
   unwatchedMs: number;
   setPaused(paused: boolean): void;
+  /** Whether ending the shell now would lose work. It is asked again after each `unwatchedMs`. */
+  busy(): Promise<boolean>;
   abandoned(): void;
 }
 
@@ -104,7 +106,7 @@ export class Readers {
     const paused = debts.length > 0 && Math.min(...debts) > AHEAD_BYTES;
     if (paused !== this.#paused) this.#options.setPaused((this.#paused = paused));
     if (this.#readers.size === 0) {
-      this.#unwatched ??= setTimeout(() => this.#options.abandoned(), this.#options.unwatchedMs);
+      this.#unwatched ??= setTimeout(() => void this.#abandonIfIdle(), this.#options.unwatchedMs);
     } else {
       clearTimeout(this.#unwatched);
       this.#unwatched = undefined;
@@ -115,5 +117,14 @@ export class Readers {
   dispose(): void {
     this.#disposed = true;
     clearTimeout(this.#unwatched);
+  }
+
+  async #abandonIfIdle(): Promise<void> {
+    const timer = this.#unwatched;
+    const busy = await this.#options.busy();
+    // A reader may have come meanwhile.
+    if (this.#disposed || timer !== this.#unwatched) return;
+    if (busy) timer?.refresh();
+    else this.#options.abandoned();
   }
 }

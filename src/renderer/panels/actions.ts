@@ -55,9 +55,17 @@ export function rearrange(
   workbench.act('panels.arrange', { id, panels: [...panels] });
 }
 
+/** The pane's panels that show a private shell, which would end with them. */
+function holdingShells(pane: PaneState): string[] {
+  const panels = document.querySelectorAll<HTMLElement>(
+    `${paneSelector(pane)} .panel:has(.private-terminal)`,
+  );
+  return [...panels].flatMap(({ dataset }) => dataset.panel ?? []);
+}
+
 export function openPanel(workbench: Workbench, pane: PaneState, id: string): void {
   if (!exists(workbench.state, id)) return workbench.set({ error: `There is no panel with the id "${id}".` });
-  rearrange(workbench, pane.id, (slots) => withOpened(slots, id));
+  rearrange(workbench, pane.id, (slots) => withOpened(slots, id, holdingShells(pane)));
 }
 
 export function togglePanel(workbench: Workbench, pane: PaneState, id: string): void {
@@ -68,7 +76,7 @@ export function togglePanel(workbench: Workbench, pane: PaneState, id: string): 
   }
   const shown = isOnShow(state, pane.id, id);
   rearrange(workbench, pane.id, (slots) =>
-    shown ? withChanged(slots, id, { open: false }) : withOpened(slots, id),
+    shown ? withChanged(slots, id, { open: false }) : withOpened(slots, id, holdingShells(pane)),
   );
 }
 

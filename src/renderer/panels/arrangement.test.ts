@@ -8,6 +8,12 @@ import {
   withEdgeSize,
   withOpened,
 } from './arrangement';
+
+test('a third panel does not close one that holds a shell', () => {
+  const two = withOpened(withOpened([], 'terminal'), 'git');
+  const open = withOpened(two, 'files', ['terminal']).filter((slot) => slot.open);
+  expect(open.map(({ id }) => id)).toEqual(['terminal', 'files']);
+});
 import { readHunks } from './git/hunks';
 
 const opened = (...ids: string[]) => ids.reduce<Arrangement>(withOpened, []);

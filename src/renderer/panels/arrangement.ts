@@ -12,11 +12,15 @@ const FIRST_FLOAT: Rect = { x: 0.45, y: 0.05, width: 0.5, height: 0.6 };
 
 const between = (low: number, value: number, high: number): number => Math.max(low, Math.min(value, high));
 
-export function withOpened(slots: Arrangement, id: string): Arrangement {
+/** With no room left, the oldest open panel closes, passing over the `spared` if it can. */
+export function withOpened(slots: Arrangement, id: string, spared: readonly string[] = []): Arrangement {
   const known = slots.find((slot) => slot.id === id);
   if (known?.open) return slots;
   const others = slots.filter((slot) => slot !== known);
-  const staying = others.filter(({ open }) => open).slice(1 - OPEN_PANELS);
+  const staying = others
+    .filter(({ open }) => open)
+    .toSorted((a, b) => Number(spared.includes(a.id)) - Number(spared.includes(b.id)))
+    .slice(1 - OPEN_PANELS);
   const slot = known ?? { id, place: 'right' as const, size: FIRST_SIZE, float: FIRST_FLOAT };
   const closed = others
     .filter((other) => !staying.includes(other))
