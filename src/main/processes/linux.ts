@@ -1,9 +1,10 @@
 // Processes on Linux, from /proc.
 import { readdirSync, readFileSync } from 'node:fs';
-import { readdir, readFile, readlink } from 'node:fs/promises';
+import { readdir, readlink } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { tolerate, unless } from '../platform/errors';
 import { MARKER_VARIABLE } from './marker';
+import { readProcFile } from './proc-file';
 import type { ProcessInfo } from './process-info';
 
 export interface Stat extends Omit<ProcessInfo, 'command' | 'marker'> {
@@ -110,5 +111,5 @@ async function complete({
 
 /** These files wait for a lock on the process's memory, so they are never read on the event loop. */
 async function readMemory(pid: number, file: 'cmdline' | 'environ'): Promise<string> {
-  return (await readFile(`/proc/${pid}/${file}`, 'utf8').catch(tolerate(OUT_OF_REACH))) ?? '';
+  return (await readProcFile(`/proc/${pid}/${file}`).catch(tolerate(OUT_OF_REACH))) ?? '';
 }
