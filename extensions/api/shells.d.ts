@@ -20,8 +20,8 @@ export interface PrivateShell {
 export interface ShellsApi {
   /**
    * Starts a login shell that no agent reaches, in a pane's folder or else at home. It ends with that pane, with the
-   * extension, and after five minutes with nobody watching. Throws a refusal if there is no such pane, if 64 are open,
-   * or if it cannot be started.
+   * extension, and after five minutes with nobody watching, which a pane's outlasts while something runs in it. Throws a
+   * refusal if there is no such pane, if 64 are open, or if it cannot be started.
    */
   openShell(options?: { pane?: string }): PrivateShell;
 }

@@ -27,7 +27,7 @@ export const TITLE_CHARS = 200;
 export const MESSAGE_CHARS = 1_000_000;
 /** Each pane can hold two PTYs, and systems allow from 511 (macOS) to 4096 (Linux) in all. */
 export const MAX_PANES = 500;
-/** Each holds a snapshot of up to a few megabytes. */
+/** A tab or workspace that is closed counts once. Each pane holds snapshots of up to a few megabytes. */
 export const CLOSED_PANES_KEPT = 10;
 /** Far more than a sidebar or a settings list can show usefully. */
 export const MAX_WORKSPACES = 100;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { PROMPT, startTandem, type TestTandem } from '../testing/tandem';
+import { collectRemains } from './remains';
 
 const reopen = async (tandem: TestTandem) => (await tandem.owner.post('panes/reopen')).block_id;
 const drawer = async (tandem: TestTandem, pane: string) =>
@@ -124,6 +125,40 @@ test('a workspace with more panes than there are closings kept comes back with t
   await tandem.owner.delete(`workspaces/${workspace_id}`);
   await reopen(tandem);
   expect(arrangement(tandem)).toEqual(before);
+});
+
+test('terminals that are off screen come back with their output, even if Tandem quits before they start', async () => {
+  const tandem = await startTandem();
+  const { workspace_id } = await tandem.owner.post('workspaces', { folder: '~' });
+  const [shown, hidden] = [await tandem.openPane({ workspace_id }), await tandem.openPane({ workspace_id })];
+  await say(tandem, hidden, 'hidden');
+  const { panes, store } = tandem.services;
+  const hurried = collectRemains(store, panes.get(hidden), true);
+  expect(hurried.own?.past.output.toString()).toContain('hidden-42');
+  await tandem.owner.delete(`workspaces/${workspace_id}`);
+  panes.reopen();
+  expect([shown, hidden].map((id) => panes.get(id).shell?.running)).toEqual([true, undefined]);
+  await tandem.restart();
+  await tandem.shows(hidden, /hidden-42[^]*restored[^]*\$$/);
+});
+
+test('a durable pane that is reopened while its old shell ends has the new one after a restart', async () => {
+  const tandem = await startTandem();
+  const pane = await tandem.openPane({ durable: true });
+  await say(tandem, pane, 'old');
+  const ending = tandem.services.panes.close([tandem.services.panes.get(pane)]);
+  tandem.services.panes.reopen();
+  await ending;
+  try {
+    await tandem.shows(pane, /reopened[^]*\$$/);
+    await tandem.type(pane, 'word=kept\r');
+    await say(tandem, pane, 'new');
+    await tandem.restart();
+    await tandem.type(pane, 'echo $word-$((6*7))\r');
+    await tandem.shows(pane, /old-42[^]*new-42[^]*kept-42/);
+  } finally {
+    await tandem.owner.delete(`panes/${pane}`);
+  }
 });
 
 test('the only workspace comes back without the empty one that stood in for it', async () => {

@@ -16,7 +16,7 @@ export async function readProcFile(path: string): Promise<string> {
   const chunk = spare.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
   const decoder = new StringDecoder();
   try {
-    for (let text = ''; ; ) {
+    for (let text = ''; ;) {
       const { bytesRead } = await readInto(file, chunk, 0, CHUNK_BYTES, null);
       if (bytesRead === 0) return text + decoder.end();
       text += decoder.write(chunk.subarray(0, bytesRead));
