@@ -167,7 +167,7 @@ export class Session implements Provider {
       }));
       const request: PromptRequest = { sessionId, prompt: [...images, { type: 'text', text }] };
       const { stopReason, usage } = read(Stopped, await this.#rpc.request('session/prompt', request));
-      this.#events.answering?.();
+      if (stopReason !== 'cancelled') this.#events.answering?.();
       if (usage) this.#events.spent({ input_tokens: usage.inputTokens, output_tokens: usage.outputTokens });
       if (stopReason === 'end_turn') return { outcome: 'done' };
       return { outcome: stopReason === 'cancelled' ? 'interrupted' : stopFailure(name, stopReason) };

@@ -92,6 +92,22 @@ test('something unexpected in place of an answer is shown, and can be retried wi
   await last(/Resumed garbage/);
 });
 
+test('Retry spares a stuck provider that holds a job, and a new conversation says that it did not', async () => {
+  const tandem = await start();
+  const { pane, send, last, texts, reaches } = await open(tandem, { prompt: 'serve' });
+  await until(
+    () => tandem.owner.get(`/api/sessions/${pane}/background`),
+    ({ jobs }) => jobs.length,
+  );
+  await send('garbage');
+  await last(/unexpected/);
+  await tandem.owner.post(`panes/${pane}/retry`);
+  await last(/Heard garbage/);
+  await reaches('done');
+  await tandem.owner.post(`panes/${pane}/retry`, { fresh: true });
+  expect((await texts()).at(-2)).toMatch(/had to be stopped/);
+});
+
 test('a restart keeps the transcript, draft and queue, says that the turn was cut short, and sends nothing unasked', async () => {
   const tandem = await start();
   const { pane, send, last, entries, state } = await open(tandem, { prompt: 'hold' });

@@ -12,7 +12,7 @@ export const WORDS = {
   sentByPath: 'The message was refused with its files inline, so it was sent again with only their paths.',
   mayBeAFile: 'If the cause is a file that the model was shown earlier, a new conversation gets past it.',
   /** It follows the provider's name. */
-  restarted: 'had to be stopped, which ended its background jobs and subagents.',
+  restarted: 'had to be stopped, and with it the jobs and subagents that it was running.',
   notRestarted:
     'Its jobs and subagents go on. If Retry fails after you have logged in, stop them, and Retry will start the agent afresh.',
 };

@@ -13,7 +13,16 @@ const TURNS = {
     held = id;
     update({ sessionUpdate: 'tool_call', toolCallId: `held ${id}`, title: 'Holding', status: 'in_progress' });
   },
-  garbage: () => console.log('<html>Bad gateway</html>'),
+  garbage(id) {
+    held = id;
+    delete TURNS.garbage;
+    console.log('<html>Bad gateway</html>');
+  },
+  serve(id) {
+    spawn('sh', ['-c', 'sleep 600; true'], { detached: true, stdio: 'ignore' });
+    update({ sessionUpdate: 'tool_call', toolCallId: 'serve', title: 'Serve', kind: 'execute' });
+    write({ id, result: { stopReason: 'end_turn' } });
+  },
   crash() {
     console.error('\x1b[31mOut of cheese\x1b[0m');
     process.exit(3);
