@@ -33,14 +33,17 @@ for (const [name, use] of Object.entries({
   try { use(); } catch (error) { found.broken.push([name, reason(error)]); }
 }
 if (found.broken[0]?.[0] !== 'better-sqlite3' && require('node:fs').existsSync(database)) {
+  let sqlite;
   try {
-    const sqlite = new (load('better-sqlite3'))(database, { readonly: true });
+    // A read-only connection would make the -wal and -shm files and leave them. One that may write removes them.
+    const readonly = require('node:fs').existsSync(database + '-wal');
+    sqlite = new (load('better-sqlite3'))(database, { readonly, fileMustExist: true });
     const verdict = sqlite.pragma('quick_check(1)', { simple: true });
     if (verdict !== 'ok') throw new Error(verdict);
     const devices = sqlite.prepare('SELECT * FROM devices').all().filter(({ remote }) => remote !== 0).length;
     found.stored = sqlite.prepare('SELECT ? AS devices, remote_port AS remotePort FROM instance').get(devices);
-    sqlite.close();
   } catch (error) { found.stored = { error: reason(error) }; }
+  sqlite?.close();
 }
 console.log(JSON.stringify(found));`;
 
