@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { desktopEnvironment } from '../src/cli/launch';
 import { makeDocx, makePdf } from '../src/main/attachments/testing/documents';
 import { screenshot } from '../src/main/attachments/testing/images';
 import type { ModelServer } from '../src/main/testing/models/server';
@@ -20,8 +21,8 @@ async function sendFiles(app: App, model: ModelServer, project: string, provider
     'manual.pdf': await makePdf(101),
     '议程.docx': makeDocx('The meeting is at noon.'),
   };
-  // As the `tandem` command would set it.
-  app.env.LANG = 'C.UTF-8';
+  // As the `tandem` command would start it, for someone whose locale cannot spell the last name.
+  Object.assign(app.env, desktopEnvironment({ ...app.env, LC_ALL: 'C' }, process.platform));
   await app.launch();
   await app.owner.post(
     'attachments/path',

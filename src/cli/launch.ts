@@ -6,6 +6,7 @@ import { constants } from 'node:os';
 import { join } from 'node:path';
 import { ATTACH_FLAG, type AttachRequest } from '@shared/attach';
 import { parseConnection } from '@shared/connection';
+import { withWindowLocale } from '@system/window-locale';
 
 /** Set by bin/tandem.js. Inside a pane the command already runs on Electron, and needs none. */
 declare const findElectron: (() => string) | undefined;
@@ -36,14 +37,11 @@ function explainSandboxFailure(): void {
   );
 }
 
-/** With no locale, Chromium silently drops a picked file whose name is not ASCII. It reads that before any script runs. */
 export function desktopEnvironment(
   { ELECTRON_RUN_AS_NODE: _asNode, ...env }: NodeJS.ProcessEnv,
   platform: string,
 ): NodeJS.ProcessEnv {
-  return platform === 'linux' && !env.LC_ALL && !env.LC_CTYPE && !env.LANG
-    ? { ...env, LANG: 'C.UTF-8' }
-    : env;
+  return platform === 'linux' ? withWindowLocale(env) : env;
 }
 
 export const hasDisplay = (): boolean =>
