@@ -34,6 +34,8 @@ test.each([
   ['theme.mode', 'Dark ', 'dark'],
   ['theme.dark', 'Catppuccin Mocha', 'catppuccin-mocha'],
   ['font.size', '15', 15],
+  ['font.size', '１５', 15],
+  ['font.size', null, 13],
   ['font.size', ' 13,5 px', 13.5],
   ['terminal.scrollback', '10,000', 10_000],
   ['terminal.scrollback', '10.000', 10_000],
@@ -67,6 +69,7 @@ test.each([
 
 test.each([
   '{"remote.host": 10}',
+  '{"remote.host": null}',
   '{"remote.hots": "::1"}',
   '{"remote": {"host": "::1"}}',
   '{"remote.host": }',
