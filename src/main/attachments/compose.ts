@@ -8,7 +8,7 @@ export interface Prompt {
   /** The start of `text` that the person wrote, if a list of attachments follows it. */
   words?: string;
   /** In order, to go before the text. */
-  inline: (Pick<Inline, 'kind' | 'name'> & { mime: string; base64: string })[];
+  inline: (Pick<Inline, 'kind' | 'name' | 'pages'> & { mime: string; base64: string })[];
 }
 
 /** The agent's own tools would show the model the same bytes, in a turn that cannot be taken back. */
@@ -40,9 +40,10 @@ export async function compose(
       return {
         text,
         words,
-        inline: inline.map(({ kind, name, file }, index) => ({
+        inline: inline.map(({ kind, name, pages, file }, index) => ({
           kind,
           name,
+          pages,
           mime: file.mime,
           base64: data[index] ?? '',
         })),

@@ -7,7 +7,7 @@ import type { Prepared } from './attachments';
 import { buildPrompt, numberList } from './prompt';
 
 const CLAUDE = { images: true, pdfs: true };
-const PLENTY = { items: 20, bytes: 50e6 };
+const PLENTY = { items: 20, bytes: 50e6, pages: 100 };
 const SEEDED = { seed: 7, numRuns: 300 };
 
 function file(name: string, kind: Prepared['kind'], fields: Partial<Prepared> = {}): Prepared {
@@ -96,6 +96,17 @@ The person attached 5 files. The numbers are the person's own. 1 and 3 are shown
   ]);
 });
 
+test('the limit on pages is for all the PDFs together', () => {
+  const list = [60, 60, 40].map((page_count, i) => file(`${i + 1}.pdf`, 'pdf', { page_count }));
+  const shown = (pages: number) =>
+    buildPrompt('', [...list, file('4.png', 'image')], CLAUDE, { ...PLENTY, pages }).inline.map(
+      ({ name }) => name,
+    );
+  expect(shown(100)).toEqual(['1.pdf', '3.pdf', '4.png']);
+  expect(shown(40)).toEqual(['3.pdf', '4.png']);
+  expect(shown(0)).toEqual(['4.png']);
+});
+
 test('with no attachments the text is untouched, and with no text the block stands alone', () => {
   expect(buildPrompt(' as\nit is ', [], CLAUDE, PLENTY)).toEqual({ text: ' as\nit is ', inline: [] });
   const start = (list: Prepared[], accepts = CLAUDE) => buildPrompt('', list, accepts, PLENTY).text;
@@ -122,6 +133,7 @@ test.each([
 test('no budget is ever passed, nothing that would fit is left out, and the first line says truly what went', async () => {
   const budgets = fc.record({
     items: fc.nat(25),
+    pages: fc.constantFrom(0, 1, 100),
     bytes: fc.oneof(fc.integer({ min: -5, max: 200 }), fc.integer({ min: 10e6, max: 50e6 })),
   });
   await fc.assert(
@@ -133,16 +145,17 @@ test('no budget is ever passed, nothing that would fit is left out, and the firs
         const { text, inline } = buildPrompt('', list, accepts, budget);
         const sent = inline.map((item) => list.findIndex((each) => each.inline === item.file) + 1);
         expect(sent).toEqual(sent.toSorted((a, b) => a - b));
-        let [items, bytes] = [0, 0];
+        let [items, bytes, pages] = [0, 0, 0];
         for (const [index, each] of list.entries()) {
           const allowed =
             each.kind === 'image'
               ? accepts.images
-              : each.kind === 'pdf' && accepts.pdfs && each.page_count! <= 100;
+              : each.kind === 'pdf' && accepts.pdfs && pages + each.page_count! <= budget.pages;
           const total = bytes + Math.ceil(each.bytes / 3) * 4;
           const fits = items < budget.items && total <= budget.bytes && total <= 20 * MIB;
           expect(sent.includes(index + 1)).toBe(allowed && fits && !each.gone);
           if (sent.includes(index + 1)) [items, bytes] = [items + 1, total];
+          if (sent.includes(index + 1) && each.kind === 'pdf') pages += each.page_count!;
         }
 
         const said = /own\. (.*) (?:is|are) shown inline/.exec(text)![1]!;

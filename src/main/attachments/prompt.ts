@@ -14,17 +14,21 @@ export interface Budget {
   items: number;
   /** The base64 that the conversation still has room for. */
   bytes: number;
+  /** The pages of PDF that it still has room for. */
+  pages: number;
 }
 
 export interface Inline {
   kind: 'image' | 'document';
   name: string;
   file: StoredFile;
+  /** None for an image. */
+  pages: number;
 }
 
 /** Model APIs refuse a request of about 32 MB, and the rest of the conversation needs some of that. */
 export const MESSAGE_INLINE_BYTES = 20 * MIB;
-/** They also refuse a longer PDF, and then every later turn that has it in its history. */
+/** They also refuse more pages than this in all the PDFs of a request, which holds the whole conversation. */
 export const INLINE_PDF_PAGES = 100;
 
 export const base64Bytes = (bytes: number): number => 4 * Math.ceil(bytes / 3);
@@ -33,22 +37,23 @@ const exists = (file: Prepared): boolean => !file.gone && file.path !== undefine
 
 function inlineKind(file: Prepared, accepts: Accepts): Inline['kind'] | undefined {
   if (file.kind === 'image') return accepts.images ? 'image' : undefined;
-  const pages = file.page_count ?? Infinity;
-  return file.kind === 'pdf' && accepts.pdfs && pages > 0 && pages <= INLINE_PDF_PAGES
-    ? 'document'
-    : undefined;
+  return file.kind === 'pdf' && accepts.pdfs && file.page_count ? 'document' : undefined;
 }
 
 /** By number. One that does not fit is skipped, and a smaller one after it may still go. */
 function choose(files: readonly Prepared[], accepts: Accepts, budget: Budget): Map<number, Inline> {
   const chosen = new Map<number, Inline>();
   let room = Math.min(budget.bytes, MESSAGE_INLINE_BYTES);
+  let pagesLeft = budget.pages;
   for (const [index, each] of files.entries()) {
     const kind = exists(each) ? inlineKind(each, accepts) : undefined;
     const { inline: file } = each;
     if (!kind || !file || chosen.size >= budget.items || base64Bytes(file.bytes) > room) continue;
+    const pages = kind === 'document' ? (each.page_count ?? 0) : 0;
+    if (pages > 0 && pages > pagesLeft) continue;
+    pagesLeft -= pages;
     room -= base64Bytes(file.bytes);
-    chosen.set(index + 1, { kind, name: displayName(each.name), file });
+    chosen.set(index + 1, { kind, name: displayName(each.name), file, pages });
   }
   return chosen;
 }

@@ -6,6 +6,7 @@ import type { Settings } from '@shared/settings/schema';
 import type { Abilities } from '@shared/transcript';
 import type { Approvals } from '../../approvals/approvals';
 import { compose } from '../../attachments/compose';
+import { INLINE_PDF_PAGES } from '../../attachments/prompt';
 import type { Jobs } from '../../jobs/jobs';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
@@ -115,7 +116,13 @@ export class Conversations {
           this.#options.settings();
         const folder = await attachmentsOf(this.#options, pane, this.#listingOf(pane));
         const files = await attachments.prepare(message.attachments ?? [], folder);
-        return compose(message.text, files, accepts, { items, bytes: megabytes * 1e6 - spent }, refused);
+        return compose(
+          message.text,
+          files,
+          accepts,
+          { items, bytes: megabytes * 1e6 - spent, pages: INLINE_PDF_PAGES },
+          refused,
+        );
       },
       heldJobs: () => this.#options.jobs.heldByProvider(pane),
       setStatus: (status, message) => panes.setStatus(pane, status, message),
