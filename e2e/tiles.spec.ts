@@ -4,8 +4,10 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Locator } from '@playwright/test';
+import { encode } from 'iconv-lite';
 import { makeDocx, makePdf } from '../src/main/attachments/testing/documents';
-import { screenshot } from '../src/main/attachments/testing/images';
+import { HEIC, screenshot } from '../src/main/attachments/testing/images';
+import { japanesePdf } from '../src/main/attachments/testing/pdfs';
 import type { App } from './support/app';
 import { conversationOf } from './support/conversation';
 import { expect, test } from './support/fixtures';
@@ -184,6 +186,21 @@ test('files are pasted, picked and dropped, previewed, sent, and come back after
       await inspect(app.page, 'tiles-sent', '.pane:has(.composer)');
       await after.sent.getByRole('button', { name: /^3 plan/ }).click();
       await expect(after.dialog).toContainText('The plan');
+    });
+
+    await test.step('the build has the decoders and tables that are loaded on demand', async () => {
+      const after = ui();
+      await app.page.keyboard.press('Escape');
+      const staff = file('staff.csv', Buffer.from(encode('氏名,部署\n山﨑健,営業\n', 'cp932')));
+      await drop([file('photo.heic', HEIC), file('japan.pdf', japanesePdf()), staff]);
+      await expect(after.tray.locator('[data-state="ready"]')).toHaveCount(4);
+      await inspect(app.page, 'tiles-formats', '.composer');
+      await after.tray.getByRole('button', { name: /^4 photo/ }).click();
+      await expect(after.dialog.getByRole('img', { name: 'photo' })).toHaveJSProperty('naturalWidth', 96);
+      for (const text of ['日本', '山﨑健']) {
+        await app.page.keyboard.press('ArrowRight');
+        await expect(after.dialog).toContainText(text);
+      }
     });
   } finally {
     puppet.close();

@@ -9,7 +9,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { _electron } from '@playwright/test';
 import { makePdf } from '../../src/main/attachments/testing/documents';
-import { screenshot } from '../../src/main/attachments/testing/images';
+import { HEIC, screenshot } from '../../src/main/attachments/testing/images';
+import { japanesePdf } from '../../src/main/attachments/testing/pdfs';
 import { BOX, startSshd } from '../../src/main/connections/testing/sshd';
 import { until } from '../../src/main/testing/wait';
 import { App, ROOT, SANDBOX_FLAGS } from '../support/app';
@@ -134,6 +135,9 @@ for (const [name, makeInstall] of Object.entries(INSTALLS)) {
         return (await fetch(url, { method: 'POST', headers, body: new Uint8Array(body) })).json();
       };
       expect(await upload('a.png', screenshot(320, 200))).toMatchObject({ kind: 'image', send_width: 320 });
+      expect(await upload('a.heic', HEIC)).toMatchObject({ kind: 'image' });
+      for (const body of [japanesePdf(), Buffer.from('Größe;Straße', 'latin1')])
+        expect(await upload('b', body)).toMatchObject({ has_text: true });
       expect(await upload('a.pdf', await makePdf(['One', 'Two']))).toMatchObject({
         page_count: 2,
         has_text: true,

@@ -1,3 +1,6 @@
+/** Raised when files would be read better than before, so that one that is attached again is read again. */
+export const DECODER_EDITION = 2;
+
 /** What a file's content alone says of it. It is stored, so a field keeps its meaning. */
 export interface Decoded {
   /** Absent when the content does not tell. */
@@ -17,4 +20,6 @@ export interface Decoded {
   note?: string;
   /** The fault may have been the machine's, such as a lack of time, so attaching it again tries again. */
   unsure?: true;
+  /** The `DECODER_EDITION` that made it. Absent for the first. */
+  edition?: number;
 }

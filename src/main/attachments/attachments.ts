@@ -5,6 +5,7 @@ import { copyFile, mkdir, rename, stat, utimes } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { displayName, fileName } from '@shared/attachment-names';
 import type { Attachment, AttachmentForm, AttachmentRef } from '@shared/attachments';
+import { DECODER_EDITION } from '@shared/decoded';
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { errorCode, tolerate } from '../platform/errors';
@@ -154,6 +155,7 @@ export class Attachments {
     const whole =
       known &&
       !known.decoded.unsure &&
+      known.decoded.edition === DECODER_EDITION &&
       (['send', 'thumb', 'text'] as const).every((form) => !known.decoded[form] || this.#form(known, form));
     await mkdir(folder, PRIVATE_FOLDER);
     if (!whole) await rename(incoming, path);
@@ -163,7 +165,7 @@ export class Attachments {
       bytes,
       storedMs: Date.now(),
       usedMs: this.#shelf.record(id)?.usedMs ?? null,
-      decoded,
+      decoded: { ...decoded, edition: DECODER_EDITION },
     });
   }
 

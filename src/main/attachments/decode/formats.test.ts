@@ -1,20 +1,8 @@
 import { ColorSpace, ColorType, MagickImage, MagickImageCollection } from '@imagemagick/magick-wasm';
 import { expect, test } from 'vitest';
 import { decodePicture, quartersOf } from '../testing/decoding';
-import { quarters } from '../testing/images';
+import { HEIC, quarters } from '../testing/images';
 import './magick';
-
-/** `quarters(96, 64)` with an EXIF block, from libheif's encoder. Nothing in the project can write HEIC. */
-const HEIC = Buffer.from(
-  'AAAAHGZ0eXBoZWljAAAAAG1pZjFoZWljbWlhZgAAAYBtZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAAAAAAAAAA' +
-    'AA5waXRtAAAAAAABAAAANGlsb2MAAAAAREAAAgABAAAAAAGkAAEAAAAAAAAAQAACAAAAAAHkAAEAAAAAAAAAHgAAADhpaW5mAAAA' +
-    'AAACAAAAFWluZmUCAAAAAAEAAGh2YzEAAAAAFWluZmUCAAABAAIAAEV4aWYAAAAAv2lwcnAAAAChaXBjbwAAAHVodmNDAQNwAAAA' +
-    'AAAAAAAAHvAA/P34+AAADwMgAAEAGEABDAH//wNwAAADAJAAAAMAAAMAHroCQCEAAQAoQgEBA3AAAAMAkAAAAwAAAwAeoDCBBZbq' +
-    'SSmubAgAAAMACAAAAwAIQCIAAQAHRAHBcrAiQAAAABRpc3BlAAAAAAAAAGAAAABAAAAAEHBpeGkAAAAAAwgICAAAABZpcG1hAAAA' +
-    'AAAAAAEAAQOBAoMAAAAaaXJlZgAAAAAAAAAOY2RzYwACAAEAAQAAAGZtZGF0AAAAPCgBrxmA93yFN//4oYf+a1r/r+C7T4Xw0+fw' +
-    'VR/xiggDDl4+9xd/4P6376ymNPt/+ybkfCr7+KBGnd3LnwAAAABNTQAqAAAACAABARIAAwAAAAEABgAAAAAAAA==',
-  'base64',
-);
 
 function saved(format, { frames = 1, set = {} } = {}) {
   return MagickImageCollection.use((all) => {
