@@ -51,7 +51,12 @@ test.each([
   expect({ values, problems }).toEqual({ values: { ...DEFAULT_SETTINGS, [key]: meant }, problems: [] });
 });
 
-test('a key written twice is reported with both lines, and falls back', () => {
+test('a key written twice with one value has that value', () => {
+  const read = readSettings('{"history.enabled": false, "history.enabled": false}', false);
+  expect(read).toMatchObject({ values: { 'history.enabled': false }, problems: [] });
+});
+
+test('a key written twice with two values is reported with both lines, and falls back', () => {
   const { problems, values } = readSettings('{\n"font.size": 14,\n"font.size": 15\n}', false);
   expect(problems).toEqual([{ key: 'font.size', line: 3, message: expect.stringContaining('on line 2') }]);
   expect(values['font.size']).toBe(13);

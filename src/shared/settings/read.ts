@@ -44,6 +44,8 @@ export function readSettings(text: string, mac: boolean): Reading {
     const key = String(name?.value);
     if (!node || key === '$schema' || problems.length === MAX_PROBLEMS) continue;
     const value = valueOf(key, getNodeValue(node), mac);
+    // Written twice alike, a key still has one meaning.
+    if (good.has(key) && JSON.stringify(good.get(key)) === JSON.stringify(value)) continue;
     const earlier = offsets.get(key);
     offsets.set(key, offset);
     const message =
