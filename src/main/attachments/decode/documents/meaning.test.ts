@@ -64,7 +64,7 @@ test('what a DOCX’s text cannot hold is marked in its place, and counted in th
     '<drawing><docPr/><chart/></drawing><object><imagedata/></object><sym font="Webdings" char="F021"/>';
   expect(await docx(picture + picture + rest)).toEqual({
     lines: ['[picture: A flag][picture: A flag][chart][embedded object][symbol]'],
-    note: 'its text version leaves out 2 pictures, 1 chart, 1 embedded object and 1 symbol',
+    note: '2 pictures, 1 chart, 1 embedded object and 1 symbol left out of its text version',
   });
 });
 
@@ -96,7 +96,7 @@ test('a slide keeps its scripts, equations, numbers, links and comments, and say
       '--- Comments on slide 1 ---',
       '[comment: Why?]',
     ],
-    note: 'its text version leaves out 1 chart',
+    note: '1 chart left out of its text version',
   });
 });
 
@@ -135,7 +135,7 @@ test('a sheet keeps its scripts, strikes, currencies, leading zeros, shapes and 
       '[chart]',
       '[comment on A1: Net]',
     ],
-    note: 'its text version leaves out 1 chart',
+    note: '1 chart left out of its text version',
   });
 });
 
@@ -178,7 +178,7 @@ test('an ODT keeps its scripts, strikes and numbers, and tells of its chart', as
   const body = `<p>${THOUSAND} <span style-name="T2">2</span>${object(2)}</p>`;
   expect(await odf('text', body + list('') + list('continue-numbering="true"') + list(''))).toEqual({
     lines: ['10³ [struck out: ₂][chart]', 'IV. item', 'V. item', 'IV. item'],
-    note: 'its text version leaves out 1 chart',
+    note: '1 chart left out of its text version',
   });
 });
 
@@ -190,6 +190,6 @@ test('an ODS keeps its scripts, currencies, leading zeros and comments', async (
   ];
   expect(await odf('spreadsheet', `<table name="A">${tag('table-row', ...cells)}</table>`)).toEqual({
     lines: ['--- Sheet: A ---', '[1]\t10³ [comment: Net]\t12.5 EUR\t00501 [picture]'],
-    note: 'its text version leaves out 1 picture',
+    note: '1 picture left out of its text version',
   });
 });

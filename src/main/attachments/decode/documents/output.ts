@@ -58,7 +58,7 @@ export class Output {
     const omitted = new Intl.ListFormat('en-GB').format(
       [...this.#omitted].map(([kind, count]) => counted(count, kind)),
     );
-    const notes = [note, omitted && `its text version leaves out ${omitted}`, this.full && CUT_NOTE]
+    const notes = [note, omitted && `${omitted} left out of its text version`, this.full && CUT_NOTE]
       .filter(Boolean)
       .join('; ');
     return notes ? { text: FILE, note: notes } : { text: FILE };

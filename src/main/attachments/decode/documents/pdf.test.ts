@@ -80,7 +80,7 @@ test('comments, marks and links are read, and a drawing is told', async () => {
     '[link near "Hello": https://example.test/]',
     '[drawing]',
   ]);
-  expect(note).toBe('its text version leaves out 1 drawing');
+  expect(note).toBe('1 drawing left out of its text version');
 });
 
 test.each([

@@ -73,8 +73,8 @@ function caveats(reading: Reading, hasPictures: boolean): string {
   else if (lacksCharacterMap) notes.push(withPartOfText('a font cannot be read'));
   else if (pagesWithoutText)
     notes.push(`no text on ${pagesWithoutText} of ${pages} pages, which may be scanned`);
-  else if (hasPictures) notes.push('its text version leaves out its pictures');
-  if (reading.hasStacks) notes.push('its text version flattens what is stacked, such as fractions');
+  else if (hasPictures) notes.push('pictures left out of its text version');
+  if (reading.hasStacks) notes.push('fractions or other stacked text flattened in its text version');
   if (reading.strikesMissedFrom)
     notes.push(`struck-out text is not marked from page ${reading.strikesMissedFrom}`);
   if (xmlForm) notes.push(withPartOfText('it is an XFA form'));
