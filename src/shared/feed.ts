@@ -5,7 +5,8 @@ import type { Size } from './size';
 export type ResetReason = 'gap' | 'offset' | 'behind' | 'gone' | 'hidden';
 
 export type FeedEvent =
-  | ({ type: 'snapshot'; offset: number; next_offset: number; data: Uint8Array } & Size)
+  /** `pending` bytes of the snapshot are still to come, as appends. Only a page's own views are sent one in pieces. */
+  | ({ type: 'snapshot'; offset: number; next_offset: number; data: Uint8Array; pending?: number } & Size)
   | { type: 'append'; offset: number; data: Uint8Array }
   | ({ type: 'size' } & Size)
   | { type: 'reset'; reason: ResetReason }

@@ -1,9 +1,11 @@
 // Saving a screen now and then, so that bringing it back takes a snapshot and a short stretch of log.
 // The log alone would not do: it is long, it does not record resizes, and its start may be gone.
+import { gunzipSync, gzip } from 'node:zlib';
 import type { ShellId } from '@shared/ids';
 import { KIB, MIB } from '@shared/limits';
 import type { Size } from '@shared/size';
-import type { LogStore } from '../store/log-store';
+import { unless } from '../platform/errors';
+import type { Checkpoint, LogStore } from '../store/log-store';
 import { ShellLog } from './log';
 import { logTail } from './read';
 import type { Screen } from './screen/screen';
@@ -20,6 +22,10 @@ const WORTH_SAVING_BYTES = 256 * KIB;
 const SAVE_INTERVAL_MS = 5000;
 /** Bounds start-up after a crash in a flood, while still filling 5,000 lines of 400 bytes. */
 const REPLAY_BYTES = 2 * MIB;
+/** Storing this much blocks every shell for over 10 ms. Only a long scrollback makes a larger snapshot. */
+const WORTH_COMPRESSING_BYTES = MIB;
+/** No snapshot starts as gzip does, with a control character. */
+const GZIP_START = Buffer.of(0x1f, 0x8b);
 
 export class Checkpointer {
   readonly #id: ShellId;
@@ -28,6 +34,8 @@ export class Checkpointer {
   readonly #screen: Screen;
   #savedOffset: number;
   #timer: NodeJS.Timeout | undefined;
+  /** It is stored once it has been compressed, unless another has been taken or the shell has gone by then. */
+  #compressing: Checkpoint | undefined;
 
   constructor(id: ShellId, store: LogStore, log: ShellLog, screen: Screen) {
     this.#id = id;
@@ -45,20 +53,48 @@ export class Checkpointer {
   /** A flood would leave it too far behind to be used within a moment. */
   #saveUnlessFlooding(): void {
     if (this.#log.flooding) this.#timer?.refresh();
-    else this.save();
+    else this.saveSoon();
   }
 
   save(): void {
-    this.dispose();
-    if (!this.#log.flush()) return;
-    const checkpoint = { offset: this.#log.end, snapshot: this.#screen.snapshot(), ...this.#screen.size };
-    if (this.#store.saveCheckpoint(this.#id, checkpoint)) this.#savedOffset = checkpoint.offset;
+    const checkpoint = this.#take();
+    if (checkpoint) this.#keep(checkpoint);
+  }
+
+  /** Saves the screen as it is now. A large snapshot is first made small, on another thread. */
+  saveSoon(): void {
+    const checkpoint = this.#take();
+    if (!checkpoint) return;
+    if (checkpoint.snapshot.length < WORTH_COMPRESSING_BYTES) return this.#keep(checkpoint);
+    this.#compressing = checkpoint;
+    gzip(checkpoint.snapshot, { level: 1, chunkSize: MIB }, (error, snapshot) => {
+      if (this.#compressing !== checkpoint) return;
+      this.#compressing = undefined;
+      this.#keep(error ? checkpoint : { ...checkpoint, snapshot });
+    });
   }
 
   dispose(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    this.#compressing = undefined;
   }
+
+  #take(): Checkpoint | undefined {
+    this.dispose();
+    if (!this.#log.flush()) return undefined;
+    return { offset: this.#log.end, snapshot: this.#screen.snapshot(), ...this.#screen.size };
+  }
+
+  #keep(checkpoint: Checkpoint): void {
+    if (this.#store.saveCheckpoint(this.#id, checkpoint)) this.#savedOffset = checkpoint.offset;
+  }
+}
+
+/** Nothing for one that the disk has damaged. */
+function expanded(snapshot: Buffer): Buffer | undefined {
+  if (!GZIP_START.equals(snapshot.subarray(0, GZIP_START.length))) return snapshot;
+  return unless(['Z_DATA_ERROR', 'Z_BUF_ERROR'], () => gunzipSync(snapshot));
 }
 
 /** What the store holds of a shell that is no longer in memory. */
@@ -68,8 +104,7 @@ export function storedPast(id: ShellId, store: LogStore, fallbackSize: Size): Pa
   if (!checkpoint) return { size: fallbackSize, output: logTail(log, REPLAY_BYTES) };
   const { offset, snapshot, rows, cols } = checkpoint;
   const reachable = offset >= Math.max(log.start, log.end - REPLAY_BYTES) && offset <= log.end;
-  const output = reachable
-    ? Buffer.concat([snapshot, log.read(offset, log.end)])
-    : logTail(log, REPLAY_BYTES);
+  const painted = reachable && expanded(snapshot);
+  const output = painted ? Buffer.concat([painted, log.read(offset, log.end)]) : logTail(log, REPLAY_BYTES);
   return { size: { rows, cols }, output };
 }

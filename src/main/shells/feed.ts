@@ -1,7 +1,7 @@
 // One reader's place in a shell's output. A feed holds an offset and no bytes: it reads the log when its reader has
 // room, so a stalled reader costs nothing, and one that has fallen far behind gets a snapshot in place of the backlog.
 import type { FeedEvent, ResetReason } from '@shared/feed';
-import { FEED_BACKLOG_BYTES, KIB, LOG_BYTES, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
+import { FEED_BACKLOG_BYTES, KIB, LOG_BYTES, MIB, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
 import type { Size } from '@shared/size';
 import type { ShellLog } from './log';
 import { logTail, readPiece } from './read';
@@ -46,6 +46,8 @@ export interface FeedOptions {
   broadcast?: boolean;
   /** In a flood it is sent only the visible screen, often, and the scrollback once that is over. */
   sketches?: boolean;
+  /** A large snapshot is sent in pieces, as the reader takes them. */
+  piecemeal?: boolean;
 }
 
 /** A snapshot blocks every shell for tens of milliseconds, so a reader that keeps falling behind gets few. */
@@ -60,6 +62,8 @@ const FILL_IN_MS = 250;
 const QUIET_MS = 3;
 /** Small enough that a slow reader is seen to make progress. */
 const PIECE_BYTES = 64 * KIB;
+/** Encoding and sending this much of a snapshot blocks every shell for about 10 ms. */
+const SNAPSHOT_PIECE_BYTES = MIB;
 
 export class Feed {
   readonly #source: FeedSource;
@@ -77,6 +81,8 @@ export class Feed {
   #exitSent = false;
   /** A snapshot is to follow the bytes that are owed. */
   #repaintDue = false;
+  /** The end of a snapshot that is being sent in pieces. */
+  #unsent: Buffer | undefined;
   #closed = false;
 
   constructor(source: FeedSource, sink: FeedSink, options: FeedOptions, onClose: () => void) {
@@ -175,6 +181,7 @@ export class Feed {
       else this.#resync ??= { reason: 'gap' };
     }
     if (this.#resync) this.#sendSnapshot(this.#resync.reason);
+    if (!this.#sendRestOfSnapshot()) return;
     for (const resize of resizes) {
       if (resize.serial <= this.#resizeSerial) continue;
       if (!this.#sendUpTo(resize.offset, whole)) return;
@@ -201,11 +208,24 @@ export class Feed {
       ? logTail(log, VIEWER_SNAPSHOT_BYTES)
       : this.#source.snapshot(sketch ? 0 : maxSnapshotBytes);
     const offset = raw ? log.end - data.length : log.end;
-    this.#sink.send({ type: 'snapshot', offset, next_offset: log.end, data, ...size });
+    const first = this.#options.piecemeal && data.length > SNAPSHOT_PIECE_BYTES ? pieceOf(data) : data;
+    this.#unsent = first.length < data.length ? data.subarray(first.length) : undefined;
+    const rest = this.#unsent && { pending: this.#unsent.length };
+    this.#sink.send({ type: 'snapshot', offset, next_offset: log.end, data: first, ...size, ...rest });
     this.#resync = undefined;
     this.#repaintDue = false;
     this.#offset = log.end;
     this.#resizeSerial = resizes.at(-1)?.serial ?? 0;
+  }
+
+  /** False if the reader had enough before its end. */
+  #sendRestOfSnapshot(): boolean {
+    while (this.#unsent && this.#sink.ready) {
+      const data = pieceOf(this.#unsent);
+      this.#unsent = data.length < this.#unsent.length ? this.#unsent.subarray(data.length) : undefined;
+      this.#sink.send({ type: 'append', offset: this.#offset, data });
+    }
+    return !this.#unsent;
   }
 
   /** False if the reader had enough before that. */
@@ -220,6 +240,11 @@ export class Feed {
     }
     return true;
   }
+}
+
+/** A copy, because sending a part of a buffer to a window would send all of it. */
+function pieceOf(snapshot: Buffer): Buffer {
+  return Buffer.from(snapshot.subarray(0, SNAPSHOT_PIECE_BYTES));
 }
 
 /** What a feed's reader does with it. */

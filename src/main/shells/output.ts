@@ -12,6 +12,8 @@ import { Screen, type ScreenOptions } from './screen/screen';
 
 /** Dragging a divider resizes many times a second; this much quiet means that it has stopped. */
 const RESIZE_SETTLE_MS = 300;
+/** Snapshots take tens of milliseconds each, so other shells get this long between the views' and the checkpoint's. */
+const CHECKPOINT_DELAY_MS = 50;
 /** A feed that has missed more resizes than this gets a snapshot. */
 const RESIZES_KEPT = 32;
 
@@ -81,7 +83,7 @@ export class Output implements FeedSource {
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => {
       for (const feed of watching) feed.repaint();
-      this.#checkpointer?.save();
+      this.#settling = setTimeout(() => this.#checkpointer?.saveSoon(), CHECKPOINT_DELAY_MS);
     }, RESIZE_SETTLE_MS);
   }
 

@@ -100,7 +100,7 @@ export class PrivateView {
         },
         end: () => (this.#feed = undefined),
       },
-      { outlastsExit: true },
+      { outlastsExit: true, piecemeal: true },
     );
     this.#feed.pump();
   }

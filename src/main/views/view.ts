@@ -60,7 +60,7 @@ export class View {
         caughtUp: () => this.#marks.sendIfDue(),
         end: () => undefined,
       },
-      { outlastsExit: true, sketches: true },
+      { outlastsExit: true, sketches: true, piecemeal: true },
     );
   }
 

@@ -1,20 +1,41 @@
 // Gives a view its shell's bytes and sizes without holding up the page, which draws every other pane too. xterm stops
 // for other work between writes, but never inside one, nor inside a resize.
 import type { Terminal } from '@xterm/xterm';
-import { MIB } from '@shared/limits';
+import type { FeedEvent } from '@shared/feed';
+import { VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
 import { sameSize, type Size } from '@shared/size';
 import { REFLOWED_ROWS, RESET_TO_FRESH } from '@shared/terminal/emulation';
 import { dropOldestRows, setRowLimit } from '@shared/terminal/hooks';
 import { firstSliceLength } from '@shared/terminal/slices';
-import { holdFrame } from './internals';
+import { findHoveredLink, holdFrame, releaseFrame } from './internals';
 
-/** A snapshot up to this size, which holds the default scrollback, is one write: the scrollbar then never moves. */
-const ONE_WRITE_BYTES = MIB;
 /** A screen that was narrowed keeps its lines, which then take more rows than the setting. Each is under 1 KB. */
 const EXTRA_ROWS = 100_000;
 const RESET = new TextEncoder().encode(RESET_TO_FRESH);
 
-export function append(terminal: Terminal, bytes: Uint8Array, parsed?: () => void): void {
+type Snapshot = Pick<Extract<FeedEvent, { type: 'snapshot' }>, 'data' | 'pending' | 'rows' | 'cols'>;
+
+interface Repaint {
+  /** Bytes of the snapshot that have not arrived. */
+  pending: number;
+  /** The rows by which the person had scrolled back. */
+  scrolledBack: number;
+  finish(): void;
+}
+
+const repaints = new WeakMap<Terminal, Repaint>();
+
+export function append(terminal: Terminal, bytes: Uint8Array, parsed: () => void): void {
+  const begun = repaints.get(terminal);
+  const ends = bytes.length > 0 && begun?.pending === bytes.length;
+  if (begun?.pending) begun.pending -= bytes.length;
+  writeInSlices(terminal, bytes, () => {
+    if (ends) begun.finish();
+    parsed();
+  });
+}
+
+function writeInSlices(terminal: Terminal, bytes: Uint8Array, parsed: () => void): void {
   let rest = bytes;
   do {
     const slice = rest.subarray(0, firstSliceLength(rest, terminal));
@@ -32,20 +53,29 @@ export function resize(terminal: Terminal, size: Size): void {
 }
 
 /** Replaces everything, and keeps the distance by which the person had scrolled back. */
-export function repaint(terminal: Terminal, size: Size, snapshot: Uint8Array, parsed: () => void): void {
+export function repaint(terminal: Terminal, snapshot: Snapshot, parsed: () => void): void {
+  const { data, pending = 0 } = snapshot;
   const { baseY, viewportY } = terminal.buffer.active;
-  const rows = size.rows + (terminal.options.scrollback ?? 0);
-  resize(terminal, size);
-  let release: (() => void) | undefined;
-  // xterm draws the blank screen of a reset at once, and may stop for a frame after any write.
-  terminal.write(new Uint8Array(), () => (release = holdFrame(terminal)));
-  terminal.write(RESET, () => setRowLimit(terminal, rows + EXTRA_ROWS));
+  const scrolledBack = repaints.get(terminal)?.scrolledBack ?? baseY - viewportY;
+  const rows = snapshot.rows + (terminal.options.scrollback ?? 0);
   const finish = (): void => {
+    if (repaints.get(terminal)?.finish === finish) repaints.delete(terminal);
     setRowLimit(terminal, rows);
-    if (viewportY < baseY) terminal.scrollLines(viewportY - baseY);
-    release?.();
+    if (scrolledBack > 0) terminal.scrollLines(-scrolledBack);
+    releaseFrame(terminal);
+    findHoveredLink(terminal);
+  };
+  resize(terminal, snapshot);
+  repaints.set(terminal, { pending, scrolledBack, finish });
+  terminal.write(RESET, () => {
+    holdFrame(terminal);
+    setRowLimit(terminal, rows + EXTRA_ROWS);
+  });
+  const done = (): void => {
+    if (pending === 0) finish();
     parsed();
   };
-  if (snapshot.length > ONE_WRITE_BYTES) append(terminal, snapshot, finish);
-  else terminal.write(snapshot, finish);
+  // A small one is quick, and in one write it does not move the scrollbar on its way.
+  if (data.length <= VIEWER_SNAPSHOT_BYTES) terminal.write(data, done);
+  else writeInSlices(terminal, data, done);
 }

@@ -4,6 +4,7 @@ import type { IMarker, Terminal } from '@xterm/xterm';
 interface Core {
   buffers: { normal: { addMarker(line: number): IMarker } };
   coreService: { kittyKeyboard: { flags: number } };
+  refresh(start: number, end: number, atOnce?: boolean): void;
   /** There once the terminal has been opened. */
   _renderService?: { _renderRows?: () => void };
   linkifier?: {
@@ -44,13 +45,22 @@ export function fixDecorationRemoval(terminal: Terminal): void {
   coreOf(terminal)._decorationService._decorations._getKey = (decoration) => decoration && 0;
 }
 
-/** Leaves what is drawn as it is, whatever is parsed, until the function that it gives is called. */
-export function holdFrame(terminal: Terminal): () => void {
+/** Leaves what is drawn as it is, whatever is parsed, until `releaseFrame`. */
+export function holdFrame(terminal: Terminal): void {
   const service = coreOf(terminal)._renderService;
-  if (!service) return () => undefined;
-  service._renderRows = () => undefined;
-  return () => {
-    delete service._renderRows;
-    terminal.refresh(0, terminal.rows - 1);
-  };
+  if (service) service._renderRows = () => undefined;
+}
+
+export function releaseFrame(terminal: Terminal): void {
+  const service = coreOf(terminal)._renderService;
+  if (!service) return;
+  delete service._renderRows;
+  terminal.refresh(0, terminal.rows - 1);
+}
+
+/** xterm draws the blank screen of every reset at once, which makes one cost a millisecond or more. */
+export function drawOnlyInFrames(terminal: Terminal): void {
+  const core = coreOf(terminal);
+  const refresh = core.refresh.bind(core);
+  core.refresh = (start, end) => refresh(start, end, false);
 }

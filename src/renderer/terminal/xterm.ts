@@ -8,7 +8,7 @@ import { adjustEmulation, emulationOptions } from '@shared/terminal/emulation';
 import { muteQueries } from '@shared/terminal/mute';
 import type { Theme } from '@shared/themes';
 import { append, repaint, resize } from './feeding';
-import { findHoveredLink } from './internals';
+import { drawOnlyInFrames } from './internals';
 
 export const BUNDLED_FONT = "'JetBrains Mono Variable', ui-monospace, monospace";
 
@@ -55,6 +55,7 @@ export function createTerminal(options: ITerminalOptions & { scrollback: number 
   terminal.loadAddon(new UnicodeGraphemesAddon());
   adjustEmulation(terminal);
   muteQueries(terminal);
+  drawOnlyInFrames(terminal);
   return terminal;
 }
 
@@ -62,9 +63,5 @@ export function createTerminal(options: ITerminalOptions & { scrollback: number 
 export function paint(terminal: Terminal, event: FeedEvent, parsed?: (bytes: number) => void): void {
   if (event.type === 'append') append(terminal, event.data, () => parsed?.(event.data.length));
   if (event.type === 'size') resize(terminal, event);
-  if (event.type !== 'snapshot') return;
-  repaint(terminal, event, event.data, () => {
-    findHoveredLink(terminal);
-    parsed?.(event.data.length);
-  });
+  if (event.type === 'snapshot') repaint(terminal, event, () => parsed?.(event.data.length));
 }
