@@ -6,7 +6,7 @@ import type { Size } from '../size';
 /** What a terminal gives in one read. */
 const SLICE_BYTES = 4 * KIB;
 /** The cells that a slice's sequences may rewrite. At xterm's slowest, which is a repeat, they take 10 ms. */
-const SLICE_CELLS = 200_000;
+const SLICE_CELLS = 100_000;
 /** A reset costs this many cells more than its screen has, for making new buffers. */
 const OVERHEAD_CELLS = 2000;
 
