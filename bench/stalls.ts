@@ -1,8 +1,11 @@
 // How long a quiet pane waits for its echo while something costly happens beside it; then the same for the window's
-// page, and the whole app's memory over an hour's worth of redrawn links. Linux only.
+// page, and what it and the services hold over an hour's worth of redrawn links.
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
-import { median, memoryBytes } from './measure.ts';
+import { Inspector } from '../soak/inspector.ts';
+import { until } from '../src/main/testing/wait.ts';
 import { longestWait } from './quiet-pane.ts';
 import {
   COSTLY,
@@ -18,8 +21,8 @@ import { type Running, withTandem } from './tandem.ts';
 import { withWindow } from './window.ts';
 
 const TARGET_MS = 100;
-/** The last quarter may be this much above the first. */
-const LEVEL = 1.1;
+/** What the heaps may grow by in that hour, whose output is 2 MB. */
+const LEVEL_MB = 5;
 /** Each is small enough that the view parses it, and is not sent a snapshot in its place. */
 const BATCHES = 40;
 
@@ -50,7 +53,27 @@ async function longestFreeze(page: Page, work: () => Promise<unknown>): Promise<
   return watch.evaluate(({ longest }) => longest);
 }
 
-function inWindow(): Promise<boolean> {
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** What the services and the page hold after a collection, buffers included. */
+async function heldMegabytes(inspectorPort: number): Promise<number> {
+  const [target] = await (await fetch(`http://127.0.0.1:${inspectorPort}/json/list`)).json();
+  const inspector = await Inspector.open(target.webSocketDebuggerUrl);
+  try {
+    return ((await inspector.mainHeapBytes()) + (await inspector.pageUsage()).heapBytes) / 1e6;
+  } finally {
+    inspector.close();
+  }
+}
+
+async function inWindow(): Promise<boolean> {
+  const port = await freePort();
   const measure = async (tandem: Running, page: Page) => {
     await tandem.owner.post('app/welcome', { show: false });
     const { id, enter, fileOf } = await openShell(tandem, { focus: true });
@@ -69,34 +92,31 @@ function inWindow(): Promise<boolean> {
     };
 
     await drawn(printLines(5000));
-    const memory: number[] = [];
-    await report('redraw a link 36,000 times and scroll it away', async () => {
-      const each = HOUR_OF_REDRAWS / BATCHES;
-      for (let batch = 0; batch < BATCHES; batch++) {
-        await drawn(fileOf('status', redrawnLinks(each, batch * each)));
-        memory.push(memoryBytes(tandem.pid) / 1e6);
-      }
-      await drawn('seq 6000');
-    });
-    const quarters = [0, 1, 2, 3].map((n) =>
-      median(memory.slice((n * BATCHES) / 4, ((n + 1) * BATCHES) / 4)),
-    );
-    const growth = quarters[3]! / quarters[0]!;
-    const listed = quarters.map((size) => size.toFixed(0)).join(', ');
-    console.log(`Memory in each quarter of that: ${listed} MB; the last is ${growth.toFixed(2)}× the first`);
+    const held: number[] = [];
+    const each = HOUR_OF_REDRAWS / BATCHES;
+    for (let batch = 0; batch <= BATCHES; batch++) {
+      await drawn(fileOf('status', redrawnLinks(each, batch * each)));
+      if (batch % (BATCHES / 4) === 0) held.push(await heldMegabytes(port));
+    }
+    const listed = held.map((size) => size.toFixed(1)).join(', ');
+    console.log(`Memory at each quarter of 36,000 redrawn links: ${listed} MB (target: within ${LEVEL_MB})`);
 
+    await report('scroll those links away', () => drawn('seq 6000'));
     await report('print 100 KB of resets', () => drawn(fileOf('resets', COSTLY[0]!)));
 
     await drawn(printLines(100_000));
     await sleep(8000);
+    const columns = async () => (await tandem.owner.get(`shells/${id}/screen`)).cols;
+    const before = await columns();
     await report('resize 100,000 lines', async () => {
       await page.evaluate(() => (document.querySelector<HTMLElement>('.stage')!.style.marginRight = '10px'));
+      await until(columns, (now) => now !== before);
       await sleep(1000);
       await drawn(':');
     });
-    return growth <= LEVEL && Math.max(...freezes) < TARGET_MS;
+    return held.at(-1)! - held[0]! <= LEVEL_MB && Math.max(...freezes) < TARGET_MS;
   };
-  return withWindow(measure, { settings: LONG_SCROLLBACK });
+  return withWindow(measure, { settings: LONG_SCROLLBACK, flags: [`--inspect=127.0.0.1:${port}`] });
 }
 
 /** BENCH_STALLS picks some of the cases, as in `resize,window`. */
