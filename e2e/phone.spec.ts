@@ -230,7 +230,7 @@ test('a phone types: predictive text, keys in vim, a lost answer and a password'
   await expect(form).toContainText('Sent.');
   await form.getByLabel('Password for bash').fill('hunter2-secret');
   writeFileSync(join(app.home, 'go'), '');
-  await expect(form).toContainText('asks again');
+  await expect(form.getByRole('alert')).toContainText('bash asks again');
   await tap('Send');
   await expect(row(/^got 14$/)).toBeVisible();
   await expect(box).toHaveValue('');

@@ -68,7 +68,7 @@ test('a password typed with no click, or again while it is checked, reaches only
   await app.enter('open sesame');
   await inspect(app.page, '800-password-checking');
   writeFileSync(join(app.home, 'go'), '');
-  await expect(form).toContainText('asks again');
+  await expect(form.getByRole('alert')).toContainText('bash asks again');
   await app.page.keyboard.press('Enter');
   await expect(box).toBeHidden();
   expect(await done()).toMatchObject({ state: 'done', output: expect.stringMatching(/ 11 characters$/) });

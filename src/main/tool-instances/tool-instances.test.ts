@@ -59,6 +59,20 @@ test('twenty sockets are twenty shells, each with its own size, and each ends wi
   expect(await engine.exec(name, livenessOf(pids[2]!))).toBe('alive\n');
 });
 
+test('a key is pressed by its name, as the program asks, and an unknown name ends nothing', async () => {
+  const { owner } = await startTandem();
+  const one = new ToolSocket(
+    owner,
+    (await owner.post('tool-instances', { name: 'A', connection: 'local' })).id,
+  );
+  await one.shows(PROMPT);
+  one.type(`printf '\\e[?1h'; echo read""y; cat -v\r`);
+  await one.shows(/ready/);
+  for (const key of ['warp', 'up']) one.socket.send(JSON.stringify({ type: 'key', key }));
+  await one.shows(/\^\[OA/);
+  expect(one.messages.at(-1)).toEqual({ type: 'invalid', message: expect.stringContaining('"warp"') });
+});
+
 test('a reader that pauses loses nothing', async () => {
   const { tandem } = await withInstance();
   const { id } = await tandem.owner.post('tool-instances', { name: 'Here', connection: 'local' });
@@ -154,15 +168,15 @@ test('taking an instance back, revoking its device or removing it ends its termi
   const { owner } = tandem;
   const device = await pairDevice(owner);
   const endings = [
-    () => owner.patch(`tool-instances/${id}`, { device_id: '' }),
-    () => owner.delete(`devices/${device.id}`),
-  ];
-  for (const end of endings) {
+    ['not been handed', () => owner.patch(`tool-instances/${id}`, { device_id: '' })],
+    ['revoked', () => owner.delete(`devices/${device.id}`)],
+  ] as const;
+  for (const [why, end] of endings) {
     await owner.patch(`tool-instances/${id}`, { device_id: device.id });
     const socket = await open(device.client);
     await end();
     await socket.closed;
-    expect(socket.messages.at(-1).status).toBe('error');
+    expect(socket.messages.at(-1)).toMatchObject({ status: 'error', message: expect.stringContaining(why) });
   }
   await tandem.restart();
   expect(await tandem.owner.get('tool-instances')).toMatchObject({

@@ -1,5 +1,5 @@
-// The one look of a question that only the person may answer. Its buttons never take the keyboard by themselves,
-// so typing meant for a terminal cannot answer it.
+// The one look of a question that only the person may answer. It never takes the keyboard by itself, so typing
+// meant for a terminal cannot answer it.
 import './approvals.css';
 import { ShieldQuestionMark } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
@@ -28,18 +28,14 @@ interface Props {
   send: (answer: Input<'approvals.answer'>) => Promise<unknown>;
   /** It had been settled already. The card is on its way out, so this must be said elsewhere. */
   onTooLate: (text: string) => void;
-  /** It was answered from the keyboard, which is about to lose its place, or Esc was pressed in a password's field. */
+  /** It was answered from the keyboard, which is about to lose its place. */
   onKeyboardLost?: () => void;
-  /** The field for a password has gained or lost the keyboard. */
-  onSecretFocus?: (focused: boolean) => void;
-  /** Shown under that field. */
-  secretNote?: string | undefined;
   /** Shown after the buttons. */
   children?: ReactNode;
 }
 
 export function ApprovalForm(props: Props): ReactNode {
-  const { approval, behind, send, onTooLate, onKeyboardLost, onSecretFocus, secretNote, children } = props;
+  const { approval, behind, send, onTooLate, onKeyboardLost, children } = props;
   const { id, summary, detail, always, questions } = approval;
   const secret = approval.kind === 'secret';
   const [answers, setAnswers] = useState(secret ? [''] : (questions?.map(() => '') ?? []));
@@ -112,18 +108,11 @@ export function ApprovalForm(props: Props): ReactNode {
             placeholder="Goes only to ssh, and is not stored"
             value={answers[0]}
             onChange={(event) => setAnswers([event.target.value])}
-            onFocus={() => onSecretFocus?.(true)}
-            onBlur={() => onSecretFocus?.(false)}
-            onKeyDown={(event) => {
-              if (event.key === 'Enter' && !isComposing(event) && answers[0]) void answer(true);
-              if (event.key !== 'Escape') return;
-              event.preventDefault();
-              setAnswers(['']);
-              onKeyboardLost?.();
-            }}
+            onKeyDown={(event) =>
+              event.key === 'Enter' && !isComposing(event) && answers[0] && void answer(true)
+            }
           />
         )}
-        {secret && secretNote && <p className="approval-apart">{secretNote}</p>}
         {questions?.map((question, index) => (
           <QuestionField
             key={index}

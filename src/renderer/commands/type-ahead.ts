@@ -32,7 +32,7 @@ function destination({ state }: Workbench): string | undefined {
 /** `from` is the destination as it was before. If it is the same, there is nothing to wait for. */
 function keyboardHasArrived(workbench: Workbench, from: string | undefined): boolean {
   const { state } = workbench;
-  if (document.activeElement?.closest('.secret-box')) return true;
+  if (document.activeElement?.closest('.secret-box, .approval-secret')) return true;
   if (!state.dialog && currentConversation(state))
     return (
       destination(workbench) === from ||

@@ -87,15 +87,7 @@ export function Drawer({ pane, showing, focused }: Props): ReactNode {
           onRefused={(reason) => reason === 'agent_lease' && setDropped((count) => count + 1)}
         />
       )}
-      {open && shell && sharing && (
-        <SecretBox
-          key={shell.id}
-          pane={pane}
-          shell={shell}
-          sharing={sharing}
-          drawerFocused={focused && showing}
-        />
-      )}
+      {open && shell && sharing && <SecretBox key={shell.id} pane={pane} shell={shell} sharing={sharing} />}
       {open && sharing?.unintegrated && (
         <div className="pane-strip">
           <p>

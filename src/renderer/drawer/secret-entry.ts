@@ -6,7 +6,7 @@ import type { SharingState } from '@shared/state';
 import { Unconfirmed } from '../client/unconfirmed';
 
 export type Secret = NonNullable<SharingState['secret']>;
-type Prompts = Pick<SharingState, 'secret' | 'checkingSecret'>;
+export type Prompts = Pick<SharingState, 'secret' | 'checkingSecret'>;
 
 export interface EntryState {
   /** The prompt that the box is for. Null while there is no box. */

@@ -12,16 +12,6 @@ const LOOK_MS = 250;
 
 export type Hindrance = 'typing' | 'draft' | 'full_screen' | 'elsewhere';
 
-const REASONS: Record<Hindrance, string> = {
-  typing: 'you were typing',
-  draft: 'you have unfinished text',
-  full_screen: 'a full-screen program has it',
-  elsewhere: 'it is in use elsewhere',
-};
-
-export const withoutKeyboard = (hindrance: Hindrance | undefined): string =>
-  `This box does not have the keyboard${hindrance ? `, because ${REASONS[hindrance]}` : ''}. Click it before you type.`;
-
 /** Tandem's own shortcuts are taken before they get here, so going to a pane by one is not typing. */
 let lastKey = { at: -Infinity, midLineIn: null as EventTarget | null };
 document.addEventListener(
@@ -65,12 +55,12 @@ async function hindranceIn(workbench: Workbench, pane: PaneState): Promise<Hindr
  */
 export function useKeyboardOffer(
   pane: PaneState,
-  question: string | number | undefined,
+  question: number | undefined,
   take: () => void,
-): [hindrance: Hindrance | undefined, withdraw: (question: string | number) => void] {
+): [hindrance: Hindrance | undefined, withdraw: (question: number | undefined) => void] {
   const workbench = useWorkbench();
   const here = useUi(({ app, dialog }) => currentPane(app)?.id === pane.id && dialog === null);
-  const [settled, setSettled] = useState<typeof question>();
+  const [settled, setSettled] = useState<number>();
   const [hindrance, setHindrance] = useState<Hindrance>();
   const open = here && question !== undefined && question !== settled;
 

@@ -69,7 +69,9 @@ export function TerminalSurface({
   useLayoutEffect(() => view?.setShowing(showing && pageVisible), [view, showing, pageVisible]);
   useLayoutEffect(() => {
     const surface = host.current?.parentElement;
-    const inField = surface?.matches(':has(.find:focus-within, ~ .secret-box:focus-within)');
+    const inField = surface?.matches(
+      ':has(.find:focus-within, ~ .secret-box:focus-within, ~ .approval .approval-secret:focus)',
+    );
     if (focused && showing && !dialogOpen && !inField) view?.terminal.focus();
   }, [view, focused, showing, dialogOpen]);
 
