@@ -52,9 +52,8 @@ test('a person picks a host, answers ssh, drops a file there, and reconnects', a
   await inspect(page, 'ssh-host-key', '.approval');
   await card.getByRole('button', { name: 'Trust' }).click();
   await expect(card.getByLabel('Your answer for ssh')).toBeFocused();
-  await page.keyboard.type('wrong\n');
-  await expect(card).toContainText('ssh asks again');
-  await page.keyboard.type('sesame');
+  await page.keyboard.type('wrong\nsesame');
+  await expect(card.getByRole('alert').last()).toHaveText('ssh asks again.');
   await expect(card.getByRole('button', { name: 'Connect' })).toBeEnabled();
   await inspect(page, 'ssh-passphrase', '.approval');
   await page.keyboard.press('Enter');
