@@ -34,7 +34,7 @@ export function SecretBox({ pane, shell, sharing }: Props): ReactNode {
         <code className="clip" title={secret.command ?? undefined}>
           {secret.command ?? secret.program}
         </code>
-        asks for a password
+        {phase === 'asking' ? 'asks' : 'asked'} for a password
       </p>
       <div className="secret-row">
         <KeyRound />

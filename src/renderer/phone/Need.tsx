@@ -3,15 +3,18 @@ import type { ReactNode } from 'react';
 import type { WatchedPane } from '@shared/viewer';
 import { drawerNeedsYou, type Part, showPart } from './route';
 
+function explainsItself(pane: WatchedPane, part: Part): boolean {
+  if (pane.approvals.length > 0) return true;
+  if (part === 'drawer') return drawerNeedsYou(pane);
+  // A conversation's composer warns of the drawer's password prompt, and a terminal has a box for its own.
+  if (pane.sharing?.secret) return part === 'main' && pane.view === 'agent';
+  return part === 'main' && Boolean(pane.terminalSharing?.secret);
+}
+
 export function Need({ pane, part }: { pane: WatchedPane; part: Part }): ReactNode {
-  const { status, statusMessage, approvals, sharing, view } = pane;
+  const { status, statusMessage, sharing } = pane;
   const inDrawer = drawerNeedsYou(pane);
-  // An approval is its own explanation, the drawer has its own line, and a conversation's composer warns of a password.
-  const saidElsewhere =
-    approvals.length > 0 ||
-    (inDrawer && part === 'drawer') ||
-    (sharing?.secret && view === 'agent' && part === 'main');
-  if (status !== 'needs_input' || !statusMessage || saidElsewhere) return null;
+  if (status !== 'needs_input' || !statusMessage || explainsItself(pane, part)) return null;
   return (
     <div className="phone-notice phone-need">
       <p role="alert">

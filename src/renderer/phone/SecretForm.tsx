@@ -30,7 +30,7 @@ export function SecretForm({ secret, state, field, takesKeyboard, ...on }: Props
     >
       <p className="phone-asker">
         <code className="clip">{secret.command ?? secret.program}</code>
-        asks for a password
+        {phase === 'asking' ? 'asks' : 'asked'} for a password
       </p>
       <p className={news?.problem ? 'problem' : 'muted'} role={news?.problem ? 'alert' : undefined}>
         {news?.text ?? (
