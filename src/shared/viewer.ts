@@ -33,6 +33,13 @@ export const TOKEN_KEY = 'tandem.token';
 /** The stream speaks this often, so that the page can soon tell a dead connection from a quiet one. */
 export const PULSE_MS = 5000;
 
+/**
+ * The server cannot tell a phone that has left the network from a quiet one. So the page calls this often, and says so
+ * in a header on its streams, which are ended once it stops.
+ */
+export const CHECK_IN_MS = 15_000;
+export const CHECKS_IN_HEADER = 'x-tandem-checks-in';
+
 export interface ViewerState {
   grant: Grant;
   hostname: string;

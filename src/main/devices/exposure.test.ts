@@ -1,7 +1,8 @@
 // When the remote listener is open, who keeps a place on it, and what is left of a device that pairs again.
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { CHECK_IN_MS, CHECKS_IN_HEADER } from '@shared/viewer';
 import { MAX_CONNECTIONS } from '../http/connection-limit';
 import { UNNEEDED_MS } from '../http/remote-listener';
 import { Client, pairDevice } from '../testing/client';
@@ -113,6 +114,26 @@ test('devices that ask for the same name can be told apart', async () => {
     'Browser (2)',
     'Browser (3)',
   ]);
+});
+
+test('a phone that stops checking in stops showing as watching', async () => {
+  const tandem = await startTandem();
+  const pane = await tandem.openPane();
+  const { id, client } = await pairDevice(tandem.owner);
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const path = `/agentmux/viewer/terminals/${pane}/feed`;
+  const stream = await client.open('GET', path, undefined, { [CHECKS_IN_HEADER]: '1' });
+  stream.on('error', () => undefined).resume();
+  const watchers = () => tandem.services.state().watchers[pane] ?? [];
+  for (let turn = 0; turn < 4; turn++) {
+    vi.advanceTimersByTime(CHECK_IN_MS);
+    await client.get(HELLO);
+  }
+  expect(watchers()).toEqual([id]);
+  vi.advanceTimersByTime(4 * CHECK_IN_MS);
+  vi.useRealTimers();
+  await expect.poll(watchers).toEqual([]);
 });
 
 test('idle connections give way to a phone, and cut none of its streams', async () => {

@@ -7,6 +7,7 @@ import { type Context, Hono } from 'hono';
 import { type OperationName, operationNames, operations, routeOf } from '@shared/api';
 import type { Declaration } from '@shared/api/declare';
 import { messageOf, RequestError, TooOften } from '@shared/errors';
+import { CHECKS_IN_HEADER } from '@shared/viewer';
 import type { Listener } from '../access/access';
 import { LOOPBACK_NAMES } from '../devices/addresses';
 import type { Dispatcher } from '../operations/dispatcher';
@@ -18,7 +19,7 @@ import { admitCaller } from './credential';
 import { fileResponse } from './file';
 import { foreignRequest } from './guard';
 import { pageAt } from './pages';
-import { dropWhenStalled, serveFeed, serveMessages } from './sse';
+import { dropWhenSilent, dropWhenStalled, serveFeed, serveMessages } from './sse';
 import { addToolPages, type Env } from './tool-pages';
 import { refuseUpgrade, toolSockets } from './tool-sockets';
 
@@ -67,13 +68,17 @@ function callerGone(response: ServerResponse): AbortSignal {
 }
 
 /** Throws if the caller has no room for another stream. */
-function admitStream({ env: { outgoing }, var: { caller } }: Context<Env>, { quotas }: Services): void {
+function admitStream(
+  { env: { incoming, outgoing }, var: { caller } }: Context<Env>,
+  { quotas }: Services,
+): void {
   if (caller.kind !== 'device' || outgoing.destroyed) return;
   outgoing.once(
     'close',
     quotas.admitStream(caller.id, () => outgoing.destroy()),
   );
   dropWhenStalled(outgoing);
+  if (incoming.headers[CHECKS_IN_HEADER]) dropWhenSilent(outgoing, () => quotas.silentMs(caller.id));
 }
 
 function sendFeed(c: Context<Env>, offer: FeedOffer, services: Services): void {

@@ -2,6 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { FeedEvent } from '@shared/feed';
 import type { Signal, Unsubscribe } from '@shared/signal';
+import { CHECK_IN_MS } from '@shared/viewer';
 import type { FeedOffer, MessageOffer } from '../operations/handler';
 
 /** Keeps proxies from closing a quiet stream, and lets a reader tell quiet from dead. */
@@ -39,6 +40,12 @@ export function dropWhenStalled(response: ServerResponse): void {
     if (response.writableNeedDrain && (stalledMs += KEEP_ALIVE_MS) >= STALL_MS) response.destroy();
   }, KEEP_ALIVE_MS);
   response.on('drain', () => (stalledMs = 0)).once('close', () => clearInterval(timer));
+}
+
+/** Ends a stream whose page has missed two of its check-ins, and so has most likely left the network. */
+export function dropWhenSilent(response: ServerResponse, silentMs: () => number): void {
+  const timer = setInterval(() => silentMs() > 2.5 * CHECK_IN_MS && response.destroy(), CHECK_IN_MS);
+  response.once('close', () => clearInterval(timer));
 }
 
 /** Starts the stream, and keeps it alive. Gives the function that ends it. */

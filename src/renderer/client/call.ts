@@ -7,6 +7,7 @@ export function requestOperation<N extends OperationName>(
   name: N,
   input: Input<N>,
   signal?: AbortSignal,
+  headers?: Record<string, string>,
 ): Promise<Response> {
   const { method, path } = routeOf(name);
   const fields = new Map<string, unknown>(Object.entries(input).filter(([, value]) => value !== undefined));
@@ -16,9 +17,9 @@ export function requestOperation<N extends OperationName>(
     return encodeURIComponent(value);
   });
   if (method !== 'GET')
-    return request(target, { method, signal, body: JSON.stringify(Object.fromEntries(fields)) });
+    return request(target, { method, signal, headers, body: JSON.stringify(Object.fromEntries(fields)) });
   const query = new URLSearchParams([...fields].map(([field, value]) => [field, String(value)]));
-  return request(query.size > 0 ? `${target}?${query.toString()}` : target, { signal });
+  return request(query.size > 0 ? `${target}?${query.toString()}` : target, { signal, headers });
 }
 
 export async function call<N extends CallName>(

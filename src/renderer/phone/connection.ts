@@ -2,8 +2,14 @@
 import { create } from 'zustand';
 import type { PaneId } from '@shared/ids';
 import type { Unsubscribe } from '@shared/signal';
-import { PULSE_MS, type ViewerMessage, type ViewerState } from '@shared/viewer';
-import { requestOperation } from '../client/call';
+import {
+  CHECK_IN_MS,
+  CHECKS_IN_HEADER,
+  PULSE_MS,
+  type ViewerMessage,
+  type ViewerState,
+} from '@shared/viewer';
+import { call, requestOperation } from '../client/call';
 import { eventsOf } from '../client/events';
 import { keepOpen, reconnectAll } from './reconnect';
 
@@ -57,7 +63,10 @@ async function run(): Promise<void> {
   const conversation = followed;
   const ending = await keepOpen(
     {
-      open: (signal) => requestOperation('viewer.messages', { pane: conversation?.pane ?? opened }, signal),
+      open: (signal) =>
+        requestOperation('viewer.messages', { pane: conversation?.pane ?? opened }, signal, {
+          [CHECKS_IN_HEADER]: '1',
+        }),
       async read(response, signal) {
         for await (const message of whileAlive(response)) {
           if (signal.aborted) return;
@@ -74,7 +83,12 @@ async function run(): Promise<void> {
 
 export function connect(): Unsubscribe {
   void run();
+  // A check-in that fails needs no handling: the stream notices the same break.
+  const checkIn = (): unknown =>
+    Promise.allSettled([call('viewer.hello', {}, AbortSignal.timeout(CHECK_IN_MS))]);
+  const timer = setInterval(() => document.hidden || checkIn(), CHECK_IN_MS);
   return () => {
+    clearInterval(timer);
     running?.abort();
     running = undefined;
     useConnection.setState({ link: 'connecting', state: undefined });

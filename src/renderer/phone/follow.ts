@@ -2,6 +2,7 @@
 import type { Terminal } from '@xterm/xterm';
 import type { FeedEvent } from '@shared/feed';
 import type { ShellId } from '@shared/ids';
+import { CHECKS_IN_HEADER } from '@shared/viewer';
 import { eventsOf, type ServerEvent } from '../client/events';
 import { request } from '../client/session';
 import { paint } from '../terminal/xterm';
@@ -31,7 +32,7 @@ export function follow(shell: ShellId, terminal: Terminal, signal: AbortSignal):
     {
       open: (attempt) =>
         request(`/agentmux/viewer/terminals/${encodeURIComponent(shell)}/feed`, {
-          headers: lastId ? { 'Last-Event-ID': lastId } : {},
+          headers: { [CHECKS_IN_HEADER]: '1', ...(lastId && { 'Last-Event-ID': lastId }) },
           signal: attempt,
         }),
       async read(response, attempt) {
