@@ -4,6 +4,8 @@ import {
   arrange,
   insertBeside,
   keepPanes,
+  type Layout,
+  putBack,
   MIN_RATIO,
   neighbour,
   panesOf,
@@ -46,6 +48,21 @@ test('a divider is moved by its path, never out of reach, and an unknown path ch
     { path: '1', axis: 'column', ratio: MIN_RATIO },
   ]);
   expect(withRatio(three, '010', 0.3)).toEqual(three);
+});
+
+const row = (first: Layout, second: Layout, ratio = 0.5): Layout => ({ axis: 'row', ratio, first, second });
+const [p, q, r, s] = ['p', 'q', 'r', 's'].map((pane) => ({ pane: PaneId.parse(pane) }));
+
+test('dividers give way so that every pane keeps its least size', () => {
+  const { rects } = arrange(row(row(p, q, 0.1), r, 0.1), { width: 1000, height: 500 });
+  expect([...rects.values()].map(({ width }) => Math.round(width * 1000))).toEqual([150, 150, 700]);
+});
+
+test('a pane is put back beside what is left of its neighbours, whatever has been added since', () => {
+  const former = row(p, row(q, r), 0.3);
+  expect(putBack(row(s, row(q, r, 0.8)), former, p.pane)).toEqual(row(s, row(p, row(q, r, 0.8), 0.3)));
+  expect(putBack(row(r, s), former, p.pane)).toEqual(row(row(p, r, 0.3), s));
+  expect(putBack(s, former, p.pane)).toEqual(row(s, p));
 });
 
 test('the neighbour is the pane that shares most of the edge', () => {

@@ -33,8 +33,8 @@ const PLACES: [Place, string][] = [
   ['float', 'Float'],
 ];
 
-/** The style sheet lifts it from `--top` if the composer would be beneath it. */
-function floatingStyle(rect: Rect): CSSProperties {
+/** The style sheet places a panel at `--top`, and lifts a floating one if the composer would be beneath it. */
+function frameStyle(rect: Rect): CSSProperties {
   return { ...rectStyle(rect), top: undefined, '--top': percent(rect.y) } as CSSProperties;
 }
 
@@ -80,7 +80,7 @@ export function PanelFrame({ pane, panel, slot, rect, showing }: Props): ReactNo
       aria-label={panel.title}
       data-panel={panel.id}
       data-place={slot.place}
-      style={slot.place === 'float' ? floatingStyle(rect) : rectStyle(rect)}
+      style={frameStyle(rect)}
       tabIndex={-1}
       onKeyDown={leaveOnEscape}
     >
