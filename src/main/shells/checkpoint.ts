@@ -18,6 +18,8 @@ export interface Past {
 
 /** Replaying less than this takes under 10 ms, which is not worth a snapshot. */
 const WORTH_SAVING_BYTES = 256 * KIB;
+/** Resets and their like are slow to replay, however few their bytes. */
+const WORTH_SAVING_MS = 100;
 /** Keeps snapshots to about 1% of the time while a program prints. */
 const SAVE_INTERVAL_MS = 5000;
 /** Bounds start-up after a crash in a flood, while still filling 5,000 lines of 400 bytes. */
@@ -33,6 +35,7 @@ export class Checkpointer {
   readonly #log: ShellLog;
   readonly #screen: Screen;
   #savedOffset: number;
+  #unsavedMs = 0;
   #timer: NodeJS.Timeout | undefined;
   /** It is stored once it has been compressed, unless another has been taken or the shell has gone by then. */
   #compressing: Checkpoint | undefined;
@@ -45,8 +48,9 @@ export class Checkpointer {
     this.#savedOffset = log.end;
   }
 
-  noteOutput(): void {
-    if (this.#log.end - this.#savedOffset < WORTH_SAVING_BYTES) return;
+  noteOutput(parsingMs: number): void {
+    this.#unsavedMs += parsingMs;
+    if (this.#log.end - this.#savedOffset < WORTH_SAVING_BYTES && this.#unsavedMs < WORTH_SAVING_MS) return;
     this.#timer ??= setTimeout(() => this.#saveUnlessFlooding(), SAVE_INTERVAL_MS);
   }
 
@@ -83,6 +87,7 @@ export class Checkpointer {
   #take(): Checkpoint | undefined {
     this.dispose();
     if (!this.#log.flush()) return undefined;
+    this.#unsavedMs = 0;
     return { offset: this.#log.end, snapshot: this.#screen.snapshot(), ...this.#screen.size };
   }
 

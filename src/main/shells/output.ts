@@ -69,8 +69,9 @@ export class Output implements FeedSource {
   write(bytes: Buffer): void {
     if (bytes.length === 0) return;
     this.log.append(bytes);
+    const start = performance.now();
     this.screen.write(bytes);
-    this.#checkpointer?.noteOutput();
+    this.#checkpointer?.noteOutput(performance.now() - start);
     this.#pumpSoon();
   }
 

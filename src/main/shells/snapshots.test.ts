@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import type { FeedEvent } from '@shared/feed';
 import { MIB } from '@shared/limits';
+import { stopClock } from '../testing/clock';
 import { startTandem } from '../testing/tandem';
 import { until } from '../testing/wait';
 import { Channel } from '../views/channel';
@@ -45,4 +46,20 @@ test('the large checkpoint after a resize is stored small and read back whole, o
   expect(storedPast(id, logs, size).output.equals(shell.output.snapshot())).toBe(true);
   logs.saveCheckpoint(id, { ...stored, snapshot: stored.snapshot.fill(0, 100, 1000) });
   expect(storedPast(id, logs, size).output.toString('latin1', 0, 7)).toBe('first\r\n');
+});
+
+test('a little output that was slow to parse gets a checkpoint, so that a start need not parse it again', async () => {
+  const tandem = await startTandem();
+  const id = await tandem.openPane({ command: ['cat'], ...size });
+  const { output } = tandem.shell(id);
+  const clock = stopClock();
+  output.screen.onBell(() => clock.advance(200));
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  try {
+    output.write(Buffer.from('slow\x07'));
+    vi.runOnlyPendingTimers();
+  } finally {
+    vi.useRealTimers();
+  }
+  expect(tandem.services.store.logs.checkpoint(id)?.offset).toBe(output.log.end);
 });
