@@ -14,7 +14,7 @@ export interface StallCase {
   title: string;
   settings?: object;
   /** Gives the work to measure, which throws if its result is wrong. */
-  prepare(tandem: Running): Promise<() => Promise<unknown>>;
+  prepare(this: void, tandem: Running): Promise<() => Promise<unknown>>;
 }
 
 /** Longer than Tandem puts off storing a flood and its checkpoint. */
