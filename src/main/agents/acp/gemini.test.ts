@@ -97,7 +97,7 @@ test('Gemini CLI streams, asks, edits, is interrupted, and resumes after a resta
   await tandem.restart();
   stall.release();
   await talk.post('retry');
-  await talk.ends('done');
+  expect((await talk.ends('done'))[1]!.text).toMatch(/^Asked to go on/);
   expect(
     model
       .requestsWith('stall')

@@ -112,8 +112,9 @@ export class Session implements Provider {
     });
   }
 
-  accepts(): Promise<Accepts> {
-    return Promise.resolve({ images: true, pdfs: true });
+  async accepts(): Promise<Accepts> {
+    await this.#handshake.promise;
+    return { images: true, pdfs: true };
   }
 
   send(message: Prompt, uuid: string = randomUUID()): void {

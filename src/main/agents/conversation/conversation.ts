@@ -195,8 +195,7 @@ export class Conversation {
       delegating: (busy) => {
         const was = this.#delegating;
         this.#delegating = busy;
-        if (was !== busy && !this.#turn && !this.#memory.record.unanswered)
-          this.#around.setStatus(busy ? 'working' : 'done');
+        if (was !== busy && !this.#turn && !this.#failure) this.#around.setStatus(busy ? 'working' : 'done');
       },
       failed: (failure) => this.#fail(failure),
       confused: (failure) => this.#report(failure, this.working),
@@ -250,14 +249,22 @@ export class Conversation {
     if (!provider || !current()) return;
     await this.#delivery.takeBack(provider);
     const message = this.#delivery.state.taken ? undefined : turn.message;
-    const accepts = message?.attachments && (await provider.accepts());
+    // This also waits for the handshake, so that a prompt never counts as handed to a provider that could not start.
+    const accepts = await provider.accepts();
     if (!current()) return;
-    const prompt = accepts
+    if (!message) this.#correctNotice();
+    const prompt = message?.attachments
       ? await this.#around.compose(message, accepts, this.#memory.record.inlineBytes, refused)
       : { text: message?.text ?? WORDS.goOn, inline: [] };
     if (!current()) return;
     turn.sent = true;
     provider.send(prompt, this.#delivery.handOver(prompt));
+  }
+
+  /** Only the provider can tell that it still has a message which Retry meant to send again. */
+  #correctNotice(): void {
+    const notice = this.transcript.last('notice');
+    if (notice?.text === WORDS.sentAgain) this.transcript.replace({ ...notice, text: WORDS.askedToGoOn });
   }
 
   #enter(conversationId: string | null): void {

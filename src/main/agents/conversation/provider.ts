@@ -82,7 +82,7 @@ export interface ProviderEvents {
 export interface Provider {
   /** One line of its output, parsed. If this throws, the person is told that the line was not understood. */
   receive(message: object): void;
-  /** What it can be shown inline, which it may say only in its handshake. */
+  /** What it can be shown inline, once its handshake has ended. */
   accepts(): Promise<Accepts>;
   /** `id` is a new UUID, by which the prompt can be taken back. */
   send(prompt: Prompt, id?: string): void;
