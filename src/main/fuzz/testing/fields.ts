@@ -73,7 +73,7 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
 
   const general: Generators = {
     ...Object.fromEntries(
-      'title name message query pattern answer draft mode message_id input_id device_name error after'
+      'title name message query pattern answer draft mode message_id in_place_of input_id device_name error after'
         .split(' ')
         .map((field) => [field, prose]),
     ),
