@@ -38,7 +38,7 @@ export type Problem = z.infer<typeof Problem>;
 export const DeliveryState = z.object({
   taken: z.boolean().describe('The agent has it for good, so Retry asks the agent to go on'),
   pending: z
-    .object({ id: z.string(), inline_bytes: z.int() })
+    .object({ id: z.string(), inline_bytes: z.int(), inline_pages: z.int().optional() })
     .optional()
     .describe('What the provider was last given for it, and has not answered. Retry takes that back first'),
 });

@@ -10,6 +10,8 @@ export interface ConversationRecord {
   draftAttachments: AttachmentRef[];
   /** The base64 that the provider's conversation holds. */
   inlineBytes: number;
+  /** The pages of the PDFs among that. */
+  inlinePages: number;
   mode: string | null;
   usage: Usage;
   /** The last message has had no whole answer: its turn is under way, or failed. */
@@ -34,7 +36,13 @@ export interface EntryRange {
 
 type ConversationRow = Pick<ConversationRecord, 'draft' | 'mode'> & {
   [K in keyof Usage]-?: number | null;
-} & { unanswered: number; queue: string; draft_attachments: string; inline_bytes: number };
+} & {
+  unanswered: number;
+  queue: string;
+  draft_attachments: string;
+  inline_bytes: number;
+  inline_pages: number;
+};
 type EntryRow = Pick<Entry, 'id' | 'kind' | 'ms' | 'text'> & { detail: string };
 
 const TABLES = ['conversations', 'subagents', 'entries', 'attachment_uses'];
@@ -57,6 +65,7 @@ export class ConversationStore {
       draft: row?.draft ?? '',
       draftAttachments: JSON.parse(row?.draft_attachments ?? '[]') as AttachmentRef[],
       inlineBytes: row?.inline_bytes ?? 0,
+      inlinePages: row?.inline_pages ?? 0,
       mode: row?.mode ?? null,
       usage: {
         cost_usd: row?.cost_usd ?? undefined,
@@ -70,7 +79,7 @@ export class ConversationStore {
 
   save(
     pane: PaneId,
-    { draft, draftAttachments, inlineBytes, mode, usage, unanswered, queue }: ConversationRecord,
+    { draft, draftAttachments, inlineBytes, inlinePages, mode, usage, unanswered, queue }: ConversationRecord,
   ): void {
     const { cost_usd = null, input_tokens = null, output_tokens = null } = usage;
     const row = [
@@ -84,9 +93,10 @@ export class ConversationStore {
       output_tokens,
       Number(unanswered),
       JSON.stringify(queue),
+      inlinePages,
     ];
     this.#database.save(`conversation ${pane}`, () =>
-      this.#database.run('REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row),
+      this.#database.run('REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row),
     );
   }
 

@@ -225,6 +225,7 @@ export const MIGRATIONS: readonly string[] = [
   `
   ALTER TABLE blocks ADD COLUMN reopenings INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE blocks ADD COLUMN agent_cwd TEXT;
+  ALTER TABLE conversations ADD COLUMN inline_pages INTEGER NOT NULL DEFAULT 0;
   -- Only a device with full control can have come from "tandem login". Its next call tells whether it did.
   ALTER TABLE devices ADD COLUMN remote INTEGER CHECK (remote IN (0, 1));
   UPDATE devices SET remote = 1 WHERE grant_name <> 'owner';

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
+import { makePdf } from '../../attachments/testing/documents';
 import { screenshot } from '../../attachments/testing/images';
 import { isAlive } from '../../testing/children';
 import { prepareAgentHome } from '../../testing/models/home';
@@ -60,6 +61,25 @@ test('Retry gives the model a message and its image once, and never repeats work
   pause.release();
   await retry('done');
   expect([copiesOf('DEPLOY'), copiesOf('"type":"image"'), read('log')]).toEqual([1, 1, 'ran\n']);
+});
+
+test('a conversation shows the model at most 100 pages of PDF, across Retry and a restart', async () => {
+  const { model, tandem, talk, retry, copiesOf } = await openClaude();
+  const pdf = async (pages: number) =>
+    tandem.services.attachments.add('a.pdf', Readable.from([await makePdf(pages)]));
+  const [long, short] = [await pdf(60), await pdf(40)];
+  model.on('READ', { text: 'Read.' });
+  model.objection = () => 'Your credit balance is too low to access the Anthropic API.';
+  await talk.post('messages', { text: 'READ', attachments: [long, long] });
+  await talk.ends('failed');
+  model.objection = () => false;
+  await retry('done');
+  expect(copiesOf('"type":"document"')).toBe(1);
+
+  await tandem.restart();
+  await talk.post('messages', { text: 'READ', attachments: [long, short] });
+  await talk.ends('done');
+  expect([copiesOf('"type":"document"'), copiesOf('2 is shown inline')]).toEqual([2, 1]);
 });
 
 test('a refused login fails at once, a turn that nobody prompted can be retried, and jobs and subagents go on', async () => {

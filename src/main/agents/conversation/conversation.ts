@@ -254,7 +254,7 @@ export class Conversation {
     if (!current()) return;
     if (!message) this.#correctNotice();
     const prompt = message?.attachments
-      ? await this.#around.compose(message, accepts, this.#memory.record.inlineBytes, refused)
+      ? await this.#around.compose(message, accepts, this.#memory.record, refused)
       : { text: message?.text ?? WORDS.goOn, inline: [] };
     if (!current()) return;
     turn.sent = true;
@@ -269,7 +269,7 @@ export class Conversation {
 
   #enter(conversationId: string | null): void {
     if (this.#around.setConversationId(conversationId) || conversationId === null)
-      this.#memory.update({ inlineBytes: 0 });
+      this.#memory.update({ inlineBytes: 0, inlinePages: 0 });
   }
 
   #endTurn(outcome: 'done' | 'interrupted' | Failure): void {

@@ -111,18 +111,13 @@ export class Conversations {
         if (conversationId !== before) panes.update(pane, { conversationId });
         return before !== null && conversationId !== before;
       },
-      compose: async (message, accepts, spent, refused) => {
+      compose: async (message, accepts, { inlineBytes, inlinePages }, refused) => {
         const { 'attachments.inlineCount': items, 'attachments.inlineMegabytes': megabytes } =
           this.#options.settings();
         const folder = await attachmentsOf(this.#options, pane, this.#listingOf(pane));
         const files = await attachments.prepare(message.attachments ?? [], folder);
-        return compose(
-          message.text,
-          files,
-          accepts,
-          { items, bytes: megabytes * 1e6 - spent, pages: INLINE_PDF_PAGES },
-          refused,
-        );
+        const budget = { items, bytes: megabytes * 1e6 - inlineBytes, pages: INLINE_PDF_PAGES - inlinePages };
+        return compose(message.text, files, accepts, budget, refused);
       },
       heldJobs: () => this.#options.jobs.heldByProvider(pane),
       setStatus: (status, message) => panes.setStatus(pane, status, message),

@@ -43,8 +43,9 @@ export class Delivery {
     const pending = {
       id: randomUUID(),
       inline_bytes: inline.reduce((sum, { base64 }) => sum + base64.length, 0),
+      inline_pages: inline.reduce((sum, { pages }) => sum + pages, 0),
     };
-    this.#count(pending.inline_bytes);
+    this.#count(pending, 1);
     this.#store({ taken: this.state.taken, pending });
     return pending.id;
   }
@@ -67,7 +68,7 @@ export class Delivery {
   /** The provider does not hold the pending prompt. */
   dropped(): void {
     const { taken, pending } = this.state;
-    this.#count(-(pending?.inline_bytes ?? 0));
+    if (pending) this.#count(pending, -1);
     this.#store({ taken });
   }
 
@@ -76,9 +77,13 @@ export class Delivery {
     this.#store({ taken: false });
   }
 
-  #count(bytes: number): void {
-    if (bytes !== 0)
-      this.#memory.update({ inlineBytes: Math.max(this.#memory.record.inlineBytes + bytes, 0) });
+  #count({ inline_bytes, inline_pages = 0 }: NonNullable<DeliveryState['pending']>, sign: 1 | -1): void {
+    if (inline_bytes === 0) return;
+    const { inlineBytes, inlinePages } = this.#memory.record;
+    this.#memory.update({
+      inlineBytes: Math.max(inlineBytes + sign * inline_bytes, 0),
+      inlinePages: Math.max(inlinePages + sign * inline_pages, 0),
+    });
   }
 
   #store(delivery: DeliveryState): void {

@@ -20,8 +20,8 @@ export interface Surroundings {
   ): Promise<Run | Failure | undefined>;
   /** Whether that leaves an earlier conversation behind. */
   setConversationId(id: string | null): boolean;
-  /** `spent` is the base64 that the provider's conversation already holds. `refused` is as for `compose`. */
-  compose(message: Message, accepts: Accepts, spent: number, refused: boolean): Promise<Prompt>;
+  /** `held` says what the provider's conversation already holds. `refused` is as for `compose`. */
+  compose(message: Message, accepts: Accepts, held: ConversationRecord, refused: boolean): Promise<Prompt>;
   /** How many running jobs would end with the provider. */
   heldJobs(): number;
   setStatus(status: PaneStatus, message?: string): void;
