@@ -29,7 +29,7 @@ const SOUND_SHARE = 0.6;
 /** No text in an 8-bit encoding has these, short of a stray one. */
 const CONTROLS = /[\0-\x06\x0e-\x19]/;
 /** Bytes beyond ASCII, with the words around them. */
-const TELLING = /[ -~]{0,24}(?:[\x80-\xff][ -~]{0,24})+/g;
+const TELLING = /[ -~]{0,24}[\x80-\xff]+[ -~]{0,24}[\r\n]?/g;
 
 // Their tables take a tenth of a second to load, which a start with UTF-8 settings should not pay.
 const load = createRequire(import.meta.url);
@@ -49,7 +49,7 @@ function asUtf8(bytes: Buffer, cut: boolean): string | undefined {
 function sampleOf(bytes: Buffer): Buffer {
   const all = bytes.toString('latin1');
   const parts = CONTROLS.test(all) ? null : all.match(TELLING);
-  return parts ? Buffer.from(parts.join('\n'), 'latin1') : bytes;
+  return parts ? Buffer.from(parts.join(''), 'latin1') : bytes;
 }
 
 /** The detector's names leave the byte order of a marked file to its mark, and writing it back needs that order. */

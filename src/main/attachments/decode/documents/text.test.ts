@@ -58,6 +58,11 @@ test.each([
   });
 });
 
+test('a legacy file that is one line of many megabytes is read', async () => {
+  const line = Buffer.alloc(9 * MIB, encode('日本語の文章です', 'cp932'));
+  expect((await decodeBytes(line)).version?.slice(0, 8)).toBe('日本語の文章です');
+});
+
 test('a single word is read, though several code pages would give it', async () => {
   expect(await decodeBytes(encode('café', 'cp1252'))).toMatchObject({
     version: 'café',
