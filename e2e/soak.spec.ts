@@ -3,7 +3,7 @@ import { soak } from '../soak/soak';
 import { ELECTRON } from './support/app';
 import { expect, test } from './support/fixtures';
 
-test('the ten rules hold through a seeded slice of the soak, and nothing is left over', async () => {
+test('the rules hold through a seeded slice of the soak, and nothing is left over', async () => {
   const ledger = new Ledger();
   const say = (description: string) => test.info().annotations.push({ type: 'soak', description });
   await soak({ electron: ELECTRON, seed: 'slice', minutes: 0, ledger, say });

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { startPuppet } from '../e2e/support/puppet.ts';
 import { noEngines } from '../src/main/connections/testing/no-engines.ts';
 import { endDurables } from '../src/main/durable/testing/leftovers.ts';
 import { Client } from '../src/main/testing/client.ts';
@@ -27,23 +28,36 @@ const CHROMIUM_NOISE = /^\[.*:ERROR:(dbus|ui\/ozone|components\/viz)\/.*\n/gm;
 /** An app that has not quit by then is hung. */
 const QUIT_MS = 20_000;
 
+const LOCK_SCRIPT = `
+  const sqlite = new (require('better-sqlite3'))(process.argv[1]);
+  sqlite.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE');
+  console.log('locked');
+  process.stdin.resume().on('end', () => sqlite.close());`;
+
+type Puppet = Awaited<ReturnType<typeof startPuppet>>;
+
 export class App {
   readonly #electron: string;
   readonly #root = realpathSync(mkdtempSync(join(tmpdir(), 'tandem-soak-')));
   readonly home = join(this.#root, 'home');
   readonly dataFolder = join(this.#root, 'data');
+  readonly database = join(this.dataFolder, 'tandem.db');
+  /** The agent that the provider `puppet` talks to. */
+  readonly puppet: Puppet;
   #child: ChildProcess | undefined;
   /** The end of what this run of the app has printed. */
   stderr = '';
   owner!: Client;
   inspector!: Inspector;
 
-  constructor(electron: string) {
+  constructor(electron: string, puppet: Puppet) {
+    this.puppet = puppet;
     this.#electron = electron;
     mkdirSync(this.home);
     mkdirSync(this.dataFolder);
     writeFileSync(join(this.home, '.bash_profile'), `PS1='$ '\nunset HISTFILE PROMPT_COMMAND\n`);
-    writeFileSync(join(this.dataFolder, 'settings.json'), JSON.stringify({ 'remote.host': '127.0.0.1' }));
+    const settings = { 'remote.host': '127.0.0.1', 'agents.acp': { puppet: puppet.command } };
+    writeFileSync(join(this.dataFolder, 'settings.json'), JSON.stringify(settings));
   }
 
   get pid(): number {
@@ -93,9 +107,27 @@ export class App {
     await once(child, 'exit', { signal: AbortSignal.timeout(QUIT_MS) });
   }
 
+  /** Another program holds the lock, as a database browser or a backup can. */
+  async whileDatabaseIsLocked(work: () => Promise<void>): Promise<void> {
+    const holder = spawn(this.#electron, ['-e', LOCK_SCRIPT, this.database], {
+      cwd: ROOT,
+      env: { ELECTRON_RUN_AS_NODE: '1' },
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
+    const exited = once(holder, 'exit');
+    try {
+      await once(holder.stdout, 'data', { signal: AbortSignal.timeout(QUIT_MS) });
+      await work();
+    } finally {
+      holder.stdin.end();
+      await exited;
+    }
+  }
+
   /** Leaves nothing behind, even after a failure. */
   async dispose(): Promise<void> {
     await this.end('SIGKILL');
+    this.puppet.close();
     endDurables(join(this.dataFolder, 'durable'));
     for (const { pid } of startedWith('HOME', this.home)) {
       try {

@@ -2,7 +2,7 @@
 import { inspect, isDeepStrictEqual } from 'node:util';
 import { until } from '../src/main/testing/wait.ts';
 
-/** As docs/architecture.md numbers them. */
+/** The first ten are as docs/architecture.md numbers them. */
 const RULES = {
   1: 'One claim',
   2: 'One gate',
@@ -14,6 +14,10 @@ const RULES = {
   8: 'Keystrokes are never stored',
   9: 'Everything is bounded',
   10: 'Unknown is an answer',
+  11: 'Nothing is deleted on a guess',
+  12: 'A pane is the same pane',
+  13: 'A message arrives once',
+  14: 'Erase erases',
 } as const;
 type Rule = keyof typeof RULES;
 

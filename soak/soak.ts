@@ -1,7 +1,11 @@
-// The soak's plan. Kills come first, because a restart resets what the app holds. All that follows is one process,
+// The soak's plan. Restarts come first, because each resets what the app holds. All that follows is one process,
 // measured once it is warm, after a long stretch with one page, and again after more crashes of the renderer.
+import { startPuppet } from '../e2e/support/puppet.ts';
+import { damage, lock } from './acts/database.ts';
 import { kill, strays } from './acts/endings.ts';
 import { deaf, flood, lastWords } from './acts/output.ts';
+import { retry } from './acts/retry.ts';
+import { erase, reopen } from './acts/returns.ts';
 import { filesHolding, secret, SECRET_PREFIX } from './acts/secret.ts';
 import { claims, race, unknowns } from './acts/sharing.ts';
 import { queries, rendererCrash, sizes, split } from './acts/window.ts';
@@ -27,20 +31,21 @@ interface Phase {
   /** Of the run's time. */
   share: number;
   fewestSteps: number;
-  /** Each step has one of these, and beside it some of `BACKGROUND`. A kill has the app to itself. */
+  /** Each step has one of these, and beside it some of `BACKGROUND`. A restart has the app to itself. */
   leads: Act[];
   /** The heading of the figures that are taken at its end. */
   measured?: string;
 }
 
-const BACKGROUND = [claims, race, unknowns, secret, flood, lastWords, deaf, strays];
+const BACKGROUND = [claims, race, unknowns, secret, flood, lastWords, deaf, strays, retry];
 const BESIDE_LEAD = 3;
-const WINDOW = [queries, sizes, split];
+const WINDOW = [queries, sizes, split, reopen, erase];
+const RESTARTS = [kill, damage, lock];
 
 const PHASES: Phase[] = [
-  { name: 'kills', share: 0.25, fewestSteps: 1, leads: [kill, rendererCrash, ...WINDOW] },
-  // Three steps play every act, so that nothing is loaded for the first time after the figures are taken.
-  { name: 'warming up', share: 0.1, fewestSteps: 3, leads: WINDOW, measured: 'warm' },
+  { name: 'restarts', share: 0.25, fewestSteps: 1, leads: [...RESTARTS, rendererCrash, ...WINDOW] },
+  // Five steps play every act, so that nothing is loaded for the first time after the figures are taken.
+  { name: 'warming up', share: 0.1, fewestSteps: 5, leads: WINDOW, measured: 'warm' },
   { name: 'one page', share: 0.5, fewestSteps: 0, leads: WINDOW, measured: 'one page' },
   {
     name: 'renderer crashes',
@@ -67,7 +72,7 @@ async function play(stage: Stage, acts: Set<Act>, dice: Dice, step: string): Pro
 }
 
 export async function soak({ electron, seed, minutes, ledger, say, stop }: Options): Promise<void> {
-  const app = new App(electron);
+  const app = new App(electron, await startPuppet());
   const stage = new Stage(app, ledger);
   const pace = new Pace();
   const figures: Record<string, Usage> = {};
@@ -83,7 +88,8 @@ export async function soak({ electron, seed, minutes, ledger, say, stop }: Optio
       while (steps < fewestSteps || performance.now() < deadline) {
         stop?.throwIfAborted();
         const acts = new Set([lead.next().value]);
-        if (!acts.has(kill)) while (acts.size <= BESIDE_LEAD) acts.add(background.next().value);
+        if (!RESTARTS.some((act) => acts.has(act)))
+          while (acts.size <= BESIDE_LEAD) acts.add(background.next().value);
         await play(stage, acts, dice, `step ${++steps} of "${name}", seed ${seed}`);
         if (minutes > 0) await pace.rest();
       }

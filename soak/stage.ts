@@ -26,6 +26,8 @@ export class Stage {
   flooded!: string;
   /** When this run of the app had its renderer killed. */
   rendererKills: number[] = [];
+  /** Reopen undoes the last closing, whoever made it, so closings take turns. */
+  #closing: Promise<unknown> = Promise.resolve();
 
   constructor(app: App, ledger: Ledger) {
     this.app = app;
@@ -46,7 +48,12 @@ export class Stage {
   }
 
   /** Opens a pane in a tab that does not show. */
-  async open(request: { view: 'term' | 'agent'; durable?: boolean; command?: string[] }): Promise<string> {
+  async open(request: {
+    view: 'term' | 'agent';
+    provider?: string;
+    durable?: boolean;
+    command?: string[];
+  }): Promise<string> {
     const { block_id } = await this.owner.post('panes', { ...request, cwd: this.app.home, focus: false });
     this.ledger.did(request.durable ? 'panes opened, durable' : 'panes opened');
     if (request.view === 'term' && !request.command) await this.shows(block_id, PROMPT);
@@ -63,12 +70,27 @@ export class Stage {
   }
 
   async close(pane: string): Promise<void> {
-    await this.owner.delete(`panes/${pane}`);
+    await this.#inTurn(() => this.owner.delete(`panes/${pane}`));
     this.ledger.did('panes closed');
     await this.ledger.becomes(7, 'no process outlives its pane', async () => [
       startedWith('TANDEM_PANE', pane),
       [],
     ]);
+  }
+
+  /** Gives the pane that came back. Reopen shows it, so this must not overlap an act that needs the window. */
+  closeAndReopen(pane: string): Promise<string> {
+    return this.#inTurn(async () => {
+      await this.owner.delete(`panes/${pane}`);
+      this.ledger.did('panes reopened');
+      return (await this.owner.post('panes/reopen')).block_id;
+    });
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#closing.then(work);
+    this.#closing = Promise.allSettled([result]);
+    return result;
   }
 
   async agentOf(pane: string): Promise<Client> {

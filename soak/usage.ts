@@ -41,7 +41,7 @@ async function look({ app }: Stage): Promise<Usage> {
     "Chromium's descriptors": chromiums.length,
     'main heap, MiB': mib(heap),
     'main memory, MiB': mib(anonymousBytes(app.pid)),
-    'database, MiB': mib(statSync(join(app.dataFolder, 'tandem.db')).size),
+    'database, MiB': mib(statSync(app.database).size),
     'page heap, MiB': mib(page.heapBytes),
     'page nodes': page.nodes,
     'page listeners': page.listeners,

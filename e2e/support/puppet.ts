@@ -5,11 +5,15 @@ import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 
 export interface Turn {
+  /** The text of what it was sent. */
+  prompt: string;
   update(update: object): void;
   say(text: string): void;
   /** Asks permission for a tool call, and does not wait for the answer. */
   ask(toolCall: object): void;
   end(): void;
+  /** Its request fails, as when the model refuses. */
+  fail(): void;
   /** Its process ends in the middle of the turn. */
   crash(): void;
 }
@@ -23,17 +27,18 @@ export async function startPuppet() {
   const turns: Turn[] = [];
   const sockets = new Set<Socket>();
   const server = createServer({ noDelay: true }, (socket) => {
-    sockets.add(socket);
+    sockets.add(socket.on('close', () => sockets.delete(socket)));
     const send = (message: object) =>
       void socket.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
     const update = (change: object) =>
       send({ method: 'session/update', params: { sessionId: 'puppet', update: change } });
     const lines = createInterface(socket).on('error', () => socket.destroy());
     lines.on('line', (line) => {
-      const { id, method } = JSON.parse(line);
+      const { id, method, params } = JSON.parse(line);
       if (id === undefined || !method) return;
       if (method !== 'session/prompt') return send({ id, result: ANSWERS[method] ?? {} });
       turns.push({
+        prompt: params.prompt.map(({ text }: { text?: string }) => text).join(''),
         update,
         say: (text) => update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } }),
         ask(toolCall) {
@@ -48,6 +53,7 @@ export async function startPuppet() {
           });
         },
         end: () => send({ id, result: { stopReason: 'end_turn' } }),
+        fail: () => send({ id, error: { code: -32603, message: 'The model refused.' } }),
         crash: () => void socket.end(),
       });
       server.emit('turn');

@@ -65,7 +65,7 @@ export const kill: Act = async (stage, dice) => {
   ]);
   const back: string[] = (await stage.owner.get('panes')).panes.map((pane: any) => pane.block_id);
   ledger.same(
-    4,
+    11,
     'every pane comes back',
     owed.filter((pane) => !back.includes(pane)),
     [],
