@@ -18,6 +18,9 @@ export interface Turn {
   crash(): void;
 }
 
+/** Only bounds a hang. */
+const GIVE_UP_MS = 40_000;
+
 const ANSWERS: Record<string, object> = {
   initialize: { protocolVersion: 1, agentCapabilities: {} },
   'session/new': { sessionId: 'puppet' },
@@ -66,7 +69,7 @@ export async function startPuppet() {
     command: ['bash', '-c', `exec 3<>/dev/tcp/127.0.0.1/${port} 4<&0; cat <&4 >&3 2>&3 & cat <&3; kill $!`],
     /** Waits for the next message from any pane. */
     async turn(): Promise<Turn> {
-      if (turns.length === 0) await once(server, 'turn');
+      if (turns.length === 0) await once(server, 'turn', { signal: AbortSignal.timeout(GIVE_UP_MS) });
       return turns.shift()!;
     },
     close() {
