@@ -11,6 +11,7 @@ import type { Shell } from '../shells/shell';
 import type { Shells } from '../shells/shells';
 import { type CommandRecord, isWithin, type Scope, searchTest } from '../store/history-store';
 import type { Store } from '../store/store';
+import { LastingMarks } from './lasting-marks';
 import { storedText } from './stored-text';
 
 /** The most history that a crash can lose. */
@@ -32,6 +33,7 @@ export class History {
   readonly erased = new Signal<PaneId>();
   readonly #options: HistoryOptions;
   readonly #ids = new WeakMap<Command, number>();
+  readonly #marks = new WeakMap<Shell, LastingMarks>();
   readonly #running = new Map<number, CommandRecord>();
   readonly #unsaved = new Map<number, CommandRecord>();
   #lastId: number;
@@ -42,6 +44,9 @@ export class History {
     this.#options = options;
     this.#lastId = options.store.history.lastId();
     options.shells.opened.on(({ pane, shell }) => {
+      const marks = new LastingMarks(shell, this);
+      this.#marks.set(shell, marks);
+      shell.output.annotator = marks;
       shell.commands.started.on((command) => this.#start(pane, shell, command));
       shell.commands.resumed.on((command) => this.#resume(pane, shell, command));
       shell.commands.finished.on((command) => this.#finish(command));
@@ -57,6 +62,22 @@ export class History {
     const id = this.#ids.get(command) ?? ++this.#lastId;
     this.#ids.set(command, id);
     return id;
+  }
+
+  /** The commands on a shell's screen, also those from before it started. Oldest first. */
+  marked(shell: Shell): Command[] {
+    return this.#marks.get(shell)?.commands ?? [];
+  }
+
+  /** Gives each command the id and the text of its record, if that is still stored. A masked text stays unknown. */
+  recognise(commands: ReadonlyMap<number, Command>): void {
+    this.#flush();
+    for (const record of this.#options.store.history.withIds([...commands.keys()])) {
+      const command = commands.get(record.id);
+      if (command?.startedMs !== record.started_ms) continue;
+      this.#ids.set(command, record.id);
+      if (!record.masked && !record.truncated) command.text = record.command;
+    }
   }
 
   /** The newest `last`, oldest first. */

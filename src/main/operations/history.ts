@@ -17,7 +17,7 @@ export function historyHandlers(context: Context): Handlers<keyof typeof history
       const { commands, output } = shell;
       const wanted = command_id !== undefined;
       const command = wanted
-        ? commands.recent.find((each) => history.idOf(each) === command_id)
+        ? history.marked(shell).find((each) => history.idOf(each) === command_id)
         : commands.last;
       if (!command) {
         throw new RequestError(

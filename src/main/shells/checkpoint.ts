@@ -7,8 +7,8 @@ import type { Size } from '@shared/size';
 import { unless } from '../platform/errors';
 import type { Checkpoint, LogStore } from '../store/log-store';
 import { ShellLog } from './log';
-import { logTail } from './read';
-import type { Screen } from './screen/screen';
+import { fromLineStart } from './read';
+import { type StoredTail, storedTail } from './stored-tail';
 
 /** Bytes that repaint what a shell showed, at the size it had. */
 export interface Past {
@@ -33,18 +33,18 @@ export class Checkpointer {
   readonly #id: ShellId;
   readonly #store: LogStore;
   readonly #log: ShellLog;
-  readonly #screen: Screen;
+  readonly #past: () => Past;
   #savedOffset: number;
   #unsavedMs = 0;
   #timer: NodeJS.Timeout | undefined;
   /** It is stored once it has been compressed, unless another has been taken or the shell has gone by then. */
   #compressing: Checkpoint | undefined;
 
-  constructor(id: ShellId, store: LogStore, log: ShellLog, screen: Screen) {
+  constructor(id: ShellId, store: LogStore, log: ShellLog, past: () => Past) {
     this.#id = id;
     this.#store = store;
     this.#log = log;
-    this.#screen = screen;
+    this.#past = past;
     this.#savedOffset = log.end;
   }
 
@@ -88,7 +88,8 @@ export class Checkpointer {
     this.dispose();
     if (!this.#log.flush()) return undefined;
     this.#unsavedMs = 0;
-    return { offset: this.#log.end, snapshot: this.#screen.snapshot(), ...this.#screen.size };
+    const { output, size } = this.#past();
+    return { offset: this.#log.end, snapshot: output, ...size };
   }
 
   #keep(checkpoint: Checkpoint): void {
@@ -106,10 +107,13 @@ function expanded(snapshot: Buffer): Buffer | undefined {
 export function storedPast(id: ShellId, store: LogStore, fallbackSize: Size): Past {
   const log = new ShellLog(id, store);
   const checkpoint = store.checkpoint(id);
-  if (!checkpoint) return { size: fallbackSize, output: logTail(log, REPLAY_BYTES) };
-  const { offset, snapshot, rows, cols } = checkpoint;
-  const reachable = offset >= Math.max(log.start, log.end - REPLAY_BYTES) && offset <= log.end;
-  const painted = reachable && expanded(snapshot);
-  const output = painted ? Buffer.concat([painted, log.read(offset, log.end)]) : logTail(log, REPLAY_BYTES);
-  return { size: { rows, cols }, output };
+  const size = checkpoint ? { rows: checkpoint.rows, cols: checkpoint.cols } : fallbackSize;
+  const since = (offset: number): StoredTail => storedTail(id, store, offset, log.end, REPLAY_BYTES);
+  if (checkpoint && checkpoint.offset >= log.start && checkpoint.offset <= log.end) {
+    const { bytes, whole } = since(checkpoint.offset);
+    const painted = whole && expanded(checkpoint.snapshot);
+    if (painted) return { size, output: Buffer.concat([painted, bytes]) };
+  }
+  const { bytes, whole } = since(log.start);
+  return { size, output: whole && log.start === log.erasedTo ? bytes : fromLineStart(bytes) };
 }

@@ -99,7 +99,7 @@ export class ShellLog {
     if (this.#store) this.#timer ??= setTimeout(() => this.#storeBatch(ms), ms);
   }
 
-  /** What is stored always reaches the end with no hole, so a crash keeps the newest. */
+  /** What is stored always reaches the end, so a crash keeps the newest. The hole before it is filled afterwards. */
   #storeBatch(waitedMs: number): void {
     const flood = this.#end - this.#batchedTo > (FLOOD_BYTES * waitedMs) / FLUSH_MS;
     const owed = [...this.#unsaved.keys()].filter((page) => page < pageAt(this.#batchedTo));

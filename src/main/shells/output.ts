@@ -9,6 +9,7 @@ import { Checkpointer, type Past } from './checkpoint';
 import { Feed, type FeedOptions, type FeedSink, type FeedSource, type Resize } from './feed';
 import { ShellLog } from './log';
 import { Screen, type ScreenOptions } from './screen/screen';
+import { type Annotator, splitNote, withNote } from './snapshot-note';
 
 /** Dragging a divider resizes many times a second; this much quiet means that it has stopped. */
 const RESIZE_SETTLE_MS = 300;
@@ -22,6 +23,7 @@ export class Output implements FeedSource {
   readonly screen: Screen;
   readonly resizes: Resize[] = [];
   exitCode: number | undefined;
+  annotator: Annotator | undefined;
   readonly #checkpointer: Checkpointer | undefined;
   readonly #feeds = new Set<Feed>();
   readonly #broadcast: Broadcast;
@@ -32,12 +34,17 @@ export class Output implements FeedSource {
   constructor(id: ShellId, store: LogStore | undefined, options: ScreenOptions) {
     this.log = new ShellLog(id, store);
     this.screen = new Screen(options);
-    this.#checkpointer = store && new Checkpointer(id, store, this.log, this.screen);
+    this.#checkpointer = store && new Checkpointer(id, store, this.log, () => this.past);
     this.#broadcast = new Broadcast(this);
   }
 
   get size(): Size {
     return this.screen.size;
+  }
+
+  /** The screen and its note, for a later `resume`. */
+  get past(): Past {
+    return { size: this.size, output: withNote(this.annotator?.write() ?? '', this.snapshot()) };
   }
 
   snapshot(maxBytes?: number): Buffer {
@@ -62,7 +69,11 @@ export class Output implements FeedSource {
   /** Paints what the same process showed when an earlier run let go of it. */
   resume(past: Past): void {
     this.screen.resize(past.size);
-    this.screen.replay(past.output);
+    const noted = splitNote(past.output);
+    this.screen.replay(noted?.snapshot ?? past.output);
+    if (!noted) return;
+    this.annotator?.read(noted.note);
+    this.screen.replay(noted.rest);
   }
 
   /** Takes whole characters and sequences. */
@@ -93,6 +104,7 @@ export class Output implements FeedSource {
     // Logged first, so that every offset given out so far is before the log's new start.
     this.write(wipe);
     this.log.erase();
+    this.annotator?.forget();
     this.#checkpointer?.save();
     for (const feed of this.#feeds) feed.startOver();
   }
@@ -115,6 +127,11 @@ export class Output implements FeedSource {
 
   save(): void {
     this.#checkpointer?.save();
+  }
+
+  /** Like `save`, but a long scrollback is stored a moment later, and holds up no other shell. */
+  saveSoon(): void {
+    this.#checkpointer?.saveSoon();
   }
 
   dispose(): void {

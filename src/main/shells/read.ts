@@ -17,7 +17,11 @@ const LINE_SEARCH_BYTES = 64 * KIB;
 export function logTail(log: Log, limit: number): Buffer {
   const from = Math.max(log.start, log.end - limit);
   const bytes = log.read(from, log.end);
-  if (from === log.erasedTo) return bytes;
+  return from === log.erasedTo ? bytes : fromLineStart(bytes);
+}
+
+/** For bytes that were cut from a log anywhere: from a line's start if one is near, or else a character's. */
+export function fromLineStart(bytes: Buffer): Buffer {
   const lineEnd = bytes.subarray(0, LINE_SEARCH_BYTES).indexOf(LINE_FEED);
   return lineEnd < 0 ? fromCharacterStart(bytes) : bytes.subarray(lineEnd + 1);
 }

@@ -163,7 +163,7 @@ export class Shell {
   }
 
   get past(): Past {
-    return { size: this.output.size, output: this.output.snapshot() };
+    return this.output.past;
   }
 
   /** Typing as the person. Gives the reason if nothing was written. */

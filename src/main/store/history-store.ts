@@ -134,6 +134,12 @@ export class HistoryStore {
     return newest?.find(({ started_ms }) => started_ms === startedMs);
   }
 
+  withIds(ids: readonly number[]): CommandRecord[] {
+    return [...new Set(ids.map((id) => pageOf({ id })))]
+      .flatMap((page) => this.#records(page, this.#texts(page)))
+      .filter(({ id }) => ids.includes(id));
+  }
+
   /** Newest first. */
   ofShell(shell: ShellId, limit = Infinity): Promise<CommandRecord[]> {
     return collect(this.#pagesOf(shell), limit);

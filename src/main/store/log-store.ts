@@ -29,11 +29,11 @@ export class LogStore {
     database.addSweeper(() => this.#nextToSweep());
   }
 
-  /** The offsets between which pages are stored. A crash in a flood leaves a hole, and what is before that is lost. */
+  /** The offsets between which pages are stored. A crash in a flood, or damage, leaves holes between them. */
   extent(id: ShellId): { start: number; end: number } {
     const [row] = this.#database.all<{ first: number; page: number; bytes: number }>(
       `WITH pages AS (SELECT page FROM log_pages WHERE log_id = ${LOG})
-       SELECT (SELECT max(page) FROM pages WHERE page - 1 NOT IN pages) AS first, page, length(data) AS bytes
+       SELECT (SELECT min(page) FROM pages) AS first, page, length(data) AS bytes
        FROM log_pages WHERE log_id = ${LOG} ORDER BY page DESC LIMIT 1`,
       { id },
     );

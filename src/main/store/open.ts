@@ -5,11 +5,9 @@ import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
 import { migrate, versionOf } from './migrate';
 import { MIGRATIONS } from './migrations';
+import { salvage } from './salvage';
 
 class NewerDatabaseError extends Error {}
-
-/** Closes `damaged`, replaces the file with a sound one, and gives what the person must be told. */
-type Salvage = (path: string, damaged: Sqlite.Database) => string;
 
 /** The write-ahead log shrinks back to this after a flood. */
 const WAL_BYTES = 16 * MIB;
@@ -45,7 +43,7 @@ function refuseNewer(path: string): void {
 }
 
 /** Gives what the person must be told. The connection is writable, because a read-only one skips CHECK constraints. */
-function salvageIfDamaged(path: string, salvage: Salvage): string | undefined {
+function salvageIfDamaged(path: string): string | undefined {
   const sqlite = new Sqlite(path);
   try {
     const verdict = unlessDamaged(() => sqlite.pragma('quick_check(1)', { simple: true }));
@@ -74,11 +72,11 @@ function connect(path: string): Sqlite.Database {
 }
 
 /** `warning` says what the user must be told about how it went. */
-export function openDatabase(path: string, salvage: Salvage): { sqlite: Sqlite.Database; warning?: string } {
+export function openDatabase(path: string): { sqlite: Sqlite.Database; warning?: string } {
   try {
     if (!existsSync(path)) return { sqlite: connect(path) };
     refuseNewer(path);
-    const warning = salvageIfDamaged(path, salvage);
+    const warning = salvageIfDamaged(path);
     return { sqlite: connect(path), warning };
   } catch (error) {
     if (error instanceof NewerDatabaseError) throw error;

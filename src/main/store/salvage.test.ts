@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { DeviceId, ShellId } from '@shared/ids';
 import { scratchFolder } from '../platform/testing/scratch';
+import { storedPast } from '../shells/checkpoint';
 import { ShellLog } from '../shells/log';
 import { pairDevice } from '../testing/client';
 import { startTandem } from '../testing/tandem';
@@ -117,7 +118,9 @@ test('a lost leaf costs only its own rows, and a log says where it has lost some
   const store = open(path);
   expect(store.warning).toContain('some output and devices may be missing');
   expect(store.devices.all()).toHaveLength(devices.length - rows);
-  expect(outputIn(store)).toMatch(/^line 0\r[^]*some output was lost[^]*line 79999\r\n$/);
+  expect(storedPast(shell, store.logs, { rows: 2, cols: 2 }).output.toString()).toMatch(
+    /^line 0\r[^]*some output was lost[^]*line 79999\r\n$/,
+  );
 });
 
 test('what a crash left in the write-ahead log is salvaged too, even with no header', () => {

@@ -12,7 +12,6 @@ import { LogStore } from './log-store';
 import { MarkerStore } from './marker-store';
 import { openDatabase } from './open';
 import { PanelStore } from './panel-store';
-import { salvage } from './salvage';
 import { SubagentStore } from './subagent-store';
 import { ToolInstanceStore } from './tool-instance-store';
 import { WorkspaceStore } from './workspace-store';
@@ -41,7 +40,7 @@ export interface Store {
 }
 
 export function openStore(path: string): Store {
-  const { sqlite, warning } = openDatabase(path, salvage);
+  const { sqlite, warning } = openDatabase(path);
   const database = new Database(sqlite);
   const attachments = new AttachmentStore(database);
   // A salvaged file may have lost the record of which panes hold which attachments.

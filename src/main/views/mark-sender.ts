@@ -2,7 +2,7 @@
 // screen's bytes, so marks wait for the feed to catch up. From there the view follows them through scrolling itself.
 import type { CommandMark } from '@shared/channel';
 import type { Unsubscribe } from '@shared/signal';
-import type { Command } from '../shells/commands/command';
+import { type Command, promptLine } from '../shells/commands/command';
 import type { Commands } from '../shells/commands/commands';
 
 /** Too short to see, and it makes one message of an agent's burst of quick commands. */
@@ -11,6 +11,8 @@ const MARKS_INTERVAL_MS = 40;
 const LABEL_CHARS = 200;
 
 export interface MarkSenderOptions {
+  /** The commands that have marks, oldest first. */
+  marked(): Command[];
   idOf(command: Command): number;
   send(marks: CommandMark[]): void;
   /** Asks the feed to catch up. */
@@ -18,7 +20,6 @@ export interface MarkSenderOptions {
 }
 
 export class MarkSender {
-  readonly #commands: Commands;
   readonly #options: MarkSenderOptions;
   readonly #subscriptions: Unsubscribe[];
   #timer: NodeJS.Timeout | undefined;
@@ -26,7 +27,6 @@ export class MarkSender {
   #viewHasMarks = false;
 
   constructor(commands: Commands, options: MarkSenderOptions) {
-    this.#commands = commands;
     this.#options = options;
     const sendSoon = (): void => {
       this.#timer ??= setTimeout(() => {
@@ -51,7 +51,7 @@ export class MarkSender {
   sendIfDue(): void {
     if (!this.#due) return;
     this.#due = false;
-    const marks = this.#commands.recent.flatMap((command) => this.#markOf(command) ?? []);
+    const marks = this.#options.marked().flatMap((command) => this.#markOf(command) ?? []);
     if (marks.length > 0 || this.#viewHasMarks) this.#options.send(marks);
     this.#viewHasMarks = marks.length > 0;
   }
@@ -62,9 +62,8 @@ export class MarkSender {
   }
 
   #markOf(command: Command): CommandMark | undefined {
-    const { marks, text, by, result } = command;
-    // A prompt that is redrawn, as zsh's is at a resize, can lose its mark. It ends on the row above the output.
-    const line = marks.prompt?.line ?? (marks.output.line === undefined ? undefined : marks.output.line - 1);
+    const { text, by, result } = command;
+    const line = promptLine(command);
     if (line === undefined) return undefined;
     return {
       id: this.#options.idOf(command),

@@ -36,6 +36,7 @@ export class View {
   constructor(shell: Shell, history: History, sink: ViewSink) {
     this.#shell = shell;
     this.#marks = new MarkSender(shell.commands, {
+      marked: () => history.marked(shell),
       idOf: (command) => history.idOf(command),
       send: (marks) => sink.marks(marks),
       pump: () => this.#feed.pump(),

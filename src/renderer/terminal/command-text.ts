@@ -7,6 +7,10 @@ import { writeClipboard } from './clipboard';
 export async function copyOutput(workbench: Workbench, shell: ShellId, id?: number): Promise<void> {
   const text = await workbench.ask('shells.commandText', { id: shell, command_id: id });
   if (!text) return;
+  if (text.truncated && text.output === '')
+    return workbench.set({
+      error: 'Tandem has not kept the output of that command. Select it on the screen to copy it.',
+    });
   writeClipboard(workbench, text.output);
   if (text.truncated)
     workbench.set({ error: 'That output is too long to copy whole, so only its end was copied.' });

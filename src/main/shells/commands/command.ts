@@ -29,6 +29,11 @@ export function isOffTheRecord({ by, text }: Command): boolean {
   return text === UNKNOWN_TEXT || (by !== 'agent' && text.startsWith(' '));
 }
 
+/** A prompt that is redrawn, as zsh's is at a resize, can lose its mark. It ends on the row above the output. */
+export function promptLine({ marks }: Command): number | undefined {
+  return marks.prompt?.line ?? (marks.output.line === undefined ? undefined : marks.output.line - 1);
+}
+
 export function releaseMarks({ marks }: Command): void {
   for (const mark of [marks.prompt, marks.output, marks.end]) mark?.dispose();
 }

@@ -71,6 +71,15 @@ export class Archive {
     return this.#rowCount(cols) - line.row;
   }
 
+  /** The line that has the row this far above the end of the archive. */
+  lineAt(above: number, cols: number): ArchivedLine | undefined {
+    const wanted = this.#rowCount(cols) - above;
+    // Every line takes a row or more, so that line is at this index or before it.
+    let index = Math.min(wanted, this.#lines.length - 1);
+    while (index >= 0 && (this.#lines[index]?.row ?? 0) > wanted) index--;
+    return this.#lines[index];
+  }
+
   /** The text of its last `count` rows. */
   text(count: number, cols: number): string[] {
     if (count <= 0) return [];

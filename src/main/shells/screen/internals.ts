@@ -141,10 +141,10 @@ export function wantsColorSchemeReports(terminal: Terminal): boolean {
   return coreOf(terminal).coreService.decPrivateModes.colorSchemeUpdates;
 }
 
-/** Marks the normal buffer's cursor line, even while the alternate screen shows. */
-export function markNormalBuffer(terminal: Terminal): IMarker {
+/** Marks the normal buffer's cursor line, or that row, even while the alternate screen shows. */
+export function markNormalBuffer(terminal: Terminal, row?: number): IMarker {
   const { normal } = coreOf(terminal).buffers;
-  return normal.addMarker(normal.ybase + normal.y);
+  return normal.addMarker(Math.max(0, normal.ybase + (row ?? normal.y)));
 }
 
 /** Unlike `CSI 3 J`, this is safe while the parser is running. */

@@ -207,9 +207,10 @@ export class Screen {
     };
   }
 
-  /** Follows the cursor's line on the normal screen as it scrolls. */
-  mark(): ScreenMark {
-    const marker = markNormalBuffer(this.current());
+  /** Follows a line of the normal screen as it scrolls: the cursor's, or the one that `ScreenMark.line` calls `row`. */
+  mark(row?: number): ScreenMark {
+    const marker = markNormalBuffer(this.current(), row);
+    if (row !== undefined) this.scrollback.moveIfArchived(marker, row);
     const { buffer } = this.terminal;
     const line = (): number | undefined => {
       if (!this.scrollback.holds(marker) || (this.overtaken && buffer.active.type === 'normal'))

@@ -116,6 +116,15 @@ export class Scrollback {
     return above === undefined ? undefined : -this.#rows.history - above;
   }
 
+  /** For a new marker, whose row may lie above all that xterm holds. */
+  moveIfArchived(marker: IMarker, row: number): void {
+    const above = -row - this.#rows.history;
+    if (above <= 0) return;
+    marker.dispose();
+    const line = this.#archive.lineAt(above, this.#terminal.cols);
+    if (line) this.#archivedMarks.set(marker, line);
+  }
+
   forget(marker: IMarker): void {
     marker.dispose();
     this.#archivedMarks.delete(marker);
