@@ -38,7 +38,7 @@ export function checkData(home: string, stored: Stored | undefined): Finding[] {
       'error' in stored
         ? problem(
             `tandem.db cannot be read: ${stored.error}`,
-            'Check its permissions. If it is damaged, restore a backup, or start Tandem, which sets it aside.',
+            'Check its permissions. If it is damaged, restore a backup, or start Tandem, which repairs it.',
           )
         : ok('The database is sound'),
     );

@@ -61,6 +61,22 @@ function lockHome(home: string): () => void {
   return unlock;
 }
 
+/** Ends what a crash left running, except under the `durable` markers. Call it before starting any shell. */
+function endOrphans({ notices, settings, shells, store }: Services, durable: readonly string[]): void {
+  const tell = (outcome: string): void =>
+    notices.post('orphans', 'info', `Tandem did not shut down properly last time${outcome}.`);
+  if (settings.state.problems.some(({ key }) => key === undefined || key === 'processes.spare')) {
+    if (store.markers.all().some(({ marker }) => !durable.includes(marker)))
+      tell(
+        '. What was left running will be ended at the first start that can read the processes.spare setting',
+      );
+    return;
+  }
+  void shells.lineages.endOrphans(durable).then((count) => {
+    if (count > 0) tell(`, and has ended ${count === 1 ? '1 process' : `${count} processes`} left from then`);
+  });
+}
+
 async function run(options: InstanceOptions, unlock: () => void): Promise<Instance> {
   const { host, home, build } = options;
   const instanceFile = join(home, 'instance.json');
@@ -112,18 +128,9 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
       }),
     );
     tryWriting('ssh', () => services.connections.install(), 'ssh cannot ask you for a password');
-    const orphans = shells.lineages.endOrphans(services.durables.recover());
+    endOrphans(services, services.durables.recover());
     panes.restore();
     if (!options.showWindow) panes.restoring.finish();
-    void orphans.then((count) => {
-      if (count === 0) return;
-      const what = count === 1 ? '1 process' : `${count} processes`;
-      notices.post(
-        'orphans',
-        'info',
-        `Tandem did not shut down properly last time, and has ended ${what} left from then.`,
-      );
-    });
     if (!store.temporary)
       services.attachments.sweeper.start(
         () => [...panes.all.map(({ id }) => id), ...panes.reopenable],
