@@ -111,7 +111,10 @@ function likeliestVersion(listed: readonly Listed[]): number {
 export function copyRows(file: PageFile, sqlite: Sqlite.Database): Set<string> {
   const listed = listTables(file);
   const stated = file.userVersion ?? 0;
-  migrate(sqlite, stated > 0 && stated <= MIGRATIONS.length ? stated : likeliestVersion(listed));
+  const version = stated > 0 && stated <= MIGRATIONS.length ? stated : likeliestVersion(listed);
+  // Without this, opening the file rewrites it once more. An older format needs that, to drop what migrating leaves.
+  if (version === MIGRATIONS.length) sqlite.pragma('auto_vacuum = FULL');
+  migrate(sqlite, version);
   const tables = sqlite
     .prepare<[], string>(
       `SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY name DESC`,

@@ -31,6 +31,7 @@ function rebuild(from: string, to: string): Set<string> {
     const sqlite = new Sqlite(to);
     try {
       sqlite.pragma('foreign_keys = OFF');
+      sqlite.pragma('secure_delete = ON');
       const damaged = copyRows(new PageFile(descriptor), sqlite);
       migrate(sqlite);
       mend(sqlite, damaged, join(dirname(from), 'unknown-folder'));
