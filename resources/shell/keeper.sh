@@ -143,6 +143,8 @@ read) # POSITION
   for _file in "$_folder"/busy.*; do [ ! -e "$_file" ] || _code=0; done
   for _file in "$_folder"/out.*; do
     [ -f "$_file" ] || exit $NO_SPOOL
+    # A spool that is being replaced can leave an empty file behind, which is no sign of a gap.
+    [ -s "$_file" ] || continue
     _at=${_file##*.}
     _end=$((_at + $(size "$_file")))
     if [ -n "$_next" ]; then

@@ -183,6 +183,7 @@ export class Durables {
     const remote = parseConnection(record.connection);
     const known = (parseJson(record.known) ?? NOTHING_KNOWN) as Known;
     let ending = false;
+    let followed: Shell | undefined;
     let transport: DurableTransport;
     const options: DurableOptions = {
       keeper,
@@ -190,6 +191,8 @@ export class Durables {
       position: record.position,
       process: known.process ?? null,
       size: known.size,
+      eraseOwed: known.eraseOwed ?? false,
+      remember: () => followed?.output.log.flush(true),
       starting,
       appearance: () => this.#options.appearance(),
       revive: () => this.#finish(keeper.send('revive')),
@@ -199,11 +202,13 @@ export class Durables {
       },
     };
     const follow = (shell: Shell): void => {
+      followed = shell;
       const bookmark = (): void => {
         const now: Known = {
           ...known,
           size: shell.output.size,
           process: transport.process,
+          eraseOwed: transport.eraseOwed,
           progress: shell.commands.progress,
         };
         this.#options.store.durables.advance(name, transport.position - shell.heldBytes, JSON.stringify(now));

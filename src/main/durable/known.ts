@@ -16,6 +16,8 @@ export interface Known {
   size: Size;
   process?: KeptProcess | null;
   progress?: Progress;
+  /** Its output was erased while it was out of reach, so its spool still has that. */
+  eraseOwed?: boolean;
 }
 
 /** Such a shell still takes keys and prints. Only its commands cannot be followed. */

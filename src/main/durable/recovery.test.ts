@@ -31,6 +31,7 @@ async function setUp(where: 'local' | 'ssh' = 'local') {
   let asked = 0;
   return {
     tandem,
+    sshd,
     pane,
     pid,
     home,
@@ -189,3 +190,17 @@ test.runIf(process.platform === 'linux')(
     );
   },
 );
+
+test("output that is erased while its host is out of reach leaves the host's spool, even after a restart", async () => {
+  const { tandem, sshd, pane, pid, folder, answering } = await setUp('ssh');
+  sshd!.refuse(true);
+  sshd!.drop();
+  await until(() => tandem.shell(pane).state.disconnected, Boolean);
+  await tandem.owner.post(`shells/${pane}/erase`);
+  await tandem.stop();
+  sshd!.refuse(false);
+  await tandem.start();
+  await answering();
+  const spooled = () => spawnSync('sh', [join(folder, 'keeper'), 'read', '0'], { encoding: 'utf8' }).stdout;
+  expect(await until(spooled, (text) => text.includes('answer1'))).not.toContain(`shell ${pid}`);
+});

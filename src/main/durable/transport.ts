@@ -42,6 +42,9 @@ export interface DurableOptions {
   position: number;
   process: KeptProcess | null;
   size: Size;
+  eraseOwed: boolean;
+  /** Stores what is known of the shell now. */
+  remember(): void;
   appearance(): Appearance;
   /** For a new shell. It gives the cause if the shell could not be started. */
   starting: Promise<{ code: number; cause: string } | undefined> | undefined;
@@ -78,6 +81,7 @@ export class DurableTransport implements Transport, Durability, Reader {
     this.position = options.position;
     this.process = options.process;
     this.#size = options.size;
+    this.#owed.erase = options.eraseOwed;
     // A password that is typed here by mistake must not reach the shell.
     options.keeper.asked.on(() => {
       if (this.#over) return;
@@ -108,6 +112,10 @@ export class DurableTransport implements Transport, Durability, Reader {
     return this.disconnected ? this.disconnected === AWAITING_ANSWER : !this.#everJoined;
   }
 
+  get eraseOwed(): boolean {
+    return this.#owed.erase;
+  }
+
   get late(): boolean {
     return !this.#attachment?.live && (this.#everJoined || !this.#options.starting);
   }
@@ -135,7 +143,8 @@ export class DurableTransport implements Transport, Durability, Reader {
 
   erase(): void {
     this.#owed.erase = !this.#attachment?.live;
-    if (!this.#owed.erase) this.#attachment?.respool();
+    if (this.#owed.erase) this.#options.remember();
+    else this.#attachment?.respool();
   }
 
   reconnect(): void {
