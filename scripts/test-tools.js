@@ -1,5 +1,6 @@
 // The real programs that the tests drive.
 import { existsSync } from 'node:fs';
+import { machine } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { installAgentClis } from './agent-clis.js';
 import { cachePath, micromamba } from './cache.js';
@@ -10,6 +11,8 @@ import { installSystemPackages } from './setup.js';
 const SYSTEM_PROGRAMS = {
   curl: 'curl',
   dash: 'dash',
+  direnv: 'direnv',
+  '/usr/sbin/dropbear': 'dropbear-bin',
   'espeak-ng': 'espeak-ng',
   fish: 'fish',
   gh: 'gh',
@@ -23,6 +26,7 @@ const SYSTEM_PROGRAMS = {
   sox: 'sox',
   'ssh-agent': 'openssh-client',
   '/usr/sbin/sshd': 'openssh-server',
+  tcsh: 'tcsh',
   tmux: 'tmux',
   vim: 'vim',
   zsh: 'zsh',
@@ -33,7 +37,22 @@ const SYSTEM_PROGRAMS = {
 const SPEECH_MODEL = '/usr/share/pocketsphinx/model/en-us';
 
 /** Program, and the conda-forge package that has it, for those that Debian lacks or packages with a daemon. */
-const CONDA_PROGRAMS = { docker: 'docker-cli', pwsh: 'powershell=7.6', starship: 'starship' };
+const CONDA_PROGRAMS = { docker: 'docker-cli', nu: 'nushell', pwsh: 'powershell=7.6', starship: 'starship' };
+
+/** Each is kept off the PATH, and the tests are told where it is. */
+const OLD_BASHES = ['4.4', '5.0'];
+
+/** With it, Dropbear finds a test's own HOME and shell for the user. */
+const NSS_WRAPPER = `/usr/lib/${machine()}-linux-gnu/libnss_wrapper.so`;
+
+/** @param {string} folder @param {string} program @param {string} spec @returns {string} where it is installed */
+function fromConda(folder, program, spec) {
+  const prefix = cachePath(folder);
+  if (existsSync(join(prefix, 'bin', program))) return prefix;
+  console.error(`Installing ${spec}…`);
+  if (micromamba('create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', spec) !== undefined) return prefix;
+  throw new SetupError(`The tests need ${spec}. Install micromamba, so that it can be fetched.`);
+}
 
 /**
  * Installs whatever is missing.
@@ -46,18 +65,15 @@ export function installTestTools(more = {}) {
   );
   if (process.platform === 'linux' && !existsSync(SPEECH_MODEL))
     installSystemPackages(['pocketsphinx-en-us']);
+  if (process.platform === 'linux' && !existsSync(NSS_WRAPPER)) installSystemPackages(['libnss-wrapper']);
   const env = { ...process.env };
+  for (const version of OLD_BASHES) {
+    const prefix = fromConda(`bash-${version}`, 'bash', `bash=${version}`);
+    env[`TANDEM_TEST_BASH_${version.replace('.', '')}`] = join(prefix, 'bin/bash');
+  }
   for (const [program, spec] of Object.entries({ ...CONDA_PROGRAMS, ...more })) {
     if (findProgram(program)) continue;
-    const prefix = cachePath(program);
-    if (!existsSync(join(prefix, 'bin', program))) {
-      console.error(`Installing ${spec}…`);
-      if (micromamba('create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', spec) === undefined) {
-        throw new SetupError(
-          `The tests need ${program}. Put it on your PATH, or install micromamba so that it can be fetched.`,
-        );
-      }
-    }
+    const prefix = fromConda(program, program, spec);
     env.PATH = `${env.PATH}${delimiter}${join(prefix, 'bin')}`;
     if (program === 'pwsh') env.DOTNET_ROOT = join(prefix, 'lib/dotnet');
   }

@@ -5,7 +5,17 @@ set -g __tandem_file $TANDEM_COMMAND_FILE
 set -g __tandem_receive $TANDEM_RECEIVE
 set -g __tandem_stopped 0
 test -z "$TANDEM_BIN"; or contains -- $TANDEM_BIN $PATH; or set -gx PATH $TANDEM_BIN $PATH
-set -e TANDEM_NONCE TANDEM_COMMAND_FILE TANDEM_BIN TANDEM_LOGIN TANDEM_SCRIPTS TANDEM_RECEIVE
+set -e TANDEM_NONCE TANDEM_COMMAND_FILE TANDEM_BIN TANDEM_READS TANDEM_SCRIPTS TANDEM_RECEIVE
+
+# While the configuration was read, these kept it from joining the person's own tmux, screen or zellij.
+for name in TMUX_TMPDIR SCREENDIR ZELLIJ_SOCKET_DIR
+    set -l own TANDEM_USER_$name
+    if test "$$name" = /dev/null
+        set -eg $name
+        set -q $own; and set -gx $name $$own
+    end
+    set -eg $own
+end
 
 # The user's configuration may have undone a guard.
 if set -q TANDEM_GUARD_HOOKS
@@ -42,6 +52,7 @@ end
 
 function __tandem_on_start --on-event fish_preexec
     set -g __tandem_stopped (__tandem_count_stopped)
+    string match -q '*__tandem_load*' -- $argv[1]; or set -g __tandem_left
     __tandem_mark C (string sub -l 8000 -- $argv[1] | string collect)
 end
 
@@ -49,10 +60,19 @@ function __tandem_on_end --on-event fish_postexec
     set -l code $status
     # Ctrl+Z leaves the status as it was, which would pass for success. This is the code that other shells give.
     test (__tandem_count_stopped) -gt $__tandem_stopped; and set code 148
+    set -q __tandem_left[1]; and set code $__tandem_left
+    # In fish 3, `fg` succeeds however the job ends, so no code is better than that one.
+    set -l ran $argv[1]
+    set -q __tandem_code[1]; and set ran $__tandem_command
+    test $code -eq 0; and string match -q '3.*' $version
+    and string match -qr '(^|[;&|\n]|\b(and|or)\s)\s*fg\b[^;&|\n]*[;\s]*$' -- "$ran"; and set code ''
     __tandem_mark D "$code;$PWD"
     # A line that starts with a space is not saved, but lingers for the Up key.
     if set -q __tandem_code[1]
         builtin history delete --exact --case-sensitive -- $argv[1]
+        functions -e exit
+        functions -q __tandem_user_exit; and functions -c __tandem_user_exit exit
+        functions -e __tandem_user_exit
     end
     # If stray text spoils the next loading line, its `eval` must not run this command again.
     set -g __tandem_code
@@ -88,21 +108,32 @@ end
 # Fetches an agent's command, for the `eval` that follows it on the same line.
 function __tandem_load
     set -g __tandem_status $status
-    if test -n "$__tandem_receive"
-        set -l lines (/bin/sh -c $__tandem_receive sh $__tandem_nonce </dev/tty); or return
-        set -g __tandem_code $lines[1]
-        set -g __tandem_command (string join \n -- $lines[2..-1] | string collect)
-    else
+    set -q __tandem_left[1]; and set __tandem_status $__tandem_left
+    set -g __tandem_left
+    if test -r "$__tandem_file"
         begin
             read -g __tandem_code
             read -gz __tandem_command
         end <$__tandem_file
+    else
+        set -l lines (/bin/sh -c $__tandem_receive sh $__tandem_nonce </dev/tty); or return
+        set -g __tandem_code $lines[1]
+        set -g __tandem_command (string join \n -- $lines[2..-1] | string collect)
     end
-    __tandem_mark R
+    __tandem_mark R (jobs -q; and echo '&')
 end
 
-# Just before that command, puts back the status that it would have found had it been typed.
+# Just before that command, takes over `exit`, and puts back the status that it would have found had it been typed.
 function __tandem_resume
+    functions -q exit; and functions -c exit __tandem_user_exit
+    function exit
+        set -l code $argv $status
+        # In a sourced file it ends only that file, as ever.
+        status stack-trace | string match -qr '^\s*from sourcing'; and builtin exit $code[1]
+        # Only an interrupt leaves every function and loop.
+        set -g __tandem_left (math "$code[1] % 256"; or echo 2)
+        /bin/sh -c 'kill -INT $PPID'
+    end
     return $__tandem_status
 end
 

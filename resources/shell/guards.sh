@@ -1,5 +1,12 @@
 # Goes before the integration for bash, zsh and sh. Each calls it after the user's profile, which may undo a guard.
 __tandem_guard() {
+  # While the profile was read, these kept it from joining the person's own tmux, screen or zellij.
+  for __tandem_name in TMUX_TMPDIR SCREENDIR ZELLIJ_SOCKET_DIR; do
+    eval "[ \"\${$__tandem_name-}\" != /dev/null ] || $__tandem_name=\${TANDEM_USER_$__tandem_name-}
+    [ -n \"\${$__tandem_name-}\" ] || unset $__tandem_name"
+    unset "TANDEM_USER_$__tandem_name"
+  done
+  unset __tandem_name
   if [ -n "${TANDEM_GUARD_HOOKS-}" ]; then
     __tandem_count=${GIT_CONFIG_COUNT:-0} __tandem_value=
     [ "$__tandem_count" -eq 0 ] || eval "__tandem_value=\${GIT_CONFIG_VALUE_$((__tandem_count - 1))-}"

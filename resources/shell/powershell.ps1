@@ -4,7 +4,7 @@ $global:__tandem = @{ Nonce = $env:TANDEM_NONCE; File = $env:TANDEM_COMMAND_FILE
 if (($env:PATH -split [IO.Path]::PathSeparator) -notcontains $env:TANDEM_BIN) {
     $env:PATH = $env:TANDEM_BIN + [IO.Path]::PathSeparator + $env:PATH
 }
-'NONCE', 'COMMAND_FILE', 'BIN', 'LOGIN', 'SCRIPTS' | ForEach-Object { Remove-Item "env:TANDEM_$_" -ErrorAction Ignore }
+'NONCE', 'COMMAND_FILE', 'BIN', 'READS', 'SCRIPTS', 'RECEIVE' | ForEach-Object { Remove-Item "env:TANDEM_$_" -ErrorAction Ignore }
 
 # The user's profile may have undone a guard.
 & {
@@ -35,13 +35,13 @@ function global:__tandem_begin {
     $global:__tandem.LastError = @($global:Error) + $null | Select-Object -First 1
 }
 
-# PowerShell has a code only for native programs. Any other failure is 1, and an interrupted command has none.
+# PowerShell has a code only for native programs and `exit`. Any other failure is 1, and an interrupted command has none.
 function global:__tandem_end($Succeeded) {
     if (-not $global:__tandem.Running) { return }
     $global:__tandem.Running = $false
     $newest = @($global:Error) + $null | Select-Object -First 1
     $native = [object]::ReferenceEquals($newest, $global:__tandem.LastError) -and (Get-Variable LASTEXITCODE -Scope Global -ValueOnly -ErrorAction Ignore)
-    $code = if ($null -eq $Succeeded) { '' } elseif ($Succeeded) { 0 } elseif ($native) { $global:LASTEXITCODE } else { 1 }
+    $code = if ($null -eq $Succeeded) { '' } elseif ($Succeeded -is [int]) { $Succeeded } elseif ($Succeeded) { 0 } elseif ($native) { $global:LASTEXITCODE } else { 1 }
     __tandem_mark D "$code;$($PWD.ProviderPath)"
 }
 
@@ -59,9 +59,40 @@ function global:__tandem_hook {
     }
 }
 
+# An agent's command, from its file or, when none could be written, from the terminal as `receive.sh` takes it.
+function global:__tandem_fetch {
+    if ([IO.File]::Exists($global:__tandem.File)) { return [IO.File]::ReadAllText($global:__tandem.File) }
+    __tandem_mark W
+    $typed = [Text.StringBuilder]::new()
+    do {
+        $null = $typed.Append([Console]::ReadKey($true).KeyChar)
+    } until ($typed.Length -gt 1 -and $typed.ToString($typed.Length - 2, 2) -eq '#.')
+    $null = [Console]::ReadKey($true)
+    $format = -join [regex]::Matches("$typed", '#([\w\\]*)\+').ForEach({ $_.Groups[1].Value })
+    $bytes = [regex]::Matches($format, '\\(\d{3})|.').ForEach({
+            if ($_.Length -eq 1) { [byte][char]$_.Value } else { [Convert]::ToByte($_.Groups[1].Value, 8) } })
+    [Text.Encoding]::UTF8.GetString([byte[]]$bytes)
+}
+
+# Rewrites each `exit` as a jump to the end of the command, which no `catch` can stop. A bare one ends the shell.
+function global:__tandem_spare_shell([string]$Text) {
+    if ($Text -match '^\s*exit(\s+\d+)?[\s;]*$') { return $Text }
+    $exits = [scriptblock]::Create($Text).Ast.FindAll({ $args[0].GetType().Name -eq 'ExitStatementAst' }, $true)
+    foreach ($exit in $exits | Sort-Object { -$_.Extent.StartOffset }) {
+        # A block that is handed to another PowerShell keeps its own.
+        $command = $exit
+        while ($command -and $command.GetType().Name -ne 'CommandAst') { $command = $command.Parent }
+        if ($command -and $command.GetCommandName() -match '^(pwsh|powershell|Start-\w*Job|Invoke-Command)') { continue }
+        $code = if ($exit.Pipeline) { $exit.Pipeline.Extent.Text } else { 0 }
+        $jump = "if (`$true) { `$global:__tandem.Outcome = [int]($code); break __tandem_exit }"
+        $Text = $Text.Remove($exit.Extent.StartOffset, $exit.Extent.Text.Length).Insert($exit.Extent.StartOffset, $jump)
+    }
+    $Text
+}
+
 # Runs an agent's command. It is dot-sourced, so that variables last.
 function global:__tandem_run {
-    $global:__tandem.PagerNames, $global:__tandem.Command = [IO.File]::ReadAllText($global:__tandem.File) -split "`n", 2
+    $global:__tandem.PagerNames, $global:__tandem.Command = (__tandem_fetch) -split "`n", 2
     # Elsewhere Tandem shows the command itself.
     if ($env:OS -eq 'Windows_NT') { Write-Host $global:__tandem.Command }
     __tandem_mark R
@@ -73,8 +104,10 @@ function global:__tandem_run {
     }
     try {
         # Parsed alone first, so that an error names the agent's text and nothing after it.
-        $null = [scriptblock]::Create($global:__tandem.Command)
-        . ([scriptblock]::Create("$($global:__tandem.Command)`n`n`$global:__tandem.Outcome = `$?"))
+        $global:__tandem.Command = __tandem_spare_shell $global:__tandem.Command
+        :__tandem_exit do {
+            . ([scriptblock]::Create("$($global:__tandem.Command)`n`n`$global:__tandem.Outcome = `$?"))
+        } while ($false)
     } catch {
         $global:__tandem.Outcome = $false
         $Host.UI.WriteErrorLine($_.Exception.GetBaseException().Message)

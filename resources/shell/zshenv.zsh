@@ -2,10 +2,11 @@
 
 if [[ -n ${TANDEM_USER_ZDOTDIR+set} ]]; then ZDOTDIR=$TANDEM_USER_ZDOTDIR; else builtin unset ZDOTDIR; fi
 builtin typeset -g __tandem_nonce=$TANDEM_NONCE __tandem_file=${TANDEM_COMMAND_FILE-} __tandem_bin=${TANDEM_BIN-}
-builtin typeset -g __tandem_receive=${TANDEM_RECEIVE-} __tandem_code= __tandem_greeted=
+builtin typeset -g __tandem_receive=${TANDEM_RECEIVE-} __tandem_reads=${TANDEM_READS-} __tandem_finish=__tandem_finish
+builtin typeset -g __tandem_code= __tandem_greeted= __tandem_left= __tandem_undo=
 # The person's pagers during an agent's command: "=value", or empty for one that was not set.
 builtin typeset -gA __tandem_pagers
-builtin unset TANDEM_NONCE TANDEM_COMMAND_FILE TANDEM_BIN TANDEM_LOGIN TANDEM_USER_ZDOTDIR TANDEM_SCRIPTS TANDEM_RECEIVE
+builtin unset TANDEM_NONCE TANDEM_COMMAND_FILE TANDEM_BIN TANDEM_READS TANDEM_USER_ZDOTDIR TANDEM_SCRIPTS TANDEM_RECEIVE
 
 # Each hook's errors go nowhere, which also keeps it out of `set -x`.
 function __tandem_mark {
@@ -16,18 +17,21 @@ function __tandem_mark {
 }
 
 function __tandem_on_start {
+  [[ $3 == *__tandem_load* ]] || __tandem_left=
+  # This runs before the next prompt, even if the command empties the list of hooks.
+  builtin sched +0 __tandem_if_unhooked
   __tandem_mark C "${1[1,8000]}"
-} 2>/dev/null
-
-function __tandem_on_line {
-  case $CONTEXT in
-    start) __tandem_mark B ;;
-    cont) __tandem_mark P ;;
-  esac
 } 2>/dev/null
 
 function __tandem_on_question {
   __tandem_mark Q $((${#PREBUFFER} + ${#BUFFER}))
+} 2>/dev/null
+
+# Enters the loading line whole, so that no key map or plug-in has a say in it. Text from `print -z` is kept.
+function __tandem_on_key {
+  [[ -z $BUFFER ]] || builtin print -rz -- "$BUFFER"
+  BUFFER=' { __tandem_load; set +x } 2>/dev/null; eval "$__tandem_code"'
+  builtin zle .accept-line
 } 2>/dev/null
 
 function __tandem_on_history {
@@ -38,13 +42,19 @@ function __tandem_on_history {
 } 2>/dev/null
 
 function __tandem_on_end {
-  local code=$?
+  __tandem_last=$?
   # An agent's command may have sourced a script that set this, and the person's next typo would end the shell.
   [[ -n $__tandem_code ]] && builtin unsetopt err_exit
-  __tandem_code=
+  builtin eval "$__tandem_undo"
+  __tandem_code= __tandem_undo=
   __tandem_restore_pagers
   __tandem_hook
-  __tandem_mark D "$code;$PWD"
+  __tandem_mark D "$__tandem_last;$PWD"
+} 2>/dev/null
+
+function __tandem_if_unhooked {
+  __tandem_on_end
+  builtin return $__tandem_last
 } 2>/dev/null
 
 function __tandem_restore_pagers {
@@ -57,54 +67,94 @@ function __tandem_restore_pagers {
   __tandem_pagers=()
 }
 
+# Sets one of zsh's lists. One that the person has locked is locked again.
+function __tandem_list {
+  local name=$1 kind=${(tP)1}
+  builtin shift
+  [[ $kind == *readonly* ]] && builtin typeset -g +r $name
+  builtin set -A $name "$@"
+  [[ $kind != *readonly* ]] || builtin typeset -gr $name
+}
+
 # Themes and plug-ins replace hooks and key maps whenever they like, so ours are put back at every prompt.
 function __tandem_hook {
   builtin emulate -L zsh
   if [[ -z $__tandem_greeted ]]; then
     __tandem_greeted=1
     # Some systems' profile starts PATH afresh.
-    (($path[(Ie)$__tandem_bin])) || path=($__tandem_bin $path)
+    [[ -z $__tandem_bin ]] || (($path[(Ie)$__tandem_bin])) || path=($__tandem_bin $path)
     __tandem_guard
-    builtin autoload -Uz add-zle-hook-widget
     builtin zle -N __tandem_on_question
-    __tandem_mark H 'starts drafts'
+    builtin zle -N __tandem_on_key
+    __tandem_mark H 'starts drafts key'
   fi
-  precmd_functions=(__tandem_on_end ${precmd_functions:#__tandem_on_end})
-  preexec_functions=(${preexec_functions:#__tandem_on_start} __tandem_on_start)
-  zshaddhistory_functions=(${zshaddhistory_functions:#__tandem_on_history} __tandem_on_history)
-  [[ ${widgets[zle-line-init]-} == user:azhw:* && -n ${widgets[__tandem_on_line]-} ]] ||
-    add-zle-hook-widget line-init __tandem_on_line
-  local map
-  for map in main emacs viins vicmd; do builtin bindkey -M $map '^^' __tandem_on_question; done
+  # The hooks have run, so their reserve is called off: it would change the person's $pipestatus.
+  local -i reserve=$zsh_scheduled_events[(I)*__tandem_if_unhooked]
+  ((reserve == 0)) || builtin sched -$reserve
+  __tandem_list precmd_functions __tandem_on_end ${precmd_functions:#__tandem_on_end}
+  __tandem_list preexec_functions ${preexec_functions:#__tandem_on_start} __tandem_on_start
+  __tandem_list zshaddhistory_functions ${zshaddhistory_functions:#__tandem_on_history} __tandem_on_history
+  # zsh prints this as it starts to read a line, after every plug-in's zle-line-init, whatever those return.
+  local reading=$'\e]133;E;tandem='$__tandem_nonce$';\a' map
+  __tandem_list zle_bracketed_paste "${zle_bracketed_paste[1]%"$reading"}$reading" "$zle_bracketed_paste[2]"
+  for map in main emacs viins vicmd; do
+    builtin bindkey -M $map '^^' __tandem_on_question $'\xf4\x8f\xbf\xbd' __tandem_on_key
+  done
   # zsh prints this after a command's output and before any hook, so it is here that the output ends.
   local end=$'%{\e]133;A;tandem='$__tandem_nonce$';\a%}'
-  [[ ${PROMPT_EOL_MARK-} == "$end"* ]] || builtin typeset -g +x PROMPT_EOL_MARK=$end${PROMPT_EOL_MARK-%B%S%#%s%b}
+  [[ ${PROMPT_EOL_MARK-} == "$end"* || ${(t)PROMPT_EOL_MARK} == *readonly* ]] ||
+    builtin typeset -g +x PROMPT_EOL_MARK=$end${PROMPT_EOL_MARK-%B%S%#%s%b}
 }
 
 # Fetches an agent's command, for the `eval` that follows it on the same line.
 function __tandem_load {
-  __tandem_status=$? __tandem_trace=
+  __tandem_status=${__tandem_left:-$?} __tandem_left= __tandem_trace=
   [[ -o xtrace ]] && __tandem_trace='set -x; '
   local text=
-  if [[ -n $__tandem_receive ]]; then
-    text=$(/bin/sh -c "$__tandem_receive" sh "$__tandem_nonce" </dev/tty) || builtin return
-  else
+  if [[ -r $__tandem_file ]]; then
     text=$(<$__tandem_file)
+  else
+    text=$(/bin/sh -c "$__tandem_receive" sh "$__tandem_nonce" </dev/tty) || builtin return 0
   fi
   __tandem_code=${text%%$'\n'*} __tandem_command=${text#*$'\n'}
-  __tandem_mark R
+  __tandem_mark R "${${(M)jobstates[@]:#running*}:+&}"
 }
 
-# Just before that command, turns off the pagers named, and puts back the status that it would have found if typed.
+# Just before that command, turns off the pagers named, takes over `exit`, and puts back the status that it would have
+# found if typed. Words that match no file are passed on as in bash, and the ends of jobs are told at the next prompt.
 function __tandem_resume {
   local name
   for name in "$@"; do
     __tandem_pagers[$name]="${(P)name+=${(P)name}}"
     builtin export $name=cat
   done
+  for name in nomatch nullglob cshnullglob badpattern equals notify; do
+    [[ -o $name ]] && __tandem_undo+="builtin setopt $name;" && builtin unsetopt $name
+  done
+  __tandem_undo+="builtin unfunction exit; ${functions[exit]:+$(builtin functions exit)}"
+  function exit {
+    { __tandem_left=${1-$?}; } 2>/dev/null
+    ((ZSH_SUBSHELL)) && builtin exit $__tandem_left
+    # This error leaves every function, loop and sourced file, and spares an interactive shell.
+    { __tandem_left=$((__tandem_left & 255)); : ${__tandem_none?}; } 2>/dev/null
+  }
   builtin return $__tandem_status
 }
 
-[[ -r ${ZDOTDIR-$HOME}/.zshenv ]] && builtin source "${ZDOTDIR-$HOME}/.zshenv"
-[[ -o interactive ]] && precmd_functions+=(__tandem_on_end)
+# Just after it, marks its end before any other hook can print.
+function __tandem_finish {
+  __tandem_mark D "${__tandem_left:-$?};$PWD"
+}
+
+if [[ $__tandem_reads == nothing ]]; then
+  builtin unsetopt rcs
+  builtin unset HISTFILE
+  PS1='%~ %# '
+elif [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then
+  builtin source "${ZDOTDIR-$HOME}/.zshenv"
+fi
+if [[ -o interactive ]]; then
+  builtin sched +0 __tandem_if_unhooked
+  __tandem_list precmd_functions "${precmd_functions[@]}" __tandem_on_end
+fi
 builtin true

@@ -1,6 +1,6 @@
 // A `run` or `wait`, as a command's output, message and exit code.
 import type { RunResult, RunState } from '@shared/api/commands';
-import { print, type Printing } from './print';
+import { print, printable, type Printing } from './print';
 
 /** As in timeout(1) and env(1), and seldom any other command's own code. */
 export const TIMED_OUT = 124;
@@ -31,14 +31,15 @@ function problemOf({ state, exit_code, offset }: RunResult, wanted: string | und
 
 /** `wanted` is `run`, or what `wait` was asked for. */
 export function report(options: Printing, result: RunResult, wanted?: string): void {
-  const { state, exit_code, foreground, output, truncated, offset } = result;
+  const { state, exit_code, foreground, output, truncated, offset, notes = [] } = result;
   const ended = state === 'done' || state === 'exited';
   const problem = problemOf(result, wanted);
   // First, because a long output is still being written when `print` returns.
   if (!options.json && truncated)
     console.error(
-      `tandem: The middle of this output is left out. \`tandem read --since ${offset ?? 0}\` prints all that is kept.`,
+      `tandem: Some of this output is left out. \`tandem read --since ${offset ?? 0}\` prints all that is kept.`,
     );
+  if (!options.json) for (const note of notes) console.error(`tandem: ${printable(note)}`);
   print(options, result, state === 'ready' ? '' : output);
   if (!options.json && problem)
     console.error(`tandem: ${problem}${foreground ? ` (in the foreground: ${foreground})` : ''}.`);

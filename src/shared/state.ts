@@ -20,6 +20,8 @@ export interface ShellState {
   /** Differs for each process that has had this id, which tells a view to attach again. */
   generation: number;
   program: string;
+  /** Sentences that say why it is not the person's usual shell, or what it lacks. */
+  standIn: string | null;
   connection: string;
   /** Null while it runs. */
   exitCode: number | null;

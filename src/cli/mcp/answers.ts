@@ -46,14 +46,18 @@ export function clip(text: string, rest: string): string {
 
 /** `pane` is there when the shell is not the agent's own. */
 export function describeResult(
-  { state, output, offset, exit_code, cwd, foreground }: RunResult,
+  { state, output, offset, exit_code, cwd, foreground, notes = [] }: RunResult,
   pane?: string,
 ): string {
   const next = pane && state === 'exited' ? "That pane's process has ended." : NEXT_STEPS[state];
   const facts = Object.entries({ state, exit_code, cwd, foreground }).filter(
     ([, value]) => value !== undefined,
   );
-  const summary = [facts.map(([name, value]) => `${name}: ${value}`).join(', '), next]
+  const summary = [
+    facts.map(([name, value]) => `${name}: ${value}`).join(', '),
+    next,
+    ...notes.map((note) => `Note: ${note}`),
+  ]
     .filter(Boolean)
     .join('\n');
   return output === ''

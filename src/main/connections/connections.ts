@@ -155,7 +155,11 @@ export class Connections {
       return { ...tool, env: { ...tool.env, ...TOOL_VARIABLES } };
     };
     if (remote.kind === 'ssh') return this.#links.use(remote.name, { ask, done, launch });
-    return { launch, whyEnded: async (code) => kind.whyEnded?.(remote, code, this.#tools) };
+    return {
+      launch,
+      shorten: async (script) => script,
+      whyEnded: async (code) => kind.whyEnded?.(remote, code, this.#tools),
+    };
   }
 
   async #runHere(argv: readonly string[], timeoutMs?: number): Promise<Ran> {

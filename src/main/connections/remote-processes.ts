@@ -1,7 +1,9 @@
 // What shells and jobs have started at the other end of a connection, found by their markers.
 import type { Remote } from '@shared/connection';
 import script from '../../../resources/shell/marked.sh?raw';
+import waiting from '../../../resources/shell/waiting.sh?raw';
 import { singleQuote } from '../platform/paths';
+import { parseSight, type Sight, UNSEEN } from '../processes/sight';
 import type { Connections } from './connections';
 import { compact } from './quote';
 import type { Ran } from './run';
@@ -21,6 +23,19 @@ const NAME_CHARS = 15;
 export function markedScript(verb: string, markers: readonly string[], spared: readonly string[]): string {
   const words = [verb, markers.join('|'), ...spared.flatMap((name) => [name, name.slice(0, NAME_CHARS)])];
   return `set -- ${[...words.slice(0, 2), ...new Set(words.slice(2))].map(singleQuote).join(' ')}\n${compact(script)}`;
+}
+
+/** What has the terminal of a shell there, as far as that can be seen without a new login. */
+export async function lookThere(
+  connections: Connections,
+  remote: Remote,
+  pid: number,
+  device: string,
+): Promise<Sight> {
+  if (!connections.isOpen(remote)) return UNSEEN;
+  const text = `set -- ${pid} ${singleQuote(device)}\n${compact(waiting)}`;
+  const ran = await connections.run(remote, text, { timeoutMs: LIST_MS }).catch(() => undefined);
+  return ran?.code === 0 ? parseSight(ran.output, device) : UNSEEN;
 }
 
 export class RemoteProcesses {

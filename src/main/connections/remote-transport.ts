@@ -40,7 +40,7 @@ export class RemoteTransport implements Transport {
       events.changed?.();
     });
     options.hold.ready
-      .then((link) => this.#start(link))
+      .then(async (link) => this.#start(link, await link.shorten(options.script)))
       .catch((error: unknown) => this.#end(SSH_FAILED, messageOf(error)));
   }
 
@@ -78,9 +78,9 @@ export class RemoteTransport implements Transport {
     this.#options.hold.release();
   }
 
-  #start(link: LinkUse): void {
+  #start(link: LinkUse, script: string): void {
     if (this.#closed) return;
-    const { host, script } = this.#options;
+    const { host } = this.#options;
     const launch = link.launch({ script, tty: true });
     this.#tool = spawnPty(
       host,

@@ -7,6 +7,7 @@ import type { Launch } from '../shells/integration/inject';
 import type { Asker, Askpass, Ticket } from './askpass';
 import type { Reach } from './kind';
 import { type Ended, lastWords } from './run';
+import { sendAhead } from './send-ahead';
 import { SSH_FAILED } from './ssh';
 import { clientOptions, LINK_SCRIPT, masterOptions, SshLink } from './ssh-link';
 
@@ -28,6 +29,8 @@ export interface LinkUser {
 
 export interface LinkUse {
   launch(reach: Reach): Launch;
+  /** A script that does the same, and is short enough for any server to take as a command. */
+  shorten(script: string): Promise<string>;
   whyEnded(code: number): Promise<string | undefined>;
 }
 
@@ -72,8 +75,11 @@ export class SshLinks {
     user.done.addEventListener('abort', () => ticket?.cancel());
     const options = [...(link ? clientOptions(link.socket) : []), ...(user.ask ? [] : [NO_QUESTIONS])];
     const lost = `The connection to ${host} was lost`;
+    const launch = (reach: Reach): Launch => withEnv(user.launch({ ...reach, options }), ticket);
     return {
-      launch: (reach) => withEnv(user.launch({ ...reach, options }), ticket),
+      launch,
+      // With no link, sending the script ahead would take a login of its own.
+      shorten: async (script) => (link ? sendAhead(launch, script, user.done) : script),
       async whyEnded(code) {
         if (code !== SSH_FAILED) return undefined;
         const ended = await link?.endedJustNow();

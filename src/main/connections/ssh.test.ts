@@ -16,7 +16,7 @@ import { throughAnyShell } from './quote';
 import { markedScript } from './remote-processes';
 import { remoteShell } from './remote-shell';
 import { configuredHosts } from './ssh-hosts';
-import { answerNext, approvalsOf, BOX_PROMPT, withBox } from './testing/on-box';
+import { answerNext, approvalsOf, BOX_PROMPT, sharedOn, withBox } from './testing/on-box';
 import { BOX } from './testing/sshd';
 
 const AWKWARD = `it's "a" $(dir) \\\\ !x %s é`;
@@ -25,14 +25,6 @@ const pidIn = (file: string) =>
   until(() => (existsSync(file) ? Number(readFileSync(file, 'utf8')) : 0), Boolean);
 const gone = (pid: number) => expect.poll(() => isAlive(pid)).toBe(false);
 
-/** The owner's calls on an agent pane's shared shell on the host, which need no consent. */
-async function sharedOn(box: Awaited<ReturnType<typeof withBox>>, fields: object = {}) {
-  const call = (name: string, body: object = {}) =>
-    box.tandem.owner.post(`ptyshell/${name}`, { agent_block_id: box.pane, ...body });
-  const created = await call('create', { connection: BOX, ...fields });
-  return { created, shell: created.shell_id, call, run: (command: string) => call('run', { command }) };
-}
-
 test('a script reaches sh unchanged through any login shell', async () => {
   const hard = `${AWKWARD}\n\t\`x\` 👍 \\101`;
   const texts = await fc.sample(fc.string({ unit: 'binary-ascii', size: 'medium' }), {
@@ -40,7 +32,7 @@ test('a script reaches sh unchanged through any login shell', async () => {
     numRuns: 40,
   });
   const text = [hard, ...texts].join('').replaceAll('\0', '');
-  for (const shell of ['dash', 'bash', 'zsh', 'fish']) {
+  for (const shell of ['dash', 'bash', 'zsh', 'fish', 'tcsh', 'nu']) {
     const line = throughAnyShell(`printf %s ${singleQuote(text)}`);
     expect(execFileSync(shell, ['-c', line], { encoding: 'utf8' }), shell).toBe(text);
   }
@@ -123,13 +115,7 @@ test('Ctrl+C while a command is sent runs none of it, and the next command works
   expect(await run('wc -l <first; test -e second')).toMatchObject({ output: '1', exit_code: 1 });
 });
 
-test('a shell with no hooks says so, and a command that is too long is refused', async () => {
-  const odd = join(scratchFolder(), 'oddsh');
-  writeFileSync(odd, '#!/bin/sh\nexec /bin/dash "$@"\n', { mode: 0o755 });
-  const plain = await sharedOn(await withBox({ shell: odd }));
-  expect(plain.created.shell).toBe('oddsh');
-  expect(await plain.run('true')).toMatchObject({ state: 'unintegrated' });
-
+test('a command that is too long is refused', async () => {
   const { run } = await sharedOn(await withBox());
   const padded = (bytes: number) => `: ${'x'.repeat(bytes - 2)}`;
   expect(await run(padded(256 * 1024))).toMatchObject({ state: 'done', exit_code: 0 });

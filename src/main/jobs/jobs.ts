@@ -89,7 +89,12 @@ export class Jobs {
       const job = await this.#start(pane, request, {
         connection: remote,
         launch: link.launch({ script: JOB_SCRIPT, tty: false }),
-        firstLine: (marker) => remoteJob({ connection: remote, cwd }, marker, request.cmd, request.env ?? {}),
+        firstLine: (marker) =>
+          remoteJob({ connection: remote, cwd }, marker, {
+            command: request.cmd,
+            env: request.env ?? {},
+            shell: this.#options.launcher.namedForAgents,
+          }),
         signal: (marker, signal) => remoteProcesses.signal(remote, marker, signal),
       });
       const releaseIfOver = (): unknown => job.running || hold.release();
@@ -120,6 +125,7 @@ export class Jobs {
       output = new Spool(join(folder, `job-${randomBytes(6).toString('hex')}.log`));
       const job = new PipedJob({
         host,
+        shell: remote?.launch.file ?? launcher.agentShell(env),
         command: request.cmd,
         title: request.title || undefined,
         cwd,

@@ -9,7 +9,7 @@ import { MIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import { withoutDescriptors } from '../platform/descriptors';
 import type { Host } from '../platform/host';
-import { isPowerShell, loginShell, programName } from '../platform/programs';
+import { isPowerShell, programName } from '../platform/programs';
 import { MARKER_VARIABLE } from '../processes/marker';
 import { nextSignal } from '../sharing/next-signal';
 import type { Launch } from '../shells/integration/inject';
@@ -28,6 +28,8 @@ export interface RemoteJob {
 
 export interface PipedJobOptions {
   host: Host;
+  /** The shell that runs the command or, for a remote job, the tool that reaches it. */
+  shell: string;
   command: string;
   title: string | undefined;
   cwd: string;
@@ -65,7 +67,18 @@ export class PipedJob extends Job {
   /** What its first process left behind in its group. */
   #rest: Group | undefined;
 
-  constructor({ host, command, title, cwd, env, captureStdin, remote, output, adopt }: PipedJobOptions) {
+  constructor({
+    host,
+    shell,
+    command,
+    title,
+    cwd,
+    env,
+    captureStdin,
+    remote,
+    output,
+    adopt,
+  }: PipedJobOptions) {
     super(command, title);
     this.#host = host;
     this.output = output;
@@ -74,7 +87,6 @@ export class PipedJob extends Job {
     let spawned = false;
     const lineage = adopt(() => (spawned ? this.pid : undefined));
     this.#lineage = lineage;
-    const shell = remote?.launch.file ?? loginShell(host);
     try {
       this.#child = withoutDescriptors(
         [captureStdin || remote ? 'pipe' : 'ignore', 'pipe', 'pipe'],

@@ -73,21 +73,24 @@ export function readAnswer(
 
 type Names = keyof typeof ptyshellOperations | 'ptyshell.run' | 'ptyshell.wait';
 
-/** Waits until a shell on another machine has said which it is, and throws if it could not start. */
+/** Waits until the start script has said which shell it starts, and throws if it could not start one. */
 async function awaitStart(shell: Shell): Promise<void> {
   const giveUp = performance.now() + START_MS;
   const starting = (): boolean =>
-    shell.running && !shell.state.disconnected && shell.integration !== undefined && !shell.integration.found;
+    shell.running &&
+    !shell.state.disconnected &&
+    shell.integration?.scripted === true &&
+    !shell.integration.found;
   while (starting() && performance.now() < giveUp)
     await nextSignal([shell.changed, shell.stopped], giveUp - performance.now());
   const { exitCode } = shell.output;
-  if (exitCode === undefined) return;
+  if (exitCode === undefined || !shell.remote) return;
   const said = shell.output.screen.text().lines.findLast(Boolean) ?? `It exited with code ${exitCode}.`;
   throw exitCode === NO_DIRECTORY
     ? new RequestError(400, `cwd: ${said}`)
     : new RequestError(
         500,
-        shell.state.disconnected ?? `The shell on ${shell.remote?.name} did not start: ${said}`,
+        shell.state.disconnected ?? `The shell on ${shell.remote.name} did not start: ${said}`,
       );
 }
 
@@ -109,7 +112,7 @@ export function ptyshellHandlers(context: Context): Handlers<Names> {
         await consent.require({ pane: id, remote, subject }, { detail, asksAgain: true });
     };
     const claim = await claims.claim(pane, { ...request, admit });
-    if (claim.shell.remote) await awaitStart(claim.shell);
+    await awaitStart(claim.shell);
     return { ...claim, pane };
   }
 
@@ -130,8 +133,9 @@ export function ptyshellHandlers(context: Context): Handlers<Names> {
     async 'ptyshell.create'(input, { caller }) {
       const { pane, shell, warning } = await join(caller, input);
       shell.noteAgentJoined();
-      const { program, connection } = shell.state;
-      return { shell_id: shell.id, shell: program, connection, pane_title: pane.title, warning };
+      const { program, connection, standIn } = shell.state;
+      const notes = standIn ? [standIn] : undefined;
+      return { shell_id: shell.id, shell: program, connection, pane_title: pane.title, warning, notes };
     },
 
     'ptyshell.input'({ text, keys, ...target }, { caller }) {

@@ -190,6 +190,9 @@ export class Claims {
     if (!remote) this.#followDirectory(pane, shell, cwd);
     shell.setTakenOver(pane.record.takenOver);
     const sharing = new Sharing(host, shell);
+    const own = pane.record.cwd;
+    if (!remote && !request.cwd && cwd !== remains?.cwd && cwd !== own)
+      sharing.refuseOnce(`The folder ${own} is gone, so the shell started in ${cwd}.`);
     sharing.changed.on(() => changed.emit());
     sharing.secretWanted.on(() => panes.update(pane, { drawerOpen: true }));
     pane.sharedShell = shell;

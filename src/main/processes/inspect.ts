@@ -40,7 +40,7 @@ export async function terminalMode(host: Host, device: string): Promise<Terminal
   return parseStty(await ask(host, stty, [host.os === 'macos' ? '-f' : '-F', device, '-a']));
 }
 
-function parseStty(output: string): TerminalMode | undefined {
+export function parseStty(output: string): TerminalMode | undefined {
   const words = new Set(output.split(/[\s;]+/));
   if (!words.has('icanon') && !words.has('-icanon')) return undefined;
   return { echo: words.has('echo'), canonical: words.has('icanon') };

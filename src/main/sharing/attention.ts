@@ -1,10 +1,10 @@
 // Notices when a command that an agent has a hand in, or that a phone could answer, stops to ask for something. It looks
 // only after the shell has gone quiet, and keeps looking only while someone is waiting, so an idle shell costs nothing.
 import { Signal, type Unsubscribe } from '@shared/signal';
-import type { Host } from '../platform/host';
 import { submits } from '../shells/commands/keystrokes';
 import type { Shell } from '../shells/shell';
 import { type Diagnosis, diagnose, type Occupant, type Wanting } from './diagnosis';
+import { Stillness } from './stillness';
 
 export interface Question extends Diagnosis {
   wanting: Wanting;
@@ -24,14 +24,13 @@ const UNWATCHED_MS = 2000;
 export class Attention {
   readonly changed = new Signal();
   question: Question | undefined;
-  readonly #host: Host;
+  readonly #stillness = new Stillness();
   readonly #shell: Shell;
   readonly #occupant: Occupant;
   #serial = 0;
   #watchers = 0;
   /** An agent started or typed into what is running now. */
   #agentInvolved = false;
-  #lastOutput = 0;
   #lastKeys = 0;
   #lastMark = 0;
   /** Counts all that could make a look that is under way out of date. */
@@ -39,22 +38,23 @@ export class Attention {
   #timer: NodeJS.Timeout | undefined;
   #timerDue = 0;
 
-  constructor(host: Host, shell: Shell, occupant: Occupant) {
+  constructor(shell: Shell, occupant: Occupant) {
     this.#occupant = occupant;
-    this.#host = host;
     this.#shell = shell;
     shell.printed.on(() => {
-      this.#lastOutput = performance.now();
+      this.#stillness.stir();
       this.#stir();
     });
     shell.typed.on(({ by, text }) => {
       this.#lastKeys = performance.now();
+      this.#stillness.stir();
       if (by === 'agent') this.#agentInvolved = true;
       if (by === 'agent' || submits(text) || text.includes('\x03')) this.#set(undefined);
       this.#stir();
     });
     shell.commands.started.on(({ by }) => {
       this.#lastKeys = performance.now();
+      this.#stillness.stir();
       this.#agentInvolved = by === 'agent';
     });
     shell.commands.changed.on(() => {
@@ -68,7 +68,7 @@ export class Attention {
   }
 
   get quietMs(): number {
-    return performance.now() - Math.max(this.#lastOutput, this.#lastKeys);
+    return this.#stillness.ms;
   }
 
   get sinceMarkMs(): number {
@@ -78,8 +78,10 @@ export class Attention {
   /** An agent or a phone is waiting, until it calls the result. */
   watch(): Unsubscribe {
     this.#watchers++;
+    const unwatch = this.#stillness.watch();
     this.#lookIn(Math.max(0, QUIET_MS - this.quietMs));
     return () => {
+      unwatch();
       this.#watchers--;
     };
   }
@@ -88,7 +90,7 @@ export class Attention {
   async confirm(): Promise<Question | undefined> {
     if (!this.#unprompted) return undefined;
     const [events, keys] = [this.#events, this.#lastKeys];
-    const found = await diagnose(this.#host, this.#shell, this.#occupant, this.quietMs);
+    const found = await diagnose(this.#shell, this.#occupant, this.quietMs);
     if (!this.#unprompted) return undefined;
     const stillDrawing = this.#shell.output.screen.modes.alternate && keys === this.#lastKeys;
     if (events !== this.#events && !stillDrawing) return undefined;

@@ -4,7 +4,7 @@ import type { Size } from '@shared/size';
 import type { Command } from '../shells/commands/command';
 import { HEAD_BYTES } from '../shells/commands/commands';
 import type { Log } from '../shells/read';
-import { plainText } from '../shells/screen/plain-text';
+import { hasText, printed } from '../shells/screen/plain-text';
 
 /** How a long output starts says what it is, and how it ends says what went wrong. */
 const FIRST_BYTES = 16 * KIB;
@@ -29,19 +29,21 @@ const last = (text: string): string =>
 export function commandText(
   { log, size }: { log: Log; size: Size },
   stretch: Stretch,
-): { output: string; truncated: boolean } {
+): { output: string; truncated: boolean; notes?: string[] } {
   const end = Math.max(stretch.end ?? log.end, log.start);
   const start = Math.max(stretch.start, log.start);
-  const between = (from: number, to: number): string => plainText(log.read(from, to), size);
-  if (end - start <= HEAD_BYTES + TAIL_BYTES) {
-    const text = between(start, end).replace(/\n$/, '');
-    if (Buffer.byteLength(text) <= FIRST_BYTES + LAST_BYTES)
-      return { output: text, truncated: start > stretch.start };
-    return { output: first(text) + GAP + last(text), truncated: true };
-  }
-  const head = stretch.head ? plainText(stretch.head, size) : between(start, start + HEAD_BYTES);
-  return {
-    output: first(head) + GAP + last(between(end - TAIL_BYTES, end).replace(/\n$/, '')),
-    truncated: true,
-  };
+  const long = end - start > HEAD_BYTES + TAIL_BYTES;
+  const {
+    text: whole,
+    drew: drewBefore,
+    fullScreen,
+  } = printed(log.read(long ? end - TAIL_BYTES : start, end), size);
+  // A program that died on the alternate screen has ended there.
+  const drew = drewBefore || (stretch.end !== undefined && hasText(fullScreen ?? ''));
+  const notes = drew && { notes: ['What a full-screen program drew is not in the output.'] };
+  const text = whole.replace(/\n$/, '');
+  if (!long && Buffer.byteLength(text) <= FIRST_BYTES + LAST_BYTES)
+    return { output: text, truncated: drew || start > stretch.start, ...notes };
+  const head = long ? printed(stretch.head ?? log.read(start, start + HEAD_BYTES), size).text : text;
+  return { output: first(head) + GAP + last(text), truncated: true, ...notes };
 }

@@ -1,9 +1,8 @@
-// What a command that has gone quiet is doing. These are hints from the terminal's mode, the system and the screen,
-// so a doubtful case counts as "still running", which is never wrong for long.
-import type { Host } from '../platform/host';
+// What a command that has gone quiet is doing. A question needs evidence that something waits for the terminal, from
+// the system where it tells, and otherwise from the terminal's mode and the screen. A doubtful case is still running.
 import { isBareShell } from '../platform/programs';
-import { type Foreground, foregroundProcess, type TerminalMode, terminalMode } from '../processes/inspect';
-import { type TerminalWait, terminalWait } from '../processes/waiting';
+import type { Foreground } from '../processes/inspect';
+import type { Sight } from '../processes/sight';
 import type { Shell } from '../shells/shell';
 
 /** `lost`: it is a shell's prompt, but not one that prints our marks. */
@@ -19,12 +18,14 @@ export interface Diagnosis {
   foreground: Foreground | undefined;
 }
 
-interface Signs {
+export interface Signs extends Sight {
   prompt: string;
+  /** The last rows that have text, down to the cursor's. */
+  above: string[];
   /** What the alternate screen has on it, if a program has switched to that. */
   fullScreen: 'drawn' | 'blank' | undefined;
-  wait: TerminalWait;
-  mode: TerminalMode | undefined;
+  /** A line editor has asked for bracketed pastes, which it does only while it reads. */
+  editing: boolean;
   /** A shell that is not the one Tandem started has the terminal. */
   otherShell: boolean;
   quietMs: number;
@@ -33,57 +34,105 @@ interface Signs {
 const ASKS_FOR_SECRET =
   /(pass(word|phrase|code|wort)|\bpin\b|\bsecret\b|\btoken\b|\botp\b|(verification|one-time) code|mot de passe|contraseña|senha|пароль|密码|密碼|パスワード|암호|비밀번호).{0,200}[:：?>]\s*[*•●]*$/i;
 const LOOKS_LIKE_PROMPT = /([>:?$#%\])：？❯›»➜λ]|^\.\.\.)$/;
+const ASKS_IN_WORDS = /[?？](\s.{0,40})?$|\by(es)? ?\/ ?no?\b|\b(press|hit) (enter|return|any key|a key)\b/i;
+/** A share done, a count, a bar, a rate, a spinner or trailing dots. */
+const PROGRESS =
+  /\d\s?%|\d\s*(\/|of)\s*\d|[#=█▓▒░━]{3}|\d\s?[kMG]i?B\b|\bETA\b|[\u2800-\u28ff]|\S\s?(\.{3,}|…)$/i;
+/** A row of a list that is chosen from with the arrow keys. */
+const MENU_ROW = /^[\s│|]*[❯›▸▶➜●○◉◯◻◼] \S/;
+const MENU_ROWS = 12;
+/** These pass the terminal on to something elsewhere, and read it whatever that is doing. */
+const RELAYS = new Set(
+  'ssh mosh-client et telnet docker podman nerdctl kubectl oc lxc incus adb nc ncat socat sudo doas su script'.split(
+    ' ',
+  ),
+);
 /** A question is left alone this long before it is believed: a busy program's half line can end the same way. */
 const DOUBTFUL_MS = 400;
-/** A program that has taken raw keys and left the cursor mid-line this long is showing a menu or the like. */
+/** A half line with nothing of a question about it needs this long. */
 const SHAPELESS_MS = 1500;
 
-function judge({ prompt, fullScreen, wait, mode, otherShell, quietMs }: Signs): Wanting | undefined {
-  if (fullScreen) return fullScreen === 'drawn' || quietMs >= SHAPELESS_MS ? 'input' : undefined;
+/** Whether the words at the cursor, or those just above it, ask something. */
+export function readsAsQuestion({ prompt, above }: Signs): boolean {
+  const line = above.at(-1) ?? '';
+  return ASKS_IN_WORDS.test(line) || /[:：]$/.test(prompt);
+}
+
+function judge(signs: Signs): Wanting | undefined {
+  const { prompt, fullScreen, wait, mode, otherShell, quietMs } = signs;
   if (wait === 'no') return undefined;
-  if (mode && !mode.echo && mode.canonical) return 'secret';
+  if (fullScreen) return fullScreen === 'drawn' || quietMs >= SHAPELESS_MS ? 'input' : undefined;
+  if (mode && !mode.echo && mode.canonical && !isProgress(prompt)) return 'secret';
   // fish, PowerShell and anything behind ssh read a password in raw mode, so there only the words tell.
   if (!mode?.echo && ASKS_FOR_SECRET.test(prompt)) return 'secret';
   if (otherShell && prompt !== '') return 'lost';
-  if (wait === 'reading') return 'input';
-  const raw = mode?.canonical === false;
-  if (LOOKS_LIKE_PROMPT.test(prompt)) return raw || quietMs >= DOUBTFUL_MS ? 'input' : undefined;
-  return raw && prompt !== '' && quietMs >= SHAPELESS_MS ? 'input' : undefined;
+  return quietMs >= patienceMs(signs) ? 'input' : undefined;
+}
+
+const isProgress = (line: string): boolean =>
+  PROGRESS.test(line) && !ASKS_IN_WORDS.test(line) && !ASKS_FOR_SECRET.test(line);
+
+/** How long it must stay quiet before it counts as a question. */
+function patienceMs(signs: Signs): number {
+  const { prompt, above, wait, mode, working, editing, foreground } = signs;
+  if (wait === 'reading') return 0;
+  const relayed = signs.relays || RELAYS.has(foreground?.name ?? '');
+  const shaped = LOOKS_LIKE_PROMPT.test(prompt) && !isProgress(prompt);
+  // A program that has taken the keys one by one, and waits for them, is showing a menu or the like.
+  if (mode?.canonical === false && !relayed) {
+    if (shaped) return 0;
+    return working || (wait === 'maybe' && isProgress(prompt)) ? Infinity : DOUBTFUL_MS;
+  }
+  if (shaped || editing || ASKS_IN_WORDS.test(above.at(-1) ?? '')) return DOUBTFUL_MS;
+  if (relayed || !mode)
+    return above.some((row) => MENU_ROW.test(row)) && above.some((row) => row.includes('?'))
+      ? DOUBTFUL_MS
+      : Infinity;
+  // A dev server also listens for lines, but leaves the cursor on an empty one.
+  if (wait !== 'polling' || working) return Infinity;
+  return (prompt === '' ? /[:：]$/.test(above.at(-1) ?? '') : !isProgress(prompt)) ? SHAPELESS_MS : Infinity;
+}
+
+/** Whether this is the shell that Tandem started, or a fork of it. A wrapper script has its arguments after its own. */
+export function isOwnShell({ integration }: Shell, { argv }: Foreground): boolean {
+  return integration !== undefined && argv.join(' ').endsWith(` ${integration.args.join(' ')}`);
 }
 
 function isOtherShell(shell: Shell, occupant: Occupant, foreground: Foreground | undefined): boolean {
   if (occupant === 'program') return foreground !== undefined && isBareShell(foreground);
   if (!shell.integration) return !foreground || foreground.pid === shell.pid || isBareShell(foreground);
-  if (!foreground) return false;
-  // A subshell is a fork, and has our arguments. So has `exec zsh -l`, which gives itself away by its line editor.
-  const ours = foreground.argv.slice(1).join(' ') === shell.integration.args.join(' ');
-  if (ours) return foreground.name === 'zsh' && shell.output.screen.modes.bracketedPaste;
-  return isBareShell(foreground);
+  return foreground !== undefined && isBareShell(foreground) && !isOwnShell(shell, foreground);
 }
 
-export async function diagnose(
-  host: Host,
-  shell: Shell,
-  occupant: Occupant,
-  quietMs: number,
-): Promise<Diagnosis> {
-  // Of a shell on another machine, this system knows only the tool that reaches it, and so the screen alone tells.
-  const { pid, device } = shell.remote ? {} : shell;
-  const { connecting, disconnected } = shell.state;
-  const foreground = pid ? await foregroundProcess(host, pid) : undefined;
-  const reached = shell.remote && !connecting && !disconnected;
-  const wait = pid ? terminalWait(host, pid, device) : reached ? 'maybe' : 'no';
-  // Asking for the mode starts a process, so it is left out where the answer could not matter.
-  const mode = wait !== 'no' && device ? await terminalMode(host, device) : undefined;
-  if (!shell.running) return { wanting: undefined, prompt: '', foreground };
+/** Nothing if the shell has ended meanwhile. */
+export async function observe(shell: Shell, occupant: Occupant, quietMs: number): Promise<Signs | undefined> {
+  const sight = await shell.look(quietMs);
+  if (!shell.running) return undefined;
   const { screen } = shell.output;
-  const prompt = screen.cursorLine();
-  const { alternate, lines } = screen.text();
-  const fullScreen = alternate ? (lines.some(Boolean) ? 'drawn' : 'blank') : undefined;
-  const signs = { prompt, fullScreen, wait, mode, quietMs } as const;
+  const { alternate, lines, cursor } = screen.text();
   return {
-    wanting: judge({ ...signs, otherShell: isOtherShell(shell, occupant, foreground) }),
-    prompt,
-    foreground,
+    ...sight,
+    prompt: screen.cursorLine(),
+    above: lines
+      .slice(0, cursor.row + 1)
+      .filter(Boolean)
+      .slice(-MENU_ROWS),
+    fullScreen: alternate ? (lines.some(Boolean) ? 'drawn' : 'blank') : undefined,
+    editing: screen.modes.bracketedPaste,
+    otherShell: isOtherShell(shell, occupant, sight.foreground),
+    quietMs,
   };
+}
+
+/** Of a shell that is still reading its start-up files: what those ask for, which a person or an agent can answer. */
+export function startUpQuestion(signs: Signs): Wanting | undefined {
+  const wanting = signs.fullScreen || signs.otherShell ? undefined : judge(signs);
+  return wanting === 'secret' || readsAsQuestion(signs) ? wanting : undefined;
+}
+
+export async function diagnose(shell: Shell, occupant: Occupant, quietMs: number): Promise<Diagnosis> {
+  const signs = await observe(shell, occupant, quietMs);
+  // Anything else that holds up such a shell is about to be replaced, and must not be typed into.
+  const wanting = signs && (shell.onTrial ? startUpQuestion(signs) : judge(signs));
+  return { wanting, prompt: signs?.prompt ?? '', foreground: signs?.foreground };
 }

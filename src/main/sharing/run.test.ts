@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { setsErrexit } from '../shells/integration/sending';
@@ -221,16 +221,19 @@ test('leaving a nested shell brings the marks back', async () => {
   expect(await run('echo home')).toMatchObject({ state: 'done', output: 'home' });
 });
 
-test('a command that ends the shell says so, with its code', async () => {
-  const { run, wait } = await openShared('bash');
-  expect(await run('echo bye; exit 5')).toMatchObject({
-    state: 'exited',
-    exit_code: 5,
-    output: expect.stringMatching(/^bye/),
-  });
-  expect(await run('true')).toMatchObject({ state: 'exited', exit_code: 5 });
-  expect(await wait('exit')).toMatchObject({ state: 'exited', exit_code: 5 });
-});
+test.each([...EDITORS, 'dash', 'pwsh'] as const)(
+  'a bare exit ends the shell, with its code, in %s',
+  async (kind) => {
+    const { run, wait } = await openShared(kind);
+    expect(await run('exit 5')).toMatchObject({
+      state: 'exited',
+      exit_code: 5,
+      offset: expect.any(Number),
+    });
+    expect(await run('true')).toMatchObject({ state: 'exited', exit_code: 5 });
+    expect(await wait('exit')).toMatchObject({ state: 'exited', exit_code: 5 });
+  },
+);
 
 test('closing the pane ends a run that is waiting', async () => {
   const { tandem, pane, shell, run } = await openShared('bash');
@@ -278,4 +281,15 @@ test.each([
   ['git reset -e', false],
 ])('whether %j sets errexit is %s', (command, expected) => {
   expect(setsErrexit(command)).toBe(expected);
+});
+
+test('a command meant for a folder that has gone is not run in another unasked', async () => {
+  const { tandem, write } = await openShared('bash');
+  write('gone/file', '');
+  const agent = tandem.agent(await tandem.openPane({ view: 'agent', cwd: join(tandem.home, 'gone') }));
+  rmSync(join(tandem.home, 'gone'), { recursive: true });
+  await expect(agent.post('ptyshell/run', { command: 'pwd' })).rejects.toThrow(
+    /409.*gone is gone.*did not run/,
+  );
+  expect(await agent.post('ptyshell/run', { command: 'pwd' })).toMatchObject({ output: tandem.home });
 });

@@ -1,20 +1,23 @@
 // An agent's use of one shared shell: running commands, typing, waiting, and handing a password prompt to the person.
-import { writeFileSync } from 'node:fs';
 import type { RunResult, RunState } from '@shared/api/commands';
 import type { Refusal } from '@shared/api/shells';
-import { messageOf, RequestError } from '@shared/errors';
+import { RequestError } from '@shared/errors';
 import { KIB, TYPING_MS } from '@shared/limits';
 import { Signal, type Unsubscribe } from '@shared/signal';
 import type { SharingState } from '@shared/state';
 import type { Host } from '../platform/host';
+import { readStat } from '../processes/linux';
+import { TerminalWriters } from '../processes/writers';
 import { sendAgentInput } from '../shells/agent-input';
 import type { Command } from '../shells/commands/command';
-import { commandFileText, loadingLine } from '../shells/integration/sending';
+import { writeCommandFile } from '../shells/integration/command-file';
+import { loadingLine } from '../shells/integration/sending';
 import type { Shell } from '../shells/shell';
 import type { Author, Typist } from '../shells/typist';
 import { Attention } from './attention';
 import type { Occupant } from './diagnosis';
 import { nextSignal } from './next-signal';
+import { hadRunningJobs } from './notes';
 import { SecretCheck } from './secret-check';
 import { type Obstacle, Turns } from './turns';
 import { Waiter, type WaitRequest } from './wait';
@@ -40,14 +43,20 @@ export class Sharing {
   readonly #secretCheck: SecretCheck;
   readonly #turns: Turns;
   readonly #waiter: Waiter;
+  /** Only where the system shows who can print to this terminal. Elsewhere the shell's own list of jobs must do. */
+  readonly #writers: TerminalWriters | undefined;
+  readonly #hadWriters = new WeakSet<Command>();
+  #surprise: string | undefined;
   #runInFlight = false;
   #keptWaiting: { by: 'draft' | 'take_over'; timer: NodeJS.Timeout } | undefined;
   #endingSudo = false;
 
   constructor(host: Host, shell: Shell, occupant: Occupant = 'shell') {
     this.#shell = shell;
+    this.#writers =
+      host.os === 'linux' && !shell.remote && !shell.durability ? new TerminalWriters() : undefined;
     this.changed.on(() => (this.changedMs = Date.now()));
-    const attention = (this.#attention = new Attention(host, shell, occupant));
+    const attention = (this.#attention = new Attention(shell, occupant));
     this.#secretCheck = new SecretCheck(shell, attention);
     this.#secretCheck.changed.on(() => this.changed.emit());
     const turns = (this.#turns = new Turns(shell, attention));
@@ -59,6 +68,7 @@ export class Sharing {
       attention,
       turns,
       lastCommand,
+      hadCompany: (command) => (this.#writers ? this.#hadWriters.has(command) : hadRunningJobs(command)),
       obstacle: () => this.#obstacle(),
     });
 
@@ -83,7 +93,7 @@ export class Sharing {
 
   get state(): SharingState {
     const { question } = this.#attention;
-    const program = question?.foreground?.name ?? this.#shell.remote?.name ?? this.#shell.program;
+    const program = this.#shell.remote?.name ?? question?.foreground?.name ?? this.#shell.program;
     return {
       secret:
         question?.wanting === 'secret'
@@ -102,8 +112,17 @@ export class Sharing {
     };
   }
 
+  /** The next command is refused with this reason: what was meant for one folder may do harm in another. */
+  refuseOnce(reason: string): void {
+    this.#surprise = reason;
+  }
+
   async run(text: string, timeoutMs: number, abort: AbortSignal): Promise<RunResult> {
     if (this.#runInFlight) return this.#waiter.refusal('busy');
+    const surprise = this.#surprise;
+    this.#surprise = undefined;
+    if (surprise)
+      throw new RequestError(409, `${surprise} The command did not run; send it again if you mean it there.`);
     const deadline = performance.now() + timeoutMs;
     this.#runInFlight = true;
     this.#shell.noteAgentJoined();
@@ -174,9 +193,13 @@ export class Sharing {
     const shell = this.#shell;
     const { commands } = shell;
     let before: Command | undefined;
+    let writers: number[] = [];
+    let keys = 0;
     const obstacle = await this.#turns.forCommand(
       () => {
         before = commands.last;
+        keys = commands.keystrokes.serial;
+        if (shell.pid && shell.device) writers = this.#writers?.find(shell.pid, shell.device) ?? [];
         this.#send(text, by);
       },
       deadline,
@@ -190,17 +213,22 @@ export class Sharing {
         .find((command) => command.text === text);
     while (commands.sending && performance.now() < giveUp)
       await nextSignal([this.#turns.stirred], giveUp - performance.now());
-    if (shell.remote && !commands.sending && !sent()) await this.#awaitInterrupt();
-    commands.abandonSending();
     // The command may hold a secret, and a shell that wakes up late must not run what was given up on.
     // Removing it is also far quicker than emptying it, after which ext4 would force its next content to the disk.
     shell.removeCommandFile();
+    // What is left of the loading line is cleared, unless the person has made it theirs by typing.
+    const stuck = commands.sending && keys === commands.keystrokes.serial;
+    const interrupted = stuck ? !shell.pressPrivateKey('\x03') : shell.remote && !commands.sending && !sent();
+    commands.abandonSending();
+    if (interrupted) await this.#awaitInterrupt();
     const command = sent();
     if (!command) shell.releaseLease();
+    // A line editor's own helpers are gone by the time that the command starts.
+    else if (writers.some((pid) => hadRunningJobs(command) || readStat(pid))) this.#hadWriters.add(command);
     return command ?? (shell.running ? (shell.agentRefusal ?? 'unintegrated') : 'exited');
   }
 
-  /** Until a shell on another machine has heard Ctrl+C, it only seems to be at its prompt. */
+  /** Until the shell has heard Ctrl+C, it only seems to be at its prompt. */
   async #awaitInterrupt(): Promise<void> {
     const { commands, stopped } = this.#shell;
     const heard = new Signal();
@@ -212,23 +240,14 @@ export class Sharing {
   #send(text: string, by: Author): void {
     const { integration, output, commands } = this.#shell;
     if (!integration) return;
-    const { commandFile, dialect } = integration;
-    if (!commandFile && Buffer.byteLength(text) > TYPED_COMMAND_BYTES)
-      throw new RequestError(
-        413,
-        `command: on another machine it may have at most ${TYPED_COMMAND_BYTES / KIB} KiB.`,
-      );
-    try {
-      if (commandFile) writeFileSync(commandFile, commandFileText(dialect, text), { mode: 0o600 });
-    } catch (error) {
-      throw new RequestError(
-        500,
-        `The command could not be handed to the shell (${messageOf(error)}), so it did not run.`,
-      );
-    }
-    // Readline understands a paste even when it has not asked for them to be bracketed.
-    const paste = output.screen.modes.bracketedPaste || (dialect === 'bash' && commands.abilities.drafts);
-    this.#shell.sendCommand(loadingLine(dialect, paste), text, by);
+    const noFile = writeCommandFile(integration, text);
+    if (noFile && Buffer.byteLength(text) > TYPED_COMMAND_BYTES)
+      throw new RequestError(413, `command: ${noFile} it may have at most ${TYPED_COMMAND_BYTES / KIB} KiB.`);
+    this.#shell.sendCommand(
+      loadingLine(integration.dialect, commands.abilities, output.screen.modes.bracketedPaste),
+      text,
+      by,
+    );
   }
 
   /** If the person asked for it, and there is a prompt. Every agent's turn starts with this, so none can slip in first. */

@@ -1,30 +1,7 @@
 import { expect, test } from 'vitest';
-import { type Kind, openShared, type Shared } from './testing/shared';
-import { commandFor, type Row, TABLE } from './testing/table';
-
-async function runRows({ run, call, wait, screen }: Shared, kind: Kind, rows: Row[]): Promise<number> {
-  const applicable = rows.filter((row) => commandFor(row, kind) !== undefined);
-  for (const row of applicable) {
-    const { name, state = 'done', output = expect.any(String), code = 0, truncated = false, answer } = row;
-    const result = await run(commandFor(row, kind)!);
-    // Every later row would only be refused.
-    expect(
-      result.state,
-      `${name}, with this on the screen:\n${(await screen()).split('\n').slice(-6).join('\n')}\n`,
-    ).toBe(state);
-    expect
-      .soft(result, name)
-      .toMatchObject({ output, truncated, ...(state === 'done' && { exit_code: code }) });
-    if (!answer) continue;
-    expect.soft(result, name).not.toHaveProperty('exit_code');
-    expect(await call('input', { text: answer.text })).toEqual({ written: true });
-    expect
-      .soft(await wait('done'), name)
-      .toMatchObject({ state: 'done', exit_code: 0, output: answer.output });
-  }
-  expect(await screen()).not.toContain('; eval');
-  return applicable.length;
-}
+import { PART, runRows } from './testing/run-rows';
+import { openShared } from './testing/shared';
+import { TABLE } from './testing/table';
 
 test.each(['bash', 'zsh', 'fish', 'dash', 'pwsh'] as const)(
   'run tells the truth about every command in %s',
@@ -32,8 +9,6 @@ test.each(['bash', 'zsh', 'fish', 'dash', 'pwsh'] as const)(
     expect(await runRows(await openShared(kind), kind, TABLE)).toBeGreaterThanOrEqual(40);
   },
 );
-
-const PART = TABLE.filter((row) => row.everywhere);
 
 test.each([
   ['bash', 'eval "$(starship init bash)"'],

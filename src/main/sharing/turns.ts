@@ -13,6 +13,8 @@ export type Obstacle = Extract<
 
 /** An Enter at the prompt shows its effect within this, unless it was on an empty line in a shell that marks none. */
 const SUBMIT_MS = 500;
+/** bash marks every line that it is given, and a line editor such as ble.sh can take this long over one. */
+const BASH_SUBMIT_MS = 2000;
 /** Keys typed ahead of a prompt are read within this of its being drawn. */
 const TYPE_AHEAD_MS = 50;
 /** How long a prompt is waited for after a command has ended. Themes that ask git can take seconds. */
@@ -21,10 +23,11 @@ const PROMPT_MS = 10_000;
 const KEYS_PROMPT_MS = 3000;
 
 /** How long until the shell has acted on the last Enter at its prompt. */
-export function unsettledMs({ commands }: Shell): number {
+export function unsettledMs({ commands, integration }: Shell): number {
+  const limit = integration?.dialect === 'bash' && commands.abilities.starts ? BASH_SUBMIT_MS : SUBMIT_MS;
   return commands.submittedAt === undefined
     ? 0
-    : Math.max(0, commands.submittedAt + SUBMIT_MS - performance.now());
+    : Math.max(0, commands.submittedAt + limit - performance.now());
 }
 
 export class Turns {
@@ -93,8 +96,11 @@ export class Turns {
   async forKeys<T>(write: () => T): Promise<T | 'draft'> {
     // Keys sent ahead of a prompt are echoed twice, and some shells throw them away.
     const patience = performance.now() + KEYS_PROMPT_MS;
-    while (this.#promptIsComing() && performance.now() < patience)
-      await nextSignal([this.stirred], patience - performance.now());
+    const unwatch = this.#attention.watch();
+    // What has the terminal of a shell on trial may be the person's own tmux, so that wait has no limit of its own.
+    while (this.#promptIsComing() && (this.#shell.onTrial || performance.now() < patience))
+      await nextSignal([this.stirred], this.#shell.onTrial ? KEYS_PROMPT_MS : patience - performance.now());
+    unwatch();
     while (!this.#personOrExit() && this.#drafts.possible('person')) {
       if ((await this.#findDraft()) && !this.#personOrExit()) return 'draft';
     }
@@ -102,9 +108,12 @@ export class Turns {
   }
 
   #promptIsComing(): boolean {
-    const { running, integration, commands } = this.#shell;
+    const { running, integration, commands, onTrial, state } = this.#shell;
+    if (state.disconnected) return false;
     const between =
-      commands.phase === 'ending' || (commands.phase === 'starting' && commands.keystrokes.serial === 0);
+      onTrial ||
+      commands.phase === 'ending' ||
+      (commands.phase === 'starting' && commands.keystrokes.serial === 0);
     return running && integration !== undefined && between && !this.#attention.question;
   }
 

@@ -8,6 +8,7 @@ import type { Shell } from '../shells/shell';
 import type { Attention } from './attention';
 import { commandText, type Stretch } from './command-text';
 import { nextSignal } from './next-signal';
+import { BACKGROUND, startingNote, subshellNote, withoutJobEnds } from './notes';
 import { compilePattern, PatternSearch } from './pattern';
 import { type Turns, unsettledMs } from './turns';
 
@@ -20,6 +21,8 @@ export interface WaiterOptions {
   turns: Turns;
   /** The last command, not counting those that Tandem runs for the person. */
   lastCommand: () => Command | undefined;
+  /** Whether something in the background could print while this command ran. */
+  hadCompany(command: Command): boolean;
   /** Why `run` would be refused now. */
   obstacle(): Promise<RunState | undefined>;
 }
@@ -33,6 +36,7 @@ export class Waiter {
   readonly #options: WaiterOptions;
   /** The last question that an agent was told of. It is not told twice. */
   #reported = 0;
+  #toldOfStandIn: string | null = null;
   /** Marks have been lost during this command, so output is counted from the last Enter. */
   #lostIn: { command: Command | undefined } | undefined;
 
@@ -78,7 +82,10 @@ export class Waiter {
 
   /** For a state in which nothing was typed. */
   async refusal(state: RunState): Promise<RunResult> {
-    const { shell } = this.#options;
+    const { shell, attention } = this.#options;
+    const starting = state === 'busy' && shell.commands.phase === 'starting' && !shell.state.disconnected;
+    const asked =
+      attention.question && (attention.question.prompt || shell.output.screen.text().lines.findLast(Boolean));
     const exit_code = state === 'exited' ? shell.output.exitCode : undefined;
     return {
       state,
@@ -87,6 +94,7 @@ export class Waiter {
       truncated: false,
       exit_code,
       foreground: await this.#foreground(),
+      notes: this.#notes([starting && startingNote(asked)]),
     };
   }
 
@@ -97,21 +105,41 @@ export class Waiter {
     if (state === 'needs_input' || state === 'needs_secret') this.#reported = attention.question?.serial ?? 0;
     const { screen } = shell.output;
     const stretch = command?.result && state !== 'matched' ? command : this.#stretch();
-    const text =
-      screen.modes.alternate && !command?.result
-        ? { output: screen.text().lines.join('\n').trimEnd(), truncated: false }
-        : commandText(shell.output, stretch ?? { start: shell.output.log.end });
+    const {
+      output,
+      truncated,
+      notes = [],
+    } = commandText(shell.output, stretch ?? { start: shell.output.log.end });
     const ended = command?.result;
+    const own = command ? withoutJobEnds(output, command) : { output, notes: [] };
+    const drawn = screen.modes.alternate && !ended ? screen.text().lines.join('\n').trimEnd() : '';
+    const remarks = command && [
+      ...own.notes,
+      own.output !== '' && this.#options.hadCompany(command) && BACKGROUND,
+      ended && subshellNote(shell.integration?.dialect, command),
+    ];
     return {
       state,
       shell_id: shell.id,
-      ...text,
+      output: [own.output, drawn].filter(Boolean).join('\n'),
+      truncated,
+      notes: this.#notes([...notes, ...(remarks ?? [])]),
       offset: stretch?.start,
       exit_code: state === 'exited' ? shell.output.exitCode : ended?.exitCode,
       cwd: ended?.cwd,
       duration_ms: ended?.durationMs,
       foreground: ended ? undefined : await this.#foreground(),
     };
+  }
+
+  /** The first result from a stand-in says that it is one. */
+  #notes(remarks: (string | false | undefined)[]): string[] | undefined {
+    const { standIn } = this.#options.shell.state;
+    const notes = [standIn !== this.#toldOfStandIn && standIn, ...remarks].filter(
+      (note) => typeof note === 'string',
+    );
+    this.#toldOfStandIn = standIn;
+    return notes.length > 0 ? notes : undefined;
   }
 
   async #foreground(): Promise<string | undefined> {

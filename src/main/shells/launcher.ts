@@ -1,4 +1,6 @@
 // What to run for a shell, and in what environment.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import type { Settings } from '@shared/settings/schema';
@@ -9,9 +11,18 @@ import { prependPath, shellEnvironment } from '../platform/environment';
 import type { Host } from '../platform/host';
 import { loginEnvironment } from '../platform/login-environment';
 import { findProgram, loginArguments, loginShell } from '../platform/programs';
-import { installScripts, type Launch, withIntegration } from './integration/inject';
+import {
+  dialectOf,
+  installScripts,
+  type Launch,
+  newCommandFile,
+  newNonce,
+  takesHooks,
+  withIntegration,
+} from './integration/inject';
+import { type Attempt, startScript } from './integration/start-script';
 
-/** `own` follows the user's settings. `shared` ignores them, so that agents meet a shell that they know. */
+/** `own` is the shell that the settings give the person's panes, and `shared` the one that they give agents. */
 export type Program = 'own' | 'shared' | readonly string[];
 
 export interface LauncherOptions {
@@ -28,27 +39,42 @@ export interface LauncherOptions {
   tokenOf(pane: PaneId): string;
 }
 
+/** For a shell that an agent will use, which must reach a marked prompt. */
+export interface Trial {
+  attempt: Attempt;
+  durable: boolean;
+}
+
 export class Launcher {
   readonly #options: LauncherOptions;
-  readonly #scriptsInstalled: boolean = false;
   #loading: Promise<Record<string, string>> | undefined;
   #loginEnvironment: Record<string, string> | undefined;
 
   constructor(options: LauncherOptions) {
     this.#options = options;
-    try {
-      installScripts(options.scriptsFolder);
-      this.#scriptsInstalled = true;
-    } catch (error) {
-      const text = `Could not write to ${options.scriptsFolder} (${messageOf(error)}), so shells start without integration.`;
-      options.notices.post('integration', 'warning', text);
-    }
+    // An earlier run's command files may hold secrets.
+    this.#changeScripts(() =>
+      rmSync(join(options.scriptsFolder, 'commands'), { recursive: true, force: true }),
+    );
+    this.#installScripts();
+  }
+
+  /** The shell that the settings name for agents, or nothing. */
+  get namedForAgents(): string {
+    return this.#fromHome(this.#options.settings()['shell.shared']);
+  }
+
+  /** The shell whose syntax agents write in, as the start script would choose it. `env` is the login environment. */
+  agentShell(env: Record<string, string>): string {
+    const { host } = this.#options;
+    const find = (name: string): string | undefined => findProgram(host, name, env, host.home);
+    const wanted = find(this.namedForAgents) ?? loginShell(host);
+    return dialectOf(wanted) ? wanted : (find('bash') ?? find('zsh') ?? wanted);
   }
 
   /** The environment for a command, which has no shell to read the profile for it. Await it before preparing one. */
   async commandEnvironment(): Promise<Record<string, string>> {
-    const { host } = this.#options;
-    this.#loading ??= loginEnvironment(host, shellEnvironment(host));
+    this.#loading ??= this.#readLoginEnvironment();
     this.#loginEnvironment = await this.#loading;
     return this.#loginEnvironment;
   }
@@ -68,11 +94,11 @@ export class Launcher {
     return withGuards(this.#options, this.#forPane(pane, await this.commandEnvironment())).env;
   }
 
-  prepare(pane: PaneId, program: Program, guarded: boolean): Launch & { guards: Guard[] } {
+  prepare(pane: PaneId, program: Program, guarded: boolean, trial?: Trial): Launch & { guards: Guard[] } {
     const login = typeof program === 'string' ? undefined : this.#loginEnvironment;
     const plain = this.#forPane(pane, login ?? shellEnvironment(this.#options.host));
     const { env, guards } = guarded ? withGuards(this.#options, plain) : { env: plain, guards: [] };
-    return { ...this.#launch(program, env, guards.length > 0), guards };
+    return { ...this.#launch(program, env, trial), guards };
   }
 
   /** For a private shell: no pane's variables, no guards and no hooks. It is the person's own unless `argv` is given. */
@@ -101,31 +127,81 @@ export class Launcher {
     return { file, args: args.length > 0 ? args : loginArguments(host, file), env };
   }
 
-  #launch(program: Program, env: Record<string, string>, guarded: boolean): Launch {
-    const { host, binFolder } = this.#options;
-    const launch = this.#plainLaunch(program, env);
-    if (typeof program !== 'string') return launch;
-    // It is the hooks that put the guards back after the user's profile.
-    const wanted =
-      this.#scriptsInstalled &&
-      (program === 'shared' || guarded || this.#options.settings()['shell.integration']);
-    return wanted
-      ? withIntegration(host, launch, { scripts: this.#options.scriptsFolder, bin: binFolder })
-      : launch;
+  #launch(program: Program, env: Record<string, string>, trial: Trial | undefined): Launch {
+    const { attempt, durable } = trial ?? {};
+    const { host, binFolder, scriptsFolder } = this.#options;
+    const own = this.#plainLaunch(program, env);
+    if (typeof program !== 'string' || !(attempt || this.#options.settings()['shell.integration']))
+      return own;
+    const installed = this.#installScripts();
+    const hooked = (launch: Launch): Launch =>
+      installed
+        ? withIntegration(host, launch, { scripts: scriptsFolder, bin: binFolder }, !!attempt)
+        : launch;
+    // A login shell that is not there must fail with an error that names it.
+    if (!attempt || !findProgram(host, own.file, env, host.home)) return hooked(own);
+
+    const named = this.namedForAgents;
+    const file = named ? findProgram(host, named, env, host.home) : own.file;
+    const wanted = named && file ? { file, args: loginArguments(host, file), env } : own;
+    // The start script knows no PowerShell, and Windows has no sh to run it.
+    if (host.os === 'windows' || (attempt === 'usual' && dialectOf(wanted.file) === 'powershell'))
+      return hooked(wanted);
+    // A durable shell's tmux gets this environment too, and so must not be kept from its socket.
+    const direct = attempt === 'usual' && !named && installed && !durable && takesHooks(own);
+    return direct ? hooked(own) : this.#scripted(takesHooks(own) ? own.file : loginShell(host), attempt, env);
+  }
+
+  #scripted(shell: string, attempt: Attempt, env: Record<string, string>): Launch {
+    const nonce = newNonce();
+    const commandFile = newCommandFile(this.#options.scriptsFolder);
+    return {
+      file: '/bin/sh',
+      args: ['-c', `_shell=$0\n${startScript({ attempt, named: this.namedForAgents })}`, shell],
+      env: {
+        ...env,
+        TANDEM_BIN: this.#options.binFolder,
+        TANDEM_NONCE: nonce,
+        TANDEM_COMMAND_FILE: commandFile,
+      },
+      integration: { dialect: 'sh', nonce, commandFile, scripted: true, concealable: true, args: [] },
+    };
+  }
+
+  /** It is done for every shell, since the folder may have been deleted. */
+  #installScripts(): boolean {
+    return this.#changeScripts(() => installScripts(this.#options.scriptsFolder));
+  }
+
+  #changeScripts(change: () => void): boolean {
+    const { notices, scriptsFolder } = this.#options;
+    try {
+      change();
+      return true;
+    } catch (error) {
+      const text = `Could not write to ${scriptsFolder} (${messageOf(error)}), so your own panes start without integration.`;
+      notices.post('integration', 'warning', text, change);
+      return false;
+    }
+  }
+
+  async #readLoginEnvironment(): Promise<Record<string, string>> {
+    const { host, notices } = this.#options;
+    const { env, problem } = await loginEnvironment(host, shellEnvironment(host));
+    if (problem) notices.post('login-environment', 'warning', problem);
+    else notices.withdraw('login-environment');
+    return env;
+  }
+
+  #fromHome(path: string): string {
+    return path.replace(/^~(?=\/)/, () => this.#options.host.home);
   }
 
   /** Nothing if the settings name a program that is not there: a typo must not leave the user without a terminal. */
   #chosenShell(env: Record<string, string>): { file: string; args: string[] } | undefined {
     const { host, notices } = this.#options;
     const { 'shell.program': name, 'shell.args': args } = this.#options.settings();
-    const file = name
-      ? findProgram(
-          host,
-          name.replace(/^~(?=\/)/, () => host.home),
-          env,
-          host.home,
-        )
-      : loginShell(host);
+    const file = name ? findProgram(host, this.#fromHome(name), env, host.home) : loginShell(host);
     if (file) notices.withdraw('shell.program');
     else
       notices.post(

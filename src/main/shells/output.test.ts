@@ -133,8 +133,9 @@ test('attaching after vim has come and gone writes nothing to the shell', async 
 });
 
 test('a stand-in for ConPTY, which blocks on its two queries, starts unwatched, and joining writes nothing', async () => {
-  const standIn = join(scratchFolder(), 'conpty');
-  const script = String.raw`stty raw -echo; printf '\e[6n'; read -rd R; printf '\e[c'; read -rd c; echo started; cat > input`;
+  const standIn = join(scratchFolder(), 'pwsh');
+  const prompt = String.raw`printf '\e]133;B;tandem=%s;\a' $TANDEM_NONCE`;
+  const script = String.raw`stty raw -echo; printf '\e[6n'; read -rd R; printf '\e[c'; read -rd c; echo started; ${prompt}; cat > input`;
   writeFileSync(standIn, `#!/bin/bash\n${script}\n`, { mode: 0o755 });
   const tandem = await startTandem({ env: { SHELL: standIn } });
   const pane = await tandem.openPane({ view: 'agent' });

@@ -1,5 +1,4 @@
 // One process on a terminal: its output, the gate before its input, and its size.
-import { rmSync } from 'node:fs';
 import type { Actor } from '@shared/api/commands';
 import type { Refusal } from '@shared/api/shells';
 import { LOCAL, type Remote } from '@shared/connection';
@@ -9,18 +8,22 @@ import { Signal } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
 import type { Guard, ShellState } from '@shared/state';
 import type { Appearance } from '@shared/terminal/appearance';
+import { LEAVE_MODES } from '@shared/terminal/emulation';
 import { isPowerShell } from '../platform/programs';
+import type { Sight } from '../processes/sight';
 import type { LogStore } from '../store/log-store';
 import type { Past } from './checkpoint';
 import { Commands } from './commands/commands';
 import { Gate, inputKind } from './gate';
 import { Intake } from './intake';
+import { removeCommandFile } from './integration/command-file';
 import type { Integration } from './integration/inject';
 import { asTypedLines, commandFileText } from './integration/sending';
+import type { Look } from './looking';
 import { Output } from './output';
 import { Framer } from './screen/framer';
 import { Sizing } from './sizing';
-import type { Durability, Transport, TransportEvents } from './transport';
+import { type Durability, notice, type Transport, type TransportEvents } from './transport';
 import { type Author, signatureOf, type Typist } from './typist';
 
 export interface ShellOptions {
@@ -37,6 +40,7 @@ export interface ShellOptions {
   appearance(): Appearance;
   /** Starts the process. If it throws, so does the constructor, and nothing is left behind. */
   connect(events: TransportEvents): Transport;
+  look: Look;
 }
 
 export class Shell {
@@ -58,7 +62,8 @@ export class Shell {
   /** What the program last called itself. */
   title = '';
   readonly #program: string;
-  readonly #integration: Integration | undefined;
+  readonly #look: Look;
+  #integration: Integration | undefined;
   readonly #generation: number;
   readonly #guards: Guard[];
   readonly #gate = new Gate(() => performance.now());
@@ -68,7 +73,11 @@ export class Shell {
     size: () => this.output.size,
     take: (bytes) => this.#receive(this.#framer.push(bytes)),
   });
-  readonly #transport: Transport;
+  #transport: Transport;
+  /** Counts its processes, so that one which has been replaced is no longer heard. */
+  #process = 0;
+  #rescue: ((code: number) => boolean) | undefined;
+  #standIn: string | null = null;
   #leaseTimer: NodeJS.Timeout | undefined;
   #agentJoined = false;
   #disposed = false;
@@ -80,11 +89,8 @@ export class Shell {
     this.#generation = options.generation;
     this.#guards = options.guards;
     this.#integration = options.integration;
-    this.#transport = options.connect({
-      bytes: (chunk) => this.#intake.push(chunk),
-      exit: (code) => this.#intake.whenEmpty(() => this.#exit(code)),
-      changed: () => this.changed.emit(),
-    });
+    this.#look = options.look;
+    this.#transport = this.#connect(options);
     this.output = new Output(options.id, options.store, {
       size: options.size,
       scrollback: options.scrollback,
@@ -110,6 +116,13 @@ export class Shell {
 
   get integration(): Integration | undefined {
     return this.#integration?.found?.hooked === false ? undefined : this.#integration;
+  }
+
+  /** It has yet to reach a marked prompt, and another process takes its place if it does not. */
+  get onTrial(): boolean {
+    return (
+      this.#rescue !== undefined && this.running && this.commands.phase === 'starting' && !!this.integration
+    );
   }
 
   get running(): boolean {
@@ -150,6 +163,7 @@ export class Shell {
       id: this.id,
       generation: this.#generation,
       program: this.program,
+      standIn: this.#standIn,
       connection: this.remote?.name ?? LOCAL,
       exitCode: this.output.exitCode ?? null,
       inTmux: this.durability !== undefined,
@@ -164,6 +178,36 @@ export class Shell {
 
   get past(): Past {
     return this.output.past;
+  }
+
+  /** What has the terminal, which has been quiet for this long. */
+  look(quietMs: number): Promise<Sight> {
+    return this.#look(this, quietMs);
+  }
+
+  /** If the process exits while `onTrial`, `rescue` may replace it, and says whether it did. */
+  beginTrial(rescue: (code: number) => boolean): void {
+    this.#rescue = rescue;
+  }
+
+  /** Hangs up on a process that never reached its prompt, and starts another on the same screen. */
+  replaceProcess(next: Pick<ShellOptions, 'integration' | 'connect'>): void {
+    const previous = this.#transport;
+    this.#transport = this.#connect(next);
+    previous.close();
+    this.#intake.clear();
+    this.#framer.flush();
+    this.#rescue = undefined;
+    this.#integration = next.integration;
+    this.commands.follow(next.integration);
+    this.output.write(Buffer.from(LEAVE_MODES));
+    this.changed.emit();
+  }
+
+  setStandIn(text: string | null): void {
+    this.#standIn = text;
+    if (text) this.output.write(notice(text.replace(/\.$/, '')));
+    this.changed.emit();
   }
 
   /** Typing as the person. Gives the reason if nothing was written. */
@@ -242,7 +286,18 @@ export class Shell {
   }
 
   removeCommandFile(): void {
-    if (this.integration?.commandFile) rmSync(this.integration.commandFile, { force: true });
+    removeCommandFile(this.integration);
+  }
+
+  #connect(source: Pick<ShellOptions, 'connect'>): Transport {
+    const process = this.#process + 1;
+    const transport = source.connect({
+      bytes: (chunk) => process === this.#process && this.#intake.push(chunk),
+      exit: (code) => process === this.#process && this.#intake.whenEmpty(() => this.#exit(code)),
+      changed: () => this.changed.emit(),
+    });
+    this.#process = process;
+    return transport;
   }
 
   /** The rest of a line that has passed the gate. A shell that waits for a command in vain is interrupted. */
@@ -302,6 +357,7 @@ export class Shell {
   #exit(code: number): void {
     if (this.#disposed) return;
     this.#receive(this.#framer.flush());
+    if (this.onTrial && this.#rescue?.(code)) return;
     this.commands.end();
     this.output.end(code);
     this.releaseLease();

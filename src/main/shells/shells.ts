@@ -16,11 +16,14 @@ import { programName } from '../platform/programs';
 import { MARKER_VARIABLE } from '../processes/marker';
 import type { Store } from '../store/store';
 import { storedPast } from './checkpoint';
+import type { Attempt } from './integration/start-script';
 import type { Launcher, Program } from './launcher';
 import type { Lineages } from './lineages';
+import { newLook } from './looking';
 import { checkRequest } from './pty/request';
 import { SpawnError, spawnPty } from './pty/spawn';
 import { Shell } from './shell';
+import { ensurePrompt } from './stand-in';
 
 export interface ShellRequest {
   id: ShellId;
@@ -73,9 +76,22 @@ export class Shells {
     const { id, pane, program, cwd, remote } = request;
     const marker = this.lineages.newMarker(remote?.connection);
     try {
-      return remote
-        ? this.#open(id, pane, remote.cwd ?? '~', this.#elsewhere(request, remote, marker))
-        : this.#open(id, pane, cwd, this.#here(request, marker));
+      const attempt = request.guarded && typeof program === 'string' ? 'usual' : undefined;
+      const shell = this.#open(
+        id,
+        pane,
+        remote ? (remote.cwd ?? '~') : cwd,
+        this.#source(request, marker, attempt),
+      );
+      // Windows has no sh to start a stand-in with.
+      if (attempt && (remote || this.#options.host.os !== 'windows')) {
+        ensurePrompt(shell, this.#options.launcher.namedForAgents, (next) => {
+          const source = this.#source({ ...request, hold: undefined, size: shell.output.size }, marker, next);
+          shell.replaceProcess({ ...source.known, connect: (events) => source.connect(events) });
+          source.follow?.(shell);
+        });
+      }
+      return shell;
     } catch (error) {
       this.lineages.forget(marker);
       if (!(error instanceof SpawnError)) throw error;
@@ -120,9 +136,21 @@ export class Shells {
     for (const shell of this.lineages.shells) shell.output.screen.setScrollback(lines);
   }
 
-  #here({ pane, program, guarded, cwd, size, durable, env: extra }: ShellRequest, marker: string): Source {
+  #source(request: ShellRequest, marker: string, attempt: Attempt | undefined): Source {
+    return request.remote
+      ? this.#elsewhere(request, request.remote, marker, attempt)
+      : this.#here(request, marker, attempt);
+  }
+
+  #here(request: ShellRequest, marker: string, attempt: Attempt | undefined): Source {
+    const { pane, program, guarded, cwd, size, durable = false, env: extra } = request;
     const { host, launcher, durables } = this.#options;
-    const { file, args, env, integration, guards } = launcher.prepare(pane, program, guarded);
+    const { file, args, env, integration, guards } = launcher.prepare(
+      pane,
+      program,
+      guarded,
+      attempt && { attempt, durable },
+    );
     const where = {
       remote: undefined,
       marker,
@@ -143,13 +171,19 @@ export class Shells {
   }
 
   /** The guards are files on this machine, so it has none. */
-  #elsewhere(request: ShellRequest, place: RemotePlace, marker: string): Source {
-    const { pane, program, guarded, size, durable } = request;
-    const { host, connections, durables } = this.#options;
+  #elsewhere(
+    request: ShellRequest,
+    place: RemotePlace,
+    marker: string,
+    attempt: Attempt | undefined,
+  ): Source {
+    const { pane, program, size, durable } = request;
+    const { host, connections, durables, launcher } = this.#options;
     const remote = place.connection;
-    const hooks = program === 'shared' || guarded || this.#options.settings()['shell.integration'];
+    const agent = attempt && { attempt, named: launcher.namedForAgents };
+    const hooks = agent !== undefined || this.#options.settings()['shell.integration'];
     const concealable = durable || host.os !== 'windows';
-    const { script, integration } = remoteShell(place, { program, marker, hooks, concealable });
+    const { script, integration } = remoteShell(place, { program, marker, hooks, concealable, agent });
     const name = typeof program === 'string' ? remote.kind : programName(program[0] ?? '');
     const where = { remote, marker, known: { program: name, integration, guards: [], size } };
     if (durable) return durables.start({ ...where, pane, script });
@@ -173,6 +207,7 @@ export class Shells {
       store: store.logs,
       appearance: () => this.appearance,
       connect: (events) => source.connect(events),
+      look: newLook(this.#options.host, this.#options.connections),
     });
     source.follow?.(shell);
     shell.changed.on(() => changed.emit());

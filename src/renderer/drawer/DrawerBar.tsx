@@ -53,6 +53,11 @@ export function DrawerBar({ pane, dropped }: Props): ReactNode {
         Shared shell
       </button>
       <ConnectionBadge connection={shell?.connection ?? pane.connection} shell={shell} />
+      {shell?.standIn && (
+        <span className="drawer-stand-in clip" title={shell.standIn}>
+          {shell.program} stands in
+        </span>
+      )}
       <output className="drawer-status">
         {badge && (
           <span key={dropped} className="drawer-badge" data-flash={dropped > 0 || undefined}>

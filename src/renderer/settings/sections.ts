@@ -60,6 +60,7 @@ export const FIELDS: Record<SettingKey, Field> = {
   'webhook.token': { section: 'notifications', label: 'Webhook token', placeholder: 'None', secret: true },
   'shell.program': { section: 'shell', label: 'Program', placeholder: 'Your login shell' },
   'shell.args': { section: 'shell', label: 'Arguments', placeholder: 'None' },
+  'shell.shared': { section: 'shell', label: 'Shared shell', placeholder: 'Your login shell' },
   'shell.integration': { section: 'shell', label: 'Shell integration' },
   'history.enabled': { section: 'shell', label: 'Keep history' },
   'agents.acp': { section: 'agents', label: 'Other agents' },

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { ShellId } from '../ids';
 import { type Declaration, Nothing, SystemText } from './declare';
-import { InPane } from './ptyshell';
+import { InPane, Notes } from './ptyshell';
 import { TypedOnce } from './shells';
 
 export const Actor = z.enum(['human', 'agent', 'device']);
@@ -35,6 +35,7 @@ const RunResult = z.object({
   cwd: z.string().optional(),
   duration_ms: z.int().optional(),
   foreground: z.string().optional().describe('The program that has the terminal'),
+  notes: Notes,
 });
 export type RunResult = z.infer<typeof RunResult>;
 

@@ -10,6 +10,11 @@ export const InPane = z.object({
   agent_block_id: PaneId.optional().describe("Defaults to the token's pane"),
 });
 const InShell = InPane.extend({ shell_id: ShellId });
+export const Notes = z
+  .array(z.string())
+  .optional()
+  .describe('Sentences from Tandem to the agent, which are never put in `output`');
+
 const also = ['agent'] as const;
 
 export const ptyshellOperations = {
@@ -29,6 +34,7 @@ export const ptyshellOperations = {
       connection: z.string(),
       pane_title: z.string(),
       warning: z.string().optional(),
+      notes: Notes,
     }),
   },
   'ptyshell.input': {

@@ -27,6 +27,9 @@ export const Settings = z.object({
     .array(SystemText)
     .default([])
     .describe("That shell's arguments. With none, it starts as a login shell."),
+  'shell.shared': SystemText.default('').describe(
+    'The shell that agents get, here and on SSH hosts that have it. Empty means your login shell, or a stand-in.',
+  ),
   'shell.integration': z
     .boolean()
     .default(true)

@@ -2,7 +2,7 @@
 import { onTestFinished } from 'vitest';
 import { startTandem, type TandemOptions, type TestTandem } from '../../testing/tandem';
 import { until } from '../../testing/wait';
-import { type SshdOptions, startSshd } from './sshd';
+import { BOX, type SshdOptions, startSshd } from './sshd';
 
 export const BOX_PROMPT = /box\$$/;
 
@@ -25,4 +25,12 @@ export async function withBox(options: SshdOptions = {}, more: TandemOptions = {
   const tandem = await startTandem({ ...more, settings: { ...sshd.settings, ...more.settings } });
   const pane = await tandem.openPane({ view: 'agent', title: 'Fixer' });
   return { sshd, tandem, pane, agent: tandem.agent(pane) };
+}
+
+/** The owner's calls on an agent pane's shared shell on the host, which need no consent. */
+export async function sharedOn(box: Awaited<ReturnType<typeof withBox>>, fields: object = {}) {
+  const call = (name: string, body: object = {}) =>
+    box.tandem.owner.post(`ptyshell/${name}`, { agent_block_id: box.pane, ...body });
+  const created = await call('create', { connection: BOX, ...fields });
+  return { created, shell: created.shell_id, call, run: (command: string) => call('run', { command }) };
 }

@@ -10,8 +10,8 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 
 export interface SshdOptions {
@@ -21,6 +21,8 @@ export interface SshdOptions {
   unknownHost?: boolean;
   /** What SHELL says there. */
   shell?: string;
+  /** The server is Dropbear, in place of OpenSSH. */
+  dropbear?: boolean;
 }
 
 /** The alias under which the client's config knows it. As `behind`, it is reached with itself as a jump host. */
@@ -31,8 +33,38 @@ function makeKey(path: string, passphrase = ''): string {
   return readFileSync(`${path}.pub`, 'utf8');
 }
 
+function makeDropbearKey(path: string): string {
+  const printed = execFileSync('dropbearkey', ['-t', 'ed25519', '-f', path], {
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+  return /^ssh-ed25519 \S+/m.exec(printed)![0];
+}
+
+/** Dropbear has no setting for a user's HOME, keys or shell, so nss_wrapper gives it a user database of the test's. */
+function asDropbear(at: (name: string) => string, shell: string) {
+  const { username, uid, gid } = userInfo();
+  mkdirSync(at('home/.ssh'), { mode: 0o700 });
+  writeFileSync(at('home/.ssh/authorized_keys'), readFileSync(at('authorized_keys')), { mode: 0o600 });
+  writeFileSync(at('passwd'), `${username}:x:${uid}:${gid}::${at('home')}:${shell}\n`);
+  return {
+    file: '/usr/sbin/dropbear',
+    args: ['-i', '-m', '-s', '-r', at('host_key')],
+    env: {
+      LD_PRELOAD: 'libnss_wrapper.so',
+      NSS_WRAPPER_PASSWD: at('passwd'),
+      NSS_WRAPPER_GROUP: '/etc/group',
+    },
+  };
+}
+
 /** Each connection gets an `sshd -i` of its own, so the port is never in doubt and a test can drop them all. */
-export async function startSshd({ passphrase, unknownHost, shell = '/bin/bash' }: SshdOptions = {}) {
+export async function startSshd({
+  passphrase,
+  unknownHost,
+  dropbear,
+  shell = '/bin/bash',
+}: SshdOptions = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tandem-sshd-')));
   const at = (name: string) => join(folder, name);
   const home = at('home');
@@ -43,7 +75,7 @@ export async function startSshd({ passphrase, unknownHost, shell = '/bin/bash' }
   // As root, sshd wants its empty privilege-separation folder, which a service manager would have made.
   if (process.getuid?.() === 0 && !existsSync('/run/sshd'))
     mkdirSync('/run/sshd', { recursive: true, mode: 0o755 });
-  const hostKey = makeKey(at('host_key'));
+  const hostKey = dropbear ? makeDropbearKey(at('host_key')) : makeKey(at('host_key'));
   writeFileSync(at('authorized_keys'), makeKey(at('key'), passphrase));
   writeFileSync(at('known_hosts'), unknownHost ? '' : `${BOX} ${hostKey}`);
   writeFileSync(
@@ -65,9 +97,18 @@ export async function startSshd({ passphrase, unknownHost, shell = '/bin/bash' }
   const drops = new Set<() => void>();
   let refusing = false;
   let connections = 0;
-  const server = createServer({ noDelay: true }, (socket) => {
+  const other = dropbear && asDropbear(at, shell);
+  // It asks its input for the peer's address, so it gets the socket itself.
+  const serveDropbear = (socket: Socket) => {
+    if (!other) return;
+    const child = spawn(other.file, other.args, { stdio: [socket, socket, 'ignore'], env: other.env });
+    drops.add(() => child.kill());
+    socket.destroy();
+  };
+  const server = createServer({ noDelay: true, pauseOnConnect: dropbear }, (socket) => {
     if (refusing) return void socket.destroy();
     connections += 1;
+    if (dropbear) return serveDropbear(socket);
     const sshd = spawn('/usr/sbin/sshd', ['-i', '-f', at('sshd_config'), '-E', at('log')], {
       stdio: ['pipe', 'pipe', 'ignore'],
       env: {},

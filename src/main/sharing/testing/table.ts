@@ -11,6 +11,8 @@ export interface Row {
   output?: unknown;
   code?: unknown;
   truncated?: boolean;
+  /** With none, the result has none. */
+  notes?: unknown[];
   /** For a row that stops to ask: what to type, and the output once it is done. */
   answer?: { text: string; output: unknown };
   /** Also run under starship and in vi mode. */
@@ -289,6 +291,101 @@ export const TABLE: Row[] = [
     name: 'a slow command that looks like a question',
     command: { all: "printf 'Building: '; sleep 1; echo ok" },
     output: 'Building: ok',
+  },
+  {
+    name: 'output that is then cleared',
+    command: {
+      all: String.raw`echo 'error: step 1'; clear; echo ok`,
+      pwsh: String.raw`echo 'error: step 1'; /usr/bin/env clear; echo ok`,
+    },
+    output: 'error: step 1\nok',
+    everywhere: true,
+  },
+  {
+    name: 'output that is then reset',
+    command: { all: String.raw`printf 'one\033ctwo\n'` },
+    output: 'one\ntwo',
+  },
+  {
+    name: 'what a full-screen program drew',
+    command: { all: String.raw`printf 'one\n\033[?1049hmenu\033[?1049ltwo\n'` },
+    output: 'one\ntwo',
+    truncated: true,
+    notes: [matching(/full-screen/)],
+  },
+  {
+    name: 'an early exit',
+    command: {
+      all: 'test -f missing || exit 1\necho never',
+      pwsh: 'if (-not (Test-Path missing)) { exit 1 }; echo never',
+    },
+    output: '',
+    code: 1,
+    everywhere: true,
+  },
+  {
+    name: 'an exit from a loop in a function, after a cd and a variable',
+    command: {
+      posix:
+        'leave() { for n in 1 2; do echo $n; exit 7; done; echo never; }; cd /usr; LEFT=here; leave; echo never',
+      fish: 'function leave; for n in 1 2; echo $n; exit 7; end; echo never; end; cd /usr; set LEFT here; leave; echo never',
+      pwsh: "function leave { foreach ($n in 1, 2) { $n; try { exit 7 } catch { 'never' } } }; cd /usr; $LEFT = 'here'; leave; 'never'",
+    },
+    output: '1',
+    code: 7,
+    everywhere: true,
+  },
+  {
+    name: 'what that left',
+    command: {
+      posix: 'echo $? $LEFT $PWD; cd',
+      fish: 'echo $status $LEFT $PWD; cd',
+      pwsh: '"7 $LEFT $PWD"; cd ~',
+    },
+    output: '7 here /usr',
+    everywhere: true,
+  },
+  { name: 'a successful exit', command: { all: 'false; exit 0; echo never' }, output: '' },
+  {
+    name: 'an exit with no code',
+    command: { unix: "sh -c 'exit 9' || exit; echo never" },
+    output: '',
+    code: 9,
+  },
+  {
+    name: 'an exit in a subshell',
+    command: { posix: '(exit 3); echo $? $(exit 4; echo never)' },
+    output: '3',
+  },
+  {
+    name: 'an exit in a sourced file',
+    command: { posix: "printf 'exit 5\\necho never\\n' >~/ends; . ~/ends; echo never" },
+    output: '',
+    code: 5,
+  },
+  {
+    name: 'an exit under a trap on INT',
+    command: { bash: "trap 'echo never' INT; exit 2; echo never" },
+    output: '',
+    code: 2,
+  },
+  {
+    name: 'that trap, which lasts',
+    command: { bash: 'trap; trap - INT' },
+    output: matching(/echo never.*INT/),
+  },
+  {
+    name: 'a trap on EXIT',
+    command: { posix: "trap 'echo cleaned' EXIT; cd /; exit 3" },
+    output: 'cleaned',
+    code: 3,
+    notes: [matching(/subshell/)],
+  },
+  {
+    name: 'patterns that match nothing',
+    command: { posix: 'echo --include=*.ts none? a[b === x[1]' },
+    output: '--include=*.ts none? a[b === x[1]',
+    everywhere: true,
   },
   { name: 'still well at the end', command: { all: 'echo end' }, output: 'end', everywhere: true },
 ];

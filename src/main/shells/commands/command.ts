@@ -10,6 +10,8 @@ export interface Command {
   readonly deviceName: string | undefined;
   readonly cwd: string;
   readonly startedMs: number;
+  /** For an agent's: what the shell said of its jobs as it started. */
+  jobs?: string;
   /** Its output is the log between these. There is no end until it has one. */
   start: number;
   end?: number;

@@ -4,7 +4,7 @@ import { KIB, MIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import { LEAVE_MODES } from '@shared/terminal/emulation';
 import { dialectOf, type Integration } from '../integration/inject';
-import { type Mark, MarkReader } from '../integration/marks';
+import { type Abilities, type Mark, MarkReader } from '../integration/marks';
 import { TYPED } from '../integration/sending';
 import type { Output } from '../output';
 import type { ScreenMark } from '../screen/screen';
@@ -19,7 +19,7 @@ export type Phase = 'starting' | 'prompt' | 'continuation' | 'running' | 'ending
 /** Enough to go on following a shell that outlived Tandem. It has no command's text, which is the history's to keep. */
 export interface Progress {
   phase: Phase;
-  abilities: Commands['abilities'];
+  abilities: Abilities;
   cwd: string;
   current: Pick<Command, 'by' | 'deviceName' | 'cwd' | 'startedMs' | 'start'> | undefined;
   /** Whether there may be text on the line. */
@@ -45,15 +45,15 @@ export class Commands {
   readonly changed = new Signal();
   /** The line editor's answer to the draft question: how long its line is. */
   readonly draftAnswered = new Signal<number>();
-  /** A shell on another machine waits to be sent this command. There is none if it has been given up on. */
+  /** A shell with no command file waits to be sent this command. There is none if it has been given up on. */
   readonly wanted = new Signal<string | undefined>();
-  /** A shell on another machine has said which it is. */
+  /** The start script has said which shell it starts. */
   readonly identified = new Signal();
   readonly keystrokes = new Keystrokes();
   /** Oldest first. */
   readonly recent: Command[] = [];
   phase: Phase = 'starting';
-  abilities = { starts: false, drafts: false };
+  abilities: Abilities = { starts: false, drafts: false };
   /** bash wipes its prompt to answer the draft question, and has not drawn it again yet. */
   redrawing = false;
   /** A program died without leaving the alternate screen, and the prompt was drawn there. */
@@ -65,8 +65,8 @@ export class Commands {
   /** Where output starts after the echo of the last Enter: all there is to go by once marks are lost. */
   afterEnter: number | undefined = 0;
   readonly #output: Output;
-  readonly #integration: Integration | undefined;
-  readonly #reader: MarkReader | undefined;
+  #integration: Integration | undefined;
+  #reader: MarkReader | undefined;
   #submittedBy: Author = 'human';
   /** The line being edited: where it starts, where its latest part does, and the parts before that. */
   #line: { prompt?: ScreenMark; part?: ScreenMark; earlier: string[] } = { earlier: [] };
@@ -79,9 +79,14 @@ export class Commands {
 
   constructor(output: Output, integration: Integration | undefined, cwd: string) {
     this.#output = output;
+    this.cwd = cwd;
+    this.follow(integration);
+  }
+
+  /** From now on the marks are this shell's. Call it only before the first prompt. */
+  follow(integration: Integration | undefined): void {
     this.#integration = integration;
     this.#reader = integration && new MarkReader(integration.nonce);
-    this.cwd = cwd;
   }
 
   get last(): Command | undefined {
@@ -133,7 +138,7 @@ export class Commands {
     this.#late = late;
     for (const part of this.#reader?.read(bytes) ?? [bytes]) {
       if (Buffer.isBuffer(part)) this.#print(part);
-      else this.#follow(part);
+      else this.#note(part);
     }
   }
 
@@ -203,12 +208,12 @@ export class Commands {
     return this.phase === 'prompt' || this.phase === 'continuation';
   }
 
-  #follow(mark: Mark): void {
+  #note(mark: Mark): void {
     switch (mark.kind) {
       case 'shell': {
-        const { program, hooked } = mark;
-        const dialect = dialectOf(program) ?? 'sh';
-        if (this.#integration) Object.assign(this.#integration, { dialect, found: { program, hooked } });
+        const { found, args } = mark;
+        const dialect = dialectOf(found.program) ?? 'sh';
+        if (this.#integration) Object.assign(this.#integration, { dialect, found, args: [args] });
         this.identified.emit();
         break;
       }
@@ -216,7 +221,7 @@ export class Commands {
         this.wanted.emit(this.#concealment?.command);
         break;
       case 'hello':
-        this.abilities = mark;
+        this.abilities = mark.abilities;
         break;
       case 'draft':
         this.redrawing = this.#integration?.dialect === 'bash';
@@ -229,7 +234,11 @@ export class Commands {
         if (this.#editing && !this.#concealment) this.#startTyped(mark.command);
         break;
       case 'run':
-        this.#startSent();
+        this.#startSent(mark.jobs);
+        break;
+      case 'editing':
+        if (this.phase === 'starting' || this.phase === 'ending') this.#prompt(undefined, undefined);
+        else if (this.#editing && this.submittedAt !== undefined && !this.#concealment) this.#continue();
         break;
       case 'continuation':
         this.#continue();
@@ -241,7 +250,7 @@ export class Commands {
         break;
       case 'prompt':
         this.redrawing = false;
-        this.#prompt(mark.status);
+        this.#prompt(mark.status, mark.cwd);
     }
     this.changed.emit();
   }
@@ -263,7 +272,7 @@ export class Commands {
     this.submittedAt = undefined;
   }
 
-  #startSent(): void {
+  #startSent(jobs: string): void {
     const concealment = this.#concealment;
     if (!concealment) return;
     this.#concealment = undefined;
@@ -271,12 +280,12 @@ export class Commands {
     if (this.#integration?.concealable) {
       this.#output.write(concealment.reveal(TYPED[this.#integration.dialect], this.#promptText));
     }
-    this.#start(concealment.command, this.#submittedBy);
+    this.#start(concealment.command, this.#submittedBy, jobs);
     this.afterEnter = this.#output.log.end;
     this.phase = 'running';
   }
 
-  #start(text: string, by: Author): void {
+  #start(text: string, by: Author, jobs?: string): void {
     const marks = { prompt: this.#line.prompt, output: this.#output.screen.mark() };
     const command: Command = {
       text,
@@ -285,6 +294,7 @@ export class Commands {
       startedMs: Date.now(),
       start: this.#output.log.end,
       marks,
+      jobs,
     };
     this.#status = undefined;
     this.recent.push(command);
@@ -324,10 +334,11 @@ export class Commands {
     this.submittedAt = undefined;
   }
 
-  #prompt(status: number | undefined): void {
+  #prompt(status: number | undefined, cwd: string | undefined): void {
     if (this.#concealment) return;
     // With no end before it, this is a prompt only if a line editor is reading. A command can print PS1 too.
-    if (this.phase === 'running' && !this.#output.screen.modes.bracketedPaste) return;
+    if (this.phase === 'running' && !this.#output.screen.modes.bracketedPaste && cwd === undefined) return;
+    if (cwd !== undefined) Object.assign(this, { cwd, submittedAt: undefined });
     if (this.current?.end === undefined) this.#endOutput();
     const { prompt, part } = this.#line;
     if (part !== prompt) part?.dispose();
@@ -343,7 +354,7 @@ export class Commands {
     this.phase = 'prompt';
     if (this.#typedAhead) this.submittedAt = performance.now();
     this.#typedAhead = false;
-    this.#finish(status ?? this.#status);
+    this.#finish(this.#status ?? status);
   }
 
   #finish(exitCode: number | undefined): void {

@@ -1,16 +1,20 @@
 // Starts a shell with Tandem's hooks in it, without touching any file of the user's.
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import bash from '../../../../resources/shell/bash.sh?raw';
 import fish from '../../../../resources/shell/fish.fish?raw';
 import guards from '../../../../resources/shell/guards.sh?raw';
 import powershell from '../../../../resources/shell/powershell.ps1?raw';
+import receive from '../../../../resources/shell/receive.sh?raw';
 import sh from '../../../../resources/shell/sh.sh?raw';
 import zsh from '../../../../resources/shell/zshenv.zsh?raw';
+import { compact } from '../../connections/quote';
+import { unless } from '../../platform/errors';
 import type { Host } from '../../platform/host';
 import { writePrivateFile } from '../../platform/private-file';
 import { isPowerShell, programName } from '../../platform/programs';
+import type { Found } from './marks';
 
 export type Dialect = 'bash' | 'zsh' | 'fish' | 'powershell' | 'sh';
 
@@ -18,10 +22,11 @@ export interface Integration {
   dialect: Dialect;
   /** On every mark, so that no program's output can pass for one. */
   nonce: string;
-  /** Where the shell fetches an agent's command from. On another machine there is none, and it asks the terminal. */
+  /** Where the shell fetches an agent's command from. When it finds none, as on another machine, it asks the terminal. */
   commandFile?: string;
-  /** The shell that was found on another machine, once that has said so. `dialect` is only then known. */
-  found?: { program: string; hooked: boolean };
+  /** It is started by the start script, so `dialect` and `args` are known only once that has said what it `found`. */
+  scripted?: boolean;
+  found?: Found;
   /** False under ConPTY, which keeps its own copy of the screen and redraws whatever differs from it. */
   concealable: boolean;
   /** What the shell was started with, which tells it from another that has taken its place. */
@@ -46,15 +51,22 @@ const LOGIN_FLAG = /^(-l|--login|-login)$/i;
 /** Any other argument may change which startup files are read, and is then the user's to decide. */
 const HARMLESS_FLAG = /^(-i|--interactive|-nologo)$/i;
 
-export const newNonce = (): string => randomBytes(12).toString('hex');
+/** Set to /dev/null while an agent's shell reads the profile, so that it cannot join the person's own multiplexer. */
+export const MULTIPLEXER_FOLDERS = ['TMUX_TMPDIR', 'SCREENDIR', 'ZELLIJ_SOCKET_DIR'];
+export const RECEIVE_SCRIPT = compact(receive);
 
-/** It also clears away the command files of an earlier run. */
+export const newNonce = (): string => randomBytes(12).toString('hex');
+export const newCommandFile = (folder: string): string => join(folder, 'commands', newNonce());
+
+/** Writes only those that are missing or different, so it succeeds on a full disk if they are there. */
 export function installScripts(folder: string): void {
-  rmSync(join(folder, 'commands'), { recursive: true, force: true });
-  mkdirSync(join(folder, 'commands'), { recursive: true, mode: 0o700 });
-  // A checkout on Windows may have given them line ends that shells do not accept.
-  for (const [name, text] of Object.entries(SCRIPTS))
-    writePrivateFile(join(folder, name), text.replaceAll('\r\n', '\n'));
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const [name, source] of Object.entries(SCRIPTS)) {
+    // A checkout on Windows may have given them line ends that shells do not accept.
+    const text = source.replaceAll('\r\n', '\n');
+    const path = join(folder, name);
+    if (unless(['ENOENT'], () => readFileSync(path, 'utf8')) !== text) writePrivateFile(path, text);
+  }
 }
 
 export function dialectOf(file: string): Dialect | undefined {
@@ -81,7 +93,8 @@ function hookIn(host: Host, dialect: Dialect, { file, args, env }: Launch, folde
     case 'sh':
       return { env: replacing(env, 'ENV', '$TANDEM_SCRIPTS/sh.sh') };
     case 'zsh':
-      return { env: replacing(env, 'ZDOTDIR', folder) };
+      // The flag changes nothing. It tells this zsh from one that `exec zsh -l` has put in its place.
+      return { args: [...args, '--interactive'], env: replacing(env, 'ZDOTDIR', folder) };
     case 'fish':
       return { args: [...args, '--init-command', 'source $TANDEM_SCRIPTS/fish.fish'] };
     case 'powershell':
@@ -97,28 +110,41 @@ function hookIn(host: Host, dialect: Dialect, { file, args, env }: Launch, folde
   }
 }
 
-/** The launch unchanged, if the shell is not one that Tandem knows or has arguments that it does not. */
+/** Whether the shell is one that Tandem knows, with no arguments that it does not. */
+export function takesHooks({ file, args }: Launch): boolean {
+  return (
+    dialectOf(file) !== undefined && args.every((arg) => LOGIN_FLAG.test(arg) || HARMLESS_FLAG.test(arg))
+  );
+}
+
+/** The launch unchanged, unless it `takesHooks`. */
 export function withIntegration(
   host: Host,
   launch: Launch,
   folders: { scripts: string; bin: string },
+  forAgent: boolean,
 ): Launch {
   const dialect = dialectOf(launch.file);
-  if (!dialect || !launch.args.every((arg) => LOGIN_FLAG.test(arg) || HARMLESS_FLAG.test(arg))) return launch;
+  if (!dialect || !takesHooks(launch)) return launch;
   const nonce = newNonce();
-  const commandFile = join(folders.scripts, 'commands', randomBytes(12).toString('hex'));
+  const commandFile = newCommandFile(folders.scripts);
   const { args = launch.args, env } = hookIn(host, dialect, launch, folders.scripts);
+  const fenced = forAgent && dialect !== 'powershell' ? MULTIPLEXER_FOLDERS : [];
   return {
     file: launch.file,
     args,
     env: {
       ...launch.env,
       ...env,
+      ...Object.fromEntries(
+        fenced.flatMap((name) => Object.entries(replacing(launch.env, name, '/dev/null'))),
+      ),
       TANDEM_SCRIPTS: folders.scripts,
       TANDEM_BIN: folders.bin,
       TANDEM_NONCE: nonce,
       TANDEM_COMMAND_FILE: commandFile,
-      ...(launch.args.some((arg) => LOGIN_FLAG.test(arg)) && { TANDEM_LOGIN: '1' }),
+      TANDEM_RECEIVE: RECEIVE_SCRIPT,
+      TANDEM_READS: launch.args.some((arg) => LOGIN_FLAG.test(arg)) ? 'login' : 'rc',
     },
     integration: { dialect, nonce, commandFile, concealable: host.os !== 'windows', args },
   };

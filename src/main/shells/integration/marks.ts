@@ -2,22 +2,47 @@
 // feed or reader ever sees the nonce, replaying old output cannot forge one.
 import { KIB } from '@shared/limits';
 
+/** What the start script is about to start. */
+export interface Found {
+  program: string;
+  hooked: boolean;
+  /** The person's own shell, which it may be standing in for. */
+  own?: string;
+  /** The start-up files that it reads: `login`, `rc` or `nothing`. */
+  reads?: string;
+  /** The login environment could not be read. */
+  withoutEnvironment?: boolean;
+  /** On the machine that it runs on. */
+  pid?: number;
+  device?: string;
+}
+
+export interface Abilities {
+  /** The hooks mark where commands start. */
+  starts: boolean;
+  /** They answer the draft question. */
+  drafts: boolean;
+  /** They enter the loading line by themselves, at one key. */
+  key?: boolean;
+}
+
 export type Mark =
-  /** Which shell is about to start on another machine, and whether it gets the hooks. */
-  | { kind: 'shell'; program: string; hooked: boolean }
-  /** Such a shell is ready to be sent an agent's command. */
+  | { kind: 'shell'; found: Found; args: string }
+  /** The shell has no command file, and is ready to be sent an agent's command. */
   | { kind: 'want' }
-  /** The hooks are loaded. `starts`: they mark where commands start. `drafts`: they answer the draft question. */
-  | { kind: 'hello'; starts: boolean; drafts: boolean }
+  /** The hooks are loaded. */
+  | { kind: 'hello'; abilities: Abilities }
   /** What follows is no longer a command's output. */
   | { kind: 'output-end' }
-  /** The prompt is drawn. A status here overrides the one in `end`. */
-  | { kind: 'prompt'; status: number | undefined }
+  /** The prompt is drawn. It has the directory only in a shell whose hooks cannot mark a command's end. */
+  | { kind: 'prompt'; status: number | undefined; cwd: string | undefined }
   | { kind: 'continuation' }
+  /** zsh's line editor starts to read: at a prompt, on a continued line, or for a command. */
+  | { kind: 'editing' }
   /** A typed line starts to run. Shells that know its text send it. */
   | { kind: 'start'; command: string }
-  /** The command that Tandem left in the command file starts to run. */
-  | { kind: 'run' }
+  /** An agent's command starts to run. `jobs` is bash's list of its jobs, or `&` from another shell that has some. */
+  | { kind: 'run'; jobs: string }
   | { kind: 'end'; status: number | undefined; cwd: string }
   | { kind: 'draft'; length: number };
 
@@ -28,30 +53,46 @@ const MARK_BYTES = 128 * KIB;
 
 const statusIn = (text: string): number | undefined => (/^-?\d+$/.test(text) ? Number(text) : undefined);
 
+function statusAndDirectory(text: string): { status: number | undefined; cwd: string | undefined } {
+  const [, status = '', cwd] = /^([^;]*)(?:;([^]*))?$/.exec(text) ?? [];
+  return { status: statusIn(status), cwd };
+}
+
+function shellMark(text: string): Mark {
+  const [program = '', own, reads, built, pid, device, args = ''] = text.slice(2).split('\t');
+  const hooked = text.startsWith('1');
+  const found = { program, hooked, own, reads, withoutEnvironment: built === '', pid: Number(pid), device };
+  return { kind: 'shell', found, args };
+}
+
 function decode(letter: string, encoded: string): Mark | undefined {
   const text = encoded.replaceAll(/%(25|0A|07|1B)/g, (_, hex: string) =>
     String.fromCharCode(parseInt(hex, 16)),
   );
   switch (letter) {
     case 'S':
-      return { kind: 'shell', program: text.slice(2), hooked: text.startsWith('1') };
+      return shellMark(text);
     case 'W':
       return { kind: 'want' };
-    case 'H':
-      return { kind: 'hello', starts: text.includes('starts'), drafts: text.includes('drafts') };
+    case 'H': {
+      const has = (ability: string): boolean => text.includes(ability);
+      return { kind: 'hello', abilities: { starts: has('starts'), drafts: has('drafts'), key: has('key') } };
+    }
     case 'A':
       return { kind: 'output-end' };
     case 'B':
-      return { kind: 'prompt', status: statusIn(text) };
+      return { kind: 'prompt', ...statusAndDirectory(text) };
+    case 'E':
+      return { kind: 'editing' };
     case 'P':
       return { kind: 'continuation' };
     case 'C':
       return { kind: 'start', command: text };
     case 'R':
-      return { kind: 'run' };
+      return { kind: 'run', jobs: text };
     case 'D': {
-      const split = text.indexOf(';');
-      return { kind: 'end', status: statusIn(text.slice(0, split)), cwd: text.slice(split + 1) };
+      const { status, cwd = '' } = statusAndDirectory(text);
+      return { kind: 'end', status, cwd };
     }
     case 'Q':
       return { kind: 'draft', length: Number(text) };

@@ -1,6 +1,7 @@
 // How an agent's command is handed to each kind of shell. The command file has one line of ours, which says how to
 // run the command, and then the command untouched. What is typed is always the same short line that loads it.
 import type { Dialect } from './inject';
+import type { Abilities } from './marks';
 
 /** Set to `cat` for the length of an agent's command, so that none stops at a pager. */
 const PAGERS = ['', 'GIT_', 'MAN', 'SYSTEMD_', 'GH_', 'AWS_', 'BAT_', 'DELTA_', 'PSQL_'].map(
@@ -8,6 +9,10 @@ const PAGERS = ['', 'GIT_', 'MAN', 'SYSTEMD_', 'GH_', 'AWS_', 'BAT_', 'DELTA_', 
 );
 const NO_PAGERS = PAGERS.map((name) => `${name}=cat`).join(' ');
 
+/** The hooks tell an agent's command by this variable, which goes however the command ends. */
+const FOR_AGENT = `__tandem_agent=__tandem_ ${NO_PAGERS}`;
+
+/** `resources/shell/zshenv.zsh` has its own copy. */
 export const TYPED: Record<Dialect, string> = {
   bash: '{ __tandem_load; } 2>/dev/null; eval "$__tandem_code"',
   zsh: '{ __tandem_load; set +x } 2>/dev/null; eval "$__tandem_code"',
@@ -24,9 +29,15 @@ export function draftKey(dialect: Dialect): string {
   return dialect === 'powershell' ? '\x1b[34~' : '\x1e';
 }
 
+/** U+10FFFD, a private character that no keyboard has. It is text to a key map, whatever mode that is in. */
+const LOADING_KEY = '\u{10fffd}';
+
 /** The space keeps it out of the history. A paste is taken as text even in vi's command mode. */
-export function loadingLine(dialect: Dialect, bracketedPaste: boolean): string {
-  return bracketedPaste ? ` \x1b[200~ ${TYPED[dialect]}\x1b[201~\r` : ` ${TYPED[dialect]}\r`;
+export function loadingLine(dialect: Dialect, abilities: Abilities, bracketedPaste: boolean): string {
+  if (abilities.key) return LOADING_KEY;
+  // Readline understands a paste even when it has not asked for them to be bracketed.
+  const paste = bracketedPaste || (dialect === 'bash' && abilities.drafts);
+  return paste ? ` \x1b[200~ ${TYPED[dialect]}\x1b[201~\r` : ` ${TYPED[dialect]}\r`;
 }
 
 /** Here-documents, quoted text and comments: `set -e` in any of them is only text. */
@@ -39,28 +50,40 @@ export function setsErrexit(command: string): boolean {
   return SETS_ERREXIT.test(command.replaceAll(NOT_CODE, '$3'));
 }
 
+/** Matched once quoted text is gone. */
+const TRAPS_EXIT = /(?:^|[;&|{\n]|\b(?:then|do|else)\s)\s*trap\s(?!\s*-\s)[^;\n]*\sEXIT\b/;
+const BARE_EXIT = /^\s*(exit|logout)(\s+\d+)?[\s;]*$/;
+
+/** With `set -e` the first failure would end the person's shell, and a trap on EXIT would wait for that shell's end. */
+export function needsSubshell(dialect: Dialect, command: string): boolean {
+  if (dialect === 'fish' || dialect === 'powershell') return false;
+  return setsErrexit(command) || TRAPS_EXIT.test(command.replaceAll(NOT_CODE, '$3'));
+}
+
 function howToRun(dialect: Dialect, command: string): string {
-  // Braces make the lines one command, so that Ctrl+C stops them all. With `set -e` it must be a subshell,
-  // or the first failure would end the person's shell.
-  const subshell = dialect !== 'fish' && dialect !== 'powershell' && setsErrexit(command);
-  const [open, close] = subshell ? ['(', ')'] : ['{', '}'];
+  // Any other `exit` ends only the command.
+  if (BARE_EXIT.test(command) && dialect !== 'powershell')
+    return dialect === 'fish' ? 'eval $__tandem_command' : '__tandem_code=; eval "$__tandem_command"';
+  // Braces make the lines one command, so that Ctrl+C stops them all.
+  const [open, close] = needsSubshell(dialect, command) ? ['(', ')'] : ['{', '}'];
   switch (dialect) {
     case 'bash': {
       // An interactive bash runs what comes before some syntax errors, and is left confused by others.
+      // The text goes through a pipe, since a here-string needs room on the disk.
       const check = /^[\w ./=:,@+-]*$/.test(command)
         ? ''
-        : '"$BASH" -O extglob -n <<<"$__tandem_command" && ';
+        : 'builtin printf "%s\\n" "$__tandem_command" | "$BASH" -O extglob -n && ';
       const resume = '{ __tandem_resume && :; } 2>/dev/null;';
       const group = `"${open} ${resume} $__tandem_command"$'\\n\\n${close}'`;
-      return `${check}${NO_PAGERS} \\eval ${group}; { __tandem_finish; } 2>/dev/null`;
+      return `${check}${FOR_AGENT} \\eval ${group}; { __tandem_finish; } 2>/dev/null`;
     }
     case 'sh':
-      return `__tandem_resume; ${NO_PAGERS} command eval "${open} $__tandem_command$__tandem_newline${close}"; __tandem_finish`;
+      return `__tandem_resume; ${FOR_AGENT} command eval "${open} $__tandem_command$__tandem_newline${close}"; __tandem_finish`;
     case 'zsh':
-      return `__tandem_resume ${PAGERS.join(' ')} && :; ${open} \\eval "$__tandem_trace$__tandem_command" ${close}`;
+      return `{ __tandem_resume ${PAGERS.join(' ')} && :; ${open} \\eval "$__tandem_trace$__tandem_command" ${close} } always { { \${__tandem_finish-} } 2>/dev/null }`;
     case 'fish':
       // `set` passes on the status before it, so that is put back only for a command that asks for it.
-      return `${command.includes('$status') ? '__tandem_resume' : 'true'}; ${NO_PAGERS} eval $__tandem_command`;
+      return `__tandem_resume${command.includes('$status') ? '' : '; true'}; ${NO_PAGERS} eval $__tandem_command`;
     case 'powershell':
       return PAGERS.join(' ');
   }

@@ -12,40 +12,56 @@ const TAB_START = '\ufdd0';
 const TAB_REST = '\ufdd1';
 const TAB_WIDTH = 8;
 
-/** The lines, with wrapped rows joined. The last is empty if the output ends with a newline. */
-export function transcribe(output: string, size: Size): string[] {
-  const terminal = createTerminal(size, 1);
-  const lines: string[] = [];
-  const collect = (buffer: IBuffer, from: number, to: number): void => {
-    for (let index = from; index < to; index++) {
-      const row = buffer.getLine(index);
-      const continued = row?.isWrapped ? (lines.pop() ?? '') : '';
-      lines.push(continued + (row?.translateToString(true) ?? ''));
-    }
-  };
-  try {
-    const { normal, alternate } = terminal.buffer;
-    // Taking each row as it leaves the screen keeps memory flat, however many there are.
-    terminal.onScroll(() => {
-      if (normal.baseY === 0) return;
-      collect(normal, 0, normal.baseY);
-      dropScrollback(terminal);
-    });
+/** Leaves the scroll region, the character set and the pen as a new terminal has them, and blanks the screen. */
+const START_AFRESH = '\x1b[!p\x1b[H\x1b[2J';
+const TAB = new RegExp(`${TAB_START}${TAB_REST}*`, 'g');
+
+/** Its terminal is made only when first needed, and then serves every call. */
+export class Transcriber {
+  readonly #size: Size;
+  #terminal: Terminal | undefined;
+  #lines: string[] = [];
+
+  constructor(size: Size) {
+    this.#size = size;
+  }
+
+  /** The lines, with wrapped rows joined. The last is empty if the output ends with a newline. */
+  lines(output: string): string[] {
+    if (this.#terminal) parseNow(this.#terminal, START_AFRESH);
+    const terminal = (this.#terminal ??= this.#newTerminal());
+    this.#lines = [];
     // Output with no CR LF at all has not been through a PTY's newline translation.
     terminal.options.convertEol = !output.includes('\r\n');
     play(terminal, output);
-
-    if (terminal.buffer.active.type === 'normal') {
-      collect(normal, 0, Math.max(usedRows(normal), normal.cursorY + 1));
-    } else {
-      collect(normal, 0, usedRows(normal));
-      collect(alternate, 0, usedRows(alternate));
-    }
-  } finally {
-    terminal.dispose();
+    const { active } = terminal.buffer;
+    this.#collect(active, Math.max(usedRows(active), active.type === 'normal' ? active.cursorY + 1 : 0));
+    return this.#lines.map((line) => line.replaceAll(TAB, '\t').replaceAll(TAB_REST, ' '));
   }
-  const tab = new RegExp(`${TAB_START}${TAB_REST}*`, 'g');
-  return lines.map((line) => line.replaceAll(tab, '\t').replaceAll(TAB_REST, ' '));
+
+  dispose(): void {
+    this.#terminal?.dispose();
+  }
+
+  #newTerminal(): Terminal {
+    const terminal = createTerminal(this.#size, 1);
+    const { normal } = terminal.buffer;
+    // Taking each row as it leaves the screen keeps memory flat, however many there are.
+    terminal.onScroll(() => {
+      if (normal.baseY === 0) return;
+      this.#collect(normal, normal.baseY);
+      dropScrollback(terminal);
+    });
+    return terminal;
+  }
+
+  #collect(buffer: IBuffer, rows: number): void {
+    for (let index = 0; index < rows; index++) {
+      const row = buffer.getLine(index);
+      const continued = row?.isWrapped ? (this.#lines.pop() ?? '') : '';
+      this.#lines.push(continued + (row?.translateToString(true) ?? ''));
+    }
+  }
 }
 
 function play(terminal: Terminal, output: string): void {
