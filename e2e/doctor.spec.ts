@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { pairDevice } from '../src/main/testing/client';
@@ -35,5 +35,8 @@ test('a running Tandem logs its errors, and the doctor reaches both listeners', 
   expect(readFileSync(join(app.dataFolder, 'errors.log'), 'utf8')).toContain('font.size');
   app.writeSettings({});
   await pairDevice(app.owner);
-  expect(doctor(app).stdout).toMatch(/errors\.log[^]*The API answers[^]*phones answers[^]*No problems/);
+  writeFileSync(join(app.home, '.bash_profile'), 'exec dash');
+  expect(doctor(app).stdout).toMatch(
+    /errors\.log[^]*A shared shell, bash, ran a command.*\n.*hand the terminal to dash, so bash stands in[^]*The API answers[^]*phones answers[^]*No problems/,
+  );
 });

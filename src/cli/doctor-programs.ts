@@ -1,11 +1,11 @@
 // The shells, tools and agents that Tandem would start.
-import { spawnSync } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, resolve } from 'node:path';
 import { PROVIDERS } from '@shared/providers';
 import type { Settings } from '@shared/settings/schema';
-import { type Finding, note, ok, PATIENCE_MS, problem } from './doctor-finding';
+import { type Finding, note, ok, problem } from './doctor-finding';
+import type { Providers } from './doctor-shared-shell';
 import { call, type Endpoint } from './instance';
 
 const WINDOWS = process.platform === 'win32';
@@ -32,17 +32,10 @@ function checkShell(role: string, name: string, fix: string): Finding {
   if (!path) return problem(`${role}, ${name}, was not found.`, fix);
   if (!HOOKED_SHELLS.test(basename(path)))
     return note(
-      `${role}, ${path}, gets no command marks or history.`,
+      `${role}, ${path}, gets no command marks or history in your own panes.`,
       'For those, use bash, zsh, fish, PowerShell or sh.',
     );
-  const { error, status, stderr } = spawnSync(path, ['-c', 'exit 0'], {
-    stdio: ['ignore', 'ignore', 'pipe'],
-    encoding: 'utf8',
-    timeout: PATIENCE_MS,
-  });
-  if (status === 0) return ok(`${role}, ${path}, starts and gets Tandem's hooks`);
-  const cause = error?.message ?? (stderr.trim().split('\n')[0] || `exit code ${status}`);
-  return problem(`${role}, ${path}, does not start: ${cause}`, `Repair it or its start-up files. ${fix}`);
+  return ok(`${role}, ${path}, can take Tandem's hooks`);
 }
 
 export function checkShells({ 'shell.program': chosen }: Settings): Finding[] {
@@ -68,9 +61,13 @@ export function checkTools(settings: Settings): Finding[] {
   });
 }
 
-/** A running Tandem is asked, since the PATH that it got from the login profile may differ from this one. */
-export async function checkProviders(settings: Settings, owner: Endpoint | undefined): Promise<Finding[]> {
-  const listed = owner && (await call(owner, 'providers.list', {})).providers;
+/** A Tandem is asked, the running one first, since the PATH that it gets from the login profile may differ from this one. */
+export async function checkProviders(
+  settings: Settings,
+  owner: Endpoint | undefined,
+  tried: Providers | undefined,
+): Promise<Finding[]> {
+  const listed = owner ? (await call(owner, 'providers.list', {})).providers : tried;
   const isFound = (id: string, program: string): boolean =>
     listed?.find((provider) => provider.id === id)?.found ?? find(program) !== undefined;
   const where = listed ? "on Tandem's PATH" : 'on your PATH';

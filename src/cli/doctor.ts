@@ -7,6 +7,7 @@ import type { Finding } from './doctor-finding';
 import { checkLocal, checkRemote } from './doctor-listeners';
 import { checkProviders, checkShells, checkTools } from './doctor-programs';
 import { checkRuntime } from './doctor-runtime';
+import { type Trial, trySharedShell } from './doctor-shared-shell';
 import { print, printable, type Printing } from './print';
 
 function lines(finding: Finding): string[] {
@@ -20,11 +21,15 @@ export async function doctor(build: string, options: Printing): Promise<void> {
   const settings = checkSettings(home);
   const runtime = checkRuntime(build, home);
   const local = await checkLocal(home);
+  const shells = checkShells(settings.values);
+  // It could only repeat what is wrong with either.
+  const canTry = ![...runtime.findings, ...shells.slice(0, 1)].some(({ level }) => level === 'problem');
+  const trial: Trial = canTry ? await trySharedShell(build, settings.values) : { findings: [] };
   const sections: Record<string, Finding[]> = {
     Runtime: runtime.findings,
     Data: [...checkData(home, runtime.stored), ...settings.findings],
-    Shells: [...checkShells(settings.values), ...checkTools(settings.values)],
-    Providers: await checkProviders(settings.values, local.owner),
+    Shells: [...shells, ...trial.findings, ...checkTools(settings.values)],
+    Providers: await checkProviders(settings.values, local.owner, trial.providers),
     Listeners: [local.finding, ...(await checkRemote(settings.values, runtime.stored, local.running))],
   };
   const findings = Object.entries(sections).flatMap(([area, found]) =>

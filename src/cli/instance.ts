@@ -49,14 +49,14 @@ export function personEndpoint(purpose: string): Endpoint {
 
 const home = (): string => dataFolder(process.platform, process.env, homedir());
 
-function runningInstance(): InstanceAddress | undefined {
-  const file = join(home(), 'instance.json');
+function runningInstance(folder = home()): InstanceAddress | undefined {
+  const file = join(folder, 'instance.json');
   return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as InstanceAddress) : undefined;
 }
 
-export function ownerEndpoint(): Endpoint {
-  const instance = runningInstance();
-  if (!instance) throw new Error(`Tandem is not running with the data folder ${home()}. ${HOW_TO_START}`);
+export function ownerEndpoint(folder = home()): Endpoint {
+  const instance = runningInstance(folder);
+  if (!instance) throw new Error(`Tandem is not running with the data folder ${folder}. ${HOW_TO_START}`);
   return { url: instance.url, credential: instance.key };
 }
 
