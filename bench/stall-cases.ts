@@ -102,14 +102,16 @@ export const STALL_CASES: Record<string, StallCase> = {
     },
   },
   reads: {
-    title: 'Run a command that prints 100 KB of resets, and read its output',
+    title: 'Run a command that prints each of those, and read its output',
     async prepare(tandem) {
       const { id, fileOf } = await openWatched(tandem);
-      const command = fileOf('resets', COSTLY[0]!);
+      const commands = COSTLY.map((output, index) => fileOf(`costly-${index}`, output));
       return async () => {
-        await tandem.owner.post(`shells/${id}/run`, { command });
-        await tandem.owner.post(`shells/${id}/command-text`);
-        await tandem.owner.post(`shells/${id}/read`);
+        for (const command of commands) {
+          await tandem.owner.post(`shells/${id}/run`, { command });
+          await tandem.owner.post(`shells/${id}/command-text`);
+          await tandem.owner.post(`shells/${id}/read`);
+        }
       };
     },
   },

@@ -15,26 +15,26 @@ export async function waitOn(
   const output = { log: job.output, size: JOB_SIZE };
   const search = until === 'pattern' ? new PatternSearch(output, compilePattern(pattern)) : undefined;
   const deadline = performance.now() + timeout_ms;
-  const result = (state: RunState): RunResult => ({
+  const result = async (state: RunState): Promise<RunResult> => ({
     state,
     shell_id: job.key,
-    ...commandText(output, { start: 0 }),
     offset: 0,
     exit_code: job.summary.exit_code,
     duration_ms: job.endedMs === undefined ? undefined : job.endedMs - job.startedMs,
+    ...(await commandText(output, { start: 0 })),
   });
   try {
     for (;;) {
       // Taken before the search, which must then cover all that was printed before the end.
       const [running, end] = [job.running, job.output.end];
       const found = await search?.step(0, end);
-      if (found === 'matched') return result('matched');
+      if (found === 'matched') return await result('matched');
       const left = abort.aborted ? 0 : deadline - performance.now();
       if (found === 'more' && left > 0) continue;
-      if (!running) return result(until === 'exit' ? 'exited' : 'done');
+      if (!running) return await result(until === 'exit' ? 'exited' : 'done');
       const untilQuiet = until === 'quiet' ? job.printedAt + quiet_ms - performance.now() : Infinity;
-      if (untilQuiet <= 0) return result('quiet');
-      if (left <= 0) return result('running');
+      if (untilQuiet <= 0) return await result('quiet');
+      if (left <= 0) return await result('running');
       if (job.running && end === job.output.end)
         await nextSignal([job.changed, job.printed], Math.min(left, untilQuiet), abort);
     }

@@ -12,7 +12,7 @@ export function historyHandlers(context: Context): Handlers<keyof typeof history
       const { pane } = access.shell(caller, id, 'teammate');
       return access.reading(caller, pane, async () => ({ commands: await history.ofShell(id, last) }));
     },
-    'shells.commandText'({ id, command_id }, { caller }) {
+    async 'shells.commandText'({ id, command_id }, { caller }) {
       const { pane, shell } = access.shell(caller, id, 'teammate');
       const { commands, output } = shell;
       const wanted = command_id !== undefined;
@@ -25,7 +25,7 @@ export function historyHandlers(context: Context): Handlers<keyof typeof history
           wanted ? 'That command is no longer kept.' : 'Tandem has seen no command run in this shell.',
         );
       }
-      const { text, truncated } = readText(
+      const { text, truncated } = await readText(
         output.log,
         output.size,
         command.start,

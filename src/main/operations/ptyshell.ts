@@ -64,7 +64,7 @@ export async function typeAsAgent(
 export function readAnswer(
   { output }: Shell,
   request: Omit<ParsedInput<'shells.read'>, 'id'>,
-): Output<'shells.read'> {
+): Promise<Output<'shells.read'>> {
   const { max_bytes } = request;
   return max_bytes
     ? readOnwards(output.log, output.size, { ...request, max_bytes })

@@ -26,24 +26,27 @@ const last = (text: string): string =>
     .toString()
     .replace(/^\ufffd+/, '');
 
-export function commandText(
+export async function commandText(
   { log, size }: { log: Log; size: Size },
   stretch: Stretch,
-): { output: string; truncated: boolean; notes?: string[] } {
+): Promise<{ output: string; truncated: boolean; notes?: string[] }> {
   const end = Math.max(stretch.end ?? log.end, log.start);
   const start = Math.max(stretch.start, log.start);
   const long = end - start > HEAD_BYTES + TAIL_BYTES;
+  // Read now, since the log and the command move on while the text is made.
+  const headBytes = long && (stretch.head ?? log.read(start, start + HEAD_BYTES));
+  const ended = stretch.end !== undefined;
   const {
     text: whole,
     drew: drewBefore,
     fullScreen,
-  } = printed(log.read(long ? end - TAIL_BYTES : start, end), size);
+  } = await printed(log.read(long ? end - TAIL_BYTES : start, end), size);
   // A program that died on the alternate screen has ended there.
-  const drew = drewBefore || (stretch.end !== undefined && hasText(fullScreen ?? ''));
+  const drew = drewBefore || (ended && hasText(fullScreen ?? ''));
   const notes = drew && { notes: ['What a full-screen program drew is not in the output.'] };
   const text = whole.replace(/\n$/, '');
   if (!long && Buffer.byteLength(text) <= FIRST_BYTES + LAST_BYTES)
     return { output: text, truncated: drew || start > stretch.start, ...notes };
-  const head = long ? printed(stretch.head ?? log.read(start, start + HEAD_BYTES), size).text : text;
+  const head = headBytes ? (await printed(headBytes, size)).text : text;
   return { output: first(head) + GAP + last(text), truncated: true, ...notes };
 }

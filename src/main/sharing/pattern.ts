@@ -56,7 +56,7 @@ export class PatternSearch {
     this.#searched.upTo = to;
 
     // Slices end at whole lines where they can, so that ^ and $ do not match in the middle of one.
-    let text = plainText(log.read(from, to), size);
+    let text = await plainText(log.read(from, to), size);
     if (from > floor) text = text.slice(text.indexOf('\n') + 1);
     if (to < end && text.includes('\n')) text = text.slice(0, text.lastIndexOf('\n'));
     if (screen?.modes.alternate) text += `\n${screen.text().lines.join('\n')}`;

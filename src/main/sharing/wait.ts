@@ -105,14 +105,14 @@ export class Waiter {
     if (state === 'needs_input' || state === 'needs_secret') this.#reported = attention.question?.serial ?? 0;
     const { screen } = shell.output;
     const stretch = command?.result && state !== 'matched' ? command : this.#stretch();
+    const ended = command?.result;
+    const drawn = screen.modes.alternate && !ended ? screen.text().lines.join('\n').trimEnd() : '';
     const {
       output,
       truncated,
       notes = [],
-    } = commandText(shell.output, stretch ?? { start: shell.output.log.end });
-    const ended = command?.result;
+    } = await commandText(shell.output, stretch ?? { start: shell.output.log.end });
     const own = command ? withoutJobEnds(output, command) : { output, notes: [] };
-    const drawn = screen.modes.alternate && !ended ? screen.text().lines.join('\n').trimEnd() : '';
     const remarks = command && [
       ...own.notes,
       own.output !== '' && this.#options.hadCompany(command) && BACKGROUND,

@@ -1,11 +1,8 @@
 // Passes a transport's output on in slices, for a few milliseconds in each turn of the event loop. While some waits the
 // transport is paused, so a program whose output is slow to parse holds up only itself.
 import type { Size } from '@shared/size';
-import { firstSliceLength } from '@shared/terminal/slices';
+import { firstSliceLength, TURN_MS } from '@shared/terminal/slices';
 import type { Transport } from './transport';
-
-/** Too short for someone who types in another pane to notice, and long enough that pausing costs a flood nothing. */
-const TURN_MS = 5;
 
 export interface IntakeOptions {
   transport(): Pick<Transport, 'setPaused' | 'durability'>;

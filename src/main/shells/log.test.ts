@@ -63,37 +63,38 @@ test("a terminal's log goes on after a restart from where it was", async () => {
   expect(after.read(0, before.length)).toEqual(before);
 });
 
-test('read joins the last lines after since, and says whether it left any out', () => {
+test('read joins the last lines after since, and says whether it left any out', async () => {
   const { read } = openLog('one\r\ntwo\r\nthree\r\n');
-  expect(read()).toEqual({ content: 'one\ntwo\nthree', truncated: false, end: 17 });
-  expect(read({ tail_lines: 3 })).toMatchObject({ truncated: false });
-  expect(read({ tail_lines: 2 })).toMatchObject({ content: 'two\nthree', truncated: true });
-  expect(read({ tail_lines: 0 })).toMatchObject({ content: 'three', truncated: true });
-  expect(read({ since: 5 })).toMatchObject({ content: 'two\nthree', truncated: false });
-  for (const since of [17, 99]) expect(read({ since })).toEqual({ content: '', truncated: false, end: 17 });
+  expect(await read()).toEqual({ content: 'one\ntwo\nthree', truncated: false, end: 17 });
+  expect(await read({ tail_lines: 3 })).toMatchObject({ truncated: false });
+  expect(await read({ tail_lines: 2 })).toMatchObject({ content: 'two\nthree', truncated: true });
+  expect(await read({ tail_lines: 0 })).toMatchObject({ content: 'three', truncated: true });
+  expect(await read({ since: 5 })).toMatchObject({ content: 'two\nthree', truncated: false });
+  for (const since of [17, 99])
+    expect(await read({ since })).toEqual({ content: '', truncated: false, end: 17 });
 });
 
-test('raw keeps escape sequences, and text is what a person would have seen', () => {
+test('raw keeps escape sequences, and text is what a person would have seen', async () => {
   const printed = '10%\r\x1b[32mdone\x1b[0m';
   const { read } = openLog(printed);
-  expect([read().content, read({ format: 'text' }).content]).toEqual([printed, 'done']);
+  expect([(await read()).content, (await read({ format: 'text' })).content]).toEqual([printed, 'done']);
 });
 
-test('one endless line is cut between characters, and marked as truncated', () => {
-  const { content, truncated } = openLog('漢'.repeat(READ_BYTES)).read();
+test('one endless line is cut between characters, and marked as truncated', async () => {
+  const { content, truncated } = await openLog('漢'.repeat(READ_BYTES)).read();
   expect(truncated).toBe(true);
   expect(content === '漢'.repeat(Math.floor(READ_BYTES / 3))).toBe(true);
 });
 
-test('read touches the same bytes on a huge log as on a small one', () => {
-  const touched = (bytes: number) => {
+test('read touches the same bytes on a huge log as on a small one', async () => {
+  const touched = async (bytes: number) => {
     const { logs, log, read } = openLog(Buffer.alloc(bytes, `${'x'.repeat(62)}\r\n`));
     log.flush();
     const page = vi.spyOn(logs, 'page');
-    expect(read().content.split('\n')).toHaveLength(200);
+    expect((await read()).content.split('\n')).toHaveLength(200);
     return page.mock.calls.length * PAGE_BYTES;
   };
-  expect([touched(2 * PAGE_BYTES), touched(20 * MIB)]).toEqual([PAGE_BYTES, PAGE_BYTES]);
+  expect([await touched(2 * PAGE_BYTES), await touched(20 * MIB)]).toEqual([PAGE_BYTES, PAGE_BYTES]);
 });
 
 test('of a flood the newest is stored at once, and the rest once it is over', () => {

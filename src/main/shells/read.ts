@@ -56,23 +56,23 @@ function lastLines(log: Log, since: number, count: number): { bytes: Buffer; tru
 }
 
 /** What a person saw of the log between two offsets, or of as much of its end as one read may take. */
-export function readText(
+export async function readText(
   log: Log,
   size: Size,
   from: number,
   to: number,
-): { text: string; truncated: boolean } {
+): Promise<{ text: string; truncated: boolean }> {
   const floor = Math.min(to, Math.max(from, log.start, to - READ_BYTES));
-  const text = plainText(log.read(floor, to), size);
+  const text = await plainText(log.read(floor, to), size);
   return { text: text.replace(/\n$/, ''), truncated: floor > from };
 }
 
 /** Reads onwards from `since`, to the end of a line where there is one. */
-export function readOnwards(
+export async function readOnwards(
   log: Log,
   size: Size,
   request: { since: number; max_bytes: number; format: 'raw' | 'text' },
-): { content: string; truncated: boolean; end: number; more: boolean } {
+): Promise<{ content: string; truncated: boolean; end: number; more: boolean }> {
   const from = Math.min(log.end, Math.max(request.since, log.start));
   const slice = log.read(from, Math.min(log.end, from + request.max_bytes));
   const more = from + slice.length < log.end;
@@ -80,24 +80,26 @@ export function readOnwards(
   const whole = !more ? slice : lineEnd > 0 ? slice.subarray(0, lineEnd) : new Framer().push(slice);
   // One sequence may be longer than the whole slice, and the reader must still get past it.
   const bytes = whole.length > 0 ? whole : slice;
-  const text = request.format === 'text' ? plainText(bytes, size) : fromCharacterStart(bytes).toString();
+  const text =
+    request.format === 'text' ? await plainText(bytes, size) : fromCharacterStart(bytes).toString();
   const content = text.replaceAll('\r\n', '\n').replace(/\n$/, '');
   return { content, truncated: more || from > request.since, end: from + bytes.length, more };
 }
 
-export function readLog(
+export async function readLog(
   log: Log,
   size: Size,
   request: { since: number; tail_lines: number; format: 'raw' | 'text' },
-): { content: string; truncated: boolean; end: number } {
+): Promise<{ content: string; truncated: boolean; end: number }> {
   const count = Math.max(1, request.tail_lines);
+  const { end } = log;
   const { bytes, truncated } = lastLines(log, Math.min(request.since, log.end), count);
-  const text = request.format === 'text' ? plainText(bytes, size) : bytes.toString();
+  const text = request.format === 'text' ? await plainText(bytes, size) : bytes.toString();
   const lines = text.split(/\r?\n/);
   if (lines.at(-1) === '') lines.pop();
   return {
     content: lines.slice(-count).join('\n'),
     truncated: truncated || lines.length > count,
-    end: log.end,
+    end,
   };
 }

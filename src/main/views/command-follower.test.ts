@@ -6,7 +6,7 @@ import { until } from '../testing/wait';
 import { CommandFollower } from './command-follower';
 import { OUTPUT_CHARS } from './command-sources';
 
-function follow({ services }: TestTandem, pane: PaneId, from?: number) {
+async function follow({ services }: TestTandem, pane: PaneId, from?: number) {
   const changes: CommandPageChange[] = [];
   let commands: AgentCommand[] = [];
   const follower = new CommandFollower(services, services.panes.find(pane)!, from, (change) => {
@@ -16,13 +16,14 @@ function follow({ services }: TestTandem, pane: PaneId, from?: number) {
     );
   });
   onTestFinished(() => follower.dispose());
+  await until(() => changes.length, Boolean);
   return { changes, now: () => commands };
 }
 
 test("without a conversation, the agent's commands in the shared shell are listed as they print, until erased", async () => {
   const tandem = await startTandem();
   const pane = await tandem.openPane();
-  const { now } = follow(tandem, pane);
+  const { now } = await follow(tandem, pane);
   const agent = tandem.agent(pane);
   const { shell_id: shell } = await agent.post('ptyshell/run', { command: 'seq 9000; false' });
   await tandem.type(shell, 'echo "mi""ne"\r');
@@ -54,12 +55,12 @@ test("a conversation's commands come in overlapping pages, and only what changes
     { length: 2000 },
     (_, at) => (add('other', 'read'), add(`step ${at}`, 'command').id),
   );
-  const [middle] = follow(tandem, pane, ids[700]).changes;
+  const [middle] = (await follow(tandem, pane, ids[700])).changes;
   expect(middle).toMatchObject({ earlier: ids[650], later: ids[750], newest: { id: ids[1999] } });
   expect(middle!.commands).toMatchObject(ids.slice(700, 850).map((id) => ({ id })));
-  expect(follow(tandem, pane, ids[0]).changes[0]!.earlier).toBeUndefined();
+  expect((await follow(tandem, pane, ids[0])).changes[0]!.earlier).toBeUndefined();
 
-  const { changes, now } = follow(tandem, pane);
+  const { changes, now } = await follow(tandem, pane);
   expect(changes).toMatchObject([{ earlier: ids[1900], later: undefined }]);
   const command = 'echo so far; sleep 600';
   const { id } = add(command, 'command', 'running');

@@ -19,13 +19,13 @@ const PAGE_COMMANDS = 3 * STEP_COMMANDS;
 /** Output still seems to flow. */
 const FRAME_MS = 150;
 
-function readPage(source: CommandSource, from: number | undefined): CommandPage {
-  const last = source.before(Number.MAX_SAFE_INTEGER, from === undefined ? STEP_COMMANDS : 1);
-  const found = from === undefined ? last : source.from(from, PAGE_COMMANDS + 1);
+async function readPage(source: CommandSource, from: number | undefined): Promise<CommandPage> {
+  const last = await source.before(Number.MAX_SAFE_INTEGER, from === undefined ? STEP_COMMANDS : 1);
+  const found = from === undefined ? last : await source.from(from, PAGE_COMMANDS + 1);
   const newest = last.at(-1);
   return {
     commands: found.slice(0, PAGE_COMMANDS),
-    earlier: source.before(found[0]?.id ?? from ?? 0, STEP_COMMANDS)[0]?.id,
+    earlier: (await source.before(found[0]?.id ?? from ?? 0, STEP_COMMANDS))[0]?.id,
     later: found.length > PAGE_COMMANDS ? found[STEP_COMMANDS]?.id : undefined,
     newest: newest && { id: newest.id, status: newest.status },
   };
@@ -35,6 +35,7 @@ export class CommandFollower {
   readonly #subscriptions: Unsubscribe[];
   #shellSubscriptions: Unsubscribe[] = [];
   #timer: NodeJS.Timeout | undefined;
+  #disposed = false;
 
   constructor(
     { conversations, history, changed }: Services,
@@ -45,25 +46,30 @@ export class CommandFollower {
     const { view, provider } = pane.record;
     const transcript = view === 'agent' && provider ? conversations.of(pane).transcript : undefined;
     const source = transcript ? transcriptSource(transcript) : shellSource(pane, history);
-    let page: CommandPage | undefined;
+    let page: Promise<CommandPage> | undefined;
     let sent: CommandPage | undefined;
-    const flush = (): void => {
-      this.#timer = undefined;
-      page ??= readPage(source, from);
-      const { commands } = page;
-      const next = transcript
-        ? { ...page, commands: commands.map((command) => withLiveOutput(command, pane.sharedShell)) }
-        : page;
-      if (isDeepStrictEqual(next, sent)) return;
+    const update = async (): Promise<void> => {
+      const read = await (page ??= readPage(source, from));
+      const live = (command: AgentCommand): Promise<AgentCommand> =>
+        withLiveOutput(command, pane.sharedShell);
+      const next = transcript ? { ...read, commands: await Promise.all(read.commands.map(live)) } : read;
+      if (this.#disposed || isDeepStrictEqual(next, sent)) return;
       const known = new Map(sent?.commands.map((command) => [command.id, command]));
       const shorten = (command: AgentCommand): AgentCommand | number =>
         isDeepStrictEqual(command, known.get(command.id)) ? command.id : command;
       send({ ...next, commands: next.commands.map(shorten) });
       sent = next;
     };
+    // Making text of output can take many turns, and an update that is due meanwhile waits for the one before.
+    let updated = update();
+    const flush = async (): Promise<void> => {
+      await updated;
+      this.#timer = undefined;
+      if (!this.#disposed) updated = update();
+    };
     const flushSoon = (stale: boolean): void => {
       if (stale) page = undefined;
-      this.#timer ??= setTimeout(flush, FRAME_MS);
+      this.#timer ??= setTimeout(() => void flush(), FRAME_MS);
     };
 
     let watched: Pane['sharedShell'];
@@ -85,11 +91,11 @@ export class CommandFollower {
         transcript.changed.on((change) => 'entry' in change && isCommand(change.entry) && flushSoon(true)),
       );
     }
-    flush();
     watchShell();
   }
 
   dispose(): void {
+    this.#disposed = true;
     for (const unsubscribe of [...this.#subscriptions, ...this.#shellSubscriptions]) unsubscribe();
     clearTimeout(this.#timer);
   }

@@ -15,8 +15,8 @@ const BATCH_ENTRIES = 100;
 
 /** Each gives the nearest `count` commands on its side of an id, oldest first. */
 export interface CommandSource {
-  before(id: number, count: number): AgentCommand[];
-  from(id: number, count: number): AgentCommand[];
+  before(id: number, count: number): AgentCommand[] | Promise<AgentCommand[]>;
+  from(id: number, count: number): AgentCommand[] | Promise<AgentCommand[]>;
 }
 
 type Printed = Pick<AgentCommand, 'output' | 'truncated'>;
@@ -28,10 +28,13 @@ function endOf(text: string, truncated = false): Printed {
   };
 }
 
-function printedBy({ output: { log, size } }: Shell, { start, end = log.end }: Command): Printed {
+async function printedBy(
+  { output: { log, size } }: Shell,
+  { start, end = log.end }: Command,
+): Promise<Printed> {
   // Colours and wide characters take several bytes for each one that is left.
   const from = Math.max(start, end - 4 * OUTPUT_CHARS);
-  const { text, truncated } = readText(log, size, from, end);
+  const { text, truncated } = await readText(log, size, from, end);
   return endOf(text, truncated || from > start);
 }
 
@@ -64,13 +67,13 @@ export function transcriptSource(transcript: Transcript): CommandSource {
 
 export function shellSource(pane: Pane, history: History): CommandSource {
   const finished = new WeakMap<Command, AgentCommand>();
-  const describe = (shell: Shell, command: Command): AgentCommand => {
+  const describe = async (shell: Shell, command: Command): Promise<AgentCommand> => {
     const { result } = command;
     const running = shell.running && command === shell.commands.current && !result;
     const described = finished.get(command) ?? {
       id: history.idOf(command),
       command: command.text,
-      ...printedBy(shell, command),
+      ...(await printedBy(shell, command)),
       status: running ? 'running' : result?.exitCode ? 'failed' : result?.exitCode === 0 ? 'done' : 'unknown',
       exit_code: result?.exitCode,
       duration_ms: result?.durationMs,
@@ -78,13 +81,17 @@ export function shellSource(pane: Pane, history: History): CommandSource {
     if (result) finished.set(command, described);
     return described;
   };
-  const read = (wanted: (id: number) => boolean, start: number, end?: number): AgentCommand[] => {
+  const read = async (
+    wanted: (id: number) => boolean,
+    start: number,
+    end?: number,
+  ): Promise<AgentCommand[]> => {
     const shell = pane.sharedShell;
     if (!shell) return [];
-    return shell.commands.recent
+    const commands = shell.commands.recent
       .filter((command) => command.by === 'agent' && wanted(history.idOf(command)))
-      .slice(start, end)
-      .map((command) => describe(shell, command));
+      .slice(start, end);
+    return Promise.all(commands.map((command) => describe(shell, command)));
   };
   return {
     before: (id, count) => read((each) => each < id, -count),
@@ -93,10 +100,10 @@ export function shellSource(pane: Pane, history: History): CommandSource {
 }
 
 /** A `run` has no output in the transcript until it returns, but the shared shell has what it has printed so far. */
-export function withLiveOutput(command: AgentCommand, shell: Shell | undefined): AgentCommand {
+export async function withLiveOutput(command: AgentCommand, shell: Shell | undefined): Promise<AgentCommand> {
   const current = shell?.commands.current;
   const same = current?.by === 'agent' && current.text.trim() === command.command.trim();
   return shell && same && command.status === 'running'
-    ? { ...command, ...printedBy(shell, current) }
+    ? { ...command, ...(await printedBy(shell, current)) }
     : command;
 }

@@ -3,6 +3,8 @@
 import { KIB } from '../limits';
 import type { Size } from '../size';
 
+/** How long to go on parsing: too short for someone typing elsewhere to notice, and stopping costs a flood nothing. */
+export const TURN_MS = 5;
 /** What a terminal gives in one read. */
 const SLICE_BYTES = 4 * KIB;
 /** The cells that a slice's sequences may rewrite. At xterm's slowest, which is a repeat, they take 10 ms. */

@@ -29,7 +29,7 @@ function commandOf(tool: ToolCall, pane: Pane, panes: Panes): Found | undefined 
     .at(-1);
 }
 
-function resultOf(tool: ToolCall, { shell, command }: Found): ToolCall {
+async function resultOf(tool: ToolCall, { shell, command }: Found): Promise<ToolCall> {
   // The result goes on the command's own card, and a wait's is only closed.
   if (tool.kind !== 'command') return { ...tool, status: 'done' };
   const { exitCode, durationMs } = command.result ?? {};
@@ -38,22 +38,23 @@ function resultOf(tool: ToolCall, { shell, command }: Found): ToolCall {
     status: exitCode === undefined ? 'unknown' : exitCode === 0 ? 'done' : 'failed',
     exit_code: exitCode,
     duration_ms: durationMs === undefined ? undefined : Math.round(durationMs),
-    output: clip(commandText(shell.output, command).output),
+    output: clip((await commandText(shell.output, command)).output),
   };
 }
 
 /** `transcript` is the pane's, or that of one of its subagents. */
 export function followLeftRunning(transcript: Transcript, pane: Pane, panes: Panes): void {
   const follow = (entry: Entry, tool: ToolCall, found: Found): void => {
-    const show = (): void => {
-      if (panes.find(pane.id) === pane) transcript.replace({ ...entry, tool: resultOf(tool, found) });
+    const show = async (): Promise<void> => {
+      const result = panes.find(pane.id) === pane && (await resultOf(tool, found));
+      if (result && panes.find(pane.id) === pane) transcript.replace({ ...entry, tool: result });
     };
     // Not during the change that is being announced, which other listeners have yet to hear.
-    if (found.command.result) return queueMicrotask(show);
+    if (found.command.result) return queueMicrotask(() => void show());
     const stop = found.shell.commands.finished.on((command) => {
       if (command !== found.command) return;
       stop();
-      show();
+      void show();
     });
   };
   transcript.changed.on((change) => {

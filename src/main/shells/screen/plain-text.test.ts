@@ -31,15 +31,15 @@ test.each([
   ['a full-screen program that ended', 'a\r\n\x1b[?1049hmenu\x1b[?1049lb\r\n', 'a\nb\n'],
   ['a full-screen program still open', 'a\r\n\x1b[?1049h\x1b[Htop\x1b[3;3Hx', 'a\ntop\n\n  x'],
   ['a slice that ends inside a sequence', 'a\x1b[38;5', 'a'],
-])('%s', (_, output, text) => {
-  expect(seen(output)).toBe(text);
+])('%s', async (_, output, text) => {
+  expect(await seen(output)).toBe(text);
 });
 
-test('characters cut by the ends of the slice are left out', () => {
-  expect(seen([0x94, 0x80, 0x41, 0xe2])).toBe('A');
+test('characters cut by the ends of the slice are left out', async () => {
+  expect(await seen([0x94, 0x80, 0x41, 0xe2])).toBe('A');
 });
 
-test('no line is lost, however many scroll by', () => {
+test('no line is lost, however many scroll by', async () => {
   const lines = Array.from({ length: 20_000 }, (_, n) => `line\t${n}`);
-  expect(seen(`0%\r1%\r\n${lines.join('\r\n')}\r\n\x1b[3J`)).toBe(`1%\n${lines.join('\n')}\n`);
+  expect(await seen(`0%\r1%\r\n${lines.join('\r\n')}\r\n\x1b[3J`)).toBe(`1%\n${lines.join('\n')}\n`);
 });

@@ -49,7 +49,7 @@ export interface Printed {
 export const hasText = (output: string): boolean =>
   /\S/.test(output.replaceAll(INVISIBLE, '').replaceAll(SEQUENCE, ''));
 
-export function printed(bytes: Buffer, size: Size): Printed {
+export async function printed(bytes: Buffer, size: Size): Promise<Printed> {
   const found: Omit<Printed, 'text'> = { fullScreen: undefined, drew: false };
   const normal = wholeText(bytes).replaceAll(FULL_SCREEN, (_, drawn: string, end: string | undefined) => {
     if (end === undefined) found.fullScreen = drawn;
@@ -62,7 +62,11 @@ export function printed(bytes: Buffer, size: Size): Printed {
   const pages = corner < 0 ? [first, ...rest] : [first.slice(0, corner), first.slice(corner), ...rest];
   const transcriber = new Transcriber(size);
   try {
-    const texts = pages.map((page) => pageText(page, transcriber));
+    const texts: string[] = [];
+    for (const page of pages) {
+      texts.push(await pageText(page, transcriber));
+      if (transcriber.pacer.due) await transcriber.pacer.giveWay();
+    }
     const cleared = texts.slice(0, -1).filter((text) => text.trim() !== '');
     return { text: [...cleared.map(withoutLastBreaks), texts.at(-1)].join('\n'), ...found };
   } finally {
@@ -70,11 +74,11 @@ export function printed(bytes: Buffer, size: Size): Printed {
   }
 }
 
-export function plainText(bytes: Buffer, size: Size): string {
-  const { text, fullScreen } = printed(bytes, size);
+export async function plainText(bytes: Buffer, size: Size): Promise<string> {
+  const { text, fullScreen } = await printed(bytes, size);
   if (fullScreen === undefined) return text;
   const transcriber = new Transcriber(size);
-  const screen = transcriber.lines(`\x1b[?1049h${fullScreen}`).map((line) => line.trimEnd());
+  const screen = (await transcriber.lines(`\x1b[?1049h${fullScreen}`)).map((line) => line.trimEnd());
   transcriber.dispose();
   return [...(text.trim() === '' ? [] : [withoutLastBreaks(text)]), ...screen].join('\n');
 }
@@ -86,7 +90,7 @@ function withoutLastBreaks(text: string): string {
 }
 
 /** A page is the output between two clearings of the screen. */
-function pageText(page: string, transcriber: Transcriber): string {
+async function pageText(page: string, transcriber: Transcriber): Promise<string> {
   const lines = page
     .replaceAll(INVISIBLE, '')
     .replaceAll(IDLE_ERASE, '')
@@ -97,8 +101,7 @@ function pageText(page: string, transcriber: Transcriber): string {
 
   // Trailing blanks are content in a line that was printed once, and padding in one that was redrawn.
   const printedOnce = new Set(lines.filter((line) => line !== line.trimEnd()));
-  return transcriber
-    .lines(page)
+  return (await transcriber.lines(page))
     .map((line) => (printedOnce.has(line) ? line : line.trimEnd()))
     .join('\n');
 }

@@ -1,8 +1,11 @@
 /** Plays output in a scratch terminal and reads back its lines, including all that scrolled away. */
 import type { IBuffer, Terminal } from '@xterm/headless';
 import type { Size } from '@shared/size';
+import { rewriteParams } from '@shared/terminal/hooks';
+import { firstSliceLength } from '@shared/terminal/slices';
 import { createTerminal } from './headless';
 import { dropScrollback, parseNow } from './internals';
+import { Pacer } from './pacer';
 
 /**
  * A terminal keeps no trace of a tab, so these two noncharacters fill the cells that it skips. They
@@ -11,6 +14,8 @@ import { dropScrollback, parseNow } from './internals';
 const TAB_START = '\ufdd0';
 const TAB_REST = '\ufdd1';
 const TAB_WIDTH = 8;
+/** A repeat (REP) makes a screenful of text from 8 bytes. Once repeats have made this much, each adds one character. */
+const REPEATED_CHARS = 1_000_000;
 
 /** Leaves the scroll region, the character set and the pen as a new terminal has them, and blanks the screen. */
 const START_AFRESH = '\x1b[!p\x1b[H\x1b[2J';
@@ -18,6 +23,7 @@ const TAB = new RegExp(`${TAB_START}${TAB_REST}*`, 'g');
 
 /** Its terminal is made only when first needed, and then serves every call. */
 export class Transcriber {
+  readonly pacer = new Pacer();
   readonly #size: Size;
   #terminal: Terminal | undefined;
   #lines: string[] = [];
@@ -27,13 +33,13 @@ export class Transcriber {
   }
 
   /** The lines, with wrapped rows joined. The last is empty if the output ends with a newline. */
-  lines(output: string): string[] {
+  async lines(output: string): Promise<string[]> {
     if (this.#terminal) parseNow(this.#terminal, START_AFRESH);
     const terminal = (this.#terminal ??= this.#newTerminal());
     this.#lines = [];
     // Output with no CR LF at all has not been through a PTY's newline translation.
     terminal.options.convertEol = !output.includes('\r\n');
-    play(terminal, output);
+    await play(terminal, output, this.pacer);
     const { active } = terminal.buffer;
     this.#collect(active, Math.max(usedRows(active), active.type === 'normal' ? active.cursorY + 1 : 0));
     return this.#lines.map((line) => line.replaceAll(TAB, '\t').replaceAll(TAB_REST, ' '));
@@ -45,6 +51,12 @@ export class Transcriber {
 
   #newTerminal(): Terminal {
     const terminal = createTerminal(this.#size, 1);
+    let repeatsLeft = REPEATED_CHARS;
+    rewriteParams(terminal, { final: 'b' }, (count) => {
+      const allowed = Math.max(1, Math.min(count, terminal.rows * terminal.cols, repeatsLeft));
+      repeatsLeft -= allowed;
+      return allowed;
+    });
     const { normal } = terminal.buffer;
     // Taking each row as it leaves the screen keeps memory flat, however many there are.
     terminal.onScroll(() => {
@@ -64,9 +76,15 @@ export class Transcriber {
   }
 }
 
-function play(terminal: Terminal, output: string): void {
+async function play(terminal: Terminal, output: string, pacer: Pacer): Promise<void> {
   for (const [index, piece] of output.split('\t').entries()) {
-    parseNow(terminal, index === 0 ? piece : spellTab(terminal) + piece);
+    let rest = Buffer.from(index === 0 ? piece : spellTab(terminal) + piece);
+    while (rest.length > 0) {
+      const length = firstSliceLength(rest, terminal);
+      parseNow(terminal, rest.subarray(0, length));
+      rest = rest.subarray(length);
+      if (pacer.due) await pacer.giveWay();
+    }
   }
 }
 
