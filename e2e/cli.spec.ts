@@ -1,12 +1,13 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { until } from '../src/main/testing/wait';
 import { serve } from './support/agents';
 import { type App, ELECTRON, PROMPT, ROOT } from './support/app';
 import { expect, test } from './support/fixtures';
+import { inspect } from './support/inspect';
 
 const BIN = join(ROOT, 'bin/tandem.js');
 
@@ -137,14 +138,27 @@ test('a conversation is opened, waited for, written to and read by the same comm
   expect(await out('read', 'talk', '--since', '3')).toBe('assistant: Heard two\n');
 });
 
-test("the README's curl example works when pasted into a pane", async ({ app }) => {
+test("the README's curl example works when pasted into a pane, though the profile ends in `exec fish`", async ({
+  unstarted: app,
+}) => {
+  // Without this folder, fish makes completions from every manual page in the background.
+  mkdirSync(join(app.home, '.local/share/fish/generated_completions'), { recursive: true });
+  writeFileSync(
+    join(app.home, '.bash_profile'),
+    'exec fish -C \'set fish_greeting; function fish_prompt; printf "\\$ "; end\'\n',
+  );
+  await app.launch();
   const pane = await app.focusedShell();
   const example = /```sh\n([^`]*curl[^`]*)```/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))![1]!;
   await app.owner.post(`shells/${pane}/keys`, { text: `\x1b[200~${example}\x1b[201~\r` });
-  await app.shows(pane, '{"state":"done"');
+  const answer = await app.shows(pane, /\d\n?}/);
+  expect(answer.replaceAll('\n', '')).toMatch(
+    /"state":"done".*"output":"hello from an agent".*"exit_code":0/,
+  );
   await app.shortcut('J');
-  const shared = await app.focusedShell(pane);
-  await app.shows(shared, /^hello from an agent$/m);
+  await expect(app.page.locator('.drawer').getByText('hello from an agent', { exact: true })).toBeVisible();
+  await expect(app.page.getByText('bash stands in', { exact: true })).toBeVisible();
+  await inspect(app.page, 'stand-in');
 });
 
 test("the API page's example opens a pane that runs", async ({ app }) => {
