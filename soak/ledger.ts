@@ -2,7 +2,7 @@
 import { inspect, isDeepStrictEqual } from 'node:util';
 import { until } from '../src/main/testing/wait.ts';
 
-/** The first ten are as docs/architecture.md numbers them. */
+/** As docs/architecture.md numbers them. */
 const RULES = {
   1: 'One claim',
   2: 'One gate',
