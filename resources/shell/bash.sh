@@ -127,7 +127,8 @@ function __tandem_hook {
 # Fetches an agent's command, for the `eval` that follows it on the same line.
 function __tandem_load {
   __tandem_status=${__tandem_left:-$?} __tandem_flags=$- __tandem_left=
-  builtin set +x
+  # With `set -a`, scripts would inherit the command's text and the function `exit`.
+  builtin set +aex
   [[ -n $__tandem_locked ]] || __tandem_hidden=__tandem_
   # Before it prints anything, this takes the line that it is on out of the history, if that was put there.
   if [[ -o history ]]; then builtin history -p '' >/dev/null || :; fi
@@ -137,19 +138,36 @@ function __tandem_load {
     __tandem_command=$(/bin/sh -c "$__tandem_receive" sh "$__tandem_nonce" </dev/tty) || builtin return 0
     __tandem_code=${__tandem_command%%$'\n'*} __tandem_command=${__tandem_command#*$'\n'}
   fi
+  __tandem_release
+  [[ $__tandem_code != *__tandem_resume* ]] || __tandem_take_exit
   if builtin compgen -j >/dev/null; then __tandem_mark R "$(builtin jobs)"; else __tandem_mark R; fi
 }
 
-# Just before that command, takes over `exit`, and puts back what the command would have found had it been typed.
+function __tandem_take_exit {
+  if [[ -o posix ]]; then
+    # In POSIX mode no function may have that name.
+    builtin alias exit='__tandem_exit "$?"'
+    __tandem_undo='builtin unalias exit'
+    builtin return
+  fi
+  __tandem_undo='builtin unset -f exit'
+  builtin declare -F exit >/dev/null && __tandem_undo=$(builtin declare -f exit)
+  function exit { { __tandem_exit "$?" "$@"; } 2>/dev/null; }
+}
+
+# Just before that command, puts back what it would have found had it been typed.
 function __tandem_resume {
   # If stray text spoils the next loading line, its `eval` must not run this command again.
   __tandem_code=
-  __tandem_release
-  __tandem_undo='builtin unset -f exit;'
-  builtin declare -F exit >/dev/null && __tandem_undo=$(builtin declare -f exit)$'\n'
-  function exit { { __tandem_exit "$?" "$@"; } 2>/dev/null; }
+  [[ $__tandem_flags == *a* ]] && builtin set -a
   [[ $__tandem_flags == *x* ]] && builtin set -x
   builtin return "$__tandem_status"
+}
+
+# The ERR trap of a command that sources a file, whose `set -e` would end the shell.
+function __tandem_on_error {
+  builtin local status=$?
+  if [[ -o errexit && -n ${__tandem_agent-} ]]; then __tandem_exit "$status"; fi
 }
 
 # Ends the agent's command and not the shell. Only an interrupt leaves every function, loop and sourced file.
@@ -177,6 +195,8 @@ function __tandem_finish {
   __tandem_mark D "$__tandem_status;$PWD"
   __tandem_release
   __tandem_hook
+  # A command that did not parse never began.
+  [[ -z $__tandem_code ]] || __tandem_resume || :
   builtin return "$__tandem_status"
 }
 

@@ -35,6 +35,7 @@ __tandem_hook() {
 # Fetches an agent's command, for the `eval` that follows it on the same line.
 __tandem_load() {
   __tandem_status=$? __tandem_left= __tandem_jobs=
+  set +e
   if [ -r "$__tandem_file" ]; then
     { IFS= read -r __tandem_code; __tandem_command=$(command -p cat); } <"$__tandem_file"
   else

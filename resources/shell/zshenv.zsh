@@ -29,8 +29,9 @@ function __tandem_on_question {
 
 # Enters the loading line whole, so that no key map or plug-in has a say in it. Text from `print -z` is kept.
 function __tandem_on_key {
+  builtin unsetopt err_exit
   [[ -z $BUFFER ]] || builtin print -rz -- "$BUFFER"
-  BUFFER=' { __tandem_load; set +x } 2>/dev/null; eval "$__tandem_code"'
+  BUFFER=' { __tandem_load; set +x; } 2>/dev/null; eval "$__tandem_code"'
   builtin zle .accept-line
 } 2>/dev/null
 
@@ -97,7 +98,7 @@ function __tandem_hook {
   # zsh prints this as it starts to read a line, after every plug-in's zle-line-init, whatever those return.
   local reading=$'\e]133;E;tandem='$__tandem_nonce$';\a' map
   __tandem_list zle_bracketed_paste "${zle_bracketed_paste[1]%"$reading"}$reading" "$zle_bracketed_paste[2]"
-  for map in main emacs viins vicmd; do
+  for map in ${keymaps:#.safe}; do
     builtin bindkey -M $map '^^' __tandem_on_question $'\xf4\x8f\xbf\xbd' __tandem_on_key
   done
   # zsh prints this after a command's output and before any hook, so it is here that the output ends.
@@ -117,6 +118,7 @@ function __tandem_load {
     text=$(/bin/sh -c "$__tandem_receive" sh "$__tandem_nonce" </dev/tty) || builtin return 0
   fi
   __tandem_code=${text%%$'\n'*} __tandem_command=${text#*$'\n'}
+  builtin typeset -g +x __tandem_code __tandem_command
   __tandem_mark R "${${(M)jobstates[@]:#running*}:+&}"
 }
 
@@ -131,6 +133,11 @@ function __tandem_resume {
   for name in nomatch nullglob cshnullglob badpattern equals notify; do
     [[ -o $name ]] && __tandem_undo+="builtin setopt $name;" && builtin unsetopt $name
   done
+  # A sourced file's `set -e` would end the shell, so there a failure ends only the command.
+  if [[ $__tandem_code == *__tandem_sources* && -z ${functions[TRAPZERR]-} ]]; then
+    __tandem_undo+='builtin unfunction TRAPZERR;'
+    function TRAPZERR { local code=$?; [[ -o err_exit ]] && builtin unsetopt err_exit && exit $code; builtin return 0; }
+  fi
   __tandem_undo+="builtin unfunction exit; ${functions[exit]:+$(builtin functions exit)}"
   function exit {
     { __tandem_left=${1-$?}; } 2>/dev/null

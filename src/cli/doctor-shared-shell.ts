@@ -21,7 +21,7 @@ export interface Trial {
 }
 
 /** Long enough for a profile that is stuck to be given up on, twice, and a stand-in started. */
-const RUN_MS = 45_000;
+const RUN_MS = 60_000;
 const WORD = 'tandem-doctor';
 
 async function tryShell(owner: Endpoint): Promise<Finding[]> {
@@ -39,7 +39,7 @@ async function tryShell(owner: Endpoint): Promise<Finding[]> {
     return [problem(`A shared shell, ${shell}, did not run a command. ${said}`, fix)];
   }
   const fix =
-    'Agents can work as it is. To give them a shell with its own start-up files, name it in shell.shared.';
+    'Agents can work as it is. For aliases and functions too, name a shell in shell.shared whose start-up files keep the terminal.';
   return [
     ok(`A shared shell, ${shell}, ran a command and gave its exit code`),
     ...(standIn ?? []).map((text) => note(text, fix)),

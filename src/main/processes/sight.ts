@@ -42,9 +42,18 @@ export const LOCAL_PROC: Proc = {
 export async function lookHere(host: Host, shell: number, device: string | undefined): Promise<Sight> {
   const foreground = await foregroundProcess(host, shell);
   const job = host.os === 'linux' ? jobWait(LOCAL_PROC, foregroundJob(shell), device) : UNSEEN;
+  // A program such as `script` is waiting for us only if what it runs is waiting for the terminal that it made.
+  const inner = job.relays ? linuxDescendants(shell).find(leadsTerminal) : undefined;
+  const innerDevice = inner && LOCAL_PROC.link(`/proc/${inner}/fd/0`);
+  if (inner && innerDevice) return { ...(await lookHere(host, inner, innerDevice)), foreground };
   // Asking for the mode starts a process, so it is left out where the answer could not matter.
   const mode = job.wait !== 'no' && device ? await terminalMode(host, device) : undefined;
   return { ...job, foreground, mode };
+}
+
+function leadsTerminal(pid: number): boolean {
+  const stat = readStat(pid);
+  return stat !== undefined && stat.session === pid && stat.hasTerminal;
 }
 
 function foregroundJob(shell: number): number[] {

@@ -83,6 +83,8 @@ function threadWait(
       .map(([, descriptor]) => Number(descriptor));
   const among = (descriptors: number[] | undefined): TerminalWait => {
     if (!descriptors) return 'maybe';
+    // It is a read with a time limit, such as bash's `read -t`.
+    if (alone && descriptors.length > 0 && descriptors.every(isTerminal)) return 'reading';
     return descriptors.some((each) => isTerminal(each) || watchedBy(each).some(isTerminal))
       ? 'polling'
       : 'no';
@@ -125,6 +127,8 @@ function polled(proc: Proc, pid: number, address: bigint, count: number): number
 /** The descriptors in an `fd_set`. */
 function selected(proc: Proc, pid: number, address: bigint, count: number): number[] | undefined {
   const length = address === 0n ? 0 : Math.min(count, DESCRIPTORS);
+  // A set with room for one descriptor needs no reading, which cannot be done on another machine.
+  if (length === 1) return [0];
   const set = length === 0 ? Buffer.alloc(0) : proc.memory(pid, address, Math.ceil(length / 8));
   return (
     set && Array.from({ length }, (_, bit) => bit).filter((bit) => set.readUInt8(bit >> 3) & (1 << (bit % 8)))

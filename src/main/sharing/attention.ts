@@ -3,7 +3,7 @@
 import { Signal, type Unsubscribe } from '@shared/signal';
 import { submits } from '../shells/commands/keystrokes';
 import type { Shell } from '../shells/shell';
-import { type Diagnosis, diagnose, type Occupant, type Wanting } from './diagnosis';
+import { type Diagnosis, diagnose, diagnoseAmidOutput, type Occupant, type Wanting } from './diagnosis';
 import { Stillness } from './stillness';
 
 export interface Question extends Diagnosis {
@@ -16,6 +16,8 @@ export interface Question extends Diagnosis {
 const QUIET_MS = 150;
 /** A full-screen program may never go quiet, so it is given this long to draw after the last keys. */
 const DRAWING_MS = 500;
+/** A command that never goes quiet is looked at this often. */
+const NOISY_MS = 1000;
 /** A silent command is looked at ever less often, down to this. */
 const SLOWEST_LOOK_MS = 1000;
 /** With nobody waiting, looking stops once the doubtful cases have had their time. */
@@ -33,6 +35,9 @@ export class Attention {
   #agentInvolved = false;
   #lastKeys = 0;
   #lastMark = 0;
+  #lastLook = 0;
+  /** The question that was found while output kept coming, which more output therefore does not end. */
+  #amidOutput: Question | undefined;
   /** Counts all that could make a look that is under way out of date. */
   #events = 0;
   #timer: NodeJS.Timeout | undefined;
@@ -127,11 +132,32 @@ export class Attention {
     if (drawn && this.question) return;
     if (!drawn && this.quietMs < QUIET_MS) {
       // Output that keeps coming means that whatever was asked is no longer being waited for.
-      if (this.question && !this.#continues(this.#shell.output.screen.cursorLine())) this.#set(undefined);
+      const moved =
+        this.question !== this.#amidOutput && !this.#continues(this.#shell.output.screen.cursorLine());
+      if (this.question && moved) this.#set(undefined);
+      if (performance.now() - Math.max(this.#lastLook, this.#lastKeys) >= NOISY_MS)
+        await this.#lookAmidOutput();
       return this.#lookIn(QUIET_MS - this.quietMs);
     }
+    this.#lastLook = performance.now();
     if ((await this.confirm()) || (this.#watchers === 0 && this.quietMs > UNWATCHED_MS)) return;
     this.#lookIn(Math.min(SLOWEST_LOOK_MS, Math.max(QUIET_MS, this.quietMs / 2)));
+  }
+
+  /** On another machine that would cost a command there for every second of a flood. */
+  async #lookAmidOutput(): Promise<void> {
+    const keys = this.#lastKeys;
+    this.#lastLook = performance.now();
+    if (this.#shell.remote || this.#shell.commands.phase !== 'running') return;
+    const found = await diagnoseAmidOutput(this.#shell, this.#occupant);
+    if (
+      keys !== this.#lastKeys ||
+      !this.#unprompted ||
+      (this.question && (found || this.question !== this.#amidOutput))
+    )
+      return;
+    this.#set(found);
+    this.#amidOutput = this.question;
   }
 
   /** The line is the question's, with part of an answer after it at most. */

@@ -32,18 +32,22 @@ export interface Signs extends Sight {
 }
 
 const ASKS_FOR_SECRET =
-  /(pass(word|phrase|code|wort)|\bpin\b|\bsecret\b|\btoken\b|\botp\b|(verification|one-time) code|mot de passe|contraseña|senha|пароль|密码|密碼|パスワード|암호|비밀번호).{0,200}[:：?>]\s*[*•●]*$/i;
+  /(pass(word|phrase|code|wort)|\bpin\b|\bsecret\b|\btoken\b|\botp\b|\bapi[ _-]?key\b|(verification|one-time) code|mot de passe|contraseña|senha|пароль|密码|密碼|パスワード|암호|비밀번호).{0,200}[:：?>]\s*[*•●]*$/i;
 const LOOKS_LIKE_PROMPT = /([>:?$#%\])：？❯›»➜λ]|^\.\.\.)$/;
-const ASKS_IN_WORDS = /[?？](\s.{0,40})?$|\by(es)? ?\/ ?no?\b|\b(press|hit) (enter|return|any key|a key)\b/i;
+const ASKS_IN_WORDS =
+  /[?？](\s.{0,40})?$|\by(es)? ?\/ ?no?\b|^\W*(please )?(enter|type|choose|select) (a|an|the|your|one)\b|\b(press|hit) (enter|return|any key|a key)\b/i;
+/** A remark in brackets, which ends many a status line, and a prompt only when it is all of it, as in `(gdb)`. */
+const ENDS_IN_ASIDE = /\S.* (\([^()]*\)|\[[^[\]]*\])$/;
 /** A share done, a count, a bar, a rate, a spinner or trailing dots. */
 const PROGRESS =
   /\d\s?%|\d\s*(\/|of)\s*\d|[#=█▓▒░━]{3}|\d\s?[kMG]i?B\b|\bETA\b|[\u2800-\u28ff]|\S\s?(\.{3,}|…)$/i;
 /** A row of a list that is chosen from with the arrow keys. */
 const MENU_ROW = /^[\s│|]*[❯›▸▶➜●○◉◯◻◼] \S/;
 const MENU_ROWS = 12;
+const STATUS_ROWS = 6;
 /** These pass the terminal on to something elsewhere, and read it whatever that is doing. */
 const RELAYS = new Set(
-  'ssh mosh-client et telnet docker podman nerdctl kubectl oc lxc incus adb nc ncat socat sudo doas su script'.split(
+  'ssh mosh-client et telnet docker podman nerdctl kubectl oc lxc incus adb nc ncat socat sudo doas su'.split(
     ' ',
   ),
 );
@@ -81,9 +85,12 @@ function patienceMs(signs: Signs): number {
   // A program that has taken the keys one by one, and waits for them, is showing a menu or the like.
   if (mode?.canonical === false && !relayed) {
     if (shaped) return 0;
-    return working || (wait === 'maybe' && isProgress(prompt)) ? Infinity : DOUBTFUL_MS;
+    if (working || (wait === 'maybe' && isProgress(prompt))) return Infinity;
+    // A test runner that watches files takes keys while it works, and redraws its counts every second.
+    return above.slice(-STATUS_ROWS).some(isProgress) ? SHAPELESS_MS : DOUBTFUL_MS;
   }
-  if (shaped || editing || ASKS_IN_WORDS.test(above.at(-1) ?? '')) return DOUBTFUL_MS;
+  if ((shaped && !ENDS_IN_ASIDE.test(prompt)) || editing || ASKS_IN_WORDS.test(above.at(-1) ?? ''))
+    return DOUBTFUL_MS;
   if (relayed || !mode)
     return above.some((row) => MENU_ROW.test(row)) && above.some((row) => row.includes('?'))
       ? DOUBTFUL_MS
@@ -128,6 +135,13 @@ export async function observe(shell: Shell, occupant: Occupant, quietMs: number)
 export function startUpQuestion(signs: Signs): Wanting | undefined {
   const wanting = signs.fullScreen || signs.otherShell ? undefined : judge(signs);
   return wanting === 'secret' || readsAsQuestion(signs) ? wanting : undefined;
+}
+
+/** For a command whose output never stops, as beside a noisy job, or when it redraws its question. */
+export async function diagnoseAmidOutput(shell: Shell, occupant: Occupant): Promise<Diagnosis | undefined> {
+  const signs = await observe(shell, occupant, DOUBTFUL_MS);
+  const sure = signs?.wait === 'reading' || (signs?.wait === 'polling' && ASKS_IN_WORDS.test(signs.prompt));
+  return sure ? { wanting: judge(signs), prompt: signs.prompt, foreground: signs.foreground } : undefined;
 }
 
 export async function diagnose(shell: Shell, occupant: Occupant, quietMs: number): Promise<Diagnosis> {

@@ -34,6 +34,9 @@ test.each([
   ['zsh', 'mine() { false }; precmd_functions=(mine); preexec_functions=(mine)'],
   ['zsh', 'typeset -gra precmd_functions=() preexec_functions=()'],
   ['zsh', 'unset zle_bracketed_paste; unsetopt prompt_sp; precmd() { echo noise }'],
+  ['bash', 'set -o posix -a -e'],
+  ['zsh', 'emulate sh; setopt err_exit'],
+  ['zsh', 'bindkey -N mine emacs; zle-line-init() { zle -K mine }; zle -N zle-line-init'],
   ['zsh', 'setopt null_glob extended_glob ksh_arrays no_unset'],
 ] as const)('in %s with `%s`, results are true and no stand-in is needed', async (kind, profile) => {
   const shared = await openShared(kind, profile, {

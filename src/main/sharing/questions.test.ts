@@ -23,10 +23,11 @@ const PROGRESS: [string, string][] = [
     node(`console.log("press h + enter to show help"); process.stdin.resume(); ${PAUSE}`),
   ],
   ['a full screen that reads nothing', 'tput smcup; echo working; sleep 1.2; tput rmcup'],
-  ['a build on a terminal of its own', `script -qec 'printf "Linking app"; sleep 1.2' /dev/null`],
+  ['a build on a terminal of its own', `script -qec 'printf "Linking (release)"; sleep 1.2' /dev/null`],
 ];
 
 const QUESTIONS: [string, string][] = [
+  ['a read with a time limit', 'echo Bucket; read -t 60 x'],
   ['a menu whose cursor rests on an empty line', node(`console.log("Pick one\\n> a\\n  b"); ${RAW}`)],
   ['a menu that has printed nothing', node(RAW)],
   [
@@ -71,6 +72,16 @@ test.each(PLACES)('%s, what waits for keys is a question wherever its cursor is'
     expect(await run(command), name).toMatchObject({ state: 'needs_input' });
     expect(await answer(), name).toMatchObject({ state: 'done', exit_code: 0 });
   }
+});
+
+test('a test runner that takes keys while it works is no question, and one amid a job’s noise is', async () => {
+  const { run, answer } = await here();
+  const counts =
+    'setInterval(() => console.log("a.test.ts 0/1"), 700); setTimeout(() => process.exit(), 1600)';
+  expect(await run(node(`${RAW} ${counts}`))).toMatchObject({ state: 'done' });
+  await run('while sleep 0.05; do echo noise; done &');
+  expect(await run('read -p "Name: " x; kill %1')).toMatchObject({ state: 'needs_input' });
+  expect(await answer()).toMatchObject({ state: 'done', exit_code: 0 });
 });
 
 test('a download that pauses is no question', async () => {

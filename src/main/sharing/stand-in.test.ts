@@ -20,6 +20,7 @@ test.each([
   ['bash', 'export FROM_PROFILE=yes; dash; exit', 'bash', /hand the terminal to dash/],
   ['bash', 'export FROM_PROFILE=yes; [ "$W" ] || W=1 exec script -q /dev/null', 'bash', /to script/],
   ['bash', 'export FROM_PROFILE=yes; readonly PS1 PROMPT_COMMAND', 'bash', /no prompt that Tandem can mark/],
+  ['zsh', 'export FROM_PROFILE=yes; unsetopt zle', 'zsh', /no prompt that Tandem can mark/],
   ['zsh', '[[ $AGAIN ]] || AGAIN=1 exec zsh -l\nexport FROM_PROFILE=yes', 'zsh', /hand the terminal to zsh/],
   ['zsh', '[[ $TMUX ]] || exec tmux\nexport FROM_PROFILE=yes', 'zsh', /such as tmux/],
   ['fish', 'set -q TMUX; or exec tmux\nset -gx FROM_PROFILE yes', 'fish', /such as tmux/],

@@ -9,9 +9,7 @@ import { Stillness } from './stillness';
 const LOOK_MS = 200;
 /** A line editor may read the terminal's answers to its queries before it draws a prompt, but not for this long. */
 const READING_MS = 1000;
-/** Version managers make a profile slow, but one that is silent for this long is stuck. */
-const SILENT_MS = 15_000;
-/** So is one that goes on printing, after this many looks. */
+/** A profile that goes on printing is stuck after this many looks. */
 const MOST_LOOKS = 300;
 
 /** The program that has taken the shell's place, or its terminal. */
@@ -26,16 +24,23 @@ function successor(shell: Shell, { foreground, wait, fullScreen, otherShell }: S
 }
 
 /** What else the start-up files do, as words that follow "start-up files". */
-function obstacle(signs: Signs, looks: number): string | undefined {
+function obstacle(signs: Signs, looks: number, silentMs: number): string | undefined {
   const { wait, quietMs } = signs;
   if (startUpQuestion(signs)) return undefined;
   if ((wait === 'reading' || wait === 'polling') && quietMs >= READING_MS)
     return 'leave no prompt that Tandem can mark';
-  return quietMs >= SILENT_MS || looks >= MOST_LOOKS ? 'do not finish' : undefined;
+  return quietMs >= silentMs || looks >= MOST_LOOKS ? 'do not finish' : undefined;
 }
 
-/** Resolves with what is in the way, or with nothing once there is a prompt, or the shell or `trial` has ended. */
-export async function watchStartUp(shell: Shell, trial: AbortSignal): Promise<string | undefined> {
+/**
+ * Resolves with what is in the way, or with nothing once there is a prompt, or the shell or `trial` has ended. Files
+ * that are silent for `silentMs` are taken to be stuck.
+ */
+export async function watchStartUp(
+  shell: Shell,
+  silentMs: number,
+  trial: AbortSignal,
+): Promise<string | undefined> {
   const stillness = new Stillness();
   const cleanUp = [
     stillness.watch(),
@@ -57,7 +62,7 @@ export async function watchStartUp(shell: Shell, trial: AbortSignal): Promise<st
         if (program && program === suspect) return `hand the terminal to ${program}`;
         suspect = program;
         const cause =
-          !program && obstacle({ ...signs, quietMs: Math.min(signs.quietMs, stillness.ms) }, looks);
+          !program && obstacle({ ...signs, quietMs: Math.min(signs.quietMs, stillness.ms) }, looks, silentMs);
         if (cause) return cause;
       }
     }

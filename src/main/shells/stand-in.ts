@@ -1,6 +1,7 @@
 // Sees that a shell which an agent will use reaches a marked prompt, by putting a stand-in in its place if it does
 // not, and says so in the shell's state.
 import { NO_DIRECTORY } from '../connections/remote-shell';
+import { PROFILE_TIMEOUT_MS } from '../platform/login-environment';
 import { programName } from '../platform/programs';
 import { watchStartUp } from '../sharing/start-up';
 import type { Found } from './integration/marks';
@@ -9,6 +10,8 @@ import { SpawnError } from './pty/spawn';
 import type { Shell } from './shell';
 
 const NEXT_ATTEMPT: Partial<Record<Attempt, Attempt>> = { usual: 'stand-in', 'stand-in': 'plain' };
+/** Version managers and network drives make a profile slow, and a stand-in is the poorer shell. */
+const SILENT_MS = 30_000;
 /** A multiplexer that is kept from its socket exits, and takes with it the shell that it replaced. */
 const ENDED = 'end it, or hand the terminal to a program such as tmux';
 
@@ -41,7 +44,9 @@ export function ensurePrompt(shell: Shell, named: string, restart: (attempt: Att
         shell.remote && !shell.integration?.found && (attempt === 'usual' || code === NO_DIRECTORY);
       return !unreached && !shell.state.disconnected && replace(ENDED);
     });
-    void watchStartUp(shell, trial.signal).then((cause) => cause && replace(cause));
+    void watchStartUp(shell, attempt === 'usual' ? SILENT_MS : PROFILE_TIMEOUT_MS, trial.signal).then(
+      (cause) => cause && replace(cause),
+    );
   };
   tryOut('usual');
 }

@@ -387,5 +387,37 @@ export const TABLE: Row[] = [
     output: '--include=*.ts none? a[b === x[1]',
     everywhere: true,
   },
+  { name: 'a trap on 0', command: { posix: "trap 'echo cleaned' 0; true" }, output: 'cleaned' },
+  {
+    name: 'a failure under the set -e of a sourced file',
+    command: Object.fromEntries(
+      ['bash', 'zsh'].map((kind) => [
+        kind,
+        "printf 'set -e\\nf() { (exit 6); echo never; }\\nf\\necho never\\n' >~/fails; . ~/fails; echo never",
+      ]),
+    ),
+    output: '',
+    code: 6,
+  },
+  { name: 'output sent to a file for good', command: { posix: 'exec >~/log 2>&1; echo logged' }, output: '' },
+  {
+    name: 'output sent through tee',
+    command: {
+      bash: 'exec > >(tee ~/teed) 2>&1; echo both; false',
+      zsh: 'exec > >(tee ~/teed) 2>&1; echo both; false',
+    },
+    output: 'both',
+    code: 1,
+  },
+  { name: 'the command after both', command: { posix: 'cat ~/log' }, output: 'logged' },
+  {
+    name: 'set -a',
+    command: { posix: 'set -a' },
+  },
+  {
+    name: "a script's own exit after it",
+    command: { posix: "bash -c 'exit 4; echo never'; set +a" },
+    output: '',
+  },
   { name: 'still well at the end', command: { all: 'echo end' }, output: 'end', everywhere: true },
 ];

@@ -245,7 +245,8 @@ export class Commands {
         break;
       case 'end':
         this.abandonSending();
-        if (this.phase !== 'ending') this.#end(mark.status);
+        // Before the first prompt no command has run.
+        if (this.phase !== 'ending' && this.phase !== 'starting') this.#end(mark.status);
         this.cwd = mark.cwd || this.cwd;
         break;
       case 'prompt':

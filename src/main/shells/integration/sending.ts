@@ -15,7 +15,7 @@ const FOR_AGENT = `__tandem_agent=__tandem_ ${NO_PAGERS}`;
 /** `resources/shell/zshenv.zsh` has its own copy. */
 export const TYPED: Record<Dialect, string> = {
   bash: '{ __tandem_load; } 2>/dev/null; eval "$__tandem_code"',
-  zsh: '{ __tandem_load; set +x } 2>/dev/null; eval "$__tandem_code"',
+  zsh: '{ __tandem_load; set +x; } 2>/dev/null; eval "$__tandem_code"',
   sh: '__tandem_load; eval "$__tandem_code"',
   fish: '__tandem_load; eval $__tandem_code',
   powershell: '. __tandem_run',
@@ -51,7 +51,16 @@ export function setsErrexit(command: string): boolean {
 }
 
 /** Matched once quoted text is gone. */
-const TRAPS_EXIT = /(?:^|[;&|{\n]|\b(?:then|do|else)\s)\s*trap\s(?!\s*-\s)[^;\n]*\sEXIT\b/;
+const TRAPS_EXIT = /(?:^|[;&|{\n]|\b(?:then|do|else)\s)\s*trap\s(?!\s*-\s)[^;\n]*\s(?:EXIT|0)(?![\w>])/;
+const SOURCES = /(?:^|[\s;&|{])(?:source|\.)\s/;
+/** An `exec` that only redirects the shell's own output. With `>(` it goes through another program, such as tee. */
+const REDIRECTS_SHELL = /\bexec\s+[\d&]?[<>]/;
+const THROUGH_PROGRAM = /\bexec\s+[12&]?>+\s*>\(/;
+/** Has the shell put its output back afterwards: its prompt goes there too, and with that the marks. */
+const outputKept = (spare: number): string => `${spare}>&1 1>&${spare} ${spare}>&2 2>&${spare} ${spare}>&-`;
+/** Gives that program a moment to print the rest. */
+const DRAIN = '(__tandem_status=$?; sleep 0.2; builtin exit $__tandem_status);';
+const CATCH_ERREXIT = `[[ $(trap -p ERR) ]] || { set -E; trap '{ __tandem_on_error; } 2>/dev/null' ERR; };`;
 const BARE_EXIT = /^\s*(exit|logout)(\s+\d+)?[\s;]*$/;
 
 /** With `set -e` the first failure would end the person's shell, and a trap on EXIT would wait for that shell's end. */
@@ -66,6 +75,8 @@ function howToRun(dialect: Dialect, command: string): string {
     return dialect === 'fish' ? 'eval $__tandem_command' : '__tandem_code=; eval "$__tandem_command"';
   // Braces make the lines one command, so that Ctrl+C stops them all.
   const [open, close] = needsSubshell(dialect, command) ? ['(', ')'] : ['{', '}'];
+  const [sources, redirects] = [SOURCES.test(command), REDIRECTS_SHELL.test(command)];
+  const drain = THROUGH_PROGRAM.test(command) ? DRAIN : '';
   switch (dialect) {
     case 'bash': {
       // An interactive bash runs what comes before some syntax errors, and is left confused by others.
@@ -75,12 +86,19 @@ function howToRun(dialect: Dialect, command: string): string {
         : 'builtin printf "%s\\n" "$__tandem_command" | "$BASH" -O extglob -n && ';
       const resume = '{ __tandem_resume && :; } 2>/dev/null;';
       const group = `"${open} ${resume} $__tandem_command"$'\\n\\n${close}'`;
-      return `${check}${FOR_AGENT} \\eval ${group}; { __tandem_finish; } 2>/dev/null`;
+      // Without `command`, POSIX mode would keep the variables.
+      const run = `${check}{ ${FOR_AGENT} command eval ${group}; } ${outputKept(97)};`;
+      return `${sources ? CATCH_ERREXIT : ''} ${run} ${drain} { __tandem_finish; } 2>/dev/null`;
     }
-    case 'sh':
-      return `__tandem_resume; ${FOR_AGENT} command eval "${open} $__tandem_command$__tandem_newline${close}"; __tandem_finish`;
-    case 'zsh':
-      return `{ __tandem_resume ${PAGERS.join(' ')} && :; ${open} \\eval "$__tandem_trace$__tandem_command" ${close} } always { { \${__tandem_finish-} } 2>/dev/null }`;
+    case 'sh': {
+      const group = `"${open} $__tandem_command$__tandem_newline${close}"`;
+      return `__tandem_resume; ${FOR_AGENT} command eval ${group} ${redirects ? outputKept(9) : ''}; __tandem_finish`;
+    }
+    case 'zsh': {
+      const run = `${open} \\eval "$__tandem_trace$__tandem_command"; ${close} ${redirects ? '>&1 2>&2' : ''}; ${drain}`;
+      const finish = '{ ${__tandem_finish-}; } 2>/dev/null;';
+      return `${sources ? ': __tandem_sources;' : ''} { __tandem_resume ${PAGERS.join(' ')} && :; ${run} } always { ${finish} }`;
+    }
     case 'fish':
       // `set` passes on the status before it, so that is put back only for a command that asks for it.
       return `__tandem_resume${command.includes('$status') ? '' : '; true'}; ${NO_PAGERS} eval $__tandem_command`;
