@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import type { Signal } from '@shared/signal';
 import { version } from '../../package.json';
+import { leaveToOriginal, readLastRun } from './copied-folder';
 import { TIME_LIMITS, type TimeLimits } from './extensions/activation';
 import { Listeners } from './http/listeners';
 import { Dispatcher } from './operations/dispatcher';
@@ -80,6 +81,7 @@ function endOrphans({ notices, settings, shells, store }: Services, durable: rea
 async function run(options: InstanceOptions, unlock: () => void): Promise<Instance> {
   const { host, home, build } = options;
   const instanceFile = join(home, 'instance.json');
+  const lastRun = readLastRun(instanceFile);
   rmSync(instanceFile, { force: true });
 
   const services = createServices({
@@ -120,6 +122,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
   };
 
   const start = async (): Promise<void> => {
+    await leaveToOriginal(services, lastRun);
     await listeners.startLocal();
     tryWriting('bin', () =>
       writeLauncher(host, join(home, 'bin'), {

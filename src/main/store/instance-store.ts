@@ -18,6 +18,8 @@ export interface InstanceRecord {
   windowWidth: number;
   windowHeight: number;
   windowMaximized: boolean;
+  /** Where the data folder was at the last start, by which a copy of it is recognised. */
+  folder: string | null;
 }
 
 function firstRecord(): InstanceRecord {
@@ -31,6 +33,7 @@ function firstRecord(): InstanceRecord {
     windowWidth: 1200,
     windowHeight: 780,
     windowMaximized: false,
+    folder: null,
   };
 }
 
@@ -43,7 +46,8 @@ export class InstanceStore {
     const [stored] = database.all<Row<InstanceRecord>>(
       `SELECT token_secret AS tokenSecret, local_port AS localPort, remote_port AS remotePort,
               active_workspace_id AS activeWorkspace, welcomed, close_explained AS closeExplained,
-              window_width AS windowWidth, window_height AS windowHeight, window_maximized AS windowMaximized
+              window_width AS windowWidth, window_height AS windowHeight, window_maximized AS windowMaximized,
+              folder
        FROM instance`,
     );
     this.#record = stored
@@ -61,7 +65,7 @@ export class InstanceStore {
     this.#database.save('instance', () =>
       this.#database.run(
         `REPLACE INTO instance VALUES (1, @tokenSecret, @localPort, @remotePort, @activeWorkspace, @welcomed,
-           @closeExplained, @windowWidth, @windowHeight, @windowMaximized)`,
+           @closeExplained, @windowWidth, @windowHeight, @windowMaximized, @folder)`,
         toRow(this.#record),
       ),
     );

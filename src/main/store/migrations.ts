@@ -223,6 +223,7 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   `,
   `
+  ALTER TABLE instance ADD COLUMN folder TEXT;
   ALTER TABLE blocks ADD COLUMN reopenings INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE blocks ADD COLUMN agent_cwd TEXT;
   ALTER TABLE conversations ADD COLUMN inline_pages INTEGER NOT NULL DEFAULT 0;
