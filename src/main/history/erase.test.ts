@@ -178,7 +178,7 @@ test.each([
 test('erasing a reopened pane takes what it ran and showed before it was closed', async () => {
   const { tandem, pane, run, prompt } = await openTerminal();
   const claim = async () => (await tandem.owner.post(`panes/${pane}/drawer`)).shell_id;
-  await run(`export TOKEN=${SECRET}`);
+  await run(`export UNNAMED=${SECRET}`);
   await driver(tandem, await claim()).run(`echo ${SECRET}`);
   await tandem.owner.delete(`panes/${pane}`);
   await tandem.owner.post('panes/reopen');

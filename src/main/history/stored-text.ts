@@ -1,7 +1,8 @@
-// What the history keeps of a command's text: its start, without the secrets that the publish guard would recognise.
+// What the history keeps of a command's text: its start, without the secrets that can be recognised.
 import { MASK } from '@shared/api/history';
 import { findSecrets } from '@system/secrets';
 import type { CommandRecord } from '../store/history-store';
+import { namedSecrets, type Range } from './named-secrets';
 
 /** A longer command is a file being written, and its start is enough to find it by. */
 export const COMMAND_CHARS = 16_384;
@@ -11,8 +12,8 @@ const MARGIN_CHARS = 16_384;
 const URL_PASSWORD = /^[\w+]+:\/\/[^:/@]*:(.+)@[^=]*$/d;
 
 /** Where each secret is, in order. A rule may know a secret by the name before it, so its repeats are looked for too. */
-function secretRanges(text: string): [from: number, to: number][] {
-  const ranges: [number, number][] = [];
+function secretRanges(text: string): Range[] {
+  const ranges = namedSecrets(text);
   for (const secret of new Set(findSecrets(text, 'command').map((match) => match.secret))) {
     const [from, to] = URL_PASSWORD.exec(secret)?.indices?.[1] ?? [0, secret.length];
     for (let at = text.indexOf(secret); secret && at !== -1; at = text.indexOf(secret, at + secret.length))
