@@ -3,7 +3,7 @@
 // that is kept stays in memory.
 import type { ShellId } from '@shared/ids';
 import { KIB, LOG_BYTES, MIB } from '@shared/limits';
-import { type LogStore, PAGE_BYTES } from '../store/log-store';
+import { type Hole, type LogStore, PAGE_BYTES } from '../store/log-store';
 
 /** The most output that a crash can lose, leaving time for the write itself within one second. */
 const FLUSH_MS = 400;
@@ -22,6 +22,8 @@ export class ShellLog {
   /** Pages with bytes not yet stored. */
   readonly #unsaved = new Map<number, Buffer>();
   readonly #firstStored: number;
+  readonly #lastStored: number;
+  #holes: Hole[] | undefined;
   #erasedTo: number;
   #end: number;
   /** The end at the last batch. */
@@ -34,6 +36,7 @@ export class ShellLog {
     this.#store = store;
     const { start, end } = store?.extent(id) ?? { start: 0, end: 0 };
     this.#firstStored = start;
+    this.#lastStored = end;
     this.#erasedTo = store?.erasedTo(id) ?? 0;
     this.#end = this.#batchedTo = Math.max(end, this.#erasedTo);
   }
@@ -52,6 +55,11 @@ export class ShellLog {
     return this.#end;
   }
 
+  /** What a crash in a flood, or damage, lost before this run. What this run has not stored yet is in memory. */
+  get holes(): readonly Hole[] {
+    return (this.#holes ??= this.#store?.holes(this.#id).filter(({ to }) => to < this.#lastStored) ?? []);
+  }
+
   /** Its last batch left some of a flood unstored. */
   get flooding(): boolean {
     return this.#flooding;
@@ -66,7 +74,7 @@ export class ShellLog {
     this.#flushSoon();
   }
 
-  /** The bytes from `from` up to `to`, both between `start` and `end`. A page that the disk has lost reads as NULs. */
+  /** The bytes from `from` up to `to`, both between `start` and `end`. A hole reads as NULs, which terminals ignore. */
   read(from: number, to: number): Buffer {
     const bytes = Buffer.alloc(to - from);
     for (let at = from; at < to; at = (pageAt(at) + 1) * PAGE_BYTES) {

@@ -5,7 +5,7 @@ import type { ShellLog } from './log';
 import { Framer, fromCharacterStart } from './screen/framer';
 import { plainText } from './screen/plain-text';
 
-export type Log = Pick<ShellLog, 'start' | 'end' | 'erasedTo' | 'read'>;
+export type Log = Pick<ShellLog, 'start' | 'end' | 'erasedTo' | 'read'> & Partial<Pick<ShellLog, 'holes'>>;
 
 const LINE_FEED = 0x0a;
 /** Enough for the usual 200 lines in one look. */
@@ -44,8 +44,13 @@ function startOfLastLines(bytes: Buffer, count: number): number {
   return at + 1;
 }
 
+/** How far back from `to` the log is unbroken. */
+function unbrokenFrom(log: Log, to: number): number {
+  return Math.max(log.start, log.holes?.findLast(({ from }) => from < to)?.to ?? 0);
+}
+
 function lastLines(log: Log, since: number, count: number): { bytes: Buffer; truncated: boolean } {
-  const floor = Math.max(since, log.start, log.end - READ_BYTES);
+  const floor = Math.max(since, unbrokenFrom(log, log.end), log.end - READ_BYTES);
   for (let look = FIRST_LOOK_BYTES; ; look *= 4) {
     const from = Math.max(floor, log.end - look);
     const bytes = log.read(from, log.end);
@@ -62,7 +67,7 @@ export async function readText(
   from: number,
   to: number,
 ): Promise<{ text: string; truncated: boolean }> {
-  const floor = Math.min(to, Math.max(from, log.start, to - READ_BYTES));
+  const floor = Math.min(to, Math.max(from, unbrokenFrom(log, to), to - READ_BYTES));
   const text = await plainText(log.read(floor, to), size);
   return { text: text.replace(/\n$/, ''), truncated: floor > from };
 }
@@ -73,8 +78,10 @@ export async function readOnwards(
   size: Size,
   request: { since: number; max_bytes: number; format: 'raw' | 'text' },
 ): Promise<{ content: string; truncated: boolean; end: number; more: boolean }> {
-  const from = Math.min(log.end, Math.max(request.since, log.start));
-  const slice = log.read(from, Math.min(log.end, from + request.max_bytes));
+  const wanted = Math.min(log.end, Math.max(request.since, log.start));
+  const from = Math.max(wanted, unbrokenFrom(log, wanted + 1));
+  const unbrokenTo = log.holes?.find((hole) => hole.from > from)?.from ?? log.end;
+  const slice = log.read(from, Math.min(unbrokenTo, from + request.max_bytes));
   const more = from + slice.length < log.end;
   const lineEnd = slice.lastIndexOf(LINE_FEED) + 1;
   const whole = !more ? slice : lineEnd > 0 ? slice.subarray(0, lineEnd) : new Framer().push(slice);

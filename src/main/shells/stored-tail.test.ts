@@ -4,6 +4,7 @@ import { MIB } from '@shared/limits';
 import { openStore } from '../store/store';
 import { storedPast } from './checkpoint';
 import { ShellLog } from './log';
+import { readLog, readOnwards, readText } from './read';
 
 const id = ShellId.parse('shell');
 const size = { rows: 24, cols: 80 };
@@ -39,3 +40,24 @@ test.each([false, true])(
     ]);
   },
 );
+
+test('a read passes over what a crash lost, and says that it is truncated', async () => {
+  const { database, logs } = openStore(':memory:');
+  onTestFinished(() => database.close());
+  database.run(`INSERT INTO blocks (id, kind, cwd) VALUES (?, 'term', '/')`, id);
+  const pages: [number, Buffer][] = [
+    [0, Buffer.from('before\0\r\n')],
+    [3, Buffer.from('after\r\n')],
+  ];
+  logs.write(id, pages, 0);
+  const log = new ShellLog(id, logs);
+  const onwards = (since: number) => readOnwards(log, size, { since, max_bytes: MIB, format: 'raw' });
+
+  expect(await readLog(log, size, { since: 0, tail_lines: 200, format: 'raw' })).toMatchObject({
+    content: 'after',
+    truncated: true,
+  });
+  expect(await readText(log, size, 0, log.end)).toEqual({ text: 'after', truncated: true });
+  expect(await onwards(0)).toEqual({ content: 'before\0', truncated: true, end: 9, more: true });
+  expect(await onwards(9)).toEqual({ content: 'after', truncated: true, end: log.end, more: false });
+});

@@ -19,6 +19,12 @@ export interface Checkpoint extends Size {
   snapshot: Buffer;
 }
 
+/** Offsets whose bytes were lost. */
+export interface Hole {
+  from: number;
+  to: number;
+}
+
 export class LogStore {
   /** Inside the transaction that stores a log up to its end, for what must be stored with it. */
   readonly writing = new Signal<ShellId>();
@@ -40,6 +46,17 @@ export class LogStore {
     return row
       ? { start: row.first * PAGE_BYTES, end: row.page * PAGE_BYTES + row.bytes }
       : { start: 0, end: 0 };
+  }
+
+  /** What is missing between the stored pages, in order. */
+  holes(id: ShellId): Hole[] {
+    return this.#database.all<Hole>(
+      `SELECT * FROM (
+         SELECT page * ${PAGE_BYTES} + length(data) AS "from", lead(page) OVER (ORDER BY page) * ${PAGE_BYTES} AS "to"
+         FROM log_pages WHERE log_id = ${LOG})
+       WHERE "from" < "to" ORDER BY "from"`,
+      { id },
+    );
   }
 
   /** The offset before which the log has been erased, or 0. */
