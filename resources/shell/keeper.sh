@@ -180,6 +180,8 @@ attach) # PATIENCE
     [ "$_heard" != "${_last-}" ] || kill -9 $$
     _last=$_heard
   done </dev/null >/dev/null 2>&1 &
+  # The folder may have been moved since the server started.
+  if [ "$(server show-environment -g TANDEM_KEEPER)" = "TANDEM_KEEPER=$0" ]; then server set -gqu @keeper; else server set -g @keeper "$0"; fi
   read -r _program <"$_folder/program" && read -r _socket <"$_folder/socket"
   TMUX= exec "$_program" -u -S "$_socket" -C attach
   ;;

@@ -2,7 +2,7 @@ import { cpSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { endDurables } from './durable/testing/leftovers';
-import { driver } from './history/testing/recorded';
+import { driver, filesWith } from './history/testing/recorded';
 import { isAlive } from './testing/children';
 import { startTandem, TestTandem } from './testing/tandem';
 
@@ -40,10 +40,13 @@ test.each([
 });
 
 test('a data folder that was moved keeps its durable shells', async () => {
-  const { tandem, other: moved, asked } = await original();
+  const { tandem, other: moved, durable, asked } = await original();
   await tandem.stop();
   rmSync(moved.dataFolder, { recursive: true });
   renameSync(tandem.dataFolder, moved.dataFolder);
   await moved.start();
+  await expect.poll(() => moved.shell(durable).durability!.late).toBe(false);
+  await moved.owner.post(`shells/${durable}/erase`);
   expect(await asked(moved)).toBe('original');
+  await expect.poll(() => filesWith(moved, 'who=original')).toEqual([]);
 });

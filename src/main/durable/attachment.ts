@@ -11,6 +11,8 @@ import { type Sign, SignReader } from './signs';
 const SPOOL_WAITS_MS = [20, 100, 500, 2000, 5000, 10_000];
 /** A new spool starts this far on, so that no position in the old one can be taken for one in it. */
 const RESPOOL_STEP = 2 ** 32;
+/** The keeper script, as a word for the server's sh. The option is set once the shell's folder has been moved. */
+const KEEPER = '#{?@keeper,#{q:@keeper},"$TANDEM_KEEPER"}';
 
 export interface Reader {
   /** Of the next byte that it has not been given. */
@@ -52,7 +54,7 @@ export class Attachment {
     this.client = client;
     if (this.#stopped) client.detach();
     // In the background, because Ctrl+S holds up the write. Any output or failure would be shown in the pane.
-    client.send(`run-shell -b 'sh "$TANDEM_KEEPER" sync #{pane_tty} ${this.#id} >/dev/null 2>&1; :'`);
+    client.send(`run-shell -b 'sh ${KEEPER} sync #{pane_tty} ${this.#id} >/dev/null 2>&1; :'`);
     attached(client);
     const ended = await client.ended;
     const failed = await this.#catchingUp;
@@ -62,7 +64,7 @@ export class Attachment {
   /** Empties the spool, and starts it again at a known place in the live stream. */
   respool(done?: () => void): void {
     const position = this.#reader.position + RESPOOL_STEP;
-    this.client?.send(`pipe-pane 'exec sh "$TANDEM_KEEPER" spool ${position} #{pane_tty}'`, (failed) => {
+    this.client?.send(`pipe-pane 'exec sh ${KEEPER} spool ${position} #{pane_tty}'`, (failed) => {
       if (!failed) this.#reader.position = position;
       done?.();
     });
