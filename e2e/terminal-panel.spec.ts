@@ -153,7 +153,7 @@ test("the Terminal panel shows an agent's commands, and gives the person a priva
     await expect(screen).toContainText('hello');
   });
 
-  await test.step('one that has exited offers Restart, and closing the panel ends it', async () => {
+  await test.step('one that has exited offers Restart, and closing the panel asks, then ends it', async () => {
     await page.keyboard.press('Enter');
     await app.enter('exit 4');
     await expect(panel.getByRole('alert')).toHaveText(['This shell has exited with code 4.']);
@@ -163,6 +163,10 @@ test("the Terminal panel shows an agent's commands, and gives the person a priva
     await expect(screen).toHaveText(/^\$\s*$/);
     const second = await app.startProcess('602');
     await panel.getByRole('button', { name: 'Hide the Terminal panel' }).click();
+    const question = page.getByRole('dialog', { name: 'Hide the Terminal panel?' });
+    await expect(question.getByRole('listitem')).toHaveText([/^sleep 602/]);
+    await inspect(page, 'your-shell-busy');
+    await question.getByRole('button', { name: 'Hide', exact: true }).click();
     await expect.poll(() => [pid, second].some((each) => existsSync(`/proc/${each}/fd/0`))).toBe(false);
     await expect(composer).toBeFocused();
   });

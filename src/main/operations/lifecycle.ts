@@ -21,7 +21,8 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
   }
 
   return {
-    async 'processes.list'({ block_ids }) {
+    async 'processes.list'({ block_ids, private_shell_ids }) {
+      if (private_shell_ids) return { processes: await context.privateShells.runningIn(private_shell_ids) };
       const chosen = block_ids?.map((id) => panes.get(id));
       await Promise.all((chosen ?? panes.all).map((pane) => tracker.refresh(pane)));
       return { processes: await context.runningIn(chosen) };

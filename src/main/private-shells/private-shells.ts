@@ -107,7 +107,7 @@ export class PrivateShells {
         stallMs: limits.stallMs,
         unwatchedMs: limits.unwatchedMs,
         // With no pane it would have no panel to be found in again, and nothing else to end it.
-        busy: () => (pane ? this.#isBusy(id, pane) : Promise.resolve(false)),
+        busy: async () => pane !== undefined && (await this.runningIn([id])).length > 0,
         appearance: () => shells.appearance,
         connect,
         reap: () => lineage.end(),
@@ -119,6 +119,25 @@ export class PrivateShells {
       void lineage.end();
       throw error instanceof SpawnError ? new RequestError(500, error.message) : error;
     }
+  }
+
+  /** What closing these would end. */
+  async runningIn(ids: readonly ShellId[]): Promise<RunningProcess[]> {
+    const lists = [...new Set(ids)]
+      .flatMap((id) => this.find(id) ?? [])
+      .map(async ({ marker, pane, remote }) =>
+        (await this.#options.shells.lineages.startedUnder(marker))
+          .filter(wouldBeMissed)
+          .map(({ pid, name, command }) => ({
+            block_id: pane ?? null,
+            pid,
+            name,
+            command,
+            detached: false,
+            ...(remote && { connection: remote.name }),
+          })),
+      );
+    return (await Promise.all(lists)).flat();
   }
 
   /** What runs in those that have no pane. The others' processes are listed with their panes'. */
@@ -135,16 +154,6 @@ export class PrivateShells {
   async stop(): Promise<void> {
     this.#stopped = true;
     await Promise.all([...this.#open.values()].map((shell) => shell.close()));
-  }
-
-  /** Another machine's processes are listed only by pane, so there any of the pane's counts. */
-  async #isBusy(id: ShellId, pane: Pane): Promise<boolean> {
-    const { reaper, shells } = this.#options;
-    const { remote, marker = '', pid } = this.find(id) ?? {};
-    const started = remote
-      ? (await shells.lineages.started([pane.id])).filter(({ connection }) => connection === remote.name)
-      : await reaper.list([{ marker, pid }]);
-    return started.some(wouldBeMissed);
   }
 
   #makeRoom(limit: number): void {

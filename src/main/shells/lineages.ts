@@ -144,6 +144,14 @@ export class Lineages {
     return (await Promise.all([here, ...elsewhere])).flat();
   }
 
+  /** What one shell has started and is still running. */
+  async startedUnder(marker: string): Promise<Pick<Started, 'pid' | 'name' | 'command'>[]> {
+    const lineage = this.#lineages.get(marker);
+    if (!lineage) return [];
+    if (lineage.remote) return (await this.#elsewhere.list(lineage.remote, [marker])) ?? [];
+    return this.#reaper.list(ownersOf([[marker, lineage]]));
+  }
+
   /** Ends these panes' shells at once, and resolves when all that they started, except `keep`, is gone too. */
   end(panes: readonly PaneId[], keep: readonly number[] = []): Promise<void> {
     return this.#end(this.#of(panes), keep);

@@ -1,6 +1,6 @@
 // Closing and quitting. Each asks first if that would end something or leave a worktree, and goes straight ahead if not.
 import type { Outlook } from '@shared/api/worktrees';
-import type { PaneId } from '@shared/ids';
+import type { PaneId, ShellId } from '@shared/ids';
 import { panesOf } from '@shared/layout';
 import type { PaneState, Tab, Workspace } from '@shared/state';
 import type { Workbench } from '../workbench';
@@ -78,6 +78,25 @@ export function closeWorkspace(workbench: Workbench, { id, name, tabs }: Workspa
     title: `Close the workspace “${name}”?`,
     action: 'Close',
     proceed,
+  });
+}
+
+/** For a panel that shows private shells, which end with it. */
+export async function closePanel(
+  workbench: Workbench,
+  title: string,
+  shells: ShellId[],
+  close: () => void,
+): Promise<void> {
+  const { processes } = await workbench.client.call('processes.list', { private_shell_ids: shells });
+  if (processes.length === 0) return close();
+  const question = {
+    title: `Hide the ${title} panel?`,
+    action: 'Hide',
+    proceed: () => Promise.resolve(close()),
+  };
+  workbench.set({
+    dialog: <CloseQuestion key={shells.join()} question={question} processes={processes} worktrees={[]} />,
   });
 }
 

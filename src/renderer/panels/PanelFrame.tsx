@@ -12,7 +12,7 @@ import { openMenuBelow } from '../ui/ContextMenu';
 import { percent, rectStyle } from '../ui/rect-style';
 import { useUi, useWorkbench } from '../workbench';
 import { goToPane } from '../workspace/actions';
-import { rearrange } from './actions';
+import { hidePanel, rearrange } from './actions';
 import { type Place, withChanged } from './arrangement';
 import { dragPanel, type Move, moveByKey } from './moving';
 import type { Panel } from './panel';
@@ -115,7 +115,7 @@ export function PanelFrame({ pane, panel, slot, rect, showing }: Props): ReactNo
           aria-label={`Hide the ${panel.title} panel`}
           title="Hide"
           onMouseDown={(event) => event.preventDefault()}
-          onClick={onFirstClick(() => move({ open: false }))}
+          onClick={onFirstClick(() => hidePanel(workbench, pane, panel.id))}
         >
           <X />
         </button>

@@ -1,7 +1,8 @@
 // Opening, closing and going to panels.
 import type { PANEL_COMMANDS } from '@shared/commands/panels';
-import type { PaneId } from '@shared/ids';
+import type { PaneId, ShellId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
+import { closePanel } from '../closing/actions';
 import { onPane } from '../commands/action';
 import type { MenuItem } from '../ui/ContextMenu';
 import type { Action, UiState, Workbench } from '../workbench';
@@ -12,6 +13,9 @@ import type { Panel } from './panel';
 
 /** An extension's panel has a slot even while the extension is off. */
 const exists = ({ panels }: UiState, id: string): boolean => panels.some((panel) => panel.id === id);
+
+const titleOf = ({ panels }: UiState, id: string): string =>
+  panels.find((panel) => panel.id === id)?.title ?? id;
 
 export function isOpen(state: UiState, pane: PaneId, id: string): boolean {
   return (
@@ -68,16 +72,23 @@ export function openPanel(workbench: Workbench, pane: PaneState, id: string): vo
   rearrange(workbench, pane.id, (slots) => withOpened(slots, id, holdingShells(pane)));
 }
 
+/** It asks first if that would end something in a private shell. */
+export function hidePanel(workbench: Workbench, pane: PaneState, id: string): void {
+  const hide = (): void => rearrange(workbench, pane.id, (slots) => withChanged(slots, id, { open: false }));
+  const terminals = document.querySelectorAll<HTMLElement>(
+    `${paneSelector(pane)} .panel[data-panel="${CSS.escape(id)}"] .private-terminal`,
+  );
+  const shells = [...terminals].map(({ dataset }) => dataset.privateShell as ShellId);
+  if (shells.length === 0) hide();
+  else void workbench.attempt(closePanel(workbench, titleOf(workbench.state, id), shells, hide));
+}
+
 export function togglePanel(workbench: Workbench, pane: PaneState, id: string): void {
   const { state } = workbench;
-  if (!offeredPanels(state, pane).some((panel) => panel.id === id)) {
-    const title = state.panels.find((panel) => panel.id === id)?.title ?? id;
-    return workbench.set({ error: `The ${title} panel has nothing to show for this pane.` });
-  }
-  const shown = isOnShow(state, pane.id, id);
-  rearrange(workbench, pane.id, (slots) =>
-    shown ? withChanged(slots, id, { open: false }) : withOpened(slots, id, holdingShells(pane)),
-  );
+  if (!offeredPanels(state, pane).some((panel) => panel.id === id))
+    return workbench.set({ error: `The ${titleOf(state, id)} panel has nothing to show for this pane.` });
+  if (isOnShow(state, pane.id, id)) hidePanel(workbench, pane, id);
+  else openPanel(workbench, pane, id);
 }
 
 export function panelItems(workbench: Workbench, pane: PaneState): MenuItem[] {

@@ -22,7 +22,12 @@ export function PrivateTerminal(props: TerminalProps): ReactNode {
     if (!borrowed && !currentTarget.contains(relatedTarget)) setHolding(false);
   };
   return (
-    <div className="private-terminal" onFocus={() => setHolding(true)} onBlur={leave}>
+    <div
+      className="private-terminal"
+      data-private-shell={shell}
+      onFocus={() => setHolding(true)}
+      onBlur={leave}
+    >
       <TerminalSurface
         shell={{ id: shell as ShellId }}
         label={label}

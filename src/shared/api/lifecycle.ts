@@ -1,6 +1,6 @@
 // Ending things, and getting them back.
 import { z } from 'zod';
-import { PaneId } from '../ids';
+import { PaneId, ShellId } from '../ids';
 import { type Declaration, Nothing } from './declare';
 
 const RunningProcess = z.object({
@@ -19,6 +19,7 @@ export const lifecycleOperations = {
     summary: 'List what closing some panes would end',
     input: z.object({
       block_ids: z.array(PaneId).optional().describe('Without it, all that quitting would end'),
+      private_shell_ids: z.array(ShellId).optional().describe('In place of panes: only these private shells'),
     }),
     output: z.object({ processes: z.array(RunningProcess) }),
   },
