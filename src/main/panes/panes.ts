@@ -232,7 +232,7 @@ export class Panes {
       panels: store.panels.of(pane.id),
     }));
     const ending = this.#end(panes, keep);
-    for (const id of ids) store.blocks.deletePane(id);
+    store.database.together(() => ids.forEach((id) => store.blocks.deletePane(id)));
     const places = workspaces.takeOut(ids);
     if (places) this.#closings.push({ panes: closed, places });
     while (this.#closings.length > CLOSED_PANES_KEPT || this.reopenable.length > MAX_PANES)

@@ -53,6 +53,7 @@ export class Database {
   /** Since the WAL was last emptied, something was swept or a purge was asked for. */
   #unpurged = false;
   #failing = false;
+  #gathering = false;
 
   constructor(sqlite: Sqlite.Database) {
     this.#sqlite = sqlite;
@@ -75,8 +76,19 @@ export class Database {
   /** Makes a change in one transaction, now if possible. It supersedes a waiting change with the same `row` name. */
   save(row: string, change: () => void): void {
     this.#waiting.set(row, change);
-    if (!this.#retry) this.#commit();
+    if (!this.#retry && !this.#gathering) this.#commit();
     this.sweepSoon();
+  }
+
+  /** Makes all that `work` saves in one transaction, which costs far less than one each. Reads do not see it until then. */
+  together(work: () => void): void {
+    this.#gathering = true;
+    try {
+      work();
+    } finally {
+      this.#gathering = false;
+      if (!this.#retry) this.#commit();
+    }
   }
 
   /** Makes a change now or not at all, for callers that hold their own backlog. */
