@@ -142,6 +142,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
             'attachments',
             'warning',
             `Old attachments could not be removed (${messageOf(error)}).`,
+            () => services.attachments.sweeper.sweep(Date.now()),
           ),
       );
     options.strayErrors?.on((error) => services.extensions.blame(error));

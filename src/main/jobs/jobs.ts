@@ -1,6 +1,6 @@
 // Every pane's jobs, from all their sources. They last as long as the pane, and are not stored.
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ParsedInput } from '@shared/api';
 import type { RunningProcess } from '@shared/api/lifecycle';
@@ -21,6 +21,7 @@ import type { Shells } from '../shells/shells';
 import { rowsByJob } from './closing';
 import { FoundJob } from './found-job';
 import type { Job } from './job';
+import { removeLeftovers } from './leftovers';
 import { Spool } from './output';
 import { PipedJob, type RemoteJob } from './piped-job';
 import { ProviderJobs, type ProviderJobsOptions } from './provider-jobs';
@@ -50,11 +51,7 @@ export class Jobs {
 
   constructor(options: JobsOptions) {
     this.#options = options;
-    try {
-      rmSync(options.folder, { recursive: true, force: true });
-    } catch (error) {
-      options.notices.post('jobs', 'warning', `Old jobs' output could not be removed (${messageOf(error)}).`);
-    }
+    removeLeftovers(options.folder, options.notices);
     options.panes.closed.on((pane) => {
       const jobs = this.of(pane);
       this.#jobs.delete(pane);
@@ -214,6 +211,6 @@ export class Jobs {
 
   #warn(error: unknown): void {
     const text = `Could not look for agents' background jobs (${messageOf(error)}), so their list may be out of date.`;
-    this.#options.notices.post('jobs', 'warning', text);
+    this.#options.notices.post('jobs', 'warning', text, () => listProcesses(this.#options.host));
   }
 }

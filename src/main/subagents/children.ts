@@ -48,6 +48,8 @@ const HOUR_MS = 3_600_000;
 
 export class Children {
   readonly #options: ChildrenOptions;
+  /** Each tries again to end what a subagent started. */
+  readonly #unended = new Set<() => Promise<void>>();
   readonly #working = new Map<Child, Pane>();
   readonly #startedMs = new WeakMap<Pane, number[]>();
 
@@ -171,15 +173,14 @@ export class Children {
     const { notices, shells } = this.#options;
     const lineage = shells.lineages.adoptJob(pane.id, pid);
     subagent.ended.on(() => {
-      lineage.end().then(
-        () => lineage.release(),
-        (error: unknown) =>
-          notices.post(
-            'subagents',
-            'warning',
-            `What a subagent started may still be running (${messageOf(error)}).`,
-          ),
-      );
+      const end = (): Promise<void> => lineage.end().then(() => lineage.release());
+      end().catch((error: unknown) => {
+        this.#unended.add(end);
+        const text = `What a subagent started may still be running (${messageOf(error)}).`;
+        notices.post('subagents', 'warning', text, async () => {
+          for (const again of this.#unended) await again().then(() => this.#unended.delete(again));
+        });
+      });
     });
     return lineage.marker;
   }
