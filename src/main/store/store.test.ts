@@ -53,3 +53,15 @@ test('a change that cannot be written waits, and is written once it can be', asy
   await expect.poll(() => markers.all()).toEqual([{ marker: 'waiting', connection: 'local' }]);
   expect(troubles).toEqual([{ cause: expect.stringContaining('locked'), passing: true }, undefined]);
 });
+
+test('changes that are made together are written at the end, even if the work throws', () => {
+  const { database, markers } = open();
+  const work = () => {
+    markers.add('first', 'local');
+    expect(markers.all()).toEqual([]);
+    markers.add('second', 'local');
+    throw new Error('Interrupted');
+  };
+  expect(() => database.together(work)).toThrow('Interrupted');
+  expect(markers.all()).toHaveLength(2);
+});
