@@ -238,6 +238,8 @@ export const MIGRATIONS: readonly string[] = [
     block_id TEXT UNIQUE REFERENCES blocks ON DELETE SET NULL
   ) STRICT;
   INSERT INTO logs (block_id) SELECT id FROM blocks;
+  -- Salvage runs with foreign keys off, and afterwards makes a pane for each log that has lost its own.
+  INSERT OR IGNORE INTO logs (block_id) SELECT block_id FROM log_pages, pragma_foreign_keys WHERE NOT foreign_keys;
 
   ALTER TABLE log_pages RENAME TO old_log_pages;
   CREATE TABLE log_pages (

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { DeviceId, ShellId } from '@shared/ids';
+import { RELEASES } from '../compatibility/testing/releases';
 import { scratchFolder } from '../platform/testing/scratch';
 import { storedPast } from '../shells/checkpoint';
 import { ShellLog } from '../shells/log';
@@ -173,4 +174,15 @@ test('panes and workspaces whose rows are lost are made again, with their output
   expect(await tandem.owner.get(`panes/${agent}/conversation`)).toMatchObject({ draft: 'Half a thought' });
   expect(tandem.services.panes.all.map(({ record }) => record.private)).toEqual([true, true]);
   expect(readdirSync(tandem.dataFolder)).not.toContain('tandem.db.salvaged');
+});
+
+test('a file of format 6 that has lost its page of panes keeps their output', () => {
+  const path = join(scratchFolder(), 'tandem.db');
+  copyFileSync(join(RELEASES, '0.1.0/data/tandem.db'), path);
+  const outputs = `SELECT data FROM log_pages WHERE block_id IN (SELECT id FROM blocks WHERE kind = 'term') ORDER BY 1`;
+  const before = query(path, outputs);
+  overwritePage(path, query(path, `SELECT rootpage FROM sqlite_schema WHERE name = 'blocks'`)[0]);
+  open(path).database.close();
+  expect(before).toHaveLength(2);
+  expect(query(path, outputs)).toEqual(expect.arrayContaining(before));
 });
