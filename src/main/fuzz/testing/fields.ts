@@ -82,6 +82,7 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
       ['pane', 'block_id', 'block_ids', 'agent_block_id', 'target'].map((field) => [field, pane]),
     ),
     shell_id: name.startsWith('jobs.') ? job : shell,
+    private_shell_ids: shell,
     workspace_id: workspace,
     device_id: device,
     agent: mostly([ids.subagent]),
