@@ -204,3 +204,19 @@ test("output that is erased while its host is out of reach leaves the host's spo
   const spooled = () => spawnSync('sh', [join(folder, 'keeper'), 'read', '0'], { encoding: 'utf8' }).stdout;
   expect(await until(spooled, (text) => text.includes('answer1'))).not.toContain(`shell ${pid}`);
 });
+
+test("the spool's new start is stored after Erase, so that a crash is not taken to have lost output", async () => {
+  const { tandem, pane, folder } = await setUp();
+  const starts = () =>
+    readdirSync(folder)
+      .flatMap((name) => /^out\.(\d+)/.exec(name)?.[1] ?? [])
+      .map(Number);
+  const [first] = starts();
+  const { log } = tandem.shell(pane).output;
+  await tandem.owner.post(`shells/${pane}/erase`);
+  log.close();
+  const [start] = await until(starts, (all) => all.length === 1 && all[0] !== first);
+  await expect
+    .poll(() => tandem.rows('SELECT position FROM durables')[0].position)
+    .toBeGreaterThanOrEqual(start!);
+});

@@ -144,7 +144,8 @@ export class DurableTransport implements Transport, Durability, Reader {
   erase(): void {
     this.#owed.erase = !this.#attachment?.live;
     if (this.#owed.erase) this.#options.remember();
-    else this.#attachment?.respool();
+    // A crash before the new position is stored would make the step to it look like lost output.
+    else this.#attachment?.respool(() => this.#over || this.#options.remember());
   }
 
   reconnect(): void {
