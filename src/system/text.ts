@@ -17,17 +17,32 @@ export const UTF8 = 'UTF-8';
 const MARK = '\uFEFF';
 /** UTF-16, UTF-32 and ISO-2022-JP can be valid UTF-8 too. They show in their control characters. */
 const ONLY_SEEMS_UTF8 = /[\0-\x06].[\0-\x06]|\x1b\$B/s;
-/** What systems and spreadsheets save. Each rarer candidate makes a short file likelier to be misread. */
-const CANDIDATES = [
+/** Encodings that show in the structure of their bytes, and the commonest of those that do not. */
+const PLAIN_TO_SEE = [
   ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'],
-  ['cp1250', 'cp1251', 'cp1252', 'cp1253', 'cp1254', 'cp1255', 'cp1256', 'cp1257', 'cp874'],
-  ['cp932', 'euc_jis_2004', 'iso2022_jp_2', 'gb18030', 'big5hkscs', 'cp949'],
+  ['cp932', 'euc_jis_2004', 'iso2022_jp_2', 'gb18030', 'big5hkscs', 'cp949', 'cp1252'],
+].flat();
+/** What else systems and spreadsheets save. Only statistics tell these apart, and each makes a misreading likelier. */
+const CODE_PAGES = [
+  ['cp1250', 'cp1251', 'cp1253', 'cp1254', 'cp1255', 'cp1256', 'cp1257', 'cp874'],
   ['iso8859-2', 'koi8-r', 'cp866', 'cp850'],
 ].flat();
+/** Those statistics are noise until a file has this many different matches of one of these. */
+const EVIDENCE = [
+  // Letters beyond ASCII. A list of prices in pounds has only one, however long it is.
+  [/[\x80-\xff]/g, 4],
+  // Places in words, for a language with few such letters, as Slovene is.
+  [/[a-z][\x80-\xff]/g, 6],
+  // A word in another alphabet.
+  [/[\x80-\xff]{3}/g, 1],
+] as const;
+/** The detector's statistics read no further. */
+const SCORED_BYTES = 16 * 1024;
 /** In other encodings, under half of what lies beyond ASCII happens to be valid UTF-8. */
 const SOUND_SHARE = 0.6;
 /** No text in an 8-bit encoding has these, short of a stray one. */
-const CONTROLS = /[\0-\x06\x0e-\x19]/;
+const CONTROLS = /[\0-\x06\x0e-\x19]/g;
+const STRAY_SHARE = 0.025;
 /** Bytes beyond ASCII, with the words around them. */
 const TELLING = /[ -~]{0,24}[\x80-\xff]+[ -~]{0,24}[\r\n]?/g;
 
@@ -48,8 +63,17 @@ function asUtf8(bytes: Buffer, cut: boolean): string | undefined {
 /** Long stretches of ASCII would outvote the few bytes that tell code pages apart, so the detector is spared them. */
 function sampleOf(bytes: Buffer): Buffer {
   const all = bytes.toString('latin1');
-  const parts = CONTROLS.test(all) ? null : all.match(TELLING);
+  const controls = all.length - all.replaceAll(CONTROLS, '').length;
+  const parts =
+    controls > all.length * STRAY_SHARE || /^(\xff\xfe|\xfe\xff)/.test(all) ? null : all.match(TELLING);
   return parts ? Buffer.from(parts.join(''), 'latin1') : bytes;
+}
+
+/** The detector has no threshold that would do: it scores a right guess at two kanji below a wrong one at `à la`. */
+function candidatesFor(sample: Buffer): string[] {
+  const start = sample.toString('latin1', 0, SCORED_BYTES);
+  const enough = EVIDENCE.some(([pattern, least]) => new Set(start.match(pattern)).size >= least);
+  return enough ? [...PLAIN_TO_SEE, ...CODE_PAGES] : PLAIN_TO_SEE;
 }
 
 /** The detector's names leave the byte order of a marked file to its mark, and writing it back needs that order. */
@@ -70,7 +94,7 @@ export function bytesToText(bytes: Buffer, { cut = false } = {}): FileText | und
   if (plain !== undefined) return fileText(plain, UTF8);
   const sample = sampleOf(bytes);
   const detected = detector().chardet.detect(sample, {
-    includeEncodings: CANDIDATES,
+    includeEncodings: candidatesFor(sample),
     maxBytes: sample.length,
   });
   if (detected.encoding === null) return undefined;

@@ -1,0 +1,17 @@
+import { encode } from 'iconv-lite';
+import { expect, test } from 'vitest';
+import { bytesToText } from './text';
+
+test.each([
+  ['cp1252', ['£3', '£3\n', 'price\n£3\n£4\n', 'Hélène', 'Hélène,Noël\n', '3 €', '© 2020', 'à la', 'naïve']],
+  ['cp1250', ['Naš način je čisto drugačen: več hiš, nič peš, toča in kaša.']],
+  ['cp1251', ['Имя;Город', 'ISO дата']],
+  ['cp932', ['氏名,部署', '山﨑健,営業', 'テスト', '名前']],
+])('a few words in %s are read rightly', (encoding, texts) => {
+  expect(texts.map((text) => bytesToText(encode(text, encoding))?.text)).toEqual(texts);
+});
+
+test.each(['utf-16le', 'utf-16be'])('long lines of marked %s are not taken for a code page', (encoding) => {
+  const text = `${'ひらがなとカタカナ'.repeat(20)}\n`;
+  expect(bytesToText(encode(`\ufeff${text}`, encoding))).toMatchObject({ text, guessed: false });
+});
