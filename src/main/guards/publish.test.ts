@@ -167,6 +167,27 @@ test("the ways of skipping a repository's hooks skip those, and not the scan", a
   }
 });
 
+test('an alias skips the scan no more than the push that it stands for', async () => {
+  const { write, attempt, run } = await openRepository();
+  write('key', githubToken());
+  run('save');
+  write('.git/hooks/pre-push', '#!/bin/sh\nexit 1\n');
+  const aliases = {
+    p: 'push',
+    quick: 'p "--no-verify"',
+    ship: '!f() { git quick "$@"; }; f',
+    last: 'log -1 --format="%s, \\"quoted\\""',
+    loop: 'loop',
+    commit: 'push',
+  };
+  for (const [name, words] of Object.entries(aliases)) run(`git config alias.${name} '${words}'`);
+  for (const push of ['git p --no-verify', 'cd /; git -C ~/work ship'])
+    expect(attempt(`${push} origin main`).stdout).toContain('refused this push');
+  run('git ship origin HEAD~:refs/heads/main');
+  expect(run('git commit -q --allow-empty -m more; git last')).toBe('more, "quoted"');
+  expect(attempt('git loop').stdout).toMatch(/recursive alias|alias loop/);
+});
+
 test('a rebase runs without the guard unless it could push', async () => {
   const { write, attempt, run } = await openRepository();
   write('key', githubToken());
