@@ -102,6 +102,7 @@ export const ConversationState = Abilities.extend({
     .nullable()
     .describe('The entry of the failure that Retry would take up, even if notices follow it'),
   queue: z.array(Message).describe('With no turn under way, these wait for the person, as after a failure'),
+  queue_held: z.boolean().describe('The queue waits for a withdrawn message that is being edited'),
   mode: z.string().nullable().describe('The permission mode'),
   usage: Usage.describe('For the whole conversation, as far as the provider reports it'),
   draft: z.string(),

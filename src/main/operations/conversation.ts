@@ -57,10 +57,12 @@ export function conversationHandlers({
         draft_revision: conversation.state.draft_revision,
       };
     },
-    'conversation.withdraw'({ id, message_id, to_draft = false }, { caller }) {
+    'conversation.withdraw'({ id, message_id, to_draft, hold }, { caller }) {
       const conversation = of(caller, id);
       if (to_draft) requireOwner(caller, 'to_draft');
-      return conversation.queue.withdraw(message_id, to_draft);
+      const message = conversation.queue.withdraw(message_id, to_draft ? 'draft' : hold ? 'held' : 'caller');
+      conversation.resume();
+      return message;
     },
     'conversation.interrupt'({ id }, { caller }) {
       of(caller, id).interrupt();
@@ -79,6 +81,7 @@ export function conversationHandlers({
       const conversation = of(caller, id);
       if (draft !== undefined || draft_attachments)
         conversation.queue.setDraft({ text: draft, attachments: draft_attachments }, draft_base);
+      conversation.resume();
       if (mode !== undefined) await conversation.setMode(mode);
       return { draft_revision: conversation.state.draft_revision };
     },

@@ -28,15 +28,20 @@ function Files({ attachments }: { attachments: AttachmentRef[] }): ReactNode {
   );
 }
 
-export function Queue({ conversation: { queue, working }, onWithdraw, onSendNow }: Props): ReactNode {
+export function Queue({
+  conversation: { queue, queue_held, working },
+  onWithdraw,
+  onSendNow,
+}: Props): ReactNode {
   const id = useId();
   if (queue.length === 0) return null;
+  const until = working ? 'for when this turn ends' : 'waiting for you';
   return (
     <div className="queue" data-waiting={!working || undefined}>
       <div className="queue-heading">
         <Clock />
         <output className="clip">
-          {queue.length} queued · {working ? 'for when this turn ends' : 'waiting for you'}
+          {queue.length} queued · {queue_held ? 'waiting for the withdrawn message' : until}
         </output>
         {!working && (
           <button

@@ -90,6 +90,31 @@ test('after a lost request or reply, the page says what became of the message, w
   expect(await queued()).toEqual(['y', 'n', 'y', 'y']);
 });
 
+test.each(['sent', 'emptied', 'passed over', 'let go by a phone'])(
+  'the queue waits behind a message that is being edited, until that is %s',
+  async (ending) => {
+    const { tandem, talk, openPage, queued } = await start('hold');
+    for (const text of ['one', 'two']) await talk.post('messages', { text, message_id: text });
+    const { draft, hear, write, send } = await openPage();
+    const withdraw = (body = {}) =>
+      tandem.owner.send('DELETE', `/api/v1/panes/${talk.pane}/messages/one`, body);
+    await (ending === 'let go by a phone' ? withdraw({ hold: true }) : draft.withdraw('one'));
+    await hear();
+    await talk.post('interrupt');
+    const state = () => talk.state();
+    expect(await until(state, ({ working }) => !working)).toMatchObject({
+      queue: [{ text: 'two' }],
+      queue_held: true,
+    });
+    if (ending === 'sent') await send('edited');
+    else if (ending === 'emptied') await write('');
+    else await (ending === 'passed over' ? talk.post('retry') : withdraw());
+    await until(queued, (texts) => texts.length === 0);
+    const said = (await talk.entries()).flatMap(({ kind, text }) => (kind === 'user' ? text : []));
+    expect(said).toEqual(ending === 'sent' ? ['hold', 'edited', 'two'] : ['hold', 'two']);
+  },
+);
+
 test('a withdrawn message keeps its place, through a lost reply and a restart, until the box is emptied', async () => {
   const { tandem, talk, openPage, queued } = await start('hold');
   for (const text of ['one', 'two']) await talk.post('messages', { text, message_id: text });

@@ -49,6 +49,10 @@ export const conversationOperations = {
         .boolean()
         .optional()
         .describe('For the owner: it joins the draft, and keeps its place until that is sent or emptied'),
+      hold: z
+        .boolean()
+        .optional()
+        .describe('What is behind it waits until a message is sent in its place, or it is withdrawn again'),
     }),
     output: Message,
   },

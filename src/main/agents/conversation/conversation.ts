@@ -45,6 +45,8 @@ export class Conversation {
   #delegating = false;
   /** The running provider's login was refused. */
   #loggedOut = false;
+  /** The queue would have gone on, but for a message that is being edited. */
+  #heldBack = false;
 
   constructor(transcript: Transcript, record: ConversationRecord, around: Surroundings) {
     this.transcript = transcript;
@@ -95,6 +97,11 @@ export class Conversation {
     return this.queue.find(message.message_id) !== undefined;
   }
 
+  /** Goes on with a queue that was waiting only for an edit, if that has been given up. */
+  resume(): void {
+    if (this.#heldBack && !this.#failure) this.#next();
+  }
+
   /** Counts what a child conversation has spent. */
   spend(usage: Usage): void {
     this.#memory.spend(usage);
@@ -135,6 +142,7 @@ export class Conversation {
     }
     if (this.#memory.record.unanswered || (failed && !fresh)) return this.#tryAgain(fresh);
     this.#around.setStatus('idle');
+    if (!fresh) this.queue.release();
     this.#next();
   }
 
@@ -204,7 +212,9 @@ export class Conversation {
 
   #next(): void {
     const message = this.queue.first;
-    if (!message || this.#turn) return;
+    if (this.#turn) return;
+    this.#heldBack = this.queue.held;
+    if (!message || this.#heldBack) return;
     this.#delivery.begin(message);
     this.queue.started(message);
     this.#startTurn(message);
@@ -292,8 +302,8 @@ export class Conversation {
     this.#delivery.kept();
     this.transcript.flush();
     this.#memory.update({ unanswered: false });
-    if (this.queue.first) this.#next();
-    else if (!this.#delegating) this.#around.setStatus(outcome === 'done' ? 'done' : 'idle');
+    this.#next();
+    if (!this.working && !this.#delegating) this.#around.setStatus(outcome === 'done' ? 'done' : 'idle');
   }
 
   #fail(failure: Failure): void {

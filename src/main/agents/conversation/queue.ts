@@ -15,8 +15,11 @@ const TOO_MUCH = `With what it already has, the draft would be over ${MESSAGE_CH
 
 export type Origin = Pick<ParsedInput<'conversation.send'>, 'in_place_of' | 'from_draft'>;
 
-/** A withdrawn message leaves a gap for its edited form. The gap has its id, and says where it went. */
-type Place = Message & { gap?: 'draft' | 'caller' };
+/** Where a withdrawn message went. What is behind it waits while it is in the draft, or `held` by its caller. */
+export type Gap = 'draft' | 'held' | 'caller';
+
+/** A withdrawn message leaves a gap for its edited form, with its id. */
+type Place = Message & { gap?: Gap };
 
 /** Gaps mean nothing once no message waits, and no more of them are kept than of messages. */
 function tidied(places: readonly Place[]): Place[] {
@@ -41,10 +44,14 @@ export class Queue {
     if (first && transcript.hasMessage(first.message_id)) this.started(first);
   }
 
-  get state(): Pick<ConversationState, 'queue' | 'draft' | 'draft_attachments' | 'draft_revision'> {
+  get state(): Pick<
+    ConversationState,
+    'queue' | 'queue_held' | 'draft' | 'draft_attachments' | 'draft_revision'
+  > {
     const { text, attachments } = this.#draft;
     return {
       queue: this.#waiting,
+      queue_held: this.held,
       draft: text,
       draft_attachments: attachments,
       draft_revision: this.#revision,
@@ -53,6 +60,16 @@ export class Queue {
 
   get first(): Message | undefined {
     return this.#waiting[0];
+  }
+
+  /** The next place belongs to a message that is being edited. */
+  get held(): boolean {
+    return this.#places.find(({ gap }) => gap !== 'caller')?.gap !== undefined;
+  }
+
+  /** Gives up the places of the messages that are being edited. */
+  release(): void {
+    if (this.held) this.#store(this.#places.filter(({ gap }) => !gap));
   }
 
   find(id: string): Message | undefined {
@@ -88,19 +105,27 @@ export class Queue {
     });
   }
 
-  withdraw(id: string, toDraft: boolean): Message {
+  /** Withdrawing a held message for good gives up its place. Its text has already been handed over. */
+  withdraw(id: string, to: Gap): Message {
+    const held = this.#places.find(({ gap, message_id }) => gap === 'held' && message_id === id);
+    if (held && to === 'caller') {
+      this.#store(this.#places.filter((place) => place !== held));
+      return { message_id: id, text: '', by: held.by };
+    }
     const message = this.find(id);
     if (!message) {
       throw this.#transcript.hasMessage(id)
         ? new RequestError(409, 'That message has already been sent.')
         : new RequestError(404, `There is no message ${id} in the queue.`);
     }
-    const gap: Place = { message_id: id, text: '', by: message.by, gap: toDraft ? 'draft' : 'caller' };
+    const gap: Place = { message_id: id, text: '', by: message.by, gap: to };
     const { text, attachments } = this.#draft;
     const added = message.attachments?.filter((file) => !hasFile(attachments, file)) ?? [];
     this.#store(
       this.#places.map((place) => (place === message ? gap : place)),
-      toDraft ? { text: paragraphs(text, message.text), attachments: [...attachments, ...added] } : undefined,
+      to === 'draft'
+        ? { text: paragraphs(text, message.text), attachments: [...attachments, ...added] }
+        : undefined,
     );
     return message;
   }

@@ -1,6 +1,6 @@
 // Writing to a pane's agent from a phone: text and photos, the queue, and the button that interrupts.
 import { ImagePlus, Square } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import type { ConversationState, Message } from '@shared/transcript';
 import type { WatchedPane } from '@shared/viewer';
@@ -29,6 +29,18 @@ export function Composer({
   const chooser = useRef<HTMLInputElement>(null);
   const prompted = Boolean(pane.sharing?.secret);
 
+  // The queue waits for a withdrawn message, until the box is emptied. A 404 means that it had stopped waiting.
+  useEffect(
+    () =>
+      outbox.store.subscribe(({ editing }, { editing: message_id, sending }) => {
+        if (message_id === undefined || editing !== undefined || sending) return;
+        ask('conversation.withdraw', { id, message_id }).catch((error: unknown) => {
+          if (error instanceof Unconfirmed) tell('Tandem did not answer, so the queue may still be waiting.');
+        });
+      }),
+    [outbox, id],
+  );
+
   const send = async (): Promise<void> => {
     if (!(await tray.hold())) return;
     const unready = tray.tiles.find(({ state }) => state !== 'ready');
@@ -41,7 +53,8 @@ export function Composer({
       tray.clear(keys);
   };
   const withdraw = async (queued: Message): Promise<void> => {
-    const asked = ask('conversation.withdraw', { id, message_id: queued.message_id });
+    const hold = outbox.store.getState().editing === undefined;
+    const asked = ask('conversation.withdraw', { id, message_id: queued.message_id, hold });
     const { text, attachments = [] } = await asked.catch((error: unknown) => {
       if (!(error instanceof Unconfirmed)) throw error;
       // If only the reply was lost, this page has the last copy.
