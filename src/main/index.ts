@@ -4,11 +4,12 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { ATTACH_FLAG, type AttachRequest } from '@shared/attach';
 import { dataFolder } from '@shared/data-folder';
-import { restoreLocale } from '@system/window-locale';
+import { restartInWindowLocale, restoreLocale } from '@system/window-locale';
 
 /** Well after the start, which writing it would slow. */
 const SAVE_COMPILED_MS = 2000;
 
+restartInWindowLocale();
 restoreLocale(process.env);
 const attach = process.argv.find((word) => word.startsWith(ATTACH_FLAG))?.slice(ATTACH_FLAG.length);
 if (!attach) {
