@@ -18,9 +18,9 @@ const QUIET_MS = 150;
 const DRAWING_MS = 500;
 /** A command that never goes quiet is looked at this often. */
 const NOISY_MS = 1000;
-/** A silent command is looked at ever less often, down to this. */
+/** Once the doubtful cases have had their time, a silent command is looked at this often. */
 const SLOWEST_LOOK_MS = 1000;
-/** With nobody waiting, looking stops once the doubtful cases have had their time. */
+/** That time. With nobody waiting, looking then stops. */
 const UNWATCHED_MS = 2000;
 
 export class Attention {
@@ -141,7 +141,7 @@ export class Attention {
     }
     this.#lastLook = performance.now();
     if ((await this.confirm()) || (this.#watchers === 0 && this.quietMs > UNWATCHED_MS)) return;
-    this.#lookIn(Math.min(SLOWEST_LOOK_MS, Math.max(QUIET_MS, this.quietMs / 2)));
+    this.#lookIn(this.quietMs < UNWATCHED_MS ? QUIET_MS : SLOWEST_LOOK_MS);
   }
 
   /** On another machine that would cost a command there for every second of a flood. */

@@ -54,7 +54,7 @@ const RELAYS = new Set(
 /** A question is left alone this long before it is believed: a busy program's half line can end the same way. */
 const DOUBTFUL_MS = 400;
 /** A half line with nothing of a question about it needs this long. */
-const SHAPELESS_MS = 1500;
+const SHAPELESS_MS = 1400;
 
 /** Whether the words at the cursor, or those just above it, ask something. */
 export function readsAsQuestion({ prompt, above }: Signs): boolean {
@@ -87,7 +87,7 @@ function patienceMs(signs: Signs): number {
     if (shaped) return 0;
     if (working || (wait === 'maybe' && isProgress(prompt))) return Infinity;
     // A test runner that watches files takes keys while it works, and redraws its counts every second.
-    return above.slice(-STATUS_ROWS).some(isProgress) ? SHAPELESS_MS : DOUBTFUL_MS;
+    return prompt === '' && above.slice(-STATUS_ROWS).some(isProgress) ? SHAPELESS_MS : DOUBTFUL_MS;
   }
   if ((shaped && !ENDS_IN_ASIDE.test(prompt)) || editing || ASKS_IN_WORDS.test(above.at(-1) ?? ''))
     return DOUBTFUL_MS;
