@@ -136,8 +136,16 @@ test('a phone sends a photo once although it tries twice, takes a message back, 
 
   await say('DAWDLE');
   await expect(log).toContainText('Thinking it over.');
+  await say('A slip');
+  await expect(box).toHaveValue('');
   await say('Never mind');
-  await expect(button('Withdraw')).toBeVisible();
+  await expect(button('Withdraw')).toHaveCount(2);
+  await expect(box).toHaveValue('');
+  await button('Withdraw').first().tap();
+  await expect(box).toHaveValue('A slip');
+  await expect(phone.locator('.queue')).toContainText('waiting for the withdrawn message');
+  await box.fill('');
+  await expect(phone.locator('.queue')).toContainText('for when this turn ends');
   await button('Withdraw').tap();
   await expect(box).toHaveValue('Never mind');
   await button('Interrupt').tap();

@@ -57,6 +57,8 @@ test('a password typed with no click, or again while it is checked, reaches only
   await test.step('Esc gives the keyboard back', async () => {
     await expect(box).toBeFocused();
     await expect(box).toHaveAttribute('type', 'password');
+    await app.page.keyboard.type('unclicked-sesame');
+    await expect(box).toHaveValue('unclicked-sesame');
     await app.page.keyboard.press('Escape');
     expect(await app.focusedShell()).toBe(pane);
     await expect(form).toContainText('does not have the keyboard');
