@@ -50,15 +50,13 @@ export function namedSecrets(text: string): Range[] {
   ]);
   const ranges: Range[] = [];
   for (const lead of LEADS) {
-    let end = 0;
+    let [end, next] = [0, 0];
     for (const { 0: before, index } of text.matchAll(lead)) {
       const from = index + before.length;
       if (from < end) continue;
-      const range = valueAt(
-        text,
-        from,
-        strings.find(([start, stop]) => start < from && from < stop),
-      );
+      while ((strings[next]?.[1] ?? Infinity) <= from) next++;
+      const string = strings[next];
+      const range = valueAt(text, from, string && string[0] < from ? string : undefined);
       if (range) ranges.push(range);
       end = range?.[1] ?? end;
     }
