@@ -151,7 +151,7 @@ function __tandem_take_exit {
     builtin return
   fi
   __tandem_undo='builtin unset -f exit'
-  builtin declare -F exit >/dev/null && __tandem_undo=$(builtin declare -f exit)
+  builtin declare -F exit >/dev/null && __tandem_undo="$(builtin declare -f exit); builtin export -fn exit"
   function exit { { __tandem_exit "$?" "$@"; } 2>/dev/null; }
 }
 

@@ -60,7 +60,7 @@ const THROUGH_PROGRAM = /\bexec\s+[12&]?>+\s*>\(/;
 const outputKept = (spare: number): string => `${spare}>&1 1>&${spare} ${spare}>&2 2>&${spare} ${spare}>&-`;
 /** Gives that program a moment to print the rest. */
 const DRAIN = '(__tandem_status=$?; sleep 0.2; builtin exit $__tandem_status);';
-const CATCH_ERREXIT = `[[ $(trap -p ERR) ]] || { set -E; trap '{ __tandem_on_error; } 2>/dev/null' ERR; };`;
+const CATCH_ERREXIT = `[[ $(builtin trap -p ERR) ]] || { set -E; builtin trap '{ __tandem_on_error; } 2>/dev/null' ERR; };`;
 const BARE_EXIT = /^\s*(exit|logout)(\s+\d+)?[\s;]*$/;
 
 /** With `set -e` the first failure would end the person's shell, and a trap on EXIT would wait for that shell's end. */
