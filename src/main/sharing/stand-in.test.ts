@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { endDurables } from '../durable/testing/leftovers';
 import { scratchFolder } from '../platform/testing/scratch';
 import { startTandem } from '../testing/tandem';
 import { openShared } from './testing/shared';
@@ -132,6 +133,10 @@ test.each([
 
 test.each([false, true])('a pane that an agent opens gets a stand-in too (durable: %s)', async (durable) => {
   const tandem = await startTandem({ settings: { 'shell.durable': durable } });
+  onTestFinished(async () => {
+    await tandem.stop();
+    endDurables(join(tandem.dataFolder, 'durable'));
+  });
   writeFileSync(join(tandem.home, '.bash_profile'), 'export FROM_PROFILE=yes; exec fish');
   mkdirSync(join(tandem.home, '.local/share/fish/generated_completions'), { recursive: true });
   const opener = await tandem.openPane({ view: 'agent' });
