@@ -53,7 +53,7 @@ export async function lookHere(host: Host, shell: number, device: string | undef
 
 function leadsTerminal(pid: number): boolean {
   const stat = readStat(pid);
-  return stat !== undefined && stat.session === pid && stat.hasTerminal;
+  return stat?.session === pid && stat.hasTerminal === true;
 }
 
 function foregroundJob(shell: number): number[] {
