@@ -28,8 +28,12 @@ __tandem_last_call='{ ${__tandem_last-}; } >/dev/null 2>&1'
 
 function __tandem_mark {
   builtin local text="${2-}"
-  text=${text//%/%25} text=${text//$'\n'/%0A} text=${text//$'\a'/%07} text=${text//$'\e'/%1B}
+  [[ $text != *[%$'\n\a\e']* ]] || __tandem_escape
   builtin printf '\e]133;%s;tandem=%s;%s\a' "$1" "$__tandem_nonce" "$text" >/dev/tty
+}
+
+function __tandem_escape {
+  text=${text//%/%25} text=${text//$'\n'/%0A} text=${text//$'\a'/%07} text=${text//$'\e'/%1B}
 }
 
 function __tandem_return {
@@ -57,7 +61,7 @@ function __tandem_on_prompt {
   # ble.sh has just taken over from bash, and only now reads keys. From here on it is ble.sh that calls the hooks.
   if [[ -n ${_ble_attached-} && ${#FUNCNAME[@]} == 1 ]]; then __tandem_editing; builtin return; fi
   [[ -n $__tandem_ended ]] || __tandem_mark D ";$PWD"
-  __tandem_release
+  [[ -z $__tandem_undo ]] || __tandem_release
   __tandem_hook
   [[ $__tandem_shielded == "${PROMPT_COMMAND[*]-}" ]] || __tandem_shield
   __tandem_ended= __tandem_hidden=
@@ -90,8 +94,12 @@ function __tandem_set {
   builtin eval "$1=\$2" 2>/dev/null
 }
 
+# Bash copies a function's body at each call, so those that run with every command keep their rare cases elsewhere.
 function __tandem_hook {
-  [[ ${PS0-}${PS1-}${PS2-}${PROMPT_COMMAND[*]-} == "$__tandem_hooked" && -n ${PS1-} ]] && builtin return
+  [[ ${PS0-}${PS1-}${PS2-}${PROMPT_COMMAND[*]-} == "$__tandem_hooked" && -n ${PS1-} ]] || __tandem_put_hooks
+}
+
+function __tandem_put_hooks {
   builtin local start='\[${__tandem_a-}\]' more='\[${__tandem_p-}\]' run='${__tandem_c-}' text
   # With PROMPT_COMMAND locked, the prompt is all that can tell the directory.
   builtin local end='\[${__tandem_b+$__tandem_b$?${__tandem_locked:+;$PWD}$__tandem_bell}\]'
@@ -138,7 +146,7 @@ function __tandem_load {
     __tandem_command=$(/bin/sh -c "$__tandem_receive" sh "$__tandem_nonce" </dev/tty) || builtin return 0
     __tandem_code=${__tandem_command%%$'\n'*} __tandem_command=${__tandem_command#*$'\n'}
   fi
-  __tandem_release
+  [[ -z $__tandem_undo ]] || __tandem_release
   [[ $__tandem_code != *__tandem_resume* ]] || __tandem_take_exit
   if builtin compgen -j >/dev/null; then __tandem_mark R "$(builtin jobs)"; else __tandem_mark R; fi
 }
@@ -193,7 +201,7 @@ function __tandem_finish {
   # It may have sourced a script that set this, and the person's next typo would end the shell.
   builtin set +e
   __tandem_mark D "$__tandem_status;$PWD"
-  __tandem_release
+  [[ -z $__tandem_undo ]] || __tandem_release
   __tandem_hook
   # A command that did not parse never began.
   [[ -z $__tandem_code ]] || __tandem_resume || :

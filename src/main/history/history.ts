@@ -145,8 +145,8 @@ export class History {
     if (!record) return;
     this.#running.delete(record.id);
     const { exitCode = null, durationMs = null } = command.result ?? {};
-    // The text again, because in sh a command starts with its first line.
-    const text = command.text === UNKNOWN_TEXT ? {} : storedText(command.text);
+    // The text may have grown, because in sh a command starts with its first line.
+    const text = [UNKNOWN_TEXT, record.command].includes(command.text) ? {} : storedText(command.text);
     this.#save({ ...record, ...text, exit_code: exitCode, duration_ms: durationMs });
   }
 

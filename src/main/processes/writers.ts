@@ -5,9 +5,13 @@ import { LOCAL_PROC } from './sight';
 export class TerminalWriters {
   /** Processes that were found to have no hold on the terminal. They are not looked at again. */
   #others = new Set<string>();
+  /** The system's newest pid when nothing was last found. Until that changes, there is nothing new to look at. */
+  #clearAt: string | undefined;
 
   /** Their pids, without those that are stopped. Call it while the shell is at its prompt. */
   find(shell: number, device: string): number[] {
+    const newest = /[1-9]\d*$/.exec(LOCAL_PROC.read('/proc/loadavg')?.trim() ?? '')?.[0];
+    if (newest && newest === this.#clearAt) return [];
     const others = new Set<string>();
     const pids = LOCAL_PROC.list('/proc').filter((name) => /^\d+$/.test(name) && name !== String(shell));
     const found: number[] = [];
@@ -16,6 +20,7 @@ export class TerminalWriters {
       else if (!/\) [Tt] [^)]*$/.test(LOCAL_PROC.read(`/proc/${pid}/stat`) ?? '')) found.push(Number(pid));
     }
     this.#others = others;
+    this.#clearAt = others.size === pids.length ? newest : undefined;
     return found;
   }
 }

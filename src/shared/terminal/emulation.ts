@@ -1,5 +1,11 @@
 /** What a shell's screen and its views must have in common to turn the same bytes into the same cells. */
-import { type HookableTerminal, keepLinksInCells, pinSavedCursor, rewriteParams } from './hooks';
+import {
+  type HookableTerminal,
+  keepLinksInCells,
+  reuseDeletedRows,
+  pinSavedCursor,
+  rewriteParams,
+} from './hooks';
 
 export interface EmulationOptions {
   allowProposedApi: true;
@@ -38,6 +44,7 @@ export function adjustEmulation(terminal: HookableTerminal): void {
   pinSavedCursor(terminal);
   limitRepeats(terminal);
   keepLinksInCells(terminal);
+  reuseDeletedRows(terminal);
 }
 
 /**

@@ -41,8 +41,23 @@ interface LinkService {
   getLinkData(link: Link): { uri: string };
 }
 
+interface CoreLine {
+  length: number;
+  _isWrapped: boolean;
+  fill(cell: unknown): void;
+}
+
+interface CoreLines extends Record<'length' | 'maxLength', number> {
+  get(index: number): CoreLine | undefined;
+  trimStart(count: number): void;
+  splice: (this: CoreLines, start: number, count: number, ...added: CoreLine[]) => void;
+}
+
 interface CoreBuffer extends Record<'ybase' | 'ydisp' | 'savedY', number> {
-  lines: { length: number; maxLength: number; trimStart(count: number): void };
+  lines: CoreLines;
+  _bufferService: { cols: number };
+  getNullCell(pen: unknown): unknown;
+  getBlankLine: (this: CoreBuffer, pen: unknown, wrapped?: boolean) => CoreLine;
 }
 
 /** Moves the screen, or its scrolling region, up by one row. */
@@ -106,6 +121,34 @@ export function keepLinksInCells(terminal: HookableTerminal): void {
     addLineToLink: () => undefined,
     getLinkData: (link) => ({ uri: link.slice(link.indexOf(';') + 1) }),
   } satisfies LinkService);
+}
+
+const reusingRows = new WeakSet<object>();
+
+/**
+ * Inserting, deleting or scrolling rows makes xterm drop one row and then ask for a blank one, for each row moved.
+ * This hands back the dropped row, because freeing thousands of them stops the whole process for 50 ms at a time.
+ */
+export function reuseDeletedRows(terminal: HookableTerminal): void {
+  const { normal } = coreOf(terminal).buffers;
+  const buffers = Object.getPrototypeOf(normal) as CoreBuffer;
+  const lists = Object.getPrototypeOf(normal.lines) as CoreLines;
+  if (reusingRows.has(buffers)) return;
+  reusingRows.add(buffers);
+  const [{ splice }, { getBlankLine }] = [lists, buffers];
+  let dropped: CoreLine | undefined;
+  lists.splice = function (start, count, ...added): void {
+    dropped = count === 1 && added.length === 0 && start < this.length ? this.get(start) : undefined;
+    splice.call(this, start, count, ...added);
+  };
+  buffers.getBlankLine = function (pen, wrapped = false): CoreLine {
+    const line = dropped;
+    dropped = undefined;
+    if (line?.length !== this._bufferService.cols) return getBlankLine.call(this, pen, wrapped);
+    line.fill(this.getNullCell(pen));
+    line._isWrapped = wrapped;
+    return line;
+  };
 }
 
 export function wrapScroll(terminal: HookableTerminal, wrap: (scroll: Scroll) => Scroll): void {

@@ -8,7 +8,7 @@ export const TURN_MS = 5;
 /** What a terminal gives in one read. */
 const SLICE_BYTES = 4 * KIB;
 /** The cells that a slice's sequences may rewrite. At xterm's slowest, which is a repeat, they take 10 ms. */
-const SLICE_CELLS = 100_000;
+const SLICE_CELLS = 40_000;
 /** A reset costs this many cells more than its screen has, for making new buffers. */
 const OVERHEAD_CELLS = 2000;
 

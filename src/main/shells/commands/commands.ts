@@ -345,10 +345,9 @@ export class Commands {
     if (part !== prompt) part?.dispose();
     if (prompt !== this.last?.marks.prompt) prompt?.dispose();
     if (!this.#editing) {
-      const { lines, cursor, alternate } = this.#output.screen.text();
-      this.strandedOnAlternate = alternate;
-      const from = Math.max(0, cursor.row + 1 - PROMPT_ROWS, this.last?.marks.end?.line ?? 0);
-      this.#promptText = lines.slice(from, cursor.row + 1).join('\n');
+      const { screen } = this.#output;
+      this.strandedOnAlternate = screen.modes.alternate;
+      this.#promptText = screen.rowsToCursor(PROMPT_ROWS, this.last?.marks.end?.line ?? 0).join('\n');
     }
     const here = this.#output.screen.mark();
     this.#line = { prompt: here, part: here, earlier: [] };

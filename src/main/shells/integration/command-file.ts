@@ -1,5 +1,5 @@
 // The private file from which a shell on this machine fetches an agent's command.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { unless } from '../../platform/errors';
@@ -11,7 +11,7 @@ export function writeCommandFile(integration: Integration, command: string): str
   const { commandFile, dialect } = integration;
   if (!commandFile) return 'on another machine';
   try {
-    mkdirSync(dirname(commandFile), { recursive: true, mode: 0o700 });
+    if (!existsSync(dirname(commandFile))) mkdirSync(dirname(commandFile), { recursive: true, mode: 0o700 });
     writeFileSync(commandFile, commandFileText(dialect, command), { mode: 0o600 });
     return undefined;
   } catch (error) {
@@ -23,5 +23,5 @@ export function writeCommandFile(integration: Integration, command: string): str
 
 export function removeCommandFile(integration: Integration | undefined): void {
   const file = integration?.commandFile;
-  if (file) unless(['ENOTDIR', 'EACCES', 'EROFS'], () => rmSync(file, { force: true }));
+  if (file) unless(['ENOENT', 'ENOTDIR', 'EACCES', 'EROFS'], () => unlinkSync(file));
 }

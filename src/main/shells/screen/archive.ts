@@ -20,6 +20,8 @@ export interface ArchivedLine {
 /** A longer line is kept, and counted, as several, so that output with no line ends is bounded too. */
 const LINE_COLUMNS = 256;
 const LINE_END = '\r\n';
+/** A snapshot is encoded in pieces of this size. One string of megabytes takes twice as long to build and copy. */
+const PIECE_CHARS = 32_768;
 
 export class Archive {
   #lines: ArchivedLine[] = [];
@@ -100,17 +102,21 @@ export class Archive {
   }
 
   /** Prints as many of the newest lines as fit in `maxBytes`, and moves to where `next`, the row below them, goes. */
-  paint(next: Row, cols: number, maxBytes: number): string {
+  paint(next: Row, cols: number, maxBytes: number): Buffer[] {
     let first = this.#lines.length;
     let room = maxBytes - Buffer.byteLength(forceWrap(cols, false));
     while (first > 0 && (room -= this.#lines[first - 1]?.bytes ?? 0) >= 0) first--;
     const lines = this.#lines.slice(first);
     const continued = lines.length > 0 && this.isContinuedBy(next);
-    const parts: string[] = [];
-    for (const [index, { flow }] of lines.entries()) {
-      parts.push(flow.painted);
-      if (!(lines[index + 1]?.wrapped ?? continued)) parts.push(flow.ending, LINE_END);
-    }
+    const pieces: Buffer[] = [];
+    let piece = '';
+    lines.forEach(({ flow }, index) => {
+      piece +=
+        (lines[index + 1]?.wrapped ?? continued) ? flow.painted : flow.painted + flow.ending + LINE_END;
+      if (piece.length < PIECE_CHARS && index < lines.length - 1) return;
+      pieces.push(Buffer.from(piece));
+      piece = '';
+    });
     if (continued) {
       const lastLine = lines.slice(
         Math.max(
@@ -119,9 +125,9 @@ export class Archive {
         ),
       );
       const end = lastLine.reduce((col, { flow }) => wrapFlow(flow, col, cols, () => undefined), 0);
-      parts.push(forceWrap(cols, end === cols));
+      pieces.push(Buffer.from(forceWrap(cols, end === cols)));
     }
-    return parts.join('');
+    return pieces;
   }
 
   /** Also brings each line's `row` up to date. */

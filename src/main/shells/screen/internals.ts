@@ -229,6 +229,9 @@ export class NormalRows {
   }
 }
 
+/** Where a run of text is gathered, so that reading one leaves no garbage but the text. */
+const RUN = Buffer.alloc(1024);
+
 /** Reads the cells' words directly: through the public API a long scrollback takes many times longer. */
 class CoreRow implements Row {
   readonly wrapped: boolean;
@@ -271,13 +274,13 @@ class CoreRow implements Row {
   }
 
   asciiRun(col: number, pen: Pen): string {
-    const codes: number[] = [];
-    for (let at = col; at < this.cols && this.hasPen(at, pen); at++) {
+    let length = 0;
+    for (let at = col; at < this.cols && length < RUN.length && this.hasPen(at, pen); at++) {
       const code = (this.words[at * 3] ?? 0) - NARROW;
       if (code < 0x20 || code > 0x7e) break;
-      codes.push(code);
+      RUN[length++] = code;
     }
-    return String.fromCharCode(...codes);
+    return RUN.toString('latin1', 0, length);
   }
 }
 

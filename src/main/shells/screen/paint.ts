@@ -11,7 +11,7 @@ const WIDE_SPACE = '\u3000';
 /** A lone string terminator. It does nothing, but keeps the characters on either side in separate cells. */
 export const SEPARATOR = '\x1b\\';
 
-export type PaintOlder = (firstRow: Row, maxBytes: number) => string;
+export type PaintOlder = (firstRow: Row, maxBytes: number) => Buffer[];
 
 /**
  * A buffer's rows, for a blank terminal with the cursor at the top left: the visible ones, after as
@@ -23,7 +23,7 @@ export function paintBuffer(
   buffer: BufferState,
   maxBytes: number,
   older?: PaintOlder,
-): string {
+): { above: Buffer[]; rows: string } {
   const pieces: string[] = [];
   let bytes = 0;
   let top: Row | undefined;
@@ -36,8 +36,8 @@ export function paintBuffer(
     top = row;
   }
   const whole = pieces.length === state.size.rows + buffer.history;
-  const above = whole && top && older?.(top, maxBytes - bytes);
-  return (above || begin(state, top)) + pieces.reverse().join('');
+  const above = (whole && top && older?.(top, maxBytes - bytes)) || [];
+  return { above, rows: (above.length > 0 ? '' : begin(state, top)) + pieces.reverse().join('') };
 }
 
 /** The first row can continue one that is gone: wrap from a stand-in, and then remove that. */

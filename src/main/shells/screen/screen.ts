@@ -142,7 +142,7 @@ export class Screen {
    */
   snapshot(maxBytes = Infinity): Buffer {
     const older: PaintOlder = (firstRow, room) =>
-      room > 0 ? this.scrollback.archive.paint(firstRow, this.terminal.cols, room) : '';
+      room > 0 ? this.scrollback.archive.paint(firstRow, this.terminal.cols, room) : [];
     const write = (): Buffer =>
       writeSnapshot(readState(this.terminal), this.palette.changes(), maxBytes, older);
     if (maxBytes === 0) return this.glance(write);
@@ -155,6 +155,17 @@ export class Screen {
     if (scrollback === 0) return this.glance(() => this.readText(0));
     this.current();
     return this.readText(scrollback);
+  }
+
+  /** The cursor's row and those above it: `count` at most, and none above row `top` of the screen. */
+  rowsToCursor(count: number, top: number): string[] {
+    return this.glance(() => {
+      const buffer = this.terminal.buffer.active;
+      const first = Math.max(0, buffer.cursorY + 1 - count, top);
+      return Array.from({ length: buffer.cursorY + 1 - first }, (_, index) =>
+        rowText(buffer, buffer.baseY + first + index).trimEnd(),
+      );
+    });
   }
 
   private readText(scrollback: number): ScreenText {

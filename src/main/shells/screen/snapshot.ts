@@ -42,8 +42,9 @@ export function writeSnapshot(
     cursor(state),
     state.open ? IGNORED_OPENINGS[state.open] : '',
   ].join('');
-  const rows = paintBuffer(state, state.normal, maxBytes - Buffer.byteLength(before + after), older);
-  return Buffer.from(before + rows + after);
+  const room = maxBytes - Buffer.byteLength(before + after);
+  const { above, rows } = paintBuffer(state, state.normal, room, older);
+  return Buffer.concat([Buffer.from(before), ...above, Buffer.from(rows + after)]);
 }
 
 /** It outlives a visit to the alternate screen. The soft reset forgets the character sets it took. */
@@ -85,7 +86,7 @@ function enterAlternate(state: TerminalState): string {
     tabStops(state, normal),
     enter,
     '\x1b[2J\x1b[H',
-    paintBuffer(state, alternate, 0),
+    paintBuffer(state, alternate, 0).rows,
     tabStops(state, alternate),
     margins(state, alternate),
     now.kittyFlags === alternate.kitty.flags ? '' : `\x1b[=${now.kittyFlags}u`,
