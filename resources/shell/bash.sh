@@ -70,6 +70,8 @@ function __tandem_on_prompt {
 
 function __tandem_editing {
   __tandem_b=$'\e]133;B;tandem='$__tandem_nonce';'
+  # The loading key was readline's.
+  [[ -z ${__tandem_abilities-} ]] || __tandem_mark H "$__tandem_abilities"
   __tandem_mark B
 }
 
@@ -212,6 +214,15 @@ function __tandem_on_question {
   { __tandem_mark Q "${#READLINE_LINE}"; } 2>/dev/null
 }
 
+# Readline makes two system calls for each typed character, and none for those of a macro.
+function __tandem_bind_loading_key {
+  builtin local map line='{ __tandem_load; } 2>/dev/null; eval \"$__tandem_code\"'
+  for map in emacs vi-insert vi-command; do
+    builtin bind -m "$map" '"\e[5380~": "\e[200~ '"$line"'\e[201~\r"'
+  done
+  __tandem_mark H "$__tandem_abilities key"
+}
+
 function __tandem_begin {
   # Some systems' /etc/profile starts PATH afresh.
   [[ -z $__tandem_bin || :$PATH: == *":$__tandem_bin:"* ]] || PATH=$__tandem_bin:$PATH
@@ -228,7 +239,8 @@ function __tandem_begin {
     # Under ble.sh, `bind` is a function of its own.
     for map in emacs vi-insert vi-command; do bind -m "$map" -x '"\C-^": __tandem_on_question'; done
     builtin bind -m vi-command '"\e[200~": bracketed-paste-begin'
-    __tandem_mark H "$__tandem_starts drafts"
+    __tandem_abilities="$__tandem_starts drafts"
+    if [[ -n ${BLE_VERSION-} ]]; then __tandem_mark H "$__tandem_abilities"; else __tandem_bind_loading_key; fi
   else
     __tandem_mark H
   fi

@@ -38,7 +38,7 @@ test.each([
 ])('a slice has few %s, and only one on the largest screen', (_, sequence) => {
   const bytes = Buffer.from(sequence.repeat(2000));
   const each = Buffer.byteLength(sequence);
-  expect(Math.floor(firstSliceLength(bytes, size) / each)).toBe(15);
+  expect(Math.floor(firstSliceLength(bytes, size) / each)).toBe(6);
   expect(Math.floor(firstSliceLength(bytes, { rows: 1000, cols: 1000 }) / each)).toBe(1);
 });
 

@@ -12,7 +12,7 @@ const NO_PAGERS = PAGERS.map((name) => `${name}=cat`).join(' ');
 /** The hooks tell an agent's command by this variable, which goes however the command ends. */
 const FOR_AGENT = `__tandem_agent=__tandem_ ${NO_PAGERS}`;
 
-/** `resources/shell/zshenv.zsh` has its own copy. */
+/** The scripts for bash and zsh in `resources/shell` have their own copies. */
 export const TYPED: Record<Dialect, string> = {
   bash: '{ __tandem_load; } 2>/dev/null; eval "$__tandem_code"',
   zsh: '{ __tandem_load; set +x; } 2>/dev/null; eval "$__tandem_code"',
@@ -30,11 +30,15 @@ export function draftKey(dialect: Dialect): string {
 }
 
 /** U+10FFFD, a private character that no keyboard has. It is text to a key map, whatever mode that is in. */
-const LOADING_KEY = '\u{10fffd}';
+const ZSH_LOADING_KEY = '\u{10fffd}';
+/** A function key that no keyboard has. The space before it uses up a prefix key that the person left pending. */
+const BASH_LOADING_KEY = ' \x1b[5380~';
 
 /** The space keeps it out of the history. A paste is taken as text even in vi's command mode. */
 export function loadingLine(dialect: Dialect, abilities: Abilities, bracketedPaste: boolean): string {
-  if (abilities.key) return LOADING_KEY;
+  if (abilities.key && dialect === 'zsh') return ZSH_LOADING_KEY;
+  // Bracketed paste shows that readline is what reads the line.
+  if (abilities.key && bracketedPaste) return BASH_LOADING_KEY;
   // Readline understands a paste even when it has not asked for them to be bracketed.
   const paste = bracketedPaste || (dialect === 'bash' && abilities.drafts);
   return paste ? ` \x1b[200~ ${TYPED[dialect]}\x1b[201~\r` : ` ${TYPED[dialect]}\r`;

@@ -85,3 +85,12 @@ describe('LEAVE_MODES', () => {
     expect(after(history, output, LEAVE_MODES).colors).toEqual({});
   });
 });
+
+test.each(['L', 'M', 'S', 'T'])(
+  'the blank rows that CSI %s brings in keep nothing of those it pushes out',
+  (final) => {
+    const old = `\x1b[1;4:3;41m\x1b]8;;https://old.test\x07${'e\u0301漢'.repeat(2000)}\x1b]8;;\x07\x1b[m`;
+    const moved = after('\x1b[?1049h', old, `\x1b[H\x1b[999${final}`);
+    expect(moved).toEqual(after('\x1b[?1049h', `\x1b[H\x1b[999${final}`));
+  },
+);
