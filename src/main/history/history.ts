@@ -36,6 +36,8 @@ export class History {
   readonly #marks = new WeakMap<Shell, LastingMarks>();
   readonly #running = new Map<number, CommandRecord>();
   readonly #unsaved = new Map<number, CommandRecord>();
+  /** The texts that unsaved records still lack. Looking for secrets waits for the batch, and so delays no command. */
+  readonly #texts = new WeakMap<CommandRecord, string>();
   #lastId: number;
   #unannounced = false;
   #timer: NodeJS.Timeout | undefined;
@@ -116,7 +118,9 @@ export class History {
       block_id: pane,
       // Not the title that a program set, which may quote a command that is off the record.
       pane_name: this.#options.panes.find(pane)?.record.title ?? shell.program,
-      ...storedText(command.text),
+      command: '',
+      truncated: false,
+      masked: false,
       by: command.by,
       device_name: command.deviceName ?? null,
       cwd: command.cwd,
@@ -124,6 +128,7 @@ export class History {
       started_ms: command.startedMs,
       duration_ms: null,
     };
+    this.#texts.set(record, command.text);
     this.#running.set(id, record);
     this.#save(record);
   }
@@ -145,9 +150,10 @@ export class History {
     if (!record) return;
     this.#running.delete(record.id);
     const { exitCode = null, durationMs = null } = command.result ?? {};
-    // The text may have grown, because in sh a command starts with its first line.
-    const text = [UNKNOWN_TEXT, record.command].includes(command.text) ? {} : storedText(command.text);
-    this.#save({ ...record, ...text, exit_code: exitCode, duration_ms: durationMs });
+    const ended = { ...record, exit_code: exitCode, duration_ms: durationMs };
+    // The text again, because in sh a command starts with its first line.
+    if (command.text !== UNKNOWN_TEXT) this.#texts.set(ended, command.text);
+    this.#save(ended);
   }
 
   #save(record: CommandRecord): void {
@@ -168,6 +174,11 @@ export class History {
   }
 
   #flush(): boolean {
+    for (const record of this.#unsaved.values()) {
+      const text = this.#texts.get(record);
+      if (text !== undefined) Object.assign(record, storedText(text));
+      this.#texts.delete(record);
+    }
     if (this.#unsaved.size > 0 && !this.#options.store.history.write(this.#unsaved.values())) return false;
     this.#unsaved.clear();
     return true;
