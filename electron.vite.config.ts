@@ -45,10 +45,10 @@ export default defineConfig({
       target: 'node20',
       rolldownOptions: {
         input: {
-          index: path('src/main/index.ts'),
-          serve: path('src/main/serve.ts'),
+          index: path('src/main/app/index.ts'),
+          serve: path('src/main/app/serve.ts'),
           cli: path('src/cli/index.ts'),
-          decoder: path('src/main/attachments/decode/main.ts'),
+          decoder: path('src/main/agents/attachments/decode/main.ts'),
         },
       },
     },

@@ -6,11 +6,13 @@ export default defineConfig({
     alias: {
       '@shared': resolve(import.meta.dirname, 'src/shared'),
       '@system': resolve(import.meta.dirname, 'src/system'),
+      '@main': resolve(import.meta.dirname, 'src/main'),
+      '@test': resolve(import.meta.dirname, 'test'),
     },
   },
   test: {
-    include: ['src/**/*.test.ts', 'extensions/**/*.test.ts'],
-    globalSetup: 'src/main/testing/bundled.ts',
+    include: ['{src,test,extensions}/**/*.test.ts'],
+    globalSetup: 'test/support/bundled.ts',
     // Node itself loads extensions, as it does in the app.
     server: { deps: { external: [/\?generation=/, /\/data\/extensions\//, /\/tandem-bundled-/] } },
     // Generous, because they only bound a hang: tests wait on conditions, and none measures time.

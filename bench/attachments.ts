@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
-import { noise, photo } from '../src/main/attachments/testing/images.ts';
+import { noise, photo } from '../test/support/attachments/images.ts';
 import { median, memoryBytes } from './measure.ts';
 import type { Running } from './tandem.ts';
 import { withWindow } from './window.ts';

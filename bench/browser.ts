@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Browser, Page } from '@playwright/test';
 import { launchChromium } from '../e2e/support/browser.ts';
-import { until } from '../src/main/testing/wait.ts';
+import { until } from '../test/support/wait.ts';
 import { SCROLLBACK } from './peers.ts';
 import { type Running, withTandem } from './tandem.ts';
 

@@ -1,7 +1,7 @@
 // Key to drawn echo in a browser: against ttyd, and with a flood in the pane beside it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
-import { screenShows } from '../src/main/testing/wait.ts';
+import { screenShows } from '../test/support/wait.ts';
 import { keyToDrawn, withViews } from './browser.ts';
 import { writeLoad } from './loads.ts';
 import { median, percentile } from './measure.ts';

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { until } from '../src/main/testing/wait.ts';
+import { until } from '../test/support/wait.ts';
 import { endsWith, type Load, LOAD_MB, writeLoad } from './loads.ts';
 import { figures, interleaved } from './measure.ts';
 import { type Contender, rawPty, tandemPane, tmux, zellij } from './peers.ts';

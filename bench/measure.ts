@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { unless } from '../src/main/platform/errors.ts';
+import { unless } from '../src/system/errors.ts';
 
 export const percentile = (values: number[], rank: number) =>
   values.toSorted((a, b) => a - b)[Math.floor((values.length * rank) / 100)]!;

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { Agent, type IncomingMessage, request } from 'node:http';
 import { createInterface } from 'node:readline';
-import type { Client } from '../src/main/testing/client.ts';
+import type { Client } from '../test/support/client.ts';
 import { SIZE } from './loads.ts';
 
 const VIEW = 1;

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import * as pty from 'node-pty';
-import { until } from '../src/main/testing/wait.ts';
+import { until } from '../test/support/wait.ts';
 import { SIZE } from './loads.ts';
 import type { Env, Running } from './tandem.ts';
 

@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
-import { Client } from '../src/main/testing/client.ts';
+import { Client } from '../test/support/client.ts';
 import { SIZE } from './loads.ts';
 import { PageClient } from './page-client.ts';
 

@@ -1,6 +1,6 @@
 // What each idle shell costs in memory, from 20 to 200, and the processor time of the whole app with 200. Linux only.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { screenShows } from '../src/main/testing/wait.ts';
+import { screenShows } from '../test/support/wait.ts';
 import { memoryBytes, processorMs } from './measure.ts';
 import { withTandem } from './tandem.ts';
 

@@ -1,7 +1,7 @@
 // Key to echo in twenty tool instance terminals at once, through the real `docker` client.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startEngine } from '../src/main/connections/testing/engine.ts';
-import { ToolSocket } from '../src/main/tool-instances/testing/socket.ts';
+import { startEngine } from '../test/support/machines/engine.ts';
+import { ToolSocket } from '../test/support/tool-instances/socket.ts';
 import { median, percentile } from './measure.ts';
 import { type Running, withTandem } from './tandem.ts';
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withDisplay } from '../e2e/support/display.ts';
-import { screenShows, until } from '../src/main/testing/wait.ts';
+import { screenShows, until } from '../test/support/wait.ts';
 import { figures, interleaved, median, memoryBytes } from './measure.ts';
 import { type Env, reach, ROOT, withElectron, withHome } from './tandem.ts';
 

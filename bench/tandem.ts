@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { noEngines } from '../src/main/connections/testing/no-engines.ts';
-import { Client } from '../src/main/testing/client.ts';
-import { until } from '../src/main/testing/wait.ts';
+import { Client } from '../test/support/client.ts';
+import { noEngines } from '../test/support/machines/no-engines.ts';
+import { until } from '../test/support/wait.ts';
 
 /** BENCH_APP names another checkout, already built, to measure in place of this one. */
 export const ROOT = resolve(process.env.BENCH_APP ?? join(import.meta.dirname, '..'));

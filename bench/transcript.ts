@@ -2,7 +2,7 @@
 // whole app spends on a reply streaming into each. Linux only.
 import type { Page } from '@playwright/test';
 import { startPuppet, type Turn } from '../e2e/support/puppet.ts';
-import { until } from '../src/main/testing/wait.ts';
+import { until } from '../test/support/wait.ts';
 import { median, processorMs } from './measure.ts';
 import type { Running } from './tandem.ts';
 import { withWindow } from './window.ts';

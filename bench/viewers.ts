@@ -1,8 +1,8 @@
 // A flooding shell's speed with fifty viewers over TLS, ten of them stalled, against its speed with none.
 import type { IncomingMessage } from 'node:http';
 import xterm from '@xterm/headless';
-import { type Client, pairDevice } from '../src/main/testing/client.ts';
-import { screenShows, until } from '../src/main/testing/wait.ts';
+import { type Client, pairDevice } from '../test/support/client.ts';
+import { screenShows, until } from '../test/support/wait.ts';
 import { median } from './measure.ts';
 import { withTandem } from './tandem.ts';
 

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
-import { until } from '../src/main/testing/wait.ts';
+import { until } from '../test/support/wait.ts';
 import { type Running, withTandem } from './tandem.ts';
 
 export function withWindow<T>(

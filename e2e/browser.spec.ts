@@ -2,8 +2,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { screenshot } from '../src/main/attachments/testing/images';
-import { until } from '../src/main/testing/wait';
+import { screenshot } from '../test/support/attachments/images';
+import { until } from '../test/support/wait';
 import { serve } from './support/agents';
 import { PROMPT } from './support/app';
 import { axe } from './support/axe';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { until } from '../src/main/testing/wait';
+import { until } from '../test/support/wait';
 import { serve } from './support/agents';
 import { type App, ELECTRON, PROMPT, ROOT } from './support/app';
 import { expect, test } from './support/fixtures';
@@ -125,7 +125,7 @@ test('a conversation is opened, waited for, written to and read by the same comm
   unstarted: app,
 }) => {
   app.writeSettings({
-    'agents.acp': { echo: ['node', join(ROOT, 'src/main/agents/conversation/testing/unruly-agent.js')] },
+    'agents.acp': { echo: ['node', join(ROOT, 'test/support/agents/unruly-agent.js')] },
   });
   await serve(app);
   const out = async (...args: string[]) => (await tandem(app, ...args)).stdout;

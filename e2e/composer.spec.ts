@@ -1,5 +1,5 @@
 // The composer, with the real Claude Code and a scripted model.
-import { Pause } from '../src/main/testing/models/script';
+import { Pause } from '../test/support/models/script';
 import { test } from './support/agents';
 import { expect } from './support/fixtures';
 import { inspect } from './support/inspect';

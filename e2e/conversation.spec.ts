@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
-import { Pause, type ScriptStep } from '../src/main/testing/models/script';
+import { Pause, type ScriptStep } from '../test/support/models/script';
 import { test } from './support/agents';
 import type { App } from './support/app';
 import { conversationOf, openConversation } from './support/conversation';

@@ -5,7 +5,7 @@ import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { promisify } from 'node:util';
-import { Client } from '../src/main/testing/client';
+import { Client } from '../test/support/client';
 import { serve } from './support/agents';
 import { type App, ROOT } from './support/app';
 import { openPhone } from './support/browser';

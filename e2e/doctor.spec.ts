@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { pairDevice } from '../src/main/testing/client';
+import { pairDevice } from '../test/support/client';
 import { serve } from './support/agents';
 import { type App, ELECTRON, ROOT } from './support/app';
 import { expect, test } from './support/fixtures';

@@ -1,4 +1,4 @@
-import { until } from '../src/main/testing/wait';
+import { until } from '../test/support/wait';
 import { type App, PROMPT } from './support/app';
 import { expect, test } from './support/fixtures';
 import { recordTexts, withClockStopped } from './support/moments';

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { BOX, startSshd } from '../src/main/connections/testing/sshd';
-import { endDurables, REMOTE_DURABLES } from '../src/main/durable/testing/leftovers';
-import { isAlive } from '../src/main/testing/children';
-import { until } from '../src/main/testing/wait';
+import { isAlive } from '../test/support/children';
+import { endDurables, REMOTE_DURABLES } from '../test/support/machines/leftovers';
+import { BOX, startSshd } from '../test/support/machines/sshd';
+import { until } from '../test/support/wait';
 import { expect, test } from './support/fixtures';
 
 const COUNTER = `sh -c 'echo $$ >pid; i=0; until [ -e stop ]; do i=$((i+1)); echo n$i; echo >>count; sleep 0.03; done; echo last$i'\r`;

@@ -1,7 +1,7 @@
 // Turning the Terminal panel off and removing it, and the example that takes its place, through the window.
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isAlive } from '../src/main/testing/children';
+import { isAlive } from '../test/support/children';
 import { ROOT } from './support/app';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { githubToken } from '../src/main/guards/testing/keys';
+import { githubToken } from '../test/support/guards/keys';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
 

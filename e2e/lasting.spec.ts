@@ -3,8 +3,8 @@ import { execFile, execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { isAlive } from '../src/main/testing/children';
-import { until } from '../src/main/testing/wait';
+import { isAlive } from '../test/support/children';
+import { until } from '../test/support/wait';
 import { type App, ELECTRON, PROMPT, ROOT, SANDBOX_FLAGS } from './support/app';
 import { expect, test } from './support/fixtures';
 

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, makeRepository, write } from '../src/main/git/testing/repository';
+import { git, makeRepository, write } from '../test/support/repository/repository';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
 

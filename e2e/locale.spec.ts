@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
-import { until } from '../src/main/testing/wait';
+import { until } from '../test/support/wait';
 import { ELECTRON, ROOT, SANDBOX_FLAGS } from './support/app';
 import { expect, test } from './support/fixtures';
 

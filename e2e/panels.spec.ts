@@ -1,7 +1,7 @@
 // Panels, as a person opens, moves and uses them.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { commit, git, makeRepository, write } from '../src/main/git/testing/repository';
+import { commit, git, makeRepository, write } from '../test/support/repository/repository';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
 import { startPuppet } from './support/puppet';

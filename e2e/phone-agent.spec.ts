@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser, Page } from '@playwright/test';
-import { look, screenshot } from '../src/main/attachments/testing/images';
-import { Pause } from '../src/main/testing/models/script';
+import { look, screenshot } from '../test/support/attachments/images';
+import { Pause } from '../test/support/models/script';
 import { serve, test } from './support/agents';
 import type { App } from './support/app';
 import { openPhone, pairPhone } from './support/browser';

@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { dirname, join } from 'node:path';
 import type { Browser, Page } from '@playwright/test';
 import { DEVICE_STREAMS } from '../src/main/access/quotas';
-import { FeedReader } from '../src/main/testing/feed-reader';
-import { screenShows } from '../src/main/testing/wait';
+import { FeedReader } from '../test/support/feed-reader';
+import { screenShows } from '../test/support/wait';
 import { serve } from './support/agents';
 import { type App, ROOT } from './support/app';
 import { openPhone, pairPhone } from './support/browser';

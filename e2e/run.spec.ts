@@ -1,7 +1,7 @@
 // What the person sees of an agent's commands: passwords, drafts, and a shell that has lost its marks.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { until } from '../src/main/testing/wait';
+import { until } from '../test/support/wait';
 import type { App } from './support/app';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';

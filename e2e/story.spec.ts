@@ -1,4 +1,4 @@
-import { until } from '../src/main/testing/wait';
+import { until } from '../test/support/wait';
 import { openPhone, pairPhone } from './support/browser';
 import { expect, test } from './support/fixtures';
 import { recordTexts, withClockStopped } from './support/moments';

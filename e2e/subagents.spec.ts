@@ -1,7 +1,7 @@
 // The real Claude Code's subagents and child conversations, against a scripted model, through the window.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Pause } from '../src/main/testing/models/script';
+import { Pause } from '../test/support/models/script';
 import { test } from './support/agents';
 import { conversationOf, openConversation } from './support/conversation';
 import { expect } from './support/fixtures';

@@ -2,11 +2,11 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { git, makeRepository } from '../src/main/git/testing/repository';
-import { githubToken } from '../src/main/guards/testing/keys';
-import { Pause, type ScriptStep } from '../src/main/testing/models/script';
-import type { ModelServer } from '../src/main/testing/models/server';
-import { until } from '../src/main/testing/wait';
+import { githubToken } from '../test/support/guards/keys';
+import { Pause, type ScriptStep } from '../test/support/models/script';
+import type { ModelServer } from '../test/support/models/server';
+import { git, makeRepository } from '../test/support/repository/repository';
+import { until } from '../test/support/wait';
 import { serve, test } from './support/agents';
 import { type App, PROMPT } from './support/app';
 import { expect } from './support/fixtures';

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { until } from '../src/main/testing/wait';
+import { until } from '../test/support/wait';
 import { PROMPT, ROOT } from './support/app';
 import { openPhone, pairPhone } from './support/browser';
 import { expect, test } from './support/fixtures';

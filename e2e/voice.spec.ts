@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Pause } from '../src/main/testing/models/script';
+import { Pause } from '../test/support/models/script';
 import { test } from './support/agents';
 import type { App } from './support/app';
 import { conversationOf, openConversation } from './support/conversation';

@@ -1,5 +1,5 @@
-import { pairDevice } from '../src/main/testing/client';
-import { FeedReader } from '../src/main/testing/feed-reader';
+import { pairDevice } from '../test/support/client';
+import { FeedReader } from '../test/support/feed-reader';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
 

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
-import { isAlive } from '../src/main/testing/children';
-import { until } from '../src/main/testing/wait';
 import { COMMAND_IDS, COMMANDS } from '../src/shared/commands';
+import { isAlive } from '../test/support/children';
+import { until } from '../test/support/wait';
 import { type App, PROMPT } from './support/app';
 import { expect, test } from './support/fixtures';
 

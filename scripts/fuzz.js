@@ -5,9 +5,9 @@ import { parseArgs } from 'node:util';
 import { main, root, run, SetupError } from './processes.js';
 
 const TESTS = [
-  'src/main/fuzz/',
-  'src/main/durable/parsers.test.ts',
-  'src/main/shells/screen/framer.test.ts',
+  'test/fuzz/',
+  'src/main/machines/durable/parsers.test.ts',
+  'src/main/terminal/screen/framer.test.ts',
   'src/shared/connection.test.ts',
 ];
 const USAGE = 'Usage: npm run fuzz -- [--times N] [--seed S], both whole numbers from 1.';

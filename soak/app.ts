@@ -13,10 +13,10 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { startPuppet } from '../e2e/support/puppet.ts';
-import { noEngines } from '../src/main/connections/testing/no-engines.ts';
-import { endDurables } from '../src/main/durable/testing/leftovers.ts';
-import { Client } from '../src/main/testing/client.ts';
-import { until } from '../src/main/testing/wait.ts';
+import { Client } from '../test/support/client.ts';
+import { endDurables } from '../test/support/machines/leftovers.ts';
+import { noEngines } from '../test/support/machines/no-engines.ts';
+import { until } from '../test/support/wait.ts';
 import { Inspector } from './inspector.ts';
 import { family, type Process, startedWith } from './system.ts';
 

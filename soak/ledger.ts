@@ -1,6 +1,6 @@
 // What the soak did and checked. A check that fails throws, with its rule and what was seen.
 import { inspect, isDeepStrictEqual } from 'node:util';
-import { until } from '../src/main/testing/wait.ts';
+import { until } from '../test/support/wait.ts';
 
 /** As docs/architecture.md numbers them. */
 const RULES = {

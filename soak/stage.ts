@@ -1,9 +1,9 @@
 // What every act has to work with: the app, a phone, two panes that last the whole run, and the usual moves.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Client, pairDevice } from '../src/main/testing/client.ts';
-import { screenShows, until } from '../src/main/testing/wait.ts';
 import { VIEWER_SNAPSHOT_BYTES } from '../src/shared/limits.ts';
+import { type Client, pairDevice } from '../test/support/client.ts';
+import { screenShows, until } from '../test/support/wait.ts';
 import type { App } from './app.ts';
 import type { Dice } from './dice.ts';
 import type { Ledger } from './ledger.ts';

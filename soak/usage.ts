@@ -1,8 +1,8 @@
 // What the app holds while only the lasting panes are open, and how far that may move between two such moments.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { until } from '../src/main/testing/wait.ts';
 import { LOG_BYTES, MIB } from '../src/shared/limits.ts';
+import { until } from '../test/support/wait.ts';
 import type { Stage } from './stage.ts';
 import { anonymousBytes, descriptors } from './system.ts';
 

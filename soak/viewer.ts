@@ -1,7 +1,7 @@
 // A reader of a shell's feed, which checks every offset and can draw what it was sent.
 import type { IncomingMessage } from 'node:http';
 import xterm from '@xterm/headless';
-import type { Client } from '../src/main/testing/client.ts';
+import type { Client } from '../test/support/client.ts';
 import type { Ledger } from './ledger.ts';
 
 interface FeedEvent {

@@ -2,9 +2,9 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { prepareAgentHome } from '../../src/main/testing/models/home';
-import { ModelServer } from '../../src/main/testing/models/server';
-import { until } from '../../src/main/testing/wait';
+import { prepareAgentHome } from '../../test/support/models/home';
+import { ModelServer } from '../../test/support/models/server';
+import { until } from '../../test/support/wait';
 import { type App, ELECTRON, ROOT } from './app';
 import { test as base } from './fixtures';
 

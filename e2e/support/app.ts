@@ -13,11 +13,11 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
-import { noEngines } from '../../src/main/connections/testing/no-engines';
-import { isAlive } from '../../src/main/testing/children';
-import { Client } from '../../src/main/testing/client';
-import { FeedReader } from '../../src/main/testing/feed-reader';
-import { screenShows, until } from '../../src/main/testing/wait';
+import { isAlive } from '../../test/support/children';
+import { Client } from '../../test/support/client';
+import { FeedReader } from '../../test/support/feed-reader';
+import { noEngines } from '../../test/support/machines/no-engines';
+import { screenShows, until } from '../../test/support/wait';
 import { typeQuickly } from './typing';
 
 export const ROOT = join(import.meta.dirname, '../..');

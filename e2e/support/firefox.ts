@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { WebSocket } from 'ws';
-import { until } from '../../src/main/testing/wait';
+import { until } from '../../test/support/wait';
 
 /** With no name lookups it can reach nothing of its own accord. The rest keep it from trying. */
 const PREFERENCES = {

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { until } from '../../src/main/testing/wait';
+import { until } from '../../test/support/wait';
 import { ROOT } from './app';
 
 export async function freePort(): Promise<number> {

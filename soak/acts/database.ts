@@ -1,7 +1,7 @@
 // The database is damaged, or locked by another program, between two starts.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { FILE_PAGE_BYTES, overwritePage, pagesWith } from '../../src/main/store/testing/damage.ts';
+import { FILE_PAGE_BYTES, overwritePage, pagesWith } from '../../test/support/storage/damage.ts';
 import type { Dice } from '../dice.ts';
 import { type Act, PROMPT, type Stage } from '../stage.ts';
 import { startedWith } from '../system.ts';

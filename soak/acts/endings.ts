@@ -1,7 +1,7 @@
 // Panes that close, and an app that is killed, with programs running that would rather stay.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { until } from '../../src/main/testing/wait.ts';
+import { until } from '../../test/support/wait.ts';
 import type { Dice } from '../dice.ts';
 import { type Act, PROMPT, type Stage } from '../stage.ts';
 import { processes, startedWith } from '../system.ts';

@@ -1,6 +1,6 @@
 // Floods, and the viewers that follow them well or badly.
-import { until } from '../../src/main/testing/wait.ts';
 import { KIB, MIB } from '../../src/shared/limits.ts';
+import { until } from '../../test/support/wait.ts';
 import { type Act, PROMPT } from '../stage.ts';
 
 /** With its line end, a line of either flood has about this many bytes. */

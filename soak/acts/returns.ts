@@ -1,5 +1,5 @@
 // A pane that is closed and comes back, and output that is erased and must not.
-import { until } from '../../src/main/testing/wait.ts';
+import { until } from '../../test/support/wait.ts';
 import { type Act, PROMPT, type Stage } from '../stage.ts';
 import { filesHolding } from './secret.ts';
 

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { until } from '../../src/main/testing/wait.ts';
+import { until } from '../../test/support/wait.ts';
 import type { Act } from '../stage.ts';
 
 /** Every secret starts with it, so one search also finds those of earlier acts. */

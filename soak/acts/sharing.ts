@@ -1,5 +1,5 @@
 // A person and an agent on one shell.
-import { until } from '../../src/main/testing/wait.ts';
+import { until } from '../../test/support/wait.ts';
 import { type Act, PROMPT } from '../stage.ts';
 import { startedWith } from '../system.ts';
 

@@ -1,6 +1,6 @@
 // Acts that use the window, which only one can do at a time.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { until } from '../../src/main/testing/wait.ts';
+import { until } from '../../test/support/wait.ts';
 import type { Dice } from '../dice.ts';
 import { type Act, PROMPT, type Stage } from '../stage.ts';
 import { family } from '../system.ts';

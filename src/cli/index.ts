@@ -2,8 +2,8 @@
 import { Command } from 'commander';
 import { messageOf } from '@shared/errors';
 import { description, version } from '../../package.json';
+import { addConnectCommand } from './agent-setup/command';
 import { addApprovalCommands } from './approvals';
-import { addConnectCommand } from './connect/command';
 import { addDeviceCommands } from './devices';
 import { addExtensionCommands } from './extensions';
 import { addGuardCommands } from './guards/command';
@@ -41,7 +41,9 @@ program
   .command('doctor')
   .description('check the runtime, shells, agents and listeners, and say how to fix what is wrong')
   .option('--json', 'print the findings as JSON')
-  .action(async (options: Printing) => (await import('./doctor')).doctor(import.meta.dirname, options));
+  .action(async (options: Printing) =>
+    (await import('./doctor/doctor')).doctor(import.meta.dirname, options),
+  );
 addPairingCommands(program);
 addDeviceCommands(program);
 program

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { fuzz } from '@test/support/fuzz';
 import { CONNECTION_CHARS, parseConnection } from './connection';
 import { RequestError } from './errors';
-import { fuzz } from './testing/fuzz';
 
 test('each kind of name is taken apart', () => {
   for (const local of [undefined, null, '', 'local']) expect(parseConnection(local)).toBeUndefined();

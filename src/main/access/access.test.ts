@@ -5,8 +5,8 @@ import { text } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { type OperationName, operationNames, routeOf } from '@shared/api';
-import { type Client, pairDevice } from '../testing/client';
-import { startTandem, type TestTandem } from '../testing/tandem';
+import { type Client, pairDevice } from '@test/support/client';
+import { startTandem, type TestTandem } from '@test/support/tandem';
 
 /**
  * One line for each operation, in alphabetical order. It is written out, so that a slip in a declaration shows.

@@ -4,12 +4,12 @@ import type { Audience } from '@shared/api/declare';
 import type { Grant } from '@shared/api/devices';
 import { RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
-import type { Devices } from '../devices/devices';
-import type { Pane } from '../panes/pane';
-import type { Panes } from '../panes/panes';
-import type { Shell } from '../shells/shell';
-import type { Typist } from '../shells/typist';
+import type { Typist } from '../terminal/input/typist';
+import type { Shell } from '../terminal/shells/shell';
+import type { Pane } from '../workspace/panes/pane';
+import type { Panes } from '../workspace/panes/panes';
 import { type Caller, type Credentials, sameSecret } from './credentials';
+import type { Devices } from './devices/devices';
 import type { Teamwork } from './teamwork';
 
 export type Listener = 'local' | 'remote';

@@ -2,8 +2,8 @@
 import { MESSAGE_FILES } from '@shared/attachments';
 import { RequestError } from '@shared/errors';
 import type { DeviceId } from '@shared/ids';
-import type { Panes } from '../panes/panes';
-import type { AttachmentStore } from '../store/attachment-store';
+import type { AttachmentStore } from '../storage/database/attachment-store';
+import type { Panes } from '../workspace/panes/panes';
 import type { Access } from './access';
 import type { Caller } from './credentials';
 

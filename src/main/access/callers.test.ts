@@ -1,7 +1,7 @@
 // What each kind of credential stands for, and for how long.
 import { expect, test } from 'vitest';
-import { Client, pairDevice } from '../testing/client';
-import { PROMPT, startTandem } from '../testing/tandem';
+import { Client, pairDevice } from '@test/support/client';
+import { PROMPT, startTandem } from '@test/support/tandem';
 
 test('a credential works as a bearer token, and never in a query string or cookie', async () => {
   const { owner } = await startTandem();

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { operationNames, operations, routeOf } from '@shared/api';
 import type { Declaration } from '@shared/api/declare';
-import { answerNext, approvalsOf, BOX_PROMPT, withBox } from '../connections/testing/on-box';
-import { BOX } from '../connections/testing/sshd';
-import { isAlive } from '../testing/children';
-import { until } from '../testing/wait';
+import { isAlive } from '@test/support/children';
+import { answerNext, approvalsOf, BOX_PROMPT, withBox } from '@test/support/machines/on-box';
+import { BOX } from '@test/support/machines/sshd';
+import { until } from '@test/support/wait';
 
 const [ALLOW, ALWAYS, DENY] = [{ allow: true }, { allow: true, always: true }, { allow: false }];
 const ON_BOX = { connection: BOX };

@@ -5,9 +5,9 @@ import { needsConsent, type Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { type PaneId, ShellId } from '@shared/ids';
 import type { Signal } from '@shared/signal';
-import type { Approvals } from '../approvals/approvals';
-import type { Panes } from '../panes/panes';
-import type { ConsentStore } from '../store/consent-store';
+import type { ConsentStore } from '../storage/database/consent-store';
+import type { Approvals } from '../workspace/approvals/approvals';
+import type { Panes } from '../workspace/panes/panes';
 
 export interface ConsentOptions {
   store: ConsentStore;

@@ -1,11 +1,11 @@
 // What a device can learn of a pane: while it watches, and once the pane is private or its rights have changed.
 import { expect, test, vi } from 'vitest';
 import { MIB } from '@shared/limits';
-import { install, route } from '../extensions/testing/folder';
-import { pairDevice } from '../testing/client';
-import { FeedReader } from '../testing/feed-reader';
-import { startTandem } from '../testing/tandem';
-import { until } from '../testing/wait';
+import { pairDevice } from '@test/support/client';
+import { install, route } from '@test/support/extensions/folder';
+import { FeedReader } from '@test/support/feed-reader';
+import { startTandem } from '@test/support/tandem';
+import { until } from '@test/support/wait';
 
 test("a device watches a pane while it has any stream of the pane's drawer or conversation", async () => {
   const tandem = await startTandem();

@@ -5,11 +5,11 @@ import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DeviceId } from '@shared/ids';
 import { BODY_BYTES, MIB } from '@shared/limits';
-import { STALL_MS } from '../http/sse';
-import { type Answer, type Client, pairDevice } from '../testing/client';
-import { FeedReader } from '../testing/feed-reader';
-import { startTandem } from '../testing/tandem';
-import { until } from '../testing/wait';
+import { type Answer, type Client, pairDevice } from '@test/support/client';
+import { FeedReader } from '@test/support/feed-reader';
+import { startTandem } from '@test/support/tandem';
+import { until } from '@test/support/wait';
+import { STALL_MS } from '../api/http/sse';
 import type { Caller } from './credentials';
 import {
   ALL_ARRIVING_BYTES,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { pairDevice } from '../testing/client';
-import { PROMPT, startTandem, type TestTandem } from '../testing/tandem';
-import { until } from '../testing/wait';
+import { pairDevice } from '@test/support/client';
+import { PROMPT, startTandem, type TestTandem } from '@test/support/tandem';
+import { until } from '@test/support/wait';
 
 const asked = (tandem: TestTandem, count = 1): Promise<any[]> =>
   until(

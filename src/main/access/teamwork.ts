@@ -2,10 +2,10 @@
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import type { Signal } from '@shared/signal';
-import type { Approvals } from '../approvals/approvals';
-import type { Pane } from '../panes/pane';
-import type { Panes } from '../panes/panes';
-import type { Workspaces } from '../panes/workspaces';
+import type { Approvals } from '../workspace/approvals/approvals';
+import type { Pane } from '../workspace/panes/pane';
+import type { Panes } from '../workspace/panes/panes';
+import type { Workspaces } from '../workspace/panes/workspaces';
 
 export interface TeamworkOptions {
   panes: Panes;

@@ -1,7 +1,7 @@
 // Which devices have a stream open on which pane, for the person to see.
 import type { DeviceId, PaneId } from '@shared/ids';
 import type { Signal, Unsubscribe } from '@shared/signal';
-import type { Pane } from '../panes/pane';
+import type { Pane } from '../workspace/panes/pane';
 import type { Access } from './access';
 import type { Caller } from './credentials';
 

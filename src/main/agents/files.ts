@@ -1,7 +1,7 @@
 // Reading the CLIs' own files, any of which may be missing or half written.
 import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { unless } from '../platform/errors';
+import { unless } from '@system/errors';
 
 const UNREADABLE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'ELOOP'];
 /** A conversation can run to hundreds of megabytes. Its first message is within this. */

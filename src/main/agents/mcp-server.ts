@@ -1,6 +1,6 @@
 // Tandem's MCP server, for the data folder of this instance.
 import { mcpCommand } from '@shared/mcp-server';
-import { type Host, pathsOf } from '../platform/host';
+import { type Host, pathsOf } from '@system/system';
 
 export { PANE_VARIABLES } from '@shared/mcp-server';
 

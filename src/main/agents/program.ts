@@ -1,8 +1,8 @@
 // Finds an agent CLI's program.
 import { RequestError } from '@shared/errors';
 import { type KnownProvider, PROVIDERS } from '@shared/providers';
-import { type Environment, type Host, pathsOf } from '../platform/host';
-import { findProgram } from '../platform/programs';
+import { findProgram } from '@system/programs';
+import { type Environment, type Host, pathsOf } from '@system/system';
 import { headOf } from './files';
 
 /** The line of an npm batch file that runs the real program, which lies under the file's own folder. */

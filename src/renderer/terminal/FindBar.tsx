@@ -3,7 +3,7 @@ import { ArrowDown, ArrowUp, CaseSensitive, type LucideIcon, Regex, X } from 'lu
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { currentTheme } from '../ui/theme';
-import { useUi } from '../workbench';
+import { useUi } from '../workbench/workbench';
 import { describeMatches, type Matches, problemWith, type Query, Search } from './search';
 import type { TerminalView } from './terminal-view';
 

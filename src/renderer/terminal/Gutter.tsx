@@ -2,10 +2,10 @@
 import './gutter.css';
 import { type MouseEvent, type ReactNode, useEffect, useState } from 'react';
 import type { CommandMark } from '@shared/channel';
-import { ActorIcon, OutcomeIcon } from '../history/icons';
-import { summaryOf } from '../history/wording';
+import { ActorIcon, OutcomeIcon } from '../features/history/icons';
+import { summaryOf } from '../features/history/wording';
 import { openContextMenu } from '../ui/ContextMenu';
-import { useWorkbench } from '../workbench';
+import { useWorkbench } from '../workbench/workbench';
 import { copyCommand, copyOutput } from './command-text';
 import type { VisibleMark } from './marks';
 import type { TerminalView } from './terminal-view';

@@ -1,7 +1,7 @@
 // Asks before a paste whose line ends would act as Enter.
 import type { ReactNode } from 'react';
 import { Modal } from '../ui/Modal';
-import { useWorkbench } from '../workbench';
+import { useWorkbench } from '../workbench/workbench';
 import { linesOf } from './paste-text';
 
 /** Enough to recognise the text by, and to fit the smallest window. */

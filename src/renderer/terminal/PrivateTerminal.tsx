@@ -2,7 +2,7 @@
 import { type FocusEvent, type ReactNode, useRef, useState } from 'react';
 import type { TerminalProps } from 'tandem-extension';
 import type { ShellId } from '@shared/ids';
-import { useWorkbench } from '../workbench';
+import { useWorkbench } from '../workbench/workbench';
 import { TerminalSurface } from './TerminalSurface';
 
 /** Give it the shell's id as its `key`. */

@@ -3,7 +3,7 @@ import './terminal.css';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { Refusal } from '@shared/api/shells';
 import type { ShellState } from '@shared/state';
-import { useUi, useWorkbench } from '../workbench';
+import { useUi, useWorkbench } from '../workbench/workbench';
 import { equip } from './equip';
 import { FindBar } from './FindBar';
 import { Gutter } from './Gutter';

@@ -2,8 +2,8 @@
 // no route can miss the warning.
 import type { Terminal } from '@xterm/xterm';
 import type { ShellId } from '@shared/ids';
-import { pastedFiles } from '../attachments/incoming';
-import type { Workbench } from '../workbench';
+import { pastedFiles } from '../features/attachments/incoming';
+import type { Workbench } from '../workbench/workbench';
 import { typePaths } from './drop';
 import { disarm, needsWarning } from './paste-text';
 import { PasteWarning } from './PasteWarning';

@@ -1,6 +1,6 @@
 // Copying a command or its output. Both come from the services, whose log has more than the scrollback.
 import type { ShellId } from '@shared/ids';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../workbench/workbench';
 import { writeClipboard } from './clipboard';
 
 /** With no id, the last command's. */

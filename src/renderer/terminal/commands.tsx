@@ -2,9 +2,9 @@
 import type { Terminal } from '@xterm/xterm';
 import type { EditAction } from '@shared/bridge';
 import type { TERMINAL_COMMANDS } from '@shared/commands/terminal';
-import { quoteSelection } from '../composer/selection';
-import type { Action, Workbench } from '../workbench';
-import { currentComposer, currentView } from '../workspace/current';
+import { quoteSelection } from '../features/composer/selection';
+import { currentComposer, currentView } from '../workbench/layout/current';
+import type { Action, Workbench } from '../workbench/workbench';
 import { copySelection, requestPaste } from './clipboard';
 import { copyOutput } from './command-text';
 import { askToErase } from './erase';

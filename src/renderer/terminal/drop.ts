@@ -2,10 +2,10 @@
 // machine. Other drags, such as a pane's, pass by.
 import type { Terminal } from '@xterm/xterm';
 import type { ShellId } from '@shared/ids';
-import { droppedFiles, type Incoming } from '../attachments/incoming';
 import type { Client } from '../client/client';
 import { IN_BROWSER } from '../client/surroundings';
-import type { Workbench } from '../workbench';
+import { droppedFiles, type Incoming } from '../features/attachments/incoming';
+import type { Workbench } from '../workbench/workbench';
 
 /** An image that is not on disk, or any file from a browser, is stored, so that it has a path. */
 async function pathOf(client: Client, file: Incoming): Promise<string> {

@@ -1,6 +1,6 @@
 // Gives a new view all that a bare xterm lacks. What is added here ends with the terminal.
 import type { ShellId } from '@shared/ids';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../workbench/workbench';
 import { guardPastes, writeClipboard } from './clipboard';
 import { acceptDrops } from './drop';
 import { handleKeys } from './keys';

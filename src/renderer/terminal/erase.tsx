@@ -1,7 +1,7 @@
 // Asks before erasing a shell's output.
 import type { ShellId } from '@shared/ids';
 import { FormDialog } from '../ui/FormDialog';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../workbench/workbench';
 
 export function askToErase(workbench: Workbench, id: ShellId): void {
   const shared = Object.values(workbench.state.app.panes).some((pane) => pane.sharedShell?.id === id);

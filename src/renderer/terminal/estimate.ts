@@ -1,7 +1,7 @@
 // A guess at the size of a terminal that does not exist yet, so that its first prompt need not be drawn twice.
 import type { Size } from '@shared/size';
 import { DEFAULT_APPEARANCE } from '@shared/themes';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../workbench/workbench';
 import { clampCells } from './terminal-view';
 
 /** The gutter, scroll bar, header and drawer bar around a terminal, erring on the side of too much. */

@@ -1,7 +1,7 @@
 // The few keys that xterm would get wrong if left to itself.
 import type { Terminal } from '@xterm/xterm';
 import { KEYBOARD_OS } from '../client/surroundings';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../workbench/workbench';
 import { copySelection, requestPaste } from './clipboard';
 import { clipboardKey } from './habits';
 import { usesKittyKeys } from './internals';

@@ -5,7 +5,7 @@ import type { ILink, Terminal } from '@xterm/xterm';
 import { LINK_REFUSED, openableUrl, PATH_CHARS } from '@shared/api/terminal';
 import type { ShellId } from '@shared/ids';
 import { KEYBOARD_OS } from '../client/surroundings';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../workbench/workbench';
 import { FileLinks } from './file-links';
 import { linkModifier } from './habits';
 import { wrappedLine } from './wrapped-line';

@@ -2,9 +2,9 @@
 import type { Terminal } from '@xterm/xterm';
 import type { MouseEvent as ReactMouseEvent } from 'react';
 import type { ShellId } from '@shared/ids';
-import { quoteSelection } from '../composer/selection';
+import { quoteSelection } from '../features/composer/selection';
 import { commandItem, openContextMenu } from '../ui/ContextMenu';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../workbench/workbench';
 import { askToErase } from './erase';
 import { paneWithShell } from './owner';
 

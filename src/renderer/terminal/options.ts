@@ -1,7 +1,7 @@
 // The settings, as xterm's options.
 import { useMemo } from 'react';
 import { currentTheme } from '../ui/theme';
-import { useUi } from '../workbench';
+import { useUi } from '../workbench/workbench';
 import type { ViewOptions } from './terminal-view';
 import { BUNDLED_FONT, themeOptions } from './xterm';
 import { useZoomedSize } from './zoom';

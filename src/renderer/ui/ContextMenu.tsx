@@ -10,8 +10,8 @@ import {
 import { flushSync } from 'react-dom';
 import { type CommandId, COMMANDS } from '@shared/commands';
 import type { PaneState } from '@shared/state';
-import { labelOf } from '../commands/bindings';
-import { useWorkbench, type Workbench } from '../workbench';
+import { labelOf } from '../workbench/commands/bindings';
+import { useWorkbench, type Workbench } from '../workbench/workbench';
 
 export interface MenuItem {
   label: string;

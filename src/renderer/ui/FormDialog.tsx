@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { messageOf } from '@shared/errors';
-import { useWorkbench } from '../workbench';
+import { useWorkbench } from '../workbench/workbench';
 import { Modal } from './Modal';
 
 interface Props {

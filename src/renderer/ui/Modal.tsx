@@ -1,7 +1,7 @@
 import './modal.css';
 import { X } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import { useWorkbench } from '../workbench';
+import { useWorkbench } from '../workbench/workbench';
 
 interface Props {
   title: string;

@@ -1,6 +1,6 @@
 // Which theme is in effect, and the colours that the chrome takes from it.
 import { type Theme, THEMES } from '@shared/themes';
-import type { UiState } from '../workbench';
+import type { UiState } from '../workbench/workbench';
 
 type Rgb = readonly number[];
 

@@ -5,9 +5,9 @@ import { Delegation } from './delegation';
 import type { OpenCall } from './open-calls';
 import type { Failure } from './provider';
 import type { Run, RunEvents } from './run';
-import { Scribe } from './scribe';
 import type { Surroundings } from './surroundings';
 import type { Transcript } from './transcript';
+import { Scribe } from './transcript-writer';
 
 export interface TurnEvents extends Omit<
   RunEvents,

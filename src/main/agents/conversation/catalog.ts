@@ -2,8 +2,8 @@
 import { RequestError } from '@shared/errors';
 import { type KnownProvider, PROVIDERS } from '@shared/providers';
 import type { Settings } from '@shared/settings/schema';
-import { acpAdapter, geminiAdapter } from '../acp/adapter';
-import { claudeAdapter } from '../claude/adapter';
+import { acpAdapter, geminiAdapter } from '../providers/acp/adapter';
+import { claudeAdapter } from '../providers/claude/adapter';
 import type { Adapter } from './provider';
 
 export interface Listing {

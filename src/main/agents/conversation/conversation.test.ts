@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import type { PaneId } from '@shared/ids';
-import { grainy } from '../../attachments/testing/images';
-import { isAlive } from '../../testing/children';
-import { pairDevice } from '../../testing/client';
-import { startTandem, type TestTandem } from '../../testing/tandem';
-import { until } from '../../testing/wait';
+import { grainy } from '@test/support/attachments/images';
+import { isAlive } from '@test/support/children';
+import { pairDevice } from '@test/support/client';
+import { startTandem, type TestTandem } from '@test/support/tandem';
+import { until } from '@test/support/wait';
 
-const AGENT = join(import.meta.dirname, 'testing/unruly-agent.js');
+const AGENT = join(import.meta.dirname, '../../../../test/support/agents/unruly-agent.js');
 const start = (command = ['node', AGENT]) => startTandem({ settings: { 'agents.acp': { unruly: command } } });
 
 function talk(tandem: TestTandem, pane: string) {

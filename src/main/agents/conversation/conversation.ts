@@ -2,16 +2,16 @@
 import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
 import type { ConversationState, Entry, Message, Usage } from '@shared/transcript';
-import type { ConversationRecord } from '../../store/conversation-store';
+import type { ConversationRecord } from '../../storage/database/conversation-store';
 import { Attempt, type TurnEvents } from './attempt';
 import { Delivery } from './delivery';
 import { Memory } from './memory';
 import type { OpenCall } from './open-calls';
 import type { Failure } from './provider';
 import { Queue, type Origin } from './queue';
-import { outlived } from './scribe';
 import type { Surroundings } from './surroundings';
 import type { Transcript } from './transcript';
+import { outlived } from './transcript-writer';
 import { withDetail, WORDS } from './words';
 
 /** A provider that has not ended its turn this long after an interrupt is stuck, and is stopped. */

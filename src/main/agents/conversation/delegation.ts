@@ -1,10 +1,10 @@
 // A provider as a source of subagents. Each delegating call is one. It follows its card, unless the provider has more
 // to say of it.
 import type { ToolCall } from '@shared/transcript';
-import type { SubagentEnd, SubagentReport, SubagentSource } from '../../subagents/source';
+import type { SubagentEnd, SubagentReport, SubagentSource } from '../subagents/source';
 import { type Cards, type Changes, OpenCalls } from './open-calls';
 import type { SubagentNews } from './provider';
-import { KEYS_KEPT } from './scribe';
+import { KEYS_KEPT } from './transcript-writer';
 
 const ONLY_A_CARD =
   'This agent reports only what it asked for and what came back. The subagent takes no messages, and stops when you interrupt the turn.';

@@ -2,7 +2,7 @@
 // after a crash, whether to send the message again or to ask the agent to go on with it.
 import { randomUUID } from 'node:crypto';
 import type { DeliveryState, Entry, Message } from '@shared/transcript';
-import type { Prompt } from '../../attachments/compose';
+import type { Prompt } from '../attachments/compose';
 import type { Memory } from './memory';
 import type { Provider } from './provider';
 import type { Transcript } from './transcript';

@@ -1,8 +1,8 @@
 // All that a provider needs to run for a pane: its program, the guarded environment, and Tandem's tools.
-import type { Attachments } from '../../attachments/attachments';
-import type { Pane } from '../../panes/pane';
-import type { Host } from '../../platform/host';
-import type { Launcher } from '../../shells/launcher';
+import type { Host } from '@system/system';
+import type { Launcher } from '../../terminal/setup/shell-setup';
+import type { Pane } from '../../workspace/panes/pane';
+import type { Attachments } from '../attachments/attachments';
 import { mcpServer, PANE_VARIABLES } from '../mcp-server';
 import { findAgentProgram } from '../program';
 import type { Listing } from './catalog';

@@ -1,13 +1,13 @@
 // A `run` or `wait` that returns before its command has ended leaves its card at "Left running". The card then follows
 // the command itself, so it shows the result whether or not the agent waits again.
 import type { Entry, ToolCall } from '@shared/transcript';
-import type { Pane } from '../../panes/pane';
-import type { Panes } from '../../panes/panes';
-import { commandText } from '../../sharing/command-text';
-import type { Command } from '../../shells/commands/command';
-import type { Shell } from '../../shells/shell';
-import { clip } from './scribe';
+import type { Command } from '../../terminal/commands/command';
+import { commandText } from '../../terminal/sharing/command-text';
+import type { Shell } from '../../terminal/shells/shell';
+import type { Pane } from '../../workspace/panes/pane';
+import type { Panes } from '../../workspace/panes/panes';
 import type { Transcript } from './transcript';
+import { clip } from './transcript-writer';
 
 interface Found {
   shell: Shell;

@@ -1,7 +1,7 @@
 // What a conversation keeps besides its transcript, written through at each change.
 import type { Signal } from '@shared/signal';
 import type { Usage } from '@shared/transcript';
-import type { ConversationRecord } from '../../store/conversation-store';
+import type { ConversationRecord } from '../../storage/database/conversation-store';
 
 /** A provider may report any number. One that would leave a total that is not `valid` is passed over. */
 function sum(

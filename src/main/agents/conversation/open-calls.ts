@@ -1,7 +1,7 @@
 // The running calls of tools that the provider knows nothing about. MCP does not tell a tool which call it is serving,
 // so one that starts a subagent finds its card here.
 import type { ProviderEvents } from './provider';
-import { KEYS_KEPT } from './scribe';
+import { KEYS_KEPT } from './transcript-writer';
 
 export type Changes = Parameters<ProviderEvents['tool']>[1];
 export type Cards = Pick<ProviderEvents, 'tool'>;

@@ -3,8 +3,8 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
-import { withoutDescriptors } from '../../platform/descriptors';
-import { unless } from '../../platform/errors';
+import { withoutDescriptors } from '@system/descriptors';
+import { unless } from '@system/errors';
 
 export interface ProcessEvents {
   message(message: object): void;

@@ -1,9 +1,9 @@
 // The one small interface behind which an adapter hides its CLI's protocol.
 import type { Abilities, Problem, ToolCall, Usage } from '@shared/transcript';
-import type { Request, Verdict } from '../../approvals/approvals';
-import type { Prompt } from '../../attachments/compose';
-import type { Accepts } from '../../attachments/prompt';
-import type { SubagentEnd, SubagentSource } from '../../subagents/source';
+import type { Request, Verdict } from '../../workspace/approvals/approvals';
+import type { Prompt } from '../attachments/compose';
+import type { Accepts } from '../attachments/prompt';
+import type { SubagentEnd, SubagentSource } from '../subagents/source';
 
 /** `text` is a sentence for the person, which names the cause. */
 export type Failure = Omit<Problem, 'retry'> & { text: string };

@@ -1,9 +1,9 @@
 import type { PaneStatus } from '@shared/api/panes';
 import type { Abilities, Message } from '@shared/transcript';
-import type { Prompt } from '../../attachments/compose';
-import type { Accepts } from '../../attachments/prompt';
-import type { ConversationRecord } from '../../store/conversation-store';
-import type { SubagentReport, SubagentSource } from '../../subagents/source';
+import type { ConversationRecord } from '../../storage/database/conversation-store';
+import type { Prompt } from '../attachments/compose';
+import type { Accepts } from '../attachments/prompt';
+import type { SubagentReport, SubagentSource } from '../subagents/source';
 import type { Failure, ProviderEvents } from './provider';
 import type { Run, RunEvents } from './run';
 

@@ -3,10 +3,10 @@ import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { PaneId } from '@shared/ids';
 import type { Entry } from '@shared/transcript';
-import { scratchFolder } from '../../platform/testing/scratch';
-import { openStore } from '../../store/store';
-import { Scribe } from './scribe';
+import { scratchFolder } from '@test/support/system/scratch';
+import { openStore } from '../../storage/database/store';
 import { Transcript } from './transcript';
+import { Scribe } from './transcript-writer';
 
 function opener() {
   const store = openStore(join(scratchFolder(), 'tandem.db'));

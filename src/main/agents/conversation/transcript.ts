@@ -3,7 +3,7 @@
 import type { PaneId } from '@shared/ids';
 import { Signal } from '@shared/signal';
 import type { Entry, EntryChange } from '@shared/transcript';
-import type { ConversationStore, EntryRange, Thread } from '../../store/conversation-store';
+import type { ConversationStore, EntryRange, Thread } from '../../storage/database/conversation-store';
 
 /** As for a shell's log: a crash loses less than a second. */
 const FLUSH_MS = 400;

@@ -1,0 +1,32 @@
+// The origin at which a phone last called. Its token is in that origin's storage, so a link to another finds it unpaired.
+import { existsSync, readFileSync } from 'node:fs';
+import { messageOf } from '@shared/errors';
+import { writePrivateFile } from '@system/private-file';
+
+export class LastOrigin {
+  readonly #path: string;
+  #value: string | undefined;
+
+  constructor(path: string) {
+    this.#path = path;
+    this.#try(() => (this.#value = existsSync(path) ? readFileSync(path, 'utf8') : undefined));
+  }
+
+  get value(): string | undefined {
+    return this.#value;
+  }
+
+  note(origin: string): void {
+    this.#value = origin;
+    this.#try(() => writePrivateFile(this.#path, origin));
+  }
+
+  /** Without the file, links use the first address until a phone calls again. */
+  #try(work: () => unknown): void {
+    try {
+      work();
+    } catch (error) {
+      console.error(`Could not use ${this.#path}: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+// A tool call, gathered from its updates, as a card.
+import { z } from 'zod';
+import type { ToolCall } from '@shared/transcript';
+import { type Card, tandemTool } from '../../cards/tandem-tools';
+import { unifiedDiff } from '../../cards/unified-diff';
+import { shortPath } from '../../cards/wording';
+import type { Dialect } from './dialect';
+import type { CallUpdate } from './protocol';
+
+export interface Call extends Omit<CallUpdate, 'content'> {
+  /** What the agent said of it before it ran. */
+  note?: string;
+  output?: string;
+  diffs?: ToolCall['diffs'];
+  /** It ended this way, whatever the agent goes on to call it. */
+  stopped?: 'denied' | 'interrupted';
+}
+
+const KINDS = new Map<string | undefined, ToolCall['kind']>([
+  ['execute', 'command'],
+  ['edit', 'edit'],
+  ['delete', 'edit'],
+  ['move', 'edit'],
+  ['read', 'read'],
+  ['search', 'search'],
+  ['fetch', 'fetch'],
+]);
+
+const quoted = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+const CommandInput = z.looseObject({
+  command: z.union([z.string(), z.array(z.string()).transform((argv) => argv.map(quoted).join(' '))]),
+});
+const ExitCode = z.union([
+  z.object({ exit_code: z.int() }).transform(({ exit_code }) => exit_code),
+  z.object({ exitCode: z.int() }).transform(({ exitCode }) => exitCode),
+]);
+const Printed = z.object({ output: z.string() }).transform(({ output }) => output);
+const Delegated = z.object({ subagent_type: z.string() });
+
+/** The protocol has no kind for it, so it is known by its usual argument, or by Gemini CLI's title. */
+const delegates = ({ rawInput, title = '' }: Call): boolean =>
+  Delegated.safeParse(rawInput).success || title.startsWith('Delegating to agent ');
+
+export const finished = ({ status }: Pick<Call, 'status'>): boolean =>
+  status === 'completed' || status === 'failed';
+
+function asText(value: unknown): string | undefined {
+  if (typeof value === 'string') return value;
+  return Object.keys(value ?? {}).length > 0 ? JSON.stringify(value, null, 2) : undefined;
+}
+
+/** An update has only what changed. `announced` is true of a call's first word, and of a request for permission. */
+export function merged(
+  call: Call | undefined,
+  { content, ...update }: CallUpdate,
+  announced: boolean,
+  cwd: string,
+): Call {
+  const text = content?.flatMap((part) => (part.type === 'content' ? part.content : [])).join('\n');
+  const diffs = content?.flatMap((part) =>
+    part.type === 'diff'
+      ? { path: shortPath(part.path, cwd), unified: unifiedDiff(part.oldText ?? '', part.newText) }
+      : [],
+  );
+  const changes = {
+    ...update,
+    [announced && !finished(update) ? 'note' : 'output']: text || undefined,
+    diffs: diffs?.length ? diffs : undefined,
+  };
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined && value !== null);
+  return { toolCallId: update.toolCallId, ...call, ...Object.fromEntries(given) };
+}
+
+/** `outcome` is how it stands if the agent says that it completed. */
+function statusOf(call: Call, outcome: ToolCall['status'] = 'done'): ToolCall['status'] {
+  if (call.stopped) return call.stopped;
+  if (!finished(call)) return 'running';
+  return call.status === 'failed' ? 'failed' : outcome;
+}
+
+export function cardOf(call: Call, dialect: Dialect): Card {
+  const { note, diffs, rawInput, rawOutput } = call;
+  const output =
+    call.output ?? (diffs ? undefined : (Printed.safeParse(rawOutput).data ?? asText(rawOutput)));
+  const own = dialect.ownTool(call);
+  const card = own && tandemTool(own.name, own.input, finished(call) ? output : undefined);
+  if (card) {
+    const status = statusOf(call, card.status);
+    return { ...card, name: own.name, input: own.shown ?? card.input, status };
+  }
+  const kind = KINDS.get(call.kind) ?? (delegates(call) ? 'delegate' : 'other');
+  const ran = kind === 'command';
+  const { command, ...others } = (ran && CommandInput.safeParse(rawInput).data) || { command: undefined };
+  const exit_code = ran ? ExitCode.safeParse(rawOutput).data : undefined;
+  const untold = ran && exit_code === undefined && dialect.hidesFailures;
+  return {
+    title: call.title ?? command ?? call.name ?? 'A tool call',
+    name: call.name ?? call.kind ?? 'tool',
+    kind,
+    status: statusOf(call, exit_code ? 'failed' : untold ? 'unknown' : 'done'),
+    command: ran ? (command ?? call.title) : undefined,
+    input:
+      [note, diffs ? undefined : asText(command ? others : rawInput)].filter(Boolean).join('\n') || undefined,
+    output,
+    exit_code,
+    diffs,
+  };
+}

@@ -1,0 +1,216 @@
+// One run of an agent that speaks the Agent Client Protocol: the handshake, its one session, and that session's turns.
+import type { InitializeRequest, NewSessionRequest, PromptRequest } from '@agentclientprotocol/sdk';
+import { messageOf } from '@shared/errors';
+import type { Prompt } from '../../attachments/compose';
+import type { Accepts } from '../../attachments/prompt';
+import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../../conversation/provider';
+import { gemini } from '../gemini/dialect';
+import { Controls } from './controls';
+import { type Dialect, plain, SERVER } from './dialect';
+import { errorFailure, isRefusal, loginFailure, stopFailure } from './failures';
+import { Narrator } from './narrator';
+import { Chunk, Created, Greeting, Notification, Opened, PROTOCOL_VERSION, Stopped } from './protocol';
+import { METHOD_NOT_FOUND, read, Rpc, RpcError } from './rpc';
+
+type Outcome = Parameters<ProviderEvents['turnEnded']>[0];
+
+export class Session implements Provider {
+  readonly #setup: ProviderSetup;
+  readonly #events: ProviderEvents;
+  readonly #rpc: Rpc;
+  readonly #controls: Controls;
+  /** The session's id, or nothing if it could not be opened. */
+  readonly #opened: Promise<string | undefined>;
+  #greeting: Greeting | undefined;
+  #dialect: Dialect = plain;
+  /** There is none until the first prompt: what comes before is a replay, which the transcript already has. */
+  #narrator: Narrator | undefined;
+  /** It has a `sessionId` once its prompt has been sent. */
+  #turn: { sessionId?: string } | undefined;
+  /** The agent has a record of the session. */
+  #kept: boolean;
+  /** The message that the replay ends with, if it ends with one: an earlier run was stopped before it answered. */
+  #dangling: string | undefined;
+
+  constructor(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents) {
+    this.#setup = setup;
+    this.#events = events;
+    this.#kept = setup.resume !== null;
+    this.#rpc = new Rpc(write, {
+      notified: (method, params) => {
+        if (method === 'session/update') this.#update(read(Notification, params).update);
+      },
+      requested: (method, params, withdrawn) => {
+        if (method !== 'session/request_permission')
+          throw new RpcError(METHOD_NOT_FOUND, `Tandem does not offer ${method}.`);
+        return this.#narrate().permit(params, withdrawn);
+      },
+    });
+    this.#controls = new Controls(events, this.#rpc, setup.resume !== null);
+    this.#opened = this.#open()
+      .catch((error: unknown) => this.#login(error) ?? errorFailure(`${setup.name} could not start`, error))
+      .then((opened) => {
+        if (typeof opened === 'string') return opened;
+        events.failed(opened);
+        return undefined;
+      });
+  }
+
+  receive(message: object): void {
+    this.#rpc.receive(message);
+  }
+
+  /** Never a PDF, beside which Gemini CLI drops an image without a word. */
+  async accepts(): Promise<Accepts> {
+    await this.#opened;
+    return { images: this.#greeting?.agentCapabilities?.promptCapabilities?.image === true, pdfs: false };
+  }
+
+  send(message: Prompt): void {
+    const turn: { sessionId?: string } = {};
+    this.#turn = turn;
+    void this.#opened.then(async (sessionId) => {
+      if (!sessionId || this.#turn !== turn) return;
+      turn.sessionId = sessionId;
+      // Not before now, since an agent need not keep a session in which nothing was said.
+      this.#events.conversation(sessionId);
+      const narrator = this.#narrate();
+      const before = narrator.spoken;
+      this.#dangling = undefined;
+      const { outcome, refused } = await this.#prompt(sessionId, message);
+      // Nor one whose only messages it has refused, as Gemini CLI does when it is logged out.
+      if (typeof outcome === 'string' || narrator.spoken > 0) this.#kept = true;
+      if (!this.#kept) this.#events.conversation(null);
+      if (narrator.interrupting) return this.#endTurn('interrupted');
+      if (!refused) return this.#endTurn(outcome);
+      this.#forget();
+      // Gemini CLI drops a message that its model refused at once. The protocol has no way to ask another agent to.
+      this.#events.refused(refused, message.inline.length > 0 && narrator.spoken === before);
+    });
+  }
+
+  /** The protocol has no way to remove a message. Gemini CLI drops one whose request fails, but not one that it died on. */
+  async takeBack(_id: string, text: string): Promise<boolean> {
+    await this.#opened;
+    return !this.#dangling?.includes(text);
+  }
+
+  interrupt(): void {
+    const sessionId = this.#turn?.sessionId;
+    if (!sessionId || !this.#narrator) return this.#endTurn('interrupted');
+    this.#narrator.interrupting = true;
+    this.#rpc.notify('session/cancel', { sessionId });
+  }
+
+  async setMode(id: string): Promise<void> {
+    const sessionId = await this.#opened;
+    if (sessionId) await this.#controls.setMode(sessionId, id);
+  }
+
+  explainExit(): undefined {
+    return undefined;
+  }
+
+  async #open(): Promise<string | Failure> {
+    const { name, mode } = this.#setup;
+    // No files or terminals are offered: an agent has its own, and the shared shell through MCP.
+    const hello: InitializeRequest = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
+    const greeting = read(Greeting, await this.#rpc.request('initialize', hello));
+    if (greeting.protocolVersion !== PROTOCOL_VERSION)
+      throw new Error(
+        `it speaks version ${greeting.protocolVersion} of the protocol, and Tandem speaks ${PROTOCOL_VERSION}.`,
+      );
+    this.#greeting = greeting;
+    if (greeting.agentInfo?.name === 'gemini-cli') this.#dialect = gemini;
+
+    const session = await this.#createOrResume(greeting);
+    if ('kind' in session) return session;
+    this.#controls.describe(session);
+    const setMode = (id: string): Promise<void> => this.#controls.setMode(session.sessionId, id);
+    if (mode && mode !== this.#controls.mode)
+      await setMode(mode).catch((error: unknown) =>
+        this.#events.notice(`${name} did not switch to ${mode}: ${messageOf(error)}`),
+      );
+    const warning = await this.#dialect.warning?.(this.#controls.mode, setMode);
+    if (warning) this.#events.notice(warning);
+    this.#controls.report();
+    return session.sessionId;
+  }
+
+  async #createOrResume({
+    agentCapabilities: can,
+  }: Greeting): Promise<(Opened & { sessionId: string }) | Failure> {
+    const { name, cwd, mcp, resume: sessionId } = this.#setup;
+    const env = Object.entries(mcp.env).map(([variable, value]) => ({ name: variable, value }));
+    const where: NewSessionRequest = { cwd, mcpServers: [{ ...mcp, name: SERVER, env }] };
+    if (sessionId === null) return read(Created, await this.#rpc.request('session/new', where));
+    const method = can?.sessionCapabilities?.resume ? 'session/resume' : can?.loadSession && 'session/load';
+    if (!method) return { kind: 'resume', text: `${name} cannot go on with an earlier conversation.` };
+    try {
+      return { ...read(Opened, (await this.#rpc.request(method, { ...where, sessionId })) ?? {}), sessionId };
+    } catch (error) {
+      const text = `${name} could not resume this conversation.`;
+      return this.#login(error) ?? { kind: 'resume', text, detail: messageOf(error) };
+    }
+  }
+
+  async #prompt(
+    sessionId: string,
+    { text, inline }: Prompt,
+  ): Promise<{ outcome: Outcome; refused?: Failure }> {
+    const { name } = this.#setup;
+    try {
+      const images = inline.map(({ mime, base64 }) => ({
+        type: 'image' as const,
+        mimeType: mime,
+        data: base64,
+      }));
+      const request: PromptRequest = { sessionId, prompt: [...images, { type: 'text', text }] };
+      const { stopReason, usage } = read(Stopped, await this.#rpc.request('session/prompt', request));
+      if (stopReason !== 'cancelled') this.#events.answering?.();
+      if (usage) this.#events.spent({ input_tokens: usage.inputTokens, output_tokens: usage.outputTokens });
+      if (stopReason === 'end_turn') return { outcome: 'done' };
+      return { outcome: stopReason === 'cancelled' ? 'interrupted' : stopFailure(name, stopReason) };
+    } catch (error) {
+      const login = this.#login(error);
+      const outcome = login ?? errorFailure(`${name} could not answer`, error);
+      return { outcome, refused: !login && isRefusal(error) ? outcome : undefined };
+    }
+  }
+
+  #narrate(): Narrator {
+    return (this.#narrator ??= new Narrator(this.#events, this.#dialect, this.#setup.cwd));
+  }
+
+  #endTurn(outcome: Outcome): void {
+    this.#forget();
+    this.#events.turnEnded(outcome);
+  }
+
+  #forget(): void {
+    this.#turn = undefined;
+    this.#rpc.withdrawAll();
+    this.#narrator?.endTurn();
+  }
+
+  #login(error: unknown): Failure | undefined {
+    return loginFailure(this.#setup.name, error, this.#dialect, this.#greeting);
+  }
+
+  #replayed(update: { sessionUpdate: string }): void {
+    if (update.sessionUpdate === 'user_message_chunk')
+      this.#dangling = (this.#dangling ?? '') + (Chunk.safeParse(update).data?.content ?? '');
+    else if (/^(agent_|tool_call)/.test(update.sessionUpdate)) this.#dangling = undefined;
+  }
+
+  #update(update: { sessionUpdate: string }): void {
+    const mode =
+      update.sessionUpdate === 'agent_message_chunk' && this.#dialect.modeIn(read(Chunk, update).content);
+    if (mode && this.#controls.switching) return;
+    // A model could write the same words, and so choose the mode of the next run. It is silent while a tool runs.
+    if (mode && this.#narrator?.usingTool) return this.#controls.report(mode);
+    this.#controls.update(update);
+    if (this.#narrator) this.#narrator.update(update);
+    else this.#replayed(update);
+  }
+}

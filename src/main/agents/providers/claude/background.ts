@@ -1,0 +1,70 @@
+// Claude Code's background commands, its subagents' included, pieced together from the messages that mention them.
+import { z } from 'zod';
+import type { ProviderEvents } from '../../conversation/provider';
+import type { Control } from './control';
+import type { Fields } from './protocol';
+
+const Call = z.object({ id: z.string(), input: z.object({ command: z.string() }) });
+const Blocks = z.object({ content: z.array(z.unknown()) });
+const Result = z.object({ tool_use_id: z.string() });
+const Backgrounded = z.object({ backgroundTaskId: z.string(), backgroundOutputPath: z.string().nullish() });
+const Task = z.object({
+  task_id: z.string(),
+  task_type: z.string().nullish(),
+  tool_use_id: z.string().nullish(),
+  description: z.string().nullish(),
+  is_backgrounded: z.boolean().nullish(),
+  output_file: z.string().nullish(),
+  summary: z.string().nullish(),
+  patch: z.object({ status: z.string().nullish(), is_backgrounded: z.boolean().nullish() }).nullish(),
+});
+
+const ENDINGS = ['completed', 'failed', 'killed', 'stopped'];
+
+export class Background {
+  readonly #control: Control;
+  readonly #events: ProviderEvents;
+  /** By tool call, until it has its result. */
+  readonly #commands = new Map<string, string>();
+  /** By task. A slow foreground command is a task too, and may be moved to the background later. */
+  readonly #tasks = new Map<string, { command: string; title: string | undefined }>();
+
+  constructor(control: Control, events: ProviderEvents) {
+    this.#control = control;
+    this.#events = events;
+  }
+
+  receive(message: Fields): void {
+    if (message.type === 'system') return this.#system(message);
+    if (message.type !== 'assistant' && message.type !== 'user') return;
+    for (const block of Blocks.safeParse(message.message).data?.content ?? []) {
+      const call = Call.safeParse(block).data;
+      if (call) this.#commands.set(call.id, call.input.command);
+      else this.#commands.delete(Result.safeParse(block).data?.tool_use_id ?? '');
+    }
+    const moved = Backgrounded.safeParse(message.tool_use_result).data;
+    if (moved) this.#announce(moved.backgroundTaskId, moved.backgroundOutputPath);
+  }
+
+  #system(message: Fields): void {
+    const task = Task.safeParse(message).data;
+    if (!task) return;
+    const id = task.task_id;
+    if (message.subtype === 'task_started' && task.task_type === 'local_bash') {
+      const title = task.description ?? undefined;
+      this.#tasks.set(id, { command: this.#commands.get(task.tool_use_id ?? '') ?? title ?? id, title });
+    }
+    if (message.subtype === 'task_notification' || ENDINGS.includes(task.patch?.status ?? '')) {
+      this.#tasks.delete(id);
+      const code = /exit code (\d{1,10})\)?$/.exec(task.summary ?? '')?.[1];
+      const ended = { exitCode: code === undefined ? undefined : Number(code) };
+      this.#events.job?.({ id, file: task.output_file ?? undefined, ended });
+    } else if (task.is_backgrounded || task.patch?.is_backgrounded) this.#announce(id, task.output_file);
+  }
+
+  #announce(id: string, file: string | null | undefined): void {
+    const task = this.#tasks.get(id);
+    const stop = (): Promise<void> => this.#control.stopTask(id);
+    this.#events.job?.({ id, file: file ?? undefined, started: task && { ...task, stop } });
+  }
+}

@@ -1,0 +1,109 @@
+// A request for permission, or a question, as an approval; and the person's verdict as Claude Code's answer.
+import { subagentName } from '@shared/wording';
+import type { Request } from '../../../workspace/approvals/approvals';
+import type { Card } from '../../cards/tandem-tools';
+import { detailOf } from '../../cards/wording';
+import type { ProviderEvents, ProviderSetup } from '../../conversation/provider';
+import { alwaysOf } from './always';
+import type { Calls } from './calls';
+import { asJson, cardOf } from './cards';
+import { previewDiff } from './edits';
+import { type Permission, Questions, textIn, type ToolUse } from './protocol';
+
+const SUMMARY_CHARS = 200;
+
+interface Asking {
+  setup: ProviderSetup;
+  events: ProviderEvents;
+  calls: Calls;
+  /** The label of the one that asks. */
+  subagent?: string;
+}
+
+const lowered = (title: string): string => title.charAt(0).toLowerCase() + title.slice(1);
+
+/** `wish` follows "wants to". */
+function describe(
+  { name, input }: ToolUse,
+  card: Card,
+  compared: boolean,
+): { wish: string; detail?: string } {
+  if (name === 'ExitPlanMode') return { wish: 'start on its plan', detail: textIn(input.plan) };
+  if (card.kind === 'command') {
+    const manner = [
+      card.shared && 'in the shared shell',
+      textIn(input.pane) && `in pane ${textIn(input.pane)}`,
+      input.run_in_background && 'in the background',
+      input.dangerouslyDisableSandbox && 'outside its sandbox',
+    ];
+    return { wish: ['run a command', ...manner.filter(Boolean)].join(' '), detail: card.command };
+  }
+  if (card.kind === 'edit') {
+    const warning = compared
+      ? undefined
+      : name === 'Write'
+        ? 'This replaces the whole file, whose present text cannot be shown.'
+        : input.replace_all && 'This is applied wherever it matches.';
+    const parts = [warning, card.input, card.diffs?.[0]?.unified];
+    return { wish: lowered(card.title), detail: parts.filter(Boolean).join('\n') };
+  }
+  const unknown = card.title.startsWith(name.replace(/^mcp__(.+?)__/, '$1: ')) && card.kind === 'other';
+  return { wish: unknown ? `use ${card.title}` : lowered(card.title), detail: asJson(input) };
+}
+
+function toolRequest(call: ToolUse, who: string, reason: string, { setup, calls }: Asking): Request {
+  const card = cardOf(call, setup.cwd);
+  const unified = card.kind === 'edit' ? previewDiff(call, setup.cwd) : undefined;
+  if (unified !== undefined) card.diffs = card.diffs?.map(({ path }) => ({ path, unified }));
+  calls.change(call.id, card);
+  const { wish, detail } = describe(call, card, unified !== undefined);
+  const summary = `${who} wants to ${wish}${reason && ` (${lowered(reason)})`}`.replaceAll(/\s+/g, ' ');
+  const long = summary.length > SUMMARY_CHARS;
+  return {
+    kind: 'tool',
+    summary: long ? `${summary.slice(0, SUMMARY_CHARS).toWellFormed()}…` : summary,
+    detail: detailOf([long && summary, detail]),
+  };
+}
+
+export async function decide(
+  permission: Permission,
+  withdrawn: AbortSignal,
+  asking: Asking,
+): Promise<object> {
+  const { setup, events, calls, subagent } = asking;
+  const { tool_use_id: id, tool_name: name, input, agent_id, decision_reason } = permission;
+  const who = subagent ? subagentName(subagent) : agent_id ? `A subagent of ${setup.name}` : setup.name;
+  const questions =
+    name === 'AskUserQuestion'
+      ? Questions.parse(input).questions.map(({ question, options, multiSelect }) => ({
+          text: question,
+          options,
+          multiple: multiSelect,
+        }))
+      : undefined;
+  const always = permission.suppress_always_allow_rule
+    ? undefined
+    : alwaysOf(permission.permission_suggestions, setup.cwd);
+  if (questions) calls.change(id, { title: questions.map(({ text }) => text).join(' ') });
+  const request: Request = questions
+    ? { kind: 'question', summary: `${who} has a question`, questions }
+    : { ...toolRequest({ id, name, input }, who, decision_reason, asking), always: always?.label };
+
+  const verdict = await events.ask(request, withdrawn);
+  if (!verdict) return { behavior: 'deny', message: 'The person interrupted before answering.' };
+  if (!verdict.allow) {
+    const reason = verdict.answers.join('\n');
+    calls.change(id, { status: 'denied', output: reason || undefined });
+    return { behavior: 'deny', message: `The person declined this.${reason && ` They said: ${reason}`}` };
+  }
+  if (!questions)
+    return {
+      behavior: 'allow',
+      updatedInput: input,
+      ...(verdict.always && { updatedPermissions: always?.updates }),
+    };
+  const answers = questions.map(({ text }, index) => [text, verdict.answers[index]]);
+  calls.change(id, { output: answers.map((pair) => pair.join('\n')).join('\n\n') });
+  return { behavior: 'allow', updatedInput: { ...input, answers: Object.fromEntries(answers) } };
+}

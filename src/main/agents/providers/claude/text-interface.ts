@@ -1,0 +1,45 @@
+// Claude Code's text interface.
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { PROGRAM_STATUS } from '../../../workspace/panes/reports';
+import { headOf, pathsUnder, stringField } from '../../files';
+import { mcpServer } from '../../mcp-server';
+import type { Surroundings, TextCli } from '../../text-interfaces/cli';
+
+function configFolder({ host, env }: Surroundings): string {
+  return env.CLAUDE_CONFIG_DIR || join(host.home, '.claude');
+}
+
+/** Even after `--`, a word such as `update` would run that subcommand. With a space it names none. */
+function asOperand(prompt: string): string {
+  return /^[\w-]+$/.test(prompt) ? `${prompt} ` : prompt;
+}
+
+export const claude: TextCli = {
+  // Its servers inherit the whole environment, and this one replaces any other of the same name.
+  connect: (around) => ({
+    args: [`--mcp-config=${JSON.stringify({ mcpServers: { tandem: mcpServer(around) } })}`],
+  }),
+
+  begin(prompt) {
+    const id = randomUUID();
+    return { id, args: ['--session-id', id, ...(prompt ? ['--', asOperand(prompt)] : [])] };
+  },
+
+  resume: (id) => ['--resume', id],
+
+  find(around, id) {
+    const head = pathsUnder(join(configFolder(around), 'projects'))
+      .map((project) => headOf(join(project, `${id}.jsonl`)))
+      .find((text) => text.includes('"type":"user"'));
+    return head === undefined ? undefined : { id, cwd: stringField(head, 'cwd') };
+  },
+
+  follow(around, shell, note) {
+    const file = join(configFolder(around), 'sessions', `${shell.pid}.json`);
+    shell.output.screen.onOsc(PROGRAM_STATUS, () => {
+      const id = stringField(headOf(file), 'sessionId');
+      if (id) note(id);
+    });
+  },
+};

@@ -1,0 +1,187 @@
+// Starts child conversations: which provider each gets, how many may run, and what each needs of its pane.
+import type { RunningProcess } from '@shared/api/lifecycle';
+import { messageOf, RequestError } from '@shared/errors';
+import { MESSAGE_CHARS } from '@shared/limits';
+import type { Settings } from '@shared/settings/schema';
+import { subagentName } from '@shared/wording';
+import { MARKER_VARIABLE } from '@system/processes/marker';
+import type { Notices } from '../../storage/notices';
+import type { Shells } from '../../terminal/shells/shells';
+import type { Approvals } from '../../workspace/approvals/approvals';
+import type { Pane } from '../../workspace/panes/pane';
+import type { Panes } from '../../workspace/panes/panes';
+import type { Footing } from '../conversation/attempt';
+import { catalog, type Listing, listingOf } from '../conversation/catalog';
+import { type Conversations, DEFAULT_PROVIDER } from '../conversation/conversations';
+import { isInstalled, type LaunchOptions, prepareRun } from '../conversation/launch';
+import type { OpenCall } from '../conversation/open-calls';
+import { Run } from '../conversation/run';
+import { Child } from './child';
+import { modeOfAnother } from './modes';
+import type { Subagent } from './subagent';
+import type { Subagents } from './subagents';
+
+export interface ChildrenOptions extends LaunchOptions {
+  panes: Panes;
+  shells: Shells;
+  approvals: Approvals;
+  conversations: Conversations;
+  subagents: Subagents;
+  notices: Notices;
+  settings(): Settings;
+}
+
+export interface ChildRequest {
+  label: string;
+  prompt: string;
+  provider?: string;
+  /** The MCP tool whose call asks for it. */
+  tool?: string;
+}
+
+/** Each is a process of some hundreds of megabytes, which spends the person's money. */
+export const MAX_IN_A_PANE = 4;
+const MAX_IN_ALL = 12;
+/** In one pane. It ends a relay of children whose calls cannot be recognised as theirs. */
+const MAX_IN_AN_HOUR = 60;
+const HOUR_MS = 3_600_000;
+
+export class Children {
+  readonly #options: ChildrenOptions;
+  /** Each tries again to end what a subagent started. */
+  readonly #unended = new Set<() => Promise<void>>();
+  readonly #working = new Map<Child, Pane>();
+  readonly #startedMs = new WeakMap<Pane, number[]>();
+
+  constructor(options: ChildrenOptions) {
+    this.#options = options;
+  }
+
+  /** A provider that cannot start is a child that fails, and not a refusal. */
+  async start(pane: Pane, { label, prompt, provider, tool }: ChildRequest): Promise<Child> {
+    const { conversations, panes, subagents } = this.#options;
+    if (prompt.trim() === '' || prompt.length > MESSAGE_CHARS)
+      throw new RequestError(400, `prompt: must have from 1 to ${MESSAGE_CHARS} characters.`);
+    const listing = await this.#listingFor(pane, provider);
+    // It may have closed meanwhile, and nothing would then end the child.
+    const cwd = panes.folders.own(panes.stillOpen(pane));
+    const parent = pane.record.view === 'agent' ? conversations.of(pane) : undefined;
+    const leader = listing.id === (pane.record.provider ?? DEFAULT_PROVIDER) ? parent : undefined;
+    const mode = leader ? leader.state.mode : modeOfAnother(listing, parent?.state.mode ?? null);
+    const call = tool ? this.#callOf(pane, tool, label, parent?.callsOf(tool) ?? []) : undefined;
+    this.#admit(pane);
+
+    const subagent = subagents.announce(pane, { label, prompt, messages: 'It is starting.' });
+    call?.link(subagent.id, subagent.record.label, prompt);
+    const child = new Child(subagent, prompt, mode, this.#footing(pane, cwd, listing, subagent));
+    const unfollow = parent?.changed.on(() => child.follow(parent.state.mode, leader !== undefined));
+    child.spent.on((usage) => parent?.spend(usage));
+    this.#working.set(child, pane);
+    subagent.ended.on(() => {
+      unfollow?.();
+      this.#working.delete(child);
+    });
+    return child;
+  }
+
+  /** Those whose work closing these panes would cut short. */
+  workingIn(panes: readonly Pane[]): RunningProcess[] {
+    return [...this.#working].flatMap(([{ pid, providerName: name, subagent }, pane]) =>
+      pid && panes.includes(pane)
+        ? { block_id: pane.id, pid, name, command: subagentName(subagent.record.label), detached: false }
+        : [],
+    );
+  }
+
+  #in(pane: Pane): Child[] {
+    return [...this.#working].flatMap(([child, its]) => (its === pane ? child : []));
+  }
+
+  async #listingFor({ record }: Pane, provider: string | undefined): Promise<Listing> {
+    const settings = this.#options.settings();
+    const named = provider ?? (record.view === 'agent' ? (record.provider ?? DEFAULT_PROVIDER) : undefined);
+    if (named !== undefined) return listingOf(settings, named);
+    const all = catalog(settings);
+    for (const listing of [...all.filter(({ id }) => id === record.provider), ...all])
+      if (await isInstalled(this.#options, listing)) return listing;
+    return listingOf(settings, DEFAULT_PROVIDER);
+  }
+
+  /** A child has its pane's token, so only its cards tell its calls from its parent's. */
+  #callOf(pane: Pane, tool: string, label: string, parents: OpenCall[]): OpenCall | undefined {
+    const calls = [...parents, ...this.#in(pane).flatMap((child) => child.callsOf(tool))];
+    const call =
+      calls.find(({ words }) => words.includes(JSON.stringify(label))) ??
+      calls.find(({ words }) => words.includes(label)) ??
+      parents[0];
+    if (call && !parents.includes(call))
+      throw new RequestError(403, 'A child conversation cannot start another. Do the work yourself.');
+    return call;
+  }
+
+  #admit(pane: Pane): void {
+    const recent = (this.#startedMs.get(pane) ?? []).filter((ms) => ms > Date.now() - HOUR_MS);
+    if (this.#in(pane).length >= MAX_IN_A_PANE)
+      throw new RequestError(
+        429,
+        `This pane already has ${MAX_IN_A_PANE} child conversations; wait for one to end.`,
+      );
+    if (this.#working.size >= MAX_IN_ALL)
+      throw new RequestError(
+        429,
+        `Tandem already has ${MAX_IN_ALL} child conversations; wait for one to end.`,
+      );
+    if (recent.length >= MAX_IN_AN_HOUR)
+      throw new RequestError(
+        429,
+        `This pane has started ${MAX_IN_AN_HOUR} child conversations within an hour, which is the limit.`,
+      );
+    this.#startedMs.set(pane, [...recent, Date.now()]);
+  }
+
+  #footing(pane: Pane, cwd: string, listing: Listing, subagent: Subagent): Footing {
+    const { approvals, subagents } = this.#options;
+    const who = subagentName(subagent.record.label);
+    return {
+      providerName: () => listing.name,
+      describe: () => undefined,
+      announce: (source) => subagents.announce(pane, source),
+      ask: ({ summary, ...request }, withdrawn) => {
+        const rest = summary.startsWith(`${listing.name} `)
+          ? summary.slice(listing.name.length)
+          : `: ${summary}`;
+        return approvals.ask(pane, { ...request, summary: who + rest }, withdrawn);
+      },
+      start: async (mode, events, wanted) => {
+        const request = await prepareRun(this.#options, pane, listing, () => ({
+          cwd,
+          resume: null,
+          mode: mode(),
+        }));
+        if (!wanted()) return undefined;
+        if ('kind' in request) return request;
+        let run: Run | undefined;
+        const marker = this.#adopt(pane, subagent, () => run?.pid);
+        run = new Run({ ...request, env: { ...request.env, [MARKER_VARIABLE]: marker } }, events);
+        return run;
+      },
+    };
+  }
+
+  /** Gives a marker of the child's own, so that all that it starts ends with it, and nothing of its parent's does. */
+  #adopt(pane: Pane, subagent: Subagent, pid: () => number | undefined): string {
+    const { notices, shells } = this.#options;
+    const lineage = shells.lineages.adoptJob(pane.id, pid);
+    subagent.ended.on(() => {
+      const end = (): Promise<void> => lineage.end().then(() => lineage.release());
+      end().catch((error: unknown) => {
+        this.#unended.add(end);
+        const text = `What a subagent started may still be running (${messageOf(error)}).`;
+        notices.post('subagents', 'warning', text, async () => {
+          for (const again of this.#unended) await again().then(() => this.#unended.delete(again));
+        });
+      });
+    });
+    return lineage.marker;
+  }
+}

@@ -1,0 +1,61 @@
+// Puts together the API that a server half is given.
+import type { Pane as PublicPane, ServerApi, SubagentSource } from 'tandem-extension';
+import { z } from 'zod';
+import { RequestError } from '@shared/errors';
+import { PaneId } from '@shared/ids';
+import type { Services } from '../../app/services';
+import type { Pane } from '../../workspace/panes/pane';
+import { checked } from './checked';
+import type { Routes } from './routes';
+import type { Scope } from './scope';
+import { shellsApi } from './shells-api';
+import { subagentsApi } from './subagents-api';
+
+export interface ApiParts {
+  scope: Scope;
+  services: Services;
+  routes: Routes;
+  /** Calls an operation as the owner. */
+  call(operation: string, fields: object): Promise<unknown>;
+}
+
+const RefusalStatus = z.literal([400, 403, 404, 409, 413, 429]);
+
+export function publicPane({ id, title, status, jobs, record }: Pane): PublicPane {
+  const { view, cwd, provider } = record;
+  return { id, view, title, cwd, provider, status, jobs: structuredClone(jobs) as PublicPane['jobs'] };
+}
+
+function guarded(scope: Scope, source: SubagentSource): SubagentSource {
+  const { messages } = source;
+  return {
+    ...source,
+    messages: typeof messages === 'function' ? scope.guard(messages.bind(source)) : messages,
+    ...(source.stop && { stop: scope.guard(source.stop.bind(source)) }),
+  };
+}
+
+export function serverApi(parts: ApiParts): ServerApi {
+  const { scope, services, routes } = parts;
+  const { panes, statusLines, tools } = services;
+  scope.signal.addEventListener('abort', () => statusLines.clear(scope.name));
+  const subagents = subagentsApi(scope, services);
+  return {
+    name: scope.name,
+    ...shellsApi(scope, services),
+    ...subagents,
+    announceSubagent: (pane, source) => subagents.announceSubagent(pane, guarded(scope, source)),
+    call: <Result>(operation: string, fields = {}) => parts.call(operation, fields) as Promise<Result>,
+    pane(text) {
+      const id = PaneId.safeParse(text).data;
+      const pane = id && panes.find(id);
+      return pane && publicPane(pane);
+    },
+    addRoute: (route) => (scope.ended ? () => undefined : routes.add(route)),
+    addTool: (tool) => (scope.ended ? () => undefined : tools.add(scope, tool)),
+    setStatus(pane, text) {
+      if (!scope.ended) statusLines.set(scope.name, pane, checked('setStatus', z.string().nullable(), text));
+    },
+    refusal: (status, message) => new RequestError(checked('refusal', RefusalStatus, status), message),
+  };
+}

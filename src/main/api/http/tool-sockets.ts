@@ -1,0 +1,171 @@
+// Tool instances' WebSockets. Each is a private shell, and neither outlasts the other.
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { type RawData, type WebSocket, WebSocketServer } from 'ws';
+import { z } from 'zod';
+import { Cells } from '@shared/api/declare';
+import type { ToolInstance } from '@shared/api/tool-instances';
+import { parseConnection } from '@shared/connection';
+import { messageOf, RequestError } from '@shared/errors';
+import { BODY_BYTES, KIB } from '@shared/limits';
+import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
+import { REVOKED, type ToolMessage } from '@shared/tool-terminal';
+import type { Listener } from '../../access/access';
+import type { Services } from '../../app/services';
+import { encodeKey } from '../../terminal/input/keys';
+import { admitCaller } from './credential';
+
+/** A socket that has not answered one ping by the next is taken for lost. */
+const PING_MS = 20_000;
+/** Output that may wait in a socket before the shell is held back. */
+const BUFFERED_BYTES = 256 * KIB;
+/** Close codes. */
+const [NORMAL, REFUSED] = [1000, 1008];
+
+const Request = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('resize'), cols: Cells, rows: Cells }),
+  z.object({ type: z.literal('key'), key: z.string().max(40) }),
+]);
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function refuseUpgrade(socket: Duplex, status: number, error: string): void {
+  const body = JSON.stringify({ error });
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    'Content-Type: application/json',
+    'Connection: close',
+  ];
+  socket.end([...head, `Content-Length: ${Buffer.byteLength(body)}`, '', body].join('\r\n'), () =>
+    socket.destroy(),
+  );
+}
+
+function keepAlive(socket: WebSocket): void {
+  let heard = true;
+  const timer = setInterval(() => {
+    if (!heard) return socket.terminate();
+    heard = false;
+    socket.ping();
+  }, PING_MS);
+  socket.on('pong', () => (heard = true)).on('close', () => clearInterval(timer));
+}
+
+/** `check` throws once the caller may no longer be there. */
+function serve(
+  services: Services,
+  socket: WebSocket,
+  instance: ToolInstance,
+  size: Size,
+  check: () => void,
+): void {
+  const tell = (message: ToolMessage): void => socket.send(JSON.stringify(message));
+  const fail = (error: unknown): void => {
+    // Only a device's credential can stop being valid while its socket is open.
+    const revoked = error instanceof RequestError && error.status === 401;
+    tell({
+      type: 'status',
+      status: 'error',
+      ...(revoked ? { message: REVOKED, revoked } : { message: messageOf(error) }),
+    });
+    socket.close(REFUSED);
+  };
+  socket.on('error', () => socket.terminate());
+  keepAlive(socket);
+  try {
+    const connection = parseConnection(instance.connection);
+    const shell = services.privateShells.open({ size, remote: connection && { connection, cwd: undefined } });
+    let connected = false;
+    const announce = (): void => {
+      if (connected || shell.connecting) return;
+      connected = true;
+      tell({ type: 'status', status: 'connected' });
+    };
+    shell.changed.on(announce);
+    announce();
+
+    const feed = shell.output.openFeed(
+      {
+        get ready() {
+          return socket.bufferedAmount < BUFFERED_BYTES;
+        },
+        // It is sent every byte from the first, and so needs no snapshot.
+        send(event) {
+          if (event.type === 'append' && connected) socket.send(event.data, () => feed.pump());
+          if (event.type !== 'exit') return;
+          const [status, message] = [connected ? 'exited' : 'error', shell.disconnected] as const;
+          tell({ type: 'status', status, message, ...(connected && { exit_code: event.exit_code }) });
+          socket.close(NORMAL);
+        },
+        end: () => socket.readyState === socket.OPEN && socket.terminate(),
+      },
+      { resumeFrom: 0, raw: true },
+    );
+    const stopWatching = services.changed.on(() => {
+      try {
+        check();
+      } catch (error) {
+        fail(error);
+        void shell.close();
+      }
+    });
+    socket.on('close', () => {
+      stopWatching();
+      void shell.close();
+    });
+    const type = (text: string, encoding: 'utf8' | 'latin1'): void => {
+      const reason = shell.type(text, encoding);
+      if (reason) tell({ type: 'refused', reason });
+    };
+    socket.on('message', (data: RawData, binary) => {
+      const bytes = data as Buffer;
+      if (binary) return type(bytes.toString('latin1'), 'latin1');
+      const request = Request.safeParse(parseJson(bytes.toString())).data;
+      if (request?.type === 'resize') shell.sizing.request({ cols: request.cols, rows: request.rows });
+      if (request?.type !== 'key') return;
+      try {
+        type(encodeKey(request.key, shell.running && shell.screen.modes.applicationCursor), 'utf8');
+      } catch (error) {
+        tell({ type: 'invalid', message: messageOf(error) });
+      }
+    });
+  } catch (error) {
+    fail(error);
+  }
+}
+
+export function toolSockets(
+  listener: Listener,
+  services: Services,
+): (request: IncomingMessage, socket: Duplex, head: Buffer) => void {
+  const server = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: BODY_BYTES });
+  return (request, socket, head) => {
+    try {
+      const caller = admitCaller(services, request, listener);
+      const [path = '', query] = (request.url ?? '').split('?');
+      const [, id] = /^\/ws\/tool-instances\/([^/]+)\/terminal$/.exec(path) ?? [];
+      if (!id) throw new RequestError(404, `There is no WebSocket at ${path}.`);
+      const check = (): ToolInstance => services.toolInstances.get(caller, id);
+      const instance = check();
+      if (caller.kind === 'device')
+        socket.once(
+          'close',
+          services.quotas.admitStream(caller.id, () => socket.destroy()),
+        );
+      const asked = new URLSearchParams(query);
+      const cells = (name: keyof Size): number =>
+        Cells.safeParse(Number(asked.get(name))).data ?? DEFAULT_PANE_SIZE[name];
+      server.handleUpgrade(request, socket, head, (upgraded) =>
+        serve(services, upgraded, instance, { cols: cells('cols'), rows: cells('rows') }, check),
+      );
+    } catch (error) {
+      refuseUpgrade(socket, error instanceof RequestError ? error.status : 500, messageOf(error));
+    }
+  };
+}

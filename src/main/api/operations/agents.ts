@@ -1,0 +1,28 @@
+import type { agentOperations } from '@shared/api/agents';
+import { KnownProvider, PROVIDERS } from '@shared/providers';
+import { catalog } from '../../agents/conversation/catalog';
+import { findAgentProgram } from '../../agents/program';
+import type { Context, Handlers } from './handler';
+
+export function agentHandlers({ host, launcher, settings }: Context): Handlers<keyof typeof agentOperations> {
+  return {
+    async 'providers.list'() {
+      const env = await launcher.commandEnvironment();
+      const listings = catalog(settings.values);
+      const providers = [...new Set([...KnownProvider.options, ...listings.map(({ id }) => id)])].map(
+        (id) => {
+          const known = KnownProvider.safeParse(id).data;
+          const listing = listings.find((each) => each.id === id);
+          return {
+            id,
+            ...(known ? PROVIDERS[known] : { name: id }),
+            found: findAgentProgram({ host, env }, listing?.command[0] ?? id) !== undefined,
+            text_interface: known !== undefined,
+            conversation: listing !== undefined,
+          };
+        },
+      );
+      return { providers };
+    },
+  };
+}

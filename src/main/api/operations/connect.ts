@@ -1,0 +1,22 @@
+import { ConnectReport, type connectOperations } from '@shared/api/connect';
+import { runConnect } from '../../agents/setup';
+import type { Context, Handlers } from './handler';
+
+export function connectHandlers({ host, home, launcher }: Context): Handlers<keyof typeof connectOperations> {
+  const run = async (...args: (string | false | undefined)[]): Promise<unknown> =>
+    runConnect(
+      host,
+      home,
+      await launcher.commandEnvironment(),
+      args.filter((word) => typeof word === 'string'),
+    );
+  return {
+    'connect.list': async () => ({ agents: ConnectReport.array().parse(await run()) }),
+
+    'connect.preview': async ({ provider, remove }) =>
+      ConnectReport.parse(await run(provider, '--dry-run', remove && '--remove')),
+
+    'connect.apply': async ({ provider, remove, expect }) =>
+      ConnectReport.parse(await run(provider, '--yes', remove && '--remove', expect && `--expect=${expect}`)),
+  };
+}

@@ -1,0 +1,94 @@
+import { hostname } from 'node:os';
+import type { deviceOperations, ViewerPane } from '@shared/api/devices';
+import type { Pane } from '../../workspace/panes/pane';
+import { ViewerStream } from '../channel/viewer';
+import type { Context, Handlers } from './handler';
+
+type Names = Exclude<keyof typeof deviceOperations, 'viewer.feed' | 'viewer.input'>;
+
+function viewerRows(pane: Pane, workspace: string): ViewerPane[] {
+  const { id, title, status, record, sharedShell } = pane;
+  const kind = record.view === 'term' ? 'terminal' : 'agent';
+  const own: ViewerPane = { block_id: id, kind, label: title, status, workspace, cwd: record.cwd };
+  if (!sharedShell) return [own];
+  const shared: ViewerPane = {
+    ...own,
+    block_id: sharedShell.id,
+    kind: 'terminal',
+    label: `${title} · shared shell`,
+    status: sharedShell.state.leased ? 'working' : 'idle',
+    parent_block_id: id,
+  };
+  return [own, shared];
+}
+
+export function deviceHandlers(context: Context): Handlers<Names> {
+  const { access, devices, pairing, panes, toolInstances, workspaces, version } = context;
+  return {
+    async 'pairing.start'({ grant, local }) {
+      devices.requireRoom();
+      const { routes, fingerprint } = await context.pairingRoutes(local);
+      const offer = pairing.start(grant, !local);
+      const link = (origin: string): string =>
+        `${origin}/${grant === 'owner' ? 'workspace' : 'phone'}#code=${offer.code}`;
+      const { origin } = routes[0];
+      const addresses = routes.map((route) => ({ ...route, url: link(route.origin) }));
+      return { url: link(origin), origin, fingerprint, addresses, ...offer };
+    },
+
+    'pairing.cancel'({ code }) {
+      pairing.cancel(code);
+      return {};
+    },
+
+    'pairing.status': ({ code }) => pairing.status(code),
+
+    'devices.list': () => ({ devices: devices.all }),
+
+    'devices.update': ({ id, grant }) => devices.setGrant(id, grant),
+
+    'devices.revoke'({ id }) {
+      devices.revoke(id);
+      return {};
+    },
+
+    'viewer.pair'({ code, device_name, replace }, { address, caller }) {
+      const replaced = replace && caller.kind === 'device' ? devices.find(caller.id)?.device_id : undefined;
+      const name = devices.freeName(device_name, replaced);
+      const { grant, remote } = pairing.redeem(code, address, name);
+      const added = devices.add(name, grant, remote);
+      if (replaced) {
+        toolInstances.handOver(replaced, added.device_id);
+        devices.revoke(replaced);
+      }
+      return { ...added, hostname: hostname(), version };
+    },
+
+    'viewer.hello': (_, { caller }) => ({
+      hostname: hostname(),
+      version,
+      device_id: caller.kind === 'device' ? caller.id : null,
+      grant: access.grantOf(caller) ?? 'view',
+    }),
+
+    'viewer.messages':
+      ({ pane }, { caller }) =>
+      (sink) => {
+        const stream = new ViewerStream(context, caller, pane, sink);
+        const leave = context.watchers.add(caller, pane);
+        return {
+          pump: () => stream.pump(),
+          close() {
+            stream.close();
+            leave();
+          },
+        };
+      },
+
+    'viewer.panes': (_, { caller }) => ({
+      panes: panes.all
+        .filter((pane) => access.sees(caller, pane))
+        .flatMap((pane) => viewerRows(pane, workspaces.locate(pane.id).workspace.name)),
+    }),
+  };
+}

@@ -1,0 +1,115 @@
+// The one way into an operation, for every transport: check the caller, check the input, run the handler.
+import { type OperationName, operations } from '@shared/api';
+import type { Declaration } from '@shared/api/declare';
+import { RequestError } from '@shared/errors';
+import type { Caller } from '../../access/credentials';
+import { whileAllowed } from '../../access/while-allowed';
+import { agentHandlers } from './agents';
+import { appHandlers } from './app';
+import { approvalHandlers } from './approvals';
+import { attachmentHandlers } from './attachments';
+import { channelHandlers } from './channel';
+import { connectHandlers } from './connect';
+import { connectionHandlers } from './connections';
+import { reachedBy, withConsent } from './consent';
+import { conversationHandlers } from './conversation';
+import { deviceHandlers } from './devices';
+import { extensionHandlers } from './extensions';
+import { parseInput } from './fields';
+import type { Call, Context, Handlers, Result } from './handler';
+import { historyHandlers } from './history';
+import { jobHandlers } from './jobs';
+import { lifecycleHandlers } from './lifecycle';
+import { panelHandlers } from './panels';
+import { paneHandlers } from './panes';
+import { ptyshellHandlers } from './ptyshell';
+import { settingsHandlers } from './settings';
+import { shellHandlers } from './shells';
+import { subagentHandlers } from './subagents';
+import { teamworkHandlers } from './teamwork';
+import { terminalHandlers } from './terminal';
+import { voiceHandlers } from './voice';
+import { webhookHandlers } from './webhook';
+import { workspaceHandlers } from './workspaces';
+import { worktreeHandlers } from './worktrees';
+
+type Fields = Record<string, unknown>;
+
+export class Dispatcher {
+  readonly #context: Context;
+  readonly #handlers: Handlers;
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#handlers = {
+      ...paneHandlers(context),
+      ...lifecycleHandlers(context),
+      ...shellHandlers(context),
+      ...ptyshellHandlers(context),
+      ...teamworkHandlers(context),
+      ...approvalHandlers(context),
+      ...historyHandlers(context),
+      ...workspaceHandlers(context),
+      ...agentHandlers(context),
+      ...conversationHandlers(context),
+      ...attachmentHandlers(context),
+      ...jobHandlers(context),
+      ...subagentHandlers(context),
+      ...panelHandlers(context),
+      ...extensionHandlers(context),
+      ...voiceHandlers(context),
+      ...webhookHandlers(context),
+      ...worktreeHandlers(context),
+      ...connectHandlers(context),
+      ...connectionHandlers(context),
+      ...deviceHandlers(context),
+      ...terminalHandlers(context),
+      ...settingsHandlers(context),
+      ...channelHandlers(context, (name, call, input) => this.dispatch(name, call, () => input)),
+      ...appHandlers(context),
+    };
+  }
+
+  allows(name: OperationName, caller: Caller): boolean {
+    return !this.#refusal(name, caller);
+  }
+
+  /** `readFields` runs only for a caller that is allowed, so a stranger's body is never read. */
+  async dispatch<N extends OperationName>(
+    name: N,
+    call: Call,
+    readFields: () => Fields | Promise<Fields>,
+  ): Promise<Result<N>> {
+    this.authorise(name, call.caller);
+    const { input: schema, also }: Declaration = operations[name];
+    const input = parseInput(schema, await readFields());
+    if (call.caller.kind === 'agent' && also?.includes('teammate')) {
+      await this.#context.teamwork.admit(call.caller.pane);
+      // It has given up, and may have asked again, so this call must have no effect.
+      if (call.signal.aborted) throw new RequestError(409, 'The caller did not wait for the approval.');
+    }
+    // A slow body may have outlasted the caller's rights.
+    this.authorise(name, call.caller);
+    const handler = this.#handlers[name] as (input: unknown, call: Call) => Result<N> | Promise<Result<N>>;
+    const use = reachedBy(this.#context, name, call.caller, input);
+    if (use)
+      return withConsent(this.#context, use, call.signal, (signal) => handler(input, { ...call, signal }));
+    if (call.caller.kind !== 'device') return handler(input, call);
+    return whileAllowed(
+      this.#context.changed,
+      call.signal,
+      () => this.#refusal(name, call.caller),
+      (signal) => handler(input, { ...call, signal }),
+    );
+  }
+
+  authorise(name: OperationName, caller: Caller): void {
+    const refusal = this.#refusal(name, caller);
+    if (refusal) throw refusal;
+  }
+
+  #refusal(name: OperationName, caller: Caller): Error | undefined {
+    const declaration: Declaration = operations[name];
+    return this.#context.access.refusal(caller, declaration.also);
+  }
+}

@@ -1,0 +1,60 @@
+import type { lifecycleOperations } from '@shared/api/lifecycle';
+import { RequestError } from '@shared/errors';
+import type { Typist } from '../../terminal/input/typist';
+import type { Pane } from '../../workspace/panes/pane';
+import type { Context, Handlers } from './handler';
+
+export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifecycleOperations> {
+  const { launcher, panes, tracker } = context;
+
+  async function runOffer(pane: Pane, command: string, by: Typist): Promise<void> {
+    const { provider } = pane.record;
+    if (provider) await launcher.commandEnvironment();
+    await tracker.refresh(pane);
+    // It may have closed meanwhile.
+    panes.stillOpen(pane);
+    if (pane.foreground)
+      throw new RequestError(409, `${pane.foreground.name} is running in that pane; end it first.`);
+    if (provider) panes.terminals.resumeAgent(pane, provider);
+    else if (!pane.shell || pane.shell.enter(command, by))
+      throw new RequestError(409, "That pane's shell is not running.");
+  }
+
+  return {
+    async 'processes.list'({ block_ids, private_shell_ids }) {
+      if (private_shell_ids) return { processes: await context.privateShells.runningIn(private_shell_ids) };
+      const chosen = block_ids?.map((id) => panes.get(id));
+      await Promise.all((chosen ?? panes.all).map((pane) => tracker.refresh(pane)));
+      return { processes: await context.runningIn(chosen) };
+    },
+
+    'panes.restart'({ id }) {
+      panes.terminals.restart(panes.get(id));
+      return {};
+    },
+
+    'panes.reopen': () => ({ block_id: panes.reopen() }),
+
+    async 'panes.offer'({ id, accept }, { caller }) {
+      const pane = panes.get(id);
+      const { offer, provider } = pane.record;
+      if (offer === null) throw new RequestError(409, 'That pane has nothing to run again.');
+      // Withdrawn first, so that a double click runs it once.
+      panes.update(pane, { offer: null });
+      try {
+        if (accept) await runOffer(pane, offer, context.access.typist(caller));
+        else if (provider) panes.terminals.forgetAgent(pane, provider);
+      } catch (error) {
+        panes.update(pane, { offer });
+        throw error;
+      }
+      return {};
+    },
+
+    'app.quit'({ keep = [] }) {
+      // After the answer has gone out, since quitting closes the connection.
+      setImmediate(() => context.quit(keep));
+      return {};
+    },
+  };
+}

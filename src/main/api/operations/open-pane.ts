@@ -1,0 +1,116 @@
+// Opening a pane for a caller: where it goes, where it starts, and the worktree that it may need.
+import { randomUUID } from 'node:crypto';
+import type { ParsedInput } from '@shared/api';
+import { LOCAL } from '@shared/connection';
+import { RequestError } from '@shared/errors';
+import { DEFAULT_PANE_SIZE } from '@shared/size';
+import type { Workspace } from '@shared/state';
+import { actorOf, type Caller } from '../../access/credentials';
+import { listingOf } from '../../agents/conversation/catalog';
+import { folderGone } from '../../workspace/panes/folders';
+import type { Pane } from '../../workspace/panes/pane';
+import type { Place } from '../../workspace/panes/workspaces';
+import { checkedConnection, consentToStart } from './consent';
+import { directoryField } from './fields';
+import type { Call, Context } from './handler';
+
+type Request = ParsedInput<'panes.create'>;
+
+function check(input: Request): void {
+  if (input.command && input.view !== 'term')
+    throw new RequestError(400, 'command: only a terminal pane runs one.');
+  if (input.edge && !input.from) throw new RequestError(400, 'from: name the pane to split.');
+  if (!input.connection || input.connection === LOCAL) return;
+  if (input.worktree || input.branch)
+    throw new RequestError(400, 'worktree: one can be made only on this machine.');
+  if (input.provider !== undefined && input.view === 'term')
+    throw new RequestError(
+      400,
+      'provider: Tandem starts agents only on its own machine; see `tandem attach`.',
+    );
+}
+
+/** An agent's pane goes into its own workspace, starts where it is, and takes no room from the person's panes. */
+function locate(
+  context: Context,
+  caller: Caller,
+  input: Request,
+): { from: Pane | undefined; place: Place; workspace: Workspace } {
+  const { access, teamwork, workspaces } = context;
+  const opener = caller.kind === 'agent' ? caller.pane : undefined;
+  const fromId = input.from ?? opener;
+  const from = fromId && access.pane(caller, fromId, input.edge && fromId !== opener ? 'opener' : 'teammate');
+  const home = from ? workspaces.locate(from.id).workspace : workspaces.active;
+  if (opener) {
+    teamwork.checkRoomToOpen(opener);
+    if ((input.workspace_id ?? home.id) !== home.id)
+      throw new RequestError(403, 'An agent opens panes only in its own workspace.');
+  }
+  const workspace = input.workspace_id ? workspaces.get(input.workspace_id) : home;
+  return {
+    from,
+    place: from && input.edge ? { beside: from.id, edge: input.edge } : { workspace: workspace.id },
+    workspace,
+  };
+}
+
+/** Where a pane starts if it is not told. When that has gone, only a shell for the person starts somewhere else. */
+function inheritedFolder(context: Context, caller: Caller, input: Request, local: boolean): string {
+  const { host, panes } = context;
+  const { from, workspace } = locate(context, caller, input);
+  const wanted = from?.record.cwd ?? workspace.folder;
+  if (host.canEnter(wanted)) return wanted;
+  if (local && (input.provider ?? input.command ?? input.prompt) !== undefined) throw folderGone(wanted);
+  return from ? panes.directoryOf(from) : host.home;
+}
+
+export async function openPane(context: Context, call: Call, input: Request): Promise<Pane> {
+  const { caller } = call;
+  const { conversations, host, launcher, panes, settings, tracker, workspaces, worktrees } = context;
+  check(input);
+  const connection = await checkedConnection(context, caller, input.connection);
+  if (input.view === 'agent' && input.provider !== undefined) listingOf(settings.values, input.provider);
+  const durable = await context.durables.decide(input.view, connection, input.durable);
+  const { from } = locate(context, caller, input);
+  const wish = input.command ? `running ${JSON.stringify(input.command)}` : 'with a shell';
+  const consented = await consentToStart(
+    context,
+    call,
+    connection,
+    `It wants to open a pane there, ${wish}.`,
+  );
+  if (connection) await context.connections.check(connection);
+  const program = input.view === 'term' && !connection ? (input.provider ?? input.command?.[0]) : undefined;
+  if (program !== undefined) await launcher.environmentWith(program);
+  if (from) await tracker.refresh(from);
+  const cwd =
+    input.cwd && !connection
+      ? directoryField(host, 'cwd', input.cwd)
+      : inheritedFolder(context, caller, input, !connection);
+  const hint = input.title || input.prompt || input.provider || '';
+  const made = input.worktree || input.branch ? await worktrees.create(cwd, input.branch, hint) : undefined;
+  try {
+    const pane = panes.open({
+      ...input,
+      cwd: made?.cwd ?? cwd,
+      remote: connection && {
+        connection,
+        cwd: input.cwd || (from?.record.connection === connection.name ? from.cwd : undefined),
+      },
+      durable,
+      worktree: made?.worktree,
+      openedBy: caller.kind === 'agent' ? caller.pane : undefined,
+      size: { rows: input.rows ?? DEFAULT_PANE_SIZE.rows, cols: input.cols ?? DEFAULT_PANE_SIZE.cols },
+      // Asked again, since panes and rights may have changed while git worked.
+      place: locate(context, caller, input).place,
+    });
+    consented(pane.id);
+    if (input.view === 'agent' && input.prompt?.trim())
+      conversations.of(pane).send({ message_id: randomUUID(), text: input.prompt, by: actorOf(caller) });
+    if (input.focus && caller.kind !== 'agent') workspaces.focus(pane.id);
+    return pane;
+  } catch (error) {
+    if (made) await worktrees.remove(made.worktree);
+    throw error;
+  }
+}

@@ -1,0 +1,30 @@
+import type { panelOperations } from '@shared/api/panels';
+import { RequestError } from '@shared/errors';
+import { pathsOf } from '@system/system';
+import { listFolder, previewFile } from '../../repository/files/browse';
+import { changesIn } from '../../repository/git/changes';
+import { diffOf } from '../../repository/git/diff';
+import { Git } from '../../repository/git/git';
+import type { Context, Handlers } from './handler';
+
+export function panelHandlers(context: Context): Handlers<keyof typeof panelOperations> {
+  const { host, access, launcher, store } = context;
+  const git = new Git(host, () => launcher.commandEnvironment());
+
+  function absolute(path: string): string {
+    if (!pathsOf(host).isAbsolute(path)) throw new RequestError(400, `"${path}" is not an absolute path.`);
+    return path;
+  }
+
+  return {
+    'panels.list': () => ({ panes: store.panels.all() }),
+    'panels.arrange'({ id, panels }, { caller }) {
+      store.panels.save(access.pane(caller, id).id, panels);
+      return {};
+    },
+    'git.changes': ({ directory }) => changesIn(git, absolute(directory)),
+    'git.diff': (file) => diffOf(git, { ...file, top: absolute(file.top) }),
+    'files.list': ({ path }) => listFolder(absolute(path)),
+    'files.preview': ({ path }) => previewFile(absolute(path)),
+  };
+}

@@ -1,0 +1,182 @@
+// An agent's operations. They reach its pane's shared shell and no other; any other gets the empty answer,
+// which is the same whether or not that shell exists.
+import type { Output, ParsedInput } from '@shared/api';
+import type { RunResult } from '@shared/api/commands';
+import type { ptyshellOperations } from '@shared/api/ptyshell';
+import type { Refusal } from '@shared/api/shells';
+import type { Remote } from '@shared/connection';
+import { RequestError } from '@shared/errors';
+import type { PaneId, ShellId } from '@shared/ids';
+import { nextSignal } from '@system/next-signal';
+import type { Caller } from '../../access/credentials';
+import { NO_DIRECTORY } from '../../machines/connections/remote-shell';
+import { readLog, readOnwards } from '../../terminal/output/read';
+import type { Sharing } from '../../terminal/sharing/sharing';
+import type { Shell } from '../../terminal/shells/shell';
+import type { Claim, ClaimRequest } from '../../workspace/panes/claim';
+import type { Pane } from '../../workspace/panes/pane';
+import { checkedConnection, withConsent } from './consent';
+import type { Context, Handlers } from './handler';
+
+interface Target {
+  agent_block_id?: PaneId | undefined;
+  shell_id: ShellId;
+}
+
+/** A login script may be slow, or ask something. The shell is given out all the same after this long. */
+const START_MS = 10_000;
+const NOT_YOURS = "That is not this pane's shared shell; call create to get its id.";
+
+const EXPLANATIONS: Record<Refusal, string> = {
+  agent_lease: 'An agent is using this shell.',
+  human_in_control: 'The person has taken over this shell; wait until they hand it back.',
+  human_typing: 'The person is typing in this shell; try again in a moment.',
+  draft: 'The person has an unfinished command at the prompt; wait until they run or clear it.',
+  sized_by_view: 'The person is looking at this shell, so their view sets its size.',
+  not_running: 'The shell has exited; call create for a fresh one.',
+  disconnected: 'That shell is not connected just now; wait until it is ready.',
+  input_full: 'The program is not reading its input, and too much already waits for it.',
+};
+
+export function paneIdOf(caller: Caller, named: PaneId | undefined): PaneId {
+  const id = named ?? (caller.kind === 'agent' ? caller.pane : undefined);
+  if (!id)
+    throw new RequestError(400, "agent_block_id: is required unless the credential is a pane's token.");
+  return id;
+}
+
+export async function typeAsAgent(
+  sharing: Sharing,
+  text = '',
+  keys: string[] = [],
+  check?: () => void,
+): Promise<Output<'ptyshell.input'>> {
+  const refused = await sharing.input(text, keys, check);
+  if (!refused) return { written: true };
+  const { reason, partly } = refused;
+  return {
+    written: false,
+    reason,
+    error: `${partly ? 'Only the first part was typed. ' : ''}${EXPLANATIONS[reason]}`,
+  };
+}
+
+export function readAnswer(
+  { output }: Shell,
+  request: Omit<ParsedInput<'shells.read'>, 'id'>,
+): Promise<Output<'shells.read'>> {
+  const { max_bytes } = request;
+  return max_bytes
+    ? readOnwards(output.log, output.size, { ...request, max_bytes })
+    : readLog(output.log, output.size, request);
+}
+
+type Names = keyof typeof ptyshellOperations | 'ptyshell.run' | 'ptyshell.wait';
+
+/** Waits until the start script has said which shell it starts, and throws if it could not start one. */
+async function awaitStart(shell: Shell): Promise<void> {
+  const giveUp = performance.now() + START_MS;
+  const starting = (): boolean =>
+    shell.running &&
+    !shell.state.disconnected &&
+    shell.integration?.scripted === true &&
+    !shell.integration.found;
+  while (starting() && performance.now() < giveUp)
+    await nextSignal([shell.changed, shell.stopped], giveUp - performance.now());
+  const { exitCode } = shell.output;
+  if (exitCode === undefined || !shell.remote) return;
+  const said = shell.output.screen.text().lines.findLast(Boolean) ?? `It exited with code ${exitCode}.`;
+  throw exitCode === NO_DIRECTORY
+    ? new RequestError(400, `cwd: ${said}`)
+    : new RequestError(
+        500,
+        shell.state.disconnected ?? `The shell on ${shell.remote.name} did not start: ${said}`,
+      );
+}
+
+export function ptyshellHandlers(context: Context): Handlers<Names> {
+  const { access, panes, claims, consent } = context;
+
+  /** The order is fixed, so that the person is asked only about what could then happen. */
+  async function join(
+    caller: Caller,
+    request: ClaimRequest & Pick<Target, 'agent_block_id'>,
+  ): Promise<Claim & { pane: Pane }> {
+    const id = paneIdOf(caller, request.agent_block_id);
+    const own = caller.kind === 'agent' ? caller.pane : id;
+    await checkedConnection(context, caller, request.connection || panes.find(own)?.record.connection);
+    const pane = access.pane(caller, id);
+    const admit = async (remote: Remote | undefined, subject: ShellId): Promise<void> => {
+      const detail = `It wants the pane's shared shell there${request.cwd ? `, in ${request.cwd}` : ''}.`;
+      if (caller.kind === 'agent')
+        await consent.require({ pane: id, remote, subject }, { detail, asksAgain: true });
+    };
+    const claim = await claims.claim(pane, { ...request, admit });
+    await awaitStart(claim.shell);
+    return { ...claim, pane };
+  }
+
+  function reach(caller: Caller, target: Target): Claim | undefined {
+    const id = paneIdOf(caller, target.agent_block_id);
+    if (caller.kind === 'agent' && caller.pane !== id) return undefined;
+    const { sharedShell: shell, sharing } = panes.find(id) ?? {};
+    return sharing && shell?.id === target.shell_id ? { shell, sharing } : undefined;
+  }
+
+  function mustReach(caller: Caller, target: Target): Claim {
+    const claim = reach(caller, target);
+    if (!claim) throw new RequestError(404, NOT_YOURS);
+    return claim;
+  }
+
+  return {
+    async 'ptyshell.create'(input, { caller }) {
+      const { pane, shell, warning } = await join(caller, input);
+      shell.noteAgentJoined();
+      const { program, connection, standIn } = shell.state;
+      const notes = standIn ? [standIn] : undefined;
+      return { shell_id: shell.id, shell: program, connection, pane_title: pane.title, warning, notes };
+    },
+
+    'ptyshell.input'({ text, keys, ...target }, { caller }) {
+      const sharing = reach(caller, target)?.sharing;
+      return sharing ? typeAsAgent(sharing, text, keys) : { written: false, error: NOT_YOURS };
+    },
+
+    'ptyshell.resize'({ rows, cols, ...target }, { caller }) {
+      const shell = reach(caller, target)?.shell;
+      if (!shell) return { resized: false, error: NOT_YOURS };
+      const reason = shell.resizeAsAgent({ rows, cols });
+      return reason ? { resized: false, reason, error: EXPLANATIONS[reason] } : { resized: true };
+    },
+
+    'ptyshell.read'(input, { caller }) {
+      const shell = reach(caller, input)?.shell;
+      return shell ? readAnswer(shell, input) : { content: '', truncated: false, end: 0 };
+    },
+
+    'ptyshell.status'(input, { caller }) {
+      const shell = reach(caller, input)?.shell;
+      return { running: shell?.running ?? false, exit_code: shell?.output.exitCode };
+    },
+
+    'ptyshell.stop': (input, { caller }) => ({
+      released: reach(caller, input)?.shell.releaseLease() ?? false,
+    }),
+
+    'ptyshell.screen': (input, { caller }) =>
+      mustReach(caller, input).shell.output.screen.text(input.scrollback),
+
+    async 'ptyshell.run'({ agent_block_id, shell_id, command, timeout_ms }, { caller, signal }) {
+      if (shell_id)
+        return mustReach(caller, { agent_block_id, shell_id }).sharing.run(command, timeout_ms, signal);
+      const { pane, shell, sharing } = await join(caller, { agent_block_id });
+      const run = (until: AbortSignal): Promise<RunResult> => sharing.run(command, timeout_ms, until);
+      const use = { pane: pane.id, remote: shell.remote, subject: shell.id };
+      return caller.kind === 'agent' && shell.remote ? withConsent(context, use, signal, run) : run(signal);
+    },
+
+    'ptyshell.wait': (input, { caller, signal }) =>
+      mustReach(caller, input).sharing.wait(input, input.timeout_ms, signal),
+  };
+}

@@ -1,0 +1,81 @@
+// A person's operations on any shell that they can see.
+import type { Output } from '@shared/api';
+import type { shellOperations } from '@shared/api/shells';
+import { RequestError } from '@shared/errors';
+import type { ShellId } from '@shared/ids';
+import { VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
+import type { Caller } from '../../access/credentials';
+import { ComposedInput } from '../../terminal/sharing/composed-input';
+import type { Sharing } from '../../terminal/sharing/sharing';
+import { hasUnfinishedLine } from '../../terminal/sharing/unfinished-line';
+import type { Context, FeedOffer, Handlers } from './handler';
+
+type Names =
+  | keyof typeof shellOperations
+  | 'viewer.feed'
+  | 'viewer.input'
+  | 'shells.secret'
+  | 'shells.endSudo';
+
+export function shellHandlers({ access, claims }: Context): Handlers<Names> {
+  const composed = new ComposedInput();
+
+  function type(caller: Caller, id: ShellId, text: string): Output<'shells.keys'> {
+    const reason = access.shell(caller, id).shell.type(text, access.typist(caller));
+    return { written: !reason, reason };
+  }
+
+  function setTakenOver(caller: Caller, id: ShellId, takenOver: boolean): Output<'shells.takeOver'> {
+    const { pane, shell } = access.shell(caller, id);
+    claims.setTakenOver(pane, shell, takenOver);
+    return {};
+  }
+
+  function feed(caller: Caller, id: ShellId, options: FeedOffer['options']): FeedOffer {
+    const { pane, shell } = access.shell(caller, id);
+    return { shell, options, pane: pane.id, visible: () => access.sees(caller, pane) };
+  }
+
+  function sharingOf(caller: Caller, id: ShellId): Sharing {
+    const { pane, shell } = access.shell(caller, id);
+    if (!pane.sharing || shell !== pane.sharedShell)
+      throw new RequestError(409, 'That is not a shared shell.');
+    return pane.sharing;
+  }
+
+  return {
+    async 'shells.secret'({ id, text, prompt, ...once }, { caller }) {
+      const { pane, shell } = access.shell(caller, id);
+      await composed.once(shell, once, async () => {
+        await claims.sharingOf(pane, shell).sendSecret(text, prompt, access.typist(caller));
+        return { written: true };
+      });
+      return {};
+    },
+    async 'shells.draft'({ id }, { caller }) {
+      const { pane, shell } = access.shell(caller, id);
+      const asksForSecret = shell === pane.sharedShell && Boolean(pane.sharing?.state.secret);
+      return { draft: await hasUnfinishedLine(shell, asksForSecret) };
+    },
+    'shells.endSudo'({ id, enabled }, { caller }) {
+      sharingOf(caller, id).setEndingSudo(enabled);
+      return {};
+    },
+    'shells.keys': ({ id, text }, { caller }) => type(caller, id, text),
+    'viewer.input': (input, { caller }) =>
+      composed.send(
+        access.shell(caller, input.block_id).shell,
+        input,
+        (text) => type(caller, input.block_id, text).reason,
+      ),
+    'shells.takeOver': ({ id }, { caller }) => setTakenOver(caller, id, true),
+    'shells.handBack': ({ id }, { caller }) => setTakenOver(caller, id, false),
+    'shells.screen'({ id, scrollback }, { caller }) {
+      const { pane, shell } = access.shell(caller, id, 'teammate');
+      return access.reading(caller, pane, () => shell.output.screen.text(scrollback));
+    },
+    'shells.feed': ({ id, raw }, { caller }) => feed(caller, id, { raw }),
+    'viewer.feed': ({ block_id, raw }, { caller }) =>
+      feed(caller, block_id, { raw, maxSnapshotBytes: VIEWER_SNAPSHOT_BYTES, broadcast: true }),
+  };
+}

@@ -1,0 +1,112 @@
+// Named connections that have a terminal in the browser, and whose each is.
+import { randomUUID } from 'node:crypto';
+import type { ParsedInput } from '@shared/api';
+import type { ToolInstance } from '@shared/api/tool-instances';
+import { LOCAL, parseConnection } from '@shared/connection';
+import { RequestError } from '@shared/errors';
+import type { DeviceId } from '@shared/ids';
+import type { Signal } from '@shared/signal';
+import type { Access } from '../../access/access';
+import type { Caller } from '../../access/credentials';
+import type { Devices } from '../../access/devices/devices';
+import type { ToolInstanceStore } from '../../storage/database/tool-instance-store';
+import { Passes } from './passes';
+
+export interface ToolInstancesOptions {
+  /** The data folder. */
+  home: string;
+  store: ToolInstanceStore;
+  access: Access;
+  devices: Devices;
+  changed: Signal;
+}
+
+/** More than fit in a list that anyone reads. */
+export const MAX_TOOL_INSTANCES = 200;
+
+export class ToolInstances {
+  readonly passes: Passes;
+  readonly #options: ToolInstancesOptions;
+  readonly #instances: Map<string, ToolInstance>;
+
+  constructor(options: ToolInstancesOptions) {
+    this.#options = options;
+    this.passes = new Passes(options.home);
+    this.#instances = new Map(options.store.all().map((instance) => [instance.id, instance]));
+  }
+
+  /** One whose device has been revoked is the owner's alone. */
+  get all(): ToolInstance[] {
+    const { devices } = this.#options;
+    return [...this.#instances.values()].map((instance) =>
+      instance.device_id && !devices.find(instance.device_id) ? { ...instance, device_id: null } : instance,
+    );
+  }
+
+  /** Throws unless the caller is the owner or a device. */
+  of(caller: Caller): ToolInstance[] {
+    const { access } = this.#options;
+    const refusal = access.refusal(caller, ['view']);
+    if (refusal) throw refusal;
+    const owns = access.grantOf(caller) === 'owner';
+    return this.all.filter(({ device_id }) => owns || (caller.kind === 'device' && device_id === caller.id));
+  }
+
+  get(caller: Caller, id: string): ToolInstance {
+    const instance = this.of(caller).find((one) => one.id === id);
+    if (instance) return instance;
+    this.#known(id);
+    throw new RequestError(403, 'That tool instance has not been handed to this device.');
+  }
+
+  /** Its container need not be running yet. */
+  add({ name, connection, device_id }: ParsedInput<'toolInstances.create'>): ToolInstance {
+    const where = parseConnection(connection)?.name ?? LOCAL;
+    if (this.#instances.size >= MAX_TOOL_INSTANCES)
+      throw new RequestError(
+        409,
+        `There are already ${MAX_TOOL_INSTANCES} tool instances; remove one first.`,
+      );
+    return this.#save({ id: randomUUID(), name, connection: where, device_id: this.#device(device_id) });
+  }
+
+  update({ id, name, device_id }: ParsedInput<'toolInstances.update'>): ToolInstance {
+    const known = this.#known(id);
+    return this.#save({
+      ...known,
+      name: name ?? known.name,
+      device_id: device_id === undefined ? known.device_id : this.#device(device_id || undefined),
+    });
+  }
+
+  /** A device that pairs again keeps what it was handed. */
+  handOver(from: DeviceId, to: DeviceId): void {
+    for (const instance of this.all)
+      if (instance.device_id === from) this.#save({ ...instance, device_id: to });
+  }
+
+  remove(id: string): void {
+    this.#instances.delete(this.#known(id).id);
+    this.#options.store.delete(id);
+    this.#options.changed.emit();
+  }
+
+  #known(id: string): ToolInstance {
+    const instance = this.all.find((one) => one.id === id);
+    if (!instance) throw new RequestError(404, `There is no tool instance ${id}.`);
+    return instance;
+  }
+
+  #device(id: DeviceId | undefined): DeviceId | null {
+    if (id && !this.#options.devices.find(id))
+      throw new RequestError(400, `device_id: there is no device ${id}.`);
+    return id ?? null;
+  }
+
+  #save(instance: ToolInstance): ToolInstance {
+    this.#instances.set(instance.id, instance);
+    this.#options.store.save(instance);
+    this.#options.changed.emit();
+    return instance;
+  }
+}

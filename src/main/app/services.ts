@@ -1,0 +1,345 @@
+// Builds the services and connects them. The desktop app and `tandem serve` share all of it.
+import { join } from 'node:path';
+import type { RunningProcess } from '@shared/api/lifecycle';
+import { Signal } from '@shared/signal';
+import type { AppState } from '@shared/state';
+import { Reaper } from '@system/processes/reaper';
+import type { Host } from '@system/system';
+import { Access } from '../access/access';
+import { AttachmentAccess } from '../access/attachments';
+import { Consent } from '../access/consent';
+import { Credentials } from '../access/credentials';
+import { Devices } from '../access/devices/devices';
+import { Pairing } from '../access/devices/pairing';
+import { Quotas } from '../access/quotas';
+import { Teamwork } from '../access/teamwork';
+import { Watchers } from '../access/watchers';
+import { Webhook } from '../access/webhook/webhook';
+import { Attachments } from '../agents/attachments/attachments';
+import { Decoder } from '../agents/attachments/decoder';
+import { Conversations } from '../agents/conversation/conversations';
+import { Children } from '../agents/subagents/children';
+import { Subagents } from '../agents/subagents/subagents';
+import { Voice } from '../agents/voice/voice';
+import { Extensions } from '../api/extensions/extensions';
+import { Library } from '../api/extensions/library';
+import { StatusLines } from '../api/extensions/status-lines';
+import { Tools } from '../api/extensions/tools';
+import { ToolInstances } from '../api/tool-instances/tool-instances';
+import { Connections } from '../machines/connections/connections';
+import { RemoteProcesses } from '../machines/connections/remote-processes';
+import { Durables } from '../machines/durable/durables';
+import { Worktrees } from '../repository/worktrees/worktrees';
+import { openStore, type Store } from '../storage/database/store';
+import { Notices } from '../storage/notices';
+import { SettingsFile } from '../storage/settings/settings-file';
+import { Launcher } from '../terminal/setup/shell-setup';
+import { Lineages } from '../terminal/shells/process-trees';
+import { Shells } from '../terminal/shells/shells';
+import { Approvals } from '../workspace/approvals/approvals';
+import { History } from '../workspace/history/history';
+import { Jobs } from '../workspace/jobs/jobs';
+import { Claims } from '../workspace/panes/claim';
+import type { Pane } from '../workspace/panes/pane';
+import { Panes } from '../workspace/panes/panes';
+import { runningIn } from '../workspace/panes/running';
+import { Statuses } from '../workspace/panes/statuses';
+import { Tracker } from '../workspace/panes/tracker';
+import { Workspaces } from '../workspace/panes/workspaces';
+import { PrivateShells } from '../workspace/private-shells/private-shells';
+
+export interface ServicesOptions {
+  host: Host;
+  /** The data folder. */
+  home: string;
+  /** The folder of the build. */
+  build: string;
+  /** The local listener's address, known by the time any shell starts. */
+  url(): string;
+  remoteOrigin(): string | undefined;
+  /** Tells someone who has no window. */
+  report(text: string): void;
+}
+
+export interface Services {
+  host: Host;
+  /** Something in `state()` is different. */
+  changed: Signal;
+  /** The data folder. */
+  home: string;
+  store: Store;
+  notices: Notices;
+  settings: SettingsFile;
+  credentials: Credentials;
+  launcher: Launcher;
+  /** The local listener's address. */
+  url(): string;
+  connections: Connections;
+  consent: Consent;
+  toolInstances: ToolInstances;
+  durables: Durables;
+  shells: Shells;
+  privateShells: PrivateShells;
+  reaper: Reaper;
+  workspaces: Workspaces;
+  panes: Panes;
+  tracker: Tracker;
+  statuses: Statuses;
+  claims: Claims;
+  worktrees: Worktrees;
+  history: History;
+  devices: Devices;
+  pairing: Pairing;
+  /** The origin by which a phone reaches Tandem. Undefined with no public URL while the remote listener is off. */
+  remoteOrigin(): string | undefined;
+  access: Access;
+  attachmentAccess: AttachmentAccess;
+  quotas: Quotas;
+  watchers: Watchers;
+  approvals: Approvals;
+  conversations: Conversations;
+  attachments: Attachments;
+  teamwork: Teamwork;
+  jobs: Jobs;
+  subagents: Subagents;
+  extensions: Extensions;
+  statusLines: StatusLines;
+  tools: Tools;
+  children: Children;
+  voice: Voice;
+  webhook: Webhook;
+  state(): AppState;
+  /** What closing these panes would end or, with none named, what quitting would. */
+  runningIn(panes?: readonly Pane[]): Promise<RunningProcess[]>;
+}
+
+function watchStorage(store: Store, notices: Notices): void {
+  if (store.warning) notices.post('database', 'warning', store.warning);
+  store.database.trouble.on((trouble) => {
+    if (!trouble) return notices.withdraw('storage');
+    const outlook = trouble.passing
+      ? 'and saving resumes once that is fixed'
+      : 'but nothing is saved until tandem.db and the files beside it are writable and Tandem is started again';
+    notices.post(
+      'storage',
+      'warning',
+      `Tandem cannot save to its database (${trouble.cause}). Shells keep working, ${outlook}.`,
+    );
+  });
+}
+
+export function createServices(options: ServicesOptions): Services {
+  const { host, home } = options;
+  const changed = new Signal();
+  const notices = new Notices(changed, (text) => options.report(text));
+  const store = openStore(join(home, 'tandem.db'));
+  watchStorage(store, notices);
+
+  const settings = new SettingsFile(join(home, 'settings.json'), {
+    mac: host.os === 'macos',
+    report: (text) => options.report(text),
+  });
+  const credentials: Credentials = new Credentials(
+    store.instance.record.tokenSecret,
+    (id) => panes.find(id)?.record.reopenings ?? 0,
+  );
+  const launcher = new Launcher({
+    host,
+    notices,
+    settings: () => settings.values,
+    binFolder: join(home, 'bin'),
+    scriptsFolder: join(home, 'shell'),
+    guardsFolder: join(home, 'guards'),
+    url: () => options.url(),
+    tokenOf: (pane) => credentials.tokenOf(pane),
+  });
+  const reaper = new Reaper(host, () => settings.values['processes.spare']);
+  const connections: Connections = new Connections({
+    host,
+    home,
+    launcher,
+    settings: () => settings.values,
+    async ask(id, request, withdrawn) {
+      const pane = panes.find(id);
+      return pane && approvals.ask(pane, request, withdrawn);
+    },
+  });
+  const remoteProcesses = new RemoteProcesses(connections, () => settings.values['processes.spare']);
+  const durables = new Durables({
+    host,
+    home,
+    store,
+    launcher,
+    connections,
+    notices,
+    settings: () => settings.values,
+    appearance: () => shells.appearance,
+  });
+  const shells: Shells = new Shells({
+    durables,
+    host,
+    store,
+    launcher,
+    connections,
+    lineages: new Lineages(store.markers, reaper, remoteProcesses),
+    changed,
+    settings: () => settings.values,
+  });
+  const workspaces = new Workspaces(store, changed, host.home);
+  const panes = new Panes({ host, home, store, shells, launcher, workspaces, changed });
+  const tracker = new Tracker(host, panes, changed);
+  const privateShells = new PrivateShells({ host, launcher, connections, shells, reaper, panes, settings });
+  const devices = new Devices(store.devices, changed);
+  const approvals = new Approvals(panes, changed);
+  approvals.asked.on(({ id, summary }) =>
+    options.report(`${summary} Answer with: tandem approvals allow|deny ${id}`),
+  );
+  const teamwork = new Teamwork({ panes, workspaces, approvals, changed });
+  const access = new Access(credentials, panes, devices, teamwork);
+  const consent = new Consent({ store: store.consents, panes, approvals, changed });
+  const toolInstances = new ToolInstances({ home, store: store.toolInstances, access, devices, changed });
+  const watchers = new Watchers(access, changed);
+  const attachments = new Attachments(
+    join(home, 'attachments'),
+    store.attachments,
+    new Decoder(options.build),
+  );
+  const jobs = new Jobs({
+    host,
+    folder: join(home, 'jobs'),
+    panes,
+    shells,
+    launcher,
+    connections,
+    remoteProcesses,
+    notices,
+    changed,
+  });
+  const subagents = new Subagents(store, panes, changed);
+  const conversations = new Conversations({
+    subagents,
+    jobs,
+    attachments,
+    host,
+    home,
+    store,
+    panes,
+    shells,
+    launcher,
+    approvals,
+    settings: () => settings.values,
+  });
+  const extensions = new Extensions(new Library(join(options.build, 'extensions'), join(home, 'extensions')));
+  const statusLines = new StatusLines(panes, changed);
+  const children = new Children({
+    host,
+    home,
+    launcher,
+    attachments,
+    panes,
+    shells,
+    approvals,
+    conversations,
+    subagents,
+    notices,
+    settings: () => settings.values,
+  });
+  const webhook = new Webhook({
+    origin: () => options.remoteOrigin(),
+    panes,
+    workspaces,
+    settings,
+    changed,
+    report: (text) => options.report(text),
+  });
+  settings.changed.on(() => {
+    shells.applySettings();
+    changed.emit();
+  });
+
+  return {
+    host,
+    home,
+    changed,
+    store,
+    notices,
+    settings,
+    credentials,
+    launcher,
+    url: () => options.url(),
+    connections,
+    consent,
+    toolInstances,
+    durables,
+    tracker,
+    statuses: new Statuses(panes),
+    privateShells,
+    reaper,
+    shells,
+    workspaces,
+    panes,
+    devices,
+    claims: new Claims({ host, store, shells, panes, tracker, connections, changed }),
+    worktrees: new Worktrees({
+      host,
+      home,
+      settings: () => settings.values,
+      environment: () => launcher.commandEnvironment(),
+      directoriesInUse: () => panes.all.map(({ record }) => record.cwd),
+    }),
+    history: new History({ store, shells, panes, settings: () => settings.values }),
+    pairing: new Pairing(Date.now),
+    remoteOrigin: () => options.remoteOrigin(),
+    access,
+    attachmentAccess: new AttachmentAccess(access, panes, store.attachments),
+    quotas: new Quotas(access, () => performance.now()),
+    watchers,
+    approvals,
+    teamwork,
+    conversations,
+    attachments,
+    jobs,
+    subagents,
+    extensions,
+    statusLines,
+    tools: new Tools(),
+    children,
+    webhook,
+    voice: new Voice({
+      host,
+      folder: join(home, 'voice'),
+      settings: () => settings.values,
+      environment: () => launcher.commandEnvironment(),
+    }),
+    async runningIn(named) {
+      const chosen = named ?? panes.all;
+      return [
+        ...children.workingIn(chosen),
+        ...conversations.workingIn(chosen),
+        ...(await jobs.runningIn(chosen, await runningIn(chosen, shells, !named))),
+        ...(named ? [] : await privateShells.runningOutsidePanes()),
+      ];
+    },
+    state: () => ({
+      os: host.os,
+      home: host.home,
+      workspaces: workspaces.all,
+      activeWorkspace: workspaces.active.id,
+      panes: Object.fromEntries(
+        panes.all.map((pane) => [
+          pane.id,
+          { ...pane.state, subagents: subagents.summaries(pane), statuses: statusLines.of(pane.id) },
+        ]),
+      ),
+      devices: devices.all,
+      watchers: Object.fromEntries(panes.all.map((pane) => [pane.id, watchers.of(pane)])),
+      consents: consent.all,
+      toolInstances: toolInstances.all,
+      extensions: extensions.all,
+      notices: notices.all,
+      webhook: webhook.last,
+      welcomed: store.instance.record.welcomed,
+      settings: settings.state,
+    }),
+  };
+}

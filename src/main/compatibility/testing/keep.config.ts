@@ -1,4 +1,0 @@
-import { defineConfig } from 'vitest.config.js';
-import base from '../../../../vitest.config.js';
-
-export default defineConfig({ ...base, test: { ...base.test, include: ['src/**/keep-release.ts'] } });

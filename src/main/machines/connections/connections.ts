@@ -1,0 +1,176 @@
+// Reaches any connection, through its kind's tool.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isConnectionName, type Remote } from '@shared/connection';
+import { RequestError } from '@shared/errors';
+import type { PaneId } from '@shared/ids';
+import { findProgram } from '@system/programs';
+import type { Launch } from '../../terminal/hooks/inject';
+import type { Launcher } from '../../terminal/setup/shell-setup';
+import type { Request, Verdict } from '../../workspace/approvals/approvals';
+import { type Asker, Askpass } from './askpass';
+import { container } from './container';
+import type { Found, Kind, Reach, Tools } from './kind';
+import { kubernetes } from './kubernetes';
+import { type Ran, type RunOptions, runToEnd } from './run';
+import { ssh } from './ssh';
+import { type LinkUse, SshLinks } from './ssh-links';
+import { wsl } from './wsl';
+
+export const KINDS: Record<Remote['kind'], Kind<Remote>> = {
+  ssh,
+  wsl,
+  docker: container('docker'),
+  podman: container('podman'),
+  k8s: kubernetes,
+};
+
+/** A picker waits this long for an engine that does not answer. */
+const FIND_MS = 4000;
+/** Docker would print advertisements when a shell ends. */
+const TOOL_VARIABLES = { DOCKER_CLI_HINTS: 'false' };
+
+/** Why a shell takes no keys while ssh asks something. */
+export const AWAITING_ANSWER = 'It connects once you have answered.';
+
+/** A connection, kept open until it is released. */
+export interface Hold {
+  /** Rejects with a `RequestError` that names the cause. */
+  readonly ready: Promise<LinkUse>;
+  /** Resolves if the person is asked something before that. */
+  readonly asked: Promise<void>;
+  release(): void;
+}
+
+export interface ConnectionsOptions extends Omit<Tools, 'run'> {
+  /** The data folder. */
+  home: string;
+  launcher: Launcher;
+  /** There is no verdict if the pane has closed. */
+  ask(pane: PaneId, request: Request, withdrawn: AbortSignal): Promise<Verdict | undefined>;
+}
+
+export class Connections {
+  readonly askpass: Askpass;
+  readonly #options: ConnectionsOptions;
+  readonly #folder: string;
+  readonly #tools: Tools;
+  readonly #links: SshLinks;
+  readonly #stopping = new AbortController();
+  /** Those who wait for a connection are all told when one of them is asked. */
+  readonly #asking = new Set<{ name: string; tell(): void }>();
+
+  constructor(options: ConnectionsOptions) {
+    const { host, home, settings } = (this.#options = options);
+    this.#folder = join(home, 'ssh');
+    this.#tools = { host, settings, run: (argv) => this.#runHere(argv) };
+    this.askpass = new Askpass(host, this.#folder);
+    this.#links = new SshLinks(this.askpass, host.os === 'windows' ? undefined : this.#folder);
+  }
+
+  /** It also clears away the sockets of an earlier run. */
+  install(): void {
+    rmSync(this.#folder, { recursive: true, force: true });
+    this.askpass.install();
+  }
+
+  /** Throws a 400 if this machine lacks what the connection needs. It reaches nothing. */
+  async checkTool(remote: Remote): Promise<void> {
+    if (remote.kind === 'wsl' && this.#options.host.os !== 'windows')
+      throw new RequestError(400, 'connection: WSL exists only on Windows.');
+    await this.#located(KINDS[remote.kind].argv(remote, { script: '', tty: false }, this.#tools));
+  }
+
+  /** Also a 400 if the container, pod or distro is not there. Of an SSH host, only connecting can tell. */
+  async check(remote: Remote): Promise<void> {
+    await this.checkTool(remote);
+    await KINDS[remote.kind].check?.(remote, this.#tools);
+  }
+
+  /** ssh's questions go to this pane. With none, it may ask nothing. */
+  hold(remote: Remote, pane: PaneId | undefined): Hold {
+    const released = new AbortController();
+    const asked = Promise.withResolvers<void>();
+    const waiter = { name: remote.name, tell: () => asked.resolve() };
+    this.#asking.add(waiter);
+    const ask: Asker | undefined =
+      pane &&
+      ((request, withdrawn) => {
+        for (const other of this.#asking) if (other.name === remote.name) other.tell();
+        return this.#options.ask(pane, request, withdrawn);
+      });
+    const ready = this.#connect(remote, ask, released.signal).finally(() => this.#asking.delete(waiter));
+    ready.catch(() => released.abort());
+    return { ready, asked: asked.promise, release: () => released.abort() };
+  }
+
+  /** Runs a script there to its end. */
+  async run(remote: Remote, script: string, options: RunOptions & { pane?: PaneId } = {}): Promise<Ran> {
+    const hold = this.hold(remote, options.pane);
+    const signal = AbortSignal.any([this.#stopping.signal, ...(options.signal ? [options.signal] : [])]);
+    try {
+      return await runToEnd((await hold.ready).launch({ script, tty: false }), { ...options, signal });
+    } finally {
+      hold.release();
+    }
+  }
+
+  /** Whether it can be reached without a new login. */
+  isOpen(remote: Remote): boolean {
+    return remote.kind !== 'ssh' || this.#links.isOpen(remote.name);
+  }
+
+  /** The hosts in the SSH config, running containers and distros. A kind whose tool is missing has none. */
+  async find(): Promise<Found[]> {
+    const env = await this.#options.launcher.commandEnvironment();
+    const { host } = this.#options;
+    const run = async (argv: readonly string[]): Promise<Ran> =>
+      findProgram(host, argv[0] ?? '', env, host.home)
+        ? this.#runHere(argv, FIND_MS)
+        : { code: null, errors: '', output: '' };
+    const found = await Promise.all(
+      Object.values(KINDS).map(async (kind) => (await kind.find?.({ ...this.#tools, run })) ?? []),
+    );
+    return found.flat().filter(({ connection }) => isConnectionName(connection));
+  }
+
+  get stopped(): boolean {
+    return this.#stopping.signal.aborted;
+  }
+
+  /** Closes every link, and ends every tool that `run` started. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    this.#links.stop();
+    await this.askpass.stop();
+  }
+
+  async #connect(remote: Remote, ask: Asker | undefined, done: AbortSignal): Promise<LinkUse> {
+    await this.check(remote);
+    if (this.stopped) throw new RequestError(409, 'Tandem is quitting.');
+    const kind = KINDS[remote.kind];
+    // It holds no pane's token.
+    const launch = (reach: Reach): Launch => {
+      const tool = this.#options.launcher.preparePrivate(kind.argv(remote, reach, this.#tools));
+      return { ...tool, env: { ...tool.env, ...TOOL_VARIABLES } };
+    };
+    if (remote.kind === 'ssh') return this.#links.use(remote.name, { ask, done, launch });
+    return {
+      launch,
+      shorten: async (script) => script,
+      whyEnded: async (code) => kind.whyEnded?.(remote, code, this.#tools),
+    };
+  }
+
+  async #runHere(argv: readonly string[], timeoutMs?: number): Promise<Ran> {
+    return runToEnd(await this.#located(argv), { timeoutMs, signal: this.#stopping.signal });
+  }
+
+  async #located([name = '', ...args]: readonly string[]): Promise<Launch> {
+    const { host, launcher } = this.#options;
+    const env = await launcher.environmentWith(name);
+    const file = findProgram(host, name, env, host.home);
+    if (!file) throw new RequestError(400, `connection: ${name} is not installed, or is not on your PATH.`);
+    return { file, args, env };
+  }
+}

@@ -1,0 +1,39 @@
+// What each kind of connection must say. All go through a tool that the user has already configured.
+import type { Remote } from '@shared/connection';
+import type { Settings } from '@shared/settings/schema';
+import type { Host } from '@system/system';
+import type { Ran } from './run';
+
+export interface Reach {
+  /** For a POSIX sh at the other end. */
+  script: string;
+  /** It gets a terminal there. Otherwise its input and output are bytes on pipes. */
+  tty: boolean;
+  /** More options for the tool. */
+  options?: readonly string[];
+}
+
+export interface Tools {
+  host: Host;
+  settings: () => Pick<Settings, 'ssh.config'>;
+  /** Runs a local program to its end, in the login environment. A missing one is a 400. */
+  run(argv: readonly string[]): Promise<Ran>;
+}
+
+export interface Found {
+  connection: string;
+  /** What else helps to pick it, such as a container's image. */
+  detail?: string | undefined;
+}
+
+export interface Kind<R extends Remote> {
+  /** Whether SHELL names the user's shell there. Otherwise it is bash, or else sh. */
+  hasLogin: boolean;
+  argv(remote: R, reach: Reach, tools: Omit<Tools, 'run'>): string[];
+  /** Throws a 400 that names what is missing at the other end. It may act with the person's identity. */
+  check?(remote: R, tools: Tools): Promise<void>;
+  /** A sentence, if the tool ended because the connection did and not because the shell exited. */
+  whyEnded?(remote: R, code: number, tools: Tools): Promise<string | undefined>;
+  /** Those to offer in a picker. */
+  find?(tools: Tools): Promise<Found[]>;
+}

@@ -1,0 +1,109 @@
+// A shell at the other end of a connection. The connection is made first, so the terminal carries only the shell.
+import { messageOf } from '@shared/errors';
+import type { Size } from '@shared/size';
+import type { Host } from '@system/system';
+import { InputQueue } from '../../terminal/pty/input-queue';
+import { spawnPty } from '../../terminal/pty/spawn';
+import { notice, type Transport, type TransportEvents } from '../../terminal/transport';
+import { AWAITING_ANSWER, type Hold } from './connections';
+import { SSH_FAILED } from './ssh';
+import type { LinkUse } from './ssh-links';
+
+export interface RemoteOptions {
+  host: Host;
+  hold: Hold;
+  script: string;
+  size: Size;
+}
+
+export class RemoteTransport implements Transport {
+  connecting = true;
+  disconnected: string | null = null;
+  readonly #options: RemoteOptions;
+  readonly #events: TransportEvents;
+  /** Keys that were typed ahead of the connection. */
+  readonly #early = new InputQueue((bytes) => (this.#tool?.write(Buffer.from(bytes)) ? bytes.length : 0));
+  #tool: Transport | undefined;
+  #earlyBytes = false;
+  #size: Size;
+  #closed = false;
+
+  constructor(options: RemoteOptions, events: TransportEvents) {
+    this.#options = options;
+    this.#events = events;
+    this.#size = options.size;
+    // A password that is typed here by mistake must not reach the shell.
+    void options.hold.asked.then(() => {
+      if (!this.connecting) return;
+      this.disconnected = AWAITING_ANSWER;
+      this.#early.discard();
+      events.changed?.();
+    });
+    options.hold.ready
+      .then(async (link) => this.#start(link, await link.shorten(options.script)))
+      .catch((error: unknown) => this.#end(SSH_FAILED, messageOf(error)));
+  }
+
+  get pid(): number | undefined {
+    return this.#tool?.pid;
+  }
+
+  get device(): string | undefined {
+    return this.#tool?.device;
+  }
+
+  write(bytes: Buffer): boolean {
+    this.#earlyBytes ||= !this.#tool;
+    return this.#earlyBytes ? this.#early.write(bytes) : (this.#tool?.write(bytes) ?? false);
+  }
+
+  discardInput(): void {
+    this.#early.discard();
+    this.#tool?.discardInput();
+  }
+
+  setPaused(paused: boolean): void {
+    this.#tool?.setPaused(paused);
+  }
+
+  resize(size: Size): void {
+    this.#size = size;
+    this.#tool?.resize(size);
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#early.close();
+    this.#tool?.close();
+    this.#options.hold.release();
+  }
+
+  #start(link: LinkUse, script: string): void {
+    if (this.#closed) return;
+    const { host } = this.#options;
+    const launch = link.launch({ script, tty: true });
+    this.#tool = spawnPty(
+      host,
+      { ...launch, cwd: host.home, size: this.#size },
+      {
+        bytes: (chunk) => this.#events.bytes(chunk),
+        exit: (code) =>
+          void (this.#closed ? Promise.resolve(undefined) : link.whyEnded(code))
+            .catch(messageOf)
+            .then((cause) => this.#end(code, cause)),
+      },
+    );
+    this.connecting = false;
+    this.disconnected = null;
+    this.#events.changed?.();
+  }
+
+  #end(code: number, cause: string | undefined): void {
+    this.connecting = false;
+    this.disconnected = cause ?? null;
+    this.#early.close();
+    this.#options.hold.release();
+    if (cause) this.#events.bytes(notice(cause.replace(/\.$/, '')));
+    this.#events.exit(code);
+  }
+}

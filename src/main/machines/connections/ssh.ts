@@ -1,0 +1,49 @@
+// SSH, through the system's own client, so that the user's config, keys, agent and jump hosts all apply.
+import type { Remote } from '@shared/connection';
+import { throughAnyShell } from '../../terminal/hooks/quote';
+import type { Kind, Tools } from './kind';
+import type { Ended } from './run';
+import { configuredHosts } from './ssh-hosts';
+
+export type SshRemote = Extract<Remote, { kind: 'ssh' }>;
+
+/** What ssh exits with when the fault is the connection's. */
+export const SSH_FAILED = 255;
+
+/** Trying again by itself would ask the person again, or get the account locked. */
+export function isRefusal({ errors }: Ended): boolean {
+  return /Permission denied|Host key verification failed|Too many authentication/.test(errors);
+}
+
+const OPTIONS = [
+  // A dead connection is noticed within 45 s.
+  'ServerAliveInterval=15',
+  'ServerAliveCountMax=3',
+  'ConnectTimeout=20',
+  // Typed text is never a command to ssh itself.
+  'EscapeChar=none',
+  'RemoteCommand=none',
+].map((option) => `-o${option}`);
+
+const configFile = ({ settings, host }: Omit<Tools, 'run'>): string =>
+  settings()['ssh.config'].replace(/^~(?=\/)/, () => host.home);
+
+export const ssh: Kind<SshRemote> = {
+  hasLogin: true,
+  argv({ user, host, port }, { script, tty, options = [] }, tools) {
+    const config = configFile(tools);
+    return [
+      'ssh',
+      ...(config ? ['-F', config] : []),
+      ...options,
+      ...OPTIONS,
+      ...(user ? ['-l', user] : []),
+      ...(port ? ['-p', String(port)] : []),
+      tty ? '-tt' : '-T',
+      '--',
+      host,
+      throughAnyShell(script),
+    ];
+  },
+  find: (tools) => configuredHosts(tools.host.home, configFile(tools)),
+};

@@ -1,0 +1,46 @@
+// What Tandem knows of a durable shell, besides its output.
+import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
+import type { Guard } from '@shared/state';
+import type { Progress } from '../../terminal/commands/commands';
+import type { Integration } from '../../terminal/hooks/inject';
+import type { KeptProcess } from './transport';
+
+/** Every position then has 16 digits, so a shell's glob lists the spool's files in order. */
+export const FIRST_POSITION = 10 ** 15;
+
+/** Stored as JSON, so its fields are part of the format. */
+export interface Known {
+  program: string;
+  integration: Integration | undefined;
+  guards: Guard[];
+  size: Size;
+  process?: KeptProcess | null;
+  progress?: Progress;
+  /** Its output was erased while it was out of reach, so its spool still has that. */
+  eraseOwed?: boolean;
+}
+
+/** Such a shell still takes keys and prints. Only its commands cannot be followed. */
+export const NOTHING_KNOWN: Known = {
+  program: 'sh',
+  integration: undefined,
+  guards: [],
+  size: DEFAULT_PANE_SIZE,
+};
+
+/** Nothing if the disk has garbled the text. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** What is true of the shell wherever its spool is read from. */
+export function timeless({ progress, ...known }: Known): Known {
+  return {
+    ...known,
+    progress: progress && { ...progress, phase: 'starting', current: undefined, typed: false },
+  };
+}

@@ -1,0 +1,302 @@
+// A durable shell's transport: it stays attached to the shell's tmux server, and attaches again whenever it can.
+import { messageOf } from '@shared/errors';
+import { KIB } from '@shared/limits';
+import type { Size } from '@shared/size';
+import type { Appearance } from '@shared/terminal/appearance';
+import { InputQueue } from '../../terminal/pty/input-queue';
+import { type Durability, notice, type Transport, type TransportEvents } from '../../terminal/transport';
+import { AWAITING_ANSWER } from '../connections/connections';
+import type { Ended } from '../connections/run';
+import { isRefusal } from '../connections/ssh';
+import { Attachment, type Reader } from './attachment';
+import type { ControlClient } from './control-client';
+import { GONE, type Keeper, NO_TMUX } from './keeper';
+import type { Sign } from './signs';
+import { complaint, styleOf } from './wording';
+
+/** As for a process whose terminal has gone. */
+const HUNG_UP = 129;
+/** As for a command that is not installed. */
+const NOT_FOUND = 127;
+const RETRY_MS = { first: 250, slowest: 30_000 };
+/** tmux parses one argument for each byte, and grows slow over many more. */
+const KEYS_BYTES = 256;
+/** Input that tmux has not yet taken. An interrupt waits behind this much. */
+const IN_FLIGHT_BYTES = 16 * KIB;
+/** A host that has not heard from Tandem for `PATIENCE_S` lets the shell go on without it. */
+const HEARTBEAT_MS = 5000;
+const PATIENCE_S = 20;
+/** While the disk stays full, every new spool fails in its turn. */
+const RESPOOL_MS = 1000;
+
+export interface KeptProcess {
+  pid: number;
+  leader: number;
+  device: string;
+}
+
+export interface DurableOptions {
+  keeper: Keeper;
+  /** The SSH host, if it is not on this machine. */
+  host: string | undefined;
+  position: number;
+  process: KeptProcess | null;
+  size: Size;
+  eraseOwed: boolean;
+  /** Stores what is known of the shell now. */
+  remember(): void;
+  appearance(): Appearance;
+  /** For a new shell. It gives the cause if the shell could not be started. */
+  starting: Promise<{ code: number; cause: string } | undefined> | undefined;
+  /** Makes a server that still runs reachable again. It ends with `GONE` if there is none. */
+  revive(): Promise<Ended>;
+  /** The shell is over, or is to be. */
+  end(): Promise<void>;
+}
+
+export class DurableTransport implements Transport, Durability, Reader {
+  position: number;
+  process: KeptProcess | null;
+  disconnected: string | null = null;
+  vanished = false;
+  lacksTmux = false;
+  ended: Promise<void> | undefined;
+  readonly #options: DurableOptions;
+  readonly #events: TransportEvents;
+  readonly #input = new InputQueue((bytes) => this.#sendKeys(bytes));
+  #attachment: Attachment | undefined;
+  #size: Size;
+  #inFlight = 0;
+  #everJoined = false;
+  #over = false;
+  /** Left to do once it is live. */
+  readonly #owed = { erase: false, redraw: false };
+  #retryNow: (() => void) | undefined;
+  #respooledAt = -Infinity;
+  #respooling: NodeJS.Timeout | undefined;
+
+  constructor(options: DurableOptions, events: TransportEvents) {
+    this.#options = options;
+    this.#events = events;
+    this.position = options.position;
+    this.process = options.process;
+    this.#size = options.size;
+    this.#owed.erase = options.eraseOwed;
+    // A password that is typed here by mistake must not reach the shell.
+    options.keeper.asked.on(() => {
+      if (this.#over) return;
+      this.#input.discard();
+      this.#setDisconnected(AWAITING_ANSWER);
+    });
+    void this.#stayAttached();
+  }
+
+  get durability(): Durability {
+    return this;
+  }
+
+  get pid(): number | undefined {
+    return this.#localProcess?.pid;
+  }
+
+  get leader(): number | undefined {
+    return this.#localProcess?.leader;
+  }
+
+  get device(): string | undefined {
+    return this.#localProcess?.device;
+  }
+
+  get connecting(): boolean {
+    if (this.#options.host === undefined || this.#over) return false;
+    return this.disconnected ? this.disconnected === AWAITING_ANSWER : !this.#everJoined;
+  }
+
+  get eraseOwed(): boolean {
+    return this.#owed.erase;
+  }
+
+  get late(): boolean {
+    return !this.#attachment?.live && (this.#everJoined || !this.#options.starting);
+  }
+
+  write(bytes: Buffer): boolean {
+    return this.#input.write(bytes);
+  }
+
+  discardInput(): void {
+    this.#input.discard();
+  }
+
+  setPaused(paused: boolean): void {
+    if (this.#attachment?.live) this.#attachment.client?.setPaused(paused);
+  }
+
+  resize(size: Size): void {
+    this.#size = size;
+    this.#attachment?.client?.send(`resize-window -x ${size.cols} -y ${size.rows}`);
+  }
+
+  recolour(): void {
+    this.#attachment?.client?.send(`set -g window-style '${styleOf(this.#options.appearance())}'`);
+  }
+
+  erase(): void {
+    this.#owed.erase = !this.#attachment?.live;
+    if (this.#owed.erase) this.#options.remember();
+    // A crash before the new position is stored would make the step to it look like lost output.
+    else this.#attachment?.respool(() => this.#over || this.#options.remember());
+  }
+
+  reconnect(): void {
+    this.#retryNow?.();
+  }
+
+  detach(): void {
+    this.#over = true;
+    clearTimeout(this.#respooling);
+    this.#input.close();
+    this.#attachment?.stop();
+    this.#retryNow?.();
+  }
+
+  close(): void {
+    if (this.#over) return;
+    this.detach();
+    this.ended = this.#options.end();
+  }
+
+  take(part: Buffer | Sign): void {
+    this.position += part.length;
+    if (Buffer.isBuffer(part)) this.#events.bytes(part);
+    else if (part.word === 'exit') this.#exit(Number(part.value));
+    else if (part.word === 'stuck' && this.#attachment?.live) this.#respoolSoon();
+    else if (part.word === 'start') {
+      const [pid, leader, device = ''] = part.value.split(',');
+      this.process = { pid: Number(pid), leader: Number(leader), device };
+    }
+  }
+
+  missed(): void {
+    this.#events.bytes(notice('some output was not kept while Tandem was away'));
+    this.#owed.redraw = true;
+  }
+
+  joined(): void {
+    this.#everJoined = true;
+    if (this.#owed.erase) this.erase();
+    if (this.#owed.redraw) {
+      // A change of size is the one way to have any full-screen program draw itself again.
+      const size = this.#size;
+      this.resize({ ...size, cols: size.cols + 1 });
+      this.resize(size);
+    }
+    this.#owed.redraw = false;
+    this.#setDisconnected(null);
+  }
+
+  /** Stored numbers may be other processes' by now, until the server has answered. */
+  get #localProcess(): KeptProcess | undefined {
+    const known = this.#everJoined || this.#options.starting;
+    return known && !this.#options.host ? (this.process ?? undefined) : undefined;
+  }
+
+  /** The spool has missed output that came live, so its positions are no longer this reader's. */
+  #respoolSoon(): void {
+    const respool = (): void => {
+      this.#respooling = undefined;
+      this.#respooledAt = performance.now();
+      if (this.#attachment?.live) this.#attachment.respool();
+    };
+    this.#respooling ??= setTimeout(respool, Math.max(0, this.#respooledAt + RESPOOL_MS - performance.now()));
+  }
+
+  async #stayAttached(): Promise<void> {
+    const failure = await this.#options.starting;
+    this.lacksTmux = failure?.code === NO_TMUX;
+    if (failure) return this.#exit(this.lacksTmux ? NOT_FOUND : failure.code, failure.cause);
+    for (let waitMs = RETRY_MS.first; !this.#over; waitMs = Math.min(2 * waitMs, RETRY_MS.slowest)) {
+      const attachment = new Attachment(this.#options.keeper, this);
+      let ended = await this.#hold(attachment);
+      // A server that cannot be reached may have lost only its socket, or its folder.
+      if (ended.code === GONE && !this.#over) ended = await this.#options.revive();
+      if (this.#over) return;
+      if (ended.code === GONE) {
+        this.vanished = !this.#everJoined && !this.#options.starting;
+        return this.#exit(
+          HUNG_UP,
+          this.vanished ? undefined : 'the tmux server that held this shell has ended',
+        );
+      }
+      if (attachment.live) waitMs = RETRY_MS.first;
+      // Keys must not arrive long after they were typed, at a screen that the person has not seen.
+      this.#input.discard();
+      this.#setDisconnected(complaint(this.#options.host, ended));
+      await this.#pause(isRefusal(ended) ? undefined : waitMs);
+    }
+  }
+
+  async #hold(attachment: Attachment): Promise<Ended> {
+    const { host } = this.#options;
+    this.#attachment = attachment;
+    this.#inFlight = 0;
+    let heartbeat: NodeJS.Timeout | undefined;
+    const attached = (client: ControlClient): void => {
+      this.resize(this.#size);
+      this.recolour();
+      if (!host) return;
+      heartbeat = setInterval(() => client.send(`set -g @heard ${Date.now()}`), HEARTBEAT_MS);
+    };
+    try {
+      return await attachment.hold(host ? PATIENCE_S : 0, attached);
+    } catch (error) {
+      attachment.stop();
+      return { code: null, errors: messageOf(error) };
+    } finally {
+      clearInterval(heartbeat);
+      this.#attachment = undefined;
+    }
+  }
+
+  /** With no time, it waits for the person. */
+  #pause(ms: number | undefined): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = ms === undefined ? undefined : setTimeout(() => this.#retryNow?.(), ms);
+      this.#retryNow = () => {
+        this.#retryNow = undefined;
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+
+  #sendKeys(bytes: Buffer): number {
+    const client = this.#attachment?.client;
+    let sent = 0;
+    while (client && sent < bytes.length && this.#inFlight < IN_FLIGHT_BYTES) {
+      const keys = bytes.subarray(sent, sent + KEYS_BYTES);
+      const { length } = keys;
+      client.send(
+        `send-keys -H${keys.toString('hex').replaceAll(/../g, ' $&')}`,
+        () => (this.#inFlight -= length),
+      );
+      this.#inFlight += length;
+      sent += length;
+    }
+    return sent;
+  }
+
+  #setDisconnected(reason: string | null): void {
+    this.disconnected = reason;
+    this.#events.changed?.();
+  }
+
+  #exit(code: number, cause?: string): void {
+    if (this.#over) return;
+    this.detach();
+    this.disconnected = null;
+    if (cause) this.#events.bytes(notice(cause));
+    this.#events.exit(code);
+    this.ended = this.#options.end();
+  }
+}

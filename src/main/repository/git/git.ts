@@ -1,0 +1,99 @@
+// Runs the user's own git, in their login environment, with nobody there to answer a prompt.
+import { spawn } from 'node:child_process';
+import { RequestError } from '@shared/errors';
+import { withoutDescriptors } from '@system/descriptors';
+import { findProgram } from '@system/programs';
+import type { Host } from '@system/system';
+
+/** Checking out a very large repository takes minutes. Past this, a hook or filter is stuck. */
+const TIMEOUT_MS = 10 * 60_000;
+/** Room for the names of a million files. */
+const OUTPUT_BYTES = 256 * 1024 * 1024;
+/** A process that a hook leaves running holds git's pipes open, so their end is awaited for only this long. */
+const DRAIN_MS = 1000;
+/** Enough of a hook's complaint to act on, in a dialog. */
+const COMPLAINT_CHARS = 300;
+/** Set when Tandem is started from a hook or alias. They would point git at that repository, wherever it ran. */
+const REDIRECTING = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/i;
+/** Messages are matched, so they must be in English; and looking must not lock the index against the user. */
+const UNATTENDED = { LANGUAGE: 'en', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
+
+export interface GitResult {
+  ok: boolean;
+  output: string;
+  /** Why it failed, in git's own words, with no full stop. */
+  complaint: string;
+}
+
+function complaintIn(errors: string): string {
+  const lines = errors.split(/\r?\n/).filter((line) => line.trim() && !line.startsWith('hint:'));
+  const line = lines.find((candidate) => /^(fatal|error):/.test(candidate)) ?? lines.at(-1) ?? '';
+  return line.replace(/^(fatal|error): |\.$/g, '').slice(0, COMPLAINT_CHARS);
+}
+
+export class Git {
+  readonly #host: Host;
+  readonly #environment: () => Promise<Record<string, string>>;
+
+  constructor(host: Host, environment: () => Promise<Record<string, string>>) {
+    this.#host = host;
+    this.#environment = environment;
+  }
+
+  /** What it printed, without the last newline. A failure is a 409. */
+  async run(directory: string, args: readonly string[], input?: string): Promise<string> {
+    const { ok, output, complaint } = await this.attempt(directory, args, input);
+    if (!ok) throw new RequestError(409, `Git failed: ${complaint}.`);
+    return output;
+  }
+
+  /** For a command whose failure is an answer. It throws only when git cannot be started. */
+  async attempt(directory: string, args: readonly string[], input?: string): Promise<GitResult> {
+    const login = Object.entries(await this.#environment()).filter(([name]) => !REDIRECTING.test(name));
+    const env = { ...Object.fromEntries(login), ...UNATTENDED };
+    const program = findProgram(this.#host, 'git', env, this.#host.home);
+    if (!program) throw new RequestError(409, 'Git is not installed, or is not on your PATH.');
+    return execute(program, ['-C', directory, ...args], env, input);
+  }
+}
+
+function execute(
+  program: string,
+  args: string[],
+  env: Record<string, string>,
+  input: string | undefined,
+): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const child = withoutDescriptors([input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'], (stdio) =>
+      spawn(program, args, { env, stdio, timeout: TIMEOUT_MS, windowsHide: true }),
+    );
+    const output: Buffer[] = [];
+    const errors: Buffer[] = [];
+    let bytes = 0;
+    const collectInto = (chunks: Buffer[]) => (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes > OUTPUT_BYTES) child.kill();
+      else chunks.push(chunk);
+    };
+    child.stdout?.on('data', collectInto(output));
+    child.stderr?.on('data', collectInto(errors));
+    child.stdin?.on('error', (error) => errors.push(Buffer.from(`${error.message}\n`))).end(input);
+
+    let draining: NodeJS.Timeout | undefined;
+    const letGo = (): void => child.stdio.forEach((stream) => stream?.destroy());
+    child.on('error', (error) => reject(new RequestError(409, `Git could not start: ${error.message}.`)));
+    // The immediate lets a busy event loop read what is already in the pipes.
+    child.on('exit', () => (draining = setTimeout(() => setImmediate(letGo), DRAIN_MS)));
+    child.on('close', (code) => {
+      clearTimeout(draining);
+      const cutShort = child.killed || bytes > OUTPUT_BYTES;
+      resolve({
+        ok: code === 0 && !cutShort,
+        output: Buffer.concat(output).toString().replace(/\n$/, ''),
+        complaint: cutShort
+          ? 'it took too long or printed too much'
+          : complaintIn(Buffer.concat(errors).toString()) || `it ended with code ${code}`,
+      });
+    });
+  });
+}

@@ -1,0 +1,81 @@
+// What a worktree's folder holds that no commit does, whatever git has been told to overlook.
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { unless } from '@system/errors';
+import type { Git } from '../git/git';
+
+/** Overrides the settings that make `git status` show less than there is. */
+export const SEE_EVERYTHING = [
+  'status.showUntrackedFiles=normal',
+  'core.fsmonitor=false',
+  'core.untrackedCache=false',
+].flatMap((setting) => ['-c', setting]);
+
+/** By the file that marks each in the worktree's git folder. */
+const OPERATIONS = {
+  'rebase-merge': 'a rebase',
+  'rebase-apply': 'a rebase',
+  MERGE_HEAD: 'a merge',
+  CHERRY_PICK_HEAD: 'a cherry-pick',
+  REVERT_HEAD: 'a revert',
+  sequencer: 'a cherry-pick or revert',
+  BISECT_LOG: 'a bisect',
+};
+/** Ignored files that tools make again, and nobody would miss. */
+const CACHES = /(^|\/)(node_modules|__pycache__|\.(pytest|mypy|ruff)_cache|\.DS_Store)(\/|$)/;
+const SUBMODULE_MODE = '160000';
+
+export interface Contents {
+  /** Such as "a rebase", when one is under way. */
+  operation: string | undefined;
+  /** Staged, unstaged and untracked paths. */
+  changed: string[];
+  ignored: string[];
+  /** Their commits may exist nowhere else, and git removes such a worktree only by force. */
+  submodules: boolean;
+}
+
+interface IndexEntry {
+  /** Lower case for assume-unchanged, and `S` for skip-worktree. */
+  tag: string;
+  mode: string;
+  object: string;
+  name: string;
+}
+
+export async function contentsOf(git: Git, path: string): Promise<Contents> {
+  const flags = ['--porcelain', '-z', '--no-renames', '--ignored=matching', '--ignore-submodules=none'];
+  const [gitFolder, status, listing] = await Promise.all([
+    git.run(path, ['rev-parse', '--absolute-git-dir']),
+    git.run(path, [...SEE_EVERYTHING, 'status', ...flags]),
+    git.run(path, ['ls-files', '-z', '-v', '--stage']),
+  ]);
+  const index = Array.from(
+    listing.matchAll(/(\S) (\d+) (\w+) \d\t([^\0]+)\0/g),
+    ([, tag = '', mode = '', object = '', name = '']) => ({ tag, mode, object, name }),
+  );
+  const lines = status.split('\0').filter(Boolean);
+  const named = (ignored: boolean): string[] =>
+    lines.filter((line) => line.startsWith('!!') === ignored).map((line) => line.slice('!! '.length));
+  const holdsFiles = (name: string): boolean =>
+    Boolean(unless(['ENOENT', 'ENOTDIR'], () => readdirSync(join(path, name)))?.length);
+  return {
+    operation: Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitFolder, file)))?.[1],
+    changed: [...new Set([...named(false), ...(await overlooked(git, path, index))])],
+    ignored: named(true).filter((name) => !CACHES.test(name)),
+    submodules:
+      existsSync(join(gitFolder, 'modules')) ||
+      index.some(({ mode, name }) => mode === SUBMODULE_MODE && holdsFiles(name)),
+  };
+}
+
+/** Edited files that the index says not to look at. One that is absent, as in a sparse checkout, holds nothing. */
+async function overlooked(git: Git, path: string, index: IndexEntry[]): Promise<string[]> {
+  const isFile = (name: string): boolean | undefined =>
+    unless(['ENOENT', 'ENOTDIR'], () => lstatSync(join(path, name)))?.isFile();
+  const files = index.filter(({ tag, name }) => /[a-zS]/.test(tag) && isFile(name));
+  if (files.length === 0) return [];
+  const input = files.map(({ name }) => `"${name.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`);
+  const objects = (await git.run(path, ['hash-object', '--stdin-paths'], input.join(''))).split('\n');
+  return files.filter(({ object }, position) => object !== objects[position]).map(({ name }) => name);
+}

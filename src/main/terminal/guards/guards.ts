@@ -1,0 +1,65 @@
+// Puts the guards into an environment. The TANDEM_GUARD_ variables tell the shells' hooks what to put back after the
+// user's profile has run, and a Tandem started from such a shell what to take out.
+import { messageOf } from '@shared/errors';
+import type { Settings } from '@shared/settings/schema';
+import type { Guard } from '@shared/state';
+import { prependPath } from '@system/environment';
+import { gitConfigOf, withGitConfig } from '@system/git-config';
+import type { Host } from '@system/system';
+import type { Notices } from '../../storage/notices';
+import { installGithubGuard, installPublishGuard } from './files';
+
+type Variables = Record<string, string>;
+
+export interface GuardOptions {
+  host: Host;
+  notices: Notices;
+  settings(): Settings;
+  binFolder: string;
+  guardsFolder: string;
+}
+
+const GITHUB_TOKEN = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/i;
+
+const APPLY: Record<Guard, (options: GuardOptions, env: Variables) => Variables> = {
+  publish({ host, guardsFolder, binFolder }, env) {
+    const { hooks, wrapper } = installPublishGuard(host, guardsFolder, binFolder);
+    const config = gitConfigOf(env);
+    const guarded = {
+      ...withGitConfig(env, [...config, { key: 'core.hooksPath', value: hooks }]),
+      TANDEM_GUARD_HOOKS: hooks,
+    };
+    // Windows programs cannot start a script in git's place.
+    if (host.os === 'windows') return guarded;
+    return { ...prependPath(host, guarded, wrapper), TANDEM_GUARD_PATH: wrapper };
+  },
+  github({ guardsFolder }, env) {
+    const config = installGithubGuard(guardsFolder);
+    const kept = Object.entries(env).filter(([name]) => !GITHUB_TOKEN.test(name));
+    return { ...Object.fromEntries(kept), GH_CONFIG_DIR: config, TANDEM_GUARD_GH: config };
+  },
+};
+
+/** Applies the guards that the settings ask for, and says which ones took. */
+export function withGuards(options: GuardOptions, unguarded: Variables): { env: Variables; guards: Guard[] } {
+  let env = unguarded;
+  const guards: Guard[] = [];
+  for (const guard of ['publish', 'github'] as const) {
+    const setting = `guards.${guard}` as const;
+    if (!options.settings()[setting]) continue;
+    try {
+      env = APPLY[guard](options, env);
+      guards.push(guard);
+      options.notices.withdraw(setting);
+    } catch (error) {
+      const text = `Could not write to ${options.guardsFolder} (${messageOf(error)}), so shells start without the ${guard} guard.`;
+      options.notices.post(
+        setting,
+        'warning',
+        text,
+        () => !options.settings()[setting] || APPLY[guard](options, unguarded),
+      );
+    }
+  }
+  return { env, guards };
+}

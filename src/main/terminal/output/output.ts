@@ -1,0 +1,155 @@
+// A shell's output, in its three forms: log, screen and feeds. Bytes enter all of them in one synchronous step, so
+// the screen always shows exactly the log's end, and the kernel's PTY buffer is the only backlog.
+import type { ShellId } from '@shared/ids';
+import type { Size } from '@shared/size';
+import { LEAVE_MODES } from '@shared/terminal/emulation';
+import type { LogStore } from '../../storage/database/log-store';
+import { Screen, type ScreenOptions } from '../screen/screen';
+import { Broadcast } from './broadcast';
+import { Checkpointer, type Past } from './checkpoint';
+import { Feed, type FeedOptions, type FeedSink, type FeedSource, type Resize } from './feed';
+import { ShellLog } from './log';
+import { type Annotator, splitNote, withNote } from './snapshot-note';
+
+/** Dragging a divider resizes many times a second; this much quiet means that it has stopped. */
+const RESIZE_SETTLE_MS = 300;
+/** Snapshots take tens of milliseconds each, so other shells get this long between the views' and the checkpoint's. */
+const CHECKPOINT_DELAY_MS = 50;
+/** A feed that has missed more resizes than this gets a snapshot. */
+const RESIZES_KEPT = 32;
+
+export class Output implements FeedSource {
+  readonly log: ShellLog;
+  readonly screen: Screen;
+  readonly resizes: Resize[] = [];
+  exitCode: number | undefined;
+  annotator: Annotator | undefined;
+  readonly #checkpointer: Checkpointer | undefined;
+  readonly #feeds = new Set<Feed>();
+  readonly #broadcast: Broadcast;
+  #pumping: NodeJS.Immediate | undefined;
+  #settling: NodeJS.Timeout | undefined;
+
+  /** With no store, nothing reaches the disk. */
+  constructor(id: ShellId, store: LogStore | undefined, options: ScreenOptions) {
+    this.log = new ShellLog(id, store);
+    this.screen = new Screen(options);
+    this.#checkpointer = store && new Checkpointer(id, store, this.log, () => this.past);
+    this.#broadcast = new Broadcast(this);
+  }
+
+  get size(): Size {
+    return this.screen.size;
+  }
+
+  /** The screen and its note, for a later `resume`. */
+  get past(): Past {
+    return { size: this.size, output: withNote(this.annotator?.write() ?? '', this.snapshot()) };
+  }
+
+  snapshot(maxBytes?: number): Buffer {
+    return this.screen.snapshot(maxBytes);
+  }
+
+  /**
+   * Paints what an earlier process left, none of which is answered or logged again. Then turns off the modes that
+   * it left on, and draws a line with `label` under it. Call it before any feed opens.
+   */
+  recall(past: Past, label: string): void {
+    const size = this.size;
+    this.resume(past);
+    this.write(Buffer.from(LEAVE_MODES));
+    const { lines, cursor } = this.screen.text();
+    const lastRow = lines.findLastIndex((line) => line !== '');
+    const down = '\n'.repeat(Math.max(0, lastRow + 1 - cursor.row));
+    this.write(Buffer.from(`\r${down}\x1b[2m── ${label} ──\x1b[0m\r\n`));
+    this.resize(size);
+  }
+
+  /** Paints what the same process showed when an earlier run let go of it. */
+  resume(past: Past): void {
+    this.screen.resize(past.size);
+    const noted = splitNote(past.output);
+    this.screen.replay(noted?.snapshot ?? past.output);
+    if (!noted) return;
+    this.annotator?.read(noted.note);
+    this.screen.replay(noted.rest);
+  }
+
+  /** Takes whole characters and sequences. */
+  write(bytes: Buffer): void {
+    if (bytes.length === 0) return;
+    this.log.append(bytes);
+    const start = performance.now();
+    this.screen.write(bytes);
+    this.#checkpointer?.noteOutput(performance.now() - start);
+    this.#pumpSoon();
+  }
+
+  resize(size: Size): void {
+    this.screen.resize(size);
+    this.resizes.push({ serial: (this.resizes.at(-1)?.serial ?? 0) + 1, offset: this.log.end, size });
+    if (this.resizes.length > RESIZES_KEPT) this.resizes.shift();
+    this.#pumpSoon();
+    const watching = [...this.#feeds];
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      for (const feed of watching) feed.repaint();
+      this.#settling = setTimeout(() => this.#checkpointer?.saveSoon(), CHECKPOINT_DELAY_MS);
+    }, RESIZE_SETTLE_MS);
+  }
+
+  /** Writes `wipe`, which blanks the screen, and then drops the log and the checkpoint. */
+  erase(wipe: Buffer): void {
+    // Logged first, so that every offset given out so far is before the log's new start.
+    this.write(wipe);
+    this.log.erase();
+    this.annotator?.forget();
+    this.#checkpointer?.save();
+    for (const feed of this.#feeds) feed.startOver();
+  }
+
+  end(exitCode: number): void {
+    this.exitCode = exitCode;
+    this.#pumpSoon();
+  }
+
+  /** The first events go out on the next turn of the event loop. */
+  openFeed(sink: FeedSink, options: FeedOptions): Feed {
+    const onClose = (): void => void this.#feeds.delete(feed);
+    const feed: Feed = options.broadcast
+      ? this.#broadcast.open(sink, options, onClose)
+      : new Feed(this, sink, options, onClose);
+    this.#feeds.add(feed);
+    this.#pumpSoon();
+    return feed;
+  }
+
+  save(): void {
+    this.#checkpointer?.save();
+  }
+
+  /** Like `save`, but a long scrollback is stored a moment later, and holds up no other shell. */
+  saveSoon(): void {
+    this.#checkpointer?.saveSoon();
+  }
+
+  dispose(): void {
+    for (const feed of this.#feeds) feed.finish();
+    this.#broadcast.dispose();
+    clearImmediate(this.#pumping);
+    clearTimeout(this.#settling);
+    this.#checkpointer?.dispose();
+    this.log.close();
+    this.screen.dispose();
+  }
+
+  /** Once a turn, so that the many small reads of a flood travel as one append. */
+  #pumpSoon(): void {
+    if (this.#feeds.size === 0) return;
+    this.#pumping ??= setImmediate(() => {
+      this.#pumping = undefined;
+      for (const feed of this.#feeds) feed.pump();
+    });
+  }
+}

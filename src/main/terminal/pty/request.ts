@@ -1,0 +1,107 @@
+// What to run on a PTY, and why it cannot be run. On Unix node-pty finds that out only in the child, where it
+// looks like a program that exited with 1, so the causes are checked beforehand.
+import type { Size } from '@shared/size';
+import { findProgram, searchFolders } from '@system/programs';
+import { type Host, pathsOf } from '@system/system';
+
+export interface PtyRequest {
+  file: string;
+  args: readonly string[];
+  cwd: string;
+  env: Record<string, string>;
+  size: Size;
+}
+
+/** Its message is one sentence that names the cause, fit to show to the user. */
+export class SpawnError extends Error {
+  override name = 'SpawnError';
+}
+
+/** Linux's MAX_ARG_STRLEN, for one argument or variable with its terminator. */
+const LINUX_STRING_BYTES = 128 * 1024;
+/** ARG_MAX, for arguments and environment together. Linux's is a quarter of the usual 8 MiB stack. */
+const TOTAL_BYTES = { linux: 2 * 1024 * 1024, macos: 1024 * 1024 };
+/** The longest command line that CreateProcess takes. */
+const WINDOWS_COMMAND_CHARACTERS = 32_766;
+
+/** Gives the program's absolute path, or throws a SpawnError. */
+export function checkRequest(host: Host, request: PtyRequest): string {
+  checkText(host, request);
+  checkDirectory(host, request.cwd);
+  const program = findProgram(host, request.file, request.env, request.cwd);
+  if (program === undefined) throw new SpawnError(whyNotFound(host, request));
+  if (host.os === 'windows') checkBatchArguments(program, request.args);
+  else checkInterpreter(host, program, request);
+  return program;
+}
+
+function checkText(host: Host, { file, args, cwd, env }: PtyRequest): void {
+  if (file === '') throw new SpawnError('No program was named.');
+  const variables = Object.entries(env).map(([name, value]) => ({
+    label: `The environment variable ${name}`,
+    text: `${name}=${value}`,
+  }));
+  const parts = [
+    { label: "The program's name", text: file },
+    { label: "The directory's name", text: cwd },
+    ...args.map((text, index) => ({ label: `Argument ${index + 1} of "${file}"`, text })),
+    ...variables,
+  ];
+  let total = 0;
+  for (const { label, text } of parts) {
+    if (text.includes('\0')) throw new SpawnError(`${label} contains a NUL character.`);
+    const bytes = Buffer.byteLength(text) + 1;
+    if (host.os === 'linux' && bytes > LINUX_STRING_BYTES) {
+      throw new SpawnError(`${label} is over the system's limit of ${LINUX_STRING_BYTES / 1024} KiB.`);
+    }
+    total += bytes;
+  }
+  const tooLong =
+    host.os === 'windows'
+      ? [file, ...args].join(' ').length > WINDOWS_COMMAND_CHARACTERS
+      : total > TOTAL_BYTES[host.os];
+  if (tooLong) throw new SpawnError(`The arguments of "${file}" are longer than the system allows.`);
+}
+
+function checkDirectory(host: Host, cwd: string): void {
+  if (host.canEnter(cwd)) return;
+  if (host.isDirectory(cwd)) throw new SpawnError(`You do not have permission to enter "${cwd}".`);
+  if (host.isFile(cwd)) throw new SpawnError(`"${cwd}" is a file, not a directory.`);
+  throw new SpawnError(`The directory "${cwd}" does not exist.`);
+}
+
+function whyNotFound(host: Host, { file, env, cwd }: PtyRequest): string {
+  const paths = pathsOf(host);
+  for (const folder of searchFolders(host, file, env, cwd)) {
+    const path = paths.resolve(folder, file);
+    if (host.isFile(path)) return `"${path}" is not executable.`;
+    if (host.isDirectory(path)) return `"${path}" is a directory, not a program.`;
+  }
+  return `The program "${file}" was not found${paths.basename(file) === file ? ' on the PATH' : ''}.`;
+}
+
+function checkInterpreter(host: Host, program: string, { cwd, env }: PtyRequest): void {
+  const [, interpreter, argument] =
+    /^#![ \t]*([^ \t]+)[ \t]*(.*?)[ \t]*$/s.exec(host.firstLine(program) ?? '') ?? [];
+  if (interpreter === undefined) return;
+  const missing = (name: string): SpawnError =>
+    new SpawnError(
+      name.endsWith('\r')
+        ? `"${program}" has Windows line endings, so its interpreter was not found.`
+        : `"${program}" needs the interpreter "${name}", which was not found.`,
+    );
+  if (!host.isExecutable(pathsOf(host).resolve(cwd, interpreter))) throw missing(interpreter);
+  // Anything but a plain name after `env` is its options, which are left for it to judge.
+  if (interpreter.endsWith('/env') && argument && /^\w[\w.+-]*\r?$/.test(argument)) {
+    if (findProgram(host, argument, env, cwd) === undefined) throw missing(argument);
+  }
+}
+
+/** Windows hands a batch file's arguments to cmd, which would run parts of them as commands. */
+function checkBatchArguments(program: string, args: readonly string[]): void {
+  if (/\.(bat|cmd)$/i.test(program) && args.some((text) => /["%&|<>^\r\n]/.test(text))) {
+    throw new SpawnError(
+      `"${program}" is a batch file, which cannot take a line break or any of " % & | < > ^ in an argument.`,
+    );
+  }
+}

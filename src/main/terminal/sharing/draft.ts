@@ -1,0 +1,69 @@
+// Whether there is unfinished text at the prompt. Neither keystrokes nor the screen can tell for sure, so the line
+// editor is asked, through a private key. That happens only at a marked prompt, and only after someone has typed.
+import { nextSignal } from '@system/next-signal';
+import { draftKey } from '../hooks/sending';
+import type { Shell } from '../shells/shell';
+
+/** No answer in this time means that the editor is busy with something of the person's, which counts as a draft. */
+const ANSWER_MS = 2000;
+/** A prompt with no mark in it never says that it is back. */
+const REDRAW_MS = 250;
+const KILL_LINE = '\x15';
+
+export class Drafts {
+  readonly #shell: Shell;
+  /** The keys and prompt for which the answer was "a draft", so that a polling agent does not ask again and again. */
+  #known: string | undefined;
+  #unanswered: string | undefined;
+  #prompts = 0;
+
+  constructor(shell: Shell) {
+    this.#shell = shell;
+    shell.commands.finished.on(() => this.#prompts++);
+  }
+
+  /** Whether `exists` would have to find out. */
+  possible(whose: 'person' | 'anyone'): boolean {
+    const { phase, keystrokes } = this.#shell.commands;
+    if (phase !== 'prompt' && phase !== 'continuation') return false;
+    return (
+      keystrokes.typedBy.person ||
+      (whose === 'anyone' && (keystrokes.typedBy.agent || keystrokes.strays || phase === 'continuation'))
+    );
+  }
+
+  /** The answer is about the keys before the call; the caller checks that there have been no more. */
+  async exists(): Promise<boolean> {
+    const { commands, integration } = this.#shell;
+    const { keystrokes } = commands;
+    const situation = `${keystrokes.serial} ${this.#prompts}`;
+    if (commands.phase === 'continuation' || this.#known === situation) return true;
+    const serial = keystrokes.serial;
+    let length: number | undefined = keystrokes.pending;
+    if (integration && commands.abilities.drafts) {
+      const question = draftKey(integration.dialect);
+      if (this.#shell.pressPrivateKey(question)) return true;
+      length = await this.#answer();
+      // Text that nobody typed is the terminal's own, and nobody will come to clear it.
+      if (length && !keystrokes.typedBy.person && !keystrokes.typedBy.agent) {
+        if (this.#shell.pressPrivateKey(KILL_LINE + question)) return true;
+        length = await this.#answer();
+      }
+    } else if (length === 0 && keystrokes.strays && this.#shell.pressPrivateKey(KILL_LINE)) return true;
+    // Silence gets one more try, since a pending Escape may have swallowed the key.
+    if (length === undefined && this.#unanswered !== situation) this.#unanswered = situation;
+    else if (length !== 0) this.#known = situation;
+    else if (serial === keystrokes.serial) keystrokes.noteEmpty();
+    return length !== 0;
+  }
+
+  /** It waits for the prompt to be back, which would otherwise be hidden along with the echo of a loading line. */
+  async #answer(): Promise<number | undefined> {
+    const { commands } = this.#shell;
+    const length = await nextSignal([commands.draftAnswered], ANSWER_MS);
+    const giveUp = performance.now() + REDRAW_MS;
+    while (commands.redrawing && performance.now() < giveUp)
+      await nextSignal([commands.changed], giveUp - performance.now());
+    return length;
+  }
+}

@@ -1,0 +1,73 @@
+// Watches a shell that an agent will use until its first marked prompt, to see whether its start-up files keep it
+// from ever getting there.
+import { nextSignal } from '@system/next-signal';
+import type { Shell } from '../shells/shell';
+import { isOwnShell, observe, type Signs, startUpQuestion } from './diagnosis';
+import { Stillness } from './stillness';
+
+/** Most shells are at their prompt before the first look. */
+const LOOK_MS = 200;
+/** A line editor may read the terminal's answers to its queries before it draws a prompt, but not for this long. */
+const READING_MS = 1000;
+/** A profile that goes on printing is stuck after this many looks. */
+const MOST_LOOKS = 300;
+
+/** The program that has taken the shell's place, or its terminal. */
+function successor(shell: Shell, { foreground, wait, fullScreen, otherShell }: Signs): string | undefined {
+  const { scripted, found } = shell.integration ?? {};
+  // The start script is `sh -c` until it has become the shell.
+  if (scripted && (!found || foreground?.argv[1] === '-c')) return undefined;
+  const other = foreground && !isOwnShell(shell, foreground) ? foreground : undefined;
+  const taken =
+    (other && other.pid === (found?.pid ?? shell.pid)) || ((otherShell || fullScreen) && wait !== 'no');
+  return taken ? (other?.name ?? 'another program') : undefined;
+}
+
+/** What else the start-up files do, as words that follow "start-up files". */
+function obstacle(signs: Signs, looks: number, silentMs: number): string | undefined {
+  const { wait, quietMs } = signs;
+  if (startUpQuestion(signs)) return undefined;
+  if ((wait === 'reading' || wait === 'polling') && quietMs >= READING_MS)
+    return 'leave no prompt that Tandem can mark';
+  return quietMs >= silentMs || looks >= MOST_LOOKS ? 'do not finish' : undefined;
+}
+
+/**
+ * Resolves with what is in the way, or with nothing once there is a prompt, or the shell or `trial` has ended. Files
+ * that are silent for `silentMs` are taken to be stuck.
+ */
+export async function watchStartUp(
+  shell: Shell,
+  silentMs: number,
+  trial: AbortSignal,
+): Promise<string | undefined> {
+  const stillness = new Stillness();
+  const cleanUp = [
+    stillness.watch(),
+    ...[shell.printed, shell.typed].map((source) => source.on(() => stillness.stir())),
+  ];
+  const goesOn = (): boolean => shell.onTrial && !trial.aborted;
+  let suspect: string | undefined;
+  try {
+    for (let looks = 0; goesOn();) {
+      await nextSignal([shell.stopped], LOOK_MS, trial);
+      const { connecting, disconnected } = shell.state;
+      if (connecting || disconnected) stillness.stir();
+      else if (goesOn()) {
+        const signs = await observe(shell, 'shell', stillness.ms);
+        if (!signs || !goesOn()) break;
+        looks = startUpQuestion(signs) ? 0 : looks + 1;
+        // It takes two looks, since one can catch a process between its fork and its exec.
+        const program = successor(shell, signs);
+        if (program && program === suspect) return `hand the terminal to ${program}`;
+        suspect = program;
+        const cause =
+          !program && obstacle({ ...signs, quietMs: Math.min(signs.quietMs, stillness.ms) }, looks, silentMs);
+        if (cause) return cause;
+      }
+    }
+    return undefined;
+  } finally {
+    for (const undo of cleanUp) undo();
+  }
+}

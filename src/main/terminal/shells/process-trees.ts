@@ -1,0 +1,248 @@
+// Every process tree that Tandem is answerable for, here or on a connection. Each is known by a marker, which is
+// stored before its first process starts, so that no crash can leave one that the next start does not know.
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import { LOCAL, parseConnection, type Remote } from '@shared/connection';
+import type { PaneId } from '@shared/ids';
+import { MARKER_VARIABLE } from '@system/processes/marker';
+import type { Owner, Reaper, Started } from '@system/processes/reaper';
+import type { RemoteProcesses } from '../../machines/connections/remote-processes';
+import type { MarkerStore } from '../../storage/database/marker-store';
+import type { Shell } from './shell';
+
+/** A shell's marker outlives the shell: what it left running ends when its pane closes. */
+interface Lineage {
+  /** Only a private shell may have none. */
+  pane: PaneId | undefined;
+  remote?: Remote | undefined;
+  shell?: Shell | undefined;
+  /** In place of a shell: the pid of the pane's provider, while one runs. */
+  provider?: () => number | undefined;
+  /** Or that of a job's first process, or of a private shell. */
+  job?: () => number | undefined;
+}
+
+export interface JobLineage {
+  marker: string;
+  /** Ends all that the job started. */
+  end(): Promise<void>;
+  /** The job is over. What it left running stays its pane's. */
+  release(): void;
+}
+
+export type StartedInPane = Omit<Started, 'marker'> & { pane: PaneId; connection?: string };
+
+type Entries = readonly (readonly [marker: string, lineage: Lineage])[];
+
+/** Closing a pane waits this long for another machine. The ending then goes on by itself. */
+const REMOTE_WAIT_MS = 3000;
+
+function ownersOf(entries: Entries): Owner[] {
+  return entries.map(([marker, { shell, provider, job }]) => ({
+    marker,
+    pid: (shell?.running && shell.durability?.leader) || (shell?.pid ?? (provider ?? job)?.()),
+  }));
+}
+
+function byConnection(entries: Entries): { remote: Remote; markers: string[]; pane: PaneId | undefined }[] {
+  const groups = Map.groupBy(entries, ([, { remote, pane }]) => `${remote?.name} ${pane}`);
+  return [...groups.values()].flatMap((group) => {
+    const { remote, pane } = group[0]?.[1] ?? {};
+    return remote ? [{ remote, pane, markers: group.map(([marker]) => marker) }] : [];
+  });
+}
+
+export class Lineages {
+  readonly #store: MarkerStore;
+  readonly #reaper: Reaper;
+  readonly #elsewhere: RemoteProcesses;
+  readonly #lineages = new Map<string, Lineage>();
+  readonly #endings = new Set<Promise<unknown>>();
+
+  constructor(store: MarkerStore, reaper: Reaper, elsewhere: RemoteProcesses) {
+    this.#store = store;
+    this.#reaper = reaper;
+    this.#elsewhere = elsewhere;
+  }
+
+  get shells(): Shell[] {
+    return [...this.#lineages.values()].flatMap(({ shell }) => shell ?? []);
+  }
+
+  newMarker(remote?: Remote): string {
+    const marker = randomUUID();
+    this.#store.add(marker, remote?.name ?? LOCAL);
+    return marker;
+  }
+
+  forget(marker: string): void {
+    this.#lineages.delete(marker);
+    this.#store.delete(marker);
+  }
+
+  adoptShell(marker: string, pane: PaneId, shell: Shell): void {
+    this.#lineages.set(marker, { pane, shell, remote: shell.remote });
+  }
+
+  /** Makes a pane answerable for its provider too. Gives the variable that marks that, and all that it starts. */
+  adoptProvider(pane: PaneId, provider: () => number | undefined): Record<string, string> {
+    const [marker = this.newMarker()] = this.#of([pane]).find(([, lineage]) => lineage.provider) ?? [];
+    this.#lineages.set(marker, { pane, provider });
+    return { [MARKER_VARIABLE]: marker };
+  }
+
+  /** Makes a pane answerable for a job, which gets a marker of its own. */
+  adoptJob(pane: PaneId, job: () => number | undefined, remote?: Remote): JobLineage {
+    const entry = [this.newMarker(remote), { pane, job, remote }] as const;
+    const [marker] = entry;
+    this.#lineages.set(...entry);
+    const end = async (): Promise<void> => {
+      if (remote) await this.#elsewhere.end(remote, [marker]);
+      await this.#reaper.end(ownersOf([entry]));
+    };
+    return { marker, end: () => this.#track(end()), release: () => this.#forgetIfUnused(marker) };
+  }
+
+  /** Answers for a private shell. Like a job's, its processes cannot be kept; `end` ends them all, once. */
+  adoptPrivate(
+    pane: PaneId | undefined,
+    pid: () => number | undefined,
+    remote?: Remote,
+  ): Omit<JobLineage, 'release'> {
+    const entry = [this.newMarker(remote), { pane, job: pid, remote }] as const;
+    this.#lineages.set(...entry);
+    let ending: Promise<void> | undefined;
+    return { marker: entry[0], end: () => (ending ??= this.#end([entry], [])) };
+  }
+
+  /** Lets go of a durable shell, and leaves it running with all that it started. */
+  leave(shell: Shell): void {
+    for (const [marker, lineage] of this.#lineages)
+      if (lineage.shell === shell) this.#lineages.delete(marker);
+    shell.dispose(true);
+  }
+
+  /** Frees a shell that has exited and been replaced. What it left running stays its pane's. */
+  retire(shell: Shell): void {
+    shell.dispose();
+    for (const [marker, lineage] of this.#lineages) {
+      if (lineage.shell !== shell) continue;
+      lineage.shell = undefined;
+      this.#forgetIfUnused(marker);
+    }
+  }
+
+  /** What these panes' shells have started and is still running. */
+  async started(panes: readonly PaneId[], except: readonly Shell[] = []): Promise<StartedInPane[]> {
+    const entries = this.#of(panes).filter(([, { shell }]) => !shell || !except.includes(shell));
+    const elsewhere = byConnection(entries).map(async ({ remote, markers, pane }) =>
+      ((await this.#elsewhere.list(remote, markers)) ?? []).flatMap((process) =>
+        pane ? [{ ...process, group: undefined, detached: false, pane, connection: remote.name }] : [],
+      ),
+    );
+    const here = this.#startedHere(entries.filter(([, { remote }]) => !remote));
+    return (await Promise.all([here, ...elsewhere])).flat();
+  }
+
+  /** What one shell has started and is still running. */
+  async startedUnder(marker: string): Promise<Pick<Started, 'pid' | 'name' | 'command'>[]> {
+    const lineage = this.#lineages.get(marker);
+    if (!lineage) return [];
+    if (lineage.remote) return (await this.#elsewhere.list(lineage.remote, [marker])) ?? [];
+    return this.#reaper.list(ownersOf([[marker, lineage]]));
+  }
+
+  /** Ends these panes' shells at once, and resolves when all that they started, except `keep`, is gone too. */
+  end(panes: readonly PaneId[], keep: readonly number[] = []): Promise<void> {
+    return this.#end(this.#of(panes), keep);
+  }
+
+  /**
+   * Ends what an earlier run left behind, except the `durable` markers'. Call it before starting any shell. Gives how
+   * many processes it ended on this machine.
+   */
+  endOrphans(durable: readonly string[]): Promise<number> {
+    const entries = this.#store
+      .all()
+      .filter(({ marker }) => !durable.includes(marker))
+      .map(
+        ({ marker, connection }) =>
+          [marker, { pane: undefined, remote: parseConnection(connection) }] as const,
+      );
+    const ending = this.#reaper.end(ownersOf(entries));
+    void this.#finish(entries, ending);
+    return ending;
+  }
+
+  /** Resolves when no ending is under way, after which the store may close. */
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.#endings);
+  }
+
+  async #startedHere(entries: Entries): Promise<StartedInPane[]> {
+    const lineages = new Map(entries);
+    return (await this.#reaper.list(ownersOf(entries))).flatMap((process) => {
+      const lineage = lineages.get(process.marker);
+      // A durable shell is a child of the process that stands for it.
+      if (process.pid === lineage?.shell?.pid) return [];
+      // A provider's own group is its machinery, such as its MCP servers, which nobody would miss.
+      const machinery = process.group !== undefined && process.group === lineage?.provider?.();
+      // A job's pipes go with Tandem, so its processes cannot be kept.
+      const detached = process.detached && !lineage?.job;
+      return lineage?.pane && !machinery ? [{ ...process, detached, pane: lineage.pane }] : [];
+    });
+  }
+
+  #end(entries: Entries, keep: readonly number[]): Promise<void> {
+    const ending = this.#reaper.end(ownersOf(entries), { keep });
+    for (const [marker, { shell }] of entries) {
+      this.#lineages.delete(marker);
+      shell?.dispose();
+    }
+    return this.#finish(
+      entries,
+      Promise.all([ending, ...entries.map((entry) => this.#endUnderTmux(entry, keep))]),
+    );
+  }
+
+  /** Does the same on other machines, and forgets each marker once its processes are gone. */
+  async #finish(entries: Entries, here: Promise<unknown>): Promise<void> {
+    const forget = (markers: string[]): void => markers.forEach((marker) => this.forget(marker));
+    const local = entries.flatMap(([marker, { remote }]) => (remote ? [] : marker));
+    const elsewhere = byConnection(entries).map(({ remote, markers }) =>
+      this.#track(this.#elsewhere.end(remote, markers).then((tried) => forget(tried ? markers : []))),
+    );
+    await Promise.all([
+      this.#track(here.then(() => forget(local))),
+      elsewhere.length > 0 &&
+        Promise.race([Promise.all(elsewhere), delay(REMOTE_WAIT_MS, 0, { ref: false })]),
+    ]);
+  }
+
+  /** Until Tandem has attached, a durable shell's processes look like those of the user's own tmux, and are spared. */
+  async #endUnderTmux([marker, { shell }]: Entries[number], keep: readonly number[]): Promise<void> {
+    if (!shell?.durability || shell.remote) return;
+    await shell.durability.ended;
+    await this.#reaper.end([{ marker }], { keep });
+  }
+
+  #track(ending: Promise<void>): Promise<void> {
+    const tracked = ending.finally(() => this.#endings.delete(tracked));
+    this.#endings.add(tracked);
+    return tracked;
+  }
+
+  /** A shell on another machine may outlast its connection, and is not listed, so there only a job is forgotten. */
+  #forgetIfUnused(marker: string): void {
+    const lineage = this.#lineages.get(marker);
+    if (!lineage || (lineage.remote && !lineage.job)) return;
+    const listing = lineage.remote
+      ? this.#elsewhere.list(lineage.remote, [marker])
+      : this.#reaper.list([{ marker }]);
+    void this.#track(listing.then((left) => (left?.length === 0 ? this.forget(marker) : undefined)));
+  }
+
+  #of(panes: readonly PaneId[]): Entries {
+    return [...this.#lineages].filter(([, { pane }]) => pane && panes.includes(pane));
+  }
+}

@@ -1,0 +1,70 @@
+// Sees that a shell which an agent will use reaches a marked prompt, by putting a stand-in in its place if it does
+// not, and says so in the shell's state.
+import { programName } from '@system/programs';
+import { NO_DIRECTORY } from '../../machines/connections/remote-shell';
+import type { Found } from '../hooks/marks';
+import type { Attempt } from '../hooks/start-script';
+import { SpawnError } from '../pty/spawn';
+import { PROFILE_TIMEOUT_MS } from '../setup/login-environment';
+import { watchStartUp } from '../sharing/start-up';
+import type { Shell } from './shell';
+
+const NEXT_ATTEMPT: Partial<Record<Attempt, Attempt>> = { usual: 'stand-in', 'stand-in': 'plain' };
+/** Version managers and network drives make a profile slow, and a stand-in is the poorer shell. */
+const SILENT_MS = 30_000;
+/** A multiplexer that is kept from its socket exits, and takes with it the shell that it replaced. */
+const ENDED = 'end it, or hand the terminal to a program such as tmux';
+
+/** `restart` replaces the shell's process, and `named` is the shell that the settings name. */
+export function ensurePrompt(shell: Shell, named: string, restart: (attempt: Attempt) => void): void {
+  let firstCause: string | undefined;
+  shell.commands.identified.on(() =>
+    shell.setStandIn(standInText(shell.integration?.found, firstCause, named)),
+  );
+
+  const tryOut = (attempt: Attempt): void => {
+    const next = NEXT_ATTEMPT[attempt];
+    if (!next) return;
+    const trial = new AbortController();
+    const replace = (cause: string): boolean => {
+      trial.abort();
+      firstCause ??= cause;
+      try {
+        restart(next);
+      } catch (error) {
+        if (error instanceof SpawnError) return false;
+        throw error;
+      }
+      tryOut(next);
+      return true;
+    };
+    shell.beginTrial((code) => {
+      // Such a failure is the connection's or the directory's, and the next shell would meet it too.
+      const unreached =
+        shell.remote && !shell.integration?.found && (attempt === 'usual' || code === NO_DIRECTORY);
+      return !unreached && !shell.state.disconnected && replace(ENDED);
+    });
+    void watchStartUp(shell, attempt === 'usual' ? SILENT_MS : PROFILE_TIMEOUT_MS, trial.signal).then(
+      (cause) => cause && replace(cause),
+    );
+  };
+  tryOut('usual');
+}
+
+/** `cause` is what the start-up files did at the first attempt, and `named` the shell that the settings name. */
+function standInText(found: Found | undefined, cause: string | undefined, named: string): string | null {
+  if (!found?.hooked) return null;
+  const { program, own, reads, withoutEnvironment } = found;
+  const missing = named !== '' && reads === 'login' && programName(named) !== own;
+  const why = cause
+    ? `The shell's start-up files ${cause}`
+    : `Tandem has no hooks for ${programName(named) || own}`;
+  const sentences = [
+    missing && `shell.shared names "${named}", which was not found, so this shell is ${program}.`,
+    reads === 'nothing' &&
+      `${why}, so ${program} stands in, with ${withoutEnvironment ? '' : 'the login environment and '}no start-up files.`,
+    withoutEnvironment &&
+      'The login environment could not be read, so programs may be missing from the PATH.',
+  ];
+  return sentences.filter(Boolean).join(' ') || null;
+}

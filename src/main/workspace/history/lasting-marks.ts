@@ -1,0 +1,124 @@
+// Keeps a shell's command marks with its stored screen, so that they outlast a restart, a Reopen and a fresh shell.
+// No command's text is stored here. That is looked up in the history, which masks and erases it.
+import { z } from 'zod';
+import { Actor } from '@shared/api/commands';
+import { type Command, promptLine, releaseMarks, UNKNOWN_TEXT } from '../../terminal/commands/command';
+import type { Annotator } from '../../terminal/output/snapshot-note';
+import type { Shell } from '../../terminal/shells/shell';
+
+/** As many as a shell keeps of its own. */
+const MARKS_KEPT = 300;
+/** The most marks that a crash can lose. Saving takes a snapshot, which is too costly to follow every command. */
+const SAVE_MS = 30_000;
+/** Offsets that no log has. */
+const NOT_IN_LOG = { start: -1, end: 0 };
+
+/** Stored as JSON, so its fields are part of the format. */
+const Note = z.object({
+  /** Whose log the offsets are in. A drawer's next shell has another. */
+  shell: z.string(),
+  marks: z.array(
+    z.object({
+      id: z.int(),
+      startedMs: z.number(),
+      by: Actor,
+      /** Of its prompt, from the screen's top row. */
+      line: z.int(),
+      start: z.int(),
+      end: z.int(),
+      exitCode: z.int().optional(),
+      durationMs: z.number().optional(),
+    }),
+  ),
+});
+type Note = z.infer<typeof Note>;
+
+export interface CommandIds {
+  idOf(command: Command): number;
+  /** Gives each command the id and text of its record, if the history still has that. */
+  recognise(commands: ReadonlyMap<number, Command>): void;
+}
+
+function parse(note: string): Note | undefined {
+  try {
+    return Note.parse(JSON.parse(note));
+  } catch {
+    // The disk has garbled it, which costs the marks and nothing else.
+    return undefined;
+  }
+}
+
+export class LastingMarks implements Annotator {
+  readonly #shell: Shell;
+  readonly #ids: CommandIds;
+  /** Those from before this `Shell`, oldest first. */
+  #earlier: Command[] = [];
+  #saving: NodeJS.Timeout | undefined;
+
+  constructor(shell: Shell, ids: CommandIds) {
+    this.#shell = shell;
+    this.#ids = ids;
+    shell.commands.resumed.on((command) => this.#handOver(command));
+    shell.commands.finished.on(() => {
+      this.#earlier
+        .splice(0, this.#earlier.length + shell.commands.recent.length - MARKS_KEPT)
+        .forEach(releaseMarks);
+      if (shell.running) this.#saving ??= setTimeout(() => this.#save(), SAVE_MS);
+    });
+    shell.stopped.on(() => clearTimeout(this.#saving));
+  }
+
+  /** Oldest first. */
+  get commands(): Command[] {
+    return [...this.#earlier, ...this.#shell.commands.recent];
+  }
+
+  write(): string {
+    const { id: shell, output } = this.#shell;
+    const marks = this.commands.flatMap((command) => {
+      const { startedMs, by, start, end = output.log.end, result } = command;
+      const line = promptLine(command);
+      const { exitCode, durationMs } = result ?? {};
+      return line === undefined
+        ? []
+        : { id: this.#ids.idOf(command), startedMs, by, line, start, end, exitCode, durationMs };
+    });
+    return marks.length > 0 ? JSON.stringify({ shell, marks } satisfies Note) : '';
+  }
+
+  read(text: string): void {
+    const note = parse(text);
+    const { id: shell, output } = this.#shell;
+    const commands = new Map<number, Command>();
+    for (const { id, startedMs, by, line, start, end, exitCode, durationMs } of note?.marks ?? []) {
+      const prompt = output.screen.mark(line);
+      commands.set(id, {
+        text: UNKNOWN_TEXT,
+        by,
+        deviceName: undefined,
+        cwd: '',
+        startedMs,
+        ...(note?.shell === shell && end <= output.log.end ? { start, end } : NOT_IN_LOG),
+        marks: { prompt, output: prompt },
+        result: { exitCode, durationMs, cwd: '' },
+      });
+    }
+    this.#ids.recognise(commands);
+    this.#earlier = [...commands.values()];
+  }
+
+  forget(): void {
+    this.#earlier.splice(0).forEach(releaseMarks);
+  }
+
+  /** A durable shell's command that is still running is the shell's own again. */
+  #handOver(command: Command): void {
+    if (this.#earlier.at(-1)?.startedMs === command.startedMs)
+      command.marks.prompt = this.#earlier.pop()?.marks.prompt;
+  }
+
+  #save(): void {
+    this.#saving = undefined;
+    if (!this.#shell.output.log.flooding) this.#shell.output.saveSoon();
+  }
+}

@@ -1,0 +1,216 @@
+// Every pane's jobs, from all their sources. They last as long as the pane, and are not stored.
+import { randomBytes } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ParsedInput } from '@shared/api';
+import type { RunningProcess } from '@shared/api/lifecycle';
+import type { Remote } from '@shared/connection';
+import { messageOf, RequestError } from '@shared/errors';
+import type { Signal } from '@shared/signal';
+import { listProcesses } from '@system/processes/table';
+import type { Host } from '@system/system';
+import type { RunEvents } from '../../agents/conversation/run';
+import type { Connections } from '../../machines/connections/connections';
+import type { RemoteProcesses } from '../../machines/connections/remote-processes';
+import { JOB_SCRIPT, remoteJob } from '../../machines/connections/remote-shell';
+import type { Notices } from '../../storage/notices';
+import type { Launcher } from '../../terminal/setup/shell-setup';
+import type { Shells } from '../../terminal/shells/shells';
+import type { Pane } from '../panes/pane';
+import type { Panes } from '../panes/panes';
+import { rowsByJob } from './closing';
+import { FoundJob } from './found-job';
+import type { Job } from './job';
+import { removeLeftovers } from './leftovers';
+import { Spool } from './output';
+import { PipedJob, type RemoteJob } from './piped-job';
+import { ProviderJobs, type ProviderJobsOptions } from './provider-jobs';
+
+export interface JobsOptions {
+  host: Host;
+  /** Where the output files go. */
+  folder: string;
+  panes: Panes;
+  shells: Shells;
+  launcher: Launcher;
+  connections: Connections;
+  remoteProcesses: RemoteProcesses;
+  notices: Notices;
+  changed: Signal;
+}
+
+/** In one pane: more servers and watchers than a project has, and few enough to stop an agent in a loop. */
+const MAX_RUNNING = 32;
+/** In one pane. Each may hold a full output file. */
+const ENDED_KEPT = 32;
+
+export class Jobs {
+  readonly #options: JobsOptions;
+  readonly #jobs = new Map<Pane, Job[]>();
+  readonly #providers = new Map<Pane, ProviderJobs>();
+
+  constructor(options: JobsOptions) {
+    this.#options = options;
+    removeLeftovers(options.folder, options.notices);
+    options.panes.closed.on((pane) => {
+      const jobs = this.of(pane);
+      this.#jobs.delete(pane);
+      this.#providers.get(pane)?.close();
+      this.#providers.delete(pane);
+      for (const job of jobs) {
+        job.abandon();
+        job.output?.discard();
+      }
+    });
+  }
+
+  /** Oldest first. */
+  of(pane: Pane): readonly Job[] {
+    return this.#jobs.get(pane) ?? [];
+  }
+
+  async start(
+    pane: Pane,
+    request: ParsedInput<'jobs.create'>,
+    remote?: Remote,
+    callerGone?: AbortSignal,
+  ): Promise<PipedJob> {
+    const { connections, remoteProcesses } = this.#options;
+    if (!remote) return this.#start(pane, request, undefined);
+    const hold = connections.hold(remote, pane.id);
+    try {
+      const link = await hold.ready;
+      // It would start another, and never learn of this one.
+      if (callerGone?.aborted) throw new RequestError(409, 'The caller did not wait for the connection.');
+      const cwd = request.cwd ?? (pane.record.connection === remote.name ? pane.cwd : undefined);
+      const job = await this.#start(pane, request, {
+        connection: remote,
+        launch: link.launch({ script: JOB_SCRIPT, tty: false }),
+        firstLine: (marker) =>
+          remoteJob({ connection: remote, cwd }, marker, {
+            command: request.cmd,
+            env: request.env ?? {},
+            shell: this.#options.launcher.namedForAgents,
+          }),
+        signal: (marker, signal) => remoteProcesses.signal(remote, marker, signal),
+      });
+      const releaseIfOver = (): unknown => job.running || hold.release();
+      job.changed.on(releaseIfOver);
+      releaseIfOver();
+      return job;
+    } catch (error) {
+      hold.release();
+      throw error;
+    }
+  }
+
+  async #start(
+    pane: Pane,
+    request: ParsedInput<'jobs.create'>,
+    remote: RemoteJob | undefined,
+  ): Promise<PipedJob> {
+    const { host, folder, panes, shells, launcher } = this.#options;
+    const env = remote?.launch.env ?? { ...(await launcher.guardedEnvironment(pane.id)), ...request.env };
+    // It may have closed meanwhile, and nothing would then end the job.
+    panes.stillOpen(pane);
+    const cwd = remote ? panes.directoryOf(pane) : (request.cwd ?? panes.folders.own(pane));
+    if (this.of(pane).filter(({ running }) => running).length >= MAX_RUNNING)
+      throw new RequestError(409, `This pane already has ${MAX_RUNNING} jobs running; stop one first.`);
+    let output: Spool | undefined;
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      output = new Spool(join(folder, `job-${randomBytes(6).toString('hex')}.log`));
+      const job = new PipedJob({
+        host,
+        shell: remote?.launch.file ?? launcher.agentShell(env),
+        command: request.cmd,
+        title: request.title || undefined,
+        cwd,
+        env,
+        remote,
+        captureStdin: request.capture_stdin,
+        output,
+        adopt: (pid) => shells.lineages.adoptJob(pane.id, pid, remote?.connection),
+      });
+      if (job.pid) this.#add(pane, job);
+      await job.spawned;
+      return job;
+    } catch (error) {
+      output?.discard();
+      throw new RequestError(500, `The job could not be started (${messageOf(error)}).`);
+    }
+  }
+
+  /** The events for one run of a pane's provider, through which its jobs are found. */
+  listen(
+    pane: Pane,
+    provider: Pick<ProviderJobsOptions, 'marker' | 'pid' | 'announces'>,
+    events: RunEvents,
+  ): RunEvents {
+    const jobs =
+      this.#providers.get(pane) ??
+      new ProviderJobs({
+        ...provider,
+        host: this.#options.host,
+        add: (job) => this.#add(pane, job),
+        failed: (error) => this.#warn(error),
+      });
+    this.#providers.set(pane, jobs);
+    return jobs.listen(events);
+  }
+
+  /** Forgets the ended jobs, except the `keep` that ended last. */
+  clear(pane: Pane, keep = 0): void {
+    if (!this.#jobs.has(pane)) return;
+    const forgotten = this.of(pane)
+      .filter(({ running }) => !running)
+      .toSorted((a, b) => (b.endedMs ?? 0) - (a.endedMs ?? 0))
+      .slice(keep);
+    for (const job of forgotten) job.output?.discard();
+    const left = this.of(pane).filter((job) => !forgotten.includes(job));
+    this.#jobs.set(pane, left);
+    pane.jobs = left.map(({ summary }) => summary);
+    this.#options.changed.emit();
+  }
+
+  /** How many running jobs would end with the pane's provider. */
+  heldByProvider(pane: Pane): number {
+    return this.of(pane).filter((job) => job instanceof FoundJob && job.held && job.running).length;
+  }
+
+  /** What closing these panes would end, with one row for each job. `others` is what the reaper has found. */
+  async runningIn(panes: readonly Pane[], others: RunningProcess[]): Promise<RunningProcess[]> {
+    const processes = [...this.#leadersIn(panes), ...others];
+    const jobs = panes.flatMap((pane) => this.of(pane));
+    const agents = panes.flatMap((pane) => {
+      const { record, shell } = pane;
+      return this.#providers.get(pane)?.pid ?? ((record.provider && record.command && shell?.pid) || []);
+    });
+    if (processes.length === 0 || jobs.length + agents.length === 0) return processes;
+    return rowsByJob(processes, await listProcesses(this.#options.host), jobs, agents);
+  }
+
+  /** The first process of each job that Tandem runs, which the reaper leaves out. */
+  #leadersIn(panes: readonly Pane[]): RunningProcess[] {
+    return panes.flatMap((pane) =>
+      this.of(pane).flatMap((job) => {
+        if (!(job instanceof PipedJob) || !job.pid) return [];
+        const { title, command } = job.summary;
+        const name = title ?? command.trim().split(/\s/, 1).join('');
+        return { block_id: pane.id, pid: job.pid, name, command, detached: false };
+      }),
+    );
+  }
+
+  #add(pane: Pane, job: Job): void {
+    this.#jobs.set(pane, [...this.of(pane), job]);
+    job.changed.on(() => this.clear(pane, ENDED_KEPT));
+    job.failed.on((error) => this.#warn(error));
+    job.changed.emit();
+  }
+
+  #warn(error: unknown): void {
+    const text = `Could not look for agents' background jobs (${messageOf(error)}), so their list may be out of date.`;
+    this.#options.notices.post('jobs', 'warning', text, () => listProcesses(this.#options.host));
+  }
+}

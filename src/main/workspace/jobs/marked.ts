@@ -1,0 +1,59 @@
+// Sorts the processes that carry a provider's marker into the process groups that could be jobs.
+import { readlinkSync } from 'node:fs';
+import { unless } from '@system/errors';
+import type { ProcessInfo } from '@system/processes/process-info';
+import { Tree } from '@system/processes/tree';
+import type { Host } from '@system/system';
+
+export interface Candidate {
+  id: number;
+  members: ProcessInfo[];
+  /** Its oldest process. */
+  first: ProcessInfo;
+  /** Whatever started it has gone, so nothing waits for it. */
+  orphaned: boolean;
+  /** The file that it prints to, which may have been deleted. Only Linux tells. */
+  prints: string | undefined;
+  /** Its input is a pipe, as an MCP server's is. */
+  piped: boolean;
+}
+
+const SHELL_COMMAND = /^\S*\b(?:ba|z|da|k|fi)?sh (?:-\w+ )*?-\w*c (.*)$/s;
+/** What Gemini CLI puts around a command. */
+const WRAPPED = /^ *trap '.*' EXIT\n([^]*)\n\)\n__code=/m;
+
+/** The command that a shell was given, or nothing if this is no such shell. */
+export function shellCommand({ command }: ProcessInfo): string | undefined {
+  const script = SHELL_COMMAND.exec(command)?.[1];
+  return script && (WRAPPED.exec(script)?.[1] ?? script);
+}
+
+function descriptor(host: Host, { pid }: ProcessInfo, number: number): string | undefined {
+  if (host.os !== 'linux') return undefined;
+  return unless(['ENOENT', 'ESRCH', 'EACCES', 'EPERM'], () => readlinkSync(`/proc/${pid}/fd/${number}`));
+}
+
+/** `machinery` is the provider's own groups, past and present. A group that another started is part of that one. */
+export function candidates(
+  host: Host,
+  table: readonly ProcessInfo[],
+  marker: string,
+  machinery: ReadonlySet<number>,
+): Candidate[] {
+  const tree = new Tree(table);
+  const marked = new Set(table.flatMap((info) => (info.marker === marker && info.group) || []));
+  return [...marked].flatMap((id) => {
+    const members = table
+      .filter(({ group }) => group === id)
+      .toSorted((a, b) => a.started - b.started || a.pid - b.pid);
+    const [first] = members;
+    if (!first || machinery.has(id) || first.parent === host.pid) return [];
+    const above = tree.lineage(first).flatMap(({ group }) => (group !== id && group) || []);
+    if (above.some((group) => marked.has(group) && !machinery.has(group))) return [];
+    const prints = [1, 2]
+      .map((number) => descriptor(host, first, number))
+      .find((path) => path?.startsWith('/') && !/^\/(dev(?!\/shm\/)|proc)\//.test(path));
+    const piped = /^(pipe|socket):/.test(descriptor(host, first, 0) ?? '');
+    return { id, members, first, orphaned: !above.some((group) => machinery.has(group)), prints, piped };
+  });
+}

@@ -1,0 +1,191 @@
+// A job that Tandem runs itself, on pipes and in a process group of its own.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import type { Output } from '@shared/api';
+import type { JobSummary } from '@shared/api/jobs';
+import type { Remote } from '@shared/connection';
+import { MIB } from '@shared/limits';
+import { Signal } from '@shared/signal';
+import { withoutDescriptors } from '@system/descriptors';
+import { nextSignal } from '@system/next-signal';
+import { MARKER_VARIABLE } from '@system/processes/marker';
+import { isPowerShell, programName } from '@system/programs';
+import type { Host } from '@system/system';
+import type { Launch } from '../../terminal/hooks/inject';
+import type { JobLineage } from '../../terminal/shells/process-trees';
+import { Group, signalGroup } from './group';
+import { Job } from './job';
+import type { Spool } from './output';
+
+/** For a job on another machine, where the process here is the tool that reaches it. */
+export interface RemoteJob {
+  connection: Remote;
+  launch: Launch;
+  firstLine(marker: string): string;
+  signal(marker: string, signal: NodeJS.Signals): Promise<boolean>;
+}
+
+export interface PipedJobOptions {
+  host: Host;
+  /** The shell that runs the command or, for a remote job, the tool that reaches it. */
+  shell: string;
+  command: string;
+  title: string | undefined;
+  cwd: string;
+  env: Record<string, string>;
+  captureStdin: boolean;
+  remote?: RemoteJob | undefined;
+  output: Spool;
+  adopt: (pid: () => number | undefined) => JobLineage;
+}
+
+/** A job with this much unread input is not reading it. */
+const INPUT_BACKLOG_BYTES = MIB;
+/** A job waits this long whenever it fills its file, so that a flood leaves the disk and the shells some time. */
+const FLOOD_REST_MS = 200;
+/** A spared program may hold a stopped job's pipes open, so their last bytes are waited for only this long. */
+const DRAIN_MS = 500;
+
+function shellArguments(shell: string, command: string): string[] {
+  if (isPowerShell(shell)) return ['-NoProfile', '-Command', command];
+  return shell === 'cmd' ? ['/d', '/s', '/c', `"${command}"`] : ['-c', command];
+}
+
+export class PipedJob extends Job {
+  readonly output: Spool;
+  readonly printed = new Signal();
+  /** Rejects if it could not be started. */
+  readonly spawned: Promise<unknown>;
+  /** On the clock of `performance.now`. */
+  printedAt = performance.now();
+  readonly #host: Host;
+  readonly #lineage: JobLineage;
+  readonly #child: ChildProcess;
+  readonly #remote: RemoteJob | undefined;
+  readonly #takesInput: boolean;
+  /** What its first process left behind in its group. */
+  #rest: Group | undefined;
+
+  constructor({
+    host,
+    shell,
+    command,
+    title,
+    cwd,
+    env,
+    captureStdin,
+    remote,
+    output,
+    adopt,
+  }: PipedJobOptions) {
+    super(command, title);
+    this.#host = host;
+    this.output = output;
+    this.#remote = remote;
+    this.#takesInput = captureStdin;
+    let spawned = false;
+    const lineage = adopt(() => (spawned ? this.pid : undefined));
+    this.#lineage = lineage;
+    try {
+      this.#child = withoutDescriptors(
+        [captureStdin || remote ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+        (stdio) =>
+          spawn(shell, remote?.launch.args ?? shellArguments(programName(shell), command), {
+            cwd,
+            env: { ...env, [MARKER_VARIABLE]: lineage.marker },
+            stdio,
+            detached: host.os !== 'windows',
+            windowsHide: true,
+            windowsVerbatimArguments: programName(shell) === 'cmd',
+          }),
+      );
+    } catch (error) {
+      lineage.release();
+      throw error;
+    }
+    spawned = true;
+    this.spawned = once(this.#child, 'spawn');
+    this.#listen();
+    if (remote) this.#child.stdin?.[captureStdin ? 'write' : 'end'](remote.firstLine(lineage.marker));
+  }
+
+  get remote(): Remote | undefined {
+    return this.#remote?.connection;
+  }
+
+  override get summary(): JobSummary {
+    return { ...super.summary, ...(this.remote && { connection: this.remote.name }) };
+  }
+
+  /** Only until its first process has been reaped, after which the number may be another's. */
+  override get groupId(): number | undefined {
+    return this.pid ?? super.groupId;
+  }
+
+  get pid(): number | undefined {
+    return this.#child.exitCode === null && this.#child.signalCode === null ? this.#child.pid : undefined;
+  }
+
+  write(text: string): Output<'jobs.input'> {
+    const { stdin } = this.#child;
+    if (!this.running) return { written: false, reason: 'not_running' };
+    if (!stdin || !this.#takesInput) return { written: false, reason: 'stdin_not_captured' };
+    if (stdin.writable && stdin.writableLength < INPUT_BACKLOG_BYTES) {
+      stdin.write(text.endsWith('\n') ? text : `${text}\n`);
+      if (!stdin.errored) return { written: true };
+    }
+    return { written: false, reason: 'write_failed' };
+  }
+
+  override finish(): void {
+    if (!this.running) return;
+    super.finish();
+    for (const stream of this.#child.stdio) stream?.destroy();
+    this.#lineage.release();
+  }
+
+  /** Its pane has closed. The reaper ends its processes, which may still print as they go. */
+  override abandon(): void {
+    super.finish();
+  }
+
+  protected get canPause(): boolean {
+    return this.#host.os !== 'windows' || this.#remote !== undefined;
+  }
+
+  protected async signal(signal: NodeJS.Signals): Promise<boolean> {
+    if (this.#remote) return this.#remote.signal(this.#lineage.marker, signal);
+    return this.pid ? signalGroup(this.pid, signal) : ((await this.#rest?.signal(signal)) ?? false);
+  }
+
+  protected async end(): Promise<void> {
+    await this.#lineage.end();
+    await this.#rest?.end();
+    if (this.running) await nextSignal([this.changed], DRAIN_MS);
+  }
+
+  #listen(): void {
+    const child = this.#child;
+    // The next write reports it.
+    child.stdin?.on('error', () => child.stdin?.destroy());
+    for (const stream of [child.stdout, child.stderr]) {
+      stream?.on('data', (bytes: Buffer) => {
+        const { error } = this.output;
+        if (this.output.append(bytes)) {
+          stream.pause();
+          setTimeout(() => stream.resume(), FLOOD_REST_MS).unref();
+        }
+        if (error !== this.output.error) this.changed.emit();
+        this.printedAt = performance.now();
+        this.printed.emit();
+      });
+    }
+    child.on('exit', (code, signal) => {
+      this.exitCode = signal ? 128 + constants.signals[signal] : (code ?? undefined);
+      if (child.pid && this.canPause && !this.#remote)
+        this.#rest = new Group(this.#host, child.pid, this.#lineage.marker, []);
+    });
+    child.on('close', () => (this.#rest ? this.follow(this.#rest) : this.finish()));
+  }
+}

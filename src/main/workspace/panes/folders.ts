@@ -1,0 +1,65 @@
+// Where a pane's processes start. A shell can start nearby when its folder has gone, since its prompt shows where it
+// is. An agent or a command would act on the wrong files unseen, so it starts in its own folder or not at all.
+import { RequestError } from '@shared/errors';
+import type { Signal } from '@shared/signal';
+import type { Host } from '@system/system';
+import type { Pane } from './pane';
+import type { Workspaces } from './workspaces';
+
+/** How soon a pane stops saying that its folder is gone, once that is back. */
+const LOOK_AGAIN_MS = 1000;
+
+export function folderGone(folder: string): RequestError {
+  return new RequestError(409, `The folder ${folder} is gone or cannot be entered, so nothing was started.`);
+}
+
+const ownFolder = ({ record }: Pane): string => record.agentCwd ?? record.cwd;
+
+export class Folders {
+  readonly #host: Host;
+  readonly #workspaces: Workspaces;
+  readonly #changed: Signal;
+  readonly #looking = new Map<Pane, NodeJS.Timeout>();
+
+  constructor(host: Host, workspaces: Workspaces, changed: Signal) {
+    this.#host = host;
+    this.#workspaces = workspaces;
+    this.#changed = changed;
+  }
+
+  /** The pane's directory or, if that has gone, the nearest thing to it that exists. */
+  nearest(pane: Pane): string {
+    const { cwd } = pane.record;
+    if (this.#host.canEnter(cwd)) return cwd;
+    const { folder } = this.#workspaces.locate(pane.id).workspace;
+    return this.#host.canEnter(folder) ? folder : this.#host.home;
+  }
+
+  /** The folder for the pane's agent or command. Refused with 409 if it has gone. */
+  own(pane: Pane): string {
+    if (!this.check(pane)) throw folderGone(ownFolder(pane));
+    return ownFolder(pane);
+  }
+
+  /** Whether the pane's own folder is there. If not, the pane says so until it is. */
+  check(pane: Pane): boolean {
+    const present = this.#host.canEnter(ownFolder(pane));
+    const missing = present ? null : ownFolder(pane);
+    this.forget(pane);
+    if (missing)
+      this.#looking.set(
+        pane,
+        setTimeout(() => this.check(pane), LOOK_AGAIN_MS),
+      );
+    if (missing !== pane.missingFolder) {
+      pane.missingFolder = missing;
+      this.#changed.emit();
+    }
+    return present;
+  }
+
+  forget(pane: Pane): void {
+    clearTimeout(this.#looking.get(pane));
+    this.#looking.delete(pane);
+  }
+}

@@ -1,0 +1,63 @@
+// What closing some panes would end, for the question that is asked first.
+import type { RunningProcess } from '@shared/api/lifecycle';
+import { isBareShell, programName } from '@system/programs';
+import type { Shells } from '../../terminal/shells/shells';
+import type { Pane } from './pane';
+
+/** Prompts and plug-ins keep these running behind every shell. Nobody would miss them. */
+const PROMPT_HELPERS = /^gitstatusd/;
+/** `tandem mcp`, which goes with the agent that started it. */
+const OWN_SERVER = /[\\/]main[\\/]cli\.js"? mcp$/;
+
+function isBareShellLine(command: string): boolean {
+  const argv = command.split(' ');
+  return isBareShell({ name: programName(argv[0] ?? '').replace(/^-/, ''), argv });
+}
+
+export function wouldBeMissed({ name, command }: { name: string; command: string }): boolean {
+  return !PROMPT_HELPERS.test(name) && !isBareShellLine(command);
+}
+
+/** A pane's own process, when it is a command or a shell that has become one by `exec`. */
+function ownProgram(pane: Pane): RunningProcess[] {
+  const { shell, record, foreground } = pane;
+  if (shell?.remote && shell.running && record.command) {
+    const own = { block_id: pane.id, pid: 0, name: shell.program, command: record.command.join(' ') };
+    return [{ ...own, detached: false, connection: shell.remote.name }];
+  }
+  if (!shell?.pid) return [];
+  const command = record.command?.join(' ') ?? (foreground?.pid === shell.pid ? record.running : null);
+  if (!command || isBareShellLine(command)) return [];
+  const name = record.command ? shell.program : (foreground?.name ?? shell.program);
+  return [{ block_id: pane.id, pid: shell.pid, name, command, detached: false }];
+}
+
+export async function runningIn(
+  panes: readonly Pane[],
+  shells: Shells,
+  quitting = false,
+): Promise<RunningProcess[]> {
+  const staying = panes.filter((pane) => quitting && pane.outlivesQuit);
+  const started = await shells.lineages.started(
+    panes.map(({ id }) => id),
+    staying.flatMap(({ shell }) => shell ?? []),
+  );
+  // An agent's own process group is the agent, which is listed once.
+  const agents = new Set(
+    panes.flatMap(({ record, shell }) => (record.provider && record.command && shell?.pid) || []),
+  );
+  return [
+    ...panes.filter((pane) => !staying.includes(pane)).flatMap(ownProgram),
+    ...started
+      .filter(wouldBeMissed)
+      .filter(({ group, command }) => !OWN_SERVER.test(command) && !(group && agents.has(group)))
+      .map(({ pane, pid, name, command, detached, connection }) => ({
+        block_id: pane,
+        pid,
+        name,
+        command,
+        detached,
+        ...(connection && { connection }),
+      })),
+  ];
+}

@@ -1,0 +1,221 @@
+// A terminal pane's own process: starting it, replacing it, and what follows its exit.
+import { RequestError } from '@shared/errors';
+import { ownShellId } from '@shared/ids';
+import { KnownProvider, providerName } from '@shared/providers';
+import type { Size } from '@shared/size';
+import { type AgentLaunch, knownProvider, TextAgents } from '../../agents/text-interfaces/text-agents';
+import type { Past } from '../../terminal/output/checkpoint';
+import type { Shell } from '../../terminal/shells/shell';
+import { type Pane, remotePlaceOf } from './pane';
+import type { Panes, PanesOptions } from './panes';
+import { ownRemains } from './remains';
+import { runningIn } from './running';
+
+const START_QUESTION = 'It asks you to sign in or to trust the folder';
+
+/**
+ * A terminal pane with a provider is in one of two states. With a `command`, which is then the provider's bare name,
+ * its process is the agent. Without, its process is a shell, and its `offer` is to resume the agent.
+ */
+export class Terminals {
+  readonly #panes: Panes;
+  readonly #options: PanesOptions;
+  readonly #textAgents: TextAgents;
+
+  constructor(panes: Panes, options: PanesOptions) {
+    this.#panes = panes;
+    this.#options = options;
+    this.#textAgents = new TextAgents(options.host, options.home, options.launcher);
+  }
+
+  /** For a pane that is being opened. `prompt` is its agent's first message. */
+  start(pane: Pane, size: Size, prompt: string | undefined): void {
+    const { command, cwd } = pane.record;
+    this.#startShell(pane, cwd, size, command ? this.#agentLaunch(pane, prompt) : undefined);
+  }
+
+  /** Whether the pane had a durable shell, which it now has again. */
+  resume(pane: Pane): boolean {
+    const { durable, command, provider } = pane.record;
+    const shell = durable && this.#options.shells.resume(pane.id, pane.cwd);
+    if (!shell) return false;
+    const known = command && KnownProvider.safeParse(provider).data;
+    if (known) this.#followAgent(pane, shell, this.#textAgents.follower(pane.id, known));
+    this.#adopt(pane, shell);
+    return true;
+  }
+
+  /** A fresh shell, under what the pane last showed. `gone` is the directory that it should have started in. */
+  restore(pane: Pane, gone?: string): void {
+    const { host, store } = this.#options;
+    const how = pane.remains.own ? 'reopened' : 'restored';
+    // A folder's name can hold control characters, and the label is written to the terminal.
+    const name = gone?.replace(`${host.home}/`, '~/').replaceAll(/\p{Cc}/gu, '?');
+    const label = name ? `${how}; ${name} is gone` : how;
+    try {
+      if (pane.shell) this.#replaceShell(pane, undefined, label);
+      else this.#continue(pane, ownRemains(store, pane).past, label);
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      this.#panes.setStatus(pane, 'failed', error.message);
+    }
+  }
+
+  restart(pane: Pane): void {
+    if (pane.record.view !== 'term')
+      throw new RequestError(409, 'Only a terminal pane has a process to restart.');
+    if (pane.shell?.running && pane.shell.state.disconnected && pane.shell.durability)
+      return pane.shell.durability.reconnect();
+    if (pane.shell?.running) throw new RequestError(409, "That pane's process is still running.");
+    const agent = pane.record.command ? this.#agentLaunch(pane) : undefined;
+    this.#replaceShell(pane, agent, pane.shell?.state.disconnected ? 'reconnecting' : undefined);
+  }
+
+  /** A process cannot move into tmux, so a shell that is outside it is replaced. It must have nothing running. */
+  async setDurable(pane: Pane, durable: boolean): Promise<void> {
+    const { shell } = pane;
+    const replaced = durable && shell?.running && !shell.durability;
+    const [running] = replaced ? await runningIn([pane], this.#options.shells) : [];
+    const name = running?.name ?? (replaced && shell.commands.current && 'A command');
+    if (name || (replaced && pane.record.command))
+      throw new RequestError(
+        409,
+        `${name || 'A program'} is running in that pane, and cannot be moved into tmux. End it first, or open a new pane.`,
+      );
+    this.#panes.update(this.#panes.stillOpen(pane), { durable });
+    if (replaced && pane.shell === shell) this.#replaceShell(pane, undefined, 'keeps running after quit');
+  }
+
+  /** Puts the pane's agent, in its earlier conversation, in the place of the shell that a restart gave it. */
+  resumeAgent(pane: Pane, provider: string): void {
+    this.#replaceShell(pane, this.#agentLaunch(pane));
+    this.#panes.update(pane, { command: [provider], running: null, offer: null });
+  }
+
+  /** The pane is an ordinary terminal from now on. */
+  forgetAgent(pane: Pane, provider: string): void {
+    const { title } = pane.record;
+    const kept = title?.includes(providerName(provider)) ? null : title;
+    this.#panes.update(pane, {
+      title: kept,
+      provider: null,
+      agentCwd: null,
+      conversationId: null,
+      offer: null,
+      openedBy: null,
+    });
+    this.#panes.folders.check(pane);
+  }
+
+  #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
+    const { provider, conversationId } = record;
+    if (provider === null) return undefined;
+    return this.#textAgents.launch(id, knownProvider(provider), { prompt, conversationId });
+  }
+
+  #replaceShell(pane: Pane, agent: AgentLaunch | undefined, label = 'restarted'): void {
+    const previous = pane.shell;
+    // The new shell carries on the same log, from what the store has of it.
+    previous?.output.log.flush();
+    const past = previous?.past ?? ownRemains(this.#options.store, pane).past;
+    this.#continue(pane, past, agent?.resumed ? 'resumed' : label, agent);
+    if (previous) this.#options.shells.lineages.retire(previous);
+    this.#panes.setStatus(pane, 'idle');
+    this.#options.changed.emit();
+  }
+
+  #continue(pane: Pane, past: Past, label: string, agent?: AgentLaunch): void {
+    const { folders } = this.#panes;
+    const isProgram = agent !== undefined || (pane.record.command && !remotePlaceOf(pane.record));
+    const cwd = agent?.cwd ?? (isProgram ? folders.own(pane) : folders.nearest(pane));
+    this.#startShell(pane, cwd, past.size, agent).output.recall(past, label);
+    pane.remains.own = undefined;
+  }
+
+  #startShell(pane: Pane, cwd: string, size: Size, agent?: AgentLaunch): Shell {
+    const program = agent?.argv ?? pane.record.command ?? 'own';
+    const place = remotePlaceOf(pane.record);
+    // A pane that is being opened is not among them yet, and its directory was asked for.
+    const remembered = this.#panes.isOpen(pane) && !pane.record.command;
+    const shell = this.#options.shells.start({
+      id: ownShellId(pane.id),
+      pane: pane.id,
+      program,
+      cwd,
+      remote: place && { ...place, remembered },
+      durable: pane.record.durable,
+      size,
+      guarded: agent !== undefined || pane.record.openedBy !== null,
+      env: agent?.env ?? {},
+    });
+    if (agent) {
+      this.#noteConversation(pane, agent.conversationId);
+      this.#followAgent(pane, shell, agent.follow);
+    }
+    this.#adopt(pane, shell, agent);
+    return shell;
+  }
+
+  #adopt(pane: Pane, shell: Shell, agent?: AgentLaunch): void {
+    shell.setTakenOver(pane.record.terminalTakenOver);
+    shell.exited.on((code) => void this.#onExit(pane, shell, code, agent));
+    pane.shell = shell;
+    this.#panes.shellStarted.emit({ pane, shell });
+  }
+
+  #noteConversation(pane: Pane, conversationId: string | null): void {
+    if (conversationId === pane.record.conversationId) return;
+    // A pane that is being opened is not yet one that `update` takes; it is saved a moment later.
+    pane.record = { ...pane.record, conversationId };
+    this.#panes.update(pane, {});
+  }
+
+  #followAgent(pane: Pane, shell: Shell, follow: AgentLaunch['follow']): void {
+    const note = (conversationId: string): void => this.#noteConversation(pane, conversationId);
+    follow(shell, note, (asking) => {
+      if (asking) this.#panes.setStatus(pane, 'needs_input', START_QUESTION);
+      else if (pane.reported.message === START_QUESTION) this.#panes.setStatus(pane, 'idle');
+      // Unless the agent has gone straight on to a question that it reported itself.
+      if (asking || pane.reported.status !== 'needs_input') pane.askingPermission = asking;
+    });
+  }
+
+  /** Only starting a shell on a host can tell that it has no tmux. The pane has just said what to install. */
+  #doWithoutTmux(pane: Pane, shell: Shell): void {
+    if (!this.#panes.isOpen(pane) || pane.shell !== shell) return;
+    this.#panes.update(pane, { durable: false });
+    this.#replaceShell(pane, undefined, 'this shell ends when Tandem quits');
+  }
+
+  /** `exit` closes a pane, as in any terminal, but only when that would end nothing and hide no result. */
+  async #onExit(pane: Pane, shell: Shell, code: number, agent?: AgentLaunch): Promise<void> {
+    pane.foreground = undefined;
+    if (shell.durability?.vanished) return queueMicrotask(() => this.#panes.startAfresh(pane));
+    if (shell.durability?.lacksTmux && !pane.record.command)
+      return queueMicrotask(() => this.#doWithoutTmux(pane, shell));
+    this.#panes.update(pane, { running: null });
+    const { command, drawerOpen, worktree } = pane.record;
+    const lost = shell.state.disconnected;
+    const mayClose =
+      code === 0 &&
+      !lost &&
+      !shell.durability?.late &&
+      !command &&
+      !drawerOpen &&
+      !worktree &&
+      !pane.sharedShell?.state.leased;
+    const idle = mayClose && (await runningIn([pane], this.#options.shells)).length === 0;
+    // All who listen for this exit must have heard of it before the shell is replaced.
+    if (agent) await Promise.resolve();
+    if (!this.#panes.isOpen(pane) || pane.shell !== shell) return;
+    if (idle) return this.#panes.close([pane]);
+    try {
+      const successor = agent?.successor(shell, code);
+      if (successor) this.#replaceShell(pane, successor);
+      else this.#panes.setStatus(pane, code === 0 && !lost ? 'done' : 'failed', lost);
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      this.#panes.setStatus(pane, 'failed', error.message);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+// Keeps each pane's directory, branch and foreground program up to date. It looks shortly after a shell has printed,
+// since neither changes without some output, and so costs nothing while panes are idle.
+import { realpathSync } from 'node:fs';
+import { LOCAL } from '@shared/connection';
+import type { PaneId } from '@shared/ids';
+import type { Signal } from '@shared/signal';
+import { unless } from '@system/errors';
+import { commandLine } from '@system/paths';
+import { currentDirectory, type Foreground, foregroundProcess } from '@system/processes/inspect';
+import { isBareShell } from '@system/programs';
+import type { Host } from '@system/system';
+import { isOffTheRecord } from '../../terminal/commands/command';
+import type { Shell } from '../../terminal/shells/shell';
+import { branchIn, gitFolderOf, HeadWatchers } from './git-branches';
+import { OWN_COMMAND, type Pane } from './pane';
+import type { Panes } from './panes';
+
+/** Reading /proc is nearly free; on macOS each look runs `ps` and `lsof`. Both are within the second a crash may lose. */
+const LOOK_DELAY_MS = { linux: 200, macos: 700, windows: 200 };
+/** One more look after the output stops, for a program that starts late and says nothing. */
+const LAST_LOOK_MS = 1500;
+const OWN_SCRIPT = /\/(main\/cli\.js|bin\/tandem(\.js)?)$/;
+
+function isSameDirectory(physical: string, logical: string): boolean {
+  return (
+    physical === logical || unless(['ENOENT', 'ENOTDIR', 'EACCES'], () => realpathSync(logical)) === physical
+  );
+}
+
+/** The shell itself, or a fork of it, as in a loop or a subshell. */
+function isOwn({ program, integration }: Shell, { name, argv }: Foreground): boolean {
+  return name === program && argv.slice(1).join(' ') === integration?.args.join(' ');
+}
+
+/** Tandem's own command runs on Electron or Node, whose name and arguments mean nothing to the person. */
+function asTyped(program: Foreground): Foreground {
+  const [, script = '', ...args] = program.argv;
+  return OWN_SCRIPT.test(script) ? { ...program, name: OWN_COMMAND, argv: [OWN_COMMAND, ...args] } : program;
+}
+
+export class Tracker {
+  readonly #host: Host;
+  readonly #panes: Panes;
+  readonly #changed: Signal;
+  readonly #timers = new Map<PaneId, { timer: NodeJS.Timeout; last: boolean }>();
+  readonly #gitFolders = new Map<Pane, string>();
+  readonly #heads = new HeadWatchers((folder) => {
+    for (const [pane, its] of this.#gitFolders) if (its === folder) this.#readBranch(pane);
+  });
+
+  constructor(host: Host, panes: Panes, changed: Signal) {
+    this.#host = host;
+    this.#panes = panes;
+    this.#changed = changed;
+    panes.opened.on((pane) => this.#readBranch(pane));
+    panes.shellStarted.on(({ pane, shell }) => shell.printed.on(() => this.#lookSoon(pane, false)));
+    panes.closed.on((pane) => {
+      clearTimeout(this.#timers.get(pane.id)?.timer);
+      this.#timers.delete(pane.id);
+      this.#setGitFolder(pane, undefined);
+    });
+  }
+
+  /** Looks now, for something that must not act on a directory that is a moment out of date. */
+  async refresh(pane: Pane): Promise<void> {
+    const { shell } = pane;
+    const pid = shell?.pid;
+    if (shell?.remote) return this.#noteRemote(pane, shell);
+    if (!shell || !pid) return;
+    const leader = await foregroundProcess(this.#host, pid);
+    const own = leader && isOwn(shell, leader);
+    const nested = leader && !own && isBareShell(leader);
+    // A nested shell's directory is the one that the person sees; any other program's is its own business.
+    const cwd = await currentDirectory(this.#host, own || nested ? leader.pid : pid);
+    if (pane.shell !== shell || !shell.running) return;
+
+    const program = leader && !own && !nested ? asTyped(leader) : undefined;
+    this.#setForeground(pane, shell, program);
+    const { current } = shell.commands;
+    // The hooks know the whole command line, and a directory's name as it was typed; the system knows only the rest.
+    const typed = current && !nested ? (isOffTheRecord(current) ? null : current.text) : undefined;
+    const running =
+      typed === undefined ? program && commandLine(this.#host, shell.program, program.argv) : typed;
+    const reported = cwd === undefined || isSameDirectory(cwd, shell.commands.cwd);
+    // A pane's own command is in its record already, and an agent's argv holds a prompt that must not be sent twice.
+    const erased = program !== undefined && program.pid === pane.erasedProgram;
+    const again = pane.record.command || erased ? null : (running ?? null);
+    const next = { cwd: reported ? shell.commands.cwd : cwd, running: again };
+    if (next.cwd !== pane.record.cwd || next.running !== pane.record.running) this.#panes.update(pane, next);
+    this.#readBranch(pane);
+  }
+
+  /** Only the hooks can tell. */
+  #noteRemote(pane: Pane, { commands, running: alive }: Shell): void {
+    if (!alive || commands.phase === 'starting') return;
+    const { current, cwd } = commands;
+    const running = current && !isOffTheRecord(current) && !pane.record.command ? current.text : null;
+    if (cwd !== pane.cwd || running !== pane.record.running)
+      this.#panes.update(pane, { remoteCwd: cwd, running });
+  }
+
+  #setForeground(pane: Pane, shell: Shell, program: Foreground | undefined): void {
+    // Few programs take their title with them when they exit.
+    if (pane.foreground && !program && shell.title === pane.foreground.title) shell.title = '';
+    const changed = pane.foreground?.name !== program?.name;
+    pane.foreground = program && { pid: program.pid, name: program.name, title: shell.title };
+    if (changed) this.#changed.emit();
+  }
+
+  #lookSoon(pane: Pane, last: boolean): void {
+    const waiting = this.#timers.get(pane.id);
+    if (waiting && !waiting.last) return;
+    clearTimeout(waiting?.timer);
+    const look = (): void => {
+      this.#timers.delete(pane.id);
+      if (!last) this.#lookSoon(pane, true);
+      void this.refresh(pane);
+    };
+    this.#timers.set(pane.id, {
+      timer: setTimeout(look, last ? LAST_LOOK_MS : LOOK_DELAY_MS[this.#host.os]),
+      last,
+    });
+  }
+
+  #readBranch(pane: Pane): void {
+    const folder = pane.record.connection === LOCAL ? gitFolderOf(pane.record.cwd) : undefined;
+    this.#setGitFolder(pane, folder);
+    const branch = folder ? branchIn(folder) : null;
+    if (branch === pane.branch) return;
+    pane.branch = branch;
+    this.#changed.emit();
+  }
+
+  #setGitFolder(pane: Pane, folder: string | undefined): void {
+    if (this.#gitFolders.get(pane) === folder) return;
+    if (folder) this.#gitFolders.set(pane, folder);
+    else this.#gitFolders.delete(pane);
+    this.#heads.follow(new Set(this.#gitFolders.values()));
+  }
+}

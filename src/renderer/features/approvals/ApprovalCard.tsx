@@ -1,0 +1,31 @@
+// A pane's oldest approval, if it has any, in the workspace.
+import type { ReactNode } from 'react';
+import type { PaneState } from '@shared/state';
+import { Shortcut } from '../../workbench/commands/CommandButton';
+import { goToPane } from '../../workbench/layout/actions';
+import { useWorkbench } from '../../workbench/workbench';
+import { ApprovalForm } from './ApprovalForm';
+import { SshSecret } from './SshSecret';
+
+export function PaneApproval({ pane }: { pane: PaneState }): ReactNode {
+  const workbench = useWorkbench();
+  const { approvals } = pane;
+  const [approval] = approvals;
+  return (
+    <>
+      <SshSecret pane={pane} />
+      {approval && approval.kind !== 'secret' && (
+        <ApprovalForm
+          key={approval.id}
+          approval={approval}
+          behind={approvals.length - 1}
+          send={(answer) => workbench.client.call('approvals.answer', answer)}
+          onTooLate={(error) => workbench.set({ error })}
+          onKeyboardLost={() => void goToPane(workbench, approval.block_id)}
+        >
+          <Shortcut command="approval.focus" />
+        </ApprovalForm>
+      )}
+    </>
+  );
+}

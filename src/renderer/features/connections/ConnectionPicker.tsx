@@ -1,0 +1,110 @@
+// Choosing where a shell runs: a host from the SSH config, a running container, or any name that is typed.
+import '../../workbench/palette/palette.css';
+import './connections.css';
+import { Command } from 'cmdk';
+import { type ReactNode, useState } from 'react';
+import { LOCAL } from '@shared/connection';
+import { messageOf } from '@shared/errors';
+import { Modal } from '../../ui/Modal';
+import { useWorkbench } from '../../workbench/workbench';
+import { iconOf } from './place';
+import { useConnections } from './use-connections';
+
+interface Props {
+  title: string;
+  note?: string | undefined;
+  offersLocal?: boolean;
+  /** If it fails, the picker stays, with the reason. */
+  onPick: (connection: string) => Promise<unknown>;
+}
+
+/** More than anyone scrolls through. Typing finds the rest. */
+const LISTED = 200;
+
+export function ConnectionPicker({ title, note, offersLocal = false, onPick }: Props): ReactNode {
+  const workbench = useWorkbench();
+  const found = useConnections();
+  const [text, setText] = useState('');
+  const [trying, setTrying] = useState<string>();
+  const [failure, setFailure] = useState<string>();
+  // A command is what people have on their clipboard.
+  const typed = text.trim().replace(/^ssh +/, '');
+  const isTyped = ({ connection }: { connection: string }): number => Number(connection === typed);
+  const listed = (found ?? [])
+    .filter(({ connection }) => offersLocal || connection !== LOCAL)
+    .filter(({ connection, detail }) =>
+      `${connection} ${detail ?? ''}`.toLowerCase().includes(typed.toLowerCase()),
+    )
+    .toSorted((a, b) => isTyped(b) - isTyped(a))
+    .slice(0, LISTED)
+    .map(({ connection, detail, status }) => ({
+      connection,
+      about:
+        connection === LOCAL
+          ? 'This machine'
+          : [detail, status === 'connected' && status].filter(Boolean).join(' · '),
+    }));
+  const rows =
+    typed && !listed.some(isTyped)
+      ? [...listed, { connection: typed, about: 'Connect to this name' }]
+      : listed;
+
+  const pick = async (connection: string): Promise<void> => {
+    if (trying) return;
+    const { dialog } = workbench.state;
+    setTrying(connection);
+    setFailure(undefined);
+    try {
+      await onPick(connection);
+      if (workbench.state.dialog === dialog) workbench.set({ dialog: null });
+    } catch (error) {
+      const message = messageOf(error).replace(/^connection: (.)/, '$1');
+      if (workbench.state.dialog === dialog) setFailure(message);
+      else workbench.set({ error: message });
+      setTrying(undefined);
+    }
+  };
+
+  const waiting = found ? 'Your SSH config names no host, and no container is running.' : 'Looking…';
+  const status = trying ? `Connecting to ${trying}…` : rows.length === 0 ? waiting : note;
+  return (
+    <Modal title={title} className="palette" bare>
+      <Command label={title} shouldFilter={false} loop vimBindings={false}>
+        <Command.Input
+          data-autofocus
+          value={text}
+          placeholder={title}
+          onValueChange={(next) => {
+            setText(next);
+            setFailure(undefined);
+          }}
+        />
+        <Command.List hidden={rows.length === 0}>
+          {rows.map(({ connection, about }) => {
+            const Icon = iconOf(connection);
+            return (
+              <Command.Item key={connection} value={connection} onSelect={() => void pick(connection)}>
+                <Icon className="muted" />
+                <span className="clip">{connection}</span>
+                <span className="clip muted spacer">{about}</span>
+              </Command.Item>
+            );
+          })}
+        </Command.List>
+      </Command>
+      <div className="picker-foot">
+        {failure ? (
+          <p className="problem" role="alert">
+            {failure}
+          </p>
+        ) : (
+          status && <output>{status}</output>
+        )}
+        <p className="muted">
+          Or type <code>user@host:port</code>, <code>docker://name</code>, <code>podman://name</code> or{' '}
+          <code>k8s://namespace/pod</code>
+        </p>
+      </div>
+    </Modal>
+  );
+}

@@ -1,0 +1,116 @@
+// The fold-out under a pane, which shows its shared shell.
+import './drawer.css';
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { messageOf } from '@shared/errors';
+import type { PaneState } from '@shared/state';
+import { TerminalSurface } from '../../terminal/TerminalSurface';
+import { Splitter } from '../../ui/Splitter';
+import { setDrawerFocused } from '../../workbench/layout/current';
+import { useWorkbench } from '../../workbench/workbench';
+import { ConnectionStrip, isUnconnected } from '../connections/ConnectionStrip';
+import { claimSharedShell } from './actions';
+import { DrawerBar } from './DrawerBar';
+import { SecretBox } from './SecretBox';
+
+/** How long the bar goes on saying that keys were dropped. It outlasts the pause that ends a burst. */
+const DROPPED_NOTICE_MS = 1200;
+
+interface Props {
+  pane: PaneState;
+  /** Whether the pane is on screen. */
+  showing: boolean;
+  focused: boolean;
+}
+
+export function Drawer({ pane, showing, focused }: Props): ReactNode {
+  const workbench = useWorkbench();
+  const { drawerOpen: open, sharedShell: shell, sharing } = pane;
+  const [failure, setFailure] = useState<string>();
+  const [dropped, setDropped] = useState(0);
+
+  const claim = (): void => {
+    claimSharedShell(workbench, pane).then(
+      () => setFailure(undefined),
+      (error: unknown) => setFailure(messageOf(error)),
+    );
+  };
+  // Opening claims. A shell that exits under an open drawer stays, so that its last output can be read.
+  const claimOnOpening = useEffectEvent(claim);
+  useEffect(() => {
+    if (open) claimOnOpening();
+  }, [open]);
+  // A browser's page outlasts a restart of Tandem, which ends the shell.
+  const hadShell = useRef(false);
+  useEffect(() => {
+    if (open && !shell && hadShell.current) claimOnOpening();
+    hadShell.current = shell !== null;
+  }, [open, shell]);
+
+  useEffect(() => {
+    if (dropped === 0) return undefined;
+    const timer = setTimeout(() => setDropped(0), DROPPED_NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [dropped]);
+
+  const ended =
+    shell?.exitCode === null
+      ? undefined
+      : (failure ?? (shell && `The shell exited with code ${shell.exitCode}.`));
+  const unconnected = shell && isUnconnected(shell) && (shell.connecting || !failure);
+  return (
+    <div
+      className="drawer"
+      data-open={open || undefined}
+      style={open ? { height: `${pane.drawerRatio * 100}%` } : undefined}
+      onFocus={() => setDrawerFocused(workbench, pane, true)}
+    >
+      {open && (
+        <Splitter
+          label="Resize the drawer"
+          axis="column"
+          ratio={1 - pane.drawerRatio}
+          span={(element) => {
+            const { top = 0, height = 1 } = element.closest('.pane')?.getBoundingClientRect() ?? {};
+            return { start: top, length: height };
+          }}
+          onMove={(ratio) => workbench.act('panes.update', { id: pane.id, drawer_ratio: 1 - ratio })}
+        />
+      )}
+      <DrawerBar pane={pane} dropped={dropped} />
+      {open && shell && (
+        <TerminalSurface
+          key={`${shell.id} ${shell.generation}`}
+          shell={shell}
+          label={`Shared shell of ${pane.title}`}
+          showing={showing}
+          focused={focused}
+          onRefused={(reason) => reason === 'agent_lease' && setDropped((count) => count + 1)}
+        />
+      )}
+      {open && shell && sharing && <SecretBox key={shell.id} pane={pane} shell={shell} sharing={sharing} />}
+      {open && sharing?.unintegrated && (
+        <div className="pane-strip">
+          <p>
+            Tandem cannot see exit codes inside this <code>{sharing.unintegrated}</code>, so the agent cannot
+            run commands.
+          </p>
+          <button
+            className="button small"
+            onClick={() => workbench.act('panes.drawer', { id: pane.id, fresh: true })}
+          >
+            Start a fresh shell
+          </button>
+        </div>
+      )}
+      {open && unconnected && <ConnectionStrip shell={shell} onReconnect={claim} />}
+      {open && ended && !unconnected && (
+        <div className="pane-strip" role="alert">
+          <p>{ended}</p>
+          <button className="button small" onClick={claim}>
+            {shell ? 'New shell' : 'Try again'}
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

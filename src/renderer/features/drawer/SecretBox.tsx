@@ -1,0 +1,86 @@
+// The masked box for a password prompt that an agent's command has stopped at.
+import { KeyRound } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { PaneState, SharingState, ShellState } from '@shared/state';
+import { useWorkbench } from '../../workbench/workbench';
+import { newsOf } from './secret-entry';
+import { useSecretField } from './use-secret-field';
+
+interface Props {
+  pane: PaneState;
+  shell: ShellState;
+  sharing: SharingState;
+}
+
+export function SecretBox({ pane, shell, sharing }: Props): ReactNode {
+  const workbench = useWorkbench();
+  const { entry, state, hasKeyboard, warning, input, focus } = useSecretField(pane, sharing);
+  const { secret, phase } = state;
+  if (!secret) return null;
+  const news = newsOf(state);
+  return (
+    <form
+      className="secret-box"
+      aria-label="Password prompt"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (phase === 'gone') return entry.dismiss();
+        void entry.send((typed, prompt) =>
+          workbench.client.call('shells.secret', { id: shell.id, text: typed, prompt }),
+        );
+      }}
+    >
+      <p className="secret-asker">
+        <code className="clip" title={secret.command ?? undefined}>
+          {secret.command ?? secret.program}
+        </code>
+        {phase === 'asking' ? 'asks' : 'asked'} for a password
+      </p>
+      <div className="secret-row">
+        <KeyRound />
+        <input
+          {...input}
+          className="field"
+          aria-label={`Password for ${secret.program}`}
+          placeholder={secret.text || 'Password'}
+        />
+        <button
+          className={phase === 'asking' ? 'button primary' : 'button'}
+          aria-disabled={phase === 'sending' || phase === 'checking'}
+          onMouseDown={(event) => event.preventDefault()}
+          onBlur={input.onBlur}
+        >
+          {phase === 'gone' ? 'Close' : 'Send'}
+        </button>
+      </div>
+      {warning && (
+        <p className="secret-apart" role="alert">
+          {warning}
+        </p>
+      )}
+      <p className={news?.problem ? 'problem' : 'muted'} role={news?.problem ? 'alert' : undefined}>
+        {news?.text ?? (
+          <>
+            Goes only to <code>{secret.program}</code>. The agent never sees it
+            {secret.sudo ? ', but can use sudo here until that expires.' : '.'}
+          </>
+        )}
+        {hasKeyboard && <span className="muted"> Esc gives the keyboard back.</span>}
+      </p>
+      {secret.sudo && phase !== 'gone' && (
+        <label>
+          <input
+            type="checkbox"
+            checked={sharing.endingSudo}
+            onBlur={input.onBlur}
+            onChange={(event) => {
+              workbench.act('shells.endSudo', { id: shell.id, enabled: event.target.checked });
+              focus();
+            }}
+          />
+          End that when this command finishes
+        </label>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,124 @@
+// The object that a client half is given.
+import { Puzzle } from 'lucide-react';
+import type { ClientApi, Panel, Undo } from 'tandem-extension';
+import type { CallName } from '@shared/api';
+import { PANEL_ID_CHARS } from '@shared/api/panels';
+import type { PaneId } from '@shared/ids';
+import type { PaneState } from '@shared/state';
+import { openPanel, togglePanel } from '../../workbench/panels/actions';
+import { openVoiceWindow } from '../voice/mode';
+import type { Activation } from './activation';
+import { guardedNews, guardedView } from './boundaries';
+import type { Contributions } from './contributions';
+import { viewsApi } from './views-api';
+
+type Shape = Record<string, 'text' | 'function' | 'component'>;
+
+/** Plain JavaScript has no compiler to do this, and Tandem draws these values outside any guard. */
+function check(what: string, given: object, shape: Shape): void {
+  for (const [field, kind] of Object.entries(shape)) {
+    const value: unknown = (given as Record<string, unknown> | undefined)?.[field];
+    const fits =
+      kind === 'text'
+        ? typeof value === 'string' && value !== ''
+        : typeof value === 'function' || (kind === 'component' && value instanceof Object);
+    if (!fits) throw new Error(`${what} needs "${field}", as ${kind === 'text' ? kind : `a ${kind}`}.`);
+  }
+}
+
+function addPanel(activation: Activation, panel: Panel): Undo {
+  const { workbench, extension } = activation;
+  check('A panel', panel, { id: 'text', title: 'text', View: 'component' });
+  const { id, title } = panel;
+  if (id.length > PANEL_ID_CHARS) throw new Error(`A panel's id has at most ${PANEL_ID_CHARS} characters.`);
+  const { panels } = workbench.state;
+  const holder = panels.find((other) => other.id === id);
+  if (holder) {
+    const owner = holder.extension ? `the extension ${holder.extension}` : 'Tandem';
+    throw new Error(`The panel id "${id}" is taken by ${owner}.`);
+  }
+  const added = {
+    id,
+    title,
+    extension: extension.name,
+    icon: panel.icon ? guardedView(activation, panel.icon) : Puzzle,
+    available: activation.predicate((pane: PaneState) => !panel.available || panel.available(pane)),
+    active: activation.predicate((pane: PaneState) => panel.active?.(pane)),
+    View: guardedView(activation, panel.View),
+  };
+  // By name, so that the header is the same whichever extension loads first.
+  const before = panels.filter((other) => other.extension !== undefined && other.extension <= extension.name);
+  workbench.set({ panels: panels.toSpliced(before.length, 0, added) });
+  return () => workbench.set({ panels: workbench.state.panels.filter((other) => other !== added) });
+}
+
+export function clientApi(activation: Activation): ClientApi {
+  const { workbench } = activation;
+  const { name } = activation.extension;
+  const { client } = workbench;
+  const contribute = <Kind extends keyof Contributions>(
+    kind: Kind,
+    item: Contributions[Kind][number],
+  ): Undo =>
+    activation.own(() => {
+      const change = (how: (items: readonly unknown[]) => unknown[]): void => {
+        const { contributions } = workbench.state;
+        workbench.set({ contributions: { ...contributions, [kind]: how(contributions[kind]) } });
+      };
+      change((items) => [...items, item]);
+      return () => change((items) => items.filter((other) => other !== item));
+    });
+  const onPanel = (act: typeof openPanel) => (id: string, panel: string) => {
+    const pane = workbench.state.app.panes[id as PaneId];
+    if (pane && !activation.ended) act(workbench, pane, panel);
+  };
+  return {
+    name,
+    call: <Result>(operation: string, fields = {}) =>
+      activation.answer(client.call(operation as CallName, fields)) as Promise<Result>,
+    async request<Result>(method: string, path: string, body: object = {}) {
+      const asked = client.call('extensions.request', { name, method, path, body: { ...body } });
+      return (await activation.answer(asked)).result as Result;
+    },
+    addPanel: (panel) => activation.own(() => addPanel(activation, panel)),
+    openPanel: onPanel(openPanel),
+    togglePanel: onPanel(togglePanel),
+    addCardAction(action) {
+      check('A card action', action, { label: 'text', when: 'function', run: 'function' });
+      return contribute('cardActions', {
+        label: action.label,
+        when: activation.predicate((card) => action.when(card)),
+        run: activation.handler((card, pane) => action.run(card, pane)),
+      });
+    },
+    onOpenJob(open) {
+      const guarded = activation.handler(open);
+      return contribute('jobOpeners', (key, pane) => void guarded(key, pane));
+    },
+    addCommand(command) {
+      check('A command', command, { id: 'text', title: 'text', run: 'function' });
+      const id = `${name}/${command.id}` as const;
+      if (workbench.state.contributions.commands.some((other) => other.id === id))
+        throw new Error(`The command id "${command.id}" is used twice.`);
+      const run = activation.handler((pane: Parameters<typeof command.run>[0]) => command.run(pane));
+      return contribute('commands', { id, title: command.title, run });
+    },
+    addWidget: (View) => contribute('widgets', guardedView(activation, View)),
+    addVoiceWindow(window) {
+      check('A voice window', window, { id: 'text', title: 'text', View: 'component' });
+      const { id, title, key } = window;
+      if (key !== undefined) check('A voice window', window, { key: 'text' });
+      if (workbench.state.contributions.voiceWindows.some((other) => other.id === id))
+        throw new Error(`The voice window id "${id}" is taken.`);
+      return contribute('voiceWindows', {
+        id,
+        title,
+        ...(key && { key }),
+        ...(window.useNews && { useNews: guardedNews(activation, (pane) => window.useNews?.(pane)) }),
+        View: guardedView(activation, window.View),
+      });
+    },
+    openVoiceWindow: (pane, id) => !activation.ended && openVoiceWindow(workbench, pane as PaneId, id),
+    ...viewsApi(activation),
+  };
+}

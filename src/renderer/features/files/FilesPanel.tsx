@@ -1,0 +1,71 @@
+// The pane's folder as a tree, and a preview of the file that is chosen in it.
+import '../../transcript/markdown/markdown.css';
+import './files.css';
+import { Paperclip, SquarePen } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Excerpt, FolderEntry } from '@shared/api/panels';
+import { revealed } from '../../transcript/entries/text';
+import { CodeBlock } from '../../transcript/markdown/CodeBlock';
+import { converses } from '../../workbench/layout/current';
+import type { PanelProps } from '../../workbench/panels/panel';
+import { useAnswer } from '../../workbench/panels/use-answer';
+import { useWorkbench } from '../../workbench/workbench';
+import { FileTree } from './FileTree';
+
+const WITHOUT_TEXT: Record<Excerpt['kind'], string> = {
+  text: 'This file is empty.',
+  binary: 'This is a binary file, so it has no preview.',
+  huge: 'This file is too large to preview.',
+  special: 'This is not a regular file, so it has no preview.',
+};
+
+function Preview({ pane, showing, entry }: PanelProps & { entry: FolderEntry }): ReactNode {
+  const workbench = useWorkbench();
+  const { name, path, kind } = entry;
+  const { value, problem } = useAnswer('files.preview', { path }, showing);
+  const language = name.slice(name.lastIndexOf('.') + 1).toLowerCase();
+  return (
+    <div className="file-preview">
+      <div className="file-actions">
+        <strong className="clip spacer">{revealed(name)}</strong>
+        {kind === 'file' && (
+          <button className="button small" onClick={() => workbench.act('editor.open', { path })}>
+            <SquarePen />
+            Open in editor
+          </button>
+        )}
+        {kind === 'file' && converses(pane) && (
+          <button
+            className="button small"
+            onClick={() => void workbench.drafts.get(pane.id)?.tray.add([path])}
+          >
+            <Paperclip />
+            Attach
+          </button>
+        )}
+      </div>
+      {value?.cut && <p className="panel-note">This file is large, so only its start is shown.</p>}
+      {value?.text ? (
+        <CodeBlock text={value.text} language={language} closed />
+      ) : (
+        <p className="panel-note">{value ? WITHOUT_TEXT[value.kind] : problem}</p>
+      )}
+    </div>
+  );
+}
+
+function Browser({ pane, showing }: PanelProps): ReactNode {
+  const [chosen, setChosen] = useState<FolderEntry>();
+  return (
+    <div className="files">
+      <FileTree root={pane.cwd} showing={showing} chosen={chosen} onChoose={setChosen} />
+      {chosen && chosen.kind !== 'folder' && (
+        <Preview key={chosen.path} pane={pane} showing={showing} entry={chosen} />
+      )}
+    </div>
+  );
+}
+
+export function FilesPanel(props: PanelProps): ReactNode {
+  return <Browser key={props.pane.cwd} {...props} />;
+}

@@ -1,0 +1,188 @@
+// The "New agent" dialog. It opens on the first message with the last choices made, so Enter alone starts one.
+import './launcher.css';
+import { AppWindow, Columns2, Folder, GitBranch, MessagesSquare, SquareTerminal } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import type { PaneState } from '@shared/state';
+import { estimateSize } from '../../terminal/estimate';
+import { FormDialog } from '../../ui/FormDialog';
+import { currentWorkspace, paneSelector, shortPath } from '../../workbench/layout/current';
+import { useUi, useWorkbench } from '../../workbench/workbench';
+import { localFolder } from '../connections/place';
+import { aboutView, chosenAgent } from './agent';
+import { ASSUMED, plainMessage, type Source, useProviders, useSource } from './lookups';
+import { draft, lastChoices, rememberChoices, saveDraft } from './memory';
+import { Options } from './Options';
+
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
+function aboutWorktree(source: Source | undefined, chosen: boolean): string {
+  if (source?.problem) return source.problem.replace(/^".*" is not in/, 'This folder is not in');
+  if (!chosen) return 'It edits the files in this folder, as you do.';
+  const start = source?.start?.branch ?? source?.start?.commit.slice(0, 7) ?? 'HEAD';
+  return `Its own checkout of ${start}, without uncommitted or ignored files.`;
+}
+
+export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
+  const workbench = useWorkbench();
+  const { app } = workbench.state;
+  const neighbour = useUi((state) => from && state.app.panes[from.id]);
+  const [choices, setChoices] = useState(lastChoices);
+  const [prompt, setPrompt] = useState(draft);
+  const [folder, setFolder] = useState(
+    shortPath(app, localFolder(from) ?? currentWorkspace(app)?.folder ?? app.home),
+  );
+  const [branch, setBranch] = useState('');
+  const cwd = folder.trim();
+  const source = useSource(cwd);
+  const providers = useProviders();
+  const { provider, conversation } = chosenAgent(providers, choices);
+  const beside = choices.beside ? neighbour : undefined;
+
+  const start = async (): Promise<void> => {
+    // An answer about some other folder must not put an agent in the person's own checkout.
+    const worktree = choices.worktree && !(source?.problem && source.folder === cwd);
+    const size = beside
+      ? estimateSize(workbench, paneSelector(beside), { width: 0.5, height: 1 })
+      : estimateSize(workbench, '.stage', { width: 1, height: 1 });
+    // Enter can come before the list does, and the agent that was used last may be one from the settings.
+    const listed =
+      providers === ASSUMED ? (await workbench.client.call('providers.list', {})).providers : providers;
+    const agent = chosenAgent(listed, choices);
+    await workbench.client.call('panes.create', {
+      view: agent.conversation ? 'agent' : 'term',
+      provider: agent.provider?.id,
+      prompt: prompt.trim() || undefined,
+      cwd,
+      worktree,
+      branch: (worktree && branch.trim()) || undefined,
+      from: neighbour?.id,
+      edge: beside && 'right',
+      focus: true,
+      ...(agent.conversation ? {} : size),
+    });
+    rememberChoices({ ...choices, provider: agent.provider?.id });
+    saveDraft('');
+  };
+  const browse = async (): Promise<void> => {
+    const chosen = await workbench.client.desktop('chooseFolder');
+    if (chosen) setFolder(shortPath(app, chosen));
+  };
+  const inWorktree = choices.worktree && !source?.problem;
+  return (
+    <FormDialog
+      title="New agent"
+      className="launcher"
+      action="Start"
+      hint={
+        <>
+          <kbd>Enter</kbd> starts · <kbd>Shift+Enter</kbd> adds a line
+        </>
+      }
+      explain={plainMessage}
+      onSubmit={start}
+    >
+      <Options
+        label="Agent"
+        options={providers.map(({ id, name, found }) => ({
+          value: id,
+          label: name,
+          note: found ? undefined : 'Not installed',
+        }))}
+        chosen={provider?.id}
+        onChoose={(id) => setChoices({ ...choices, provider: id })}
+        about={
+          provider?.found === false &&
+          (provider.install ? (
+            <>
+              To install it, run <code>{provider.install}</code>
+            </>
+          ) : (
+            'Its command, from the agents.acp setting, is not on your PATH.'
+          ))
+        }
+      />
+      <label className="launcher-row">
+        <span>First message</span>
+        <textarea
+          className="field"
+          data-autofocus
+          placeholder="What should it do? (optional)"
+          value={prompt}
+          onFocus={(event) => event.target.setSelectionRange(prompt.length, prompt.length)}
+          onKeyDown={submitOnEnter}
+          onChange={(event) => {
+            setPrompt(event.target.value);
+            saveDraft(event.target.value);
+          }}
+        />
+      </label>
+      <div className="launcher-row">
+        <label htmlFor="launcher-folder">Folder</label>
+        <div className="field-row">
+          <input
+            id="launcher-folder"
+            className="field"
+            required
+            pattern=".*\S.*"
+            spellCheck={false}
+            value={folder}
+            onChange={(event) => setFolder(event.target.value)}
+          />
+          <button type="button" className="button" onClick={() => void workbench.attempt(browse())}>
+            Browse…
+          </button>
+        </div>
+      </div>
+      <Options
+        label="Work in"
+        options={[
+          { value: false, label: 'This folder', icon: Folder },
+          { value: true, label: 'A new git worktree', icon: GitBranch, disabled: Boolean(source?.problem) },
+        ]}
+        chosen={inWorktree}
+        onChoose={(worktree) => setChoices({ ...choices, worktree })}
+        about={aboutWorktree(source, inWorktree)}
+      />
+      {inWorktree && (
+        <label className="launcher-row">
+          <span>Branch</span>
+          <input
+            className="field"
+            placeholder="Named for you if left empty"
+            spellCheck={false}
+            value={branch}
+            onChange={(event) => setBranch(event.target.value)}
+          />
+        </label>
+      )}
+      <Options
+        label="Show as"
+        options={[
+          {
+            value: false,
+            label: 'Text interface',
+            icon: SquareTerminal,
+            disabled: !provider?.text_interface,
+          },
+          { value: true, label: 'Conversation', icon: MessagesSquare, disabled: !provider?.conversation },
+        ]}
+        chosen={conversation}
+        onChoose={(value) => setChoices({ ...choices, conversation: value })}
+        about={aboutView({ provider, conversation })}
+      />
+      <Options
+        label="Open"
+        options={[
+          { value: false, label: 'In a new tab', icon: AppWindow },
+          { value: true, label: 'Beside this pane', icon: Columns2, disabled: !neighbour },
+        ]}
+        chosen={beside !== undefined}
+        onChoose={(value) => setChoices({ ...choices, beside: value })}
+      />
+    </FormDialog>
+  );
+}

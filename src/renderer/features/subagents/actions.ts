@@ -1,0 +1,21 @@
+// Which subagent each pane's panel shows, and the ways to get there.
+import { createStore } from 'zustand';
+import type { SUBAGENT_COMMANDS } from '@shared/commands/panels';
+import type { PaneId } from '@shared/ids';
+import { onPane } from '../../workbench/commands/action';
+import { rearrange, togglePanel } from '../../workbench/panels/actions';
+import { withOpened } from '../../workbench/panels/arrangement';
+import type { Action, Workbench } from '../../workbench/workbench';
+
+export const chosenSubagents = createStore<Record<PaneId, string>>(() => ({}));
+
+export function showSubagent(workbench: Workbench, pane: PaneId, id: string): void {
+  if (!workbench.state.app.panes[pane]?.subagents.some((subagent) => subagent.id === id))
+    return workbench.set({ error: "That subagent's steps are no longer kept." });
+  chosenSubagents.setState({ [pane]: id });
+  rearrange(workbench, pane, (slots) => withOpened(slots, 'subagents'));
+}
+
+export const subagentActions: Record<keyof typeof SUBAGENT_COMMANDS, Action> = {
+  'panel.subagents': onPane((workbench, pane) => togglePanel(workbench, pane, 'subagents')),
+};

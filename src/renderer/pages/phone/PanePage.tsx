@@ -1,0 +1,58 @@
+// One pane: its terminal or conversation, its drawer, and its jobs and subagents. Each part is fetched when first shown.
+import { lazy, type ReactNode, useState } from 'react';
+import type { WatchedPane } from '@shared/viewer';
+import { Status } from '../../ui/Status';
+import { Bar } from './Bar';
+import { Fetched } from './Fetched';
+import { Need } from './Need';
+import { drawerNeedsYou, type Part, showPart } from './route';
+
+const ShellView = lazy(async () => ({ default: (await import('./ShellView')).ShellView }));
+const AgentPage = lazy(async () => ({ default: (await import('./agent/AgentPage')).AgentPage }));
+const Approvals = lazy(async () => ({ default: (await import('./agent/Approvals')).Approvals }));
+const Extras = lazy(async () => ({ default: (await import('./agent/Extras')).Extras }));
+
+function partsOf(pane: WatchedPane): Map<Part, string> {
+  const parts = new Map<Part, string>([['main', pane.view === 'agent' ? 'Conversation' : 'Terminal']]);
+  if (pane.sharedShell) parts.set('drawer', 'Shared shell');
+  if (pane.subagents.length > 0) parts.set('extras', pane.jobs.length > 0 ? 'Jobs, subagents' : 'Subagents');
+  else if (pane.jobs.length + pane.statuses.length > 0) parts.set('extras', 'Jobs');
+  return parts;
+}
+
+function Content({ pane, part }: { pane: WatchedPane; part: Part }): ReactNode {
+  if (part === 'extras') return <Extras pane={pane} />;
+  if (part === 'main' && pane.view === 'agent') return <AgentPage pane={pane} />;
+  const shell = part === 'drawer' ? pane.sharedShell : pane.shell;
+  return shell && <ShellView key={shell.id} pane={pane} shell={shell} />;
+}
+
+export function PanePage({ pane, part: asked }: { pane: WatchedPane; part: Part | undefined }): ReactNode {
+  const parts = partsOf(pane);
+  const [first] = useState<Part>(drawerNeedsYou(pane) ? 'drawer' : 'main');
+  const part = parts.has(asked ?? first) ? (asked ?? first) : 'main';
+  return (
+    <>
+      <Bar title={pane.title} back>
+        {pane.status !== 'idle' && <Status status={pane.status} worded />}
+      </Bar>
+      <main className="phone-page">
+        <Need pane={pane} part={part} />
+        <Fetched>{pane.approvals.length > 0 && <Approvals pane={pane} />}</Fetched>
+        <Fetched key={part}>
+          <Content pane={pane} part={part} />
+        </Fetched>
+      </main>
+      {parts.size > 1 && (
+        <nav className="phone-tabs" aria-label="Parts of this pane">
+          {[...parts].map(([each, name]) => (
+            <button key={each} aria-current={each === part} onClick={() => showPart(pane.id, each)}>
+              {name}
+              {each === 'drawer' && drawerNeedsYou(pane) && <Status status="needs_input" />}
+            </button>
+          ))}
+        </nav>
+      )}
+    </>
+  );
+}

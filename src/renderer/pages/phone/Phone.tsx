@@ -1,0 +1,138 @@
+// The phone page: pairs, then lists panes and shows one.
+import { X } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useState } from 'react';
+import type { Grant } from '@shared/api/devices';
+import { forgetToken, token } from '../../client/session';
+import { applyTheme } from '../../ui/theme';
+import { Bar } from './Bar';
+import { connect, setOpened, useConnection } from './connection';
+import { MAY } from './grants';
+import { Home } from './Home';
+import { Pairing } from './Pairing';
+import { PanePage } from './PanePage';
+import { useRefusal } from './reconnect';
+import { goHome, HOME, type Route, useRoute } from './route';
+import { useTheme } from './scheme';
+
+function GrantNotice({ grant }: { grant: Grant }): ReactNode {
+  const [seen, setSeen] = useState<Grant | undefined>(grant);
+  if (seen && grant !== seen) setSeen(undefined);
+  if (seen) return null;
+  return (
+    <div className="phone-notice">
+      <p role="alert">Changed on the desktop: this device can now {MAY[grant]}.</p>
+      <button className="phone-tool" aria-label="Dismiss" onClick={() => setSeen(grant)}>
+        <X />
+      </button>
+    </div>
+  );
+}
+
+function RefusalNotice(): ReactNode {
+  const refusal = useRefusal();
+  return (
+    refusal && (
+      <p className="phone-notice phone-refusal" role="alert">
+        {refusal} This page keeps trying.
+      </p>
+    )
+  );
+}
+
+function Waiting({ lost }: { lost: boolean }): ReactNode {
+  const refusal = useRefusal();
+  return (
+    <>
+      <Bar title="Tandem" />
+      <main className="empty">
+        {refusal && (
+          <>
+            <h2>Tandem refused this page</h2>
+            <p role="alert">{refusal} This page keeps trying.</p>
+          </>
+        )}
+        {lost && !refusal && (
+          <>
+            <h2>Tandem cannot be reached</h2>
+            <p>Check that your computer is awake and on the same network. This page keeps trying.</p>
+          </>
+        )}
+      </main>
+    </>
+  );
+}
+
+function PaneGone(): ReactNode {
+  return (
+    <>
+      <Bar title="Tandem" back />
+      <main className="empty">
+        <h2>This pane is no longer available</h2>
+        <p>It was closed or made private on the desktop.</p>
+        <button className="button" onClick={goHome}>
+          Show the other panes
+        </button>
+      </main>
+    </>
+  );
+}
+
+function Paired({ route, onRevoked }: { route: Route; onRevoked: () => void }): ReactNode {
+  const { link, state } = useConnection();
+  const pane = state?.workspaces.flatMap(({ panes }) => panes).find(({ id }) => id === route.pane);
+  const opened = pane?.id;
+  const revoked = useEffectEvent(onRevoked);
+  useEffect(connect, []);
+  useEffect(() => setOpened(opened), [opened]);
+  useEffect(() => {
+    if (link === 'revoked') revoked();
+  }, [link]);
+
+  if (!state) return <Waiting lost={link === 'lost'} />;
+  return (
+    <>
+      <GrantNotice grant={state.grant} />
+      <RefusalNotice />
+      {pane && <PanePage key={pane.id} pane={pane} part={route.part} />}
+      {!pane && (route.pane ? <PaneGone /> : <Home state={state} />)}
+    </>
+  );
+}
+
+export function Phone(): ReactNode {
+  const route = useRoute();
+  const theme = useTheme();
+  const [standing, setStanding] = useState<'paired' | 'unpaired' | 'revoked'>(
+    token() ? 'paired' : 'unpaired',
+  );
+  useLayoutEffect(() => {
+    applyTheme(theme);
+    document.querySelector('meta[name=theme-color]')?.setAttribute('content', theme.background);
+  }, [theme]);
+
+  const paired = (): void => {
+    // Replacing the address keeps the code out of the browser's history.
+    if (route.code) location.replace(HOME);
+    setStanding('paired');
+  };
+  if (route.code) {
+    return (
+      <Pairing key={route.code} title="Pair this device" code={route.code} onPaired={paired}>
+        {standing === 'paired' && (
+          <button type="button" className="button" onClick={paired}>
+            Keep the access it already has
+          </button>
+        )}
+      </Pairing>
+    );
+  }
+  if (standing !== 'paired') {
+    const title = standing === 'revoked' ? 'This device’s access was revoked' : 'Not paired yet';
+    return <Pairing title={title} code={null} onPaired={paired} />;
+  }
+  const revoked = (): void => {
+    forgetToken();
+    setStanding('revoked');
+  };
+  return <Paired route={route} onRevoked={revoked} />;
+}

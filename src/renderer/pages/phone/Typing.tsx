@@ -1,0 +1,170 @@
+// Typing into a shell from a phone. Text is composed in a box and sent whole, because a predictive keyboard rewrites
+// what it has already typed, which a terminal cannot take back.
+import { SendHorizontal, TextCursorInput } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import { create } from 'zustand';
+import type { ShellId } from '@shared/ids';
+import type { SharingState, ShellState } from '@shared/state';
+import { call } from '../../client/call';
+import { useSecretEntry } from '../../features/drawer/use-secret-entry';
+import { disarm, linesOf } from '../../terminal/paste-text';
+import { deliver, newId } from './deliver';
+import { answerWords, failureWords } from './delivery-words';
+import { keepFocus, KeyRow } from './KeyRow';
+import { SecretForm } from './SecretForm';
+import { Sender } from './sender';
+import { TapGuard } from './tap-guard';
+
+/** The keys that act on a line, and so are sent after what is in the box. */
+const LINE_KEYS = ['enter', 'tab'];
+
+interface Box {
+  draft: string;
+  /** The draft is on its way. It stays in the box until it has been written. */
+  sending: boolean;
+  problem?: string | undefined;
+}
+
+const EMPTY: Box = { draft: '', sending: false };
+
+/** Boxes and senders outlast a visit to another pane. Text is never stored, since it may be a secret. */
+const useBoxes = create<Partial<Record<ShellId, Box>>>(() => ({}));
+const senders = new Map<ShellId, Sender>();
+
+const boxOf = (shell: ShellId): Box => useBoxes.getState()[shell] ?? EMPTY;
+const change = (shell: ShellId, changes: Partial<Box>): void =>
+  useBoxes.setState({ [shell]: { ...boxOf(shell), ...changes } });
+
+function senderFor(shell: ShellId): Sender {
+  const sender =
+    senders.get(shell) ??
+    new Sender((input, signal) => call('viewer.input', { block_id: shell, ...input }, signal));
+  senders.set(shell, sender);
+  return sender;
+}
+
+/** Several lines go as a paste where the program understands one, so that none runs before the last. */
+function asTyped(draft: string, bracketedPaste: boolean): string {
+  const lines = linesOf(disarm(draft));
+  return lines.length > 1 && bracketedPaste ? `\x1b[200~${lines.join('\r')}\x1b[201~` : lines.join('\r');
+}
+
+interface Props {
+  shell: ShellState;
+  sharing: SharingState | null;
+  bracketedPaste: () => boolean;
+  onSent: () => void;
+}
+
+export function Typing({ shell: { id, generation }, sharing, bracketedPaste, onSent }: Props): ReactNode {
+  const { draft, problem } = useBoxes((boxes) => boxes[id] ?? EMPTY);
+  const [hasKeyboard, setHasKeyboard] = useState(false);
+  const [[guard, rowGuard]] = useState(() => [new TapGuard(), new TapGuard()] as const);
+  const secretField = useRef<HTMLInputElement>(null);
+  const [entry, secretState] = useSecretEntry(sharing, secretField);
+  const { secret } = secretState;
+
+  const send = async (key: string | undefined, text: string): Promise<void> => {
+    if (text && boxOf(id).sending) return;
+    change(id, { problem: undefined, ...(text && { sending: true }) });
+    onSent();
+    try {
+      const answer = await senderFor(id).send({ text: asTyped(text, bracketedPaste()), key, generation });
+      if (answer) change(id, { problem: answerWords(answer) });
+      const now = boxOf(id).draft;
+      if ((answer?.written || answer?.partly) && now.startsWith(text))
+        change(id, { draft: now.slice(text.length) });
+    } catch (error) {
+      change(id, { problem: failureWords(error, text !== '') });
+    } finally {
+      if (text) change(id, { sending: false });
+    }
+  };
+  const moveOn = (): void => {
+    guard.reset();
+    rowGuard.reset();
+  };
+  const submit = (): void => void guard.run(() => send('enter', draft));
+  const press = (key: string): void => {
+    const text = LINE_KEYS.includes(key) ? draft : '';
+    // A key may be pressed quickly on purpose, so only the Enter that sent a line is guarded against a second tap.
+    if (key === 'enter' && text) return void rowGuard.run(() => send(key, text));
+    if (key === 'enter' && rowGuard.tooSoon) return;
+    moveOn();
+    void send(key, text);
+  };
+  const sendSecret = (text: string, prompt: number): Promise<unknown> => {
+    const input = { id, text, prompt, generation, input_id: newId() };
+    return deliver('the password', (signal) => call('shells.secret', input, signal));
+  };
+
+  return (
+    <div
+      className="phone-typing"
+      onFocus={({ target }) => setHasKeyboard(target.matches('.field'))}
+      onBlur={() => setHasKeyboard(false)}
+    >
+      {problem && (
+        <p className="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      {!secret && <KeyRow onKey={press} />}
+      {secret ? (
+        <SecretForm
+          secret={secret}
+          state={secretState}
+          field={secretField}
+          takesKeyboard={hasKeyboard}
+          onWrite={(text) => {
+            moveOn();
+            entry.write(text);
+          }}
+          onSend={() => void guard.run(() => entry.send(sendSecret))}
+          onInterrupt={() => void send('ctrl+c', '')}
+          onClose={() => void guard.run(() => entry.dismiss())}
+        />
+      ) : (
+        <div className="phone-compose">
+          <textarea
+            className="field"
+            aria-label="Text for the shell"
+            placeholder="Command or answer"
+            rows={Math.min(4, draft.split('\n').length)}
+            // oxlint-disable-next-line jsx-a11y/no-autofocus -- it takes over a keyboard that is already open
+            autoFocus={hasKeyboard}
+            autoCapitalize="off"
+            autoComplete="off"
+            autoCorrect="off"
+            spellCheck={false}
+            enterKeyHint="send"
+            value={draft}
+            onChange={({ target: { value } }) => {
+              moveOn();
+              if (value === '') senderFor(id).forget();
+              change(id, { draft: value });
+            }}
+            onKeyDown={(event) => {
+              if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+              event.preventDefault();
+              submit();
+            }}
+          />
+          <button
+            className="button"
+            aria-label="Type without Enter"
+            title="Type without Enter"
+            disabled={draft === ''}
+            onMouseDown={keepFocus}
+            onClick={() => void send(undefined, draft)}
+          >
+            <TextCursorInput />
+          </button>
+          <button className="button primary" aria-label="Send" onMouseDown={keepFocus} onClick={submit}>
+            <SendHorizontal />
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import '../../workbench/layout/workspace.css';
+import { type ReactNode, useLayoutEffect } from 'react';
+import { SettingsProblems } from '../../features/settings/SettingsProblems';
+import { Welcome } from '../../features/welcome/Welcome';
+import { applyTheme, currentTheme } from '../../ui/theme';
+import { Notices } from '../../workbench/layout/Notices';
+import { Sidebar } from '../../workbench/layout/Sidebar';
+import { Stage } from '../../workbench/layout/Stage';
+import { TabBar } from '../../workbench/layout/TabBar';
+import { useUi, useWorkbench } from '../../workbench/workbench';
+
+export function App(): ReactNode {
+  const { client } = useWorkbench();
+  const sidebarOpen = useUi((state) => state.sidebarOpen);
+  const welcomed = useUi((state) => state.app.welcomed);
+  const dialog = useUi((state) => state.dialog);
+  const theme = useUi(currentTheme);
+  useLayoutEffect(() => {
+    applyTheme(theme);
+    const { foreground, background, cursor, ansi } = theme;
+    client.send({ type: 'appearance', appearance: { foreground, background, cursor, ansi: [...ansi] } });
+  }, [client, theme]);
+  return (
+    <div className="app">
+      {sidebarOpen && <Sidebar />}
+      <main>
+        <TabBar />
+        <Notices />
+        <SettingsProblems />
+        <Stage />
+      </main>
+      {!welcomed && <Welcome />}
+      {dialog}
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+// Says when the page is not live, since a terminal that has stopped looks just like a quiet one.
+import { Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import type { Link } from '../../../client/link';
+
+/** Until the first state has come. */
+export function Connecting({ link }: { link: Link }): ReactNode {
+  const state = useStore(link.state);
+  return (
+    <main className="empty gate">
+      {state.phase === 'broken' ? (
+        <>
+          <Unplug aria-hidden />
+          <h1>Tandem cannot be reached</h1>
+          <p role="alert">{state.cause ?? 'Check that it is running.'} This page keeps trying.</p>
+        </>
+      ) : (
+        <p>Connecting…</p>
+      )}
+    </main>
+  );
+}
+
+/** It floats, because taking room from the panes would resize every shell at each break. */
+export function ConnectionBanner({ link }: { link: Link }): ReactNode {
+  const state = useStore(link.state);
+  if (state.phase !== 'broken') return null;
+  return (
+    <div className="notice afloat connection" role="alert" data-level="warning">
+      <Unplug />
+      <p>
+        <strong>Reconnecting…</strong> {state.cause} What you type is sent when Tandem answers.
+      </p>
+      <button
+        className="button small"
+        onMouseDown={(event) => event.preventDefault()}
+        onClick={() => link.retryNow()}
+      >
+        Try now
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+// The workspace page in a browser: signing in, staying connected, and ending when it is no longer let in.
+import './browser.css';
+import type { ReactNode } from 'react';
+import type { Root } from 'react-dom/client';
+import { messageOf } from '@shared/errors';
+import { DEFAULT_SETTINGS } from '@shared/settings/schema';
+import { THEMES } from '@shared/themes';
+import { call } from '../../../client/call';
+import { httpClient, NOT_CONNECTED } from '../../../client/http';
+import { Link } from '../../../client/link';
+import { pairAs, token } from '../../../client/session';
+import { applyTheme } from '../../../ui/theme';
+import type { Surface } from '../../../workbench/surface';
+import type { Workbench } from '../../../workbench/workbench';
+import { browserActions } from './actions';
+import { Connecting, ConnectionBanner } from './Connection';
+import { Lowered, SignIn } from './Gate';
+import { NotificationOffer, notifyOfPanes } from './notifications';
+import { dismissDialogsOutside, guardClosing, keepDroppedFilesOut } from './tab';
+
+const KEYS_DROPPED = 'Tandem restarted, so what you typed while it was away was not sent.';
+
+const PHONE = '(pointer: coarse) and ((max-width: 600px) or (max-height: 600px))';
+
+const inAddress = (field: string): string | null => new URLSearchParams(location.hash.slice(1)).get(field);
+
+/** Gives the reason if the address has a code that did not work. */
+async function redeemCode(): Promise<string | undefined> {
+  const [code, name] = [inAddress('code'), inAddress('name')];
+  // A link that is pasted into this tab changes only the fragment, which loads nothing.
+  addEventListener('hashchange', () => inAddress('code') !== null && location.reload());
+  if (code === null) return undefined;
+  history.replaceState(null, '', location.pathname);
+  return pairAs(name ?? '', code).then(() => undefined, messageOf);
+}
+
+async function farewell(link: Link, problem: string | undefined): Promise<ReactNode> {
+  if (link.state.getState().phase === 'unknown')
+    return <SignIn title="This browser was signed out" problem={problem} />;
+  return call('viewer.hello', {}).then(
+    ({ grant }) => <Lowered grant={grant} />,
+    (error: unknown) => <SignIn title="Tandem refused this browser" problem={messageOf(error)} />,
+  );
+}
+
+/** Nothing if there is no way in, and the page then says how to get one. */
+export async function startInBrowser(root: Root): Promise<Surface | undefined> {
+  // Until the settings come with their own.
+  applyTheme(
+    THEMES[
+      DEFAULT_SETTINGS[matchMedia('(prefers-color-scheme: dark)').matches ? 'theme.dark' : 'theme.light']
+    ],
+  );
+  // The workspace would give every shell a phone's size. The phone page has a link to it.
+  if (inAddress('code') !== null && matchMedia(PHONE).matches) {
+    location.replace(`/phone${location.hash}`);
+    return undefined;
+  }
+  const problem = await redeemCode();
+  if (!token()) {
+    root.render(<SignIn title="Sign in to Tandem" problem={problem} />);
+    return undefined;
+  }
+
+  const link = new Link();
+  const ended = new AbortController();
+  let workbench: Workbench | undefined;
+  let version: string | undefined;
+  link.messages.on((message) => {
+    if (message.type !== 'open') return;
+    if ((version ??= message.version) !== message.version) location.reload();
+    workbench?.withdraw(NOT_CONNECTED);
+  });
+  // An error from before a restart is about a Tandem that has gone.
+  link.forgotten.on((keysDropped) =>
+    workbench?.set({ error: null, ...(keysDropped && { warning: KEYS_DROPPED }) }),
+  );
+  addEventListener('online', () => link.retryNow());
+  addEventListener('focus', () => link.retryNow());
+  guardClosing(link, ended.signal);
+  keepDroppedFilesOut();
+  dismissDialogsOutside();
+
+  root.render(<Connecting link={link} />);
+  void link.run().then(async () => {
+    ended.abort();
+    workbench?.set({ dialog: null });
+    root.render(null);
+    root.render(await farewell(link, problem));
+  });
+  return {
+    client: httpClient(
+      link,
+      browserActions(() => workbench),
+    ),
+    ended: ended.signal,
+    started(started) {
+      workbench = started;
+      return (
+        <>
+          <ConnectionBanner link={link} />
+          <NotificationOffer missed={notifyOfPanes(started, ended.signal)} />
+        </>
+      );
+    },
+  };
+}

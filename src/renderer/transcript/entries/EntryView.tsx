@@ -1,0 +1,102 @@
+// One entry of a transcript. It needs an EntryHostContext above it, and nothing else of the page.
+import './entries.css';
+import { Bot, Brain, ChevronRight, Smartphone } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import type { Entry } from '@shared/transcript';
+import { SentTiles } from '../../features/attachments/SentTiles';
+import { CopyButton } from './CopyButton';
+import { Fallback } from './Fallback';
+import { useEntryHost, useFold } from './host';
+import { LongText } from './LongText';
+import { ProblemCard } from './ProblemCard';
+import { Prose } from './Prose';
+import { plainOutput, splitAtFences } from './text';
+import { ToolCard } from './ToolCard';
+
+interface Props {
+  entry: Entry;
+  /** Nothing follows it, or nothing that would make a failure's buttons out of date. */
+  last?: boolean;
+  /** More of its text may be coming. */
+  growing?: boolean;
+  /** The agent is waiting for the person's answer. */
+  asking?: boolean;
+}
+
+const SENDERS = {
+  agent: { Icon: Bot, words: 'Sent by an agent' },
+  device: { Icon: Smartphone, words: 'Sent from a paired device' },
+};
+
+function UserMessage({ entry: { id, text, by = 'human', device_name, attachments } }: Props): ReactNode {
+  const { tiles } = useEntryHost();
+  const sender = by === 'human' ? undefined : SENDERS[by];
+  return (
+    <article className="user-message" aria-label={sender ? 'Message' : 'Your message'}>
+      {sender && (
+        <p className="sender">
+          <sender.Icon aria-hidden />
+          {device_name ? `Sent from ${device_name}` : sender.words}
+        </p>
+      )}
+      {splitAtFences(text).map(
+        (part, index) =>
+          part !== '' && (
+            <LongText
+              key={index}
+              className={index % 2 ? 'tool-text' : undefined}
+              text={part}
+              fold={`${id} ${index}`}
+            />
+          ),
+      )}
+      {attachments?.[0] && <SentTiles host={tiles} refs={attachments} />}
+    </article>
+  );
+}
+
+function Thinking({ entry: { id, text }, growing }: Props): ReactNode {
+  const [open, toggle] = useFold(`${id}`);
+  return (
+    <>
+      <button className="entry-heading" aria-expanded={open} onClick={toggle}>
+        <Brain aria-hidden />
+        {growing ? 'Thinking…' : 'Thinking'}
+        <ChevronRight className="chevron" aria-hidden />
+      </button>
+      {open && (
+        <div className="thought">
+          <Prose text={text} fold={`${id} text`} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Content(props: Props): ReactNode {
+  const { entry, last = false, growing, asking = false } = props;
+  const { kind, text, tool, problem } = entry;
+  const fold = `${entry.id}`;
+  if (tool) return <ToolCard id={entry.id} title={text} tool={tool} fold={fold} asking={asking} />;
+  if (problem) return <ProblemCard text={text} problem={problem} fold={fold} current={last} />;
+  if (kind === 'user') return <UserMessage {...props} />;
+  if (kind === 'thinking') return <Thinking {...props} />;
+  if (kind !== 'assistant') return <LongText className="entry-notice" text={plainOutput(text)} fold={fold} />;
+  return (
+    <div className="reply">
+      <Prose text={text} fold={fold} />
+      {!growing && <CopyButton label="Copy reply" text={text} />}
+    </div>
+  );
+}
+
+export const EntryView = memo(function EntryView(props: Props): ReactNode {
+  const { id, kind, text, tool } = props.entry;
+  return (
+    <div className="entry" data-entry={id} data-kind={kind} data-status={tool?.status}>
+      <Fallback instead={<LongText text={text} fold={`${id} plain`} />}>
+        <Content {...props} />
+      </Fallback>
+    </div>
+  );
+});

@@ -1,0 +1,97 @@
+// Which key runs which command.
+import { type BindableId, COMMAND_IDS, isAddedCommand } from '@shared/commands';
+import type { UserKeys } from '@shared/settings/schema';
+import {
+  type Bindings,
+  bindingsFor,
+  commandFor,
+  defaultShortcut,
+  type Shortcut,
+  shortcutLabel,
+  shortcutOf,
+  shortcutText,
+} from '@shared/shortcuts';
+import type { AppState } from '@shared/state';
+import { IN_BROWSER, KEYBOARD_OS } from '../../client/surroundings';
+import { isClosing } from '../../features/closing/first-click';
+import { clipboardKey } from '../../terminal/habits';
+import { currentComposer, currentPane } from '../layout/current';
+import { useUi, type Workbench } from '../workbench';
+import { browserBindings, inBrowser } from './browser-keys';
+import { TypeAhead } from './type-ahead';
+
+/** Every key press and every label asks, and the state keeps the same `keys` object until one changes. */
+const known = new WeakMap<UserKeys, Bindings>();
+
+const MAC = KEYBOARD_OS === 'macos';
+
+/** The commands that this page lists. A browser could not start Tandem again, so it does not offer to quit. */
+export const OFFERED_COMMANDS = COMMAND_IDS.filter((id) => !(IN_BROWSER && id === 'app.quit'));
+
+export function bindingsOf({ settings }: AppState): Bindings {
+  let bindings = known.get(settings.keys);
+  if (!bindings) {
+    bindings = bindingsFor(settings, MAC);
+    if (IN_BROWSER) bindings = browserBindings(bindings, MAC);
+    known.set(settings.keys, bindings);
+  }
+  return bindings;
+}
+
+export function usualShortcut(id: BindableId): Shortcut | undefined {
+  const shortcut = defaultShortcut(id, MAC);
+  return shortcut && IN_BROWSER ? inBrowser(shortcut, MAC) : shortcut;
+}
+
+export function labelOf(app: AppState, id: BindableId): string | undefined {
+  const shortcut = bindingsOf(app).get(id);
+  return shortcut && shortcutLabel(shortcut, MAC);
+}
+
+export function useShortcutLabel(id: BindableId): string | undefined {
+  return useUi((state) => labelOf(state.app, id));
+}
+
+/** The browser's own paste needs no permission, which reading the clipboard does, so its keys are left to it. */
+function browserPastes({ state }: Workbench, event: KeyboardEvent): boolean {
+  const pressed = shortcutOf(event);
+  if (!IN_BROWSER || !event.isTrusted || !pressed || state.dialog) return false;
+  if (clipboardKey(KEYBOARD_OS, event, false) === 'paste') return true;
+  const usual = shortcutText(pressed, MAC) === (MAC ? 'Cmd+V' : 'Ctrl+Shift+V');
+  return usual && commandFor(bindingsOf(state.app), pressed) === 'edit.paste';
+}
+
+/** Listens ahead of the terminals, which would otherwise send the keys to the shell. */
+export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): void {
+  const typeAhead = new TypeAhead(workbench);
+  const take = (event: KeyboardEvent): boolean => {
+    const { app, dialog, contributions } = workbench.state;
+    const pressed = shortcutOf(event);
+    if (!pressed || dialog || event.isComposing || event.getModifierState('AltGraph')) return false;
+    const bindings = bindingsOf(app);
+    // A browser that does hand over the desktop's keys may as well have them work.
+    const id =
+      commandFor(bindings, pressed) ??
+      (IN_BROWSER ? commandFor(bindings, inBrowser(pressed, MAC)) : undefined);
+    if (id === undefined) return false;
+    if (!isAddedCommand(id)) {
+      if (!(event.repeat && isClosing(id))) typeAhead.run(id);
+      return true;
+    }
+    // While its extension is off, the keys are the shell's.
+    const added = contributions.commands.find((command) => command.id === id);
+    void added?.run(currentPane(app));
+    return added !== undefined;
+  };
+  const listener = (event: KeyboardEvent): void => {
+    const held = typeAhead.hold(event);
+    if (!held && browserPastes(workbench, event)) {
+      if (!document.activeElement?.matches(':read-write')) currentComposer(workbench)?.focus();
+      return event.stopPropagation();
+    }
+    if (!held && !take(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  window.addEventListener('keydown', listener, { capture: true, signal });
+}

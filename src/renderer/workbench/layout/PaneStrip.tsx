@@ -1,0 +1,81 @@
+// The line in a pane whose folder has gone, whose process has ended, or that was running something before a restart.
+import { FolderX, History, RotateCw, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { providerName } from '@shared/providers';
+import type { PaneState } from '@shared/state';
+import { ConnectionStrip, isUnconnected } from '../../features/connections/ConnectionStrip';
+import { Status } from '../../ui/Status';
+import { CommandButton } from '../commands/CommandButton';
+import { useWorkbench } from '../workbench';
+import { shortPath } from './current';
+
+export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
+  const workbench = useWorkbench();
+  const { shell, offer } = pane;
+  const close = (
+    <CommandButton command="pane.close" pane={pane} className="button small">
+      Close
+    </CommandButton>
+  );
+  const agent = pane.provider && providerName(pane.provider);
+  const decline = (
+    <button
+      className="icon-button"
+      aria-label={agent ? 'Do not resume it' : 'Do not run it again'}
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => workbench.act('panes.offer', { id: pane.id, accept: false })}
+    >
+      <X />
+    </button>
+  );
+  if (pane.missingFolder)
+    return (
+      <div className="pane-strip" role="alert">
+        <FolderX className="muted" />
+        <p>
+          The folder <code>{shortPath(workbench.state.app, pane.missingFolder)}</code> is gone.{' '}
+          {agent ?? 'Nothing'} {agent ? 'cannot' : 'can'} start here until it is back.
+        </p>
+        {offer === null ? close : decline}
+      </div>
+    );
+  if (pane.view !== 'term') return null;
+  if (shell && isUnconnected(shell))
+    return (
+      <ConnectionStrip shell={shell} onReconnect={() => workbench.run('pane.restart', pane)}>
+        {shell.exitCode !== null && close}
+      </ConnectionStrip>
+    );
+  if (shell?.exitCode !== null) {
+    // With an offer, what ended was the shell that stood in for the agent.
+    const ended = offer === null && agent;
+    const exit = ended ? `${ended} exited with code` : 'Exit code';
+    return (
+      <div className="pane-strip" role="alert">
+        <Status status={shell?.exitCode === 0 ? 'done' : 'failed'} />
+        <p>{shell ? `${exit} ${shell.exitCode}` : pane.statusMessage}</p>
+        <CommandButton command="pane.restart" pane={pane} icon={RotateCw} className="button small">
+          {ended ? 'Resume' : 'Restart'}
+        </CommandButton>
+        {close}
+      </div>
+    );
+  }
+  if (offer === null) return null;
+  return (
+    <div className="pane-strip">
+      <History className="muted" />
+      {agent ? (
+        <p className="pane-offer">{agent} was running here</p>
+      ) : (
+        <p className="pane-offer" title={offer}>
+          Was running <code>{offer}</code>
+        </p>
+      )}
+      <CommandButton command="pane.runAgain" pane={pane} className="button small">
+        {agent ? 'Resume' : 'Run again'}
+      </CommandButton>
+      {decline}
+    </div>
+  );
+}

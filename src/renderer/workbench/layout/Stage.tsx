@@ -1,0 +1,101 @@
+// Where panes are drawn. Every pane of every tab is a child of one element and is placed by its rectangle,
+// so that no change of layout ever remounts a terminal.
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { arrange, type Divider, leastExtent } from '@shared/layout';
+import type { Tab } from '@shared/state';
+import { percent } from '../../ui/rect-style';
+import { Splitter } from '../../ui/Splitter';
+import { CommandButton, Shortcut } from '../commands/CommandButton';
+import { useUi, useWorkbench } from '../workbench';
+import { currentTab } from './current';
+import { Pane } from './Pane';
+import { useExtent } from './room';
+
+function PaneDivider({ tab, divider }: { tab: Tab; divider: Divider }): ReactNode {
+  const workbench = useWorkbench();
+  const { path, axis, ratio, area } = divider;
+  const style =
+    axis === 'row'
+      ? { left: percent(area.x + area.width * ratio), top: percent(area.y), height: percent(area.height) }
+      : { top: percent(area.y + area.height * ratio), left: percent(area.x), width: percent(area.width) };
+  return (
+    <Splitter
+      label="Resize panes"
+      axis={axis}
+      ratio={ratio}
+      style={style}
+      span={(element) => {
+        const stage = (element.parentElement ?? element).getBoundingClientRect();
+        return axis === 'row'
+          ? { start: stage.x + area.x * stage.width, length: area.width * stage.width }
+          : { start: stage.y + area.y * stage.height, length: area.height * stage.height };
+      }}
+      onMove={(moved) => workbench.act('tabs.update', { id: tab.id, divider: { path, ratio: moved } })}
+    />
+  );
+}
+
+export function Stage(): ReactNode {
+  const tab = useUi((state) => currentTab(state.app));
+  const panes = useUi((state) => state.app.panes);
+  const stage = useRef<HTMLDivElement>(null);
+  const extent = useExtent(stage);
+  const { arrangement, least } = useMemo(() => {
+    if (!tab) return {};
+    const layout = tab.zoomed ? { pane: tab.focused } : tab.layout;
+    const need = leastExtent(layout);
+    const room = { width: Math.max(extent.width, need.width), height: Math.max(extent.height, need.height) };
+    return { arrangement: arrange(layout, room), least: need };
+  }, [tab, extent]);
+  const dividers = arrangement?.dividers ?? [];
+  // A window that has shrunk, or a program that splits panes, can leave too little room. The stage then scrolls.
+  const [tooWide, tooTall] = [(least?.width ?? 0) > extent.width, (least?.height ?? 0) > extent.height];
+  const follow = (tooWide || tooTall) && tab?.focused;
+  useEffect(() => {
+    if (follow)
+      stage.current
+        ?.querySelector(`[data-pane="${follow}"]`)
+        ?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [follow]);
+  return (
+    <div
+      ref={stage}
+      className="stage"
+      data-split={dividers.length > 0 || undefined}
+      style={
+        follow
+          ? { overflowX: tooWide ? 'auto' : 'hidden', overflowY: tooTall ? 'auto' : 'hidden' }
+          : undefined
+      }
+    >
+      <div className="stage-panes" style={{ minWidth: least?.width, minHeight: least?.height }}>
+        {Object.values(panes).map((pane) => (
+          <Pane
+            key={`${pane.id} ${pane.reopenings}`}
+            pane={pane}
+            rect={arrangement?.rects.get(pane.id)}
+            focused={tab?.focused === pane.id}
+          />
+        ))}
+        {tab && dividers.map((divider) => <PaneDivider key={divider.path} tab={tab} divider={divider} />)}
+        {!tab && (
+          <div className="empty">
+            <h2>No panes in this workspace</h2>
+            <div className="stage-actions">
+              <div>
+                <CommandButton command="tab.new" className="button primary">
+                  Open a terminal
+                </CommandButton>
+                <Shortcut command="tab.new" />
+              </div>
+              <div>
+                <CommandButton command="agent.new">Start an agent</CommandButton>
+                <Shortcut command="agent.new" />
+              </div>
+            </div>
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+// Opening panes, arranging them and moving among them.
+import type { PaneId } from '@shared/ids';
+import { type Edge, neighbour, splitOf } from '@shared/layout';
+import type { PaneState } from '@shared/state';
+import { estimateSize } from '../../terminal/estimate';
+import type { Workbench } from '../workbench';
+import {
+  currentComposer,
+  currentTab,
+  currentView,
+  currentVoiceView,
+  currentWorkspace,
+  drawerHasKeyboard,
+  paneSelector,
+  setDrawerFocused,
+} from './current';
+import { checkRoom } from './room';
+
+/** How much of its split one "larger" or "smaller" gives a pane. */
+const RESIZE_STEP = 0.1;
+
+/** Shows a pane and gives it the keyboard, even if it was the current one and a button had taken that. */
+export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> {
+  await workbench.ask('panes.focus', { id });
+  (currentView(workbench)?.terminal ?? currentComposer(workbench) ?? currentVoiceView(workbench))?.focus();
+}
+
+export async function newTab(workbench: Workbench, from: PaneState | undefined): Promise<void> {
+  const size = estimateSize(workbench, '.stage', { width: 1, height: 1 });
+  await workbench.ask('panes.create', { view: 'term', from: from?.id, focus: true, ...size });
+}
+
+export async function split(workbench: Workbench, pane: PaneState, edge: Edge): Promise<void> {
+  if (!checkRoom(workbench, pane.id, edge)) return;
+  const share = edge === 'right' ? { width: 0.5, height: 1 } : { width: 1, height: 0.5 };
+  const size = estimateSize(workbench, paneSelector(pane), share);
+  await workbench.ask('panes.create', {
+    view: 'term',
+    from: pane.id,
+    connection: pane.connection,
+    edge,
+    focus: true,
+    ...size,
+  });
+}
+
+export async function toggleZoom(workbench: Workbench, pane: PaneState): Promise<void> {
+  await workbench.client.call('panes.focus', { id: pane.id });
+  const tab = currentTab(workbench.state.app);
+  if (tab) await workbench.client.call('tabs.update', { id: tab.id, zoomed: !tab.zoomed });
+}
+
+/** Panes that need the person come before those with a result. From one that waits, it goes on to the next. */
+export async function goToWaiting(workbench: Workbench, current: PaneState | undefined): Promise<void> {
+  const rank = ({ status }: PaneState): number => (status === 'needs_input' ? 0 : 1);
+  const hasResult = ({ status, shell }: PaneState): boolean =>
+    (status === 'done' || status === 'failed') && (shell?.exitCode ?? null) === null;
+  const waiting = Object.values(workbench.state.app.panes)
+    .filter((pane) => pane.status === 'needs_input' || hasResult(pane))
+    .sort((a, b) => rank(a) - rank(b) || a.statusSinceMs - b.statusSinceMs);
+  const next = waiting[(waiting.findIndex(({ id }) => id === current?.id) + 1) % waiting.length];
+  if (!next) return;
+  if (next.sharing?.secret || next.sharing?.agentKeptWaiting) {
+    setDrawerFocused(workbench, next, true);
+    workbench.act('panes.update', { id: next.id, drawer_open: true });
+  }
+  await goToPane(workbench, next.id);
+}
+
+/** An open drawer counts as a place between its pane and whatever is below. */
+export async function focusToward(workbench: Workbench, pane: PaneState, edge: Edge): Promise<void> {
+  const { state } = workbench;
+  const inDrawer = drawerHasKeyboard(state, pane);
+  if (pane.drawerOpen && (pane.shell || pane.provider) && edge === (inDrawer ? 'top' : 'bottom'))
+    return setDrawerFocused(workbench, pane, !inDrawer);
+  const tab = currentTab(state.app);
+  await goToPane(workbench, (tab && neighbour(tab.layout, pane.id, edge)) ?? pane.id);
+}
+
+export function moveToward(workbench: Workbench, pane: PaneState, edge: Edge): void {
+  const tab = currentTab(workbench.state.app);
+  const target = tab && neighbour(tab.layout, pane.id, edge);
+  if (target) workbench.act('panes.move', { id: pane.id, target });
+}
+
+export function resizePane(workbench: Workbench, pane: PaneState, direction: 1 | -1): void {
+  const tab = currentTab(workbench.state.app);
+  const found = tab && splitOf(tab.layout, pane.id);
+  if (!found) return;
+  const ratio = found.split.ratio + RESIZE_STEP * (found.isFirst ? direction : -direction);
+  workbench.act('tabs.update', {
+    id: tab.id,
+    divider: { path: found.path, ratio: Math.min(1, Math.max(0, ratio)) },
+  });
+}
+
+/** A negative index counts from the last tab. */
+export async function goToTab(workbench: Workbench, index: number): Promise<void> {
+  const tab = currentWorkspace(workbench.state.app)?.tabs.at(index);
+  if (tab) await goToPane(workbench, tab.focused);
+}
+
+export function stepTab(workbench: Workbench, step: number): Promise<void> {
+  const { tabs = [], activeTab } = currentWorkspace(workbench.state.app) ?? {};
+  return goToTab(workbench, (tabs.findIndex(({ id }) => id === activeTab) + step) % tabs.length);
+}
+
+export async function stepWorkspace(workbench: Workbench, step: number): Promise<void> {
+  const { workspaces, activeWorkspace } = workbench.state.app;
+  const next = workspaces.at(
+    (workspaces.findIndex(({ id }) => id === activeWorkspace) + step) % workspaces.length,
+  );
+  if (next) await workbench.ask('workspaces.update', { id: next.id, active: true });
+}

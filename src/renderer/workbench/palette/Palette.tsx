@@ -1,0 +1,106 @@
+// The command palette: every command with its shortcut, and every pane and workspace.
+import './palette.css';
+import { Command } from 'cmdk';
+import { Folder } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import { COMMANDS } from '@shared/commands';
+import { LOCAL } from '@shared/connection';
+import { panesOf } from '@shared/layout';
+import { Modal } from '../../ui/Modal';
+import { Status } from '../../ui/Status';
+import { OFFERED_COMMANDS } from '../commands/bindings';
+import { Shortcut } from '../commands/CommandButton';
+import { goToPane } from '../layout/actions';
+import { currentPane, paneFolder, shortPath } from '../layout/current';
+import { useUi, useWorkbench } from '../workbench';
+
+/** Every typed word must occur; a match at the start of the name ranks first. Ids are not searched. */
+function rank(_id: string, search: string, [name = '', ...rest]: string[] = []): number {
+  const wanted = search.trim().toLowerCase();
+  const text = [name, ...rest].join(' ').toLowerCase();
+  if (!wanted.split(/\s+/).every((word) => text.includes(word))) return 0;
+  return text.startsWith(wanted) ? 1 : name.toLowerCase().includes(wanted) ? 0.75 : 0.5;
+}
+
+export function Palette(): ReactNode {
+  const workbench = useWorkbench();
+  const app = useUi((state) => state.app);
+  const added = useUi((state) => state.contributions.commands);
+  const choose = (action: () => unknown) => () => {
+    // At once, so that the keyboard is back in the terminal before the action runs.
+    flushSync(() => workbench.set({ dialog: null }));
+    action();
+  };
+  const panes = app.workspaces.flatMap((workspace) =>
+    workspace.tabs
+      .flatMap((tab) => panesOf(tab.layout))
+      .flatMap((id) => (app.panes[id] ? [{ workspace, pane: app.panes[id] }] : [])),
+  );
+  return (
+    <Modal title="Command palette" className="palette" bare>
+      <Command label="Command palette" filter={rank} loop vimBindings={false}>
+        <Command.Input data-autofocus placeholder="Go to a pane, or run a command" />
+        <Command.List>
+          {panes.map(({ workspace, pane }) => {
+            const place = [
+              workspace.name,
+              pane.connection !== LOCAL && pane.connection,
+              paneFolder(app, pane),
+              pane.branch,
+            ]
+              .filter(Boolean)
+              .join(' · ');
+            return (
+              <Command.Item
+                key={pane.id}
+                value={pane.id}
+                keywords={[pane.title, place]}
+                onSelect={choose(() => goToPane(workbench, pane.id))}
+              >
+                <Status status={pane.status} />
+                <span className="clip">{pane.title}</span>
+                <span className="clip muted spacer">{place}</span>
+              </Command.Item>
+            );
+          })}
+          {app.workspaces.map(({ id, name, folder }) => (
+            <Command.Item
+              key={id}
+              value={id}
+              keywords={[name, 'workspace']}
+              onSelect={choose(() => workbench.act('workspaces.update', { id, active: true }))}
+            >
+              <Folder className="muted" />
+              <span className="clip">{name}</span>
+              <span className="clip muted spacer">Workspace · {shortPath(app, folder)}</span>
+            </Command.Item>
+          ))}
+          {OFFERED_COMMANDS.filter((id) => id !== 'palette.open').map((id) => (
+            <Command.Item
+              key={id}
+              value={id}
+              keywords={[COMMANDS[id].title]}
+              onSelect={choose(() => workbench.run(id))}
+            >
+              <span className="clip spacer">{COMMANDS[id].title}</span>
+              <Shortcut command={id} />
+            </Command.Item>
+          ))}
+          {added.map((command) => (
+            <Command.Item
+              key={command.id}
+              value={command.id}
+              keywords={[command.title]}
+              onSelect={choose(() => command.run(currentPane(workbench.state.app)))}
+            >
+              <span className="clip spacer">{command.title}</span>
+              <Shortcut command={command.id} />
+            </Command.Item>
+          ))}
+        </Command.List>
+        <Command.Empty>No pane or command matches. Try fewer words.</Command.Empty>
+      </Command>
+    </Modal>
+  );
+}

@@ -1,0 +1,53 @@
+// In a pane's header: a button for each panel, or one menu of them where the pane is narrow.
+import { LayoutDashboard } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { PaneState } from '@shared/state';
+import { openMenuBelow } from '../../ui/ContextMenu';
+import { useUi, useWorkbench } from '../workbench';
+import { isOpen, offeredPanels, panelItems, togglePanel } from './actions';
+import type { Panel } from './panel';
+
+function PanelButton({ pane, panel }: { pane: PaneState; panel: Panel }): ReactNode {
+  const workbench = useWorkbench();
+  const open = useUi((state) => isOpen(state, pane.id, panel.id));
+  const active = useUi((state) => panel.active(pane, state));
+  return (
+    <button
+      className="icon-button panel-button"
+      aria-label={`${panel.title} panel`}
+      title={`${panel.title} panel${active ? ', with activity' : ''}`}
+      aria-pressed={open}
+      data-activity={active || undefined}
+      // A click leaves the keyboard in the terminal.
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => togglePanel(workbench, pane, panel.id)}
+    >
+      <panel.icon />
+    </button>
+  );
+}
+
+export function PanelButtons({ pane }: { pane: PaneState }): ReactNode {
+  const workbench = useWorkbench();
+  const panels = useUi(useShallow((state) => offeredPanels(state, pane)));
+  const active = useUi((state) => panels.some((panel) => panel.active(pane, state)));
+  return (
+    <>
+      {panels.map((panel) => (
+        <PanelButton key={panel.id} pane={pane} panel={panel} />
+      ))}
+      <button
+        className="icon-button panel-menu"
+        aria-label="Panels"
+        title={active ? 'Panels, with activity' : 'Panels'}
+        aria-haspopup="menu"
+        data-activity={active || undefined}
+        onMouseDown={(event) => event.preventDefault()}
+        onClick={(event) => openMenuBelow(workbench, event.currentTarget, [panelItems(workbench, pane)])}
+      >
+        <LayoutDashboard />
+      </button>
+    </>
+  );
+}

@@ -1,0 +1,12 @@
+import type { ReactNode } from 'react';
+import type { Client } from '../client/client';
+import type { Workbench } from './workbench';
+
+/** What differs between the desktop window and a browser. */
+export interface Surface {
+  client: Client;
+  /** Gives what to show over the panes. */
+  started?(workbench: Workbench): ReactNode;
+  /** Once it has fired, the workspace must not be drawn. */
+  ended?: AbortSignal;
+}

@@ -1,0 +1,149 @@
+// What every part of the workspace page shares: the client, the state, the live terminal views and the drafts.
+import { createContext, type ReactElement, useContext } from 'react';
+import { createStore, type StoreApi, useStore } from 'zustand';
+import type { CallName, Input, Output } from '@shared/api';
+import type { CommandId } from '@shared/commands';
+import { messageOf } from '@shared/errors';
+import type { PaneId, ShellId } from '@shared/ids';
+import type { AppState, PaneState } from '@shared/state';
+import type { Client } from '../client/client';
+import { share } from '../client/share';
+import type { Draft } from '../features/composer/draft';
+import { type Contributions, NO_CONTRIBUTIONS } from '../features/extensions/contributions';
+import type { VoiceMode } from '../features/voice/mode';
+import type { TerminalView } from '../terminal/terminal-view';
+import { currentPane } from './layout/current';
+import type { Arrangement } from './panels/arrangement';
+import type { Panel } from './panels/panel';
+
+/** What a command does. `pane` is the one it is about: the focused one, unless it came from another pane's button. */
+export type Action = (workbench: Workbench, pane: PaneState | undefined) => unknown;
+
+export interface UiState {
+  app: AppState;
+  systemDark: boolean;
+  pageVisible: boolean;
+  sidebarOpen: boolean;
+  /** The panes in which the drawer, and not the terminal, last had the keyboard. */
+  drawerFocused: Readonly<Record<PaneId, boolean>>;
+  /** Every kind of panel that a pane may offer. */
+  panels: readonly Panel[];
+  arrangements: Readonly<Record<PaneId, Arrangement>>;
+  contributions: Contributions;
+  /** The panes that are in voice mode. */
+  voice: Readonly<Record<PaneId, VoiceMode>>;
+  /** The one modal dialog or menu. While there is one, it has the keyboard. */
+  dialog: ReactElement | null;
+  /** Why the last action failed. It goes with the next command, or when what failed works. */
+  error: string | null;
+  /** Something that was lost or left undone. No later action mends that, so it stays until dismissed. */
+  warning: string | null;
+}
+
+/** The narrowest that the desktop's window can be. A phone is narrower, and has no room for the sidebar. */
+const SIDEBAR_FROM_PX = 520;
+
+export class Workbench {
+  readonly client: Client;
+  readonly store: StoreApi<UiState>;
+  readonly views = new Map<ShellId, TerminalView>();
+  readonly drafts = new Map<PaneId, Draft>();
+  readonly #actions: Record<CommandId, Action>;
+  /** The operation whose failure was last shown. */
+  #failed: { operation: CallName; error: string } | undefined;
+  #lastViewNumber = 0;
+
+  constructor(client: Client, app: AppState, actions: Record<CommandId, Action>) {
+    this.#actions = actions;
+    this.client = client;
+    const dark = matchMedia('(prefers-color-scheme: dark)');
+    this.store = createStore<UiState>(() => ({
+      app,
+      systemDark: dark.matches,
+      pageVisible: !document.hidden,
+      sidebarOpen: innerWidth >= SIDEBAR_FROM_PX,
+      drawerFocused: {},
+      panels: [],
+      arrangements: {},
+      contributions: NO_CONTRIBUTIONS,
+      voice: {},
+      dialog: null,
+      error: null,
+      warning: null,
+    }));
+    dark.addEventListener('change', () => this.set({ systemDark: dark.matches }));
+    document.addEventListener('visibilitychange', () => this.set({ pageVisible: !document.hidden }));
+    client.messages.on((message) => {
+      if (message.type === 'state') this.set({ app: share(this.state.app, message.state) });
+    });
+  }
+
+  get state(): UiState {
+    return this.store.getState();
+  }
+
+  set(changes: Partial<UiState>): void {
+    this.store.setState(changes);
+  }
+
+  run(command: CommandId, pane?: PaneState): void {
+    void this.perform(command, pane);
+  }
+
+  /** Runs a command, and resolves when its action has finished or failed. */
+  perform(command: CommandId, pane = currentPane(this.state.app)): Promise<unknown> {
+    this.set({ error: null });
+    // The command may close a pane, reload or quit.
+    for (const draft of this.drafts.values()) void draft.save();
+    return this.attempt(Promise.resolve(this.#actions[command](this, pane)));
+  }
+
+  nextViewNumber(): number {
+    return ++this.#lastViewNumber;
+  }
+
+  /** Waits for some work, and shows the person why if it fails. */
+  async attempt<T>(work: Promise<T>): Promise<T | undefined> {
+    try {
+      return await work;
+    } catch (error) {
+      this.set({ error: messageOf(error) });
+      return undefined;
+    }
+  }
+
+  /** Calls an operation whose effect will show in the state. */
+  act<N extends CallName>(operation: N, input: Input<N>): void {
+    void this.ask(operation, input);
+  }
+
+  /** Calls an operation for its answer. There is none if it failed, and the person has then been told. */
+  async ask<N extends CallName>(operation: N, input: Input<N>): Promise<Output<N> | undefined> {
+    try {
+      const answer = await this.client.call(operation, input);
+      if (this.#failed?.operation === operation) this.withdraw(this.#failed.error);
+      return answer;
+    } catch (refusal) {
+      this.#failed = { operation, error: messageOf(refusal) };
+      this.set({ error: this.#failed.error });
+      return undefined;
+    }
+  }
+
+  /** Takes an error off the screen, unless another has replaced it. */
+  withdraw(error: string): void {
+    if (this.state.error === error) this.set({ error: null });
+  }
+}
+
+export const WorkbenchContext = createContext<Workbench | null>(null);
+
+export function useWorkbench(): Workbench {
+  const workbench = useContext(WorkbenchContext);
+  if (!workbench) throw new Error('This component needs a WorkbenchContext above it.');
+  return workbench;
+}
+
+export function useUi<T>(select: (state: UiState) => T): T {
+  return useStore(useWorkbench().store, select);
+}

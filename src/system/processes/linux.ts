@@ -1,0 +1,115 @@
+// Processes on Linux, from /proc.
+import { readdirSync, readFileSync } from 'node:fs';
+import { readdir, readlink } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { tolerate, unless } from '../errors';
+import { MARKER_VARIABLE } from './marker';
+import { readProcFile } from './proc-file';
+import type { ProcessInfo } from './process-info';
+
+export interface Stat extends Omit<ProcessInfo, 'command' | 'marker'> {
+  /** The foreground group of its terminal, or -1. */
+  foreground: number;
+  /** False for a kernel thread or a zombie. */
+  isProgram: boolean;
+}
+
+/** Processes read in one turn of the event loop: about a millisecond of work, and few open files. */
+const BATCH_PROCESSES = 32;
+/** Caps the time for which `linuxDescendants` blocks. The table finds any beyond it by session or marker. */
+const SNAPSHOT_PROCESSES = 500;
+/** The process has ended, or is another user's. */
+const OUT_OF_REACH = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM'];
+const KERNEL_THREAD_FLAG = 0x0020_0000;
+
+export function parseStat(text: string): Stat | undefined {
+  // The name may itself hold spaces and brackets.
+  const [, pid, name, state, rest] = /^(\d+) \((.*)\) (\S) (.*)$/s.exec(text) ?? [];
+  if (name === undefined || rest === undefined) return undefined;
+  const fields = rest.split(' ');
+  /** Numbered as in proc(5). */
+  const field = (number: number): number => Number(fields[number - 4]);
+  // A zombie's other threads may still be running, with its files and ports open.
+  const ended = (state === 'Z' || state === 'X') && field(20) <= 1;
+  return {
+    pid: Number(pid),
+    name,
+    parent: field(4),
+    group: field(5),
+    session: field(6),
+    hasTerminal: field(7) !== 0,
+    foreground: field(8),
+    isProgram: !ended && (field(9) & KERNEL_THREAD_FLAG) === 0,
+    started: field(22),
+    ignoresHangup: field(33) % 2 === 1,
+  };
+}
+
+export function parseMarker(environ: string): string | undefined {
+  const prefix = `${MARKER_VARIABLE}=`;
+  return environ
+    .split('\0')
+    .find((entry) => entry.startsWith(prefix))
+    ?.slice(prefix.length);
+}
+
+/** A program that sets its own title pads what is left with NULs. */
+export function parseArgv(cmdline: string): string[] {
+  const argv = cmdline.split('\0');
+  while (argv.at(-1) === '') argv.pop();
+  return argv;
+}
+
+/** Undefined when no such program is running. */
+export function readStat(pid: number): Stat | undefined {
+  const stat = parseStat(unless(OUT_OF_REACH, () => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '');
+  return stat?.isProgram ? stat : undefined;
+}
+
+export async function readArgv(pid: number): Promise<string[]> {
+  return parseArgv(await readMemory(pid, 'cmdline'));
+}
+
+export function readDirectory(pid: number): Promise<string | undefined> {
+  return readlink(`/proc/${pid}/cwd`).catch(tolerate(OUT_OF_REACH));
+}
+
+export async function listLinuxProcesses(): Promise<ProcessInfo[]> {
+  const pids = (await readdir('/proc')).map(Number).filter(Number.isInteger);
+  const table: ProcessInfo[] = [];
+  for (let index = 0; index < pids.length; index += BATCH_PROCESSES) {
+    const stats = pids.slice(index, index + BATCH_PROCESSES).flatMap((pid) => readStat(pid) ?? []);
+    table.push(...(await Promise.all(stats.map(complete))));
+    await nextTurn();
+  }
+  return table;
+}
+
+/** Empty on a kernel built without the `children` files. */
+export function linuxDescendants(root: number): number[] {
+  const found = [root];
+  for (const pid of found) {
+    if (found.length > SNAPSHOT_PROCESSES) break;
+    for (const thread of unless(OUT_OF_REACH, () => readdirSync(`/proc/${pid}/task`)) ?? []) {
+      const children = unless(OUT_OF_REACH, () =>
+        readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8'),
+      );
+      for (const child of children?.match(/\d+/g) ?? []) found.push(Number(child));
+    }
+  }
+  return found.slice(1);
+}
+
+async function complete({
+  foreground: _foreground,
+  isProgram: _isProgram,
+  ...stat
+}: Stat): Promise<ProcessInfo> {
+  const [argv, environ] = await Promise.all([readArgv(stat.pid), readMemory(stat.pid, 'environ')]);
+  return { ...stat, command: argv.join(' ') || stat.name, marker: parseMarker(environ) };
+}
+
+/** These files wait for a lock on the process's memory, so they are never read on the event loop. */
+async function readMemory(pid: number, file: 'cmdline' | 'environ'): Promise<string> {
+  return (await readProcFile(`/proc/${pid}/${file}`).catch(tolerate(OUT_OF_REACH))) ?? '';
+}

@@ -1,0 +1,98 @@
+// All that a system can tell of what has a shell's terminal: here, or from what `resources/shell/waiting.sh` printed.
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
+import { machine } from 'node:os';
+import { posix } from 'node:path';
+import { unless } from '../errors';
+import type { Host } from '../system';
+import { type Foreground, foregroundProcess, parseStty, type TerminalMode, terminalMode } from './inspect';
+import { linuxDescendants, readStat } from './linux';
+import { type JobWait, jobWait, type Proc } from './waiting';
+
+export interface Sight extends JobWait {
+  foreground: Foreground | undefined;
+  mode: TerminalMode | undefined;
+}
+
+export const UNSEEN: Sight = {
+  wait: 'maybe',
+  working: false,
+  relays: false,
+  foreground: undefined,
+  mode: undefined,
+};
+
+const OUT_OF_REACH = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOSYS', 'EIO', 'EINVAL'];
+
+export const LOCAL_PROC: Proc = {
+  machine: machine(),
+  list: (folder) => unless(OUT_OF_REACH, () => readdirSync(folder)) ?? [],
+  read: (file) => unless(OUT_OF_REACH, () => readFileSync(file, 'utf8')),
+  link: (file) => unless(OUT_OF_REACH, () => readlinkSync(file)),
+  memory: (pid, address, bytes) =>
+    unless(OUT_OF_REACH, () => {
+      const [file, buffer] = [openSync(`/proc/${pid}/mem`, 'r'), Buffer.alloc(bytes)];
+      try {
+        return readSync(file, buffer, 0, bytes, address) === bytes ? buffer : undefined;
+      } finally {
+        closeSync(file);
+      }
+    }),
+};
+
+export async function lookHere(host: Host, shell: number, device: string | undefined): Promise<Sight> {
+  const foreground = await foregroundProcess(host, shell);
+  const job = host.os === 'linux' ? jobWait(LOCAL_PROC, foregroundJob(shell), device) : UNSEEN;
+  // A program such as `script` is waiting for us only if what it runs is waiting for the terminal that it made.
+  const inner = job.relays ? linuxDescendants(shell).find(leadsTerminal) : undefined;
+  const innerDevice = inner && LOCAL_PROC.link(`/proc/${inner}/fd/0`);
+  if (inner && innerDevice) return { ...(await lookHere(host, inner, innerDevice)), foreground };
+  // Asking for the mode starts a process, so it is left out where the answer could not matter.
+  const mode = job.wait !== 'no' && device ? await terminalMode(host, device) : undefined;
+  return { ...job, foreground, mode };
+}
+
+function leadsTerminal(pid: number): boolean {
+  const stat = readStat(pid);
+  return stat?.session === pid && stat.hasTerminal === true;
+}
+
+function foregroundJob(shell: number): number[] {
+  const group = readStat(shell)?.foreground;
+  return [shell, ...linuxDescendants(shell)].filter((pid) => readStat(pid)?.group === group);
+}
+
+export function parseSight(report: string, device: string): Sight {
+  const field = (name: string): string | undefined => new RegExp(`^${name} (.*)$`, 'm').exec(report)?.[1];
+  const files = new Map<string, string>();
+  const folders = new Map<string, Set<string>>();
+  for (const [, path = '', line] of report.matchAll(/^(\/proc\/[\w/]+):(.*)$/gm)) {
+    files.set(path, files.has(path) ? `${files.get(path)}\n${line}` : `${line}`);
+    for (let entry = path; entry !== '/proc'; entry = posix.dirname(entry)) {
+      const folder = posix.dirname(entry);
+      folders.set(folder, (folders.get(folder) ?? new Set<string>()).add(posix.basename(entry)));
+    }
+  }
+  const proc: Proc = {
+    machine: field('machine') ?? '',
+    list: (folder) => [...(folders.get(folder) ?? [])],
+    read: (file) => files.get(file),
+    link: (file) => files.get(file),
+    memory: () => undefined,
+  };
+  const job = [...report.matchAll(/^process (\d+) (.*?)\t(.*?)\t?$/gm)].map(
+    ([, pid, name = '', argv = '']) => ({
+      pid: Number(pid),
+      name,
+      argv: argv.split('\t'),
+    }),
+  );
+  return {
+    ...jobWait(
+      proc,
+      job.map(({ pid }) => pid),
+      device,
+    ),
+    foreground: job.find(({ pid }) => pid === Number(field('group'))) ?? job[0],
+    mode: parseStty(field('mode') ?? ''),
+  };
+}

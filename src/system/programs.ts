@@ -1,0 +1,77 @@
+// Which shell the user has, how it is started, and where a program is found.
+import { type Environment, type Host, pathsOf, variable } from './system';
+
+const SHELLS_WITH_LOGIN_FLAG = new Set(
+  'ash bash csh dash fish ksh ksh93 mksh nu oksh osh sh tcsh xonsh yash zsh'.split(' '),
+);
+/** Where `execvp` looks when there is no PATH. */
+const DEFAULT_PATH = '/usr/bin:/bin';
+/** What Windows can start by itself. PATHEXT also lists scripts that need an interpreter named. */
+const WINDOWS_PROGRAM_EXTENSIONS = ['.com', '.exe', '.bat', '.cmd'];
+
+/** A $SHELL that does not exist is still the answer, so that starting it fails with an error that names it. */
+export function loginShell(host: Host): string {
+  if (host.os !== 'windows') {
+    return host.env.SHELL || host.accountShell || (host.os === 'macos' ? '/bin/zsh' : '/bin/sh');
+  }
+  return (
+    findProgram(host, 'pwsh.exe', host.env, host.home) ??
+    findProgram(host, 'powershell.exe', host.env, host.home) ??
+    (variable(host, host.env, 'COMSPEC') || 'cmd.exe')
+  );
+}
+
+/** The arguments that make a shell read the user's profile. A program that is not a known shell gets none. */
+export function loginArguments(host: Host, file: string): string[] {
+  const name = programName(file);
+  // PowerShell honours -Login only as its first argument.
+  if (isPowerShell(name)) return host.os === 'windows' ? ['-NoLogo'] : ['-Login', '-NoLogo'];
+  return SHELLS_WITH_LOGIN_FLAG.has(name) ? ['-l'] : [];
+}
+
+/** A shell with no script to run: a nested one at its prompt, or a worker that a prompt has forked. */
+export function isBareShell({ name, argv }: { name: string; argv: readonly string[] }): boolean {
+  const isShell = SHELLS_WITH_LOGIN_FLAG.has(name) || isPowerShell(name) || name === 'cmd';
+  return isShell && argv.slice(1).every((word) => word.startsWith('-'));
+}
+
+export function isPowerShell(name: string): boolean {
+  return /^(pwsh(-preview)?|powershell)$/i.test(name);
+}
+
+/** `bash` for `/bin/bash`, and `cmd` for `C:\Windows\System32\CMD.EXE`, since Windows ignores case. */
+export function programName(file: string): string {
+  const name = file.slice(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1);
+  return /\.exe$/i.test(name) ? name.slice(0, -'.exe'.length).toLowerCase() : name;
+}
+
+/** The absolute path of the program that `file` names for a process with this environment and directory. */
+export function findProgram(host: Host, file: string, env: Environment, cwd: string): string | undefined {
+  const names = host.os === 'windows' ? withExtensions(host, file, env) : [file];
+  return searchFolders(host, file, env, cwd)
+    .flatMap((folder) => names.map((name) => pathsOf(host).resolve(folder, name)))
+    .find((path) => host.isExecutable(path));
+}
+
+/** The folders against which `file` is resolved, in order. */
+export function searchFolders(host: Host, file: string, env: Environment, cwd: string): string[] {
+  const paths = pathsOf(host);
+  if (file.includes('/') || file.includes(paths.sep)) return [cwd];
+  const windows = host.os === 'windows';
+  return (
+    (variable(host, env, 'PATH') ?? (windows ? '' : DEFAULT_PATH))
+      .split(paths.delimiter)
+      .map((entry) => (windows ? entry.replaceAll('"', '') : entry))
+      // On Unix an empty entry means the current directory; on Windows it is a stray semicolon.
+      .filter((entry) => !windows || entry !== '')
+      .map((entry) => paths.resolve(cwd, entry))
+  );
+}
+
+function withExtensions(host: Host, file: string, env: Environment): string[] {
+  if (WINDOWS_PROGRAM_EXTENSIONS.includes(pathsOf(host).extname(file).toLowerCase())) return [file];
+  const listed = variable(host, env, 'PATHEXT')?.toLowerCase().split(';') ?? WINDOWS_PROGRAM_EXTENSIONS;
+  return listed
+    .filter((extension) => WINDOWS_PROGRAM_EXTENSIONS.includes(extension))
+    .map((extension) => file + extension);
+}

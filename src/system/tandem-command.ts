@@ -1,0 +1,53 @@
+// Writes the `tandem` command that panes find on their PATH. It runs the CLI on Electron's own Node, so the
+// user needs no other.
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { singleQuote } from './paths';
+import type { Host } from './system';
+
+export interface LaunchTarget {
+  runtime: string;
+  script: string;
+}
+
+/** Windows gets the sh script too, for Git Bash. */
+export function writeLauncher(host: Host, folder: string, target: LaunchTarget, name = 'tandem'): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  replaceFile(join(folder, name), shellScript(host, target));
+  if (host.os === 'windows') replaceFile(join(folder, `${name}.cmd`), batchFile(host, target));
+}
+
+function shellScript(host: Host, { runtime, script }: LaunchTarget): string {
+  const quote = (path: string): string =>
+    singleQuote(host.os === 'windows' ? path.replaceAll('\\', '/') : path);
+  return `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quote(runtime)} ${quote(script)} "$@"\n`;
+}
+
+function batchFile(host: Host, { runtime, script }: LaunchTarget): string {
+  // cmd reads the file in the console's code page, which garbles a user name outside ASCII. A variable does not.
+  const quote = (path: string): string => {
+    const inHome = path.toLowerCase().startsWith(`${host.home.toLowerCase()}\\`);
+    const rest = (inHome ? path.slice(host.home.length) : path).replaceAll('%', '%%');
+    return `"${inHome ? '%USERPROFILE%' : ''}${rest}"`;
+  };
+  return [
+    '@echo off',
+    'setlocal DisableDelayedExpansion',
+    'set ELECTRON_RUN_AS_NODE=1',
+    `${quote(runtime)} ${quote(script)} %*`,
+    'exit /b %ERRORLEVEL%',
+    '',
+  ].join('\r\n');
+}
+
+/** By renaming, so that a shell running the command meanwhile never sees half of it. */
+function replaceFile(path: string, text: string): void {
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    writeFileSync(draft, text, { mode: 0o755 });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

@@ -1,0 +1,93 @@
+// What generated requests are aimed at: one of everything that a route can name, put back when a request removes it.
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import type { PaneId } from '@shared/ids';
+import { extensionFolder, route } from '../support/extensions/folder';
+import { git, makeRepository, write } from '../support/repository/repository';
+import type { TestTandem } from '../support/tandem';
+
+export const PAGE = 'a-page-of-the-fuzz-test';
+const EXTENSION = `${route('/echo', 'request.body', { method: 'POST' })}
+tandem.addTool({ name: 'echo', description: 'Echoes', input: { type: 'object' }, run: () => 'echo' });`;
+
+export class Scene {
+  readonly project: string;
+  readonly commit: string;
+  readonly extension = extensionFolder(EXTENSION, { client: 'client.js' }, { 'client.js': '' });
+  terminal!: PaneId;
+  conversation!: PaneId;
+  attachment = '';
+  #page: { response: IncomingMessage; stream: string } | undefined;
+
+  constructor(readonly tandem: TestTandem) {
+    this.project = makeRepository(join(tandem.home, 'project'));
+    this.commit = git(this.project, 'rev-parse', 'HEAD');
+    write(this.project, 'src/app.js', 'changed\n');
+    onTestFinished(() => void this.#page?.response.destroy());
+  }
+
+  /** Gives the ids that exist now. */
+  async restore() {
+    const { owner, services } = this.tandem;
+    const { panes, devices, toolInstances, subagents, approvals, extensions } = services;
+    const fields = { cwd: this.project };
+    if (!panes.find(this.terminal)) this.terminal = await this.tandem.openPane(fields);
+    if (!panes.find(this.conversation))
+      this.conversation = await this.tandem.openPane({ ...fields, view: 'agent', provider: 'replayer' });
+    const pane = panes.get(this.conversation);
+    const agent = this.tandem.agent(pane.id);
+    const { shell_id: shell } = await agent
+      .post('ptyshell/create', { connection: 'local' })
+      .catch(() => owner.post(`panes/${pane.id}/drawer`, { connection: 'local', fresh: true }));
+    await owner.post(`shells/${shell}/hand-back`);
+    // Without it, an agent's call would wait for the person.
+    const workspace = services.workspaces.locate(pane.id).workspace;
+    await owner.patch(`workspaces/${workspace.id}`, { teamwork: true });
+
+    const job: string =
+      pane.jobs.find(({ state }) => state === 'running')?.key ??
+      (await agent.post('shell/create', { cmd: 'cat', capture_stdin: true })).shell_id;
+    if (devices.all.length === 0) devices.add('A phone', 'view');
+    if (toolInstances.all.length === 0) toolInstances.add({ name: 'Here', connection: 'local' });
+    const working = subagents.summaries(pane).find(({ state }) => state === 'working');
+    const subagent =
+      working ??
+      subagents.announce(pane, {
+        label: 'Scout',
+        messages: () => Promise.resolve(),
+        stop: () => Promise.resolve(),
+      });
+    if (pane.approvals.length === 0) void approvals.ask(pane, { kind: 'tool', summary: 'May it?' });
+    if (!extensions.all.some(({ name }) => name === 'notes'))
+      await owner.post('extensions', { folder: this.extension });
+    await owner.patch('extensions/notes', { enabled: true });
+    this.attachment ||= (await owner.post('attachments/upload?name=notes.txt', 'Some notes')).id;
+    return {
+      agent,
+      shell,
+      job,
+      subagent: subagent.id,
+      code: (await owner.post('pairing', { local: true })).code as string,
+      stream: await this.#stream(),
+      workspaces: services.workspaces.all.map(({ id }) => id),
+      tabs: workspace.tabs.map(({ id }) => id),
+      devices: devices.all.map(({ device_id }) => device_id),
+      toolInstances: toolInstances.all.map(({ id }) => id),
+      approvals: pane.approvals.map(({ id }) => id),
+    };
+  }
+
+  /** A new one each time, since a request may have taken the page over. */
+  async #stream(): Promise<string> {
+    this.#page?.response.destroy();
+    const response = await this.tandem.owner.open('GET', `channel/${PAGE}`);
+    let stream: string | undefined;
+    while (!stream) stream = /"stream":"([^"]+)"/.exec(String((await once(response, 'data'))[0]))?.[1];
+    this.#page = { response: response.on('error', () => response.destroy()).resume(), stream };
+    return stream;
+  }
+}
+
+export type Ids = Awaited<ReturnType<Scene['restore']>>;

@@ -1,0 +1,48 @@
+// Holds docs/limits.md to the product: each limit is tried at the page's value, and at one more.
+import { expect, test } from 'vitest';
+import { PUSHES_PER_MINUTE } from '@main/access/webhook/webhook';
+import { SUBAGENTS_KEPT } from '@main/agents/subagents/subagents';
+import { MAX_TOOL_INSTANCES } from '@main/api/tool-instances/tool-instances';
+import { HISTORY_ROWS } from '@main/storage/database/history-store';
+import { TYPED_COMMAND_BYTES } from '@main/terminal/sharing/sharing';
+import { PRIVATE_LIMITS } from '@main/workspace/private-shells/private-shells';
+import { SUBAGENT_STEPS } from '@shared/api/subagents';
+import { RECORDING_SECONDS } from '@shared/api/voice';
+import { LOG_BYTES, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
+import { AGENTS } from './agents';
+import { FIELDS } from './fields';
+import { FILES } from './files';
+import { INSTANCE } from './instance';
+import { DOCUMENTED, ROW_COUNT } from './page';
+
+const PROBES = { ...FIELDS, ...INSTANCE, ...AGENTS, ...FILES };
+
+/** These are tried in their own features' tests. */
+const CONSTANTS = {
+  'Private shells': PRIVATE_LIMITS.shells,
+  "A shell's log": LOG_BYTES,
+  'A command run on another machine': TYPED_COMMAND_BYTES,
+  "A viewer's snapshot": VIEWER_SNAPSHOT_BYTES,
+  'Commands in the history': HISTORY_ROWS,
+  'Subagents listed in a pane': SUBAGENTS_KEPT,
+  'Steps of a subagent': SUBAGENT_STEPS,
+  'Seconds of a recording': RECORDING_SECONDS,
+  'Tool instances': MAX_TOOL_INSTANCES,
+  'Webhook pushes in a minute': PUSHES_PER_MINUTE,
+};
+
+test("every row of the page is either tried here or has its constant's value", () => {
+  expect(DOCUMENTED).toHaveLength(ROW_COUNT);
+  expect(DOCUMENTED.map(({ name }) => name)).toEqual(expect.arrayContaining(Object.keys(PROBES)));
+  const others = DOCUMENTED.filter(({ name }) => !(name in PROBES));
+  expect(Object.fromEntries(others.map(({ name, value }) => [name, value]))).toEqual(CONSTANTS);
+});
+
+test.for(DOCUMENTED.filter(({ name }) => name in PROBES))(
+  '$name: $value fits, and one more does not',
+  async ({ name, value, past }) => {
+    const attempt = await PROBES[name]!();
+    expect(await attempt(value)).toBe(true);
+    expect(await attempt(value + 1)).toBe(/^\d+$/.test(past) ? Number(past) : false);
+  },
+);

@@ -1,0 +1,79 @@
+// What earlier releases wrote and promised.
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import Sqlite from 'better-sqlite3';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { openApiDocument } from '@main/api/operations/openapi';
+import { endDurables } from '../support/machines/leftovers';
+import { TestTandem } from '../support/tandem';
+import { breaks } from './breaks';
+import { RELEASES } from './kept';
+
+describe.each(readdirSync(RELEASES))('release %s', (release) => {
+  const read = (name: string) => readFileSync(join(RELEASES, release, name));
+  const promised = () => JSON.parse(gunzipSync(read('openapi.json.gz')).toString());
+
+  test('its data folder opens whole', async () => {
+    const { terminal, agent, attachment, tokens } = JSON.parse(read('facts.json').toString());
+    const tandem = new TestTandem();
+    cpSync(join(RELEASES, release, 'data'), tandem.dataFolder, { recursive: true });
+    onTestFinished(() => endDurables(join(tandem.dataFolder, 'durable')));
+    // Attachments expire, however well they are read.
+    const copy = new Sqlite(join(tandem.dataFolder, 'tandem.db'));
+    copy.prepare('UPDATE attachments SET stored_ms = ?').run(Date.now());
+    copy.close();
+    await tandem.start();
+    const { owner } = tandem;
+    const shown = async (path: string) => JSON.stringify(await owner.get(path));
+
+    expect(tandem.services.store.warning).toBeUndefined();
+    expect(tandem.rows('PRAGMA foreign_key_check')).toEqual([]);
+    expect((await owner.get('panes')).panes.map(({ title }: any) => title).toSorted()).toEqual([
+      'Agent',
+      'Durable',
+      'Terminal',
+    ]);
+    await tandem.shows(terminal, 'kept-42');
+    expect(JSON.stringify(await owner.post('history/search', { query: 'kept' }))).toContain('echo kept-');
+    expect((await owner.get(`panes/${agent}/transcript`)).entries).toContainEqual(
+      expect.objectContaining({ text: 'A kept answer' }),
+    );
+    expect(await shown(`panes/${agent}/conversation`)).toContain('A kept draft');
+    expect(await shown(`/api/sessions/${agent}/subagents`)).toContain('Scout');
+    expect(await owner.get(`attachments/${attachment}/original`)).toBe('A kept note');
+    expect((await owner.get('extensions')).extensions).toContainEqual(
+      expect.objectContaining({ name: 'notes', state: 'on' }),
+    );
+    expect(await shown('tool-instances')).toContain('docker://web');
+    expect(await shown('conn/consents')).toContain('"box"');
+    expect((await owner.as(tokens.device).send('GET', '/agentmux/viewer/hello')).status).toBe(200);
+    expect((await owner.as(tokens.pane).send('POST', 'ptyshell/create')).status).toBe(200);
+  });
+
+  test("today's API is compatible with its own", () => {
+    expect(breaks(promised(), JSON.parse(JSON.stringify(openApiDocument('today'))))).toEqual([]);
+  });
+
+  const schema = (part: any) => part.content['application/json'].schema;
+  const opening = (paths: any) => schema(paths['/api/v1/panes'].post.requestBody);
+  test.each<[string, (paths: any) => unknown]>([
+    ['/api/v1/devices is gone', (paths) => delete paths['/api/v1/devices']],
+    ['cwd is gone', (paths) => delete opening(paths).properties.cwd],
+    ['now requires cwd', (paths) => opening(paths).required.push('cwd')],
+    ['has lost a choice', (paths) => opening(paths).properties.view.enum.pop()],
+    ['is stricter', (paths) => opening(paths).properties.rows.maximum--],
+    [
+      'now requires page',
+      (paths) => paths['/api/v1/panes'].get.parameters.push({ name: 'page', required: true }),
+    ],
+    [
+      'block_id is gone',
+      (paths) => delete schema(paths['/api/v1/panes'].post.responses[201]).properties.block_id,
+    ],
+  ])('a break is caught: %s', (said, change) => {
+    const later = promised();
+    change(later.paths);
+    expect(breaks(promised(), later)).toEqual([expect.stringContaining(said)]);
+  });
+});
