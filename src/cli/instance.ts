@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import type { CallName, Input, Output } from '@shared/api';
 import { requestFor } from '@shared/api/request';
-import { dataFolder, type InstanceAddress } from '@shared/data-folder';
+import { findDataFolder, type InstanceAddress } from '@shared/data-folder';
 import { type ErrorStatus, RequestError } from '@shared/errors';
 
 export interface Endpoint {
@@ -47,14 +47,14 @@ export function personEndpoint(purpose: string): Endpoint {
   throw new Error(`Only the person may ${purpose}: use the window, or a terminal outside Tandem.`);
 }
 
-const home = (): string => dataFolder(process.platform, process.env, homedir());
+const ownDataFolder = (): string => findDataFolder(process.platform, process.env, homedir());
 
-function runningInstance(folder = home()): InstanceAddress | undefined {
+function runningInstance(folder = ownDataFolder()): InstanceAddress | undefined {
   const file = join(folder, 'instance.json');
   return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as InstanceAddress) : undefined;
 }
 
-export function ownerEndpoint(folder = home()): Endpoint {
+export function ownerEndpoint(folder = ownDataFolder()): Endpoint {
   const instance = runningInstance(folder);
   if (!instance) throw new Error(`Tandem is not running with the data folder ${folder}. ${HOW_TO_START}`);
   return { url: instance.url, credential: instance.key };

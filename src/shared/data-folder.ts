@@ -1,5 +1,5 @@
 /** Where Tandem keeps its data, unless TANDEM_HOME says otherwise. The app and the command must agree on it. */
-export function dataFolder(
+export function findDataFolder(
   platform: string,
   env: Readonly<Record<string, string | undefined>>,
   home: string,

@@ -3,25 +3,25 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fakeHost } from '@test/support/system/fake-system';
+import { fakeSystem } from '@test/support/system/fake-system';
 import { scratchFolder } from '@test/support/system/scratch';
 import { prependPath, shellEnvironment } from './environment';
-import { currentHost, type Environment } from './system';
+import { currentSystem, type Environment } from './system';
 
 const TERMINAL = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Tandem' };
-const onLinux = (env: Environment) => shellEnvironment(fakeHost('linux', { env }));
+const onLinux = (env: Environment) => shellEnvironment(fakeSystem('linux', { env }));
 
 test('a real `npm start` leaves no trace', () => {
   const cwd = scratchFolder();
   const scripts = { start: 'node -p "JSON.stringify(process.env)"' };
   writeFileSync(join(cwd, 'package.json'), JSON.stringify({ name: 'app', scripts }));
-  const { PATH } = shellEnvironment(currentHost());
+  const { PATH } = shellEnvironment(currentSystem());
   const own = { PATH: `./node_modules/.bin:${PATH}`, HOME: cwd, LANG: 'C', NODE_OPTIONS: '--no-warnings' };
   const env = { ...own, npm_config_update_notifier: 'false' };
   const launched = JSON.parse(execFileSync('npm', ['start', '-s'], { cwd, env, encoding: 'utf8' }));
   // macOS gives this to every process.
   delete launched.__CF_USER_TEXT_ENCODING;
-  expect(shellEnvironment(currentHost(launched))).toEqual({ ...own, ...TERMINAL });
+  expect(shellEnvironment(currentSystem(launched))).toEqual({ ...own, ...TERMINAL });
 });
 
 test('Electron, electron-vite, the outer terminal and an outer Tandem leave no trace', () => {
@@ -56,12 +56,12 @@ test.each(['LANG', 'LC_CTYPE', 'LC_ALL'])('an explicit %s is respected', (name) 
 
 test('macOS gets the user’s language where it has that locale', () => {
   const directories = ['/usr/share/locale/ko_KR.UTF-8'];
-  const locale = (language: string) => shellEnvironment(fakeHost('macos', { language, directories })).LANG;
+  const locale = (language: string) => shellEnvironment(fakeSystem('macos', { language, directories })).LANG;
   expect([locale('ko'), locale('en-DE')]).toEqual(['ko_KR.UTF-8', 'en_US.UTF-8']);
 });
 
 test('Windows names ignore case', () => {
-  const host = fakeHost('windows', {
+  const system = fakeSystem('windows', {
     env: {
       Path: 'C:\\app\\node_modules\\.bin;C:\\npm\\node-gyp-bin;C:\\Windows',
       Electron_Run_As_Node: '1',
@@ -70,11 +70,11 @@ test('Windows names ignore case', () => {
       Term: 'dumb',
     },
   });
-  const env = prependPath(host, shellEnvironment(host), 'C:\\tandem');
+  const env = prependPath(system, shellEnvironment(system), 'C:\\tandem');
   expect(env).toEqual({ Path: 'C:\\tandem;C:\\Windows', NPM_TOKEN: 'mine', ...TERMINAL });
 });
 
 test('a prepended folder appears once, and does not hide the system’s', () => {
-  expect(prependPath(fakeHost('linux'), { PATH: '/a:/t' }, '/t')).toEqual({ PATH: '/t:/a' });
-  expect(prependPath(fakeHost('linux'), {}, '/t').PATH).toMatch(/^\/t:.*\/usr\/bin/);
+  expect(prependPath(fakeSystem('linux'), { PATH: '/a:/t' }, '/t')).toEqual({ PATH: '/t:/a' });
+  expect(prependPath(fakeSystem('linux'), {}, '/t').PATH).toMatch(/^\/t:.*\/usr\/bin/);
 });

@@ -1,7 +1,7 @@
 // The environment that a new shell starts with: the user's own, without what was added on the way to starting
 // Tandem and without what describes the terminal that Tandem was started in.
 import { gitConfigOf, withGitConfig } from './git-config';
-import { type Host, pathsOf, variable, variableName } from './system';
+import { type System, pathsOf, variable, variableName } from './system';
 
 /** A rule is a name, or a prefix and `*`. With `when`, it holds only if that launcher's variable is set. */
 const FOREIGN: readonly { when?: string; rules: string }[] = [
@@ -39,9 +39,9 @@ const KEPT = 'TANDEM_HOME';
 /** What npm puts in EDITOR for a user who has none. */
 const NPM_DEFAULT_EDITOR = /^vi$|\\notepad\.exe$/i;
 
-export function shellEnvironment(host: Host): Record<string, string> {
-  const inherited = (name: string): string | undefined => variable(host, host.env, name);
-  const fold = (name: string): string => (host.os === 'windows' ? name.toUpperCase() : name);
+export function shellEnvironment(system: System): Record<string, string> {
+  const inherited = (name: string): string | undefined => variable(system, system.env, name);
+  const fold = (name: string): string => (system.os === 'windows' ? name.toUpperCase() : name);
   const rules = FOREIGN.filter(({ when }) => when === undefined || inherited(when) !== undefined).flatMap(
     (group) => fold(group.rules).split(' '),
   );
@@ -50,23 +50,23 @@ export function shellEnvironment(host: Host): Record<string, string> {
     rules.some((rule) => (rule.endsWith('*') ? name.startsWith(rule.slice(0, -1)) : name === rule));
 
   const env: Record<string, string> = {};
-  for (const [name, value] of Object.entries(host.env)) {
-    if (value !== undefined && !isForeign(fold(name))) env[variableName(host, env, name)] = value;
+  for (const [name, value] of Object.entries(system.env)) {
+    if (value !== undefined && !isForeign(fold(name))) env[variableName(system, env, name)] = value;
   }
 
   const path = inherited('PATH');
-  if (path !== undefined) env[variableName(host, env, 'PATH')] = withoutNpmFolders(host, path);
+  if (path !== undefined) env[variableName(system, env, 'PATH')] = withoutNpmFolders(system, path);
   if (inherited('npm_execpath') && NPM_DEFAULT_EDITOR.test(inherited('EDITOR') ?? '')) {
-    delete env[variableName(host, env, 'EDITOR')];
+    delete env[variableName(system, env, 'EDITOR')];
   }
   // Electron may pose as another desktop, and Chromium marks a missing session bus in a way only it reads.
   const desktop = inherited('ORIGINAL_XDG_CURRENT_DESKTOP');
   if (desktop) env.XDG_CURRENT_DESKTOP = desktop;
   if (env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete env.DBUS_SESSION_BUS_ADDRESS;
 
-  if (host.os !== 'windows' && !env.LC_ALL && !env.LC_CTYPE && !env.LANG) env.LANG = utf8Locale(host);
+  if (system.os !== 'windows' && !env.LC_ALL && !env.LC_CTYPE && !env.LANG) env.LANG = utf8Locale(system);
   return {
-    ...withoutGuards(host, env),
+    ...withoutGuards(system, env),
     TERM: 'xterm-256color',
     COLORTERM: 'truecolor',
     TERM_PROGRAM: 'Tandem',
@@ -75,21 +75,21 @@ export function shellEnvironment(host: Host): Record<string, string> {
 
 /** A copy of `env` in which `folder` is searched first. */
 export function prependPath(
-  host: Host,
+  system: System,
   env: Readonly<Record<string, string>>,
   folder: string,
 ): Record<string, string> {
-  const { delimiter } = pathsOf(host);
-  const name = variableName(host, env, 'PATH');
+  const { delimiter } = pathsOf(system);
+  const name = variableName(system, env, 'PATH');
   // With no PATH, programs are looked for in the system's folders; setting one must not hide those.
-  const current = env[name] || (host.os === 'windows' ? '' : '/usr/local/bin:/usr/bin:/bin');
+  const current = env[name] || (system.os === 'windows' ? '' : '/usr/local/bin:/usr/bin:/bin');
   const others = current === '' ? [] : current.split(delimiter).filter((entry) => entry !== folder);
   return { ...env, [name]: [folder, ...others].join(delimiter) };
 }
 
 /** Tandem may have been started from a shell that another Tandem guards. */
-function withoutGuards(host: Host, env: Record<string, string>): Record<string, string> {
-  const { TANDEM_GUARD_HOOKS: hooks, TANDEM_GUARD_PATH: wrapper, TANDEM_GUARD_GH: gh } = host.env;
+function withoutGuards(system: System, env: Record<string, string>): Record<string, string> {
+  const { TANDEM_GUARD_HOOKS: hooks, TANDEM_GUARD_PATH: wrapper, TANDEM_GUARD_GH: gh } = system.env;
   const config = gitConfigOf(env).filter(({ value }) => value !== hooks);
   const result = hooks ? withGitConfig(env, config) : { ...env };
   if (wrapper && result.PATH)
@@ -101,8 +101,8 @@ function withoutGuards(host: Host, env: Record<string, string>): Record<string, 
 }
 
 /** npm adds a run of `node_modules/.bin` folders that ends in `node-gyp-bin`. Any others are the user's. */
-function withoutNpmFolders(host: Host, path: string): string {
-  const { delimiter } = pathsOf(host);
+function withoutNpmFolders(system: System, path: string): string {
+  const { delimiter } = pathsOf(system);
   const kept: string[] = [];
   for (const entry of path.split(delimiter)) {
     if (!/[\\/]node-gyp-bin$/.test(entry)) kept.push(entry);
@@ -111,10 +111,10 @@ function withoutNpmFolders(host: Host, path: string): string {
   return kept.join(delimiter);
 }
 
-function utf8Locale(host: Host): string {
+function utf8Locale(system: System): string {
   // The only one that a Linux system has without generating it.
-  if (host.os === 'linux') return 'C.UTF-8';
-  const { language, region } = new Intl.Locale(host.language).maximize();
+  if (system.os === 'linux') return 'C.UTF-8';
+  const { language, region } = new Intl.Locale(system.language).maximize();
   const preferred = `${language}_${region}.UTF-8`;
-  return host.isDirectory(`/usr/share/locale/${preferred}`) ? preferred : 'en_US.UTF-8';
+  return system.isDirectory(`/usr/share/locale/${preferred}`) ? preferred : 'en_US.UTF-8';
 }

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { fakeHost } from '@test/support/system/fake-system';
+import { fakeSystem } from '@test/support/system/fake-system';
 import { scratchFolder } from '@test/support/system/scratch';
 import { quotePath, resolveDirectory } from './paths';
-import { currentHost } from './system';
+import { currentSystem } from './system';
 
 const AWKWARD = [
   '/plain/file.txt',
@@ -16,7 +16,7 @@ const AWKWARD = [
 
 test('a directory is resolved from the home in the environment, or its problem is named', () => {
   const home = scratchFolder();
-  const resolve = (text: string) => resolveDirectory(currentHost({ HOME: home }), text);
+  const resolve = (text: string) => resolveDirectory(currentSystem({ HOME: home }), text);
   expect([resolve('~'), resolve('~/x/..'), resolve(`${home}/`)]).toEqual(Array(3).fill({ path: home }));
   expect(resolve('src')).toEqual({ problem: '"src" is not an absolute path.' });
   expect(resolve('~ada')).toEqual({ problem: '"~ada" is not an absolute path.' });
@@ -33,12 +33,15 @@ test.each([
   ['\\Users\\ada', undefined],
   ['C:Users', undefined],
 ])('on a stand-in for Windows, %s is %s', (text, path) => {
-  const result = resolveDirectory(fakeHost('windows', { directories: ['D:\\', '\\\\nas\\share\\x'] }), text);
+  const result = resolveDirectory(
+    fakeSystem('windows', { directories: ['D:\\', '\\\\nas\\share\\x'] }),
+    text,
+  );
   expect(result).toEqual(path ? { path } : { problem: `"${text}" is not an absolute path.` });
 });
 
 test.each(['bash', 'zsh', 'dash', 'fish', 'pwsh'])('%s reads each quoted path back exactly', (shell) => {
-  const words = AWKWARD.map((path) => quotePath(currentHost(), shell, path)).join(' ');
+  const words = AWKWARD.map((path) => quotePath(currentSystem(), shell, path)).join(' ');
   expect(words).not.toMatch(/[\x00-\x1f\x7f-\x9f]/);
   const args =
     shell === 'pwsh'
@@ -54,8 +57,8 @@ test.each(['bash', 'zsh', 'dash', 'fish', 'pwsh'])('%s reads each quoted path ba
 });
 
 test('on a stand-in for Windows, cmd gets no variable to expand and Git Bash no backslash', () => {
-  const host = fakeHost('windows');
-  expect(quotePath(host, 'cmd', 'C:\\a.txt')).toBe('C:\\a.txt');
-  expect(quotePath(host, 'cmd', 'C:\\R&D\\%OS%')).toBe('"C:\\R&D\\"^%"OS"^%""');
-  expect(quotePath(host, 'bash', 'C:\\a b')).toBe("'C:/a b'");
+  const system = fakeSystem('windows');
+  expect(quotePath(system, 'cmd', 'C:\\a.txt')).toBe('C:\\a.txt');
+  expect(quotePath(system, 'cmd', 'C:\\R&D\\%OS%')).toBe('"C:\\R&D\\"^%"OS"^%""');
+  expect(quotePath(system, 'bash', 'C:\\a b')).toBe("'C:/a b'");
 });

@@ -1,30 +1,31 @@
 // Paths as people and agents write them, and as shells need them typed.
 import { isPowerShell, programName } from './programs';
-import { type Host, pathsOf } from './system';
+import { type System, pathsOf } from './system';
 
 /** A line editor acts on these even between quotes. */
 const CONTROL = /[\x00-\x1f\x7f-\x9f]/;
 const CONTROLS = new RegExp(CONTROL, 'g');
 
-export function resolveDirectory(host: Host, text: string): { path: string } | { problem: string } {
-  const expanded = host.os === 'windows' ? expandOnWindows(host, text) : expandHome(host, text, /^~(?=$|\/)/);
+export function resolveDirectory(system: System, text: string): { path: string } | { problem: string } {
+  const expanded =
+    system.os === 'windows' ? expandOnWindows(system, text) : expandHome(system, text, /^~(?=$|\/)/);
   // On Windows, `\Users` and `C:Users` depend on a current drive or directory.
-  const absolute = host.os === 'windows' ? /^([a-z]:[\\/]|[\\/]{2}[^\\/])/i : /^\//;
+  const absolute = system.os === 'windows' ? /^([a-z]:[\\/]|[\\/]{2}[^\\/])/i : /^\//;
   if (!absolute.test(expanded)) return { problem: `"${text}" is not an absolute path.` };
-  const path = pathsOf(host).resolve(expanded);
-  if (host.canEnter(path)) return { path };
-  if (host.isDirectory(path)) return { problem: `You do not have permission to enter "${text}".` };
-  if (host.isFile(path)) return { problem: `"${text}" is a file, not a directory.` };
+  const path = pathsOf(system).resolve(expanded);
+  if (system.canEnter(path)) return { path };
+  if (system.isDirectory(path)) return { problem: `You do not have permission to enter "${text}".` };
+  if (system.isFile(path)) return { problem: `"${text}" is a file, not a directory.` };
   return { problem: `The directory "${text}" does not exist.` };
 }
 
 /** Text that the named shell reads as the one word `path`, and that has no control characters. */
-export function quotePath(host: Pick<Host, 'os'>, shellName: string, path: string): string {
+export function quotePath(system: Pick<System, 'os'>, shellName: string, path: string): string {
   const shell = programName(shellName);
   if (isPowerShell(shell)) return quoteForPowerShell(path);
   if (shell === 'cmd') return quoteForCmd(path);
   // Git Bash and its relatives take `C:/Users`, which needs no quotes.
-  const word = host.os === 'windows' ? path.replaceAll('\\', '/') : path;
+  const word = system.os === 'windows' ? path.replaceAll('\\', '/') : path;
   if (/^[\w/.][\w/.:@+,-]*$/.test(word)) return word;
   if (shell === 'fish') return quoteForFish(word);
   if (!CONTROL.test(word)) return singleQuote(word);
@@ -34,11 +35,11 @@ export function quotePath(host: Pick<Host, 'os'>, shellName: string, path: strin
 }
 
 /** A command line that the named shell reads as `argv`. */
-export function commandLine(host: Host, shellName: string, argv: readonly string[]): string {
+export function commandLine(system: System, shellName: string, argv: readonly string[]): string {
   const [first = '', ...rest] = argv;
   // A program that has set its title, as npm does, has its whole command line in one word.
   if (rest.every((word) => word === '') && /^\w[\w .:/=@-]*$/.test(first)) return first;
-  const words = argv.map((word) => (/^-[\w/.:=,-]*$/.test(word) ? word : quotePath(host, shellName, word)));
+  const words = argv.map((word) => (/^-[\w/.:=,-]*$/.test(word) ? word : quotePath(system, shellName, word)));
   const quotedProgram = words[0] !== first && isPowerShell(programName(shellName));
   return `${quotedProgram ? '& ' : ''}${words.join(' ')}`;
 }
@@ -48,12 +49,12 @@ export function singleQuote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-function expandHome(host: Host, text: string, tilde: RegExp): string {
-  return text.replace(tilde, () => host.home);
+function expandHome(system: System, text: string, tilde: RegExp): string {
+  return text.replace(tilde, () => system.home);
 }
 
-function expandOnWindows(host: Host, text: string): string {
-  return expandHome(host, text, /^~(?=$|[\\/])/).replace(
+function expandOnWindows(system: System, text: string): string {
+  return expandHome(system, text, /^~(?=$|[\\/])/).replace(
     /^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i,
     (_, drive: string) => `${drive.toUpperCase()}:\\`,
   );

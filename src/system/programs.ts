@@ -1,5 +1,5 @@
 // Which shell the user has, how it is started, and where a program is found.
-import { type Environment, type Host, pathsOf, variable } from './system';
+import { type Environment, type System, pathsOf, variable } from './system';
 
 const SHELLS_WITH_LOGIN_FLAG = new Set(
   'ash bash csh dash fish ksh ksh93 mksh nu oksh osh sh tcsh xonsh yash zsh'.split(' '),
@@ -10,22 +10,22 @@ const DEFAULT_PATH = '/usr/bin:/bin';
 const WINDOWS_PROGRAM_EXTENSIONS = ['.com', '.exe', '.bat', '.cmd'];
 
 /** A $SHELL that does not exist is still the answer, so that starting it fails with an error that names it. */
-export function loginShell(host: Host): string {
-  if (host.os !== 'windows') {
-    return host.env.SHELL || host.accountShell || (host.os === 'macos' ? '/bin/zsh' : '/bin/sh');
+export function loginShell(system: System): string {
+  if (system.os !== 'windows') {
+    return system.env.SHELL || system.accountShell || (system.os === 'macos' ? '/bin/zsh' : '/bin/sh');
   }
   return (
-    findProgram(host, 'pwsh.exe', host.env, host.home) ??
-    findProgram(host, 'powershell.exe', host.env, host.home) ??
-    (variable(host, host.env, 'COMSPEC') || 'cmd.exe')
+    findProgram(system, 'pwsh.exe', system.env, system.home) ??
+    findProgram(system, 'powershell.exe', system.env, system.home) ??
+    (variable(system, system.env, 'COMSPEC') || 'cmd.exe')
   );
 }
 
 /** The arguments that make a shell read the user's profile. A program that is not a known shell gets none. */
-export function loginArguments(host: Host, file: string): string[] {
+export function loginArguments(system: System, file: string): string[] {
   const name = programName(file);
   // PowerShell honours -Login only as its first argument.
-  if (isPowerShell(name)) return host.os === 'windows' ? ['-NoLogo'] : ['-Login', '-NoLogo'];
+  if (isPowerShell(name)) return system.os === 'windows' ? ['-NoLogo'] : ['-Login', '-NoLogo'];
   return SHELLS_WITH_LOGIN_FLAG.has(name) ? ['-l'] : [];
 }
 
@@ -46,20 +46,20 @@ export function programName(file: string): string {
 }
 
 /** The absolute path of the program that `file` names for a process with this environment and directory. */
-export function findProgram(host: Host, file: string, env: Environment, cwd: string): string | undefined {
-  const names = host.os === 'windows' ? withExtensions(host, file, env) : [file];
-  return searchFolders(host, file, env, cwd)
-    .flatMap((folder) => names.map((name) => pathsOf(host).resolve(folder, name)))
-    .find((path) => host.isExecutable(path));
+export function findProgram(system: System, file: string, env: Environment, cwd: string): string | undefined {
+  const names = system.os === 'windows' ? withExtensions(system, file, env) : [file];
+  return searchFolders(system, file, env, cwd)
+    .flatMap((folder) => names.map((name) => pathsOf(system).resolve(folder, name)))
+    .find((path) => system.isExecutable(path));
 }
 
 /** The folders against which `file` is resolved, in order. */
-export function searchFolders(host: Host, file: string, env: Environment, cwd: string): string[] {
-  const paths = pathsOf(host);
+export function searchFolders(system: System, file: string, env: Environment, cwd: string): string[] {
+  const paths = pathsOf(system);
   if (file.includes('/') || file.includes(paths.sep)) return [cwd];
-  const windows = host.os === 'windows';
+  const windows = system.os === 'windows';
   return (
-    (variable(host, env, 'PATH') ?? (windows ? '' : DEFAULT_PATH))
+    (variable(system, env, 'PATH') ?? (windows ? '' : DEFAULT_PATH))
       .split(paths.delimiter)
       .map((entry) => (windows ? entry.replaceAll('"', '') : entry))
       // On Unix an empty entry means the current directory; on Windows it is a stray semicolon.
@@ -68,9 +68,9 @@ export function searchFolders(host: Host, file: string, env: Environment, cwd: s
   );
 }
 
-function withExtensions(host: Host, file: string, env: Environment): string[] {
-  if (WINDOWS_PROGRAM_EXTENSIONS.includes(pathsOf(host).extname(file).toLowerCase())) return [file];
-  const listed = variable(host, env, 'PATHEXT')?.toLowerCase().split(';') ?? WINDOWS_PROGRAM_EXTENSIONS;
+function withExtensions(system: System, file: string, env: Environment): string[] {
+  if (WINDOWS_PROGRAM_EXTENSIONS.includes(pathsOf(system).extname(file).toLowerCase())) return [file];
+  const listed = variable(system, env, 'PATHEXT')?.toLowerCase().split(';') ?? WINDOWS_PROGRAM_EXTENSIONS;
   return listed
     .filter((extension) => WINDOWS_PROGRAM_EXTENSIONS.includes(extension))
     .map((extension) => file + extension);

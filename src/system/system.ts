@@ -1,4 +1,4 @@
-// The machine that Tandem runs on, as a value. Code that differs between systems asks a Host, so a test on
+// The machine that Tandem runs on, as a value. Code that differs between systems asks a System, so a test on
 // one system can drive the decisions made for another.
 import { execFile, execFileSync } from 'node:child_process';
 import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
@@ -10,7 +10,7 @@ import { errorCode, unless } from './errors';
 export type Os = 'linux' | 'macos' | 'windows';
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-export interface Host {
+export interface System {
   os: Os;
   env: Environment;
   home: string;
@@ -59,7 +59,7 @@ const UNREACHABLE = [
   'ERR_INVALID_ARG_VALUE',
 ];
 
-export function currentHost(env: Environment = process.env): Host {
+export function currentSystem(env: Environment = process.env): System {
   const os = process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'macos' : 'linux';
   const toolOptions = {
     // Tools' output is parsed, so their wording and dates must not follow the user's language.
@@ -90,19 +90,19 @@ export function currentHost(env: Environment = process.env): Host {
   };
 }
 
-/** The path functions of the host's system. */
-export function pathsOf(host: Pick<Host, 'os'>): typeof posix {
-  return host.os === 'windows' ? win32 : posix;
+/** The path functions of that system. */
+export function pathsOf(system: Pick<System, 'os'>): typeof posix {
+  return system.os === 'windows' ? win32 : posix;
 }
 
 /** The spelling under which `env` holds a variable: Windows ignores case, and usually says `Path`. */
-export function variableName(host: Pick<Host, 'os'>, env: Environment, name: string): string {
-  if (host.os !== 'windows') return name;
+export function variableName(system: Pick<System, 'os'>, env: Environment, name: string): string {
+  if (system.os !== 'windows') return name;
   return Object.keys(env).find((key) => key.toUpperCase() === name.toUpperCase()) ?? name;
 }
 
-export function variable(host: Pick<Host, 'os'>, env: Environment, name: string): string | undefined {
-  return env[variableName(host, env, name)];
+export function variable(system: Pick<System, 'os'>, env: Environment, name: string): string | undefined {
+  return env[variableName(system, env, name)];
 }
 
 function isDirectory(path: string): boolean {

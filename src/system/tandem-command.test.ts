@@ -2,17 +2,17 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fakeHost } from '@test/support/system/fake-system';
+import { fakeSystem } from '@test/support/system/fake-system';
 import { scratchFolder } from '@test/support/system/scratch';
-import { currentHost } from './system';
-import { writeLauncher } from './tandem-command';
+import { currentSystem } from './system';
+import { writeTandemCommand } from './tandem-command';
 
 test('the launcher replaces an earlier one, and passes on arguments and the exit code', () => {
   const root = scratchFolder();
   const [folder, script] = [join(root, 'bin'), join(root, `it's a "$cli".cjs`)];
   writeFileSync(script, 'console.log(JSON.stringify(process.argv.slice(2))); process.exitCode = 3');
-  writeLauncher(currentHost(), folder, { runtime: '/old', script: '/old' });
-  writeLauncher(currentHost(), folder, { runtime: process.execPath, script });
+  writeTandemCommand(currentSystem(), folder, { runtime: '/old', script: '/old' });
+  writeTandemCommand(currentSystem(), folder, { runtime: process.execPath, script });
   const args = ['a b', '', '$HOME'];
   const { status, stdout } = spawnSync(join(folder, 'tandem'), args, { env: {}, encoding: 'utf8' });
   expect([status, JSON.parse(stdout)]).toEqual([3, args]);
@@ -22,7 +22,7 @@ test('the launcher replaces an earlier one, and passes on arguments and the exit
 test('a stand-in for Windows also gets a batch file', () => {
   const folder = scratchFolder();
   const target = { runtime: 'C:\\Users\\ada\\Tandem.exe', script: 'D:\\100%\\cli.js' };
-  writeLauncher(fakeHost('windows'), folder, target);
+  writeTandemCommand(fakeSystem('windows'), folder, target);
   expect(readFileSync(join(folder, 'tandem.cmd'), 'utf8')).toContain(
     '\r\n"%USERPROFILE%\\Tandem.exe" "D:\\100%%\\cli.js" %*\r\n',
   );

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { singleQuote } from './paths';
-import type { Host } from './system';
+import type { System } from './system';
 
 export interface LaunchTarget {
   runtime: string;
@@ -12,23 +12,28 @@ export interface LaunchTarget {
 }
 
 /** Windows gets the sh script too, for Git Bash. */
-export function writeLauncher(host: Host, folder: string, target: LaunchTarget, name = 'tandem'): void {
+export function writeTandemCommand(
+  system: System,
+  folder: string,
+  target: LaunchTarget,
+  name = 'tandem',
+): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  replaceFile(join(folder, name), shellScript(host, target));
-  if (host.os === 'windows') replaceFile(join(folder, `${name}.cmd`), batchFile(host, target));
+  replaceFile(join(folder, name), shellScript(system, target));
+  if (system.os === 'windows') replaceFile(join(folder, `${name}.cmd`), batchFile(system, target));
 }
 
-function shellScript(host: Host, { runtime, script }: LaunchTarget): string {
+function shellScript(system: System, { runtime, script }: LaunchTarget): string {
   const quote = (path: string): string =>
-    singleQuote(host.os === 'windows' ? path.replaceAll('\\', '/') : path);
+    singleQuote(system.os === 'windows' ? path.replaceAll('\\', '/') : path);
   return `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quote(runtime)} ${quote(script)} "$@"\n`;
 }
 
-function batchFile(host: Host, { runtime, script }: LaunchTarget): string {
+function batchFile(system: System, { runtime, script }: LaunchTarget): string {
   // cmd reads the file in the console's code page, which garbles a user name outside ASCII. A variable does not.
   const quote = (path: string): string => {
-    const inHome = path.toLowerCase().startsWith(`${host.home.toLowerCase()}\\`);
-    const rest = (inHome ? path.slice(host.home.length) : path).replaceAll('%', '%%');
+    const inHome = path.toLowerCase().startsWith(`${system.home.toLowerCase()}\\`);
+    const rest = (inHome ? path.slice(system.home.length) : path).replaceAll('%', '%%');
     return `"${inHome ? '%USERPROFILE%' : ''}${rest}"`;
   };
   return [

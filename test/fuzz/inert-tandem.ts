@@ -40,9 +40,9 @@ export async function startInertTandem({ replayClaude = false } = {}): Promise<T
   );
   await tandem.start();
 
-  const { host } = tandem.options;
-  for (const env of [host.env, await tandem.services.launcher.commandEnvironment()])
-    expect(INERT.map((name) => findProgram(host, name, env, tandem.home))).toEqual(
+  const { system } = tandem.options;
+  for (const env of [system.env, await tandem.services.shellSetup.commandEnvironment()])
+    expect(INERT.map((name) => findProgram(system, name, env, tandem.home))).toEqual(
       INERT.map((name) => join(bin, name)),
     );
   return tandem;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { inject, onTestFinished } from 'vitest';
 import { type Instance, type InstanceOptions, startInstance } from '@main/app/instance';
 import type { PaneId, ShellId } from '@shared/ids';
-import { currentHost, type Environment } from '@system/system';
+import { currentSystem, type Environment } from '@system/system';
 import { writeDecoderScript } from './attachments/build';
 import { Client } from './client';
 import { noEngines } from './machines/no-engines';
@@ -52,8 +52,14 @@ export class TestTandem {
       Object.entries(process.env).filter(([name]) => INHERITED.test(name)),
     );
     this.options = {
-      host: currentHost({ ...inherited, HOME: this.home, SHELL: '/bin/bash', ...noEngines(root), ...env }),
-      home: this.dataFolder,
+      system: currentSystem({
+        ...inherited,
+        HOME: this.home,
+        SHELL: '/bin/bash',
+        ...noEngines(root),
+        ...env,
+      }),
+      dataFolder: this.dataFolder,
       build: writeDecoderScript(join(root, 'build')),
       report: (text) => this.reports.push(text),
     };

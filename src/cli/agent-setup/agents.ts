@@ -1,7 +1,7 @@
 // Where each agent CLI keeps its user-level MCP servers, and what Tandem's entry there must say.
 import { existsSync, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
-import { dataFolder } from '@shared/data-folder';
+import { findDataFolder } from '@shared/data-folder';
 import { mcpCommand, PANE_VARIABLES } from '@shared/mcp-server';
 import type { KnownProvider } from '@shared/providers';
 import type { Format, Path, Table, Value } from './format';
@@ -29,7 +29,8 @@ export interface Agent {
   needs?: { table: Path; key: string; value: boolean; why: string };
 }
 
-const dataFolderOf = ({ platform, env, home }: Machine): string => resolve(dataFolder(platform, env, home));
+const dataFolderOf = ({ platform, env, home }: Machine): string =>
+  resolve(findDataFolder(platform, env, home));
 
 function start(machine: Machine): Field[] {
   const { command, args } = mcpCommand(

@@ -13,26 +13,29 @@ const LOW_SPACE_BYTES = 64 * MIB;
 /** An error older than this is unlikely to be why the doctor was called. */
 const RECENT_MS = 24 * 3_600_000;
 
-function checkFolder(home: string): Finding {
-  let nearest = home;
+function checkFolder(dataFolder: string): Finding {
+  let nearest = dataFolder;
   while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
   try {
     if (!statSync(nearest).isDirectory()) throw new Error(`${nearest} is not a folder`);
     accessSync(nearest, constants.W_OK | constants.X_OK);
     const { bavail, bsize } = statfsSync(nearest);
     if (bavail * bsize < LOW_SPACE_BYTES)
-      return problem(`The disk of ${home} is nearly full.`, 'Free some space, or nothing will be saved.');
-    return ok(`The data folder ${nearest === home ? 'is' : 'will be'} ${home}`);
+      return problem(
+        `The disk of ${dataFolder} is nearly full.`,
+        'Free some space, or nothing will be saved.',
+      );
+    return ok(`The data folder ${nearest === dataFolder ? 'is' : 'will be'} ${dataFolder}`);
   } catch (error) {
     return problem(
-      `${home} cannot be the data folder: ${messageOf(error)}`,
+      `${dataFolder} cannot be the data folder: ${messageOf(error)}`,
       'Make it a folder that you can write to, or set TANDEM_HOME to another.',
     );
   }
 }
 
-export function checkData(home: string, stored: Stored | undefined): Finding[] {
-  const findings = [checkFolder(home)];
+export function checkData(dataFolder: string, stored: Stored | undefined): Finding[] {
+  const findings = [checkFolder(dataFolder)];
   if (stored)
     findings.push(
       'error' in stored
@@ -42,15 +45,15 @@ export function checkData(home: string, stored: Stored | undefined): Finding[] {
           )
         : ok('The database is sound'),
     );
-  const log = join(home, 'errors.log');
+  const log = join(dataFolder, 'errors.log');
   if (existsSync(log) && Date.now() - statSync(log).mtimeMs < RECENT_MS)
     findings.push(note('Tandem has logged something in the last day.', `Read the end of ${log}.`));
   return findings;
 }
 
 /** The values are those that Tandem would use. */
-export function checkSettings(home: string): { values: Settings; findings: Finding[] } {
-  const path = join(home, 'settings.json');
+export function checkSettings(dataFolder: string): { values: Settings; findings: Finding[] } {
+  const path = join(dataFolder, 'settings.json');
   const { values, problems } = readSettingsFile(path, process.platform === 'darwin');
   const findings = problems.map(({ line, message }) =>
     problem(message, line ? `Correct line ${line} of ${path}.` : `Correct ${path}.`),

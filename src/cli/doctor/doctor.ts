@@ -1,7 +1,7 @@
 // `tandem doctor`: checks what Tandem needs, whether or not it is running. It repairs nothing.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { dataFolder } from '@shared/data-folder';
+import { findDataFolder } from '@shared/data-folder';
 import { print, printable, type Printing } from '../print';
 import { checkData, checkSettings } from './data';
 import type { Finding } from './finding';
@@ -17,17 +17,17 @@ function lines(finding: Finding): string[] {
 
 /** `build` is the folder of the built entry scripts. */
 export async function doctor(build: string, options: Printing): Promise<void> {
-  const home = resolve(dataFolder(process.platform, process.env, homedir()));
-  const settings = checkSettings(home);
-  const runtime = checkRuntime(build, home);
-  const local = await checkLocal(home);
+  const dataFolder = resolve(findDataFolder(process.platform, process.env, homedir()));
+  const settings = checkSettings(dataFolder);
+  const runtime = checkRuntime(build, dataFolder);
+  const local = await checkLocal(dataFolder);
   const shells = checkShells(settings.values);
   // It could only repeat what is wrong with either.
   const canTry = ![...runtime.findings, ...shells.slice(0, 1)].some(({ level }) => level === 'problem');
   const trial: Trial = canTry ? await trySharedShell(build, settings.values) : { findings: [] };
   const sections: Record<string, Finding[]> = {
     Runtime: runtime.findings,
-    Data: [...checkData(home, runtime.stored), ...settings.findings],
+    Data: [...checkData(dataFolder, runtime.stored), ...settings.findings],
     Shells: [...shells, ...trial.findings, ...checkTools(settings.values)],
     Providers: await checkProviders(settings.values, local.owner, trial.providers),
     Listeners: [local.finding, ...(await checkRemote(settings.values, runtime.stored, local.running))],

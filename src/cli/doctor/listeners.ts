@@ -33,8 +33,8 @@ function isAlive(pid: number): boolean {
   }
 }
 
-export async function checkLocal(home: string): Promise<Local> {
-  const file = join(home, 'instance.json');
+export async function checkLocal(dataFolder: string): Promise<Local> {
+  const file = join(dataFolder, 'instance.json');
   try {
     if (!paneEndpoint()) {
       if (!existsSync(file)) return { running: false, finding: note('Tandem is not running.', START) };

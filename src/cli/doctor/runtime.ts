@@ -47,10 +47,10 @@ if (found.broken[0]?.[0] !== 'better-sqlite3' && require('node:fs').existsSync(d
 }
 console.log(JSON.stringify(found));`;
 
-function probe(build: string, home: string): Probed {
+function probe(build: string, dataFolder: string): Probed {
   const { error, status, signal, stdout, stderr } = spawnSync(
     electronPath(),
-    ['-e', PROBE, join(build, 'serve.js'), join(home, 'tandem.db')],
+    ['-e', PROBE, join(build, 'serve.js'), join(dataFolder, 'tandem.db')],
     { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' }, encoding: 'utf8', timeout: PATIENCE_MS },
   );
   if (error) throw error;
@@ -58,10 +58,10 @@ function probe(build: string, home: string): Probed {
   return JSON.parse(stdout) as Probed;
 }
 
-export function checkRuntime(build: string, home: string): { findings: Finding[]; stored?: Stored } {
+export function checkRuntime(build: string, dataFolder: string): { findings: Finding[]; stored?: Stored } {
   let probed: Probed;
   try {
-    probed = probe(build, home);
+    probed = probe(build, dataFolder);
   } catch (error) {
     const cause = messageOf(error);
     const fix = cause.includes('shared libraries')

@@ -48,11 +48,11 @@ async function tryShell(owner: Endpoint): Promise<Finding[]> {
 
 /** `build` is the folder of the built entry scripts. */
 export async function trySharedShell(build: string, settings: Settings): Promise<Trial> {
-  const home = mkdtempSync(join(tmpdir(), 'tandem-doctor-'));
+  const dataFolder = mkdtempSync(join(tmpdir(), 'tandem-doctor-'));
   const kept = Object.entries(settings).filter(([key]) => key === 'shell.shared' || key === 'agents.acp');
-  writeFileSync(join(home, 'settings.json'), JSON.stringify(Object.fromEntries(kept)));
+  writeFileSync(join(dataFolder, 'settings.json'), JSON.stringify(Object.fromEntries(kept)));
   const server = spawn(electronPath(), [join(build, 'serve.js')], {
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', TANDEM_HOME: home },
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', TANDEM_HOME: dataFolder },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   // Its notices, such as a login environment that could not be read.
@@ -62,7 +62,7 @@ export async function trySharedShell(build: string, settings: Settings): Promise
   try {
     await Promise.race([once(server.stdout, 'data', { signal: AbortSignal.timeout(PATIENCE_MS) }), closed]);
     if (server.exitCode !== null) throw new Error(reported.trim());
-    const owner = ownerEndpoint(home);
+    const owner = ownerEndpoint(dataFolder);
     const findings = await tryShell(owner);
     const { providers } = await call(owner, 'providers.list', {});
     const unread = /^Could not read your login environment.*/m.exec(reported)?.[0];
@@ -78,6 +78,6 @@ export async function trySharedShell(build: string, settings: Settings): Promise
   } finally {
     server.kill();
     await closed;
-    rmSync(home, { recursive: true, force: true });
+    rmSync(dataFolder, { recursive: true, force: true });
   }
 }

@@ -1,9 +1,12 @@
 // Tandem's MCP server, for the data folder of this instance.
 import { mcpCommand } from '@shared/mcp-server';
-import { type Host, pathsOf } from '@system/system';
+import { type System, pathsOf } from '@system/system';
 
 export { PANE_VARIABLES } from '@shared/mcp-server';
 
-export function mcpServer({ host, home }: { host: Host; home: string }): { command: string; args: string[] } {
-  return mcpCommand(pathsOf(host).join(home, 'bin', 'tandem'), host.os === 'windows');
+export function mcpServer({ system, dataFolder }: { system: System; dataFolder: string }): {
+  command: string;
+  args: string[];
+} {
+  return mcpCommand(pathsOf(system).join(dataFolder, 'bin', 'tandem'), system.os === 'windows');
 }

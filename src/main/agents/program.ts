@@ -2,14 +2,14 @@
 import { RequestError } from '@shared/errors';
 import { type KnownProvider, PROVIDERS } from '@shared/providers';
 import { findProgram } from '@system/programs';
-import { type Environment, type Host, pathsOf } from '@system/system';
+import { type Environment, type System, pathsOf } from '@system/system';
 import { headOf } from './files';
 
 /** The line of an npm batch file that runs the real program, which lies under the file's own folder. */
 const NPM_BATCH_TARGET = /"%dp0%\\([^"]+)"\s+%\*/;
 
 interface Where {
-  host: Host;
+  system: System;
   env: Environment;
 }
 
@@ -21,16 +21,16 @@ export function programOf(where: Where, provider: KnownProvider, read = headOf):
 }
 
 /** The start of an argv. On Windows it goes past npm's batch file, through which no quote or line break can pass. */
-export function findAgentProgram({ host, env }: Where, name: string, read = headOf): string[] | undefined {
+export function findAgentProgram({ system, env }: Where, name: string, read = headOf): string[] | undefined {
   const file = findProgram(
-    host,
-    name.replace(/^~(?=\/)/, () => host.home),
+    system,
+    name.replace(/^~(?=\/)/, () => system.home),
     env,
-    host.home,
+    system.home,
   );
   if (!file) return undefined;
-  const target = host.os === 'windows' && /\.cmd$/i.test(file) && NPM_BATCH_TARGET.exec(read(file))?.[1];
+  const target = system.os === 'windows' && /\.cmd$/i.test(file) && NPM_BATCH_TARGET.exec(read(file))?.[1];
   if (!target) return [file];
-  const path = pathsOf(host).resolve(file, '..', target);
+  const path = pathsOf(system).resolve(file, '..', target);
   return /\.exe$/i.test(path) ? [path] : ['node', path];
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { messageOf, RequestError } from '@shared/errors';
 import { withoutDescriptors } from '@system/descriptors';
-import type { Environment, Host } from '@system/system';
+import type { Environment, System } from '@system/system';
 import { invocationOf } from '../repository/editor/launch';
 
 /** Longer than the command's own limits on a round trip, which give a better message. */
@@ -13,19 +13,19 @@ const TIMEOUT_MS = 150_000;
 
 /** The command's report. It prints one when it refuses a change too, so its exit code adds nothing. */
 export async function runConnect(
-  host: Host,
+  system: System,
   dataFolder: string,
   env: Environment,
   words: string[],
 ): Promise<unknown> {
-  const program = join(dataFolder, 'bin', host.os === 'windows' ? 'tandem.cmd' : 'tandem');
-  const { file, args, verbatim } = invocationOf(host, { program, args: ['connect', '--json', ...words] });
+  const program = join(dataFolder, 'bin', system.os === 'windows' ? 'tandem.cmd' : 'tandem');
+  const { file, args, verbatim } = invocationOf(system, { program, args: ['connect', '--json', ...words] });
   try {
     const child = withoutDescriptors(['ignore', 'pipe', 'pipe'], (stdio) =>
       spawn(file, args, {
         stdio,
         env: { ...env, TANDEM_HOME: dataFolder },
-        cwd: host.home,
+        cwd: system.home,
         timeout: TIMEOUT_MS,
         windowsHide: true,
         windowsVerbatimArguments: verbatim,

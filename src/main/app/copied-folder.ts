@@ -38,27 +38,32 @@ function answers({ url, key }: LastRun): Promise<boolean> {
 }
 
 /** False for a folder that was moved away, and for one that is `home` under another name. */
-function isAnotherDataFolder(folder: string, home: string): boolean {
+function isAnotherDataFolder(folder: string, dataFolder: string): boolean {
   if (!existsSync(join(folder, 'tandem.db'))) return false;
-  const [theirs, ours] = [statSync(folder, { bigint: true }), statSync(home, { bigint: true })];
+  const [theirs, ours] = [statSync(folder, { bigint: true }), statSync(dataFolder, { bigint: true })];
   return theirs.dev !== ours.dev || theirs.ino !== ours.ino;
 }
 
 /** Forgets every marker, and the durable shells that the original still has. With no `original` named, it has them all. */
-function disown({ home, store, notices }: Services, original: string | null): void {
+function disown({ dataFolder, store, notices }: Services, original: string | null): void {
   const rows = store.durables.all();
-  const names = new Set([...rows.map(({ name }) => name), ...new RecordFiles(join(home, 'durable')).names]);
+  const names = new Set([
+    ...rows.map(({ name }) => name),
+    ...new RecordFiles(join(dataFolder, 'durable')).names,
+  ]);
   const theirs = [...names].filter((name) => !original || existsSync(join(original, 'durable', name)));
   const kept = rows.filter(({ name }) => !theirs.includes(name)).map(({ marker }) => marker);
   const markers = store.markers.all().filter(({ marker }) => !kept.includes(marker));
   const whose = original ? `the data folder ${original}` : 'the data folder of a Tandem that is running';
   for (const name of theirs) {
-    rmSync(join(home, 'durable', name), { recursive: true, force: true });
+    rmSync(join(dataFolder, 'durable', name), { recursive: true, force: true });
     store.durables.delete(name);
   }
   for (const { marker } of markers) store.markers.delete(marker);
   if (store.markers.all().length > kept.length || store.durables.all().length > kept.length)
-    throw new Error(`${home} is a copy of ${whose}. It cannot start until its tandem.db can be written to.`);
+    throw new Error(
+      `${dataFolder} is a copy of ${whose}. It cannot start until its tandem.db can be written to.`,
+    );
   if (theirs.length > 0)
     notices.post(
       'copy',
@@ -69,13 +74,13 @@ function disown({ home, store, notices }: Services, original: string | null): vo
 
 /** Call it before anything acts on the stored markers or durable shells. */
 export async function leaveToOriginal(services: Services, lastRun: LastRun | undefined): Promise<void> {
-  const { host, home, store } = services;
+  const { system, dataFolder, store } = services;
   const { folder } = store.instance.record;
   // Format 6 did not record its folder, so such a copy is known only by the run that it was taken from.
   const copied = folder
-    ? isAnotherDataFolder(folder, home)
-    : !store.temporary && lastRun && host.signal(lastRun.pid, 0) && (await answers(lastRun));
+    ? isAnotherDataFolder(folder, dataFolder)
+    : !store.temporary && lastRun && system.signal(lastRun.pid, 0) && (await answers(lastRun));
   if (copied) disown(services, folder);
-  const here = realpathSync(home);
+  const here = realpathSync(dataFolder);
   if (here !== folder) store.instance.update({ folder: here });
 }

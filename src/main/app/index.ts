@@ -3,7 +3,7 @@ import { enableCompileCache, flushCompileCache } from 'node:module';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { ATTACH_FLAG, type AttachRequest } from '@shared/attach';
-import { dataFolder } from '@shared/data-folder';
+import { findDataFolder } from '@shared/data-folder';
 import { restartInWindowLocale, restoreLocale } from '@system/window-locale';
 
 /** Well after the start, which writing it would slow. */
@@ -13,7 +13,7 @@ restartInWindowLocale();
 restoreLocale(process.env);
 const attach = process.argv.find((word) => word.startsWith(ATTACH_FLAG))?.slice(ATTACH_FLAG.length);
 if (!attach) {
-  enableCompileCache(resolve(dataFolder(process.platform, process.env, homedir()), 'window', 'compiled'));
+  enableCompileCache(resolve(findDataFolder(process.platform, process.env, homedir()), 'window', 'compiled'));
   setTimeout(flushCompileCache, SAVE_COMPILED_MS);
 }
 const options = (await import('./process-options')).processOptions(import.meta.dirname);

@@ -132,7 +132,7 @@ test('a data folder that cannot be used is named, with the way out', async () =>
   const tandem = await startTandem();
   const home = join(tandem.home, 'a file');
   writeFileSync(home, '');
-  await expect(startInstance({ ...tandem.options, home })).rejects.toThrow(
+  await expect(startInstance({ ...tandem.options, dataFolder: home })).rejects.toThrow(
     /cannot use .*a file as its data folder .* set TANDEM_HOME/,
   );
 });
@@ -153,7 +153,7 @@ test('a change of settings during the stop does not bring the remote listener ba
   const tandem = await startTandem();
   await pairDevice(tandem.owner);
   const { settings, shells, notices } = tandem.services;
-  vi.spyOn(shells.lineages, 'settled').mockImplementationOnce(async () => {
+  vi.spyOn(shells.processTrees, 'settled').mockImplementationOnce(async () => {
     vi.spyOn(settings, 'values', 'get').mockReturnValue({ ...settings.values, 'remote.host': 'localhost' });
     settings.changed.emit();
     await expect.poll(() => notices.all).toMatchObject([{ text: 'Tandem is quitting.' }]);

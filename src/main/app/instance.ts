@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import type { Signal } from '@shared/signal';
 import { writePrivateFile } from '@system/private-file';
-import type { Host } from '@system/system';
-import { writeLauncher } from '@system/tandem-command';
+import type { System } from '@system/system';
+import { writeTandemCommand } from '@system/tandem-command';
 import { version } from '../../../package.json';
 import { TIME_LIMITS, type TimeLimits } from '../api/extensions/activation';
 import { Listeners } from '../api/http/listeners';
@@ -16,9 +16,9 @@ import { leaveToOriginal, readLastRun } from './copied-folder';
 import { createServices, type Services } from './services';
 
 export interface InstanceOptions {
-  host: Host;
+  system: System;
   /** The data folder. */
-  home: string;
+  dataFolder: string;
   /** The folder of the build, which has `main` and `renderer`. */
   build: string;
   /** Errors that nothing caught, anywhere in the process. */
@@ -43,22 +43,22 @@ const REMOTE_PATIENCE_MS = 4000;
 
 export class AlreadyRunningError extends Error {}
 
-function tryLockHome(home: string): (() => void) | undefined {
+function tryLockHome(dataFolder: string): (() => void) | undefined {
   try {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
-    chmodSync(home, 0o700);
-    return tryLock(join(home, 'instance.lock'));
+    mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+    chmodSync(dataFolder, 0o700);
+    return tryLock(join(dataFolder, 'instance.lock'));
   } catch (cause) {
     throw new Error(
-      `Tandem cannot use ${home} as its data folder (${messageOf(cause)}). Fix that, or set TANDEM_HOME to another folder.`,
+      `Tandem cannot use ${dataFolder} as its data folder (${messageOf(cause)}). Fix that, or set TANDEM_HOME to another folder.`,
       { cause },
     );
   }
 }
 
-function lockHome(home: string): () => void {
-  const unlock = tryLockHome(home);
-  if (!unlock) throw new AlreadyRunningError(`Tandem is already running with the data folder ${home}.`);
+function lockHome(dataFolder: string): () => void {
+  const unlock = tryLockHome(dataFolder);
+  if (!unlock) throw new AlreadyRunningError(`Tandem is already running with the data folder ${dataFolder}.`);
   return unlock;
 }
 
@@ -73,14 +73,14 @@ function endOrphans({ notices, settings, shells, store }: Services, durable: rea
       );
     return;
   }
-  void shells.lineages.endOrphans(durable).then((count) => {
+  void shells.processTrees.endOrphans(durable).then((count) => {
     if (count > 0) tell(`, and has ended ${count === 1 ? '1 process' : `${count} processes`} left from then`);
   });
 }
 
 async function run(options: InstanceOptions, unlock: () => void): Promise<Instance> {
-  const { host, home, build } = options;
-  const instanceFile = join(home, 'instance.json');
+  const { system, dataFolder, build } = options;
+  const instanceFile = join(dataFolder, 'instance.json');
   const lastRun = readLastRun(instanceFile);
   rmSync(instanceFile, { force: true });
 
@@ -115,7 +115,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
       notices.post(
         name,
         'warning',
-        `Could not write ${name} in ${home} (${messageOf(error)}), so ${outcome}.`,
+        `Could not write ${name} in ${dataFolder} (${messageOf(error)}), so ${outcome}.`,
         write,
       );
     }
@@ -125,7 +125,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
     await leaveToOriginal(services, lastRun);
     await listeners.startLocal();
     tryWriting('bin', () =>
-      writeLauncher(host, join(home, 'bin'), {
+      writeTandemCommand(system, join(dataFolder, 'bin'), {
         runtime: process.execPath,
         script: join(build, 'main/cli.js'),
       }),
@@ -172,7 +172,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
       services.attachments.close(),
       services.voice.stop(),
     ]);
-    await Promise.all([shells.lineages.settled(), services.durables.stop()]);
+    await Promise.all([shells.processTrees.settled(), services.durables.stop()]);
     clearTimeout(impatience);
     await services.connections.stop();
     services.settings.close();
@@ -198,7 +198,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
 }
 
 export async function startInstance(options: InstanceOptions): Promise<Instance> {
-  const unlock = lockHome(options.home);
+  const unlock = lockHome(options.dataFolder);
   try {
     return await run(options, unlock);
   } catch (error) {

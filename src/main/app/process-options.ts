@@ -2,9 +2,9 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { format } from 'node:util';
-import { dataFolder } from '@shared/data-folder';
+import { findDataFolder } from '@shared/data-folder';
 import { Signal } from '@shared/signal';
-import { currentHost } from '@system/system';
+import { currentSystem } from '@system/system';
 import { ErrorLog } from '../storage/error-log/error-log';
 import type { InstanceOptions } from './instance';
 
@@ -22,8 +22,8 @@ function catchStrayErrors(): Signal<unknown> {
 }
 
 /** At the console, so that what libraries and extensions complain of is kept too. */
-function logErrors(home: string): void {
-  const log = new ErrorLog(home);
+function logErrors(dataFolder: string): void {
+  const log = new ErrorLog(dataFolder);
   const print = console.error;
   console.error = (...parts: unknown[]): void => {
     print(...parts);
@@ -39,12 +39,14 @@ function report(text: string): void {
 
 /** `entryFolder` is the folder of the entry script. */
 export function processOptions(entryFolder: string): InstanceOptions {
-  const home = resolve(dataFolder(process.platform, process.env, homedir()));
-  logErrors(home);
+  const dataFolder = resolve(findDataFolder(process.platform, process.env, homedir()));
+  logErrors(dataFolder);
   return {
     // Absolute, so that the `tandem` command finds this instance from any pane's directory.
-    host: currentHost(process.env.TANDEM_HOME ? { ...process.env, TANDEM_HOME: home } : process.env),
-    home,
+    system: currentSystem(
+      process.env.TANDEM_HOME ? { ...process.env, TANDEM_HOME: dataFolder } : process.env,
+    ),
+    dataFolder,
     build: resolve(entryFolder, '..'),
     strayErrors: catchStrayErrors(),
     report,

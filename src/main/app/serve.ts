@@ -8,7 +8,7 @@ const starting = startInstance({ ...options, exit: () => process.exit(0) });
 superviseProcess(() => void starting.then((instance) => instance.stop()).finally(() => process.exit(0)));
 try {
   const { url } = await starting;
-  console.log(`Tandem is serving at ${url}, with its data in ${options.home}. Ctrl+C stops it.`);
+  console.log(`Tandem is serving at ${url}, with its data in ${options.dataFolder}. Ctrl+C stops it.`);
 } catch (error) {
   console.error(messageOf(error));
   process.exit(1);

@@ -4,7 +4,7 @@ import type { RunningProcess } from '@shared/api/lifecycle';
 import { Signal } from '@shared/signal';
 import type { AppState } from '@shared/state';
 import { Reaper } from '@system/processes/reaper';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import { Access } from '../access/access';
 import { AttachmentAccess } from '../access/attachments';
 import { Consent } from '../access/consent';
@@ -33,8 +33,8 @@ import { Worktrees } from '../repository/worktrees/worktrees';
 import { openStore, type Store } from '../storage/database/store';
 import { Notices } from '../storage/notices';
 import { SettingsFile } from '../storage/settings/settings-file';
-import { Launcher } from '../terminal/setup/shell-setup';
-import { Lineages } from '../terminal/shells/process-trees';
+import { ShellSetup } from '../terminal/setup/shell-setup';
+import { ProcessTrees } from '../terminal/shells/process-trees';
 import { Shells } from '../terminal/shells/shells';
 import { Approvals } from '../workspace/approvals/approvals';
 import { History } from '../workspace/history/history';
@@ -49,9 +49,9 @@ import { Workspaces } from '../workspace/panes/workspaces';
 import { PrivateShells } from '../workspace/private-shells/private-shells';
 
 export interface ServicesOptions {
-  host: Host;
+  system: System;
   /** The data folder. */
-  home: string;
+  dataFolder: string;
   /** The folder of the build. */
   build: string;
   /** The local listener's address, known by the time any shell starts. */
@@ -62,16 +62,16 @@ export interface ServicesOptions {
 }
 
 export interface Services {
-  host: Host;
+  system: System;
   /** Something in `state()` is different. */
   changed: Signal;
   /** The data folder. */
-  home: string;
+  dataFolder: string;
   store: Store;
   notices: Notices;
   settings: SettingsFile;
   credentials: Credentials;
-  launcher: Launcher;
+  shellSetup: ShellSetup;
   /** The local listener's address. */
   url(): string;
   connections: Connections;
@@ -129,35 +129,35 @@ function watchStorage(store: Store, notices: Notices): void {
 }
 
 export function createServices(options: ServicesOptions): Services {
-  const { host, home } = options;
+  const { system, dataFolder } = options;
   const changed = new Signal();
   const notices = new Notices(changed, (text) => options.report(text));
-  const store = openStore(join(home, 'tandem.db'));
+  const store = openStore(join(dataFolder, 'tandem.db'));
   watchStorage(store, notices);
 
-  const settings = new SettingsFile(join(home, 'settings.json'), {
-    mac: host.os === 'macos',
+  const settings = new SettingsFile(join(dataFolder, 'settings.json'), {
+    mac: system.os === 'macos',
     report: (text) => options.report(text),
   });
   const credentials: Credentials = new Credentials(
     store.instance.record.tokenSecret,
     (id) => panes.find(id)?.record.reopenings ?? 0,
   );
-  const launcher = new Launcher({
-    host,
+  const shellSetup = new ShellSetup({
+    system,
     notices,
     settings: () => settings.values,
-    binFolder: join(home, 'bin'),
-    scriptsFolder: join(home, 'shell'),
-    guardsFolder: join(home, 'guards'),
+    binFolder: join(dataFolder, 'bin'),
+    scriptsFolder: join(dataFolder, 'shell'),
+    guardsFolder: join(dataFolder, 'guards'),
     url: () => options.url(),
     tokenOf: (pane) => credentials.tokenOf(pane),
   });
-  const reaper = new Reaper(host, () => settings.values['processes.spare']);
+  const reaper = new Reaper(system, () => settings.values['processes.spare']);
   const connections: Connections = new Connections({
-    host,
-    home,
-    launcher,
+    system,
+    dataFolder,
+    shellSetup,
     settings: () => settings.values,
     async ask(id, request, withdrawn) {
       const pane = panes.find(id);
@@ -166,10 +166,10 @@ export function createServices(options: ServicesOptions): Services {
   });
   const remoteProcesses = new RemoteProcesses(connections, () => settings.values['processes.spare']);
   const durables = new Durables({
-    host,
-    home,
+    system,
+    dataFolder,
     store,
-    launcher,
+    shellSetup,
     connections,
     notices,
     settings: () => settings.values,
@@ -177,18 +177,26 @@ export function createServices(options: ServicesOptions): Services {
   });
   const shells: Shells = new Shells({
     durables,
-    host,
+    system,
     store,
-    launcher,
+    shellSetup,
     connections,
-    lineages: new Lineages(store.markers, reaper, remoteProcesses),
+    processTrees: new ProcessTrees(store.markers, reaper, remoteProcesses),
     changed,
     settings: () => settings.values,
   });
-  const workspaces = new Workspaces(store, changed, host.home);
-  const panes = new Panes({ host, home, store, shells, launcher, workspaces, changed });
-  const tracker = new Tracker(host, panes, changed);
-  const privateShells = new PrivateShells({ host, launcher, connections, shells, reaper, panes, settings });
+  const workspaces = new Workspaces(store, changed, system.home);
+  const panes = new Panes({ system, dataFolder, store, shells, shellSetup, workspaces, changed });
+  const tracker = new Tracker(system, panes, changed);
+  const privateShells = new PrivateShells({
+    system,
+    shellSetup,
+    connections,
+    shells,
+    reaper,
+    panes,
+    settings,
+  });
   const devices = new Devices(store.devices, changed);
   const approvals = new Approvals(panes, changed);
   approvals.asked.on(({ id, summary }) =>
@@ -197,19 +205,25 @@ export function createServices(options: ServicesOptions): Services {
   const teamwork = new Teamwork({ panes, workspaces, approvals, changed });
   const access = new Access(credentials, panes, devices, teamwork);
   const consent = new Consent({ store: store.consents, panes, approvals, changed });
-  const toolInstances = new ToolInstances({ home, store: store.toolInstances, access, devices, changed });
+  const toolInstances = new ToolInstances({
+    dataFolder,
+    store: store.toolInstances,
+    access,
+    devices,
+    changed,
+  });
   const watchers = new Watchers(access, changed);
   const attachments = new Attachments(
-    join(home, 'attachments'),
+    join(dataFolder, 'attachments'),
     store.attachments,
     new Decoder(options.build),
   );
   const jobs = new Jobs({
-    host,
-    folder: join(home, 'jobs'),
+    system,
+    folder: join(dataFolder, 'jobs'),
     panes,
     shells,
-    launcher,
+    shellSetup,
     connections,
     remoteProcesses,
     notices,
@@ -220,21 +234,23 @@ export function createServices(options: ServicesOptions): Services {
     subagents,
     jobs,
     attachments,
-    host,
-    home,
+    system,
+    dataFolder,
     store,
     panes,
     shells,
-    launcher,
+    shellSetup,
     approvals,
     settings: () => settings.values,
   });
-  const extensions = new Extensions(new Library(join(options.build, 'extensions'), join(home, 'extensions')));
+  const extensions = new Extensions(
+    new Library(join(options.build, 'extensions'), join(dataFolder, 'extensions')),
+  );
   const statusLines = new StatusLines(panes, changed);
   const children = new Children({
-    host,
-    home,
-    launcher,
+    system,
+    dataFolder,
+    shellSetup,
     attachments,
     panes,
     shells,
@@ -258,14 +274,14 @@ export function createServices(options: ServicesOptions): Services {
   });
 
   return {
-    host,
-    home,
+    system,
+    dataFolder,
     changed,
     store,
     notices,
     settings,
     credentials,
-    launcher,
+    shellSetup,
     url: () => options.url(),
     connections,
     consent,
@@ -279,12 +295,12 @@ export function createServices(options: ServicesOptions): Services {
     workspaces,
     panes,
     devices,
-    claims: new Claims({ host, store, shells, panes, tracker, connections, changed }),
+    claims: new Claims({ system, store, shells, panes, tracker, connections, changed }),
     worktrees: new Worktrees({
-      host,
-      home,
+      system,
+      dataFolder,
       settings: () => settings.values,
-      environment: () => launcher.commandEnvironment(),
+      environment: () => shellSetup.commandEnvironment(),
       directoriesInUse: () => panes.all.map(({ record }) => record.cwd),
     }),
     history: new History({ store, shells, panes, settings: () => settings.values }),
@@ -306,10 +322,10 @@ export function createServices(options: ServicesOptions): Services {
     children,
     webhook,
     voice: new Voice({
-      host,
-      folder: join(home, 'voice'),
+      system,
+      folder: join(dataFolder, 'voice'),
       settings: () => settings.values,
-      environment: () => launcher.commandEnvironment(),
+      environment: () => shellSetup.commandEnvironment(),
     }),
     async runningIn(named) {
       const chosen = named ?? panes.all;
@@ -321,8 +337,8 @@ export function createServices(options: ServicesOptions): Services {
       ];
     },
     state: () => ({
-      os: host.os,
-      home: host.home,
+      os: system.os,
+      home: system.home,
       workspaces: workspaces.all,
       activeWorkspace: workspaces.active.id,
       panes: Object.fromEntries(

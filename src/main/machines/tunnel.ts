@@ -121,14 +121,14 @@ export class Tunnel {
   }
 
   #start(): { running: Running; ask: Ask } {
-    const { host, remote, home } = this.#options;
+    const { system, remote, home } = this.#options;
     const { here, there } = this.#ports;
     const forward = there ? ['-L', `127.0.0.1:${here}:127.0.0.1:${there}`] : [];
     // On a shared connection the forwarding would outlast this process.
     const options = ['-oControlPath=none', ...forward];
     const text = `set -- ${home ? remotePath(home) : ''}\n${compact(script)}`;
     const [file = '', ...args] = ssh.argv(remote, { script: text, tty: false, options }, this.#options);
-    const running = startTool({ file, args, env: shellEnvironment(host) }, true);
+    const running = startTool({ file, args, env: shellEnvironment(system) }, true);
     const lines = createInterface({ input: running.output });
     const over = new Signal();
     void running.ended.then(() => [over, this.#woken].forEach((signal) => signal.emit()));

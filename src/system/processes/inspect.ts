@@ -1,7 +1,7 @@
 // What the system can tell about a running shell. Each answer is a hint, and undefined where it is not known.
 import { tolerate } from '../errors';
 import { findProgram } from '../programs';
-import type { Host } from '../system';
+import type { System } from '../system';
 import { listLinuxProcesses, readArgv, readDirectory, readStat } from './linux';
 import { nameOf, PS } from './macos';
 
@@ -21,23 +21,23 @@ const NO_ANSWER = [1, 'ENOENT'];
 /** macOS's own `stty` comes first: a GNU one on the PATH takes other flags. */
 const SYSTEM_PATH = '/bin:/usr/bin';
 
-export async function currentDirectory(host: Host, pid: number): Promise<string | undefined> {
-  if (host.os === 'windows') return undefined;
-  const path = host.os === 'linux' ? await readDirectory(pid) : await macDirectory(host, pid);
+export async function currentDirectory(system: System, pid: number): Promise<string | undefined> {
+  if (system.os === 'windows') return undefined;
+  const path = system.os === 'linux' ? await readDirectory(pid) : await macDirectory(system, pid);
   // Linux names a removed directory with " (deleted)" after it.
-  return path !== undefined && host.isDirectory(path) ? path : undefined;
+  return path !== undefined && system.isDirectory(path) ? path : undefined;
 }
 
 /** The leader of the foreground group on the shell's terminal: the shell itself at a prompt. */
-export async function foregroundProcess(host: Host, pid: number): Promise<Foreground | undefined> {
-  if (host.os === 'windows') return undefined;
-  return host.os === 'linux' ? linuxForeground(pid) : macForeground(host, pid);
+export async function foregroundProcess(system: System, pid: number): Promise<Foreground | undefined> {
+  if (system.os === 'windows') return undefined;
+  return system.os === 'linux' ? linuxForeground(pid) : macForeground(system, pid);
 }
 
-export async function terminalMode(host: Host, device: string): Promise<TerminalMode | undefined> {
-  if (host.os === 'windows') return undefined;
-  const stty = findProgram(host, 'stty', { PATH: SYSTEM_PATH }, '/') ?? 'stty';
-  return parseStty(await ask(host, stty, [host.os === 'macos' ? '-f' : '-F', device, '-a']));
+export async function terminalMode(system: System, device: string): Promise<TerminalMode | undefined> {
+  if (system.os === 'windows') return undefined;
+  const stty = findProgram(system, 'stty', { PATH: SYSTEM_PATH }, '/') ?? 'stty';
+  return parseStty(await ask(system, stty, [system.os === 'macos' ? '-f' : '-F', device, '-a']));
 }
 
 export function parseStty(output: string): TerminalMode | undefined {
@@ -55,22 +55,22 @@ async function linuxForeground(shell: number): Promise<Foreground | undefined> {
 }
 
 /** `ps` joins arguments with spaces, so one that holds a space comes back as several. */
-async function macForeground(host: Host, shell: number): Promise<Foreground | undefined> {
-  const group = Number(await ask(host, PS, ['-o', 'tpgid=', '-p', String(shell)]));
+async function macForeground(system: System, shell: number): Promise<Foreground | undefined> {
+  const group = Number(await ask(system, PS, ['-o', 'tpgid=', '-p', String(shell)]));
   if (!(group > 0)) return undefined;
-  const listing = await ask(host, PS, ['-ww', '-o', 'pid=,state=,comm=', '-g', String(group)]);
+  const listing = await ask(system, PS, ['-ww', '-o', 'pid=,state=,comm=', '-g', String(group)]);
   const members = [...listing.matchAll(/^ *(\d+) +[^Z\s]\S* +(.*)$/gm)];
   const [, pid, file] = members.find((member) => Number(member[1]) === group) ?? members[0] ?? [];
   if (pid === undefined || file === undefined) return undefined;
-  const command = await ask(host, PS, ['-ww', '-o', 'command=', '-p', pid]);
+  const command = await ask(system, PS, ['-ww', '-o', 'command=', '-p', pid]);
   return { pid: Number(pid), name: nameOf(file), argv: command.match(/\S+/g) ?? [] };
 }
 
-async function macDirectory(host: Host, pid: number): Promise<string | undefined> {
-  const fields = await ask(host, '/usr/sbin/lsof', ['-a', '-d', 'cwd', '-p', String(pid), '-Fn']);
+async function macDirectory(system: System, pid: number): Promise<string | undefined> {
+  const fields = await ask(system, '/usr/sbin/lsof', ['-a', '-d', 'cwd', '-p', String(pid), '-Fn']);
   return /^n(\/.*)$/m.exec(fields)?.[1];
 }
 
-async function ask(host: Host, file: string, args: readonly string[]): Promise<string> {
-  return (await host.run(file, args).catch(tolerate(NO_ANSWER))) ?? '';
+async function ask(system: System, file: string, args: readonly string[]): Promise<string> {
+  return (await system.run(file, args).catch(tolerate(NO_ANSWER))) ?? '';
 }

@@ -1,6 +1,6 @@
 // Processes on macOS, from `ps`. It separates columns with spaces only, so each that may hold spaces is asked
 // for last, in a call of its own.
-import type { Host } from '../system';
+import type { System } from '../system';
 import { MARKER_VARIABLE } from './marker';
 import type { ProcessInfo } from './process-info';
 
@@ -10,18 +10,18 @@ const COMMANDS = ['-axww', '-o', 'pid=,command='];
 const ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(\S+)\s+(\w+\s+\w+\s+\d+\s+[\d:]+\s+\d+)\s+(.*)$/;
 const MARKER = new RegExp(` ${MARKER_VARIABLE}=(\\S+)`);
 
-export async function listMacProcesses(host: Host): Promise<ProcessInfo[]> {
+export async function listMacProcesses(system: System): Promise<ProcessInfo[]> {
   const [rows, commands, withEnvironments] = await Promise.all([
-    host.run(PS, ROWS),
-    host.run(PS, COMMANDS),
-    host.run(PS, ['-E', ...COMMANDS]),
+    system.run(PS, ROWS),
+    system.run(PS, COMMANDS),
+    system.run(PS, ['-E', ...COMMANDS]),
   ]);
   return parsePs(rows, commands, withEnvironments);
 }
 
 /** The table at this very moment, without command lines or markers. */
-export function snapshotMacProcesses(host: Host): ProcessInfo[] {
-  return parsePs(host.runNow(PS, ROWS), '', '');
+export function snapshotMacProcesses(system: System): ProcessInfo[] {
+  return parsePs(system.runNow(PS, ROWS), '', '');
 }
 
 function parsePs(rows: string, commands: string, withEnvironments: string): ProcessInfo[] {

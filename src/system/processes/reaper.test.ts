@@ -4,13 +4,13 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_SPARED } from '@shared/settings/spared';
-import { host, PLAIN_ENV, startTerminal } from '@test/support/pty/terminal';
+import { system, PLAIN_ENV, startTerminal } from '@test/support/pty/terminal';
 import { scratchFolder } from '@test/support/system/scratch';
 import { MARKER_VARIABLE } from './marker';
 import { Reaper } from './reaper';
 import { listProcesses } from './table';
 
-const reaper = new Reaper(host, () => DEFAULT_SPARED);
+const reaper = new Reaper(system, () => DEFAULT_SPARED);
 
 /** `perl job NAME CODE` runs the code, announces itself and stays. `setsid` is in Perl because macOS has none. */
 const JOB = `
@@ -20,7 +20,7 @@ const LISTEN = '$s = IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 1
 const DETACH = 'fork and exit; setsid';
 
 async function running(...pids: number[]) {
-  const table = await listProcesses(host);
+  const table = await listProcesses(system);
   return pids.filter((pid) => table.some((info) => info.pid === pid));
 }
 
@@ -39,7 +39,7 @@ function startShell() {
       terminal.type(`${command}\r`);
       const [, pid, port] = (await terminal.shows(new RegExp(`${name} is (\\d+) ?(\\d*)\\.`))).map(Number);
       onTestFinished(async () => {
-        for (const left of await running(pid!)) host.signal(left, 'SIGKILL');
+        for (const left of await running(pid!)) system.signal(left, 'SIGKILL');
       });
       return { pid: pid!, port: port! };
     },
@@ -92,7 +92,7 @@ test('a job with a cleared environment is found by its session, or by descent, d
 test('ordinary jobs are not detached, and are counted with their shell even when stopped', async () => {
   const shell = startShell();
   const job = await shell.start('job', 'perl job job &');
-  host.signal(job.pid, 'SIGSTOP');
+  system.signal(job.pid, 'SIGSTOP');
   expect(await reaper.list([shell.owner])).toEqual([
     {
       pid: job.pid,
@@ -122,7 +122,7 @@ test('after a crash, orphans of several shells are found by their markers alone'
   const orphans: number[] = [];
   for (const shell of shells) {
     orphans.push((await shell.start('orphan', `perl job orphan '${DETACH}'`)).pid);
-    host.signal(shell.owner.pid, 'SIGKILL');
+    system.signal(shell.owner.pid, 'SIGKILL');
     await shell.exited;
   }
   expect(await reaper.end([{ marker: randomUUID() }])).toBe(0);

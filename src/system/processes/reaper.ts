@@ -1,6 +1,6 @@
 // Ends what shells started, so that nothing is left running: politely at first, then by force.
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Host } from '../system';
+import type { System } from '../system';
 import { type Owner, Ownership } from './ownership';
 import { identity, type ProcessInfo } from './process-info';
 import { isRunning, listProcesses, tiedToShells } from './table';
@@ -29,16 +29,16 @@ const POLL_MS = 10;
 
 export class Reaper {
   constructor(
-    private readonly host: Host,
+    private readonly system: System,
     private readonly spared: () => readonly string[],
   ) {}
 
   /** What the owners started, without the shells themselves and without spared programs. */
   async list(owners: readonly Owner[]): Promise<Started[]> {
     if (owners.length === 0) return [];
-    const ownership = new Ownership({ self: this.host.pid, owners, spared: this.spared() });
+    const ownership = new Ownership({ self: this.system.pid, owners, spared: this.spared() });
     return ownership
-      .find(await listProcesses(this.host))
+      .find(await listProcesses(this.system))
       .filter(({ isShell }) => !isShell)
       .map(({ info: { pid, group, name, command }, owner: { marker }, detached }) => ({
         pid,
@@ -57,42 +57,48 @@ export class Reaper {
   async end(owners: readonly Owner[], options: { keep?: readonly number[] } = {}): Promise<number> {
     if (owners.length === 0) return 0;
     const tied = tiedToShells(
-      this.host,
+      this.system,
       owners.flatMap(({ pid }) => pid || []),
     );
-    const ownership = new Ownership({ self: this.host.pid, owners, spared: this.spared(), tied, ...options });
+    const ownership = new Ownership({
+      self: this.system.pid,
+      owners,
+      spared: this.spared(),
+      tied,
+      ...options,
+    });
     const scan = async (): Promise<ProcessInfo[]> =>
-      ownership.find(await listProcesses(this.host)).map(({ info }) => info);
+      ownership.find(await listProcesses(this.system)).map(({ info }) => info);
 
     const found = await scan();
     if (found.length === 0) return 0;
     const asked = await this.askToEnd(found);
     const signalled = new Map(asked.map((info) => [identity(info), info]));
     for (let round = 0; round < KILL_ROUNDS; round++) {
-      const killed = (await scan()).filter(({ pid }) => this.host.signal(pid, 'SIGKILL'));
+      const killed = (await scan()).filter(({ pid }) => this.system.signal(pid, 'SIGKILL'));
       if (killed.length === 0) break;
       for (const info of killed) signalled.set(identity(info), info);
       await this.survivors(killed, KILL_WAIT_MS);
     }
-    return [...signalled.values()].filter((info) => !isRunning(this.host, info)).length;
+    return [...signalled.values()].filter((info) => !isRunning(this.system, info)).length;
   }
 
   /** Gives those that could be signalled: a process under `sudo` cannot, and is not waited for. */
   private async askToEnd(processes: readonly ProcessInfo[]): Promise<ProcessInfo[]> {
     // Windows has no polite signal. Closing the console is its hang-up, and anything sent from here kills.
-    if (this.host.os === 'windows') {
-      const reachable = processes.filter(({ pid }) => this.host.signal(pid, 0));
+    if (this.system.os === 'windows') {
+      const reachable = processes.filter(({ pid }) => this.system.signal(pid, 0));
       await this.survivors(reachable, HANGUP_MS);
       return reachable;
     }
     const asked = processes.filter(({ pid, ignoresHangup }) =>
-      this.host.signal(pid, ignoresHangup ? 'SIGTERM' : 'SIGHUP'),
+      this.system.signal(pid, ignoresHangup ? 'SIGTERM' : 'SIGHUP'),
     );
     // A stopped job acts on a signal only once it runs again.
-    for (const { pid } of asked) this.host.signal(pid, 'SIGCONT');
+    for (const { pid } of asked) this.system.signal(pid, 'SIGCONT');
     const lingering = await this.survivors(asked, HANGUP_MS);
     // A second SIGTERM often means "skip the clean-up".
-    for (const { pid, ignoresHangup } of lingering) if (!ignoresHangup) this.host.signal(pid, 'SIGTERM');
+    for (const { pid, ignoresHangup } of lingering) if (!ignoresHangup) this.system.signal(pid, 'SIGTERM');
     await this.survivors(lingering, GRACE_MS - HANGUP_MS);
     return asked;
   }
@@ -102,7 +108,7 @@ export class Reaper {
     const deadline = performance.now() + timeoutMs;
     let running = [...processes];
     for (;;) {
-      running = running.filter((info) => isRunning(this.host, info));
+      running = running.filter((info) => isRunning(this.system, info));
       if (running.length === 0 || performance.now() >= deadline) return running;
       await delay(POLL_MS);
     }

@@ -3,7 +3,7 @@ import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync 
 import { machine } from 'node:os';
 import { posix } from 'node:path';
 import { unless } from '../errors';
-import type { Host } from '../system';
+import type { System } from '../system';
 import { type Foreground, foregroundProcess, parseStty, type TerminalMode, terminalMode } from './inspect';
 import { linuxDescendants, readStat } from './linux';
 import { type JobWait, jobWait, type Proc } from './waiting';
@@ -39,15 +39,15 @@ export const LOCAL_PROC: Proc = {
     }),
 };
 
-export async function lookHere(host: Host, shell: number, device: string | undefined): Promise<Sight> {
-  const foreground = await foregroundProcess(host, shell);
-  const job = host.os === 'linux' ? jobWait(LOCAL_PROC, foregroundJob(shell), device) : UNSEEN;
+export async function lookHere(system: System, shell: number, device: string | undefined): Promise<Sight> {
+  const foreground = await foregroundProcess(system, shell);
+  const job = system.os === 'linux' ? jobWait(LOCAL_PROC, foregroundJob(shell), device) : UNSEEN;
   // A program such as `script` is waiting for us only if what it runs is waiting for the terminal that it made.
   const inner = job.relays ? linuxDescendants(shell).find(leadsTerminal) : undefined;
   const innerDevice = inner && LOCAL_PROC.link(`/proc/${inner}/fd/0`);
-  if (inner && innerDevice) return { ...(await lookHere(host, inner, innerDevice)), foreground };
+  if (inner && innerDevice) return { ...(await lookHere(system, inner, innerDevice)), foreground };
   // Asking for the mode starts a process, so it is left out where the answer could not matter.
-  const mode = job.wait !== 'no' && device ? await terminalMode(host, device) : undefined;
+  const mode = job.wait !== 'no' && device ? await terminalMode(system, device) : undefined;
   return { ...job, foreground, mode };
 }
 

@@ -1,7 +1,7 @@
 // The macOS and Windows listings are stand-ins, written in the tools' formats rather than recorded.
 import { expect, test } from 'vitest';
-import { host, startTerminal } from '@test/support/pty/terminal';
-import { fakeHost } from '@test/support/system/fake-system';
+import { system, startTerminal } from '@test/support/pty/terminal';
+import { fakeSystem } from '@test/support/system/fake-system';
 import { parseArgv, parseMarker, parseStat } from './linux';
 import { Reaper } from './reaper';
 import { listProcesses, tiedToShells } from './table';
@@ -10,7 +10,7 @@ test('the real table has this process and no zombie', async () => {
   // The pipe closes as the child exits, and nothing collects it.
   const script = '$| = 1; pipe R, W; $child = fork or exit; close W; <R>; print "child $child."; sleep 600';
   const zombie = Number((await startTerminal('perl', ['-e', script]).shows(/child (\d+)\./))[1]);
-  const find = async (pid: number) => (await listProcesses(host)).find((info) => info.pid === pid);
+  const find = async (pid: number) => (await listProcesses(system)).find((info) => info.pid === pid);
   expect(await find(process.pid)).toMatchObject({ parent: process.ppid });
   await expect.poll(() => find(zombie)).toBeUndefined();
 });
@@ -46,7 +46,7 @@ test('on a stand-in for macOS, sessions come from terminals and markers from env
     '  200 -zsh TANDEM_MARK=m A=b\n  201 grep TANDEM_MARK=m A=b\n  202 A B TANDEM_MARK=n\n';
   const ps = (_: string, args: readonly string[]) =>
     args.includes('-E') ? environments : args.includes('pid=,command=') ? commands : rows;
-  const mac = fakeHost('macos', { run: async (file, args) => ps(file, args), runNow: ps });
+  const mac = fakeSystem('macos', { run: async (file, args) => ps(file, args), runNow: ps });
   expect(await listProcesses(mac)).toMatchObject([
     { pid: 200, name: 'zsh', command: '-zsh', session: 200, marker: 'm' },
     { pid: 201, name: 'grep', session: 200, marker: undefined },
@@ -74,7 +74,7 @@ test('on a stand-in for Windows, descendants of a closed shell are killed, but n
     CommandLine: null,
   }));
   const sent: unknown[] = [];
-  const windows = fakeHost('windows', {
+  const windows = fakeSystem('windows', {
     run: async () => JSON.stringify(rows),
     signal(pid, signal) {
       const exists = rows.some((row) => row.ProcessId === pid);

@@ -1,5 +1,5 @@
 // The system's process table.
-import type { Host } from '../system';
+import type { System } from '../system';
 import { linuxDescendants, listLinuxProcesses, readStat } from './linux';
 import { listMacProcesses, snapshotMacProcesses } from './macos';
 import type { ProcessInfo } from './process-info';
@@ -9,21 +9,21 @@ import { listWindowsProcesses } from './windows';
 export type { ProcessInfo } from './process-info';
 
 /** Every running process. Zombies are left out. */
-export function listProcesses(host: Host): Promise<ProcessInfo[]> {
-  if (host.os === 'linux') return listLinuxProcesses();
-  return host.os === 'macos' ? listMacProcesses(host) : listWindowsProcesses(host);
+export function listProcesses(system: System): Promise<ProcessInfo[]> {
+  if (system.os === 'linux') return listLinuxProcesses();
+  return system.os === 'macos' ? listMacProcesses(system) : listWindowsProcesses(system);
 }
 
 /**
  * For each process that is tied to one of the shells at this very moment, that shell's pid. Synchronous,
  * because a hang-up cuts those ties sooner than the table can be read. Windows remembers parents by itself.
  */
-export function tiedToShells(host: Host, shells: readonly number[]): Map<number, number> {
-  if (host.os === 'windows' || shells.length === 0) return new Map();
-  if (host.os === 'linux') {
+export function tiedToShells(system: System, shells: readonly number[]): Map<number, number> {
+  if (system.os === 'windows' || shells.length === 0) return new Map();
+  if (system.os === 'linux') {
     return new Map(shells.flatMap((shell) => linuxDescendants(shell).map((pid) => [pid, shell] as const)));
   }
-  const tree = new Tree(snapshotMacProcesses(host));
+  const tree = new Tree(snapshotMacProcesses(system));
   return new Map(
     shells.flatMap((shell) => {
       const session = tree.processes.filter((info) => info.session === shell);
@@ -33,6 +33,6 @@ export function tiedToShells(host: Host, shells: readonly number[]): Map<number,
 }
 
 /** Cheap enough to ask in a loop. */
-export function isRunning(host: Host, { pid, started }: ProcessInfo): boolean {
-  return host.os === 'linux' ? readStat(pid)?.started === started : host.signal(pid, 0);
+export function isRunning(system: System, { pid, started }: ProcessInfo): boolean {
+  return system.os === 'linux' ? readStat(pid)?.started === started : system.signal(pid, 0);
 }

@@ -1,7 +1,7 @@
 // Processes on Windows, from PowerShell. Windows shows no other process's environment, so there are no markers.
 import { z } from 'zod';
 import { programName } from '../programs';
-import { type Host, pathsOf, variable } from '../system';
+import { type System, pathsOf, variable } from '../system';
 import type { ProcessInfo } from './process-info';
 
 const QUERY = [
@@ -22,10 +22,10 @@ const Listing = z.array(
   }),
 );
 
-export async function listWindowsProcesses(host: Host): Promise<ProcessInfo[]> {
-  const root = variable(host, host.env, 'SystemRoot') ?? 'C:\\Windows';
-  const powershell = pathsOf(host).join(root, 'System32/WindowsPowerShell/v1.0/powershell.exe');
-  return parseCim(await host.run(powershell, ['-NoProfile', '-NonInteractive', '-Command', QUERY]));
+export async function listWindowsProcesses(system: System): Promise<ProcessInfo[]> {
+  const root = variable(system, system.env, 'SystemRoot') ?? 'C:\\Windows';
+  const powershell = pathsOf(system).join(root, 'System32/WindowsPowerShell/v1.0/powershell.exe');
+  return parseCim(await system.run(powershell, ['-NoProfile', '-NonInteractive', '-Command', QUERY]));
 }
 
 function parseCim(json: string): ProcessInfo[] {

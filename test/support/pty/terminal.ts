@@ -2,9 +2,9 @@
 import { tmpdir } from 'node:os';
 import { expect, onTestFinished } from 'vitest';
 import { type PtyRequest, spawnPty } from '@main/terminal/pty/spawn';
-import { currentHost } from '@system/system';
+import { currentSystem } from '@system/system';
 
-export const host = currentHost();
+export const system = currentSystem();
 export const PLAIN_ENV = { PATH: process.env.PATH!, TERM: 'xterm-256color' };
 
 export function startTerminal(
@@ -15,7 +15,7 @@ export function startTerminal(
   const chunks: Buffer[] = [];
   const exit = Promise.withResolvers<{ code: number; output: Buffer }>();
   const transport = spawnPty(
-    host,
+    system,
     { file, args, cwd: tmpdir(), env: PLAIN_ENV, size: { rows: 24, cols: 200 }, ...options },
     {
       bytes(chunk) {

@@ -1,5 +1,5 @@
 // A stand-in for a machine. It checks Tandem's decisions for a system, not how that system really behaves.
-import type { Host, Os } from '@system/system';
+import type { System, Os } from '@system/system';
 
 interface Disk {
   programs?: string[];
@@ -9,7 +9,7 @@ interface Disk {
 
 const HOMES = { linux: '/home/ada', macos: '/Users/ada', windows: 'C:\\Users\\ada' };
 
-export function fakeHost(os: Os, options: Partial<Host> & Disk = {}): Host {
+export function fakeSystem(os: Os, options: Partial<System> & Disk = {}): System {
   const { programs = [], files = [], directories = [], ...overrides } = options;
   const fold = (path: string) => (os === 'windows' ? path.toLowerCase() : path);
   const among = (paths: string[]) => (path: string) => paths.map(fold).includes(fold(path));

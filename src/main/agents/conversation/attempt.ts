@@ -7,7 +7,7 @@ import type { Failure } from './provider';
 import type { Run, RunEvents } from './run';
 import type { Surroundings } from './surroundings';
 import type { Transcript } from './transcript';
-import { Scribe } from './transcript-writer';
+import { TranscriptWriter } from './transcript-writer';
 
 export interface TurnEvents extends Omit<
   RunEvents,
@@ -24,14 +24,14 @@ export class Attempt {
   run: Run | undefined;
   /** It has said which modes it has, if any, which ends its handshake. */
   described = false;
-  readonly #scribe: Scribe;
+  readonly #writer: TranscriptWriter;
   readonly #delegation: Delegation;
   #questions = new AbortController();
   #confused = false;
   #stopped = false;
 
   constructor(transcript: Transcript, around: Footing, mode: () => string | null, turns: TurnEvents) {
-    this.#scribe = new Scribe(transcript);
+    this.#writer = new TranscriptWriter(transcript);
     this.#delegation = new Delegation((source) => around.announce(source));
     this.ready = around
       .start(mode, this.#events(transcript, around, turns), () => !this.#stopped)
@@ -58,7 +58,7 @@ export class Attempt {
 
   /** Nothing more will be heard of the calls that are still running. */
   abandon(): void {
-    this.#scribe.abandon();
+    this.#writer.abandon();
     this.#delegation.abandon();
   }
 
@@ -66,27 +66,27 @@ export class Attempt {
     this.#stopped = true;
     this.run?.stop();
     this.withdrawQuestions();
-    this.#scribe.abandon();
+    this.#writer.abandon();
     this.#delegation.close(failure ? { state: 'failed', text: failure.text } : { state: 'stopped' });
   }
 
   #events(transcript: Transcript, around: Footing, turns: TurnEvents): RunEvents {
-    const scribe = this.#scribe;
+    const writer = this.#writer;
     return {
       ...turns,
       describe: (abilities) => {
         if (abilities.modes) this.described = true;
         around.describe(abilities);
       },
-      text: (key, kind, more) => scribe.text(key, kind, more),
-      tool: (key, changes) => this.#delegation.tool(scribe, key, changes),
+      text: (key, kind, more) => writer.text(key, kind, more),
+      tool: (key, changes) => this.#delegation.tool(writer, key, changes),
       subagent: (key, news) => this.#delegation.hear(key, news),
       notice: (text) => void transcript.add({ kind: 'notice', text }),
       ask: async (request, withdrawn) => {
         if (!turns.mayAsk()) return undefined;
         const { signal } = this.#questions;
         const verdict = await around.ask(request, withdrawn ? AbortSignal.any([signal, withdrawn]) : signal);
-        scribe.noteAnswered();
+        writer.noteAnswered();
         return verdict;
       },
       confused: (failure) => {

@@ -146,7 +146,7 @@ export class Conversations {
     if (!wanted()) return undefined;
     if ('kind' in request) return request;
     const pid = (): number | undefined => this.#loaded.get(pane)?.pid;
-    const marked = shells.lineages.adoptProvider(pane.id, pid);
+    const marked = shells.processTrees.adoptProvider(pane.id, pid);
     const provider = {
       marker: marked[MARKER_VARIABLE] ?? '',
       pid,

@@ -1,6 +1,6 @@
 // All that a provider needs to run for a pane: its program, the guarded environment, and Tandem's tools.
-import type { Host } from '@system/system';
-import type { Launcher } from '../../terminal/setup/shell-setup';
+import type { System } from '@system/system';
+import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Attachments } from '../attachments/attachments';
 import { mcpServer, PANE_VARIABLES } from '../mcp-server';
@@ -10,10 +10,10 @@ import type { Failure, ProviderSetup } from './provider';
 import type { RunRequest } from './run';
 
 export interface LaunchOptions {
-  host: Host;
+  system: System;
   /** The data folder. */
-  home: string;
-  launcher: Launcher;
+  dataFolder: string;
+  shellSetup: ShellSetup;
   attachments: Attachments;
 }
 
@@ -25,10 +25,13 @@ export async function attachmentsOf(
   return listing?.adapter.listsFolders ? attachments.folderFor(pane.id) : attachments.folder;
 }
 
-export async function isInstalled({ host, launcher }: LaunchOptions, { command }: Listing): Promise<boolean> {
+export async function isInstalled(
+  { system, shellSetup }: LaunchOptions,
+  { command }: Listing,
+): Promise<boolean> {
   const [file = ''] = command;
-  await launcher.environmentWith(file);
-  return findAgentProgram({ host, env: await launcher.commandEnvironment() }, file) !== undefined;
+  await shellSetup.environmentWith(file);
+  return findAgentProgram({ system, env: await shellSetup.commandEnvironment() }, file) !== undefined;
 }
 
 /** `where` is asked last, since the answer may change while the rest is made ready. */
@@ -38,17 +41,17 @@ export async function prepareRun(
   listing: Listing,
   where: () => Pick<ProviderSetup, 'cwd' | 'resume' | 'mode'>,
 ): Promise<RunRequest | Failure> {
-  const { host, home, launcher } = options;
+  const { system, dataFolder, shellSetup } = options;
   const {
     name,
     adapter,
     command: [file = '', ...args],
   } = listing;
-  await launcher.environmentWith(file);
-  const env = await launcher.guardedEnvironment(pane.id);
+  await shellSetup.environmentWith(file);
+  const env = await shellSetup.guardedEnvironment(pane.id);
   const attachments = await attachmentsOf(options, pane, listing);
 
-  const program = findAgentProgram({ host, env }, file);
+  const program = findAgentProgram({ system, env }, file);
   if (!program)
     return {
       kind: 'missing',
@@ -57,13 +60,13 @@ export async function prepareRun(
     };
   const { cwd, resume, mode } = where();
   // An agent must never go to work in a folder other than the one that it was given.
-  if (!host.canEnter(cwd))
+  if (!system.canEnter(cwd))
     return {
       kind: 'error',
       text: `${name} cannot start, because the folder ${cwd} is gone or cannot be entered.`,
     };
   const mcp = {
-    ...mcpServer({ host, home }),
+    ...mcpServer({ system, dataFolder }),
     env: Object.fromEntries(PANE_VARIABLES.map((variable) => [variable, env[variable] ?? ''])),
   };
   return {

@@ -28,7 +28,7 @@ function bounded({ command, input, output, diffs, plan, ...rest }: ToolCall): To
   };
 }
 
-export class Scribe implements Pick<ProviderEvents, 'text' | 'tool'> {
+export class TranscriptWriter implements Pick<ProviderEvents, 'text' | 'tool'> {
   readonly #transcript: Transcript;
   /** Least lately changed first. */
   readonly #open = new Map<string, Entry>();

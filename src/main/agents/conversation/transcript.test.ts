@@ -6,7 +6,7 @@ import type { Entry } from '@shared/transcript';
 import { scratchFolder } from '@test/support/system/scratch';
 import { openStore } from '../../storage/database/store';
 import { Transcript } from './transcript';
-import { Scribe } from './transcript-writer';
+import { TranscriptWriter } from './transcript-writer';
 
 function opener() {
   const store = openStore(join(scratchFolder(), 'tandem.db'));
@@ -53,10 +53,10 @@ test('pages in either direction give every entry once and as it is now, whicheve
 
 test("a tool's huge output keeps its start and its end, and a call that is still running is not forgotten", () => {
   const transcript = opener()('pane');
-  const scribe = new Scribe(transcript);
-  scribe.tool('slow', { name: 'Bash', title: 'two\nlines' });
-  for (let index = 0; index < 300; index++) scribe.text(String(index), 'assistant', 'more');
-  scribe.tool('slow', { status: 'done', output: `start${'😀'.repeat(500_000)}end` });
+  const writer = new TranscriptWriter(transcript);
+  writer.tool('slow', { name: 'Bash', title: 'two\nlines' });
+  for (let index = 0; index < 300; index++) writer.text(String(index), 'assistant', 'more');
+  writer.tool('slow', { status: 'done', output: `start${'😀'.repeat(500_000)}end` });
   const [{ text, tool }] = transcript.page({ kind: 'tool', limit: 2 }).entries as any;
   expect([text, tool.status]).toEqual(['two lines', 'done']);
   expect(tool.output).toMatch(/^start.*\n\[…\]\n.*end$/);

@@ -171,9 +171,9 @@ export class Children {
   /** Gives a marker of the child's own, so that all that it starts ends with it, and nothing of its parent's does. */
   #adopt(pane: Pane, subagent: Subagent, pid: () => number | undefined): string {
     const { notices, shells } = this.#options;
-    const lineage = shells.lineages.adoptJob(pane.id, pid);
+    const tree = shells.processTrees.adoptJob(pane.id, pid);
     subagent.ended.on(() => {
-      const end = (): Promise<void> => lineage.end().then(() => lineage.release());
+      const end = (): Promise<void> => tree.end().then(() => tree.release());
       end().catch((error: unknown) => {
         this.#unended.add(end);
         const text = `What a subagent started may still be running (${messageOf(error)}).`;
@@ -182,6 +182,6 @@ export class Children {
         });
       });
     });
-    return lineage.marker;
+    return tree.marker;
   }
 }

@@ -5,7 +5,7 @@ import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
 import type { SubagentRecord } from '../../storage/database/subagent-store';
 import type { PageRequest, Transcript } from '../conversation/transcript';
-import { abandoned, clip, Scribe } from '../conversation/transcript-writer';
+import { abandoned, clip, TranscriptWriter } from '../conversation/transcript-writer';
 import type { SubagentControls, SubagentEnd, SubagentReport } from './source';
 
 /** A failure's cause is in every state that the pages are sent. */
@@ -32,7 +32,7 @@ export class Subagent implements SubagentReport {
   readonly #sent = new Map<string, Promise<void>>();
   #controls = ENDED;
   #opened: Transcript | undefined;
-  #scribe: Scribe | undefined;
+  #writer: TranscriptWriter | undefined;
   #revision = 0;
   #revising: NodeJS.Timeout | undefined;
 
@@ -118,11 +118,11 @@ export class Subagent implements SubagentReport {
   }
 
   text(...step: Parameters<SubagentReport['text']>): void {
-    this.#writer?.text(...step);
+    this.#writerIfOpen?.text(...step);
   }
 
   tool(...step: Parameters<SubagentReport['tool']>): void {
-    this.#writer?.tool(...step);
+    this.#writerIfOpen?.tool(...step);
   }
 
   notice(text: string): void {
@@ -139,7 +139,7 @@ export class Subagent implements SubagentReport {
     const cause = (text?.trim() || 'No reason was given.').slice(0, ERROR_CHARS).toWellFormed();
     this.record = { ...this.record, state, error: state === 'failed' ? cause : null };
     this.#controls = ENDED;
-    this.#scribe = undefined;
+    this.#writer = undefined;
     this.#keeper.save(this.record);
     this.ended.emit(how);
     steps.close();
@@ -155,9 +155,9 @@ export class Subagent implements SubagentReport {
     return this.#opened;
   }
 
-  get #writer(): Scribe | undefined {
-    if (this.working) this.#scribe ??= new Scribe(this.steps);
-    return this.#scribe;
+  get #writerIfOpen(): TranscriptWriter | undefined {
+    if (this.working) this.#writer ??= new TranscriptWriter(this.steps);
+    return this.#writer;
   }
 
   #revise(): void {

@@ -1,11 +1,11 @@
 // What Tandem must know of an agent CLI to start its text interface, and to find its conversation again.
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Shell } from '../../terminal/shells/shell';
 
 export interface Surroundings {
-  host: Host;
+  system: System;
   /** The data folder. */
-  home: string;
+  dataFolder: string;
   /** What the CLI will be started with. */
   env: Record<string, string>;
 }

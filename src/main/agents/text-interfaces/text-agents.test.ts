@@ -14,7 +14,7 @@ import {
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { PaneId } from '@shared/ids';
-import { fakeHost } from '@test/support/system/fake-system';
+import { fakeSystem } from '@test/support/system/fake-system';
 import { PROMPT, startTandem } from '@test/support/tandem';
 import { runningIn } from '../../workspace/panes/running';
 import { programOf } from '../program';
@@ -276,8 +276,8 @@ test('a title names the agent and its task, and no other pane', () => {
 });
 
 test("on Windows the program behind npm's batch file is started", () => {
-  const host = fakeHost('windows', { programs: ['C:\\npm\\codex.cmd'] });
-  const around = { host, home: 'C:\\data', env: { PATH: 'C:\\npm' } };
+  const system = fakeSystem('windows', { programs: ['C:\\npm\\codex.cmd'] });
+  const around = { system, dataFolder: 'C:\\data', env: { PATH: 'C:\\npm' } };
   const behind = (line: string) => programOf(around, 'codex', () => line);
   expect(behind('"%_prog%"  "%dp0%\\lib\\codex.js" %*')).toEqual(['node', 'C:\\npm\\lib\\codex.js']);
   expect(behind('"%dp0%\\lib\\codex.exe"   %*')).toEqual(['C:\\npm\\lib\\codex.exe']);

@@ -4,8 +4,8 @@ import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { KnownProvider, PROVIDERS } from '@shared/providers';
 import { errorCode } from '@system/errors';
-import type { Host } from '@system/system';
-import type { Launcher } from '../../terminal/setup/shell-setup';
+import type { System } from '@system/system';
+import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shell } from '../../terminal/shells/shell';
 import { programOf } from '../program';
 import { claude } from '../providers/claude/text-interface';
@@ -45,14 +45,14 @@ export function knownProvider(provider: string): KnownProvider {
 }
 
 export class TextAgents {
-  readonly #launcher: Launcher;
-  readonly #host: Host;
-  readonly #home: string;
+  readonly #shellSetup: ShellSetup;
+  readonly #system: System;
+  readonly #dataFolder: string;
 
-  constructor(host: Host, home: string, launcher: Launcher) {
-    this.#launcher = launcher;
-    this.#host = host;
-    this.#home = home;
+  constructor(system: System, dataFolder: string, shellSetup: ShellSetup) {
+    this.#shellSetup = shellSetup;
+    this.#system = system;
+    this.#dataFolder = dataFolder;
   }
 
   /** A conversation that the CLI has not kept gives way to a new one. */
@@ -69,7 +69,7 @@ export class TextAgents {
       env: connection.env ?? {},
       conversationId: id,
       resumed: found !== undefined,
-      cwd: found?.cwd && this.#host.canEnter(found.cwd) ? found.cwd : undefined,
+      cwd: found?.cwd && this.#system.canEnter(found.cwd) ? found.cwd : undefined,
       follow: (shell, note, asking) => {
         connection.tend?.(shell);
         if (cli.startQuestion) watchForQuestion(shell, cli.startQuestion, asking);
@@ -91,7 +91,11 @@ export class TextAgents {
   }
 
   #around(pane: PaneId): Surroundings {
-    return { host: this.#host, home: this.#home, env: this.#launcher.prepare(pane, [], false).env };
+    return {
+      system: this.#system,
+      dataFolder: this.#dataFolder,
+      env: this.#shellSetup.prepare(pane, [], false).env,
+    };
   }
 }
 

@@ -1,7 +1,7 @@
 // Which programs transcribe and speak, and how each is given its input.
 import { RequestError } from '@shared/errors';
 import { findProgram } from '@system/programs';
-import { type Environment, type Host, type Os, pathsOf } from '@system/system';
+import { type Environment, type System, type Os, pathsOf } from '@system/system';
 
 export const FILE_PLACEHOLDER = '{file}';
 
@@ -33,11 +33,11 @@ const SYSTEM_SPEAKERS: Record<Os, readonly VoiceCommand[]> = {
 };
 
 /** With no shell to do it, a leading `~/` is expanded here. */
-function configured(host: Host, env: Environment, role: string, argv: readonly string[]): VoiceCommand {
+function configured(system: System, env: Environment, role: string, argv: readonly string[]): VoiceCommand {
   const [name = '', ...args] = argv.map((word) =>
-    word.startsWith('~/') ? pathsOf(host).join(host.home, word.slice(2)) : word,
+    word.startsWith('~/') ? pathsOf(system).join(system.home, word.slice(2)) : word,
   );
-  const program = findProgram(host, name, env, host.home);
+  const program = findProgram(system, name, env, system.home);
   if (program && /\.(bat|cmd)$/i.test(program))
     throw new RequestError(409, `The ${role} is a batch file, which needs a shell: name the program itself.`);
   if (program) return { program, args };
@@ -45,18 +45,18 @@ function configured(host: Host, env: Environment, role: string, argv: readonly s
   throw new RequestError(409, `The ${role} "${name}" is not installed, or is not on your PATH${advice}.`);
 }
 
-export function findTranscriber(host: Host, env: Environment, setting: readonly string[]): VoiceCommand {
+export function findTranscriber(system: System, env: Environment, setting: readonly string[]): VoiceCommand {
   if (setting.length === 0) throw new RequestError(409, 'No transcriber is set.');
-  const command = configured(host, env, 'transcriber', setting);
+  const command = configured(system, env, 'transcriber', setting);
   if (command.args.some((word) => word.includes(FILE_PLACEHOLDER))) return command;
   throw new RequestError(409, `The transcriber has no ${FILE_PLACEHOLDER} among its arguments.`);
 }
 
 /** The best first, and at least one. */
-export function findSpeakers(host: Host, env: Environment, setting: readonly string[]): VoiceCommand[] {
-  if (setting.length > 0) return [configured(host, env, 'speech command', setting)];
-  const found = SYSTEM_SPEAKERS[host.os].flatMap((speaker) => {
-    const program = findProgram(host, speaker.program, env, host.home);
+export function findSpeakers(system: System, env: Environment, setting: readonly string[]): VoiceCommand[] {
+  if (setting.length > 0) return [configured(system, env, 'speech command', setting)];
+  const found = SYSTEM_SPEAKERS[system.os].flatMap((speaker) => {
+    const program = findProgram(system, speaker.program, env, system.home);
     return program ? { ...speaker, program } : [];
   });
   if (found.length > 0) return found;

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { RequestError } from '@shared/errors';
 import { withoutDescriptors } from '@system/descriptors';
 import { unless } from '@system/errors';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 
 /** Far more than anyone says in one recording. */
 const OUTPUT_CHARS = 64_000;
@@ -31,14 +31,14 @@ function complaintIn(log: string): string | undefined {
 }
 
 /** Gives what it printed. A failure is a 409 that names the cause, and so is being stopped by `signal`. */
-export function run(host: Host, { program, args, env, input, timeoutMs, signal }: Run): Promise<string> {
+export function run(system: System, { program, args, env, input, timeoutMs, signal }: Run): Promise<string> {
   const failure = (cause: string): Error => new RequestError(409, `${basename(program)} ${cause}.`);
   return new Promise((resolve, reject) => {
     if (signal?.aborted) return reject(failure('was stopped'));
     // In a group of its own, so that a script's children end with it.
-    const detached = host.os !== 'windows';
+    const detached = system.os !== 'windows';
     const child = withoutDescriptors(['pipe', 'pipe', 'pipe'], (stdio) =>
-      spawn(program, args, { env, stdio, cwd: host.home, detached, windowsHide: true }),
+      spawn(program, args, { env, stdio, cwd: system.home, detached, windowsHide: true }),
     );
     let output = '';
     let log = '';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { currentHost } from '@system/system';
+import { currentSystem } from '@system/system';
 import { isAlive } from '@test/support/children';
 import { startTandem, type TestTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
@@ -56,7 +56,7 @@ test('the transcriber gets a private file and its arguments as they are, and the
 });
 
 test('a command that never ends is ended', async () => {
-  const stuck = run(currentHost(), { program: '/bin/sleep', args: ['600'], env: {}, timeoutMs: 50 });
+  const stuck = run(currentSystem(), { program: '/bin/sleep', args: ['600'], env: {}, timeoutMs: 50 });
   await expect(stuck).rejects.toThrow('sleep did not finish in 0.05 s.');
 });
 
@@ -92,7 +92,7 @@ test('a stuck spd-say is given up on once, and the next command speaks from then
   const tools = join(tandem.home, 'tools');
   install(tandem, { 'spd-say': 'exec /bin/sleep 600', 'espeak-ng': `/bin/cat >> '${tandem.home}/said'` });
   const voice = new Voice({
-    host: currentHost(),
+    system: currentSystem(),
     folder: join(tandem.home, 'recordings'),
     settings: () => tandem.services.settings.values,
     environment: async () => ({ PATH: tools }),
@@ -108,10 +108,10 @@ test('a stuck spd-say is given up on once, and the next command speaks from then
 });
 
 test('each system has its own speech command, and one with none says so', () => {
-  const host = { ...currentHost(), isExecutable: () => true };
-  expect(findSpeakers({ ...host, os: 'macos' }, { PATH: '/usr/bin' }, [])[0]?.program).toBe('/usr/bin/say');
-  expect(findSpeakers({ ...host, os: 'windows' }, { Path: 'C:\\ps' }, [])[0]?.program).toBe(
+  const system = { ...currentSystem(), isExecutable: () => true };
+  expect(findSpeakers({ ...system, os: 'macos' }, { PATH: '/usr/bin' }, [])[0]?.program).toBe('/usr/bin/say');
+  expect(findSpeakers({ ...system, os: 'windows' }, { Path: 'C:\\ps' }, [])[0]?.program).toBe(
     'C:\\ps\\powershell.exe',
   );
-  expect(() => findSpeakers({ ...host, isExecutable: () => false }, {}, [])).toThrow('has no voice');
+  expect(() => findSpeakers({ ...system, isExecutable: () => false }, {}, [])).toThrow('has no voice');
 });

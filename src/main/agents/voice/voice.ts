@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Output } from '@shared/api';
 import { RequestError } from '@shared/errors';
 import type { Settings } from '@shared/settings/schema';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import { FILE_PLACEHOLDER, findSpeakers, findTranscriber, type VoiceCommand } from './commands';
 import { run } from './run';
 import { wordsIn } from './words';
@@ -20,7 +20,7 @@ const DAEMON_MS = 5000;
 const CHARACTER_MS = 200;
 
 interface Options {
-  host: Host;
+  system: System;
   /** Where recordings are while they are transcribed. */
   folder: string;
   settings(): Settings;
@@ -53,12 +53,12 @@ export class Voice {
   }
 
   async status(): Promise<Output<'voice.status'>> {
-    const { host } = this.#options;
+    const { system } = this.#options;
     const env = await this.#options.environment();
     const settings = this.#options.settings();
     return {
-      transcriber_problem: problemOf(() => findTranscriber(host, env, settings['voice.transcriber'])),
-      speaker_problem: problemOf(() => findSpeakers(host, env, settings['voice.speaker'])),
+      transcriber_problem: problemOf(() => findTranscriber(system, env, settings['voice.transcriber'])),
+      speaker_problem: problemOf(() => findSpeakers(system, env, settings['voice.speaker'])),
     };
   }
 
@@ -89,9 +89,9 @@ export class Voice {
   async #transcribe(wav: Buffer, signal: AbortSignal): Promise<string> {
     if (wav.toString('latin1', 0, 4) !== 'RIFF' || wav.toString('latin1', 8, 12) !== 'WAVE')
       throw new RequestError(400, 'The recording is not a WAV file.');
-    const { host, folder } = this.#options;
+    const { system, folder } = this.#options;
     const env = await this.#options.environment();
-    const command = findTranscriber(host, env, this.#options.settings()['voice.transcriber']);
+    const command = findTranscriber(system, env, this.#options.settings()['voice.transcriber']);
     await mkdir(folder, { recursive: true, mode: 0o700 });
     // A folder for each, since some recognisers write their results beside the recording.
     const own = await mkdtemp(join(folder, 'recording-'));
@@ -100,7 +100,7 @@ export class Voice {
       await writeFile(file, wav, { mode: 0o600 });
       const args = command.args.map((word) => word.replaceAll(FILE_PLACEHOLDER, () => file));
       return wordsIn(
-        await run(host, { program: command.program, args, env, signal, timeoutMs: TRANSCRIBE_MS }),
+        await run(system, { program: command.program, args, env, signal, timeoutMs: TRANSCRIBE_MS }),
       );
     } finally {
       await rm(own, { recursive: true, force: true, maxRetries: 3 });
@@ -110,7 +110,7 @@ export class Voice {
   /** If one command fails, the next says it. The first failure is reported only if all do. */
   async #speak(text: string, signal: AbortSignal): Promise<void> {
     const env = await this.#options.environment();
-    const speakers = findSpeakers(this.#options.host, env, this.#options.settings()['voice.speaker']);
+    const speakers = findSpeakers(this.#options.system, env, this.#options.settings()['voice.speaker']);
     const rank = ({ program }: VoiceCommand): number => Number(program !== this.#lastSpoke);
     const failures: unknown[] = [];
     for (const speaker of speakers.toSorted((a, b) => rank(a) - rank(b))) {
@@ -131,15 +131,15 @@ export class Voice {
     env: Record<string, string>,
     signal: AbortSignal,
   ): Promise<void> {
-    const { host, daemonMs = DAEMON_MS } = this.#options;
+    const { system, daemonMs = DAEMON_MS } = this.#options;
     const given = textAsArgument ? { args: [...args, text] } : { args, input: `${text}\n` };
     const timeoutMs = hush ? Math.min(daemonMs + text.length * CHARACTER_MS, SPEAK_MS) : SPEAK_MS;
     try {
-      await run(host, { program, env, signal, timeoutMs, ...given });
+      await run(system, { program, env, signal, timeoutMs, ...given });
       this.#lastSpoke = program;
     } catch (error) {
       // Also after a failure, when a daemon that was only slow would talk over the next command.
-      const hushing = hush && run(host, { program, args: hush, env, timeoutMs: daemonMs });
+      const hushing = hush && run(system, { program, args: hush, env, timeoutMs: daemonMs });
       await Promise.allSettled([hushing]);
       if (!signal.aborted) throw error;
       await hushing;

@@ -63,7 +63,7 @@ export class RemoteListener {
   constructor(services: Services, makeHandler: () => Handlers) {
     this.#services = services;
     this.#makeHandler = makeHandler;
-    this.#lastOrigin = new LastOrigin(join(services.home, 'remote.origin'));
+    this.#lastOrigin = new LastOrigin(join(services.dataFolder, 'remote.origin'));
   }
 
   /** The origin by which a phone reaches Tandem, if there is one. */
@@ -168,7 +168,7 @@ export class RemoteListener {
     if (this.#running && host && this.#running.host !== host && !isLoopback(this.#running.host))
       this.#close();
     try {
-      const own = await loadOwnCertificate(values, this.#services.host.home);
+      const own = await loadOwnCertificate(values, this.#services.system.home);
       const behindProxy = isLoopback(host) && values['remote.publicUrl'] !== '';
       const certificate = own ?? (behindProxy ? undefined : await this.#selfSigned());
       const running = this.#running;
@@ -254,7 +254,7 @@ export class RemoteListener {
   }
 
   #selfSigned(): Promise<Certificate> {
-    return loadCertificate(join(this.#services.home, 'remote.pem'), machineNames);
+    return loadCertificate(join(this.#services.dataFolder, 'remote.pem'), machineNames);
   }
 
   #close(): void {

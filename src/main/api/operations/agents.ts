@@ -4,10 +4,14 @@ import { catalog } from '../../agents/conversation/catalog';
 import { findAgentProgram } from '../../agents/program';
 import type { Context, Handlers } from './handler';
 
-export function agentHandlers({ host, launcher, settings }: Context): Handlers<keyof typeof agentOperations> {
+export function agentHandlers({
+  system,
+  shellSetup,
+  settings,
+}: Context): Handlers<keyof typeof agentOperations> {
   return {
     async 'providers.list'() {
-      const env = await launcher.commandEnvironment();
+      const env = await shellSetup.commandEnvironment();
       const listings = catalog(settings.values);
       const providers = [...new Set([...KnownProvider.options, ...listings.map(({ id }) => id)])].map(
         (id) => {
@@ -16,7 +20,7 @@ export function agentHandlers({ host, launcher, settings }: Context): Handlers<k
           return {
             id,
             ...(known ? PROVIDERS[known] : { name: id }),
-            found: findAgentProgram({ host, env }, listing?.command[0] ?? id) !== undefined,
+            found: findAgentProgram({ system, env }, listing?.command[0] ?? id) !== undefined,
             text_interface: known !== undefined,
             conversation: listing !== undefined,
           };

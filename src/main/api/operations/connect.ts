@@ -2,12 +2,16 @@ import { ConnectReport, type connectOperations } from '@shared/api/connect';
 import { runConnect } from '../../agents/setup';
 import type { Context, Handlers } from './handler';
 
-export function connectHandlers({ host, home, launcher }: Context): Handlers<keyof typeof connectOperations> {
+export function connectHandlers({
+  system,
+  dataFolder,
+  shellSetup,
+}: Context): Handlers<keyof typeof connectOperations> {
   const run = async (...args: (string | false | undefined)[]): Promise<unknown> =>
     runConnect(
-      host,
-      home,
-      await launcher.commandEnvironment(),
+      system,
+      dataFolder,
+      await shellSetup.commandEnvironment(),
       args.filter((word) => typeof word === 'string'),
     );
   return {

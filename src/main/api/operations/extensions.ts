@@ -9,11 +9,11 @@ import type { Context, Handlers } from './handler';
 import { paneIdOf } from './ptyshell';
 
 export function extensionHandlers(context: Context): Handlers<keyof typeof extensionOperations> {
-  const { access, extensions, host, tools } = context;
+  const { access, extensions, system, tools } = context;
   return {
     'extensions.list': () => ({ extensions: extensions.all }),
 
-    'extensions.install': ({ folder }) => extensions.install(directoryField(host, 'folder', folder)),
+    'extensions.install': ({ folder }) => extensions.install(directoryField(system, 'folder', folder)),
 
     'extensions.switch': ({ name, enabled }) => extensions.switch(name, enabled),
 

@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import { RequestError } from '@shared/errors';
 import { resolveDirectory } from '@system/paths';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 
 export function parseInput(schema: z.ZodObject, fields: Record<string, unknown>): unknown {
   const present = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
@@ -16,8 +16,8 @@ export function parseInput(schema: z.ZodObject, fields: Record<string, unknown>)
   throw new RequestError(400, `${path.join('.')}: ${cause.charAt(0).toLowerCase()}${cause.slice(1)}.`);
 }
 
-export function directoryField(host: Host, field: string, text: string): string {
-  const resolved = resolveDirectory(host, text);
+export function directoryField(system: System, field: string, text: string): string {
+  const resolved = resolveDirectory(system, text);
   if ('problem' in resolved) throw new RequestError(400, `${field}: ${resolved.problem}`);
   return resolved.path;
 }

@@ -14,7 +14,7 @@ import type { Context, Handlers } from './handler';
 import { paneIdOf } from './ptyshell';
 
 export function jobHandlers(context: Context): Handlers<keyof typeof jobOperations> {
-  const { access, host, jobs, panes, statusLines } = context;
+  const { access, system, jobs, panes, statusLines } = context;
 
   function reach(
     caller: Caller,
@@ -46,7 +46,7 @@ export function jobHandlers(context: Context): Handlers<keyof typeof jobOperatio
         remote,
         `It wants to start a job there: ${input.cmd}`,
       );
-      const cwd = input.cwd && !remote ? directoryField(host, 'cwd', input.cwd) : input.cwd || undefined;
+      const cwd = input.cwd && !remote ? directoryField(system, 'cwd', input.cwd) : input.cwd || undefined;
       const { key } = await jobs.start(pane, { ...input, cwd }, remote, signal);
       consented(key);
       return { shell_id: key };
@@ -90,7 +90,7 @@ export function jobHandlers(context: Context): Handlers<keyof typeof jobOperatio
       const all = access.pane(caller, pane).jobs;
       const owner = access.grantOf(caller) === 'owner';
       return {
-        supported: host.os !== 'windows',
+        supported: system.os !== 'windows',
         jobs: all.map(({ output_path, output_error, ...job }) =>
           owner ? Object.assign(job, { output_path, output_error }) : job,
         ),

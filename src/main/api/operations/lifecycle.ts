@@ -5,11 +5,11 @@ import type { Pane } from '../../workspace/panes/pane';
 import type { Context, Handlers } from './handler';
 
 export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifecycleOperations> {
-  const { launcher, panes, tracker } = context;
+  const { shellSetup, panes, tracker } = context;
 
   async function runOffer(pane: Pane, command: string, by: Typist): Promise<void> {
     const { provider } = pane.record;
-    if (provider) await launcher.commandEnvironment();
+    if (provider) await shellSetup.commandEnvironment();
     await tracker.refresh(pane);
     // It may have closed meanwhile.
     panes.stillOpen(pane);

@@ -56,17 +56,17 @@ function locate(
 
 /** Where a pane starts if it is not told. When that has gone, only a shell for the person starts somewhere else. */
 function inheritedFolder(context: Context, caller: Caller, input: Request, local: boolean): string {
-  const { host, panes } = context;
+  const { system, panes } = context;
   const { from, workspace } = locate(context, caller, input);
   const wanted = from?.record.cwd ?? workspace.folder;
-  if (host.canEnter(wanted)) return wanted;
+  if (system.canEnter(wanted)) return wanted;
   if (local && (input.provider ?? input.command ?? input.prompt) !== undefined) throw folderGone(wanted);
-  return from ? panes.directoryOf(from) : host.home;
+  return from ? panes.directoryOf(from) : system.home;
 }
 
 export async function openPane(context: Context, call: Call, input: Request): Promise<Pane> {
   const { caller } = call;
-  const { conversations, host, launcher, panes, settings, tracker, workspaces, worktrees } = context;
+  const { conversations, system, shellSetup, panes, settings, tracker, workspaces, worktrees } = context;
   check(input);
   const connection = await checkedConnection(context, caller, input.connection);
   if (input.view === 'agent' && input.provider !== undefined) listingOf(settings.values, input.provider);
@@ -81,11 +81,11 @@ export async function openPane(context: Context, call: Call, input: Request): Pr
   );
   if (connection) await context.connections.check(connection);
   const program = input.view === 'term' && !connection ? (input.provider ?? input.command?.[0]) : undefined;
-  if (program !== undefined) await launcher.environmentWith(program);
+  if (program !== undefined) await shellSetup.environmentWith(program);
   if (from) await tracker.refresh(from);
   const cwd =
     input.cwd && !connection
-      ? directoryField(host, 'cwd', input.cwd)
+      ? directoryField(system, 'cwd', input.cwd)
       : inheritedFolder(context, caller, input, !connection);
   const hint = input.title || input.prompt || input.provider || '';
   const made = input.worktree || input.branch ? await worktrees.create(cwd, input.branch, hint) : undefined;

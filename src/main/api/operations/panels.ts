@@ -8,11 +8,11 @@ import { Git } from '../../repository/git/git';
 import type { Context, Handlers } from './handler';
 
 export function panelHandlers(context: Context): Handlers<keyof typeof panelOperations> {
-  const { host, access, launcher, store } = context;
-  const git = new Git(host, () => launcher.commandEnvironment());
+  const { system, access, shellSetup, store } = context;
+  const git = new Git(system, () => shellSetup.commandEnvironment());
 
   function absolute(path: string): string {
-    if (!pathsOf(host).isAbsolute(path)) throw new RequestError(400, `"${path}" is not an absolute path.`);
+    if (!pathsOf(system).isAbsolute(path)) throw new RequestError(400, `"${path}" is not an absolute path.`);
     return path;
   }
 

@@ -30,8 +30,18 @@ interface Origin {
 const SLOW_COPY_MS = 700;
 
 export function terminalHandlers(context: Context): Handlers<keyof typeof terminalOperations> {
-  const { host, access, connections, launcher, notices, panes, privateShells, shells, workspaces, settings } =
-    context;
+  const {
+    system,
+    access,
+    connections,
+    shellSetup,
+    notices,
+    panes,
+    privateShells,
+    shells,
+    workspaces,
+    settings,
+  } = context;
 
   /** These operations are the owner's alone, so they serve private shells too. */
   function originOf(caller: Caller, id: ShellId): Origin {
@@ -46,7 +56,7 @@ export function terminalHandlers(context: Context): Handlers<keyof typeof termin
     const { shell, folder } = originOf(caller, id);
     if (shell.remote)
       throw new RequestError(409, `That file is on ${shell.remote.name}, so open it from the shell.`);
-    return (shell.pid === undefined ? undefined : await currentDirectory(host, shell.pid)) ?? folder;
+    return (shell.pid === undefined ? undefined : await currentDirectory(system, shell.pid)) ?? folder;
   }
 
   /** An editor that ended well leaves no result to read, so its pane goes, unless that would end something else. */
@@ -61,26 +71,26 @@ export function terminalHandlers(context: Context): Handlers<keyof typeof termin
 
   return {
     async 'editor.open'({ path, line, column, shell_id }, { caller }) {
-      const env = await launcher.commandEnvironment();
+      const env = await shellSetup.commandEnvironment();
       const directory = await directoryOf(caller, shell_id);
-      const file = locateFile(host, directory, path);
+      const file = locateFile(system, directory, path);
       if (!file) throw new RequestError(404, `There is no file "${path}".`);
       const command = editorCommand(
-        host,
+        system,
         env,
         settings.values['editor.command'],
         { file, line, column },
         caller.kind === 'device',
       );
       if (command.windowed) {
-        await launchEditor(host, env, command);
+        await launchEditor(system, env, command);
         return { block_id: null };
       }
       const from = shell_id && originOf(caller, shell_id);
       const pane = panes.open({
         view: 'term',
-        cwd: from ? directory : pathsOf(host).dirname(file),
-        title: pathsOf(host).basename(file),
+        cwd: from ? directory : pathsOf(system).dirname(file),
+        title: pathsOf(system).basename(file),
         command: [command.program, ...command.args],
         size: from?.size ?? DEFAULT_PANE_SIZE,
         place: { workspace: (from?.pane ? workspaces.locate(from.pane.id).workspace : workspaces.active).id },
@@ -95,7 +105,7 @@ export function terminalHandlers(context: Context): Handlers<keyof typeof termin
     async 'editor.locate'({ paths, shell_id }, { caller }) {
       if (shell_id && originOf(caller, shell_id).shell.remote) return { files: paths.map(() => null) };
       const directory = await directoryOf(caller, shell_id);
-      return { files: paths.map((path) => locateFile(host, directory, path) ?? null) };
+      return { files: paths.map((path) => locateFile(system, directory, path) ?? null) };
     },
 
     async 'shells.copy'({ id, paths }, { caller, signal }) {
@@ -108,12 +118,12 @@ export function terminalHandlers(context: Context): Handlers<keyof typeof termin
         notices.post(
           notice,
           'info',
-          `Copying ${pathsOf(host).basename(paths[copies.length] ?? '')} to ${remote.name}…`,
+          `Copying ${pathsOf(system).basename(paths[copies.length] ?? '')} to ${remote.name}…`,
         );
       const telling = setInterval(tell, SLOW_COPY_MS);
       try {
         for (const path of paths)
-          copies.push(await copyTo(host, connections, { remote, path, pane: pane?.id, signal }));
+          copies.push(await copyTo(system, connections, { remote, path, pane: pane?.id, signal }));
         return { paths: copies };
       } finally {
         clearInterval(telling);
@@ -123,7 +133,7 @@ export function terminalHandlers(context: Context): Handlers<keyof typeof termin
 
     'shells.quote'({ id, paths }, { caller }) {
       const { program, remote } = originOf(caller, id).shell;
-      return { words: paths.map((path) => quotePath(remote ? { os: 'linux' } : host, program, path)) };
+      return { words: paths.map((path) => quotePath(remote ? { os: 'linux' } : system, program, path)) };
     },
   };
 }

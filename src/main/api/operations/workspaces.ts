@@ -10,7 +10,7 @@ function summary({ id, name, folder }: Workspace): Output<'workspaces.create'> {
 }
 
 export function workspaceHandlers({
-  host,
+  system,
   panes,
   statuses,
   workspaces,
@@ -19,14 +19,14 @@ export function workspaceHandlers({
     'workspaces.list': () => ({ workspaces: workspaces.all.map(summary) }),
 
     'workspaces.create': ({ folder, name }) =>
-      summary(workspaces.create(directoryField(host, 'folder', folder), name)),
+      summary(workspaces.create(directoryField(system, 'folder', folder), name)),
 
     'workspaces.update'({ id, name, folder, teamwork, active }) {
       const workspace = workspaces.get(id);
       workspaces.update(workspace, {
         name,
         teamwork,
-        folder: folder === undefined ? undefined : directoryField(host, 'folder', folder),
+        folder: folder === undefined ? undefined : directoryField(system, 'folder', folder),
       });
       if (active) workspaces.activate(workspace);
       return summary(workspace);

@@ -7,7 +7,7 @@ import { directoryField } from './fields';
 import type { Context, Handlers } from './handler';
 
 export function worktreeHandlers(context: Context): Handlers<keyof typeof worktreeOperations> {
-  const { host, panes, tracker, worktrees } = context;
+  const { system, panes, tracker, worktrees } = context;
   /** Those checked lately, oldest first. A closed pane's record is gone, and only Tandem's own may be removed. */
   let checked: Worktree[] = [];
   const refreshDirectories = (): Promise<unknown> =>
@@ -15,7 +15,7 @@ export function worktreeHandlers(context: Context): Handlers<keyof typeof worktr
 
   return {
     async 'worktrees.source'({ cwd }) {
-      const { path, branch, commit } = await worktrees.source(directoryField(host, 'cwd', cwd));
+      const { path, branch, commit } = await worktrees.source(directoryField(system, 'cwd', cwd));
       return { repository: path, branch, commit };
     },
 
@@ -33,7 +33,7 @@ export function worktreeHandlers(context: Context): Handlers<keyof typeof worktr
       if (!worktree) throw new RequestError(404, `path: "${path}" is not a worktree that has been checked.`);
       if (panes.all.some(({ record }) => record.worktree?.path === path))
         return { removed: false, reason: 'Its pane is still open.' };
-      const directories = await Promise.all(keep.map((pid) => currentDirectory(host, pid)));
+      const directories = await Promise.all(keep.map((pid) => currentDirectory(system, pid)));
       const known = directories.filter((directory) => directory !== undefined);
       if (usesWorktree(worktree, known))
         return { removed: false, reason: 'A process that you kept is running in it.' };

@@ -16,8 +16,8 @@ export class Passes {
   readonly #secret = randomSecret();
   #tickets: { ticket: string; caller: Caller; expiresMs: number }[] = [];
 
-  constructor(home: string) {
-    this.cookieName = `tandem-tools-${sha256(home).slice(0, 8)}`;
+  constructor(dataFolder: string) {
+    this.cookieName = `tandem-tools-${sha256(dataFolder).slice(0, 8)}`;
   }
 
   passFor(caller: Caller): string {

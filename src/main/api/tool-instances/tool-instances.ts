@@ -14,7 +14,7 @@ import { Passes } from './passes';
 
 export interface ToolInstancesOptions {
   /** The data folder. */
-  home: string;
+  dataFolder: string;
   store: ToolInstanceStore;
   access: Access;
   devices: Devices;
@@ -31,7 +31,7 @@ export class ToolInstances {
 
   constructor(options: ToolInstancesOptions) {
     this.#options = options;
-    this.passes = new Passes(options.home);
+    this.passes = new Passes(options.dataFolder);
     this.#instances = new Map(options.store.all().map((instance) => [instance.id, instance]));
   }
 

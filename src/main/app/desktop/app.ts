@@ -15,10 +15,10 @@ import { showRunningInstance } from './second-start';
 import { createTray, trayExists } from './tray';
 import { MainWindow } from './window';
 
-function followSettings({ services: { settings, host } }: Instance, window: MainWindow): void {
+function followSettings({ services: { settings, system } }: Instance, window: MainWindow): void {
   const apply = (): void => {
     nativeTheme.themeSource = settings.values['theme.mode'];
-    installMenu(bindingsFor(settings.state, host.os === 'macos'), (id) => window.run(id));
+    installMenu(bindingsFor(settings.state, system.os === 'macos'), (id) => window.run(id));
   };
   settings.changed.on(apply);
   apply();
@@ -32,7 +32,7 @@ async function run(options: InstanceOptions): Promise<void> {
     showWindow: () => void app.whenReady().then(() => window.show()),
   });
   const { services } = instance;
-  const { host, panes } = services;
+  const { system, panes } = services;
   const window = new MainWindow(instance, options.build);
   if (panes.all.length === 0)
     await callAsOwner(
@@ -62,19 +62,19 @@ async function run(options: InstanceOptions): Promise<void> {
     quit();
   });
   app.on('window-all-closed', () => {
-    if (host.os !== 'macos' && panes.all.length === 0) quitNow();
+    if (system.os !== 'macos' && panes.all.length === 0) quitNow();
   });
   app.on('activate', () => window.show());
   // A question must not hold up logging out. Linux sends SIGTERM for that.
-  if (host.os === 'macos') powerMonitor.on('shutdown', quitNow);
+  if (system.os === 'macos') powerMonitor.on('shutdown', quitNow);
   window.opened.on((opened) => explainFirstClose(opened.on('session-end', quitNow), services, quit));
 
-  limitPermissions(PAGE_URL, host.os);
+  limitPermissions(PAGE_URL, system.os);
   servePage(options.build, services.attachments);
   followSettings(instance, window);
   notifyOfPanes(services, () => window.show());
   window.show();
-  if (await trayExists(host)) {
+  if (await trayExists(system)) {
     const tray = createTray(options.build, () => window.show(), quit);
     // The listener also keeps the icon from being garbage-collected.
     app.on('quit', () => tray.destroy());
@@ -82,14 +82,14 @@ async function run(options: InstanceOptions): Promise<void> {
 }
 
 export function runDesktop(options: InstanceOptions): void {
-  app.setPath('userData', join(options.home, 'window'));
+  app.setPath('userData', join(options.dataFolder, 'window'));
   registerPageScheme();
   // Electron would otherwise build a menu of its own.
   Menu.setApplicationMenu(null);
   run(options)
     .catch(async (error: unknown) => {
       if (!(error instanceof AlreadyRunningError)) throw error;
-      await showRunningInstance(options.home);
+      await showRunningInstance(options.dataFolder);
       app.exit(0);
     })
     .catch(async (error: unknown) => {

@@ -23,8 +23,8 @@ import { iconPath } from './tray';
 /** What a browser gives any page that is in front, and telling the person that a pane needs them. */
 const PERMITTED = ['clipboard-sanitized-write', 'notifications'];
 
-function localSettings({ home, host }: InstanceOptions): Settings {
-  return readSettingsFile(join(home, 'settings.json'), host.os === 'macos').values;
+function localSettings({ dataFolder, system }: InstanceOptions): Settings {
+  return readSettingsFile(join(dataFolder, 'settings.json'), system.os === 'macos').values;
 }
 
 function storedPorts(file: string): Ports {
@@ -111,7 +111,7 @@ async function run(
   let origin = '';
   const window = openWindow(`Tandem on ${name}`, options.build, () => origin);
   const tunnel = new Tunnel({
-    host: options.host,
+    system: options.system,
     settings: () => settings,
     remote,
     home,
@@ -141,7 +141,7 @@ async function run(
 
 export function runAttached(options: InstanceOptions, request: AttachRequest): void {
   const profile = join(
-    options.home,
+    options.dataFolder,
     'attached',
     sha256(`${request.host} ${request.home ?? ''}`).slice(0, 16),
   );

@@ -5,8 +5,8 @@ import { trayExists } from './tray';
 
 const CHOICES = ['Close Window', 'Quit Tandem', 'Cancel'];
 
-async function explain(window: BrowserWindow, { host, store }: Services, quit: () => void): Promise<void> {
-  const wayBack = (await trayExists(host))
+async function explain(window: BrowserWindow, { system, store }: Services, quit: () => void): Promise<void> {
+  const wayBack = (await trayExists(system))
     ? 'click its icon in the tray, or start it again'
     : 'start Tandem again';
   const { response } = await dialog.showMessageBox(window, {
@@ -28,7 +28,7 @@ async function explain(window: BrowserWindow, { host, store }: Services, quit: (
 export function explainFirstClose(window: BrowserWindow, services: Services, quit: () => void): void {
   window.on('close', (event) => {
     // On macOS every app stays in the dock, and with no panes there is nothing to keep.
-    const expected = services.host.os === 'macos' || services.panes.all.length === 0;
+    const expected = services.system.os === 'macos' || services.panes.all.length === 0;
     if (expected || services.store.instance.record.closeExplained) return;
     event.preventDefault();
     void explain(window, services, quit);

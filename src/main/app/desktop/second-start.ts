@@ -9,12 +9,12 @@ import type { InstanceAddress } from '@shared/data-folder';
 const WAIT_MS = 10_000;
 const POLL_MS = 100;
 
-export async function showRunningInstance(home: string): Promise<void> {
-  const file = join(home, 'instance.json');
+export async function showRunningInstance(dataFolder: string): Promise<void> {
+  const file = join(dataFolder, 'instance.json');
   for (let waited = 0; !existsSync(file); waited += POLL_MS) {
     if (waited >= WAIT_MS)
       throw new Error(
-        `Another Tandem was using ${home} and did not answer. It may have been quitting; try again.`,
+        `Another Tandem was using ${dataFolder} and did not answer. It may have been quitting; try again.`,
       );
     await sleep(POLL_MS);
   }

@@ -1,20 +1,20 @@
 // The way back to a closed window: the dock on macOS, and elsewhere the tray, if the desktop has one.
 import { join } from 'node:path';
 import { Menu, nativeImage, Tray } from 'electron';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 
 export const iconPath = (build: string): string => join(build, '../resources/icon.png');
 
 /** Electron makes a tray icon without complaint where nothing can show it, as on plain GNOME. */
-export async function trayExists(host: Host): Promise<boolean> {
-  if (host.os !== 'linux') return host.os === 'windows';
-  if (!host.env.DBUS_SESSION_BUS_ADDRESS) return false;
+export async function trayExists(system: System): Promise<boolean> {
+  if (system.os !== 'linux') return system.os === 'windows';
+  if (!system.env.DBUS_SESSION_BUS_ADDRESS) return false;
   const question = [
     '/org/freedesktop/DBus',
     'org.freedesktop.DBus.NameHasOwner',
     'string:org.kde.StatusNotifierWatcher',
   ];
-  const asking = host.run('dbus-send', [
+  const asking = system.run('dbus-send', [
     '--session',
     '--print-reply',
     '--dest=org.freedesktop.DBus',

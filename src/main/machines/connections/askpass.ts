@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { KIB } from '@shared/limits';
 import { writePrivateFile } from '@system/private-file';
-import type { Host } from '@system/system';
-import { writeLauncher } from '@system/tandem-command';
+import type { System } from '@system/system';
+import { writeTandemCommand } from '@system/tandem-command';
 import script from '../../../../resources/askpass.cjs?raw';
 import type { Request, Verdict } from '../../workspace/approvals/approvals';
 
@@ -50,27 +50,27 @@ function requestFor(host: string, { prompt, hint }: Question): Request {
 
 export class Askpass {
   readonly helper: string;
-  readonly #host: Host;
+  readonly #system: System;
   readonly #folder: string;
   readonly #tickets = new Map<string, { host: string; ask: Asker; refused: boolean }>();
   readonly #sockets = new Set<Socket>();
   #server: Promise<Server> | undefined;
 
-  constructor(host: Host, folder: string) {
-    this.#host = host;
+  constructor(system: System, folder: string) {
+    this.#system = system;
     this.#folder = folder;
     this.helper = join(folder, HELPER);
   }
 
   get exists(): boolean {
-    return this.#host.os !== 'windows' && this.#host.isExecutable(this.helper);
+    return this.#system.os !== 'windows' && this.#system.isExecutable(this.helper);
   }
 
   /** Windows gets none: its helper would be a batch file, and cmd would run parts of a host's prompt. */
   install(): void {
-    if (this.#host.os === 'windows') return;
+    if (this.#system.os === 'windows') return;
     const target = { runtime: process.execPath, script: join(this.#folder, 'askpass.cjs') };
-    writeLauncher(this.#host, this.#folder, target, HELPER);
+    writeTandemCommand(this.#system, this.#folder, target, HELPER);
     writePrivateFile(target.script, script);
   }
 

@@ -6,7 +6,7 @@ import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { findProgram } from '@system/programs';
 import type { Launch } from '../../terminal/hooks/inject';
-import type { Launcher } from '../../terminal/setup/shell-setup';
+import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Request, Verdict } from '../../workspace/approvals/approvals';
 import { type Asker, Askpass } from './askpass';
 import { container } from './container';
@@ -44,8 +44,8 @@ export interface Hold {
 
 export interface ConnectionsOptions extends Omit<Tools, 'run'> {
   /** The data folder. */
-  home: string;
-  launcher: Launcher;
+  dataFolder: string;
+  shellSetup: ShellSetup;
   /** There is no verdict if the pane has closed. */
   ask(pane: PaneId, request: Request, withdrawn: AbortSignal): Promise<Verdict | undefined>;
 }
@@ -61,11 +61,11 @@ export class Connections {
   readonly #asking = new Set<{ name: string; tell(): void }>();
 
   constructor(options: ConnectionsOptions) {
-    const { host, home, settings } = (this.#options = options);
-    this.#folder = join(home, 'ssh');
-    this.#tools = { host, settings, run: (argv) => this.#runHere(argv) };
-    this.askpass = new Askpass(host, this.#folder);
-    this.#links = new SshLinks(this.askpass, host.os === 'windows' ? undefined : this.#folder);
+    const { system, dataFolder, settings } = (this.#options = options);
+    this.#folder = join(dataFolder, 'ssh');
+    this.#tools = { system, settings, run: (argv) => this.#runHere(argv) };
+    this.askpass = new Askpass(system, this.#folder);
+    this.#links = new SshLinks(this.askpass, system.os === 'windows' ? undefined : this.#folder);
   }
 
   /** It also clears away the sockets of an earlier run. */
@@ -76,7 +76,7 @@ export class Connections {
 
   /** Throws a 400 if this machine lacks what the connection needs. It reaches nothing. */
   async checkTool(remote: Remote): Promise<void> {
-    if (remote.kind === 'wsl' && this.#options.host.os !== 'windows')
+    if (remote.kind === 'wsl' && this.#options.system.os !== 'windows')
       throw new RequestError(400, 'connection: WSL exists only on Windows.');
     await this.#located(KINDS[remote.kind].argv(remote, { script: '', tty: false }, this.#tools));
   }
@@ -122,10 +122,10 @@ export class Connections {
 
   /** The hosts in the SSH config, running containers and distros. A kind whose tool is missing has none. */
   async find(): Promise<Found[]> {
-    const env = await this.#options.launcher.commandEnvironment();
-    const { host } = this.#options;
+    const env = await this.#options.shellSetup.commandEnvironment();
+    const { system } = this.#options;
     const run = async (argv: readonly string[]): Promise<Ran> =>
-      findProgram(host, argv[0] ?? '', env, host.home)
+      findProgram(system, argv[0] ?? '', env, system.home)
         ? this.#runHere(argv, FIND_MS)
         : { code: null, errors: '', output: '' };
     const found = await Promise.all(
@@ -151,7 +151,7 @@ export class Connections {
     const kind = KINDS[remote.kind];
     // It holds no pane's token.
     const launch = (reach: Reach): Launch => {
-      const tool = this.#options.launcher.preparePrivate(kind.argv(remote, reach, this.#tools));
+      const tool = this.#options.shellSetup.preparePrivate(kind.argv(remote, reach, this.#tools));
       return { ...tool, env: { ...tool.env, ...TOOL_VARIABLES } };
     };
     if (remote.kind === 'ssh') return this.#links.use(remote.name, { ask, done, launch });
@@ -167,9 +167,9 @@ export class Connections {
   }
 
   async #located([name = '', ...args]: readonly string[]): Promise<Launch> {
-    const { host, launcher } = this.#options;
-    const env = await launcher.environmentWith(name);
-    const file = findProgram(host, name, env, host.home);
+    const { system, shellSetup } = this.#options;
+    const env = await shellSetup.environmentWith(name);
+    const file = findProgram(system, name, env, system.home);
     if (!file) throw new RequestError(400, `connection: ${name} is not installed, or is not on your PATH.`);
     return { file, args, env };
   }

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseConnection } from '@shared/connection';
-import { currentHost } from '@system/system';
+import { currentSystem } from '@system/system';
 import { livenessOf, startEngine } from '@test/support/machines/engine';
 import { answerNext } from '@test/support/machines/on-box';
 import { scratchFolder } from '@test/support/system/scratch';
@@ -137,7 +137,7 @@ test('WSL lists its distros in UTF-16, and starts one in its own home', async ()
   const remote = parseConnection('wsl://ubuntu-24.04')!;
   const output = Buffer.from('Ubuntu-24.04\r\nDebian\r\n', 'utf16le').toString();
   const tools = {
-    host: { ...currentHost(), os: 'windows' as const },
+    system: { ...currentSystem(), os: 'windows' as const },
     settings: () => ({ 'ssh.config': '' }),
     run: async () => ({ code: 0, output, errors: '' }),
   };

@@ -5,7 +5,7 @@ import type { Remote } from '@shared/connection';
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { singleQuote } from '@system/paths';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Connections } from './connections';
 import { lastWords } from './run';
 
@@ -20,15 +20,19 @@ export interface CopyRequest {
 }
 
 /** Gives its path there: the same name, in a new private folder among that machine's temporary files. */
-export async function copyTo(host: Host, connections: Connections, request: CopyRequest): Promise<string> {
+export async function copyTo(
+  system: System,
+  connections: Connections,
+  request: CopyRequest,
+): Promise<string> {
   const { remote, path, pane, signal } = request;
   const name = basename(path);
   const failure = (status: 400 | 409, cause: string): RequestError =>
     new RequestError(status, `${name} was not copied to ${remote.name}: ${cause}.`);
-  if (!host.isFile(path))
+  if (!system.isFile(path))
     throw failure(
       400,
-      host.isDirectory(path) ? 'it is a folder, and only files are copied' : 'there is no such file',
+      system.isDirectory(path) ? 'it is a folder, and only files are copied' : 'there is no such file',
     );
   const file = await open(path).catch((error: unknown) => Promise.reject(failure(400, messageOf(error))));
   try {

@@ -1,7 +1,7 @@
 // What each kind of connection must say. All go through a tool that the user has already configured.
 import type { Remote } from '@shared/connection';
 import type { Settings } from '@shared/settings/schema';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Ran } from './run';
 
 export interface Reach {
@@ -14,7 +14,7 @@ export interface Reach {
 }
 
 export interface Tools {
-  host: Host;
+  system: System;
   settings: () => Pick<Settings, 'ssh.config'>;
   /** Runs a local program to its end, in the login environment. A missing one is a 400. */
   run(argv: readonly string[]): Promise<Ran>;

@@ -1,7 +1,7 @@
 // A shell at the other end of a connection. The connection is made first, so the terminal carries only the shell.
 import { messageOf } from '@shared/errors';
 import type { Size } from '@shared/size';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import { InputQueue } from '../../terminal/pty/input-queue';
 import { spawnPty } from '../../terminal/pty/spawn';
 import { notice, type Transport, type TransportEvents } from '../../terminal/transport';
@@ -10,7 +10,7 @@ import { SSH_FAILED } from './ssh';
 import type { LinkUse } from './ssh-links';
 
 export interface RemoteOptions {
-  host: Host;
+  system: System;
   hold: Hold;
   script: string;
   size: Size;
@@ -80,11 +80,11 @@ export class RemoteTransport implements Transport {
 
   #start(link: LinkUse, script: string): void {
     if (this.#closed) return;
-    const { host } = this.#options;
+    const { system } = this.#options;
     const launch = link.launch({ script, tty: true });
     this.#tool = spawnPty(
-      host,
-      { ...launch, cwd: host.home, size: this.#size },
+      system,
+      { ...launch, cwd: system.home, size: this.#size },
       {
         bytes: (chunk) => this.#events.bytes(chunk),
         exit: (code) =>

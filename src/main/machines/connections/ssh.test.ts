@@ -6,7 +6,7 @@ import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseConnection } from '@shared/connection';
 import { singleQuote } from '@system/paths';
-import { currentHost } from '@system/system';
+import { currentSystem } from '@system/system';
 import { isAlive } from '@test/support/children';
 import { answerNext, approvalsOf, BOX_PROMPT, sharedOn, withBox } from '@test/support/machines/on-box';
 import { BOX } from '@test/support/machines/sshd';
@@ -367,7 +367,7 @@ test('the hosts of a config are listed through its includes, whatever else it ho
 });
 
 test("every kind's command line fits the limit of Windows", () => {
-  const tools = { host: currentHost(), settings: () => ({ 'ssh.config': '' }) };
+  const tools = { system: currentSystem(), settings: () => ({ 'ssh.config': '' }) };
   for (const name of ['me@host:22', 'wsl://Ubuntu', 'docker://web', 'k8s://default/web']) {
     const connection = parseConnection(name)!;
     const { script } = remoteShell(

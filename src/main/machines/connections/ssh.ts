@@ -25,8 +25,8 @@ const OPTIONS = [
   'RemoteCommand=none',
 ].map((option) => `-o${option}`);
 
-const configFile = ({ settings, host }: Omit<Tools, 'run'>): string =>
-  settings()['ssh.config'].replace(/^~(?=\/)/, () => host.home);
+const configFile = ({ settings, system }: Omit<Tools, 'run'>): string =>
+  settings()['ssh.config'].replace(/^~(?=\/)/, () => system.home);
 
 export const ssh: Kind<SshRemote> = {
   hasLogin: true,
@@ -45,5 +45,5 @@ export const ssh: Kind<SshRemote> = {
       throughAnyShell(script),
     ];
   },
-  find: (tools) => configuredHosts(tools.host.home, configFile(tools)),
+  find: (tools) => configuredHosts(tools.system.home, configFile(tools)),
 };

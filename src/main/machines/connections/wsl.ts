@@ -31,7 +31,7 @@ export const wsl: Kind<Extract<Remote, { kind: 'wsl' }>> = {
   },
 
   find: async (tools) =>
-    tools.host.os === 'windows'
+    tools.system.os === 'windows'
       ? (await distros(tools)).map((name) => ({ connection: `wsl://${name}` }))
       : [],
 };

@@ -10,11 +10,11 @@ import type { Appearance } from '@shared/terminal/appearance';
 import { shellEnvironment } from '@system/environment';
 import { singleQuote } from '@system/paths';
 import { findProgram } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { DurableRecord } from '../../storage/database/durable-store';
 import type { Store } from '../../storage/database/store';
 import type { Notices } from '../../storage/notices';
-import type { Launcher } from '../../terminal/setup/shell-setup';
+import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Transport, TransportEvents } from '../../terminal/transport';
 import type { Connections } from '../connections/connections';
@@ -52,11 +52,11 @@ export interface DurableRequest {
 }
 
 export interface DurablesOptions {
-  host: Host;
+  system: System;
   /** The data folder. */
-  home: string;
+  dataFolder: string;
   store: Store;
-  launcher: Launcher;
+  shellSetup: ShellSetup;
   connections: Connections;
   notices: Notices;
   settings(): Settings;
@@ -75,28 +75,28 @@ export class Durables {
 
   constructor(options: DurablesOptions) {
     this.#options = options;
-    this.#files = new RecordFiles(join(options.home, 'durable'));
+    this.#files = new RecordFiles(join(options.dataFolder, 'durable'));
     options.store.logs.writing.on((id) => this.#bookmarkers.get(id)?.());
   }
 
   /** Throws a 400 that says why no shell can be durable there. Of an SSH host, only starting one can tell. */
   async check(view: PaneView, remote: Remote | undefined): Promise<void> {
-    const { host, launcher } = this.#options;
-    if (!canBeDurable(host.os, view, remote))
+    const { system, shellSetup } = this.#options;
+    if (!canBeDurable(system.os, view, remote))
       throw new RequestError(
         400,
         'durable: only a terminal pane on Linux, macOS or an SSH host can be kept running.',
       );
     if (remote) return;
-    const tmux = findProgram(host, 'tmux', await launcher.environmentWith('tmux'), host.home);
+    const tmux = findProgram(system, 'tmux', await shellSetup.environmentWith('tmux'), system.home);
     if (!tmux) throw new RequestError(400, `durable: ${tmuxWanted('this machine')}`);
     this.#tmux = tmux;
   }
 
   /** Whether a new pane is durable. The default never keeps one from opening. */
   async decide(view: PaneView, remote: Remote | undefined, asked: boolean | undefined): Promise<boolean> {
-    const { host, notices } = this.#options;
-    if (!(asked ?? (this.#options.settings()['shell.durable'] && canBeDurable(host.os, view, remote))))
+    const { system, notices } = this.#options;
+    if (!(asked ?? (this.#options.settings()['shell.durable'] && canBeDurable(system.os, view, remote))))
       return false;
     try {
       await this.check(view, remote);
@@ -105,7 +105,8 @@ export class Durables {
       if (asked || !(error instanceof RequestError)) throw error;
       const mended = async (): Promise<boolean> =>
         !this.#options.settings()['shell.durable'] ||
-        findProgram(host, 'tmux', await this.#options.launcher.commandEnvironment(), host.home) !== undefined;
+        findProgram(system, 'tmux', await this.#options.shellSetup.commandEnvironment(), system.home) !==
+          undefined;
       notices.post('durable', 'warning', tmuxWanted('this machine'), mended);
       return false;
     }
@@ -139,9 +140,9 @@ export class Durables {
    * reached, and sees that every other has a pane. Gives the markers of those others, which are no orphans.
    */
   recover(): string[] {
-    const { host, store, notices } = this.#options;
+    const { system, store, notices } = this.#options;
     if (store.temporary) return [];
-    const { unwanted, wanted, found } = recover(store, this.#files, host.home);
+    const { unwanted, wanted, found } = recover(store, this.#files, system.home);
     for (const record of unwanted) void this.#end(record);
     for (const record of wanted) this.#copy(record, JSON.parse(record.known) as Known);
     if (found > 0) notices.post('durable-found', 'info', foundAgain(found));
@@ -163,11 +164,11 @@ export class Durables {
   }
 
   #keeperOf({ name, connection, pane }: DurableRecord): Keeper {
-    const { host, home, connections } = this.#options;
+    const { system, dataFolder, connections } = this.#options;
     const remote = parseConnection(connection);
     return new Keeper(name, {
-      folders: remote ? REMOTE_FOLDERS : singleQuote(join(home, 'durable')),
-      async run(script, asked, env = shellEnvironment(host)) {
+      folders: remote ? REMOTE_FOLDERS : singleQuote(join(dataFolder, 'durable')),
+      async run(script, asked, env = shellEnvironment(system)) {
         if (!remote) return startTool({ file: '/bin/sh', args: ['-c', script], env });
         const hold = connections.hold(remote, pane ?? undefined);
         void hold.asked.then(asked);

@@ -1,7 +1,7 @@
 // Which editor the user has, and the arguments that open a file in it. No shell ever reads them.
 import { RequestError } from '@shared/errors';
 import { findProgram } from '@system/programs';
-import { type Environment, type Host, variable } from '@system/system';
+import { type Environment, type System, variable } from '@system/system';
 import { describeEditor, FALLBACK_EDITORS } from './known';
 
 export interface Place {
@@ -19,14 +19,14 @@ export interface EditorCommand {
 }
 
 export function editorCommand(
-  host: Host,
+  system: System,
   env: Environment,
   setting: readonly string[],
   { file, line, column }: Place,
   /** The person is at a browser, and would not see a window on this machine. */
   remote = false,
 ): EditorCommand {
-  const [program, ...given] = chooseEditor(host, env, setting, remote);
+  const [program, ...given] = chooseEditor(system, env, setting, remote);
   const { windowed, place } = describeEditor(program);
   const complete = given.some((word) => word.includes('{file}'));
   // With no line asked for, the editor may go back to where the file was last left.
@@ -40,13 +40,13 @@ export function editorCommand(
 }
 
 function chooseEditor(
-  host: Host,
+  system: System,
   env: Environment,
   setting: readonly string[],
   remote: boolean,
 ): [string, ...string[]] {
   // From home, so that a relative entry on the PATH cannot pick a program out of a project.
-  const find = (name: string): string | undefined => findProgram(host, name, env, host.home);
+  const find = (name: string): string | undefined => findProgram(system, name, env, system.home);
   const [chosen] = setting;
   const usable = (name: string): boolean => !remote || !describeEditor(name).windowed;
   if (chosen !== undefined && usable(chosen)) {
@@ -55,7 +55,7 @@ function chooseEditor(
     throw new RequestError(409, `The setting editor.command names "${chosen}", which was not found.`);
   }
   const named = ['VISUAL', 'EDITOR'].flatMap((name) => {
-    const text = variable(host, env, name)?.trim();
+    const text = variable(system, env, name)?.trim();
     // A path with spaces is often left unquoted.
     return text ? [[text], splitWords(text)] : [];
   });

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Environment } from '@system/system';
-import { fakeHost } from '@test/support/system/fake-system';
+import { fakeSystem } from '@test/support/system/fake-system';
 import { scratchFolder } from '@test/support/system/scratch';
 import { PROMPT, startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
@@ -13,8 +13,8 @@ import { locateFile } from './locate';
 const PLACE = { file: '/src/a {line}.ts', line: 7, column: 3 };
 
 function choose(installed: string[], env: Environment = {}, setting: string[] = []) {
-  const host = fakeHost('linux', { programs: installed.map((name) => `/bin/${name}`) });
-  const { program, args, windowed } = editorCommand(host, { PATH: '/bin', ...env }, setting, PLACE);
+  const system = fakeSystem('linux', { programs: installed.map((name) => `/bin/${name}`) });
+  const { program, args, windowed } = editorCommand(system, { PATH: '/bin', ...env }, setting, PLACE);
   return [windowed ? 'window' : 'pane', program, ...args];
 }
 
@@ -40,16 +40,16 @@ test('with no editor, the error names the setting', () => {
 
 test('a batch file gets quoted arguments, and none that cmd would act on', () => {
   const run = (file: string) =>
-    invocationOf(fakeHost('windows'), { program: 'C:\\code.cmd', args: [file], windowed: true });
+    invocationOf(fakeSystem('windows'), { program: 'C:\\code.cmd', args: [file], windowed: true });
   expect(run('C:\\a b.ts').args.at(-1)).toBe('""C:\\code.cmd" "C:\\a b.ts""');
   expect(() => run('C:\\a&b.ts')).toThrow('batch file');
 });
 
 test('on Windows a printed path reaches a network share only if the shell is on it', () => {
   const file = '\\\\server\\share\\a.ts';
-  const host = fakeHost('windows', { files: [file] });
-  expect(locateFile(host, 'C:\\src', file)).toBeUndefined();
-  expect(locateFile(host, '\\\\server\\share', 'a.ts')).toBe(file);
+  const system = fakeSystem('windows', { files: [file] });
+  expect(locateFile(system, 'C:\\src', file)).toBeUndefined();
+  expect(locateFile(system, '\\\\server\\share', 'a.ts')).toBe(file);
 });
 
 test("a relative path opens from the shell's current directory, in a pane at that line", async () => {

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { messageOf, RequestError } from '@shared/errors';
 import { withoutDescriptors } from '@system/descriptors';
-import { type Environment, type Host, variable } from '@system/system';
+import { type Environment, type System, variable } from '@system/system';
 import type { EditorCommand } from './command';
 
 export interface Invocation {
@@ -15,10 +15,10 @@ export interface Invocation {
 
 /** VS Code's launcher on Windows is a batch file, which only cmd can start. */
 export function invocationOf(
-  host: Host,
+  system: System,
   { program, args }: Pick<EditorCommand, 'program' | 'args'>,
 ): Invocation {
-  if (host.os !== 'windows' || !/\.(bat|cmd)$/i.test(program))
+  if (system.os !== 'windows' || !/\.(bat|cmd)$/i.test(program))
     return { file: program, args, verbatim: false };
   const words = [program, ...args];
   if (words.some((word) => /["%!&|<>^\r\n]/.test(word))) {
@@ -26,14 +26,14 @@ export function invocationOf(
     throw new RequestError(409, `${cause}. Name the editor's .exe in the setting editor.command.`);
   }
   const line = words.map((word) => `"${word}"`).join(' ');
-  const file = variable(host, host.env, 'COMSPEC') || 'cmd.exe';
+  const file = variable(system, system.env, 'COMSPEC') || 'cmd.exe';
   return { file, args: ['/d', '/s', '/c', `"${line}"`], verbatim: true };
 }
 
-export async function launchEditor(host: Host, env: Environment, command: EditorCommand): Promise<void> {
-  const { file, args, verbatim } = invocationOf(host, command);
+export async function launchEditor(system: System, env: Environment, command: EditorCommand): Promise<void> {
+  const { file, args, verbatim } = invocationOf(system, command);
   // A detached cmd would get a console window.
-  const options = { env, cwd: host.home, detached: !verbatim, windowsHide: verbatim };
+  const options = { env, cwd: system.home, detached: !verbatim, windowsHide: verbatim };
   try {
     const child = withoutDescriptors(['ignore', 'ignore', 'ignore'], (stdio) =>
       spawn(file, args, { ...options, stdio, windowsVerbatimArguments: verbatim }),

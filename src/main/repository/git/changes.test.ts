@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { currentHost } from '@system/system';
+import { currentSystem } from '@system/system';
 import { commit, git, makeRepository, write } from '@test/support/repository/repository';
 import { scratchFolder } from '@test/support/system/scratch';
 import { changesIn, LISTED_FILES } from './changes';
@@ -11,7 +11,10 @@ import { Git } from './git';
 function setUp() {
   const root = scratchFolder();
   const top = makeRepository(join(root, 'my 项目'));
-  const runner = new Git(currentHost({ HOME: root }), async () => ({ PATH: process.env.PATH!, HOME: root }));
+  const runner = new Git(currentSystem({ HOME: root }), async () => ({
+    PATH: process.env.PATH!,
+    HOME: root,
+  }));
   const changes = (directory = top) => changesIn(runner, directory);
   /** Each file's hunks, or the kind of file that has none. */
   const diffs = async (directory = top) => {

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { RequestError } from '@shared/errors';
 import { withoutDescriptors } from '@system/descriptors';
 import { findProgram } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 
 /** Checking out a very large repository takes minutes. Past this, a hook or filter is stuck. */
 const TIMEOUT_MS = 10 * 60_000;
@@ -32,11 +32,11 @@ function complaintIn(errors: string): string {
 }
 
 export class Git {
-  readonly #host: Host;
+  readonly #system: System;
   readonly #environment: () => Promise<Record<string, string>>;
 
-  constructor(host: Host, environment: () => Promise<Record<string, string>>) {
-    this.#host = host;
+  constructor(system: System, environment: () => Promise<Record<string, string>>) {
+    this.#system = system;
     this.#environment = environment;
   }
 
@@ -51,7 +51,7 @@ export class Git {
   async attempt(directory: string, args: readonly string[], input?: string): Promise<GitResult> {
     const login = Object.entries(await this.#environment()).filter(([name]) => !REDIRECTING.test(name));
     const env = { ...Object.fromEntries(login), ...UNATTENDED };
-    const program = findProgram(this.#host, 'git', env, this.#host.home);
+    const program = findProgram(this.#system, 'git', env, this.#system.home);
     if (!program) throw new RequestError(409, 'Git is not installed, or is not on your PATH.');
     return execute(program, ['-C', directory, ...args], env, input);
   }

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } fr
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Settings } from '@shared/settings/schema';
-import { currentHost } from '@system/system';
+import { currentSystem } from '@system/system';
 import { commit, git, makeRepository, write } from '@test/support/repository/repository';
 import { scratchFolder } from '@test/support/system/scratch';
 import { startTandem } from '@test/support/tandem';
@@ -14,8 +14,8 @@ function setUp({ folder = '', env = {} } = {}) {
   const repository = makeRepository(join(root, 'my 项目'));
   const inUse: string[] = [];
   const worktrees = new Worktrees({
-    host: currentHost({ HOME: root }),
-    home: root,
+    system: currentSystem({ HOME: root }),
+    dataFolder: root,
     settings: () => ({ 'worktrees.folder': folder }) as Settings,
     environment: () => Promise.resolve({ PATH: process.env.PATH!, HOME: root, ...env }),
     directoriesInUse: () => inUse,

@@ -6,7 +6,7 @@ import { listNames, type Outlook, type Removal, type Worktree } from '@shared/ap
 import { messageOf, RequestError } from '@shared/errors';
 import type { Settings } from '@shared/settings/schema';
 import { errorCode, unless } from '@system/errors';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import { Git } from '../git/git';
 import { type Checkout, checkoutAround, listBranches, listWorktrees } from '../git/repository';
 import { assess } from './assess';
@@ -15,9 +15,9 @@ import { isWithin, makeFolder, parentFolder, realPath, removeEmpty } from './fol
 import { checkBranch, firstFree, inventBranch, slug } from './names';
 
 export interface WorktreesOptions {
-  host: Host;
+  system: System;
   /** The data folder. */
-  home: string;
+  dataFolder: string;
   settings(): Settings;
   /** The login environment, in which git runs. */
   environment(): Promise<Record<string, string>>;
@@ -45,7 +45,7 @@ export class Worktrees {
 
   constructor(options: WorktreesOptions) {
     this.#options = options;
-    this.#git = new Git(options.host, () => options.environment());
+    this.#git = new Git(options.system, () => options.environment());
   }
 
   /** What a worktree made from this directory would start at. It throws the reason when none can be made. */
@@ -65,11 +65,11 @@ export class Worktrees {
     branch: string | undefined,
     hint: string,
   ): Promise<{ worktree: Worktree; cwd: string }> {
-    const { host } = this.#options;
+    const { system } = this.#options;
     const git = this.#git;
     const source = await this.source(from);
     const setting = this.#options.settings()['worktrees.folder'];
-    const parent = realPath(await parentFolder(git, source, setting, host.home));
+    const parent = realPath(await parentFolder(git, source, setting, system.home));
     const worktree = await this.#inTurn(source.commonFolder, async () => {
       const branches = [...(await listBranches(git, source.path)).keys()];
       if (branch) await checkBranch(git, source.path, branch, branches);
@@ -86,7 +86,7 @@ export class Worktrees {
       return planned;
     });
     const cwd = join(worktree.path, relative(source.path, realPath(from)));
-    return { worktree, cwd: isWithin(worktree.path, cwd) && host.canEnter(cwd) ? cwd : worktree.path };
+    return { worktree, cwd: isWithin(worktree.path, cwd) && system.canEnter(cwd) ? cwd : worktree.path };
   }
 
   /** What `remove` would find now, if only `directories` were in use. */

@@ -24,9 +24,9 @@ export class ErrorLog {
   /** Earlier values stay, since an error may be about the one that was just replaced. */
   readonly #webhookSecrets = new Set<string>();
 
-  constructor(home: string) {
-    this.#path = join(home, 'errors.log');
-    this.#settings = join(home, 'settings.json');
+  constructor(dataFolder: string) {
+    this.#path = join(dataFolder, 'errors.log');
+    this.#settings = join(dataFolder, 'settings.json');
   }
 
   /** At once, since the process may be about to end. False if the disk refused: there is nowhere to report that. */

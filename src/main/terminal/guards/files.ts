@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { join } from 'node:path';
 import { singleQuote } from '@system/paths';
 import { writePrivateFile } from '@system/private-file';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import git from '../../../../resources/guards/git.sh?raw';
 import hook from '../../../../resources/guards/hook.sh?raw';
 import unguarded from '../../../../resources/guards/unguarded.sh?raw';
@@ -25,8 +25,8 @@ const GH_FILES = {
 };
 
 /** As sh and git take a path on every system. */
-function forGit(host: Host, path: string): string {
-  return host.os === 'windows' ? path.replaceAll('\\', '/') : path;
+function forGit(system: System, path: string): string {
+  return system.os === 'windows' ? path.replaceAll('\\', '/') : path;
 }
 
 /** Leaves the folder with this script under each name, and nothing else. */
@@ -48,16 +48,16 @@ function installScript(folder: string, names: readonly string[], body: string): 
 
 /** The scripts know both folders by name. */
 export function installPublishGuard(
-  host: Host,
+  system: System,
   folder: string,
   binFolder: string,
 ): { hooks: string; wrapper: string } {
   const hooks = join(folder, 'git-hooks');
   const wrapper = join(folder, 'git-wrapper');
-  const command = singleQuote(forGit(host, join(binFolder, 'tandem')));
+  const command = singleQuote(forGit(system, join(binFolder, 'tandem')));
   installScript(hooks, HOOKS, `tandem_command=${command}\n\n${hook}`);
   installScript(wrapper, ['git'], git);
-  return { hooks: forGit(host, hooks), wrapper };
+  return { hooks: forGit(system, hooks), wrapper };
 }
 
 /** Gives gh's config folder. A login that was made there on purpose stays. */

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shellEnvironment } from '@system/environment';
-import { currentHost } from '@system/system';
+import { currentSystem } from '@system/system';
 import { type Kind, openShared } from '@test/support/sharing/shared';
 import { startTandem } from '@test/support/tandem';
 
@@ -46,11 +46,11 @@ test.for<Kind>(['bash', 'zsh', 'fish', 'dash', 'pwsh'])(
 test("a child that is no shell is guarded on top of the user's config, and a Tandem started there is not", async () => {
   const tandem = await startTandem({ settings, env: USERS });
   const pane = await tandem.openPane({ view: 'agent' });
-  const env = await tandem.services.launcher.guardedEnvironment(pane);
+  const env = await tandem.services.shellSetup.guardedEnvironment(pane);
   expect(env).toMatchObject({ ...USERS_CONFIG, GIT_CONFIG_COUNT: '2', TANDEM_PANE: pane });
   expect(JSON.stringify(env)).not.toContain('personal');
 
-  const nested = shellEnvironment(currentHost(env));
+  const nested = shellEnvironment(currentSystem(env));
   expect(nested).toMatchObject(USERS_CONFIG);
   expect(JSON.stringify(nested)).not.toContain(join(tandem.dataFolder, 'guards'));
 });

@@ -5,14 +5,14 @@ import type { Settings } from '@shared/settings/schema';
 import type { Guard } from '@shared/state';
 import { prependPath } from '@system/environment';
 import { gitConfigOf, withGitConfig } from '@system/git-config';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Notices } from '../../storage/notices';
 import { installGithubGuard, installPublishGuard } from './files';
 
 type Variables = Record<string, string>;
 
 export interface GuardOptions {
-  host: Host;
+  system: System;
   notices: Notices;
   settings(): Settings;
   binFolder: string;
@@ -22,16 +22,16 @@ export interface GuardOptions {
 const GITHUB_TOKEN = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/i;
 
 const APPLY: Record<Guard, (options: GuardOptions, env: Variables) => Variables> = {
-  publish({ host, guardsFolder, binFolder }, env) {
-    const { hooks, wrapper } = installPublishGuard(host, guardsFolder, binFolder);
+  publish({ system, guardsFolder, binFolder }, env) {
+    const { hooks, wrapper } = installPublishGuard(system, guardsFolder, binFolder);
     const config = gitConfigOf(env);
     const guarded = {
       ...withGitConfig(env, [...config, { key: 'core.hooksPath', value: hooks }]),
       TANDEM_GUARD_HOOKS: hooks,
     };
     // Windows programs cannot start a script in git's place.
-    if (host.os === 'windows') return guarded;
-    return { ...prependPath(host, guarded, wrapper), TANDEM_GUARD_PATH: wrapper };
+    if (system.os === 'windows') return guarded;
+    return { ...prependPath(system, guarded, wrapper), TANDEM_GUARD_PATH: wrapper };
   },
   github({ guardsFolder }, env) {
     const config = installGithubGuard(guardsFolder);

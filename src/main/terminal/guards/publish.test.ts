@@ -41,7 +41,7 @@ async function openRepository() {
   rmSync(tandem.options.build, { recursive: true });
   symlinkSync(built, tandem.options.build);
   const pane = await tandem.openPane({ view: 'agent' });
-  const env = await tandem.services.launcher.guardedEnvironment(pane);
+  const env = await tandem.services.shellSetup.guardedEnvironment(pane);
   const work = join(tandem.home, 'work');
   const write = (name: string, content: string | Buffer) => {
     mkdirSync(dirname(join(work, name)), { recursive: true });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { unless } from '@system/errors';
 import { writePrivateFile } from '@system/private-file';
 import { isPowerShell, programName } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import bash from '../../../../resources/shell/bash.sh?raw';
 import fish from '../../../../resources/shell/fish.fish?raw';
 import guards from '../../../../resources/shell/guards.sh?raw';
@@ -82,12 +82,17 @@ function replacing(env: Launch['env'], name: string, value: string): Launch['env
   return { [name]: value, ...(own !== undefined && { [`TANDEM_USER_${name}`]: own }) };
 }
 
-function hookIn(host: Host, dialect: Dialect, { file, args, env }: Launch, folder: string): Partial<Launch> {
+function hookIn(
+  system: System,
+  dialect: Dialect,
+  { file, args, env }: Launch,
+  folder: string,
+): Partial<Launch> {
   // The scripts' folder reaches each shell as a variable, so that no path is ever quoted into code.
   switch (dialect) {
     case 'bash':
       // The bash 3 of macOS ignores ENV, so it gets a shell that only acts like a login shell.
-      if (host.os === 'macos' && file === '/bin/bash')
+      if (system.os === 'macos' && file === '/bin/bash')
         return { args: ['--init-file', join(folder, 'bash.sh')] };
       return { args: ['--posix', ...args], env: replacing(env, 'ENV', '$TANDEM_SCRIPTS/bash.sh') };
     case 'sh':
@@ -119,7 +124,7 @@ export function takesHooks({ file, args }: Launch): boolean {
 
 /** The launch unchanged, unless it `takesHooks`. */
 export function withIntegration(
-  host: Host,
+  system: System,
   launch: Launch,
   folders: { scripts: string; bin: string },
   forAgent: boolean,
@@ -128,7 +133,7 @@ export function withIntegration(
   if (!dialect || !takesHooks(launch)) return launch;
   const nonce = newNonce();
   const commandFile = newCommandFile(folders.scripts);
-  const { args = launch.args, env } = hookIn(host, dialect, launch, folders.scripts);
+  const { args = launch.args, env } = hookIn(system, dialect, launch, folders.scripts);
   const fenced = forAgent && dialect !== 'powershell' ? MULTIPLEXER_FOLDERS : [];
   return {
     file: launch.file,
@@ -146,6 +151,6 @@ export function withIntegration(
       TANDEM_RECEIVE: RECEIVE_SCRIPT,
       TANDEM_READS: launch.args.some((arg) => LOGIN_FLAG.test(arg)) ? 'login' : 'rc',
     },
-    integration: { dialect, nonce, commandFile, concealable: host.os !== 'windows', args },
+    integration: { dialect, nonce, commandFile, concealable: system.os !== 'windows', args },
   };
 }

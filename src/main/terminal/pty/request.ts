@@ -2,7 +2,7 @@
 // looks like a program that exited with 1, so the causes are checked beforehand.
 import type { Size } from '@shared/size';
 import { findProgram, searchFolders } from '@system/programs';
-import { type Host, pathsOf } from '@system/system';
+import { type System, pathsOf } from '@system/system';
 
 export interface PtyRequest {
   file: string;
@@ -25,17 +25,17 @@ const TOTAL_BYTES = { linux: 2 * 1024 * 1024, macos: 1024 * 1024 };
 const WINDOWS_COMMAND_CHARACTERS = 32_766;
 
 /** Gives the program's absolute path, or throws a SpawnError. */
-export function checkRequest(host: Host, request: PtyRequest): string {
-  checkText(host, request);
-  checkDirectory(host, request.cwd);
-  const program = findProgram(host, request.file, request.env, request.cwd);
-  if (program === undefined) throw new SpawnError(whyNotFound(host, request));
-  if (host.os === 'windows') checkBatchArguments(program, request.args);
-  else checkInterpreter(host, program, request);
+export function checkRequest(system: System, request: PtyRequest): string {
+  checkText(system, request);
+  checkDirectory(system, request.cwd);
+  const program = findProgram(system, request.file, request.env, request.cwd);
+  if (program === undefined) throw new SpawnError(whyNotFound(system, request));
+  if (system.os === 'windows') checkBatchArguments(program, request.args);
+  else checkInterpreter(system, program, request);
   return program;
 }
 
-function checkText(host: Host, { file, args, cwd, env }: PtyRequest): void {
+function checkText(system: System, { file, args, cwd, env }: PtyRequest): void {
   if (file === '') throw new SpawnError('No program was named.');
   const variables = Object.entries(env).map(([name, value]) => ({
     label: `The environment variable ${name}`,
@@ -51,38 +51,38 @@ function checkText(host: Host, { file, args, cwd, env }: PtyRequest): void {
   for (const { label, text } of parts) {
     if (text.includes('\0')) throw new SpawnError(`${label} contains a NUL character.`);
     const bytes = Buffer.byteLength(text) + 1;
-    if (host.os === 'linux' && bytes > LINUX_STRING_BYTES) {
+    if (system.os === 'linux' && bytes > LINUX_STRING_BYTES) {
       throw new SpawnError(`${label} is over the system's limit of ${LINUX_STRING_BYTES / 1024} KiB.`);
     }
     total += bytes;
   }
   const tooLong =
-    host.os === 'windows'
+    system.os === 'windows'
       ? [file, ...args].join(' ').length > WINDOWS_COMMAND_CHARACTERS
-      : total > TOTAL_BYTES[host.os];
+      : total > TOTAL_BYTES[system.os];
   if (tooLong) throw new SpawnError(`The arguments of "${file}" are longer than the system allows.`);
 }
 
-function checkDirectory(host: Host, cwd: string): void {
-  if (host.canEnter(cwd)) return;
-  if (host.isDirectory(cwd)) throw new SpawnError(`You do not have permission to enter "${cwd}".`);
-  if (host.isFile(cwd)) throw new SpawnError(`"${cwd}" is a file, not a directory.`);
+function checkDirectory(system: System, cwd: string): void {
+  if (system.canEnter(cwd)) return;
+  if (system.isDirectory(cwd)) throw new SpawnError(`You do not have permission to enter "${cwd}".`);
+  if (system.isFile(cwd)) throw new SpawnError(`"${cwd}" is a file, not a directory.`);
   throw new SpawnError(`The directory "${cwd}" does not exist.`);
 }
 
-function whyNotFound(host: Host, { file, env, cwd }: PtyRequest): string {
-  const paths = pathsOf(host);
-  for (const folder of searchFolders(host, file, env, cwd)) {
+function whyNotFound(system: System, { file, env, cwd }: PtyRequest): string {
+  const paths = pathsOf(system);
+  for (const folder of searchFolders(system, file, env, cwd)) {
     const path = paths.resolve(folder, file);
-    if (host.isFile(path)) return `"${path}" is not executable.`;
-    if (host.isDirectory(path)) return `"${path}" is a directory, not a program.`;
+    if (system.isFile(path)) return `"${path}" is not executable.`;
+    if (system.isDirectory(path)) return `"${path}" is a directory, not a program.`;
   }
   return `The program "${file}" was not found${paths.basename(file) === file ? ' on the PATH' : ''}.`;
 }
 
-function checkInterpreter(host: Host, program: string, { cwd, env }: PtyRequest): void {
+function checkInterpreter(system: System, program: string, { cwd, env }: PtyRequest): void {
   const [, interpreter, argument] =
-    /^#![ \t]*([^ \t]+)[ \t]*(.*?)[ \t]*$/s.exec(host.firstLine(program) ?? '') ?? [];
+    /^#![ \t]*([^ \t]+)[ \t]*(.*?)[ \t]*$/s.exec(system.firstLine(program) ?? '') ?? [];
   if (interpreter === undefined) return;
   const missing = (name: string): SpawnError =>
     new SpawnError(
@@ -90,10 +90,10 @@ function checkInterpreter(host: Host, program: string, { cwd, env }: PtyRequest)
         ? `"${program}" has Windows line endings, so its interpreter was not found.`
         : `"${program}" needs the interpreter "${name}", which was not found.`,
     );
-  if (!host.isExecutable(pathsOf(host).resolve(cwd, interpreter))) throw missing(interpreter);
+  if (!system.isExecutable(pathsOf(system).resolve(cwd, interpreter))) throw missing(interpreter);
   // Anything but a plain name after `env` is its options, which are left for it to judge.
   if (interpreter.endsWith('/env') && argument && /^\w[\w.+-]*\r?$/.test(argument)) {
-    if (findProgram(host, argument, env, cwd) === undefined) throw missing(argument);
+    if (findProgram(system, argument, env, cwd) === undefined) throw missing(argument);
   }
 }
 

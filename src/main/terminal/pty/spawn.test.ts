@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { withoutDescriptors } from '@system/descriptors';
 import { shellEnvironment } from '@system/environment';
-import { currentHost } from '@system/system';
-import { host, startTerminal } from '@test/support/pty/terminal';
+import { currentSystem } from '@system/system';
+import { system, startTerminal } from '@test/support/pty/terminal';
 import { scratchFolder } from '@test/support/system/scratch';
 import { INPUT_QUEUE_BYTES } from './input-queue';
 import { type PtyRequest, SpawnError } from './spawn';
@@ -76,7 +76,7 @@ describe('input', () => {
   });
 
   test('zsh echoes 가나다 whole when the app has no LANG', async () => {
-    const env = shellEnvironment(currentHost({ PATH: process.env.PATH, HOME: scratchFolder() }));
+    const env = shellEnvironment(currentSystem({ PATH: process.env.PATH, HOME: scratchFolder() }));
     const terminal = startTerminal('zsh', ['-f'], { env });
     await terminal.shows(/\x1b\[\?2004h/);
     terminal.type('word=가나다; echo length ${#word}\r');
@@ -115,7 +115,7 @@ describe('the end', () => {
       file,
     ]);
     const pid = Number((await terminal.shows(/job (\d+)\./))[1]);
-    onTestFinished(() => void host.signal(pid, 'SIGKILL'));
+    onTestFinished(() => void system.signal(pid, 'SIGKILL'));
     terminal.type('\r');
     expect((await terminal.exited).code).toBe(4);
   });

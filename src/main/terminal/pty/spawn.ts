@@ -1,5 +1,5 @@
 // Starts a program on a new pseudo-terminal.
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Transport, TransportEvents } from '../transport';
 import { forkPty, startConpty } from './node-pty';
 import { checkRequest, type PtyRequest, SpawnError } from './request';
@@ -9,13 +9,13 @@ import { WindowsTransport } from './windows-transport';
 export { type PtyRequest, SpawnError } from './request';
 
 /** Throws a SpawnError, and leaves no process, when the program cannot be started. */
-export function spawnPty(host: Host, request: PtyRequest, events: TransportEvents): Transport {
-  const program = checkRequest(host, request);
+export function spawnPty(system: System, request: PtyRequest, events: TransportEvents): Transport {
+  const program = checkRequest(system, request);
   try {
     // Unix repeats the search itself, and the program keeps the name that it was asked for by.
-    return host.os === 'windows'
+    return system.os === 'windows'
       ? new WindowsTransport(startConpty({ ...request, file: program }), events)
-      : new UnixTransport(host, (exited) => forkPty(request, exited), events);
+      : new UnixTransport(system, (exited) => forkPty(request, exited), events);
   } catch (cause) {
     const detail = (cause instanceof Error ? cause.message : String(cause)).replace(/\.$/, '');
     const reason = /forkpty|openpt|posix_spawn/.test(detail)

@@ -1,7 +1,7 @@
 // A process on a Unix PTY, as a transport. It ends with the process, even if a background job still has the
 // terminal open.
 import type { Size } from '@shared/size';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Transport, TransportEvents } from '../transport';
 import { InputQueue } from './input-queue';
 import { Master } from './master';
@@ -17,7 +17,7 @@ export class UnixTransport implements Transport {
   private live = true;
 
   constructor(
-    private readonly host: Host,
+    private readonly system: System,
     fork: (exited: (code: number) => void) => ForkedPty,
     events: TransportEvents,
   ) {
@@ -53,8 +53,8 @@ export class UnixTransport implements Transport {
     if (!this.live) return;
     this.stop();
     // Closing the descriptor sends the same two signals, but only if no other process has inherited a copy.
-    this.host.signal(this.pid, 'SIGHUP');
-    this.host.signal(this.pid, 'SIGCONT');
+    this.system.signal(this.pid, 'SIGHUP');
+    this.system.signal(this.pid, 'SIGCONT');
     // Later, so that the caller is not handed the last output in the middle of its own call.
     queueMicrotask(() => this.master.close());
   }

@@ -1,6 +1,6 @@
 // ConPTY and Windows are stand-ins here: these tests check Tandem's side only.
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { fakeHost } from '@test/support/system/fake-system';
+import { fakeSystem } from '@test/support/system/fake-system';
 import { checkRequest } from './request';
 import { WindowsTransport } from './windows-transport';
 
@@ -71,8 +71,8 @@ test('a console whose process has ended is not resized', () => {
 });
 
 test('a batch file is found, and refuses arguments that cmd would interpret', () => {
-  const host = fakeHost('windows', { programs: ['C:\\bin\\npm.cmd'] });
-  const request = { file: 'npm', cwd: host.home, env: { Path: 'C:\\bin' }, size: { rows: 1, cols: 1 } };
-  expect(checkRequest(host, { ...request, args: ['run', 'a b'] })).toBe('C:\\bin\\npm.cmd');
-  expect(() => checkRequest(host, { ...request, args: ['R&D'] })).toThrow(/batch file/);
+  const system = fakeSystem('windows', { programs: ['C:\\bin\\npm.cmd'] });
+  const request = { file: 'npm', cwd: system.home, env: { Path: 'C:\\bin' }, size: { rows: 1, cols: 1 } };
+  expect(checkRequest(system, { ...request, args: ['run', 'a b'] })).toBe('C:\\bin\\npm.cmd');
+  expect(() => checkRequest(system, { ...request, args: ['R&D'] })).toThrow(/batch file/);
 });

@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { withoutDescriptors } from '@system/descriptors';
 import { loginShell, programName } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import script from '../../../../resources/shell/login.sh?raw';
 
 /** Version managers make a profile slow, but one that takes longer than this is waiting for something. */
@@ -13,7 +13,7 @@ const OF_THAT_SHELL = new Set(['_', 'SHLVL', 'PWD', 'OLDPWD', 'POSIXLY_CORRECT']
 
 /** What `env -0` prints after the profile, or why there is nothing. */
 function ask(
-  host: Host,
+  system: System,
   shell: string,
   env: Record<string, string>,
 ): Promise<{ output: string; cause: string }> {
@@ -27,7 +27,7 @@ function ask(
     );
     let output = '';
     const timer = setTimeout(() => {
-      if (child.pid) host.signal(-child.pid, 'SIGKILL');
+      if (child.pid) system.signal(-child.pid, 'SIGKILL');
       resolve({ output: '', cause: `its start-up files took over ${PROFILE_TIMEOUT_MS / 1000} s` });
     }, PROFILE_TIMEOUT_MS).unref();
     const finish = (cause: string): void => {
@@ -42,13 +42,13 @@ function ask(
 
 /** `env` as the profile changes it or, if the profile cannot be run, unchanged and with a sentence that says so. */
 export async function loginEnvironment(
-  host: Host,
+  system: System,
   env: Record<string, string>,
 ): Promise<{ env: Record<string, string>; problem?: string }> {
   // Windows gives every process the user's full environment.
-  if (host.os === 'windows') return { env };
-  const shell = loginShell(host);
-  const { output, cause } = await ask(host, shell, env);
+  if (system.os === 'windows') return { env };
+  const shell = loginShell(system);
+  const { output, cause } = await ask(system, shell, env);
   if (output === '') {
     const outcome = 'so programs that only your profile puts on the PATH, such as agents, will not be found';
     return { env, problem: `Could not read your login environment from ${shell} (${cause}), ${outcome}.` };

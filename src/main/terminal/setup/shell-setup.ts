@@ -7,7 +7,7 @@ import type { Settings } from '@shared/settings/schema';
 import type { Guard } from '@shared/state';
 import { prependPath, shellEnvironment } from '@system/environment';
 import { findProgram, loginArguments, loginShell } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Notices } from '../../storage/notices';
 import { withGuards } from '../guards/guards';
 import {
@@ -25,8 +25,8 @@ import { loginEnvironment } from './login-environment';
 /** `own` is the shell that the settings give the person's panes, and `shared` the one that they give agents. */
 export type Program = 'own' | 'shared' | readonly string[];
 
-export interface LauncherOptions {
-  host: Host;
+export interface ShellSetupOptions {
+  system: System;
   notices: Notices;
   settings(): Settings;
   /** The folder that has the `tandem` command. */
@@ -45,12 +45,12 @@ export interface Trial {
   durable: boolean;
 }
 
-export class Launcher {
-  readonly #options: LauncherOptions;
+export class ShellSetup {
+  readonly #options: ShellSetupOptions;
   #loading: Promise<Record<string, string>> | undefined;
   #loginEnvironment: Record<string, string> | undefined;
 
-  constructor(options: LauncherOptions) {
+  constructor(options: ShellSetupOptions) {
     this.#options = options;
     // An earlier run's command files may hold secrets.
     this.#changeScripts(() =>
@@ -66,9 +66,9 @@ export class Launcher {
 
   /** The shell whose syntax agents write in, as the start script would choose it. `env` is the login environment. */
   agentShell(env: Record<string, string>): string {
-    const { host } = this.#options;
-    const find = (name: string): string | undefined => findProgram(host, name, env, host.home);
-    const wanted = find(this.namedForAgents) ?? loginShell(host);
+    const { system } = this.#options;
+    const find = (name: string): string | undefined => findProgram(system, name, env, system.home);
+    const wanted = find(this.namedForAgents) ?? loginShell(system);
     return dialectOf(wanted) ? wanted : (find('bash') ?? find('zsh') ?? wanted);
   }
 
@@ -81,10 +81,10 @@ export class Launcher {
 
   /** The same, but read afresh if it lacks this program, which the person may have just installed. */
   async environmentWith(program: string): Promise<Record<string, string>> {
-    const { host } = this.#options;
+    const { system } = this.#options;
     const known = this.#loading;
     const env = await this.commandEnvironment();
-    if (!known || findProgram(host, program, env, host.home)) return env;
+    if (!known || findProgram(system, program, env, system.home)) return env;
     if (this.#loading === known) this.#loading = undefined;
     return this.commandEnvironment();
   }
@@ -96,21 +96,21 @@ export class Launcher {
 
   prepare(pane: PaneId, program: Program, guarded: boolean, trial?: Trial): Launch & { guards: Guard[] } {
     const login = typeof program === 'string' ? undefined : this.#loginEnvironment;
-    const plain = this.#forPane(pane, login ?? shellEnvironment(this.#options.host));
+    const plain = this.#forPane(pane, login ?? shellEnvironment(this.#options.system));
     const { env, guards } = guarded ? withGuards(this.#options, plain) : { env: plain, guards: [] };
     return { ...this.#launch(program, env, trial), guards };
   }
 
   /** For a private shell: no pane's variables, no guards and no hooks. It is the person's own unless `argv` is given. */
   preparePrivate(argv?: readonly string[]): Launch {
-    const { host, binFolder } = this.#options;
-    const env = prependPath(host, (argv && this.#loginEnvironment) ?? shellEnvironment(host), binFolder);
+    const { system, binFolder } = this.#options;
+    const env = prependPath(system, (argv && this.#loginEnvironment) ?? shellEnvironment(system), binFolder);
     return this.#plainLaunch(argv ?? 'own', env);
   }
 
   #forPane(pane: PaneId, base: Record<string, string>): Record<string, string> {
     return {
-      ...prependPath(this.#options.host, base, this.#options.binFolder),
+      ...prependPath(this.#options.system, base, this.#options.binFolder),
       TANDEM_URL: this.#options.url(),
       TANDEM_TOKEN: this.#options.tokenOf(pane),
       TANDEM_PANE: pane,
@@ -118,38 +118,40 @@ export class Launcher {
   }
 
   #plainLaunch(program: Program, env: Record<string, string>): Launch {
-    const { host } = this.#options;
+    const { system } = this.#options;
     if (typeof program !== 'string') return { file: program[0] ?? '', args: program.slice(1), env };
     const { file, args } = (program === 'own' && this.#chosenShell(env)) || {
-      file: loginShell(host),
+      file: loginShell(system),
       args: [],
     };
-    return { file, args: args.length > 0 ? args : loginArguments(host, file), env };
+    return { file, args: args.length > 0 ? args : loginArguments(system, file), env };
   }
 
   #launch(program: Program, env: Record<string, string>, trial: Trial | undefined): Launch {
     const { attempt, durable } = trial ?? {};
-    const { host, binFolder, scriptsFolder } = this.#options;
+    const { system, binFolder, scriptsFolder } = this.#options;
     const own = this.#plainLaunch(program, env);
     if (typeof program !== 'string' || !(attempt || this.#options.settings()['shell.integration']))
       return own;
     const installed = this.#installScripts();
     const hooked = (launch: Launch): Launch =>
       installed
-        ? withIntegration(host, launch, { scripts: scriptsFolder, bin: binFolder }, !!attempt)
+        ? withIntegration(system, launch, { scripts: scriptsFolder, bin: binFolder }, !!attempt)
         : launch;
     // A login shell that is not there must fail with an error that names it.
-    if (!attempt || !findProgram(host, own.file, env, host.home)) return hooked(own);
+    if (!attempt || !findProgram(system, own.file, env, system.home)) return hooked(own);
 
     const named = this.namedForAgents;
-    const file = named ? findProgram(host, named, env, host.home) : own.file;
-    const wanted = named && file ? { file, args: loginArguments(host, file), env } : own;
+    const file = named ? findProgram(system, named, env, system.home) : own.file;
+    const wanted = named && file ? { file, args: loginArguments(system, file), env } : own;
     // The start script knows no PowerShell, and Windows has no sh to run it.
-    if (host.os === 'windows' || (attempt === 'usual' && dialectOf(wanted.file) === 'powershell'))
+    if (system.os === 'windows' || (attempt === 'usual' && dialectOf(wanted.file) === 'powershell'))
       return hooked(wanted);
     // A durable shell's tmux gets this environment too, and so must not be kept from its socket.
     const direct = attempt === 'usual' && !named && installed && !durable && takesHooks(own);
-    return direct ? hooked(own) : this.#scripted(takesHooks(own) ? own.file : loginShell(host), attempt, env);
+    return direct
+      ? hooked(own)
+      : this.#scripted(takesHooks(own) ? own.file : loginShell(system), attempt, env);
   }
 
   #scripted(shell: string, attempt: Attempt, env: Record<string, string>): Launch {
@@ -186,22 +188,22 @@ export class Launcher {
   }
 
   async #readLoginEnvironment(): Promise<Record<string, string>> {
-    const { host, notices } = this.#options;
-    const { env, problem } = await loginEnvironment(host, shellEnvironment(host));
+    const { system, notices } = this.#options;
+    const { env, problem } = await loginEnvironment(system, shellEnvironment(system));
     if (problem) notices.post('login-environment', 'warning', problem);
     else notices.withdraw('login-environment');
     return env;
   }
 
   #fromHome(path: string): string {
-    return path.replace(/^~(?=\/)/, () => this.#options.host.home);
+    return path.replace(/^~(?=\/)/, () => this.#options.system.home);
   }
 
   /** Nothing if the settings name a program that is not there: a typo must not leave the user without a terminal. */
   #chosenShell(env: Record<string, string>): { file: string; args: string[] } | undefined {
-    const { host, notices } = this.#options;
+    const { system, notices } = this.#options;
     const { 'shell.program': name, 'shell.args': args } = this.#options.settings();
-    const file = name ? findProgram(host, this.#fromHome(name), env, host.home) : loginShell(host);
+    const file = name ? findProgram(system, this.#fromHome(name), env, system.home) : loginShell(system);
     if (file) notices.withdraw('shell.program');
     else
       notices.post(

@@ -152,7 +152,7 @@ test.each([
   write('go', '');
 
   await until(
-    () => tandem.services.shells.lineages.started([state().id]),
+    () => tandem.services.shells.processTrees.started([state().id]),
     (processes) => processes.length === 0,
   );
   const late = await tandem.owner.send('POST', `shells/${shell}/secret`, { text: SECRET, prompt });

@@ -8,7 +8,7 @@ import type { SharingState } from '@shared/state';
 import { nextSignal } from '@system/next-signal';
 import { readStat } from '@system/processes/linux';
 import { TerminalWriters } from '@system/processes/writers';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Command } from '../commands/command';
 import { writeCommandFile } from '../hooks/command-file';
 import { loadingLine } from '../hooks/sending';
@@ -51,10 +51,10 @@ export class Sharing {
   #keptWaiting: { by: 'draft' | 'take_over'; timer: NodeJS.Timeout } | undefined;
   #endingSudo = false;
 
-  constructor(host: Host, shell: Shell, occupant: Occupant = 'shell') {
+  constructor(system: System, shell: Shell, occupant: Occupant = 'shell') {
     this.#shell = shell;
     this.#writers =
-      host.os === 'linux' && !shell.remote && !shell.durability ? new TerminalWriters() : undefined;
+      system.os === 'linux' && !shell.remote && !shell.durability ? new TerminalWriters() : undefined;
     this.changed.on(() => (this.changedMs = Date.now()));
     const attention = (this.#attention = new Attention(shell, occupant));
     this.#secretCheck = new SecretCheck(shell, attention);
@@ -63,7 +63,7 @@ export class Sharing {
     const lastCommand = (): Command | undefined =>
       shell.commands.recent.findLast(({ text, by }) => text !== END_SUDO || by === 'agent');
     this.#waiter = new Waiter({
-      host,
+      system,
       shell,
       attention,
       turns,

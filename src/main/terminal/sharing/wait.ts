@@ -3,7 +3,7 @@ import type { ParsedInput } from '@shared/api';
 import type { RunResult, RunState } from '@shared/api/commands';
 import { nextSignal } from '@system/next-signal';
 import { foregroundProcess } from '@system/processes/inspect';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Command } from '../commands/command';
 import type { Shell } from '../shells/shell';
 import type { Attention } from './attention';
@@ -15,7 +15,7 @@ import { type Turns, unsettledMs } from './turns';
 export type WaitRequest = Pick<ParsedInput<'ptyshell.wait'>, 'until' | 'pattern' | 'quiet_ms'>;
 
 export interface WaiterOptions {
-  host: Host;
+  system: System;
   shell: Shell;
   attention: Attention;
   turns: Turns;
@@ -143,10 +143,10 @@ export class Waiter {
   }
 
   async #foreground(): Promise<string | undefined> {
-    const { host, shell } = this.#options;
+    const { system, shell } = this.#options;
     const pid = shell.remote ? undefined : shell.pid;
     const atPrompt = shell.commands.phase === 'prompt' || shell.commands.phase === 'continuation';
-    return pid && !atPrompt ? (await foregroundProcess(host, pid))?.name : undefined;
+    return pid && !atPrompt ? (await foregroundProcess(system, pid))?.name : undefined;
   }
 
   /** The command has finished, and no other is about to start. */

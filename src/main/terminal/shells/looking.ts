@@ -1,6 +1,6 @@
 // Looks at what has one shell's terminal, wherever that shell runs.
 import { lookHere, type Sight, UNSEEN } from '@system/processes/sight';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Connections } from '../../machines/connections/connections';
 import { lookThere } from '../../machines/connections/remote-processes';
 import type { Shell } from './shell';
@@ -14,11 +14,11 @@ export type Look = (shell: Shell, quietMs: number) => Promise<Sight>;
 const KEPT_MS = 10_000;
 const NOTHING_WAITS: Sight = { ...UNSEEN, wait: 'no' };
 
-export function newLook(host: Host, connections: Connections): Look {
+export function newLook(system: System, connections: Connections): Look {
   let last: { sight: Promise<Sight>; at: number } | undefined;
   return async (shell, quietMs) => {
     const { remote, integration, state } = shell;
-    if (!remote) return shell.pid ? lookHere(host, shell.pid, shell.device) : NOTHING_WAITS;
+    if (!remote) return shell.pid ? lookHere(system, shell.pid, shell.device) : NOTHING_WAITS;
     if (state.connecting || state.disconnected) return NOTHING_WAITS;
     const { pid, device } = integration?.found ?? {};
     if (!pid || !device) return UNSEEN;

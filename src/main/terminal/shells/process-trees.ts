@@ -11,7 +11,7 @@ import type { MarkerStore } from '../../storage/database/marker-store';
 import type { Shell } from './shell';
 
 /** A shell's marker outlives the shell: what it left running ends when its pane closes. */
-interface Lineage {
+interface ProcessTree {
   /** Only a private shell may have none. */
   pane: PaneId | undefined;
   remote?: Remote | undefined;
@@ -22,7 +22,7 @@ interface Lineage {
   job?: () => number | undefined;
 }
 
-export interface JobLineage {
+export interface JobProcessTree {
   marker: string;
   /** Ends all that the job started. */
   end(): Promise<void>;
@@ -32,7 +32,7 @@ export interface JobLineage {
 
 export type StartedInPane = Omit<Started, 'marker'> & { pane: PaneId; connection?: string };
 
-type Entries = readonly (readonly [marker: string, lineage: Lineage])[];
+type Entries = readonly (readonly [marker: string, tree: ProcessTree])[];
 
 /** Closing a pane waits this long for another machine. The ending then goes on by itself. */
 const REMOTE_WAIT_MS = 3000;
@@ -52,11 +52,11 @@ function byConnection(entries: Entries): { remote: Remote; markers: string[]; pa
   });
 }
 
-export class Lineages {
+export class ProcessTrees {
   readonly #store: MarkerStore;
   readonly #reaper: Reaper;
   readonly #elsewhere: RemoteProcesses;
-  readonly #lineages = new Map<string, Lineage>();
+  readonly #processTrees = new Map<string, ProcessTree>();
   readonly #endings = new Set<Promise<unknown>>();
 
   constructor(store: MarkerStore, reaper: Reaper, elsewhere: RemoteProcesses) {
@@ -66,7 +66,7 @@ export class Lineages {
   }
 
   get shells(): Shell[] {
-    return [...this.#lineages.values()].flatMap(({ shell }) => shell ?? []);
+    return [...this.#processTrees.values()].flatMap(({ shell }) => shell ?? []);
   }
 
   newMarker(remote?: Remote): string {
@@ -76,26 +76,26 @@ export class Lineages {
   }
 
   forget(marker: string): void {
-    this.#lineages.delete(marker);
+    this.#processTrees.delete(marker);
     this.#store.delete(marker);
   }
 
   adoptShell(marker: string, pane: PaneId, shell: Shell): void {
-    this.#lineages.set(marker, { pane, shell, remote: shell.remote });
+    this.#processTrees.set(marker, { pane, shell, remote: shell.remote });
   }
 
   /** Makes a pane answerable for its provider too. Gives the variable that marks that, and all that it starts. */
   adoptProvider(pane: PaneId, provider: () => number | undefined): Record<string, string> {
-    const [marker = this.newMarker()] = this.#of([pane]).find(([, lineage]) => lineage.provider) ?? [];
-    this.#lineages.set(marker, { pane, provider });
+    const [marker = this.newMarker()] = this.#of([pane]).find(([, tree]) => tree.provider) ?? [];
+    this.#processTrees.set(marker, { pane, provider });
     return { [MARKER_VARIABLE]: marker };
   }
 
   /** Makes a pane answerable for a job, which gets a marker of its own. */
-  adoptJob(pane: PaneId, job: () => number | undefined, remote?: Remote): JobLineage {
+  adoptJob(pane: PaneId, job: () => number | undefined, remote?: Remote): JobProcessTree {
     const entry = [this.newMarker(remote), { pane, job, remote }] as const;
     const [marker] = entry;
-    this.#lineages.set(...entry);
+    this.#processTrees.set(...entry);
     const end = async (): Promise<void> => {
       if (remote) await this.#elsewhere.end(remote, [marker]);
       await this.#reaper.end(ownersOf([entry]));
@@ -108,26 +108,26 @@ export class Lineages {
     pane: PaneId | undefined,
     pid: () => number | undefined,
     remote?: Remote,
-  ): Omit<JobLineage, 'release'> {
+  ): Omit<JobProcessTree, 'release'> {
     const entry = [this.newMarker(remote), { pane, job: pid, remote }] as const;
-    this.#lineages.set(...entry);
+    this.#processTrees.set(...entry);
     let ending: Promise<void> | undefined;
     return { marker: entry[0], end: () => (ending ??= this.#end([entry], [])) };
   }
 
   /** Lets go of a durable shell, and leaves it running with all that it started. */
   leave(shell: Shell): void {
-    for (const [marker, lineage] of this.#lineages)
-      if (lineage.shell === shell) this.#lineages.delete(marker);
+    for (const [marker, tree] of this.#processTrees)
+      if (tree.shell === shell) this.#processTrees.delete(marker);
     shell.dispose(true);
   }
 
   /** Frees a shell that has exited and been replaced. What it left running stays its pane's. */
   retire(shell: Shell): void {
     shell.dispose();
-    for (const [marker, lineage] of this.#lineages) {
-      if (lineage.shell !== shell) continue;
-      lineage.shell = undefined;
+    for (const [marker, tree] of this.#processTrees) {
+      if (tree.shell !== shell) continue;
+      tree.shell = undefined;
       this.#forgetIfUnused(marker);
     }
   }
@@ -146,10 +146,10 @@ export class Lineages {
 
   /** What one shell has started and is still running. */
   async startedUnder(marker: string): Promise<Pick<Started, 'pid' | 'name' | 'command'>[]> {
-    const lineage = this.#lineages.get(marker);
-    if (!lineage) return [];
-    if (lineage.remote) return (await this.#elsewhere.list(lineage.remote, [marker])) ?? [];
-    return this.#reaper.list(ownersOf([[marker, lineage]]));
+    const tree = this.#processTrees.get(marker);
+    if (!tree) return [];
+    if (tree.remote) return (await this.#elsewhere.list(tree.remote, [marker])) ?? [];
+    return this.#reaper.list(ownersOf([[marker, tree]]));
   }
 
   /** Ends these panes' shells at once, and resolves when all that they started, except `keep`, is gone too. */
@@ -180,23 +180,23 @@ export class Lineages {
   }
 
   async #startedHere(entries: Entries): Promise<StartedInPane[]> {
-    const lineages = new Map(entries);
+    const processTrees = new Map(entries);
     return (await this.#reaper.list(ownersOf(entries))).flatMap((process) => {
-      const lineage = lineages.get(process.marker);
+      const tree = processTrees.get(process.marker);
       // A durable shell is a child of the process that stands for it.
-      if (process.pid === lineage?.shell?.pid) return [];
+      if (process.pid === tree?.shell?.pid) return [];
       // A provider's own group is its machinery, such as its MCP servers, which nobody would miss.
-      const machinery = process.group !== undefined && process.group === lineage?.provider?.();
+      const machinery = process.group !== undefined && process.group === tree?.provider?.();
       // A job's pipes go with Tandem, so its processes cannot be kept.
-      const detached = process.detached && !lineage?.job;
-      return lineage?.pane && !machinery ? [{ ...process, detached, pane: lineage.pane }] : [];
+      const detached = process.detached && !tree?.job;
+      return tree?.pane && !machinery ? [{ ...process, detached, pane: tree.pane }] : [];
     });
   }
 
   #end(entries: Entries, keep: readonly number[]): Promise<void> {
     const ending = this.#reaper.end(ownersOf(entries), { keep });
     for (const [marker, { shell }] of entries) {
-      this.#lineages.delete(marker);
+      this.#processTrees.delete(marker);
       shell?.dispose();
     }
     return this.#finish(
@@ -234,15 +234,15 @@ export class Lineages {
 
   /** A shell on another machine may outlast its connection, and is not listed, so there only a job is forgotten. */
   #forgetIfUnused(marker: string): void {
-    const lineage = this.#lineages.get(marker);
-    if (!lineage || (lineage.remote && !lineage.job)) return;
-    const listing = lineage.remote
-      ? this.#elsewhere.list(lineage.remote, [marker])
+    const tree = this.#processTrees.get(marker);
+    if (!tree || (tree.remote && !tree.job)) return;
+    const listing = tree.remote
+      ? this.#elsewhere.list(tree.remote, [marker])
       : this.#reaper.list([{ marker }]);
     void this.#track(listing.then((left) => (left?.length === 0 ? this.forget(marker) : undefined)));
   }
 
   #of(panes: readonly PaneId[]): Entries {
-    return [...this.#lineages].filter(([, { pane }]) => pane && panes.includes(pane));
+    return [...this.#processTrees].filter(([, { pane }]) => pane && panes.includes(pane));
   }
 }

@@ -8,7 +8,7 @@ import type { Appearance } from '@shared/terminal/appearance';
 import { DEFAULT_APPEARANCE } from '@shared/themes';
 import { MARKER_VARIABLE } from '@system/processes/marker';
 import { programName } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Connections, Hold } from '../../machines/connections/connections';
 import { type RemotePlace, remoteShell } from '../../machines/connections/remote-shell';
 import { RemoteTransport } from '../../machines/connections/remote-transport';
@@ -19,9 +19,9 @@ import type { Attempt } from '../hooks/start-script';
 import { storedPast } from '../output/checkpoint';
 import { checkRequest } from '../pty/request';
 import { SpawnError, spawnPty } from '../pty/spawn';
-import type { Launcher, Program } from '../setup/shell-setup';
+import type { ShellSetup, Program } from '../setup/shell-setup';
 import { newLook } from './looking';
-import type { Lineages } from './process-trees';
+import type { ProcessTrees } from './process-trees';
 import { Shell } from './shell';
 import { ensurePrompt } from './stand-in';
 
@@ -44,12 +44,12 @@ export interface ShellRequest {
 }
 
 export interface ShellsOptions {
-  host: Host;
+  system: System;
   store: Store;
-  launcher: Launcher;
+  shellSetup: ShellSetup;
   connections: Connections;
   durables: Durables;
-  lineages: Lineages;
+  processTrees: ProcessTrees;
   settings(): Settings;
   changed: Signal;
 }
@@ -61,7 +61,7 @@ export class Shells {
   readonly opened = new Signal<{ pane: PaneId; shell: Shell }>();
   /** The background is different, which programs may have asked to be told. */
   readonly recoloured = new Signal();
-  readonly lineages: Lineages;
+  readonly processTrees: ProcessTrees;
   #appearance: Appearance = DEFAULT_APPEARANCE;
   readonly #options: ShellsOptions;
   /** It starts from the time, so that a page which outlasts a restart never takes a new process for an old one. */
@@ -69,12 +69,12 @@ export class Shells {
 
   constructor(options: ShellsOptions) {
     this.#options = options;
-    this.lineages = options.lineages;
+    this.processTrees = options.processTrees;
   }
 
   start(request: ShellRequest): Shell {
     const { id, pane, program, cwd, remote } = request;
-    const marker = this.lineages.newMarker(remote?.connection);
+    const marker = this.processTrees.newMarker(remote?.connection);
     try {
       const attempt = request.guarded && typeof program === 'string' ? 'usual' : undefined;
       const shell = this.#open(
@@ -84,8 +84,8 @@ export class Shells {
         this.#source(request, marker, attempt),
       );
       // Windows has no sh to start a stand-in with.
-      if (attempt && (remote || this.#options.host.os !== 'windows')) {
-        ensurePrompt(shell, this.#options.launcher.namedForAgents, (next) => {
+      if (attempt && (remote || this.#options.system.os !== 'windows')) {
+        ensurePrompt(shell, this.#options.shellSetup.namedForAgents, (next) => {
           const source = this.#source({ ...request, hold: undefined, size: shell.output.size }, marker, next);
           shell.replaceProcess({ ...source.known, connect: (events) => source.connect(events) });
           source.follow?.(shell);
@@ -93,10 +93,11 @@ export class Shells {
       }
       return shell;
     } catch (error) {
-      this.lineages.forget(marker);
+      this.processTrees.forget(marker);
       if (!(error instanceof SpawnError)) throw error;
       // One with a cause is the system's refusal, which no other command would escape.
-      const commandAtFault = typeof program !== 'string' && !error.cause && this.#options.host.canEnter(cwd);
+      const commandAtFault =
+        typeof program !== 'string' && !error.cause && this.#options.system.canEnter(cwd);
       throw commandAtFault
         ? new RequestError(400, `command: ${error.message}`)
         : new RequestError(500, error.message);
@@ -124,7 +125,7 @@ export class Shells {
     const { background } = this.#appearance;
     this.#appearance = { ...this.#appearance, ...changes };
     if (background === this.#appearance.background) return;
-    for (const shell of this.lineages.shells) {
+    for (const shell of this.processTrees.shells) {
       shell.output.screen.appearanceChanged();
       shell.durability?.recolour();
     }
@@ -133,7 +134,7 @@ export class Shells {
 
   applySettings(): void {
     const lines = this.#options.settings()['terminal.scrollback'];
-    for (const shell of this.lineages.shells) shell.output.screen.setScrollback(lines);
+    for (const shell of this.processTrees.shells) shell.output.screen.setScrollback(lines);
   }
 
   #source(request: ShellRequest, marker: string, attempt: Attempt | undefined): Source {
@@ -144,8 +145,8 @@ export class Shells {
 
   #here(request: ShellRequest, marker: string, attempt: Attempt | undefined): Source {
     const { pane, program, guarded, cwd, size, durable = false, env: extra } = request;
-    const { host, launcher, durables } = this.#options;
-    const { file, args, env, integration, guards } = launcher.prepare(
+    const { system, shellSetup, durables } = this.#options;
+    const { file, args, env, integration, guards } = shellSetup.prepare(
       pane,
       program,
       guarded,
@@ -159,9 +160,9 @@ export class Shells {
     const local = { file, args, cwd, size, env: { ...env, ...extra } };
     if (!durable) {
       const marked = { ...local, env: { ...local.env, [MARKER_VARIABLE]: marker } };
-      return { ...where, connect: (events) => spawnPty(host, marked, events) };
+      return { ...where, connect: (events) => spawnPty(system, marked, events) };
     }
-    checkRequest(host, local);
+    checkRequest(system, local);
     return durables.start({
       ...where,
       pane,
@@ -178,17 +179,17 @@ export class Shells {
     attempt: Attempt | undefined,
   ): Source {
     const { pane, program, size, durable } = request;
-    const { host, connections, durables, launcher } = this.#options;
+    const { system, connections, durables, shellSetup } = this.#options;
     const remote = place.connection;
-    const agent = attempt && { attempt, named: launcher.namedForAgents };
+    const agent = attempt && { attempt, named: shellSetup.namedForAgents };
     const hooks = agent !== undefined || this.#options.settings()['shell.integration'];
-    const concealable = durable || host.os !== 'windows';
+    const concealable = durable || system.os !== 'windows';
     const { script, integration } = remoteShell(place, { program, marker, hooks, concealable, agent });
     const name = typeof program === 'string' ? remote.kind : programName(program[0] ?? '');
     const where = { remote, marker, known: { program: name, integration, guards: [], size } };
     if (durable) return durables.start({ ...where, pane, script });
     const hold = request.hold ?? connections.hold(remote, pane);
-    return { ...where, connect: (events) => new RemoteTransport({ host, hold, script, size }, events) };
+    return { ...where, connect: (events) => new RemoteTransport({ system, hold, script, size }, events) };
   }
 
   #open(id: ShellId, pane: PaneId, cwd: string, source: Source): Shell {
@@ -207,11 +208,11 @@ export class Shells {
       store: store.logs,
       appearance: () => this.appearance,
       connect: (events) => source.connect(events),
-      look: newLook(this.#options.host, this.#options.connections),
+      look: newLook(this.#options.system, this.#options.connections),
     });
     source.follow?.(shell);
     shell.changed.on(() => changed.emit());
-    this.lineages.adoptShell(source.marker, pane, shell);
+    this.processTrees.adoptShell(source.marker, pane, shell);
     this.opened.emit({ pane, shell });
     return shell;
   }

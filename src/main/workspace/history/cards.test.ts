@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { filesWith } from '@test/support/history/recorded';
 import { startTandem } from '@test/support/tandem';
 import { tandemTool } from '../../agents/cards/tandem-tools';
-import { Scribe } from '../../agents/conversation/transcript-writer';
+import { TranscriptWriter } from '../../agents/conversation/transcript-writer';
 
 const SECRET = 'hunter2-xyzzy';
 
@@ -19,7 +19,7 @@ async function openAgent() {
     tandem,
     pane,
     transcript,
-    scribe: new Scribe(transcript),
+    writer: new TranscriptWriter(transcript),
     erase: () => tandem.owner.send('POST', `shells/${shell_id}/erase`),
     entries: async () => (await tandem.owner.get(`panes/${id}/transcript`)).entries,
   };
@@ -32,20 +32,20 @@ const ran = (command: string, result?: string) => ({
 const FAILED = ran(`echo ${SECRET}`, `state: done, exit_code: 3\n\n${SECRET}`);
 
 test("erasing a drawer blanks its agent's and subagents' cards, even one that ends later, and no others", async () => {
-  const { tandem, pane, transcript, scribe, erase, entries } = await openAgent();
-  for (let call = 0; call < 50; call++) scribe.tool(`call ${call}`, FAILED);
-  scribe.tool('own', { title: 'Its own tool', output: 'kept' });
+  const { tandem, pane, transcript, writer, erase, entries } = await openAgent();
+  for (let call = 0; call < 50; call++) writer.tool(`call ${call}`, FAILED);
+  writer.tool('own', { title: 'Its own tool', output: 'kept' });
   transcript.flush();
-  scribe.tool('running', ran(`grep ${SECRET}`));
+  writer.tool('running', ran(`grep ${SECRET}`));
   const scout = tandem.services.subagents.announce(pane, { label: 'Scout' });
-  new Scribe(scout.steps).tool('call', FAILED);
+  new TranscriptWriter(scout.steps).tool('call', FAILED);
   scout.steps.flush();
   expect(filesWith(tandem, SECRET)).not.toEqual([]);
 
   expect((await erase()).status).toBe(200);
   expect(filesWith(tandem, SECRET)).toEqual([]);
-  scribe.tool('running', FAILED);
-  scribe.tool('later', ran('echo later'));
+  writer.tool('running', FAILED);
+  writer.tool('later', ran('echo later'));
   const all = await entries();
   expect(JSON.stringify(all)).not.toContain(SECRET);
   expect(all.slice(-4)).toMatchObject([
@@ -57,8 +57,8 @@ test("erasing a drawer blanks its agent's and subagents' cards, even one that en
 });
 
 test('cards that the database refuses to erase are erased once it allows', async () => {
-  const { tandem, transcript, scribe, erase } = await openAgent();
-  for (let call = 0; call < 50; call++) scribe.tool(`call ${call}`, FAILED);
+  const { tandem, transcript, writer, erase } = await openAgent();
+  for (let call = 0; call < 50; call++) writer.tool(`call ${call}`, FAILED);
   transcript.flush();
   const other = new Sqlite(join(tandem.dataFolder, 'tandem.db')).exec('BEGIN IMMEDIATE');
   expect((await erase()).status).toBe(500);

@@ -2,7 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { RequestError } from '@shared/errors';
 import { isPowerShell } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Conversations } from '../../agents/conversation/conversations';
 import type { Transcript } from '../../agents/conversation/transcript';
 import type { Subagents } from '../../agents/subagents/subagents';
@@ -17,7 +17,7 @@ import type { History } from './history';
 import { wipeFor } from './wipe';
 
 interface Keepers {
-  host: Host;
+  system: System;
   store: Store;
   panes: Panes;
   history: History;
@@ -76,10 +76,10 @@ function purgeWithCards(store: Store, transcripts: readonly Transcript[]): Promi
 }
 
 export function eraseShell(keepers: Keepers, pane: Pane, shell: Shell): Promise<void> {
-  const { host, store, panes, history } = keepers;
+  const { system, store, panes, history } = keepers;
   const { commands, output } = shell;
   // PowerShell's line editor and ConPTY remember which row they are on. Others move relative to the cursor.
-  const inPlace = host.os === 'windows' || isPowerShell(shell.program);
+  const inPlace = system.os === 'windows' || isPowerShell(shell.program);
   output.erase(
     wipeFor(output.screen, { editing: isEditingLine(shell), outputEnd: commands.last?.marks.end, inPlace }),
   );

@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { unless } from '@system/errors';
 import { identity, type ProcessInfo } from '@system/processes/process-info';
 import { isRunning, listProcesses } from '@system/processes/table';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 
 /** Time to save state and remove sockets, as when a pane closes. */
 const GRACE_MS = 2000;
@@ -17,25 +17,25 @@ export function signalGroup(id: number, signal: NodeJS.Signals | 0): boolean {
 }
 
 export class Group {
-  readonly #host: Host;
+  readonly #system: System;
   readonly #marker: string;
   #members: readonly ProcessInfo[];
   #gone = false;
 
   constructor(
-    host: Host,
+    system: System,
     readonly id: number,
     marker: string,
     members: readonly ProcessInfo[],
   ) {
-    this.#host = host;
+    this.#system = system;
     this.#marker = marker;
     this.#members = members;
   }
 
   /** Reads the process table only when all the members that it knew have gone. */
   async alive(): Promise<boolean> {
-    return this.#members.some((info) => isRunning(this.#host, info)) || this.#recognise();
+    return this.#members.some((info) => isRunning(this.#system, info)) || this.#recognise();
   }
 
   async signal(signal: NodeJS.Signals): Promise<boolean> {
@@ -53,7 +53,7 @@ export class Group {
   }
 
   async #recognise(): Promise<boolean> {
-    const table = !this.#gone && signalGroup(this.id, 0) ? await listProcesses(this.#host) : [];
+    const table = !this.#gone && signalGroup(this.id, 0) ? await listProcesses(this.#system) : [];
     const members = table.filter(({ group }) => group === this.id);
     const known = new Set(this.#members.map(identity));
     const newLeader = members.some((info) => info.pid === this.id && !known.has(identity(info)));

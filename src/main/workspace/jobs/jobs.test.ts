@@ -99,7 +99,7 @@ test('the controls reach the whole group, also after its leader has gone, and jo
   const pid = await last.pid();
   // A group whose leader is not the process that was known has had its number reused.
   const former = { ...readStat(pid)!, started: 1, command: '', marker: 'former' };
-  expect(await new Group(tandem.options.host, pid, 'former', [former]).signal('SIGKILL')).toBe(false);
+  expect(await new Group(tandem.options.system, pid, 'former', [former]).signal('SIGKILL')).toBe(false);
   expect((await owner.post('processes')).processes).toMatchObject([{ pid }]);
   await owner.post(`${last.url}/pause`);
   await owner.delete(`panes/${pane}`);

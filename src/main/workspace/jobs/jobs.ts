@@ -8,13 +8,13 @@ import type { Remote } from '@shared/connection';
 import { messageOf, RequestError } from '@shared/errors';
 import type { Signal } from '@shared/signal';
 import { listProcesses } from '@system/processes/table';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { RunEvents } from '../../agents/conversation/run';
 import type { Connections } from '../../machines/connections/connections';
 import type { RemoteProcesses } from '../../machines/connections/remote-processes';
 import { JOB_SCRIPT, remoteJob } from '../../machines/connections/remote-shell';
 import type { Notices } from '../../storage/notices';
-import type { Launcher } from '../../terminal/setup/shell-setup';
+import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shells } from '../../terminal/shells/shells';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
@@ -27,12 +27,12 @@ import { PipedJob, type RemoteJob } from './piped-job';
 import { ProviderJobs, type ProviderJobsOptions } from './provider-jobs';
 
 export interface JobsOptions {
-  host: Host;
+  system: System;
   /** Where the output files go. */
   folder: string;
   panes: Panes;
   shells: Shells;
-  launcher: Launcher;
+  shellSetup: ShellSetup;
   connections: Connections;
   remoteProcesses: RemoteProcesses;
   notices: Notices;
@@ -90,7 +90,7 @@ export class Jobs {
           remoteJob({ connection: remote, cwd }, marker, {
             command: request.cmd,
             env: request.env ?? {},
-            shell: this.#options.launcher.namedForAgents,
+            shell: this.#options.shellSetup.namedForAgents,
           }),
         signal: (marker, signal) => remoteProcesses.signal(remote, marker, signal),
       });
@@ -109,8 +109,8 @@ export class Jobs {
     request: ParsedInput<'jobs.create'>,
     remote: RemoteJob | undefined,
   ): Promise<PipedJob> {
-    const { host, folder, panes, shells, launcher } = this.#options;
-    const env = remote?.launch.env ?? { ...(await launcher.guardedEnvironment(pane.id)), ...request.env };
+    const { system, folder, panes, shells, shellSetup } = this.#options;
+    const env = remote?.launch.env ?? { ...(await shellSetup.guardedEnvironment(pane.id)), ...request.env };
     // It may have closed meanwhile, and nothing would then end the job.
     panes.stillOpen(pane);
     const cwd = remote ? panes.directoryOf(pane) : (request.cwd ?? panes.folders.own(pane));
@@ -121,8 +121,8 @@ export class Jobs {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       output = new Spool(join(folder, `job-${randomBytes(6).toString('hex')}.log`));
       const job = new PipedJob({
-        host,
-        shell: remote?.launch.file ?? launcher.agentShell(env),
+        system,
+        shell: remote?.launch.file ?? shellSetup.agentShell(env),
         command: request.cmd,
         title: request.title || undefined,
         cwd,
@@ -130,7 +130,7 @@ export class Jobs {
         remote,
         captureStdin: request.capture_stdin,
         output,
-        adopt: (pid) => shells.lineages.adoptJob(pane.id, pid, remote?.connection),
+        adopt: (pid) => shells.processTrees.adoptJob(pane.id, pid, remote?.connection),
       });
       if (job.pid) this.#add(pane, job);
       await job.spawned;
@@ -151,7 +151,7 @@ export class Jobs {
       this.#providers.get(pane) ??
       new ProviderJobs({
         ...provider,
-        host: this.#options.host,
+        system: this.#options.system,
         add: (job) => this.#add(pane, job),
         failed: (error) => this.#warn(error),
       });
@@ -187,7 +187,7 @@ export class Jobs {
       return this.#providers.get(pane)?.pid ?? ((record.provider && record.command && shell?.pid) || []);
     });
     if (processes.length === 0 || jobs.length + agents.length === 0) return processes;
-    return rowsByJob(processes, await listProcesses(this.#options.host), jobs, agents);
+    return rowsByJob(processes, await listProcesses(this.#options.system), jobs, agents);
   }
 
   /** The first process of each job that Tandem runs, which the reaper leaves out. */
@@ -211,6 +211,6 @@ export class Jobs {
 
   #warn(error: unknown): void {
     const text = `Could not look for agents' background jobs (${messageOf(error)}), so their list may be out of date.`;
-    this.#options.notices.post('jobs', 'warning', text, () => listProcesses(this.#options.host));
+    this.#options.notices.post('jobs', 'warning', text, () => listProcesses(this.#options.system));
   }
 }

@@ -3,7 +3,7 @@ import { readlinkSync } from 'node:fs';
 import { unless } from '@system/errors';
 import type { ProcessInfo } from '@system/processes/process-info';
 import { Tree } from '@system/processes/tree';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 
 export interface Candidate {
   id: number;
@@ -28,14 +28,14 @@ export function shellCommand({ command }: ProcessInfo): string | undefined {
   return script && (WRAPPED.exec(script)?.[1] ?? script);
 }
 
-function descriptor(host: Host, { pid }: ProcessInfo, number: number): string | undefined {
-  if (host.os !== 'linux') return undefined;
+function descriptor(system: System, { pid }: ProcessInfo, number: number): string | undefined {
+  if (system.os !== 'linux') return undefined;
   return unless(['ENOENT', 'ESRCH', 'EACCES', 'EPERM'], () => readlinkSync(`/proc/${pid}/fd/${number}`));
 }
 
 /** `machinery` is the provider's own groups, past and present. A group that another started is part of that one. */
 export function candidates(
-  host: Host,
+  system: System,
   table: readonly ProcessInfo[],
   marker: string,
   machinery: ReadonlySet<number>,
@@ -47,13 +47,13 @@ export function candidates(
       .filter(({ group }) => group === id)
       .toSorted((a, b) => a.started - b.started || a.pid - b.pid);
     const [first] = members;
-    if (!first || machinery.has(id) || first.parent === host.pid) return [];
-    const above = tree.lineage(first).flatMap(({ group }) => (group !== id && group) || []);
+    if (!first || machinery.has(id) || first.parent === system.pid) return [];
+    const above = tree.tree(first).flatMap(({ group }) => (group !== id && group) || []);
     if (above.some((group) => marked.has(group) && !machinery.has(group))) return [];
     const prints = [1, 2]
-      .map((number) => descriptor(host, first, number))
+      .map((number) => descriptor(system, first, number))
       .find((path) => path?.startsWith('/') && !/^\/(dev(?!\/shm\/)|proc)\//.test(path));
-    const piped = /^(pipe|socket):/.test(descriptor(host, first, 0) ?? '');
+    const piped = /^(pipe|socket):/.test(descriptor(system, first, 0) ?? '');
     return { id, members, first, orphaned: !above.some((group) => machinery.has(group)), prints, piped };
   });
 }

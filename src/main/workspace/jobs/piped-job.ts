@@ -11,9 +11,9 @@ import { withoutDescriptors } from '@system/descriptors';
 import { nextSignal } from '@system/next-signal';
 import { MARKER_VARIABLE } from '@system/processes/marker';
 import { isPowerShell, programName } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Launch } from '../../terminal/hooks/inject';
-import type { JobLineage } from '../../terminal/shells/process-trees';
+import type { JobProcessTree } from '../../terminal/shells/process-trees';
 import { Group, signalGroup } from './group';
 import { Job } from './job';
 import type { Spool } from './output';
@@ -27,7 +27,7 @@ export interface RemoteJob {
 }
 
 export interface PipedJobOptions {
-  host: Host;
+  system: System;
   /** The shell that runs the command or, for a remote job, the tool that reaches it. */
   shell: string;
   command: string;
@@ -37,7 +37,7 @@ export interface PipedJobOptions {
   captureStdin: boolean;
   remote?: RemoteJob | undefined;
   output: Spool;
-  adopt: (pid: () => number | undefined) => JobLineage;
+  adopt: (pid: () => number | undefined) => JobProcessTree;
 }
 
 /** A job with this much unread input is not reading it. */
@@ -59,8 +59,8 @@ export class PipedJob extends Job {
   readonly spawned: Promise<unknown>;
   /** On the clock of `performance.now`. */
   printedAt = performance.now();
-  readonly #host: Host;
-  readonly #lineage: JobLineage;
+  readonly #system: System;
+  readonly #tree: JobProcessTree;
   readonly #child: ChildProcess;
   readonly #remote: RemoteJob | undefined;
   readonly #takesInput: boolean;
@@ -68,7 +68,7 @@ export class PipedJob extends Job {
   #rest: Group | undefined;
 
   constructor({
-    host,
+    system,
     shell,
     command,
     title,
@@ -80,34 +80,34 @@ export class PipedJob extends Job {
     adopt,
   }: PipedJobOptions) {
     super(command, title);
-    this.#host = host;
+    this.#system = system;
     this.output = output;
     this.#remote = remote;
     this.#takesInput = captureStdin;
     let spawned = false;
-    const lineage = adopt(() => (spawned ? this.pid : undefined));
-    this.#lineage = lineage;
+    const tree = adopt(() => (spawned ? this.pid : undefined));
+    this.#tree = tree;
     try {
       this.#child = withoutDescriptors(
         [captureStdin || remote ? 'pipe' : 'ignore', 'pipe', 'pipe'],
         (stdio) =>
           spawn(shell, remote?.launch.args ?? shellArguments(programName(shell), command), {
             cwd,
-            env: { ...env, [MARKER_VARIABLE]: lineage.marker },
+            env: { ...env, [MARKER_VARIABLE]: tree.marker },
             stdio,
-            detached: host.os !== 'windows',
+            detached: system.os !== 'windows',
             windowsHide: true,
             windowsVerbatimArguments: programName(shell) === 'cmd',
           }),
       );
     } catch (error) {
-      lineage.release();
+      tree.release();
       throw error;
     }
     spawned = true;
     this.spawned = once(this.#child, 'spawn');
     this.#listen();
-    if (remote) this.#child.stdin?.[captureStdin ? 'write' : 'end'](remote.firstLine(lineage.marker));
+    if (remote) this.#child.stdin?.[captureStdin ? 'write' : 'end'](remote.firstLine(tree.marker));
   }
 
   get remote(): Remote | undefined {
@@ -142,7 +142,7 @@ export class PipedJob extends Job {
     if (!this.running) return;
     super.finish();
     for (const stream of this.#child.stdio) stream?.destroy();
-    this.#lineage.release();
+    this.#tree.release();
   }
 
   /** Its pane has closed. The reaper ends its processes, which may still print as they go. */
@@ -151,16 +151,16 @@ export class PipedJob extends Job {
   }
 
   protected get canPause(): boolean {
-    return this.#host.os !== 'windows' || this.#remote !== undefined;
+    return this.#system.os !== 'windows' || this.#remote !== undefined;
   }
 
   protected async signal(signal: NodeJS.Signals): Promise<boolean> {
-    if (this.#remote) return this.#remote.signal(this.#lineage.marker, signal);
+    if (this.#remote) return this.#remote.signal(this.#tree.marker, signal);
     return this.pid ? signalGroup(this.pid, signal) : ((await this.#rest?.signal(signal)) ?? false);
   }
 
   protected async end(): Promise<void> {
-    await this.#lineage.end();
+    await this.#tree.end();
     await this.#rest?.end();
     if (this.running) await nextSignal([this.changed], DRAIN_MS);
   }
@@ -184,7 +184,7 @@ export class PipedJob extends Job {
     child.on('exit', (code, signal) => {
       this.exitCode = signal ? 128 + constants.signals[signal] : (code ?? undefined);
       if (child.pid && this.canPause && !this.#remote)
-        this.#rest = new Group(this.#host, child.pid, this.#lineage.marker, []);
+        this.#rest = new Group(this.#system, child.pid, this.#tree.marker, []);
     });
     child.on('close', () => (this.#rest ? this.follow(this.#rest) : this.finish()));
   }

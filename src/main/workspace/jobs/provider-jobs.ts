@@ -1,7 +1,7 @@
 // The jobs of one pane's provider. What it announces and what the process table shows are matched, so that each is
 // listed once. The table is read only after an event that could have left a job, and never on a timer.
 import { listProcesses } from '@system/processes/table';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { JobNews } from '../../agents/conversation/provider';
 import type { RunEvents } from '../../agents/conversation/run';
 import { FoundJob } from './found-job';
@@ -10,7 +10,7 @@ import { type Candidate, candidates, shellCommand } from './marked';
 import { OutputFile } from './output';
 
 export interface ProviderJobsOptions {
-  host: Host;
+  system: System;
   marker: string;
   pid(): number | undefined;
   /** It announces its jobs, so any other command that it still holds is in the foreground. */
@@ -114,15 +114,17 @@ export class ProviderJobs {
 
   async #survey(): Promise<void> {
     this.#lookDue = false;
-    const { host, marker, announces } = this.#options;
+    const { system, marker, announces } = this.#options;
     const [idle, begun] = [this.#commands.size === 0, this.#commandsBegun];
     const over = [...this.#announced.values()].filter(({ askToStop }) => !askToStop);
-    const table = host.os === 'windows' || this.#closed ? [] : await listProcesses(host);
+    const table = system.os === 'windows' || this.#closed ? [] : await listProcesses(system);
     if (this.#closed) return;
 
     for (const job of this.#followed) if (!job.running) this.#followed.delete(job);
     const taken = new Set([...this.#followed].map(({ group }) => group?.id));
-    const free = new Set(candidates(host, table, marker, this.#machinery).filter(({ id }) => !taken.has(id)));
+    const free = new Set(
+      candidates(system, table, marker, this.#machinery).filter(({ id }) => !taken.has(id)),
+    );
     for (const [id, job] of this.#announced) {
       const found = job.running && !job.group ? this.#match(id, job, [...free]) : undefined;
       if (found && free.delete(found)) this.#follow(job, found);
@@ -138,7 +140,7 @@ export class ProviderJobs {
       const named = announces && command ? found.members.at(-1)?.command : command;
       const job = new FoundJob(named ?? found.first.command, undefined);
       job.held = !found.orphaned;
-      if (found.prints && host.isFile(found.prints)) job.output = new OutputFile(found.prints);
+      if (found.prints && system.isFile(found.prints)) job.output = new OutputFile(found.prints);
       this.#options.add(job);
       this.#follow(job, found);
     }
@@ -157,6 +159,6 @@ export class ProviderJobs {
 
   #follow(job: FoundJob, { id, members }: Candidate): void {
     this.#followed.add(job);
-    job.follow(new Group(this.#options.host, id, this.#options.marker, members));
+    job.follow(new Group(this.#options.system, id, this.#options.marker, members));
   }
 }

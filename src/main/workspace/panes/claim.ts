@@ -7,7 +7,7 @@ import { ShellId } from '@shared/ids';
 import type { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
 import { resolveDirectory } from '@system/paths';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Connections, Hold } from '../../machines/connections/connections';
 import type { RemotePlace } from '../../machines/connections/remote-shell';
 import type { Store } from '../../storage/database/store';
@@ -40,7 +40,7 @@ export interface Claim {
 }
 
 export interface ClaimsOptions {
-  host: Host;
+  system: System;
   store: Store;
   shells: Shells;
   panes: Panes;
@@ -125,7 +125,7 @@ export class Claims {
     if (pane.sharing && shell === pane.sharedShell) return pane.sharing;
     if (pane.terminalSharing?.shell !== shell) {
       const occupant = pane.record.command ? 'program' : 'shell';
-      pane.terminalSharing = { shell, sharing: new Sharing(this.#options.host, shell, occupant) };
+      pane.terminalSharing = { shell, sharing: new Sharing(this.#options.system, shell, occupant) };
       pane.terminalSharing.sharing.changed.on(() => this.#options.changed.emit());
     }
     return pane.terminalSharing.sharing;
@@ -161,7 +161,7 @@ export class Claims {
   }
 
   #replace(pane: Pane, id: ShellId, remote: Remote | undefined, request: ClaimRequest, hold?: Hold): Claim {
-    const { host, store, shells, panes, changed } = this.#options;
+    const { system, store, shells, panes, changed } = this.#options;
     const previous = pane.sharedShell;
     const size = { rows: request.rows ?? DEFAULT_SIZE.rows, cols: request.cols ?? DEFAULT_SIZE.cols };
     const remains = previous ? undefined : drawerRemains(store, pane, size);
@@ -179,7 +179,7 @@ export class Claims {
       cwd,
       size,
     });
-    if (previous) shells.lineages.retire(previous);
+    if (previous) shells.processTrees.retire(previous);
     store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd });
     if (past) {
       shell.output.recall(past, previous ? 'fresh shell' : 'restored');
@@ -189,7 +189,7 @@ export class Claims {
     pane.remains.drawer = undefined;
     if (!remote) this.#followDirectory(pane, shell, cwd);
     shell.setTakenOver(pane.record.takenOver);
-    const sharing = new Sharing(host, shell);
+    const sharing = new Sharing(system, shell);
     const own = pane.record.cwd;
     if (!remote && !request.cwd && cwd !== remains?.cwd && cwd !== own)
       sharing.refuseOnce(`The folder ${own} is gone, so the shell started in ${cwd}.`);
@@ -215,10 +215,10 @@ export class Claims {
 
   /** `former` is where the drawer was before a restart or Reopen. */
   #directory(pane: Pane, wanted: string | undefined, former?: string): { cwd: string; warning?: string } {
-    const { host, panes } = this.#options;
-    const fallback = former && host.canEnter(former) ? former : panes.directoryOf(pane);
+    const { system, panes } = this.#options;
+    const fallback = former && system.canEnter(former) ? former : panes.directoryOf(pane);
     if (!wanted) return { cwd: fallback };
-    const resolved = resolveDirectory(host, wanted);
+    const resolved = resolveDirectory(system, wanted);
     if ('path' in resolved) return { cwd: resolved.path };
     return { cwd: fallback, warning: `cwd: ${resolved.problem} The shell starts in ${fallback} instead.` };
   }

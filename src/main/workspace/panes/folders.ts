@@ -2,7 +2,7 @@
 // is. An agent or a command would act on the wrong files unseen, so it starts in its own folder or not at all.
 import { RequestError } from '@shared/errors';
 import type { Signal } from '@shared/signal';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Pane } from './pane';
 import type { Workspaces } from './workspaces';
 
@@ -16,13 +16,13 @@ export function folderGone(folder: string): RequestError {
 const ownFolder = ({ record }: Pane): string => record.agentCwd ?? record.cwd;
 
 export class Folders {
-  readonly #host: Host;
+  readonly #system: System;
   readonly #workspaces: Workspaces;
   readonly #changed: Signal;
   readonly #looking = new Map<Pane, NodeJS.Timeout>();
 
-  constructor(host: Host, workspaces: Workspaces, changed: Signal) {
-    this.#host = host;
+  constructor(system: System, workspaces: Workspaces, changed: Signal) {
+    this.#system = system;
     this.#workspaces = workspaces;
     this.#changed = changed;
   }
@@ -30,9 +30,9 @@ export class Folders {
   /** The pane's directory or, if that has gone, the nearest thing to it that exists. */
   nearest(pane: Pane): string {
     const { cwd } = pane.record;
-    if (this.#host.canEnter(cwd)) return cwd;
+    if (this.#system.canEnter(cwd)) return cwd;
     const { folder } = this.#workspaces.locate(pane.id).workspace;
-    return this.#host.canEnter(folder) ? folder : this.#host.home;
+    return this.#system.canEnter(folder) ? folder : this.#system.home;
   }
 
   /** The folder for the pane's agent or command. Refused with 409 if it has gone. */
@@ -43,7 +43,7 @@ export class Folders {
 
   /** Whether the pane's own folder is there. If not, the pane says so until it is. */
   check(pane: Pane): boolean {
-    const present = this.#host.canEnter(ownFolder(pane));
+    const present = this.#system.canEnter(ownFolder(pane));
     const missing = present ? null : ownFolder(pane);
     this.forget(pane);
     if (missing)

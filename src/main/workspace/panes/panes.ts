@@ -12,13 +12,13 @@ import type { Size } from '@shared/size';
 import type { Workspace } from '@shared/state';
 import { commandLine } from '@system/paths';
 import { loginShell } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import { knownProvider } from '../../agents/text-interfaces/text-agents';
 import { agentTitle } from '../../agents/title';
 import type { RemotePlace } from '../../machines/connections/remote-shell';
 import type { PaneRecord } from '../../storage/database/block-store';
 import type { Store } from '../../storage/database/store';
-import type { Launcher } from '../../terminal/setup/shell-setup';
+import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Shells } from '../../terminal/shells/shells';
 import { Folders } from './folders';
@@ -45,12 +45,12 @@ export interface PaneRequest {
 }
 
 export interface PanesOptions {
-  host: Host;
+  system: System;
   /** The data folder. */
-  home: string;
+  dataFolder: string;
   store: Store;
   shells: Shells;
-  launcher: Launcher;
+  shellSetup: ShellSetup;
   workspaces: Workspaces;
   changed: Signal;
 }
@@ -97,7 +97,7 @@ export class Panes {
 
   constructor(options: PanesOptions) {
     this.#options = options;
-    this.folders = new Folders(options.host, options.workspaces, options.changed);
+    this.folders = new Folders(options.system, options.workspaces, options.changed);
     this.terminals = new Terminals(this, options);
     this.restoring = new Restoring(options.workspaces, (pane) => this.startAfresh(pane));
   }
@@ -253,14 +253,14 @@ export class Panes {
    * except that what closing revoked stays revoked: its token, and what the person had allowed its agent.
    */
   reopen(): PaneId {
-    const { host, store, workspaces } = this.#options;
+    const { system, store, workspaces } = this.#options;
     const closing = this.#closings.at(-1);
     if (!closing) throw new RequestError(409, 'There is no closed pane to reopen.');
     this.#checkRoomFor(closing.panes.length);
     const focused = workspaces.putBack(closing.places);
     this.#closings.pop();
     const panes = closing.panes.map(({ record, remains, panels }) => {
-      const worktree = record.worktree && host.isDirectory(record.worktree.path) ? record.worktree : null;
+      const worktree = record.worktree && system.isDirectory(record.worktree.path) ? record.worktree : null;
       const pane = new Pane({ ...record, worktree, reopenings: record.reopenings + 1, teammateIn: null });
       pane.remains = remains;
       this.#panes.set(pane.id, pane);
@@ -294,7 +294,7 @@ export class Panes {
   startAfresh(pane: Pane): void {
     const { provider, agentCwd, cwd, connection } = pane.record;
     // An agent's offer waits for its folder. A command would be typed into a shell that is somewhere else.
-    const displaced = connection === LOCAL && !provider && !this.#options.host.canEnter(cwd);
+    const displaced = connection === LOCAL && !provider && !this.#options.system.canEnter(cwd);
     this.update(pane, {
       offer: displaced ? null : this.#offerFor(pane.record),
       agentCwd: provider ? (agentCwd ?? cwd) : null,
@@ -310,7 +310,7 @@ export class Panes {
     for (const pane of this.#panes.values()) {
       pane.shell?.output.save();
       pane.sharedShell?.output.save();
-      if (pane.shell && pane.outlivesQuit) this.#options.shells.lineages.leave(pane.shell);
+      if (pane.shell && pane.outlivesQuit) this.#options.shells.processTrees.leave(pane.shell);
     }
     return this.#end(this.all, keep);
   }
@@ -323,13 +323,13 @@ export class Panes {
       this.#panes.delete(pane.id);
       this.closed.emit(pane);
     }
-    return this.#options.shells.lineages.end(ids, keep);
+    return this.#options.shells.processTrees.end(ids, keep);
   }
 
   /** Nothing is ever run again unasked, not even a pane's own command. */
   #offerFor({ view, provider, command, running, offer }: PaneRecord): string | null {
-    const { host } = this.#options;
+    const { system } = this.#options;
     if (view === 'term' && provider) return provider;
-    return command ? commandLine(host, loginShell(host), command) : (running ?? offer);
+    return command ? commandLine(system, loginShell(system), command) : (running ?? offer);
   }
 }

@@ -38,7 +38,7 @@ export async function runningIn(
   quitting = false,
 ): Promise<RunningProcess[]> {
   const staying = panes.filter((pane) => quitting && pane.outlivesQuit);
-  const started = await shells.lineages.started(
+  const started = await shells.processTrees.started(
     panes.map(({ id }) => id),
     staying.flatMap(({ shell }) => shell ?? []),
   );

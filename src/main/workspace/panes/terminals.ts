@@ -25,7 +25,7 @@ export class Terminals {
   constructor(panes: Panes, options: PanesOptions) {
     this.#panes = panes;
     this.#options = options;
-    this.#textAgents = new TextAgents(options.host, options.home, options.launcher);
+    this.#textAgents = new TextAgents(options.system, options.dataFolder, options.shellSetup);
   }
 
   /** For a pane that is being opened. `prompt` is its agent's first message. */
@@ -47,10 +47,10 @@ export class Terminals {
 
   /** A fresh shell, under what the pane last showed. `gone` is the directory that it should have started in. */
   restore(pane: Pane, gone?: string): void {
-    const { host, store } = this.#options;
+    const { system, store } = this.#options;
     const how = pane.remains.own ? 'reopened' : 'restored';
     // A folder's name can hold control characters, and the label is written to the terminal.
-    const name = gone?.replace(`${host.home}/`, '~/').replaceAll(/\p{Cc}/gu, '?');
+    const name = gone?.replace(`${system.home}/`, '~/').replaceAll(/\p{Cc}/gu, '?');
     const label = name ? `${how}; ${name} is gone` : how;
     try {
       if (pane.shell) this.#replaceShell(pane, undefined, label);
@@ -119,7 +119,7 @@ export class Terminals {
     previous?.output.log.flush();
     const past = previous?.past ?? ownRemains(this.#options.store, pane).past;
     this.#continue(pane, past, agent?.resumed ? 'resumed' : label, agent);
-    if (previous) this.#options.shells.lineages.retire(previous);
+    if (previous) this.#options.shells.processTrees.retire(previous);
     this.#panes.setStatus(pane, 'idle');
     this.#options.changed.emit();
   }

@@ -8,7 +8,7 @@ import { unless } from '@system/errors';
 import { commandLine } from '@system/paths';
 import { currentDirectory, type Foreground, foregroundProcess } from '@system/processes/inspect';
 import { isBareShell } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import { isOffTheRecord } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
 import { branchIn, gitFolderOf, HeadWatchers } from './git-branches';
@@ -39,7 +39,7 @@ function asTyped(program: Foreground): Foreground {
 }
 
 export class Tracker {
-  readonly #host: Host;
+  readonly #system: System;
   readonly #panes: Panes;
   readonly #changed: Signal;
   readonly #timers = new Map<PaneId, { timer: NodeJS.Timeout; last: boolean }>();
@@ -48,8 +48,8 @@ export class Tracker {
     for (const [pane, its] of this.#gitFolders) if (its === folder) this.#readBranch(pane);
   });
 
-  constructor(host: Host, panes: Panes, changed: Signal) {
-    this.#host = host;
+  constructor(system: System, panes: Panes, changed: Signal) {
+    this.#system = system;
     this.#panes = panes;
     this.#changed = changed;
     panes.opened.on((pane) => this.#readBranch(pane));
@@ -67,11 +67,11 @@ export class Tracker {
     const pid = shell?.pid;
     if (shell?.remote) return this.#noteRemote(pane, shell);
     if (!shell || !pid) return;
-    const leader = await foregroundProcess(this.#host, pid);
+    const leader = await foregroundProcess(this.#system, pid);
     const own = leader && isOwn(shell, leader);
     const nested = leader && !own && isBareShell(leader);
     // A nested shell's directory is the one that the person sees; any other program's is its own business.
-    const cwd = await currentDirectory(this.#host, own || nested ? leader.pid : pid);
+    const cwd = await currentDirectory(this.#system, own || nested ? leader.pid : pid);
     if (pane.shell !== shell || !shell.running) return;
 
     const program = leader && !own && !nested ? asTyped(leader) : undefined;
@@ -80,7 +80,7 @@ export class Tracker {
     // The hooks know the whole command line, and a directory's name as it was typed; the system knows only the rest.
     const typed = current && !nested ? (isOffTheRecord(current) ? null : current.text) : undefined;
     const running =
-      typed === undefined ? program && commandLine(this.#host, shell.program, program.argv) : typed;
+      typed === undefined ? program && commandLine(this.#system, shell.program, program.argv) : typed;
     const reported = cwd === undefined || isSameDirectory(cwd, shell.commands.cwd);
     // A pane's own command is in its record already, and an agent's argv holds a prompt that must not be sent twice.
     const erased = program !== undefined && program.pid === pane.erasedProgram;
@@ -117,7 +117,7 @@ export class Tracker {
       void this.refresh(pane);
     };
     this.#timers.set(pane.id, {
-      timer: setTimeout(look, last ? LAST_LOOK_MS : LOOK_DELAY_MS[this.#host.os]),
+      timer: setTimeout(look, last ? LAST_LOOK_MS : LOOK_DELAY_MS[this.#system.os]),
       last,
     });
   }

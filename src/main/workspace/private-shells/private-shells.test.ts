@@ -171,13 +171,13 @@ test('what a shell leaves behind ends at its exit, at a stop, and at the start a
   );
   const crashed = await withChild();
   // It knows only what is stored.
-  await tandem.services.shells.lineages.endOrphans([]);
+  await tandem.services.shells.processTrees.endOrphans([]);
   expect(isAlive(crashed.child)).toBe(false);
   const stopped = await withChild();
   await shells.stop();
   expect(isAlive(stopped.child)).toBe(false);
   expect(() => shells.open()).toThrow('quitting');
-  await tandem.services.shells.lineages.settled();
+  await tandem.services.shells.processTrees.settled();
   expect(tandem.services.store.markers.all()).toEqual([]);
 });
 

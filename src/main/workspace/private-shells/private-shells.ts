@@ -8,13 +8,13 @@ import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import { MARKER_VARIABLE } from '@system/processes/marker';
 import type { Reaper } from '@system/processes/reaper';
 import { programName } from '@system/programs';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import type { Connections } from '../../machines/connections/connections';
 import { type RemotePlace, remoteShell } from '../../machines/connections/remote-shell';
 import { RemoteTransport } from '../../machines/connections/remote-transport';
 import type { SettingsFile } from '../../storage/settings/settings-file';
 import { SpawnError, spawnPty } from '../../terminal/pty/spawn';
-import type { Launcher } from '../../terminal/setup/shell-setup';
+import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shells } from '../../terminal/shells/shells';
 import type { Transport, TransportEvents } from '../../terminal/transport';
 import { type Pane, remotePlaceOf } from '../panes/pane';
@@ -32,8 +32,8 @@ export const PRIVATE_LIMITS = {
 };
 
 export interface PrivateShellsOptions {
-  host: Host;
-  launcher: Launcher;
+  system: System;
+  shellSetup: ShellSetup;
   connections: Connections;
   shells: Shells;
   reaper: Reaper;
@@ -74,23 +74,35 @@ export class PrivateShells {
   }
 
   open({ pane, argv, size = DEFAULT_PANE_SIZE, remote: named }: PrivateShellRequest = {}): PrivateShell {
-    const { host, launcher, connections, shells, panes, settings, limits = PRIVATE_LIMITS } = this.#options;
+    const {
+      system,
+      shellSetup,
+      connections,
+      shells,
+      panes,
+      settings,
+      limits = PRIVATE_LIMITS,
+    } = this.#options;
     if (this.#stopped) throw new RequestError(409, 'Tandem is quitting.');
     this.#makeRoom(limits.shells);
-    const cwd = pane ? panes.directoryOf(pane) : host.home;
-    const { file, args, env } = launcher.preparePrivate(argv);
+    const cwd = pane ? panes.directoryOf(pane) : system.home;
+    const { file, args, env } = shellSetup.preparePrivate(argv);
     const id = ShellId.parse(randomUUID());
     const its = pane?.record.view === 'term' ? remotePlaceOf(pane.record) : undefined;
     const place = named ?? (its && { ...its, remembered: true });
     const remote = place?.connection;
-    const lineage = shells.lineages.adoptPrivate(pane?.id, () => this.find(id)?.pid, remote);
-    const { marker } = lineage;
+    const tree = shells.processTrees.adoptPrivate(pane?.id, () => this.find(id)?.pid, remote);
+    const { marker } = tree;
     const connect = (events: TransportEvents): Transport => {
       if (!place)
-        return spawnPty(host, { file, args, cwd, size, env: { ...env, [MARKER_VARIABLE]: marker } }, events);
+        return spawnPty(
+          system,
+          { file, args, cwd, size, env: { ...env, [MARKER_VARIABLE]: marker } },
+          events,
+        );
       const { script } = remoteShell(place, { program: argv ?? 'own', marker, hooks: false });
       return new RemoteTransport(
-        { host, hold: connections.hold(place.connection, pane?.id), script, size },
+        { system, hold: connections.hold(place.connection, pane?.id), script, size },
         events,
       );
     };
@@ -110,13 +122,13 @@ export class PrivateShells {
         busy: async () => pane !== undefined && (await this.runningIn([id])).length > 0,
         appearance: () => shells.appearance,
         connect,
-        reap: () => lineage.end(),
+        reap: () => tree.end(),
       });
       this.#open.set(id, shell);
       shell.gone.on(() => this.#open.delete(id));
       return shell;
     } catch (error) {
-      void lineage.end();
+      void tree.end();
       throw error instanceof SpawnError ? new RequestError(500, error.message) : error;
     }
   }
@@ -126,7 +138,7 @@ export class PrivateShells {
     const lists = [...new Set(ids)]
       .flatMap((id) => this.find(id) ?? [])
       .map(async ({ marker, pane, remote }) =>
-        (await this.#options.shells.lineages.startedUnder(marker))
+        (await this.#options.shells.processTrees.startedUnder(marker))
           .filter(wouldBeMissed)
           .map(({ pid, name, command }) => ({
             block_id: pane ?? null,

@@ -128,7 +128,7 @@ test('a refused login fails at once, a turn that nobody prompted can be retried,
     { command: serve('server'), detached: false },
     { pid: orphan, detached: true },
   ]);
-  onTestFinished(() => void tandem.services.host.signal(orphan, 'SIGKILL'));
+  onTestFinished(() => void tandem.services.system.signal(orphan, 'SIGKILL'));
   await tandem.owner.delete(`panes/${talk.pane}`, { keep: [orphan] });
   expect([isAlive(server), isAlive(orphan)]).toEqual([false, true]);
 });

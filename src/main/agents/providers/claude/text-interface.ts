@@ -6,8 +6,8 @@ import { headOf, pathsUnder, stringField } from '../../files';
 import { mcpServer } from '../../mcp-server';
 import type { Surroundings, TextCli } from '../../text-interfaces/cli';
 
-function configFolder({ host, env }: Surroundings): string {
-  return env.CLAUDE_CONFIG_DIR || join(host.home, '.claude');
+function configFolder({ system, env }: Surroundings): string {
+  return env.CLAUDE_CONFIG_DIR || join(system.home, '.claude');
 }
 
 /** Even after `--`, a word such as `update` would run that subcommand. With a space it names none. */

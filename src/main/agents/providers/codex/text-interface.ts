@@ -41,8 +41,8 @@ export const codex: TextCli = {
 
   startQuestion: /\d\. (Trust and continue|Sign in with ChatGPT)[^]*enter (to )?continue.*$/,
 
-  find({ host, env }, start) {
-    const folder = join(env.CODEX_HOME || join(host.home, '.codex'), 'sessions');
+  find({ system, env }, start) {
+    const folder = join(env.CODEX_HOME || join(system.home, '.codex'), 'sessions');
     for (const path of pathsUnder(folder, CONVERSATION_DEPTH)) {
       const id = CONVERSATION_FILE.exec(basename(path))?.[1];
       if (id?.startsWith(start)) return { id, cwd: stringField(headOf(path), 'cwd') };

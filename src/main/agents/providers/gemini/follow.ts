@@ -9,18 +9,19 @@ import type { Surroundings, TextCli } from '../../text-interfaces/cli';
 import { extensionIn, linkedHomeIn } from './linked-home';
 
 const notesIn = (dataFolder: string): string => join(linkedHomeIn(dataFolder), 'panes');
-const noteOf = ({ home, env }: Surroundings): string => join(notesIn(home), env.TANDEM_PANE ?? 'none');
+const noteOf = ({ dataFolder, env }: Surroundings): string =>
+  join(notesIn(dataFolder), env.TANDEM_PANE ?? 'none');
 
 /** Gemini fills in `$GEMINI_SESSION_ID`. It sets `GEMINI_CLI` for its commands, so a Gemini among those writes nothing. */
-function hookCommand({ host, home }: Surroundings): string {
-  return host.os === 'windows'
-    ? `if ($env:TANDEM_PANE -and -not $env:GEMINI_CLI) { Set-Content -LiteralPath (Join-Path ${quotePath(host, 'pwsh', notesIn(home))} $env:TANDEM_PANE) -Value $GEMINI_SESSION_ID }`
-    : `[ -z "$TANDEM_PANE" ] || [ -n "$GEMINI_CLI" ] || echo $GEMINI_SESSION_ID >${quotePath(host, 'bash', notesIn(home))}/"$TANDEM_PANE"`;
+function hookCommand({ system, dataFolder }: Surroundings): string {
+  return system.os === 'windows'
+    ? `if ($env:TANDEM_PANE -and -not $env:GEMINI_CLI) { Set-Content -LiteralPath (Join-Path ${quotePath(system, 'pwsh', notesIn(dataFolder))} $env:TANDEM_PANE) -Value $GEMINI_SESSION_ID }`
+    : `[ -z "$TANDEM_PANE" ] || [ -n "$GEMINI_CLI" ] || echo $GEMINI_SESSION_ID >${quotePath(system, 'bash', notesIn(dataFolder))}/"$TANDEM_PANE"`;
 }
 
 export function installHook(around: Surroundings): void {
-  const folder = join(extensionIn(linkedHomeIn(around.home)), 'hooks');
-  for (const path of [folder, notesIn(around.home)]) mkdirSync(path, { recursive: true, mode: 0o700 });
+  const folder = join(extensionIn(linkedHomeIn(around.dataFolder)), 'hooks');
+  for (const path of [folder, notesIn(around.dataFolder)]) mkdirSync(path, { recursive: true, mode: 0o700 });
   rmSync(noteOf(around), { force: true });
   const hook = [{ hooks: [{ name: 'tandem', type: 'command', command: hookCommand(around) }] }];
   writePrivateFile(

@@ -17,7 +17,7 @@ import {
 import { join } from 'node:path';
 import { errorCode, unless } from '@system/errors';
 import { writePrivateFile } from '@system/private-file';
-import type { Host } from '@system/system';
+import type { System } from '@system/system';
 import { namesIn } from '../../files';
 
 const EXTENSION = 'tandem-pane';
@@ -57,7 +57,7 @@ function copyToOwn(saved: string, target: string): void {
   }
 }
 
-function link(host: Host, target: string, path: string): void {
+function link(system: System, target: string, path: string): void {
   const there = lstatSync(path, { throwIfNoEntry: false });
   if (there?.isSymbolicLink() && unless(['ENOENT'], () => realpathSync(path) === realpathSync(target)))
     return;
@@ -66,7 +66,7 @@ function link(host: Host, target: string, path: string): void {
   const wanted = statSync(target, { throwIfNoEntry: false });
   if (!wanted) return;
   // Windows lets anyone link to a folder, and only some to a file.
-  if (host.os !== 'windows' || wanted.isDirectory()) return symlinkSync(target, path, 'junction');
+  if (system.os !== 'windows' || wanted.isDirectory()) return symlinkSync(target, path, 'junction');
   copyFileSync(target, path);
   utimesSync(path, COPY_MTIME, COPY_MTIME);
 }
@@ -80,14 +80,15 @@ function tryFiles(work: () => void): void {
   }
 }
 
-function linkAll(host: Host, from: string, to: string, except: string): void {
+function linkAll(system: System, from: string, to: string, except: string): void {
   for (const name of new Set([...namesIn(from), ...namesIn(to)])) {
-    if (name !== except && !PASSING.test(name)) tryFiles(() => link(host, join(from, name), join(to, name)));
+    if (name !== except && !PASSING.test(name))
+      tryFiles(() => link(system, join(from, name), join(to, name)));
   }
 }
 
 /** Moves what Gemini has saved to the user's own home, and leaves links to all that is there. */
-export function settleLinkedHome(host: Host, own: string, linked: string): void {
+export function settleLinkedHome(system: System, own: string, linked: string): void {
   const [from, to] = [join(own, '.gemini'), join(linked, '.gemini')];
   // It lies under the same folder as the link, so that losing that folder is not taken for signing out.
   const signedIn = join(extensionIn(linked), 'signed-in');
@@ -95,21 +96,21 @@ export function settleLinkedHome(host: Host, own: string, linked: string): void 
   tryFiles(() => {
     if (existsSync(signedIn) && !hasLogin()) rmSync(join(from, LOGIN), { force: true });
   });
-  linkAll(host, from, to, 'extensions');
+  linkAll(system, from, to, 'extensions');
   tryFiles(() => {
     if (!hasLogin()) rmSync(signedIn, { force: true });
     else if (!existsSync(signedIn)) writePrivateFile(signedIn, '');
   });
-  linkAll(host, join(from, 'extensions'), join(to, 'extensions'), EXTENSION);
+  linkAll(system, join(from, 'extensions'), join(to, 'extensions'), EXTENSION);
 }
 
-export function prepareLinkedHome(host: Host, own: string, linked: string, mcpServers: object): void {
+export function prepareLinkedHome(system: System, own: string, linked: string, mcpServers: object): void {
   // Conversations go in `tmp`, and belong with the user's others even if Gemini has never run.
   for (const name of ['tmp', 'extensions']) mkdirSync(join(own, '.gemini', name), { recursive: true });
   const extension = extensionIn(linked);
   mkdirSync(extension, { recursive: true, mode: 0o700 });
   const manifest = { name: EXTENSION, version: '1.0.0', mcpServers };
   writePrivateFile(join(extension, 'gemini-extension.json'), JSON.stringify(manifest, null, 2));
-  for (const name of BESIDE) link(host, join(own, name), join(linked, name));
-  settleLinkedHome(host, own, linked);
+  for (const name of BESIDE) link(system, join(own, name), join(linked, name));
+  settleLinkedHome(system, own, linked);
 }

@@ -19,9 +19,9 @@ const USER_MESSAGE = /"type":\s*"user",\s*"content":(?!\[\{"text":"<session_cont
 const SHORT_ID_CHARS = 8;
 const BAD_INPUT_EXIT_CODE = 42;
 
-function userHome({ host, home, env }: Surroundings): string {
+function userHome({ system, dataFolder, env }: Surroundings): string {
   const chosen = env.GEMINI_CLI_HOME;
-  return chosen && chosen !== linkedHomeIn(home) ? chosen : host.home;
+  return chosen && chosen !== linkedHomeIn(dataFolder) ? chosen : system.home;
 }
 
 export const gemini: TextCli = {
@@ -31,10 +31,10 @@ export const gemini: TextCli = {
       return { args: [] };
     // It keeps a variable named like a token from any server that does not ask for it.
     const env = Object.fromEntries(PANE_VARIABLES.map((name) => [name, `$${name}`]));
-    const linked = linkedHomeIn(around.home);
-    prepareLinkedHome(around.host, own, linked, { tandem: { ...mcpServer(around), env } });
+    const linked = linkedHomeIn(around.dataFolder);
+    prepareLinkedHome(around.system, own, linked, { tandem: { ...mcpServer(around), env } });
     installHook(around);
-    const settle = (): void => settleLinkedHome(around.host, own, linked);
+    const settle = (): void => settleLinkedHome(around.system, own, linked);
     return {
       args: [],
       env: { GEMINI_CLI_HOME: linked },
