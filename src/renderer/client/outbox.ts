@@ -1,7 +1,7 @@
 // What a page in a browser has to say, numbered, and kept until the services are known to have it.
 import { type PageMessage, type Piece, UP_MESSAGE_CHARS } from '@shared/api/channel';
 import { KIB } from '@shared/limits';
-import { Standing } from './standing';
+import { Declarations } from './declarations';
 
 /** Even at three bytes a character, a post stays well under the megabyte that nginx takes by default. */
 export const POST_CHARS = 128 * KIB;
@@ -31,13 +31,13 @@ const isAction = ({ message }: Entry): boolean => message.type === 'input' || me
 
 export class Outbox {
   /** As the services have it: that is, without what is still in `#entries`. */
-  readonly #standing = new Standing();
+  readonly #declarations = new Declarations();
   /** Bytes that each view has parsed, and that no entry tells of yet. */
   readonly #acks = new Map<number, number>();
   #entries: Entry[] = [];
   /** The number of the first entry. */
   #from = 0;
-  /** The entries that `resume` put in front, which the standing has already. */
+  /** The entries that `resume` put in front, which the declarations have already. */
   #repeated = new WeakSet<Entry>();
 
   get due(): boolean {
@@ -78,7 +78,7 @@ export class Outbox {
   /** The services have this many pieces in all. */
   confirm(received: number): void {
     for (const entry of this.#entries.splice(0, received - this.#from))
-      if (!this.#repeated.has(entry)) this.#standing.note(entry.message);
+      if (!this.#repeated.has(entry)) this.#declarations.note(entry.message);
     this.#from = received;
   }
 
@@ -92,7 +92,7 @@ export class Outbox {
       (entry) =>
         entry.message.type !== 'ack' && !this.#repeated.has(entry) && !(received === null && isAction(entry)),
     );
-    const again = this.#standing.messages(focused).flatMap(entriesOf);
+    const again = this.#declarations.messages(focused).flatMap(entriesOf);
     this.#repeated = new WeakSet(again);
     this.#entries = [...again, ...rest];
     this.#from = received ?? 0;

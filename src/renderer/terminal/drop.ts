@@ -3,7 +3,7 @@
 import type { Terminal } from '@xterm/xterm';
 import type { ShellId } from '@shared/ids';
 import type { Client } from '../client/client';
-import { IN_BROWSER } from '../client/surroundings';
+import { IN_BROWSER } from '../client/platform';
 import { droppedFiles, type Incoming } from '../features/attachments/incoming';
 import type { Workbench } from '../workbench/workbench';
 

@@ -1,6 +1,6 @@
 // The few keys that xterm would get wrong if left to itself.
 import type { Terminal } from '@xterm/xterm';
-import { KEYBOARD_OS } from '../client/surroundings';
+import { KEYBOARD_OS } from '../client/platform';
 import type { Workbench } from '../workbench/workbench';
 import { copySelection, requestPaste } from './clipboard';
 import { clipboardKey } from './habits';

@@ -4,7 +4,7 @@ import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { ILink, Terminal } from '@xterm/xterm';
 import { LINK_REFUSED, openableUrl, PATH_CHARS } from '@shared/api/terminal';
 import type { ShellId } from '@shared/ids';
-import { KEYBOARD_OS } from '../client/surroundings';
+import { KEYBOARD_OS } from '../client/platform';
 import type { Workbench } from '../workbench/workbench';
 import { FileLinks } from './file-links';
 import { linkModifier } from './habits';

@@ -1,5 +1,5 @@
 import type { ATTACHMENT_COMMANDS } from '@shared/commands/agents';
-import { IN_BROWSER } from '../../client/surroundings';
+import { IN_BROWSER } from '../../client/platform';
 import type { Action, Workbench } from '../../workbench/workbench';
 import { chooseLocally } from './local-files';
 import type { Tray } from './tray';

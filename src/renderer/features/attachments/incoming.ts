@@ -1,6 +1,6 @@
 // The files in a paste, a drop or a choice.
 import type { Client } from '../../client/client';
-import { IN_BROWSER } from '../../client/surroundings';
+import { IN_BROWSER } from '../../client/platform';
 import { droppedLocally, type LocalFolder } from './local-files';
 
 /** The path of a file or folder on disk, or else one that only the page can read. */

@@ -6,7 +6,7 @@ import type { ToolInstance } from '@shared/api/tool-instances';
 import { LOCAL } from '@shared/connection';
 import { messageOf } from '@shared/errors';
 import { terminalPath } from '@shared/tool-terminal';
-import { IN_BROWSER } from '../../client/surroundings';
+import { IN_BROWSER } from '../../client/platform';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { useConnections } from './use-connections';
 

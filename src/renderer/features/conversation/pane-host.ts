@@ -2,7 +2,7 @@
 import { createElement } from 'react';
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
-import { KEYBOARD_OS } from '../../client/surroundings';
+import { KEYBOARD_OS } from '../../client/platform';
 import { linkModifier } from '../../terminal/habits';
 import { displayed, type HoveredLink } from '../../terminal/links';
 import type { EntryHost } from '../../transcript/entries/host';

@@ -11,7 +11,7 @@ import {
   shortcutText,
   swallowsTyping,
 } from '@shared/shortcuts';
-import { KEYBOARD_OS } from '../../client/surroundings';
+import { KEYBOARD_OS } from '../../client/platform';
 import { bindingsOf, labelOf, usualShortcut } from '../../workbench/commands/bindings';
 import { type UiState, useUi } from '../../workbench/workbench';
 import { useSave } from './use-save';

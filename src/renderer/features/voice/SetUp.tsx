@@ -1,7 +1,7 @@
 // What voice mode lacks, and how to get it.
 import { Info } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { IN_BROWSER, KEYBOARD_OS } from '../../client/surroundings';
+import { IN_BROWSER, KEYBOARD_OS } from '../../client/platform';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { hasMicrophone, NO_MICROPHONE } from './microphone';

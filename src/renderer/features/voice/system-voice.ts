@@ -1,5 +1,5 @@
 // The system's voice: the page's own where it has one, and otherwise a command that the services run.
-import { IN_BROWSER } from '../../client/surroundings';
+import { IN_BROWSER } from '../../client/platform';
 import type { Workbench } from '../../workbench/workbench';
 
 /** A voice that is not local would send the reply to a server. On Linux, Electron lists none by default. */

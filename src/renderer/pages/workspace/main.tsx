@@ -4,7 +4,7 @@ import { createRoot } from 'react-dom/client';
 import type { Bridge } from '@shared/bridge';
 import type { AppState } from '@shared/state';
 import { ipcClient } from '../../client/ipc';
-import { IN_BROWSER } from '../../client/surroundings';
+import { IN_BROWSER } from '../../client/platform';
 import { connectActions } from '../../features/agent-setup/commands';
 import { teamworkActions } from '../../features/approvals/commands';
 import { attachmentActions } from '../../features/attachments/commands';

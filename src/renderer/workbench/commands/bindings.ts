@@ -12,7 +12,7 @@ import {
   shortcutText,
 } from '@shared/shortcuts';
 import type { AppState } from '@shared/state';
-import { IN_BROWSER, KEYBOARD_OS } from '../../client/surroundings';
+import { IN_BROWSER, KEYBOARD_OS } from '../../client/platform';
 import { isClosing } from '../../features/closing/first-click';
 import { clipboardKey } from '../../terminal/habits';
 import { currentComposer, currentPane } from '../layout/current';

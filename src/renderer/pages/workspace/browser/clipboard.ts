@@ -1,7 +1,7 @@
 // The clipboard and the Edit commands in a browser. Nothing has replaced `execCommand` for a field's undo history.
 /* oxlint-disable typescript/no-deprecated */
 import type { EditAction } from '@shared/bridge';
-import { KEYBOARD_OS } from '../../../client/surroundings';
+import { KEYBOARD_OS } from '../../../client/platform';
 
 const PASTE_KEYS = KEYBOARD_OS === 'macos' ? '⌘V' : 'Ctrl+Shift+V';
 

@@ -5,7 +5,7 @@ import type { UpMessage } from '@shared/channel';
 
 type Appearance = Extract<UpMessage, { type: 'appearance' }>['appearance'];
 
-export class Standing {
+export class Declarations {
   /** In the order in which they must be said. */
   readonly #messages = new Map<string, UpMessage>();
   #appearance: Appearance = {};
