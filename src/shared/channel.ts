@@ -7,6 +7,7 @@ import { Cells } from './api/declare';
 import type { Refusal } from './api/shells';
 import type { FeedEvent } from './feed';
 import { PaneId, ShellId } from './ids';
+import type { Patch } from './patch';
 import type { AppState } from './state';
 import type { ConversationState, Entry, EntryChange } from './transcript';
 
@@ -61,7 +62,9 @@ export interface CommandMark {
 }
 
 export type DownMessage =
+  /** The whole state. A connection carries it once, and then only patches. */
   | { type: 'state'; state: AppState }
+  | { type: 'patch'; patch: Patch }
   | { type: 'feed'; view: number; event: FeedEvent }
   /** All of a view's marks, placed on the screen that the feed's events before this one give. */
   | { type: 'marks'; view: number; marks: CommandMark[] }

@@ -1,4 +1,4 @@
-// Everything that a workspace page draws, other than terminal output. It is sent whole whenever any of it changes.
+// Everything that a workspace page draws, other than terminal output. It is sent once, and then as patches.
 import type { Approval } from './api/approvals';
 import type { ConsentSummary } from './api/connections';
 import type { DeviceSummary } from './api/devices';

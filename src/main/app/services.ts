@@ -21,6 +21,7 @@ import { Conversations } from '../agents/conversation/conversations';
 import { Children } from '../agents/subagents/children';
 import { Subagents } from '../agents/subagents/subagents';
 import { Voice } from '../agents/voice/voice';
+import { LiveState } from '../api/channel/live-state';
 import { Extensions } from '../api/extensions/extensions';
 import { Library } from '../api/extensions/library';
 import { StatusLines } from '../api/extensions/status-lines';
@@ -47,6 +48,7 @@ import { Statuses } from '../workspace/panes/statuses';
 import { Tracker } from '../workspace/panes/tracker';
 import { Workspaces } from '../workspace/panes/workspaces';
 import { PrivateShells } from '../workspace/private-shells/private-shells';
+import { buildState } from './state';
 
 export interface ServicesOptions {
   system: System;
@@ -63,7 +65,7 @@ export interface ServicesOptions {
 
 export interface Services {
   system: System;
-  /** Something in `state()` is different. */
+  /** Something in `state()` is different, other than a title that a program has set. */
   changed: Signal;
   /** The data folder. */
   dataFolder: string;
@@ -109,6 +111,7 @@ export interface Services {
   voice: Voice;
   webhook: Webhook;
   state(): AppState;
+  liveState: LiveState;
   /** What closing these panes would end or, with none named, what quitting would. */
   runningIn(panes?: readonly Pane[]): Promise<RunningProcess[]>;
 }
@@ -272,6 +275,23 @@ export function createServices(options: ServicesOptions): Services {
     shells.applySettings();
     changed.emit();
   });
+  const state = (): AppState =>
+    buildState({
+      system,
+      store,
+      notices,
+      settings,
+      workspaces,
+      panes,
+      subagents,
+      devices,
+      watchers,
+      consent,
+      webhook,
+      toolInstances,
+      extensions,
+      statusLines,
+    });
 
   return {
     system,
@@ -336,26 +356,7 @@ export function createServices(options: ServicesOptions): Services {
         ...(named ? [] : await privateShells.runningOutsidePanes()),
       ];
     },
-    state: () => ({
-      os: system.os,
-      home: system.home,
-      workspaces: workspaces.all,
-      activeWorkspace: workspaces.active.id,
-      panes: Object.fromEntries(
-        panes.all.map((pane) => [
-          pane.id,
-          { ...pane.state, subagents: subagents.summaries(pane), statuses: statusLines.of(pane.id) },
-        ]),
-      ),
-      devices: devices.all,
-      watchers: Object.fromEntries(panes.all.map((pane) => [pane.id, watchers.of(pane)])),
-      consents: consent.all,
-      toolInstances: toolInstances.all,
-      extensions: extensions.all,
-      notices: notices.all,
-      webhook: webhook.last,
-      welcomed: store.instance.record.welcomed,
-      settings: settings.state,
-    }),
+    state,
+    liveState: new LiveState(state, panes, changed),
   };
 }

@@ -5,6 +5,7 @@ import type { CallName, Input, Output } from '@shared/api';
 import type { CommandId } from '@shared/commands';
 import { messageOf } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
+import { applyPatch } from '@shared/patch';
 import type { AppState, PaneState } from '@shared/state';
 import type { Client } from '../client/client';
 import { share } from '../client/share';
@@ -75,6 +76,7 @@ export class Workbench {
     document.addEventListener('visibilitychange', () => this.set({ pageVisible: !document.hidden }));
     client.messages.on((message) => {
       if (message.type === 'state') this.set({ app: share(this.state.app, message.state) });
+      if (message.type === 'patch') this.set({ app: applyPatch(this.state.app, message.patch) });
     });
   }
 

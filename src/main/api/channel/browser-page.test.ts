@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import type { Piece } from '@shared/api/channel';
+import { applyPatch } from '@shared/patch';
 import { type Client, pairDevice } from '@test/support/client';
 import { PROMPT, startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
@@ -27,8 +28,8 @@ async function openStream(client: Client) {
   const open = await first('open');
   return {
     open,
-    all,
     first,
+    state: () => all('patch').reduce((state, { patch }) => applyPatch(state, patch), all('state')[0].state),
     ended: () =>
       until(
         () => response.complete,
@@ -68,12 +69,12 @@ test('pieces that are sent again are skipped, a gap is refused, and history name
 });
 
 test('a new stream ends the last, says what arrived, and repeats the answers that were not confirmed', async () => {
-  const { pane, client, open, post, first, all, ended } = await signedIn();
+  const { pane, client, open, post, first, state, ended } = await signedIn();
   await post(0, [
     whole({ type: 'call', id: 7, operation: 'panes.update', input: { id: pane, title: 'api' } }),
   ]);
   const answer = await first('answer');
-  expect(all('state').at(-1).state.panes[pane].title).toBe('api');
+  expect(state().panes[pane].title).toBe('api');
 
   const second = await openStream(client);
   await ended();
@@ -96,13 +97,13 @@ test("another device cannot post to a page, and a bad piece does not block the p
 });
 
 test('a browser watches the panes that it shows, and is not told of itself', async () => {
-  const { tandem, pane, id, attach, post, first, all } = await signedIn();
+  const { tandem, pane, id, attach, post, first, state } = await signedIn();
   const watchers = () => tandem.services.state().watchers[pane];
   const show = whole({ type: 'show', view: 1, size: { rows: 20, cols: 60 } });
   await post(0, [attach, show, show, whole({ type: 'call', id: 1, operation: 'panes.list', input: {} })]);
   expect(watchers()).toEqual([id]);
   await first('answer');
-  expect(all('state').at(-1).state.watchers[pane]).toEqual([]);
+  expect(state().watchers[pane]).toEqual([]);
   await post(4, [whole({ type: 'hide', view: 1 })]);
   expect(watchers()).toEqual([]);
   await post(5, [show]);

@@ -11,7 +11,7 @@ import { Follower } from './follower';
 import { PrivateView } from './private-view';
 import { View } from './view';
 
-/** One frame: a program that sets its title in a loop costs no more than the page can draw. */
+/** One frame: a burst of changes costs no more than the page can draw. */
 const STATE_INTERVAL_MS = 16;
 /** A terminal, a drawer and a panel for every pane. It bounds the lists of commands too. */
 const MAX_VIEWS = 3 * MAX_PANES;
@@ -33,7 +33,7 @@ export class Channel {
     this.#caller = caller;
     this.#services = services;
     this.#send = send;
-    const stopState = services.changed.on(() => {
+    const stopState = services.liveState.changed.on(() => {
       const wait = Math.max(0, this.#stateSentAt + STATE_INTERVAL_MS - performance.now());
       this.#stateTimer ??= setTimeout(() => this.#sendState(), wait);
     });
@@ -167,7 +167,7 @@ export class Channel {
     clearTimeout(this.#stateTimer);
     this.#stateTimer = undefined;
     this.#stateSentAt = performance.now();
-    const state = this.#services.state();
+    const state = this.#services.liveState.current;
     // A browser need not be told that it is watching.
     const own = this.#caller.kind === 'device' && this.#caller.id;
     const others = Object.entries(state.watchers).map(([pane, ids]) => [

@@ -17,7 +17,16 @@ test('a slow page gets only the newest state, and gets it before an answer', () 
   for (const message of [state('a'), state('b'), answer(''), state('c'), state('d')]) sender.send(message);
   expect(sent).toEqual([state('b'), answer('')]);
   sender.pump();
-  expect(sent.slice(2)).toEqual([state('d')]);
+  expect(sent.slice(2)).toEqual([{ type: 'patch', patch: { home: ['d'] } }]);
+});
+
+test('a state that is no different sends nothing', () => {
+  const { sent, sender } = stalled();
+  for (const message of [state('a'), state('a')]) {
+    sender.send(message);
+    sender.pump();
+  }
+  expect(sent).toEqual([state('a')]);
 });
 
 test('a page that has stopped reading loses its stream', () => {

@@ -43,7 +43,7 @@ function watched(pane: PaneState, { shell, terminalSharing }: Pane, answers: boo
 
 function viewerState(services: Services, caller: Caller): ViewerState {
   const { access } = services;
-  const { home, panes, workspaces } = services.state();
+  const { home, panes, workspaces } = services.liveState.current;
   const grant = access.grantOf(caller) ?? 'view';
   const seen = new Map(access.panes(caller).map((pane) => [pane.id, pane]));
   const all = workspaces.map(({ id, name, tabs }) => ({
@@ -91,7 +91,7 @@ export class ViewerStream implements MessageStream {
     this.#caller = caller;
     this.#pane = pane;
     this.#sink = sink;
-    this.#unsubscribe = services.changed.on(() => {
+    this.#unsubscribe = services.liveState.changed.on(() => {
       if (!this.#followable()) this.#unfollow();
       this.#timer ??= setTimeout(() => this.pump(), STATE_INTERVAL_MS);
     });

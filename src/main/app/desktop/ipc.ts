@@ -3,6 +3,7 @@ import type { WebContents } from 'electron';
 import { type DesktopActions, IPC, type UploadSource } from '@shared/bridge';
 import { RequestError } from '@shared/errors';
 import { Channel } from '../../api/channel/channel';
+import { PacedSender } from '../../api/channel/paced-sender';
 import { answer, isCall } from '../../api/operations/answer';
 import type { Call } from '../../api/operations/handler';
 import type { Instance } from '../instance';
@@ -27,7 +28,8 @@ export function connectWindow(contents: WebContents, instance: Instance, actions
 
   contents.ipc.on(IPC.open, () => {
     close();
-    channel = new Channel(instance.services, (message) => send(IPC.down, message));
+    const sender = new PacedSender({ ready: true, send: (message) => send(IPC.down, message), end: close });
+    channel = new Channel(instance.services, (message) => sender.send(message));
   });
   contents.ipc.on(IPC.up, (_event, message: unknown) => channel?.receive(message));
 

@@ -104,10 +104,8 @@ export class Shell {
     this.commands = new Commands(this.output, options.integration, options.cwd);
     this.commands.identified.on(() => this.changed.emit());
     this.commands.wanted.on((command) => this.#deliver(command));
-    this.output.screen.onTitle((title) => {
-      this.title = title.slice(0, TITLE_CHARS).toWellFormed();
-      this.changed.emit();
-    });
+    // No `changed`: titles can change many times a second, so those who show them listen to the screen.
+    this.output.screen.onTitle((title) => (this.title = title.slice(0, TITLE_CHARS).toWellFormed()));
   }
 
   get program(): string {
