@@ -3,7 +3,7 @@ import type { toolInstanceOperations } from '@shared/api/tool-instances';
 import { LOCAL, needsConsent, parseConnection } from '@shared/connection';
 import { terminalPath } from '@shared/tool-terminal';
 import type { Caller } from '../../access/credentials';
-import type { Found } from '../../machines/connections/kind';
+import type { Found } from '../../machines/kind';
 import type { Context, Handlers } from './handler';
 
 type Names = keyof typeof connectionOperations | keyof typeof toolInstanceOperations;

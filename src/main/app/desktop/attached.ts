@@ -15,7 +15,7 @@ import { unless } from '@system/errors';
 import { writePrivateFile } from '@system/private-file';
 import { readSettingsFile } from '@system/settings';
 import { sha256 } from '../../access/credentials';
-import { type Ports, Tunnel } from '../../machines/tunnel';
+import { type Ports, Tunnel } from '../../machines/ssh/tunnel';
 import type { InstanceOptions } from '../instance';
 import { superviseProcess } from '../process-options';
 import { iconPath } from './tray';

@@ -8,22 +8,11 @@ import { findProgram } from '@system/programs';
 import type { Launch } from '../../terminal/hooks/inject';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Request, Verdict } from '../../workspace/approvals/approvals';
-import { type Asker, Askpass } from './askpass';
-import { container } from './container';
-import type { Found, Kind, Reach, Tools } from './kind';
-import { kubernetes } from './kubernetes';
-import { type Ran, type RunOptions, runToEnd } from './run';
-import { ssh } from './ssh';
-import { type LinkUse, SshLinks } from './ssh-links';
-import { wsl } from './wsl';
-
-export const KINDS: Record<Remote['kind'], Kind<Remote>> = {
-  ssh,
-  wsl,
-  docker: container('docker'),
-  podman: container('podman'),
-  k8s: kubernetes,
-};
+import type { Found, Reach, Tools } from '../kind';
+import { KINDS } from '../kinds';
+import { type Ran, type RunOptions, runToEnd } from '../run';
+import { type Asker, Askpass } from '../ssh/askpass';
+import { type LinkUse, SshLinks } from '../ssh/links';
 
 /** A picker waits this long for an engine that does not answer. */
 const FIND_MS = 4000;

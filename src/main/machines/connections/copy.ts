@@ -6,8 +6,8 @@ import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { singleQuote } from '@system/paths';
 import type { System } from '@system/system';
+import { lastWords } from '../run';
 import type { Connections } from './connections';
-import { lastWords } from './run';
 
 /** A gigabyte, at five megabits a second. */
 const COPY_MS = 30 * 60_000;

@@ -5,8 +5,8 @@ import { parseSight, type Sight, UNSEEN } from '@system/processes/sight';
 import script from '../../../../resources/shell/marked.sh?raw';
 import waiting from '../../../../resources/shell/waiting.sh?raw';
 import { compact } from '../../terminal/hooks/quote';
+import type { Ran } from '../run';
 import type { Connections } from './connections';
-import type { Ran } from './run';
 
 export interface RemoteProcess {
   /** It means nothing on this machine. */

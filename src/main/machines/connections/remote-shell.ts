@@ -11,7 +11,7 @@ import {
   startScript,
 } from '../../terminal/hooks/start-script';
 import type { Program } from '../../terminal/setup/shell-setup';
-import { KINDS } from './connections';
+import { KINDS } from '../kinds';
 
 export interface RemotePlace {
   connection: Remote;

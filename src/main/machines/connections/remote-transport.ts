@@ -5,9 +5,9 @@ import type { System } from '@system/system';
 import { InputQueue } from '../../terminal/pty/input-queue';
 import { spawnPty } from '../../terminal/pty/spawn';
 import { notice, type Transport, type TransportEvents } from '../../terminal/transport';
+import type { LinkUse } from '../ssh/links';
+import { SSH_FAILED } from '../ssh/ssh';
 import { AWAITING_ANSWER, type Hold } from './connections';
-import { SSH_FAILED } from './ssh';
-import type { LinkUse } from './ssh-links';
 
 export interface RemoteOptions {
   system: System;

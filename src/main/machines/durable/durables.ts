@@ -18,7 +18,7 @@ import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Transport, TransportEvents } from '../../terminal/transport';
 import type { Connections } from '../connections/connections';
-import { lastWords, type Running, startTool } from '../connections/run';
+import { lastWords, type Running, startTool } from '../run';
 import { Keeper, NO_TMUX } from './keeper';
 import { FIRST_POSITION, type Known, NOTHING_KNOWN, parseJson, timeless } from './known';
 import { RecordFiles } from './record-files';

@@ -4,7 +4,7 @@ import { singleQuote } from '@system/paths';
 import script from '../../../../resources/shell/keeper.sh?raw';
 import type { Launch } from '../../terminal/hooks/inject';
 import type { PtyRequest } from '../../terminal/pty/request';
-import type { Running } from '../connections/run';
+import type { Running } from '../run';
 
 /** The script's own exit codes. */
 export const GONE = 73;

@@ -1,7 +1,7 @@
 // What is said about a durable shell, to the person and to tmux.
 import type { Appearance } from '@shared/terminal/appearance';
-import { type Ended, lastWords } from '../connections/run';
-import { SSH_FAILED } from '../connections/ssh';
+import { type Ended, lastWords } from '../run';
+import { SSH_FAILED } from '../ssh/ssh';
 
 export function tmuxWanted(where: string): string {
   return `Keeping a shell running after quit needs tmux 3.0 or later on ${where}. Install it with "sudo apt install tmux", "sudo dnf install tmux" or "brew install tmux".`;

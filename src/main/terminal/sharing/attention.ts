@@ -2,9 +2,15 @@
 // only after the shell has gone quiet, and keeps looking only while someone is waiting, so an idle shell costs nothing.
 import { Signal, type Unsubscribe } from '@shared/signal';
 import { submits } from '../commands/keystrokes';
+import {
+  type Diagnosis,
+  diagnose,
+  diagnoseAmidOutput,
+  type Occupant,
+  type Wanting,
+} from '../shells/diagnosis';
 import type { Shell } from '../shells/shell';
-import { type Diagnosis, diagnose, diagnoseAmidOutput, type Occupant, type Wanting } from './diagnosis';
-import { Stillness } from './stillness';
+import { Stillness } from '../shells/stillness';
 
 export interface Question extends Diagnosis {
   wanting: Wanting;

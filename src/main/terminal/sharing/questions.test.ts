@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sharedOn, withBox } from '@test/support/machines/on-box';
 import { openShared } from '@test/support/sharing/shared';
-import { Stillness } from './stillness';
+import { Stillness } from '../shells/stillness';
 
 const node = (code: string) => `node -e '${code}'`;
 const python = (code: string) => `python3 -c '${code}'`;

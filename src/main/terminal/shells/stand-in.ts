@@ -6,8 +6,8 @@ import type { Found } from '../hooks/marks';
 import type { Attempt } from '../hooks/start-script';
 import { SpawnError } from '../pty/spawn';
 import { PROFILE_TIMEOUT_MS } from '../setup/login-environment';
-import { watchStartUp } from '../sharing/start-up';
 import type { Shell } from './shell';
+import { watchStartUp } from './start-up';
 
 const NEXT_ATTEMPT: Partial<Record<Attempt, Attempt>> = { usual: 'stand-in', 'stand-in': 'plain' };
 /** Version managers and network drives make a profile slow, and a stand-in is the poorer shell. */

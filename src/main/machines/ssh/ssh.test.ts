@@ -14,10 +14,10 @@ import { scratchFolder } from '@test/support/system/scratch';
 import { until } from '@test/support/wait';
 import { throughAnyShell } from '../../terminal/hooks/quote';
 import { asTypedLines } from '../../terminal/hooks/sending';
-import { KINDS } from './connections';
-import { markedScript } from './remote-processes';
-import { remoteShell } from './remote-shell';
-import { configuredHosts } from './ssh-hosts';
+import { markedScript } from '../connections/remote-processes';
+import { remoteShell } from '../connections/remote-shell';
+import { KINDS } from '../kinds';
+import { configuredHosts } from './hosts';
 
 const AWKWARD = `it's "a" $(dir) \\\\ !x %s é`;
 

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { Readable, type Writable } from 'node:stream';
 import { KIB, MIB } from '@shared/limits';
 import { withoutDescriptors } from '@system/descriptors';
-import type { Launch } from '../../terminal/hooks/inject';
+import type { Launch } from '../terminal/hooks/inject';
 
 /** Time for a slow network or engine to answer. */
 const TIMEOUT_MS = 20_000;

@@ -7,7 +7,7 @@ import { livenessOf, startEngine } from '@test/support/machines/engine';
 import { answerNext } from '@test/support/machines/on-box';
 import { scratchFolder } from '@test/support/system/scratch';
 import { startTandem } from '@test/support/tandem';
-import { KINDS } from './connections';
+import { KINDS } from '../kinds';
 
 async function withContainer(options?: { bash: boolean }) {
   const engine = await startEngine();

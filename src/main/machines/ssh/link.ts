@@ -3,7 +3,7 @@
 import { rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Launch } from '../../terminal/hooks/inject';
-import { type Ended, type Running, startTool } from './run';
+import { type Ended, type Running, startTool } from '../run';
 
 const READY = 'tandem-connected';
 /** It holds the connection until its input closes, which happens however Tandem ends. */

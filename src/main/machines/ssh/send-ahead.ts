@@ -3,8 +3,8 @@
 import { singleQuote } from '@system/paths';
 import type { Launch } from '../../terminal/hooks/inject';
 import { throughAnyShell } from '../../terminal/hooks/quote';
-import type { Reach } from './kind';
-import { runToEnd } from './run';
+import type { Reach } from '../kind';
+import { runToEnd } from '../run';
 
 const COMMAND_BYTES = 8000;
 /** Its answer is on a line of its own, since the login shell's start-up files may print too. */

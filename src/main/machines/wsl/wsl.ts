@@ -1,7 +1,7 @@
 // A WSL distro, on Windows.
 import type { Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
-import type { Kind, Tools } from './kind';
+import type { Kind, Tools } from '../kind';
 
 async function distros(tools: Tools): Promise<string[]> {
   const { code, output } = await tools.run(['wsl.exe', '--list', '--quiet']);

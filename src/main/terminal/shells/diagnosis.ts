@@ -3,7 +3,7 @@
 import type { Foreground } from '@system/processes/inspect';
 import type { Sight } from '@system/processes/sight';
 import { isBareShell } from '@system/programs';
-import type { Shell } from '../shells/shell';
+import type { Shell } from './shell';
 
 /** `lost`: it is a shell's prompt, but not one that prints our marks. */
 export type Wanting = 'secret' | 'input' | 'lost';

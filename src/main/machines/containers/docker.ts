@@ -2,8 +2,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
-import type { Kind, Tools } from './kind';
-import { lastWords, type Ran } from './run';
+import type { Kind, Tools } from '../kind';
+import { lastWords, type Ran } from '../run';
 
 type Container = Extract<Remote, { kind: 'docker' | 'podman' }>;
 

@@ -3,7 +3,7 @@ import { glob, readFile, stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { LineType, parse } from 'ssh-config';
 import { MIB } from '@shared/limits';
-import type { Found } from './kind';
+import type { Found } from '../kind';
 
 /** More than anyone includes. It also ends a file that includes itself. */
 const MAX_FILES = 500;

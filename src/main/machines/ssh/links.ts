@@ -4,12 +4,12 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { RequestError } from '@shared/errors';
 import type { Launch } from '../../terminal/hooks/inject';
+import type { Reach } from '../kind';
+import { type Ended, lastWords } from '../run';
 import type { Asker, Askpass, Ticket } from './askpass';
-import type { Reach } from './kind';
-import { type Ended, lastWords } from './run';
+import { clientOptions, LINK_SCRIPT, masterOptions, SshLink } from './link';
 import { sendAhead } from './send-ahead';
 import { SSH_FAILED } from './ssh';
-import { clientOptions, LINK_SCRIPT, masterOptions, SshLink } from './ssh-link';
 
 /** Long enough that closing one pane and opening another asks for no passphrase. */
 const LINGER_MS = 60_000;

@@ -1,8 +1,8 @@
 // Watches a shell that an agent will use until its first marked prompt, to see whether its start-up files keep it
 // from ever getting there.
 import { nextSignal } from '@system/next-signal';
-import type { Shell } from '../shells/shell';
 import { isOwnShell, observe, type Signs, startUpQuestion } from './diagnosis';
+import type { Shell } from './shell';
 import { Stillness } from './stillness';
 
 /** Most shells are at their prompt before the first look. */

@@ -1,9 +1,9 @@
 // SSH, through the system's own client, so that the user's config, keys, agent and jump hosts all apply.
 import type { Remote } from '@shared/connection';
 import { throughAnyShell } from '../../terminal/hooks/quote';
-import type { Kind, Tools } from './kind';
-import type { Ended } from './run';
-import { configuredHosts } from './ssh-hosts';
+import type { Kind, Tools } from '../kind';
+import type { Ended } from '../run';
+import { configuredHosts } from './hosts';
 
 export type SshRemote = Extract<Remote, { kind: 'ssh' }>;
 

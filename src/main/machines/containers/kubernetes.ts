@@ -1,8 +1,8 @@
 // A pod, through `kubectl` and its current context.
 import type { Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
-import type { Kind, Tools } from './kind';
-import { lastWords } from './run';
+import type { Kind, Tools } from '../kind';
+import { lastWords } from '../run';
 
 type Pod = Extract<Remote, { kind: 'k8s' }>;
 
