@@ -185,10 +185,20 @@ function __tandem_exit {
   [[ -n ${__tandem_agent-} && ${BASHPID:-$(exec sh -c 'echo $PPID')} == "$$" ]] || builtin exit "${2-$1}"
   (builtin exit "${2-$1}") && __tandem_left=0 || __tandem_left=$?
   __tandem_return "$__tandem_left" && __tandem_finish || __tandem_finish || :
-  # The trap that ble.sh has set does the leaving itself. Any other would let the command go on.
-  [[ -n ${_ble_attached-} ]] || __tandem_undo=$(builtin trap -p INT)
+  if [[ -n ${_ble_attached-} ]]; then __tandem_skip_rest; builtin return; fi
+  # A trap would let the command go on.
+  __tandem_undo=$(builtin trap -p INT)
   [[ -z $__tandem_undo ]] || builtin trap - INT
   builtin kill -INT $$
+}
+
+# Under ble.sh an interrupt lets one more command run. With extdebug, a DEBUG trap that fails skips the next command,
+# and one that gives 2 leaves a function. The agent's command is in a loop, which the trap leaves last.
+function __tandem_skip_rest {
+  builtin shopt -q extdebug || __tandem_undo='builtin shopt -u extdebug'
+  builtin shopt -s extdebug
+  builtin trap '((BASHPID == $$)) || builtin exit
+    if ((${#BASH_SOURCE[@]})); then __tandem_return 2; else builtin trap - DEBUG; ! builtin break 999 2>/dev/null; fi' DEBUG
 }
 
 # Gives the person back what an agent's command took over.

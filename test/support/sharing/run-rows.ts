@@ -28,5 +28,7 @@ export async function runRows({ run, call, wait, screen }: Shared, kind: Kind, r
       .toMatchObject({ state: 'done', exit_code: 0, output: answer.output });
   }
   expect(await screen()).not.toContain('; eval');
+  // What follows an `exit` must not run, even after the command has been reported as ended.
+  expect(await screen()).not.toMatch(/^never$/m);
   return applicable.length;
 }

@@ -64,7 +64,9 @@ const THROUGH_PROGRAM = /\bexec\s+[12&]?>+\s*>\(/;
 const outputKept = (spare: number): string => `${spare}>&1 1>&${spare} ${spare}>&2 2>&${spare} ${spare}>&-`;
 /** Gives that program a moment to print the rest. */
 const DRAIN = '(__tandem_status=$?; sleep 0.2; builtin exit $__tandem_status);';
-const CATCH_ERREXIT = `[[ $(builtin trap -p ERR) ]] || { set -E; builtin trap '{ __tandem_on_error; } 2>/dev/null' ERR; };`;
+const CATCH_ERREXIT = `[[ $(builtin trap -p ERR) =~ ^$|__tandem_on_error ]] && { set -E; builtin trap '{ __tandem_on_error; } 2>/dev/null' ERR; };`;
+/** Under ble.sh only functions and loops can be left early, so there the command is put in a loop that runs once. */
+const BLE_LOOP = { open: '${_ble_attached:+for __tandem_once in 1; do }', close: '${_ble_attached:+; done}' };
 const BARE_EXIT = /^\s*(exit|logout)(\s+\d+)?[\s;]*$/;
 
 /** With `set -e` the first failure would end the person's shell, and a trap on EXIT would wait for that shell's end. */
@@ -89,7 +91,7 @@ function howToRun(dialect: Dialect, command: string): string {
         ? ''
         : 'builtin printf "%s\\n" "$__tandem_command" | "$BASH" -O extglob -n && ';
       const resume = '{ __tandem_resume && :; } 2>/dev/null;';
-      const group = `"${open} ${resume} $__tandem_command"$'\\n\\n${close}'`;
+      const group = `"${BLE_LOOP.open}${open} ${resume} $__tandem_command"$'\\n\\n${close}'"${BLE_LOOP.close}"`;
       // Without `command`, POSIX mode would keep the variables.
       const run = `${check}{ ${FOR_AGENT} command eval ${group}; } ${outputKept(97)};`;
       return `${sources ? CATCH_ERREXIT : ''} ${run} ${drain} { __tandem_finish; } 2>/dev/null`;

@@ -84,11 +84,13 @@ function choose({ attempt, named }: ForAgent): string[] {
  * keeps a container's command line short.
  */
 export function startScript(agent: ForAgent | undefined, fewShells = false): string {
+  // The hooks' commonest word is sent short, to fit a command line on Windows. A container may have no sed.
+  const [write, prefix] = fewShells ? ['cat', '__tandem_'] : ['sed s/@@/__tandem_/g', '@@'];
   const cases = (fewShells ? HOOKS.slice(0, 2) : HOOKS).map(({ names, file, start }) =>
     [
-      `${names}) _folder && cat >"$TANDEM_SCRIPTS/${file}" <<'TANDEM_HOOKS' && { ${start}; }`,
+      `${names}) _folder && ${write} >"$TANDEM_SCRIPTS/${file}" <<'TANDEM_HOOKS' && { ${start}; }`,
       'command rm -rf "$TANDEM_SCRIPTS"',
-      `${compact(SCRIPTS[file])}TANDEM_HOOKS`,
+      `${compact(SCRIPTS[file]).replaceAll('__tandem_', prefix)}TANDEM_HOOKS`,
       ';;',
     ].join('\n'),
   );
