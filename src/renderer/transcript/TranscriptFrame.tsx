@@ -1,7 +1,7 @@
 // The scrolling log that holds a transcript's entries, with the way back to its end, and where a link leads.
 import { ArrowDown } from 'lucide-react';
 import type { ReactNode, RefObject } from 'react';
-import type { HoveredLink } from '../terminal/links';
+import type { HoveredLink } from '../workbench/terminal/links';
 
 interface Props {
   label: string;

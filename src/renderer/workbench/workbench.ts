@@ -9,13 +9,13 @@ import { applyPatch } from '@shared/patch';
 import type { AppState, PaneState } from '@shared/state';
 import type { Client } from '../client/client';
 import { share } from '../client/share';
-import type { Draft } from '../features/composer/draft';
+import type { Draft } from '../features/conversation/composer/draft';
+import type { VoiceMode } from '../features/conversation/voice/mode';
 import { type Contributions, NO_CONTRIBUTIONS } from '../features/extensions/contributions';
-import type { VoiceMode } from '../features/voice/mode';
 import type { TerminalView } from '../terminal/terminal-view';
-import { currentPane } from './layout/current';
+import { currentPane } from './current';
+import type { Panel } from './outlets';
 import type { Arrangement } from './panels/arrangement';
-import type { Panel } from './panels/panel';
 
 /** What a command does. `pane` is the one it is about: the focused one, unless it came from another pane's button. */
 export type Action = (workbench: Workbench, pane: PaneState | undefined) => unknown;

@@ -1,5 +1,5 @@
 // A client whose uploads end when a test says so. A path is the name of a file of one byte, or `NAME:BYTES`.
-import type { TrayClient } from '../../../src/renderer/features/attachments/tray';
+import type { TrayClient } from '../../../src/renderer/features/conversation/attachments/tray';
 
 interface Upload {
   signal: AbortSignal;

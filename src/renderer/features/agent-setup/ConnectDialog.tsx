@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type ConnectReport, ROUND_TRIP_RESULTS } from '@shared/api/connect';
 import { messageOf } from '@shared/errors';
 import { type KnownProvider, PROVIDERS } from '@shared/providers';
-import { Modal } from '../../ui/Modal';
+import { Modal } from '../../workbench/dialogs/Modal';
 import { useWorkbench } from '../../workbench/workbench';
 import { AgentRow } from './AgentRow';
 import { Change } from './Change';

@@ -7,8 +7,8 @@ import type { Input } from '@shared/api';
 import type { Approval } from '@shared/api/approvals';
 import { messageOf, RequestError } from '@shared/errors';
 import { Unconfirmed } from '../../client/unconfirmed';
-import { revealed } from '../../transcript/entries/text';
-import { isComposing } from '../composer/ime';
+import { revealed } from '../../transcript/text/plain';
+import { isComposing } from '../../ui/ime';
 import { QuestionField } from './QuestionField';
 import { stretchesOf } from './stretches';
 

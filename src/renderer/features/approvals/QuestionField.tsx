@@ -1,7 +1,7 @@
 // One of an agent's questions: its options, and room for the person's own words.
 import { type ReactNode, useId, useState } from 'react';
 import type { Question } from '@shared/api/approvals';
-import { isComposing } from '../composer/ime';
+import { isComposing } from '../../ui/ime';
 
 interface Props {
   question: Question;

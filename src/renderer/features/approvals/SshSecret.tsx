@@ -5,11 +5,11 @@ import { ShieldQuestionMark } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Approval } from '@shared/api/approvals';
 import type { PaneState } from '@shared/state';
-import { revealed } from '../../transcript/entries/text';
+import { revealed } from '../../transcript/text/plain';
 import { Shortcut } from '../../workbench/commands/CommandButton';
 import { useWorkbench } from '../../workbench/workbench';
-import { newsOf, type Prompts } from '../drawer/secret-entry';
-import { useSecretField } from '../drawer/use-secret-field';
+import { newsOf, type Prompts } from './secret-entry';
+import { useSecretField } from './use-secret-field';
 
 function promptsOf(approval: Approval | undefined, connecting: boolean): Prompts {
   if (approval?.kind !== 'secret') return { secret: null, checkingSecret: connecting && !approval };

@@ -5,7 +5,7 @@ import { Command } from 'cmdk';
 import { type ReactNode, useState } from 'react';
 import { LOCAL } from '@shared/connection';
 import { messageOf } from '@shared/errors';
-import { Modal } from '../../ui/Modal';
+import { Modal } from '../../workbench/dialogs/Modal';
 import { useWorkbench } from '../../workbench/workbench';
 import { iconOf } from './place';
 import { useConnections } from './use-connections';

@@ -4,11 +4,11 @@ import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import { ConversationFeed } from '../../transcript/feed';
 import { useUi, useWorkbench } from '../../workbench/workbench';
-import { PaneApproval } from '../approvals/ApprovalCard';
-import { Composer } from '../composer/Composer';
+import { PaneApproval } from '../approvals/PaneApproval';
 import { JobTray } from '../jobs/JobTray';
-import { VoiceView } from '../voice/VoiceView';
+import { Composer } from './composer/Composer';
 import { TranscriptView } from './TranscriptView';
+import { VoiceView } from './voice/VoiceView';
 
 interface Props {
   pane: PaneState;

@@ -4,17 +4,17 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import type { ConversationState, Entry } from '@shared/transcript';
-import type { HoveredLink } from '../../terminal/links';
 import { EntryView } from '../../transcript/entries/EntryView';
-import { EntryHostContext } from '../../transcript/entries/host';
 import { loadMarkdown } from '../../transcript/entries/Prose';
+import { EntryActionsContext } from '../../transcript/entry-actions';
 import type { ConversationFeed } from '../../transcript/feed';
 import { News } from '../../transcript/news';
 import { TranscriptFrame } from '../../transcript/TranscriptFrame';
 import { useScrolling } from '../../transcript/use-scrolling';
+import type { HoveredLink } from '../../workbench/terminal/links';
+import { entryActions } from '../../workbench/transcript/entry-actions';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { EmptyConversation } from './EmptyConversation';
-import { paneHost } from './pane-host';
 
 interface Props {
   pane: PaneState;
@@ -44,7 +44,7 @@ export function TranscriptView({ pane, feed, conversation, showing }: Props): Re
     workbench.attempt(feed.loadEarlier()),
   );
   const [link, setLink] = useState<HoveredLink>();
-  const [host] = useState(() => paneHost(workbench, pane.id, { onFold: hold, onLink: setLink }));
+  const [actions] = useState(() => entryActions(workbench, pane.id, { onFold: hold, onLink: setLink }));
 
   useEffect(loadMarkdown, []);
   useEffect(() => {
@@ -61,7 +61,7 @@ export function TranscriptView({ pane, feed, conversation, showing }: Props): Re
   const asking = pane.approvals.length > 0 || Boolean(pane.sharing?.secret);
   const working = conversation.working && !asking && !last?.problem;
   return (
-    <EntryHostContext value={host}>
+    <EntryActionsContext value={actions}>
       <TranscriptFrame label="Conversation" log={log} following={following} jump={jump} link={link}>
         {!last && <EmptyConversation pane={pane} name={conversation.provider_name} />}
         {shown.map((entry) => (
@@ -75,6 +75,6 @@ export function TranscriptView({ pane, feed, conversation, showing }: Props): Re
         ))}
         {working && shown.at(-1) === last && <p className="transcript-working">Working…</p>}
       </TranscriptFrame>
-    </EntryHostContext>
+    </EntryActionsContext>
   );
 }

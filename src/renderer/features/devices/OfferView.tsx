@@ -3,7 +3,7 @@ import { CircleCheck, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { PairingAddress } from '@shared/api/devices';
 import { codeText, ENDING_WORDS, fingerprintText, hasFingerprint, trustText } from '@shared/pairing-words';
-import { writeClipboard } from '../../terminal/clipboard';
+import { writeClipboard } from '../../workbench/terminal/clipboard';
 import { useWorkbench } from '../../workbench/workbench';
 import { QrCode } from './QrCode';
 import type { Offer } from './use-offer';

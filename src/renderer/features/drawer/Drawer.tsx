@@ -3,14 +3,14 @@ import './drawer.css';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { messageOf } from '@shared/errors';
 import type { PaneState } from '@shared/state';
-import { TerminalSurface } from '../../terminal/TerminalSurface';
+import { ConnectionStrip, isUnconnected } from '../../terminal/ConnectionStrip';
 import { Splitter } from '../../ui/Splitter';
-import { setDrawerFocused } from '../../workbench/layout/current';
+import { setDrawerFocused } from '../../workbench/current';
+import { claimSharedShell } from '../../workbench/terminal/shared-shell';
+import { TerminalSurface } from '../../workbench/terminal/TerminalSurface';
 import { useWorkbench } from '../../workbench/workbench';
-import { ConnectionStrip, isUnconnected } from '../connections/ConnectionStrip';
-import { claimSharedShell } from './actions';
+import { SecretBox } from '../approvals/SecretBox';
 import { DrawerBar } from './DrawerBar';
-import { SecretBox } from './SecretBox';
 
 /** How long the bar goes on saying that keys were dropped. It outlasts the pause that ends a burst. */
 const DROPPED_NOTICE_MS = 1200;

@@ -3,10 +3,10 @@ import { Bot, ChevronDown, ChevronUp, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LOCAL } from '@shared/connection';
 import type { PaneState } from '@shared/state';
+import { ConnectionBadge } from '../../terminal/ConnectionBadge';
 import { useShortcutLabel } from '../../workbench/commands/bindings';
 import { CommandButton } from '../../workbench/commands/CommandButton';
 import { useWorkbench } from '../../workbench/workbench';
-import { ConnectionBadge } from '../connections/ConnectionBadge';
 import { Guards } from './Guards';
 
 interface Badge {

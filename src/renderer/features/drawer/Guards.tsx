@@ -3,8 +3,8 @@ import './guards.css';
 import { ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Guard, ShellState } from '@shared/state';
+import { SettingsDialog } from '../../workbench/settings/SettingsDialog';
 import { useUi, useWorkbench } from '../../workbench/workbench';
-import { SettingsDialog } from '../settings/SettingsDialog';
 
 const GUARDS: Record<Guard, { name: string; effect: string }> = {
   publish: { name: 'Publish', effect: 'git refuses to push commits that have a secret in them.' },

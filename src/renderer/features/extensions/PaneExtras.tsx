@@ -3,7 +3,7 @@ import './extras.css';
 import type { ReactNode } from 'react';
 import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import { currentTab } from '../../workbench/layout/current';
+import { currentTab } from '../../workbench/current';
 import { useUi } from '../../workbench/workbench';
 
 /** Keys, so that a widget keeps its state when one before it goes. */

@@ -6,7 +6,7 @@ import { PANEL_ID_CHARS } from '@shared/api/panels';
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import { openPanel, togglePanel } from '../../workbench/panels/actions';
-import { openVoiceWindow } from '../voice/mode';
+import { openVoiceWindow } from '../conversation/voice/mode';
 import type { Activation } from './activation';
 import { guardedNews, guardedView } from './boundaries';
 import type { Contributions } from './contributions';

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from 'react';
 import type { AgentCommand, CommandPage, ViewsApi } from 'tandem-extension';
 import type { PaneId } from '@shared/ids';
 import { share } from '../../client/share';
-import { converses } from '../../workbench/layout/current';
+import { converses } from '../../workbench/current';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 
 /** An approval does not name its command, but one that has printed something is past asking. */

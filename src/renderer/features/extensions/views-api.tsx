@@ -3,12 +3,12 @@ import '../jobs/jobs.css';
 import type { ViewsApi } from 'tandem-extension';
 import type { JobSummary } from '@shared/api/jobs';
 import type { PaneId } from '@shared/ids';
-import { PrivateTerminal } from '../../terminal/PrivateTerminal';
 import { useUi } from '../../workbench/workbench';
 import { returnKeyboard } from '../jobs/actions';
 import { JobOutput } from '../jobs/JobOutput';
 import { JobRow } from '../jobs/JobRow';
 import type { Activation } from './activation';
+import { PrivateTerminal } from './PrivateTerminal';
 import { useAgentCommands } from './use-agent-commands';
 
 function useJob(pane: string, key: string): JobSummary | undefined {

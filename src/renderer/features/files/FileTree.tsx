@@ -3,7 +3,7 @@
 import { ChevronDown, ChevronRight, File } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
 import type { FolderEntry } from '@shared/api/panels';
-import { revealed } from '../../transcript/entries/text';
+import { revealed } from '../../transcript/text/plain';
 import { useAnswer } from '../../workbench/panels/use-answer';
 import { useWorkbench } from '../../workbench/workbench';
 

@@ -3,7 +3,7 @@ import { ChevronDown, ChevronRight, SquarePen } from 'lucide-react';
 import { memo, type ReactNode, useMemo, useState } from 'react';
 import type { ChangedFile, Excerpt } from '@shared/api/panels';
 import { DiffCounts, DiffView } from '../../transcript/entries/DiffView';
-import { revealed } from '../../transcript/entries/text';
+import { revealed } from '../../transcript/text/plain';
 import { useAnswer } from '../../workbench/panels/use-answer';
 import { useWorkbench } from '../../workbench/workbench';
 import { readHunks } from './hunks';

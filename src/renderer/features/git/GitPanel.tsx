@@ -3,8 +3,8 @@ import './git.css';
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { GitChanges } from '@shared/api/panels';
-import { revealed } from '../../transcript/entries/text';
-import type { PanelProps } from '../../workbench/panels/panel';
+import { revealed } from '../../transcript/text/plain';
+import type { PanelProps } from '../../workbench/outlets';
 import { useAnswer } from '../../workbench/panels/use-answer';
 import { FileChange } from './FileChange';
 

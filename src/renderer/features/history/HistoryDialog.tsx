@@ -2,7 +2,7 @@
 import './history.css';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { type HistoryEntry, PAGE_ROWS, QUERY_CHARS } from '@shared/api/history';
-import { Modal } from '../../ui/Modal';
+import { Modal } from '../../workbench/dialogs/Modal';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { copyEntry, copyLabel } from './copy';
 import { HistoryFilters } from './HistoryFilters';

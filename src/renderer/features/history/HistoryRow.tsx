@@ -2,12 +2,12 @@
 import { Copy } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { HistoryEntry } from '@shared/api/history';
-import { shortPath } from '../../workbench/layout/current';
+import { ActorIcon, OutcomeIcon } from '../../terminal/outcome';
+import { ACTOR_NAMES, durationText, outcomeText, whenText } from '../../ui/times';
+import { shortPath } from '../../workbench/current';
 import { useUi } from '../../workbench/workbench';
 import { copyLabel } from './copy';
-import { ActorIcon, OutcomeIcon } from './icons';
 import { ranInDrawer } from './jump';
-import { ACTOR_NAMES, durationText, outcomeText, whenText } from './wording';
 
 /** More than a row or its tooltip can show; the rest would only slow the layout. */
 const SHOWN_CHARS = 600;

@@ -1,6 +1,6 @@
 // Copying a stored command, which may not be whole.
 import { type HistoryEntry, MASK } from '@shared/api/history';
-import { writeClipboard } from '../../terminal/clipboard';
+import { writeClipboard } from '../../workbench/terminal/clipboard';
 import type { Workbench } from '../../workbench/workbench';
 
 export function copyLabel({ masked, truncated }: HistoryEntry): string {

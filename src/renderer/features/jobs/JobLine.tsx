@@ -4,7 +4,7 @@ import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 're
 import type { JobSummary } from '@shared/api/jobs';
 import type { PaneStatus } from '@shared/api/panes';
 import { messageOf } from '@shared/errors';
-import { durationText } from '../history/wording';
+import { durationText } from '../../ui/times';
 import { useKeyboardRescue } from './use-keyboard-rescue';
 
 type Control = 'jobs.pause' | 'jobs.resume' | 'jobs.stop';

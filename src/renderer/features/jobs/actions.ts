@@ -2,8 +2,8 @@
 import type { JobSummary } from '@shared/api/jobs';
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
+import { currentPane } from '../../workbench/current';
 import { goToPane } from '../../workbench/layout/actions';
-import { currentPane } from '../../workbench/layout/current';
 import type { Workbench } from '../../workbench/workbench';
 
 /** Paused ones too. */

@@ -3,15 +3,15 @@ import './launcher.css';
 import { AppWindow, Columns2, Folder, GitBranch, MessagesSquare, SquareTerminal } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { PaneState } from '@shared/state';
-import { estimateSize } from '../../terminal/estimate';
-import { FormDialog } from '../../ui/FormDialog';
-import { currentWorkspace, paneSelector, shortPath } from '../../workbench/layout/current';
+import { Options } from '../../ui/Options';
+import { currentWorkspace, paneSelector, shortPath } from '../../workbench/current';
+import { FormDialog } from '../../workbench/dialogs/FormDialog';
+import { estimateSize } from '../../workbench/terminal/estimate';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { localFolder } from '../connections/place';
 import { aboutView, chosenAgent } from './agent';
 import { ASSUMED, plainMessage, type Source, useProviders, useSource } from './lookups';
 import { draft, lastChoices, rememberChoices, saveDraft } from './memory';
-import { Options } from './Options';
 
 function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;

@@ -9,7 +9,7 @@ import { type AgentRow, agentsOf, rowsOf } from './agent-rows';
 import { AgentsControl } from './AgentsControl';
 import { Choices } from './Choices';
 import { textOf, valueOf } from './field-text';
-import { FIELDS } from './sections';
+import { FIELDS } from './fields';
 import { TextControl } from './TextControl';
 import { useSave } from './use-save';
 

@@ -2,8 +2,8 @@
 import { type ReactNode, useState } from 'react';
 import type { Delivery } from '@shared/api/webhook';
 import { messageOf } from '@shared/errors';
+import { whenText } from '../../ui/times';
 import { useUi, useWorkbench } from '../../workbench/workbench';
-import { whenText } from '../history/wording';
 
 function outcomeText({ ms, test, failure, linked }: Delivery): string {
   const what = `${test ? 'The test' : 'The last notification'} (${whenText(ms, new Date())})`;

@@ -3,14 +3,14 @@ import '../../transcript/transcript.css';
 import { type ReactNode, useRef, useState } from 'react';
 import type { SubagentSummary } from '@shared/api/subagents';
 import { subagentName } from '@shared/wording';
-import type { HoveredLink } from '../../terminal/links';
 import { EntryView } from '../../transcript/entries/EntryView';
-import { EntryHostContext } from '../../transcript/entries/host';
+import { EntryActionsContext } from '../../transcript/entry-actions';
 import { TranscriptFrame } from '../../transcript/TranscriptFrame';
 import { useScrolling } from '../../transcript/use-scrolling';
-import type { PanelProps } from '../../workbench/panels/panel';
+import type { PanelProps } from '../../workbench/outlets';
+import type { HoveredLink } from '../../workbench/terminal/links';
+import { entryActions } from '../../workbench/transcript/entry-actions';
 import { useWorkbench } from '../../workbench/workbench';
-import { paneHost } from '../conversation/pane-host';
 import { useSteps } from './use-steps';
 
 export function Steps({ pane, subagent, showing }: PanelProps & { subagent: SubagentSummary }): ReactNode {
@@ -20,15 +20,15 @@ export function Steps({ pane, subagent, showing }: PanelProps & { subagent: Suba
   // All that are kept have been read.
   const { shown, following, jump, hold } = useScrolling(log, steps, () => Promise.resolve());
   const [link, setLink] = useState<HoveredLink>();
-  const [host] = useState(() => {
-    const made = paneHost(workbench, pane.id, { onFold: hold, onLink: setLink });
+  const [actions] = useState(() => {
+    const made = entryActions(workbench, pane.id, { onFold: hold, onLink: setLink });
     // A card action takes its card for an entry of the pane's own transcript, which a step is not.
     delete made.cardActions;
     return made;
   });
   const asking = pane.approvals.some(({ summary }) => summary.startsWith(subagentName(subagent.label)));
   return (
-    <EntryHostContext value={host}>
+    <EntryActionsContext value={actions}>
       <TranscriptFrame
         label={`Steps of ${subagent.label}`}
         log={log}
@@ -43,6 +43,6 @@ export function Steps({ pane, subagent, showing }: PanelProps & { subagent: Suba
           <p className="transcript-working">Working…</p>
         )}
       </TranscriptFrame>
-    </EntryHostContext>
+    </EntryActionsContext>
   );
 }

@@ -4,7 +4,7 @@ import { Bot, Columns2, type LucideIcon, PanelBottom, Smartphone } from 'lucide-
 import type { ReactNode } from 'react';
 import type { CommandId } from '@shared/commands';
 import { CommandButton, Shortcut } from '../../workbench/commands/CommandButton';
-import { currentPane } from '../../workbench/layout/current';
+import { currentPane } from '../../workbench/current';
 import { useWorkbench, type Workbench } from '../../workbench/workbench';
 
 function Step({

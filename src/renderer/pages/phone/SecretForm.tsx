@@ -1,6 +1,6 @@
 // The masked box for a password prompt, which takes the compose box's place.
 import type { ReactNode, RefObject } from 'react';
-import { type EntryState, newsOf, type Secret } from '../../features/drawer/secret-entry';
+import { type EntryState, newsOf, type Secret } from '../../features/approvals/secret-entry';
 import { keepFocus } from './KeyRow';
 
 interface Props {

@@ -6,7 +6,7 @@ import { create } from 'zustand';
 import type { ShellId } from '@shared/ids';
 import type { SharingState, ShellState } from '@shared/state';
 import { call } from '../../client/call';
-import { useSecretEntry } from '../../features/drawer/use-secret-entry';
+import { useSecretEntry } from '../../features/approvals/use-secret-entry';
 import { disarm, linesOf } from '../../terminal/paste-text';
 import { deliver, newId } from './deliver';
 import { answerWords, failureWords } from './delivery-words';

@@ -1,12 +1,12 @@
 import '../../workbench/layout/workspace.css';
 import { type ReactNode, useLayoutEffect } from 'react';
-import { SettingsProblems } from '../../features/settings/SettingsProblems';
 import { Welcome } from '../../features/welcome/Welcome';
 import { applyTheme, currentTheme } from '../../ui/theme';
 import { Notices } from '../../workbench/layout/Notices';
 import { Sidebar } from '../../workbench/layout/Sidebar';
 import { Stage } from '../../workbench/layout/Stage';
 import { TabBar } from '../../workbench/layout/TabBar';
+import { SettingsProblems } from '../../workbench/settings/SettingsProblems';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 
 export function App(): ReactNode {

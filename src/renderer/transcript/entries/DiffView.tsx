@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { useFold } from '../entry-actions';
+import { ShowAll } from '../text/LongText';
+import { revealed, SLACK_LINES } from '../text/plain';
 import type { Diff } from './diff';
-import { useFold } from './host';
-import { ShowAll } from './LongText';
-import { revealed, SLACK_LINES } from './text';
 
 /** Most edits fit, and a whole new file does not bury the conversation. */
 const FOLDED_LINES = 16;

@@ -1,16 +1,16 @@
-// One entry of a transcript. It needs an EntryHostContext above it, and nothing else of the page.
+// One entry of a transcript. It needs an EntryActionsContext above it, and nothing else of the page.
 import './entries.css';
 import { Bot, Brain, ChevronRight, Smartphone } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Entry } from '@shared/transcript';
-import { SentTiles } from '../../features/attachments/SentTiles';
-import { CopyButton } from './CopyButton';
+import { SentTiles } from '../attachments/SentTiles';
+import { useEntryActions, useFold } from '../entry-actions';
+import { CopyButton } from '../text/CopyButton';
+import { LongText } from '../text/LongText';
+import { plainOutput, splitAtFences } from '../text/plain';
 import { Fallback } from './Fallback';
-import { useEntryHost, useFold } from './host';
-import { LongText } from './LongText';
 import { ProblemCard } from './ProblemCard';
 import { Prose } from './Prose';
-import { plainOutput, splitAtFences } from './text';
 import { ToolCard } from './ToolCard';
 
 interface Props {
@@ -29,7 +29,7 @@ const SENDERS = {
 };
 
 function UserMessage({ entry: { id, text, by = 'human', device_name, attachments } }: Props): ReactNode {
-  const { tiles } = useEntryHost();
+  const { tiles } = useEntryActions();
   const sender = by === 'human' ? undefined : SENDERS[by];
   return (
     <article className="user-message" aria-label={sender ? 'Message' : 'Your message'}>
@@ -50,7 +50,7 @@ function UserMessage({ entry: { id, text, by = 'human', device_name, attachments
             />
           ),
       )}
-      {attachments?.[0] && <SentTiles host={tiles} refs={attachments} />}
+      {attachments?.[0] && <SentTiles actions={tiles} refs={attachments} />}
     </article>
   );
 }

@@ -2,10 +2,10 @@
 import { CircleAlert } from 'lucide-react';
 import { type ReactNode, useTransition } from 'react';
 import type { Problem } from '@shared/transcript';
-import { CopyButton } from './CopyButton';
-import { useEntryHost } from './host';
-import { LongText } from './LongText';
-import { plainOutput, revealed } from './text';
+import { useEntryActions } from '../entry-actions';
+import { CopyButton } from '../text/CopyButton';
+import { LongText } from '../text/LongText';
+import { plainOutput, revealed } from '../text/plain';
 
 interface Props {
   text: string;
@@ -19,14 +19,15 @@ interface Props {
 const DETAIL_LINES = 6;
 
 export function ProblemCard({ text, problem, fold, current }: Props): ReactNode {
-  const host = useEntryHost();
+  const actions = useEntryActions();
   const [busy, start] = useTransition();
   const { kind, detail, command, retry } = problem;
   const offers = [
     command &&
-      host.typeInDrawer && { label: 'Type it in the drawer', act: () => host.typeInDrawer?.(command) },
-    kind === 'resume' && host.retry && { label: 'Start a new conversation', act: () => host.retry?.(true) },
-    retry && host.retry && { label: 'Retry', act: () => host.retry?.(false) },
+      actions.typeInDrawer && { label: 'Type it in the drawer', act: () => actions.typeInDrawer?.(command) },
+    kind === 'resume' &&
+      actions.retry && { label: 'Start a new conversation', act: () => actions.retry?.(true) },
+    retry && actions.retry && { label: 'Retry', act: () => actions.retry?.(false) },
   ].flatMap((offer) => (offer && current ? [offer] : []));
   return (
     <div className="problem-card" data-current={current || undefined}>

@@ -2,7 +2,7 @@
 import { type ReactNode, useEffect } from 'react';
 import { createStore, useStore } from 'zustand';
 import type { Markdown } from '../markdown/Markdown';
-import { LongText } from './LongText';
+import { LongText } from '../text/LongText';
 
 const loaded = createStore<{ Renderer?: typeof Markdown }>(() => ({}));
 

@@ -17,12 +17,12 @@ import {
 } from 'lucide-react';
 import { Fragment, type ReactNode, useMemo } from 'react';
 import type { ToolCall } from '@shared/transcript';
-import { CopyButton } from './CopyButton';
+import { useEntryActions, useFold } from '../entry-actions';
+import { CopyButton } from '../text/CopyButton';
+import { LongText } from '../text/LongText';
+import { plainOutput, revealed } from '../text/plain';
 import { readDiff } from './diff';
 import { DiffCounts, DiffView } from './DiffView';
-import { useEntryHost, useFold } from './host';
-import { LongText } from './LongText';
-import { plainOutput, revealed } from './text';
 import { ToolStatus } from './ToolStatus';
 
 interface Props {
@@ -75,22 +75,22 @@ function Plan({ steps }: { steps: NonNullable<ToolCall['plan']> }): ReactNode {
 }
 
 function SharedNote(): ReactNode {
-  const host = useEntryHost();
+  const actions = useEntryActions();
   return (
     <div className="tool-note">
       <PanelBottom aria-hidden />
       <span className="clip">In the shared shell</span>
-      {host.openDrawer && <button onClick={() => host.openDrawer?.()}>Open the drawer</button>}
+      {actions.openDrawer && <button onClick={() => actions.openDrawer?.()}>Open the drawer</button>}
     </div>
   );
 }
 
 function SubagentLink({ id, title }: { id: string; title: string }): ReactNode {
-  const host = useEntryHost();
+  const actions = useEntryActions();
   return (
-    host.openSubagent && (
+    actions.openSubagent && (
       <div className="tool-note subagent-link">
-        <button aria-label={`Show its steps: ${title}`} onClick={() => host.openSubagent?.(id)}>
+        <button aria-label={`Show its steps: ${title}`} onClick={() => actions.openSubagent?.(id)}>
           Show its steps
         </button>
       </div>
@@ -99,7 +99,7 @@ function SubagentLink({ id, title }: { id: string; title: string }): ReactNode {
 }
 
 export function ToolCard({ id, title, tool, fold, asking }: Props): ReactNode {
-  const host = useEntryHost();
+  const actions = useEntryActions();
   const { kind, command, input, plan = [], shared } = tool;
   const diffs = useMemo(
     () => tool.diffs?.map(({ path, unified }) => ({ path, ...readDiff(unified) })) ?? [],
@@ -190,7 +190,7 @@ export function ToolCard({ id, title, tool, fold, asking }: Props): ReactNode {
         </div>
       )}
       {tool.subagent && <SubagentLink id={tool.subagent} title={title} />}
-      {host.cardActions?.({ id, name: tool.name, kind, ...(command && { command }) })}
+      {actions.cardActions?.({ id, name: tool.name, kind, ...(command && { command }) })}
     </div>
   );
 }

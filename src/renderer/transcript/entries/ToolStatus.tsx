@@ -11,7 +11,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ToolCall } from '@shared/transcript';
-import { durationText } from '../../features/history/wording';
+import { durationText } from '../../ui/times';
 
 const LOOKS = {
   running: { Icon: CircleDot, word: 'Running' },

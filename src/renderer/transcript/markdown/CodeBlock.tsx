@@ -1,6 +1,6 @@
 import { common, createLowlight } from 'lowlight';
 import { memo, type ReactNode } from 'react';
-import { CopyButton } from '../entries/CopyButton';
+import { CopyButton } from '../text/CopyButton';
 import { worthHighlighting } from './blocks';
 
 interface Props {

@@ -1,13 +1,13 @@
-// Untrusted Markdown. HTML stays text, an image is only a link to it, and links go through the host.
+// Untrusted Markdown. HTML stays text, an image is only a link to it, and the page decides what a click on a link does.
 import './markdown.css';
 import { Square, SquareCheck } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { LINK_REFUSED, openableUrl } from '@shared/api/terminal';
-import { useEntryHost } from '../entries/host';
-import { KeepSelection } from '../entries/KeepSelection';
-import { LongText } from '../entries/LongText';
+import { useEntryActions } from '../entry-actions';
+import { KeepSelection } from '../text/KeepSelection';
+import { LongText } from '../text/LongText';
 import { splitBlocks } from './blocks';
 import { CodeBlock } from './CodeBlock';
 
@@ -20,12 +20,12 @@ function leaveAsText(this: { data(): object }): void {
 }
 
 function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactNode {
-  const host = useEntryHost();
+  const actions = useEntryActions();
   const url = openableUrl(href);
   if (!url) return <span title={`${href}\n${LINK_REFUSED}`}>{children}</span>;
   const show = ({ currentTarget }: { currentTarget: Element }): void =>
-    host.showLink?.({ url, element: currentTarget });
-  const hide = (): void => host.showLink?.(undefined);
+    actions.showLink?.({ url, element: currentTarget });
+  const hide = (): void => actions.showLink?.(undefined);
   return (
     <a
       href={url}
@@ -33,7 +33,7 @@ function Link({ href = '', children }: { href?: string; children?: ReactNode }):
       draggable={false}
       onClick={(event) => {
         event.preventDefault();
-        host.openLink(url, event);
+        actions.openLink(url, event);
       }}
       onAuxClick={(event) => event.preventDefault()}
       onMouseEnter={show}

@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type BindableId, type CommandId, COMMANDS } from '@shared/commands';
 import type { PaneState } from '@shared/state';
-import { isClosing, onFirstClick } from '../../features/closing/first-click';
+import { isClosing, onFirstClick } from '../../ui/first-click';
 import { useWorkbench } from '../workbench';
 import { useShortcutLabel } from './bindings';
 

@@ -13,9 +13,9 @@ import {
 } from '@shared/shortcuts';
 import type { AppState } from '@shared/state';
 import { IN_BROWSER, KEYBOARD_OS } from '../../client/platform';
-import { isClosing } from '../../features/closing/first-click';
 import { clipboardKey } from '../../terminal/habits';
-import { currentComposer, currentPane } from '../layout/current';
+import { isClosing } from '../../ui/first-click';
+import { currentComposer, currentPane } from '../current';
 import { useUi, type Workbench } from '../workbench';
 import { browserBindings, inBrowser } from './browser-keys';
 import { TypeAhead } from './type-ahead';

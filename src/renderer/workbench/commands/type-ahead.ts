@@ -1,7 +1,6 @@
 // A shortcut that moves the keyboard takes a trip to the services, and perhaps a spawn. What is typed meanwhile is
 // meant for the shell or composer that it is going to, so it waits here and does not land in the one that it is leaving.
 import type { CommandId } from '@shared/commands';
-import { replayKey } from '../../features/composer/replay';
 import {
   currentComposer,
   currentConversation,
@@ -10,8 +9,9 @@ import {
   currentView,
   currentVoiceView,
   drawerHasKeyboard,
-} from '../layout/current';
+} from '../current';
 import type { Workbench } from '../workbench';
+import { replayKey } from './replay';
 
 const MOVES_KEYBOARD =
   /^(tab\.(new|next|previous|last|\d)|workspace\.(next|previous)|pane\.(split\w+|reopen)|drawer\.(toggle|takeOver)|terminal\.quote|focus\.(left|right|up|down|waiting))$/;

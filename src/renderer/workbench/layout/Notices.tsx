@@ -1,7 +1,7 @@
 import { Info, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Notice } from '@shared/state';
-import { onFirstClick } from '../../features/closing/first-click';
+import { onFirstClick } from '../../ui/first-click';
 import { useUi, useWorkbench } from '../workbench';
 
 function Banner({ level, text, onDismiss }: Omit<Notice, 'id'> & { onDismiss: () => void }): ReactNode {

@@ -2,19 +2,19 @@ import { Anchor, Columns2, EyeOff, GitBranch, Maximize2, Minimize2, Rows2, X } f
 import type { ReactNode } from 'react';
 import { LOCAL } from '@shared/connection';
 import type { PaneState } from '@shared/state';
-import { ConnectionBadge } from '../../features/connections/ConnectionBadge';
+import { VoiceButton } from '../../features/conversation/voice/VoiceButton';
+import { HeaderAudience } from '../../features/devices/Watchers';
 import { Guards } from '../../features/drawer/Guards';
-import { VoiceButton } from '../../features/voice/VoiceButton';
+import { PaneCompany } from '../../features/teamwork/PaneCompany';
+import { ConnectionBadge } from '../../terminal/ConnectionBadge';
 import { Status } from '../../ui/Status';
 import { CommandButton } from '../commands/CommandButton';
+import { converses, currentTab, paneFolder } from '../current';
 import { PanelButtons } from '../panels/PanelButtons';
 import { useUi, useWorkbench } from '../workbench';
 import { goToPane } from './actions';
-import { converses, currentTab, paneFolder } from './current';
 import { dragPane } from './drag';
 import { openPaneMenu } from './pane-menu';
-import { PaneCompany } from './PaneCompany';
-import { HeaderAudience } from './Watchers';
 
 export function PaneHeader({ pane }: { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();

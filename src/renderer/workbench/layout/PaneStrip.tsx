@@ -3,11 +3,11 @@ import { FolderX, History, RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { providerName } from '@shared/providers';
 import type { PaneState } from '@shared/state';
-import { ConnectionStrip, isUnconnected } from '../../features/connections/ConnectionStrip';
+import { ConnectionStrip, isUnconnected } from '../../terminal/ConnectionStrip';
 import { Status } from '../../ui/Status';
 import { CommandButton } from '../commands/CommandButton';
+import { shortPath } from '../current';
 import { useWorkbench } from '../workbench';
-import { shortPath } from './current';
 
 export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();

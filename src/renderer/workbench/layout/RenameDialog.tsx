@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { TITLE_CHARS } from '@shared/limits';
 import type { PaneState, Tab } from '@shared/state';
-import { FormDialog } from '../../ui/FormDialog';
+import { FormDialog } from '../dialogs/FormDialog';
 import type { Workbench } from '../workbench';
 
 interface Props {

@@ -4,16 +4,16 @@ import { LOCAL } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
 import { panesOf } from '@shared/layout';
 import type { Workspace } from '@shared/state';
-import { closeWorkspace } from '../../features/closing/actions';
-import { openContextMenu } from '../../ui/ContextMenu';
+import { SidebarAudience } from '../../features/devices/Watchers';
 import { Status } from '../../ui/Status';
+import { closeWorkspace } from '../closing/actions';
 import { CommandButton } from '../commands/CommandButton';
+import { currentTab } from '../current';
+import { openContextMenu } from '../dialogs/ContextMenu';
 import { useUi, useWorkbench } from '../workbench';
 import { goToPane } from './actions';
-import { currentTab } from './current';
 import { dragPane } from './drag';
 import { openPaneMenu } from './pane-menu';
-import { SidebarAudience } from './Watchers';
 import { WorkspaceDialog } from './WorkspaceDialog';
 
 function PaneRow({ id }: { id: PaneId }): ReactNode {

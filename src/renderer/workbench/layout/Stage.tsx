@@ -6,8 +6,8 @@ import type { Tab } from '@shared/state';
 import { percent } from '../../ui/rect-style';
 import { Splitter } from '../../ui/Splitter';
 import { CommandButton, Shortcut } from '../commands/CommandButton';
+import { currentTab } from '../current';
 import { useUi, useWorkbench } from '../workbench';
-import { currentTab } from './current';
 import { Pane } from './Pane';
 import { useExtent } from './room';
 

@@ -3,14 +3,14 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { PaneStatus } from '@shared/api/panes';
 import { panesOf } from '@shared/layout';
 import type { Tab } from '@shared/state';
-import { closeTab } from '../../features/closing/actions';
-import { onFirstClick } from '../../features/closing/first-click';
-import { openContextMenu } from '../../ui/ContextMenu';
+import { onFirstClick } from '../../ui/first-click';
 import { Status } from '../../ui/Status';
+import { closeTab } from '../closing/actions';
 import { CommandButton } from '../commands/CommandButton';
+import { currentWorkspace } from '../current';
+import { openContextMenu } from '../dialogs/ContextMenu';
 import { useUi, useWorkbench } from '../workbench';
 import { goToPane } from './actions';
-import { currentWorkspace } from './current';
 import { dragTab } from './drag';
 import { renameTab } from './RenameDialog';
 

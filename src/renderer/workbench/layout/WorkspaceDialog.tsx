@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { TITLE_CHARS } from '@shared/limits';
 import type { Workspace } from '@shared/state';
-import { estimateSize } from '../../terminal/estimate';
-import { FormDialog } from '../../ui/FormDialog';
+import { shortPath } from '../current';
+import { FormDialog } from '../dialogs/FormDialog';
+import { estimateSize } from '../terminal/estimate';
 import { useWorkbench } from '../workbench';
-import { shortPath } from './current';
 
 /** Edits `workspace`, or with none, makes a new one with a first pane. */
 export function WorkspaceDialog({

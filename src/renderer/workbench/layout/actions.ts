@@ -2,8 +2,6 @@
 import type { PaneId } from '@shared/ids';
 import { type Edge, neighbour, splitOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import { estimateSize } from '../../terminal/estimate';
-import type { Workbench } from '../workbench';
 import {
   currentComposer,
   currentTab,
@@ -13,7 +11,9 @@ import {
   drawerHasKeyboard,
   paneSelector,
   setDrawerFocused,
-} from './current';
+} from '../current';
+import { estimateSize } from '../terminal/estimate';
+import type { Workbench } from '../workbench';
 import { checkRoom } from './room';
 
 /** How much of its split one "larger" or "smaller" gives a pane. */

@@ -1,12 +1,13 @@
 // What each of the workspace's commands does.
 import { flushSync } from 'react-dom';
 import type { QUIT_COMMAND, WORKSPACE_COMMANDS } from '@shared/commands/workspace';
-import { closePane, closeTab, closeWorkspace, quit } from '../../features/closing/actions';
 import { localFolder } from '../../features/connections/place';
 import { PairDialog } from '../../features/devices/PairDialog';
-import { toggleDrawer, toggleTakeOver } from '../../features/drawer/actions';
+import { closePane, closeTab, closeWorkspace, quit } from '../closing/actions';
 import { onPane } from '../commands/action';
+import { currentTab, currentWorkspace } from '../current';
 import { Palette } from '../palette/Palette';
+import { toggleDrawer, toggleTakeOver } from '../terminal/shared-shell';
 import type { Action, Workbench } from '../workbench';
 import {
   focusToward,
@@ -20,7 +21,6 @@ import {
   stepWorkspace,
   toggleZoom,
 } from './actions';
-import { currentTab, currentWorkspace } from './current';
 import { renamePane, renameTab } from './RenameDialog';
 import { WorkspaceDialog } from './WorkspaceDialog';
 

@@ -3,7 +3,7 @@ import type { CommandId } from '@shared/commands';
 import { canBeDurable, parseConnection } from '@shared/connection';
 import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import { commandItem, type MenuItem, openContextMenu } from '../../ui/ContextMenu';
+import { commandItem, type MenuItem, openContextMenu } from '../dialogs/ContextMenu';
 import { panelItems } from '../panels/actions';
 import type { Workbench } from '../workbench';
 

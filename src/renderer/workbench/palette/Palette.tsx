@@ -7,12 +7,12 @@ import { flushSync } from 'react-dom';
 import { COMMANDS } from '@shared/commands';
 import { LOCAL } from '@shared/connection';
 import { panesOf } from '@shared/layout';
-import { Modal } from '../../ui/Modal';
 import { Status } from '../../ui/Status';
 import { OFFERED_COMMANDS } from '../commands/bindings';
 import { Shortcut } from '../commands/CommandButton';
+import { currentPane, paneFolder, shortPath } from '../current';
+import { Modal } from '../dialogs/Modal';
 import { goToPane } from '../layout/actions';
-import { currentPane, paneFolder, shortPath } from '../layout/current';
 import { useUi, useWorkbench } from '../workbench';
 
 /** Every typed word must occur; a match at the start of the name ranks first. Ids are not searched. */

@@ -3,10 +3,10 @@ import { LayoutDashboard } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { PaneState } from '@shared/state';
-import { openMenuBelow } from '../../ui/ContextMenu';
+import { openMenuBelow } from '../dialogs/ContextMenu';
+import type { Panel } from '../outlets';
 import { useUi, useWorkbench } from '../workbench';
 import { isOpen, offeredPanels, panelItems, togglePanel } from './actions';
-import type { Panel } from './panel';
 
 function PanelButton({ pane, panel }: { pane: PaneState; panel: Panel }): ReactNode {
   const workbench = useWorkbench();

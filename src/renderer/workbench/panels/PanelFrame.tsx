@@ -5,17 +5,17 @@ import type { PanelSlot } from '@shared/api/panels';
 import { messageOf } from '@shared/errors';
 import type { Rect } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import { onFirstClick } from '../../features/closing/first-click';
-import { paneHost } from '../../features/conversation/pane-host';
-import { EntryHostContext } from '../../transcript/entries/host';
-import { openMenuBelow } from '../../ui/ContextMenu';
+import { EntryActionsContext } from '../../transcript/entry-actions';
+import { onFirstClick } from '../../ui/first-click';
 import { percent, rectStyle } from '../../ui/rect-style';
+import { openMenuBelow } from '../dialogs/ContextMenu';
 import { goToPane } from '../layout/actions';
+import type { Panel } from '../outlets';
+import { entryActions } from '../transcript/entry-actions';
 import { useUi, useWorkbench } from '../workbench';
 import { hidePanel, rearrange } from './actions';
 import { type Place, withChanged } from './arrangement';
 import { dragPanel, type Move, moveByKey } from './moving';
-import type { Panel } from './panel';
 import { PanelEdges } from './PanelEdges';
 
 interface Props {
@@ -58,8 +58,8 @@ export function PanelFrame({ pane, panel, slot, rect, showing }: Props): ReactNo
   const active = useUi((state) => panel.active(pane, state));
   // Views are made of the conversation's components. A panel neither follows its end nor shows where links lead.
   // Its cards are not in the pane's transcript, which is what a card action is about.
-  const [host] = useState(() => ({
-    ...paneHost(workbench, pane.id, { onFold() {}, onLink() {} }),
+  const [actions] = useState(() => ({
+    ...entryActions(workbench, pane.id, { onFold() {}, onLink() {} }),
     cardActions: () => null,
   }));
   const move: Move = (changes) =>
@@ -123,9 +123,9 @@ export function PanelFrame({ pane, panel, slot, rect, showing }: Props): ReactNo
       <div className="panel-view">
         <Contained>
           <Suspense>
-            <EntryHostContext value={host}>
+            <EntryActionsContext value={actions}>
               <panel.View pane={pane} showing={showing} />
-            </EntryHostContext>
+            </EntryActionsContext>
           </Suspense>
         </Contained>
       </div>

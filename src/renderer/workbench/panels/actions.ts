@@ -2,14 +2,14 @@
 import type { PANEL_COMMANDS } from '@shared/commands/panels';
 import type { PaneId, ShellId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
-import { closePanel } from '../../features/closing/actions';
-import type { MenuItem } from '../../ui/ContextMenu';
+import { closePanel } from '../closing/actions';
 import { onPane } from '../commands/action';
+import { paneSelector } from '../current';
+import type { MenuItem } from '../dialogs/ContextMenu';
 import { goToPane } from '../layout/actions';
-import { paneSelector } from '../layout/current';
+import type { Panel } from '../outlets';
 import type { Action, UiState, Workbench } from '../workbench';
 import { type Arrangement, withAbsentFirst, withChanged, withOpened } from './arrangement';
-import type { Panel } from './panel';
 
 /** An extension's panel has a slot even while the extension is off. */
 const exists = ({ panels }: UiState, id: string): boolean => panels.some((panel) => panel.id === id);

@@ -1,8 +1,8 @@
 import { FolderTree, GitCompareArrows } from 'lucide-react';
 import { lazy } from 'react';
 import { localFolder } from '../../features/connections/place';
-import { SUBAGENTS_PANEL } from '../../features/subagents/panel';
-import type { Panel } from './panel';
+import { SUBAGENTS_PANEL } from '../../features/subagents/feature';
+import type { Panel } from '../outlets';
 
 export const BUILT_IN_PANELS: readonly Panel[] = [
   SUBAGENTS_PANEL,

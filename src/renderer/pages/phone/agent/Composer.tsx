@@ -5,8 +5,8 @@ import { useStore } from 'zustand';
 import type { ConversationState, Message } from '@shared/transcript';
 import type { WatchedPane } from '@shared/viewer';
 import { Unconfirmed } from '../../../client/unconfirmed';
-import { TileList } from '../../../features/attachments/TileList';
-import { Queue } from '../../../features/composer/Queue';
+import { Queue } from '../../../features/conversation/composer/Queue';
+import { TileList } from '../../../transcript/attachments/TileList';
 import { showPart } from '../route';
 import { ask, attempt, tell } from './ask';
 import { MessageField } from './MessageField';
@@ -25,7 +25,7 @@ export function Composer({
   const [outbox, tray] = [outboxOf(id), trayOf(id)];
   const { tiles, refusal, holding } = useStore(tray.store);
   const maybeSecret = useStore(outbox.store, (state) => state.maybeSecret);
-  const [tileHost, preview] = useTiles();
+  const [tileActions, preview] = useTiles();
   const chooser = useRef<HTMLInputElement>(null);
   const prompted = Boolean(pane.sharing?.secret);
 
@@ -89,7 +89,7 @@ export function Composer({
       )}
       {tiles.length > 0 && (
         <TileList
-          host={tileHost}
+          actions={tileActions}
           tiles={tiles}
           onRemove={(key) => tray.remove([key])}
           onRetry={(key) => tray.retry(key)}

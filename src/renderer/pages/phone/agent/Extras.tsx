@@ -8,7 +8,7 @@ import type { PaneId } from '@shared/ids';
 import type { WatchedPane } from '@shared/viewer';
 import { JobLine } from '../../../features/jobs/JobLine';
 import { JobTail } from '../../../features/jobs/JobTail';
-import { revealed } from '../../../transcript/entries/text';
+import { revealed } from '../../../transcript/text/plain';
 import { useCanType } from '../connection';
 import { ask, attempt } from './ask';
 import { type Choice, choose, useChosen } from './chosen';

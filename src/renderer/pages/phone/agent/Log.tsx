@@ -4,7 +4,7 @@ import { type ReactNode, useMemo, useRef, useState } from 'react';
 import type { Entry } from '@shared/transcript';
 import type { WatchedPane } from '@shared/viewer';
 import { EntryView } from '../../../transcript/entries/EntryView';
-import { type EntryHost, EntryHostContext } from '../../../transcript/entries/host';
+import { type EntryActions, EntryActionsContext } from '../../../transcript/entry-actions';
 import { TranscriptFrame } from '../../../transcript/TranscriptFrame';
 import { useScrolling } from '../../../transcript/use-scrolling';
 import { writeClipboard } from '../../workspace/browser/clipboard';
@@ -23,7 +23,7 @@ interface Props {
   /** The agent is waiting for the person's answer. */
   asking?: boolean;
   loadEarlier: () => Promise<void>;
-  retry?: EntryHost['retry'];
+  retry?: EntryActions['retry'];
   /** Shown while there are no entries. */
   children?: ReactNode;
 }
@@ -46,7 +46,7 @@ export function Log({
   const { id } = pane;
   const hasDrawer = pane.sharedShell !== null;
   const host = useMemo(
-    (): EntryHost => ({
+    (): EntryActions => ({
       folds,
       tiles,
       retry,
@@ -68,7 +68,7 @@ export function Log({
   const last = entries.at(-1);
   const busy = working && !asking && !last?.problem;
   return (
-    <EntryHostContext value={host}>
+    <EntryActionsContext value={host}>
       <TranscriptFrame label={label} log={log} following={following} jump={jump}>
         {!last && children}
         {shown.map((entry) => (
@@ -83,6 +83,6 @@ export function Log({
         {busy && shown.at(-1) === last && <p className="transcript-working">Working…</p>}
       </TranscriptFrame>
       {preview}
-    </EntryHostContext>
+    </EntryActionsContext>
   );
 }

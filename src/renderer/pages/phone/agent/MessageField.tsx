@@ -2,7 +2,7 @@
 import { ArrowUp, RotateCw } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { useStore } from 'zustand';
-import { isComposing } from '../../../features/composer/ime';
+import { isComposing } from '../../../ui/ime';
 import type { Outbox } from './outbox';
 
 interface Props {

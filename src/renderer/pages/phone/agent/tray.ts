@@ -1,8 +1,8 @@
 // The photos of each pane's unsent message. Uploads go on while the person looks elsewhere.
 import type { PaneId } from '@shared/ids';
 import { uploadFile } from '../../../client/files';
-import { refsOf } from '../../../features/attachments/tile';
-import { Tray } from '../../../features/attachments/tray';
+import { Tray } from '../../../features/conversation/attachments/tray';
+import { refsOf } from '../../../transcript/attachments/tile';
 import { ask, attempt } from './ask';
 import { outboxOf } from './outbox';
 

@@ -1,17 +1,17 @@
 // What tiles need on a phone, and the preview that a tap on one opens.
-import '../../../features/attachments/preview.css';
+import '../../../transcript/attachments/preview.css';
 import { type ReactNode, useState } from 'react';
 import { readAttachment } from '../../../client/files';
-import type { TileHost } from '../../../features/attachments/host';
-import { Preview } from '../../../features/attachments/Preview';
-import type { Tile } from '../../../features/attachments/tile';
+import { Preview } from '../../../transcript/attachments/Preview';
+import type { Tile } from '../../../transcript/attachments/tile';
+import type { TileActions } from '../../../transcript/attachments/tile-actions';
 import { ask, attempt } from './ask';
 
 const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
 
-export function useTiles(): [TileHost, ReactNode] {
+export function useTiles(): [TileActions, ReactNode] {
   const [tile, setTile] = useState<Tile>();
-  const [host] = useState((): TileHost => ({
+  const [host] = useState((): TileActions => ({
     read: readAttachment,
     describe: async (attachments) =>
       (await attempt(ask('attachments.describe', { attachments })))?.attachments,
@@ -25,7 +25,7 @@ export function useTiles(): [TileHost, ReactNode] {
       onClose={() => setTile(undefined)}
     >
       <div className="preview-content">
-        <Preview host={host} tile={tile} />
+        <Preview actions={host} tile={tile} />
       </div>
       <form method="dialog">
         <span className="clip spacer">{tile.name}</span>

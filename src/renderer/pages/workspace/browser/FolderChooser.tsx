@@ -5,7 +5,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef,
 import { createRoot } from 'react-dom/client';
 import type { FolderEntry } from '@shared/api/panels';
 import { messageOf } from '@shared/errors';
-import { currentWorkspace } from '../../../workbench/layout/current';
+import { currentWorkspace } from '../../../workbench/current';
 import type { Workbench } from '../../../workbench/workbench';
 
 interface Listing {

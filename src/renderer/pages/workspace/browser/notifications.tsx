@@ -6,7 +6,7 @@ import { panesOf } from '@shared/layout';
 import { NOTIFY_INTERVAL_MS, STATUS_HEADLINES } from '@shared/notifications';
 import { Signal } from '@shared/signal';
 import type { AppState, PaneState } from '@shared/state';
-import { currentTab } from '../../../workbench/layout/current';
+import { currentTab } from '../../../workbench/current';
 import type { Workbench } from '../../../workbench/workbench';
 
 const DECLINED_KEY = 'tandem.notificationsDeclined';

@@ -1,0 +1,46 @@
+import { FolderPlus, Paperclip } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { incoming } from '../../../client/incoming-files';
+import { useWorkbench } from '../../../workbench/workbench';
+import { attachFolder } from './commands';
+import type { Tray } from './tray';
+
+interface Props {
+  tray: Tray;
+  /** Gives the keyboard back to the message. */
+  onDone: () => void;
+}
+
+export function AttachButtons({ tray, onDone }: Props): ReactNode {
+  const workbench = useWorkbench();
+  return (
+    <>
+      <span className="icon-button attach-files">
+        <Paperclip />
+        <input
+          type="file"
+          multiple
+          aria-label="Attach files"
+          title="Attach files"
+          onChange={({ target }) => {
+            void tray.add(incoming(target.files ?? [], workbench.client));
+            // Or choosing the same file again would be no change.
+            target.value = '';
+            onDone();
+          }}
+        />
+      </span>
+      <button
+        className="icon-button"
+        aria-label="Attach a folder"
+        title="Attach a folder"
+        onClick={() => {
+          onDone();
+          void workbench.attempt(attachFolder(workbench, tray));
+        }}
+      >
+        <FolderPlus />
+      </button>
+    </>
+  );
+}

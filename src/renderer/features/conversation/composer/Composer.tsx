@@ -1,0 +1,94 @@
+// Where the person writes to an agent: the queue, the box, and a footer with the mode and the buttons.
+import './composer.css';
+import './popups.css';
+import { ArrowUp, Square } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import { useStore } from 'zustand';
+import type { PaneState } from '@shared/state';
+import type { ConversationState } from '@shared/transcript';
+import { useWorkbench } from '../../../workbench/workbench';
+import { AttachButtons } from '../attachments/AttachButtons';
+import { DropZone } from '../attachments/DropZone';
+import { TrayView } from '../attachments/TrayView';
+import { Facts } from './Facts';
+import { MessageBox } from './MessageBox';
+import { ModeMenu } from './ModeMenu';
+import { Queue } from './Queue';
+import { SecretWarning } from './SecretWarning';
+import { useDraft } from './use-draft';
+import { useKeyboard } from './use-keyboard';
+import { useListing } from './use-listing';
+
+interface Props {
+  pane: PaneState;
+  conversation: ConversationState;
+  /** It should have the keyboard whenever no dialog does. */
+  focused: boolean;
+}
+
+export function Composer({ pane, conversation, focused }: Props): ReactNode {
+  const { client } = useWorkbench();
+  const { id } = pane;
+  const box = useRef<HTMLTextAreaElement>(null);
+  const draft = useDraft(id, conversation);
+  const blank = useStore(draft.store, ({ text }) => text.trim() === '');
+  const attached = useStore(draft.tray.store, ({ tiles }) => tiles.length > 0);
+  const problem = useStore(draft.store, (state) => state.problem);
+  const listing = useListing(id, conversation.starting);
+
+  const focusBox = (): void => box.current?.focus();
+  /** Every control hands the keyboard back to the box. */
+  const act = (work: () => Promise<unknown>): void => {
+    focusBox();
+    void draft.attempt(work);
+  };
+  const interrupt = (): void => act(() => client.call('conversation.interrupt', { id }));
+  const escape = (): void => (draft.tray.holding ? draft.tray.release() : interrupt());
+  useKeyboard(box, pane, focused, escape);
+
+  return (
+    <div className="composer">
+      <DropZone onFiles={(files) => act(() => draft.tray.add(files))} />
+      <Queue
+        conversation={conversation}
+        onWithdraw={({ message_id, attachments }) =>
+          act(() => draft.withdraw(message_id, attachments?.length))
+        }
+        onSendNow={() => act(() => client.call('conversation.retry', { id }))}
+      />
+      <SecretWarning pane={pane} draft={draft} />
+      {problem && (
+        <p className="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      <div className="composer-frame">
+        <TrayView tray={draft.tray} onDone={focusBox} />
+        <MessageBox ref={box} draft={draft} conversation={conversation} listing={listing} onEscape={escape} />
+        <div className="composer-footer">
+          <AttachButtons tray={draft.tray} onDone={focusBox} />
+          <ModeMenu
+            conversation={conversation}
+            listing={listing}
+            onChoose={(mode) => act(() => client.call('conversation.update', { id, mode }))}
+          />
+          <Facts conversation={conversation} />
+          {conversation.working && (
+            <button className="icon-button stop" aria-label="Stop" title="Stop (Esc)" onClick={interrupt}>
+              <Square />
+            </button>
+          )}
+          <button
+            className="icon-button send"
+            aria-label="Send"
+            title={conversation.working ? 'Send when this turn ends (Enter)' : 'Send (Enter)'}
+            disabled={blank && !attached}
+            onClick={() => act(() => draft.send())}
+          >
+            <ArrowUp />
+          </button>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import { useEffect, useState } from 'react';
+import type { PaneId } from '@shared/ids';
+import type { ConversationState } from '@shared/transcript';
+import { useWorkbench, type Workbench } from '../../../workbench/workbench';
+import { Draft } from './draft';
+
+/** `saved` counts only if the page has no draft for that pane yet. */
+export function draftOf({ client, drafts }: Workbench, id: PaneId, saved: ConversationState): Draft {
+  const draft = drafts.get(id) ?? new Draft(client, id, saved.draft, saved.draft_attachments);
+  drafts.set(id, draft);
+  return draft;
+}
+
+/** A pane's draft, which follows what other pages do to it, and is saved at once whenever the page or the composer may be about to go. */
+export function useDraft(id: PaneId, saved: ConversationState): Draft {
+  const workbench = useWorkbench();
+  const [draft] = useState(() => draftOf(workbench, id, saved));
+  useEffect(() => draft.follow(saved), [draft, saved]);
+  useEffect(() => {
+    const save = (): void => void draft.save();
+    const mounted = new AbortController();
+    addEventListener('beforeunload', save, { signal: mounted.signal });
+    document.addEventListener('visibilitychange', save, { signal: mounted.signal });
+    return () => {
+      mounted.abort();
+      if (workbench.state.app.panes[id]) return save();
+      draft.close();
+      workbench.drafts.delete(id);
+    };
+  }, [workbench, id, draft]);
+  return draft;
+}

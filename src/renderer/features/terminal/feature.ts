@@ -1,0 +1,91 @@
+// What each of the terminal's commands does.
+import type { Terminal } from '@xterm/xterm';
+import type { EditAction } from '@shared/bridge';
+import type { TERMINAL_COMMANDS } from '@shared/commands/terminal';
+import { paneWithShell } from '../../terminal/owner';
+import type { TerminalView } from '../../terminal/terminal-view';
+import { setZoom, stepZoom } from '../../terminal/zoom';
+import { currentComposer, currentView } from '../../workbench/current';
+import { copySelection, requestPaste } from '../../workbench/terminal/clipboard';
+import { copyOutput } from '../../workbench/terminal/command-text';
+import { askToErase } from '../../workbench/terminal/erase';
+import type { Action, Workbench } from '../../workbench/workbench';
+import { quoteSelection } from '../conversation/composer/selection';
+
+/** The page knows of a click in another pane before the state does. */
+function targetView(workbench: Workbench): TerminalView | undefined {
+  const surface = document.activeElement?.closest('.surface');
+  const focused = [...workbench.views.values()].find(({ terminal }) =>
+    surface?.contains(terminal.element ?? null),
+  );
+  return workbench.state.dialog ? undefined : (focused ?? currentView(workbench));
+}
+
+/** A text field has the keyboard, or some of the page's own text is selected. A dialog that is closing does not count. */
+function editingPage(): boolean {
+  const active = document.activeElement;
+  if (active?.closest('.xterm, dialog')) return false;
+  return active?.matches(':read-write') || getSelection()?.type === 'Range';
+}
+
+/** Acts on the terminal, unless the person is editing something else. */
+function edit(action: EditAction, inTerminal?: (workbench: Workbench, terminal: Terminal) => void): Action {
+  return (workbench) => {
+    const composer = document.activeElement?.closest(':read-write, dialog')
+      ? null
+      : currentComposer(workbench);
+    // A transcript cannot be pasted into, so its composer takes the text.
+    if (action === 'paste') composer?.focus();
+    const transcript = composer?.closest('.pane-body')?.querySelector('[role=log]');
+    if (action === 'selectAll' && transcript) return getSelection()?.selectAllChildren(transcript);
+    const view = editingPage() ? undefined : targetView(workbench);
+    return view ? inTerminal?.(workbench, view.terminal) : workbench.client.desktop('edit', action);
+  };
+}
+
+/** For what needs a shell's record. */
+function onView(action: (workbench: Workbench, view: TerminalView) => unknown): Action {
+  return (workbench) => {
+    const view = targetView(workbench);
+    if (view && !paneWithShell(workbench, view.shell))
+      return workbench.set({ error: 'Tandem keeps no record of a private shell’s commands or output.' });
+    return view && action(workbench, view);
+  };
+}
+
+function zoom(step: number): Action {
+  return ({ state }) => stepZoom(state.app.settings.values['font.size'], step);
+}
+
+export const terminalActions: Record<keyof typeof TERMINAL_COMMANDS, Action> = {
+  'edit.undo': edit('undo'),
+  'edit.redo': edit('redo'),
+  'edit.cut': edit('cut', copySelection),
+  'edit.copy': edit('copy', copySelection),
+  'edit.paste': edit('paste', requestPaste),
+  'edit.selectAll': edit('selectAll', (_workbench, terminal) => terminal.selectAll()),
+  'terminal.find': (workbench) => targetView(workbench)?.findWanted.emit(),
+  'terminal.copyOutput': onView((workbench, { shell }) => copyOutput(workbench, shell)),
+  'terminal.copyHighlighted': onView((workbench, { shell, marks }) =>
+    marks.current
+      ? copyOutput(workbench, shell, marks.current.id)
+      : workbench.set({ error: 'No command is highlighted. Go to one with Previous Command first.' }),
+  ),
+  'terminal.quote'(workbench, pane) {
+    // A selection in the drawer stays when the keyboard goes back to the composer.
+    const drawer =
+      pane?.drawerOpen && pane.sharedShell ? workbench.views.get(pane.sharedShell.id) : undefined;
+    const view = [targetView(workbench), drawer].find((each) => each?.terminal.hasSelection());
+    return quoteSelection(workbench, view?.terminal.getSelection() ?? '', pane);
+  },
+  'terminal.erase': onView((workbench, { shell }) => askToErase(workbench, shell)),
+  'terminal.previousCommand': (workbench) => targetView(workbench)?.marks.step(-1),
+  'terminal.nextCommand': (workbench) => targetView(workbench)?.marks.step(1),
+  'font.larger': zoom(1),
+  'font.smaller': zoom(-1),
+  'font.reset': () => setZoom(0),
+  'terminal.screenReader'(workbench) {
+    const on = workbench.state.app.settings.values['terminal.screenReader'];
+    workbench.act('settings.update', { set: { 'terminal.screenReader': !on } });
+  },
+};

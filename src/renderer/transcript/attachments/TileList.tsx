@@ -1,0 +1,102 @@
+// Numbered tiles. However many there are, Tab stops at one of them, and the arrows go to the others.
+import './tiles.css';
+import { X } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, type Ref, useState } from 'react';
+import type { Tile } from './tile';
+import type { TileActions } from './tile-actions';
+import { TileFace } from './TileFace';
+
+interface Props {
+  ref?: Ref<HTMLOListElement>;
+  actions: TileActions;
+  tiles: readonly Tile[];
+  onRemove?: (key: number) => void;
+  onRetry?: (key: number) => void;
+}
+
+function focusTile(item: Element | null | undefined): void {
+  item?.querySelector('button')?.focus();
+}
+
+function neighbour(item: HTMLElement, key: string): HTMLElement | undefined {
+  const items = [...(item.parentElement?.querySelectorAll('li') ?? [])];
+  const column = items.filter(({ offsetLeft }) => offsetLeft === item.offsetLeft);
+  const beside = (among: HTMLElement[], step: number): HTMLElement =>
+    among[among.indexOf(item) + step] ?? item;
+  return {
+    ArrowLeft: beside(items, -1),
+    ArrowRight: beside(items, 1),
+    ArrowUp: beside(column, -1),
+    ArrowDown: beside(column, 1),
+    Home: items[0],
+    End: items.at(-1),
+  }[key];
+}
+
+export function TileList({ ref, actions, tiles, onRemove, onRetry }: Props): ReactNode {
+  const [focused, setFocused] = useState<number>();
+  const current = tiles.find(({ key }) => key === focused) ?? tiles[0];
+
+  const onKeyDown = (event: KeyboardEvent, { key }: Tile): void => {
+    const item = event.currentTarget.closest('li');
+    if (!item || event.shiftKey || event.altKey || event.ctrlKey || event.metaKey) return;
+    const next = neighbour(item, event.key);
+    if (next) focusTile(next);
+    else if (onRemove && (event.key === 'Delete' || event.key === 'Backspace')) {
+      focusTile(item.nextElementSibling ?? item.previousElementSibling);
+      onRemove(key);
+    } else return;
+    event.preventDefault();
+  };
+
+  return (
+    <ol ref={ref} className="tiles" aria-label="Attachments">
+      {tiles.map((tile, index) => {
+        const { key, name, state, stored, bytes } = tile;
+        const note = tile.attachment?.note;
+        const control = {
+          tabIndex: tile === current ? 0 : -1,
+          onFocus: () => setFocused(key),
+          onKeyDown: (event: KeyboardEvent) => onKeyDown(event, tile),
+        };
+        return (
+          <li key={key} className="tile" data-state={state}>
+            <button
+              className="tile-face"
+              aria-haspopup="dialog"
+              title={[name, tile.failure, note].filter(Boolean).join('\n')}
+              onClick={() => actions.preview(tiles, index)}
+              {...control}
+            >
+              <TileFace actions={actions} tile={tile} number={index + 1} />
+            </button>
+            {state === 'failed' && !tile.abandoned && onRetry && (
+              <button
+                className="button small"
+                aria-label={`Retry ${name}`}
+                onClick={() => onRetry(key)}
+                {...control}
+              >
+                Retry
+              </button>
+            )}
+            {onRemove && (
+              <button
+                className="icon-button"
+                aria-label={`Remove ${name}`}
+                title="Remove (Delete)"
+                onClick={() => onRemove(key)}
+                {...control}
+              >
+                <X />
+              </button>
+            )}
+            {state === 'uploading' && stored !== undefined && (
+              <progress aria-label={`Attaching ${name}`} value={stored} max={bytes || 1} />
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

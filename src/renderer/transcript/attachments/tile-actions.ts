@@ -1,0 +1,11 @@
+// What tiles need from the page that shows them, so that the workspace and a phone can share them.
+import type { Attachment, AttachmentForm, AttachmentRef } from '@shared/attachments';
+import type { Tile } from './tile';
+
+export interface TileActions {
+  /** Rejects with a `RequestError` when it is no longer stored. */
+  read(id: string, form: AttachmentForm, signal: AbortSignal): Promise<Response>;
+  /** Nothing if it failed, and the person has then been told. */
+  describe(refs: AttachmentRef[]): Promise<Attachment[] | undefined>;
+  preview(tiles: readonly Tile[], index: number): void;
+}

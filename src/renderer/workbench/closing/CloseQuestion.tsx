@@ -1,0 +1,105 @@
+import './closing.css';
+import { type ReactNode, useState } from 'react';
+import type { RunningProcess } from '@shared/api/lifecycle';
+import type { Outlook } from '@shared/api/worktrees';
+import { FormDialog } from '../dialogs/FormDialog';
+import { useUi } from '../workbench';
+import { WorktreeRows } from './WorktreeRows';
+
+export interface Question {
+  title: string;
+  action: string;
+  /** What happens besides the listed processes ending. */
+  note?: string;
+  /** Goes ahead, leaving `keep` running, and then removes `worktrees`. */
+  proceed(keep: number[], worktrees: Outlook[]): Promise<unknown>;
+}
+
+function toggled<T>(list: T[], item: T): T[] {
+  return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
+}
+
+function Process({ process, named }: { process: RunningProcess; named: boolean }): ReactNode {
+  const { block_id } = process;
+  const pane = useUi((state) => (block_id ? state.app.panes[block_id]?.title : 'A private shell'));
+  return (
+    <span className="process" title={process.command}>
+      <code className="clip">{process.command || process.name}</code>
+      <span className="muted clip">
+        {(named || !block_id) && `${pane} · `}
+        {process.connection ? `on ${process.connection}` : `pid ${process.pid}`}
+      </span>
+    </span>
+  );
+}
+
+export function CloseQuestion({
+  question,
+  processes,
+  worktrees,
+}: {
+  question: Question;
+  processes: RunningProcess[];
+  worktrees: Outlook[];
+}): ReactNode {
+  const [keep, setKeep] = useState<number[]>([]);
+  // Ignored files are deleted only if the person ticks the box themselves.
+  const [removing, setRemoving] = useState(
+    worktrees.filter(({ reason, ignored }) => !reason && ignored.length === 0),
+  );
+  const attached = processes.filter(({ detached }) => !detached);
+  const detached = processes.filter((process) => process.detached);
+  const named = new Set(processes.map(({ block_id }) => block_id)).size > 1;
+  return (
+    <FormDialog
+      title={question.title}
+      action={question.action}
+      danger={processes.length > 0 || removing.length > 0}
+      onSubmit={() => question.proceed(keep, removing)}
+    >
+      {attached.length > 0 && (
+        <>
+          <p>{attached.length === 1 ? 'This is' : 'These are'} still running, and will be ended:</p>
+          <ul className="rows" aria-label="Running">
+            {attached.map((process) => (
+              <li key={`${process.block_id} ${process.connection} ${process.pid}`}>
+                <Process process={process} named={named} />
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
+      {detached.length > 0 && (
+        <>
+          <p>
+            Running in the background, and ended too unless you keep {detached.length === 1 ? 'it' : 'them'}:
+          </p>
+          <ul className="rows" aria-label="Detached">
+            {detached.map((process) => (
+              <li key={process.pid}>
+                <Process process={process} named={named} />
+                <label className="keep">
+                  <input
+                    type="checkbox"
+                    aria-label={`Keep ${process.command}`}
+                    checked={keep.includes(process.pid)}
+                    onChange={() => setKeep(toggled(keep, process.pid))}
+                  />
+                  Keep
+                </label>
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
+      {worktrees.length > 0 && (
+        <WorktreeRows
+          worktrees={worktrees}
+          removing={removing}
+          onToggle={(worktree) => setRemoving(toggled(removing, worktree))}
+        />
+      )}
+      {question.note && <p className="muted">{question.note}</p>}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,50 @@
+import './modal.css';
+import { X } from 'lucide-react';
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { useWorkbench } from '../workbench';
+
+interface Props {
+  title: string;
+  className?: string;
+  /** Leaves out the heading and the close button. */
+  bare?: boolean;
+  /** Called when the person dismisses it, as well as closing it. */
+  onDismiss?: () => void;
+  children: ReactNode;
+}
+
+/** The browser's own modal dialog, which traps focus. The first element with `data-autofocus` gets the keyboard. */
+export function Modal({ title, className = '', bare = false, onDismiss, children }: Props): ReactNode {
+  const workbench = useWorkbench();
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    (element?.querySelector<HTMLElement>('[data-autofocus]') ?? element)?.focus();
+    return () => element?.close();
+  }, []);
+  const dismiss = (): void => {
+    workbench.set({ dialog: null });
+    onDismiss?.();
+  };
+  return (
+    <dialog
+      ref={dialog}
+      className={`modal ${className}`}
+      aria-label={title}
+      tabIndex={-1}
+      closedby="any"
+      onCancel={dismiss}
+    >
+      {!bare && (
+        <div className="modal-header">
+          <h2>{title}</h2>
+          <button className="icon-button" aria-label="Close" onClick={dismiss}>
+            <X />
+          </button>
+        </div>
+      )}
+      {children}
+    </dialog>
+  );
+}

@@ -1,0 +1,95 @@
+// A shell's view in the page, with its marks, its find bar and the target of the link under the pointer.
+import './terminal.css';
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import type { Refusal } from '@shared/api/shells';
+import type { ShellState } from '@shared/state';
+import { FindBar } from '../../terminal/FindBar';
+import { TerminalView } from '../../terminal/terminal-view';
+import { useUi, useWorkbench } from '../workbench';
+import { equip } from './equip';
+import { Gutter } from './Gutter';
+import type { HoveredLink } from './links';
+import { openTerminalMenu } from './mouse';
+import { useViewOptions } from './options';
+
+interface Props {
+  shell: Pick<ShellState, 'id'>;
+  /** For screen readers. */
+  label: string;
+  showing: boolean;
+  /** It should have the keyboard whenever no dialog does. */
+  focused: boolean;
+  onRefused?: (reason: Refusal) => void;
+  onEnded?: (exitCode: number | undefined) => void;
+  onMissed?: () => void;
+}
+
+/** Give it the shell's generation as its `key`: one surface serves one process. */
+export function TerminalSurface({
+  shell,
+  label,
+  showing,
+  focused,
+  onRefused,
+  onEnded,
+  onMissed,
+}: Props): ReactNode {
+  const workbench = useWorkbench();
+  const options = useViewOptions();
+  const pageVisible = useUi((state) => state.pageVisible);
+  const dialogOpen = useUi((state) => state.dialog !== null);
+  const host = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<TerminalView>();
+  const [link, setLink] = useState<HoveredLink>();
+
+  const refused = useEffectEvent((reason: Refusal) => onRefused?.(reason));
+  const ended = useEffectEvent((exitCode: number | undefined) => onEnded?.(exitCode));
+  const missed = useEffectEvent(() => onMissed?.());
+  const create = useEffectEvent(
+    (element: HTMLElement) =>
+      new TerminalView(element, workbench.client, workbench.nextViewNumber(), shell.id, options),
+  );
+  useLayoutEffect(() => {
+    if (!host.current) return undefined;
+    const created = create(host.current);
+    equip(workbench, created, shell.id, setLink);
+    created.refused.on(refused);
+    created.ended.on(ended);
+    created.missed.on(missed);
+    workbench.views.set(shell.id, created);
+    setView(created);
+    return () => {
+      if (workbench.views.get(shell.id) === created) workbench.views.delete(shell.id);
+      created.dispose();
+    };
+  }, [workbench, shell.id]);
+
+  useEffect(() => view?.setOptions(options), [view, options]);
+  useEffect(() => view?.terminal.textarea?.setAttribute('aria-label', label), [view, label]);
+  useLayoutEffect(() => view?.setShowing(showing && pageVisible), [view, showing, pageVisible]);
+  useLayoutEffect(() => {
+    const surface = host.current?.parentElement;
+    const inField = surface?.matches(
+      ':has(.find:focus-within, ~ .secret-box:focus-within, ~ .approval .approval-secret:focus)',
+    );
+    if (focused && showing && !dialogOpen && !inField) view?.terminal.focus();
+  }, [view, focused, showing, dialogOpen]);
+
+  return (
+    <div className="surface" data-shell={shell.id}>
+      <div
+        className="surface-host"
+        ref={host}
+        onContextMenuCapture={(event) => view && openTerminalMenu(workbench, view.terminal, shell.id, event)}
+      />
+      {view && <Gutter view={view} />}
+      {view && <FindBar view={view} />}
+      {link && (
+        <div className="link-target" role="tooltip" data-edge={link.low ? 'top' : 'bottom'}>
+          <span>{link.target}</span>
+          <span className="muted">{link.hint}</span>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+// Previews a message's attachments, one at a time.
+import '../../transcript/attachments/preview.css';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { Preview } from '../../transcript/attachments/Preview';
+import type { Tile } from '../../transcript/attachments/tile';
+import type { TileActions } from '../../transcript/attachments/tile-actions';
+import { summary } from '../../transcript/attachments/wording';
+import { Modal } from '../dialogs/Modal';
+
+const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+
+interface Props {
+  actions: TileActions;
+  tiles: readonly Tile[];
+  first: number;
+}
+
+export function PreviewDialog({ actions, tiles, first }: Props): ReactNode {
+  const [chosen, setChosen] = useState(first);
+  const index = Math.min(chosen, tiles.length - 1);
+  const move = (step: number): void => setChosen((index + step + tiles.length) % tiles.length);
+  const press = useEffectEvent(({ key, shiftKey, altKey, ctrlKey, metaKey }: KeyboardEvent) => {
+    const step = STEPS[key];
+    if (step && !(shiftKey || altKey || ctrlKey || metaKey)) move(step);
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => press(event);
+    addEventListener('keydown', listener);
+    return () => removeEventListener('keydown', listener);
+  }, []);
+
+  const tile = tiles[index];
+  return (
+    <Modal title={tile ? `${index + 1}. ${tile.name}` : 'No attachments'} className="preview">
+      <section
+        className="preview-content"
+        aria-label="Preview"
+        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
+        tabIndex={0}
+        data-autofocus
+      >
+        {tile && <Preview key={tile.key} actions={actions} tile={tile} />}
+      </section>
+      <div className="modal-footer">
+        <p className="modal-hint muted">
+          {tile?.attachment && summary(tile)}
+          {tile?.attachment?.note && <span className="tile-note"> · {tile.attachment.note}</span>}
+        </p>
+        {tiles.length > 1 && (
+          <>
+            <button
+              className="icon-button"
+              aria-label="Previous"
+              title="Previous (←)"
+              onClick={() => move(-1)}
+            >
+              <ChevronLeft />
+            </button>
+            <output className="muted">
+              {index + 1} of {tiles.length}
+            </output>
+            <button className="icon-button" aria-label="Next" title="Next (→)" onClick={() => move(1)}>
+              <ChevronRight />
+            </button>
+          </>
+        )}
+      </div>
+    </Modal>
+  );
+}
