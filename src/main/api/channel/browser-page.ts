@@ -7,7 +7,6 @@ import type { CallAnswer } from '@shared/bridge';
 import { type DownMessage, UpMessage } from '@shared/channel';
 import { messageOf, RequestError } from '@shared/errors';
 import type { Caller } from '../../access/credentials';
-import type { Services } from '../../app/services';
 import { Channel } from './channel';
 import { PacedSender } from './paced-sender';
 import type { MessageSink, MessageStream } from './stream';
@@ -26,8 +25,10 @@ const Message = z.union([
   z.object({ type: z.literal('answered'), id: z.int() }),
 ]);
 
+export type ChannelServices = ConstructorParameters<typeof Channel>[0];
+
 export interface BrowserPageOptions {
-  services: Services;
+  services: ChannelServices;
   version: string;
   caller: Caller;
   call(operation: string, input: Record<string, unknown>): Promise<CallAnswer>;

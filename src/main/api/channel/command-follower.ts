@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentCommand, CommandPage, CommandPageChange } from '@shared/agent-commands';
 import type { Unsubscribe } from '@shared/signal';
-import type { Services } from '../../app/services';
 import type { Pane } from '../../workspace/panes/pane';
+import type { Uses } from '../services';
 import {
   type CommandSource,
   isCommand,
@@ -38,7 +38,7 @@ export class CommandFollower {
   #disposed = false;
 
   constructor(
-    { conversations, history, changed }: Services,
+    { conversations, history, changed }: Uses<'changed' | 'conversations' | 'history'>,
     pane: Pane,
     from: number | undefined,
     send: (change: CommandPageChange) => void,

@@ -2,14 +2,16 @@
 import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { CleanUp, ServerHalf } from 'tandem-extension';
-import type { Services } from '../../app/services';
+import type { Signal } from '@shared/signal';
+import type { Store } from '../../storage/database/store';
+import type { Notices } from '../../storage/notices';
 import type { Package } from './manifest';
 import { Routes } from './routes';
 import { Scope } from './scope';
-import { serverApi } from './server-api';
+import { serverApi, type ServerApiServices } from './server-api';
 
 export interface Surroundings {
-  services: Services;
+  services: ServerApiServices & { changed: Signal; notices: Notices; store: Store };
   /** Calls an operation as the owner. */
   call(operation: string, fields: object, signal: AbortSignal): Promise<unknown>;
   limits: TimeLimits;

@@ -3,17 +3,23 @@ import type { Pane as PublicPane, ServerApi, SubagentSource } from 'tandem-exten
 import { z } from 'zod';
 import { RequestError } from '@shared/errors';
 import { PaneId } from '@shared/ids';
-import type { Services } from '../../app/services';
 import type { Pane } from '../../workspace/panes/pane';
 import { checked } from './checked';
 import type { Routes } from './routes';
 import type { Scope } from './scope';
-import { shellsApi } from './shells-api';
-import { subagentsApi } from './subagents-api';
+import { shellsApi, type ShellsApiServices } from './shells-api';
+import type { StatusLines } from './status-lines';
+import { subagentsApi, type SubagentsApiServices } from './subagents-api';
+import type { Tools } from './tools';
+
+export interface ServerApiServices extends ShellsApiServices, SubagentsApiServices {
+  statusLines: StatusLines;
+  tools: Tools;
+}
 
 export interface ApiParts {
   scope: Scope;
-  services: Services;
+  services: ServerApiServices;
   routes: Routes;
   /** Calls an operation as the owner. */
   call(operation: string, fields: object): Promise<unknown>;

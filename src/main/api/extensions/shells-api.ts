@@ -5,13 +5,19 @@ import { Cells } from '@shared/api/declare';
 import { RequestError } from '@shared/errors';
 import { PaneId } from '@shared/ids';
 import { MAX_CELLS, MIN_CELLS } from '@shared/limits';
-import type { Services } from '../../app/services';
 import type { Pane } from '../../workspace/panes/pane';
+import type { Panes } from '../../workspace/panes/panes';
+import type { PrivateShells } from '../../workspace/private-shells/private-shells';
 import type { Scope } from './scope';
+
+export interface ShellsApiServices {
+  panes: Panes;
+  privateShells: PrivateShells;
+}
 
 const Size = z.object({ rows: Cells, cols: Cells });
 
-export function shellsApi(scope: Scope, { panes, privateShells }: Services): ShellsApi {
+export function shellsApi(scope: Scope, { panes, privateShells }: ShellsApiServices): ShellsApi {
   const paneOf = (text: string): Pane => {
     const id = PaneId.safeParse(text).data;
     const pane = id && panes.find(id);

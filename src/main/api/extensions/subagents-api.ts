@@ -5,11 +5,19 @@ import { RequestError } from '@shared/errors';
 import { PaneId } from '@shared/ids';
 import { ToolCall } from '@shared/transcript';
 import { clip } from '../../agents/conversation/transcript-writer';
+import type { Children } from '../../agents/subagents/children';
 import type { Subagent } from '../../agents/subagents/subagent';
-import type { Services } from '../../app/services';
+import type { Subagents } from '../../agents/subagents/subagents';
 import type { Pane } from '../../workspace/panes/pane';
+import type { Panes } from '../../workspace/panes/panes';
 import { checked } from './checked';
 import type { Scope } from './scope';
+
+export interface SubagentsApiServices {
+  children: Children;
+  panes: Panes;
+  subagents: Subagents;
+}
 
 const Text = z.string().transform((text) => text.toWellFormed());
 const Source = z.object({
@@ -28,7 +36,10 @@ const Step = ToolCall.pick({ command: true, input: true, output: true, exit_code
 const End = z.object({ state: z.enum(['finished', 'stopped', 'failed']), text: Text.optional() });
 const Request = z.object({ label: Text, prompt: Text, provider: Text.optional(), tool: Text.optional() });
 
-export function subagentsApi(scope: Scope, { children, panes, subagents }: Services): SubagentsApi {
+export function subagentsApi(
+  scope: Scope,
+  { children, panes, subagents }: SubagentsApiServices,
+): SubagentsApi {
   const paneOf = (text: string): Pane => {
     scope.requireOn();
     const { data: id } = PaneId.safeParse(text);

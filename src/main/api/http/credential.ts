@@ -3,7 +3,9 @@ import type { IncomingMessage } from 'node:http';
 import { parse } from 'hono/utils/cookie';
 import type { Listener } from '../../access/access';
 import type { Caller } from '../../access/credentials';
-import type { Services } from '../../app/services';
+import type { Uses } from '../services';
+
+export type CredentialServices = Uses<'access' | 'panes' | 'quotas' | 'toolInstances'>;
 
 const fromDevices = new WeakSet<IncomingMessage>();
 
@@ -17,7 +19,7 @@ function credentialOf({ headers }: IncomingMessage): string | undefined {
 
 /** The cookie counts only at tool instances' pages and sockets. It also counts the request, or refuses it. */
 export function admitCaller(
-  { access, panes, quotas, toolInstances }: Services,
+  { access, panes, quotas, toolInstances }: CredentialServices,
   request: IncomingMessage,
   listener: Listener,
 ): Caller {

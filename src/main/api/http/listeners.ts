@@ -1,16 +1,16 @@
 // The two servers: plain HTTP on loopback for everyone, and the remote one for devices.
 import { createServer } from 'node:http';
-import { RemoteListener } from './remote-listener';
+import { RemoteListener, type RemoteServices } from './remote-listener';
 import { handlersFor, type RoutesOptions } from './routes';
 import { listenAgain, SERVER_OPTIONS, stopperOf } from './server';
 
 export class Listeners {
   url = '';
   readonly remote: RemoteListener;
-  readonly #routes: RoutesOptions;
+  readonly #routes: RoutesOptions & { services: RemoteServices };
   #stopLocal: (() => void) | undefined;
 
-  constructor(routes: Omit<RoutesOptions, 'remoteNames'>) {
+  constructor(routes: Omit<RoutesOptions, 'remoteNames'> & { services: RemoteServices }) {
     this.#routes = { ...routes, remoteNames: () => this.remote.known };
     this.remote = new RemoteListener(routes.services, () => handlersFor('remote', this.#routes));
   }

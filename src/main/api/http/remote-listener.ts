@@ -9,7 +9,7 @@ import { type Certificate, loadCertificate } from '../../access/devices/certific
 import { LastOrigin } from '../../access/devices/last-origin';
 import { type Binding, knownTo, type Route, routesTo } from '../../access/devices/origins';
 import { loadOwnCertificate } from '../../access/devices/own-certificate';
-import type { Services } from '../../app/services';
+import type { Uses } from '../services';
 import { limitConnections } from './connection-limit';
 import { isFromDevice } from './credential';
 import { Forwarding } from './forwarded';
@@ -24,6 +24,10 @@ export const UNNEEDED_MS = 15_000;
 const HANDSHAKE_MS = 20_000;
 /** What only the phone page asks for, unlike `pair` and `hello`. */
 const PHONE_CALL = /^\/agentmux\/viewer\/(?!pair|hello)/;
+
+export type RemoteServices = Uses<
+  'dataFolder' | 'devices' | 'notices' | 'pairing' | 'settings' | 'store' | 'system'
+>;
 
 interface Running extends Binding {
   certificate: Certificate | undefined;
@@ -46,7 +50,7 @@ function listenFault(error: unknown, host: string, port: number): RequestError {
 export class RemoteListener {
   /** The host names and origins that it answers to. */
   known: readonly string[] = [];
-  readonly #services: Services;
+  readonly #services: RemoteServices;
   readonly #makeHandler: () => Handlers;
   readonly #forwarding = new Forwarding();
   readonly #lastOrigin: LastOrigin;
@@ -60,7 +64,7 @@ export class RemoteListener {
   /** Changes happen one at a time. */
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(services: Services, makeHandler: () => Handlers) {
+  constructor(services: RemoteServices, makeHandler: () => Handlers) {
     this.#services = services;
     this.#makeHandler = makeHandler;
     this.#lastOrigin = new LastOrigin(join(services.dataFolder, 'remote.origin'));

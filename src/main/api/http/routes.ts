@@ -10,12 +10,12 @@ import { messageOf, RequestError, TooOften } from '@shared/errors';
 import { CHECKS_IN_HEADER } from '@shared/viewer';
 import type { Listener } from '../../access/access';
 import { LOOPBACK_NAMES } from '../../access/devices/addresses';
-import type { Services } from '../../app/services';
 import type { Dispatcher } from '../operations/dispatcher';
 import { requestExtension } from '../operations/extension-calls';
 import type { FeedOffer, FileOffer, MessageOffer } from '../operations/handler';
+import type { Uses } from '../services';
 import { readJsonBody, uploadOf } from './body';
-import { admitCaller } from './credential';
+import { admitCaller, type CredentialServices } from './credential';
 import { fileResponse } from './file';
 import { foreignRequest } from './origin-check';
 import { pageAt } from './pages';
@@ -23,8 +23,10 @@ import { dropWhenSilent, dropWhenStalled, serveFeed, serveMessages } from './sse
 import { addToolPages, type Env } from './tool-pages';
 import { refuseUpgrade, toolSockets } from './tool-sockets';
 
+type RouteServices = CredentialServices & Uses<'changed' | 'extensions' | 'privateShells' | 'watchers'>;
+
 export interface RoutesOptions {
-  services: Services;
+  services: RouteServices;
   dispatcher: Dispatcher;
   /** The folder of the built pages. */
   pages: string;
@@ -54,7 +56,7 @@ function sendJson(response: ServerResponse, status: number, body: unknown): void
 function fieldsOf(
   c: Context<Env>,
   { body }: Declaration,
-  { quotas }: Services,
+  { quotas }: Uses<'quotas'>,
 ): Record<string, unknown> | Promise<Record<string, unknown>> {
   if (body && /^multipart\/form-data/i.test(c.req.header('content-type') ?? ''))
     throw new RequestError(400, "Send the file's own bytes and not a form, as with curl --data-binary.");
@@ -70,7 +72,7 @@ function callerGone(response: ServerResponse): AbortSignal {
 /** Throws if the caller has no room for another stream. */
 function admitStream(
   { env: { incoming, outgoing }, var: { caller } }: Context<Env>,
-  { quotas }: Services,
+  { quotas }: Uses<'quotas'>,
 ): void {
   if (caller.kind !== 'device' || outgoing.destroyed) return;
   outgoing.once(
@@ -81,7 +83,11 @@ function admitStream(
   if (incoming.headers[CHECKS_IN_HEADER]) dropWhenSilent(outgoing, () => quotas.silentMs(caller.id));
 }
 
-function sendFeed(c: Context<Env>, offer: FeedOffer, services: Services): void {
+function sendFeed(
+  c: Context<Env>,
+  offer: FeedOffer,
+  services: Uses<'changed' | 'quotas' | 'watchers'>,
+): void {
   const { incoming, outgoing } = c.env;
   admitStream(c, services);
   serveFeed(incoming, outgoing, offer, services.changed, () =>
@@ -126,7 +132,7 @@ async function handle(c: Context<Env>, name: OperationName, options: RoutesOptio
   return RESPONSE_ALREADY_SENT;
 }
 
-async function handleExtension(c: Context<Env>, services: Services): Promise<Response> {
+async function handleExtension(c: Context<Env>, services: RouteServices): Promise<Response> {
   const { incoming, outgoing } = c.env;
   const { caller } = c.var;
   const { pathname, search } = new URL(c.req.url);

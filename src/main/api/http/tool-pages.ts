@@ -7,7 +7,7 @@ import { RequestError } from '@shared/errors';
 import { COOKIE_PATH, type ShownInstance, type ToolPage, TOOLS_PATH } from '@shared/tool-terminal';
 import type { Listener } from '../../access/access';
 import type { Caller } from '../../access/credentials';
-import type { Services } from '../../app/services';
+import type { Uses } from '../services';
 import { readJsonBody } from './body';
 import { builtFile } from './pages';
 
@@ -15,7 +15,12 @@ export type Env = { Bindings: HttpBindings; Variables: { caller: Caller } };
 
 const shown = ({ id, name, connection }: ToolInstance): ShownInstance => ({ id, name, connection });
 
-export function addToolPages(app: Hono<Env>, listener: Listener, services: Services, pages: string): void {
+export function addToolPages(
+  app: Hono<Env>,
+  listener: Listener,
+  services: Uses<'quotas' | 'toolInstances'>,
+  pages: string,
+): void {
   const { toolInstances, quotas } = services;
   const { passes } = toolInstances;
 

@@ -11,9 +11,9 @@ import { BODY_BYTES, KIB } from '@shared/limits';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import { REVOKED, type ToolMessage } from '@shared/tool-terminal';
 import type { Listener } from '../../access/access';
-import type { Services } from '../../app/services';
 import { encodeKey } from '../../terminal/input/keys';
-import { admitCaller } from './credential';
+import type { Uses } from '../services';
+import { admitCaller, type CredentialServices } from './credential';
 
 /** A socket that has not answered one ping by the next is taken for lost. */
 const PING_MS = 20_000;
@@ -59,7 +59,7 @@ function keepAlive(socket: WebSocket): void {
 
 /** `check` throws once the caller may no longer be there. */
 function serve(
-  services: Services,
+  services: Uses<'changed' | 'privateShells'>,
   socket: WebSocket,
   instance: ToolInstance,
   size: Size,
@@ -142,7 +142,7 @@ function serve(
 
 export function toolSockets(
   listener: Listener,
-  services: Services,
+  services: CredentialServices & Uses<'changed' | 'privateShells'>,
 ): (request: IncomingMessage, socket: Duplex, head: Buffer) => void {
   const server = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: BODY_BYTES });
   return (request, socket, head) => {

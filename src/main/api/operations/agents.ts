@@ -2,13 +2,14 @@ import type { agentOperations } from '@shared/api/agents';
 import { KnownProvider, PROVIDERS } from '@shared/providers';
 import { catalog } from '../../agents/conversation/catalog';
 import { findAgentProgram } from '../../agents/program';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
 export function agentHandlers({
   system,
   shellSetup,
   settings,
-}: Context): Handlers<keyof typeof agentOperations> {
+}: Uses<'system' | 'shellSetup' | 'settings'>): Handlers<keyof typeof agentOperations> {
   return {
     async 'providers.list'() {
       const env = await shellSetup.commandEnvironment();

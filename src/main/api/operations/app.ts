@@ -1,6 +1,7 @@
 import type { appOperations } from '@shared/api/app';
 import { RequestError } from '@shared/errors';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 import { openApiDocument } from './openapi';
 
 export function appHandlers({
@@ -9,7 +10,7 @@ export function appHandlers({
   showWindow,
   store,
   version,
-}: Context): Handlers<keyof typeof appOperations> {
+}: Uses<'changed' | 'notices' | 'showWindow' | 'store' | 'version'>): Handlers<keyof typeof appOperations> {
   return {
     'app.show'() {
       if (!showWindow)

@@ -1,7 +1,11 @@
 import type { approvalOperations } from '@shared/api/approvals';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
-export function approvalHandlers({ access, approvals }: Context): Handlers<keyof typeof approvalOperations> {
+export function approvalHandlers({
+  access,
+  approvals,
+}: Uses<'access' | 'approvals'>): Handlers<keyof typeof approvalOperations> {
   return {
     'approvals.list': (_input, { caller }) => ({
       approvals: approvals.list((pane) => access.sees(caller, pane)),

@@ -1,11 +1,12 @@
 import type { attachmentOperations } from '@shared/api/attachments';
 import { RequestError } from '@shared/errors';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
 export function attachmentHandlers({
   attachmentAccess,
   attachments,
-}: Context): Handlers<keyof typeof attachmentOperations> {
+}: Uses<'attachmentAccess' | 'attachments'>): Handlers<keyof typeof attachmentOperations> {
   return {
     async 'attachments.upload'({ name }, { body, caller }) {
       if (!body) throw new RequestError(400, "Send the file's bytes as the body.");

@@ -2,9 +2,10 @@ import type { OperationName } from '@shared/api';
 import type { channelOperations } from '@shared/api/channel';
 import { RequestError } from '@shared/errors';
 import type { Caller } from '../../access/credentials';
-import { BrowserPage } from '../channel/browser-page';
+import { BrowserPage, type ChannelServices } from '../channel/browser-page';
+import type { Uses } from '../services';
 import { answer, isCall } from './answer';
-import type { Call, Context, Handlers } from './handler';
+import type { Call, Handlers } from './handler';
 
 /** Pages without a stream that may yet come back. Nearly all were closed or reloaded, and the oldest are forgotten. */
 const ABSENT_PAGES = 64;
@@ -16,7 +17,7 @@ const keyOf = (caller: Caller, page: string): string =>
   `${caller.kind === 'device' ? caller.id : caller.kind} ${page}`;
 
 export function channelHandlers(
-  context: Context,
+  services: ChannelServices & Uses<'version'>,
   dispatch: Dispatch,
 ): Handlers<keyof typeof channelOperations> {
   const pages = new Map<string, BrowserPage>();
@@ -25,8 +26,8 @@ export function channelHandlers(
     const absent = [...pages].filter(([, page]) => !page.connected);
     for (const [key] of absent.slice(0, -ABSENT_PAGES)) pages.delete(key);
     return new BrowserPage({
-      services: context,
-      version: context.version,
+      services: services,
+      version: services.version,
       caller,
       call: (name, input) =>
         answer(() => {

@@ -1,12 +1,13 @@
 import { ConnectReport, type connectOperations } from '@shared/api/connect';
 import { runConnect } from '../../agents/setup';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
 export function connectHandlers({
   system,
   dataFolder,
   shellSetup,
-}: Context): Handlers<keyof typeof connectOperations> {
+}: Uses<'system' | 'dataFolder' | 'shellSetup'>): Handlers<keyof typeof connectOperations> {
   const run = async (...args: (string | false | undefined)[]): Promise<unknown> =>
     runConnect(
       system,

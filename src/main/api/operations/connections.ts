@@ -4,12 +4,15 @@ import { LOCAL, needsConsent, parseConnection } from '@shared/connection';
 import { terminalPath } from '@shared/tool-terminal';
 import type { Caller } from '../../access/credentials';
 import type { Found } from '../../machines/kind';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
 type Names = keyof typeof connectionOperations | keyof typeof toolInstanceOperations;
 
-export function connectionHandlers(context: Context): Handlers<Names> {
-  const { access, connections, consent, toolInstances } = context;
+export function connectionHandlers(
+  services: Uses<'access' | 'connections' | 'consent' | 'toolInstances' | 'url'>,
+): Handlers<Names> {
+  const { access, connections, consent, toolInstances } = services;
 
   function describe(caller: Caller, found: readonly Found[]): ConnectionSummary[] {
     const own = caller.kind === 'agent' ? caller.pane : undefined;
@@ -57,7 +60,7 @@ export function connectionHandlers(context: Context): Handlers<Names> {
     },
     'toolInstances.link'({ id }, { caller }) {
       const path = terminalPath(toolInstances.get(caller, id).id);
-      return { url: `${context.url()}${path}#ticket=${toolInstances.passes.ticketFor(caller)}` };
+      return { url: `${services.url()}${path}#ticket=${toolInstances.passes.ticketFor(caller)}` };
     },
   };
 }

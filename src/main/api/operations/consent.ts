@@ -10,7 +10,8 @@ import type { Use } from '../../access/consent';
 import type { Caller } from '../../access/credentials';
 import { whileAllowed } from '../../access/while-allowed';
 import { PipedJob } from '../../workspace/jobs/piped-job';
-import type { Call, Context } from './handler';
+import type { Uses } from '../services';
+import type { Call } from './handler';
 
 interface Names {
   id?: ShellId;
@@ -20,7 +21,7 @@ interface Names {
 
 /** The first checks of a connection that a caller names. Both give 400, and neither reaches anything. */
 export async function checkedConnection(
-  { connections }: Context,
+  { connections }: Uses<'connections'>,
   caller: Caller,
   name: string | undefined,
 ): Promise<Remote | undefined> {
@@ -36,7 +37,7 @@ export async function checkedConnection(
 
 /** What an agent's call would reach, if that needs consent. It throws what the handler would for a shell out of reach. */
 export function reachedBy(
-  context: Context,
+  services: Uses<'access' | 'panes' | 'jobs'>,
   name: OperationName,
   caller: Caller,
   fields: unknown,
@@ -47,24 +48,24 @@ export function reachedBy(
   const { also }: Declaration = operations[name];
   const reach = (subject: string, remote: Remote | undefined): Use | undefined =>
     needsConsent(remote) ? { pane, remote, subject } : undefined;
-  if (name.startsWith('shells.') && input.id && context.panes.findShell(input.id)?.shell.remote) {
-    const { shell } = context.access.shell(
+  if (name.startsWith('shells.') && input.id && services.panes.findShell(input.id)?.shell.remote) {
+    const { shell } = services.access.shell(
       caller,
       input.id,
       also?.includes('opener') ? 'opener' : 'teammate',
     );
     return reach(shell.id, shell.remote);
   }
-  const own = context.panes.find(pane);
+  const own = services.panes.find(pane);
   if (!own || !input.shell_id || (input.agent_block_id ?? pane) !== pane) return undefined;
   if (own.sharedShell?.id === input.shell_id) return reach(input.shell_id, own.sharedShell.remote);
-  const job = context.jobs.of(own).find(({ key }) => key === input.shell_id);
+  const job = services.jobs.of(own).find(({ key }) => key === input.shell_id);
   return job instanceof PipedJob ? reach(job.key, job.remote) : undefined;
 }
 
 /** Asks if the person has not said. A call that takes time is refused as soon as they revoke. */
 export async function withConsent<T>(
-  { consent, changed }: Context,
+  { consent, changed }: Uses<'consent' | 'changed'>,
   use: Use,
   callerGone: AbortSignal,
   work: (signal: AbortSignal) => T | Promise<T>,
@@ -76,7 +77,7 @@ export async function withConsent<T>(
 
 /** For a call that starts a job or a pane. Gives the function to call with its id. */
 export async function consentToStart(
-  { consent }: Context,
+  { consent }: Uses<'consent'>,
   { caller, signal }: Pick<Call, 'caller' | 'signal'>,
   remote: Remote | undefined,
   detail: string,

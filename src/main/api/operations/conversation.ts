@@ -6,14 +6,17 @@ import type { PaneId } from '@shared/ids';
 import { actorOf, type Caller } from '../../access/credentials';
 import type { Conversation } from '../../agents/conversation/conversation';
 import { signatureOf } from '../../terminal/input/typist';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
 export function conversationHandlers({
   access,
   attachmentAccess,
   attachments,
   conversations,
-}: Context): Handlers<keyof typeof conversationOperations> {
+}: Uses<'access' | 'attachmentAccess' | 'attachments' | 'conversations'>): Handlers<
+  keyof typeof conversationOperations
+> {
   const of = (caller: Caller, id: PaneId): Conversation =>
     conversations.of(access.pane(caller, id, 'opener'));
   const requireOwner = (caller: Caller, field: string): void => {

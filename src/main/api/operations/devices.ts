@@ -2,9 +2,23 @@ import { hostname } from 'node:os';
 import type { deviceOperations, ViewerPane } from '@shared/api/devices';
 import type { Pane } from '../../workspace/panes/pane';
 import { ViewerStream } from '../channel/viewer';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
 type Names = Exclude<keyof typeof deviceOperations, 'viewer.feed' | 'viewer.input'>;
+
+type DeviceServices = ConstructorParameters<typeof ViewerStream>[0] &
+  Uses<
+    | 'access'
+    | 'devices'
+    | 'pairing'
+    | 'pairingRoutes'
+    | 'panes'
+    | 'toolInstances'
+    | 'version'
+    | 'watchers'
+    | 'workspaces'
+  >;
 
 function viewerRows(pane: Pane, workspace: string): ViewerPane[] {
   const { id, title, status, record, sharedShell } = pane;
@@ -22,12 +36,12 @@ function viewerRows(pane: Pane, workspace: string): ViewerPane[] {
   return [own, shared];
 }
 
-export function deviceHandlers(context: Context): Handlers<Names> {
-  const { access, devices, pairing, panes, toolInstances, workspaces, version } = context;
+export function deviceHandlers(services: DeviceServices): Handlers<Names> {
+  const { access, devices, pairing, panes, toolInstances, workspaces, version } = services;
   return {
     async 'pairing.start'({ grant, local }) {
       devices.requireRoom();
-      const { routes, fingerprint } = await context.pairingRoutes(local);
+      const { routes, fingerprint } = await services.pairingRoutes(local);
       const offer = pairing.start(grant, !local);
       const link = (origin: string): string =>
         `${origin}/${grant === 'owner' ? 'workspace' : 'phone'}#code=${offer.code}`;
@@ -74,8 +88,8 @@ export function deviceHandlers(context: Context): Handlers<Names> {
     'viewer.messages':
       ({ pane }, { caller }) =>
       (sink) => {
-        const stream = new ViewerStream(context, caller, pane, sink);
-        const leave = context.watchers.add(caller, pane);
+        const stream = new ViewerStream(services, caller, pane, sink);
+        const leave = services.watchers.add(caller, pane);
         return {
           pump: () => stream.pump(),
           close() {

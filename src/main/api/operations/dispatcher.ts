@@ -4,6 +4,8 @@ import type { Declaration } from '@shared/api/declare';
 import { RequestError } from '@shared/errors';
 import type { Caller } from '../../access/credentials';
 import { whileAllowed } from '../../access/while-allowed';
+import type { ChannelServices } from '../channel/browser-page';
+import type { Controls, Services } from '../services';
 import { agentHandlers } from './agents';
 import { appHandlers } from './app';
 import { approvalHandlers } from './approvals';
@@ -16,7 +18,7 @@ import { conversationHandlers } from './conversation';
 import { deviceHandlers } from './devices';
 import { extensionHandlers } from './extensions';
 import { parseInput } from './fields';
-import type { Call, Context, Handlers, Result } from './handler';
+import type { Call, Handlers, Result } from './handler';
 import { historyHandlers } from './history';
 import { jobHandlers } from './jobs';
 import { lifecycleHandlers } from './lifecycle';
@@ -36,37 +38,37 @@ import { worktreeHandlers } from './worktrees';
 type Fields = Record<string, unknown>;
 
 export class Dispatcher {
-  readonly #context: Context;
+  readonly #services: ChannelServices & Controls & Services;
   readonly #handlers: Handlers;
 
-  constructor(context: Context) {
-    this.#context = context;
+  constructor(services: ChannelServices & Controls & Services) {
+    this.#services = services;
     this.#handlers = {
-      ...paneHandlers(context),
-      ...lifecycleHandlers(context),
-      ...shellHandlers(context),
-      ...ptyshellHandlers(context),
-      ...teamworkHandlers(context),
-      ...approvalHandlers(context),
-      ...historyHandlers(context),
-      ...workspaceHandlers(context),
-      ...agentHandlers(context),
-      ...conversationHandlers(context),
-      ...attachmentHandlers(context),
-      ...jobHandlers(context),
-      ...subagentHandlers(context),
-      ...panelHandlers(context),
-      ...extensionHandlers(context),
-      ...voiceHandlers(context),
-      ...webhookHandlers(context),
-      ...worktreeHandlers(context),
-      ...connectHandlers(context),
-      ...connectionHandlers(context),
-      ...deviceHandlers(context),
-      ...terminalHandlers(context),
-      ...settingsHandlers(context),
-      ...channelHandlers(context, (name, call, input) => this.dispatch(name, call, () => input)),
-      ...appHandlers(context),
+      ...paneHandlers(services),
+      ...lifecycleHandlers(services),
+      ...shellHandlers(services),
+      ...ptyshellHandlers(services),
+      ...teamworkHandlers(services),
+      ...approvalHandlers(services),
+      ...historyHandlers(services),
+      ...workspaceHandlers(services),
+      ...agentHandlers(services),
+      ...conversationHandlers(services),
+      ...attachmentHandlers(services),
+      ...jobHandlers(services),
+      ...subagentHandlers(services),
+      ...panelHandlers(services),
+      ...extensionHandlers(services),
+      ...voiceHandlers(services),
+      ...webhookHandlers(services),
+      ...worktreeHandlers(services),
+      ...connectHandlers(services),
+      ...connectionHandlers(services),
+      ...deviceHandlers(services),
+      ...terminalHandlers(services),
+      ...settingsHandlers(services),
+      ...channelHandlers(services, (name, call, input) => this.dispatch(name, call, () => input)),
+      ...appHandlers(services),
     };
   }
 
@@ -84,19 +86,19 @@ export class Dispatcher {
     const { input: schema, also }: Declaration = operations[name];
     const input = parseInput(schema, await readFields());
     if (call.caller.kind === 'agent' && also?.includes('teammate')) {
-      await this.#context.teamwork.admit(call.caller.pane);
+      await this.#services.teamwork.admit(call.caller.pane);
       // It has given up, and may have asked again, so this call must have no effect.
       if (call.signal.aborted) throw new RequestError(409, 'The caller did not wait for the approval.');
     }
     // A slow body may have outlasted the caller's rights.
     this.authorise(name, call.caller);
     const handler = this.#handlers[name] as (input: unknown, call: Call) => Result<N> | Promise<Result<N>>;
-    const use = reachedBy(this.#context, name, call.caller, input);
+    const use = reachedBy(this.#services, name, call.caller, input);
     if (use)
-      return withConsent(this.#context, use, call.signal, (signal) => handler(input, { ...call, signal }));
+      return withConsent(this.#services, use, call.signal, (signal) => handler(input, { ...call, signal }));
     if (call.caller.kind !== 'device') return handler(input, call);
     return whileAllowed(
-      this.#context.changed,
+      this.#services.changed,
       call.signal,
       () => this.#refusal(name, call.caller),
       (signal) => handler(input, { ...call, signal }),
@@ -110,6 +112,6 @@ export class Dispatcher {
 
   #refusal(name: OperationName, caller: Caller): Error | undefined {
     const declaration: Declaration = operations[name];
-    return this.#context.access.refusal(caller, declaration.also);
+    return this.#services.access.refusal(caller, declaration.also);
   }
 }

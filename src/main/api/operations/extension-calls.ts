@@ -4,10 +4,11 @@ import type { Declaration } from '@shared/api/declare';
 import { messageOf, RequestError } from '@shared/errors';
 import { PaneId } from '@shared/ids';
 import { whileAllowed } from '../../access/while-allowed';
-import type { Services } from '../../app/services';
 import type { Pane } from '../../workspace/panes/pane';
+import type { Panes } from '../../workspace/panes/panes';
 import type { RouteAnswer } from '../extensions/routes';
 import { publicPane } from '../extensions/server-api';
+import type { Uses } from '../services';
 import type { Call } from './handler';
 
 type Fields = Record<string, unknown>;
@@ -22,7 +23,7 @@ export interface ExtensionRequest {
 }
 
 /** Those whose id, or whose shared shell's, is the value of one of these fields. */
-function panesNamed(panes: Services['panes'], groups: Fields[]): Pane[] {
+function panesNamed(panes: Panes, groups: Fields[]): Pane[] {
   const values = new Set(groups.flatMap((fields) => Object.values(fields)));
   return panes.all.filter(
     ({ id, sharedShell }) => values.has(id) || (sharedShell && values.has(sharedShell.id)),
@@ -31,7 +32,7 @@ function panesNamed(panes: Services['panes'], groups: Fields[]): Pane[] {
 
 /** A route that does not exist is the owner's alone, so nobody else can tell which do. */
 export async function requestExtension(
-  { access, changed, extensions, panes }: Services,
+  { access, changed, extensions, panes }: Uses<'access' | 'changed' | 'extensions' | 'panes'>,
   { caller, signal }: Pick<Call, 'caller' | 'signal'>,
   request: ExtensionRequest,
 ): Promise<RouteAnswer> {

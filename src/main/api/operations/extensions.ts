@@ -3,13 +3,16 @@ import { join } from 'node:path';
 import type { extensionOperations } from '@shared/api/extensions';
 import { messageOf, RequestError } from '@shared/errors';
 import { publicPane } from '../extensions/server-api';
+import type { Uses } from '../services';
 import { requestExtension } from './extension-calls';
 import { directoryField } from './fields';
-import type { Context, Handlers } from './handler';
+import type { Handlers } from './handler';
 import { paneIdOf } from './ptyshell';
 
-export function extensionHandlers(context: Context): Handlers<keyof typeof extensionOperations> {
-  const { access, extensions, system, tools } = context;
+export function extensionHandlers(
+  services: Uses<'access' | 'changed' | 'extensions' | 'panes' | 'system' | 'tools'>,
+): Handlers<keyof typeof extensionOperations> {
+  const { access, extensions, system, tools } = services;
   return {
     'extensions.list': () => ({ extensions: extensions.all }),
 
@@ -45,7 +48,7 @@ export function extensionHandlers(context: Context): Handlers<keyof typeof exten
     },
 
     async 'extensions.request'({ name, method, path, body }, call) {
-      const answer = await requestExtension(context, call, {
+      const answer = await requestExtension(services, call, {
         name,
         method,
         target: path,

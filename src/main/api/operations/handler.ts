@@ -2,9 +2,7 @@
 import type { CallName, OperationName, operations, Output, ParsedInput } from '@shared/api';
 import type { PaneId } from '@shared/ids';
 import type { Caller } from '../../access/credentials';
-import type { Route } from '../../access/devices/origins';
 import type { StoredFile } from '../../agents/attachments/attachments';
-import type { Services } from '../../app/services';
 import type { FeedOptions, FeedSink, OpenFeed } from '../../terminal/output/feed';
 import type { MessageSink, MessageStream } from '../channel/stream';
 
@@ -33,19 +31,6 @@ export type FileOffer = StoredFile & { visible?(): boolean };
 
 /** A stream of messages that the caller may open. It ends as soon as the caller may no longer call its operation. */
 export type MessageOffer = (sink: MessageSink) => MessageStream;
-
-/** What handlers need from the adapters, which they may not import. */
-interface Surroundings {
-  version: string;
-  /** Where a pairing link could point, starting that listener if need be. */
-  pairingRoutes(local: boolean): Promise<{ routes: [Route, ...Route[]]; fingerprint: string }>;
-  /** Stops the instance, leaving `keep` running, and ends the process. */
-  quit(keep: readonly number[]): void;
-  /** Absent under `tandem serve`. */
-  showWindow: (() => void) | undefined;
-}
-
-export type Context = Services & Surroundings;
 
 export type Result<N extends OperationName> = N extends CallName
   ? Output<N>

@@ -3,10 +3,13 @@ import type { historyOperations } from '@shared/api/history';
 import { RequestError } from '@shared/errors';
 import { readText } from '../../terminal/output/read';
 import { clearHistory, eraseShell } from '../../workspace/history/erase';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
-export function historyHandlers(context: Context): Handlers<keyof typeof historyOperations> {
-  const { access, history } = context;
+export function historyHandlers(
+  services: Uses<'access' | 'conversations' | 'history' | 'panes' | 'store' | 'subagents' | 'system'>,
+): Handlers<keyof typeof historyOperations> {
+  const { access, history } = services;
   return {
     'shells.commands'({ id, last }, { caller }) {
       const { pane } = access.shell(caller, id, 'teammate');
@@ -35,12 +38,12 @@ export function historyHandlers(context: Context): Handlers<keyof typeof history
     },
     async 'shells.erase'({ id }, { caller }) {
       const { pane, shell } = access.shell(caller, id);
-      await eraseShell(context, pane, shell);
+      await eraseShell(services, pane, shell);
       return {};
     },
     'history.search': (search) => history.search(search),
     async 'history.clear'() {
-      await clearHistory(context);
+      await clearHistory(services);
       return {};
     },
   };

@@ -8,13 +8,16 @@ import type { Job } from '../../workspace/jobs/job';
 import { JOB_SIZE } from '../../workspace/jobs/output';
 import { PipedJob } from '../../workspace/jobs/piped-job';
 import { waitOn } from '../../workspace/jobs/wait';
+import type { Uses } from '../services';
 import { checkedConnection, consentToStart } from './consent';
 import { directoryField } from './fields';
-import type { Context, Handlers } from './handler';
+import type { Handlers } from './handler';
 import { paneIdOf } from './ptyshell';
 
-export function jobHandlers(context: Context): Handlers<keyof typeof jobOperations> {
-  const { access, system, jobs, panes, statusLines } = context;
+export function jobHandlers(
+  services: Uses<'access' | 'connections' | 'consent' | 'jobs' | 'panes' | 'statusLines' | 'system'>,
+): Handlers<keyof typeof jobOperations> {
+  const { access, system, jobs, panes, statusLines } = services;
 
   function reach(
     caller: Caller,
@@ -38,10 +41,10 @@ export function jobHandlers(context: Context): Handlers<keyof typeof jobOperatio
       const { caller, signal } = call;
       const id = paneIdOf(caller, input.agent_block_id);
       const own = panes.find(caller.kind === 'agent' ? caller.pane : id);
-      const remote = await checkedConnection(context, caller, input.connection || own?.record.connection);
+      const remote = await checkedConnection(services, caller, input.connection || own?.record.connection);
       const pane = access.pane(caller, id);
       const consented = await consentToStart(
-        context,
+        services,
         call,
         remote,
         `It wants to start a job there: ${input.cmd}`,

@@ -2,10 +2,13 @@ import type { lifecycleOperations } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
 import type { Typist } from '../../terminal/input/typist';
 import type { Pane } from '../../workspace/panes/pane';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
-export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifecycleOperations> {
-  const { shellSetup, panes, tracker } = context;
+export function lifecycleHandlers(
+  services: Uses<'access' | 'panes' | 'privateShells' | 'quit' | 'runningIn' | 'shellSetup' | 'tracker'>,
+): Handlers<keyof typeof lifecycleOperations> {
+  const { shellSetup, panes, tracker } = services;
 
   async function runOffer(pane: Pane, command: string, by: Typist): Promise<void> {
     const { provider } = pane.record;
@@ -22,10 +25,10 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
 
   return {
     async 'processes.list'({ block_ids, private_shell_ids }) {
-      if (private_shell_ids) return { processes: await context.privateShells.runningIn(private_shell_ids) };
+      if (private_shell_ids) return { processes: await services.privateShells.runningIn(private_shell_ids) };
       const chosen = block_ids?.map((id) => panes.get(id));
       await Promise.all((chosen ?? panes.all).map((pane) => tracker.refresh(pane)));
-      return { processes: await context.runningIn(chosen) };
+      return { processes: await services.runningIn(chosen) };
     },
 
     'panes.restart'({ id }) {
@@ -42,7 +45,7 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
       // Withdrawn first, so that a double click runs it once.
       panes.update(pane, { offer: null });
       try {
-        if (accept) await runOffer(pane, offer, context.access.typist(caller));
+        if (accept) await runOffer(pane, offer, services.access.typist(caller));
         else if (provider) panes.terminals.forgetAgent(pane, provider);
       } catch (error) {
         panes.update(pane, { offer });
@@ -53,7 +56,7 @@ export function lifecycleHandlers(context: Context): Handlers<keyof typeof lifec
 
     'app.quit'({ keep = [] }) {
       // After the answer has gone out, since quitting closes the connection.
-      setImmediate(() => context.quit(keep));
+      setImmediate(() => services.quit(keep));
       return {};
     },
   };

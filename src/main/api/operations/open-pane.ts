@@ -10,9 +10,26 @@ import { listingOf } from '../../agents/conversation/catalog';
 import { folderGone } from '../../workspace/panes/folders';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Place } from '../../workspace/panes/workspaces';
+import type { Uses } from '../services';
 import { checkedConnection, consentToStart } from './consent';
 import { directoryField } from './fields';
-import type { Call, Context } from './handler';
+import type { Call } from './handler';
+
+export type OpeningServices = Uses<
+  | 'access'
+  | 'connections'
+  | 'consent'
+  | 'conversations'
+  | 'durables'
+  | 'panes'
+  | 'settings'
+  | 'shellSetup'
+  | 'system'
+  | 'teamwork'
+  | 'tracker'
+  | 'workspaces'
+  | 'worktrees'
+>;
 
 type Request = ParsedInput<'panes.create'>;
 
@@ -32,11 +49,11 @@ function check(input: Request): void {
 
 /** An agent's pane goes into its own workspace, starts where it is, and takes no room from the person's panes. */
 function locate(
-  context: Context,
+  services: OpeningServices,
   caller: Caller,
   input: Request,
 ): { from: Pane | undefined; place: Place; workspace: Workspace } {
-  const { access, teamwork, workspaces } = context;
+  const { access, teamwork, workspaces } = services;
   const opener = caller.kind === 'agent' ? caller.pane : undefined;
   const fromId = input.from ?? opener;
   const from = fromId && access.pane(caller, fromId, input.edge && fromId !== opener ? 'opener' : 'teammate');
@@ -55,38 +72,38 @@ function locate(
 }
 
 /** Where a pane starts if it is not told. When that has gone, only a shell for the person starts somewhere else. */
-function inheritedFolder(context: Context, caller: Caller, input: Request, local: boolean): string {
-  const { system, panes } = context;
-  const { from, workspace } = locate(context, caller, input);
+function inheritedFolder(services: OpeningServices, caller: Caller, input: Request, local: boolean): string {
+  const { system, panes } = services;
+  const { from, workspace } = locate(services, caller, input);
   const wanted = from?.record.cwd ?? workspace.folder;
   if (system.canEnter(wanted)) return wanted;
   if (local && (input.provider ?? input.command ?? input.prompt) !== undefined) throw folderGone(wanted);
   return from ? panes.directoryOf(from) : system.home;
 }
 
-export async function openPane(context: Context, call: Call, input: Request): Promise<Pane> {
+export async function openPane(services: OpeningServices, call: Call, input: Request): Promise<Pane> {
   const { caller } = call;
-  const { conversations, system, shellSetup, panes, settings, tracker, workspaces, worktrees } = context;
+  const { conversations, system, shellSetup, panes, settings, tracker, workspaces, worktrees } = services;
   check(input);
-  const connection = await checkedConnection(context, caller, input.connection);
+  const connection = await checkedConnection(services, caller, input.connection);
   if (input.view === 'agent' && input.provider !== undefined) listingOf(settings.values, input.provider);
-  const durable = await context.durables.decide(input.view, connection, input.durable);
-  const { from } = locate(context, caller, input);
+  const durable = await services.durables.decide(input.view, connection, input.durable);
+  const { from } = locate(services, caller, input);
   const wish = input.command ? `running ${JSON.stringify(input.command)}` : 'with a shell';
   const consented = await consentToStart(
-    context,
+    services,
     call,
     connection,
     `It wants to open a pane there, ${wish}.`,
   );
-  if (connection) await context.connections.check(connection);
+  if (connection) await services.connections.check(connection);
   const program = input.view === 'term' && !connection ? (input.provider ?? input.command?.[0]) : undefined;
   if (program !== undefined) await shellSetup.environmentWith(program);
   if (from) await tracker.refresh(from);
   const cwd =
     input.cwd && !connection
       ? directoryField(system, 'cwd', input.cwd)
-      : inheritedFolder(context, caller, input, !connection);
+      : inheritedFolder(services, caller, input, !connection);
   const hint = input.title || input.prompt || input.provider || '';
   const made = input.worktree || input.branch ? await worktrees.create(cwd, input.branch, hint) : undefined;
   try {
@@ -102,7 +119,7 @@ export async function openPane(context: Context, call: Call, input: Request): Pr
       openedBy: caller.kind === 'agent' ? caller.pane : undefined,
       size: { rows: input.rows ?? DEFAULT_PANE_SIZE.rows, cols: input.cols ?? DEFAULT_PANE_SIZE.cols },
       // Asked again, since panes and rights may have changed while git worked.
-      place: locate(context, caller, input).place,
+      place: locate(services, caller, input).place,
     });
     consented(pane.id);
     if (input.view === 'agent' && input.prompt?.trim())

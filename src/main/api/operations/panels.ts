@@ -5,10 +5,13 @@ import { listFolder, previewFile } from '../../repository/files/browse';
 import { changesIn } from '../../repository/git/changes';
 import { diffOf } from '../../repository/git/diff';
 import { Git } from '../../repository/git/git';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
-export function panelHandlers(context: Context): Handlers<keyof typeof panelOperations> {
-  const { system, access, shellSetup, store } = context;
+export function panelHandlers(
+  services: Uses<'access' | 'shellSetup' | 'store' | 'system'>,
+): Handlers<keyof typeof panelOperations> {
+  const { system, access, shellSetup, store } = services;
   const git = new Git(system, () => shellSetup.commandEnvironment());
 
   function absolute(path: string): string {

@@ -2,12 +2,15 @@ import type { paneOperations, PaneSummary } from '@shared/api/panes';
 import { clampRatio } from '@shared/layout';
 import type { Caller } from '../../access/credentials';
 import { type Pane, remotePlaceOf } from '../../workspace/panes/pane';
+import type { Uses } from '../services';
 import { checkedConnection } from './consent';
-import type { Context, Handlers } from './handler';
-import { openPane } from './open-pane';
+import type { Handlers } from './handler';
+import { type OpeningServices, openPane } from './open-pane';
 
-export function paneHandlers(context: Context): Handlers<keyof typeof paneOperations> {
-  const { access, panes, claims, teamwork, tracker, worktrees } = context;
+export function paneHandlers(
+  services: OpeningServices & Uses<'claims' | 'credentials'>,
+): Handlers<keyof typeof paneOperations> {
+  const { access, panes, claims, teamwork, tracker, worktrees } = services;
 
   function summary(caller: Caller, pane: Pane): PaneSummary {
     const opener = pane.record.openedBy && panes.find(pane.record.openedBy);
@@ -15,7 +18,7 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
   }
 
   return {
-    'panes.create': async (input, call) => summary(call.caller, await openPane(context, call, input)),
+    'panes.create': async (input, call) => summary(call.caller, await openPane(services, call, input)),
 
     'panes.list': (_input, { caller }) => ({
       panes: access.panes(caller).map((pane) => summary(caller, pane)),
@@ -24,7 +27,7 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
     async 'panes.update'(input) {
       const pane = panes.get(input.id);
       if (input.durable)
-        await context.durables.check(pane.record.view, remotePlaceOf(pane.record)?.connection);
+        await services.durables.check(pane.record.view, remotePlaceOf(pane.record)?.connection);
       if (input.durable !== undefined) await panes.terminals.setDurable(pane, input.durable);
       const { record } = pane;
       panes.update(pane, {
@@ -52,10 +55,10 @@ export function paneHandlers(context: Context): Handlers<keyof typeof paneOperat
       return {};
     },
 
-    'panes.token': ({ id }) => ({ token: context.credentials.tokenOf(panes.get(id).id) }),
+    'panes.token': ({ id }) => ({ token: services.credentials.tokenOf(panes.get(id).id) }),
 
     async 'panes.drawer'({ id, fresh, ...request }, { caller }) {
-      await checkedConnection(context, caller, request.connection);
+      await checkedConnection(services, caller, request.connection);
       const pane = panes.get(id);
       const { connection } = request;
       return {

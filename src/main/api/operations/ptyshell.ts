@@ -15,8 +15,9 @@ import type { Sharing } from '../../terminal/sharing/sharing';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Claim, ClaimRequest } from '../../workspace/panes/claim';
 import type { Pane } from '../../workspace/panes/pane';
+import type { Uses } from '../services';
 import { checkedConnection, withConsent } from './consent';
-import type { Context, Handlers } from './handler';
+import type { Handlers } from './handler';
 
 interface Target {
   agent_block_id?: PaneId | undefined;
@@ -94,8 +95,10 @@ async function awaitStart(shell: Shell): Promise<void> {
       );
 }
 
-export function ptyshellHandlers(context: Context): Handlers<Names> {
-  const { access, panes, claims, consent } = context;
+export function ptyshellHandlers(
+  services: Uses<'access' | 'changed' | 'claims' | 'connections' | 'consent' | 'panes'>,
+): Handlers<Names> {
+  const { access, panes, claims, consent } = services;
 
   /** The order is fixed, so that the person is asked only about what could then happen. */
   async function join(
@@ -104,7 +107,7 @@ export function ptyshellHandlers(context: Context): Handlers<Names> {
   ): Promise<Claim & { pane: Pane }> {
     const id = paneIdOf(caller, request.agent_block_id);
     const own = caller.kind === 'agent' ? caller.pane : id;
-    await checkedConnection(context, caller, request.connection || panes.find(own)?.record.connection);
+    await checkedConnection(services, caller, request.connection || panes.find(own)?.record.connection);
     const pane = access.pane(caller, id);
     const admit = async (remote: Remote | undefined, subject: ShellId): Promise<void> => {
       const detail = `It wants the pane's shared shell there${request.cwd ? `, in ${request.cwd}` : ''}.`;
@@ -173,7 +176,7 @@ export function ptyshellHandlers(context: Context): Handlers<Names> {
       const { pane, shell, sharing } = await join(caller, { agent_block_id });
       const run = (until: AbortSignal): Promise<RunResult> => sharing.run(command, timeout_ms, until);
       const use = { pane: pane.id, remote: shell.remote, subject: shell.id };
-      return caller.kind === 'agent' && shell.remote ? withConsent(context, use, signal, run) : run(signal);
+      return caller.kind === 'agent' && shell.remote ? withConsent(services, use, signal, run) : run(signal);
     },
 
     'ptyshell.wait': (input, { caller, signal }) =>

@@ -1,7 +1,8 @@
 import type { settingsOperations } from '@shared/api/settings';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
-export function settingsHandlers({ settings }: Context): Handlers<keyof typeof settingsOperations> {
+export function settingsHandlers({ settings }: Uses<'settings'>): Handlers<keyof typeof settingsOperations> {
   return {
     'settings.get': () => settings.state,
 

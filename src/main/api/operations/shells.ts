@@ -8,7 +8,8 @@ import type { Caller } from '../../access/credentials';
 import { ComposedInput } from '../../terminal/sharing/composed-input';
 import type { Sharing } from '../../terminal/sharing/sharing';
 import { hasUnfinishedLine } from '../../terminal/sharing/unfinished-line';
-import type { Context, FeedOffer, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { FeedOffer, Handlers } from './handler';
 
 type Names =
   | keyof typeof shellOperations
@@ -17,7 +18,7 @@ type Names =
   | 'shells.secret'
   | 'shells.endSudo';
 
-export function shellHandlers({ access, claims }: Context): Handlers<Names> {
+export function shellHandlers({ access, claims }: Uses<'access' | 'claims'>): Handlers<Names> {
   const composed = new ComposedInput();
 
   function type(caller: Caller, id: ShellId, text: string): Output<'shells.keys'> {

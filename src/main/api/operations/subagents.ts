@@ -2,9 +2,13 @@ import type { subagentOperations } from '@shared/api/subagents';
 import type { PaneId } from '@shared/ids';
 import { actorOf, type Caller } from '../../access/credentials';
 import type { Subagent } from '../../agents/subagents/subagent';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
-export function subagentHandlers({ access, subagents }: Context): Handlers<keyof typeof subagentOperations> {
+export function subagentHandlers({
+  access,
+  subagents,
+}: Uses<'access' | 'subagents'>): Handlers<keyof typeof subagentOperations> {
   const find = (caller: Caller, pane: PaneId, agent: string): Subagent =>
     subagents.find(access.pane(caller, pane), agent);
   return {

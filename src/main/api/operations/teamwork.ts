@@ -4,7 +4,8 @@ import { RequestError } from '@shared/errors';
 import { providerName } from '@shared/providers';
 import { nextSignal } from '@system/next-signal';
 import type { Pane } from '../../workspace/panes/pane';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 import { readAnswer, typeAsAgent } from './ptyshell';
 
 /** A restart leaves a shell in the place of a pane's agent, and that would run a message as a command. */
@@ -30,7 +31,7 @@ export function teamworkHandlers({
   changed,
   claims,
   panes,
-}: Context): Handlers<keyof typeof teamworkOperations> {
+}: Uses<'access' | 'changed' | 'claims' | 'panes'>): Handlers<keyof typeof teamworkOperations> {
   return {
     'shells.run'({ id, command, timeout_ms }, { caller, signal }) {
       const { pane, shell } = access.shell(caller, id, 'opener');

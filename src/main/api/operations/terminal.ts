@@ -15,7 +15,8 @@ import { launchEditor } from '../../repository/editor/launch';
 import { locateFile } from '../../repository/editor/locate';
 import type { Pane } from '../../workspace/panes/pane';
 import { runningIn } from '../../workspace/panes/running';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
 /** The shell in which a path was shown or dropped. */
 interface Origin {
@@ -29,7 +30,20 @@ interface Origin {
 /** A copy that takes longer than this is announced. */
 const SLOW_COPY_MS = 700;
 
-export function terminalHandlers(context: Context): Handlers<keyof typeof terminalOperations> {
+export function terminalHandlers(
+  services: Uses<
+    | 'access'
+    | 'connections'
+    | 'notices'
+    | 'panes'
+    | 'privateShells'
+    | 'settings'
+    | 'shells'
+    | 'shellSetup'
+    | 'system'
+    | 'workspaces'
+  >,
+): Handlers<keyof typeof terminalOperations> {
   const {
     system,
     access,
@@ -41,7 +55,7 @@ export function terminalHandlers(context: Context): Handlers<keyof typeof termin
     shells,
     workspaces,
     settings,
-  } = context;
+  } = services;
 
   /** These operations are the owner's alone, so they serve private shells too. */
   function originOf(caller: Caller, id: ShellId): Origin {

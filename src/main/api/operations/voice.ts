@@ -1,7 +1,8 @@
 import type { voiceOperations } from '@shared/api/voice';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
-export function voiceHandlers({ voice }: Context): Handlers<keyof typeof voiceOperations> {
+export function voiceHandlers({ voice }: Uses<'voice'>): Handlers<keyof typeof voiceOperations> {
   return {
     'voice.status': () => voice.status(),
     'voice.transcribe': async ({ wav }, { signal }) => ({

@@ -1,6 +1,7 @@
 import type { webhookOperations } from '@shared/api/webhook';
-import type { Context, Handlers } from './handler';
+import type { Uses } from '../services';
+import type { Handlers } from './handler';
 
-export function webhookHandlers({ webhook }: Context): Handlers<keyof typeof webhookOperations> {
+export function webhookHandlers({ webhook }: Uses<'webhook'>): Handlers<keyof typeof webhookOperations> {
   return { 'webhook.test': () => webhook.test() };
 }

@@ -2,8 +2,9 @@ import type { Output } from '@shared/api';
 import type { workspaceOperations } from '@shared/api/workspaces';
 import { panesOf } from '@shared/layout';
 import type { Workspace } from '@shared/state';
+import type { Uses } from '../services';
 import { directoryField } from './fields';
-import type { Context, Handlers } from './handler';
+import type { Handlers } from './handler';
 
 function summary({ id, name, folder }: Workspace): Output<'workspaces.create'> {
   return { workspace_id: id, name, folder };
@@ -14,7 +15,7 @@ export function workspaceHandlers({
   panes,
   statuses,
   workspaces,
-}: Context): Handlers<keyof typeof workspaceOperations> {
+}: Uses<'system' | 'panes' | 'statuses' | 'workspaces'>): Handlers<keyof typeof workspaceOperations> {
   return {
     'workspaces.list': () => ({ workspaces: workspaces.all.map(summary) }),
 

@@ -3,11 +3,14 @@ import { RequestError } from '@shared/errors';
 import { MAX_PANES } from '@shared/limits';
 import { currentDirectory } from '@system/processes/inspect';
 import { usesWorktree } from '../../repository/worktrees/worktrees';
+import type { Uses } from '../services';
 import { directoryField } from './fields';
-import type { Context, Handlers } from './handler';
+import type { Handlers } from './handler';
 
-export function worktreeHandlers(context: Context): Handlers<keyof typeof worktreeOperations> {
-  const { system, panes, tracker, worktrees } = context;
+export function worktreeHandlers(
+  services: Uses<'panes' | 'system' | 'tracker' | 'worktrees'>,
+): Handlers<keyof typeof worktreeOperations> {
+  const { system, panes, tracker, worktrees } = services;
   /** Those checked lately, oldest first. A closed pane's record is gone, and only Tandem's own may be removed. */
   let checked: Worktree[] = [];
   const refreshDirectories = (): Promise<unknown> =>

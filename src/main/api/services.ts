@@ -1,0 +1,104 @@
+// The services that the API can be handed. Each handler names those that it needs, with `Uses`.
+import type { RunningProcess } from '@shared/api/lifecycle';
+import type { Signal } from '@shared/signal';
+import type { AppState } from '@shared/state';
+import type { System } from '@system/system';
+import type { Access } from '../access/access';
+import type { AttachmentAccess } from '../access/attachments';
+import type { Consent } from '../access/consent';
+import type { Credentials } from '../access/credentials';
+import type { Devices } from '../access/devices/devices';
+import type { Route } from '../access/devices/origins';
+import type { Pairing } from '../access/devices/pairing';
+import type { Quotas } from '../access/quotas';
+import type { Teamwork } from '../access/teamwork';
+import type { Watchers } from '../access/watchers';
+import type { Webhook } from '../access/webhook/webhook';
+import type { Attachments } from '../agents/attachments/attachments';
+import type { Conversations } from '../agents/conversation/conversations';
+import type { Children } from '../agents/subagents/children';
+import type { Subagents } from '../agents/subagents/subagents';
+import type { Voice } from '../agents/voice/voice';
+import type { Connections } from '../machines/connections/connections';
+import type { Durables } from '../machines/durable/durables';
+import type { Worktrees } from '../repository/worktrees/worktrees';
+import type { Store } from '../storage/database/store';
+import type { Notices } from '../storage/notices';
+import type { SettingsFile } from '../storage/settings/settings-file';
+import type { ShellSetup } from '../terminal/setup/shell-setup';
+import type { Shells } from '../terminal/shells/shells';
+import type { Approvals } from '../workspace/approvals/approvals';
+import type { History } from '../workspace/history/history';
+import type { Jobs } from '../workspace/jobs/jobs';
+import type { Claims } from '../workspace/panes/claim';
+import type { Pane } from '../workspace/panes/pane';
+import type { Panes } from '../workspace/panes/panes';
+import type { Statuses } from '../workspace/panes/statuses';
+import type { Tracker } from '../workspace/panes/tracker';
+import type { Workspaces } from '../workspace/panes/workspaces';
+import type { PrivateShells } from '../workspace/private-shells/private-shells';
+import type { Extensions } from './extensions/extensions';
+import type { StatusLines } from './extensions/status-lines';
+import type { Tools } from './extensions/tools';
+import type { ToolInstances } from './tool-instances/tool-instances';
+
+export interface Services {
+  system: System;
+  dataFolder: string;
+  /** Something in `state()` is different. */
+  changed: Signal;
+  store: Store;
+  notices: Notices;
+  settings: SettingsFile;
+  worktrees: Worktrees;
+  shellSetup: ShellSetup;
+  shells: Shells;
+  connections: Connections;
+  durables: Durables;
+  workspaces: Workspaces;
+  panes: Panes;
+  tracker: Tracker;
+  statuses: Statuses;
+  claims: Claims;
+  approvals: Approvals;
+  history: History;
+  jobs: Jobs;
+  privateShells: PrivateShells;
+  conversations: Conversations;
+  attachments: Attachments;
+  subagents: Subagents;
+  children: Children;
+  voice: Voice;
+  credentials: Credentials;
+  access: Access;
+  attachmentAccess: AttachmentAccess;
+  consent: Consent;
+  teamwork: Teamwork;
+  devices: Devices;
+  pairing: Pairing;
+  quotas: Quotas;
+  watchers: Watchers;
+  webhook: Webhook;
+  toolInstances: ToolInstances;
+  extensions: Extensions;
+  statusLines: StatusLines;
+  tools: Tools;
+  /** The local listener's address. */
+  url(): string;
+  state(): AppState;
+  /** What closing these panes would end or, with none named, what quitting would. */
+  runningIn(panes?: readonly Pane[]): Promise<RunningProcess[]>;
+}
+
+/** What handlers need of the running instance. */
+export interface Controls {
+  version: string;
+  /** Where a pairing link could point, starting that listener if need be. */
+  pairingRoutes(local: boolean): Promise<{ routes: [Route, ...Route[]]; fingerprint: string }>;
+  /** Stops the instance, leaving `keep` running, and ends the process. */
+  quit(keep: readonly number[]): void;
+  /** Absent under `tandem serve`. */
+  showWindow: (() => void) | undefined;
+}
+
+export type Uses<Names extends keyof (Services & Controls)> = Pick<Services & Controls, Names>;
