@@ -18,7 +18,7 @@ test('costly output is many writes, between which xterm can stop, and is acknowl
   const write = vi.spyOn(terminal, 'write');
   await appended(terminal, Buffer.from(`${'\x1bc'.repeat(500)}end`));
   expect(textAt(terminal, 0)).toBe('end');
-  expect(write.mock.calls.map(([, parsed]) => Boolean(parsed))).toEqual([...Array(10).fill(false), true]);
+  expect(write.mock.calls.map(([, parsed]) => Boolean(parsed))).toEqual([...Array(26).fill(false), true]);
 });
 
 test('a resize reflows only the newest rows, and those that the person has scrolled back to', async () => {

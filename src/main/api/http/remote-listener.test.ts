@@ -47,10 +47,10 @@ test('behind a proxy it speaks plain HTTP to devices alone, at the public origin
     (await device.send('GET', HELLO, undefined, headers)).status;
 
   // A proxy may pass the Host on, drop its port, or put its own.
-  for (const System of ['tandem.test:8443', 'tandem.test', new URL(proxy.origin).host]) {
-    expect(await status({ System, Origin: PUBLIC }), System).toBe(200);
+  for (const Host of ['tandem.test:8443', 'tandem.test', new URL(proxy.origin).host]) {
+    expect(await status({ Host, Origin: PUBLIC }), Host).toBe(200);
     for (const Origin of ['https://tandem.test', 'http://tandem.test:8443', `${PUBLIC}0`, 'null'])
-      expect(await status({ System, Origin }), `${System} ${Origin}`).toBe(403);
+      expect(await status({ Host, Origin }), `${Host} ${Origin}`).toBe(403);
   }
   expect(await status({ Origin: proxy.origin })).toBe(200);
   expect(await status({ Host: 'other.test', Origin: PUBLIC, 'X-Forwarded-Host': 'tandem.test' })).toBe(403);
@@ -144,8 +144,8 @@ test("the user's own certificate is taken up and renewed with no restart, and a 
   const [path, next] = [join(tandem.home, 'own.pem'), join(tandem.home, 'next.pem')];
   const first = await loadCertificate(path, () => ['box.test']);
   const second = await loadCertificate(next, () => ['box.test']);
-  const status = (fingerprint: string | undefined, System = 'box.test') =>
-    new Client(client.origin, client.credential, fingerprint).send('GET', HELLO, undefined, { System }).then(
+  const status = (fingerprint: string | undefined, Host = 'box.test') =>
+    new Client(client.origin, client.credential, fingerprint).send('GET', HELLO, undefined, { Host }).then(
       (answer) => answer.status,
       (error: Error) => error.message,
     );

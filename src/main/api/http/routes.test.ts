@@ -42,11 +42,11 @@ test('the Host must be a loopback name, and an Origin must match it exactly', as
   const { port } = new URL(owner.origin);
   const status = async (headers: Record<string, string>) =>
     (await owner.send('GET', 'panes', undefined, headers)).status;
-  for (const System of [`localhost:${port}`, `LOCALHOST:${port}`, `[::1]:${port}`, `127.0.0.1:${port}`]) {
-    expect(await status({ System, Origin: `http://${System}` }), System).toBe(200);
+  for (const Host of [`localhost:${port}`, `LOCALHOST:${port}`, `[::1]:${port}`, `127.0.0.1:${port}`]) {
+    expect(await status({ Host, Origin: `http://${Host}` }), Host).toBe(200);
   }
-  for (const System of ['localhost.other.test', '127.0.0.1.other.test', 'other.test@localhost']) {
-    expect(await status({ System }), System).toBe(403);
+  for (const Host of ['localhost.other.test', '127.0.0.1.other.test', 'other.test@localhost']) {
+    expect(await status({ Host }), Host).toBe(403);
   }
   for (const Origin of ['null', 'http://127.0.0.1:1', `https://127.0.0.1:${port}`]) {
     expect(await status({ Origin }), Origin).toBe(403);
