@@ -20,6 +20,7 @@ import { Decoder } from '../agents/attachments/decoder';
 import { Conversations } from '../agents/conversation/conversations';
 import { Children } from '../agents/subagents/children';
 import { Subagents } from '../agents/subagents/subagents';
+import { TextAgents } from '../agents/text-interfaces/text-agents';
 import { Voice } from '../agents/voice/voice';
 import { LiveState } from '../api/channel/live-state';
 import { Extensions } from '../api/extensions/extensions';
@@ -189,7 +190,8 @@ export function createServices(options: ServicesOptions): Services {
     settings: () => settings.values,
   });
   const workspaces = new Workspaces(store, changed, system.home);
-  const panes = new Panes({ system, dataFolder, store, shells, shellSetup, workspaces, changed });
+  const agents = new TextAgents(system, dataFolder, shellSetup);
+  const panes = new Panes({ system, store, shells, agents, workspaces, changed });
   const tracker = new Tracker(system, panes, changed);
   const privateShells = new PrivateShells({
     system,

@@ -16,9 +16,9 @@ import { expect, test } from 'vitest';
 import type { PaneId } from '@shared/ids';
 import { fakeSystem } from '@test/support/system/fake-system';
 import { PROMPT, startTandem } from '@test/support/tandem';
+import { agentTitle } from '../../workspace/panes/agent-title';
 import { runningIn } from '../../workspace/panes/running';
 import { programOf } from '../program';
-import { agentTitle } from '../title';
 
 const STAND_IN = String.raw`#!/bin/sh
 printf '%s\0' "$@" > "$HOME/$TANDEM_PANE"

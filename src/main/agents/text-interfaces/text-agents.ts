@@ -2,11 +2,11 @@
 // The program is started directly, so no shell's quoting stands between a prompt and the agent.
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
-import { KnownProvider, PROVIDERS } from '@shared/providers';
+import { type KnownProvider, PROVIDERS } from '@shared/providers';
 import { errorCode } from '@system/errors';
 import type { System } from '@system/system';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
-import type { Shell } from '../../terminal/shells/shell';
+import type { AgentLaunch, LaunchRequest, TerminalAgents } from '../../workspace/panes/terminal-agents';
 import { programOf } from '../program';
 import { claude } from '../providers/claude/text-interface';
 import { codex } from '../providers/codex/text-interface';
@@ -14,37 +14,11 @@ import { gemini } from '../providers/gemini/text-interface';
 import type { Connection, Surroundings, TextCli } from './cli';
 import { watchForQuestion } from './start-question';
 
-export interface AgentLaunch {
-  argv: string[];
-  env: Record<string, string>;
-  conversationId: string | null;
-  /** It takes up an earlier conversation. */
-  resumed: boolean;
-  /** Where it must start, if that matters. */
-  cwd: string | undefined;
-  /** `asking` hears of questions about trust or a login. */
-  follow: (shell: Shell, note: (conversationId: string) => void, asking: (asks: boolean) => void) => void;
-  /** What to start in its place, if it exited only because it could not restart itself. */
-  successor(shell: Shell, code: number): AgentLaunch | undefined;
-}
-
-interface LaunchRequest {
-  prompt: string | undefined;
-  conversationId: string | null;
-}
-
 const CLIS: Record<KnownProvider, TextCli> = { claude, codex, gemini };
 /** An id comes from a program's output or files, and ends up in a path and an argv. */
 const CONVERSATION_ID = /^[\da-f][\da-f-]{23,35}$/;
 
-export function knownProvider(provider: string): KnownProvider {
-  const { data } = KnownProvider.safeParse(provider);
-  if (data) return data;
-  const known = KnownProvider.options.join(', ');
-  throw new RequestError(400, `provider: ${JSON.stringify(provider)} is not one of ${known}.`);
-}
-
-export class TextAgents {
+export class TextAgents implements TerminalAgents {
   readonly #shellSetup: ShellSetup;
   readonly #system: System;
   readonly #dataFolder: string;
@@ -55,7 +29,6 @@ export class TextAgents {
     this.#dataFolder = dataFolder;
   }
 
-  /** A conversation that the CLI has not kept gives way to a new one. */
   launch(pane: PaneId, provider: KnownProvider, request: LaunchRequest): AgentLaunch {
     const { prompt, conversationId } = request;
     const cli = CLIS[provider];
@@ -82,7 +55,6 @@ export class TextAgents {
     };
   }
 
-  /** For an agent that is already running, as one in a durable shell is after a restart. */
   follower(pane: PaneId, provider: KnownProvider): AgentLaunch['follow'] {
     return (shell, note) =>
       CLIS[provider].follow?.(this.#around(pane), shell, (current) => {

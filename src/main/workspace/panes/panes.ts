@@ -7,24 +7,24 @@ import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { PaneId, type ShellId } from '@shared/ids';
 import { CLOSED_PANES_KEPT, MAX_PANES } from '@shared/limits';
+import { knownProvider } from '@shared/providers';
 import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
 import type { Workspace } from '@shared/state';
 import { commandLine } from '@system/paths';
 import { loginShell } from '@system/programs';
 import type { System } from '@system/system';
-import { knownProvider } from '../../agents/text-interfaces/text-agents';
-import { agentTitle } from '../../agents/title';
 import type { RemotePlace } from '../../machines/connections/remote-shell';
 import type { PaneRecord } from '../../storage/database/block-store';
 import type { Store } from '../../storage/database/store';
-import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Shells } from '../../terminal/shells/shells';
+import { agentTitle } from './agent-title';
 import { Folders } from './folders';
 import { Pane } from './pane';
 import { collectRemains, type Remains, storeRemains } from './remains';
 import { Restoring } from './restoring';
+import type { TerminalAgents } from './terminal-agents';
 import { Terminals } from './terminals';
 import { type FormerPlaces, panesIn, type Place, type Workspaces } from './workspaces';
 
@@ -46,11 +46,9 @@ export interface PaneRequest {
 
 export interface PanesOptions {
   system: System;
-  /** The data folder. */
-  dataFolder: string;
   store: Store;
   shells: Shells;
-  shellSetup: ShellSetup;
+  agents: TerminalAgents;
   workspaces: Workspaces;
   changed: Signal;
 }

@@ -1,15 +1,15 @@
 // A terminal pane's own process: starting it, replacing it, and what follows its exit.
 import { RequestError } from '@shared/errors';
 import { ownShellId } from '@shared/ids';
-import { KnownProvider, providerName } from '@shared/providers';
+import { KnownProvider, knownProvider, providerName } from '@shared/providers';
 import type { Size } from '@shared/size';
-import { type AgentLaunch, knownProvider, TextAgents } from '../../agents/text-interfaces/text-agents';
 import type { Past } from '../../terminal/output/checkpoint';
 import type { Shell } from '../../terminal/shells/shell';
 import { type Pane, remotePlaceOf } from './pane';
 import type { Panes, PanesOptions } from './panes';
 import { ownRemains } from './remains';
 import { runningIn } from './running';
+import type { AgentLaunch } from './terminal-agents';
 
 const START_QUESTION = 'It asks you to sign in or to trust the folder';
 
@@ -20,12 +20,10 @@ const START_QUESTION = 'It asks you to sign in or to trust the folder';
 export class Terminals {
   readonly #panes: Panes;
   readonly #options: PanesOptions;
-  readonly #textAgents: TextAgents;
 
   constructor(panes: Panes, options: PanesOptions) {
     this.#panes = panes;
     this.#options = options;
-    this.#textAgents = new TextAgents(options.system, options.dataFolder, options.shellSetup);
   }
 
   /** For a pane that is being opened. `prompt` is its agent's first message. */
@@ -40,7 +38,7 @@ export class Terminals {
     const shell = durable && this.#options.shells.resume(pane.id, pane.cwd);
     if (!shell) return false;
     const known = command && KnownProvider.safeParse(provider).data;
-    if (known) this.#followAgent(pane, shell, this.#textAgents.follower(pane.id, known));
+    if (known) this.#followAgent(pane, shell, this.#options.agents.follower(pane.id, known));
     this.#adopt(pane, shell);
     return true;
   }
@@ -110,7 +108,7 @@ export class Terminals {
   #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
     const { provider, conversationId } = record;
     if (provider === null) return undefined;
-    return this.#textAgents.launch(id, knownProvider(provider), { prompt, conversationId });
+    return this.#options.agents.launch(id, knownProvider(provider), { prompt, conversationId });
   }
 
   #replaceShell(pane: Pane, agent: AgentLaunch | undefined, label = 'restarted'): void {
