@@ -16,12 +16,14 @@ import { INLINE_PDF_PAGES } from '../attachments/prompt';
 import type { Subagents } from '../subagents/subagents';
 import { catalog, type Listing } from './catalog';
 import { Conversation } from './conversation';
+import { eraseCards } from './erase-cards';
 import { attachmentsOf, type LaunchOptions, prepareRun } from './launch';
 import { followLeftRunning } from './left-running';
 import type { Failure } from './provider';
 import { Run, type RunEvents } from './run';
 import type { Surroundings } from './surroundings';
 import { Transcript } from './transcript';
+import { watchJobs } from './watch-jobs';
 
 export interface ConversationsOptions extends LaunchOptions {
   store: Store;
@@ -71,6 +73,14 @@ export class Conversations {
     );
     this.#loaded.set(pane, conversation);
     return conversation;
+  }
+
+  /** Blanks what the pane's agent and subagents ran in the shared shell. See `eraseCards` for `refused`. */
+  async eraseCards(pane: Pane, refused: () => Promise<void>): Promise<void> {
+    const { subagents } = this.#options;
+    const transcripts = subagents.summaries(pane).map(({ id }) => subagents.find(pane, id).steps);
+    if (pane.record.view === 'agent') transcripts.unshift(this.of(pane).transcript);
+    await Promise.all(transcripts.map((transcript) => eraseCards(transcript, refused)));
   }
 
   /** The providers whose work closing these panes would cut short. */
@@ -154,7 +164,7 @@ export class Conversations {
     };
     return new Run(
       { ...request, env: { ...request.env, ...marked } },
-      this.#options.jobs.listen(pane, provider, events),
+      watchJobs(this.#options.jobs.providerStarted(pane, provider), events),
     );
   }
 }

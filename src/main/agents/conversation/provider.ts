@@ -1,6 +1,7 @@
 // The one small interface behind which an adapter hides its CLI's protocol.
 import type { Abilities, Problem, ToolCall, Usage } from '@shared/transcript';
 import type { Request, Verdict } from '../../workspace/approvals/approvals';
+import type { JobNews } from '../../workspace/jobs/provider-jobs';
 import type { Prompt } from '../attachments/compose';
 import type { Accepts } from '../attachments/prompt';
 import type { SubagentEnd, SubagentSource } from '../subagents/source';
@@ -23,15 +24,6 @@ export interface ProviderSetup {
   resume: string | null;
   /** The permission mode that the person has chosen, if they have. */
   mode: string | null;
-}
-
-/** What a provider has just said of one of its background commands. */
-export interface JobNews {
-  id: string;
-  started?: { command: string; title: string | undefined; stop: () => Promise<void> };
-  /** Where its output goes. */
-  file?: string;
-  ended?: { exitCode: number | undefined };
 }
 
 /** What a provider has just said of one of its subagents. */

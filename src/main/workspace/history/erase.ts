@@ -3,26 +3,22 @@ import { setTimeout } from 'node:timers/promises';
 import { RequestError } from '@shared/errors';
 import { isPowerShell } from '@system/programs';
 import type { System } from '@system/system';
-import type { Conversations } from '../../agents/conversation/conversations';
-import type { Transcript } from '../../agents/conversation/transcript';
-import type { Subagents } from '../../agents/subagents/subagents';
 import { RETRY_MS } from '../../storage/database/database';
 import type { Store } from '../../storage/database/store';
 import { UNKNOWN_TEXT } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
-import { eraseCards } from './cards';
 import type { History } from './history';
 import { wipeFor } from './wipe';
 
-interface Keepers {
+interface EraseOptions {
   system: System;
   store: Store;
   panes: Panes;
   history: History;
-  conversations: Conversations;
-  subagents: Subagents;
+  /** An agent's tool cards repeat the shared shell's text. `refused` is awaited each time that the disk refuses. */
+  conversations: { eraseCards(pane: Pane, refused: () => Promise<void>): Promise<void> };
 }
 
 /** Bracketed paste gives away a line editor where there are no marks, as in a nested shell. */
@@ -45,11 +41,6 @@ function forgetProgram(panes: Panes, pane: Pane): void {
   panes.setStatus(pane, pane.reported.status, null);
 }
 
-function transcriptsOf({ conversations, subagents }: Keepers, pane: Pane): Transcript[] {
-  const steps = subagents.summaries(pane).map(({ id }) => subagents.find(pane, id).steps);
-  return pane.record.view === 'agent' ? [conversations.of(pane).transcript, ...steps] : steps;
-}
-
 function stillStored(): RequestError {
   return new RequestError(
     500,
@@ -63,20 +54,21 @@ async function purge({ database }: Store): Promise<void> {
 }
 
 /** Rejects at the disk's first refusal, and goes on trying. */
-function purgeWithCards(store: Store, transcripts: readonly Transcript[]): Promise<void> {
+function purgeWithCards({ store, conversations }: EraseOptions, pane: Pane): Promise<void> {
   return new Promise((resolve, reject) => {
     const refused = (): Promise<void> => {
       reject(stillStored());
       return setTimeout(RETRY_MS, undefined, { ref: false });
     };
-    Promise.all(transcripts.map((transcript) => eraseCards(transcript, refused)))
+    conversations
+      .eraseCards(pane, refused)
       .then(() => purge(store))
       .then(resolve, reject);
   });
 }
 
-export function eraseShell(keepers: Keepers, pane: Pane, shell: Shell): Promise<void> {
-  const { system, store, panes, history } = keepers;
+export function eraseShell(options: EraseOptions, pane: Pane, shell: Shell): Promise<void> {
+  const { system, store, panes, history } = options;
   const { commands, output } = shell;
   // PowerShell's line editor and ConPTY remember which row they are on. Others move relative to the cursor.
   const inPlace = system.os === 'windows' || isPowerShell(shell.program);
@@ -88,12 +80,12 @@ export function eraseShell(keepers: Keepers, pane: Pane, shell: Shell): Promise<
   if (commands.current) commands.current.text = UNKNOWN_TEXT;
   history.forget(pane.id, shell.id);
   removeCommandFile(shell);
-  if (shell !== pane.shell) return purgeWithCards(store, transcriptsOf(keepers, pane));
+  if (shell !== pane.shell) return purgeWithCards(options, pane);
   forgetProgram(panes, pane);
   return purge(store);
 }
 
-export function clearHistory({ store, panes, history }: Keepers): Promise<void> {
+export function clearHistory({ store, panes, history }: EraseOptions): Promise<void> {
   history.forgetAll();
   for (const pane of panes.all) removeCommandFile(pane.sharedShell);
   return purge(store);

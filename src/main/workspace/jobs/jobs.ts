@@ -9,7 +9,6 @@ import { messageOf, RequestError } from '@shared/errors';
 import type { Signal } from '@shared/signal';
 import { listProcesses } from '@system/processes/table';
 import type { System } from '@system/system';
-import type { RunEvents } from '../../agents/conversation/run';
 import type { Connections } from '../../machines/connections/connections';
 import type { RemoteProcesses } from '../../machines/connections/remote-processes';
 import { JOB_SCRIPT, remoteJob } from '../../machines/connections/remote-shell';
@@ -141,12 +140,11 @@ export class Jobs {
     }
   }
 
-  /** The events for one run of a pane's provider, through which its jobs are found. */
-  listen(
+  /** A new run of the pane's provider begins, and reports to what this returns. */
+  providerStarted(
     pane: Pane,
     provider: Pick<ProviderJobsOptions, 'marker' | 'pid' | 'announces'>,
-    events: RunEvents,
-  ): RunEvents {
+  ): ProviderJobs {
     const jobs =
       this.#providers.get(pane) ??
       new ProviderJobs({
@@ -156,7 +154,9 @@ export class Jobs {
         failed: (error) => this.#warn(error),
       });
     this.#providers.set(pane, jobs);
-    return jobs.listen(events);
+    // What an earlier run held is on its own now.
+    jobs.providerGone();
+    return jobs;
   }
 
   /** Forgets the ended jobs, except the `keep` that ended last. */

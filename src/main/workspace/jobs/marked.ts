@@ -10,6 +10,8 @@ export interface Candidate {
   members: ProcessInfo[];
   /** Its oldest process. */
   first: ProcessInfo;
+  /** What that was given to run, if it is a shell. */
+  script: string | undefined;
   /** Whatever started it has gone, so nothing waits for it. */
   orphaned: boolean;
   /** The file that it prints to, which may have been deleted. Only Linux tells. */
@@ -23,7 +25,7 @@ const SHELL_COMMAND = /^\S*\b(?:ba|z|da|k|fi)?sh (?:-\w+ )*?-\w*c (.*)$/s;
 const WRAPPED = /^ *trap '.*' EXIT\n([^]*)\n\)\n__code=/m;
 
 /** The command that a shell was given, or nothing if this is no such shell. */
-export function shellCommand({ command }: ProcessInfo): string | undefined {
+function shellCommand({ command }: ProcessInfo): string | undefined {
   const script = SHELL_COMMAND.exec(command)?.[1];
   return script && (WRAPPED.exec(script)?.[1] ?? script);
 }
@@ -54,6 +56,7 @@ export function candidates(
       .map((number) => descriptor(system, first, number))
       .find((path) => path?.startsWith('/') && !/^\/(dev(?!\/shm\/)|proc)\//.test(path));
     const piped = /^(pipe|socket):/.test(descriptor(system, first, 0) ?? '');
-    return { id, members, first, orphaned: !above.some((group) => machinery.has(group)), prints, piped };
+    const orphaned = !above.some((group) => machinery.has(group));
+    return { id, members, first, script: shellCommand(first), orphaned, prints, piped };
   });
 }

@@ -2,12 +2,25 @@
 // listed once. The table is read only after an event that could have left a job, and never on a timer.
 import { listProcesses } from '@system/processes/table';
 import type { System } from '@system/system';
-import type { JobNews } from '../../agents/conversation/provider';
-import type { RunEvents } from '../../agents/conversation/run';
 import { FoundJob } from './found-job';
 import { Group } from './group';
-import { type Candidate, candidates, shellCommand } from './marked';
+import { type Candidate, candidates } from './marked';
 import { OutputFile } from './output';
+
+/** What a provider has just said of one of its background commands. */
+export interface JobNews {
+  id: string;
+  started?: {
+    command: string;
+    title: string | undefined;
+    stop: () => Promise<void>;
+    /** Picks the job's process group, if only one could be meant. */
+    pick: (groups: readonly Candidate[]) => Candidate | undefined;
+  };
+  /** Where its output goes. */
+  file?: string;
+  ended?: { exitCode: number | undefined };
+}
 
 export interface ProviderJobsOptions {
   system: System;
@@ -19,14 +32,13 @@ export interface ProviderJobsOptions {
   failed(error: unknown): void;
 }
 
-/** A provider quotes a command in its own way, and `ps` spells out a newline. */
-const unquoted = (text: string): string => text.replaceAll(/\\012|['"\\\s]/g, '');
-
 export class ProviderJobs {
   readonly #options: ProviderJobsOptions;
   /** By the provider's own id. */
   readonly #announced = new Map<string, FoundJob>();
+  readonly #pickers = new WeakMap<FoundJob, NonNullable<JobNews['started']>['pick']>();
   readonly #followed = new Set<FoundJob>();
+  /** The provider's own process groups, past and present. */
   readonly #machinery = new Set<number>();
   /** The tool calls that are running a command. */
   readonly #commands = new Set<string>();
@@ -39,33 +51,6 @@ export class ProviderJobs {
     this.#options = options;
   }
 
-  /** The events for one run of the provider, with an ear for jobs. */
-  listen(events: RunEvents): RunEvents {
-    this.#providerGone();
-    return {
-      ...events,
-      job: (news) => this.#hear(news),
-      tool: (key, changes) => {
-        events.tool(key, changes);
-        const over = changes.status !== undefined && changes.status !== 'running';
-        if (changes.kind === 'command' && !this.#commands.has(key)) {
-          this.#commands.add(key);
-          this.#commandsBegun++;
-        }
-        if (over && this.#commands.delete(key)) this.#look();
-      },
-      turnEnded: (outcome) => {
-        this.#commands.clear();
-        if (this.#commandsBegun > 0) this.#look();
-        events.turnEnded(outcome);
-      },
-      failed: (failure) => {
-        events.failed(failure);
-        this.#providerGone();
-      },
-    };
-  }
-
   get pid(): number | undefined {
     return this.#options.pid();
   }
@@ -74,20 +59,35 @@ export class ProviderJobs {
     this.#closed = true;
   }
 
-  #providerGone(): void {
+  /** `key` names the tool call, which may be reported more than once. */
+  commandStarted(key: string): void {
+    if (!this.#commands.has(key)) this.#commandsBegun++;
+    this.#commands.add(key);
+  }
+
+  callEnded(key: string): void {
+    if (this.#commands.delete(key)) this.#look();
+  }
+
+  turnEnded(): void {
     this.#commands.clear();
-    for (const job of this.#announced.values()) job.askToStop = undefined;
-    for (const job of [...this.#announced.values(), ...this.#followed]) job.held = false;
     if (this.#commandsBegun > 0) this.#look();
   }
 
-  #hear({ id, started, file, ended }: JobNews): void {
+  providerGone(): void {
+    for (const job of this.#announced.values()) job.askToStop = undefined;
+    for (const job of [...this.#announced.values(), ...this.#followed]) job.held = false;
+    this.turnEnded();
+  }
+
+  hear({ id, started, file, ended }: JobNews): void {
     if (started && !this.#announced.has(id)) {
-      const { command, title, stop } = started;
+      const { command, title, stop, pick } = started;
       const job = new FoundJob(command, title === command ? undefined : title);
       job.askToStop = stop;
       job.held = true;
       this.#announced.set(id, job);
+      this.#pickers.set(job, pick);
       this.#options.add(job);
     }
     const job = this.#announced.get(id);
@@ -126,7 +126,7 @@ export class ProviderJobs {
       candidates(system, table, marker, this.#machinery).filter(({ id }) => !taken.has(id)),
     );
     for (const [id, job] of this.#announced) {
-      const found = job.running && !job.group ? this.#match(id, job, [...free]) : undefined;
+      const found = job.running && !job.group ? this.#pickers.get(job)?.([...free]) : undefined;
       if (found && free.delete(found)) this.#follow(job, found);
       if (!job.group && over.includes(job)) job.finish();
       if (!job.running && over.includes(job)) this.#announced.delete(id);
@@ -134,9 +134,9 @@ export class ProviderJobs {
 
     const noneInForeground = !announces && idle && begun === this.#commandsBegun;
     for (const found of free) {
-      const command = shellCommand(found.first);
+      const command = found.script;
       if (!found.orphaned && !(noneInForeground && command && !found.piped)) continue;
-      // The script of a shell that Claude Code has left behind is mostly its own set-up.
+      // The script of a shell that an announcing provider has left behind is mostly the provider's own set-up.
       const named = announces && command ? found.members.at(-1)?.command : command;
       const job = new FoundJob(named ?? found.first.command, undefined);
       job.held = !found.orphaned;
@@ -144,17 +144,6 @@ export class ProviderJobs {
       this.#options.add(job);
       this.#follow(job, found);
     }
-  }
-
-  /** By the file that is named after it; failing that by its command, if only one group could be meant. */
-  #match(id: string, job: FoundJob, free: readonly Candidate[]): Candidate | undefined {
-    const byFile = free.find(({ prints }) => prints?.includes(`/${id}.output`));
-    const byCommand = free.filter(
-      ({ first, prints }) =>
-        !prints?.includes('.output') &&
-        unquoted(shellCommand(first) ?? '').includes(`eval${unquoted(job.command)}`),
-    );
-    return byFile ?? (byCommand.length === 1 ? byCommand[0] : undefined);
   }
 
   #follow(job: FoundJob, { id, members }: Candidate): void {

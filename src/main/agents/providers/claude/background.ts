@@ -1,5 +1,6 @@
 // Claude Code's background commands, its subagents' included, pieced together from the messages that mention them.
 import { z } from 'zod';
+import type { Candidate } from '../../../workspace/jobs/marked';
 import type { ProviderEvents } from '../../conversation/provider';
 import type { Control } from './control';
 import type { Fields } from './protocol';
@@ -20,6 +21,19 @@ const Task = z.object({
 });
 
 const ENDINGS = ['completed', 'failed', 'killed', 'stopped'];
+
+/** Claude Code quotes a command in its own way, and `ps` spells out a newline. */
+const unquoted = (text: string): string => text.replaceAll(/\\012|['"\\\s]/g, '');
+
+/** By the output file that is named after the task; failing that by its command, if only one group could be meant. */
+function groupOf(id: string, command: string, groups: readonly Candidate[]): Candidate | undefined {
+  const byFile = groups.find(({ prints }) => prints?.includes(`/${id}.output`));
+  const byCommand = groups.filter(
+    ({ script = '', prints }) =>
+      !prints?.includes('.output') && unquoted(script).includes(`eval${unquoted(command)}`),
+  );
+  return byFile ?? (byCommand.length === 1 ? byCommand[0] : undefined);
+}
 
 export class Background {
   readonly #control: Control;
@@ -64,7 +78,14 @@ export class Background {
 
   #announce(id: string, file: string | null | undefined): void {
     const task = this.#tasks.get(id);
-    const stop = (): Promise<void> => this.#control.stopTask(id);
-    this.#events.job?.({ id, file: file ?? undefined, started: task && { ...task, stop } });
+    this.#events.job?.({
+      id,
+      file: file ?? undefined,
+      started: task && {
+        ...task,
+        stop: () => this.#control.stopTask(id),
+        pick: (groups) => groupOf(id, task.command, groups),
+      },
+    });
   }
 }

@@ -3,8 +3,8 @@ import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { filesWith } from '@test/support/history/recorded';
 import { startTandem } from '@test/support/tandem';
-import { tandemTool } from '../../agents/cards/tandem-tools';
-import { TranscriptWriter } from '../../agents/conversation/transcript-writer';
+import { tandemTool } from '../cards/tandem-tools';
+import { TranscriptWriter } from './transcript-writer';
 
 const SECRET = 'hunter2-xyzzy';
 

@@ -1,7 +1,7 @@
 // A conversation's cards repeat what its agent ran in the shared shell and what that printed, so Erase blanks them too.
 import { setImmediate } from 'node:timers/promises';
 import type { Entry } from '@shared/transcript';
-import type { Transcript } from '../../agents/conversation/transcript';
+import type { Transcript } from './transcript';
 
 const ERASED = 'Erased with the shared shell’s output';
 /** A card has up to 192 KiB of text, and this many are rewritten in one step. */
