@@ -1,4 +1,4 @@
-// The one stream between a workspace page and the services. It carries the state and every view's feed down, and
+// The one stream between a page and the services. It carries the state and every view's feed down, and
 // every view's keys up, in order. A view is a number that the page picks.
 import { z } from 'zod';
 import type { CommandPageChange } from './agent-commands';
@@ -11,11 +11,17 @@ import type { Patch } from './patch';
 import type { AppState } from './state';
 import type { ConversationState, Entry, EntryChange } from './transcript';
 
+/** The workspace is the owner's alone. The phone page is for any grant, and is sent only what that grant may see. */
+export const PageKind = z.enum(['workspace', 'phone']);
+export type PageKind = z.infer<typeof PageKind>;
+
 const view = z.int();
 const Colour = z.string().regex(/^#[0-9a-f]{6}$/i);
 
 export const UpMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('attach'), view, shell: ShellId }),
+  /** Attaches a view that only watches: it has no keys, and never sets the size. It has the log up to `from` already. */
+  z.object({ type: z.literal('watch'), view, shell: ShellId, from: z.int().min(0).optional() }),
   z.object({ type: z.literal('detach'), view }),
   /** The view is on screen with room for this size. */
   z.object({ type: z.literal('show'), view, size: z.object({ rows: Cells, cols: Cells }) }),
@@ -25,7 +31,7 @@ export const UpMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ack'), view, bytes: z.int().min(0) }),
   /** With `binary`, each character is one byte, as in the oldest mouse encoding. */
   z.object({ type: z.literal('input'), view, data: z.string(), binary: z.boolean().optional() }),
-  /** The page shows this agent pane's conversation, or no longer does. */
+  /** The page shows this pane, with its conversation if it has one, or no longer does. A phone shows one at a time. */
   z.object({ type: z.literal('follow'), pane: PaneId }),
   z.object({ type: z.literal('unfollow'), pane: PaneId }),
   /** The page lists the commands of this pane's agent, from one id or else the last few. It picks `list` too. */
@@ -61,11 +67,14 @@ export interface CommandMark {
   duration_ms: number | null;
 }
 
-export type DownMessage =
+/** A phone's `State` is a `ViewerState`. */
+export type DownMessage<State = AppState> =
   /** The whole state. A connection carries it once, and then only patches. */
-  | { type: 'state'; state: AppState }
+  | { type: 'state'; state: State }
   | { type: 'patch'; patch: Patch }
   | { type: 'feed'; view: number; event: FeedEvent }
+  /** A view that watches has lost its feed, or was given none. `refusal` names the limit that stood in the way. */
+  | { type: 'unwatched'; view: number; refusal?: string }
   /** All of a view's marks, placed on the screen that the feed's events before this one give. */
   | { type: 'marks'; view: number; marks: CommandMark[] }
   /** The end of a followed transcript. It comes first, and replaces everything. */

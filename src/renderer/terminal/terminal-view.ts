@@ -64,7 +64,7 @@ export class TerminalView {
         else if (message.type === 'marks') this.marks.place(message.marks);
         else if (message.type === 'copy') this.copied.emit(message.text);
         else if (message.type === 'missed') this.missed.emit();
-        else {
+        else if (message.type === 'feed') {
           const { event } = message;
           if (event.type === 'snapshot') this.marks.holdForRepaint();
           paint(terminal, event, (bytes) => client.send({ type: 'ack', view, bytes }));

@@ -34,7 +34,7 @@ export interface BrowserPageOptions {
   call(operation: string, input: Record<string, unknown>): Promise<CallAnswer>;
 }
 
-function encoded(message: DownMessage): StreamMessage {
+function encoded(message: DownMessage<unknown>): StreamMessage | DownMessage<unknown> {
   if (message.type !== 'feed') return message;
   const { view, event } = message;
   if (!('data' in event)) return { type: 'feed', view, event };

@@ -1,61 +1,109 @@
-// The services' end of one workspace page's stream, whatever carries it.
-import { type DownMessage, UpMessage } from '@shared/channel';
+// The services' end of one page's stream, whatever carries it. It alone decides what a page may send and be sent.
+import { type DownMessage, type PageKind, UpMessage } from '@shared/channel';
+import { RequestError } from '@shared/errors';
 import type { FeedEvent } from '@shared/feed';
 import type { PaneId, ShellId } from '@shared/ids';
 import { MAX_PANES } from '@shared/limits';
 import type { Unsubscribe } from '@shared/signal';
+import type { AppState } from '@shared/state';
+import type { ViewerState } from '@shared/viewer';
 import type { Caller } from '../../access/credentials';
-import type { Services } from '../../app/services';
+import type { Uses } from '../services';
 import { CommandFollower } from './command-follower';
-import { Follower } from './follower';
+import { FollowedPane } from './followed-pane';
+import type { LiveState } from './live-state';
 import { PrivateView } from './private-view';
+import type { Reader } from './reader';
 import { View } from './view';
+import { viewerState } from './viewer';
+import { WatchingView } from './watching-view';
 
-/** One frame: a burst of changes costs no more than the page can draw. */
-const STATE_INTERVAL_MS = 16;
-/** A terminal, a drawer and a panel for every pane. It bounds the lists of commands too. */
+/** A burst of changes costs a window no more than it can draw, and spares a phone's battery. */
+const STATE_INTERVAL_MS: Record<PageKind, number> = { workspace: 16, phone: 100 };
+/** A terminal, a drawer and a panel for every pane. It bounds the lists of commands and the followed panes too. */
 const MAX_VIEWS = 3 * MAX_PANES;
+/** None of these changes anything. A phone acts through calls, which are each checked against its grant. */
+const FROM_PHONES: readonly UpMessage['type'][] = ['watch', 'ack', 'detach', 'follow', 'unfollow'];
+
+const WINDOW: Reader = { kind: 'workspace', hasRoom: () => true };
+
+export type ChannelServices = Uses<
+  | 'access'
+  | 'changed'
+  | 'claims'
+  | 'conversations'
+  | 'history'
+  | 'panes'
+  | 'privateShells'
+  | 'quotas'
+  | 'shells'
+  | 'toolInstances'
+  | 'watchers'
+> & { liveState: LiveState };
 
 export class Channel {
-  readonly #services: Services;
-  readonly #send: (message: DownMessage) => void;
+  readonly #services: ChannelServices;
+  readonly #send: (message: DownMessage<AppState | ViewerState>) => void;
   readonly #caller: Caller;
+  readonly #reader: Reader;
   readonly #views = new Map<number, View | PrivateView>();
+  readonly #watchingViews = new Map<number, WatchingView>();
   readonly #lists = new Map<number, { pane: PaneId; follower: CommandFollower }>();
-  readonly #followers = new Map<PaneId, Follower>();
-  /** For each view that shows and each conversation that is followed, what ends its count as a watcher. */
-  readonly #watching = new Map<number | PaneId, Unsubscribe>();
+  readonly #followed = new Map<PaneId, FollowedPane>();
+  /** For each view that shows, what ends its count as a watcher. */
+  readonly #showing = new Map<number, Unsubscribe>();
   readonly #subscriptions: Unsubscribe[];
   #stateTimer: NodeJS.Timeout | undefined;
   #stateSentAt = -Infinity;
 
-  constructor(services: Services, send: (message: DownMessage) => void, caller: Caller = { kind: 'owner' }) {
+  /** Throws if the caller may not have this kind of page. Whoever carries it disposes of it when the grant changes. */
+  constructor(
+    services: ChannelServices,
+    send: (message: DownMessage<AppState | ViewerState>) => void,
+    caller: Caller = { kind: 'owner' },
+    reader = WINDOW,
+  ) {
     this.#caller = caller;
     this.#services = services;
     this.#send = send;
-    const stopState = services.liveState.changed.on(() => {
-      const wait = Math.max(0, this.#stateSentAt + STATE_INTERVAL_MS - performance.now());
-      this.#stateTimer ??= setTimeout(() => this.#sendState(), wait);
-    });
+    this.#reader = reader;
+    this.#authorise();
     this.#subscriptions = [
-      stopState,
-      services.history.changed.on(({ erased }) => send({ type: 'history', erased })),
+      services.liveState.changed.on(() => {
+        const wait = Math.max(0, this.#stateSentAt + STATE_INTERVAL_MS[reader.kind] - performance.now());
+        this.#stateTimer ??= setTimeout(() => this.#sendState(), wait);
+        for (const view of this.#watchingViews.values()) view.endIfHidden();
+        for (const followed of this.#followed.values()) followed.update();
+      }),
       services.panes.closed.on(({ id }) => {
-        this.#unfollow(id);
         for (const [list, { pane }] of this.#lists) if (pane === id) this.#unlist(list);
       }),
     ];
+    if (reader.kind === 'workspace')
+      this.#subscriptions.push(
+        services.history.changed.on(({ erased }) => send({ type: 'history', erased })),
+      );
     this.#sendState();
   }
 
   /** Sends a waiting change now, so that a page knows the result of its call before it sees the answer. */
   flush(): void {
     if (this.#stateTimer) this.#sendState();
-    for (const follower of this.#followers.values()) follower.flush();
+    for (const followed of this.#followed.values()) followed.flush();
   }
 
+  /** The reader has room again. */
+  pump(): void {
+    for (const followed of this.#followed.values()) followed.update();
+    for (const view of this.#watchingViews.values()) view.pump();
+  }
+
+  /** Throws for a message that is malformed, or that this page may not send. */
   receive(raw: unknown): void {
+    this.#authorise();
     const message = UpMessage.parse(raw);
+    if (this.#reader.kind === 'phone' && !FROM_PHONES.includes(message.type))
+      throw new RequestError(403, `The phone page cannot send "${message.type}".`);
     if (message.type === 'appearance') return this.#services.shells.setAppearance(message.appearance);
     if (message.type === 'follow') return this.#follow(message.pane);
     if (message.type === 'unfollow') return this.#unfollow(message.pane);
@@ -66,20 +114,23 @@ export class Channel {
     switch (message.type) {
       case 'attach':
         return this.#attach(id, message.shell);
+      case 'watch':
+        return this.#watch(id, message.shell, message.from);
       case 'detach':
+        this.#watchingViews.get(id)?.dispose();
         this.#views.delete(id);
-        this.#watch(id, undefined);
+        this.#count(id, undefined);
         return view?.dispose();
       case 'show':
-        if (view instanceof View) this.#watch(id, this.#services.panes.findShell(view.shell)?.pane.id);
+        if (view instanceof View) this.#count(id, this.#services.panes.findShell(view.shell)?.pane.id);
         return view?.show(message.size);
       case 'hide':
-        this.#watch(id, undefined);
+        this.#count(id, undefined);
         return view?.hide();
       case 'focus':
         return view?.focus();
       case 'ack':
-        return view?.acknowledge(message.bytes);
+        return (view ?? this.#watchingViews.get(id))?.acknowledge(message.bytes);
       case 'input': {
         const reason = view?.input(
           message.data,
@@ -94,11 +145,51 @@ export class Channel {
   dispose(): void {
     for (const unsubscribe of this.#subscriptions) unsubscribe();
     clearTimeout(this.#stateTimer);
+    this.#stateTimer = undefined;
     for (const view of this.#views.values()) view.dispose();
     this.#views.clear();
-    for (const key of this.#watching.keys()) this.#watch(key, undefined);
-    for (const pane of this.#followers.keys()) this.#unfollow(pane);
+    for (const view of this.#watchingViews.values()) view.dispose();
+    for (const view of this.#showing.keys()) this.#count(view, undefined);
+    for (const pane of this.#followed.keys()) this.#unfollow(pane);
     for (const list of this.#lists.keys()) this.#unlist(list);
+  }
+
+  #authorise(): void {
+    const refusal = this.#services.access.refusal(
+      this.#caller,
+      this.#reader.kind === 'phone' ? ['view'] : [],
+    );
+    if (refusal) throw refusal;
+  }
+
+  #watch(view: number, id: ShellId, from: number | undefined): void {
+    if (this.#watchingViews.has(view)) return;
+    const found = this.#services.panes.findShell(id);
+    if (
+      !found ||
+      !this.#services.access.sees(this.#caller, found.pane) ||
+      this.#watchingViews.size >= MAX_VIEWS
+    )
+      return this.#send({ type: 'unwatched', view });
+    try {
+      const watching = new WatchingView(
+        this.#services,
+        this.#caller,
+        { ...found, from },
+        {
+          hasRoom: () => this.#reader.hasRoom(),
+          feed: (event) => this.#send({ type: 'feed', view, event }),
+          ended: () => {
+            this.#watchingViews.delete(view);
+            this.#send({ type: 'unwatched', view });
+          },
+        },
+      );
+      this.#watchingViews.set(view, watching);
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      this.#send({ type: 'unwatched', view, refusal: error.message });
+    }
   }
 
   #attach(view: number, id: ShellId): void {
@@ -141,24 +232,22 @@ export class Channel {
   }
 
   #follow(id: PaneId): void {
-    const { panes, conversations } = this.#services;
-    const pane = panes.find(id);
-    this.#unfollow(id);
-    if (pane?.record.view !== 'agent') return;
-    this.#followers.set(id, new Follower(id, conversations.of(pane), this.#send));
-    this.#watch(id, id);
+    for (const pane of this.#reader.kind === 'phone' ? this.#followed.keys() : [id]) this.#unfollow(pane);
+    if (this.#followed.size < MAX_VIEWS)
+      this.#followed.set(id, new FollowedPane(this.#services, this.#caller, id, this.#reader, this.#send));
   }
 
   #unfollow(id: PaneId): void {
-    this.#followers.get(id)?.dispose();
-    this.#followers.delete(id);
-    this.#watch(id, undefined);
+    const followed = this.#followed.get(id);
+    this.#followed.delete(id);
+    followed?.dispose();
   }
 
-  #watch(key: number | PaneId, pane: PaneId | undefined): void {
-    const leave = this.#watching.get(key);
-    if (pane) this.#watching.set(key, this.#services.watchers.add(this.#caller, pane));
-    else this.#watching.delete(key);
+  /** Counts the caller as watching `pane` through this view, or no longer. */
+  #count(view: number, pane: PaneId | undefined): void {
+    const leave = this.#showing.get(view);
+    if (pane) this.#showing.set(view, this.#services.watchers.add(this.#caller, pane));
+    else this.#showing.delete(view);
     leave?.();
   }
 
@@ -167,6 +256,8 @@ export class Channel {
     clearTimeout(this.#stateTimer);
     this.#stateTimer = undefined;
     this.#stateSentAt = performance.now();
+    if (this.#reader.kind === 'phone')
+      return this.#send({ type: 'state', state: viewerState(this.#services, this.#caller) });
     const state = this.#services.liveState.current;
     // A browser need not be told that it is watching.
     const own = this.#caller.kind === 'device' && this.#caller.id;

@@ -1,4 +1,5 @@
-// Sends a page one conversation: its end, and then what changes, gathered into frames.
+// Sends a page one conversation: its end, and then what changes, gathered into frames. While the page is behind,
+// changes go on being gathered, so nothing queues for it.
 import type { DownMessage } from '@shared/channel';
 import type { PaneId } from '@shared/ids';
 import type { Unsubscribe } from '@shared/signal';
@@ -13,11 +14,18 @@ const FRAME_MS = 33;
 export class Follower {
   readonly #subscriptions: Unsubscribe[];
   readonly #flush: () => void;
+  readonly #hasRoom: () => boolean;
   readonly #changes = new Map<number, EntryChange>();
   #stateChanged = false;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(pane: PaneId, conversation: Conversation, send: (message: DownMessage) => void) {
+  constructor(
+    pane: PaneId,
+    conversation: Conversation,
+    send: (message: DownMessage) => void,
+    hasRoom: () => boolean,
+  ) {
+    this.#hasRoom = hasRoom;
     const { transcript } = conversation;
     send({
       type: 'transcript',
@@ -46,6 +54,11 @@ export class Follower {
     this.#timer = undefined;
   }
 
+  /** The page may have room again. */
+  pump(): void {
+    if (this.#changes.size > 0 || this.#stateChanged) this.#flushSoon();
+  }
+
   dispose(): void {
     for (const unsubscribe of this.#subscriptions) unsubscribe();
     clearTimeout(this.#timer);
@@ -62,6 +75,9 @@ export class Follower {
   }
 
   #flushSoon(): void {
-    this.#timer ??= setTimeout(() => this.flush(), FRAME_MS);
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      if (this.#hasRoom()) this.flush();
+    }, FRAME_MS);
   }
 }

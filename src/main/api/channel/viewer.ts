@@ -8,11 +8,16 @@ import type { Unsubscribe } from '@shared/signal';
 import type { PaneState } from '@shared/state';
 import { PULSE_MS, type ViewerState, type WatchedPane } from '@shared/viewer';
 import type { Caller } from '../../access/credentials';
-import type { Services } from '../../app/services';
 import type { Sharing } from '../../terminal/sharing/sharing';
 import type { Pane } from '../../workspace/panes/pane';
+import type { Uses } from '../services';
 import { Follower } from './follower';
+import type { LiveState } from './live-state';
 import type { MessageSink, MessageStream } from './stream';
+
+type Services = Uses<'access' | 'claims' | 'conversations' | 'panes' | 'toolInstances'> & {
+  liveState: LiveState;
+};
 
 /** Quick enough to feel live, and kind to a battery. */
 const STATE_INTERVAL_MS = 100;
@@ -41,7 +46,7 @@ function watched(pane: PaneState, { shell, terminalSharing }: Pane, answers: boo
   };
 }
 
-function viewerState(services: Services, caller: Caller): ViewerState {
+export function viewerState(services: Services, caller: Caller): ViewerState {
   const { access } = services;
   const { home, panes, workspaces } = services.liveState.current;
   const grant = access.grantOf(caller) ?? 'view';
@@ -154,10 +159,15 @@ export class ViewerStream implements MessageStream {
   #follow(): void {
     const pane = this.#followable();
     if (!pane) return;
-    this.#follower = new Follower(pane.id, this.#services.conversations.of(pane), (message) => {
-      if (this.#sink.ready) this.#sink.send(withoutDraft(message));
-      else this.#unfollow();
-    });
+    this.#follower = new Follower(
+      pane.id,
+      this.#services.conversations.of(pane),
+      (message) => {
+        if (this.#sink.ready) this.#sink.send(withoutDraft(message));
+        else this.#unfollow();
+      },
+      () => true,
+    );
   }
 
   #unfollow(): void {
