@@ -41,9 +41,7 @@ function send(client: Client, name: OperationName, fields: Fields, bytes: string
     Object.entries(fields).map(([field, value]) => [field, inUrl(field) ? asText(value) : value]),
   );
   const { path, body } = requestFor(name, sendable as never);
-  return isUpload
-    ? client.send(method, `${path}?${new URLSearchParams(JSON.parse(body!))}`, bytes)
-    : client.send(method, path, body);
+  return client.send(method, path, isUpload ? bytes : body);
 }
 
 function faultIn({ output }: Declaration, { status, body }: Answer): string | undefined {

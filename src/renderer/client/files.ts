@@ -1,5 +1,5 @@
 // Attachments to and from Tandem over HTTP. The token goes in a header, so no address ever holds it.
-import { routeOf } from '@shared/api';
+import { requestFor } from '@shared/api/request';
 import type { Attachment, AttachmentForm } from '@shared/attachments';
 import { type ErrorStatus, RequestError } from '@shared/errors';
 import { requestOperation } from './call';
@@ -23,9 +23,9 @@ export function uploadFile(
 ): Promise<Attachment> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
-    const { method, path } = routeOf('attachments.upload');
+    const { method, path } = requestFor('attachments.upload', { name: file.name });
     const upload = new XMLHttpRequest();
-    upload.open(method, `${path}?${new URLSearchParams({ name: file.name }).toString()}`);
+    upload.open(method, path);
     upload.responseType = 'json';
     upload.setRequestHeader('X-AuthKey', token() ?? '');
     upload.setRequestHeader('Content-Type', 'application/octet-stream');

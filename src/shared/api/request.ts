@@ -1,6 +1,7 @@
 // An operation's input as an HTTP request, for clients.
-import { type Input, type OperationName, routeOf } from './index';
+import { type Input, type OperationName, operations, routeOf } from './index';
 
+/** Fields that the path does not take go in the body, or in the query of a GET or of an upload. */
 export function requestFor<N extends OperationName>(
   name: N,
   input: Input<N>,
@@ -12,7 +13,8 @@ export function requestFor<N extends OperationName>(
     rest.delete(field);
     return value;
   });
-  if (method !== 'GET') return { method, path, body: JSON.stringify(Object.fromEntries(rest)) };
+  if (method !== 'GET' && !('body' in operations[name]))
+    return { method, path, body: JSON.stringify(Object.fromEntries(rest)) };
   const query = [...rest].map(([field, value]) => `${field}=${encodeURIComponent(String(value))}`).join('&');
   return { method, path: query ? `${path}?${query}` : path };
 }
