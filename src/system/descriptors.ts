@@ -14,7 +14,7 @@ const NEXT_NUMBERS = 16;
 
 /**
  * Calls `start`, which must spawn before it returns, with `stdio` extended so that the child finds `/dev/null`
- * in place of each of them: `withoutDescriptors(['pipe', 'pipe', 'pipe'], (stdio) => spawn(file, { stdio }))`.
+ * in place of each descriptor that it would inherit.
  */
 export function withoutDescriptors<T>(stdio: Readonly<Stdio>, start: (stdio: Stdio) => T): T {
   const hidden = inheritable();

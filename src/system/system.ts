@@ -1,11 +1,11 @@
 // The machine that Tandem runs on, as a value. Code that differs between systems asks a System, so a test on
 // one system can drive the decisions made for another.
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { posix, win32 } from 'node:path';
-import { promisify } from 'node:util';
 import { errorCode, unless } from './errors';
+import { type Program, runProgram } from './run';
 
 export type Os = 'linux' | 'macos' | 'windows';
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -61,14 +61,8 @@ const UNREACHABLE = [
 
 export function currentSystem(env: Environment = process.env): System {
   const os = process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'macos' : 'linux';
-  const toolOptions = {
-    // Tools' output is parsed, so their wording and dates must not follow the user's language.
-    env: { ...env, LC_ALL: os === 'macos' ? 'en_US.UTF-8' : 'C' },
-    encoding: 'utf8',
-    timeout: TOOL_TIMEOUT_MS,
-    maxBuffer: TOOL_OUTPUT_BYTES,
-    windowsHide: true,
-  } as const;
+  // Tools' output is parsed, so their wording and dates must not follow the user's language.
+  const toolEnv = { ...env, LC_ALL: os === 'macos' ? 'en_US.UTF-8' : 'C' };
   return {
     os,
     env,
@@ -84,8 +78,14 @@ export function currentSystem(env: Environment = process.env): System {
     isExecutable: (path) => isFile(path) && mayExecute(path),
     canEnter: (path) => isDirectory(path) && mayExecute(path),
     firstLine: (path) => unless(UNREACHABLE, () => readFirstLine(path)),
-    run: async (file, args) => (await promisify(execFile)(file, args, toolOptions)).stdout,
-    runNow: (file, args) => execFileSync(file, args, toolOptions),
+    run: (file, args) => runTool({ file, args, env: toolEnv }),
+    runNow: (file, args) =>
+      execFileSync(file, args, {
+        env: toolEnv,
+        encoding: 'utf8',
+        timeout: TOOL_TIMEOUT_MS,
+        maxBuffer: TOOL_OUTPUT_BYTES,
+      }),
     signal,
   };
 }
@@ -103,6 +103,15 @@ export function variableName(system: Pick<System, 'os'>, env: Environment, name:
 
 export function variable(system: Pick<System, 'os'>, env: Environment, name: string): string | undefined {
   return env[variableName(system, env, name)];
+}
+
+async function runTool(tool: Program): Promise<string> {
+  const { code, output, errors, startError } = await runProgram(tool, {
+    timeoutMs: TOOL_TIMEOUT_MS,
+    outputBytes: TOOL_OUTPUT_BYTES,
+  });
+  if (code === 0) return output;
+  throw startError ?? Object.assign(new Error(`${tool.file} failed: ${errors.trim()}`), { code });
 }
 
 function isDirectory(path: string): boolean {

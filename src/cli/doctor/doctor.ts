@@ -19,7 +19,7 @@ function lines(finding: Finding): string[] {
 export async function doctor(build: string, options: Printing): Promise<void> {
   const dataFolder = resolve(findDataFolder(process.platform, process.env, homedir()));
   const settings = checkSettings(dataFolder);
-  const runtime = checkRuntime(build, dataFolder);
+  const runtime = await checkRuntime(build, dataFolder);
   const local = await checkLocal(dataFolder);
   const shells = checkShells(settings.values);
   // It could only repeat what is wrong with either.

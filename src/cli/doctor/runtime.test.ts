@@ -5,11 +5,11 @@ import { checkRuntime } from './runtime';
 
 test('the doctor reads the database, in use or not, and leaves no file behind', async () => {
   const tandem = await startTandem();
-  const stored = () => checkRuntime(import.meta.dirname, tandem.dataFolder).stored;
-  expect(stored()).toMatchObject({ devices: 0 });
+  const stored = async () => (await checkRuntime(import.meta.dirname, tandem.dataFolder)).stored;
+  expect(await stored()).toMatchObject({ devices: 0 });
   await tandem.stop();
   const before = readdirSync(tandem.dataFolder);
   expect(before).not.toContain('tandem.db-wal');
-  expect(stored()).toMatchObject({ devices: 0 });
+  expect(await stored()).toMatchObject({ devices: 0 });
   expect(readdirSync(tandem.dataFolder)).toEqual(before);
 });

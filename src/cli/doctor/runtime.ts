@@ -1,7 +1,7 @@
 // Whether Electron and the native modules work here. They are tried in a process of their own, since they can crash it.
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
+import { runProgram } from '@system/run';
 import { version } from '../../../package.json';
 import { electronPath, hasDisplay } from '../launch';
 import { type Finding, note, ok, PATIENCE_MS, problem } from './finding';
@@ -47,21 +47,24 @@ if (found.broken[0]?.[0] !== 'better-sqlite3' && require('node:fs').existsSync(d
 }
 console.log(JSON.stringify(found));`;
 
-function probe(build: string, dataFolder: string): Probed {
-  const { error, status, signal, stdout, stderr } = spawnSync(
-    electronPath(),
-    ['-e', PROBE, join(build, 'serve.js'), join(dataFolder, 'tandem.db')],
-    { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' }, encoding: 'utf8', timeout: PATIENCE_MS },
+async function probe(build: string, dataFolder: string): Promise<Probed> {
+  const args = ['-e', PROBE, join(build, 'serve.js'), join(dataFolder, 'tandem.db')];
+  const { code, signal, output, errors, stopped } = await runProgram(
+    { file: electronPath(), args, env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } },
+    { timeoutMs: PATIENCE_MS },
   );
-  if (error) throw error;
-  if (status !== 0) throw new Error(stderr.trim().split('\n')[0] || `it ended with ${signal ?? status}`);
-  return JSON.parse(stdout) as Probed;
+  if (stopped) throw new Error(`it did not answer in ${PATIENCE_MS / 1000} s`);
+  if (code !== 0) throw new Error(errors.trim().split('\n')[0] || `it ended with ${signal ?? code}`);
+  return JSON.parse(output) as Probed;
 }
 
-export function checkRuntime(build: string, dataFolder: string): { findings: Finding[]; stored?: Stored } {
+export async function checkRuntime(
+  build: string,
+  dataFolder: string,
+): Promise<{ findings: Finding[]; stored?: Stored }> {
   let probed: Probed;
   try {
-    probed = probe(build, dataFolder);
+    probed = await probe(build, dataFolder);
   } catch (error) {
     const cause = messageOf(error);
     const fix = cause.includes('shared libraries')

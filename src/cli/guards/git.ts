@@ -1,46 +1,35 @@
 // Reads a repository through git's plumbing, whose output no config changes, and never holds much of it at once.
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type Running, startProgram } from '@system/run';
 
 /** Enough of git's complaint to name the cause. */
 const ERROR_CHARS = 500;
 
-function start(args: string[]): {
-  child: ChildProcessWithoutNullStreams;
-  failure: Promise<Error | undefined>;
-} {
+function start(args: string[]): Running & { failure: Promise<Error | undefined> } {
   // A push sends the real objects, whatever `git replace` shows in their place.
-  const child = spawn('git', ['--no-replace-objects', ...args], { windowsHide: true });
-  let complaint = '';
-  child.stderr.on(
-    'data',
-    (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-ERROR_CHARS)),
+  const git = startProgram({ file: 'git', args: ['--no-replace-objects', ...args] });
+  const failure = git.ended.then(({ code, errors, startError }) =>
+    code === 0
+      ? undefined
+      : (startError ?? new Error(`git ${args[0]} failed: ${errors.slice(-ERROR_CHARS).trim()}`)),
   );
-  // A git that stops reading has failed, and its exit says why.
-  child.stdin.on('error', () => child.stdin.destroy());
-  const failure = new Promise<Error | undefined>((resolve) => {
-    child.on('error', resolve);
-    child.on('close', (code) =>
-      resolve(code === 0 ? undefined : new Error(`git ${args[0]} failed: ${complaint.trim()}`)),
-    );
-  });
-  return { child, failure };
+  return { ...git, failure };
 }
 
 /** A command's output, split at `separator`. */
 export async function* gitRecords(args: string[], input = '', separator = '\n'): AsyncGenerator<string> {
-  const { child, failure } = start(args);
-  child.stdin.end(input);
+  const git = start(args);
+  git.input.end(input);
   try {
     let rest = '';
-    for await (const chunk of child.stdout.setEncoding('utf8') as AsyncIterable<string>) {
+    for await (const chunk of git.output.setEncoding('utf8') as AsyncIterable<string>) {
       const records = (rest + chunk).split(separator);
       rest = records.pop() ?? '';
       yield* records;
     }
-    const error = await failure;
+    const error = await git.failure;
     if (error) throw error;
   } finally {
-    child.kill();
+    git.stop();
   }
 }
 
@@ -53,7 +42,7 @@ export async function gitLines(args: string[], input = ''): Promise<string[]> {
 /** Streams objects, one at a time, from a single git process. */
 export class Objects {
   readonly #git = start(['cat-file', '--batch']);
-  readonly #chunks: AsyncIterator<Buffer, undefined> = this.#git.child.stdout[Symbol.asyncIterator]();
+  readonly #chunks: AsyncIterator<Buffer, undefined> = this.#git.output[Symbol.asyncIterator]();
   #held: Buffer = Buffer.alloc(0);
   /** What is left of the last object, with the line feed after it. */
   #unread = 0;
@@ -61,7 +50,7 @@ export class Objects {
   /** One character for each byte. */
   async *read(id: string): AsyncGenerator<string> {
     while (this.#unread > 0) await this.#take();
-    this.#git.child.stdin.write(`${id}\n`);
+    this.#git.input.write(`${id}\n`);
     while (!this.#held.includes('\n')) await this.#fill();
     const end = this.#held.indexOf('\n');
     const size = Number(this.#held.toString('latin1', 0, end).split(' ')[2]);
@@ -75,8 +64,7 @@ export class Objects {
   }
 
   close(): void {
-    this.#git.child.kill();
-    this.#git.child.stdout.destroy();
+    this.#git.stop();
   }
 
   async #take(): Promise<Buffer> {

@@ -1,7 +1,5 @@
 // Which commits the remote has already. Tracking refs alone would mislead once a remote is pointed somewhere new.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
+import { runProgram } from '@system/run';
 import { gitLines } from './git';
 
 /** The push has just reached the remote, so a longer silence means that it wants something from the person. */
@@ -9,24 +7,20 @@ const ASK_REMOTE_MS = 10_000;
 
 /** The remote's refs and their ids, or nothing if it will not say without a password. */
 async function askRemote(url: string): Promise<Map<string, string> | undefined> {
-  const child = spawn('git', ['ls-remote', '--heads', '--tags', '--', url], {
-    env: {
-      ...process.env,
-      GIT_TERMINAL_PROMPT: '0',
-      GIT_ASKPASS: '',
-      GCM_INTERACTIVE: 'never',
-      SSH_ASKPASS_REQUIRE: 'never',
-    },
-    stdio: ['ignore', 'pipe', 'ignore'],
-    // Without a terminal, ssh cannot prompt.
-    detached: process.platform !== 'win32',
-    windowsHide: true,
-    timeout: ASK_REMOTE_MS,
-  });
-  const output = text(child.stdout);
-  await once(child, 'exit');
-  if (child.exitCode !== 0) return undefined;
-  const rows = (await output).matchAll(/^(\w+)\t(.+)$/gm);
+  const env = {
+    ...process.env,
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_ASKPASS: '',
+    GCM_INTERACTIVE: 'never',
+    SSH_ASKPASS_REQUIRE: 'never',
+  };
+  // Detached, because ssh cannot prompt without a terminal.
+  const { code, output } = await runProgram(
+    { file: 'git', args: ['ls-remote', '--heads', '--tags', '--', url], env, detached: true },
+    { timeoutMs: ASK_REMOTE_MS, ignoreErrors: true },
+  );
+  if (code !== 0) return undefined;
+  const rows = output.matchAll(/^(\w+)\t(.+)$/gm);
   return new Map([...rows].map(([, id = '', ref = '']) => [ref, id]));
 }
 

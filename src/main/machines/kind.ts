@@ -1,8 +1,8 @@
 // What each kind of connection must say. All go through a tool that the user has already configured.
 import type { Remote } from '@shared/connection';
 import type { Settings } from '@shared/settings/schema';
+import type { Ran } from '@system/run';
 import type { System } from '@system/system';
-import type { Ran } from './run';
 
 export interface Reach {
   /** For a POSIX sh at the other end. */

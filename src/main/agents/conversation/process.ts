@@ -1,10 +1,10 @@
 // A provider's process: lines of JSON in and out, and what to say when it prints something else or dies.
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
-import { withoutDescriptors } from '@system/descriptors';
 import { unless } from '@system/errors';
+import { spawnProgram } from '@system/run';
 
 export interface ProcessEvents {
   message(message: object): void;
@@ -36,10 +36,7 @@ export class ProviderProcess {
   ) {
     this.#events = events;
     // In a session of its own, so that it has no terminal, and Ctrl+C under `tandem serve` does not reach it first.
-    const detached = process.platform !== 'win32';
-    const child = withoutDescriptors(['pipe', 'pipe', 'pipe'], (stdio) =>
-      spawn(file, args, { ...options, stdio, detached, windowsHide: true }),
-    );
+    const child = spawnProgram({ file, args, ...options, detached: true }, ['pipe', 'pipe', 'pipe']);
     this.#child = child;
     child.stdout?.setEncoding('utf8').on('data', (text: string) => this.#receive(text));
     child.stderr?.setEncoding('utf8').on('data', (text: string) => this.#note(text));

@@ -5,12 +5,13 @@ import { isConnectionName, type Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { findProgram } from '@system/programs';
+import type { Ran, RunOptions } from '@system/run';
 import type { Launch } from '../../terminal/hooks/inject';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Request, Verdict } from '../../workspace/approvals/approvals';
 import type { Found, Reach, Tools } from '../kind';
 import { KINDS } from '../kinds';
-import { type Ran, type RunOptions, runToEnd } from '../run';
+import { runToEnd } from '../run';
 import { type Asker, Askpass } from '../ssh/askpass';
 import { type LinkUse, SshLinks } from '../ssh/links';
 
@@ -94,7 +95,11 @@ export class Connections {
   }
 
   /** Runs a script there to its end. */
-  async run(remote: Remote, script: string, options: RunOptions & { pane?: PaneId } = {}): Promise<Ran> {
+  async run(
+    remote: Remote,
+    script: string,
+    options: Partial<RunOptions> & { pane?: PaneId } = {},
+  ): Promise<Ran> {
     const hold = this.hold(remote, options.pane);
     const signal = AbortSignal.any([this.#stopping.signal, ...(options.signal ? [options.signal] : [])]);
     try {

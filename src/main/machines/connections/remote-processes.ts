@@ -2,10 +2,10 @@
 import type { Remote } from '@shared/connection';
 import { singleQuote } from '@system/paths';
 import { parseSight, type Sight, UNSEEN } from '@system/processes/sight';
+import type { Ran } from '@system/run';
 import script from '../../../../resources/shell/marked.sh?raw';
 import waiting from '../../../../resources/shell/waiting.sh?raw';
 import { compact } from '../../terminal/hooks/quote';
-import type { Ran } from '../run';
 import type { Connections } from './connections';
 
 export interface RemoteProcess {

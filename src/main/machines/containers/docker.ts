@@ -2,8 +2,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
+import type { Ran } from '@system/run';
 import type { Kind, Tools } from '../kind';
-import { lastWords, type Ran } from '../run';
+import { lastWords } from '../run';
 
 type Container = Extract<Remote, { kind: 'docker' | 'podman' }>;
 

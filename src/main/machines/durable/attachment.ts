@@ -2,7 +2,7 @@
 // and the live stream: the spool is read up to that sign, and the live stream from it on.
 import { randomBytes } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Ended, Running } from '../run';
+import type { Ended, Running } from '@system/run';
 import { ControlClient } from './control-client';
 import { GONE, type Keeper, NO_SPOOL, SPOOL_GAP } from './keeper';
 import { type Sign, SignReader } from './signs';

@@ -1,5 +1,5 @@
 // One attachment to a tmux server in control mode: commands go in, and the pane's output comes out.
-import type { Ended, Running } from '../run';
+import type { Ended, Running } from '@system/run';
 import { ControlParser } from './control-parser';
 
 export class ControlClient {

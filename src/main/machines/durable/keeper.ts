@@ -1,10 +1,10 @@
 // Runs the verbs of `resources/shell/keeper.sh` for one durable shell, on this machine or over SSH.
 import { Signal } from '@shared/signal';
 import { singleQuote } from '@system/paths';
+import type { Running } from '@system/run';
 import script from '../../../../resources/shell/keeper.sh?raw';
 import type { Launch } from '../../terminal/hooks/inject';
 import type { PtyRequest } from '../../terminal/pty/request';
-import type { Running } from '../run';
 
 /** The script's own exit codes. */
 export const GONE = 73;

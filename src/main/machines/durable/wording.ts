@@ -1,6 +1,7 @@
 // What is said about a durable shell, to the person and to tmux.
 import type { Appearance } from '@shared/terminal/appearance';
-import { type Ended, lastWords } from '../run';
+import type { Ended } from '@system/run';
+import { lastWords } from '../run';
 import { SSH_FAILED } from '../ssh/ssh';
 
 export function tmuxWanted(where: string): string {

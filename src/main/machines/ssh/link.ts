@@ -2,8 +2,9 @@
 // Tandem's own: one that a pane had started would die with that pane if it went through a jump host.
 import { rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Ended, Running } from '@system/run';
 import type { Launch } from '../../terminal/hooks/inject';
-import { type Ended, type Running, startTool } from '../run';
+import { startTool } from '../run';
 
 const READY = 'tandem-connected';
 /** It holds the connection until its input closes, which happens however Tandem ends. */

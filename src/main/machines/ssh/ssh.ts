@@ -1,8 +1,8 @@
 // SSH, through the system's own client, so that the user's config, keys, agent and jump hosts all apply.
 import type { Remote } from '@shared/connection';
+import type { Ended } from '@system/run';
 import { throughAnyShell } from '../../terminal/hooks/quote';
 import type { Kind, Tools } from '../kind';
-import type { Ended } from '../run';
 import { configuredHosts } from './hosts';
 
 export type SshRemote = Extract<Remote, { kind: 'ssh' }>;

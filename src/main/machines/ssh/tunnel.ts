@@ -6,10 +6,11 @@ import { createInterface } from 'node:readline';
 import { Signal } from '@shared/signal';
 import { shellEnvironment } from '@system/environment';
 import { nextSignal } from '@system/next-signal';
+import type { Ended, Running } from '@system/run';
 import script from '../../../../resources/shell/attach.sh?raw';
 import { compact, remotePath } from '../../terminal/hooks/quote';
 import type { Tools } from '../kind';
-import { type Ended, lastWords, type Running, startTool } from '../run';
+import { lastWords, startTool } from '../run';
 import { isRefusal, ssh, type SshRemote } from './ssh';
 
 /** They are remembered: a page's sign-in belongs to its port, and knowing the other saves a second login. */

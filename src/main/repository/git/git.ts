@@ -1,16 +1,13 @@
 // Runs the user's own git, in their login environment, with nobody there to answer a prompt.
-import { spawn } from 'node:child_process';
 import { RequestError } from '@shared/errors';
-import { withoutDescriptors } from '@system/descriptors';
 import { findProgram } from '@system/programs';
+import { runProgram } from '@system/run';
 import type { System } from '@system/system';
 
 /** Checking out a very large repository takes minutes. Past this, a hook or filter is stuck. */
 const TIMEOUT_MS = 10 * 60_000;
 /** Room for the names of a million files. */
 const OUTPUT_BYTES = 256 * 1024 * 1024;
-/** A process that a hook leaves running holds git's pipes open, so their end is awaited for only this long. */
-const DRAIN_MS = 1000;
 /** Enough of a hook's complaint to act on, in a dialog. */
 const COMPLAINT_CHARS = 300;
 /** Set when Tandem is started from a hook or alias. They would point git at that repository, wherever it ran. */
@@ -53,47 +50,17 @@ export class Git {
     const env = { ...Object.fromEntries(login), ...UNATTENDED };
     const program = findProgram(this.#system, 'git', env, this.#system.home);
     if (!program) throw new RequestError(409, 'Git is not installed, or is not on your PATH.');
-    return execute(program, ['-C', directory, ...args], env, input);
-  }
-}
-
-function execute(
-  program: string,
-  args: string[],
-  env: Record<string, string>,
-  input: string | undefined,
-): Promise<GitResult> {
-  return new Promise((resolve, reject) => {
-    const child = withoutDescriptors([input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'], (stdio) =>
-      spawn(program, args, { env, stdio, timeout: TIMEOUT_MS, windowsHide: true }),
+    const { code, output, errors, startError, stopped } = await runProgram(
+      { file: program, args: ['-C', directory, ...args], env },
+      { input, timeoutMs: TIMEOUT_MS, outputBytes: OUTPUT_BYTES },
     );
-    const output: Buffer[] = [];
-    const errors: Buffer[] = [];
-    let bytes = 0;
-    const collectInto = (chunks: Buffer[]) => (chunk: Buffer) => {
-      bytes += chunk.length;
-      if (bytes > OUTPUT_BYTES) child.kill();
-      else chunks.push(chunk);
+    if (startError) throw new RequestError(409, `Git could not start: ${startError.message}.`);
+    return {
+      ok: code === 0,
+      output: output.replace(/\n$/, ''),
+      complaint: stopped
+        ? 'it took too long or printed too much'
+        : complaintIn(errors) || `it ended with code ${code}`,
     };
-    child.stdout?.on('data', collectInto(output));
-    child.stderr?.on('data', collectInto(errors));
-    child.stdin?.on('error', (error) => errors.push(Buffer.from(`${error.message}\n`))).end(input);
-
-    let draining: NodeJS.Timeout | undefined;
-    const letGo = (): void => child.stdio.forEach((stream) => stream?.destroy());
-    child.on('error', (error) => reject(new RequestError(409, `Git could not start: ${error.message}.`)));
-    // The immediate lets a busy event loop read what is already in the pipes.
-    child.on('exit', () => (draining = setTimeout(() => setImmediate(letGo), DRAIN_MS)));
-    child.on('close', (code) => {
-      clearTimeout(draining);
-      const cutShort = child.killed || bytes > OUTPUT_BYTES;
-      resolve({
-        ok: code === 0 && !cutShort,
-        output: Buffer.concat(output).toString().replace(/\n$/, ''),
-        complaint: cutShort
-          ? 'it took too long or printed too much'
-          : complaintIn(Buffer.concat(errors).toString()) || `it ended with code ${code}`,
-      });
-    });
-  });
+  }
 }

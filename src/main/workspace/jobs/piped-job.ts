@@ -1,5 +1,5 @@
 // A job that Tandem runs itself, on pipes and in a process group of its own.
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Output } from '@shared/api';
@@ -7,10 +7,10 @@ import type { JobSummary } from '@shared/api/jobs';
 import type { Remote } from '@shared/connection';
 import { MIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
-import { withoutDescriptors } from '@system/descriptors';
 import { nextSignal } from '@system/next-signal';
 import { MARKER_VARIABLE } from '@system/processes/marker';
 import { isPowerShell, programName } from '@system/programs';
+import { spawnProgram } from '@system/run';
 import type { System } from '@system/system';
 import type { Launch } from '../../terminal/hooks/inject';
 import type { JobProcessTree } from '../../terminal/shells/process-trees';
@@ -88,17 +88,16 @@ export class PipedJob extends Job {
     const tree = adopt(() => (spawned ? this.pid : undefined));
     this.#tree = tree;
     try {
-      this.#child = withoutDescriptors(
+      this.#child = spawnProgram(
+        {
+          file: shell,
+          args: remote?.launch.args ?? shellArguments(programName(shell), command),
+          cwd,
+          env: { ...env, [MARKER_VARIABLE]: tree.marker },
+          detached: true,
+          verbatim: programName(shell) === 'cmd',
+        },
         [captureStdin || remote ? 'pipe' : 'ignore', 'pipe', 'pipe'],
-        (stdio) =>
-          spawn(shell, remote?.launch.args ?? shellArguments(programName(shell), command), {
-            cwd,
-            env: { ...env, [MARKER_VARIABLE]: tree.marker },
-            stdio,
-            detached: system.os !== 'windows',
-            windowsHide: true,
-            windowsVerbatimArguments: programName(shell) === 'cmd',
-          }),
       );
     } catch (error) {
       tree.release();

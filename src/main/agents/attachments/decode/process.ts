@@ -1,8 +1,8 @@
 // One decoder process, seen from Tandem. It takes one file at a time.
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { constants, getPriority, setPriority } from 'node:os';
-import { withoutDescriptors } from '@system/descriptors';
 import { unless } from '@system/errors';
+import { spawnProgram } from '@system/run';
 import type { Answer, Job } from './job';
 
 /** The text of a document is at most 2 MiB, so a parser that needs more than this is running away. */
@@ -21,9 +21,7 @@ export class DecoderProcess {
     const args = [`--max-old-space-size=${HEAP_MIB}`, script, String(process.pid)];
     // Nothing else of the environment, which may hold keys.
     const env = { ELECTRON_RUN_AS_NODE: '1', LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH };
-    const child = withoutDescriptors(['ignore', 'ignore', 'ignore', 'ipc'], (stdio) =>
-      spawn(process.execPath, args, { env, stdio, windowsHide: true }),
-    );
+    const child = spawnProgram({ file: process.execPath, args, env }, ['ignore', 'ignore', 'ignore', 'ipc']);
     this.#child = child;
     this.#ended = new Promise((resolve) => {
       child.once('exit', () => resolve('ended'));
