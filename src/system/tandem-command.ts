@@ -1,9 +1,9 @@
 // Writes the `tandem` command that panes find on their PATH. It runs the CLI on Electron's own Node, so the
 // user needs no other.
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { singleQuote } from './paths';
+import { replaceFile } from './replace-file';
 import type { System } from './system';
 
 export interface LaunchTarget {
@@ -19,8 +19,9 @@ export function writeTandemCommand(
   name = 'tandem',
 ): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  replaceFile(join(folder, name), shellScript(system, target));
-  if (system.os === 'windows') replaceFile(join(folder, `${name}.cmd`), batchFile(system, target));
+  replaceFile(join(folder, name), shellScript(system, target), { mode: 0o755 });
+  if (system.os === 'windows')
+    replaceFile(join(folder, `${name}.cmd`), batchFile(system, target), { mode: 0o755 });
 }
 
 function shellScript(system: System, { runtime, script }: LaunchTarget): string {
@@ -44,15 +45,4 @@ function batchFile(system: System, { runtime, script }: LaunchTarget): string {
     'exit /b %ERRORLEVEL%',
     '',
   ].join('\r\n');
-}
-
-/** By renaming, so that a shell running the command meanwhile never sees half of it. */
-function replaceFile(path: string, text: string): void {
-  const draft = `${path}.${randomUUID()}`;
-  try {
-    writeFileSync(draft, text, { mode: 0o755 });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
 }

@@ -1,7 +1,7 @@
 // Reads and replaces an agent's config, which may be a link into the person's dotfiles.
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { linkChain, replaceFile } from '@system/replace-file';
+import { linkChain, replaceUserFile } from '@system/replace-file';
 import { bytesToText, type FileText, textToBytes, UTF8 } from '@system/text';
 import { Unreadable } from './format';
 
@@ -20,7 +20,7 @@ export function readConfig(path: string): FileText {
 /** Writes whole or not at all, and only if the file still holds `old`: a running agent saves to it too. */
 export function replaceConfig(path: string, old: FileText, text: string): void {
   mkdirSync(dirname(linkChain(path).at(-1) ?? path), { recursive: true, mode: 0o700 });
-  replaceFile(path, textToBytes(text, old), () => {
+  replaceUserFile(path, textToBytes(text, old), () => {
     if (readConfig(path).text !== old.text)
       throw new Error('another program has just changed it, so try again');
   });

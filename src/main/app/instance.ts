@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import type { Signal } from '@shared/signal';
-import { writePrivateFile } from '@system/private-file';
+import { replaceFile } from '@system/replace-file';
 import type { System } from '@system/system';
 import { writeTandemCommand } from '@system/tandem-command';
 import { version } from '../../../package.json';
@@ -154,7 +154,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
     });
     await listeners.remote.follow();
     const address = { url: listeners.url, key: services.credentials.ownerKey, pid: process.pid };
-    tryWriting('instance.json', () => writePrivateFile(instanceFile, JSON.stringify(address)));
+    tryWriting('instance.json', () => replaceFile(instanceFile, JSON.stringify(address)));
   };
 
   let stopping: Promise<void> | undefined;

@@ -3,7 +3,7 @@ import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { messageOf, RequestError } from '@shared/errors';
-import { writePrivateFile } from '@system/private-file';
+import { replaceFile } from '@system/replace-file';
 
 export interface Certificate {
   key: string;
@@ -72,7 +72,7 @@ export async function loadCertificate(path: string, names: () => readonly string
     let pem = existsSync(path) ? readFileSync(path, 'utf8') : '';
     if (!isUsable(pem)) {
       pem = await generate(names());
-      writePrivateFile(path, pem);
+      replaceFile(path, pem);
     }
     return { key: pem, cert: pem, fingerprint: fingerprintOf(new X509Certificate(pem)) };
   } catch (error) {

@@ -1,7 +1,7 @@
 // The origin at which a phone last called. Its token is in that origin's storage, so a link to another finds it unpaired.
 import { existsSync, readFileSync } from 'node:fs';
 import { messageOf } from '@shared/errors';
-import { writePrivateFile } from '@system/private-file';
+import { replaceFile } from '@system/replace-file';
 
 export class LastOrigin {
   readonly #path: string;
@@ -18,7 +18,7 @@ export class LastOrigin {
 
   note(origin: string): void {
     this.#value = origin;
-    this.#try(() => writePrivateFile(this.#path, origin));
+    this.#try(() => replaceFile(this.#path, origin));
   }
 
   /** Without the file, links use the first address until a phone calls again. */

@@ -12,7 +12,7 @@ import { messageOf } from '@shared/errors';
 import type { Settings } from '@shared/settings/schema';
 import { TOKEN_KEY } from '@shared/viewer';
 import { unless } from '@system/errors';
-import { writePrivateFile } from '@system/private-file';
+import { replaceFile } from '@system/replace-file';
 import { readSettingsFile } from '@system/settings';
 import { sha256 } from '../../access/credentials';
 import { type Ports, Tunnel } from '../../machines/ssh/tunnel';
@@ -127,7 +127,7 @@ async function run(
   });
   const failed = Promise.withResolvers<never>();
   tunnel.opened.on(({ here, there }) => {
-    writePrivateFile(portsFile, `${here} ${there}`);
+    replaceFile(portsFile, `${here} ${there}`);
     if (origin === `http://127.0.0.1:${here}`) return;
     origin = `http://127.0.0.1:${here}`;
     showWorkspace(window, origin, tunnel).catch(failed.reject);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { PaneId } from '@shared/ids';
 import { errorCode } from '@system/errors';
-import { writePrivateFile } from '@system/private-file';
+import { replaceFile } from '@system/replace-file';
 import type { DurableRecord } from '../../storage/database/durable-store';
 import { FIRST_POSITION, parseJson } from './known';
 
@@ -55,7 +55,7 @@ export class RecordFiles {
     if (this.#written.get(name) === text) return;
     unlessRefused(() => {
       mkdirSync(join(this.#folder, name), { recursive: true, mode: 0o700 });
-      writePrivateFile(join(this.#folder, name, FILE), text);
+      replaceFile(join(this.#folder, name, FILE), text);
       this.#written.set(name, text);
     });
   }

@@ -6,7 +6,7 @@ import { type AddressInfo, createServer, type Server, type Socket } from 'node:n
 import { join } from 'node:path';
 import { z } from 'zod';
 import { KIB } from '@shared/limits';
-import { writePrivateFile } from '@system/private-file';
+import { replaceFile } from '@system/replace-file';
 import type { System } from '@system/system';
 import { writeTandemCommand } from '@system/tandem-command';
 import script from '../../../../resources/askpass.cjs?raw';
@@ -71,7 +71,7 @@ export class Askpass {
     if (this.#system.os === 'windows') return;
     const target = { runtime: process.execPath, script: join(this.#folder, 'askpass.cjs') };
     writeTandemCommand(this.#system, this.#folder, target, HELPER);
-    writePrivateFile(target.script, script);
+    replaceFile(target.script, script);
   }
 
   async issue(host: string, ask: Asker): Promise<Ticket> {

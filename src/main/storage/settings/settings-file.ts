@@ -9,7 +9,7 @@ import { readSettings } from '@shared/settings/read';
 import { problemText, type Settings, type SettingsState } from '@shared/settings/schema';
 import { Signal } from '@shared/signal';
 import { readBytes } from '@system/read-bytes';
-import { replaceFile } from '@system/replace-file';
+import { replaceUserFile } from '@system/replace-file';
 import { readSettingsFile, settingsText } from '@system/settings';
 import { textToBytes } from '@system/text';
 import { FileWatcher } from './watcher';
@@ -75,7 +75,7 @@ export class SettingsFile {
       const bytes = readBytes(this.#path);
       const file = settingsText(bytes ?? Buffer.from(NEW_FILE));
       const text = this.#edit(file.text, changes);
-      if (!bytes || text !== file.text) replaceFile(this.#path, textToBytes(text, file));
+      if (!bytes || text !== file.text) replaceUserFile(this.#path, textToBytes(text, file));
     } catch (error) {
       if (error instanceof RequestError) throw error;
       throw new RequestError(409, `Could not change ${this.#path} (${messageOf(error)}).`);
@@ -132,7 +132,7 @@ export class SettingsFile {
     const path = join(dirname(this.#path), SCHEMA_FILE);
     const bytes = Buffer.from(`${JSON.stringify(settingsJsonSchema(), null, 2)}\n`);
     try {
-      if (!readBytes(path)?.equals(bytes)) replaceFile(path, bytes);
+      if (!readBytes(path)?.equals(bytes)) replaceUserFile(path, bytes);
     } catch (error) {
       this.#report(`Could not write ${path} (${messageOf(error)}), so editors may not suggest settings.`);
     }

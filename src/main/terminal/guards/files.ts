@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { singleQuote } from '@system/paths';
-import { writePrivateFile } from '@system/private-file';
+import { replaceFile } from '@system/replace-file';
 import type { System } from '@system/system';
 import git from '../../../../resources/guards/git.sh?raw';
 import hook from '../../../../resources/guards/hook.sh?raw';
@@ -42,7 +42,7 @@ function installScript(folder: string, names: readonly string[], body: string): 
     const path = join(folder, name);
     if (names.includes(name) && isIntact(path)) continue;
     rmSync(path, { recursive: true, force: true });
-    if (names.includes(name)) writePrivateFile(path, text, SCRIPT_MODE);
+    if (names.includes(name)) replaceFile(path, text, { mode: SCRIPT_MODE });
   }
 }
 
@@ -67,7 +67,7 @@ export function installGithubGuard(folder: string): string {
   for (const [name, text] of Object.entries(GH_FILES)) {
     const path = join(config, name);
     // Logging out leaves an empty map.
-    if (!existsSync(path) || !readFileSync(path, 'utf8').includes(':')) writePrivateFile(path, text);
+    if (!existsSync(path) || !readFileSync(path, 'utf8').includes(':')) replaceFile(path, text);
   }
   return config;
 }

@@ -3,8 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unless } from '@system/errors';
-import { writePrivateFile } from '@system/private-file';
 import { isPowerShell, programName } from '@system/programs';
+import { replaceFile } from '@system/replace-file';
 import type { System } from '@system/system';
 import bash from '../../../../resources/shell/bash.sh?raw';
 import fish from '../../../../resources/shell/fish.fish?raw';
@@ -65,7 +65,7 @@ export function installScripts(folder: string): void {
     // A checkout on Windows may have given them line ends that shells do not accept.
     const text = source.replaceAll('\r\n', '\n');
     const path = join(folder, name);
-    if (unless(['ENOENT'], () => readFileSync(path, 'utf8')) !== text) writePrivateFile(path, text);
+    if (unless(['ENOENT'], () => readFileSync(path, 'utf8')) !== text) replaceFile(path, text);
   }
 }
 

@@ -3,7 +3,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { quotePath } from '@system/paths';
-import { writePrivateFile } from '@system/private-file';
+import { replaceFile } from '@system/replace-file';
 import { headOf } from '../../files';
 import type { Surroundings, TextCli } from '../../text-interfaces/cli';
 import { extensionIn, linkedHomeIn } from './linked-home';
@@ -24,7 +24,7 @@ export function installHook(around: Surroundings): void {
   for (const path of [folder, notesIn(around.dataFolder)]) mkdirSync(path, { recursive: true, mode: 0o700 });
   rmSync(noteOf(around), { force: true });
   const hook = [{ hooks: [{ name: 'tandem', type: 'command', command: hookCommand(around) }] }];
-  writePrivateFile(
+  replaceFile(
     join(folder, 'hooks.json'),
     JSON.stringify({ hooks: { SessionStart: hook, BeforeAgent: hook } }),
   );

@@ -7,8 +7,8 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  readFileSync,
   realpathSync,
-  renameSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -16,7 +16,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, unless } from '@system/errors';
-import { writePrivateFile } from '@system/private-file';
+import { replaceFile } from '@system/replace-file';
 import type { System } from '@system/system';
 import { namesIn } from '../../files';
 
@@ -50,10 +50,7 @@ function copyToOwn(saved: string, target: string): void {
     }
   } else if (theirs.mtimeMs > (own?.mtimeMs ?? COPY_MTIME)) {
     // The user's own may be a link into their dotfiles.
-    const real = own ? realpathSync(target) : target;
-    const draft = `${real}.${process.pid}.tmp`;
-    copyFileSync(saved, draft);
-    renameSync(draft, real);
+    replaceFile(own ? realpathSync(target) : target, readFileSync(saved), { mode: theirs.mode });
   }
 }
 
@@ -99,7 +96,7 @@ export function settleLinkedHome(system: System, own: string, linked: string): v
   linkAll(system, from, to, 'extensions');
   tryFiles(() => {
     if (!hasLogin()) rmSync(signedIn, { force: true });
-    else if (!existsSync(signedIn)) writePrivateFile(signedIn, '');
+    else if (!existsSync(signedIn)) replaceFile(signedIn, '');
   });
   linkAll(system, join(from, 'extensions'), join(to, 'extensions'), EXTENSION);
 }
@@ -110,7 +107,7 @@ export function prepareLinkedHome(system: System, own: string, linked: string, m
   const extension = extensionIn(linked);
   mkdirSync(extension, { recursive: true, mode: 0o700 });
   const manifest = { name: EXTENSION, version: '1.0.0', mcpServers };
-  writePrivateFile(join(extension, 'gemini-extension.json'), JSON.stringify(manifest, null, 2));
+  replaceFile(join(extension, 'gemini-extension.json'), JSON.stringify(manifest, null, 2));
   for (const name of BESIDE) link(system, join(own, name), join(linked, name));
   settleLinkedHome(system, own, linked);
 }
