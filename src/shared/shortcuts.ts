@@ -1,6 +1,5 @@
 // Shortcuts: reading them from text, matching them to key presses, and showing them.
 import { type BindableId, type Command, COMMAND_IDS, COMMANDS, isAddedCommand } from './commands';
-import type { SettingsState } from './settings/schema';
 
 export interface Shortcut {
   ctrl: boolean;
@@ -140,6 +139,9 @@ export function shortcutLabel(shortcut: Shortcut, mac: boolean): string {
   return [ctrl && '⌃', alt && '⌥', shift && '⇧', meta && '⌘', key].filter(Boolean).join('');
 }
 
+/** The person's own shortcuts, from `keys.<command id>`. Null leaves a command with none. */
+export type UserKeys = Partial<Record<BindableId, string | null>>;
+
 export type Bindings = ReadonlyMap<BindableId, Shortcut>;
 
 export function defaultShortcut(id: BindableId, mac: boolean): Shortcut | undefined {
@@ -155,7 +157,7 @@ export function commandFor(bindings: Bindings, shortcut: Shortcut): BindableId |
 }
 
 /** Each shortcut runs one command. The person's own are placed first, so they win over any default. */
-export function bindingsFor({ keys }: Pick<SettingsState, 'keys'>, mac: boolean): Bindings {
+export function bindingsFor({ keys }: { keys: UserKeys }, mac: boolean): Bindings {
   const bindings = new Map<BindableId, Shortcut>();
   const bind = (id: BindableId, shortcut: Shortcut | undefined): void => {
     if (shortcut && !commandFor(bindings, shortcut)) bindings.set(id, shortcut);

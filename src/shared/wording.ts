@@ -15,3 +15,11 @@ export function subagentName(label: string): string {
   const short = label.length > NAMED_CHARS ? `${label.slice(0, NAMED_CHARS).toWellFormed()}…` : label;
   return `Subagent “${short}”`;
 }
+
+/** Enough of a key or value to recognise it in a one-line message. */
+export const QUOTED_CHARS = 60;
+
+export function quote(value: unknown): string {
+  const text = typeof value === 'number' ? String(value) : JSON.stringify(value);
+  return text.length > QUOTED_CHARS ? `${text.slice(0, QUOTED_CHARS)}…` : text;
+}

@@ -1,8 +1,8 @@
 // Reads settings.json from the disk, in the same way for the app and the doctor.
 import { messageOf } from '@shared/errors';
-import { quote } from '@shared/settings/check';
 import { type Reading, readSettings, unreadable } from '@shared/settings/read';
 import type { SettingProblem } from '@shared/settings/schema';
+import { quote } from '@shared/wording';
 import { readBytes } from './read-bytes';
 import { bytesToText, type FileText } from './text';
 

@@ -1,7 +1,8 @@
 // Running a command in the shared shell, and the person's part when it stops at a password prompt.
 import { z } from 'zod';
 import { ShellId } from '../ids';
-import { type Declaration, Nothing, SystemText } from './declare';
+import { SystemText } from '../system-text';
+import { type Declaration, Nothing } from './declare';
 import { InPane, Notes } from './ptyshell';
 import { TypedOnce } from './shells';
 

@@ -29,9 +29,4 @@ export const Count = z.preprocess(
   z.int().min(0),
 );
 export const Title = z.string().trim().max(TITLE_CHARS);
-/** Text that goes to the operating system, where a NUL would end it early. */
-export const SystemText = z
-  .string()
-  .refine((text) => !text.includes('\0'), 'must not contain a NUL character');
-export const Argv = z.array(SystemText).min(1);
 export const Edge = z.enum(['left', 'right', 'top', 'bottom']);

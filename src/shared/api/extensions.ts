@@ -1,6 +1,7 @@
 // Extensions: managing them, and what carries their halves' calls.
 import { z } from 'zod';
-import { type Declaration, Nothing, SystemText } from './declare';
+import { SystemText } from '../system-text';
+import { type Declaration, Nothing } from './declare';
 import { InPane } from './ptyshell';
 
 export const ExtensionSummary = z.object({

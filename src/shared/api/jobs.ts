@@ -1,9 +1,10 @@
 // Background jobs: those that an agent starts here, and the person's view of all that it has left running.
 import { z } from 'zod';
 import { PaneId, ShellId } from '../ids';
+import { SystemText } from '../system-text';
 import { commandOperations } from './commands';
 import { ConnectionName } from './connections';
-import { Count, type Declaration, Nothing, SystemText, Title } from './declare';
+import { Count, type Declaration, Nothing, Title } from './declare';
 import { InPane, ptyshellOperations } from './ptyshell';
 
 /** The most of a job's output that one answer, or the view of it, holds. */

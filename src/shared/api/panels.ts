@@ -1,7 +1,8 @@
 // Where each pane's panels are, and what the Git and Files panels show.
 import { z } from 'zod';
 import { PaneId } from '../ids';
-import { type Declaration, Nothing, SystemText } from './declare';
+import { SystemText } from '../system-text';
+import { type Declaration, Nothing } from './declare';
 import { PATH_CHARS } from './terminal';
 
 /** More would leave the pane itself no room. */

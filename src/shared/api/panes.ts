@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { PaneId, ShellId, WorkspaceId } from '../ids';
+import { Argv, SystemText } from '../system-text';
 import { ConnectionName } from './connections';
-import { Argv, Cells, type Declaration, Edge, Nothing, SystemText, Title } from './declare';
+import { Cells, type Declaration, Edge, Nothing, Title } from './declare';
 import { Removal, Worktree } from './worktrees';
 
 export const PaneView = z.enum(['term', 'agent']);

@@ -2,8 +2,9 @@
 import { z } from 'zod';
 import { PaneId, ShellId } from '../ids';
 import { KIB, READ_BYTES } from '../limits';
+import { SystemText } from '../system-text';
 import { ConnectionName } from './connections';
-import { Cells, type Declaration, SystemText } from './declare';
+import { Cells, type Declaration } from './declare';
 import { Refusal, ScreenText, Scrollback, Written } from './shells';
 
 export const InPane = z.object({

@@ -1,7 +1,8 @@
 // What a terminal's links and dropped files need from the machine that its shell runs on.
 import { z } from 'zod';
 import { PaneId, ShellId } from '../ids';
-import { type Declaration, SystemText } from './declare';
+import { SystemText } from '../system-text';
+import type { Declaration } from './declare';
 
 /** Linux's PATH_MAX. */
 export const PATH_CHARS = 4096;

@@ -1,6 +1,7 @@
 // The programs behind voice mode.
 import { z } from 'zod';
-import { type Declaration, Nothing, SystemText } from './declare';
+import { SystemText } from '../system-text';
+import { type Declaration, Nothing } from './declare';
 
 /** What speech recognisers are trained on. */
 export const SAMPLES_PER_SECOND = 16_000;

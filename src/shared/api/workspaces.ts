@@ -1,7 +1,8 @@
 // Workspaces, their tabs, and where panes sit in them.
 import { z } from 'zod';
 import { PaneId, TabId, WorkspaceId } from '../ids';
-import { type Declaration, Edge, Nothing, SystemText, Title } from './declare';
+import { SystemText } from '../system-text';
+import { type Declaration, Edge, Nothing, Title } from './declare';
 
 const Workspace = z.object({ workspace_id: WorkspaceId, name: z.string(), folder: z.string() });
 

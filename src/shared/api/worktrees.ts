@@ -1,7 +1,8 @@
 // Git worktrees that Tandem makes for panes.
 import { z } from 'zod';
 import { PaneId } from '../ids';
-import { type Declaration, SystemText } from './declare';
+import { SystemText } from '../system-text';
+import type { Declaration } from './declare';
 
 export const Worktree = z.object({
   path: z.string(),

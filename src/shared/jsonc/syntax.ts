@@ -1,12 +1,11 @@
 // Parses JSON with comments and trailing commas, and puts its first syntax error in words.
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { quote } from '../settings/check';
-import type { SettingProblem } from '../settings/schema';
+import { quote } from '../wording';
 
 export interface Parsed {
   /** Absent for a file with only space and comments. After an error, it is as much as could be made out. */
   root: Node | undefined;
-  fault: SettingProblem | undefined;
+  fault: { line: number; message: string } | undefined;
 }
 
 const COMPLAINTS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {

@@ -1,14 +1,13 @@
 // Says what is wrong with one key and its value. The file, the API and the page all ask here.
 import { type BindableId, COMMAND_IDS, isAddedCommand } from '../commands';
 import { parseShortcut, shortcutText, swallowsTyping } from '../shortcuts';
+import { quote, QUOTED_CHARS } from '../wording';
 import { bindingKey, expectationOf } from './describe';
 import { SETTING_KEYS, type SettingKey, Settings } from './schema';
 
 const ALL_KEYS = [...SETTING_KEYS, ...COMMAND_IDS.map(bindingKey)];
 /** More slips than this, and a suggestion is more likely wrong than right. */
 const NEAR_EDITS = 3;
-/** Enough of a key or value to recognise it in a one-line message. */
-const QUOTED_CHARS = 60;
 
 export function isSettingKey(key: string): key is SettingKey {
   return Object.hasOwn(Settings.shape, key);
@@ -21,11 +20,6 @@ export function isKnownKey(key: string): boolean {
 export function commandOfKey(key: string): BindableId | undefined {
   const [, named = ''] = /^keys\.(.+)$/.exec(key) ?? [];
   return isAddedCommand(named) ? named : COMMAND_IDS.find((id) => id === named);
-}
-
-export function quote(value: unknown): string {
-  const text = typeof value === 'number' ? String(value) : JSON.stringify(value);
-  return text.length > QUOTED_CHARS ? `${text.slice(0, QUOTED_CHARS)}…` : text;
 }
 
 function editDistance(from: string, to: string): number {

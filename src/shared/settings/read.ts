@@ -1,9 +1,11 @@
 // From the text of settings.json to values and problems. Each key stands or falls alone.
 import { getNodeValue } from 'jsonc-parser';
 import { lineAt, parseJsonc } from '../jsonc/syntax';
+import type { UserKeys } from '../shortcuts';
+import { quote } from '../wording';
 import { asMeant } from './as-meant';
-import { commandOfKey, conflictOf, faultOf, isSettingKey, quote } from './check';
-import { type SettingProblem, Settings, type SettingsState, type UserKeys } from './schema';
+import { commandOfKey, conflictOf, faultOf, isSettingKey } from './check';
+import { type SettingProblem, Settings, type SettingsState } from './schema';
 
 export interface Reading extends Omit<SettingsState, 'path'> {
   /** The file as a whole cannot be trusted, and the values are only what could be made out. */

@@ -1,7 +1,7 @@
 // Every setting: its key in settings.json, what it accepts, its default and its description.
 import { z } from 'zod';
-import { Argv, SystemText } from '../api/declare';
-import type { BindableId } from '../commands';
+import type { UserKeys } from '../shortcuts';
+import { Argv, SystemText } from '../system-text';
 import { themeIds } from '../themes';
 import { DEFAULT_SPARED } from './spared';
 
@@ -142,9 +142,6 @@ export type SettingKey = keyof Settings;
 
 export const SETTING_KEYS = Object.keys(Settings.shape) as SettingKey[];
 export const DEFAULT_SETTINGS: Settings = Settings.parse({});
-
-/** The person's own shortcuts, from `keys.<command id>`. Null leaves a command with none. */
-export type UserKeys = Partial<Record<BindableId, string | null>>;
 
 export const SettingProblem = z.object({
   key: z.string().optional().describe('Absent for a fault in the file as a whole, such as its syntax.'),

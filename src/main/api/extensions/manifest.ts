@@ -2,9 +2,9 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { z } from 'zod';
-import { SystemText } from '@shared/api/declare';
 import { messageOf, RequestError } from '@shared/errors';
 import { KIB, MIB } from '@shared/limits';
+import { SystemText } from '@shared/system-text';
 import { unless } from '@system/errors';
 import { bytesToText } from '@system/text';
 

@@ -1,8 +1,8 @@
 // Which key runs which command.
 import { type BindableId, COMMAND_IDS, isAddedCommand } from '@shared/commands';
-import type { UserKeys } from '@shared/settings/schema';
 import {
   type Bindings,
+  type UserKeys,
   bindingsFor,
   commandFor,
   defaultShortcut,
