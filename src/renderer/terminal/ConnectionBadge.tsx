@@ -1,10 +1,15 @@
 // Says which machine a shell is on, wherever that is not this one.
-import '../features/connections/connections.css';
-import { Unplug } from 'lucide-react';
+import './connection-badge.css';
+import { Container, Laptop, type LucideIcon, Server, SquareTerminal, Unplug } from 'lucide-react';
 import { createElement, type ReactNode } from 'react';
 import { LOCAL } from '@shared/connection';
 import type { ShellState } from '@shared/state';
-import { iconOf } from '../features/connections/place';
+
+export function connectionIcon(connection: string): LucideIcon {
+  if (connection === LOCAL) return Laptop;
+  if (connection.startsWith('wsl://')) return SquareTerminal;
+  return connection.includes('://') ? Container : Server;
+}
 
 export function ConnectionBadge({
   connection,
@@ -21,7 +26,9 @@ export function ConnectionBadge({
       data-down={down || undefined}
       title={shell?.disconnected ?? `On ${connection}`}
     >
-      {createElement(down ? Unplug : iconOf(connection), { 'aria-label': down ? 'not connected to' : 'on' })}
+      {createElement(down ? Unplug : connectionIcon(connection), {
+        'aria-label': down ? 'not connected to' : 'on',
+      })}
       <span className="clip">{connection}</span>
     </span>
   );

@@ -2,8 +2,7 @@
 import { ArrowDown, ArrowUp, CaseSensitive, type LucideIcon, Regex, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { currentTheme } from '../ui/theme';
-import { useUi } from '../workbench/workbench';
+import type { Theme } from '@shared/themes';
 import { describeMatches, type Matches, problemWith, type Query, Search } from './search';
 import type { TerminalView } from './terminal-view';
 
@@ -33,8 +32,8 @@ function FindButton({ label, keys, icon: Icon, pressed, disabled, onClick }: But
   );
 }
 
-export function FindBar({ view: { terminal, findWanted } }: { view: TerminalView }): ReactNode {
-  const theme = useUi(currentTheme);
+export function FindBar({ view, theme }: { view: TerminalView; theme: Theme }): ReactNode {
+  const { terminal, findWanted } = view;
   const [open, setOpen] = useState(false);
   const [query, setQuery] = useState<Query>({ text: '', caseSensitive: false, regex: false });
   const [matches, setMatches] = useState<Matches>({ resultIndex: -1, resultCount: 0 });

@@ -40,13 +40,13 @@ export class TerminalView {
   #showing = false;
   #measuring: number | undefined;
 
-  constructor(host: HTMLElement, client: Client, view: number, shell: ShellId, options: ViewOptions) {
+  constructor(container: HTMLElement, client: Client, view: number, shell: ShellId, options: ViewOptions) {
     this.#client = client;
     this.#view = view;
     this.shell = shell;
     const terminal = (this.terminal = createTerminal(options));
     terminal.loadAddon(this.#fit);
-    terminal.open(host);
+    terminal.open(container);
     this.marks = new Marks(terminal);
     this.#webgl = new Webgl(terminal, () => this.#measureSoon());
 
@@ -55,7 +55,7 @@ export class TerminalView {
     terminal.onDimensionsChange(() => this.#measureSoon());
     terminal.textarea?.addEventListener('focus', () => client.send({ type: 'focus', view }));
     const observer = new ResizeObserver(() => this.#measureSoon());
-    observer.observe(host);
+    observer.observe(container);
     this.#cleanUp.push(
       () => observer.disconnect(),
       client.messages.on((message) => {

@@ -1,7 +1,7 @@
 // The scrolling log that holds a transcript's entries, with the way back to its end, and where a link leads.
 import { ArrowDown } from 'lucide-react';
 import type { ReactNode, RefObject } from 'react';
-import type { HoveredLink } from '../workbench/terminal/links';
+import { type HoveredLink, LinkTarget } from '../ui/LinkTarget';
 
 interface Props {
   label: string;
@@ -34,12 +34,7 @@ export function TranscriptFrame({ label, log, following, jump, link, children }:
           Jump to latest
         </button>
       )}
-      {link && (
-        <div className="link-target" role="tooltip" data-edge={link.low ? 'top' : 'bottom'}>
-          <span>{link.target}</span>
-          <span className="muted">{link.hint}</span>
-        </div>
-      )}
+      {link && <LinkTarget link={link} />}
     </div>
   );
 }

@@ -1,4 +1,5 @@
-// One row of the launcher: a label, a few radio buttons drawn side by side, and a line about the choice.
+// One row of a form: a label, a few radio buttons drawn side by side, and a line about the choice.
+import './options.css';
 import type { LucideIcon } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 
@@ -19,14 +20,9 @@ interface Props<Value> {
 export function Options<Value>({ label, options, chosen, onChoose, about }: Props<Value>): ReactNode {
   const id = useId();
   return (
-    <div className="launcher-row">
+    <div className="form-row">
       <span id={id}>{label}</span>
-      <div
-        className="launcher-options"
-        role="radiogroup"
-        aria-labelledby={id}
-        aria-describedby={`${id}-about`}
-      >
+      <div className="form-options" role="radiogroup" aria-labelledby={id} aria-describedby={`${id}-about`}>
         {options.map(({ value, icon: Icon, ...option }) => (
           <label key={option.label}>
             <input

@@ -1,6 +1,5 @@
-// Which theme is in effect, and the colours that the chrome takes from it.
-import { type Theme, THEMES } from '@shared/themes';
-import type { UiState } from '../workbench/workbench';
+// The colours that the chrome takes from a terminal theme.
+import type { Theme } from '@shared/themes';
 
 type Rgb = readonly number[];
 
@@ -12,12 +11,6 @@ const BLACK: Rgb = [0, 0, 0];
 const WHITE: Rgb = [255, 255, 255];
 /** Each token's place among a theme's ANSI colours. */
 const ANSI_TOKENS = { '--failed': 1, '--done': 2, '--needs-you': 3, '--accent': 4, '--working': 6 };
-
-export function currentTheme({ app, systemDark }: UiState): Theme {
-  const { values } = app.settings;
-  const dark = values['theme.mode'] === 'system' ? systemDark : values['theme.mode'] === 'dark';
-  return THEMES[values[dark ? 'theme.dark' : 'theme.light']];
-}
 
 function rgb(hex: string): Rgb {
   return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { durationText, summaryOf, whenText } from './times';
+import { durationText, whenText } from './times';
 
 test.each([
   [999, '999 ms'],
@@ -9,12 +9,6 @@ test.each([
   [3_725_000, '1 h 2 min'],
 ])('%i ms reads as %s', (ms, text) => {
   expect(durationText(ms)).toBe(text);
-});
-
-test('an unknown exit code is neither a success nor a failure', () => {
-  expect(summaryOf({ running: false, exit_code: null, duration_ms: null, by: 'agent' })).toBe(
-    'Exit code unknown, run by the agent',
-  );
 });
 
 test('a start is given as a time today, and with its year only in another', () => {

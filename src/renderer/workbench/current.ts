@@ -1,9 +1,9 @@
-// What is on screen, and what has the keyboard.
+// Reading the state: what is on screen, and where a pane is.
 import { LOCAL } from '@shared/connection';
-import type { AppState, PaneState, ShellState, Tab, Workspace } from '@shared/state';
+import type { ShellId } from '@shared/ids';
+import type { AppState, PaneState, Tab, Workspace } from '@shared/state';
+import { type Theme, THEMES } from '@shared/themes';
 import { underHome } from '@shared/wording';
-import type { TerminalView } from '../terminal/terminal-view';
-import type { UiState, Workbench } from './workbench';
 
 export function currentWorkspace(app: AppState): Workspace | undefined {
   return app.workspaces.find(({ id }) => id === app.activeWorkspace);
@@ -19,44 +19,7 @@ export function currentPane(app: AppState): PaneState | undefined {
   return tab && app.panes[tab.focused];
 }
 
-export function drawerHasKeyboard({ drawerFocused }: UiState, pane: PaneState): boolean {
-  return pane.drawerOpen && (drawerFocused[pane.id] ?? (pane.view === 'agent' && pane.provider === null));
-}
-
-export function setDrawerFocused(workbench: Workbench, pane: PaneState, focused: boolean): void {
-  const { drawerFocused } = workbench.state;
-  if (drawerFocused[pane.id] !== focused)
-    workbench.set({ drawerFocused: { ...drawerFocused, [pane.id]: focused } });
-}
-
-export function currentShell(state: UiState): ShellState | undefined {
-  const pane = currentPane(state.app);
-  return (pane && (drawerHasKeyboard(state, pane) ? pane.sharedShell : pane.shell)) ?? undefined;
-}
-
-export function currentView({ state, views }: Workbench): TerminalView | undefined {
-  const shell = currentShell(state);
-  return shell && views.get(shell.id);
-}
-
 export const converses = (pane: PaneState): boolean => pane.view === 'agent' && pane.provider !== null;
-
-/** The pane whose composer should have the keyboard, if any. */
-export function currentConversation(state: UiState): PaneState | undefined {
-  const pane = currentPane(state.app);
-  return pane && converses(pane) && !drawerHasKeyboard(state, pane) ? pane : undefined;
-}
-
-export function currentComposer({ state }: Workbench): HTMLTextAreaElement | null {
-  const pane = currentConversation(state);
-  return pane ? document.querySelector(`${paneSelector(pane)} .composer-text`) : null;
-}
-
-/** What has the keyboard in the composer's place, in voice mode. */
-export function currentVoiceView({ state }: Workbench): HTMLElement | null {
-  const pane = currentConversation(state);
-  return pane ? document.querySelector(`${paneSelector(pane)} .voice`) : null;
-}
 
 export const paneSelector = (pane: PaneState): string => `[data-pane="${CSS.escape(pane.id)}"]`;
 
@@ -67,4 +30,19 @@ export function shortPath({ home }: AppState, path: string): string {
 /** This machine's home says nothing about another's. */
 export function paneFolder(app: AppState, { connection, cwd }: PaneState): string {
   return connection === LOCAL ? shortPath(app, cwd) : cwd;
+}
+
+/** Nothing for a pane whose directory is on another machine. */
+export const localFolder = (pane: PaneState | undefined): string | undefined =>
+  pane?.connection === LOCAL ? pane.cwd : undefined;
+
+/** The pane that has this shell as its own or its shared one. A private shell is neither. */
+export function paneWithShell(app: AppState, id: ShellId): PaneState | undefined {
+  return Object.values(app.panes).find((pane) => pane.shell?.id === id || pane.sharedShell?.id === id);
+}
+
+export function currentTheme({ app, systemDark }: { app: AppState; systemDark: boolean }): Theme {
+  const { values } = app.settings;
+  const dark = values['theme.mode'] === 'system' ? systemDark : values['theme.mode'] === 'dark';
+  return THEMES[values[dark ? 'theme.dark' : 'theme.light']];
 }

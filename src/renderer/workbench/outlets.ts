@@ -1,10 +1,49 @@
-// What a panel is. The page's list of them is `UiState.panels`, to which more can be added at any time.
+// Where features draw: in an outlet, in a panel, or in the whole body of a pane.
 import type { ComponentType } from 'react';
 import type { PaneState } from '@shared/state';
-import type { UiState } from './workbench';
+import type { SectionId } from './settings-sections';
 
-export interface PanelProps {
+export interface PaneProps {
   pane: PaneState;
+}
+
+/** Each outlet, with the props of what is drawn in it. */
+export interface Outlets {
+  /** In a pane's header, before its status. */
+  paneBadges: PaneProps;
+  /** In a pane's header, after the buttons of its panels. */
+  paneButtons: PaneProps;
+  /** Under a pane's terminal or transcript: what is going on there. */
+  paneActivity: PaneProps;
+  /** Under that: what waits for the person's answer. */
+  paneQuestions: PaneProps;
+  /** The foot of a pane, below its panels. `focused` means that it should have the keyboard. */
+  drawer: PaneViewProps;
+  /** Under the terminal in an open drawer. */
+  drawerQuestions: PaneProps;
+  /** At the end of a pane's row in the sidebar. */
+  sidebarPane: PaneProps;
+  sidebarFooter: object;
+  /** Beside the panes, on the right. */
+  aside: object;
+  /** Once in each section of the settings page. `first` is the section that the page opened on. */
+  settings: { section: SectionId; shown: SectionId; first: SectionId };
+}
+
+export interface PaneViewProps extends PaneProps {
+  /** Whether the pane is on screen. */
+  showing: boolean;
+  /** It should have the keyboard whenever no dialog does. */
+  focused: boolean;
+}
+
+/** The body of a pane that is no terminal. It marks the element that takes the keyboard with `data-keyboard`. */
+export interface PaneView {
+  matches(pane: PaneState): boolean;
+  View: ComponentType<PaneViewProps>;
+}
+
+export interface PanelProps extends PaneProps {
   /** False while its pane or the window is hidden, when it should do no work. */
   showing: boolean;
 }
@@ -16,9 +55,9 @@ export interface Panel {
   extension?: string;
   icon: ComponentType;
   /** Whether it has anything to show for a pane. If not, it is not offered there. */
-  available(pane: PaneState, state: UiState): boolean;
+  available(pane: PaneState): boolean;
   /** Whether it carries a dot. */
-  active(pane: PaneState, state: UiState): boolean;
+  active(pane: PaneState): boolean;
   /** Mounted only while the panel is open. It may be lazy. */
   View: ComponentType<PanelProps>;
 }

@@ -1,24 +1,42 @@
-// What every part of the workspace page shares: the client, the state, the live terminal views and the drafts.
-import { createContext, type ReactElement, useContext } from 'react';
+// What every part of the workspace page shares: the client, the state, the live terminal views and the features.
+import { type ComponentType, createContext, type ReactElement, useContext } from 'react';
+import type { Command } from 'tandem-extension';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import type { CallName, Input, Output } from '@shared/api';
-import type { CommandId } from '@shared/commands';
+import type { PanelSlot } from '@shared/api/panels';
+import type { AddedCommandId, CommandId } from '@shared/commands';
 import { messageOf } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import { applyPatch } from '@shared/patch';
+import { Signal } from '@shared/signal';
 import type { AppState, PaneState } from '@shared/state';
 import type { Client } from '../client/client';
 import { share } from '../client/share';
-import type { Draft } from '../features/conversation/composer/draft';
-import type { VoiceMode } from '../features/conversation/voice/mode';
-import { type Contributions, NO_CONTRIBUTIONS } from '../features/extensions/contributions';
 import type { TerminalView } from '../terminal/terminal-view';
+import type { EntryActions } from '../transcript/entry-actions';
+import { liveList } from '../ui/live-list';
 import { currentPane } from './current';
-import type { Panel } from './outlets';
-import type { Arrangement } from './panels/arrangement';
+import type { Outlets, Panel, PaneView } from './outlets';
 
 /** What a command does. `pane` is the one it is about: the focused one, unless it came from another pane's button. */
 export type Action = (workbench: Workbench, pane: PaneState | undefined) => unknown;
+
+/** What a folder of `features` adds to the workbench. `pages/workspace/features.ts` lists them. */
+export interface Feature {
+  commands?: Partial<Record<CommandId, Action>>;
+  panels?: readonly Panel[];
+  paneView?: PaneView;
+  outlets?: { [Name in keyof Outlets]?: ComponentType<Outlets[Name]> };
+  /** The page is first drawn once this has resolved. */
+  start?(workbench: Workbench): Promise<void>;
+  /** Buttons for the entries of a pane's transcripts. */
+  entryActions?(workbench: Workbench, pane: PaneId): Partial<EntryActions>;
+  /** Puts a quote from a terminal in a message. With no message to put it in, it returns nothing, and the next feature is asked. */
+  takeQuote?(workbench: Workbench, quote: string, from: PaneState | undefined): Promise<unknown> | undefined;
+}
+
+/** A command that an extension has added. */
+export type AddedCommand = Command & { id: AddedCommandId };
 
 export interface UiState {
   app: AppState;
@@ -29,10 +47,9 @@ export interface UiState {
   drawerFocused: Readonly<Record<PaneId, boolean>>;
   /** Every kind of panel that a pane may offer. */
   panels: readonly Panel[];
-  arrangements: Readonly<Record<PaneId, Arrangement>>;
-  contributions: Contributions;
-  /** The panes that are in voice mode. */
-  voice: Readonly<Record<PaneId, VoiceMode>>;
+  arrangements: Readonly<Record<PaneId, readonly PanelSlot[]>>;
+  /** The pane whose view has taken the room of its panels, and what to tell someone who asks for them. */
+  panelsHidden: { pane: PaneId; reason: string } | null;
   /** The one modal dialog or menu. While there is one, it has the keyboard. */
   dialog: ReactElement | null;
   /** Why the last action failed. It goes with the next command, or when what failed works. */
@@ -48,14 +65,16 @@ export class Workbench {
   readonly client: Client;
   readonly store: StoreApi<UiState>;
   readonly views = new Map<ShellId, TerminalView>();
-  readonly drafts = new Map<PaneId, Draft>();
-  readonly #actions: Record<CommandId, Action>;
+  readonly features: readonly Feature[];
+  readonly addedCommands = liveList<AddedCommand>();
+  /** The moment to save anything unsaved, since a command may close a pane, reload or quit. */
+  readonly beforeCommand = new Signal();
   /** The operation whose failure was last shown. */
   #failed: { operation: CallName; error: string } | undefined;
   #lastViewNumber = 0;
 
-  constructor(client: Client, app: AppState, actions: Record<CommandId, Action>) {
-    this.#actions = actions;
+  constructor(client: Client, app: AppState, features: readonly Feature[]) {
+    this.features = features;
     this.client = client;
     const dark = matchMedia('(prefers-color-scheme: dark)');
     this.store = createStore<UiState>(() => ({
@@ -64,10 +83,9 @@ export class Workbench {
       pageVisible: !document.hidden,
       sidebarOpen: innerWidth >= SIDEBAR_FROM_PX,
       drawerFocused: {},
-      panels: [],
+      panels: features.flatMap(({ panels = [] }) => panels),
       arrangements: {},
-      contributions: NO_CONTRIBUTIONS,
-      voice: {},
+      panelsHidden: null,
       dialog: null,
       error: null,
       warning: null,
@@ -95,9 +113,14 @@ export class Workbench {
   /** Runs a command, and resolves when its action has finished or failed. */
   perform(command: CommandId, pane = currentPane(this.state.app)): Promise<unknown> {
     this.set({ error: null });
-    // The command may close a pane, reload or quit.
-    for (const draft of this.drafts.values()) void draft.save();
-    return this.attempt(Promise.resolve(this.#actions[command](this, pane)));
+    this.beforeCommand.emit();
+    const action = this.features.find(({ commands }) => commands?.[command])?.commands?.[command];
+    return this.attempt(Promise.resolve(action?.(this, pane)));
+  }
+
+  /** Nothing for a pane that shows a terminal. */
+  viewOf(pane: PaneState): PaneView | undefined {
+    return this.features.find(({ paneView }) => paneView?.matches(pane))?.paneView;
   }
 
   nextViewNumber(): number {

@@ -1,7 +1,8 @@
-import type { CONNECT_COMMANDS } from '@shared/commands/agents';
-import type { Action } from '../../workbench/workbench';
+import type { Feature } from '../../workbench/workbench';
 import { ConnectDialog } from './ConnectDialog';
 
-export const connectActions: Record<keyof typeof CONNECT_COMMANDS, Action> = {
-  'agent.connect': (workbench) => workbench.set({ dialog: <ConnectDialog /> }),
-};
+export const agentSetup = {
+  commands: {
+    'agent.connect': (workbench) => workbench.set({ dialog: <ConnectDialog /> }),
+  },
+} satisfies Feature;

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';
 import { Shortcut } from '../../workbench/commands/CommandButton';
-import { goToPane } from '../../workbench/layout/actions';
+import { goToPane } from '../../workbench/keyboard';
 import { useWorkbench } from '../../workbench/workbench';
 import { ApprovalForm } from './ApprovalForm';
 import { SshSecret } from './SshSecret';

@@ -1,7 +1,9 @@
 // The masked box for a password prompt that an agent's command has stopped at.
+import './secret-box.css';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PaneState, SharingState, ShellState } from '@shared/state';
+import type { PaneProps } from '../../workbench/outlets';
 import { useWorkbench } from '../../workbench/workbench';
 import { newsOf } from './secret-entry';
 import { useSecretField } from './use-secret-field';
@@ -12,7 +14,7 @@ interface Props {
   sharing: SharingState;
 }
 
-export function SecretBox({ pane, shell, sharing }: Props): ReactNode {
+function SecretBox({ pane, shell, sharing }: Props): ReactNode {
   const workbench = useWorkbench();
   const { entry, state, hasKeyboard, warning, input, focus } = useSecretField(pane, sharing);
   const { secret, phase } = state;
@@ -83,4 +85,9 @@ export function SecretBox({ pane, shell, sharing }: Props): ReactNode {
       )}
     </form>
   );
+}
+
+export function DrawerSecret({ pane }: PaneProps): ReactNode {
+  const { sharedShell: shell, sharing } = pane;
+  return shell && sharing && <SecretBox key={shell.id} pane={pane} shell={shell} sharing={sharing} />;
 }

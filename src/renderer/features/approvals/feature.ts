@@ -1,13 +1,13 @@
-import type { TEAMWORK_COMMANDS } from '@shared/commands/agents';
 import type { PaneState } from '@shared/state';
-import { onPane } from '../../workbench/commands/action';
 import { paneSelector } from '../../workbench/current';
-import { goToPane } from '../../workbench/layout/actions';
-import type { Action, Workbench } from '../../workbench/workbench';
+import { goToPane } from '../../workbench/keyboard';
+import type { Feature, Workbench } from '../../workbench/workbench';
+import { PaneApproval } from './PaneApproval';
+import { DrawerSecret } from './SecretBox';
 
-/** This pane's, or else the oldest anywhere. */
+/** Goes to this pane's approval, or else to the oldest anywhere. */
 async function focusApproval(workbench: Workbench, current: PaneState | undefined): Promise<void> {
-  const asked = ({ approvals }: PaneState): number => approvals[0]?.asked_ms ?? Infinity;
+  const asked = (pane: PaneState): number => pane.approvals[0]?.asked_ms ?? Infinity;
   const [oldest] = Object.values(workbench.state.app.panes).sort((a, b) => asked(a) - asked(b));
   const pane = [current, oldest].find((each) => each?.approvals.length);
   if (!pane) return;
@@ -17,9 +17,7 @@ async function focusApproval(workbench: Workbench, current: PaneState | undefine
   document.querySelector<HTMLElement>(`${paneSelector(pane)} .approval :is(input, button:enabled)`)?.focus();
 }
 
-export const teamworkActions: Record<keyof typeof TEAMWORK_COMMANDS, Action> = {
-  'approval.focus': focusApproval,
-  'pane.teammate': onPane((workbench, { id, teammateIn }) =>
-    workbench.act('panes.update', { id, teammate: teammateIn === null }),
-  ),
-};
+export const approvals = {
+  commands: { 'approval.focus': focusApproval },
+  outlets: { paneQuestions: PaneApproval, drawerQuestions: DrawerSecret },
+} satisfies Feature;

@@ -2,7 +2,8 @@
 // field must have the keys by then; but it must never take them from the middle of something else.
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { PaneState } from '@shared/state';
-import { currentComposer, currentPane, paneSelector } from '../../workbench/current';
+import { currentPane, paneSelector } from '../../workbench/current';
+import { currentComposer } from '../../workbench/keyboard';
 import { useUi, useWorkbench, type Workbench } from '../../workbench/workbench';
 
 /** Longer than a pause for thought within a line. */

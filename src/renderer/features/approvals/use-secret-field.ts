@@ -8,7 +8,7 @@ import {
   useState,
 } from 'react';
 import type { PaneState } from '@shared/state';
-import { currentComposer, currentView, drawerHasKeyboard, setDrawerFocused } from '../../workbench/current';
+import { currentComposer, currentView, drawerHasKeyboard, setDrawerFocused } from '../../workbench/keyboard';
 import { useWorkbench } from '../../workbench/workbench';
 import type { EntryState, Prompts, SecretEntry } from './secret-entry';
 import { type Hindrance, useKeyboardOffer } from './use-keyboard-offer';

@@ -5,9 +5,9 @@ import { Command } from 'cmdk';
 import { type ReactNode, useState } from 'react';
 import { LOCAL } from '@shared/connection';
 import { messageOf } from '@shared/errors';
+import { connectionIcon } from '../../terminal/ConnectionBadge';
 import { Modal } from '../../workbench/dialogs/Modal';
 import { useWorkbench } from '../../workbench/workbench';
-import { iconOf } from './place';
 import { useConnections } from './use-connections';
 
 interface Props {
@@ -81,7 +81,7 @@ export function ConnectionPicker({ title, note, offersLocal = false, onPick }: P
         />
         <Command.List hidden={rows.length === 0}>
           {rows.map(({ connection, about }) => {
-            const Icon = iconOf(connection);
+            const Icon = connectionIcon(connection);
             return (
               <Command.Item key={connection} value={connection} onSelect={() => void pick(connection)}>
                 <Icon className="muted" />

@@ -1,13 +1,13 @@
-// What each of the connections' commands does.
-import type { CONNECTION_COMMANDS } from '@shared/commands/connections';
 import { LOCAL } from '@shared/connection';
 import type { PaneState } from '@shared/state';
 import { onPane } from '../../workbench/commands/action';
 import { SettingsDialog } from '../../workbench/settings/SettingsDialog';
 import { estimateSize } from '../../workbench/terminal/estimate';
 import { enterDrawer } from '../../workbench/terminal/shared-shell';
-import type { Action, Workbench } from '../../workbench/workbench';
+import type { Feature, Workbench } from '../../workbench/workbench';
 import { ConnectionPicker } from './ConnectionPicker';
+import { Consents } from './Consents';
+import { ToolInstances } from './ToolInstances';
 
 function pickForTab(workbench: Workbench): void {
   const open = (connection: string): Promise<unknown> => {
@@ -38,12 +38,23 @@ function pickForDrawer(workbench: Workbench, { id, sharedShell }: PaneState): vo
   });
 }
 
-export const connectionActions: Record<keyof typeof CONNECTION_COMMANDS, Action> = {
-  'connection.open': pickForTab,
-  'connection.drawer': onPane(pickForDrawer),
-  'connection.manage': (workbench) =>
-    workbench.set({ dialog: <SettingsDialog key="connections" first="connections" /> }),
-  'pane.durable': onPane((workbench, { id, durable }) =>
-    workbench.act('panes.update', { id, durable: !durable }),
-  ),
-};
+export const connections = {
+  commands: {
+    'connection.open': pickForTab,
+    'connection.drawer': onPane(pickForDrawer),
+    'connection.manage': (workbench) =>
+      workbench.set({ dialog: <SettingsDialog key="connections" first="connections" /> }),
+    'pane.durable': onPane((workbench, { id, durable }) =>
+      workbench.act('panes.update', { id, durable: !durable }),
+    ),
+  },
+  outlets: {
+    settings: ({ section, shown }) =>
+      section === 'connections' && (
+        <>
+          <Consents />
+          <ToolInstances showing={shown === section} />
+        </>
+      ),
+  },
+} satisfies Feature;

@@ -1,29 +1,21 @@
 // The body of an agent pane: its transcript, what it is asking, and the composer.
 import { type ReactNode, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
-import type { PaneState } from '@shared/state';
 import { ConversationFeed } from '../../transcript/feed';
-import { useUi, useWorkbench } from '../../workbench/workbench';
-import { PaneApproval } from '../approvals/PaneApproval';
-import { JobTray } from '../jobs/JobTray';
+import { Outlet } from '../../workbench/Outlet';
+import type { PaneViewProps } from '../../workbench/outlets';
+import { useWorkbench } from '../../workbench/workbench';
 import { Composer } from './composer/Composer';
 import { TranscriptView } from './TranscriptView';
+import { useVoiceMode } from './voice/mode';
 import { VoiceView } from './voice/VoiceView';
 
-interface Props {
-  pane: PaneState;
-  /** Whether the pane is on screen. */
-  showing: boolean;
-  /** The composer should have the keyboard whenever no dialog does. */
-  focused: boolean;
-}
-
-export function ConversationPane({ pane, showing, focused }: Props): ReactNode {
+export function ConversationPane({ pane, showing, focused }: PaneViewProps): ReactNode {
   const { client } = useWorkbench();
   const [feed] = useState(() => new ConversationFeed(client, pane.id));
   useEffect(() => feed.follow(), [feed]);
   const conversation = useStore(feed.store, (state) => state.conversation);
-  const voice = useUi((state) => pane.id in state.voice);
+  const voice = useVoiceMode(pane.id);
   if (!conversation) return null;
   if (voice)
     return (
@@ -32,8 +24,8 @@ export function ConversationPane({ pane, showing, focused }: Props): ReactNode {
   return (
     <>
       <TranscriptView pane={pane} feed={feed} conversation={conversation} showing={showing} />
-      <JobTray pane={pane} />
-      <PaneApproval pane={pane} />
+      <Outlet name="paneActivity" pane={pane} />
+      <Outlet name="paneQuestions" pane={pane} />
       <Composer pane={pane} conversation={conversation} focused={focused && showing} />
     </>
   );

@@ -11,8 +11,7 @@ import type { ConversationFeed } from '../../transcript/feed';
 import { News } from '../../transcript/news';
 import { TranscriptFrame } from '../../transcript/TranscriptFrame';
 import { useScrolling } from '../../transcript/use-scrolling';
-import type { HoveredLink } from '../../workbench/terminal/links';
-import { entryActions } from '../../workbench/transcript/entry-actions';
+import { usePaneEntryActions } from '../../workbench/transcript/entry-actions';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { EmptyConversation } from './EmptyConversation';
 
@@ -43,8 +42,7 @@ export function TranscriptView({ pane, feed, conversation, showing }: Props): Re
   const { shown, following, jump, hold } = useScrolling(log, entries, () =>
     workbench.attempt(feed.loadEarlier()),
   );
-  const [link, setLink] = useState<HoveredLink>();
-  const [actions] = useState(() => entryActions(workbench, pane.id, { onFold: hold, onLink: setLink }));
+  const [actions, link] = usePaneEntryActions(pane.id, hold);
 
   useEffect(loadMarkdown, []);
   useEffect(() => {

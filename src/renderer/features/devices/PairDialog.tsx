@@ -45,7 +45,7 @@ export function PairDialog(): ReactNode {
             </>
           }
         />
-        <div className="launcher-row">
+        <div className="form-row">
           <label htmlFor={id}>Address</label>
           <div className="field-row">
             <select

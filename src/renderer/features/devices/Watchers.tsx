@@ -1,4 +1,5 @@
 // Who can see a pane from elsewhere: the devices that are watching it, and the mark of a private one.
+import './devices.css';
 import { EyeOff, MonitorSmartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';

@@ -2,27 +2,20 @@
 import './drawer.css';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { messageOf } from '@shared/errors';
-import type { PaneState } from '@shared/state';
 import { ConnectionStrip, isUnconnected } from '../../terminal/ConnectionStrip';
 import { Splitter } from '../../ui/Splitter';
-import { setDrawerFocused } from '../../workbench/current';
+import { setDrawerFocused } from '../../workbench/keyboard';
+import { Outlet } from '../../workbench/Outlet';
+import type { PaneViewProps } from '../../workbench/outlets';
 import { claimSharedShell } from '../../workbench/terminal/shared-shell';
 import { TerminalSurface } from '../../workbench/terminal/TerminalSurface';
 import { useWorkbench } from '../../workbench/workbench';
-import { SecretBox } from '../approvals/SecretBox';
 import { DrawerBar } from './DrawerBar';
 
 /** How long the bar goes on saying that keys were dropped. It outlasts the pause that ends a burst. */
 const DROPPED_NOTICE_MS = 1200;
 
-interface Props {
-  pane: PaneState;
-  /** Whether the pane is on screen. */
-  showing: boolean;
-  focused: boolean;
-}
-
-export function Drawer({ pane, showing, focused }: Props): ReactNode {
+export function Drawer({ pane, showing, focused }: PaneViewProps): ReactNode {
   const workbench = useWorkbench();
   const { drawerOpen: open, sharedShell: shell, sharing } = pane;
   const [failure, setFailure] = useState<string>();
@@ -87,7 +80,7 @@ export function Drawer({ pane, showing, focused }: Props): ReactNode {
           onRefused={(reason) => reason === 'agent_lease' && setDropped((count) => count + 1)}
         />
       )}
-      {open && shell && sharing && <SecretBox key={shell.id} pane={pane} shell={shell} sharing={sharing} />}
+      {open && <Outlet name="drawerQuestions" pane={pane} />}
       {open && sharing?.unintegrated && (
         <div className="pane-strip">
           <p>

@@ -1,23 +1,18 @@
 // What extensions show above a pane's jobs: their status lines, then their widgets. With none, it takes no room.
 import './extras.css';
-import type { ReactNode } from 'react';
+import type { ComponentType, ReactNode } from 'react';
+import type { ViewProps } from 'tandem-extension';
+import { useStore } from 'zustand';
 import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
+import { keyOf, liveList } from '../../ui/live-list';
 import { currentTab } from '../../workbench/current';
 import { useUi } from '../../workbench/workbench';
 
-/** Keys, so that a widget keeps its state when one before it goes. */
-const keys = new WeakMap<object, number>();
-let lastKey = 0;
-
-function keyOf(widget: object): number {
-  const key = keys.get(widget) ?? ++lastKey;
-  keys.set(widget, key);
-  return key;
-}
+export const widgets = liveList<ComponentType<ViewProps>>();
 
 export function PaneExtras({ pane }: { pane: PaneState }): ReactNode {
-  const widgets = useUi((state) => state.contributions.widgets);
+  const added = useStore(widgets);
   const showing = useUi(({ app, pageVisible }) => {
     const tab = currentTab(app);
     return pageVisible && !!tab && (tab.zoomed ? [tab.focused] : panesOf(tab.layout)).includes(pane.id);
@@ -29,7 +24,7 @@ export function PaneExtras({ pane }: { pane: PaneState }): ReactNode {
           {text}
         </output>
       ))}
-      {widgets.map((Widget) => (
+      {added.map((Widget) => (
         <Widget key={keyOf(Widget)} pane={pane} showing={showing} />
       ))}
     </div>

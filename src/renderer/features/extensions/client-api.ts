@@ -1,15 +1,16 @@
 // The object that a client half is given.
 import { Puzzle } from 'lucide-react';
-import type { ClientApi, Panel, Undo } from 'tandem-extension';
+import type { CardAction, ClientApi, Panel, Undo } from 'tandem-extension';
 import type { CallName } from '@shared/api';
 import { PANEL_ID_CHARS } from '@shared/api/panels';
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
+import { addTo, type LiveList } from '../../ui/live-list';
 import { openPanel, togglePanel } from '../../workbench/panels/actions';
-import { openVoiceWindow } from '../conversation/voice/mode';
 import type { Activation } from './activation';
 import { guardedNews, guardedView } from './boundaries';
-import type { Contributions } from './contributions';
+import { cardActions } from './CardActions';
+import { widgets } from './PaneExtras';
 import { viewsApi } from './views-api';
 
 type Shape = Record<string, 'text' | 'function' | 'component'>;
@@ -52,22 +53,15 @@ function addPanel(activation: Activation, panel: Panel): Undo {
   return () => workbench.set({ panels: workbench.state.panels.filter((other) => other !== added) });
 }
 
-export function clientApi(activation: Activation): ClientApi {
+/** The part of the extension API that other features carry out. What is passed to it has been checked and guarded. */
+export type FeatureApi = Pick<ClientApi, 'onOpenJob' | 'addVoiceWindow' | 'openVoiceWindow'> &
+  Omit<ClientApi['views'], 'Terminal'>;
+
+export function clientApi(activation: Activation, features: FeatureApi): ClientApi {
   const { workbench } = activation;
   const { name } = activation.extension;
   const { client } = workbench;
-  const contribute = <Kind extends keyof Contributions>(
-    kind: Kind,
-    item: Contributions[Kind][number],
-  ): Undo =>
-    activation.own(() => {
-      const change = (how: (items: readonly unknown[]) => unknown[]): void => {
-        const { contributions } = workbench.state;
-        workbench.set({ contributions: { ...contributions, [kind]: how(contributions[kind]) } });
-      };
-      change((items) => [...items, item]);
-      return () => change((items) => items.filter((other) => other !== item));
-    });
+  const contribute = <T>(list: LiveList<T>, item: T): Undo => activation.own(() => addTo(list, item));
   const onPanel = (act: typeof openPanel) => (id: string, panel: string) => {
     const pane = workbench.state.app.panes[id as PaneId];
     if (pane && !activation.ended) act(workbench, pane, panel);
@@ -85,7 +79,7 @@ export function clientApi(activation: Activation): ClientApi {
     togglePanel: onPanel(togglePanel),
     addCardAction(action) {
       check('A card action', action, { label: 'text', when: 'function', run: 'function' });
-      return contribute('cardActions', {
+      return contribute<CardAction>(cardActions, {
         label: action.label,
         when: activation.predicate((card) => action.when(card)),
         run: activation.handler((card, pane) => action.run(card, pane)),
@@ -93,32 +87,31 @@ export function clientApi(activation: Activation): ClientApi {
     },
     onOpenJob(open) {
       const guarded = activation.handler(open);
-      return contribute('jobOpeners', (key, pane) => void guarded(key, pane));
+      return activation.own(() => features.onOpenJob((key, pane) => void guarded(key, pane)));
     },
     addCommand(command) {
       check('A command', command, { id: 'text', title: 'text', run: 'function' });
       const id = `${name}/${command.id}` as const;
-      if (workbench.state.contributions.commands.some((other) => other.id === id))
+      if (workbench.addedCommands.getState().some((other) => other.id === id))
         throw new Error(`The command id "${command.id}" is used twice.`);
       const run = activation.handler((pane: Parameters<typeof command.run>[0]) => command.run(pane));
-      return contribute('commands', { id, title: command.title, run });
+      return contribute(workbench.addedCommands, { id, title: command.title, run });
     },
-    addWidget: (View) => contribute('widgets', guardedView(activation, View)),
+    addWidget: (View) => contribute(widgets, guardedView(activation, View)),
     addVoiceWindow(window) {
       check('A voice window', window, { id: 'text', title: 'text', View: 'component' });
       const { id, title, key } = window;
       if (key !== undefined) check('A voice window', window, { key: 'text' });
-      if (workbench.state.contributions.voiceWindows.some((other) => other.id === id))
-        throw new Error(`The voice window id "${id}" is taken.`);
-      return contribute('voiceWindows', {
+      const guarded = {
         id,
         title,
         ...(key && { key }),
         ...(window.useNews && { useNews: guardedNews(activation, (pane) => window.useNews?.(pane)) }),
         View: guardedView(activation, window.View),
-      });
+      };
+      return activation.own(() => features.addVoiceWindow(guarded));
     },
-    openVoiceWindow: (pane, id) => !activation.ended && openVoiceWindow(workbench, pane as PaneId, id),
-    ...viewsApi(activation),
+    openVoiceWindow: (pane, id) => !activation.ended && features.openVoiceWindow(pane, id),
+    ...viewsApi(activation, features),
   };
 }

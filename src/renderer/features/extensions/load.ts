@@ -3,7 +3,7 @@ import type { ClientHalf } from 'tandem-extension';
 import type { Workbench } from '../../workbench/workbench';
 import { Activation } from './activation';
 import { listenForStrayErrors, suspect } from './blame';
-import { clientApi } from './client-api';
+import { clientApi, type FeatureApi } from './client-api';
 import { linked } from './link';
 
 /** How long the first paint waits for client halves. A slower one's panels appear when it is ready. */
@@ -22,7 +22,7 @@ async function evaluate(script: string, activation: Activation): Promise<{ defau
   }
 }
 
-async function start(activation: Activation): Promise<void> {
+async function start(activation: Activation, features: FeatureApi): Promise<void> {
   const { name } = activation.extension;
   const { script, styles } = await activation.workbench.client.call('extensions.client', { name });
   if (activation.ended) return;
@@ -35,7 +35,7 @@ async function start(activation: Activation): Promise<void> {
     sheet.textContent = styles;
     return () => sheet.remove();
   });
-  const cleanUp = await half.default(clientApi(activation));
+  const cleanUp = await half.default(clientApi(activation, features));
   if (typeof cleanUp !== 'function') return;
   const stop = (): void =>
     void Promise.resolve()
@@ -46,7 +46,7 @@ async function start(activation: Activation): Promise<void> {
 }
 
 /** Resolves when those that are on now have started, or have had their time. */
-export async function loadExtensions(workbench: Workbench): Promise<void> {
+export async function loadExtensions(workbench: Workbench, features: FeatureApi): Promise<void> {
   const running = new Map<string, Activation>();
   const follow = (): Promise<void>[] => {
     const wanted = workbench.state.app.extensions.filter((one) => one.state === 'on' && one.has_client);
@@ -61,7 +61,7 @@ export async function loadExtensions(workbench: Workbench): Promise<void> {
       .map((extension) => {
         const activation = new Activation(workbench, extension);
         running.set(extension.name, activation);
-        return start(activation).catch((error: unknown) => activation.fail(error));
+        return start(activation, features).catch((error: unknown) => activation.fail(error));
       });
   };
   listenForStrayErrors();

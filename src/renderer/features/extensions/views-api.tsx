@@ -1,23 +1,17 @@
-// The parts of the page that a client half may use, taking ids where the page's own take records.
-import '../jobs/jobs.css';
+// The parts of the page that a client half may use.
 import type { ViewsApi } from 'tandem-extension';
-import type { JobSummary } from '@shared/api/jobs';
 import type { PaneId } from '@shared/ids';
-import { useUi } from '../../workbench/workbench';
-import { returnKeyboard } from '../jobs/actions';
-import { JobOutput } from '../jobs/JobOutput';
-import { JobRow } from '../jobs/JobRow';
+import { returnKeyboard } from '../../workbench/keyboard';
 import type { Activation } from './activation';
 import { PrivateTerminal } from './PrivateTerminal';
 import { useAgentCommands } from './use-agent-commands';
 
-function useJob(pane: string, key: string): JobSummary | undefined {
-  return useUi((state) => state.app.panes[pane as PaneId]?.jobs.find((job) => job.key === key));
-}
-
-export function viewsApi(activation: Activation): ViewsApi {
+export function viewsApi(
+  activation: Activation,
+  { JobRow, JobOutput }: Omit<ViewsApi['views'], 'Terminal'>,
+): ViewsApi {
   const { workbench } = activation;
-  const leave = (pane: string): void => returnKeyboard(workbench, pane as PaneId);
+
   return {
     views: {
       Terminal: ({ onEnded, onMissedOutput, ...props }) => (
@@ -29,22 +23,11 @@ export function viewsApi(activation: Activation): ViewsApi {
           onMissedOutput={() => void activation.handler(() => onMissedOutput?.())()}
         />
       ),
-      JobRow({ pane, job: key, current, onOpen }) {
-        const job = useJob(pane, key);
-        const id = pane as PaneId;
-        return (
-          job && (
-            <JobRow pane={id} job={job} current={current} onOpen={onOpen} onKeyboardLost={() => leave(id)} />
-          )
-        );
-      },
-      JobOutput({ pane, job: key, showing }) {
-        const job = useJob(pane, key);
-        return job && <JobOutput key={key} pane={pane as PaneId} job={job} showing={showing} />;
-      },
+      JobRow,
+      JobOutput,
     },
     useAgentCommands,
     os: workbench.state.app.os,
-    returnKeyboard: leave,
+    returnKeyboard: (pane) => returnKeyboard(workbench, pane as PaneId),
   };
 }

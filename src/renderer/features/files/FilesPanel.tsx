@@ -19,7 +19,11 @@ const WITHOUT_TEXT: Record<Excerpt['kind'], string> = {
   special: 'This is not a regular file, so it has no preview.',
 };
 
-function Preview({ pane, showing, entry }: PanelProps & { entry: FolderEntry }): ReactNode {
+interface Props extends PanelProps {
+  onAttach: (path: string) => void;
+}
+
+function Preview({ pane, showing, onAttach, entry }: Props & { entry: FolderEntry }): ReactNode {
   const workbench = useWorkbench();
   const { name, path, kind } = entry;
   const { value, problem } = useAnswer('files.preview', { path }, showing);
@@ -35,10 +39,7 @@ function Preview({ pane, showing, entry }: PanelProps & { entry: FolderEntry }):
           </button>
         )}
         {kind === 'file' && converses(pane) && (
-          <button
-            className="button small"
-            onClick={() => void workbench.drafts.get(pane.id)?.tray.add([path])}
-          >
+          <button className="button small" onClick={() => onAttach(path)}>
             <Paperclip />
             Attach
           </button>
@@ -54,18 +55,14 @@ function Preview({ pane, showing, entry }: PanelProps & { entry: FolderEntry }):
   );
 }
 
-function Browser({ pane, showing }: PanelProps): ReactNode {
+export function FilesPanel({ pane, showing, onAttach }: Props): ReactNode {
   const [chosen, setChosen] = useState<FolderEntry>();
   return (
     <div className="files">
       <FileTree root={pane.cwd} showing={showing} chosen={chosen} onChoose={setChosen} />
       {chosen && chosen.kind !== 'folder' && (
-        <Preview key={chosen.path} pane={pane} showing={showing} entry={chosen} />
+        <Preview key={chosen.path} pane={pane} showing={showing} onAttach={onAttach} entry={chosen} />
       )}
     </div>
   );
-}
-
-export function FilesPanel(props: PanelProps): ReactNode {
-  return <Browser key={props.pane.cwd} {...props} />;
 }

@@ -2,8 +2,8 @@
 import { Copy } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { HistoryEntry } from '@shared/api/history';
-import { ActorIcon, OutcomeIcon } from '../../terminal/outcome';
-import { ACTOR_NAMES, durationText, outcomeText, whenText } from '../../ui/times';
+import { ACTOR_NAMES, ActorIcon, OutcomeIcon, outcomeText } from '../../terminal/outcome';
+import { durationText, whenText } from '../../ui/times';
 import { shortPath } from '../../workbench/current';
 import { useUi } from '../../workbench/workbench';
 import { copyLabel } from './copy';

@@ -1,7 +1,5 @@
-// What each of the history's commands does.
-import type { HISTORY_COMMANDS } from '@shared/commands/terminal';
 import { FormDialog } from '../../workbench/dialogs/FormDialog';
-import type { Action, Workbench } from '../../workbench/workbench';
+import type { Feature, Workbench } from '../../workbench/workbench';
 import { HistoryDialog } from './HistoryDialog';
 
 function askToClear(workbench: Workbench): void {
@@ -20,7 +18,9 @@ function askToClear(workbench: Workbench): void {
   });
 }
 
-export const historyActions: Record<keyof typeof HISTORY_COMMANDS, Action> = {
-  'history.open': (workbench) => workbench.set({ dialog: <HistoryDialog /> }),
-  'history.clear': askToClear,
-};
+export const history = {
+  commands: {
+    'history.open': (workbench) => workbench.set({ dialog: <HistoryDialog /> }),
+    'history.clear': askToClear,
+  },
+} satisfies Feature;

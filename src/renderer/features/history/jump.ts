@@ -3,8 +3,7 @@ import { flushSync } from 'react-dom';
 import type { HistoryEntry } from '@shared/api/history';
 import { ownShellId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
-import { setDrawerFocused } from '../../workbench/current';
-import { goToPane } from '../../workbench/layout/actions';
+import { goToPane, setDrawerFocused } from '../../workbench/keyboard';
 import type { Workbench } from '../../workbench/workbench';
 
 export function ranInDrawer(entry: HistoryEntry): boolean {

@@ -1,32 +1,24 @@
-// The jobs that a pane has running, under what extensions show there. With nothing to show, it takes no room.
+// The jobs that a pane has running. With none, it takes no room.
 import './jobs.css';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
-import { useUi, useWorkbench } from '../../workbench/workbench';
-import { PaneExtras } from '../extensions/PaneExtras';
-import { returnKeyboard, runningJobs } from './actions';
+import { liveList } from '../../ui/live-list';
+import type { PaneProps } from '../../workbench/outlets';
 import { JobRow } from './JobRow';
 
-export function JobTray({ pane }: { pane: PaneState }): ReactNode {
-  const workbench = useWorkbench();
-  const open = useUi((state) => state.contributions.jobOpeners.at(-1));
-  const running = runningJobs(pane);
+/** What extensions do when a job's row is clicked. The newest gets the clicks. */
+export const jobOpeners = liveList<(key: string, pane: PaneState) => void>();
+
+export function JobTray({ pane }: PaneProps): ReactNode {
+  const open = useStore(jobOpeners).at(-1);
+  const running = pane.jobs.filter(({ state }) => state !== 'exited');
+  if (running.length === 0) return null;
   return (
-    <>
-      <PaneExtras pane={pane} />
-      {running.length > 0 && (
-        <ul className="job-tray" aria-label="Running jobs" data-view={pane.view}>
-          {running.map((job) => (
-            <JobRow
-              key={job.key}
-              pane={pane.id}
-              job={job}
-              onOpen={open && (() => open(job.key, pane))}
-              onKeyboardLost={() => returnKeyboard(workbench, pane.id)}
-            />
-          ))}
-        </ul>
-      )}
-    </>
+    <ul className="job-tray" aria-label="Running jobs" data-view={pane.view}>
+      {running.map((job) => (
+        <JobRow key={job.key} pane={pane.id} job={job} onOpen={open && (() => open(job.key, pane))} />
+      ))}
+    </ul>
   );
 }

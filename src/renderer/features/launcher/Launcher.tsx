@@ -4,11 +4,10 @@ import { AppWindow, Columns2, Folder, GitBranch, MessagesSquare, SquareTerminal 
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { PaneState } from '@shared/state';
 import { Options } from '../../ui/Options';
-import { currentWorkspace, paneSelector, shortPath } from '../../workbench/current';
+import { currentWorkspace, localFolder, paneSelector, shortPath } from '../../workbench/current';
 import { FormDialog } from '../../workbench/dialogs/FormDialog';
 import { estimateSize } from '../../workbench/terminal/estimate';
 import { useUi, useWorkbench } from '../../workbench/workbench';
-import { localFolder } from '../connections/place';
 import { aboutView, chosenAgent } from './agent';
 import { ASSUMED, plainMessage, type Source, useProviders, useSource } from './lookups';
 import { draft, lastChoices, rememberChoices, saveDraft } from './memory';
@@ -105,7 +104,7 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
           ))
         }
       />
-      <label className="launcher-row">
+      <label className="form-row">
         <span>First message</span>
         <textarea
           className="field"
@@ -120,7 +119,7 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
           }}
         />
       </label>
-      <div className="launcher-row">
+      <div className="form-row">
         <label htmlFor="launcher-folder">Folder</label>
         <div className="field-row">
           <input
@@ -148,7 +147,7 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
         about={aboutWorktree(source, inWorktree)}
       />
       {inWorktree && (
-        <label className="launcher-row">
+        <label className="form-row">
           <span>Branch</span>
           <input
             className="field"

@@ -1,7 +1,14 @@
-import type { LAUNCHER_COMMANDS } from '@shared/commands/agents';
-import type { Action } from '../../workbench/workbench';
+import { paragraphs } from '@shared/draft';
+import type { Feature } from '../../workbench/workbench';
 import { Launcher } from './Launcher';
+import { draft, saveDraft } from './memory';
 
-export const launcherActions: Record<keyof typeof LAUNCHER_COMMANDS, Action> = {
-  'agent.new': (workbench, pane) => workbench.set({ dialog: <Launcher from={pane} /> }),
-};
+export const launcher = {
+  commands: {
+    'agent.new': (workbench, pane) => workbench.set({ dialog: <Launcher from={pane} /> }),
+  },
+  takeQuote(workbench, quote, from) {
+    saveDraft(paragraphs(draft(), quote));
+    return workbench.perform('agent.new', from);
+  },
+} satisfies Feature;

@@ -1,6 +1,7 @@
 // One command's shortcut: press its button, then the new keys.
 import { RotateCcw, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { useStore } from 'zustand';
 import { type BindableId, COMMANDS, isAddedCommand } from '@shared/commands';
 import { bindingKey } from '@shared/settings/describe';
 import {
@@ -13,18 +14,18 @@ import {
 } from '@shared/shortcuts';
 import { KEYBOARD_OS } from '../../client/platform';
 import { bindingsOf, labelOf, usualShortcut } from '../../workbench/commands/bindings';
-import { type UiState, useUi } from '../../workbench/workbench';
+import { type AddedCommand, useUi, useWorkbench } from '../../workbench/workbench';
 import { useSave } from './use-save';
 
 /** A command that no extension offers at the moment has only its id. */
-export function titleOf(added: UiState['contributions']['commands'], id: BindableId): string {
+export function titleOf(added: readonly AddedCommand[], id: BindableId): string {
   const command = isAddedCommand(id) ? added.find((each) => each.id === id) : COMMANDS[id];
   return command?.title.replace('…', '') ?? `${id} (not available)`;
 }
 
 export function BindingRow({ id }: { id: BindableId }): ReactNode {
   const app = useUi((state) => state.app);
-  const added = useUi((state) => state.contributions.commands);
+  const added = useStore(useWorkbench().addedCommands);
   const { error, setError, save } = useSave();
   const [recording, setRecording] = useState(false);
   /** A shortcut that another command has, until the person decides between them. */

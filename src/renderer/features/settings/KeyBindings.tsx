@@ -1,14 +1,15 @@
 // Every command with its shortcut, under the name of its menu. Those of extensions come last.
 import './bindings.css';
 import { type ReactNode, useState } from 'react';
+import { useStore } from 'zustand';
 import { type BindableId, COMMANDS, isAddedCommand } from '@shared/commands';
 import { labelOf, OFFERED_COMMANDS } from '../../workbench/commands/bindings';
-import { useUi, useWorkbench } from '../../workbench/workbench';
+import { useWorkbench } from '../../workbench/workbench';
 import { BindingRow, titleOf } from './BindingRow';
 
 export function KeyBindings({ focused }: { focused: boolean }): ReactNode {
   const workbench = useWorkbench();
-  const added = useUi((state) => state.contributions.commands);
+  const added = useStore(workbench.addedCommands);
   // A shortcut outlasts its extension, and must still be found here to be removed.
   const [bound] = useState(() => Object.keys(workbench.state.app.settings.keys).filter(isAddedCommand));
   const all = [...new Set([...OFFERED_COMMANDS, ...added.map(({ id }) => id), ...bound])];

@@ -1,36 +1,6 @@
 // Where each setting appears on the page. Its control, limits and description come from its schema.
-import {
-  Bell,
-  Bot,
-  FileCode,
-  Keyboard,
-  LifeBuoy,
-  type LucideIcon,
-  Mic,
-  Network,
-  Palette,
-  Puzzle,
-  Smartphone,
-  SquareChevronRight,
-  SquareTerminal,
-} from 'lucide-react';
 import type { SettingKey } from '@shared/settings/schema';
-
-export const SECTIONS = {
-  appearance: { title: 'Appearance', Icon: Palette },
-  terminal: { title: 'Terminal', Icon: SquareTerminal },
-  shell: { title: 'Shell', Icon: SquareChevronRight },
-  agents: { title: 'Agents', Icon: Bot },
-  notifications: { title: 'Notifications', Icon: Bell },
-  voice: { title: 'Voice', Icon: Mic },
-  editor: { title: 'Editor', Icon: FileCode },
-  spared: { title: 'Spared programs', Icon: LifeBuoy },
-  connections: { title: 'Connections', Icon: Network },
-  phones: { title: 'Phones', Icon: Smartphone },
-  extensions: { title: 'Extensions', Icon: Puzzle },
-  keys: { title: 'Key bindings', Icon: Keyboard },
-} satisfies Record<string, { title: string; Icon: LucideIcon }>;
-export type SectionId = keyof typeof SECTIONS;
+import type { SectionId } from '../../workbench/settings-sections';
 
 interface Field {
   section: SectionId;

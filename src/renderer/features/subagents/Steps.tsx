@@ -1,6 +1,6 @@
 // One subagent's steps, drawn and scrolled as a conversation's are.
 import '../../transcript/transcript.css';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useRef } from 'react';
 import type { SubagentSummary } from '@shared/api/subagents';
 import { subagentName } from '@shared/wording';
 import { EntryView } from '../../transcript/entries/EntryView';
@@ -8,24 +8,16 @@ import { EntryActionsContext } from '../../transcript/entry-actions';
 import { TranscriptFrame } from '../../transcript/TranscriptFrame';
 import { useScrolling } from '../../transcript/use-scrolling';
 import type { PanelProps } from '../../workbench/outlets';
-import type { HoveredLink } from '../../workbench/terminal/links';
-import { entryActions } from '../../workbench/transcript/entry-actions';
-import { useWorkbench } from '../../workbench/workbench';
+import { usePaneEntryActions } from '../../workbench/transcript/entry-actions';
 import { useSteps } from './use-steps';
 
 export function Steps({ pane, subagent, showing }: PanelProps & { subagent: SubagentSummary }): ReactNode {
-  const workbench = useWorkbench();
   const steps = useSteps(pane.id, subagent, showing);
   const log = useRef<HTMLDivElement>(null);
   // All that are kept have been read.
   const { shown, following, jump, hold } = useScrolling(log, steps, () => Promise.resolve());
-  const [link, setLink] = useState<HoveredLink>();
-  const [actions] = useState(() => {
-    const made = entryActions(workbench, pane.id, { onFold: hold, onLink: setLink });
-    // A card action takes its card for an entry of the pane's own transcript, which a step is not.
-    delete made.cardActions;
-    return made;
-  });
+  // Card actions are for entries of the pane's own transcript, which a step is not.
+  const [actions, link] = usePaneEntryActions(pane.id, hold, () => ({ cardActions: undefined }));
   const asking = pane.approvals.some(({ summary }) => summary.startsWith(subagentName(subagent.label)));
   return (
     <EntryActionsContext value={actions}>

@@ -1,11 +1,9 @@
 // Which subagent each pane's panel shows, and the ways to get there.
 import { createStore } from 'zustand';
-import type { SUBAGENT_COMMANDS } from '@shared/commands/panels';
 import type { PaneId } from '@shared/ids';
-import { onPane } from '../../workbench/commands/action';
-import { rearrange, togglePanel } from '../../workbench/panels/actions';
+import { rearrange } from '../../workbench/panels/actions';
 import { withOpened } from '../../workbench/panels/arrangement';
-import type { Action, Workbench } from '../../workbench/workbench';
+import type { Workbench } from '../../workbench/workbench';
 
 export const chosenSubagents = createStore<Record<PaneId, string>>(() => ({}));
 
@@ -15,7 +13,3 @@ export function showSubagent(workbench: Workbench, pane: PaneId, id: string): vo
   chosenSubagents.setState({ [pane]: id });
   rearrange(workbench, pane, (slots) => withOpened(slots, 'subagents'));
 }
-
-export const subagentActions: Record<keyof typeof SUBAGENT_COMMANDS, Action> = {
-  'panel.subagents': onPane((workbench, pane) => togglePanel(workbench, pane, 'subagents')),
-};

@@ -1,16 +1,15 @@
-// What each of the terminal's commands does.
+// The Edit menu's commands, which act on a terminal unless a text field has the keyboard, and the terminal's own.
 import type { Terminal } from '@xterm/xterm';
 import type { EditAction } from '@shared/bridge';
-import type { TERMINAL_COMMANDS } from '@shared/commands/terminal';
-import { paneWithShell } from '../../terminal/owner';
 import type { TerminalView } from '../../terminal/terminal-view';
 import { setZoom, stepZoom } from '../../terminal/zoom';
-import { currentComposer, currentView } from '../../workbench/current';
+import { paneWithShell } from '../../workbench/current';
+import { currentComposer, currentView } from '../../workbench/keyboard';
 import { copySelection, requestPaste } from '../../workbench/terminal/clipboard';
 import { copyOutput } from '../../workbench/terminal/command-text';
 import { askToErase } from '../../workbench/terminal/erase';
-import type { Action, Workbench } from '../../workbench/workbench';
-import { quoteSelection } from '../conversation/composer/selection';
+import { quoteSelection } from '../../workbench/terminal/quote';
+import type { Action, Feature, Workbench } from '../../workbench/workbench';
 
 /** The page knows of a click in another pane before the state does. */
 function targetView(workbench: Workbench): TerminalView | undefined {
@@ -47,7 +46,7 @@ function edit(action: EditAction, inTerminal?: (workbench: Workbench, terminal: 
 function onView(action: (workbench: Workbench, view: TerminalView) => unknown): Action {
   return (workbench) => {
     const view = targetView(workbench);
-    if (view && !paneWithShell(workbench, view.shell))
+    if (view && !paneWithShell(workbench.state.app, view.shell))
       return workbench.set({ error: 'Tandem keeps no record of a private shell’s commands or output.' });
     return view && action(workbench, view);
   };
@@ -57,35 +56,37 @@ function zoom(step: number): Action {
   return ({ state }) => stepZoom(state.app.settings.values['font.size'], step);
 }
 
-export const terminalActions: Record<keyof typeof TERMINAL_COMMANDS, Action> = {
-  'edit.undo': edit('undo'),
-  'edit.redo': edit('redo'),
-  'edit.cut': edit('cut', copySelection),
-  'edit.copy': edit('copy', copySelection),
-  'edit.paste': edit('paste', requestPaste),
-  'edit.selectAll': edit('selectAll', (_workbench, terminal) => terminal.selectAll()),
-  'terminal.find': (workbench) => targetView(workbench)?.findWanted.emit(),
-  'terminal.copyOutput': onView((workbench, { shell }) => copyOutput(workbench, shell)),
-  'terminal.copyHighlighted': onView((workbench, { shell, marks }) =>
-    marks.current
-      ? copyOutput(workbench, shell, marks.current.id)
-      : workbench.set({ error: 'No command is highlighted. Go to one with Previous Command first.' }),
-  ),
-  'terminal.quote'(workbench, pane) {
-    // A selection in the drawer stays when the keyboard goes back to the composer.
-    const drawer =
-      pane?.drawerOpen && pane.sharedShell ? workbench.views.get(pane.sharedShell.id) : undefined;
-    const view = [targetView(workbench), drawer].find((each) => each?.terminal.hasSelection());
-    return quoteSelection(workbench, view?.terminal.getSelection() ?? '', pane);
+export const terminalCommands = {
+  commands: {
+    'edit.undo': edit('undo'),
+    'edit.redo': edit('redo'),
+    'edit.cut': edit('cut', copySelection),
+    'edit.copy': edit('copy', copySelection),
+    'edit.paste': edit('paste', requestPaste),
+    'edit.selectAll': edit('selectAll', (_workbench, terminal) => terminal.selectAll()),
+    'terminal.find': (workbench) => targetView(workbench)?.findWanted.emit(),
+    'terminal.copyOutput': onView((workbench, { shell }) => copyOutput(workbench, shell)),
+    'terminal.copyHighlighted': onView((workbench, { shell, marks }) =>
+      marks.current
+        ? copyOutput(workbench, shell, marks.current.id)
+        : workbench.set({ error: 'No command is highlighted. Go to one with Previous Command first.' }),
+    ),
+    'terminal.quote'(workbench, pane) {
+      // A selection in the drawer stays when the keyboard goes back to the composer.
+      const drawer =
+        pane?.drawerOpen && pane.sharedShell ? workbench.views.get(pane.sharedShell.id) : undefined;
+      const view = [targetView(workbench), drawer].find((each) => each?.terminal.hasSelection());
+      return quoteSelection(workbench, view?.terminal.getSelection() ?? '', pane);
+    },
+    'terminal.erase': onView((workbench, { shell }) => askToErase(workbench, shell)),
+    'terminal.previousCommand': (workbench) => targetView(workbench)?.marks.step(-1),
+    'terminal.nextCommand': (workbench) => targetView(workbench)?.marks.step(1),
+    'font.larger': zoom(1),
+    'font.smaller': zoom(-1),
+    'font.reset': () => setZoom(0),
+    'terminal.screenReader'(workbench) {
+      const on = workbench.state.app.settings.values['terminal.screenReader'];
+      workbench.act('settings.update', { set: { 'terminal.screenReader': !on } });
+    },
   },
-  'terminal.erase': onView((workbench, { shell }) => askToErase(workbench, shell)),
-  'terminal.previousCommand': (workbench) => targetView(workbench)?.marks.step(-1),
-  'terminal.nextCommand': (workbench) => targetView(workbench)?.marks.step(1),
-  'font.larger': zoom(1),
-  'font.smaller': zoom(-1),
-  'font.reset': () => setZoom(0),
-  'terminal.screenReader'(workbench) {
-    const on = workbench.state.app.settings.values['terminal.screenReader'];
-    workbench.act('settings.update', { set: { 'terminal.screenReader': !on } });
-  },
-};
+} satisfies Feature;

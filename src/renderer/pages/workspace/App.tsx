@@ -1,18 +1,19 @@
 import '../../workbench/layout/workspace.css';
 import { type ReactNode, useLayoutEffect } from 'react';
-import { Welcome } from '../../features/welcome/Welcome';
-import { applyTheme, currentTheme } from '../../ui/theme';
+import { applyTheme } from '../../ui/theme';
+import { currentTheme } from '../../workbench/current';
 import { Notices } from '../../workbench/layout/Notices';
 import { Sidebar } from '../../workbench/layout/Sidebar';
 import { Stage } from '../../workbench/layout/Stage';
 import { TabBar } from '../../workbench/layout/TabBar';
+import { Outlet } from '../../workbench/Outlet';
 import { SettingsProblems } from '../../workbench/settings/SettingsProblems';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 
 export function App(): ReactNode {
   const { client } = useWorkbench();
   const sidebarOpen = useUi((state) => state.sidebarOpen);
-  const welcomed = useUi((state) => state.app.welcomed);
+
   const dialog = useUi((state) => state.dialog);
   const theme = useUi(currentTheme);
   useLayoutEffect(() => {
@@ -29,7 +30,7 @@ export function App(): ReactNode {
         <SettingsProblems />
         <Stage />
       </main>
-      {!welcomed && <Welcome />}
+      <Outlet name="aside" />
       {dialog}
     </div>
   );

@@ -15,7 +15,8 @@ import type { AppState } from '@shared/state';
 import { IN_BROWSER, KEYBOARD_OS } from '../../client/platform';
 import { clipboardKey } from '../../terminal/habits';
 import { isClosing } from '../../ui/first-click';
-import { currentComposer, currentPane } from '../current';
+import { currentPane } from '../current';
+import { currentComposer } from '../keyboard';
 import { useUi, type Workbench } from '../workbench';
 import { browserBindings, inBrowser } from './browser-keys';
 import { TypeAhead } from './type-ahead';
@@ -65,7 +66,7 @@ function browserPastes({ state }: Workbench, event: KeyboardEvent): boolean {
 export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): void {
   const typeAhead = new TypeAhead(workbench);
   const take = (event: KeyboardEvent): boolean => {
-    const { app, dialog, contributions } = workbench.state;
+    const { app, dialog } = workbench.state;
     const pressed = shortcutOf(event);
     if (!pressed || dialog || event.isComposing || event.getModifierState('AltGraph')) return false;
     const bindings = bindingsOf(app);
@@ -79,7 +80,7 @@ export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): 
       return true;
     }
     // While its extension is off, the keys are the shell's.
-    const added = contributions.commands.find((command) => command.id === id);
+    const added = workbench.addedCommands.getState().find((command) => command.id === id);
     void added?.run(currentPane(app));
     return added !== undefined;
   };

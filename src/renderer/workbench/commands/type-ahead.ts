@@ -1,15 +1,15 @@
 // A shortcut that moves the keyboard takes a trip to the services, and perhaps a spawn. What is typed meanwhile is
 // meant for the shell or composer that it is going to, so it waits here and does not land in the one that it is leaving.
 import type { CommandId } from '@shared/commands';
+import { currentPane } from '../current';
 import {
   currentComposer,
-  currentConversation,
-  currentPane,
+  currentFeaturePane,
+  currentInput,
   currentShell,
   currentView,
-  currentVoiceView,
   drawerHasKeyboard,
-} from '../current';
+} from '../keyboard';
 import type { Workbench } from '../workbench';
 import { replayKey } from './replay';
 
@@ -25,19 +25,16 @@ function isText(event: KeyboardEvent): boolean {
 }
 
 /** The id of the shell, or of the conversation's pane, that should have the keyboard. */
-function destination({ state }: Workbench): string | undefined {
-  return (currentShell(state) ?? currentConversation(state))?.id;
+function destination(workbench: Workbench): string | undefined {
+  return (currentShell(workbench.state) ?? currentFeaturePane(workbench))?.id;
 }
 
 /** `from` is the destination as it was before. If it is the same, there is nothing to wait for. */
 function keyboardHasArrived(workbench: Workbench, from: string | undefined): boolean {
   const { state } = workbench;
   if (document.activeElement?.closest('.secret-box, .approval-secret')) return true;
-  if (!state.dialog && currentConversation(state))
-    return (
-      destination(workbench) === from ||
-      document.activeElement === (currentComposer(workbench) ?? currentVoiceView(workbench))
-    );
+  if (!state.dialog && currentFeaturePane(workbench))
+    return destination(workbench) === from || document.activeElement === currentInput(workbench);
   const pane = currentPane(state.app);
   if (!pane || state.dialog || !(pane.shell ?? drawerHasKeyboard(state, pane))) return true;
   const holder = document.activeElement?.closest<HTMLElement>('[data-shell]')?.dataset.shell;

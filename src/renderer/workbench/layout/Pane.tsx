@@ -2,12 +2,10 @@ import './pane.css';
 import { type FocusEvent, memo, type ReactNode, useLayoutEffect, useState } from 'react';
 import type { Rect } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import { PaneApproval } from '../../features/approvals/PaneApproval';
-import { ConversationPane } from '../../features/conversation/ConversationPane';
-import { Drawer } from '../../features/drawer/Drawer';
-import { JobTray } from '../../features/jobs/JobTray';
 import { rectStyle } from '../../ui/rect-style';
-import { converses, drawerHasKeyboard, paneSelector, setDrawerFocused } from '../current';
+import { paneSelector } from '../current';
+import { drawerHasKeyboard, setDrawerFocused } from '../keyboard';
+import { Outlet } from '../Outlet';
 import { PanelArea } from '../panels/PanelArea';
 import { usePanelKeyboard } from '../panels/use-panel-keyboard';
 import { TerminalSurface } from '../terminal/TerminalSurface';
@@ -26,19 +24,19 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
   const workbench = useWorkbench();
   const inDrawer = useUi((state) => drawerHasKeyboard(state, pane));
   const [inPanel, noteFocus] = usePanelKeyboard(pane.id, focused, inDrawer);
-  const voice = useUi((state) => pane.id in state.voice);
-  const typing = focused && (voice || !inPanel);
+  const panelsHidden = useUi((state) => state.panelsHidden?.pane === pane.id);
+  const typing = focused && (panelsHidden || !inPanel);
   // A pane that has never been shown costs no terminal. Once shown it keeps one, with its scroll position.
   const [shown, setShown] = useState(false);
   if (rect && !shown) setShown(true);
-  const conversing = converses(pane);
-  const composing = useUi((state) => conversing && focused && !inDrawer && state.dialog === null);
+  const view = workbench.viewOf(pane);
+  const viewWantsKeys = useUi((state) => view !== undefined && focused && !inDrawer && state.dialog === null);
   const selector = paneSelector(pane);
-  // Until its conversation has loaded there is no composer, and keys must not go on to the shell that had them.
+  // Until its view has loaded nothing here takes the keyboard, and keys must not go on to the shell that had them.
   useLayoutEffect(() => {
     const active = document.activeElement;
-    if (composing && active instanceof HTMLElement && !active.closest(selector)) active.blur();
-  }, [composing, selector]);
+    if (viewWantsKeys && active instanceof HTMLElement && !active.closest(selector)) active.blur();
+  }, [viewWantsKeys, selector]);
   if (!shown) return null;
 
   const takeFocus = (event: FocusEvent): void => {
@@ -52,17 +50,17 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
       data-pane={pane.id}
       data-drop-pane={pane.id}
       data-focused={focused || undefined}
-      data-voice={voice || undefined}
+      data-panels-hidden={panelsHidden || undefined}
       hidden={!rect}
       style={rect && rectStyle(rect)}
       onFocusCapture={takeFocus}
     >
       <PaneHeader pane={pane} />
-      <PanelArea pane={pane} showing={rect !== undefined && !voice}>
+      <PanelArea pane={pane} showing={rect !== undefined && !panelsHidden}>
         <div
           className="pane-body"
-          // So that a click anywhere in a conversation focuses its pane.
-          tabIndex={conversing ? -1 : undefined}
+          // So that a click anywhere in a view focuses its pane.
+          tabIndex={view ? -1 : undefined}
           onFocus={() => setDrawerFocused(workbench, pane, false)}
         >
           {pane.shell && (
@@ -74,9 +72,9 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
               focused={typing && !inDrawer}
             />
           )}
-          {!converses(pane) && <JobTray pane={pane} />}
+          {!view && <Outlet name="paneActivity" pane={pane} />}
           <PaneStrip pane={pane} />
-          {pane.view === 'agent' && !conversing && (
+          {pane.view === 'agent' && !view && (
             <div className="empty">
               <h2>{pane.title}</h2>
               <p>
@@ -85,14 +83,14 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
               </p>
             </div>
           )}
-          {conversing ? (
-            <ConversationPane pane={pane} showing={rect !== undefined} focused={typing && !inDrawer} />
+          {view ? (
+            <view.View pane={pane} showing={rect !== undefined} focused={typing && !inDrawer} />
           ) : (
-            <PaneApproval pane={pane} />
+            <Outlet name="paneQuestions" pane={pane} />
           )}
         </div>
       </PanelArea>
-      <Drawer pane={pane} showing={rect !== undefined} focused={typing && inDrawer} />
+      <Outlet name="drawer" pane={pane} showing={rect !== undefined} focused={typing && inDrawer} />
     </section>
   );
 });

@@ -1,18 +1,14 @@
 import { Anchor, Columns2, EyeOff, GitBranch, Maximize2, Minimize2, Rows2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { LOCAL } from '@shared/connection';
 import type { PaneState } from '@shared/state';
-import { VoiceButton } from '../../features/conversation/voice/VoiceButton';
-import { HeaderAudience } from '../../features/devices/Watchers';
-import { Guards } from '../../features/drawer/Guards';
-import { PaneCompany } from '../../features/teamwork/PaneCompany';
 import { ConnectionBadge } from '../../terminal/ConnectionBadge';
 import { Status } from '../../ui/Status';
 import { CommandButton } from '../commands/CommandButton';
-import { converses, currentTab, paneFolder } from '../current';
+import { currentTab, paneFolder } from '../current';
+import { goToPane } from '../keyboard';
+import { Outlet } from '../Outlet';
 import { PanelButtons } from '../panels/PanelButtons';
 import { useUi, useWorkbench } from '../workbench';
-import { goToPane } from './actions';
 import { dragPane } from './drag';
 import { openPaneMenu } from './pane-menu';
 
@@ -21,7 +17,7 @@ export function PaneHeader({ pane }: { pane: PaneState }): ReactNode {
   const directory = useUi((state) => paneFolder(state.app, pane));
   const zoomed = useUi((state) => currentTab(state.app)?.zoomed ?? false);
   const alone = useUi((state) => 'pane' in (currentTab(state.app)?.layout ?? {}));
-  const voice = useUi((state) => pane.id in state.voice);
+  const panelsHidden = useUi((state) => state.panelsHidden?.pane === pane.id);
   return (
     <div className="pane-header">
       <button
@@ -50,14 +46,10 @@ export function PaneHeader({ pane }: { pane: PaneState }): ReactNode {
           <Anchor aria-label="Keeps running after quit" />
         </span>
       )}
-      <HeaderAudience pane={pane} />
-      <PaneCompany pane={pane} />
-      {pane.shell?.connection === LOCAL && (pane.openedBy || pane.shell.guards.length > 0) && (
-        <Guards shell={pane.shell} />
-      )}
+      <Outlet name="paneBadges" pane={pane} />
       {pane.status !== 'idle' && <Status status={pane.status} worded />}
-      {!voice && <PanelButtons pane={pane} />}
-      {converses(pane) && <VoiceButton pane={pane} />}
+      {!panelsHidden && <PanelButtons pane={pane} />}
+      <Outlet name="paneButtons" pane={pane} />
       <span className="pane-tools">
         {!pane.private && <CommandButton command="pane.private" pane={pane} icon={EyeOff} />}
         <CommandButton command="pane.splitRight" pane={pane} icon={Columns2} />

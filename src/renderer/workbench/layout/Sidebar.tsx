@@ -1,17 +1,17 @@
-import { Bot, Folder, FolderOpen, Plus, Settings, Smartphone } from 'lucide-react';
+import { Bot, Folder, FolderOpen, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LOCAL } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
 import { panesOf } from '@shared/layout';
 import type { Workspace } from '@shared/state';
-import { SidebarAudience } from '../../features/devices/Watchers';
 import { Status } from '../../ui/Status';
 import { closeWorkspace } from '../closing/actions';
 import { CommandButton } from '../commands/CommandButton';
 import { currentTab } from '../current';
 import { openContextMenu } from '../dialogs/ContextMenu';
+import { goToPane } from '../keyboard';
+import { Outlet } from '../Outlet';
 import { useUi, useWorkbench } from '../workbench';
-import { goToPane } from './actions';
 import { dragPane } from './drag';
 import { openPaneMenu } from './pane-menu';
 import { WorkspaceDialog } from './WorkspaceDialog';
@@ -37,7 +37,7 @@ function PaneRow({ id }: { id: PaneId }): ReactNode {
           {pane.connection !== LOCAL && <span className="muted"> · {pane.connection}</span>}
         </span>
         {pane.status === 'needs_input' && <span className="sidebar-note">needs you</span>}
-        <SidebarAudience pane={pane} />
+        <Outlet name="sidebarPane" pane={pane} />
       </button>
     </li>
   );
@@ -86,7 +86,6 @@ function WorkspaceRows({ workspace }: { workspace: Workspace }): ReactNode {
 
 export function Sidebar(): ReactNode {
   const workspaces = useUi((state) => state.app.workspaces);
-  const phones = useUi((state) => state.app.devices.length);
   return (
     <aside className="sidebar" aria-label="Workspaces">
       <div className="sidebar-heading">
@@ -102,10 +101,7 @@ export function Sidebar(): ReactNode {
         New agent
       </CommandButton>
       <div className="sidebar-footer">
-        <CommandButton command="phone.pair" icon={Smartphone} className="sidebar-row">
-          {phones === 0 ? 'Pair a phone' : `${phones} ${phones === 1 ? 'phone' : 'phones'}`}
-        </CommandButton>
-        <CommandButton command="settings.open" icon={Settings} />
+        <Outlet name="sidebarFooter" />
       </div>
     </aside>
   );

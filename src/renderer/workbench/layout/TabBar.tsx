@@ -9,8 +9,8 @@ import { closeTab } from '../closing/actions';
 import { CommandButton } from '../commands/CommandButton';
 import { currentWorkspace } from '../current';
 import { openContextMenu } from '../dialogs/ContextMenu';
+import { goToPane } from '../keyboard';
 import { useUi, useWorkbench } from '../workbench';
-import { goToPane } from './actions';
 import { dragTab } from './drag';
 import { renameTab } from './RenameDialog';
 

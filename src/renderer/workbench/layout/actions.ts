@@ -1,29 +1,14 @@
 // Opening panes, arranging them and moving among them.
-import type { PaneId } from '@shared/ids';
 import { type Edge, neighbour, splitOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import {
-  currentComposer,
-  currentTab,
-  currentView,
-  currentVoiceView,
-  currentWorkspace,
-  drawerHasKeyboard,
-  paneSelector,
-  setDrawerFocused,
-} from '../current';
+import { currentTab, currentWorkspace, paneSelector } from '../current';
+import { drawerHasKeyboard, goToPane, setDrawerFocused } from '../keyboard';
 import { estimateSize } from '../terminal/estimate';
 import type { Workbench } from '../workbench';
 import { checkRoom } from './room';
 
 /** How much of its split one "larger" or "smaller" gives a pane. */
 const RESIZE_STEP = 0.1;
-
-/** Shows a pane and gives it the keyboard, even if it was the current one and a button had taken that. */
-export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> {
-  await workbench.ask('panes.focus', { id });
-  (currentView(workbench)?.terminal ?? currentComposer(workbench) ?? currentVoiceView(workbench))?.focus();
-}
 
 export async function newTab(workbench: Workbench, from: PaneState | undefined): Promise<void> {
   const size = estimateSize(workbench, '.stage', { width: 1, height: 1 });

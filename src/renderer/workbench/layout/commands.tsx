@@ -1,14 +1,11 @@
-// What each of the workspace's commands does.
+// The workbench's own commands, which it registers as a feature would.
 import { flushSync } from 'react-dom';
-import type { QUIT_COMMAND, WORKSPACE_COMMANDS } from '@shared/commands/workspace';
-import { localFolder } from '../../features/connections/place';
-import { PairDialog } from '../../features/devices/PairDialog';
 import { closePane, closeTab, closeWorkspace, quit } from '../closing/actions';
 import { onPane } from '../commands/action';
-import { currentTab, currentWorkspace } from '../current';
+import { currentTab, currentWorkspace, localFolder } from '../current';
 import { Palette } from '../palette/Palette';
-import { toggleDrawer, toggleTakeOver } from '../terminal/shared-shell';
-import type { Action, Workbench } from '../workbench';
+import { focusNextPanel, loadArrangements } from '../panels/actions';
+import type { Action, Feature, Workbench } from '../workbench';
 import {
   focusToward,
   goToTab,
@@ -39,60 +36,60 @@ function focusSidebar(workbench: Workbench): void {
   document.querySelector<HTMLElement>('.sidebar [aria-current="true"]')?.focus();
 }
 
-export const workspaceActions: Record<keyof typeof WORKSPACE_COMMANDS | keyof typeof QUIT_COMMAND, Action> = {
-  'tab.new': newTab,
-  'workspace.new': (workbench, pane) =>
-    workbench.set({ dialog: <WorkspaceDialog suggested={localFolder(pane)} /> }),
-  'pane.reopen': (workbench) => workbench.ask('panes.reopen', {}),
-  'tab.rename': onCurrent(currentTab, renameTab),
-  'tab.close': onCurrent(currentTab, closeTab),
-  'workspace.edit': onCurrent(currentWorkspace, (workbench, workspace) =>
-    workbench.set({ dialog: <WorkspaceDialog workspace={workspace} /> }),
-  ),
-  'workspace.close': onCurrent(currentWorkspace, closeWorkspace),
-  'phone.pair': (workbench) => workbench.set({ dialog: <PairDialog /> }),
-  'app.quit': quit,
+export const layout = {
+  start: loadArrangements,
+  commands: {
+    'tab.new': newTab,
+    'workspace.new': (workbench, pane) =>
+      workbench.set({ dialog: <WorkspaceDialog suggested={localFolder(pane)} /> }),
+    'pane.reopen': (workbench) => workbench.ask('panes.reopen', {}),
+    'tab.rename': onCurrent(currentTab, renameTab),
+    'tab.close': onCurrent(currentTab, closeTab),
+    'workspace.edit': onCurrent(currentWorkspace, (workbench, workspace) =>
+      workbench.set({ dialog: <WorkspaceDialog workspace={workspace} /> }),
+    ),
+    'workspace.close': onCurrent(currentWorkspace, closeWorkspace),
 
-  'palette.open': (workbench) => workbench.set({ dialog: <Palette /> }),
-  'sidebar.toggle': (workbench) => workbench.set({ sidebarOpen: !workbench.state.sidebarOpen }),
-  'window.reload': () => location.reload(),
+    'app.quit': quit,
 
-  'pane.splitRight': onPane((workbench, pane) => split(workbench, pane, 'right')),
-  'pane.splitDown': onPane((workbench, pane) => split(workbench, pane, 'bottom')),
-  'pane.zoom': onPane(toggleZoom),
-  'drawer.toggle': onPane(toggleDrawer),
-  'drawer.takeOver': onPane(toggleTakeOver),
-  'pane.moveLeft': onPane((workbench, pane) => moveToward(workbench, pane, 'left')),
-  'pane.moveRight': onPane((workbench, pane) => moveToward(workbench, pane, 'right')),
-  'pane.moveUp': onPane((workbench, pane) => moveToward(workbench, pane, 'top')),
-  'pane.moveDown': onPane((workbench, pane) => moveToward(workbench, pane, 'bottom')),
-  'pane.moveToTab': onPane((workbench, { id }) => workbench.act('panes.move', { id, focus: true })),
-  'pane.grow': onPane((workbench, pane) => resizePane(workbench, pane, 1)),
-  'pane.shrink': onPane((workbench, pane) => resizePane(workbench, pane, -1)),
-  'pane.rename': onPane(renamePane),
-  'pane.private': onPane((workbench, pane) =>
-    workbench.act('panes.update', { id: pane.id, private: !pane.private }),
-  ),
-  'pane.restart': onPane((workbench, { id }) => workbench.act('panes.restart', { id })),
-  'pane.runAgain': onPane((workbench, { id }) => workbench.act('panes.offer', { id, accept: true })),
-  'pane.close': onPane(closePane),
+    'palette.open': (workbench) => workbench.set({ dialog: <Palette /> }),
+    'sidebar.toggle': (workbench) => workbench.set({ sidebarOpen: !workbench.state.sidebarOpen }),
+    'window.reload': () => location.reload(),
 
-  'focus.waiting': goToWaiting,
-  'focus.left': onPane((workbench, pane) => focusToward(workbench, pane, 'left')),
-  'focus.right': onPane((workbench, pane) => focusToward(workbench, pane, 'right')),
-  'focus.up': onPane((workbench, pane) => focusToward(workbench, pane, 'top')),
-  'focus.down': onPane((workbench, pane) => focusToward(workbench, pane, 'bottom')),
-  'focus.sidebar': focusSidebar,
-  'tab.next': (workbench) => stepTab(workbench, 1),
-  'tab.previous': (workbench) => stepTab(workbench, -1),
-  'tab.1': (workbench) => goToTab(workbench, 0),
-  'tab.2': (workbench) => goToTab(workbench, 1),
-  'tab.3': (workbench) => goToTab(workbench, 2),
-  'tab.4': (workbench) => goToTab(workbench, 3),
-  'tab.5': (workbench) => goToTab(workbench, 4),
-  'tab.last': (workbench) => goToTab(workbench, -1),
-  'workspace.next': (workbench) => stepWorkspace(workbench, 1),
-  'workspace.previous': (workbench) => stepWorkspace(workbench, -1),
+    'pane.splitRight': onPane((workbench, pane) => split(workbench, pane, 'right')),
+    'pane.splitDown': onPane((workbench, pane) => split(workbench, pane, 'bottom')),
+    'pane.zoom': onPane(toggleZoom),
+    'panel.focus': onPane(focusNextPanel),
+    'pane.moveLeft': onPane((workbench, pane) => moveToward(workbench, pane, 'left')),
+    'pane.moveRight': onPane((workbench, pane) => moveToward(workbench, pane, 'right')),
+    'pane.moveUp': onPane((workbench, pane) => moveToward(workbench, pane, 'top')),
+    'pane.moveDown': onPane((workbench, pane) => moveToward(workbench, pane, 'bottom')),
+    'pane.moveToTab': onPane((workbench, { id }) => workbench.act('panes.move', { id, focus: true })),
+    'pane.grow': onPane((workbench, pane) => resizePane(workbench, pane, 1)),
+    'pane.shrink': onPane((workbench, pane) => resizePane(workbench, pane, -1)),
+    'pane.rename': onPane(renamePane),
+    'pane.private': onPane((workbench, pane) =>
+      workbench.act('panes.update', { id: pane.id, private: !pane.private }),
+    ),
+    'pane.restart': onPane((workbench, { id }) => workbench.act('panes.restart', { id })),
+    'pane.runAgain': onPane((workbench, { id }) => workbench.act('panes.offer', { id, accept: true })),
+    'pane.close': onPane(closePane),
 
-  'help.welcome': (workbench) => workbench.act('app.welcome', { show: true }),
-};
+    'focus.waiting': goToWaiting,
+    'focus.left': onPane((workbench, pane) => focusToward(workbench, pane, 'left')),
+    'focus.right': onPane((workbench, pane) => focusToward(workbench, pane, 'right')),
+    'focus.up': onPane((workbench, pane) => focusToward(workbench, pane, 'top')),
+    'focus.down': onPane((workbench, pane) => focusToward(workbench, pane, 'bottom')),
+    'focus.sidebar': focusSidebar,
+    'tab.next': (workbench) => stepTab(workbench, 1),
+    'tab.previous': (workbench) => stepTab(workbench, -1),
+    'tab.1': (workbench) => goToTab(workbench, 0),
+    'tab.2': (workbench) => goToTab(workbench, 1),
+    'tab.3': (workbench) => goToTab(workbench, 2),
+    'tab.4': (workbench) => goToTab(workbench, 3),
+    'tab.5': (workbench) => goToTab(workbench, 4),
+    'tab.last': (workbench) => goToTab(workbench, -1),
+    'workspace.next': (workbench) => stepWorkspace(workbench, 1),
+    'workspace.previous': (workbench) => stepWorkspace(workbench, -1),
+  },
+} satisfies Feature;

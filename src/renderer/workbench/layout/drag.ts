@@ -1,60 +1,13 @@
-// Dragging a pane, a tab or a panel. An element offers itself as a target with a `data-drop-*` attribute, and is given
-// `data-dropping` while it is the one under the pointer.
+// Dragging a pane or a tab. An element offers itself as a target with a `data-drop-*` attribute.
 import type { PointerEvent as ReactPointerEvent } from 'react';
 import type { PaneId, TabId } from '@shared/ids';
 import type { Edge } from '@shared/layout';
+import { drag } from '../../ui/drag';
 import type { Workbench } from '../workbench';
 import { checkRoom } from './room';
 
-/** A press that moves less than this is a click. */
-const DRAG_THRESHOLD_PX = 5;
 /** The share of a pane, from each edge, in which a drop splits it. In the middle, a drop swaps the two. */
 const EDGE_ZONE = 0.3;
-
-interface Target {
-  element: HTMLElement;
-  zone: Edge | 'whole';
-  drop(): void;
-}
-
-type FindTarget = (under: Element, event: PointerEvent) => Target | undefined;
-
-export function drag(start: ReactPointerEvent, find: FindTarget): void {
-  if (start.button !== 0) return;
-  const finished = new AbortController();
-  const listening = { signal: finished.signal, capture: true };
-  let target: Target | undefined;
-  const aim = (next: Target | undefined): void => {
-    target?.element.removeAttribute('data-dropping');
-    next?.element.setAttribute('data-dropping', next.zone);
-    target = next;
-  };
-  const finish = (): void => {
-    aim(undefined);
-    document.body.classList.remove('dragging');
-    finished.abort();
-  };
-  const move = (event: PointerEvent): void => {
-    if (Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) >= DRAG_THRESHOLD_PX) {
-      document.body.classList.add('dragging');
-    }
-    const under = document.elementFromPoint(event.clientX, event.clientY);
-    if (document.body.classList.contains('dragging')) aim(under ? find(under, event) : undefined);
-  };
-  const release = (): void => {
-    target?.drop();
-    finish();
-  };
-  const cancelOnEscape = (event: KeyboardEvent): void => {
-    if (event.key !== 'Escape') return;
-    event.stopPropagation();
-    finish();
-  };
-  addEventListener('pointermove', move, listening);
-  addEventListener('pointerup', release, listening);
-  addEventListener('pointercancel', finish, listening);
-  addEventListener('keydown', cancelOnEscape, listening);
-}
 
 function edgeNear(element: Element, { clientX, clientY }: PointerEvent): Edge | undefined {
   const box = element.getBoundingClientRect();

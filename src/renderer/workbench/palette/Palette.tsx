@@ -4,6 +4,7 @@ import { Command } from 'cmdk';
 import { Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
+import { useStore } from 'zustand';
 import { COMMANDS } from '@shared/commands';
 import { LOCAL } from '@shared/connection';
 import { panesOf } from '@shared/layout';
@@ -12,7 +13,7 @@ import { OFFERED_COMMANDS } from '../commands/bindings';
 import { Shortcut } from '../commands/CommandButton';
 import { currentPane, paneFolder, shortPath } from '../current';
 import { Modal } from '../dialogs/Modal';
-import { goToPane } from '../layout/actions';
+import { goToPane } from '../keyboard';
 import { useUi, useWorkbench } from '../workbench';
 
 /** Every typed word must occur; a match at the start of the name ranks first. Ids are not searched. */
@@ -26,7 +27,7 @@ function rank(_id: string, search: string, [name = '', ...rest]: string[] = []):
 export function Palette(): ReactNode {
   const workbench = useWorkbench();
   const app = useUi((state) => state.app);
-  const added = useUi((state) => state.contributions.commands);
+  const added = useStore(workbench.addedCommands);
   const choose = (action: () => unknown) => () => {
     // At once, so that the keyboard is back in the terminal before the action runs.
     flushSync(() => workbench.set({ dialog: null }));

@@ -11,7 +11,7 @@ import { isOpen, offeredPanels, panelItems, togglePanel } from './actions';
 function PanelButton({ pane, panel }: { pane: PaneState; panel: Panel }): ReactNode {
   const workbench = useWorkbench();
   const open = useUi((state) => isOpen(state, pane.id, panel.id));
-  const active = useUi((state) => panel.active(pane, state));
+  const active = useUi(() => panel.active(pane));
   return (
     <button
       className="icon-button panel-button"
@@ -31,7 +31,7 @@ function PanelButton({ pane, panel }: { pane: PaneState; panel: Panel }): ReactN
 export function PanelButtons({ pane }: { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();
   const panels = useUi(useShallow((state) => offeredPanels(state, pane)));
-  const active = useUi((state) => panels.some((panel) => panel.active(pane, state)));
+  const active = useUi(() => panels.some((panel) => panel.active(pane)));
   return (
     <>
       {panels.map((panel) => (

@@ -1,6 +1,6 @@
 // One open panel: the header that moves it, its view, and the edges that resize it.
 import { Ellipsis, X } from 'lucide-react';
-import { Component, type CSSProperties, type KeyboardEvent, type ReactNode, Suspense, useState } from 'react';
+import { Component, type CSSProperties, type KeyboardEvent, type ReactNode, Suspense } from 'react';
 import type { PanelSlot } from '@shared/api/panels';
 import { messageOf } from '@shared/errors';
 import type { Rect } from '@shared/layout';
@@ -9,9 +9,9 @@ import { EntryActionsContext } from '../../transcript/entry-actions';
 import { onFirstClick } from '../../ui/first-click';
 import { percent, rectStyle } from '../../ui/rect-style';
 import { openMenuBelow } from '../dialogs/ContextMenu';
-import { goToPane } from '../layout/actions';
+import { goToPane } from '../keyboard';
 import type { Panel } from '../outlets';
-import { entryActions } from '../transcript/entry-actions';
+import { usePaneEntryActions } from '../transcript/entry-actions';
 import { useUi, useWorkbench } from '../workbench';
 import { hidePanel, rearrange } from './actions';
 import { type Place, withChanged } from './arrangement';
@@ -55,13 +55,9 @@ class Contained extends Component<{ children: ReactNode }, { failure?: string }>
 
 export function PanelFrame({ pane, panel, slot, rect, showing }: Props): ReactNode {
   const workbench = useWorkbench();
-  const active = useUi((state) => panel.active(pane, state));
-  // Views are made of the conversation's components. A panel neither follows its end nor shows where links lead.
-  // Its cards are not in the pane's transcript, which is what a card action is about.
-  const [actions] = useState(() => ({
-    ...entryActions(workbench, pane.id, { onFold() {}, onLink() {} }),
-    cardActions: () => null,
-  }));
+  const active = useUi(() => panel.active(pane));
+  // Views are made of the transcript's components, but card actions are only for the pane's own transcript.
+  const [actions] = usePaneEntryActions(pane.id, undefined, () => ({ cardActions: undefined }));
   const move: Move = (changes) =>
     rearrange(workbench, pane.id, (slots) => withChanged(slots, slot.id, changes));
   const openMenu = (button: Element): void =>

@@ -1,14 +1,12 @@
 // Opening, closing and going to panels.
-import type { PANEL_COMMANDS } from '@shared/commands/panels';
 import type { PaneId, ShellId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import { closePanel } from '../closing/actions';
-import { onPane } from '../commands/action';
 import { paneSelector } from '../current';
 import type { MenuItem } from '../dialogs/ContextMenu';
-import { goToPane } from '../layout/actions';
+import { goToPane } from '../keyboard';
 import type { Panel } from '../outlets';
-import type { Action, UiState, Workbench } from '../workbench';
+import type { UiState, Workbench } from '../workbench';
 import { type Arrangement, withAbsentFirst, withChanged, withOpened } from './arrangement';
 
 /** An extension's panel has a slot even while the extension is off. */
@@ -23,13 +21,13 @@ export function isOpen(state: UiState, pane: PaneId, id: string): boolean {
   );
 }
 
-/** Voice mode hides the open ones, and to ask for a hidden one must not close it: that may end a shell. */
+/** A pane's view can hide its open panels. Asking for a hidden one must not close it, which may end a shell. */
 const isOnShow = (state: UiState, pane: PaneId, id: string): boolean =>
-  isOpen(state, pane, id) && !(pane in state.voice);
+  isOpen(state, pane, id) && state.panelsHidden?.pane !== pane;
 
 /** One that is open stays so when it has nothing more to show, as after a `cd` out of a repository. */
 export function offeredPanels(state: UiState, pane: PaneState): Panel[] {
-  return state.panels.filter((panel) => isOpen(state, pane.id, panel.id) || panel.available(pane, state));
+  return state.panels.filter((panel) => isOpen(state, pane.id, panel.id) || panel.available(pane));
 }
 
 /** What the page has arranged is newer than what is stored. Panes that have closed are forgotten. */
@@ -100,17 +98,12 @@ export function panelItems(workbench: Workbench, pane: PaneState): MenuItem[] {
 }
 
 /** After the last panel comes the pane itself. */
-async function focusNextPanel(workbench: Workbench, pane: PaneState): Promise<void> {
-  if (pane.id in workbench.state.voice) return workbench.set({ error: 'Panels are hidden in voice mode.' });
+export async function focusNextPanel(workbench: Workbench, pane: PaneState): Promise<void> {
+  const { panelsHidden } = workbench.state;
+  if (panelsHidden?.pane === pane.id) return workbench.set({ error: panelsHidden.reason });
   const panels = [...document.querySelectorAll(`${paneSelector(pane)} .panel`)];
   if (panels.length === 0) return workbench.set({ error: 'This pane has no panel open.' });
   const next = panels[panels.findIndex((panel) => panel.contains(document.activeElement)) + 1];
   if (next) next.querySelector<HTMLElement>('.panel-handle')?.focus();
   else await goToPane(workbench, pane.id);
 }
-
-export const panelActions: Record<keyof typeof PANEL_COMMANDS, Action> = {
-  'panel.git': onPane((workbench, pane) => togglePanel(workbench, pane, 'git')),
-  'panel.files': onPane((workbench, pane) => togglePanel(workbench, pane, 'files')),
-  'panel.focus': onPane(focusNextPanel),
-};

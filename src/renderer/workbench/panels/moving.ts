@@ -1,7 +1,7 @@
 // Where a panel goes when its header is dragged, or has a key pressed on it.
 import type { KeyboardEvent, PointerEvent } from 'react';
 import type { PanelSlot } from '@shared/api/panels';
-import { drag } from '../layout/drag';
+import { drag } from '../../ui/drag';
 import { keptInside, type Place } from './arrangement';
 
 export type Move = (changes: Partial<PanelSlot>) => void;

@@ -1,24 +1,15 @@
 // The settings page. Every section stays mounted, so that text which could not be saved survives a look at another.
 import './settings.css';
-import '../../features/settings/controls.css';
 import { FileBraces } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import type { SettingKey } from '@shared/settings/schema';
-import { Consents } from '../../features/connections/Consents';
-import { ToolInstances } from '../../features/connections/ToolInstances';
-import { Extensions } from '../../features/extensions/Extensions';
-import { FIELDS, type SectionId, SECTIONS } from '../../features/settings/fields';
-import { KeyBindings } from '../../features/settings/KeyBindings';
-import { SettingRow } from '../../features/settings/SettingRow';
-import { WebhookTest } from '../../features/settings/WebhookTest';
 import { Modal } from '../dialogs/Modal';
+import { Outlet } from '../Outlet';
+import { type SectionId, SECTIONS } from '../settings-sections';
 import { useUi, useWorkbench } from '../workbench';
 import { openSettingsFile } from './open-file';
 import { SettingsProblems } from './SettingsProblems';
 
 const SECTION_IDS = Object.keys(SECTIONS) as SectionId[];
-const FIELD_KEYS = Object.keys(FIELDS) as SettingKey[];
-
 export function SettingsDialog({ first }: { first: SectionId }): ReactNode {
   const workbench = useWorkbench();
   const path = useUi((state) => state.app.settings.path);
@@ -67,14 +58,7 @@ export function SettingsDialog({ first }: { first: SectionId }): ReactNode {
             aria-labelledby={`settings-tab-${id}`}
             hidden={id !== shown}
           >
-            {FIELD_KEYS.filter((key) => FIELDS[key].section === id).map((key) => (
-              <SettingRow key={key} name={key} />
-            ))}
-            {id === 'notifications' && <WebhookTest />}
-            {id === 'connections' && <Consents />}
-            {id === 'connections' && <ToolInstances showing={id === shown} />}
-            {id === 'extensions' && <Extensions />}
-            {id === 'keys' && <KeyBindings focused={first === 'keys'} />}
+            <Outlet name="settings" section={id} shown={shown} first={first} />
           </div>
         ))}
         <button className="settings-file" title={path} onClick={() => void openSettingsFile(workbench)}>

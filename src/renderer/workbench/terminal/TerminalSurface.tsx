@@ -5,10 +5,11 @@ import type { Refusal } from '@shared/api/shells';
 import type { ShellState } from '@shared/state';
 import { FindBar } from '../../terminal/FindBar';
 import { TerminalView } from '../../terminal/terminal-view';
+import { type HoveredLink, LinkTarget } from '../../ui/LinkTarget';
+import { currentTheme } from '../current';
 import { useUi, useWorkbench } from '../workbench';
 import { equip } from './equip';
 import { Gutter } from './Gutter';
-import type { HoveredLink } from './links';
 import { openTerminalMenu } from './mouse';
 import { useViewOptions } from './options';
 
@@ -36,9 +37,10 @@ export function TerminalSurface({
 }: Props): ReactNode {
   const workbench = useWorkbench();
   const options = useViewOptions();
+  const theme = useUi(currentTheme);
   const pageVisible = useUi((state) => state.pageVisible);
   const dialogOpen = useUi((state) => state.dialog !== null);
-  const host = useRef<HTMLDivElement>(null);
+  const container = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<TerminalView>();
   const [link, setLink] = useState<HoveredLink>();
 
@@ -50,8 +52,8 @@ export function TerminalSurface({
       new TerminalView(element, workbench.client, workbench.nextViewNumber(), shell.id, options),
   );
   useLayoutEffect(() => {
-    if (!host.current) return undefined;
-    const created = create(host.current);
+    if (!container.current) return undefined;
+    const created = create(container.current);
     equip(workbench, created, shell.id, setLink);
     created.refused.on(refused);
     created.ended.on(ended);
@@ -68,7 +70,7 @@ export function TerminalSurface({
   useEffect(() => view?.terminal.textarea?.setAttribute('aria-label', label), [view, label]);
   useLayoutEffect(() => view?.setShowing(showing && pageVisible), [view, showing, pageVisible]);
   useLayoutEffect(() => {
-    const surface = host.current?.parentElement;
+    const surface = container.current?.parentElement;
     const inField = surface?.matches(
       ':has(.find:focus-within, ~ .secret-box:focus-within, ~ .approval .approval-secret:focus)',
     );
@@ -79,17 +81,12 @@ export function TerminalSurface({
     <div className="surface" data-shell={shell.id}>
       <div
         className="surface-host"
-        ref={host}
+        ref={container}
         onContextMenuCapture={(event) => view && openTerminalMenu(workbench, view.terminal, shell.id, event)}
       />
       {view && <Gutter view={view} />}
-      {view && <FindBar view={view} />}
-      {link && (
-        <div className="link-target" role="tooltip" data-edge={link.low ? 'top' : 'bottom'}>
-          <span>{link.target}</span>
-          <span className="muted">{link.hint}</span>
-        </div>
-      )}
+      {view && <FindBar view={view} theme={theme} />}
+      {link && <LinkTarget link={link} />}
     </div>
   );
 }

@@ -1,11 +1,12 @@
 // Gives a new view all that a bare xterm lacks. What is added here ends with the terminal.
 import type { ShellId } from '@shared/ids';
 import type { TerminalView } from '../../terminal/terminal-view';
+import type { HoveredLink } from '../../ui/LinkTarget';
 import type { Workbench } from '../workbench';
 import { guardPastes, writeClipboard } from './clipboard';
 import { acceptDrops } from './drop';
 import { handleKeys } from './keys';
-import { addLinks, type HoveredLink } from './links';
+import { addLinks } from './links';
 import { shareButtons } from './mouse';
 
 const INPUT_FULL =

@@ -8,25 +8,14 @@ import { KEYBOARD_OS } from '../../client/platform';
 import { FileLinks } from '../../terminal/file-links';
 import { linkModifier } from '../../terminal/habits';
 import { wrappedLine } from '../../terminal/wrapped-line';
+import { displayed, type HoveredLink } from '../../ui/LinkTarget';
 import type { Workbench } from '../workbench';
-
-export interface HoveredLink {
-  target: string;
-  hint: string;
-  /** The pointer is in the terminal's lower half. */
-  low: boolean;
-}
 
 type Handlers = Required<Pick<ILink, 'activate' | 'hover' | 'leave'>>;
 
 /** Brackets count only in pairs, and the punctuation of the sentence around an address is left out. */
 const WEB_ADDRESS = /https?:\/\/(?:[^\s"'`<>()[\]│]|\([^\s()]*\)|\[[^\s[\]]*\])+(?<![.,:;!?*])/;
 const MAIL_ADDRESS = /\bmailto:[^\s"'`<>()[\]]+(?<![.,:;!?*])/g;
-
-/** Without a user name, which could pose as the host: `https://bank.example@other.example`. */
-export function displayed(url: string): string {
-  return url.replace(/^(https?:\/\/)[^/]*@/, '$1');
-}
 
 export function addLinks(
   workbench: Workbench,

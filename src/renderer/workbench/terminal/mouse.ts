@@ -2,11 +2,11 @@
 import type { Terminal } from '@xterm/xterm';
 import type { MouseEvent as ReactMouseEvent } from 'react';
 import type { ShellId } from '@shared/ids';
-import { quoteSelection } from '../../features/conversation/composer/selection';
-import { paneWithShell } from '../../terminal/owner';
+import { paneWithShell } from '../current';
 import { commandItem, openContextMenu } from '../dialogs/ContextMenu';
 import type { Workbench } from '../workbench';
 import { askToErase } from './erase';
+import { quoteSelection } from './quote';
 
 const MIDDLE = 1;
 const RIGHT = 2;
@@ -39,7 +39,7 @@ export function openTerminalMenu(
   // xterm would ready its hidden text field for the browser's own menu.
   event.stopPropagation();
   if (event.button === RIGHT && isForProgram(terminal, event)) return event.preventDefault();
-  const owner = paneWithShell(workbench, shell);
+  const owner = paneWithShell(workbench.state.app, shell);
   const around = event.currentTarget.closest<HTMLElement>('[data-pane]')?.dataset.pane;
   const pane = owner ?? Object.values(workbench.state.app.panes).find(({ id }) => id === around);
   openContextMenu(workbench, event, [

@@ -3,7 +3,7 @@ import { useMemo } from 'react';
 import type { ViewOptions } from '../../terminal/terminal-view';
 import { BUNDLED_FONT, themeOptions } from '../../terminal/xterm';
 import { useZoomedSize } from '../../terminal/zoom';
-import { currentTheme } from '../../ui/theme';
+import { currentTheme } from '../current';
 import { useUi } from '../workbench';
 
 /** Quoted, since one name that is not valid CSS would void the whole list. */

@@ -1,8 +1,10 @@
+// Reaching a pane's shared shell from the page: claiming it, going to its drawer and typing in it.
 import type { Output } from '@shared/api';
 import type { RunState } from '@shared/api/commands';
 import { TYPING_MS } from '@shared/limits';
 import type { PaneState } from '@shared/state';
-import { paneSelector, setDrawerFocused } from '../current';
+import { paneSelector } from '../current';
+import { setDrawerFocused } from '../keyboard';
 import type { Workbench } from '../workbench';
 import { estimateSize } from './estimate';
 
@@ -31,21 +33,6 @@ export async function enterDrawer(workbench: Workbench, pane: PaneState): Promis
     workbench.client.call('panes.update', { id: pane.id, drawer_open: true }),
     workbench.client.call('panes.focus', { id: pane.id }),
   ]);
-}
-
-export async function toggleDrawer(workbench: Workbench, pane: PaneState): Promise<void> {
-  if (pane.drawerOpen) await workbench.client.call('panes.update', { id: pane.id, drawer_open: false });
-  else await enterDrawer(workbench, pane);
-}
-
-export async function toggleTakeOver(workbench: Workbench, pane: PaneState): Promise<void> {
-  const id = pane.sharedShell?.id ?? (await claimSharedShell(workbench, pane)).shell_id;
-  if (pane.sharedShell?.takenOver) {
-    await workbench.client.call('shells.handBack', { id });
-    return;
-  }
-  await workbench.client.call('shells.takeOver', { id });
-  await enterDrawer(workbench, pane);
 }
 
 /** Leaves a command at the shared shell's empty prompt, for the person to read and run. */

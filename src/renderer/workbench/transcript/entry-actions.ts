@@ -1,22 +1,20 @@
 // What a transcript's buttons and links do in the workspace.
-import { createElement } from 'react';
+import { useState } from 'react';
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import { KEYBOARD_OS } from '../../client/platform';
-import { CardActions } from '../../features/extensions/CardActions';
-import { showSubagent } from '../../features/subagents/actions';
 import { linkModifier } from '../../terminal/habits';
 import type { EntryActions } from '../../transcript/entry-actions';
-import { currentComposer } from '../current';
-import { displayed, type HoveredLink } from '../terminal/links';
+import { displayed, type HoveredLink } from '../../ui/LinkTarget';
+import { currentComposer } from '../keyboard';
 import { enterDrawer, typeInDrawer } from '../terminal/shared-shell';
-import type { Workbench } from '../workbench';
+import { useWorkbench, type Workbench } from '../workbench';
 import { tileActions } from './tile-actions';
 
-export function entryActions(
+function entryActions(
   workbench: Workbench,
   id: PaneId,
-  view: { onFold: () => void; onLink: (link: HoveredLink | undefined) => void },
+  onLink: (link: HoveredLink | undefined) => void,
 ): EntryActions {
   const { client } = workbench;
   const modifier = linkModifier(KEYBOARD_OS);
@@ -27,29 +25,42 @@ export function entryActions(
   return {
     folds: new Map(),
     tiles: tileActions(workbench),
-    onFold: view.onFold,
     copy: (text) => client.desktop('writeClipboard', text),
     openLink(url, event) {
       // A click that counts no presses is the Enter key, or a screen reader.
       if (event[modifier.key] || event.detail === 0) void workbench.attempt(client.desktop('openLink', url));
     },
     showLink(link) {
-      if (!link) return view.onLink(undefined);
+      if (!link) return onLink(undefined);
       const { top = 0, height = 0 } = link.element.closest('[role=log]')?.getBoundingClientRect() ?? {};
-      view.onLink({
+      onLink({
         target: displayed(link.url),
         hint: `${link.element.matches(':focus-visible') ? 'Enter' : `${modifier.label}+click`} to open`,
         low: link.element.getBoundingClientRect().top > top + height / 2,
       });
     },
     openDrawer: () => void withPane((pane) => enterDrawer(workbench, pane)),
-    openSubagent: (subagent) => showSubagent(workbench, id, subagent),
     typeInDrawer: (command) => withPane((pane) => typeInDrawer(workbench, pane, command)),
-    cardActions: (card) => createElement(CardActions, { pane: id, card }),
     async retry(fresh) {
       await withPane(() => client.call('conversation.retry', { id, fresh }));
       // The button has gone, and has taken the keyboard with it.
       if (document.activeElement === document.body) currentComposer(workbench)?.focus();
     },
   };
+}
+
+/** Also gives the link that the person is pointing at. `change` replaces some of the usual actions. */
+export function usePaneEntryActions(
+  pane: PaneId,
+  onFold?: () => void,
+  change?: (usual: EntryActions) => Partial<EntryActions>,
+): [EntryActions, HoveredLink | undefined] {
+  const workbench = useWorkbench();
+  const [link, setLink] = useState<HoveredLink>();
+  const [actions] = useState(() => {
+    const usual = { ...entryActions(workbench, pane, setLink), onFold };
+    for (const feature of workbench.features) Object.assign(usual, feature.entryActions?.(workbench, pane));
+    return { ...usual, ...change?.(usual) };
+  });
+  return [actions, link];
 }

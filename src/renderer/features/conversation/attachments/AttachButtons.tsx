@@ -2,7 +2,7 @@ import { FolderPlus, Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { incoming } from '../../../client/incoming-files';
 import { useWorkbench } from '../../../workbench/workbench';
-import { attachFolder } from './commands';
+import { attachFolder } from './choose';
 import type { Tray } from './tray';
 
 interface Props {

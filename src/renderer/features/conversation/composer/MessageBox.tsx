@@ -79,6 +79,7 @@ export function MessageBox({ ref, draft, conversation, listing, onEscape }: Prop
       <textarea
         ref={ref}
         className="composer-text"
+        data-keyboard
         aria-label="Message"
         aria-autocomplete="list"
         aria-controls={matches.length > 0 ? listId : undefined}

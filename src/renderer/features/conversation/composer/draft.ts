@@ -11,7 +11,6 @@ import { Tray, type TrayClient } from '../attachments/tray';
 import { deliver } from './deliver';
 import { DraftSync, type StoredDraft } from './draft-sync';
 import { Recall } from './recall';
-import { without } from './text';
 
 /** sudo and ssh pause this long after a wrong password, and the person may already be typing it again. */
 const RETYPING_MS = 4000;
@@ -28,6 +27,9 @@ export interface DraftState {
   /** Some of it was typed while a password prompt waited. It is not saved, and Enter does not send it. */
   maybeSecret?: true;
 }
+
+/** What was typed around `part`. If `part` itself has been edited, that is all of `text`. */
+const without = (text: string, part: string): string => text.replace(part, '');
 
 const hasFailed = ({ state }: Tile): boolean => state === 'failed';
 

@@ -1,14 +1,6 @@
 import { expect, test } from 'vitest';
-import { paragraphs } from '@shared/draft';
 import { matching, typedCommand } from './slash';
 import { costLabel, tokensLabel } from './spending';
-import { fenced } from './text';
-
-test('a quotation keeps its indentation, and cannot close its own fence', () => {
-  expect(fenced('\n  a  \r\nb\n\n')).toBe('```\n  a\nb\n```\n');
-  expect(fenced('````\nx')).toBe('`````\n````\nx\n`````\n');
-  expect(paragraphs('Why?\n', ' ', fenced('a'))).toBe('Why?\n\n```\na\n```\n');
-});
 
 test('only the start of a command is completed, best match first', () => {
   const typed = ['/', '/co', '/co ', 'a /co', '/usr/bin', '/co\n'].map(typedCommand);

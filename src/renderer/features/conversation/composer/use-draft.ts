@@ -4,8 +4,10 @@ import type { ConversationState } from '@shared/transcript';
 import { useWorkbench, type Workbench } from '../../../workbench/workbench';
 import { Draft } from './draft';
 
+export const drafts = new Map<PaneId, Draft>();
+
 /** `saved` counts only if the page has no draft for that pane yet. */
-export function draftOf({ client, drafts }: Workbench, id: PaneId, saved: ConversationState): Draft {
+export function draftOf({ client }: Workbench, id: PaneId, saved: ConversationState): Draft {
   const draft = drafts.get(id) ?? new Draft(client, id, saved.draft, saved.draft_attachments);
   drafts.set(id, draft);
   return draft;
@@ -21,11 +23,13 @@ export function useDraft(id: PaneId, saved: ConversationState): Draft {
     const mounted = new AbortController();
     addEventListener('beforeunload', save, { signal: mounted.signal });
     document.addEventListener('visibilitychange', save, { signal: mounted.signal });
+    const stopSaving = workbench.beforeCommand.on(save);
     return () => {
       mounted.abort();
+      stopSaving();
       if (workbench.state.app.panes[id]) return save();
       draft.close();
-      workbench.drafts.delete(id);
+      drafts.delete(id);
     };
   }, [workbench, id, draft]);
   return draft;

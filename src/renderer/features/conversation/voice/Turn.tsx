@@ -1,17 +1,16 @@
 // The latest turn: what was heard, the agent's tool cards, and its reply.
 import '../../../transcript/transcript.css';
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import type { ConversationState } from '@shared/transcript';
 import { EntryView } from '../../../transcript/entries/EntryView';
 import { loadMarkdown } from '../../../transcript/entries/Prose';
-import { type EntryActions, EntryActionsContext } from '../../../transcript/entry-actions';
+import { EntryActionsContext } from '../../../transcript/entry-actions';
 import type { ConversationFeed } from '../../../transcript/feed';
 import { TranscriptFrame } from '../../../transcript/TranscriptFrame';
 import { useScrolling } from '../../../transcript/use-scrolling';
-import type { HoveredLink } from '../../../workbench/terminal/links';
-import { entryActions } from '../../../workbench/transcript/entry-actions';
+import { usePaneEntryActions } from '../../../workbench/transcript/entry-actions';
 import { useWorkbench } from '../../../workbench/workbench';
 import { leaveVoiceMode } from './mode';
 
@@ -37,17 +36,12 @@ export function Turn({ pane, feed, conversation }: Props): ReactNode {
   const log = useRef<HTMLDivElement>(null);
   // Earlier turns are in the transcript.
   const { shown, following, jump, hold } = useScrolling(log, entries, () => Promise.resolve());
-  const [link, setLink] = useState<HoveredLink>();
-  const [actions] = useState((): EntryActions => {
-    const usual = entryActions(workbench, pane.id, { onFold: hold, onLink: setLink });
-    return {
-      ...usual,
-      openSubagent(id) {
-        leaveVoiceMode(workbench);
-        usual.openSubagent?.(id);
-      },
-    };
-  });
+  const [actions, link] = usePaneEntryActions(pane.id, hold, (usual) => ({
+    openSubagent(id) {
+      leaveVoiceMode(workbench);
+      usual.openSubagent?.(id);
+    },
+  }));
   useEffect(loadMarkdown, []);
 
   const last = entries.at(-1);

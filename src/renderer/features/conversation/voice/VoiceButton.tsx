@@ -2,12 +2,15 @@ import { Mic } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';
 import { useShortcutLabel } from '../../../workbench/commands/bindings';
-import { useUi, useWorkbench } from '../../../workbench/workbench';
+import { converses } from '../../../workbench/current';
+import { useWorkbench } from '../../../workbench/workbench';
+import { useVoiceMode } from './mode';
 
 export function VoiceButton({ pane }: { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();
-  const on = useUi((state) => pane.id in state.voice);
+  const on = useVoiceMode(pane.id);
   const shortcut = useShortcutLabel('voice.toggle');
+  if (!converses(pane)) return null;
   return (
     <button
       className="icon-button voice-button"

@@ -2,11 +2,11 @@
 import './voice.css';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
-import type { PaneState } from '@shared/state';
 import type { ConversationState } from '@shared/transcript';
 import type { ConversationFeed } from '../../../transcript/feed';
+import { Outlet } from '../../../workbench/Outlet';
+import type { PaneViewProps } from '../../../workbench/outlets';
 import { useWorkbench } from '../../../workbench/workbench';
-import { PaneApproval } from '../../approvals/PaneApproval';
 import { Queue } from '../composer/Queue';
 import { useDraft } from '../composer/use-draft';
 import { Controls } from './Controls';
@@ -16,13 +16,9 @@ import { SideWindow } from './SideWindows';
 import { Turn } from './Turn';
 import { useVoiceKeys } from './use-voice-keys';
 
-interface Props {
-  pane: PaneState;
+interface Props extends PaneViewProps {
   feed: ConversationFeed;
   conversation: ConversationState;
-  showing: boolean;
-  /** It should have the keyboard whenever no dialog does. */
-  focused: boolean;
 }
 
 export function VoiceView({ pane, feed, conversation, showing, focused }: Props): ReactNode {
@@ -35,13 +31,13 @@ export function VoiceView({ pane, feed, conversation, showing, focused }: Props)
   const draft = useDraft(pane.id, conversation);
   const turn = useStore(feed.store, ({ entries }) => entries.findLast(({ kind }) => kind === 'user')?.id);
   return (
-    <section ref={view} className="voice" aria-label="Voice mode" tabIndex={-1}>
+    <section ref={view} className="voice" data-keyboard aria-label="Voice mode" tabIndex={-1}>
       <div className="voice-stage">
         <Turn key={turn} pane={pane} feed={feed} conversation={conversation} />
         <SideWindow pane={pane} showing={showing} />
       </div>
       <SetUp lacks={lacks} />
-      <PaneApproval pane={pane} />
+      <Outlet name="paneQuestions" pane={pane} />
       <div className="voice-queue">
         <Queue
           conversation={conversation}

@@ -1,25 +1,47 @@
-// Which panes are in voice mode, and the side window that each shows.
+// Which pane is in voice mode, and the side window that it shows. There is one microphone, so there is one such pane.
+import type { Undo, VoiceWindow } from 'tandem-extension';
+import { createStore, useStore } from 'zustand';
 import type { PaneId } from '@shared/ids';
-import type { Workbench } from '../../../workbench/workbench';
+import type { PaneState } from '@shared/state';
+import { addTo, liveList } from '../../../ui/live-list';
+import { converses } from '../../../workbench/current';
+import { goToPane, setDrawerFocused } from '../../../workbench/keyboard';
+import { Workbench } from '../../../workbench/workbench';
 
-export interface VoiceMode {
-  /** The id of the side window that is open. */
-  window: string | null;
-}
+export const voiceMode = createStore<{ pane?: PaneId; window: string | null }>(() => ({ window: null }));
+
+/** The side windows that extensions have added. */
+export const voiceWindows = liveList<VoiceWindow>();
+
+export const inVoiceMode = (pane: string): boolean => voiceMode.getState().pane === pane;
+
+export const useVoiceMode = (pane: PaneId): boolean => useStore(voiceMode, (mode) => mode.pane === pane);
 
 /** False if the pane is not in voice mode. */
-export function openVoiceWindow(workbench: Workbench, pane: PaneId, window: string | null): boolean {
-  const { voice } = workbench.state;
-  if (!voice[pane]) return false;
-  workbench.set({ voice: { ...voice, [pane]: { window } } });
-  return true;
+export function openVoiceWindow(pane: string, window: string | null): boolean {
+  if (inVoiceMode(pane)) voiceMode.setState({ window });
+  return inVoiceMode(pane);
 }
 
-/** There is one microphone and one voice, so any other pane leaves it. */
-export function enterVoiceMode(workbench: Workbench, pane: PaneId): void {
-  workbench.set({ voice: { [pane]: { window: null } } });
+export function addVoiceWindow(window: VoiceWindow): Undo {
+  if (voiceWindows.getState().some(({ id }) => id === window.id))
+    throw new Error(`The voice window id "${window.id}" is taken.`);
+  return addTo(voiceWindows, window);
 }
 
 export function leaveVoiceMode(workbench: Workbench): void {
-  workbench.set({ voice: {} });
+  voiceMode.setState({ pane: undefined, window: null });
+  workbench.set({ panelsHidden: null });
+}
+
+export async function toggleVoiceMode(workbench: Workbench, pane: PaneState): Promise<void> {
+  if (!converses(pane))
+    return workbench.set({ error: 'Voice mode needs a conversation. Start one with New Agent.' });
+  if (inVoiceMode(pane.id)) leaveVoiceMode(workbench);
+  else {
+    voiceMode.setState({ pane: pane.id, window: null });
+    workbench.set({ panelsHidden: { pane: pane.id, reason: 'Panels are hidden in voice mode.' } });
+  }
+  setDrawerFocused(workbench, pane, false);
+  await goToPane(workbench, pane.id);
 }

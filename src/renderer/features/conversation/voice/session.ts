@@ -6,7 +6,7 @@ import type { ConversationFeed } from '../../../transcript/feed';
 import type { Workbench } from '../../../workbench/workbench';
 import { deliver } from '../composer/deliver';
 import { record } from './microphone';
-import { leaveVoiceMode } from './mode';
+import { inVoiceMode, leaveVoiceMode } from './mode';
 import { Narrator } from './narrator';
 import { readOn } from './speakable';
 import { Speaker } from './speaker';
@@ -56,7 +56,7 @@ export class VoiceSession {
           void this.#announce();
         // Whatever opens a panel means it to be seen.
         const rearranged = state.arrangements[id] !== before.arrangements[id];
-        if (state.voice[id] && (rearranged || !state.app.panes[id])) leaveVoiceMode(this.#workbench);
+        if (inVoiceMode(id) && (rearranged || !state.app.panes[id])) leaveVoiceMode(this.#workbench);
       }),
     ];
     void this.#announce();
@@ -92,7 +92,7 @@ export class VoiceSession {
     // A question can overtake the words that led up to it, and any answer comes after those.
     await workbench.ask('conversation.state', { id });
     const wanted = (): boolean =>
-      id in workbench.state.voice && questionOf(workbench.state.app.panes[id])?.id === question.id;
+      inVoiceMode(id) && questionOf(workbench.state.app.panes[id])?.id === question.id;
     for (const text of readOn(question.text, { offset: 0 }, true).sentences) this.speaker.add(text, wanted);
   }
 }

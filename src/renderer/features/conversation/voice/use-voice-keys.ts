@@ -1,8 +1,9 @@
 // The keys of voice mode, while its pane has the keyboard.
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect } from 'react';
+import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import { useUi, useWorkbench } from '../../../workbench/workbench';
-import { leaveVoiceMode, openVoiceWindow } from './mode';
+import { leaveVoiceMode, openVoiceWindow, voiceMode, voiceWindows } from './mode';
 import type { VoiceSession } from './session';
 
 export function useVoiceKeys(
@@ -13,7 +14,7 @@ export function useVoiceKeys(
 ): void {
   const workbench = useWorkbench();
   const wanted = useUi((state) => focused && state.dialog === null);
-  const open = useUi((state) => state.voice[pane.id]?.window);
+  const open = useStore(voiceMode, ({ window }) => window);
   // An approval or a side window that goes away may take the focused element with it.
   const approval = pane.approvals[0]?.id;
   useLayoutEffect(() => {
@@ -31,14 +32,14 @@ export function useVoiceKeys(
       if (key === 'escape') view.current?.focus();
       return;
     }
-    const side = workbench.state.contributions.voiceWindows.find((each) => each.key?.toLowerCase() === key);
+    const side = voiceWindows.getState().find((each) => each.key?.toLowerCase() === key);
     if (key !== ' ' && key !== 'escape' && key !== 's' && !side) return;
     event.preventDefault();
     event.stopPropagation();
     if (repeat) return;
     if (key === ' ') session.press();
     else if (key === 's') session.stop();
-    else if (key !== 'escape') openVoiceWindow(workbench, pane.id, side && side.id !== open ? side.id : null);
+    else if (key !== 'escape') openVoiceWindow(pane.id, side && side.id !== open ? side.id : null);
     else if (session.talk.store.getState().microphone === 'off') leaveVoiceMode(workbench);
     else session.talk.cancel();
   });

@@ -1,0 +1,37 @@
+// An agent's conversation as a pane's body: its transcript, its composer with the attachments, and voice mode.
+import type { PaneId } from '@shared/ids';
+import { onPane } from '../../workbench/commands/action';
+import { converses } from '../../workbench/current';
+import { type Action, type Feature, Workbench } from '../../workbench/workbench';
+import { attachFiles, attachFolder } from './attachments/choose';
+import { Tray } from './attachments/tray';
+import { takeQuote } from './composer/selection';
+import { drafts } from './composer/use-draft';
+import { ConversationPane } from './ConversationPane';
+import { toggleVoiceMode } from './voice/mode';
+import { VoiceButton } from './voice/VoiceButton';
+
+function onTray(act: (workbench: Workbench, tray: Tray) => Promise<void>): Action {
+  return (workbench, pane) => {
+    const tray = pane && drafts.get(pane.id)?.tray;
+    if (tray) return act(workbench, tray);
+    return workbench.set({
+      error: 'Files are attached in a conversation. In a terminal, drop them to type their paths.',
+    });
+  };
+}
+
+export function attachPath(pane: PaneId, path: string): void {
+  void drafts.get(pane)?.tray.add([path]);
+}
+
+export const conversation = {
+  commands: {
+    'attach.files': onTray(attachFiles),
+    'attach.folder': onTray(attachFolder),
+    'voice.toggle': onPane(toggleVoiceMode),
+  },
+  paneView: { matches: converses, View: ConversationPane },
+  outlets: { paneButtons: VoiceButton },
+  takeQuote,
+} satisfies Feature;

@@ -1,0 +1,21 @@
+import { Smartphone } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { counted } from '@shared/wording';
+import { CommandButton } from '../../workbench/commands/CommandButton';
+import { type Feature, useUi } from '../../workbench/workbench';
+import { PairDialog } from './PairDialog';
+import { HeaderAudience, SidebarAudience } from './Watchers';
+
+function PairButton(): ReactNode {
+  const phones = useUi((state) => state.app.devices.length);
+  return (
+    <CommandButton command="phone.pair" icon={Smartphone} className="sidebar-row">
+      {phones === 0 ? 'Pair a phone' : counted(phones, 'phone')}
+    </CommandButton>
+  );
+}
+
+export const devices = {
+  commands: { 'phone.pair': (workbench) => workbench.set({ dialog: <PairDialog /> }) },
+  outlets: { paneBadges: HeaderAudience, sidebarPane: SidebarAudience, sidebarFooter: PairButton },
+} satisfies Feature;

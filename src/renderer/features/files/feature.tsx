@@ -1,0 +1,28 @@
+import { FolderTree } from 'lucide-react';
+import { lazy } from 'react';
+import type { PaneId } from '@shared/ids';
+import { onPane } from '../../workbench/commands/action';
+import { localFolder } from '../../workbench/current';
+import { togglePanel } from '../../workbench/panels/actions';
+import type { Action, Feature } from '../../workbench/workbench';
+
+const FilesPanel = lazy(async () => ({ default: (await import('./FilesPanel')).FilesPanel }));
+
+/** `attach` adds a file to the message that is being written in a pane. */
+export const files = (
+  attach: (pane: PaneId, path: string) => void,
+): Feature & { commands: { 'panel.files': Action } } => ({
+  commands: { 'panel.files': onPane((workbench, pane) => togglePanel(workbench, pane, 'files')) },
+  panels: [
+    {
+      id: 'files',
+      title: 'Files',
+      icon: FolderTree,
+      available: (pane) => localFolder(pane) !== undefined,
+      active: () => false,
+      View: (props) => (
+        <FilesPanel key={props.pane.cwd} {...props} onAttach={(path) => attach(props.pane.id, path)} />
+      ),
+    },
+  ],
+});

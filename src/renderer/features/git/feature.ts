@@ -1,0 +1,20 @@
+import { GitCompareArrows } from 'lucide-react';
+import { lazy } from 'react';
+import { onPane } from '../../workbench/commands/action';
+import { togglePanel } from '../../workbench/panels/actions';
+import type { Feature } from '../../workbench/workbench';
+
+export const git = {
+  commands: { 'panel.git': onPane((workbench, pane) => togglePanel(workbench, pane, 'git')) },
+  panels: [
+    {
+      id: 'git',
+      title: 'Git',
+      icon: GitCompareArrows,
+      available: (pane) => pane.branch !== null,
+      // Git is not run for a closed panel, so the dot can say only that an agent is at work in the checkout.
+      active: (pane) => pane.provider !== null && pane.status === 'working',
+      View: lazy(async () => ({ default: (await import('./GitPanel')).GitPanel })),
+    },
+  ],
+} satisfies Feature;

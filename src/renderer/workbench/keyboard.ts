@@ -1,0 +1,55 @@
+// Which terminal or pane view should have the keyboard, and giving it to that.
+import type { PaneId } from '@shared/ids';
+import type { PaneState, ShellState } from '@shared/state';
+import { TerminalView } from '../terminal/terminal-view';
+import { currentPane, paneSelector } from './current';
+import { type UiState, Workbench } from './workbench';
+
+export function drawerHasKeyboard({ drawerFocused }: UiState, pane: PaneState): boolean {
+  return pane.drawerOpen && (drawerFocused[pane.id] ?? (pane.view === 'agent' && pane.provider === null));
+}
+
+export function setDrawerFocused(workbench: Workbench, pane: PaneState, focused: boolean): void {
+  const { drawerFocused } = workbench.state;
+  if (drawerFocused[pane.id] !== focused)
+    workbench.set({ drawerFocused: { ...drawerFocused, [pane.id]: focused } });
+}
+
+export function currentShell(state: UiState): ShellState | undefined {
+  const pane = currentPane(state.app);
+  return (pane && (drawerHasKeyboard(state, pane) ? pane.sharedShell : pane.shell)) ?? undefined;
+}
+
+export function currentView({ state, views }: Workbench): TerminalView | undefined {
+  const shell = currentShell(state);
+  return shell && views.get(shell.id);
+}
+
+/** The focused pane, if a feature's view fills it and should have the keyboard. */
+export function currentFeaturePane(workbench: Workbench): PaneState | undefined {
+  const pane = currentPane(workbench.state.app);
+  return pane && workbench.viewOf(pane) && !drawerHasKeyboard(workbench.state, pane) ? pane : undefined;
+}
+
+/** The element that takes the keyboard for that view. */
+export function currentInput(workbench: Workbench): HTMLElement | null {
+  const pane = currentFeaturePane(workbench);
+  return pane ? document.querySelector(`${paneSelector(pane)} [data-keyboard]`) : null;
+}
+
+/** The same element, if it is one to write in. */
+export function currentComposer(workbench: Workbench): HTMLTextAreaElement | null {
+  const input = currentInput(workbench);
+  return input instanceof HTMLTextAreaElement ? input : null;
+}
+
+/** Shows a pane and gives it the keyboard, even if it was the current one and a button had taken that. */
+export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> {
+  await workbench.ask('panes.focus', { id });
+  (currentView(workbench)?.terminal ?? currentInput(workbench))?.focus();
+}
+
+/** Gives the keyboard back to the terminal or composer, unless the pane has closed or been left. */
+export function returnKeyboard(workbench: Workbench, pane: PaneId): void {
+  if (currentPane(workbench.state.app)?.id === pane) void goToPane(workbench, pane);
+}

@@ -1,0 +1,133 @@
+// Every command of the interface, declared once. The palette, the menus and the key bindings all come from here.
+
+export type MenuName = 'File' | 'Edit' | 'View' | 'Pane' | 'Go' | 'Help';
+
+export interface Command {
+  title: string;
+  /** The menu that lists it, and a group within it; groups have separators between them. */
+  menu: `${MenuName}/${string}`;
+  /** `Mod` is Cmd on macOS and Ctrl+Shift elsewhere, which leaves the shell its own keys. */
+  key?: string;
+}
+
+/** In the order in which the menus and the palette list them. */
+export const COMMANDS = {
+  'tab.new': { title: 'New Tab', menu: 'File/new', key: 'Mod+T' },
+  'workspace.new': { title: 'New Workspace…', menu: 'File/new', key: 'Mod+N' },
+  'pane.reopen': { title: 'Reopen Closed Pane', menu: 'File/new', key: 'Mod+O' },
+  'tab.rename': { title: 'Rename Tab…', menu: 'File/tab' },
+  'tab.close': { title: 'Close Tab', menu: 'File/tab' },
+  'workspace.edit': { title: 'Edit Workspace…', menu: 'File/workspace' },
+  'workspace.close': { title: 'Close Workspace', menu: 'File/workspace' },
+  'phone.pair': { title: 'Pair a Phone…', menu: 'File/devices' },
+
+  'palette.open': { title: 'Command Palette…', menu: 'View/parts', key: 'Mod+P' },
+  'sidebar.toggle': { title: 'Show or Hide Sidebar', menu: 'View/parts', key: 'Mod+B' },
+  'window.reload': { title: 'Reload Window', menu: 'View/parts' },
+
+  'pane.splitRight': { title: 'Split Right', menu: 'Pane/split', key: 'Mod+D' },
+  'pane.splitDown': { title: 'Split Down', menu: 'Pane/split', key: 'Mod+S' },
+  'pane.zoom': { title: 'Zoom or Unzoom Pane', menu: 'Pane/split', key: 'Mod+Enter' },
+  'drawer.toggle': { title: 'Open or Fold Drawer', menu: 'Pane/drawer', key: 'Mod+J' },
+  'drawer.takeOver': { title: 'Take Over or Hand Back Shared Shell', menu: 'Pane/drawer', key: 'Mod+G' },
+  'pane.moveLeft': { title: 'Move Pane Left', menu: 'Pane/move' },
+  'pane.moveRight': { title: 'Move Pane Right', menu: 'Pane/move' },
+  'pane.moveUp': { title: 'Move Pane Up', menu: 'Pane/move' },
+  'pane.moveDown': { title: 'Move Pane Down', menu: 'Pane/move' },
+  'pane.moveToTab': { title: 'Move Pane to New Tab', menu: 'Pane/move' },
+  'pane.grow': { title: 'Make Pane Larger', menu: 'Pane/size' },
+  'pane.shrink': { title: 'Make Pane Smaller', menu: 'Pane/size' },
+  'pane.rename': { title: 'Rename Pane…', menu: 'Pane/close', key: 'Mod+R' },
+  'pane.private': { title: 'Make Pane Private, or Show It to Phones and Agents', menu: 'Pane/close' },
+  'pane.restart': { title: 'Restart or Reconnect Pane', menu: 'Pane/close' },
+  'pane.runAgain': { title: 'Run Restored Command Again', menu: 'Pane/close' },
+  'pane.close': { title: 'Close Pane', menu: 'Pane/close', key: 'Mod+W' },
+
+  'focus.waiting': { title: 'Go to the Pane That Has Waited Longest', menu: 'Go/waiting', key: 'Mod+K' },
+  'focus.left': { title: 'Focus Pane on the Left', menu: 'Go/panes', key: 'Mod+Left' },
+  'focus.right': { title: 'Focus Pane on the Right', menu: 'Go/panes', key: 'Mod+Right' },
+  'focus.up': { title: 'Focus Pane Above', menu: 'Go/panes', key: 'Mod+Up' },
+  'focus.down': { title: 'Focus Pane or Drawer Below', menu: 'Go/panes', key: 'Mod+Down' },
+  'focus.sidebar': { title: 'Focus Sidebar', menu: 'Go/panes' },
+  'tab.next': { title: 'Next Tab', menu: 'Go/tabs', key: 'Mod+]' },
+  'tab.previous': { title: 'Previous Tab', menu: 'Go/tabs', key: 'Mod+[' },
+  'tab.1': { title: 'Tab 1', menu: 'Go/numbers', key: 'Mod+1' },
+  'tab.2': { title: 'Tab 2', menu: 'Go/numbers', key: 'Mod+2' },
+  'tab.3': { title: 'Tab 3', menu: 'Go/numbers', key: 'Mod+3' },
+  'tab.4': { title: 'Tab 4', menu: 'Go/numbers', key: 'Mod+4' },
+  'tab.5': { title: 'Tab 5', menu: 'Go/numbers', key: 'Mod+5' },
+  'tab.last': { title: 'Last Tab', menu: 'Go/numbers', key: 'Mod+9' },
+  'workspace.next': { title: 'Next Workspace', menu: 'Go/workspaces', key: 'Mod+Alt+]' },
+  'workspace.previous': { title: 'Previous Workspace', menu: 'Go/workspaces', key: 'Mod+Alt+[' },
+
+  'help.welcome': { title: 'Introduction', menu: 'Help/help' },
+
+  'panel.subagents': { title: 'Show or Hide Subagents Panel', menu: 'View/panels' },
+
+  'panel.git': { title: 'Show or Hide Git Panel', menu: 'View/panels' },
+  'panel.files': { title: 'Show or Hide Files Panel', menu: 'View/panels' },
+  'panel.focus': { title: 'Focus Next Panel', menu: 'View/panels', key: 'Mod+E' },
+
+  'voice.toggle': { title: 'Enter or Leave Voice Mode', menu: 'View/panels', key: 'Mod+M' },
+
+  'agent.new': { title: 'New Agent…', menu: 'File/new', key: 'Mod+I' },
+
+  'agent.connect': { title: 'Connect an Agent…', menu: 'File/devices' },
+
+  'connection.open': { title: 'New Tab on a Host or Container…', menu: 'File/new' },
+  'connection.drawer': { title: 'Open Drawer on a Host or Container…', menu: 'Pane/drawer' },
+  'connection.manage': { title: 'Tool Instances and Agents on Hosts…', menu: 'File/devices' },
+  'pane.durable': { title: 'Keep Running After Quit, or Stop Doing So', menu: 'Pane/close' },
+
+  'attach.files': { title: 'Attach Files…', menu: 'File/attach' },
+  'attach.folder': { title: 'Attach a Folder…', menu: 'File/attach' },
+
+  'approval.focus': { title: 'Answer Approval', menu: 'Go/waiting', key: 'Mod+L' },
+  'pane.teammate': { title: "Allow or End This Pane's Teamwork", menu: 'Pane/close' },
+
+  // Not `Mod`: outside macOS text fields undo by themselves, and Ctrl+Shift+Z is their redo.
+  'edit.undo': { title: 'Undo', menu: 'Edit/history', key: 'Cmd+Z' },
+  'edit.redo': { title: 'Redo', menu: 'Edit/history', key: 'Cmd+Shift+Z' },
+  'edit.cut': { title: 'Cut', menu: 'Edit/clipboard', key: 'Mod+X' },
+  'edit.copy': { title: 'Copy', menu: 'Edit/clipboard', key: 'Mod+C' },
+  'edit.paste': { title: 'Paste', menu: 'Edit/clipboard', key: 'Mod+V' },
+  'edit.selectAll': { title: 'Select All', menu: 'Edit/clipboard', key: 'Mod+A' },
+  'terminal.find': { title: 'Find…', menu: 'Edit/find', key: 'Mod+F' },
+  'terminal.copyOutput': { title: 'Last Command: Copy Output', menu: 'Edit/output' },
+  'terminal.copyHighlighted': { title: 'Highlighted Command: Copy Output', menu: 'Edit/output' },
+  'terminal.quote': { title: 'Send Selection to Composer', menu: 'Edit/output', key: 'Mod+Alt+Enter' },
+  'terminal.erase': { title: 'Erase Output…', menu: 'Edit/output' },
+  'terminal.previousCommand': { title: 'Previous Command', menu: 'Go/commands', key: 'Mod+PageUp' },
+  'terminal.nextCommand': { title: 'Next Command', menu: 'Go/commands', key: 'Mod+PageDown' },
+
+  'font.larger': { title: 'Larger Text', menu: 'View/font', key: 'Mod+=' },
+  'font.smaller': { title: 'Smaller Text', menu: 'View/font', key: 'Mod+-' },
+  'font.reset': { title: 'Reset Text Size', menu: 'View/font', key: 'Mod+0' },
+  'terminal.screenReader': { title: 'Turn Screen Reader Mode On or Off', menu: 'View/reader' },
+
+  // Not H, because Cmd+H hides an app on macOS.
+  'history.open': { title: 'History…', menu: 'View/history', key: 'Mod+Y' },
+  'history.clear': { title: 'Clear History…', menu: 'View/history' },
+
+  'settings.open': { title: 'Settings…', menu: 'File/settings', key: 'Mod+,' },
+  'settings.openFile': { title: 'Open settings.json', menu: 'File/settings' },
+  'extensions.open': { title: 'Extensions…', menu: 'File/settings' },
+  'shortcuts.open': { title: 'Keyboard Shortcuts…', menu: 'Help/help' },
+
+  'app.quit': { title: 'Quit Tandem', menu: 'File/quit', key: 'Mod+Q' },
+} as const satisfies Record<string, Command>;
+
+export type CommandId = keyof typeof COMMANDS;
+export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];
+
+/** An extension's name and the id that it gave a command, as in `chat-terminal/toggle`. */
+export type AddedCommandId = `${string}/${string}`;
+/** What a shortcut can run. */
+export type BindableId = CommandId | AddedCommandId;
+export const ADDED_COMMAND_PATTERN = String.raw`[a-z][a-z\d-]*/.+`;
+const ADDED_COMMAND = new RegExp(`^${ADDED_COMMAND_PATTERN}$`);
+
+/** By its form alone, since the extension may be off, or not installed yet. */
+export function isAddedCommand(id: string): id is AddedCommandId {
+  return ADDED_COMMAND.test(id);
+}
