@@ -1,6 +1,7 @@
 // What is known of each stored attachment, and the panes that it has been sent in.
 import type { Decoded } from '@shared/decoded';
 import type { PaneId } from '@shared/ids';
+import { Signal } from '@shared/signal';
 import type { Database } from './database';
 
 export interface AttachmentRecord {
@@ -14,6 +15,8 @@ export interface AttachmentRecord {
 }
 
 export class AttachmentStore {
+  /** An attachment has been sent in a pane. */
+  readonly used = new Signal();
   readonly #database: Database;
 
   constructor(database: Database) {
@@ -52,6 +55,7 @@ export class AttachmentStore {
         id,
       ),
     );
+    this.used.emit();
   }
 
   /** Notes again every use that the transcripts show, for when the record of uses has been lost. */

@@ -79,6 +79,8 @@ function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
 export class Panes {
   /** Also when it is restored or reopened. */
   readonly opened = new Signal<Pane>();
+  /** A pane's record has been written. */
+  readonly updated = new Signal();
   /** Also when Tandem quits. */
   readonly closed = new Signal<Pane>();
   /** These have been closed for good, unless they are reopened. */
@@ -200,6 +202,7 @@ export class Panes {
     if (!this.isOpen(pane)) return;
     pane.record = { ...pane.record, ...changes };
     this.#options.store.blocks.savePane(pane.record);
+    this.updated.emit();
     this.#options.changed.emit();
   }
 

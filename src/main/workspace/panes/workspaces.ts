@@ -14,7 +14,7 @@ import {
   withRatio,
 } from '@shared/layout';
 import { MAX_WORKSPACES } from '@shared/limits';
-import type { Signal } from '@shared/signal';
+import { Signal } from '@shared/signal';
 import type { Tab, Workspace } from '@shared/state';
 import type { Store } from '../../storage/database/store';
 
@@ -33,6 +33,8 @@ export function panesIn(workspace: Workspace): PaneId[] {
 }
 
 export class Workspaces {
+  /** A workspace has been written: its settings, or which panes it has and where. */
+  readonly updated = new Signal();
   readonly #store: Store;
   readonly #changed: Signal;
   readonly #home: string;
@@ -278,6 +280,7 @@ export class Workspaces {
   #save(workspace: Workspace): void {
     if (workspace === this.#standIn) this.#standIn = undefined;
     this.#store.workspaces.save(workspace);
+    this.updated.emit();
     this.#changed.emit();
   }
 }
