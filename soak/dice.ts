@@ -31,7 +31,7 @@ export class Dice {
     return this.between(1, count) === 1;
   }
 
-  pick<T>(items: readonly T[]): T {
+  pick<const T>(items: readonly T[]): T {
     return items[this.between(0, items.length - 1)]!;
   }
 

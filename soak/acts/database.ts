@@ -10,7 +10,7 @@ import { startedWith } from '../system.ts';
 const ROWLESS = [2, 5, 10];
 
 const paneIds = async ({ owner }: Stage): Promise<string[]> =>
-  (await owner.get('panes')).panes.map(({ block_id }: any) => block_id).toSorted();
+  (await owner.get('panes')).panes.map(({ block_id }) => block_id).toSorted();
 
 /** Opens what a clean-up could lose, and gives the check that it is all there after the restart. */
 async function stake(stage: Stage, dice: Dice): Promise<{ printed: string; check: () => Promise<void> }> {

@@ -10,8 +10,7 @@ export const retry: Act = async (stage, dice) => {
     Promise.all(
       [owner, phone].map((from) => from.post(`panes/${pane}/messages`, { text, message_id: text })),
     );
-  const status = async () =>
-    (await owner.get('panes')).panes.find((one: any) => one.block_id === pane).status;
+  const status = async () => (await owner.get('panes')).panes.find((one) => one.block_id === pane)?.status;
   const jobs = () => startedWith('TANDEM_PANE', pane).filter(({ name }) => name === 'sleep');
 
   await send(first);

@@ -2,21 +2,21 @@ export type ErrorStatus = 400 | 401 | 403 | 404 | 409 | 413 | 429 | 500;
 
 /** A request that cannot be met. The message is one sentence for the caller, and names the cause. */
 export class RequestError extends Error {
-  constructor(
-    readonly status: ErrorStatus,
-    message: string,
-  ) {
+  readonly status: ErrorStatus;
+
+  constructor(status: ErrorStatus, message: string) {
     super(message);
+    this.status = status;
   }
 }
 
 /** A 429 that says when to try again. */
 export class TooOften extends RequestError {
-  constructor(
-    message: string,
-    readonly retryAfterSeconds: number,
-  ) {
+  readonly retryAfterSeconds: number;
+
+  constructor(message: string, retryAfterSeconds: number) {
     super(429, message);
+    this.retryAfterSeconds = retryAfterSeconds;
   }
 }
 

@@ -29,7 +29,7 @@ describe.each(readdirSync(RELEASES))('release %s', (release) => {
 
     expect(tandem.services.store.warning).toBeUndefined();
     expect(tandem.rows('PRAGMA foreign_key_check')).toEqual([]);
-    expect((await owner.get('panes')).panes.map(({ title }: any) => title).toSorted()).toEqual([
+    expect((await owner.get('panes')).panes.map(({ title }) => title).toSorted()).toEqual([
       'Agent',
       'Durable',
       'Terminal',

@@ -4,6 +4,8 @@ import { type IncomingHttpHeaders, type IncomingMessage, request } from 'node:ht
 import { connect, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { connect as connectTls } from 'node:tls';
+import type { Grant } from '../../src/shared/api/devices.ts';
+import type { AnswerAt, BodyAt } from './routes.ts';
 
 export interface Answer {
   status: number;
@@ -32,20 +34,20 @@ export class Client {
     return new Client(this.origin, credential, this.fingerprint);
   }
 
-  /** Like `post`, `patch` and `delete`, it gives the body of a success and throws otherwise. */
-  get(path: string): Promise<any> {
+  /** Like `post`, `patch` and `delete`, it has its operation's types, gives the body of a success and throws otherwise. */
+  get<Path extends string>(path: Path): Promise<AnswerAt<'GET', Path>> {
     return this.#succeed('GET', path);
   }
 
-  post(path: string, body?: unknown): Promise<any> {
+  post<Path extends string>(path: Path, body?: BodyAt<'POST', Path>): Promise<AnswerAt<'POST', Path>> {
     return this.#succeed('POST', path, body);
   }
 
-  patch(path: string, body?: unknown): Promise<any> {
+  patch<Path extends string>(path: Path, body?: BodyAt<'PATCH', Path>): Promise<AnswerAt<'PATCH', Path>> {
     return this.#succeed('PATCH', path, body);
   }
 
-  delete(path: string, body?: unknown): Promise<any> {
+  delete<Path extends string>(path: Path, body?: BodyAt<'DELETE', Path>): Promise<AnswerAt<'DELETE', Path>> {
     return this.#succeed('DELETE', path, body);
   }
 
@@ -106,7 +108,10 @@ export class Client {
 }
 
 /** Pairs a device, which then calls the remote listener. */
-export async function pairDevice(owner: Client, grant = 'view'): Promise<{ id: string; client: Client }> {
+export async function pairDevice(
+  owner: Client,
+  grant: Grant = 'view',
+): Promise<{ id: string; client: Client }> {
   const { origin, code, fingerprint } = await owner.post('pairing', { grant });
   const stranger = new Client(origin, undefined, fingerprint);
   const paired = await stranger.post('/agentmux/viewer/pair', { code, device_name: `A phone (${grant})` });
