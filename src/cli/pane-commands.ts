@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { PaneStatus } from '@shared/api/panes';
 import { LOCAL } from '@shared/connection';
-import { KnownProvider } from '@shared/providers';
+import { DEFAULT_PROVIDER, KnownProvider } from '@shared/providers';
 import { underHome } from '@shared/wording';
 import { call, callerEndpoint } from './instance';
 import { paneNamed, shortId } from './naming';
@@ -135,7 +135,7 @@ export function addPaneCommands(program: Command): void {
       `
 Examples:
   tandem open -t server -- npm run dev
-  tandem open -a claude -b fix-login --prompt 'Fix the login test'`,
+  tandem open -a ${DEFAULT_PROVIDER} -b fix-login --prompt 'Fix the login test'`,
     )
     .action(open);
   program

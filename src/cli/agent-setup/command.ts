@@ -1,18 +1,24 @@
+import { posix } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
-import { KnownProvider } from '@shared/providers';
+import { DEFAULT_PROVIDER, KnownProvider, PROVIDERS } from '@shared/providers';
 import type { ConnectOptions } from './connect';
+
+function whereConfigIs(provider: KnownProvider): string {
+  const { file, variable } = PROVIDERS[provider].mcpConfig;
+  return `  ${provider.padEnd(7)} ${posix.join('~', file.folder, file.name).padEnd(24)} or under $${variable}`;
+}
+
+const example = (words: string, effect: string): string => `  tandem connect ${words.padEnd(16)} ${effect}`;
 
 const MORE_HELP = `
 It adds a server named "tandem" to the agent's user-level config:
-  claude  ~/.claude.json           or under $CLAUDE_CONFIG_DIR
-  codex   ~/.codex/config.toml     or under $CODEX_HOME
-  gemini  ~/.gemini/settings.json  or under $GEMINI_CLI_HOME
+${KnownProvider.options.map(whereConfigIs).join('\n')}
 The rest of the file stays as it is, and no token is written to it.
 
 Examples:
-  tandem connect                  which agents are connected
-  tandem connect claude           show the change, ask, and check a round trip
-  tandem connect codex --remove   take the server out again
+${example('', 'which agents are connected')}
+${example(DEFAULT_PROVIDER, 'show the change, ask, and check a round trip')}
+${example(`${DEFAULT_PROVIDER} --remove`, 'take the server out again')}
 
 It exits with 1 if a change was needed and not made, or the round trip failed.`;
 

@@ -5,8 +5,8 @@ import { createInterface } from 'node:readline';
 import { styleText } from 'node:util';
 import { CONNECT_STATES, type ConnectReport, ROUND_TRIP_RESULTS } from '@shared/api/connect';
 import { KnownProvider, PROVIDERS } from '@shared/providers';
-import type { Machine } from './agents';
-import { apply, preview, savedEntry, type Wish } from './plan';
+import type { Account } from './config';
+import { apply, preview, savedEntry, type ConnectRequest } from './plan';
 
 export interface ConnectOptions {
   yes?: boolean;
@@ -16,9 +16,9 @@ export interface ConnectOptions {
   expect?: string;
 }
 
-function list(machine: Machine, { json, remove, yes }: ConnectOptions): void {
+function list(account: Account, { json, remove, yes }: ConnectOptions): void {
   if (remove || yes) throw new Error(`Name the agent: ${KnownProvider.options.join(', ')}.`);
-  const reports = KnownProvider.options.map((provider) => preview({ provider, machine }));
+  const reports = KnownProvider.options.map((provider) => preview({ provider, account }));
   if (json) return console.log(JSON.stringify(reports, null, 2));
   for (const { provider, installed, state, file, error } of reports) {
     const words = installed ? CONNECT_STATES[state] : 'not installed';
@@ -45,8 +45,11 @@ async function confirm(): Promise<boolean> {
   return false;
 }
 
-async function carryOut(wish: Wish, { yes, dryRun, json, expect }: ConnectOptions): Promise<ConnectReport> {
-  const shown = preview(wish);
+async function carryOut(
+  request: ConnectRequest,
+  { yes, dryRun, json, expect }: ConnectOptions,
+): Promise<ConnectReport> {
+  const shown = preview(request);
   if (!json) showChange(shown);
   if (dryRun || shown.error) return shown;
   if (shown.change && !yes) {
@@ -54,11 +57,11 @@ async function carryOut(wish: Wish, { yes, dryRun, json, expect }: ConnectOption
       return { ...shown, error: 'Nothing was changed, since nobody could be asked. Add --yes to go ahead.' };
     if (!(await confirm())) return { ...shown, error: 'Nothing was changed.' };
   }
-  const report = shown.change ? apply(wish, expect ?? shown.change.id) : shown;
-  if (report.state !== 'connected' || wish.remove) return report;
+  const report = shown.change ? apply(request, expect ?? shown.change.id) : shown;
+  if (report.state !== 'connected' || request.remove) return report;
   // Loaded on demand, since its library would slow every preview.
   const { roundTrip } = await import('./round-trip');
-  return { ...report, round_trip: await roundTrip(savedEntry(wish)) };
+  return { ...report, round_trip: await roundTrip(savedEntry(request)) };
 }
 
 function outcome({ provider, file, state, change, written }: ConnectReport): string {
@@ -79,9 +82,9 @@ function describe(report: ConnectReport): void {
 }
 
 export async function connect(provider: KnownProvider | undefined, options: ConnectOptions): Promise<void> {
-  const machine = { platform: process.platform, env: process.env, home: homedir() };
-  if (!provider) return list(machine, options);
-  const report = await carryOut({ provider, machine, remove: options.remove }, options);
+  const account = { platform: process.platform, env: process.env, home: homedir() };
+  if (!provider) return list(account, options);
+  const report = await carryOut({ provider, account, remove: options.remove }, options);
   if (options.json) console.log(JSON.stringify(report, null, 2));
   else describe(report);
   if (report.error || report.round_trip?.result === 'failed') process.exitCode = 1;

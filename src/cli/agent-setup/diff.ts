@@ -1,6 +1,7 @@
 // Shows a change as an outline of Tandem's entry. A diff of the file's own lines would show their neighbours,
 // which may be keys, and in a file of one line, everything.
-import type { Agent, Field } from './agents';
+import type { ConfigField } from '@shared/providers/facts';
+import type { Config } from './config';
 import { isTable, type Path, type Table, valueAt } from './format';
 
 const HIDDEN = '…';
@@ -15,7 +16,12 @@ const spell = (value: unknown): string =>
   Array.isArray(value) ? `[${value.map(spell).join(', ')}]` : JSON.stringify(value);
 
 /** Of the values that the user wrote, only the program and the data folder are sure to be no secret. */
-function outline({ format, entry }: Agent, own: Field[], table: Table | undefined, keys: Path[]): string[] {
+function outline(
+  { format, entry }: Config,
+  own: ConfigField[],
+  table: Table | undefined,
+  keys: Path[],
+): string[] {
   if (!table) return format.outline(entry);
   const fields = keys.flatMap((key) => {
     const value = valueAt(table, key);
@@ -28,13 +34,13 @@ function outline({ format, entry }: Agent, own: Field[], table: Table | undefine
   return format.outline(entry, fields);
 }
 
-export function entryDiff(agent: Agent, own: Field[], before?: Table, after?: Table): string[] {
+export function entryDiff(config: Config, own: ConfigField[], before?: Table, after?: Table): string[] {
   const all = [...own.map(([key]) => key), ...leaves(before)];
   const unique = [...new Map(all.map((key) => [JSON.stringify(key), key])).values()];
   const keys = [...new Set(unique.map(([first]) => first))].flatMap((name) =>
     unique.filter(([first]) => first === name),
   );
-  return compare(outline(agent, own, before, keys), outline(agent, own, after, keys));
+  return compare(outline(config, own, before, keys), outline(config, own, after, keys));
 }
 
 /** Both have their common lines in the same order. */

@@ -1,5 +1,6 @@
 // Works out a config's new text, and proves by parsing it that nothing but what is shown is different.
-import type { Agent, Field, Machine } from './agents';
+import type { ConfigField } from '@shared/providers/facts';
+import type { Config } from './config';
 import { compare, entryDiff } from './diff';
 import { isSame, isTable, type Path, type Table, Unreadable, valueAt } from './format';
 
@@ -45,8 +46,14 @@ function withValue(table: unknown, [key = '', ...rest]: Path, value: unknown): T
   return next === undefined ? others : { ...others, [key]: next };
 }
 
-function verified(agent: Agent, old: Table, text: string, wanted: Table | undefined, own: Field[]): Edit {
-  const { format, entry } = agent;
+function verified(
+  config: Config,
+  old: Table,
+  text: string,
+  wanted: Table | undefined,
+  own: ConfigField[],
+): Edit {
+  const { format, entry } = config;
   const unsafe = new Unreadable(`${entry.join('.')} is written in a way that Tandem cannot safely change`);
   let root: Table;
   try {
@@ -57,11 +64,11 @@ function verified(agent: Agent, old: Table, text: string, wanted: Table | undefi
   const [before, after] = [tableAt(old, entry), tableAt(root, entry)];
   if (!isSame(after, wanted) || !isSame(withValue(root, entry, undefined), withValue(old, entry, undefined)))
     throw unsafe;
-  return { text, before, after, diff: entryDiff(agent, own, before, after) };
+  return { text, before, after, diff: entryDiff(config, own, before, after) };
 }
 
 /** `root` is what the new text must parse to. */
-function withNeeds({ format, needs }: Agent, text: string): { text: string; root: Table; diff: string[] } {
+function withNeeds({ format, needs }: Config, text: string): { text: string; root: Table; diff: string[] } {
   const root = format.parse(text);
   const old = needs && tableAt(root, needs.table)?.[needs.key];
   if (!needs || old === needs.value) return { text, root, diff: [] };
@@ -75,14 +82,14 @@ function withNeeds({ format, needs }: Agent, text: string): { text: string; root
   };
 }
 
-export function withTandem(agent: Agent, machine: Machine, original: string): Edit {
-  const { format, entry } = agent;
-  const { text, root, diff } = withNeeds(agent, original);
+export function withTandem(config: Config, original: string): Edit {
+  const { format, entry } = config;
+  const { text, root, diff } = withNeeds(config, original);
   const present = tableAt(root, entry) ?? {};
   tableAt(root, [...entry, 'env']);
   if (isSomebodyElses(present))
     throw new Unreadable('it already has another server named tandem, which needs another name');
-  const own = agent.fields(machine, present);
+  const own = config.fields(present);
   const stale = own.filter(([key, value]) => !isSame(valueAt(present, key), value));
   const edited = stale.reduce(
     (result, [key, value]) =>
@@ -90,14 +97,14 @@ export function withTandem(agent: Agent, machine: Machine, original: string): Ed
     text,
   );
   const wanted = stale.reduce((result, [key, value]) => withValue(result, key, value), present);
-  const edit = verified(agent, root, edited, wanted, own);
+  const edit = verified(config, root, edited, wanted, own);
   return { ...edit, diff: [...diff, ...edit.diff] };
 }
 
-export function withoutTandem(agent: Agent, machine: Machine, text: string): Edit {
-  const root = agent.format.parse(text);
-  const present = tableAt(root, agent.entry);
+export function withoutTandem(config: Config, text: string): Edit {
+  const root = config.format.parse(text);
+  const present = tableAt(root, config.entry);
   if (present && isSomebodyElses(present)) return { text, before: undefined, after: undefined, diff: [] };
-  const edited = present ? agent.format.remove(text, agent.entry) : text;
-  return verified(agent, root, edited, undefined, agent.fields(machine, present ?? {}));
+  const edited = present ? config.format.remove(text, config.entry) : text;
+  return verified(config, root, edited, undefined, config.fields(present ?? {}));
 }

@@ -1,4 +1,4 @@
-// JSON as Claude Code reads it, and with the comments that Gemini CLI allows.
+// Edits to JSON, with or without comments.
 import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { removeKey, setKey } from '@shared/jsonc/edit';
 import { lineAt } from '@shared/jsonc/syntax';

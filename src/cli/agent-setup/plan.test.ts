@@ -12,18 +12,19 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { KnownProvider } from '@shared/providers';
 import { scratchFolder } from '@test/support/system/scratch';
-import { AGENTS } from './agents';
+import { configOf } from './config';
 import { apply, preview, savedEntry } from './plan';
+import { tomlFormat } from './toml';
 
 function config(provider: KnownProvider, content?: string | Buffer, env: object = {}, platform = 'linux') {
-  const machine = { platform, home: scratchFolder(), env: { TANDEM_HOME: '/data', ...env } };
-  const file = AGENTS[provider].file(machine);
+  const account = { platform, home: scratchFolder(), env: { TANDEM_HOME: '/data', ...env } };
+  const { file } = configOf(provider, account);
   if (content !== undefined) {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, content);
   }
-  const wish = { provider, machine };
-  return { wish, removal: { ...wish, remove: true }, file, text: () => readFileSync(file, 'utf8') };
+  const request = { provider, account };
+  return { request, removal: { ...request, remove: true }, file, text: () => readFileSync(file, 'utf8') };
 }
 
 const CODEX_ENTRY = {
@@ -34,15 +35,15 @@ const CODEX_ENTRY = {
 };
 
 test.each(KnownProvider.options)('%s gets a private new config, once, with no token in it', (provider) => {
-  const { wish, removal, file, text } = config(provider, undefined, { TANDEM_TOKEN: 'the-token' });
+  const { request, removal, file, text } = config(provider, undefined, { TANDEM_TOKEN: 'the-token' });
   expect(apply(removal)).toMatchObject({ state: 'not_connected', written: false });
-  expect(preview(wish)).toMatchObject({ state: 'not_connected', installed: false });
-  expect(readdirSync(wish.machine.home)).toEqual([]);
-  expect(apply(wish)).toMatchObject({ state: 'connected', written: true });
+  expect(preview(request)).toMatchObject({ state: 'not_connected', installed: false });
+  expect(readdirSync(request.account.home)).toEqual([]);
+  expect(apply(request)).toMatchObject({ state: 'connected', written: true });
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(text()).toContain('TANDEM_TOKEN');
   expect(text()).not.toContain('the-token');
-  expect(apply(wish)).toMatchObject({ state: 'connected', written: false });
+  expect(apply(request)).toMatchObject({ state: 'connected', written: false });
   expect(apply(removal)).toMatchObject({ state: 'not_connected', written: true });
   expect(text()).not.toContain('tandem');
 });
@@ -57,9 +58,9 @@ test('each agent’s own variable moves its config', () => {
 });
 
 test('on Windows, Claude Code starts the batch file through cmd', () => {
-  const { wish } = config('claude', undefined, {}, 'win32');
-  apply(wish);
-  expect(savedEntry(wish)).toMatchObject({
+  const { request } = config('claude', undefined, {}, 'win32');
+  apply(request);
+  expect(savedEntry(request)).toMatchObject({
     command: 'cmd',
     args: ['/d', '/c', 'call', '/data/bin/tandem.cmd', 'mcp'],
   });
@@ -67,8 +68,8 @@ test('on Windows, Claude Code starts the batch file through cmd', () => {
 
 test('JSON keeps its mark, comments, tabs and line ends, and removal gives back the same bytes', () => {
   const old = '\uFEFF// mine\r\n{\r\n\t"mcpServers": {\r\n\t\t"a": { "command": "a" } // why\r\n\t}\r\n}';
-  const { wish, removal, text } = config('gemini', old);
-  apply(wish);
+  const { request, removal, text } = config('gemini', old);
+  apply(request);
   expect(text()).toContain('"a" }, // why\r\n\t\t"tandem": {\r\n\t\t\t"command": "/data/bin/tandem",\r\n');
   expect(text()).not.toMatch(/[^\r]\n/);
   expect(apply(removal).change!.diff.slice(0, 2)).toEqual(['  "mcpServers": {', '-   "tandem": {']);
@@ -86,9 +87,9 @@ test.each([
 ])('TOML with %s gains the entry, and removal gives back the same bytes', (_, rest) => {
   const old =
     rest + ['[features]', 'daemon_auto_start = false', ''].join(rest.includes('\r') ? '\r\n' : '\n');
-  const { wish, removal, text } = config('codex', old);
-  expect(apply(wish).error).toBeUndefined();
-  expect(savedEntry(wish)).toEqual(CODEX_ENTRY);
+  const { request, removal, text } = config('codex', old);
+  expect(apply(request).error).toBeUndefined();
+  expect(savedEntry(request)).toEqual(CODEX_ENTRY);
   if (old.includes('\r')) expect(text()).not.toMatch(/[^\r]\n/);
   apply(removal);
   expect(text()).toBe(old);
@@ -107,10 +108,10 @@ test.each([
   ['an inline table', '[mcp_servers]\ntandem = { command = "/old/tandem", env = { MINE = "hush" } }\n'],
   ['nested inline tables', 'mcp_servers = { tandem = { env.MINE = "hush" }, a = { command = "a" } }\n'],
 ])('a stale TOML entry spelled with %s is updated, and keeps what the user added', (_, old) => {
-  const { wish, removal, text } = config('codex', old);
-  expect(preview(wish).state).toBe('outdated');
-  expect(JSON.stringify([apply(wish), preview(removal)])).not.toContain('hush');
-  expect(savedEntry(wish)).toEqual({ ...CODEX_ENTRY, env: { MINE: 'hush', TANDEM_HOME: '/data' } });
+  const { request, removal, text } = config('codex', old);
+  expect(preview(request).state).toBe('outdated');
+  expect(JSON.stringify([apply(request), preview(removal)])).not.toContain('hush');
+  expect(savedEntry(request)).toEqual({ ...CODEX_ENTRY, env: { MINE: 'hush', TANDEM_HOME: '/data' } });
   expect(apply(removal).written).toBe(true);
   expect(text()).not.toMatch(/tandem|hush/);
 });
@@ -121,19 +122,19 @@ test.each([
   'features.daemon_auto_start = true\n',
   'features = { apps = true }',
 ])('Codex’s shared server, which would keep one pane’s token, is turned off in %j', (old) => {
-  const { wish, text } = config('codex', old);
-  expect(apply(wish).change).toMatchObject({
+  const { request, text } = config('codex', old);
+  expect(apply(request).change).toMatchObject({
     diff: expect.arrayContaining(['+ daemon_auto_start = false']),
     note: expect.stringContaining('background server'),
   });
-  expect(AGENTS.codex.format.parse(text())).toMatchObject({ features: { daemon_auto_start: false } });
+  expect(tomlFormat.parse(text())).toMatchObject({ features: { daemon_auto_start: false } });
 });
 
 test('Codex keeps the variables that the user forwards, and a disabled entry is enabled', () => {
   const old = '[mcp_servers.tandem]\nenabled = false\nenv_vars = [\n  "A", # why\n  { name = "B" },\n]\n';
-  const { wish, text } = config('codex', old);
-  apply(wish);
-  expect(savedEntry(wish)).toMatchObject({
+  const { request, text } = config('codex', old);
+  apply(request);
+  expect(savedEntry(request)).toMatchObject({
     enabled: true,
     env_vars: ['A', { name: 'B' }, ...CODEX_ENTRY.env_vars],
   });
@@ -147,8 +148,8 @@ test('the diff shows the entry alone, and none of the values that could be secre
     env: { TANDEM_TOKEN: 'hush', MINE: 'hush' },
     trust: true,
   };
-  const { wish } = config('gemini', JSON.stringify({ key: 'hush', mcpServers: { tandem } }));
-  expect(apply(wish).change!.diff).toEqual([
+  const { request } = config('gemini', JSON.stringify({ key: 'hush', mcpServers: { tandem } }));
+  expect(apply(request).change!.diff).toEqual([
     '  "mcpServers": {',
     '    "tandem": {',
     '-     "command": "/old/tandem",',
@@ -166,7 +167,7 @@ test('the diff shows the entry alone, and none of the values that could be secre
     '    }',
     '  }',
   ]);
-  expect(savedEntry(wish)).toMatchObject({ trust: true, env: { MINE: 'hush' } });
+  expect(savedEntry(request)).toMatchObject({ trust: true, env: { MINE: 'hush' } });
 });
 
 test.each([
@@ -181,18 +182,18 @@ test.each([
   ['codex', '[[mcp_servers]]\n', 'mcp_servers is not a set'],
   ['codex', '[mcp_servers.tandem]\nurl = "hush"\n', 'another server named tandem'],
 ] as const)('%s: %j is refused and left untouched', (provider, old, why) => {
-  const { wish, file } = config(provider, old);
-  const report = apply(wish);
+  const { request, file } = config(provider, old);
+  const report = apply(request);
   expect(report).toMatchObject({ state: 'unreadable', written: false, error: expect.stringContaining(why) });
   expect(report.error).not.toContain('hush');
   expect(readFileSync(file)).toEqual(Buffer.from(old));
 });
 
 test('a link stays a link, even to a file that is not there yet, and the mode stays', () => {
-  const { wish, removal, file } = config('claude');
-  const target = join(wish.machine.home, 'dotfiles/claude.json');
+  const { request, removal, file } = config('claude');
+  const target = join(request.account.home, 'dotfiles/claude.json');
   symlinkSync('dotfiles/claude.json', file);
-  apply(wish);
+  apply(request);
   chmodSync(target, 0o664);
   expect(apply(removal).written).toBe(true);
   expect(lstatSync(file).isSymbolicLink()).toBe(true);
@@ -201,14 +202,14 @@ test('a link stays a link, even to a file that is not there yet, and the mode st
 });
 
 test('what was saved since the preview stays, and a change other than the one shown is not made', () => {
-  const { wish, file, text } = config('claude', '{"starts": 1}');
-  const { id } = preview(wish).change!;
+  const { request, file, text } = config('claude', '{"starts": 1}');
+  const { id } = preview(request).change!;
   const theirs = '{"mcpServers": {"tandem": {"command": "/moved/tandem"}}}';
   writeFileSync(file, theirs);
-  expect(apply(wish, id).error).toContain('has changed since it was shown');
+  expect(apply(request, id).error).toContain('has changed since it was shown');
   expect(text()).toBe(theirs);
   writeFileSync(file, '{"starts": 2}');
-  expect(apply(wish, id).written).toBe(true);
+  expect(apply(request, id).written).toBe(true);
   expect(JSON.parse(text())).toMatchObject({ starts: 2, mcpServers: { tandem: { args: ['mcp'] } } });
 });
 
@@ -218,9 +219,9 @@ test.each([
   ['gemini', '{"mcpServers": {"tandem": {"command": "bikes", "env": {"TANDEM_TOKEN": "theirs"}}}}'],
   ['codex', '[mcp_servers.tandem]\ncommand = "/opt/tandem"\nargs = ["serve", "--stdio"]\n'],
 ] as const)('%s: somebody else’s server in %j is neither removed nor replaced', (provider, old) => {
-  const { wish, removal, text } = config(provider, old);
+  const { request, removal, text } = config(provider, old);
   expect(apply(removal)).toMatchObject({ state: 'not_connected', written: false });
-  expect(apply(wish)).toMatchObject({ written: false, error: expect.stringContaining('another server') });
+  expect(apply(request)).toMatchObject({ written: false, error: expect.stringContaining('another server') });
   expect(text()).toBe(old);
 });
 

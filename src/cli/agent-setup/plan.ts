@@ -3,14 +3,14 @@ import { createHash } from 'node:crypto';
 import type { ConnectReport } from '@shared/api/connect';
 import { messageOf } from '@shared/errors';
 import type { KnownProvider } from '@shared/providers';
-import { AGENTS, isInstalled, type Machine } from './agents';
+import { type Account, configOf, isInstalled } from './config';
 import { withoutTandem, withTandem } from './edit';
 import { readConfig, replaceConfig } from './file';
 import type { Table } from './format';
 
-export interface Wish {
+export interface ConnectRequest {
   provider: KnownProvider;
-  machine: Machine;
+  account: Account;
   remove?: boolean | undefined;
 }
 
@@ -21,13 +21,13 @@ interface Plan {
 
 const leftAlone = (file: string, error: unknown): string => `${file} was left as it is: ${messageOf(error)}.`;
 
-function plan({ provider, machine, remove }: Wish): Plan {
-  const agent = AGENTS[provider];
-  const file = agent.file(machine);
-  const facts = { provider, installed: isInstalled(provider, machine), file, written: false };
+function plan({ provider, account, remove }: ConnectRequest): Plan {
+  const config = configOf(provider, account);
+  const { file } = config;
+  const facts = { provider, installed: isInstalled(provider, account), file, written: false };
   try {
     const old = readConfig(file);
-    const { text, before, diff } = (remove ? withoutTandem : withTandem)(agent, machine, old.text);
+    const { text, before, diff } = (remove ? withoutTandem : withTandem)(config, old.text);
     const state = !before ? 'not_connected' : remove || diff.length === 0 ? 'connected' : 'outdated';
     if (diff.length === 0) return { report: { ...facts, state } };
     const id = createHash('sha256')
@@ -35,7 +35,7 @@ function plan({ provider, machine, remove }: Wish): Plan {
       .digest('hex')
       .slice(0, 16);
     return {
-      report: { ...facts, state, change: { id, diff, note: remove ? undefined : agent.needs?.why } },
+      report: { ...facts, state, change: { id, diff, note: remove ? undefined : config.needs?.why } },
       write: () => replaceConfig(file, old, text),
     };
   } catch (error) {
@@ -43,26 +43,26 @@ function plan({ provider, machine, remove }: Wish): Plan {
   }
 }
 
-export function preview(wish: Wish): ConnectReport {
-  return plan(wish).report;
+export function preview(request: ConnectRequest): ConnectReport {
+  return plan(request).report;
 }
 
 /** Starts again from the file as it is now, so what was saved since the preview stays. */
-export function apply(wish: Wish, expected?: string): ConnectReport {
-  const { report, write } = plan(wish);
+export function apply(request: ConnectRequest, expected?: string): ConnectReport {
+  const { report, write } = plan(request);
   if (!write) return report;
   try {
     if (expected && expected !== report.change?.id)
       throw new Error('its tandem entry has changed since it was shown, so look at the new change first');
     write();
-    return { ...report, state: wish.remove ? 'not_connected' : 'connected', written: true };
+    return { ...report, state: request.remove ? 'not_connected' : 'connected', written: true };
   } catch (error) {
     return { ...report, error: leftAlone(report.file, error) };
   }
 }
 
 /** Tandem's entry as the agent will read it. */
-export function savedEntry({ provider, machine }: Wish): Table {
-  const agent = AGENTS[provider];
-  return withTandem(agent, machine, readConfig(agent.file(machine)).text).before ?? {};
+export function savedEntry({ provider, account }: ConnectRequest): Table {
+  const config = configOf(provider, account);
+  return withTandem(config, readConfig(config.file).text).before ?? {};
 }

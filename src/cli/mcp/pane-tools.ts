@@ -5,7 +5,7 @@ import { operations } from '@shared/api';
 import type { HistoryEntry } from '@shared/api/history';
 import type { PaneStatus, PaneSummary } from '@shared/api/panes';
 import { LOCAL } from '@shared/connection';
-import { KnownProvider } from '@shared/providers';
+import { KnownProvider, PROVIDERS } from '@shared/providers';
 import { call } from '../instance';
 import { paneNamed, shortId } from '../naming';
 import { shellOf } from '../port';
@@ -93,6 +93,7 @@ export function addPaneTools(server: McpServer, seat: Seat): void {
     },
   );
 
+  const conversing = KnownProvider.options.filter((id) => PROVIDERS[id].conversation);
   server.registerTool(
     'open_pane',
     {
@@ -114,7 +115,7 @@ export function addPaneTools(server: McpServer, seat: Seat): void {
             .boolean()
             .optional()
             .describe(
-              'For claude and gemini: a conversation, which is easier to write to and read than its text interface',
+              `For ${new Intl.ListFormat('en-GB').format(conversing)}: a conversation, which is easier to write to and read than its text interface`,
             ),
         }),
     },

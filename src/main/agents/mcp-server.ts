@@ -2,11 +2,6 @@
 import { mcpCommand } from '@shared/mcp-server';
 import { type System, pathsOf } from '@system/system';
 
-export { PANE_VARIABLES } from '@shared/mcp-server';
-
-export function mcpServer({ system, dataFolder }: { system: System; dataFolder: string }): {
-  command: string;
-  args: string[];
-} {
+export function mcpServer(system: System, dataFolder: string): ReturnType<typeof mcpCommand> {
   return mcpCommand(pathsOf(system).join(dataFolder, 'bin', 'tandem'), system.os === 'windows');
 }

@@ -12,7 +12,7 @@ import { errorCode, tolerate } from '@system/errors';
 import type { AttachmentRecord, AttachmentStore } from '../../storage/database/attachment-store';
 import type { Decoder } from './decoder';
 import { checkSize, receive } from './receive';
-import { INCOMING, NAMED, PANES, PRIVATE_FOLDER, remove, Shelf } from './shelf';
+import { INCOMING, NAMED, PANES, PRIVATE_FOLDER, remove, AttachmentRecords } from './records';
 import { Sweeper } from './sweeper';
 import { typeOf } from './type';
 
@@ -38,14 +38,14 @@ const sizeOf = (path: string): number | undefined => statSync(path, { throwIfNoE
 export class Attachments {
   readonly folder: string;
   readonly sweeper: Sweeper;
-  readonly #shelf: Shelf;
+  readonly #records: AttachmentRecords;
   readonly #store: AttachmentStore;
   readonly #decoder: Decoder;
 
   constructor(folder: string, store: AttachmentStore, decoder: Decoder) {
     this.folder = folder;
-    this.#shelf = new Shelf(folder, store);
-    this.sweeper = new Sweeper(this.#shelf, store, (id) => this.#adopt(id));
+    this.#records = new AttachmentRecords(folder, store);
+    this.sweeper = new Sweeper(this.#records, store, (id) => this.#adopt(id));
     this.#store = store;
     this.#decoder = decoder;
   }
@@ -53,11 +53,11 @@ export class Attachments {
   async add(name: string, chunks: AsyncIterable<Uint8Array>, length = 0): Promise<Attachment> {
     checkSize(length);
     const incoming = join(this.folder, INCOMING, randomUUID());
-    this.#shelf.arriving.add(incoming);
+    this.#records.arriving.add(incoming);
     try {
       await mkdir(dirname(incoming), PRIVATE_FOLDER);
       const { id, bytes } = await receive(chunks, incoming);
-      await this.#shelf.inTurn(id, () => this.#keep(id, bytes, incoming));
+      await this.#records.inTurn(id, () => this.#keep(id, bytes, incoming));
       return this.describe({ id, name });
     } catch (error) {
       const code = errorCode(error);
@@ -66,7 +66,7 @@ export class Attachments {
       throw new RequestError(500, `${displayName(name)} could not be stored (${messageOf(error)}).`);
     } finally {
       await remove(incoming).catch(tolerate(['ENOTDIR']));
-      this.#shelf.arriving.delete(incoming);
+      this.#records.arriving.delete(incoming);
     }
   }
 
@@ -102,8 +102,8 @@ export class Attachments {
   /** Keeps them from the sweep for another 30 days. */
   noteUse(refs: readonly AttachmentRef[], pane?: PaneId): void {
     for (const { id } of refs) {
-      const record = this.#shelf.record(id);
-      if (record) this.#shelf.save({ ...record, usedMs: Date.now() });
+      const record = this.#records.record(id);
+      if (record) this.#records.save({ ...record, usedMs: Date.now() });
       if (record && pane) this.#store.noteUse(id, pane);
     }
   }
@@ -119,18 +119,18 @@ export class Attachments {
   async prepare(refs: readonly AttachmentRef[], root = this.folder): Promise<Prepared[]> {
     this.noteUse(refs);
     const prepared: Prepared[] = [];
-    for (const ref of refs) prepared.push(await this.#shelf.inTurn(ref.id, () => this.#prepare(ref, root)));
+    for (const ref of refs) prepared.push(await this.#records.inTurn(ref.id, () => this.#prepare(ref, root)));
     return prepared;
   }
 
   async close(): Promise<void> {
     this.sweeper.stop();
     this.#decoder.close();
-    await this.#shelf.close();
+    await this.#records.close();
   }
 
   #present(id: string): AttachmentRecord | undefined {
-    const record = this.#shelf.record(id);
+    const record = this.#records.record(id);
     return record && this.#form(record, 'original') ? record : undefined;
   }
 
@@ -148,7 +148,7 @@ export class Attachments {
   }
 
   async #keep(id: string, bytes: number, incoming: string): Promise<void> {
-    if (this.#shelf.closed) throw new RequestError(409, 'Tandem is quitting.');
+    if (this.#records.closed) throw new RequestError(409, 'Tandem is quitting.');
     const folder = join(this.folder, id);
     const path = join(folder, ORIGINAL);
     const known = this.#present(id);
@@ -160,11 +160,11 @@ export class Attachments {
     await mkdir(folder, PRIVATE_FOLDER);
     if (!whole) await rename(incoming, path);
     const decoded = whole ? known.decoded : await this.#decoder.decode(path, folder);
-    this.#shelf.save({
+    this.#records.save({
       id,
       bytes,
       storedMs: Date.now(),
-      usedMs: this.#shelf.record(id)?.usedMs ?? null,
+      usedMs: this.#records.record(id)?.usedMs ?? null,
       decoded: { ...decoded, edition: DECODER_EDITION },
     });
   }
@@ -175,7 +175,7 @@ export class Attachments {
     const bytes = sizeOf(path);
     if (bytes === undefined) return false;
     const decoded = await this.#decoder.decode(path, dirname(path));
-    this.#shelf.save({ id, bytes, storedMs: Date.now(), usedMs: Date.now(), decoded });
+    this.#records.save({ id, bytes, storedMs: Date.now(), usedMs: Date.now(), decoded });
     return true;
   }
 

@@ -6,7 +6,7 @@ import { AttachmentId } from '@shared/attachments';
 import type { PaneId } from '@shared/ids';
 import { tolerate } from '@system/errors';
 import type { AttachmentStore } from '../../storage/database/attachment-store';
-import { INCOMING, NAMED, PANES, remove, type Shelf } from './shelf';
+import { INCOMING, NAMED, PANES, remove, type AttachmentRecords } from './records';
 
 const DAY_MS = 86_400_000;
 /** An upload that has been in no draft or message for this long has been forgotten. */
@@ -16,15 +16,15 @@ const SENT_MS = 30 * DAY_MS;
 const SWEEP_EVERY_MS = DAY_MS / 4;
 
 export class Sweeper {
-  readonly #shelf: Shelf;
+  readonly #records: AttachmentRecords;
   readonly #store: AttachmentStore;
   readonly #adopt: (id: string) => Promise<boolean>;
   #panes: (() => readonly PaneId[]) | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   /** `adopt` makes a record for a folder that has none, and says whether there was a file to make it from. */
-  constructor(shelf: Shelf, store: AttachmentStore, adopt: (id: string) => Promise<boolean>) {
-    this.#shelf = shelf;
+  constructor(records: AttachmentRecords, store: AttachmentStore, adopt: (id: string) => Promise<boolean>) {
+    this.#records = records;
     this.#store = store;
     this.#adopt = adopt;
   }
@@ -46,27 +46,27 @@ export class Sweeper {
    * first such error is thrown at the end.
    */
   async sweep(now: number): Promise<void> {
-    const [shelf, panes] = [this.#shelf, this.#panes];
+    const [records, panes] = [this.#records, this.#panes];
     if (!panes) return;
     const errors: unknown[] = [];
     const discard = (...path: string[]): Promise<unknown> =>
-      remove(join(shelf.folder, ...path)).catch((error: unknown) => errors.push(error));
+      remove(join(records.folder, ...path)).catch((error: unknown) => errors.push(error));
 
     for (const name of await this.#namesIn(INCOMING))
-      if (!shelf.arriving.has(join(shelf.folder, INCOMING, name))) await discard(INCOMING, name);
+      if (!records.arriving.has(join(records.folder, INCOMING, name))) await discard(INCOMING, name);
     for (const name of await this.#namesIn(PANES))
-      if (!shelf.closed && !panes().some((pane) => pane === name)) await discard(PANES, name);
+      if (!records.closed && !panes().some((pane) => pane === name)) await discard(PANES, name);
 
     const names = [...(await this.#namesIn('')), ...(await this.#namesIn(NAMED))];
     const found = new Set(names.filter((name) => AttachmentId.safeParse(name).success));
     await this.#adoptAll(found);
     const roots = [...(await this.#namesIn(PANES)).map((pane) => join(PANES, pane)), ''];
-    if (shelf.closed) return;
-    for (const id of new Set([...found, ...shelf.ids])) {
-      await shelf.inTurn(id, async () => {
-        if (shelf.closed || now < (await this.#expiry(id)) || shelf.closed) return;
+    if (records.closed) return;
+    for (const id of new Set([...found, ...records.ids])) {
+      await records.inTurn(id, async () => {
+        if (records.closed || now < (await this.#expiry(id)) || records.closed) return;
         if (this.#store.panesHolding(id).some((pane) => panes().includes(pane))) return;
-        shelf.forget(id);
+        records.forget(id);
         for (const root of roots) await Promise.all([discard(root, id), discard(root, NAMED, id)]);
       });
     }
@@ -74,25 +74,25 @@ export class Sweeper {
   }
 
   async #adoptAll(ids: Iterable<string>): Promise<void> {
-    const shelf = this.#shelf;
+    const records = this.#records;
     let adopted = false;
     for (const id of ids)
-      if (await shelf.inTurn(id, async () => !shelf.closed && !shelf.record(id) && this.#adopt(id)))
+      if (await records.inTurn(id, async () => !records.closed && !records.record(id) && this.#adopt(id)))
         adopted = true;
-    if (adopted && !shelf.closed) this.#store.restoreUses();
+    if (adopted && !records.closed) this.#store.restoreUses();
   }
 
   async #expiry(id: string): Promise<number> {
-    const record = this.#shelf.record(id);
+    const record = this.#records.record(id);
     if (record) return Math.max(record.storedMs + UNSENT_MS, (record.usedMs ?? -Infinity) + SENT_MS);
     // Only copies are left, or an empty folder.
     const folders = await Promise.all(
-      ['', NAMED].map((root) => stat(join(this.#shelf.folder, root, id)).catch(tolerate(['ENOENT']))),
+      ['', NAMED].map((root) => stat(join(this.#records.folder, root, id)).catch(tolerate(['ENOENT']))),
     );
     return Math.max(...folders.map((folder) => folder?.mtimeMs ?? 0)) + SENT_MS;
   }
 
   async #namesIn(folder: string): Promise<string[]> {
-    return (await readdir(join(this.#shelf.folder, folder)).catch(tolerate(['ENOENT']))) ?? [];
+    return (await readdir(join(this.#records.folder, folder)).catch(tolerate(['ENOENT']))) ?? [];
   }
 }

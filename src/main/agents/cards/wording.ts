@@ -1,8 +1,11 @@
-// How paths and long details are put to the person, whichever agent they come from.
+// How paths, arguments and requests for permission are put to the person, whichever agent they come from.
 import { isAbsolute, relative, sep } from 'node:path';
 import { KIB } from '@shared/limits';
+import type { Request } from '../../workspace/approvals/approvals';
 
-/** An approval is part of the state that every view is sent at each change. */
+/** A title can be a whole script, and a summary goes into notifications. The detail has all of it. */
+const SUMMARY_CHARS = 200;
+/** An approval is part of the state that every view is sent. */
 const DETAIL_CHARS = 64 * KIB;
 
 /** A file outside the agent's folder keeps its whole path, so that it stands out. */
@@ -11,8 +14,20 @@ export function shortPath(path: string, cwd: string): string {
   return inside === '' || inside.split(sep)[0] === '..' || isAbsolute(inside) ? path : inside;
 }
 
-/** An approval's detail, from those of its paragraphs that there are. */
-export function detailOf(paragraphs: (string | false | undefined)[]): string | undefined {
+/** Nothing for a call with no arguments. */
+export function asJson(input: unknown): string | undefined {
+  return Object.keys(input ?? {}).length > 0 ? JSON.stringify(input, null, 2) : undefined;
+}
+
+type Paragraphs = (string | false | undefined)[];
+
+export function toolApproval(summary: string, paragraphs: Paragraphs): Request {
+  const line = summary.replaceAll(/\s+/g, ' ');
+  const short = line.length > SUMMARY_CHARS ? `${line.slice(0, SUMMARY_CHARS).toWellFormed()}…` : line;
+  return { kind: 'tool', summary: short, detail: detailOf([short !== summary && summary, ...paragraphs]) };
+}
+
+function detailOf(paragraphs: Paragraphs): string | undefined {
   const detail = paragraphs.filter(Boolean).join('\n\n');
   const rest = detail.length - DETAIL_CHARS;
   if (rest <= 0) return detail || undefined;

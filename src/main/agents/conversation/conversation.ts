@@ -3,15 +3,15 @@ import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
 import type { ConversationState, Entry, Message, Usage } from '@shared/transcript';
 import type { ConversationRecord } from '../../storage/database/conversation-store';
-import { Attempt, type TurnEvents } from './attempt';
+import type { Failure, TurnOutcome } from '../providers/adapter';
+import { Attempt, type TurnEvents } from '../runs/attempt';
+import type { OpenCall } from '../runs/open-calls';
+import type { Transcript } from '../transcript/transcript';
+import { outlived } from '../transcript/writer';
+import type { ConversationPane } from './conversation-pane';
 import { Delivery } from './delivery';
-import { Memory } from './memory';
-import type { OpenCall } from './open-calls';
-import type { Failure } from './provider';
 import { Queue, type Origin } from './queue';
-import type { Surroundings } from './surroundings';
-import type { Transcript } from './transcript';
-import { outlived } from './transcript-writer';
+import { SavedState } from './saved-state';
 import { withDetail, WORDS } from './words';
 
 /** A provider that has not ended its turn this long after an interrupt is stuck, and is stopped. */
@@ -22,7 +22,7 @@ const RECENT_ENTRIES = 200;
 interface Turn {
   /** False while its provider is being started. */
   sent: boolean;
-  /** There is none if the provider began it by itself, or if it takes up such a turn. */
+  /** There is no message if the provider began the turn by itself, or if this turn retries such a one. */
   message?: Message | undefined;
   /** It is being interrupted only so that it can be tried again. */
   retrying?: true;
@@ -34,13 +34,13 @@ export class Conversation {
   readonly changed = new Signal();
   readonly transcript: Transcript;
   readonly queue: Queue;
-  readonly #around: Surroundings;
-  readonly #memory: Memory;
+  readonly #pane: ConversationPane;
+  readonly #saved: SavedState;
   readonly #delivery: Delivery;
   /** From when a provider is asked for until it has stopped. */
   #current: Attempt | undefined;
   #turn: Turn | undefined;
-  /** It stands until another turn begins, whatever is noted meanwhile, such as the end of a job. */
+  /** The last turn's failure. It stays until another turn begins, even if a notice, such as a job's end, follows it. */
   #failure: Entry | undefined;
   #delegating = false;
   /** The running provider's login was refused. */
@@ -48,24 +48,24 @@ export class Conversation {
   /** The queue would have gone on, but for a message that is being edited. */
   #heldBack = false;
 
-  constructor(transcript: Transcript, record: ConversationRecord, around: Surroundings) {
+  constructor(transcript: Transcript, record: ConversationRecord, pane: ConversationPane) {
     this.transcript = transcript;
-    this.#memory = new Memory(record, (changed) => around.save(changed), this.changed);
-    this.#around = around;
-    this.#delivery = new Delivery(transcript, this.#memory);
-    this.queue = new Queue(this.#memory, transcript);
+    this.#saved = new SavedState(record, (changed) => pane.save(changed), this.changed);
+    this.#pane = pane;
+    this.#delivery = new Delivery(transcript, this.#saved);
+    this.queue = new Queue(this.#saved, transcript);
     for (const entry of transcript.page({ limit: RECENT_ENTRIES }).entries) outlived(transcript, entry);
-    if (this.#memory.record.unanswered && !transcript.last()?.problem)
+    if (this.#saved.record.unanswered && !transcript.last()?.problem)
       this.#report({ kind: 'error', text: WORDS.cutShort }, true);
     this.#failure = transcript.last()?.problem && transcript.last();
   }
 
   get state(): ConversationState {
-    const { mode, usage } = this.#memory.record;
+    const { mode, usage } = this.#saved.record;
     return {
-      ...this.#around.abilities(),
+      ...this.#pane.abilities(),
       ...this.queue.state,
-      provider_name: this.#around.providerName(),
+      provider_name: this.#pane.providerName(),
       starting: this.#current !== undefined && !this.#current.described,
       working: this.working,
       failure: this.#failure?.id ?? null,
@@ -104,7 +104,7 @@ export class Conversation {
 
   /** Counts what a child conversation has spent. */
   spend(usage: Usage): void {
-    this.#memory.spend(usage);
+    this.#saved.spend(usage);
   }
 
   interrupt(): void {
@@ -115,9 +115,9 @@ export class Conversation {
       this.#restart();
       this.#endTurn('interrupted');
     }, INTERRUPT_MS);
-    // Subagents go on, and so do their questions. A provider that has any withdraws the turn's own.
+    // Subagents go on, and so must their questions. A provider with subagents withdraws the turn's questions itself.
     if (!this.#delegating) this.#current?.withdrawQuestions();
-    this.#current?.run?.provider.interrupt();
+    this.#current?.run?.session.interrupt();
   }
 
   /** Takes up the turn that failed, in the same process, so that the provider's jobs and subagents go on. */
@@ -125,7 +125,7 @@ export class Conversation {
     const { problem } = this.#failure ?? this.transcript.last() ?? {};
     const turn = this.#turn;
     if (turn && !problem) throw new RequestError(409, 'A turn is under way.');
-    const failed = this.#memory.record.unanswered || problem?.retry === true;
+    const failed = this.#saved.record.unanswered || problem?.retry === true;
     if (!failed && !fresh && !this.queue.first)
       throw new RequestError(409, 'No message is waiting to be sent.');
     if (turn?.sent && !fresh && this.#hasBackground) {
@@ -140,34 +140,29 @@ export class Conversation {
       this.#delivery.reset();
       this.#notice(WORDS.fresh);
     }
-    if (this.#memory.record.unanswered || (failed && !fresh)) return this.#tryAgain(fresh);
-    this.#around.setStatus('idle');
+    if (this.#saved.record.unanswered || (failed && !fresh)) return this.#tryAgain(fresh);
+    this.#pane.setStatus('idle');
     if (!fresh) this.queue.release();
     this.#next();
   }
 
   async setMode(mode: string): Promise<void> {
-    const known = this.#around.abilities().modes.map(({ id }) => id);
+    const known = this.#pane.abilities().modes.map(({ id }) => id);
     if (!known.includes(mode))
       throw new RequestError(
         400,
         known.length > 0 ? `mode: choose from ${known.join(', ')}.` : 'mode: this agent has listed none.',
       );
-    await this.#current?.run?.provider.setMode(mode).catch((error: unknown) => {
-      throw new RequestError(409, `${this.#around.providerName()} did not switch mode: ${messageOf(error)}`);
+    await this.#current?.run?.session.setMode(mode).catch((error: unknown) => {
+      throw new RequestError(409, `${this.#pane.providerName()} did not switch mode: ${messageOf(error)}`);
     });
-    this.#memory.update({ mode });
+    this.#saved.update({ mode });
   }
 
   /** Resolves when the provider's process is there, or has failed. */
   start(): Promise<void> {
     if (this.#current) return this.#current.ready;
-    this.#current = new Attempt(
-      this.transcript,
-      this.#around,
-      () => this.#memory.record.mode,
-      this.#events(),
-    );
+    this.#current = new Attempt(this.transcript, this.#pane, () => this.#saved.record.mode, this.#events());
     this.changed.emit();
     return this.#current.ready;
   }
@@ -180,7 +175,7 @@ export class Conversation {
 
   /** Stopping the provider would end a job or a subagent. */
   get #hasBackground(): boolean {
-    return this.#current !== undefined && (this.#delegating || this.#around.heldJobs() > 0);
+    return this.#current !== undefined && (this.#delegating || this.#pane.heldJobs() > 0);
   }
 
   #events(): TurnEvents {
@@ -188,14 +183,14 @@ export class Conversation {
     const preparing = (): boolean => this.#turn?.sent === false;
     return {
       conversation: (id) => this.#enter(id),
-      mode: (mode) => this.#memory.update({ mode }),
-      spent: (usage) => this.#memory.spend(usage),
+      mode: (mode) => this.#saved.update({ mode }),
+      spent: (usage) => this.#saved.spend(usage),
       mayAsk: () => !this.#turn?.interrupting || this.#delegating,
       answering: () => (preparing() ? undefined : this.#delivery.kept()),
       turnStarted: () => {
         this.#failure = undefined;
         this.#turn ??= { sent: true };
-        this.#around.setStatus('working');
+        this.#pane.setStatus('working');
         this.changed.emit();
       },
       turnEnded: (outcome) => (preparing() ? undefined : this.#endTurn(outcome)),
@@ -203,7 +198,7 @@ export class Conversation {
       delegating: (busy) => {
         const was = this.#delegating;
         this.#delegating = busy;
-        if (was !== busy && !this.#turn && !this.#failure) this.#around.setStatus(busy ? 'working' : 'done');
+        if (was !== busy && !this.#turn && !this.#failure) this.#pane.setStatus(busy ? 'working' : 'done');
       },
       failed: (failure) => this.#fail(failure),
       confused: (failure) => this.#report(failure, this.working),
@@ -221,7 +216,7 @@ export class Conversation {
   }
 
   #tryAgain(fresh = false): void {
-    const message = this.#memory.record.unanswered ? this.#delivery.message : undefined;
+    const message = this.#saved.record.unanswered ? this.#delivery.message : undefined;
     if (!fresh) this.#notice(message && !this.#delivery.state.taken ? WORDS.sentAgain : WORDS.askedToGoOn);
     this.#startTurn(message);
   }
@@ -232,7 +227,7 @@ export class Conversation {
     const turn = { sent: false, message };
     this.#turn = turn;
     this.#failure = undefined;
-    this.#around.setStatus('working');
+    this.#pane.setStatus('working');
     this.changed.emit();
     this.#deliver(turn, refused).catch((error: unknown) => {
       if (this.#turn === turn)
@@ -244,7 +239,7 @@ export class Conversation {
     const { message, interrupting } = this.#turn ?? {};
     if (interrupting) return this.#endTurn('interrupted');
     if (!dropped || !message) {
-      if (this.#memory.record.inlineBytes === 0) return this.#endTurn(failure);
+      if (this.#saved.record.inlineBytes === 0) return this.#endTurn(failure);
       return this.#endTurn(withDetail({ ...failure, kind: 'resume' }, WORDS.mayBeAFile));
     }
     this.#delivery.dropped();
@@ -255,7 +250,7 @@ export class Conversation {
   async #deliver(turn: Turn, refused: boolean): Promise<void> {
     const current = (): boolean => this.#turn === turn;
     await this.start();
-    const provider = this.#current?.run?.provider;
+    const provider = this.#current?.run?.session;
     if (!provider || !current()) return;
     await this.#delivery.takeBack(provider);
     const message = this.#delivery.state.taken ? undefined : turn.message;
@@ -264,7 +259,7 @@ export class Conversation {
     if (!current()) return;
     if (!message) this.#correctNotice();
     const prompt = message?.attachments
-      ? await this.#around.compose(message, accepts, this.#memory.record, refused)
+      ? await this.#pane.compose(message, accepts, this.#saved.record, refused)
       : { text: message?.text ?? WORDS.goOn, inline: [] };
     if (!current()) return;
     turn.sent = true;
@@ -278,14 +273,14 @@ export class Conversation {
   }
 
   #enter(conversationId: string | null): void {
-    if (this.#around.setConversationId(conversationId) || conversationId === null)
-      this.#memory.update({ inlineBytes: 0, inlinePages: 0 });
+    if (this.#pane.setConversationId(conversationId) || conversationId === null)
+      this.#saved.update({ inlineBytes: 0, inlinePages: 0 });
   }
 
-  #endTurn(outcome: 'done' | 'interrupted' | Failure): void {
+  #endTurn(outcome: TurnOutcome): void {
     if (!this.#turn) return;
     const { message, retrying } = this.#turn;
-    const overdue = !message && this.#memory.record.unanswered;
+    const overdue = !message && this.#saved.record.unanswered;
     this.#clearTurn();
     if (typeof outcome === 'object') {
       this.#loggedOut ||= outcome.kind === 'login';
@@ -301,9 +296,9 @@ export class Conversation {
     if (overdue) return this.#failTurn({ kind: 'error', text: WORDS.overdue }, true);
     this.#delivery.kept();
     this.transcript.flush();
-    this.#memory.update({ unanswered: false });
+    this.#saved.update({ unanswered: false });
     this.#next();
-    if (!this.working && !this.#delegating) this.#around.setStatus(outcome === 'done' ? 'done' : 'idle');
+    if (!this.working && !this.#delegating) this.#pane.setStatus(outcome === 'done' ? 'done' : 'idle');
   }
 
   #fail(failure: Failure): void {
@@ -318,12 +313,12 @@ export class Conversation {
     if (!this.#delegating) this.#current?.abandon();
     if (this.transcript.last()?.text !== failure.text) this.#report(failure, inTurn);
     this.#failure = this.transcript.last();
-    this.#around.setStatus('failed', failure.text);
+    this.#pane.setStatus('failed', failure.text);
     this.changed.emit();
   }
 
   #report({ text, ...problem }: Failure, inTurn: boolean): void {
-    const retry = inTurn || this.#memory.record.unanswered;
+    const retry = inTurn || this.#saved.record.unanswered;
     this.transcript.add({ kind: 'notice', text, problem: { ...problem, retry } });
   }
 
@@ -338,7 +333,7 @@ export class Conversation {
 
   /** Stops the provider although the conversation goes on, and says so if that ends more than a turn. */
   #restart(): void {
-    if (this.#hasBackground) this.#notice(`${this.#around.providerName()} ${WORDS.restarted}`);
+    if (this.#hasBackground) this.#notice(`${this.#pane.providerName()} ${WORDS.restarted}`);
     this.#stop();
   }
 

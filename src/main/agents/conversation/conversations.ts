@@ -2,6 +2,7 @@
 import type { RunningProcess } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
+import { DEFAULT_PROVIDER } from '@shared/providers';
 import type { Settings } from '@shared/settings/schema';
 import type { Abilities } from '@shared/transcript';
 import { MARKER_VARIABLE } from '@system/processes/marker';
@@ -13,16 +14,16 @@ import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
 import { compose } from '../attachments/compose';
 import { INLINE_PDF_PAGES } from '../attachments/prompt';
+import type { Failure } from '../providers/adapter';
+import { catalog, type Listing } from '../providers/catalog';
+import { attachmentsOf, type LaunchOptions, prepareRun } from '../runs/prepare';
+import { Run, type RunEvents, type RunRequest } from '../runs/run';
 import type { Subagents } from '../subagents/subagents';
-import { catalog, type Listing } from './catalog';
+import { eraseCards } from '../transcript/erase-cards';
+import { followLeftRunning } from '../transcript/left-running';
+import { Transcript } from '../transcript/transcript';
 import { Conversation } from './conversation';
-import { eraseCards } from './erase-cards';
-import { attachmentsOf, type LaunchOptions, prepareRun } from './launch';
-import { followLeftRunning } from './left-running';
-import type { Failure } from './provider';
-import { Run, type RunEvents } from './run';
-import type { Surroundings } from './surroundings';
-import { Transcript } from './transcript';
+import type { ConversationPane } from './conversation-pane';
 import { watchJobs } from './watch-jobs';
 
 export interface ConversationsOptions extends LaunchOptions {
@@ -34,9 +35,6 @@ export interface ConversationsOptions extends LaunchOptions {
   subagents: Subagents;
   settings(): Settings;
 }
-
-/** For a pane that was opened with none. */
-export const DEFAULT_PROVIDER = 'claude';
 
 export class Conversations {
   readonly #options: ConversationsOptions;
@@ -66,11 +64,7 @@ export class Conversations {
     const { conversations } = this.#options.store;
     const transcript = new Transcript(pane.id, conversations);
     followLeftRunning(transcript, pane, this.#options.panes);
-    const conversation = new Conversation(
-      transcript,
-      conversations.record(pane.id),
-      this.#surroundings(pane),
-    );
+    const conversation = new Conversation(transcript, conversations.record(pane.id), this.#paneFor(pane));
     this.#loaded.set(pane, conversation);
     return conversation;
   }
@@ -100,7 +94,7 @@ export class Conversations {
     return this.#listingOf(pane)?.name ?? pane.record.provider ?? '';
   }
 
-  #surroundings(pane: Pane): Surroundings {
+  #paneFor(pane: Pane): ConversationPane {
     const { approvals, attachments, panes, store } = this.#options;
     let told: Partial<Abilities> = {};
     return {
@@ -115,7 +109,8 @@ export class Conversations {
         told = { ...told, ...abilities };
         this.#loaded.get(pane)?.changed.emit();
       },
-      start: (mode, events, wanted) => this.#start(pane, mode, events, wanted),
+      prepare: (mode) => this.#prepare(pane, mode),
+      start: (request, events) => this.#start(pane, request, events),
       setConversationId: (conversationId) => {
         const before = pane.record.conversationId;
         if (conversationId !== before) panes.update(pane, { conversationId });
@@ -137,34 +132,31 @@ export class Conversations {
     };
   }
 
-  async #start(
-    pane: Pane,
-    mode: () => string | null,
-    events: RunEvents,
-    wanted: () => boolean,
-  ): Promise<Run | Failure | undefined> {
-    const { panes, shells } = this.#options;
+  async #prepare(pane: Pane, mode: () => string | null): Promise<RunRequest | Failure> {
+    const { panes } = this.#options;
     if (pane.record.provider === null) panes.update(pane, { provider: DEFAULT_PROVIDER });
     const listing = this.#listingOf(pane);
     if (!listing)
       return { kind: 'missing', text: `${this.#nameOf(pane)} is no longer in the agents.acp setting.` };
-    const request = await prepareRun(this.#options, pane, listing, () => ({
+    return prepareRun(this.#options, pane, listing, () => ({
       cwd: pane.record.cwd,
       resume: pane.record.conversationId,
       mode: mode(),
     }));
-    if (!wanted()) return undefined;
-    if ('kind' in request) return request;
+  }
+
+  #start(pane: Pane, request: RunRequest, events: RunEvents): Run {
+    const { jobs, shells } = this.#options;
     const pid = (): number | undefined => this.#loaded.get(pane)?.pid;
     const marked = shells.processTrees.adoptProvider(pane.id, pid);
     const provider = {
       marker: marked[MARKER_VARIABLE] ?? '',
       pid,
-      announces: listing.adapter.announcesJobs ?? false,
+      announces: request.adapter.announcesJobs ?? false,
     };
     return new Run(
       { ...request, env: { ...request.env, ...marked } },
-      watchJobs(this.#options.jobs.providerStarted(pane, provider), events),
+      watchJobs(jobs.providerStarted(pane, provider), events),
     );
   }
 }

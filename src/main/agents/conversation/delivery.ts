@@ -3,18 +3,18 @@
 import { randomUUID } from 'node:crypto';
 import type { DeliveryState, Entry, Message } from '@shared/transcript';
 import type { Prompt } from '../attachments/compose';
-import type { Memory } from './memory';
-import type { Provider } from './provider';
-import type { Transcript } from './transcript';
+import type { ProviderSession } from '../providers/adapter';
+import type { Transcript } from '../transcript/transcript';
+import type { SavedState } from './saved-state';
 
 export class Delivery {
   readonly #transcript: Transcript;
-  readonly #memory: Memory;
+  readonly #saved: SavedState;
   #entry: Entry | undefined;
 
-  constructor(transcript: Transcript, memory: Memory) {
+  constructor(transcript: Transcript, saved: SavedState) {
     this.#transcript = transcript;
-    this.#memory = memory;
+    this.#saved = saved;
     this.#entry = transcript.last('user');
   }
 
@@ -51,7 +51,7 @@ export class Delivery {
   }
 
   /** Has the provider give up what an earlier try left with it, if it can. */
-  async takeBack(provider: Provider): Promise<void> {
+  async takeBack(provider: ProviderSession): Promise<void> {
     const { pending } = this.state;
     if (!pending) return;
     const gone = await provider.takeBack(pending.id, this.#entry?.text ?? '');
@@ -79,8 +79,8 @@ export class Delivery {
 
   #count({ inline_bytes, inline_pages = 0 }: NonNullable<DeliveryState['pending']>, sign: 1 | -1): void {
     if (inline_bytes === 0) return;
-    const { inlineBytes, inlinePages } = this.#memory.record;
-    this.#memory.update({
+    const { inlineBytes, inlinePages } = this.#saved.record;
+    this.#saved.update({
       inlineBytes: Math.max(inlineBytes + sign * inline_bytes, 0),
       inlinePages: Math.max(inlinePages + sign * inline_pages, 0),
     });

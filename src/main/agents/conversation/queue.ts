@@ -6,8 +6,8 @@ import { type DraftContent, hasFile, mergedDraft, paragraphs } from '@shared/dra
 import { RequestError } from '@shared/errors';
 import { MESSAGE_CHARS } from '@shared/limits';
 import type { ConversationState, Message } from '@shared/transcript';
-import type { Memory } from './memory';
-import type { Transcript } from './transcript';
+import type { Transcript } from '../transcript/transcript';
+import type { SavedState } from './saved-state';
 
 /** More than anyone types during one turn. */
 const MAX_QUEUED = 50;
@@ -31,13 +31,13 @@ function tidied(places: readonly Place[]): Place[] {
 const withoutEdits = (places: readonly Place[]): Place[] => places.filter(({ gap }) => gap !== 'draft');
 
 export class Queue {
-  readonly #memory: Memory;
+  readonly #saved: SavedState;
   readonly #transcript: Transcript;
   /** It starts from the clock, so that it also rises across a restart. */
   #revision = Date.now();
 
-  constructor(memory: Memory, transcript: Transcript) {
-    this.#memory = memory;
+  constructor(saved: SavedState, transcript: Transcript) {
+    this.#saved = saved;
     this.#transcript = transcript;
     // A message enters the transcript before it leaves the queue, and a crash may have come in between.
     const { first } = this;
@@ -99,7 +99,7 @@ export class Queue {
 
   /** The message's turn has begun. */
   started(message: Message): void {
-    this.#memory.update({
+    this.#saved.update({
       queue: tidied(this.#places.filter((place) => place !== message)),
       unanswered: true,
     });
@@ -140,7 +140,7 @@ export class Queue {
   }
 
   get #places(): readonly Place[] {
-    return this.#memory.record.queue;
+    return this.#saved.record.queue;
   }
 
   get #waiting(): Message[] {
@@ -148,7 +148,7 @@ export class Queue {
   }
 
   get #draft(): DraftContent {
-    const { draft, draftAttachments } = this.#memory.record;
+    const { draft, draftAttachments } = this.#saved.record;
     return { text: draft, attachments: draftAttachments };
   }
 
@@ -157,6 +157,6 @@ export class Queue {
     if (text.length > MESSAGE_CHARS || attachments.length > MESSAGE_FILES)
       throw new RequestError(409, TOO_MUCH);
     if (draft) this.#revision++;
-    this.#memory.update({ queue: tidied(places), draft: text, draftAttachments: attachments });
+    this.#saved.update({ queue: tidied(places), draft: text, draftAttachments: attachments });
   }
 }

@@ -1,5 +1,5 @@
 import type { ProviderJobs } from '../../workspace/jobs/provider-jobs';
-import type { RunEvents } from './run';
+import type { RunEvents } from '../runs/run';
 
 /** Also tells `jobs` of each event after which the provider may have left a background job. */
 export function watchJobs(jobs: ProviderJobs, events: RunEvents): RunEvents {

@@ -1,5 +1,5 @@
 // What a conversation says of its own turns, to the person and to the model.
-import type { Failure } from './provider';
+import type { Failure } from '../providers/adapter';
 
 export const WORDS = {
   cutShort: 'This turn was cut short when its pane, or Tandem, was closed.',

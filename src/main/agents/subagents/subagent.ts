@@ -4,9 +4,11 @@ import { SUBAGENT_STEPS, type SubagentSummary } from '@shared/api/subagents';
 import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
 import type { SubagentRecord } from '../../storage/database/subagent-store';
-import type { PageRequest, Transcript } from '../conversation/transcript';
-import { abandoned, clip, TranscriptWriter } from '../conversation/transcript-writer';
-import type { SubagentControls, SubagentEnd, SubagentReport } from './source';
+import { keepNewest } from '../keep-newest';
+import type { ProviderEvents } from '../providers/adapter';
+import type { SubagentControls, SubagentEnd } from '../providers/subagent-source';
+import type { PageRequest, Transcript } from '../transcript/transcript';
+import { abandoned, clip, TranscriptWriter } from '../transcript/writer';
 
 /** A failure's cause is in every state that the pages are sent. */
 const ERROR_CHARS = 1000;
@@ -16,18 +18,19 @@ const REVISION_MS = 200;
 const MESSAGE_IDS = 100;
 const ENDED: SubagentControls = { messages: 'This subagent has ended, so it takes no messages.' };
 
-interface Keeper {
+interface SubagentStorage {
   /** Opens its steps, which are not read until they are needed. */
   steps(): Transcript;
   save(record: SubagentRecord): void;
   changed(): void;
 }
 
-export class Subagent implements SubagentReport {
-  /** For whatever reason, which may not be its source's. */
+/** Whatever its source reports after its end is ignored. */
+export class Subagent {
+  /** Also when Tandem ends it, as when its pane closes. */
   readonly ended = new Signal<SubagentEnd>();
   record: Readonly<SubagentRecord>;
-  readonly #keeper: Keeper;
+  readonly #storage: SubagentStorage;
   /** By `message_id`, oldest first. */
   readonly #sent = new Map<string, Promise<void>>();
   #controls = ENDED;
@@ -36,9 +39,9 @@ export class Subagent implements SubagentReport {
   #revision = 0;
   #revising: NodeJS.Timeout | undefined;
 
-  constructor(record: SubagentRecord, keeper: Keeper) {
+  constructor(record: SubagentRecord, storage: SubagentStorage) {
     this.record = record;
-    this.#keeper = keeper;
+    this.#storage = storage;
   }
 
   get id(): string {
@@ -78,7 +81,7 @@ export class Subagent implements SubagentReport {
         throw error;
       });
     this.#sent.set(id, sending);
-    for (const old of [...this.#sent.keys()].slice(0, -MESSAGE_IDS)) this.#sent.delete(old);
+    keepNewest(this.#sent, MESSAGE_IDS);
     return sending;
   }
 
@@ -86,7 +89,7 @@ export class Subagent implements SubagentReport {
     const { messages } = this.#controls;
     if (typeof messages === 'string') throw new RequestError(409, messages);
     if (text.trim() === '') throw new RequestError(400, 'text: must not be empty.');
-    // First, since its answer may come before the source says that it has the message.
+    // The message is shown first, since the answer may come before the source confirms it.
     this.told(text, by);
     try {
       await messages(text);
@@ -107,21 +110,22 @@ export class Subagent implements SubagentReport {
     }
   }
 
+  /** For a source that learns only later what can be done. */
   control(controls: SubagentControls): void {
     if (!this.working) return;
     this.#controls = controls;
-    this.#keeper.changed();
+    this.#storage.changed();
   }
 
   told(text: string, by: Actor): void {
     if (this.working) this.steps.add({ kind: 'user', text: clip(text), by });
   }
 
-  text(...step: Parameters<SubagentReport['text']>): void {
+  text(...step: Parameters<ProviderEvents['text']>): void {
     this.#writerIfOpen?.text(...step);
   }
 
-  tool(...step: Parameters<SubagentReport['tool']>): void {
+  tool(...step: Parameters<ProviderEvents['tool']>): void {
     this.#writerIfOpen?.tool(...step);
   }
 
@@ -140,7 +144,7 @@ export class Subagent implements SubagentReport {
     this.record = { ...this.record, state, error: state === 'failed' ? cause : null };
     this.#controls = ENDED;
     this.#writer = undefined;
-    this.#keeper.save(this.record);
+    this.#storage.save(this.record);
     this.ended.emit(how);
     steps.close();
     this.#revise();
@@ -148,7 +152,7 @@ export class Subagent implements SubagentReport {
 
   get steps(): Transcript {
     if (this.#opened) return this.#opened;
-    this.#opened = this.#keeper.steps();
+    this.#opened = this.#storage.steps();
     this.#opened.changed.on(() => {
       this.#revising ??= setTimeout(() => this.#revise(), REVISION_MS);
     });
@@ -164,6 +168,6 @@ export class Subagent implements SubagentReport {
     clearTimeout(this.#revising);
     this.#revising = undefined;
     this.#revision++;
-    this.#keeper.changed();
+    this.#storage.changed();
   }
 }

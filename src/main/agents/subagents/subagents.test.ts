@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { SUBAGENT_STEPS } from '@shared/api/subagents';
 import { pairDevice } from '@test/support/client';
 import { startTandem } from '@test/support/tandem';
-import type { SubagentSource } from './source';
+import type { SubagentSource } from '../providers/subagent-source';
 import { SUBAGENTS_KEPT } from './subagents';
 
 async function open() {

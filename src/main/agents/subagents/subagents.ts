@@ -6,9 +6,9 @@ import type { Store } from '../../storage/database/store';
 import type { SubagentRecord } from '../../storage/database/subagent-store';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
-import { followLeftRunning } from '../conversation/left-running';
-import { Transcript } from '../conversation/transcript';
-import type { SubagentSource } from './source';
+import type { SubagentSource } from '../providers/subagent-source';
+import { followLeftRunning } from '../transcript/left-running';
+import { Transcript } from '../transcript/transcript';
 import { Subagent } from './subagent';
 
 /** In one pane: more than any agent runs at once. Beyond it, the oldest that has ended is forgotten. */

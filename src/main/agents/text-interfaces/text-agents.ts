@@ -7,14 +7,12 @@ import { errorCode } from '@system/errors';
 import type { System } from '@system/system';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { AgentLaunch, LaunchRequest, TerminalAgents } from '../../workspace/panes/terminal-agents';
+import { mcpServer } from '../mcp-server';
 import { programOf } from '../program';
-import { claude } from '../providers/claude/text-interface';
-import { codex } from '../providers/codex/text-interface';
-import { gemini } from '../providers/gemini/text-interface';
-import type { Connection, Surroundings, TextCli } from './cli';
+import { INTEGRATIONS } from '../providers';
+import type { McpSetup, LaunchContext } from '../providers/text-interface';
 import { watchForQuestion } from './start-question';
 
-const CLIS: Record<KnownProvider, TextCli> = { claude, codex, gemini };
 /** An id comes from a program's output or files, and ends up in a path and an argv. */
 const CONVERSATION_ID = /^[\da-f][\da-f-]{23,35}$/;
 
@@ -31,20 +29,20 @@ export class TextAgents implements TerminalAgents {
 
   launch(pane: PaneId, provider: KnownProvider, request: LaunchRequest): AgentLaunch {
     const { prompt, conversationId } = request;
-    const cli = CLIS[provider];
-    const around = this.#around(pane);
-    const program = programOf(around, provider);
-    const connection = connect(provider, around);
-    const found = conversationId ? cli.find(around, conversationId) : undefined;
+    const cli = INTEGRATIONS[provider].textInterface;
+    const context = this.#context(pane);
+    const program = programOf(context, provider);
+    const setup = connect(provider, context);
+    const found = conversationId ? cli.find(context, conversationId) : undefined;
     const { id, args } = found ? { id: found.id, args: cli.resume(found.id) } : cli.begin(prompt);
     return {
-      argv: [...program, ...connection.args, ...(cli.keepGuards ?? []), ...args],
-      env: connection.env ?? {},
+      argv: [...program, ...setup.args, ...(cli.keepGuards ?? []), ...args],
+      env: setup.env ?? {},
       conversationId: id,
       resumed: found !== undefined,
       cwd: found?.cwd && this.#system.canEnter(found.cwd) ? found.cwd : undefined,
       follow: (shell, note, asking) => {
-        connection.tend?.(shell);
+        setup.tend?.(shell);
         if (cli.startQuestion) watchForQuestion(shell, cli.startQuestion, asking);
         this.follower(pane, provider)(shell, note, asking);
       },
@@ -57,23 +55,24 @@ export class TextAgents implements TerminalAgents {
 
   follower(pane: PaneId, provider: KnownProvider): AgentLaunch['follow'] {
     return (shell, note) =>
-      CLIS[provider].follow?.(this.#around(pane), shell, (current) => {
+      INTEGRATIONS[provider].textInterface.follow?.(this.#context(pane), shell, (current) => {
         if (CONVERSATION_ID.test(current)) note(current);
       });
   }
 
-  #around(pane: PaneId): Surroundings {
+  #context(pane: PaneId): LaunchContext {
     return {
       system: this.#system,
       dataFolder: this.#dataFolder,
+      mcp: mcpServer(this.#system, this.#dataFolder),
       env: this.#shellSetup.prepare(pane, [], false).env,
     };
   }
 }
 
-function connect(provider: KnownProvider, around: Surroundings): Connection {
+function connect(provider: KnownProvider, context: LaunchContext): McpSetup {
   try {
-    return CLIS[provider].connect(around);
+    return INTEGRATIONS[provider].textInterface.connect(context);
   } catch (error) {
     if (errorCode(error) === undefined) throw error;
     throw new RequestError(500, `${PROVIDERS[provider].name} could not be connected (${messageOf(error)}).`);

@@ -1,7 +1,7 @@
 // Where the commands of a pane's agent are found: in its transcript or, with no conversation, in its shared shell.
 import type { AgentCommand } from '@shared/agent-commands';
 import type { Entry } from '@shared/transcript';
-import type { Transcript } from '../../agents/conversation/transcript';
+import type { Transcript } from '../../agents/transcript/transcript';
 import type { Command } from '../../terminal/commands/command';
 import { readText } from '../../terminal/output/read';
 import type { Shell } from '../../terminal/shells/shell';

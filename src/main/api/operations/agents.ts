@@ -1,7 +1,7 @@
 import type { agentOperations } from '@shared/api/agents';
-import { KnownProvider, PROVIDERS } from '@shared/providers';
-import { catalog } from '../../agents/conversation/catalog';
+import { KnownProvider, PROVIDERS, providerName } from '@shared/providers';
 import { findAgentProgram } from '../../agents/program';
+import { catalog } from '../../agents/providers/catalog';
 import type { Uses } from '../services';
 import type { Handlers } from './handler';
 
@@ -20,7 +20,8 @@ export function agentHandlers({
           const listing = listings.find((each) => each.id === id);
           return {
             id,
-            ...(known ? PROVIDERS[known] : { name: id }),
+            name: providerName(id),
+            install: known && PROVIDERS[known].install,
             found: findAgentProgram({ system, env }, listing?.command[0] ?? id) !== undefined,
             text_interface: known !== undefined,
             conversation: listing !== undefined,

@@ -6,7 +6,7 @@ import { RequestError } from '@shared/errors';
 import { DEFAULT_PANE_SIZE } from '@shared/size';
 import type { Workspace } from '@shared/state';
 import { actorOf, type Caller } from '../../access/credentials';
-import { listingOf } from '../../agents/conversation/catalog';
+import { listingOf } from '../../agents/providers/catalog';
 import { folderGone } from '../../workspace/panes/folders';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Place } from '../../workspace/panes/workspaces';

@@ -1,5 +1,6 @@
 // Sorts the processes that carry a provider's marker into the process groups that could be jobs.
 import { readlinkSync } from 'node:fs';
+import { ALL_PROVIDERS } from '@shared/providers';
 import { unless } from '@system/errors';
 import type { ProcessInfo } from '@system/processes/process-info';
 import { Tree } from '@system/processes/tree';
@@ -21,13 +22,13 @@ export interface Candidate {
 }
 
 const SHELL_COMMAND = /^\S*\b(?:ba|z|da|k|fi)?sh (?:-\w+ )*?-\w*c (.*)$/s;
-/** What Gemini CLI puts around a command. */
-const WRAPPED = /^ *trap '.*' EXIT\n([^]*)\n\)\n__code=/m;
+/** Every provider's is tried, since an agent in the settings may be any of them. */
+const WRAPPERS = ALL_PROVIDERS.flatMap(({ commandWrapper }) => commandWrapper ?? []);
 
 /** The command that a shell was given, or nothing if this is no such shell. */
 function shellCommand({ command }: ProcessInfo): string | undefined {
   const script = SHELL_COMMAND.exec(command)?.[1];
-  return script && (WRAPPED.exec(script)?.[1] ?? script);
+  return script && (WRAPPERS.map((wrapper) => wrapper.exec(script)?.[1]).find(Boolean) ?? script);
 }
 
 function descriptor(system: System, { pid }: ProcessInfo, number: number): string | undefined {

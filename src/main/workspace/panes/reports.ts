@@ -1,5 +1,6 @@
 // The escape sequences by which programs say how they are doing. Each parser takes what follows the OSC's number.
 import type { PaneStatus } from '@shared/api/panes';
+import { ALL_PROVIDERS } from '@shared/providers';
 
 export interface Report {
   status: PaneStatus;
@@ -49,12 +50,10 @@ export function parseProgramStatus(data: string): Report | undefined {
   return { ...whole, permission: whole.status === 'needs_input' && pairs.get('kind') === 'permission' };
 }
 
-/** Gemini CLI tells its state only in the title. One title stands for all its questions, so each counts as permission. */
+/** Some providers tell their state only in the title. It does not say what is asked, so that counts as permission. */
 export function parseTitle(title: string): Report | undefined {
-  if (title.startsWith('✋  Action Required'))
-    return { status: 'needs_input', message: null, permission: true };
-  if (title.startsWith('◇  Ready')) return report('idle');
-  return /^[✦⏲] {2}\S/.test(title) ? report('working') : undefined;
+  const status = ALL_PROVIDERS.map((provider) => provider.statusInTitle?.(title)).find(Boolean);
+  return status && { status, message: null, permission: status === 'needs_input' };
 }
 
 /** Text is a notification. ConEmu's numbered commands share the code, and of those 4 is a progress bar. */

@@ -11,10 +11,11 @@ const TYPING_PAUSE_MS = 120;
 /** What shows until the services have answered. */
 export const ASSUMED = KnownProvider.options.map((id) => ({
   id,
-  ...PROVIDERS[id],
+  name: PROVIDERS[id].name,
+  install: PROVIDERS[id].install,
   found: true,
   text_interface: true,
-  conversation: id !== 'codex',
+  conversation: PROVIDERS[id].conversation,
 }));
 
 /** An error without the name of the API's field, which means nothing in a dialog. */

@@ -3,6 +3,7 @@ import './welcome.css';
 import { Bot, Columns2, type LucideIcon, PanelBottom, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CommandId } from '@shared/commands';
+import { KnownProvider, providerName } from '@shared/providers';
 import { CommandButton, Shortcut } from '../../workbench/commands/CommandButton';
 import { currentPane } from '../../workbench/current';
 import { useWorkbench, type Workbench } from '../../workbench/workbench';
@@ -63,7 +64,13 @@ export function Welcome(): ReactNode {
           <Try command="drawer.toggle">Open drawer</Try>
         </Step>
         <Step icon={Bot} title="Connect an agent">
-          <p>Let Claude Code, Codex or Gemini CLI use that shell.</p>
+          <p>
+            Let{' '}
+            {new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
+              KnownProvider.options.map(providerName),
+            )}{' '}
+            use that shell.
+          </p>
           <div className="welcome-try">
             <CommandButton command="agent.connect" className="button small">
               Connect

@@ -25,9 +25,9 @@ const ALL_PIXELS = 200_000_000;
 /** The library needs the whole file in memory. No camera's JPEG is this large. */
 const FILE_BYTES = 256 * MIB;
 const TOO_LONG = `it is over ${FILE_BYTES / MIB} MiB`;
-/** Claude refuses a larger image once a request holds many. */
+/** Some models refuse a larger image once a request holds many. */
 const SEND_EDGE_PIXELS = 2000;
-/** Claude's limit is 5 MB of base64, which takes four bytes for every three. */
+/** The strictest model allows 5 MB of base64, which takes four bytes for every three. */
 const SEND_BYTES = (5_000_000 / 4) * 3;
 /** A tile on a dense screen. */
 const THUMB_EDGE_PIXELS = 256;

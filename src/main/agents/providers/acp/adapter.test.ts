@@ -6,9 +6,6 @@ import { Talk } from '@test/support/agents/talk';
 import { scratchFolder } from '@test/support/system/scratch';
 import { startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
-import { gemini } from '../gemini/dialect';
-import { cardOf } from './cards';
-import { offerOf } from './permission';
 
 const update = (sessionUpdate: string, fields: object) => ({
   method: 'session/update',
@@ -247,33 +244,6 @@ test('a handshake that fails names the cause, and one that hangs can be interrup
   expect([(await stuck.talk.state()).starting, (await newer.talk.state()).starting]).toEqual([true, false]);
   await stuck.talk.post('interrupt');
   expect(await stuck.talk.ends('idle')).toMatchObject([{ text: 'Interrupted.' }]);
-});
-
-test("Gemini CLI's calls of Tandem's tools are told from other servers'", () => {
-  const call = { toolCallId: 'a', kind: 'other', title: 'make' };
-  const of = (server_name: string) => ({
-    ...call,
-    _meta: { 'gemini-cli': { mcp: { server_name, tool_name: 'run' } } },
-  });
-  expect(cardOf(of('tandem'), gemini)).toMatchObject({ command: 'make', shared: true });
-  expect(cardOf({ ...of('tandem'), note: '[pane: 2]' }, gemini)).toMatchObject({
-    shared: undefined,
-    input: '[pane: 2]',
-  });
-  expect(cardOf(of('other'), gemini)).toMatchObject({ kind: 'other', title: 'make' });
-  const unasked = { ...call, status: 'completed', output: 'state: done, exit_code: 2, cwd: /x\n\nno' };
-  expect(cardOf(unasked, gemini)).toMatchObject({ command: 'make', output: 'no', status: 'failed' });
-  expect(cardOf({ ...unasked, output: 'state: needs_secret, cwd: /x' }, gemini).status).toBe('unfinished');
-  const huge = offerOf(call, { title: '', command: 'x'.repeat(100_000) }, [], gemini).request.detail;
-  expect(huge).toMatch(/^\[The last 34464 characters are not shown/);
-
-  const ways = ['proceed_always_server', 'proceed_always_tool'].map((name) => ({
-    optionId: name,
-    name,
-    kind: 'allow_always',
-  }));
-  const always = (server: string) => offerOf(of(server), { title: '' }, ways, gemini).request.always;
-  expect([always('tandem'), always('other')]).toEqual(['proceed_always_server', 'proceed_always_tool']);
 });
 
 test('a card that was left running shows its result when the command ends, and none after a restart', async () => {

@@ -3,18 +3,9 @@ import { z } from 'zod';
 import type { ToolCall } from '@shared/transcript';
 import { type Card, tandemTool } from '../../cards/tandem-tools';
 import { unifiedDiff } from '../../cards/unified-diff';
-import { shortPath } from '../../cards/wording';
+import { asJson, shortPath } from '../../cards/wording';
 import type { Dialect } from './dialect';
-import type { CallUpdate } from './protocol';
-
-export interface Call extends Omit<CallUpdate, 'content'> {
-  /** What the agent said of it before it ran. */
-  note?: string;
-  output?: string;
-  diffs?: ToolCall['diffs'];
-  /** It ended this way, whatever the agent goes on to call it. */
-  stopped?: 'denied' | 'interrupted';
-}
+import type { Call, CallUpdate } from './protocol';
 
 const KINDS = new Map<string | undefined, ToolCall['kind']>([
   ['execute', 'command'],
@@ -36,21 +27,15 @@ const ExitCode = z.union([
   z.object({ exitCode: z.int() }).transform(({ exitCode }) => exitCode),
 ]);
 const Printed = z.object({ output: z.string() }).transform(({ output }) => output);
+/** The protocol has no kind for a call that starts a subagent, so that is known by its usual argument. */
 const Delegated = z.object({ subagent_type: z.string() });
-
-/** The protocol has no kind for it, so it is known by its usual argument, or by Gemini CLI's title. */
-const delegates = ({ rawInput, title = '' }: Call): boolean =>
-  Delegated.safeParse(rawInput).success || title.startsWith('Delegating to agent ');
 
 export const finished = ({ status }: Pick<Call, 'status'>): boolean =>
   status === 'completed' || status === 'failed';
 
-function asText(value: unknown): string | undefined {
-  if (typeof value === 'string') return value;
-  return Object.keys(value ?? {}).length > 0 ? JSON.stringify(value, null, 2) : undefined;
-}
+const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : asJson(value));
 
-/** An update has only what changed. `announced` is true of a call's first word, and of a request for permission. */
+/** An update has only what changed. `announced` is true of a call's first update, and of a request for permission. */
 export function merged(
   call: Call | undefined,
   { content, ...update }: CallUpdate,
@@ -89,7 +74,8 @@ export function cardOf(call: Call, dialect: Dialect): Card {
     const status = statusOf(call, card.status);
     return { ...card, name: own.name, input: own.shown ?? card.input, status };
   }
-  const kind = KINDS.get(call.kind) ?? (delegates(call) ? 'delegate' : 'other');
+  const delegates = Delegated.safeParse(rawInput).success || dialect.delegates?.(call);
+  const kind = KINDS.get(call.kind) ?? (delegates ? 'delegate' : 'other');
   const ran = kind === 'command';
   const { command, ...others } = (ran && CommandInput.safeParse(rawInput).data) || { command: undefined };
   const exit_code = ran ? ExitCode.safeParse(rawOutput).data : undefined;

@@ -1,6 +1,6 @@
 // What an agent says of itself, in a turn or between them: its modes, model, commands and cost.
 import type { Abilities } from '@shared/transcript';
-import type { ProviderEvents } from '../../conversation/provider';
+import type { ProviderEvents } from '../adapter';
 import { Commands, CurrentMode, Opened, Spending } from './protocol';
 import { read, type Rpc } from './rpc';
 

@@ -1,15 +1,18 @@
 // What an agent says in a way of its own, where the protocol leaves room. The plain dialect is for any agent.
 import { z } from 'zod';
-import type { Call } from './cards';
-import type { Option } from './protocol';
+import type { Call, Option } from './protocol';
 
 export interface Dialect {
+  /** What the agent calls itself in its handshake. */
+  agentName: string;
   /** The command that logs the person in. */
   login?: string;
   /** It calls a command completed whatever its exit code, and does not say the code. */
   hidesFailures?: true;
   /** Which of Tandem's MCP tools a call is, if it can be told. `shown` stands in for arguments that were not given. */
   ownTool(call: Call): { name: string; input: Record<string, unknown>; shown?: string } | undefined;
+  /** Whether a call starts a subagent. */
+  delegates?(call: Call): boolean;
   /** Which of several ways to allow for good is Always. */
   always(options: Option[], call: Call): Option | undefined;
   thought(chunk: string): string;
@@ -26,6 +29,7 @@ const PREFIXED = new RegExp(`^(?:mcp_{1,2})?${SERVER}(?:_{1,2}|[./])(\\w+)$`);
 const Input = z.record(z.string(), z.unknown()).catch({});
 
 export const plain: Dialect = {
+  agentName: '',
   ownTool(call) {
     const name = PREFIXED.exec(call.name ?? call.title ?? '')?.[1];
     return name ? { name, input: Input.parse(call.rawInput) } : undefined;

@@ -1,17 +1,16 @@
 // Why a session could not be opened, or a turn did not reach its end, in words for the person.
 import { z } from 'zod';
 import { messageOf } from '@shared/errors';
-import { type Failure, REFUSALS } from '../../conversation/provider';
+import type { Failure } from '../adapter';
+import { failureFrom, REFUSALS } from '../failures';
 import type { Dialect } from './dialect';
 import type { Greeting } from './protocol';
 import { RpcError } from './rpc';
 
-/** The protocol's own code, and the HTTP status that Gemini CLI passes on from its model. */
+/** The protocol's own code, and the HTTP status that some agents pass on from their model. */
 const LOGGED_OUT = [-32_000, 401];
 /** Google answers a bad key with 400. */
 const BAD_KEY = /API key (?:not valid|expired)/;
-/** Enough of an error to name its cause in a sentence. The detail has the rest. */
-const CAUSE_CHARS = 200;
 
 const STOPS = new Map([
   ['refusal', 'refused to go on with this.'],
@@ -21,7 +20,7 @@ const STOPS = new Map([
 
 const ServerError = z.object({ error: z.object({ message: z.string() }) });
 
-/** Gemini CLI passes on its model's error as JSON, whose message may be more JSON. */
+/** Some agents pass on their model's error as JSON, whose message may be more JSON. */
 function inWords(message: string): string {
   const [, before = '', json, after = ''] = /^([^{[]*)([{[].*[}\]])(.*)$/s.exec(message) ?? [];
   if (!json) return message;
@@ -50,16 +49,12 @@ export function loginFailure(
   return { kind: 'login', text: `${name} is not logged in.`, detail, command: login };
 }
 
-/** Gemini CLI passes the model's status on as its code, and others quote it in an internal error. */
+/** Some agents pass the model's status on as their code, and others quote it in an internal error. */
 export function isRefusal(error: unknown): boolean {
   if (!(error instanceof RpcError)) return false;
   return [error.code, Number(/\b4\d\d\b/.exec(error.message)?.[0])].some((code) => REFUSALS.includes(code));
 }
 
-/** `what` starts a sentence, which the error's first line ends. */
 export function errorFailure(what: string, error: unknown): Failure {
-  const message = inWords(messageOf(error)).trim();
-  const [line = ''] = message.split('\n', 1);
-  const cause = line.slice(0, CAUSE_CHARS).toWellFormed();
-  return { kind: 'error', text: `${what}: ${cause}`, detail: cause === message ? undefined : message };
+  return failureFrom(what, inWords(messageOf(error)).trim());
 }

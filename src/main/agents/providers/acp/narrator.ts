@@ -1,19 +1,17 @@
 // Reports what an agent says and does during its turns: text, thoughts, tool calls, plans and requests for permission.
 import type { RequestPermissionResponse } from '@agentclientprotocol/sdk';
-import type { ProviderEvents } from '../../conversation/provider';
-import { type Call, cardOf, finished, merged } from './cards';
+import { keepNewest } from '../../keep-newest';
+import type { ProviderEvents } from '../adapter';
+import { cardOf, finished, merged } from './cards';
 import type { Dialect } from './dialect';
 import { offerOf } from './permission';
-import { CallUpdate, Chunk, Notice, Permission, Plan } from './protocol';
+import { type Call, CallUpdate, Chunk, Notice, Permission, Plan } from './protocol';
 import { read } from './rpc';
 
 interface Tracked {
   key: string;
   call: Call;
 }
-
-/** An agent changes only its latest calls. */
-const CALLS_KEPT = 200;
 
 export class Narrator {
   /** The turn is being interrupted, so a call that ends now was cut short. */
@@ -119,13 +117,12 @@ export class Narrator {
     const call = merged(same?.call, update, announced, this.#cwd);
     if (this.interrupting && finished(update) && call.kind === 'execute') call.stopped ??= 'interrupted';
     if (this.interrupting && update.status === 'failed') call.stopped ??= 'interrupted';
-    // Not at its first words: an agent may still drop the message if its model fails among them.
+    // The answer counts from a tool call, not from text: an agent may still drop the message if its model fails mid-text.
     this.#events.answering?.();
     const tracked = same ?? { key: this.#newKey(), call };
     tracked.call = call;
     this.#calls.set(update.toolCallId, tracked);
-    const [oldest = ''] = this.#calls.keys();
-    if (this.#calls.size > CALLS_KEPT) this.#calls.delete(oldest);
+    keepNewest(this.#calls);
     this.#events.tool(tracked.key, cardOf(call, this.#dialect));
     return tracked;
   }

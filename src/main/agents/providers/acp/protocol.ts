@@ -1,6 +1,7 @@
 // The parts of the Agent Client Protocol, version 1, that Tandem reads. Any program may be sending them, so they are
 // checked; a part that is of a kind unknown here is passed over, as the protocol asks.
 import { z } from 'zod';
+import type { ToolCall } from '@shared/transcript';
 
 export const PROTOCOL_VERSION = 1;
 
@@ -80,6 +81,16 @@ export const CallUpdate = z.object({
   _meta: z.unknown().optional(),
 });
 export type CallUpdate = z.infer<typeof CallUpdate>;
+
+/** A tool call, as gathered from all its updates. */
+export interface Call extends Omit<CallUpdate, 'content'> {
+  /** What the agent said of it before it ran. */
+  note?: string;
+  output?: string;
+  diffs?: ToolCall['diffs'];
+  /** It ended this way, whatever the agent goes on to call it. */
+  stopped?: 'denied' | 'interrupted';
+}
 
 export const Permission = z.object({
   toolCall: CallUpdate,

@@ -3,8 +3,8 @@ import type { InitializeRequest, NewSessionRequest, PromptRequest } from '@agent
 import { messageOf } from '@shared/errors';
 import type { Prompt } from '../../attachments/compose';
 import type { Accepts } from '../../attachments/prompt';
-import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../../conversation/provider';
-import { gemini } from '../gemini/dialect';
+import type { Failure, ProviderSession, ProviderEvents, ProviderSetup, TurnOutcome } from '../adapter';
+import { resumeFailure } from '../failures';
 import { Controls } from './controls';
 import { type Dialect, plain, SERVER } from './dialect';
 import { errorFailure, isRefusal, loginFailure, stopFailure } from './failures';
@@ -12,9 +12,7 @@ import { Narrator } from './narrator';
 import { Chunk, Created, Greeting, Notification, Opened, PROTOCOL_VERSION, Stopped } from './protocol';
 import { METHOD_NOT_FOUND, read, Rpc, RpcError } from './rpc';
 
-type Outcome = Parameters<ProviderEvents['turnEnded']>[0];
-
-export class Session implements Provider {
+export class Session implements ProviderSession {
   readonly #setup: ProviderSetup;
   readonly #events: ProviderEvents;
   readonly #rpc: Rpc;
@@ -32,7 +30,12 @@ export class Session implements Provider {
   /** The message that the replay ends with, if it ends with one: an earlier run was stopped before it answered. */
   #dangling: string | undefined;
 
-  constructor(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents) {
+  constructor(
+    setup: ProviderSetup,
+    write: (message: object) => void,
+    events: ProviderEvents,
+    dialects: readonly Dialect[],
+  ) {
     this.#setup = setup;
     this.#events = events;
     this.#kept = setup.resume !== null;
@@ -47,7 +50,7 @@ export class Session implements Provider {
       },
     });
     this.#controls = new Controls(events, this.#rpc, setup.resume !== null);
-    this.#opened = this.#open()
+    this.#opened = this.#open(dialects)
       .catch((error: unknown) => this.#login(error) ?? errorFailure(`${setup.name} could not start`, error))
       .then((opened) => {
         if (typeof opened === 'string') return opened;
@@ -60,7 +63,7 @@ export class Session implements Provider {
     this.#rpc.receive(message);
   }
 
-  /** Never a PDF, beside which Gemini CLI drops an image without a word. */
+  /** Never a PDF: some agents silently drop an image that comes with one. */
   async accepts(): Promise<Accepts> {
     await this.#opened;
     return { images: this.#greeting?.agentCapabilities?.promptCapabilities?.image === true, pdfs: false };
@@ -72,24 +75,24 @@ export class Session implements Provider {
     void this.#opened.then(async (sessionId) => {
       if (!sessionId || this.#turn !== turn) return;
       turn.sessionId = sessionId;
-      // Not before now, since an agent need not keep a session in which nothing was said.
+      // The id is stored only now, since an agent need not keep a session in which nothing was said.
       this.#events.conversation(sessionId);
       const narrator = this.#narrate();
       const before = narrator.spoken;
       this.#dangling = undefined;
       const { outcome, refused } = await this.#prompt(sessionId, message);
-      // Nor one whose only messages it has refused, as Gemini CLI does when it is logged out.
+      // An agent may also drop a session whose only messages it has refused, as when it is logged out.
       if (typeof outcome === 'string' || narrator.spoken > 0) this.#kept = true;
       if (!this.#kept) this.#events.conversation(null);
       if (narrator.interrupting) return this.#endTurn('interrupted');
       if (!refused) return this.#endTurn(outcome);
       this.#forget();
-      // Gemini CLI drops a message that its model refused at once. The protocol has no way to ask another agent to.
+      // An agent is assumed to drop a message that its model refused at once. The protocol has no way to ask it to.
       this.#events.refused(refused, message.inline.length > 0 && narrator.spoken === before);
     });
   }
 
-  /** The protocol has no way to remove a message. Gemini CLI drops one whose request fails, but not one that it died on. */
+  /** The protocol has no way to remove a message. An agent drops one whose request fails, but not one that it died on. */
   async takeBack(_id: string, text: string): Promise<boolean> {
     await this.#opened;
     return !this.#dangling?.includes(text);
@@ -111,7 +114,7 @@ export class Session implements Provider {
     return undefined;
   }
 
-  async #open(): Promise<string | Failure> {
+  async #open(dialects: readonly Dialect[]): Promise<string | Failure> {
     const { name, mode } = this.#setup;
     // No files or terminals are offered: an agent has its own, and the shared shell through MCP.
     const hello: InitializeRequest = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
@@ -121,7 +124,7 @@ export class Session implements Provider {
         `it speaks version ${greeting.protocolVersion} of the protocol, and Tandem speaks ${PROTOCOL_VERSION}.`,
       );
     this.#greeting = greeting;
-    if (greeting.agentInfo?.name === 'gemini-cli') this.#dialect = gemini;
+    this.#dialect = dialects.find(({ agentName }) => agentName === greeting.agentInfo?.name) ?? plain;
 
     const session = await this.#createOrResume(greeting);
     if ('kind' in session) return session;
@@ -149,15 +152,14 @@ export class Session implements Provider {
     try {
       return { ...read(Opened, (await this.#rpc.request(method, { ...where, sessionId })) ?? {}), sessionId };
     } catch (error) {
-      const text = `${name} could not resume this conversation.`;
-      return this.#login(error) ?? { kind: 'resume', text, detail: messageOf(error) };
+      return this.#login(error) ?? resumeFailure(name, messageOf(error));
     }
   }
 
   async #prompt(
     sessionId: string,
     { text, inline }: Prompt,
-  ): Promise<{ outcome: Outcome; refused?: Failure }> {
+  ): Promise<{ outcome: TurnOutcome; refused?: Failure }> {
     const { name } = this.#setup;
     try {
       const images = inline.map(({ mime, base64 }) => ({
@@ -182,7 +184,7 @@ export class Session implements Provider {
     return (this.#narrator ??= new Narrator(this.#events, this.#dialect, this.#setup.cwd));
   }
 
-  #endTurn(outcome: Outcome): void {
+  #endTurn(outcome: TurnOutcome): void {
     this.#forget();
     this.#events.turnEnded(outcome);
   }

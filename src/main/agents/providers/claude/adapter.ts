@@ -1,5 +1,5 @@
 // Claude Code as a conversation, over its stream-json protocol.
-import type { Adapter } from '../../conversation/provider';
+import type { Adapter } from '../adapter';
 import { SURE_MODES } from './profile';
 import { Session } from './session';
 
@@ -12,7 +12,7 @@ function readRule(folder: string): string {
   return `Read(/${path.replaceAll(/[\\*?[\]()]/g, '?')}/**)`;
 }
 
-export const claudeAdapter: Adapter = {
+export const adapter: Adapter = {
   launch: ({ mcp: { env, ...tandem }, resume, mode, attachments }) => ({
     args: [
       '--print',

@@ -1,7 +1,7 @@
 // What Always does: the narrowest of Claude Code's own suggestions, and words for how far they reach.
 import { lookUp } from '@shared/look-up';
 import { modeName } from './profile';
-import type { Suggestion } from './protocol';
+import { type Suggestion, toolLabel } from './protocol';
 
 const REACH: Record<string, string> = {
   session: 'until Claude Code restarts',
@@ -11,11 +11,11 @@ const REACH: Record<string, string> = {
 };
 
 function ruleName({ toolName, ruleContent }: NonNullable<Suggestion['rules']>[number]): string {
-  const tool = toolName.replace(/^mcp__(.+?)__/, '$1: ');
+  const tool = toolLabel(toolName);
   return ruleContent ? `${tool}(${ruleContent})` : `every use of ${tool}`;
 }
 
-/** One that cannot be put into words is never accepted. */
+/** A suggestion that cannot be put into words is never accepted. */
 function wording({
   type,
   behavior,

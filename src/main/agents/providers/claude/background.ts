@@ -1,7 +1,7 @@
 // Claude Code's background commands, its subagents' included, pieced together from the messages that mention them.
 import { z } from 'zod';
 import type { Candidate } from '../../../workspace/jobs/marked';
-import type { ProviderEvents } from '../../conversation/provider';
+import type { ProviderEvents } from '../adapter';
 import type { Control } from './control';
 import type { Fields } from './protocol';
 

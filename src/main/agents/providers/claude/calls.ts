@@ -2,7 +2,7 @@
 import { lookUp } from '@shared/look-up';
 import type { ToolCall } from '@shared/transcript';
 import type { Card } from '../../cards/tandem-tools';
-import type { ProviderEvents } from '../../conversation/provider';
+import type { CardChanges, ProviderEvents } from '../adapter';
 import { cardOf, outcomeOf, outputOf } from './cards';
 import { type Fields, type Task, ToolResult, type ToolUse, type User } from './protocol';
 import { TODO_TOOLS, Todos } from './todos';
@@ -44,7 +44,7 @@ export class Calls {
     this.#events.tool(call.id, { name: call.name, status: 'running', ...card });
   }
 
-  change(id: string, changes: Partial<ToolCall> & { title?: string }): void {
+  change(id: string, changes: CardChanges): void {
     const open = this.#open.get(id);
     if (!open) return;
     if (changes.status === 'denied') open.denied = true;

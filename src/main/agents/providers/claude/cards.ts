@@ -2,16 +2,12 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { ToolCall } from '@shared/transcript';
 import { type Card, tandemTool } from '../../cards/tandem-tools';
-import { shortPath } from '../../cards/wording';
+import { asJson, shortPath } from '../../cards/wording';
 import { appliedDiff, pathOf, quotedDiff } from './edits';
-import { type Fields, textIn, type ToolResult, type ToolUse } from './protocol';
+import { type Fields, textIn, toolLabel, type ToolResult, type ToolUse } from './protocol';
 
 const TANDEM_PREFIX = 'mcp__tandem__';
 const COMMAND_TOOLS = ['Bash', 'PowerShell'];
-
-export function asJson(input: Fields): string | undefined {
-  return Object.keys(input).length > 0 ? JSON.stringify(input, null, 2) : undefined;
-}
 
 function ownTool({ name, input }: ToolUse, result?: string): Card | undefined {
   return name.startsWith(TANDEM_PREFIX)
@@ -61,9 +57,8 @@ export function cardOf(call: ToolUse, cwd: string): Card {
     case 'ExitPlanMode':
       return { kind: 'plan', title: 'Start on the plan' };
     default: {
-      const title = name.replace(/^mcp__(.+?)__/, '$1: ');
       const purpose = field('description') && `: ${field('description')}`;
-      return ownTool(call) ?? { kind: 'other', title: title + purpose, input: asJson(input) };
+      return ownTool(call) ?? { kind: 'other', title: toolLabel(name) + purpose, input: asJson(input) };
     }
   }
 }

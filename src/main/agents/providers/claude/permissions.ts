@@ -2,21 +2,19 @@
 import { subagentName } from '@shared/wording';
 import type { Request } from '../../../workspace/approvals/approvals';
 import type { Card } from '../../cards/tandem-tools';
-import { detailOf } from '../../cards/wording';
-import type { ProviderEvents, ProviderSetup } from '../../conversation/provider';
+import { asJson, toolApproval } from '../../cards/wording';
+import type { ProviderEvents, ProviderSetup } from '../adapter';
 import { alwaysOf } from './always';
 import type { Calls } from './calls';
-import { asJson, cardOf } from './cards';
+import { cardOf } from './cards';
 import { previewDiff } from './edits';
-import { type Permission, Questions, textIn, type ToolUse } from './protocol';
-
-const SUMMARY_CHARS = 200;
+import { type Permission, Questions, textIn, toolLabel, type ToolUse } from './protocol';
 
 interface Asking {
   setup: ProviderSetup;
   events: ProviderEvents;
   calls: Calls;
-  /** The label of the one that asks. */
+  /** The label of the subagent that asks, if one does. */
   subagent?: string;
 }
 
@@ -47,7 +45,7 @@ function describe(
     const parts = [warning, card.input, card.diffs?.[0]?.unified];
     return { wish: lowered(card.title), detail: parts.filter(Boolean).join('\n') };
   }
-  const unknown = card.title.startsWith(name.replace(/^mcp__(.+?)__/, '$1: ')) && card.kind === 'other';
+  const unknown = card.title.startsWith(toolLabel(name)) && card.kind === 'other';
   return { wish: unknown ? `use ${card.title}` : lowered(card.title), detail: asJson(input) };
 }
 
@@ -58,12 +56,7 @@ function toolRequest(call: ToolUse, who: string, reason: string, { setup, calls 
   calls.change(call.id, card);
   const { wish, detail } = describe(call, card, unified !== undefined);
   const summary = `${who} wants to ${wish}${reason && ` (${lowered(reason)})`}`.replaceAll(/\s+/g, ' ');
-  const long = summary.length > SUMMARY_CHARS;
-  return {
-    kind: 'tool',
-    summary: long ? `${summary.slice(0, SUMMARY_CHARS).toWellFormed()}…` : summary,
-    detail: detailOf([long && summary, detail]),
-  };
+  return toolApproval(summary, [detail]);
 }
 
 export async function decide(

@@ -1,6 +1,6 @@
 // What Claude Code says of itself: its model, permission modes and slash commands.
 import type { Abilities } from '@shared/transcript';
-import type { ProviderEvents } from '../../conversation/provider';
+import type { ProviderEvents } from '../adapter';
 import type { Control } from './control';
 import { AppliedSettings, Commands, type Init, Initialized } from './protocol';
 
@@ -21,7 +21,7 @@ export const modeName = (mode: string): string => MODES.find(({ id }) => id === 
 export class Profile {
   readonly #control: Control;
   readonly #events: ProviderEvents;
-  /** Those that it has been in, and so will accept. */
+  /** The modes that it has been in, and so will accept. */
   readonly #seen = new Set(SURE_MODES.map(({ id }) => id));
   readonly #refused = new Set<string>();
   #models: Initialized['models'] = [];
@@ -44,7 +44,7 @@ export class Profile {
     this.askModel();
   }
 
-  /** Otherwise it is named only when a turn starts. */
+  /** Otherwise the model is named only when a turn starts. */
   askModel(): void {
     this.#control.request({ subtype: 'get_settings' }, (reply) => {
       this.#model = AppliedSettings.safeParse(reply.response).data?.applied.model ?? this.#model;

@@ -1,5 +1,5 @@
 // The model's text and thinking. Each block is usually streamed and then sent again whole, but may be only either.
-import type { ProviderEvents } from '../../conversation/provider';
+import type { ProviderEvents } from '../adapter';
 import { type StreamEvent, textIn } from './protocol';
 
 type Kind = 'assistant' | 'thinking';

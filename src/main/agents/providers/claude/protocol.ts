@@ -7,6 +7,9 @@ export type Fields = z.infer<typeof Fields>;
 /** A tool's input is the model's own, so any field of it may be missing or of the wrong type. */
 export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
 
+/** An MCP tool's name as `server: tool`. Any other name stays as it is. */
+export const toolLabel = (name: string): string => name.replace(/^mcp__(.+?)__/, '$1: ');
+
 const Block = z.looseObject({ type: z.string() });
 const Content = z.union([z.string().transform((text) => [{ type: 'text', text }]), z.array(Block)]);
 /** Set on what a subagent says and does. */

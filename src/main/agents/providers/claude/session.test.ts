@@ -1,7 +1,7 @@
 // What the real CLI cannot be made to say on demand, fed to the adapter as lines.
 import { expect, test } from 'vitest';
 import type { Request } from '../../../workspace/approvals/approvals';
-import type { ProviderEvents } from '../../conversation/provider';
+import type { ProviderEvents } from '../adapter';
 import { alwaysOf } from './always';
 import { Session } from './session';
 

@@ -2,18 +2,18 @@
 import { randomUUID } from 'node:crypto';
 import type { Prompt } from '../../attachments/compose';
 import type { Accepts } from '../../attachments/prompt';
-import type { Failure, Provider, ProviderEvents, ProviderSetup } from '../../conversation/provider';
+import type { Failure, ProviderSession, ProviderEvents, ProviderSetup, TurnOutcome } from '../adapter';
 import { Background } from './background';
 import { Calls } from './calls';
-import { Children } from './children';
 import { Control, type Reply } from './control';
+import { Delegating } from './delegating';
 import {
   failureOf,
   isRefusal,
   LOGIN_REFUSALS,
   LOGIN_REFUSED,
   loginFailure,
-  resumeFailure,
+  failedResume,
   retryNotice,
 } from './failures';
 import { userMessage } from './message';
@@ -40,7 +40,7 @@ import { Spending } from './spending';
 import { Subagents } from './subagents';
 
 interface Turn {
-  /** Its message's, unless nobody prompted it. */
+  /** The id of its message. There is none if nobody prompted it. */
   uuid?: string;
   /** Its message waits behind a turn that the CLI began by itself at the same moment. */
   queued?: boolean;
@@ -59,7 +59,7 @@ interface Turn {
 const asPrinted = (text: string): string =>
   /\S {3}/.test(text) && !/^(#|\||```)/m.test(text) ? `\`\`\`\n${text}\n\`\`\`` : text;
 
-export class Session implements Provider {
+export class Session implements ProviderSession {
   readonly #setup: ProviderSetup;
   readonly #write: (message: object) => void;
   readonly #events: ProviderEvents;
@@ -67,8 +67,8 @@ export class Session implements Provider {
   readonly #profile: Profile;
   readonly #prose: Prose;
   readonly #calls: Calls;
+  readonly #delegating: Delegating;
   readonly #subagents: Subagents;
-  readonly #children: Children;
   readonly #spending: Spending;
   readonly #background: Background;
   /** What to call when each interjected message is read, by its uuid. */
@@ -88,18 +88,18 @@ export class Session implements Provider {
       decide(asked, withdrawn, {
         setup,
         events,
-        calls: this.#children.callsOf(asked.agent_id) ?? calls,
-        subagent: this.#children.labelOf(asked.agent_id),
+        calls: this.#subagents.callsOf(asked.agent_id) ?? calls,
+        subagent: this.#subagents.labelOf(asked.agent_id),
       }),
     );
-    this.#children = new Children(setup, this.#control, events);
+    this.#subagents = new Subagents(setup, this.#control, events);
     this.#background = new Background(this.#control, events);
     this.#profile = new Profile(this.#control, events);
     this.#prose = new Prose((key, kind, more) => {
       calls.movedOn();
       events.text(key, kind, more);
     });
-    this.#subagents = new Subagents((busy) => events.delegating(busy));
+    this.#delegating = new Delegating((busy) => events.delegating(busy));
     this.#spending = new Spending(setup.resume !== null);
     // Without the affordance, an interrupt also kills the subagents.
     this.#control.request({ subtype: 'initialize', perTaskStopAffordance: true }, ({ error, response }) => {
@@ -147,7 +147,7 @@ export class Session implements Provider {
   }
 
   explainExit(stderr: string): Failure | undefined {
-    return this.#setup.resume === null ? undefined : resumeFailure(this.#setup.name, stderr);
+    return this.#setup.resume === null ? undefined : failedResume(this.#setup.name, stderr);
   }
 
   receive(message: Fields): void {
@@ -161,7 +161,7 @@ export class Session implements Provider {
         return this.#assistant(Assistant.parse(message));
       case 'user': {
         const line = User.parse(message);
-        if (line.parent_tool_use_id) return this.#children.user(line);
+        if (line.parent_tool_use_id) return this.#subagents.user(line);
         return this.#calls.finish(line, this.#turn?.interrupting ?? false);
       }
       case 'result':
@@ -203,14 +203,14 @@ export class Session implements Provider {
       case 'commands_changed':
         return this.#profile.commandsChanged(message);
       case 'session_state_changed':
-        return this.#subagents.stateIs(message.state);
+        return this.#delegating.stateIs(message.state);
       case 'task_started':
-        this.#children.started(Task.parse(message));
-        return this.#subagents.started(Task.parse(message));
+        this.#subagents.started(Task.parse(message));
+        return this.#delegating.started(Task.parse(message));
       case 'task_notification':
         this.#calls.taskEnded(Task.parse(message));
-        this.#children.taskEnded(Task.parse(message));
-        return this.#subagents.ended(Task.parse(message));
+        this.#subagents.taskEnded(Task.parse(message));
+        return this.#delegating.ended(Task.parse(message));
       default:
     }
   }
@@ -250,9 +250,9 @@ export class Session implements Provider {
 
   #assistant(line: Assistant): void {
     const { parent_tool_use_id, message, error, local_command_source } = line;
-    if (parent_tool_use_id) return this.#children.assistant(line);
+    if (parent_tool_use_id) return this.#subagents.assistant(line);
     if (this.#turn) this.#turn.cause = error ?? undefined;
-    // The result says the same.
+    // The turn's result reports the same error.
     if (error) return;
     if (this.#turn && !this.#turn.queued) {
       this.#turn.showing = false;
@@ -310,7 +310,7 @@ export class Session implements Provider {
     this.#control.request({ subtype: 'rewind_conversation', target_message_uuid: uuid }, replied);
   }
 
-  #end(outcome: Parameters<ProviderEvents['turnEnded']>[0]): void {
+  #end(outcome: TurnOutcome): void {
     this.#forget(outcome === 'done');
     this.#events.turnEnded(outcome);
   }
@@ -319,7 +319,7 @@ export class Session implements Provider {
     this.#turn = undefined;
     this.#prose.forget();
     this.#calls.turnEnded();
-    if (!done) this.#subagents.release();
+    if (!done) this.#delegating.release();
   }
 
   #notice(text: string | false | undefined): void {

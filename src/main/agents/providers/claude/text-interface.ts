@@ -3,10 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { PROGRAM_STATUS } from '../../../workspace/panes/reports';
 import { headOf, pathsUnder, stringField } from '../../files';
-import { mcpServer } from '../../mcp-server';
-import type { Surroundings, TextCli } from '../../text-interfaces/cli';
+import type { LaunchContext, TextInterface } from '../text-interface';
 
-function configFolder({ system, env }: Surroundings): string {
+function configFolder({ system, env }: LaunchContext): string {
   return env.CLAUDE_CONFIG_DIR || join(system.home, '.claude');
 }
 
@@ -15,10 +14,10 @@ function asOperand(prompt: string): string {
   return /^[\w-]+$/.test(prompt) ? `${prompt} ` : prompt;
 }
 
-export const claude: TextCli = {
+export const textInterface: TextInterface = {
   // Its servers inherit the whole environment, and this one replaces any other of the same name.
-  connect: (around) => ({
-    args: [`--mcp-config=${JSON.stringify({ mcpServers: { tandem: mcpServer(around) } })}`],
+  connect: (context) => ({
+    args: [`--mcp-config=${JSON.stringify({ mcpServers: { tandem: context.mcp } })}`],
   }),
 
   begin(prompt) {
@@ -28,15 +27,15 @@ export const claude: TextCli = {
 
   resume: (id) => ['--resume', id],
 
-  find(around, id) {
-    const head = pathsUnder(join(configFolder(around), 'projects'))
+  find(context, id) {
+    const head = pathsUnder(join(configFolder(context), 'projects'))
       .map((project) => headOf(join(project, `${id}.jsonl`)))
       .find((text) => text.includes('"type":"user"'));
     return head === undefined ? undefined : { id, cwd: stringField(head, 'cwd') };
   },
 
-  follow(around, shell, note) {
-    const file = join(configFolder(around), 'sessions', `${shell.pid}.json`);
+  follow(context, shell, note) {
+    const file = join(configFolder(context), 'sessions', `${shell.pid}.json`);
     shell.output.screen.onOsc(PROGRAM_STATUS, () => {
       const id = stringField(headOf(file), 'sessionId');
       if (id) note(id);

@@ -1,8 +1,8 @@
 // Codex's text interface. It chooses a conversation's id itself, and is asked to show that in the terminal's title.
 import { basename, join } from 'node:path';
+import { PANE_VARIABLES } from '@shared/mcp-server';
 import { headOf, pathsUnder, stringField } from '../../files';
-import { mcpServer, PANE_VARIABLES } from '../../mcp-server';
-import type { TextCli } from '../../text-interfaces/cli';
+import type { TextInterface } from '../text-interface';
 
 /** The title has room for only the start of an id, which is enough to tell it from any other. */
 const TITLED_ID = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]+/;
@@ -12,10 +12,9 @@ const CONVERSATION_DEPTH = 4;
 /** Codex gives up when a required server is late, so this allows for a very busy machine. */
 const SERVER_START_SECONDS = 60;
 
-export const codex: TextCli = {
+export const textInterface: TextInterface = {
   // Any `-c` also keeps it out of its shared background server, which would have another pane's variables.
-  connect(around) {
-    const { command, args } = mcpServer(around);
+  connect({ mcp: { command, args } }) {
     const settings = {
       'mcp_servers.tandem.command': command,
       'mcp_servers.tandem.args': args,

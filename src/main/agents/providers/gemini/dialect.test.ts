@@ -10,7 +10,10 @@ import { Pause } from '@test/support/models/script';
 import { ModelServer } from '@test/support/models/server';
 import { TestTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
-import { geminiAdapter } from '../acp/adapter';
+import { cardOf } from '../acp/cards';
+import { offerOf } from '../acp/permission';
+import { adapter } from './adapter';
+import { dialect } from './dialect';
 
 /** `profile` ends the user's .bash_profile. */
 async function start(profile = '') {
@@ -144,7 +147,7 @@ test('Gemini CLI streams, asks, edits, is interrupted, and resumes after a resta
 }, 180_000);
 
 test('Gemini CLI is not given a folder that it would split in two', () => {
-  expect(geminiAdapter.launch({ attachments: '/a, b' } as any).args).toEqual(['--acp']);
+  expect(adapter.launch({ attachments: '/a, b' } as any).args).toEqual(['--acp']);
 });
 
 test('Gemini CLI says that it is logged out, and once it is not, that it does not trust the folder', async () => {
@@ -163,4 +166,31 @@ test('Gemini CLI says that it is logged out, and once it is not, that it does no
   ]);
   await expect(talk.setMode('yolo')).rejects.toThrow(/409.*untrusted folder/);
   expect((await talk.state()).mode).toBe('default');
+});
+
+test("Gemini CLI's calls of Tandem's tools are told from other servers'", () => {
+  const call = { toolCallId: 'a', kind: 'other', title: 'make' };
+  const of = (server_name: string) => ({
+    ...call,
+    _meta: { 'gemini-cli': { mcp: { server_name, tool_name: 'run' } } },
+  });
+  expect(cardOf(of('tandem'), dialect)).toMatchObject({ command: 'make', shared: true });
+  expect(cardOf({ ...of('tandem'), note: '[pane: 2]' }, dialect)).toMatchObject({
+    shared: undefined,
+    input: '[pane: 2]',
+  });
+  expect(cardOf(of('other'), dialect)).toMatchObject({ kind: 'other', title: 'make' });
+  const unasked = { ...call, status: 'completed', output: 'state: done, exit_code: 2, cwd: /x\n\nno' };
+  expect(cardOf(unasked, dialect)).toMatchObject({ command: 'make', output: 'no', status: 'failed' });
+  expect(cardOf({ ...unasked, output: 'state: needs_secret, cwd: /x' }, dialect).status).toBe('unfinished');
+  const huge = offerOf(call, { title: '', command: 'x'.repeat(100_000) }, [], dialect).request.detail;
+  expect(huge).toMatch(/^\[The last 34464 characters are not shown/);
+
+  const ways = ['proceed_always_server', 'proceed_always_tool'].map((name) => ({
+    optionId: name,
+    name,
+    kind: 'allow_always',
+  }));
+  const always = (server: string) => offerOf(of(server), { title: '' }, ways, dialect).request.always;
+  expect([always('tandem'), always('other')]).toEqual(['proceed_always_server', 'proceed_always_tool']);
 });

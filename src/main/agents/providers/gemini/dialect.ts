@@ -2,8 +2,8 @@
 // Nor does it send its own commands' exit codes.
 import { z } from 'zod';
 import { messageOf } from '@shared/errors';
-import type { Call } from '../acp/cards';
 import { type Dialect, SERVER } from '../acp/dialect';
+import type { Call } from '../acp/protocol';
 
 /** Only a request for permission has this. */
 const McpTool = z
@@ -26,7 +26,8 @@ function ownName({ _meta, kind, title = '', output = '' }: Call): string | undef
   return WITH_ARGUMENTS.exec(title)?.[1] ?? 'run';
 }
 
-export const gemini: Dialect = {
+export const dialect: Dialect = {
+  agentName: 'gemini-cli',
   login: 'gemini',
   hidesFailures: true,
   ownTool(call) {
@@ -37,6 +38,7 @@ export const gemini: Dialect = {
     const pane = /(?:^\[?|, )pane: ([^,\]]+)/.exec(shown ?? '')?.[1];
     return { name, input: { ...(name === 'run' && { command: title }), ...(pane && { pane }) }, shown };
   },
+  delegates: ({ title = '' }) => title.startsWith('Delegating to agent '),
   // One command in the shared shell takes several of Tandem's tools. Of another server's, only the one is allowed.
   always: (options, call) =>
     options.find(({ optionId }) => optionId === 'proceed_always_tool' && !ownName(call)) ?? options[0],

@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
+import { PANE_VARIABLES } from '@shared/mcp-server';
 import { headOf, pathsUnder, stringField } from '../../files';
-import { mcpServer, PANE_VARIABLES } from '../../mcp-server';
-import type { Surroundings, TextCli } from '../../text-interfaces/cli';
+import type { LaunchContext, TextInterface } from '../text-interface';
 import { followConversation, installHook } from './follow';
 import { linkedHomeIn, prepareLinkedHome, settleLinkedHome } from './linked-home';
 
@@ -19,22 +19,22 @@ const USER_MESSAGE = /"type":\s*"user",\s*"content":(?!\[\{"text":"<session_cont
 const SHORT_ID_CHARS = 8;
 const BAD_INPUT_EXIT_CODE = 42;
 
-function userHome({ system, dataFolder, env }: Surroundings): string {
+function userHome({ system, dataFolder, env }: LaunchContext): string {
   const chosen = env.GEMINI_CLI_HOME;
   return chosen && chosen !== linkedHomeIn(dataFolder) ? chosen : system.home;
 }
 
-export const gemini: TextCli = {
-  connect(around) {
-    const own = userHome(around);
+export const textInterface: TextInterface = {
+  connect(context) {
+    const own = userHome(context);
     if (Connected.safeParse(parse(headOf(join(own, '.gemini', 'settings.json')))).success)
       return { args: [] };
     // It keeps a variable named like a token from any server that does not ask for it.
     const env = Object.fromEntries(PANE_VARIABLES.map((name) => [name, `$${name}`]));
-    const linked = linkedHomeIn(around.dataFolder);
-    prepareLinkedHome(around.system, own, linked, { tandem: { ...mcpServer(around), env } });
-    installHook(around);
-    const settle = (): void => settleLinkedHome(around.system, own, linked);
+    const linked = linkedHomeIn(context.dataFolder);
+    prepareLinkedHome(context.system, own, linked, { tandem: { ...context.mcp, env } });
+    installHook(context);
+    const settle = (): void => settleLinkedHome(context.system, own, linked);
     return {
       args: [],
       env: { GEMINI_CLI_HOME: linked },
@@ -60,12 +60,12 @@ export const gemini: TextCli = {
   // It restarts itself when a folder is trusted, and after some logins and settings, and then finds its id taken.
   failedToRestart: (code, screen, id) => code === BAD_INPUT_EXIT_CODE && screen.includes(`"${id}"`),
 
-  find(around, id) {
+  find(context, id) {
     const isIt = (path: string): boolean => {
       const head = path.includes(`-${id.slice(0, SHORT_ID_CHARS)}.json`) ? headOf(path) : '';
       return stringField(head, 'sessionId') === id && USER_MESSAGE.test(head);
     };
-    const project = pathsUnder(join(userHome(around), '.gemini', 'tmp')).find((folder) =>
+    const project = pathsUnder(join(userHome(context), '.gemini', 'tmp')).find((folder) =>
       pathsUnder(join(folder, 'chats')).some(isIt),
     );
     return project ? { id, cwd: headOf(join(project, '.project_root')).trim() || undefined } : undefined;

@@ -1,12 +1,13 @@
 // All that a provider needs to run for a pane: its program, the guarded environment, and Tandem's tools.
+import { PANE_VARIABLES } from '@shared/mcp-server';
 import type { System } from '@system/system';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Attachments } from '../attachments/attachments';
-import { mcpServer, PANE_VARIABLES } from '../mcp-server';
+import { mcpServer } from '../mcp-server';
 import { findAgentProgram } from '../program';
-import type { Listing } from './catalog';
-import type { Failure, ProviderSetup } from './provider';
+import type { Failure, ProviderSetup } from '../providers/adapter';
+import type { Listing } from '../providers/catalog';
 import type { RunRequest } from './run';
 
 export interface LaunchOptions {
@@ -66,7 +67,7 @@ export async function prepareRun(
       text: `${name} cannot start, because the folder ${cwd} is gone or cannot be entered.`,
     };
   const mcp = {
-    ...mcpServer({ system, dataFolder }),
+    ...mcpServer(system, dataFolder),
     env: Object.fromEntries(PANE_VARIABLES.map((variable) => [variable, env[variable] ?? ''])),
   };
   return {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { filesWith } from '@test/support/history/recorded';
 import { startTandem } from '@test/support/tandem';
 import { tandemTool } from '../cards/tandem-tools';
-import { TranscriptWriter } from './transcript-writer';
+import { TranscriptWriter } from './writer';
 
 const SECRET = 'hunter2-xyzzy';
 

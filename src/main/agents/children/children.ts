@@ -2,6 +2,7 @@
 import type { RunningProcess } from '@shared/api/lifecycle';
 import { messageOf, RequestError } from '@shared/errors';
 import { MESSAGE_CHARS } from '@shared/limits';
+import { DEFAULT_PROVIDER } from '@shared/providers';
 import type { Settings } from '@shared/settings/schema';
 import { subagentName } from '@shared/wording';
 import { MARKER_VARIABLE } from '@system/processes/marker';
@@ -10,16 +11,16 @@ import type { Shells } from '../../terminal/shells/shells';
 import type { Approvals } from '../../workspace/approvals/approvals';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
-import type { Footing } from '../conversation/attempt';
-import { catalog, type Listing, listingOf } from '../conversation/catalog';
-import { type Conversations, DEFAULT_PROVIDER } from '../conversation/conversations';
-import { isInstalled, type LaunchOptions, prepareRun } from '../conversation/launch';
-import type { OpenCall } from '../conversation/open-calls';
-import { Run } from '../conversation/run';
+import type { Conversations } from '../conversation/conversations';
+import { catalog, type Listing, listingOf } from '../providers/catalog';
+import type { AttemptOwner } from '../runs/attempt';
+import type { OpenCall } from '../runs/open-calls';
+import { isInstalled, type LaunchOptions, prepareRun } from '../runs/prepare';
+import { Run } from '../runs/run';
+import type { Subagent } from '../subagents/subagent';
+import type { Subagents } from '../subagents/subagents';
 import { Child } from './child';
 import { modeOfAnother } from './modes';
-import type { Subagent } from './subagent';
-import type { Subagents } from './subagents';
 
 export interface ChildrenOptions extends LaunchOptions {
   panes: Panes;
@@ -42,7 +43,7 @@ export interface ChildRequest {
 /** Each is a process of some hundreds of megabytes, which spends the person's money. */
 export const MAX_IN_A_PANE = 4;
 const MAX_IN_ALL = 12;
-/** In one pane. It ends a relay of children whose calls cannot be recognised as theirs. */
+/** In one pane. It stops an endless chain of children, which is possible when a call cannot be told to be a child's. */
 const MAX_IN_AN_HOUR = 60;
 const HOUR_MS = 3_600_000;
 
@@ -73,7 +74,7 @@ export class Children {
 
     const subagent = subagents.announce(pane, { label, prompt, messages: 'It is starting.' });
     call?.link(subagent.id, subagent.record.label, prompt);
-    const child = new Child(subagent, prompt, mode, this.#footing(pane, cwd, listing, subagent));
+    const child = new Child(subagent, prompt, mode, this.#ownerFor(pane, cwd, listing, subagent));
     const unfollow = parent?.changed.on(() => child.follow(parent.state.mode, leader !== undefined));
     child.spent.on((usage) => parent?.spend(usage));
     this.#working.set(child, pane);
@@ -84,7 +85,7 @@ export class Children {
     return child;
   }
 
-  /** Those whose work closing these panes would cut short. */
+  /** The children whose work closing these panes would cut short. */
   workingIn(panes: readonly Pane[]): RunningProcess[] {
     return [...this.#working].flatMap(([{ pid, providerName: name, subagent }, pane]) =>
       pid && panes.includes(pane)
@@ -139,12 +140,11 @@ export class Children {
     this.#startedMs.set(pane, [...recent, Date.now()]);
   }
 
-  #footing(pane: Pane, cwd: string, listing: Listing, subagent: Subagent): Footing {
+  #ownerFor(pane: Pane, cwd: string, listing: Listing, subagent: Subagent): AttemptOwner {
     const { approvals, subagents } = this.#options;
     const who = subagentName(subagent.record.label);
     return {
       providerName: () => listing.name,
-      describe: () => undefined,
       announce: (source) => subagents.announce(pane, source),
       ask: ({ summary, ...request }, withdrawn) => {
         const rest = summary.startsWith(`${listing.name} `)
@@ -152,14 +152,9 @@ export class Children {
           : `: ${summary}`;
         return approvals.ask(pane, { ...request, summary: who + rest }, withdrawn);
       },
-      start: async (mode, events, wanted) => {
-        const request = await prepareRun(this.#options, pane, listing, () => ({
-          cwd,
-          resume: null,
-          mode: mode(),
-        }));
-        if (!wanted()) return undefined;
-        if ('kind' in request) return request;
+      prepare: (mode) =>
+        prepareRun(this.#options, pane, listing, () => ({ cwd, resume: null, mode: mode() })),
+      start: (request, events) => {
         let run: Run | undefined;
         const marker = this.#adopt(pane, subagent, () => run?.pid);
         run = new Run({ ...request, env: { ...request.env, [MARKER_VARIABLE]: marker } }, events);

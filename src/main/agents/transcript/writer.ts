@@ -1,7 +1,8 @@
 // Writes what a provider reports into the transcript, within limits that no provider can exceed.
 import { KIB, MESSAGE_CHARS } from '@shared/limits';
 import type { Entry, ToolCall } from '@shared/transcript';
-import type { ProviderEvents } from './provider';
+import { KEYS_KEPT } from '../keep-newest';
+import type { CardChanges, ProviderEvents } from '../providers/adapter';
 import type { Transcript } from './transcript';
 
 /** Any one field of a tool call: as much as `run` gives of a command's output. */
@@ -9,8 +10,6 @@ const FIELD_CHARS = 64 * KIB;
 const TITLE_CHARS = 500;
 /** Files in one edit, or steps in one plan. */
 const MAX_ITEMS = 100;
-/** A provider changes only its latest blocks and calls, so no more of their keys are remembered. */
-export const KEYS_KEPT = 200;
 
 export function clip(text: string): string {
   if (text.length <= FIELD_CHARS) return text;
@@ -49,7 +48,7 @@ export class TranscriptWriter implements Pick<ProviderEvents, 'text' | 'tool'> {
     );
   }
 
-  tool(key: string, { title, ...changes }: Parameters<ProviderEvents['tool']>[1]): void {
+  tool(key: string, { title, ...changes }: CardChanges): void {
     const name = `tool ${key}`;
     const known = this.#open.get(name);
     const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));

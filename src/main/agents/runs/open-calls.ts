@@ -1,9 +1,8 @@
 // The running calls of tools that the provider knows nothing about. MCP does not tell a tool which call it is serving,
 // so one that starts a subagent finds its card here.
-import type { ProviderEvents } from './provider';
-import { KEYS_KEPT } from './transcript-writer';
+import { keepNewest } from '../keep-newest';
+import type { CardChanges, ProviderEvents } from '../providers/adapter';
 
-export type Changes = Parameters<ProviderEvents['tool']>[1];
 export type Cards = Pick<ProviderEvents, 'tool'>;
 
 export interface OpenCall {
@@ -14,15 +13,14 @@ export interface OpenCall {
 }
 
 export class OpenCalls {
-  readonly #calls = new Map<string, { cards: Cards; first: Changes; linked?: Changes }>();
+  readonly #calls = new Map<string, { cards: Cards; first: CardChanges; linked?: CardChanges }>();
 
   /** Gives the changes to make to the card, which keep a linked one as it is. */
-  follow(cards: Cards, key: string, changes: Changes): Changes {
+  follow(cards: Cards, key: string, changes: CardChanges): CardChanges {
     const known = this.#calls.get(key);
     if (changes.status && changes.status !== 'running') this.#calls.delete(key);
     else if (changes.kind === 'other') this.#calls.set(key, { ...known, cards, first: changes });
-    const [oldest = ''] = this.#calls.keys();
-    if (this.#calls.size > KEYS_KEPT) this.#calls.delete(oldest);
+    keepNewest(this.#calls);
     return { ...changes, ...known?.linked };
   }
 

@@ -7,7 +7,7 @@ import type { Shell } from '../../terminal/shells/shell';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
 import type { Transcript } from './transcript';
-import { clip } from './transcript-writer';
+import { clip } from './writer';
 
 interface Found {
   shell: Shell;

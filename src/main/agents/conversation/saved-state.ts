@@ -14,7 +14,7 @@ function sum(
   return valid(next) ? next : total;
 }
 
-export class Memory {
+export class SavedState {
   record: Readonly<ConversationRecord>;
   readonly #store: (record: ConversationRecord) => void;
   readonly #changed: Signal;

@@ -1,5 +1,4 @@
-// What stands between Tandem and anything that runs subagents. It gives `Subagents.announce` a source, and gets a report.
-import type { ProviderEvents } from '../conversation/provider';
+// What Tandem needs of anything that runs subagents: a provider, a child conversation or an extension.
 
 /** What the person can do to a subagent. A rejection's message is shown to them. */
 export interface SubagentControls {
@@ -19,12 +18,4 @@ export interface SubagentEnd {
   state: 'finished' | 'stopped' | 'failed';
   /** Why it failed, or else its answer, which is left out if its last step is already one. */
   text?: string;
-}
-
-/** Whatever is reported after the end is ignored. */
-export interface SubagentReport extends Pick<ProviderEvents, 'text' | 'tool' | 'notice'> {
-  readonly id: string;
-  /** For a source that learns only later what can be done. */
-  control(controls: SubagentControls): void;
-  end(how: SubagentEnd): void;
 }

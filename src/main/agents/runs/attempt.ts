@@ -1,13 +1,14 @@
-// A conversation's hold on a provider, from when one is asked for until it has stopped. It writes down what the
-// provider says, and passes on what concerns turns.
+// One attempt to run a provider, for a conversation or a child, from when it is asked for until it has stopped. It
+// writes what the provider says to the transcript, and passes on the events that concern turns.
 import { messageOf } from '@shared/errors';
+import type { Failure, ProviderEvents } from '../providers/adapter';
+import type { SubagentSource } from '../providers/subagent-source';
+import type { Subagent } from '../subagents/subagent';
+import type { Transcript } from '../transcript/transcript';
+import { TranscriptWriter } from '../transcript/writer';
 import { Delegation } from './delegation';
 import type { OpenCall } from './open-calls';
-import type { Failure } from './provider';
-import type { Run, RunEvents } from './run';
-import type { Surroundings } from './surroundings';
-import type { Transcript } from './transcript';
-import { TranscriptWriter } from './transcript-writer';
+import type { Run, RunEvents, RunRequest } from './run';
 
 export interface TurnEvents extends Omit<
   RunEvents,
@@ -16,7 +17,14 @@ export interface TurnEvents extends Omit<
   mayAsk(): boolean;
 }
 
-export type Footing = Pick<Surroundings, 'providerName' | 'describe' | 'start' | 'ask' | 'announce'>;
+/** What an attempt needs of the pane that it runs for. */
+export interface AttemptOwner extends Pick<ProviderEvents, 'ask'>, Partial<Pick<ProviderEvents, 'describe'>> {
+  providerName(): string;
+  /** `mode` is a function because the person may change it while the rest is made ready. */
+  prepare(mode: () => string | null): Promise<RunRequest | Failure>;
+  start(request: RunRequest, events: RunEvents): Run;
+  announce(source: SubagentSource): Subagent;
+}
 
 export class Attempt {
   /** Resolves when the provider's process is there, or has failed. */
@@ -30,20 +38,22 @@ export class Attempt {
   #confused = false;
   #stopped = false;
 
-  constructor(transcript: Transcript, around: Footing, mode: () => string | null, turns: TurnEvents) {
+  constructor(transcript: Transcript, owner: AttemptOwner, mode: () => string | null, turns: TurnEvents) {
     this.#writer = new TranscriptWriter(transcript);
-    this.#delegation = new Delegation((source) => around.announce(source));
-    this.ready = around
-      .start(mode, this.#events(transcript, around, turns), () => !this.#stopped)
+    this.#delegation = new Delegation((source) => owner.announce(source));
+    this.ready = owner
+      .prepare(mode)
+      .then((request) => {
+        if ('kind' in request) return request;
+        if (!this.#stopped) this.run = owner.start(request, this.#events(transcript, owner, turns));
+        return undefined;
+      })
       .catch((error: unknown): Failure => ({
         kind: 'error',
-        text: `${around.providerName()} could not be started: ${messageOf(error)}`,
+        text: `${owner.providerName()} could not be started: ${messageOf(error)}`,
       }))
-      .then((started) => {
-        if (!started) return;
-        if ('kind' in started) return this.#stopped ? undefined : turns.failed(started);
-        if (this.#stopped) started.stop();
-        else this.run = started;
+      .then((failure) => {
+        if (failure && !this.#stopped) turns.failed(failure);
       });
   }
 
@@ -70,13 +80,13 @@ export class Attempt {
     this.#delegation.close(failure ? { state: 'failed', text: failure.text } : { state: 'stopped' });
   }
 
-  #events(transcript: Transcript, around: Footing, turns: TurnEvents): RunEvents {
+  #events(transcript: Transcript, owner: AttemptOwner, turns: TurnEvents): RunEvents {
     const writer = this.#writer;
     return {
       ...turns,
       describe: (abilities) => {
         if (abilities.modes) this.described = true;
-        around.describe(abilities);
+        owner.describe?.(abilities);
       },
       text: (key, kind, more) => writer.text(key, kind, more),
       tool: (key, changes) => this.#delegation.tool(writer, key, changes),
@@ -85,7 +95,7 @@ export class Attempt {
       ask: async (request, withdrawn) => {
         if (!turns.mayAsk()) return undefined;
         const { signal } = this.#questions;
-        const verdict = await around.ask(request, withdrawn ? AbortSignal.any([signal, withdrawn]) : signal);
+        const verdict = await owner.ask(request, withdrawn ? AbortSignal.any([signal, withdrawn]) : signal);
         writer.noteAnswered();
         return verdict;
       },

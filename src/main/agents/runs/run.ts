@@ -1,6 +1,6 @@
-// One run of a provider: its process and its adapter, joined, with a watch on one that never answers.
+// One run of a provider: joins its process to its adapter, and reports a failure if it never answers.
+import type { Adapter, Failure, ProviderSession, ProviderEvents, ProviderSetup } from '../providers/adapter';
 import { ProviderProcess } from './process';
-import type { Adapter, Failure, Provider, ProviderEvents, ProviderSetup } from './provider';
 
 export interface RunRequest {
   adapter: Adapter;
@@ -21,7 +21,7 @@ const FIRST_MESSAGE_MS = 90_000;
 const AFTER_BANNER_MS = 15_000;
 
 export class Run {
-  readonly provider: Provider;
+  readonly session: ProviderSession;
   readonly #process: ProviderProcess;
   #silence: NodeJS.Timeout | undefined;
   #stopped = false;
@@ -34,7 +34,7 @@ export class Run {
       this.#silence = setTimeout(() => {
         const detail = this.#process.printed || undefined;
         const text = `${name} ${detail ? 'printed something unexpected, and' : 'started, but'} has not answered.`;
-        events.failed(this.provider.explainExit(detail ?? '') ?? { kind: 'error', text, detail });
+        events.failed(this.session.explainExit(detail ?? '') ?? { kind: 'error', text, detail });
       }, ms);
     };
     let heard = false;
@@ -46,7 +46,7 @@ export class Run {
       { cwd: setup.cwd, env: { ...env, ...launch.env } },
       {
         message: (message) => {
-          this.provider.receive(message);
+          this.session.receive(message);
           heard = true;
           clearTimeout(this.#silence);
         },
@@ -58,7 +58,7 @@ export class Run {
         },
         ended: (how, printed) =>
           events.failed(
-            this.provider.explainExit(printed) ?? {
+            this.session.explainExit(printed) ?? {
               kind: 'error',
               text: `${name} ${how}.`,
               detail: printed || undefined,
@@ -67,7 +67,7 @@ export class Run {
       },
     );
     expectMessage(FIRST_MESSAGE_MS);
-    this.provider = adapter.connect(setup, (message) => this.#process.write(message), events);
+    this.session = adapter.connect(setup, (message) => this.#process.write(message), events);
   }
 
   get pid(): number | undefined {

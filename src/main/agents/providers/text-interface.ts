@@ -1,13 +1,15 @@
-// What Tandem must know of an agent CLI to start its text interface, and to find its conversation again.
+// What a provider implements to run in a terminal pane: starting its text interface, and finding its conversation again.
 import type { System } from '@system/system';
 import type { Shell } from '../../terminal/shells/shell';
 
-export interface Surroundings {
+export interface LaunchContext {
   system: System;
   /** The data folder. */
   dataFolder: string;
   /** What the CLI will be started with. */
   env: Record<string, string>;
+  /** How to start Tandem's MCP server. */
+  mcp: { command: string; args: string[] };
 }
 
 interface Conversation {
@@ -16,25 +18,25 @@ interface Conversation {
   cwd: string | undefined;
 }
 
-export interface Connection {
+export interface McpSetup {
   args: string[];
   env?: Record<string, string>;
   /** Looks after what was set up, for as long as the CLI runs. */
   tend?(shell: Shell): void;
 }
 
-export interface TextCli {
+export interface TextInterface {
   /** What gives it Tandem's MCP server for this one run, beside the user's own. */
-  connect(around: Surroundings): Connection;
+  connect(context: LaunchContext): McpSetup;
   /** The arguments for a new conversation, and its id if the CLI lets that be chosen. */
   begin(prompt: string | undefined): { args: string[]; id: string | null };
   resume(id: string): string[];
   /** Arguments that keep it from undoing the guards in the commands that it runs. */
   keepGuards?: string[];
   /** Nothing if the CLI has kept no conversation by that id, as when no message was ever sent. */
-  find(around: Surroundings, id: string): Conversation | undefined;
+  find(context: LaunchContext, id: string): Conversation | undefined;
   /** Tells which conversation the running CLI is in, since the person can move to another. */
-  follow?(around: Surroundings, shell: Shell, note: (id: string) => void): void;
+  follow?(context: LaunchContext, shell: Shell, note: (id: string) => void): void;
   /** Matches a screen that ends in a question about trust or a login, if the CLI reports no status for those. */
   startQuestion?: RegExp;
   /** Whether it exited only because it restarted itself with the arguments of `begin`, which work once. */

@@ -6,7 +6,7 @@ import type { Entry } from '@shared/transcript';
 import { scratchFolder } from '@test/support/system/scratch';
 import { openStore } from '../../storage/database/store';
 import { Transcript } from './transcript';
-import { TranscriptWriter } from './transcript-writer';
+import { TranscriptWriter } from './writer';
 
 function opener() {
   const store = openStore(join(scratchFolder(), 'tandem.db'));

@@ -3,18 +3,18 @@
 import { messageOf } from '@shared/errors';
 import { Signal } from '@shared/signal';
 import type { Usage } from '@shared/transcript';
-import { Attempt, type Footing, type TurnEvents } from '../conversation/attempt';
-import type { OpenCall } from '../conversation/open-calls';
-import type { Failure } from '../conversation/provider';
-import { clip } from '../conversation/transcript-writer';
+import type { Failure } from '../providers/adapter';
+import type { SubagentEnd } from '../providers/subagent-source';
+import { Attempt, type AttemptOwner, type TurnEvents } from '../runs/attempt';
+import type { OpenCall } from '../runs/open-calls';
+import type { Subagent } from '../subagents/subagent';
+import { clip } from '../transcript/writer';
 import { ASKS_FIRST, mayStandFor } from './modes';
-import type { SubagentEnd } from './source';
-import type { Subagent } from './subagent';
 
 /** More than anyone types during one turn. */
 const MAX_WAITING = 20;
 
-/** Without it, the answer might make no sense to the agent that asked. */
+/** Without the person's message, the answer might make no sense to the agent that asked. */
 const aside = (text: string): string => `[The person wrote to the subagent: ${text}]`;
 
 function causeOf({ text, command, detail }: Failure): string {
@@ -26,7 +26,7 @@ export class Child {
   readonly spent = new Signal<Usage>();
   /** Never rejects. */
   readonly ended: Promise<Required<SubagentEnd>>;
-  readonly #around: Footing;
+  readonly #owner: AttemptOwner;
   readonly #attempt: Attempt;
   #mode: string | null;
   #modeChecked = false;
@@ -39,11 +39,11 @@ export class Child {
   #inTurn = true;
   #delegating = false;
 
-  constructor(subagent: Subagent, prompt: string, mode: string | null, around: Footing) {
+  constructor(subagent: Subagent, prompt: string, mode: string | null, owner: AttemptOwner) {
     this.subagent = subagent;
-    this.#around = around;
+    this.#owner = owner;
     this.#mode = mode;
-    this.#attempt = new Attempt(subagent.steps, around, () => this.#mode, this.#events());
+    this.#attempt = new Attempt(subagent.steps, owner, () => this.#mode, this.#events());
     this.ended = new Promise((resolve) => {
       subagent.ended.on(({ state, text = '' }) => {
         this.#attempt.stop();
@@ -61,21 +61,21 @@ export class Child {
   }
 
   get providerName(): string {
-    return this.#around.providerName();
+    return this.#owner.providerName();
   }
 
   callsOf(tool: string): OpenCall[] {
     return this.#attempt.callsOf(tool);
   }
 
-  /** It does not go on in a mode that its pane has left. `alike` means that the two have one provider. */
+  /** Switches to its pane's new mode, or fails if it cannot. `alike` means that the two have the same provider. */
   follow(mode: string | null, alike: boolean): void {
     if (mode === null || mode === this.#mode) return;
     const fail = (why: string): void =>
       this.#fail(`It could not follow its pane into the mode "${mode}": ${why}`);
     if (!alike) return mayStandFor(ASKS_FIRST, mode) ? undefined : fail('it has another provider.');
     this.#mode = mode;
-    this.#attempt.run?.provider.setMode(mode).catch((error: unknown) => fail(messageOf(error)));
+    this.#attempt.run?.session.setMode(mode).catch((error: unknown) => fail(messageOf(error)));
   }
 
   stop(): void {
@@ -85,7 +85,7 @@ export class Child {
   #events(): TurnEvents {
     const failed = (failure: Failure): void => this.#fail(causeOf(failure));
     return {
-      // It is never resumed.
+      // A child is never resumed, so its id is not kept.
       conversation: () => undefined,
       spent: (usage) => this.spent.emit(usage),
       mode: (mode) => this.#checkMode(mode),
@@ -124,7 +124,7 @@ export class Child {
       this.#inTurn = true;
       this.#answer.push(aside(text));
     };
-    if (this.#waiting.length === 0 && this.#attempt.run?.provider.interject?.(text, read)) {
+    if (this.#waiting.length === 0 && this.#attempt.run?.session.interject?.(text, read)) {
       this.#unread++;
       return;
     }
@@ -152,7 +152,7 @@ export class Child {
   #send(text: string): void {
     this.#inTurn = true;
     this.#attempt.ready
-      .then(() => this.#attempt.run?.provider.send({ text, inline: [] }))
+      .then(() => this.#attempt.run?.session.send({ text, inline: [] }))
       .catch((error: unknown) => this.#fail(`Its message could not be sent: ${messageOf(error)}`));
   }
 

@@ -1,4 +1,4 @@
-// Where attachments lie, and the record of each. Keeping files and sweeping them both go through it, and take turns.
+// The layout of the attachments folder, and each attachment's record. Storing and sweeping share it, and take turns.
 import { rm } from 'node:fs/promises';
 import type { AttachmentRecord, AttachmentStore } from '../../storage/database/attachment-store';
 
@@ -10,7 +10,7 @@ export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 
 export const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
 
-export class Shelf {
+export class AttachmentRecords {
   readonly folder: string;
   /** The paths of the uploads that are under way. */
   readonly arriving = new Set<string>();

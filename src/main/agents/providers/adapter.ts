@@ -1,16 +1,18 @@
-// The one small interface behind which an adapter hides its CLI's protocol.
+// What a provider implements to hold a conversation. Its adapter turns the CLI's protocol into these events, and knows
+// nothing of processes, queues or storage.
 import type { Abilities, Problem, ToolCall, Usage } from '@shared/transcript';
 import type { Request, Verdict } from '../../workspace/approvals/approvals';
 import type { JobNews } from '../../workspace/jobs/provider-jobs';
 import type { Prompt } from '../attachments/compose';
 import type { Accepts } from '../attachments/prompt';
-import type { SubagentEnd, SubagentSource } from '../subagents/source';
+import type { SubagentEnd, SubagentSource } from './subagent-source';
 
 /** `text` is a sentence for the person, which names the cause. */
 export type Failure = Omit<Problem, 'retry'> & { text: string };
 
-/** The HTTP statuses with which a model's server refuses what is in a request, and will do so again. */
-export const REFUSALS: readonly number[] = [400, 413, 415, 422];
+export type TurnOutcome = 'done' | 'interrupted' | Failure;
+/** `title` is one line. */
+export type CardChanges = Partial<ToolCall> & { title?: string };
 
 export interface ProviderSetup {
   /** What the person calls it. */
@@ -44,8 +46,8 @@ export interface ProviderEvents {
   mode(id: string): void;
   /** More of a block's text. */
   text(key: string, kind: 'assistant' | 'thinking', more: string): void;
-  /** A new tool call, or what has changed about one. `title` is one line. */
-  tool(key: string, changes: Partial<ToolCall> & { title?: string }): void;
+  /** A new tool call, or what has changed about one. */
+  tool(key: string, changes: CardChanges): void;
   notice(text: string): void;
   /** What has been spent since the last report. */
   spent(usage: Usage): void;
@@ -55,7 +57,7 @@ export interface ProviderEvents {
   answering?(): void;
   /** For a turn that no message prompted, as when a background job ends. */
   turnStarted(): void;
-  turnEnded(outcome: 'done' | 'interrupted' | Failure): void;
+  turnEnded(outcome: TurnOutcome): void;
   /**
    * In place of the turn's end, when the model's server refuses what is in a request. `dropped` means that the message
    * had files inline and no answer, and that the provider no longer holds it.
@@ -71,7 +73,7 @@ export interface ProviderEvents {
 }
 
 /** One run of a CLI. It is given one message at a time, the first perhaps before its handshake has finished. */
-export interface Provider {
+export interface ProviderSession {
   /** One line of its output, parsed. If this throws, the person is told that the line was not understood. */
   receive(message: object): void;
   /** What it can be shown inline, once its handshake has ended. */
@@ -102,5 +104,5 @@ export interface Adapter {
   /** The modes that are known before it has run. */
   modes: Abilities['modes'];
   /** `write` sends the CLI one line of JSON. */
-  connect(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents): Provider;
+  connect(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents): ProviderSession;
 }

@@ -1,0 +1,3 @@
+import { textInterface } from './text-interface';
+
+export const codex = { textInterface };

@@ -1,0 +1,47 @@
+// What the pages, the services and the command know of a provider. Pages load it, so it holds data and small pure
+// functions. How to run a provider is in `src/main/agents/providers`.
+
+/** A path inside Tandem's entry, and its value. With no value, the field must be absent. */
+export type ConfigField = readonly [readonly string[], string | boolean | readonly string[] | undefined];
+
+export interface ConfigFile {
+  /** Under the home folder. The config's `variable`, if it is set, replaces the two. */
+  folder: string;
+  name: string;
+}
+
+/** The user-level config in which `tandem connect` registers Tandem's MCP server. */
+export interface McpConfig {
+  format: 'json' | 'jsonc' | 'toml';
+  file: ConfigFile;
+  /** Where earlier versions kept it, which still wins if it exists. */
+  formerFile?: ConfigFile;
+  variable: string;
+  /** The path of Tandem's entry. */
+  entry: readonly string[];
+  /**
+   * The fields that are Tandem's. Any others in `present` are the user's. `dataFolder` must become `TANDEM_HOME`,
+   * because an agent that is started outside Tandem has no other way to find it.
+   */
+  fields(
+    server: { command: string; args: string[]; dataFolder: string },
+    present: Record<string, unknown>,
+  ): ConfigField[];
+  /** A setting outside the entry that it cannot work without. Removal leaves it, since it may be the user's too. */
+  needs?: { table: readonly string[]; key: string; value: boolean; why: string };
+}
+
+export interface ProviderFacts {
+  name: string;
+  /** The command that installs it. */
+  install: string;
+  /** It can run as a conversation, as well as in its text interface. */
+  conversation: boolean;
+  /** Its permission modes that allow more than asking first does. */
+  looserModes?: readonly string[];
+  /** Reads its state from the terminal's title, if it reports that in no other way. */
+  statusInTitle?(title: string): 'idle' | 'working' | 'needs_input' | undefined;
+  /** Matches the script that it gives its shell. The first group is the command that the agent asked for. */
+  commandWrapper?: RegExp;
+  mcpConfig: McpConfig;
+}

@@ -1,0 +1,28 @@
+// The list of providers: the agent CLIs that Tandem can start and connect. Each id is also its program's name.
+import { z } from 'zod';
+import { RequestError } from '../errors';
+import { lookUp } from '../look-up';
+import { claude } from './claude';
+import { codex } from './codex';
+import type { ProviderFacts } from './facts';
+import { gemini } from './gemini';
+
+export const PROVIDERS = { claude, codex, gemini };
+
+export type KnownProvider = keyof typeof PROVIDERS;
+export const KnownProvider = z.enum(Object.keys(PROVIDERS) as KnownProvider[]);
+export const ALL_PROVIDERS: readonly ProviderFacts[] = Object.values(PROVIDERS);
+/** For a conversation that was opened with none, and for examples. */
+export const DEFAULT_PROVIDER: KnownProvider = 'claude';
+
+export function knownProvider(id: string): KnownProvider {
+  const { data } = KnownProvider.safeParse(id);
+  if (data) return data;
+  const known = KnownProvider.options.join(', ');
+  throw new RequestError(400, `provider: ${JSON.stringify(id)} is not one of ${known}.`);
+}
+
+/** What to call a provider. One that Tandem does not know goes by its id. */
+export function providerName(id: string): string {
+  return lookUp(PROVIDERS, id)?.name ?? id;
+}
