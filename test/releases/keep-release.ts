@@ -1,5 +1,5 @@
 // `npm run keep-release`: uses a real instance until every table has rows, then keeps its data and its OpenAPI document.
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -11,7 +11,7 @@ import { pairDevice } from '../support/client';
 import { install } from '../support/extensions/folder';
 import { endDurables } from '../support/machines/leftovers';
 import { PROMPT, startTandem } from '../support/tandem';
-import { RELEASES, rowCounts } from './kept';
+import { isUndeclared, publicRoutes, RELEASES, rowCounts } from './kept';
 
 const update = (sessionUpdate: string, fields: object) => ({
   method: 'session/update',
@@ -74,6 +74,9 @@ test(`keep release ${version}`, async () => {
   const database = readFileSync(file, 'latin1').replaceAll(root, '/gone'.padEnd(root.length, '-'));
   for (const trace of [hostname(), process.cwd()]) expect(database.includes(trace), trace).toBe(false);
 
+  const undeclared = readdirSync(RELEASES)
+    .flatMap((release) => readFileSync(join(RELEASES, release, 'documented.txt'), 'utf8').split('\n'))
+    .filter(isUndeclared);
   mkdirSync(join(kept, 'data'), { recursive: true });
   writeFileSync(join(kept, 'data/tandem.db'), database, 'latin1');
   for (const folder of ['attachments', 'extensions'])
@@ -83,4 +86,6 @@ test(`keep release ${version}`, async () => {
     JSON.stringify({ terminal, agent: talk.pane, attachment: id, tokens }, null, 2),
   );
   writeFileSync(join(kept, 'openapi.json.gz'), gzipSync(JSON.stringify(openapi)));
+  const routes = new Set([...publicRoutes(openapi), ...undeclared]);
+  writeFileSync(join(kept, 'documented.txt'), `${[...routes].join('\n')}\n`);
 });

@@ -6,13 +6,26 @@ import Sqlite from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openApiDocument } from '@main/api/operations/openapi';
 import { endDurables } from '../support/machines/leftovers';
-import { TestTandem } from '../support/tandem';
+import { startTandem, TestTandem } from '../support/tandem';
 import { breaks } from './breaks';
-import { RELEASES } from './kept';
+import { isUndeclared, publicRoutes, RELEASES } from './kept';
+
+const today = () => JSON.parse(JSON.stringify(openApiDocument('today')));
 
 describe.each(readdirSync(RELEASES))('release %s', (release) => {
   const read = (name: string) => readFileSync(join(RELEASES, release, name));
-  const promised = () => JSON.parse(gunzipSync(read('openapi.json.gz')).toString());
+  const documented = read('documented.txt').toString().trim().split('\n');
+  /** Its OpenAPI document, with only the routes that its docs showed and those that are public today. */
+  const promised = () => {
+    const document = JSON.parse(gunzipSync(read('openapi.json.gz')).toString());
+    const held = new Set([...documented, ...publicRoutes(today())]);
+    for (const [path, item] of Object.entries<any>(document.paths)) {
+      for (const method of Object.keys(item))
+        if (!held.has(`${method.toUpperCase()} ${path}`)) delete item[method];
+      if (Object.keys(item).length === 0) delete document.paths[path];
+    }
+    return document;
+  };
 
   test('its data folder opens whole', async () => {
     const { terminal, agent, attachment, tokens } = JSON.parse(read('facts.json').toString());
@@ -52,7 +65,25 @@ describe.each(readdirSync(RELEASES))('release %s', (release) => {
   });
 
   test("today's API is compatible with its own", () => {
-    expect(breaks(promised(), JSON.parse(JSON.stringify(openApiDocument('today'))))).toEqual([]);
+    expect(breaks(promised(), today())).toEqual([]);
+  });
+
+  test('every route that its docs showed was in its OpenAPI document, and is still public', () => {
+    const declared = documented.filter((route) => !isUndeclared(route));
+    expect(publicRoutes(promised())).toEqual(expect.arrayContaining(declared));
+    expect(publicRoutes(today())).toEqual(expect.arrayContaining(declared));
+  });
+
+  test('the routes that its docs showed outside that document are still served', async () => {
+    const { owner } = await startTandem();
+    await owner.patch('extensions/chat-terminal', { enabled: true });
+    const unrouted = async (route: string) => {
+      const [method = '', path = ''] = route.replace('{id}', 'unknown').split(' ');
+      return /no route|No extension/.test(JSON.stringify((await owner.send(method, path)).body));
+    };
+    for (const route of documented.filter(isUndeclared)) expect(await unrouted(route), route).toBe(false);
+    for (const route of ['GET /tool-instances/gone', 'GET /api/x/chat-terminal/gone'])
+      expect(await unrouted(route), route).toBe(true);
   });
 
   const schema = (part: any) => part.content['application/json'].schema;

@@ -12,6 +12,7 @@ export const appOperations = {
   'app.welcome': {
     route: 'POST /api/v1/app/welcome',
     summary: 'Show or hide the introduction that a first run shows',
+    internal: true,
     input: z.object({ show: z.boolean() }),
     output: Nothing,
   },
@@ -25,6 +26,7 @@ export const appOperations = {
   'notices.dismiss': {
     route: 'DELETE /api/v1/notices/:id',
     summary: 'Dismiss a notice',
+    internal: true,
     input: z.object({ id: z.string() }),
     output: Nothing,
   },

@@ -21,6 +21,7 @@ export const attachmentOperations = {
   'attachments.describe': {
     route: 'POST /api/v1/attachments/describe',
     summary: 'Say what some attachments are, and which have gone',
+    internal: true,
     also: ['view'],
     input: z.object({ attachments: z.array(AttachmentRef).max(MESSAGE_FILES) }),
     output: z.object({ attachments: z.array(Attachment) }),
@@ -28,6 +29,7 @@ export const attachmentOperations = {
   'attachments.path': {
     route: 'POST /api/v1/attachments/path',
     summary: 'Get the path by which a program can open an attachment, which counts as sending it',
+    internal: true,
     input: AttachmentRef,
     output: z.object({ path: z.string() }),
   },

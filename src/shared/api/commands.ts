@@ -91,6 +91,7 @@ export const commandOperations = {
   'shells.endSudo': {
     route: 'POST /api/v1/shells/:id/end-sudo',
     summary: 'Have `sudo -k` run when the current command finishes, before anything else of an agent',
+    internal: true,
     also: ['type'],
     input: z.object({ id: ShellId, enabled: z.boolean().default(true) }),
     output: Nothing,

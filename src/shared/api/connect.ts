@@ -44,18 +44,21 @@ export const connectOperations = {
   'connect.list': {
     route: 'POST /api/v1/connect',
     summary: 'Say which agent CLIs are installed, and which have the MCP server',
+    internal: true,
     input: Nothing,
     output: z.object({ agents: z.array(ConnectReport) }),
   },
   'connect.preview': {
     route: 'POST /api/v1/connect/:provider/preview',
     summary: "Show the change to an agent CLI's config, without making it",
+    internal: true,
     input: Wanted,
     output: ConnectReport,
   },
   'connect.apply': {
     route: 'POST /api/v1/connect/:provider',
     summary: "Change an agent CLI's config, and check a round trip",
+    internal: true,
     input: Wanted.extend({
       expect: z
         .string()

@@ -42,6 +42,7 @@ export const connectionOperations = {
   'consents.revoke': {
     route: 'POST /api/v1/conn/revoke',
     summary: "Stop a pane's agent from using a connection, at once",
+    internal: true,
     input: Consent.pick({ block_id: true, connection: true }),
     output: Nothing,
   },

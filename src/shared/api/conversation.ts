@@ -37,12 +37,14 @@ export const conversationOperations = {
   'conversation.arrived': {
     route: 'GET /api/v1/panes/:id/messages/:message_id',
     summary: 'Say whether a message is in the queue or the transcript, as after a lost reply',
+    internal: true,
     input: OneMessage,
     output: z.object({ arrived: z.boolean(), draft_revision: Revision }),
   },
   'conversation.withdraw': {
     route: 'DELETE /api/v1/panes/:id/messages/:message_id',
     summary: 'Take a message back from the queue; 409 if it has been sent',
+    internal: true,
     also: ['type'],
     input: OneMessage.extend({
       to_draft: z
@@ -92,12 +94,14 @@ export const conversationOperations = {
   'conversation.state': {
     route: 'GET /api/v1/panes/:id/conversation',
     summary: "Read a conversation's queue, mode, usage and draft",
+    internal: true,
     input: OnePane,
     output: ConversationState,
   },
   'conversation.update': {
     route: 'PATCH /api/v1/panes/:id/conversation',
     summary: 'Save the draft, or switch the permission mode',
+    internal: true,
     input: OnePane.extend({
       draft: Text.optional(),
       draft_attachments: Files.optional(),
@@ -109,6 +113,7 @@ export const conversationOperations = {
   'conversation.start': {
     route: 'POST /api/v1/panes/:id/conversation/start',
     summary: 'Start the provider before a message does, so that it lists its modes and commands',
+    internal: true,
     input: OnePane,
     output: Nothing,
     status: 202,

@@ -12,6 +12,8 @@ export interface Declaration {
   /** The method and path. A `:name` in the path, like a query parameter, is a field of the input. */
   route: `${'GET' | 'POST' | 'PATCH' | 'DELETE'} /${string}`;
   summary: string;
+  /** Only Tandem's own pages call it, so any release may change it. A route that the docs show is never internal. */
+  internal?: true;
   also?: readonly Audience[];
   input: z.ZodObject;
   /** The body is not JSON, and the fields come in the query. */

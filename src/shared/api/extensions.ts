@@ -63,18 +63,21 @@ export const extensionOperations = {
   'extensions.client': {
     route: 'GET /api/v1/extensions/:name/client',
     summary: "Read an extension's client half",
+    internal: true,
     input: Named,
     output: z.object({ script: z.string(), styles: z.string() }),
   },
   'extensions.fail': {
     route: 'POST /api/v1/extensions/:name/failure',
     summary: 'Turn off an extension whose client half has thrown',
+    internal: true,
     input: Named.extend({ generation: z.int(), error: z.string() }),
     output: Nothing,
   },
   'extensions.request': {
     route: 'POST /api/v1/extensions/:name/request',
     summary: "Call one of an extension's routes, as its client half does",
+    internal: true,
     input: Named.extend({
       method: z.string(),
       path: z.string(),

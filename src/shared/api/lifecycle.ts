@@ -17,6 +17,7 @@ export const lifecycleOperations = {
   'processes.list': {
     route: 'POST /api/v1/processes',
     summary: 'List what closing some panes would end',
+    internal: true,
     input: z.object({
       block_ids: z.array(PaneId).optional().describe('Without it, all that quitting would end'),
       private_shell_ids: z.array(ShellId).optional().describe('In place of panes: only these private shells'),
@@ -26,6 +27,7 @@ export const lifecycleOperations = {
   'panes.restart': {
     route: 'POST /api/v1/panes/:id/restart',
     summary: "Start a terminal pane's process again after it has exited. An agent resumes its conversation",
+    internal: true,
     input: z.object({ id: PaneId }),
     output: Nothing,
   },
@@ -33,6 +35,7 @@ export const lifecycleOperations = {
     route: 'POST /api/v1/panes/reopen',
     summary:
       'Bring back the pane, tab or workspace closed last. Each pane has its id, its output and a fresh shell',
+    internal: true,
     input: Nothing,
     output: z.object({ block_id: PaneId }),
     status: 201,
@@ -40,6 +43,7 @@ export const lifecycleOperations = {
   'panes.offer': {
     route: 'POST /api/v1/panes/:id/offer',
     summary: 'Run again, or decline, what a restored pane was running. An agent resumes its conversation',
+    internal: true,
     input: z.object({ id: PaneId, accept: z.boolean() }),
     output: Nothing,
   },

@@ -75,24 +75,28 @@ export const panelOperations = {
   'panels.list': {
     route: 'GET /api/v1/panels',
     summary: "List each pane's panels",
+    internal: true,
     input: Nothing,
     output: z.object({ panes: z.array(z.object({ id: PaneId, panels: Arrangement })) }),
   },
   'panels.arrange': {
     route: 'POST /api/v1/panes/:id/panels',
     summary: "Remember a pane's panels for the next time that the window loads",
+    internal: true,
     input: z.object({ id: PaneId, panels: Arrangement }),
     output: Nothing,
   },
   'git.changes': {
     route: 'POST /api/v1/git/changes',
     summary: 'List the commits and changed files since the merge base with the default branch',
+    internal: true,
     input: z.object({ directory: Path }),
     output: GitChanges,
   },
   'git.diff': {
     route: 'POST /api/v1/git/diff',
     summary: "Read the hunks of one changed file's diff",
+    internal: true,
     input: z.object({
       top: Path,
       base: z.string().regex(/^[\da-f]{40,64}$/, 'must be a full object id'),
@@ -105,12 +109,14 @@ export const panelOperations = {
   'files.list': {
     route: 'POST /api/v1/files/list',
     summary: "List a folder's entries",
+    internal: true,
     input: z.object({ path: Path }),
     output: z.object({ entries: z.array(FolderEntry), cut: z.boolean().describe('There are more') }),
   },
   'files.preview': {
     route: 'POST /api/v1/files/preview',
     summary: 'Read the start of a text file',
+    internal: true,
     input: z.object({ path: Path }),
     output: Excerpt,
   },

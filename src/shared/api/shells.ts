@@ -51,12 +51,14 @@ export const shellOperations = {
   'shells.keys': {
     route: 'POST /api/v1/shells/:id/keys',
     summary: 'Type into a shell as the person',
+    internal: true,
     input: OneShell.extend({ text: z.string() }),
     output: Written,
   },
   'shells.draft': {
     route: 'POST /api/v1/shells/:id/draft',
     summary: 'Tell whether the person has left a line half typed in a shell',
+    internal: true,
     input: OneShell,
     output: z.object({ draft: z.boolean() }),
   },

@@ -35,6 +35,7 @@ export const subagentOperations = {
   'subagents.steps': {
     route: 'GET /api/sessions/:pane/subagents/:agent/steps',
     summary: "Read a page of a subagent's steps, as of a transcript",
+    internal: true,
     also: ['view'],
     input: OfSubagent.extend(transcript.input.omit({ id: true }).shape),
     output: transcript.output,
@@ -42,6 +43,7 @@ export const subagentOperations = {
   'subagents.input': {
     route: 'POST /api/sessions/:pane/subagents/:agent/input',
     summary: 'Send a subagent a message; 409 if it takes none, or has ended',
+    internal: true,
     also: ['type'],
     input: OfSubagent.extend({
       text: z.string().max(MESSAGE_CHARS).default(''),
@@ -52,6 +54,7 @@ export const subagentOperations = {
   'subagents.stop': {
     route: 'POST /api/sessions/:pane/subagents/:agent/stop',
     summary: 'Stop a subagent; 409 if it has ended, or cannot be stopped by itself',
+    internal: true,
     also: ['type'],
     input: OfSubagent,
     output: Nothing,

@@ -26,6 +26,7 @@ export const terminalOperations = {
   'editor.open': {
     route: 'POST /api/v1/editor/open',
     summary: "Open a file in the user's editor",
+    internal: true,
     input: z.object({
       path: Path,
       line: z.int().min(1).optional(),
@@ -37,18 +38,21 @@ export const terminalOperations = {
   'editor.locate': {
     route: 'POST /api/v1/editor/locate',
     summary: 'Find which of some paths are files',
+    internal: true,
     input: z.object({ paths: z.array(Path).max(LOCATE_PATHS), shell_id: RelativeTo }),
     output: z.object({ files: z.array(z.string().nullable()).describe('Absolute paths, in the same order') }),
   },
   'shells.copy': {
     route: 'POST /api/v1/shells/:id/copy',
     summary: 'Copy files to where a shell runs, unless that is this machine',
+    internal: true,
     input: z.object({ id: ShellId, paths: z.array(Path).max(QUOTE_PATHS) }),
     output: z.object({ paths: z.array(z.string()).describe('As the shell sees them') }),
   },
   'shells.quote': {
     route: 'POST /api/v1/shells/:id/quote',
     summary: 'Quote paths as words for a shell',
+    internal: true,
     input: z.object({ id: ShellId, paths: z.array(Path).max(QUOTE_PATHS) }),
     output: z.object({ words: z.array(z.string()) }),
   },

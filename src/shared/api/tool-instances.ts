@@ -19,6 +19,7 @@ export const toolInstanceOperations = {
   'toolInstances.create': {
     route: 'POST /api/v1/tool-instances',
     summary: 'Give a connection a terminal in the browser',
+    internal: true,
     input: z.object({ name: Name, connection: ConnectionName.min(1), device_id: DeviceId.optional() }),
     output: ToolInstance,
     status: 201,
@@ -32,6 +33,7 @@ export const toolInstanceOperations = {
   'toolInstances.update': {
     route: 'PATCH /api/v1/tool-instances/:id',
     summary: 'Rename one, or hand it to another device',
+    internal: true,
     input: z.object({
       id: Id,
       name: Name.optional(),
@@ -45,12 +47,14 @@ export const toolInstanceOperations = {
   'toolInstances.delete': {
     route: 'DELETE /api/v1/tool-instances/:id',
     summary: 'Remove one, and end its terminals',
+    internal: true,
     input: z.object({ id: Id }),
     output: Nothing,
   },
   'toolInstances.link': {
     route: 'POST /api/v1/tool-instances/:id/link',
     summary: 'Make a one-use link that opens its terminal in a browser on this machine',
+    internal: true,
     input: z.object({ id: Id }),
     output: z.object({ url: z.string() }),
   },

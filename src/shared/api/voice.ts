@@ -16,6 +16,7 @@ export const voiceOperations = {
   'voice.status': {
     route: 'GET /api/v1/voice',
     summary: 'Say what keeps the commands that transcribe and speak from running',
+    internal: true,
     input: Nothing,
     output: z.object({
       transcriber_problem: z.string().nullable(),
@@ -25,18 +26,21 @@ export const voiceOperations = {
   'voice.transcribe': {
     route: 'POST /api/v1/voice/transcribe',
     summary: 'Turn a recording into text, with the command in `voice.transcriber`',
+    internal: true,
     input: z.object({ wav: z.string().max(RECORDING_CHARS).describe('A 16 kHz mono WAV file, as base64') }),
     output: z.object({ text: z.string().describe('Empty if no words were heard') }),
   },
   'voice.speak': {
     route: 'POST /api/v1/voice/speak',
     summary: 'Say something aloud, in place of what is being said, and answer when that is over',
+    internal: true,
     input: z.object({ text: SystemText.min(1).max(UTTERANCE_CHARS) }),
     output: Nothing,
   },
   'voice.hush': {
     route: 'POST /api/v1/voice/hush',
     summary: 'Stop what is being said',
+    internal: true,
     input: Nothing,
     output: Nothing,
   },

@@ -16,6 +16,7 @@ export const workspaceOperations = {
   'workspaces.create': {
     route: 'POST /api/v1/workspaces',
     summary: 'Add an empty workspace',
+    internal: true,
     input: z.object({ folder: SystemText, name: Title.optional().describe("Defaults to the folder's name") }),
     output: Workspace,
     status: 201,
@@ -23,6 +24,7 @@ export const workspaceOperations = {
   'workspaces.update': {
     route: 'PATCH /api/v1/workspaces/:id',
     summary: 'Rename a workspace, change its folder, or show it',
+    internal: true,
     input: z.object({
       id: WorkspaceId,
       name: Title.min(1).optional(),
@@ -35,18 +37,21 @@ export const workspaceOperations = {
   'workspaces.close': {
     route: 'DELETE /api/v1/workspaces/:id',
     summary: 'Close a workspace and all its panes',
+    internal: true,
     input: z.object({ id: WorkspaceId, keep: z.array(z.int()).optional() }),
     output: Nothing,
   },
   'tabs.close': {
     route: 'DELETE /api/v1/tabs/:id',
     summary: 'Close a tab and all its panes',
+    internal: true,
     input: z.object({ id: TabId, keep: z.array(z.int()).optional() }),
     output: Nothing,
   },
   'tabs.update': {
     route: 'PATCH /api/v1/tabs/:id',
     summary: 'Rename, reorder or zoom a tab, or move one of its dividers',
+    internal: true,
     input: z.object({
       id: TabId,
       title: Title.optional(),
@@ -59,12 +64,14 @@ export const workspaceOperations = {
   'panes.focus': {
     route: 'POST /api/v1/panes/:id/focus',
     summary: 'Show a pane and give it the keyboard',
+    internal: true,
     input: z.object({ id: PaneId }),
     output: Nothing,
   },
   'panes.move': {
     route: 'POST /api/v1/panes/:id/move',
     summary: 'Move a pane to an edge of `target`, swap it with `target`, or give it a tab in a workspace',
+    internal: true,
     input: z.object({
       id: PaneId,
       target: PaneId.optional(),

@@ -36,6 +36,7 @@ export const worktreeOperations = {
   'worktrees.source': {
     route: 'GET /api/v1/worktrees/source',
     summary: 'Say what a worktree made from a directory would start at, or why none can be made',
+    internal: true,
     input: z.object({ cwd: SystemText }),
     output: z.object({
       repository: z.string(),
@@ -46,12 +47,14 @@ export const worktreeOperations = {
   'worktrees.check': {
     route: 'POST /api/v1/worktrees/check',
     summary: 'Say which of their worktrees could be removed if these panes were closed',
+    internal: true,
     input: z.object({ block_ids: z.array(PaneId) }),
     output: z.object({ worktrees: z.array(Outlook) }),
   },
   'worktrees.remove': {
     route: 'POST /api/v1/worktrees/remove',
     summary: 'Remove a checked worktree and its branch once its pane has closed, unless that would lose work',
+    internal: true,
     input: z.object({
       path: SystemText,
       ignored: z.array(z.string()).optional().describe('The ignored files that may be deleted with it'),

@@ -129,7 +129,9 @@ test('the OpenAPI document describes every route', async () => {
     })),
   );
   expect(new Set(described)).toEqual(new Set(operationNames.map(routeOf)));
+  expect(paths['/api/v1/panes'].post).not.toHaveProperty('x-internal');
   expect(paths['/api/v1/shells/{id}/keys'].post).toMatchObject({
+    'x-internal': true,
     parameters: [{ name: 'id', in: 'path', required: true }],
     requestBody: { content: { 'application/json': { schema: { required: ['text'] } } } },
   });

@@ -35,10 +35,11 @@ function describe(declaration: Declaration, method: string, inPath: string[]): o
     properties: Object.fromEntries(inBody),
     required: required.filter((name) => !inPath.includes(name)),
   };
-  const { summary, also = [], output, status = 200 } = declaration;
+  const { summary, also = [], internal, output, status = 200 } = declaration;
   return {
     summary,
     description: `For: ${['owner', ...also].join(', ')}.`,
+    ...(internal && { 'x-internal': true }),
     ...(also.includes('anyone') && { security: [] }),
     parameters,
     ...(inBody.length > 0 && { requestBody: { content: json(body) } }),
