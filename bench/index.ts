@@ -12,6 +12,7 @@ import { shells } from './shells.ts';
 import { sockets } from './sockets.ts';
 import { stalls } from './stalls.ts';
 import { start } from './start.ts';
+import { titles } from './titles.ts';
 import { transcript } from './transcript.ts';
 import { viewers } from './viewers.ts';
 import { volume } from './volume.ts';
@@ -24,6 +25,7 @@ const BENCHMARKS: Record<string, () => Promise<boolean>> = {
   stalls,
   start,
   shells,
+  titles,
   volume,
   attachments,
   phone,
