@@ -17,6 +17,8 @@ import type { Panes } from './panes';
 
 /** Reading /proc is nearly free; on macOS each look runs `ps` and `lsof`. Both are within the second a crash may lose. */
 const LOOK_DELAY_MS = { linux: 200, macos: 700, windows: 200 };
+/** While one program goes on printing, as an agent's spinner does for hours, little else can have changed. */
+const STEADY_DELAY_MS = 800;
 /** One more look after the output stops, for a program that starts late and says nothing. */
 const LAST_LOOK_MS = 1500;
 const OWN_SCRIPT = /\/(main\/cli\.js|bin\/tandem(\.js)?)$/;
@@ -42,7 +44,7 @@ export class Tracker {
   readonly #system: System;
   readonly #panes: Panes;
   readonly #changed: Signal;
-  readonly #timers = new Map<PaneId, { timer: NodeJS.Timeout; last: boolean }>();
+  readonly #timers = new Map<PaneId, { timer: NodeJS.Timeout; delayMs: number }>();
   readonly #gitFolders = new Map<Pane, string>();
   readonly #heads = new HeadWatchers((folder) => {
     for (const [pane, its] of this.#gitFolders) if (its === folder) this.#readBranch(pane);
@@ -53,7 +55,13 @@ export class Tracker {
     this.#panes = panes;
     this.#changed = changed;
     panes.opened.on((pane) => this.#readBranch(pane));
-    panes.shellStarted.on(({ pane, shell }) => shell.printed.on(() => this.#lookSoon(pane, false)));
+    panes.shellStarted.on(({ pane, shell }) => {
+      const soon = LOOK_DELAY_MS[system.os];
+      shell.printed.on(() =>
+        this.#lookIn(pane, pane.foreground && this.#timers.has(pane.id) ? STEADY_DELAY_MS : soon),
+      );
+      shell.commands.changed.on(() => this.#lookIn(pane, soon));
+    });
     panes.closed.on((pane) => {
       clearTimeout(this.#timers.get(pane.id)?.timer);
       this.#timers.delete(pane.id);
@@ -107,19 +115,16 @@ export class Tracker {
     if (changed) this.#changed.emit();
   }
 
-  #lookSoon(pane: Pane, last: boolean): void {
+  #lookIn(pane: Pane, delayMs: number): void {
     const waiting = this.#timers.get(pane.id);
-    if (waiting && !waiting.last) return;
+    if (!this.#panes.isOpen(pane) || (waiting && waiting.delayMs <= delayMs)) return;
     clearTimeout(waiting?.timer);
     const look = (): void => {
       this.#timers.delete(pane.id);
-      if (!last) this.#lookSoon(pane, true);
+      if (delayMs !== LAST_LOOK_MS) this.#lookIn(pane, LAST_LOOK_MS);
       void this.refresh(pane);
     };
-    this.#timers.set(pane.id, {
-      timer: setTimeout(look, last ? LAST_LOOK_MS : LOOK_DELAY_MS[this.#system.os]),
-      last,
-    });
+    this.#timers.set(pane.id, { timer: setTimeout(look, delayMs), delayMs });
   }
 
   #readBranch(pane: Pane): void {
