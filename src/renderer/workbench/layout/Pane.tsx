@@ -1,5 +1,6 @@
 import './pane.css';
 import { type FocusEvent, memo, type ReactNode, useLayoutEffect, useState } from 'react';
+import type { PaneId } from '@shared/ids';
 import type { Rect } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import { rectStyle } from '../../ui/rect-style';
@@ -13,22 +14,26 @@ import { useUi, useWorkbench } from '../workbench';
 import { PaneHeader } from './PaneHeader';
 import { PaneStrip } from './PaneStrip';
 
-interface Props {
-  pane: PaneState;
+interface Place {
   /** Absent while it is off screen. */
   rect: Rect | undefined;
   focused: boolean;
 }
 
-export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNode {
+/** A pane that has never been shown costs no terminal. Once shown it keeps one, with its scroll position. */
+export const Pane = memo(function Pane({ id, ...place }: Place & { id: PaneId }): ReactNode {
+  const [shown, setShown] = useState(false);
+  if (place.rect && !shown) setShown(true);
+  const pane = useUi((state) => (shown ? state.app.panes[id] : undefined));
+  return pane && <ShownPane pane={pane} {...place} />;
+});
+
+function ShownPane({ pane, rect, focused }: Place & { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();
   const inDrawer = useUi((state) => drawerHasKeyboard(state, pane));
   const [inPanel, noteFocus] = usePanelKeyboard(pane.id, focused, inDrawer);
   const panelsHidden = useUi((state) => state.panelsHidden?.pane === pane.id);
   const typing = focused && (panelsHidden || !inPanel);
-  // A pane that has never been shown costs no terminal. Once shown it keeps one, with its scroll position.
-  const [shown, setShown] = useState(false);
-  if (rect && !shown) setShown(true);
   const view = workbench.viewOf(pane);
   const viewWantsKeys = useUi((state) => view !== undefined && focused && !inDrawer && state.dialog === null);
   const selector = paneSelector(pane);
@@ -37,7 +42,6 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
     const active = document.activeElement;
     if (viewWantsKeys && active instanceof HTMLElement && !active.closest(selector)) active.blur();
   }, [viewWantsKeys, selector]);
-  if (!shown) return null;
 
   const takeFocus = (event: FocusEvent): void => {
     noteFocus(event);
@@ -93,4 +97,4 @@ export const Pane = memo(function Pane({ pane, rect, focused }: Props): ReactNod
       <Outlet name="drawer" pane={pane} showing={rect !== undefined} focused={typing && inDrawer} />
     </section>
   );
-});
+}

@@ -1,5 +1,5 @@
 import { Bot, Folder, FolderOpen, Plus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { LOCAL } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
 import { panesOf } from '@shared/layout';
@@ -7,7 +7,6 @@ import type { Workspace } from '@shared/state';
 import { Status } from '../../ui/Status';
 import { closeWorkspace } from '../closing/actions';
 import { CommandButton } from '../commands/CommandButton';
-import { currentTab } from '../current';
 import { openContextMenu } from '../dialogs/ContextMenu';
 import { goToPane } from '../keyboard';
 import { Outlet } from '../Outlet';
@@ -16,10 +15,9 @@ import { dragPane } from './drag';
 import { openPaneMenu } from './pane-menu';
 import { WorkspaceDialog } from './WorkspaceDialog';
 
-function PaneRow({ id }: { id: PaneId }): ReactNode {
+const PaneRow = memo(function PaneRow({ id, current }: { id: PaneId; current: boolean }): ReactNode {
   const workbench = useWorkbench();
   const pane = useUi((state) => state.app.panes[id]);
-  const current = useUi((state) => currentTab(state.app)?.focused === id);
   if (!pane) return null;
   return (
     <li>
@@ -41,7 +39,7 @@ function PaneRow({ id }: { id: PaneId }): ReactNode {
       </button>
     </li>
   );
-}
+});
 
 function WorkspaceRows({ workspace }: { workspace: Workspace }): ReactNode {
   const workbench = useWorkbench();
@@ -77,7 +75,7 @@ function WorkspaceRows({ workspace }: { workspace: Workspace }): ReactNode {
         {workspace.tabs
           .flatMap((tab) => panesOf(tab.layout))
           .map((id) => (
-            <PaneRow key={id} id={id} />
+            <PaneRow key={id} id={id} current={active && id === focused} />
           ))}
       </ul>
     </li>

@@ -1,6 +1,7 @@
 // Where panes are drawn. Every pane of every tab is a child of one element and is placed by its rectangle,
 // so that no change of layout ever remounts a terminal.
 import { type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { arrange, type Divider, leastExtent } from '@shared/layout';
 import type { Tab } from '@shared/state';
 import { percent } from '../../ui/rect-style';
@@ -37,7 +38,9 @@ function PaneDivider({ tab, divider }: { tab: Tab; divider: Divider }): ReactNod
 
 export function Stage(): ReactNode {
   const tab = useUi((state) => currentTab(state.app));
-  const panes = useUi((state) => state.app.panes);
+  // Only which panes there are, so that a change within one draws no other.
+  const ids = useUi(useShallow(({ app }) => Object.values(app.panes).map(({ id }) => id)));
+  const reopenings = useUi(useShallow(({ app }) => Object.values(app.panes).map((pane) => pane.reopenings)));
   const stage = useRef<HTMLDivElement>(null);
   const extent = useExtent(stage);
   const { arrangement, least } = useMemo(() => {
@@ -69,12 +72,12 @@ export function Stage(): ReactNode {
       }
     >
       <div className="stage-panes" style={{ minWidth: least?.width, minHeight: least?.height }}>
-        {Object.values(panes).map((pane) => (
+        {ids.map((id, index) => (
           <Pane
-            key={`${pane.id} ${pane.reopenings}`}
-            pane={pane}
-            rect={arrangement?.rects.get(pane.id)}
-            focused={tab?.focused === pane.id}
+            key={`${id} ${reopenings[index]}`}
+            id={id}
+            rect={arrangement?.rects.get(id)}
+            focused={tab?.focused === id}
           />
         ))}
         {tab && dividers.map((divider) => <PaneDivider key={divider.path} tab={tab} divider={divider} />)}
