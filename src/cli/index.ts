@@ -3,15 +3,15 @@ import { Command } from 'commander';
 import { messageOf } from '@shared/errors';
 import { description, version } from '../../package.json';
 import { addConnectCommand } from './agent-setup/command';
-import { addApprovalCommands } from './approvals';
-import { addDeviceCommands } from './devices';
-import { addExtensionCommands } from './extensions';
+import { addApprovalCommands } from './commands/approvals';
+import { addDeviceCommands } from './commands/devices';
+import { addExtensionCommands } from './commands/extensions';
+import { addPairingCommands } from './commands/pair';
+import { addPaneCommands } from './commands/panes';
+import { addShellCommands } from './commands/shells';
 import { addGuardCommands } from './guards/command';
 import { attach, openApp, serve } from './launch';
-import { addPairingCommands } from './pair';
-import { addPaneCommands } from './pane-commands';
 import type { Printing } from './print';
-import { addShellCommands } from './shell-commands';
 
 const program = new Command('tandem')
   .description(`${description}.\nWith no command, it opens the app.`)

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { RoundTrip } from '@shared/api/connect';
 import { messageOf, RequestError } from '@shared/errors';
 import { version } from '../../../package.json';
-import { call, type Endpoint, ownerEndpoint, paneEndpoint } from '../instance';
+import { call, type Endpoint, ownerEndpoint, paneEndpoint } from '../client/instance';
 import type { Table } from './format';
 
 const Entry = z.object({

@@ -12,7 +12,7 @@ import { createSecureContext } from 'node:tls';
 import type { InstanceAddress } from '@shared/data-folder';
 import { messageOf } from '@shared/errors';
 import type { Settings } from '@shared/settings/schema';
-import { call, callerEndpoint, type Endpoint, paneEndpoint } from '../instance';
+import { call, callerEndpoint, type Endpoint, paneEndpoint } from '../client/instance';
 import { type Finding, note, ok, PATIENCE_MS, problem } from './finding';
 import type { Stored } from './runtime';
 

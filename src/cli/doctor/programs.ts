@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { basename, delimiter, resolve } from 'node:path';
 import { PROVIDERS } from '@shared/providers';
 import type { Settings } from '@shared/settings/schema';
-import { call, type Endpoint } from '../instance';
+import { call, type Endpoint } from '../client/instance';
 import { type Finding, note, ok, problem } from './finding';
 import type { Providers } from './shared-shell';
 

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import type { Output } from '@shared/api';
 import { messageOf } from '@shared/errors';
 import type { Settings } from '@shared/settings/schema';
-import { call, type Endpoint, ownerEndpoint } from '../instance';
+import { call, type Endpoint, ownerEndpoint } from '../client/instance';
 import { electronPath } from '../launch';
 import { type Finding, note, ok, PATIENCE_MS, problem } from './finding';
 

@@ -1,11 +1,11 @@
 // The tool that puts the shared shell on a host or in a container.
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { operations } from '@shared/api';
-import { call } from '../instance';
+import { call } from '../client/instance';
 import { clip, textResult } from './answers';
-import type { Seat } from './seat';
+import type { OwnPane } from './own-pane';
 
-export function addConnectionTool(server: McpServer, seat: Seat): void {
+export function addConnectionTool(server: McpServer, ownPane: OwnPane): void {
   server.registerTool(
     'connect',
     {
@@ -15,8 +15,8 @@ export function addConnectionTool(server: McpServer, seat: Seat): void {
     },
     async (input) => {
       if (input.connection)
-        return textResult((await seat.connect(input)).news ?? 'Your shell is there already.');
-      const known = await seat.asAgent((endpoint) => call(endpoint, 'connections.list', {}));
+        return textResult((await ownPane.connect(input)).news ?? 'Your shell is there already.');
+      const known = await ownPane.asAgent((endpoint) => call(endpoint, 'connections.list', {}));
       const lines = known.map(({ connection, detail, agent_can_use }) =>
         [connection, detail, !agent_can_use && 'the person is asked'].filter(Boolean).join(', '),
       );

@@ -3,9 +3,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { McpServer, RegisteredTool } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
 import { BUILT_IN_TOOLS, type ToolSummary } from '@shared/api/extensions';
-import { call, callerEndpoint } from '../instance';
+import { call, callerEndpoint } from '../client/instance';
 import { LongCalls } from './long-calls';
-import type { Seat } from './seat';
+import type { OwnPane } from './own-pane';
 import { Timeout, WAIT_MS } from './team';
 
 /** How often a Tandem that is not running is looked for. */
@@ -15,7 +15,7 @@ const FIRST_LIST_MS = 5000;
 
 export class ExtensionTools {
   readonly #server: McpServer;
-  readonly #seat: Seat;
+  readonly #ownPane: OwnPane;
   readonly #calls: LongCalls;
   readonly #closed: AbortSignal;
   /** By their whole summary, so that one which has changed is registered afresh. */
@@ -23,9 +23,9 @@ export class ExtensionTools {
   #waitTool: RegisteredTool | undefined;
   #revision: string | undefined;
 
-  constructor(server: McpServer, seat: Seat, closed: AbortSignal) {
+  constructor(server: McpServer, ownPane: OwnPane, closed: AbortSignal) {
     this.#server = server;
-    this.#seat = seat;
+    this.#ownPane = ownPane;
     this.#closed = closed;
     this.#calls = new LongCalls(closed);
   }
@@ -42,7 +42,7 @@ export class ExtensionTools {
 
   /** False if Tandem cannot be reached. The tools then stay, and a call to one says what is wrong. */
   async #refresh(signal: AbortSignal): Promise<boolean> {
-    // Not through the seat, which outside Tandem would open a pane before any tool was used.
+    // Not through `OwnPane`, which outside Tandem would open a pane before any tool was used.
     const list = async (): Promise<{ tools: ToolSummary[]; revision: string }> =>
       call(callerEndpoint(), 'tools.list', { after: this.#revision }, signal);
     const [answer] = await Promise.allSettled([list()]);
@@ -74,7 +74,7 @@ export class ExtensionTools {
     const inputSchema = z.looseObject({}).meta({ ...input, id: undefined });
     return this.#server.registerTool(name, { description, inputSchema }, (fields, { signal }) => {
       const id = this.#calls.start((cancelled) =>
-        this.#seat.asAgent(
+        this.#ownPane.asAgent(
           async (endpoint) => (await call(endpoint, 'tools.call', { name, input: fields }, cancelled)).text,
         ),
       );

@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { operations } from '@shared/api';
 import { LOCAL } from '@shared/connection';
 import { ShellId } from '@shared/ids';
-import { call } from '../instance';
+import { call } from '../client/instance';
 import { clip, textResult } from './answers';
-import type { Seat } from './seat';
+import type { OwnPane } from './own-pane';
 import { Timeout } from './team';
 
 const job = ShellId.describe('The id that start_job gave');
@@ -16,7 +16,7 @@ function standing(running: boolean, code: number | undefined): string {
   return code === undefined ? 'No such job is running.' : `The job has ended, with exit code ${code}.`;
 }
 
-export function addJobTools(server: McpServer, seat: Seat): void {
+export function addJobTools(server: McpServer, ownPane: OwnPane): void {
   server.registerTool(
     'start_job',
     {
@@ -25,8 +25,9 @@ export function addJobTools(server: McpServer, seat: Seat): void {
       inputSchema: operations['jobs.create'].input.omit({ agent_block_id: true }),
     },
     (input) =>
-      seat.asAgent(async (endpoint) => {
-        const connection = input.connection || (seat.connection === LOCAL ? undefined : seat.connection);
+      ownPane.asAgent(async (endpoint) => {
+        const connection =
+          input.connection || (ownPane.connection === LOCAL ? undefined : ownPane.connection);
         const { shell_id } = await call(endpoint, 'jobs.create', { ...input, connection });
         const where = connection && connection !== LOCAL ? ` on ${connection}` : '';
         return textResult(
@@ -50,7 +51,7 @@ export function addJobTools(server: McpServer, seat: Seat): void {
       annotations: { readOnlyHint: true },
     },
     ({ job: shell_id, ...input }, { signal }) =>
-      seat.asAgent(async (endpoint) => {
+      ownPane.asAgent(async (endpoint) => {
         const { state, exit_code, duration_ms, output } = await call(
           endpoint,
           'jobs.wait',
@@ -71,7 +72,7 @@ export function addJobTools(server: McpServer, seat: Seat): void {
       annotations: { readOnlyHint: true },
     },
     ({ job: shell_id, ...range }) =>
-      seat.asAgent(async (endpoint) => {
+      ownPane.asAgent(async (endpoint) => {
         const { running, exit_code } = await call(endpoint, 'jobs.status', { shell_id });
         const { content, end } = await call(endpoint, 'jobs.read', { shell_id, ...range, format: 'text' });
         const next = running ? ` For what comes next, call read_job with since=${end}.` : '';
@@ -88,7 +89,7 @@ export function addJobTools(server: McpServer, seat: Seat): void {
       inputSchema: z.object({ job, text: z.string() }),
     },
     ({ job: shell_id, text }) =>
-      seat.asAgent(async (endpoint) => {
+      ownPane.asAgent(async (endpoint) => {
         const { written, reason } = await call(endpoint, 'jobs.input', { shell_id, text });
         return textResult(written ? 'Written.' : `Not written (${reason}).`);
       }),
@@ -98,7 +99,7 @@ export function addJobTools(server: McpServer, seat: Seat): void {
     'stop_job',
     { description: 'End a job and all that it started.', inputSchema: z.object({ job }) },
     ({ job: shell_id }) =>
-      seat.asAgent(async (endpoint) => {
+      ownPane.asAgent(async (endpoint) => {
         const { stopped } = await call(endpoint, 'jobs.end', { shell_id });
         return textResult(stopped ? 'Stopped.' : 'No such job is running.');
       }),

@@ -6,11 +6,11 @@ import type { HistoryEntry } from '@shared/api/history';
 import type { PaneStatus, PaneSummary } from '@shared/api/panes';
 import { LOCAL } from '@shared/connection';
 import { KnownProvider, PROVIDERS } from '@shared/providers';
-import { call } from '../instance';
-import { paneNamed, shortId } from '../naming';
-import { shellOf } from '../port';
+import { call } from '../client/instance';
+import { paneNamed, shortId } from '../client/naming';
+import { shellOf } from '../client/shell-calls';
 import { clip, textResult } from './answers';
-import type { Seat } from './seat';
+import type { OwnPane } from './own-pane';
 import { joinTeam, PaneName, Timeout } from './team';
 
 /** Enough to reach back to what the person means by "that error". */
@@ -52,7 +52,7 @@ function describeCommand({ id, by, running, exit_code, command, masked, truncate
   return `id ${id}, by ${by}, ${running ? 'running' : `exit_code ${exit_code ?? 'unknown'}`}${note}: ${command.slice(0, COMMAND_CHARS)}`;
 }
 
-export function addPaneTools(server: McpServer, seat: Seat): void {
+export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
   server.registerTool(
     'list_panes',
     {
@@ -61,7 +61,7 @@ export function addPaneTools(server: McpServer, seat: Seat): void {
       annotations: { readOnlyHint: true },
     },
     async ({ signal }) => {
-      const { endpoint, panes } = await joinTeam(seat, signal);
+      const { endpoint, panes } = await joinTeam(ownPane, signal);
       return textResult(
         clip(panes.map((pane) => describePane(pane, endpoint.pane)).join('\n'), 'there are very many'),
       );
@@ -77,7 +77,7 @@ export function addPaneTools(server: McpServer, seat: Seat): void {
       annotations: { readOnlyHint: true },
     },
     async (input, { signal }) => {
-      const { endpoint, panes } = await joinTeam(seat, signal);
+      const { endpoint, panes } = await joinTeam(ownPane, signal);
       const id = shellOf(paneNamed(panes, input.pane), false);
       if (input.id !== undefined) {
         const { command, output } = await call(endpoint, 'shells.commandText', { id, command_id: input.id });
@@ -121,7 +121,7 @@ export function addPaneTools(server: McpServer, seat: Seat): void {
     },
     async ({ conversation, ...input }, { signal }) => {
       if (conversation && !input.provider) throw new Error('A conversation needs a provider.');
-      const { endpoint } = await joinTeam(seat, signal);
+      const { endpoint } = await joinTeam(ownPane, signal);
       const pane = await call(endpoint, 'panes.create', { ...input, view: conversation ? 'agent' : 'term' });
       const next =
         input.provider || input.command
@@ -145,7 +145,7 @@ export function addPaneTools(server: McpServer, seat: Seat): void {
       annotations: { readOnlyHint: true },
     },
     async ({ pane, until, timeout_ms }, { signal }) => {
-      const team = await joinTeam(seat, signal);
+      const team = await joinTeam(ownPane, signal);
       const request = {
         id: paneNamed(team.panes, pane).block_id,
         until,
@@ -167,7 +167,7 @@ export function addPaneTools(server: McpServer, seat: Seat): void {
       inputSchema: operations['panes.close'].input.pick({ remove_worktree: true }).extend({ pane: PaneName }),
     },
     async ({ pane, remove_worktree }, { signal }) => {
-      const { endpoint, panes } = await joinTeam(seat, signal);
+      const { endpoint, panes } = await joinTeam(ownPane, signal);
       const { block_id: id, worktree } = paneNamed(panes, pane);
       const { removed, reason } =
         (await call(endpoint, 'panes.close', { id, remove_worktree })).worktree ?? {};

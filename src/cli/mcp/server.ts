@@ -6,8 +6,8 @@ import { version } from '../../../package.json';
 import { addConnectionTool } from './connection-tool';
 import { ExtensionTools } from './extension-tools';
 import { addJobTools } from './job-tools';
+import { OwnPane } from './own-pane';
 import { addPaneTools } from './pane-tools';
-import { Seat } from './seat';
 import { addShellTools } from './shell-tools';
 
 const INSTRUCTIONS =
@@ -20,13 +20,13 @@ export async function serveMcp(): Promise<void> {
     { name: 'tandem', version },
     { instructions: INSTRUCTIONS, debouncedNotificationMethods: ['notifications/tools/list_changed'] },
   );
-  const seat = new Seat(() => server.server.getClientVersion()?.name ?? 'Agent');
-  addShellTools(server, seat);
-  addPaneTools(server, seat);
-  addJobTools(server, seat);
-  addConnectionTool(server, seat);
+  const ownPane = new OwnPane(() => server.server.getClientVersion()?.name ?? 'Agent');
+  addShellTools(server, ownPane);
+  addPaneTools(server, ownPane);
+  addJobTools(server, ownPane);
+  addConnectionTool(server, ownPane);
   const closed = new AbortController();
-  await new ExtensionTools(server, seat, closed.signal).follow();
+  await new ExtensionTools(server, ownPane, closed.signal).follow();
   await server.connect(new StdioServerTransport());
   // A call that is still waiting must not keep the server alive after its client has gone.
   process.stdin.on('end', () => {

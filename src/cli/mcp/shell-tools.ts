@@ -3,11 +3,11 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { operations } from '@shared/api';
-import { paneNamed } from '../naming';
-import { ownPort, type Port } from '../port';
-import { portOf } from '../target';
+import { paneNamed } from '../client/naming';
+import { ownShellCalls, type ShellCalls } from '../client/shell-calls';
+import { callsOn } from '../client/target';
 import { ANSWER_BYTES, clip, describeResult, textResult } from './answers';
-import type { Seat } from './seat';
+import type { OwnPane } from './own-pane';
 import { joinTeam, PaneName, Timeout } from './team';
 
 const ID = { id: true } as const;
@@ -19,9 +19,9 @@ const ANY = {
   drawer: z.boolean().optional().describe("That pane's shared shell, in place of its terminal"),
 };
 
-type Work = (port: Port, timeLeft: (ms: number) => number) => Promise<string>;
+type Work = (calls: ShellCalls, timeLeft: (ms: number) => number) => Promise<string>;
 
-export function addShellTools(server: McpServer, seat: Seat): void {
+export function addShellTools(server: McpServer, ownPane: OwnPane): void {
   /** With `fresh`, the agent's own shell is replaced if it has exited. */
   async function answer(
     target: { pane?: string; drawer?: boolean; fresh?: boolean },
@@ -29,14 +29,14 @@ export function addShellTools(server: McpServer, seat: Seat): void {
     work: Work,
   ): Promise<CallToolResult> {
     if (target.pane === undefined) {
-      const { endpoint, shell_id, news, moved } = await seat.join(target.fresh ?? false);
+      const { endpoint, shell_id, news, moved } = await ownPane.join(target.fresh ?? false);
       // What was meant for one machine may do harm on another.
       if (moved) return textResult(news, 'So nothing was done. Call again if you mean it for this shell.');
-      return textResult(news, await work(ownPort(endpoint, shell_id), (ms) => ms));
+      return textResult(news, await work(ownShellCalls(endpoint, shell_id), (ms) => ms));
     }
-    const team = await joinTeam(seat, signal);
-    const port = await portOf(team.endpoint, paneNamed(team.panes, target.pane), target.drawer);
-    return textResult(await work(port, (ms) => team.timeLeft(ms)));
+    const team = await joinTeam(ownPane, signal);
+    const calls = await callsOn(team.endpoint, paneNamed(team.panes, target.pane), target.drawer);
+    return textResult(await work(calls, (ms) => team.timeLeft(ms)));
   }
 
   server.registerTool(
@@ -47,8 +47,8 @@ export function addShellTools(server: McpServer, seat: Seat): void {
       inputSchema: operations['shells.run'].input.omit(ID).extend({ timeout_ms: Timeout, ...OPENED }),
     },
     ({ pane, command, timeout_ms }, { signal }) =>
-      answer({ pane, fresh: true }, signal, async (port, timeLeft) =>
-        describeResult(await port.run({ command, timeout_ms: timeLeft(timeout_ms) }, signal), pane),
+      answer({ pane, fresh: true }, signal, async (calls, timeLeft) =>
+        describeResult(await calls.run({ command, timeout_ms: timeLeft(timeout_ms) }, signal), pane),
       ),
   );
 
@@ -61,8 +61,8 @@ export function addShellTools(server: McpServer, seat: Seat): void {
       annotations: { readOnlyHint: true },
     },
     ({ pane, ...input }, { signal }) =>
-      answer({ pane }, signal, async (port, timeLeft) =>
-        describeResult(await port.wait({ ...input, timeout_ms: timeLeft(input.timeout_ms) }, signal), pane),
+      answer({ pane }, signal, async (calls, timeLeft) =>
+        describeResult(await calls.wait({ ...input, timeout_ms: timeLeft(input.timeout_ms) }, signal), pane),
       ),
   );
 
@@ -74,8 +74,8 @@ export function addShellTools(server: McpServer, seat: Seat): void {
       inputSchema: operations['shells.input'].input.omit(ID).extend(OPENED),
     },
     ({ pane, ...input }, { signal }) =>
-      answer({ pane }, signal, async (port) => {
-        const { written, reason, error } = await port.input(input);
+      answer({ pane }, signal, async (calls) => {
+        const { written, reason, error } = await calls.input(input);
         return written
           ? 'Typed. Call wait or screen to see what came of it.'
           : `Not typed (${reason}). ${error}`;
@@ -92,12 +92,12 @@ export function addShellTools(server: McpServer, seat: Seat): void {
       annotations: { readOnlyHint: true },
     },
     (input, { signal }) =>
-      answer(input, signal, async (port) => {
+      answer(input, signal, async (calls) => {
         const range =
           input.since === undefined
             ? { tail_lines: input.tail_lines }
             : { since: input.since, max_bytes: ANSWER_BYTES };
-        const { content, end, more } = await port.read({ ...range, format: 'text' });
+        const { content, end, more } = await calls.read({ ...range, format: 'text' });
         const next = more
           ? `There is more: call read with since=${end}.`
           : `For what comes next, call read with since=${end}.`;
@@ -114,8 +114,8 @@ export function addShellTools(server: McpServer, seat: Seat): void {
       annotations: { readOnlyHint: true },
     },
     (input, { signal }) =>
-      answer(input, signal, async (port) => {
-        const { lines, cursor, rows, cols } = await port.screen({});
+      answer(input, signal, async (calls) => {
+        const { lines, cursor, rows, cols } = await calls.screen({});
         const place = `${rows} rows of ${cols}, cursor at row ${cursor.row}, column ${cursor.col} (from 0)`;
         return `${place}\n\n${clip(lines.join('\n').trimEnd(), 'the screen is very large')}`;
       }),

@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { Milliseconds } from '@shared/api/commands';
 import type { PaneSummary } from '@shared/api/panes';
-import { call, type Endpoint } from '../instance';
-import type { Seat } from './seat';
+import { call, type Endpoint } from '../client/instance';
+import type { OwnPane } from './own-pane';
 
 /** Some clients give a tool call only a minute. */
 export const WAIT_MS = 45_000;
@@ -18,8 +18,8 @@ export interface Team {
   timeLeft(ms: number): number;
 }
 
-export function joinTeam(seat: Seat, signal: AbortSignal): Promise<Team> {
-  return seat.asAgent(async (endpoint) => {
+export function joinTeam(ownPane: OwnPane, signal: AbortSignal): Promise<Team> {
+  return ownPane.asAgent(async (endpoint) => {
     const started = Date.now();
     const patience = AbortSignal.timeout(WAIT_MS);
     try {

@@ -1,9 +1,9 @@
 // Which pane and shell a command is about.
 import type { PaneSummary } from '@shared/api/panes';
-import { conversationPort, converses } from './conversation-port';
+import { conversationCalls, converses } from './conversation-calls';
 import { call, type Endpoint } from './instance';
 import { paneNamed } from './naming';
-import { otherPort, ownPort, type Port, shellOf } from './port';
+import { otherShellCalls, ownShellCalls, type ShellCalls, shellOf } from './shell-calls';
 
 export interface Targeting {
   pane?: string | undefined;
@@ -44,23 +44,27 @@ async function outsidePane(owner: Endpoint, start: boolean): Promise<PaneSummary
   return openVisiblePane(owner, OUTSIDE_TITLE);
 }
 
-export async function portOf(
+export async function callsOn(
   endpoint: Endpoint,
   pane: PaneSummary,
   drawer = false,
   start = false,
-): Promise<Port> {
-  if (converses(pane) && !drawer) return conversationPort(endpoint, pane);
+): Promise<ShellCalls> {
+  if (converses(pane) && !drawer) return conversationCalls(endpoint, pane);
   const shared = drawer || pane.view !== 'term';
-  if (shared && pane.block_id === endpoint.pane) return portFor(endpoint, {}, start);
+  if (shared && pane.block_id === endpoint.pane) return callsFor(endpoint, {}, start);
   if (shared && start && !endpoint.pane)
-    return otherPort(endpoint, (await call(endpoint, 'panes.drawer', { id: pane.block_id })).shell_id);
-  return otherPort(endpoint, shellOf(pane, drawer));
+    return otherShellCalls(endpoint, (await call(endpoint, 'panes.drawer', { id: pane.block_id })).shell_id);
+  return otherShellCalls(endpoint, shellOf(pane, drawer));
 }
 
 /** With `start`, a shared shell that is not running is started. */
-export async function portFor(endpoint: Endpoint, { pane, drawer }: Targeting, start = false): Promise<Port> {
-  if (pane !== undefined) return portOf(endpoint, await findPane(endpoint, pane), drawer, start);
-  if (endpoint.pane) return ownPort(endpoint, (await call(endpoint, 'ptyshell.create', {})).shell_id);
-  return portOf(endpoint, await outsidePane(endpoint, start), true, start);
+export async function callsFor(
+  endpoint: Endpoint,
+  { pane, drawer }: Targeting,
+  start = false,
+): Promise<ShellCalls> {
+  if (pane !== undefined) return callsOn(endpoint, await findPane(endpoint, pane), drawer, start);
+  if (endpoint.pane) return ownShellCalls(endpoint, (await call(endpoint, 'ptyshell.create', {})).shell_id);
+  return callsOn(endpoint, await outsidePane(endpoint, start), true, start);
 }

@@ -15,8 +15,8 @@ import {
   trustText,
   TYPING_WARNING,
 } from '@shared/pairing-words';
-import { call, type Endpoint, personEndpoint } from './instance';
-import { columns, JSON_OPTION, print, printable, type Printing } from './print';
+import { call, type Endpoint, personEndpoint } from '../client/instance';
+import { columns, JSON_OPTION, print, printable, type Printing } from '../print';
 
 type Offer = Output<'pairing.start'>;
 

@@ -5,11 +5,11 @@ import { LONGEST_WAIT_MS, type RunResult } from '@shared/api/commands';
 import { PaneStatus } from '@shared/api/panes';
 import { messageOf } from '@shared/errors';
 import { READ_BYTES } from '@shared/limits';
-import { call, callerEndpoint, type Endpoint } from './instance';
+import { call, callerEndpoint, type Endpoint } from '../client/instance';
+import type { ShellCalls } from '../client/shell-calls';
+import { findPane, callsFor, callsOn, type Targeting } from '../client/target';
+import { JSON_OPTION, print, printable, type Printing } from '../print';
 import { NO_RESULT, report, TIMED_OUT } from './outcome';
-import type { Port } from './port';
-import { JSON_OPTION, print, printable, type Printing } from './print';
-import { findPane, portFor, portOf, type Targeting } from './target';
 
 type Options = Printing & Targeting;
 type Waiting = Omit<Input<'shells.wait'>, 'id' | 'timeout_ms'>;
@@ -28,7 +28,7 @@ function secondsAsMs(text: string): number {
 
 /** The person answers a password prompt in Tandem, after which the command goes on. */
 async function pastPasswords(
-  port: Port,
+  calls: ShellCalls,
   first: Promise<RunResult>,
   request: Waiting,
   timeoutMs: number,
@@ -37,7 +37,7 @@ async function pastPasswords(
   let result = await first;
   while (result.state === 'needs_secret' && Date.now() < deadline) {
     console.error('tandem: Waiting for the person to type a password in that pane.');
-    result = await port.wait({ ...request, timeout_ms: Math.max(0, deadline - Date.now()) });
+    result = await calls.wait({ ...request, timeout_ms: Math.max(0, deadline - Date.now()) });
   }
   return result;
 }
@@ -55,16 +55,16 @@ function commandOf(words: string[]): string {
 async function run(words: string[], options: Options & { timeout?: number }): Promise<void> {
   const { timeout: timeout_ms = LONGEST_WAIT_MS } = options;
   const command = commandOf(words);
-  const port = await portFor(callerEndpoint(), options, true);
+  const calls = await callsFor(callerEndpoint(), options, true);
   // Ctrl+C stops the command, as it would one run here. A second one ends only the waiting.
   process.once('SIGINT', () => {
-    port.input({ keys: ['ctrl+c'] }).then(
+    calls.input({ keys: ['ctrl+c'] }).then(
       ({ error }) => error && console.error(`tandem: The command was not interrupted. ${error}`),
       (error: unknown) => console.error(messageOf(error)),
     );
   });
-  const started = port.run({ command, timeout_ms });
-  report(options, await pastPasswords(port, started, { until: 'done' }, timeout_ms), 'run');
+  const started = calls.run({ command, timeout_ms });
+  report(options, await pastPasswords(calls, started, { until: 'done' }, timeout_ms), 'run');
 }
 
 async function send(words: string[], options: Options & { key?: string[]; enter: boolean }): Promise<void> {
@@ -73,7 +73,7 @@ async function send(words: string[], options: Options & { key?: string[]; enter:
     throw new Error('Give the text as an argument, or a key such as `--key enter`; stdin is not read.');
   const text = words.join(' ');
   const keys = options.key ?? (options.enter ? ['enter'] : []);
-  const answer = await (await portFor(callerEndpoint(), options, true)).input({ text, keys });
+  const answer = await (await callsFor(callerEndpoint(), options, true)).input({ text, keys });
   print(options, answer, '');
   if (answer.written) return;
   if (!options.json) console.error(answer.error);
@@ -84,21 +84,21 @@ async function read(
   pane: string | undefined,
   options: Options & { lines?: number; since?: number; screen?: boolean; raw?: boolean },
 ): Promise<void> {
-  const port = await portFor(callerEndpoint(), { ...options, pane: pane ?? options.pane });
+  const calls = await callsFor(callerEndpoint(), { ...options, pane: pane ?? options.pane });
   const format = options.raw ? 'raw' : 'text';
   if (options.screen) {
-    const screen = await port.screen({});
+    const screen = await calls.screen({});
     return print(options, screen, screen.lines.join('\n').trimEnd());
   }
   if (options.since === undefined || options.lines !== undefined) {
-    const answer = await port.read({ format, tail_lines: options.lines, since: options.since });
+    const answer = await calls.read({ format, tail_lines: options.lines, since: options.since });
     return print(options, answer, answer.content);
   }
   // Up to the end as it is now, since a program may print faster than this reads.
-  const { end: last } = await port.read({ tail_lines: 1 });
+  const { end: last } = await calls.read({ tail_lines: 1 });
   let since = options.since;
   do {
-    const answer = await port.read({ format, since, max_bytes: READ_BYTES });
+    const answer = await calls.read({ format, since, max_bytes: READ_BYTES });
     print(options, answer, answer.content);
     since = answer.more && !options.json ? answer.end : last;
   } while (since < last);
@@ -129,11 +129,11 @@ async function wait(
     if (!pane) throw new Error('--status needs a pane; `tandem ls` lists them.');
     return waitForStatus(endpoint, pane.block_id, status, timeout_ms, options);
   }
-  const port = await (pane ? portOf(endpoint, pane, drawer) : portFor(endpoint, {}));
+  const calls = await (pane ? callsOn(endpoint, pane, drawer) : callsFor(endpoint, {}));
   const request = { until: until ?? 'done', pattern };
   report(
     options,
-    await pastPasswords(port, port.wait({ ...request, timeout_ms }), request, timeout_ms),
+    await pastPasswords(calls, calls.wait({ ...request, timeout_ms }), request, timeout_ms),
     until,
   );
 }

@@ -1,6 +1,6 @@
 // Finding a pane or a device by what a person or a model calls it.
 import type { PaneSummary } from '@shared/api/panes';
-import { printable } from './print';
+import { printable } from '../print';
 
 /** What lists show of an id. Any start of one that is at least `SHORTEST_ID` long names its pane. */
 const SHOWN_ID = 8;

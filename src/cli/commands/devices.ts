@@ -2,9 +2,9 @@
 import { Argument, type Command } from 'commander';
 import { type DeviceSummary, Grant } from '@shared/api/devices';
 import { GRANT_WORDS, seenText, TYPING_WARNING } from '@shared/pairing-words';
-import { call, type Endpoint, personEndpoint } from './instance';
-import { oneNamed, shortId } from './naming';
-import { columns, JSON_OPTION, print, printable, type Printing } from './print';
+import { call, type Endpoint, personEndpoint } from '../client/instance';
+import { oneNamed, shortId } from '../client/naming';
+import { columns, JSON_OPTION, print, printable, type Printing } from '../print';
 
 const PURPOSE = 'see and change devices';
 const DEVICE_ARGUMENT = ['<device>', 'its name, or the start of its id'] as const;

@@ -3,8 +3,8 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { ExtensionSummary } from '@shared/api/extensions';
 import { messageOf } from '@shared/errors';
-import { call, type Endpoint, personEndpoint } from './instance';
-import { columns, JSON_OPTION, print, printable } from './print';
+import { call, type Endpoint, personEndpoint } from '../client/instance';
+import { columns, JSON_OPTION, print, printable } from '../print';
 
 function describe({ title, version, state, error }: ExtensionSummary): string {
   return printable(`${title} ${version} is ${state}.${error ? ` It failed: ${error}` : ''}`);

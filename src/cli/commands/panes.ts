@@ -6,10 +6,10 @@ import { PaneStatus } from '@shared/api/panes';
 import { LOCAL } from '@shared/connection';
 import { DEFAULT_PROVIDER, KnownProvider } from '@shared/providers';
 import { underHome } from '@shared/wording';
-import { call, callerEndpoint } from './instance';
-import { paneNamed, shortId } from './naming';
-import { columns, JSON_OPTION, print, type Printing } from './print';
-import { findPane, listPanes } from './target';
+import { call, callerEndpoint } from '../client/instance';
+import { paneNamed, shortId } from '../client/naming';
+import { findPane, listPanes } from '../client/target';
+import { columns, JSON_OPTION, print, type Printing } from '../print';
 
 interface Opening extends Printing {
   title?: string;

@@ -3,8 +3,8 @@ import type { Input } from '@shared/api';
 import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import type { ShellId } from '@shared/ids';
-import { call, type Endpoint, ownerEndpoint, paneEndpoint } from '../instance';
-import { openVisiblePane } from '../target';
+import { call, type Endpoint, ownerEndpoint, paneEndpoint } from '../client/instance';
+import { openVisiblePane } from '../client/target';
 
 export interface Joined {
   endpoint: Endpoint;
@@ -17,7 +17,7 @@ export interface Joined {
 
 type Place = Pick<Input<'ptyshell.create'>, 'connection' | 'cwd'>;
 
-export class Seat {
+export class OwnPane {
   readonly #clientName: () => string;
   readonly #given = paneEndpoint();
   #opened: Promise<Endpoint> | undefined;

@@ -1,9 +1,9 @@
 // An agent pane's conversation behind the calls on a shell: input is a message, and an offset is an entry's id.
 import type { PaneSummary } from '@shared/api/panes';
 import type { Entry } from '@shared/transcript';
+import { printable } from '../print';
 import { call, type Endpoint } from './instance';
-import type { Port } from './port';
-import { printable } from './print';
+import type { ShellCalls } from './shell-calls';
 
 const INTERRUPTS = /^(escape|ctrl\+c)$/i;
 
@@ -16,7 +16,10 @@ function textOf({ kind, text, tool, problem }: Entry): string[] {
   return [printable([`${head}: ${text}`, problem?.detail].filter(Boolean).join('\n'))];
 }
 
-export function conversationPort(endpoint: Endpoint, { block_id: id, title, status }: PaneSummary): Port {
+export function conversationCalls(
+  endpoint: Endpoint,
+  { block_id: id, title, status }: PaneSummary,
+): ShellCalls {
   const refuse = (): Promise<never> =>
     Promise.reject(
       new Error(

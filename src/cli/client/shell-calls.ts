@@ -5,15 +5,15 @@ import { call, type Endpoint } from './instance';
 
 type Verb = 'run' | 'wait' | 'input' | 'read' | 'screen';
 
-export type Port = {
+export type ShellCalls = {
   [V in Verb]: (
     input: Omit<Input<`shells.${V}`>, 'id'>,
     signal?: AbortSignal,
   ) => Promise<Output<`shells.${V}`>>;
 };
 
-/** It needs no approval, and reaches nothing else. */
-export function ownPort(endpoint: Endpoint, shell_id: string): Port {
+/** For the caller's own shared shell, which needs no approval. */
+export function ownShellCalls(endpoint: Endpoint, shell_id: string): ShellCalls {
   return {
     run: (input, signal) => call(endpoint, 'ptyshell.run', { ...input, shell_id }, signal),
     wait: (input, signal) => call(endpoint, 'ptyshell.wait', { ...input, shell_id }, signal),
@@ -23,7 +23,7 @@ export function ownPort(endpoint: Endpoint, shell_id: string): Port {
   };
 }
 
-export function otherPort(endpoint: Endpoint, id: string): Port {
+export function otherShellCalls(endpoint: Endpoint, id: string): ShellCalls {
   return {
     run: (input, signal) => call(endpoint, 'shells.run', { ...input, id }, signal),
     wait: (input, signal) => call(endpoint, 'shells.wait', { ...input, id }, signal),

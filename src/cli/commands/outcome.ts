@@ -1,6 +1,6 @@
 // A `run` or `wait`, as a command's output, message and exit code.
 import type { RunResult, RunState } from '@shared/api/commands';
-import { print, printable, type Printing } from './print';
+import { print, printable, type Printing } from '../print';
 
 /** As in timeout(1) and env(1), and seldom any other command's own code. */
 export const TIMED_OUT = 124;

@@ -2,8 +2,8 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import type { Approval } from '@shared/api/approvals';
-import { call, personEndpoint } from './instance';
-import { JSON_OPTION, print, printable, type Printing } from './print';
+import { call, personEndpoint } from '../client/instance';
+import { JSON_OPTION, print, printable, type Printing } from '../print';
 
 const PURPOSE = 'see and answer approvals';
 
