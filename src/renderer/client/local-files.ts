@@ -13,7 +13,7 @@ export class LocalFolder {
     this.#walk = walk;
   }
 
-  /** Its files end with the first that there is no room for. */
+  /** Lists the folder's files, and stops after the first that does not fit in `room`. */
   async find(room: Room): Promise<{ files: File[]; skipped: Skipped[] }> {
     const found = { files: [] as File[], skipped: [] as Skipped[] };
     let bytes = 0;

@@ -1,36 +1,12 @@
 // The find bar over a terminal. It keeps its query while closed.
-import { ArrowDown, ArrowUp, CaseSensitive, type LucideIcon, Regex, X } from 'lucide-react';
+import { ArrowDown, ArrowUp, CaseSensitive, Regex, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Theme } from '@shared/themes';
+import { Alert } from '../ui/Alert';
+import { IconButton } from '../ui/IconButton';
 import { describeMatches, type Matches, problemWith, type Query, Search } from './search';
 import type { TerminalView } from './terminal-view';
-
-interface ButtonProps {
-  label: string;
-  keys?: string;
-  icon: LucideIcon;
-  pressed?: boolean;
-  disabled?: boolean;
-  onClick: () => void;
-}
-
-function FindButton({ label, keys, icon: Icon, pressed, disabled, onClick }: ButtonProps): ReactNode {
-  return (
-    <button
-      className="icon-button"
-      aria-label={label}
-      aria-pressed={pressed}
-      title={keys ? `${label} (${keys})` : label}
-      disabled={disabled}
-      // A click leaves the keyboard in the field.
-      onMouseDown={(event) => event.preventDefault()}
-      onClick={onClick}
-    >
-      <Icon />
-    </button>
-  );
-}
 
 export function FindBar({ view, theme }: { view: TerminalView; theme: Theme }): ReactNode {
   const { terminal, findWanted } = view;
@@ -94,39 +70,41 @@ export function FindBar({ view, theme }: { view: TerminalView; theme: Theme }): 
       />
       <output className="find-count muted">{searching && describeMatches(matches)}</output>
       <div className="find-buttons">
-        <FindButton
+        <IconButton
+          keepsKeyboard
           label="Match case"
+          title="Match case"
           icon={CaseSensitive}
-          pressed={query.caseSensitive}
+          aria-pressed={query.caseSensitive}
           onClick={() => setQuery({ ...query, caseSensitive: !query.caseSensitive })}
         />
-        <FindButton
+        <IconButton
+          keepsKeyboard
           label="Regular expression"
+          title="Regular expression"
           icon={Regex}
-          pressed={query.regex}
+          aria-pressed={query.regex}
           onClick={() => setQuery({ ...query, regex: !query.regex })}
         />
-        <FindButton
+        <IconButton
+          keepsKeyboard
           label="Previous match"
-          keys="Enter"
+          title="Previous match (Enter)"
           icon={ArrowUp}
           disabled={none}
           onClick={() => search.current?.previous()}
         />
-        <FindButton
+        <IconButton
+          keepsKeyboard
           label="Next match"
-          keys="Shift+Enter"
+          title="Next match (Shift+Enter)"
           icon={ArrowDown}
           disabled={none}
           onClick={() => search.current?.next()}
         />
-        <FindButton label="Close find" keys="Esc" icon={X} onClick={close} />
+        <IconButton keepsKeyboard label="Close find" title="Close find (Esc)" icon={X} onClick={close} />
       </div>
-      {problem && (
-        <p id={problemId} className="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert id={problemId} text={problem} />
     </search>
   );
 }

@@ -29,7 +29,7 @@ export class Marks {
   #current: number | undefined;
   /** The current mark has not arrived yet, and is to be scrolled to when it does. */
   #awaited = false;
-  /** Whether the last list to arrive had any marks, in which case another follows every repaint. */
+  /** Whether the last list of marks had any. If so, the services send a new list after every repaint. */
   #hasMarks = false;
   /** Stands in for the markers from a repaint, which disposes of them, until the list that follows it is placed. */
   #held: { visible: VisibleMark[]; current: CommandMark | undefined; steps: (1 | -1)[] } | undefined;
@@ -53,7 +53,7 @@ export class Marks {
       }));
   }
 
-  /** The one that the person went to, until they type. */
+  /** The command that the person stepped to, until they type. */
   get current(): CommandMark | undefined {
     if (this.#held) return this.#held.current;
     return this.#live.find(({ mark }) => mark.id === this.#current)?.mark;

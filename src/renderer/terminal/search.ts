@@ -3,6 +3,7 @@ import { type ISearchOptions, type ISearchResultChangeEvent, SearchAddon } from 
 import type { Terminal } from '@xterm/xterm';
 import { messageOf } from '@shared/errors';
 import type { Theme } from '@shared/themes';
+import { hex, mix, rgb } from '../ui/theme';
 import { fixDecorationRemoval } from './internals';
 
 /** Each highlight is an element and a marker, redone as output arrives. Matches beyond these are found, not counted. */
@@ -35,21 +36,14 @@ export function describeMatches({ resultIndex, resultCount }: Matches): string {
   return resultIndex < 0 ? `${total} found` : `${resultIndex + 1} of ${total}`;
 }
 
-/** The addon takes only `#rrggbb`, so CSS cannot do the mixing. */
-function mix(base: string, tint: string, share: number): string {
-  const channels = [1, 3, 5].map((at) => {
-    const value = (colour: string): number => Number.parseInt(colour.slice(at, at + 2), 16);
-    return Math.round(value(base) * (1 - share) + value(tint) * share);
-  });
-  return `#${channels.map((channel) => channel.toString(16).padStart(2, '0')).join('')}`;
-}
-
 function decorations({ background, foreground, ansi }: Theme): ISearchOptions['decorations'] {
   const yellow = ansi[YELLOW] ?? foreground;
+  // The addon takes only `#rrggbb`, so CSS cannot do the mixing.
+  const tinted = (part: number): string => hex(mix(rgb(background), rgb(yellow), part));
   return {
-    matchBackground: mix(background, yellow, TINT.match),
+    matchBackground: tinted(TINT.match),
     matchOverviewRuler: yellow,
-    activeMatchBackground: mix(background, yellow, TINT.active),
+    activeMatchBackground: tinted(TINT.active),
     activeMatchBorder: yellow,
     activeMatchColorOverviewRuler: foreground,
   };

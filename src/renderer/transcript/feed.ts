@@ -45,7 +45,7 @@ export function withLastPage(known: Page, { entries, more }: Page): Page {
     : { entries: fresh, more };
 }
 
-/** Whatever brings its messages. */
+/** A conversation kept up to date by the messages that it is handed, whatever carries them. */
 export class ConversationCopy {
   readonly store: StoreApi<FeedState> = createStore<FeedState>(() => ({
     conversation: undefined,

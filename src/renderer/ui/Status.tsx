@@ -10,15 +10,17 @@ const LOOKS: Record<PaneStatus, { Icon: LucideIcon; word: string }> = {
   failed: { Icon: X, word: 'failed' },
 };
 
-/** A status has a shape as well as a colour, and where there is room, a word: its own, or the one given. */
-export function Status({
-  status,
-  worded = false,
-}: {
+interface Props {
   status: PaneStatus;
+  icon?: LucideIcon;
+  /** Shows the status's own word, or the one given. */
   worded?: boolean | string;
-}): ReactNode {
-  const { Icon, word } = LOOKS[status];
+}
+
+/** A status has a shape as well as a colour. */
+export function Status({ status, icon, worded = false }: Props): ReactNode {
+  const { word } = LOOKS[status];
+  const Icon = icon ?? LOOKS[status].Icon;
   return (
     <span className="status" data-status={status}>
       {worded ? <Icon aria-hidden /> : <Icon aria-label={word} />}

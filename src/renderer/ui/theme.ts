@@ -12,11 +12,11 @@ const WHITE: Rgb = [255, 255, 255];
 /** Each token's place among a theme's ANSI colours. */
 const ANSI_TOKENS = { '--failed': 1, '--done': 2, '--needs-you': 3, '--accent': 4, '--working': 6 };
 
-function rgb(hex: string): Rgb {
-  return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
-}
+export const rgb = (text: string): Rgb => [1, 3, 5].map((at) => Number.parseInt(text.slice(at, at + 2), 16));
 
-function mix(from: Rgb, to: Rgb, part: number): Rgb {
+export const hex = (colour: Rgb): string => `#${colour.map((n) => n.toString(16).padStart(2, '0')).join('')}`;
+
+export function mix(from: Rgb, to: Rgb, part: number): Rgb {
   return from.map((channel, index) => Math.round(channel + ((to[index] ?? 0) - channel) * part));
 }
 

@@ -1,6 +1,7 @@
 // Reading the state: what is on screen, and where a pane is.
 import { LOCAL } from '@shared/connection';
-import type { ShellId } from '@shared/ids';
+import type { PaneId, ShellId } from '@shared/ids';
+import { panesOf } from '@shared/layout';
 import type { AppState, PaneState, Tab, Workspace } from '@shared/state';
 import { type Theme, THEMES } from '@shared/themes';
 import { underHome } from '@shared/wording';
@@ -27,7 +28,7 @@ export function shortPath({ home }: AppState, path: string): string {
   return underHome(home, path);
 }
 
-/** This machine's home says nothing about another's. */
+/** Only a local folder is shortened with `~`, since another machine's home is not known. */
 export function paneFolder(app: AppState, { connection, cwd }: PaneState): string {
   return connection === LOCAL ? shortPath(app, cwd) : cwd;
 }
@@ -46,3 +47,5 @@ export function currentTheme({ app, systemDark }: { app: AppState; systemDark: b
   const dark = values['theme.mode'] === 'system' ? systemDark : values['theme.mode'] === 'dark';
   return THEMES[values[dark ? 'theme.dark' : 'theme.light']];
 }
+
+export const panesIn = ({ tabs }: Workspace): PaneId[] => tabs.flatMap((tab) => panesOf(tab.layout));

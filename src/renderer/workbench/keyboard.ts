@@ -1,9 +1,9 @@
 // Which terminal or pane view should have the keyboard, and giving it to that.
 import type { PaneId } from '@shared/ids';
 import type { PaneState, ShellState } from '@shared/state';
-import { TerminalView } from '../terminal/terminal-view';
+import type { TerminalView } from '../terminal/terminal-view';
 import { currentPane, paneSelector } from './current';
-import { type UiState, Workbench } from './workbench';
+import type { UiState, Workbench } from './workbench';
 
 export function drawerHasKeyboard({ drawerFocused }: UiState, pane: PaneState): boolean {
   return pane.drawerOpen && (drawerFocused[pane.id] ?? (pane.view === 'agent' && pane.provider === null));

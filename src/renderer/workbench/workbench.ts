@@ -21,6 +21,11 @@ import type { Outlets, Panel, PaneView } from './outlets';
 /** What a command does. `pane` is the one it is about: the focused one, unless it came from another pane's button. */
 export type Action = (workbench: Workbench, pane: PaneState | undefined) => unknown;
 
+/** An action that does nothing while there is no pane. */
+export function onPane(action: (workbench: Workbench, pane: PaneState) => unknown): Action {
+  return (workbench, pane) => pane && action(workbench, pane);
+}
+
 /** What a folder of `features` adds to the workbench. `pages/workspace/features.ts` lists them. */
 export interface Feature {
   commands?: Partial<Record<CommandId, Action>>;
@@ -54,7 +59,7 @@ export interface UiState {
   dialog: ReactElement | null;
   /** Why the last action failed. It goes with the next command, or when what failed works. */
   error: string | null;
-  /** Something that was lost or left undone. No later action mends that, so it stays until dismissed. */
+  /** Something that was lost or left undone. A later action cannot mend that, so the warning stays until dismissed. */
   warning: string | null;
 }
 

@@ -2,6 +2,7 @@ import { Check, Circle, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CONNECT_STATES, type ConnectReport } from '@shared/api/connect';
 import { PROVIDERS } from '@shared/providers';
+import { Status } from '../../ui/Status';
 
 const LOOKS = {
   connected: { Icon: Check, tone: 'done', action: 'Check' },
@@ -18,14 +19,12 @@ interface Props {
 export function AgentRow({ agent: { provider, installed, state, error }, onChoose }: Props): ReactNode {
   const { name, install } = PROVIDERS[provider];
   const { Icon, tone, action } = LOOKS[state];
+  const word = !installed && state === 'not_connected' ? 'not installed' : CONNECT_STATES[state];
   return (
     <li data-provider={provider}>
       <div className="connect-agent">
         <strong>{name}</strong>
-        <span className="status" data-status={tone}>
-          <Icon aria-hidden />
-          {!installed && state === 'not_connected' ? 'not installed' : CONNECT_STATES[state]}
-        </span>
+        <Status status={tone} icon={Icon} worded={word} />
         {state === 'unreadable' && <p className="muted">{error}</p>}
         {!installed && (
           <p className="muted">

@@ -8,6 +8,7 @@ import type { Approval } from '@shared/api/approvals';
 import { messageOf, RequestError } from '@shared/errors';
 import { Unconfirmed } from '../../client/unconfirmed';
 import { revealed } from '../../transcript/text/plain';
+import { Alert } from '../../ui/Alert';
 import { isComposing } from '../../ui/ime';
 import { QuestionField } from './QuestionField';
 import { stretchesOf } from './stretches';
@@ -26,9 +27,9 @@ interface Props {
   /** How many more wait behind it. */
   behind: number;
   send: (answer: Input<'approvals.answer'>) => Promise<unknown>;
-  /** It had been settled already. The card is on its way out, so this must be said elsewhere. */
+  /** The approval had been settled already. Its card is about to go, so the page must say this elsewhere. */
   onTooLate: (text: string) => void;
-  /** It was answered from the keyboard, which is about to lose its place. */
+  /** The approval was answered while it had the keyboard, which needs a new place. */
   onKeyboardLost?: () => void;
   /** Shown after the buttons. */
   children?: ReactNode;
@@ -121,11 +122,7 @@ export function ApprovalForm(props: Props): ReactNode {
             onSubmit={() => answers.every(Boolean) && void answer(true)}
           />
         ))}
-        {failure && (
-          <p className="problem" role="alert">
-            {failure}
-          </p>
-        )}
+        <Alert text={failure} />
       </div>
       <div className="approval-actions">
         {button(yes, true)}

@@ -14,7 +14,7 @@ export function stretchesOf(detail: string): Stretch[] {
     inHunk = starts || (inHunk && /^[-+ \\]/.test(line));
     const sign = inHunk ? line[0] : undefined;
     const change = starts ? 'hunk' : sign === '+' ? 'added' : sign === '-' ? 'removed' : undefined;
-    // A file's own line ends are no news.
+    // The CR of a file with CRLF line ends is dropped, so that it is not shown as a control character.
     const text = inHunk ? line.replace(/\r(?=\n|$)/, '') : line;
     const last = stretches.at(-1);
     if (last && last.change === change) last.text += text;

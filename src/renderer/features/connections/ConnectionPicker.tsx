@@ -27,7 +27,7 @@ export function ConnectionPicker({ title, note, offersLocal = false, onPick }: P
   const [text, setText] = useState('');
   const [trying, setTrying] = useState<string>();
   const [failure, setFailure] = useState<string>();
-  // A command is what people have on their clipboard.
+  // People paste a whole `ssh host` command, so the `ssh` is dropped.
   const typed = text.trim().replace(/^ssh +/, '');
   const isTyped = ({ connection }: { connection: string }): number => Number(connection === typed);
   const listed = (found ?? [])

@@ -1,12 +1,13 @@
 // The settings page's list of tool instances, and adding one.
 import './connections.css';
 import { ExternalLink, Trash2 } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useRef } from 'react';
 import type { ToolInstance } from '@shared/api/tool-instances';
 import { LOCAL } from '@shared/connection';
-import { messageOf } from '@shared/errors';
 import { terminalPath } from '@shared/tool-terminal';
 import { IN_BROWSER } from '../../client/platform';
+import { Alert, useAttempt } from '../../ui/Alert';
+import { IconButton } from '../../ui/IconButton';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { useConnections } from './use-connections';
 
@@ -51,17 +52,15 @@ function Row({
       <button className="button small" aria-label={`Open ${name}`} onClick={() => attempt(open())}>
         <ExternalLink /> Open
       </button>
-      <button
-        className="icon-button"
+      <IconButton
+        icon={Trash2}
         title="Remove, and end its terminals"
-        aria-label={`Remove ${name}`}
+        label={`Remove ${name}`}
         onClick={(event) => {
           event.currentTarget.closest('section')?.focus();
           attempt(client.call('toolInstances.delete', { id }));
         }}
-      >
-        <Trash2 />
-      </button>
+      />
     </li>
   );
 }
@@ -71,11 +70,7 @@ export function ToolInstances({ showing }: { showing: boolean }): ReactNode {
   const instances = useUi((state) => state.app.toolInstances);
   const found = useConnections(showing) ?? [];
   const form = useRef<HTMLFormElement>(null);
-  const [problem, setProblem] = useState<string>();
-  const attempt = (work: Promise<unknown>): void => {
-    setProblem(undefined);
-    work.catch((error: unknown) => setProblem(messageOf(error)));
-  };
+  const [problem, attempt] = useAttempt();
   const add = async (fields: FormData): Promise<void> => {
     const [name = '', connection = ''] = ['name', 'connection'].map((field) =>
       (fields.get(field) as string).trim(),
@@ -131,11 +126,7 @@ export function ToolInstances({ showing }: { showing: boolean }): ReactNode {
         </datalist>
         <button className="button primary">Add</button>
       </form>
-      {problem && (
-        <p className="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert text={problem} />
     </section>
   );
 }

@@ -1,10 +1,9 @@
 import { LOCAL } from '@shared/connection';
 import type { PaneState } from '@shared/state';
-import { onPane } from '../../workbench/commands/action';
 import { SettingsDialog } from '../../workbench/settings/SettingsDialog';
 import { estimateSize } from '../../workbench/terminal/estimate';
 import { enterDrawer } from '../../workbench/terminal/shared-shell';
-import type { Feature, Workbench } from '../../workbench/workbench';
+import { type Feature, onPane, type Workbench } from '../../workbench/workbench';
 import { ConnectionPicker } from './ConnectionPicker';
 import { Consents } from './Consents';
 import { ToolInstances } from './ToolInstances';

@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import type { ConnectionSummary } from '@shared/api/connections';
 import { useWorkbench } from '../../workbench/workbench';
 
-/** Nothing until they have been found. It asks when `wanted` becomes true, since that runs each engine's client. */
+/** Nothing until the connections have been listed. Listing runs each container engine's client, so it waits for `wanted`. */
 export function useConnections(wanted = true): ConnectionSummary[] | undefined {
   const workbench = useWorkbench();
   const [found, setFound] = useState<ConnectionSummary[]>();

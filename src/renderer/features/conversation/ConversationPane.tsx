@@ -10,17 +10,15 @@ import { TranscriptView } from './TranscriptView';
 import { useVoiceMode } from './voice/mode';
 import { VoiceView } from './voice/VoiceView';
 
-export function ConversationPane({ pane, showing, focused }: PaneViewProps): ReactNode {
+export function ConversationPane(props: PaneViewProps): ReactNode {
+  const { pane, showing, focused } = props;
   const { client } = useWorkbench();
   const [feed] = useState(() => new ConversationFeed(client, pane.id));
   useEffect(() => feed.follow(), [feed]);
   const conversation = useStore(feed.store, (state) => state.conversation);
   const voice = useVoiceMode(pane.id);
   if (!conversation) return null;
-  if (voice)
-    return (
-      <VoiceView pane={pane} feed={feed} conversation={conversation} showing={showing} focused={focused} />
-    );
+  if (voice) return <VoiceView {...props} feed={feed} conversation={conversation} />;
   return (
     <>
       <TranscriptView pane={pane} feed={feed} conversation={conversation} showing={showing} />

@@ -1,10 +1,9 @@
 // An agent's conversation as a pane's body: its transcript, its composer with the attachments, and voice mode.
 import type { PaneId } from '@shared/ids';
-import { onPane } from '../../workbench/commands/action';
 import { converses } from '../../workbench/current';
-import { type Action, type Feature, Workbench } from '../../workbench/workbench';
+import { type Action, type Feature, onPane, type Workbench } from '../../workbench/workbench';
 import { attachFiles, attachFolder } from './attachments/choose';
-import { Tray } from './attachments/tray';
+import type { Tray } from './attachments/tray';
 import { takeQuote } from './composer/selection';
 import { drafts } from './composer/use-draft';
 import { ConversationPane } from './ConversationPane';

@@ -2,9 +2,9 @@
 import { Monitor, Smartphone, TriangleAlert } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useEffect, useState } from 'react';
 import { type DeviceSummary, Grant } from '@shared/api/devices';
-import { messageOf } from '@shared/errors';
 import type { DeviceId } from '@shared/ids';
 import { GRANT_WORDS, seenText, TYPING_WARNING } from '@shared/pairing-words';
+import { Alert, useAttempt } from '../../ui/Alert';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 
 /** "Last seen" is in minutes. */
@@ -69,16 +69,12 @@ export function DeviceList(): ReactNode {
   const devices = useUi((state) => state.app.devices);
   const [own, setOwn] = useState<DeviceId | null>();
   const [now, setNow] = useState(Date.now);
-  const [failure, setFailure] = useState<string>();
+  const [failure, attempt] = useAttempt();
   useEffect(() => {
     void workbench.ask('viewer.hello', {}).then((hello) => setOwn(hello?.device_id));
     const clock = setInterval(() => setNow(Date.now()), CLOCK_MS);
     return () => clearInterval(clock);
   }, [workbench]);
-  const attempt = (work: Promise<unknown>): void => {
-    setFailure(undefined);
-    work.catch((error: unknown) => setFailure(messageOf(error)));
-  };
 
   if (devices.length === 0)
     return <p className="muted">None yet. A phone appears here once it has scanned the code.</p>;
@@ -95,11 +91,7 @@ export function DeviceList(): ReactNode {
           />
         ))}
       </ul>
-      {failure && (
-        <p className="problem" role="alert">
-          {failure}
-        </p>
-      )}
+      <Alert text={failure} />
       <p className="muted">
         <TriangleAlert /> Changes apply at once. {TYPING_WARNING}
       </p>

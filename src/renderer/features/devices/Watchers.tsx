@@ -17,7 +17,7 @@ function useWatchers({ id }: PaneState): { count: number; names: string; verb: s
   return { count, names, verb: `${count === 1 ? 'is' : 'are'} watching` };
 }
 
-export function HeaderAudience({ pane }: { pane: PaneState }): ReactNode {
+export function HeaderWatchers({ pane }: { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();
   const { count, names, verb } = useWatchers(pane);
   return (
@@ -46,7 +46,7 @@ export function HeaderAudience({ pane }: { pane: PaneState }): ReactNode {
   );
 }
 
-export function SidebarAudience({ pane }: { pane: PaneState }): ReactNode {
+export function SidebarWatchers({ pane }: { pane: PaneState }): ReactNode {
   const { count, names, verb } = useWatchers(pane);
   if (count === 0 && !pane.private) return null;
   return (

@@ -4,7 +4,7 @@ import { counted } from '@shared/wording';
 import { CommandButton } from '../../workbench/commands/CommandButton';
 import { type Feature, useUi } from '../../workbench/workbench';
 import { PairDialog } from './PairDialog';
-import { HeaderAudience, SidebarAudience } from './Watchers';
+import { HeaderWatchers, SidebarWatchers } from './Watchers';
 
 function PairButton(): ReactNode {
   const phones = useUi((state) => state.app.devices.length);
@@ -17,5 +17,5 @@ function PairButton(): ReactNode {
 
 export const devices = {
   commands: { 'phone.pair': (workbench) => workbench.set({ dialog: <PairDialog /> }) },
-  outlets: { paneBadges: HeaderAudience, sidebarPane: SidebarAudience, sidebarFooter: PairButton },
+  outlets: { paneBadges: HeaderWatchers, sidebarPane: SidebarWatchers, sidebarFooter: PairButton },
 } satisfies Feature;

@@ -27,7 +27,7 @@ export function Drawer({ pane, showing, focused }: PaneViewProps): ReactNode {
       (error: unknown) => setFailure(messageOf(error)),
     );
   };
-  // Opening claims. A shell that exits under an open drawer stays, so that its last output can be read.
+  // Opening the drawer claims the shared shell. One that exits under an open drawer stays, so that its last output can be read.
   const claimOnOpening = useEffectEvent(claim);
   useEffect(() => {
     if (open) claimOnOpening();

@@ -1,8 +1,7 @@
 import { LOCAL } from '@shared/connection';
 import type { PaneState } from '@shared/state';
-import { onPane } from '../../workbench/commands/action';
 import { claimSharedShell, enterDrawer } from '../../workbench/terminal/shared-shell';
-import { type Feature, Workbench } from '../../workbench/workbench';
+import { type Feature, onPane, type Workbench } from '../../workbench/workbench';
 import { Drawer } from './Drawer';
 import { Guards } from './Guards';
 

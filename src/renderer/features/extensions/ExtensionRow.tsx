@@ -2,7 +2,8 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
 import type { ExtensionSummary } from '@shared/api/extensions';
-import { messageOf } from '@shared/errors';
+import { Alert, useAttempt } from '../../ui/Alert';
+import { IconButton } from '../../ui/IconButton';
 import { useWorkbench } from '../../workbench/workbench';
 
 interface Props {
@@ -25,11 +26,8 @@ export function ExtensionRow({ extension, onGone }: Props): ReactNode {
   const [asking, setAsking] = useState(false);
   // Once the person has used a control that then goes, its successor takes the keyboard.
   const [used, setUsed] = useState(false);
-  const [problem, setProblem] = useState<string>();
-  const attempt = (work: Promise<unknown>): void => {
-    setProblem(undefined);
-    void work.catch((failure: unknown) => setProblem(messageOf(failure))).finally(() => setAsking(false));
-  };
+  const [problem, report] = useAttempt();
+  const attempt = (work: Promise<unknown>): void => report(work.finally(() => setAsking(false)));
   const turn = (enabled: boolean): void => attempt(client.call('extensions.switch', { name, enabled }));
   const remove = async (): Promise<void> => {
     await client.call('extensions.remove', { name });
@@ -72,17 +70,15 @@ export function ExtensionRow({ extension, onGone }: Props): ReactNode {
               checked={state === 'on'}
               onChange={(event) => turn(event.target.checked)}
             />
-            <button
-              className="icon-button"
+            <IconButton
+              icon={Trash2}
               title="Remove…"
-              aria-label={`Remove ${title}`}
+              label={`Remove ${title}`}
               onClick={() => {
                 setUsed(true);
                 setAsking(true);
               }}
-            >
-              <Trash2 />
-            </button>
+            />
           </>
         )}
       </div>
@@ -102,11 +98,7 @@ export function ExtensionRow({ extension, onGone }: Props): ReactNode {
           </button>
         </fieldset>
       )}
-      {(problem ?? error) !== undefined && (
-        <p className="problem" role="alert">
-          {problem ?? `Turned off after an error: ${error}`}
-        </p>
-      )}
+      <Alert text={problem ?? (error === undefined ? undefined : `Turned off after an error: ${error}`)} />
     </li>
   );
 }

@@ -2,7 +2,7 @@
 import './extensions.css';
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
-import { messageOf } from '@shared/errors';
+import { Alert, useAttempt } from '../../ui/Alert';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { ExtensionRow } from './ExtensionRow';
 
@@ -12,11 +12,7 @@ export function Extensions(): ReactNode {
   const field = useRef<HTMLInputElement>(null);
   const [folder, setFolder] = useState('');
   const [installing, setInstalling] = useState(false);
-  const [problem, setProblem] = useState<string>();
-  const attempt = (work: Promise<void>): void => {
-    setProblem(undefined);
-    work.catch((error: unknown) => setProblem(messageOf(error)));
-  };
+  const [problem, attempt] = useAttempt();
   const install = async (): Promise<void> => {
     setInstalling(true);
     await client.call('extensions.install', { folder: folder.trim() }).finally(() => setInstalling(false));
@@ -67,11 +63,7 @@ export function Extensions(): ReactNode {
           </button>
           <button className="button primary">{installing ? 'Installing…' : 'Install'}</button>
         </div>
-        {problem && (
-          <p className="problem" role="alert">
-            {problem}
-          </p>
-        )}
+        <Alert text={problem} />
       </form>
     </>
   );

@@ -20,7 +20,7 @@ export class Activation {
     return this.#ended;
   }
 
-  /** Adds something, unless it is too late, and takes it away at the end at the latest. */
+  /** Adds something, and takes it away again when the extension is turned off. Once it is off, this adds nothing. */
   own(add: () => Undo): Undo {
     if (this.#ended) return () => {};
     const undo = add();
@@ -64,7 +64,7 @@ export class Activation {
     return error instanceof Error && this.#refusals.has(error);
   }
 
-  /** For what a handler or a timer let through. */
+  /** An error from a handler or a timer turns the extension off, unless it is Tandem's refusal of a call, which is only shown. */
   caught(error: unknown): void {
     if (this.#ended || !this.wasRefused(error)) this.fail(error);
     else this.workbench.set({ error: messageOf(error) });

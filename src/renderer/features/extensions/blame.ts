@@ -1,8 +1,8 @@
-// Finds the extension behind an error that no guard saw, such as one from its own timer or its own button.
+// Finds the extension behind an error that no error boundary saw, such as one from its own timer or its own button.
 import { Component, type ReactNode } from 'react';
 import type { Activation } from './activation';
 
-/** By the URL of its module. One that has ended stays, since its timers and clean-ups may outlive it. */
+/** Each activation, by the URL of its module. An ended one stays listed, since its timers and clean-ups may outlive it. */
 const suspects = new Map<string, Activation>();
 
 export function suspect(url: string, activation: Activation): void {
@@ -26,10 +26,10 @@ export function listenForStrayErrors(): void {
 }
 
 /**
- * When a view throws as it unmounts, its guard has gone with it, and React would empty the page. This mounts the
+ * When a view throws as it unmounts, its error boundary has gone with it, and React would empty the page. This mounts the
  * children afresh instead.
  */
-export class UnmountGuard extends Component<{ children: ReactNode }, { foreign?: { error: unknown } }> {
+export class UnmountBoundary extends Component<{ children: ReactNode }, { foreign?: { error: unknown } }> {
   override state: { foreign?: { error: unknown } } = {};
 
   static getDerivedStateFromError(error: unknown): { foreign?: { error: unknown } } {

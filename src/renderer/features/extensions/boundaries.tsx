@@ -1,34 +1,21 @@
 // An extension's components and hooks, wrapped so that an error in one turns it off and leaves the page standing.
-import { Component, type ComponentType, type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
+import { type ComponentType, type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
 import { createRoot, type Root } from 'react-dom/client';
 import type { Pane } from 'tandem-extension';
+import { Boundary } from '../../ui/Boundary';
 import { WorkbenchContext } from '../../workbench/workbench';
 import type { Activation } from './activation';
 
-class Guard extends Component<{ activation: Activation; children: ReactNode }, { failed: boolean }> {
-  override state = { failed: false };
-
-  static getDerivedStateFromError(): { failed: boolean } {
-    return { failed: true };
-  }
-
-  override componentDidCatch(error: unknown): void {
-    this.props.activation.fail(error);
-  }
-
-  override render(): ReactNode {
-    return !this.state.failed && <Suspense>{this.props.children}</Suspense>;
-  }
-}
-
-export function guardedView<Props extends object>(
+export function containedView<Props extends object>(
   activation: Activation,
   View: ComponentType<Props>,
 ): (props: Props) => ReactNode {
   return (props) => (
-    <Guard activation={activation}>
-      <View {...props} />
-    </Guard>
+    <Boundary onError={(error) => activation.fail(error)}>
+      <Suspense>
+        <View {...props} />
+      </Suspense>
+    </Boundary>
   );
 }
 
@@ -36,11 +23,11 @@ export function guardedView<Props extends object>(
  * Counts the changes in what `useNews` gives. No boundary can stand between a hook and the component that calls it,
  * so the extension's runs in a React root of its own.
  */
-export function guardedNews(
+export function containedNews(
   activation: Activation,
   useNews: (pane: Pane) => unknown,
 ): (pane: Pane) => number {
-  const Listener = guardedView(activation, ({ pane, onNews }: { pane: Pane; onNews: () => void }) => {
+  const Listener = containedView(activation, ({ pane, onNews }: { pane: Pane; onNews: () => void }) => {
     const news = useNews(pane);
     const last = useRef(news);
     useEffect(() => {

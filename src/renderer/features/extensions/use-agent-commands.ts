@@ -6,7 +6,7 @@ import { share } from '../../client/share';
 import { converses } from '../../workbench/current';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 
-/** An approval does not name its command, but one that has printed something is past asking. */
+/** Marks running commands as waiting. An approval does not name its command, but a command that has printed was already allowed. */
 function withWaiting(page: CommandPage, asked: 'approval' | 'password'): CommandPage {
   const commands = page.commands.map<AgentCommand>((command) =>
     command.status === 'running' && (asked === 'password' || command.output === '')

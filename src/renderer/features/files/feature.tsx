@@ -1,10 +1,9 @@
 import { FolderTree } from 'lucide-react';
 import { lazy } from 'react';
 import type { PaneId } from '@shared/ids';
-import { onPane } from '../../workbench/commands/action';
 import { localFolder } from '../../workbench/current';
 import { togglePanel } from '../../workbench/panels/actions';
-import type { Action, Feature } from '../../workbench/workbench';
+import { type Action, type Feature, onPane } from '../../workbench/workbench';
 
 const FilesPanel = lazy(async () => ({ default: (await import('./FilesPanel')).FilesPanel }));
 

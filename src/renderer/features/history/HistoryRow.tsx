@@ -3,6 +3,7 @@ import { Copy } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { HistoryEntry } from '@shared/api/history';
 import { ACTOR_NAMES, ActorIcon, OutcomeIcon, outcomeText } from '../../terminal/outcome';
+import { IconButton } from '../../ui/IconButton';
 import { durationText, whenText } from '../../ui/times';
 import { shortPath } from '../../workbench/current';
 import { useUi } from '../../workbench/workbench';
@@ -73,18 +74,16 @@ export function HistoryRow(props: Props): ReactNode {
         {entry.running ? 'running' : entry.duration_ms === null ? 'unknown' : durationText(entry.duration_ms)}
       </td>
       <td>
-        <button
-          className="icon-button"
+        <IconButton
+          icon={Copy}
           tabIndex={-1}
-          aria-label={copyLabel(entry)}
+          label={copyLabel(entry)}
           title={copyLabel(entry)}
           onClick={(event) => {
             event.stopPropagation();
             props.onCopy();
           }}
-        >
-          <Copy />
-        </button>
+        />
       </td>
     </tr>
   );

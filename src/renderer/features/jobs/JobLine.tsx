@@ -3,7 +3,8 @@ import { Check, Circle, CircleDot, CirclePause, type LucideIcon, Pause, Play, Sq
 import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { JobSummary } from '@shared/api/jobs';
 import type { PaneStatus } from '@shared/api/panes';
-import { messageOf } from '@shared/errors';
+import { Alert, useAttempt } from '../../ui/Alert';
+import { Status } from '../../ui/Status';
 import { durationText } from '../../ui/times';
 import { useKeyboardRescue } from './use-keyboard-rescue';
 
@@ -56,31 +57,18 @@ function RunningTime({
   );
 }
 
-export function JobLine({
-  job,
-  ticking,
-  current,
-  onControl,
-  onOpen,
-  onKeyboardLost,
-}: JobLineProps): ReactNode {
+export function JobLine(props: JobLineProps): ReactNode {
+  const { job, ticking, current, onControl, onOpen, onKeyboardLost } = props;
   const opener = useRef<HTMLButtonElement>(null);
   const row = useKeyboardRescue(() => onKeyboardLost?.());
   const controls = useKeyboardRescue(() => (opener.current ? opener.current.focus() : onKeyboardLost?.()));
-  const [failure, setFailure] = useState<string>();
-  const control = (operation: Control): void => {
-    setFailure(undefined);
-    onControl?.(operation).catch((error: unknown) => setFailure(messageOf(error)));
-  };
+  const [failure, attempt] = useAttempt();
   const [Icon, status, word] = lookOf(job);
   const paused = job.state === 'paused';
   const name = job.title ?? job.command;
   const summary = (
     <>
-      <span className="status" data-status={status}>
-        <Icon aria-hidden />
-        {word}
-      </span>
+      <Status status={status} icon={Icon} worded={word} />
       {job.title && <span className="job-title clip">{job.title}</span>}
       <code className={job.title ? 'clip muted' : 'clip'}>{job.command}</code>
       {job.connection && <span className="clip muted">on {job.connection}</span>}
@@ -113,7 +101,7 @@ export function JobLine({
             className="icon-button"
             title={paused ? 'Resume' : 'Pause'}
             aria-label={`${paused ? 'Resume' : 'Pause'} ${name}`}
-            onClick={() => control(paused ? 'jobs.resume' : 'jobs.pause')}
+            onClick={() => attempt(onControl(paused ? 'jobs.resume' : 'jobs.pause'))}
           >
             {paused ? <Play /> : <Pause />}
           </button>
@@ -125,17 +113,13 @@ export function JobLine({
             className="icon-button"
             title="Stop"
             aria-label={`Stop ${name}`}
-            onClick={() => control('jobs.stop')}
+            onClick={() => attempt(onControl('jobs.stop'))}
           >
             <Square fill="currentColor" className="job-stop" />
           </button>
         )}
       </span>
-      {failure && (
-        <p className="problem" role="alert">
-          {failure}
-        </p>
-      )}
+      <Alert text={failure} />
     </li>
   );
 }

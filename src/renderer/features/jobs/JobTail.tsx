@@ -2,7 +2,8 @@
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Output } from '@shared/api';
 import type { JobSummary } from '@shared/api/jobs';
-import { followTail, NO_TAIL, readable } from './tail';
+import { readable } from '../../transcript/text/plain';
+import { followTail, NO_TAIL } from './tail';
 
 /** About a line: this close to the end counts as at it. */
 const END_SLACK_PX = 20;

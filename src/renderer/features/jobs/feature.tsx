@@ -2,9 +2,9 @@ import type { ClientApi, ViewsApi } from 'tandem-extension';
 import type { JobSummary } from '@shared/api/jobs';
 import type { PaneId } from '@shared/ids';
 import { addTo } from '../../ui/live-list';
-import { type Feature, useUi } from '../../workbench/workbench';
-import { JobOutput } from './JobOutput';
+import { type Feature, useUi, useWorkbench } from '../../workbench/workbench';
 import { JobRow } from './JobRow';
+import { JobTail } from './JobTail';
 import { jobOpeners, JobTray } from './JobTray';
 
 export const jobs = { outlets: { paneActivity: JobTray } } satisfies Feature;
@@ -22,6 +22,20 @@ export const jobsApi: Pick<ClientApi, 'onOpenJob'> & Omit<ViewsApi['views'], 'Te
   },
   JobOutput({ pane, job: key, showing }) {
     const job = useJob(pane, key);
-    return job && <JobOutput key={key} pane={pane as PaneId} job={job} showing={showing} />;
+    const workbench = useWorkbench();
+    if (!job) return null;
+    const path = job.output_path;
+    return (
+      <JobTail
+        key={key}
+        job={job}
+        showing={showing}
+        read={(from) => workbench.client.call('jobs.output', { pane, key, from })}
+      >
+        <button className="button small" onClick={() => path && workbench.act('editor.open', { path })}>
+          Open full output
+        </button>
+      </JobTail>
+    );
   },
 };

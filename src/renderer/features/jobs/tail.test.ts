@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { followTail, NO_TAIL, readable } from './tail';
+import { readable } from '../../transcript/text/plain';
+import { followTail, NO_TAIL } from './tail';
 
 test('a tail keeps its text and backs off while the server is away, and holds 400,000 characters', async () => {
   vi.useFakeTimers();

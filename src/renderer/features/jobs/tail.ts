@@ -60,13 +60,3 @@ export function followTail(
     clearTimeout(timer);
   };
 }
-
-/** Without escape sequences, and with only the last state of a line that was redrawn, as a progress bar is. */
-export function readable(text: string): string {
-  return text
-    .replaceAll(/\x1b(?:\[[0-?]*[ -/]*[@-~]?|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~]?)/g, '')
-    .split('\n')
-    .map((line) => line.split('\r').findLast(Boolean) ?? '')
-    .join('\n')
-    .replaceAll(/[\0-\x08\x0b-\x1f\x7f]/g, '');
-}

@@ -2,6 +2,7 @@
 // leaving it, and when the page closes.
 import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { IconButton } from '../../ui/IconButton';
 import type { AgentRow } from './agent-rows';
 
 interface Props {
@@ -57,14 +58,12 @@ export function AgentsControl({ id, rows, onEdit, onCommit }: Props): ReactNode 
           {field(row, index, 'name')}
           {field(row, index, 'command')}
           {index < rows.length && (
-            <button
-              className="icon-button"
-              aria-label={`Remove ${row.name || `agent ${index + 1}`}`}
+            <IconButton
+              icon={X}
+              label={`Remove ${row.name || `agent ${index + 1}`}`}
               onBlur={onBlur}
               onClick={() => remove(index)}
-            >
-              <X />
-            </button>
+            />
           )}
         </div>
       ))}

@@ -13,6 +13,8 @@ import {
   swallowsTyping,
 } from '@shared/shortcuts';
 import { KEYBOARD_OS } from '../../client/platform';
+import { Alert } from '../../ui/Alert';
+import { IconButton } from '../../ui/IconButton';
 import { bindingsOf, labelOf, usualShortcut } from '../../workbench/commands/bindings';
 import { type AddedCommand, useUi, useWorkbench } from '../../workbench/workbench';
 import { useSave } from './use-save';
@@ -94,24 +96,20 @@ export function BindingRow({ id }: { id: BindableId }): ReactNode {
       >
         {recording ? 'Press keys…' : (label ?? <span className="muted">None</span>)}
       </button>
-      <button
-        className="icon-button"
-        aria-label={`Remove the shortcut for ${title}`}
+      <IconButton
+        icon={X}
+        label={`Remove the shortcut for ${title}`}
         title="Remove"
         disabled={!label}
         onClick={() => settle({ set: { [key]: null } })}
-      >
-        <X />
-      </button>
-      <button
-        className="icon-button"
-        aria-label={`Reset ${title}`}
+      />
+      <IconButton
+        icon={RotateCcw}
+        label={`Reset ${title}`}
         title={`Reset to ${usual ? shortcutLabel(usual, mac) : 'none'}`}
         disabled={!written.includes(key)}
         onClick={() => settle({ reset: [key] })}
-      >
-        <RotateCcw />
-      </button>
+      />
       {contested && (
         <div className="binding-note" role="alert">
           <span className="spacer">
@@ -130,11 +128,7 @@ export function BindingRow({ id }: { id: BindableId }): ReactNode {
           Its usual {shortcutLabel(usual, mac)} now runs {titleOf(added, takenBy)}.
         </p>
       )}
-      {complaint && (
-        <p className="binding-note problem" role="alert">
-          {complaint}
-        </p>
-      )}
+      <Alert className="binding-note" text={complaint} />
     </li>
   );
 }

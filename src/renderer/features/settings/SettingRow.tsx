@@ -4,6 +4,7 @@ import { type ReactNode, useId, useMemo, useRef, useState } from 'react';
 import { faultOf } from '@shared/settings/check';
 import { expectationOf, shapeOf } from '@shared/settings/describe';
 import type { SettingKey } from '@shared/settings/schema';
+import { Alert } from '../../ui/Alert';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { type AgentRow, agentsOf, rowsOf } from './agent-rows';
 import { AgentsControl } from './AgentsControl';
@@ -107,11 +108,7 @@ export function SettingRow({ name }: { name: SettingKey }): ReactNode {
           onCommit={() => void commit()}
         />
       )}
-      {complaint && (
-        <p id={`${id}-error`} className="problem" role="alert">
-          {complaint}
-        </p>
-      )}
+      <Alert id={`${id}-error`} text={complaint} />
     </div>
   );
 }

@@ -14,7 +14,7 @@ import { useSteps } from './use-steps';
 export function Steps({ pane, subagent, showing }: PanelProps & { subagent: SubagentSummary }): ReactNode {
   const steps = useSteps(pane.id, subagent, showing);
   const log = useRef<HTMLDivElement>(null);
-  // All that are kept have been read.
+  // There are no earlier steps to load: `useSteps` has all that are kept.
   const { shown, following, jump, hold } = useScrolling(log, steps, () => Promise.resolve());
   // Card actions are for entries of the pane's own transcript, which a step is not.
   const [actions, link] = usePaneEntryActions(pane.id, hold, () => ({ cardActions: undefined }));

@@ -1,23 +1,19 @@
 // A pane's subagents, and the steps of one.
 import './subagents.css';
-import { Check, CircleDot, Square, X } from 'lucide-react';
+import { Square } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { SubagentSummary } from '@shared/api/subagents';
 import type { PaneId } from '@shared/ids';
 import { revealed } from '../../transcript/text/plain';
+import { Status } from '../../ui/Status';
 import type { PanelProps } from '../../workbench/outlets';
 import { useWorkbench } from '../../workbench/workbench';
 import { chosenSubagents } from './actions';
 import { MessageBox } from './MessageBox';
 import { Steps } from './Steps';
 
-const LOOKS = {
-  working: { Icon: CircleDot, status: 'working' },
-  finished: { Icon: Check, status: 'done' },
-  stopped: { Icon: Square, status: 'idle' },
-  failed: { Icon: X, status: 'failed' },
-};
+const STATUSES = { working: 'working', finished: 'done', stopped: 'idle', failed: 'failed' } as const;
 
 interface RowProps {
   pane: PaneId;
@@ -36,7 +32,7 @@ function Row({ pane, subagent: { id, label, state, can_stop }, current }: RowPro
     opener.current?.focus();
     workbench.act('subagents.stop', { pane, agent: id });
   };
-  const { Icon, status } = LOOKS[state];
+
   return (
     <li data-current={current || undefined}>
       <button
@@ -46,10 +42,7 @@ function Row({ pane, subagent: { id, label, state, can_stop }, current }: RowPro
         aria-current={current}
         onClick={() => chosenSubagents.setState({ [pane]: id })}
       >
-        <span className="status" data-status={status}>
-          <Icon aria-hidden />
-          {state}
-        </span>
+        <Status status={STATUSES[state]} icon={state === 'stopped' ? Square : undefined} worded={state} />
         <span className="clip">{revealed(label)}</span>
       </button>
       {can_stop && (

@@ -1,8 +1,7 @@
 import { Bot } from 'lucide-react';
 import { lazy } from 'react';
-import { onPane } from '../../workbench/commands/action';
 import { togglePanel } from '../../workbench/panels/actions';
-import type { Feature } from '../../workbench/workbench';
+import { type Feature, onPane } from '../../workbench/workbench';
 import { showSubagent } from './actions';
 
 export const subagents = {

@@ -1,6 +1,5 @@
-import { onPane } from '../../workbench/commands/action';
-import type { Feature } from '../../workbench/workbench';
-import { PaneCompany } from './PaneCompany';
+import { type Feature, onPane } from '../../workbench/workbench';
+import { OtherAgents } from './OtherAgents';
 
 export const teamwork = {
   commands: {
@@ -8,5 +7,5 @@ export const teamwork = {
       workbench.act('panes.update', { id, teammate: teammateIn === null }),
     ),
   },
-  outlets: { paneBadges: PaneCompany },
+  outlets: { paneBadges: OtherAgents },
 } satisfies Feature;

@@ -5,13 +5,12 @@ import type { TerminalView } from '../../terminal/terminal-view';
 import { setZoom, stepZoom } from '../../terminal/zoom';
 import { paneWithShell } from '../../workbench/current';
 import { currentComposer, currentView } from '../../workbench/keyboard';
-import { copySelection, requestPaste } from '../../workbench/terminal/clipboard';
-import { copyOutput } from '../../workbench/terminal/command-text';
+import { copyOutput, copySelection, requestPaste } from '../../workbench/terminal/clipboard';
 import { askToErase } from '../../workbench/terminal/erase';
 import { quoteSelection } from '../../workbench/terminal/quote';
 import type { Action, Feature, Workbench } from '../../workbench/workbench';
 
-/** The page knows of a click in another pane before the state does. */
+/** The terminal that a command acts on. The page's focus comes first, since the state hears of a click in another pane later. */
 function targetView(workbench: Workbench): TerminalView | undefined {
   const surface = document.activeElement?.closest('.surface');
   const focused = [...workbench.views.values()].find(({ terminal }) =>
@@ -42,7 +41,7 @@ function edit(action: EditAction, inTerminal?: (workbench: Workbench, terminal: 
   };
 }
 
-/** For what needs a shell's record. */
+/** An action that needs the shell's stored commands or output, which a private shell does not have. */
 function onView(action: (workbench: Workbench, view: TerminalView) => unknown): Action {
   return (workbench) => {
     const view = targetView(workbench);

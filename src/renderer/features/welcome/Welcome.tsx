@@ -6,7 +6,7 @@ import type { CommandId } from '@shared/commands';
 import { KnownProvider, providerName } from '@shared/providers';
 import { CommandButton, Shortcut } from '../../workbench/commands/CommandButton';
 import { currentPane } from '../../workbench/current';
-import { useWorkbench, type Workbench } from '../../workbench/workbench';
+import { useUi, useWorkbench, type Workbench } from '../../workbench/workbench';
 
 function Step({
   icon: Icon,
@@ -51,6 +51,7 @@ async function actAsAgent({ client, state }: Workbench): Promise<void> {
 
 export function Welcome(): ReactNode {
   const workbench = useWorkbench();
+  if (useUi((state) => state.app.welcomed)) return null;
   return (
     <aside className="welcome" aria-label="Introduction">
       <h2>Welcome to Tandem</h2>

@@ -5,7 +5,7 @@ import type { Bridge } from '@shared/bridge';
 import type { AppState } from '@shared/state';
 import { ipcClient } from '../../client/ipc';
 import { IN_BROWSER } from '../../client/platform';
-import { UnmountGuard } from '../../features/extensions/blame';
+import { UnmountBoundary } from '../../features/extensions/blame';
 import { loadFont } from '../../terminal/xterm';
 import { listenForShortcuts } from '../../workbench/commands/bindings';
 import type { Surface } from '../../workbench/surface';
@@ -33,10 +33,10 @@ function open(surface: Surface, state: AppState): void {
       ended?.aborted ||
       root.render(
         <WorkbenchContext value={workbench}>
-          <UnmountGuard>
+          <UnmountBoundary>
             <App />
             {overlay}
-          </UnmountGuard>
+          </UnmountBoundary>
         </WorkbenchContext>,
       ),
   );

@@ -1,10 +1,12 @@
 // Numbered tiles. However many there are, Tab stops at one of them, and the arrows go to the others.
 import './tiles.css';
 import { X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, type Ref, useState } from 'react';
+import { type KeyboardEvent, memo, type ReactNode, type Ref, useState } from 'react';
+import { IconButton } from '../../ui/IconButton';
+import { Picture } from './Picture';
 import type { Tile } from './tile';
 import type { TileActions } from './tile-actions';
-import { TileFace } from './TileFace';
+import { summary } from './wording';
 
 interface Props {
   ref?: Ref<HTMLOListElement>;
@@ -32,6 +34,33 @@ function neighbour(item: HTMLElement, key: string): HTMLElement | undefined {
     End: items.at(-1),
   }[key];
 }
+
+/** It is memoised, since each step of one upload draws the whole list. */
+const TileFace = memo(function TileFace({
+  actions,
+  tile,
+  number,
+}: Pick<Props, 'actions'> & { tile: Tile; number: number }): ReactNode {
+  const { name } = tile;
+  const note = tile.attachment?.note;
+  const folderEnd = name.lastIndexOf('/') + 1;
+  return (
+    <>
+      <span className="tile-picture">
+        <Picture actions={actions} tile={tile} form="thumb" />
+        <span className="tile-number">{number}</span>
+      </span>
+      <span className="tile-words">
+        <span className="tile-name">
+          {folderEnd > 0 && <span className="clip muted">{name.slice(0, folderEnd)}</span>}
+          <span className="clip">{name.slice(folderEnd)}</span>
+        </span>
+        <span className="tile-summary clip">{summary(tile)}</span>
+        {note && <span className="tile-note clip">{note}</span>}
+      </span>
+    </>
+  );
+});
 
 export function TileList({ ref, actions, tiles, onRemove, onRetry }: Props): ReactNode {
   const [focused, setFocused] = useState<number>();
@@ -81,15 +110,13 @@ export function TileList({ ref, actions, tiles, onRemove, onRetry }: Props): Rea
               </button>
             )}
             {onRemove && (
-              <button
-                className="icon-button"
-                aria-label={`Remove ${name}`}
+              <IconButton
+                icon={X}
+                label={`Remove ${name}`}
                 title="Remove (Delete)"
                 onClick={() => onRemove(key)}
                 {...control}
-              >
-                <X />
-              </button>
+              />
             )}
             {state === 'uploading' && stored !== undefined && (
               <progress aria-label={`Attaching ${name}`} value={stored} max={bytes || 1} />

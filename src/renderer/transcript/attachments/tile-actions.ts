@@ -5,7 +5,7 @@ import type { Tile } from './tile';
 export interface TileActions {
   /** Rejects with a `RequestError` when it is no longer stored. */
   read(id: string, form: AttachmentForm, signal: AbortSignal): Promise<Response>;
-  /** Nothing if it failed, and the person has then been told. */
+  /** Gives nothing if it fails, and then tells the person why. */
   describe(refs: AttachmentRef[]): Promise<Attachment[] | undefined>;
   preview(tiles: readonly Tile[], index: number): void;
 }

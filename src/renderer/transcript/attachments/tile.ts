@@ -15,7 +15,7 @@ export interface Tile {
   /** How many of its bytes are stored. Absent while it waits for its turn. */
   stored?: number;
   failure?: string;
-  /** It failed with an earlier page, which alone knew where its file is. So it cannot be retried. */
+  /** Its upload failed before the page was reloaded. It cannot be retried, since only that page knew where the file is. */
   abandoned?: true;
 }
 
@@ -23,7 +23,7 @@ export function storedTile(key: number, { id, name }: AttachmentRef): Tile {
   return { key, id, name: displayName(name), state: 'ready' };
 }
 
-/** One of a saved draft's. */
+/** The tile for an attachment of a saved draft. */
 export function restoredTile(key: number, ref: AttachmentRef): Tile {
   if (ref.id !== UNSTORED_ID) return storedTile(key, ref);
   const failure = 'Not stored. Attach it again.';

@@ -3,19 +3,19 @@ import './entries.css';
 import { Bot, Brain, ChevronRight, Smartphone } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Entry } from '@shared/transcript';
+import { Boundary } from '../../ui/Boundary';
 import { SentTiles } from '../attachments/SentTiles';
 import { useEntryActions, useFold } from '../entry-actions';
 import { CopyButton } from '../text/CopyButton';
 import { LongText } from '../text/LongText';
 import { plainOutput, splitAtFences } from '../text/plain';
-import { Fallback } from './Fallback';
 import { ProblemCard } from './ProblemCard';
 import { Prose } from './Prose';
 import { ToolCard } from './ToolCard';
 
 interface Props {
   entry: Entry;
-  /** Nothing follows it, or nothing that would make a failure's buttons out of date. */
+  /** It is the last entry, or the failure that the conversation has stopped at, so its buttons still apply. */
   last?: boolean;
   /** More of its text may be coming. */
   growing?: boolean;
@@ -94,9 +94,9 @@ export const EntryView = memo(function EntryView(props: Props): ReactNode {
   const { id, kind, text, tool } = props.entry;
   return (
     <div className="entry" data-entry={id} data-kind={kind} data-status={tool?.status}>
-      <Fallback instead={<LongText text={text} fold={`${id} plain`} />}>
+      <Boundary instead={() => <LongText text={text} fold={`${id} plain`} />}>
         <Content {...props} />
-      </Fallback>
+      </Boundary>
     </div>
   );
 });

@@ -20,7 +20,7 @@ export function loadMarkdown(): void {
 export function Prose({ text, fold }: { text: string; fold: string }): ReactNode {
   const { Renderer } = useStore(loaded);
   useEffect(loadMarkdown, []);
-  // Unseen text holds about the right room meanwhile.
+  // Until the parser has loaded, invisible plain text takes about the room that the Markdown will.
   return Renderer ? (
     <Renderer text={text} fold={fold} />
   ) : (

@@ -26,7 +26,7 @@ import { DiffCounts, DiffView } from './DiffView';
 import { ToolStatus } from './ToolStatus';
 
 interface Props {
-  /** Its entry's. */
+  /** The id of its entry. */
   id: number;
   title: string;
   tool: ToolCall;

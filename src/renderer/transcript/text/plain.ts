@@ -12,14 +12,15 @@ const FENCED_BLOCKS = 10;
 export const SLACK_LINES = 2;
 
 /** Without escape sequences, and with only the last state of a line that was redrawn, such as a progress bar. */
-export function plainOutput(text: string): string {
+export function readable(text: string): string {
   return text
     .replaceAll(ESCAPES, '')
     .split('\n')
     .map((line) => (line.split('\r').findLast(Boolean) ?? '').replaceAll(CONTROLS, ''))
-    .join('\n')
-    .trimEnd();
+    .join('\n');
 }
+
+export const plainOutput = (text: string): string => readable(text).trimEnd();
 
 /** Shows what would otherwise be invisible or would reorder a command: controls and direction overrides. */
 export function revealed(text: string): string {

@@ -1,4 +1,5 @@
 import './closing.css';
+import { xor } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
 import type { RunningProcess } from '@shared/api/lifecycle';
 import type { Outlook } from '@shared/api/worktrees';
@@ -13,10 +14,6 @@ export interface Question {
   note?: string;
   /** Goes ahead, leaving `keep` running, and then removes `worktrees`. */
   proceed(keep: number[], worktrees: Outlook[]): Promise<unknown>;
-}
-
-function toggled<T>(list: T[], item: T): T[] {
-  return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
 }
 
 function Process({ process, named }: { process: RunningProcess; named: boolean }): ReactNode {
@@ -83,7 +80,7 @@ export function CloseQuestion({
                     type="checkbox"
                     aria-label={`Keep ${process.command}`}
                     checked={keep.includes(process.pid)}
-                    onChange={() => setKeep(toggled(keep, process.pid))}
+                    onChange={() => setKeep(xor(keep, [process.pid]))}
                   />
                   Keep
                 </label>
@@ -96,7 +93,7 @@ export function CloseQuestion({
         <WorktreeRows
           worktrees={worktrees}
           removing={removing}
-          onToggle={(worktree) => setRemoving(toggled(removing, worktree))}
+          onToggle={(worktree) => setRemoving(xor(removing, [worktree]))}
         />
       )}
       {question.note && <p className="muted">{question.note}</p>}

@@ -3,7 +3,7 @@ import type { Outlook } from '@shared/api/worktrees';
 import type { PaneId, ShellId } from '@shared/ids';
 import { panesOf } from '@shared/layout';
 import type { PaneState, Tab, Workspace } from '@shared/state';
-import { shortPath } from '../current';
+import { panesIn, shortPath } from '../current';
 import type { Workbench } from '../workbench';
 import { CloseQuestion, type Question } from './CloseQuestion';
 
@@ -71,14 +71,11 @@ export function closeTab(workbench: Workbench, { id, layout }: Tab): Promise<voi
   return askIfNeeded(workbench, panesOf(layout), { title: 'Close this tab?', action: 'Close', proceed });
 }
 
-export function closeWorkspace(workbench: Workbench, { id, name, tabs }: Workspace): Promise<void> {
+export function closeWorkspace(workbench: Workbench, workspace: Workspace): Promise<void> {
+  const { id, name } = workspace;
   const proceed = inBackground(workbench, (keep) => workbench.client.call('workspaces.close', { id, keep }));
-  const panes = tabs.flatMap((tab) => panesOf(tab.layout));
-  return askIfNeeded(workbench, panes, {
-    title: `Close the workspace “${name}”?`,
-    action: 'Close',
-    proceed,
-  });
+  const title = `Close the workspace “${name}”?`;
+  return askIfNeeded(workbench, panesIn(workspace), { title, action: 'Close', proceed });
 }
 
 /** For a panel that shows private shells, which end with it. */

@@ -2,7 +2,6 @@
 import { type BindableId, COMMAND_IDS, isAddedCommand } from '@shared/commands';
 import {
   type Bindings,
-  type UserKeys,
   bindingsFor,
   commandFor,
   defaultShortcut,
@@ -10,10 +9,11 @@ import {
   shortcutLabel,
   shortcutOf,
   shortcutText,
+  type UserKeys,
 } from '@shared/shortcuts';
 import type { AppState } from '@shared/state';
 import { IN_BROWSER, KEYBOARD_OS } from '../../client/platform';
-import { clipboardKey } from '../../terminal/habits';
+import { clipboardKey } from '../../terminal/platform-keys';
 import { isClosing } from '../../ui/first-click';
 import { currentPane } from '../current';
 import { currentComposer } from '../keyboard';
@@ -21,7 +21,7 @@ import { useUi, type Workbench } from '../workbench';
 import { browserBindings, inBrowser } from './browser-keys';
 import { TypeAhead } from './type-ahead';
 
-/** Every key press and every label asks, and the state keeps the same `keys` object until one changes. */
+/** The bindings are cached by the settings' `keys` object, because every key press and every label needs them. */
 const known = new WeakMap<UserKeys, Bindings>();
 
 const MAC = KEYBOARD_OS === 'macos';
@@ -70,7 +70,7 @@ export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): 
     const pressed = shortcutOf(event);
     if (!pressed || dialog || event.isComposing || event.getModifierState('AltGraph')) return false;
     const bindings = bindingsOf(app);
-    // A browser that does hand over the desktop's keys may as well have them work.
+    // The desktop's shortcuts work in a browser too, wherever the browser lets the page have them.
     const id =
       commandFor(bindings, pressed) ??
       (IN_BROWSER ? commandFor(bindings, inBrowser(pressed, MAC)) : undefined);
@@ -79,7 +79,7 @@ export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): 
       if (!(event.repeat && isClosing(id))) typeAhead.run(id);
       return true;
     }
-    // While its extension is off, the keys are the shell's.
+    // While the command's extension is off, its shortcut goes on to the shell.
     const added = workbench.addedCommands.getState().find((command) => command.id === id);
     void added?.run(currentPane(app));
     return added !== undefined;

@@ -29,7 +29,7 @@ function destination(workbench: Workbench): string | undefined {
   return (currentShell(workbench.state) ?? currentFeaturePane(workbench))?.id;
 }
 
-/** `from` is the destination as it was before. If it is the same, there is nothing to wait for. */
+/** `from` is the destination before the command ran. If the command did not change it, there is nothing to wait for. */
 function keyboardHasArrived(workbench: Workbench, from: string | undefined): boolean {
   const { state } = workbench;
   if (document.activeElement?.closest('.secret-box, .approval-secret')) return true;

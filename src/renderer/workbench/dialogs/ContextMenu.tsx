@@ -1,15 +1,9 @@
 import './menu.css';
-import {
-  Fragment,
-  type KeyboardEvent,
-  type MouseEvent,
-  type ReactNode,
-  useLayoutEffect,
-  useRef,
-} from 'react';
+import { Fragment, type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import { type CommandId, COMMANDS } from '@shared/commands';
 import type { PaneState } from '@shared/state';
+import { moveFocus } from '../../ui/menu-keys';
 import { labelOf } from '../commands/bindings';
 import { useWorkbench, type Workbench } from '../workbench';
 
@@ -23,13 +17,6 @@ export interface MenuItem {
 export function commandItem(workbench: Workbench, command: CommandId, pane?: PaneState): MenuItem {
   const shortcut = labelOf(workbench.state.app, command);
   return { label: COMMANDS[command].title, shortcut, run: () => workbench.run(command, pane) };
-}
-
-function moveFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>): void {
-  const items = [...currentTarget.querySelectorAll<HTMLElement>('button:enabled')];
-  const at = items.findIndex((item) => item === document.activeElement);
-  const next = { ArrowDown: (at + 1) % items.length, ArrowUp: Math.max(at, 0) - 1, Home: 0, End: -1 }[key];
-  if (next !== undefined) items.at(next)?.focus();
 }
 
 function ContextMenu({ x, y, groups }: { x: number; y: number; groups: MenuItem[][] }): ReactNode {

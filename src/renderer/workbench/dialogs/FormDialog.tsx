@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { messageOf } from '@shared/errors';
+import { Alert } from '../../ui/Alert';
 import { useWorkbench } from '../workbench';
 import { Modal } from './Modal';
 
@@ -46,11 +47,7 @@ export function FormDialog(props: Props): ReactNode {
         }}
       >
         <div className="modal-body">{props.children}</div>
-        {failure && (
-          <p className="problem modal-failure" role="alert">
-            {failure}
-          </p>
-        )}
+        <Alert className="modal-failure" text={failure} />
         <div className="modal-footer">
           {props.hint && <span className="modal-hint muted clip">{props.hint}</span>}
           <button type="button" className="button" onClick={() => workbench.set({ dialog: null })}>

@@ -1,6 +1,7 @@
 import './modal.css';
 import { X } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { IconButton } from '../../ui/IconButton';
 import { useWorkbench } from '../workbench';
 
 interface Props {
@@ -39,9 +40,7 @@ export function Modal({ title, className = '', bare = false, onDismiss, children
       {!bare && (
         <div className="modal-header">
           <h2>{title}</h2>
-          <button className="icon-button" aria-label="Close" onClick={dismiss}>
-            <X />
-          </button>
+          <IconButton icon={X} label="Close" onClick={dismiss} />
         </div>
       )}
       {children}

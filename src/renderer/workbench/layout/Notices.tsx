@@ -2,6 +2,7 @@ import { Info, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Notice } from '@shared/state';
 import { onFirstClick } from '../../ui/first-click';
+import { IconButton } from '../../ui/IconButton';
 import { useUi, useWorkbench } from '../workbench';
 
 function Banner({ level, text, onDismiss }: Omit<Notice, 'id'> & { onDismiss: () => void }): ReactNode {
@@ -9,14 +10,7 @@ function Banner({ level, text, onDismiss }: Omit<Notice, 'id'> & { onDismiss: ()
     <div className="notice" role="alert" data-level={level}>
       {level === 'warning' ? <TriangleAlert /> : <Info />}
       <p>{text}</p>
-      <button
-        className="icon-button"
-        aria-label="Dismiss"
-        onMouseDown={(event) => event.preventDefault()}
-        onClick={onFirstClick(onDismiss)}
-      >
-        <X />
-      </button>
+      <IconButton icon={X} label="Dismiss" keepsKeyboard onClick={onFirstClick(onDismiss)} />
     </div>
   );
 }

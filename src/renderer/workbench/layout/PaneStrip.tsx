@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { providerName } from '@shared/providers';
 import type { PaneState } from '@shared/state';
 import { ConnectionStrip, isUnconnected } from '../../terminal/ConnectionStrip';
+import { IconButton } from '../../ui/IconButton';
 import { Status } from '../../ui/Status';
 import { CommandButton } from '../commands/CommandButton';
 import { shortPath } from '../current';
@@ -19,14 +20,12 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
   );
   const agent = pane.provider && providerName(pane.provider);
   const decline = (
-    <button
-      className="icon-button"
-      aria-label={agent ? 'Do not resume it' : 'Do not run it again'}
-      onMouseDown={(event) => event.preventDefault()}
+    <IconButton
+      icon={X}
+      label={agent ? 'Do not resume it' : 'Do not run it again'}
+      keepsKeyboard
       onClick={() => workbench.act('panes.offer', { id: pane.id, accept: false })}
-    >
-      <X />
-    </button>
+    />
   );
   if (pane.missingFolder)
     return (
@@ -47,7 +46,7 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
       </ConnectionStrip>
     );
   if (shell?.exitCode !== null) {
-    // With an offer, what ended was the shell that stood in for the agent.
+    // While there is an offer to resume, the process that ended was a plain shell in the agent's place, not the agent.
     const ended = offer === null && agent;
     const exit = ended ? `${ended} exited with code` : 'Exit code';
     return (

@@ -2,11 +2,11 @@ import { Bot, Folder, FolderOpen, Plus } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { LOCAL } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
-import { panesOf } from '@shared/layout';
 import type { Workspace } from '@shared/state';
 import { Status } from '../../ui/Status';
 import { closeWorkspace } from '../closing/actions';
 import { CommandButton } from '../commands/CommandButton';
+import { panesIn } from '../current';
 import { openContextMenu } from '../dialogs/ContextMenu';
 import { goToPane } from '../keyboard';
 import { Outlet } from '../Outlet';
@@ -72,11 +72,9 @@ function WorkspaceRows({ workspace }: { workspace: Workspace }): ReactNode {
         <span className="clip">{workspace.name}</span>
       </button>
       <ul>
-        {workspace.tabs
-          .flatMap((tab) => panesOf(tab.layout))
-          .map((id) => (
-            <PaneRow key={id} id={id} current={active && id === focused} />
-          ))}
+        {panesIn(workspace).map((id) => (
+          <PaneRow key={id} id={id} current={active && id === focused} />
+        ))}
       </ul>
     </li>
   );

@@ -4,6 +4,7 @@ import type { PaneStatus } from '@shared/api/panes';
 import { panesOf } from '@shared/layout';
 import type { Tab } from '@shared/state';
 import { onFirstClick } from '../../ui/first-click';
+import { IconButton } from '../../ui/IconButton';
 import { Status } from '../../ui/Status';
 import { closeTab } from '../closing/actions';
 import { CommandButton } from '../commands/CommandButton';
@@ -60,14 +61,7 @@ function TabItem({ tab, position, active }: { tab: Tab; position: number; active
         <span className="clip">{title}</span>
         {panes.length > 1 && <span className="tab-count">+{panes.length - 1}</span>}
       </button>
-      <button
-        className="icon-button"
-        aria-label={`Close tab ${title}`}
-        onMouseDown={(event) => event.preventDefault()}
-        onClick={onFirstClick(close)}
-      >
-        <X />
-      </button>
+      <IconButton icon={X} label={`Close tab ${title}`} keepsKeyboard onClick={onFirstClick(close)} />
     </li>
   );
 }

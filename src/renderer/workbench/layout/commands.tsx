@@ -1,11 +1,10 @@
 // The workbench's own commands, which it registers as a feature would.
 import { flushSync } from 'react-dom';
 import { closePane, closeTab, closeWorkspace, quit } from '../closing/actions';
-import { onPane } from '../commands/action';
 import { currentTab, currentWorkspace, localFolder } from '../current';
 import { Palette } from '../palette/Palette';
 import { focusNextPanel, loadArrangements } from '../panels/actions';
-import type { Action, Feature, Workbench } from '../workbench';
+import { type Action, type Feature, onPane, type Workbench } from '../workbench';
 import {
   focusToward,
   goToTab,

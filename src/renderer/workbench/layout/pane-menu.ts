@@ -1,17 +1,15 @@
 import type { MouseEvent } from 'react';
 import type { CommandId } from '@shared/commands';
 import { canBeDurable, parseConnection } from '@shared/connection';
-import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
+import { panesIn } from '../current';
 import { commandItem, type MenuItem, openContextMenu } from '../dialogs/ContextMenu';
 import { panelItems } from '../panels/actions';
 import type { Workbench } from '../workbench';
 
 export function openPaneMenu(workbench: Workbench, event: MouseEvent, pane: PaneState): void {
   const item = (command: CommandId): MenuItem => commandItem(workbench, command, pane);
-  const elsewhere = workbench.state.app.workspaces.filter(
-    ({ tabs }) => !tabs.some((tab) => panesOf(tab.layout).includes(pane.id)),
-  );
+  const elsewhere = workbench.state.app.workspaces.filter((each) => !panesIn(each).includes(pane.id));
   openContextMenu(workbench, event, [
     [
       item('pane.rename'),

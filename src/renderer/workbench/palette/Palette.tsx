@@ -7,11 +7,10 @@ import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import { COMMANDS } from '@shared/commands';
 import { LOCAL } from '@shared/connection';
-import { panesOf } from '@shared/layout';
 import { Status } from '../../ui/Status';
 import { OFFERED_COMMANDS } from '../commands/bindings';
 import { Shortcut } from '../commands/CommandButton';
-import { currentPane, paneFolder, shortPath } from '../current';
+import { currentPane, paneFolder, panesIn, shortPath } from '../current';
 import { Modal } from '../dialogs/Modal';
 import { goToPane } from '../keyboard';
 import { useUi, useWorkbench } from '../workbench';
@@ -34,9 +33,7 @@ export function Palette(): ReactNode {
     action();
   };
   const panes = app.workspaces.flatMap((workspace) =>
-    workspace.tabs
-      .flatMap((tab) => panesOf(tab.layout))
-      .flatMap((id) => (app.panes[id] ? [{ workspace, pane: app.panes[id] }] : [])),
+    panesIn(workspace).flatMap((id) => (app.panes[id] ? [{ workspace, pane: app.panes[id] }] : [])),
   );
   return (
     <Modal title="Command palette" className="palette" bare>

@@ -3,6 +3,7 @@ import { LayoutDashboard } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { PaneState } from '@shared/state';
+import { IconButton } from '../../ui/IconButton';
 import { openMenuBelow } from '../dialogs/ContextMenu';
 import type { Panel } from '../outlets';
 import { useUi, useWorkbench } from '../workbench';
@@ -13,18 +14,16 @@ function PanelButton({ pane, panel }: { pane: PaneState; panel: Panel }): ReactN
   const open = useUi((state) => isOpen(state, pane.id, panel.id));
   const active = useUi(() => panel.active(pane));
   return (
-    <button
-      className="icon-button panel-button"
-      aria-label={`${panel.title} panel`}
+    <IconButton
+      icon={panel.icon}
+      className="panel-button"
+      label={`${panel.title} panel`}
       title={`${panel.title} panel${active ? ', with activity' : ''}`}
       aria-pressed={open}
       data-activity={active || undefined}
-      // A click leaves the keyboard in the terminal.
-      onMouseDown={(event) => event.preventDefault()}
+      keepsKeyboard
       onClick={() => togglePanel(workbench, pane, panel.id)}
-    >
-      <panel.icon />
-    </button>
+    />
   );
 }
 
@@ -37,17 +36,16 @@ export function PanelButtons({ pane }: { pane: PaneState }): ReactNode {
       {panels.map((panel) => (
         <PanelButton key={panel.id} pane={pane} panel={panel} />
       ))}
-      <button
-        className="icon-button panel-menu"
-        aria-label="Panels"
+      <IconButton
+        icon={LayoutDashboard}
+        className="panel-menu"
+        label="Panels"
         title={active ? 'Panels, with activity' : 'Panels'}
         aria-haspopup="menu"
         data-activity={active || undefined}
-        onMouseDown={(event) => event.preventDefault()}
+        keepsKeyboard
         onClick={(event) => openMenuBelow(workbench, event.currentTarget, [panelItems(workbench, pane)])}
-      >
-        <LayoutDashboard />
-      </button>
+      />
     </>
   );
 }

@@ -1,12 +1,14 @@
 // One open panel: the header that moves it, its view, and the edges that resize it.
 import { Ellipsis, X } from 'lucide-react';
-import { Component, type CSSProperties, type KeyboardEvent, type ReactNode, Suspense } from 'react';
+import { type CSSProperties, type KeyboardEvent, type ReactNode, Suspense } from 'react';
 import type { PanelSlot } from '@shared/api/panels';
 import { messageOf } from '@shared/errors';
 import type { Rect } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import { EntryActionsContext } from '../../transcript/entry-actions';
+import { Boundary } from '../../ui/Boundary';
 import { onFirstClick } from '../../ui/first-click';
+import { IconButton } from '../../ui/IconButton';
 import { percent, rectStyle } from '../../ui/rect-style';
 import { openMenuBelow } from '../dialogs/ContextMenu';
 import { goToPane } from '../keyboard';
@@ -36,21 +38,6 @@ const PLACES: [Place, string][] = [
 /** The style sheet places a panel at `--top`, and lifts a floating one if the composer would be beneath it. */
 function frameStyle(rect: Rect): CSSProperties {
   return { ...rectStyle(rect), top: undefined, '--top': percent(rect.y) } as CSSProperties;
-}
-
-/** A view that throws, or whose code does not load, takes nothing else with it. */
-class Contained extends Component<{ children: ReactNode }, { failure?: string }> {
-  override state: { failure?: string } = {};
-
-  static getDerivedStateFromError(error: unknown): { failure: string } {
-    return { failure: messageOf(error) };
-  }
-
-  override render(): ReactNode {
-    const { failure } = this.state;
-    if (failure === undefined) return this.props.children;
-    return <p className="panel-note problem">This panel failed: {failure}</p>;
-  }
 }
 
 export function PanelFrame({ pane, panel, slot, rect, showing }: Props): ReactNode {
@@ -96,34 +83,32 @@ export function PanelFrame({ pane, panel, slot, rect, showing }: Props): ReactNo
           </span>
           <span className="clip">{panel.title}</span>
         </button>
-        <button
-          className="icon-button"
-          aria-label={`Place the ${panel.title} panel`}
+        <IconButton
+          icon={Ellipsis}
+          label={`Place the ${panel.title} panel`}
           title="Dock or float"
           aria-haspopup="menu"
-          onMouseDown={(event) => event.preventDefault()}
+          keepsKeyboard
           onClick={(event) => openMenu(event.currentTarget)}
-        >
-          <Ellipsis />
-        </button>
-        <button
-          className="icon-button"
-          aria-label={`Hide the ${panel.title} panel`}
+        />
+        <IconButton
+          icon={X}
+          label={`Hide the ${panel.title} panel`}
           title="Hide"
-          onMouseDown={(event) => event.preventDefault()}
+          keepsKeyboard
           onClick={onFirstClick(() => hidePanel(workbench, pane, panel.id))}
-        >
-          <X />
-        </button>
+        />
       </div>
       <div className="panel-view">
-        <Contained>
+        <Boundary
+          instead={(error) => <p className="panel-note problem">This panel failed: {messageOf(error)}</p>}
+        >
           <Suspense>
             <EntryActionsContext value={actions}>
               <panel.View pane={pane} showing={showing} />
             </EntryActionsContext>
           </Suspense>
-        </Contained>
+        </Boundary>
       </div>
       <PanelEdges
         title={panel.title}

@@ -25,12 +25,12 @@ export function isOpen(state: UiState, pane: PaneId, id: string): boolean {
 const isOnShow = (state: UiState, pane: PaneId, id: string): boolean =>
   isOpen(state, pane, id) && state.panelsHidden?.pane !== pane;
 
-/** One that is open stays so when it has nothing more to show, as after a `cd` out of a repository. */
+/** An open panel stays on offer even with nothing to show, as after a `cd` out of a repository, so that it can be closed. */
 export function offeredPanels(state: UiState, pane: PaneState): Panel[] {
   return state.panels.filter((panel) => isOpen(state, pane.id, panel.id) || panel.available(pane));
 }
 
-/** What the page has arranged is newer than what is stored. Panes that have closed are forgotten. */
+/** Takes in the stored arrangements of open panes. Where the page has one already, that is newer, and stays. */
 async function adoptStored(workbench: Workbench): Promise<void> {
   const { panes = [] } = (await workbench.ask('panels.list', {})) ?? {};
   const { app, arrangements } = workbench.state;
@@ -38,7 +38,7 @@ async function adoptStored(workbench: Workbench): Promise<void> {
   workbench.set({ arrangements: Object.fromEntries(all.filter(([id]) => id in app.panes)) });
 }
 
-/** Now, and whenever a pane appears, because one that is reopened comes with its panels. */
+/** Loads the arrangements now, and whenever a pane appears, because a reopened pane comes with its panels. */
 export function loadArrangements(workbench: Workbench): Promise<void> {
   workbench.store.subscribe(({ app: { panes } }, { app: { panes: before } }) => {
     if (panes !== before && Object.keys(panes).some((id) => !(id in before))) void adoptStored(workbench);

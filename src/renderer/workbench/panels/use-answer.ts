@@ -9,7 +9,7 @@ import { useWorkbench } from '../workbench';
 const REFRESH_MS = 1500;
 /** The pause is at least this many times as long as the answer took, so that a huge repository is mostly left alone. */
 const REST_FACTOR = 4;
-/** However slow one answer was. */
+/** The longest pause, however slow the last answer was. */
 const LONGEST_REST_MS = 15_000;
 
 interface Answer<T> {

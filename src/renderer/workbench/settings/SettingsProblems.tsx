@@ -3,6 +3,7 @@ import './settings.css';
 import { TriangleAlert, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { SettingProblem } from '@shared/settings/schema';
+import { IconButton } from '../../ui/IconButton';
 import { useUi, useWorkbench } from '../workbench';
 import { openSettingsFile } from './open-file';
 
@@ -33,14 +34,7 @@ export function SettingsProblems(): ReactNode {
       <button className="button small" onClick={() => void openSettingsFile(workbench, problems[0]?.line)}>
         Open file
       </button>
-      <button
-        className="icon-button"
-        aria-label="Dismiss"
-        onMouseDown={(event) => event.preventDefault()}
-        onClick={() => setDismissed(problems)}
-      >
-        <X />
-      </button>
+      <IconButton icon={X} label="Dismiss" keepsKeyboard onClick={() => setDismissed(problems)} />
     </div>
   );
 }

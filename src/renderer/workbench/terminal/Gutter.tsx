@@ -7,7 +7,7 @@ import { ActorIcon, OutcomeIcon, summaryOf } from '../../terminal/outcome';
 import type { TerminalView } from '../../terminal/terminal-view';
 import { openContextMenu } from '../dialogs/ContextMenu';
 import { useWorkbench } from '../workbench';
-import { copyCommand, copyOutput } from './command-text';
+import { copyCommand, copyOutput } from './clipboard';
 
 interface Drawn {
   marks: VisibleMark[];

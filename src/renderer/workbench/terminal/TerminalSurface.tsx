@@ -8,8 +8,8 @@ import { TerminalView } from '../../terminal/terminal-view';
 import { type HoveredLink, LinkTarget } from '../../ui/LinkTarget';
 import { currentTheme } from '../current';
 import { useUi, useWorkbench } from '../workbench';
-import { equip } from './equip';
 import { Gutter } from './Gutter';
+import { addInputHandlers } from './input-handlers';
 import { openTerminalMenu } from './mouse';
 import { useViewOptions } from './options';
 
@@ -26,15 +26,8 @@ interface Props {
 }
 
 /** Give it the shell's generation as its `key`: one surface serves one process. */
-export function TerminalSurface({
-  shell,
-  label,
-  showing,
-  focused,
-  onRefused,
-  onEnded,
-  onMissed,
-}: Props): ReactNode {
+export function TerminalSurface(props: Props): ReactNode {
+  const { shell, label, showing, focused, onRefused, onEnded, onMissed } = props;
   const workbench = useWorkbench();
   const options = useViewOptions();
   const theme = useUi(currentTheme);
@@ -54,7 +47,7 @@ export function TerminalSurface({
   useLayoutEffect(() => {
     if (!container.current) return undefined;
     const created = create(container.current);
-    equip(workbench, created, shell.id, setLink);
+    addInputHandlers(workbench, created, shell.id, setLink);
     created.refused.on(refused);
     created.ended.on(ended);
     created.missed.on(missed);

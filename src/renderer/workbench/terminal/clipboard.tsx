@@ -21,7 +21,7 @@ export function requestPaste(workbench: Workbench, terminal: Terminal): void {
   void workbench.attempt(workbench.client.desktop('edit', 'paste'));
 }
 
-export function guardPastes(workbench: Workbench, terminal: Terminal, shell: ShellId): void {
+export function confirmPastes(workbench: Workbench, terminal: Terminal, shell: ShellId): void {
   const listener = (event: ClipboardEvent): void => {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -33,4 +33,23 @@ export function guardPastes(workbench: Workbench, terminal: Terminal, shell: She
     } else if (text !== '') terminal.paste(text);
   };
   terminal.element?.addEventListener('paste', listener, { capture: true });
+}
+
+/** From the services' log, which has more than the scrollback. With no id, the last command's. */
+export async function copyOutput(workbench: Workbench, shell: ShellId, id?: number): Promise<void> {
+  const text = await workbench.ask('shells.commandText', { id: shell, command_id: id });
+  if (!text) return;
+  if (text.truncated && text.output === '')
+    return workbench.set({
+      error: 'Tandem has not kept the output of that command. Select it on the screen to copy it.',
+    });
+  writeClipboard(workbench, text.output);
+  if (text.truncated)
+    workbench.set({ error: 'That output is too long to copy whole, so only its end was copied.' });
+}
+
+export async function copyCommand(workbench: Workbench, shell: ShellId, id: number): Promise<void> {
+  const text = await workbench.ask('shells.commandText', { id: shell, command_id: id });
+  if (text?.command.trim() === '') workbench.set({ error: 'Tandem has not kept the text of that command.' });
+  else if (text) writeClipboard(workbench, text.command);
 }

@@ -1,8 +1,8 @@
 // The few keys that xterm would get wrong if left to itself.
 import type { Terminal } from '@xterm/xterm';
 import { KEYBOARD_OS } from '../../client/platform';
-import { clipboardKey } from '../../terminal/habits';
 import { usesKittyKeys } from '../../terminal/internals';
+import { clipboardKey } from '../../terminal/platform-keys';
 import type { Workbench } from '../workbench';
 import { copySelection, requestPaste } from './clipboard';
 

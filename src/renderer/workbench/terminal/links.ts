@@ -6,7 +6,7 @@ import { LINK_REFUSED, openableUrl, PATH_CHARS } from '@shared/api/terminal';
 import type { ShellId } from '@shared/ids';
 import { KEYBOARD_OS } from '../../client/platform';
 import { FileLinks } from '../../terminal/file-links';
-import { linkModifier } from '../../terminal/habits';
+import { linkModifier } from '../../terminal/platform-keys';
 import { wrappedLine } from '../../terminal/wrapped-line';
 import { displayed, type HoveredLink } from '../../ui/LinkTarget';
 import type { Workbench } from '../workbench';

@@ -1,6 +1,6 @@
 // Quoting a terminal's selection in a message to an agent.
 import type { PaneState } from '@shared/state';
-import { Workbench } from '../workbench';
+import type { Workbench } from '../workbench';
 
 /** A Markdown code block, with a fence that nothing in the text can close, and a line to go on typing in. */
 export function fenced(text: string): string {

@@ -10,7 +10,7 @@ import { estimateSize } from './estimate';
 
 /** Time for a new shell with a slow profile to reach its prompt. */
 const PROMPT_MS = 10_000;
-/** A shell that was already there is either free or in use; this covers only the pause after a key. */
+/** How long to wait for a shell that was already running: only until the person's last key no longer counts as typing. */
 const FREE_MS = TYPING_MS + 500;
 
 const NOT_TYPED: Partial<Record<RunState, string>> = {

@@ -1,4 +1,4 @@
-// Previews a message's attachments, one at a time.
+// What a click on an attachment's tile does in the workspace: previews the message's attachments, one at a time.
 import '../../transcript/attachments/preview.css';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
@@ -6,7 +6,9 @@ import { Preview } from '../../transcript/attachments/Preview';
 import type { Tile } from '../../transcript/attachments/tile';
 import type { TileActions } from '../../transcript/attachments/tile-actions';
 import { summary } from '../../transcript/attachments/wording';
+import { IconButton } from '../../ui/IconButton';
 import { Modal } from '../dialogs/Modal';
+import type { Workbench } from '../workbench';
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
@@ -49,23 +51,25 @@ export function PreviewDialog({ actions, tiles, first }: Props): ReactNode {
         </p>
         {tiles.length > 1 && (
           <>
-            <button
-              className="icon-button"
-              aria-label="Previous"
-              title="Previous (←)"
-              onClick={() => move(-1)}
-            >
-              <ChevronLeft />
-            </button>
+            <IconButton icon={ChevronLeft} label="Previous" title="Previous (←)" onClick={() => move(-1)} />
             <output className="muted">
               {index + 1} of {tiles.length}
             </output>
-            <button className="icon-button" aria-label="Next" title="Next (→)" onClick={() => move(1)}>
-              <ChevronRight />
-            </button>
+            <IconButton icon={ChevronRight} label="Next" title="Next (→)" onClick={() => move(1)} />
           </>
         )}
       </div>
     </Modal>
   );
+}
+
+export function tileActions(workbench: Workbench): TileActions {
+  const actions: TileActions = {
+    read: (id, form, signal) => workbench.client.readAttachment(id, form, signal),
+    describe: async (attachments) =>
+      (await workbench.ask('attachments.describe', { attachments }))?.attachments,
+    preview: (tiles, index) =>
+      workbench.set({ dialog: <PreviewDialog actions={actions} tiles={tiles} first={index} /> }),
+  };
+  return actions;
 }

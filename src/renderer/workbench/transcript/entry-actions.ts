@@ -3,13 +3,13 @@ import { useState } from 'react';
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import { KEYBOARD_OS } from '../../client/platform';
-import { linkModifier } from '../../terminal/habits';
+import { linkModifier } from '../../terminal/platform-keys';
 import type { EntryActions } from '../../transcript/entry-actions';
 import { displayed, type HoveredLink } from '../../ui/LinkTarget';
 import { currentComposer } from '../keyboard';
 import { enterDrawer, typeInDrawer } from '../terminal/shared-shell';
 import { useWorkbench, type Workbench } from '../workbench';
-import { tileActions } from './tile-actions';
+import { tileActions } from './PreviewDialog';
 
 function entryActions(
   workbench: Workbench,

@@ -1,6 +1,7 @@
 import { FolderPlus, Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { incoming } from '../../../client/incoming-files';
+import { IconButton } from '../../../ui/IconButton';
 import { useWorkbench } from '../../../workbench/workbench';
 import { attachFolder } from './choose';
 import type { Tray } from './tray';
@@ -30,17 +31,15 @@ export function AttachButtons({ tray, onDone }: Props): ReactNode {
           }}
         />
       </span>
-      <button
-        className="icon-button"
-        aria-label="Attach a folder"
+      <IconButton
+        icon={FolderPlus}
+        label="Attach a folder"
         title="Attach a folder"
         onClick={() => {
           onDone();
           void workbench.attempt(attachFolder(workbench, tray));
         }}
-      >
-        <FolderPlus />
-      </button>
+      />
     </>
   );
 }

@@ -1,14 +1,14 @@
 // The composer's tiles, and what there is to say about them.
-import { X } from 'lucide-react';
 import './tray.css';
+import { X } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
 import { counted } from '@shared/wording';
 import type { TileActions } from '../../../transcript/attachments/tile-actions';
 import { TileList } from '../../../transcript/attachments/TileList';
 import { listed, sizeText } from '../../../transcript/attachments/wording';
-import { PreviewDialog } from '../../../workbench/transcript/PreviewDialog';
-import { tileActions } from '../../../workbench/transcript/tile-actions';
+import { IconButton } from '../../../ui/IconButton';
+import { PreviewDialog, tileActions } from '../../../workbench/transcript/PreviewDialog';
 import { useWorkbench } from '../../../workbench/workbench';
 import type { Tray } from './tray';
 
@@ -95,9 +95,7 @@ export function TrayView({ tray, onDone }: Props): ReactNode {
             {refusal && <span className="problem">{refusal} </span>}
             {notices.join(' ')}
           </p>
-          <button className="icon-button" aria-label="Dismiss" onClick={button(() => tray.dismiss())}>
-            <X />
-          </button>
+          <IconButton icon={X} label="Dismiss" onClick={button(() => tray.dismiss())} />
         </div>
       )}
       {holding && (

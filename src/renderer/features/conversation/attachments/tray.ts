@@ -82,7 +82,7 @@ export class Tray {
     return (this.#adding = adding);
   }
 
-  /** Puts back a draft's or a withdrawn message's, and finds out which have gone. */
+  /** Puts back the attachments of a saved draft or a withdrawn message, and finds out which are no longer stored. */
   async restore(refs: readonly AttachmentRef[]): Promise<void> {
     const tiles = refs
       .map((ref) => restoredTile(++this.#lastKey, ref))
@@ -98,7 +98,7 @@ export class Tray {
     this.#advance();
   }
 
-  /** A message that was waiting for them is not sent. */
+  /** Removes tiles, and calls off any message that was waiting for the uploads. */
   remove(keys: readonly number[]): void {
     this.release();
     this.clear(keys);

@@ -6,6 +6,8 @@ import { type ReactNode, useRef } from 'react';
 import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import type { ConversationState } from '@shared/transcript';
+import { Alert } from '../../../ui/Alert';
+import { IconButton } from '../../../ui/IconButton';
 import { useWorkbench } from '../../../workbench/workbench';
 import { AttachButtons } from '../attachments/AttachButtons';
 import { DropZone } from '../attachments/DropZone';
@@ -57,11 +59,7 @@ export function Composer({ pane, conversation, focused }: Props): ReactNode {
         onSendNow={() => act(() => client.call('conversation.retry', { id }))}
       />
       <SecretWarning pane={pane} draft={draft} />
-      {problem && (
-        <p className="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert text={problem} />
       <div className="composer-frame">
         <TrayView tray={draft.tray} onDone={focusBox} />
         <MessageBox ref={box} draft={draft} conversation={conversation} listing={listing} onEscape={escape} />
@@ -74,19 +72,16 @@ export function Composer({ pane, conversation, focused }: Props): ReactNode {
           />
           <Facts conversation={conversation} />
           {conversation.working && (
-            <button className="icon-button stop" aria-label="Stop" title="Stop (Esc)" onClick={interrupt}>
-              <Square />
-            </button>
+            <IconButton icon={Square} className="stop" label="Stop" title="Stop (Esc)" onClick={interrupt} />
           )}
-          <button
-            className="icon-button send"
-            aria-label="Send"
+          <IconButton
+            icon={ArrowUp}
+            className="send"
+            label="Send"
             title={conversation.working ? 'Send when this turn ends (Enter)' : 'Send (Enter)'}
             disabled={blank && !attached}
             onClick={() => act(() => draft.send())}
-          >
-            <ArrowUp />
-          </button>
+          />
         </div>
       </div>
     </div>

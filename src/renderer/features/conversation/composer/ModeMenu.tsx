@@ -1,23 +1,14 @@
 // The switch for the provider's permission mode.
 import { Check, ChevronDown, Shield } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import type { ConversationState } from '@shared/transcript';
+import { moveFocus } from '../../../ui/menu-keys';
 import type { Listing } from './use-listing';
 
 interface Props {
   conversation: ConversationState;
   listing: Listing;
   onChoose: (mode: string) => void;
-}
-
-function moveFocus(event: KeyboardEvent<HTMLElement>): void {
-  const items = [...event.currentTarget.querySelectorAll('button')];
-  const at = items.findIndex((item) => item === document.activeElement);
-  const steps = { ArrowDown: (at + 1) % items.length, ArrowUp: Math.max(at, 0) - 1, Home: 0, End: -1 };
-  const next: number | undefined = steps[event.key as keyof typeof steps];
-  if (next === undefined) return;
-  event.preventDefault();
-  items.at(next)?.focus();
 }
 
 export function ModeMenu({ conversation, listing, onChoose }: Props): ReactNode {

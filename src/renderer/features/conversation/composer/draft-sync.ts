@@ -11,9 +11,9 @@ export class DraftSync {
   readonly #changedElsewhere: (base: DraftContent, theirs: DraftContent) => void;
   /** What this page last wrote or heard, and so what its own text was made from. */
   #base: DraftContent;
-  /** The same, without the writes that have had no reply. */
+  /** `#base` without the writes that have had no reply. */
   #confirmed: DraftContent;
-  /** That of this page's last write. Anything earlier is out of date. */
+  /** The revision of this page's last write. A stored draft with an earlier one is out of date. */
   #revision = 0;
   #writing = 0;
   #heard: StoredDraft | undefined;

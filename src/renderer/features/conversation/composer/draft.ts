@@ -160,7 +160,7 @@ export class Draft {
     });
   }
 
-  /** It comes back through the stored draft, so no lost reply can lose it. `files` is how many attachments it has. */
+  /** Takes back a queued message that has `files` attachments, by way of the stored draft, so a lost reply cannot lose it. */
   withdraw(message_id: string, files = 0): Promise<void> {
     return this.attempt(async () => {
       if (this.tray.tiles.length + files > MESSAGE_FILES)

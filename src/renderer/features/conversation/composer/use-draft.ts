@@ -6,7 +6,7 @@ import { Draft } from './draft';
 
 export const drafts = new Map<PaneId, Draft>();
 
-/** `saved` counts only if the page has no draft for that pane yet. */
+/** The page's draft for a pane. It is made from `saved` if there is none yet. */
 export function draftOf({ client }: Workbench, id: PaneId, saved: ConversationState): Draft {
   const draft = drafts.get(id) ?? new Draft(client, id, saved.draft, saved.draft_attachments);
   drafts.set(id, draft);

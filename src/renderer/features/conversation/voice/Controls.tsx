@@ -59,7 +59,7 @@ export function Controls(props: Props): ReactNode {
         }}
         onPointerUp={() => session.talk.release()}
         onPointerCancel={() => session.talk.cancel()}
-        // A long touch would open one.
+        // A long touch would open a context menu.
         onContextMenu={(event) => event.preventDefault()}
         // Enter, or a screen reader, cannot hold: one press starts and the next sends.
         onKeyDown={(event) => event.key === 'Enter' && event.repeat && event.preventDefault()}

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { VoiceWindow } from 'tandem-extension';
 import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
+import { IconButton } from '../../../ui/IconButton';
 import { keyOf } from '../../../ui/live-list';
 import { useUi } from '../../../workbench/workbench';
 import { openVoiceWindow, voiceMode, voiceWindows } from './mode';
@@ -44,13 +45,7 @@ export function SideWindow({ pane, showing }: { pane: PaneState; showing: boolea
     <section className="voice-window" aria-label={side.title}>
       <header>
         <h2 className="clip">{side.title}</h2>
-        <button
-          className="icon-button"
-          aria-label={`Close ${side.title}`}
-          onClick={() => openVoiceWindow(pane.id, null)}
-        >
-          <X />
-        </button>
+        <IconButton icon={X} label={`Close ${side.title}`} onClick={() => openVoiceWindow(pane.id, null)} />
       </header>
       <side.View key={keyOf(side)} pane={pane} showing={visible} />
     </section>

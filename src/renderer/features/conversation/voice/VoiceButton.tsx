@@ -1,6 +1,7 @@
 import { Mic } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';
+import { IconButton } from '../../../ui/IconButton';
 import { useShortcutLabel } from '../../../workbench/commands/bindings';
 import { converses } from '../../../workbench/current';
 import { useWorkbench } from '../../../workbench/workbench';
@@ -12,15 +13,14 @@ export function VoiceButton({ pane }: { pane: PaneState }): ReactNode {
   const shortcut = useShortcutLabel('voice.toggle');
   if (!converses(pane)) return null;
   return (
-    <button
-      className="icon-button voice-button"
-      aria-label="Voice mode"
+    <IconButton
+      icon={Mic}
+      className="voice-button"
+      label="Voice mode"
       title={shortcut ? `Voice mode (${shortcut})` : 'Voice mode'}
       aria-pressed={on}
-      onMouseDown={(event) => event.preventDefault()}
+      keepsKeyboard
       onClick={() => workbench.run('voice.toggle', pane)}
-    >
-      <Mic />
-    </button>
+    />
   );
 }

@@ -6,7 +6,7 @@ import type { PaneState } from '@shared/state';
 import { addTo, liveList } from '../../../ui/live-list';
 import { converses } from '../../../workbench/current';
 import { goToPane, setDrawerFocused } from '../../../workbench/keyboard';
-import { Workbench } from '../../../workbench/workbench';
+import type { Workbench } from '../../../workbench/workbench';
 
 export const voiceMode = createStore<{ pane?: PaneId; window: string | null }>(() => ({ window: null }));
 

@@ -54,7 +54,7 @@ export class VoiceSession {
       this.#workbench.store.subscribe((state, before) => {
         if (questionOf(state.app.panes[id])?.id !== questionOf(before.app.panes[id])?.id)
           void this.#announce();
-        // Whatever opens a panel means it to be seen.
+        // Opening a panel ends voice mode, which would hide it.
         const rearranged = state.arrangements[id] !== before.arrangements[id];
         if (inVoiceMode(id) && (rearranged || !state.app.panes[id])) leaveVoiceMode(this.#workbench);
       }),
@@ -89,7 +89,7 @@ export class VoiceSession {
     const id = this.#pane;
     const question = questionOf(workbench.state.app.panes[id]);
     if (!question) return;
-    // A question can overtake the words that led up to it, and any answer comes after those.
+    // A question can arrive before the words that led up to it. A call's answer arrives after both, so one is waited for.
     await workbench.ask('conversation.state', { id });
     const wanted = (): boolean =>
       inVoiceMode(id) && questionOf(workbench.state.app.panes[id])?.id === question.id;

@@ -5,7 +5,7 @@ import { messageOf } from '@shared/errors';
 import { MayHaveArrived } from '../composer/deliver';
 import type { Recording } from './microphone';
 
-/** No word is shorter. Such a press only stops the voice. */
+/** A press shorter than any word sends nothing, and only stops the voice. */
 const SHORTEST_MS = 300;
 /** Often enough for the meter to look alive. */
 const METER_MS = 80;

@@ -6,16 +6,18 @@ import { PANEL_ID_CHARS } from '@shared/api/panels';
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import { addTo, type LiveList } from '../../ui/live-list';
+import { returnKeyboard } from '../../workbench/keyboard';
 import { openPanel, togglePanel } from '../../workbench/panels/actions';
 import type { Activation } from './activation';
-import { guardedNews, guardedView } from './boundaries';
+import { containedNews, containedView } from './boundaries';
 import { cardActions } from './CardActions';
 import { widgets } from './PaneExtras';
-import { viewsApi } from './views-api';
+import { PrivateTerminal } from './PrivateTerminal';
+import { useAgentCommands } from './use-agent-commands';
 
 type Shape = Record<string, 'text' | 'function' | 'component'>;
 
-/** Plain JavaScript has no compiler to do this, and Tandem draws these values outside any guard. */
+/** Plain JavaScript has no compiler to do this, and Tandem draws these values outside any error boundary. */
 function check(what: string, given: object, shape: Shape): void {
   for (const [field, kind] of Object.entries(shape)) {
     const value: unknown = (given as Record<string, unknown> | undefined)?.[field];
@@ -42,10 +44,10 @@ function addPanel(activation: Activation, panel: Panel): Undo {
     id,
     title,
     extension: extension.name,
-    icon: panel.icon ? guardedView(activation, panel.icon) : Puzzle,
+    icon: panel.icon ? containedView(activation, panel.icon) : Puzzle,
     available: activation.predicate((pane: PaneState) => !panel.available || panel.available(pane)),
     active: activation.predicate((pane: PaneState) => panel.active?.(pane)),
-    View: guardedView(activation, panel.View),
+    View: containedView(activation, panel.View),
   };
   // By name, so that the header is the same whichever extension loads first.
   const before = panels.filter((other) => other.extension !== undefined && other.extension <= extension.name);
@@ -53,7 +55,7 @@ function addPanel(activation: Activation, panel: Panel): Undo {
   return () => workbench.set({ panels: workbench.state.panels.filter((other) => other !== added) });
 }
 
-/** The part of the extension API that other features carry out. What is passed to it has been checked and guarded. */
+/** The part of the extension API that other features carry out. What is passed to it is checked, and cannot throw. */
 export type FeatureApi = Pick<ClientApi, 'onOpenJob' | 'addVoiceWindow' | 'openVoiceWindow'> &
   Omit<ClientApi['views'], 'Terminal'>;
 
@@ -61,14 +63,14 @@ export function clientApi(activation: Activation, features: FeatureApi): ClientA
   const { workbench } = activation;
   const { name } = activation.extension;
   const { client } = workbench;
-  const contribute = <T>(list: LiveList<T>, item: T): Undo => activation.own(() => addTo(list, item));
+  const contribute = <T,>(list: LiveList<T>, item: T): Undo => activation.own(() => addTo(list, item));
   const onPanel = (act: typeof openPanel) => (id: string, panel: string) => {
     const pane = workbench.state.app.panes[id as PaneId];
     if (pane && !activation.ended) act(workbench, pane, panel);
   };
   return {
     name,
-    call: <Result>(operation: string, fields = {}) =>
+    call: <Result,>(operation: string, fields = {}) =>
       activation.answer(client.call(operation as CallName, fields)) as Promise<Result>,
     async request<Result>(method: string, path: string, body: object = {}) {
       const asked = client.call('extensions.request', { name, method, path, body: { ...body } });
@@ -86,8 +88,8 @@ export function clientApi(activation: Activation, features: FeatureApi): ClientA
       });
     },
     onOpenJob(open) {
-      const guarded = activation.handler(open);
-      return activation.own(() => features.onOpenJob((key, pane) => void guarded(key, pane)));
+      const contained = activation.handler(open);
+      return activation.own(() => features.onOpenJob((key, pane) => void contained(key, pane)));
     },
     addCommand(command) {
       check('A command', command, { id: 'text', title: 'text', run: 'function' });
@@ -97,21 +99,36 @@ export function clientApi(activation: Activation, features: FeatureApi): ClientA
       const run = activation.handler((pane: Parameters<typeof command.run>[0]) => command.run(pane));
       return contribute(workbench.addedCommands, { id, title: command.title, run });
     },
-    addWidget: (View) => contribute(widgets, guardedView(activation, View)),
+    addWidget: (View) => contribute(widgets, containedView(activation, View)),
     addVoiceWindow(window) {
       check('A voice window', window, { id: 'text', title: 'text', View: 'component' });
       const { id, title, key } = window;
       if (key !== undefined) check('A voice window', window, { key: 'text' });
-      const guarded = {
+      const contained = {
         id,
         title,
         ...(key && { key }),
-        ...(window.useNews && { useNews: guardedNews(activation, (pane) => window.useNews?.(pane)) }),
-        View: guardedView(activation, window.View),
+        ...(window.useNews && { useNews: containedNews(activation, (pane) => window.useNews?.(pane)) }),
+        View: containedView(activation, window.View),
       };
-      return activation.own(() => features.addVoiceWindow(guarded));
+      return activation.own(() => features.addVoiceWindow(contained));
     },
     openVoiceWindow: (pane, id) => !activation.ended && features.openVoiceWindow(pane, id),
-    ...viewsApi(activation, features),
+    views: {
+      Terminal: ({ onEnded, onMissedOutput, ...props }) => (
+        <PrivateTerminal
+          key={props.shell}
+          {...props}
+          // These two run inside the page's stream, which an extension's error must not break.
+          onEnded={(code) => void activation.handler(() => onEnded?.(code))()}
+          onMissedOutput={() => void activation.handler(() => onMissedOutput?.())()}
+        />
+      ),
+      JobRow: features.JobRow,
+      JobOutput: features.JobOutput,
+    },
+    useAgentCommands,
+    os: workbench.state.app.os,
+    returnKeyboard: (pane) => returnKeyboard(workbench, pane as PaneId),
   };
 }

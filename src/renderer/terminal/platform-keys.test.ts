@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { clipboardKey, linkModifier } from './habits';
+import { clipboardKey, linkModifier } from './platform-keys';
 
 function press(keys: string) {
   const key = keys.split('+').at(-1)!;

@@ -1,9 +1,9 @@
-// Gives a new view all that a bare xterm lacks. What is added here ends with the terminal.
+// Gives a new terminal view its keys, mouse buttons, clipboard, drops and links. All end when the terminal is disposed.
 import type { ShellId } from '@shared/ids';
 import type { TerminalView } from '../../terminal/terminal-view';
 import type { HoveredLink } from '../../ui/LinkTarget';
 import type { Workbench } from '../workbench';
-import { guardPastes, writeClipboard } from './clipboard';
+import { confirmPastes, writeClipboard } from './clipboard';
 import { acceptDrops } from './drop';
 import { handleKeys } from './keys';
 import { addLinks } from './links';
@@ -14,7 +14,7 @@ const INPUT_FULL =
 
 const NOT_CONNECTED = 'What you typed was not sent, because that shell is not connected.';
 
-export function equip(
+export function addInputHandlers(
   workbench: Workbench,
   { terminal, refused, copied }: TerminalView,
   shell: ShellId,
@@ -22,11 +22,11 @@ export function equip(
 ): void {
   handleKeys(workbench, terminal);
   shareButtons(terminal);
-  guardPastes(workbench, terminal, shell);
+  confirmPastes(workbench, terminal, shell);
   acceptDrops(workbench, terminal, shell);
   addLinks(workbench, terminal, shell, onHover);
   copied.on((text) => writeClipboard(workbench, text));
-  // A key that is refused too brings its error straight back.
+  // The next key clears these errors. If that key is refused too, the error comes straight back.
   terminal.onKey(() => [INPUT_FULL, NOT_CONNECTED].forEach((error) => workbench.withdraw(error)));
   refused.on((reason) => {
     if (reason === 'input_full') workbench.set({ error: INPUT_FULL });

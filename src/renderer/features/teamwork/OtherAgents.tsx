@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 
-/** A long name gives way before the words that say what it does. */
+/** Where room is short, the agent's name is clipped, and not the words that say what it is doing. */
 function Doing({ who, what }: { who: string; what?: string | undefined }): ReactNode {
   return (
     <>
@@ -63,7 +63,7 @@ function Writer({ pane }: { pane: PaneState }): ReactNode {
   );
 }
 
-export function PaneCompany({ pane }: { pane: PaneState }): ReactNode {
+export function OtherAgents({ pane }: { pane: PaneState }): ReactNode {
   return (
     <>
       <Readers pane={pane} />
