@@ -1,5 +1,6 @@
 import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
+import { noise } from '@test/support/attachments/images';
 import { bytesToText } from './text';
 
 test.each([
@@ -14,4 +15,12 @@ test.each([
 test.each(['utf-16le', 'utf-16be'])('long lines of marked %s are not taken for a code page', (encoding) => {
   const text = `${'ひらがなとカタカナ'.repeat(20)}\n`;
   expect(bytesToText(encode(`\ufeff${text}`, encoding))).toMatchObject({ text, guessed: false });
+});
+
+test('random bytes with only a few control characters are not taken for a code page', () => {
+  for (let seed = 0; seed < 200; seed++) {
+    // Every fiftieth byte is a control character, and no other is.
+    const bytes = noise(4000, seed).map((byte, at) => (at % 50 === 0 ? 0x0e + (byte % 12) : byte | 0x20));
+    expect(bytesToText(Buffer.from(bytes))?.encoding, `seed ${seed}`).toBeUndefined();
+  }
 });

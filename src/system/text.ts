@@ -1,4 +1,5 @@
-// The one place where a file's bytes become text, whatever program saved them.
+// The one place where a file's bytes become text, whatever program saved them. jschardet detects the encoding, and
+// the rest of this file makes up for what it misreads when left alone: short texts, coloured logs and binary data.
 import { isUtf8 } from 'node:buffer';
 import { createRequire } from 'node:module';
 
@@ -43,6 +44,9 @@ const SOUND_SHARE = 0.6;
 /** No text in an 8-bit encoding has these, short of a stray one. */
 const CONTROLS = /[\0-\x06\x0e-\x19]/g;
 const STRAY_SHARE = 0.025;
+/** Binary data that is short of that share, such as the pixels of a bright picture, still has many different ones. */
+const BINARY_KINDS = 8;
+const BINARY_SHARE = 0.01;
 /** Bytes beyond ASCII, with the words around them. */
 const TELLING = /[ -~]{0,24}[\x80-\xff]+[ -~]{0,24}[\r\n]?/g;
 
@@ -83,6 +87,13 @@ function exactName(detected: string, bytes: Uint8Array): string {
   return width ? `UTF-${width}${order.toUpperCase()}` : detected;
 }
 
+/** The detector finds a code page for nearly any bytes, and takes a table of small numbers for UTF-16. */
+function isBinary({ text, encoding }: FileText): boolean {
+  if (encoding.startsWith('UTF') && text.includes('\0')) return true;
+  const controls = text.match(CONTROLS) ?? [];
+  return controls.length > text.length * BINARY_SHARE && new Set(controls).size >= BINARY_KINDS;
+}
+
 function fileText(whole: string, encoding: string): FileText {
   const marked = whole.startsWith(MARK);
   return { text: marked ? whole.slice(1) : whole, encoding, marked, guessed: !marked && encoding !== UTF8 };
@@ -101,8 +112,7 @@ export function bytesToText(bytes: Buffer, { cut = false } = {}): FileText | und
   const encoding = exactName(detected.encoding, bytes);
   const decoder = iconv().getDecoder(encoding, { stripBOM: false });
   const file = fileText(decoder.write(bytes) + (cut ? '' : (decoder.end() ?? '')), encoding);
-  // A table of small numbers looks like UTF-16, but for its zeros.
-  return file.guessed && encoding.startsWith('UTF') && file.text.includes('\0') ? undefined : file;
+  return file.guessed && isBinary(file) ? undefined : file;
 }
 
 /** Edited text, in its file's own encoding. Where that would not read back the same, it is in UTF-8. */
