@@ -244,6 +244,14 @@ test('an image that is cut short anywhere gets a note', async () => {
   }
 });
 
+test('a JPEG that is cut short gets a note even though its preview is whole', async () => {
+  const [whole, preview] = [grainy(64, 64).jpegSync(), grainy(8, 8).jpegSync()];
+  const segment = Buffer.concat([Buffer.of(0xff, 0xed), word(preview.length + 2).subarray(2), preview]);
+  const bytes = Buffer.concat([whole.subarray(0, 2), segment, whole.subarray(2)]);
+  expect((await decode(bytes)).decoded).toMatchObject({ width: 64, note: undefined });
+  expect((await decode(bytes.subarray(0, -100))).decoded.note).toContain('cut short');
+});
+
 test('SVG, and text that starts as an image does, are text', async () => {
   for (const text of [
     '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',

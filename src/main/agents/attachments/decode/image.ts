@@ -1,12 +1,14 @@
 // Makes an image's thumbnail, and the copy that is sent to agents.
+import { createReadStream } from 'node:fs';
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import type { MagickFormat } from '@imagemagick/magick-wasm';
 import { Transformer } from '@napi-rs/image';
 import type { Decoded } from '@shared/decoded';
 import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
-import type { Header, Raster, Size } from './header';
+import { type Header, readHeader, type Size } from './header';
 import type { MagickFile } from './magick';
 import {
   isFlat,
@@ -25,6 +27,8 @@ const ALL_PIXELS = 200_000_000;
 /** The library needs the whole file in memory. No camera's JPEG is this large. */
 const FILE_BYTES = 256 * MIB;
 const TOO_LONG = `it is over ${FILE_BYTES / MIB} MiB`;
+/** Of a longer file only this much is read, to tell its size. It is room for a JPEG's previews and colour profile. */
+const HEADER_BYTES = 16 * MIB;
 /** Some models refuse a larger image once a request holds many. */
 const SEND_EDGE_PIXELS = 2000;
 /** The strictest model allows 5 MB of base64, which takes four bytes for every three. */
@@ -120,21 +124,25 @@ async function makeCopies(
 
 const isTooLong = async (path: string): Promise<boolean> => (await stat(path)).size > FILE_BYTES;
 
-/** `header` is undefined if it could not be read. */
-export async function decodeRaster(
-  path: string,
-  folder: string,
-  mime: Raster,
-  header: Header | undefined,
-): Promise<Decoded> {
+/**
+ * The library fills in what is missing from a JPEG, and says nothing. A preview has an end marker too, so the search
+ * starts at the picture's own frame, which states its depth and size.
+ */
+function isCutJpeg(bytes: Buffer, { width, height }: Size): boolean {
+  const frame = bytes.indexOf(Uint8Array.of(8, height >> 8, height, width >> 8, width));
+  return !bytes.includes(JPEG_END, Math.max(0, frame));
+}
+
+export async function decodeRaster(path: string, folder: string, mime: string): Promise<Decoded> {
+  const tooLong = await isTooLong(path);
+  const bytes = await (tooLong ? buffer(createReadStream(path, { end: HEADER_BYTES })) : readFile(path));
+  const header = readHeader(bytes);
   if (!header) return { mime, ...asFile('it is damaged, or in a form that Tandem cannot read') };
-  if (await isTooLong(path)) return { mime, ...uprightSize(header, header.orientation), ...asFile(TOO_LONG) };
-  const bytes = await readFile(path);
+  if (tooLong) return { mime, ...uprightSize(header, header.orientation), ...asFile(TOO_LONG) };
   const decoded = await makeCopies(folder, mime, header, () =>
     upright(shrunk(new Transformer(bytes), header, SEND_EDGE_PIXELS), header.orientation),
   );
-  // The library fills in what is missing from a JPEG, and says nothing.
-  const cutShort = decoded.send && header.frameAt !== undefined && !bytes.includes(JPEG_END, header.frameAt);
+  const cutShort = decoded.send && mime === 'image/jpeg' && isCutJpeg(bytes, header);
   return cutShort ? { ...decoded, note: 'cut short, so part of it may be missing' } : decoded;
 }
 

@@ -212,6 +212,11 @@ test('a damaged file says so, and keeps the text that was read', async () => {
   expect(await decodeBytes(makeZip({ ...docxParts(''), 'word/document.xml': entity }))).toMatchObject(none);
 });
 
+test('bytes after the end of a DOCX are ignored', async () => {
+  const padded = Buffer.concat([makeDocx('Hello'), Buffer.from('\r\n')]);
+  expect((await decodeBytes(padded)).version).toBe('Hello\n');
+});
+
 test('a wrong byte in a DOCX gives neither an exception nor wrong text without a note', async () => {
   const whole = makeDocx('Hello');
   for (let at = 0; at < whole.length; at += 19) {

@@ -1,6 +1,8 @@
 // An open file that is read in ranges, so that its size does not decide the memory used.
 import type { FileHandle } from 'node:fs/promises';
 
+const CHUNK_BYTES = 64 * 1024;
+
 export class Source {
   readonly #handle: FileHandle;
   readonly size: number;
@@ -20,6 +22,11 @@ export class Source {
       filled += bytesRead;
     }
     return buffer.subarray(0, filled);
+  }
+
+  async *chunks(start: number, end: number): AsyncGenerator<Buffer> {
+    for (let at = start; at < Math.min(end, this.size); at += CHUNK_BYTES)
+      yield await this.read(at, Math.min(CHUNK_BYTES, end - at));
   }
 
   tail(length: number): Promise<Buffer> {

@@ -1,4 +1,5 @@
 // A cell in Excel holds a bare number. Only its style says that it is a date, a time or a percentage.
+import { getFormatFromId, getFormatInfo, isValidFormat, tokenize } from 'numfmt';
 import { plainNumber } from './grid.ts';
 
 type Meaning = 'number' | 'percent' | 'date' | 'time' | 'duration';
@@ -17,37 +18,29 @@ const LAST_DAY = 2_958_466;
 /** The longest format that Excel takes. */
 const CODE_CHARACTERS = 255;
 
-function builtIn(id: number): Meaning {
-  const within = (first: number, last: number): boolean => id >= first && id <= last;
-  if (within(9, 10)) return 'percent';
-  if (id === 46) return 'duration';
-  if (within(18, 21) || within(32, 33) || within(45, 47)) return 'time';
-  return within(14, 22) || within(27, 36) || within(50, 58) ? 'date' : 'number';
-}
-
-function custom(code: string): Meaning {
-  const unquoted = code.slice(0, CODE_CHARACTERS).replace(/"[^"]*"|[\\_*]./g, '');
-  if (/\[(h+|m+|s+)\]/i.test(unquoted)) return 'duration';
-  const bare = unquoted.replace(/\[[^\]]*\]/g, '');
-  if (/[yd]/i.test(bare)) return 'date';
-  if (/[hs]/i.test(bare)) return 'time';
-  if (/m/i.test(bare)) return 'date';
-  return bare.includes('%') ? 'percent' : 'number';
+function meaningOf(code: string): Meaning {
+  const { type } = getFormatInfo(code);
+  if (tokenize(code).some((token) => token.type === 'DURATION')) return 'duration';
+  if (type === 'datetime') return 'date';
+  return type === 'date' || type === 'time' || type === 'percent' ? type : 'number';
 }
 
 /** `code` is the format that the workbook spells out for this id, if it does. */
 export function numberFormat(id: number, code: string | undefined): NumberFormat {
-  if (code === undefined) return { meaning: builtIn(id) };
-  const [positive = ''] = code.slice(0, CODE_CHARACTERS).split(';');
-  const literals = [...positive.matchAll(/\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|[_*].|(\p{Sc})/gu)];
-  const words = literals
-    .map(([, currency, quoted, sign]) => currency ?? quoted ?? sign ?? '')
+  // A built-in format's currency depends on the reader's locale, so it names no unit.
+  if (code === undefined) return { meaning: meaningOf(getFormatFromId(id)) };
+  if (code.length > CODE_CHARACTERS || !isValidFormat(code)) return { meaning: 'number' };
+  const [positive = ''] = code.split(';');
+  const tokens = tokenize(positive);
+  const words = tokens
+    .filter(({ type, value }) => type === 'STRING' || type === 'LOCALE' || /^\p{Sc}$/u.test(String(value)))
+    .map(({ type, value }) => (type === 'LOCALE' ? String(value).split('-')[0] : String(value)))
     .join('')
     .trim();
   // After a comma that scales the number, its unit is that of thousands or millions, and not the value's.
-  const scaled = /[0#],+(?![0#,])/.test(positive);
+  const scaled = tokens.some(({ type }) => type === 'SCALE');
   return {
-    meaning: custom(code),
+    meaning: meaningOf(code),
     unit: !scaled && /[\p{L}\p{Sc}°%]/u.test(words) ? words : undefined,
     digits: /^0+$/.test(positive) ? positive.length : undefined,
   };

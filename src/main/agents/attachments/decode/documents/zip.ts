@@ -1,91 +1,101 @@
-// Reads single entries of a zip file on disk, counting what they inflate to. fflate's readers need the whole file
-// in memory or go through it in order, and a document's parts must be read in the order that they refer to each other.
-import { pipeline, Readable } from 'node:stream';
-import { crc32, createInflateRaw } from 'node:zlib';
+// Reads single entries of a zip file on disk with yauzl, and adds what it leaves to its user: checksums, and a limit
+// on what the entries inflate to.
+import { Readable } from 'node:stream';
+import { crc32 } from 'node:zlib';
+import { type Entry, fromRandomAccessReaderPromise, RandomAccessReader, type ZipFile } from 'yauzl';
 import { MIB } from './output.ts';
 import type { Source } from './source.ts';
 import { DAMAGED, ENCRYPTED, INFLATED_BYTES, TOO_INFLATED, Unreadable } from './unreadable.ts';
 
 /** Room for about 80,000 entries. A zip with more is no document. */
 const DIRECTORY_BYTES = 8 * MIB;
-const CHUNK_BYTES = 64 * 1024;
-/** The end record, its longest comment, and the Zip64 locator before it. */
-const END_BYTES = 22 + 0xffff + 20;
-/** Stands in a 32-bit field whose value is in a Zip64 record. */
-const WIDE = 0xffffffff;
-const STORED = 0;
+/** An entry's record in the directory, before its name, extra fields and comment. */
+const RECORD_BYTES = 46;
+/** The end record, before its comment. */
+const END_BYTES = 22;
+const READ_AHEAD_BYTES = 64 * 1024;
 
-interface Entry {
-  encrypted: boolean;
-  method: number;
-  crc: number;
-  packedBytes: number;
-  offset: number;
-}
+class SourceReader extends RandomAccessReader {
+  readonly #source: Source;
+  #held: { start: number; bytes: Buffer } = { start: 0, bytes: Buffer.alloc(0) };
 
-async function readDirectory(source: Source): Promise<Buffer> {
-  const tail = await source.tail(END_BYTES);
-  const end = tail.lastIndexOf('PK\x05\x06');
-  if (end < 0) throw new RangeError('The zip has no end record');
-  let [length, start] = [tail.readUInt32LE(end + 12), tail.readUInt32LE(end + 16)];
-  if (length === WIDE || start === WIDE) {
-    const record = await source.read(Number(tail.readBigUInt64LE(end - 12)), 56);
-    [length, start] = [Number(record.readBigUInt64LE(40)), Number(record.readBigUInt64LE(48))];
+  constructor(source: Source) {
+    super();
+    this.#source = source;
   }
-  return source.read(start, length > DIRECTORY_BYTES ? 0 : length);
+
+  override _readStreamForRange(start: number, end: number): Readable {
+    return Readable.from(this.#source.chunks(start, end), { objectMode: false });
+  }
+
+  /** yauzl reads twice for each entry of the directory, which takes seconds in a large archive unless it is read ahead. */
+  override read(
+    into: Buffer,
+    offset: number,
+    length: number,
+    position: number,
+    done: (error: Error | null, count?: number) => void,
+  ): void {
+    this.#readAhead(position, length).then((bytes) => done(null, bytes.copy(into, offset)), done);
+  }
+
+  async #readAhead(position: number, length: number): Promise<Buffer> {
+    if (position < this.#held.start || position + length > this.#held.start + this.#held.bytes.length)
+      this.#held = { start: position, bytes: await this.#source.read(position, length + READ_AHEAD_BYTES) };
+    return this.#held.bytes.subarray(position - this.#held.start).subarray(0, length);
+  }
 }
 
-function zip64Fields(extra: Buffer): Buffer {
-  let at = 0;
-  while (extra.readUInt16LE(at) !== 1) at += 4 + extra.readUInt16LE(at + 2);
-  return extra.subarray(at + 4);
+/** yauzl refuses bytes after the end record, which Office accepts and a careless web server adds. */
+async function lengthOf(source: Source): Promise<number> {
+  const tail = await source.tail(END_BYTES + 0xffff);
+  const end = tail.lastIndexOf('PK\x05\x06', -END_BYTES);
+  return end < 0 ? 0 : source.size - tail.length + end + END_BYTES + tail.readUInt16LE(end + END_BYTES - 2);
 }
+
+/** Any error of yauzl or zlib is the file's fault, and one of a system call is the machine's. */
+const isMachineFault = (error: unknown): boolean => error instanceof Error && 'syscall' in error;
 
 /** Office ignores case in the names of parts, and some writers use backslashes. */
 const key = (name: string): string => name.replaceAll('\\', '/').toLowerCase();
 
-function readEntries(directory: Buffer): Map<string, Entry> {
+async function entriesOf(file: ZipFile): Promise<Map<string, Entry>> {
   const entries = new Map<string, Entry>();
-  for (let rest = directory; rest.toString('latin1', 0, 4) === 'PK\x01\x02';) {
-    const nameEnd = 46 + rest.readUInt16LE(28);
-    const extraEnd = nameEnd + rest.readUInt16LE(30);
-    let widened = 0;
-    const [, packedBytes = 0, offset = 0] = [24, 20, 42].map((at) => {
-      const value = rest.readUInt32LE(at);
-      if (value !== WIDE) return value;
-      return Number(zip64Fields(rest.subarray(nameEnd, extraEnd)).readBigUInt64LE(8 * widened++));
-    });
-    entries.set(key(rest.toString('utf8', 46, nameEnd)), {
-      encrypted: (rest.readUInt16LE(8) & 1) === 1,
-      method: rest.readUInt16LE(10),
-      crc: rest.readUInt32LE(16),
-      packedBytes,
-      offset,
-    });
-    rest = rest.subarray(extraEnd + rest.readUInt16LE(32));
+  let bytes = 0;
+  for await (const entry of file.eachEntry()) {
+    bytes += RECORD_BYTES + entry.fileNameLength + entry.extraFieldLength + entry.fileCommentLength;
+    if (bytes > DIRECTORY_BYTES) return new Map();
+    entries.set(key(entry.fileNameRaw.toString()), entry);
   }
   return entries;
 }
 
 export class Zip {
-  readonly #source: Source;
+  readonly #file: ZipFile;
   readonly #entries: Map<string, Entry>;
   /** How many more bytes its entries may inflate to. */
   #room: number;
 
-  private constructor(source: Source, entries: Map<string, Entry>, room: number) {
-    this.#room = room;
-    this.#source = source;
+  private constructor(file: ZipFile, entries: Map<string, Entry>, room: number) {
+    this.#file = file;
     this.#entries = entries;
+    this.#room = room;
   }
 
   /** Undefined when its directory is missing or broken. */
   static async open(source: Source, room = INFLATED_BYTES): Promise<Zip | undefined> {
+    // Nothing is unpacked to disk, so no name is unsafe. Stated sizes are not believed at all.
+    const options = { autoClose: false, decodeStrings: false, validateEntrySizes: false };
     try {
-      return new Zip(source, readEntries(await readDirectory(source)), room);
+      const file = await fromRandomAccessReaderPromise(
+        new SourceReader(source),
+        await lengthOf(source),
+        options,
+      );
+      return new Zip(file, await entriesOf(file), room);
     } catch (error) {
-      if (error instanceof RangeError) return undefined;
-      throw error;
+      if (isMachineFault(error)) throw error;
+      return undefined;
     }
   }
 
@@ -96,33 +106,18 @@ export class Zip {
   async *read(name: string): AsyncGenerator<Buffer> {
     const entry = this.#entries.get(key(name));
     if (!entry) throw new Unreadable(DAMAGED);
-    if (entry.encrypted) throw new Unreadable(ENCRYPTED);
-    const packed = this.#packed(entry);
-    // A fault in either stream also ends the loop below, which reports it.
-    const chunks: AsyncIterable<Buffer> =
-      entry.method === STORED
-        ? packed
-        : pipeline(Readable.from(packed), createInflateRaw({ chunkSize: CHUNK_BYTES }), () => {});
+    if (entry.isEncrypted()) throw new Unreadable(ENCRYPTED);
     let crc = 0;
     try {
-      for await (const chunk of chunks) {
+      for await (const chunk of (await this.#file.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
         this.#room -= chunk.length;
         if (this.#room < 0) throw new Unreadable(TOO_INFLATED);
         crc = crc32(chunk, crc);
         yield chunk;
       }
     } catch (error) {
-      throw (error as NodeJS.ErrnoException).code?.startsWith('Z_') ? new Unreadable(DAMAGED) : error;
+      throw error instanceof Unreadable || isMachineFault(error) ? error : new Unreadable(DAMAGED);
     }
-    if (crc !== entry.crc) throw new Unreadable(DAMAGED);
-  }
-
-  async *#packed({ offset, packedBytes }: Entry): AsyncGenerator<Buffer> {
-    const header = await this.#source.read(offset, 30);
-    if (header.length < 30 || offset + packedBytes > this.#source.size) throw new Unreadable(DAMAGED);
-    const start = offset + 30 + header.readUInt16LE(26) + header.readUInt16LE(28);
-    for (let done = 0; done < packedBytes; done += CHUNK_BYTES) {
-      yield await this.#source.read(start + done, Math.min(CHUNK_BYTES, packedBytes - done));
-    }
+    if (crc !== entry.crc32) throw new Unreadable(DAMAGED);
   }
 }
