@@ -31,6 +31,7 @@ import { ToolInstances } from '../api/tool-instances/tool-instances';
 import { Connections } from '../machines/connections/connections';
 import { RemoteProcesses } from '../machines/connections/remote-processes';
 import { Durables } from '../machines/durable/durables';
+import { Transports } from '../machines/transports';
 import { Worktrees } from '../repository/worktrees/worktrees';
 import { openStore, type Store } from '../storage/database/store';
 import { Notices } from '../storage/notices';
@@ -158,16 +159,7 @@ export function createServices(options: ServicesOptions): Services {
     tokenOf: (pane) => credentials.tokenOf(pane),
   });
   const reaper = new Reaper(system, () => settings.values['processes.spare']);
-  const connections: Connections = new Connections({
-    system,
-    dataFolder,
-    shellSetup,
-    settings: () => settings.values,
-    async ask(id, request, withdrawn) {
-      const pane = panes.find(id);
-      return pane && approvals.ask(pane, request, withdrawn);
-    },
-  });
+  const connections = new Connections({ system, dataFolder, shellSetup, settings: () => settings.values });
   const remoteProcesses = new RemoteProcesses(connections, () => settings.values['processes.spare']);
   const durables = new Durables({
     system,
@@ -177,14 +169,12 @@ export function createServices(options: ServicesOptions): Services {
     connections,
     notices,
     settings: () => settings.values,
-    appearance: () => shells.appearance,
   });
-  const shells: Shells = new Shells({
-    durables,
+  const shells = new Shells({
     system,
     store,
     shellSetup,
-    connections,
+    sources: new Transports({ system, shellSetup, connections, durables, settings: () => settings.values }),
     processTrees: new ProcessTrees(store.markers, reaper, remoteProcesses),
     changed,
     settings: () => settings.values,
@@ -193,20 +183,16 @@ export function createServices(options: ServicesOptions): Services {
   const agents = new TextAgents(system, dataFolder, shellSetup);
   const panes = new Panes({ system, store, shells, agents, workspaces, changed });
   const tracker = new Tracker(system, panes, changed);
-  const privateShells = new PrivateShells({
-    system,
-    shellSetup,
-    connections,
-    shells,
-    reaper,
-    panes,
-    settings,
-  });
+  const privateShells = new PrivateShells({ system, shells, reaper, panes });
   const devices = new Devices(store.devices, changed);
   const approvals = new Approvals(panes, changed);
   approvals.asked.on(({ id, summary }) =>
     options.report(`${summary} Answer with: tandem approvals allow|deny ${id}`),
   );
+  connections.asked.on(({ pane: id, question, withdrawn, reply }) => {
+    const pane = panes.find(id);
+    reply(pane && approvals.ask(pane, question, withdrawn));
+  });
   const teamwork = new Teamwork({ panes, workspaces, approvals, changed });
   const access = new Access(credentials, panes, devices, teamwork);
   const consent = new Consent({ store: store.consents, panes, approvals, changed });

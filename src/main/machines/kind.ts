@@ -3,6 +3,7 @@ import type { Remote } from '@shared/connection';
 import type { Settings } from '@shared/settings/schema';
 import type { Ran } from '@system/run';
 import type { System } from '@system/system';
+import type { Launch } from '../terminal/hooks/inject';
 
 export interface Reach {
   /** For a POSIX sh at the other end. */
@@ -11,6 +12,15 @@ export interface Reach {
   tty: boolean;
   /** More options for the tool. */
   options?: readonly string[];
+}
+
+/** A connection that has been made. */
+export interface Link {
+  launch(reach: Reach): Launch;
+  /** A script that does the same, and is short enough for any server to take as a command. */
+  shorten(script: string): Promise<string>;
+  /** A sentence, if the tool ended because the connection did. */
+  whyEnded(code: number): Promise<string | undefined>;
 }
 
 export interface Tools {
@@ -29,6 +39,8 @@ export interface Found {
 export interface Kind<R extends Remote> {
   /** Whether SHELL names the user's shell there. Otherwise it is bash, or else sh. */
   hasLogin: boolean;
+  /** Why this system cannot have such a connection at all. */
+  unavailable?(system: System): string | undefined;
   argv(remote: R, reach: Reach, tools: Omit<Tools, 'run'>): string[];
   /** Throws a 400 that names what is missing at the other end. It may act with the person's identity. */
   check?(remote: R, tools: Tools): Promise<void>;

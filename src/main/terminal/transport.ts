@@ -1,5 +1,6 @@
 // What a shell runs on. Everything above this interface works the same for any source of terminal bytes.
 import type { Size } from '@shared/size';
+import type { Appearance } from '@shared/terminal/appearance';
 
 /** A line in the shell's own output. It first abandons any sequence that was cut off. */
 export const notice = (text: string): Buffer => Buffer.from(`\x18\r\n\x1b[0;2m── ${text} ──\x1b[0m\r\n`);
@@ -13,7 +14,7 @@ export interface TransportEvents {
   changed?(): void;
 }
 
-/** What a shell has when it lives in tmux, which answers its queries and holds it while Tandem is away. */
+/** What a shell has when it lives in a server of its own, which answers its queries and holds it while Tandem is away. */
 export interface Durability {
   /** The bytes now arriving were printed while Tandem was away. */
   readonly late: boolean;
@@ -27,9 +28,9 @@ export interface Durability {
   readonly leader: number | undefined;
   /** There once it has exited or been closed. It resolves when the server is gone, or has proved out of reach. */
   readonly ended: Promise<void> | undefined;
-  /** The appearance is different. */
-  recolour(): void;
-  /** Drops the copy of its output that is kept beside tmux. */
+  /** Gives the server the colours with which to answer programs' queries. */
+  setAppearance(appearance: Appearance): void;
+  /** Drops the copy of its output that is kept beside the server. */
   erase(): void;
   /** Tries again now. */
   reconnect(): void;

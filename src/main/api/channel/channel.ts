@@ -1,5 +1,5 @@
 // The services' end of one page's stream, whatever carries it. It alone decides what a page may send and be sent.
-import { type DownMessage, type PageKind, UpMessage } from '@shared/channel';
+import { type CommandMark, type DownMessage, type PageKind, UpMessage } from '@shared/channel';
 import { RequestError } from '@shared/errors';
 import type { FeedEvent } from '@shared/feed';
 import type { PaneId, ShellId } from '@shared/ids';
@@ -8,15 +8,15 @@ import type { Unsubscribe } from '@shared/signal';
 import type { AppState } from '@shared/state';
 import type { ViewerState } from '@shared/viewer';
 import type { Caller } from '../../access/credentials';
+import type { Pane } from '../../workspace/panes/pane';
 import type { Uses } from '../services';
 import { CommandFollower } from './command-follower';
 import { FollowedPane } from './followed-pane';
 import type { LiveState } from './live-state';
-import { PrivateView } from './private-view';
 import type { Reader } from './reader';
-import { View } from './view';
+import { paneView, PRIVATE_VIEW, View } from './view';
 import { viewerState } from './viewer';
-import { WatchingView } from './watching-view';
+import { watchShell } from './watching-view';
 
 /** A burst of changes costs a window no more than it can draw, and spares a phone's battery. */
 const STATE_INTERVAL_MS: Record<PageKind, number> = { workspace: 16, phone: 100 };
@@ -46,8 +46,8 @@ export class Channel {
   readonly #send: (message: DownMessage<AppState | ViewerState>) => void;
   readonly #caller: Caller;
   readonly #reader: Reader;
-  readonly #views = new Map<number, View | PrivateView>();
-  readonly #watchingViews = new Map<number, WatchingView>();
+  readonly #views = new Map<number, View>();
+  readonly #watchingViews = new Map<number, { view: View; pane: Pane }>();
   readonly #lists = new Map<number, { pane: PaneId; follower: CommandFollower }>();
   readonly #followed = new Map<PaneId, FollowedPane>();
   /** For each view that shows, what ends its count as a watcher. */
@@ -72,7 +72,8 @@ export class Channel {
       services.liveState.changed.on(() => {
         const wait = Math.max(0, this.#stateSentAt + STATE_INTERVAL_MS[reader.kind] - performance.now());
         this.#stateTimer ??= setTimeout(() => this.#sendState(), wait);
-        for (const view of this.#watchingViews.values()) view.endIfHidden();
+        for (const { view, pane } of this.#watchingViews.values())
+          if (!services.access.sees(caller, pane)) view.dispose('hidden');
         for (const followed of this.#followed.values()) followed.update();
       }),
       services.panes.closed.on(({ id }) => {
@@ -95,7 +96,7 @@ export class Channel {
   /** The reader has room again. */
   pump(): void {
     for (const followed of this.#followed.values()) followed.update();
-    for (const view of this.#watchingViews.values()) view.pump();
+    for (const { view } of this.#watchingViews.values()) view.pump();
   }
 
   /** Throws for a message that is malformed, or that this page may not send. */
@@ -117,12 +118,12 @@ export class Channel {
       case 'watch':
         return this.#watch(id, message.shell, message.from);
       case 'detach':
-        this.#watchingViews.get(id)?.dispose();
+        this.#watchingViews.get(id)?.view.dispose();
         this.#views.delete(id);
         this.#count(id, undefined);
         return view?.dispose();
       case 'show':
-        if (view instanceof View) this.#count(id, this.#services.panes.findShell(view.shell)?.pane.id);
+        if (view) this.#count(id, this.#services.panes.findShell(view.shell)?.pane.id);
         return view?.show(message.size);
       case 'hide':
         this.#count(id, undefined);
@@ -130,7 +131,7 @@ export class Channel {
       case 'focus':
         return view?.focus();
       case 'ack':
-        return (view ?? this.#watchingViews.get(id))?.acknowledge(message.bytes);
+        return (view ?? this.#watchingViews.get(id)?.view)?.acknowledge(message.bytes);
       case 'input': {
         const reason = view?.input(
           message.data,
@@ -148,7 +149,7 @@ export class Channel {
     this.#stateTimer = undefined;
     for (const view of this.#views.values()) view.dispose();
     this.#views.clear();
-    for (const view of this.#watchingViews.values()) view.dispose();
+    for (const { view } of this.#watchingViews.values()) view.dispose();
     for (const view of this.#showing.keys()) this.#count(view, undefined);
     for (const pane of this.#followed.keys()) this.#unfollow(pane);
     for (const list of this.#lists.keys()) this.#unlist(list);
@@ -172,7 +173,7 @@ export class Channel {
     )
       return this.#send({ type: 'unwatched', view });
     try {
-      const watching = new WatchingView(
+      const watching = watchShell(
         this.#services,
         this.#caller,
         { ...found, from },
@@ -185,7 +186,7 @@ export class Channel {
           },
         },
       );
-      this.#watchingViews.set(view, watching);
+      this.#watchingViews.set(view, { view: watching, pane: found.pane });
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       this.#send({ type: 'unwatched', view, refusal: error.message });
@@ -200,19 +201,11 @@ export class Channel {
     const shell = panes.findShell(id)?.shell;
     const own = privateShells.find(id);
     if (room && shell) {
-      this.#views.set(
-        view,
-        new View(shell, history, {
-          feed,
-          copy,
-          marks: (marks) => this.#send({ type: 'marks', view, marks }),
-        }),
-      );
+      const marks = (all: CommandMark[]): void => this.#send({ type: 'marks', view, marks: all });
+      this.#views.set(view, new View(shell, paneView(history), { feed, copy, marks }));
     } else if (room && own) {
-      this.#views.set(
-        view,
-        new PrivateView(own, { feed, copy, missed: () => this.#send({ type: 'missed', view }) }),
-      );
+      const missed = (): void => this.#send({ type: 'missed', view });
+      this.#views.set(view, new View(own, PRIVATE_VIEW, { feed, copy, missed }));
     } else feed({ type: 'reset', reason: 'gone' });
   }
 

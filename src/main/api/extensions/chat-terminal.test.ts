@@ -114,7 +114,7 @@ test("resume gives a pane's terminal again once its reader has gone, and never o
   const feed = await FeedReader.open(owner, `${ROUTE}/${id}/stream`);
   expect(await open()).not.toBe(id);
   feed.close();
-  await until(() => tandem.services.privateShells.find(id)?.deserted, Boolean);
+  await until(() => tandem.services.privateShells.find(id)?.output.deserted, Boolean);
   expect([await open({ chat }), await open({ resume: true })]).not.toContain(id);
   expect(await open()).toBe(id);
 });

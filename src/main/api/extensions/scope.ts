@@ -2,13 +2,13 @@
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import type { FeedOptions } from '../../terminal/output/feed';
-import type { PrivateShell } from '../../workspace/private-shells/private-shell';
+import type { Shell } from '../../terminal/shells/shell';
 
 /** Far more routes, tools, shells and subagents than anything needs at once, so only a leak reaches it. */
 const MAX_OWNED = 2000;
 
 export interface FeedSource {
-  shell: PrivateShell;
+  shell: Shell;
   options: FeedOptions;
   /** The pane that the shell was opened for, which it is as private as. */
   pane: PaneId | undefined;

@@ -31,9 +31,9 @@ export function shellsApi(scope: Scope, { panes, privateShells }: ShellsApiServi
       const shell = privateShells.open({ pane: its });
       const handle: PrivateShell = {
         id: shell.id,
-        cwd: shell.cwd,
+        cwd: shell.commands.cwd,
         get deserted() {
-          return shell.deserted;
+          return shell.running && shell.output.deserted;
         },
         write: (text) => shell.type(text) === undefined,
         resize(wanted) {
@@ -45,10 +45,10 @@ export function shellsApi(scope: Scope, { panes, privateShells }: ShellsApiServi
             );
           shell.sizing.request(size);
         },
-        close: () => shell.close(),
+        close: () => privateShells.close(shell),
         closed: new Promise((resolve) => shell.gone.on(resolve)),
       };
-      shell.gone.on(scope.own(() => shell.close()));
+      shell.gone.on(scope.own(() => privateShells.close(shell)));
       scope.feeds.set(handle, { shell, options: {}, pane: its?.id, visible: () => true });
       return handle;
     },

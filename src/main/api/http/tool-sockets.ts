@@ -83,7 +83,7 @@ function serve(
     const shell = services.privateShells.open({ size, remote: connection && { connection, cwd: undefined } });
     let connected = false;
     const announce = (): void => {
-      if (connected || shell.connecting) return;
+      if (connected || shell.state.connecting || !shell.running) return;
       connected = true;
       tell({ type: 'status', status: 'connected' });
     };
@@ -99,7 +99,10 @@ function serve(
         send(event) {
           if (event.type === 'append' && connected) socket.send(event.data, () => feed.pump());
           if (event.type !== 'exit') return;
-          const [status, message] = [connected ? 'exited' : 'error', shell.disconnected] as const;
+          const [status, message] = [
+            connected ? 'exited' : 'error',
+            shell.state.disconnected ?? undefined,
+          ] as const;
           tell({ type: 'status', status, message, ...(connected && { exit_code: event.exit_code }) });
           socket.close(NORMAL);
         },
@@ -112,15 +115,15 @@ function serve(
         check();
       } catch (error) {
         fail(error);
-        void shell.close();
+        void services.privateShells.close(shell);
       }
     });
     socket.on('close', () => {
       stopWatching();
-      void shell.close();
+      void services.privateShells.close(shell);
     });
     const type = (text: string, encoding: 'utf8' | 'latin1'): void => {
-      const reason = shell.type(text, encoding);
+      const reason = shell.type(text, 'human', encoding);
       if (reason) tell({ type: 'refused', reason });
     };
     socket.on('message', (data: RawData, binary) => {
@@ -130,7 +133,7 @@ function serve(
       if (request?.type === 'resize') shell.sizing.request({ cols: request.cols, rows: request.rows });
       if (request?.type !== 'key') return;
       try {
-        type(encodeKey(request.key, shell.running && shell.screen.modes.applicationCursor), 'utf8');
+        type(encodeKey(request.key, shell.running && shell.output.screen.modes.applicationCursor), 'utf8');
       } catch (error) {
         tell({ type: 'invalid', message: messageOf(error) });
       }

@@ -1,7 +1,6 @@
 // Opening files in the editor, and handing files to a shell.
 import { randomUUID } from 'node:crypto';
 import type { terminalOperations } from '@shared/api/terminal';
-import type { Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import type { ShellId } from '@shared/ids';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
@@ -13,6 +12,7 @@ import { copyTo } from '../../machines/connections/copy';
 import { editorCommand } from '../../repository/editor/command';
 import { launchEditor } from '../../repository/editor/launch';
 import { locateFile } from '../../repository/editor/locate';
+import type { Shell } from '../../terminal/shells/shell';
 import type { Pane } from '../../workspace/panes/pane';
 import { runningIn } from '../../workspace/panes/running';
 import type { Uses } from '../services';
@@ -20,7 +20,7 @@ import type { Handlers } from './handler';
 
 /** The shell in which a path was shown or dropped. */
 interface Origin {
-  shell: { pid: number | undefined; program: string; remote: Remote | undefined };
+  shell: Shell;
   pane: Pane | undefined;
   /** For when the system cannot say where it is. */
   folder: string;
@@ -60,7 +60,7 @@ export function terminalHandlers(
   /** These operations are the owner's alone, so they serve private shells too. */
   function originOf(caller: Caller, id: ShellId): Origin {
     const own = privateShells.find(id);
-    if (own) return { shell: own, pane: own.pane && panes.find(own.pane), folder: own.cwd };
+    if (own) return { shell: own, pane: privateShells.paneOf(own), folder: own.commands.cwd };
     const { pane, shell } = access.shell(caller, id);
     return { shell, pane, folder: panes.directoryOf(pane), size: shell.output.size };
   }

@@ -4,43 +4,45 @@ import { join } from 'node:path';
 import { isConnectionName, type Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
+import { Signal } from '@shared/signal';
 import { findProgram } from '@system/programs';
 import type { Ran, RunOptions } from '@system/run';
 import type { Launch } from '../../terminal/hooks/inject';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
-import type { Request, Verdict } from '../../workspace/approvals/approvals';
-import type { Found, Reach, Tools } from '../kind';
+import type { RemoteTerminals } from '../../terminal/shells/sources';
+import type { Found, Link, Reach, Tools } from '../kind';
 import { KINDS } from '../kinds';
+import type { Answer, Asker, Question } from '../questions';
 import { runToEnd } from '../run';
-import { type Asker, Askpass } from '../ssh/askpass';
-import { type LinkUse, SshLinks } from '../ssh/links';
+import { Askpass } from '../ssh/askpass';
+import { SshLinks } from '../ssh/links';
+import { type HeldLink, RemoteTransport } from './remote-transport';
 
 /** A picker waits this long for an engine that does not answer. */
 const FIND_MS = 4000;
 /** Docker would print advertisements when a shell ends. */
 const TOOL_VARIABLES = { DOCKER_CLI_HINTS: 'false' };
 
-/** Why a shell takes no keys while ssh asks something. */
-export const AWAITING_ANSWER = 'It connects once you have answered.';
+export type Hold = HeldLink & RemoteTerminals;
 
-/** A connection, kept open until it is released. */
-export interface Hold {
-  /** Rejects with a `RequestError` that names the cause. */
-  readonly ready: Promise<LinkUse>;
-  /** Resolves if the person is asked something before that. */
-  readonly asked: Promise<void>;
-  release(): void;
+/** A question that waits for the person, in the pane whose connection asks it. */
+export interface Asked {
+  pane: PaneId;
+  question: Question;
+  withdrawn: AbortSignal;
+  /** There is no answer if the pane has closed. */
+  reply: (answer: Promise<Answer | undefined> | undefined) => void;
 }
 
 export interface ConnectionsOptions extends Omit<Tools, 'run'> {
   /** The data folder. */
   dataFolder: string;
   shellSetup: ShellSetup;
-  /** There is no verdict if the pane has closed. */
-  ask(pane: PaneId, request: Request, withdrawn: AbortSignal): Promise<Verdict | undefined>;
 }
 
 export class Connections {
+  /** Whoever can reach the person listens, and must reply. */
+  readonly asked = new Signal<Asked>();
   readonly askpass: Askpass;
   readonly #options: ConnectionsOptions;
   readonly #folder: string;
@@ -66,8 +68,8 @@ export class Connections {
 
   /** Throws a 400 if this machine lacks what the connection needs. It reaches nothing. */
   async checkTool(remote: Remote): Promise<void> {
-    if (remote.kind === 'wsl' && this.#options.system.os !== 'windows')
-      throw new RequestError(400, 'connection: WSL exists only on Windows.');
+    const reason = KINDS[remote.kind].unavailable?.(this.#options.system);
+    if (reason) throw new RequestError(400, `connection: ${reason}`);
     await this.#located(KINDS[remote.kind].argv(remote, { script: '', tty: false }, this.#tools));
   }
 
@@ -77,7 +79,7 @@ export class Connections {
     await KINDS[remote.kind].check?.(remote, this.#tools);
   }
 
-  /** ssh's questions go to this pane. With none, it may ask nothing. */
+  /** The connection's questions go to this pane. With none, it may ask nothing. */
   hold(remote: Remote, pane: PaneId | undefined): Hold {
     const released = new AbortController();
     const asked = Promise.withResolvers<void>();
@@ -85,13 +87,18 @@ export class Connections {
     this.#asking.add(waiter);
     const ask: Asker | undefined =
       pane &&
-      ((request, withdrawn) => {
+      ((question, withdrawn) => {
         for (const other of this.#asking) if (other.name === remote.name) other.tell();
-        return this.#options.ask(pane, request, withdrawn);
+        return new Promise((reply) => this.asked.emit({ pane, question, withdrawn, reply }));
       });
     const ready = this.#connect(remote, ask, released.signal).finally(() => this.#asking.delete(waiter));
     ready.catch(() => released.abort());
-    return { ready, asked: asked.promise, release: () => released.abort() };
+    const hold = { ready, asked: asked.promise, release: () => released.abort() };
+    const { system } = this.#options;
+    return {
+      ...hold,
+      openTerminal: (script, size, events) => new RemoteTransport({ system, hold, script, size }, events),
+    };
   }
 
   /** Runs a script there to its end. */
@@ -139,7 +146,7 @@ export class Connections {
     await this.askpass.stop();
   }
 
-  async #connect(remote: Remote, ask: Asker | undefined, done: AbortSignal): Promise<LinkUse> {
+  async #connect(remote: Remote, ask: Asker | undefined, done: AbortSignal): Promise<Link> {
     await this.check(remote);
     if (this.stopped) throw new RequestError(409, 'Tandem is quitting.');
     const kind = KINDS[remote.kind];

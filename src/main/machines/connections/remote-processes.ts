@@ -6,14 +6,8 @@ import type { Ran } from '@system/run';
 import script from '../../../../resources/shell/marked.sh?raw';
 import waiting from '../../../../resources/shell/waiting.sh?raw';
 import { compact } from '../../terminal/hooks/quote';
+import type { ListedProcess, ProcessesElsewhere } from '../../terminal/shells/process-trees';
 import type { Connections } from './connections';
-
-export interface RemoteProcess {
-  /** It means nothing on this machine. */
-  pid: number;
-  name: string;
-  command: string;
-}
 
 /** The question before closing a pane waits this long for a connection that has gone quiet. */
 const LIST_MS = 3000;
@@ -38,7 +32,7 @@ export async function lookThere(
   return ran?.code === 0 ? parseSight(ran.output, device) : UNSEEN;
 }
 
-export class RemoteProcesses {
+export class RemoteProcesses implements ProcessesElsewhere {
   readonly #connections: Connections;
   readonly #spared: () => readonly string[];
 
@@ -47,8 +41,7 @@ export class RemoteProcesses {
     this.#spared = spared;
   }
 
-  /** Without the shells themselves. Nothing if that cannot be known without a new login. */
-  async list(remote: Remote, markers: readonly string[]): Promise<RemoteProcess[] | undefined> {
+  async list(remote: Remote, markers: readonly string[]): Promise<ListedProcess[] | undefined> {
     const ran = this.#connections.isOpen(remote)
       ? await this.#run(remote, 'list', markers, LIST_MS)
       : undefined;
@@ -62,7 +55,6 @@ export class RemoteProcesses {
     return (await this.#run(remote, signal.replace(/^SIG/, ''), [marker]))?.code === 0;
   }
 
-  /** It tries once, and asks the person nothing. False if Tandem quit first. */
   async end(remote: Remote, markers: readonly string[]): Promise<boolean> {
     const ran = await this.#run(remote, 'end', markers);
     return ran?.code === 0 || !this.#connections.stopped;

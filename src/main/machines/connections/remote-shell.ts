@@ -1,5 +1,4 @@
 // The scripts that start a shell or a job at the other end of a connection.
-import type { Remote } from '@shared/connection';
 import { singleQuote } from '@system/paths';
 import { MARKER_VARIABLE } from '@system/processes/marker';
 import { type Integration, newNonce } from '../../terminal/hooks/inject';
@@ -11,23 +10,13 @@ import {
   startScript,
 } from '../../terminal/hooks/start-script';
 import type { Program } from '../../terminal/setup/shell-setup';
+import { NO_DIRECTORY, type RemotePlace } from '../../terminal/shells/sources';
 import { KINDS } from '../kinds';
-
-export interface RemotePlace {
-  connection: Remote;
-  /** A path there. With none, it starts where a login does. */
-  cwd: string | undefined;
-  /** The directory is only where a shell once was, so if it has gone, the shell starts where a login does. */
-  remembered?: boolean;
-}
 
 export interface RemoteShell {
   script: string;
   integration?: Integration;
 }
-
-/** What the scripts exit with when the directory cannot be entered. */
-export const NO_DIRECTORY = 72;
 
 function preamble({ connection, cwd, remembered }: RemotePlace, marker: string): string[] {
   const problem = singleQuote(`The directory "${cwd}" cannot be entered on ${connection.name}.`);

@@ -5,13 +5,22 @@ import type { System } from '@system/system';
 import { InputQueue } from '../../terminal/pty/input-queue';
 import { spawnPty } from '../../terminal/pty/spawn';
 import { notice, type Transport, type TransportEvents } from '../../terminal/transport';
-import type { LinkUse } from '../ssh/links';
+import type { Link } from '../kind';
+import { AWAITING_ANSWER } from '../questions';
 import { SSH_FAILED } from '../ssh/ssh';
-import { AWAITING_ANSWER, type Hold } from './connections';
+
+/** A connection, kept open until it is released. */
+export interface HeldLink {
+  /** Rejects with a `RequestError` that names the cause. */
+  readonly ready: Promise<Link>;
+  /** Resolves if the person is asked something before that. */
+  readonly asked: Promise<void>;
+  release(): void;
+}
 
 export interface RemoteOptions {
   system: System;
-  hold: Hold;
+  hold: HeldLink;
   script: string;
   size: Size;
 }
@@ -78,7 +87,7 @@ export class RemoteTransport implements Transport {
     this.#options.hold.release();
   }
 
-  #start(link: LinkUse, script: string): void {
+  #start(link: Link, script: string): void {
     if (this.#closed) return;
     const { system } = this.#options;
     const launch = link.launch({ script, tty: true });

@@ -17,7 +17,7 @@ import type { Store } from '../../storage/database/store';
 import type { Notices } from '../../storage/notices';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shell } from '../../terminal/shells/shell';
-import type { Transport, TransportEvents } from '../../terminal/transport';
+import type { ShellSource } from '../../terminal/shells/sources';
 import type { Connections } from '../connections/connections';
 import { lastWords, startTool } from '../run';
 import { Keeper, NO_TMUX } from './keeper';
@@ -31,21 +31,14 @@ import { foundAgain, styleOf, tmuxWanted } from './wording';
 const LAST_WAIT_MS = 2000;
 const REMOTE_FOLDERS = '"${XDG_STATE_HOME:-$HOME/.local/state}"/tandem/durable';
 
-/** A durable shell, before there is a `Shell` for it. */
-export interface Kept {
-  remote: Remote | undefined;
-  marker: string;
-  known: Known;
-  connect(events: TransportEvents): Transport;
-  /** From then on, its place in the spool is stored with its log. */
-  follow(shell: Shell): void;
-}
+type Source = Omit<ShellSource, 'look'>;
 
 export interface DurableRequest {
   pane: PaneId;
   remote: Remote | undefined;
   marker: string;
   known: Known;
+  appearance: Appearance;
   /** Becomes the shell. */
   script: string;
   /** For a shell on this machine. */
@@ -61,7 +54,6 @@ export interface DurablesOptions {
   connections: Connections;
   notices: Notices;
   settings(): Settings;
-  appearance(): Appearance;
 }
 
 export class Durables {
@@ -113,7 +105,7 @@ export class Durables {
     }
   }
 
-  start(request: DurableRequest): Kept {
+  start(request: DurableRequest): Source {
     const { pane, remote, marker, known } = request;
     const record = {
       name: randomBytes(8).toString('hex'),
@@ -127,13 +119,13 @@ export class Durables {
     this.#options.store.durables.save(record);
     this.#copy(record, known);
     const keeper = this.#keeperOf(record);
-    return this.#kept(record, keeper, this.#startServer(keeper, request));
+    return this.#sourceOf(record, keeper, request.appearance, this.#startServer(keeper, request));
   }
 
   /** The shell that an earlier run left running in this pane. */
-  find(pane: PaneId): Kept | undefined {
+  find(pane: PaneId, appearance: Appearance): Source | undefined {
     const record = this.#options.store.durables.all().find((one) => one.pane === pane);
-    return record && this.#kept(record, this.#keeperOf(record));
+    return record && this.#sourceOf(record, this.#keeperOf(record), appearance);
   }
 
   /**
@@ -180,7 +172,12 @@ export class Durables {
     });
   }
 
-  #kept(record: DurableRecord, keeper: Keeper, starting?: DurableOptions['starting']): Kept {
+  #sourceOf(
+    record: DurableRecord,
+    keeper: Keeper,
+    appearance: Appearance,
+    starting?: DurableOptions['starting'],
+  ): Source {
     const { name, marker } = record;
     const remote = parseConnection(record.connection);
     const known = (parseJson(record.known) ?? NOTHING_KNOWN) as Known;
@@ -196,13 +193,14 @@ export class Durables {
       eraseOwed: known.eraseOwed ?? false,
       remember: () => followed?.output.log.flush(true),
       starting,
-      appearance: () => this.#options.appearance(),
+      appearance,
       revive: () => this.#finish(keeper.send('revive')),
       end: () => {
         ending = true;
         return this.#end(record, starting);
       },
     };
+    // From then on, the shell's place in the spool is stored with its log.
     const follow = (shell: Shell): void => {
       followed = shell;
       const bookmark = (): void => {
@@ -225,9 +223,9 @@ export class Durables {
       });
     };
     return {
+      ...known,
       remote,
       marker,
-      known,
       follow,
       connect: (events) => (transport = new DurableTransport(options, events)),
     };
@@ -236,7 +234,7 @@ export class Durables {
   async #startServer(keeper: Keeper, request: DurableRequest): NonNullable<DurableOptions['starting']> {
     const { remote, marker, script, env } = request;
     const { size } = request.known;
-    const style = styleOf(this.#options.appearance());
+    const style = styleOf(request.appearance);
     const args = [remote ? 'tmux' : this.#tmux, marker, FIRST_POSITION, size.rows, size.cols, style].map(
       String,
     );

@@ -6,7 +6,7 @@ import type { Appearance } from '@shared/terminal/appearance';
 import type { Ended } from '@system/run';
 import { InputQueue } from '../../terminal/pty/input-queue';
 import { type Durability, notice, type Transport, type TransportEvents } from '../../terminal/transport';
-import { AWAITING_ANSWER } from '../connections/connections';
+import { AWAITING_ANSWER } from '../questions';
 import { isRefusal } from '../ssh/ssh';
 import { Attachment, type Reader } from './attachment';
 import type { ControlClient } from './control-client';
@@ -45,7 +45,7 @@ export interface DurableOptions {
   eraseOwed: boolean;
   /** Stores what is known of the shell now. */
   remember(): void;
-  appearance(): Appearance;
+  appearance: Appearance;
   /** For a new shell. It gives the cause if the shell could not be started. */
   starting: Promise<{ code: number; cause: string } | undefined> | undefined;
   /** Makes a server that still runs reachable again. It ends with `GONE` if there is none. */
@@ -66,6 +66,9 @@ export class DurableTransport implements Transport, Durability, Reader {
   readonly #input = new InputQueue((bytes) => this.#sendKeys(bytes));
   #attachment: Attachment | undefined;
   #size: Size;
+  /** The colours, as tmux takes them. */
+  #style: string;
+  #awaitingAnswer = false;
   #inFlight = 0;
   #everJoined = false;
   #over = false;
@@ -81,12 +84,13 @@ export class DurableTransport implements Transport, Durability, Reader {
     this.position = options.position;
     this.process = options.process;
     this.#size = options.size;
+    this.#style = styleOf(options.appearance);
     this.#owed.erase = options.eraseOwed;
     // A password that is typed here by mistake must not reach the shell.
     options.keeper.asked.on(() => {
       if (this.#over) return;
       this.#input.discard();
-      this.#setDisconnected(AWAITING_ANSWER);
+      this.#setDisconnected(AWAITING_ANSWER, true);
     });
     void this.#stayAttached();
   }
@@ -109,7 +113,7 @@ export class DurableTransport implements Transport, Durability, Reader {
 
   get connecting(): boolean {
     if (this.#options.host === undefined || this.#over) return false;
-    return this.disconnected ? this.disconnected === AWAITING_ANSWER : !this.#everJoined;
+    return this.disconnected ? this.#awaitingAnswer : !this.#everJoined;
   }
 
   get eraseOwed(): boolean {
@@ -137,8 +141,10 @@ export class DurableTransport implements Transport, Durability, Reader {
     this.#attachment?.client?.send(`resize-window -x ${size.cols} -y ${size.rows}`);
   }
 
-  recolour(): void {
-    this.#attachment?.client?.send(`set -g window-style '${styleOf(this.#options.appearance())}'`);
+  setAppearance(appearance: Appearance): void {
+    if (this.#style === styleOf(appearance)) return;
+    this.#style = styleOf(appearance);
+    this.#sendStyle();
   }
 
   erase(): void {
@@ -243,7 +249,7 @@ export class DurableTransport implements Transport, Durability, Reader {
     let heartbeat: NodeJS.Timeout | undefined;
     const attached = (client: ControlClient): void => {
       this.resize(this.#size);
-      this.recolour();
+      this.#sendStyle();
       if (!host) return;
       heartbeat = setInterval(() => client.send(`set -g @heard ${Date.now()}`), HEARTBEAT_MS);
     };
@@ -270,6 +276,10 @@ export class DurableTransport implements Transport, Durability, Reader {
     });
   }
 
+  #sendStyle(): void {
+    this.#attachment?.client?.send(`set -g window-style '${this.#style}'`);
+  }
+
   #sendKeys(bytes: Buffer): number {
     const client = this.#attachment?.client;
     let sent = 0;
@@ -286,7 +296,8 @@ export class DurableTransport implements Transport, Durability, Reader {
     return sent;
   }
 
-  #setDisconnected(reason: string | null): void {
+  #setDisconnected(reason: string | null, awaitingAnswer = false): void {
+    this.#awaitingAnswer = awaitingAnswer;
     this.disconnected = reason;
     this.#events.changed?.();
   }

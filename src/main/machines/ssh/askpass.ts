@@ -1,4 +1,4 @@
-// Turns ssh's questions into approvals, so that no password or passphrase passes through a terminal. ssh runs
+// Puts ssh's questions to the person, so that no password or passphrase passes through a terminal. ssh runs
 // `resources/askpass.cjs`, which calls a loopback port with a ticket that is good for one connection. Nothing is stored.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -10,10 +10,7 @@ import { replaceFile } from '@system/replace-file';
 import type { System } from '@system/system';
 import { writeTandemCommand } from '@system/tandem-command';
 import script from '../../../../resources/askpass.cjs?raw';
-import type { Request, Verdict } from '../../workspace/approvals/approvals';
-
-/** There is no verdict if nobody is left to ask. */
-export type Asker = (request: Request, withdrawn: AbortSignal) => Promise<Verdict | undefined>;
+import type { Asker, Question } from '../questions';
 
 export interface Ticket {
   env: Record<string, string>;
@@ -26,10 +23,10 @@ const ANSWER_MS = 120_000;
 const QUESTION_BYTES = 16 * KIB;
 const HELPER = 'tandem-askpass';
 
-const Question = z.object({ ticket: z.string(), prompt: z.string(), hint: z.string() });
-type Question = z.infer<typeof Question>;
+/** What the helper sends. */
+const Prompt = z.object({ ticket: z.string(), prompt: z.string(), hint: z.string() });
 
-function requestFor(host: string, { prompt, hint }: Question): Request {
+function questionFor(host: string, { prompt, hint }: z.infer<typeof Prompt>): Question {
   const detail = prompt.replaceAll('\r', '').trim();
   if (/\(yes\/no[^)]*\)\??:?$|^Please type 'yes'/.test(detail))
     return {
@@ -117,14 +114,14 @@ export class Askpass {
   }
 
   async #answer(line: string, gone: AbortSignal): Promise<string | undefined> {
-    const question = Question.parse(JSON.parse(line));
-    const holder = this.#tickets.get(question.ticket);
+    const prompt = Prompt.parse(JSON.parse(line));
+    const holder = this.#tickets.get(prompt.ticket);
     // After one refusal ssh would ask for every other key, and then three times for a password.
     if (!holder || holder.refused) return undefined;
-    const request = requestFor(holder.host, question);
-    const verdict = await holder.ask(request, gone);
-    if (verdict?.allow) return request.kind === 'secret' ? verdict.answers[0] : 'yes';
-    holder.refused = question.hint !== 'none';
+    const question = questionFor(holder.host, prompt);
+    const answer = await holder.ask(question, gone);
+    if (answer?.allow) return question.kind === 'secret' ? answer.answers[0] : 'yes';
+    holder.refused = prompt.hint !== 'none';
     return undefined;
   }
 }

@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { RequestError } from '@shared/errors';
 import type { Ended } from '@system/run';
 import type { Launch } from '../../terminal/hooks/inject';
-import type { Reach } from '../kind';
+import type { Link, Reach } from '../kind';
+import type { Asker } from '../questions';
 import { lastWords } from '../run';
-import type { Asker, Askpass, Ticket } from './askpass';
+import type { Askpass, Ticket } from './askpass';
 import { clientOptions, LINK_SCRIPT, masterOptions, SshLink } from './link';
 import { sendAhead } from './send-ahead';
 import { SSH_FAILED } from './ssh';
@@ -26,13 +27,6 @@ export interface LinkUser {
   /** Fires when it no longer needs the link. */
   done: AbortSignal;
   launch(reach: Reach): Launch;
-}
-
-export interface LinkUse {
-  launch(reach: Reach): Launch;
-  /** A script that does the same, and is short enough for any server to take as a command. */
-  shorten(script: string): Promise<string>;
-  whyEnded(code: number): Promise<string | undefined>;
 }
 
 interface Shared {
@@ -69,7 +63,7 @@ export class SshLinks {
     return [...this.#links].some((shared) => shared.host === host && shared.open);
   }
 
-  async use(host: string, user: LinkUser): Promise<LinkUse> {
+  async use(host: string, user: LinkUser): Promise<Link> {
     const link = this.#folder ? await this.#join(host, user, this.#folder) : undefined;
     const ticket = user.ask && (await this.#ticket(host, user.ask));
     if (user.done.aborted) ticket?.cancel();
@@ -146,10 +140,10 @@ export class SshLinks {
     closing: AbortController,
   ): Promise<SshLink> {
     // If the pane that was asked closes, the question goes to the next that waits.
-    const ask: Asker = async (request, withdrawn) => {
+    const ask: Asker = async (question, withdrawn) => {
       for (const user of users) {
-        const verdict = await user.ask?.(request, withdrawn);
-        if (verdict) return verdict;
+        const answer = await user.ask?.(question, withdrawn);
+        if (answer) return answer;
       }
       return undefined;
     };

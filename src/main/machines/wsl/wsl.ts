@@ -11,6 +11,7 @@ async function distros(tools: Tools): Promise<string[]> {
 
 export const wsl: Kind<Extract<Remote, { kind: 'wsl' }>> = {
   hasLogin: true,
+  unavailable: ({ os }) => (os === 'windows' ? undefined : 'WSL exists only on Windows.'),
   argv: ({ distro }, { script }) => [
     'wsl.exe',
     '--distribution',

@@ -6,6 +6,7 @@ import { KIB, MIB } from '@shared/limits';
 import type { Size } from '@shared/size';
 import { unless } from '@system/errors';
 import type { Checkpoint, LogStore } from '../../storage/database/log-store';
+import { WriteBehind } from '../../storage/write-behind';
 import { ShellLog } from './log';
 import { fromLineStart } from './read';
 import { type StoredTail, storedTail } from './stored-tail';
@@ -36,7 +37,7 @@ export class Checkpointer {
   readonly #past: () => Past;
   #savedOffset: number;
   #unsavedMs = 0;
-  #timer: NodeJS.Timeout | undefined;
+  readonly #writer = new WriteBehind(SAVE_INTERVAL_MS, () => this.saveUnlessFlooding());
   /** It is stored once it has been compressed, unless another has been taken or the shell has gone by then. */
   #compressing: Checkpoint | undefined;
 
@@ -51,13 +52,14 @@ export class Checkpointer {
   noteOutput(parsingMs: number): void {
     this.#unsavedMs += parsingMs;
     if (this.#log.end - this.#savedOffset < WORTH_SAVING_BYTES && this.#unsavedMs < WORTH_SAVING_MS) return;
-    this.#timer ??= setTimeout(() => this.#saveUnlessFlooding(), SAVE_INTERVAL_MS);
+    this.#writer.soon();
   }
 
-  /** A flood would leave it too far behind to be used within a moment. */
-  #saveUnlessFlooding(): void {
-    if (this.#log.flooding) this.#timer?.refresh();
-    else this.saveSoon();
+  /** In a flood, a checkpoint would be too far behind the log to be of use a moment later. */
+  saveUnlessFlooding(): boolean {
+    if (this.#log.flooding) return false;
+    this.saveSoon();
+    return true;
   }
 
   save(): void {
@@ -79,8 +81,7 @@ export class Checkpointer {
   }
 
   dispose(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+    this.#writer.cancel();
     this.#compressing = undefined;
   }
 

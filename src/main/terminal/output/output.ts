@@ -7,8 +7,9 @@ import type { LogStore } from '../../storage/database/log-store';
 import { Screen, type ScreenOptions } from '../screen/screen';
 import { Broadcast } from './broadcast';
 import { Checkpointer, type Past } from './checkpoint';
-import { Feed, type FeedOptions, type FeedSink, type FeedSource, type Resize } from './feed';
+import { Feed, type FeedOptions, type FeedSink, type FeedSource, type OpenFeed, type Resize } from './feed';
 import { ShellLog } from './log';
+import { type ReaderSink, Readers, type ReadersOptions } from './readers';
 import { type Annotator, splitNote, withNote } from './snapshot-note';
 
 /** Dragging a divider resizes many times a second; this much quiet means that it has stopped. */
@@ -27,15 +28,22 @@ export class Output implements FeedSource {
   readonly #checkpointer: Checkpointer | undefined;
   readonly #feeds = new Set<Feed>();
   readonly #broadcast: Broadcast;
+  readonly #readers: Readers | undefined;
   #pumping: NodeJS.Immediate | undefined;
   #settling: NodeJS.Timeout | undefined;
 
-  /** With no store, nothing reaches the disk. */
-  constructor(id: ShellId, store: LogStore | undefined, options: ScreenOptions) {
+  /** With no store, nothing reaches the disk. With `readers`, every feed is lossless, and the shell waits for them. */
+  constructor(id: ShellId, store: LogStore | undefined, options: ScreenOptions, readers?: ReadersOptions) {
     this.log = new ShellLog(id, store);
     this.screen = new Screen(options);
     this.#checkpointer = store && new Checkpointer(id, store, this.log, () => this.past);
     this.#broadcast = new Broadcast(this);
+    this.#readers = readers && new Readers((sink, feed) => this.#openFeed(sink, feed), readers);
+  }
+
+  /** Of a shell that waits for its readers: it has had one, and has none now. */
+  get deserted(): boolean {
+    return this.#readers?.allGone ?? false;
   }
 
   get size(): Size {
@@ -83,6 +91,7 @@ export class Output implements FeedSource {
     const start = performance.now();
     this.screen.write(bytes);
     this.#checkpointer?.noteOutput(performance.now() - start);
+    this.#readers?.review();
     this.#pumpSoon();
   }
 
@@ -115,14 +124,8 @@ export class Output implements FeedSource {
   }
 
   /** The first events go out on the next turn of the event loop. */
-  openFeed(sink: FeedSink, options: FeedOptions): Feed {
-    const onClose = (): void => void this.#feeds.delete(feed);
-    const feed: Feed = options.broadcast
-      ? this.#broadcast.open(sink, options, onClose)
-      : new Feed(this, sink, options, onClose);
-    this.#feeds.add(feed);
-    this.#pumpSoon();
-    return feed;
+  openFeed(sink: ReaderSink, options: FeedOptions): OpenFeed {
+    return this.#readers ? this.#readers.openFeed(sink, options) : this.#openFeed(sink, options);
   }
 
   save(): void {
@@ -134,7 +137,13 @@ export class Output implements FeedSource {
     this.#checkpointer?.saveSoon();
   }
 
+  /** Like `saveSoon`, but false in a flood, when it saves nothing. */
+  saveUnlessFlooding(): boolean {
+    return this.#checkpointer?.saveUnlessFlooding() ?? true;
+  }
+
   dispose(): void {
+    this.#readers?.dispose();
     for (const feed of this.#feeds) feed.finish();
     this.#broadcast.dispose();
     clearImmediate(this.#pumping);
@@ -142,6 +151,16 @@ export class Output implements FeedSource {
     this.#checkpointer?.dispose();
     this.log.close();
     this.screen.dispose();
+  }
+
+  #openFeed(sink: FeedSink, options: FeedOptions): Feed {
+    const onClose = (): void => void this.#feeds.delete(feed);
+    const feed: Feed = options.broadcast
+      ? this.#broadcast.open(sink, options, onClose)
+      : new Feed(this, sink, options, onClose);
+    this.#feeds.add(feed);
+    this.#pumpSoon();
+    return feed;
   }
 
   /** Once a turn, so that the many small reads of a flood travel as one append. */

@@ -6,9 +6,18 @@ import { LOCAL, parseConnection, type Remote } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
 import { MARKER_VARIABLE } from '@system/processes/marker';
 import type { Owner, Reaper, Started } from '@system/processes/reaper';
-import type { RemoteProcesses } from '../../machines/connections/remote-processes';
 import type { MarkerStore } from '../../storage/database/marker-store';
 import type { Shell } from './shell';
+
+export type ListedProcess = Pick<Started, 'pid' | 'name' | 'command'>;
+
+/** Finds and ends marked processes at the other end of a connection. */
+export interface ProcessesElsewhere {
+  /** Without the shells themselves. Nothing if that cannot be known without a new login. */
+  list(remote: Remote, markers: readonly string[]): Promise<ListedProcess[] | undefined>;
+  /** Tries once, and asks the person nothing. False if Tandem quit first. */
+  end(remote: Remote, markers: readonly string[]): Promise<boolean>;
+}
 
 /** A shell's marker outlives the shell: what it left running ends when its pane closes. */
 interface ProcessTree {
@@ -55,18 +64,14 @@ function byConnection(entries: Entries): { remote: Remote; markers: string[]; pa
 export class ProcessTrees {
   readonly #store: MarkerStore;
   readonly #reaper: Reaper;
-  readonly #elsewhere: RemoteProcesses;
+  readonly #elsewhere: ProcessesElsewhere;
   readonly #processTrees = new Map<string, ProcessTree>();
   readonly #endings = new Set<Promise<unknown>>();
 
-  constructor(store: MarkerStore, reaper: Reaper, elsewhere: RemoteProcesses) {
+  constructor(store: MarkerStore, reaper: Reaper, elsewhere: ProcessesElsewhere) {
     this.#store = store;
     this.#reaper = reaper;
     this.#elsewhere = elsewhere;
-  }
-
-  get shells(): Shell[] {
-    return [...this.#processTrees.values()].flatMap(({ shell }) => shell ?? []);
   }
 
   newMarker(remote?: Remote): string {
@@ -145,7 +150,7 @@ export class ProcessTrees {
   }
 
   /** What one shell has started and is still running. */
-  async startedUnder(marker: string): Promise<Pick<Started, 'pid' | 'name' | 'command'>[]> {
+  async startedUnder(marker: string): Promise<ListedProcess[]> {
     const tree = this.#processTrees.get(marker);
     if (!tree) return [];
     if (tree.remote) return (await this.#elsewhere.list(tree.remote, [marker])) ?? [];
@@ -201,7 +206,7 @@ export class ProcessTrees {
     }
     return this.#finish(
       entries,
-      Promise.all([ending, ...entries.map((entry) => this.#endUnderTmux(entry, keep))]),
+      Promise.all([ending, ...entries.map((entry) => this.#endDurable(entry, keep))]),
     );
   }
 
@@ -219,8 +224,8 @@ export class ProcessTrees {
     ]);
   }
 
-  /** Until Tandem has attached, a durable shell's processes look like those of the user's own tmux, and are spared. */
-  async #endUnderTmux([marker, { shell }]: Entries[number], keep: readonly number[]): Promise<void> {
+  /** Until Tandem has attached, a durable shell's processes look like those of the user's own multiplexer, and are spared. */
+  async #endDurable([marker, { shell }]: Entries[number], keep: readonly number[]): Promise<void> {
     if (!shell?.durability || shell.remote) return;
     await shell.durability.ended;
     await this.#reaper.end([{ marker }], { keep });

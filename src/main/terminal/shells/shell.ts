@@ -7,11 +7,9 @@ import { TITLE_CHARS } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
 import type { Guard, ShellState } from '@shared/state';
-import type { Appearance } from '@shared/terminal/appearance';
 import { LEAVE_MODES } from '@shared/terminal/emulation';
 import type { Sight } from '@system/processes/sight';
 import { isPowerShell } from '@system/programs';
-import type { LogStore } from '../../storage/database/log-store';
 import { Commands } from '../commands/commands';
 import { removeCommandFile } from '../hooks/command-file';
 import type { Integration } from '../hooks/inject';
@@ -23,25 +21,9 @@ import type { Past } from '../output/checkpoint';
 import { Intake } from '../output/intake';
 import { Output } from '../output/output';
 import { Framer } from '../screen/framer';
-import { type Durability, notice, type Transport, type TransportEvents } from '../transport';
-import type { Look } from './looking';
-
-export interface ShellOptions {
-  id: ShellId;
-  generation: number;
-  program: string;
-  remote: Remote | undefined;
-  integration: Integration | undefined;
-  guards: Guard[];
-  cwd: string;
-  size: Size;
-  scrollback: number;
-  store: LogStore;
-  appearance(): Appearance;
-  /** Starts the process. If it throws, so does the constructor, and nothing is left behind. */
-  connect(events: TransportEvents): Transport;
-  look: Look;
-}
+import type { ScreenOptions } from '../screen/screen';
+import { type Durability, notice, type Transport } from '../transport';
+import type { Look, ShellOptions, ShellProcess } from './shell-options';
 
 export class Shell {
   readonly id: ShellId;
@@ -59,6 +41,8 @@ export class Shell {
   /** It has exited or been disposed of. */
   readonly stopped = new Signal();
   readonly exited = new Signal<number>();
+  /** It has been disposed of, so its output can no longer be read. */
+  readonly gone = new Signal();
   /** What the program last called itself. */
   title = '';
   readonly #program: string;
@@ -91,16 +75,19 @@ export class Shell {
     this.#integration = options.integration;
     this.#look = options.look;
     this.#transport = this.#connect(options);
-    this.output = new Output(options.id, options.store, {
-      size: options.size,
-      scrollback: options.scrollback,
+    const { id, store, readers, size, scrollback } = options;
+    const screen: ScreenOptions = {
+      size,
+      scrollback,
       appearance: () => options.appearance(),
-      // Answers are the terminal's own, so they pass no gate. Under tmux the terminal is tmux, which has answered.
+      // Answers to queries pass no gate. Whatever holds a durable shell is its terminal, and has answered already.
       reply: (text) => {
         this.commands.noteReply();
         if (!this.durability) this.#transport.write(Buffer.from(text));
       },
-    });
+    };
+    const setPaused = (paused: boolean): void => this.#intake.setPaused(paused);
+    this.output = new Output(id, store, screen, readers && { ...readers, setPaused });
     this.commands = new Commands(this.output, options.integration, options.cwd);
     this.commands.identified.on(() => this.changed.emit());
     this.commands.wanted.on((command) => this.#deliver(command));
@@ -178,7 +165,7 @@ export class Shell {
     return this.output.past;
   }
 
-  /** What has the terminal, which has been quiet for this long. */
+  /** Which process has the terminal, and what it waits for. */
   look(quietMs: number): Promise<Sight> {
     return this.#look(this, quietMs);
   }
@@ -189,7 +176,7 @@ export class Shell {
   }
 
   /** Hangs up on a process that never reached its prompt, and starts another on the same screen. */
-  replaceProcess(next: Pick<ShellOptions, 'integration' | 'connect'>): void {
+  replaceProcess(next: ShellProcess): void {
     const previous = this.#transport;
     this.#transport = this.#connect(next);
     previous.close();
@@ -281,13 +268,14 @@ export class Shell {
     this.#transport.close();
     this.output.dispose();
     this.removeCommandFile();
+    this.gone.emit();
   }
 
   removeCommandFile(): void {
     removeCommandFile(this.integration);
   }
 
-  #connect(source: Pick<ShellOptions, 'connect'>): Transport {
+  #connect(source: ShellProcess): Transport {
     const process = this.#process + 1;
     const transport = source.connect({
       bytes: (chunk) => process === this.#process && this.#intake.push(chunk),

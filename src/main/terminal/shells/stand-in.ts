@@ -1,12 +1,12 @@
 // Sees that a shell which an agent will use reaches a marked prompt, by putting a stand-in in its place if it does
 // not, and says so in the shell's state.
 import { programName } from '@system/programs';
-import { NO_DIRECTORY } from '../../machines/connections/remote-shell';
 import type { Found } from '../hooks/marks';
 import type { Attempt } from '../hooks/start-script';
 import { SpawnError } from '../pty/spawn';
 import { PROFILE_TIMEOUT_MS } from '../setup/login-environment';
 import type { Shell } from './shell';
+import { NO_DIRECTORY } from './sources';
 import { watchStartUp } from './start-up';
 
 const NEXT_ATTEMPT: Partial<Record<Attempt, Attempt>> = { usual: 'stand-in', 'stand-in': 'plain' };

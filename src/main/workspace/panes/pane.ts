@@ -6,10 +6,10 @@ import type { PaneStatus, PaneSummary } from '@shared/api/panes';
 import { LOCAL, parseConnection } from '@shared/connection';
 import type { PaneId, WorkspaceId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
-import type { RemotePlace } from '../../machines/connections/remote-shell';
 import type { PaneRecord } from '../../storage/database/block-store';
 import type { Sharing } from '../../terminal/sharing/sharing';
 import type { Shell } from '../../terminal/shells/shell';
+import type { RemotePlace } from '../../terminal/shells/sources';
 import type { Remains } from './remains';
 
 /** Many default prompts set `user@host: directory`, which would hide the program and repeat the header. */

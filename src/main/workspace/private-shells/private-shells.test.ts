@@ -8,8 +8,8 @@ import { KIB, LOG_BYTES, MIB } from '@shared/limits';
 import { startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
 import { Channel } from '../../api/channel/channel';
-import { PrivateView } from '../../api/channel/private-view';
-import type { PrivateShell } from './private-shell';
+import { PRIVATE_VIEW, UNACKNOWLEDGED_BYTES, View } from '../../api/channel/view';
+import type { Shell } from '../../terminal/shells/shell';
 import { PRIVATE_LIMITS, PrivateShells } from './private-shells';
 
 /** No reader stalls, unless a test says so. */
@@ -25,7 +25,7 @@ async function start(limits: Partial<typeof PRIVATE_LIMITS> = {}) {
 }
 
 /** Takes `room` more bytes, or a little over. */
-function read(shell: PrivateShell, room = Infinity) {
+function read(shell: Shell, room = Infinity) {
   const reader = { events: [] as FeedEvent[], room, ended: false };
   const feed = shell.output.openFeed(
     {
@@ -60,8 +60,8 @@ function read(shell: PrivateShell, room = Infinity) {
 }
 
 /** Counts what it prints from now on. */
-function printing(shell: PrivateShell) {
-  const write = vi.spyOn(shell.screen, 'write');
+function printing(shell: Shell) {
+  const write = vi.spyOn(shell.output.screen, 'write');
   return () => write.mock.calls.reduce((sum, [bytes]) => sum + bytes.length, 0);
 }
 
@@ -181,6 +181,19 @@ test('what a shell leaves behind ends at its exit, at a stop, and at the start a
   expect(tandem.services.store.markers.all()).toEqual([]);
 });
 
+test('it refuses an agent, and is announced to no keeper of history', async () => {
+  const { tandem, run } = await start();
+  const opened = vi.fn();
+  tandem.services.shells.opened.on(opened);
+  const shell = run('true');
+  await read(shell).shows('set');
+  expect(shell.writeAsAgent('\n')).toBe('human_in_control');
+  shell.output.save();
+  shell.output.log.flush(true);
+  expect(tandem.services.store.logs.extent(shell.id)).toEqual({ start: 0, end: 0 });
+  expect(opened).not.toHaveBeenCalled();
+});
+
 test('there is a limit to how many are open, and one that has exited makes room', async () => {
   const { shells, run } = await start({ shells: 2 });
   expect(() => shells.open({ argv: ['no-such-program'] })).toThrow('no-such-program');
@@ -214,17 +227,18 @@ test("a page's view holds the shell up only while it shows, and is told what it 
   await until(() => existsSync(join(tandem.home, 'flooded')) && printed() > 2 * MIB + 10, Boolean);
   expect(down.filter(({ type }) => type === 'missed')).toHaveLength(1);
   up({ type: 'show', view: 1, size });
-  up({ type: 'ack', view: 1, bytes: 3 * MIB });
+  for (let bytes = 0; bytes < 3 * MIB; bytes += UNACKNOWLEDGED_BYTES / 2)
+    up({ type: 'ack', view: 1, bytes: UNACKNOWLEDGED_BYTES / 2 });
   const appended = events().flatMap((event) => (event.type === 'append' ? event.data : []));
   expect(Buffer.concat(appended).length).toBe(printed());
-  await shell.close();
+  await tandem.services.privateShells.close(shell);
   expect(events().filter(({ type }) => type === 'reset')).toEqual([{ type: 'reset', reason: 'gone' }]);
 });
 
 test("a page's view that is hidden, as by voice mode, still counts as watching", async () => {
   const { run } = await start({ unwatchedMs: 20 });
   const shell = run('true');
-  const view = new PrivateView(shell, { feed: () => undefined, missed: () => undefined });
+  const view = new View(shell, PRIVATE_VIEW, { feed: () => undefined, missed: () => undefined });
   view.show({ rows: 10, cols: 50 });
   view.hide();
   const unwatched = run('true');
@@ -238,9 +252,9 @@ test("a page's view that stalls lets the shell go on, and is repainted when it w
   const { run } = await start({ stallMs: 50 });
   const shell = run(`head -c ${2 * MIB} /dev/zero; echo finished`);
   const events: FeedEvent[] = [];
-  const view = new PrivateView(shell, { feed: (event) => events.push(event), missed() {} });
+  const view = new View(shell, PRIVATE_VIEW, { feed: (event) => events.push(event), missed() {} });
   view.show({ rows: 10, cols: 50 });
-  view.input('\n', false);
+  view.input('\n', false, 'human');
   await until(
     () => shell.running,
     (running) => !running,

@@ -1,26 +1,19 @@
-// Starts private shells, and ends them with their panes. They are in no pane's record, so nothing that finds a pane's
-// shells, for an agent, a device or the history, can find these.
+// Starts private shells, which only the person reaches, and ends them with their panes. They are in no pane's
+// record, so nothing that finds a pane's shells, for an agent, a device or the history, can find these.
 import { randomUUID } from 'node:crypto';
 import type { RunningProcess } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
-import { ShellId } from '@shared/ids';
+import { type PaneId, ShellId } from '@shared/ids';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
-import { MARKER_VARIABLE } from '@system/processes/marker';
 import type { Reaper } from '@system/processes/reaper';
-import { programName } from '@system/programs';
 import type { System } from '@system/system';
-import type { Connections } from '../../machines/connections/connections';
-import { type RemotePlace, remoteShell } from '../../machines/connections/remote-shell';
-import { RemoteTransport } from '../../machines/connections/remote-transport';
-import type { SettingsFile } from '../../storage/settings/settings-file';
-import { SpawnError, spawnPty } from '../../terminal/pty/spawn';
-import type { ShellSetup } from '../../terminal/setup/shell-setup';
+import { SpawnError } from '../../terminal/pty/request';
+import type { Shell } from '../../terminal/shells/shell';
 import type { Shells } from '../../terminal/shells/shells';
-import type { Transport, TransportEvents } from '../../terminal/transport';
+import type { PrivateShellRequest, RemotePlace } from '../../terminal/shells/sources';
 import { type Pane, remotePlaceOf } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import { wouldBeMissed } from '../panes/running';
-import { PrivateShell } from './private-shell';
 
 export const PRIVATE_LIMITS = {
   /** Each may hold 8 MiB of output in memory. */
@@ -33,16 +26,13 @@ export const PRIVATE_LIMITS = {
 
 export interface PrivateShellsOptions {
   system: System;
-  shellSetup: ShellSetup;
-  connections: Connections;
   shells: Shells;
   reaper: Reaper;
   panes: Panes;
-  settings: SettingsFile;
   limits?: typeof PRIVATE_LIMITS;
 }
 
-export interface PrivateShellRequest {
+export interface PrivateShellOptions {
   /** It starts in this pane's folder and ends with it. With none, it starts at home. */
   pane?: Pane | undefined;
   /** A program and its arguments, in place of the person's login shell. */
@@ -52,80 +42,57 @@ export interface PrivateShellRequest {
   remote?: RemotePlace | undefined;
 }
 
+interface Entry {
+  shell: Shell;
+  pane: PaneId | undefined;
+  marker: string;
+  /** Ends the process and all that it started. A second call gives the same promise. */
+  end(): Promise<void>;
+}
+
 export class PrivateShells {
   readonly #options: PrivateShellsOptions;
-  readonly #open = new Map<ShellId, PrivateShell>();
+  readonly #open = new Map<ShellId, Entry>();
+  readonly #closing = new WeakMap<Shell, Promise<void>>();
   #stopped = false;
 
   constructor(options: PrivateShellsOptions) {
     this.#options = options;
-    const { panes, shells, settings } = options;
-    panes.closed.on(({ id }) => {
-      for (const shell of this.#open.values()) if (shell.pane === id) void shell.close();
+    options.panes.closed.on(({ id }) => {
+      for (const { shell, pane } of this.#open.values()) if (pane === id) void this.close(shell);
     });
-    shells.recoloured.on(() => this.#open.forEach(({ screen }) => screen.appearanceChanged()));
-    settings.changed.on(() =>
-      this.#open.forEach(({ screen }) => screen.setScrollback(settings.values['terminal.scrollback'])),
-    );
   }
 
-  find(id: ShellId): PrivateShell | undefined {
-    return this.#open.get(id);
+  /** One that has exited is still found, and its output can be read, until it is closed. */
+  find(id: ShellId): Shell | undefined {
+    return this.#open.get(id)?.shell;
   }
 
-  open({ pane, argv, size = DEFAULT_PANE_SIZE, remote: named }: PrivateShellRequest = {}): PrivateShell {
-    const {
-      system,
-      shellSetup,
-      connections,
-      shells,
-      panes,
-      settings,
-      limits = PRIVATE_LIMITS,
-    } = this.#options;
+  paneOf(shell: Shell): Pane | undefined {
+    const pane = this.#open.get(shell.id)?.pane;
+    return pane && this.#options.panes.find(pane);
+  }
+
+  open({ pane, argv, size = DEFAULT_PANE_SIZE, remote: named }: PrivateShellOptions = {}): Shell {
+    const { system, shells, panes, limits = PRIVATE_LIMITS } = this.#options;
     if (this.#stopped) throw new RequestError(409, 'Tandem is quitting.');
     this.#makeRoom(limits.shells);
-    const cwd = pane ? panes.directoryOf(pane) : system.home;
-    const { file, args, env } = shellSetup.preparePrivate(argv);
     const id = ShellId.parse(randomUUID());
-    const its = pane?.record.view === 'term' ? remotePlaceOf(pane.record) : undefined;
-    const place = named ?? (its && { ...its, remembered: true });
-    const remote = place?.connection;
-    const tree = shells.processTrees.adoptPrivate(pane?.id, () => this.find(id)?.pid, remote);
-    const { marker } = tree;
-    const connect = (events: TransportEvents): Transport => {
-      if (!place)
-        return spawnPty(
-          system,
-          { file, args, cwd, size, env: { ...env, [MARKER_VARIABLE]: marker } },
-          events,
-        );
-      const { script } = remoteShell(place, { program: argv ?? 'own', marker, hooks: false });
-      return new RemoteTransport(
-        { system, hold: connections.hold(place.connection, pane?.id), script, size },
-        events,
-      );
-    };
+    const cwd = pane ? panes.directoryOf(pane) : system.home;
+    const ofPane = pane?.record.view === 'term' ? remotePlaceOf(pane.record) : undefined;
+    const remote = named ?? (ofPane && { ...ofPane, remembered: true });
+    const tree = shells.processTrees.adoptPrivate(pane?.id, () => this.find(id)?.pid, remote?.connection);
     try {
-      const shell = new PrivateShell({
-        id,
-        pane: pane?.id,
-        marker,
-        program: remote ? 'sh' : programName(file),
-        remote,
-        cwd: place ? (place.cwd ?? '~') : cwd,
-        size,
-        scrollback: settings.values['terminal.scrollback'],
+      const request: PrivateShellRequest = { id, pane: pane?.id, program: argv ?? 'own', cwd, remote, size };
+      const shell: Shell = shells.startPrivate(request, tree.marker, {
         stallMs: limits.stallMs,
         unwatchedMs: limits.unwatchedMs,
         // With no pane it would have no panel to be found in again, and nothing else to end it.
-        busy: async () => pane !== undefined && (await this.runningIn([id])).length > 0,
-        appearance: () => shells.appearance,
-        connect,
-        reap: () => tree.end(),
+        busy: async () => pane !== undefined && shell.running && (await this.runningIn([id])).length > 0,
+        abandoned: () => void this.close(shell),
       });
-      this.#open.set(id, shell);
-      shell.gone.on(() => this.#open.delete(id));
+      shell.exited.on(() => void tree.end());
+      this.#open.set(id, { shell, pane: pane?.id, ...tree });
       return shell;
     } catch (error) {
       void tree.end();
@@ -133,11 +100,23 @@ export class PrivateShells {
     }
   }
 
+  /** Resolves when all that the shell started has gone too. */
+  async close(shell: Shell): Promise<void> {
+    const entry = this.#open.get(shell.id);
+    if (entry) {
+      // First, because its processes are found by its pid, which it has only while it runs.
+      this.#closing.set(shell, entry.end());
+      this.#open.delete(shell.id);
+      shell.dispose();
+    }
+    await this.#closing.get(shell);
+  }
+
   /** What closing these would end. */
   async runningIn(ids: readonly ShellId[]): Promise<RunningProcess[]> {
     const lists = [...new Set(ids)]
-      .flatMap((id) => this.find(id) ?? [])
-      .map(async ({ marker, pane, remote }) =>
+      .flatMap((id) => this.#open.get(id) ?? [])
+      .map(async ({ marker, pane, shell: { remote } }) =>
         (await this.#options.shells.processTrees.startedUnder(marker))
           .filter(wouldBeMissed)
           .map(({ pid, name, command }) => ({
@@ -155,8 +134,8 @@ export class PrivateShells {
   /** What runs in those that have no pane. The others' processes are listed with their panes'. */
   async runningOutsidePanes(): Promise<RunningProcess[]> {
     const owners = [...this.#open.values()]
-      .filter(({ pane, running, remote }) => running && !pane && !remote)
-      .map(({ marker, pid }) => ({ marker, pid }));
+      .filter(({ pane, shell }) => shell.running && !pane && !shell.remote)
+      .map(({ marker, shell }) => ({ marker, pid: shell.pid }));
     return (await this.#options.reaper.list(owners))
       .filter(wouldBeMissed)
       .map(({ pid, name, command }) => ({ block_id: null, pid, name, command, detached: false }));
@@ -165,13 +144,13 @@ export class PrivateShells {
   /** Ends them all, and starts no more. */
   async stop(): Promise<void> {
     this.#stopped = true;
-    await Promise.all([...this.#open.values()].map((shell) => shell.close()));
+    await Promise.all([...this.#open.values()].map(({ shell }) => this.close(shell)));
   }
 
   #makeRoom(limit: number): void {
     if (this.#open.size < limit) return;
-    const exited = [...this.#open.values()].find(({ running }) => !running);
+    const exited = [...this.#open.values()].find(({ shell }) => !shell.running);
     if (!exited) throw new RequestError(429, `${limit} private shells are open already. Close one first.`);
-    void exited.close();
+    void this.close(exited.shell);
   }
 }

@@ -1,9 +1,8 @@
-// Who reads a private shell, and when it must wait for them. It keeps pace with its fastest reader, so one never blocks
+// Makes a shell wait for its readers, so that they miss no byte. It keeps pace with the fastest, so one never blocks
 // another. The others follow through the log, and are disconnected rather than skipped.
 import { RequestError } from '@shared/errors';
 import { KIB, LOG_BYTES, MIB } from '@shared/limits';
-import type { Feed, FeedOptions, FeedSink, OpenFeed } from '../../terminal/output/feed';
-import type { Output } from '../../terminal/output/output';
+import type { Feed, FeedOptions, FeedSink, OpenFeed } from './feed';
 
 /** How far the shell may run ahead: enough that a reader who keeps up is never left waiting for it. */
 const AHEAD_BYTES = 256 * KIB;
@@ -15,16 +14,22 @@ export interface ReaderSink extends FeedSink {
   readonly hidden?: boolean;
 }
 
-export interface ReadersOptions {
+export interface ReaderPolicy {
   /** How long a reader may take nothing of what it is owed. */
   stallMs: number;
   /** How long there may be no reader. */
   unwatchedMs: number;
-  setPaused(paused: boolean): void;
   /** Whether ending the shell now would lose work. It is asked again after each `unwatchedMs`. */
   busy(): Promise<boolean>;
+  /** Nobody has read for `unwatchedMs`, and the shell is not busy. */
   abandoned(): void;
 }
+
+export interface ReadersOptions extends ReaderPolicy {
+  setPaused(paused: boolean): void;
+}
+
+type FeedOpener = (sink: FeedSink, options: FeedOptions) => Feed;
 
 interface Reader {
   feed: Feed;
@@ -33,7 +38,7 @@ interface Reader {
 }
 
 export class Readers {
-  readonly #output: Output;
+  readonly #open: FeedOpener;
   readonly #options: ReadersOptions;
   readonly #readers = new Set<Reader>();
   #unwatched: NodeJS.Timeout | undefined;
@@ -41,13 +46,13 @@ export class Readers {
   #paused = false;
   #disposed = false;
 
-  constructor(output: Output, options: ReadersOptions) {
-    this.#output = output;
+  constructor(open: FeedOpener, options: ReadersOptions) {
+    this.#open = open;
     this.#options = options;
     this.review();
   }
 
-  /** There was one, and now there is none. */
+  /** It has had a reader, and has none now. */
   get allGone(): boolean {
     return this.#everRead && this.#readers.size === 0;
   }
@@ -73,7 +78,7 @@ export class Readers {
         sink.end();
       },
     };
-    const feed = this.#output.openFeed(watched, { ...options, lossless: true });
+    const feed = this.#open(watched, { ...options, lossless: true });
     const reader: Reader = { feed, sink };
     this.#readers.add(reader);
     this.#everRead = true;
