@@ -4,6 +4,7 @@ import type { PaneId } from '@shared/ids';
 import { Signal } from '@shared/signal';
 import type { Entry, EntryChange } from '@shared/transcript';
 import type { ConversationStore, EntryRange, Thread } from '../../storage/database/conversation-store';
+import { WriteBehind } from '../../storage/write-behind';
 
 /** As for a shell's log: a crash loses less than a second. */
 const FLUSH_MS = 400;
@@ -22,8 +23,8 @@ export class Transcript {
   readonly #kept: number;
   readonly #store: ConversationStore;
   readonly #unsaved = new Map<number, { entry: Entry; messageId: string | undefined }>();
+  readonly #writer = new WriteBehind(FLUSH_MS, () => this.#write());
   #lastId: number;
-  #timer: NodeJS.Timeout | undefined;
 
   constructor(
     pane: PaneId,
@@ -92,18 +93,12 @@ export class Transcript {
 
   /** False if the disk refused. */
   flush(): boolean {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    if (this.#unsaved.size === 0) return true;
-    if (this.#store.saveEntries(this.#thread, [...this.#unsaved.values()], this.#lastId - this.#kept))
-      this.#unsaved.clear();
-    else this.#flushSoon();
-    return this.#unsaved.size === 0;
+    return this.#writer.now();
   }
 
   close(): void {
     this.flush();
-    clearTimeout(this.#timer);
+    this.#writer.cancel();
   }
 
   #keep(entry: Entry, messageId = this.#unsaved.get(entry.id)?.messageId): void {
@@ -111,10 +106,14 @@ export class Transcript {
     if (this.#unsaved.size > MAX_UNSAVED) this.flush();
     const [oldest = 0] = this.#unsaved.keys();
     if (this.#unsaved.size > MAX_UNSAVED) this.#unsaved.delete(oldest);
-    this.#flushSoon();
+    this.#writer.soon();
   }
 
-  #flushSoon(): void {
-    this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS);
+  #write(): boolean {
+    const rows = [...this.#unsaved.values()];
+    if (rows.length > 0 && !this.#store.saveEntries(this.#thread, rows, this.#lastId - this.#kept))
+      return false;
+    this.#unsaved.clear();
+    return true;
   }
 }

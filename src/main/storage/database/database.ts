@@ -4,6 +4,7 @@
 import type Sqlite from 'better-sqlite3';
 import { messageOf } from '@shared/errors';
 import { Signal } from '@shared/signal';
+import { WriteBehind } from '../write-behind';
 import { sqliteCode } from './open';
 
 /** Soon enough that little is at risk once space is freed, and no load while it is not. */
@@ -48,8 +49,9 @@ export class Database {
   readonly #sweepers: Sweeper[] = [];
   /** The callers of `purge` that have had no answer yet. */
   readonly #purges: ((purged: boolean) => void)[] = [];
-  #retry: NodeJS.Timeout | undefined;
-  #sweeping: NodeJS.Timeout | undefined;
+  /** While it is pending, the disk is left alone. */
+  readonly #retry = new WriteBehind(RETRY_MS, () => this.#commit());
+  readonly #sweeping = new WriteBehind(RETRY_MS, () => this.#sweep(SWEEP_MS));
   /** Since the WAL was last emptied, something was swept or a purge was asked for. */
   #unpurged = false;
   #failing = false;
@@ -76,7 +78,7 @@ export class Database {
   /** Makes a change in one transaction, now if possible. It supersedes a waiting change with the same `row` name. */
   save(row: string, change: () => void): void {
     this.#waiting.set(row, change);
-    if (!this.#retry && !this.#gathering) this.#commit();
+    if (!this.#retry.pending && !this.#gathering) this.#commit();
     this.sweepSoon();
   }
 
@@ -87,13 +89,13 @@ export class Database {
       work();
     } finally {
       this.#gathering = false;
-      if (!this.#retry) this.#commit();
+      if (!this.#retry.pending) this.#commit();
     }
   }
 
   /** Makes a change now or not at all, for callers that hold their own backlog. */
   attempt(change: () => void): boolean {
-    return !this.#retry && this.#commit(change);
+    return !this.#retry.pending && this.#commit(change);
   }
 
   /** The sweeper is asked now, for what an earlier run left, and after each `save`. */
@@ -102,8 +104,8 @@ export class Database {
     this.sweepSoon();
   }
 
-  sweepSoon(ms = SWEEP_MS): void {
-    if (this.open) this.#sweeping ??= setTimeout(() => this.#sweep(SWEEP_MS), ms);
+  sweepSoon(): void {
+    if (this.open) this.#sweeping.soon(SWEEP_MS);
   }
 
   /**
@@ -115,30 +117,28 @@ export class Database {
     this.#unpurged = true;
     return new Promise((resolve) => {
       this.#purges.push(resolve);
-      this.#sweep(SWEEP_MS);
+      this.#sweeping.now();
     });
   }
 
   close(): void {
     if (!this.open) return;
-    clearTimeout(this.#retry);
-    this.#retry = undefined;
+    this.#retry.cancel();
     this.closing.emit();
     this.#sweep(Infinity);
-    clearTimeout(this.#retry);
-    clearTimeout(this.#sweeping);
+    this.#retry.cancel();
+    this.#sweeping.cancel();
     this.#sqlite.close();
   }
 
-  #sweep(forMs: number): void {
-    clearTimeout(this.#sweeping);
-    this.#sweeping = undefined;
+  /** False if the disk, or another program's reading, kept it from going on. */
+  #sweep(forMs: number): boolean {
     const outcome = this.#commit()
       ? unlessRefused(() => this.#sweepUntil(performance.now() + forMs))
       : undefined;
-    if (outcome === 'unfinished') return this.sweepSoon();
-    for (const answer of this.#purges.splice(0)) answer(outcome === 'done');
-    if (outcome !== 'done') this.sweepSoon(RETRY_MS);
+    if (outcome === 'unfinished') this.sweepSoon();
+    else for (const answer of this.#purges.splice(0)) answer(outcome === 'done');
+    return outcome === 'unfinished' || outcome === 'done';
   }
 
   #sweepUntil(deadline: number): 'done' | 'unfinished' | 'busy' {
@@ -188,11 +188,7 @@ export class Database {
   }
 
   #fail(error: unknown): false {
-    clearTimeout(this.#retry);
-    this.#retry = setTimeout(() => {
-      this.#retry = undefined;
-      this.#commit();
-    }, RETRY_MS);
+    this.#retry.soon();
     if (!this.#failing)
       this.trouble.emit({ cause: messageOf(error), passing: !LASTING_FAULT.test(sqliteCode(error)) });
     this.#failing = true;

@@ -4,6 +4,7 @@
 import type { ShellId } from '@shared/ids';
 import { KIB, LOG_BYTES, MIB } from '@shared/limits';
 import { type Hole, type LogStore, PAGE_BYTES } from '../../storage/database/log-store';
+import { WriteBehind } from '../../storage/write-behind';
 
 /** The most output that a crash can lose, leaving time for the write itself within one second. */
 const FLUSH_MS = 400;
@@ -29,7 +30,7 @@ export class ShellLog {
   /** The end at the last batch. */
   #batchedTo: number;
   #flooding = false;
-  #timer: NodeJS.Timeout | undefined;
+  readonly #writer = new WriteBehind(FLUSH_MS, (waitedMs) => this.#storeBatch(waitedMs));
 
   constructor(id: ShellId, store: LogStore | undefined) {
     this.#id = id;
@@ -71,7 +72,7 @@ export class ShellLog {
       done += copied;
       this.#end += copied;
     }
-    this.#flushSoon();
+    if (this.#store) this.#writer.soon();
   }
 
   /** The bytes from `from` up to `to`, both between `start` and `end`. A hole reads as NULs, which terminals ignore. */
@@ -87,7 +88,7 @@ export class ShellLog {
   /** False if the disk refused; the bytes are then kept and tried again. `always` is for what is stored alongside. */
   flush(always = false): boolean {
     this.#flooding = false;
-    return this.#write(0, always);
+    return this.#writer.now(() => this.#write(0, always));
   }
 
   /** Drops every byte, and the checkpoint with them. Offsets go on from where they are. */
@@ -99,36 +100,29 @@ export class ShellLog {
 
   /** Stops the timer. Whatever was not flushed is not stored. */
   close(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-  }
-
-  #flushSoon(ms = FLUSH_MS): void {
-    if (this.#store) this.#timer ??= setTimeout(() => this.#storeBatch(ms), ms);
+    this.#writer.cancel();
   }
 
   /** What is stored always reaches the end, so a crash keeps the newest. The hole before it is filled afterwards. */
-  #storeBatch(waitedMs: number): void {
+  #storeBatch(waitedMs: number): boolean {
     const flood = this.#end - this.#batchedTo > (FLOOD_BYTES * waitedMs) / FLUSH_MS;
     const owed = [...this.#unsaved.keys()].filter((page) => page < pageAt(this.#batchedTo));
     const newest = flood ? pageAt(this.#end) : Math.max(0, ...owed);
     this.#flooding = flood;
-    if (this.#write(newest - BATCH_BYTES / PAGE_BYTES, false) && this.#unsaved.size > 0)
-      this.#flushSoon(flood ? FLUSH_MS : BACKFILL_MS);
+    if (!this.#write(newest - BATCH_BYTES / PAGE_BYTES, false)) return false;
+    if (this.#unsaved.size > 0) this.#writer.soon(flood ? FLUSH_MS : BACKFILL_MS);
+    return true;
   }
 
   #write(firstPage: number, always: boolean): boolean {
-    this.close();
     if (!this.#store || (this.#unsaved.size === 0 && !always)) return true;
     const pages = [...this.#unsaved]
       .filter(([page]) => page >= firstPage)
       .map(([page, data]): [number, Buffer] => [page, data.subarray(0, this.#end - page * PAGE_BYTES)]);
-    const stored = this.#store.write(this.#id, pages, pageAt(this.start));
-    if (stored) {
-      this.#batchedTo = this.#end;
-      for (const [page] of pages) this.#unsaved.delete(page);
-    } else this.#flushSoon();
-    return stored;
+    if (!this.#store.write(this.#id, pages, pageAt(this.start))) return false;
+    this.#batchedTo = this.#end;
+    for (const [page] of pages) this.#unsaved.delete(page);
+    return true;
   }
 
   #lastPage(): Buffer {

@@ -7,6 +7,7 @@ import type { Settings } from '@shared/settings/schema';
 import { Signal } from '@shared/signal';
 import { type CommandRecord, isWithin, type Scope, searchTest } from '../../storage/database/history-store';
 import type { Store } from '../../storage/database/store';
+import { WriteBehind } from '../../storage/write-behind';
 import { type Command, isOffTheRecord, UNKNOWN_TEXT } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Shells } from '../../terminal/shells/shells';
@@ -38,9 +39,9 @@ export class History {
   readonly #unsaved = new Map<number, CommandRecord>();
   /** The texts that unsaved records still lack. Looking for secrets waits for the batch, and so delays no command. */
   readonly #texts = new WeakMap<CommandRecord, string>();
+  readonly #writer = new WriteBehind(FLUSH_MS, () => this.#storeBatch());
   #lastId: number;
   #unannounced = false;
-  #timer: NodeJS.Timeout | undefined;
 
   constructor(options: HistoryOptions) {
     this.#options = options;
@@ -54,7 +55,7 @@ export class History {
       shell.commands.finished.on((command) => this.#finish(command));
     });
     options.store.database.closing.on(() => {
-      clearTimeout(this.#timer);
+      this.#writer.cancel();
       this.#flush();
     });
   }
@@ -160,17 +161,15 @@ export class History {
     this.#unsaved.set(record.id, record);
     const [oldest = 0] = this.#unsaved.keys();
     if (this.#unsaved.size > UNSAVED_ROWS && !this.#flush()) this.#unsaved.delete(oldest);
-    this.#flushSoon(true);
+    this.#unannounced = true;
+    this.#writer.soon();
   }
 
-  #flushSoon(announce: boolean): void {
-    this.#unannounced ||= announce;
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined;
-      if (!this.#flush()) this.#flushSoon(false);
-      if (this.#unannounced) this.changed.emit({ erased: false });
-      this.#unannounced = false;
-    }, FLUSH_MS);
+  #storeBatch(): boolean {
+    const stored = this.#flush();
+    if (this.#unannounced) this.changed.emit({ erased: false });
+    this.#unannounced = false;
+    return stored;
   }
 
   #flush(): boolean {

@@ -2,6 +2,7 @@
 // No command's text is stored here. That is looked up in the history, which masks and erases it.
 import { z } from 'zod';
 import { Actor } from '@shared/api/commands';
+import { WriteBehind } from '../../storage/write-behind';
 import { type Command, promptLine, releaseMarks, UNKNOWN_TEXT } from '../../terminal/commands/command';
 import type { Annotator } from '../../terminal/output/snapshot-note';
 import type { Shell } from '../../terminal/shells/shell';
@@ -53,19 +54,19 @@ export class LastingMarks implements Annotator {
   readonly #ids: CommandIds;
   /** Those from before this `Shell`, oldest first. */
   #earlier: Command[] = [];
-  #saving: NodeJS.Timeout | undefined;
 
   constructor(shell: Shell, ids: CommandIds) {
     this.#shell = shell;
     this.#ids = ids;
+    const writer = new WriteBehind(SAVE_MS, () => shell.output.saveUnlessFlooding());
     shell.commands.resumed.on((command) => this.#handOver(command));
     shell.commands.finished.on(() => {
       this.#earlier
         .splice(0, this.#earlier.length + shell.commands.recent.length - MARKS_KEPT)
         .forEach(releaseMarks);
-      if (shell.running) this.#saving ??= setTimeout(() => this.#save(), SAVE_MS);
+      if (shell.running) writer.soon();
     });
-    shell.stopped.on(() => clearTimeout(this.#saving));
+    shell.stopped.on(() => writer.cancel());
   }
 
   /** Oldest first. */
@@ -115,10 +116,5 @@ export class LastingMarks implements Annotator {
   #handOver(command: Command): void {
     if (this.#earlier.at(-1)?.startedMs === command.startedMs)
       command.marks.prompt = this.#earlier.pop()?.marks.prompt;
-  }
-
-  #save(): void {
-    this.#saving = undefined;
-    if (!this.#shell.output.log.flooding) this.#shell.output.saveSoon();
   }
 }
