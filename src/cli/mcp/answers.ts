@@ -2,6 +2,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { RunResult, RunState } from '@shared/api/commands';
 import { KIB } from '@shared/limits';
+import { writeRunAnswer } from '@shared/run-answer';
 
 /** About 4,000 tokens: a long build log must not crowd out the rest of a conversation. */
 export const ANSWER_BYTES = 16 * KIB;
@@ -45,22 +46,9 @@ export function clip(text: string, rest: string): string {
 }
 
 /** `pane` is there when the shell is not the agent's own. */
-export function describeResult(
-  { state, output, offset, exit_code, cwd, foreground, notes = [] }: RunResult,
-  pane?: string,
-): string {
+export function describeResult(result: RunResult, pane?: string): string {
+  const { state, output, offset = 0, notes = [] } = result;
   const next = pane && state === 'exited' ? "That pane's process has ended." : NEXT_STEPS[state];
-  const facts = Object.entries({ state, exit_code, cwd, foreground }).filter(
-    ([, value]) => value !== undefined,
-  );
-  const summary = [
-    facts.map(([name, value]) => `${name}: ${value}`).join(', '),
-    next,
-    ...notes.map((note) => `Note: ${note}`),
-  ]
-    .filter(Boolean)
-    .join('\n');
-  return output === ''
-    ? summary
-    : `${summary}\n\n${clip(output, `call read with since=${offset ?? 0} for all of it`)}`;
+  const advice = [next, ...notes.map((note) => `Note: ${note}`)];
+  return writeRunAnswer(result, advice, clip(output, `call read with since=${offset} for all of it`));
 }

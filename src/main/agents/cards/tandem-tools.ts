@@ -1,5 +1,7 @@
-// A call of one of Tandem's own MCP tools as a card, whichever agent made it. It reads what `src/cli/mcp` writes.
+// A call of one of Tandem's own MCP tools as a card, whichever agent made it.
+import type { RunState } from '@shared/api/commands';
 import { lookUp } from '@shared/look-up';
+import { readRunAnswer } from '@shared/run-answer';
 import type { ToolCall } from '@shared/transcript';
 
 export type Card = Partial<ToolCall> & { title: string };
@@ -37,13 +39,13 @@ const TOOLS: Record<string, { kind: ToolCall['kind']; title(input: Input): strin
 };
 
 /** What the person should know of a `run` or `wait` that came back before its command ended. */
-const UNFINISHED: Record<string, string> = {
+const UNFINISHED: Partial<Record<RunState, string>> = {
   running: 'Still running.',
   needs_input: 'Waiting for input.',
   needs_secret: 'Waiting for you to type a password.',
   exited: 'The shell has ended.',
 };
-const NOT_RUN: Record<string, string> = {
+const NOT_RUN: Partial<Record<RunState, string>> = {
   busy: 'Not run: something else was running.',
   draft: 'Not run: there was unfinished text at the prompt.',
   human_typing: 'Not run: you were typing.',
@@ -51,17 +53,14 @@ const NOT_RUN: Record<string, string> = {
   unintegrated: 'Not run: exit codes cannot be seen in this shell.',
 };
 
-/** The facts come before the first empty line, perhaps after a line of news, and the output after it. */
 function outcome(result: string, ran: boolean): Partial<ToolCall> {
-  const [summary = ''] = result.split('\n\n', 1);
-  const [, state, code] = /^state: (\w+)(?:, exit_code: (-?\d{1,10})\b)?/m.exec(summary) ?? [];
-  if (!state) return { output: result };
-  const refusal = ran ? lookUp(NOT_RUN, state) : undefined;
-  const note = refusal ?? lookUp(UNFINISHED, state);
-  const printed = result.slice(summary.length + 2);
-  const exit_code = code === undefined ? undefined : Number(code);
+  const answer = readRunAnswer(result);
+  if (!answer) return { output: result };
+  const { state = 'done', exit_code, output: printed } = answer;
+  const refusal = ran ? NOT_RUN[state] : undefined;
+  const note = refusal ?? UNFINISHED[state];
   const failed = Boolean(exit_code) || state === 'exited';
-  const unfinished = Object.hasOwn(UNFINISHED, state) || Object.hasOwn(NOT_RUN, state);
+  const unfinished = state in UNFINISHED || state in NOT_RUN;
   const untold = ran && exit_code === undefined && 'unknown';
   const status = refusal ? 'not_run' : failed ? 'failed' : unfinished ? 'unfinished' : untold;
   return {
