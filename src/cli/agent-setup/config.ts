@@ -1,6 +1,6 @@
 // Works out, from a provider's facts, where one user's config is and what Tandem's entry there must say.
-import { existsSync, statSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { findDataFolder } from '@shared/data-folder';
 import { mcpCommand } from '@shared/mcp-server';
 import { type KnownProvider, PROVIDERS } from '@shared/providers';
@@ -41,12 +41,4 @@ export function configOf(provider: KnownProvider, { platform, env, home }: Accou
     file: former && existsSync(former) ? former : pathOf(facts.file),
     fields: (present) => facts.fields(server, present),
   };
-}
-
-export function isInstalled(provider: KnownProvider, { platform, env }: Account): boolean {
-  const extensions = platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
-  return (env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => extensions.map((extension) => join(folder, provider + extension)))
-    .some((path) => existsSync(path) && statSync(path).isFile());
 }

@@ -1,5 +1,6 @@
 // Shows a change as an outline of Tandem's entry. A diff of the file's own lines would show their neighbours,
 // which may be keys, and in a file of one line, everything.
+import { diffArrays } from 'diff';
 import type { ConfigField } from '@shared/providers/facts';
 import type { Config } from './config';
 import { isTable, type Path, type Table, valueAt } from './format';
@@ -43,19 +44,10 @@ export function entryDiff(config: Config, own: ConfigField[], before?: Table, af
   return compare(outline(config, own, before, keys), outline(config, own, after, keys));
 }
 
-/** Both have their common lines in the same order. */
+/** Empty if they are the same. */
 export function compare(old: string[], wanted: string[]): string[] {
-  const lines: string[] = [];
-  let next = 0;
-  for (const line of old) {
-    const found = wanted.indexOf(line, next);
-    if (found === -1) {
-      lines.push(`- ${line}`);
-      continue;
-    }
-    lines.push(...wanted.slice(next, found).map((added) => `+ ${added}`), `  ${line}`);
-    next = found + 1;
-  }
-  lines.push(...wanted.slice(next).map((added) => `+ ${added}`));
+  const lines = diffArrays(old, wanted).flatMap(({ added, removed, value }) =>
+    value.map((line) => `${added ? '+' : removed ? '-' : ' '} ${line}`),
+  );
   return lines.every((line) => line.startsWith(' ')) ? [] : lines;
 }

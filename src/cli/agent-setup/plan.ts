@@ -3,7 +3,9 @@ import { createHash } from 'node:crypto';
 import type { ConnectReport } from '@shared/api/connect';
 import { messageOf } from '@shared/errors';
 import type { KnownProvider } from '@shared/providers';
-import { type Account, configOf, isInstalled } from './config';
+import { findProgram } from '@system/programs';
+import { currentSystem } from '@system/system';
+import { type Account, configOf } from './config';
 import { withoutTandem, withTandem } from './edit';
 import { readConfig, replaceConfig } from './file';
 import type { Table } from './format';
@@ -24,7 +26,8 @@ const leftAlone = (file: string, error: unknown): string => `${file} was left as
 function plan({ provider, account, remove }: ConnectRequest): Plan {
   const config = configOf(provider, account);
   const { file } = config;
-  const facts = { provider, installed: isInstalled(provider, account), file, written: false };
+  const installed = findProgram(currentSystem(), provider, account.env, account.home) !== undefined;
+  const facts = { provider, installed, file, written: false };
   try {
     const old = readConfig(file);
     const { text, before, diff } = (remove ? withoutTandem : withTandem)(config, old.text);
