@@ -87,6 +87,7 @@ export class Child {
     return {
       // A child is never resumed, so its id is not kept.
       conversation: () => undefined,
+      describe: () => undefined,
       spent: (usage) => this.spent.emit(usage),
       mode: (mode) => this.#checkMode(mode),
       mayAsk: () => true,

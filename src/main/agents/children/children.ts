@@ -3,33 +3,22 @@ import type { RunningProcess } from '@shared/api/lifecycle';
 import { messageOf, RequestError } from '@shared/errors';
 import { MESSAGE_CHARS } from '@shared/limits';
 import { DEFAULT_PROVIDER } from '@shared/providers';
-import type { Settings } from '@shared/settings/schema';
 import { subagentName } from '@shared/wording';
-import { MARKER_VARIABLE } from '@system/processes/marker';
 import type { Notices } from '../../storage/notices';
-import type { Shells } from '../../terminal/shells/shells';
-import type { Approvals } from '../../workspace/approvals/approvals';
 import type { Pane } from '../../workspace/panes/pane';
-import type { Panes } from '../../workspace/panes/panes';
 import type { Conversations } from '../conversation/conversations';
 import { catalog, type Listing, listingOf } from '../providers/catalog';
 import type { AttemptOwner } from '../runs/attempt';
 import type { OpenCall } from '../runs/open-calls';
-import { isInstalled, type LaunchOptions, prepareRun } from '../runs/prepare';
+import { isInstalled, type RunOptions, prepareRun } from '../runs/prepare';
 import { Run } from '../runs/run';
 import type { Subagent } from '../subagents/subagent';
-import type { Subagents } from '../subagents/subagents';
 import { Child } from './child';
 import { modeOfAnother } from './modes';
 
-export interface ChildrenOptions extends LaunchOptions {
-  panes: Panes;
-  shells: Shells;
-  approvals: Approvals;
+export interface ChildrenOptions extends RunOptions {
   conversations: Conversations;
-  subagents: Subagents;
   notices: Notices;
-  settings(): Settings;
 }
 
 export interface ChildRequest {
@@ -64,7 +53,7 @@ export class Children {
     if (prompt.trim() === '' || prompt.length > MESSAGE_CHARS)
       throw new RequestError(400, `prompt: must have from 1 to ${MESSAGE_CHARS} characters.`);
     const listing = await this.#listingFor(pane, provider);
-    // It may have closed meanwhile, and nothing would then end the child.
+    // The pane may have closed meanwhile, and nothing would then end the child.
     const cwd = panes.folders.own(panes.stillOpen(pane));
     const parent = pane.record.view === 'agent' ? conversations.of(pane) : undefined;
     const leader = listing.id === (pane.record.provider ?? DEFAULT_PROVIDER) ? parent : undefined;
@@ -157,7 +146,7 @@ export class Children {
       start: (request, events) => {
         let run: Run | undefined;
         const marker = this.#adopt(pane, subagent, () => run?.pid);
-        run = new Run({ ...request, env: { ...request.env, [MARKER_VARIABLE]: marker } }, events);
+        run = new Run(request, marker, events);
         return run;
       },
     };

@@ -7,7 +7,8 @@ import type { AttemptOwner } from '../runs/attempt';
 
 /** What a conversation needs of its pane. */
 export interface ConversationPane extends AttemptOwner {
-  abilities(): Abilities;
+  /** The provider's modes that are known before it has run. */
+  modes(): Abilities['modes'];
   /** Whether that leaves an earlier conversation behind. */
   setConversationId(id: string | null): boolean;
   /** `held` says what the provider's conversation already holds. `refused` is as for `compose`. */

@@ -1,7 +1,7 @@
 // One agent pane's conversation: its turns and its queue, whichever provider runs them and however often that restarts.
 import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
-import type { ConversationState, Entry, Message, Usage } from '@shared/transcript';
+import type { Abilities, ConversationState, Entry, Message, Usage } from '@shared/transcript';
 import type { ConversationRecord } from '../../storage/database/conversation-store';
 import type { Failure, TurnOutcome } from '../providers/adapter';
 import { Attempt, type TurnEvents } from '../runs/attempt';
@@ -42,6 +42,7 @@ export class Conversation {
   #turn: Turn | undefined;
   /** The last turn's failure. It stays until another turn begins, even if a notice, such as a job's end, follows it. */
   #failure: Entry | undefined;
+  #described: Partial<Abilities> = {};
   #delegating = false;
   /** The running provider's login was refused. */
   #loggedOut = false;
@@ -63,7 +64,7 @@ export class Conversation {
   get state(): ConversationState {
     const { mode, usage } = this.#saved.record;
     return {
-      ...this.#pane.abilities(),
+      ...this.#abilities,
       ...this.queue.state,
       provider_name: this.#pane.providerName(),
       starting: this.#current !== undefined && !this.#current.described,
@@ -147,7 +148,7 @@ export class Conversation {
   }
 
   async setMode(mode: string): Promise<void> {
-    const known = this.#pane.abilities().modes.map(({ id }) => id);
+    const known = this.#abilities.modes.map(({ id }) => id);
     if (!known.includes(mode))
       throw new RequestError(
         400,
@@ -173,6 +174,10 @@ export class Conversation {
     this.transcript.close();
   }
 
+  get #abilities(): Abilities {
+    return { model: null, commands: [], modes: this.#pane.modes(), ...this.#described };
+  }
+
   /** Stopping the provider would end a job or a subagent. */
   get #hasBackground(): boolean {
     return this.#current !== undefined && (this.#delegating || this.#pane.heldJobs() > 0);
@@ -183,6 +188,10 @@ export class Conversation {
     const preparing = (): boolean => this.#turn?.sent === false;
     return {
       conversation: (id) => this.#enter(id),
+      describe: (abilities) => {
+        this.#described = { ...this.#described, ...abilities };
+        this.changed.emit();
+      },
       mode: (mode) => this.#saved.update({ mode }),
       spent: (usage) => this.#saved.spend(usage),
       mayAsk: () => !this.#turn?.interrupting || this.#delegating,

@@ -3,22 +3,16 @@ import type { RunningProcess } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { DEFAULT_PROVIDER } from '@shared/providers';
-import type { Settings } from '@shared/settings/schema';
-import type { Abilities } from '@shared/transcript';
 import { MARKER_VARIABLE } from '@system/processes/marker';
 import type { Store } from '../../storage/database/store';
-import type { Shells } from '../../terminal/shells/shells';
-import type { Approvals } from '../../workspace/approvals/approvals';
 import type { Jobs } from '../../workspace/jobs/jobs';
 import type { Pane } from '../../workspace/panes/pane';
-import type { Panes } from '../../workspace/panes/panes';
 import { compose } from '../attachments/compose';
 import { INLINE_PDF_PAGES } from '../attachments/prompt';
 import type { Failure } from '../providers/adapter';
 import { catalog, type Listing } from '../providers/catalog';
-import { attachmentsOf, type LaunchOptions, prepareRun } from '../runs/prepare';
+import { attachmentsOf, type RunOptions, prepareRun } from '../runs/prepare';
 import { Run, type RunEvents, type RunRequest } from '../runs/run';
-import type { Subagents } from '../subagents/subagents';
 import { eraseCards } from '../transcript/erase-cards';
 import { followLeftRunning } from '../transcript/left-running';
 import { Transcript } from '../transcript/transcript';
@@ -26,14 +20,9 @@ import { Conversation } from './conversation';
 import type { ConversationPane } from './conversation-pane';
 import { watchJobs } from './watch-jobs';
 
-export interface ConversationsOptions extends LaunchOptions {
+export interface ConversationsOptions extends RunOptions {
   store: Store;
-  panes: Panes;
-  shells: Shells;
-  approvals: Approvals;
   jobs: Jobs;
-  subagents: Subagents;
-  settings(): Settings;
 }
 
 export class Conversations {
@@ -96,19 +85,9 @@ export class Conversations {
 
   #paneFor(pane: Pane): ConversationPane {
     const { approvals, attachments, panes, store } = this.#options;
-    let told: Partial<Abilities> = {};
     return {
       providerName: () => this.#nameOf(pane),
-      abilities: () => ({
-        model: null,
-        commands: [],
-        modes: this.#listingOf(pane)?.adapter.modes ?? [],
-        ...told,
-      }),
-      describe: (abilities) => {
-        told = { ...told, ...abilities };
-        this.#loaded.get(pane)?.changed.emit();
-      },
+      modes: () => this.#listingOf(pane)?.adapter.modes ?? [],
       prepare: (mode) => this.#prepare(pane, mode),
       start: (request, events) => this.#start(pane, request, events),
       setConversationId: (conversationId) => {
@@ -148,15 +127,12 @@ export class Conversations {
   #start(pane: Pane, request: RunRequest, events: RunEvents): Run {
     const { jobs, shells } = this.#options;
     const pid = (): number | undefined => this.#loaded.get(pane)?.pid;
-    const marked = shells.processTrees.adoptProvider(pane.id, pid);
-    const provider = {
-      marker: marked[MARKER_VARIABLE] ?? '',
-      pid,
-      announces: request.adapter.announcesJobs ?? false,
-    };
+    const marker = shells.processTrees.adoptProvider(pane.id, pid)[MARKER_VARIABLE] ?? '';
+    const announces = request.adapter.announcesJobs ?? false;
     return new Run(
-      { ...request, env: { ...request.env, ...marked } },
-      watchJobs(jobs.providerStarted(pane, provider), events),
+      request,
+      marker,
+      watchJobs(jobs.providerStarted(pane, { marker, pid, announces }), events),
     );
   }
 }

@@ -10,15 +10,12 @@ import { Delegation } from './delegation';
 import type { OpenCall } from './open-calls';
 import type { Run, RunEvents, RunRequest } from './run';
 
-export interface TurnEvents extends Omit<
-  RunEvents,
-  'describe' | 'text' | 'tool' | 'notice' | 'ask' | 'subagent'
-> {
+export interface TurnEvents extends Omit<RunEvents, 'text' | 'tool' | 'notice' | 'ask' | 'subagent'> {
   mayAsk(): boolean;
 }
 
 /** What an attempt needs of the pane that it runs for. */
-export interface AttemptOwner extends Pick<ProviderEvents, 'ask'>, Partial<Pick<ProviderEvents, 'describe'>> {
+export interface AttemptOwner extends Pick<ProviderEvents, 'ask'> {
   providerName(): string;
   /** `mode` is a function because the person may change it while the rest is made ready. */
   prepare(mode: () => string | null): Promise<RunRequest | Failure>;
@@ -86,7 +83,7 @@ export class Attempt {
       ...turns,
       describe: (abilities) => {
         if (abilities.modes) this.described = true;
-        owner.describe?.(abilities);
+        turns.describe(abilities);
       },
       text: (key, kind, more) => writer.text(key, kind, more),
       tool: (key, changes) => this.#delegation.tool(writer, key, changes),

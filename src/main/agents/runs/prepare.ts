@@ -1,25 +1,35 @@
 // All that a provider needs to run for a pane: its program, the guarded environment, and Tandem's tools.
 import { PANE_VARIABLES } from '@shared/mcp-server';
+import type { Settings } from '@shared/settings/schema';
 import type { System } from '@system/system';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
+import type { Shells } from '../../terminal/shells/shells';
+import type { Approvals } from '../../workspace/approvals/approvals';
 import type { Pane } from '../../workspace/panes/pane';
+import type { Panes } from '../../workspace/panes/panes';
 import type { Attachments } from '../attachments/attachments';
 import { mcpServer } from '../mcp-server';
 import { findAgentProgram } from '../program';
 import type { Failure, ProviderSetup } from '../providers/adapter';
 import type { Listing } from '../providers/catalog';
+import type { Subagents } from '../subagents/subagents';
 import type { RunRequest } from './run';
 
-export interface LaunchOptions {
+/** What conversations and children both need in order to run a provider. */
+export interface RunOptions {
   system: System;
-  /** The data folder. */
   dataFolder: string;
   shellSetup: ShellSetup;
   attachments: Attachments;
+  panes: Panes;
+  shells: Shells;
+  approvals: Approvals;
+  subagents: Subagents;
+  settings(): Settings;
 }
 
 export async function attachmentsOf(
-  { attachments }: LaunchOptions,
+  { attachments }: RunOptions,
   pane: Pane,
   listing: Listing | undefined,
 ): Promise<string> {
@@ -27,7 +37,7 @@ export async function attachmentsOf(
 }
 
 export async function isInstalled(
-  { system, shellSetup }: LaunchOptions,
+  { system, shellSetup }: RunOptions,
   { command }: Listing,
 ): Promise<boolean> {
   const [file = ''] = command;
@@ -37,17 +47,14 @@ export async function isInstalled(
 
 /** `where` is asked last, since the answer may change while the rest is made ready. */
 export async function prepareRun(
-  options: LaunchOptions,
+  options: RunOptions,
   pane: Pane,
   listing: Listing,
   where: () => Pick<ProviderSetup, 'cwd' | 'resume' | 'mode'>,
 ): Promise<RunRequest | Failure> {
   const { system, dataFolder, shellSetup } = options;
-  const {
-    name,
-    adapter,
-    command: [file = '', ...args],
-  } = listing;
+  const { name, adapter, command } = listing;
+  const [file = '', ...args] = command;
   await shellSetup.environmentWith(file);
   const env = await shellSetup.guardedEnvironment(pane.id);
   const attachments = await attachmentsOf(options, pane, listing);

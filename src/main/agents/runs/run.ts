@@ -1,4 +1,5 @@
 // One run of a provider: joins its process to its adapter, and reports a failure if it never answers.
+import { MARKER_VARIABLE } from '@system/processes/marker';
 import type { Adapter, Failure, ProviderSession, ProviderEvents, ProviderSetup } from '../providers/adapter';
 import { ProviderProcess } from './process';
 
@@ -26,7 +27,8 @@ export class Run {
   #silence: NodeJS.Timeout | undefined;
   #stopped = false;
 
-  constructor({ adapter, program, env, setup }: RunRequest, listener: RunEvents) {
+  /** `marker` goes into its environment, by which all that it starts can be found. */
+  constructor({ adapter, program, env, setup }: RunRequest, marker: string, listener: RunEvents) {
     const { name } = setup;
     const events = this.#untilStopped(listener);
     const expectMessage = (ms: number): void => {
@@ -43,7 +45,7 @@ export class Run {
     const launch = adapter.launch(setup);
     this.#process = new ProviderProcess(
       [...program, ...launch.args],
-      { cwd: setup.cwd, env: { ...env, ...launch.env } },
+      { cwd: setup.cwd, env: { ...env, ...launch.env, [MARKER_VARIABLE]: marker } },
       {
         message: (message) => {
           this.session.receive(message);

@@ -7,7 +7,7 @@ import type { SubagentRecord } from '../../storage/database/subagent-store';
 import { keepNewest } from '../keep-newest';
 import type { ProviderEvents } from '../providers/adapter';
 import type { SubagentControls, SubagentEnd } from '../providers/subagent-source';
-import type { PageRequest, Transcript } from '../transcript/transcript';
+import type { Transcript } from '../transcript/transcript';
 import { abandoned, clip, TranscriptWriter } from '../transcript/writer';
 
 /** A failure's cause is in every state that the pages are sent. */
@@ -65,10 +65,6 @@ export class Subagent {
       can_stop: this.#controls.stop !== undefined,
       revision: this.#revision,
     };
-  }
-
-  page(request: PageRequest): ReturnType<Transcript['page']> {
-    return this.steps.page(request);
   }
 
   /** A repeat of an `id` shares the first one's outcome, unless that had already failed. */

@@ -15,7 +15,7 @@ export function subagentHandlers({
     'subagents.list': ({ pane }, { caller }) => ({
       subagents: subagents.summaries(access.pane(caller, pane)),
     }),
-    'subagents.steps': ({ pane, agent, ...page }, { caller }) => find(caller, pane, agent).page(page),
+    'subagents.steps': ({ pane, agent, ...page }, { caller }) => find(caller, pane, agent).steps.page(page),
     async 'subagents.input'({ pane, agent, text, message_id }, { caller }) {
       await find(caller, pane, agent).send(text.toWellFormed(), actorOf(caller), message_id);
       return {};

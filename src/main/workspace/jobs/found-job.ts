@@ -1,12 +1,17 @@
 // A job that a provider started: one that it announced, one whose processes were found, or both.
 import { RequestError } from '@shared/errors';
 import { Job } from './job';
+import type { Candidate } from './marked';
 import type { OutputFile } from './output';
+
+/** Picks an announced job's process group, if only one could be meant. */
+export type PickGroup = (groups: readonly Candidate[]) => Candidate | undefined;
 
 export class FoundJob extends Job {
   output: OutputFile | undefined;
   /** Asks the provider to end it, while the provider that announced it still runs it. */
   askToStop: (() => Promise<void>) | undefined;
+  pick: PickGroup | undefined;
   /** The running provider holds it, and ends it on exit. */
   held = false;
 

@@ -79,7 +79,7 @@ export class Jobs {
     const hold = connections.hold(remote, pane.id);
     try {
       const link = await hold.ready;
-      // It would start another, and never learn of this one.
+      // A caller that gave up would start another job, and never learn of this one.
       if (callerGone?.aborted) throw new RequestError(409, 'The caller did not wait for the connection.');
       const cwd = request.cwd ?? (pane.record.connection === remote.name ? pane.cwd : undefined);
       const job = await this.#start(pane, request, {
@@ -110,7 +110,7 @@ export class Jobs {
   ): Promise<PipedJob> {
     const { system, folder, panes, shells, shellSetup } = this.#options;
     const env = remote?.launch.env ?? { ...(await shellSetup.guardedEnvironment(pane.id)), ...request.env };
-    // It may have closed meanwhile, and nothing would then end the job.
+    // The pane may have closed meanwhile, and nothing would then end the job.
     panes.stillOpen(pane);
     const cwd = remote ? panes.directoryOf(pane) : (request.cwd ?? panes.folders.own(pane));
     if (this.of(pane).filter(({ running }) => running).length >= MAX_RUNNING)

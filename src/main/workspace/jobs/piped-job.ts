@@ -166,7 +166,7 @@ export class PipedJob extends Job {
 
   #listen(): void {
     const child = this.#child;
-    // The next write reports it.
+    // The next write reports a broken input.
     child.stdin?.on('error', () => child.stdin?.destroy());
     for (const stream of [child.stdout, child.stderr]) {
       stream?.on('data', (bytes: Buffer) => {

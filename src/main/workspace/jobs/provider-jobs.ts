@@ -1,8 +1,8 @@
-// The jobs of one pane's provider. What it announces and what the process table shows are matched, so that each is
+// The jobs of one pane's provider. Those that it announces are matched with the process table, so that each is
 // listed once. The table is read only after an event that could have left a job, and never on a timer.
 import { listProcesses } from '@system/processes/table';
 import type { System } from '@system/system';
-import { FoundJob } from './found-job';
+import { FoundJob, type PickGroup } from './found-job';
 import { Group } from './group';
 import { type Candidate, candidates } from './marked';
 import { OutputFile } from './output';
@@ -10,13 +10,7 @@ import { OutputFile } from './output';
 /** What a provider has just said of one of its background commands. */
 export interface JobNews {
   id: string;
-  started?: {
-    command: string;
-    title: string | undefined;
-    stop: () => Promise<void>;
-    /** Picks the job's process group, if only one could be meant. */
-    pick: (groups: readonly Candidate[]) => Candidate | undefined;
-  };
+  started?: { command: string; title: string | undefined; stop: () => Promise<void>; pick: PickGroup };
   /** Where its output goes. */
   file?: string;
   ended?: { exitCode: number | undefined };
@@ -36,7 +30,6 @@ export class ProviderJobs {
   readonly #options: ProviderJobsOptions;
   /** By the provider's own id. */
   readonly #announced = new Map<string, FoundJob>();
-  readonly #pickers = new WeakMap<FoundJob, NonNullable<JobNews['started']>['pick']>();
   readonly #followed = new Set<FoundJob>();
   /** The provider's own process groups, past and present. */
   readonly #machinery = new Set<number>();
@@ -84,10 +77,10 @@ export class ProviderJobs {
     if (started && !this.#announced.has(id)) {
       const { command, title, stop, pick } = started;
       const job = new FoundJob(command, title === command ? undefined : title);
+      job.pick = pick;
       job.askToStop = stop;
       job.held = true;
       this.#announced.set(id, job);
-      this.#pickers.set(job, pick);
       this.#options.add(job);
     }
     const job = this.#announced.get(id);
@@ -126,7 +119,7 @@ export class ProviderJobs {
       candidates(system, table, marker, this.#machinery).filter(({ id }) => !taken.has(id)),
     );
     for (const [id, job] of this.#announced) {
-      const found = job.running && !job.group ? this.#pickers.get(job)?.([...free]) : undefined;
+      const found = job.running && !job.group ? job.pick?.([...free]) : undefined;
       if (found && free.delete(found)) this.#follow(job, found);
       if (!job.group && over.includes(job)) job.finish();
       if (!job.running && over.includes(job)) this.#announced.delete(id);

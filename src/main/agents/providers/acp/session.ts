@@ -8,8 +8,8 @@ import { resumeFailure } from '../failures';
 import { Controls } from './controls';
 import { type Dialect, plain, SERVER } from './dialect';
 import { errorFailure, isRefusal, loginFailure, stopFailure } from './failures';
-import { Narrator } from './narrator';
 import { Chunk, Created, Greeting, Notification, Opened, PROTOCOL_VERSION, Stopped } from './protocol';
+import { Reporter } from './reporter';
 import { METHOD_NOT_FOUND, read, Rpc, RpcError } from './rpc';
 
 export class Session implements ProviderSession {
@@ -22,7 +22,7 @@ export class Session implements ProviderSession {
   #greeting: Greeting | undefined;
   #dialect: Dialect = plain;
   /** There is none until the first prompt: what comes before is a replay, which the transcript already has. */
-  #narrator: Narrator | undefined;
+  #reporter: Reporter | undefined;
   /** It has a `sessionId` once its prompt has been sent. */
   #turn: { sessionId?: string } | undefined;
   /** The agent has a record of the session. */
@@ -46,7 +46,7 @@ export class Session implements ProviderSession {
       requested: (method, params, withdrawn) => {
         if (method !== 'session/request_permission')
           throw new RpcError(METHOD_NOT_FOUND, `Tandem does not offer ${method}.`);
-        return this.#narrate().permit(params, withdrawn);
+        return this.#reporting().permit(params, withdrawn);
       },
     });
     this.#controls = new Controls(events, this.#rpc, setup.resume !== null);
@@ -77,18 +77,18 @@ export class Session implements ProviderSession {
       turn.sessionId = sessionId;
       // The id is stored only now, since an agent need not keep a session in which nothing was said.
       this.#events.conversation(sessionId);
-      const narrator = this.#narrate();
-      const before = narrator.spoken;
+      const reporter = this.#reporting();
+      const before = reporter.spoken;
       this.#dangling = undefined;
       const { outcome, refused } = await this.#prompt(sessionId, message);
       // An agent may also drop a session whose only messages it has refused, as when it is logged out.
-      if (typeof outcome === 'string' || narrator.spoken > 0) this.#kept = true;
+      if (typeof outcome === 'string' || reporter.spoken > 0) this.#kept = true;
       if (!this.#kept) this.#events.conversation(null);
-      if (narrator.interrupting) return this.#endTurn('interrupted');
+      if (reporter.interrupting) return this.#endTurn('interrupted');
       if (!refused) return this.#endTurn(outcome);
       this.#forget();
       // An agent is assumed to drop a message that its model refused at once. The protocol has no way to ask it to.
-      this.#events.refused(refused, message.inline.length > 0 && narrator.spoken === before);
+      this.#events.refused(refused, message.inline.length > 0 && reporter.spoken === before);
     });
   }
 
@@ -100,8 +100,8 @@ export class Session implements ProviderSession {
 
   interrupt(): void {
     const sessionId = this.#turn?.sessionId;
-    if (!sessionId || !this.#narrator) return this.#endTurn('interrupted');
-    this.#narrator.interrupting = true;
+    if (!sessionId || !this.#reporter) return this.#endTurn('interrupted');
+    this.#reporter.interrupting = true;
     this.#rpc.notify('session/cancel', { sessionId });
   }
 
@@ -180,8 +180,8 @@ export class Session implements ProviderSession {
     }
   }
 
-  #narrate(): Narrator {
-    return (this.#narrator ??= new Narrator(this.#events, this.#dialect, this.#setup.cwd));
+  #reporting(): Reporter {
+    return (this.#reporter ??= new Reporter(this.#events, this.#dialect, this.#setup.cwd));
   }
 
   #endTurn(outcome: TurnOutcome): void {
@@ -192,7 +192,7 @@ export class Session implements ProviderSession {
   #forget(): void {
     this.#turn = undefined;
     this.#rpc.withdrawAll();
-    this.#narrator?.endTurn();
+    this.#reporter?.endTurn();
   }
 
   #login(error: unknown): Failure | undefined {
@@ -210,9 +210,9 @@ export class Session implements ProviderSession {
       update.sessionUpdate === 'agent_message_chunk' && this.#dialect.modeIn(read(Chunk, update).content);
     if (mode && this.#controls.switching) return;
     // A model could write the same words, and so choose the mode of the next run. It is silent while a tool runs.
-    if (mode && this.#narrator?.usingTool) return this.#controls.report(mode);
+    if (mode && this.#reporter?.usingTool) return this.#controls.report(mode);
     this.#controls.update(update);
-    if (this.#narrator) this.#narrator.update(update);
+    if (this.#reporter) this.#reporter.update(update);
     else this.#replayed(update);
   }
 }

@@ -3,20 +3,16 @@ import { z } from 'zod';
 import type { Candidate } from '../../../workspace/jobs/marked';
 import type { ProviderEvents } from '../adapter';
 import type { Control } from './control';
-import type { Fields } from './protocol';
+import { type Fields, Task } from './protocol';
 
 const Call = z.object({ id: z.string(), input: z.object({ command: z.string() }) });
 const Blocks = z.object({ content: z.array(z.unknown()) });
 const Result = z.object({ tool_use_id: z.string() });
 const Backgrounded = z.object({ backgroundTaskId: z.string(), backgroundOutputPath: z.string().nullish() });
-const Task = z.object({
-  task_id: z.string(),
-  task_type: z.string().nullish(),
-  tool_use_id: z.string().nullish(),
+const CommandTask = Task.extend({
   description: z.string().nullish(),
   is_backgrounded: z.boolean().nullish(),
   output_file: z.string().nullish(),
-  summary: z.string().nullish(),
   patch: z.object({ status: z.string().nullish(), is_backgrounded: z.boolean().nullish() }).nullish(),
 });
 
@@ -61,7 +57,7 @@ export class Background {
   }
 
   #system(message: Fields): void {
-    const task = Task.safeParse(message).data;
+    const task = CommandTask.safeParse(message).data;
     if (!task) return;
     const id = task.task_id;
     if (message.subtype === 'task_started' && task.task_type === 'local_bash') {

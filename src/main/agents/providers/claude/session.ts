@@ -6,7 +6,6 @@ import type { Failure, ProviderSession, ProviderEvents, ProviderSetup, TurnOutco
 import { Background } from './background';
 import { Calls } from './calls';
 import { Control, type Reply } from './control';
-import { Delegating } from './delegating';
 import {
   failureOf,
   isRefusal,
@@ -19,7 +18,6 @@ import {
 import { userMessage } from './message';
 import { decide } from './permissions';
 import { Profile } from './profile';
-import { Prose } from './prose';
 import {
   Assistant,
   type Fields,
@@ -38,6 +36,7 @@ import {
 } from './protocol';
 import { Spending } from './spending';
 import { Subagents } from './subagents';
+import { TextBlocks } from './text-blocks';
 
 interface Turn {
   /** The id of its message. There is none if nobody prompted it. */
@@ -65,9 +64,8 @@ export class Session implements ProviderSession {
   readonly #events: ProviderEvents;
   readonly #control: Control;
   readonly #profile: Profile;
-  readonly #prose: Prose;
+  readonly #text: TextBlocks;
   readonly #calls: Calls;
-  readonly #delegating: Delegating;
   readonly #subagents: Subagents;
   readonly #spending: Spending;
   readonly #background: Background;
@@ -95,11 +93,10 @@ export class Session implements ProviderSession {
     this.#subagents = new Subagents(setup, this.#control, events);
     this.#background = new Background(this.#control, events);
     this.#profile = new Profile(this.#control, events);
-    this.#prose = new Prose((key, kind, more) => {
+    this.#text = new TextBlocks((key, kind, more) => {
       calls.movedOn();
       events.text(key, kind, more);
     });
-    this.#delegating = new Delegating((busy) => events.delegating(busy));
     this.#spending = new Spending(setup.resume !== null);
     // Without the affordance, an interrupt also kills the subagents.
     this.#control.request({ subtype: 'initialize', perTaskStopAffordance: true }, ({ error, response }) => {
@@ -155,7 +152,7 @@ export class Session implements ProviderSession {
     switch (message.type) {
       case 'stream_event': {
         const { parent_tool_use_id, event } = StreamEvent.parse(message);
-        return parent_tool_use_id ? undefined : this.#prose.stream(event);
+        return parent_tool_use_id ? undefined : this.#text.stream(event);
       }
       case 'assistant':
         return this.#assistant(Assistant.parse(message));
@@ -203,14 +200,12 @@ export class Session implements ProviderSession {
       case 'commands_changed':
         return this.#profile.commandsChanged(message);
       case 'session_state_changed':
-        return this.#delegating.stateIs(message.state);
+        return this.#subagents.stateIs(message.state);
       case 'task_started':
-        this.#subagents.started(Task.parse(message));
-        return this.#delegating.started(Task.parse(message));
+        return this.#subagents.started(Task.parse(message));
       case 'task_notification':
         this.#calls.taskEnded(Task.parse(message));
-        this.#subagents.taskEnded(Task.parse(message));
-        return this.#delegating.ended(Task.parse(message));
+        return this.#subagents.taskEnded(Task.parse(message));
       default:
     }
   }
@@ -261,12 +256,11 @@ export class Session implements ProviderSession {
     }
     for (const block of message.content as Fields[]) {
       const text = textIn(block.text);
-      if (block.type === 'text')
-        this.#prose.whole('assistant', local_command_source ? asPrinted(text) : text);
-      if (block.type === 'thinking') this.#prose.whole('thinking', textIn(block.thinking));
+      if (block.type === 'text') this.#text.whole('assistant', local_command_source ? asPrinted(text) : text);
+      if (block.type === 'thinking') this.#text.whole('thinking', textIn(block.thinking));
       if (block.type !== 'tool_use') continue;
       const call = ToolUse.parse(block);
-      if (call.name === 'ExitPlanMode') this.#prose.whole('assistant', textIn(call.input.plan));
+      if (call.name === 'ExitPlanMode') this.#text.whole('assistant', textIn(call.input.plan));
       this.#calls.start(call);
     }
   }
@@ -317,9 +311,9 @@ export class Session implements ProviderSession {
 
   #forget(done: boolean): void {
     this.#turn = undefined;
-    this.#prose.forget();
+    this.#text.forget();
     this.#calls.turnEnded();
-    if (!done) this.#delegating.release();
+    if (!done) this.#subagents.release();
   }
 
   #notice(text: string | false | undefined): void {

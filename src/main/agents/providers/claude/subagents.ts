@@ -1,4 +1,5 @@
 // What Claude Code's subagents say and do, which comes among the main agent's messages and is kept apart from them.
+// They also keep the pane busy. The last one's end starts a turn, so the pane is not done until that is over.
 import { lookUp } from '@shared/look-up';
 import type { ProviderEvents, ProviderSetup, SubagentNews } from '../adapter';
 import type { SubagentEnd } from '../subagent-source';
@@ -24,6 +25,10 @@ export class Subagents {
   readonly #events: ProviderEvents;
   /** By task, which is what their messages carry as `agent_id`. */
   readonly #working = new Map<string, Subagent>();
+  /** The tasks that keep the pane busy, which include workflows. */
+  readonly #busy = new Set<string>();
+  /** Nothing more is about to happen, as far as the CLI has said. */
+  #idle = true;
   #blocks = 0;
 
   constructor(setup: ProviderSetup, control: Control, events: ProviderEvents) {
@@ -41,6 +46,9 @@ export class Subagents {
   }
 
   started({ task_id, task_type, tool_use_id, description, prompt }: Task): void {
+    if (task_type !== 'local_agent' && task_type !== 'local_workflow') return;
+    this.#busy.add(task_id);
+    this.#events.delegating(true);
     if (task_type !== 'local_agent' || this.#working.has(task_id)) return;
     const key = tool_use_id ?? task_id;
     const tell = (news: SubagentNews): void => this.#events.subagent(key, news);
@@ -87,6 +95,16 @@ export class Subagents {
     subagent?.tell({
       ended: { state, text: (state === 'failed' && subagent.error) || textIn(task.summary) },
     });
+    if (this.#busy.delete(task.task_id) && this.#idle) this.release();
+  }
+
+  stateIs(state: unknown): void {
+    this.#idle = state === 'idle';
+    if (this.#idle) this.release();
+  }
+
+  release(): void {
+    if (this.#busy.size === 0) this.#events.delegating(false);
   }
 
   #author({ agent_id, parent_tool_use_id }: Assistant | User): Subagent | undefined {

@@ -4,7 +4,7 @@ import { type StreamEvent, textIn } from './protocol';
 
 type Kind = 'assistant' | 'thinking';
 
-export class Prose {
+export class TextBlocks {
   readonly #write: ProviderEvents['text'];
   /** The latest response's blocks that have not yet come whole, by their index in it. */
   readonly #streamed = new Map<number, { key: string; kind: Kind; text: string }>();

@@ -13,7 +13,7 @@ interface Tracked {
   call: Call;
 }
 
-export class Narrator {
+export class Reporter {
   /** The turn is being interrupted, so a call that ends now was cut short. */
   interrupting = false;
   readonly #events: ProviderEvents;
