@@ -1,43 +1,45 @@
-// One view of a shell, over the stream that a workspace page uses, with nothing drawn.
+// One view of a shell, over the WebSocket that a workspace page uses, with nothing drawn.
 import { randomBytes } from 'node:crypto';
-import { Agent, type IncomingMessage, request } from 'node:http';
-import { createInterface } from 'node:readline';
+import { once } from 'node:events';
+import { WebSocket } from 'ws';
 import type { Client } from '../test/support/client.ts';
 import { SIZE } from './loads.ts';
 
 const VIEW = 1;
+/** As in `src/shared/link.ts`, which Node cannot load by itself. */
+const FRAME_BYTES = 32 * 1024;
 
 export class PageClient {
-  readonly #owner: Client;
-  readonly #page: string;
-  readonly #response: IncomingMessage;
-  /** One connection, so posts arrive in order. */
-  readonly #agent: Agent;
+  readonly #socket: WebSocket;
   #hear = (_bytes: Buffer) => {};
   #stream = '';
   #sent = 0;
 
-  /** Without `keepAlive` it outlasts a freeze of many seconds, after which the server drops a connection as idle. */
-  static async open(owner: Client, shell: string, keepAlive = true): Promise<PageClient> {
-    const page = randomBytes(12).toString('hex');
-    return new PageClient(owner, page, await owner.open('GET', `channel/${page}`), shell, keepAlive);
+  static async open({ origin, credential }: Client, shell: string): Promise<PageClient> {
+    const address = `${origin.replace('http', 'ws')}/ws/channel/${randomBytes(12).toString('hex')}`;
+    const socket = new WebSocket(address, { headers: { 'X-AuthKey': credential } });
+    const client = new PageClient(socket, shell);
+    await once(socket, 'message');
+    return client;
   }
 
-  constructor(owner: Client, page: string, response: IncomingMessage, shell: string, keepAlive: boolean) {
-    this.#agent = new Agent({ keepAlive, maxSockets: 1 });
-    this.#owner = owner;
-    this.#page = page;
-    this.#response = response;
-    const lines = createInterface({ input: response }).on('error', () => lines.close());
-    lines.on('line', (line) => {
-      const { stream, event } = line.startsWith('data:') ? JSON.parse(line.slice(5)) : ({} as any);
+  constructor(socket: WebSocket, shell: string) {
+    this.#socket = socket;
+    const frames: Buffer[] = [];
+    socket.on('error', () => this.close());
+    socket.on('message', (frame: Buffer) => {
+      frames.push(frame);
+      if (frame.length === FRAME_BYTES) return;
+      const message = Buffer.concat(frames.splice(0));
+      const end = message.indexOf('\n');
+      const { stream } = JSON.parse(message.toString('utf8', 0, end));
       if (stream) {
         this.#stream = stream;
         this.#send({ type: 'attach', shell });
         this.#send({ type: 'show', size: SIZE });
       }
-      if (!event?.data64) return;
-      const bytes = Buffer.from(event.data64, 'base64');
+      const bytes = message.subarray(end + 1);
+      if (bytes.length === 0) return;
       this.#hear(bytes);
       this.#send({ type: 'ack', bytes: bytes.length });
     });
@@ -56,20 +58,11 @@ export class PageClient {
   }
 
   close(): void {
-    this.#response.destroy();
-    this.#agent.destroy();
+    this.#socket.terminate();
   }
 
   #send(message: object): void {
-    const { origin, credential } = this.#owner;
-    const body = {
-      stream: this.#stream,
-      from: this.#sent++,
-      pieces: [{ text: JSON.stringify({ ...message, view: VIEW }) }],
-    };
-    const options = { method: 'POST', agent: this.#agent, headers: { 'X-AuthKey': credential } };
-    request(`${origin}/api/v1/channel/${this.#page}`, options, (answer) => answer.resume())
-      .on('error', () => this.close())
-      .end(JSON.stringify(body));
+    const pieces = [{ text: JSON.stringify({ ...message, view: VIEW }) }];
+    this.#socket.send(JSON.stringify({ stream: this.#stream, from: this.#sent++, pieces }));
   }
 }

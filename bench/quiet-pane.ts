@@ -35,7 +35,7 @@ export async function longestWait(owner: Client, work: () => Promise<unknown>): 
 }
 
 async function type([origin, key, shell]: [string, string, string]): Promise<void> {
-  const view = await PageClient.open(new Client(origin, key), shell, false);
+  const view = await PageClient.open(new Client(origin, key), shell);
   const heard = () => new Promise((resolve) => view.onOutput(resolve));
   const typing = { wanted: true };
   parentPort!.once('message', () => (typing.wanted = false));

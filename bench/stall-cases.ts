@@ -63,7 +63,7 @@ export async function openShell({ owner, env }: Running, fields: object = SIZE) 
 /** The same, with a page's view of it. */
 async function openWatched(tandem: Running) {
   const shell = await openShell(tandem);
-  return { ...shell, view: await PageClient.open(tandem.owner, shell.id, false) };
+  return { ...shell, view: await PageClient.open(tandem.owner, shell.id) };
 }
 
 export const STALL_CASES: Record<string, StallCase> = {

@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { screenshot } from '../test/support/attachments/images';
+import { Relay } from '../test/support/relay';
 import { until } from '../test/support/wait';
 import { serve } from './support/agents';
 import { PROMPT } from './support/app';
@@ -16,23 +17,27 @@ import { typeQuickly } from './support/typing';
 interface Site {
   origin: string;
   page: Page;
+  /** Between nginx and Tandem. */
+  relay: Relay;
   /** Opens the workspace with a new link, and gives the shell that has the keyboard. */
   signIn(): Promise<string>;
   cut(): Promise<void>;
   mend(): Promise<void>;
 }
 
-const test = base.extend<{ site: Site; webgl: boolean }>({
+const test = base.extend<{ site: Site; webgl: boolean; upgrades: boolean }>({
   // Without it the rows are in the DOM, where they can be read.
   webgl: [false, { option: true }],
-  async site({ unstarted: app, chromium, webgl }, use) {
+  upgrades: [true, { option: true }],
+  async site({ unstarted: app, chromium, webgl, upgrades }, use) {
     const [port, upstream] = [await freePort(), await freePort()];
     const origin = `http://127.0.0.1:${port}`;
     app.writeSettings({ 'remote.publicUrl': origin, 'remote.port': upstream });
     await serve(app);
     await app.owner.post('app/welcome', { show: false });
     await app.owner.post('panes', { view: 'term', focus: true });
-    const start = () => startNginx(join(app.home, '../nginx'), port, `http://127.0.0.1:${upstream}`);
+    const relay = await new Relay(upstream).start();
+    const start = () => startNginx(join(app.home, '../nginx'), port, relay.origin, upgrades);
     let stop = await start();
     const context = await chromium.newContext({
       colorScheme: 'dark',
@@ -44,6 +49,7 @@ const test = base.extend<{ site: Site; webgl: boolean }>({
     await use({
       origin,
       page,
+      relay,
       async signIn() {
         const { code } = await app.owner.post('pairing', { grant: 'owner' });
         await page.goto(`${origin}/workspace#code=${code}`);
@@ -55,6 +61,7 @@ const test = base.extend<{ site: Site; webgl: boolean }>({
     });
     await page.close();
     await stop();
+    relay.stop();
   },
 });
 
@@ -75,19 +82,79 @@ async function photograph(page: Page, name: string): Promise<void> {
   ).toEqual([]);
 }
 
-test('a browser signs in, types in order through lost posts and a break, and is put out', async ({
+for (const [upgrades, carrier] of [
+  [true, 'a WebSocket'],
+  [false, 'events and posts'],
+] as const)
+  test.describe(`where nginx ${upgrades ? 'passes' : 'passes no'} upgrades`, () => {
+    test.use({ upgrades });
+
+    test(`keys go by ${carrier}, in order, through losses and a break`, async ({ unstarted: app, site }) => {
+      const { page, relay } = site;
+      const file = (name: string) => readFileSync(join(app.home, name), 'utf8');
+      const rows = (shell: string) =>
+        app.drawn(shell).evaluate((drawn) =>
+          [...drawn.children]
+            .map((row) => row.textContent.replaceAll('\u00a0', ' ').trimEnd())
+            .join('\n')
+            .trimEnd(),
+        );
+
+      const used = new Set<string>();
+      const note = (by: string, sent: string | Buffer | null) => sent?.includes('input') && used.add(by);
+      page.on('request', (request) => note('events and posts', request.postData()));
+      page.on('websocket', (socket) => socket.on('framesent', ({ payload }) => note('a WebSocket', payload)));
+      const shell = await site.signIn();
+
+      await test.step('1,000 characters arrive in order, though some of them and some replies are lost', async () => {
+        await app.enter('clear; head -n 1 > typed');
+        const text = Array.from({ length: 250 }, (_, index) => `${String(index).padStart(3, '0')} `).join('');
+        for (const [quarter, way] of ([undefined, 'up', 'down', undefined] as const).entries()) {
+          const typed = text.slice(quarter * 250, (quarter + 1) * 250);
+          relay.losing = way;
+          await typeQuickly(page, typed);
+          if (way) {
+            await expect.poll(() => relay.lost).toBeGreaterThan(0);
+            relay.cut();
+          }
+          await expect
+            .poll(async () => (await rows(shell)).replaceAll(/\s/g, ''))
+            .toContain(typed.replaceAll(' ', ''));
+        }
+        await page.keyboard.press('Enter');
+        await app.shows(shell, PROMPT);
+        expect(file('typed')).toBe(`${text}\n`);
+      });
+
+      await test.step('after a break in a flood, the screen is exact and the waiting keys arrive once', async () => {
+        await app.enter('until [ -e calm ]; do seq 2000; sleep 0.02; done; echo fin""ished');
+        await expect(app.drawn(shell)).toContainText('1999');
+        await site.cut();
+        await expect(page.getByRole('alert')).toContainText('Reconnecting');
+        writeFileSync(join(app.home, 'calm'), '');
+        await app.shows(shell, /finished\n\$$/);
+        await app.enter('echo once >> waited; echo ba""ck');
+        await page.getByRole('button', { name: 'New Tab' }).click();
+        await expect(page.getByText('That was not done')).toBeVisible();
+        await photograph(page, 'reconnecting');
+        await site.mend();
+        await app.shows(shell, /back\n\$$/);
+        await expect(page.getByRole('alert')).toHaveCount(0);
+        await expect.poll(async () => (await rows(shell)) === (await app.shows(shell, PROMPT))).toBe(true);
+        expect(file('waited')).toBe('once\n');
+      });
+
+      expect([...used]).toEqual([carrier]);
+      const token = await page.evaluate(() => localStorage.getItem('tandem.token'));
+      expect(relay.requests.join()).not.toContain(token);
+    });
+  });
+
+test('a browser signs in, sets the size, pastes, drops a file, and is put out', async ({
   unstarted: app,
   site,
 }) => {
   const { page, origin } = site;
-  const file = (name: string) => readFileSync(join(app.home, name), 'utf8');
-  const rows = (shell: string) =>
-    app.drawn(shell).evaluate((drawn) =>
-      [...drawn.children]
-        .map((row) => row.textContent.replaceAll('\u00a0', ' ').trimEnd())
-        .join('\n')
-        .trimEnd(),
-    );
 
   await test.step('with a bad code, the page says how to get in', async () => {
     await app.owner.post('pairing', { grant: 'owner' });
@@ -101,46 +168,6 @@ test('a browser signs in, types in order through lost posts and a break, and is 
   expect(page.url()).toBe(`${origin}/workspace`);
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(app.owner.credential);
 
-  await test.step('1,000 characters arrive in order, though posts and their answers are lost', async () => {
-    await app.enter('clear; head -n 1 > typed');
-    const text = Array.from({ length: 250 }, (_, index) => `${String(index).padStart(3, '0')} `).join('');
-    let lose: 'post' | 'answer' | undefined;
-    await page.route('**/api/v1/channel/*', async (route) => {
-      const losing = route.request().postData()?.includes('input') ? lose : undefined;
-      if (!losing) return route.continue();
-      lose = undefined;
-      if (losing === 'answer') await route.fetch();
-      return route.abort();
-    });
-    for (const [quarter, loss] of ([undefined, 'post', 'answer', undefined] as const).entries()) {
-      lose = loss;
-      await typeQuickly(page, text.slice(quarter * 250, (quarter + 1) * 250));
-      await expect.poll(() => lose).toBeUndefined();
-    }
-    await page.keyboard.press('Enter');
-    await app.shows(shell, PROMPT);
-    await page.unrouteAll();
-    expect(file('typed')).toBe(`${text}\n`);
-  });
-
-  await test.step('after a break in a flood, the screen is exact and the waiting keys arrive once', async () => {
-    await app.enter('until [ -e calm ]; do seq 2000; sleep 0.02; done; echo fin""ished');
-    await expect(app.drawn(shell)).toContainText('1999');
-    await site.cut();
-    await expect(page.getByRole('alert')).toContainText('Reconnecting');
-    writeFileSync(join(app.home, 'calm'), '');
-    await app.shows(shell, /finished\n\$$/);
-    await app.enter('echo once >> waited; echo ba""ck');
-    await page.getByRole('button', { name: 'New Tab' }).click();
-    await expect(page.getByText('That was not done')).toBeVisible();
-    await photograph(page, 'reconnecting');
-    await site.mend();
-    await app.shows(shell, /back\n\$$/);
-    await expect(page.getByRole('alert')).toHaveCount(0);
-    await expect.poll(async () => (await rows(shell)) === (await app.shows(shell, PROMPT))).toBe(true);
-    expect(file('waited')).toBe('once\n');
-  });
-
   await test.step('the browser sets the size', async () => {
     const cols = async () => (await app.owner.get(`shells/${shell}/screen`)).cols;
     const before = await cols();
@@ -149,6 +176,8 @@ test('a browser signs in, types in order through lost posts and a break, and is 
   });
 
   await test.step('paste by key needs no permission; Copy and Paste work from the palette', async () => {
+    await app.enter('echo fin""ished');
+    await expect(app.drawn(shell)).toContainText('finished');
     await page.evaluate(() => navigator.clipboard.writeText('echo pas""ted'));
     await app.shortcut('V');
     await app.shows(shell, /\$ echo pas""ted$/);
@@ -343,23 +372,27 @@ test("a conversation takes the browser's files, with an extension's private shel
   }
 });
 
-test('twenty panes are live at once, on six connections', async ({ unstarted: app, site }) => {
-  const first = await site.signIn();
-  const command = ['sh', '-c', 'while read -r line; do echo "got $line"; done'];
-  await site.page.setViewportSize({ width: 1500, height: 900 });
-  // Each round halves the panes that there are, until there are twenty besides the first.
-  const panes = [first];
-  for (const edge of ['right', 'bottom', 'right', 'bottom', 'right'])
-    for (const from of panes.slice(0, 21 - panes.length))
-      panes.push((await app.owner.post('panes', { view: 'term', command, from, edge })).block_id);
-  const shells = panes.slice(1);
-  await expect(app.panes).toHaveCount(21);
-  for (const [index, shell] of shells.entries()) {
-    await site.page.locator(`[data-shell="${shell}"]`).click();
-    await app.enter(`n${index}`);
-  }
-  for (const [index, shell] of shells.entries())
-    await expect(app.drawn(shell)).toContainText(`got n${index}`);
+test.describe(() => {
+  test.use({ upgrades: false });
+
+  test('twenty panes are live at once, on six connections', async ({ unstarted: app, site }) => {
+    const first = await site.signIn();
+    const command = ['sh', '-c', 'while read -r line; do echo "got $line"; done'];
+    await site.page.setViewportSize({ width: 1500, height: 900 });
+    // Each round halves the panes that there are, until there are twenty besides the first.
+    const panes = [first];
+    for (const edge of ['right', 'bottom', 'right', 'bottom', 'right'])
+      for (const from of panes.slice(0, 21 - panes.length))
+        panes.push((await app.owner.post('panes', { view: 'term', command, from, edge })).block_id);
+    const shells = panes.slice(1);
+    await expect(app.panes).toHaveCount(21);
+    for (const [index, shell] of shells.entries()) {
+      await site.page.locator(`[data-shell="${shell}"]`).click();
+      await app.enter(`n${index}`);
+    }
+    for (const [index, shell] of shells.entries())
+      await expect(app.drawn(shell)).toContainText(`got n${index}`);
+  });
 });
 
 test.describe(() => {

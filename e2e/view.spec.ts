@@ -138,7 +138,7 @@ test('a view draws with WebGL while it shows, and with the DOM after losing the 
   await page.exposeFunction('bridge', (method: string, args: unknown[]) =>
     app.page.evaluate(
       ({ method, args }) =>
-        (window as any).tandem[method](...(method === 'open' ? [(window as any).relay] : args)),
+        (window as any).tandem[method](...(method === 'open' ? [...args, (window as any).relay] : args)),
       { method, args },
     ),
   );
@@ -148,8 +148,11 @@ test('a view draws with WebGL while it shows, and with the DOM after losing the 
       (method: string) =>
       (...args: unknown[]) =>
         self.bridge(method, args);
-    self.tandem = { call: relayed('call'), send: relayed('send'), desktop: relayed('desktop') };
-    self.tandem.open = (listener: unknown) => ((self.listener = listener), self.bridge('open', []));
+    self.tandem = { post: relayed('post'), desktop: relayed('desktop') };
+    self.tandem.open = (id: string, listener: unknown) => (
+      (self.listener = listener),
+      self.bridge('open', [id])
+    );
   });
   await page.goto(`${app.owner.origin}/index.html`);
 

@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
 import { COMMAND_IDS, COMMANDS } from '../src/shared/commands';
+import { applyPatch } from '../src/shared/patch';
 import { isAlive } from '../test/support/children';
 import { until } from '../test/support/wait';
 import { type App, PROMPT } from './support/app';
@@ -296,13 +297,30 @@ test('what is typed straight after a shortcut goes to the shell that the shortcu
   expect((await app.shows(first, PROMPT)).trim()).toBe('$');
 
   // That rests on a call's answer never overtaking the state, even behind a backlog of messages.
-  const titleWhenAnswered = await app.page.evaluate(async (id) => {
+  const beforeAnswer = await app.page.evaluate((id) => {
     const { tandem } = window as any;
-    let title: string | undefined;
-    for (let count = 0; count < 100; count++)
-      tandem.open(({ state }: any) => (title = state?.panes[id].title ?? title));
-    await tandem.call('panes.update', { id, title: 'renamed' });
-    return title;
+    const page = 'a-page-of-this-test';
+    const text = JSON.stringify({
+      type: 'call',
+      id: 1,
+      operation: 'panes.update',
+      input: { id, title: 'renamed' },
+    });
+    const messages: any[] = [];
+    let streams = 0;
+    return new Promise<any[]>((resolve) => {
+      const listener = (message: any) => {
+        if (message.type === 'answer') resolve([...messages]);
+        messages.push(message);
+        if (message.type === 'open' && ++streams === 100)
+          tandem.post(page, { stream: message.stream, from: 0, pieces: [{ text }] });
+      };
+      for (let count = 0; count < 100; count++) tandem.open(page, listener);
+    });
   }, first);
+  const titleWhenAnswered = beforeAnswer.reduce(
+    (known, { state, patch }) => state ?? (patch ? applyPatch(known, patch) : known),
+    undefined,
+  ).panes[first].title;
   expect(titleWhenAnswered).toBe('renamed');
 });

@@ -25,14 +25,19 @@ function accepts(port: number): Promise<boolean> {
     .finally(() => socket.destroy());
 }
 
-/** Gives the function that kills it, which cuts every connection as a failing network would. */
+/**
+ * Without `upgrades` it passes no WebSocket, which is nginx's default. Gives the function that kills it, which cuts
+ * every connection as a failing network would.
+ */
 export async function startNginx(
   folder: string,
   port: number,
   upstream: string,
+  upgrades: boolean,
 ): Promise<() => Promise<void>> {
   const manual = readFileSync(join(ROOT, 'docs/browser.md'), 'utf8');
-  const location = /location \/ \{[^}]+\}/.exec(manual)![0].replace(/http:\/\/127\.0\.0\.1:\d+/, upstream);
+  const whole = /location \/ \{[^}]+\}/.exec(manual)![0].replace(/http:\/\/127\.0\.0\.1:\d+/, upstream);
+  const location = upgrades ? whole : whole.replaceAll(/proxy_set_header (Upgrade|Connection) .*/g, '');
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (kind) => `${kind}_temp_path ${kind};`,
   );

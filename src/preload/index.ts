@@ -1,25 +1,13 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { type Bridge, type CallAnswer, IPC } from '@shared/bridge';
-
-/** The calls that await their answers. The ids are random, since an answer may outlast a reload. */
-const calls = new Map<string, (answer: CallAnswer) => void>();
-ipcRenderer.on(IPC.call, (_event, id: string, answer: CallAnswer) => {
-  calls.get(id)?.(answer);
-  calls.delete(id);
-});
+import { type Bridge, IPC } from '@shared/bridge';
+import type { CallAnswer } from '@shared/link';
 
 const bridge: Bridge = {
-  call: (operation, input) =>
-    new Promise((resolve) => {
-      const id = crypto.randomUUID();
-      ipcRenderer.send(IPC.call, id, operation, input);
-      calls.set(id, resolve);
-    }),
-  open(listener) {
+  open(page, listener) {
     ipcRenderer.removeAllListeners(IPC.down).on(IPC.down, (_event, message) => listener(message));
-    ipcRenderer.send(IPC.open);
+    ipcRenderer.send(IPC.open, page);
   },
-  send: (message) => ipcRenderer.send(IPC.up, message),
+  post: (page, post) => ipcRenderer.send(IPC.post, page, post),
   desktop: (action, args) => ipcRenderer.invoke(IPC.desktop, action, args),
   upload(source, name, progress, done) {
     const { port1, port2 } = new MessageChannel();

@@ -1,9 +1,6 @@
 // All that the desktop window can reach outside its sandbox.
-import type { DownMessage, UpMessage } from './channel';
 import type { CommandId } from './commands';
-import type { ErrorStatus } from './errors';
-
-export type CallAnswer = { result: unknown } | { status: ErrorStatus; error: string };
+import type { CallAnswer, Post, StreamMessage } from './link';
 
 export const EDIT_ACTIONS = ['undo', 'redo', 'cut', 'copy', 'paste', 'selectAll'] as const;
 export type EditAction = (typeof EDIT_ACTIONS)[number];
@@ -48,10 +45,9 @@ export type DesktopMessage = { type: 'command'; id: CommandId };
 export type UploadSource = { path: string } | { bytes: ArrayBuffer };
 
 export interface Bridge {
-  call(operation: string, input: unknown): Promise<CallAnswer>;
-  /** Opens the channel, closing any that this window had before a reload. */
-  open(listener: (message: DownMessage | DesktopMessage) => void): void;
-  send(message: UpMessage): void;
+  /** Opens a stream for this page, ending any that the window had before. */
+  open(page: string, listener: (message: StreamMessage | DesktopMessage) => void): void;
+  post(page: string, post: Post): void;
   desktop(action: keyof DesktopActions, args: unknown[]): Promise<CallAnswer>;
   /** `progress` is told how many bytes have been stored. Calling the result cancels it, which still brings an answer. */
   upload(
@@ -65,9 +61,8 @@ export interface Bridge {
 }
 
 export const IPC = {
-  call: 'call',
   open: 'open',
-  up: 'up',
+  post: 'post',
   down: 'down',
   desktop: 'desktop',
   upload: 'upload',

@@ -25,8 +25,8 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'attachments.get': 'view type',
   'attachments.path': 'owner',
   'attachments.upload': 'type',
-  'channel.open': 'owner',
-  'channel.post': 'owner',
+  'channel.open': 'view type',
+  'channel.post': 'view type',
   'connect.apply': 'owner',
   'connect.list': 'owner',
   'connect.preview': 'owner',
@@ -204,8 +204,8 @@ test('the table has a line for every operation, and for nothing else', () => {
 
 test('what a view device may call only reads', () => {
   const others = operationNames.filter((name) => may(name, 'view') && routeOf(name).method !== 'GET');
-  // One is a question too long for a query, and the other is anyone's.
-  expect(others.toSorted()).toEqual(['attachments.describe', 'viewer.pair']);
+  // A question too long for a query, messages that are each checked against the grant, and a route that is anyone's.
+  expect(others.toSorted()).toEqual(['attachments.describe', 'channel.post', 'viewer.pair']);
 });
 
 test('every operation admits exactly the callers in the table, on both listeners', async () => {
@@ -254,7 +254,7 @@ test('every operation admits exactly the callers in the table, on both listeners
 
 /** They name no pane. The lists among them are checked for what they leave out. */
 const AIMLESS =
-  /^(app\.|attachments\.|connections\.|tools\.|viewer\.(pair|hello|panes|messages)|panes\.(list|create)|approvals\.list)/;
+  /^(app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes|messages)|panes\.(list|create)|approvals\.list)/;
 
 test("to all but the owner, a private pane answers as one that never existed, and another agent's as the table says", async () => {
   const tandem = await startTandem();

@@ -9,7 +9,7 @@ import { type Answer, type Client, pairDevice } from '@test/support/client';
 import { FeedReader } from '@test/support/feed-reader';
 import { startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
-import { STALL_MS } from '../api/http/sse';
+import { STALL_MS } from '../api/http/streams';
 import type { Caller } from './credentials';
 import {
   ALL_ARRIVING_BYTES,

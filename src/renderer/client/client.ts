@@ -1,13 +1,13 @@
 // What the workspace needs from the services, whatever carries it.
 import type { CallName, Input, Output } from '@shared/api';
 import type { Attachment, AttachmentForm } from '@shared/attachments';
-import type { CallAnswer, DesktopActions, DesktopMessage, DiskFile } from '@shared/bridge';
+import type { DesktopActions, DesktopMessage, DiskFile } from '@shared/bridge';
 import type { DownMessage, UpMessage } from '@shared/channel';
-import { RequestError } from '@shared/errors';
-import type { Signal } from '@shared/signal';
+import { Signal } from '@shared/signal';
+import type { Link } from './link';
 
 export interface Client {
-  /** Rejects with a `RequestError`. By the time it resolves, the state shows its effect. */
+  /** Rejects as `Link.call` does. By the time it resolves, the state shows its effect. */
   call<N extends CallName>(operation: N, input: Input<N>): Promise<Output<N>>;
   /** Messages arrive in the order sent. */
   send(message: UpMessage): void;
@@ -23,15 +23,16 @@ export interface Client {
   ): Promise<Awaited<ReturnType<DesktopActions[A]>>>;
 }
 
-/** The services lost track of a call, which may or may not have been carried out. */
-export class Unanswered extends RequestError {
-  constructor() {
-    super(409, 'Tandem restarted before it answered.');
-  }
-}
-
-export async function unwrap<T>(pending: Promise<CallAnswer>): Promise<T> {
-  const answer = await pending;
-  if ('error' in answer) throw new RequestError(answer.status, answer.error);
-  return answer.result as T;
+/** The window and a browser share the link, and differ in how they reach files and the desktop. */
+export function clientOf(link: Link, local: Omit<Client, 'call' | 'send' | 'messages'>): Client {
+  const messages: Client['messages'] = new Signal();
+  link.messages.on((message) => messages.emit(message));
+  // The history may have changed during a break.
+  link.opened.on(() => messages.emit({ type: 'history' }));
+  return {
+    ...local,
+    messages,
+    call: (operation, input) => link.call(operation, input),
+    send: (message) => link.send(message),
+  };
 }

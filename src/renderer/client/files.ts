@@ -1,9 +1,7 @@
 // Attachments to and from Tandem over HTTP. The token goes in a header, so no address ever holds it.
-import { requestFor } from '@shared/api/request';
 import type { Attachment, AttachmentForm } from '@shared/attachments';
 import { type ErrorStatus, RequestError } from '@shared/errors';
-import { requestOperation } from './call';
-import { token } from './session';
+import { request, token } from './session';
 
 function failureOf({ status, response }: XMLHttpRequest): Error {
   const refusal = response as { error?: string } | null;
@@ -23,9 +21,8 @@ export function uploadFile(
 ): Promise<Attachment> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
-    const { method, path } = requestFor('attachments.upload', { name: file.name });
     const upload = new XMLHttpRequest();
-    upload.open(method, path);
+    upload.open('POST', `/api/v1/attachments/upload?${new URLSearchParams({ name: file.name }).toString()}`);
     upload.responseType = 'json';
     upload.setRequestHeader('X-AuthKey', token() ?? '');
     upload.setRequestHeader('Content-Type', 'application/octet-stream');
@@ -44,5 +41,5 @@ export function uploadFile(
 
 /** What a `TileHost` reads with. */
 export function readAttachment(id: string, form: AttachmentForm, signal: AbortSignal): Promise<Response> {
-  return requestOperation('attachments.get', { id, form }, signal);
+  return request(`/api/v1/attachments/${encodeURIComponent(id)}/${form}`, { signal });
 }

@@ -1,15 +1,23 @@
-import type { Bridge } from '@shared/bridge';
+// The client of the desktop window, whose link is carried by IPC.
+import type { Bridge, DesktopMessage } from '@shared/bridge';
 import { RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
-import { type Client, unwrap } from './client';
+import { type Client, clientOf } from './client';
+import { Link, unwrap } from './link';
+import type { Stream } from './stream';
 
 export function ipcClient(bridge: Bridge): Client {
-  const messages: Client['messages'] = new Signal();
-  bridge.open((message) => messages.emit(message));
-  return {
-    messages,
-    call: (operation, input) => unwrap(bridge.call(operation, input)),
-    send: (message) => bridge.send(message),
+  const commands = new Signal<DesktopMessage>();
+  const carry = (stream: Stream): void => {
+    bridge.open(stream.page, (message) =>
+      message.type === 'command' ? commands.emit(message) : stream.receive(message),
+    );
+    stream.due.on(() => {
+      for (let post = stream.take(); post; post = stream.take()) bridge.post(stream.page, post);
+    });
+  };
+  const link = new Link({ carriers: [carry], focused: () => document.hasFocus() });
+  const client = clientOf(link, {
     async upload(file, progress, signal) {
       const source = file instanceof File ? { bytes: await file.arrayBuffer() } : { path: file.path };
       signal?.throwIfAborted();
@@ -27,5 +35,8 @@ export function ipcClient(bridge: Bridge): Client {
     },
     pathOf: (file) => bridge.pathOf(file),
     desktop: (action, ...args) => unwrap(bridge.desktop(action, args)),
-  };
+  });
+  commands.on((command) => client.messages.emit(command));
+  void link.run();
+  return client;
 }

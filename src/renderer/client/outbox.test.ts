@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type PageMessage, type Piece, UP_MESSAGE_CHARS } from '@shared/api/channel';
 import type { PaneId, ShellId } from '@shared/ids';
-import { Outbox, POST_CHARS } from './outbox';
+import { type PageMessage, type Piece, POST_CHARS, UP_MESSAGE_CHARS } from '@shared/link';
+import { Outbox } from './outbox';
 
 const attach = (view: number): PageMessage => ({ type: 'attach', view, shell: 'shell' as ShellId });
 const input = (data: string): PageMessage => ({ type: 'input', view: 1, data });
@@ -16,12 +16,21 @@ function delivered(messages: PageMessage[]): Outbox {
 }
 
 test('whichever posts, answers and streams are lost, every key arrives once, in order, at a view that exists', async () => {
-  const step = fc.constantFrom('key', 'key', 'paste', 'post', 'lose post', 'lose answer', 'break');
+  const step = fc.constantFrom(
+    'key',
+    'key',
+    'paste',
+    'post',
+    'post ahead',
+    'lose post',
+    'lose answer',
+    'break',
+  );
   await fc.assert(
     fc.property(fc.array(step, { maxLength: 30, size: 'max' }), (steps) => {
       const outbox = new Outbox();
       outbox.add(attach(1));
-      const far = { received: 0, partial: '', attached: false, typed: '' };
+      const far = { received: 0, whole: 0, partial: '', attached: false, typed: '' };
       let typed = '';
       const arrive = (): number => {
         const { from, pieces } = outbox.take();
@@ -30,12 +39,13 @@ test('whichever posts, answers and streams are lost, every key arrives once, in 
           far.received++;
           if (part) far.partial += text;
           if (part === 'more') continue;
+          far.whole = far.received;
           const message = JSON.parse(part ? far.partial : text);
           if (part) far.partial = '';
           if (message.type === 'attach') far.attached = true;
           else if (far.attached) far.typed += message.data;
         }
-        return far.received;
+        return far.whole;
       };
       for (const [index, each] of steps.entries()) {
         if (each === 'key' || each === 'paste') {
@@ -43,10 +53,11 @@ test('whichever posts, answers and streams are lost, every key arrives once, in 
           outbox.add(input(data));
           typed += data;
         } else if (each === 'post') outbox.confirm(arrive());
+        else if (each === 'post ahead') arrive();
         else {
           if (each === 'lose post') outbox.take();
           if (each === 'lose answer') arrive();
-          far.attached = false;
+          Object.assign(far, { attached: false, received: far.whole, partial: '' });
           outbox.resume(far.received, true);
         }
       }
@@ -87,8 +98,9 @@ test('after a restart, waiting keys and calls are dropped and views are not', ()
   outbox.add({ type: 'call', id: 1, operation: 'panes.reopen', input: {} });
   outbox.add(attach(2));
   outbox.resume(null, true);
-  expect(outbox.take().from).toBe(0);
-  expect(parsed(outbox.take().pieces)).toEqual([attach(1), attach(2)]);
+  const { from, pieces } = outbox.take();
+  expect(from).toBe(0);
+  expect(parsed(pieces)).toEqual([attach(1), attach(2)]);
 });
 
 test('an echo is acknowledged with the next key, and a flood at once', () => {

@@ -1,14 +1,15 @@
-// What a page in a browser has to say, numbered, and kept until the services are known to have it.
-import { type PageMessage, type Piece, UP_MESSAGE_CHARS } from '@shared/api/channel';
+// What a page has to say, numbered, and kept until the services are known to have it.
 import { KIB } from '@shared/limits';
+import { type PageMessage, type Piece, POST_CHARS, UP_MESSAGE_CHARS } from '@shared/link';
 import { Declarations } from './declarations';
 
-/** Even at three bytes a character, a post stays well under the megabyte that nginx takes by default. */
-export const POST_CHARS = 128 * KIB;
 /** A quarter of what a view may leave unacknowledged. Less waits for the next post, so an echo delays no key. */
 const ACK_BYTES = 32 * KIB;
 /** What a piece costs in a post besides its text. */
 const FRAME_CHARS = 32;
+
+/** These mean nothing to a later stream: a phone watches again from where it has got to. */
+const STREAM_BOUND = new Set<PageMessage['type']>(['ack', 'watch']);
 
 interface Entry {
   piece: Piece;
@@ -30,18 +31,20 @@ const charsOf = (entries: readonly Entry[]): number =>
 const isAction = ({ message }: Entry): boolean => message.type === 'input' || message.type === 'call';
 
 export class Outbox {
-  /** As the services have it: that is, without what is still in `#entries`. */
+  /** Only what the services have confirmed. The rest is still in `#entries`. */
   readonly #declarations = new Declarations();
   /** Bytes that each view has parsed, and that no entry tells of yet. */
   readonly #acks = new Map<number, number>();
   #entries: Entry[] = [];
   /** The number of the first entry. */
   #from = 0;
+  /** How many of the entries have gone out on this stream. */
+  #sent = 0;
   /** The entries that `resume` put in front, which the declarations have already. */
   #repeated = new WeakSet<Entry>();
 
   get due(): boolean {
-    return this.#entries.length > 0 || [...this.#acks.values()].some((bytes) => bytes >= ACK_BYTES);
+    return this.#entries.length > this.#sent || [...this.#acks.values()].some((bytes) => bytes >= ACK_BYTES);
   }
 
   /** Some of what the person typed is not known to have arrived. */
@@ -61,24 +64,35 @@ export class Outbox {
     return true;
   }
 
-  /** The next post. */
+  /** The next post. Its pieces are kept until `confirm` counts them. */
   take(): { from: number; pieces: Piece[] } {
     for (const [view, bytes] of this.#acks) this.#entries.push(...entriesOf({ type: 'ack', view, bytes }));
     this.#acks.clear();
     const pieces: Piece[] = [];
     let chars = 0;
-    for (const { piece } of this.#entries) {
+    for (const { piece } of this.#entries.slice(this.#sent)) {
       chars += piece.text.length + FRAME_CHARS;
       if (pieces.length > 0 && chars > POST_CHARS) break;
       pieces.push(piece);
     }
-    return { from: this.#from, pieces };
+    const from = this.#from + this.#sent;
+    this.#sent += pieces.length;
+    return { from, pieces };
+  }
+
+  /** Takes a call back. False if it has gone out, and so may have arrived. */
+  withdraw(id: number): boolean {
+    const isIt = ({ message }: Entry): boolean => message.type === 'call' && message.id === id;
+    if (this.#entries.findIndex(isIt) < this.#sent) return false;
+    this.#entries = this.#entries.filter((entry) => !isIt(entry));
+    return true;
   }
 
   /** The services have this many pieces in all. */
   confirm(received: number): void {
     for (const entry of this.#entries.splice(0, received - this.#from))
       if (!this.#repeated.has(entry)) this.#declarations.note(entry.message);
+    this.#sent -= received - this.#from;
     this.#from = received;
   }
 
@@ -90,12 +104,15 @@ export class Outbox {
     if (received !== null) this.confirm(received);
     const rest = this.#entries.filter(
       (entry) =>
-        entry.message.type !== 'ack' && !this.#repeated.has(entry) && !(received === null && isAction(entry)),
+        !STREAM_BOUND.has(entry.message.type) &&
+        !this.#repeated.has(entry) &&
+        !(received === null && isAction(entry)),
     );
     const again = this.#declarations.messages(focused).flatMap(entriesOf);
     this.#repeated = new WeakSet(again);
     this.#entries = [...again, ...rest];
     this.#from = received ?? 0;
+    this.#sent = 0;
     this.#acks.clear();
   }
 }

@@ -1,6 +1,7 @@
 // Who a request says that it is from.
 import type { IncomingMessage } from 'node:http';
 import { parse } from 'hono/utils/cookie';
+import { KEY_PROTOCOL } from '@shared/link';
 import type { Listener } from '../../access/access';
 import type { Caller } from '../../access/credentials';
 import type { Uses } from '../services';
@@ -14,7 +15,10 @@ export const isFromDevice = (request: IncomingMessage): boolean => fromDevices.h
 
 function credentialOf({ headers }: IncomingMessage): string | undefined {
   const key = headers['x-authkey'];
-  return typeof key === 'string' && key ? key : /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+  if (typeof key === 'string' && key) return key;
+  const protocols = headers['sec-websocket-protocol']?.split(/, */);
+  const offered = protocols?.find((name) => name.startsWith(KEY_PROTOCOL))?.slice(KEY_PROTOCOL.length);
+  return offered ?? /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
 }
 
 /** The cookie counts only at tool instances' pages and sockets. It also counts the request, or refuses it. */

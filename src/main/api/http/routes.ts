@@ -15,13 +15,16 @@ import { requestExtension } from '../operations/extension-calls';
 import type { FeedOffer, FileOffer, MessageOffer } from '../operations/handler';
 import type { Uses } from '../services';
 import { readJsonBody, uploadOf } from './body';
+import { CHANNEL_SOCKETS, serveChannel } from './channel-socket';
 import { admitCaller, type CredentialServices } from './credential';
 import { fileResponse } from './file';
 import { foreignRequest } from './origin-check';
 import { pageAt } from './pages';
-import { dropWhenSilent, dropWhenStalled, serveFeed, serveMessages } from './sse';
+import { refuseUpgrade, type Upgrade } from './server';
+import { dropWhenSilent, serveFeed, serveMessages } from './sse';
+import { admitStream } from './streams';
 import { addToolPages, type Env } from './tool-pages';
-import { refuseUpgrade, toolSockets } from './tool-sockets';
+import { serveTool } from './tool-sockets';
 
 type RouteServices = CredentialServices & Uses<'changed' | 'extensions' | 'privateShells' | 'watchers'>;
 
@@ -70,17 +73,13 @@ function callerGone(response: ServerResponse): AbortSignal {
 }
 
 /** Throws if the caller has no room for another stream. */
-function admitStream(
+function admitResponse(
   { env: { incoming, outgoing }, var: { caller } }: Context<Env>,
   { quotas }: Uses<'quotas'>,
 ): void {
-  if (caller.kind !== 'device' || outgoing.destroyed) return;
-  outgoing.once(
-    'close',
-    quotas.admitStream(caller.id, () => outgoing.destroy()),
-  );
-  dropWhenStalled(outgoing);
-  if (incoming.headers[CHECKS_IN_HEADER]) dropWhenSilent(outgoing, () => quotas.silentMs(caller.id));
+  admitStream(outgoing, caller, quotas);
+  if (caller.kind === 'device' && !outgoing.destroyed && incoming.headers[CHECKS_IN_HEADER])
+    dropWhenSilent(outgoing, () => quotas.silentMs(caller.id));
 }
 
 function sendFeed(
@@ -89,7 +88,7 @@ function sendFeed(
   services: Uses<'changed' | 'quotas' | 'watchers'>,
 ): void {
   const { incoming, outgoing } = c.env;
-  admitStream(c, services);
+  admitResponse(c, services);
   serveFeed(incoming, outgoing, offer, services.changed, () =>
     services.watchers.add(c.var.caller, offer.pane),
   );
@@ -123,7 +122,7 @@ async function handle(c: Context<Env>, name: OperationName, options: RoutesOptio
     return fileResponse(file);
   }
   if (declaration.output === 'messages') {
-    admitStream(c, services);
+    admitResponse(c, services);
     serveMessages(outgoing, result as MessageOffer, allowed, services.changed);
   } else if (declaration.output === 'feed') {
     const offer = result as FeedOffer;
@@ -179,11 +178,19 @@ export function handlersFor(listener: Listener, options: RoutesOptions): Handler
   });
 
   const route = getRequestListener(app.fetch, { overrideGlobalObjects: false });
-  const upgrade = toolSockets(listener, options.services);
   const foreign = ({ headers }: IncomingMessage): string | undefined =>
     listener === 'local'
       ? foreignRequest(headers, 'http', LOOPBACK_NAMES)
       : foreignRequest(headers, 'https', options.remoteNames());
+  async function upgrade(...offer: Upgrade): Promise<void> {
+    const [request] = offer;
+    const error = foreign(request);
+    if (error) throw new RequestError(403, error);
+    const caller = admitCaller(options.services, request, listener);
+    if (request.url?.startsWith(CHANNEL_SOCKETS))
+      await serveChannel(options.services, options.dispatcher, caller, offer);
+    else serveTool(options.services, caller, offer);
+  }
   return {
     request(request, response) {
       const error = foreign(request);
@@ -192,9 +199,9 @@ export function handlersFor(listener: Listener, options: RoutesOptions): Handler
     },
     upgrade(request, socket, head) {
       socket.on('error', () => socket.destroy());
-      const error = foreign(request);
-      if (error) refuseUpgrade(socket, 403, error);
-      else upgrade(request, socket, head);
+      upgrade(request, socket, head).catch((error: unknown) =>
+        refuseUpgrade(socket, error instanceof RequestError ? error.status : 500, messageOf(error)),
+      );
     },
   };
 }

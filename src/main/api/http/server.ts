@@ -1,7 +1,11 @@
-// Starting and stopping a server.
+// Starting and stopping a server, and what it does with an offer to upgrade.
 import { once } from 'node:events';
-import type { Server, ServerOptions } from 'node:http';
+import { type IncomingMessage, type Server, type ServerOptions, STATUS_CODES } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+
+/** What a server's `upgrade` event gives. */
+export type Upgrade = [request: IncomingMessage, connection: Duplex, head: Buffer];
 
 /** Any other offer to upgrade, such as curl's to HTTP/2, is an ordinary request. */
 export const SERVER_OPTIONS: ServerOptions = {
@@ -38,4 +42,16 @@ export function stopperOf(server: Server): () => void {
     server.closeAllConnections();
     for (const socket of sockets) socket.destroy();
   };
+}
+
+export function refuseUpgrade(socket: Duplex, status: number, error: string): void {
+  const body = JSON.stringify({ error });
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    'Content-Type: application/json',
+    'Connection: close',
+  ];
+  socket.end([...head, `Content-Length: ${Buffer.byteLength(body)}`, '', body].join('\r\n'), () =>
+    socket.destroy(),
+  );
 }

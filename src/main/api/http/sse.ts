@@ -3,15 +3,14 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { FeedEvent } from '@shared/feed';
 import type { Signal, Unsubscribe } from '@shared/signal';
 import { CHECK_IN_MS } from '@shared/viewer';
+import { splitOutput } from '../channel/stream';
 import type { FeedOffer, MessageOffer } from '../operations/handler';
+import { runMessages } from './streams';
 
 /** Keeps proxies from closing a quiet stream, and lets a reader tell quiet from dead. */
 const KEEP_ALIVE_MS = 15_000;
 /** How long a stalled reader may hold the last bytes of a feed that has ended. */
 const LINGER_MS = 30_000;
-
-/** A reader that has taken nothing for this long has most likely gone. If not, it comes back and resumes. */
-export const STALL_MS = 90_000;
 
 /** Feeds in a broadcast are given the very same bytes, for the same place in the log. */
 const encoded = { snapshot: new WeakMap<Uint8Array, Buffer>(), append: new WeakMap<Uint8Array, Buffer>() };
@@ -31,15 +30,6 @@ function encode(event: FeedEvent): string | Buffer {
   const bytes = Buffer.from(text, 'latin1');
   encoded[type].set(data, bytes);
   return bytes;
-}
-
-/** Ends a stream whose reader has stopped taking it. */
-export function dropWhenStalled(response: ServerResponse): void {
-  let stalledMs = 0;
-  const timer = setInterval(() => {
-    if (response.writableNeedDrain && (stalledMs += KEEP_ALIVE_MS) >= STALL_MS) response.destroy();
-  }, KEEP_ALIVE_MS);
-  response.on('drain', () => (stalledMs = 0)).once('close', () => clearInterval(timer));
 }
 
 /** Ends a stream whose page has missed two of its check-ins, and so has most likely left the network. */
@@ -109,26 +99,11 @@ export function serveMessages(
   changed: Signal,
 ): void {
   if (response.destroyed) return;
-  const end = begin(response);
-  let open = true;
-  const close = (): void => {
-    if (!open) return;
-    open = false;
-    stopWatching();
-    end();
-    // Later, since a stream may end itself while it is being made.
-    queueMicrotask(() => stream.close());
+  const send = (message: { type: string }): void => {
+    const [{ type, ...fields }, output] = splitOutput(message);
+    response.write(
+      `event: ${type}\ndata: ${JSON.stringify({ ...fields, data64: output?.toString('base64') })}\n\n`,
+    );
   };
-  const stopWatching = changed.on(() => allowed() || close());
-  const stream = offer({
-    get ready() {
-      return open && !response.writableNeedDrain;
-    },
-    send({ type, ...fields }) {
-      if (open) response.write(`event: ${type}\ndata: ${JSON.stringify(fields)}\n\n`);
-    },
-    end: close,
-  });
-  response.on('drain', () => stream.pump());
-  response.on('close', close);
+  runMessages(offer, { connection: response, send, end: begin(response) }, allowed, changed);
 }

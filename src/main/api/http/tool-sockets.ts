@@ -1,6 +1,4 @@
 // Tool instances' WebSockets. Each is a private shell, and neither outlasts the other.
-import { type IncomingMessage, STATUS_CODES } from 'node:http';
-import type { Duplex } from 'node:stream';
 import { type RawData, type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
 import { Cells } from '@shared/api/declare';
@@ -10,10 +8,11 @@ import { messageOf, RequestError } from '@shared/errors';
 import { BODY_BYTES, KIB } from '@shared/limits';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import { REVOKED, type ToolMessage } from '@shared/tool-terminal';
-import type { Listener } from '../../access/access';
+import type { Caller } from '../../access/credentials';
 import { encodeKey } from '../../terminal/input/keys';
 import type { Uses } from '../services';
-import { admitCaller, type CredentialServices } from './credential';
+import type { Upgrade } from './server';
+import { admitStream } from './streams';
 
 /** A socket that has not answered one ping by the next is taken for lost. */
 const PING_MS = 20_000;
@@ -33,18 +32,6 @@ function parseJson(text: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-export function refuseUpgrade(socket: Duplex, status: number, error: string): void {
-  const body = JSON.stringify({ error });
-  const head = [
-    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
-    'Content-Type: application/json',
-    'Connection: close',
-  ];
-  socket.end([...head, `Content-Length: ${Buffer.byteLength(body)}`, '', body].join('\r\n'), () =>
-    socket.destroy(),
-  );
 }
 
 function keepAlive(socket: WebSocket): void {
@@ -143,32 +130,24 @@ function serve(
   }
 }
 
-export function toolSockets(
-  listener: Listener,
-  services: CredentialServices & Uses<'changed' | 'privateShells'>,
-): (request: IncomingMessage, socket: Duplex, head: Buffer) => void {
-  const server = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: BODY_BYTES });
-  return (request, socket, head) => {
-    try {
-      const caller = admitCaller(services, request, listener);
-      const [path = '', query] = (request.url ?? '').split('?');
-      const [, id] = /^\/ws\/tool-instances\/([^/]+)\/terminal$/.exec(path) ?? [];
-      if (!id) throw new RequestError(404, `There is no WebSocket at ${path}.`);
-      const check = (): ToolInstance => services.toolInstances.get(caller, id);
-      const instance = check();
-      if (caller.kind === 'device')
-        socket.once(
-          'close',
-          services.quotas.admitStream(caller.id, () => socket.destroy()),
-        );
-      const asked = new URLSearchParams(query);
-      const cells = (name: keyof Size): number =>
-        Cells.safeParse(Number(asked.get(name))).data ?? DEFAULT_PANE_SIZE[name];
-      server.handleUpgrade(request, socket, head, (upgraded) =>
-        serve(services, upgraded, instance, { cols: cells('cols'), rows: cells('rows') }, check),
-      );
-    } catch (error) {
-      refuseUpgrade(socket, error instanceof RequestError ? error.status : 500, messageOf(error));
-    }
-  };
+const server = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: BODY_BYTES });
+
+/** Throws, before the upgrade, if the caller may not open this tool instance. */
+export function serveTool(
+  services: Uses<'changed' | 'privateShells' | 'quotas' | 'toolInstances'>,
+  caller: Caller,
+  [request, connection, head]: Upgrade,
+): void {
+  const [path = '', query] = (request.url ?? '').split('?');
+  const [, id] = /^\/ws\/tool-instances\/([^/]+)\/terminal$/.exec(path) ?? [];
+  if (!id) throw new RequestError(404, `There is no WebSocket at ${path}.`);
+  const check = (): ToolInstance => services.toolInstances.get(caller, id);
+  const instance = check();
+  admitStream(connection, caller, services.quotas);
+  const asked = new URLSearchParams(query);
+  const cells = (name: keyof Size): number =>
+    Cells.safeParse(Number(asked.get(name))).data ?? DEFAULT_PANE_SIZE[name];
+  server.handleUpgrade(request, connection, head, (socket) =>
+    serve(services, socket, instance, { cols: cells('cols'), rows: cells('rows') }, check),
+  );
 }

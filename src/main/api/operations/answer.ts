@@ -1,7 +1,7 @@
-// A workspace page's calls, which name their operation and get a value back even when they fail.
+// A page's calls, which name their operation and get a value back even when they fail.
 import { type OperationName, operations } from '@shared/api';
-import type { CallAnswer } from '@shared/bridge';
 import { messageOf, RequestError } from '@shared/errors';
+import type { CallAnswer } from '@shared/link';
 
 export async function answer(work: () => unknown): Promise<CallAnswer> {
   try {

@@ -1,14 +1,15 @@
+// The two operations behind every page's link. HTTP, the WebSocket and the window's IPC all go through them.
 import type { OperationName } from '@shared/api';
 import type { channelOperations } from '@shared/api/channel';
 import { RequestError } from '@shared/errors';
 import type { Caller } from '../../access/credentials';
-import { BrowserPage, type ChannelServices } from '../channel/browser-page';
+import { Page, type PageServices } from '../channel/page';
 import type { Uses } from '../services';
 import { answer, isCall } from './answer';
 import type { Call, Handlers } from './handler';
 
-/** Pages without a stream that may yet come back. Nearly all were closed or reloaded, and the oldest are forgotten. */
-const ABSENT_PAGES = 64;
+/** A caller's pages that have no stream and may yet come back. Nearly all were closed or reloaded. */
+const ABSENT_PAGES = 16;
 
 type Dispatch = (name: OperationName, call: Call, input: Record<string, unknown>) => Promise<unknown>;
 
@@ -17,42 +18,45 @@ const keyOf = (caller: Caller, page: string): string =>
   `${caller.kind === 'device' ? caller.id : caller.kind} ${page}`;
 
 export function channelHandlers(
-  services: ChannelServices & Uses<'version'>,
+  services: PageServices & Uses<'quotas'>,
   dispatch: Dispatch,
 ): Handlers<keyof typeof channelOperations> {
-  const pages = new Map<string, BrowserPage>();
+  const { access, quotas } = services;
+  /** In the order in which they last opened a stream. */
+  const pages = new Map<string, Page>();
 
-  function create({ caller, address }: Call): BrowserPage {
-    const absent = [...pages].filter(([, page]) => !page.connected);
-    for (const [key] of absent.slice(0, -ABSENT_PAGES)) pages.delete(key);
-    return new BrowserPage({
-      services: services,
-      version: services.version,
-      caller,
-      call: (name, input) =>
-        answer(() => {
-          if (!isCall(name)) throw new RequestError(404, `There is no operation ${name}.`);
-          // A call outlasts the stream that brought it.
-          return dispatch(name, { caller, address, signal: new AbortController().signal }, input);
-        }),
-    });
+  function create({ caller, address }: Call): Page {
+    const absent = [...pages].filter(([key, page]) => key.startsWith(keyOf(caller, '')) && !page.connected);
+    const revoked = [...pages].filter(([, page]) => !access.grantOf(page.caller));
+    for (const [key] of [...absent.slice(0, -ABSENT_PAGES), ...revoked]) pages.delete(key);
+    return new Page(services, caller, (name, input) =>
+      answer(() => {
+        // One post can hold a thousand calls, so each counts as a request.
+        quotas.admitRequest(caller, address);
+        if (!isCall(name)) throw new RequestError(404, `There is no operation ${name}.`);
+        // A call outlasts the stream that brought it.
+        return dispatch(name, { caller, address, signal: new AbortController().signal }, Object(input));
+      }),
+    );
   }
 
   return {
-    'channel.open':
-      ({ page: id }, call) =>
-      (sink) => {
+    'channel.open'({ page: id, kind }, call) {
+      const refusal = kind === 'workspace' && access.refusal(call.caller);
+      if (refusal) throw refusal;
+      return (sink) => {
         const key = keyOf(call.caller, id);
         const page = pages.get(key) ?? create(call);
         pages.delete(key);
         pages.set(key, page);
-        return page.open(sink);
-      },
+        return page.open(sink, kind);
+      };
+    },
 
-    'channel.post'({ page: id, stream, from, pieces }, { caller }) {
+    'channel.post'({ page: id, ...post }, { caller }) {
       const page = pages.get(keyOf(caller, id));
       if (!page) throw new RequestError(404, `There is no page ${id}. Open its stream first.`);
-      page.receive(stream, from, pieces);
+      page.receive(post);
       return {};
     },
   };

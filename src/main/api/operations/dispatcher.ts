@@ -4,7 +4,7 @@ import type { Declaration } from '@shared/api/declare';
 import { RequestError } from '@shared/errors';
 import type { Caller } from '../../access/credentials';
 import { whileAllowed } from '../../access/while-allowed';
-import type { ChannelServices } from '../channel/browser-page';
+import type { ChannelServices } from '../channel/channel';
 import type { Controls, Services } from '../services';
 import { agentHandlers } from './agents';
 import { appHandlers } from './app';

@@ -2,9 +2,9 @@
 import type { WebContents } from 'electron';
 import { type DesktopActions, IPC, type UploadSource } from '@shared/bridge';
 import { RequestError } from '@shared/errors';
-import { Channel } from '../../api/channel/channel';
-import { PacedSender } from '../../api/channel/paced-sender';
-import { answer, isCall } from '../../api/operations/answer';
+import type { Post } from '@shared/link';
+import type { MessageStream } from '../../api/channel/stream';
+import { answer } from '../../api/operations/answer';
 import type { Call } from '../../api/operations/handler';
 import type { Instance } from '../instance';
 import { uploadBody } from './upload';
@@ -15,32 +15,35 @@ const windowCall = (): Call => ({
   signal: new AbortController().signal,
 });
 
-export function connectWindow(contents: WebContents, instance: Instance, actions: DesktopActions): void {
-  let channel: Channel | undefined;
-  const send = (name: string, ...args: unknown[]): void => {
-    if (!contents.isDestroyed()) contents.send(name, ...args);
-  };
-  const close = (): void => {
-    channel?.dispose();
-    channel = undefined;
-  };
+/** `opened` is called once the page has been sent its state. */
+export function connectWindow(
+  contents: WebContents,
+  instance: Instance,
+  actions: DesktopActions,
+  opened: () => void,
+): void {
+  let stream: MessageStream | undefined;
+  const close = (): void => stream?.close();
   contents.on('destroyed', close).on('render-process-gone', close).on('did-navigate', close);
 
-  contents.ipc.on(IPC.open, () => {
-    close();
-    const sender = new PacedSender({ ready: true, send: (message) => send(IPC.down, message), end: close });
-    channel = new Channel(instance.services, (message) => sender.send(message));
-  });
-  contents.ipc.on(IPC.up, (_event, message: unknown) => channel?.receive(message));
-
-  // Not `handle`, whose answers take another route than the channel's messages, and can overtake the state.
-  contents.ipc.on(IPC.call, (_event, id: string, name: string, input: Record<string, unknown>) => {
+  const send = (message: object): void => {
+    if (!contents.isDestroyed()) contents.send(IPC.down, message);
+  };
+  contents.ipc.on(IPC.open, (_event, page: string) => {
     void answer(async () => {
-      if (!isCall(name)) throw new RequestError(404, `There is no operation ${name}.`);
-      const result = await instance.dispatcher.dispatch(name, windowCall(), () => input);
-      channel?.flush();
-      return result;
-    }).then((answered) => send(IPC.call, id, answered));
+      const offer = await instance.dispatcher.dispatch('channel.open', windowCall(), () => ({ page }));
+      close();
+      stream = offer({ ready: true, send, end: () => undefined });
+      opened();
+    });
+  });
+  contents.ipc.on(IPC.post, (_event, page: string, post: Post) => {
+    instance.dispatcher
+      .dispatch('channel.post', windowCall(), () => ({ ...post, page }))
+      .catch((error: unknown) => {
+        // A 409 is for a post that a page sent as it was being reloaded.
+        if (!(error instanceof RequestError && error.status === 409)) console.error(error);
+      });
   });
 
   contents.ipc.on(

@@ -1,7 +1,7 @@
 // The one window. It comes and goes, and reloads itself after a crash; the shells are not in it, and never notice.
 import { join } from 'node:path';
 import { BrowserWindow, dialog, nativeTheme } from 'electron';
-import { IPC } from '@shared/bridge';
+import { type DesktopActions, IPC } from '@shared/bridge';
 import type { CommandId } from '@shared/commands';
 import { Signal } from '@shared/signal';
 import { THEMES } from '@shared/themes';
@@ -65,7 +65,7 @@ export class MainWindow {
     });
     if (windowMaximized) window.maximize();
     const contents = window.webContents;
-    connectWindow(contents, this.#instance, {
+    const actions: DesktopActions = {
       ...terminalActions(contents),
       chooseFolder: async () =>
         (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }))
@@ -73,8 +73,8 @@ export class MainWindow {
       chooseFiles: async () =>
         (await dialog.showOpenDialog(window, { properties: ['openFile', 'multiSelections'] })).filePaths,
       findFiles,
-    });
-    contents.ipc.on(IPC.open, () => {
+    };
+    connectWindow(contents, this.#instance, actions, () => {
       this.#listening = true;
       if (this.#waitingCommand) this.run(this.#waitingCommand);
       this.#waitingCommand = undefined;

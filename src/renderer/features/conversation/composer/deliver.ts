@@ -1,7 +1,8 @@
 // Sends a message, and finds out what became of it if the reply is lost.
 import type { Input } from '@shared/api';
 import { messageOf } from '@shared/errors';
-import { type Client, Unanswered } from '../../../client/client';
+import type { Client } from '../../../client/client';
+import { Unanswered } from '../../../client/link';
 
 type Sending = Input<'conversation.send'> & { message_id: string };
 

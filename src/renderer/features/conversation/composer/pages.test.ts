@@ -5,7 +5,7 @@ import { routeOf } from '@shared/api';
 import { Talk } from '@test/support/agents/talk';
 import { startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
-import { Unanswered } from '../../../client/client';
+import { Unanswered } from '../../../client/link';
 import { Draft } from './draft';
 
 const AGENT = join(import.meta.dirname, '../../../../../test/support/agents/unruly-agent.js');

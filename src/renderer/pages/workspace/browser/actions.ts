@@ -6,8 +6,9 @@ import type { Workbench } from '../../../workbench/workbench';
 import { edit, writeClipboard } from './clipboard';
 import { chooseFolder } from './FolderChooser';
 
-/** A browser's files have no paths. They are attached through `attachments/local-files.ts`. */
-const noPaths = (): Promise<never> => Promise.reject(new Error('A browser cannot read a file by its path.'));
+/** A browser's files have no paths. They are attached through `client/local-files.ts`. */
+export const noPaths = (): Promise<never> =>
+  Promise.reject(new Error('A browser cannot read a file by its path.'));
 
 export function browserActions(current: () => Workbench | undefined): Client['desktop'] {
   const actions: Record<keyof DesktopActions, (...args: never[]) => unknown> = {

@@ -2,17 +2,19 @@
 import './browser.css';
 import type { ReactNode } from 'react';
 import type { Root } from 'react-dom/client';
+import type { Output } from '@shared/api';
 import { messageOf } from '@shared/errors';
 import { DEFAULT_SETTINGS } from '@shared/settings/schema';
 import { THEMES } from '@shared/themes';
-import { call } from '../../../client/call';
-import { httpClient, NOT_CONNECTED } from '../../../client/http';
-import { Link } from '../../../client/link';
-import { pairAs, token } from '../../../client/session';
+import { browserLink } from '../../../client/browser-link';
+import { clientOf } from '../../../client/client';
+import { readAttachment, uploadFile } from '../../../client/files';
+import { type Link, NOT_SENT } from '../../../client/link';
+import { pairAs, request, token } from '../../../client/session';
 import { applyTheme } from '../../../ui/theme';
 import type { Surface } from '../../../workbench/surface';
 import type { Workbench } from '../../../workbench/workbench';
-import { browserActions } from './actions';
+import { browserActions, noPaths } from './actions';
 import { Connecting, ConnectionBanner } from './Connection';
 import { Lowered, SignIn } from './Gate';
 import { NotificationOffer, notifyOfPanes } from './notifications';
@@ -37,10 +39,12 @@ async function redeemCode(): Promise<string | undefined> {
 async function farewell(link: Link, problem: string | undefined): Promise<ReactNode> {
   if (link.state.getState().phase === 'unknown')
     return <SignIn title="This browser was signed out" problem={problem} />;
-  return call('viewer.hello', {}).then(
-    ({ grant }) => <Lowered grant={grant} />,
-    (error: unknown) => <SignIn title="Tandem refused this browser" problem={messageOf(error)} />,
-  );
+  return request('/agentmux/viewer/hello')
+    .then((response): Promise<Output<'viewer.hello'>> => response.json())
+    .then(
+      ({ grant }) => <Lowered grant={grant} />,
+      (error: unknown) => <SignIn title="Tandem refused this browser" problem={messageOf(error)} />,
+    );
 }
 
 /** Nothing if there is no way in, and the page then says how to get one. */
@@ -62,21 +66,18 @@ export async function startInBrowser(root: Root): Promise<Surface | undefined> {
     return undefined;
   }
 
-  const link = new Link();
+  const link = browserLink('workspace');
   const ended = new AbortController();
   let workbench: Workbench | undefined;
   let version: string | undefined;
-  link.messages.on((message) => {
-    if (message.type !== 'open') return;
-    if ((version ??= message.version) !== message.version) location.reload();
-    workbench?.withdraw(NOT_CONNECTED);
+  link.opened.on((stream) => {
+    if ((version ??= stream.version) !== stream.version) location.reload();
+    workbench?.withdraw(NOT_SENT);
   });
   // An error from before a restart is about a Tandem that has gone.
   link.forgotten.on((keysDropped) =>
     workbench?.set({ error: null, ...(keysDropped && { warning: KEYS_DROPPED }) }),
   );
-  addEventListener('online', () => link.retryNow());
-  addEventListener('focus', () => link.retryNow());
   guardClosing(link, ended.signal);
   keepDroppedFilesOut();
   dismissDialogsOutside();
@@ -89,10 +90,13 @@ export async function startInBrowser(root: Root): Promise<Surface | undefined> {
     root.render(await farewell(link, problem));
   });
   return {
-    client: httpClient(
-      link,
-      browserActions(() => workbench),
-    ),
+    client: clientOf(link, {
+      upload: (file, progress, signal) =>
+        file instanceof File ? uploadFile(file, progress, signal) : noPaths(),
+      readAttachment,
+      pathOf: () => '',
+      desktop: browserActions(() => workbench),
+    }),
     ended: ended.signal,
     started(started) {
       workbench = started;

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import type { Piece } from '@shared/api/channel';
+import type { Piece } from '@shared/link';
 import { applyPatch } from '@shared/patch';
 import { type Client, pairDevice } from '@test/support/client';
 import { PROMPT, startTandem } from '@test/support/tandem';

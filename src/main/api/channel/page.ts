@@ -1,0 +1,176 @@
+// The services' end of one page's link. It outlasts the page's streams, so that after a break it can say how much it
+// has received, and give the answers that did not arrive.
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { type PageKind, UpMessage } from '@shared/channel';
+import { messageOf, RequestError } from '@shared/errors';
+import { BODY_BYTES } from '@shared/limits';
+import {
+  type CallAnswer,
+  CHECK_IN_MS,
+  type Piece,
+  type Post,
+  PULSE_MS,
+  UP_MESSAGE_CHARS,
+} from '@shared/link';
+import type { Caller } from '../../access/credentials';
+import type { Uses } from '../services';
+import { Channel, type ChannelServices } from './channel';
+import { PacedSender } from './paced-sender';
+import type { MessageSink, MessageStream } from './stream';
+
+/** `calls` are running, or have answers that the page has not confirmed. A workspace may close every pane at once. */
+const LIMITS: Record<PageKind, { calls: number; messageChars: number }> = {
+  workspace: { calls: 1000, messageChars: UP_MESSAGE_CHARS },
+  phone: { calls: 100, messageChars: BODY_BYTES },
+};
+/** A post is confirmed only after this long, so that the confirmation never holds up a key's echo. */
+const CONFIRM_MS = 25;
+/** A device's page that has missed two check-ins has most likely left the network. */
+const SILENCE_MS = 2.5 * CHECK_IN_MS;
+
+const Message = z.discriminatedUnion('type', [
+  UpMessage,
+  z.object({ type: z.literal('call'), id: z.int(), operation: z.string(), input: z.unknown().optional() }),
+  z.object({ type: z.literal('answered'), id: z.int() }),
+]);
+
+export type PageServices = ChannelServices & Uses<'access' | 'changed' | 'version'>;
+export type PageCall = (operation: string, input: unknown) => Promise<CallAnswer>;
+
+interface Stream {
+  id: string;
+  kind: PageKind;
+  sender: PacedSender;
+  channel: Channel;
+  /** The start of a message that was cut up. It goes with the stream, and the page then sends all of it again. */
+  partial: { text: string; pieces: number };
+  posted(): void;
+  close(): void;
+}
+
+export class Page {
+  readonly caller: Caller;
+  readonly #services: PageServices;
+  readonly #call: PageCall;
+  readonly #record = randomUUID();
+  /** Nothing yet for a call that is still running. */
+  readonly #answers = new Map<number, CallAnswer | undefined>();
+  #stream: Stream | undefined;
+  /** The pieces of whole messages. */
+  #received = 0;
+
+  constructor(services: PageServices, caller: Caller, call: PageCall) {
+    this.#services = services;
+    this.caller = caller;
+    this.#call = call;
+  }
+
+  get connected(): boolean {
+    return this.#stream !== undefined;
+  }
+
+  /** Ends the page's last stream, whose connection may have died unnoticed. The new one starts with no views. */
+  open(sink: MessageSink, kind: PageKind): MessageStream {
+    const { access, changed, version } = this.#services;
+    this.#stream?.close();
+    const id = randomUUID();
+    const sender = new PacedSender(sink);
+    sender.send({ type: 'open', stream: id, record: this.#record, received: this.#received, version });
+    const channel = new Channel(this.#services, (message) => sender.send(message), this.caller, {
+      kind,
+      hasRoom: () => sink.ready,
+    });
+
+    const pulse = (): void => sender.send({ type: 'pulse', received: this.#received });
+    const pulses = setInterval(pulse, PULSE_MS).unref();
+    let confirming: NodeJS.Timeout | undefined;
+    const close = (): void => {
+      if (this.#stream?.id !== id) return;
+      this.#stream = undefined;
+      for (const timer of [pulses, confirming, silence]) clearTimeout(timer);
+      stopWatching();
+      channel.dispose();
+      sink.end();
+    };
+    const silence = this.caller.kind === 'device' ? setTimeout(close, SILENCE_MS).unref() : undefined;
+    const posted = (): void => {
+      silence?.refresh();
+      confirming ??= setTimeout(() => {
+        confirming = undefined;
+        pulse();
+      }, CONFIRM_MS);
+    };
+    const grant = access.grantOf(this.caller);
+    const stopWatching = changed.on(() => access.grantOf(this.caller) === grant || close());
+
+    this.#stream = { id, kind, sender, channel, partial: { text: '', pieces: 0 }, posted, close };
+    for (const [call, answer] of this.#answers) if (answer) sender.send({ type: 'answer', id: call, answer });
+    return {
+      pump() {
+        sender.pump();
+        channel.pump();
+      },
+      close,
+    };
+  }
+
+  /**
+   * Pieces that it has had are skipped, so a post may be sent any number of times. A message that fails is counted
+   * like any other and does not stop those after it; the first failure is thrown at the end.
+   */
+  receive({ stream: id, from, pieces }: Post): void {
+    const stream = this.#stream;
+    if (stream?.id !== id) throw new RequestError(409, 'That stream has ended. Open another.');
+    const next = this.#received + stream.partial.pieces;
+    if (from > next) throw new RequestError(409, `Piece ${next} must come first.`);
+    stream.posted();
+    const failures: unknown[] = [];
+    for (const piece of pieces.slice(next - from)) {
+      if (this.#stream !== stream) break;
+      try {
+        this.#take(stream, piece);
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    if (failures.length > 0) throw failures[0];
+  }
+
+  #take(stream: Stream, { text, part }: Piece): void {
+    const json = stream.partial.text + text;
+    const pieces = stream.partial.pieces + 1;
+    const tooLarge = json.length > LIMITS[stream.kind].messageChars;
+    if (part === 'more' && !tooLarge) return void (stream.partial = { text: json, pieces });
+    stream.partial = { text: '', pieces: 0 };
+    this.#received += pieces;
+    if (tooLarge) throw new RequestError(413, 'That message is too large.');
+    const message = parse(json);
+    if (message.type === 'call') void this.#answer(message, LIMITS[stream.kind].calls);
+    else if (message.type === 'answered') this.#answers.delete(message.id);
+    else stream.channel.receive(message);
+  }
+
+  async #answer(
+    { id, operation, input }: { id: number; operation: string; input?: unknown },
+    limit: number,
+  ): Promise<void> {
+    let answer: CallAnswer = { status: 429, error: `${limit} calls are waiting already.` };
+    if (this.#answers.has(id)) answer = { status: 409, error: `Call ${id} has been made already.` };
+    else if (this.#answers.size < limit) {
+      this.#answers.set(id, undefined);
+      answer = await this.#call(operation, input);
+      this.#answers.set(id, answer);
+    }
+    this.#stream?.channel.flush();
+    this.#stream?.sender.send({ type: 'answer', id, answer });
+  }
+}
+
+function parse(json: string): z.infer<typeof Message> {
+  try {
+    return Message.parse(JSON.parse(json));
+  } catch (error) {
+    throw new RequestError(400, `That is not a page's message (${messageOf(error)}).`);
+  }
+}

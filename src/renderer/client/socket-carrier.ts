@@ -1,0 +1,44 @@
+// Carries a stream over a WebSocket. Each post goes up at once, and terminal output comes down as bytes.
+import type { PageKind } from '@shared/channel';
+import { FRAME_BYTES, KEY_PROTOCOL, SOCKET_PROTOCOL, type StreamMessage } from '@shared/link';
+import { token } from './session';
+import type { Stream } from './stream';
+
+/** Most proxies that pass no WebSocket refuse it at once. This is for those that never answer. */
+const HANDSHAKE_MS = 3000;
+const NEWLINE = 10;
+
+const text = new TextDecoder();
+
+function joined(frames: Uint8Array[]): Uint8Array {
+  const bytes = new Uint8Array(frames.reduce((sum, { length }) => sum + length, 0));
+  for (const [index, frame] of frames.entries()) bytes.set(frame, index * FRAME_BYTES);
+  return bytes;
+}
+
+function decode(bytes: Uint8Array): StreamMessage {
+  const end = bytes.indexOf(NEWLINE);
+  const message = JSON.parse(text.decode(bytes.subarray(0, end))) as StreamMessage;
+  if (message.type === 'feed' && 'offset' in message.event) message.event.data = bytes.subarray(end + 1);
+  return message;
+}
+
+/** A browser does not say why a socket was refused, so it ends with no failure, and the next carrier finds out. */
+export function carryBySocket(stream: Stream, kind: PageKind): void {
+  const address = `${location.origin.replace(/^http/, 'ws')}/ws/channel/${stream.page}?kind=${kind}`;
+  const socket = new WebSocket(address, [SOCKET_PROTOCOL, KEY_PROTOCOL + encodeURIComponent(token() ?? '')]);
+  socket.binaryType = 'arraybuffer';
+  const unanswered = setTimeout(() => stream.end(), HANDSHAKE_MS);
+  const frames: Uint8Array[] = [];
+  socket.addEventListener('message', ({ data }: MessageEvent<ArrayBuffer>) => {
+    clearTimeout(unanswered);
+    stream.heard();
+    frames.push(new Uint8Array(data));
+    if (data.byteLength < FRAME_BYTES) stream.receive(decode(joined(frames.splice(0))));
+  });
+  socket.addEventListener('close', () => stream.end());
+  stream.due.on(() => {
+    for (let post = stream.take(); post; post = stream.take()) socket.send(JSON.stringify(post));
+  });
+  stream.signal.addEventListener('abort', () => socket.close());
+}
