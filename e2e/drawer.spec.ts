@@ -1,7 +1,8 @@
 import { until } from '../test/support/wait';
 import { type App, PROMPT } from './support/app';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
 import { recordTexts, withClockStopped } from './support/moments';
+import { test } from './support/shared-app';
 
 async function joinAsAgent(app: App) {
   const pane = await app.focusedShell();

@@ -2,8 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import type { Locator } from '@playwright/test';
 import { type App, PROMPT } from './support/app';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
 import { inspect } from './support/inspect';
+import { test } from './support/shared-app';
 
 const clipboardOf = (app: App) => () => app.electron.evaluate(({ clipboard }) => clipboard.readText());
 const markOf = (app: App, name: string | RegExp) => app.page.locator('.gutter').getByRole('button', { name });

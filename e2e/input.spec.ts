@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type App, PROMPT } from './support/app';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
+import { test } from './support/shared-app';
 
 const BRACKETS = String.raw`\e[?2004h`;
 const MOUSE = String.raw`\e[?1000;1006h`;

@@ -3,8 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { until } from '../test/support/wait';
 import type { App } from './support/app';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
 import { inspect } from './support/inspect';
+import { test } from './support/shared-app';
 
 async function asAgent(app: App) {
   await app.resizeWindow(800, 600);

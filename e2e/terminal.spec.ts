@@ -3,7 +3,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type App, PROMPT } from './support/app';
 import { axe } from './support/axe';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
+import { test } from './support/shared-app';
 
 const LINK_KEY = process.platform === 'darwin' ? 'Meta' : 'Control';
 

@@ -53,8 +53,12 @@ export class App {
   constructor() {
     mkdirSync(this.home);
     mkdirSync(this.dataFolder);
-    writeFileSync(join(this.home, '.bash_profile'), `PS1='$ '\nunset HISTFILE PROMPT_COMMAND\n`);
+    this.writeProfile();
     this.writeSettings({});
+  }
+
+  writeProfile(): void {
+    writeFileSync(join(this.home, '.bash_profile'), `PS1='$ '\nunset HISTFILE PROMPT_COMMAND\n`);
   }
 
   /** The remote listener stays on loopback whatever they say. */

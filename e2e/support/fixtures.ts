@@ -13,9 +13,26 @@ interface Fixtures {
   chromium: Browser;
 }
 
-export const test = base.extend<Fixtures, { display: void; sharedChromium: Browser }>({
+interface WorkerFixtures {
+  display: void;
+  sharedChromium: Browser;
+  /** Holds an app between two tests that can share it. */
+  keptApp: { take(): App | undefined; keep(app: App): void };
+}
+
+export const test = base.extend<Fixtures, WorkerFixtures>({
   display: [({}, use) => withDisplay(() => use()), { scope: 'worker', auto: true }],
-  async unstarted({}, use) {
+  keptApp: [
+    async ({ display: _display }, use) => {
+      const kept: App[] = [];
+      await use({ take: () => kept.pop(), keep: (app) => void kept.push(app) });
+      await kept.pop()?.dispose();
+    },
+    { scope: 'worker' },
+  ],
+  async unstarted({ keptApp }, use) {
+    // Two windows on one display would take the keyboard and the clipboard from each other.
+    await keptApp.take()?.dispose();
     const app = new App();
     await use(app);
     await app.dispose();
