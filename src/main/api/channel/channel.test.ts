@@ -57,6 +57,20 @@ test('a view gets no more output until it acknowledges what it has', async () =>
   expect(take()).toMatchObject([{ type: 'append', data: { length: 10 } }]);
 });
 
+test('a view is spared a run of titles, and gets everything else', async () => {
+  const { tandem, shell, up, take } = await openPage();
+  up({ type: 'show', view: 1, size });
+  take();
+  const title = (text: string) => `\x1b]0;${text}\x07`;
+  const pieces = [title('⠋'), title('⠙'), '\x1b]2;⠹\x1b\\', `${title('⠸')}text`, title('⠼')];
+  for (const piece of pieces) {
+    tandem.shell(shell).output.write(Buffer.from(piece));
+    await nextTurn();
+  }
+  const sent = take().map((event) => 'data' in event && Buffer.from(event.data).toString());
+  expect(sent).toEqual([pieces[0], ...pieces.slice(3)]);
+});
+
 test('a hidden view is sent nothing, and catches up when it shows: by a snapshot if it is far behind', async () => {
   const { up, take, print } = await openPage();
   up({ type: 'show', view: 1, size });

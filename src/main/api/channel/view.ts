@@ -19,12 +19,22 @@ import { MarkSender } from './mark-sender';
 /** Bytes that may be on their way to a view or waiting in it: a few milliseconds of parsing. */
 export const UNACKNOWLEDGED_BYTES = 128 * KIB;
 
+/** Output that does nothing but set the title. */
+const ONLY_TITLES = /^(?:\x1b\][012];\P{Cc}*(?:\x07|\x1b\\))+$/u;
+
+const onlySetsTitles = (event: FeedEvent): boolean =>
+  event.type === 'append' &&
+  event.data.length < KIB &&
+  ONLY_TITLES.test(new TextDecoder().decode(event.data));
+
 export interface ViewPolicy {
   /** Whether it sets the shell's size while it shows. */
   sizes: boolean;
   feed: FeedOptions;
   /** Where the marks of its commands come from. */
   history?: History;
+  /** The page has titles from its state, and xterm would draw a frame for each that it was given. */
+  skipsTitles?: boolean;
 }
 
 /** The owner's view of a pane's shell. */
@@ -32,6 +42,7 @@ export const paneView = (history: History): ViewPolicy => ({
   sizes: true,
   feed: { outlastsExit: true, sketches: true, piecemeal: true },
   history,
+  skipsTitles: true,
 });
 
 /** The owner's view of a private shell, which has no history and skips no output. */
@@ -69,6 +80,7 @@ export class View {
   #showing = false;
   #missed = false;
   #gone = false;
+  #afterTitle = false;
 
   constructor(shell: Shell, policy: ViewPolicy, sink: ViewSink) {
     this.#shell = shell;
@@ -171,6 +183,10 @@ export class View {
   }
 
   #send(event: FeedEvent): void {
+    // The first of a run of titles is sent, since it may also end a sequence that was left unfinished.
+    const afterTitle = this.#afterTitle;
+    this.#afterTitle = this.#policy.skipsTitles === true && onlySetsTitles(event);
+    if (afterTitle && this.#afterTitle) return;
     if ('data' in event) this.#unacknowledged += event.data.length;
     if (event.type === 'snapshot' || event.type === 'size') this.#marks?.noteRepaint();
     if (event.type === 'reset' && event.reason === 'gone') this.#gone = true;
