@@ -16,6 +16,7 @@ export interface TandemOptions {
   settings?: Record<string, unknown>;
   /** Added to the environment that Tandem is started in. */
   env?: Environment;
+  atDesk?: InstanceOptions['atDesk'];
 }
 
 /** Matches a screen that ends at bash's empty prompt, which is `$ `. */
@@ -36,7 +37,7 @@ export class TestTandem {
   /** A restart replaces it, since the owner's key is new at each start. */
   owner!: Client;
 
-  constructor({ settings, env }: TandemOptions = {}) {
+  constructor({ settings, env, atDesk }: TandemOptions = {}) {
     const root = scratchFolder();
     this.dataFolder = join(root, 'data');
     this.home = join(root, 'home');
@@ -61,6 +62,7 @@ export class TestTandem {
       }),
       dataFolder: this.dataFolder,
       build: writeDecoderScript(join(root, 'build')),
+      atDesk,
       report: (text) => this.reports.push(text),
     };
     symlinkSync(inject('bundledExtensions'), join(this.options.build, 'extensions'), 'junction');

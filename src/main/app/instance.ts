@@ -25,6 +25,8 @@ export interface InstanceOptions {
   strayErrors?: Signal<unknown>;
   extensionLimits?: TimeLimits;
   showWindow?: () => void;
+  /** The person is in front of the window. */
+  atDesk?: () => boolean;
   /** Ends the process, once an `app.quit` call has stopped the instance. */
   exit?: () => void;
   report(text: string): void;

@@ -61,6 +61,8 @@ export interface ServicesOptions {
   /** The local listener's address, known by the time any shell starts. */
   url(): string;
   remoteOrigin(): string | undefined;
+  /** The person is in front of the window. */
+  atDesk?: () => boolean;
   /** Tells someone who has no window. */
   report(text: string): void;
 }
@@ -252,6 +254,7 @@ export function createServices(options: ServicesOptions): Services {
     settings: () => settings.values,
   });
   const webhook = new Webhook({
+    atDesk: options.atDesk,
     origin: () => options.remoteOrigin(),
     panes,
     workspaces,

@@ -33,7 +33,11 @@ async function setUp(settings: object = {}) {
   await once(server, 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const tandem = await startTandem({ settings: { 'webhook.url': `http://${host}/topic`, ...settings } });
+  const person = { atDesk: false };
+  const tandem = await startTandem({
+    settings: { 'webhook.url': `http://${host}/topic`, ...settings },
+    atDesk: () => person.atDesk,
+  });
   const { owner, services } = tandem;
   const clock = stopClock();
   const titles = () => received.map(({ title }) => title);
@@ -43,6 +47,7 @@ async function setUp(settings: object = {}) {
   };
   return {
     tandem,
+    person,
     host,
     answer,
     received,
@@ -147,12 +152,17 @@ test('pushes over the limit wait for the next minute', async () => {
 });
 
 test('a person at the desk is told only of a question that they walk away from', async () => {
-  const { tandem, open, status, pass, take } = await setUp();
-  tandem.services.webhook.attended = () => true;
-  await status(await open('Finished'), 'done');
-  await status(await open('Asking'), 'needs_input');
+  const { tandem, person, open, status, pass, take } = await setUp();
+  person.atDesk = true;
+  const show = async (title: string) => {
+    const pane = await open(title);
+    await tandem.owner.post(`panes/${pane}/focus`);
+    return pane;
+  };
+  await status(await show('Finished'), 'done');
+  await status(await show('Asking'), 'needs_input');
   expect(await take(0)).toEqual([]);
-  tandem.services.webhook.attended = () => false;
+  person.atDesk = false;
   await pass(0);
   expect(await take(1)).toEqual(['Asking needs you']);
 });

@@ -4,13 +4,14 @@ import type { PaneStatus } from '@shared/api/panes';
 import type { Delivery } from '@shared/api/webhook';
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
+import { isOnScreen, whenToTell } from '@shared/notifications';
 import type { Signal } from '@shared/signal';
 import type { SettingsFile } from '../../storage/settings/settings-file';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
 import type { Workspaces } from '../../workspace/panes/workspaces';
 import { type Failure, publish, type Push } from './ntfy';
-import { MANNERS, pushAbout, testPush } from './wording';
+import { pushAbout, testPush } from './wording';
 
 /** A program that flips its status in a loop buzzes a pocket no more often than this. It also spaces retries. */
 export const PANE_INTERVAL_MS = 15_000;
@@ -29,6 +30,8 @@ interface Options {
   changed: Signal;
   /** Where phones reach Tandem, while they can. */
   origin(): string | undefined;
+  /** The person is in front of the window. There is none under `tandem serve`. */
+  atDesk?: () => boolean;
   report(text: string): void;
 }
 
@@ -39,8 +42,6 @@ interface News {
 }
 
 export class Webhook {
-  /** The person is at the desk and can see the pane. */
-  attended: (pane: Pane) => boolean = () => false;
   /** How the last push went, with the settings as they are now. */
   last: Delivery | null = null;
 
@@ -79,25 +80,25 @@ export class Webhook {
     clearTimeout(this.#recheck);
     const now = performance.now();
     this.#tried = this.#tried.filter((at) => now - at < MINUTE_MS);
-    const { panes, settings, workspaces } = this.#options;
+    const { atDesk, panes, settings, workspaces } = this.#options;
     // Those that have waited longest go first, so that a noisy pane cannot use up the others' share.
     const followed = panes.all
       .map((pane) => ({ pane, known: this.#follow(pane) }))
       .toSorted((a, b) => a.pane.statusSinceMs - b.pane.statusSinceMs);
     for (const { pane, known } of followed) {
       const { news } = known;
-      const manner = MANNERS[news.status];
-      if (!manner || pane.record.private || !settings.values['webhook.url']) news.attempts = 0;
-      if (!manner || news.attempts === 0) continue;
-      if (this.attended(pane)) {
-        // A question that they walk away from is still worth telling.
-        if (news.status !== 'needs_input') news.attempts = 0;
-      } else if (now - known.triedAt >= PANE_INTERVAL_MS && this.#tried.length < PUSHES_PER_MINUTE) {
-        known.triedAt = now;
-        this.#tried.push(now);
-        const { name } = workspaces.locate(pane.id).workspace;
-        void this.#tell(news, pushAbout(pane, manner, name, this.#options.origin()));
-      }
+      if (news.attempts === 0) continue;
+      const when = whenToTell(news.status, {
+        wanted: !pane.record.private && Boolean(settings.values['webhook.url']),
+        seen: isOnScreen(workspaces.active, pane.id) && atDesk?.() === true,
+        due: now - known.triedAt >= PANE_INTERVAL_MS && this.#tried.length < PUSHES_PER_MINUTE,
+      });
+      if (when === 'never') news.attempts = 0;
+      if (when !== 'now') continue;
+      known.triedAt = now;
+      this.#tried.push(now);
+      const { name } = workspaces.locate(pane.id).workspace;
+      void this.#tell(news, pushAbout(pane, name, this.#options.origin()));
     }
     if (followed.some(({ known }) => known.news.attempts > 0))
       this.#recheck = setTimeout(() => this.#check(), RECHECK_MS).unref();

@@ -1,15 +1,15 @@
 // What the webhook says. It leaves the machine, so it is made only of fixed words and names that the person chose.
 import type { PaneStatus } from '@shared/api/panes';
+import { HEADLINES } from '@shared/notifications';
 import { providerName } from '@shared/providers';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Push } from './ntfy';
 
-type Manner = Pick<Push, 'priority' | 'tag'> & { headline: string };
-
-export const MANNERS: Partial<Record<PaneStatus, Manner>> = {
-  needs_input: { headline: 'needs you', priority: 'high', tag: 'raised_hand' },
-  done: { headline: 'is done', priority: 'default', tag: 'white_check_mark' },
-  failed: { headline: 'failed', priority: 'default', tag: 'x' },
+/** The short codes of emoji. */
+const TAGS: Partial<Record<PaneStatus, string>> = {
+  needs_input: 'raised_hand',
+  done: 'white_check_mark',
+  failed: 'x',
 };
 
 /** Not a title that a program set, that an agent gave a pane it opened, or that was made from an agent's task. */
@@ -19,13 +19,13 @@ function nameOf({ record: { title, provider, view, openedBy } }: Pane): string {
   return agent || (view === 'agent' ? 'An agent' : 'A terminal');
 }
 
-export function pushAbout(pane: Pane, manner: Manner, workspace: string, origin: string | undefined): Push {
-  const { headline, priority, tag } = manner;
+export function pushAbout(pane: Pane, workspace: string, origin: string | undefined): Push {
+  const { status } = pane;
   return {
-    title: `${nameOf(pane)} ${headline}`,
+    title: `${nameOf(pane)} ${HEADLINES[status]}`,
     message: `In ${workspace}`,
-    priority,
-    tag,
+    priority: status === 'needs_input' ? 'high' : 'default',
+    tag: TAGS[status] ?? '',
     click: origin && `${origin}/phone#pane=${pane.id}`,
   };
 }

@@ -8,7 +8,7 @@ import { AlreadyRunningError, type Instance, type InstanceOptions, startInstance
 import { superviseProcess } from '../process-options';
 import { explainFirstClose } from './closing';
 import { installMenu } from './menu';
-import { notifyOfPanes } from './notifications';
+import { isAtDesk, notifyOfPanes } from './notifications';
 import { PAGE_URL, registerPageScheme, servePage } from './page';
 import { limitPermissions } from './permissions';
 import { showRunningInstance } from './second-start';
@@ -29,6 +29,7 @@ async function run(options: InstanceOptions): Promise<void> {
   const instance = await startInstance({
     ...options,
     exit,
+    atDesk: isAtDesk,
     showWindow: () => void app.whenReady().then(() => window.show()),
   });
   const { services } = instance;
