@@ -23,3 +23,10 @@ export class TooOften extends RequestError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The API refuses one field of the input as `field: cause`, a released form that only this function takes apart. */
+export function refusalOf(error: unknown): { field: string | undefined; cause: string } {
+  const message = messageOf(error);
+  const [prefix = '', field] = (error instanceof RequestError && /^([a-z_]+): /.exec(message)) || [];
+  return { field, cause: message.slice(prefix.length) };
+}

@@ -47,9 +47,19 @@ function nearestKey(key: string): string | undefined {
   return endings.length === 1 ? endings[0] : undefined;
 }
 
-export function unknownKeyFault(key: string, value?: unknown): string {
+/** The key of which an object under `key` has the rest, as `"remote": {"host": …}` has of `remote.host`. */
+function nestedKey(key: string, value: unknown): string | undefined {
   const inner = typeof value === 'object' && value !== null ? Object.keys(value) : [];
-  const meant = ALL_KEYS.find((known) => inner.some((part) => `${known}.`.startsWith(`${key}.${part}.`)));
+  return ALL_KEYS.find((known) => inner.some((part) => `${known}.`.startsWith(`${key}.${part}.`)));
+}
+
+/** The key itself if it is known, or else the one that the person most likely meant. */
+export function meantKey(key: string, value: unknown): string | undefined {
+  return isKnownKey(key) ? key : (nestedKey(key, value) ?? nearestKey(key));
+}
+
+export function unknownKeyFault(key: string, value?: unknown): string {
+  const meant = nestedKey(key, value);
   if (meant) return `${quote(key)} cannot hold other settings. Write each key in full, as in "${meant}".`;
   const near = nearestKey(key);
   const what = key.startsWith('keys.') ? 'names no command' : 'is not a setting';

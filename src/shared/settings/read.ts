@@ -4,7 +4,7 @@ import { lineAt, parseJsonc } from '../jsonc/syntax';
 import type { UserKeys } from '../shortcuts';
 import { quote } from '../wording';
 import { asMeant } from './as-meant';
-import { commandOfKey, conflictOf, faultOf, isSettingKey } from './check';
+import { commandOfKey, conflictOf, faultOf, isSettingKey, meantKey } from './check';
 import { type SettingProblem, Settings, type SettingsState } from './schema';
 
 export interface Reading extends Omit<SettingsState, 'path'> {
@@ -59,7 +59,7 @@ export function readSettings(text: string, mac: boolean): Reading {
       continue;
     }
     good.delete(key);
-    const aboutHost = key === 'remote' || message.includes('"remote.host"');
+    const aboutHost = key === 'remote' || meantKey(key, value) === 'remote.host';
     const outcome = aboutHost ? ' Phones may not connect until this is fixed.' : '';
     problems.push({ key, line: lineAt(text, offset), message: message + outcome });
     hostInDoubt ||= aboutHost || problems.length === MAX_PROBLEMS;

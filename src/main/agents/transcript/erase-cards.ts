@@ -13,13 +13,15 @@ function blank(entry: Entry): Entry {
   return { ...entry, text: ERASED, tool: { name, kind, status, shared, exit_code, duration_ms } };
 }
 
+const isBlank = (entry: Entry): boolean => JSON.stringify(entry) === JSON.stringify(blank(entry));
+
 /** Each time that the disk refuses, `refused` is awaited before the next try. */
 export async function eraseCards(transcript: Transcript, refused: () => Promise<void>): Promise<void> {
   const upTo = transcript.last()?.id ?? 0;
   transcript.censor = (entry) => (entry.id <= upTo ? blank(entry) : entry);
   for (let before = upTo + 1; ; await setImmediate()) {
     const { entries, more } = transcript.page({ before, kind: 'tool', limit: BATCH_CARDS });
-    for (const entry of entries) if (entry.tool?.shared && entry.text !== ERASED) transcript.replace(entry);
+    for (const entry of entries) if (!isBlank(entry)) transcript.replace(entry);
     while (!transcript.flush()) await refused();
     if (!more) return;
     before = entries[0]?.id ?? 0;

@@ -170,9 +170,11 @@ export class Terminals {
 
   #followAgent(pane: Pane, shell: Shell, follow: AgentLaunch['follow']): void {
     const note = (conversationId: string): void => this.#noteConversation(pane, conversationId);
+    let ourReport: Pane['reported'] | undefined;
     follow(shell, note, (asking) => {
       if (asking) this.#panes.setStatus(pane, 'needs_input', START_QUESTION);
-      else if (pane.reported.message === START_QUESTION) this.#panes.setStatus(pane, 'idle');
+      else if (pane.reported === ourReport) this.#panes.setStatus(pane, 'idle');
+      ourReport = asking ? pane.reported : undefined;
       // Unless the agent has gone straight on to a question that it reported itself.
       if (asking || pane.reported.status !== 'needs_input') pane.askingPermission = asking;
     });

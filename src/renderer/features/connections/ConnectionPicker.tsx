@@ -4,7 +4,7 @@ import './connections.css';
 import { Command } from 'cmdk';
 import { type ReactNode, useState } from 'react';
 import { LOCAL } from '@shared/connection';
-import { messageOf } from '@shared/errors';
+import { refusalOf } from '@shared/errors';
 import { connectionIcon } from '../../terminal/ConnectionBadge';
 import { Modal } from '../../workbench/dialogs/Modal';
 import { useWorkbench } from '../../workbench/workbench';
@@ -58,7 +58,7 @@ export function ConnectionPicker({ title, note, offersLocal = false, onPick }: P
       await onPick(connection);
       if (workbench.state.dialog === dialog) workbench.set({ dialog: null });
     } catch (error) {
-      const message = messageOf(error).replace(/^connection: (.)/, '$1');
+      const message = refusalOf(error).cause;
       if (workbench.state.dialog === dialog) setFailure(message);
       else workbench.set({ error: message });
       setTrying(undefined);

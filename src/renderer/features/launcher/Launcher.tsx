@@ -19,7 +19,7 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
 }
 
 function aboutWorktree(source: Source | undefined, chosen: boolean): string {
-  if (source?.problem) return source.problem.replace(/^".*" is not in/, 'This folder is not in');
+  if (source?.problem) return source.problem;
   if (!chosen) return 'It edits the files in this folder, as you do.';
   const start = source?.start?.branch ?? source?.start?.commit.slice(0, 7) ?? 'HEAD';
   return `Its own checkout of ${start}, without uncommitted or ignored files.`;

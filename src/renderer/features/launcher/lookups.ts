@@ -2,7 +2,7 @@
 import { useEffect, useState } from 'react';
 import type { Output } from '@shared/api';
 import type { ProviderSummary } from '@shared/api/agents';
-import { messageOf } from '@shared/errors';
+import { refusalOf, RequestError } from '@shared/errors';
 import { KnownProvider, PROVIDERS } from '@shared/providers';
 import { useWorkbench } from '../../workbench/workbench';
 
@@ -19,10 +19,16 @@ export const ASSUMED = KnownProvider.options.map((id) => ({
 }));
 
 /** An error without the name of the API's field, which means nothing in a dialog. */
-export const plainMessage = (error: unknown): string =>
-  messageOf(error)
-    .replace(/^branch: /, 'The branch ')
-    .replace(/^(cwd|provider|prompt): /, '');
+export function plainMessage(error: unknown): string {
+  const { field, cause } = refusalOf(error);
+  return field === 'branch' ? `The branch ${cause}` : cause;
+}
+
+/** Of a good folder, `worktrees.source` gives a 400 only when it is in no repository. */
+function sourceProblem(error: unknown): string {
+  const outside = error instanceof RequestError && error.status === 400 && !refusalOf(error).field;
+  return outside ? 'This folder is not in a git repository.' : plainMessage(error);
+}
 
 /** Asked again when the window regains focus, since the person may have gone to install one. */
 export function useProviders(): ProviderSummary[] {
@@ -55,7 +61,7 @@ export function useSource(folder: string): Source | undefined {
     const look = async (): Promise<void> => {
       const answer = await client.call('worktrees.source', { cwd: folder }).then(
         (start) => ({ start }),
-        (error: unknown) => ({ problem: folder ? plainMessage(error) : 'Choose a folder first.' }),
+        (error: unknown) => ({ problem: folder ? sourceProblem(error) : 'Choose a folder first.' }),
       );
       if (wanted) setSource({ folder, ...answer });
     };

@@ -17,6 +17,13 @@ function ownTool({ name, input }: ToolUse, result?: string): Card | undefined {
 
 export function cardOf(call: ToolUse, cwd: string): Card {
   const { name, input } = call;
+  const purpose = textIn(input.description) && `: ${textIn(input.description)}`;
+  return knownCard(call, cwd) ?? { kind: 'other', title: toolLabel(name) + purpose, input: asJson(input) };
+}
+
+/** Nothing for a tool of which Tandem knows only the name. */
+export function knownCard(call: ToolUse, cwd: string): Card | undefined {
+  const { name, input } = call;
   const field = (key: string): string => textIn(input[key]);
   const path = shortPath(pathOf(input), cwd);
   const where = field('path') && ` in ${shortPath(field('path'), cwd)}`;
@@ -56,10 +63,8 @@ export function cardOf(call: ToolUse, cwd: string): Card {
       return { kind: 'other', title: 'Switch to planning' };
     case 'ExitPlanMode':
       return { kind: 'plan', title: 'Start on the plan' };
-    default: {
-      const purpose = field('description') && `: ${field('description')}`;
-      return ownTool(call) ?? { kind: 'other', title: toolLabel(name) + purpose, input: asJson(input) };
-    }
+    default:
+      return ownTool(call);
   }
 }
 

@@ -6,9 +6,9 @@ import { asJson, toolApproval } from '../../cards/wording';
 import type { ProviderEvents, ProviderSetup } from '../adapter';
 import { alwaysOf } from './always';
 import type { Calls } from './calls';
-import { cardOf } from './cards';
+import { cardOf, knownCard } from './cards';
 import { previewDiff } from './edits';
-import { type Permission, Questions, textIn, toolLabel, type ToolUse } from './protocol';
+import { type Permission, Questions, textIn, type ToolUse } from './protocol';
 
 interface Asking {
   setup: ProviderSetup;
@@ -21,11 +21,8 @@ interface Asking {
 const lowered = (title: string): string => title.charAt(0).toLowerCase() + title.slice(1);
 
 /** `wish` follows "wants to". */
-function describe(
-  { name, input }: ToolUse,
-  card: Card,
-  compared: boolean,
-): { wish: string; detail?: string } {
+function describe(call: ToolUse, card: Card, compared: boolean): { wish: string; detail?: string } {
+  const { name, input } = call;
   if (name === 'ExitPlanMode') return { wish: 'start on its plan', detail: textIn(input.plan) };
   if (card.kind === 'command') {
     const manner = [
@@ -45,7 +42,7 @@ function describe(
     const parts = [warning, card.input, card.diffs?.[0]?.unified];
     return { wish: lowered(card.title), detail: parts.filter(Boolean).join('\n') };
   }
-  const unknown = card.title.startsWith(toolLabel(name)) && card.kind === 'other';
+  const unknown = !knownCard(call, '');
   return { wish: unknown ? `use ${card.title}` : lowered(card.title), detail: asJson(input) };
 }
 
