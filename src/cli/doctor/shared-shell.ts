@@ -55,7 +55,6 @@ export async function trySharedShell(build: string, settings: Settings): Promise
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', TANDEM_HOME: dataFolder },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
-  // Its notices, such as a login environment that could not be read.
   let reported = '';
   server.stderr.setEncoding('utf8').on('data', (text: string) => (reported += text));
   const closed = once(server, 'close');
@@ -65,7 +64,8 @@ export async function trySharedShell(build: string, settings: Settings): Promise
     const owner = ownerEndpoint(dataFolder);
     const findings = await tryShell(owner);
     const { providers } = await call(owner, 'providers.list', {});
-    const unread = /^Could not read your login environment.*/m.exec(reported)?.[0];
+    const { notices } = await call(owner, 'notices.list', {});
+    const unread = notices.find(({ id }) => id === 'login-environment')?.text;
     if (unread)
       findings.push(problem(unread, 'Run your login shell with `-l -i -c true`, and correct what stops it.'));
     return { findings, providers };

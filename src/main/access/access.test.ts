@@ -73,6 +73,7 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'jobs.stop': 'type',
   'jobs.wait': 'agent',
   'notices.dismiss': 'owner',
+  'notices.list': 'owner',
   'pairing.cancel': 'owner',
   'pairing.start': 'owner',
   'pairing.status': 'owner',

@@ -23,6 +23,13 @@ export const appOperations = {
     input: Nothing,
     output: z.record(z.string(), z.unknown()),
   },
+  'notices.list': {
+    route: 'GET /api/v1/notices',
+    summary: 'List the notices',
+    internal: true,
+    input: Nothing,
+    output: z.object({ notices: z.array(z.object({ id: z.string(), text: z.string() })) }),
+  },
   'notices.dismiss': {
     route: 'DELETE /api/v1/notices/:id',
     summary: 'Dismiss a notice',

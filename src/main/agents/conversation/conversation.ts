@@ -48,6 +48,8 @@ export class Conversation {
   #loggedOut = false;
   /** The queue would have gone on, but for a message that is being edited. */
   #heldBack = false;
+  /** The id of the notice which says that Retry sent the message again. */
+  #sentAgainNotice: number | undefined;
 
   constructor(transcript: Transcript, record: ConversationRecord, pane: ConversationPane) {
     this.transcript = transcript;
@@ -226,7 +228,9 @@ export class Conversation {
 
   #tryAgain(fresh = false): void {
     const message = this.#saved.record.unanswered ? this.#delivery.message : undefined;
-    if (!fresh) this.#notice(message && !this.#delivery.state.taken ? WORDS.sentAgain : WORDS.askedToGoOn);
+    const again = message && !this.#delivery.state.taken;
+    const notice = fresh ? undefined : this.#notice(again ? WORDS.sentAgain : WORDS.askedToGoOn);
+    this.#sentAgainNotice = again ? notice?.id : undefined;
     this.#startTurn(message);
   }
 
@@ -278,7 +282,8 @@ export class Conversation {
   /** Only the provider can tell that it still has a message which Retry meant to send again. */
   #correctNotice(): void {
     const notice = this.transcript.last('notice');
-    if (notice?.text === WORDS.sentAgain) this.transcript.replace({ ...notice, text: WORDS.askedToGoOn });
+    if (notice && notice.id === this.#sentAgainNotice)
+      this.transcript.replace({ ...notice, text: WORDS.askedToGoOn });
   }
 
   #enter(conversationId: string | null): void {
@@ -331,8 +336,8 @@ export class Conversation {
     this.transcript.add({ kind: 'notice', text, problem: { ...problem, retry } });
   }
 
-  #notice(text: string): void {
-    this.transcript.add({ kind: 'notice', text });
+  #notice(text: string): Entry {
+    return this.transcript.add({ kind: 'notice', text });
   }
 
   #clearTurn(): void {

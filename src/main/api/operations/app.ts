@@ -27,6 +27,8 @@ export function appHandlers({
 
     'app.openapi': () => openApiDocument(version),
 
+    'notices.list': () => ({ notices: notices.all.map(({ id, text }) => ({ id, text })) }),
+
     'notices.dismiss'({ id }) {
       notices.withdraw(id);
       return {};
