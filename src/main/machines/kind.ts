@@ -1,11 +1,11 @@
-// What each kind of connection must say. All go through a tool that the user has already configured.
+// What a kind of connection implements. Each goes through a tool that the user has already configured, such as ssh.
 import type { Remote } from '@shared/connection';
 import type { Settings } from '@shared/settings/schema';
 import type { Ran } from '@system/run';
 import type { System } from '@system/system';
 import type { Launch } from '../terminal/hooks/inject';
 
-export interface Reach {
+export interface RemoteScript {
   /** For a POSIX sh at the other end. */
   script: string;
   /** It gets a terminal there. Otherwise its input and output are bytes on pipes. */
@@ -16,36 +16,36 @@ export interface Reach {
 
 /** A connection that has been made. */
 export interface Link {
-  launch(reach: Reach): Launch;
+  launch(script: RemoteScript): Launch;
   /** A script that does the same, and is short enough for any server to take as a command. */
   shorten(script: string): Promise<string>;
   /** A sentence, if the tool ended because the connection did. */
   whyEnded(code: number): Promise<string | undefined>;
 }
 
-export interface Tools {
+export interface LocalTools {
   system: System;
   settings: () => Pick<Settings, 'ssh.config'>;
   /** Runs a local program to its end, in the login environment. A missing one is a 400. */
   run(argv: readonly string[]): Promise<Ran>;
 }
 
-export interface Found {
+export interface Suggestion {
   connection: string;
   /** What else helps to pick it, such as a container's image. */
   detail?: string | undefined;
 }
 
-export interface Kind<R extends Remote> {
+export interface ConnectionKind<R extends Remote> {
   /** Whether SHELL names the user's shell there. Otherwise it is bash, or else sh. */
   hasLogin: boolean;
   /** Why this system cannot have such a connection at all. */
   unavailable?(system: System): string | undefined;
-  argv(remote: R, reach: Reach, tools: Omit<Tools, 'run'>): string[];
+  argv(remote: R, script: RemoteScript, tools: Omit<LocalTools, 'run'>): string[];
   /** Throws a 400 that names what is missing at the other end. It may act with the person's identity. */
-  check?(remote: R, tools: Tools): Promise<void>;
+  check?(remote: R, tools: LocalTools): Promise<void>;
   /** A sentence, if the tool ended because the connection did and not because the shell exited. */
-  whyEnded?(remote: R, code: number, tools: Tools): Promise<string | undefined>;
+  whyEnded?(remote: R, code: number, tools: LocalTools): Promise<string | undefined>;
   /** Those to offer in a picker. */
-  find?(tools: Tools): Promise<Found[]>;
+  find?(tools: LocalTools): Promise<Suggestion[]>;
 }

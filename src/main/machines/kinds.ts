@@ -2,11 +2,11 @@
 import type { Remote } from '@shared/connection';
 import { container } from './containers/docker';
 import { kubernetes } from './containers/kubernetes';
-import type { Kind } from './kind';
+import type { ConnectionKind } from './kind';
 import { ssh } from './ssh/ssh';
 import { wsl } from './wsl/wsl';
 
-export const KINDS: Record<Remote['kind'], Kind<Remote>> = {
+export const KINDS: Record<Remote['kind'], ConnectionKind<Remote>> = {
   ssh,
   wsl,
   docker: container('docker'),

@@ -1,6 +1,6 @@
 // What a connection may have to ask the person before it is made.
 
-export interface Question {
+export interface ConnectionQuestion {
   kind: 'host_key' | 'confirm' | 'secret';
   summary: string;
   detail: string;
@@ -13,7 +13,7 @@ export interface Answer {
 }
 
 /** There is no answer if the question is withdrawn, or nobody is left to ask. */
-export type Asker = (question: Question, withdrawn: AbortSignal) => Promise<Answer | undefined>;
+export type Asker = (question: ConnectionQuestion, withdrawn: AbortSignal) => Promise<Answer | undefined>;
 
 /** Why a shell takes no keys while its connection asks something. */
 export const AWAITING_ANSWER = 'It connects once you have answered.';

@@ -20,7 +20,7 @@ import type { Connections } from './connections/connections';
 import { remoteShell } from './connections/remote-shell';
 import type { Durables } from './durable/durables';
 import { localScript } from './durable/keeper';
-import { newLook } from './looking';
+import { newLook } from './look';
 
 export interface TransportsOptions {
   system: System;

@@ -22,8 +22,8 @@ export interface Durability {
   readonly position: number;
   /** It ended unseen, as at a reboot. */
   readonly vanished: boolean;
-  /** It never started, because its host has no tmux that will do. */
-  readonly lacksTmux: boolean;
+  /** It never started, because its host lacks the program that would hold it. */
+  readonly unsupported: boolean;
   /** The process that leads the shell's session, where that is on this machine. */
   readonly leader: number | undefined;
   /** There once it has exited or been closed. It resolves when the server is gone, or has proved out of reach. */

@@ -3,7 +3,7 @@ import type { toolInstanceOperations } from '@shared/api/tool-instances';
 import { LOCAL, needsConsent, parseConnection } from '@shared/connection';
 import { terminalPath } from '@shared/tool-terminal';
 import type { Caller } from '../../access/credentials';
-import type { Found } from '../../machines/kind';
+import type { Suggestion } from '../../machines/kind';
 import type { Uses } from '../services';
 import type { Handlers } from './handler';
 
@@ -14,7 +14,7 @@ export function connectionHandlers(
 ): Handlers<Names> {
   const { access, connections, consent, toolInstances } = services;
 
-  function describe(caller: Caller, found: readonly Found[]): ConnectionSummary[] {
+  function describe(caller: Caller, found: readonly Suggestion[]): ConnectionSummary[] {
     const own = caller.kind === 'agent' ? caller.pane : undefined;
     const shells = access
       .panes(caller)

@@ -1,4 +1,4 @@
-// Named connections that have a terminal in the browser, and whose each is.
+// Tool instances: named connections that have a terminal in the browser. Each may be handed to one device.
 import { randomUUID } from 'node:crypto';
 import type { ParsedInput } from '@shared/api';
 import type { ToolInstance } from '@shared/api/tool-instances';

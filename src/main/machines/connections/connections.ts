@@ -1,4 +1,4 @@
-// Reaches any connection, through its kind's tool.
+// Opens connections, and runs scripts on them, through the tool of each one's kind: ssh, docker and so on.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isConnectionName, type Remote } from '@shared/connection';
@@ -10,9 +10,9 @@ import type { Ran, RunOptions } from '@system/run';
 import type { Launch } from '../../terminal/hooks/inject';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { RemoteTerminals } from '../../terminal/shells/sources';
-import type { Found, Link, Reach, Tools } from '../kind';
+import type { Suggestion, Link, RemoteScript, LocalTools } from '../kind';
 import { KINDS } from '../kinds';
-import type { Answer, Asker, Question } from '../questions';
+import type { Answer, Asker, ConnectionQuestion } from '../questions';
 import { runToEnd } from '../run';
 import { Askpass } from '../ssh/askpass';
 import { SshLinks } from '../ssh/links';
@@ -28,25 +28,25 @@ export type Hold = HeldLink & RemoteTerminals;
 /** A question that waits for the person, in the pane whose connection asks it. */
 export interface Asked {
   pane: PaneId;
-  question: Question;
+  question: ConnectionQuestion;
   withdrawn: AbortSignal;
   /** There is no answer if the pane has closed. */
   reply: (answer: Promise<Answer | undefined> | undefined) => void;
 }
 
-export interface ConnectionsOptions extends Omit<Tools, 'run'> {
+export interface ConnectionsOptions extends Omit<LocalTools, 'run'> {
   /** The data folder. */
   dataFolder: string;
   shellSetup: ShellSetup;
 }
 
 export class Connections {
-  /** Whoever can reach the person listens, and must reply. */
+  /** Whoever can script the person listens, and must reply. */
   readonly asked = new Signal<Asked>();
   readonly askpass: Askpass;
   readonly #options: ConnectionsOptions;
   readonly #folder: string;
-  readonly #tools: Tools;
+  readonly #tools: LocalTools;
   readonly #links: SshLinks;
   readonly #stopping = new AbortController();
   /** Those who wait for a connection are all told when one of them is asked. */
@@ -60,7 +60,7 @@ export class Connections {
     this.#links = new SshLinks(this.askpass, system.os === 'windows' ? undefined : this.#folder);
   }
 
-  /** It also clears away the sockets of an earlier run. */
+  /** Writes the askpass helper, and clears away the sockets of an earlier run. */
   install(): void {
     rmSync(this.#folder, { recursive: true, force: true });
     this.askpass.install();
@@ -73,7 +73,7 @@ export class Connections {
     await this.#located(KINDS[remote.kind].argv(remote, { script: '', tty: false }, this.#tools));
   }
 
-  /** Also a 400 if the container, pod or distro is not there. Of an SSH host, only connecting can tell. */
+  /** Also a 400 if the container, pod or distro is not there. An SSH host is checked only by connecting. */
   async check(remote: Remote): Promise<void> {
     await this.checkTool(remote);
     await KINDS[remote.kind].check?.(remote, this.#tools);
@@ -122,7 +122,7 @@ export class Connections {
   }
 
   /** The hosts in the SSH config, running containers and distros. A kind whose tool is missing has none. */
-  async find(): Promise<Found[]> {
+  async find(): Promise<Suggestion[]> {
     const env = await this.#options.shellSetup.commandEnvironment();
     const { system } = this.#options;
     const run = async (argv: readonly string[]): Promise<Ran> =>
@@ -150,9 +150,9 @@ export class Connections {
     await this.check(remote);
     if (this.stopped) throw new RequestError(409, 'Tandem is quitting.');
     const kind = KINDS[remote.kind];
-    // It holds no pane's token.
-    const launch = (reach: Reach): Launch => {
-      const tool = this.#options.shellSetup.preparePrivate(kind.argv(remote, reach, this.#tools));
+    // The tool's environment has no pane's token.
+    const launch = (script: RemoteScript): Launch => {
+      const tool = this.#options.shellSetup.preparePrivate(kind.argv(remote, script, this.#tools));
       return { ...tool, env: { ...tool.env, ...TOOL_VARIABLES } };
     };
     if (remote.kind === 'ssh') return this.#links.use(remote.name, { ask, done, launch });

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import type { Ran } from '@system/run';
-import type { Kind, Tools } from '../kind';
+import type { ConnectionKind, LocalTools } from '../kind';
 import { lastWords } from '../run';
 
 type Container = Extract<Remote, { kind: 'docker' | 'podman' }>;
@@ -16,7 +16,7 @@ const KILLED = 137;
 const STOPPING_MS = [0, 250, 750];
 const STATE = '{{.State.Status}} {{.State.ExitCode}} {{.State.OOMKilled}}';
 
-const inspect = ({ kind, container }: Container, tools: Tools): Promise<Ran> =>
+const inspect = ({ kind, container }: Container, tools: LocalTools): Promise<Ran> =>
   tools.run([kind, 'container', 'inspect', `--format=${STATE}`, container]);
 
 const isUnknown = ({ errors }: Ran): boolean => /no such (container|object)/i.test(errors);
@@ -24,7 +24,7 @@ const isUnknown = ({ errors }: Ran): boolean => /no such (container|object)/i.te
 const engineFault = ({ kind }: Container, ran: Ran): string =>
   `The ${NAMES[kind]} engine cannot be reached (${lastWords(ran) || 'it did not answer'}).`;
 
-async function whyStopped(remote: Container, tools: Tools): Promise<string | undefined> {
+async function whyStopped(remote: Container, tools: LocalTools): Promise<string | undefined> {
   const ran = await inspect(remote, tools);
   const it = `The container ${remote.container}`;
   if (ran.code !== 0)
@@ -35,7 +35,7 @@ async function whyStopped(remote: Container, tools: Tools): Promise<string | und
   return status === 'exited' ? `${it} has stopped, with exit code ${code}.` : `${it} is ${status}.`;
 }
 
-export function container(tool: Container['kind']): Kind<Container> {
+export function container(tool: Container['kind']): ConnectionKind<Container> {
   return {
     hasLogin: false,
     argv: (remote, { script, tty }) => [

@@ -1,7 +1,7 @@
 // A pod, through `kubectl` and its current context.
 import type { Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
-import type { Kind, Tools } from '../kind';
+import type { ConnectionKind, LocalTools } from '../kind';
 import { lastWords } from '../run';
 
 type Pod = Extract<Remote, { kind: 'k8s' }>;
@@ -9,7 +9,7 @@ type Pod = Extract<Remote, { kind: 'k8s' }>;
 const STATE = '{.status.phase} {.spec.containers[*].name}';
 const KILLED = 137;
 
-async function faultOf({ namespace, pod, container }: Pod, tools: Tools): Promise<string | undefined> {
+async function faultOf({ namespace, pod, container }: Pod, tools: LocalTools): Promise<string | undefined> {
   const ran = await tools.run([
     'kubectl',
     'get',
@@ -28,7 +28,7 @@ async function faultOf({ namespace, pod, container }: Pod, tools: Tools): Promis
     : undefined;
 }
 
-export const kubernetes: Kind<Pod> = {
+export const kubernetes: ConnectionKind<Pod> = {
   hasLogin: false,
   argv: ({ namespace, pod, container }, { script, tty }) => [
     'kubectl',

@@ -25,7 +25,7 @@ export interface Reader {
   joined(): void;
 }
 
-export class Attachment {
+export class TmuxAttachment {
   client: ControlClient | undefined;
   readonly #keeper: Keeper;
   readonly #reader: Reader;

@@ -1,4 +1,4 @@
-// Starts durable shells, finds them again after a restart, and sees that each is ended in the end.
+// Starts durable shells, finds them again after a restart, and makes sure that each is ended once its pane has closed.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { PaneView } from '@shared/api/panes';
@@ -20,8 +20,8 @@ import type { Shell } from '../../terminal/shells/shell';
 import type { ShellSource } from '../../terminal/shells/sources';
 import type { Connections } from '../connections/connections';
 import { lastWords, startTool } from '../run';
+import { FIRST_POSITION, type ShellFacts, NO_FACTS, parseJson, timeless } from './facts';
 import { Keeper, NO_TMUX } from './keeper';
-import { FIRST_POSITION, type Known, NOTHING_KNOWN, parseJson, timeless } from './known';
 import { RecordFiles } from './record-files';
 import { recover } from './recovery';
 import { type DurableOptions, DurableTransport } from './transport';
@@ -37,7 +37,7 @@ export interface DurableRequest {
   pane: PaneId;
   remote: Remote | undefined;
   marker: string;
-  known: Known;
+  known: ShellFacts;
   appearance: Appearance;
   /** Becomes the shell. */
   script: string;
@@ -72,7 +72,7 @@ export class Durables {
     options.store.logs.writing.on((id) => this.#bookmarkers.get(id)?.());
   }
 
-  /** Throws a 400 that says why no shell can be durable there. Of an SSH host, only starting one can tell. */
+  /** Throws a 400 that says why no shell can be durable there. Whether an SSH host has tmux shows only when a shell starts there. */
   async check(view: PaneView, remote: Remote | undefined): Promise<void> {
     const { system, shellSetup } = this.#options;
     if (!canBeDurable(system.os, view, remote))
@@ -86,7 +86,7 @@ export class Durables {
     this.#tmux = tmux;
   }
 
-  /** Whether a new pane is durable. The default never keeps one from opening. */
+  /** Whether a new pane is durable. If only the setting asks for that and tmux is missing, it opens as an ordinary pane. */
   async decide(view: PaneView, remote: Remote | undefined, asked: boolean | undefined): Promise<boolean> {
     const { system, notices } = this.#options;
     if (!(asked ?? (this.#options.settings()['shell.durable'] && canBeDurable(system.os, view, remote))))
@@ -137,7 +137,7 @@ export class Durables {
     if (store.temporary) return [];
     const { unwanted, wanted, found } = recover(store, this.#files, system.home);
     for (const record of unwanted) void this.#end(record);
-    for (const record of wanted) this.#copy(record, JSON.parse(record.known) as Known);
+    for (const record of wanted) this.#copy(record, JSON.parse(record.known) as ShellFacts);
     if (found > 0) notices.post('durable-found', 'info', foundAgain(found));
     return wanted.map(({ marker }) => marker);
   }
@@ -152,7 +152,7 @@ export class Durables {
     clearTimeout(impatience);
   }
 
-  #copy(record: DurableRecord, known: Known): void {
+  #copy(record: DurableRecord, known: ShellFacts): void {
     this.#files.write({ ...record, known: JSON.stringify(timeless(known)) });
   }
 
@@ -180,7 +180,7 @@ export class Durables {
   ): Source {
     const { name, marker } = record;
     const remote = parseConnection(record.connection);
-    const known = (parseJson(record.known) ?? NOTHING_KNOWN) as Known;
+    const known = (parseJson(record.known) ?? NO_FACTS) as ShellFacts;
     let ending = false;
     let followed: Shell | undefined;
     let transport: DurableTransport;
@@ -204,7 +204,7 @@ export class Durables {
     const follow = (shell: Shell): void => {
       followed = shell;
       const bookmark = (): void => {
-        const now: Known = {
+        const now: ShellFacts = {
           ...known,
           size: shell.output.size,
           process: transport.process,

@@ -1,4 +1,5 @@
-// Runs the verbs of `resources/shell/keeper.sh` for one durable shell, on this machine or over SSH.
+// Runs the verbs of `resources/shell/keeper.sh` for one durable shell, on this machine or over SSH. That script, the
+// keeper, starts the shell's tmux server and copies its output to the spool: files that hold it while Tandem is away.
 import { Signal } from '@shared/signal';
 import { singleQuote } from '@system/paths';
 import type { Running } from '@system/run';

@@ -7,7 +7,7 @@ import { PaneId } from '@shared/ids';
 import { errorCode } from '@system/errors';
 import { replaceFile } from '@system/replace-file';
 import type { DurableRecord } from '../../storage/database/durable-store';
-import { FIRST_POSITION, parseJson } from './known';
+import { FIRST_POSITION, parseJson } from './facts';
 
 const FILE = 'record.json';
 const NAME = /^[\da-f]{16}$/;

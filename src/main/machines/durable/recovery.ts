@@ -1,11 +1,11 @@
 // At start, makes the database agree with the durable shells that are on disk. A shell is ended only on a record that
-// says so. One that the database has lost, or whose pane it has, gets a pane again, where the person can close it.
+// says so. If the database has lost a shell or its pane, the shell gets a new pane, where the person can close it.
 import { randomUUID } from 'node:crypto';
 import { LOCAL } from '@shared/connection';
 import { PaneId } from '@shared/ids';
 import type { DurableRecord } from '../../storage/database/durable-store';
 import type { Store } from '../../storage/database/store';
-import { FIRST_POSITION, type Known, NOTHING_KNOWN, parseJson } from './known';
+import { FIRST_POSITION, type ShellFacts, NO_FACTS, parseJson } from './facts';
 import type { RecordFiles } from './record-files';
 
 export interface Recovery {
@@ -44,7 +44,7 @@ export function recover(store: Store, files: RecordFiles, home: string): Recover
     }
     const pane = !row && taken.has(stored.pane) ? newPaneId() : stored.pane;
     taken.add(pane);
-    const known = (parseJson(stored.known) ?? parseJson(copy?.known ?? '') ?? NOTHING_KNOWN) as Known;
+    const known = (parseJson(stored.known) ?? parseJson(copy?.known ?? '') ?? NO_FACTS) as ShellFacts;
     const record = { ...stored, pane, known: JSON.stringify(known) };
     recovery.wanted.push(record);
     if (record.known !== row?.known) store.durables.save(record);

@@ -1,5 +1,5 @@
-// Takes the keeper's signs out of a durable shell's output. One may land in the middle of a program's own character
-// or sequence, so this comes before everything else.
+// A sign is a private OSC sequence that the keeper script prints to say something, such as that the shell has exited.
+// One may land in the middle of a program's own character or sequence, so they are taken out before any other parsing.
 
 export interface Sign {
   word: string;

@@ -8,7 +8,7 @@ import { InputQueue } from '../../terminal/pty/input-queue';
 import { type Durability, notice, type Transport, type TransportEvents } from '../../terminal/transport';
 import { AWAITING_ANSWER } from '../questions';
 import { isRefusal } from '../ssh/ssh';
-import { Attachment, type Reader } from './attachment';
+import { TmuxAttachment, type Reader } from './attachment';
 import type { ControlClient } from './control-client';
 import { GONE, type Keeper, NO_TMUX } from './keeper';
 import type { Sign } from './signs';
@@ -59,12 +59,12 @@ export class DurableTransport implements Transport, Durability, Reader {
   process: KeptProcess | null;
   disconnected: string | null = null;
   vanished = false;
-  lacksTmux = false;
+  unsupported = false;
   ended: Promise<void> | undefined;
   readonly #options: DurableOptions;
   readonly #events: TransportEvents;
   readonly #input = new InputQueue((bytes) => this.#sendKeys(bytes));
-  #attachment: Attachment | undefined;
+  #attachment: TmuxAttachment | undefined;
   #size: Size;
   /** The colours, as tmux takes them. */
   #style: string;
@@ -219,10 +219,10 @@ export class DurableTransport implements Transport, Durability, Reader {
 
   async #stayAttached(): Promise<void> {
     const failure = await this.#options.starting;
-    this.lacksTmux = failure?.code === NO_TMUX;
-    if (failure) return this.#exit(this.lacksTmux ? NOT_FOUND : failure.code, failure.cause);
+    this.unsupported = failure?.code === NO_TMUX;
+    if (failure) return this.#exit(this.unsupported ? NOT_FOUND : failure.code, failure.cause);
     for (let waitMs = RETRY_MS.first; !this.#over; waitMs = Math.min(2 * waitMs, RETRY_MS.slowest)) {
-      const attachment = new Attachment(this.#options.keeper, this);
+      const attachment = new TmuxAttachment(this.#options.keeper, this);
       let ended = await this.#hold(attachment);
       // A server that cannot be reached may have lost only its socket, or its folder.
       if (ended.code === GONE && !this.#over) ended = await this.#options.revive();
@@ -242,7 +242,7 @@ export class DurableTransport implements Transport, Durability, Reader {
     }
   }
 
-  async #hold(attachment: Attachment): Promise<Ended> {
+  async #hold(attachment: TmuxAttachment): Promise<Ended> {
     const { host } = this.#options;
     this.#attachment = attachment;
     this.#inFlight = 0;

@@ -10,7 +10,7 @@ import { replaceFile } from '@system/replace-file';
 import type { System } from '@system/system';
 import { writeTandemCommand } from '@system/tandem-command';
 import script from '../../../../resources/askpass.cjs?raw';
-import type { Asker, Question } from '../questions';
+import type { Asker, ConnectionQuestion } from '../questions';
 
 export interface Ticket {
   env: Record<string, string>;
@@ -26,7 +26,7 @@ const HELPER = 'tandem-askpass';
 /** What the helper sends. */
 const Prompt = z.object({ ticket: z.string(), prompt: z.string(), hint: z.string() });
 
-function questionFor(host: string, { prompt, hint }: z.infer<typeof Prompt>): Question {
+function questionFor(host: string, { prompt, hint }: z.infer<typeof Prompt>): ConnectionQuestion {
   const detail = prompt.replaceAll('\r', '').trim();
   if (/\(yes\/no[^)]*\)\??:?$|^Please type 'yes'/.test(detail))
     return {

@@ -3,7 +3,7 @@ import { glob, readFile, stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { LineType, parse } from 'ssh-config';
 import { MIB } from '@shared/limits';
-import type { Found } from '../kind';
+import type { Suggestion } from '../kind';
 
 /** More than anyone includes. It also ends a file that includes itself. */
 const MAX_FILES = 500;
@@ -32,7 +32,7 @@ async function linesOf(file: string): Promise<string[]> {
   return (await readFile(file, 'utf8').catch(() => '')).split(/\r?\n/);
 }
 
-export async function configuredHosts(home: string, config: string): Promise<Found[]> {
+export async function configuredHosts(home: string, config: string): Promise<Suggestion[]> {
   const hosts = new Map<string, { user?: string; hostname?: string }>();
   const seen = new Set<string>();
   let block: string[] = [];

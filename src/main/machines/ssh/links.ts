@@ -1,11 +1,11 @@
-// Opens a link to an SSH host when none has room, and closes it a while after its last user has finished.
+// Shares SSH connections. Opens a link to a host when none has room, and closes it a while after its last use.
 import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { RequestError } from '@shared/errors';
 import type { Ended } from '@system/run';
 import type { Launch } from '../../terminal/hooks/inject';
-import type { Link, Reach } from '../kind';
+import type { Link, RemoteScript } from '../kind';
 import type { Asker } from '../questions';
 import { lastWords } from '../run';
 import type { Askpass, Ticket } from './askpass';
@@ -26,7 +26,7 @@ export interface LinkUser {
   ask: Asker | undefined;
   /** Fires when it no longer needs the link. */
   done: AbortSignal;
-  launch(reach: Reach): Launch;
+  launch(script: RemoteScript): Launch;
 }
 
 interface Shared {
@@ -70,7 +70,7 @@ export class SshLinks {
     user.done.addEventListener('abort', () => ticket?.cancel());
     const options = [...(link ? clientOptions(link.socket) : []), ...(user.ask ? [] : [NO_QUESTIONS])];
     const lost = `The connection to ${host} was lost`;
-    const launch = (reach: Reach): Launch => withEnv(user.launch({ ...reach, options }), ticket);
+    const launch = (script: RemoteScript): Launch => withEnv(user.launch({ ...script, options }), ticket);
     return {
       launch,
       // With no link, sending the script ahead would take a login of its own.

@@ -3,7 +3,7 @@
 import { singleQuote } from '@system/paths';
 import type { Launch } from '../../terminal/hooks/inject';
 import { throughAnyShell } from '../../terminal/hooks/quote';
-import type { Reach } from '../kind';
+import type { RemoteScript } from '../kind';
 import { runToEnd } from '../run';
 
 const COMMAND_BYTES = 8000;
@@ -14,7 +14,7 @@ printf %s "\${_text%.}" >"$_file" && printf '\\nkept in %s\\n' "$_file" && exit;
 
 /** The script itself if it is short, or if the host has nowhere to keep it. */
 export async function sendAhead(
-  launch: (reach: Reach) => Launch,
+  launch: (script: RemoteScript) => Launch,
   script: string,
   signal: AbortSignal,
 ): Promise<string> {

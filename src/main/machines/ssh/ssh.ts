@@ -2,7 +2,7 @@
 import type { Remote } from '@shared/connection';
 import type { Ended } from '@system/run';
 import { throughAnyShell } from '../../terminal/hooks/quote';
-import type { Kind, Tools } from '../kind';
+import type { ConnectionKind, LocalTools } from '../kind';
 import { configuredHosts } from './hosts';
 
 export type SshRemote = Extract<Remote, { kind: 'ssh' }>;
@@ -25,10 +25,10 @@ const OPTIONS = [
   'RemoteCommand=none',
 ].map((option) => `-o${option}`);
 
-const configFile = ({ settings, system }: Omit<Tools, 'run'>): string =>
+const configFile = ({ settings, system }: Omit<LocalTools, 'run'>): string =>
   settings()['ssh.config'].replace(/^~(?=\/)/, () => system.home);
 
-export const ssh: Kind<SshRemote> = {
+export const ssh: ConnectionKind<SshRemote> = {
   hasLogin: true,
   argv({ user, host, port }, { script, tty, options = [] }, tools) {
     const config = configFile(tools);

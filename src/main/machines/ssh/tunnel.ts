@@ -9,7 +9,7 @@ import { nextSignal } from '@system/next-signal';
 import type { Ended, Running } from '@system/run';
 import script from '../../../../resources/shell/attach.sh?raw';
 import { compact, remotePath } from '../../terminal/hooks/quote';
-import type { Tools } from '../kind';
+import type { LocalTools } from '../kind';
 import { lastWords, startTool } from '../run';
 import { isRefusal, ssh, type SshRemote } from './ssh';
 
@@ -19,7 +19,7 @@ export interface Ports {
   there: number;
 }
 
-export interface TunnelOptions extends Omit<Tools, 'run'> {
+export interface TunnelOptions extends Omit<LocalTools, 'run'> {
   remote: SshRemote;
   home: string | undefined;
   /** Zero for one that is not known. */

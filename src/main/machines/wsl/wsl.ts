@@ -1,15 +1,15 @@
 // A WSL distro, on Windows.
 import type { Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
-import type { Kind, Tools } from '../kind';
+import type { ConnectionKind, LocalTools } from '../kind';
 
-async function distros(tools: Tools): Promise<string[]> {
+async function distros(tools: LocalTools): Promise<string[]> {
   const { code, output } = await tools.run(['wsl.exe', '--list', '--quiet']);
   // It prints UTF-16 unless WSL_UTF8 is set, and a distro's name is ASCII.
   return code === 0 ? (output.replaceAll('\0', '').match(/[\w.-]+/g) ?? []) : [];
 }
 
-export const wsl: Kind<Extract<Remote, { kind: 'wsl' }>> = {
+export const wsl: ConnectionKind<Extract<Remote, { kind: 'wsl' }>> = {
   hasLogin: true,
   unavailable: ({ os }) => (os === 'windows' ? undefined : 'WSL exists only on Windows.'),
   argv: ({ distro }, { script }) => [

@@ -1,4 +1,4 @@
-// settings.json: follows the person's own edits to it, and makes the page's and the API's.
+// settings.json: rereads it when the person edits it, and writes the changes that come from a page or the API.
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, RequestError } from '@shared/errors';

@@ -12,19 +12,7 @@ import type { ScreenMark } from '../screen/screen';
 import { type Command, releaseMarks } from './command';
 import { Concealment } from './conceal';
 import { Keystrokes, submits } from './keystrokes';
-
-/** `starting` lasts until the first prompt, so for ever in a shell with no hooks. `ending` lasts until the next one. */
-export type Phase = 'starting' | 'prompt' | 'continuation' | 'running' | 'ending';
-
-/** Enough to go on following a shell that outlived Tandem. It has no command's text, which is the history's to keep. */
-export interface Progress {
-  phase: Phase;
-  abilities: Abilities;
-  cwd: string;
-  current: Pick<Command, 'by' | 'deviceName' | 'cwd' | 'startedMs' | 'start'> | undefined;
-  /** Whether there may be text on the line. */
-  typed: boolean;
-}
+import type { Phase, Progress } from './progress';
 
 /** Each has three marks that the screen moves at every scrolled line. */
 const COMMANDS_KEPT = 300;

@@ -13,7 +13,7 @@ import powershell from '../../../../resources/shell/powershell.ps1?raw';
 import receive from '../../../../resources/shell/receive.sh?raw';
 import sh from '../../../../resources/shell/sh.sh?raw';
 import zsh from '../../../../resources/shell/zshenv.zsh?raw';
-import type { Found } from './marks';
+import type { FoundShell } from './marks';
 import { compact } from './quote';
 
 export type Dialect = 'bash' | 'zsh' | 'fish' | 'powershell' | 'sh';
@@ -26,7 +26,7 @@ export interface Integration {
   commandFile?: string;
   /** It is started by the start script, so `dialect` and `args` are known only once that has said what it `found`. */
   scripted?: boolean;
-  found?: Found;
+  found?: FoundShell;
   /** False under ConPTY, which keeps its own copy of the screen and redraws whatever differs from it. */
   concealable: boolean;
   /** What the shell was started with, which tells it from another that has taken its place. */

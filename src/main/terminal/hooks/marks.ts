@@ -3,7 +3,7 @@
 import { KIB } from '@shared/limits';
 
 /** What the start script is about to start. */
-export interface Found {
+export interface FoundShell {
   program: string;
   hooked: boolean;
   /** The person's own shell, which it may be standing in for. */
@@ -27,7 +27,7 @@ export interface Abilities {
 }
 
 export type Mark =
-  | { kind: 'shell'; found: Found; args: string }
+  | { kind: 'shell'; found: FoundShell; args: string }
   /** The shell has no command file, and is ready to be sent an agent's command. */
   | { kind: 'want' }
   /** The hooks are loaded. */

@@ -1,4 +1,4 @@
-// Keeps text as text on its way through shells.
+// Quoting, so that the shells which a script passes through do not interpret its text.
 import { singleQuote } from '@system/paths';
 
 /** A printf format for this text, with no quote, `!`, line break or doubled backslash in it. */

@@ -1,4 +1,4 @@
-// Whose keys reach a shell.
+// Who typed some input: the person, a named device or an agent.
 import type { Actor } from '@shared/api/commands';
 
 /** The person, at the desktop or at the device of this name. The gate treats both alike. */

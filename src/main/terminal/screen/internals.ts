@@ -1,28 +1,14 @@
 /**
- * Every use of xterm's private API in the main process. The package is pinned to one exact version,
- * and the snapshot tests fail if an upgrade moves any of this.
+ * With `core-row.ts`, every use of xterm's private API in the main process. The package is pinned to one exact
+ * version, and the snapshot tests fail if an upgrade moves any of this.
  */
 import type { IMarker, Terminal } from '@xterm/headless';
-import { dropOldestRows, type Link, wrapScroll } from '@shared/terminal/hooks';
-import { HAS_EXTENDED, savedPen } from './pen';
+import { dropOldestRows, wrapScroll } from '@shared/terminal/hooks';
+import { type CoreLine, CoreRow, type Extended } from './core-row';
+import { savedPen } from './pen';
 import type { BufferState, Charset, Graphemes, Modes, OpenSequence, Pen, Row, TerminalState } from './state';
 
 type Colors = Pick<Pen, 'fg' | 'bg'>;
-
-interface Extended {
-  _ext: number;
-  urlId: Link | 0;
-}
-
-interface CoreLine {
-  /** Three words a cell: content, foreground, background. */
-  _data: Uint32Array;
-  isWrapped: boolean;
-  getTrimmedLength(): number;
-  getString(col: number): string;
-  getWidth(col: number): number;
-  getExtended(col: number): Extended;
-}
 
 interface CoreBuffer extends Record<'x' | 'y' | 'ybase' | 'ydisp' | 'scrollTop' | 'scrollBottom', number> {
   lines: { length: number; isFull: boolean; get(index: number): CoreLine };
@@ -98,9 +84,6 @@ const OPEN_SEQUENCES = [
   [undefined, 'escape', 'intermediate', 'csi', 'csi', 'csi', 'csi', 'sos', 'osc'],
   ['dcs', 'dcs', 'bad-dcs', 'dcs', 'dcs', 'apc', 'apc', 'apc'],
 ].flat() as (OpenSequence | undefined)[];
-
-/** The content word of an erased cell, to which a narrow character adds its code point. */
-const NARROW = 1 << 22;
 
 function coreOf(terminal: Terminal): Core {
   return (terminal as Terminal & { _core: Core })._core;
@@ -226,61 +209,6 @@ export class NormalRows {
   /** A reset replaces it. */
   private get buffer(): CoreBuffer {
     return coreOf(this.terminal).buffers.normal;
-  }
-}
-
-/** Where a run of text is gathered, so that reading one leaves no garbage but the text. */
-const RUN = Buffer.alloc(1024);
-
-/** Reads the cells' words directly: through the public API a long scrollback takes many times longer. */
-class CoreRow implements Row {
-  readonly wrapped: boolean;
-  private readonly words: Uint32Array;
-
-  constructor(
-    private readonly line: CoreLine,
-    private readonly cols: number,
-  ) {
-    this.wrapped = line.isWrapped;
-    this.words = line._data;
-  }
-
-  end(): number {
-    const { words } = this;
-    let at = this.cols * 3;
-    while (at > 0 && words[at - 3] === NARROW && words[at - 2] === 0 && words[at - 1] === 0) at -= 3;
-    return at / 3;
-  }
-
-  text(col: number): string {
-    return this.line.getString(col);
-  }
-
-  width(col: number): number {
-    return this.line.getWidth(col);
-  }
-
-  pen(col: number): Pen {
-    const { _ext, urlId } = this.line.getExtended(col);
-    const link = urlId || undefined;
-    return { fg: this.words[col * 3 + 1] ?? 0, bg: this.words[col * 3 + 2] ?? 0, underline: _ext, link };
-  }
-
-  hasPen(col: number, pen: Pen): boolean {
-    if (this.words[col * 3 + 1] !== pen.fg || this.words[col * 3 + 2] !== pen.bg) return false;
-    if (!(pen.bg & HAS_EXTENDED)) return true;
-    const own = this.pen(col);
-    return own.underline === pen.underline && own.link === pen.link;
-  }
-
-  asciiRun(col: number, pen: Pen): string {
-    let length = 0;
-    for (let at = col; at < this.cols && length < RUN.length && this.hasPen(at, pen); at++) {
-      const code = (this.words[at * 3] ?? 0) - NARROW;
-      if (code < 0x20 || code > 0x7e) break;
-      RUN[length++] = code;
-    }
-    return RUN.toString('latin1', 0, length);
   }
 }
 

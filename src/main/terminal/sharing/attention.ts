@@ -7,13 +7,13 @@ import {
   diagnose,
   diagnoseAmidOutput,
   type Occupant,
-  type Wanting,
+  type AwaitedInput,
 } from '../shells/diagnosis';
+import { QuietClock } from '../shells/quiet-clock';
 import type { Shell } from '../shells/shell';
-import { Stillness } from '../shells/stillness';
 
 export interface Question extends Diagnosis {
-  wanting: Wanting;
+  wanting: AwaitedInput;
   /** Differs for each question, even when the words are the same. */
   serial: number;
 }
@@ -32,7 +32,7 @@ const UNWATCHED_MS = 2000;
 export class Attention {
   readonly changed = new Signal();
   question: Question | undefined;
-  readonly #stillness = new Stillness();
+  readonly #quietClock = new QuietClock();
   readonly #shell: Shell;
   readonly #occupant: Occupant;
   #serial = 0;
@@ -53,19 +53,19 @@ export class Attention {
     this.#occupant = occupant;
     this.#shell = shell;
     shell.printed.on(() => {
-      this.#stillness.stir();
+      this.#quietClock.stir();
       this.#stir();
     });
     shell.typed.on(({ by, text }) => {
       this.#lastKeys = performance.now();
-      this.#stillness.stir();
+      this.#quietClock.stir();
       if (by === 'agent') this.#agentInvolved = true;
       if (by === 'agent' || submits(text) || text.includes('\x03')) this.#set(undefined);
       this.#stir();
     });
     shell.commands.started.on(({ by }) => {
       this.#lastKeys = performance.now();
-      this.#stillness.stir();
+      this.#quietClock.stir();
       this.#agentInvolved = by === 'agent';
     });
     shell.commands.changed.on(() => {
@@ -79,7 +79,7 @@ export class Attention {
   }
 
   get quietMs(): number {
-    return this.#stillness.ms;
+    return this.#quietClock.ms;
   }
 
   get sinceMarkMs(): number {
@@ -89,7 +89,7 @@ export class Attention {
   /** An agent or a phone is waiting, until it calls the result. */
   watch(): Unsubscribe {
     this.#watchers++;
-    const unwatch = this.#stillness.watch();
+    const unwatch = this.#quietClock.watch();
     this.#lookIn(Math.max(0, QUIET_MS - this.quietMs));
     return () => {
       unwatch();

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sharedOn, withBox } from '@test/support/machines/on-box';
 import { openShared } from '@test/support/sharing/shared';
-import { Stillness } from '../shells/stillness';
+import { QuietClock } from '../shells/quiet-clock';
 
 const node = (code: string) => `node -e '${code}'`;
 const python = (code: string) => `python3 -c '${code}'`;
@@ -114,11 +114,11 @@ test('time that the machine slept is not quiet', () => {
       vi.advanceTimersByTime(100);
     }
   };
-  const stillness = new Stillness();
-  stillness.stir();
+  const quietClock = new QuietClock();
+  quietClock.stir();
   stayAwake(2);
   now += 3_600_000;
-  expect(stillness.ms).toBe(0);
+  expect(quietClock.ms).toBe(0);
   stayAwake(30);
-  expect([stillness.ms, vi.getTimerCount()]).toEqual([3000, 0]);
+  expect([quietClock.ms, vi.getTimerCount()]).toEqual([3000, 0]);
 });

@@ -1,4 +1,4 @@
-// Waiting on a shared shell, and saying truthfully what came of it.
+// Waits on a shared shell until a condition holds, and reports the state that the shell is then in.
 import type { ParsedInput } from '@shared/api';
 import type { RunResult, RunState } from '@shared/api/commands';
 import { nextSignal } from '@system/next-signal';

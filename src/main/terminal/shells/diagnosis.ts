@@ -6,19 +6,19 @@ import { isBareShell } from '@system/programs';
 import type { Shell } from './shell';
 
 /** `lost`: it is a shell's prompt, but not one that prints our marks. */
-export type Wanting = 'secret' | 'input' | 'lost';
+export type AwaitedInput = 'secret' | 'input' | 'lost';
 
 /** What the terminal was started with. A program's prompts are questions, where an unmarked shell's are not. */
 export type Occupant = 'shell' | 'program';
 
 export interface Diagnosis {
-  wanting: Wanting | undefined;
+  wanting: AwaitedInput | undefined;
   /** The line that the cursor is on. */
   prompt: string;
   foreground: Foreground | undefined;
 }
 
-export interface Signs extends Sight {
+export interface Observation extends Sight {
   prompt: string;
   /** The last rows that have text, down to the cursor's. */
   above: string[];
@@ -57,30 +57,30 @@ const DOUBTFUL_MS = 400;
 const SHAPELESS_MS = 1400;
 
 /** Whether the words at the cursor, or those just above it, ask something. */
-export function readsAsQuestion({ prompt, above }: Signs): boolean {
+export function readsAsQuestion({ prompt, above }: Observation): boolean {
   const line = above.at(-1) ?? '';
   return ASKS_IN_WORDS.test(line) || /[:：]$/.test(prompt);
 }
 
-function judge(signs: Signs): Wanting | undefined {
-  const { prompt, fullScreen, wait, mode, otherShell, quietMs } = signs;
+function judge(observed: Observation): AwaitedInput | undefined {
+  const { prompt, fullScreen, wait, mode, otherShell, quietMs } = observed;
   if (wait === 'no') return undefined;
   if (fullScreen) return fullScreen === 'drawn' || quietMs >= SHAPELESS_MS ? 'input' : undefined;
   if (mode && !mode.echo && mode.canonical && !isProgress(prompt)) return 'secret';
   // fish, PowerShell and anything behind ssh read a password in raw mode, so there only the words tell.
   if (!mode?.echo && ASKS_FOR_SECRET.test(prompt)) return 'secret';
   if (otherShell && prompt !== '') return 'lost';
-  return quietMs >= patienceMs(signs) ? 'input' : undefined;
+  return quietMs >= patienceMs(observed) ? 'input' : undefined;
 }
 
 const isProgress = (line: string): boolean =>
   PROGRESS.test(line) && !ASKS_IN_WORDS.test(line) && !ASKS_FOR_SECRET.test(line);
 
 /** How long it must stay quiet before it counts as a question. */
-function patienceMs(signs: Signs): number {
-  const { prompt, above, wait, mode, working, editing, foreground } = signs;
+function patienceMs(observed: Observation): number {
+  const { prompt, above, wait, mode, working, editing, foreground } = observed;
   if (wait === 'reading') return 0;
-  const relayed = signs.relays || RELAYS.has(foreground?.name ?? '');
+  const relayed = observed.relays || RELAYS.has(foreground?.name ?? '');
   const shaped = LOOKS_LIKE_PROMPT.test(prompt) && !isProgress(prompt);
   // A program that has taken the keys one by one, and waits for them, is showing a menu or the like.
   if (mode?.canonical === false && !relayed) {
@@ -112,7 +112,11 @@ function isOtherShell(shell: Shell, occupant: Occupant, foreground: Foreground |
 }
 
 /** Nothing if the shell has ended meanwhile. */
-export async function observe(shell: Shell, occupant: Occupant, quietMs: number): Promise<Signs | undefined> {
+export async function observe(
+  shell: Shell,
+  occupant: Occupant,
+  quietMs: number,
+): Promise<Observation | undefined> {
   const sight = await shell.look(quietMs);
   if (!shell.running) return undefined;
   const { screen } = shell.output;
@@ -132,21 +136,24 @@ export async function observe(shell: Shell, occupant: Occupant, quietMs: number)
 }
 
 /** Of a shell that is still reading its start-up files: what those ask for, which a person or an agent can answer. */
-export function startUpQuestion(signs: Signs): Wanting | undefined {
-  const wanting = signs.fullScreen || signs.otherShell ? undefined : judge(signs);
-  return wanting === 'secret' || readsAsQuestion(signs) ? wanting : undefined;
+export function startUpQuestion(observed: Observation): AwaitedInput | undefined {
+  const wanting = observed.fullScreen || observed.otherShell ? undefined : judge(observed);
+  return wanting === 'secret' || readsAsQuestion(observed) ? wanting : undefined;
 }
 
 /** For a command whose output never stops, as beside a noisy job, or when it redraws its question. */
 export async function diagnoseAmidOutput(shell: Shell, occupant: Occupant): Promise<Diagnosis | undefined> {
-  const signs = await observe(shell, occupant, DOUBTFUL_MS);
-  const sure = signs?.wait === 'reading' || (signs?.wait === 'polling' && ASKS_IN_WORDS.test(signs.prompt));
-  return sure ? { wanting: judge(signs), prompt: signs.prompt, foreground: signs.foreground } : undefined;
+  const observed = await observe(shell, occupant, DOUBTFUL_MS);
+  const sure =
+    observed?.wait === 'reading' || (observed?.wait === 'polling' && ASKS_IN_WORDS.test(observed.prompt));
+  return sure
+    ? { wanting: judge(observed), prompt: observed.prompt, foreground: observed.foreground }
+    : undefined;
 }
 
 export async function diagnose(shell: Shell, occupant: Occupant, quietMs: number): Promise<Diagnosis> {
-  const signs = await observe(shell, occupant, quietMs);
+  const observed = await observe(shell, occupant, quietMs);
   // Anything else that holds up such a shell is about to be replaced, and must not be typed into.
-  const wanting = signs && (shell.onTrial ? startUpQuestion(signs) : judge(signs));
-  return { wanting, prompt: signs?.prompt ?? '', foreground: signs?.foreground };
+  const wanting = observed && (shell.onTrial ? startUpQuestion(observed) : judge(observed));
+  return { wanting, prompt: observed?.prompt ?? '', foreground: observed?.foreground };
 }

@@ -1,4 +1,4 @@
-// Every process tree that Tandem is answerable for, here or on a connection. Each is known by a marker, which is
+// Every process tree that Tandem must end, here or on a connection. Each is known by a marker, which is
 // stored before its first process starts, so that no crash can leave one that the next start does not know.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -89,14 +89,14 @@ export class ProcessTrees {
     this.#processTrees.set(marker, { pane, shell, remote: shell.remote });
   }
 
-  /** Makes a pane answerable for its provider too. Gives the variable that marks that, and all that it starts. */
+  /** Ties a provider's processes to its pane. Gives the variable that marks them. */
   adoptProvider(pane: PaneId, provider: () => number | undefined): Record<string, string> {
     const [marker = this.newMarker()] = this.#of([pane]).find(([, tree]) => tree.provider) ?? [];
     this.#processTrees.set(marker, { pane, provider });
     return { [MARKER_VARIABLE]: marker };
   }
 
-  /** Makes a pane answerable for a job, which gets a marker of its own. */
+  /** Ties a job's processes to its pane, under a marker of their own. */
   adoptJob(pane: PaneId, job: () => number | undefined, remote?: Remote): JobProcessTree {
     const entry = [this.newMarker(remote), { pane, job, remote }] as const;
     const [marker] = entry;
@@ -108,7 +108,7 @@ export class ProcessTrees {
     return { marker, end: () => this.#track(end()), release: () => this.#forgetIfUnused(marker) };
   }
 
-  /** Answers for a private shell. Like a job's, its processes cannot be kept; `end` ends them all, once. */
+  /** Tracks a private shell. Like a job's, its processes cannot be kept; `end` ends them all, once. */
   adoptPrivate(
     pane: PaneId | undefined,
     pid: () => number | undefined,
@@ -210,7 +210,7 @@ export class ProcessTrees {
     );
   }
 
-  /** Does the same on other machines, and forgets each marker once its processes are gone. */
+  /** Ends the entries' processes on other machines too, and forgets each marker once its processes are gone. */
   async #finish(entries: Entries, here: Promise<unknown>): Promise<void> {
     const forget = (markers: string[]): void => markers.forEach((marker) => this.forget(marker));
     const local = entries.flatMap(([marker, { remote }]) => (remote ? [] : marker));

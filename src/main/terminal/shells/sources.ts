@@ -1,9 +1,9 @@
-// What is asked of whoever knows the places where a shell can run, and what comes back.
+// The interface through which `Shells` gets a process for a shell, without knowing the places where one can run.
 import type { Remote } from '@shared/connection';
 import type { PaneId, ShellId } from '@shared/ids';
 import type { Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
-import type { Progress } from '../commands/commands';
+import type { Progress } from '../commands/progress';
 import type { Attempt } from '../hooks/start-script';
 import type { Program } from '../setup/shell-setup';
 import type { Transport, TransportEvents } from '../transport';

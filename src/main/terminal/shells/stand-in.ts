@@ -1,7 +1,7 @@
-// Sees that a shell which an agent will use reaches a marked prompt, by putting a stand-in in its place if it does
-// not, and says so in the shell's state.
+// Makes sure that a shell which an agent will use reaches a marked prompt. If its start-up files prevent that, a
+// plainer shell, the stand-in, takes its place, and the shell's state says so.
 import { programName } from '@system/programs';
-import type { Found } from '../hooks/marks';
+import type { FoundShell } from '../hooks/marks';
 import type { Attempt } from '../hooks/start-script';
 import { SpawnError } from '../pty/spawn';
 import { PROFILE_TIMEOUT_MS } from '../setup/login-environment';
@@ -52,7 +52,7 @@ export function ensurePrompt(shell: Shell, named: string, restart: (attempt: Att
 }
 
 /** `cause` is what the start-up files did at the first attempt, and `named` the shell that the settings name. */
-function standInText(found: Found | undefined, cause: string | undefined, named: string): string | null {
+function standInText(found: FoundShell | undefined, cause: string | undefined, named: string): string | null {
   if (!found?.hooked) return null;
   const { program, own, reads, withoutEnvironment } = found;
   const missing = named !== '' && reads === 'login' && programName(named) !== own;

@@ -1,9 +1,9 @@
 // Watches a shell that an agent will use until its first marked prompt, to see whether its start-up files keep it
 // from ever getting there.
 import { nextSignal } from '@system/next-signal';
-import { isOwnShell, observe, type Signs, startUpQuestion } from './diagnosis';
+import { isOwnShell, observe, type Observation, startUpQuestion } from './diagnosis';
+import { QuietClock } from './quiet-clock';
 import type { Shell } from './shell';
-import { Stillness } from './stillness';
 
 /** Most shells are at their prompt before the first look. */
 const LOOK_MS = 200;
@@ -13,7 +13,10 @@ const READING_MS = 1000;
 const MOST_LOOKS = 300;
 
 /** The program that has taken the shell's place, or its terminal. */
-function successor(shell: Shell, { foreground, wait, fullScreen, otherShell }: Signs): string | undefined {
+function successor(
+  shell: Shell,
+  { foreground, wait, fullScreen, otherShell }: Observation,
+): string | undefined {
   const { scripted, found } = shell.integration ?? {};
   // The start script is `sh -c` until it has become the shell.
   if (scripted && (!found || foreground?.argv[1] === '-c')) return undefined;
@@ -24,9 +27,9 @@ function successor(shell: Shell, { foreground, wait, fullScreen, otherShell }: S
 }
 
 /** What else the start-up files do, as words that follow "start-up files". */
-function obstacle(signs: Signs, looks: number, silentMs: number): string | undefined {
-  const { wait, quietMs } = signs;
-  if (startUpQuestion(signs)) return undefined;
+function obstacle(observed: Observation, looks: number, silentMs: number): string | undefined {
+  const { wait, quietMs } = observed;
+  if (startUpQuestion(observed)) return undefined;
   if ((wait === 'reading' || wait === 'polling') && quietMs >= READING_MS)
     return 'leave no prompt that Tandem can mark';
   return quietMs >= silentMs || looks >= MOST_LOOKS ? 'do not finish' : undefined;
@@ -41,10 +44,10 @@ export async function watchStartUp(
   silentMs: number,
   trial: AbortSignal,
 ): Promise<string | undefined> {
-  const stillness = new Stillness();
+  const quietClock = new QuietClock();
   const cleanUp = [
-    stillness.watch(),
-    ...[shell.printed, shell.typed].map((source) => source.on(() => stillness.stir())),
+    quietClock.watch(),
+    ...[shell.printed, shell.typed].map((source) => source.on(() => quietClock.stir())),
   ];
   const goesOn = (): boolean => shell.onTrial && !trial.aborted;
   let suspect: string | undefined;
@@ -52,17 +55,18 @@ export async function watchStartUp(
     for (let looks = 0; goesOn();) {
       await nextSignal([shell.stopped], LOOK_MS, trial);
       const { connecting, disconnected } = shell.state;
-      if (connecting || disconnected) stillness.stir();
+      if (connecting || disconnected) quietClock.stir();
       else if (goesOn()) {
-        const signs = await observe(shell, 'shell', stillness.ms);
-        if (!signs || !goesOn()) break;
-        looks = startUpQuestion(signs) ? 0 : looks + 1;
+        const observed = await observe(shell, 'shell', quietClock.ms);
+        if (!observed || !goesOn()) break;
+        looks = startUpQuestion(observed) ? 0 : looks + 1;
         // It takes two looks, since one can catch a process between its fork and its exec.
-        const program = successor(shell, signs);
+        const program = successor(shell, observed);
         if (program && program === suspect) return `hand the terminal to ${program}`;
         suspect = program;
         const cause =
-          !program && obstacle({ ...signs, quietMs: Math.min(signs.quietMs, stillness.ms) }, looks, silentMs);
+          !program &&
+          obstacle({ ...observed, quietMs: Math.min(observed.quietMs, quietClock.ms) }, looks, silentMs);
         if (cause) return cause;
       }
     }

@@ -191,7 +191,7 @@ export class Terminals {
   async #onExit(pane: Pane, shell: Shell, code: number, agent?: AgentLaunch): Promise<void> {
     pane.foreground = undefined;
     if (shell.durability?.vanished) return queueMicrotask(() => this.#panes.startAfresh(pane));
-    if (shell.durability?.lacksTmux && !pane.record.command)
+    if (shell.durability?.unsupported && !pane.record.command)
       return queueMicrotask(() => this.#doWithoutTmux(pane, shell));
     this.#panes.update(pane, { running: null });
     const { command, drawerOpen, worktree } = pane.record;

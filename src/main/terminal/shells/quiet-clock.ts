@@ -8,7 +8,7 @@ const SLEEP_MS = 400;
 /** With nobody waiting, the ticks stop after this much quiet, so that an idle shell costs nothing. */
 const TICKING_MS = 2000;
 
-export class Stillness {
+export class QuietClock {
   #since = performance.now();
   #lastTick = this.#since;
   #ticker: NodeJS.Timeout | undefined;

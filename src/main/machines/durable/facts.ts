@@ -1,7 +1,7 @@
 // What Tandem knows of a durable shell, besides its output.
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import type { Guard } from '@shared/state';
-import type { Progress } from '../../terminal/commands/commands';
+import type { Progress } from '../../terminal/commands/progress';
 import type { Integration } from '../../terminal/hooks/inject';
 import type { KeptProcess } from './transport';
 
@@ -9,7 +9,7 @@ import type { KeptProcess } from './transport';
 export const FIRST_POSITION = 10 ** 15;
 
 /** Stored as JSON, so its fields are part of the format. */
-export interface Known {
+export interface ShellFacts {
   program: string;
   integration: Integration | undefined;
   guards: Guard[];
@@ -20,8 +20,8 @@ export interface Known {
   eraseOwed?: boolean;
 }
 
-/** Such a shell still takes keys and prints. Only its commands cannot be followed. */
-export const NOTHING_KNOWN: Known = {
+/** For a shell whose record is lost. It still takes keys and prints, but its commands cannot be followed. */
+export const NO_FACTS: ShellFacts = {
   program: 'sh',
   integration: undefined,
   guards: [],
@@ -37,8 +37,8 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** What is true of the shell wherever its spool is read from. */
-export function timeless({ progress, ...known }: Known): Known {
+/** Without its place in a command, which is wrong for a reader that starts elsewhere in the spool. */
+export function timeless({ progress, ...known }: ShellFacts): ShellFacts {
   return {
     ...known,
     progress: progress && { ...progress, phase: 'starting', current: undefined, typed: false },
