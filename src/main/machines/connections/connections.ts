@@ -41,7 +41,7 @@ export interface ConnectionsOptions extends Omit<LocalTools, 'run'> {
 }
 
 export class Connections {
-  /** Whoever can script the person listens, and must reply. */
+  /** Whoever can reach the person listens, and must reply. */
   readonly asked = new Signal<Asked>();
   readonly askpass: Askpass;
   readonly #options: ConnectionsOptions;
