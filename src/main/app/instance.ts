@@ -29,7 +29,7 @@ export interface InstanceOptions {
   atDesk?: () => boolean;
   /** Ends the process, once an `app.quit` call has stopped the instance. */
   exit?: () => void;
-  report(text: string): void;
+  report(text: string, kind?: 'question'): void;
 }
 
 export interface Instance {

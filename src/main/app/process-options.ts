@@ -32,8 +32,8 @@ function logErrors(dataFolder: string): void {
 }
 
 /** A question for the person is no error, and may quote an agent's command, so it stays out of the log. */
-function report(text: string): void {
-  if (text.includes('tandem approvals allow')) process.stderr.write(`${text}\n`);
+function report(text: string, kind?: 'question'): void {
+  if (kind === 'question') process.stderr.write(`${text}\n`);
   else console.error(text);
 }
 

@@ -64,7 +64,7 @@ export interface ServicesOptions {
   /** The person is in front of the window. */
   atDesk?: () => boolean;
   /** Tells someone who has no window. */
-  report(text: string): void;
+  report(text: string, kind?: 'question'): void;
 }
 
 export interface Services {
@@ -189,7 +189,7 @@ export function createServices(options: ServicesOptions): Services {
   const devices = new Devices(store.devices, changed);
   const approvals = new Approvals(panes, changed);
   approvals.asked.on(({ id, summary }) =>
-    options.report(`${summary} Answer with: tandem approvals allow|deny ${id}`),
+    options.report(`${summary} Answer with: tandem approvals allow|deny ${id}`, 'question'),
   );
   connections.asked.on(({ pane: id, question, withdrawn, reply }) => {
     const pane = panes.find(id);

@@ -17,6 +17,7 @@ const Approval = z.object({
     .describe('Allowing a `secret` needs it as the `answer`, which goes to ssh and is never stored'),
   block_id: PaneId,
   summary: z.string(),
+  subagent: z.string().optional().describe('The label of the subagent that asks, if one does'),
   detail: z.string().optional(),
   always: z.string().optional().describe('What `always` would allow; absent if it is not on offer'),
   questions: z.array(Question).optional().describe('Allowing needs an `answer` to each'),

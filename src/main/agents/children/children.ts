@@ -131,22 +131,22 @@ export class Children {
 
   #ownerFor(pane: Pane, cwd: string, listing: Listing, subagent: Subagent): AttemptOwner {
     const { approvals, subagents } = this.#options;
-    const who = subagentName(subagent.record.label);
+    const { label } = subagent.record;
     return {
       providerName: () => listing.name,
       announce: (source) => subagents.announce(pane, source),
-      ask: ({ summary, ...request }, withdrawn) => {
-        const rest = summary.startsWith(`${listing.name} `)
-          ? summary.slice(listing.name.length)
-          : `: ${summary}`;
-        return approvals.ask(pane, { ...request, summary: who + rest }, withdrawn);
+      ask: (request, withdrawn) => {
+        // Unless the provider has worded it as this subagent's question already.
+        const summary =
+          request.subagent === label ? request.summary : `${subagentName(label)}: ${request.summary}`;
+        return approvals.ask(pane, { ...request, subagent: label, summary }, withdrawn);
       },
       prepare: (mode) =>
         prepareRun(this.#options, pane, listing, () => ({ cwd, resume: null, mode: mode() })),
       start: (request, events) => {
         let run: Run | undefined;
         const marker = this.#adopt(pane, subagent, () => run?.pid);
-        run = new Run(request, marker, events);
+        run = new Run({ ...request, setup: { ...request.setup, subagent: label } }, marker, events);
         return run;
       },
     };

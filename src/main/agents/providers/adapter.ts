@@ -17,6 +17,8 @@ export type CardChanges = Partial<ToolCall> & { title?: string };
 export interface ProviderSetup {
   /** What the person calls it. */
   name: string;
+  /** Its label, if it runs as another agent's subagent. */
+  subagent?: string;
   cwd: string;
   /** Tandem's MCP server. It needs `env`, which is secret, so that must never be put in an argument. */
   mcp: { command: string; args: string[]; env: Record<string, string> };

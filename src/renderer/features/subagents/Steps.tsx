@@ -2,7 +2,6 @@
 import '../../transcript/transcript.css';
 import { type ReactNode, useRef } from 'react';
 import type { SubagentSummary } from '@shared/api/subagents';
-import { subagentName } from '@shared/wording';
 import { EntryView } from '../../transcript/entries/EntryView';
 import { EntryActionsContext } from '../../transcript/entry-actions';
 import { TranscriptFrame } from '../../transcript/TranscriptFrame';
@@ -18,7 +17,7 @@ export function Steps({ pane, subagent, showing }: PanelProps & { subagent: Suba
   const { shown, following, jump, hold } = useScrolling(log, steps, () => Promise.resolve());
   // Card actions are for entries of the pane's own transcript, which a step is not.
   const [actions, link] = usePaneEntryActions(pane.id, hold, () => ({ cardActions: undefined }));
-  const asking = pane.approvals.some(({ summary }) => summary.startsWith(subagentName(subagent.label)));
+  const asking = pane.approvals.some((approval) => approval.subagent === subagent.label);
   return (
     <EntryActionsContext value={actions}>
       <TranscriptFrame

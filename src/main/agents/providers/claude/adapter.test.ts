@@ -228,7 +228,10 @@ test('subagents and background jobs outlive turns and interrupts, and the pane i
   await send('SPLIT');
   await until(() => parent.reached, Boolean);
   early.release();
-  expect((await answer({ allow: true })).summary).toBe('Subagent “Do early” wants to run a command');
+  expect(await answer({ allow: true })).toMatchObject({
+    summary: 'Subagent “Do early” wants to run a command',
+    subagent: 'Do early',
+  });
   await shown('done: Do early');
   expect(await status()).toBe('working');
   parent.release();

@@ -61,8 +61,9 @@ export async function decide(
   withdrawn: AbortSignal,
   asking: Asking,
 ): Promise<object> {
-  const { setup, events, calls, subagent } = asking;
+  const { setup, events, calls } = asking;
   const { tool_use_id: id, tool_name: name, input, agent_id, decision_reason } = permission;
+  const subagent = agent_id ? asking.subagent : setup.subagent;
   const who = subagent ? subagentName(subagent) : agent_id ? `A subagent of ${setup.name}` : setup.name;
   const questions =
     name === 'AskUserQuestion'
@@ -80,7 +81,7 @@ export async function decide(
     ? { kind: 'question', summary: `${who} has a question`, questions }
     : { ...toolRequest({ id, name, input }, who, decision_reason, asking), always: always?.label };
 
-  const verdict = await events.ask(request, withdrawn);
+  const verdict = await events.ask({ ...request, ...(subagent && { subagent }) }, withdrawn);
   if (!verdict) return { behavior: 'deny', message: 'The person interrupted before answering.' };
   if (!verdict.allow) {
     const reason = verdict.answers.join('\n');
