@@ -185,7 +185,7 @@ export function createServices(options: ServicesOptions): Services {
   const agents = new TextAgents(system, dataFolder, shellSetup);
   const panes = new Panes({ system, store, shells, agents, workspaces, changed });
   const tracker = new Tracker(system, panes, changed);
-  const privateShells = new PrivateShells({ system, shells, reaper, panes });
+  const privateShells = new PrivateShells({ system, shells, panes });
   const devices = new Devices(store.devices, changed);
   const approvals = new Approvals(panes, changed);
   approvals.asked.on(({ id, summary }) =>

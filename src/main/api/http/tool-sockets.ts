@@ -5,6 +5,7 @@ import { Cells } from '@shared/api/declare';
 import type { ToolInstance } from '@shared/api/tool-instances';
 import { parseConnection } from '@shared/connection';
 import { messageOf, RequestError } from '@shared/errors';
+import { parseJson } from '@shared/json';
 import { BODY_BYTES, KIB } from '@shared/limits';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import { REVOKED, type ToolMessage } from '@shared/tool-terminal';
@@ -25,14 +26,6 @@ const Request = z.discriminatedUnion('type', [
   z.object({ type: z.literal('resize'), cols: Cells, rows: Cells }),
   z.object({ type: z.literal('key'), key: z.string().max(40) }),
 ]);
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 function keepAlive(socket: WebSocket): void {
   let heard = true;

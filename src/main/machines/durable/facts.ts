@@ -28,15 +28,6 @@ export const NO_FACTS: ShellFacts = {
   size: DEFAULT_PANE_SIZE,
 };
 
-/** Nothing if the disk has garbled the text. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Without its place in a command, which is wrong for a reader that starts elsewhere in the spool. */
 export function timeless({ progress, ...known }: ShellFacts): ShellFacts {
   return {

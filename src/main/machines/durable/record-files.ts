@@ -4,10 +4,11 @@ import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { PaneId } from '@shared/ids';
+import { parseJson } from '@shared/json';
 import { errorCode } from '@system/errors';
 import { replaceFile } from '@system/replace-file';
 import type { DurableRecord } from '../../storage/database/durable-store';
-import { FIRST_POSITION, parseJson } from './facts';
+import { FIRST_POSITION } from './facts';
 
 const FILE = 'record.json';
 const NAME = /^[\da-f]{16}$/;

@@ -3,9 +3,10 @@
 import { randomUUID } from 'node:crypto';
 import { LOCAL } from '@shared/connection';
 import { PaneId } from '@shared/ids';
+import { parseJson } from '@shared/json';
 import type { DurableRecord } from '../../storage/database/durable-store';
 import type { Store } from '../../storage/database/store';
-import { FIRST_POSITION, type ShellFacts, NO_FACTS, parseJson } from './facts';
+import { FIRST_POSITION, type ShellFacts, NO_FACTS } from './facts';
 import type { RecordFiles } from './record-files';
 
 export interface Recovery {

@@ -4,6 +4,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { HistoryEntry, HistorySearch } from '@shared/api/history';
 import { ownShellId, type PaneId, type ShellId } from '@shared/ids';
+import { parseJson } from '@shared/json';
 import type { Database, Sweeper } from './database';
 import { fromRow, type Row, toRow } from './rows';
 
@@ -52,11 +53,7 @@ function hasAll(words: readonly string[], text: string): boolean {
 
 /** By id. A page that the disk has garbled costs its own commands and no others. */
 function parseTexts(json = '{}'): Record<number, Texts> {
-  try {
-    return JSON.parse(json) as Record<number, Texts>;
-  } catch {
-    return {};
-  }
+  return (parseJson(json) ?? {}) as Record<number, Texts>;
 }
 
 export function searchTest({

@@ -2,6 +2,7 @@
 // No command's text is stored here. That is looked up in the history, which masks and erases it.
 import { z } from 'zod';
 import { Actor } from '@shared/api/commands';
+import { parseJson } from '@shared/json';
 import { WriteBehind } from '../../storage/write-behind';
 import { type Command, promptLine, releaseMarks, UNKNOWN_TEXT } from '../../terminal/commands/command';
 import type { Annotator } from '../../terminal/output/snapshot-note';
@@ -32,21 +33,11 @@ const Note = z.object({
     }),
   ),
 });
-type Note = z.infer<typeof Note>;
 
 export interface CommandIds {
   idOf(command: Command): number;
   /** Gives each command the id and text of its record, if the history still has that. */
   recognise(commands: ReadonlyMap<number, Command>): void;
-}
-
-function parse(note: string): Note | undefined {
-  try {
-    return Note.parse(JSON.parse(note));
-  } catch {
-    // The disk has garbled it, which costs the marks and nothing else.
-    return undefined;
-  }
 }
 
 export class LastingMarks implements Annotator {
@@ -84,11 +75,12 @@ export class LastingMarks implements Annotator {
         ? []
         : { id: this.#ids.idOf(command), startedMs, by, line, start, end, exitCode, durationMs };
     });
-    return marks.length > 0 ? JSON.stringify({ shell, marks } satisfies Note) : '';
+    return marks.length > 0 ? JSON.stringify({ shell, marks } satisfies z.infer<typeof Note>) : '';
   }
 
   read(text: string): void {
-    const note = parse(text);
+    // A note that the disk has garbled costs the marks and nothing else.
+    const note = Note.safeParse(parseJson(text)).data;
     const { id: shell, output } = this.#shell;
     const commands = new Map<number, Command>();
     for (const { id, startedMs, by, line, start, end, exitCode, durationMs } of note?.marks ?? []) {

@@ -5,7 +5,6 @@ import type { RunningProcess } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
 import { type PaneId, ShellId } from '@shared/ids';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
-import type { Reaper } from '@system/processes/reaper';
 import type { System } from '@system/system';
 import { SpawnError } from '../../terminal/pty/request';
 import type { Shell } from '../../terminal/shells/shell';
@@ -27,7 +26,6 @@ export const PRIVATE_LIMITS = {
 export interface PrivateShellsOptions {
   system: System;
   shells: Shells;
-  reaper: Reaper;
   panes: Panes;
   limits?: typeof PRIVATE_LIMITS;
 }
@@ -132,13 +130,11 @@ export class PrivateShells {
   }
 
   /** What runs in those that have no pane. The others' processes are listed with their panes'. */
-  async runningOutsidePanes(): Promise<RunningProcess[]> {
-    const owners = [...this.#open.values()]
-      .filter(({ pane, shell }) => shell.running && !pane && !shell.remote)
-      .map(({ marker, shell }) => ({ marker, pid: shell.pid }));
-    return (await this.#options.reaper.list(owners))
-      .filter(wouldBeMissed)
-      .map(({ pid, name, command }) => ({ block_id: null, pid, name, command, detached: false }));
+  runningOutsidePanes(): Promise<RunningProcess[]> {
+    const paneless = [...this.#open.values()].filter(
+      ({ pane, shell }) => shell.running && !pane && !shell.remote,
+    );
+    return this.runningIn(paneless.map(({ shell }) => shell.id));
   }
 
   /** Ends them all, and starts no more. */
