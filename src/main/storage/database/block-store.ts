@@ -2,8 +2,8 @@
 import type { PaneView } from '@shared/api/panes';
 import type { Worktree } from '@shared/api/worktrees';
 import type { PaneId, ShellId, WorkspaceId } from '@shared/ids';
-import type { Database } from './database';
 import { fromRow, type Row, toRow } from './rows';
+import { TableStore } from './table-store';
 
 export interface PaneRecord {
   id: PaneId;
@@ -55,15 +55,9 @@ type StoredPane = Omit<PaneRecord, 'command' | 'worktree'> & {
   command: string | null;
 } & { [Part in keyof Worktree]: string | null };
 
-export class BlockStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class BlockStore extends TableStore {
   panes(): PaneRecord[] {
-    const rows = this.#database.all<Row<StoredPane>>(
+    const rows = this.database.all<Row<StoredPane>>(
       `SELECT id, kind AS view, cwd, connection, remote_cwd AS remoteCwd, durable, reopenings,
               title, command, running, offer, private, drawer_open AS drawerOpen,
               drawer_ratio AS drawerRatio, taken_over AS takenOver,
@@ -90,7 +84,7 @@ export class BlockStore {
 
   sharedShellOf(pane: PaneId): SharedShellRecord | undefined {
     const sql = `SELECT id, parent_id AS pane, cwd FROM blocks WHERE kind = 'shared_shell' AND parent_id = ?`;
-    return this.#database.all<SharedShellRecord>(sql, pane)[0];
+    return this.database.all<SharedShellRecord>(sql, pane)[0];
   }
 
   savePane({ command, worktree, ...pane }: PaneRecord): void {
@@ -99,8 +93,8 @@ export class BlockStore {
       ...(worktree ?? { path: null, repository: null, branch: null }),
       command: command && JSON.stringify(command),
     });
-    this.#database.save(`pane ${pane.id}`, () =>
-      this.#database.run(
+    this.database.save(`pane ${pane.id}`, () =>
+      this.database.run(
         `INSERT INTO blocks
            (id, kind, cwd, title, command, running, offer, private, drawer_open, drawer_ratio, taken_over,
             terminal_taken_over, connection, remote_cwd, durable, reopenings, agent_cwd,
@@ -125,17 +119,17 @@ export class BlockStore {
   /** Its shared shell and both logs go with it. */
   deletePane(id: PaneId): void {
     this.clearSharedShell(id);
-    this.#database.save(`pane ${id}`, () => this.#database.run('DELETE FROM blocks WHERE id = ?', id));
+    this.database.save(`pane ${id}`, () => this.database.run('DELETE FROM blocks WHERE id = ?', id));
   }
 
   /** Puts a shell in its pane's one slot, in the same transaction that removes any earlier shell from it. */
   saveSharedShell(shell: SharedShellRecord): void {
-    this.#database.save(`slot ${shell.pane}`, () => {
-      this.#database.run(
+    this.database.save(`slot ${shell.pane}`, () => {
+      this.database.run(
         `DELETE FROM blocks WHERE kind = 'shared_shell' AND parent_id = @pane AND id <> @id`,
         shell,
       );
-      this.#database.run(
+      this.database.run(
         `INSERT INTO blocks (id, kind, parent_id, cwd) VALUES (@id, 'shared_shell', @pane, @cwd)
          ON CONFLICT (id) DO UPDATE SET cwd = @cwd`,
         shell,
@@ -144,8 +138,8 @@ export class BlockStore {
   }
 
   clearSharedShell(pane: PaneId): void {
-    this.#database.save(`slot ${pane}`, () =>
-      this.#database.run(`DELETE FROM blocks WHERE kind = 'shared_shell' AND parent_id = ?`, pane),
+    this.database.save(`slot ${pane}`, () =>
+      this.database.run(`DELETE FROM blocks WHERE kind = 'shared_shell' AND parent_id = ?`, pane),
     );
   }
 }

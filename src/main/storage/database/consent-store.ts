@@ -1,27 +1,21 @@
 // The connections that the person has said a pane's agent may always use.
 import type { PaneId } from '@shared/ids';
-import type { Database } from './database';
+import { TableStore } from './table-store';
 
 export interface ConsentRecord {
   pane: PaneId;
   connection: string;
 }
 
-export class ConsentStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class ConsentStore extends TableStore {
   all(): ConsentRecord[] {
-    return this.#database.all('SELECT block_id AS pane, connection FROM consents ORDER BY rowid');
+    return this.database.all('SELECT block_id AS pane, connection FROM consents ORDER BY rowid');
   }
 
   set({ pane, connection }: ConsentRecord, given: boolean): void {
     const sql = given
       ? 'REPLACE INTO consents VALUES (?, ?)'
       : 'DELETE FROM consents WHERE block_id = ? AND connection = ?';
-    this.#database.save(`consent ${pane} ${connection}`, () => this.#database.run(sql, pane, connection));
+    this.database.save(`consent ${pane} ${connection}`, () => this.database.run(sql, pane, connection));
   }
 }

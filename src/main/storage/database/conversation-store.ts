@@ -4,6 +4,7 @@ import type { PaneId } from '@shared/ids';
 import type { Entry, Message, Usage } from '@shared/transcript';
 import type { Database, Sweeper } from './database';
 import { PADDING_BYTES } from './migrations';
+import { TableStore } from './table-store';
 
 export interface ConversationRecord {
   draft: string;
@@ -49,18 +50,17 @@ const TABLES = ['conversations', 'subagents', 'entries', 'attachment_uses'];
 /** A transcript is deleted this many entries at a time, since a long one would hold up every shell. */
 const SWEPT_ENTRIES = 100;
 
-export class ConversationStore {
-  readonly #database: Database;
+export class ConversationStore extends TableStore {
   /** The panes whose conversations are being deleted. */
   readonly #doomed = new Set<PaneId>();
 
   constructor(database: Database) {
-    this.#database = database;
+    super(database);
     database.addSweeper(() => this.#nextToSweep());
   }
 
   record(pane: PaneId): ConversationRecord {
-    const [row] = this.#database.all<ConversationRow>('SELECT * FROM conversations WHERE block_id = ?', pane);
+    const [row] = this.database.all<ConversationRow>('SELECT * FROM conversations WHERE block_id = ?', pane);
     return {
       draft: row?.draft ?? '',
       draftAttachments: JSON.parse(row?.draft_attachments ?? '[]') as AttachmentRef[],
@@ -95,14 +95,14 @@ export class ConversationStore {
       JSON.stringify(queue),
       inlinePages,
     ];
-    this.#database.save(`conversation ${pane}`, () =>
-      this.#database.run('REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row),
+    this.database.save(`conversation ${pane}`, () =>
+      this.database.run('REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row),
     );
   }
 
   /** In the order taken, so from the end that is newest first. */
   entries({ pane, subagent }: Thread, { before, after, kind, limit, from }: EntryRange): Entry[] {
-    return this.#database
+    return this.database
       .all<EntryRow>(
         `SELECT id, kind, ms, text, detail FROM entries
          WHERE block_id = @pane AND subagent = @subagent AND id < @before AND id > @after
@@ -115,7 +115,7 @@ export class ConversationStore {
 
   hasMessage(pane: PaneId, messageId: string): boolean {
     return (
-      this.#database.all('SELECT 1 FROM entries WHERE block_id = ? AND message_id = ?', pane, messageId)
+      this.database.all('SELECT 1 FROM entries WHERE block_id = ? AND message_id = ?', pane, messageId)
         .length > 0
     );
   }
@@ -126,17 +126,17 @@ export class ConversationStore {
     entries: readonly { entry: Entry; messageId: string | undefined }[],
     dropTo: number,
   ): boolean {
-    return this.#database.attempt(() => {
+    return this.database.attempt(() => {
       for (const { entry, messageId = null } of entries) {
         const { id, kind, ms, text, ...detail } = entry;
         const padding = entry.tool?.shared ? Buffer.alloc(PADDING_BYTES) : null;
-        this.#database.run(
+        this.database.run(
           `INSERT INTO entries VALUES (@pane, @subagent, @id, @kind, @ms, @messageId, @padding, @text, @detail)
            ON CONFLICT (block_id, subagent, id) DO UPDATE SET padding = @padding, text = @text, detail = @detail`,
           { pane, subagent, id, kind, ms, messageId, padding, text, detail: JSON.stringify(detail) },
         );
       }
-      this.#database.run(
+      this.database.run(
         'DELETE FROM entries WHERE block_id = ? AND subagent = ? AND id <= ?',
         pane,
         subagent,
@@ -147,23 +147,23 @@ export class ConversationStore {
 
   /** Deletes the conversations of all panes but these. */
   keepOnly(panes: readonly PaneId[]): void {
-    const stored = this.#database.all<{ pane: PaneId }>(
+    const stored = this.database.all<{ pane: PaneId }>(
       'SELECT block_id AS pane FROM conversations UNION SELECT block_id FROM subagents',
     );
     const kept = new Set(panes);
     for (const { pane } of stored) if (!kept.has(pane)) this.#doomed.add(pane);
-    this.#database.sweepSoon();
+    this.database.sweepSoon();
   }
 
   /** Entries go first: the other rows are how the next start finds what a crash left. */
   #nextToSweep(): ReturnType<Sweeper> {
     for (const pane of this.#doomed) {
       const table = ['entries', ...TABLES].find(
-        (name) => this.#database.all(`SELECT 1 FROM ${name} WHERE block_id = ? LIMIT 1`, pane).length > 0,
+        (name) => this.database.all(`SELECT 1 FROM ${name} WHERE block_id = ? LIMIT 1`, pane).length > 0,
       );
       if (table)
         return () =>
-          this.#database.run(`DELETE FROM ${table} WHERE block_id = ? LIMIT ?`, pane, SWEPT_ENTRIES);
+          this.database.run(`DELETE FROM ${table} WHERE block_id = ? LIMIT ?`, pane, SWEPT_ENTRIES);
       this.#doomed.delete(pane);
     }
     return undefined;

@@ -1,6 +1,6 @@
 import type { DeviceSummary } from '@shared/api/devices';
 import type { DeviceId } from '@shared/ids';
-import type { Database } from './database';
+import { TableStore } from './table-store';
 
 export interface DeviceRecord extends DeviceSummary {
   token_sha256: string;
@@ -8,23 +8,17 @@ export interface DeviceRecord extends DeviceSummary {
   remote: 0 | 1 | null;
 }
 
-export class DeviceStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class DeviceStore extends TableStore {
   all(): DeviceRecord[] {
-    return this.#database.all(
+    return this.database.all(
       `SELECT id AS device_id, name, token_sha256, grant_name AS "grant", paired_ms, seen_ms, remote
        FROM devices ORDER BY paired_ms`,
     );
   }
 
   save(device: DeviceRecord): void {
-    this.#database.save(`device ${device.device_id}`, () =>
-      this.#database.run(
+    this.database.save(`device ${device.device_id}`, () =>
+      this.database.run(
         'REPLACE INTO devices VALUES (@device_id, @name, @token_sha256, @grant, @paired_ms, @seen_ms, @remote)',
         device,
       ),
@@ -32,6 +26,6 @@ export class DeviceStore {
   }
 
   delete(id: DeviceId): void {
-    this.#database.save(`device ${id}`, () => this.#database.run('DELETE FROM devices WHERE id = ?', id));
+    this.database.save(`device ${id}`, () => this.database.run('DELETE FROM devices WHERE id = ?', id));
   }
 }

@@ -1,6 +1,6 @@
 // Durable shells that may still be alive, and how far each one's output has been taken in.
 import type { PaneId } from '@shared/ids';
-import type { Database } from './database';
+import { TableStore } from './table-store';
 
 export interface DurableRecord {
   /** Of its folder and its tmux server. */
@@ -15,22 +15,16 @@ export interface DurableRecord {
   known: string;
 }
 
-export class DurableStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class DurableStore extends TableStore {
   all(): DurableRecord[] {
-    return this.#database.all(
+    return this.database.all(
       'SELECT name, block_id AS pane, connection, marker, position, known FROM durables',
     );
   }
 
   save(record: DurableRecord): void {
-    this.#database.save(`durable ${record.name}`, () =>
-      this.#database.run(
+    this.database.save(`durable ${record.name}`, () =>
+      this.database.run(
         'REPLACE INTO durables VALUES (@name, @pane, @connection, @marker, @position, @known)',
         record,
       ),
@@ -39,8 +33,8 @@ export class DurableStore {
 
   /** Makes the shell's pane durable, or makes that pane. Nothing says whether a lost pane was private, so it is. */
   givePane({ pane, connection }: DurableRecord, cwd: string): void {
-    this.#database.save(`pane ${pane}`, () =>
-      this.#database.run(
+    this.database.save(`pane ${pane}`, () =>
+      this.database.run(
         `INSERT INTO blocks (id, kind, cwd, connection, durable, private, drawer_ratio)
          VALUES (@pane, 'term', @cwd, @connection, 1, 1, 0.4)
          ON CONFLICT (id) DO UPDATE SET durable = 1, connection = @connection`,
@@ -51,12 +45,12 @@ export class DurableStore {
 
   /** Only from `LogStore.writing`, so that the log and the position are stored together or not at all. */
   advance(name: string, position: number, known: string): void {
-    this.#database.run('UPDATE durables SET position = ?, known = ? WHERE name = ?', position, known, name);
+    this.database.run('UPDATE durables SET position = ?, known = ? WHERE name = ?', position, known, name);
   }
 
   delete(name: string): void {
-    this.#database.save(`durable ${name}`, () =>
-      this.#database.run('DELETE FROM durables WHERE name = ?', name),
+    this.database.save(`durable ${name}`, () =>
+      this.database.run('DELETE FROM durables WHERE name = ?', name),
     );
   }
 }

@@ -1,5 +1,5 @@
 // What the person has chosen for each extension, and which copy of an installed one is in use.
-import type { Database } from './database';
+import { TableStore } from './table-store';
 
 export interface ExtensionRecord {
   name: string;
@@ -9,26 +9,20 @@ export interface ExtensionRecord {
   error: string | null;
 }
 
-export class ExtensionStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class ExtensionStore extends TableStore {
   all(): ExtensionRecord[] {
-    return this.#database.all<ExtensionRecord>('SELECT name, copy, state, error FROM extensions');
+    return this.database.all<ExtensionRecord>('SELECT name, copy, state, error FROM extensions');
   }
 
   save(record: ExtensionRecord): void {
-    this.#database.save(`extension:${record.name}`, () =>
-      this.#database.run('REPLACE INTO extensions VALUES (@name, @copy, @state, @error)', record),
+    this.database.save(`extension:${record.name}`, () =>
+      this.database.run('REPLACE INTO extensions VALUES (@name, @copy, @state, @error)', record),
     );
   }
 
   delete(name: string): void {
-    this.#database.save(`extension:${name}`, () =>
-      this.#database.run('DELETE FROM extensions WHERE name = ?', name),
+    this.database.save(`extension:${name}`, () =>
+      this.database.run('DELETE FROM extensions WHERE name = ?', name),
     );
   }
 }

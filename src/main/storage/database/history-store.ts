@@ -7,6 +7,7 @@ import { ownShellId, type PaneId, type ShellId } from '@shared/ids';
 import { parseJson } from '@shared/json';
 import type { Database, Sweeper } from './database';
 import { fromRow, type Row, toRow } from './rows';
+import { TableStore } from './table-store';
 
 export type CommandRecord = Omit<HistoryEntry, 'running'>;
 type Texts = Pick<CommandRecord, 'command' | 'cwd' | 'pane_name'>;
@@ -87,28 +88,27 @@ async function collect(pages: Iterable<CommandRecord[]>, limit: number): Promise
   return records.slice(0, limit);
 }
 
-export class HistoryStore {
-  readonly #database: Database;
+export class HistoryStore extends TableStore {
   /** These are still being swept. Reads leave out what they cover. */
   readonly #erasures = new Set<Erasure>();
 
   constructor(database: Database) {
-    this.#database = database;
+    super(database);
     database.addSweeper(() => this.#nextToSweep());
   }
 
   lastId(): number {
-    return this.#database.all<{ id: number | null }>('SELECT max(id) AS id FROM commands')[0]?.id ?? 0;
+    return this.database.all<{ id: number | null }>('SELECT max(id) AS id FROM commands')[0]?.id ?? 0;
   }
 
   /** Adds or updates these, and drops the oldest beyond the limit. False if the disk refused. */
   write(records: Iterable<CommandRecord>): boolean {
-    return this.#database.attempt(() => {
+    return this.database.attempt(() => {
       for (const [page, its] of Map.groupBy(records, pageOf)) {
         const texts = this.#texts(page);
         for (const { command, cwd, pane_name, ...facts } of its) {
           texts[facts.id] = { command, cwd, pane_name };
-          this.#database.run(
+          this.database.run(
             `INSERT INTO commands
                (id, shell_id, block_id, truncated, masked, actor, exit_code, started_ms, duration_ms, device_name)
              VALUES (@id, @shell_id, @block_id, @truncated, @masked, @by, @exit_code, @started_ms, @duration_ms,
@@ -121,7 +121,7 @@ export class HistoryStore {
         this.#saveTexts(page, texts);
       }
       const excess = 'SELECT id FROM commands ORDER BY id LIMIT max(0, (SELECT count(*) FROM commands) - ?)';
-      this.#delete(this.#database.all(excess, HISTORY_ROWS));
+      this.#delete(this.database.all(excess, HISTORY_ROWS));
     });
   }
 
@@ -150,13 +150,13 @@ export class HistoryStore {
   /** The commands are gone from reads at once, and from the file by the end of the next purge. */
   erase(scope: Scope): void {
     this.#erasures.add({ scope, upTo: this.lastId() });
-    this.#database.sweepSoon();
+    this.database.sweepSoon();
   }
 
   *#pagesOf(shell: ShellId): Generator<CommandRecord[]> {
     const sql = 'SELECT id FROM commands WHERE shell_id = ? AND id < ? ORDER BY id DESC LIMIT 1';
-    for (let before = Infinity; this.#database.open;) {
-      const [last] = this.#database.all<{ id: number }>(sql, shell, before);
+    for (let before = Infinity; this.database.open;) {
+      const [last] = this.database.all<{ id: number }>(sql, shell, before);
       if (!last) return;
       const page = pageOf(last);
       yield this.#records(page, this.#texts(page)).filter(({ shell_id }) => shell_id === shell);
@@ -169,8 +169,8 @@ export class HistoryStore {
     // Most pages lack one of the words, which shows without parsing them.
     const escaped = wordsOf(search.query).map((word) => JSON.stringify(word).slice(1, -1));
     const sql = 'SELECT page, texts FROM command_texts WHERE page < ? ORDER BY page DESC LIMIT 1';
-    for (let before = (search.before ?? Infinity) / PAGE_IDS; this.#database.open;) {
-      const [row] = this.#database.all<{ page: number; texts: string }>(sql, before);
+    for (let before = (search.before ?? Infinity) / PAGE_IDS; this.database.open;) {
+      const [row] = this.database.all<{ page: number; texts: string }>(sql, before);
       if (!row) return;
       yield hasAll(escaped, row.texts) ? this.#records(row.page, parseTexts(row.texts)).filter(matches) : [];
       before = row.page;
@@ -180,7 +180,7 @@ export class HistoryStore {
   /** Newest first. */
   #records(page: number, texts: Record<number, Texts>): CommandRecord[] {
     const sql = `SELECT ${FACTS} FROM commands WHERE id >= ? AND id < ? ORDER BY id DESC`;
-    return this.#database.all<Row<Facts>>(sql, page * PAGE_IDS, (page + 1) * PAGE_IDS).flatMap((row) => {
+    return this.database.all<Row<Facts>>(sql, page * PAGE_IDS, (page + 1) * PAGE_IDS).flatMap((row) => {
       const [facts, text] = [fromRow<Facts>(row, ['truncated', 'masked']), texts[row.id]];
       const erased = [...this.#erasures].some(
         ({ scope, upTo }) => facts.id <= upTo && isWithin(scope, facts),
@@ -191,13 +191,13 @@ export class HistoryStore {
 
   #texts(page: number): Record<number, Texts> {
     const sql = 'SELECT texts FROM command_texts WHERE page = ?';
-    return parseTexts(this.#database.all<{ texts: string }>(sql, page)[0]?.texts);
+    return parseTexts(this.database.all<{ texts: string }>(sql, page)[0]?.texts);
   }
 
   #saveTexts(page: number, texts: Record<number, Texts>): void {
     if (Object.keys(texts).length === 0)
-      return this.#database.run('DELETE FROM command_texts WHERE page = ?', page);
-    this.#database.run(
+      return this.database.run('DELETE FROM command_texts WHERE page = ?', page);
+    this.database.run(
       `INSERT INTO command_texts (page, texts) VALUES (?, ?) ON CONFLICT (page) DO UPDATE SET texts = excluded.texts`,
       page,
       JSON.stringify(texts),
@@ -205,13 +205,13 @@ export class HistoryStore {
   }
 
   #delete(commands: readonly { id: number }[]): void {
-    for (const { id } of commands) this.#database.run('DELETE FROM commands WHERE id = ?', id);
+    for (const { id } of commands) this.database.run('DELETE FROM commands WHERE id = ?', id);
     for (const page of new Set(commands.map(pageOf))) this.#pruneTexts(page);
   }
 
   #pruneTexts(page: number): void {
     const sql = 'SELECT id FROM commands WHERE id >= ? AND id < ?';
-    const left = this.#database.all<{ id: number }>(sql, page * PAGE_IDS, (page + 1) * PAGE_IDS);
+    const left = this.database.all<{ id: number }>(sql, page * PAGE_IDS, (page + 1) * PAGE_IDS);
     const texts = left.length > 0 ? this.#texts(page) : {};
     this.#saveTexts(page, Object.fromEntries(left.flatMap(({ id }) => (texts[id] ? [[id, texts[id]]] : []))));
   }
@@ -231,11 +231,11 @@ export class HistoryStore {
         ? ['', []]
         : ['block_id = ? AND (shell_id = block_id) = ? AND', [scope.pane, Number(scope.own)]];
     const sql = `SELECT id FROM commands WHERE ${within} id <= ? ORDER BY id LIMIT ${SWEPT_PAGES * PAGE_IDS}`;
-    const due = Map.groupBy(this.#database.all<{ id: number }>(sql, ...parameters, upTo), pageOf);
+    const due = Map.groupBy(this.database.all<{ id: number }>(sql, ...parameters, upTo), pageOf);
     if (due.size > 0) return () => this.#delete([...due.values()].slice(0, SWEPT_PAGES).flat());
     if (scope !== 'all') return undefined;
     // Damage to the file can leave texts that no command points to.
-    const [stray] = this.#database.all<{ page: number }>(
+    const [stray] = this.database.all<{ page: number }>(
       `SELECT page FROM command_texts
        WHERE NOT EXISTS (SELECT 1 FROM commands WHERE id >= page * ${PAGE_IDS} AND id < (page + 1) * ${PAGE_IDS}) LIMIT 1`,
     );

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { WorkspaceId } from '@shared/ids';
 import type { Database } from './database';
 import { fromRow, type Row, toRow } from './rows';
+import { TableStore } from './table-store';
 
 export interface InstanceRecord {
   /** Panes' tokens are derived from it, which is why they last across restarts. */
@@ -37,12 +38,11 @@ function firstRecord(): InstanceRecord {
   };
 }
 
-export class InstanceStore {
-  readonly #database: Database;
+export class InstanceStore extends TableStore {
   #record: InstanceRecord;
 
   constructor(database: Database) {
-    this.#database = database;
+    super(database);
     const [stored] = database.all<Row<InstanceRecord>>(
       `SELECT token_secret AS tokenSecret, local_port AS localPort, remote_port AS remotePort,
               active_workspace_id AS activeWorkspace, welcomed, close_explained AS closeExplained,
@@ -62,8 +62,8 @@ export class InstanceStore {
 
   update(changes: Partial<InstanceRecord>): void {
     this.#record = { ...this.#record, ...changes };
-    this.#database.save('instance', () =>
-      this.#database.run(
+    this.database.save('instance', () =>
+      this.database.run(
         `REPLACE INTO instance VALUES (1, @tokenSecret, @localPort, @remotePort, @activeWorkspace, @welcomed,
            @closeExplained, @windowWidth, @windowHeight, @windowMaximized, @folder)`,
         toRow(this.#record),

@@ -5,6 +5,7 @@ import { KIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
 import { type Database, isStorageFault, type Sweeper } from './database';
+import { TableStore } from './table-store';
 
 /** The last page is rewritten at each flush, so smaller suits typing; larger suits floods. Part of the format. */
 export const PAGE_BYTES = 32 * KIB;
@@ -25,19 +26,18 @@ export interface Hole {
   to: number;
 }
 
-export class LogStore {
+export class LogStore extends TableStore {
   /** Inside the transaction that stores a log up to its end, for what must be stored with it. */
   readonly writing = new Signal<ShellId>();
-  readonly #database: Database;
 
   constructor(database: Database) {
-    this.#database = database;
+    super(database);
     database.addSweeper(() => this.#nextToSweep());
   }
 
   /** The offsets between which pages are stored. A crash in a flood, or damage, leaves holes between them. */
   extent(id: ShellId): { start: number; end: number } {
-    const [row] = this.#database.all<{ first: number; page: number; bytes: number }>(
+    const [row] = this.database.all<{ first: number; page: number; bytes: number }>(
       `WITH pages AS (SELECT page FROM log_pages WHERE log_id = ${LOG})
        SELECT (SELECT min(page) FROM pages) AS first, page, length(data) AS bytes
        FROM log_pages WHERE log_id = ${LOG} ORDER BY page DESC LIMIT 1`,
@@ -50,7 +50,7 @@ export class LogStore {
 
   /** What is missing between the stored pages, in order. */
   holes(id: ShellId): Hole[] {
-    return this.#database.all<Hole>(
+    return this.database.all<Hole>(
       `SELECT * FROM (
          SELECT page * ${PAGE_BYTES} + length(data) AS "from", lead(page) OVER (ORDER BY page) * ${PAGE_BYTES} AS "to"
          FROM log_pages WHERE log_id = ${LOG})
@@ -62,14 +62,14 @@ export class LogStore {
   /** The offset before which the log has been erased, or 0. */
   erasedTo(id: ShellId): number {
     const sql = 'SELECT log_erased_to AS offset FROM blocks WHERE id = ?';
-    return this.#database.all<{ offset: number }>(sql, id)[0]?.offset ?? 0;
+    return this.database.all<{ offset: number }>(sql, id)[0]?.offset ?? 0;
   }
 
   /** Drops every page and the checkpoint. The log will go on from `end`. */
   erase(id: ShellId, end: number): void {
-    this.#database.save(`log ${id}`, () => {
-      this.#database.run('UPDATE logs SET block_id = NULL WHERE block_id = ?', id);
-      this.#database.run('UPDATE blocks SET log_erased_to = ? WHERE id = ?', end, id);
+    this.database.save(`log ${id}`, () => {
+      this.database.run('UPDATE logs SET block_id = NULL WHERE block_id = ?', id);
+      this.database.run('UPDATE blocks SET log_erased_to = ? WHERE id = ?', end, id);
     });
   }
 
@@ -77,7 +77,7 @@ export class LogStore {
   page(id: ShellId, page: number): Buffer | undefined {
     try {
       const sql = `SELECT data FROM log_pages WHERE log_id = ${LOG} AND page = @page`;
-      return this.#database.all<{ data: Buffer }>(sql, { id, page })[0]?.data;
+      return this.database.all<{ data: Buffer }>(sql, { id, page })[0]?.data;
     } catch (error) {
       if (isStorageFault(error)) return undefined;
       throw error;
@@ -86,25 +86,25 @@ export class LogStore {
 
   /** Stores pages and drops old ones, before `firstKept`, together. False if the disk refused. */
   write(id: ShellId, pages: readonly [page: number, data: Buffer][], firstKept: number): boolean {
-    return this.#database.attempt(() => {
+    return this.database.attempt(() => {
       const log = this.#logOf(id);
       // A flood outdates a whole log at once. Dropping just more than is added bounds both the log and this step.
       const drop = 'DELETE FROM log_pages WHERE log_id = ? AND page < ? ORDER BY page LIMIT ?';
-      this.#database.run(drop, log, firstKept, pages.length + 1);
+      this.database.run(drop, log, firstKept, pages.length + 1);
       const add = 'REPLACE INTO log_pages (log_id, block_id, page, data) VALUES (?, ?, ?, ?)';
-      for (const [page, data] of pages) this.#database.run(add, log, id, page, data);
+      for (const [page, data] of pages) this.database.run(add, log, id, page, data);
       this.writing.emit(id);
     });
   }
 
   checkpoint(id: ShellId): Checkpoint | undefined {
     const sql = `SELECT log_offset AS offset, rows, cols, snapshot FROM checkpoints WHERE log_id = ${LOG}`;
-    return this.#database.all<Checkpoint>(sql, { id })[0];
+    return this.database.all<Checkpoint>(sql, { id })[0];
   }
 
   saveCheckpoint(id: ShellId, checkpoint: Checkpoint): boolean {
-    return this.#database.attempt(() =>
-      this.#database.run(
+    return this.database.attempt(() =>
+      this.database.run(
         `REPLACE INTO checkpoints (log_id, log_offset, rows, cols, snapshot)
          VALUES (@log, @offset, @rows, @cols, @snapshot)`,
         { log: this.#logOf(id), ...checkpoint },
@@ -114,18 +114,18 @@ export class LogStore {
 
   /** Starts a log if the block has none. */
   #logOf(id: ShellId): number | undefined {
-    this.#database.run('INSERT OR IGNORE INTO logs (block_id) VALUES (?)', id);
-    return this.#database.all<{ id: number }>(`SELECT ${LOG} AS id`, { id })[0]?.id;
+    this.database.run('INSERT OR IGNORE INTO logs (block_id) VALUES (?)', id);
+    return this.database.all<{ id: number }>(`SELECT ${LOG} AS id`, { id })[0]?.id;
   }
 
   #nextToSweep(): ReturnType<Sweeper> {
-    const [log] = this.#database.all<{ id: number; hasPages: number }>(
+    const [log] = this.database.all<{ id: number; hasPages: number }>(
       `SELECT id, EXISTS (SELECT 1 FROM log_pages WHERE log_id = logs.id) AS hasPages
        FROM logs WHERE block_id IS NULL LIMIT 1`,
     );
     if (!log) return undefined;
     return log.hasPages
-      ? () => this.#database.run('DELETE FROM log_pages WHERE log_id = ? LIMIT ?', log.id, SWEPT_PAGES)
-      : () => this.#database.run('DELETE FROM logs WHERE id = ?', log.id);
+      ? () => this.database.run('DELETE FROM log_pages WHERE log_id = ? LIMIT ?', log.id, SWEPT_PAGES)
+      : () => this.database.run('DELETE FROM logs WHERE id = ?', log.id);
   }
 }

@@ -1,26 +1,20 @@
 // The markers of shells whose processes may still be alive. What is here at start-up was left by a crash.
-import type { Database } from './database';
+import { TableStore } from './table-store';
 
-export class MarkerStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class MarkerStore extends TableStore {
   all(): { marker: string; connection: string }[] {
-    return this.#database.all('SELECT marker, connection FROM markers');
+    return this.database.all('SELECT marker, connection FROM markers');
   }
 
   add(marker: string, connection: string): void {
-    this.#database.save(`marker ${marker}`, () =>
-      this.#database.run('REPLACE INTO markers VALUES (?, ?)', marker, connection),
+    this.database.save(`marker ${marker}`, () =>
+      this.database.run('REPLACE INTO markers VALUES (?, ?)', marker, connection),
     );
   }
 
   delete(marker: string): void {
-    this.#database.save(`marker ${marker}`, () =>
-      this.#database.run('DELETE FROM markers WHERE marker = ?', marker),
+    this.database.save(`marker ${marker}`, () =>
+      this.database.run('DELETE FROM markers WHERE marker = ?', marker),
     );
   }
 }

@@ -1,23 +1,17 @@
 // Each pane's arrangement of panels. It is in the pane's own row, and so goes when the pane does.
 import type { PanelSlot } from '@shared/api/panels';
 import type { PaneId } from '@shared/ids';
-import type { Database } from './database';
+import { TableStore } from './table-store';
 
-export class PanelStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class PanelStore extends TableStore {
   all(): { id: PaneId; panels: PanelSlot[] }[] {
-    return this.#database
+    return this.database
       .all<{ id: PaneId; panels: string }>('SELECT id, panels FROM blocks WHERE panels IS NOT NULL')
       .map(({ id, panels }) => ({ id, panels: JSON.parse(panels) as PanelSlot[] }));
   }
 
   of(pane: PaneId): PanelSlot[] | undefined {
-    const [row] = this.#database.all<{ panels: string | null }>(
+    const [row] = this.database.all<{ panels: string | null }>(
       'SELECT panels FROM blocks WHERE id = ?',
       pane,
     );
@@ -25,8 +19,8 @@ export class PanelStore {
   }
 
   save(pane: PaneId, panels: readonly PanelSlot[]): void {
-    this.#database.save(`panels ${pane}`, () =>
-      this.#database.run('UPDATE blocks SET panels = ? WHERE id = ?', JSON.stringify(panels), pane),
+    this.database.save(`panels ${pane}`, () =>
+      this.database.run('UPDATE blocks SET panels = ? WHERE id = ?', JSON.stringify(panels), pane),
     );
   }
 }

@@ -1,7 +1,7 @@
 // Panes' subagents. Their steps are entries, and all of it goes with the pane's conversation.
 import type { SubagentSummary } from '@shared/api/subagents';
 import type { PaneId } from '@shared/ids';
-import type { Database } from './database';
+import { TableStore } from './table-store';
 
 export interface SubagentRecord {
   /** Counts up from 1 in each pane. */
@@ -11,30 +11,24 @@ export interface SubagentRecord {
   error: string | null;
 }
 
-export class SubagentStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class SubagentStore extends TableStore {
   of(pane: PaneId): SubagentRecord[] {
-    return this.#database.all<SubagentRecord>(
+    return this.database.all<SubagentRecord>(
       'SELECT id, label, state, error FROM subagents WHERE block_id = ? ORDER BY id',
       pane,
     );
   }
 
   save(pane: PaneId, { id, label, state, error }: SubagentRecord): void {
-    this.#database.save(`subagent ${pane} ${id}`, () =>
-      this.#database.run('REPLACE INTO subagents VALUES (?, ?, ?, ?, ?)', pane, id, label, state, error),
+    this.database.save(`subagent ${pane} ${id}`, () =>
+      this.database.run('REPLACE INTO subagents VALUES (?, ?, ?, ?, ?)', pane, id, label, state, error),
     );
   }
 
   delete(pane: PaneId, id: number): void {
-    this.#database.save(`subagent ${pane} ${id}`, () => {
-      this.#database.run('DELETE FROM subagents WHERE block_id = ? AND id = ?', pane, id);
-      this.#database.run('DELETE FROM entries WHERE block_id = ? AND subagent = ?', pane, id);
+    this.database.save(`subagent ${pane} ${id}`, () => {
+      this.database.run('DELETE FROM subagents WHERE block_id = ? AND id = ?', pane, id);
+      this.database.run('DELETE FROM entries WHERE block_id = ? AND subagent = ?', pane, id);
     });
   }
 }

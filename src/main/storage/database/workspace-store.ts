@@ -1,7 +1,7 @@
 import type { PaneId, TabId, WorkspaceId } from '@shared/ids';
 import type { Layout } from '@shared/layout';
 import type { Workspace } from '@shared/state';
-import type { Database } from './database';
+import { TableStore } from './table-store';
 
 interface TabRow {
   id: TabId;
@@ -11,21 +11,15 @@ interface TabRow {
   zoomed: number;
 }
 
-export class WorkspaceStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class WorkspaceStore extends TableStore {
   all(): Workspace[] {
-    const workspaces = this.#database.all<Omit<Workspace, 'tabs' | 'teamwork'> & { teamwork: number }>(
+    const workspaces = this.database.all<Omit<Workspace, 'tabs' | 'teamwork'> & { teamwork: number }>(
       'SELECT id, name, folder, active_tab_id AS activeTab, teamwork FROM workspaces ORDER BY rowid',
     );
     return workspaces.map((workspace) => ({
       ...workspace,
       teamwork: workspace.teamwork === 1,
-      tabs: this.#database
+      tabs: this.database
         .all<TabRow>(
           'SELECT id, title, layout, focused_block_id AS focused, zoomed FROM tabs WHERE workspace_id = ? ORDER BY position',
           workspace.id,
@@ -35,17 +29,17 @@ export class WorkspaceStore {
   }
 
   save(workspace: Workspace): void {
-    this.#database.save(`workspace ${workspace.id}`, () => {
+    this.database.save(`workspace ${workspace.id}`, () => {
       const { tabs, ...row } = workspace;
-      this.#database.run(
+      this.database.run(
         `INSERT INTO workspaces VALUES (@id, @name, @folder, @activeTab, @teamwork)
          ON CONFLICT (id) DO UPDATE SET name = @name, folder = @folder, active_tab_id = @activeTab,
            teamwork = @teamwork`,
         { ...row, teamwork: Number(row.teamwork) },
       );
-      this.#database.run('DELETE FROM tabs WHERE workspace_id = ?', row.id);
+      this.database.run('DELETE FROM tabs WHERE workspace_id = ?', row.id);
       for (const [position, tab] of tabs.entries()) {
-        this.#database.run(
+        this.database.run(
           'REPLACE INTO tabs VALUES (@id, @workspace, @position, @title, @layout, @focused, @zoomed)',
           {
             ...tab,
@@ -61,9 +55,9 @@ export class WorkspaceStore {
 
   /** Workspaces are read in the order of their rows, so each in turn is moved to the end. */
   order(ids: readonly WorkspaceId[]): void {
-    this.#database.save(`workspace order ${ids.join()}`, () => {
+    this.database.save(`workspace order ${ids.join()}`, () => {
       for (const id of ids)
-        this.#database.run(
+        this.database.run(
           'UPDATE workspaces SET rowid = (SELECT max(rowid) + 1 FROM workspaces) WHERE id = ?',
           id,
         );
@@ -71,8 +65,6 @@ export class WorkspaceStore {
   }
 
   delete(id: WorkspaceId): void {
-    this.#database.save(`workspace ${id}`, () =>
-      this.#database.run('DELETE FROM workspaces WHERE id = ?', id),
-    );
+    this.database.save(`workspace ${id}`, () => this.database.run('DELETE FROM workspaces WHERE id = ?', id));
   }
 }

@@ -68,7 +68,8 @@ export class Sharing {
       attention,
       turns,
       lastCommand,
-      hadCompany: (command) => (this.#writers ? this.#hadWriters.has(command) : hadRunningJobs(command)),
+      hadBackgroundWriter: (command) =>
+        this.#writers ? this.#hadWriters.has(command) : hadRunningJobs(command),
       obstacle: () => this.#obstacle(),
     });
 

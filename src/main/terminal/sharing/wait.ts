@@ -22,7 +22,7 @@ export interface WaiterOptions {
   /** The last command, not counting those that Tandem runs for the person. */
   lastCommand: () => Command | undefined;
   /** Whether something in the background could print while this command ran. */
-  hadCompany(command: Command): boolean;
+  hadBackgroundWriter(command: Command): boolean;
   /** Why `run` would be refused now. */
   obstacle(): Promise<RunState | undefined>;
 }
@@ -115,7 +115,7 @@ export class Waiter {
     const own = command ? withoutJobEnds(output, command) : { output, notes: [] };
     const remarks = command && [
       ...own.notes,
-      own.output !== '' && this.#options.hadCompany(command) && BACKGROUND,
+      own.output !== '' && this.#options.hadBackgroundWriter(command) && BACKGROUND,
       ended && subshellNote(shell.integration?.dialect, command),
     ];
     return {
