@@ -6,8 +6,11 @@ import type { AppState } from '@shared/state';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
 
-/** Agents spin their titles ten times a second, each at its own moment. All of them together cost one frame in this time. */
-const TITLE_INTERVAL_MS = 250;
+/**
+ * Agents spin their titles ten times a second, each at its own moment. All of them together cost a page one frame in
+ * this time. The first title after a pause is not held back.
+ */
+const TITLE_INTERVAL_MS = 500;
 
 export class LiveState {
   /** `current` may be different. Unlike the services' own signal, this includes the titles that programs set. */
