@@ -1,30 +1,19 @@
 // The shells, tools and agents that Tandem would start.
-import { accessSync, constants, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, delimiter, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { PROVIDERS } from '@shared/providers';
 import type { Settings } from '@shared/settings/schema';
+import { findProgram, loginShell } from '@system/programs';
+import { currentSystem } from '@system/system';
 import { call, type Endpoint } from '../client/instance';
 import { type Finding, note, ok, problem } from './finding';
 import type { Providers } from './shared-shell';
 
-const WINDOWS = process.platform === 'win32';
+const system = currentSystem();
 const HOOKED_SHELLS = /^(bash|zsh|fish|pwsh(-preview)?|powershell|sh|dash|ash)(\.exe)?$/i;
 
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 function find(name: string): string | undefined {
-  const file = name.replace(/^~(?=[/\\])/, homedir());
-  const folders = basename(file) === file ? (process.env.PATH ?? '').split(delimiter) : [homedir()];
-  const endings = WINDOWS ? ['.exe', '.cmd', '.bat', ''] : [''];
-  return folders.flatMap((folder) => endings.map((ending) => resolve(folder, file + ending))).find(isProgram);
+  const file = name.replace(/^~(?=[/\\])/, () => system.home);
+  return findProgram(system, file, system.env, system.home);
 }
 
 function checkShell(role: string, name: string, fix: string): Finding {
@@ -39,9 +28,12 @@ function checkShell(role: string, name: string, fix: string): Finding {
 }
 
 export function checkShells({ 'shell.program': chosen }: Settings): Finding[] {
-  const login = WINDOWS ? (find('pwsh') ?? 'powershell') : process.env.SHELL || '/bin/sh';
   return [
-    checkShell('Your login shell', login, 'Set SHELL to a shell that works, for example with chsh.'),
+    checkShell(
+      'Your login shell',
+      loginShell(system),
+      'Set SHELL to a shell that works, for example with chsh.',
+    ),
     ...(chosen
       ? [checkShell('shell.program', chosen, 'Correct shell.program in the settings, or remove it.')]
       : []),
@@ -52,7 +44,7 @@ export function checkTools(settings: Settings): Finding[] {
   const tools = {
     git: 'worktrees and the Changes panel',
     ssh: 'shells on other machines',
-    ...(!WINDOWS && { tmux: 'durable shells' }),
+    ...(system.os !== 'windows' && { tmux: 'durable shells' }),
   };
   return Object.entries(tools).map(([name, purpose]) => {
     if (find(name)) return ok(`${name} is there for ${purpose}`);
