@@ -1,7 +1,6 @@
 // The tool that puts the shared shell on a host or in a container.
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { operations } from '@shared/api';
-import { call } from '../client/instance';
 import { clip, textResult } from './answers';
 import type { OwnPane } from './own-pane';
 
@@ -16,7 +15,7 @@ export function addConnectionTool(server: McpServer, ownPane: OwnPane): void {
     async (input) => {
       if (input.connection)
         return textResult((await ownPane.connect(input)).news ?? 'Your shell is there already.');
-      const known = await ownPane.asAgent((endpoint) => call(endpoint, 'connections.list', {}));
+      const known = await ownPane.call('connections.list', {});
       const lines = known.map(({ connection, detail, agent_can_use }) =>
         [connection, detail, !agent_can_use && 'the person is asked'].filter(Boolean).join(', '),
       );

@@ -73,10 +73,9 @@ export class ExtensionTools {
     // Tandem checks the input. As metadata, the extension's schema is listed just as it was written.
     const inputSchema = z.looseObject({}).meta({ ...input, id: undefined });
     return this.#server.registerTool(name, { description, inputSchema }, (fields, { signal }) => {
-      const id = this.#calls.start((cancelled) =>
-        this.#ownPane.asAgent(
-          async (endpoint) => (await call(endpoint, 'tools.call', { name, input: fields }, cancelled)).text,
-        ),
+      const id = this.#calls.start(
+        async (cancelled) =>
+          (await this.#ownPane.call('tools.call', { name, input: fields }, cancelled)).text,
       );
       return this.#calls.wait(id, WAIT_MS, signal);
     });

@@ -4,14 +4,13 @@ import { z } from 'zod';
 import { operations } from '@shared/api';
 import { LOCAL } from '@shared/connection';
 import { ShellId } from '@shared/ids';
-import { call } from '../client/instance';
 import { clip, textResult } from './answers';
 import type { OwnPane } from './own-pane';
 import { Timeout } from './team';
 
 const job = ShellId.describe('The id that start_job gave');
 
-function standing(running: boolean, code: number | undefined): string {
+function describeJob(running: boolean, code: number | undefined): string {
   if (running) return 'The job is running.';
   return code === undefined ? 'No such job is running.' : `The job has ended, with exit code ${code}.`;
 }
@@ -24,16 +23,12 @@ export function addJobTools(server: McpServer, ownPane: OwnPane): void {
         'Start a server, watcher or long build in the background, leaving the shared shell free. With no connection it runs on the same machine as that shell. It has no terminal, the person can pause or stop it, and it ends with your pane.',
       inputSchema: operations['jobs.create'].input.omit({ agent_block_id: true }),
     },
-    (input) =>
-      ownPane.asAgent(async (endpoint) => {
-        const connection =
-          input.connection || (ownPane.connection === LOCAL ? undefined : ownPane.connection);
-        const { shell_id } = await call(endpoint, 'jobs.create', { ...input, connection });
-        const where = connection && connection !== LOCAL ? ` on ${connection}` : '';
-        return textResult(
-          `Started job ${shell_id}${where}. Call wait_for_job or read_job to see its output.`,
-        );
-      }),
+    async (input) => {
+      const connection = input.connection || (ownPane.connection === LOCAL ? undefined : ownPane.connection);
+      const { shell_id } = await ownPane.call('jobs.create', { ...input, connection });
+      const where = connection && connection !== LOCAL ? ` on ${connection}` : '';
+      return textResult(`Started job ${shell_id}${where}. Call wait_for_job or read_job to see its output.`);
+    },
   );
 
   const { pattern, quiet_ms } = operations['jobs.wait'].input.shape;
@@ -50,17 +45,12 @@ export function addJobTools(server: McpServer, ownPane: OwnPane): void {
       }),
       annotations: { readOnlyHint: true },
     },
-    ({ job: shell_id, ...input }, { signal }) =>
-      ownPane.asAgent(async (endpoint) => {
-        const { state, exit_code, duration_ms, output } = await call(
-          endpoint,
-          'jobs.wait',
-          { shell_id, ...input },
-          signal,
-        );
-        const summary = `state: ${state}. ${standing(duration_ms === undefined, exit_code)}`;
-        return textResult(`${summary}\n\n${clip(output, 'call read_job for its last lines')}`);
-      }),
+    async ({ job: shell_id, ...input }, { signal }) => {
+      const result = await ownPane.call('jobs.wait', { shell_id, ...input }, signal);
+      const { state, exit_code, duration_ms, output } = result;
+      const summary = `state: ${state}. ${describeJob(duration_ms === undefined, exit_code)}`;
+      return textResult(`${summary}\n\n${clip(output, 'call read_job for its last lines')}`);
+    },
   );
 
   const { tail_lines, since } = operations['jobs.read'].input.shape;
@@ -71,15 +61,14 @@ export function addJobTools(server: McpServer, ownPane: OwnPane): void {
       inputSchema: z.object({ job, tail_lines, since }),
       annotations: { readOnlyHint: true },
     },
-    ({ job: shell_id, ...range }) =>
-      ownPane.asAgent(async (endpoint) => {
-        const { running, exit_code } = await call(endpoint, 'jobs.status', { shell_id });
-        const { content, end } = await call(endpoint, 'jobs.read', { shell_id, ...range, format: 'text' });
-        const next = running ? ` For what comes next, call read_job with since=${end}.` : '';
-        return textResult(
-          `${standing(running, exit_code)}${next}\n\n${clip(content, 'ask for fewer lines')}`,
-        );
-      }),
+    async ({ job: shell_id, ...range }) => {
+      const { running, exit_code } = await ownPane.call('jobs.status', { shell_id });
+      const { content, end } = await ownPane.call('jobs.read', { shell_id, ...range, format: 'text' });
+      const next = running ? ` For what comes next, call read_job with since=${end}.` : '';
+      return textResult(
+        `${describeJob(running, exit_code)}${next}\n\n${clip(content, 'ask for fewer lines')}`,
+      );
+    },
   );
 
   server.registerTool(
@@ -88,20 +77,18 @@ export function addJobTools(server: McpServer, ownPane: OwnPane): void {
       description: 'Write a line to the input of a job that was started with capture_stdin.',
       inputSchema: z.object({ job, text: z.string() }),
     },
-    ({ job: shell_id, text }) =>
-      ownPane.asAgent(async (endpoint) => {
-        const { written, reason } = await call(endpoint, 'jobs.input', { shell_id, text });
-        return textResult(written ? 'Written.' : `Not written (${reason}).`);
-      }),
+    async ({ job: shell_id, text }) => {
+      const { written, reason } = await ownPane.call('jobs.input', { shell_id, text });
+      return textResult(written ? 'Written.' : `Not written (${reason}).`);
+    },
   );
 
   server.registerTool(
     'stop_job',
     { description: 'End a job and all that it started.', inputSchema: z.object({ job }) },
-    ({ job: shell_id }) =>
-      ownPane.asAgent(async (endpoint) => {
-        const { stopped } = await call(endpoint, 'jobs.end', { shell_id });
-        return textResult(stopped ? 'Stopped.' : 'No such job is running.');
-      }),
+    async ({ job: shell_id }) => {
+      const { stopped } = await ownPane.call('jobs.end', { shell_id });
+      return textResult(stopped ? 'Stopped.' : 'No such job is running.');
+    },
   );
 }

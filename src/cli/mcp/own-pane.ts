@@ -1,5 +1,5 @@
 // The pane that the MCP server works in. Tools are only ever given a pane's token, never the owner's key.
-import type { Input } from '@shared/api';
+import type { CallName, Input, Output } from '@shared/api';
 import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import type { ShellId } from '@shared/ids';
@@ -40,6 +40,10 @@ export class OwnPane {
 
   connect(place: Place): Promise<Joined> {
     return this.asAgent((endpoint) => this.#join(endpoint, true, place));
+  }
+
+  call<N extends CallName>(name: N, input: Input<N>, signal?: AbortSignal): Promise<Output<N>> {
+    return this.asAgent((endpoint) => call(endpoint, name, input, signal));
   }
 
   /** Calls with the pane's token. */
