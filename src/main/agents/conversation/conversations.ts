@@ -3,7 +3,6 @@ import type { RunningProcess } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { DEFAULT_PROVIDER } from '@shared/providers';
-import { MARKER_VARIABLE } from '@system/processes/marker';
 import type { Store } from '../../storage/database/store';
 import type { Jobs } from '../../workspace/jobs/jobs';
 import type { Pane } from '../../workspace/panes/pane';
@@ -127,7 +126,7 @@ export class Conversations {
   #start(pane: Pane, request: RunRequest, events: RunEvents): Run {
     const { jobs, shells } = this.#options;
     const pid = (): number | undefined => this.#loaded.get(pane)?.pid;
-    const marker = shells.processTrees.adoptProvider(pane.id, pid)[MARKER_VARIABLE] ?? '';
+    const marker = shells.processTrees.adoptProvider(pane.id, pid);
     const announces = request.adapter.announcesJobs ?? false;
     return new Run(
       request,

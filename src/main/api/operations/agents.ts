@@ -1,5 +1,6 @@
 import type { agentOperations } from '@shared/api/agents';
-import { KnownProvider, PROVIDERS, providerName } from '@shared/providers';
+import { lookUp } from '@shared/look-up';
+import { KnownProvider, PROVIDERS } from '@shared/providers';
 import { findAgentProgram } from '../../agents/program';
 import { catalog } from '../../agents/providers/catalog';
 import type { Uses } from '../services';
@@ -14,20 +15,19 @@ export function agentHandlers({
     async 'providers.list'() {
       const env = await shellSetup.commandEnvironment();
       const listings = catalog(settings.values);
-      const providers = [...new Set([...KnownProvider.options, ...listings.map(({ id }) => id)])].map(
-        (id) => {
-          const known = KnownProvider.safeParse(id).data;
-          const listing = listings.find((each) => each.id === id);
-          return {
-            id,
-            name: providerName(id),
-            install: known && PROVIDERS[known].install,
-            found: findAgentProgram({ system, env }, listing?.command[0] ?? id) !== undefined,
-            text_interface: known !== undefined,
-            conversation: listing !== undefined,
-          };
-        },
-      );
+      const ids = new Set([...KnownProvider.options, ...listings.map(({ id }) => id)]);
+      const providers = [...ids].map((id) => {
+        const facts = lookUp(PROVIDERS, id);
+        const listing = listings.find((each) => each.id === id);
+        return {
+          id,
+          name: facts?.name ?? id,
+          install: facts?.install,
+          found: findAgentProgram({ system, env }, listing?.command[0] ?? id) !== undefined,
+          text_interface: facts !== undefined,
+          conversation: listing !== undefined,
+        };
+      });
       return { providers };
     },
   };

@@ -4,7 +4,6 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { LOCAL, parseConnection, type Remote } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
-import { MARKER_VARIABLE } from '@system/processes/marker';
 import type { Owner, Reaper, Started } from '@system/processes/reaper';
 import type { MarkerStore } from '../../storage/database/marker-store';
 import type { Shell } from './shell';
@@ -89,11 +88,11 @@ export class ProcessTrees {
     this.#processTrees.set(marker, { pane, shell, remote: shell.remote });
   }
 
-  /** Ties a provider's processes to its pane. Gives the variable that marks them. */
-  adoptProvider(pane: PaneId, provider: () => number | undefined): Record<string, string> {
+  /** Ties a provider's processes to its pane. Gives the marker for it, and for all that it starts. */
+  adoptProvider(pane: PaneId, provider: () => number | undefined): string {
     const [marker = this.newMarker()] = this.#of([pane]).find(([, tree]) => tree.provider) ?? [];
     this.#processTrees.set(marker, { pane, provider });
-    return { [MARKER_VARIABLE]: marker };
+    return marker;
   }
 
   /** Ties a job's processes to its pane, under a marker of their own. */
