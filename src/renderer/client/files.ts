@@ -39,7 +39,7 @@ export function uploadFile(
   });
 }
 
-/** What a `TileHost` reads with. */
+/** Reads a stored attachment, for its tile or its preview. */
 export function readAttachment(id: string, form: AttachmentForm, signal: AbortSignal): Promise<Response> {
   return request(`/api/v1/attachments/${encodeURIComponent(id)}/${form}`, { signal });
 }

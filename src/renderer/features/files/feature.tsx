@@ -10,7 +10,7 @@ const FilesPanel = lazy(async () => ({ default: (await import('./FilesPanel')).F
 /** `attach` adds a file to the message that is being written in a pane. */
 export const files = (
   attach: (pane: PaneId, path: string) => void,
-): Feature & { commands: { 'panel.files': Action } } => ({
+): Pick<Feature, 'panels'> & { commands: { 'panel.files': Action } } => ({
   commands: { 'panel.files': onPane((workbench, pane) => togglePanel(workbench, pane, 'files')) },
   panels: [
     {
