@@ -8,15 +8,17 @@ import type { Typist } from '../terminal/input/typist';
 import type { Shell } from '../terminal/shells/shell';
 import type { Pane } from '../workspace/panes/pane';
 import type { Panes } from '../workspace/panes/panes';
-import { type Caller, type Credentials, sameSecret } from './credentials';
+import { type Caller, type Credentials, holdTo, sameSecret } from './credentials';
 import type { Devices } from './devices/devices';
 import type { Teamwork } from './teamwork';
 
 export type Listener = 'local' | 'remote';
 
 /** What an agent must be to a pane: its own agent, a teammate that reads it, or its opener. */
-export type Standing = Extract<Audience, 'agent' | 'teammate' | 'opener'>;
-const STANDINGS: readonly Audience[] = ['agent', 'teammate', 'opener'];
+export type Role = Extract<Audience, 'agent' | 'teammate' | 'opener'>;
+const ROLES: readonly Audience[] = ['agent', 'teammate', 'opener'];
+
+const missing = (name: string): RequestError => new RequestError(404, `There is no ${name}.`);
 
 export class Access {
   readonly #credentials: Credentials;
@@ -59,7 +61,7 @@ export class Access {
     const grant = this.grantOf(caller);
     if (grant === 'owner' || also.includes('anyone')) return undefined;
     if (caller.kind === 'agent') {
-      return also.some((audience) => STANDINGS.includes(audience))
+      return also.some((audience) => ROLES.includes(audience))
         ? undefined
         : new RequestError(403, "A pane's token cannot use this route.");
     }
@@ -69,9 +71,28 @@ export class Access {
     return new RequestError(403, `A device with the "${grant}" grant cannot use this route.`);
   }
 
+  /** Throws that refusal, now or later in the caller's call. */
+  require(caller: Caller, also?: readonly Audience[]): void {
+    holdTo(caller, `for ${also?.join() ?? ''}`, () => {
+      const refusal = this.refusal(caller, also);
+      if (refusal) throw refusal;
+    });
+  }
+
+  /** An agent's token dies with its pane, and so does its call. */
+  requireOwnPane(caller: Caller): void {
+    if (caller.kind === 'agent') holdTo(caller, 'own pane', () => this.#panes.get(caller.pane));
+  }
+
   sees(caller: Caller, pane: Pane): boolean {
     if (!pane.record.private || this.grantOf(caller) === 'owner') return true;
     return caller.kind === 'agent' && caller.pane === pane.id;
+  }
+
+  requireSight(caller: Caller, pane: Pane): void {
+    holdTo(caller, `sight of ${pane.id}`, () => {
+      if (!this.sees(caller, pane)) throw missing(`pane ${pane.id}`);
+    });
   }
 
   /** The panes that the caller may list. */
@@ -82,46 +103,47 @@ export class Access {
     );
   }
 
-  /** A pane that the caller may act on: any that a person sees, and for an agent one in which it has this standing. */
-  pane(caller: Caller, id: PaneId, standing: Standing = 'agent'): Pane {
+  /** A pane that the caller may act on: any that a person sees, and for an agent one in which it has this role. */
+  pane(caller: Caller, id: PaneId, role: Role = 'agent'): Pane {
     const pane = this.#panes.find(id);
-    if (!pane || !this.#admits(caller, pane, standing))
-      throw new RequestError(404, `There is no pane ${id}.`);
+    if (!pane) throw missing(`pane ${id}`);
+    this.#reach(caller, pane, role, `pane ${id}`);
     return pane;
   }
 
   /** The same for either of a pane's shells. */
-  shell(
-    caller: Caller,
-    id: ShellId,
-    standing: 'teammate' | 'opener' = 'opener',
-  ): { pane: Pane; shell: Shell } {
+  shell(caller: Caller, id: ShellId, role: 'teammate' | 'opener' = 'opener'): { pane: Pane; shell: Shell } {
     const found = this.#panes.findShell(id);
-    if (!found || !this.#admits(caller, found.pane, standing))
-      throw new RequestError(404, `There is no shell ${id}.`);
+    if (!found) throw missing(`shell ${id}`);
+    this.#reach(caller, found.pane, role, `shell ${id}`);
     return found;
   }
 
-  /** Reads a pane, in view of the person if the caller is an agent. A long read is checked again at its end. */
+  /** Reads a pane, in view of the person if the caller is an agent. */
   async reading<T>(caller: Caller, pane: Pane, work: () => T | Promise<T>): Promise<T> {
-    if (caller.kind !== 'agent') return work();
-    const result = await this.#teamwork.reading(pane, caller.pane, work);
-    if (this.#panes.find(pane.id) || pane.record.private) this.pane(caller, pane.id, 'teammate');
-    return result;
+    return caller.kind === 'agent' ? this.#teamwork.reading(pane, caller.pane, work) : work();
+  }
+
+  #reach(caller: Caller, pane: Pane, role: Role, name: string): void {
+    holdTo(caller, `${role} ${pane.id}`, () => {
+      if (!this.#admits(caller, pane, role)) throw missing(name);
+    });
   }
 
   /** False for a pane that does not exist as far as the caller can tell. Any other refusal is thrown. */
-  #admits(caller: Caller, pane: Pane, standing: Standing): boolean {
+  #admits(caller: Caller, pane: Pane, role: Role): boolean {
     if (!this.sees(caller, pane)) return false;
+    // Closing a pane ends its processes, and a call that waited on one may still say how it ended.
+    if (!this.#panes.isOpen(pane)) return true;
     if (caller.kind !== 'agent') return true;
-    if (standing === 'agent') {
+    if (role === 'agent') {
       if (caller.pane !== pane.id)
         throw new RequestError(403, "On this route a pane's token reaches no other pane.");
       return true;
     }
     const own = this.#panes.get(caller.pane);
     if (!this.#teamwork.together(own, pane)) return false;
-    if (standing === 'opener' && pane.record.openedBy !== own.id)
+    if (role === 'opener' && pane.record.openedBy !== own.id)
       throw new RequestError(403, 'An agent may write to and close only the panes that it opened.');
     if (!this.#teamwork.isTeammate(own))
       throw new RequestError(403, 'The person no longer allows this agent to work with other panes.');

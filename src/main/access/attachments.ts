@@ -5,7 +5,8 @@ import type { DeviceId } from '@shared/ids';
 import type { AttachmentStore } from '../storage/database/attachment-store';
 import type { Panes } from '../workspace/panes/panes';
 import type { Access } from './access';
-import type { Caller } from './credentials';
+import { type Caller, holdTo } from './credentials';
+import type { Rights } from './rights';
 
 export class AttachmentAccess {
   readonly #access: Access;
@@ -14,10 +15,11 @@ export class AttachmentAccess {
   /** What each device has uploaded and not yet sent. It has those bytes, wherever else they have been. */
   readonly #unsent = new Map<DeviceId, string[]>();
 
-  constructor(access: Access, panes: Panes, store: AttachmentStore) {
+  constructor(rights: Rights, access: Access, panes: Panes, store: AttachmentStore) {
     this.#access = access;
     this.#panes = panes;
     this.#store = store;
+    rights.follow(store.used);
   }
 
   noteUpload(caller: Caller, id: string): void {
@@ -34,14 +36,16 @@ export class AttachmentAccess {
   }
 
   /** One that has been sent belongs to the panes that it was sent in, and is as private as the least private of them. */
-  sees(caller: Caller, id: string): boolean {
+  #sees(caller: Caller, id: string): boolean {
     if (this.#access.grantOf(caller) === 'owner' || this.#unsentOf(caller).includes(id)) return true;
     const users = this.#store.panesUsing(id).map((pane) => this.#panes.find(pane));
     return users.length === 0 || users.some((pane) => pane && this.#access.sees(caller, pane));
   }
 
   require(caller: Caller, id: string): void {
-    if (!this.sees(caller, id)) throw new RequestError(404, `There is no attachment ${id}.`);
+    holdTo(caller, `attachment ${id}`, () => {
+      if (!this.#sees(caller, id)) throw new RequestError(404, `There is no attachment ${id}.`);
+    });
   }
 
   #unsentOf(caller: Caller): string[] {

@@ -8,11 +8,14 @@ import type { Signal } from '@shared/signal';
 import type { ConsentStore } from '../storage/database/consent-store';
 import type { Approvals } from '../workspace/approvals/approvals';
 import type { Panes } from '../workspace/panes/panes';
+import { ObservedMap } from './observed-map';
+import type { Rights } from './rights';
 
 export interface ConsentOptions {
   store: ConsentStore;
   panes: Panes;
   approvals: Approvals;
+  rights: Rights;
   changed: Signal;
 }
 
@@ -33,33 +36,45 @@ export interface Purpose {
   signal?: AbortSignal;
 }
 
-interface Standing {
+/** What the person has allowed one pane's agent on one connection. */
+interface Given {
   pane: PaneId;
   connection: string;
   always: boolean;
+  /** The person's last word was a refusal. */
   refused: boolean;
   /** Oldest first. */
-  subjects: string[];
-  questions: Map<string, { answered: Promise<void>; moot: AbortController }>;
+  subjects: readonly string[];
+}
+
+interface Question {
+  key: string;
+  answered: Promise<void>;
+  moot: AbortController;
 }
 
 /** More shells and jobs than a pane keeps. */
 const SUBJECTS_KEPT = 200;
 
+const keyOf = (pane: PaneId, connection: string): string => `${pane} ${connection}`;
+
 export class Consent {
   /** Silence for this long is a refusal. */
   patienceMs = 120_000;
   readonly #options: ConsentOptions;
-  readonly #standings = new Map<string, Standing>();
+  readonly #given = new ObservedMap<string, Given>([]);
+  /** Those that await an answer, by pane, connection and subject. */
+  readonly #questions = new Map<string, Question>();
 
   constructor(options: ConsentOptions) {
     this.#options = options;
-    for (const { pane, connection } of options.store.all()) this.#standing(pane, connection).always = true;
+    for (const { pane, connection } of options.store.all()) this.#update(pane, connection, { always: true });
+    options.rights.follow(this.#given.changed);
+    this.#given.changed.on(() => options.changed.emit());
     options.panes.deleted.on((ids) => {
-      for (const [key, standing] of this.#standings) {
-        if (!ids.includes(standing.pane)) continue;
-        if (standing.always) options.store.set(standing, false);
-        this.#standings.delete(key);
+      for (const given of this.#given.values.filter(({ pane }) => ids.includes(pane))) {
+        if (given.always) options.store.set(given, false);
+        this.#given.delete(keyOf(given.pane, given.connection));
       }
     });
   }
@@ -67,7 +82,7 @@ export class Consent {
   /** Those that are in force. */
   get all(): ConsentSummary[] {
     const { panes } = this.#options;
-    return [...this.#standings.values()].flatMap(({ pane, connection, always, subjects }) => {
+    return this.#given.values.flatMap(({ pane, connection, always, subjects }) => {
       const jobs = panes.find(pane)?.jobs;
       const exists = (id: string): boolean =>
         panes.findShell(ShellId.parse(id)) !== undefined || (jobs ?? []).some(({ key }) => key === id);
@@ -75,62 +90,54 @@ export class Consent {
     });
   }
 
-  refusal({ pane, remote, subject }: Use): RequestError | undefined {
-    if (!needsConsent(remote)) return undefined;
-    const standing = this.#standings.get(`${pane} ${remote.name}`);
-    if (standing?.always || standing?.subjects.includes(subject)) return undefined;
-    return new RequestError(403, `The person has not allowed this agent to use ${remote.name}.`);
+  /** Throws unless the person has consented. */
+  check(use: Use): void {
+    if (!this.#allows(use))
+      throw new RequestError(403, `The person has not allowed this agent to use ${use.remote?.name}.`);
   }
 
   /** Returns once the person has consented, asking them if need be. */
   async require(use: Use, purpose: Purpose): Promise<void> {
-    if (!use.remote || !this.refusal(use)) return;
-    const standing = this.#standing(use.pane, use.remote.name);
-    if (purpose.asksAgain || !standing.refused || standing.questions.has(use.subject))
-      await this.#ask(standing, use.subject, purpose);
-    const refusal = this.refusal(use);
-    if (refusal) throw refusal;
+    const { pane, remote, subject } = use;
+    if (!remote || this.#allows(use)) return;
+    const key = keyOf(pane, remote.name);
+    const asked = this.#questions.get(`${key} ${subject}`);
+    if (asked) await asked.answered;
+    else if (purpose.asksAgain || !this.#given.get(key)?.refused)
+      await this.#ask(pane, remote.name, subject, purpose);
+    this.check(use);
   }
 
-  /** What was allowed under one id has come into being under another. */
+  /** Moves a consent from the provisional id that it was asked under to the id of the job or pane that started. */
   rename({ pane, remote, subject }: Use, id: string): void {
-    const subjects = this.#standings.get(`${pane} ${remote?.name}`)?.subjects;
-    if (subjects?.includes(subject)) subjects[subjects.indexOf(subject)] = id;
-    this.#options.changed.emit();
+    const given = remote && this.#given.get(keyOf(pane, remote.name));
+    const subjects = given?.subjects.map((each) => (each === subject ? id : each));
+    if (given) this.#update(pane, given.connection, { subjects });
   }
 
   revoke(pane: PaneId, connection: string): void {
     if (!this.all.some((given) => given.block_id === pane && given.connection === connection))
       throw new RequestError(404, `That pane's agent has no consent to use ${connection}.`);
-    const standing = Object.assign(this.#standing(pane, connection), {
-      always: false,
-      refused: true,
-      subjects: [],
-    });
-    this.#options.store.set(standing, false);
-    this.#options.changed.emit();
+    this.#options.store.set({ pane, connection }, false);
+    this.#update(pane, connection, { always: false, refused: true, subjects: [] });
   }
 
-  #standing(pane: PaneId, connection: string): Standing {
-    const key = `${pane} ${connection}`;
-    const standing = this.#standings.get(key) ?? {
-      pane,
-      connection,
-      always: false,
-      refused: false,
-      subjects: [],
-      questions: new Map(),
-    };
-    this.#standings.set(key, standing);
-    return standing;
+  #allows({ pane, remote, subject }: Use): boolean {
+    if (!needsConsent(remote)) return true;
+    const given = this.#given.get(keyOf(pane, remote.name));
+    return given !== undefined && (given.always || given.subjects.includes(subject));
   }
 
-  #ask(standing: Standing, subject: string, { detail, signal }: Purpose): Promise<void> {
-    const known = standing.questions.get(subject);
-    if (known) return known.answered;
-    const { panes, approvals, store, changed } = this.#options;
-    const { connection } = standing;
-    const pane = panes.get(standing.pane);
+  #update(pane: PaneId, connection: string, changes: Partial<Given>): void {
+    const key = keyOf(pane, connection);
+    const nothing = { pane, connection, always: false, refused: false, subjects: [] };
+    this.#given.set(key, { ...nothing, ...this.#given.get(key), ...changes });
+  }
+
+  #ask(id: PaneId, connection: string, subject: string, { detail, signal }: Purpose): Promise<void> {
+    const { panes, approvals, store } = this.#options;
+    const key = keyOf(id, connection);
+    const pane = panes.get(id);
     const moot = new AbortController();
     let silent = false;
     const timer = setTimeout(() => {
@@ -146,19 +153,20 @@ export class Consent {
     const withdrawn = AbortSignal.any([moot.signal, ...(signal ? [signal] : [])]);
     const answered = approvals.ask(pane, request, withdrawn).then((verdict) => {
       clearTimeout(timer);
-      standing.questions.delete(subject);
+      this.#questions.delete(`${key} ${subject}`);
       if (silent)
         throw new RequestError(403, `The person did not answer whether this agent may use ${connection}.`);
       if (!verdict) return;
-      standing.refused = !verdict.allow;
+      const changes: Partial<Given> = { refused: !verdict.allow };
       if (verdict.always) {
-        standing.always = true;
-        store.set(standing, true);
-        for (const other of standing.questions.values()) other.moot.abort();
-      } else if (verdict.allow) standing.subjects = [...standing.subjects, subject].slice(-SUBJECTS_KEPT);
-      changed.emit();
+        changes.always = true;
+        store.set({ pane: id, connection }, true);
+        for (const other of this.#questions.values()) if (other.key === key) other.moot.abort();
+      } else if (verdict.allow)
+        changes.subjects = [...(this.#given.get(key)?.subjects ?? []), subject].slice(-SUBJECTS_KEPT);
+      this.#update(id, connection, changes);
     });
-    standing.questions.set(subject, { answered, moot });
+    this.#questions.set(`${key} ${subject}`, { key, answered, moot });
     return answered;
   }
 }

@@ -2,12 +2,23 @@
 import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Actor } from '@shared/api/commands';
 import { type DeviceId, PaneId } from '@shared/ids';
+import type { Permit } from './permit';
 
-export type Caller =
+export type Caller = (
   | { kind: 'owner' }
   | { kind: 'agent'; pane: PaneId }
   | { kind: 'device'; id: DeviceId }
-  | { kind: 'anonymous' };
+  | { kind: 'anonymous' }
+) & {
+  /** Present while one of its calls is being handled. */
+  permit?: Permit | undefined;
+};
+
+/** Makes a check that throws its refusal, and holds the caller's current call to it. */
+export function holdTo({ permit }: Caller, subject: string, check: () => unknown): void {
+  if (permit) permit.require(subject, check);
+  else check();
+}
 
 export function actorOf({ kind }: Caller): Actor {
   return kind === 'agent' || kind === 'device' ? kind : 'human';

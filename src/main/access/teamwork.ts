@@ -6,11 +6,13 @@ import type { Approvals } from '../workspace/approvals/approvals';
 import type { Pane } from '../workspace/panes/pane';
 import type { Panes } from '../workspace/panes/panes';
 import type { Workspaces } from '../workspace/panes/workspaces';
+import type { Rights } from './rights';
 
 export interface TeamworkOptions {
   panes: Panes;
   workspaces: Workspaces;
   approvals: Approvals;
+  rights: Rights;
   changed: Signal;
 }
 
@@ -26,11 +28,8 @@ export class Teamwork {
 
   constructor(options: TeamworkOptions) {
     this.#options = options;
-    const { panes, changed } = options;
-    changed.on(() => {
-      // Later, because a change may be announced while a pane is between two tabs.
-      if (this.#asking.size > 0) queueMicrotask(() => this.#withdrawMoot());
-    });
+    const { panes, rights } = options;
+    rights.changed.on(() => this.#withdrawMoot());
     panes.closed.on((closed) => {
       for (const reader of closed.readers.values()) clearTimeout(reader.timer);
       for (const pane of panes.all) {
@@ -116,7 +115,7 @@ export class Teamwork {
     return allowed;
   }
 
-  /** Such as when the person has answered Always to another pane. */
+  /** Withdraws questions that need no answer now, as when the person has answered Always for another pane. */
   #withdrawMoot(): void {
     for (const [pane, { moot }] of this.#asking)
       if (this.#options.panes.find(pane.id) && this.isTeammate(pane)) moot.abort();

@@ -11,6 +11,7 @@ import type { Devices } from '../access/devices/devices';
 import type { Route } from '../access/devices/origins';
 import type { Pairing } from '../access/devices/pairing';
 import type { Quotas } from '../access/quotas';
+import type { Rights } from '../access/rights';
 import type { Teamwork } from '../access/teamwork';
 import type { Watchers } from '../access/watchers';
 import type { Webhook } from '../access/webhook/webhook';
@@ -70,6 +71,7 @@ export interface Services {
   children: Children;
   voice: Voice;
   credentials: Credentials;
+  rights: Rights;
   access: Access;
   attachmentAccess: AttachmentAccess;
   consent: Consent;

@@ -12,6 +12,7 @@ import { Credentials } from '../access/credentials';
 import { Devices } from '../access/devices/devices';
 import { Pairing } from '../access/devices/pairing';
 import { Quotas } from '../access/quotas';
+import { Rights } from '../access/rights';
 import { Teamwork } from '../access/teamwork';
 import { Watchers } from '../access/watchers';
 import { Webhook } from '../access/webhook/webhook';
@@ -98,6 +99,7 @@ export interface Services {
   pairing: Pairing;
   /** The origin by which a phone reaches Tandem. Undefined with no public URL while the remote listener is off. */
   remoteOrigin(): string | undefined;
+  rights: Rights;
   access: Access;
   attachmentAccess: AttachmentAccess;
   quotas: Quotas;
@@ -186,7 +188,8 @@ export function createServices(options: ServicesOptions): Services {
   const panes = new Panes({ system, store, shells, agents, workspaces, changed });
   const tracker = new Tracker(system, panes, changed);
   const privateShells = new PrivateShells({ system, shells, panes });
-  const devices = new Devices(store.devices, changed);
+  const rights = new Rights(panes, workspaces);
+  const devices = new Devices(store.devices, rights, changed);
   const approvals = new Approvals(panes, changed);
   approvals.asked.on(({ id, summary }) =>
     options.report(`${summary} Answer with: tandem approvals allow|deny ${id}`, 'question'),
@@ -195,12 +198,13 @@ export function createServices(options: ServicesOptions): Services {
     const pane = panes.find(id);
     reply(pane && approvals.ask(pane, question, withdrawn));
   });
-  const teamwork = new Teamwork({ panes, workspaces, approvals, changed });
+  const teamwork = new Teamwork({ rights, panes, workspaces, approvals, changed });
   const access = new Access(credentials, panes, devices, teamwork);
-  const consent = new Consent({ store: store.consents, panes, approvals, changed });
+  const consent = new Consent({ rights, store: store.consents, panes, approvals, changed });
   const toolInstances = new ToolInstances({
     dataFolder,
     store: store.toolInstances,
+    rights,
     access,
     devices,
     changed,
@@ -318,7 +322,8 @@ export function createServices(options: ServicesOptions): Services {
     pairing: new Pairing(Date.now),
     remoteOrigin: () => options.remoteOrigin(),
     access,
-    attachmentAccess: new AttachmentAccess(access, panes, store.attachments),
+    rights,
+    attachmentAccess: new AttachmentAccess(rights, access, panes, store.attachments),
     quotas: new Quotas(access, () => performance.now()),
     watchers,
     approvals,

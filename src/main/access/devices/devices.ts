@@ -7,6 +7,8 @@ import { MAX_DEVICES } from '@shared/limits';
 import type { Signal, Unsubscribe } from '@shared/signal';
 import type { DeviceRecord, DeviceStore } from '../../storage/database/device-store';
 import { randomSecret, sha256 } from '../credentials';
+import { ObservedMap } from '../observed-map';
+import type { Rights } from '../rights';
 
 /** "Last seen" is stored no more often than this, so a polling device causes few writes. */
 const SEEN_PRECISION_MS = 60_000;
@@ -17,22 +19,22 @@ function summary({ token_sha256: _hash, remote: _remote, ...device }: DeviceReco
 
 export class Devices {
   readonly #store: DeviceStore;
-  readonly #changed: Signal;
-  readonly #devices: Map<DeviceId, DeviceRecord>;
+  readonly #devices: ObservedMap<DeviceId, DeviceRecord>;
 
-  constructor(store: DeviceStore, changed: Signal) {
+  constructor(store: DeviceStore, rights: Rights, changed: Signal) {
     this.#store = store;
-    this.#changed = changed;
-    this.#devices = new Map(store.all().map((device) => [device.device_id, device]));
+    this.#devices = new ObservedMap(store.all().map((device) => [device.device_id, device]));
+    rights.follow(this.#devices.changed);
+    this.#devices.changed.on(() => changed.emit());
   }
 
   get all(): DeviceSummary[] {
-    return [...this.#devices.values()].map(summary);
+    return this.#devices.values.map(summary);
   }
 
   /** Some device calls the remote listener, or may. */
   get anyRemote(): boolean {
-    return [...this.#devices.values()].some(({ remote }) => remote !== 0);
+    return this.#devices.values.some(({ remote }) => remote !== 0);
   }
 
   /** `wanted`, with a number after it if a device other than `replaced` has that name. */
@@ -49,7 +51,7 @@ export class Devices {
   }
 
   requireRoom(): void {
-    if (this.#devices.size >= MAX_DEVICES) {
+    if (this.#devices.values.length >= MAX_DEVICES) {
       throw new RequestError(409, `There are already ${MAX_DEVICES} devices; revoke one first.`);
     }
   }
@@ -72,7 +74,7 @@ export class Devices {
   /** `remote` says that the token came to the remote listener. */
   authenticate(token: string, remote: boolean): DeviceId | undefined {
     const hash = sha256(token);
-    const device = [...this.#devices.values()].find((candidate) => candidate.token_sha256 === hash);
+    const device = this.#devices.values.find((candidate) => candidate.token_sha256 === hash);
     if (!device) return undefined;
     // A browser keeps its token for one origin, so a device's first call tells which listener it uses.
     const needs = remote ? 1 : (device.remote ?? 0);
@@ -98,7 +100,6 @@ export class Devices {
   revoke(id: DeviceId): void {
     this.#devices.delete(this.#get(id).device_id);
     this.#store.delete(id);
-    this.#changed.emit();
   }
 
   #get(id: DeviceId): DeviceRecord {
@@ -115,6 +116,5 @@ export class Devices {
   #save(device: DeviceRecord): void {
     this.#devices.set(device.device_id, device);
     this.#store.save(device);
-    this.#changed.emit();
   }
 }

@@ -12,8 +12,6 @@ export interface FeedSource {
   options: FeedOptions;
   /** The pane that the shell was opened for, which it is as private as. */
   pane: PaneId | undefined;
-  /** The feed ends as soon as it is false. */
-  visible(): boolean;
 }
 
 /** Code that was handed a signal may well throw once it fires, as `fetch` does. That is no failure. */

@@ -49,7 +49,7 @@ export function shellsApi(scope: Scope, { panes, privateShells }: ShellsApiServi
         closed: new Promise((resolve) => shell.gone.on(resolve)),
       };
       shell.gone.on(scope.own(() => privateShells.close(shell)));
-      scope.feeds.set(handle, { shell, options: {}, pane: its?.id, visible: () => true });
+      scope.feeds.set(handle, { shell, options: {}, pane: its?.id });
       return handle;
     },
   };

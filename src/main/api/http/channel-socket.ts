@@ -46,7 +46,7 @@ async function withinRate(quotas: Quotas, { caller, address }: Call): Promise<vo
 
 /** Throws, before the upgrade, if the caller may not open this stream. */
 export async function serveChannel(
-  { changed, quotas }: Uses<'changed' | 'quotas'>,
+  { quotas }: Uses<'quotas'>,
   dispatcher: Dispatcher,
   caller: Caller,
   [request, connection, head]: Upgrade,
@@ -77,11 +77,6 @@ export async function serveChannel(
   server.handleUpgrade(request, connection, head, (socket) => {
     socket.on('error', () => socket.terminate());
     takePosts(socket).catch(() => socket.terminate());
-    runMessages(
-      offer,
-      { connection, send: (message) => send(socket, message), end: () => socket.close() },
-      () => dispatcher.allows('channel.open', caller),
-      changed,
-    );
+    runMessages(offer, { connection, send: (message) => send(socket, message), end: () => socket.close() });
   });
 }

@@ -1,4 +1,4 @@
-// One listener's request handler: the guard, a route for each declared operation, extensions' routes, and the pages.
+// One listener's request handler: the origin check, a route for each declared operation, extensions' routes, and the pages.
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
@@ -10,9 +10,10 @@ import { messageOf, RequestError, TooOften } from '@shared/errors';
 import { CHECKS_IN_HEADER } from '@shared/viewer';
 import type { Listener } from '../../access/access';
 import { LOOPBACK_NAMES } from '../../access/devices/addresses';
+import type { StoredFile } from '../../agents/attachments/attachments';
 import type { Dispatcher } from '../operations/dispatcher';
 import { requestExtension } from '../operations/extension-calls';
-import type { FeedOffer, FileOffer, MessageOffer } from '../operations/handler';
+import type { FeedOffer, MessageOffer, Permitted } from '../operations/handler';
 import type { Uses } from '../services';
 import { readJsonBody, uploadOf } from './body';
 import { CHANNEL_SOCKETS, serveChannel } from './channel-socket';
@@ -26,7 +27,7 @@ import { admitStream } from './streams';
 import { addToolPages, type Env } from './tool-pages';
 import { serveTool } from './tool-sockets';
 
-type RouteServices = CredentialServices & Uses<'changed' | 'extensions' | 'privateShells' | 'watchers'>;
+type RouteServices = CredentialServices & Uses<'extensions' | 'privateShells' | 'rights' | 'watchers'>;
 
 export interface RoutesOptions {
   services: RouteServices;
@@ -82,16 +83,10 @@ function admitResponse(
     dropWhenSilent(outgoing, () => quotas.silentMs(caller.id));
 }
 
-function sendFeed(
-  c: Context<Env>,
-  offer: FeedOffer,
-  services: Uses<'changed' | 'quotas' | 'watchers'>,
-): void {
+function sendFeed(c: Context<Env>, offer: Permitted<FeedOffer>, services: Uses<'quotas' | 'watchers'>): void {
   const { incoming, outgoing } = c.env;
   admitResponse(c, services);
-  serveFeed(incoming, outgoing, offer, services.changed, () =>
-    services.watchers.add(c.var.caller, offer.pane),
-  );
+  serveFeed(incoming, outgoing, offer, () => services.watchers.add(c.var.caller, offer.pane));
 }
 
 async function handle(c: Context<Env>, name: OperationName, options: RoutesOptions): Promise<Response> {
@@ -101,7 +96,9 @@ async function handle(c: Context<Env>, name: OperationName, options: RoutesOptio
   const declaration: Declaration = operations[name];
   const body =
     declaration.body &&
-    uploadOf(incoming, services.quotas.uploadBytes(caller), () => dispatcher.authorise(name, caller));
+    uploadOf(incoming, services.quotas.uploadBytes(caller), () =>
+      services.access.require(caller, declaration.also),
+    );
   const result = await dispatcher.dispatch(
     name,
     { caller, address: incoming.socket.remoteAddress ?? '', signal: callerGone(outgoing), body },
@@ -111,22 +108,20 @@ async function handle(c: Context<Env>, name: OperationName, options: RoutesOptio
     }),
   );
   if (incoming.method === 'HEAD') return c.body(null);
-  const allowed = (): boolean => dispatcher.allows(name, caller);
   if (declaration.output === 'file') {
-    const file = result as FileOffer;
-    if (caller.kind === 'device' && !outgoing.destroyed)
+    const file = result as Permitted<StoredFile>;
+    if (!outgoing.destroyed)
       outgoing.once(
         'close',
-        services.changed.on(() => (allowed() && file.visible?.() !== false) || outgoing.destroy()),
+        file.permit.whenLost(() => outgoing.destroy()),
       );
     return fileResponse(file);
   }
   if (declaration.output === 'messages') {
     admitResponse(c, services);
-    serveMessages(outgoing, result as MessageOffer, allowed, services.changed);
+    serveMessages(outgoing, result as Permitted<MessageOffer>);
   } else if (declaration.output === 'feed') {
-    const offer = result as FeedOffer;
-    sendFeed(c, { ...offer, visible: () => allowed() && offer.visible() }, services);
+    sendFeed(c, result as Permitted<FeedOffer>, services);
   } else sendJson(outgoing, declaration.status ?? 200, result);
   return RESPONSE_ALREADY_SENT;
 }

@@ -1,10 +1,10 @@
 // Feeds and streams of messages as server-sent events. The socket's own backpressure says when the reader is ready.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { FeedEvent } from '@shared/feed';
-import type { Signal, Unsubscribe } from '@shared/signal';
+import type { Unsubscribe } from '@shared/signal';
 import { CHECK_IN_MS } from '@shared/viewer';
 import { splitOutput } from '../channel/stream';
-import type { FeedOffer, MessageOffer } from '../operations/handler';
+import type { FeedOffer, MessageOffer, Permitted } from '../operations/handler';
 import { runMessages } from './streams';
 
 /** Keeps proxies from closing a quiet stream, and lets a reader tell quiet from dead. */
@@ -61,16 +61,13 @@ function begin(response: ServerResponse): () => void {
 export function serveFeed(
   request: IncomingMessage,
   response: ServerResponse,
-  offer: FeedOffer,
-  changed: Signal,
+  offer: Permitted<FeedOffer>,
   watch: () => Unsubscribe,
 ): void {
   if (response.destroyed) return;
   const end = begin(response);
   let leave: Unsubscribe | undefined;
-  const stopWatching = changed.on(() => {
-    if (!offer.visible()) feed.close('hidden');
-  });
+  const stopWatching = offer.permit.whenLost(() => feed.close('hidden'));
   const lastId = request.headers['last-event-id'];
   const feed = offer.shell.output.openFeed(
     {
@@ -91,13 +88,7 @@ export function serveFeed(
   response.on('close', () => feed.close());
 }
 
-/** `allowed` is asked again whenever anything changes. */
-export function serveMessages(
-  response: ServerResponse,
-  offer: MessageOffer,
-  allowed: () => boolean,
-  changed: Signal,
-): void {
+export function serveMessages(response: ServerResponse, offer: Permitted<MessageOffer>): void {
   if (response.destroyed) return;
   const send = (message: { type: string }): void => {
     const [{ type, ...fields }, output] = splitOutput(message);
@@ -105,5 +96,5 @@ export function serveMessages(
       `event: ${type}\ndata: ${JSON.stringify({ ...fields, data64: output?.toString('base64') })}\n\n`,
     );
   };
-  runMessages(offer, { connection: response, send, end: begin(response) }, allowed, changed);
+  runMessages(offer, { connection: response, send, end: begin(response) });
 }

@@ -1,10 +1,9 @@
 // What every long-lived stream needs, whether it is a response of events or a WebSocket.
 import type { Writable } from 'node:stream';
-import type { Signal } from '@shared/signal';
 import type { Caller } from '../../access/credentials';
 import type { Quotas } from '../../access/quotas';
 import type { MessageSink } from '../channel/stream';
-import type { MessageOffer } from '../operations/handler';
+import type { MessageOffer, Permitted } from '../operations/handler';
 
 /** A reader that has taken nothing for this long has most likely gone. If not, it comes back and resumes. */
 export const STALL_MS = 90_000;
@@ -25,12 +24,10 @@ export function admitStream(connection: Writable, caller: Caller, quotas: Quotas
   });
 }
 
-/** The connection's own backpressure says when the reader is ready. `allowed` is asked again at every change. */
+/** The connection's own backpressure says when the reader is ready. */
 export function runMessages(
-  offer: MessageOffer,
+  offer: Permitted<MessageOffer>,
   { connection, send, end }: { connection: Writable } & Omit<MessageSink, 'ready'>,
-  allowed: () => boolean,
-  changed: Signal,
 ): void {
   let open = true;
   const close = (): void => {
@@ -41,7 +38,7 @@ export function runMessages(
     // Later, since a stream may end itself while it is being made.
     queueMicrotask(() => stream.close());
   };
-  const stopWatching = changed.on(() => allowed() || close());
+  const stopWatching = offer.permit.whenLost(close);
   const stream = offer({
     get ready() {
       return open && !connection.writableNeedDrain;

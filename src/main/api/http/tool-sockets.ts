@@ -10,6 +10,7 @@ import { BODY_BYTES, KIB } from '@shared/limits';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import { REVOKED, type ToolMessage } from '@shared/tool-terminal';
 import type { Caller } from '../../access/credentials';
+import type { Permit } from '../../access/permit';
 import { encodeKey } from '../../terminal/input/keys';
 import type { Uses } from '../services';
 import type { Upgrade } from './server';
@@ -37,13 +38,12 @@ function keepAlive(socket: WebSocket): void {
   socket.on('pong', () => (heard = true)).on('close', () => clearInterval(timer));
 }
 
-/** `check` throws once the caller may no longer be there. */
 function serve(
-  services: Uses<'changed' | 'privateShells'>,
+  services: Uses<'privateShells'>,
   socket: WebSocket,
   instance: ToolInstance,
   size: Size,
-  check: () => void,
+  permit: Permit,
 ): void {
   const tell = (message: ToolMessage): void => socket.send(JSON.stringify(message));
   const fail = (error: unknown): void => {
@@ -90,13 +90,9 @@ function serve(
       },
       { resumeFrom: 0, raw: true },
     );
-    const stopWatching = services.changed.on(() => {
-      try {
-        check();
-      } catch (error) {
-        fail(error);
-        void services.privateShells.close(shell);
-      }
+    const stopWatching = permit.whenLost((refusal) => {
+      fail(refusal);
+      void services.privateShells.close(shell);
     });
     socket.on('close', () => {
       stopWatching();
@@ -127,20 +123,20 @@ const server = new WebSocketServer({ noServer: true, clientTracking: false, maxP
 
 /** Throws, before the upgrade, if the caller may not open this tool instance. */
 export function serveTool(
-  services: Uses<'changed' | 'privateShells' | 'quotas' | 'toolInstances'>,
+  services: Uses<'privateShells' | 'quotas' | 'rights' | 'toolInstances'>,
   caller: Caller,
   [request, connection, head]: Upgrade,
 ): void {
   const [path = '', query] = (request.url ?? '').split('?');
   const [, id] = /^\/ws\/tool-instances\/([^/]+)\/terminal$/.exec(path) ?? [];
   if (!id) throw new RequestError(404, `There is no WebSocket at ${path}.`);
-  const check = (): ToolInstance => services.toolInstances.get(caller, id);
-  const instance = check();
+  const permit = services.rights.permit();
+  const instance = permit.require('tool instance', () => services.toolInstances.get(caller, id));
   admitStream(connection, caller, services.quotas);
   const asked = new URLSearchParams(query);
   const cells = (name: keyof Size): number =>
     Cells.safeParse(Number(asked.get(name))).data ?? DEFAULT_PANE_SIZE[name];
   server.handleUpgrade(request, connection, head, (socket) =>
-    serve(services, socket, instance, { cols: cells('cols'), rows: cells('rows') }, check),
+    serve(services, socket, instance, { cols: cells('cols'), rows: cells('rows') }, permit),
   );
 }

@@ -16,7 +16,7 @@ export function attachmentHandlers({
     },
     'attachments.get'({ id, form }, { caller }) {
       attachmentAccess.require(caller, id);
-      return { ...attachments.file(id, form), visible: () => attachmentAccess.sees(caller, id) };
+      return attachments.file(id, form);
     },
     'attachments.describe'({ attachments: refs }, { caller }) {
       for (const { id } of refs) attachmentAccess.require(caller, id);

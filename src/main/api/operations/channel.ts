@@ -42,8 +42,7 @@ export function channelHandlers(
 
   return {
     'channel.open'({ page: id, kind }, call) {
-      const refusal = kind === 'workspace' && access.refusal(call.caller);
-      if (refusal) throw refusal;
+      if (kind === 'workspace') access.require(call.caller);
       return (sink) => {
         const key = keyOf(call.caller, id);
         const page = pages.get(key) ?? create(call);

@@ -6,9 +6,8 @@ import type { Declaration } from '@shared/api/declare';
 import { needsConsent, parseConnection, type Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
-import type { Use } from '../../access/consent';
-import type { Caller } from '../../access/credentials';
-import { whileAllowed } from '../../access/while-allowed';
+import type { Consent, Use } from '../../access/consent';
+import { type Caller, holdTo } from '../../access/credentials';
 import { PipedJob } from '../../workspace/jobs/piped-job';
 import type { Uses } from '../services';
 import type { Call } from './handler';
@@ -19,7 +18,7 @@ interface Names {
   agent_block_id?: PaneId;
 }
 
-/** The first checks of a connection that a caller names. Both give 400, and neither reaches anything. */
+/** Checks that Tandem has the tools for a connection, without contacting it. A failure is a 400. */
 export async function checkedConnection(
   { connections }: Uses<'connections'>,
   caller: Caller,
@@ -63,19 +62,19 @@ export function reachedBy(
   return job instanceof PipedJob ? reach(job.key, job.remote) : undefined;
 }
 
-/** Asks if the person has not said. A call that takes time is refused as soon as they revoke. */
-export async function withConsent<T>(
-  { consent, changed }: Uses<'consent' | 'changed'>,
-  use: Use,
-  callerGone: AbortSignal,
-  work: (signal: AbortSignal) => T | Promise<T>,
-): Promise<T> {
-  await consent.require(use, { detail: 'It wants to use a shell that is open there.', asksAgain: false });
-  if (callerGone.aborted) throw new RequestError(409, 'The caller did not wait for the approval.');
-  return whileAllowed(changed, callerGone, () => consent.refusal(use), work);
+/** A caller that gave up while the person decided may have asked again, so its first call must have no effect. */
+export function requireWaiting({ signal }: Pick<Call, 'signal'>): void {
+  if (signal.aborted) throw new RequestError(409, 'The caller did not wait for the approval.');
 }
 
-/** For a call that starts a job or a pane. Gives the function to call with its id. */
+/** Asks the person if they have not answered yet. The rest of the call is refused as soon as they revoke. */
+export async function holdToConsent(consent: Consent, call: Call, use: Use): Promise<void> {
+  await consent.require(use, { detail: 'It wants to use a shell that is open there.', asksAgain: false });
+  requireWaiting(call);
+  holdTo(call.caller, `consent ${use.subject}`, () => consent.check(use));
+}
+
+/** Asks for consent to start a job or a pane. Call the result with the new id, which the consent then covers. */
 export async function consentToStart(
   { consent }: Uses<'consent'>,
   { caller, signal }: Pick<Call, 'caller' | 'signal'>,

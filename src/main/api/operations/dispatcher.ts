@@ -1,9 +1,7 @@
 // The one way into an operation, for every transport: check the caller, check the input, run the handler.
 import { type OperationName, operations } from '@shared/api';
 import type { Declaration } from '@shared/api/declare';
-import { RequestError } from '@shared/errors';
 import type { Caller } from '../../access/credentials';
-import { whileAllowed } from '../../access/while-allowed';
 import type { ChannelServices } from '../channel/channel';
 import type { Controls, Services } from '../services';
 import { agentHandlers } from './agents';
@@ -13,12 +11,12 @@ import { attachmentHandlers } from './attachments';
 import { channelHandlers } from './channel';
 import { connectHandlers } from './connect';
 import { connectionHandlers } from './connections';
-import { reachedBy, withConsent } from './consent';
+import { holdToConsent, reachedBy, requireWaiting } from './consent';
 import { conversationHandlers } from './conversation';
 import { deviceHandlers } from './devices';
 import { extensionHandlers } from './extensions';
 import { parseInput } from './fields';
-import type { Call, Handlers, Result } from './handler';
+import type { Call, Dispatched, Handlers, Result } from './handler';
 import { historyHandlers } from './history';
 import { jobHandlers } from './jobs';
 import { lifecycleHandlers } from './lifecycle';
@@ -36,6 +34,10 @@ import { workspaceHandlers } from './workspaces';
 import { worktreeHandlers } from './worktrees';
 
 type Fields = Record<string, unknown>;
+type Agent = Extract<Caller, { kind: 'agent' }>;
+
+/** These wait on a process of the caller's own pane. Closing the pane ends that, and the answer says how it ended. */
+const ENDS_WITH_PANE = /^(ptyshell|jobs)\./;
 
 export class Dispatcher {
   readonly #services: ChannelServices & Controls & Services;
@@ -72,46 +74,48 @@ export class Dispatcher {
     };
   }
 
-  allows(name: OperationName, caller: Caller): boolean {
-    return !this.#refusal(name, caller);
-  }
-
-  /** `readFields` runs only for a caller that is allowed, so a stranger's body is never read. */
+  /**
+   * `readFields` runs only for a caller that is allowed, so a stranger's body is never read. The call ends as soon as
+   * its caller loses the operation or anything that the handler reached. A stream comes with the permit that says when.
+   */
   async dispatch<N extends OperationName>(
     name: N,
     call: Call,
     readFields: () => Fields | Promise<Fields>,
-  ): Promise<Result<N>> {
-    this.authorise(name, call.caller);
-    const { input: schema, also }: Declaration = operations[name];
+  ): Promise<Dispatched<N>> {
+    const { access, rights } = this.#services;
+    const { input: schema, also, output }: Declaration = operations[name];
+    access.require(call.caller, also);
     const input = parseInput(schema, await readFields());
-    if (call.caller.kind === 'agent' && also?.includes('teammate')) {
-      await this.#services.teamwork.admit(call.caller.pane);
-      // It has given up, and may have asked again, so this call must have no effect.
-      if (call.signal.aborted) throw new RequestError(409, 'The caller did not wait for the approval.');
-    }
-    // A slow body may have outlasted the caller's rights.
-    this.authorise(name, call.caller);
+    const permit = rights.permit();
+    const caller: Caller = { ...call.caller, permit };
+    // Again, since a slow body may have outlasted the caller's rights.
+    access.require(caller, also);
+    if (caller.kind === 'agent') await this.#admitAgent(name, { ...call, caller }, input);
     const handler = this.#handlers[name] as (input: unknown, call: Call) => Result<N> | Promise<Result<N>>;
+    try {
+      const result = await (caller.kind === 'owner'
+        ? handler(input, call)
+        : permit.hold(call.signal, (signal) => handler(input, { ...call, caller, signal })));
+      return (
+        typeof output === 'string' ? Object.assign(result as object, { permit }) : result
+      ) as Dispatched<N>;
+    } finally {
+      // A page's stream keeps its caller, and must not end with each pane that it shows later.
+      caller.permit = undefined;
+    }
+  }
+
+  /** Asks the person for whatever the agent needs and has not been allowed yet. */
+  async #admitAgent(name: OperationName, call: Call & { caller: Agent }, input: unknown): Promise<void> {
+    const { access, consent, teamwork } = this.#services;
+    const { also }: Declaration = operations[name];
+    if (also?.includes('teammate')) {
+      await teamwork.admit(call.caller.pane);
+      requireWaiting(call);
+    }
+    if (!ENDS_WITH_PANE.test(name)) access.requireOwnPane(call.caller);
     const use = reachedBy(this.#services, name, call.caller, input);
-    if (use)
-      return withConsent(this.#services, use, call.signal, (signal) => handler(input, { ...call, signal }));
-    if (call.caller.kind !== 'device') return handler(input, call);
-    return whileAllowed(
-      this.#services.changed,
-      call.signal,
-      () => this.#refusal(name, call.caller),
-      (signal) => handler(input, { ...call, signal }),
-    );
-  }
-
-  authorise(name: OperationName, caller: Caller): void {
-    const refusal = this.#refusal(name, caller);
-    if (refusal) throw refusal;
-  }
-
-  #refusal(name: OperationName, caller: Caller): Error | undefined {
-    const declaration: Declaration = operations[name];
-    return this.#services.access.refusal(caller, declaration.also);
+    if (use) await holdToConsent(consent, call, use);
   }
 }

@@ -3,13 +3,11 @@ import { type CallName, operationNames, operations } from '@shared/api';
 import type { Declaration } from '@shared/api/declare';
 import { messageOf, RequestError } from '@shared/errors';
 import { PaneId } from '@shared/ids';
-import { whileAllowed } from '../../access/while-allowed';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
-import type { RouteAnswer } from '../extensions/routes';
 import { publicPane } from '../extensions/server-api';
 import type { Uses } from '../services';
-import type { Call } from './handler';
+import type { Call, FeedOffer, Permitted } from './handler';
 
 type Fields = Record<string, unknown>;
 
@@ -32,37 +30,29 @@ function panesNamed(panes: Panes, groups: Fields[]): Pane[] {
 
 /** A route that does not exist is the owner's alone, so nobody else can tell which do. */
 export async function requestExtension(
-  { access, changed, extensions, panes }: Uses<'access' | 'changed' | 'extensions' | 'panes'>,
-  { caller, signal }: Pick<Call, 'caller' | 'signal'>,
+  { access, extensions, panes, rights }: Uses<'access' | 'extensions' | 'panes' | 'rights'>,
+  call: Pick<Call, 'caller' | 'signal'>,
   request: ExtensionRequest,
-): Promise<RouteAnswer> {
+): Promise<{ json: object } | { feed: Permitted<FeedOffer> }> {
   const { name, method, target } = request;
   const [, path = '', query] = /^([^?]*)(.*)$/s.exec(target) ?? [];
   const running = extensions.find(name)?.running;
   const route = running?.activation.routes.match(method, path);
   // Whatever an extension says, a device that only watches only reads.
   const also = route?.also.map((audience) => (audience === 'view' && method !== 'GET' ? 'type' : audience));
-  const reached = new Set<Pane>();
-  const refusal = (): RequestError | undefined => {
-    const hidden = [...reached].find((pane) => !access.sees(caller, pane));
-    return (
-      access.refusal(caller, also) ?? (hidden && new RequestError(404, `There is no pane ${hidden.id}.`))
-    );
-  };
-  const authorise = (): void => {
-    const error = refusal();
-    if (error) throw error;
-  };
-  authorise();
+  const permit = rights.permit();
+  const caller = { ...call.caller, permit };
+  access.require(caller, also);
   if (!running) throw new RequestError(404, `No extension "${name}" is on.`);
   if (!route) throw new RequestError(404, `The extension "${name}" has no route ${method} ${path}.`);
   const body = await request.readBody();
+  // Again, since a slow body may have outlasted the caller's rights.
+  access.require(caller, also);
+  access.requireOwnPane(caller);
   const fields = Object.fromEntries(new URLSearchParams(query));
   // A handler may forget to ask `pane`, so any pane that the request names counts as reached.
-  for (const pane of panesNamed(panes, [route.params(), fields, body])) reached.add(pane);
-  // A slow body may have outlasted the caller's rights.
-  authorise();
-  const answer = await whileAllowed(changed, signal, refusal, (stop) =>
+  for (const pane of panesNamed(panes, [route.params(), fields, body])) access.requireSight(caller, pane);
+  const answer = await permit.hold(call.signal, (signal) =>
     route.run({
       query: fields,
       body,
@@ -73,19 +63,15 @@ export async function requestExtension(
       pane(text) {
         const id = PaneId.safeParse(text).data;
         if (!id) throw new RequestError(404, `There is no pane ${text}.`);
-        const pane = access.pane(caller, id);
-        reached.add(pane);
-        return publicPane(pane);
+        return publicPane(access.pane(caller, id));
       },
-      signal: stop,
+      signal,
     }),
   );
   if ('json' in answer) return answer;
-  const { feed } = answer;
-  const home = feed.pane && panes.find(feed.pane);
-  if (home) reached.add(home);
-  authorise();
-  return { feed: { ...feed, visible: () => !refusal() && feed.visible() } };
+  const home = answer.feed.pane && panes.find(answer.feed.pane);
+  if (home) access.requireSight(caller, home);
+  return { feed: { ...answer.feed, permit } };
 }
 
 function isCall(name: string): name is CallName {

@@ -10,7 +10,7 @@ import type { Handlers } from './handler';
 import { paneIdOf } from './ptyshell';
 
 export function extensionHandlers(
-  services: Uses<'access' | 'changed' | 'extensions' | 'panes' | 'system' | 'tools'>,
+  services: Uses<'access' | 'extensions' | 'panes' | 'rights' | 'system' | 'tools'>,
 ): Handlers<keyof typeof extensionOperations> {
   const { access, extensions, system, tools } = services;
   return {

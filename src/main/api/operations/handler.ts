@@ -2,6 +2,7 @@
 import type { CallName, OperationName, operations, Output, ParsedInput } from '@shared/api';
 import type { PaneId } from '@shared/ids';
 import type { Caller } from '../../access/credentials';
+import type { Permit } from '../../access/permit';
 import type { StoredFile } from '../../agents/attachments/attachments';
 import type { FeedOptions, FeedSink, OpenFeed } from '../../terminal/output/feed';
 import type { MessageSink, MessageStream } from '../channel/stream';
@@ -22,23 +23,23 @@ export interface FeedOffer {
   options: FeedOptions;
   /** The pane that its reader is watching. */
   pane?: PaneId | undefined;
-  /** Asked again whenever anything changes; the feed ends as soon as it is false. */
-  visible(): boolean;
 }
 
-/** A file that the caller may fetch. It is cut short as soon as `visible` is false. */
-export type FileOffer = StoredFile & { visible?(): boolean };
-
-/** A stream of messages that the caller may open. It ends as soon as the caller may no longer call its operation. */
+/** A stream of messages that the caller may open. */
 export type MessageOffer = (sink: MessageSink) => MessageStream;
 
 export type Result<N extends OperationName> = N extends CallName
   ? Output<N>
   : (typeof operations)[N]['output'] extends 'file'
-    ? FileOffer
+    ? StoredFile
     : (typeof operations)[N]['output'] extends 'feed'
       ? FeedOffer
       : MessageOffer;
+
+/** Whoever carries a stream or a file ends it when its permit is lost. */
+export type Permitted<Offer> = Offer & { permit: Permit };
+
+export type Dispatched<N extends OperationName> = N extends CallName ? Output<N> : Permitted<Result<N>>;
 
 export type Handlers<Names extends OperationName = OperationName> = {
   [N in Names]: (input: ParsedInput<N>, call: Call) => Result<N> | Promise<Result<N>>;

@@ -1,7 +1,6 @@
 // An agent's operations. They reach its pane's shared shell and no other; any other gets the empty answer,
 // which is the same whether or not that shell exists.
 import type { Output, ParsedInput } from '@shared/api';
-import type { RunResult } from '@shared/api/commands';
 import type { ptyshellOperations } from '@shared/api/ptyshell';
 import type { Refusal } from '@shared/api/shells';
 import type { Remote } from '@shared/connection';
@@ -16,7 +15,7 @@ import { NO_DIRECTORY } from '../../terminal/shells/sources';
 import type { Claim, ClaimRequest } from '../../workspace/panes/claim';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Uses } from '../services';
-import { checkedConnection, withConsent } from './consent';
+import { checkedConnection, holdToConsent } from './consent';
 import type { Handlers } from './handler';
 
 interface Target {
@@ -96,7 +95,7 @@ async function awaitStart(shell: Shell): Promise<void> {
 }
 
 export function ptyshellHandlers(
-  services: Uses<'access' | 'changed' | 'claims' | 'connections' | 'consent' | 'panes'>,
+  services: Uses<'access' | 'claims' | 'connections' | 'consent' | 'panes'>,
 ): Handlers<Names> {
   const { access, panes, claims, consent } = services;
 
@@ -170,13 +169,14 @@ export function ptyshellHandlers(
     'ptyshell.screen': (input, { caller }) =>
       mustReach(caller, input).shell.output.screen.text(input.scrollback),
 
-    async 'ptyshell.run'({ agent_block_id, shell_id, command, timeout_ms }, { caller, signal }) {
+    async 'ptyshell.run'({ agent_block_id, shell_id, command, timeout_ms }, call) {
+      const { caller, signal } = call;
       if (shell_id)
         return mustReach(caller, { agent_block_id, shell_id }).sharing.run(command, timeout_ms, signal);
       const { pane, shell, sharing } = await join(caller, { agent_block_id });
-      const run = (until: AbortSignal): Promise<RunResult> => sharing.run(command, timeout_ms, until);
       const use = { pane: pane.id, remote: shell.remote, subject: shell.id };
-      return caller.kind === 'agent' && shell.remote ? withConsent(services, use, signal, run) : run(signal);
+      if (caller.kind === 'agent' && shell.remote) await holdToConsent(consent, call, use);
+      return sharing.run(command, timeout_ms, signal);
     },
 
     'ptyshell.wait': (input, { caller, signal }) =>

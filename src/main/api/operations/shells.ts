@@ -34,7 +34,7 @@ export function shellHandlers({ access, claims }: Uses<'access' | 'claims'>): Ha
 
   function feed(caller: Caller, id: ShellId, options: FeedOffer['options']): FeedOffer {
     const { pane, shell } = access.shell(caller, id);
-    return { shell, options, pane: pane.id, visible: () => access.sees(caller, pane) };
+    return { shell, options, pane: pane.id };
   }
 
   function sharingOf(caller: Caller, id: ShellId): Sharing {

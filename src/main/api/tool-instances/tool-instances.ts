@@ -9,13 +9,15 @@ import type { Signal } from '@shared/signal';
 import type { Access } from '../../access/access';
 import type { Caller } from '../../access/credentials';
 import type { Devices } from '../../access/devices/devices';
+import { ObservedMap } from '../../access/observed-map';
+import type { Rights } from '../../access/rights';
 import type { ToolInstanceStore } from '../../storage/database/tool-instance-store';
 import { Passes } from './passes';
 
 export interface ToolInstancesOptions {
-  /** The data folder. */
   dataFolder: string;
   store: ToolInstanceStore;
+  rights: Rights;
   access: Access;
   devices: Devices;
   changed: Signal;
@@ -27,18 +29,20 @@ export const MAX_TOOL_INSTANCES = 200;
 export class ToolInstances {
   readonly passes: Passes;
   readonly #options: ToolInstancesOptions;
-  readonly #instances: Map<string, ToolInstance>;
+  readonly #instances: ObservedMap<string, ToolInstance>;
 
   constructor(options: ToolInstancesOptions) {
     this.#options = options;
     this.passes = new Passes(options.dataFolder);
-    this.#instances = new Map(options.store.all().map((instance) => [instance.id, instance]));
+    this.#instances = new ObservedMap(options.store.all().map((instance) => [instance.id, instance]));
+    options.rights.follow(this.#instances.changed);
+    this.#instances.changed.on(() => options.changed.emit());
   }
 
   /** One whose device has been revoked is the owner's alone. */
   get all(): ToolInstance[] {
     const { devices } = this.#options;
-    return [...this.#instances.values()].map((instance) =>
+    return this.#instances.values.map((instance) =>
       instance.device_id && !devices.find(instance.device_id) ? { ...instance, device_id: null } : instance,
     );
   }
@@ -62,7 +66,7 @@ export class ToolInstances {
   /** Its container need not be running yet. */
   add({ name, connection, device_id }: ParsedInput<'toolInstances.create'>): ToolInstance {
     const where = parseConnection(connection)?.name ?? LOCAL;
-    if (this.#instances.size >= MAX_TOOL_INSTANCES)
+    if (this.#instances.values.length >= MAX_TOOL_INSTANCES)
       throw new RequestError(
         409,
         `There are already ${MAX_TOOL_INSTANCES} tool instances; remove one first.`,
@@ -88,7 +92,6 @@ export class ToolInstances {
   remove(id: string): void {
     this.#instances.delete(this.#known(id).id);
     this.#options.store.delete(id);
-    this.#options.changed.emit();
   }
 
   #known(id: string): ToolInstance {
@@ -106,7 +109,6 @@ export class ToolInstances {
   #save(instance: ToolInstance): ToolInstance {
     this.#instances.set(instance.id, instance);
     this.#options.store.save(instance);
-    this.#options.changed.emit();
     return instance;
   }
 }
