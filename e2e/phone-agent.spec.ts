@@ -1,7 +1,7 @@
 // An agent pane from a phone: the real Claude Code, against a scripted model, under `tandem serve`.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Browser, Page } from '@playwright/test';
+import type { Browser } from '@playwright/test';
 import { look, screenshot } from '../test/support/attachments/images';
 import { Pause } from '../test/support/models/script';
 import { serve, test } from './support/agents';
@@ -9,6 +9,7 @@ import type { App } from './support/app';
 import { openPhone, pairPhone } from './support/browser';
 import { expect } from './support/fixtures';
 import { inspect } from './support/inspect';
+import { phoneNetwork } from './support/phone-network';
 import { startPuppet } from './support/puppet';
 
 /** The Enter that ends an input method's composition, as Safari reports it. */
@@ -18,6 +19,7 @@ const COMMITTING = { key: 'Enter', keyCode: 229 };
 async function visit(app: App, chromium: Browser, fields: object) {
   const { block_id: id } = await app.owner.post('panes', { view: 'agent', ...fields });
   const phone = await openPhone(chromium);
+  const network = await phoneNetwork(phone);
   phone.on('pageerror', (error) => app.pageErrors.push(error.message));
   const { url, origin } = await app.owner.post('pairing', { grant: 'type' });
   await pairPhone(phone, url);
@@ -27,6 +29,7 @@ async function visit(app: App, chromium: Browser, fields: object) {
   return {
     id,
     phone,
+    network,
     box,
     button,
     log: phone.getByRole('log', { name: 'Conversation' }),
@@ -42,10 +45,6 @@ async function visit(app: App, chromium: Browser, fields: object) {
     },
   };
 }
-
-/** The next such request reaches Tandem, and its answer is lost. */
-const loseAnswer = (phone: Page, url: RegExp) =>
-  phone.route(url, (route) => route.fetch().then(() => route.abort()), { times: 1 });
 
 test('a phone approves a tool call and answers a question, unless it may only watch', async ({
   unstarted: app,
@@ -101,7 +100,7 @@ test('a phone sends a photo once although it tries twice, takes a message back, 
     .on('LOOK', { text: 'The button is misaligned.' })
     .on('DAWDLE', { text: 'Thinking it over.' }, { pause: new Pause() });
   await serve(app);
-  const { id, phone, box, button, log, say } = await visit(app, chromium, {
+  const { id, phone, network, box, button, log, say } = await visit(app, chromium, {
     provider: 'claude',
     cwd: project,
   });
@@ -112,9 +111,10 @@ test('a phone sends a photo once although it tries twice, takes a message back, 
   await box.dispatchEvent('keydown', { ...COMMITTING, ctrlKey: true });
   await box.press('Enter');
   await box.pressSequentially('this');
-  await loseAnswer(phone, /\/messages$/);
+  network.lose('answer', 'conversation.send', { staysDown: true });
   await button('Send').tap();
   await expect(phone.getByText('Tandem did not answer')).toBeVisible();
+  network.mend();
   await expect(log).toContainText('misaligned');
   await inspect(phone, 'phone-unsent');
   await phone.reload();
@@ -174,7 +174,10 @@ test('a phone follows and controls jobs and subagents, unless it may only watch'
   );
   await serve(app);
   await app.owner.patch('extensions/subagents', { enabled: true });
-  const { id, phone, button, say, grant } = await visit(app, chromium, { provider: 'claude', cwd: project });
+  const { id, phone, network, button, say, grant } = await visit(app, chromium, {
+    provider: 'claude',
+    cwd: project,
+  });
   const agent = app.owner.as((await app.owner.post(`panes/${id}/token`)).token);
   await agent.post('shell/create', { cmd: 'echo listening; sleep 600', title: 'Dev server' });
   await say('SPLIT');
@@ -184,8 +187,10 @@ test('a phone follows and controls jobs and subagents, unless it may only watch'
 
   const box = phone.getByRole('textbox');
   await box.fill('Skip the vendored ones');
-  await loseAnswer(phone, /\/input$/);
+  network.lose('answer', 'subagents.input', { staysDown: true });
   await button('Send').tap();
+  await expect(button('Send again')).toBeVisible();
+  network.mend();
   await button('Send again').tap();
   await expect(box).toHaveValue('');
   await expect(steps).toContainText('Skip the vendored ones');

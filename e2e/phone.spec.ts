@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Browser, Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import { DEVICE_STREAMS } from '../src/main/access/quotas';
 import { FeedReader } from '../test/support/feed-reader';
 import { screenShows } from '../test/support/wait';
@@ -10,11 +10,11 @@ import { openPhone, pairPhone } from './support/browser';
 import { withFirefox } from './support/firefox';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
+import { phoneNetwork } from './support/phone-network';
 
 /** Opens a pane that no window shows, so that it keeps its size, and watches it from a phone. */
-async function watch(app: App, chromium: Browser, grant: string, size = { rows: 24, cols: 80 }) {
+async function watch(app: App, phone: Page, grant: string, size = { rows: 24, cols: 80 }) {
   const { block_id } = await app.owner.post('panes', { view: 'term', title: 'watched', ...size });
-  const phone = await openPhone(chromium);
   phone.on('pageerror', (error) => app.pageErrors.push(String(error)));
   await pairPhone(phone, (await app.owner.post('pairing', { grant })).url);
   await phone.getByRole('link', { name: 'watched' }).tap();
@@ -65,7 +65,10 @@ test('a phone pans, pinches, scrolls back and copies a large terminal, and leave
   app,
   chromium,
 }) => {
-  const { phone, box, tap, type, row } = await watch(app, chromium, 'type', { rows: 50, cols: 160 });
+  const { phone, box, tap, type, row } = await watch(app, await openPhone(chromium), 'type', {
+    rows: 50,
+    cols: 160,
+  });
   const page = phone.getByRole('region', { name: 'Terminal' });
   const width = async () => (await phone.locator('.xterm-screen').boundingBox())!.width;
   await box.tap();
@@ -128,7 +131,7 @@ test('a phone that loses the network in a flood comes back to the exact screen',
   app,
   chromium,
 }) => {
-  const { phone, pane, type, row } = await watch(app, chromium, 'view');
+  const { phone, pane, type, row } = await watch(app, await openPhone(chromium), 'view');
   const link = phone.getByLabel('Connection');
   const stop = join(app.dataFolder, 'stop');
   await type(
@@ -142,14 +145,22 @@ test('a phone that loses the network in a flood comes back to the exact screen',
   await expect(row(/^missed/)).toHaveCount(0);
   await inspect(phone, 'phone-offline');
 
-  const resumed = phone.waitForResponse(/\/feed$/);
+  const posts: string[] = [];
+  phone.on('websocket', (socket) => socket.on('framesent', ({ payload }) => posts.push(String(payload))));
   await phone.context().setOffline(false);
-  expect(Number((await resumed).request().headers()['last-event-id'])).toBeGreaterThan(0);
+  await expect.poll(() => posts.join().replaceAll('\\', '')).toMatch(/"type":"watch"[^}]*"from":[1-9]/);
   await expect(link).toHaveText('Live');
   await expectSameScreen(app, phone, pane);
+  // Notifications link to the address at which a phone last called.
+  await expect(() =>
+    expect(readFileSync(join(app.dataFolder, 'remote.origin'), 'utf8')).toContain(
+      new URL(phone.url()).origin,
+    ),
+  ).toPass();
 
   await type('exit 3\r');
   await phone.getByText('Exited with code 3').waitFor();
+  await expect(link).toHaveText('Live');
   await app.owner.post(`panes/${pane}/restart`);
   await expect(row(/restarted/)).toBeVisible();
   await expect(link).toHaveText('Live');
@@ -159,7 +170,9 @@ test('a phone types: predictive text, keys in vim, a lost answer and a password'
   app,
   chromium,
 }) => {
-  const { phone, pane, box, tap, send, row } = await watch(app, chromium, 'type');
+  const phone = await openPhone(chromium);
+  const network = await phoneNetwork(phone);
+  const { pane, box, tap, send, row } = await watch(app, phone, 'type');
   const feed = await FeedReader.open(app.owner, `shells/${pane}/feed?raw=1`);
 
   // A predictive keyboard composes the word, commits it at the space, and takes it up again after Backspace.
@@ -202,7 +215,7 @@ test('a phone types: predictive text, keys in vim, a lost answer and a password'
   await send(':q!');
   await expect(row(/^~/)).toHaveCount(0);
 
-  await phone.route('**/input', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  network.lose('answer', 'viewer.input');
   await send('echo once-$((++count))');
   await send('echo total-$count');
   await expect(row(/^total-1$/)).toBeVisible();
@@ -225,7 +238,7 @@ test('a phone types: predictive text, keys in vim, a lost answer and a password'
   const form = phone.getByRole('form', { name: 'Password prompt' });
   await form.getByLabel('Password for bash').fill('hunter2-wrong');
   await inspect(phone, 'phone-password');
-  await phone.route('**/secret', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  network.lose('answer', 'shells.secret');
   await tap('Send');
   await expect(form).toContainText('Sent.');
   await form.getByLabel('Password for bash').fill('hunter2-secret');
@@ -246,6 +259,40 @@ test('a phone types: predictive text, keys in vim, a lost answer and a password'
   expect([stored.includes('got 14'), stored.includes('hunter2')]).toEqual([true, false]);
 });
 
+test('after a long break a phone says what became of its text, and types nothing late', async ({
+  app,
+  chromium,
+}) => {
+  const phone = await openPhone(chromium);
+  const network = await phoneNetwork(phone);
+  const { box, tap, send, row } = await watch(app, phone, 'type');
+  const sendAndLose = async (what: 'call' | 'answer') => {
+    await box.fill(`all+=${what}-`);
+    network.lose(what, 'viewer.input', { staysDown: true });
+    await tap('Send');
+    await expect(phone.getByRole('alert')).toContainText('may have arrived');
+    await tap('Send');
+    await inspect(phone, `phone-lost-${what}`);
+    network.mend();
+  };
+  await sendAndLose('answer');
+  await expect(phone.getByRole('alert')).toContainText('did arrive');
+  await expect(box).toHaveValue('');
+  await sendAndLose('call');
+  await expect(phone.getByRole('alert')).toContainText('Not sent');
+  await expect(box).toHaveValue('all+=call-');
+  await send('echo "<$all>"');
+  await expect(row(/^<answer->$/)).toBeVisible();
+});
+
+test('a phone watches and types through a proxy that passes no WebSocket', async ({ app, chromium }) => {
+  const phone = await openPhone(chromium);
+  await phone.routeWebSocket(/./, (socket) => socket.close());
+  const { send, row } = await watch(app, phone, 'type');
+  await send('seq -f %080g 5000; echo plain-$((6 * 7))');
+  await expect(row(/^plain-42$/)).toBeVisible();
+});
+
 test('a phone pairs by code, and follows needs, the lease, its grant, privacy and revocation', async ({
   app,
   chromium,
@@ -253,6 +300,7 @@ test('a phone pairs by code, and follows needs, the lease, its grant, privacy an
   const { owner } = app;
   const { block_id: pane } = await owner.post('panes', { view: 'term', title: 'migration' });
   const phone = await openPhone(chromium);
+  const network = await phoneNetwork(phone);
   const tap = (name: string) => phone.getByRole('button', { name, exact: true }).tap();
   const { origin, code } = await owner.post('pairing');
   await phone.goto(origin);
@@ -289,15 +337,10 @@ test('a phone pairs by code, and follows needs, the lease, its grant, privacy an
   // The agent renews its lease just as the phone's text sets out.
   const box = phone.getByLabel('Text for the shell');
   await box.fill('echo mine-$((6 * 7))');
-  await phone.route(
-    '**/input',
-    async (route) => {
-      const renew = () => owner.post('ptyshell/input', { ...target, shell_id, text: ' ' });
-      await expect.poll(renew).toMatchObject({ written: true });
-      await route.continue();
-    },
-    { times: 1 },
-  );
+  network.during('viewer.input', async () => {
+    const renew = () => owner.post('ptyshell/input', { ...target, shell_id, text: ' ' });
+    await expect.poll(renew).toMatchObject({ written: true });
+  });
   await tap('Send');
   await expect(phone.getByRole('alert')).toContainText('an agent is using this shell');
   await expect(box).toHaveValue('echo mine-$((6 * 7))');
@@ -326,7 +369,7 @@ test('a phone shows a limit’s refusal, follows the colour scheme, and fits a k
   chromium,
 }) => {
   await serve(app);
-  const { phone, pane, box, row } = await watch(app, chromium, 'type');
+  const { phone, pane, box, row } = await watch(app, await openPhone(chromium), 'type');
 
   await test.step('the colours follow the phone while the page renders between frames', async () => {
     await phone.context().setOffline(true);

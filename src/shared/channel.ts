@@ -73,8 +73,8 @@ export type DownMessage<State = AppState> =
   | { type: 'state'; state: State }
   | { type: 'patch'; patch: Patch }
   | { type: 'feed'; view: number; event: FeedEvent }
-  /** A view that watches has lost its feed, or was given none. `refusal` names the limit that stood in the way. */
-  | { type: 'unwatched'; view: number; refusal?: string }
+  /** Whether a view that watches has its feed. `refusal` names the limit that kept it from getting one. */
+  | { type: 'watching'; view: number; live: boolean; refusal?: string }
   /** All of a view's marks, placed on the screen that the feed's events before this one give. */
   | { type: 'marks'; view: number; marks: CommandMark[] }
   /** The end of a followed transcript. It comes first, and replaces everything. */

@@ -1,6 +1,5 @@
-// What the phone page is sent: the part of the state that its grant lets it see, and one conversation.
+// What the phone page is sent: the part of the state that its grant lets it see.
 import type { Grant } from './api/devices';
-import type { DownMessage } from './channel';
 import type { WorkspaceId } from './ids';
 import type { PaneState } from './state';
 
@@ -30,9 +29,6 @@ export type WatchedPane = Pick<
 /** Where a page keeps its device's token, in its origin's storage. */
 export const TOKEN_KEY = 'tandem.token';
 
-/** The stream speaks this often, so that the page can soon tell a dead connection from a quiet one. */
-export const PULSE_MS = 5000;
-
 /**
  * The server cannot tell a phone that has left the network from a quiet one. So the page calls this often, and says so
  * in a header on its streams, which are ended once it stops.
@@ -49,8 +45,3 @@ export interface ViewerState {
   /** Those that have a pane which it may see. */
   workspaces: { id: WorkspaceId; name: string; panes: WatchedPane[] }[];
 }
-
-export type ViewerMessage =
-  | { type: 'viewer'; state: ViewerState }
-  | { type: 'pulse' }
-  | Extract<DownMessage, { type: 'transcript' | 'entries' | 'conversation' }>;

@@ -138,7 +138,6 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'viewer.feed': 'view type',
   'viewer.hello': 'view type',
   'viewer.input': 'type',
-  'viewer.messages': 'view type',
   'viewer.pair': 'stranger agent view type',
   'viewer.panes': 'view type',
   'voice.hush': 'owner',
@@ -255,7 +254,7 @@ test('every operation admits exactly the callers in the table, on both listeners
 
 /** They name no pane. The lists among them are checked for what they leave out. */
 const AIMLESS =
-  /^(app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes|messages)|panes\.(list|create)|approvals\.list)/;
+  /^(app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes)|panes\.(list|create)|approvals\.list)/;
 
 test("to all but the owner, a private pane answers as one that never existed, and another agent's as the table says", async () => {
   const tandem = await startTandem();

@@ -1,9 +1,10 @@
 // What a device can learn of a pane: while it watches, and once the pane is private or its rights have changed.
 import { expect, test, vi } from 'vitest';
 import { MIB } from '@shared/limits';
-import { pairDevice } from '@test/support/client';
+import { type Client, pairDevice } from '@test/support/client';
 import { install, route } from '@test/support/extensions/folder';
 import { FeedReader } from '@test/support/feed-reader';
+import { TestPage } from '@test/support/page';
 import { startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
 
@@ -13,19 +14,25 @@ test("a device watches a pane while it has any stream of the pane's drawer or co
   const { pane, shell } = await tandem.openShared();
   const [first, second] = [await pairDevice(owner), await pairDevice(owner)];
   const watchers = () => tandem.services.state().watchers[pane];
-  const conversation = `/agentmux/viewer/messages?pane=${pane}`;
+  const follow = async (client: Client) => {
+    const page = await TestPage.open(client);
+    await page.send({ type: 'follow', pane });
+    return page.stream;
+  };
   await FeedReader.open(owner, `shells/${shell}/feed`);
-  await FeedReader.open(second.client, '/agentmux/viewer/messages');
+  await TestPage.open(second.client);
   expect(watchers()).toEqual([]);
   const drawer = await FeedReader.open(first.client, `/agentmux/viewer/terminals/${shell}/feed`);
-  const talk = await FeedReader.open(first.client, conversation);
-  await FeedReader.open(second.client, conversation);
+  const talk = await follow(first.client);
+  await follow(second.client);
   expect(watchers()).toEqual([first.id, second.id]);
 
   await owner.patch(`panes/${pane}`, { private: true });
   expect(watchers()).toEqual([]);
   await drawer.ended;
   await owner.patch(`devices/${second.id}`, { grant: 'owner' });
+  // A change of grant ends a page's stream, and the page follows its pane again on the next.
+  await follow(second.client);
   expect(watchers()).toEqual([second.id]);
   await owner.patch(`panes/${pane}`, { private: false });
   await owner.delete(`devices/${second.id}`);
@@ -45,10 +52,7 @@ test("a lower grant ends the owner's feed, a private pane's feed and a wait, and
   const { id, client } = await pairDevice(owner, 'owner');
   const read = (path: string) => FeedReader.open(client, path);
   const lost = [await read(`shells/${open}/feed`), await read(`/agentmux/viewer/terminals/${hidden}/feed`)];
-  const kept = [
-    await read(`/agentmux/viewer/terminals/${open}/feed`),
-    await read('/agentmux/viewer/messages'),
-  ];
+  const kept = [await read(`/agentmux/viewer/terminals/${open}/feed`)];
   const reading = vi.spyOn(tandem.services.access, 'reading');
   const waiting = client.send('POST', `shells/${hidden}/wait`, { until: 'exit', timeout_ms: 600_000 });
   await until(() => reading.mock.calls.length, Boolean);
@@ -58,6 +62,7 @@ test("a lower grant ends the owner's feed, a private pane's feed and a wait, and
   for (const { ended } of lost) expect((await ended).at(-1)?.fields).toEqual({ reason: 'hidden' });
   await tandem.type(open, 'still here');
   await kept[0]!.carries('still here');
+  kept.push((await TestPage.open(client)).stream);
   await owner.delete(`devices/${id}`);
   await Promise.all(kept.map(({ ended }) => ended));
 });

@@ -23,7 +23,7 @@ import {
 } from './quotas';
 
 const HELLO = '/agentmux/viewer/hello';
-const MESSAGES = '/agentmux/viewer/messages';
+const phonePage = () => `channel/${crypto.randomUUID()}?kind=phone`;
 
 async function start(alsoFake: ('setInterval' | 'clearInterval')[] = []) {
   vi.useFakeTimers({ toFake: ['performance', ...alsoFake] });
@@ -122,10 +122,10 @@ test("a device's streams of both kinds are counted, and an old one gives way to 
   vi.advanceTimersByTime(10_000);
   const rest = await Promise.all(
     Array.from({ length: DEVICE_STREAMS - 1 }, (_, index) =>
-      FeedReader.open(client, index % 2 ? feed : MESSAGES),
+      FeedReader.open(client, index % 2 ? feed : phonePage()),
     ),
   );
-  for (const path of [feed, MESSAGES]) expectTooOften(await client.send('GET', path), 'This device', 50);
+  for (const path of [feed, phonePage()]) expectTooOften(await client.send('GET', path), 'This device', 50);
   expect([await status(client), await status(other.client, feed)]).toEqual([200, 200]);
 
   rest[0]!.close();
@@ -145,12 +145,12 @@ test('when all places are taken, only a device that has not been heard from lose
   const present = [await device(), await device(), await device(), await device()];
   const evicted = vi.fn<() => void>();
   for (let count = 0; count < ALL_STREAMS - 1; count++) quotas.admitStream(present[count % 4]!.id, evicted);
-  const abandoned = await FeedReader.open(vanished.client, MESSAGES);
+  const abandoned = await FeedReader.open(vanished.client, phonePage());
   vi.advanceTimersByTime(STREAM_TENURE_MS - 1000);
   for (const { client } of present) await client.get(HELLO);
-  expectTooOften(await late.client.send('GET', MESSAGES), 'Devices already have');
+  expectTooOften(await late.client.send('GET', phonePage()), 'Devices already have');
   vi.advanceTimersByTime(1000);
-  await FeedReader.open(late.client, MESSAGES);
+  await FeedReader.open(late.client, phonePage());
   await abandoned.ended;
   expect(evicted).not.toHaveBeenCalled();
 });

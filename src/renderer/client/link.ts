@@ -57,7 +57,7 @@ export type LinkState =
   /** `cause` is there when Tandem itself gave one. */
   | { phase: 'broken'; cause: string | undefined }
   /** The token is not known, or its grant is too low for this page. Neither mends by itself. */
-  | { phase: 'unknown' | 'lowered' };
+  | { phase: 'unknown' | 'lowered'; cause: string | undefined };
 
 export interface LinkOptions {
   /** The best first. Each is tried in turn until one opens a stream. */
@@ -146,11 +146,11 @@ export class Link<State = AppState> {
       this.#startOver = false;
       const started = performance.now();
       const failure = await this.#connect();
-      if (isRefusal(failure, 401)) return this.state.setState({ phase: 'unknown' }, true);
-      if (isRefusal(failure, 403)) return this.state.setState({ phase: 'lowered' }, true);
+      const cause = failure instanceof RequestError ? failure.message : undefined;
+      if (isRefusal(failure, 401)) return this.state.setState({ phase: 'unknown', cause }, true);
+      if (isRefusal(failure, 403)) return this.state.setState({ phase: 'lowered', cause }, true);
       const sound = this.state.getState().phase === 'live' && performance.now() - started > SOUND_MS;
       if (sound || this.#startOver) tries = 0;
-      const cause = failure instanceof RequestError ? failure.message : undefined;
       this.state.setState({ phase: 'broken', cause }, true);
       await this.#pause(RETRY_MS[tries] ?? RETRY_MS.at(-1));
     }

@@ -1,5 +1,6 @@
 // The page's copy of one conversation: its state, and as much of its transcript as has been scrolled through.
 import { createStore, type StoreApi } from 'zustand';
+import type { DesktopMessage } from '@shared/bridge';
 import type { DownMessage } from '@shared/channel';
 import type { PaneId } from '@shared/ids';
 import type { Unsubscribe } from '@shared/signal';
@@ -78,12 +79,16 @@ export class ConversationCopy {
   }
 }
 
-/** The workspace's, which is fed by the page's stream. */
+type Source = Pick<Client, 'call' | 'send'> & {
+  messages: { on(listener: (message: DownMessage<unknown> | DesktopMessage) => void): Unsubscribe };
+};
+
+/** A pane's own conversation, which is fed by the page's stream. */
 export class ConversationFeed extends ConversationCopy {
-  readonly #client: Client;
+  readonly #client: Source;
   readonly #pane: PaneId;
 
-  constructor(client: Client, pane: PaneId) {
+  constructor(client: Source, pane: PaneId) {
     super((before) => client.call('conversation.transcript', { id: pane, before }));
     this.#client = client;
     this.#pane = pane;

@@ -14,6 +14,7 @@ export const channelOperations = {
   'channel.open': {
     route: 'GET /api/v1/channel/:page',
     summary: "A page's own stream, whose messages may change in any release",
+    internal: true,
     also: ['view'],
     input: z.object({
       page,
@@ -24,6 +25,7 @@ export const channelOperations = {
   'channel.post': {
     route: 'POST /api/v1/channel/:page',
     summary: "Take a page's keys and calls, each once and in order",
+    internal: true,
     also: ['view'],
     input: z.object({
       page,

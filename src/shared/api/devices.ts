@@ -132,13 +132,6 @@ export const deviceOperations = {
     input: Nothing,
     output: z.object({ panes: z.array(ViewerPane) }),
   },
-  'viewer.messages': {
-    route: 'GET /agentmux/viewer/messages',
-    summary: "The phone page's own stream, whose messages may change in any release",
-    also: ['view'],
-    input: z.object({ pane: PaneId.optional().describe('The pane that the page has open') }),
-    output: 'messages',
-  },
   'viewer.feed': {
     route: 'GET /agentmux/viewer/terminals/:block_id/feed',
     summary: "Follow a shell's output",

@@ -2,10 +2,11 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { CHECK_IN_MS, CHECKS_IN_HEADER } from '@shared/viewer';
+import { CHECK_IN_MS } from '@shared/link';
 import { Client, pairDevice } from '@test/support/client';
 import { stopClock } from '@test/support/clock';
 import { FeedReader } from '@test/support/feed-reader';
+import { TestPage } from '@test/support/page';
 import { startTandem, type TestTandem } from '@test/support/tandem';
 import { MAX_CONNECTIONS } from '../../api/http/connection-limit';
 import { UNNEEDED_MS } from '../../api/http/remote-listener';
@@ -120,15 +121,14 @@ test('a phone that stops checking in stops showing as watching', async () => {
   const tandem = await startTandem();
   const pane = await tandem.openPane();
   const { id, client } = await pairDevice(tandem.owner);
-  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'performance'] });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());
-  const path = `/agentmux/viewer/terminals/${pane}/feed`;
-  const stream = await client.open('GET', path, undefined, { [CHECKS_IN_HEADER]: '1' });
-  stream.on('error', () => undefined).resume();
+  const page = await TestPage.open(client);
+  await page.send({ type: 'watch', view: 1, shell: pane });
   const watchers = () => tandem.services.state().watchers[pane] ?? [];
   for (let turn = 0; turn < 4; turn++) {
     vi.advanceTimersByTime(CHECK_IN_MS);
-    await client.get(HELLO);
+    await page.send();
   }
   expect(watchers()).toEqual([id]);
   vi.advanceTimersByTime(4 * CHECK_IN_MS);

@@ -99,12 +99,15 @@ export class Channel {
     for (const { view } of this.#watchingViews.values()) view.pump();
   }
 
-  /** Throws for a message that is malformed, or that this page may not send. */
+  /** Throws for a message that is malformed, that this page may not send, or that is over its device's rate. */
   receive(raw: unknown): void {
     this.#authorise();
     const message = UpMessage.parse(raw);
     if (this.#reader.kind === 'phone' && !FROM_PHONES.includes(message.type))
       throw new RequestError(403, `The phone page cannot send "${message.type}".`);
+    // Each costs as much as a request, and one post can hold thousands.
+    if (this.#reader.kind === 'phone' && (message.type === 'watch' || message.type === 'follow'))
+      this.#services.quotas.admitRequest(this.#caller, '');
     if (message.type === 'appearance') return this.#services.shells.setAppearance(message.appearance);
     if (message.type === 'follow') return this.#follow(message.pane);
     if (message.type === 'unfollow') return this.#unfollow(message.pane);
@@ -171,7 +174,7 @@ export class Channel {
       !this.#services.access.sees(this.#caller, found.pane) ||
       this.#watchingViews.size >= MAX_VIEWS
     )
-      return this.#send({ type: 'unwatched', view });
+      return this.#send({ type: 'watching', view, live: false });
     try {
       const watching = watchShell(
         this.#services,
@@ -182,14 +185,15 @@ export class Channel {
           feed: (event) => this.#send({ type: 'feed', view, event }),
           ended: () => {
             this.#watchingViews.delete(view);
-            this.#send({ type: 'unwatched', view });
+            this.#send({ type: 'watching', view, live: false });
           },
         },
       );
       this.#watchingViews.set(view, { view: watching, pane: found.pane });
+      this.#send({ type: 'watching', view, live: true });
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      this.#send({ type: 'unwatched', view, refusal: error.message });
+      this.#send({ type: 'watching', view, live: false, refusal: error.message });
     }
   }
 

@@ -16,7 +16,7 @@ import {
 const STEP_COMMANDS = 50;
 /** Pages overlap, so that the reader's place is on both. */
 const PAGE_COMMANDS = 3 * STEP_COMMANDS;
-/** Output still seems to flow. */
+/** Between updates. At this rate a running command's output still seems to flow. */
 const FRAME_MS = 150;
 
 async function readPage(source: CommandSource, from: number | undefined): Promise<CommandPage> {
@@ -83,7 +83,7 @@ export class CommandFollower {
     };
     this.#subscriptions = [
       changed.on(watchShell),
-      // That is how an erasure shows.
+      // Erasing a shell's output is announced only as a change in the history.
       history.changed.on(() => flushSoon(!transcript)),
     ];
     if (transcript) {

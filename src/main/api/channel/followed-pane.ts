@@ -58,7 +58,7 @@ export class FollowedPane {
       };
       this.#conversation.follower.pump();
     }
-    const answers = pane && this.#reader.kind === 'phone' && access.grantOf(this.#caller) !== 'view';
+    const answers = pane && this.#reader.kind === 'phone' && !access.refusal(this.#caller, ['type']);
     const shells = answers ? [pane.shell, pane.sharedShell] : [];
     this.#watchForSecrets(
       shells.flatMap((shell) => (pane && shell?.running ? claims.sharingOf(pane, shell) : [])),

@@ -8,7 +8,7 @@ import type { Conversation } from '../../agents/conversation/conversation';
 
 /** More than fills a window. The page asks for earlier ones as the person scrolls. */
 const FIRST_ENTRIES = 100;
-/** Text still seems to flow, and Markdown is parsed again no more often than this. */
+/** Between updates. The page parses Markdown again for each, and at this rate text still seems to flow. */
 const FRAME_MS = 33;
 
 export class Follower {

@@ -3,13 +3,14 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { type PageKind, UpMessage } from '@shared/channel';
-import { messageOf, RequestError } from '@shared/errors';
+import { messageOf, RequestError, TooOften } from '@shared/errors';
 import { BODY_BYTES } from '@shared/limits';
 import {
   type CallAnswer,
   CHECK_IN_MS,
   type Piece,
   type Post,
+  POST_CHARS,
   PULSE_MS,
   UP_MESSAGE_CHARS,
 } from '@shared/link';
@@ -132,6 +133,8 @@ export class Page {
         this.#take(stream, piece);
       } catch (error) {
         failures.push(error);
+        // On its next stream the page says again what it watches and follows.
+        if (error instanceof TooOften) stream.close();
       }
     }
     if (failures.length > 0) throw failures[0];
@@ -160,10 +163,20 @@ export class Page {
     else if (this.#answers.size < limit) {
       this.#answers.set(id, undefined);
       answer = await this.#call(operation, input);
+      if (this.#services.access.grantOf(this.caller) !== 'owner' && this.#holdsTooMuchFor(answer))
+        answer = { status: 429, error: 'Too many answers are waiting for this page already.' };
       this.#answers.set(id, answer);
     }
     this.#stream?.channel.flush();
     this.#stream?.sender.send({ type: 'answer', id, answer });
+  }
+
+  /** Only a read has a large answer, so dropping one loses nothing. A device could leave them unconfirmed for ever. */
+  #holdsTooMuchFor(answer: CallAnswer): boolean {
+    return (
+      JSON.stringify(answer).length > POST_CHARS &&
+      JSON.stringify([...this.#answers.values()]).length > BODY_BYTES
+    );
   }
 }
 

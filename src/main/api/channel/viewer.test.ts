@@ -1,33 +1,50 @@
+// What a phone page is sent of the state and of a conversation.
 import { expect, onTestFinished, test } from 'vitest';
 import type { PaneId } from '@shared/ids';
+import { BODY_BYTES } from '@shared/limits';
 import type { ViewerState } from '@shared/viewer';
 import { type Client, pairDevice } from '@test/support/client';
-import { FeedReader } from '@test/support/feed-reader';
+import { TestPage } from '@test/support/page';
 import { startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
-import { ViewerStream } from './viewer';
+import { Channel } from './channel';
+import { PacedSender } from './paced-sender';
 
 const panesIn = (state: ViewerState) => state.workspaces.flatMap(({ panes }) => panes);
 
-async function watch(client: Client, pane?: PaneId) {
-  const stream = await FeedReader.open(client, `/agentmux/viewer/messages${pane ? `?pane=${pane}` : ''}`);
-  onTestFinished(() => stream.close());
-  const latest = (): ViewerState | undefined =>
-    stream.events.findLast(({ type }) => type === 'viewer')?.fields.state;
-  const when = async (accept: (state: ViewerState) => unknown) =>
-    (await until(latest, (state) => state && accept(state)))!;
-  return { stream, when };
+async function follow(client: Client, pane: PaneId) {
+  const page = await TestPage.open(client);
+  await page.send({ type: 'follow', pane });
+  return page;
 }
+
+test("a phone's state has these fields and no others", async () => {
+  const tandem = await startTandem();
+  await tandem.openPane();
+  const { state } = await TestPage.open((await pairDevice(tandem.owner, 'owner')).client);
+  expect([state, state.workspaces[0], panesIn(state)[0]].map((part) => Object.keys(part!).join(' '))).toEqual(
+    [
+      'grant hostname home toolInstances workspaces',
+      'id name panes',
+      'id view title cwd branch provider status statusSinceMs statusMessage approvals jobs statuses subagents shell sharedShell sharing terminalSharing',
+    ],
+  );
+});
 
 test('a pane that turns private leaves the stream, and an owner device keeps it', async () => {
   const tandem = await startTandem();
-  const [open, secret] = [await tandem.openPane(), await tandem.openPane()];
-  const viewer = await watch((await pairDevice(tandem.owner, 'type')).client, secret);
-  const owner = await watch((await pairDevice(tandem.owner, 'owner')).client);
+  const [open, secret] = [await tandem.openPane({ view: 'agent' }), await tandem.openPane({ view: 'agent' })];
+  const viewer = await follow((await pairDevice(tandem.owner, 'type')).client, secret);
+  const owner = await TestPage.open((await pairDevice(tandem.owner, 'owner')).client);
   await viewer.when((state) => panesIn(state).some(({ id }) => id === secret));
 
   await tandem.owner.patch(`panes/${secret}`, { private: true });
+  await viewer.call('viewer.hello');
+  const patches = viewer.all('patch').length;
   await tandem.owner.patch(`panes/${secret}`, { title: 'payroll' });
+  await viewer.call('viewer.hello');
+  expect(viewer.all('patch')).toHaveLength(patches);
+
   await tandem.owner.patch(`panes/${open}`, { title: 'later' });
   const state = await viewer.when((now) => panesIn(now).some(({ title }) => title === 'later'));
   expect(JSON.stringify(state)).not.toContain(secret);
@@ -35,49 +52,66 @@ test('a pane that turns private leaves the stream, and an owner device keeps it'
   await owner.when((now) => panesIn(now).some(({ title }) => title === 'payroll'));
 });
 
-test('a change of grant reaches an open stream, and revoking ends it', async () => {
+test('a change of grant ends the stream and the next has the new one, and after revoking there is no next', async () => {
   const tandem = await startTandem();
   const { id, client } = await pairDevice(tandem.owner, 'view');
-  const { stream, when } = await watch(client);
-  await when(({ grant }) => grant === 'view');
+  const first = await TestPage.open(client);
   await tandem.owner.patch(`devices/${id}`, { grant: 'type' });
-  await when(({ grant }) => grant === 'type');
+  await first.stream.ended;
+  const second = await TestPage.open(client);
+  expect([first.state.grant, second.state.grant]).toEqual(['view', 'type']);
   await tandem.owner.delete(`devices/${id}`);
-  await stream.ended;
-  await expect(watch(client)).rejects.toThrow('401');
+  await second.stream.ended;
+  await expect(TestPage.open(client)).rejects.toThrow('401');
 });
 
 test('a conversation comes without the draft that is on the desktop, and not at all from a private pane', async () => {
   const tandem = await startTandem();
   const pane = await tandem.openPane({ view: 'agent', provider: 'claude' });
-  await tandem.owner.patch(`panes/${pane}/conversation`, { draft: 'unsent' });
+  const draft = (text: string) => tandem.owner.patch(`panes/${pane}/conversation`, { draft: text });
+  await draft('unsent');
   const { client } = await pairDevice(tandem.owner, 'type');
-  const shown = await watch(client, pane);
+  const shown = await follow(client, pane);
   expect((await shown.stream.event('transcript')).fields).toMatchObject({ pane, state: { draft: '' } });
+  await draft('unsent still');
+  expect((await shown.stream.event('conversation')).fields.state.draft).toBe('');
 
   await tandem.owner.patch(`panes/${pane}`, { private: true });
-  const hidden = await watch(client, pane);
-  const other = await tandem.openPane();
-  await hidden.when((state) => panesIn(state).some(({ id }) => id === other));
-  expect(hidden.stream.events.map(({ type }) => type)).not.toContain('transcript');
+  const hidden = await follow(client, pane);
+  await draft('private');
+  for (const page of [shown, hidden]) await page.call('viewer.hello');
+  expect([shown.all('conversation').length, hidden.all('transcript')]).toEqual([1, []]);
+});
+
+test('a phone follows one pane at a time', async () => {
+  const tandem = await startTandem();
+  const panes = [await tandem.openPane({ view: 'agent' }), await tandem.openPane({ view: 'agent' })];
+  const { id, client } = await pairDevice(tandem.owner);
+  await (await follow(client, panes[0]!)).send({ type: 'follow', pane: panes[1]! });
+  expect(panes.map((pane) => tandem.services.liveState.current.watchers[pane] ?? [])).toEqual([[], [id]]);
 });
 
 test('nothing queues for a reader with no room: it gets what is current, once', async () => {
   const tandem = await startTandem();
-  const pane = await tandem.openPane({ command: ['cat'] });
+  const pane = await tandem.openPane({ view: 'agent' });
   const sent: any[] = [];
   const sink = { ready: false, send: (message: object) => void sent.push(message), end() {} };
-  const stream = new ViewerStream(tandem.services, { kind: 'owner' }, undefined, sink);
-  onTestFinished(() => stream.close());
+  const sender = new PacedSender(sink);
+  const reader = { kind: 'phone', hasRoom: () => sink.ready } as const;
+  const channel = new Channel(tandem.services, (message) => sender.send(message), { kind: 'owner' }, reader);
+  onTestFinished(() => channel.dispose());
+  const pump = () => [sender, channel].forEach((each) => each.pump());
   for (const title of ['one', 'two', 'three']) {
     await tandem.owner.patch(`panes/${pane}`, { title });
-    stream.pump();
+    channel.receive({ type: 'follow', pane });
+    channel.flush();
   }
   expect(sent).toEqual([]);
   sink.ready = true;
-  stream.pump();
-  stream.pump();
-  expect(sent.map(({ state }) => panesIn(state).find(({ id }) => id === pane)?.title)).toEqual(['three']);
+  pump();
+  pump();
+  expect(sent.map(({ type }) => type)).toEqual(['state', 'transcript']);
+  expect(panesIn(sent[0].state).find(({ id }) => id === pane)?.title).toBe('three');
 });
 
 test("a typing device is told of a password prompt in a terminal's own shell, and answers only that prompt", async () => {
@@ -86,15 +120,28 @@ test("a typing device is told of a password prompt in a terminal's own shell, an
     command: ['bash', '-c', 'read -rsp "Passphrase: " word; echo "got ${#word}"; exec cat'],
   });
   await tandem.shows(pane, 'Passphrase:');
-  const { client } = await pairDevice(tandem.owner, 'type');
   const secretIn = (state: ViewerState) =>
     panesIn(state).find(({ id }) => id === pane)?.terminalSharing?.secret;
-  const { when } = await watch(client, pane);
-  const { prompt, text } = secretIn(await when(secretIn))!;
+  const page = await follow((await pairDevice(tandem.owner, 'type')).client, pane);
+  const { prompt, text } = secretIn(await page.when(secretIn))!;
   expect(text).toBe('Passphrase:');
 
-  await client.post(`shells/${pane}/secret`, { text: 'hunter2', prompt });
-  await when((state) => !secretIn(state));
-  expect((await client.send('POST', `shells/${pane}/secret`, { text: 'hunter2', prompt })).status).toBe(409);
+  const answer = () => page.call('shells.secret', { id: pane, text: 'hunter2', prompt });
+  expect(await answer()).toEqual({ result: {} });
+  await page.when((state) => !secretIn(state));
+  expect((await answer()).status).toBe(409);
   expect(await tandem.shows(pane, 'got 7')).not.toContain('hunter2');
+});
+
+test('large answers that a phone leaves unconfirmed do not pile up', async () => {
+  const tandem = await startTandem();
+  const page = await TestPage.open((await pairDevice(tandem.owner)).client);
+  const ids = Array.from({ length: 100 }, (_, index) => 1000 + index);
+  await page.send(...ids.map((id) => ({ type: 'call', id, operation: 'app.openapi', input: {} }) as const));
+  const answers = await until(
+    () => page.all('answer'),
+    ({ length }) => length === ids.length,
+  );
+  expect(JSON.stringify(answers).length).toBeLessThan(2 * BODY_BYTES);
+  expect([answers[0]!.answer.status, answers.at(-1)!.answer.status]).toEqual([undefined, 429]);
 });

@@ -1,8 +1,9 @@
 // The listener for devices. It is open only while one could call, and follows its settings and its certificate's
 // files. A change that cannot be made leaves what was working in place.
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { createServer as createTlsServer, Server as TlsServer } from 'node:https';
 import { join } from 'node:path';
+import type { Writable } from 'node:stream';
 import { messageOf, RequestError } from '@shared/errors';
 import { isLoopback, machineNames } from '../../access/devices/addresses';
 import { type Certificate, loadCertificate } from '../../access/devices/certificate';
@@ -22,8 +23,8 @@ const RECHECK_MS = 3000;
 export const UNNEEDED_MS = 15_000;
 /** Ample on a poor mobile link. Until then, a silent stranger holds one of those connections. */
 const HANDSHAKE_MS = 20_000;
-/** What only the phone page asks for, unlike `pair` and `hello`. */
-const PHONE_CALL = /^\/agentmux\/viewer\/(?!pair|hello)/;
+/** What only a phone asks for: the phone page's stream, and the viewer routes other than `pair` and `hello`. */
+const PHONE_CALL = /^\/agentmux\/viewer\/(?!pair|hello)|\?kind=phone$/;
 
 export type RemoteServices = Uses<
   'dataFolder' | 'devices' | 'notices' | 'pairing' | 'settings' | 'store' | 'system'
@@ -238,16 +239,17 @@ export class RemoteListener {
     });
     server.on('upgrade', (request, socket, head) => {
       this.#forwarding.apply(request, this.#publicUrl !== '');
+      this.#noteOrigin(request, socket);
       handle.upgrade(request, socket, head);
     });
     return running;
   }
 
-  #noteOrigin({ url = '', headers }: IncomingMessage, response: ServerResponse): void {
-    const origin = `https://${headers.host}`;
-    if (origin === this.#lastOrigin.value || !PHONE_CALL.test(url)) return;
-    response.once('close', () => {
-      const admitted = !this.#stopped && response.headersSent && response.statusCode === 200;
+  #noteOrigin(request: IncomingMessage, connection: Writable): void {
+    const origin = `https://${request.headers.host}`;
+    if (origin === this.#lastOrigin.value || !PHONE_CALL.test(request.url ?? '')) return;
+    connection.once('close', () => {
+      const admitted = !this.#stopped && isFromDevice(request);
       if (admitted && this.#routes.some((route) => route.origin === origin)) this.#lastOrigin.note(origin);
     });
   }

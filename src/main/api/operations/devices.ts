@@ -1,24 +1,14 @@
 import { hostname } from 'node:os';
 import type { deviceOperations, ViewerPane } from '@shared/api/devices';
 import type { Pane } from '../../workspace/panes/pane';
-import { ViewerStream } from '../channel/viewer';
 import type { Uses } from '../services';
 import type { Handlers } from './handler';
 
 type Names = Exclude<keyof typeof deviceOperations, 'viewer.feed' | 'viewer.input'>;
 
-type DeviceServices = ConstructorParameters<typeof ViewerStream>[0] &
-  Uses<
-    | 'access'
-    | 'devices'
-    | 'pairing'
-    | 'pairingRoutes'
-    | 'panes'
-    | 'toolInstances'
-    | 'version'
-    | 'watchers'
-    | 'workspaces'
-  >;
+type DeviceServices = Uses<
+  'access' | 'devices' | 'pairing' | 'pairingRoutes' | 'panes' | 'toolInstances' | 'version' | 'workspaces'
+>;
 
 function viewerRows(pane: Pane, workspace: string): ViewerPane[] {
   const { id, title, status, record, sharedShell } = pane;
@@ -84,20 +74,6 @@ export function deviceHandlers(services: DeviceServices): Handlers<Names> {
       device_id: caller.kind === 'device' ? caller.id : null,
       grant: access.grantOf(caller) ?? 'view',
     }),
-
-    'viewer.messages':
-      ({ pane }, { caller }) =>
-      (sink) => {
-        const stream = new ViewerStream(services, caller, pane, sink);
-        const leave = services.watchers.add(caller, pane);
-        return {
-          pump: () => stream.pump(),
-          close() {
-            stream.close();
-            leave();
-          },
-        };
-      },
 
     'viewer.panes': (_, { caller }) => ({
       panes: panes.all

@@ -1,10 +1,11 @@
 // The bar atop every screen. It always says whether what is shown is live.
 import { ChevronLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useConnection } from './connection';
+import { useStore } from 'zustand';
+import { link, useConnection } from './connection';
 import { goHome } from './route';
 
-const WORDS = { live: 'Live', connecting: 'Connecting…', lost: 'Reconnecting…', revoked: 'Revoked' };
+const WORDS = { live: 'Live', connecting: 'Connecting…', lost: 'Reconnecting…' };
 
 interface Props {
   title: string;
@@ -14,9 +15,10 @@ interface Props {
 }
 
 export function Bar({ title, back, children }: Props): ReactNode {
-  const status = useConnection(({ link, feedsDown }) =>
-    link === 'live' && feedsDown > 0 ? 'connecting' : link,
-  );
+  const { phase } = useStore(link.state);
+  const current = useConnection(({ state, feedDown }) => state !== undefined && !feedDown);
+  const up = phase === 'live' || phase === 'connecting' ? phase : 'lost';
+  const status = up === 'live' && !current ? 'connecting' : up;
   return (
     <header className="phone-bar">
       {back && (

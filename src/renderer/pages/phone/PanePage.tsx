@@ -1,8 +1,11 @@
 // One pane: its terminal or conversation, its drawer, and its jobs and subagents. Each part is fetched when first shown.
-import { lazy, type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, useEffect, useState } from 'react';
 import type { WatchedPane } from '@shared/viewer';
+import { ConversationFeed } from '../../transcript/feed';
 import { Status } from '../../ui/Status';
+import { read } from './ask';
 import { Bar } from './Bar';
+import { link } from './connection';
 import { Fetched } from './Fetched';
 import { Need } from './Need';
 import { drawerNeedsYou, type Part, showPart } from './route';
@@ -20,9 +23,9 @@ function partsOf(pane: WatchedPane): Map<Part, string> {
   return parts;
 }
 
-function Content({ pane, part }: { pane: WatchedPane; part: Part }): ReactNode {
+function Content({ pane, part, feed }: { pane: WatchedPane; part: Part; feed: ConversationFeed }): ReactNode {
   if (part === 'extras') return <Extras pane={pane} />;
-  if (part === 'main' && pane.view === 'agent') return <AgentPage pane={pane} />;
+  if (part === 'main' && pane.view === 'agent') return <AgentPage pane={pane} feed={feed} />;
   const shell = part === 'drawer' ? pane.sharedShell : pane.shell;
   return shell && <ShellView key={shell.id} pane={pane} shell={shell} />;
 }
@@ -31,6 +34,15 @@ export function PanePage({ pane, part: asked }: { pane: WatchedPane; part: Part 
   const parts = partsOf(pane);
   const [first] = useState<Part>(drawerNeedsYou(pane) ? 'drawer' : 'main');
   const part = parts.has(asked ?? first) ? (asked ?? first) : 'main';
+  const [feed] = useState(
+    () =>
+      new ConversationFeed(
+        { call: read, send: (message) => link.send(message), messages: link.messages },
+        pane.id,
+      ),
+  );
+  // A terminal pane is followed too, so that Tandem looks out for password prompts in it.
+  useEffect(() => feed.follow(), [feed]);
   return (
     <>
       <Bar title={pane.title} back>
@@ -40,7 +52,7 @@ export function PanePage({ pane, part: asked }: { pane: WatchedPane; part: Part 
         <Need pane={pane} part={part} />
         <Fetched>{pane.approvals.length > 0 && <Approvals pane={pane} />}</Fetched>
         <Fetched key={part}>
-          <Content pane={pane} part={part} />
+          <Content pane={pane} part={part} feed={feed} />
         </Fetched>
       </main>
       {parts.size > 1 && (

@@ -1,16 +1,15 @@
 // The phone page: pairs, then lists panes and shows one.
 import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useState } from 'react';
+import { type ReactNode, useLayoutEffect, useState } from 'react';
+import { useStore } from 'zustand';
 import type { Grant } from '@shared/api/devices';
-import { forgetToken, token } from '../../client/session';
 import { applyTheme } from '../../ui/theme';
 import { Bar } from './Bar';
-import { connect, setOpened, useConnection } from './connection';
+import { connect, link, useConnection } from './connection';
 import { MAY } from './grants';
 import { Home } from './Home';
 import { Pairing } from './Pairing';
 import { PanePage } from './PanePage';
-import { useRefusal } from './reconnect';
 import { goHome, HOME, type Route, useRoute } from './route';
 import { useTheme } from './scheme';
 
@@ -28,6 +27,12 @@ function GrantNotice({ grant }: { grant: Grant }): ReactNode {
   );
 }
 
+/** Why Tandem, although it can be reached, refuses the page's stream or its terminal's feed. */
+function useRefusal(): string | undefined {
+  const cause = useStore(link.state, (state) => ('cause' in state ? state.cause : undefined));
+  return useConnection(({ feedDown }) => cause ?? feedDown?.refusal);
+}
+
 function RefusalNotice(): ReactNode {
   const refusal = useRefusal();
   return (
@@ -39,7 +44,8 @@ function RefusalNotice(): ReactNode {
   );
 }
 
-function Waiting({ lost }: { lost: boolean }): ReactNode {
+function Waiting(): ReactNode {
+  const lost = useStore(link.state, ({ phase }) => phase === 'broken');
   const refusal = useRefusal();
   return (
     <>
@@ -77,18 +83,10 @@ function PaneGone(): ReactNode {
   );
 }
 
-function Paired({ route, onRevoked }: { route: Route; onRevoked: () => void }): ReactNode {
-  const { link, state } = useConnection();
-  const pane = state?.workspaces.flatMap(({ panes }) => panes).find(({ id }) => id === route.pane);
-  const opened = pane?.id;
-  const revoked = useEffectEvent(onRevoked);
-  useEffect(connect, []);
-  useEffect(() => setOpened(opened), [opened]);
-  useEffect(() => {
-    if (link === 'revoked') revoked();
-  }, [link]);
-
-  if (!state) return <Waiting lost={link === 'lost'} />;
+function Paired({ route }: { route: Route }): ReactNode {
+  const state = useConnection((connection) => connection.state);
+  if (!state) return <Waiting />;
+  const pane = state.workspaces.flatMap(({ panes }) => panes).find(({ id }) => id === route.pane);
   return (
     <>
       <GrantNotice grant={state.grant} />
@@ -102,9 +100,7 @@ function Paired({ route, onRevoked }: { route: Route; onRevoked: () => void }): 
 export function Phone(): ReactNode {
   const route = useRoute();
   const theme = useTheme();
-  const [standing, setStanding] = useState<'paired' | 'unpaired' | 'revoked'>(
-    token() ? 'paired' : 'unpaired',
-  );
+  const pairing = useConnection((connection) => connection.pairing);
   useLayoutEffect(() => {
     applyTheme(theme);
     document.querySelector('meta[name=theme-color]')?.setAttribute('content', theme.background);
@@ -113,12 +109,12 @@ export function Phone(): ReactNode {
   const paired = (): void => {
     // Replacing the address keeps the code out of the browser's history.
     if (route.code) location.replace(HOME);
-    setStanding('paired');
+    void connect();
   };
   if (route.code) {
     return (
       <Pairing key={route.code} title="Pair this device" code={route.code} onPaired={paired}>
-        {standing === 'paired' && (
+        {pairing === 'paired' && (
           <button type="button" className="button" onClick={paired}>
             Keep the access it already has
           </button>
@@ -126,13 +122,9 @@ export function Phone(): ReactNode {
       </Pairing>
     );
   }
-  if (standing !== 'paired') {
-    const title = standing === 'revoked' ? 'This device’s access was revoked' : 'Not paired yet';
+  if (pairing !== 'paired') {
+    const title = pairing === 'revoked' ? 'This device’s access was revoked' : 'Not paired yet';
     return <Pairing title={title} code={null} onPaired={paired} />;
   }
-  const revoked = (): void => {
-    forgetToken();
-    setStanding('revoked');
-  };
-  return <Paired route={route} onRevoked={revoked} />;
+  return <Paired route={route} />;
 }

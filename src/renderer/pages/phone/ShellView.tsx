@@ -8,13 +8,13 @@ import type { Theme } from '@shared/themes';
 import type { WatchedPane } from '@shared/viewer';
 import { createTerminal, loadFont, themeOptions } from '../../terminal/xterm';
 import { useCanType } from './connection';
-import { follow } from './follow';
 import { keepFocus } from './KeyRow';
 import { type Pan, pan, type Position } from './pan';
 import { useTheme } from './scheme';
 import { TextSheet } from './TextSheet';
 import { Turn } from './Turn';
 import { Typing } from './Typing';
+import { watch } from './watch';
 
 const SCROLLBACK_LINES = 5000;
 /** Legible at arm's length, with some fifty columns across a phone. */
@@ -65,11 +65,7 @@ export function ShellView({ pane, shell }: { pane: WatchedPane; shell: ShellStat
   const asking = shell.id === pane.shell?.id && (pane.provider !== null || pane.status === 'needs_input');
   useEffect(() => view?.panner.setAsking(asking), [view, asking]);
 
-  useEffect(() => {
-    const stop = new AbortController();
-    if (view) follow(shell.id, view.terminal, stop.signal);
-    return () => stop.abort();
-  }, [view, shell.id, shell.generation]);
+  useEffect(() => view && watch(shell.id, view.terminal), [view, shell.id, shell.generation]);
 
   return (
     <>

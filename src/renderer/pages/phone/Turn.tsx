@@ -1,8 +1,8 @@
 // Who has a shell, and the button that takes it from its agent or hands it back.
 import { type ReactNode, useState } from 'react';
-import { messageOf, RequestError } from '@shared/errors';
+import { messageOf } from '@shared/errors';
 import type { SharingState, ShellState } from '@shared/state';
-import { call } from '../../client/call';
+import { ask } from './ask';
 import { useCanType } from './connection';
 import { keepFocus } from './KeyRow';
 
@@ -27,8 +27,8 @@ export function Turn({ shell, sharing }: { shell: ShellState; sharing: SharingSt
   const words = wordsFor(shell, sharing);
   const toggle = (): void => {
     setFailure(undefined);
-    call(shell.takenOver ? 'shells.handBack' : 'shells.takeOver', { id: shell.id }).catch((error: unknown) =>
-      setFailure(error instanceof RequestError ? messageOf(error) : 'Tandem did not answer. Try again.'),
+    ask(shell.takenOver ? 'shells.handBack' : 'shells.takeOver', { id: shell.id }).catch((error: unknown) =>
+      setFailure(messageOf(error)),
     );
   };
   return (

@@ -2,45 +2,30 @@
 // what it has already typed, which a terminal cannot take back.
 import { SendHorizontal, TextCursorInput } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
-import { create } from 'zustand';
+import { useStore } from 'zustand';
 import type { ShellId } from '@shared/ids';
 import type { SharingState, ShellState } from '@shared/state';
-import { call } from '../../client/call';
 import { useSecretEntry } from '../../features/approvals/use-secret-entry';
 import { disarm, linesOf } from '../../terminal/paste-text';
-import { deliver, newId } from './deliver';
-import { answerWords, failureWords } from './delivery-words';
+import { ask } from './ask';
+import { link } from './connection';
 import { keepFocus, KeyRow } from './KeyRow';
 import { SecretForm } from './SecretForm';
-import { Sender } from './sender';
+import { ShellBox } from './shell-box';
 import { TapGuard } from './tap-guard';
 
 /** The keys that act on a line, and so are sent after what is in the box. */
 const LINE_KEYS = ['enter', 'tab'];
 
-interface Box {
-  draft: string;
-  /** The draft is on its way. It stays in the box until it has been written. */
-  sending: boolean;
-  problem?: string | undefined;
-}
+/** Boxes outlast a visit to another pane. */
+const boxes = new Map<ShellId, ShellBox>();
 
-const EMPTY: Box = { draft: '', sending: false };
-
-/** Boxes and senders outlast a visit to another pane. Text is never stored, since it may be a secret. */
-const useBoxes = create<Partial<Record<ShellId, Box>>>(() => ({}));
-const senders = new Map<ShellId, Sender>();
-
-const boxOf = (shell: ShellId): Box => useBoxes.getState()[shell] ?? EMPTY;
-const change = (shell: ShellId, changes: Partial<Box>): void =>
-  useBoxes.setState({ [shell]: { ...boxOf(shell), ...changes } });
-
-function senderFor(shell: ShellId): Sender {
-  const sender =
-    senders.get(shell) ??
-    new Sender((input, signal) => call('viewer.input', { block_id: shell, ...input }, signal));
-  senders.set(shell, sender);
-  return sender;
+function boxOf(shell: ShellId): ShellBox {
+  const box =
+    boxes.get(shell) ??
+    new ShellBox((typed, until) => link.call('viewer.input', { block_id: shell, ...typed }, until));
+  boxes.set(shell, box);
+  return box;
 }
 
 /** Several lines go as a paste where the program understands one, so that none runs before the last. */
@@ -57,28 +42,17 @@ interface Props {
 }
 
 export function Typing({ shell: { id, generation }, sharing, bracketedPaste, onSent }: Props): ReactNode {
-  const { draft, problem } = useBoxes((boxes) => boxes[id] ?? EMPTY);
+  const box = boxOf(id);
+  const { draft, problem } = useStore(box.store);
   const [hasKeyboard, setHasKeyboard] = useState(false);
   const [[guard, rowGuard]] = useState(() => [new TapGuard(), new TapGuard()] as const);
   const secretField = useRef<HTMLInputElement>(null);
   const [entry, secretState] = useSecretEntry(sharing, secretField);
   const { secret } = secretState;
 
-  const send = async (key: string | undefined, text: string): Promise<void> => {
-    if (text && boxOf(id).sending) return;
-    change(id, { problem: undefined, ...(text && { sending: true }) });
+  const send = (key: string | undefined, text: string): Promise<void> => {
     onSent();
-    try {
-      const answer = await senderFor(id).send({ text: asTyped(text, bracketedPaste()), key, generation });
-      if (answer) change(id, { problem: answerWords(answer) });
-      const now = boxOf(id).draft;
-      if ((answer?.written || answer?.partly) && now.startsWith(text))
-        change(id, { draft: now.slice(text.length) });
-    } catch (error) {
-      change(id, { problem: failureWords(error, text !== '') });
-    } finally {
-      if (text) change(id, { sending: false });
-    }
+    return box.send({ text: asTyped(text, bracketedPaste()), key, generation });
   };
   const moveOn = (): void => {
     guard.reset();
@@ -93,10 +67,8 @@ export function Typing({ shell: { id, generation }, sharing, bracketedPaste, onS
     moveOn();
     void send(key, text);
   };
-  const sendSecret = (text: string, prompt: number): Promise<unknown> => {
-    const input = { id, text, prompt, generation, input_id: newId() };
-    return deliver('the password', (signal) => call('shells.secret', input, signal));
-  };
+  const sendSecret = (text: string, prompt: number): Promise<unknown> =>
+    ask('shells.secret', { id, text, prompt, generation }, 'the password');
 
   return (
     <div
@@ -141,8 +113,7 @@ export function Typing({ shell: { id, generation }, sharing, bracketedPaste, onS
             value={draft}
             onChange={({ target: { value } }) => {
               moveOn();
-              if (value === '') senderFor(id).forget();
-              change(id, { draft: value });
+              box.write(value);
             }}
             onKeyDown={(event) => {
               if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;

@@ -14,10 +14,10 @@ import { Webgl } from '../../terminal/webgl';
 import { createTerminal, loadFont, themeOptions } from '../../terminal/xterm';
 import { Status } from '../../ui/Status';
 import { KeyRow } from '../phone/KeyRow';
-import { Session, type Standing } from './session';
+import { Session, type SessionState } from './session';
 import { focusOnTap } from './tap-focus';
 
-const BADGES: Record<Standing['phase'], [PaneStatus, string]> = {
+const BADGES: Record<SessionState['phase'], [PaneStatus, string]> = {
   connecting: ['working', 'Connecting'],
   connected: ['done', 'Connected'],
   retrying: ['needs_input', 'Reconnecting'],
@@ -68,11 +68,11 @@ function mount(host: HTMLElement): [Terminal, () => void] {
 export function TerminalPage({ instance, theme }: { instance: ShownInstance; theme: Theme }): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const live = useRef<{ terminal: Terminal; session: Session }>(undefined);
-  const [{ phase, message }, setStanding] = useState<Standing>({ phase: 'connecting' });
+  const [{ phase, message }, setSessionState] = useState<SessionState>({ phase: 'connecting' });
   useEffect(() => {
     if (!host.current) return undefined;
     const [terminal, unmount] = mount(host.current);
-    const session = new Session(instance.id, terminal, setStanding);
+    const session = new Session(instance.id, terminal, setSessionState);
     live.current = { terminal, session };
     session.connect();
     return () => {

@@ -4,7 +4,7 @@ import { LEAVE_MODES } from '@shared/terminal/emulation';
 import { REVOKED, terminalPath, type ToolMessage } from '@shared/tool-terminal';
 import { signIn } from './sign-in';
 
-export interface Standing {
+export interface SessionState {
   phase: 'connecting' | 'connected' | 'retrying' | 'lost' | 'exited' | 'error' | 'revoked';
   message?: string | undefined;
 }
@@ -17,7 +17,7 @@ const NOT_SENT = 'Some input was not sent, because the program is not reading it
 export class Session {
   readonly #id: string;
   readonly #terminal: Terminal;
-  readonly #tell: (standing: Standing) => void;
+  readonly #tell: (state: SessionState) => void;
   #socket: WebSocket | undefined;
   #retries = 0;
   #timer: number | undefined;
@@ -26,7 +26,7 @@ export class Session {
   /** The last attempt to sign in was told that this browser's token is no longer a device's. */
   #tokenRefused = false;
 
-  constructor(id: string, terminal: Terminal, tell: (standing: Standing) => void) {
+  constructor(id: string, terminal: Terminal, tell: (state: SessionState) => void) {
     this.#id = id;
     this.#terminal = terminal;
     this.#tell = tell;

@@ -1,22 +1,18 @@
 // An agent pane's conversation. It fills the flex column between the page's bar and its tabs.
 import './agent.css';
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { type ReactNode, useCallback } from 'react';
 import { useStore } from 'zustand';
 import type { WatchedPane } from '@shared/viewer';
-import { ConversationCopy } from '../../../transcript/feed';
-import { followConversation, useCanType } from '../connection';
-import { ask, attempt } from './ask';
+import type { ConversationFeed } from '../../../transcript/feed';
+import { ask, attempt } from '../ask';
+import { useCanType } from '../connection';
 import { Composer } from './Composer';
 import { Log } from './Log';
 
-export function AgentPage({ pane }: { pane: WatchedPane }): ReactNode {
+export function AgentPage({ pane, feed }: { pane: WatchedPane; feed: ConversationFeed }): ReactNode {
   const { id } = pane;
   const canType = useCanType();
-  const [copy] = useState(
-    () => new ConversationCopy((before) => ask('conversation.transcript', { id, before })),
-  );
-  useEffect(() => followConversation(id, (message) => copy.receive(message)), [id, copy]);
-  const { conversation, entries } = useStore(copy.store);
+  const { conversation, entries } = useStore(feed.store);
   const retry = useCallback(
     async (fresh: boolean) => {
       await attempt(ask('conversation.retry', { id, fresh }));
@@ -35,7 +31,7 @@ export function AgentPage({ pane }: { pane: WatchedPane }): ReactNode {
         working={conversation.working}
         failure={conversation.failure}
         asking={asking}
-        loadEarlier={() => copy.loadEarlier()}
+        loadEarlier={() => feed.loadEarlier()}
         retry={canType ? retry : undefined}
       >
         <div className="empty">

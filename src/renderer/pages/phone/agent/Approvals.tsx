@@ -3,7 +3,7 @@ import './agent.css';
 import type { ReactNode } from 'react';
 import type { WatchedPane } from '@shared/viewer';
 import { ApprovalForm } from '../../../features/approvals/ApprovalForm';
-import { ask, tell } from './ask';
+import { ask, tell } from '../ask';
 
 export function Approvals({ pane: { approvals } }: { pane: WatchedPane }): ReactNode {
   const [approval] = approvals;

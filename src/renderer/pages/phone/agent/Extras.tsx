@@ -9,8 +9,8 @@ import type { WatchedPane } from '@shared/viewer';
 import { JobLine } from '../../../features/jobs/JobLine';
 import { JobTail } from '../../../features/jobs/JobTail';
 import { revealed } from '../../../transcript/text/plain';
+import { ask, attempt } from '../ask';
 import { useCanType } from '../connection';
-import { ask, attempt } from './ask';
 import { type Choice, choose, useChosen } from './chosen';
 import { Subagent } from './Subagent';
 

@@ -8,8 +8,8 @@ import { type EntryActions, EntryActionsContext } from '../../../transcript/entr
 import { TranscriptFrame } from '../../../transcript/TranscriptFrame';
 import { useScrolling } from '../../../transcript/use-scrolling';
 import { writeClipboard } from '../../workspace/browser/clipboard';
+import { attempt } from '../ask';
 import { showPart } from '../route';
-import { attempt } from './ask';
 import { choose } from './chosen';
 import { useTiles } from './use-tiles';
 

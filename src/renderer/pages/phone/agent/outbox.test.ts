@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { NotSent } from '../../../client/link';
 import { Outbox, type Outgoing } from './outbox';
 
 function setUp() {
@@ -31,6 +32,21 @@ test('a failed message keeps its text and its id, even through a reload', async 
   second.write('yes');
   await second.send(take);
   expect(ids[2]).not.toBe(ids[0]);
+});
+
+test('a message is called unsent only if no try can have arrived', async () => {
+  const { lose, load } = setUp();
+  const outbox = load();
+  const failureAfter = async (deliver: typeof lose) =>
+    (await outbox.send(deliver)) || outbox.store.getState().failure;
+  const hold = () => Promise.reject(new NotSent());
+  outbox.write('yes');
+  expect([await failureAfter(hold), await failureAfter(hold)]).toEqual([
+    new NotSent().message,
+    new NotSent().message,
+  ]);
+  await outbox.send(lose);
+  expect(await failureAfter(hold)).toContain('may have arrived');
 });
 
 test('a message that is changed after a failure is a new one', async () => {

@@ -2,7 +2,8 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { AttachmentRef } from '@shared/attachments';
 import { messageOf, RequestError } from '@shared/errors';
-import { newId } from '../deliver';
+import { NotSent } from '../../../client/link';
+import { Unconfirmed } from '../../../client/unconfirmed';
 
 export interface Outgoing {
   text: string;
@@ -26,6 +27,9 @@ interface OutboxState extends Saved {
   /** It was written while a password was being asked for, so it is not saved. */
   maybeSecret?: boolean;
 }
+
+/** `crypto.randomUUID` is missing from a page that a proxy serves over plain HTTP. */
+const newId = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 const contentOf = ({ text, attachments }: Saved): string => JSON.stringify([text, attachments]);
 
@@ -67,9 +71,12 @@ export class Outbox {
     this.store.setState({ tried: message, sending: true, failure: undefined });
     try {
       await deliver(message);
-    } catch (error) {
-      const promise = error instanceof RequestError ? '' : ' Sent again as it is, it will not arrive twice.';
-      this.store.setState({ sending: false, failure: messageOf(error) + promise });
+    } catch (cause) {
+      // That this try never left the page says nothing of an earlier one.
+      const error = cause instanceof NotSent && message === tried ? new Unconfirmed('the message') : cause;
+      const certain = error instanceof RequestError || error instanceof NotSent;
+      const failure = messageOf(error) + (certain ? '' : ' Sent again as it is, it will not arrive twice.');
+      this.store.setState({ sending: false, failure, ...(error instanceof NotSent && { tried: undefined }) });
       return false;
     }
     this.store.setState({ tried: undefined, editing: undefined, sending: false });

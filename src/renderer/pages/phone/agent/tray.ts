@@ -3,7 +3,7 @@ import type { PaneId } from '@shared/ids';
 import { uploadFile } from '../../../client/files';
 import { Tray } from '../../../features/conversation/attachments/tray';
 import { refsOf } from '../../../transcript/attachments/tile';
-import { ask, attempt } from './ask';
+import { ask, attempt } from '../ask';
 import { outboxOf } from './outbox';
 
 const trays = new Map<PaneId, Tray>();

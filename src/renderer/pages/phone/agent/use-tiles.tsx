@@ -5,7 +5,7 @@ import { readAttachment } from '../../../client/files';
 import { Preview } from '../../../transcript/attachments/Preview';
 import type { Tile } from '../../../transcript/attachments/tile';
 import type { TileActions } from '../../../transcript/attachments/tile-actions';
-import { ask, attempt } from './ask';
+import { attempt, read } from '../ask';
 
 const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
 
@@ -14,7 +14,7 @@ export function useTiles(): [TileActions, ReactNode] {
   const [host] = useState((): TileActions => ({
     read: readAttachment,
     describe: async (attachments) =>
-      (await attempt(ask('attachments.describe', { attachments })))?.attachments,
+      (await attempt(read('attachments.describe', { attachments })))?.attachments,
     preview: (tiles, index) => setTile(tiles[index]),
   }));
   const preview = tile && (
