@@ -21,6 +21,12 @@ export function phone(): Promise<boolean> {
         network.on('Network.loadingFinished', ({ requestId, encodedDataLength }) =>
           received.set(requestId, encodedDataLength),
         );
+        network.on('Network.webSocketFrameReceived', ({ requestId, response }) =>
+          received.set(
+            requestId,
+            (received.get(requestId) ?? 0) + Buffer.byteLength(response.payloadData, 'base64'),
+          ),
+        );
         await network.send('Network.enable');
         const total = () => [...received.values()].reduce((sum, bytes) => sum + bytes, 0);
         const report = (what: string) =>
