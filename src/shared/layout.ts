@@ -74,6 +74,11 @@ export function keepPanes(layout: Layout, keep: (pane: PaneId) => boolean): Layo
   return first && second ? { ...layout, first, second } : (first ?? second);
 }
 
+/** A workspace's panes. */
+export function panesIn({ tabs }: { tabs: readonly { layout: Layout }[] }): PaneId[] {
+  return tabs.flatMap((tab) => panesOf(tab.layout));
+}
+
 /** The split that holds a pane directly. */
 export function splitOf(
   layout: Layout,

@@ -15,6 +15,16 @@ export function unless<T>(expected: readonly (string | number)[], action: () => 
   }
 }
 
+/** The action's result, or undefined when the system refuses it for any reason. A bug still throws. */
+export function unlessRefused<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (errorCode(error) === undefined) throw error;
+    return undefined;
+  }
+}
+
 /** A rejection handler that gives undefined for the expected codes, and throws anything else again. */
 export function tolerate(expected: readonly (string | number)[]): (error: unknown) => undefined {
   return (error) => {

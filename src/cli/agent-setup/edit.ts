@@ -8,7 +8,6 @@ export interface Edit {
   text: string;
   /** Tandem's entry in the old text, and in the new. */
   before: Table | undefined;
-  after: Table | undefined;
   /** Empty if the text is the same. */
   diff: string[];
 }
@@ -64,7 +63,7 @@ function verified(
   const [before, after] = [tableAt(old, entry), tableAt(root, entry)];
   if (!isSame(after, wanted) || !isSame(withValue(root, entry, undefined), withValue(old, entry, undefined)))
     throw unsafe;
-  return { text, before, after, diff: entryDiff(config, own, before, after) };
+  return { text, before, diff: entryDiff(config, own, before, after) };
 }
 
 /** `root` is what the new text must parse to. */
@@ -104,7 +103,7 @@ export function withTandem(config: Config, original: string): Edit {
 export function withoutTandem(config: Config, text: string): Edit {
   const root = config.format.parse(text);
   const present = tableAt(root, config.entry);
-  if (present && isSomebodyElses(present)) return { text, before: undefined, after: undefined, diff: [] };
+  if (present && isSomebodyElses(present)) return { text, before: undefined, diff: [] };
   const edited = present ? config.format.remove(text, config.entry) : text;
   return verified(config, root, edited, undefined, config.fields(present ?? {}));
 }

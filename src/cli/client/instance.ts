@@ -1,13 +1,12 @@
 // Finds the running Tandem and calls its HTTP API.
-import { existsSync, readFileSync } from 'node:fs';
 import { type IncomingMessage, request } from 'node:http';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import type { CallName, Input, Output } from '@shared/api';
 import { requestFor } from '@shared/api/request';
-import { findDataFolder, type InstanceAddress } from '@shared/data-folder';
+import { findDataFolder } from '@shared/data-folder';
 import { type ErrorStatus, RequestError } from '@shared/errors';
+import { readInstanceFile } from '@system/instance-file';
 
 export interface Endpoint {
   url: string;
@@ -16,7 +15,7 @@ export interface Endpoint {
   pane?: string;
 }
 
-const HOW_TO_START = 'Start it with `tandem` or `tandem serve`.';
+export const HOW_TO_START = 'Start it with `tandem` or `tandem serve`.';
 
 /** Told to forward a variable that is not set, some agents pass on its name, such as `$TANDEM_URL`. */
 const forwarded = (value: string | undefined): string | undefined =>
@@ -29,7 +28,7 @@ export function paneEndpoint(): Endpoint | undefined {
   return {
     // A durable shell outlives the run that told it the address, and the next may have had to take another port.
     get url() {
-      return (process.env.TANDEM_DURABLE && runningInstance()?.url) || url;
+      return (process.env.TANDEM_DURABLE && readInstanceFile(ownDataFolder())?.url) || url;
     },
     credential,
     pane: credential.split('.')[0] ?? '',
@@ -49,13 +48,8 @@ export function personEndpoint(purpose: string): Endpoint {
 
 const ownDataFolder = (): string => findDataFolder(process.platform, process.env, homedir());
 
-function runningInstance(folder = ownDataFolder()): InstanceAddress | undefined {
-  const file = join(folder, 'instance.json');
-  return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as InstanceAddress) : undefined;
-}
-
 export function ownerEndpoint(folder = ownDataFolder()): Endpoint {
-  const instance = runningInstance(folder);
+  const instance = readInstanceFile(folder);
   if (!instance) throw new Error(`Tandem is not running with the data folder ${folder}. ${HOW_TO_START}`);
   return { url: instance.url, credential: instance.key };
 }

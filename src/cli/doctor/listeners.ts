@@ -1,7 +1,7 @@
 // Whether the API and the listener for phones answer or, with Tandem stopped, could start.
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { createServer } from 'node:net';
@@ -9,10 +9,12 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { createSecureContext } from 'node:tls';
-import type { InstanceAddress } from '@shared/data-folder';
+import { routeOf } from '@shared/api';
 import { messageOf } from '@shared/errors';
 import type { Settings } from '@shared/settings/schema';
-import { call, callerEndpoint, type Endpoint, paneEndpoint } from '../client/instance';
+import { readInstanceFile } from '@system/instance-file';
+import { currentSystem } from '@system/system';
+import { call, callerEndpoint, type Endpoint, HOW_TO_START, paneEndpoint } from '../client/instance';
 import { type Finding, note, ok, PATIENCE_MS, problem } from './finding';
 import type { Stored } from './runtime';
 
@@ -23,27 +25,18 @@ interface Local {
   owner?: Endpoint;
 }
 
-const START = 'Start it with `tandem` or `tandem serve`.';
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 export async function checkLocal(dataFolder: string): Promise<Local> {
   const file = join(dataFolder, 'instance.json');
   try {
     if (!paneEndpoint()) {
-      if (!existsSync(file)) return { running: false, finding: note('Tandem is not running.', START) };
-      if (!isAlive((JSON.parse(readFileSync(file, 'utf8')) as InstanceAddress).pid))
+      const instance = readInstanceFile(dataFolder);
+      if (!instance) return { running: false, finding: note('Tandem is not running.', HOW_TO_START) };
+      if (!currentSystem().signal(instance.pid, 0))
         return {
           running: false,
           finding: note(
             'Tandem is not running, and did not shut down properly.',
-            `${START} It then cleans up.`,
+            `${HOW_TO_START} It then cleans up.`,
           ),
         };
     }
@@ -82,7 +75,7 @@ async function answers(client: typeof http | typeof https, host: string, port: n
   const request = client.get({
     host,
     port,
-    path: '/agentmux/viewer/hello',
+    path: routeOf('viewer.hello').path,
     rejectUnauthorized: false,
     agent: false,
     signal,

@@ -1,7 +1,6 @@
 // Reading the state: what is on screen, and where a pane is.
 import { LOCAL } from '@shared/connection';
-import type { PaneId, ShellId } from '@shared/ids';
-import { panesOf } from '@shared/layout';
+import type { ShellId } from '@shared/ids';
 import type { AppState, PaneState, Tab, Workspace } from '@shared/state';
 import { type Theme, THEMES } from '@shared/themes';
 import { underHome } from '@shared/wording';
@@ -47,5 +46,3 @@ export function currentTheme({ app, systemDark }: { app: AppState; systemDark: b
   const dark = values['theme.mode'] === 'system' ? systemDark : values['theme.mode'] === 'dark';
   return THEMES[values[dark ? 'theme.dark' : 'theme.light']];
 }
-
-export const panesIn = ({ tabs }: Workspace): PaneId[] => tabs.flatMap((tab) => panesOf(tab.layout));

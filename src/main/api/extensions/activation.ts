@@ -54,10 +54,6 @@ export class Activation {
     this.routes = new Routes(this.#scope);
   }
 
-  get ended(): boolean {
-    return this.#scope.ended;
-  }
-
   /** Rejects with what it threw. It must be stopped either way. */
   async start(): Promise<void> {
     const { server } = this.#package.manifest;

@@ -1,24 +1,23 @@
 // Starting Tandem while it is running brings the running one's window back.
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { routeOf } from '@shared/api';
-import type { InstanceAddress } from '@shared/data-folder';
+import { readInstanceFile } from '@system/instance-file';
 
 /** The other one may be starting, and says where it is only once it is ready. */
 const WAIT_MS = 10_000;
 const POLL_MS = 100;
 
 export async function showRunningInstance(dataFolder: string): Promise<void> {
-  const file = join(dataFolder, 'instance.json');
-  for (let waited = 0; !existsSync(file); waited += POLL_MS) {
+  let running = readInstanceFile(dataFolder);
+  for (let waited = 0; !running; waited += POLL_MS) {
     if (waited >= WAIT_MS)
       throw new Error(
         `Another Tandem was using ${dataFolder} and did not answer. It may have been quitting; try again.`,
       );
     await sleep(POLL_MS);
+    running = readInstanceFile(dataFolder);
   }
-  const { url, key } = JSON.parse(readFileSync(file, 'utf8')) as InstanceAddress;
+  const { url, key } = running;
   const { method, path } = routeOf('app.show');
   const response = await fetch(url + path, { method, headers: { 'X-AuthKey': key } });
   if (!response.ok) throw new Error(((await response.json()) as { error: string }).error);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { PaneId } from '@shared/ids';
 import { parseJson } from '@shared/json';
-import { errorCode } from '@system/errors';
+import { unlessRefused } from '@system/errors';
 import { replaceFile } from '@system/replace-file';
 import type { DurableRecord } from '../../storage/database/durable-store';
 import { FIRST_POSITION } from './facts';
@@ -20,16 +20,7 @@ const Copy = z.object({
   known: z.string(),
 });
 
-/** The copy is a spare, so a disk that refuses it stops nothing. */
-function unlessRefused<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (errorCode(error) === undefined) throw error;
-    return undefined;
-  }
-}
-
+/** The copies are spares, so a disk that refuses them stops nothing. */
 export class RecordFiles {
   readonly #folder: string;
   readonly #written = new Map<string, string>();

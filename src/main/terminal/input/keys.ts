@@ -1,5 +1,6 @@
 // Key names, as agents give them, turned into what a terminal would send.
 import { RequestError } from '@shared/errors';
+import { lookUp } from '@shared/look-up';
 
 const ESC = '\x1b';
 
@@ -37,10 +38,6 @@ const TILDE: Readonly<Record<string, number>> = {
   f11: 23,
   f12: 24,
 };
-
-function lookUp<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
-}
 
 function controlOf(character: string): string | undefined {
   if (character === ' ') return '\0';

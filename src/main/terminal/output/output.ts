@@ -132,12 +132,7 @@ export class Output implements FeedSource {
     this.#checkpointer?.save();
   }
 
-  /** Like `save`, but a long scrollback is stored a moment later, and holds up no other shell. */
-  saveSoon(): void {
-    this.#checkpointer?.saveSoon();
-  }
-
-  /** Like `saveSoon`, but false in a flood, when it saves nothing. */
+  /** Like `save`, but a long scrollback is stored a moment later. False in a flood, when it saves nothing. */
   saveUnlessFlooding(): boolean {
     return this.#checkpointer?.saveUnlessFlooding() ?? true;
   }

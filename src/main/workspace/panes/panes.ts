@@ -6,6 +6,7 @@ import type { Worktree } from '@shared/api/worktrees';
 import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { PaneId, type ShellId } from '@shared/ids';
+import { panesIn } from '@shared/layout';
 import { CLOSED_PANES_KEPT, MAX_PANES } from '@shared/limits';
 import { knownProvider } from '@shared/providers';
 import { Signal } from '@shared/signal';
@@ -26,7 +27,7 @@ import { collectRemains, type Remains, storeRemains } from './remains';
 import { Restoring } from './restoring';
 import type { TerminalAgents } from './terminal-agents';
 import { Terminals } from './terminals';
-import { type FormerPlaces, panesIn, type Place, type Workspaces } from './workspaces';
+import { type FormerPlaces, type Place, type Workspaces } from './workspaces';
 
 export interface PaneRequest {
   view: PaneView;

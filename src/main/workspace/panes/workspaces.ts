@@ -7,6 +7,7 @@ import {
   type Edge,
   insertBeside,
   keepPanes,
+  panesIn,
   panesOf,
   putBack,
   siblingOf,
@@ -26,10 +27,6 @@ export interface FormerPlaces {
   /** As it was with them in it. */
   workspace: Workspace;
   position: number;
-}
-
-export function panesIn(workspace: Workspace): PaneId[] {
-  return workspace.tabs.flatMap((tab) => panesOf(tab.layout));
 }
 
 export class Workspaces {

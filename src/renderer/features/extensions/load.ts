@@ -1,4 +1,5 @@
 // Keeps the page's client halves in step with the extensions that are on.
+import { delay } from 'es-toolkit';
 import type { ClientHalf } from 'tandem-extension';
 import type { Workbench } from '../../workbench/workbench';
 import { Activation } from './activation';
@@ -68,5 +69,5 @@ export async function loadExtensions(workbench: Workbench, features: FeatureApi)
   workbench.store.subscribe(({ app }, before) => {
     if (app.extensions !== before.app.extensions) void Promise.all(follow());
   });
-  await Promise.race([Promise.all(follow()), new Promise((resolve) => setTimeout(resolve, START_WAIT_MS))]);
+  await Promise.race([Promise.all(follow()), delay(START_WAIT_MS)]);
 }

@@ -1,9 +1,9 @@
 // Closing and quitting. Each asks first if that would end something or leave a worktree, and goes straight ahead if not.
 import type { Outlook } from '@shared/api/worktrees';
 import type { PaneId, ShellId } from '@shared/ids';
-import { panesOf } from '@shared/layout';
+import { panesIn, panesOf } from '@shared/layout';
 import type { PaneState, Tab, Workspace } from '@shared/state';
-import { panesIn, shortPath } from '../current';
+import { shortPath } from '../current';
 import type { Workbench } from '../workbench';
 import { CloseQuestion, type Question } from './CloseQuestion';
 

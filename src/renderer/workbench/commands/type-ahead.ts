@@ -1,5 +1,6 @@
 // A shortcut that moves the keyboard takes a trip to the services, and perhaps a spawn. What is typed meanwhile is
 // meant for the shell or composer that it is going to, so it waits here and does not land in the one that it is leaving.
+import { delay } from 'es-toolkit';
 import type { CommandId } from '@shared/commands';
 import { currentPane } from '../current';
 import {
@@ -72,7 +73,7 @@ export class TypeAhead {
     const deadline = performance.now() + HOLD_MS;
     const waiting = (): boolean =>
       !(done && keyboardHasArrived(this.#workbench, from)) && performance.now() < deadline;
-    while (waiting()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    while (waiting()) await delay(POLL_MS);
     this.#moving = false;
     this.#release();
   }

@@ -1,8 +1,8 @@
 import type { MouseEvent } from 'react';
 import type { CommandId } from '@shared/commands';
 import { canBeDurable, parseConnection } from '@shared/connection';
+import { panesIn } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import { panesIn } from '../current';
 import { commandItem, type MenuItem, openContextMenu } from '../dialogs/ContextMenu';
 import { panelItems } from '../panels/actions';
 import type { Workbench } from '../workbench';

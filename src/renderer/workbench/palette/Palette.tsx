@@ -1,16 +1,17 @@
 // The command palette: every command with its shortcut, and every pane and workspace.
-import './palette.css';
 import { Command } from 'cmdk';
+import './palette.css';
 import { Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import { COMMANDS } from '@shared/commands';
 import { LOCAL } from '@shared/connection';
+import { panesIn } from '@shared/layout';
 import { Status } from '../../ui/Status';
 import { OFFERED_COMMANDS } from '../commands/bindings';
 import { Shortcut } from '../commands/CommandButton';
-import { currentPane, paneFolder, panesIn, shortPath } from '../current';
+import { currentPane, paneFolder, shortPath } from '../current';
 import { Modal } from '../dialogs/Modal';
 import { goToPane } from '../keyboard';
 import { useUi, useWorkbench } from '../workbench';

@@ -15,7 +15,7 @@ import {
   utimesSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, unless } from '@system/errors';
+import { unless, unlessRefused } from '@system/errors';
 import { replaceFile } from '@system/replace-file';
 import type { System } from '@system/system';
 import { namesIn } from '../../files';
@@ -68,19 +68,11 @@ function link(system: System, target: string, path: string): void {
   utimesSync(path, COPY_MTIME, COPY_MTIME);
 }
 
-/** The user's own home may not be writable, or Gemini may be moving a file. The work is left for the next attempt. */
-function tryFiles(work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    if (errorCode(error) === undefined) throw error;
-  }
-}
-
+/** The user's own home may not be writable, or Gemini may be moving a file. Such work is left for the next attempt. */
 function linkAll(system: System, from: string, to: string, except: string): void {
   for (const name of new Set([...namesIn(from), ...namesIn(to)])) {
     if (name !== except && !PASSING.test(name))
-      tryFiles(() => link(system, join(from, name), join(to, name)));
+      unlessRefused(() => link(system, join(from, name), join(to, name)));
   }
 }
 
@@ -90,11 +82,11 @@ export function settleLinkedHome(system: System, own: string, linked: string): v
   // It lies under the same folder as the link, so that losing that folder is not taken for signing out.
   const signedIn = join(extensionIn(linked), 'signed-in');
   const hasLogin = (): boolean => lstatSync(join(to, LOGIN), { throwIfNoEntry: false }) !== undefined;
-  tryFiles(() => {
+  unlessRefused(() => {
     if (existsSync(signedIn) && !hasLogin()) rmSync(join(from, LOGIN), { force: true });
   });
   linkAll(system, from, to, 'extensions');
-  tryFiles(() => {
+  unlessRefused(() => {
     if (!hasLogin()) rmSync(signedIn, { force: true });
     else if (!existsSync(signedIn)) replaceFile(signedIn, '');
   });
