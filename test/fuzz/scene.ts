@@ -47,7 +47,7 @@ export class Scene {
     await owner.patch(`workspaces/${workspace.id}`, { teamwork: true });
 
     const job: string =
-      pane.jobs.find(({ state }) => state === 'running')?.key ??
+      services.jobs.summaries(pane).find(({ state }) => state === 'running')?.key ??
       (await agent.post('shell/create', { cmd: 'cat', capture_stdin: true })).shell_id;
     if (devices.all.length === 0) devices.add('A phone', 'view');
     if (toolInstances.all.length === 0) toolInstances.add({ name: 'Here', connection: 'local' });
@@ -59,7 +59,7 @@ export class Scene {
         messages: () => Promise.resolve(),
         stop: () => Promise.resolve(),
       });
-    if (pane.approvals.length === 0) void approvals.ask(pane, { kind: 'tool', summary: 'May it?' });
+    if (approvals.of(pane).length === 0) void approvals.ask(pane, { kind: 'tool', summary: 'May it?' });
     if (!extensions.all.some(({ name }) => name === 'notes'))
       await owner.post('extensions', { folder: this.extension });
     await owner.patch('extensions/notes', { enabled: true });
@@ -75,7 +75,7 @@ export class Scene {
       tabs: workspace.tabs.map(({ id }) => id),
       devices: devices.all.map(({ device_id }) => device_id),
       toolInstances: toolInstances.all.map(({ id }) => id),
-      approvals: pane.approvals.map(({ id }) => id),
+      approvals: approvals.of(pane).map(({ id }) => id),
     };
   }
 

@@ -77,11 +77,11 @@ export const AGENTS: Probes = {
     return filling(async () => answered(await agent.send('POST', 'shell/create', { cmd: 'exec sleep 600' })));
   },
   async 'Ended jobs listed in a pane'() {
-    const { finish, pane } = await silent();
+    const { finish, jobs, pane } = await silent();
     const first = await finish(':');
     return async (amount) => {
-      await Promise.all(Array.from({ length: amount - pane.jobs.length }, () => finish(':')));
-      return pane.jobs.some(({ key }) => key === first);
+      await Promise.all(Array.from({ length: amount - jobs.of(pane).length }, () => finish(':')));
+      return jobs.of(pane).some(({ key }) => key === first);
     };
   },
   async "Bytes in one answer of a job's output"() {

@@ -30,7 +30,7 @@ export const INSTANCE: Probes = {
     const size = { rows: 2, cols: 2 };
     const { id: workspace, folder: cwd } = services.workspaces.active;
     return filling(
-      () => outcomeOf(() => services.panes.open({ view: 'agent', cwd, size, place: { workspace } })),
+      () => outcomeOf(() => services.lifecycle.open({ view: 'agent', cwd, size, place: { workspace } })),
       { from: services.panes.all.length },
     );
   },
@@ -47,7 +47,7 @@ export const INSTANCE: Probes = {
         Array.from({ length: amount }, () => tandem.openPane({ view: 'agent' })),
       );
       await Promise.all(panes.map((pane) => tandem.owner.delete(`panes/${pane}`)));
-      return (await filling(() => outcomeOf(() => tandem.services.panes.reopen()))(amount)) === true;
+      return (await filling(() => outcomeOf(() => tandem.services.lifecycle.reopen()))(amount)) === true;
     };
   },
   async 'Paired devices'() {

@@ -7,13 +7,17 @@ import { type PaneId, ShellId } from '@shared/ids';
 import type { Signal } from '@shared/signal';
 import type { ConsentStore } from '../storage/database/consent-store';
 import type { Approvals } from '../workspace/approvals/approvals';
+import type { Jobs } from '../workspace/jobs/jobs';
 import type { Panes } from '../workspace/panes/panes';
+import type { Tracker } from '../workspace/panes/tracker';
 import { ObservedMap } from './observed-map';
 import type { Rights } from './rights';
 
 export interface ConsentOptions {
   store: ConsentStore;
   panes: Panes;
+  tracker: Tracker;
+  jobs: Jobs;
   approvals: Approvals;
   rights: Rights;
   changed: Signal;
@@ -83,7 +87,8 @@ export class Consent {
   get all(): ConsentSummary[] {
     const { panes } = this.#options;
     return this.#given.values.flatMap(({ pane, connection, always, subjects }) => {
-      const jobs = panes.find(pane)?.jobs;
+      const open = panes.find(pane);
+      const jobs = open && this.#options.jobs.of(open);
       const exists = (id: string): boolean =>
         panes.findShell(ShellId.parse(id)) !== undefined || (jobs ?? []).some(({ key }) => key === id);
       return jobs && (always || subjects.some(exists)) ? [{ block_id: pane, connection, always }] : [];
@@ -146,7 +151,7 @@ export class Consent {
     }, this.patienceMs);
     const request = {
       kind: 'connection',
-      summary: `Let “${pane.title}” act as you on ${connection}?`,
+      summary: `Let “${this.#options.tracker.titleOf(pane)}” act as you on ${connection}?`,
       detail: `${detail}\nIt could do all that you can there, and Tandem's guards do not reach that far.`,
       always: `This pane on ${connection}`,
     } as const;

@@ -184,7 +184,7 @@ test('a permission question that comes between the text and its Enter does not g
   const typed: string[] = [];
   pane.shell!.typed.on(({ text }) => {
     typed.push(text);
-    pane.askingPermission = true;
+    tandem.services.statuses.noteStartQuestion(pane, true);
   });
   expect(await status('POST', `shells/${id}/input`, { text: 'go on', keys: ['enter'] })).toBe(403);
   expect(typed).toEqual(['go on']);

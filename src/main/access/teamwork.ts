@@ -2,15 +2,18 @@
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import type { Signal } from '@shared/signal';
+import type { PaneState } from '@shared/state';
 import type { Approvals } from '../workspace/approvals/approvals';
 import type { Pane } from '../workspace/panes/pane';
 import type { Panes } from '../workspace/panes/panes';
+import type { Tracker } from '../workspace/panes/tracker';
 import type { Workspaces } from '../workspace/panes/workspaces';
 import type { Rights } from './rights';
 
 export interface TeamworkOptions {
   panes: Panes;
   workspaces: Workspaces;
+  tracker: Tracker;
   approvals: Approvals;
   rights: Rights;
   changed: Signal;
@@ -25,16 +28,19 @@ export class Teamwork {
   readonly #options: TeamworkOptions;
   /** One question for each pane, however many of its calls wait. It outlasts them, since a tool call soon times out. */
   readonly #asking = new Map<Pane, { allowed: Promise<boolean>; moot: AbortController }>();
+  /** The panes whose agents have read each pane. One is still reading while it has a call or a timer. */
+  readonly #readers = new Map<Pane, Map<PaneId, { calls: number; timer?: NodeJS.Timeout | undefined }>>();
 
   constructor(options: TeamworkOptions) {
     this.#options = options;
     const { panes, rights } = options;
     rights.changed.on(() => this.#withdrawMoot());
     panes.closed.on((closed) => {
-      for (const reader of closed.readers.values()) clearTimeout(reader.timer);
-      for (const pane of panes.all) {
-        clearTimeout(pane.readers.get(closed.id)?.timer);
-        pane.readers.delete(closed.id);
+      for (const reader of this.#readers.get(closed)?.values() ?? []) clearTimeout(reader.timer);
+      this.#readers.delete(closed);
+      for (const readers of this.#readers.values()) {
+        clearTimeout(readers.get(closed.id)?.timer);
+        readers.delete(closed.id);
       }
     });
   }
@@ -68,12 +74,18 @@ export class Teamwork {
       throw new RequestError(409, `This agent already has ${MAX_OPENED} panes open; close one first.`);
   }
 
+  readersOf(pane: Pane): PaneState['readers'] {
+    const readers = [...(this.#readers.get(pane) ?? [])];
+    return readers.map(([id, { calls, timer }]) => ({ pane: id, now: calls > 0 || timer !== undefined }));
+  }
+
   /** The pane shows who is reading it, while `work` lasts and a little longer. */
   async reading<T>(pane: Pane, by: PaneId, work: () => T | Promise<T>): Promise<T> {
     const { panes, changed } = this.#options;
     if (pane.id === by) return work();
-    const reader = pane.readers.get(by) ?? { calls: 0, timer: undefined };
-    pane.readers.set(by, reader);
+    const readers = this.#readers.get(pane);
+    const reader = readers?.get(by) ?? { calls: 0 };
+    this.#readers.set(pane, new Map(readers).set(by, reader));
     clearTimeout(reader.timer);
     reader.timer = undefined;
     reader.calls++;
@@ -99,7 +111,7 @@ export class Teamwork {
     const moot = new AbortController();
     const request = {
       kind: 'teamwork',
-      summary: `Let “${pane.title}” work with the other panes of ${workspace.name}?`,
+      summary: `Let “${this.#options.tracker.titleOf(pane)}” work with the other panes of ${workspace.name}?`,
       detail:
         'It could list and read them, and open panes of its own to work in. It could not type into yours, or see a private one.',
       always: `Every agent in ${workspace.name}`,

@@ -134,11 +134,11 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
     );
     tryWriting('ssh', () => services.connections.install(), 'ssh cannot ask you for a password');
     endOrphans(services, services.durables.recover());
-    panes.restore();
-    if (!options.showWindow) panes.restoring.finish();
+    services.lifecycle.restore();
+    if (!options.showWindow) services.restoring.finish();
     if (!store.temporary)
       services.attachments.sweeper.start(
-        () => [...panes.all.map(({ id }) => id), ...panes.reopenable],
+        () => [...panes.all.map(({ id }) => id), ...services.lifecycle.reopenable],
         (error) =>
           notices.post(
             'attachments',
@@ -168,7 +168,7 @@ async function run(options: InstanceOptions, unlock: () => void): Promise<Instan
     await Promise.allSettled(panes.all.map((pane) => services.tracker.refresh(pane)));
     const impatience = setTimeout(() => void services.connections.stop(), REMOTE_PATIENCE_MS);
     await Promise.all([
-      panes.suspend(keep),
+      services.lifecycle.suspend(keep),
       services.privateShells.stop(),
       listeners.stop(),
       services.attachments.close(),

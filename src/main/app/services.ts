@@ -44,10 +44,14 @@ import { Approvals } from '../workspace/approvals/approvals';
 import { History } from '../workspace/history/history';
 import { Jobs } from '../workspace/jobs/jobs';
 import { Claims } from '../workspace/panes/claim';
+import { PaneLifecycle } from '../workspace/panes/lifecycle';
 import type { Pane } from '../workspace/panes/pane';
 import { Panes } from '../workspace/panes/panes';
+import { Remains } from '../workspace/panes/remains';
+import { Restoring } from '../workspace/panes/restoring';
 import { runningIn } from '../workspace/panes/running';
 import { Statuses } from '../workspace/panes/statuses';
+import { Terminals } from '../workspace/panes/terminals';
 import { Tracker } from '../workspace/panes/tracker';
 import { Workspaces } from '../workspace/panes/workspaces';
 import { PrivateShells } from '../workspace/private-shells/private-shells';
@@ -90,6 +94,9 @@ export interface Services {
   reaper: Reaper;
   workspaces: Workspaces;
   panes: Panes;
+  lifecycle: PaneLifecycle;
+  terminals: Terminals;
+  restoring: Restoring;
   tracker: Tracker;
   statuses: Statuses;
   claims: Claims;
@@ -148,7 +155,10 @@ export function createServices(options: ServicesOptions): Services {
     mac: system.os === 'macos',
     report: (text) => options.report(text),
   });
-  const credentials: Credentials = new Credentials(
+  const workspaces = new Workspaces(store, changed, system.home);
+  const panes = new Panes({ system, store, workspaces, changed });
+  const approvals = new Approvals(panes, changed);
+  const credentials = new Credentials(
     store.instance.record.tokenSecret,
     (id) => panes.find(id)?.record.reopenings ?? 0,
   );
@@ -183,14 +193,27 @@ export function createServices(options: ServicesOptions): Services {
     changed,
     settings: () => settings.values,
   });
-  const workspaces = new Workspaces(store, changed, system.home);
   const agents = new TextAgents(system, dataFolder, shellSetup);
-  const panes = new Panes({ system, store, shells, agents, workspaces, changed });
   const tracker = new Tracker(system, panes, changed);
+  const remains = new Remains(store);
+  const claims = new Claims({ system, store, shells, panes, tracker, remains, connections, changed });
+  const statuses = new Statuses({ panes, claims, approvals, changed });
+  const terminals = new Terminals({ system, shells, panes, tracker, statuses, remains, agents });
+  const restoring = new Restoring(panes, workspaces, terminals);
+  const lifecycle = new PaneLifecycle({
+    system,
+    store,
+    shells,
+    workspaces,
+    panes,
+    tracker,
+    remains,
+    terminals,
+    restoring,
+  });
   const privateShells = new PrivateShells({ system, shells, panes });
   const rights = new Rights(panes, workspaces);
   const devices = new Devices(store.devices, rights, changed);
-  const approvals = new Approvals(panes, changed);
   approvals.asked.on(({ id, summary }) =>
     options.report(`${summary} Answer with: tandem approvals allow|deny ${id}`, 'question'),
   );
@@ -198,9 +221,8 @@ export function createServices(options: ServicesOptions): Services {
     const pane = panes.find(id);
     reply(pane && approvals.ask(pane, question, withdrawn));
   });
-  const teamwork = new Teamwork({ rights, panes, workspaces, approvals, changed });
+  const teamwork = new Teamwork({ rights, panes, tracker, workspaces, approvals, changed });
   const access = new Access(credentials, panes, devices, teamwork);
-  const consent = new Consent({ rights, store: store.consents, panes, approvals, changed });
   const toolInstances = new ToolInstances({
     dataFolder,
     store: store.toolInstances,
@@ -226,8 +248,11 @@ export function createServices(options: ServicesOptions): Services {
     notices,
     changed,
   });
+  const consent = new Consent({ rights, store: store.consents, panes, tracker, jobs, approvals, changed });
   const subagents = new Subagents(store, panes, changed);
   const conversations = new Conversations({
+    lifecycle,
+    statuses,
     subagents,
     jobs,
     attachments,
@@ -258,6 +283,7 @@ export function createServices(options: ServicesOptions): Services {
     settings: () => settings.values,
   });
   const webhook = new Webhook({
+    statuses,
     atDesk: options.atDesk,
     origin: () => options.remoteOrigin(),
     panes,
@@ -270,25 +296,8 @@ export function createServices(options: ServicesOptions): Services {
     shells.applySettings();
     changed.emit();
   });
-  const state = (): AppState =>
-    buildState({
-      system,
-      store,
-      notices,
-      settings,
-      workspaces,
-      panes,
-      subagents,
-      devices,
-      watchers,
-      consent,
-      webhook,
-      toolInstances,
-      extensions,
-      statusLines,
-    });
 
-  return {
+  const services: Omit<Services, 'state' | 'liveState'> = {
     system,
     dataFolder,
     changed,
@@ -303,14 +312,17 @@ export function createServices(options: ServicesOptions): Services {
     toolInstances,
     durables,
     tracker,
-    statuses: new Statuses(panes),
+    statuses,
+    lifecycle,
+    terminals,
+    restoring,
     privateShells,
     reaper,
     shells,
     workspaces,
     panes,
     devices,
-    claims: new Claims({ system, store, shells, panes, tracker, connections, changed }),
+    claims,
     worktrees: new Worktrees({
       system,
       dataFolder,
@@ -348,11 +360,11 @@ export function createServices(options: ServicesOptions): Services {
       return [
         ...children.workingIn(chosen),
         ...conversations.workingIn(chosen),
-        ...(await jobs.runningIn(chosen, await runningIn(chosen, shells, !named))),
+        ...(await jobs.runningIn(chosen, await runningIn(chosen, { shells, tracker }, !named))),
         ...(named ? [] : await privateShells.runningOutsidePanes()),
       ];
     },
-    state,
-    liveState: new LiveState(state, panes, changed),
   };
+  const state = (): AppState => buildState(services);
+  return { ...services, state, liveState: new LiveState(state, panes, tracker, changed) };
 }

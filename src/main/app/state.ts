@@ -1,51 +1,54 @@
 // Builds the state that pages draw, by asking each feature for its part.
-import type { AppState } from '@shared/state';
-import type { System } from '@system/system';
-import type { Consent } from '../access/consent';
-import type { Devices } from '../access/devices/devices';
-import type { Watchers } from '../access/watchers';
-import type { Webhook } from '../access/webhook/webhook';
-import type { Subagents } from '../agents/subagents/subagents';
-import type { Extensions } from '../api/extensions/extensions';
-import type { StatusLines } from '../api/extensions/status-lines';
-import type { ToolInstances } from '../api/tool-instances/tool-instances';
-import type { Store } from '../storage/database/store';
-import type { Notices } from '../storage/notices';
-import type { SettingsFile } from '../storage/settings/settings-file';
-import type { Panes } from '../workspace/panes/panes';
-import type { Workspaces } from '../workspace/panes/workspaces';
+import type { AppState, PaneState } from '@shared/state';
+import type { Services } from '../api/services';
+import type { Pane } from '../workspace/panes/pane';
 
-export interface StateSources {
-  system: System;
-  store: Store;
-  notices: Notices;
-  settings: SettingsFile;
-  workspaces: Workspaces;
-  panes: Panes;
-  subagents: Subagents;
-  devices: Devices;
-  watchers: Watchers;
-  consent: Consent;
-  webhook: Webhook;
-  toolInstances: ToolInstances;
-  extensions: Extensions;
-  statusLines: StatusLines;
+type StateSources = Omit<Services, 'state' | 'liveState'>;
+
+function paneState(sources: StateSources, pane: Pane): PaneState {
+  const { id, record } = pane;
+  const { status, sinceMs, message } = sources.statuses.of(pane);
+  return {
+    id,
+    reopenings: record.reopenings,
+    view: record.view,
+    title: sources.tracker.titleOf(pane),
+    cwd: pane.cwd,
+    connection: record.connection,
+    durable: record.durable,
+    branch: sources.tracker.branchOf(pane),
+    missingFolder: sources.panes.folders.missing(pane),
+    offer: record.offer,
+    provider: record.provider,
+    worktree: record.worktree,
+    status,
+    statusSinceMs: sinceMs,
+    statusMessage: message,
+    approvals: sources.approvals.of(pane),
+    jobs: sources.jobs.summaries(pane),
+    subagents: sources.subagents.summaries(pane),
+    statuses: sources.statusLines.of(id),
+    openedBy: record.openedBy,
+    teammateIn: record.teammateIn,
+    readers: sources.teamwork.readersOf(pane),
+    private: record.private,
+    drawerOpen: record.drawerOpen,
+    drawerRatio: record.drawerRatio,
+    shell: pane.shell?.state ?? null,
+    sharedShell: pane.sharedShell?.state ?? null,
+    sharing: sources.claims.findSharing(pane.sharedShell)?.state ?? null,
+  };
 }
 
 export function buildState(sources: StateSources): AppState {
-  const { system, workspaces, subagents, statusLines, watchers } = sources;
+  const { system, workspaces, watchers } = sources;
   const panes = sources.panes.all;
   return {
     os: system.os,
     home: system.home,
     workspaces: workspaces.all,
     activeWorkspace: workspaces.active.id,
-    panes: Object.fromEntries(
-      panes.map((pane) => [
-        pane.id,
-        { ...pane.state, subagents: subagents.summaries(pane), statuses: statusLines.of(pane.id) },
-      ]),
-    ),
+    panes: Object.fromEntries(panes.map((pane) => [pane.id, paneState(sources, pane)])),
     devices: sources.devices.all,
     watchers: Object.fromEntries(panes.map((pane) => [pane.id, watchers.of(pane)])),
     consents: sources.consent.all,

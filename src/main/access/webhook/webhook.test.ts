@@ -100,7 +100,10 @@ test('no text from a terminal, a task or an agent is sent', async () => {
   await tandem.shows(terminal, PROMPT);
   await tandem.type(terminal, String.raw`printf '\e]0;hunter2\a\e]9;hunter2\a'; cat` + '\r');
   await until(() => received.length, Boolean);
-  expect(tandem.services.panes.find(terminal)).toMatchObject({ title: 'hunter2', statusMessage: 'hunter2' });
+  expect(tandem.services.state().panes[terminal]).toMatchObject({
+    title: 'hunter2',
+    statusMessage: 'hunter2',
+  });
 
   const { panes } = tandem.services;
   const tasked = await tandem.openPane({ view: 'agent' });

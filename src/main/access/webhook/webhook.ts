@@ -9,6 +9,7 @@ import type { Signal } from '@shared/signal';
 import type { SettingsFile } from '../../storage/settings/settings-file';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
+import type { Statuses } from '../../workspace/panes/statuses';
 import type { Workspaces } from '../../workspace/panes/workspaces';
 import { type Failure, publish, type Push } from './ntfy';
 import { pushAbout, testPush } from './wording';
@@ -25,6 +26,7 @@ const RECHECK_MS = 1000;
 
 interface Options {
   panes: Panes;
+  statuses: Statuses;
   workspaces: Workspaces;
   settings: SettingsFile;
   changed: Signal;
@@ -80,11 +82,11 @@ export class Webhook {
     clearTimeout(this.#recheck);
     const now = performance.now();
     this.#tried = this.#tried.filter((at) => now - at < MINUTE_MS);
-    const { atDesk, panes, settings, workspaces } = this.#options;
+    const { atDesk, panes, settings, statuses, workspaces } = this.#options;
     // Those that have waited longest go first, so that a noisy pane cannot use up the others' share.
     const followed = panes.all
       .map((pane) => ({ pane, known: this.#follow(pane) }))
-      .toSorted((a, b) => a.pane.statusSinceMs - b.pane.statusSinceMs);
+      .toSorted((a, b) => statuses.of(a.pane).sinceMs - statuses.of(b.pane).sinceMs);
     for (const { pane, known } of followed) {
       const { news } = known;
       if (news.attempts === 0) continue;
@@ -98,13 +100,15 @@ export class Webhook {
       known.triedAt = now;
       this.#tried.push(now);
       const { name } = workspaces.locate(pane.id).workspace;
-      void this.#tell(news, pushAbout(pane, name, this.#options.origin()));
+      void this.#tell(news, pushAbout(pane, news.status, name, this.#options.origin()));
     }
     if (followed.some(({ known }) => known.news.attempts > 0))
       this.#recheck = setTimeout(() => this.#check(), RECHECK_MS).unref();
   }
 
-  #follow({ id, status }: Pane): { news: News; triedAt: number } {
+  #follow(pane: Pane): { news: News; triedAt: number } {
+    const { id } = pane;
+    const { status } = this.#options.statuses.of(pane);
     const before = this.#known.get(id);
     if (before?.news.status === status) return before;
     const known = { news: { status, attempts: ATTEMPTS }, triedAt: before?.triedAt ?? -Infinity };

@@ -19,8 +19,12 @@ function nameOf({ record: { title, provider, view, openedBy } }: Pane): string {
   return agent || (view === 'agent' ? 'An agent' : 'A terminal');
 }
 
-export function pushAbout(pane: Pane, workspace: string, origin: string | undefined): Push {
-  const { status } = pane;
+export function pushAbout(
+  pane: Pane,
+  status: PaneStatus,
+  workspace: string,
+  origin: string | undefined,
+): Push {
   return {
     title: `${nameOf(pane)} ${HEADLINES[status]}`,
     message: `In ${workspace}`,

@@ -99,7 +99,7 @@ test("a child asks through its pane, follows its mode, takes a message, and leav
     (still) => !still,
   );
   expect((await talk.state()).usage.cost_usd).toBe(2);
-  expect(tandem.services.panes.get(talk.pane).reported.status).toBe('working');
+  expect(tandem.services.statuses.reported(tandem.services.panes.get(talk.pane)).status).toBe('working');
   expect((await tandem.owner.get(`/api/sessions/${talk.pane}/subagents`)).subagents).toHaveLength(1);
 });
 

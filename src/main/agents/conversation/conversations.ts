@@ -5,7 +5,9 @@ import type { PaneId } from '@shared/ids';
 import { DEFAULT_PROVIDER } from '@shared/providers';
 import type { Store } from '../../storage/database/store';
 import type { Jobs } from '../../workspace/jobs/jobs';
+import type { PaneLifecycle } from '../../workspace/panes/lifecycle';
 import type { Pane } from '../../workspace/panes/pane';
+import type { Statuses } from '../../workspace/panes/statuses';
 import { compose } from '../attachments/compose';
 import { INLINE_PDF_PAGES } from '../attachments/prompt';
 import type { Failure } from '../providers/adapter';
@@ -21,6 +23,8 @@ import { watchJobs } from './watch-jobs';
 
 export interface ConversationsOptions extends RunOptions {
   store: Store;
+  lifecycle: PaneLifecycle;
+  statuses: Statuses;
   jobs: Jobs;
 }
 
@@ -40,7 +44,7 @@ export class Conversations {
       this.#loaded.delete(pane);
     });
     panes.deleted.on(() =>
-      store.conversations.keepOnly([...panes.all.map((pane) => pane.id), ...panes.reopenable]),
+      store.conversations.keepOnly([...panes.all.map((pane) => pane.id), ...options.lifecycle.reopenable]),
     );
   }
 
@@ -103,7 +107,7 @@ export class Conversations {
         return compose(message.text, files, accepts, budget, refused);
       },
       heldJobs: () => this.#options.jobs.heldByProvider(pane),
-      setStatus: (status, message) => panes.setStatus(pane, status, message),
+      setStatus: (status, message) => this.#options.statuses.set(pane, status, message),
       ask: (request, withdrawn) => approvals.ask(pane, request, withdrawn),
       announce: (source) => this.#options.subagents.announce(pane, source),
       save: (record) => store.conversations.save(pane.id, record),

@@ -69,7 +69,7 @@ test('an agent that the person starts is guarded, also after Restart, and their 
   expect(await argv(id)).toContain('allow_login_shell=false');
   await tandem.type(id, 'git var -l | grep hookspath; exit 0\r');
   await tandem.shows(id, /hookspath=.*guards/);
-  await expect.poll(() => pane(id).status).toBe('done');
+  await expect.poll(() => tandem.services.statuses.of(pane(id)).status).toBe('done');
   await tandem.owner.post(`panes/${id}/restart`);
   expect(pane(id).shell!.state.guards).toEqual(['publish']);
   expect(pane(await tandem.openPane()).shell!.state.guards).toEqual([]);
@@ -98,7 +98,7 @@ test('Restart resumes the conversation that the agent was last in, or starts one
   const id = await tandem.openPane({ provider: 'claude', prompt: 'Only once' });
   const restarted = async () => {
     await tandem.type(id, 'exit 0\r');
-    await expect.poll(() => pane(id).status).toBe('done');
+    await expect.poll(() => tandem.services.statuses.of(pane(id)).status).toBe('done');
     await tandem.owner.post(`panes/${id}/restart`);
     return (await argv(id)).slice(1);
   };
@@ -133,17 +133,21 @@ test('the offer to resume runs nothing, outlasts other commands and failures, an
   await expect(answer(true)).rejects.toThrow('cat is running in that pane');
   await tandem.restart();
   await tandem.shows(id, PROMPT);
-  expect(pane(declined).state).toMatchObject({ provider: null, offer: null, title: 'bash' });
+  expect(tandem.services.state().panes[declined]!).toMatchObject({
+    provider: null,
+    offer: null,
+    title: 'bash',
+  });
   expect(existsSync(join(tandem.home, id))).toBe(false);
 
   rmSync(join(tandem.home, 'agents/claude'));
   await expect(answer(true)).rejects.toThrow('is not on your PATH');
-  expect(pane(id).state).toMatchObject({ offer: 'claude', shell: { exitCode: null } });
+  expect(tandem.services.state().panes[id]!).toMatchObject({ offer: 'claude', shell: { exitCode: null } });
   write('agents/claude', STAND_IN);
   await answer(true);
   expect((await argv(id)).slice(1)).toEqual(['--resume', conversation]);
   expect(where(id)).toBe(tandem.home);
-  expect(pane(id).state.offer).toBeNull();
+  expect(tandem.services.state().panes[id]!.offer).toBeNull();
 });
 
 test('a reopened pane keeps its agent, opener and worktree, and offers to resume', async () => {
@@ -230,7 +234,7 @@ test('a Gemini that could not restart itself is started again, with its message 
   await expect.poll(() => pane(id).record.conversationId).not.toBe(first);
   expect((await argv(id)).at(-1)).toBe('--prompt-interactive=Hello');
   await tandem.type(id, 'exit 42\r');
-  await expect.poll(() => pane(id).status).toBe('failed');
+  await expect.poll(() => tandem.services.statuses.of(pane(id)).status).toBe('failed');
 });
 
 test('a question about trust or a login needs the person, and is theirs alone to answer', async () => {
@@ -243,7 +247,10 @@ test('a question about trust or a login needs the person, and is theirs alone to
   ] as const;
   const check = async ([provider, question]: (typeof questions)[number]) => {
     const id = await tandem.openPane({ provider });
-    const state = () => [pane(id).status, pane(id).askingPermission];
+    const state = () => [
+      tandem.services.statuses.of(pane(id)).status,
+      tandem.services.statuses.isAskingPermission(pane(id)),
+    ];
     await argv(id);
     write(`${id}.question`, question);
     await tandem.type(id, `cat ${id}.question\r`);
@@ -261,8 +268,7 @@ test('an agent is listed once among what closing would end, beside the jobs that
   await argv(id);
   await tandem.type(id, 'sleep 601 & set -m; sleep 602 & ~/main/cli.js mcp &\r');
   await tandem.shows(id, 'serving');
-  const listed = async () =>
-    (await runningIn([pane(id)], tandem.services.shells)).map(({ command }) => command);
+  const listed = async () => (await runningIn([pane(id)], tandem.services)).map(({ command }) => command);
   await expect.poll(listed).toEqual(['codex', 'sleep 602']);
 });
 

@@ -36,6 +36,7 @@ export type ChannelServices = Uses<
   | 'panes'
   | 'privateShells'
   | 'quotas'
+  | 'restoring'
   | 'shells'
   | 'toolInstances'
   | 'watchers'
@@ -249,7 +250,7 @@ export class Channel {
   }
 
   #sendState(): void {
-    this.#services.panes.restoring.startShowing();
+    this.#services.restoring.startShowing();
     clearTimeout(this.#stateTimer);
     this.#stateTimer = undefined;
     this.#stateSentAt = performance.now();

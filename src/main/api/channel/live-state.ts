@@ -5,6 +5,7 @@ import { Signal } from '@shared/signal';
 import type { AppState } from '@shared/state';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
+import type { Tracker } from '../../workspace/panes/tracker';
 
 /**
  * Agents spin their titles ten times a second, each at its own moment. All of them together cost a page one frame in
@@ -16,14 +17,16 @@ export class LiveState {
   /** `current` may be different. Unlike the services' own signal, this includes the titles that programs set. */
   readonly changed = new Signal();
   readonly #build: () => AppState;
+  readonly #tracker: Tracker;
   readonly #retitled = new Set<Pane>();
   #state: AppState | undefined;
   #stale = true;
   #titleTimer: NodeJS.Timeout | undefined;
   #titlesAnnouncedAt = -Infinity;
 
-  constructor(build: () => AppState, panes: Panes, changed: Signal) {
+  constructor(build: () => AppState, panes: Panes, tracker: Tracker, changed: Signal) {
     this.#build = build;
+    this.#tracker = tracker;
     changed.on(() => {
       this.#stale = true;
       this.changed.emit();
@@ -39,6 +42,7 @@ export class LiveState {
     // The patch is copied because the services change some of their objects in place.
     if (this.#stale) state = applyPatch(state, structuredClone(diff(state, this.#build())));
     const titles = [...this.#retitled]
+      .map((pane) => ({ id: pane.id, title: this.#tracker.titleOf(pane) }))
       .filter(({ id, title }) => state.panes[id]?.title !== title)
       .map(({ id, title }) => [id, { title: [title] }]);
     if (titles.length > 0) state = applyPatch(state, { panes: Object.fromEntries(titles) });

@@ -4,12 +4,12 @@ import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import type { ViewerState, WatchedPane } from '@shared/viewer';
 import type { Caller } from '../../access/credentials';
-import type { Pane } from '../../workspace/panes/pane';
+import type { Sharing } from '../../terminal/sharing/sharing';
 import type { Uses } from '../services';
 import type { LiveState } from './live-state';
 
 /** Fields are named one by one, so that a new one reaches no device by accident. */
-function watched(pane: PaneState, { shell, terminalSharing }: Pane, answers: boolean): WatchedPane {
+function watched(pane: PaneState, own: Sharing | undefined, answers: boolean): WatchedPane {
   return {
     id: pane.id,
     view: pane.view,
@@ -27,13 +27,12 @@ function watched(pane: PaneState, { shell, terminalSharing }: Pane, answers: boo
     shell: pane.shell,
     sharedShell: pane.sharedShell,
     sharing: pane.sharing,
-    terminalSharing:
-      terminalSharing && terminalSharing.shell === shell ? terminalSharing.sharing.state : null,
+    terminalSharing: own?.state ?? null,
   };
 }
 
 export function viewerState(
-  services: Uses<'access' | 'toolInstances'> & { liveState: LiveState },
+  services: Uses<'access' | 'claims' | 'toolInstances'> & { liveState: LiveState },
   caller: Caller,
 ): ViewerState {
   const { access } = services;
@@ -47,7 +46,9 @@ export function viewerState(
       .flatMap(({ layout }) => panesOf(layout))
       .flatMap((pane) => {
         const [state, visible] = [panes[pane], seen.get(pane)];
-        return state && visible ? [watched(state, visible, grant !== 'view')] : [];
+        return state && visible
+          ? [watched(state, services.claims.findSharing(visible.shell), grant !== 'view')]
+          : [];
       }),
   }));
   const toolInstances = access.grantOf(caller) ? services.toolInstances.of(caller).length : 0;

@@ -3,7 +3,10 @@ import type { Pane as PublicPane, ServerApi, SubagentSource } from 'tandem-exten
 import { z } from 'zod';
 import { RequestError } from '@shared/errors';
 import { PaneId } from '@shared/ids';
+import type { Jobs } from '../../workspace/jobs/jobs';
 import type { Pane } from '../../workspace/panes/pane';
+import type { Statuses } from '../../workspace/panes/statuses';
+import type { Tracker } from '../../workspace/panes/tracker';
 import { checked } from './checked';
 import type { Routes } from './routes';
 import type { Scope } from './scope';
@@ -12,7 +15,13 @@ import type { StatusLines } from './status-lines';
 import { subagentsApi, type SubagentsApiServices } from './subagents-api';
 import type { Tools } from './tools';
 
-export interface ServerApiServices extends ShellsApiServices, SubagentsApiServices {
+interface PaneServices {
+  tracker: Tracker;
+  statuses: Statuses;
+  jobs: Jobs;
+}
+
+export interface ServerApiServices extends PaneServices, ShellsApiServices, SubagentsApiServices {
   statusLines: StatusLines;
   tools: Tools;
 }
@@ -27,9 +36,18 @@ export interface ApiParts {
 
 const RefusalStatus = z.literal([400, 403, 404, 409, 413, 429]);
 
-export function publicPane({ id, title, status, jobs, record }: Pane): PublicPane {
-  const { view, cwd, provider } = record;
-  return { id, view, title, cwd, provider, status, jobs: structuredClone(jobs) as PublicPane['jobs'] };
+export function publicPane({ tracker, statuses, jobs }: PaneServices, pane: Pane): PublicPane {
+  const { view, cwd, provider } = pane.record;
+  const { status } = statuses.of(pane);
+  return {
+    id: pane.id,
+    view,
+    title: tracker.titleOf(pane),
+    cwd,
+    provider,
+    status,
+    jobs: jobs.summaries(pane),
+  };
 }
 
 function guarded(scope: Scope, source: SubagentSource): SubagentSource {
@@ -55,7 +73,7 @@ export function serverApi(parts: ApiParts): ServerApi {
     pane(text) {
       const id = PaneId.safeParse(text).data;
       const pane = id && panes.find(id);
-      return pane && publicPane(pane);
+      return pane && publicPane(services, pane);
     },
     addRoute: (route) => (scope.ended ? () => undefined : routes.add(route)),
     addTool: (tool) => (scope.ended ? () => undefined : tools.add(scope, tool)),

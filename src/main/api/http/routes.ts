@@ -27,7 +27,8 @@ import { admitStream } from './streams';
 import { addToolPages, type Env } from './tool-pages';
 import { serveTool } from './tool-sockets';
 
-type RouteServices = CredentialServices & Uses<'extensions' | 'privateShells' | 'rights' | 'watchers'>;
+type RouteServices = CredentialServices &
+  Uses<'extensions' | 'jobs' | 'panes' | 'privateShells' | 'rights' | 'statuses' | 'tracker' | 'watchers'>;
 
 export interface RoutesOptions {
   services: RouteServices;

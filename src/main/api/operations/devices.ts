@@ -7,11 +7,25 @@ import type { Handlers } from './handler';
 type Names = Exclude<keyof typeof deviceOperations, 'viewer.feed' | 'viewer.input'>;
 
 type DeviceServices = Uses<
-  'access' | 'devices' | 'pairing' | 'pairingRoutes' | 'panes' | 'toolInstances' | 'version' | 'workspaces'
+  | 'access'
+  | 'devices'
+  | 'pairing'
+  | 'pairingRoutes'
+  | 'panes'
+  | 'statuses'
+  | 'toolInstances'
+  | 'tracker'
+  | 'version'
+  | 'workspaces'
 >;
 
-function viewerRows(pane: Pane, workspace: string): ViewerPane[] {
-  const { id, title, status, record, sharedShell } = pane;
+function viewerRows(
+  { statuses, tracker }: Uses<'statuses' | 'tracker'>,
+  pane: Pane,
+  workspace: string,
+): ViewerPane[] {
+  const { id, record, sharedShell } = pane;
+  const [title, { status }] = [tracker.titleOf(pane), statuses.of(pane)];
   const kind = record.view === 'term' ? 'terminal' : 'agent';
   const own: ViewerPane = { block_id: id, kind, label: title, status, workspace, cwd: record.cwd };
   if (!sharedShell) return [own];
@@ -78,7 +92,7 @@ export function deviceHandlers(services: DeviceServices): Handlers<Names> {
     'viewer.panes': (_, { caller }) => ({
       panes: panes.all
         .filter((pane) => access.sees(caller, pane))
-        .flatMap((pane) => viewerRows(pane, workspaces.locate(pane.id).workspace.name)),
+        .flatMap((pane) => viewerRows(services, pane, workspaces.locate(pane.id).workspace.name)),
     }),
   };
 }

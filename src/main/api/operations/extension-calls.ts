@@ -30,10 +30,11 @@ function panesNamed(panes: Panes, groups: Fields[]): Pane[] {
 
 /** A route that does not exist is the owner's alone, so nobody else can tell which do. */
 export async function requestExtension(
-  { access, extensions, panes, rights }: Uses<'access' | 'extensions' | 'panes' | 'rights'>,
+  services: Uses<'access' | 'extensions' | 'jobs' | 'panes' | 'rights' | 'statuses' | 'tracker'>,
   call: Pick<Call, 'caller' | 'signal'>,
   request: ExtensionRequest,
 ): Promise<{ json: object } | { feed: Permitted<FeedOffer> }> {
+  const { access, extensions, panes, rights } = services;
   const { name, method, target } = request;
   const [, path = '', query] = /^([^?]*)(.*)$/s.exec(target) ?? [];
   const running = extensions.find(name)?.running;
@@ -63,7 +64,7 @@ export async function requestExtension(
       pane(text) {
         const id = PaneId.safeParse(text).data;
         if (!id) throw new RequestError(404, `There is no pane ${text}.`);
-        return publicPane(access.pane(caller, id));
+        return publicPane(services, access.pane(caller, id));
       },
       signal,
     }),

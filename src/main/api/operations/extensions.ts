@@ -10,7 +10,9 @@ import type { Handlers } from './handler';
 import { paneIdOf } from './ptyshell';
 
 export function extensionHandlers(
-  services: Uses<'access' | 'extensions' | 'panes' | 'rights' | 'system' | 'tools'>,
+  services: Uses<
+    'access' | 'extensions' | 'jobs' | 'panes' | 'rights' | 'statuses' | 'system' | 'tools' | 'tracker'
+  >,
 ): Handlers<keyof typeof extensionOperations> {
   const { access, extensions, system, tools } = services;
   return {
@@ -67,7 +69,7 @@ export function extensionHandlers(
     async 'tools.call'({ name, input, agent_block_id }, { caller, signal }) {
       const tool = tools.get(name);
       const pane = access.pane(caller, paneIdOf(caller, agent_block_id));
-      return { text: await tool.run(input, publicPane(pane), signal) };
+      return { text: await tool.run(input, publicPane(services, pane), signal) };
     },
   };
 }

@@ -7,7 +7,17 @@ import type { Uses } from '../services';
 import type { Handlers } from './handler';
 
 export function historyHandlers(
-  services: Uses<'access' | 'conversations' | 'history' | 'panes' | 'store' | 'subagents' | 'system'>,
+  services: Uses<
+    | 'access'
+    | 'conversations'
+    | 'history'
+    | 'panes'
+    | 'statuses'
+    | 'store'
+    | 'subagents'
+    | 'system'
+    | 'tracker'
+  >,
 ): Handlers<keyof typeof historyOperations> {
   const { access, history } = services;
   return {

@@ -90,7 +90,7 @@ export function jobHandlers(
     },
 
     'jobs.list'({ pane }, { caller }) {
-      const all = access.pane(caller, pane).jobs;
+      const all = jobs.summaries(access.pane(caller, pane));
       const owner = access.grantOf(caller) === 'owner';
       return {
         supported: system.os !== 'windows',

@@ -6,9 +6,19 @@ import type { Uses } from '../services';
 import type { Handlers } from './handler';
 
 export function lifecycleHandlers(
-  services: Uses<'access' | 'panes' | 'privateShells' | 'quit' | 'runningIn' | 'shellSetup' | 'tracker'>,
+  services: Uses<
+    | 'access'
+    | 'lifecycle'
+    | 'panes'
+    | 'privateShells'
+    | 'quit'
+    | 'runningIn'
+    | 'shellSetup'
+    | 'terminals'
+    | 'tracker'
+  >,
 ): Handlers<keyof typeof lifecycleOperations> {
-  const { shellSetup, panes, tracker } = services;
+  const { shellSetup, panes, terminals, tracker } = services;
 
   async function runOffer(pane: Pane, command: string, by: Typist): Promise<void> {
     const { provider } = pane.record;
@@ -16,9 +26,9 @@ export function lifecycleHandlers(
     await tracker.refresh(pane);
     // It may have closed meanwhile.
     panes.stillOpen(pane);
-    if (pane.foreground)
-      throw new RequestError(409, `${pane.foreground.name} is running in that pane; end it first.`);
-    if (provider) panes.terminals.resumeAgent(pane, provider);
+    const program = tracker.foregroundOf(pane);
+    if (program) throw new RequestError(409, `${program.name} is running in that pane; end it first.`);
+    if (provider) terminals.resumeAgent(pane, provider);
     else if (!pane.shell || pane.shell.enter(command, by))
       throw new RequestError(409, "That pane's shell is not running.");
   }
@@ -32,11 +42,11 @@ export function lifecycleHandlers(
     },
 
     'panes.restart'({ id }) {
-      panes.terminals.restart(panes.get(id));
+      terminals.restart(panes.get(id));
       return {};
     },
 
-    'panes.reopen': () => ({ block_id: panes.reopen() }),
+    'panes.reopen': () => ({ block_id: services.lifecycle.reopen() }),
 
     async 'panes.offer'({ id, accept }, { caller }) {
       const pane = panes.get(id);
@@ -46,7 +56,7 @@ export function lifecycleHandlers(
       panes.update(pane, { offer: null });
       try {
         if (accept) await runOffer(pane, offer, services.access.typist(caller));
-        else if (provider) panes.terminals.forgetAgent(pane, provider);
+        else if (provider) terminals.forgetAgent(pane, provider);
       } catch (error) {
         panes.update(pane, { offer });
         throw error;

@@ -21,6 +21,7 @@ export type OpeningServices = Uses<
   | 'consent'
   | 'conversations'
   | 'durables'
+  | 'lifecycle'
   | 'panes'
   | 'settings'
   | 'shellSetup'
@@ -83,7 +84,7 @@ function inheritedFolder(services: OpeningServices, caller: Caller, input: Reque
 
 export async function openPane(services: OpeningServices, call: Call, input: Request): Promise<Pane> {
   const { caller } = call;
-  const { conversations, system, shellSetup, panes, settings, tracker, workspaces, worktrees } = services;
+  const { conversations, system, shellSetup, lifecycle, settings, tracker, workspaces, worktrees } = services;
   check(input);
   const connection = await checkedConnection(services, caller, input.connection);
   if (input.view === 'agent' && input.provider !== undefined) listingOf(settings.values, input.provider);
@@ -107,7 +108,7 @@ export async function openPane(services: OpeningServices, call: Call, input: Req
   const hint = input.title || input.prompt || input.provider || '';
   const made = input.worktree || input.branch ? await worktrees.create(cwd, input.branch, hint) : undefined;
   try {
-    const pane = panes.open({
+    const pane = lifecycle.open({
       ...input,
       cwd: made?.cwd ?? cwd,
       remote: connection && {

@@ -8,13 +8,29 @@ import type { Handlers } from './handler';
 import { type OpeningServices, openPane } from './open-pane';
 
 export function paneHandlers(
-  services: OpeningServices & Uses<'claims' | 'credentials'>,
+  services: OpeningServices & Uses<'claims' | 'credentials' | 'statuses' | 'terminals'>,
 ): Handlers<keyof typeof paneOperations> {
-  const { access, panes, claims, teamwork, tracker, worktrees } = services;
+  const { access, panes, claims, lifecycle, statuses, teamwork, terminals, tracker, workspaces, worktrees } =
+    services;
 
   function summary(caller: Caller, pane: Pane): PaneSummary {
-    const opener = pane.record.openedBy && panes.find(pane.record.openedBy);
-    return { ...panes.summary(pane), ...(opener && !access.sees(caller, opener) && { opened_by: null }) };
+    const { record } = pane;
+    const opener = record.openedBy && panes.find(record.openedBy);
+    return {
+      block_id: pane.id,
+      workspace_id: workspaces.locate(pane.id).workspace.id,
+      view: record.view,
+      title: tracker.titleOf(pane),
+      cwd: pane.cwd,
+      connection: record.connection,
+      durable: record.durable,
+      status: statuses.of(pane).status,
+      private: record.private,
+      shell_id: pane.sharedShell?.id ?? null,
+      provider: record.provider,
+      opened_by: opener && !access.sees(caller, opener) ? null : record.openedBy,
+      worktree: record.worktree,
+    };
   }
 
   return {
@@ -24,11 +40,11 @@ export function paneHandlers(
       panes: access.panes(caller).map((pane) => summary(caller, pane)),
     }),
 
-    async 'panes.update'(input) {
+    async 'panes.update'(input, { caller }) {
       const pane = panes.get(input.id);
       if (input.durable)
         await services.durables.check(pane.record.view, remotePlaceOf(pane.record)?.connection);
-      if (input.durable !== undefined) await panes.terminals.setDurable(pane, input.durable);
+      if (input.durable !== undefined) await terminals.setDurable(pane, input.durable);
       const { record } = pane;
       panes.update(pane, {
         title: input.title === undefined ? record.title : input.title || null,
@@ -37,13 +53,13 @@ export function paneHandlers(
         drawerRatio: clampRatio(input.drawer_ratio ?? record.drawerRatio),
       });
       if (input.teammate !== undefined) teamwork.setTeammate(pane, input.teammate);
-      return panes.summary(pane);
+      return summary(caller, pane);
     },
 
     async 'panes.close'({ id, keep, remove_worktree }, { caller }) {
       const pane = access.pane(caller, id, 'opener');
       const { worktree } = pane.record;
-      await panes.close([pane], keep);
+      await lifecycle.close([pane], keep);
       if (!remove_worktree || !worktree) return {};
       // Another pane may have gone into it a moment ago.
       await Promise.all(panes.all.map((other) => tracker.refresh(other)));
@@ -51,7 +67,7 @@ export function paneHandlers(
     },
 
     'panes.status'({ id, status, message }, { caller }) {
-      panes.setStatus(access.pane(caller, id), status, message);
+      statuses.set(access.pane(caller, id), status, message);
       return {};
     },
 

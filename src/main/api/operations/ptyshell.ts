@@ -95,7 +95,7 @@ async function awaitStart(shell: Shell): Promise<void> {
 }
 
 export function ptyshellHandlers(
-  services: Uses<'access' | 'claims' | 'connections' | 'consent' | 'panes'>,
+  services: Uses<'access' | 'claims' | 'connections' | 'consent' | 'panes' | 'tracker'>,
 ): Handlers<Names> {
   const { access, panes, claims, consent } = services;
 
@@ -121,7 +121,8 @@ export function ptyshellHandlers(
   function reach(caller: Caller, target: Target): Claim | undefined {
     const id = paneIdOf(caller, target.agent_block_id);
     if (caller.kind === 'agent' && caller.pane !== id) return undefined;
-    const { sharedShell: shell, sharing } = panes.find(id) ?? {};
+    const shell = panes.find(id)?.sharedShell;
+    const sharing = claims.findSharing(shell);
     return sharing && shell?.id === target.shell_id ? { shell, sharing } : undefined;
   }
 
@@ -137,7 +138,14 @@ export function ptyshellHandlers(
       shell.noteAgentJoined();
       const { program, connection, standIn } = shell.state;
       const notes = standIn ? [standIn] : undefined;
-      return { shell_id: shell.id, shell: program, connection, pane_title: pane.title, warning, notes };
+      return {
+        shell_id: shell.id,
+        shell: program,
+        connection,
+        pane_title: services.tracker.titleOf(pane),
+        warning,
+        notes,
+      };
     },
 
     'ptyshell.input'({ text, keys, ...target }, { caller }) {

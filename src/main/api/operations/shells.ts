@@ -39,9 +39,8 @@ export function shellHandlers({ access, claims }: Uses<'access' | 'claims'>): Ha
 
   function sharingOf(caller: Caller, id: ShellId): Sharing {
     const { pane, shell } = access.shell(caller, id);
-    if (!pane.sharing || shell !== pane.sharedShell)
-      throw new RequestError(409, 'That is not a shared shell.');
-    return pane.sharing;
+    if (shell !== pane.sharedShell) throw new RequestError(409, 'That is not a shared shell.');
+    return claims.sharingOf(pane, shell);
   }
 
   return {
@@ -55,7 +54,7 @@ export function shellHandlers({ access, claims }: Uses<'access' | 'claims'>): Ha
     },
     async 'shells.draft'({ id }, { caller }) {
       const { pane, shell } = access.shell(caller, id);
-      const asksForSecret = shell === pane.sharedShell && Boolean(pane.sharing?.state.secret);
+      const asksForSecret = shell === pane.sharedShell && Boolean(claims.findSharing(shell)?.state.secret);
       return { draft: await hasUnfinishedLine(shell, asksForSecret) };
     },
     'shells.endSudo'({ id, enabled }, { caller }) {

@@ -31,7 +31,8 @@ export function teamworkHandlers({
   changed,
   claims,
   panes,
-}: Uses<'access' | 'changed' | 'claims' | 'panes'>): Handlers<keyof typeof teamworkOperations> {
+  statuses,
+}: Uses<'access' | 'changed' | 'claims' | 'panes' | 'statuses'>): Handlers<keyof typeof teamworkOperations> {
   return {
     'shells.run'({ id, command, timeout_ms }, { caller, signal }) {
       const { pane, shell } = access.shell(caller, id, 'opener');
@@ -49,7 +50,7 @@ export function teamworkHandlers({
         if (shell !== pane.shell) return;
         requireItsAgent(pane);
         requireItsProgram(pane);
-        if (caller.kind === 'agent' && pane.askingPermission)
+        if (caller.kind === 'agent' && statuses.isAskingPermission(pane))
           throw new RequestError(
             403,
             'That pane is asking for a permission, which only the person may give.',
@@ -76,11 +77,11 @@ export function teamworkHandlers({
     async 'panes.wait'({ id, until, timeout_ms }, { caller, signal }) {
       const deadline = performance.now() + timeout_ms;
       for (let pane = access.pane(caller, id, 'teammate'); ; pane = access.pane(caller, id, 'teammate')) {
-        const seen = pane.status === 'idle' && !until.includes('idle') ? pane.seenResult : undefined;
-        const status = seen ?? pane.status;
+        const now = statuses.of(pane);
+        const status = (now.status === 'idle' && !until.includes('idle') && now.seen) || now.status;
         const reached = until.includes(status);
         const left = signal.aborted ? 0 : deadline - performance.now();
-        if (reached || left <= 0) return { reached, status, message: pane.statusMessage };
+        if (reached || left <= 0) return { reached, status, message: now.message };
         requireItsAgent(pane);
         await nextSignal<unknown>([changed, panes.closed], left, signal);
       }

@@ -34,28 +34,20 @@ export function terminalHandlers(
   services: Uses<
     | 'access'
     | 'connections'
+    | 'lifecycle'
     | 'notices'
     | 'panes'
     | 'privateShells'
     | 'settings'
-    | 'shells'
     | 'shellSetup'
+    | 'shells'
     | 'system'
+    | 'tracker'
     | 'workspaces'
   >,
 ): Handlers<keyof typeof terminalOperations> {
-  const {
-    system,
-    access,
-    connections,
-    shellSetup,
-    notices,
-    panes,
-    privateShells,
-    shells,
-    workspaces,
-    settings,
-  } = services;
+  const { system, access, connections, shellSetup, notices, panes, privateShells, workspaces, settings } =
+    services;
 
   /** These operations are the owner's alone, so they serve private shells too. */
   function originOf(caller: Caller, id: ShellId): Origin {
@@ -75,12 +67,12 @@ export function terminalHandlers(
 
   /** An editor that ended well leaves no result to read, so its pane goes, unless that would end something else. */
   async function leaveEditor(pane: Pane, origin: Pane | undefined): Promise<void> {
-    const busy = (await runningIn([pane], shells)).length > 0;
+    const busy = (await runningIn([pane], services)).length > 0;
     if (busy || !panes.isOpen(pane) || pane.sharedShell || pane.shell?.running) return;
     const { activeTab, tabs } = workspaces.active;
     const watched = tabs.some(({ id, focused }) => id === activeTab && focused === pane.id);
     if (watched && origin && panes.find(origin.id)) workspaces.focus(origin.id);
-    await panes.close([pane]);
+    await services.lifecycle.close([pane]);
   }
 
   return {
@@ -101,7 +93,7 @@ export function terminalHandlers(
         return { block_id: null };
       }
       const from = shell_id && originOf(caller, shell_id);
-      const pane = panes.open({
+      const pane = services.lifecycle.open({
         view: 'term',
         cwd: from ? directory : pathsOf(system).dirname(file),
         title: pathsOf(system).basename(file),

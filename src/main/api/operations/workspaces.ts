@@ -12,10 +12,13 @@ function summary({ id, name, folder }: Workspace): Output<'workspaces.create'> {
 
 export function workspaceHandlers({
   system,
+  lifecycle,
   panes,
   statuses,
   workspaces,
-}: Uses<'system' | 'panes' | 'statuses' | 'workspaces'>): Handlers<keyof typeof workspaceOperations> {
+}: Uses<'lifecycle' | 'panes' | 'statuses' | 'system' | 'workspaces'>): Handlers<
+  keyof typeof workspaceOperations
+> {
   return {
     'workspaces.list': () => ({ workspaces: workspaces.all.map(summary) }),
 
@@ -34,13 +37,13 @@ export function workspaceHandlers({
     },
 
     async 'workspaces.close'({ id, keep }) {
-      await panes.closeWorkspace(workspaces.get(id), keep);
+      await lifecycle.closeWorkspace(workspaces.get(id), keep);
       return {};
     },
 
     async 'tabs.close'({ id, keep }) {
       const inside = panesOf(workspaces.tab(id).tab.layout).map((pane) => panes.get(pane));
-      await panes.close(inside, keep);
+      await lifecycle.close(inside, keep);
       return {};
     },
 

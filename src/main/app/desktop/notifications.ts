@@ -12,14 +12,14 @@ const hasFocus = (): boolean => BrowserWindow.getFocusedWindow() !== null;
 export const isAtDesk = (): boolean => hasFocus() && powerMonitor.getSystemIdleTime() < AWAY_SECONDS;
 
 export function notifyOfPanes(services: Services, showWindow: () => void): void {
-  const { changed, panes, settings, workspaces } = services;
+  const { changed, panes, settings, statuses, tracker, workspaces } = services;
   const notifications = new ScreenNotifications(performance);
 
   const show = (pane: Pane, headline: string): Notification => {
     // Linux's notification servers read markup in a body, and a program's message is only text.
-    const text = pane.state.statusMessage ?? '';
+    const text = statuses.of(pane).message ?? '';
     const body = process.platform === 'linux' ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : text;
-    const shown = new Notification({ title: `${pane.title} ${headline}`, body });
+    const shown = new Notification({ title: `${tracker.titleOf(pane)} ${headline}`, body });
     shown.on('click', () => {
       if (panes.find(pane.id)) workspaces.focus(pane.id);
       showWindow();
@@ -38,8 +38,10 @@ export function notifyOfPanes(services: Services, showWindow: () => void): void 
       const wanted = settings.values['notifications.enabled'];
       const watched = hasFocus() ? workspaces.active : undefined;
       for (const pane of panes.all)
-        notifications.follow(pane, { wanted, seen: isOnScreen(watched, pane.id) }, (headline) =>
-          show(pane, headline),
+        notifications.follow(
+          { id: pane.id, status: statuses.of(pane).status },
+          { wanted, seen: isOnScreen(watched, pane.id) },
+          (headline) => show(pane, headline),
         );
     });
   });

@@ -84,7 +84,7 @@ test('when the container stops the terminal says why, and what is missing is nam
   await tandem.shows(pane, /[$#]$/);
   await engine.kill(name);
   await tandem.shows(pane, `The container ${name} has stopped, with exit code 137`);
-  await expect.poll(() => tandem.services.panes.get(pane).status).toBe('failed');
+  await expect.poll(() => tandem.services.state().panes[pane]!.status).toBe('failed');
 
   const refusal = async (client: typeof agent, path: string, wanted: string) => {
     const { status, body } = await client.send('POST', path, { view: 'term', connection: wanted });

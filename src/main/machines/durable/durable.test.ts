@@ -214,7 +214,7 @@ test('closing the pane ends what was detached, even before Tandem has attached a
     (names) => names.join() === 'sleep,sleep',
   );
   await tandem.restart();
-  await tandem.services.panes.close([tandem.services.panes.get(pane)]);
+  await tandem.services.lifecycle.close([tandem.services.panes.get(pane)]);
   expect(isAlive(pid)).toBe(false);
 });
 

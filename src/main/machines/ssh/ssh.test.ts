@@ -128,7 +128,7 @@ test('a remote password prompt is reported as one, and a question as a question'
   expect(await run('read -s -p "Password: " x; echo "${#x} letters"')).toMatchObject({
     state: 'needs_secret',
   });
-  expect(box.tandem.services.panes.get(box.pane).statusMessage).toBe('box is waiting for a password');
+  expect(box.tandem.services.state().panes[box.pane]!.statusMessage).toBe('box is waiting for a password');
   await box.tandem.owner.post(`shells/${shell}/secret`, { text: 'hunter2' });
   expect(await call('wait', { shell_id: shell, until: 'done' })).toMatchObject({
     output: 'Password: 7 letters',
@@ -283,7 +283,7 @@ test('what a remote shell left running is listed, keeps its pane open at exit, a
       { block_id: pane, pid: left, name: 'sleep', command: 'sleep 999', detached: false, connection: BOX },
     ]);
   await tandem.type(pane, 'exit 0\r');
-  await expect.poll(() => tandem.services.panes.get(pane).status).toBe('done');
+  await expect.poll(() => tandem.services.state().panes[pane]!.status).toBe('done');
   await tandem.owner.delete(`panes/${pane}`);
   await gone(left);
   expect(isAlive(spared)).toBe(true);

@@ -48,6 +48,6 @@ test('in a durable shell, a password is typed only while its prompt waits, and i
     tandem,
     pane,
     tandem.home,
-    () => tandem.services.panes.get(pane).terminalSharing?.sharing.state,
+    () => tandem.services.claims.findSharing(tandem.shell(pane))?.state,
   );
 });

@@ -10,7 +10,7 @@ test('a bad answer leaves the question waiting, and the first good one wins', as
   const pane = panes.get(await tandem.openPane({ view: 'agent' }));
   const verdict = approvals.ask(pane, { kind: 'question', summary: 'Two questions', questions: QUESTIONS });
   const answer = (body: object) => tandem.owner.send('POST', `approvals/${id}`, body);
-  const id = pane.approvals[0]!.id;
+  const id = approvals.of(pane)[0]!.id;
 
   expect((await answer({})).body.error).toBe('allow: is required.');
   expect((await answer({ allow: true, answer: 'one' })).body.error).toMatch(/^answer: .* 2\.$/);
@@ -21,7 +21,7 @@ test('a bad answer leaves the question waiting, and the first good one wins', as
   ]);
   expect(race.map(({ status }) => status).sort((a, b) => a - b)).toEqual([200, 409]);
   expect(await verdict).toEqual({ allow: true, always: false, answers: ['a', 'b'] });
-  expect(pane.status).toBe('idle');
+  expect(tandem.services.statuses.of(pane).status).toBe('idle');
 });
 
 test("a private pane's approval is hidden from a phone, and one that is withdrawn has no verdict", async () => {

@@ -25,14 +25,20 @@ export class Approvals {
   readonly asked = new Signal<Approval>();
   readonly #changed: Signal;
   readonly #waiting = new Map<string, { approval: Approval; pane: Pane; settle(verdict?: Verdict): void }>();
+  readonly #ofPane = new WeakMap<Pane, readonly Approval[]>();
   readonly #settled = new Map<string, Pane>();
 
   constructor(panes: Panes, changed: Signal) {
     this.#changed = changed;
     panes.closed.on((pane) => {
-      for (const { id } of pane.approvals) this.#waiting.get(id)?.settle();
+      for (const { id } of this.of(pane)) this.#waiting.get(id)?.settle();
       for (const [id, its] of this.#settled) if (its === pane) this.#settled.delete(id);
     });
+  }
+
+  /** What the pane is waiting for the person to answer, oldest first. */
+  of(pane: Pane): readonly Approval[] {
+    return this.#ofPane.get(pane) ?? [];
   }
 
   /** Oldest first. */
@@ -43,7 +49,7 @@ export class Approvals {
   /** There is no verdict if the question is withdrawn, by `withdrawn` or by its pane closing. */
   ask(pane: Pane, request: Request, withdrawn?: AbortSignal): Promise<Verdict | undefined> {
     if (withdrawn?.aborted) return Promise.resolve(undefined);
-    if (pane.approvals.length >= MAX_FOR_A_PANE)
+    if (this.of(pane).length >= MAX_FOR_A_PANE)
       return Promise.resolve({
         allow: false,
         always: false,
@@ -60,13 +66,16 @@ export class Approvals {
         this.#settled.set(id, pane);
         const [oldest = ''] = this.#settled.keys();
         if (this.#settled.size > SETTLED_KEPT) this.#settled.delete(oldest);
-        pane.approvals = pane.approvals.filter((other) => other !== approval);
+        this.#ofPane.set(
+          pane,
+          this.of(pane).filter((other) => other !== approval),
+        );
         resolve(verdict);
         this.#changed.emit();
       };
       withdrawn?.addEventListener('abort', withdraw);
       this.#waiting.set(id, { approval, pane, settle });
-      pane.approvals = [...pane.approvals, approval];
+      this.#ofPane.set(pane, [...this.of(pane), approval]);
       this.asked.emit(approval);
       this.#changed.emit();
     });

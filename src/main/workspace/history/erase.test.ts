@@ -164,7 +164,9 @@ test.each([
     };
     await tandem.type(pane, `grep ${SECRET}\r`);
     await expect
-      .poll(() => running().then(() => tandem.services.panes.get(pane).foreground?.name))
+      .poll(() =>
+        running().then(() => tandem.services.tracker.foregroundOf(tandem.services.panes.get(pane))?.name),
+      )
       .toBe('grep');
     await erase(tandem, pane);
     expect(await running()).toBeNull();

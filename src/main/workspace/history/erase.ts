@@ -9,6 +9,8 @@ import { UNKNOWN_TEXT } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
+import type { Statuses } from '../panes/statuses';
+import type { Tracker } from '../panes/tracker';
 import type { History } from './history';
 import { wipeFor } from './wipe';
 
@@ -16,6 +18,8 @@ interface EraseOptions {
   system: System;
   store: Store;
   panes: Panes;
+  tracker: Tracker;
+  statuses: Statuses;
   history: History;
   /** An agent's tool cards repeat the shared shell's text. `refused` is awaited each time that the disk refuses. */
   conversations: { eraseCards(pane: Pane, refused: () => Promise<void>): Promise<void> };
@@ -30,15 +34,6 @@ function isEditingLine({ running, commands, output }: Shell): boolean {
 /** The file holds an agent's last command. One that is on its way to the shell still needs it. */
 function removeCommandFile(shell: Shell | undefined): void {
   if (!shell?.commands.sending) shell?.removeCommandFile();
-}
-
-/** What a pane remembers of its own shell: the command to offer again, and the text of a program's notification. */
-function forgetProgram(panes: Panes, pane: Pane): void {
-  const { provider, offer } = pane.record;
-  // The offer to resume an agent is only its name.
-  panes.update(pane, { offer: provider ? offer : null, running: null });
-  pane.erasedProgram = pane.foreground?.pid;
-  panes.setStatus(pane, pane.reported.status, null);
 }
 
 function stillStored(): RequestError {
@@ -68,7 +63,7 @@ function purgeWithCards({ store, conversations }: EraseOptions, pane: Pane): Pro
 }
 
 export function eraseShell(options: EraseOptions, pane: Pane, shell: Shell): Promise<void> {
-  const { system, store, panes, history } = options;
+  const { system, store, tracker, statuses, history } = options;
   const { commands, output } = shell;
   // PowerShell's line editor and ConPTY remember which row they are on. Others move relative to the cursor.
   const inPlace = system.os === 'windows' || isPowerShell(shell.program);
@@ -81,7 +76,9 @@ export function eraseShell(options: EraseOptions, pane: Pane, shell: Shell): Pro
   history.forget(pane.id, shell.id);
   removeCommandFile(shell);
   if (shell !== pane.shell) return purgeWithCards(options, pane);
-  forgetProgram(panes, pane);
+  tracker.forgetProgram(pane);
+  // A status's message can be the text of a program's notification.
+  statuses.set(pane, statuses.reported(pane).status);
   return purge(store);
 }
 

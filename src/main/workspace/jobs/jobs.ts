@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ParsedInput } from '@shared/api';
+import type { JobSummary } from '@shared/api/jobs';
 import type { RunningProcess } from '@shared/api/lifecycle';
 import type { Remote } from '@shared/connection';
 import { messageOf, RequestError } from '@shared/errors';
@@ -66,6 +67,10 @@ export class Jobs {
   /** Oldest first. */
   of(pane: Pane): readonly Job[] {
     return this.#jobs.get(pane) ?? [];
+  }
+
+  summaries(pane: Pane): JobSummary[] {
+    return this.of(pane).map(({ summary }) => summary);
   }
 
   async start(
@@ -169,7 +174,6 @@ export class Jobs {
     for (const job of forgotten) job.output?.discard();
     const left = this.of(pane).filter((job) => !forgotten.includes(job));
     this.#jobs.set(pane, left);
-    pane.jobs = left.map(({ summary }) => summary);
     this.#options.changed.emit();
   }
 

@@ -16,18 +16,18 @@ import type { Shells } from '../../terminal/shells/shells';
 import type { RemotePlace } from '../../terminal/shells/sources';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
-import { drawerRemains } from './remains';
+import type { Remains } from './remains';
 import type { Tracker } from './tracker';
 
 /** Wide, so that output meant for an agent seldom wraps. */
 const DEFAULT_SIZE: Size = { rows: 25, cols: 200 };
 
-/** How a new shell should start. A running one ignores it. */
+/** How a new shared shell should start. The folder and size are ignored if one is running already. */
 export interface ClaimRequest {
   cwd?: string | undefined;
   rows?: number | undefined;
   cols?: number | undefined;
-  /** A running one on another is a 409. */
+  /** Refused with 409 if the pane's shared shell is already running on a different connection. */
   connection?: string | undefined;
   /** For an agent: throws unless it may use the shell with this id, which may not exist yet. */
   admit?: ((remote: Remote, id: ShellId) => Promise<void>) | undefined;
@@ -45,6 +45,7 @@ export interface ClaimsOptions {
   shells: Shells;
   panes: Panes;
   tracker: Tracker;
+  remains: Remains;
   connections: Connections;
   changed: Signal;
 }
@@ -68,13 +69,13 @@ function refuseOther(current: string | undefined, wanted: string): void {
   );
 }
 
-/** One that was lost is tried again, since whoever was using it still thinks that they are there. */
+/** Reuse a dropped connection: its user expects the next command to run on that host, not locally. */
 function usualConnection({ sharedShell, record }: Pane): string {
   const { connection, disconnected, exitCode } = sharedShell?.state ?? {};
   return (connection && (exitCode === null || disconnected) ? connection : undefined) ?? record.connection;
 }
 
-/** With no directory asked for, it is where the last shell there was, or else where the pane is. */
+/** With no directory asked for, the shell starts where the last one on that connection was, or else where the pane is. */
 function placeOn(connection: Remote, { sharedShell, record }: Pane, cwd: string | undefined): RemotePlace {
   if (cwd) return { connection, cwd };
   const resumes =
@@ -86,6 +87,7 @@ function placeOn(connection: Remote, { sharedShell, record }: Pane, cwd: string 
 export class Claims {
   readonly #options: ClaimsOptions;
   readonly #starting = new Set<Starting>();
+  readonly #sharings = new WeakMap<Shell, Sharing>();
 
   constructor(options: ClaimsOptions) {
     this.#options = options;
@@ -122,16 +124,16 @@ export class Claims {
 
   /** An agent's way into either of a pane's shells. A terminal's own gets one only when an agent first needs it. */
   sharingOf(pane: Pane, shell: Shell): Sharing {
-    if (pane.sharing && shell === pane.sharedShell) return pane.sharing;
-    if (pane.terminalSharing?.shell !== shell) {
-      const occupant = pane.record.command ? 'program' : 'shell';
-      pane.terminalSharing = { shell, sharing: new Sharing(this.#options.system, shell, occupant) };
-      pane.terminalSharing.sharing.changed.on(() => this.#options.changed.emit());
-    }
-    return pane.terminalSharing.sharing;
+    const occupant = pane.record.command ? 'program' : 'shell';
+    return this.findSharing(shell) ?? this.#share(shell, new Sharing(this.#options.system, shell, occupant));
   }
 
-  /** It is kept with the pane, so that it lasts until Hand back even if the shell is replaced meanwhile. */
+  /** Nothing for a terminal's own shell that no agent has used. */
+  findSharing(shell: Shell | undefined): Sharing | undefined {
+    return shell && this.#sharings.get(shell);
+  }
+
+  /** A take-over is stored with the pane, so that it lasts until Hand back even if the shell is replaced meanwhile. */
   setTakenOver(pane: Pane, shell: Shell, takenOver: boolean): void {
     shell.setTakenOver(takenOver);
     this.#options.panes.update(
@@ -150,21 +152,21 @@ export class Claims {
       if (hold) await Promise.race([hold.ready, hold.asked]);
       if (!pane.sharedShell?.running) await tracker.refresh(pane);
       // The pane may have closed meanwhile. Nothing after this waits.
-      const { sharedShell: shell, sharing } = panes.stillOpen(pane);
-      if (!shell?.running || !sharing)
+      const shell = panes.stillOpen(pane).sharedShell;
+      if (!shell?.running)
         return (claim = this.#replace(pane, shell?.id === id ? newShellId() : id, remote, request, hold));
       refuseOther(shell.state.connection, remote?.name ?? LOCAL);
-      return { shell, sharing };
+      return { shell, sharing: this.sharingOf(pane, shell) };
     } finally {
       if (!claim) hold?.release();
     }
   }
 
   #replace(pane: Pane, id: ShellId, remote: Remote | undefined, request: ClaimRequest, hold?: Hold): Claim {
-    const { system, store, shells, panes, changed } = this.#options;
+    const { system, store, shells, panes } = this.#options;
     const previous = pane.sharedShell;
     const size = { rows: request.rows ?? DEFAULT_SIZE.rows, cols: request.cols ?? DEFAULT_SIZE.cols };
-    const remains = previous ? undefined : drawerRemains(store, pane, size);
+    const remains = previous ? undefined : this.#options.remains.drawer(pane, size);
     const past = (previous ?? remains)?.past;
     const { cwd, warning } = this.#directory(pane, remote ? undefined : request.cwd, remains?.cwd);
 
@@ -186,19 +188,22 @@ export class Claims {
       // The old shell's rows have just gone, so until this its output is in memory alone.
       shell.output.save();
     }
-    pane.remains.drawer = undefined;
+    this.#options.remains.drop(pane, 'drawer');
     if (!remote) this.#followDirectory(pane, shell, cwd);
     shell.setTakenOver(pane.record.takenOver);
-    const sharing = new Sharing(system, shell);
+    const sharing = this.#share(shell, new Sharing(system, shell));
     const own = pane.record.cwd;
     if (!remote && !request.cwd && cwd !== remains?.cwd && cwd !== own)
       sharing.refuseOnce(`The folder ${own} is gone, so the shell started in ${cwd}.`);
-    sharing.changed.on(() => changed.emit());
     sharing.secretWanted.on(() => panes.update(pane, { drawerOpen: true }));
-    pane.sharedShell = shell;
-    pane.sharing = sharing;
-    changed.emit();
+    panes.setSharedShell(pane, shell);
     return { shell, sharing, warning };
+  }
+
+  #share(shell: Shell, sharing: Sharing): Sharing {
+    this.#sharings.set(shell, sharing);
+    sharing.changed.on(() => this.#options.changed.emit());
+    return sharing;
   }
 
   /** Keeps the shell's directory in its row, for the shell that follows it after a restart. */

@@ -14,7 +14,7 @@ async function withProject() {
   writeFileSync(join(bin, 'claude'), `#!/bin/sh\npwd >>${starts}\nexec cat\n`, { mode: 0o755 });
   writeFileSync(join(tandem.home, '.bash_profile'), `PATH=${bin}:$PATH\n`, { flag: 'a' });
   const started = () => (existsSync(starts) ? readFileSync(starts, 'utf8').trim().split('\n') : []);
-  const state = (pane) => tandem.services.panes.get(pane).state;
+  const state = (pane) => tandem.services.state().panes[pane]!;
   return { tandem, cwd, started, state, remove: () => rmSync(cwd, { recursive: true }) };
 }
 

@@ -19,7 +19,7 @@ export class Folders {
   readonly #system: System;
   readonly #workspaces: Workspaces;
   readonly #changed: Signal;
-  readonly #looking = new Map<Pane, NodeJS.Timeout>();
+  readonly #missing = new Map<Pane, { folder: string; recheck: NodeJS.Timeout }>();
 
   constructor(system: System, workspaces: Workspaces, changed: Signal) {
     this.#system = system;
@@ -41,25 +41,24 @@ export class Folders {
     return ownFolder(pane);
   }
 
+  /** The folder of the pane's agent or command, while that is known to be gone. */
+  missing(pane: Pane): string | null {
+    return this.#missing.get(pane)?.folder ?? null;
+  }
+
   /** Whether the pane's own folder is there. If not, the pane says so until it is. */
   check(pane: Pane): boolean {
-    const present = this.#system.canEnter(ownFolder(pane));
-    const missing = present ? null : ownFolder(pane);
+    const [folder, before] = [ownFolder(pane), this.missing(pane)];
+    const present = this.#system.canEnter(folder);
     this.forget(pane);
-    if (missing)
-      this.#looking.set(
-        pane,
-        setTimeout(() => this.check(pane), LOOK_AGAIN_MS),
-      );
-    if (missing !== pane.missingFolder) {
-      pane.missingFolder = missing;
-      this.#changed.emit();
-    }
+    if (!present)
+      this.#missing.set(pane, { folder, recheck: setTimeout(() => this.check(pane), LOOK_AGAIN_MS) });
+    if (before !== this.missing(pane)) this.#changed.emit();
     return present;
   }
 
   forget(pane: Pane): void {
-    clearTimeout(this.#looking.get(pane));
-    this.#looking.delete(pane);
+    clearTimeout(this.#missing.get(pane)?.recheck);
+    this.#missing.delete(pane);
   }
 }

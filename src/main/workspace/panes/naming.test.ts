@@ -16,8 +16,8 @@ test('the tandem command does not rename its pane, so the question that it cause
   const pane = tandem.services.panes.get(id);
   await tandem.services.tracker.refresh(pane);
   const listing = tandem.agent(id).send('GET', 'panes');
-  await expect.poll(() => pane.approvals[0]?.summary).toContain('“bash”');
-  expect(pane.foreground?.name).toBe('tandem');
+  await expect.poll(() => tandem.services.approvals.of(pane)[0]?.summary).toContain('“bash”');
+  expect(tandem.services.tracker.foregroundOf(pane)?.name).toBe('tandem');
   await tandem.owner.patch(`panes/${id}`, { teammate: true });
   await listing;
 });

@@ -19,7 +19,7 @@ export interface DrawerRemains extends ShellRemains {
   cwd: string;
 }
 
-export interface Remains {
+export interface PaneRemains {
   own?: ShellRemains | undefined;
   drawer?: DrawerRemains | undefined;
 }
@@ -35,33 +35,55 @@ function ofLive(store: Store, shell: Shell, hurried: boolean): ShellRemains {
     : { id: shell.id, past: shell.past, end: log.end };
 }
 
-/** For a terminal pane whose own shell has not started yet. */
-export function ownRemains(store: Store, pane: Pane): ShellRemains {
-  return pane.remains.own ?? stored(store, ownShellId(pane.id), DEFAULT_PANE_SIZE);
-}
+export class Remains {
+  readonly #store: Store;
+  /** Of reopened panes. Each part is dropped once a new shell has started under it. */
+  readonly #kept = new WeakMap<Pane, PaneRemains>();
 
-/** For a pane whose shared shell has not started yet. Nothing if it never had one. */
-export function drawerRemains(store: Store, pane: Pane, size = DEFAULT_PANE_SIZE): DrawerRemains | undefined {
-  const row = pane.remains.drawer ? undefined : store.blocks.sharedShellOf(pane.id);
-  return row ? { ...stored(store, row.id, size), cwd: row.cwd } : pane.remains.drawer;
-}
+  constructor(store: Store) {
+    this.#store = store;
+  }
 
-/** `hurried` takes the stored checkpoint and log, which is quicker than a snapshot of a long scrollback. */
-export function collectRemains(store: Store, pane: Pane, hurried: boolean): Remains {
-  const { shell, sharedShell: shared, record } = pane;
-  const remains: Remains = {};
-  if (record.view === 'term') remains.own = shell ? ofLive(store, shell, hurried) : ownRemains(store, pane);
-  remains.drawer = shared
-    ? { ...ofLive(store, shared, hurried), cwd: shared.remote ? record.cwd : shared.commands.cwd }
-    : drawerRemains(store, pane);
-  return remains;
-}
+  /** Whether the pane was reopened, and has yet to start its own shell. */
+  isReopening(pane: Pane): boolean {
+    return this.#kept.get(pane)?.own !== undefined;
+  }
 
-/** Stores a reopened pane's remains as checkpoints, so that they outlast a restart that comes before its shells do. */
-export function storeRemains({ blocks, logs }: Store, { id: pane, remains: { own, drawer } }: Pane): void {
-  if (drawer) blocks.saveSharedShell({ id: drawer.id, pane, cwd: drawer.cwd });
-  for (const { id, past, end } of [own, drawer].filter((shell) => shell !== undefined)) {
-    logs.erase(id, end);
-    logs.saveCheckpoint(id, { offset: end, snapshot: past.output, ...past.size });
+  /** For a terminal pane whose own shell has not started yet. */
+  own(pane: Pane): ShellRemains {
+    return this.#kept.get(pane)?.own ?? stored(this.#store, ownShellId(pane.id), DEFAULT_PANE_SIZE);
+  }
+
+  /** For a pane whose shared shell has not started yet. Nothing if it never had one. */
+  drawer(pane: Pane, size = DEFAULT_PANE_SIZE): DrawerRemains | undefined {
+    const kept = this.#kept.get(pane)?.drawer;
+    const row = kept ? undefined : this.#store.blocks.sharedShellOf(pane.id);
+    return row ? { ...stored(this.#store, row.id, size), cwd: row.cwd } : kept;
+  }
+
+  drop(pane: Pane, part: keyof PaneRemains): void {
+    this.#kept.set(pane, { ...this.#kept.get(pane), [part]: undefined });
+  }
+
+  /** `hurried` takes the stored checkpoint and log, which is quicker than a snapshot of a long scrollback. */
+  collect(pane: Pane, hurried: boolean): PaneRemains {
+    const { shell, sharedShell: shared, record } = pane;
+    const remains: PaneRemains = {};
+    if (record.view === 'term') remains.own = shell ? ofLive(this.#store, shell, hurried) : this.own(pane);
+    remains.drawer = shared
+      ? { ...ofLive(this.#store, shared, hurried), cwd: shared.remote ? record.cwd : shared.commands.cwd }
+      : this.drawer(pane);
+    return remains;
+  }
+
+  /** A reopened pane's remains are also stored as checkpoints, to outlast a restart that comes before its shells do. */
+  keep(pane: Pane, { own, drawer }: PaneRemains): void {
+    const { blocks, logs } = this.#store;
+    this.#kept.set(pane, { own, drawer });
+    if (drawer) blocks.saveSharedShell({ id: drawer.id, pane: pane.id, cwd: drawer.cwd });
+    for (const { id, past, end } of [own, drawer].filter((shell) => shell !== undefined)) {
+      logs.erase(id, end);
+      logs.saveCheckpoint(id, { offset: end, snapshot: past.output, ...past.size });
+    }
   }
 }

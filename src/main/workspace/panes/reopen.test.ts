@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { PROMPT, startTandem, type TestTandem } from '@test/support/tandem';
-import { collectRemains } from './remains';
+import { Remains } from './remains';
 
 const reopen = async (tandem: TestTandem) => (await tandem.owner.post('panes/reopen')).block_id;
 const drawer = async (tandem: TestTandem, pane: string) =>
@@ -71,7 +71,7 @@ test("a drawer's output outlasts Reopen, a restart before it is opened again, an
     await reopen(tandem);
     if (round === 1) await tandem.restart();
   }
-  expect(tandem.services.panes.get(pane).state).toMatchObject({ drawerOpen: true, drawerRatio: 0.6 });
+  expect(tandem.services.state().panes[pane]!).toMatchObject({ drawerOpen: true, drawerRatio: 0.6 });
   const second = await drawer(tandem, pane);
   await say(tandem, second, 'second');
   await tandem.type(second, 'exit\r');
@@ -132,11 +132,11 @@ test('terminals that are off screen come back with their output, even if Tandem 
   const { workspace_id } = await tandem.owner.post('workspaces', { folder: '~' });
   const [shown, hidden] = [await tandem.openPane({ workspace_id }), await tandem.openPane({ workspace_id })];
   await say(tandem, hidden, 'hidden');
-  const { panes, store } = tandem.services;
-  const hurried = collectRemains(store, panes.get(hidden), true);
+  const { lifecycle, panes, store } = tandem.services;
+  const hurried = new Remains(store).collect(panes.get(hidden), true);
   expect(hurried.own?.past.output.toString()).toContain('hidden-42');
   await tandem.owner.delete(`workspaces/${workspace_id}`);
-  panes.reopen();
+  lifecycle.reopen();
   expect([shown, hidden].map((id) => panes.get(id).shell?.running)).toEqual([true, undefined]);
   await tandem.restart();
   await tandem.shows(hidden, /hidden-42[^]*restored[^]*\$$/);
@@ -146,8 +146,8 @@ test('a durable pane that is reopened while its old shell ends has the new one a
   const tandem = await startTandem();
   const pane = await tandem.openPane({ durable: true });
   await say(tandem, pane, 'old');
-  const ending = tandem.services.panes.close([tandem.services.panes.get(pane)]);
-  tandem.services.panes.reopen();
+  const ending = tandem.services.lifecycle.close([tandem.services.panes.get(pane)]);
+  tandem.services.lifecycle.reopen();
   await ending;
   try {
     await tandem.shows(pane, /reopened[^]*\$$/);

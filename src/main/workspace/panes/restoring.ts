@@ -1,23 +1,26 @@
-// Starts the shells of restored and reopened panes, those on screen first. Each takes tens of milliseconds, which with many panes would
-// keep the window waiting for seconds.
+// Starts the shells of restored and reopened panes, those on screen first. Each takes tens of milliseconds, which with
+// many panes would keep the window waiting for seconds.
 import { panesOf } from '@shared/layout';
 import type { Pane } from './pane';
+import type { Panes } from './panes';
+import type { Terminals } from './terminals';
 import type { Workspaces } from './workspaces';
 
 /** Time for the window to draw those on screen, before the rest compete with it. */
 const HEAD_START_MS = 1500;
-/** Between two, so that typing is not held up. */
+/** The pause between two starts, so that typing is not held up. */
 const PAUSE_MS = 10;
 
 export class Restoring {
   readonly #waiting = new Set<Pane>();
   readonly #workspaces: Workspaces;
-  readonly #start: (pane: Pane) => void;
+  readonly #terminals: Terminals;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(workspaces: Workspaces, start: (pane: Pane) => void) {
+  constructor(panes: Panes, workspaces: Workspaces, terminals: Terminals) {
     this.#workspaces = workspaces;
-    this.#start = start;
+    this.#terminals = terminals;
+    panes.closed.on((pane) => this.#forget(pane));
   }
 
   begin(panes: readonly Pane[]): void {
@@ -41,10 +44,10 @@ export class Restoring {
 
   /** If it is still waiting. */
   start(pane: Pane): void {
-    if (this.forget(pane)) this.#start(pane);
+    if (this.#forget(pane)) this.#terminals.startAfresh(pane);
   }
 
-  forget(pane: Pane): boolean {
+  #forget(pane: Pane): boolean {
     const waited = this.#waiting.delete(pane);
     if (this.#waiting.size === 0) clearTimeout(this.#timer);
     return waited;

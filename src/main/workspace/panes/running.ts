@@ -3,6 +3,7 @@ import type { RunningProcess } from '@shared/api/lifecycle';
 import { isBareShell, programName } from '@system/programs';
 import type { Shells } from '../../terminal/shells/shells';
 import type { Pane } from './pane';
+import type { Tracker } from './tracker';
 
 /** Prompts and plug-ins keep these running behind every shell. Nobody would miss them. */
 const PROMPT_HELPERS = /^gitstatusd/;
@@ -19,8 +20,9 @@ export function wouldBeMissed({ name, command }: { name: string; command: string
 }
 
 /** A pane's own process, when it is a command or a shell that has become one by `exec`. */
-function ownProgram(pane: Pane): RunningProcess[] {
-  const { shell, record, foreground } = pane;
+function ownProgram(pane: Pane, tracker: Tracker): RunningProcess[] {
+  const { shell, record } = pane;
+  const foreground = tracker.foregroundOf(pane);
   if (shell?.remote && shell.running && record.command) {
     const own = { block_id: pane.id, pid: 0, name: shell.program, command: record.command.join(' ') };
     return [{ ...own, detached: false, connection: shell.remote.name }];
@@ -34,7 +36,7 @@ function ownProgram(pane: Pane): RunningProcess[] {
 
 export async function runningIn(
   panes: readonly Pane[],
-  shells: Shells,
+  { shells, tracker }: { shells: Shells; tracker: Tracker },
   quitting = false,
 ): Promise<RunningProcess[]> {
   const staying = panes.filter((pane) => quitting && pane.outlivesQuit);
@@ -47,7 +49,7 @@ export async function runningIn(
     panes.flatMap(({ record, shell }) => (record.provider && record.command && shell?.pid) || []),
   );
   return [
-    ...panes.filter((pane) => !staying.includes(pane)).flatMap(ownProgram),
+    ...panes.filter((pane) => !staying.includes(pane)).flatMap((pane) => ownProgram(pane, tracker)),
     ...started
       .filter(wouldBeMissed)
       .filter(({ group, command }) => !OWN_SERVER.test(command) && !(group && agents.has(group)))

@@ -13,7 +13,9 @@ async function speakingPane() {
   const pane = await tandem.openPane();
   await tandem.shows(pane, PROMPT);
   await tandem.type(pane, 'mkfifo pipe; stty -echo; cat <> pipe\r');
-  await expect.poll(() => tandem.services.panes.get(pane).foreground?.name).toBe('cat');
+  await expect
+    .poll(() => tandem.services.tracker.foregroundOf(tandem.services.panes.get(pane))?.name)
+    .toBe('cat');
   const clock = stopClock();
   clock.advance(5000);
   let serial = 0;
@@ -53,7 +55,7 @@ test('a pane follows a program that reports its status, and not its bells, until
 
 test('a pane says when its question is about permission, until the program moves on or ends', async () => {
   const { tandem, pane, say } = await speakingPane();
-  const asking = () => tandem.services.panes.get(pane).askingPermission;
+  const asking = () => tandem.services.statuses.isAskingPermission(tandem.services.panes.get(pane));
   for (const [pairs, expected] of [
     ['blocked:kind=permission', true],
     ['done:id=task/1', true],
@@ -73,7 +75,7 @@ test('a result that the person has seen is remembered until the next status or k
   const { tandem, pane, say } = await speakingPane();
   const look = async () => {
     await tandem.owner.post(`panes/${pane}/focus`);
-    return tandem.services.panes.get(pane).seenResult;
+    return tandem.services.statuses.of(tandem.services.panes.get(pane)).seen;
   };
   await say(osc('7501;state=done'));
   expect([await look(), await look()]).toEqual(['done', 'done']);
@@ -91,7 +93,7 @@ test('a pane follows the titles of a Gemini CLI that was started by hand', async
   const { tandem, pane, say, seen } = await speakingPane();
   const titled = async (title: string) => [
     (await say(osc(`0;${title.padEnd(80)}`)))[0],
-    tandem.services.panes.get(pane).askingPermission,
+    tandem.services.statuses.isAskingPermission(tandem.services.panes.get(pane)),
   ];
   expect(await titled('◇  Ready (api)')).toEqual(['idle', false]);
   expect(await titled('✦  Working… (api)')).toEqual(['working', false]);
@@ -139,7 +141,7 @@ test('a long command that ends while the person is away marks its pane', async (
   const { tandem, pane, seen } = await speakingPane();
   const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
   onTestFinished(() => later.mockRestore());
-  process.kill(tandem.services.panes.get(pane).foreground!.pid);
+  process.kill(tandem.services.tracker.foregroundOf(tandem.services.panes.get(pane))!.pid);
   await expect
     .poll(seen)
     .toEqual(['failed', expect.stringMatching(/^A command failed with exit code 143 after \d+ s$/)]);

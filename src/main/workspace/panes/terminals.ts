@@ -1,28 +1,49 @@
 // A terminal pane's own process: starting it, replacing it, and what follows its exit.
+import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { ownShellId } from '@shared/ids';
 import { KnownProvider, knownProvider, providerName } from '@shared/providers';
+import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
+import { commandLine } from '@system/paths';
+import { loginShell } from '@system/programs';
+import type { System } from '@system/system';
+import type { PaneRecord } from '../../storage/database/block-store';
 import type { Past } from '../../terminal/output/checkpoint';
 import type { Shell } from '../../terminal/shells/shell';
+import type { Shells } from '../../terminal/shells/shells';
 import { type Pane, remotePlaceOf } from './pane';
-import type { Panes, PanesOptions } from './panes';
-import { ownRemains } from './remains';
+import type { Panes } from './panes';
+import type { Remains } from './remains';
 import { runningIn } from './running';
-import type { AgentLaunch } from './terminal-agents';
+import type { Statuses } from './statuses';
+import type { AgentLaunch, TerminalAgents } from './terminal-agents';
+import type { Tracker } from './tracker';
 
-const START_QUESTION = 'It asks you to sign in or to trust the folder';
+export interface TerminalsOptions {
+  system: System;
+  shells: Shells;
+  panes: Panes;
+  tracker: Tracker;
+  statuses: Statuses;
+  remains: Remains;
+  agents: TerminalAgents;
+}
 
 /**
  * A terminal pane with a provider is in one of two states. With a `command`, which is then the provider's bare name,
  * its process is the agent. Without, its process is a shell, and its `offer` is to resume the agent.
  */
 export class Terminals {
+  /** The pane's shell has exited, and left no process and no result to keep the pane open for. */
+  readonly finished = new Signal<Pane>();
   readonly #panes: Panes;
-  readonly #options: PanesOptions;
+  readonly #statuses: Statuses;
+  readonly #options: TerminalsOptions;
 
-  constructor(panes: Panes, options: PanesOptions) {
-    this.#panes = panes;
+  constructor(options: TerminalsOptions) {
+    this.#panes = options.panes;
+    this.#statuses = options.statuses;
     this.#options = options;
   }
 
@@ -43,19 +64,41 @@ export class Terminals {
     return true;
   }
 
+  /** For a terminal pane whose process did not live to see this run, or ended when the pane closed. */
+  startAfresh(pane: Pane): void {
+    const { provider, agentCwd, cwd, connection } = pane.record;
+    // An agent's offer waits for its folder. A command would be typed into a shell that is somewhere else.
+    const displaced = connection === LOCAL && !provider && !this.#options.system.canEnter(cwd);
+    this.#panes.update(pane, {
+      offer: displaced ? null : this.#offerFor(pane.record),
+      agentCwd: provider ? (agentCwd ?? cwd) : null,
+      command: null,
+      running: null,
+    });
+    if (provider) this.#panes.folders.check(pane);
+    this.#restore(pane, displaced ? cwd : undefined);
+  }
+
+  /** Nothing is ever run again unasked, not even a pane's own command. */
+  #offerFor({ view, provider, command, running, offer }: PaneRecord): string | null {
+    const { system } = this.#options;
+    if (view === 'term' && provider) return provider;
+    return command ? commandLine(system, loginShell(system), command) : (running ?? offer);
+  }
+
   /** A fresh shell, under what the pane last showed. `gone` is the directory that it should have started in. */
-  restore(pane: Pane, gone?: string): void {
-    const { system, store } = this.#options;
-    const how = pane.remains.own ? 'reopened' : 'restored';
+  #restore(pane: Pane, gone: string | undefined): void {
+    const { system, remains } = this.#options;
+    const how = remains.isReopening(pane) ? 'reopened' : 'restored';
     // A folder's name can hold control characters, and the label is written to the terminal.
     const name = gone?.replace(`${system.home}/`, '~/').replaceAll(/\p{Cc}/gu, '?');
     const label = name ? `${how}; ${name} is gone` : how;
     try {
       if (pane.shell) this.#replaceShell(pane, undefined, label);
-      else this.#continue(pane, ownRemains(store, pane).past, label);
+      else this.#continue(pane, remains.own(pane).past, label);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      this.#panes.setStatus(pane, 'failed', error.message);
+      this.#statuses.set(pane, 'failed', error.message);
     }
   }
 
@@ -73,7 +116,7 @@ export class Terminals {
   async setDurable(pane: Pane, durable: boolean): Promise<void> {
     const { shell } = pane;
     const replaced = durable && shell?.running && !shell.durability;
-    const [running] = replaced ? await runningIn([pane], this.#options.shells) : [];
+    const [running] = replaced ? await runningIn([pane], this.#options) : [];
     const name = running?.name ?? (replaced && shell.commands.current && 'A command');
     if (name || (replaced && pane.record.command))
       throw new RequestError(
@@ -115,11 +158,10 @@ export class Terminals {
     const previous = pane.shell;
     // The new shell carries on the same log, from what the store has of it.
     previous?.output.log.flush();
-    const past = previous?.past ?? ownRemains(this.#options.store, pane).past;
+    const past = previous?.past ?? this.#options.remains.own(pane).past;
     this.#continue(pane, past, agent?.resumed ? 'resumed' : label, agent);
     if (previous) this.#options.shells.processTrees.retire(previous);
-    this.#panes.setStatus(pane, 'idle');
-    this.#options.changed.emit();
+    this.#statuses.set(pane, 'idle');
   }
 
   #continue(pane: Pane, past: Past, label: string, agent?: AgentLaunch): void {
@@ -127,13 +169,13 @@ export class Terminals {
     const isProgram = agent !== undefined || (pane.record.command && !remotePlaceOf(pane.record));
     const cwd = agent?.cwd ?? (isProgram ? folders.own(pane) : folders.nearest(pane));
     this.#startShell(pane, cwd, past.size, agent).output.recall(past, label);
-    pane.remains.own = undefined;
+    this.#options.remains.drop(pane, 'own');
   }
 
   #startShell(pane: Pane, cwd: string, size: Size, agent?: AgentLaunch): Shell {
     const program = agent?.argv ?? pane.record.command ?? 'own';
     const place = remotePlaceOf(pane.record);
-    // A pane that is being opened is not among them yet, and its directory was asked for.
+    // A pane that is being opened is not open yet, and its directory was asked for.
     const remembered = this.#panes.isOpen(pane) && !pane.record.command;
     const shell = this.#options.shells.start({
       id: ownShellId(pane.id),
@@ -157,27 +199,19 @@ export class Terminals {
   #adopt(pane: Pane, shell: Shell, agent?: AgentLaunch): void {
     shell.setTakenOver(pane.record.terminalTakenOver);
     shell.exited.on((code) => void this.#onExit(pane, shell, code, agent));
-    pane.shell = shell;
-    this.#panes.shellStarted.emit({ pane, shell });
+    this.#panes.setShell(pane, shell);
   }
 
   #noteConversation(pane: Pane, conversationId: string | null): void {
-    if (conversationId === pane.record.conversationId) return;
-    // A pane that is being opened is not yet one that `update` takes; it is saved a moment later.
-    pane.record = { ...pane.record, conversationId };
-    this.#panes.update(pane, {});
+    if (conversationId !== pane.record.conversationId) this.#panes.update(pane, { conversationId });
   }
 
   #followAgent(pane: Pane, shell: Shell, follow: AgentLaunch['follow']): void {
-    const note = (conversationId: string): void => this.#noteConversation(pane, conversationId);
-    let ourReport: Pane['reported'] | undefined;
-    follow(shell, note, (asking) => {
-      if (asking) this.#panes.setStatus(pane, 'needs_input', START_QUESTION);
-      else if (pane.reported === ourReport) this.#panes.setStatus(pane, 'idle');
-      ourReport = asking ? pane.reported : undefined;
-      // Unless the agent has gone straight on to a question that it reported itself.
-      if (asking || pane.reported.status !== 'needs_input') pane.askingPermission = asking;
-    });
+    follow(
+      shell,
+      (conversationId) => this.#noteConversation(pane, conversationId),
+      (asking) => this.#statuses.noteStartQuestion(pane, asking),
+    );
   }
 
   /** Only starting a shell on a host can tell that it has no tmux. The pane has just said what to install. */
@@ -189,8 +223,7 @@ export class Terminals {
 
   /** `exit` closes a pane, as in any terminal, but only when that would end nothing and hide no result. */
   async #onExit(pane: Pane, shell: Shell, code: number, agent?: AgentLaunch): Promise<void> {
-    pane.foreground = undefined;
-    if (shell.durability?.vanished) return queueMicrotask(() => this.#panes.startAfresh(pane));
+    if (shell.durability?.vanished) return queueMicrotask(() => this.startAfresh(pane));
     if (shell.durability?.unsupported && !pane.record.command)
       return queueMicrotask(() => this.#doWithoutTmux(pane, shell));
     this.#panes.update(pane, { running: null });
@@ -204,18 +237,18 @@ export class Terminals {
       !drawerOpen &&
       !worktree &&
       !pane.sharedShell?.state.leased;
-    const idle = mayClose && (await runningIn([pane], this.#options.shells)).length === 0;
+    const idle = mayClose && (await runningIn([pane], this.#options)).length === 0;
     // All who listen for this exit must have heard of it before the shell is replaced.
     if (agent) await Promise.resolve();
     if (!this.#panes.isOpen(pane) || pane.shell !== shell) return;
-    if (idle) return this.#panes.close([pane]);
+    if (idle) return this.finished.emit(pane);
     try {
       const successor = agent?.successor(shell, code);
       if (successor) this.#replaceShell(pane, successor);
-      else this.#panes.setStatus(pane, code === 0 && !lost ? 'done' : 'failed', lost);
+      else this.#statuses.set(pane, code === 0 && !lost ? 'done' : 'failed', lost);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      this.#panes.setStatus(pane, 'failed', error.message);
+      this.#statuses.set(pane, 'failed', error.message);
     }
   }
 }

@@ -1,6 +1,8 @@
-// Keeps each pane's directory, branch and foreground program up to date. It looks shortly after a shell has printed,
-// since neither changes without some output, and so costs nothing while panes are idle.
+// Keeps each pane's directory, branch, foreground program and title up to date. It looks shortly after a shell has
+// printed, since none changes without some output, and so costs nothing while panes are idle.
 import { realpathSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { basename } from 'node:path';
 import { LOCAL } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
 import type { Signal } from '@shared/signal';
@@ -12,7 +14,7 @@ import type { System } from '@system/system';
 import { isOffTheRecord } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
 import { branchIn, gitFolderOf, HeadWatchers } from './git-branches';
-import { OWN_COMMAND, type Pane } from './pane';
+import type { Pane } from './pane';
 import type { Panes } from './panes';
 
 /** Reading /proc is nearly free; on macOS each look runs `ps` and `lsof`. Both are within the second a crash may lose. */
@@ -21,7 +23,15 @@ const LOOK_DELAY_MS = { linux: 200, macos: 700, windows: 200 };
 const STEADY_DELAY_MS = 800;
 /** One more look after the output stops, for a program that starts late and says nothing. */
 const LAST_LOOK_MS = 1500;
+/** A pane is not named after this program, which asks about panes by their names, its own among them. */
+const OWN_COMMAND = 'tandem';
 const OWN_SCRIPT = /\/(main\/cli\.js|bin\/tandem(\.js)?)$/;
+
+/** Many default prompts set `user@host: directory`, which would hide the program and repeat the header. */
+function isLocalPromptTitle(title: string): boolean {
+  const host = /^[\w.-]+@([\w-]+)[\w.-]*: ?[~/]/.exec(title)?.[1];
+  return host !== undefined && host === hostname().split('.')[0];
+}
 
 function isSameDirectory(physical: string, logical: string): boolean {
   return (
@@ -45,6 +55,11 @@ export class Tracker {
   readonly #panes: Panes;
   readonly #changed: Signal;
   readonly #timers = new Map<PaneId, { timer: NodeJS.Timeout; delayMs: number }>();
+  /** With each program goes the shell's title when the program was last seen. */
+  readonly #foregrounds = new WeakMap<Pane, { pid: number; name: string; title: string }>();
+  /** The pid of the program that had the terminal at the last erasure. Its arguments are not stored again. */
+  readonly #erasedPrograms = new WeakMap<Pane, number | undefined>();
+  readonly #branches = new WeakMap<Pane, string | null>();
   readonly #gitFolders = new Map<Pane, string>();
   readonly #heads = new HeadWatchers((folder) => {
     for (const [pane, its] of this.#gitFolders) if (its === folder) this.#readBranch(pane);
@@ -58,15 +73,46 @@ export class Tracker {
     panes.shellStarted.on(({ pane, shell }) => {
       const soon = LOOK_DELAY_MS[system.os];
       shell.printed.on(() =>
-        this.#lookIn(pane, pane.foreground && this.#timers.has(pane.id) ? STEADY_DELAY_MS : soon),
+        this.#lookIn(pane, this.#foregrounds.has(pane) && this.#timers.has(pane.id) ? STEADY_DELAY_MS : soon),
       );
       shell.commands.changed.on(() => this.#lookIn(pane, soon));
+      shell.exited.on(() => this.#foregrounds.delete(pane));
     });
     panes.closed.on((pane) => {
       clearTimeout(this.#timers.get(pane.id)?.timer);
       this.#timers.delete(pane.id);
       this.#setGitFolder(pane, undefined);
     });
+  }
+
+  titleOf(pane: Pane): string {
+    const { title, view, cwd } = pane.record;
+    if (title) return title;
+    if (view === 'agent') return 'Agent';
+    const [announced, program] = [pane.shell?.title ?? '', this.foregroundOf(pane)?.name];
+    return (
+      (!isLocalPromptTitle(announced) && announced) ||
+      (program !== OWN_COMMAND && program) ||
+      pane.shell?.program ||
+      basename(cwd)
+    );
+  }
+
+  branchOf(pane: Pane): string | null {
+    return this.#branches.get(pane) ?? null;
+  }
+
+  /** The program that has the pane's terminal, unless that is the shell. */
+  foregroundOf(pane: Pane): { pid: number; name: string } | undefined {
+    return this.#foregrounds.get(pane);
+  }
+
+  /** Erases the command that the pane would offer to run again. */
+  forgetProgram(pane: Pane): void {
+    const { provider, offer } = pane.record;
+    // The offer to resume an agent is only its name.
+    this.#panes.update(pane, { offer: provider ? offer : null, running: null });
+    this.#erasedPrograms.set(pane, this.foregroundOf(pane)?.pid);
   }
 
   /** Looks now, for something that must not act on a directory that is a moment out of date. */
@@ -91,14 +137,14 @@ export class Tracker {
       typed === undefined ? program && commandLine(this.#system, shell.program, program.argv) : typed;
     const reported = cwd === undefined || isSameDirectory(cwd, shell.commands.cwd);
     // A pane's own command is in its record already, and an agent's argv holds a prompt that must not be sent twice.
-    const erased = program !== undefined && program.pid === pane.erasedProgram;
+    const erased = program !== undefined && program.pid === this.#erasedPrograms.get(pane);
     const again = pane.record.command || erased ? null : (running ?? null);
     const next = { cwd: reported ? shell.commands.cwd : cwd, running: again };
     if (next.cwd !== pane.record.cwd || next.running !== pane.record.running) this.#panes.update(pane, next);
     this.#readBranch(pane);
   }
 
-  /** Only the hooks can tell. */
+  /** On another machine, only the shell's hooks can tell its directory and command. */
   #noteRemote(pane: Pane, { commands, running: alive }: Shell): void {
     if (!alive || commands.phase === 'starting') return;
     const { current, cwd } = commands;
@@ -108,11 +154,12 @@ export class Tracker {
   }
 
   #setForeground(pane: Pane, shell: Shell, program: Foreground | undefined): void {
+    const before = this.#foregrounds.get(pane);
     // Few programs take their title with them when they exit.
-    if (pane.foreground && !program && shell.title === pane.foreground.title) shell.title = '';
-    const changed = pane.foreground?.name !== program?.name;
-    pane.foreground = program && { pid: program.pid, name: program.name, title: shell.title };
-    if (changed) this.#changed.emit();
+    if (!program && shell.title === before?.title) shell.title = '';
+    if (program) this.#foregrounds.set(pane, { pid: program.pid, name: program.name, title: shell.title });
+    else this.#foregrounds.delete(pane);
+    if (before?.name !== program?.name) this.#changed.emit();
   }
 
   #lookIn(pane: Pane, delayMs: number): void {
@@ -131,8 +178,8 @@ export class Tracker {
     const folder = pane.record.connection === LOCAL ? gitFolderOf(pane.record.cwd) : undefined;
     this.#setGitFolder(pane, folder);
     const branch = folder ? branchIn(folder) : null;
-    if (branch === pane.branch) return;
-    pane.branch = branch;
+    if (branch === this.branchOf(pane)) return;
+    this.#branches.set(pane, branch);
     this.#changed.emit();
   }
 

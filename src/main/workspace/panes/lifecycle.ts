@@ -1,0 +1,232 @@
+// The life of panes: opening, closing, reopening, and coming back after a restart.
+import { randomUUID } from 'node:crypto';
+import type { PanelSlot } from '@shared/api/panels';
+import type { PaneView } from '@shared/api/panes';
+import type { Worktree } from '@shared/api/worktrees';
+import { LOCAL } from '@shared/connection';
+import { RequestError } from '@shared/errors';
+import { PaneId } from '@shared/ids';
+import { panesIn } from '@shared/layout';
+import { CLOSED_PANES_KEPT, MAX_PANES } from '@shared/limits';
+import { knownProvider } from '@shared/providers';
+import type { Size } from '@shared/size';
+import type { Workspace } from '@shared/state';
+import type { System } from '@system/system';
+import type { PaneRecord } from '../../storage/database/block-store';
+import type { Store } from '../../storage/database/store';
+import type { Shells } from '../../terminal/shells/shells';
+import type { RemotePlace } from '../../terminal/shells/sources';
+import { agentTitle } from './agent-title';
+import { Pane } from './pane';
+import type { Panes } from './panes';
+import type { PaneRemains, Remains } from './remains';
+import type { Restoring } from './restoring';
+import type { Terminals } from './terminals';
+import type { Tracker } from './tracker';
+import { type FormerPlaces, type Place, type Workspaces } from './workspaces';
+
+export interface PaneRequest {
+  view: PaneView;
+  cwd: string;
+  remote?: RemotePlace | undefined;
+  durable?: boolean | undefined;
+  title?: string | undefined;
+  command?: string[] | undefined;
+  provider?: string | undefined;
+  /** The provider's first message. */
+  prompt?: string | undefined;
+  worktree?: Worktree | undefined;
+  openedBy?: PaneId | undefined;
+  size: Size;
+  place: Place;
+}
+
+export interface PaneLifecycleOptions {
+  system: System;
+  store: Store;
+  shells: Shells;
+  workspaces: Workspaces;
+  panes: Panes;
+  tracker: Tracker;
+  remains: Remains;
+  terminals: Terminals;
+  restoring: Restoring;
+}
+
+interface ClosedPane {
+  record: PaneRecord;
+  remains: PaneRemains;
+  panels: PanelSlot[] | undefined;
+}
+
+/** What one Reopen undoes: the closing of a pane, a tab or a workspace. */
+interface Closing {
+  panes: ClosedPane[];
+  places: FormerPlaces;
+}
+
+const DEFAULT_DRAWER_RATIO = 0.4;
+/** Closing many panes spends this long on snapshots of their screens, and takes the rest from the store. */
+const SNAPSHOTS_MS = 30;
+
+function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
+  if (prompt && provider === undefined)
+    throw new RequestError(400, 'prompt: name the provider that it is for.');
+  if (command && provider !== undefined)
+    throw new RequestError(400, 'command: a pane runs either a command or a provider.');
+}
+
+export class PaneLifecycle {
+  readonly #options: PaneLifecycleOptions;
+  /** Oldest first. */
+  readonly #closings: Closing[] = [];
+
+  constructor(options: PaneLifecycleOptions) {
+    this.#options = options;
+    options.terminals.finished.on((pane) => void this.close([pane]));
+  }
+
+  open(request: PaneRequest): Pane {
+    checkAgentFields(request);
+    const { provider, view } = request;
+    if (provider === undefined) return this.#add(request);
+    const { panes, tracker } = this.#options;
+    const taken = panes.all.map((pane) => tracker.titleOf(pane));
+    const title = request.title || agentTitle(provider, request.prompt ?? '', taken);
+    return this.#add({ ...request, title, command: view === 'term' ? [knownProvider(provider)] : undefined });
+  }
+
+  #add(request: PaneRequest): Pane {
+    const { store, workspaces, panes, terminals } = this.#options;
+    this.#checkRoomFor(1);
+    const pane = new Pane({
+      id: PaneId.parse(randomUUID()),
+      reopenings: 0,
+      view: request.view,
+      cwd: request.cwd,
+      connection: request.remote?.connection.name ?? LOCAL,
+      remoteCwd: request.remote?.cwd ?? null,
+      durable: request.durable ?? false,
+      title: request.title || null,
+      command: request.command ?? null,
+      running: null,
+      offer: null,
+      private: false,
+      drawerOpen: false,
+      drawerRatio: DEFAULT_DRAWER_RATIO,
+      takenOver: false,
+      terminalTakenOver: false,
+      provider: request.provider ?? null,
+      agentCwd: null,
+      conversationId: null,
+      openedBy: request.openedBy ?? null,
+      teammateIn: null,
+      worktree: request.worktree ?? null,
+    });
+    // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
+    if (request.view === 'term') terminals.start(pane, request.size, request.prompt);
+    panes.add(pane);
+    store.blocks.savePane(pane.record);
+    workspaces.place(pane.id, request.place);
+    panes.opened.emit(pane);
+    return pane;
+  }
+
+  #checkRoomFor(count: number): void {
+    const open = this.#options.panes.all.length;
+    const over = open + count - MAX_PANES;
+    if (over > 0)
+      throw new RequestError(409, `There are already ${open} panes; close ${over > 1 ? over : 'one'} first.`);
+  }
+
+  get reopenable(): PaneId[] {
+    return this.#closings.flatMap(({ panes }) => panes.map(({ record }) => record.id));
+  }
+
+  /**
+   * Closes panes of one workspace, which one Reopen brings back together. They are gone at once. It resolves when
+   * their processes, except `keep`, are gone too.
+   */
+  close(panes: readonly Pane[], keep: readonly number[] = []): Promise<void> {
+    const { store, workspaces, remains } = this.#options;
+    const ids = panes.map(({ id }) => id);
+    const hurryAt = performance.now() + SNAPSHOTS_MS;
+    const closed = panes.map((pane) => ({
+      record: pane.record,
+      remains: remains.collect(pane, performance.now() > hurryAt),
+      panels: store.panels.of(pane.id),
+    }));
+    const ending = this.#end(panes, keep);
+    store.database.together(() => ids.forEach((id) => store.blocks.deletePane(id)));
+    const places = workspaces.takeOut(ids);
+    if (places) this.#closings.push({ panes: closed, places });
+    while (this.#closings.length > CLOSED_PANES_KEPT || this.reopenable.length > MAX_PANES)
+      this.#closings.shift();
+    this.#options.panes.deleted.emit(ids);
+    return ending;
+  }
+
+  closeWorkspace(workspace: Workspace, keep?: readonly number[]): Promise<void> {
+    const panes = panesIn(workspace).map((id) => this.#options.panes.get(id));
+    const ending = this.close(panes, keep);
+    this.#options.workspaces.delete(workspace);
+    return ending;
+  }
+
+  /**
+   * Undoes the last closing, and gives the pane that then has the keyboard. Each pane comes back as after a restart,
+   * except that what closing revoked stays revoked: its token, and what the person had allowed its agent.
+   */
+  reopen(): PaneId {
+    const { system, store, workspaces, restoring } = this.#options;
+    const closing = this.#closings.at(-1);
+    if (!closing) throw new RequestError(409, 'There is no closed pane to reopen.');
+    this.#checkRoomFor(closing.panes.length);
+    const focused = workspaces.putBack(closing.places);
+    this.#closings.pop();
+    const panes = closing.panes.map(({ record, remains, panels }) => {
+      const worktree = record.worktree && system.isDirectory(record.worktree.path) ? record.worktree : null;
+      const pane = new Pane({ ...record, worktree, reopenings: record.reopenings + 1, teammateIn: null });
+      this.#options.panes.add(pane);
+      store.blocks.savePane(pane.record);
+      this.#options.remains.keep(pane, remains);
+      if (panels) store.panels.save(pane.id, panels);
+      return pane;
+    });
+    for (const pane of panes) this.#welcomeBack(pane);
+    restoring.begin(panes.filter(({ record }) => record.view === 'term'));
+    return focused;
+  }
+
+  /** Brings back the stored panes, each terminal with its durable shell, or a fresh one under what it showed before. */
+  restore(): void {
+    const { store, workspaces, panes, terminals, restoring } = this.#options;
+    for (const record of store.blocks.panes()) panes.add(new Pane(record));
+    workspaces.reconcile(panes.all.map(({ id }) => id));
+    for (const pane of panes.all) this.#welcomeBack(pane);
+    restoring.begin(panes.all.filter((pane) => pane.record.view === 'term' && !terminals.resume(pane)));
+  }
+
+  #welcomeBack(pane: Pane): void {
+    const { panes } = this.#options;
+    if (pane.record.view === 'agent' && pane.record.connection === LOCAL) panes.folders.check(pane);
+    panes.opened.emit(pane);
+  }
+
+  /** Saves every screen, and ends all but durable shells and `keep`. The panes stay in the store for the next start. */
+  suspend(keep: readonly number[]): Promise<void> {
+    const { panes, shells } = this.#options;
+    for (const pane of panes.all) {
+      pane.shell?.output.save();
+      pane.sharedShell?.output.save();
+      if (pane.shell && pane.outlivesQuit) shells.processTrees.leave(pane.shell);
+    }
+    return this.#end(panes.all, keep);
+  }
+
+  #end(panes: readonly Pane[], keep: readonly number[]): Promise<void> {
+    const ids = panes.map(({ id }) => id);
+    for (const pane of panes) this.#options.panes.remove(pane);
+    return this.#options.shells.processTrees.end(ids, keep);
+  }
+}
