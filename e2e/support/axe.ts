@@ -1,9 +1,8 @@
 // Runs axe in a page. Loading it costs more than a check does, so each document gets it once.
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import type { Page } from '@playwright/test';
 
-const SOURCE = createRequire(import.meta.url).resolve('axe-core/axe.min.js');
+const SOURCE = new URL(import.meta.resolve('axe-core/axe.min.js'));
 
 /** The only rules whose verdict a change of colours can change. */
 export const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
