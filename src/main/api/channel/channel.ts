@@ -257,12 +257,13 @@ export class Channel {
     if (this.#reader.kind === 'phone')
       return this.#send({ type: 'state', state: viewerState(this.#services, this.#caller) });
     const state = this.#services.liveState.current;
+    if (this.#caller.kind !== 'device') return this.#send({ type: 'state', state });
     // A browser need not be told that it is watching.
-    const own = this.#caller.kind === 'device' && this.#caller.id;
+    const own = this.#caller.id;
     const others = Object.entries(state.watchers).map(([pane, ids]) => [
       pane,
       ids.filter((id) => id !== own),
     ]);
-    this.#send({ type: 'state', state: own ? { ...state, watchers: Object.fromEntries(others) } : state });
+    this.#send({ type: 'state', state: { ...state, watchers: Object.fromEntries(others) } });
   }
 }
