@@ -33,7 +33,7 @@ export interface ShellState {
   leased: boolean;
   takenOver: boolean;
   agentJoined: boolean;
-  /** Those that it was started with. */
+  /** The guards that the shell was started with. */
   guards: Guard[];
 }
 
@@ -56,7 +56,7 @@ export interface PaneState {
   reopenings: number;
   view: PaneView;
   title: string;
-  /** On its connection. */
+  /** Its directory, on the machine that its connection leads to. */
   cwd: string;
   connection: string;
   durable: boolean;

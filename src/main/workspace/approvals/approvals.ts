@@ -16,7 +16,7 @@ export interface Verdict {
   answers: string[];
 }
 
-/** More than an agent runs tools at once. */
+/** Waiting questions in one pane: more than the tools that an agent runs at once. */
 const MAX_FOR_A_PANE = 50;
 /** Enough that a second answer, however late in practice, is told that it came too late. */
 const SETTLED_KEPT = 1000;

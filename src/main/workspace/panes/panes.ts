@@ -18,13 +18,13 @@ export interface PanesOptions {
 }
 
 export class Panes {
-  /** Also when it is restored or reopened. */
+  /** A pane has been opened, restored or reopened. */
   readonly opened = new Signal<Pane>();
   /** A pane's record has been written. */
   readonly updated = new Signal();
-  /** Also when Tandem quits. */
+  /** A pane has been closed, or Tandem is quitting. */
   readonly closed = new Signal<Pane>();
-  /** These have been closed for good, unless they are reopened. */
+  /** These panes have been closed and taken out of the store, which quitting does not do. */
   readonly deleted = new Signal<PaneId[]>();
   /** A terminal pane has a new process of its own. */
   readonly shellStarted = new Signal<{ pane: Pane; shell: Shell }>();

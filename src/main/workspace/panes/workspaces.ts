@@ -24,7 +24,7 @@ export type Place = { beside: PaneId; edge: Edge } | { workspace: WorkspaceId };
 /** Where some panes were. The rest of their tabs and of their workspace may have changed or gone since. */
 export interface FormerPlaces {
   panes: readonly PaneId[];
-  /** As it was with them in it. */
+  /** Their workspace, as it was with them in it. */
   workspace: Workspace;
   position: number;
 }
@@ -37,8 +37,8 @@ export class Workspaces {
   readonly #home: string;
   /** Never empty. */
   readonly all: Workspace[];
-  /** The one that was made because the last had been closed, until anything is done with it. */
-  #standIn: Workspace | undefined;
+  /** The workspace that was made because the last had been closed. Reopen removes it, unless it has been used. */
+  #placeholder: Workspace | undefined;
 
   constructor(store: Store, changed: Signal, home: string) {
     this.#store = store;
@@ -73,7 +73,7 @@ export class Workspaces {
     return places;
   }
 
-  /** Undoes `takeOut`, making their tabs and workspace again if need be. Gives the one of them that it focuses. */
+  /** Undoes `takeOut`, making their tabs and workspace again if need be. Gives the pane that it focuses. */
   putBack({ panes, workspace: former, position }: FormerPlaces): PaneId {
     const home = this.all.find(({ id }) => id === former.id) ?? this.#revive(former, position);
     const touched = new Set([home]);
@@ -104,7 +104,7 @@ export class Workspaces {
     this.all.splice(position, 0, workspace);
     this.#save(workspace);
     this.#store.workspaces.order(this.all.map(({ id }) => id));
-    if (this.#standIn) this.delete(this.#standIn);
+    if (this.#placeholder) this.delete(this.#placeholder);
     return workspace;
   }
 
@@ -141,12 +141,12 @@ export class Workspaces {
     this.#changed.emit();
   }
 
-  /** Its panes must be closed first. */
+  /** The workspace's panes must be closed first. */
   delete(workspace: Workspace): void {
     this.all.splice(this.all.indexOf(workspace), 1);
     this.#store.workspaces.delete(workspace.id);
-    if (this.#standIn === workspace) this.#standIn = undefined;
-    if (this.all.length === 0) this.#standIn = this.create(this.#home);
+    if (this.#placeholder === workspace) this.#placeholder = undefined;
+    if (this.all.length === 0) this.#placeholder = this.create(this.#home);
     this.#changed.emit();
   }
 
@@ -275,7 +275,7 @@ export class Workspaces {
   }
 
   #save(workspace: Workspace): void {
-    if (workspace === this.#standIn) this.#standIn = undefined;
+    if (workspace === this.#placeholder) this.#placeholder = undefined;
     this.#store.workspaces.save(workspace);
     this.updated.emit();
     this.#changed.emit();
