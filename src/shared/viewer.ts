@@ -29,13 +29,6 @@ export type WatchedPane = Pick<
 /** Where a page keeps its device's token, in its origin's storage. */
 export const TOKEN_KEY = 'tandem.token';
 
-/**
- * The server cannot tell a phone that has left the network from a quiet one. So the page calls this often, and says so
- * in a header on its streams, which are ended once it stops.
- */
-export const CHECK_IN_MS = 15_000;
-export const CHECKS_IN_HEADER = 'x-tandem-checks-in';
-
 export interface ViewerState {
   grant: Grant;
   hostname: string;

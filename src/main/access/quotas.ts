@@ -86,11 +86,6 @@ export class Quotas {
     if (this.#buckets.size > this.#pruneAt) this.#prune(now);
   }
 
-  /** How long ago the device last made a request. */
-  silentMs(id: DeviceId): number {
-    return this.#now() - (this.#heardAt.get(id) ?? -Infinity);
-  }
-
   /** Takes a place for a stream, and gives the function that frees it. `evict` must end the stream. */
   admitStream(id: DeviceId, evict: () => void): () => void {
     const all = [...this.#streams];

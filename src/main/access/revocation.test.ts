@@ -6,7 +6,7 @@ import { install, route } from '@test/support/extensions/folder';
 import { FeedReader } from '@test/support/feed-reader';
 import { answerNext, withBox } from '@test/support/machines/on-box';
 import { BOX } from '@test/support/machines/sshd';
-import { PROMPT, startTandem, type TestTandem } from '@test/support/tandem';
+import { startTandem, type TestTandem } from '@test/support/tandem';
 import { ToolSocket } from '@test/support/tool-instances/socket';
 import { until } from '@test/support/wait';
 
@@ -51,7 +51,7 @@ test.each([
     client,
     (await owner.post('tool-instances', { name: 'A', connection: 'local' })).id,
   );
-  await socket.shows(PROMPT);
+  await socket.shows(/\$ $/);
   const streams = [
     await FeedReader.open(client, `shells/${pane}/feed`),
     await channelOf(client, 'workspace'),
@@ -75,7 +75,10 @@ test.each([
   await client.post(`channel/${'0'.repeat(16)}`, { stream, from: 0, pieces });
   await channel.event('feed');
   await change(owner, pane);
-  await Promise.all([feed.ended, channel.event('unwatched')]);
+  await feed.ended;
+  const told = () =>
+    channel.events.filter(({ type }) => type === 'watching').map(({ fields }) => fields.live);
+  await expect.poll(told, { timeout: 10_000 }).toEqual([true, false]);
 });
 
 test('a download ends when its pane becomes private, or when its file is first sent in a private pane', async () => {
@@ -145,7 +148,7 @@ test.each([
   const { owner, id: device_id, client } = await withDevice('view');
   const { id } = await owner.post('tool-instances', { name: 'A', connection: 'local', device_id });
   const socket = new ToolSocket(client, id);
-  await socket.shows(PROMPT);
+  await socket.shows(/\$ $/);
   await change(owner, id);
   await socket.closed;
 });

@@ -68,7 +68,7 @@ test('a call that gave up before the approval has no effect after it', async () 
   const own = await tandem.openPane({ view: 'agent' });
   const gone = new AbortController();
   const call = { caller: { kind: 'agent', pane: own }, address: '', signal: gone.signal } as const;
-  const opening = tandem.instance.dispatcher
+  const opening = tandem.services.dispatcher
     .dispatch('panes.create', call, () => ({ view: 'term' }))
     .catch((error) => error);
   const [{ id }] = await asked(tandem);

@@ -92,7 +92,12 @@ export interface Services {
   statusLines: StatusLines;
   tools: Tools;
   /** The local listener's address. */
-  url(): string;
+  url: string;
+  remoteListener: {
+    /** Starts it for a pairing, and gives the addresses that a link could have. */
+    open(): Promise<{ routes: [Route, ...Route[]]; fingerprint: string }>;
+    fingerprint(): Promise<string>;
+  };
   state(): AppState;
   /** What closing these panes would end or, with none named, what quitting would. */
   runningIn(panes?: readonly Pane[]): Promise<RunningProcess[]>;
@@ -101,8 +106,6 @@ export interface Services {
 /** What handlers need of the running instance. */
 export interface Controls {
   version: string;
-  /** Where a pairing link could point, starting that listener if need be. */
-  pairingRoutes(local: boolean): Promise<{ routes: [Route, ...Route[]]; fingerprint: string }>;
   /** Stops the instance, leaving `keep` running, and ends the process. */
   quit(keep: readonly number[]): void;
   /** Absent under `tandem serve`. */

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, realpathSync, rmSync, statSync } from 'node:f
 import { join } from 'node:path';
 import { z } from 'zod';
 import { RecordFiles } from '../machines/durable/record-files';
-import type { Services } from './services';
+import type { Storage } from './storage';
 
 /** A running Tandem answers within milliseconds, unless its machine is very busy. */
 const ANSWER_MS = 5000;
@@ -37,7 +37,7 @@ function answers({ url, key }: LastRun): Promise<boolean> {
   );
 }
 
-/** False for a folder that was moved away, and for one that is `home` under another name. */
+/** False for a folder that was moved away, and for one that is this one under another name. */
 function isAnotherDataFolder(folder: string, dataFolder: string): boolean {
   if (!existsSync(join(folder, 'tandem.db'))) return false;
   const [theirs, ours] = [statSync(folder, { bigint: true }), statSync(dataFolder, { bigint: true })];
@@ -45,7 +45,7 @@ function isAnotherDataFolder(folder: string, dataFolder: string): boolean {
 }
 
 /** Forgets every marker, and the durable shells that the original still has. With no `original` named, it has them all. */
-function disown({ dataFolder, store, notices }: Services, original: string | null): void {
+function disown({ dataFolder, store, notices }: Storage, original: string | null): void {
   const rows = store.durables.all();
   const names = new Set([
     ...rows.map(({ name }) => name),
@@ -73,14 +73,14 @@ function disown({ dataFolder, store, notices }: Services, original: string | nul
 }
 
 /** Call it before anything acts on the stored markers or durable shells. */
-export async function leaveToOriginal(services: Services, lastRun: LastRun | undefined): Promise<void> {
-  const { system, dataFolder, store } = services;
+export async function leaveToOriginal(storage: Storage, lastRun: LastRun | undefined): Promise<void> {
+  const { system, dataFolder, store } = storage;
   const { folder } = store.instance.record;
   // Format 6 did not record its folder, so such a copy is known only by the run that it was taken from.
   const copied = folder
     ? isAnotherDataFolder(folder, dataFolder)
     : !store.temporary && lastRun && system.signal(lastRun.pid, 0) && (await answers(lastRun));
-  if (copied) disown(services, folder);
+  if (copied) disown(storage, folder);
   const here = realpathSync(dataFolder);
   if (here !== folder) store.instance.update({ folder: here });
 }

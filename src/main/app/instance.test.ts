@@ -8,8 +8,10 @@ import { childPids, isAlive } from '@test/support/children';
 import { pairDevice } from '@test/support/client';
 import { FeedReader } from '@test/support/feed-reader';
 import { PROMPT, startTandem } from '@test/support/tandem';
-import { Panes } from '../workspace/panes/panes';
-import { AlreadyRunningError, startInstance } from './instance';
+import { DeviceStore } from '../storage/database/device-store';
+import { PaneLifecycle } from '../workspace/panes/lifecycle';
+import { startInstance } from './instance';
+import { AlreadyRunningError } from './storage';
 
 /** The names of the files under `folder` that have this text. */
 function filesWith(folder: string, text: string): string[] {
@@ -118,11 +120,25 @@ test('a start that fails half-way leaves no listener or open database', async ()
   const tandem = await startTandem();
   const { origin } = tandem.owner;
   await tandem.stop();
-  const restore = vi.spyOn(Panes.prototype, 'restore').mockImplementationOnce(() => {
+  const restore = vi.spyOn(PaneLifecycle.prototype, 'restore').mockImplementationOnce(() => {
     throw new Error('A stored pane makes no sense.');
   });
   onTestFinished(() => restore.mockRestore());
   await expect(tandem.start()).rejects.toThrow('A stored pane makes no sense.');
+  expect(existsSync(join(tandem.dataFolder, 'tandem.db-wal'))).toBe(false);
+  await tandem.start();
+  expect(tandem.owner.origin).toBe(origin);
+});
+
+test('a service that cannot be built leaves no listener, open database or lock', async () => {
+  const tandem = await startTandem();
+  const { origin } = tandem.owner;
+  await tandem.stop();
+  const read = vi.spyOn(DeviceStore.prototype, 'all').mockImplementationOnce(() => {
+    throw new Error('A stored device makes no sense.');
+  });
+  onTestFinished(() => read.mockRestore());
+  await expect(tandem.start()).rejects.toThrow('A stored device makes no sense.');
   expect(existsSync(join(tandem.dataFolder, 'tandem.db-wal'))).toBe(false);
   await tandem.start();
   expect(tandem.owner.origin).toBe(origin);

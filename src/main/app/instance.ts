@@ -1,67 +1,47 @@
-// One running Tandem: the lock on its data folder, its services and its listeners, started and stopped in order.
-import { chmodSync, mkdirSync, rmSync } from 'node:fs';
+// Starts one Tandem, for the desktop app and `tandem serve` alike. Each step registers its own undoing.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import type { Signal } from '@shared/signal';
 import { replaceFile } from '@system/replace-file';
-import type { System } from '@system/system';
 import { writeTandemCommand } from '@system/tandem-command';
 import { version } from '../../../package.json';
-import { TIME_LIMITS, type TimeLimits } from '../api/extensions/activation';
-import { Listeners } from '../api/http/listeners';
-import { Dispatcher } from '../api/operations/dispatcher';
-import { callAsOwner } from '../api/operations/extension-calls';
-import { tryLock } from '../storage/database/lock';
+import { listenLocally, serveRoutes } from '../api/http/listeners';
+import { allHandlers } from '../api/operations/handlers';
 import { leaveToOriginal, readLastRun } from './copied-folder';
-import { createServices, type Services } from './services';
+import { createServices, type Services, type ServicesOptions } from './services';
+import { Shutdown } from './shutdown';
+import { lockDataFolder, openStorage, type Storage, type StorageOptions } from './storage';
 
-export interface InstanceOptions {
-  system: System;
-  /** The data folder. */
-  dataFolder: string;
-  /** The folder of the build, which has `main` and `renderer`. */
-  build: string;
+export interface InstanceOptions extends StorageOptions, ServicesOptions {
   /** Errors that nothing caught, anywhere in the process. */
   strayErrors?: Signal<unknown>;
-  extensionLimits?: TimeLimits;
   showWindow?: () => void;
-  /** The person is in front of the window. */
-  atDesk?: () => boolean;
   /** Ends the process, once an `app.quit` call has stopped the instance. */
   exit?: () => void;
-  report(text: string, kind?: 'question'): void;
 }
 
 export interface Instance {
-  url: string;
   services: Services;
-  dispatcher: Dispatcher;
   /** Saves everything and ends every process except `keep`. */
   stop(keep?: readonly number[]): Promise<void>;
 }
 
-/** At quit, other machines get this long to end what runs there. Otherwise that is tried again at the next start. */
-const REMOTE_PATIENCE_MS = 4000;
+const INSTANCE_FILE = 'instance.json';
 
-export class AlreadyRunningError extends Error {}
-
-function tryLockHome(dataFolder: string): (() => void) | undefined {
+/** A failure is only a notice, since the shells must start on a full disk too. */
+function tryWriting(
+  { dataFolder, notices }: Storage,
+  name: string,
+  write: () => void,
+  outcome = 'the tandem command may not work',
+): void {
   try {
-    mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
-    chmodSync(dataFolder, 0o700);
-    return tryLock(join(dataFolder, 'instance.lock'));
-  } catch (cause) {
-    throw new Error(
-      `Tandem cannot use ${dataFolder} as its data folder (${messageOf(cause)}). Fix that, or set TANDEM_HOME to another folder.`,
-      { cause },
-    );
+    write();
+  } catch (error) {
+    const text = `Could not write ${name} in ${dataFolder} (${messageOf(error)}), so ${outcome}.`;
+    notices.post(name, 'warning', text, write);
   }
-}
-
-function lockHome(dataFolder: string): () => void {
-  const unlock = tryLockHome(dataFolder);
-  if (!unlock) throw new AlreadyRunningError(`Tandem is already running with the data folder ${dataFolder}.`);
-  return unlock;
 }
 
 /** Ends what a crash left running, except under the `durable` markers. Call it before starting any shell. */
@@ -80,131 +60,81 @@ function endOrphans({ notices, settings, shells, store }: Services, durable: rea
   });
 }
 
-async function run(options: InstanceOptions, unlock: () => void): Promise<Instance> {
-  const { system, dataFolder, build } = options;
-  const instanceFile = join(dataFolder, 'instance.json');
+function restorePanes(services: Services, windowed: boolean, shutdown: Shutdown): void {
+  const { durables, lifecycle, panes, restoring, tracker } = services;
+  endOrphans(services, durables.recover());
+  shutdown.addOverlapping((keep) => lifecycle.suspend(keep));
+  // Before that, each pane notes its directory and its running command for the next start.
+  shutdown.add(() => Promise.allSettled(panes.all.map((pane) => tracker.refresh(pane))));
+  lifecycle.restore();
+  if (!windowed) restoring.finish();
+}
+
+function sweepAttachments({ attachments: { sweeper }, lifecycle, notices, panes }: Services): void {
+  sweeper.start(
+    () => [...panes.all.map(({ id }) => id), ...lifecycle.reopenable],
+    (error) =>
+      notices.post(
+        'attachments',
+        'warning',
+        `Old attachments could not be removed (${messageOf(error)}).`,
+        () => sweeper.sweep(Date.now()),
+      ),
+  );
+}
+
+async function start(options: InstanceOptions, shutdown: Shutdown): Promise<Services> {
+  const { system, dataFolder, build, showWindow } = options;
+  lockDataFolder(dataFolder, shutdown);
+  const instanceFile = join(dataFolder, INSTANCE_FILE);
   const lastRun = readLastRun(instanceFile);
   rmSync(instanceFile, { force: true });
+  const storage = openStorage(options, shutdown);
+  await leaveToOriginal(storage, lastRun);
 
-  const services = createServices({
-    ...options,
-    url: () => listeners.url,
-    remoteOrigin: () => listeners.remote.origin,
-  });
-  const { notices, panes, shells, store } = services;
-  const dispatcher = new Dispatcher({
-    ...services,
-    version,
-    showWindow: options.showWindow,
-    quit: (keep) => void instance.stop(keep).finally(() => options.exit?.()),
-    pairingRoutes: async (local) =>
-      local
-        ? {
-            routes: [{ origin: listeners.url, kind: 'loopback', trust: 'plain' }],
-            fingerprint: await listeners.remote.fingerprint(),
-          }
-        : listeners.remote.open(),
-  });
-  const listeners: Listeners = new Listeners({ services, dispatcher, pages: join(build, 'renderer') });
+  // The port comes first, since every shell is told it. Nothing is awaited until it has routes, so no request is missed.
+  const local = await listenLocally(storage.store);
+  shutdown.add(local.stop);
+  const services = createServices(options, storage, local.url, shutdown);
+  const { dispatcher, extensions, remoteListener } = services;
+  const quit = (keep: readonly number[]): void => void shutdown.run(keep).finally(options.exit);
+  dispatcher.register(allHandlers({ ...services, version, showWindow, quit }, dispatcher));
+  serveRoutes(local.server, remoteListener, { services, dispatcher, pages: join(build, 'renderer') });
+  // Once it has routes it must stop sooner, so that no request meets services that have stopped.
+  shutdown.addOverlapping(local.stop);
 
-  const stopSeeing = services.devices.keepSeen(() => panes.all.flatMap((pane) => services.watchers.of(pane)));
+  tryWriting(storage, 'bin', () =>
+    writeTandemCommand(system, join(dataFolder, 'bin'), {
+      runtime: process.execPath,
+      script: join(build, 'main/cli.js'),
+    }),
+  );
+  tryWriting(storage, 'ssh', () => services.connections.install(), 'ssh cannot ask you for a password');
+  restorePanes(services, showWindow !== undefined, shutdown);
+  if (!storage.store.temporary) sweepAttachments(services);
 
-  /** On a full disk the shells must still start. */
-  const tryWriting = (name: string, write: () => void, outcome = 'the tandem command may not work'): void => {
-    try {
-      write();
-    } catch (error) {
-      notices.post(
-        name,
-        'warning',
-        `Could not write ${name} in ${dataFolder} (${messageOf(error)}), so ${outcome}.`,
-        write,
-      );
-    }
-  };
+  options.strayErrors?.on((error) => extensions.blame(error));
+  shutdown.add(() => extensions.stop());
+  await extensions.start();
+  await remoteListener.follow();
 
-  const start = async (): Promise<void> => {
-    await leaveToOriginal(services, lastRun);
-    await listeners.startLocal();
-    tryWriting('bin', () =>
-      writeTandemCommand(system, join(dataFolder, 'bin'), {
-        runtime: process.execPath,
-        script: join(build, 'main/cli.js'),
-      }),
-    );
-    tryWriting('ssh', () => services.connections.install(), 'ssh cannot ask you for a password');
-    endOrphans(services, services.durables.recover());
-    services.lifecycle.restore();
-    if (!options.showWindow) services.restoring.finish();
-    if (!store.temporary)
-      services.attachments.sweeper.start(
-        () => [...panes.all.map(({ id }) => id), ...services.lifecycle.reopenable],
-        (error) =>
-          notices.post(
-            'attachments',
-            'warning',
-            `Old attachments could not be removed (${messageOf(error)}).`,
-            () => services.attachments.sweeper.sweep(Date.now()),
-          ),
-      );
-    options.strayErrors?.on((error) => services.extensions.blame(error));
-    await services.extensions.start({
-      services,
-      call: (name, fields, signal) => callAsOwner(dispatcher, name, fields, signal),
-      limits: options.extensionLimits ?? TIME_LIMITS,
-      report: (text) => options.report(text),
-    });
-    await listeners.remote.follow();
-    const address = { url: listeners.url, key: services.credentials.ownerKey, pid: process.pid };
-    tryWriting('instance.json', () => replaceFile(instanceFile, JSON.stringify(address)));
-  };
-
-  let stopping: Promise<void> | undefined;
-  const stop = async (keep: readonly number[]): Promise<void> => {
-    notices.stop();
+  const address = JSON.stringify({ url: local.url, key: services.credentials.ownerKey, pid: process.pid });
+  shutdown.add(() => {
+    // Its notice would otherwise try the write again.
+    storage.notices.withdraw(INSTANCE_FILE);
     rmSync(instanceFile, { force: true });
-    stopSeeing();
-    await services.extensions.stop();
-    await Promise.allSettled(panes.all.map((pane) => services.tracker.refresh(pane)));
-    const impatience = setTimeout(() => void services.connections.stop(), REMOTE_PATIENCE_MS);
-    await Promise.all([
-      services.lifecycle.suspend(keep),
-      services.privateShells.stop(),
-      listeners.stop(),
-      services.attachments.close(),
-      services.voice.stop(),
-    ]);
-    await Promise.all([shells.processTrees.settled(), services.durables.stop()]);
-    clearTimeout(impatience);
-    await services.connections.stop();
-    services.settings.close();
-    store.database.close();
-    unlock();
-  };
-  const instance: Instance = {
-    get url() {
-      return listeners.url;
-    },
-    services,
-    dispatcher,
-    stop: (keep = []) => (stopping ??= stop(keep)),
-  };
-  try {
-    await start();
-  } catch (error) {
-    // The first failure is the one to report, whatever else goes wrong on the way out.
-    await Promise.allSettled([instance.stop()]);
-    throw error;
-  }
-  return instance;
+  });
+  tryWriting(storage, INSTANCE_FILE, () => replaceFile(instanceFile, address));
+  return services;
 }
 
 export async function startInstance(options: InstanceOptions): Promise<Instance> {
-  const unlock = lockHome(options.dataFolder);
+  const shutdown = new Shutdown();
   try {
-    return await run(options, unlock);
+    return { services: await start(options, shutdown), stop: (keep) => shutdown.run(keep) };
   } catch (error) {
-    unlock();
+    // The first failure is the one to report, whatever else goes wrong on the way out.
+    await Promise.allSettled([shutdown.run()]);
     throw error;
   }
 }

@@ -1,10 +1,7 @@
-// Builds the services and connects them. The desktop app and `tandem serve` share all of it.
+// Builds the services, each from those built before it. One that needs stopping says so as it is built.
 import { join } from 'node:path';
-import type { RunningProcess } from '@shared/api/lifecycle';
-import { Signal } from '@shared/signal';
 import type { AppState } from '@shared/state';
 import { Reaper } from '@system/processes/reaper';
-import type { System } from '@system/system';
 import { Access } from '../access/access';
 import { AttachmentAccess } from '../access/attachments';
 import { Consent } from '../access/consent';
@@ -24,19 +21,21 @@ import { Subagents } from '../agents/subagents/subagents';
 import { TextAgents } from '../agents/text-interfaces/text-agents';
 import { Voice } from '../agents/voice/voice';
 import { LiveState } from '../api/channel/live-state';
+import { TIME_LIMITS, type TimeLimits } from '../api/extensions/activation';
 import { Extensions } from '../api/extensions/extensions';
 import { Library } from '../api/extensions/library';
 import { StatusLines } from '../api/extensions/status-lines';
 import { Tools } from '../api/extensions/tools';
+import { RemoteListener } from '../api/http/remote-listener';
+import { Dispatcher } from '../api/operations/dispatcher';
+import { callAsOwner } from '../api/operations/extension-calls';
+import type { Services as ApiServices } from '../api/services';
 import { ToolInstances } from '../api/tool-instances/tool-instances';
 import { Connections } from '../machines/connections/connections';
 import { RemoteProcesses } from '../machines/connections/remote-processes';
 import { Durables } from '../machines/durable/durables';
 import { Transports } from '../machines/transports';
 import { Worktrees } from '../repository/worktrees/worktrees';
-import { openStore, type Store } from '../storage/database/store';
-import { Notices } from '../storage/notices';
-import { SettingsFile } from '../storage/settings/settings-file';
 import { ShellSetup } from '../terminal/setup/shell-setup';
 import { ProcessTrees } from '../terminal/shells/process-trees';
 import { Shells } from '../terminal/shells/shells';
@@ -45,7 +44,6 @@ import { History } from '../workspace/history/history';
 import { Jobs } from '../workspace/jobs/jobs';
 import { Claims } from '../workspace/panes/claim';
 import { PaneLifecycle } from '../workspace/panes/lifecycle';
-import type { Pane } from '../workspace/panes/pane';
 import { Panes } from '../workspace/panes/panes';
 import { Remains } from '../workspace/panes/remains';
 import { Restoring } from '../workspace/panes/restoring';
@@ -55,106 +53,39 @@ import { Terminals } from '../workspace/panes/terminals';
 import { Tracker } from '../workspace/panes/tracker';
 import { Workspaces } from '../workspace/panes/workspaces';
 import { PrivateShells } from '../workspace/private-shells/private-shells';
+import type { Shutdown } from './shutdown';
 import { buildState } from './state';
+import type { Storage, StorageOptions } from './storage';
 
 export interface ServicesOptions {
-  system: System;
-  /** The data folder. */
-  dataFolder: string;
-  /** The folder of the build. */
+  /** The folder of the build, which has `main` and `renderer`. */
   build: string;
-  /** The local listener's address, known by the time any shell starts. */
-  url(): string;
-  remoteOrigin(): string | undefined;
-  /** The person is in front of the window. */
+  extensionLimits?: TimeLimits;
+  /** Whether the person is in front of the window. */
   atDesk?: () => boolean;
-  /** Tells someone who has no window. */
-  report(text: string, kind?: 'question'): void;
 }
 
-export interface Services {
-  system: System;
-  /** Something in `state()` is different, other than a title that a program has set. */
-  changed: Signal;
-  /** The data folder. */
-  dataFolder: string;
-  store: Store;
-  notices: Notices;
-  settings: SettingsFile;
-  credentials: Credentials;
-  shellSetup: ShellSetup;
-  /** The local listener's address. */
-  url(): string;
-  connections: Connections;
-  consent: Consent;
-  toolInstances: ToolInstances;
-  durables: Durables;
-  shells: Shells;
-  privateShells: PrivateShells;
+export interface Services extends ApiServices {
   reaper: Reaper;
-  workspaces: Workspaces;
-  panes: Panes;
-  lifecycle: PaneLifecycle;
-  terminals: Terminals;
-  restoring: Restoring;
-  tracker: Tracker;
-  statuses: Statuses;
-  claims: Claims;
-  worktrees: Worktrees;
-  history: History;
-  devices: Devices;
-  pairing: Pairing;
-  /** The origin by which a phone reaches Tandem. Undefined with no public URL while the remote listener is off. */
-  remoteOrigin(): string | undefined;
-  rights: Rights;
-  access: Access;
-  attachmentAccess: AttachmentAccess;
-  quotas: Quotas;
-  watchers: Watchers;
-  approvals: Approvals;
-  conversations: Conversations;
-  attachments: Attachments;
-  teamwork: Teamwork;
-  jobs: Jobs;
-  subagents: Subagents;
-  extensions: Extensions;
-  statusLines: StatusLines;
-  tools: Tools;
-  children: Children;
-  voice: Voice;
-  webhook: Webhook;
-  state(): AppState;
   liveState: LiveState;
-  /** What closing these panes would end or, with none named, what quitting would. */
-  runningIn(panes?: readonly Pane[]): Promise<RunningProcess[]>;
+  remoteListener: RemoteListener;
+  dispatcher: Dispatcher;
 }
 
-function watchStorage(store: Store, notices: Notices): void {
-  if (store.warning) notices.post('database', 'warning', store.warning);
-  store.database.trouble.on((trouble) => {
-    if (!trouble) return notices.withdraw('storage');
-    const outlook = trouble.passing
-      ? 'and saving resumes once that is fixed'
-      : 'but nothing is saved until tandem.db and the files beside it are writable and Tandem is started again';
-    notices.post(
-      'storage',
-      'warning',
-      `Tandem cannot save to its database (${trouble.cause}). Shells keep working, ${outlook}.`,
-    );
-  });
-}
+/** At quit, other machines get this long to end what runs there. Otherwise that is tried again at the next start. */
+const REMOTE_PATIENCE_MS = 4000;
 
-export function createServices(options: ServicesOptions): Services {
-  const { system, dataFolder } = options;
-  const changed = new Signal();
-  const notices = new Notices(changed, (text) => options.report(text));
-  const store = openStore(join(dataFolder, 'tandem.db'));
-  watchStorage(store, notices);
-
-  const settings = new SettingsFile(join(dataFolder, 'settings.json'), {
-    mac: system.os === 'macos',
-    report: (text) => options.report(text),
-  });
+/** `url` is the local listener's address. */
+export function createServices(
+  options: ServicesOptions & StorageOptions,
+  storage: Storage,
+  url: string,
+  shutdown: Shutdown,
+): Services {
+  const { system, dataFolder, changed, notices, store, settings } = storage;
+  const { report } = options;
+  /** What most services take some of. Each one's options say which. */
+  const common = { system, dataFolder, changed, notices, store, settings: () => settings.values };
   const workspaces = new Workspaces(store, changed, system.home);
   const panes = new Panes({ system, store, workspaces, changed });
   const approvals = new Approvals(panes, changed);
@@ -163,46 +94,39 @@ export function createServices(options: ServicesOptions): Services {
     (id) => panes.find(id)?.record.reopenings ?? 0,
   );
   const shellSetup = new ShellSetup({
-    system,
-    notices,
-    settings: () => settings.values,
+    ...common,
     binFolder: join(dataFolder, 'bin'),
     scriptsFolder: join(dataFolder, 'shell'),
     guardsFolder: join(dataFolder, 'guards'),
-    url: () => options.url(),
+    url,
     tokenOf: (pane) => credentials.tokenOf(pane),
   });
   const reaper = new Reaper(system, () => settings.values['processes.spare']);
-  const connections = new Connections({ system, dataFolder, shellSetup, settings: () => settings.values });
+  const connections = new Connections({ ...common, shellSetup });
+  let impatience: NodeJS.Timeout | undefined;
+  shutdown.add(() => {
+    clearTimeout(impatience);
+    return connections.stop();
+  });
   const remoteProcesses = new RemoteProcesses(connections, () => settings.values['processes.spare']);
-  const durables = new Durables({
-    system,
-    dataFolder,
-    store,
-    shellSetup,
-    connections,
-    notices,
-    settings: () => settings.values,
-  });
+  const durables = new Durables({ ...common, shellSetup, connections });
   const shells = new Shells({
-    system,
-    store,
+    ...common,
     shellSetup,
-    sources: new Transports({ system, shellSetup, connections, durables, settings: () => settings.values }),
+    sources: new Transports({ ...common, shellSetup, connections, durables }),
     processTrees: new ProcessTrees(store.markers, reaper, remoteProcesses),
-    changed,
-    settings: () => settings.values,
   });
+  shutdown.add(() => Promise.all([shells.processTrees.settled(), durables.stop()]));
+  shutdown.addOverlapping(() => (impatience = setTimeout(() => void connections.stop(), REMOTE_PATIENCE_MS)));
   const agents = new TextAgents(system, dataFolder, shellSetup);
   const tracker = new Tracker(system, panes, changed);
   const remains = new Remains(store);
-  const claims = new Claims({ system, store, shells, panes, tracker, remains, connections, changed });
+  const claims = new Claims({ ...common, shells, panes, tracker, remains, connections });
   const statuses = new Statuses({ panes, claims, approvals, changed });
   const terminals = new Terminals({ system, shells, panes, tracker, statuses, remains, agents });
   const restoring = new Restoring(panes, workspaces, terminals);
   const lifecycle = new PaneLifecycle({
-    system,
-    store,
+    ...common,
     shells,
     workspaces,
     panes,
@@ -212,10 +136,11 @@ export function createServices(options: ServicesOptions): Services {
     restoring,
   });
   const privateShells = new PrivateShells({ system, shells, panes });
+  shutdown.addOverlapping(() => privateShells.stop());
   const rights = new Rights(panes, workspaces);
   const devices = new Devices(store.devices, rights, changed);
   approvals.asked.on(({ id, summary }) =>
-    options.report(`${summary} Answer with: tandem approvals allow|deny ${id}`, 'question'),
+    report(`${summary} Answer with: tandem approvals allow|deny ${id}`, 'question'),
   );
   connections.asked.on(({ pane: id, question, withdrawn, reply }) => {
     const pane = panes.find(id);
@@ -232,46 +157,39 @@ export function createServices(options: ServicesOptions): Services {
     changed,
   });
   const watchers = new Watchers(access, changed);
+  shutdown.addOverlapping(devices.keepSeen(() => panes.all.flatMap((pane) => watchers.of(pane))));
   const attachments = new Attachments(
     join(dataFolder, 'attachments'),
     store.attachments,
     new Decoder(options.build),
   );
+  shutdown.addOverlapping(() => attachments.close());
   const jobs = new Jobs({
-    system,
+    ...common,
     folder: join(dataFolder, 'jobs'),
     panes,
     shells,
     shellSetup,
     connections,
     remoteProcesses,
-    notices,
-    changed,
   });
   const consent = new Consent({ rights, store: store.consents, panes, tracker, jobs, approvals, changed });
   const subagents = new Subagents(store, panes, changed);
   const conversations = new Conversations({
+    ...common,
     lifecycle,
     statuses,
     subagents,
     jobs,
     attachments,
-    system,
-    dataFolder,
-    store,
     panes,
     shells,
     shellSetup,
     approvals,
-    settings: () => settings.values,
   });
-  const extensions = new Extensions(
-    new Library(join(options.build, 'extensions'), join(dataFolder, 'extensions')),
-  );
   const statusLines = new StatusLines(panes, changed);
   const children = new Children({
-    system,
-    dataFolder,
+    ...common,
     shellSetup,
     attachments,
     panes,
@@ -279,18 +197,45 @@ export function createServices(options: ServicesOptions): Services {
     approvals,
     conversations,
     subagents,
-    notices,
-    settings: () => settings.values,
   });
+  const voice = new Voice({
+    ...common,
+    folder: join(dataFolder, 'voice'),
+    environment: () => shellSetup.commandEnvironment(),
+  });
+  shutdown.addOverlapping(() => voice.stop());
+  const dispatcher = new Dispatcher({ access, consent, jobs, panes, rights, teamwork });
+  const tools = new Tools();
+  const extensions = new Extensions(
+    new Library(join(options.build, 'extensions'), join(dataFolder, 'extensions')),
+    {
+      ...storage,
+      children,
+      jobs,
+      statuses,
+      tracker,
+      panes,
+      privateShells,
+      statusLines,
+      subagents,
+      tools,
+      report,
+      call: (name, fields, signal) => callAsOwner(dispatcher, name, fields, signal),
+      limits: options.extensionLimits ?? TIME_LIMITS,
+    },
+  );
+  const pairing = new Pairing(Date.now);
+  const remoteListener = new RemoteListener({ ...storage, devices, pairing });
+  shutdown.addOverlapping(() => remoteListener.stop());
   const webhook = new Webhook({
     statuses,
     atDesk: options.atDesk,
-    origin: () => options.remoteOrigin(),
+    origin: () => remoteListener.origin,
     panes,
     workspaces,
     settings,
     changed,
-    report: (text) => options.report(text),
+    report,
   });
   settings.changed.on(() => {
     shells.applySettings();
@@ -298,15 +243,10 @@ export function createServices(options: ServicesOptions): Services {
   });
 
   const services: Omit<Services, 'state' | 'liveState'> = {
-    system,
-    dataFolder,
-    changed,
-    store,
-    notices,
-    settings,
+    ...storage,
     credentials,
     shellSetup,
-    url: () => options.url(),
+    url,
     connections,
     consent,
     toolInstances,
@@ -324,15 +264,14 @@ export function createServices(options: ServicesOptions): Services {
     devices,
     claims,
     worktrees: new Worktrees({
-      system,
-      dataFolder,
-      settings: () => settings.values,
+      ...common,
       environment: () => shellSetup.commandEnvironment(),
       directoriesInUse: () => panes.all.map(({ record }) => record.cwd),
     }),
-    history: new History({ store, shells, panes, settings: () => settings.values }),
-    pairing: new Pairing(Date.now),
-    remoteOrigin: () => options.remoteOrigin(),
+    history: new History({ ...common, shells, panes }),
+    pairing,
+    remoteListener,
+    dispatcher,
     access,
     rights,
     attachmentAccess: new AttachmentAccess(rights, access, panes, store.attachments),
@@ -346,15 +285,10 @@ export function createServices(options: ServicesOptions): Services {
     subagents,
     extensions,
     statusLines,
-    tools: new Tools(),
+    tools,
     children,
     webhook,
-    voice: new Voice({
-      system,
-      folder: join(dataFolder, 'voice'),
-      settings: () => settings.values,
-      environment: () => shellSetup.commandEnvironment(),
-    }),
+    voice,
     async runningIn(named) {
       const chosen = named ?? panes.all;
       return [

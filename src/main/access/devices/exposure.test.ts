@@ -14,7 +14,7 @@ import { UNNEEDED_MS } from '../../api/http/remote-listener';
 const PAIR = '/agentmux/viewer/pair';
 const HELLO = '/agentmux/viewer/hello';
 
-const listens = ({ services }: TestTandem) => services.remoteOrigin() !== undefined;
+const listens = ({ services }: TestTandem) => services.remoteListener.origin !== undefined;
 /** Any change of settings makes the listener look at itself, as its timer does. */
 const recheck = ({ services }: TestTandem) =>
   services.settings.update({ set: { 'font.size': services.settings.values['font.size'] + 1 }, reset: [] });

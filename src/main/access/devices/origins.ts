@@ -62,7 +62,7 @@ export function routesTo(
   return [first, ...rest];
 }
 
-/** Host names and whole origins, as the guard takes them. */
+/** Host names and whole origins, as the origin check takes them. */
 export function knownTo(binding: Binding, publicUrl: string): string[] {
   const { host, certificate } = binding;
   const publicHost = publicUrl && new URL(publicUrl);

@@ -36,6 +36,7 @@ export type ChannelServices = Uses<
   | 'panes'
   | 'privateShells'
   | 'quotas'
+  | 'rights'
   | 'restoring'
   | 'shells'
   | 'toolInstances'
@@ -69,13 +70,17 @@ export class Channel {
     this.#send = send;
     this.#reader = reader;
     this.#authorise();
+    const updateFollowed = (): void => this.#followed.forEach((followed) => followed.update());
     this.#subscriptions = [
       services.liveState.changed.on(() => {
         const wait = Math.max(0, this.#stateSentAt + STATE_INTERVAL_MS[reader.kind] - performance.now());
         this.#stateTimer ??= setTimeout(() => this.#sendState(), wait);
+      }),
+      services.changed.on(updateFollowed),
+      services.rights.changed.on(() => {
         for (const { view, pane } of this.#watchingViews.values())
           if (!services.access.sees(caller, pane)) view.dispose('hidden');
-        for (const followed of this.#followed.values()) followed.update();
+        updateFollowed();
       }),
       services.panes.closed.on(({ id }) => {
         for (const [list, { pane }] of this.#lists) if (pane === id) this.#unlist(list);

@@ -36,7 +36,7 @@ const Message = z.discriminatedUnion('type', [
   z.object({ type: z.literal('answered'), id: z.int() }),
 ]);
 
-export type PageServices = ChannelServices & Uses<'access' | 'changed' | 'version'>;
+export type PageServices = ChannelServices & Uses<'version'>;
 export type PageCall = (operation: string, input: unknown) => Promise<CallAnswer>;
 
 interface Stream {
@@ -73,7 +73,7 @@ export class Page {
 
   /** Ends the page's last stream, whose connection may have died unnoticed. The new one starts with no views. */
   open(sink: MessageSink, kind: PageKind): MessageStream {
-    const { access, changed, version } = this.#services;
+    const { access, rights, version } = this.#services;
     this.#stream?.close();
     const id = randomUUID();
     const sender = new PacedSender(sink);
@@ -103,7 +103,7 @@ export class Page {
       }, CONFIRM_MS);
     };
     const grant = access.grantOf(this.caller);
-    const stopWatching = changed.on(() => access.grantOf(this.caller) === grant || close());
+    const stopWatching = rights.changed.on(() => access.grantOf(this.caller) === grant || close());
 
     this.#stream = { id, kind, sender, channel, partial: { text: '', pieces: 0 }, posted, close };
     for (const [call, answer] of this.#answers) if (answer) sender.send({ type: 'answer', id: call, answer });

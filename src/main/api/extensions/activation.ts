@@ -10,8 +10,10 @@ import { Routes } from './routes';
 import { Scope } from './scope';
 import { serverApi, type ServerApiServices } from './server-api';
 
-export interface Surroundings {
-  services: ServerApiServices & { changed: Signal; notices: Notices; store: Store };
+export interface ExtensionOptions extends ServerApiServices {
+  changed: Signal;
+  notices: Notices;
+  store: Store;
   /** Calls an operation as the owner. */
   call(operation: string, fields: object, signal: AbortSignal): Promise<unknown>;
   limits: TimeLimits;
@@ -24,7 +26,7 @@ export interface TimeLimits {
   cleanUpMs: number;
 }
 
-/** Tandem's own start waits for the one, and its quit for the other. */
+/** Both are short, since Tandem's start waits for each extension's start, and its quit for each clean-up. */
 export const TIME_LIMITS: TimeLimits = { startMs: 10_000, cleanUpMs: 3000 };
 
 /** From the clock, so that a page which outlives this process never sees a number again. */
@@ -41,15 +43,15 @@ export class Activation {
   readonly generation = ++lastGeneration;
   readonly routes: Routes;
   readonly #package: Package;
-  readonly #surroundings: Surroundings;
+  readonly #options: ExtensionOptions;
   readonly #scope: Scope;
   /** Later than the scope's end, since a clean-up may still call operations. */
   readonly #over = new AbortController();
   #cleanUp: CleanUp = undefined;
 
-  constructor(found: Package, surroundings: Surroundings, fail: (error: unknown) => void) {
+  constructor(found: Package, options: ExtensionOptions, fail: (error: unknown) => void) {
     this.#package = found;
-    this.#surroundings = surroundings;
+    this.#options = options;
     this.#scope = new Scope(found.manifest.name, fail);
     this.routes = new Routes(this.#scope);
   }
@@ -59,14 +61,14 @@ export class Activation {
     const { server } = this.#package.manifest;
     if (server === undefined) return;
     const starting = this.#scope.whileOn(this.#over.signal, () => this.#activate(server));
-    await within(this.#surroundings.limits.startMs, 'start', starting);
+    await within(this.#options.limits.startMs, 'start', starting);
   }
 
   /** Rejects with what its clean-up threw, after undoing everything regardless. */
   async stop(): Promise<void> {
     this.#scope.end();
     try {
-      await within(this.#surroundings.limits.cleanUpMs, 'finish its clean-up', this.#runCleanUp());
+      await within(this.#options.limits.cleanUpMs, 'finish its clean-up', this.#runCleanUp());
     } finally {
       this.#over.abort();
       await this.#scope.undo();
@@ -99,11 +101,9 @@ export class Activation {
     const { signal } = this.#over;
     const call = async (operation: string, fields: object): Promise<unknown> => {
       if (signal.aborted) throw scope.offError();
-      return this.#surroundings.call(operation, fields, signal);
+      return this.#options.call(operation, fields, signal);
     };
-    this.#cleanUp = await half(
-      serverApi({ scope, services: this.#surroundings.services, routes: this.routes, call }),
-    );
+    this.#cleanUp = await half(serverApi({ scope, services: this.#options, routes: this.routes, call }));
     // It was given up on, and may have started things since.
     if (scope.ended) await this.#runCleanUp().catch((error: unknown) => console.error(error));
   }

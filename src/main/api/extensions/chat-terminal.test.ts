@@ -36,7 +36,7 @@ test("a terminal is a login shell in the pane's folder, which nothing else reach
     await enter('shopt -q login_shell && echo "hush$((6*7)) [$TANDEM_TOKEN$TANDEM_PANE] $(stty size)"'),
   ).toEqual({ ok: true });
   await feed.carries('hush42 [] 31 97');
-  const located = await tandem.instance.dispatcher.dispatch(
+  const located = await tandem.services.dispatcher.dispatch(
     'editor.locate',
     { caller: { kind: 'owner' }, address: '', signal: new AbortController().signal },
     () => ({ paths: ['a.txt'], shell_id: id }),

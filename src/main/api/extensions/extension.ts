@@ -2,7 +2,7 @@
 import type { ExtensionSummary } from '@shared/api/extensions';
 import { messageOf } from '@shared/errors';
 import type { ExtensionRecord } from '../../storage/database/extension-store';
-import { Activation, type Surroundings } from './activation';
+import { Activation, type ExtensionOptions } from './activation';
 import type { Package } from './manifest';
 
 /** It is part of every state that a page is sent. */
@@ -21,7 +21,7 @@ export class Extension {
   record: Readonly<ExtensionRecord>;
   /** Reads its folder, which throws if that has been damaged. */
   readonly #read: () => Package;
-  readonly #surroundings: Surroundings;
+  readonly #options: ExtensionOptions;
   #package: Package | undefined;
   /** There from before it starts, whereas `running` waits for it to have started. */
   #activation: Activation | undefined;
@@ -29,10 +29,10 @@ export class Extension {
   #started = false;
   #stopping: Promise<void> = Promise.resolve();
 
-  constructor(record: ExtensionRecord, read: () => Package, surroundings: Surroundings) {
+  constructor(record: ExtensionRecord, read: () => Package, options: ExtensionOptions) {
     this.record = record;
     this.#read = read;
-    this.#surroundings = surroundings;
+    this.#options = options;
     try {
       this.#package = read();
     } catch (error) {
@@ -72,7 +72,7 @@ export class Extension {
     };
     try {
       this.#package = this.#read();
-      this.#activation = new Activation(this.#package, this.#surroundings, failed);
+      this.#activation = new Activation(this.#package, this.#options, failed);
       this.#failed = failed;
       await this.#activation.start();
     } catch (error) {
@@ -87,7 +87,7 @@ export class Extension {
     if (this.running) return;
     // If it hangs or kills the whole process, this is what the next start finds.
     if (this.record.copy !== null)
-      this.#surroundings.services.store.extensions.save({ ...this.record, state: 'off', error: INTERRUPTED });
+      this.#options.store.extensions.save({ ...this.record, state: 'off', error: INTERRUPTED });
     const error = await this.start();
     this.save(error === undefined ? 'on' : 'off', error);
   }
@@ -121,7 +121,7 @@ export class Extension {
   }
 
   save(state: ExtensionRecord['state'], error?: string): void {
-    const { store, notices, changed } = this.#surroundings.services;
+    const { store, notices, changed } = this.#options;
     this.record = { ...this.record, state, error: error ?? null };
     store.extensions.save(this.record);
     const notice = `extension:${this.record.name}`;

@@ -2,7 +2,7 @@
 import type { ExtensionSummary } from '@shared/api/extensions';
 import { messageOf, RequestError } from '@shared/errors';
 import type { ExtensionRecord } from '../../storage/database/extension-store';
-import type { Surroundings } from './activation';
+import type { ExtensionOptions } from './activation';
 import { Extension } from './extension';
 import type { Library } from './library';
 import { type Package, readPackage } from './manifest';
@@ -21,16 +21,18 @@ function readSource(folder: string): Package {
 
 export class Extensions {
   readonly #library: Library;
+  readonly #options: ExtensionOptions;
   readonly #extensions = new Map<string, Extension>();
   /** Those being installed, which are listed only once they have started. */
   readonly #candidates = new Set<Extension>();
   /** The last change of each name. They take turns, so that two runs of one extension never overlap. */
   readonly #turns = new Map<string, Promise<unknown>>();
-  /** There between `start` and `stop`. */
-  #surroundings: Surroundings | undefined;
+  /** True between `start` and `stop`. */
+  #running = false;
 
-  constructor(library: Library) {
+  constructor(library: Library, options: ExtensionOptions) {
     this.#library = library;
+    this.#options = options;
   }
 
   get all(): ExtensionSummary[] {
@@ -49,12 +51,12 @@ export class Extensions {
     return extension;
   }
 
-  async start(surroundings: Surroundings): Promise<void> {
-    this.#surroundings = surroundings;
+  async start(): Promise<void> {
+    this.#running = true;
     const records = new Map<string, ExtensionRecord>();
     for (const [name, { manifest }] of this.#library.bundled)
       records.set(name, { name, copy: null, state: manifest.on_by_default ? 'on' : 'off', error: null });
-    const stored = surroundings.services.store.extensions.all();
+    const stored = this.#options.store.extensions.all();
     // The database may have lost a copy's record. The person decides whether that copy runs or goes.
     for (const { name, copy } of this.#library.copies)
       if (!stored.some((record) => record.name === name))
@@ -63,21 +65,19 @@ export class Extensions {
       this.#library.sweep(record.name, record.copy);
       if (record.copy !== null || records.has(record.name)) records.set(record.name, record);
     }
-    for (const record of records.values())
-      this.#extensions.set(record.name, this.#make(record, surroundings));
+    for (const record of records.values()) this.#extensions.set(record.name, this.#make(record));
     const wanted = [...records.values()].filter(({ state }) => state === 'on');
     await Promise.all(wanted.map(({ name }) => this.switch(name, true)));
   }
 
   /** Runs the clean-ups. What is on stays on for the next start. */
   async stop(): Promise<void> {
-    const surroundings = this.#surroundings;
-    this.#surroundings = undefined;
+    this.#running = false;
     await Promise.allSettled(this.#turns.values());
     await Promise.all(
       [...this.#extensions].map(async ([name, extension]) => {
         const error = await extension.stop();
-        if (error) surroundings?.report(`The clean-up of the extension "${name}" failed: ${error}`);
+        if (error) this.#options.report(`The clean-up of the extension "${name}" failed: ${error}`);
       }),
     );
   }
@@ -95,7 +95,7 @@ export class Extensions {
   install(folder: string): Promise<ExtensionSummary> {
     const source = readSource(folder);
     const { name } = source.manifest;
-    return this.#inTurn(name, async (surroundings) => {
+    return this.#inTurn(name, async () => {
       const former = this.find(name);
       if (former?.record.copy === null && former.record.state !== 'removed')
         throw new RequestError(409, `"${name}" is the name of a bundled extension; remove that one first.`);
@@ -104,7 +104,7 @@ export class Extensions {
       const copy = await this.#library.add(source);
       const wasOn = former?.running !== undefined;
       await former?.stop();
-      const extension = this.#make({ name, copy, state: 'on', error: null }, surroundings);
+      const extension = this.#make({ name, copy, state: 'on', error: null });
       this.#candidates.add(extension);
       const error = await extension.start();
       this.#candidates.delete(extension);
@@ -116,20 +116,20 @@ export class Extensions {
       }
       this.#extensions.set(name, extension);
       extension.save('on');
-      this.#sweep(name, copy, surroundings);
+      this.#sweep(name, copy);
       return extension.summary;
     });
   }
 
   /** A bundled one stays listed as removed, as it does again when one that took its name is removed. */
   remove(name: string): Promise<void> {
-    return this.#inTurn(name, async (surroundings) => {
+    return this.#inTurn(name, async () => {
       const extension = this.get(name);
       if (extension.record.copy === null) return extension.turnOff('removed');
       await extension.turnOff('off');
-      const { store, notices, changed } = surroundings.services;
+      const { store, notices, changed } = this.#options;
       if (this.#library.bundled.has(name)) {
-        const bundled = this.#make({ name, copy: null, state: 'removed', error: null }, surroundings);
+        const bundled = this.#make({ name, copy: null, state: 'removed', error: null });
         this.#extensions.set(name, bundled);
         bundled.save('removed');
       } else {
@@ -138,7 +138,7 @@ export class Extensions {
         notices.withdraw(`extension:${name}`);
         changed.emit();
       }
-      this.#sweep(name, null, surroundings);
+      this.#sweep(name, null);
     });
   }
 
@@ -149,21 +149,22 @@ export class Extensions {
   }
 
   /** Removes an extension's other copies, unless the next start would still find one of them in the database. */
-  #sweep(name: string, kept: string | null, { services: { store } }: Surroundings): void {
+  #sweep(name: string, kept: string | null): void {
+    const { store } = this.#options;
     const stored = store.extensions.all().find((record) => record.name === name);
     if (!store.temporary && (stored?.copy ?? null) === kept) this.#library.sweep(name, kept);
   }
 
-  #make(record: ExtensionRecord, surroundings: Surroundings): Extension {
+  #make(record: ExtensionRecord): Extension {
     const { name, copy } = record;
     const bundled = copy === null ? this.#library.bundled.get(name) : undefined;
-    return new Extension(record, () => bundled ?? this.#library.read(copy ?? name), surroundings);
+    return new Extension(record, () => bundled ?? this.#library.read(copy ?? name), this.#options);
   }
 
-  #inTurn<T>(name: string, change: (surroundings: Surroundings) => Promise<T>): Promise<T> {
+  #inTurn<T>(name: string, change: () => Promise<T>): Promise<T> {
     const run = (): Promise<T> => {
-      if (!this.#surroundings) throw new RequestError(409, 'Tandem is starting or quitting.');
-      return change(this.#surroundings);
+      if (!this.#running) throw new RequestError(409, 'Tandem is starting or quitting.');
+      return change();
     };
     const turn = (this.#turns.get(name) ?? Promise.resolve()).then(run, run).finally(() => {
       if (this.#turns.get(name) === turn) this.#turns.delete(name);

@@ -61,7 +61,7 @@ export class Routes {
     if (this.#routes.has(key)) throw new Error(`addRoute: there is already a route ${method} ${path}.`);
     const segments = path.split('/');
     const rank = segments.map((segment) => Number(isParameter(segment))).join('');
-    const run = this.#scope.guard(async (request: RouteRequest) =>
+    const run = this.#scope.wrap(async (request: RouteRequest) =>
       this.#answer(await unlessAborted(request.signal, () => route.handle(request))),
     );
     this.#routes.set(key, { method, segments, rank, also, run });

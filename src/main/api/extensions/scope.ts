@@ -1,4 +1,4 @@
-// One run of one extension: what it has added, and the guard around its code.
+// One run of one extension: what it has added, and the wrapper that catches its errors.
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import type { FeedOptions } from '../../terminal/output/feed';
@@ -74,7 +74,7 @@ export class Scope {
    * Wraps the extension's own code. A `RequestError` is a refusal, and passes. Anything else that it throws turns the
    * extension off, and comes out as a `RequestError`. Once the extension is off, the code is not run.
    */
-  guard<Args extends unknown[], Result>(
+  wrap<Args extends unknown[], Result>(
     code: (...args: Args) => Result | Promise<Result>,
   ): (...args: Args) => Promise<Result> {
     return async (...args) => {

@@ -50,12 +50,12 @@ export function publicPane({ tracker, statuses, jobs }: PaneServices, pane: Pane
   };
 }
 
-function guarded(scope: Scope, source: SubagentSource): SubagentSource {
+function wrapped(scope: Scope, source: SubagentSource): SubagentSource {
   const { messages } = source;
   return {
     ...source,
-    messages: typeof messages === 'function' ? scope.guard(messages.bind(source)) : messages,
-    ...(source.stop && { stop: scope.guard(source.stop.bind(source)) }),
+    messages: typeof messages === 'function' ? scope.wrap(messages.bind(source)) : messages,
+    ...(source.stop && { stop: scope.wrap(source.stop.bind(source)) }),
   };
 }
 
@@ -68,7 +68,7 @@ export function serverApi(parts: ApiParts): ServerApi {
     name: scope.name,
     ...shellsApi(scope, services),
     ...subagents,
-    announceSubagent: (pane, source) => subagents.announceSubagent(pane, guarded(scope, source)),
+    announceSubagent: (pane, source) => subagents.announceSubagent(pane, wrapped(scope, source)),
     call: <Result>(operation: string, fields = {}) => parts.call(operation, fields) as Promise<Result>,
     pane(text) {
       const id = PaneId.safeParse(text).data;

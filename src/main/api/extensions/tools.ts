@@ -55,7 +55,7 @@ export class Tools {
     if (this.#tools.size >= MAX_TOOLS) throw new Error(`addTool: there are already ${MAX_TOOLS} tools.`);
     const plain = JSON.parse(JSON.stringify(input)) as Record<string, unknown>;
     const schema = z.fromJSONSchema(plain);
-    const run = scope.guard(async (fields: Record<string, unknown>, pane: Pane, signal: AbortSignal) =>
+    const run = scope.wrap(async (fields: Record<string, unknown>, pane: Pane, signal: AbortSignal) =>
       checked(
         `The answer of ${name}`,
         z.string(),

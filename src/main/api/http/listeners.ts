@@ -1,33 +1,31 @@
 // The two servers: plain HTTP on loopback for everyone, and the remote one for devices.
-import { createServer } from 'node:http';
-import { RemoteListener, type RemoteServices } from './remote-listener';
+import { createServer, type Server } from 'node:http';
+import { once } from 'es-toolkit';
+import type { Store } from '../../storage/database/store';
+import type { RemoteListener } from './remote-listener';
 import { handlersFor, type RoutesOptions } from './routes';
-import { listenAgain, SERVER_OPTIONS, stopperOf } from './server';
+import { listenAgain, SERVER_OPTIONS, stopperOf, type Upgrade } from './server';
 
-export class Listeners {
-  url = '';
-  readonly remote: RemoteListener;
-  readonly #routes: RoutesOptions & { services: RemoteServices };
-  #stopLocal: (() => void) | undefined;
+export async function listenLocally({
+  instance,
+}: Store): Promise<{ server: Server; url: string; stop: () => void }> {
+  const server = createServer(SERVER_OPTIONS);
+  const stop = stopperOf(server);
+  const localPort = await listenAgain(server, '127.0.0.1', instance.record.localPort);
+  instance.update({ localPort });
+  return { server, url: `http://127.0.0.1:${localPort}`, stop };
+}
 
-  constructor(routes: Omit<RoutesOptions, 'remoteNames'> & { services: RemoteServices }) {
-    this.#routes = { ...routes, remoteNames: () => this.remote.known };
-    this.remote = new RemoteListener(routes.services, () => handlersFor('remote', this.#routes));
-  }
-
-  async startLocal(): Promise<void> {
-    const { instance } = this.#routes.services.store;
-    const handlers = handlersFor('local', this.#routes);
-    const server = createServer(SERVER_OPTIONS, handlers.request);
-    server.on('upgrade', (request, socket, head) => handlers.upgrade(request, socket, head));
-    this.#stopLocal = stopperOf(server);
-    const localPort = await listenAgain(server, '127.0.0.1', instance.record.localPort);
-    instance.update({ localPort });
-    this.url = `http://127.0.0.1:${localPort}`;
-  }
-
-  async stop(): Promise<void> {
-    this.#stopLocal?.();
-    await this.remote.stop();
-  }
+export function serveRoutes(
+  local: Server,
+  remote: RemoteListener,
+  routes: Omit<RoutesOptions, 'remoteNames'>,
+): void {
+  const options = { ...routes, remoteNames: () => remote.known };
+  const locally = handlersFor('local', options);
+  local.on('request', locally.request).on('upgrade', (...offer: Upgrade) => locally.upgrade(...offer));
+  // Built on first use, since most runs never pair a device.
+  const remotely = once(() => handlersFor('remote', options));
+  remote.requested.on((exchange) => remotely().request(...exchange));
+  remote.upgradeRequested.on((offer) => remotely().upgrade(...offer));
 }

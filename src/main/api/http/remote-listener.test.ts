@@ -37,7 +37,7 @@ async function behindProxy() {
 
 test('behind a proxy it speaks plain HTTP to devices alone, at the public origin and no other', async () => {
   const { tandem, offer, proxy, pair } = await behindProxy();
-  expect([offer.url, tandem.services.remoteOrigin()]).toEqual([
+  expect([offer.url, tandem.services.remoteListener.origin]).toEqual([
     `${PUBLIC}/workspace#code=${offer.code}`,
     PUBLIC,
   ]);
@@ -115,7 +115,7 @@ test('a busy port is named and cuts no stream, and the listener moves there once
     (text) => text === undefined,
   );
   const moved = `https://127.0.0.1:${port}`;
-  expect(tandem.services.remoteOrigin()).toBe(moved);
+  expect(tandem.services.remoteListener.origin).toBe(moved);
   expect(await new Client(moved, client.credential, client.fingerprint).get(HELLO)).toMatchObject({
     grant: 'view',
   });
@@ -123,7 +123,7 @@ test('a busy port is named and cuts no stream, and the listener moves there once
 
 test("a device's port and certificate last across restarts, even one during which the port was taken", async () => {
   const tandem = await startTandem();
-  expect(tandem.services.remoteOrigin()).toBeUndefined();
+  expect(tandem.services.remoteListener.origin).toBeUndefined();
   const { client } = await pairDevice(tandem.owner);
   const port = portOf(tandem);
   await tandem.stop();
@@ -132,7 +132,7 @@ test("a device's port and certificate last across restarts, even one during whic
   expect(notice(tandem)).toMatch(`using port ${port}, so paired devices cannot connect`);
   leave();
   await tandem.restart();
-  expect([notice(tandem), tandem.services.remoteOrigin()]).toEqual([undefined, client.origin]);
+  expect([notice(tandem), tandem.services.remoteListener.origin]).toEqual([undefined, client.origin]);
   expect(await client.get(HELLO)).toMatchObject({ grant: 'view' });
 });
 

@@ -1,10 +1,11 @@
 // The listener for devices. It is open only while one could call, and follows its settings and its certificate's
 // files. A change that cannot be made leaves what was working in place.
-import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { createServer as createTlsServer, Server as TlsServer } from 'node:https';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { messageOf, RequestError } from '@shared/errors';
+import { Signal } from '@shared/signal';
 import { isLoopback, machineNames } from '../../access/devices/addresses';
 import { type Certificate, loadCertificate } from '../../access/devices/certificate';
 import { LastOrigin } from '../../access/devices/last-origin';
@@ -14,8 +15,7 @@ import type { Uses } from '../services';
 import { limitConnections } from './connection-limit';
 import { isFromDevice } from './credential';
 import { Forwarding } from './forwarded';
-import type { Handlers } from './routes';
-import { listen, listenAgain, SERVER_OPTIONS, stopperOf } from './server';
+import { listen, listenAgain, SERVER_OPTIONS, stopperOf, type Upgrade } from './server';
 
 /** How soon a renewed certificate, a freed port or a new address is noticed. A check reads two small files. */
 const RECHECK_MS = 3000;
@@ -26,7 +26,7 @@ const HANDSHAKE_MS = 20_000;
 /** What only a phone asks for: the phone page's stream, and the viewer routes other than `pair` and `hello`. */
 const PHONE_CALL = /^\/agentmux\/viewer\/(?!pair|hello)|\?kind=phone$/;
 
-export type RemoteServices = Uses<
+type RemoteServices = Uses<
   'dataFolder' | 'devices' | 'notices' | 'pairing' | 'settings' | 'store' | 'system'
 >;
 
@@ -49,10 +49,12 @@ function listenFault(error: unknown, host: string, port: number): RequestError {
 }
 
 export class RemoteListener {
+  /** These come from whichever server is running, as a server's own events do. */
+  readonly requested = new Signal<[IncomingMessage, ServerResponse]>();
+  readonly upgradeRequested = new Signal<Upgrade>();
   /** The host names and origins that it answers to. */
   known: readonly string[] = [];
   readonly #services: RemoteServices;
-  readonly #makeHandler: () => Handlers;
   readonly #forwarding = new Forwarding();
   readonly #lastOrigin: LastOrigin;
   #running: Running | undefined;
@@ -65,9 +67,8 @@ export class RemoteListener {
   /** Changes happen one at a time. */
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(services: RemoteServices, makeHandler: () => Handlers) {
+  constructor(services: RemoteServices) {
     this.#services = services;
-    this.#makeHandler = makeHandler;
     this.#lastOrigin = new LastOrigin(join(services.dataFolder, 'remote.origin'));
   }
 
@@ -231,16 +232,15 @@ export class RemoteListener {
     } catch (error) {
       throw listenFault(error, host, port);
     }
-    const handle = this.#makeHandler();
     server.on('request', (request, response) => {
       this.#forwarding.apply(request, this.#publicUrl !== '');
       this.#noteOrigin(request, response);
-      handle.request(request, response);
+      this.requested.emit([request, response]);
     });
     server.on('upgrade', (request, socket, head) => {
       this.#forwarding.apply(request, this.#publicUrl !== '');
       this.#noteOrigin(request, socket);
-      handle.upgrade(request, socket, head);
+      this.upgradeRequested.emit([request, socket, head]);
     });
     return running;
   }

@@ -7,7 +7,6 @@ import { type Context, Hono } from 'hono';
 import { type OperationName, operationNames, operations, routeOf } from '@shared/api';
 import type { Declaration } from '@shared/api/declare';
 import { messageOf, RequestError, TooOften } from '@shared/errors';
-import { CHECKS_IN_HEADER } from '@shared/viewer';
 import type { Listener } from '../../access/access';
 import { LOOPBACK_NAMES } from '../../access/devices/addresses';
 import type { StoredFile } from '../../agents/attachments/attachments';
@@ -22,7 +21,7 @@ import { fileResponse } from './file';
 import { foreignRequest } from './origin-check';
 import { pageAt } from './pages';
 import { refuseUpgrade, type Upgrade } from './server';
-import { dropWhenSilent, serveFeed, serveMessages } from './sse';
+import { serveFeed, serveMessages } from './sse';
 import { admitStream } from './streams';
 import { addToolPages, type Env } from './tool-pages';
 import { serveTool } from './tool-sockets';
@@ -74,19 +73,9 @@ function callerGone(response: ServerResponse): AbortSignal {
   return gone.signal;
 }
 
-/** Throws if the caller has no room for another stream. */
-function admitResponse(
-  { env: { incoming, outgoing }, var: { caller } }: Context<Env>,
-  { quotas }: Uses<'quotas'>,
-): void {
-  admitStream(outgoing, caller, quotas);
-  if (caller.kind === 'device' && !outgoing.destroyed && incoming.headers[CHECKS_IN_HEADER])
-    dropWhenSilent(outgoing, () => quotas.silentMs(caller.id));
-}
-
 function sendFeed(c: Context<Env>, offer: Permitted<FeedOffer>, services: Uses<'quotas' | 'watchers'>): void {
   const { incoming, outgoing } = c.env;
-  admitResponse(c, services);
+  admitStream(outgoing, c.var.caller, services.quotas);
   serveFeed(incoming, outgoing, offer, () => services.watchers.add(c.var.caller, offer.pane));
 }
 
@@ -119,7 +108,7 @@ async function handle(c: Context<Env>, name: OperationName, options: RoutesOptio
     return fileResponse(file);
   }
   if (declaration.output === 'messages') {
-    admitResponse(c, services);
+    admitStream(outgoing, c.var.caller, services.quotas);
     serveMessages(outgoing, result as Permitted<MessageOffer>);
   } else if (declaration.output === 'feed') {
     sendFeed(c, result as Permitted<FeedOffer>, services);

@@ -2,7 +2,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { FeedEvent } from '@shared/feed';
 import type { Unsubscribe } from '@shared/signal';
-import { CHECK_IN_MS } from '@shared/viewer';
 import { splitOutput } from '../channel/stream';
 import type { FeedOffer, MessageOffer, Permitted } from '../operations/handler';
 import { runMessages } from './streams';
@@ -30,12 +29,6 @@ function encode(event: FeedEvent): string | Buffer {
   const bytes = Buffer.from(text, 'latin1');
   encoded[type].set(data, bytes);
   return bytes;
-}
-
-/** Ends a stream whose page has missed two of its check-ins, and so has most likely left the network. */
-export function dropWhenSilent(response: ServerResponse, silentMs: () => number): void {
-  const timer = setInterval(() => silentMs() > 2.5 * CHECK_IN_MS && response.destroy(), CHECK_IN_MS);
-  response.once('close', () => clearInterval(timer));
 }
 
 /** Starts the stream, and keeps it alive. Gives the function that ends it. */

@@ -60,7 +60,7 @@ export function connectionHandlers(
     },
     'toolInstances.link'({ id }, { caller }) {
       const path = terminalPath(toolInstances.get(caller, id).id);
-      return { url: `${services.url()}${path}#ticket=${toolInstances.passes.ticketFor(caller)}` };
+      return { url: `${services.url}${path}#ticket=${toolInstances.passes.ticketFor(caller)}` };
     },
   };
 }

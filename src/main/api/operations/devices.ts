@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import type { deviceOperations, ViewerPane } from '@shared/api/devices';
+import type { Route } from '../../access/devices/origins';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Uses } from '../services';
 import type { Handlers } from './handler';
@@ -10,7 +11,8 @@ type DeviceServices = Uses<
   | 'access'
   | 'devices'
   | 'pairing'
-  | 'pairingRoutes'
+  | 'remoteListener'
+  | 'url'
   | 'panes'
   | 'statuses'
   | 'toolInstances'
@@ -45,7 +47,10 @@ export function deviceHandlers(services: DeviceServices): Handlers<Names> {
   return {
     async 'pairing.start'({ grant, local }) {
       devices.requireRoom();
-      const { routes, fingerprint } = await services.pairingRoutes(local);
+      const loopback: Route = { origin: services.url, kind: 'loopback', trust: 'plain' };
+      const { routes, fingerprint } = local
+        ? { routes: [loopback] as const, fingerprint: await services.remoteListener.fingerprint() }
+        : await services.remoteListener.open();
       const offer = pairing.start(grant, !local);
       const link = (origin: string): string =>
         `${origin}/${grant === 'owner' ? 'workspace' : 'phone'}#code=${offer.code}`;

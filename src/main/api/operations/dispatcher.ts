@@ -2,37 +2,12 @@
 import { type OperationName, operations } from '@shared/api';
 import type { Declaration } from '@shared/api/declare';
 import type { Caller } from '../../access/credentials';
-import type { ChannelServices } from '../channel/channel';
-import type { Controls, Services } from '../services';
-import { agentHandlers } from './agents';
-import { appHandlers } from './app';
-import { approvalHandlers } from './approvals';
-import { attachmentHandlers } from './attachments';
-import { channelHandlers } from './channel';
-import { connectHandlers } from './connect';
-import { connectionHandlers } from './connections';
+import type { Uses } from '../services';
 import { holdToConsent, reachedBy, requireWaiting } from './consent';
-import { conversationHandlers } from './conversation';
-import { deviceHandlers } from './devices';
-import { extensionHandlers } from './extensions';
 import { parseInput } from './fields';
 import type { Call, Dispatched, Handlers, Result } from './handler';
-import { historyHandlers } from './history';
-import { jobHandlers } from './jobs';
-import { lifecycleHandlers } from './lifecycle';
-import { panelHandlers } from './panels';
-import { paneHandlers } from './panes';
-import { ptyshellHandlers } from './ptyshell';
-import { settingsHandlers } from './settings';
-import { shellHandlers } from './shells';
-import { subagentHandlers } from './subagents';
-import { teamworkHandlers } from './teamwork';
-import { terminalHandlers } from './terminal';
-import { voiceHandlers } from './voice';
-import { webhookHandlers } from './webhook';
-import { workspaceHandlers } from './workspaces';
-import { worktreeHandlers } from './worktrees';
 
+type DispatcherServices = Uses<'access' | 'consent' | 'jobs' | 'panes' | 'rights' | 'teamwork'>;
 type Fields = Record<string, unknown>;
 type Agent = Extract<Caller, { kind: 'agent' }>;
 
@@ -40,38 +15,16 @@ type Agent = Extract<Caller, { kind: 'agent' }>;
 const ENDS_WITH_PANE = /^(ptyshell|jobs)\./;
 
 export class Dispatcher {
-  readonly #services: ChannelServices & Controls & Services;
-  readonly #handlers: Handlers;
+  readonly #services: DispatcherServices;
+  readonly #handlers: Partial<Handlers> = {};
 
-  constructor(services: ChannelServices & Controls & Services) {
+  constructor(services: DispatcherServices) {
     this.#services = services;
-    this.#handlers = {
-      ...paneHandlers(services),
-      ...lifecycleHandlers(services),
-      ...shellHandlers(services),
-      ...ptyshellHandlers(services),
-      ...teamworkHandlers(services),
-      ...approvalHandlers(services),
-      ...historyHandlers(services),
-      ...workspaceHandlers(services),
-      ...agentHandlers(services),
-      ...conversationHandlers(services),
-      ...attachmentHandlers(services),
-      ...jobHandlers(services),
-      ...subagentHandlers(services),
-      ...panelHandlers(services),
-      ...extensionHandlers(services),
-      ...voiceHandlers(services),
-      ...webhookHandlers(services),
-      ...worktreeHandlers(services),
-      ...connectHandlers(services),
-      ...connectionHandlers(services),
-      ...deviceHandlers(services),
-      ...terminalHandlers(services),
-      ...settingsHandlers(services),
-      ...channelHandlers(services, (name, call, input) => this.dispatch(name, call, () => input)),
-      ...appHandlers(services),
-    };
+  }
+
+  /** Handlers come after the dispatcher, because some of them make calls of their own. */
+  register(handlers: Handlers): void {
+    Object.assign(this.#handlers, handlers);
   }
 
   /**

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { app, dialog, Menu, nativeTheme, powerMonitor } from 'electron';
 import { messageOf } from '@shared/errors';
 import { bindingsFor } from '@shared/shortcuts';
+import { Signal } from '@shared/signal';
 import { callAsOwner } from '../../api/operations/extension-calls';
-import { AlreadyRunningError, type Instance, type InstanceOptions, startInstance } from '../instance';
+import { type Instance, type InstanceOptions, startInstance } from '../instance';
 import { superviseProcess } from '../process-options';
+import { AlreadyRunningError } from '../storage';
 import { explainFirstClose } from './closing';
 import { installMenu } from './menu';
 import { isAtDesk, notifyOfPanes } from './notifications';
@@ -26,18 +28,20 @@ function followSettings({ services: { settings, system } }: Instance, window: Ma
 
 async function run(options: InstanceOptions): Promise<void> {
   const exit = (): void => app.exit(0);
+  const showRequested = new Signal();
   const instance = await startInstance({
     ...options,
     exit,
     atDesk: isAtDesk,
-    showWindow: () => void app.whenReady().then(() => window.show()),
+    showWindow: () => showRequested.emit(),
   });
   const { services } = instance;
   const { system, panes } = services;
   const window = new MainWindow(instance, options.build);
+  showRequested.on(() => void app.whenReady().then(() => window.show()));
   if (panes.all.length === 0)
     await callAsOwner(
-      instance.dispatcher,
+      services.dispatcher,
       'panes.create',
       { view: 'term' },
       new AbortController().signal,

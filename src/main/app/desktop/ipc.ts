@@ -22,6 +22,7 @@ export function connectWindow(
   actions: DesktopActions,
   opened: () => void,
 ): void {
+  const { dispatcher } = instance.services;
   let stream: MessageStream | undefined;
   const close = (): void => stream?.close();
   contents.on('destroyed', close).on('render-process-gone', close).on('did-navigate', close);
@@ -31,14 +32,14 @@ export function connectWindow(
   };
   contents.ipc.on(IPC.open, (_event, page: string) => {
     void answer(async () => {
-      const offer = await instance.dispatcher.dispatch('channel.open', windowCall(), () => ({ page }));
+      const offer = await dispatcher.dispatch('channel.open', windowCall(), () => ({ page }));
       close();
       stream = offer({ ready: true, send, end: () => undefined });
       opened();
     });
   });
   contents.ipc.on(IPC.post, (_event, page: string, post: Post) => {
-    instance.dispatcher
+    dispatcher
       .dispatch('channel.post', windowCall(), () => ({ ...post, page }))
       .catch((error: unknown) => {
         // A 409 is for a post that a page sent as it was being reloaded.
@@ -51,7 +52,7 @@ export function connectWindow(
     ({ ports: [port] }, { source, name }: { source: UploadSource; name: string }) => {
       if (!port) return;
       void answer(async () =>
-        instance.dispatcher.dispatch(
+        dispatcher.dispatch(
           'attachments.upload',
           { ...windowCall(), body: await uploadBody(source, port) },
           () => ({ name }),

@@ -35,7 +35,8 @@ export interface ShellSetupOptions {
   scriptsFolder: string;
   /** Where the guards keep their files. */
   guardsFolder: string;
-  url(): string;
+  /** The local listener's address. */
+  url: string;
   tokenOf(pane: PaneId): string;
 }
 
@@ -111,7 +112,7 @@ export class ShellSetup {
   #forPane(pane: PaneId, base: Record<string, string>): Record<string, string> {
     return {
       ...prependPath(this.#options.system, base, this.#options.binFolder),
-      TANDEM_URL: this.#options.url(),
+      TANDEM_URL: this.#options.url,
       TANDEM_TOKEN: this.#options.tokenOf(pane),
       TANDEM_PANE: pane,
     };
