@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { DEFAULT_PANE_SIZE } from '@shared/size';
 import { stopClock } from '@test/support/clock';
 import { PROMPT, startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
@@ -105,12 +106,15 @@ test('no text from a terminal, a task or an agent is sent', async () => {
     statusMessage: 'hunter2',
   });
 
-  const { panes } = tandem.services;
-  const tasked = await tandem.openPane({ view: 'agent' });
-  panes.update(panes.find(tasked)!, { provider: 'claude', title: 'Use hunter2 · Claude Code' });
+  const { lifecycle, workspaces } = tandem.services;
+  const pane = { view: 'agent', cwd: tandem.home, size: DEFAULT_PANE_SIZE } as const;
+  const open = (fields: object) =>
+    lifecycle.open({ ...pane, place: { workspace: workspaces.active.id }, ...fields }).id;
+  const tasked = open({ provider: 'claude', prompt: 'Use hunter2' });
+  // The rename dialog sends the title back even when it is unchanged.
+  await tandem.owner.patch(`panes/${tasked}`, { title: 'Use hunter2 · Claude Code' });
   await status(tasked, 'done', 'hunter2');
-  const opened = await tandem.openPane({ view: 'agent', title: 'hunter2' });
-  panes.update(panes.find(opened)!, { openedBy: tasked });
+  const opened = open({ title: 'hunter2', openedBy: tasked });
   await status(opened, 'failed', 'hunter2');
   await until(() => received[2], Boolean);
   expect(JSON.stringify(received)).not.toContain('hunter2');

@@ -12,11 +12,10 @@ const TAGS: Partial<Record<PaneStatus, string>> = {
   failed: 'x',
 };
 
-/** Not a title that a program set, that an agent gave a pane it opened, or that was made from an agent's task. */
-function nameOf({ record: { title, provider, view, openedBy } }: Pane): string {
-  const agent = provider && providerName(provider);
-  if (title && !openedBy && !(agent && title.includes(agent))) return title;
-  return agent || (view === 'agent' ? 'An agent' : 'A terminal');
+/** The title is used only if the person chose it. Any other may quote a task or a terminal. */
+function nameOf({ record: { title, titleGenerated, provider, view } }: Pane): string {
+  if (title && !titleGenerated) return title;
+  return provider ? providerName(provider) : view === 'agent' ? 'An agent' : 'A terminal';
 }
 
 export function pushAbout(

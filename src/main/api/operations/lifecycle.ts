@@ -56,7 +56,7 @@ export function lifecycleHandlers(
       panes.update(pane, { offer: null });
       try {
         if (accept) await runOffer(pane, offer, services.access.typist(caller));
-        else if (provider) terminals.forgetAgent(pane, provider);
+        else if (provider) terminals.forgetAgent(pane);
       } catch (error) {
         panes.update(pane, { offer });
         throw error;

@@ -46,8 +46,10 @@ export function paneHandlers(
         await services.durables.check(pane.record.view, remotePlaceOf(pane.record)?.connection);
       if (input.durable !== undefined) await terminals.setDurable(pane, input.durable);
       const { record } = pane;
+      const title = input.title === undefined ? record.title : input.title || null;
       panes.update(pane, {
-        title: input.title === undefined ? record.title : input.title || null,
+        title,
+        titleGenerated: record.titleGenerated && title === record.title,
         private: input.private ?? record.private,
         drawerOpen: input.drawer_open ?? record.drawerOpen,
         drawerRatio: clampRatio(input.drawer_ratio ?? record.drawerRatio),

@@ -20,6 +20,8 @@ export interface PaneRecord {
   durable: boolean;
   /** Null while the title follows the program. */
   title: string | null;
+  /** The title was made from an agent's task, or given by an agent, and not chosen by the person. */
+  titleGenerated: boolean;
   /** The argv that runs in place of the user's shell. */
   command: string[] | null;
   /** The command line in the foreground now. */
@@ -59,7 +61,7 @@ export class BlockStore extends TableStore {
   panes(): PaneRecord[] {
     const rows = this.database.all<Row<StoredPane>>(
       `SELECT id, kind AS view, cwd, connection, remote_cwd AS remoteCwd, durable, reopenings,
-              title, command, running, offer, private, drawer_open AS drawerOpen,
+              title, title_generated AS titleGenerated, command, running, offer, private, drawer_open AS drawerOpen,
               drawer_ratio AS drawerRatio, taken_over AS takenOver,
               terminal_taken_over AS terminalTakenOver, provider, agent_cwd AS agentCwd,
               conversation_id AS conversationId, opened_by AS openedBy, teammate_in AS teammateIn,
@@ -68,6 +70,7 @@ export class BlockStore extends TableStore {
     );
     return rows.map((row) => {
       const { command, path, repository, branch, ...rest } = fromRow<StoredPane>(row, [
+        'titleGenerated',
         'private',
         'durable',
         'drawerOpen',
@@ -97,17 +100,17 @@ export class BlockStore extends TableStore {
       this.database.run(
         `INSERT INTO blocks
            (id, kind, cwd, title, command, running, offer, private, drawer_open, drawer_ratio, taken_over,
-            terminal_taken_over, connection, remote_cwd, durable, reopenings, agent_cwd,
+            terminal_taken_over, connection, remote_cwd, durable, reopenings, agent_cwd, title_generated,
             provider, conversation_id, opened_by, teammate_in, worktree_path, worktree_repository, worktree_branch)
          VALUES
            (@id, @view, @cwd, @title, @command, @running, @offer, @private, @drawerOpen, @drawerRatio, @takenOver,
-            @terminalTakenOver, @connection, @remoteCwd, @durable, @reopenings, @agentCwd,
+            @terminalTakenOver, @connection, @remoteCwd, @durable, @reopenings, @agentCwd, @titleGenerated,
             @provider, @conversationId, @openedBy, @teammateIn, @path, @repository, @branch)
          ON CONFLICT (id) DO UPDATE SET cwd = @cwd, title = @title, command = @command, running = @running,
            offer = @offer, private = @private, drawer_open = @drawerOpen, drawer_ratio = @drawerRatio,
            taken_over = @takenOver, terminal_taken_over = @terminalTakenOver,
            connection = @connection, remote_cwd = @remoteCwd, durable = @durable,
-           reopenings = @reopenings, agent_cwd = @agentCwd,
+           reopenings = @reopenings, agent_cwd = @agentCwd, title_generated = @titleGenerated,
            provider = @provider, conversation_id = @conversationId, opened_by = @openedBy,
            teammate_in = @teammateIn, worktree_path = @path, worktree_repository = @repository,
            worktree_branch = @branch`,

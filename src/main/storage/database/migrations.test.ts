@@ -46,3 +46,21 @@ test('format 6 keeps every log, screen, command, entry and offer, and loses only
   expect(database.all('PRAGMA auto_vacuum')).toEqual([{ auto_vacuum: 1 }]);
   for (const file of [path, `${path}-wal`]) expect(readFileSync(file).includes('deleted')).toBe(false);
 });
+
+test('format 6 titles count as generated if they name their agent, or if an agent opened the pane', () => {
+  const path = join(scratchFolder(), 'tandem.db');
+  copyFileSync(join(RELEASES, '0.1.0/data/tandem.db'), path);
+  const old = new Sqlite(path);
+  old.exec(`DELETE FROM blocks; INSERT INTO blocks (id, kind, cwd, title, provider, opened_by) VALUES
+    ('task', 'term', '/', 'Fix it · Claude Code 2', 'claude', NULL), ('own', 'agent', '/', 'Fix it · mine', 'mine', NULL),
+    ('opened', 'term', '/', 'Server', NULL, 'task'), ('named', 'term', '/', 'Review', 'codex', NULL),
+    ('plain', 'term', '/', 'Codex', NULL, NULL)`);
+  old.close();
+  const { database, blocks } = openStore(path);
+  onTestFinished(() => database.close());
+  expect(blocks.panes().flatMap(({ id, titleGenerated }) => (titleGenerated ? id : []))).toEqual([
+    'task',
+    'own',
+    'opened',
+  ]);
+});

@@ -226,6 +226,10 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE instance ADD COLUMN folder TEXT;
   ALTER TABLE blocks ADD COLUMN reopenings INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE blocks ADD COLUMN agent_cwd TEXT;
+  ALTER TABLE blocks ADD COLUMN title_generated INTEGER NOT NULL DEFAULT 0;
+  -- Format 6 did not record who made a title, but each that it generated has the agent's name in it.
+  UPDATE blocks SET title_generated = 1 WHERE title IS NOT NULL AND (opened_by IS NOT NULL OR instr(title, CASE provider
+    WHEN 'claude' THEN 'Claude Code' WHEN 'codex' THEN 'Codex' WHEN 'gemini' THEN 'Gemini CLI' ELSE provider END));
   ALTER TABLE conversations ADD COLUMN inline_pages INTEGER NOT NULL DEFAULT 0;
   -- Only a device with full control can have come from "tandem login". Its next call tells whether it did.
   ALTER TABLE devices ADD COLUMN remote INTEGER CHECK (remote IN (0, 1));

@@ -89,26 +89,22 @@ export class PaneLifecycle {
   open(request: PaneRequest): Pane {
     checkAgentFields(request);
     const { provider, view } = request;
-    if (provider === undefined) return this.#add(request);
-    const { panes, tracker } = this.#options;
-    const taken = panes.all.map((pane) => tracker.titleOf(pane));
-    const title = request.title || agentTitle(provider, request.prompt ?? '', taken);
-    return this.#add({ ...request, title, command: view === 'term' ? [knownProvider(provider)] : undefined });
-  }
-
-  #add(request: PaneRequest): Pane {
-    const { store, workspaces, panes, terminals } = this.#options;
+    const { store, workspaces, panes, terminals, tracker } = this.#options;
+    const taken = (): string[] => panes.all.map((pane) => tracker.titleOf(pane));
+    const title = request.title || (provider && agentTitle(provider, request.prompt ?? '', taken()));
+    const command = provider !== undefined && view === 'term' ? [knownProvider(provider)] : request.command;
     this.#checkRoomFor(1);
     const pane = new Pane({
       id: PaneId.parse(randomUUID()),
       reopenings: 0,
-      view: request.view,
+      view,
       cwd: request.cwd,
       connection: request.remote?.connection.name ?? LOCAL,
       remoteCwd: request.remote?.cwd ?? null,
       durable: request.durable ?? false,
-      title: request.title || null,
-      command: request.command ?? null,
+      title: title || null,
+      titleGenerated: !request.title || request.openedBy !== undefined,
+      command: command ?? null,
       running: null,
       offer: null,
       private: false,
@@ -116,7 +112,7 @@ export class PaneLifecycle {
       drawerRatio: DEFAULT_DRAWER_RATIO,
       takenOver: false,
       terminalTakenOver: false,
-      provider: request.provider ?? null,
+      provider: provider ?? null,
       agentCwd: null,
       conversationId: null,
       openedBy: request.openedBy ?? null,
@@ -124,7 +120,7 @@ export class PaneLifecycle {
       worktree: request.worktree ?? null,
     });
     // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
-    if (request.view === 'term') terminals.start(pane, request.size, request.prompt);
+    if (view === 'term') terminals.start(pane, request.size, request.prompt);
     panes.add(pane);
     store.blocks.savePane(pane.record);
     workspaces.place(pane.id, request.place);

@@ -2,7 +2,7 @@
 import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { ownShellId } from '@shared/ids';
-import { KnownProvider, knownProvider, providerName } from '@shared/providers';
+import { KnownProvider, knownProvider } from '@shared/providers';
 import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
 import { commandLine } from '@system/paths';
@@ -134,11 +134,9 @@ export class Terminals {
   }
 
   /** The pane is an ordinary terminal from now on. */
-  forgetAgent(pane: Pane, provider: string): void {
-    const { title } = pane.record;
-    const kept = title?.includes(providerName(provider)) ? null : title;
+  forgetAgent(pane: Pane): void {
     this.#panes.update(pane, {
-      title: kept,
+      title: pane.record.titleGenerated ? null : pane.record.title,
       provider: null,
       agentCwd: null,
       conversationId: null,
