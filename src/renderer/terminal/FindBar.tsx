@@ -1,5 +1,5 @@
 // The find bar over a terminal. It keeps its query while closed.
-import { ArrowDown, ArrowUp, CaseSensitive, Regex, X } from 'lucide-react';
+import { ArrowDown, ArrowUp, CaseSensitive, type LucideIcon, Regex, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Theme } from '@shared/themes';
@@ -56,6 +56,26 @@ export function FindBar({ view, theme }: { view: TerminalView; theme: Theme }): 
     if (event.key === 'Enter' && event.target === field.current)
       search.current?.[event.shiftKey ? 'next' : 'previous']();
   };
+  const option = (name: 'caseSensitive' | 'regex', label: string, icon: LucideIcon): ReactNode => (
+    <IconButton
+      keepsKeyboard
+      label={label}
+      title={label}
+      icon={icon}
+      aria-pressed={query[name]}
+      onClick={() => setQuery({ ...query, [name]: !query[name] })}
+    />
+  );
+  const step = (way: 'previous' | 'next', label: string, keys: string, icon: LucideIcon): ReactNode => (
+    <IconButton
+      keepsKeyboard
+      label={label}
+      title={`${label} (${keys})`}
+      icon={icon}
+      disabled={none}
+      onClick={() => search.current?.[way]()}
+    />
+  );
   return (
     <search className="find" aria-label="Find in terminal" onKeyDownCapture={onKeyDown}>
       <input
@@ -70,38 +90,10 @@ export function FindBar({ view, theme }: { view: TerminalView; theme: Theme }): 
       />
       <output className="find-count muted">{searching && describeMatches(matches)}</output>
       <div className="find-buttons">
-        <IconButton
-          keepsKeyboard
-          label="Match case"
-          title="Match case"
-          icon={CaseSensitive}
-          aria-pressed={query.caseSensitive}
-          onClick={() => setQuery({ ...query, caseSensitive: !query.caseSensitive })}
-        />
-        <IconButton
-          keepsKeyboard
-          label="Regular expression"
-          title="Regular expression"
-          icon={Regex}
-          aria-pressed={query.regex}
-          onClick={() => setQuery({ ...query, regex: !query.regex })}
-        />
-        <IconButton
-          keepsKeyboard
-          label="Previous match"
-          title="Previous match (Enter)"
-          icon={ArrowUp}
-          disabled={none}
-          onClick={() => search.current?.previous()}
-        />
-        <IconButton
-          keepsKeyboard
-          label="Next match"
-          title="Next match (Shift+Enter)"
-          icon={ArrowDown}
-          disabled={none}
-          onClick={() => search.current?.next()}
-        />
+        {option('caseSensitive', 'Match case', CaseSensitive)}
+        {option('regex', 'Regular expression', Regex)}
+        {step('previous', 'Previous match', 'Enter', ArrowUp)}
+        {step('next', 'Next match', 'Shift+Enter', ArrowDown)}
         <IconButton keepsKeyboard label="Close find" title="Close find (Esc)" icon={X} onClick={close} />
       </div>
       <Alert id={problemId} text={problem} />

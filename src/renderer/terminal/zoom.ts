@@ -1,8 +1,11 @@
 // Font zoom: pixels added to the `font.size` setting. The window keeps it, so resetting has a size to go back to.
 import { useSyncExternalStore } from 'react';
 import { Settings } from '@shared/settings/schema';
+import { Signal, type Unsubscribe } from '@shared/signal';
 
 const KEY = 'font-zoom';
+const changed = new Signal();
+const subscribe = (listener: () => void): Unsubscribe => changed.on(listener);
 const SIZES = Settings.shape['font.size'].unwrap();
 
 function zoomed(base: number): number {
@@ -12,16 +15,11 @@ function zoomed(base: number): number {
 
 export function setZoom(pixels: number): void {
   localStorage.setItem(KEY, String(pixels));
-  window.dispatchEvent(new Event(KEY));
+  changed.emit();
 }
 
 export function stepZoom(base: number, step: number): void {
   setZoom(zoomed(base) + step - base);
-}
-
-function subscribe(listener: () => void): () => void {
-  window.addEventListener(KEY, listener);
-  return () => window.removeEventListener(KEY, listener);
 }
 
 export function useZoomedSize(base: number): number {

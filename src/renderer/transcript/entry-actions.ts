@@ -1,7 +1,7 @@
 // What entries need from the page that shows them, so that the workspace and a phone can share them.
 import { createContext, type MouseEvent, type ReactNode, useContext, useState } from 'react';
 import type { Card } from 'tandem-extension';
-import type { TileActions } from './attachments/tile-actions';
+import type { TileActions } from './attachments/tile';
 
 export interface EntryActions {
   /** What the person has opened or closed. It outlives the entries' elements. */

@@ -4,7 +4,11 @@ import type { Entry } from '@shared/transcript';
 import { Scroller } from './scroller';
 import { capped, earlier, later, latest, roomFor, within } from './span';
 
-interface Scrolling {
+export interface Scrolling {
+  /** For the element that scrolls. */
+  log: RefObject<HTMLDivElement | null>;
+  /** The newest entry, which need not be among those `shown`. */
+  last: Entry | undefined;
   shown: readonly Entry[];
   following: boolean;
   jump: () => void;
@@ -14,11 +18,8 @@ interface Scrolling {
 /** Someone reading back gets this many times the room, so that a long selection holds. */
 const READING_ROOM = 3;
 
-export function useScrolling(
-  log: RefObject<HTMLElement | null>,
-  entries: readonly Entry[],
-  loadEarlier: () => Promise<unknown>,
-): Scrolling {
+export function useScrolling(entries: readonly Entry[], loadEarlier?: () => Promise<unknown>): Scrolling {
+  const log = useRef<HTMLDivElement>(null);
   const [scroller] = useState(() => new Scroller());
   const [following, setFollowing] = useState(true);
   const [chosen, setSpan] = useState(() => latest(entries));
@@ -34,19 +35,19 @@ export function useScrolling(
   const near = useEffectEvent((edge: 'top' | 'bottom'): void => {
     if (edge === 'bottom') setSpan(later(entries, span, most));
     else if (span.first > oldest) setSpan(earlier(entries, span, following ? Infinity : most));
-    else if (!loading.current) {
+    else if (loadEarlier && !loading.current) {
       loading.current = true;
       void loadEarlier().finally(() => (loading.current = false));
     }
   });
   useLayoutEffect(
     () => (log.current ? scroller.attach(log.current, { following: setFollowing, near }) : undefined),
-    [log, scroller],
+    [scroller],
   );
   useLayoutEffect(() => scroller.drawn(span.last === undefined), [scroller, span, oldest]);
-  const newest = entries.at(-1)?.id;
-  useLayoutEffect(() => scroller.changed(), [scroller, newest]);
+  const last = entries.at(-1);
+  useLayoutEffect(() => scroller.changed(), [scroller, last?.id]);
 
   const [actions] = useState(() => ({ jump: () => scroller.follow(), hold: () => scroller.hold() }));
-  return { shown: within(entries, span), following, ...actions };
+  return { log, last, shown: within(entries, span), following, ...actions };
 }

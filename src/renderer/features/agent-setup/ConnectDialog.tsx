@@ -4,10 +4,10 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type ConnectReport, ROUND_TRIP_RESULTS } from '@shared/api/connect';
 import { messageOf } from '@shared/errors';
 import { type KnownProvider, PROVIDERS } from '@shared/providers';
+import { focusRef } from '../../ui/refs';
 import { Modal } from '../../workbench/dialogs/Modal';
 import { useWorkbench } from '../../workbench/workbench';
 import { AgentRow } from './AgentRow';
-import { Change } from './Change';
 
 type Step =
   | { kind: 'idle' }
@@ -26,6 +26,24 @@ function outcome({ provider, state, written, round_trip: trip, error }: ConnectR
 }
 
 const failure = (error: unknown): Step => ({ kind: 'over', text: messageOf(error), failed: true });
+
+function Change({ report: { file, change } }: { report: ConnectReport }): ReactNode {
+  return (
+    <figure className="connect-change">
+      <figcaption>
+        In <code>{file}</code>
+      </figcaption>
+      <pre>
+        {change?.diff.map((line, index) => (
+          <code key={index} data-sign={line[0]}>
+            {line}
+          </code>
+        ))}
+      </pre>
+      {change?.note && <p className="muted">{change.note}</p>}
+    </figure>
+  );
+}
 
 export function ConnectDialog(): ReactNode {
   const { client } = useWorkbench();
@@ -101,19 +119,11 @@ export function ConnectDialog(): ReactNode {
           >
             Cancel
           </button>
-          <button
-            className="button primary"
-            ref={takeFocus}
-            onClick={() => confirm(step.report, step.remove)}
-          >
+          <button className="button primary" ref={focusRef} onClick={() => confirm(step.report, step.remove)}>
             Make this change
           </button>
         </div>
       )}
     </Modal>
   );
-}
-
-function takeFocus(button: HTMLElement | null): void {
-  button?.focus();
 }

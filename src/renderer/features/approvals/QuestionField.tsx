@@ -1,4 +1,5 @@
 // One of an agent's questions: its options, and room for the person's own words.
+import { xor } from 'es-toolkit';
 import { type ReactNode, useId, useState } from 'react';
 import type { Question } from '@shared/api/approvals';
 import { isComposing } from '../../ui/ime';
@@ -18,14 +19,8 @@ export function QuestionField(props: Props): ReactNode {
     setAnswer(next);
     props.onChange([...next.chosen, next.own.trim()].filter(Boolean).join(', '));
   };
-  const choose = (label: string): void => {
-    if (!multiple) change({ chosen: [label], own: '' });
-    else
-      change({
-        chosen: chosen.includes(label) ? chosen.filter((other) => other !== label) : [...chosen, label],
-        own,
-      });
-  };
+  const choose = (label: string): void =>
+    change(multiple ? { chosen: xor(chosen, [label]), own } : { chosen: [label], own: '' });
   return (
     <fieldset className="question">
       <legend>{text}</legend>

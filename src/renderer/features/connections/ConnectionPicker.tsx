@@ -6,6 +6,7 @@ import { type ReactNode, useState } from 'react';
 import { LOCAL } from '@shared/connection';
 import { refusalOf } from '@shared/errors';
 import { connectionIcon } from '../../terminal/ConnectionBadge';
+import { Alert } from '../../ui/Alert';
 import { Modal } from '../../workbench/dialogs/Modal';
 import { useWorkbench } from '../../workbench/workbench';
 import { useConnections } from './use-connections';
@@ -93,13 +94,7 @@ export function ConnectionPicker({ title, note, offersLocal = false, onPick }: P
         </Command.List>
       </Command>
       <div className="picker-foot">
-        {failure ? (
-          <p className="problem" role="alert">
-            {failure}
-          </p>
-        ) : (
-          status && <output>{status}</output>
-        )}
+        {failure ? <Alert text={failure} /> : status && <output>{status}</output>}
         <p className="muted">
           Or type <code>user@host:port</code>, <code>docker://name</code>, <code>podman://name</code> or{' '}
           <code>k8s://namespace/pod</code>

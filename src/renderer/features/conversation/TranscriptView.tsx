@@ -1,12 +1,10 @@
 // An agent pane's transcript.
 import '../../transcript/transcript.css';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import type { ConversationState, Entry } from '@shared/transcript';
-import { EntryView } from '../../transcript/entries/EntryView';
 import { loadMarkdown } from '../../transcript/entries/Prose';
-import { EntryActionsContext } from '../../transcript/entry-actions';
 import type { ConversationFeed } from '../../transcript/feed';
 import { News } from '../../transcript/news';
 import { TranscriptFrame } from '../../transcript/TranscriptFrame';
@@ -38,11 +36,9 @@ export function TranscriptView({ pane, feed, conversation, showing }: Props): Re
   const workbench = useWorkbench();
   const seen = useUi((state) => state.pageVisible) && showing;
   const entries = useEntries(feed, seen);
-  const log = useRef<HTMLDivElement>(null);
-  const { shown, following, jump, hold } = useScrolling(log, entries, () =>
-    workbench.attempt(feed.loadEarlier()),
-  );
-  const [actions, link] = usePaneEntryActions(pane.id, hold);
+  const scrolling = useScrolling(entries, () => workbench.attempt(feed.loadEarlier()));
+  const { log, last, jump } = scrolling;
+  const [actions, link] = usePaneEntryActions(pane.id);
 
   useEffect(loadMarkdown, []);
   useEffect(() => {
@@ -53,26 +49,20 @@ export function TranscriptView({ pane, feed, conversation, showing }: Props): Re
       if (sent) jump();
       for (const text of speech) announce(log.current, text);
     });
-  }, [feed, seen, jump]);
+  }, [feed, seen, log, jump]);
 
-  const last = entries.at(-1);
   const asking = pane.approvals.length > 0 || Boolean(pane.sharing?.secret);
-  const working = conversation.working && !asking && !last?.problem;
   return (
-    <EntryActionsContext value={actions}>
-      <TranscriptFrame label="Conversation" log={log} following={following} jump={jump} link={link}>
-        {!last && <EmptyConversation pane={pane} name={conversation.provider_name} />}
-        {shown.map((entry) => (
-          <EntryView
-            key={entry.id}
-            entry={entry}
-            last={entry === last || entry.id === conversation.failure}
-            growing={entry === last && working}
-            asking={asking && entry.tool?.status === 'running'}
-          />
-        ))}
-        {working && shown.at(-1) === last && <p className="transcript-working">Working…</p>}
-      </TranscriptFrame>
-    </EntryActionsContext>
+    <TranscriptFrame
+      label="Conversation"
+      scrolling={scrolling}
+      actions={actions}
+      link={link}
+      working={conversation.working && !asking && !last?.problem}
+      asking={asking}
+      failure={conversation.failure}
+    >
+      <EmptyConversation pane={pane} name={conversation.provider_name} />
+    </TranscriptFrame>
   );
 }

@@ -4,6 +4,7 @@ import { type ReactNode, useId, useState } from 'react';
 import type { ExtensionSummary } from '@shared/api/extensions';
 import { Alert, useAttempt } from '../../ui/Alert';
 import { IconButton } from '../../ui/IconButton';
+import { focusRef } from '../../ui/refs';
 import { useWorkbench } from '../../workbench/workbench';
 
 interface Props {
@@ -11,8 +12,6 @@ interface Props {
   /** The row has gone, and the keyboard with it. */
   onGone: () => void;
 }
-
-const focus = (element: HTMLElement | null): void => element?.focus();
 
 function stateWord({ state, error }: ExtensionSummary): string {
   if (state === 'off') return error === undefined ? 'Off' : 'Failed';
@@ -48,7 +47,7 @@ export function ExtensionRow({ extension, onGone }: Props): ReactNode {
         <span className="muted">{stateWord(extension)}</span>
         {state === 'removed' ? (
           <button
-            ref={used ? focus : undefined}
+            ref={used ? focusRef : undefined}
             className="button"
             aria-label={`Undo the removal of ${title}`}
             onClick={() => {
@@ -61,7 +60,7 @@ export function ExtensionRow({ extension, onGone }: Props): ReactNode {
         ) : (
           <>
             <input
-              ref={used && !asking ? focus : undefined}
+              ref={used && !asking ? focusRef : undefined}
               className="switch"
               type="checkbox"
               role="switch"
@@ -90,7 +89,7 @@ export function ExtensionRow({ extension, onGone }: Props): ReactNode {
               ? 'You can undo this here.'
               : 'Tandem deletes its copy. The folder that it came from stays.'}
           </p>
-          <button ref={focus} className="button" onClick={() => setAsking(false)}>
+          <button ref={focusRef} className="button" onClick={() => setAsking(false)}>
             Cancel
           </button>
           <button className="button danger" onClick={() => attempt(remove())}>

@@ -1,5 +1,6 @@
 // A folder's entries, each subfolder read only once it is unfolded. The tree itself keeps the keyboard, so a row
 // whose file is deleted takes nothing with it.
+import { xor } from 'es-toolkit';
 import { ChevronDown, ChevronRight, File } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
 import type { FolderEntry } from '@shared/api/panels';
@@ -20,7 +21,7 @@ interface Tree {
   chosen: string | undefined;
   /** The element id of the chosen row. */
   chosenId: string;
-  unfolded: ReadonlySet<string>;
+  unfolded: readonly string[];
   press(entry: FolderEntry): void;
 }
 
@@ -35,7 +36,7 @@ function Rows({ tree, folder, level }: { tree: Tree; folder: string; level: numb
     <>
       {value?.entries.map((entry) => {
         const { name, path, kind } = entry;
-        const open = kind === 'folder' ? tree.unfolded.has(path) : undefined;
+        const open = kind === 'folder' ? tree.unfolded.includes(path) : undefined;
         const Icon = open === undefined ? File : open ? ChevronDown : ChevronRight;
         return (
           <Fragment key={name}>
@@ -82,7 +83,7 @@ function rowFor(key: string, rows: HTMLElement[], at: number): HTMLElement | und
 
 export function FileTree({ root, showing, chosen, onChoose }: Props): ReactNode {
   const workbench = useWorkbench();
-  const [unfolded, setUnfolded] = useState<ReadonlySet<string>>(new Set());
+  const [unfolded, setUnfolded] = useState<string[]>([]);
   const chosenId = `${useId()}${encodeURIComponent(chosen?.path ?? '')}`;
   useEffect(() => {
     document.getElementById(chosenId)?.scrollIntoView({ block: 'nearest' });
@@ -90,17 +91,14 @@ export function FileTree({ root, showing, chosen, onChoose }: Props): ReactNode 
 
   const press = (entry: FolderEntry): void => {
     onChoose(entry);
-    if (entry.kind !== 'folder') return;
-    const next = new Set(unfolded);
-    if (!next.delete(entry.path)) next.add(entry.path);
-    setUnfolded(next);
+    if (entry.kind === 'folder') setUnfolded(xor(unfolded, [entry.path]));
   };
   const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
     const { key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (/^(Arrow\w+|Home|End| )$/.test(key)) event.preventDefault();
     const rows = [...event.currentTarget.querySelectorAll<HTMLElement>('[data-path]')];
-    const toggles = ['Enter', ' ', chosen && unfolded.has(chosen.path) ? 'ArrowLeft' : 'ArrowRight'];
+    const toggles = ['Enter', ' ', chosen && unfolded.includes(chosen.path) ? 'ArrowLeft' : 'ArrowRight'];
     if (chosen?.kind === 'folder' && toggles.includes(key)) return press(chosen);
     if (chosen?.kind === 'file' && key === 'Enter')
       return workbench.act('editor.open', { path: chosen.path });

@@ -1,9 +1,10 @@
 // One stored command in the history's list.
 import { Copy } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
 import type { HistoryEntry } from '@shared/api/history';
 import { ACTOR_NAMES, ActorIcon, OutcomeIcon, outcomeText } from '../../terminal/outcome';
 import { IconButton } from '../../ui/IconButton';
+import { revealRef } from '../../ui/refs';
 import { durationText, whenText } from '../../ui/times';
 import { shortPath } from '../../workbench/current';
 import { useUi } from '../../workbench/workbench';
@@ -17,24 +18,19 @@ interface Props {
   entry: HistoryEntry;
   now: Date;
   selected: boolean;
-  onChoose(): void;
-  onCopy(): void;
+  onChoose: () => void;
+  onCopy: () => void;
 }
 
 export const rowId = ({ id }: HistoryEntry): string => `history-row-${id}`;
 
-export function HistoryRow(props: Props): ReactNode {
-  const { entry, selected } = props;
+export function HistoryRow({ entry, now, selected, onChoose, onCopy }: Props): ReactNode {
   const paneTitle = useUi(({ app }) => app.panes[entry.block_id]?.title);
   const directory = useUi(({ app }) => shortPath(app, entry.cwd));
-  const row = useRef<HTMLTableRowElement>(null);
-  useEffect(() => {
-    if (selected) row.current?.scrollIntoView({ block: 'nearest' });
-  }, [selected]);
   const command = entry.command.slice(0, SHOWN_CHARS);
   const pane = `${paneTitle ?? entry.pane_name}${ranInDrawer(entry) ? ' (drawer)' : ''}`;
   return (
-    <tr ref={row} id={rowId(entry)} aria-selected={selected} onClick={() => props.onChoose()}>
+    <tr ref={selected ? revealRef : undefined} id={rowId(entry)} aria-selected={selected} onClick={onChoose}>
       <td aria-label={outcomeText(entry)} title={outcomeText(entry)}>
         <OutcomeIcon of={entry}>{entry.exit_code || undefined}</OutcomeIcon>
       </td>
@@ -68,7 +64,7 @@ export function HistoryRow(props: Props): ReactNode {
         </span>
       </td>
       <td className="muted" title={new Date(entry.started_ms).toLocaleString()}>
-        {whenText(entry.started_ms, props.now)}
+        {whenText(entry.started_ms, now)}
       </td>
       <td className="muted">
         {entry.running ? 'running' : entry.duration_ms === null ? 'unknown' : durationText(entry.duration_ms)}
@@ -81,7 +77,7 @@ export function HistoryRow(props: Props): ReactNode {
           title={copyLabel(entry)}
           onClick={(event) => {
             event.stopPropagation();
-            props.onCopy();
+            onCopy();
           }}
         />
       </td>

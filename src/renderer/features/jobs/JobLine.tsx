@@ -1,9 +1,10 @@
 // One job: its state, its command, how long it has run, and its controls.
 import { Check, Circle, CircleDot, CirclePause, type LucideIcon, Pause, Play, Square, X } from 'lucide-react';
-import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ComponentType, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { JobSummary } from '@shared/api/jobs';
 import type { PaneStatus } from '@shared/api/panes';
 import { Alert, useAttempt } from '../../ui/Alert';
+import { IconButton } from '../../ui/IconButton';
 import { Status } from '../../ui/Status';
 import { durationText } from '../../ui/times';
 import { useKeyboardRescue } from './use-keyboard-rescue';
@@ -26,8 +27,7 @@ export interface JobLineProps {
 
 const SECOND_MS = 1000;
 
-/** A click leaves the keyboard in the terminal or composer. */
-const keepKeyboard = (event: MouseEvent): void => event.preventDefault();
+const StopIcon = (): ReactNode => <Square fill="currentColor" className="job-stop" />;
 
 function lookOf({ state, stopped, exit_code }: JobSummary): [LucideIcon, PaneStatus, string] {
   if (state === 'running') return [CircleDot, 'working', 'running'];
@@ -37,19 +37,13 @@ function lookOf({ state, stopped, exit_code }: JobSummary): [LucideIcon, PaneSta
   return exit_code === 0 ? [Check, 'done', 'done'] : [X, 'failed', `exit ${exit_code}`];
 }
 
-function RunningTime({
-  job: { started_ms, ended_ms },
-  ticking,
-}: {
-  job: JobSummary;
-  ticking: boolean;
-}): ReactNode {
+function RunningTime({ job, ticking }: Pick<JobLineProps, 'job' | 'ticking'>): ReactNode {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), SECOND_MS) : undefined;
     return () => clearInterval(timer);
   }, [ticking]);
-  const seconds = Math.max(0, Math.floor(((ended_ms ?? now) - started_ms) / SECOND_MS));
+  const seconds = Math.max(0, Math.floor(((job.ended_ms ?? now) - job.started_ms) / SECOND_MS));
   return (
     <span className="job-time muted">
       {seconds < 60 ? `${seconds} s` : durationText(seconds * SECOND_MS)}
@@ -66,6 +60,17 @@ export function JobLine(props: JobLineProps): ReactNode {
   const [Icon, status, word] = lookOf(job);
   const paused = job.state === 'paused';
   const name = job.title ?? job.command;
+  const control = (title: string, operation: Control, icon: ComponentType): ReactNode =>
+    onControl && (
+      <IconButton
+        ref={controls}
+        icon={icon}
+        label={`${title} ${name}`}
+        title={title}
+        keepsKeyboard
+        onClick={() => attempt(onControl(operation))}
+      />
+    );
   const summary = (
     <>
       <Status status={status} icon={Icon} worded={word} />
@@ -83,7 +88,8 @@ export function JobLine(props: JobLineProps): ReactNode {
           className="job-open"
           title={job.command}
           aria-current={current}
-          onMouseDown={keepKeyboard}
+          // A click leaves the keyboard in the terminal or composer.
+          onMouseDown={(event) => event.preventDefault()}
           onClick={onOpen}
         >
           {summary}
@@ -94,30 +100,9 @@ export function JobLine(props: JobLineProps): ReactNode {
         </span>
       )}
       <span className="job-controls">
-        {onControl && job.can_pause && (
-          <button
-            ref={controls}
-            onMouseDown={keepKeyboard}
-            className="icon-button"
-            title={paused ? 'Resume' : 'Pause'}
-            aria-label={`${paused ? 'Resume' : 'Pause'} ${name}`}
-            onClick={() => attempt(onControl(paused ? 'jobs.resume' : 'jobs.pause'))}
-          >
-            {paused ? <Play /> : <Pause />}
-          </button>
-        )}
-        {onControl && job.state !== 'exited' && (
-          <button
-            ref={controls}
-            onMouseDown={keepKeyboard}
-            className="icon-button"
-            title="Stop"
-            aria-label={`Stop ${name}`}
-            onClick={() => attempt(onControl('jobs.stop'))}
-          >
-            <Square fill="currentColor" className="job-stop" />
-          </button>
-        )}
+        {job.can_pause &&
+          (paused ? control('Resume', 'jobs.resume', Play) : control('Pause', 'jobs.pause', Pause))}
+        {job.state !== 'exited' && control('Stop', 'jobs.stop', StopIcon)}
       </span>
       <Alert text={failure} />
     </li>

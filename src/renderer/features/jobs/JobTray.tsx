@@ -2,13 +2,32 @@
 import './jobs.css';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
+import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import { liveList } from '../../ui/live-list';
+import { returnKeyboard } from '../../workbench/keyboard';
 import type { PaneProps } from '../../workbench/outlets';
-import { JobRow } from './JobRow';
+import { useUi, useWorkbench } from '../../workbench/workbench';
+import { JobLine, type JobLineProps } from './JobLine';
 
 /** What extensions do when a job's row is clicked. The newest gets the clicks. */
 export const jobOpeners = liveList<(key: string, pane: PaneState) => void>();
+
+type Props = Omit<JobLineProps, 'ticking' | 'onControl' | 'onKeyboardLost'> & { pane: PaneId };
+
+/** A job's line in the workspace. */
+export function JobRow({ pane, ...line }: Props): ReactNode {
+  const workbench = useWorkbench();
+  const ticking = useUi((state) => state.pageVisible);
+  return (
+    <JobLine
+      {...line}
+      ticking={ticking}
+      onControl={(operation) => workbench.client.call(operation, { pane, key: line.job.key })}
+      onKeyboardLost={() => returnKeyboard(workbench, pane)}
+    />
+  );
+}
 
 export function JobTray({ pane }: PaneProps): ReactNode {
   const open = useStore(jobOpeners).at(-1);

@@ -3,9 +3,8 @@ import type { JobSummary } from '@shared/api/jobs';
 import type { PaneId } from '@shared/ids';
 import { addTo } from '../../ui/live-list';
 import { type Feature, useUi, useWorkbench } from '../../workbench/workbench';
-import { JobRow } from './JobRow';
 import { JobTail } from './JobTail';
-import { jobOpeners, JobTray } from './JobTray';
+import { jobOpeners, JobRow, JobTray } from './JobTray';
 
 export const jobs = { outlets: { paneActivity: JobTray } } satisfies Feature;
 

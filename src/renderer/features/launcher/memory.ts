@@ -1,4 +1,5 @@
 // What the launcher remembers: the choices of the last launch, and a first message that has not been sent.
+import { mapValues } from 'es-toolkit';
 const KEY = 'launcher';
 const DRAFT_KEY = 'launcher.draft';
 
@@ -19,13 +20,8 @@ export function lastChoices(): Choices {
   };
 }
 
-export function rememberChoices({ provider = '', conversation, worktree, beside }: Choices): void {
-  const saved = new URLSearchParams({
-    provider,
-    conversation: String(conversation),
-    worktree: String(worktree),
-    beside: String(beside),
-  });
+export function rememberChoices(choices: Choices): void {
+  const saved = new URLSearchParams(mapValues(choices, (value) => String(value ?? '')));
   localStorage.setItem(KEY, saved.toString());
 }
 

@@ -1,7 +1,7 @@
 // A name and a command for each agent, and an empty row for the next. Like a text field, it saves on Enter, on
 // leaving it, and when the page closes.
 import { X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { IconButton } from '../../ui/IconButton';
 import type { AgentRow } from './agent-rows';
 
@@ -16,8 +16,6 @@ const PLACEHOLDERS = { name: 'Name', command: 'Command, such as: opencode acp' }
 
 export function AgentsControl({ id, rows, onEdit, onCommit }: Props): ReactNode {
   const group = useRef<HTMLFieldSetElement>(null);
-  const commitOnClose = useEffectEvent(() => onCommit());
-  useEffect(() => () => commitOnClose(), []);
   const shown = [...rows, { name: '', command: '' }];
 
   const onKeyDown = ({ key, nativeEvent }: KeyboardEvent): void => {

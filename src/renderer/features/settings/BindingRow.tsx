@@ -35,12 +35,10 @@ export function BindingRow({ id }: { id: BindableId }): ReactNode {
   const recorder = useRef<HTMLButtonElement>(null);
   const mac = KEYBOARD_OS === 'macos';
   const { keys, written, problems } = app.settings;
-  const [key, title, label, bindings] = [
-    bindingKey(id),
-    titleOf(added, id),
-    labelOf(app, id),
-    bindingsOf(app),
-  ];
+  const key = bindingKey(id);
+  const title = titleOf(added, id);
+  const label = labelOf(app, id);
+  const bindings = bindingsOf(app);
   const usual = usualShortcut(id);
   const takenBy = !label && keys[id] === undefined && usual && commandFor(bindings, usual);
   const inFile = problems.find((problem) => problem.key === key);

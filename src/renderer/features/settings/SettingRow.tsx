@@ -1,6 +1,6 @@
 // One setting on the page: its name, description, control and Reset, and whatever is wrong with it.
 import { RotateCcw } from 'lucide-react';
-import { type ReactNode, useId, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useId, useMemo, useRef, useState } from 'react';
 import { faultOf } from '@shared/settings/check';
 import { expectationOf, shapeOf } from '@shared/settings/describe';
 import type { SettingKey } from '@shared/settings/schema';
@@ -41,6 +41,8 @@ export function SettingRow({ name }: { name: SettingKey }): ReactNode {
       refuse(`${why}.`, `${why}, so ${typed ? `“${edited}”` : 'it'} was not saved.`);
     } else if (await set(next)) setDraft((latest) => (latest === edited ? undefined : latest));
   };
+  const commitOnClose = useEffectEvent(commit);
+  useEffect(() => () => void commitOnClose(), []);
   const reset = async (): Promise<void> => {
     setDraft(undefined);
     // The button is about to go, and would take the keyboard with it.

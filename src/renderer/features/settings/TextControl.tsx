@@ -1,6 +1,6 @@
 // A field for a string, a number or a list. It saves on Enter, on leaving it, and when the page closes,
 // never per key: half an address or half a scrollback length must not take effect.
-import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useEffectEvent } from 'react';
+import type { ChangeEvent, KeyboardEvent, ReactNode } from 'react';
 import type { Shape } from '@shared/settings/describe';
 
 interface Props {
@@ -16,8 +16,6 @@ interface Props {
 
 export function TextControl(props: Props): ReactNode {
   const { id, type, text, placeholder, secret, invalid, onEdit, onCommit } = props;
-  const commitOnClose = useEffectEvent(onCommit);
-  useEffect(() => () => commitOnClose(), []);
   const common = {
     id,
     className: 'field',

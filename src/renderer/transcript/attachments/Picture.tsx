@@ -12,8 +12,7 @@ import {
   Presentation,
 } from 'lucide-react';
 import { createElement, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
-import type { Tile } from './tile';
-import type { TileActions } from './tile-actions';
+import type { Tile, TileActions } from './tile';
 
 const BY_TYPE: [RegExp, LucideIcon][] = [
   [/^image\//, FileImage],

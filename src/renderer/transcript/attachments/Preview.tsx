@@ -4,8 +4,7 @@ import type { AttachmentForm } from '@shared/attachments';
 import { messageOf, RequestError } from '@shared/errors';
 import { KIB } from '@shared/limits';
 import { Picture } from './Picture';
-import type { Tile } from './tile';
-import type { TileActions } from './tile-actions';
+import type { Tile, TileActions } from './tile';
 import { sizeText, summary } from './wording';
 
 /** Enough to recognise a file by, and quick to lay out. */

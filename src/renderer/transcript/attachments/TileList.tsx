@@ -1,11 +1,11 @@
 // Numbered tiles. However many there are, Tab stops at one of them, and the arrows go to the others.
 import './tiles.css';
 import { X } from 'lucide-react';
-import { type KeyboardEvent, memo, type ReactNode, type Ref, useState } from 'react';
+import { type KeyboardEvent, memo, type ReactNode, type Ref, useEffect, useState } from 'react';
+import type { Attachment, AttachmentRef } from '@shared/attachments';
 import { IconButton } from '../../ui/IconButton';
 import { Picture } from './Picture';
-import type { Tile } from './tile';
-import type { TileActions } from './tile-actions';
+import { describedTile, storedTile, type Tile, type TileActions } from './tile';
 import { summary } from './wording';
 
 interface Props {
@@ -126,4 +126,15 @@ export function TileList({ ref, actions, tiles, onRemove, onRetry }: Props): Rea
       })}
     </ol>
   );
+}
+
+/** A sent message's tiles. They have their names and their room at once, and their facts a moment later. */
+export function SentTiles({ actions, refs }: { actions: TileActions; refs: AttachmentRef[] }): ReactNode {
+  const [described, setDescribed] = useState<Attachment[]>();
+  useEffect(() => void actions.describe(refs).then(setDescribed), [actions, refs]);
+  const tiles = refs.map((ref, index) => {
+    const attachment = described?.[index];
+    return attachment ? describedTile(index, attachment) : storedTile(index, ref);
+  });
+  return <TileList actions={actions} tiles={tiles} />;
 }

@@ -1,6 +1,6 @@
 // An attachment as the page shows it.
 import { displayName } from '@shared/attachment-names';
-import { type Attachment, type AttachmentRef, UNSTORED_ID } from '@shared/attachments';
+import { type Attachment, type AttachmentForm, type AttachmentRef, UNSTORED_ID } from '@shared/attachments';
 
 export interface Tile {
   /** It stays the same while the tile's number changes. */
@@ -17,6 +17,15 @@ export interface Tile {
   failure?: string;
   /** Its upload failed before the page was reloaded. It cannot be retried, since only that page knew where the file is. */
   abandoned?: true;
+}
+
+/** What tiles need from the page that shows them, so that the workspace and a phone can share them. */
+export interface TileActions {
+  /** Rejects with a `RequestError` when it is no longer stored. */
+  read(id: string, form: AttachmentForm, signal: AbortSignal): Promise<Response>;
+  /** Gives nothing if it fails, and then tells the person why. */
+  describe(refs: AttachmentRef[]): Promise<Attachment[] | undefined>;
+  preview(tiles: readonly Tile[], index: number): void;
 }
 
 export function storedTile(key: number, { id, name }: AttachmentRef): Tile {

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { useFold } from '../entry-actions';
 import { ShowAll } from '../text/LongText';
@@ -11,9 +12,8 @@ const FOLDED_LINE_CHARS = 400;
 const SIGNS = { added: '+', removed: '−', same: '', gap: '⋯' };
 
 export function DiffCounts({ diffs }: { diffs: readonly Diff[] }): ReactNode {
-  const [added = 0, removed = 0] = (['added', 'removed'] as const).map((kind) =>
-    diffs.reduce((sum, diff) => sum + diff[kind], 0),
-  );
+  const added = sumBy(diffs, (diff) => diff.added);
+  const removed = sumBy(diffs, (diff) => diff.removed);
   return (
     <span className="diff-counts">
       {added > 0 && <span data-change="added">+{added}</span>}{' '}

@@ -4,7 +4,7 @@ import { Bot, Brain, ChevronRight, Smartphone } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Entry } from '@shared/transcript';
 import { Boundary } from '../../ui/Boundary';
-import { SentTiles } from '../attachments/SentTiles';
+import { SentTiles } from '../attachments/TileList';
 import { useEntryActions, useFold } from '../entry-actions';
 import { CopyButton } from '../text/CopyButton';
 import { LongText } from '../text/LongText';

@@ -115,6 +115,9 @@ export function ToolCard({ id, title, tool, fold, asking }: Props): ReactNode {
   const printed = output !== '' && (tool.status !== 'done' || (diffs.length === 0 && plan.length === 0));
   const parts = Boolean((command && !headed) || input || printed || shared) || diffs.length + plan.length > 0;
   const Icon = ICONS[kind];
+  const argument = (part: string, text: string): ReactNode => (
+    <LongText className="tool-text" text={revealed(text)} fold={`${fold} ${part}`} lines={OUTPUT_LINES} />
+  );
   const heading = (
     <>
       <Icon aria-hidden />
@@ -146,22 +149,8 @@ export function ToolCard({ id, title, tool, fold, asking }: Props): ReactNode {
       )}
       {open && parts && (
         <div className="tool-body">
-          {command && !headed && (
-            <LongText
-              className="tool-text"
-              text={revealed(command)}
-              fold={`${fold} command`}
-              lines={OUTPUT_LINES}
-            />
-          )}
-          {input && (
-            <LongText
-              className="tool-text"
-              text={revealed(input)}
-              fold={`${fold} input`}
-              lines={OUTPUT_LINES}
-            />
-          )}
+          {command && !headed && argument('command', command)}
+          {input && argument('input', input)}
           {plan.length > 0 && <Plan steps={plan} />}
           {diffs.map((diff, index) => (
             <Fragment key={index}>

@@ -1,5 +1,6 @@
 import { Check, Copy, X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { IconButton } from '../../ui/IconButton';
 import { useEntryActions } from '../entry-actions';
 
 /** Long enough to be noticed. */
@@ -21,15 +22,7 @@ export function CopyButton({ label, text }: { label: string; text: string }): Re
       () => setOutcome('Could not copy'),
     );
   };
-  const Icon = outcome ? OUTCOMES[outcome] : Copy;
-  return (
-    <button
-      className="icon-button copy"
-      aria-label={outcome ?? label}
-      title={outcome ?? label}
-      onClick={copy}
-    >
-      <Icon aria-hidden />
-    </button>
-  );
+  const icon = outcome ? OUTCOMES[outcome] : Copy;
+  const words = outcome ?? label;
+  return <IconButton icon={icon} className="copy" label={words} title={words} onClick={copy} />;
 }

@@ -1,10 +1,11 @@
 import { Bot, PanelLeft, Plus, Search, X } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
 import type { PaneStatus } from '@shared/api/panes';
 import { panesOf } from '@shared/layout';
 import type { Tab } from '@shared/state';
 import { onFirstClick } from '../../ui/first-click';
 import { IconButton } from '../../ui/IconButton';
+import { revealRef } from '../../ui/refs';
 import { Status } from '../../ui/Status';
 import { closeTab } from '../closing/actions';
 import { CommandButton } from '../commands/CommandButton';
@@ -25,15 +26,11 @@ function TabItem({ tab, position, active }: { tab: Tab; position: number; active
   const status = useUi(({ app }) =>
     BY_URGENCY.find((wanted) => panes.some((id) => app.panes[id]?.status === wanted)),
   );
-  const element = useRef<HTMLLIElement>(null);
-  useEffect(() => {
-    if (active) element.current?.scrollIntoView({ inline: 'nearest', block: 'nearest' });
-  }, [active]);
   const close = (): void => void workbench.attempt(closeTab(workbench, tab));
   const rename = (): void => renameTab(workbench, tab);
   return (
     <li
-      ref={element}
+      ref={active ? revealRef : undefined}
       className="tab"
       data-active={active || undefined}
       data-drop-position={position}

@@ -1,4 +1,5 @@
 // Opening panes, arranging them and moving among them.
+import { clamp } from 'es-toolkit';
 import { type Edge, neighbour, splitOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import { currentTab, currentWorkspace, paneSelector } from '../current';
@@ -73,10 +74,7 @@ export function resizePane(workbench: Workbench, pane: PaneState, direction: 1 |
   const found = tab && splitOf(tab.layout, pane.id);
   if (!found) return;
   const ratio = found.split.ratio + RESIZE_STEP * (found.isFirst ? direction : -direction);
-  workbench.act('tabs.update', {
-    id: tab.id,
-    divider: { path: found.path, ratio: Math.min(1, Math.max(0, ratio)) },
-  });
+  workbench.act('tabs.update', { id: tab.id, divider: { path: found.path, ratio: clamp(ratio, 0, 1) } });
 }
 
 /** A negative index counts from the last tab. */

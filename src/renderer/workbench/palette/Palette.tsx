@@ -1,11 +1,12 @@
 // The command palette: every command with its shortcut, and every pane and workspace.
 import { Command } from 'cmdk';
 import './palette.css';
+import { compact } from 'es-toolkit';
 import { Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
-import { COMMANDS } from '@shared/commands';
+import { type BindableId, COMMANDS } from '@shared/commands';
 import { LOCAL } from '@shared/connection';
 import { panesIn } from '@shared/layout';
 import { Status } from '../../ui/Status';
@@ -36,20 +37,20 @@ export function Palette(): ReactNode {
   const panes = app.workspaces.flatMap((workspace) =>
     panesIn(workspace).flatMap((id) => (app.panes[id] ? [{ workspace, pane: app.panes[id] }] : [])),
   );
+  const commandItem = (id: BindableId, title: string, run: () => unknown): ReactNode => (
+    <Command.Item key={id} value={id} keywords={[title]} onSelect={choose(run)}>
+      <span className="clip spacer">{title}</span>
+      <Shortcut command={id} />
+    </Command.Item>
+  );
   return (
     <Modal title="Command palette" className="palette" bare>
       <Command label="Command palette" filter={rank} loop vimBindings={false}>
         <Command.Input data-autofocus placeholder="Go to a pane, or run a command" />
         <Command.List>
           {panes.map(({ workspace, pane }) => {
-            const place = [
-              workspace.name,
-              pane.connection !== LOCAL && pane.connection,
-              paneFolder(app, pane),
-              pane.branch,
-            ]
-              .filter(Boolean)
-              .join(' · ');
+            const remote = pane.connection !== LOCAL && pane.connection;
+            const place = compact([workspace.name, remote, paneFolder(app, pane), pane.branch]).join(' · ');
             return (
               <Command.Item
                 key={pane.id}
@@ -75,28 +76,12 @@ export function Palette(): ReactNode {
               <span className="clip muted spacer">Workspace · {shortPath(app, folder)}</span>
             </Command.Item>
           ))}
-          {OFFERED_COMMANDS.filter((id) => id !== 'palette.open').map((id) => (
-            <Command.Item
-              key={id}
-              value={id}
-              keywords={[COMMANDS[id].title]}
-              onSelect={choose(() => workbench.run(id))}
-            >
-              <span className="clip spacer">{COMMANDS[id].title}</span>
-              <Shortcut command={id} />
-            </Command.Item>
-          ))}
-          {added.map((command) => (
-            <Command.Item
-              key={command.id}
-              value={command.id}
-              keywords={[command.title]}
-              onSelect={choose(() => command.run(currentPane(workbench.state.app)))}
-            >
-              <span className="clip spacer">{command.title}</span>
-              <Shortcut command={command.id} />
-            </Command.Item>
-          ))}
+          {OFFERED_COMMANDS.filter((id) => id !== 'palette.open').map((id) =>
+            commandItem(id, COMMANDS[id].title, () => workbench.run(id)),
+          )}
+          {added.map(({ id, title, run }) =>
+            commandItem(id, title, () => run(currentPane(workbench.state.app))),
+          )}
         </Command.List>
         <Command.Empty>No pane or command matches. Try fewer words.</Command.Empty>
       </Command>

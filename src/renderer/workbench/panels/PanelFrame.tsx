@@ -44,7 +44,7 @@ export function PanelFrame({ pane, panel, slot, rect, showing }: Props): ReactNo
   const workbench = useWorkbench();
   const active = useUi(() => panel.active(pane));
   // Views are made of the transcript's components, but card actions are only for the pane's own transcript.
-  const [actions] = usePaneEntryActions(pane.id, undefined, () => ({ cardActions: undefined }));
+  const [actions] = usePaneEntryActions(pane.id, () => ({ cardActions: undefined }));
   const move: Move = (changes) =>
     rearrange(workbench, pane.id, (slots) => withChanged(slots, slot.id, changes));
   const openMenu = (button: Element): void =>

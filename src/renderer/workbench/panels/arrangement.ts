@@ -1,4 +1,5 @@
 // Which of a pane's panels are open, and the room that each gets. Lengths are shares of the pane.
+import { clamp } from 'es-toolkit';
 import { OPEN_PANELS, type PanelSlot, REMEMBERED_PANELS } from '@shared/api/panels';
 import type { Rect } from '@shared/layout';
 
@@ -9,8 +10,6 @@ export type Arrangement = readonly PanelSlot[];
 const LEAST = 0.2;
 const FIRST_SIZE = 0.4;
 const FIRST_FLOAT: Rect = { x: 0.45, y: 0.05, width: 0.5, height: 0.6 };
-
-const between = (low: number, value: number, high: number): number => Math.max(low, Math.min(value, high));
 
 /** With no room left, the oldest open panel closes, passing over the `spared` if it can. */
 export function withOpened(slots: Arrangement, id: string, spared: readonly string[] = []): Arrangement {
@@ -40,14 +39,14 @@ export function withChanged(slots: Arrangement, id: string, changes: Partial<Pan
 
 /** Panels at one edge share its size. */
 export function withEdgeSize(slots: Arrangement, place: Place, wanted: number): Arrangement {
-  const size = between(LEAST, wanted, 1 - LEAST);
+  const size = clamp(wanted, LEAST, 1 - LEAST);
   return slots.map((slot) => (slot.open && slot.place === place ? { ...slot, size } : slot));
 }
 
 /** Moved as little as will put all of it inside the pane. */
 export function keptInside(rect: Rect): Rect {
-  const [width, height] = [between(LEAST, rect.width, 1), between(LEAST, rect.height, 1)];
-  return { x: between(0, rect.x, 1 - width), y: between(0, rect.y, 1 - height), width, height };
+  const [width, height] = [clamp(rect.width, LEAST, 1), clamp(rect.height, LEAST, 1)];
+  return { x: clamp(rect.x, 0, 1 - width), y: clamp(rect.y, 0, 1 - height), width, height };
 }
 
 /** The sides take the pane's full height, and the bottom lies between them. */
@@ -55,7 +54,7 @@ export function layOut(open: Arrangement): { body: Rect; placed: { slot: PanelSl
   const at = (place: Place): PanelSlot[] => open.filter((slot) => slot.place === place);
   const sizeAt = (place: Place): number => {
     const [first] = at(place);
-    return first ? between(LEAST, first.size, 1 - LEAST) : 0;
+    return first ? clamp(first.size, LEAST, 1 - LEAST) : 0;
   };
   const squeeze = Math.min(1, (1 - LEAST) / (sizeAt('left') + sizeAt('right')));
   const [left, right, bottom] = [sizeAt('left') * squeeze, sizeAt('right') * squeeze, sizeAt('bottom')];

@@ -1,5 +1,6 @@
 // The marks beside a terminal's commands: how each ended, and who ran it.
 import './gutter.css';
+import { isEqual } from 'es-toolkit';
 import { type MouseEvent, type ReactNode, useEffect, useState } from 'react';
 import type { CommandMark } from '@shared/channel';
 import type { VisibleMark } from '../../terminal/marks';
@@ -14,24 +15,13 @@ interface Drawn {
   rowHeight: number;
 }
 
-function isSame(a: Drawn, b: Drawn): boolean {
-  return (
-    a.rowHeight === b.rowHeight &&
-    a.marks.length === b.marks.length &&
-    a.marks.every(({ mark, row, current }, index) => {
-      const other = b.marks[index];
-      return mark === other?.mark && row === other.row && current === other.current;
-    })
-  );
-}
-
 function useDrawn({ marks, terminal }: TerminalView): Drawn {
   const [drawn, setDrawn] = useState<Drawn>({ marks: [], rowHeight: 0 });
   useEffect(() => {
     let last: Drawn | undefined;
     const update = (): void => {
       const next = { marks: marks.visible, rowHeight: terminal.dimensions?.css.cell.height ?? 0 };
-      if (!last || !isSame(last, next)) setDrawn(next);
+      if (!isEqual(last, next)) setDrawn(next);
       last = next;
     };
     update();

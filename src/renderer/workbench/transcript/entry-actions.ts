@@ -52,13 +52,12 @@ function entryActions(
 /** Also gives the link that the person is pointing at. `change` replaces some of the usual actions. */
 export function usePaneEntryActions(
   pane: PaneId,
-  onFold?: () => void,
   change?: (usual: EntryActions) => Partial<EntryActions>,
 ): [EntryActions, HoveredLink | undefined] {
   const workbench = useWorkbench();
   const [link, setLink] = useState<HoveredLink>();
   const [actions] = useState(() => {
-    const usual = { ...entryActions(workbench, pane, setLink), onFold };
+    const usual = entryActions(workbench, pane, setLink);
     for (const feature of workbench.features) Object.assign(usual, feature.entryActions?.(workbench, pane));
     return { ...usual, ...change?.(usual) };
   });

@@ -4,7 +4,7 @@ import { X } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
 import { counted } from '@shared/wording';
-import type { TileActions } from '../../../transcript/attachments/tile-actions';
+import type { TileActions } from '../../../transcript/attachments/tile';
 import { TileList } from '../../../transcript/attachments/TileList';
 import { listed, sizeText } from '../../../transcript/attachments/wording';
 import { IconButton } from '../../../ui/IconButton';

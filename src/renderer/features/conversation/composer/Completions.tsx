@@ -2,6 +2,7 @@
 // A native list cannot be steered so, or show descriptions.
 /* oxlint-disable jsx-a11y/prefer-tag-over-role, jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus */
 import type { ReactNode } from 'react';
+import { revealRef } from '../../../ui/refs';
 import type { SlashCommand } from './slash';
 
 interface Props {
@@ -15,7 +16,6 @@ interface Props {
 }
 
 const show = (element: HTMLElement | null): void => element?.showPopover();
-const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
 
 export function Completions({ id, commands, selected, note, onSelect, onChoose }: Props): ReactNode {
   return (
@@ -34,7 +34,7 @@ export function Completions({ id, commands, selected, note, onSelect, onChoose }
             <div
               key={index}
               id={`${id}-${index}`}
-              ref={index === selected ? reveal : undefined}
+              ref={index === selected ? revealRef : undefined}
               role="option"
               aria-selected={index === selected}
               title={[`/${command.name} ${command.hint ?? ''}`, command.description].join('\n').trim()}

@@ -4,6 +4,7 @@ import type { CSSProperties, ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { RECORDING_SECONDS } from '@shared/api/voice';
 import type { PaneState } from '@shared/state';
+import { Alert } from '../../../ui/Alert';
 import { useWorkbench } from '../../../workbench/workbench';
 import { leaveVoiceMode } from './mode';
 import { PASSWORD_WANTED, type VoiceSession } from './session';
@@ -73,9 +74,7 @@ export function Controls(props: Props): ReactNode {
       <div className="voice-state">
         <output>{words}</output>
         {failure ? (
-          <p className="problem" role="alert">
-            {failure}
-          </p>
+          <Alert text={failure} />
         ) : phase === 'listening' ? (
           <p className="muted" role="timer">
             {talk.seconds} s of {RECORDING_SECONDS}. Let go to send.

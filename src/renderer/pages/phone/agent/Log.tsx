@@ -1,10 +1,9 @@
 // A conversation's entries or a subagent's steps, drawn and scrolled as on the desktop.
 import '../../../transcript/transcript.css';
-import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { Entry } from '@shared/transcript';
 import type { WatchedPane } from '@shared/viewer';
-import { EntryView } from '../../../transcript/entries/EntryView';
-import { type EntryActions, EntryActionsContext } from '../../../transcript/entry-actions';
+import type { EntryActions } from '../../../transcript/entry-actions';
 import { TranscriptFrame } from '../../../transcript/TranscriptFrame';
 import { useScrolling } from '../../../transcript/use-scrolling';
 import { writeClipboard } from '../../workspace/browser/clipboard';
@@ -28,29 +27,18 @@ interface Props {
   children?: ReactNode;
 }
 
-export function Log({
-  pane,
-  label,
-  entries,
-  working,
-  failure,
-  asking,
-  loadEarlier,
-  retry,
-  children,
-}: Props): ReactNode {
-  const log = useRef<HTMLDivElement>(null);
-  const { shown, following, jump, hold } = useScrolling(log, entries, () => attempt(loadEarlier()));
+export function Log(props: Props): ReactNode {
+  const { pane, entries, working, loadEarlier, retry, ...frame } = props;
+  const scrolling = useScrolling(entries, () => attempt(loadEarlier()));
   const [tiles, preview] = useTiles();
   const [folds] = useState(() => new Map<string, boolean>());
   const { id } = pane;
   const hasDrawer = pane.sharedShell !== null;
-  const host = useMemo(
+  const actions = useMemo(
     (): EntryActions => ({
       folds,
       tiles,
       retry,
-      onFold: hold,
       copy: writeClipboard,
       openLink(url) {
         // A finger cannot hover to see where a model's link really leads.
@@ -62,27 +50,14 @@ export function Log({
         showPart(id, 'extras');
       },
     }),
-    [folds, tiles, retry, hold, id, hasDrawer],
+    [folds, tiles, retry, id, hasDrawer],
   );
 
-  const last = entries.at(-1);
-  const busy = working && !asking && !last?.problem;
+  const busy = working && !frame.asking && !scrolling.last?.problem;
   return (
-    <EntryActionsContext value={host}>
-      <TranscriptFrame label={label} log={log} following={following} jump={jump}>
-        {!last && children}
-        {shown.map((entry) => (
-          <EntryView
-            key={entry.id}
-            entry={entry}
-            last={entry === last || entry.id === failure}
-            growing={busy && entry === last}
-            asking={asking && entry.tool?.status === 'running'}
-          />
-        ))}
-        {busy && shown.at(-1) === last && <p className="transcript-working">Working…</p>}
-      </TranscriptFrame>
+    <>
+      <TranscriptFrame {...frame} scrolling={scrolling} actions={actions} working={busy} />
       {preview}
-    </EntryActionsContext>
+    </>
   );
 }

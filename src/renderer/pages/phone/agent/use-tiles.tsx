@@ -3,8 +3,7 @@ import '../../../transcript/attachments/preview.css';
 import { type ReactNode, useState } from 'react';
 import { readAttachment } from '../../../client/files';
 import { Preview } from '../../../transcript/attachments/Preview';
-import type { Tile } from '../../../transcript/attachments/tile';
-import type { TileActions } from '../../../transcript/attachments/tile-actions';
+import type { Tile, TileActions } from '../../../transcript/attachments/tile';
 import { attempt, read } from '../ask';
 
 const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
