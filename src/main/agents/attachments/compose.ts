@@ -1,6 +1,6 @@
 // A message with attachments, made ready for a provider. The base64 exists only from here to the provider's input.
 import { readFile } from 'node:fs/promises';
-import type { Prepared } from './attachments';
+import type { Prepared, StoredFile } from './attachments';
 import { type Accepts, type Budget, buildPrompt, type Inline } from './prompt';
 
 export interface Prompt {
@@ -33,22 +33,15 @@ export async function compose(
   }
   for (;;) {
     const { text, inline } = buildPrompt(words, files, accepts, budget);
-    const reads = await Promise.allSettled(inline.map(({ file }) => readFile(file.path, 'base64')));
-    const unread = inline.filter((_, index) => reads[index]?.status === 'rejected').map(({ file }) => file);
-    const data = reads.map((read) => (read.status === 'fulfilled' ? read.value : ''));
-    if (unread.length === 0)
-      return {
-        text,
-        words,
-        inline: inline.map(({ kind, name, pages, file }, index) => ({
-          kind,
-          name,
-          pages,
-          mime: file.mime,
-          base64: data[index] ?? '',
-        })),
-      };
-    // One that cannot be read goes by its path, and the list must say so.
+    const unread: StoredFile[] = [];
+    const shown = await Promise.all(
+      inline.map(async ({ file, ...facts }) => {
+        const base64 = await readFile(file.path, 'base64').catch(() => void unread.push(file));
+        return { ...facts, mime: file.mime, base64: base64 ?? '' };
+      }),
+    );
+    if (unread.length === 0) return { text, words, inline: shown };
+    // A file that cannot be read goes by its path, and the list must say so.
     files = files.map((file) =>
       file.inline && unread.includes(file.inline) ? { ...file, inline: undefined } : file,
     );

@@ -31,7 +31,7 @@ export function typeOf(
   if (unsure || note === EMPTY || kind === 'document') return { mime: named ?? seen, kind, note };
   if (named && SIGNED.test(named))
     return { mime: seen, kind, note: note ?? `damaged, or not really a .${extension} file` };
-  if (kind === 'text' && Object.hasOwn(SOURCE_CODE, extension))
-    return { mime: lookUp(SOURCE_CODE, extension) ?? seen, kind, note };
+  const source = kind === 'text' && lookUp(SOURCE_CODE, extension);
+  if (source) return { mime: source, kind, note };
   return { mime: named && TEXTUAL.test(named) === (kind === 'text') ? named : seen, kind, note };
 }

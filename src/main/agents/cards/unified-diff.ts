@@ -1,13 +1,5 @@
 // What an edit changes, as the hunks of a unified diff.
-import { structuredPatch } from 'diff';
-
-export interface Hunk {
-  oldStart: number;
-  oldLines: number;
-  newStart: number;
-  newLines: number;
-  lines: string[];
-}
+import { structuredPatch, type StructuredPatchHunk as Hunk } from 'diff';
 
 /** No shell moves while texts are compared. Past this, the differing stretch is shown as replaced whole. */
 const COMPARE_MS = 50;

@@ -23,10 +23,10 @@ function causeOf({ text, command, detail }: Failure): string {
 
 export class Child {
   readonly subagent: Subagent;
+  readonly providerName: string;
   readonly spent = new Signal<Usage>();
   /** Never rejects. */
   readonly ended: Promise<Required<SubagentEnd>>;
-  readonly #owner: AttemptOwner;
   readonly #attempt: Attempt;
   #mode: string | null;
   #modeChecked = false;
@@ -41,7 +41,7 @@ export class Child {
 
   constructor(subagent: Subagent, prompt: string, mode: string | null, owner: AttemptOwner) {
     this.subagent = subagent;
-    this.#owner = owner;
+    this.providerName = owner.providerName();
     this.#mode = mode;
     this.#attempt = new Attempt(subagent.steps, owner, () => this.#mode, this.#events());
     this.ended = new Promise((resolve) => {
@@ -58,10 +58,6 @@ export class Child {
 
   get pid(): number | undefined {
     return this.#attempt.run?.pid;
-  }
-
-  get providerName(): string {
-    return this.#owner.providerName();
   }
 
   callsOf(tool: string): OpenCall[] {

@@ -1,13 +1,14 @@
 // Child conversations, played by a puppet through a real instance.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { ConversationRequest } from 'tandem-extension';
 import { expect, test } from 'vitest';
 import { Talk } from '@test/support/agents/talk';
 import { isAlive } from '@test/support/children';
 import { scratchFolder } from '@test/support/system/scratch';
 import { startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
-import { type ChildRequest, MAX_IN_A_PANE } from './children';
+import { MAX_IN_A_PANE } from './children';
 
 const update = (sessionUpdate: string, fields: object) => ({
   method: 'session/update',
@@ -53,7 +54,7 @@ async function open() {
   };
   const tandem = await startTandem({ settings: { 'agents.acp': agents } });
   const talk = new Talk(tandem, await tandem.openPane({ view: 'agent', provider: 'Puppet' }));
-  const start = (script: object[], request: Partial<ChildRequest> = {}, pane = talk.pane) =>
+  const start = (script: object[], request: Partial<ConversationRequest> = {}, pane = talk.pane) =>
     tandem.services.children.start(tandem.services.panes.get(pane), {
       label: 'Scout',
       prompt: JSON.stringify(script),

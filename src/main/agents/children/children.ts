@@ -1,4 +1,5 @@
 // Starts child conversations: which provider each gets, how many may run, and what each needs of its pane.
+import type { ConversationRequest } from 'tandem-extension';
 import type { RunningProcess } from '@shared/api/lifecycle';
 import { messageOf, RequestError } from '@shared/errors';
 import { MESSAGE_CHARS } from '@shared/limits';
@@ -21,14 +22,6 @@ export interface ChildrenOptions extends RunOptions {
   notices: Notices;
 }
 
-export interface ChildRequest {
-  label: string;
-  prompt: string;
-  provider?: string;
-  /** The MCP tool whose call asks for it. */
-  tool?: string;
-}
-
 /** Each is a process of some hundreds of megabytes, which spends the person's money. */
 export const MAX_IN_A_PANE = 4;
 const MAX_IN_ALL = 12;
@@ -48,7 +41,7 @@ export class Children {
   }
 
   /** A provider that cannot start is a child that fails, and not a refusal. */
-  async start(pane: Pane, { label, prompt, provider, tool }: ChildRequest): Promise<Child> {
+  async start(pane: Pane, { label, prompt, provider, tool }: ConversationRequest): Promise<Child> {
     const { conversations, panes, subagents } = this.#options;
     if (prompt.trim() === '' || prompt.length > MESSAGE_CHARS)
       throw new RequestError(400, `prompt: must have from 1 to ${MESSAGE_CHARS} characters.`);
@@ -111,16 +104,10 @@ export class Children {
 
   #admit(pane: Pane): void {
     const recent = (this.#startedMs.get(pane) ?? []).filter((ms) => ms > Date.now() - HOUR_MS);
-    if (this.#in(pane).length >= MAX_IN_A_PANE)
-      throw new RequestError(
-        429,
-        `This pane already has ${MAX_IN_A_PANE} child conversations; wait for one to end.`,
-      );
-    if (this.#working.size >= MAX_IN_ALL)
-      throw new RequestError(
-        429,
-        `Tandem already has ${MAX_IN_ALL} child conversations; wait for one to end.`,
-      );
+    const full = (holder: string, limit: number): Error =>
+      new RequestError(429, `${holder} already has ${limit} child conversations; wait for one to end.`);
+    if (this.#in(pane).length >= MAX_IN_A_PANE) throw full('This pane', MAX_IN_A_PANE);
+    if (this.#working.size >= MAX_IN_ALL) throw full('Tandem', MAX_IN_ALL);
     if (recent.length >= MAX_IN_AN_HOUR)
       throw new RequestError(
         429,

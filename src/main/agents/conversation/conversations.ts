@@ -132,10 +132,7 @@ export class Conversations {
     const pid = (): number | undefined => this.#loaded.get(pane)?.pid;
     const marker = shells.processTrees.adoptProvider(pane.id, pid);
     const announces = request.adapter.announcesJobs ?? false;
-    return new Run(
-      request,
-      marker,
-      watchJobs(jobs.providerStarted(pane, { marker, pid, announces }), events),
-    );
+    const watcher = jobs.providerStarted(pane, { marker, pid, announces });
+    return new Run(request, marker, watchJobs(watcher, events));
   }
 }

@@ -1,11 +1,12 @@
 // What a provider implements to hold a conversation. Its adapter turns the CLI's protocol into these events, and knows
 // nothing of processes, queues or storage.
+import type { SubagentSource } from 'tandem-extension';
 import type { Abilities, Problem, ToolCall, Usage } from '@shared/transcript';
 import type { Request, Verdict } from '../../workspace/approvals/approvals';
 import type { JobNews } from '../../workspace/jobs/provider-jobs';
 import type { Prompt } from '../attachments/compose';
 import type { Accepts } from '../attachments/prompt';
-import type { SubagentEnd, SubagentSource } from './subagent-source';
+import type { SubagentEnd } from './subagent-source';
 
 /** `text` is a sentence for the person, which names the cause. */
 export type Failure = Omit<Problem, 'retry'> & { text: string };
@@ -93,7 +94,7 @@ export interface ProviderSession {
   /** Rejects with the provider's reason if it refuses. */
   setMode(id: string): Promise<void>;
   /** Why it exited, if that is more than a crash, such as being logged out. */
-  explainExit(stderr: string): Failure | undefined;
+  explainExit?(stderr: string): Failure | undefined;
 }
 
 export interface Adapter {

@@ -1,8 +1,8 @@
 // One attempt to run a provider, for a conversation or a child, from when it is asked for until it has stopped. It
 // writes what the provider says to the transcript, and passes on the events that concern turns.
+import type { SubagentSource } from 'tandem-extension';
 import { messageOf } from '@shared/errors';
 import type { Failure, ProviderEvents } from '../providers/adapter';
-import type { SubagentSource } from '../providers/subagent-source';
 import type { Subagent } from '../subagents/subagent';
 import type { Transcript } from '../transcript/transcript';
 import { TranscriptWriter } from '../transcript/writer';

@@ -1,9 +1,10 @@
 // Makes a subagent of each delegating tool call. Its state follows the call's card, unless the provider reports on the
 // subagent itself.
+import type { SubagentSource } from 'tandem-extension';
 import type { ToolCall } from '@shared/transcript';
 import { keepNewest } from '../keep-newest';
 import type { CardChanges, SubagentNews } from '../providers/adapter';
-import type { SubagentEnd, SubagentSource } from '../providers/subagent-source';
+import type { SubagentEnd } from '../providers/subagent-source';
 import type { Subagent } from '../subagents/subagent';
 import { type Cards, OpenCalls } from './open-calls';
 

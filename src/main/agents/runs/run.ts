@@ -31,12 +31,18 @@ export class Run {
   constructor({ adapter, program, env, setup }: RunRequest, marker: string, listener: RunEvents) {
     const { name } = setup;
     const events = this.#untilStopped(listener);
+    const fail = (text: string, printed: string): void =>
+      events.failed(
+        this.session.explainExit?.(printed) ?? { kind: 'error', text, detail: printed || undefined },
+      );
     const expectMessage = (ms: number): void => {
       clearTimeout(this.#silence);
       this.#silence = setTimeout(() => {
-        const detail = this.#process.printed || undefined;
-        const text = `${name} ${detail ? 'printed something unexpected, and' : 'started, but'} has not answered.`;
-        events.failed(this.session.explainExit(detail ?? '') ?? { kind: 'error', text, detail });
+        const { printed } = this.#process;
+        fail(
+          `${name} ${printed ? 'printed something unexpected, and' : 'started, but'} has not answered.`,
+          printed,
+        );
       }, ms);
     };
     let heard = false;
@@ -58,14 +64,7 @@ export class Run {
           else if (!banner) expectMessage(AFTER_BANNER_MS);
           banner = true;
         },
-        ended: (how, printed) =>
-          events.failed(
-            this.session.explainExit(printed) ?? {
-              kind: 'error',
-              text: `${name} ${how}.`,
-              detail: printed || undefined,
-            },
-          ),
+        ended: (how, printed) => fail(`${name} ${how}.`, printed),
       },
     );
     expectMessage(FIRST_MESSAGE_MS);

@@ -1,9 +1,9 @@
 // Subagents from a source of the test's own, through a real instance.
+import type { SubagentSource } from 'tandem-extension';
 import { expect, test } from 'vitest';
 import { SUBAGENT_STEPS } from '@shared/api/subagents';
 import { pairDevice } from '@test/support/client';
 import { startTandem } from '@test/support/tandem';
-import type { SubagentSource } from '../providers/subagent-source';
 import { SUBAGENTS_KEPT } from './subagents';
 
 async function open() {

@@ -1,4 +1,5 @@
 // Every pane's subagents, from whichever source announces them.
+import type { SubagentSource } from 'tandem-extension';
 import { SUBAGENT_STEPS, type SubagentSummary } from '@shared/api/subagents';
 import { RequestError } from '@shared/errors';
 import type { Signal } from '@shared/signal';
@@ -6,7 +7,6 @@ import type { Store } from '../../storage/database/store';
 import type { SubagentRecord } from '../../storage/database/subagent-store';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
-import type { SubagentSource } from '../providers/subagent-source';
 import { followLeftRunning } from '../transcript/left-running';
 import { Transcript } from '../transcript/transcript';
 import { Subagent } from './subagent';

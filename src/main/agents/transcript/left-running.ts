@@ -1,5 +1,6 @@
 // A `run` or `wait` that returns before its command has ended leaves its card at "Left running". The card then follows
 // the command itself, so it shows the result whether or not the agent waits again.
+import { compact } from 'es-toolkit';
 import type { Entry, ToolCall } from '@shared/transcript';
 import type { Command } from '../../terminal/commands/command';
 import { commandText } from '../../terminal/sharing/command-text';
@@ -21,12 +22,10 @@ function commandOf(tool: ToolCall, pane: Pane, panes: Panes): Found | undefined 
     : panes.all.filter(({ record }) => record.openedBy === pane.id).map(({ shell }) => shell);
   const matches = ({ by, text }: Command): boolean =>
     tool.kind === 'command' ? by === 'agent' && text.trim() === tool.command?.trim() : tool.shared === true;
-  return shells
-    .flatMap((shell) =>
-      shell ? shell.commands.recent.filter(matches).map((command) => ({ shell, command })) : [],
-    )
-    .toSorted((a, b) => a.command.startedMs - b.command.startedMs)
-    .at(-1);
+  const found = compact(shells).flatMap((shell) =>
+    shell.commands.recent.filter(matches).map((command) => ({ shell, command })),
+  );
+  return found.toSorted((a, b) => a.command.startedMs - b.command.startedMs).at(-1);
 }
 
 async function resultOf(tool: ToolCall, { shell, command }: Found): Promise<ToolCall> {

@@ -1,5 +1,6 @@
 // One pane's transcript, or one subagent's steps. Changes are announced at once and stored in batches, so reading a
 // page or streaming into it costs the same however long it is.
+import { sortBy } from 'es-toolkit';
 import type { PaneId } from '@shared/ids';
 import { Signal } from '@shared/signal';
 import type { Entry, EntryChange } from '@shared/transcript';
@@ -41,24 +42,14 @@ export class Transcript {
     return this.page({ kind, limit: 1 }).entries[0];
   }
 
-  page({ before = Number.MAX_SAFE_INTEGER, after, kind, limit }: PageRequest): {
-    entries: Entry[];
-    more: boolean;
-  } {
-    const from = after === undefined ? 'end' : 'start';
-    const stored = this.#store.entries(this.#thread, {
-      before,
-      after: after ?? 0,
-      kind,
-      limit: limit + 1,
-      from,
-    });
+  page(request: PageRequest): { entries: Entry[]; more: boolean } {
+    const { before = Number.MAX_SAFE_INTEGER, after = 0, kind, limit } = request;
+    const from = request.after === undefined ? 'end' : 'start';
+    const stored = this.#store.entries(this.#thread, { before, after, kind, limit: limit + 1, from });
     const unsaved = [...this.#unsaved.values()]
       .map(({ entry }) => entry)
-      .filter((entry) => entry.id < before && entry.id > (after ?? 0) && entry.kind === (kind ?? entry.kind));
-    const all = [...stored.filter(({ id }) => !this.#unsaved.has(id)), ...unsaved].sort(
-      (a, b) => a.id - b.id,
-    );
+      .filter((entry) => entry.id < before && entry.id > after && entry.kind === (kind ?? entry.kind));
+    const all = sortBy([...stored.filter(({ id }) => !this.#unsaved.has(id)), ...unsaved], ['id']);
     return { entries: from === 'end' ? all.slice(-limit) : all.slice(0, limit), more: all.length > limit };
   }
 

@@ -9,7 +9,7 @@ const OUTPUT_BYTES = 64_000;
 /** Enough of a complaint to act on. */
 const COMPLAINT_CHARS = 300;
 
-export interface Run {
+export interface VoiceRun {
   program: string;
   args: readonly string[];
   env: Record<string, string>;
@@ -26,7 +26,7 @@ function complaintIn(log: string): string | undefined {
 }
 
 /** Gives what it printed. A failure is a 409 that names the cause, and so is being stopped by `signal`. */
-export async function run(system: System, { program, args, env, ...options }: Run): Promise<string> {
+export async function run(system: System, { program, args, env, ...options }: VoiceRun): Promise<string> {
   const failure = (cause: string): Error => new RequestError(409, `${basename(program)} ${cause}.`);
   // In a group of its own, so that a script's children end with it.
   const { code, output, errors, signal, startError, stopped } = await runProgram(

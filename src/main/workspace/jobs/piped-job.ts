@@ -67,18 +67,8 @@ export class PipedJob extends Job {
   /** What its first process left behind in its group. */
   #rest: Group | undefined;
 
-  constructor({
-    system,
-    shell,
-    command,
-    title,
-    cwd,
-    env,
-    captureStdin,
-    remote,
-    output,
-    adopt,
-  }: PipedJobOptions) {
+  constructor(options: PipedJobOptions) {
+    const { system, shell, command, title, cwd, env, captureStdin, remote, output, adopt } = options;
     super(command, title);
     this.#system = system;
     this.output = output;

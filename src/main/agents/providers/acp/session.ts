@@ -110,10 +110,6 @@ export class Session implements ProviderSession {
     if (sessionId) await this.#controls.setMode(sessionId, id);
   }
 
-  explainExit(): undefined {
-    return undefined;
-  }
-
   async #open(dialects: readonly Dialect[]): Promise<string | Failure> {
     const { name, mode } = this.#setup;
     // No files or terminals are offered: an agent has its own, and the shared shell through MCP.

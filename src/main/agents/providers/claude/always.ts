@@ -16,14 +16,8 @@ function ruleName({ toolName, ruleContent }: NonNullable<Suggestion['rules']>[nu
 }
 
 /** A suggestion that cannot be put into words is never accepted. */
-function wording({
-  type,
-  behavior,
-  rules,
-  directories,
-  mode,
-  destination = '',
-}: Suggestion): string | undefined {
+function wording(suggestion: Suggestion): string | undefined {
+  const { type, behavior, rules, directories, mode, destination = '' } = suggestion;
   const reach = lookUp(REACH, destination);
   if (!reach) return undefined;
   if (type === 'addRules' && behavior === 'allow' && rules?.length)

@@ -82,14 +82,15 @@ export class Session implements ProviderSession {
     this.#events = events;
     const calls = new Calls(setup.cwd, events);
     this.#calls = calls;
-    this.#control = new Control(write, (asked, withdrawn) =>
-      decide(asked, withdrawn, {
+    this.#control = new Control(write, (asked, withdrawn) => {
+      const asker = this.#subagents.working(asked.agent_id);
+      return decide(asked, withdrawn, {
         setup,
         events,
-        calls: this.#subagents.callsOf(asked.agent_id) ?? calls,
-        subagent: this.#subagents.labelOf(asked.agent_id),
-      }),
-    );
+        calls: asker?.calls ?? calls,
+        subagent: asker?.label,
+      });
+    });
     this.#subagents = new Subagents(setup, this.#control, events);
     this.#background = new Background(this.#control, events);
     this.#profile = new Profile(this.#control, events);

@@ -37,12 +37,8 @@ export class Subagents {
     this.#events = events;
   }
 
-  callsOf(agent: string | null | undefined): Calls | undefined {
-    return this.#working.get(agent ?? '')?.calls;
-  }
-
-  labelOf(agent: string | null | undefined): string | undefined {
-    return this.#working.get(agent ?? '')?.label;
+  working(agent: string | null | undefined): Pick<Subagent, 'calls' | 'label'> | undefined {
+    return this.#working.get(agent ?? '');
   }
 
   started({ task_id, task_type, tool_use_id, description, prompt }: Task): void {
