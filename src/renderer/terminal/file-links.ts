@@ -34,14 +34,12 @@ export class FileLinks implements ILinkProvider {
       return give(answer.found);
     const references = findReferences(line.text).slice(0, LOCATE_PATHS);
     if (references.length === 0) return reply(undefined);
-    const ask = async (): Promise<void> => {
-      const found = await this.#existing(references);
+    void this.#existing(references).then((found) => {
       // xterm would take a late answer for that of the row that the pointer is on now.
       if (request !== this.#lastRequest) return;
       this.#answer = { text: line.text, at: performance.now(), found };
       give(found);
-    };
-    void ask();
+    });
   }
 
   async #existing(references: Reference[]): Promise<Reference[]> {

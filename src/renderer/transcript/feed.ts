@@ -1,5 +1,5 @@
 // The page's copy of one conversation: its state, and as much of its transcript as has been scrolled through.
-import { createStore, type StoreApi } from 'zustand';
+import { createStore } from 'zustand';
 import type { DesktopMessage } from '@shared/bridge';
 import type { DownMessage } from '@shared/channel';
 import type { PaneId } from '@shared/ids';
@@ -8,13 +8,16 @@ import type { ConversationState, Entry, EntryChange } from '@shared/transcript';
 import type { Client } from '../client/client';
 import { share } from '../client/share';
 
-export interface FeedState {
-  /** Absent until the first message has come. */
-  conversation: ConversationState | undefined;
+export interface Page {
   /** Oldest first, with no gap in their ids. */
   entries: readonly Entry[];
   /** There are earlier ones. */
   more: boolean;
+}
+
+export interface FeedState extends Page {
+  /** Absent until the first message has come. */
+  conversation: ConversationState | undefined;
 }
 
 function withChanges(before: readonly Entry[], changes: readonly EntryChange[]): Entry[] {
@@ -30,11 +33,6 @@ function withChanges(before: readonly Entry[], changes: readonly EntryChange[]):
   return entries;
 }
 
-export interface Page {
-  entries: readonly Entry[];
-  more: boolean;
-}
-
 /** Takes in the last page. What has been read before it is kept if it joins on, and cannot have changed since. */
 export function withLastPage(known: Page, { entries, more }: Page): Page {
   const start = entries[0]?.id ?? 0;
@@ -48,11 +46,7 @@ export function withLastPage(known: Page, { entries, more }: Page): Page {
 
 /** A conversation kept up to date by the messages that it is handed, whatever carries them. */
 export class ConversationCopy {
-  readonly store: StoreApi<FeedState> = createStore<FeedState>(() => ({
-    conversation: undefined,
-    entries: [],
-    more: false,
-  }));
+  readonly store = createStore<FeedState>(() => ({ conversation: undefined, entries: [], more: false }));
   readonly #pageBefore: (before: number) => Promise<Page>;
 
   constructor(pageBefore: (before: number) => Promise<Page>) {

@@ -1,16 +1,19 @@
 import type { CSSProperties, KeyboardEvent, PointerEvent, ReactNode } from 'react';
-import { clampRatio, type Split } from '@shared/layout';
+import { clampRatio, type Rect, type Split } from '@shared/layout';
 
 interface Props {
   label: string;
   axis: Split['axis'];
   ratio: number;
   style?: CSSProperties;
-  /** Where the area that it divides starts and how long it is, in pixels along the axis. */
-  span(element: HTMLElement): { start: number; length: number };
+  /** A selector for the ancestor that it divides. */
+  within: string;
+  /** The part of that ancestor that it divides, if not all of it. */
+  area?: Rect;
   onMove(ratio: number): void;
 }
 
+const WHOLE: Rect = { x: 0, y: 0, width: 1, height: 1 };
 const KEY_STEP = 0.05;
 const KEY_DIRECTIONS: Readonly<Record<string, number>> = {
   ArrowLeft: -1,
@@ -21,11 +24,12 @@ const KEY_DIRECTIONS: Readonly<Record<string, number>> = {
 
 /** A divider that moves by pointer or arrow keys, and returns to the middle on a double click. */
 export function Splitter(props: Props): ReactNode {
-  const { label, axis, ratio, style } = props;
+  const { label, axis, ratio, style, within, area = WHOLE } = props;
   const drag = (event: PointerEvent<HTMLElement>): void => {
-    if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    const { start, length } = props.span(event.currentTarget);
-    props.onMove(clampRatio(((axis === 'row' ? event.clientX : event.clientY) - start) / length));
+    const box = event.currentTarget.closest(within)?.getBoundingClientRect();
+    if (!box || !event.currentTarget.hasPointerCapture(event.pointerId)) return;
+    const [x, y] = [(event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height];
+    props.onMove(clampRatio(axis === 'row' ? (x - area.x) / area.width : (y - area.y) / area.height));
   };
   const step = ({ key }: KeyboardEvent): void => {
     const direction = KEY_DIRECTIONS[key];

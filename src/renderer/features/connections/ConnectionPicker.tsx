@@ -31,7 +31,7 @@ export function ConnectionPicker({ title, note, offersLocal = false, onPick }: P
   // People paste a whole `ssh host` command, so the `ssh` is dropped.
   const typed = text.trim().replace(/^ssh +/, '');
   const isTyped = ({ connection }: { connection: string }): number => Number(connection === typed);
-  const listed = (found ?? [])
+  const rows = (found ?? [])
     .filter(({ connection }) => offersLocal || connection !== LOCAL)
     .filter(({ connection, detail }) =>
       `${connection} ${detail ?? ''}`.toLowerCase().includes(typed.toLowerCase()),
@@ -45,10 +45,7 @@ export function ConnectionPicker({ title, note, offersLocal = false, onPick }: P
           ? 'This machine'
           : [detail, status === 'connected' && status].filter(Boolean).join(' · '),
     }));
-  const rows =
-    typed && !listed.some(isTyped)
-      ? [...listed, { connection: typed, about: 'Connect to this name' }]
-      : listed;
+  if (typed && !rows.some(isTyped)) rows.push({ connection: typed, about: 'Connect to this name' });
 
   const pick = async (connection: string): Promise<void> => {
     if (trying) return;

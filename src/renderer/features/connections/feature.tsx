@@ -10,7 +10,7 @@ import { ToolInstances } from './ToolInstances';
 
 function pickForTab(workbench: Workbench): void {
   const open = (connection: string): Promise<unknown> => {
-    const size = estimateSize(workbench, '.stage', { width: 1, height: 1 });
+    const size = estimateSize(workbench);
     return workbench.client.call('panes.create', { view: 'term', connection, focus: true, ...size });
   };
   workbench.set({ dialog: <ConnectionPicker title="New tab on a host or container" onPick={open} /> });

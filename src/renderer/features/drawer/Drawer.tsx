@@ -62,10 +62,7 @@ export function Drawer({ pane, showing, focused }: PaneViewProps): ReactNode {
           label="Resize the drawer"
           axis="column"
           ratio={1 - pane.drawerRatio}
-          span={(element) => {
-            const { top = 0, height = 1 } = element.closest('.pane')?.getBoundingClientRect() ?? {};
-            return { start: top, length: height };
-          }}
+          within=".pane"
           onMove={(ratio) => workbench.act('panes.update', { id: pane.id, drawer_ratio: 1 - ratio })}
         />
       )}

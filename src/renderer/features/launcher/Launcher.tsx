@@ -46,7 +46,7 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
     const worktree = choices.worktree && !(source?.problem && source.folder === cwd);
     const size = beside
       ? estimateSize(workbench, paneSelector(beside), { width: 0.5, height: 1 })
-      : estimateSize(workbench, '.stage', { width: 1, height: 1 });
+      : estimateSize(workbench);
     // Enter can come before the list does, and the agent that was used last may be one from the settings.
     const listed =
       providers === ASSUMED ? (await workbench.client.call('providers.list', {})).providers : providers;

@@ -1,5 +1,5 @@
 import './closing.css';
-import { xor } from 'es-toolkit';
+import { partition, xor } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
 import type { RunningProcess } from '@shared/api/lifecycle';
 import type { Outlook } from '@shared/api/worktrees';
@@ -16,6 +16,12 @@ export interface Question {
   proceed(keep: number[], worktrees: Outlook[]): Promise<unknown>;
 }
 
+interface Props {
+  question: Question;
+  processes: RunningProcess[];
+  worktrees?: Outlook[];
+}
+
 function Process({ process, named }: { process: RunningProcess; named: boolean }): ReactNode {
   const { block_id } = process;
   const pane = useUi((state) => (block_id ? state.app.panes[block_id]?.title : 'A private shell'));
@@ -30,22 +36,13 @@ function Process({ process, named }: { process: RunningProcess; named: boolean }
   );
 }
 
-export function CloseQuestion({
-  question,
-  processes,
-  worktrees,
-}: {
-  question: Question;
-  processes: RunningProcess[];
-  worktrees: Outlook[];
-}): ReactNode {
+export function CloseQuestion({ question, processes, worktrees = [] }: Props): ReactNode {
   const [keep, setKeep] = useState<number[]>([]);
   // Ignored files are deleted only if the person ticks the box themselves.
   const [removing, setRemoving] = useState(
     worktrees.filter(({ reason, ignored }) => !reason && ignored.length === 0),
   );
-  const attached = processes.filter(({ detached }) => !detached);
-  const detached = processes.filter((process) => process.detached);
+  const [detached, attached] = partition(processes, (process) => process.detached);
   const named = new Set(processes.map(({ block_id }) => block_id)).size > 1;
   return (
     <FormDialog

@@ -20,18 +20,10 @@ async function askIfNeeded(
       ? client.call('worktrees.check', { block_ids: panes })
       : { worktrees: [] },
   ]);
+  const key = `${question.title}${panes?.join()}`;
+  const dialog = <CloseQuestion key={key} question={question} processes={processes} worktrees={worktrees} />;
   if (processes.length === 0 && worktrees.length === 0) await question.proceed([], []);
-  else
-    workbench.set({
-      dialog: (
-        <CloseQuestion
-          key={`${question.title}${panes?.join()}`}
-          question={question}
-          processes={processes}
-          worktrees={worktrees}
-        />
-      ),
-    });
+  else workbench.set({ dialog });
 }
 
 /** A process may have written to a worktree since the question, so each is checked again as it is removed. */
@@ -87,14 +79,8 @@ export async function closePanel(
 ): Promise<void> {
   const { processes } = await workbench.client.call('processes.list', { private_shell_ids: shells });
   if (processes.length === 0) return close();
-  const question = {
-    title: `Hide the ${title} panel?`,
-    action: 'Hide',
-    proceed: () => Promise.resolve(close()),
-  };
-  workbench.set({
-    dialog: <CloseQuestion key={shells.join()} question={question} processes={processes} worktrees={[]} />,
-  });
+  const question = { title: `Hide the ${title} panel?`, action: 'Hide', proceed: async () => close() };
+  workbench.set({ dialog: <CloseQuestion key={shells.join()} question={question} processes={processes} /> });
 }
 
 export function quit(workbench: Workbench): Promise<void> {

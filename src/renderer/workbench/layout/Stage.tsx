@@ -25,12 +25,8 @@ function PaneDivider({ tab, divider }: { tab: Tab; divider: Divider }): ReactNod
       axis={axis}
       ratio={ratio}
       style={style}
-      span={(element) => {
-        const stage = (element.parentElement ?? element).getBoundingClientRect();
-        return axis === 'row'
-          ? { start: stage.x + area.x * stage.width, length: area.width * stage.width }
-          : { start: stage.y + area.y * stage.height, length: area.height * stage.height };
-      }}
+      within=".stage-panes"
+      area={area}
       onMove={(moved) => workbench.act('tabs.update', { id: tab.id, divider: { path, ratio: moved } })}
     />
   );

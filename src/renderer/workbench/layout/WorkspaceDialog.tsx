@@ -26,7 +26,7 @@ export function WorkspaceDialog({
     const fields = { folder: folder.trim(), name: name.trim() || undefined };
     if (workspace) return client.call('workspaces.update', { id: workspace.id, ...fields, teamwork });
     const { workspace_id } = await client.call('workspaces.create', fields);
-    const size = estimateSize(workbench, '.stage', { width: 1, height: 1 });
+    const size = estimateSize(workbench);
     return workbench.ask('panes.create', { view: 'term', workspace_id, focus: true, ...size });
   };
   const browse = async (): Promise<void> => {

@@ -12,7 +12,7 @@ import { checkRoom } from './room';
 const RESIZE_STEP = 0.1;
 
 export async function newTab(workbench: Workbench, from: PaneState | undefined): Promise<void> {
-  const size = estimateSize(workbench, '.stage', { width: 1, height: 1 });
+  const size = estimateSize(workbench);
   await workbench.ask('panes.create', { view: 'term', from: from?.id, focus: true, ...size });
 }
 
@@ -20,14 +20,8 @@ export async function split(workbench: Workbench, pane: PaneState, edge: Edge): 
   if (!checkRoom(workbench, pane.id, edge)) return;
   const share = edge === 'right' ? { width: 0.5, height: 1 } : { width: 1, height: 0.5 };
   const size = estimateSize(workbench, paneSelector(pane), share);
-  await workbench.ask('panes.create', {
-    view: 'term',
-    from: pane.id,
-    connection: pane.connection,
-    edge,
-    focus: true,
-    ...size,
-  });
+  const { id: from, connection } = pane;
+  await workbench.ask('panes.create', { view: 'term', from, connection, edge, focus: true, ...size });
 }
 
 export async function toggleZoom(workbench: Workbench, pane: PaneState): Promise<void> {

@@ -29,10 +29,7 @@ export function PanelEdges(props: Props): ReactNode {
         axis={axis}
         ratio={ratio}
         style={STYLES[side]}
-        span={(element) => {
-          const { x, y, width, height } = (element.closest('.panel-area') ?? element).getBoundingClientRect();
-          return axis === 'row' ? { start: x, length: width } : { start: y, length: height };
-        }}
+        within=".panel-area"
         onMove={onMove}
       />
     );

@@ -7,10 +7,13 @@ import { FindBar } from '../../terminal/FindBar';
 import { TerminalView } from '../../terminal/terminal-view';
 import { type HoveredLink, LinkTarget } from '../../ui/LinkTarget';
 import { currentTheme } from '../current';
-import { useUi, useWorkbench } from '../workbench';
+import { useUi, useWorkbench, type Workbench } from '../workbench';
+import { confirmPastes, writeClipboard } from './clipboard';
+import { acceptDrops } from './drop';
 import { Gutter } from './Gutter';
-import { addInputHandlers } from './input-handlers';
-import { openTerminalMenu } from './mouse';
+import { handleKeys } from './keys';
+import { addLinks } from './links';
+import { openTerminalMenu, shareButtons } from './mouse';
 import { useViewOptions } from './options';
 
 interface Props {
@@ -23,6 +26,31 @@ interface Props {
   onRefused?: (reason: Refusal) => void;
   onEnded?: (exitCode: number | undefined) => void;
   onMissed?: () => void;
+}
+
+const INPUT_FULL =
+  'That input was not sent: it is more than the program has room for. Let it catch up, or paste less at a time.';
+
+const NOT_CONNECTED = 'What you typed was not sent, because that shell is not connected.';
+
+/** Gives a new view its keys, mouse buttons, clipboard, drops and links. All end when the terminal is disposed. */
+function addInputHandlers(
+  workbench: Workbench,
+  { terminal, shell, refused, copied }: TerminalView,
+  onHover: (link: HoveredLink | undefined) => void,
+): void {
+  handleKeys(workbench, terminal);
+  shareButtons(terminal);
+  confirmPastes(workbench, terminal, shell);
+  acceptDrops(workbench, terminal, shell);
+  addLinks(workbench, terminal, shell, onHover);
+  copied.on((text) => writeClipboard(workbench, text));
+  // The next key clears these errors. If that key is refused too, the error comes straight back.
+  terminal.onKey(() => [INPUT_FULL, NOT_CONNECTED].forEach((error) => workbench.withdraw(error)));
+  refused.on((reason) => {
+    if (reason === 'input_full') workbench.set({ error: INPUT_FULL });
+    if (reason === 'disconnected') workbench.set({ error: NOT_CONNECTED });
+  });
 }
 
 /** Give it the shell's generation as its `key`: one surface serves one process. */
@@ -47,7 +75,7 @@ export function TerminalSurface(props: Props): ReactNode {
   useLayoutEffect(() => {
     if (!container.current) return undefined;
     const created = create(container.current);
-    addInputHandlers(workbench, created, shell.id, setLink);
+    addInputHandlers(workbench, created, setLink);
     created.refused.on(refused);
     created.ended.on(ended);
     created.missed.on(missed);

@@ -7,11 +7,11 @@ import type { Workbench } from '../workbench';
 /** The gutter, scroll bar, header and drawer bar around a terminal, erring on the side of too much. */
 const CHROME_PX = { width: 46, height: 64 };
 
-/** For a share of the area that an element has now. */
+/** For a share of the area that an element has now, and by default for a new tab. */
 export function estimateSize(
   workbench: Workbench,
-  selector: string,
-  share: { width: number; height: number },
+  selector = '.stage',
+  share = { width: 1, height: 1 },
 ): Size {
   const area = document.querySelector(selector)?.getBoundingClientRect() ?? { width: 800, height: 500 };
   const [view] = workbench.views.values();

@@ -26,9 +26,8 @@ export function PreviewDialog({ actions, tiles, first }: Props): ReactNode {
     if (step && !(shiftKey || altKey || ctrlKey || metaKey)) move(step);
   });
   useEffect(() => {
-    const listener = (event: KeyboardEvent): void => press(event);
-    addEventListener('keydown', listener);
-    return () => removeEventListener('keydown', listener);
+    addEventListener('keydown', press);
+    return () => removeEventListener('keydown', press);
   }, []);
 
   const tile = tiles[index];

@@ -1,7 +1,7 @@
 // The composer's tiles, and what there is to say about them.
 import './tray.css';
 import { X } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
 import { counted } from '@shared/wording';
 import type { TileActions } from '../../../transcript/attachments/tile';
@@ -21,25 +21,22 @@ interface Props {
   onDone: () => void;
 }
 
-/** It follows the uploads that finish while it is open. */
-function LivePreview({
-  tray,
-  ...rest
-}: { tray: Tray } & Omit<ComponentProps<typeof PreviewDialog>, 'tiles'>): ReactNode {
-  return <PreviewDialog tiles={useStore(tray.store, (state) => state.tiles)} {...rest} />;
+/** The preview, following the uploads that finish while it is open. */
+function LivePreview({ tray, first }: { tray: Tray; first: number }): ReactNode {
+  const tiles = useStore(tray.store, (state) => state.tiles);
+  return <PreviewDialog actions={tileActions(useWorkbench())} tiles={tiles} first={first} />;
 }
 
 export function TrayView({ tray, onDone }: Props): ReactNode {
   const workbench = useWorkbench();
   const { tiles, refusal, skipped, repeated, holding } = useStore(tray.store);
-  const actions = useMemo((): TileActions => {
-    const plain = tileActions(workbench);
-    return {
-      ...plain,
-      preview: (_tiles, first) =>
-        workbench.set({ dialog: <LivePreview tray={tray} actions={plain} first={first} /> }),
-    };
-  }, [workbench, tray]);
+  const actions = useMemo(
+    (): TileActions => ({
+      ...tileActions(workbench),
+      preview: (_tiles, first) => workbench.set({ dialog: <LivePreview tray={tray} first={first} /> }),
+    }),
+    [workbench, tray],
+  );
 
   const list = useRef<HTMLOListElement>(null);
   const failed = tiles.filter(({ state }) => state === 'failed');

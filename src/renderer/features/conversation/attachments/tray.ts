@@ -1,4 +1,5 @@
 // The attachments of a message that is being written, in the order in which they were added.
+import { sum } from 'es-toolkit';
 import { createStore } from 'zustand/vanilla';
 import { displayName } from '@shared/attachment-names';
 import { type Attachment, type AttachmentRef, MESSAGE_FILE_BYTES, MESSAGE_FILES } from '@shared/attachments';
@@ -142,7 +143,7 @@ export class Tray {
 
   #room(besides: readonly { size: number }[] = []): Room {
     const sizes = [...this.tiles.map(({ bytes = 0 }) => bytes), ...besides.map(({ size }) => size)];
-    return { files: MESSAGE_FILES - sizes.length, bytes: sizes.reduce((a, b) => a - b, MESSAGE_FILE_BYTES) };
+    return { files: MESSAGE_FILES - sizes.length, bytes: MESSAGE_FILE_BYTES - sum(sizes) };
   }
 
   async #admit(files: readonly Incoming[]): Promise<void> {
@@ -169,10 +170,8 @@ export class Tray {
       tiles: joined(state.tiles, tiles),
       skipped: [...state.skipped, ...skippedText(skipped)],
     }));
-    if (tiles.length === 0)
-      throw new Error(
-        `There are no files to attach in ${listed(files.map((file) => (typeof file === 'string' ? file : file.name)))}.`,
-      );
+    const names = files.map((file) => (typeof file === 'string' ? file : file.name));
+    if (tiles.length === 0) throw new Error(`There are no files to attach in ${listed(names)}.`);
   }
 
   #advance(): void {

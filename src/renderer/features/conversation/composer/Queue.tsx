@@ -28,11 +28,8 @@ function Files({ attachments }: { attachments: AttachmentRef[] }): ReactNode {
   );
 }
 
-export function Queue({
-  conversation: { queue, queue_held, working },
-  onWithdraw,
-  onSendNow,
-}: Props): ReactNode {
+export function Queue({ conversation, onWithdraw, onSendNow }: Props): ReactNode {
+  const { queue, queue_held, working } = conversation;
   const id = useId();
   if (queue.length === 0) return null;
   const until = working ? 'for when this turn ends' : 'waiting for you';

@@ -34,8 +34,7 @@ export function useKeyboard(
   });
   useEffect(() => {
     if (!wanted) return undefined;
-    const listener = (event: KeyboardEvent): void => strayKey(event);
-    addEventListener('keydown', listener);
-    return () => removeEventListener('keydown', listener);
+    addEventListener('keydown', strayKey);
+    return () => removeEventListener('keydown', strayKey);
   }, [wanted]);
 }

@@ -1,5 +1,5 @@
 // Says sentences one after another.
-import { createStore, type StoreApi } from 'zustand';
+import { createStore } from 'zustand';
 import { messageOf } from '@shared/errors';
 
 /** Resolves when the text has been said, or `signal` has cut it short. */
@@ -7,14 +7,11 @@ export type Say = (text: string, signal: AbortSignal) => Promise<void>;
 
 interface SpeakerState {
   speaking: boolean;
-  problem: string | undefined;
+  problem?: string;
 }
 
 export class Speaker {
-  readonly store: StoreApi<SpeakerState> = createStore<SpeakerState>(() => ({
-    speaking: false,
-    problem: undefined,
-  }));
+  readonly store = createStore<SpeakerState>(() => ({ speaking: false }));
   readonly #say: Say;
   #waiting: { text: string; wanted(): boolean }[] = [];
   #current: AbortController | undefined;
