@@ -1,5 +1,4 @@
 // The API's answers, as text for a model: what happened, what to do next, and then the output.
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { RunResult, RunState } from '@shared/api/commands';
 import { KIB } from '@shared/limits';
 import { writeRunAnswer } from '@shared/run-answer';
@@ -29,10 +28,6 @@ const NEXT_STEPS: Record<RunState, string> = {
   matched: '',
   quiet: '',
 };
-
-export function textResult(...lines: (string | null | undefined)[]): CallToolResult {
-  return { content: [{ type: 'text', text: lines.filter(Boolean).join('\n') }] };
-}
 
 /** `rest` says how to get what is left out. */
 export function clip(text: string, rest: string): string {

@@ -7,6 +7,7 @@ import { call, callerEndpoint } from '../client/instance';
 import { LongCalls } from './long-calls';
 import type { OwnPane } from './own-pane';
 import { Timeout, WAIT_MS } from './team';
+import { addTool } from './tool';
 
 /** How often a Tandem that is not running is looked for. */
 const RETRY_MS = 3000;
@@ -71,25 +72,24 @@ export class ExtensionTools {
 
   #register({ name, description, input }: ToolSummary): RegisteredTool {
     // Tandem checks the input. As metadata, the extension's schema is listed just as it was written.
-    const inputSchema = z.looseObject({}).meta({ ...input, id: undefined });
-    return this.#server.registerTool(name, { description, inputSchema }, (fields, { signal }) => {
+    const schema = z.looseObject({}).meta({ ...input, id: undefined });
+    const run = (fields: Record<string, unknown>, signal: AbortSignal): Promise<string> => {
       const id = this.#calls.start(
         async (cancelled) =>
           (await this.#ownPane.call('tools.call', { name, input: fields }, cancelled)).text,
       );
       return this.#calls.wait(id, WAIT_MS, signal);
-    });
+    };
+    return addTool(this.#server, { name, description, input: schema, run });
   }
 
   #registerWait(): RegisteredTool {
-    return this.#server.registerTool(
-      'wait_for_tool',
-      {
-        description: 'Go on waiting for the answer of a tool call which said that it is still running.',
-        inputSchema: z.object({ call: z.int().describe('The number that it gave'), timeout_ms: Timeout }),
-        annotations: { readOnlyHint: true },
-      },
-      ({ call: id, timeout_ms }, { signal }) => this.#calls.wait(id, timeout_ms, signal),
-    );
+    return addTool(this.#server, {
+      name: 'wait_for_tool',
+      description: 'Go on waiting for the answer of a tool call which said that it is still running.',
+      input: z.object({ call: z.int().describe('The number that it gave'), timeout_ms: Timeout }),
+      readOnly: true,
+      run: ({ call: id, timeout_ms }, signal) => this.#calls.wait(id, timeout_ms, signal),
+    });
   }
 }

@@ -7,11 +7,9 @@ test('a call that outlasts a wait goes on, and gives its answer once', async () 
   const calls = new LongCalls(never);
   const answer = Promise.withResolvers<string>();
   const id = calls.start(() => answer.promise);
-  expect((await calls.wait(id, 0, never)).content).toMatchObject([
-    { text: expect.stringContaining(`call=${id}`) },
-  ]);
+  expect(await calls.wait(id, 0, never)).toContain(`call=${id}`);
   answer.resolve('Done');
-  expect((await calls.wait(id, 60_000, never)).content).toMatchObject([{ text: 'Done' }]);
+  expect(await calls.wait(id, 60_000, never)).toBe('Done');
   await expect(calls.wait(id, 0, never)).rejects.toThrow('There is no call');
 });
 

@@ -1,6 +1,4 @@
 // Calls that may outlast a client's patience. One that is not done in time goes on, and can be waited for again.
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { textResult } from './answers';
 
 /** Each holds a connection or an answer until the agent asks for it, which it may never do. */
 const MAX_CALLS = 64;
@@ -35,7 +33,7 @@ export class LongCalls {
   }
 
   /** A client that cancels the wait cancels the call. */
-  async wait(id: number, ms: number, cancelled: AbortSignal): Promise<CallToolResult> {
+  async wait(id: number, ms: number, cancelled: AbortSignal): Promise<string> {
     const entry = this.#calls.get(id);
     if (!entry)
       throw new Error(`There is no call ${id} to wait for; its answer may have been given already.`);
@@ -50,10 +48,8 @@ export class LongCalls {
     clearTimeout(timer);
     cancelled.removeEventListener('abort', cancel);
     if (timedOut)
-      return textResult(
-        `It is still running. Do not repeat it: call wait_for_tool with call=${id} for its answer.`,
-      );
+      return `It is still running. Do not repeat it: call wait_for_tool with call=${id} for its answer.`;
     this.#calls.delete(id);
-    return textResult(await entry.answer);
+    return entry.answer;
   }
 }

@@ -9,9 +9,10 @@ import { KnownProvider, PROVIDERS } from '@shared/providers';
 import { call } from '../client/instance';
 import { paneNamed, shortId } from '../client/naming';
 import { shellOf } from '../client/shell-calls';
-import { clip, textResult } from './answers';
+import { clip } from './answers';
 import type { OwnPane } from './own-pane';
 import { joinTeam, PaneName, Timeout } from './team';
+import { addTool } from './tool';
 
 /** Enough to reach back to what the person means by "that error". */
 const COMMANDS_LISTED = 20;
@@ -53,73 +54,65 @@ function describeCommand({ id, by, running, exit_code, command, masked, truncate
 }
 
 export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
-  server.registerTool(
-    'list_panes',
-    {
-      description:
-        "List the terminal panes of this workspace, such as the dev server's or the person's own. You can then look at one with read, screen or commands. The person is asked the first time.",
-      annotations: { readOnlyHint: true },
-    },
-    async ({ signal }) => {
+  addTool(server, {
+    name: 'list_panes',
+    description:
+      "List the terminal panes of this workspace, such as the dev server's or the person's own. You can then look at one with read, screen or commands. The person is asked the first time.",
+    input: z.object({}),
+    readOnly: true,
+    async run(_input, signal) {
       const { endpoint, panes } = await joinTeam(ownPane, signal);
-      return textResult(
-        clip(panes.map((pane) => describePane(pane, endpoint.pane)).join('\n'), 'there are very many'),
-      );
+      return clip(panes.map((pane) => describePane(pane, endpoint.pane)).join('\n'), 'there are very many');
     },
-  );
+  });
 
-  server.registerTool(
-    'commands',
-    {
-      description:
-        "List the latest commands run in another pane, with their exit codes, or with id get one's output. Use it to find what failed for the person.",
-      inputSchema: z.object({ pane: PaneName, id: z.int().optional() }),
-      annotations: { readOnlyHint: true },
-    },
-    async (input, { signal }) => {
+  addTool(server, {
+    name: 'commands',
+    description:
+      "List the latest commands run in another pane, with their exit codes, or with id get one's output. Use it to find what failed for the person.",
+    input: z.object({ pane: PaneName, id: z.int().optional() }),
+    readOnly: true,
+    async run(input, signal) {
       const { endpoint, panes } = await joinTeam(ownPane, signal);
       const id = shellOf(paneNamed(panes, input.pane), false);
       if (input.id !== undefined) {
         const { command, output } = await call(endpoint, 'shells.commandText', { id, command_id: input.id });
-        return textResult(clip(`$ ${command}\n${output}`, 'use read for the rest'));
+        return clip(`$ ${command}\n${output}`, 'use read for the rest');
       }
       const { commands } = await call(endpoint, 'shells.commands', { id, last: COMMANDS_LISTED });
-      if (commands.length === 0)
-        return textResult('No commands are stored for that pane. Use read to see its output.');
-      return textResult(
+      if (commands.length === 0) return 'No commands are stored for that pane. Use read to see its output.';
+      return [
         "Oldest first. Call commands with an id for that one's output.",
         ...commands.map(describeCommand),
-      );
+      ];
     },
-  );
+  });
 
   const conversing = KnownProvider.options.filter((id) => PROVIDERS[id].conversation);
-  server.registerTool(
-    'open_pane',
-    {
-      description:
-        'Open a pane of your own, which the person sees: a shell, a program such as a server, or another coding agent with a prompt. With worktree, it works on a git branch of its own. You can write to it, wait for it and close it.',
-      inputSchema: operations['panes.create'].input
-        .pick({
-          title: true,
-          cwd: true,
-          connection: true,
-          command: true,
-          prompt: true,
-          worktree: true,
-          branch: true,
-        })
-        .extend({
-          provider: KnownProvider.optional().describe('The coding agent to start'),
-          conversation: z
-            .boolean()
-            .optional()
-            .describe(
-              `For ${new Intl.ListFormat('en-GB').format(conversing)}: a conversation, which is easier to write to and read than its text interface`,
-            ),
-        }),
-    },
-    async ({ conversation, ...input }, { signal }) => {
+  addTool(server, {
+    name: 'open_pane',
+    description:
+      'Open a pane of your own, which the person sees: a shell, a program such as a server, or another coding agent with a prompt. With worktree, it works on a git branch of its own. You can write to it, wait for it and close it.',
+    input: operations['panes.create'].input
+      .pick({
+        title: true,
+        cwd: true,
+        connection: true,
+        command: true,
+        prompt: true,
+        worktree: true,
+        branch: true,
+      })
+      .extend({
+        provider: KnownProvider.optional().describe('The coding agent to start'),
+        conversation: z
+          .boolean()
+          .optional()
+          .describe(
+            `For ${new Intl.ListFormat('en-GB').format(conversing)}: a conversation, which is easier to write to and read than its text interface`,
+          ),
+      }),
+    async run({ conversation, ...input }, signal) {
       if (conversation && !input.provider) throw new Error('A conversation needs a provider.');
       const { endpoint } = await joinTeam(ownPane, signal);
       const pane = await call(endpoint, 'panes.create', { ...input, view: conversation ? 'agent' : 'term' });
@@ -127,24 +120,22 @@ export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
         input.provider || input.command
           ? `wait_for_pane, ${conversation ? 'read' : 'screen'} or input`
           : 'run';
-      return textResult(
+      return [
         `Opened ${describePane(pane, endpoint.pane)}`,
         `Call ${next} with pane="${shortId(pane.block_id)}", and close_pane when you have finished.`,
-      );
+      ];
     },
-  );
+  });
 
-  server.registerTool(
-    'wait_for_pane',
-    {
-      description:
-        'Wait for the agent or program in another pane to be done, fail or need input. For a shell command, use wait.',
-      inputSchema: operations['panes.wait'].input
-        .pick({ until: true })
-        .extend({ pane: PaneName, timeout_ms: Timeout }),
-      annotations: { readOnlyHint: true },
-    },
-    async ({ pane, until, timeout_ms }, { signal }) => {
+  addTool(server, {
+    name: 'wait_for_pane',
+    description:
+      'Wait for the agent or program in another pane to be done, fail or need input. For a shell command, use wait.',
+    input: operations['panes.wait'].input
+      .pick({ until: true })
+      .extend({ pane: PaneName, timeout_ms: Timeout }),
+    readOnly: true,
+    async run({ pane, until, timeout_ms }, signal) {
       const team = await joinTeam(ownPane, signal);
       const request = {
         id: paneNamed(team.panes, pane).block_id,
@@ -152,21 +143,15 @@ export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
         timeout_ms: team.timeLeft(timeout_ms),
       };
       const { reached, status, message } = await call(team.endpoint, 'panes.wait', request, signal);
-      return textResult(
-        `${reached ? '' : 'The time ran out. '}status: ${status}`,
-        message,
-        NEXT_STEPS[status],
-      );
+      return [`${reached ? '' : 'The time ran out. '}status: ${status}`, message, NEXT_STEPS[status]];
     },
-  );
+  });
 
-  server.registerTool(
-    'close_pane',
-    {
-      description: 'Close a pane that you opened, and end what runs in it.',
-      inputSchema: operations['panes.close'].input.pick({ remove_worktree: true }).extend({ pane: PaneName }),
-    },
-    async ({ pane, remove_worktree }, { signal }) => {
+  addTool(server, {
+    name: 'close_pane',
+    description: 'Close a pane that you opened, and end what runs in it.',
+    input: operations['panes.close'].input.pick({ remove_worktree: true }).extend({ pane: PaneName }),
+    async run({ pane, remove_worktree }, signal) {
       const { endpoint, panes } = await joinTeam(ownPane, signal);
       const { block_id: id, worktree } = paneNamed(panes, pane);
       const { removed, reason } =
@@ -174,7 +159,7 @@ export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
       const fate = removed
         ? 'Its worktree was removed.'
         : worktree && `Its worktree is kept at ${worktree.path}, on branch ${worktree.branch}.`;
-      return textResult('Closed.', fate, reason);
+      return ['Closed.', fate, reason];
     },
-  );
+  });
 }
