@@ -79,8 +79,8 @@ export function Palette(): ReactNode {
           {OFFERED_COMMANDS.filter((id) => id !== 'palette.open').map((id) =>
             commandItem(id, COMMANDS[id].title, () => workbench.run(id)),
           )}
-          {added.map(({ id, title, run }) =>
-            commandItem(id, title, () => run(currentPane(workbench.state.app))),
+          {added.map((command) =>
+            commandItem(command.id, command.title, () => command.run(currentPane(workbench.state.app))),
           )}
         </Command.List>
         <Command.Empty>No pane or command matches. Try fewer words.</Command.Empty>
