@@ -44,7 +44,7 @@ export function entryDiff(config: Config, own: ConfigField[], before?: Table, af
   return compare(outline(config, own, before, keys), outline(config, own, after, keys));
 }
 
-/** Empty if they are the same. */
+/** The lines of a diff, or none if the two lists are the same. */
 export function compare(old: string[], wanted: string[]): string[] {
   const lines = diffArrays(old, wanted).flatMap(({ added, removed, value }) =>
     value.map((line) => `${added ? '+' : removed ? '-' : ' '} ${line}`),

@@ -12,7 +12,7 @@ export interface Edit {
   diff: string[];
 }
 
-/** They make an entry a remote server's, which cannot also have a command. */
+/** These fields make an entry a remote server's, which cannot also have a command. */
 const REMOTE_FIELDS = ['url', 'httpUrl'];
 
 /** The command in any folder, as the data folder, a checkout or Windows has it. */

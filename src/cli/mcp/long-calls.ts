@@ -1,6 +1,6 @@
 // Calls that may outlast a client's patience. One that is not done in time goes on, and can be waited for again.
 
-/** Each holds a connection or an answer until the agent asks for it, which it may never do. */
+/** Each call holds a connection or an answer until the agent asks for it, which it may never do. */
 const MAX_CALLS = 64;
 
 interface LongCall {

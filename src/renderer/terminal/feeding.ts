@@ -75,7 +75,7 @@ export function repaint(terminal: Terminal, snapshot: Snapshot, parsed: () => vo
     if (pending === 0) finish();
     parsed();
   };
-  // A small one is quick, and in one write it does not move the scrollbar on its way.
+  // A small snapshot is quick to parse, and in one write it does not move the scrollbar on its way.
   if (data.length <= VIEWER_SNAPSHOT_BYTES) terminal.write(data, done);
   else writeInSlices(terminal, data, done);
 }

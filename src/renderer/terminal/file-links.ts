@@ -8,7 +8,7 @@ import { wrappedLine } from './wrapped-line';
 const ANSWER_FRESH_MS = 2000;
 
 export interface FileLinkOptions {
-  /** The absolute path of each that is a file. */
+  /** For each path, its absolute form if it names a file, or else null. */
   locate(paths: string[]): Promise<(string | null)[]>;
   linkTo(place: Reference, range: IBufferRange): ILink;
 }

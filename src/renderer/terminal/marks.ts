@@ -11,7 +11,7 @@ export interface VisibleMark {
   mark: CommandMark;
   /** From the top of the viewport. */
   row: number;
-  /** It is the one that the person went to. */
+  /** The person has stepped to this mark. */
   current: boolean;
 }
 

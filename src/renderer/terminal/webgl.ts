@@ -1,5 +1,5 @@
 // WebGL for a view while it shows. Chromium keeps only about 16 contexts and evicts the oldest, so hidden views give
-// theirs up. Without one, or after losing it, xterm draws with the DOM.
+// theirs up. With no context, xterm draws with the DOM.
 import { WebglAddon } from '@xterm/addon-webgl';
 import type { Terminal } from '@xterm/xterm';
 

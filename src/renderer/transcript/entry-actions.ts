@@ -14,7 +14,7 @@ export interface EntryActions {
   openLink(url: string, event: MouseEvent): void;
   /** The pointer or the keyboard has come to a link, or has left it. */
   showLink?(link: { url: string; element: Element } | undefined): void;
-  /** Each of the rest is a button, which is left out where the page cannot do it. */
+  /** Each action from here on has a button, which is not drawn if the page leaves the action out. */
   openDrawer?(): void;
   openSubagent?(id: string): void;
   typeInDrawer?(command: string): Promise<void>;

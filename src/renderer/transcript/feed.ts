@@ -11,7 +11,7 @@ import { share } from '../client/share';
 export interface Page {
   /** Oldest first, with no gap in their ids. */
   entries: readonly Entry[];
-  /** There are earlier ones. */
+  /** There are earlier entries to load. */
   more: boolean;
 }
 

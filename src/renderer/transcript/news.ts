@@ -17,7 +17,7 @@ export class News {
   #state: FeedState;
   /** The last entry that has been read out, or was there already. */
   #spoken: number;
-  /** Sent when they were queued, so not again when their turn comes. */
+  /** Queued messages, by id. Each counted as sent when it was queued, and must not count again when its turn comes. */
   readonly #queued = new Map<string, string>();
 
   constructor(state: FeedState) {

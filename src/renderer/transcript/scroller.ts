@@ -38,7 +38,7 @@ export class Scroller {
     };
   }
 
-  /** Other entries are in the page now. The browser keeps the view in place itself, except at the very top, or if it cannot. */
+  /** Call it when other entries have been drawn. The browser's scroll anchoring fails at the very top, and some browsers have none. */
   drawn(atLatest: boolean): void {
     this.#atLatest = atLatest;
     const atTop = this.#seen.top === 0 && this.#element?.scrollTop === 0;
@@ -48,7 +48,7 @@ export class Scroller {
     this.#settle();
   }
 
-  /** The last entry is last no more, and may have lost its buttons. Unseen, that would later look like scrolling up. */
+  /** Call it when an entry is added. The previous one may shrink as it loses its buttons, which would look like scrolling up. */
   changed(): void {
     if (this.#following) this.#settle();
   }

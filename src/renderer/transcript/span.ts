@@ -10,7 +10,7 @@ export interface Span {
 
 /** How much is added at a time, in short entries: a few screens. */
 const STEP = 50;
-/** No entry is less high. */
+/** The least height of an entry. */
 const ENTRY_PX = 24;
 /** Text that costs as much to draw as another entry. */
 const ENTRY_CHARS = 2000;
@@ -60,7 +60,7 @@ export function later(entries: readonly Entry[], span: Span, most: number): Span
   );
 }
 
-/** The same object if it is not too long. */
+/** Shortens a span to `most` entries. One that fits is returned as the same object. */
 export function capped(entries: readonly Entry[], span: Span, keep: 'first' | 'last', most: number): Span {
   const end = span.last ?? newest(entries);
   if (end - span.first < most) return span;

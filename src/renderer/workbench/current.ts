@@ -19,7 +19,7 @@ export function currentPane(app: AppState): PaneState | undefined {
   return tab && app.panes[tab.focused];
 }
 
-export const converses = (pane: PaneState): boolean => pane.view === 'agent' && pane.provider !== null;
+export const isConversation = (pane: PaneState): boolean => pane.view === 'agent' && pane.provider !== null;
 
 export const paneSelector = (pane: PaneState): string => `[data-pane="${CSS.escape(pane.id)}"]`;
 
@@ -32,7 +32,7 @@ export function paneFolder(app: AppState, { connection, cwd }: PaneState): strin
   return connection === LOCAL ? shortPath(app, cwd) : cwd;
 }
 
-/** Nothing for a pane whose directory is on another machine. */
+/** The pane's directory, unless that is on another machine. */
 export const localFolder = (pane: PaneState | undefined): string | undefined =>
   pane?.connection === LOCAL ? pane.cwd : undefined;
 

@@ -31,13 +31,13 @@ export function currentFeaturePane(workbench: Workbench): PaneState | undefined 
   return pane && workbench.viewOf(pane) && !drawerHasKeyboard(workbench.state, pane) ? pane : undefined;
 }
 
-/** The element that takes the keyboard for that view. */
+/** The element that takes the keyboard in the view of `currentFeaturePane`. */
 export function currentInput(workbench: Workbench): HTMLElement | null {
   const pane = currentFeaturePane(workbench);
   return pane ? document.querySelector(`${paneSelector(pane)} [data-keyboard]`) : null;
 }
 
-/** The same element, if it is one to write in. */
+/** The element that `currentInput` gives, if it is a text area. */
 export function currentComposer(workbench: Workbench): HTMLTextAreaElement | null {
   const input = currentInput(workbench);
   return input instanceof HTMLTextAreaElement ? input : null;

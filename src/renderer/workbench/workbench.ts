@@ -123,7 +123,7 @@ export class Workbench {
     return this.attempt(Promise.resolve(action?.(this, pane)));
   }
 
-  /** Nothing for a pane that shows a terminal. */
+  /** The feature's view that fills a pane. A pane that shows a terminal has none. */
   viewOf(pane: PaneState): PaneView | undefined {
     return this.features.find(({ paneView }) => paneView?.matches(pane))?.paneView;
   }

@@ -99,7 +99,7 @@ export class Attachments {
     return file;
   }
 
-  /** Keeps them from the sweep for another 30 days. */
+  /** Keeps these attachments from the sweep for another 30 days. */
   noteUse(refs: readonly AttachmentRef[], pane?: PaneId): void {
     for (const { id } of refs) {
       const record = this.#records.record(id);
@@ -115,7 +115,7 @@ export class Attachments {
     return folder;
   }
 
-  /** Puts each under `root`, where an agent can open it. It never fails: one bad file must not hold up a message. */
+  /** Copies each file under `root`, where an agent can open it. It never fails: one bad file must not hold up a message. */
   async prepare(refs: readonly AttachmentRef[], root = this.folder): Promise<Prepared[]> {
     this.noteUse(refs);
     const prepared: Prepared[] = [];
@@ -200,7 +200,7 @@ export class Attachments {
   }
 }
 
-/** A copy and not a link, since an agent may change it. One that it has changed is replaced. */
+/** Copies and does not link, since an agent may change the file. A copy that has been changed is replaced. */
 async function copied(from: string, to: string): Promise<string> {
   const [source, copy] = await Promise.all([stat(from), stat(to).catch(tolerate(['ENOENT']))]);
   if (copy?.size === source.size && Math.abs(copy.mtimeMs - source.mtimeMs) < 1) return to;

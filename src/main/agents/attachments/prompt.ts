@@ -40,7 +40,7 @@ function inlineKind(file: Prepared, accepts: Accepts): Inline['kind'] | undefine
   return file.kind === 'pdf' && accepts.pdfs && file.page_count ? 'document' : undefined;
 }
 
-/** By number. One that does not fit is skipped, and a smaller one after it may still go. */
+/** The files to show inline, by their numbers. A file that does not fit is skipped, and a smaller one after it may still go. */
 function choose(files: readonly Prepared[], accepts: Accepts, budget: Budget): Map<number, Inline> {
   const chosen = new Map<number, Inline>();
   let room = Math.min(budget.bytes, MESSAGE_INLINE_BYTES);

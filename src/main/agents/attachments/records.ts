@@ -47,7 +47,7 @@ export class AttachmentRecords {
     this.#store.delete(id);
   }
 
-  /** So that storing, copying and sweeping one attachment never overlap. */
+  /** Runs `work` after all earlier work on that attachment, so that storing, copying and sweeping it never overlap. */
   inTurn<T>(id: string, work: () => Promise<T>): Promise<T> {
     const result = (this.#busy.get(id) ?? Promise.resolve()).then(work);
     const settled: Promise<unknown> = Promise.allSettled([result]).then(

@@ -105,7 +105,7 @@ export class Child {
     };
   }
 
-  /** Only the mode that it starts in: a later one is the person's answer to an approval. */
+  /** Checks only the mode that the child starts in. A later change comes from the person's answer to an approval. */
   #checkMode(mode: string): void {
     const wanted = this.#mode;
     if (!this.#modeChecked && wanted !== null && !mayStandFor(mode, wanted))

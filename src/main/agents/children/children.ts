@@ -22,7 +22,7 @@ export interface ChildrenOptions extends RunOptions {
   notices: Notices;
 }
 
-/** Each is a process of some hundreds of megabytes, which spends the person's money. */
+/** Each child is a process of some hundreds of megabytes, which spends the person's money. */
 export const MAX_IN_A_PANE = 4;
 const MAX_IN_ALL = 12;
 /** In one pane. It stops an endless chain of children, which is possible when a call cannot be told to be a child's. */
@@ -31,7 +31,7 @@ const HOUR_MS = 3_600_000;
 
 export class Children {
   readonly #options: ChildrenOptions;
-  /** Each tries again to end what a subagent started. */
+  /** For each child whose processes could not be ended, the function that tries again. */
   readonly #unended = new Set<() => Promise<void>>();
   readonly #working = new Map<Child, Pane>();
   readonly #startedMs = new WeakMap<Pane, number[]>();

@@ -9,7 +9,7 @@ import type { AttemptOwner } from '../runs/attempt';
 export interface ConversationPane extends AttemptOwner {
   /** The provider's modes that are known before it has run. */
   modes(): Abilities['modes'];
-  /** Whether that leaves an earlier conversation behind. */
+  /** Stores the provider's id, and gives whether it replaces that of an earlier conversation. */
   setConversationId(id: string | null): boolean;
   /** `held` says what the provider's conversation already holds. `refused` is as for `compose`. */
   compose(message: Message, accepts: Accepts, held: ConversationRecord, refused: boolean): Promise<Prompt>;

@@ -81,7 +81,7 @@ export class Conversation {
     return this.#turn !== undefined;
   }
 
-  /** It or one of its subagents is at work. */
+  /** The agent or one of its subagents is at work. */
   get busy(): boolean {
     return this.working || this.#delegating;
   }
@@ -94,7 +94,7 @@ export class Conversation {
     return this.#current?.callsOf(tool) ?? [];
   }
 
-  /** Whether it waits in the queue. */
+  /** Gives whether the message has to wait in the queue. */
   send(message: Message, origin: Origin = {}): boolean {
     if (this.queue.add(message, origin)) this.#next();
     return this.queue.find(message.message_id) !== undefined;

@@ -30,7 +30,7 @@ export interface ConversationsOptions extends RunOptions {
 
 export class Conversations {
   readonly #options: ConversationsOptions;
-  /** Each is loaded when it is first needed, so that many panes cost a start nothing. */
+  /** A conversation is loaded when it is first needed, so that many panes do not slow the start. */
   readonly #loaded = new Map<Pane, Conversation>();
 
   constructor(options: ConversationsOptions) {

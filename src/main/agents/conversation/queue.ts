@@ -81,7 +81,7 @@ export class Queue {
     return this.find(id) !== undefined || this.#transcript.hasMessage(id);
   }
 
-  /** False for a repeat, which changes nothing. */
+  /** Gives false, and changes nothing, for a message that has already arrived. */
   add(message: Message, { in_place_of, from_draft }: Origin): boolean {
     if (this.has(message.message_id)) return false;
     if (this.#waiting.length >= MAX_QUEUED)

@@ -44,7 +44,7 @@ export interface SubagentNews {
 export interface ProviderEvents {
   /** The id by which this conversation can be resumed, or null if there is nothing to resume after all. */
   conversation(id: string | null): void;
-  /** The handshake ends with one that has `modes`, even if they are none. */
+  /** The handshake ends with a call that has `modes`, even if that list is empty. */
   describe(abilities: Partial<Abilities>): void;
   mode(id: string): void;
   /** More of a block's text. */

@@ -24,7 +24,7 @@ export class OpenCalls {
     return { ...changes, ...known?.linked };
   }
 
-  /** Those that have no subagent yet, oldest first. Some providers name the tool only in a call's title. */
+  /** The tool's calls that have no subagent yet, oldest first. Some providers name the tool only in a call's title. */
   of(tool: string): OpenCall[] {
     return [...this.#calls].flatMap(([key, call]) => {
       const { name = '', title = '', input = '' } = call.first;

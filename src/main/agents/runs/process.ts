@@ -75,7 +75,7 @@ export class ProviderProcess {
     this.#child.on('exit', () => clearTimeout(timer));
   }
 
-  /** To its whole group, since what was started may be only a launcher of the real program. */
+  /** Signals the whole process group, since what was started may be only a launcher of the real program. */
   #signal(signal: NodeJS.Signals): void {
     const { pid } = this;
     if (pid && process.platform !== 'win32') unless(['ESRCH', 'EPERM'], () => process.kill(-pid, signal));

@@ -27,7 +27,7 @@ interface SubagentStorage {
 
 /** Whatever its source reports after its end is ignored. */
 export class Subagent {
-  /** Also when Tandem ends it, as when its pane closes. */
+  /** Fires when its source reports the end, and when Tandem ends it, as when its pane closes. */
   readonly ended = new Signal<SubagentEnd>();
   record: Readonly<SubagentRecord>;
   readonly #storage: SubagentStorage;

@@ -60,7 +60,7 @@ export class Subagents {
     if (known) return known;
     const stored = this.#store.subagents.of(pane.id).map((record) => this.#make(pane, record));
     this.#loaded.set(pane, stored);
-    // Those that a crash cut short.
+    // A subagent that is stored as working was cut short by a crash.
     for (const subagent of stored) subagent.end({ state: 'stopped' });
     return stored;
   }

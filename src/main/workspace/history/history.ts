@@ -60,7 +60,7 @@ export class History {
     });
   }
 
-  /** Every command has one, stored or not. */
+  /** Every command has an id, whether or not it is stored. */
   idOf(command: Command): number {
     const id = this.#ids.get(command) ?? ++this.#lastId;
     this.#ids.set(command, id);
@@ -183,7 +183,7 @@ export class History {
     return true;
   }
 
-  /** Running commands too, or their end would store them again. */
+  /** Erases running commands too, or their end would store them again. */
   #erase(scope: Scope): void {
     this.#options.store.history.erase(scope);
     for (const records of [this.#running, this.#unsaved]) {

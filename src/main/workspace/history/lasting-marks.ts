@@ -43,7 +43,7 @@ export interface CommandIds {
 export class LastingMarks implements Annotator {
   readonly #shell: Shell;
   readonly #ids: CommandIds;
-  /** Those from before this `Shell`, oldest first. */
+  /** The commands from before this `Shell` started, oldest first. */
   #earlier: Command[] = [];
 
   constructor(shell: Shell, ids: CommandIds) {

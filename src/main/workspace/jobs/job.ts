@@ -88,7 +88,7 @@ export abstract class Job {
     this.finish();
   }
 
-  /** From now on it lasts as long as this group. */
+  /** From now on the job lasts as long as this process group. */
   follow(group: Group): void {
     this.group = group;
     this.changed.emit();

@@ -41,7 +41,7 @@ export interface JobsOptions {
 
 /** In one pane: more servers and watchers than a project has, and few enough to stop an agent in a loop. */
 const MAX_RUNNING = 32;
-/** In one pane. Each may hold a full output file. */
+/** How many ended jobs a pane keeps. Each may hold a full output file. */
 const ENDED_KEPT = 32;
 
 export class Jobs {

@@ -36,12 +36,12 @@ function descriptor(system: System, { pid }: ProcessInfo, number: number): strin
   return unless(['ENOENT', 'ESRCH', 'EACCES', 'EPERM'], () => readlinkSync(`/proc/${pid}/fd/${number}`));
 }
 
-/** `machinery` is the provider's own groups, past and present. A group that another started is part of that one. */
+/** `providerGroups` is the provider's own groups, past and present. A group that another started is part of that one. */
 export function candidates(
   system: System,
   table: readonly ProcessInfo[],
   marker: string,
-  machinery: ReadonlySet<number>,
+  providerGroups: ReadonlySet<number>,
 ): Candidate[] {
   const tree = new Tree(table);
   const marked = new Set(table.flatMap((info) => (info.marker === marker && info.group) || []));
@@ -50,14 +50,14 @@ export function candidates(
       .filter(({ group }) => group === id)
       .toSorted((a, b) => a.started - b.started || a.pid - b.pid);
     const [first] = members;
-    if (!first || machinery.has(id) || first.parent === system.pid) return [];
+    if (!first || providerGroups.has(id) || first.parent === system.pid) return [];
     const above = tree.tree(first).flatMap(({ group }) => (group !== id && group) || []);
-    if (above.some((group) => marked.has(group) && !machinery.has(group))) return [];
+    if (above.some((group) => marked.has(group) && !providerGroups.has(group))) return [];
     const prints = [1, 2]
       .map((number) => descriptor(system, first, number))
       .find((path) => path?.startsWith('/') && !/^\/(dev(?!\/shm\/)|proc)\//.test(path));
     const piped = /^(pipe|socket):/.test(descriptor(system, first, 0) ?? '');
-    const orphaned = !above.some((group) => machinery.has(group));
+    const orphaned = !above.some((group) => providerGroups.has(group));
     return { id, members, first, script: shellCommand(first), orphaned, prints, piped };
   });
 }

@@ -77,7 +77,7 @@ export class Spool extends OutputFile {
     return this.#lineFeeds + Number(this.#midLine);
   }
 
-  /** Whether that filled the file. A disk that refuses loses output, and stops no job. */
+  /** Gives whether the bytes filled the file. A disk that refuses loses output, and stops no job. */
   append(bytes: Buffer): boolean {
     if (this.#discarded) return false;
     for (let at = 0; at < bytes.length; at++) if (bytes[at] === LINE_FEED) this.#lineFeeds++;

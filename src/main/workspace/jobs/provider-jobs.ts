@@ -32,7 +32,7 @@ export class ProviderJobs {
   readonly #announced = new Map<string, FoundJob>();
   readonly #followed = new Set<FoundJob>();
   /** The provider's own process groups, past and present. */
-  readonly #machinery = new Set<number>();
+  readonly #providerGroups = new Set<number>();
   /** The tool calls that are running a command. */
   readonly #commands = new Set<string>();
   #commandsBegun = 0;
@@ -97,7 +97,7 @@ export class ProviderJobs {
 
   #look(): void {
     const pid = this.#options.pid();
-    if (pid) this.#machinery.add(pid);
+    if (pid) this.#providerGroups.add(pid);
     if (this.#lookDue) return;
     this.#lookDue = true;
     this.#looking = this.#looking
@@ -116,7 +116,7 @@ export class ProviderJobs {
     for (const job of this.#followed) if (!job.running) this.#followed.delete(job);
     const taken = new Set([...this.#followed].map(({ group }) => group?.id));
     const free = new Set(
-      candidates(system, table, marker, this.#machinery).filter(({ id }) => !taken.has(id)),
+      candidates(system, table, marker, this.#providerGroups).filter(({ id }) => !taken.has(id)),
     );
     for (const [id, job] of this.#announced) {
       const found = job.running && !job.group ? job.pick?.([...free]) : undefined;

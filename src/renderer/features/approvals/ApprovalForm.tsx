@@ -24,7 +24,7 @@ const WORDS: Partial<Record<Approval['kind'], [yes: string, no: string]>> = {
 
 interface Props {
   approval: Approval;
-  /** How many more wait behind it. */
+  /** How many more approvals wait behind this one. */
   behind: number;
   send: (answer: Input<'approvals.answer'>) => Promise<unknown>;
   /** The approval had been settled already. Its card is about to go, so the page must say this elsewhere. */

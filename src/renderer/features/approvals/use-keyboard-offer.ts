@@ -11,7 +11,7 @@ const NO_KEY_MS = 2000;
 /** How often a field that is kept from the keyboard looks again. */
 const LOOK_MS = 250;
 
-export type Hindrance = 'typing' | 'draft' | 'full_screen' | 'elsewhere';
+export type Obstacle = 'typing' | 'draft' | 'full_screen' | 'elsewhere';
 
 /** Tandem's own shortcuts are taken before they get here, so going to a pane by one is not typing. */
 let lastKey = { at: -Infinity, midLineIn: null as EventTarget | null };
@@ -27,7 +27,7 @@ document.addEventListener(
 
 const typing = (): boolean => performance.now() - lastKey.at < NO_KEY_MS;
 
-async function hindranceIn(workbench: Workbench, pane: PaneState): Promise<Hindrance | undefined> {
+async function obstacleIn(workbench: Workbench, pane: PaneState): Promise<Obstacle | undefined> {
   const active = document.activeElement;
   const holder = active?.closest<HTMLElement>('[data-shell]')?.dataset.shell;
   const view = [...workbench.views.values()].find(
@@ -51,21 +51,21 @@ async function hindranceIn(workbench: Workbench, pane: PaneState): Promise<Hindr
 }
 
 /**
- * Calls `take` once for each `question`, as soon as the person is in `pane` and nothing hinders it. It gives what does,
+ * Calls `take` once for each `question`, as soon as the person is in `pane` and nothing is in the way. Gives any obstacle,
  * and the function that withdraws a question's offer, for when the person has taken the keyboard out of the field.
  */
 export function useKeyboardOffer(
   pane: PaneState,
   question: number | undefined,
   take: () => void,
-): [hindrance: Hindrance | undefined, withdraw: (question: number | undefined) => void] {
+): [obstacle: Obstacle | undefined, withdraw: (question: number | undefined) => void] {
   const workbench = useWorkbench();
   const here = useUi(({ app, dialog }) => currentPane(app)?.id === pane.id && dialog === null);
   const [settled, setSettled] = useState<number>();
-  const [hindrance, setHindrance] = useState<Hindrance>();
+  const [obstacle, setObstacle] = useState<Obstacle>();
   const open = here && question !== undefined && question !== settled;
 
-  const look = useEffectEvent(() => hindranceIn(workbench, pane));
+  const look = useEffectEvent(() => obstacleIn(workbench, pane));
   const accept = useEffectEvent(() => {
     setSettled(question);
     take();
@@ -79,15 +79,15 @@ export function useKeyboardOffer(
       if (!wanted) return;
       // The answer took a trip to the services, and the person may have moved on meanwhile.
       if (!found && !typing() && active === document.activeElement) return accept();
-      setHindrance(found);
+      setObstacle(found);
       timer = window.setTimeout(() => void offer(), LOOK_MS);
     };
     if (wanted) void offer();
     return () => {
       wanted = false;
       clearTimeout(timer);
-      setHindrance(undefined);
+      setObstacle(undefined);
     };
   }, [open, question]);
-  return [hindrance, setSettled];
+  return [obstacle, setSettled];
 }

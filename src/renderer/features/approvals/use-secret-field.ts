@@ -11,10 +11,10 @@ import type { PaneState } from '@shared/state';
 import { currentComposer, currentView, drawerHasKeyboard, setDrawerFocused } from '../../workbench/keyboard';
 import { useWorkbench } from '../../workbench/workbench';
 import type { EntryState, Prompts, SecretEntry } from './secret-entry';
-import { type Hindrance, useKeyboardOffer } from './use-keyboard-offer';
+import { type Obstacle, useKeyboardOffer } from './use-keyboard-offer';
 import { useSecretEntry } from './use-secret-entry';
 
-const REASONS: Record<Hindrance, string> = {
+const REASONS: Record<Obstacle, string> = {
   typing: 'you were typing',
   draft: 'you have unfinished text',
   full_screen: 'a full-screen program has it',
@@ -22,7 +22,7 @@ const REASONS: Record<Hindrance, string> = {
 };
 
 /** Where the keyboard was before the field had it. */
-interface Lender {
+interface PreviousFocus {
   element: EventTarget | null;
   inDrawer: boolean;
 }
@@ -41,22 +41,22 @@ export interface SecretField {
 export function useSecretField(pane: PaneState, prompts: Prompts): SecretField {
   const workbench = useWorkbench();
   const field = useRef<HTMLInputElement>(null);
-  const lender = useRef<Lender>(undefined);
+  const previous = useRef<PreviousFocus>(undefined);
   const [hasKeyboard, setHasKeyboard] = useState(false);
   const [entry, state] = useSecretEntry(prompts, field);
   const { secret, text, phase } = state;
 
-  const lenderOf = (element: EventTarget | null): Lender => ({
+  const focusOn = (element: EventTarget | null): PreviousFocus => ({
     element,
     inDrawer: drawerHasKeyboard(workbench.state, pane),
   });
-  const hold = (from: Lender | undefined): void => {
-    lender.current = from;
+  const hold = (from: PreviousFocus | undefined): void => {
+    previous.current = from;
     setHasKeyboard(from !== undefined);
     entry.setInUse(from !== undefined);
   };
   const giveBack = (): void => {
-    const from = lender.current;
+    const from = previous.current;
     if (!from) return;
     hold(undefined);
     field.current?.blur();
@@ -66,8 +66,8 @@ export function useSecretField(pane: PaneState, prompts: Prompts): SecretField {
     else (currentView(workbench)?.terminal ?? currentComposer(workbench))?.focus();
   };
   const waiting = phase === 'asking' && !hasKeyboard ? secret?.prompt : undefined;
-  const [hindrance, withdrawOffer] = useKeyboardOffer(pane, waiting, () => {
-    const from = lenderOf(document.activeElement);
+  const [obstacle, withdrawOffer] = useKeyboardOffer(pane, waiting, () => {
+    const from = focusOn(document.activeElement);
     field.current?.focus();
     // A window in the background is sent no focus event.
     if (document.activeElement === field.current) hold(from);
@@ -77,7 +77,7 @@ export function useSecretField(pane: PaneState, prompts: Prompts): SecretField {
     if (!secret) closed();
   }, [secret]);
 
-  const because = hindrance ? `, because ${REASONS[hindrance]}` : '';
+  const because = obstacle ? `, because ${REASONS[obstacle]}` : '';
   return {
     entry,
     state,
@@ -91,7 +91,7 @@ export function useSecretField(pane: PaneState, prompts: Prompts): SecretField {
       autoComplete: 'off',
       value: text,
       onChange: (event) => entry.write(event.target.value),
-      onFocus: ({ relatedTarget }) => hold(lender.current ?? lenderOf(relatedTarget)),
+      onFocus: ({ relatedTarget }) => hold(previous.current ?? focusOn(relatedTarget)),
       onBlur({ relatedTarget }) {
         // The active element stays the same while the whole window loses the focus.
         if (field.current?.form?.contains(relatedTarget ?? document.activeElement)) return;

@@ -1,6 +1,6 @@
 // An agent's conversation as a pane's body: its transcript, its composer with the attachments, and voice mode.
 import type { PaneId } from '@shared/ids';
-import { converses } from '../../workbench/current';
+import { isConversation } from '../../workbench/current';
 import { type Action, type Feature, onPane, type Workbench } from '../../workbench/workbench';
 import { attachFiles, attachFolder } from './attachments/choose';
 import type { Tray } from './attachments/tray';
@@ -30,7 +30,7 @@ export const conversation = {
     'attach.folder': onTray(attachFolder),
     'voice.toggle': onPane(toggleVoiceMode),
   },
-  paneView: { matches: converses, View: ConversationPane },
+  paneView: { matches: isConversation, View: ConversationPane },
   outlets: { paneButtons: VoiceButton },
   takeQuote,
 } satisfies Feature;

@@ -12,7 +12,7 @@ const CLOCK_MS = 30_000;
 
 interface RowProps {
   device: DeviceSummary;
-  /** It is the browser that shows this list, which one slip must not lock out. */
+  /** The device is the browser that shows this list, which one slip must not lock out. */
   own: boolean;
   now: number;
   attempt: (work: Promise<unknown>) => void;

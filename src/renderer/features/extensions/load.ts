@@ -46,7 +46,7 @@ async function start(activation: Activation, features: FeatureApi): Promise<void
   else activation.own(() => stop);
 }
 
-/** Resolves when those that are on now have started, or have had their time. */
+/** Resolves when the extensions that are on now have started, or after `START_WAIT_MS`. */
 export async function loadExtensions(workbench: Workbench, features: FeatureApi): Promise<void> {
   const running = new Map<string, Activation>();
   const follow = (): Promise<void>[] => {

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from 'react';
 import type { AgentCommand, CommandPage, ViewsApi } from 'tandem-extension';
 import type { PaneId } from '@shared/ids';
 import { share } from '../../client/share';
-import { converses } from '../../workbench/current';
+import { isConversation } from '../../workbench/current';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 
 /** Marks running commands as waiting. An approval does not name its command, but a command that has printed was already allowed. */
@@ -43,7 +43,7 @@ export const useAgentCommands: ViewsApi['useAgentCommands'] = (pane, { from, pau
   const asked = useUi(({ app }) => {
     const state = app.panes[pane as PaneId];
     if (state?.sharing?.secret) return 'password';
-    return state && converses(state) && state.approvals.length > 0 ? 'approval' : undefined;
+    return state && isConversation(state) && state.approvals.length > 0 ? 'approval' : undefined;
   });
   const page = held?.pane === pane ? held.page : undefined;
   return useMemo(() => (page && asked ? withWaiting(page, asked) : page), [page, asked]);

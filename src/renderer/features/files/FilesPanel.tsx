@@ -6,7 +6,7 @@ import { type ReactNode, useState } from 'react';
 import type { Excerpt, FolderEntry } from '@shared/api/panels';
 import { CodeBlock } from '../../transcript/markdown/CodeBlock';
 import { revealed } from '../../transcript/text/plain';
-import { converses } from '../../workbench/current';
+import { isConversation } from '../../workbench/current';
 import type { PanelProps } from '../../workbench/outlets';
 import { useAnswer } from '../../workbench/panels/use-answer';
 import { useWorkbench } from '../../workbench/workbench';
@@ -38,7 +38,7 @@ function Preview({ pane, showing, onAttach, entry }: Props & { entry: FolderEntr
             Open in editor
           </button>
         )}
-        {kind === 'file' && converses(pane) && (
+        {kind === 'file' && isConversation(pane) && (
           <button className="button small" onClick={() => onAttach(path)}>
             <Paperclip />
             Attach

@@ -13,13 +13,13 @@ type Control = 'jobs.pause' | 'jobs.resume' | 'jobs.stop';
 
 export interface JobLineProps {
   job: JobSummary;
-  /** Its time is worth keeping up to date. */
+  /** The row is visible, so its running time is kept up to date. */
   ticking: boolean;
   /** Without it, the row has no controls. */
   onControl: ((operation: Control) => Promise<unknown>) | undefined;
   /** Its output is the one on show. */
   current?: boolean;
-  /** Without it, the row is no link. */
+  /** Without it, the row cannot be clicked. */
   onOpen?: (() => void) | undefined;
   /** The row has gone while it had the keyboard. */
   onKeyboardLost?: () => void;

@@ -13,7 +13,7 @@ export interface Tail {
   failure?: string;
 }
 
-/** Output still seems to flow. */
+/** Often enough for the output to seem to flow. */
 const POLL_MS = 500;
 /** The longest pause between tries, so that a server that is back is soon noticed. */
 const BACKOFF_MS = 15_000;

@@ -24,7 +24,7 @@ export function plainMessage(error: unknown): string {
   return field === 'branch' ? `The branch ${cause}` : cause;
 }
 
-/** Of a good folder, `worktrees.source` gives a 400 only when it is in no repository. */
+/** For a folder that exists, `worktrees.source` gives a 400 only when the folder is in no repository. */
 function sourceProblem(error: unknown): string {
   const outside = error instanceof RequestError && error.status === 400 && !refusalOf(error).field;
   return outside ? 'This folder is not in a git repository.' : plainMessage(error);

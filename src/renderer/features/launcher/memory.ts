@@ -25,6 +25,6 @@ export function rememberChoices(choices: Choices): void {
   localStorage.setItem(KEY, saved.toString());
 }
 
-/** It lasts as long as the window, so that a stray click outside the dialog loses nothing. */
+/** The unsent message lasts as long as the window, so that a stray click outside the dialog loses nothing. */
 export const draft = (): string => sessionStorage.getItem(DRAFT_KEY) ?? '';
 export const saveDraft = (text: string): void => sessionStorage.setItem(DRAFT_KEY, text);

@@ -3,13 +3,13 @@ import { displayName } from '@shared/attachment-names';
 import { type Attachment, type AttachmentForm, type AttachmentRef, UNSTORED_ID } from '@shared/attachments';
 
 export interface Tile {
-  /** It stays the same while the tile's number changes. */
+  /** Identifies the tile, whose number changes as others are removed. */
   key: number;
   name: string;
   state: 'uploading' | 'failed' | 'ready' | 'gone';
-  /** Once it is stored. */
+  /** Set once the file is stored. */
   id?: string;
-  /** Once it has been described. */
+  /** Set once the services have described the file. */
   attachment?: Attachment;
   bytes?: number;
   /** How many of its bytes are stored. Absent while it waits for its turn. */

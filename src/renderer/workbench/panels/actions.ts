@@ -70,7 +70,7 @@ export function openPanel(workbench: Workbench, pane: PaneState, id: string): vo
   rearrange(workbench, pane.id, (slots) => withOpened(slots, id, holdingShells(pane)));
 }
 
-/** It asks first if that would end something in a private shell. */
+/** Closes a panel, and asks first if that would end something in a private shell. */
 export function hidePanel(workbench: Workbench, pane: PaneState, id: string): void {
   const hide = (): void => rearrange(workbench, pane.id, (slots) => withChanged(slots, id, { open: false }));
   const terminals = document.querySelectorAll<HTMLElement>(
@@ -97,7 +97,7 @@ export function panelItems(workbench: Workbench, pane: PaneState): MenuItem[] {
   }));
 }
 
-/** After the last panel comes the pane itself. */
+/** Moves the keyboard to the pane's next panel, and from the last one back to the pane. */
 export async function focusNextPanel(workbench: Workbench, pane: PaneState): Promise<void> {
   const { panelsHidden } = workbench.state;
   if (panelsHidden?.pane === pane.id) return workbench.set({ error: panelsHidden.reason });

@@ -43,7 +43,7 @@ export function withEdgeSize(slots: Arrangement, place: Place, wanted: number): 
   return slots.map((slot) => (slot.open && slot.place === place ? { ...slot, size } : slot));
 }
 
-/** Moved as little as will put all of it inside the pane. */
+/** The rectangle, moved as little as will put all of it inside the pane. */
 export function keptInside(rect: Rect): Rect {
   const [width, height] = [clamp(rect.width, LEAST, 1), clamp(rect.height, LEAST, 1)];
   return { x: clamp(rect.x, 0, 1 - width), y: clamp(rect.y, 0, 1 - height), width, height };

@@ -17,7 +17,7 @@ interface Answer<T> {
   problem?: string;
 }
 
-/** With a `stamp`, a good answer stands until that changes. Without one, it is asked for again and again. */
+/** With a `stamp`, a good answer is kept until the stamp changes. Without one, the operation is polled. */
 export function useAnswer<N extends CallName>(
   operation: N,
   input: Input<N>,

@@ -4,7 +4,7 @@ import type { PaneId } from '@shared/ids';
 import { useUi } from '../workbench';
 import { isOpen } from './actions';
 
-/** Also gives the pane's focus handler. A panel holds the keyboard until it closes, or the person leaves the pane or its drawer. */
+/** Gives that, and the pane's focus handler. A panel holds the keyboard until it closes, or the person leaves the pane or drawer. */
 export function usePanelKeyboard(
   pane: PaneId,
   focused: boolean,

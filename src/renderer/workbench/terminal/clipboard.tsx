@@ -35,7 +35,7 @@ export function confirmPastes(workbench: Workbench, terminal: Terminal, shell: S
   terminal.element?.addEventListener('paste', listener, { capture: true });
 }
 
-/** From the services' log, which has more than the scrollback. With no id, the last command's. */
+/** Copies a command's output, by default the last one's. It comes from the shell's log, which has more than the scrollback. */
 export async function copyOutput(workbench: Workbench, shell: ShellId, id?: number): Promise<void> {
   const text = await workbench.ask('shells.commandText', { id: shell, command_id: id });
   if (!text) return;

@@ -49,7 +49,7 @@ function entryActions(
   };
 }
 
-/** Also gives the link that the person is pointing at. `change` replaces some of the usual actions. */
+/** A pane's entry actions, and the link that the person is pointing at. `change` replaces some of the usual actions. */
 export function usePaneEntryActions(
   pane: PaneId,
   change?: (usual: EntryActions) => Partial<EntryActions>,

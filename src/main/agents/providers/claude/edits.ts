@@ -24,7 +24,7 @@ export const pathOf = (input: Fields): string => textIn(input.file_path) || text
 const editsOf = (input: Fields): Fields[] => z.array(Fields).catch([input]).parse(input.edits);
 const asLines = (value: unknown): string => textIn(value).replace(/(?<=[^\n])$/, '\n');
 
-/** Its line numbers count from the start of the quoted text. */
+/** The diff of what the call quotes, so its line numbers count from the start of that text. */
 export function quotedDiff({ name, input }: ToolUse): string {
   if (name === 'Write') return unifiedDiff('', textIn(input.content));
   if (name === 'NotebookEdit') return unifiedDiff('', asLines(input.new_source));
@@ -45,7 +45,7 @@ function contentOf(path: string): string | undefined {
   }
 }
 
-/** Against the file as it is now, if that can be worked out. */
+/** The diff against the file as it is now, if that can be worked out. */
 export function previewDiff({ name, input }: ToolUse, cwd: string): string | undefined {
   const before = name === 'NotebookEdit' ? undefined : contentOf(resolve(cwd, pathOf(input)));
   if (before === undefined) return undefined;

@@ -44,7 +44,7 @@ export class Profile {
     this.askModel();
   }
 
-  /** Otherwise the model is named only when a turn starts. */
+  /** Asks which model is in use, which the CLI otherwise says only when a turn starts. */
   askModel(): void {
     this.#control.request({ subtype: 'get_settings' }, (reply) => {
       this.#model = AppliedSettings.safeParse(reply.response).data?.applied.model ?? this.#model;

@@ -211,7 +211,7 @@ export class Session implements ProviderSession {
     }
   }
 
-  /** It comes at the start of every turn. */
+  /** The CLI sends `init` at the start of every turn. */
   #init(init: Init): void {
     this.#events.conversation(init.session_id);
     this.#profile.turnStarted(init);

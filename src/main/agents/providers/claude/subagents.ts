@@ -82,7 +82,7 @@ export class Subagents {
     this.#author(line)?.calls.finish(line, false);
   }
 
-  /** It may be a subagent, or a job or subagent that one of them started. */
+  /** The task may be a subagent, or a job or subagent that a subagent started. */
   taskEnded(task: Task): void {
     const subagent = this.#working.get(task.task_id);
     this.#working.delete(task.task_id);

@@ -20,7 +20,7 @@ export class TextBlocks {
     if (delta?.type === 'thinking_delta') this.#more(index, 'thinking', textIn(delta.thinking));
   }
 
-  /** It is matched by its text, since a stream that breaks is followed by a whole message with another id. */
+  /** A whole block is matched to a streamed one by its text, since a stream that breaks is followed by a whole message with another id. */
   whole(kind: Kind, text: string): void {
     for (const [index, block] of this.#streamed) {
       const shown = block.text.trimStart();

@@ -25,7 +25,7 @@ export function AttachButtons({ tray, onDone }: Props): ReactNode {
           title="Attach files"
           onChange={({ target }) => {
             void tray.add(incoming(target.files ?? [], workbench.client));
-            // Or choosing the same file again would be no change.
+            // Cleared, so that choosing the same file again fires another change event.
             target.value = '';
             onDone();
           }}

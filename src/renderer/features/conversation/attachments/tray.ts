@@ -66,7 +66,7 @@ export class Tray {
     return this.#adding !== undefined || this.tiles.some(({ state }) => state === 'uploading');
   }
 
-  /** Adds all of them, or none if they do not fit. */
+  /** Adds all the files, or none if they do not fit in one message. */
   add(files: readonly Incoming[]): Promise<void> {
     if (files.length === 0) return Promise.resolve();
     this.dismiss();
@@ -125,7 +125,7 @@ export class Tray {
     this.store.setState(NO_NOTICES);
   }
 
-  /** Waits for the uploads to end. False if it was released first, as it is by the next call. */
+  /** Waits for the uploads to end. Gives false if `release`, or another `hold`, calls the wait off first. */
   hold(): Promise<boolean> {
     this.release();
     return new Promise((resolve) => {

@@ -80,7 +80,7 @@ export class Draft {
     return this.store.getState().maybeSecret ?? false;
   }
 
-  /** Its pane has closed. */
+  /** Call it when the draft's pane has closed. */
   close(): void {
     this.#stopWatching();
     this.tray.close();

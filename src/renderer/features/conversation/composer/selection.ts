@@ -1,7 +1,7 @@
 // Quoting a terminal's selection in a conversation's draft.
 import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import { converses, currentWorkspace } from '../../../workbench/current';
+import { currentWorkspace, isConversation } from '../../../workbench/current';
 import { goToPane, setDrawerFocused } from '../../../workbench/keyboard';
 import type { Feature, Workbench } from '../../../workbench/workbench';
 import { draftOf, drafts } from './use-draft';
@@ -11,7 +11,7 @@ function lastConversation({ state: { app } }: Workbench): PaneState | undefined 
   const usedMs = ({ id }: PaneState): number => drafts.get(id)?.usedMs ?? 0;
   return (currentWorkspace(app)?.tabs ?? [])
     .flatMap(({ layout }) => panesOf(layout).flatMap((id) => app.panes[id] ?? []))
-    .filter(converses)
+    .filter(isConversation)
     .sort((a, b) => usedMs(b) - usedMs(a) || b.statusSinceMs - a.statusSinceMs)[0];
 }
 
@@ -23,6 +23,6 @@ async function addQuote(workbench: Workbench, quote: string, pane: PaneState): P
 }
 
 export const takeQuote: Feature['takeQuote'] = (workbench, quote, from) => {
-  const pane = from && converses(from) ? from : lastConversation(workbench);
+  const pane = from && isConversation(from) ? from : lastConversation(workbench);
   return pane && addQuote(workbench, quote, pane);
 };

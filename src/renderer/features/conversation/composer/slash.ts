@@ -6,7 +6,7 @@ export type SlashCommand = Abilities['commands'][number];
 /** What follows the slash, while the box holds the start of a command and nothing else. A path is not one. */
 export const typedCommand = (text: string): string | undefined => /^\/([^\s/]*)$/.exec(text)?.[1];
 
-/** The one that was typed in full, then those that start so, then those that have it further in. */
+/** The commands whose names contain `typed`: an exact match first, then those that start with it, then the rest. */
 export function matching(commands: readonly SlashCommand[], typed: string): SlashCommand[] {
   const wanted = typed.toLowerCase();
   const rank = ({ name }: SlashCommand): number =>

@@ -25,7 +25,7 @@ interface Props {
   pane: PaneState;
   session: VoiceSession;
   working: boolean;
-  /** There is no voice, which is said elsewhere. */
+  /** The system has no voice. `SetUp` says so, and speech failures are not shown here. */
   mute: boolean;
 }
 

@@ -7,17 +7,17 @@ import { useUi, useWorkbench } from '../../../workbench/workbench';
 import { hasMicrophone, NO_MICROPHONE } from './microphone';
 import { NO_BROWSER_VOICE, speaksInPage } from './system-voice';
 
-export interface Lacks {
+export interface Missing {
   transcriber?: string | null;
   microphone?: boolean;
   voice?: string | null;
 }
 
 /** Looks again when the settings or the devices change, and when the person comes back from installing something. */
-export function useLacks(): Lacks {
+export function useMissing(): Missing {
   const workbench = useWorkbench();
   const settings = useUi((state) => state.app.settings.values);
-  const [lacks, setLacks] = useState<Lacks>({});
+  const [missing, setMissing] = useState<Missing>({});
   useEffect(() => {
     const current = new AbortController();
     const { signal } = current;
@@ -28,7 +28,7 @@ export function useLacks(): Lacks {
       ]);
       if (signal.aborted) return;
       const inPage = speaksInPage(settings['voice.speaker']);
-      setLacks({
+      setMissing({
         transcriber: status.transcriber_problem,
         microphone: !microphone,
         voice: inPage ? null : IN_BROWSER ? NO_BROWSER_VOICE : status.speaker_problem,
@@ -41,10 +41,10 @@ export function useLacks(): Lacks {
     if ('speechSynthesis' in window) speechSynthesis.addEventListener('voiceschanged', again, { signal });
     return () => current.abort();
   }, [workbench, settings]);
-  return lacks;
+  return missing;
 }
 
-export function SetUp({ lacks: { transcriber, microphone, voice } }: { lacks: Lacks }): ReactNode {
+export function SetUp({ missing: { transcriber, microphone, voice } }: { missing: Missing }): ReactNode {
   const workbench = useWorkbench();
   if (!transcriber && !microphone && !voice) return null;
   return (

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';
 import { IconButton } from '../../../ui/IconButton';
 import { useShortcutLabel } from '../../../workbench/commands/bindings';
-import { converses } from '../../../workbench/current';
+import { isConversation } from '../../../workbench/current';
 import { useWorkbench } from '../../../workbench/workbench';
 import { useVoiceMode } from './mode';
 
@@ -11,7 +11,7 @@ export function VoiceButton({ pane }: { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();
   const on = useVoiceMode(pane.id);
   const shortcut = useShortcutLabel('voice.toggle');
-  if (!converses(pane)) return null;
+  if (!isConversation(pane)) return null;
   return (
     <IconButton
       icon={Mic}

@@ -11,7 +11,7 @@ import { Queue } from '../composer/Queue';
 import { useDraft } from '../composer/use-draft';
 import { Controls } from './Controls';
 import { VoiceSession } from './session';
-import { SetUp, useLacks } from './SetUp';
+import { SetUp, useMissing } from './SetUp';
 import { SideWindow } from './SideWindows';
 import { Turn } from './Turn';
 import { useVoiceKeys } from './use-voice-keys';
@@ -27,7 +27,7 @@ export function VoiceView({ pane, feed, conversation, showing, focused }: Props)
   const [session] = useState(() => new VoiceSession(workbench, pane.id, feed));
   useEffect(() => session.follow(), [session]);
   useVoiceKeys(view, pane, session, focused && showing);
-  const lacks = useLacks();
+  const missing = useMissing();
   const draft = useDraft(pane.id, conversation);
   const turn = useStore(feed.store, ({ entries }) => entries.findLast(({ kind }) => kind === 'user')?.id);
   return (
@@ -36,7 +36,7 @@ export function VoiceView({ pane, feed, conversation, showing, focused }: Props)
         <Turn key={turn} pane={pane} feed={feed} conversation={conversation} />
         <SideWindow pane={pane} showing={showing} />
       </div>
-      <SetUp lacks={lacks} />
+      <SetUp missing={missing} />
       <Outlet name="paneQuestions" pane={pane} />
       <div className="voice-queue">
         <Queue
@@ -47,7 +47,7 @@ export function VoiceView({ pane, feed, conversation, showing, focused }: Props)
           onSendNow={() => workbench.act('conversation.retry', { id: pane.id })}
         />
       </div>
-      <Controls pane={pane} session={session} working={conversation.working} mute={Boolean(lacks.voice)} />
+      <Controls pane={pane} session={session} working={conversation.working} mute={Boolean(missing.voice)} />
     </section>
   );
 }

@@ -4,7 +4,7 @@ import { createStore, useStore } from 'zustand';
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import { addTo, liveList } from '../../../ui/live-list';
-import { converses } from '../../../workbench/current';
+import { isConversation } from '../../../workbench/current';
 import { goToPane, setDrawerFocused } from '../../../workbench/keyboard';
 import type { Workbench } from '../../../workbench/workbench';
 
@@ -35,7 +35,7 @@ export function leaveVoiceMode(workbench: Workbench): void {
 }
 
 export async function toggleVoiceMode(workbench: Workbench, pane: PaneState): Promise<void> {
-  if (!converses(pane))
+  if (!isConversation(pane))
     return workbench.set({ error: 'Voice mode needs a conversation. Start one with New Agent.' });
   if (inVoiceMode(pane.id)) leaveVoiceMode(workbench);
   else {

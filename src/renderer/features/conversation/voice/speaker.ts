@@ -21,7 +21,7 @@ export class Speaker {
     this.#say = say;
   }
 
-  /** `wanted` is asked when its turn comes. */
+  /** Queues a sentence, which is skipped if `wanted` is false when its turn comes. */
   add(text: string, wanted = (): boolean => true): void {
     this.#waiting.push({ text, wanted });
     void this.#next();
@@ -33,7 +33,7 @@ export class Speaker {
     this.#current?.abort();
   }
 
-  /** While the microphone is open, so that the voice is not recorded. */
+  /** Speech is paused while the microphone is open, so that the voice is not recorded. */
   setPaused(paused: boolean): void {
     this.#paused = paused;
     void this.#next();

@@ -97,7 +97,7 @@ export class Talk {
     this.#tell(note, false);
   }
 
-  /** Also gives up what is being transcribed. */
+  /** Cancels the press, and gives up the recordings that are being transcribed. */
   abandon(): void {
     this.cancel();
     this.#round++;
