@@ -9,10 +9,10 @@ import { useSecretEntry } from '../../features/approvals/use-secret-entry';
 import { disarm, linesOf } from '../../terminal/paste-text';
 import { ask } from './ask';
 import { link } from './connection';
+import { DoubleTapFilter } from './double-tap';
 import { keepFocus, KeyRow } from './KeyRow';
 import { SecretForm } from './SecretForm';
 import { ShellBox } from './shell-box';
-import { TapGuard } from './tap-guard';
 
 /** The keys that act on a line, and so are sent after what is in the box. */
 const LINE_KEYS = ['enter', 'tab'];
@@ -45,7 +45,7 @@ export function Typing({ shell: { id, generation }, sharing, bracketedPaste, onS
   const box = boxOf(id);
   const { draft, problem } = useStore(box.store);
   const [hasKeyboard, setHasKeyboard] = useState(false);
-  const [[guard, rowGuard]] = useState(() => [new TapGuard(), new TapGuard()] as const);
+  const [[taps, rowTaps]] = useState(() => [new DoubleTapFilter(), new DoubleTapFilter()] as const);
   const secretField = useRef<HTMLInputElement>(null);
   const [entry, secretState] = useSecretEntry(sharing, secretField);
   const { secret } = secretState;
@@ -55,15 +55,15 @@ export function Typing({ shell: { id, generation }, sharing, bracketedPaste, onS
     return box.send({ text: asTyped(text, bracketedPaste()), key, generation });
   };
   const moveOn = (): void => {
-    guard.reset();
-    rowGuard.reset();
+    taps.reset();
+    rowTaps.reset();
   };
-  const submit = (): void => void guard.run(() => send('enter', draft));
+  const submit = (): void => void taps.run(() => send('enter', draft));
   const press = (key: string): void => {
     const text = LINE_KEYS.includes(key) ? draft : '';
-    // A key may be pressed quickly on purpose, so only the Enter that sent a line is guarded against a second tap.
-    if (key === 'enter' && text) return void rowGuard.run(() => send(key, text));
-    if (key === 'enter' && rowGuard.tooSoon) return;
+    // A key may be pressed quickly on purpose, so only the Enter that sent a line ignores a second tap.
+    if (key === 'enter' && text) return void rowTaps.run(() => send(key, text));
+    if (key === 'enter' && rowTaps.tooSoon) return;
     moveOn();
     void send(key, text);
   };
@@ -92,9 +92,9 @@ export function Typing({ shell: { id, generation }, sharing, bracketedPaste, onS
             moveOn();
             entry.write(text);
           }}
-          onSend={() => void guard.run(() => entry.send(sendSecret))}
+          onSend={() => void taps.run(() => entry.send(sendSecret))}
           onInterrupt={() => void send('ctrl+c', '')}
-          onClose={() => void guard.run(() => entry.dismiss())}
+          onClose={() => void taps.run(() => entry.dismiss())}
         />
       ) : (
         <div className="phone-compose">

@@ -18,7 +18,7 @@ import { browserActions, noPaths } from './actions';
 import { Connecting, ConnectionBanner } from './Connection';
 import { Lowered, SignIn } from './Gate';
 import { NotificationOffer, notifyOfPanes } from './notifications';
-import { dismissDialogsOutside, guardClosing, keepDroppedFilesOut } from './tab';
+import { dismissDialogsOutside, confirmClosing, keepDroppedFilesOut } from './tab';
 
 const KEYS_DROPPED = 'Tandem restarted, so what you typed while it was away was not sent.';
 
@@ -78,7 +78,7 @@ export async function startInBrowser(root: Root): Promise<Surface | undefined> {
   link.forgotten.on((keysDropped) =>
     workbench?.set({ error: null, ...(keysDropped && { warning: KEYS_DROPPED }) }),
   );
-  guardClosing(link, ended.signal);
+  confirmClosing(link, ended.signal);
   keepDroppedFilesOut();
   dismissDialogsOutside();
 

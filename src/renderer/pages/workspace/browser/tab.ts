@@ -5,7 +5,7 @@ import type { Link } from '../../../client/link';
  * No page can take Ctrl+W, which in a shell erases a word. So the browser is made to ask when the tab is closed
  * with Ctrl or Cmd held, or with keys unsent. Closing it with the mouse asks nothing.
  */
-export function guardClosing(link: Link, signal: AbortSignal): void {
+export function confirmClosing(link: Link, signal: AbortSignal): void {
   let held = false;
   for (const type of ['keydown', 'keyup', 'pointerdown'] as const)
     addEventListener(type, (event) => (held = event.ctrlKey || event.metaKey), { capture: true, signal });

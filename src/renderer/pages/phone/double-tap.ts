@@ -4,7 +4,7 @@
 /** Longer than the gap within a double tap, and shorter than it takes to read a new question. */
 export const DOUBLE_TAP_MS = 700;
 
-export class TapGuard {
+export class DoubleTapFilter {
   #last = -Infinity;
 
   /** The last send began or ended only just now. On a slow network, its end is what empties the box. */
