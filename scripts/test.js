@@ -1,14 +1,18 @@
 // `npm test`: set up, then checks, unit tests and end-to-end tests. `test.js STAGE [arguments]` runs one stage.
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+// The stages run side by side, because unit tests mostly wait for shells while end-to-end tests keep the cores busy.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { electronVersion } from './electron.js';
-import { main, root, run, SetupError } from './processes.js';
+import { main, root, SetupError } from './processes.js';
 import { build, install } from './setup.js';
 import { installTestTools } from './test-tools.js';
 
 /** @typedef {{ passed: number, failed: number }} Tally */
-/** @typedef {{ electron: string, env: NodeJS.ProcessEnv, args: string[], report: string }} Context */
+/** @typedef {(file: string, args: string[], env?: NodeJS.ProcessEnv) => Promise<boolean>} Run */
+/** @typedef {{ electron: string, run: Run, args: string[], report: string }} Context */
 
 const TYPESCRIPT_PROJECTS = [
   'src/shared',
@@ -36,19 +40,21 @@ function tally(succeeded, report, count) {
   return { passed, failed: Math.max(failed, succeeded ? 0 : 1) };
 }
 
-/** @type {Record<string, (context: Context) => Tally>} */
+/** @type {Record<string, (context: Context) => Promise<Tally>>} */
 const STAGES = {
-  check() {
+  async check({ run }) {
     const checks = [
       [tool('oxlint/bin/oxlint'), '--type-aware', '--deny-warnings'],
       [tool('oxfmt/bin/oxfmt'), '--check'],
       ...TYPESCRIPT_PROJECTS.map((project) => [tool('typescript/bin/tsc'), '-p', project]),
     ];
-    return { passed: 0, failed: checks.filter((check) => !run(process.execPath, check)).length };
+    let failed = 0;
+    for (const check of checks) if (!(await run(process.execPath, check))) failed++;
+    return { passed: 0, failed };
   },
 
   // Under Electron's own Node, the runtime that the services have in the app.
-  unit({ electron, env, args, report }) {
+  async unit({ electron, run, args, report }) {
     const vitest = [
       tool('vitest/vitest.mjs'),
       'run',
@@ -56,18 +62,19 @@ const STAGES = {
       '--reporter=json',
       `--outputFile=${report}`,
     ];
-    const succeeded = run(electron, [...vitest, ...args], { env: { ...env, ELECTRON_RUN_AS_NODE: '1' } });
+    const succeeded = await run(electron, [...vitest, ...args], { ELECTRON_RUN_AS_NODE: '1' });
     return tally(succeeded, report, (json) => ({
       passed: Number(json.numPassedTests),
       failed: Number(json.numFailedTests),
     }));
   },
 
-  e2e({ electron, env, args, report }) {
+  async e2e({ electron, run, args, report }) {
     build();
     const playwright = [tool('@playwright/test/cli.js'), 'test', '--reporter=list,json', ...args];
-    const succeeded = run(process.execPath, playwright, {
-      env: { ...env, TANDEM_TEST_ELECTRON: electron, PLAYWRIGHT_JSON_OUTPUT_FILE: report },
+    const succeeded = await run(process.execPath, playwright, {
+      TANDEM_TEST_ELECTRON: electron,
+      PLAYWRIGHT_JSON_OUTPUT_FILE: report,
     });
     return tally(succeeded, report, ({ stats }) => {
       const { expected = 0, unexpected = 0 } = /** @type {Record<string, number>} */ (stats ?? {});
@@ -76,7 +83,7 @@ const STAGES = {
   },
 };
 
-await main(() => {
+await main(async () => {
   const [only, ...args] = process.argv.slice(2);
   if (only && !(only in STAGES))
     throw new SetupError(`Unknown stage "${only}". Choose from: ${Object.keys(STAGES).join(', ')}.`);
@@ -84,14 +91,31 @@ await main(() => {
   // Pictures are for someone who is working on a screen, and so is running a part.
   const env = { TANDEM_TEST_PICTURES: only ? 'on' : 'off', ...installTestTools() };
   const reports = mkdtempSync(join(tmpdir(), 'tandem-reports-'));
+  const version = electronVersion(electron) ?? 'of unknown version';
+  const stages = Object.entries(STAGES).filter(([name]) => !only || only === name);
   const total = { passed: 0, failed: 0 };
-  for (const [name, stage] of Object.entries(STAGES)) {
-    if (only && only !== name) continue;
-    console.log(`\n== ${name} (Electron ${electronVersion(electron) ?? 'of unknown version'})`);
-    const { passed, failed } = stage({ electron, env, args, report: join(reports, `${name}.json`) });
-    total.passed += passed;
-    total.failed += failed;
-  }
+  await Promise.all(
+    stages.map(async ([name, stage], index) => {
+      // The last stage prints as it goes. Each of the others prints all that it has when it ends.
+      const log = index < stages.length - 1 && join(reports, `${name}.log`);
+      const output = log ? openSync(log, 'w') : 'inherit';
+      const heading = `\n== ${name} (Electron ${version})`;
+      /** @type {Run} */
+      const run = async (file, words, more) => {
+        const child = spawn(file, words, {
+          cwd: root,
+          env: { ...env, ...more },
+          stdio: ['ignore', output, output],
+        });
+        return (await once(child, 'exit'))[0] === 0;
+      };
+      if (!log) console.log(heading);
+      const { passed, failed } = await stage({ electron, run, args, report: join(reports, `${name}.json`) });
+      if (log) console.log(`${heading}\n${readFileSync(log, 'utf8')}\n== end of ${name}`);
+      total.passed += passed;
+      total.failed += failed;
+    }),
+  );
   rmSync(reports, { recursive: true });
   console.log(`\n${total.passed} passed, ${total.failed} failed`);
   process.exitCode = total.failed > 0 ? 1 : 0;
