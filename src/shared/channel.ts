@@ -1,8 +1,8 @@
 // The one stream between a page and the services. It carries the state and every view's feed down, and
 // every view's keys up, in order. A view is a number that the page picks.
 import { z } from 'zod';
+import type { Actor } from './actor';
 import type { CommandPageChange } from './agent-commands';
-import type { Actor } from './api/commands';
 import { Cells } from './api/declare';
 import type { Refusal } from './api/shells';
 import type { FeedEvent } from './feed';

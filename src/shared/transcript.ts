@@ -1,6 +1,6 @@
 // A conversation, in the one form that every provider's is turned into. All its text is untrusted.
 import { z } from 'zod';
-import { Actor } from './api/commands';
+import { Actor } from './actor';
 import { AttachmentRef } from './attachments';
 
 export const ToolCall = z.object({

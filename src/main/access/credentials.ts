@@ -1,6 +1,6 @@
 // Turns a credential into a caller.
 import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
-import type { Actor } from '@shared/api/commands';
+import type { Actor } from '@shared/actor';
 import { type DeviceId, PaneId } from '@shared/ids';
 import type { Permit } from './permit';
 

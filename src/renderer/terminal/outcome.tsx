@@ -1,7 +1,7 @@
 // How a command ended and who ran it, in words and as icons, for its mark and for the history alike.
 import { Bot, Check, CircleDot, CircleHelp, type LucideIcon, Smartphone, User, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Actor } from '@shared/api/commands';
+import type { Actor } from '@shared/actor';
 import type { HistoryEntry } from '@shared/api/history';
 import { durationText } from '../ui/times';
 

@@ -6,9 +6,6 @@ import { type Declaration, Nothing } from './declare';
 import { InPane, Notes } from './ptyshell';
 import { TypedOnce } from './shells';
 
-export const Actor = z.enum(['human', 'agent', 'device']);
-export type Actor = z.infer<typeof Actor>;
-
 export const RunState = z.enum([
   'done',
   'running',

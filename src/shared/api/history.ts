@@ -1,7 +1,7 @@
 // The commands that shells have run, and erasing what a shell has shown.
 import { z } from 'zod';
+import { Actor } from '../actor';
 import { PaneId, ShellId } from '../ids';
-import { Actor } from './commands';
 import { Count, type Declaration, Nothing } from './declare';
 
 /** Longer than anyone types into a search box. */

@@ -1,5 +1,5 @@
 // One subagent: its state, its steps, and the person's controls, whatever its source.
-import type { Actor } from '@shared/api/commands';
+import type { Actor } from '@shared/actor';
 import { SUBAGENT_STEPS, type SubagentSummary } from '@shared/api/subagents';
 import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';

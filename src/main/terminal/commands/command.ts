@@ -1,5 +1,5 @@
 // One command in an integrated shell, from its start to its result.
-import type { Actor } from '@shared/api/commands';
+import type { Actor } from '@shared/actor';
 import type { ScreenMark } from '../screen/screen';
 
 export interface Command {

@@ -1,6 +1,6 @@
 // What can be told about the line being edited from the keys alone. It is a guess, which the line editor overrules
 // where it can be asked. Only counts are kept, never the keys.
-import type { Actor } from '@shared/api/commands';
+import type { Actor } from '@shared/actor';
 
 const PASTE = /\x1b\[200~[^]*?(?:\x1b\[201~|$)/g;
 

@@ -1,5 +1,5 @@
 // Who typed some input: the person, a named device or an agent.
-import type { Actor } from '@shared/api/commands';
+import type { Actor } from '@shared/actor';
 
 /** The person, at the desktop or at the device of this name. The gate treats both alike. */
 export type Typist = 'human' | { device: string };

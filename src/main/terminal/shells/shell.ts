@@ -1,5 +1,5 @@
 // One process on a terminal: its output, the gate before its input, and its size.
-import type { Actor } from '@shared/api/commands';
+import type { Actor } from '@shared/actor';
 import type { Refusal } from '@shared/api/shells';
 import { LOCAL, type Remote } from '@shared/connection';
 import type { ShellId } from '@shared/ids';

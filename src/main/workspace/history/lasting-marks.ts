@@ -1,7 +1,7 @@
 // Keeps a shell's command marks with its stored screen, so that they outlast a restart, a Reopen and a fresh shell.
 // No command's text is stored here. That is looked up in the history, which masks and erases it.
 import { z } from 'zod';
-import { Actor } from '@shared/api/commands';
+import { Actor } from '@shared/actor';
 import { parseJson } from '@shared/json';
 import { WriteBehind } from '../../storage/write-behind';
 import { type Command, promptLine, releaseMarks, UNKNOWN_TEXT } from '../../terminal/commands/command';
