@@ -20,6 +20,8 @@ export interface Views {
 /** The rows of the terminal that has the keyboard. */
 export const ROWS = '.xterm:focus-within .xterm-rows';
 
+const HELD_MS = 40;
+
 async function show(browser: Browser, url: string, width: number, height: number): Promise<Page> {
   const page = await browser.newPage({ viewport: { width, height } });
   await page.goto(url);
@@ -92,6 +94,7 @@ export async function keyToDrawn(page: Page, key: string, wanted: string, capMs 
     }),
     [ROWS, wanted, capMs] as const,
   );
-  await page.keyboard.press(key);
+  // Held as a finger would, so that neither its release nor the next question competes with the echo for the page.
+  await page.keyboard.press(key, { delay: HELD_MS });
   return watch.evaluate(({ took }) => took);
 }

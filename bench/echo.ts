@@ -6,17 +6,23 @@ import { keyToDrawn, withViews } from './browser.ts';
 import { writeLoad } from './loads.ts';
 import { median, percentile } from './measure.ts';
 
-const ROUNDS = 5;
-const KEYS = 60;
+/** A key waits anywhere from 0 to 17 ms for a frame, so a steady median takes many. */
+const KEYS = 600;
+const FLOODED_KEYS = 300;
+const WARM_UP_KEYS = 60;
 const FLOOD_TARGET = 3;
 
-async function echoTimes(page: Page): Promise<number[]> {
-  const times = [];
-  for (let key = 0; key < KEYS; key++) {
-    // At random, so that keys fall anywhere in a frame.
-    await sleep(40 + Math.random() * 34);
-    times.push(await (key % 2 ? keyToDrawn(page, 'Backspace', '^[^q]*$') : keyToDrawn(page, 'q', 'q')));
-  }
+/** The pages take turns key by key, so that whatever else the machine does falls on all of them alike. */
+async function echoTimes(pages: Page[], keys: number): Promise<number[][]> {
+  const times = pages.map((): number[] => []);
+  for (let key = 0; key < keys; key++)
+    for (const [index, page] of pages.entries()) {
+      // At random, so that keys fall anywhere in a frame.
+      await sleep(20 + Math.random() * 33.3);
+      times[index]!.push(
+        await (key % 2 ? keyToDrawn(page, 'Backspace', '^[^q]*$') : keyToDrawn(page, 'q', 'q')),
+      );
+    }
   return times;
 }
 
@@ -25,22 +31,16 @@ const describe = (times: number[]) =>
 
 export function echo(): Promise<boolean> {
   return withViews(async ({ running: { owner, env }, pane, Tandem, ttyd }) => {
+    await echoTimes([Tandem, ttyd], WARM_UP_KEYS);
+    // Before the flood, which leaves Tandem a log to store for some time afterwards.
+    const [ours = [], theirs = []] = await echoTimes([Tandem, ttyd], KEYS);
     const { block_id: other } = await owner.post('panes', { view: 'term', from: pane, edge: 'bottom' });
     const { path } = writeLoad(env.HOME!, 'coloured');
-    const type = (text: string) => owner.post(`shells/${other}/keys`, { text });
-    const times = { idle: [] as number[], ttyd: [] as number[], flooded: [] as number[] };
-    await echoTimes(Tandem);
-    await echoTimes(ttyd);
-    for (let round = 0; round < ROUNDS; round++) {
-      times.idle.push(...(await echoTimes(Tandem)));
-      times.ttyd.push(...(await echoTimes(ttyd)));
-      await type(`while cat ${path}; do :; done\r`);
-      await sleep(500);
-      times.flooded.push(...(await echoTimes(Tandem)));
-      await type('\x03');
-      await screenShows(owner, other, /\$$/);
-      await sleep(1000);
-    }
+    await screenShows(owner, other, /\$$/);
+    await owner.post(`shells/${other}/keys`, { text: `while cat ${path}; do :; done\r` });
+    await sleep(500);
+    const [beside = []] = await echoTimes([Tandem], FLOODED_KEYS);
+    const times = { idle: ours, ttyd: theirs, flooded: beside };
     const [idle, flooded] = [
       median(times.idle) / median(times.ttyd),
       percentile(times.flooded, 99) / percentile(times.idle, 99),
