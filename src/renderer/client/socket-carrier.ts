@@ -11,6 +11,7 @@ const NEWLINE = 10;
 const text = new TextDecoder();
 
 function joined(frames: Uint8Array[]): Uint8Array {
+  if (frames[0] && frames.length === 1) return frames[0];
   const bytes = new Uint8Array(frames.reduce((sum, { length }) => sum + length, 0));
   for (const [index, frame] of frames.entries()) bytes.set(frame, index * FRAME_BYTES);
   return bytes;
@@ -31,10 +32,11 @@ export function carryBySocket(stream: Stream, kind: PageKind): void {
   const unanswered = setTimeout(() => stream.end(), HANDSHAKE_MS);
   const frames: Uint8Array[] = [];
   socket.addEventListener('message', ({ data }: MessageEvent<ArrayBuffer>) => {
-    clearTimeout(unanswered);
-    stream.heard();
     frames.push(new Uint8Array(data));
     if (data.byteLength < FRAME_BYTES) stream.receive(decode(joined(frames.splice(0))));
+    // Last, so that an echo has asked for its frame first.
+    clearTimeout(unanswered);
+    stream.heard();
   });
   socket.addEventListener('close', () => stream.end());
   stream.due.on(() => {

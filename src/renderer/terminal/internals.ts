@@ -1,10 +1,14 @@
 // The parts of xterm's private API that a view needs.
 import type { IMarker, Terminal } from '@xterm/xterm';
 
+/** A little over one frame. */
+const AFTER_FRAME_MS = 20;
+
 interface Core {
   buffers: { normal: { addMarker(line: number): IMarker } };
   coreService: { kittyKeyboard: { flags: number } };
   refresh(start: number, end: number, atOnce?: boolean): void;
+  _syncTextArea(): void;
   /** There once the terminal has been opened. */
   _renderService?: { _renderRows?: () => void };
   linkifier?: {
@@ -63,4 +67,22 @@ export function drawOnlyInFrames(terminal: Terminal): void {
   const core = coreOf(terminal);
   const refresh = core.refresh.bind(core);
   core.refresh = (start, end) => refresh(start, end, false);
+}
+
+/**
+ * xterm moves its hidden text field, where an input method shows its candidates, as soon as the cursor moves. That
+ * costs a layout of its own before every echo is drawn. Here the field follows a frame later, or at once when a
+ * composition starts. The terminal must be open.
+ */
+export function moveTextAreaLate(terminal: Terminal): void {
+  const core = coreOf(terminal);
+  const move = core._syncTextArea.bind(core);
+  let timer: number | undefined;
+  core._syncTextArea = () => {
+    timer ??= window.setTimeout(() => {
+      timer = undefined;
+      if (terminal.element?.isConnected) move();
+    }, AFTER_FRAME_MS);
+  };
+  terminal.textarea?.addEventListener('compositionstart', move, { capture: true });
 }

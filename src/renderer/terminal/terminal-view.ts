@@ -6,6 +6,7 @@ import type { ShellId } from '@shared/ids';
 import { MAX_CELLS, MIN_CELLS } from '@shared/limits';
 import { Signal, type Unsubscribe } from '@shared/signal';
 import type { Client } from '../client/client';
+import { moveTextAreaLate } from './internals';
 import { Marks } from './marks';
 import { Webgl } from './webgl';
 import { createTerminal, paint } from './xterm';
@@ -47,6 +48,7 @@ export class TerminalView {
     const terminal = (this.terminal = createTerminal(options));
     terminal.loadAddon(this.#fit);
     terminal.open(container);
+    moveTextAreaLate(terminal);
     this.marks = new Marks(terminal);
     this.#webgl = new Webgl(terminal, () => this.#measureSoon());
 

@@ -125,7 +125,6 @@ export class Page {
     if (stream?.id !== id) throw new RequestError(409, 'That stream has ended. Open another.');
     const next = this.#received + stream.partial.pieces;
     if (from > next) throw new RequestError(409, `Piece ${next} must come first.`);
-    stream.posted();
     const failures: unknown[] = [];
     for (const piece of pieces.slice(next - from)) {
       if (this.#stream !== stream) break;
@@ -137,6 +136,7 @@ export class Page {
         if (error instanceof TooOften) stream.close();
       }
     }
+    if (this.#stream === stream) stream.posted();
     if (failures.length > 0) throw failures[0];
   }
 

@@ -34,7 +34,7 @@ function send(socket: WebSocket, message: { type: string }): void {
 }
 
 /** A device that is over its rate is made to wait. Refusing its post would lose the order of those behind it. */
-async function withinRate(quotas: Quotas, { caller, address }: Call): Promise<void> {
+async function withinRate(quotas: Quotas, caller: Caller, address: string): Promise<void> {
   for (;;) {
     try {
       return quotas.admitRequest(caller, address);
@@ -64,7 +64,7 @@ export async function serveChannel(
   async function takePosts(socket: WebSocket): Promise<void> {
     // The socket is paused while a frame waits, so a page cannot pile them up.
     for await (const [frame] of on(socket, 'message', { close: ['close'], highWaterMark: 1 })) {
-      await withinRate(quotas, call());
+      await withinRate(quotas, caller, address);
       const post: unknown = JSON.parse(String(frame));
       const outcome = await answer(() =>
         dispatcher.dispatch('channel.post', call(), () => ({ ...Object(post), page })),
