@@ -6,8 +6,10 @@ export function errorCode(error: unknown): string | number | undefined {
   return typeof error.code === 'string' || typeof error.code === 'number' ? error.code : undefined;
 }
 
+type Codes = readonly (string | number)[] | RegExp;
+
 /** The action's result, or undefined when it fails with one of the expected codes. */
-export function unless<T>(expected: readonly (string | number)[], action: () => T): T | undefined {
+export function unless<T>(expected: Codes, action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {
@@ -26,10 +28,10 @@ export function unlessRefused<T>(action: () => T): T | undefined {
 }
 
 /** A rejection handler that gives undefined for the expected codes, and throws anything else again. */
-export function tolerate(expected: readonly (string | number)[]): (error: unknown) => undefined {
+export function tolerate(expected: Codes): (error: unknown) => undefined {
   return (error) => {
-    const code = errorCode(error);
-    if (code === undefined || !expected.includes(code)) throw error;
+    const code = errorCode(error) ?? '';
+    if (expected instanceof RegExp ? !expected.test(String(code)) : !expected.includes(code)) throw error;
     return undefined;
   };
 }

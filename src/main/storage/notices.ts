@@ -9,7 +9,7 @@ const CHECK_MS = 1000;
 type Mended = () => unknown;
 
 export class Notices {
-  /** By id, and each cause has one id, so they cannot pile up. */
+  /** Each cause has one id, so that notices cannot pile up. */
   readonly #notices = new Map<string, Notice>();
   readonly #checks = new Map<string, NodeJS.Timeout>();
   readonly #changed: Signal;

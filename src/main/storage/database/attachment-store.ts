@@ -2,6 +2,7 @@
 import type { Decoded } from '@shared/decoded';
 import type { PaneId } from '@shared/ids';
 import { Signal } from '@shared/signal';
+import { fromRow, type Row, upsert } from './rows';
 import { TableStore } from './table-store';
 
 export interface AttachmentRecord {
@@ -19,48 +20,34 @@ export class AttachmentStore extends TableStore {
   readonly used = new Signal();
 
   all(): AttachmentRecord[] {
-    return this.database
-      .all<Omit<AttachmentRecord, 'decoded'> & { decoded: string }>(
-        'SELECT id, bytes, stored_ms AS storedMs, used_ms AS usedMs, decoded FROM attachments',
-      )
-      .map((row) => ({ ...row, decoded: JSON.parse(row.decoded) as Decoded }));
+    const sql = 'SELECT id, bytes, stored_ms AS storedMs, used_ms AS usedMs, decoded FROM attachments';
+    return this.database.all<Row<AttachmentRecord>>(sql).map((row) => fromRow(row, [], ['decoded']));
   }
 
-  save(record: AttachmentRecord): void {
-    this.database.save(`attachment ${record.id}`, () =>
-      this.database.run(
-        `INSERT INTO attachments VALUES (@id, @bytes, @storedMs, @usedMs, @decoded)
-         ON CONFLICT (id) DO UPDATE SET stored_ms = @storedMs, used_ms = @usedMs, decoded = @decoded`,
-        { ...record, decoded: JSON.stringify(record.decoded) },
-      ),
+  save({ id, bytes, storedMs, usedMs, decoded }: AttachmentRecord): void {
+    this.database.write(
+      `attachment ${id}`,
+      ...upsert('attachments', { id, bytes, storedMs, usedMs, decoded }),
     );
   }
 
   delete(id: string): void {
-    this.database.save(`attachment ${id}`, () =>
-      this.database.run('DELETE FROM attachments WHERE id = ?', id),
-    );
+    this.database.write(`attachment ${id}`, 'DELETE FROM attachments WHERE id = ?', id);
   }
 
   noteUse(id: string, pane: PaneId): void {
-    this.database.save(`attachment ${id} in ${pane}`, () =>
-      this.database.run(
-        'INSERT OR IGNORE INTO attachment_uses SELECT id, ? FROM attachments WHERE id = ?',
-        pane,
-        id,
-      ),
-    );
+    const sql = 'INSERT OR IGNORE INTO attachment_uses SELECT id, ? FROM attachments WHERE id = ?';
+    this.database.write(`attachment ${id} in ${pane}`, sql, pane, id);
     this.used.emit();
   }
 
   /** Notes again every use that the transcripts show, for when the record of uses has been lost. */
   restoreUses(): void {
-    this.database.save('attachment uses', () =>
-      this.database.run(
-        `INSERT OR IGNORE INTO attachment_uses
-         SELECT attachments.id, block_id FROM entries, json_each(detail, '$.attachments') AS file
-         JOIN attachments ON attachments.id = file.value ->> 'id' WHERE kind = 'user'`,
-      ),
+    this.database.write(
+      'attachment uses',
+      `INSERT OR IGNORE INTO attachment_uses
+       SELECT attachments.id, block_id FROM entries, json_each(detail, '$.attachments') AS file
+       JOIN attachments ON attachments.id = file.value ->> 'id' WHERE kind = 'user'`,
     );
   }
 

@@ -2,7 +2,7 @@
 import type { PaneView } from '@shared/api/panes';
 import type { Worktree } from '@shared/api/worktrees';
 import type { PaneId, ShellId, WorkspaceId } from '@shared/ids';
-import { fromRow, type Row, toRow } from './rows';
+import { fromRow, type Row, upsert } from './rows';
 import { TableStore } from './table-store';
 
 export interface PaneRecord {
@@ -53,36 +53,28 @@ export interface SharedShellRecord {
   cwd: string;
 }
 
-type StoredPane = Omit<PaneRecord, 'command' | 'worktree'> & {
-  command: string | null;
-} & { [Part in keyof Worktree]: string | null };
+const FLAGS = [
+  'titleGenerated',
+  'private',
+  'durable',
+  'drawerOpen',
+  'takenOver',
+  'terminalTakenOver',
+] as const;
 
 export class BlockStore extends TableStore {
   panes(): PaneRecord[] {
-    const rows = this.database.all<Row<StoredPane>>(
+    const rows = this.database.all<Row<PaneRecord>>(
       `SELECT id, kind AS view, cwd, connection, remote_cwd AS remoteCwd, durable, reopenings,
               title, title_generated AS titleGenerated, command, running, offer, private, drawer_open AS drawerOpen,
               drawer_ratio AS drawerRatio, taken_over AS takenOver,
               terminal_taken_over AS terminalTakenOver, provider, agent_cwd AS agentCwd,
               conversation_id AS conversationId, opened_by AS openedBy, teammate_in AS teammateIn,
-              worktree_path AS path, worktree_repository AS repository, worktree_branch AS branch
+              iif(worktree_branch IS NULL, NULL, json_object(
+                'path', worktree_path, 'repository', worktree_repository, 'branch', worktree_branch)) AS worktree
        FROM blocks WHERE parent_id IS NULL ORDER BY rowid`,
     );
-    return rows.map((row) => {
-      const { command, path, repository, branch, ...rest } = fromRow<StoredPane>(row, [
-        'titleGenerated',
-        'private',
-        'durable',
-        'drawerOpen',
-        'takenOver',
-        'terminalTakenOver',
-      ]);
-      return {
-        ...rest,
-        command: command === null ? null : (JSON.parse(command) as string[]),
-        worktree: path && repository && branch ? { path, repository, branch } : null,
-      };
-    });
+    return rows.map((row) => fromRow(row, FLAGS, ['command', 'worktree']));
   }
 
   sharedShellOf(pane: PaneId): SharedShellRecord | undefined {
@@ -90,59 +82,32 @@ export class BlockStore extends TableStore {
     return this.database.all<SharedShellRecord>(sql, pane)[0];
   }
 
-  savePane({ command, worktree, ...pane }: PaneRecord): void {
-    const row = toRow<StoredPane>({
+  savePane({ view, worktree, ...pane }: PaneRecord): void {
+    const row = {
       ...pane,
-      ...(worktree ?? { path: null, repository: null, branch: null }),
-      command: command && JSON.stringify(command),
-    });
-    this.database.save(`pane ${pane.id}`, () =>
-      this.database.run(
-        `INSERT INTO blocks
-           (id, kind, cwd, title, command, running, offer, private, drawer_open, drawer_ratio, taken_over,
-            terminal_taken_over, connection, remote_cwd, durable, reopenings, agent_cwd, title_generated,
-            provider, conversation_id, opened_by, teammate_in, worktree_path, worktree_repository, worktree_branch)
-         VALUES
-           (@id, @view, @cwd, @title, @command, @running, @offer, @private, @drawerOpen, @drawerRatio, @takenOver,
-            @terminalTakenOver, @connection, @remoteCwd, @durable, @reopenings, @agentCwd, @titleGenerated,
-            @provider, @conversationId, @openedBy, @teammateIn, @path, @repository, @branch)
-         ON CONFLICT (id) DO UPDATE SET cwd = @cwd, title = @title, command = @command, running = @running,
-           offer = @offer, private = @private, drawer_open = @drawerOpen, drawer_ratio = @drawerRatio,
-           taken_over = @takenOver, terminal_taken_over = @terminalTakenOver,
-           connection = @connection, remote_cwd = @remoteCwd, durable = @durable,
-           reopenings = @reopenings, agent_cwd = @agentCwd, title_generated = @titleGenerated,
-           provider = @provider, conversation_id = @conversationId, opened_by = @openedBy,
-           teammate_in = @teammateIn, worktree_path = @path, worktree_repository = @repository,
-           worktree_branch = @branch`,
-        row,
-      ),
-    );
+      kind: view,
+      worktreePath: worktree?.path ?? null,
+      worktreeRepository: worktree?.repository ?? null,
+      worktreeBranch: worktree?.branch ?? null,
+    };
+    this.database.write(`pane ${pane.id}`, ...upsert('blocks', row));
   }
 
   /** Its shared shell and both logs go with it. */
   deletePane(id: PaneId): void {
     this.clearSharedShell(id);
-    this.database.save(`pane ${id}`, () => this.database.run('DELETE FROM blocks WHERE id = ?', id));
+    this.database.write(`pane ${id}`, 'DELETE FROM blocks WHERE id = ?', id);
   }
 
   /** Puts a shell in its pane's one slot, in the same transaction that removes any earlier shell from it. */
-  saveSharedShell(shell: SharedShellRecord): void {
-    this.database.save(`slot ${shell.pane}`, () => {
-      this.database.run(
-        `DELETE FROM blocks WHERE kind = 'shared_shell' AND parent_id = @pane AND id <> @id`,
-        shell,
-      );
-      this.database.run(
-        `INSERT INTO blocks (id, kind, parent_id, cwd) VALUES (@id, 'shared_shell', @pane, @cwd)
-         ON CONFLICT (id) DO UPDATE SET cwd = @cwd`,
-        shell,
-      );
+  saveSharedShell({ id, pane, cwd }: SharedShellRecord): void {
+    this.database.save(`slot ${pane}`, () => {
+      this.database.run('DELETE FROM blocks WHERE parent_id = ? AND id <> ?', pane, id);
+      this.database.run(...upsert('blocks', { id, kind: 'shared_shell', parentId: pane, cwd }));
     });
   }
 
   clearSharedShell(pane: PaneId): void {
-    this.database.save(`slot ${pane}`, () =>
-      this.database.run(`DELETE FROM blocks WHERE kind = 'shared_shell' AND parent_id = ?`, pane),
-    );
+    this.database.write(`slot ${pane}`, 'DELETE FROM blocks WHERE parent_id = ?', pane);
   }
 }

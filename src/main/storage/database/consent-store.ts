@@ -16,6 +16,6 @@ export class ConsentStore extends TableStore {
     const sql = given
       ? 'REPLACE INTO consents VALUES (?, ?)'
       : 'DELETE FROM consents WHERE block_id = ? AND connection = ?';
-    this.database.save(`consent ${pane} ${connection}`, () => this.database.run(sql, pane, connection));
+    this.database.write(`consent ${pane} ${connection}`, sql, pane, connection);
   }
 }

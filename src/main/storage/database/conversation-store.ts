@@ -4,6 +4,7 @@ import type { PaneId } from '@shared/ids';
 import type { Entry, Message, Usage } from '@shared/transcript';
 import type { Database, Sweeper } from './database';
 import { PADDING_BYTES } from './migrations';
+import { toRow } from './rows';
 import { TableStore } from './table-store';
 
 export interface ConversationRecord {
@@ -46,7 +47,7 @@ type ConversationRow = Pick<ConversationRecord, 'draft' | 'mode'> & {
 };
 type EntryRow = Pick<Entry, 'id' | 'kind' | 'ms' | 'text'> & { detail: string };
 
-const TABLES = ['conversations', 'subagents', 'entries', 'attachment_uses'];
+const TABLES = ['entries', 'conversations', 'subagents', 'attachment_uses'];
 /** A transcript is deleted this many entries at a time, since a long one would hold up every shell. */
 const SWEPT_ENTRIES = 100;
 
@@ -77,26 +78,13 @@ export class ConversationStore extends TableStore {
     };
   }
 
-  save(
-    pane: PaneId,
-    { draft, draftAttachments, inlineBytes, inlinePages, mode, usage, unanswered, queue }: ConversationRecord,
-  ): void {
+  save(pane: PaneId, { usage, ...record }: ConversationRecord): void {
     const { cost_usd = null, input_tokens = null, output_tokens = null } = usage;
-    const row = [
-      pane,
-      draft,
-      JSON.stringify(draftAttachments),
-      inlineBytes,
-      mode,
-      cost_usd,
-      input_tokens,
-      output_tokens,
-      Number(unanswered),
-      JSON.stringify(queue),
-      inlinePages,
-    ];
-    this.database.save(`conversation ${pane}`, () =>
-      this.database.run('REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row),
+    this.database.write(
+      `conversation ${pane}`,
+      `REPLACE INTO conversations VALUES (@pane, @draft, @draftAttachments, @inlineBytes, @mode, @cost_usd,
+         @input_tokens, @output_tokens, @unanswered, @queue, @inlinePages)`,
+      toRow({ ...record, pane, cost_usd, input_tokens, output_tokens }),
     );
   }
 
@@ -114,10 +102,8 @@ export class ConversationStore extends TableStore {
   }
 
   hasMessage(pane: PaneId, messageId: string): boolean {
-    return (
-      this.database.all('SELECT 1 FROM entries WHERE block_id = ? AND message_id = ?', pane, messageId)
-        .length > 0
-    );
+    const sql = 'SELECT 1 FROM entries WHERE block_id = ? AND message_id = ?';
+    return this.database.all(sql, pane, messageId).length > 0;
   }
 
   /** Writes now or not at all, and drops the entries up to `dropTo`. */
@@ -136,12 +122,8 @@ export class ConversationStore extends TableStore {
           { pane, subagent, id, kind, ms, messageId, padding, text, detail: JSON.stringify(detail) },
         );
       }
-      this.database.run(
-        'DELETE FROM entries WHERE block_id = ? AND subagent = ? AND id <= ?',
-        pane,
-        subagent,
-        dropTo,
-      );
+      const drop = 'DELETE FROM entries WHERE block_id = ? AND subagent = ? AND id <= ?';
+      this.database.run(drop, pane, subagent, dropTo);
     });
   }
 
@@ -158,7 +140,7 @@ export class ConversationStore extends TableStore {
   /** Entries go first: the other rows are how the next start finds what a crash left. */
   #nextToSweep(): ReturnType<Sweeper> {
     for (const pane of this.#doomed) {
-      const table = ['entries', ...TABLES].find(
+      const table = TABLES.find(
         (name) => this.database.all(`SELECT 1 FROM ${name} WHERE block_id = ? LIMIT 1`, pane).length > 0,
       );
       if (table)

@@ -4,8 +4,8 @@
 import type Sqlite from 'better-sqlite3';
 import { messageOf } from '@shared/errors';
 import { Signal } from '@shared/signal';
+import { errorCode, unless } from '@system/errors';
 import { WriteBehind } from '../write-behind';
-import { sqliteCode } from './open';
 
 /** Soon enough that little is at risk once space is freed, and no load while it is not. */
 export const RETRY_MS = 1000;
@@ -18,24 +18,9 @@ const FULL_AUTO_VACUUM = 1;
 export type Sweeper = () => (() => void) | undefined;
 
 /** Faults of the file or disk, as opposed to mistakes in a statement. */
-export function isStorageFault(error: unknown): boolean {
-  return /^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY|LOCKED|CORRUPT|NOTADB|NOMEM|PERM)/.test(
-    sqliteCode(error),
-  );
-}
-
+export const STORAGE_FAULT = /^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY|LOCKED|CORRUPT|NOTADB|NOMEM|PERM)/;
 /** A connection that was opened read-only stays so, and damage does not mend. */
 const LASTING_FAULT = /^SQLITE_(READONLY|CORRUPT|NOTADB)/;
-
-/** Nothing if the file or the disk refused. */
-function unlessRefused<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (isStorageFault(error)) return undefined;
-    throw error;
-  }
-}
 
 export class Database {
   /** The cause when writing starts to fail, and nothing when it works again. */
@@ -60,7 +45,7 @@ export class Database {
   constructor(sqlite: Sqlite.Database) {
     this.#sqlite = sqlite;
     sqlite.pragma('secure_delete = ON');
-    unlessRefused(() => this.#turnOnAutoVacuum());
+    unless(STORAGE_FAULT, () => this.#turnOnAutoVacuum());
   }
 
   get open(): boolean {
@@ -80,6 +65,11 @@ export class Database {
     this.#waiting.set(row, change);
     if (!this.#retry.pending && !this.#gathering) this.#commit();
     this.sweepSoon();
+  }
+
+  /** `save`, for a change that is one statement. */
+  write(row: string, sql: string, ...parameters: unknown[]): void {
+    this.save(row, () => this.run(sql, ...parameters));
   }
 
   /** Makes all that `work` saves in one transaction, which costs far less than one each. Reads do not see it until then. */
@@ -134,7 +124,7 @@ export class Database {
   /** False if the disk, or another program's reading, kept it from going on. */
   #sweep(forMs: number): boolean {
     const outcome = this.#commit()
-      ? unlessRefused(() => this.#sweepUntil(performance.now() + forMs))
+      ? unless(STORAGE_FAULT, () => this.#sweepUntil(performance.now() + forMs))
       : undefined;
     if (outcome === 'unfinished') this.sweepSoon();
     else for (const answer of this.#purges.splice(0)) answer(outcome === 'done');
@@ -177,7 +167,8 @@ export class Database {
         for (const change of changes) change();
       })();
     } catch (error) {
-      if (isStorageFault(error)) return this.#fail(error);
+      const code = String(errorCode(error));
+      if (STORAGE_FAULT.test(code)) return this.#fail(messageOf(error), !LASTING_FAULT.test(code));
       this.#waiting.clear();
       throw error;
     }
@@ -187,10 +178,9 @@ export class Database {
     return true;
   }
 
-  #fail(error: unknown): false {
+  #fail(cause: string, passing: boolean): false {
     this.#retry.soon();
-    if (!this.#failing)
-      this.trouble.emit({ cause: messageOf(error), passing: !LASTING_FAULT.test(sqliteCode(error)) });
+    if (!this.#failing) this.trouble.emit({ cause, passing });
     this.#failing = true;
     return false;
   }

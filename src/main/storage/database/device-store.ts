@@ -17,15 +17,12 @@ export class DeviceStore extends TableStore {
   }
 
   save(device: DeviceRecord): void {
-    this.database.save(`device ${device.device_id}`, () =>
-      this.database.run(
-        'REPLACE INTO devices VALUES (@device_id, @name, @token_sha256, @grant, @paired_ms, @seen_ms, @remote)',
-        device,
-      ),
-    );
+    const sql =
+      'REPLACE INTO devices VALUES (@device_id, @name, @token_sha256, @grant, @paired_ms, @seen_ms, @remote)';
+    this.database.write(`device ${device.device_id}`, sql, device);
   }
 
   delete(id: DeviceId): void {
-    this.database.save(`device ${id}`, () => this.database.run('DELETE FROM devices WHERE id = ?', id));
+    this.database.write(`device ${id}`, 'DELETE FROM devices WHERE id = ?', id);
   }
 }

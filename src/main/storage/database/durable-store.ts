@@ -23,23 +23,18 @@ export class DurableStore extends TableStore {
   }
 
   save(record: DurableRecord): void {
-    this.database.save(`durable ${record.name}`, () =>
-      this.database.run(
-        'REPLACE INTO durables VALUES (@name, @pane, @connection, @marker, @position, @known)',
-        record,
-      ),
-    );
+    const sql = 'REPLACE INTO durables VALUES (@name, @pane, @connection, @marker, @position, @known)';
+    this.database.write(`durable ${record.name}`, sql, record);
   }
 
   /** Makes the shell's pane durable, or makes that pane. Nothing says whether a lost pane was private, so it is. */
   givePane({ pane, connection }: DurableRecord, cwd: string): void {
-    this.database.save(`pane ${pane}`, () =>
-      this.database.run(
-        `INSERT INTO blocks (id, kind, cwd, connection, durable, private, drawer_ratio)
-         VALUES (@pane, 'term', @cwd, @connection, 1, 1, 0.4)
-         ON CONFLICT (id) DO UPDATE SET durable = 1, connection = @connection`,
-        { pane, connection, cwd },
-      ),
+    this.database.write(
+      `pane ${pane}`,
+      `INSERT INTO blocks (id, kind, cwd, connection, durable, private, drawer_ratio)
+       VALUES (@pane, 'term', @cwd, @connection, 1, 1, 0.4)
+       ON CONFLICT (id) DO UPDATE SET durable = 1, connection = @connection`,
+      { pane, connection, cwd },
     );
   }
 
@@ -49,8 +44,6 @@ export class DurableStore extends TableStore {
   }
 
   delete(name: string): void {
-    this.database.save(`durable ${name}`, () =>
-      this.database.run('DELETE FROM durables WHERE name = ?', name),
-    );
+    this.database.write(`durable ${name}`, 'DELETE FROM durables WHERE name = ?', name);
   }
 }

@@ -15,14 +15,11 @@ export class ExtensionStore extends TableStore {
   }
 
   save(record: ExtensionRecord): void {
-    this.database.save(`extension:${record.name}`, () =>
-      this.database.run('REPLACE INTO extensions VALUES (@name, @copy, @state, @error)', record),
-    );
+    const sql = 'REPLACE INTO extensions VALUES (@name, @copy, @state, @error)';
+    this.database.write(`extension:${record.name}`, sql, record);
   }
 
   delete(name: string): void {
-    this.database.save(`extension:${name}`, () =>
-      this.database.run('DELETE FROM extensions WHERE name = ?', name),
-    );
+    this.database.write(`extension:${name}`, 'DELETE FROM extensions WHERE name = ?', name);
   }
 }

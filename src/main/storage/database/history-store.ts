@@ -1,10 +1,10 @@
 // Stored commands. Their texts are kept apart from the rest, in pages of consecutive ids, where deleting leaves no
 // trace (see `PADDING` in migrations.ts). There is no index of words, which would keep traces too: a search reads the
 // pages, and lets the shells run in between.
-import { setImmediate } from 'node:timers/promises';
 import type { HistoryEntry, HistorySearch } from '@shared/api/history';
 import { ownShellId, type PaneId, type ShellId } from '@shared/ids';
 import { parseJson } from '@shared/json';
+import { Pacer } from '@system/pacer';
 import type { Database, Sweeper } from './database';
 import { fromRow, type Row, toRow } from './rows';
 import { TableStore } from './table-store';
@@ -28,8 +28,6 @@ export const HISTORY_ROWS = 50_000;
 const PAGE_IDS = 32;
 /** How many pages of texts are rewritten in one piece of an erasure. */
 const SWEPT_PAGES = 4;
-/** How long reading may hold the thread. */
-const SLICE_MS = 4;
 
 const FACTS = `id, shell_id, block_id, truncated, masked, actor AS "by", exit_code, started_ms, duration_ms, device_name`;
 
@@ -37,14 +35,8 @@ const pageOf = ({ id }: { id: number }): number => Math.floor(id / PAGE_IDS);
 
 /** Each different word, in upper case, which unlike lower case does not depend on a letter's place. */
 function wordsOf(query: string): string[] {
-  return [
-    ...new Set(
-      query
-        .toWellFormed()
-        .toUpperCase()
-        .match(/[^\s\0-\x1f]+/g),
-    ),
-  ];
+  const upper = query.toWellFormed().toUpperCase();
+  return [...new Set(upper.match(/[^\s\0-\x1f]+/g))];
 }
 
 function hasAll(words: readonly string[], text: string): boolean {
@@ -78,12 +70,10 @@ export function isWithin(scope: Scope, { block_id, shell_id }: Facts): boolean {
 /** Takes the first `limit` records, and yields the thread between pages. */
 async function collect(pages: Iterable<CommandRecord[]>, limit: number): Promise<CommandRecord[]> {
   const records: CommandRecord[] = [];
-  let since = performance.now();
+  const pacer = new Pacer();
   for (const page of pages) {
     if (records.push(...page) >= limit) break;
-    if (performance.now() - since < SLICE_MS) continue;
-    await setImmediate();
-    since = performance.now();
+    if (pacer.due) await pacer.giveWay();
   }
   return records.slice(0, limit);
 }

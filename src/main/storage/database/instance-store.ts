@@ -62,12 +62,11 @@ export class InstanceStore extends TableStore {
 
   update(changes: Partial<InstanceRecord>): void {
     this.#record = { ...this.#record, ...changes };
-    this.database.save('instance', () =>
-      this.database.run(
-        `REPLACE INTO instance VALUES (1, @tokenSecret, @localPort, @remotePort, @activeWorkspace, @welcomed,
-           @closeExplained, @windowWidth, @windowHeight, @windowMaximized, @folder)`,
-        toRow(this.#record),
-      ),
+    this.database.write(
+      'instance',
+      `REPLACE INTO instance VALUES (1, @tokenSecret, @localPort, @remotePort, @activeWorkspace, @welcomed,
+         @closeExplained, @windowWidth, @windowHeight, @windowMaximized, @folder)`,
+      toRow(this.#record),
     );
   }
 }

@@ -1,6 +1,6 @@
 // One instance per data folder. The lock is SQLite's file lock, which the system frees however its holder dies.
 import Sqlite from 'better-sqlite3';
-import { sqliteCode } from './open';
+import { errorCode } from '@system/errors';
 
 /** Gives the function that releases the lock, or nothing when another process holds it. */
 export function tryLock(path: string): (() => void) | undefined {
@@ -12,7 +12,7 @@ export function tryLock(path: string): (() => void) | undefined {
     return () => sqlite.close();
   } catch (error) {
     sqlite.close();
-    if (sqliteCode(error) === 'SQLITE_BUSY') return undefined;
+    if (errorCode(error) === 'SQLITE_BUSY') return undefined;
     throw error;
   }
 }

@@ -4,7 +4,8 @@ import type { ShellId } from '@shared/ids';
 import { KIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
-import { type Database, isStorageFault, type Sweeper } from './database';
+import { unless } from '@system/errors';
+import { type Database, STORAGE_FAULT, type Sweeper } from './database';
 import { TableStore } from './table-store';
 
 /** The last page is rewritten at each flush, so smaller suits typing; larger suits floods. Part of the format. */
@@ -75,13 +76,8 @@ export class LogStore extends TableStore {
 
   /** Nothing if the page is not stored or the disk cannot give it. */
   page(id: ShellId, page: number): Buffer | undefined {
-    try {
-      const sql = `SELECT data FROM log_pages WHERE log_id = ${LOG} AND page = @page`;
-      return this.database.all<{ data: Buffer }>(sql, { id, page })[0]?.data;
-    } catch (error) {
-      if (isStorageFault(error)) return undefined;
-      throw error;
-    }
+    const sql = `SELECT data FROM log_pages WHERE log_id = ${LOG} AND page = @page`;
+    return unless(STORAGE_FAULT, () => this.database.all<{ data: Buffer }>(sql, { id, page })[0]?.data);
   }
 
   /** Stores pages and drops old ones, before `firstKept`, together. False if the disk refused. */

@@ -7,14 +7,10 @@ export class MarkerStore extends TableStore {
   }
 
   add(marker: string, connection: string): void {
-    this.database.save(`marker ${marker}`, () =>
-      this.database.run('REPLACE INTO markers VALUES (?, ?)', marker, connection),
-    );
+    this.database.write(`marker ${marker}`, 'REPLACE INTO markers VALUES (?, ?)', marker, connection);
   }
 
   delete(marker: string): void {
-    this.database.save(`marker ${marker}`, () =>
-      this.database.run('DELETE FROM markers WHERE marker = ?', marker),
-    );
+    this.database.write(`marker ${marker}`, 'DELETE FROM markers WHERE marker = ?', marker);
   }
 }

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
+import { unless } from '@system/errors';
 import { migrate, versionOf } from './migrate';
 import { MIGRATIONS } from './migrations';
 import { salvage } from './salvage';
@@ -11,26 +12,13 @@ class NewerDatabaseError extends Error {}
 
 /** The write-ahead log shrinks back to this after a flood. */
 const WAL_BYTES = 16 * MIB;
-
-export function sqliteCode(error: unknown): string {
-  return error instanceof Sqlite.SqliteError ? error.code : '';
-}
-
-/** Nothing if SQLite finds the file too damaged to answer. */
-function unlessDamaged<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (/^SQLITE_(CORRUPT|NOTADB)/.test(sqliteCode(error))) return undefined;
-    throw error;
-  }
-}
+const DAMAGED = /^SQLITE_(CORRUPT|NOTADB)/;
 
 /** Through a read-only connection, because closing a writable one would rewrite the file. */
 function refuseNewer(path: string): void {
   const sqlite = new Sqlite(path, { readonly: true });
   try {
-    const version = unlessDamaged(() => versionOf(sqlite)) ?? 0;
+    const version = unless(DAMAGED, () => versionOf(sqlite)) ?? 0;
     if (version > MIGRATIONS.length) {
       throw new NewerDatabaseError(
         `${path} was written by a newer Tandem (format ${version}; this one reads up to ${MIGRATIONS.length}). ` +
@@ -46,7 +34,7 @@ function refuseNewer(path: string): void {
 function salvageIfDamaged(path: string): string | undefined {
   const sqlite = new Sqlite(path);
   try {
-    const verdict = unlessDamaged(() => sqlite.pragma('quick_check(1)', { simple: true }));
+    const verdict = unless(DAMAGED, () => sqlite.pragma('quick_check(1)', { simple: true }));
     return verdict === 'ok' ? undefined : salvage(path, sqlite);
   } finally {
     sqlite.close();

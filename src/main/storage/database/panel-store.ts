@@ -19,8 +19,7 @@ export class PanelStore extends TableStore {
   }
 
   save(pane: PaneId, panels: readonly PanelSlot[]): void {
-    this.database.save(`panels ${pane}`, () =>
-      this.database.run('UPDATE blocks SET panels = ? WHERE id = ?', JSON.stringify(panels), pane),
-    );
+    const sql = 'UPDATE blocks SET panels = ? WHERE id = ?';
+    this.database.write(`panels ${pane}`, sql, JSON.stringify(panels), pane);
   }
 }

@@ -1,5 +1,6 @@
 // Copies every row that a damaged file still has into a new database of the same format.
 import Sqlite from 'better-sqlite3';
+import { unless } from '@system/errors';
 import { migrate } from './migrate';
 import { MIGRATIONS } from './migrations';
 import type { PageFile, StoredRow, Value } from './page-file';
@@ -19,11 +20,8 @@ interface Listed {
 
 function fitsType({ type }: Column, value: Value): boolean {
   if (value === null) return true;
-  return type === 'TEXT'
-    ? typeof value === 'string'
-    : type === 'BLOB'
-      ? Buffer.isBuffer(value)
-      : typeof value === 'number';
+  if (type === 'BLOB') return Buffer.isBuffer(value);
+  return typeof value === (type === 'TEXT' ? 'string' : 'number');
 }
 
 class Table {
@@ -54,17 +52,11 @@ class Table {
       return false;
     // Part of a log's page is still output, and a terminal ignores the zeros after it.
     const kept = this.name === 'log_pages' ? values : values.slice(0, whole);
-    try {
-      this.#insert(kept.length).run(
-        rowid,
-        ...kept.map((value, at) => (columns[at] === this.#rowidColumn ? rowid : value)),
-      );
-      return true;
-    } catch (error) {
-      if (error instanceof Sqlite.SqliteError && /^SQLITE_(CONSTRAINT|MISMATCH)/.test(error.code))
-        return false;
-      throw error;
-    }
+    const row = kept.map((value, at) => (columns[at] === this.#rowidColumn ? rowid : value));
+    return (
+      unless(/^SQLITE_(CONSTRAINT|MISMATCH)/, () => this.#insert(kept.length).run(rowid, ...row)) !==
+      undefined
+    );
   }
 
   #insert(count: number): Sqlite.Statement {

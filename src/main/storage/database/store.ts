@@ -1,3 +1,4 @@
+// Opens the database, with a store for each kind of record.
 import { AttachmentStore } from './attachment-store';
 import { BlockStore } from './block-store';
 import { ConsentStore } from './consent-store';

@@ -20,9 +20,8 @@ export class SubagentStore extends TableStore {
   }
 
   save(pane: PaneId, { id, label, state, error }: SubagentRecord): void {
-    this.database.save(`subagent ${pane} ${id}`, () =>
-      this.database.run('REPLACE INTO subagents VALUES (?, ?, ?, ?, ?)', pane, id, label, state, error),
-    );
+    const sql = 'REPLACE INTO subagents VALUES (?, ?, ?, ?, ?)';
+    this.database.write(`subagent ${pane} ${id}`, sql, pane, id, label, state, error);
   }
 
   delete(pane: PaneId, id: number): void {

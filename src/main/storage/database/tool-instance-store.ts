@@ -1,4 +1,5 @@
 import type { ToolInstance } from '@shared/api/tool-instances';
+import { upsert } from './rows';
 import { TableStore } from './table-store';
 
 export class ToolInstanceStore extends TableStore {
@@ -7,18 +8,10 @@ export class ToolInstanceStore extends TableStore {
   }
 
   save(instance: ToolInstance): void {
-    this.database.save(`tool instance ${instance.id}`, () =>
-      this.database.run(
-        `INSERT INTO tool_instances VALUES (@id, @name, @connection, @device_id)
-         ON CONFLICT (id) DO UPDATE SET name = @name, device_id = @device_id`,
-        instance,
-      ),
-    );
+    this.database.write(`tool instance ${instance.id}`, ...upsert('tool_instances', instance));
   }
 
   delete(id: string): void {
-    this.database.save(`tool instance ${id}`, () =>
-      this.database.run('DELETE FROM tool_instances WHERE id = ?', id),
-    );
+    this.database.write(`tool instance ${id}`, 'DELETE FROM tool_instances WHERE id = ?', id);
   }
 }

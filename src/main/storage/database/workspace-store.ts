@@ -1,55 +1,28 @@
-import type { PaneId, TabId, WorkspaceId } from '@shared/ids';
-import type { Layout } from '@shared/layout';
-import type { Workspace } from '@shared/state';
+import type { WorkspaceId } from '@shared/ids';
+import type { Tab, Workspace } from '@shared/state';
+import { fromRow, type Row, toRow, upsert } from './rows';
 import { TableStore } from './table-store';
-
-interface TabRow {
-  id: TabId;
-  title: string | null;
-  layout: string;
-  focused: PaneId;
-  zoomed: number;
-}
 
 export class WorkspaceStore extends TableStore {
   all(): Workspace[] {
-    const workspaces = this.database.all<Omit<Workspace, 'tabs' | 'teamwork'> & { teamwork: number }>(
-      'SELECT id, name, folder, active_tab_id AS activeTab, teamwork FROM workspaces ORDER BY rowid',
-    );
-    return workspaces.map((workspace) => ({
-      ...workspace,
-      teamwork: workspace.teamwork === 1,
-      tabs: this.database
-        .all<TabRow>(
-          'SELECT id, title, layout, focused_block_id AS focused, zoomed FROM tabs WHERE workspace_id = ? ORDER BY position',
-          workspace.id,
-        )
-        .map((row) => ({ ...row, layout: JSON.parse(row.layout) as Layout, zoomed: row.zoomed === 1 })),
+    const workspaces =
+      'SELECT id, name, folder, active_tab_id AS activeTab, teamwork FROM workspaces ORDER BY rowid';
+    const tabs =
+      'SELECT id, title, layout, focused_block_id AS focused, zoomed FROM tabs WHERE workspace_id = ? ORDER BY position';
+    return this.database.all<Row<Workspace>>(workspaces).map((row) => ({
+      ...fromRow(row, ['teamwork']),
+      tabs: this.database.all<Row<Tab>>(tabs, row.id).map((tab) => fromRow(tab, ['zoomed'], ['layout'])),
     }));
   }
 
   save(workspace: Workspace): void {
     this.database.save(`workspace ${workspace.id}`, () => {
-      const { tabs, ...row } = workspace;
-      this.database.run(
-        `INSERT INTO workspaces VALUES (@id, @name, @folder, @activeTab, @teamwork)
-         ON CONFLICT (id) DO UPDATE SET name = @name, folder = @folder, active_tab_id = @activeTab,
-           teamwork = @teamwork`,
-        { ...row, teamwork: Number(row.teamwork) },
-      );
-      this.database.run('DELETE FROM tabs WHERE workspace_id = ?', row.id);
-      for (const [position, tab] of tabs.entries()) {
-        this.database.run(
-          'REPLACE INTO tabs VALUES (@id, @workspace, @position, @title, @layout, @focused, @zoomed)',
-          {
-            ...tab,
-            workspace: row.id,
-            position,
-            layout: JSON.stringify(tab.layout),
-            zoomed: Number(tab.zoomed),
-          },
-        );
-      }
+      const { id, name, folder, activeTab, teamwork, tabs } = workspace;
+      this.database.run(...upsert('workspaces', { id, name, folder, activeTabId: activeTab, teamwork }));
+      this.database.run('DELETE FROM tabs WHERE workspace_id = ?', id);
+      const add = 'REPLACE INTO tabs VALUES (@id, @workspace, @position, @title, @layout, @focused, @zoomed)';
+      for (const [position, tab] of tabs.entries())
+        this.database.run(add, toRow({ ...tab, workspace: id, position }));
     });
   }
 
@@ -65,6 +38,6 @@ export class WorkspaceStore extends TableStore {
   }
 
   delete(id: WorkspaceId): void {
-    this.database.save(`workspace ${id}`, () => this.database.run('DELETE FROM workspaces WHERE id = ?', id));
+    this.database.write(`workspace ${id}`, 'DELETE FROM workspaces WHERE id = ?', id);
   }
 }

@@ -3,9 +3,9 @@ import type { IBuffer, Terminal } from '@xterm/headless';
 import type { Size } from '@shared/size';
 import { rewriteParams } from '@shared/terminal/hooks';
 import { firstSliceLength } from '@shared/terminal/slices';
+import { Pacer } from '@system/pacer';
 import { createTerminal } from './headless';
 import { dropScrollback, parseNow } from './internals';
-import { Pacer } from './pacer';
 
 /**
  * A terminal keeps no trace of a tab, so these two noncharacters fill the cells that it skips. They
