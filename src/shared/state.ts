@@ -25,7 +25,6 @@ export interface ShellState {
   connection: string;
   /** Null while it runs. */
   exitCode: number | null;
-  inTmux: boolean;
   /** Its connection is being made. */
   connecting: boolean;
   /** Why its connection is down. A durable shell is still running then. */

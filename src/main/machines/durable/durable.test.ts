@@ -40,7 +40,7 @@ async function setUp(where: 'local' | 'ssh' = 'local', fields: object = {}, opti
       ),
     lines: async (): Promise<string[]> =>
       (await tandem.owner.get(`shells/${pane}/screen?scrollback=5000`)).lines,
-    state: () => tandem.shell(pane).state,
+    state: () => ({ ...tandem.shell(pane).state, inTmux: tandem.shell(pane).durability !== undefined }),
   };
 }
 

@@ -116,10 +116,6 @@ export function onColorRequest(terminal: Terminal, listener: (request: ColorRequ
   coreOf(terminal)._inputHandler.onColor((requests) => requests.forEach(listener));
 }
 
-export function kittyFlags(terminal: Terminal): number {
-  return coreOf(terminal).coreService.kittyKeyboard.flags;
-}
-
 export function wantsColorSchemeReports(terminal: Terminal): boolean {
   return coreOf(terminal).coreService.decPrivateModes.colorSchemeUpdates;
 }

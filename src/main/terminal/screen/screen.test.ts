@@ -102,20 +102,20 @@ test("the cursor's line joins the wrapped rows above and below it", () => {
 });
 
 test('modes follow the program', () => {
-  const { screen, print } = openScreen();
+  const { screen, print, replies } = openScreen();
   expect(screen.modes).toEqual({
     alternate: false,
     bracketedPaste: false,
     applicationCursor: false,
-    kittyKeyboard: 0,
   });
-  print('\x1b[?1049;2004;1h\x1b[>3u');
+  print('\x1b[?u\x1b[?1049;2004;1h\x1b[>3u\x1b[?u');
   expect(screen.modes).toEqual({
     alternate: true,
     bracketedPaste: true,
     applicationCursor: true,
-    kittyKeyboard: 3,
   });
+  // Its answers when asked for the kitty keyboard's flags, before and after.
+  expect(replies).toEqual(['\x1b[?0u', '\x1b[?3u']);
 });
 
 test('a mark follows its line into the scrollback, until that is trimmed', () => {

@@ -12,7 +12,6 @@ import {
   COLOR_REPORT,
   COLOR_SET,
   keepingPen,
-  kittyFlags,
   markNormalBuffer,
   onColorRequest,
   parseNow,
@@ -49,7 +48,6 @@ export interface ScreenModes {
   alternate: boolean;
   bracketedPaste: boolean;
   applicationCursor: boolean;
-  kittyKeyboard: number;
 }
 
 export interface ScreenMark {
@@ -214,7 +212,6 @@ export class Screen {
       alternate: buffer.active.type === 'alternate',
       bracketedPaste: modes.bracketedPasteMode,
       applicationCursor: modes.applicationCursorKeysMode,
-      kittyKeyboard: kittyFlags(this.terminal),
     };
   }
 

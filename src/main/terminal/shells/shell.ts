@@ -151,7 +151,6 @@ export class Shell {
       standIn: this.#standIn,
       connection: this.remote?.name ?? LOCAL,
       exitCode: this.output.exitCode ?? null,
-      inTmux: this.durability !== undefined,
       connecting: this.#transport.connecting ?? false,
       disconnected: this.#transport.disconnected ?? null,
       leased: this.#gate.leased,
