@@ -1,4 +1,5 @@
 /** What a shell's screen and its views must have in common to turn the same bytes into the same cells. */
+import type { ITerminalOptions } from '@xterm/headless';
 import {
   type HookableTerminal,
   keepLinksInCells,
@@ -7,18 +8,7 @@ import {
   rewriteParams,
 } from './hooks';
 
-export interface EmulationOptions {
-  allowProposedApi: true;
-  logLevel: 'off';
-  scrollback: number;
-  vtExtensions: { kittyKeyboard: true };
-  windowOptions: Record<
-    'getWinSizePixels' | 'getCellSizePixels' | 'getWinSizeChars' | 'pushTitle' | 'popTitle',
-    true
-  >;
-}
-
-export function emulationOptions(scrollback: number): EmulationOptions {
+export function emulationOptions(scrollback: number): ITerminalOptions {
   return {
     allowProposedApi: true,
     // xterm would log every malformed sequence, and a binary file holds thousands.

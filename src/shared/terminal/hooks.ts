@@ -1,36 +1,9 @@
-/**
- * The parts of xterm that shared code hooks into, typed by shape so that the browser and headless
- * builds both fit. xterm's public handlers can only swallow a sequence; changing one takes the
- * private API below.
- */
+// Hooks into xterm, for both its browser and headless builds. Its public handlers can only swallow a sequence;
+// changing one takes the private API below.
+import type { IFunctionIdentifier, Terminal } from '@xterm/headless';
 
-export interface SequenceId {
-  prefix?: string;
-  intermediates?: string;
-  final: string;
-}
-
-interface Line {
-  getCell(col: number): { getChars(): string } | undefined;
-}
-
-export interface HookableTerminal {
-  readonly rows: number;
-  readonly cols: number;
-  readonly buffer: {
-    readonly active: {
-      readonly baseY: number;
-      readonly cursorX: number;
-      readonly cursorY: number;
-      getLine(row: number): Line | undefined;
-    };
-  };
-  readonly parser: {
-    registerCsiHandler(id: SequenceId, handler: (params: (number | number[])[]) => boolean): unknown;
-    registerDcsHandler(id: SequenceId, handler: () => boolean): unknown;
-    registerOscHandler(id: number, handler: (data: string) => boolean): unknown;
-  };
-}
+/** The part of the public API that both builds have. */
+export type HookableTerminal = Pick<Terminal, 'rows' | 'cols' | 'buffer' | 'parser'>;
 
 /** An OSC 8 sequence's payload: `id=NAME;ADDRESS`, or `;ADDRESS`. */
 export type Link = string;
@@ -68,7 +41,7 @@ interface Core {
   _bufferService: { scroll: Scroll };
   _oscLinkService: LinkService;
   registerCsiHandler(
-    id: SequenceId,
+    id: IFunctionIdentifier,
     handler: (live: { params: Int32Array; length: number }) => boolean,
   ): void;
   coreService: { decPrivateModes: { sendFocus: boolean } };
@@ -87,7 +60,7 @@ function coreOf(terminal: HookableTerminal): Core {
 /** Replaces each parameter of a CSI sequence before xterm acts on it. */
 export function rewriteParams(
   terminal: HookableTerminal,
-  id: SequenceId,
+  id: IFunctionIdentifier,
   rewrite: (param: number) => number,
 ): void {
   coreOf(terminal).registerCsiHandler(id, ({ params, length }) => {

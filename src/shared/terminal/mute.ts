@@ -2,15 +2,10 @@
  * Keeps a view from answering a program's queries, which only the screen does. It works in the
  * parser because `onData` cannot be filtered: Shift+F3 looks exactly like a cursor report.
  */
-import {
-  enableFocusReports,
-  type HookableTerminal,
-  rewriteColors,
-  rewriteParams,
-  type SequenceId,
-} from './hooks';
+import type { IFunctionIdentifier } from '@xterm/headless';
+import { enableFocusReports, type HookableTerminal, rewriteColors, rewriteParams } from './hooks';
 
-const CSI_QUERIES: readonly SequenceId[] = [
+const CSI_QUERIES: readonly IFunctionIdentifier[] = [
   { final: 'n' }, // status, cursor position
   { prefix: '?', final: 'n' }, // cursor position, colour scheme
   { final: 'c' }, // device attributes
