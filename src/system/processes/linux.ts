@@ -1,11 +1,13 @@
 // Processes on Linux, from /proc.
-import { readdirSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { readdir, readlink } from 'node:fs/promises';
+import { machine } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { tolerate, unless } from '../errors';
 import { MARKER_VARIABLE } from './marker';
 import { readProcFile } from './proc-file';
 import type { ProcessInfo } from './process-info';
+import type { Proc } from './waiting';
 
 export interface Stat extends Omit<ProcessInfo, 'command' | 'marker'> {
   /** The foreground group of its terminal, or -1. */
@@ -18,9 +20,26 @@ export interface Stat extends Omit<ProcessInfo, 'command' | 'marker'> {
 const BATCH_PROCESSES = 32;
 /** Caps the time for which `linuxDescendants` blocks. The table finds any beyond it by session or marker. */
 const SNAPSHOT_PROCESSES = 500;
-/** The process has ended, or is another user's. */
-const OUT_OF_REACH = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM'];
+/** The process has ended, or is another user's, or this kernel does not show that much. */
+const OUT_OF_REACH = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOSYS', 'EIO', 'EINVAL'];
+const MARKER = new RegExp(`(?:^|\0)${MARKER_VARIABLE}=([^\0]*)`);
 const KERNEL_THREAD_FLAG = 0x0020_0000;
+
+export const LOCAL_PROC: Proc = {
+  machine: machine(),
+  list: (folder) => unless(OUT_OF_REACH, () => readdirSync(folder)) ?? [],
+  read: (file) => unless(OUT_OF_REACH, () => readFileSync(file, 'utf8')),
+  link: (file) => unless(OUT_OF_REACH, () => readlinkSync(file)),
+  memory: (pid, address, bytes) =>
+    unless(OUT_OF_REACH, () => {
+      const [file, buffer] = [openSync(`/proc/${pid}/mem`, 'r'), Buffer.alloc(bytes)];
+      try {
+        return readSync(file, buffer, 0, bytes, address) === bytes ? buffer : undefined;
+      } finally {
+        closeSync(file);
+      }
+    }),
+};
 
 export function parseStat(text: string): Stat | undefined {
   // The name may itself hold spaces and brackets.
@@ -46,11 +65,7 @@ export function parseStat(text: string): Stat | undefined {
 }
 
 export function parseMarker(environ: string): string | undefined {
-  const prefix = `${MARKER_VARIABLE}=`;
-  return environ
-    .split('\0')
-    .find((entry) => entry.startsWith(prefix))
-    ?.slice(prefix.length);
+  return MARKER.exec(environ)?.[1];
 }
 
 /** A program that sets its own title pads what is left with NULs. */
@@ -62,7 +77,7 @@ export function parseArgv(cmdline: string): string[] {
 
 /** Undefined when no such program is running. */
 export function readStat(pid: number): Stat | undefined {
-  const stat = parseStat(unless(OUT_OF_REACH, () => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '');
+  const stat = parseStat(LOCAL_PROC.read(`/proc/${pid}/stat`) ?? '');
   return stat?.isProgram ? stat : undefined;
 }
 
@@ -90,21 +105,15 @@ export function linuxDescendants(root: number): number[] {
   const found = [root];
   for (const pid of found) {
     if (found.length > SNAPSHOT_PROCESSES) break;
-    for (const thread of unless(OUT_OF_REACH, () => readdirSync(`/proc/${pid}/task`)) ?? []) {
-      const children = unless(OUT_OF_REACH, () =>
-        readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8'),
-      );
+    for (const thread of LOCAL_PROC.list(`/proc/${pid}/task`)) {
+      const children = LOCAL_PROC.read(`/proc/${pid}/task/${thread}/children`);
       for (const child of children?.match(/\d+/g) ?? []) found.push(Number(child));
     }
   }
   return found.slice(1);
 }
 
-async function complete({
-  foreground: _foreground,
-  isProgram: _isProgram,
-  ...stat
-}: Stat): Promise<ProcessInfo> {
+async function complete(stat: Stat): Promise<ProcessInfo> {
   const [argv, environ] = await Promise.all([readArgv(stat.pid), readMemory(stat.pid, 'environ')]);
   return { ...stat, command: argv.join(' ') || stat.name, marker: parseMarker(environ) };
 }

@@ -51,7 +51,6 @@ function parsePs(rows: string, commands: string, withEnvironments: string): Proc
       marker: MARKER.exec(environment)?.[1],
       started: Date.parse(started),
       hasTerminal: tty !== '??',
-      ignoresHangup: undefined,
     };
   });
 }

@@ -109,7 +109,7 @@ export class Ownership {
   private spread(tree: Tree, seeds: ReadonlyMap<ProcessInfo, Owner>): Map<ProcessInfo, Owner> {
     const untouchable = new Set([
       this.query.self,
-      ...tree.tree(tree.get(this.query.self)).map(({ pid }) => pid),
+      ...tree.ancestry(tree.get(this.query.self)).map(({ pid }) => pid),
     ]);
     const sessions = Map.groupBy(tree.processes, (info) => info.session);
     const groups = Map.groupBy(tree.processes, (info) => info.group);
@@ -124,7 +124,7 @@ export class Ownership {
   }
 
   private isExempt(tree: Tree, shells: ReadonlyMap<number, Owner>, info: ProcessInfo, owner: Owner): boolean {
-    for (const member of tree.tree(info)) {
+    for (const member of tree.ancestry(info)) {
       if (this.exempt.has(identity(member)) || this.query.keep?.includes(member.pid)) return true;
       // Above here is whatever Tandem itself runs under, which may well be tmux or an editor.
       if (shells.has(member.pid) || member.pid === this.query.self) return false;
@@ -138,5 +138,5 @@ export class Ownership {
 function isDetached(tree: Tree, info: ProcessInfo, owner: Owner): boolean {
   if (info.ignoresHangup || info.hasTerminal === false) return true;
   if (info.session !== undefined && info.session !== owner.pid) return true;
-  return !tree.tree(info).some(({ pid }) => pid === owner.pid);
+  return !tree.ancestry(info).some(({ pid }) => pid === owner.pid);
 }

@@ -4,19 +4,19 @@ export interface ProcessInfo {
   pid: number;
   parent: number;
   /** Undefined on Windows. */
-  group: number | undefined;
+  group?: number;
   /** Undefined on Windows, and on macOS for a process that has no terminal and leads no session. */
-  session: number | undefined;
+  session?: number;
   name: string;
   command: string;
   /** Undefined when it has none, or when its environment cannot be read, as always on Windows. */
-  marker: string | undefined;
+  marker?: string;
   /** In the system's own unit. With the pid it identifies a process, since pids are reused. */
   started: number;
   /** Undefined on Windows. */
-  hasTerminal: boolean | undefined;
+  hasTerminal?: boolean;
   /** Only Linux tells. */
-  ignoresHangup: boolean | undefined;
+  ignoresHangup?: boolean;
 }
 
 export function identity({ pid, started }: ProcessInfo): string {

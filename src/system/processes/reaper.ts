@@ -5,8 +5,6 @@ import { type Owner, Ownership } from './ownership';
 import { identity, type ProcessInfo } from './process-info';
 import { isRunning, listProcesses, tiedToShells } from './table';
 
-export type { Owner } from './ownership';
-
 export interface Started {
   pid: number;
   group: number | undefined;

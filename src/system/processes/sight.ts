@@ -1,11 +1,8 @@
 // All that a system can tell of what has a shell's terminal: here, or from what `resources/shell/waiting.sh` printed.
-import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
-import { machine } from 'node:os';
 import { posix } from 'node:path';
-import { unless } from '../errors';
 import type { System } from '../system';
 import { type Foreground, foregroundProcess, parseStty, type TerminalMode, terminalMode } from './inspect';
-import { linuxDescendants, readStat } from './linux';
+import { linuxDescendants, LOCAL_PROC, readStat } from './linux';
 import { type JobWait, jobWait, type Proc } from './waiting';
 
 export interface Sight extends JobWait {
@@ -19,24 +16,6 @@ export const UNSEEN: Sight = {
   relays: false,
   foreground: undefined,
   mode: undefined,
-};
-
-const OUT_OF_REACH = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOSYS', 'EIO', 'EINVAL'];
-
-export const LOCAL_PROC: Proc = {
-  machine: machine(),
-  list: (folder) => unless(OUT_OF_REACH, () => readdirSync(folder)) ?? [],
-  read: (file) => unless(OUT_OF_REACH, () => readFileSync(file, 'utf8')),
-  link: (file) => unless(OUT_OF_REACH, () => readlinkSync(file)),
-  memory: (pid, address, bytes) =>
-    unless(OUT_OF_REACH, () => {
-      const [file, buffer] = [openSync(`/proc/${pid}/mem`, 'r'), Buffer.alloc(bytes)];
-      try {
-        return readSync(file, buffer, 0, bytes, address) === bytes ? buffer : undefined;
-      } finally {
-        closeSync(file);
-      }
-    }),
 };
 
 export async function lookHere(system: System, shell: number, device: string | undefined): Promise<Sight> {

@@ -6,8 +6,6 @@ import type { ProcessInfo } from './process-info';
 import { Tree } from './tree';
 import { listWindowsProcesses } from './windows';
 
-export type { ProcessInfo } from './process-info';
-
 /** Every running process. Zombies are left out. */
 export function listProcesses(system: System): Promise<ProcessInfo[]> {
   if (system.os === 'linux') return listLinuxProcesses();

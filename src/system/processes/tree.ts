@@ -25,7 +25,7 @@ export class Tree {
   }
 
   /** The process, then its parent, and so on upwards. */
-  tree(info: ProcessInfo | undefined): ProcessInfo[] {
+  ancestry(info: ProcessInfo | undefined): ProcessInfo[] {
     const line = new Set(info ? [info] : []);
     for (const member of line) line.add(this.parentOf(member) ?? member);
     return [...line];

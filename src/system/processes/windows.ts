@@ -32,13 +32,8 @@ function parseCim(json: string): ProcessInfo[] {
   return Listing.parse(JSON.parse(json.trim())).map((row) => ({
     pid: row.ProcessId,
     parent: row.ParentProcessId,
-    group: undefined,
-    session: undefined,
     name: programName(row.Name),
     command: row.CommandLine ?? row.Name,
-    marker: undefined,
     started: row.Started,
-    hasTerminal: undefined,
-    ignoresHangup: undefined,
   }));
 }

@@ -1,6 +1,5 @@
 // Finds, on Linux, what other than a shell can print to its terminal: jobs, and what commands have left behind.
-import { readStat } from './linux';
-import { LOCAL_PROC } from './sight';
+import { LOCAL_PROC, readStat } from './linux';
 
 export class TerminalWriters {
   /** Processes that were found to have no hold on the terminal. They are not looked at again. */

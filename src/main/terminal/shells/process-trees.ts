@@ -4,7 +4,8 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { LOCAL, parseConnection, type Remote } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
-import type { Owner, Reaper, Started } from '@system/processes/reaper';
+import type { Owner } from '@system/processes/ownership';
+import type { Reaper, Started } from '@system/processes/reaper';
 import type { MarkerStore } from '../../storage/database/marker-store';
 import type { Shell } from './shell';
 
@@ -26,7 +27,7 @@ interface ProcessTree {
   shell?: Shell | undefined;
   /** In place of a shell: the pid of the pane's provider, while one runs. */
   provider?: () => number | undefined;
-  /** Or that of a job's first process, or of a private shell. */
+  /** In place of a shell: the pid of a job's first process, or of a private shell. */
   job?: () => number | undefined;
 }
 

@@ -20,7 +20,7 @@ export function rowsByJob(
     jobs.find((job) => job.running && group !== undefined && job.groupId === group);
   const named = new Set<Job>();
   return processes.flatMap((process) => {
-    const [own, ...above] = tree.tree(process.connection ? undefined : tree.get(process.pid));
+    const [own, ...above] = tree.ancestry(process.connection ? undefined : tree.get(process.pid));
     if (!own || agents.includes(own.pid)) return process;
     const agentAt = above.findIndex(({ pid }) => agents.includes(pid));
     const held = agentAt >= 0;

@@ -51,7 +51,7 @@ export function candidates(
       .toSorted((a, b) => a.started - b.started || a.pid - b.pid);
     const [first] = members;
     if (!first || providerGroups.has(id) || first.parent === system.pid) return [];
-    const above = tree.tree(first).flatMap(({ group }) => (group !== id && group) || []);
+    const above = tree.ancestry(first).flatMap(({ group }) => (group !== id && group) || []);
     if (above.some((group) => marked.has(group) && !providerGroups.has(group))) return [];
     const prints = [1, 2]
       .map((number) => descriptor(system, first, number))
