@@ -14,7 +14,7 @@ export function nextSignal<T>(
       resolve(value);
     };
     const giveUp = (): void => finish();
-    const timer = setTimeout(giveUp, Math.max(0, ms));
+    const timer = ms === Infinity ? undefined : setTimeout(giveUp, Math.max(0, ms));
     const subscriptions = signals.map((signal) => signal.on(finish));
     abort?.addEventListener('abort', giveUp);
   });

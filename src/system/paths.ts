@@ -13,10 +13,14 @@ export function resolveDirectory(system: System, text: string): { path: string }
   const absolute = system.os === 'windows' ? /^([a-z]:[\\/]|[\\/]{2}[^\\/])/i : /^\//;
   if (!absolute.test(expanded)) return { problem: `"${text}" is not an absolute path.` };
   const path = pathsOf(system).resolve(expanded);
-  if (system.canEnter(path)) return { path };
-  if (system.isDirectory(path)) return { problem: `You do not have permission to enter "${text}".` };
-  if (system.isFile(path)) return { problem: `"${text}" is a file, not a directory.` };
-  return { problem: `The directory "${text}" does not exist.` };
+  return system.canEnter(path) ? { path } : { problem: whyNotEnterable(system, path, text) };
+}
+
+/** `shown` is the path as the person wrote it. */
+export function whyNotEnterable(system: System, path: string, shown = path): string {
+  if (system.isDirectory(path)) return `You do not have permission to enter "${shown}".`;
+  if (system.isFile(path)) return `"${shown}" is a file, not a directory.`;
+  return `The directory "${shown}" does not exist.`;
 }
 
 /** Text that the named shell reads as the one word `path`, and that has no control characters. */

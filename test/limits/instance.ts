@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import type { Readable } from 'node:stream';
 import { onTestFinished } from 'vitest';
-import { InputQueue } from '@main/terminal/pty/input-queue';
+import { InputQueue } from '@main/terminal/input/queue';
 import { clip } from '../../src/cli/mcp/answers';
 import { Client } from '../support/client';
 import { startTandem } from '../support/tandem';

@@ -42,10 +42,10 @@ export interface ConnectionKind<R extends Remote> {
   /** Why this system cannot have such a connection at all. */
   unavailable?(system: System): string | undefined;
   argv(remote: R, script: RemoteScript, tools: Omit<LocalTools, 'run'>): string[];
-  /** Throws a 400 that names what is missing at the other end. It may act with the person's identity. */
-  check?(remote: R, tools: LocalTools): Promise<void>;
+  /** A sentence, if something is missing at the other end. Finding out may use the person's identity. */
+  whyUnreachable?(remote: R, tools: LocalTools): Promise<string | undefined>;
   /** A sentence, if the tool ended because the connection did and not because the shell exited. */
   whyEnded?(remote: R, code: number, tools: LocalTools): Promise<string | undefined>;
-  /** Those to offer in a picker. */
+  /** The connections of this kind to offer in a picker. */
   find?(tools: LocalTools): Promise<Suggestion[]>;
 }

@@ -1,6 +1,7 @@
 // What a shell runs on. Everything above this interface works the same for any source of terminal bytes.
 import type { Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
+import type { InputQueue } from './input/queue';
 
 /** A line in the shell's own output. It first abandons any sequence that was cut off. */
 export const notice = (text: string): Buffer => Buffer.from(`\x18\r\n\x1b[0;2m── ${text} ──\x1b[0m\r\n`);
@@ -48,10 +49,7 @@ export interface Transport {
   readonly disconnected?: string | null;
   /** The terminal device that the process sees, where the platform has one. */
   readonly device: string | undefined;
-  /** False when the process is not reading and too much input already waits; then none of this is sent. */
-  write(bytes: Buffer): boolean;
-  /** Forgets input that still waits, so that an interrupt does not queue behind a large paste. */
-  discardInput(): void;
+  readonly input: Pick<InputQueue, 'write' | 'discard'>;
   /** Stops taking output, so that the process blocks once the terminal is full. Its last bytes still come at exit. */
   setPaused(paused: boolean): void;
   resize(size: Size): void;

@@ -21,11 +21,13 @@ export const Scrollback = Count.optional().describe('How many earlier lines to a
 
 export const ScreenText = z.object({
   lines: z.array(z.string()),
+  /** From 0, within the visible rows. */
   cursor: z.object({ row: z.int(), col: z.int() }),
   rows: z.int(),
   cols: z.int(),
   alternate: z.boolean(),
 });
+export type ScreenText = z.infer<typeof ScreenText>;
 
 export const FeedQuery = z.object({
   raw: z.stringbool().optional().describe("Start with the log's tail in place of a repainted screen"),

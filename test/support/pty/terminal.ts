@@ -1,7 +1,8 @@
 // A real program on a real PTY, with its output gathered. It is hung up on after the test.
 import { tmpdir } from 'node:os';
 import { expect, onTestFinished } from 'vitest';
-import { type PtyRequest, spawnPty } from '@main/terminal/pty/spawn';
+import type { PtyRequest } from '@main/terminal/pty/request';
+import { spawnPty } from '@main/terminal/pty/spawn';
 import { currentSystem } from '@system/system';
 
 export const system = currentSystem();
@@ -34,7 +35,7 @@ export function startTerminal(
     transport,
     /** With the output as it stood at the moment of the exit. */
     exited: exit.promise,
-    type: (keys: string) => transport.write(Buffer.from(keys)),
+    type: (keys: string) => transport.input.write(Buffer.from(keys)),
     shows: async (pattern: RegExp) => {
       await expect.poll(text).toMatch(pattern);
       return pattern.exec(text())!;

@@ -39,7 +39,7 @@ export class ToolInstances {
     this.#instances.changed.on(() => options.changed.emit());
   }
 
-  /** One whose device has been revoked is the owner's alone. */
+  /** An instance whose device has been revoked is the owner's alone. */
   get all(): ToolInstance[] {
     const { devices } = this.#options;
     return this.#instances.values.map((instance) =>
@@ -63,7 +63,7 @@ export class ToolInstances {
     throw new RequestError(403, 'That tool instance has not been handed to this device.');
   }
 
-  /** Its container need not be running yet. */
+  /** The connection is not tried, since its container may not be running yet. */
   add({ name, connection, device_id }: ParsedInput<'toolInstances.create'>): ToolInstance {
     const where = parseConnection(connection)?.name ?? LOCAL;
     if (this.#instances.values.length >= MAX_TOOL_INSTANCES)

@@ -35,7 +35,6 @@ export interface Asked {
 }
 
 export interface ConnectionsOptions extends Omit<LocalTools, 'run'> {
-  /** The data folder. */
   dataFolder: string;
   shellSetup: ShellSetup;
 }
@@ -49,7 +48,7 @@ export class Connections {
   readonly #tools: LocalTools;
   readonly #links: SshLinks;
   readonly #stopping = new AbortController();
-  /** Those who wait for a connection are all told when one of them is asked. */
+  /** Holds that are still connecting. When a connection asks one pane a question, all of its holds are told. */
   readonly #asking = new Set<{ name: string; tell(): void }>();
 
   constructor(options: ConnectionsOptions) {
@@ -76,7 +75,8 @@ export class Connections {
   /** Also a 400 if the container, pod or distro is not there. An SSH host is checked only by connecting. */
   async check(remote: Remote): Promise<void> {
     await this.checkTool(remote);
-    await KINDS[remote.kind].check?.(remote, this.#tools);
+    const cause = await KINDS[remote.kind].whyUnreachable?.(remote, this.#tools);
+    if (cause) throw new RequestError(400, cause);
   }
 
   /** The connection's questions go to this pane. With none, it may ask nothing. */

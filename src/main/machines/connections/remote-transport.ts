@@ -2,7 +2,7 @@
 import { messageOf } from '@shared/errors';
 import type { Size } from '@shared/size';
 import type { System } from '@system/system';
-import { InputQueue } from '../../terminal/pty/input-queue';
+import { InputQueue } from '../../terminal/input/queue';
 import { spawnPty } from '../../terminal/pty/spawn';
 import { notice, type Transport, type TransportEvents } from '../../terminal/transport';
 import type { Link } from '../kind';
@@ -28,10 +28,22 @@ export interface RemoteOptions {
 export class RemoteTransport implements Transport {
   connecting = true;
   disconnected: string | null = null;
+  readonly input: Transport['input'] = {
+    write: (bytes) => {
+      this.#earlyBytes ||= !this.#tool;
+      return this.#earlyBytes ? this.#early.write(bytes) : (this.#tool?.input.write(bytes) ?? false);
+    },
+    discard: () => {
+      this.#early.discard();
+      this.#tool?.input.discard();
+    },
+  };
   readonly #options: RemoteOptions;
   readonly #events: TransportEvents;
   /** Keys that were typed ahead of the connection. */
-  readonly #early = new InputQueue((bytes) => (this.#tool?.write(Buffer.from(bytes)) ? bytes.length : 0));
+  readonly #early = new InputQueue((bytes) =>
+    this.#tool?.input.write(Buffer.from(bytes)) ? bytes.length : 0,
+  );
   #tool: Transport | undefined;
   #earlyBytes = false;
   #size: Size;
@@ -59,16 +71,6 @@ export class RemoteTransport implements Transport {
 
   get device(): string | undefined {
     return this.#tool?.device;
-  }
-
-  write(bytes: Buffer): boolean {
-    this.#earlyBytes ||= !this.#tool;
-    return this.#earlyBytes ? this.#early.write(bytes) : (this.#tool?.write(bytes) ?? false);
-  }
-
-  discardInput(): void {
-    this.#early.discard();
-    this.#tool?.discardInput();
   }
 
   setPaused(paused: boolean): void {

@@ -145,11 +145,10 @@ test('WSL lists its distros in UTF-16, and starts one in its own home', async ()
     { connection: 'wsl://Ubuntu-24.04' },
     { connection: 'wsl://Debian' },
   ]);
-  await KINDS.wsl.check!(remote, tools);
-  await expect(KINDS.wsl.check!(parseConnection('wsl://Arch')!, tools)).rejects.toMatchObject({
-    status: 400,
-    message: 'WSL has no distro named Arch; it has Ubuntu-24.04, Debian.',
-  });
+  expect(await KINDS.wsl.whyUnreachable!(remote, tools)).toBeUndefined();
+  expect(await KINDS.wsl.whyUnreachable!(parseConnection('wsl://Arch')!, tools)).toEqual(
+    'WSL has no distro named Arch; it has Ubuntu-24.04, Debian.',
+  );
   expect(KINDS.wsl.argv(remote, { script: 'S', tty: true }, tools).join(' ')).toBe(
     'wsl.exe --distribution ubuntu-24.04 --cd ~ --exec sh -c S',
   );

@@ -1,7 +1,6 @@
 // Docker and Podman, whose command lines agree in nearly all that is used here.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Remote } from '@shared/connection';
-import { RequestError } from '@shared/errors';
 import type { Ran } from '@system/run';
 import type { ConnectionKind, LocalTools } from '../kind';
 import { lastWords } from '../run';
@@ -49,17 +48,15 @@ export function container(tool: Container['kind']): ConnectionKind<Container> {
       script,
     ],
 
-    async check(remote, tools) {
+    async whyUnreachable(remote, tools) {
       const ran = await inspect(remote, tools);
       const [status] = ran.output.split(' ');
-      if (ran.code === 0 && status === 'running') return;
-      const cause =
-        ran.code === 0
-          ? `The container ${remote.container} is not running; it is ${status}.`
-          : isUnknown(ran)
-            ? `${NAMES[tool]} has no container named ${remote.container}.`
-            : engineFault(remote, ran);
-      throw new RequestError(400, cause);
+      if (ran.code !== 0)
+        return isUnknown(ran)
+          ? `${NAMES[tool]} has no container named ${remote.container}.`
+          : engineFault(remote, ran);
+      if (status === 'running') return undefined;
+      return `The container ${remote.container} is not running; it is ${status}.`;
     },
 
     async whyEnded(remote, code, tools) {

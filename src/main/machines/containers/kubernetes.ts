@@ -1,6 +1,5 @@
 // A pod, through `kubectl` and its current context.
 import type { Remote } from '@shared/connection';
-import { RequestError } from '@shared/errors';
 import type { ConnectionKind, LocalTools } from '../kind';
 import { lastWords } from '../run';
 
@@ -43,10 +42,7 @@ export const kubernetes: ConnectionKind<Pod> = {
     script,
   ],
 
-  async check(remote, tools) {
-    const fault = await faultOf(remote, tools);
-    if (fault) throw new RequestError(400, fault);
-  },
+  whyUnreachable: faultOf,
 
   // A pod stays "Running" while its container is restarted.
   whyEnded: async (remote, code, tools) =>

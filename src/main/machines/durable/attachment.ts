@@ -15,7 +15,7 @@ const RESPOOL_STEP = 2 ** 32;
 const KEEPER = '#{?@keeper,#{q:@keeper},"$TANDEM_KEEPER"}';
 
 export interface Reader {
-  /** Of the next byte that it has not been given. */
+  /** The place in the spool of the next byte that the reader needs. */
   position: number;
   /** Advances the position. */
   take(part: Buffer | Sign): void;
@@ -112,7 +112,7 @@ export class TmuxAttachment {
     return undefined;
   }
 
-  /** As after a full disk, or when something has cleared the folder. */
+  /** The spool is missing or stuck, as after a full disk, or when something has cleared the folder. */
   #goOnWithoutSpool(): void {
     this.#reader.missed();
     this.#release('respooling');

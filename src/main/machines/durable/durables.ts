@@ -48,7 +48,6 @@ export interface DurableRequest {
 
 export interface DurablesOptions {
   system: System;
-  /** The data folder. */
   dataFolder: string;
   store: Store;
   shellSetup: ShellSetup;
@@ -189,9 +188,7 @@ export class Durables {
       keeper,
       host: remote?.name,
       position: record.position,
-      process: known.process ?? null,
-      size: known.size,
-      eraseOwed: known.eraseOwed ?? false,
+      known,
       remember: () => followed?.output.log.flush(true),
       starting,
       appearance,

@@ -3,10 +3,15 @@ import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import type { Guard } from '@shared/state';
 import type { Progress } from '../../terminal/commands/progress';
 import type { Integration } from '../../terminal/hooks/inject';
-import type { KeptProcess } from './transport';
 
 /** Every position then has 16 digits, so a shell's glob lists the spool's files in order. */
 export const FIRST_POSITION = 10 ** 15;
+
+export interface KeptProcess {
+  pid: number;
+  leader: number;
+  device: string;
+}
 
 /** Stored as JSON, so its fields are part of the format. */
 export interface ShellFacts {
@@ -28,7 +33,7 @@ export const NO_FACTS: ShellFacts = {
   size: DEFAULT_PANE_SIZE,
 };
 
-/** Without its place in a command, which is wrong for a reader that starts elsewhere in the spool. */
+/** The facts without the shell's place in a command, which is wrong for a reader that starts elsewhere in the spool. */
 export function timeless({ progress, ...known }: ShellFacts): ShellFacts {
   return {
     ...known,

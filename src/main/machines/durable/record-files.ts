@@ -29,7 +29,7 @@ export class RecordFiles {
     this.#folder = folder;
   }
 
-  /** Of every shell that has a folder, with or without a record in it. */
+  /** The name of every shell that has a folder, with or without a record in it. */
   get names(): string[] {
     return unlessRefused(() => readdirSync(this.#folder))?.filter((name) => NAME.test(name)) ?? [];
   }

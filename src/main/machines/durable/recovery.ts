@@ -10,10 +10,10 @@ import { FIRST_POSITION, type ShellFacts, NO_FACTS } from './facts';
 import type { RecordFiles } from './record-files';
 
 export interface Recovery {
-  /** Their panes were closed, or are no longer kept running. */
+  /** Shells whose panes were closed, or are no longer kept running. */
   unwanted: DurableRecord[];
   wanted: DurableRecord[];
-  /** How many of those have been given a pane. */
+  /** How many of the wanted shells have been given a new pane. */
   found: number;
 }
 

@@ -1,15 +1,18 @@
 // A durable shell's transport: it stays attached to the shell's tmux server, and attaches again whenever it can.
 import { messageOf } from '@shared/errors';
 import { KIB } from '@shared/limits';
+import { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
+import { nextSignal } from '@system/next-signal';
 import type { Ended } from '@system/run';
-import { InputQueue } from '../../terminal/pty/input-queue';
+import { InputQueue } from '../../terminal/input/queue';
 import { type Durability, notice, type Transport, type TransportEvents } from '../../terminal/transport';
 import { AWAITING_ANSWER } from '../questions';
 import { isRefusal } from '../ssh/ssh';
 import { TmuxAttachment, type Reader } from './attachment';
 import type { ControlClient } from './control-client';
+import type { KeptProcess, ShellFacts } from './facts';
 import { GONE, type Keeper, NO_TMUX } from './keeper';
 import type { Sign } from './signs';
 import { complaint, styleOf } from './wording';
@@ -29,20 +32,12 @@ const PATIENCE_S = 20;
 /** While the disk stays full, every new spool fails in its turn. */
 const RESPOOL_MS = 1000;
 
-export interface KeptProcess {
-  pid: number;
-  leader: number;
-  device: string;
-}
-
 export interface DurableOptions {
   keeper: Keeper;
   /** The SSH host, if it is not on this machine. */
   host: string | undefined;
   position: number;
-  process: KeptProcess | null;
-  size: Size;
-  eraseOwed: boolean;
+  known: ShellFacts;
   /** Stores what is known of the shell now. */
   remember(): void;
   appearance: Appearance;
@@ -50,20 +45,21 @@ export interface DurableOptions {
   starting: Promise<{ code: number; cause: string } | undefined> | undefined;
   /** Makes a server that still runs reachable again. It ends with `GONE` if there is none. */
   revive(): Promise<Ended>;
-  /** The shell is over, or is to be. */
+  /** Ends the shell's server, if it still runs, and removes its folder and record. */
   end(): Promise<void>;
 }
 
 export class DurableTransport implements Transport, Durability, Reader {
+  readonly durability: Durability = this;
   position: number;
   process: KeptProcess | null;
   disconnected: string | null = null;
   vanished = false;
   unsupported = false;
   ended: Promise<void> | undefined;
+  readonly input = new InputQueue((bytes) => this.#sendKeys(bytes));
   readonly #options: DurableOptions;
   readonly #events: TransportEvents;
-  readonly #input = new InputQueue((bytes) => this.#sendKeys(bytes));
   #attachment: TmuxAttachment | undefined;
   #size: Size;
   /** The colours, as tmux takes them. */
@@ -72,9 +68,9 @@ export class DurableTransport implements Transport, Durability, Reader {
   #inFlight = 0;
   #everJoined = false;
   #over = false;
-  /** Left to do once it is live. */
+  /** What is left to do once the attachment is live. */
   readonly #owed = { erase: false, redraw: false };
-  #retryNow: (() => void) | undefined;
+  readonly #retryNow = new Signal();
   #respooledAt = -Infinity;
   #respooling: NodeJS.Timeout | undefined;
 
@@ -82,21 +78,17 @@ export class DurableTransport implements Transport, Durability, Reader {
     this.#options = options;
     this.#events = events;
     this.position = options.position;
-    this.process = options.process;
-    this.#size = options.size;
+    this.process = options.known.process ?? null;
+    this.#size = options.known.size;
     this.#style = styleOf(options.appearance);
-    this.#owed.erase = options.eraseOwed;
+    this.#owed.erase = options.known.eraseOwed ?? false;
     // A password that is typed here by mistake must not reach the shell.
     options.keeper.asked.on(() => {
       if (this.#over) return;
-      this.#input.discard();
+      this.input.discard();
       this.#setDisconnected(AWAITING_ANSWER, true);
     });
     void this.#stayAttached();
-  }
-
-  get durability(): Durability {
-    return this;
   }
 
   get pid(): number | undefined {
@@ -124,14 +116,6 @@ export class DurableTransport implements Transport, Durability, Reader {
     return !this.#attachment?.live && (this.#everJoined || !this.#options.starting);
   }
 
-  write(bytes: Buffer): boolean {
-    return this.#input.write(bytes);
-  }
-
-  discardInput(): void {
-    this.#input.discard();
-  }
-
   setPaused(paused: boolean): void {
     if (this.#attachment?.live) this.#attachment.client?.setPaused(paused);
   }
@@ -155,15 +139,15 @@ export class DurableTransport implements Transport, Durability, Reader {
   }
 
   reconnect(): void {
-    this.#retryNow?.();
+    this.#retryNow.emit();
   }
 
   detach(): void {
     this.#over = true;
     clearTimeout(this.#respooling);
-    this.#input.close();
+    this.input.close();
     this.#attachment?.stop();
-    this.#retryNow?.();
+    this.#retryNow.emit();
   }
 
   close(): void {
@@ -236,9 +220,10 @@ export class DurableTransport implements Transport, Durability, Reader {
       }
       if (attachment.live) waitMs = RETRY_MS.first;
       // Keys must not arrive long after they were typed, at a screen that the person has not seen.
-      this.#input.discard();
+      this.input.discard();
       this.#setDisconnected(complaint(this.#options.host, ended));
-      await this.#pause(isRefusal(ended) ? undefined : waitMs);
+      // After a refusal, only the person may try again.
+      await nextSignal([this.#retryNow], isRefusal(ended) ? Infinity : waitMs);
     }
   }
 
@@ -262,18 +247,6 @@ export class DurableTransport implements Transport, Durability, Reader {
       clearInterval(heartbeat);
       this.#attachment = undefined;
     }
-  }
-
-  /** With no time, it waits for the person. */
-  #pause(ms: number | undefined): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = ms === undefined ? undefined : setTimeout(() => this.#retryNow?.(), ms);
-      this.#retryNow = () => {
-        this.#retryNow = undefined;
-        clearTimeout(timer);
-        resolve();
-      };
-    });
   }
 
   #sendStyle(): void {

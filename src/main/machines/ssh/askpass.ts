@@ -71,7 +71,8 @@ export class Askpass {
     replaceFile(target.script, script);
   }
 
-  async issue(host: string, ask: Asker): Promise<Ticket> {
+  async issue(host: string, ask: Asker): Promise<Ticket | undefined> {
+    if (!this.exists) return undefined;
     const { port } = (await (this.#server ??= this.#listen())).address() as AddressInfo;
     const ticket = randomBytes(16).toString('hex');
     this.#tickets.set(ticket, { host, ask, refused: false });

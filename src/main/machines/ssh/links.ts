@@ -65,7 +65,7 @@ export class SshLinks {
 
   async use(host: string, user: LinkUser): Promise<Link> {
     const link = this.#folder ? await this.#join(host, user, this.#folder) : undefined;
-    const ticket = user.ask && (await this.#ticket(host, user.ask));
+    const ticket = user.ask && (await this.#askpass.issue(host, user.ask));
     if (user.done.aborted) ticket?.cancel();
     user.done.addEventListener('abort', () => ticket?.cancel());
     const options = [...(link ? clientOptions(link.socket) : []), ...(user.ask ? [] : [NO_QUESTIONS])];
@@ -89,10 +89,6 @@ export class SshLinks {
 
   #newSocket(folder: string): string {
     return join(folder, randomBytes(4).toString('hex'));
-  }
-
-  async #ticket(host: string, ask: Asker): Promise<Ticket | undefined> {
-    return this.#askpass.exists ? this.#askpass.issue(host, ask) : undefined;
   }
 
   async #join(host: string, user: LinkUser, folder: string): Promise<SshLink> {
@@ -147,7 +143,7 @@ export class SshLinks {
       }
       return undefined;
     };
-    const ticket = first.ask && (await this.#ticket(host, ask));
+    const ticket = first.ask && (await this.#askpass.issue(host, ask));
     try {
       closing.signal.throwIfAborted();
       mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -13,7 +13,7 @@ import type { LocalTools } from '../kind';
 import { lastWords, startTool } from '../run';
 import { isRefusal, ssh, type SshRemote } from './ssh';
 
-/** They are remembered: a page's sign-in belongs to its port, and knowing the other saves a second login. */
+/** Both are remembered: a page's sign-in belongs to the port here, and knowing the one there saves a second login. */
 export interface Ports {
   here: number;
   there: number;

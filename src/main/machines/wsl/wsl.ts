@@ -1,6 +1,5 @@
 // A WSL distro, on Windows.
 import type { Remote } from '@shared/connection';
-import { RequestError } from '@shared/errors';
 import type { ConnectionKind, LocalTools } from '../kind';
 
 async function distros(tools: LocalTools): Promise<string[]> {
@@ -24,11 +23,11 @@ export const wsl: ConnectionKind<Extract<Remote, { kind: 'wsl' }>> = {
     script,
   ],
 
-  async check({ distro }, tools) {
+  async whyUnreachable({ distro }, tools) {
     const installed = await distros(tools);
-    if (installed.some((name) => name.toLowerCase() === distro.toLowerCase())) return;
+    if (installed.some((name) => name.toLowerCase() === distro.toLowerCase())) return undefined;
     const others = installed.length > 0 ? `it has ${installed.join(', ')}` : 'it has none';
-    throw new RequestError(400, `WSL has no distro named ${distro}; ${others}.`);
+    return `WSL has no distro named ${distro}; ${others}.`;
   },
 
   find: async (tools) =>

@@ -80,8 +80,8 @@ async function untrackedFiles(git: Git, top: string): Promise<Named[]> {
 
 export async function changesIn(git: Git, directory: string): Promise<GitChanges> {
   const top = await topAround(git, directory);
-  const standing = await baseOf(git, top);
-  const { base, head } = standing;
+  const origin = await baseOf(git, top);
+  const { base, head } = origin;
   const [commits, tracked, untracked] = await Promise.all([
     head && head !== base ? commitsSince(git, top, base, head) : [],
     trackedChanges(git, top, base),
@@ -98,7 +98,7 @@ export async function changesIn(git: Git, directory: string): Promise<GitChanges
   );
   return {
     top,
-    ...standing,
+    ...origin,
     commits: commits.slice(0, LISTED_COMMITS),
     more_commits: commits.length > LISTED_COMMITS,
     files,

@@ -9,7 +9,7 @@ import { TYPED } from '../hooks/sending';
 import { type Author, signatureOf } from '../input/typist';
 import type { Output } from '../output/output';
 import type { ScreenMark } from '../screen/screen';
-import { type Command, releaseMarks } from './command';
+import { type Command, releaseMarks, UNKNOWN_TEXT } from './command';
 import { Concealment } from './conceal';
 import { Keystrokes, submits } from './keystrokes';
 import type { Phase, Progress } from './progress';
@@ -26,7 +26,7 @@ const LINE_FEED = 0x0a;
 
 export class Commands {
   readonly started = new Signal<Command>();
-  /** It started while an earlier run of Tandem was watching. Whoever knows its text fills that in. */
+  /** A command that started under an earlier run of Tandem. The history fills in its text. */
   readonly resumed = new Signal<Command>();
   readonly finished = new Signal<Command>();
   /** A mark has arrived. */
@@ -85,6 +85,11 @@ export class Commands {
     return this.last?.result ? undefined : this.last;
   }
 
+  /** The line editor is reading a command. */
+  get editing(): boolean {
+    return this.phase === 'prompt' || this.phase === 'continuation';
+  }
+
   /** An agent's command has been sent, and has not started yet. */
   get sending(): boolean {
     return this.#concealment !== undefined;
@@ -116,7 +121,7 @@ export class Commands {
       this.#line = { prompt: here, part: here, earlier: [] };
       return;
     }
-    const command: Command = { ...current, text: ' ', marks: { prompt: undefined, output: here } };
+    const command: Command = { ...current, text: UNKNOWN_TEXT, marks: { prompt: undefined, output: here } };
     this.recent.push(command);
     this.resumed.emit(command);
   }
@@ -137,7 +142,7 @@ export class Commands {
     if (!submits(text)) return;
     if (!this.#concealment) this.#submittedBy = by;
     this.afterEnter = undefined;
-    if (this.#editing) this.submittedAt = performance.now();
+    if (this.editing) this.submittedAt = performance.now();
     else this.#typedAhead = this.phase !== 'running';
   }
 
@@ -183,17 +188,13 @@ export class Commands {
     if (echoEnd > 0) {
       this.#output.write(bytes.subarray(0, echoEnd));
       this.afterEnter = this.#output.log.end;
-      if (!this.abilities.starts && this.#editing) this.#startTyped('');
+      if (!this.abilities.starts && this.editing) this.#startTyped('');
     }
     this.#output.write(bytes.subarray(echoEnd));
     const { current } = this;
     if (current && !current.head && this.#output.log.end - current.start > MIB) {
       current.head = this.#output.log.read(current.start, current.start + HEAD_BYTES);
     }
-  }
-
-  get #editing(): boolean {
-    return this.phase === 'prompt' || this.phase === 'continuation';
   }
 
   #note(mark: Mark): void {
@@ -219,14 +220,14 @@ export class Commands {
         if (this.phase === 'running') this.#endOutput();
         break;
       case 'start':
-        if (this.#editing && !this.#concealment) this.#startTyped(mark.command);
+        if (this.editing && !this.#concealment) this.#startTyped(mark.command);
         break;
       case 'run':
         this.#startSent(mark.jobs);
         break;
       case 'editing':
         if (this.phase === 'starting' || this.phase === 'ending') this.#prompt(undefined, undefined);
-        else if (this.#editing && this.submittedAt !== undefined && !this.#concealment) this.#continue();
+        else if (this.editing && this.submittedAt !== undefined && !this.#concealment) this.#continue();
         break;
       case 'continuation':
         this.#continue();
@@ -332,7 +333,7 @@ export class Commands {
     const { prompt, part } = this.#line;
     if (part !== prompt) part?.dispose();
     if (prompt !== this.last?.marks.prompt) prompt?.dispose();
-    if (!this.#editing) {
+    if (!this.editing) {
       const { screen } = this.#output;
       this.strandedOnAlternate = screen.modes.alternate;
       this.#promptText = screen.rowsToCursor(PROMPT_ROWS, this.last?.marks.end?.line ?? 0).join('\n');

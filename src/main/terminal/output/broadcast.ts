@@ -14,43 +14,16 @@ const REST_PER_WORK = 5;
 const LONGEST_WAIT_MS = 2000;
 
 export class Broadcast {
-  /** The shell's output, with each answer remembered until the round ends. */
   readonly #source: FeedSource;
-  /** Those that have asked for the next round. */
+  /** The feeds that have asked for the next round. */
   readonly #waiting = new Set<Feed>();
+  /** What has been read or drawn in this round, while one is under way. */
   #round: Map<string, Buffer> | undefined;
   #freeAt = 0;
   #cancel: (() => void) | undefined;
 
   constructor(output: FeedSource) {
-    const { log } = output;
-    const once = (key: string, make: () => Buffer): Buffer => {
-      const bytes = this.#round?.get(key) ?? make();
-      this.#round?.set(key, bytes);
-      return bytes;
-    };
-    this.#source = {
-      log: {
-        get start() {
-          return log.start;
-        },
-        get end() {
-          return log.end;
-        },
-        get erasedTo() {
-          return log.erasedTo;
-        },
-        read: (from, to) => once(`${from} ${to}`, () => log.read(from, to)),
-      },
-      get size() {
-        return output.size;
-      },
-      resizes: output.resizes,
-      get exitCode() {
-        return output.exitCode;
-      },
-      snapshot: (maxBytes) => once(`snapshot ${maxBytes}`, () => output.snapshot(maxBytes)),
-    };
+    this.#source = output;
   }
 
   open(sink: FeedSink, options: FeedOptions, onClose: () => void): Feed {
@@ -68,6 +41,11 @@ export class Broadcast {
         const bytes = WRITE_BYTES + ('data' in event ? event.data.length : 0);
         this.#freeAt = Math.max(this.#freeAt, performance.now()) + (bytes / BYTES_PER_SECOND) * 1000;
         sink.send(event);
+      },
+      share: (key, make) => {
+        const bytes = this.#round?.get(key) ?? make();
+        this.#round?.set(key, bytes);
+        return bytes;
       },
       caughtUp: () => sink.caughtUp?.(),
       end: () => sink.end(),

@@ -3,8 +3,7 @@
 import type { FeedEvent, ResetReason } from '@shared/feed';
 import { FEED_BACKLOG_BYTES, KIB, LOG_BYTES, MIB, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
 import type { Size } from '@shared/size';
-import type { ShellLog } from './log';
-import { logTail, readPiece } from './read';
+import { type Log, logTail, readPiece } from './read';
 
 export interface Resize {
   /** Counts from 1. */
@@ -14,7 +13,7 @@ export interface Resize {
 }
 
 export interface FeedSource {
-  readonly log: Pick<ShellLog, 'start' | 'end' | 'erasedTo' | 'read'>;
+  readonly log: Log;
   readonly size: Size;
   /** The latest ones, oldest first. */
   readonly resizes: readonly Resize[];
@@ -27,6 +26,8 @@ export interface FeedSink {
   /** False while the reader has enough to do. Whoever owns the sink calls `pump` when that changes. */
   readonly ready: boolean;
   send(event: FeedEvent): void;
+  /** Lets feeds that are served together make the bytes that `key` names only once. */
+  share?(key: string, make: () => Buffer): Buffer;
   /** What has been sent so far gives exactly the screen as it is now. */
   caughtUp?(): void;
   end(): void;
@@ -204,9 +205,9 @@ export class Feed {
     const sketch = reason === 'behind' && this.#options.sketches;
     clearTimeout(this.#fillIn);
     this.#fillIn = sketch ? setTimeout(() => this.#behind || this.repaint(), FILL_IN_MS) : undefined;
-    const data = raw
-      ? logTail(log, VIEWER_SNAPSHOT_BYTES)
-      : this.#source.snapshot(sketch ? 0 : maxSnapshotBytes);
+    const maxBytes = sketch ? 0 : maxSnapshotBytes;
+    const make = (): Buffer => (raw ? logTail(log, VIEWER_SNAPSHOT_BYTES) : this.#source.snapshot(maxBytes));
+    const data = this.#sink.share?.(raw ? 'tail' : `snapshot ${maxBytes}`, make) ?? make();
     const offset = raw ? log.end - data.length : log.end;
     const first = this.#options.piecemeal && data.length > SNAPSHOT_PIECE_BYTES ? pieceOf(data) : data;
     this.#unsent = first.length < data.length ? data.subarray(first.length) : undefined;
@@ -234,7 +235,8 @@ export class Feed {
     while (this.#offset < offset) {
       if (!whole && !this.#sink.ready) return false;
       const from = this.#offset;
-      const data = whole ? log.read(from, offset) : readPiece(log, from, offset, PIECE_BYTES);
+      const read = (): Buffer => readPiece(log, from, offset, whole ? Infinity : PIECE_BYTES);
+      const data = this.#sink.share?.(`${from} ${offset} ${whole}`, read) ?? read();
       this.#offset += data.length;
       this.#sink.send({ type: 'append', offset: from, data });
     }

@@ -1,6 +1,7 @@
 // What to run on a PTY, and why it cannot be run. On Unix node-pty finds that out only in the child, where it
 // looks like a program that exited with 1, so the causes are checked beforehand.
 import type { Size } from '@shared/size';
+import { whyNotEnterable } from '@system/paths';
 import { findProgram, searchFolders } from '@system/programs';
 import { type System, pathsOf } from '@system/system';
 
@@ -27,7 +28,7 @@ const WINDOWS_COMMAND_CHARACTERS = 32_766;
 /** Gives the program's absolute path, or throws a SpawnError. */
 export function checkRequest(system: System, request: PtyRequest): string {
   checkText(system, request);
-  checkDirectory(system, request.cwd);
+  if (!system.canEnter(request.cwd)) throw new SpawnError(whyNotEnterable(system, request.cwd));
   const program = findProgram(system, request.file, request.env, request.cwd);
   if (program === undefined) throw new SpawnError(whyNotFound(system, request));
   if (system.os === 'windows') checkBatchArguments(program, request.args);
@@ -61,13 +62,6 @@ function checkText(system: System, { file, args, cwd, env }: PtyRequest): void {
       ? [file, ...args].join(' ').length > WINDOWS_COMMAND_CHARACTERS
       : total > TOTAL_BYTES[system.os];
   if (tooLong) throw new SpawnError(`The arguments of "${file}" are longer than the system allows.`);
-}
-
-function checkDirectory(system: System, cwd: string): void {
-  if (system.canEnter(cwd)) return;
-  if (system.isDirectory(cwd)) throw new SpawnError(`You do not have permission to enter "${cwd}".`);
-  if (system.isFile(cwd)) throw new SpawnError(`"${cwd}" is a file, not a directory.`);
-  throw new SpawnError(`The directory "${cwd}" does not exist.`);
 }
 
 function whyNotFound(system: System, { file, env, cwd }: PtyRequest): string {

@@ -8,8 +8,8 @@ import { shellEnvironment } from '@system/environment';
 import { currentSystem } from '@system/system';
 import { system, startTerminal } from '@test/support/pty/terminal';
 import { scratchFolder } from '@test/support/system/scratch';
-import { INPUT_QUEUE_BYTES } from './input-queue';
-import { type PtyRequest, SpawnError } from './spawn';
+import { INPUT_QUEUE_BYTES } from '../input/queue';
+import { type PtyRequest, SpawnError } from './request';
 
 const sh = (script: string) => startTerminal('sh', ['-c', script]);
 
@@ -52,7 +52,7 @@ describe('input', () => {
     await terminal.shows(/ready/);
     const paste = randomBytes(1e6);
     for (let at = 0; at < paste.length; at += 70_001) {
-      expect(terminal.transport.write(paste.subarray(at, at + 70_001))).toBe(true);
+      expect(terminal.transport.input.write(paste.subarray(at, at + 70_001))).toBe(true);
     }
     expect(String((await terminal.exited).output)).toBe(
       `ready${createHash('sha256').update(paste).digest('hex')}`,
@@ -62,10 +62,10 @@ describe('input', () => {
   test('input beyond the limit is refused until what waits is discarded', async () => {
     const { transport, shows } = sh('stty raw -echo; echo ready; exec sleep 600');
     await shows(/ready/);
-    expect(transport.write(Buffer.alloc(INPUT_QUEUE_BYTES))).toBe(true);
-    expect(transport.write(Buffer.alloc(1e6))).toBe(false);
-    transport.discardInput();
-    expect(transport.write(Buffer.alloc(1e6))).toBe(true);
+    expect(transport.input.write(Buffer.alloc(INPUT_QUEUE_BYTES))).toBe(true);
+    expect(transport.input.write(Buffer.alloc(1e6))).toBe(false);
+    transport.input.discard();
+    expect(transport.input.write(Buffer.alloc(1e6))).toBe(true);
   });
 
   test('Backspace erases the whole of é in cat', async () => {
@@ -130,7 +130,7 @@ describe('the end', () => {
   test('after the exit nothing touches the file that has the descriptor’s number', async () => {
     const terminal = sh('stty raw -echo; echo ready; head -c 1');
     await terminal.shows(/ready/);
-    terminal.transport.write(Buffer.alloc(1e6, 'x'));
+    terminal.transport.input.write(Buffer.alloc(1e6, 'x'));
     await terminal.exited;
     const file = join(scratchFolder(), 'next');
     const descriptors = Array.from({ length: 8 }, () => openSync(file, 'a'));

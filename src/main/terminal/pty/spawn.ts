@@ -1,12 +1,11 @@
 // Starts a program on a new pseudo-terminal.
+import { messageOf } from '@shared/errors';
 import type { System } from '@system/system';
 import type { Transport, TransportEvents } from '../transport';
 import { forkPty, startConpty } from './node-pty';
 import { checkRequest, type PtyRequest, SpawnError } from './request';
 import { UnixTransport } from './unix-transport';
 import { WindowsTransport } from './windows-transport';
-
-export { type PtyRequest, SpawnError } from './request';
 
 /** Throws a SpawnError, and leaves no process, when the program cannot be started. */
 export function spawnPty(system: System, request: PtyRequest, events: TransportEvents): Transport {
@@ -17,7 +16,7 @@ export function spawnPty(system: System, request: PtyRequest, events: TransportE
       ? new WindowsTransport(startConpty({ ...request, file: program }), events)
       : new UnixTransport(system, (exited) => forkPty(request, exited), events);
   } catch (cause) {
-    const detail = (cause instanceof Error ? cause.message : String(cause)).replace(/\.$/, '');
+    const detail = messageOf(cause).replace(/\.$/, '');
     const reason = /forkpty|openpt|posix_spawn/.test(detail)
       ? `the system may have reached its limit of terminals, processes or open files (${detail})`
       : detail;

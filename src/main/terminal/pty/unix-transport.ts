@@ -2,17 +2,17 @@
 // terminal open.
 import type { Size } from '@shared/size';
 import type { System } from '@system/system';
+import { InputQueue } from '../input/queue';
 import type { Transport, TransportEvents } from '../transport';
-import { InputQueue } from './input-queue';
 import { Master } from './master';
 import type { ForkedPty } from './node-pty';
 
 export class UnixTransport implements Transport {
   readonly pid: number;
   readonly device: string;
+  readonly input = new InputQueue((bytes) => this.master.write(bytes));
   private readonly pty: ForkedPty;
   private readonly master: Master;
-  private readonly input: InputQueue;
   /** False after a hang-up or the exit, when the descriptor and the pid may soon be another's. */
   private live = true;
 
@@ -30,15 +30,6 @@ export class UnixTransport implements Transport {
     this.pid = this.pty.pid;
     this.device = this.pty.device;
     this.master = new Master(this.pty.descriptor, (chunk) => events.bytes(chunk));
-    this.input = new InputQueue((bytes) => this.master.write(bytes));
-  }
-
-  write(bytes: Buffer): boolean {
-    return this.input.write(bytes);
-  }
-
-  discardInput(): void {
-    this.input.discard();
   }
 
   setPaused(paused: boolean): void {

@@ -32,7 +32,7 @@ function start() {
 
 test('text becomes UTF-8, and input waits until the console is ready and has room', () => {
   const { conpty, events, transport, print } = start();
-  transport.write(Buffer.from('dir'));
+  transport.input.write(Buffer.from('dir'));
   print('é');
   conpty.unsent.mockReturnValue(1);
   vi.advanceTimersByTime(100);

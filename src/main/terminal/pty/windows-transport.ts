@@ -1,8 +1,8 @@
 // A process on a Windows pseudoconsole, as a transport. ConPTY gives text rather than bytes, and has neither
 // a device nor signals.
 import type { Size } from '@shared/size';
+import { InputQueue } from '../input/queue';
 import type { Transport, TransportEvents } from '../transport';
-import { InputQueue } from './input-queue';
 import type { Conpty } from './node-pty';
 
 /** What Unix reports after a hang-up, for a console that was closed before Windows gave an exit code. */
@@ -12,7 +12,7 @@ const EXIT_POLL_MS = 100;
 
 export class WindowsTransport implements Transport {
   readonly device = undefined;
-  private readonly input = new InputQueue((bytes) => this.send(bytes));
+  readonly input = new InputQueue((bytes) => this.send(bytes));
   /** Until its first output node-pty keeps input in a list of its own, which has no limit. */
   private ready = false;
   private live = true;
@@ -38,14 +38,6 @@ export class WindowsTransport implements Transport {
   /** 0 for a moment after the spawn, until the console has connected. */
   get pid(): number {
     return this.conpty.pid();
-  }
-
-  write(bytes: Buffer): boolean {
-    return this.input.write(bytes);
-  }
-
-  discardInput(): void {
-    this.input.discard();
   }
 
   setPaused(wanted: boolean): void {

@@ -1,8 +1,9 @@
+import type { IBuffer, Terminal } from '@xterm/headless';
 /**
  * The headless emulator behind a shell. It sees every byte, is the only one to answer a program's
  * queries, and can describe itself to a view that joins later.
  */
-import type { IBuffer, Terminal } from '@xterm/headless';
+import type { ScreenText } from '@shared/api/shells';
 import type { Unsubscribe } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
@@ -33,15 +34,6 @@ export interface ScreenOptions {
   floodBytes?: number;
   /** How many rows of the scrollback xterm itself holds. The rest are archived. */
   liveRows?: number;
-}
-
-export interface ScreenText {
-  lines: string[];
-  /** From 0, within the visible rows. */
-  cursor: { row: number; col: number };
-  rows: number;
-  cols: number;
-  alternate: boolean;
 }
 
 export interface ScreenModes {

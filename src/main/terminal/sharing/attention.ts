@@ -26,7 +26,7 @@ const DRAWING_MS = 500;
 const NOISY_MS = 1000;
 /** Once the doubtful cases have had their time, a silent command is looked at this often. */
 const SLOWEST_LOOK_MS = 1000;
-/** That time. With nobody waiting, looking then stops. */
+/** How long doubtful cases take to settle. With nobody waiting, looking then stops. */
 const UNWATCHED_MS = 2000;
 
 export class Attention {
@@ -99,32 +99,26 @@ export class Attention {
 
   /** Looks now, and gives the question only if nothing happened meanwhile. */
   async confirm(): Promise<Question | undefined> {
-    if (!this.#unprompted) return undefined;
+    if (!this.#shell.unprompted) return undefined;
     const [events, keys] = [this.#events, this.#lastKeys];
     const found = await diagnose(this.#shell, this.#occupant, this.quietMs);
-    if (!this.#unprompted) return undefined;
+    if (!this.#shell.unprompted) return undefined;
     const stillDrawing = this.#shell.output.screen.modes.alternate && keys === this.#lastKeys;
     if (events !== this.#events && !stillDrawing) return undefined;
     this.#set(found);
     return this.question;
   }
 
-  /** Something other than our own prompt has the terminal. */
-  get #unprompted(): boolean {
-    const { phase } = this.#shell.commands;
-    return this.#shell.running && (phase === 'running' || phase === 'starting');
-  }
-
   #stir(): void {
     this.#events++;
-    if (this.#unprompted) this.#lookIn(QUIET_MS);
+    if (this.#shell.unprompted) this.#lookIn(QUIET_MS);
     else this.#set(undefined);
   }
 
   #lookIn(ms: number): void {
     const wanted = this.#watchers > 0 || this.#agentInvolved || this.question;
     const due = performance.now() + ms;
-    if (!wanted || !this.#unprompted || (this.#timer && this.#timerDue <= due)) return;
+    if (!wanted || !this.#shell.unprompted || (this.#timer && this.#timerDue <= due)) return;
     clearTimeout(this.#timer);
     this.#timerDue = due;
     this.#timer = setTimeout(() => void this.#look(), Math.max(0, ms));
@@ -132,7 +126,7 @@ export class Attention {
 
   async #look(): Promise<void> {
     this.#timer = undefined;
-    if (!this.#unprompted) return;
+    if (!this.#shell.unprompted) return;
     const drawn =
       this.#shell.output.screen.modes.alternate && performance.now() - this.#lastKeys >= DRAWING_MS;
     if (drawn && this.question) return;
@@ -158,7 +152,7 @@ export class Attention {
     const found = await diagnoseAmidOutput(this.#shell, this.#occupant);
     if (
       keys !== this.#lastKeys ||
-      !this.#unprompted ||
+      !this.#shell.unprompted ||
       (this.question && (found || this.question !== this.#amidOutput))
     )
       return;

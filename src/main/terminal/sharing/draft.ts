@@ -24,8 +24,8 @@ export class Drafts {
 
   /** Whether `exists` would have to find out. */
   possible(whose: 'person' | 'anyone'): boolean {
-    const { phase, keystrokes } = this.#shell.commands;
-    if (phase !== 'prompt' && phase !== 'continuation') return false;
+    const { phase, editing, keystrokes } = this.#shell.commands;
+    if (!editing) return false;
     return (
       keystrokes.typedBy.person ||
       (whose === 'anyone' && (keystrokes.typedBy.agent || keystrokes.strays || phase === 'continuation'))

@@ -37,9 +37,7 @@ export class SecretCheck {
   }
 
   #isOver(from: number): boolean {
-    const { running, commands, output } = this.#shell;
-    const unprompted = commands.phase === 'running' || commands.phase === 'starting';
-    return !running || !unprompted || output.log.end - from > REFUSAL_BYTES;
+    return !this.#shell.unprompted || this.#shell.output.log.end - from > REFUSAL_BYTES;
   }
 
   #begin(): void {

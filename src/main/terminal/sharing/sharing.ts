@@ -26,7 +26,7 @@ import { Waiter, type WaitRequest } from './wait';
 const START_MS = 10_000;
 /** An agent that has not tried again for this long is no longer waiting. */
 const WAITING_MS = 120_000;
-/** What is sent through a terminal within that time, on a poor connection. */
+/** The longest command that can be typed through a terminal within `START_MS`, on a poor connection. */
 export const TYPED_COMMAND_BYTES = 256 * KIB;
 /** Time for Ctrl+C to cross a poor connection, and for the shell's answer to come back. */
 const INTERRUPT_MS = 3000;
@@ -251,7 +251,7 @@ export class Sharing {
     );
   }
 
-  /** If the person asked for it, and there is a prompt. Every agent's turn starts with this, so none can slip in first. */
+  /** Runs `sudo -k` if the person asked for that. Every agent's turn starts here, so that none can slip in first. */
   async #endSudo(): Promise<Obstacle | undefined> {
     if (!this.#endingSudo || this.#shell.commands.current) return undefined;
     const started = await this.#start(END_SUDO, 'human', 0);

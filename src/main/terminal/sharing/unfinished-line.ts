@@ -7,9 +7,9 @@ const drafts = new WeakMap<Shell, Drafts>();
 /** `asksForSecret` says that the shell is at a password prompt, where even one key is the start of something. */
 export async function hasUnfinishedLine(shell: Shell, asksForSecret: boolean): Promise<boolean> {
   if (!shell.running) return false;
-  const { phase, keystrokes } = shell.commands;
+  const { editing, keystrokes } = shell.commands;
   // A program cannot be asked about its line. A single key with no Enter is how its menus are answered.
-  if (phase !== 'prompt' && phase !== 'continuation') return keystrokes.pending > (asksForSecret ? 0 : 1);
+  if (!editing) return keystrokes.pending > (asksForSecret ? 0 : 1);
   const editor = drafts.get(shell) ?? new Drafts(shell);
   drafts.set(shell, editor);
   return editor.possible('person') && editor.exists();

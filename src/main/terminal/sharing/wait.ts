@@ -145,8 +145,7 @@ export class Waiter {
   async #foreground(): Promise<string | undefined> {
     const { system, shell } = this.#options;
     const pid = shell.remote ? undefined : shell.pid;
-    const atPrompt = shell.commands.phase === 'prompt' || shell.commands.phase === 'continuation';
-    return pid && !atPrompt ? (await foregroundProcess(system, pid))?.name : undefined;
+    return pid && !shell.commands.editing ? (await foregroundProcess(system, pid))?.name : undefined;
   }
 
   /** The command has finished, and no other is about to start. */

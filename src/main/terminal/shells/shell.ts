@@ -6,7 +6,7 @@ import type { ShellId } from '@shared/ids';
 import { TITLE_CHARS } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
-import type { Guard, ShellState } from '@shared/state';
+import type { ShellState } from '@shared/state';
 import { LEAVE_MODES } from '@shared/terminal/emulation';
 import type { Sight } from '@system/processes/sight';
 import { isPowerShell } from '@system/programs';
@@ -23,7 +23,7 @@ import { Output } from '../output/output';
 import { Framer } from '../screen/framer';
 import type { ScreenOptions } from '../screen/screen';
 import { type Durability, notice, type Transport } from '../transport';
-import type { Look, ShellOptions, ShellProcess } from './shell-options';
+import type { ShellOptions, ShellProcess } from './shell-options';
 
 export class Shell {
   readonly id: ShellId;
@@ -45,11 +45,8 @@ export class Shell {
   readonly gone = new Signal();
   /** What the program last called itself. */
   title = '';
-  readonly #program: string;
-  readonly #look: Look;
+  readonly #options: ShellOptions;
   #integration: Integration | undefined;
-  readonly #generation: number;
-  readonly #guards: Guard[];
   readonly #gate = new Gate(() => performance.now());
   readonly #framer = new Framer();
   readonly #intake = new Intake({
@@ -68,12 +65,9 @@ export class Shell {
 
   constructor(options: ShellOptions) {
     this.id = options.id;
-    this.#program = options.program;
+    this.#options = options;
     this.remote = options.remote;
-    this.#generation = options.generation;
-    this.#guards = options.guards;
     this.#integration = options.integration;
-    this.#look = options.look;
     this.#transport = this.#connect(options);
     const { id, store, readers, size, scrollback } = options;
     const screen: ScreenOptions = {
@@ -83,7 +77,7 @@ export class Shell {
       // Answers to queries pass no gate. Whatever holds a durable shell is its terminal, and has answered already.
       reply: (text) => {
         this.commands.noteReply();
-        if (!this.durability) this.#transport.write(Buffer.from(text));
+        if (!this.durability) this.#transport.input.write(Buffer.from(text));
       },
     };
     const setPaused = (paused: boolean): void => this.#intake.setPaused(paused);
@@ -96,14 +90,14 @@ export class Shell {
   }
 
   get program(): string {
-    return this.#integration?.found?.program ?? this.#program;
+    return this.#integration?.found?.program ?? this.#options.program;
   }
 
   get integration(): Integration | undefined {
     return this.#integration?.found?.hooked === false ? undefined : this.#integration;
   }
 
-  /** It has yet to reach a marked prompt, and another process takes its place if it does not. */
+  /** The shell has yet to reach a marked prompt, and another process takes its place if it never does. */
   get onTrial(): boolean {
     return (
       this.#rescue !== undefined && this.running && this.commands.phase === 'starting' && !!this.integration
@@ -114,7 +108,12 @@ export class Shell {
     return this.output.exitCode === undefined && !this.#disposed;
   }
 
-  /** Only while it runs: afterwards the number may be another process's. */
+  /** Something other than its own marked prompt has the terminal. */
+  get unprompted(): boolean {
+    return this.running && (this.commands.phase === 'running' || this.commands.phase === 'starting');
+  }
+
+  /** Absent once the shell has ended, when the number may be another process's. */
   get pid(): number | undefined {
     return this.running ? this.#transport.pid : undefined;
   }
@@ -146,7 +145,7 @@ export class Shell {
   get state(): ShellState {
     return {
       id: this.id,
-      generation: this.#generation,
+      generation: this.#options.generation,
       program: this.program,
       standIn: this.#standIn,
       connection: this.remote?.name ?? LOCAL,
@@ -156,7 +155,7 @@ export class Shell {
       leased: this.#gate.leased,
       takenOver: this.#gate.takenOver,
       agentJoined: this.#agentJoined,
-      guards: this.#guards,
+      guards: this.#options.guards,
     };
   }
 
@@ -166,7 +165,7 @@ export class Shell {
 
   /** Which process has the terminal, and what it waits for. */
   look(quietMs: number): Promise<Sight> {
-    return this.#look(this, quietMs);
+    return this.#options.look(this, quietMs);
   }
 
   /** If the process exits while `onTrial`, `rescue` may replace it, and says whether it did. */
@@ -289,7 +288,7 @@ export class Shell {
   #deliver(command: string | undefined): void {
     const dialect = this.integration?.dialect ?? 'sh';
     const lines = command === undefined ? undefined : asTypedLines(commandFileText(dialect, command));
-    if (!lines || !this.#transport.write(Buffer.from(lines))) this.#write('\x03', 'utf8');
+    if (!lines || !this.#transport.input.write(Buffer.from(lines))) this.#write('\x03', 'utf8');
   }
 
   #admitAgent(): Refusal | undefined {
@@ -323,8 +322,8 @@ export class Shell {
 
   #write(text: string, encoding: BufferEncoding): Refusal | undefined {
     if (this.#transport.disconnected) return 'disconnected';
-    if (inputKind(text) === 'interrupt') this.#transport.discardInput();
-    return this.#transport.write(Buffer.from(text, encoding)) ? undefined : 'input_full';
+    if (inputKind(text) === 'interrupt') this.#transport.input.discard();
+    return this.#transport.input.write(Buffer.from(text, encoding)) ? undefined : 'input_full';
   }
 
   #resize(size: Size): void {

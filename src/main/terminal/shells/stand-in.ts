@@ -3,7 +3,7 @@
 import { programName } from '@system/programs';
 import type { FoundShell } from '../hooks/marks';
 import type { Attempt } from '../hooks/start-script';
-import { SpawnError } from '../pty/spawn';
+import { SpawnError } from '../pty/request';
 import { PROFILE_TIMEOUT_MS } from '../setup/login-environment';
 import type { Shell } from './shell';
 import { NO_DIRECTORY } from './sources';

@@ -61,7 +61,7 @@ export class PrivateShells {
     });
   }
 
-  /** One that has exited is still found, and its output can be read, until it is closed. */
+  /** A shell that has exited is still found, and its output can be read, until it is closed. */
   find(id: ShellId): Shell | undefined {
     return this.#open.get(id)?.shell;
   }
@@ -129,7 +129,7 @@ export class PrivateShells {
     return (await Promise.all(lists)).flat();
   }
 
-  /** What runs in those that have no pane. The others' processes are listed with their panes'. */
+  /** What runs in the private shells that have no pane. The others' processes are listed with their panes'. */
   runningOutsidePanes(): Promise<RunningProcess[]> {
     const paneless = [...this.#open.values()].filter(
       ({ pane, shell }) => shell.running && !pane && !shell.remote,

@@ -23,7 +23,7 @@ export class InputQueue {
 
   constructor(private readonly sink: InputSink) {}
 
-  /** Takes all of the bytes or, when closed or too full, none. */
+  /** Takes all of the bytes or none. False when it is closed, or the process is not reading and too much waits. */
   write(bytes: Buffer): boolean {
     if (this.closed || this.end - this.start + bytes.length > INPUT_QUEUE_BYTES) return false;
     if (bytes.length === 0) return true;
@@ -32,6 +32,7 @@ export class InputQueue {
     return true;
   }
 
+  /** Forgets what still waits, so that an interrupt does not queue behind a large paste. */
   discard(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
