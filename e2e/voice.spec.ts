@@ -3,11 +3,11 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Pause } from '../test/support/models/script';
-import { test } from './support/agents';
 import type { App } from './support/app';
 import { conversationOf, openConversation } from './support/conversation';
-import { expect } from './support/fixtures';
+import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
+import { story } from './support/story';
 
 const WORDS = 'please run the tests';
 const GRAMMAR = `#JSGF V1.0;
@@ -42,11 +42,8 @@ async function watchMicrophone({ page }: App) {
   return () => tracks.evaluate((all) => all.filter(({ readyState }) => readyState === 'live').length);
 }
 
-test('spoken words reach the agent, which asks, runs a command, and is heard without its code', async ({
-  unstarted: app,
-  model,
-  project,
-}) => {
+const scene = story(async ({ app, withModel }) => {
+  const { model, project } = await withModel();
   const telling = new Pause();
   model
     .on('EARLIER', { text: 'An old reply.' })
@@ -77,94 +74,126 @@ test('spoken words reach the agent, which asks, runs a command, and is heard wit
   await composer.fill('half a thought');
   await page.getByRole('button', { name: 'Files panel' }).click();
   await expect(files).toBeVisible();
+  return {
+    app,
+    page,
+    keyboard,
+    project,
+    id,
+    approval,
+    composer,
+    view,
+    state,
+    turn,
+    files,
+    microphones,
+    said,
+  };
+});
 
-  await test.step('it says what is missing, and leads to the settings', async () => {
-    await page.getByRole('button', { name: 'Voice mode' }).click();
-    await expect(files).toBeHidden();
-    await expect(files).toBeAttached();
-    const help = view.getByRole('region', { name: 'Set up voice mode' });
-    await expect(help).toContainText(/No transcriber is set.*whisper-cli.*"no-such-voice" is not installed/);
-    await inspect(page, 'voice-setup', '.voice');
-    await help.getByRole('button', { name: 'Voice settings' }).click();
-    await expect(page.getByLabel('Transcriber', { exact: true })).toBeVisible();
-    await keyboard.press('Escape');
-    app.writeSettings({
-      'voice.transcriber': ['pocketsphinx_continuous', '-infile', '{file}', '-jsgf', '~/requests.jsgf'],
-      'voice.speaker': ['sh', '-c', SPEAKER],
-    });
-    await expect(help).toHaveCount(0);
+test('voice mode says what is missing, and leads to the settings', async () => {
+  const { app, page, keyboard, view, files } = scene();
+  await page.getByRole('button', { name: 'Voice mode' }).click();
+  await expect(files).toBeHidden();
+  await expect(files).toBeAttached();
+  const help = view.getByRole('region', { name: 'Set up voice mode' });
+  await expect(help).toContainText(/No transcriber is set.*whisper-cli.*"no-such-voice" is not installed/);
+  await inspect(page, 'voice-setup', '.voice');
+  await help.getByRole('button', { name: 'Voice settings' }).click();
+  await expect(page.getByLabel('Transcriber', { exact: true })).toBeVisible();
+  await keyboard.press('Escape');
+  app.writeSettings({
+    'voice.transcriber': ['pocketsphinx_continuous', '-infile', '{file}', '-jsgf', '~/requests.jsgf'],
+    'voice.speaker': ['sh', '-c', SPEAKER],
   });
+  await expect(help).toHaveCount(0);
+});
 
-  await test.step('the camera stays refused, and a cancelled press releases the microphone', async () => {
-    const camera = () => navigator.mediaDevices.getUserMedia({ audio: true, video: true }).catch(String);
-    expect(await page.evaluate(camera)).toContain('NotAllowedError');
-    await keyboard.down('Space');
-    await expect(state).toHaveText('Listening');
-    expect(await microphones()).toBe(1);
-    await page.evaluate(() => dispatchEvent(new Event('blur')));
-    await keyboard.up('Space');
-    await expect(view).toContainText('nothing was sent');
-    expect(await microphones()).toBe(0);
-  });
+test('the camera stays refused', async () => {
+  const { page } = scene();
+  const camera = () => navigator.mediaDevices.getUserMedia({ audio: true, video: true }).catch(String);
+  expect(await page.evaluate(camera)).toContain('NotAllowedError');
+});
 
-  await test.step('held, it listens', async () => {
-    await keyboard.down('Space');
-    // The key repeats.
-    await keyboard.down('Space');
-    await expect(view.getByRole('button', { name: 'Hold to talk' })).toHaveAttribute('style', /level: 0\.\d/);
-    await inspect(page, 'voice-listening', '.voice');
-    await expect(view.getByRole('timer')).toHaveText(/^([6-9]|\d\d) s/, { timeout: 60_000 });
-    await keyboard.up('Space');
-    await expect(turn.getByRole('article', { name: 'Your message' })).toContainText(WORDS);
-    expect(await microphones()).toBe(0);
-  });
+test('a press that is cancelled releases the microphone', async () => {
+  const { page, keyboard, view, state, microphones } = scene();
+  await keyboard.down('Space');
+  await expect(state).toHaveText('Listening');
+  expect(await microphones()).toBe(1);
+  await page.evaluate(() => dispatchEvent(new Event('blur')));
+  await keyboard.up('Space');
+  await expect(view).toContainText('nothing was sent');
+  expect(await microphones()).toBe(0);
+});
 
-  await test.step('the approval is shown and said, and the reply is said without its code', async () => {
-    await expect(approval).toContainText('touch ran');
-    await expect
-      .poll(said)
-      .toEqual(['Running them.', expect.stringMatching(/^Approval needed: .*run a command/)]);
-    await expect(state).toHaveText('Waiting for your answer');
-    await expect(view.locator('.voice-window').getByRole('listitem')).toHaveText(/12 passedwaiting$/);
-    await inspect(page, 'voice-approval', '.voice');
-    await expect(approval.getByRole('button', { name: 'Allow' })).toBeEnabled();
-    await app.shortcut('L');
-    await expect(approval.getByRole('button', { name: 'Allow' })).toBeFocused();
-    await keyboard.press('Space');
-    await expect(turn).toContainText('npm test');
-    await expect.poll(() => said().slice(2)).toEqual(['All twelve pass.', 'Try:', 'See the report.']);
-    await expect(state).toHaveText('Ready');
-    expect(existsSync(join(project, 'ran'))).toBe(true);
-  });
+test('words spoken while Space is held reach the agent', async () => {
+  const { page, keyboard, view, turn, microphones } = scene();
+  await keyboard.down('Space');
+  // The key repeats.
+  await keyboard.down('Space');
+  await expect(view.getByRole('button', { name: 'Hold to talk' })).toHaveAttribute('style', /level: 0\.\d/);
+  await inspect(page, 'voice-listening', '.voice');
+  await expect(view.getByRole('timer')).toHaveText(/^([6-9]|\d\d) s/, { timeout: 60_000 });
+  await keyboard.up('Space');
+  await expect(turn.getByRole('article', { name: 'Your message' })).toContainText(WORDS);
+  expect(await microphones()).toBe(0);
+});
 
-  await test.step('the Commands window has popped up, toggles with T, and opens from a card', async () => {
-    const commands = view.getByRole('region', { name: 'Commands', exact: true });
-    await expect(commands).toContainText(/touch ran.*12 passed.*12 passed/s);
-    await inspect(page, 'voice-commands', '.voice');
-    await keyboard.press('t');
-    await expect(commands).toHaveCount(0);
-    await keyboard.press('t');
-    await commands.getByRole('button', { name: 'Close Commands' }).click();
-    await expect(commands).toHaveCount(0);
-    await turn.getByRole('button', { name: 'Show in Terminal' }).click();
-    await expect(commands).toBeVisible();
-  });
+test('an approval is shown and said', async () => {
+  const { page, approval, view, state, said } = scene();
+  await expect(approval).toContainText('touch ran');
+  await expect
+    .poll(said)
+    .toEqual(['Running them.', expect.stringMatching(/^Approval needed: .*run a command/)]);
+  await expect(state).toHaveText('Waiting for your answer');
+  await expect(view.locator('.voice-window').getByRole('listitem')).toHaveText(/12 passedwaiting$/);
+  await inspect(page, 'voice-approval', '.voice');
+});
 
-  await test.step('talking stops the voice, and Stop ends the turn', async () => {
-    await app.owner.post(`panes/${id}/messages`, { text: 'STORY' });
-    await expect.poll(() => said().slice(5)).toEqual(['A long story.']);
-    await expect(state).toHaveText('Speaking');
-    await view.getByRole('button', { name: 'Hold to talk' }).hover();
-    await page.mouse.down();
-    await expect(state).toHaveText('Listening');
-    await keyboard.press('Escape');
-    await page.mouse.up();
-    await expect(state).toHaveText('Working');
-    await keyboard.press('s');
-    await expect(state).toHaveText('Ready');
-    expect(said().slice(5)).toEqual(['A long story.']);
-  });
+test('once the command is allowed, the reply is said without its code', async () => {
+  const { app, keyboard, project, approval, state, turn, said } = scene();
+  await expect(approval.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await app.shortcut('L');
+  await expect(approval.getByRole('button', { name: 'Allow' })).toBeFocused();
+  await keyboard.press('Space');
+  await expect(turn).toContainText('npm test');
+  await expect.poll(() => said().slice(2)).toEqual(['All twelve pass.', 'Try:', 'See the report.']);
+  await expect(state).toHaveText('Ready');
+  expect(existsSync(join(project, 'ran'))).toBe(true);
+});
 
+test('the Commands window has popped up, toggles with T, and opens from a card', async () => {
+  const { page, keyboard, view, turn } = scene();
+  const commands = view.getByRole('region', { name: 'Commands', exact: true });
+  await expect(commands).toContainText(/touch ran.*12 passed.*12 passed/s);
+  await inspect(page, 'voice-commands', '.voice');
+  await keyboard.press('t');
+  await expect(commands).toHaveCount(0);
+  await keyboard.press('t');
+  await commands.getByRole('button', { name: 'Close Commands' }).click();
+  await expect(commands).toHaveCount(0);
+  await turn.getByRole('button', { name: 'Show in Terminal' }).click();
+  await expect(commands).toBeVisible();
+});
+
+test('talking stops the voice, and Stop ends the turn', async () => {
+  const { app, page, keyboard, id, view, state, said } = scene();
+  await app.owner.post(`panes/${id}/messages`, { text: 'STORY' });
+  await expect.poll(() => said().slice(5)).toEqual(['A long story.']);
+  await expect(state).toHaveText('Speaking');
+  await view.getByRole('button', { name: 'Hold to talk' }).hover();
+  await page.mouse.down();
+  await expect(state).toHaveText('Listening');
+  await keyboard.press('Escape');
+  await page.mouse.up();
+  await expect(state).toHaveText('Working');
+  await keyboard.press('s');
+  await expect(state).toHaveText('Ready');
+  expect(said().slice(5)).toEqual(['A long story.']);
+});
+
+test('leaving voice mode brings the panels and the draft back', async () => {
+  const { keyboard, composer, files, microphones } = scene();
   await keyboard.press('Escape');
   await expect(files).toBeVisible();
   await expect(composer).toHaveValue('half a thought');

@@ -8,16 +8,26 @@ import { until } from '../../test/support/wait';
 import { type App, ELECTRON, ROOT } from './app';
 import { test as base } from './fixtures';
 
+export function makeProject(app: App): string {
+  const folder = join(app.home, 'project');
+  mkdirSync(folder);
+  return folder;
+}
+
+/** Starts a scripted model, and sets the CLIs up to use it and to trust `project`. */
+export async function startModel(app: App, project: string): Promise<ModelServer> {
+  const model = await ModelServer.start();
+  prepareAgentHome(app.home, model.url, [project]);
+  return model;
+}
+
 /** `project` is a folder that the CLIs trust. Ask for `model` with `unstarted`, and start the app afterwards. */
 export const test = base.extend<{ project: string; model: ModelServer }>({
   async project({ unstarted }, use) {
-    const folder = join(unstarted.home, 'project');
-    mkdirSync(folder);
-    await use(folder);
+    await use(makeProject(unstarted));
   },
   async model({ unstarted, project }, use) {
-    const model = await ModelServer.start();
-    prepareAgentHome(unstarted.home, model.url, [project]);
+    const model = await startModel(unstarted, project);
     await use(model);
     await unstarted.end();
     await model.close();

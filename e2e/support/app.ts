@@ -170,6 +170,10 @@ export class App {
     return this.page.keyboard.press(`${MOD}+${key}`);
   }
 
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
   /** Types a line at the keyboard, and Enter. */
   async enter(line: string): Promise<void> {
     await typeQuickly(this.page, line);

@@ -38,8 +38,7 @@ export function conversationOf(app: App, id: string) {
     status: (wanted: string) =>
       expect
         .poll(
-          async () =>
-            (await app.owner.get('panes')).panes.find(({ block_id }: any) => block_id === id).status,
+          async () => (await app.owner.get('panes')).panes.find(({ block_id }) => block_id === id)?.status,
         )
         .toBe(wanted),
   };
