@@ -8,7 +8,7 @@ import { currentSystem, type Environment } from '@system/system';
 import { writeDecoderScript } from './attachments/build';
 import { Client } from './client';
 import { noEngines } from './machines/no-engines';
-import { scratchFolder } from './system/scratch';
+import { type Later, scratchFolder } from './system/scratch';
 import { screenShows } from './wait';
 
 export interface TandemOptions {
@@ -17,6 +17,7 @@ export interface TandemOptions {
   /** Added to the environment that Tandem is started in. */
   env?: Environment;
   atDesk?: InstanceOptions['atDesk'];
+later?: Later;
 }
 
 /** Matches a screen that ends at bash's empty prompt, which is `$ `. */
@@ -37,8 +38,8 @@ export class TestTandem {
   /** A restart replaces it, since the owner's key is new at each start. */
   owner!: Client;
 
-  constructor({ settings, env, atDesk }: TandemOptions = {}) {
-    const root = scratchFolder();
+  constructor({ settings, env, atDesk, later = onTestFinished }: TandemOptions = {}) {
+    const root = scratchFolder(later);
     this.dataFolder = join(root, 'data');
     this.home = join(root, 'home');
     mkdirSync(this.dataFolder);
@@ -66,7 +67,7 @@ export class TestTandem {
       report: (text) => this.reports.push(text),
     };
     symlinkSync(inject('bundledExtensions'), join(this.options.build, 'extensions'), 'junction');
-    onTestFinished(() => this.stop());
+    later(() => this.stop());
   }
 
   get services() {

@@ -73,7 +73,7 @@ test('a delegating call is a subagent that follows its card', async () => {
   expect((await tandem.owner.send('POST', `${path}/3/stop`)).status).toBe(409);
 
   process.kill(
-    (await tandem.owner.post('processes')).processes.find(({ name }: any) => name === 'Puppet').pid,
+    (await tandem.owner.post('processes')).processes.find(({ name }) => name === 'Puppet')!.pid,
     'SIGKILL',
   );
   await talk.ends('failed');
@@ -83,8 +83,8 @@ test('a delegating call is a subagent that follows its card', async () => {
   });
 });
 
-test('updates become text, plans and cards, and what is not offered is refused', async () => {
-  const { talk, play, answerTo } = await start();
+test('updates become text, plans and cards', async () => {
+  const { talk, play } = await start();
   const call = {
     toolCallId: 'a',
     title: 'List',
@@ -111,9 +111,7 @@ test('updates become text, plans and cards, and what is not offered is refused',
     }),
     update('tool_call', { toolCallId: 'b', title: 'Forgotten' }),
     update('plan', { entries: [{ content: 'Look', status: 'completed' }] }),
-    update('something_new', {}),
-    { id: 'read', method: 'fs/read_text_file', params: {} },
-    { id: 'bad', method: 'session/request_permission', params: {} },
+
     stops(),
   );
   expect(await talk.ends('done')).toMatchObject([
@@ -132,12 +130,25 @@ test('updates become text, plans and cards, and what is not offered is refused',
     },
     { tool: { command: 'make', shared: true, output: 'ok', exit_code: 0, status: 'done' } },
     { text: 'Forgotten', tool: { status: 'interrupted' } },
-    { text: 'Puppet printed something unexpected.' },
   ]);
   expect(await talk.state()).toMatchObject({ starting: false, modes: [], mode: null });
+});
+
+test('an unknown update is ignored, and a request that is not offered or is malformed is refused', async () => {
+  const { talk, play, answerTo } = await start();
+  await play(
+    update('something_new', {}),
+    { id: 'read', method: 'fs/read_text_file', params: {} },
+    { id: 'bad', method: 'session/request_permission', params: {} },
+    stops(),
+  );
+  expect(await talk.ends('done')).toMatchObject([{ text: 'Puppet printed something unexpected.' }]);
   expect((await answerTo('read')).error.code).toBe(-32_601);
   expect((await answerTo('bad')).error.code).toBe(-32_602);
+});
 
+test('a turn that stops early says why', async () => {
+  const { talk, play } = await start();
   for (const [reason, words] of Object.entries({ refusal: 'refused', max_tokens: 'limit of tokens' })) {
     await play(stops(reason));
     expect(await talk.ends('failed')).toMatchObject([{ text: expect.stringContaining(words) }]);
