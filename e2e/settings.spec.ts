@@ -5,7 +5,8 @@ import type { Locator } from '@playwright/test';
 import { THEMES } from '../src/shared/themes';
 import type { App } from './support/app';
 import { axe } from './support/axe';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
+import { test } from './support/shared-app';
 
 const pathOf = (app: App) => join(app.dataFolder, 'settings.json');
 const fileOf = (app: App) => readFileSync(pathOf(app), 'utf8');
@@ -47,8 +48,10 @@ test('the page edits the file and keeps its comments, BOM and line ends', async 
   await page.getByRole('button', { name: 'Reset Font size' }).click();
   await expect(size).toHaveValue('13');
   expect(fileOf(app)).toBe(before.replace('"font.size": 20,', ''));
+});
 
-  await page.getByRole('tab', { name: 'Agents' }).click();
+test('an ACP agent is added and removed on the page', async ({ app }) => {
+  const page = await openPage(app, 'Agents');
   const command = page.getByLabel('Agent 1 command');
   await page.getByLabel('Agent 1 name').fill('mine');
   await command.press('Enter');
@@ -58,8 +61,10 @@ test('the page edits the file and keeps its comments, BOM and line ends', async 
   await expect.poll(() => valueOf(app, 'agents.acp')).toEqual({ mine: ['my agent', '--acp'] });
   await page.getByRole('button', { name: 'Remove mine' }).click();
   await expect.poll(() => valueOf(app, 'agents.acp')).toEqual({});
+});
 
-  await page.getByRole('tab', { name: 'Appearance' }).click();
+test('closing the page saves the field that was being edited', async ({ app }) => {
+  const page = await openPage(app, 'Appearance');
   await page.getByRole('textbox', { name: 'Font', exact: true }).fill('Iosevka');
   await app.page.keyboard.press('Escape');
   await expect.poll(() => valueOf(app, 'font.family')).toBe('Iosevka');

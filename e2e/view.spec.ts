@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { until } from '../test/support/wait';
 import { PROMPT, ROOT } from './support/app';
 import { openPhone, pairPhone } from './support/browser';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
+import { test } from './support/shared-app';
 
 test('the window is sandboxed, has no Node, and runs no script that is not in the build', async ({ app }) => {
   const preferences = await app.electron.evaluate(({ BrowserWindow }) =>

@@ -7,7 +7,8 @@ import { applyPatch } from '../src/shared/patch';
 import { isAlive } from '../test/support/children';
 import { until } from '../test/support/wait';
 import { type App, PROMPT } from './support/app';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
+import { test } from './support/shared-app';
 
 /** An element that has been replaced since it was found has no box, so it is looked for again. */
 const box = async (element: Locator) => (await until(() => element.boundingBox(), Boolean))!;
@@ -291,12 +292,15 @@ test('what is typed straight after a shortcut goes to the shell that the shortcu
   }, process.platform === 'darwin');
 
   await expect(app.page.locator('.drawer .xterm-rows')).toContainText('Drawer');
-  const [, second] = (await app.owner.get('panes')).panes;
+  const second = (await app.owner.get('panes')).panes[1]!;
   await app.shows(second.block_id, /^Split\n\$$/m);
-  await app.shows(second.shell_id, /^Drawer\n\$$/m);
+  await app.shows(second.shell_id!, /^Drawer\n\$$/m);
   expect((await app.shows(first, PROMPT)).trim()).toBe('$');
+});
 
-  // That rests on a call's answer never overtaking the state, even behind a backlog of messages.
+// The test above rests on this.
+test("a call's answer never overtakes the state, even behind a backlog of messages", async ({ app }) => {
+  const first = await app.focusedShell();
   const beforeAnswer = await app.page.evaluate((id) => {
     const { tandem } = window as any;
     const page = 'a-page-of-this-test';
