@@ -6,318 +6,414 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { _electron } from '@playwright/test';
+import { _electron, type ElectronApplication, type Page } from '@playwright/test';
+import type { Client as Caller } from '../test/support/client';
 import { startEngine } from '../test/support/machines/engine';
 import { endDurables } from '../test/support/machines/leftovers';
 import { BOX, startSshd } from '../test/support/machines/sshd';
 import { until } from '../test/support/wait';
 import { App, ELECTRON, ROOT, SANDBOX_FLAGS } from './support/app';
 import { openPhone, pairPhone } from './support/browser';
-import { test as base, expect } from './support/fixtures';
+import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
-
-const test = base.extend<{ later: (cleanUp: () => unknown) => void }>({
-  async later({ unstarted }, use) {
-    const cleanUps: (() => unknown)[] = [];
-    await use((cleanUp) => cleanUps.unshift(cleanUp));
-    await unstarted.end();
-    for (const cleanUp of cleanUps) await cleanUp();
-  },
-});
+import { story } from './support/story';
 
 const TANDEM = join(ROOT, 'bin/tandem.js');
 
-test('a person picks a host, answers ssh, drops a file there, and reconnects', async ({
-  unstarted: app,
-  later,
-}) => {
-  const sshd = await startSshd({ passphrase: 'sesame', unknownHost: true });
-  later(sshd.stop);
-  app.writeSettings(sshd.settings);
-  await app.launch();
-  const { page } = app;
-  await app.command('New Tab on a Host or Container');
-  await expect(page.getByRole('option')).toHaveText(['box127.0.0.1', 'behind127.0.0.1']);
-  await inspect(page, 'connection-picker', '.palette');
-  await page.getByRole('combobox').fill('docker://web');
-  await page.keyboard.press('Enter');
-  await expect(page.getByRole('dialog').getByRole('alert')).toContainText(
-    'The Docker engine cannot be reached',
-  );
-  await page.getByRole('combobox').fill('ssh box');
-  await page.keyboard.press('Enter');
+test.describe('a person on a host', () => {
+  const scene = story(async ({ app, later }) => {
+    const sshd = await startSshd({ passphrase: 'sesame', unknownHost: true });
+    later(sshd.stop);
+    app.writeSettings(sshd.settings);
+    await app.launch();
+    const { page } = app;
+    const card = page.getByRole('region', { name: 'Approval' });
+    return { app, page, sshd, card };
+  });
+  /** The pane on the host. */
+  let pane: string;
 
-  const card = page.getByRole('region', { name: 'Approval' });
-  await expect(card).toContainText('SHA256:');
-  await inspect(page, 'ssh-host-key', '.approval');
-  await card.getByRole('button', { name: 'Trust' }).click();
-  await expect(card.getByLabel('Your answer for ssh')).toBeFocused();
-  await page.keyboard.type('wrong\nsesame');
-  await expect(card.getByRole('alert').last()).toHaveText('ssh asks again.');
-  await expect(card.getByRole('button', { name: 'Connect' })).toBeEnabled();
-  await inspect(page, 'ssh-passphrase', '.approval');
-  await page.keyboard.press('Enter');
-  const pane = (await app.owner.get('panes')).panes.at(-1).block_id;
-  await app.shows(pane, /box\$$/);
-  await expect(app.pane(pane).locator('.pane-header')).toContainText(`bash${BOX}${sshd.home}`);
-
-  const picture = readFileSync(join(ROOT, 'src/renderer/public/icon-192.png'));
-  await page.keyboard.type('grep -ac IEND ');
-  await app
-    .pane(pane)
-    .locator('.xterm')
-    .evaluate(
-      (element, bytes) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([new Uint8Array(bytes)], 'my shot.png', { type: 'image/png' }));
-        element.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-      },
-      [...picture],
+  test('the picker lists the hosts, and says when a container engine cannot be reached', async () => {
+    const { app, page } = scene();
+    await app.command('New Tab on a Host or Container');
+    await expect(page.getByRole('option')).toHaveText(['box127.0.0.1', 'behind127.0.0.1']);
+    await inspect(page, 'connection-picker', '.palette');
+    await page.getByRole('combobox').fill('docker://web');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('dialog').getByRole('alert')).toContainText(
+      'The Docker engine cannot be reached',
     );
-  await app.shows(pane, `${sshd.temporary}/tandem-paste.`);
-  await page.keyboard.press('Enter');
-  await app.shows(pane, '\n1\n');
-
-  await app.shortcut('D');
-  await expect(app.panes.locator('.pane-header .connection-badge')).toHaveText([BOX, BOX]);
-  await app.shows((await app.owner.get('panes')).panes.at(-1).block_id, /box\$$/);
-  sshd.drop();
-  await expect(app.pane(pane).getByRole('alert')).toContainText('The connection to box was lost');
-  await inspect(page, 'ssh-lost');
-  await app.pane(pane).getByRole('button', { name: 'Reconnect' }).click();
-  const { approvals } = await until(
-    () => app.owner.get('approvals'),
-    (all) => all.approvals.length > 0,
-  );
-  const allow = spawnSync('node', [TANDEM, 'approvals', 'allow', approvals[0].id], {
-    env: app.env,
-    input: 'sesame\n',
   });
-  expect(String(allow.stdout)).toBe('Allowed.\n');
-  await app.shows(pane, /reconnecting ──\nbox\$$/);
-});
 
-test('an agent is allowed on a host, is listed in settings, and is revoked; a pane is made durable', async ({
-  unstarted: app,
-  later,
-}) => {
-  const sshd = await startSshd();
-  later(sshd.stop);
-  later(() => endDurables(join(app.dataFolder, 'durable')));
-  app.writeSettings(sshd.settings);
-  await app.launch();
-  const { page } = app;
-  const pane = await app.focusedShell();
-  await app.pane(pane).locator('.pane-handle').click({ button: 'right' });
-  await page.getByRole('menuitem', { name: 'Keep Running After Quit' }).click();
-  await expect(app.pane(pane).getByLabel('Keeps running after quit')).toBeVisible();
-  await app.shows(pane, /after quit ──\n\$$/);
-  await app.command('Open Drawer on a Host or Container');
-  await page.getByRole('option', { name: BOX }).click();
-  await expect(app.pane(pane).locator('.drawer-bar')).toContainText(BOX);
+  test("ssh's questions about the host key and the passphrase are answered on cards", async () => {
+    const { app, page, sshd, card } = scene();
+    await page.getByRole('combobox').fill('ssh box');
+    await page.keyboard.press('Enter');
 
-  const agent = app.owner.as((await app.owner.post(`panes/${pane}/token`)).token);
-  const ran = agent.post('ptyshell/run', { command: 'echo ${SSH_TTY:+far}' });
-  const card = page.getByRole('region', { name: 'Approval' });
-  await expect(card).toContainText('act as you on box?');
-  await expect(card.getByRole('button', { name: 'Always' })).toBeEnabled();
-  await inspect(page, 'ssh-consent');
-  await card.getByRole('button', { name: 'Always' }).click();
-  const { output, shell_id } = await ran;
-  expect(output).toBe('far');
-  await app.menu('connection.manage');
-  await expect(page.getByRole('region', { name: 'Agents on hosts' }).getByRole('listitem')).toHaveText(
-    /on boxAlways/,
-  );
-  await page.getByRole('button', { name: /^Revoke/ }).click();
-  await expect(page.getByText('None is allowed now.')).toBeVisible();
-  expect((await agent.send('POST', 'ptyshell/read', { shell_id })).status).toBe(403);
-
-  const opened = spawnSync('node', [TANDEM, 'open', '--on', BOX, '--cwd', '~', '--json'], { env: app.env });
-  const far = JSON.parse(String(opened.stdout)).block_id;
-  await app.shows(far, /box\$$/);
-
-  const client = new Client({ name: 'Test agent', version: '1' });
-  later(() => client.close());
-  await client.connect(new StdioClientTransport({ command: 'node', args: [TANDEM, 'mcp'], env: app.env }));
-  const tool = async (name: string, input = {}): Promise<string> =>
-    ((await client.callTool({ name, arguments: input })) as any).content[0].text;
-  expect(await tool('connect')).toContain('box, 127.0.0.1, the person is asked');
-  const connected = tool('connect', { connection: BOX });
-  const { approvals } = await until(
-    () => app.owner.get('approvals'),
-    (all) => all.approvals.length > 0,
-  );
-  await app.owner.post(`approvals/${approvals[0].id}`, { allow: true, always: true });
-  expect(await connected).toContain('with a shared bash on box.');
-  const [, job] = /^Started job (\S+) on box\./.exec(await tool('start_job', { cmd: 'pwd' }))!;
-  expect(await tool('wait_for_job', { job, until: 'done' })).toContain(`code 0.\n\n${sshd.home}`);
-  expect(await tool('run', { command: 'exit' })).toMatch(/^state: exited/);
-  const stray = join(app.home, 'stray');
-  expect(await tool('run', { command: `touch ${stray}` })).toMatch(/on this machine.*nothing was done/s);
-  expect(await tool('run', { command: `test -e ${stray}` })).toMatch(/^state: done, exit_code: 1/);
-});
-
-test('a tool instance is added in settings, opens in a browser, retries, and is handed to a phone', async ({
-  unstarted: app,
-  chromium,
-  later,
-}) => {
-  const engine = await startEngine();
-  later(() => engine.stop());
-  const container = await engine.start();
-  Object.assign(app.env, engine.env);
-  await app.launch();
-  const phone = await openPhone(chromium);
-  await pairPhone(phone, (await app.owner.post('pairing', {})).url);
-  await app.electron.evaluate(({ shell }) => {
-    shell.openExternal = async (url) => void Object.assign(globalThis, { opened: url });
+    await expect(card).toContainText('SHA256:');
+    await inspect(page, 'ssh-host-key', '.approval');
+    await card.getByRole('button', { name: 'Trust' }).click();
+    await expect(card.getByLabel('Your answer for ssh')).toBeFocused();
+    await page.keyboard.type('wrong\nsesame');
+    await expect(card.getByRole('alert').last()).toHaveText('ssh asks again.');
+    await expect(card.getByRole('button', { name: 'Connect' })).toBeEnabled();
+    await inspect(page, 'ssh-passphrase', '.approval');
+    await page.keyboard.press('Enter');
+    pane = (await app.owner.get('panes')).panes.at(-1)!.block_id;
+    await app.shows(pane, /box\$$/);
+    await expect(app.pane(pane).locator('.pane-header')).toContainText(`bash${BOX}${sshd.home}`);
   });
-  await app.menu('connection.manage');
-  const section = app.page.getByRole('region', { name: 'Tool instances' });
-  await section.getByLabel('Name').fill('Web <b>');
-  await section.getByLabel('Connection').fill(`docker://${container}`);
-  await section.getByRole('button', { name: 'Add' }).click();
-  await section.getByLabel('Who may use').selectOption({ label: 'You and Android phone' });
-  await inspect(app.page, 'settings-connections', '.settings');
-  await section.getByRole('button', { name: 'Open Web' }).click();
-  const url = await until(() => app.electron.evaluate(() => (globalThis as any).opened as string), Boolean);
 
-  const page = await chromium.newPage({ viewport: { width: 900, height: 500 } });
-  // So that what it draws can be read.
-  await page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
-  let [down, attempts, cut] = [false, 0, () => Promise.resolve()];
-  await page.routeWebSocket(/\/ws\//, (socket) => {
-    attempts += 1;
-    cut = () => socket.close();
-    if (down) void socket.close();
-    else socket.connectToServer();
+  test('a file that is dropped on the pane is copied to the host', async () => {
+    const { app, page, sshd } = scene();
+    const picture = readFileSync(join(ROOT, 'src/renderer/public/icon-192.png'));
+    await page.keyboard.type('grep -ac IEND ');
+    await app
+      .pane(pane)
+      .locator('.xterm')
+      .evaluate(
+        (element, bytes) => {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File([new Uint8Array(bytes)], 'my shot.png', { type: 'image/png' }));
+          element.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+        },
+        [...picture],
+      );
+    await app.shows(pane, `${sshd.temporary}/tandem-paste.`);
+    await page.keyboard.press('Enter');
+    await app.shows(pane, '\n1\n');
   });
-  await page.goto(url);
-  const [status, rows] = [page.getByLabel('Status'), page.locator('.xterm-rows')];
-  await expect(page.getByRole('heading')).toHaveText('Web <b>');
-  await expect(status).toHaveText('Connected');
-  await expect(rows).toContainText(/[$#]/);
-  await page.keyboard.type('echo see https://example.test/$((6*7)); stty size\n');
-  await expect(rows).toContainText(/example\.test\/42\s*2\d 1\d\d/);
-  await inspect(page, 'tool-terminal');
-  [down, attempts] = [true, 0];
-  await cut();
-  await expect(status).toHaveText('Reconnecting');
-  await expect(status).toHaveText('Disconnected');
-  expect(attempts).toBe(3);
-  await inspect(page, 'tool-lost');
-  down = false;
-  await page.getByRole('button', { name: 'Reconnect' }).click();
-  await expect(status).toHaveText('Connected');
 
-  await phone.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
-  await phone.getByRole('link', { name: 'Tool instances' }).click();
-  await phone.getByRole('link', { name: /Web <b>/ }).waitFor();
-  await inspect(phone, 'tool-list');
-  await phone.getByRole('link', { name: /Web <b>/ }).click();
-  await expect(phone.getByLabel('Status')).toHaveText('Connected');
-  await phone.getByRole('heading').tap();
-  await phone.locator('.xterm').tap();
-  await expect(phone.locator('.xterm textarea')).toBeFocused();
-  await phone.keyboard.type('echo tap-$((6*');
-  await phone.getByRole('button', { name: '7', exact: true }).tap();
-  await phone.keyboard.type('))');
-  await phone.getByRole('button', { name: 'Enter' }).tap();
-  await expect(phone.locator('.xterm-rows')).toContainText('tap-42');
-  await inspect(phone, 'tool-phone');
-  await app.owner.delete(`devices/${(await app.owner.get('devices')).devices[0].device_id}`);
-  await expect(phone.getByRole('alert')).toContainText('access was revoked');
-  await expect(phone.getByRole('link', { name: 'Pair again' })).toBeVisible();
-  await inspect(phone, 'tool-revoked');
-  await engine.kill(container);
-  await expect(page.getByRole('alert')).toContainText('has stopped');
-  await page.getByRole('link', { name: 'All tool instances' }).click();
-  await expect(page.getByRole('listitem')).toHaveCount(1);
-  const stranger = await chromium.newPage();
-  expect((await stranger.goto(url))!.status()).toBe(401);
-  await expect(stranger.getByRole('heading')).toHaveText('Sign in to Tandem');
-});
+  test('a split opens on the same host', async () => {
+    const { app } = scene();
+    await app.shortcut('D');
+    await expect(app.panes.locator('.pane-header .connection-badge')).toHaveText([BOX, BOX]);
+    await app.shows((await app.owner.get('panes')).panes.at(-1)!.block_id, /box\$$/);
+  });
 
-test("tandem attach shows a host's workspace with no privileges, through a tunnel that reconnects", async ({
-  unstarted: laptop,
-  later,
-}) => {
-  const sshd = await startSshd();
-  const box = new App();
-  later(sshd.stop);
-  later(() => box.dispose());
-  laptop.writeSettings(sshd.settings);
-  const serve = async () => {
-    rmSync(join(box.dataFolder, 'instance.json'), { force: true });
-    spawn(ELECTRON, [join(ROOT, 'out/main/serve.js')], {
-      env: { ...box.env, ELECTRON_RUN_AS_NODE: '1' },
-      stdio: 'ignore',
+  test('a lost connection is made again, with the passphrase from the command line', async () => {
+    const { app, page, sshd } = scene();
+    sshd.drop();
+    await expect(app.pane(pane).getByRole('alert')).toContainText('The connection to box was lost');
+    await inspect(page, 'ssh-lost');
+    await app.pane(pane).getByRole('button', { name: 'Reconnect' }).click();
+    const { approvals } = await until(
+      () => app.owner.get('approvals'),
+      (all) => all.approvals.length > 0,
+    );
+    const allow = spawnSync('node', [TANDEM, 'approvals', 'allow', approvals[0]!.id], {
+      env: app.env,
+      input: 'sesame\n',
     });
-    await until(() => existsSync(join(box.dataFolder, 'instance.json')), Boolean);
-    box.connect();
-  };
-  const early = spawn('node', [TANDEM, 'attach', BOX, '--home', box.dataFolder], { env: laptop.env });
-  let said = '';
-  early.stderr.on('data', (text) => (said += text));
-  expect(await once(early, 'close')).toEqual([1, null]);
-  expect(said).toContain('Tandem is not running on box.');
+    expect(String(allow.stdout)).toBe('Allowed.\n');
+    await app.shows(pane, /reconnecting ──\nbox\$$/);
+  });
+});
 
-  await serve();
-  const { block_id: pane } = await box.owner.post('panes', { view: 'term', focus: true });
-  await box.owner.post('app/welcome', { show: false });
-  const attach = async () => {
-    const args = [...SANDBOX_FLAGS, ROOT, `--attach=${JSON.stringify({ host: BOX, home: box.dataFolder })}`];
-    const electron = await _electron.launch({ executablePath: ELECTRON, args, env: laptop.env });
-    const child = electron.process();
-    later(() => child.kill());
-    const page = await electron.firstWindow();
-    await expect(page.locator('.xterm-rows')).toContainText('$');
-    return { electron, page };
-  };
-  const first = await attach();
-  const { page } = first;
-  await page.keyboard.type('until [ -e go ]; do sleep 0.05; done; echo went $((1+1))\n');
-  await box.shows(pane, 'went $');
-  expect(
-    await first.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.getTitle()),
-  ).toBe('Tandem on box');
-  const powers = await page.evaluate(async () => [
-    ...['tandem', 'require', 'process'].filter((name) => name in globalThis),
-    await navigator.clipboard.readText().then(
-      () => 'clipboard',
-      () => '',
-    ),
-    await navigator.mediaDevices.getUserMedia({ audio: true }).then(
-      () => 'microphone',
-      () => '',
-    ),
-  ]);
-  expect(powers.join('')).toBe('');
-  // Even without the page's own policy, which the host chooses, nothing else on the laptop can be reached.
-  const elsewhere = first.electron.evaluate(
-    ({ BrowserWindow }, url) => new BrowserWindow({ show: false }).loadURL(url).then(() => 'loaded', String),
-    `${box.owner.origin}/phone`,
-  );
-  expect(await elsewhere).toContain('ERR_BLOCKED_BY_CLIENT');
+test.describe('an agent on a host', () => {
+  const scene = story(async ({ app, later }) => {
+    const sshd = await startSshd();
+    later(sshd.stop);
+    later(() => endDurables(join(app.dataFolder, 'durable')));
+    app.writeSettings(sshd.settings);
+    await app.launch();
+    const { page } = app;
+    const pane = await app.focusedShell();
+    return { app, page, sshd, pane, later };
+  });
+  /** The pane's agent, and its shell on the host. */
+  let allowed: { agent: Caller; shell_id: unknown };
 
-  sshd.refuse(true);
-  sshd.drop();
-  await expect(page.getByRole('alert')).toContainText('Reconnecting');
-  writeFileSync(join(box.home, 'go'), '');
-  await box.shows(pane, 'went 2');
-  sshd.refuse(false);
-  await expect(page.locator('.xterm-rows')).toContainText('went 2');
-  const exited = once(first.electron.process(), 'exit');
-  first.electron.process().kill();
-  await exited;
+  test('a pane is made durable from its menu', async () => {
+    const { app, page, pane } = scene();
+    await app.pane(pane).locator('.pane-handle').click({ button: 'right' });
+    await page.getByRole('menuitem', { name: 'Keep Running After Quit' }).click();
+    await expect(app.pane(pane).getByLabel('Keeps running after quit')).toBeVisible();
+    await app.shows(pane, /after quit ──\n\$$/);
+  });
 
-  const { port } = new URL(box.owner.origin);
-  await box.end();
-  const squatter = createServer((socket) => socket.destroy());
-  later(() => squatter.close());
-  await once(squatter.listen(Number(port), '127.0.0.1'), 'listening');
-  await serve();
-  await attach();
-  expect((await box.owner.get('devices')).devices).toMatchObject([{ name: hostname(), grant: 'owner' }]);
+  test("an agent's first command in a drawer on a host asks the person", async () => {
+    const { app, page, pane } = scene();
+    await app.command('Open Drawer on a Host or Container');
+    await page.getByRole('option', { name: BOX }).click();
+    await expect(app.pane(pane).locator('.drawer-bar')).toContainText(BOX);
+
+    const agent = app.owner.as((await app.owner.post(`panes/${pane}/token`)).token);
+    const ran = agent.post('ptyshell/run', { command: 'echo ${SSH_TTY:+far}' });
+    const card = page.getByRole('region', { name: 'Approval' });
+    await expect(card).toContainText('act as you on box?');
+    await expect(card.getByRole('button', { name: 'Always' })).toBeEnabled();
+    await inspect(page, 'ssh-consent');
+    await card.getByRole('button', { name: 'Always' }).click();
+    const { output, shell_id } = await ran;
+    expect(output).toBe('far');
+    allowed = { agent, shell_id };
+  });
+
+  test('the consent is listed in settings, and revoking it shuts the agent out', async () => {
+    const { app, page } = scene();
+    const { agent, shell_id } = allowed;
+    await app.menu('connection.manage');
+    await expect(page.getByRole('region', { name: 'Agents on hosts' }).getByRole('listitem')).toHaveText(
+      /on boxAlways/,
+    );
+    await page.getByRole('button', { name: /^Revoke/ }).click();
+    await expect(page.getByText('None is allowed now.')).toBeVisible();
+    expect((await agent.send('POST', 'ptyshell/read', { shell_id })).status).toBe(403);
+  });
+
+  test('tandem open --on opens a pane on the host', async () => {
+    const { app } = scene();
+    const opened = spawnSync('node', [TANDEM, 'open', '--on', BOX, '--cwd', '~', '--json'], { env: app.env });
+    const far = JSON.parse(String(opened.stdout)).block_id;
+    await app.shows(far, /box\$$/);
+  });
+
+  test('over MCP, an agent connects, runs a job there, and is told when it is back on this machine', async () => {
+    const { app, sshd, later } = scene();
+    const client = new Client({ name: 'Test agent', version: '1' });
+    later(() => client.close());
+    await client.connect(new StdioClientTransport({ command: 'node', args: [TANDEM, 'mcp'], env: app.env }));
+    const tool = async (name: string, input = {}): Promise<string> =>
+      ((await client.callTool({ name, arguments: input })) as any).content[0].text;
+    expect(await tool('connect')).toContain('box, 127.0.0.1, the person is asked');
+    const connected = tool('connect', { connection: BOX });
+    const { approvals } = await until(
+      () => app.owner.get('approvals'),
+      (all) => all.approvals.length > 0,
+    );
+    await app.owner.post(`approvals/${approvals[0]!.id}`, { allow: true, always: true });
+    expect(await connected).toContain('with a shared bash on box.');
+    const [, job] = /^Started job (\S+) on box\./.exec(await tool('start_job', { cmd: 'pwd' }))!;
+    expect(await tool('wait_for_job', { job, until: 'done' })).toContain(`code 0.\n\n${sshd.home}`);
+    expect(await tool('run', { command: 'exit' })).toMatch(/^state: exited/);
+    const stray = join(app.home, 'stray');
+    expect(await tool('run', { command: `touch ${stray}` })).toMatch(/on this machine.*nothing was done/s);
+    expect(await tool('run', { command: `test -e ${stray}` })).toMatch(/^state: done, exit_code: 1/);
+  });
+});
+
+test.describe('a tool instance', () => {
+  const scene = story(async ({ app, later }) => {
+    const engine = await startEngine();
+    later(() => engine.stop());
+    const container = await engine.start();
+    Object.assign(app.env, engine.env);
+    await app.launch();
+    return { app, engine, container, later };
+  });
+  let phone: Page;
+  /** A desktop browser, whose socket the tests can cut and refuse. */
+  let page: Page;
+  let url: string;
+  let [down, attempts, cut] = [false, 0, () => Promise.resolve()];
+
+  test('is added in settings, for the owner and a phone', async ({ sharedChromium }) => {
+    const { app, container, later } = scene();
+    phone = await openPhone(sharedChromium);
+    later(() => phone.context().close());
+    await pairPhone(phone, (await app.owner.post('pairing', {})).url);
+    await app.electron.evaluate(({ shell }) => {
+      shell.openExternal = async (url) => void Object.assign(globalThis, { opened: url });
+    });
+    await app.menu('connection.manage');
+    const section = app.page.getByRole('region', { name: 'Tool instances' });
+    await section.getByLabel('Name').fill('Web <b>');
+    await section.getByLabel('Connection').fill(`docker://${container}`);
+    await section.getByRole('button', { name: 'Add' }).click();
+    await section.getByLabel('Who may use').selectOption({ label: 'You and Android phone' });
+    await inspect(app.page, 'settings-connections', '.settings');
+    await section.getByRole('button', { name: 'Open Web' }).click();
+    url = await until(() => app.electron.evaluate(() => (globalThis as any).opened as string), Boolean);
+  });
+
+  test('opens in a browser', async ({ sharedChromium }) => {
+    const { later } = scene();
+    page = await sharedChromium.newPage({ viewport: { width: 900, height: 500 } });
+    later(() => page.close());
+    // So that what it draws can be read.
+    await page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
+
+    await page.routeWebSocket(/\/ws\//, (socket) => {
+      attempts += 1;
+      cut = () => socket.close();
+      if (down) void socket.close();
+      else socket.connectToServer();
+    });
+    await page.goto(url);
+    const [status, rows] = [page.getByLabel('Status'), page.locator('.xterm-rows')];
+    await expect(page.getByRole('heading')).toHaveText('Web <b>');
+    await expect(status).toHaveText('Connected');
+    await expect(rows).toContainText(/[$#]/);
+    await page.keyboard.type('echo see https://example.test/$((6*7)); stty size\n');
+    await expect(rows).toContainText(/example\.test\/42\s*2\d 1\d\d/);
+    await inspect(page, 'tool-terminal');
+  });
+
+  test('tries three times to reconnect, and then offers a button', async () => {
+    const status = page.getByLabel('Status');
+    [down, attempts] = [true, 0];
+    await cut();
+    await expect(status).toHaveText('Reconnecting');
+    await expect(status).toHaveText('Disconnected');
+    expect(attempts).toBe(3);
+    await inspect(page, 'tool-lost');
+    down = false;
+    await page.getByRole('button', { name: 'Reconnect' }).click();
+    await expect(status).toHaveText('Connected');
+  });
+
+  test('is opened and typed in on a phone', async () => {
+    await phone.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
+    await phone.getByRole('link', { name: 'Tool instances' }).click();
+    await phone.getByRole('link', { name: /Web <b>/ }).waitFor();
+    await inspect(phone, 'tool-list');
+    await phone.getByRole('link', { name: /Web <b>/ }).click();
+    await expect(phone.getByLabel('Status')).toHaveText('Connected');
+    await phone.getByRole('heading').tap();
+    await phone.locator('.xterm').tap();
+    await expect(phone.locator('.xterm textarea')).toBeFocused();
+    await phone.keyboard.type('echo tap-$((6*');
+    await phone.getByRole('button', { name: '7', exact: true }).tap();
+    await phone.keyboard.type('))');
+    await phone.getByRole('button', { name: 'Enter' }).tap();
+    await expect(phone.locator('.xterm-rows')).toContainText('tap-42');
+    await inspect(phone, 'tool-phone');
+  });
+
+  test('tells a phone that its access was revoked', async () => {
+    const { app } = scene();
+    await app.owner.delete(`devices/${(await app.owner.get('devices')).devices[0]!.device_id}`);
+    await expect(phone.getByRole('alert')).toContainText('access was revoked');
+    await expect(phone.getByRole('link', { name: 'Pair again' })).toBeVisible();
+    await inspect(phone, 'tool-revoked');
+  });
+
+  test('says that its container has stopped', async () => {
+    const { engine, container } = scene();
+    await engine.kill(container);
+    await expect(page.getByRole('alert')).toContainText('has stopped');
+    await page.getByRole('link', { name: 'All tool instances' }).click();
+    await expect(page.getByRole('listitem')).toHaveCount(1);
+  });
+
+  test('asks a stranger to sign in', async ({ sharedChromium }) => {
+    const { later } = scene();
+    const stranger = await sharedChromium.newPage();
+    later(() => stranger.close());
+    expect((await stranger.goto(url))!.status()).toBe(401);
+    await expect(stranger.getByRole('heading')).toHaveText('Sign in to Tandem');
+  });
+});
+
+test.describe('tandem attach', () => {
+  const scene = story(async ({ app: laptop, later }) => {
+    const sshd = await startSshd();
+    const box = new App();
+    later(sshd.stop);
+    later(() => box.dispose());
+    laptop.writeSettings(sshd.settings);
+    const serve = async () => {
+      rmSync(join(box.dataFolder, 'instance.json'), { force: true });
+      spawn(ELECTRON, [join(ROOT, 'out/main/serve.js')], {
+        env: { ...box.env, ELECTRON_RUN_AS_NODE: '1' },
+        stdio: 'ignore',
+      });
+      await until(() => existsSync(join(box.dataFolder, 'instance.json')), Boolean);
+      box.connect();
+    };
+    const attach = async () => {
+      const args = [
+        ...SANDBOX_FLAGS,
+        ROOT,
+        `--attach=${JSON.stringify({ host: BOX, home: box.dataFolder })}`,
+      ];
+      const electron = await _electron.launch({ executablePath: ELECTRON, args, env: laptop.env });
+      const child = electron.process();
+      later(() => child.kill());
+      const page = await electron.firstWindow();
+      await expect(page.locator('.xterm-rows')).toContainText('$');
+      return { electron, page };
+    };
+    return { laptop, box, sshd, serve, attach, later };
+  });
+  /** The attached window, and the host's pane that it shows. */
+  let first: { electron: ElectronApplication; page: Page };
+  let pane: string;
+
+  test('says when Tandem is not running on the host', async () => {
+    const { laptop, box } = scene();
+    const early = spawn('node', [TANDEM, 'attach', BOX, '--home', box.dataFolder], { env: laptop.env });
+    let said = '';
+    early.stderr.on('data', (text) => (said += text));
+    expect(await once(early, 'close')).toEqual([1, null]);
+    expect(said).toContain('Tandem is not running on box.');
+  });
+
+  test("shows the host's workspace, and types there", async () => {
+    const { box, serve, attach } = scene();
+    await serve();
+    pane = (await box.owner.post('panes', { view: 'term', focus: true })).block_id;
+    await box.owner.post('app/welcome', { show: false });
+
+    first = await attach();
+    const { page } = first;
+    await page.keyboard.type('until [ -e go ]; do sleep 0.05; done; echo went $((1+1))\n');
+    await box.shows(pane, 'went $');
+    expect(
+      await first.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.getTitle()),
+    ).toBe('Tandem on box');
+  });
+
+  test("gives the host's page no privileges on this machine", async () => {
+    const { box } = scene();
+    const { page } = first;
+    const powers = await page.evaluate(async () => [
+      ...['tandem', 'require', 'process'].filter((name) => name in globalThis),
+      await navigator.clipboard.readText().then(
+        () => 'clipboard',
+        () => '',
+      ),
+      await navigator.mediaDevices.getUserMedia({ audio: true }).then(
+        () => 'microphone',
+        () => '',
+      ),
+    ]);
+    expect(powers.join('')).toBe('');
+    // Even without the page's own policy, which the host chooses, nothing else on the laptop can be reached.
+    const elsewhere = first.electron.evaluate(
+      ({ BrowserWindow }, url) =>
+        new BrowserWindow({ show: false }).loadURL(url).then(() => 'loaded', String),
+      `${box.owner.origin}/phone`,
+    );
+    expect(await elsewhere).toContain('ERR_BLOCKED_BY_CLIENT');
+  });
+
+  test('reconnects its tunnel, and shows what it missed', async () => {
+    const { box, sshd } = scene();
+    const { page } = first;
+    sshd.refuse(true);
+    sshd.drop();
+    await expect(page.getByRole('alert')).toContainText('Reconnecting');
+    writeFileSync(join(box.home, 'go'), '');
+    await box.shows(pane, 'went 2');
+    sshd.refuse(false);
+    await expect(page.locator('.xterm-rows')).toContainText('went 2');
+  });
+
+  test("is the same device when it attaches again, although the host's port has changed", async () => {
+    const { box, serve, attach, later } = scene();
+    const exited = once(first.electron.process(), 'exit');
+    first.electron.process().kill();
+    await exited;
+
+    const { port } = new URL(box.owner.origin);
+    await box.end();
+    const squatter = createServer((socket) => socket.destroy());
+    later(() => squatter.close());
+    await once(squatter.listen(Number(port), '127.0.0.1'), 'listening');
+    await serve();
+    await attach();
+    expect((await box.owner.get('devices')).devices).toMatchObject([{ name: hostname(), grant: 'owner' }]);
+  });
 });

@@ -7,16 +7,19 @@ import { endDurables, REMOTE_DURABLES } from '../test/support/machines/leftovers
 import { BOX, startSshd } from '../test/support/machines/sshd';
 import { until } from '../test/support/wait';
 import { expect, test } from './support/fixtures';
+import { story } from './support/story';
 
 const COUNTER = `sh -c 'echo $$ >pid; i=0; until [ -e stop ]; do i=$((i+1)); echo n$i; echo >>count; sleep 0.03; done; echo last$i'\r`;
 const sizeOf = (path: string) => (existsSync(path) ? readFileSync(path).length : 0);
 
-test('after kill -9, durable panes here and over SSH have the same processes, every line, and vim', async ({
-  unstarted: app,
-}) => {
-  const sshd = await startSshd();
-  const squatter = createServer((socket) => socket.destroy());
-  try {
+test.describe('after kill -9, durable panes', () => {
+  const scene = story(async ({ app, later }) => {
+    const sshd = await startSshd();
+    const squatter = createServer((socket) => socket.destroy());
+    later(sshd.stop);
+    later(() => endDurables(join(sshd.home, REMOTE_DURABLES)));
+    later(() => endDurables(join(app.dataFolder, 'durable')));
+    later(() => squatter.close());
     app.writeSettings({ ...sshd.settings, 'shell.durable': true });
     await app.launch();
     const editor = await app.focusedShell();
@@ -37,7 +40,12 @@ test('after kill -9, durable panes here and over SSH have the same processes, ev
     await type(editor, 'ifirst line\rsecond');
     const drawn = await app.shows(editor, /^first line\nsecond\n(~\n)+-- INSERT --$/);
 
-    const { port } = new URL(app.owner.origin);
+    return { app, squatter, editor, drawn, type, counters };
+  });
+
+  test('go on running while Tandem is gone', async () => {
+    const { app, counters } = scene();
+
     await app.end('SIGKILL');
     for (const { home } of counters) {
       const before = sizeOf(join(home, 'count'));
@@ -46,32 +54,39 @@ test('after kill -9, durable panes here and over SSH have the same processes, ev
         (count) => count > before + 10,
       );
     }
+  });
+
+  test('show vim as it was', async () => {
+    const { app, squatter, editor, drawn } = scene();
+    const { port } = new URL(app.owner.origin);
     // So that the address which the shells were given is wrong.
     await once(squatter.listen(Number(port), '127.0.0.1'), 'listening');
     await app.launch();
 
     await app.shows(editor, drawn);
     await expect(app.drawn(editor)).toContainText(/first line\s*second[~\s]+-- INSERT --/);
+  });
+
+  test('reach Tandem at its new address', async () => {
+    const { app, editor, type } = scene();
     await type(editor, '\x1b:q!\r');
     await app.shows(editor, /\n\$$/);
     await type(editor, 'tandem notify --status done; echo "told: $?"\r');
     await app.shows(editor, 'told: 0');
+  });
+
+  test('have the same processes and every line, here and over SSH', async () => {
+    const { app, counters } = scene();
     for (const { pane, home, pid } of counters) {
       expect(isAlive(pid)).toBe(true);
       writeFileSync(join(home, 'stop'), '');
       const last = Number(/\nlast(\d+)/.exec(await app.shows(pane, /\nlast\d+\n/))![1]);
       const { lines } = await app.owner.get(`shells/${pane}/screen?scrollback=5000`);
-      expect(lines.filter((line: string) => /^n\d+$/.test(line))).toEqual(
+      expect(lines.filter((line) => /^n\d+$/.test(line))).toEqual(
         Array.from({ length: last }, (_, index) => `n${index + 1}`),
       );
     }
-  } finally {
-    await app.end();
-    squatter.close();
-    endDurables(join(app.dataFolder, 'durable'));
-    endDurables(join(sshd.home, REMOTE_DURABLES));
-    sshd.stop();
-  }
+  });
 });
 
 // A tmux server that held one of Chromium's pipes would keep the window blank for as long as it lived.

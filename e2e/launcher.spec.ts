@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { git, makeRepository, write } from '../test/support/repository/repository';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
+import { story } from './support/story';
 
-test('agents start in worktrees by keyboard, and closing removes only a worktree that holds no work', async ({
-  unstarted: app,
-}) => {
+const scene = story(async ({ app }) => {
   const repository = makeRepository(join(app.home, 'shop'));
   const tree = (name: string) => join(app.home, 'shop.worktrees', name);
   // A stand-in for Codex, and the only agent on the PATH.
@@ -19,32 +18,57 @@ test('agents start in worktrees by keyboard, and closing removes only a worktree
   const dialog = page.getByRole('dialog');
   const radio = (name: string) => dialog.getByRole('radio', { name });
   const message = dialog.getByLabel('First message');
+  const row = (branch: string) =>
+    dialog.getByRole('listitem').filter({ hasText: `~/shop.worktrees/${branch}` });
 
+  return { app, page, repository, tree, dialog, radio, message, row };
+});
+
+/** The first agent's pane. */
+let first: string;
+
+test('the launcher starts on the agent that is installed, with no worktree outside a repository', async () => {
+  const { app, dialog, radio, message } = scene();
   await app.shortcut('I');
   await expect(message).toBeFocused();
   await expect(radio('Codex')).toBeChecked();
   await expect(dialog).toContainText('is not in a git repository');
   await expect(radio('worktree')).toBeDisabled();
-  await page.keyboard.press('Shift+Tab');
-  await page.keyboard.press('ArrowLeft');
+});
+
+test('an agent that is missing shows how to install it', async () => {
+  const { app, dialog } = scene();
+  await app.press('Shift+Tab', 'ArrowLeft');
   await expect(dialog).toContainText('npm install -g @anthropic-ai/claude-code');
-  for (const key of ['ArrowRight', 'Tab']) await page.keyboard.press(key);
+});
+
+test('a branch that exists is refused, and the message is kept', async () => {
+  const { app, page, dialog, radio, message } = scene();
+  await app.press('ArrowRight', 'Tab');
   await page.keyboard.insertText('Fix the cart');
   await page.keyboard.press('Tab');
   await page.keyboard.type('~/shop');
   await expect(radio('worktree')).toBeEnabled();
-  for (const key of ['Tab', 'Tab', 'ArrowRight', 'Tab']) await page.keyboard.press(key);
+  await app.press('Tab', 'Tab', 'ArrowRight', 'Tab');
   await app.enter('main');
   await expect(dialog.getByRole('alert')).toHaveText('The branch "main" already exists.');
   await expect(message).toHaveValue('Fix the cart');
   await inspect(page, 'launcher');
+});
+
+test('with no branch given, the worktree is named after the message', async () => {
+  const { app, page, tree, dialog } = scene();
   await dialog.getByLabel('Branch').fill('');
   await page.keyboard.press('Enter');
   await expect(dialog).toBeHidden();
   const { panes } = await app.owner.get('panes');
   expect(panes[1]).toMatchObject({ provider: 'codex', cwd: tree('fix-the-cart') });
-  await expect(app.pane(panes[1].block_id).locator('textarea:focus')).toHaveCount(1);
+  first = panes[1]!.block_id;
+  await expect(app.pane(first).locator('textarea:focus')).toHaveCount(1);
+});
 
+test('the next launch remembers the worktree choice, and browses for a folder', async () => {
+  const { app, page, repository, dialog, radio, message } = scene();
   await page.getByRole('navigation', { name: 'Tabs' }).getByRole('button', { name: 'New Agent' }).click();
   await expect(radio('worktree')).toBeChecked();
   await expect(message).toHaveValue('');
@@ -57,13 +81,17 @@ test('agents start in worktrees by keyboard, and closing removes only a worktree
   await dialog.getByLabel('Branch').fill('dirty');
   await page.keyboard.press('Enter');
   await expect(app.panes).toHaveCount(2);
+});
+
+test('closing a tab offers to remove only the worktrees that hold no work', async () => {
+  const { app, page, repository, tree, dialog, row } = scene();
   for (const branch of ['late', 'secret'])
     await app.owner.post('panes', {
       view: 'term',
       command: ['sleep', '600'],
       cwd: repository,
       branch,
-      from: panes[1].block_id,
+      from: first,
       edge: 'bottom',
     });
   await expect(app.panes).toHaveCount(4);
@@ -71,14 +99,17 @@ test('agents start in worktrees by keyboard, and closing removes only a worktree
   write(tree('secret'), '.env');
 
   await page.locator('.tab[data-active]').getByRole('button', { name: 'Close tab' }).click();
-  const row = (branch: string) =>
-    dialog.getByRole('listitem').filter({ hasText: `~/shop.worktrees/${branch}` });
+
   await expect(dialog.getByRole('list', { name: 'Running' })).toBeVisible();
   await expect(row('dirty')).toContainText('It has uncommitted changes (notes.md).Kept');
   await expect(row('fix-the-cart').getByRole('checkbox')).toBeChecked();
   await expect(row('secret')).toContainText('deletes these ignored files: .env');
   await expect(row('secret').getByRole('checkbox')).not.toBeChecked();
   await inspect(page, 'closing-worktrees');
+});
+
+test('a worktree that gains work while the question is open is kept after all', async () => {
+  const { page, repository, tree, row } = scene();
   await row('secret').getByRole('checkbox').check();
   write(tree('late'), 'after.txt');
   await page.keyboard.press('Enter');

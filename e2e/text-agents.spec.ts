@@ -11,6 +11,7 @@ import { serve, test } from './support/agents';
 import { type App, PROMPT } from './support/app';
 import { expect } from './support/fixtures';
 import { inspect } from './support/inspect';
+import { story } from './support/story';
 
 const AWKWARD = `--help FIRST "double" 'single' $HOME \`id\` \\n\nsecond line; 漢字 %s`;
 const RUN_IN_DRAWER: ScriptStep[] = [
@@ -19,7 +20,7 @@ const RUN_IN_DRAWER: ScriptStep[] = [
 ];
 
 async function summaryOf(app: App, id: string) {
-  return (await app.owner.get('panes')).panes.find(({ block_id }: any) => block_id === id);
+  return (await app.owner.get('panes')).panes.find(({ block_id }) => block_id === id)!;
 }
 
 function becomes(app: App, id: string, status: string) {
@@ -59,7 +60,7 @@ async function say(app: App, id: string, text: string) {
 
 async function expectRanInDrawer(app: App, id: string) {
   await app.shows(id, `It said drawer-of-${id.slice(0, 8)}`);
-  await app.shows((await summaryOf(app, id)).shell_id, `\ndrawer-of-${id}`);
+  await app.shows((await summaryOf(app, id)).shell_id!, `\ndrawer-of-${id}`);
   const { token } = await app.owner.post(`panes/${id}/token`);
   expect(execFileSync('ps', ['axww', '-o', 'args='], { encoding: 'utf8' }).includes(token)).toBe(false);
 }
@@ -82,79 +83,100 @@ function addToJson(path: string, fields: object) {
   writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), ...fields }));
 }
 
-test('Claude Code runs a command in its drawer, the sidebar follows it, and it resumes after a restart', async ({
-  unstarted: app,
-  model,
-  project,
-}) => {
-  const own = ownServer(app);
-  addToJson(join(app.home, '.claude.json'), {
-    mcpServers: { own: own.server, tandem: { command: '/moved/away/tandem', args: ['mcp'] } },
+test.describe('Claude Code', () => {
+  const scene = story(async ({ app, withModel }) => {
+    const { model, project } = await withModel();
+    const own = ownServer(app);
+    addToJson(join(app.home, '.claude.json'), {
+      mcpServers: { own: own.server, tandem: { command: '/moved/away/tandem', args: ['mcp'] } },
+    });
+    const [thinking, parent, child] = [new Pause(), new Pause(), new Pause()];
+    model.on('FIRST', { think: 'Which shell?' }, { pause: thinking }, ...RUN_IN_DRAWER);
+    const helper = { description: 'Help', prompt: 'CHILD', subagent_type: 'general-purpose' };
+    model.on('DELEGATE', { tool: 'Agent', input: helper }, { pause: parent }, { text: 'Parent is through' });
+    model.on('CHILD', { pause: child }, { text: 'Child is through' }).on('AGAIN', { text: 'Still here' });
+    await app.launch();
+    const open = (prompt: string) =>
+      app.owner.post('panes', { view: 'term', provider: 'claude', cwd: project, prompt });
+    const { block_id: id, title } = await open(AWKWARD);
+    const row = () => app.page.getByLabel('Workspaces').getByRole('button', { name: title.slice(0, 24) });
+
+    return { app, model, own, thinking, parent, child, open, id, row };
   });
-  const [thinking, parent, child] = [new Pause(), new Pause(), new Pause()];
-  model.on('FIRST', { think: 'Which shell?' }, { pause: thinking }, ...RUN_IN_DRAWER);
-  const helper = { description: 'Help', prompt: 'CHILD', subagent_type: 'general-purpose' };
-  model.on('DELEGATE', { tool: 'Agent', input: helper }, { pause: parent }, { text: 'Parent is through' });
-  model.on('CHILD', { pause: child }, { text: 'Child is through' }).on('AGAIN', { text: 'Still here' });
-  await app.launch();
-  const open = (prompt: string) =>
-    app.owner.post('panes', { view: 'term', provider: 'claude', cwd: project, prompt });
-  const { block_id: id, title } = await open(AWKWARD);
-  const row = () => app.page.getByLabel('Workspaces').getByRole('button', { name: title.slice(0, 24) });
 
-  await becomes(app, id, 'working');
-  await expect(row().getByLabel('working')).toBeVisible();
-  thinking.release();
-  await expect(row()).toContainText('needs you');
-  await allow(app, id, 'Do you want to proceed?');
-  await expect(row().getByLabel('done')).toBeVisible();
-  await expectRanInDrawer(app, id);
-  expect(said(model, 'FIRST')).toContain(AWKWARD);
-  await expect.poll(own.started).toBe(true);
-
-  await say(app, id, 'DELEGATE');
-  await app.electron.evaluate(({ Notification }) => {
-    const shown: string[] = ((globalThis as any).shown = []);
-    Notification.prototype.show = function () {
-      shown.push(this.title);
-    };
+  test('the sidebar follows it from working, through a question, to done', async () => {
+    const { app, thinking, id, row } = scene();
+    await becomes(app, id, 'working');
+    await expect(row().getByLabel('working')).toBeVisible();
+    thinking.release();
+    await expect(row()).toContainText('needs you');
+    await allow(app, id, 'Do you want to proceed?');
+    await expect(row().getByLabel('done')).toBeVisible();
   });
-  child.release();
-  // Claude Code shows nothing of a subagent's end until its parent's turn is over, but writes it down at once.
-  const ended = ['-rq', '<status>completed', join(app.home, '.claude/projects')];
-  await expect.poll(() => parent.reached && spawnSync('grep', ended).status).toBe(0);
-  await press(app, id, 'x');
-  await app.shows(id, /❯\sx/);
-  await press(app, id, '\x7f');
-  expect((await summaryOf(app, id)).status).toBe('working');
-  expect(await app.electron.evaluate(() => (globalThis as any).shown)).toEqual([]);
-  parent.release();
-  await expect(row().getByLabel('done')).toBeVisible();
 
-  // This makes the folder's latest conversation another one. Its prompt is also the name of a subcommand.
-  model.on('doctor', { text: 'Not a subcommand' });
-  await app.shows((await open('doctor')).block_id, 'Not a subcommand');
-  await app.end();
-  const before = model.requests.length;
-  await app.launch();
-  await row().click();
-  await app.shows(id, PROMPT);
-  await expect(app.pane(id).locator('.pane-strip')).toContainText('Claude Code was running here');
-  await inspect(app.page, 'agent-resume');
-  await press(app, id, 'clear\r');
-  await app.shows(id, /^\$$/);
-  await app.pane(id).getByRole('button', { name: 'Resume', exact: true }).click();
-  await app.shows(id, /Parent is through[^]*for shortcuts/);
-  expect(model.requests.length).toBe(before);
-  await say(app, id, 'AGAIN');
-  await expect(app.drawn(id)).toContainText('Still here');
-  expect(said(model, 'AGAIN').filter((text) => text.includes('FIRST'))).toEqual([AWKWARD]);
+  test("it runs a command in its drawer, and keeps the user's own server", async () => {
+    const { app, model, own, id } = scene();
+    await expectRanInDrawer(app, id);
+    expect(said(model, 'FIRST')).toContain(AWKWARD);
+    await expect.poll(own.started).toBe(true);
+  });
 
-  await press(app, id, '\x1b[200~/exit\x1b[201~');
-  await app.shows(id, '/exit');
-  await press(app, id, '\r');
-  await expect(app.pane(id).getByRole('alert')).toContainText('Claude Code exited with code 0Resume');
-  await inspect(app.page, 'agent-exited');
+  test("a subagent's end is not taken for the end of the turn", async () => {
+    const { app, parent, child, id, row } = scene();
+    await say(app, id, 'DELEGATE');
+    await app.electron.evaluate(({ Notification }) => {
+      const shown: string[] = ((globalThis as any).shown = []);
+      Notification.prototype.show = function () {
+        shown.push(this.title);
+      };
+    });
+    child.release();
+    // Claude Code shows nothing of a subagent's end until its parent's turn is over, but writes it down at once.
+    const ended = ['-rq', '<status>completed', join(app.home, '.claude/projects')];
+    await expect.poll(() => parent.reached && spawnSync('grep', ended).status).toBe(0);
+    await press(app, id, 'x');
+    await app.shows(id, /❯\sx/);
+    await press(app, id, '\x7f');
+    expect((await summaryOf(app, id)).status).toBe('working');
+    expect(await app.electron.evaluate(() => (globalThis as any).shown)).toEqual([]);
+    parent.release();
+    await expect(row().getByLabel('done')).toBeVisible();
+  });
+
+  test('a prompt that is the name of a subcommand is still a prompt', async () => {
+    const { app, model, open } = scene();
+    // This also makes the folder's latest conversation another one than the one that is resumed below.
+    model.on('doctor', { text: 'Not a subcommand' });
+    await app.shows((await open('doctor')).block_id, 'Not a subcommand');
+  });
+
+  test('after a restart it resumes its own conversation, when asked', async () => {
+    const { app, model, id, row } = scene();
+    await app.end();
+    const before = model.requests.length;
+    await app.launch();
+    await row().click();
+    await app.shows(id, PROMPT);
+    await expect(app.pane(id).locator('.pane-strip')).toContainText('Claude Code was running here');
+    await inspect(app.page, 'agent-resume');
+    await press(app, id, 'clear\r');
+    await app.shows(id, /^\$$/);
+    await app.pane(id).getByRole('button', { name: 'Resume', exact: true }).click();
+    await app.shows(id, /Parent is through[^]*for shortcuts/);
+    expect(model.requests.length).toBe(before);
+    await say(app, id, 'AGAIN');
+    await expect(app.drawn(id)).toContainText('Still here');
+    expect(said(model, 'AGAIN').filter((text) => text.includes('FIRST'))).toEqual([AWKWARD]);
+  });
+
+  test('when it exits, the pane offers to resume', async () => {
+    const { app, id } = scene();
+    await press(app, id, '\x1b[200~/exit\x1b[201~');
+    await app.shows(id, '/exit');
+    await press(app, id, '\r');
+    await expect(app.pane(id).getByRole('alert')).toContainText('Claude Code exited with code 0Resume');
+    await inspect(app.page, 'agent-exited');
+  });
 });
 
 test('Gemini CLI asks for trust, restarts itself, and goes on in its conversation with the drawer', async ({
@@ -168,7 +190,7 @@ test('Gemini CLI asks for trust, restarts itself, and goes on in its conversatio
   );
   model.on('FIRST', { text: 'Not trusted yet' }).on('AGAIN', ...RUN_IN_DRAWER);
   await serve(app);
-  const pane = { view: 'term', provider: 'gemini', cwd: project, prompt: 'FIRST', rows: 50 };
+  const pane = { view: 'term', provider: 'gemini', cwd: project, prompt: 'FIRST', rows: 50 } as const;
   const { block_id: id } = await app.owner.post('panes', pane);
   await app.shows(id, /Not trusted yet[^]*Do you trust/);
   await becomes(app, id, 'needs_input');
@@ -298,7 +320,7 @@ for (const cli of OTHERS) {
     await becomes(app, id, 'needs_input');
     await allow(app, id, question);
     await app.shows(id, 'Still here');
-    await app.shows((await summaryOf(app, id)).shell_id, `\ndrawer-of-${id}`);
+    await app.shows((await summaryOf(app, id)).shell_id!, `\ndrawer-of-${id}`);
     expect(said(model, 'AGAIN').filter((text) => text.includes('FIRST'))).toEqual([AWKWARD]);
   });
 }
