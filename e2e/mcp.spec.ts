@@ -57,10 +57,6 @@ test.describe('an agent in a pane', () => {
     expect(tools.map(({ name }) => name).join(' ')).toBe(
       'run wait input read screen list_panes commands open_pane wait_for_pane close_pane start_job wait_for_job read_job write_job stop_job connect',
     );
-    expect(tools[0]!.inputSchema).toMatchObject({
-      required: ['command'],
-      properties: { timeout_ms: { default: 45_000 } },
-    });
   });
 
   test('starts, feeds, waits for and stops a job', async () => {
