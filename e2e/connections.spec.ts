@@ -194,25 +194,26 @@ test.describe('an agent on a host', () => {
 });
 
 test.describe('a tool instance', () => {
-  const scene = story(async ({ app, later }) => {
+  const scene = story(async ({ app, later, withChromium }) => {
     const engine = await startEngine();
     later(() => engine.stop());
     const container = await engine.start();
     Object.assign(app.env, engine.env);
     await app.launch();
-    return { app, engine, container, later };
+    const chromium = await withChromium();
+    const phone = await openPhone(chromium);
+    await pairPhone(phone, (await app.owner.post('pairing', {})).url);
+    return { app, chromium, phone, engine, container };
   });
-  let phone: Page;
+
   /** A desktop browser, whose socket the tests can cut and refuse. */
   let page: Page;
   let url: string;
   let [down, attempts, cut] = [false, 0, () => Promise.resolve()];
 
-  test('is added in settings, for the owner and a phone', async ({ sharedChromium }) => {
-    const { app, container, later } = scene();
-    phone = await openPhone(sharedChromium);
-    later(() => phone.context().close());
-    await pairPhone(phone, (await app.owner.post('pairing', {})).url);
+  test('is added in settings, for the owner and a phone', async () => {
+    const { app, container } = scene();
+
     await app.electron.evaluate(({ shell }) => {
       shell.openExternal = async (url) => void Object.assign(globalThis, { opened: url });
     });
@@ -227,10 +228,9 @@ test.describe('a tool instance', () => {
     url = await until(() => app.electron.evaluate(() => (globalThis as any).opened as string), Boolean);
   });
 
-  test('opens in a browser', async ({ sharedChromium }) => {
-    const { later } = scene();
-    page = await sharedChromium.newPage({ viewport: { width: 900, height: 500 } });
-    later(() => page.close());
+  test('opens in a browser', async () => {
+    const { chromium } = scene();
+    page = await chromium.newPage({ viewport: { width: 900, height: 500 } });
     // So that what it draws can be read.
     await page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
 
@@ -264,6 +264,7 @@ test.describe('a tool instance', () => {
   });
 
   test('is opened and typed in on a phone', async () => {
+    const { phone } = scene();
     await phone.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
     await phone.getByRole('link', { name: 'Tool instances' }).click();
     await phone.getByRole('link', { name: /Web <b>/ }).waitFor();
@@ -282,7 +283,7 @@ test.describe('a tool instance', () => {
   });
 
   test('tells a phone that its access was revoked', async () => {
-    const { app } = scene();
+    const { app, phone } = scene();
     await app.owner.delete(`devices/${(await app.owner.get('devices')).devices[0]!.device_id}`);
     await expect(phone.getByRole('alert')).toContainText('access was revoked');
     await expect(phone.getByRole('link', { name: 'Pair again' })).toBeVisible();
@@ -297,10 +298,9 @@ test.describe('a tool instance', () => {
     await expect(page.getByRole('listitem')).toHaveCount(1);
   });
 
-  test('asks a stranger to sign in', async ({ sharedChromium }) => {
-    const { later } = scene();
-    const stranger = await sharedChromium.newPage();
-    later(() => stranger.close());
+  test('asks a stranger to sign in', async () => {
+    const { chromium } = scene();
+    const stranger = await chromium.newPage();
     expect((await stranger.goto(url))!.status()).toBe(401);
     await expect(stranger.getByRole('heading')).toHaveText('Sign in to Tandem');
   });

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { dirname, join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { DEVICE_STREAMS } from '../src/main/access/quotas';
+import type { Grant } from '../src/shared/api/devices';
 import { FeedReader } from '../test/support/feed-reader';
 import { screenShows } from '../test/support/wait';
 import { serve } from './support/agents';
@@ -11,9 +12,10 @@ import { withFirefox } from './support/firefox';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
 import { phoneNetwork } from './support/phone-network';
+import { story } from './support/story';
 
 /** Opens a pane that no window shows, so that it keeps its size, and watches it from a phone. */
-async function watch(app: App, phone: Page, grant: string, size = { rows: 24, cols: 80 }) {
+async function watch(app: App, phone: Page, grant: Grant, size = { rows: 24, cols: 80 }) {
   const { block_id } = await app.owner.post('panes', { view: 'term', title: 'watched', ...size });
   phone.on('pageerror', (error) => app.pageErrors.push(String(error)));
   await pairPhone(phone, (await app.owner.post('pairing', { grant })).url);
@@ -61,48 +63,66 @@ async function expectSameScreen(app: App, phone: Page, shell: string) {
   }).toPass();
 }
 
-test('a phone pans, pinches, scrolls back and copies a large terminal, and leaves its size alone', async ({
-  app,
-  chromium,
-}) => {
-  const { phone, box, tap, type, row } = await watch(app, await openPhone(chromium), 'type', {
-    rows: 50,
-    cols: 160,
+test.describe('a large terminal on a phone', () => {
+  const scene = story(async ({ app, withChromium }) => {
+    await app.launch();
+    await app.focusedShell();
+    const chromium = await withChromium();
+
+    const { phone, box, tap, type, row } = await watch(app, await openPhone(chromium), 'type', {
+      rows: 50,
+      cols: 160,
+    });
+    const page = phone.getByRole('region', { name: 'Terminal' });
+    const width = async () => (await phone.locator('.xterm-screen').boundingBox())!.width;
+    return { phone, box, tap, type, row, page, width };
   });
-  const page = phone.getByRole('region', { name: 'Terminal' });
-  const width = async () => (await phone.locator('.xterm-screen').boundingBox())!.width;
-  await box.tap();
-  await type('seq -f line-%g 70; stty size\r');
-  await expect(row(/^50 160$/)).toBeInViewport();
-  expect((await width()) / 160).toBeGreaterThanOrEqual(7);
 
-  await type(`: ${'x'.repeat(120)} end`);
-  const panned = () => page.evaluate(({ scrollLeft }) => scrollLeft);
-  await expect.poll(panned).toBeGreaterThan(400);
-  await type('\r');
-  await expect.poll(panned).toBe(0);
+  test('keeps its size, at a font that can be read', async () => {
+    const { box, type, row, width } = scene();
+    await box.tap();
+    await type('seq -f line-%g 70; stty size\r');
+    await expect(row(/^50 160$/)).toBeInViewport();
+    expect((await width()) / 160).toBeGreaterThanOrEqual(7);
+  });
 
-  await expect(row(/^line-1$/)).toHaveCount(0);
-  await drag(phone, [200, 70, 200, 830]);
-  await expect(row(/^line-1$/)).toBeInViewport();
-  const height = () => page.evaluate(({ scrollHeight }) => scrollHeight);
-  const before = await height();
-  await type('echo more\r');
-  await expect.poll(height).toBeGreaterThan(before);
-  await expect(row(/^line-1$/)).toBeInViewport();
-  await tap('Latest');
-  await expect(row(/^more$/)).toBeInViewport();
+  test('pans to follow the cursor', async () => {
+    const { type, page } = scene();
+    await type(`: ${'x'.repeat(120)} end`);
+    const panned = () => page.evaluate(({ scrollLeft }) => scrollLeft);
+    await expect.poll(panned).toBeGreaterThan(400);
+    await type('\r');
+    await expect.poll(panned).toBe(0);
+  });
 
-  const natural = await width();
-  await drag(phone, [150, 300, 100, 300], [250, 300, 300, 300]);
-  await expect.poll(width).toBeGreaterThan(1.5 * natural);
-  expect(await phone.evaluate(() => visualViewport!.scale)).toBe(1);
-  await tap('Fit to width');
-  await expect.poll(width).toBeCloseTo(phone.viewportSize()!.width - 16, 0);
-  await type('stty size | tr " " x\r');
-  await expect(row(/^50x160$/)).toBeInViewport();
+  test('scrolls back, and stays there while more is printed', async () => {
+    const { phone, tap, type, row, page } = scene();
+    await expect(row(/^line-1$/)).toHaveCount(0);
+    await drag(phone, [200, 70, 200, 830]);
+    await expect(row(/^line-1$/)).toBeInViewport();
+    const height = () => page.evaluate(({ scrollHeight }) => scrollHeight);
+    const before = await height();
+    await type('echo more\r');
+    await expect.poll(height).toBeGreaterThan(before);
+    await expect(row(/^line-1$/)).toBeInViewport();
+    await tap('Latest');
+    await expect(row(/^more$/)).toBeInViewport();
+  });
 
-  await test.step('a full-screen menu with a hidden cursor, as Claude Code draws one, stays in view', async () => {
+  test('is pinched larger and fitted to the width, without being resized', async () => {
+    const { phone, tap, type, row, width } = scene();
+    const natural = await width();
+    await drag(phone, [150, 300, 100, 300], [250, 300, 300, 300]);
+    await expect.poll(width).toBeGreaterThan(1.5 * natural);
+    expect(await phone.evaluate(() => visualViewport!.scale)).toBe(1);
+    await tap('Fit to width');
+    await expect.poll(width).toBeCloseTo(phone.viewportSize()!.width - 16, 0);
+    await type('stty size | tr " " x\r');
+    await expect(row(/^50x160$/)).toBeInViewport();
+  });
+
+  test('a full-screen menu with a hidden cursor, as Claude Code draws one, stays in view', async () => {
+    const { phone, tap, type, row } = scene();
     const menu = String.raw`printf '\e[?1049h\e[?25l\e[45HProceed?\e[46H> Yes\e[47H  No\e[46H'`;
     const moved = String.raw`printf '\e[46H \e[47H>\r'; read; printf '\e[?1049l\e[?25h'`;
     await tap('Fit to width');
@@ -117,14 +137,17 @@ test('a phone pans, pinches, scrolls back and copies a large terminal, and leave
     await expect(row(/^50x160$/)).toBeVisible();
   });
 
-  await phone.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-  await tap('Select and copy');
-  await tap('Copy all');
-  await phone.getByText('Copied.').waitFor();
-  expect(await phone.evaluate(() => navigator.clipboard.readText())).toMatch(
-    /\nline-1\nline-2\n[^]*\n50x160/,
-  );
-  await inspect(phone, 'phone-copy');
+  test('is copied whole', async () => {
+    const { phone, tap } = scene();
+    await phone.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await tap('Select and copy');
+    await tap('Copy all');
+    await phone.getByText('Copied.').waitFor();
+    expect(await phone.evaluate(() => navigator.clipboard.readText())).toMatch(
+      /\nline-1\nline-2\n[^]*\n50x160/,
+    );
+    await inspect(phone, 'phone-copy');
+  });
 });
 
 test('a phone that loses the network in a flood comes back to the exact screen', async ({
@@ -166,97 +189,124 @@ test('a phone that loses the network in a flood comes back to the exact screen',
   await expect(link).toHaveText('Live');
 });
 
-test('a phone types: predictive text, keys in vim, a lost answer and a password', async ({
-  app,
-  chromium,
-}) => {
-  const phone = await openPhone(chromium);
-  const network = await phoneNetwork(phone);
-  const { pane, box, tap, send, row } = await watch(app, phone, 'type');
-  const feed = await FeedReader.open(app.owner, `shells/${pane}/feed?raw=1`);
+test.describe('typing on a phone', () => {
+  const scene = story(async ({ app, withChromium }) => {
+    await app.launch();
+    await app.focusedShell();
+    const chromium = await withChromium();
 
-  // A predictive keyboard composes the word, commits it at the space, and takes it up again after Backspace.
-  const keyboard = await phone.context().newCDPSession(phone);
-  const compose = (text: string, replaced = {}) =>
-    keyboard.send('Input.imeSetComposition', {
-      text,
-      selectionStart: text.length,
-      selectionEnd: text.length,
-      ...replaced,
-    });
-  await box.tap();
-  await compose('l');
-  await compose('ls');
-  await keyboard.send('Input.insertText', { text: 'ls ' });
-  await phone.keyboard.press('Backspace');
-  await compose('ls', { replacementStart: 0, replacementEnd: 2 });
-  await tap('Type without Enter');
-  await expect(box).toHaveValue('');
-  await expect(box).toBeFocused();
-  await screenShows(app.owner, pane, /^\$ ls$/);
-  expect((await app.owner.get(`shells/${pane}/screen`)).cursor.col).toBe(4);
-  await tap('Ctrl');
-  await tap('Ctrl+U');
+    const phone = await openPhone(chromium);
+    const network = await phoneNetwork(phone);
+    const { pane, box, tap, send, row } = await watch(app, phone, 'type');
+    const feed = await FeedReader.open(app.owner, `shells/${pane}/feed?raw=1`);
 
-  // What an on-screen keyboard leaves of the page.
-  const whole = phone.viewportSize()!;
-  await phone.setViewportSize({ ...whole, height: 420 });
-  await expect(box).toBeInViewport({ ratio: 1 });
-  await phone.setViewportSize(whole);
-
-  await send('vim -u NONE -N -n notes');
-  await expect(row(/"notes"/)).toBeVisible();
-  await send('ione');
-  await send('two', 'Type without Enter');
-  for (const key of ['Up', '4', '7', 'Backspace', '2', 'Esc']) await tap(key);
-  await expect(row(/^one42\s*$/)).toBeVisible();
-  await expectSameScreen(app, phone, pane);
-  await inspect(phone, 'phone-typing');
-  await send(':q!');
-  await expect(row(/^~/)).toHaveCount(0);
-
-  network.lose('answer', 'viewer.input');
-  await send('echo once-$((++count))');
-  await send('echo total-$count');
-  await expect(row(/^total-1$/)).toBeVisible();
-
-  await send('read -p "One? " a; read -p "Two? " b; echo "answers-$a-$b"');
-  await expect(row(/^One\?/)).toBeVisible();
-  await box.fill('y');
-  // The second tap comes as soon as the first has been answered, however slow the machine is.
-  await phone.getByRole('button', { name: 'Send' }).evaluate(async (button: HTMLElement) => {
-    button.click();
-    while (document.querySelector<HTMLTextAreaElement>('textarea.field')!.value)
-      await new Promise(requestAnimationFrame);
-    button.click();
+    return { app, phone, network, pane, box, tap, send, row, feed };
   });
-  await send('n');
-  await expect(row(/^answers-y-n$/)).toBeVisible();
 
-  const ask = 'read -rsp "Password: " word; echo';
-  await send(`${ask}; until [ -e go ]; do sleep 0.05; done; ${ask}; echo "got \${#word}"`);
-  const form = phone.getByRole('form', { name: 'Password prompt' });
-  await form.getByLabel('Password for bash').fill('hunter2-wrong');
-  await inspect(phone, 'phone-password');
-  network.lose('answer', 'shells.secret');
-  await tap('Send');
-  await expect(form).toContainText('Sent.');
-  await form.getByLabel('Password for bash').fill('hunter2-secret');
-  writeFileSync(join(app.home, 'go'), '');
-  await expect(form.getByRole('alert')).toContainText('bash asks again');
-  await tap('Send');
-  await expect(row(/^got 14$/)).toBeVisible();
-  await expect(box).toHaveValue('');
-  await feed.carries('got 14');
-  expect(feed.bytes.toString()).not.toContain('hunter2');
-  feed.close();
-  await app.end();
-  const stored = readdirSync(app.dataFolder)
-    .map((name) => join(app.dataFolder, name))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
-    .map((path) => readFileSync(path, 'latin1'))
-    .join();
-  expect([stored.includes('got 14'), stored.includes('hunter2')]).toEqual([true, false]);
+  test("a predictive keyboard's word is typed once", async () => {
+    const { app, phone, pane, box, tap } = scene();
+    // A predictive keyboard composes the word, commits it at the space, and takes it up again after Backspace.
+    const keyboard = await phone.context().newCDPSession(phone);
+    const compose = (text: string, replaced = {}) =>
+      keyboard.send('Input.imeSetComposition', {
+        text,
+        selectionStart: text.length,
+        selectionEnd: text.length,
+        ...replaced,
+      });
+    await box.tap();
+    await compose('l');
+    await compose('ls');
+    await keyboard.send('Input.insertText', { text: 'ls ' });
+    await phone.keyboard.press('Backspace');
+    await compose('ls', { replacementStart: 0, replacementEnd: 2 });
+    await tap('Type without Enter');
+    await expect(box).toHaveValue('');
+    await expect(box).toBeFocused();
+    await screenShows(app.owner, pane, /^\$ ls$/);
+    expect((await app.owner.get(`shells/${pane}/screen`)).cursor.col).toBe(4);
+    await tap('Ctrl');
+    await tap('Ctrl+U');
+  });
+
+  test('the box stays in view above an on-screen keyboard', async () => {
+    const { phone, box } = scene();
+    // What an on-screen keyboard leaves of the page.
+    const whole = phone.viewportSize()!;
+    await phone.setViewportSize({ ...whole, height: 420 });
+    await expect(box).toBeInViewport({ ratio: 1 });
+    await phone.setViewportSize(whole);
+  });
+
+  test('text and the key bar drive vim', async () => {
+    const { app, phone, pane, tap, send, row } = scene();
+    await send('vim -u NONE -N -n notes');
+    await expect(row(/"notes"/)).toBeVisible();
+    await send('ione');
+    await send('two', 'Type without Enter');
+    for (const key of ['Up', '4', '7', 'Backspace', '2', 'Esc']) await tap(key);
+    await expect(row(/^one42\s*$/)).toBeVisible();
+    await expectSameScreen(app, phone, pane);
+    await inspect(phone, 'phone-typing');
+    await send(':q!');
+    await expect(row(/^~/)).toHaveCount(0);
+  });
+
+  test('a line whose answer is lost runs once', async () => {
+    const { network, send, row } = scene();
+    network.lose('answer', 'viewer.input');
+    await send('echo once-$((++count))');
+    await send('echo total-$count');
+    await expect(row(/^total-1$/)).toBeVisible();
+  });
+
+  test('a double tap on Send answers only one question', async () => {
+    const { phone, box, send, row } = scene();
+    await send('read -p "One? " a; read -p "Two? " b; echo "answers-$a-$b"');
+    await expect(row(/^One\?/)).toBeVisible();
+    await box.fill('y');
+    // The second tap comes as soon as the first has been answered, however slow the machine is.
+    await phone.getByRole('button', { name: 'Send' }).evaluate(async (button: HTMLElement) => {
+      button.click();
+      while (document.querySelector<HTMLTextAreaElement>('textarea.field')!.value)
+        await new Promise(requestAnimationFrame);
+      button.click();
+    });
+    await send('n');
+    await expect(row(/^answers-y-n$/)).toBeVisible();
+  });
+
+  test('a password is sent once although its answer is lost, and is asked for again', async () => {
+    const { app, phone, network, box, tap, send, row } = scene();
+    const ask = 'read -rsp "Password: " word; echo';
+    await send(`${ask}; until [ -e go ]; do sleep 0.05; done; ${ask}; echo "got \${#word}"`);
+    const form = phone.getByRole('form', { name: 'Password prompt' });
+    await form.getByLabel('Password for bash').fill('hunter2-wrong');
+    await inspect(phone, 'phone-password');
+    network.lose('answer', 'shells.secret');
+    await tap('Send');
+    await expect(form).toContainText('Sent.');
+    await form.getByLabel('Password for bash').fill('hunter2-secret');
+    writeFileSync(join(app.home, 'go'), '');
+    await expect(form.getByRole('alert')).toContainText('bash asks again');
+    await tap('Send');
+    await expect(row(/^got 14$/)).toBeVisible();
+    await expect(box).toHaveValue('');
+  });
+
+  test('the password is in neither the feed nor the data folder', async () => {
+    const { app, feed } = scene();
+    await feed.carries('got 14');
+    expect(feed.bytes.toString()).not.toContain('hunter2');
+    feed.close();
+    await app.end();
+    const stored = readdirSync(app.dataFolder)
+      .map((name) => join(app.dataFolder, name))
+      .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
+      .map((path) => readFileSync(path, 'latin1'))
+      .join();
+    expect([stored.includes('got 14'), stored.includes('hunter2')]).toEqual([true, false]);
+  });
 });
 
 test('after a long break a phone says what became of its text, and types nothing late', async ({
@@ -293,85 +343,124 @@ test('a phone watches and types through a proxy that passes no WebSocket', async
   await expect(row(/^plain-42$/)).toBeVisible();
 });
 
-test('a phone pairs by code, and follows needs, the lease, its grant, privacy and revocation', async ({
-  app,
-  chromium,
-}) => {
-  const { owner } = app;
-  const { block_id: pane } = await owner.post('panes', { view: 'term', title: 'migration' });
-  const phone = await openPhone(chromium);
-  const network = await phoneNetwork(phone);
-  const tap = (name: string) => phone.getByRole('button', { name, exact: true }).tap();
-  const { origin, code } = await owner.post('pairing');
-  await phone.goto(origin);
-  await phone.getByLabel('Device name').fill('Pocket');
-  await phone.getByLabel('Pairing code').fill('AAAAA-AAAAA');
-  await tap('Pair');
-  await expect(phone.getByRole('alert')).toContainText('code');
-  await phone.getByLabel('Pairing code').fill(code.toLowerCase().replace(/.{5}/, '$& '));
-  await tap('Pair');
-  const titles = phone.locator('.phone-row:not(.phone-subrow)');
-  await expect(titles).toHaveText([/bash/, /migration/]);
-  const [{ device_id, name }] = (await owner.get('devices')).devices;
-  expect(name).toBe('Pocket');
-  const { errors, data } = await (await phone.context().newCDPSession(phone)).send('Page.getAppManifest');
-  expect([errors, JSON.parse(data!).start_url]).toEqual([[], '/phone']);
+test.describe("a phone's access", () => {
+  const scene = story(async ({ app, withChromium }) => {
+    await app.launch();
+    await app.focusedShell();
+    const chromium = await withChromium();
 
-  const target = { agent_block_id: pane };
-  const { shell_id } = await owner.post('ptyshell/create', target);
-  await owner.post('ptyshell/run', { ...target, command: 'read -rsp "Password: "' });
-  await expect(titles).toHaveText([/migration.*waiting for a password.*needs you/, /bash/]);
-  await inspect(phone, 'phone-home');
-  await phone.getByRole('link', { name: 'migration' }).tap();
-  await expect(phone.locator('.xterm-rows')).toContainText('Password:');
-  await expect(phone.locator('.phone-typing')).toHaveCount(0);
-
-  await owner.patch(`devices/${device_id}`, { grant: 'type' });
-  await expect(phone.getByRole('alert')).toContainText('can now watch, type and answer');
-  await tap('Dismiss');
-  await phone.getByLabel('Password for bash').fill('half');
-  await tap('Ctrl+C');
-  await expect(phone.getByRole('alert')).toContainText('no longer waiting');
-  await tap('Close');
-
-  // The agent renews its lease just as the phone's text sets out.
-  const box = phone.getByLabel('Text for the shell');
-  await box.fill('echo mine-$((6 * 7))');
-  network.during('viewer.input', async () => {
-    const renew = () => owner.post('ptyshell/input', { ...target, shell_id, text: ' ' });
-    await expect.poll(renew).toMatchObject({ written: true });
+    const { owner } = app;
+    const { block_id: pane } = await owner.post('panes', { view: 'term', title: 'migration' });
+    const phone = await openPhone(chromium);
+    const network = await phoneNetwork(phone);
+    const tap = (name: string) => phone.getByRole('button', { name, exact: true }).tap();
+    const titles = phone.locator('.phone-row:not(.phone-subrow)');
+    const target = { agent_block_id: pane };
+    return { owner, pane, phone, network, tap, titles, target };
   });
-  await tap('Send');
-  await expect(phone.getByRole('alert')).toContainText('an agent is using this shell');
-  await expect(box).toHaveValue('echo mine-$((6 * 7))');
-  await inspect(phone, 'phone-refused');
-  await tap('Take over');
-  await phone.getByText('You have taken over').waitFor();
-  await tap('Send');
-  await expect(phone.locator('.xterm-rows')).toContainText('mine-42');
-  await tap('Hand back');
-  await phone.getByText('Agent has joined this shell').waitFor();
+  let device_id: string;
+  /** The shell that the pane's agent has joined. */
+  let shell_id: string;
 
-  await owner.patch(`panes/${pane}`, { private: true });
-  await phone.getByText('closed or made private').waitFor();
-  await expect(phone.locator('.xterm')).toHaveCount(0);
-  await phone.goBack();
-  await expect(titles).toHaveText([/bash/]);
-  await owner.patch(`devices/${device_id}`, { grant: 'owner' });
-  await expect(phone.getByRole('link', { name: 'full workspace' })).toHaveAttribute('href', '/workspace');
-  await owner.delete(`devices/${device_id}`);
-  await phone.getByRole('heading', { name: 'access was revoked' }).waitFor();
-  expect(await phone.evaluate(() => localStorage.length)).toBe(0);
+  test('it pairs by a typed code, after a wrong one', async () => {
+    const { owner, phone, tap, titles } = scene();
+    const { origin, code } = await owner.post('pairing');
+    await phone.goto(origin);
+    await phone.getByLabel('Device name').fill('Pocket');
+    await phone.getByLabel('Pairing code').fill('AAAAA-AAAAA');
+    await tap('Pair');
+    await expect(phone.getByRole('alert')).toContainText('code');
+    await phone.getByLabel('Pairing code').fill(code.toLowerCase().replace(/.{5}/, '$& '));
+    await tap('Pair');
+
+    await expect(titles).toHaveText([/bash/, /migration/]);
+    const device = (await owner.get('devices')).devices[0]!;
+    device_id = device.device_id;
+    expect(device.name).toBe('Pocket');
+  });
+
+  test('its page can be installed', async () => {
+    const { phone } = scene();
+    const { errors, data } = await (await phone.context().newCDPSession(phone)).send('Page.getAppManifest');
+    expect([errors, JSON.parse(data!).start_url]).toEqual([[], '/phone']);
+  });
+
+  test('a pane that needs the person comes first, and a phone that only watches cannot answer', async () => {
+    const { owner, phone, titles, target } = scene();
+    shell_id = (await owner.post('ptyshell/create', target)).shell_id;
+    await owner.post('ptyshell/run', { ...target, command: 'read -rsp "Password: "' });
+    await expect(titles).toHaveText([/migration.*waiting for a password.*needs you/, /bash/]);
+    await inspect(phone, 'phone-home');
+    await phone.getByRole('link', { name: 'migration' }).tap();
+    await expect(phone.locator('.xterm-rows')).toContainText('Password:');
+    await expect(phone.locator('.phone-typing')).toHaveCount(0);
+  });
+
+  test('it is told when it may type, and when a password is no longer wanted', async () => {
+    const { owner, phone, tap } = scene();
+    await owner.patch(`devices/${device_id}`, { grant: 'type' });
+    await expect(phone.getByRole('alert')).toContainText('can now watch, type and answer');
+    await tap('Dismiss');
+    await phone.getByLabel('Password for bash').fill('half');
+    await tap('Ctrl+C');
+    await expect(phone.getByRole('alert')).toContainText('no longer waiting');
+    await tap('Close');
+  });
+
+  test('it is refused while the agent has the lease, takes over, and hands back', async () => {
+    const { owner, phone, network, tap, target } = scene();
+    // The agent renews its lease just as the phone's text sets out.
+    const box = phone.getByLabel('Text for the shell');
+    await box.fill('echo mine-$((6 * 7))');
+    network.during('viewer.input', async () => {
+      const renew = () => owner.post('ptyshell/input', { ...target, shell_id, text: ' ' });
+      await expect.poll(renew).toMatchObject({ written: true });
+    });
+    await tap('Send');
+    await expect(phone.getByRole('alert')).toContainText('an agent is using this shell');
+    await expect(box).toHaveValue('echo mine-$((6 * 7))');
+    await inspect(phone, 'phone-refused');
+    await tap('Take over');
+    await phone.getByText('You have taken over').waitFor();
+    await tap('Send');
+    await expect(phone.locator('.xterm-rows')).toContainText('mine-42');
+    await tap('Hand back');
+    await phone.getByText('Agent has joined this shell').waitFor();
+  });
+
+  test('it loses a pane that is made private', async () => {
+    const { owner, pane, phone, titles } = scene();
+    await owner.patch(`panes/${pane}`, { private: true });
+    await phone.getByText('closed or made private').waitFor();
+    await expect(phone.locator('.xterm')).toHaveCount(0);
+    await phone.goBack();
+    await expect(titles).toHaveText([/bash/]);
+  });
+
+  test('with full control it is offered the workspace', async () => {
+    const { owner, phone } = scene();
+    await owner.patch(`devices/${device_id}`, { grant: 'owner' });
+    await expect(phone.getByRole('link', { name: 'full workspace' })).toHaveAttribute('href', '/workspace');
+  });
+
+  test('once revoked, it forgets its token', async () => {
+    const { owner, phone } = scene();
+    await owner.delete(`devices/${device_id}`);
+    await phone.getByRole('heading', { name: 'access was revoked' }).waitFor();
+    expect(await phone.evaluate(() => localStorage.length)).toBe(0);
+  });
 });
 
-test('a phone shows a limit’s refusal, follows the colour scheme, and fits a keyboard and the workspace', async ({
-  unstarted: app,
-  chromium,
-}) => {
-  await serve(app);
-  const { phone, pane, box, row } = await watch(app, await openPhone(chromium), 'type');
+test.describe('a phone with no window beside it', () => {
+  const scene = story(async ({ app, withChromium }) => {
+    await serve(app);
+    const chromium = await withChromium();
+    const { phone, pane, box, row } = await watch(app, await openPhone(chromium), 'type');
+    return { app, phone, pane, box, row };
+  });
 
-  await test.step('the colours follow the phone while the page renders between frames', async () => {
+  test('the colours follow the phone while the page renders between frames', async () => {
+    const { phone } = scene();
     await phone.context().setOffline(true);
     const rendering = await phone.evaluate(() =>
       window.setInterval(() => dispatchEvent(new Event('offline'))),
@@ -388,7 +477,8 @@ test('a phone shows a limit’s refusal, follows the colour scheme, and fits a k
     await phone.context().setOffline(false);
   });
 
-  await test.step('on its side, the keyboard leaves room for the box and the prompt', async () => {
+  test('on its side, the keyboard leaves room for the box and the prompt', async () => {
+    const { phone, box, row } = scene();
     const upright = phone.viewportSize()!;
     await phone.setViewportSize({ width: upright.height, height: 160 });
     await expect(box).toBeInViewport({ ratio: 1 });
@@ -397,7 +487,8 @@ test('a phone shows a limit’s refusal, follows the colour scheme, and fits a k
     await phone.setViewportSize(upright);
   });
 
-  await test.step('a stream that is over the limit is refused in Tandem’s words', async () => {
+  test('a stream that is over the limit is refused in Tandem’s words', async () => {
+    const { app, phone, pane, box } = scene();
     const address = phone.url();
     const device = app.owner.as(await phone.evaluate(() => localStorage.getItem('tandem.token')!));
     await phone.goto('about:blank');
@@ -421,8 +512,9 @@ test('a phone shows a limit’s refusal, follows the colour scheme, and fits a k
     await expect(refusal).toHaveCount(0);
   });
 
-  await test.step('the introduction leaves the workspace room for its panes', async () => {
-    const [{ device_id }] = (await app.owner.get('devices')).devices;
+  test('the introduction leaves the workspace room for its panes', async () => {
+    const { app, phone } = scene();
+    const { device_id } = (await app.owner.get('devices')).devices[0]!;
     await app.owner.patch(`devices/${device_id}`, { grant: 'owner' });
     await phone.goto(new URL('/workspace', phone.url()).href);
     await expect(phone.locator('.welcome')).toBeInViewport({ ratio: 1 });

@@ -18,6 +18,10 @@ export function launchChromium(flags: string[] = []): Promise<Browser> {
   return chromium.launch(executablePath ? { executablePath, args } : { channel: 'chrome', args });
 }
 
+export async function closeContexts(browser: Browser): Promise<void> {
+  await Promise.all(browser.contexts().map((context) => context.close()));
+}
+
 /** It accepts Tandem's own certificate, as a person does at the browser's warning. */
 export async function openPhone(browser: Browser): Promise<Page> {
   const context = await browser.newContext({

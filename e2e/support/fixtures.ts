@@ -1,6 +1,6 @@
 import { test as base, type Browser, expect } from '@playwright/test';
 import { App } from './app';
-import { launchChromium } from './browser';
+import { closeContexts, launchChromium } from './browser';
 import { withDisplay } from './display';
 
 export { expect };
@@ -15,7 +15,8 @@ interface Fixtures {
 
 interface WorkerFixtures {
   display: void;
-  sharedChromium: Browser;
+  /** Gives this worker's Chromium, which is launched at the first call. */
+  sharedChromium: () => Promise<Browser>;
   /** Holds an app between two tests that can share it. */
   keptApp: { take(): App | undefined; keep(app: App): void };
 }
@@ -45,14 +46,15 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   },
   sharedChromium: [
     async ({}, use) => {
-      const browser = await launchChromium();
-      await use(browser);
-      await browser.close();
+      let launched: Promise<Browser> | undefined;
+      await use(() => (launched ??= launchChromium()));
+      await (await launched)?.close();
     },
     { scope: 'worker' },
   ],
   async chromium({ sharedChromium }, use) {
-    await use(sharedChromium);
-    await Promise.all(sharedChromium.contexts().map((context) => context.close()));
+    const browser = await sharedChromium();
+    await use(browser);
+    await closeContexts(browser);
   },
 });

@@ -1,18 +1,22 @@
 // For tests that each build on the one before, such as the turns of one conversation. They run in order on one app,
 // and a failure skips the rest.
+import type { Browser } from '@playwright/test';
 import type { ModelServer } from '../../test/support/models/server';
 import { makeProject, startModel } from './agents';
 import { App } from './app';
+import { closeContexts } from './browser';
 import { expect, test } from './fixtures';
 import { startPuppet } from './puppet';
 
-interface Given {
+export interface Given {
   /** Prepared but not started. */
   app: App;
   /** Runs `cleanUp` once the story is over and the app has ended. */
   later: (cleanUp: () => unknown) => void;
   /** The `model` and `project` of `agents.ts`, kept for the whole story. */
   withModel: () => Promise<{ model: ModelServer; project: string }>;
+  /** The `chromium` fixture, whose pages stay open for the whole story. */
+  withChromium: () => Promise<Browser>;
   /** Starts a puppet, and writes `settings` with it as the provider `puppet`. */
   withPuppet: (settings?: object) => ReturnType<typeof startPuppet>;
 }
@@ -40,11 +44,16 @@ export function story<Scene>(setUp: (given: Given) => Promise<Scene>): () => Sce
   };
 
   test.describe.configure({ mode: 'serial' });
-  test.beforeAll(async ({ keptApp }) => {
+  test.beforeAll(async ({ keptApp, sharedChromium }) => {
+    const withChromium = async () => {
+      const browser = await sharedChromium();
+      later(() => closeContexts(browser));
+      return browser;
+    };
     app = new App();
     // Two windows on one display would take the keyboard and the clipboard from each other.
     await keptApp.take()?.dispose();
-    scene = await setUp({ app, later, withModel, withPuppet });
+    scene = await setUp({ app, later, withModel, withChromium, withPuppet });
   });
   test.afterEach(() => expect(app.pageErrors.splice(0)).toEqual([]));
   test.afterAll(async () => {

@@ -17,7 +17,7 @@ export interface TandemOptions {
   /** Added to the environment that Tandem is started in. */
   env?: Environment;
   atDesk?: InstanceOptions['atDesk'];
-later?: Later;
+  later?: Later;
 }
 
 /** Matches a screen that ends at bash's empty prompt, which is `$ `. */
