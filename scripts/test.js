@@ -46,6 +46,10 @@ const STAGES = {
     const checks = [
       [tool('oxlint/bin/oxlint'), '--type-aware', '--deny-warnings'],
       [tool('oxfmt/bin/oxfmt'), '--check'],
+      // Dead code: first in all of the repository, then in the product without the tests that may be its only users.
+      [tool('knip/bin/knip.js'), '--no-progress'],
+      [tool('knip/bin/knip.js'), '--no-progress', '--production'],
+      [join(root, 'scripts/lint/unused-names.js')],
       ...TYPESCRIPT_PROJECTS.map((project) => [tool('typescript/bin/tsc'), '-p', project]),
     ];
     let failed = 0;

@@ -7,8 +7,8 @@ import { root } from '../processes.js';
 
 /** @typedef {{ path: string, name: string }} Declared */
 
-/** Icons, Markdown and highlighted code get these classes from their libraries. */
-const LIBRARY_CLASS = /^(lucide$|task-list-item$|hljs-)/;
+/** Icons, Markdown, highlighted code and terminals get these classes from their libraries. */
+const LIBRARY_CLASS = /^(lucide$|task-list-item$|hljs-|xterm-)/;
 
 /** @type {Declared[]} */
 const members = [];
