@@ -1,9 +1,8 @@
 // Where each pane's panels are, and what the Git and Files panels show.
 import { z } from 'zod';
 import { PaneId } from '../ids';
-import { SystemText } from '../system-text';
 import { type Declaration, Nothing } from './declare';
-import { PATH_CHARS } from './terminal';
+import { Path } from './terminal';
 
 /** More would leave the pane itself no room. */
 export const OPEN_PANELS = 2;
@@ -11,7 +10,6 @@ export const OPEN_PANELS = 2;
 export const REMEMBERED_PANELS = 32;
 export const PANEL_ID_CHARS = 100;
 
-const Path = SystemText.min(1).max(PATH_CHARS);
 const Share = z.number().min(0).max(1);
 
 export const PanelSlot = z.object({

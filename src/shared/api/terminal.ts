@@ -19,7 +19,7 @@ export function openableUrl(text: string): string | undefined {
   return url.data;
 }
 
-const Path = SystemText.min(1).max(PATH_CHARS);
+export const Path = SystemText.min(1).max(PATH_CHARS);
 const RelativeTo = ShellId.optional().describe("A relative path starts at this shell's current directory");
 
 export const terminalOperations = {

@@ -1,5 +1,5 @@
 // A page's calls, which name their operation and get a value back even when they fail.
-import { type OperationName, operations } from '@shared/api';
+import { type CallName, type OperationName, operations } from '@shared/api';
 import { messageOf, RequestError } from '@shared/errors';
 import type { CallAnswer } from '@shared/link';
 
@@ -13,6 +13,6 @@ export async function answer(work: () => unknown): Promise<CallAnswer> {
   }
 }
 
-export function isCall(name: string): name is OperationName {
+export function isCall(name: string): name is CallName {
   return Object.hasOwn(operations, name) && typeof operations[name as OperationName].output !== 'string';
 }

@@ -16,22 +16,17 @@ export function appHandlers({
       if (!showWindow)
         throw new RequestError(409, 'Tandem is running as `tandem serve`, which has no window.');
       showWindow();
-      return {};
     },
 
     'app.welcome'({ show }) {
       store.instance.update({ welcomed: !show });
       changed.emit();
-      return {};
     },
 
     'app.openapi': () => openApiDocument(version),
 
     'notices.list': () => ({ notices: notices.all.map(({ id, text }) => ({ id, text })) }),
 
-    'notices.dismiss'({ id }) {
-      notices.withdraw(id);
-      return {};
-    },
+    'notices.dismiss': ({ id }) => notices.withdraw(id),
   };
 }

@@ -10,9 +10,6 @@ export function approvalHandlers({
     'approvals.list': (_input, { caller }) => ({
       approvals: approvals.list((pane) => access.sees(caller, pane)),
     }),
-    'approvals.answer'(input, { caller }) {
-      approvals.answer(input, (pane) => access.sees(caller, pane));
-      return {};
-    },
+    'approvals.answer': (input, { caller }) => approvals.answer(input, (pane) => access.sees(caller, pane)),
   };
 }

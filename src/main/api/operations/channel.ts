@@ -56,7 +56,6 @@ export function channelHandlers(
       const page = pages.get(keyOf(caller, id));
       if (!page) throw new RequestError(404, `There is no page ${id}. Open its stream first.`);
       page.receive(post);
-      return {};
     },
   };
 }

@@ -46,18 +46,12 @@ export function connectionHandlers(
   return {
     'connections.list': async (_input, { caller }) => describe(caller, await connections.find()),
     'consents.list': () => ({ consents: consent.all }),
-    'consents.revoke'({ block_id, connection }) {
-      consent.revoke(block_id, connection);
-      return {};
-    },
+    'consents.revoke': ({ block_id, connection }) => consent.revoke(block_id, connection),
 
     'toolInstances.create': (input) => toolInstances.add(input),
     'toolInstances.list': () => ({ instances: toolInstances.all }),
     'toolInstances.update': (input) => toolInstances.update(input),
-    'toolInstances.delete'({ id }) {
-      toolInstances.remove(id);
-      return {};
-    },
+    'toolInstances.delete': ({ id }) => toolInstances.remove(id),
     'toolInstances.link'({ id }, { caller }) {
       const path = terminalPath(toolInstances.get(caller, id).id);
       return { url: `${services.url}${path}#ticket=${toolInstances.passes.ticketFor(caller)}` };

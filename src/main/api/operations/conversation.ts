@@ -67,14 +67,8 @@ export function conversationHandlers({
       conversation.resume();
       return message;
     },
-    'conversation.interrupt'({ id }, { caller }) {
-      of(caller, id).interrupt();
-      return {};
-    },
-    'conversation.retry'({ id, fresh = false }, { caller }) {
-      of(caller, id).retry(fresh);
-      return {};
-    },
+    'conversation.interrupt': ({ id }, { caller }) => of(caller, id).interrupt(),
+    'conversation.retry': ({ id, fresh = false }, { caller }) => of(caller, id).retry(fresh),
     'conversation.transcript'({ id, ...page }, { caller }) {
       const pane = access.pane(caller, id, 'teammate');
       return access.reading(caller, pane, () => conversations.of(pane).transcript.page(page));
@@ -88,9 +82,6 @@ export function conversationHandlers({
       if (mode !== undefined) await conversation.setMode(mode);
       return { draft_revision: conversation.state.draft_revision };
     },
-    async 'conversation.start'({ id }, { caller }) {
-      await of(caller, id).start();
-      return {};
-    },
+    'conversation.start': ({ id }, { caller }) => of(caller, id).start(),
   };
 }

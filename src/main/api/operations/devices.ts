@@ -59,10 +59,7 @@ export function deviceHandlers(services: DeviceServices): Handlers<Names> {
       return { url: link(origin), origin, fingerprint, addresses, ...offer };
     },
 
-    'pairing.cancel'({ code }) {
-      pairing.cancel(code);
-      return {};
-    },
+    'pairing.cancel': ({ code }) => pairing.cancel(code),
 
     'pairing.status': ({ code }) => pairing.status(code),
 
@@ -70,10 +67,7 @@ export function deviceHandlers(services: DeviceServices): Handlers<Names> {
 
     'devices.update': ({ id, grant }) => devices.setGrant(id, grant),
 
-    'devices.revoke'({ id }) {
-      devices.revoke(id);
-      return {};
-    },
+    'devices.revoke': ({ id }) => devices.revoke(id),
 
     'viewer.pair'({ code, device_name, replace }, { address, caller }) {
       const replaced = replace && caller.kind === 'device' ? devices.find(caller.id)?.device_id : undefined;

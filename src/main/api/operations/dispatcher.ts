@@ -1,6 +1,6 @@
 // The one way into an operation, for every transport: check the caller, check the input, run the handler.
 import { type OperationName, operations } from '@shared/api';
-import type { Declaration } from '@shared/api/declare';
+import { type Declaration, Nothing } from '@shared/api/declare';
 import type { Caller } from '../../access/credentials';
 import type { Uses } from '../services';
 import { holdToConsent, reachedBy, requireWaiting } from './consent';
@@ -50,9 +50,8 @@ export class Dispatcher {
       const result = await (caller.kind === 'owner'
         ? handler(input, call)
         : permit.hold(call.signal, (signal) => handler(input, { ...call, caller, signal })));
-      return (
-        typeof output === 'string' ? Object.assign(result as object, { permit }) : result
-      ) as Dispatched<N>;
+      if (typeof output === 'string') Object.assign(result as object, { permit });
+      return (output === Nothing ? {} : result) as Dispatched<N>;
     } finally {
       // A page's stream keeps its caller, and must not end with each pane that it shows later.
       caller.permit = undefined;

@@ -1,12 +1,12 @@
 // Calls between an extension's server half and the rest: a request to one of its routes, and its own `call`.
-import { type CallName, operationNames, operations } from '@shared/api';
-import type { Declaration } from '@shared/api/declare';
+import { type CallName, operations } from '@shared/api';
 import { messageOf, RequestError } from '@shared/errors';
 import { PaneId } from '@shared/ids';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
 import { publicPane } from '../extensions/server-api';
 import type { Uses } from '../services';
+import { isCall } from './answer';
 import type { Call, FeedOffer, Permitted } from './handler';
 
 type Fields = Record<string, unknown>;
@@ -75,12 +75,6 @@ export async function requestExtension(
   return { feed: { ...answer.feed, permit } };
 }
 
-function isCall(name: string): name is CallName {
-  const known = operationNames.find((candidate) => candidate === name);
-  const declaration: Declaration | undefined = known && operations[known];
-  return declaration !== undefined && typeof declaration.output !== 'string' && !declaration.body;
-}
-
 /** Both ways through JSON, as over HTTP, so that an extension never holds one of the services' own objects. */
 export async function callAsOwner(
   dispatcher: { dispatch(name: CallName, call: Call, readFields: () => Fields): Promise<unknown> },
@@ -88,7 +82,7 @@ export async function callAsOwner(
   fields: object,
   signal: AbortSignal,
 ): Promise<unknown> {
-  if (!isCall(name))
+  if (!isCall(name) || 'body' in operations[name])
     throw new RequestError(404, `There is no operation "${name}" that takes and gives JSON.`);
   const input = JSON.parse(JSON.stringify(fields)) as Fields;
   try {

@@ -22,10 +22,7 @@ export function extensionHandlers(
 
     'extensions.switch': ({ name, enabled }) => extensions.switch(name, enabled),
 
-    async 'extensions.remove'({ name }) {
-      await extensions.remove(name);
-      return {};
-    },
+    'extensions.remove': ({ name }) => extensions.remove(name),
 
     async 'extensions.client'({ name }) {
       const { running } = extensions.get(name);
@@ -46,7 +43,6 @@ export function extensionHandlers(
     'extensions.fail'({ name, generation, error }) {
       const extension = extensions.get(name);
       if (extension.running?.activation.generation === generation) extension.fail(error);
-      return {};
     },
 
     async 'extensions.request'({ name, method, path, body }, call) {

@@ -28,8 +28,11 @@ export interface FeedOffer {
 /** A stream of messages that the caller may open. */
 export type MessageOffer = (sink: MessageSink) => MessageStream;
 
+/** A handler gives nothing if its operation's answer is empty. */
 export type Result<N extends OperationName> = N extends CallName
-  ? Output<N>
+  ? Output<N> extends Record<string, never>
+    ? void
+    : Output<N>
   : (typeof operations)[N]['output'] extends 'file'
     ? StoredFile
     : (typeof operations)[N]['output'] extends 'feed'

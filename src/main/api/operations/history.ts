@@ -49,12 +49,8 @@ export function historyHandlers(
     async 'shells.erase'({ id }, { caller }) {
       const { pane, shell } = access.shell(caller, id);
       await eraseShell(services, pane, shell);
-      return {};
     },
     'history.search': (search) => history.search(search),
-    async 'history.clear'() {
-      await clearHistory(services);
-      return {};
-    },
+    'history.clear': () => clearHistory(services),
   };
 }

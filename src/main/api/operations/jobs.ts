@@ -3,7 +3,7 @@ import type { jobOperations } from '@shared/api/jobs';
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import type { Caller } from '../../access/credentials';
-import { readLog, readOnwards } from '../../terminal/output/read';
+import { readLog } from '../../terminal/output/read';
 import type { Job } from '../../workspace/jobs/job';
 import { JOB_SIZE } from '../../workspace/jobs/output';
 import { PipedJob } from '../../workspace/jobs/piped-job';
@@ -76,9 +76,7 @@ export function jobHandlers(
 
     'jobs.read'(input, { caller }) {
       const log = reach(caller, input)?.output;
-      if (!log) return { content: '', truncated: false, end: 0 };
-      const { max_bytes } = input;
-      return max_bytes ? readOnwards(log, JOB_SIZE, { ...input, max_bytes }) : readLog(log, JOB_SIZE, input);
+      return log ? readLog(log, JOB_SIZE, input) : { content: '', truncated: false, end: 0 };
     },
 
     'jobs.wait'(input, { caller, signal }) {
@@ -104,24 +102,12 @@ export function jobHandlers(
     'jobs.output': (input, { caller }) =>
       listed(caller, input).output?.tail(input.from) ?? { text: '', from: 0, size: 0 },
 
-    async 'jobs.stop'(input, { caller }) {
-      await listed(caller, input).stop();
-      return {};
-    },
+    'jobs.stop': (input, { caller }) => listed(caller, input).stop(),
 
-    async 'jobs.pause'(input, { caller }) {
-      await listed(caller, input).setPaused(true);
-      return {};
-    },
+    'jobs.pause': (input, { caller }) => listed(caller, input).setPaused(true),
 
-    async 'jobs.resume'(input, { caller }) {
-      await listed(caller, input).setPaused(false);
-      return {};
-    },
+    'jobs.resume': (input, { caller }) => listed(caller, input).setPaused(false),
 
-    'jobs.clear'({ pane }, { caller }) {
-      jobs.clear(access.pane(caller, pane));
-      return {};
-    },
+    'jobs.clear': ({ pane }, { caller }) => jobs.clear(access.pane(caller, pane)),
   };
 }

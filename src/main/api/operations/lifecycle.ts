@@ -41,10 +41,7 @@ export function lifecycleHandlers(
       return { processes: await services.runningIn(chosen) };
     },
 
-    'panes.restart'({ id }) {
-      terminals.restart(panes.get(id));
-      return {};
-    },
+    'panes.restart': ({ id }) => terminals.restart(panes.get(id)),
 
     'panes.reopen': () => ({ block_id: services.lifecycle.reopen() }),
 
@@ -61,13 +58,11 @@ export function lifecycleHandlers(
         panes.update(pane, { offer });
         throw error;
       }
-      return {};
     },
 
     'app.quit'({ keep = [] }) {
       // After the answer has gone out, since quitting closes the connection.
       setImmediate(() => services.quit(keep));
-      return {};
     },
   };
 }

@@ -21,10 +21,7 @@ export function panelHandlers(
 
   return {
     'panels.list': () => ({ panes: store.panels.all() }),
-    'panels.arrange'({ id, panels }, { caller }) {
-      store.panels.save(access.pane(caller, id).id, panels);
-      return {};
-    },
+    'panels.arrange': ({ id, panels }, { caller }) => store.panels.save(access.pane(caller, id).id, panels),
     'git.changes': ({ directory }) => changesIn(git, absolute(directory)),
     'git.diff': (file) => diffOf(git, { ...file, top: absolute(file.top) }),
     'files.list': ({ path }) => listFolder(absolute(path)),

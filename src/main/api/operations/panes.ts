@@ -68,10 +68,8 @@ export function paneHandlers(
       return { worktree: await worktrees.remove(worktree) };
     },
 
-    'panes.status'({ id, status, message }, { caller }) {
-      statuses.set(access.pane(caller, id), status, message);
-      return {};
-    },
+    'panes.status': ({ id, status, message }, { caller }) =>
+      statuses.set(access.pane(caller, id), status, message),
 
     'panes.token': ({ id }) => ({ token: services.credentials.tokenOf(panes.get(id).id) }),
 

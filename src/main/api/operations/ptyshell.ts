@@ -1,6 +1,6 @@
 // An agent's operations. They reach its pane's shared shell and no other; any other gets the empty answer,
 // which is the same whether or not that shell exists.
-import type { Output, ParsedInput } from '@shared/api';
+import type { Output } from '@shared/api';
 import type { ptyshellOperations } from '@shared/api/ptyshell';
 import type { Refusal } from '@shared/api/shells';
 import type { Remote } from '@shared/connection';
@@ -8,7 +8,7 @@ import { RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import { nextSignal } from '@system/next-signal';
 import type { Caller } from '../../access/credentials';
-import { readLog, readOnwards } from '../../terminal/output/read';
+import { readLog } from '../../terminal/output/read';
 import type { Sharing } from '../../terminal/sharing/sharing';
 import type { Shell } from '../../terminal/shells/shell';
 import { NO_DIRECTORY } from '../../terminal/shells/sources';
@@ -59,16 +59,6 @@ export async function typeAsAgent(
     reason,
     error: `${partly ? 'Only the first part was typed. ' : ''}${EXPLANATIONS[reason]}`,
   };
-}
-
-export function readAnswer(
-  { output }: Shell,
-  request: Omit<ParsedInput<'shells.read'>, 'id'>,
-): Promise<Output<'shells.read'>> {
-  const { max_bytes } = request;
-  return max_bytes
-    ? readOnwards(output.log, output.size, { ...request, max_bytes })
-    : readLog(output.log, output.size, request);
 }
 
 type Names = keyof typeof ptyshellOperations | 'ptyshell.run' | 'ptyshell.wait';
@@ -161,8 +151,8 @@ export function ptyshellHandlers(
     },
 
     'ptyshell.read'(input, { caller }) {
-      const shell = reach(caller, input)?.shell;
-      return shell ? readAnswer(shell, input) : { content: '', truncated: false, end: 0 };
+      const output = reach(caller, input)?.shell.output;
+      return output ? readLog(output.log, output.size, input) : { content: '', truncated: false, end: 0 };
     },
 
     'ptyshell.status'(input, { caller }) {

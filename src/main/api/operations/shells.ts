@@ -26,10 +26,9 @@ export function shellHandlers({ access, claims }: Uses<'access' | 'claims'>): Ha
     return { written: !reason, reason };
   }
 
-  function setTakenOver(caller: Caller, id: ShellId, takenOver: boolean): Output<'shells.takeOver'> {
+  function setTakenOver(caller: Caller, id: ShellId, takenOver: boolean): void {
     const { pane, shell } = access.shell(caller, id);
     claims.setTakenOver(pane, shell, takenOver);
-    return {};
   }
 
   function feed(caller: Caller, id: ShellId, options: FeedOffer['options']): FeedOffer {
@@ -50,17 +49,13 @@ export function shellHandlers({ access, claims }: Uses<'access' | 'claims'>): Ha
         await claims.sharingOf(pane, shell).sendSecret(text, prompt, access.typist(caller));
         return { written: true };
       });
-      return {};
     },
     async 'shells.draft'({ id }, { caller }) {
       const { pane, shell } = access.shell(caller, id);
       const asksForSecret = shell === pane.sharedShell && Boolean(claims.findSharing(shell)?.state.secret);
       return { draft: await hasUnfinishedLine(shell, asksForSecret) };
     },
-    'shells.endSudo'({ id, enabled }, { caller }) {
-      sharingOf(caller, id).setEndingSudo(enabled);
-      return {};
-    },
+    'shells.endSudo': ({ id, enabled }, { caller }) => sharingOf(caller, id).setEndingSudo(enabled),
     'shells.keys': ({ id, text }, { caller }) => type(caller, id, text),
     'viewer.input': (input, { caller }) =>
       composed.send(

@@ -16,13 +16,8 @@ export function subagentHandlers({
       subagents: subagents.summaries(access.pane(caller, pane)),
     }),
     'subagents.steps': ({ pane, agent, ...page }, { caller }) => find(caller, pane, agent).steps.page(page),
-    async 'subagents.input'({ pane, agent, text, message_id }, { caller }) {
-      await find(caller, pane, agent).send(text.toWellFormed(), actorOf(caller), message_id);
-      return {};
-    },
-    async 'subagents.stop'({ pane, agent }, { caller }) {
-      await find(caller, pane, agent).stop();
-      return {};
-    },
+    'subagents.input': ({ pane, agent, text, message_id }, { caller }) =>
+      find(caller, pane, agent).send(text.toWellFormed(), actorOf(caller), message_id),
+    'subagents.stop': ({ pane, agent }, { caller }) => find(caller, pane, agent).stop(),
   };
 }

@@ -3,10 +3,11 @@ import type { teamworkOperations } from '@shared/api/teamwork';
 import { RequestError } from '@shared/errors';
 import { providerName } from '@shared/providers';
 import { nextSignal } from '@system/next-signal';
+import { readLog } from '../../terminal/output/read';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Uses } from '../services';
 import type { Handlers } from './handler';
-import { readAnswer, typeAsAgent } from './ptyshell';
+import { typeAsAgent } from './ptyshell';
 
 /** A restart leaves a shell in the place of a pane's agent, and that would run a message as a command. */
 function requireItsAgent({ record: { view, provider, command } }: Pane): void {
@@ -71,7 +72,7 @@ export function teamworkHandlers({
 
     'shells.read'({ id, ...request }, { caller }) {
       const { pane, shell } = access.shell(caller, id, 'teammate');
-      return access.reading(caller, pane, () => readAnswer(shell, request));
+      return access.reading(caller, pane, () => readLog(shell.output.log, shell.output.size, request));
     },
 
     async 'panes.wait'({ id, until, timeout_ms }, { caller, signal }) {

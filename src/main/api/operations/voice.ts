@@ -8,13 +8,7 @@ export function voiceHandlers({ voice }: Uses<'voice'>): Handlers<keyof typeof v
     'voice.transcribe': async ({ wav }, { signal }) => ({
       text: await voice.transcribe(Buffer.from(wav, 'base64'), signal),
     }),
-    async 'voice.speak'({ text }) {
-      await voice.speak(text.toWellFormed());
-      return {};
-    },
-    async 'voice.hush'() {
-      await voice.hush();
-      return {};
-    },
+    'voice.speak': ({ text }) => voice.speak(text.toWellFormed()),
+    'voice.hush': () => voice.hush(),
   };
 }

@@ -36,26 +36,18 @@ export function workspaceHandlers({
       return summary(workspace);
     },
 
-    async 'workspaces.close'({ id, keep }) {
-      await lifecycle.closeWorkspace(workspaces.get(id), keep);
-      return {};
-    },
+    'workspaces.close': ({ id, keep }) => lifecycle.closeWorkspace(workspaces.get(id), keep),
 
     async 'tabs.close'({ id, keep }) {
       const inside = panesOf(workspaces.tab(id).tab.layout).map((pane) => panes.get(pane));
       await lifecycle.close(inside, keep);
-      return {};
     },
 
-    'tabs.update'({ id, ...changes }) {
-      workspaces.updateTab(id, changes);
-      return {};
-    },
+    'tabs.update': ({ id, ...changes }) => workspaces.updateTab(id, changes),
 
     'panes.focus'({ id }) {
       workspaces.focus(id);
       statuses.noteSeen(panes.get(id));
-      return {};
     },
 
     'panes.move'({ id, target, edge, workspace_id, focus }) {
@@ -63,7 +55,6 @@ export function workspaceHandlers({
       else if (target) workspaces.swap(id, target);
       else workspaces.move(id, { workspace: workspace_id ?? workspaces.locate(id).workspace.id });
       if (focus) workspaces.focus(id);
-      return {};
     },
   };
 }

@@ -1,4 +1,5 @@
 // Reading a log from its end, at a cost that depends on what is asked for and not on how long the log is.
+import type { Output, ParsedInput } from '@shared/api';
 import { KIB, READ_BYTES } from '@shared/limits';
 import type { Size } from '@shared/size';
 import { Framer, fromCharacterStart } from '../screen/framer';
@@ -72,16 +73,22 @@ export async function readText(
   return { text: text.replace(/\n$/, ''), truncated: floor > from };
 }
 
-/** Reads onwards from `since`, to the end of a line where there is one. */
-export async function readOnwards(
-  log: Log,
-  size: Size,
-  request: { since: number; max_bytes: number; format: 'raw' | 'text' },
-): Promise<{ content: string; truncated: boolean; end: number; more: boolean }> {
+type Request = Omit<ParsedInput<'shells.read'>, 'id'>;
+type Answer = Output<'shells.read'>;
+
+/** The log's last lines or, with `max_bytes`, that much of what follows `since`. */
+export function readLog(log: Log, size: Size, request: Request): Promise<Answer> {
+  return request.max_bytes
+    ? readOnwards(log, size, request, request.max_bytes)
+    : readLastLines(log, size, request);
+}
+
+/** Stops at the end of a line where there is one. */
+async function readOnwards(log: Log, size: Size, request: Request, maxBytes: number): Promise<Answer> {
   const wanted = Math.min(log.end, Math.max(request.since, log.start));
   const from = Math.max(wanted, unbrokenFrom(log, wanted + 1));
   const unbrokenTo = log.holes?.find((hole) => hole.from > from)?.from ?? log.end;
-  const slice = log.read(from, Math.min(unbrokenTo, from + request.max_bytes));
+  const slice = log.read(from, Math.min(unbrokenTo, from + maxBytes));
   const more = from + slice.length < log.end;
   const lineEnd = slice.lastIndexOf(LINE_FEED) + 1;
   const whole = !more ? slice : lineEnd > 0 ? slice.subarray(0, lineEnd) : new Framer().push(slice);
@@ -93,11 +100,7 @@ export async function readOnwards(
   return { content, truncated: more || from > request.since, end: from + bytes.length, more };
 }
 
-export async function readLog(
-  log: Log,
-  size: Size,
-  request: { since: number; tail_lines: number; format: 'raw' | 'text' },
-): Promise<{ content: string; truncated: boolean; end: number }> {
+async function readLastLines(log: Log, size: Size, request: Request): Promise<Answer> {
   const count = Math.max(1, request.tail_lines);
   const { end } = log;
   const { bytes, truncated } = lastLines(log, Math.min(request.since, log.end), count);

@@ -4,7 +4,7 @@ import { MIB } from '@shared/limits';
 import { openStore } from '../../storage/database/store';
 import { storedPast } from './checkpoint';
 import { ShellLog } from './log';
-import { readLog, readOnwards, readText } from './read';
+import { readLog, readText } from './read';
 
 const id = ShellId.parse('shell');
 const size = { rows: 24, cols: 80 };
@@ -51,7 +51,7 @@ test('a read passes over what a crash lost, and says that it is truncated', asyn
   ];
   logs.write(id, pages, 0);
   const log = new ShellLog(id, logs);
-  const onwards = (since: number) => readOnwards(log, size, { since, max_bytes: MIB, format: 'raw' });
+  const onwards = (since: number) => readLog(log, size, { since, max_bytes: MIB, format: 'raw' });
 
   expect(await readLog(log, size, { since: 0, tail_lines: 200, format: 'raw' })).toMatchObject({
     content: 'after',
