@@ -53,7 +53,7 @@ export function singleQuote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-function expandHome(system: System, text: string, tilde: RegExp): string {
+export function expandHome(system: Pick<System, 'home'>, text: string, tilde = /^~(?=\/)/): string {
   return text.replace(tilde, () => system.home);
 }
 

@@ -15,8 +15,8 @@ export function loginShell(system: System): string {
     return system.env.SHELL || system.accountShell || (system.os === 'macos' ? '/bin/zsh' : '/bin/sh');
   }
   return (
-    findProgram(system, 'pwsh.exe', system.env, system.home) ??
-    findProgram(system, 'powershell.exe', system.env, system.home) ??
+    findProgram(system, 'pwsh.exe', system.env) ??
+    findProgram(system, 'powershell.exe', system.env) ??
     (variable(system, system.env, 'COMSPEC') || 'cmd.exe')
   );
 }
@@ -45,8 +45,16 @@ export function programName(file: string): string {
   return /\.exe$/i.test(name) ? name.slice(0, -'.exe'.length).toLowerCase() : name;
 }
 
-/** The absolute path of the program that `file` names for a process with this environment and directory. */
-export function findProgram(system: System, file: string, env: Environment, cwd: string): string | undefined {
+/**
+ * The absolute path of the program that `file` names for a process with this environment and directory. That is the
+ * home unless given, so that a relative entry on the PATH cannot pick a program out of a project.
+ */
+export function findProgram(
+  system: System,
+  file: string,
+  env: Environment,
+  cwd: string = system.home,
+): string | undefined {
   const names = system.os === 'windows' ? withExtensions(system, file, env) : [file];
   return searchFolders(system, file, env, cwd)
     .flatMap((folder) => names.map((name) => pathsOf(system).resolve(folder, name)))

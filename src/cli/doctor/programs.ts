@@ -13,7 +13,7 @@ const HOOKED_SHELLS = /^(bash|zsh|fish|pwsh(-preview)?|powershell|sh|dash|ash)(\
 
 function find(name: string): string | undefined {
   const file = name.replace(/^~(?=[/\\])/, () => system.home);
-  return findProgram(system, file, system.env, system.home);
+  return findProgram(system, file, system.env);
 }
 
 function checkShell(role: string, name: string, fix: string): Finding {

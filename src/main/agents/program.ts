@@ -1,6 +1,7 @@
 // Finds an agent CLI's program.
 import { RequestError } from '@shared/errors';
 import { type KnownProvider, PROVIDERS } from '@shared/providers';
+import { expandHome } from '@system/paths';
 import { findProgram } from '@system/programs';
 import { type Environment, type System, pathsOf } from '@system/system';
 import { headOf } from './files';
@@ -22,12 +23,7 @@ export function programOf(where: Where, provider: KnownProvider, read = headOf):
 
 /** The start of an argv. On Windows it goes past npm's batch file, through which no quote or line break can pass. */
 export function findAgentProgram({ system, env }: Where, name: string, read = headOf): string[] | undefined {
-  const file = findProgram(
-    system,
-    name.replace(/^~(?=\/)/, () => system.home),
-    env,
-    system.home,
-  );
+  const file = findProgram(system, expandHome(system, name), env);
   if (!file) return undefined;
   const target = system.os === 'windows' && /\.cmd$/i.test(file) && NPM_BATCH_TARGET.exec(read(file))?.[1];
   if (!target) return [file];

@@ -37,7 +37,7 @@ function configured(system: System, env: Environment, role: string, argv: readon
   const [name = '', ...args] = argv.map((word) =>
     word.startsWith('~/') ? pathsOf(system).join(system.home, word.slice(2)) : word,
   );
-  const program = findProgram(system, name, env, system.home);
+  const program = findProgram(system, name, env);
   if (program && /\.(bat|cmd)$/i.test(program))
     throw new RequestError(409, `The ${role} is a batch file, which needs a shell: name the program itself.`);
   if (program) return { program, args };
@@ -56,7 +56,7 @@ export function findTranscriber(system: System, env: Environment, setting: reado
 export function findSpeakers(system: System, env: Environment, setting: readonly string[]): VoiceCommand[] {
   if (setting.length > 0) return [configured(system, env, 'speech command', setting)];
   const found = SYSTEM_SPEAKERS[system.os].flatMap((speaker) => {
-    const program = findProgram(system, speaker.program, env, system.home);
+    const program = findProgram(system, speaker.program, env);
     return program ? { ...speaker, program } : [];
   });
   if (found.length > 0) return found;

@@ -126,7 +126,7 @@ export class Connections {
     const env = await this.#options.shellSetup.commandEnvironment();
     const { system } = this.#options;
     const run = async (argv: readonly string[]): Promise<Ran> =>
-      findProgram(system, argv[0] ?? '', env, system.home)
+      findProgram(system, argv[0] ?? '', env)
         ? this.#runHere(argv, FIND_MS)
         : { code: null, errors: '', output: '' };
     const found = await Promise.all(
@@ -170,7 +170,7 @@ export class Connections {
   async #located([name = '', ...args]: readonly string[]): Promise<Launch> {
     const { system, shellSetup } = this.#options;
     const env = await shellSetup.environmentWith(name);
-    const file = findProgram(system, name, env, system.home);
+    const file = findProgram(system, name, env);
     if (!file) throw new RequestError(400, `connection: ${name} is not installed, or is not on your PATH.`);
     return { file, args, env };
   }

@@ -81,14 +81,14 @@ export class Durables {
         'durable: only a terminal pane on Linux, macOS or an SSH host can be kept running.',
       );
     if (remote) return;
-    const tmux = findProgram(system, 'tmux', await shellSetup.environmentWith('tmux'), system.home);
+    const tmux = findProgram(system, 'tmux', await shellSetup.environmentWith('tmux'));
     if (!tmux) throw new RequestError(400, `durable: ${tmuxWanted('this machine')}`);
     this.#tmux = tmux;
   }
 
   /** Whether a new pane is durable. If only the setting asks for that and tmux is missing, it opens as an ordinary pane. */
   async decide(view: PaneView, remote: Remote | undefined, asked: boolean | undefined): Promise<boolean> {
-    const { system, notices } = this.#options;
+    const { system, notices, shellSetup } = this.#options;
     if (!(asked ?? (this.#options.settings()['shell.durable'] && canBeDurable(system.os, view, remote))))
       return false;
     try {
@@ -98,8 +98,7 @@ export class Durables {
       if (asked || !(error instanceof RequestError)) throw error;
       const mended = async (): Promise<boolean> =>
         !this.#options.settings()['shell.durable'] ||
-        findProgram(system, 'tmux', await this.#options.shellSetup.commandEnvironment(), system.home) !==
-          undefined;
+        findProgram(system, 'tmux', await shellSetup.commandEnvironment()) !== undefined;
       notices.post('durable', 'warning', tmuxWanted('this machine'), mended);
       return false;
     }

@@ -3,6 +3,7 @@ import { glob, readFile, stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { LineType, parse } from 'ssh-config';
 import { MIB } from '@shared/limits';
+import { expandHome } from '@system/paths';
 import type { Suggestion } from '../kind';
 
 /** More than anyone includes. It also ends a file that includes itself. */
@@ -38,7 +39,7 @@ export async function configuredHosts(home: string, config: string): Promise<Sug
   let block: string[] = [];
 
   async function include(pattern: string): Promise<void> {
-    const expanded = pattern.replace(/^~(?=\/)/, () => home);
+    const expanded = expandHome({ home }, pattern);
     const files: string[] = [];
     for await (const file of glob(isAbsolute(expanded) ? expanded : join(home, '.ssh', expanded)))
       files.push(file);

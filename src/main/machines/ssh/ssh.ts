@@ -1,5 +1,6 @@
 // SSH, through the system's own client, so that the user's config, keys, agent and jump hosts all apply.
 import type { Remote } from '@shared/connection';
+import { expandHome } from '@system/paths';
 import type { Ended } from '@system/run';
 import { throughAnyShell } from '../../terminal/hooks/quote';
 import type { ConnectionKind, LocalTools } from '../kind';
@@ -26,7 +27,7 @@ const OPTIONS = [
 ].map((option) => `-o${option}`);
 
 const configFile = ({ settings, system }: Omit<LocalTools, 'run'>): string =>
-  settings()['ssh.config'].replace(/^~(?=\/)/, () => system.home);
+  expandHome(system, settings()['ssh.config']);
 
 export const ssh: ConnectionKind<SshRemote> = {
   hasLogin: true,

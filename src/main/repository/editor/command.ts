@@ -45,12 +45,10 @@ function chooseEditor(
   setting: readonly string[],
   remote: boolean,
 ): [string, ...string[]] {
-  // From home, so that a relative entry on the PATH cannot pick a program out of a project.
-  const find = (name: string): string | undefined => findProgram(system, name, env, system.home);
   const [chosen] = setting;
   const usable = (name: string): boolean => !remote || !describeEditor(name).windowed;
   if (chosen !== undefined && usable(chosen)) {
-    const program = find(chosen);
+    const program = findProgram(system, chosen, env);
     if (program) return [program, ...setting.slice(1)];
     throw new RequestError(409, `The setting editor.command names "${chosen}", which was not found.`);
   }
@@ -60,7 +58,7 @@ function chooseEditor(
     return text ? [[text], splitWords(text)] : [];
   });
   for (const [name, ...args] of [...named, ...FALLBACK_EDITORS.map((editor) => [editor])]) {
-    const program = name && find(name);
+    const program = name && findProgram(system, name, env);
     if (program && usable(program)) return [program, ...args];
   }
   throw new RequestError(

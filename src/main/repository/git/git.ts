@@ -48,7 +48,7 @@ export class Git {
   async attempt(directory: string, args: readonly string[], input?: string): Promise<GitResult> {
     const login = Object.entries(await this.#environment()).filter(([name]) => !REDIRECTING.test(name));
     const env = { ...Object.fromEntries(login), ...UNATTENDED };
-    const program = findProgram(this.#system, 'git', env, this.#system.home);
+    const program = findProgram(this.#system, 'git', env);
     if (!program) throw new RequestError(409, 'Git is not installed, or is not on your PATH.');
     const { code, output, errors, startError, stopped } = await runProgram(
       { file: program, args: ['-C', directory, ...args], env },

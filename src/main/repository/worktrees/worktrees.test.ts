@@ -15,7 +15,6 @@ function setUp({ folder = '', env = {} } = {}) {
   const inUse: string[] = [];
   const worktrees = new Worktrees({
     system: currentSystem({ HOME: root }),
-    dataFolder: root,
     settings: () => ({ 'worktrees.folder': folder }) as Settings,
     environment: () => Promise.resolve({ PATH: process.env.PATH!, HOME: root, ...env }),
     directoriesInUse: () => inUse,

@@ -16,8 +16,6 @@ import { checkBranch, firstFree, inventBranch, slug } from './names';
 
 export interface WorktreesOptions {
   system: System;
-  /** The data folder. */
-  dataFolder: string;
   settings(): Settings;
   /** The login environment, in which git runs. */
   environment(): Promise<Record<string, string>>;

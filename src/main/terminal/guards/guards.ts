@@ -15,6 +15,7 @@ export interface GuardOptions {
   system: System;
   notices: Notices;
   settings(): Settings;
+  /** The folder that has the `tandem` command. */
   binFolder: string;
   guardsFolder: string;
 }

@@ -3,13 +3,11 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
-import type { Settings } from '@shared/settings/schema';
 import type { Guard } from '@shared/state';
 import { prependPath, shellEnvironment } from '@system/environment';
+import { expandHome } from '@system/paths';
 import { findProgram, loginArguments, loginShell } from '@system/programs';
-import type { System } from '@system/system';
-import type { Notices } from '../../storage/notices';
-import { withGuards } from '../guards/guards';
+import { type GuardOptions, withGuards } from '../guards/guards';
 import {
   dialectOf,
   installScripts,
@@ -25,16 +23,9 @@ import { loginEnvironment } from './login-environment';
 /** `own` is the shell that the settings give the person's panes, and `shared` the one that they give agents. */
 export type Program = 'own' | 'shared' | readonly string[];
 
-export interface ShellSetupOptions {
-  system: System;
-  notices: Notices;
-  settings(): Settings;
-  /** The folder that has the `tandem` command. */
-  binFolder: string;
+export interface ShellSetupOptions extends GuardOptions {
   /** Where the shells' integration scripts go. */
   scriptsFolder: string;
-  /** Where the guards keep their files. */
-  guardsFolder: string;
   /** The local listener's address. */
   url: string;
   tokenOf(pane: PaneId): string;
@@ -62,13 +53,13 @@ export class ShellSetup {
 
   /** The shell that the settings name for agents, or nothing. */
   get namedForAgents(): string {
-    return this.#fromHome(this.#options.settings()['shell.shared']);
+    return expandHome(this.#options.system, this.#options.settings()['shell.shared']);
   }
 
   /** The shell whose syntax agents write in, as the start script would choose it. `env` is the login environment. */
   agentShell(env: Record<string, string>): string {
     const { system } = this.#options;
-    const find = (name: string): string | undefined => findProgram(system, name, env, system.home);
+    const find = (name: string): string | undefined => findProgram(system, name, env);
     const wanted = find(this.namedForAgents) ?? loginShell(system);
     return dialectOf(wanted) ? wanted : (find('bash') ?? find('zsh') ?? wanted);
   }
@@ -85,7 +76,7 @@ export class ShellSetup {
     const { system } = this.#options;
     const known = this.#loading;
     const env = await this.commandEnvironment();
-    if (!known || findProgram(system, program, env, system.home)) return env;
+    if (!known || findProgram(system, program, env)) return env;
     if (this.#loading === known) this.#loading = undefined;
     return this.commandEnvironment();
   }
@@ -140,10 +131,10 @@ export class ShellSetup {
         ? withIntegration(system, launch, { scripts: scriptsFolder, bin: binFolder }, !!attempt)
         : launch;
     // A login shell that is not there must fail with an error that names it.
-    if (!attempt || !findProgram(system, own.file, env, system.home)) return hooked(own);
+    if (!attempt || !findProgram(system, own.file, env)) return hooked(own);
 
     const named = this.namedForAgents;
-    const file = named ? findProgram(system, named, env, system.home) : own.file;
+    const file = named ? findProgram(system, named, env) : own.file;
     const wanted = named && file ? { file, args: loginArguments(system, file), env } : own;
     // The start script knows no PowerShell, and Windows has no sh to run it.
     if (system.os === 'windows' || (attempt === 'usual' && dialectOf(wanted.file) === 'powershell'))
@@ -196,15 +187,11 @@ export class ShellSetup {
     return env;
   }
 
-  #fromHome(path: string): string {
-    return path.replace(/^~(?=\/)/, () => this.#options.system.home);
-  }
-
   /** Nothing if the settings name a program that is not there: a typo must not leave the user without a terminal. */
   #chosenShell(env: Record<string, string>): { file: string; args: string[] } | undefined {
     const { system, notices } = this.#options;
     const { 'shell.program': name, 'shell.args': args } = this.#options.settings();
-    const file = name ? findProgram(system, this.#fromHome(name), env, system.home) : loginShell(system);
+    const file = name ? findProgram(system, expandHome(system, name), env) : loginShell(system);
     if (file) notices.withdraw('shell.program');
     else
       notices.post(
