@@ -173,6 +173,8 @@ export class Database {
       throw error;
     }
     this.#waiting.clear();
+    // A sweep can be the first to find room again, and writes are refused for as long as a retry is pending.
+    this.#retry.cancel();
     if (this.#failing) this.trouble.emit(undefined);
     this.#failing = false;
     return true;
