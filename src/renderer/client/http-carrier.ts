@@ -1,5 +1,6 @@
 // Carries a stream over plain HTTP, where a proxy passes no WebSocket: one response of server-sent events down, and
 // one post at a time up, however many panes there are. EventSource is of no use, since it cannot send a token.
+import { delay } from 'es-toolkit';
 import { createParser } from 'eventsource-parser';
 import type { PageKind } from '@shared/channel';
 import type { Post, StreamMessage } from '@shared/link';
@@ -12,8 +13,6 @@ const ANSWER_MS = 15_000;
 const POST_INTERVAL_MS = 12;
 /** How long to hold off after being told of too many requests. */
 const BUSY_MS = 250;
-
-const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 function bytesOf(base64: string): Uint8Array {
   const text = atob(base64);
@@ -47,7 +46,7 @@ async function deliver(stream: Stream, path: string, post: Post): Promise<void> 
     await request(path, { method: 'POST', body: JSON.stringify(post), signal: stream.signal });
   } catch (error) {
     // A 400 is for a message that the services could not use. They have counted it, and taken the others.
-    if (isRefusal(error, 429)) await pause(BUSY_MS).then(() => deliver(stream, path, post));
+    if (isRefusal(error, 429)) await delay(BUSY_MS).then(() => deliver(stream, path, post));
     else if (!isRefusal(error, 400)) stream.end(error);
   } finally {
     clearTimeout(deadline);
@@ -60,7 +59,7 @@ export function carryByHttp(stream: Stream, kind: PageKind): void {
   const postAll = async (): Promise<void> => {
     posting = true;
     for (let post = stream.take(); post; post = stream.take())
-      await Promise.all([deliver(stream, path, post), pause(POST_INTERVAL_MS)]);
+      await Promise.all([deliver(stream, path, post), delay(POST_INTERVAL_MS)]);
     posting = false;
   };
   stream.due.on(() => posting || void postAll());

@@ -4,29 +4,13 @@ import type { ReactNode } from 'react';
 import { LOCAL } from '@shared/connection';
 import type { PaneState } from '@shared/state';
 import { ConnectionBadge } from '../../terminal/ConnectionBadge';
+import { type Holder, holderOf } from '../../terminal/holder';
 import { useShortcutLabel } from '../../workbench/commands/bindings';
 import { CommandButton } from '../../workbench/commands/CommandButton';
 import { useWorkbench } from '../../workbench/workbench';
 import { Guards } from './Guards';
 
-interface Badge {
-  tone: 'agent' | 'person' | 'quiet';
-  text: string;
-}
-
-function badgeOf({ sharedShell: shell, sharing }: PaneState, dropped: boolean): Badge | undefined {
-  if (!shell) return undefined;
-  if (sharing?.secret) return { tone: 'person', text: 'Waiting for a password' };
-  if (sharing?.agentKeptWaiting === 'take_over')
-    return { tone: 'person', text: 'Agent is waiting for you to hand back' };
-  if (sharing?.agentKeptWaiting === 'draft')
-    return { tone: 'person', text: 'Agent is waiting: run or clear your line' };
-  if (shell.takenOver) return { tone: 'person', text: 'You have taken over' };
-  if (shell.leased) return { tone: 'agent', text: 'Agent is using this shell' };
-  if (dropped) return { tone: 'person', text: 'Keys dropped: pause, then type again' };
-  if (shell.exitCode !== null) return undefined;
-  return shell.agentJoined ? { tone: 'quiet', text: 'Agent has joined this shell' } : undefined;
-}
+const DROPPED: Holder = { tone: 'person', text: 'Keys dropped: pause, then type again' };
 
 interface Props {
   pane: PaneState;
@@ -38,7 +22,8 @@ export function DrawerBar({ pane, dropped }: Props): ReactNode {
   const workbench = useWorkbench();
   const shortcut = useShortcutLabel('drawer.toggle');
   const shell = pane.sharedShell;
-  const badge = badgeOf(pane, dropped > 0);
+  const holder = shell ? holderOf(shell, pane.sharing) : undefined;
+  const badge = shell && dropped > 0 && (!holder || holder.tone === 'quiet') ? DROPPED : holder;
   const Chevron = pane.drawerOpen ? ChevronDown : ChevronUp;
   return (
     <div className="drawer-bar" data-tone={badge?.tone}>

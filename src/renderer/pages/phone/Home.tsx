@@ -52,11 +52,8 @@ function Group({ name, rows }: { name: string; rows: { pane: WatchedPane; place:
   );
 }
 
-export function Home({
-  state: { hostname, home, grant, toolInstances, workspaces },
-}: {
-  state: ViewerState;
-}): ReactNode {
+export function Home({ state }: { state: ViewerState }): ReactNode {
+  const { hostname, home, grant, toolInstances, workspaces } = state;
   const placeOf = ({ shell, cwd }: WatchedPane): string =>
     shell && shell.connection !== LOCAL ? `${shell.connection} · ${cwd}` : underHome(home, cwd);
   const waiting = workspaces

@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from 'react';
 import { messageOf, RequestError } from '@shared/errors';
 import { pairAs, suggestedName } from '../../client/session';
+import { Alert } from '../../ui/Alert';
 
 interface Props {
   title: string;
@@ -73,11 +74,7 @@ export function Pairing({ title, code: linked, onPaired, children }: Props): Rea
             onChange={(event) => setName(event.target.value)}
           />
         </label>
-        {failure && (
-          <p className="problem" role="alert">
-            {failure}
-          </p>
-        )}
+        <Alert text={failure} />
         <button className="button primary" aria-disabled={busy}>
           {busy ? 'Pairing…' : 'Pair'}
         </button>

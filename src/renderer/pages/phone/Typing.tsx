@@ -1,5 +1,6 @@
 // Typing into a shell from a phone. Text is composed in a box and sent whole, because a predictive keyboard rewrites
 // what it has already typed, which a terminal cannot take back.
+import { memoize } from 'es-toolkit';
 import { SendHorizontal, TextCursorInput } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { useStore } from 'zustand';
@@ -7,6 +8,7 @@ import type { ShellId } from '@shared/ids';
 import type { SharingState, ShellState } from '@shared/state';
 import { useSecretEntry } from '../../features/approvals/use-secret-entry';
 import { disarm, linesOf } from '../../terminal/paste-text';
+import { Alert } from '../../ui/Alert';
 import { ask } from './ask';
 import { link } from './connection';
 import { DoubleTapFilter } from './double-tap';
@@ -18,15 +20,10 @@ import { ShellBox } from './shell-box';
 const LINE_KEYS = ['enter', 'tab'];
 
 /** Boxes outlast a visit to another pane. */
-const boxes = new Map<ShellId, ShellBox>();
-
-function boxOf(shell: ShellId): ShellBox {
-  const box =
-    boxes.get(shell) ??
-    new ShellBox((typed, until) => link.call('viewer.input', { block_id: shell, ...typed }, until));
-  boxes.set(shell, box);
-  return box;
-}
+const boxOf = memoize(
+  (shell: ShellId) =>
+    new ShellBox((typed, until) => link.call('viewer.input', { block_id: shell, ...typed }, until)),
+);
 
 /** Several lines go as a paste where the program understands one, so that none runs before the last. */
 function asTyped(draft: string, bracketedPaste: boolean): string {
@@ -76,11 +73,7 @@ export function Typing({ shell: { id, generation }, sharing, bracketedPaste, onS
       onFocus={({ target }) => setHasKeyboard(target.matches('.field'))}
       onBlur={() => setHasKeyboard(false)}
     >
-      {problem && (
-        <p className="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert text={problem} />
       {!secret && <KeyRow onKey={press} />}
       {secret ? (
         <SecretForm

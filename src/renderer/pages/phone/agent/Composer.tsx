@@ -7,6 +7,7 @@ import type { WatchedPane } from '@shared/viewer';
 import { Unconfirmed } from '../../../client/unconfirmed';
 import { Queue } from '../../../features/conversation/composer/Queue';
 import { TileList } from '../../../transcript/attachments/TileList';
+import { Alert } from '../../../ui/Alert';
 import { ask, attempt, tell } from '../ask';
 import { showPart } from '../route';
 import { MessageField } from './MessageField';
@@ -95,11 +96,7 @@ export function Composer({
           onRetry={(key) => tray.retry(key)}
         />
       )}
-      {refusal && (
-        <p className="problem" role="alert">
-          {refusal}
-        </p>
-      )}
+      <Alert text={refusal} />
       {holding && (
         <div className="phone-note">
           <output>Sending as soon as the photos are ready…</output>

@@ -9,6 +9,7 @@ import type { WatchedPane } from '@shared/viewer';
 import { JobLine } from '../../../features/jobs/JobLine';
 import { JobTail } from '../../../features/jobs/JobTail';
 import { revealed } from '../../../transcript/text/plain';
+import { Status } from '../../../ui/Status';
 import { ask, attempt } from '../ask';
 import { useCanType } from '../connection';
 import { type Choice, choose, useChosen } from './chosen';
@@ -37,10 +38,7 @@ function SubagentLine(props: { pane: PaneId; subagent: SubagentSummary; current:
   return (
     <li className="job" data-current={current || undefined}>
       <button className="job-open" aria-current={current} onClick={() => choose(pane, { subagent: id })}>
-        <span className="status" data-status={status}>
-          <Icon aria-hidden />
-          {state}
-        </span>
+        <Status status={status} icon={Icon} worded={state} />
         <span className="clip">{revealed(label)}</span>
       </button>
       <span className="job-controls">

@@ -1,6 +1,6 @@
 // A conversation's entries or a subagent's steps, drawn and scrolled as on the desktop.
 import '../../../transcript/transcript.css';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ComponentProps, type ReactNode, useMemo, useState } from 'react';
 import type { Entry } from '@shared/transcript';
 import type { WatchedPane } from '@shared/viewer';
 import type { EntryActions } from '../../../transcript/entry-actions';
@@ -12,19 +12,15 @@ import { showPart } from '../route';
 import { choose } from './chosen';
 import { useTiles } from './use-tiles';
 
-interface Props {
+interface Props extends Pick<
+  ComponentProps<typeof TranscriptFrame>,
+  'label' | 'failure' | 'asking' | 'children'
+> {
   pane: WatchedPane;
-  label: string;
   entries: readonly Entry[];
   working: boolean;
-  /** The id of the entry whose Retry still applies. */
-  failure?: number | null;
-  /** The agent is waiting for the person's answer. */
-  asking?: boolean;
   loadEarlier: () => Promise<void>;
   retry?: EntryActions['retry'];
-  /** Shown while there are no entries. */
-  children?: ReactNode;
 }
 
 export function Log(props: Props): ReactNode {

@@ -2,6 +2,7 @@
 import { ArrowUp, RotateCw } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { useStore } from 'zustand';
+import { Alert } from '../../../ui/Alert';
 import { isComposing } from '../../../ui/ime';
 import type { Outbox } from './outbox';
 
@@ -40,11 +41,7 @@ export function MessageField(props: Props): ReactNode {
   };
   return (
     <>
-      {failure && (
-        <p className="problem" role="alert">
-          {failure}
-        </p>
-      )}
+      <Alert text={failure} />
       <div className="phone-message">
         {before}
         <textarea

@@ -7,6 +7,7 @@ import type { PaneId } from '@shared/ids';
 import type { WatchedPane } from '@shared/viewer';
 import { ConversationCopy, withLastPage } from '../../../transcript/feed';
 import { revealed } from '../../../transcript/text/plain';
+import { Alert } from '../../../ui/Alert';
 import { ask } from '../ask';
 import { useCanType } from '../connection';
 import { Log } from './Log';
@@ -87,11 +88,7 @@ export function Subagent({ pane, subagent }: { pane: WatchedPane; subagent: Suba
         working={subagent.state === 'working'}
         loadEarlier={() => copy.loadEarlier()}
       />
-      {problem && (
-        <p className="phone-failure problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert className="phone-failure" text={problem} />
       {canType && <Writing pane={pane.id} subagent={subagent} />}
     </>
   );

@@ -1,4 +1,5 @@
 // A message that is being written on a phone. It stays until Tandem has taken it, and is taken once however often it is tried.
+import { memoize } from 'es-toolkit';
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { AttachmentRef } from '@shared/attachments';
 import { messageOf, RequestError } from '@shared/errors';
@@ -86,12 +87,7 @@ export class Outbox {
   }
 }
 
-/** They outlive their boxes, so that a look at the drawer or another pane loses nothing. */
-const outboxes = new Map<string, Outbox>();
-
-/** `recipient` is a pane's id, with a subagent's after it. */
-export function outboxOf(recipient: string): Outbox {
-  const outbox = outboxes.get(recipient) ?? new Outbox(sessionStorage, `tandem.outbox ${recipient}`);
-  outboxes.set(recipient, outbox);
-  return outbox;
-}
+/** By a pane's id, with a subagent's after it. An outbox outlives its box, so a look at another pane loses nothing. */
+export const outboxOf = memoize(
+  (recipient: string) => new Outbox(sessionStorage, `tandem.outbox ${recipient}`),
+);

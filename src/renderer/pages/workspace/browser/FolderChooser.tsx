@@ -5,6 +5,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef,
 import { createRoot } from 'react-dom/client';
 import type { FolderEntry } from '@shared/api/panels';
 import { messageOf } from '@shared/errors';
+import { Alert } from '../../../ui/Alert';
 import { currentWorkspace } from '../../../workbench/current';
 import type { Workbench } from '../../../workbench/workbench';
 
@@ -97,11 +98,7 @@ function FolderChooser({
           )}
         </fieldset>
       </div>
-      {problem && (
-        <p className="modal-failure problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert className="modal-failure" text={problem} />
       <div className="modal-footer">
         <p className="modal-hint muted">On the machine where Tandem runs</p>
         <button className="button" onClick={() => done()}>

@@ -2,6 +2,7 @@
 import { KeyRound, ShieldOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Grant } from '@shared/api/devices';
+import { Alert } from '../../../ui/Alert';
 
 function Login(): ReactNode {
   return (
@@ -17,11 +18,7 @@ export function SignIn({ title, problem }: { title: string; problem: string | un
     <main className="empty gate">
       <KeyRound aria-hidden />
       <h1>{title}</h1>
-      {problem && (
-        <p className="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert text={problem} />
       <Login />
     </main>
   );

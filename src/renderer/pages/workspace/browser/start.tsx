@@ -50,11 +50,8 @@ async function farewell(link: Link, problem: string | undefined): Promise<ReactN
 /** Nothing if there is no way in, and the page then says how to get one. */
 export async function startInBrowser(root: Root): Promise<Surface | undefined> {
   // Until the settings come with their own.
-  applyTheme(
-    THEMES[
-      DEFAULT_SETTINGS[matchMedia('(prefers-color-scheme: dark)').matches ? 'theme.dark' : 'theme.light']
-    ],
-  );
+  const dark = matchMedia('(prefers-color-scheme: dark)').matches;
+  applyTheme(THEMES[DEFAULT_SETTINGS[dark ? 'theme.dark' : 'theme.light']]);
   // The workspace would give every shell a phone's size. The phone page has a link to it.
   if (inAddress('code') !== null && matchMedia(PHONE).matches) {
     location.replace(`/phone${location.hash}`);
