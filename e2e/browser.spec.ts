@@ -120,7 +120,8 @@ for (const [upgrades, carrier] of [
     test('after a break in a flood, the screen is exact and the waiting keys arrive once', async () => {
       const { app, page, site, shell, file, rows } = scene();
       await app.enter('until [ -e calm ]; do seq 2000; sleep 0.02; done; echo fin""ished');
-      await expect(app.drawn(shell)).toContainText('1999');
+      // Any rows of the flood will do. Their digits run together, unlike those typed above.
+      await expect(app.drawn(shell)).toContainText(/\d{20}/);
       await site.cut();
       await expect(page.getByRole('alert')).toContainText('Reconnecting');
       writeFileSync(join(app.home, 'calm'), '');
