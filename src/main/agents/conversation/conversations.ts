@@ -14,7 +14,6 @@ import type { Failure } from '../providers/adapter';
 import { catalog, type Listing } from '../providers/catalog';
 import { attachmentsOf, type RunOptions, prepareRun } from '../runs/prepare';
 import { Run, type RunEvents, type RunRequest } from '../runs/run';
-import { eraseCards } from '../transcript/erase-cards';
 import { followLeftRunning } from '../transcript/left-running';
 import { Transcript } from '../transcript/transcript';
 import { Conversation } from './conversation';
@@ -61,12 +60,12 @@ export class Conversations {
     return conversation;
   }
 
-  /** Blanks what the pane's agent and subagents ran in the shared shell. See `eraseCards` for `refused`. */
+  /** Blanks what the pane's agent and subagents ran in the shared shell. See `Transcript.eraseCards` for `refused`. */
   async eraseCards(pane: Pane, refused: () => Promise<void>): Promise<void> {
     const { subagents } = this.#options;
     const transcripts = subagents.summaries(pane).map(({ id }) => subagents.find(pane, id).steps);
     if (pane.record.view === 'agent') transcripts.unshift(this.of(pane).transcript);
-    await Promise.all(transcripts.map((transcript) => eraseCards(transcript, refused)));
+    await Promise.all(transcripts.map((transcript) => transcript.eraseCards(refused)));
   }
 
   /** The providers whose work closing these panes would cut short. */

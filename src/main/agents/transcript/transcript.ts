@@ -1,5 +1,6 @@
 // One pane's transcript, or one subagent's steps. Changes are announced at once and stored in batches, so reading a
 // page or streaming into it costs the same however long it is.
+import { setImmediate } from 'node:timers/promises';
 import { sortBy } from 'es-toolkit';
 import type { PaneId } from '@shared/ids';
 import { Signal } from '@shared/signal';
@@ -13,16 +14,25 @@ const FLUSH_MS = 400;
 const MAX_ENTRIES = 100_000;
 /** What may wait in memory for a full disk. Beyond it, the oldest are dropped. */
 const MAX_UNSAVED = 5000;
+/** A card has up to 192 KiB of text, and an erasure rewrites this many in one step. */
+const BATCH_CARDS = 20;
+const ERASED = 'Erased with the shared shell’s output';
+
+function blank(entry: Entry): Entry {
+  if (!entry.tool?.shared) return entry;
+  const { name, kind, status, shared, exit_code, duration_ms } = entry.tool;
+  return { ...entry, text: ERASED, tool: { name, kind, status, shared, exit_code, duration_ms } };
+}
 
 export type PageRequest = Partial<Pick<EntryRange, 'before' | 'after' | 'kind'>> & { limit: number };
 
 export class Transcript {
   readonly changed = new Signal<EntryChange>();
-  /** Is applied to each entry that is replaced, so that a late report cannot bring back what was erased. */
-  censor = (entry: Entry): Entry => entry;
   readonly #thread: Thread;
   readonly #kept: number;
   readonly #store: ConversationStore;
+  /** Cards up to this id stay blank when they are replaced, so a late report cannot bring back what was erased. */
+  #erasedTo = 0;
   readonly #unsaved = new Map<number, { entry: Entry; messageId: string | undefined }>();
   readonly #writer = new WriteBehind(FLUSH_MS, () => this.#write());
   #lastId: number;
@@ -67,9 +77,22 @@ export class Transcript {
     return entry;
   }
 
+  /** Blanks the cards that repeat the shared shell. Each time that the disk refuses, `refused` is awaited. */
+  async eraseCards(refused: () => Promise<void>): Promise<void> {
+    this.#erasedTo = this.last()?.id ?? 0;
+    for (let before = this.#erasedTo + 1; ; await setImmediate()) {
+      const { entries, more } = this.page({ before, kind: 'tool', limit: BATCH_CARDS });
+      for (const entry of entries)
+        if (JSON.stringify(entry) !== JSON.stringify(blank(entry))) this.replace(entry);
+      while (!this.flush()) await refused();
+      if (!more) return;
+      before = entries[0]?.id ?? 0;
+    }
+  }
+
   /** Entries are never changed in place, so one that has been handed out stays as it was. */
   replace(changed: Entry): Entry {
-    const entry = this.censor(changed);
+    const entry = changed.id <= this.#erasedTo ? blank(changed) : changed;
     this.#keep(entry);
     this.changed.emit({ entry });
     return entry;
