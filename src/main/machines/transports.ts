@@ -1,10 +1,9 @@
 // Chooses the transport that a shell runs on: a PTY here, a terminal at the other end of a connection, or tmux.
 import type { PaneId } from '@shared/ids';
-import type { Settings } from '@shared/settings/schema';
 import type { Appearance } from '@shared/terminal/appearance';
 import { MARKER_VARIABLE } from '@system/processes/marker';
 import { programName } from '@system/programs';
-import type { System } from '@system/system';
+import type { Common } from '../storage/common';
 import { checkRequest, type PtyRequest } from '../terminal/pty/request';
 import { spawnPty } from '../terminal/pty/spawn';
 import type { ShellSetup } from '../terminal/setup/shell-setup';
@@ -22,12 +21,10 @@ import type { Durables } from './durable/durables';
 import { localScript } from './durable/keeper';
 import { newLook } from './look';
 
-export interface TransportsOptions {
-  system: System;
+export interface TransportsOptions extends Common<'system' | 'settings'> {
   shellSetup: ShellSetup;
   connections: Connections;
   durables: Durables;
-  settings(): Settings;
 }
 
 type Source = Omit<ShellSource, 'look'>;

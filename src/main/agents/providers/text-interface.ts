@@ -1,11 +1,8 @@
 // What a provider implements to run in a terminal pane: starting its text interface, and finding its conversation again.
-import type { System } from '@system/system';
+import type { Common } from '../../storage/common';
 import type { Shell } from '../../terminal/shells/shell';
 
-export interface LaunchContext {
-  system: System;
-  /** The data folder. */
-  dataFolder: string;
+export interface LaunchContext extends Common<'system' | 'dataFolder'> {
   /** What the CLI will be started with. */
   env: Record<string, string>;
   /** How to start Tandem's MCP server. */

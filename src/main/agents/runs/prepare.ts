@@ -1,7 +1,6 @@
 // All that a provider needs to run for a pane: its program, the guarded environment, and Tandem's tools.
 import { PANE_VARIABLES } from '@shared/mcp-server';
-import type { Settings } from '@shared/settings/schema';
-import type { System } from '@system/system';
+import type { Common } from '../../storage/common';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shells } from '../../terminal/shells/shells';
 import type { Approvals } from '../../workspace/approvals/approvals';
@@ -16,16 +15,13 @@ import type { Subagents } from '../subagents/subagents';
 import type { RunRequest } from './run';
 
 /** What conversations and children both need in order to run a provider. */
-export interface RunOptions {
-  system: System;
-  dataFolder: string;
+export interface RunOptions extends Common<'system' | 'dataFolder' | 'settings'> {
   shellSetup: ShellSetup;
   attachments: Attachments;
   panes: Panes;
   shells: Shells;
   approvals: Approvals;
   subagents: Subagents;
-  settings(): Settings;
 }
 
 export async function attachmentsOf(

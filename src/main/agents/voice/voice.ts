@@ -4,8 +4,7 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Output } from '@shared/api';
 import { RequestError } from '@shared/errors';
-import type { Settings } from '@shared/settings/schema';
-import type { System } from '@system/system';
+import type { Common } from '../../storage/common';
 import { FILE_PLACEHOLDER, findSpeakers, findTranscriber, type VoiceCommand } from './commands';
 import { run } from './run';
 import { wordsIn } from './words';
@@ -19,11 +18,9 @@ const DAEMON_MS = 5000;
 /** What a daemon is given besides for each character: three times an ordinary voice's pace. */
 const CHARACTER_MS = 200;
 
-interface Options {
-  system: System;
+interface Options extends Common<'system' | 'settings'> {
   /** Where recordings are while they are transcribed. */
   folder: string;
-  settings(): Settings;
   environment(): Promise<Record<string, string>>;
   daemonMs?: number;
 }

@@ -2,18 +2,13 @@
 import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { CleanUp, ServerHalf } from 'tandem-extension';
-import type { Signal } from '@shared/signal';
-import type { Store } from '../../storage/database/store';
-import type { Notices } from '../../storage/notices';
+import type { Common } from '../../storage/common';
 import type { Package } from './manifest';
 import { Routes } from './routes';
 import { Scope } from './scope';
 import { serverApi, type ServerApiServices } from './server-api';
 
-export interface ExtensionOptions extends ServerApiServices {
-  changed: Signal;
-  notices: Notices;
-  store: Store;
+export interface ExtensionOptions extends Common<'store' | 'notices' | 'changed'>, ServerApiServices {
   /** Calls an operation as the owner. */
   call(operation: string, fields: object, signal: AbortSignal): Promise<unknown>;
   limits: TimeLimits;

@@ -5,22 +5,20 @@ import type { ToolInstance } from '@shared/api/tool-instances';
 import { LOCAL, parseConnection } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import type { DeviceId } from '@shared/ids';
-import type { Signal } from '@shared/signal';
 import type { Access } from '../../access/access';
 import type { Caller } from '../../access/credentials';
 import type { Devices } from '../../access/devices/devices';
 import { ObservedMap } from '../../access/observed-map';
 import type { Rights } from '../../access/rights';
+import type { Common } from '../../storage/common';
 import type { ToolInstanceStore } from '../../storage/database/tool-instance-store';
 import { Passes } from './passes';
 
-export interface ToolInstancesOptions {
-  dataFolder: string;
+export interface ToolInstancesOptions extends Common<'dataFolder' | 'changed'> {
   store: ToolInstanceStore;
   rights: Rights;
   access: Access;
   devices: Devices;
-  changed: Signal;
 }
 
 /** More than fit in a list that anyone reads. */

@@ -6,16 +6,13 @@ import { canBeDurable, LOCAL, parseConnection, type Remote } from '@shared/conne
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import { parseJson } from '@shared/json';
-import type { Settings } from '@shared/settings/schema';
 import type { Appearance } from '@shared/terminal/appearance';
 import { shellEnvironment } from '@system/environment';
 import { singleQuote } from '@system/paths';
 import { findProgram } from '@system/programs';
 import type { Running } from '@system/run';
-import type { System } from '@system/system';
+import type { Common } from '../../storage/common';
 import type { DurableRecord } from '../../storage/database/durable-store';
-import type { Store } from '../../storage/database/store';
-import type { Notices } from '../../storage/notices';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shell } from '../../terminal/shells/shell';
 import type { ShellSource } from '../../terminal/shells/sources';
@@ -46,14 +43,9 @@ export interface DurableRequest {
   env?: Record<string, string>;
 }
 
-export interface DurablesOptions {
-  system: System;
-  dataFolder: string;
-  store: Store;
+export interface DurablesOptions extends Common<'system' | 'dataFolder' | 'store' | 'notices' | 'settings'> {
   shellSetup: ShellSetup;
   connections: Connections;
-  notices: Notices;
-  settings(): Settings;
 }
 
 export class Durables {

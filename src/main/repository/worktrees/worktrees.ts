@@ -4,9 +4,8 @@ import { rm } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { listNames, type Outlook, type Removal, type Worktree } from '@shared/api/worktrees';
 import { messageOf, RequestError } from '@shared/errors';
-import type { Settings } from '@shared/settings/schema';
 import { errorCode, unless } from '@system/errors';
-import type { System } from '@system/system';
+import type { Common } from '../../storage/common';
 import { Git } from '../git/git';
 import { type Checkout, checkoutAround, listBranches, listWorktrees } from '../git/repository';
 import { assess } from './assess';
@@ -14,9 +13,7 @@ import { SEE_EVERYTHING } from './changes';
 import { isWithin, makeFolder, parentFolder, realPath, removeEmpty } from './folders';
 import { checkBranch, firstFree, inventBranch, slug } from './names';
 
-export interface WorktreesOptions {
-  system: System;
-  settings(): Settings;
+export interface WorktreesOptions extends Common<'system' | 'settings'> {
   /** The login environment, in which git runs. */
   environment(): Promise<Record<string, string>>;
   /** The directories of the open panes. */

@@ -1,20 +1,15 @@
 // Puts the guards into an environment. The TANDEM_GUARD_ variables tell the shells' hooks what to put back after the
 // user's profile has run, and a Tandem started from such a shell what to take out.
 import { messageOf } from '@shared/errors';
-import type { Settings } from '@shared/settings/schema';
 import type { Guard } from '@shared/state';
 import { prependPath } from '@system/environment';
 import { gitConfigOf, withGitConfig } from '@system/git-config';
-import type { System } from '@system/system';
-import type { Notices } from '../../storage/notices';
+import type { Common } from '../../storage/common';
 import { installGithubGuard, installPublishGuard } from './files';
 
 type Variables = Record<string, string>;
 
-export interface GuardOptions {
-  system: System;
-  notices: Notices;
-  settings(): Settings;
+export interface GuardOptions extends Common<'system' | 'notices' | 'settings'> {
   /** The folder that has the `tandem` command. */
   binFolder: string;
   guardsFolder: string;

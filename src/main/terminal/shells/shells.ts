@@ -1,12 +1,10 @@
 // Makes every shell, from whichever source it is handed, and keeps their screens in step with the theme and settings.
 import { RequestError } from '@shared/errors';
 import { ownShellId, type PaneId, type ShellId } from '@shared/ids';
-import type { Settings } from '@shared/settings/schema';
 import { Signal } from '@shared/signal';
 import type { Appearance } from '@shared/terminal/appearance';
 import { DEFAULT_APPEARANCE } from '@shared/themes';
-import type { System } from '@system/system';
-import type { Store } from '../../storage/database/store';
+import type { Common } from '../../storage/common';
 import type { Attempt } from '../hooks/start-script';
 import { storedPast } from '../output/checkpoint';
 import type { ReaderPolicy } from '../output/readers';
@@ -18,14 +16,10 @@ import type { ShellOptions } from './shell-options';
 import type { PrivateShellRequest, ShellRequest, ShellSource, ShellSources } from './sources';
 import { ensurePrompt } from './stand-in';
 
-export interface ShellsOptions {
-  system: System;
-  store: Store;
+export interface ShellsOptions extends Common<'system' | 'store' | 'settings' | 'changed'> {
   shellSetup: ShellSetup;
   sources: ShellSources;
   processTrees: ProcessTrees;
-  settings(): Settings;
-  changed: Signal;
 }
 
 export class Shells {

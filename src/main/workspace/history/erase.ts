@@ -2,7 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { RequestError } from '@shared/errors';
 import { isPowerShell } from '@system/programs';
-import type { System } from '@system/system';
+import type { Common } from '../../storage/common';
 import { RETRY_MS } from '../../storage/database/database';
 import type { Store } from '../../storage/database/store';
 import { UNKNOWN_TEXT } from '../../terminal/commands/command';
@@ -14,9 +14,7 @@ import type { Tracker } from '../panes/tracker';
 import type { History } from './history';
 import { wipeFor } from './wipe';
 
-interface EraseOptions {
-  system: System;
-  store: Store;
+interface EraseOptions extends Common<'system' | 'store'> {
   panes: Panes;
   tracker: Tracker;
   statuses: Statuses;

@@ -7,13 +7,11 @@ import type { JobSummary } from '@shared/api/jobs';
 import type { RunningProcess } from '@shared/api/lifecycle';
 import type { Remote } from '@shared/connection';
 import { messageOf, RequestError } from '@shared/errors';
-import type { Signal } from '@shared/signal';
 import { listProcesses } from '@system/processes/table';
-import type { System } from '@system/system';
 import type { Connections } from '../../machines/connections/connections';
 import type { RemoteProcesses } from '../../machines/connections/remote-processes';
 import { JOB_SCRIPT, remoteJob } from '../../machines/connections/remote-shell';
-import type { Notices } from '../../storage/notices';
+import type { Common } from '../../storage/common';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shells } from '../../terminal/shells/shells';
 import type { Pane } from '../panes/pane';
@@ -26,8 +24,7 @@ import { Spool } from './output';
 import { PipedJob, type RemoteJob } from './piped-job';
 import { ProviderJobs, type ProviderJobsOptions } from './provider-jobs';
 
-export interface JobsOptions {
-  system: System;
+export interface JobsOptions extends Common<'system' | 'notices' | 'changed'> {
   /** Where the output files go. */
   folder: string;
   panes: Panes;
@@ -35,8 +32,6 @@ export interface JobsOptions {
   shellSetup: ShellSetup;
   connections: Connections;
   remoteProcesses: RemoteProcesses;
-  notices: Notices;
-  changed: Signal;
 }
 
 /** In one pane: more servers and watchers than a project has, and few enough to stop an agent in a loop. */

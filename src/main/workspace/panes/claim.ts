@@ -4,12 +4,10 @@ import { randomUUID } from 'node:crypto';
 import { LOCAL, parseConnection, type Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { ShellId } from '@shared/ids';
-import type { Signal } from '@shared/signal';
 import type { Size } from '@shared/size';
 import { resolveDirectory } from '@system/paths';
-import type { System } from '@system/system';
 import type { Connections, Hold } from '../../machines/connections/connections';
-import type { Store } from '../../storage/database/store';
+import type { Common } from '../../storage/common';
 import { Sharing } from '../../terminal/sharing/sharing';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Shells } from '../../terminal/shells/shells';
@@ -39,15 +37,12 @@ export interface Claim {
   warning?: string | undefined;
 }
 
-export interface ClaimsOptions {
-  system: System;
-  store: Store;
+export interface ClaimsOptions extends Common<'system' | 'store' | 'changed'> {
   shells: Shells;
   panes: Panes;
   tracker: Tracker;
   remains: Remains;
   connections: Connections;
-  changed: Signal;
 }
 
 /** A claim that has not got its shell yet. */

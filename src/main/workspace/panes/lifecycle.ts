@@ -11,9 +11,8 @@ import { CLOSED_PANES_KEPT, MAX_PANES } from '@shared/limits';
 import { knownProvider } from '@shared/providers';
 import type { Size } from '@shared/size';
 import type { Workspace } from '@shared/state';
-import type { System } from '@system/system';
+import type { Common } from '../../storage/common';
 import type { PaneRecord } from '../../storage/database/block-store';
-import type { Store } from '../../storage/database/store';
 import type { Shells } from '../../terminal/shells/shells';
 import type { RemotePlace } from '../../terminal/shells/sources';
 import { agentTitle } from './agent-title';
@@ -41,9 +40,7 @@ export interface PaneRequest {
   place: Place;
 }
 
-export interface PaneLifecycleOptions {
-  system: System;
-  store: Store;
+export interface PaneLifecycleOptions extends Common<'system' | 'store'> {
   shells: Shells;
   workspaces: Workspaces;
   panes: Panes;

@@ -2,19 +2,15 @@
 import { RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import { Signal } from '@shared/signal';
-import type { System } from '@system/system';
+import type { Common } from '../../storage/common';
 import type { PaneRecord } from '../../storage/database/block-store';
-import type { Store } from '../../storage/database/store';
 import type { Shell } from '../../terminal/shells/shell';
 import { Folders } from './folders';
 import type { Pane } from './pane';
 import type { Workspaces } from './workspaces';
 
-export interface PanesOptions {
-  system: System;
-  store: Store;
+export interface PanesOptions extends Common<'system' | 'store' | 'changed'> {
   workspaces: Workspaces;
-  changed: Signal;
 }
 
 export class Panes {
