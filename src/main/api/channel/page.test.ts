@@ -110,3 +110,16 @@ test('a browser watches the panes that it shows, and is not told of itself', asy
   await tandem.owner.delete(`devices/${id}`);
   expect(watchers()).toEqual([]);
 });
+
+test('a call takes effect before the keys behind it in the same post', async () => {
+  const tandem = await startTandem();
+  const { shell, ptyshell } = await tandem.openShared();
+  const { post } = await openStream(tandem.owner);
+  await ptyshell('input', { text: '' });
+  await post(0, [
+    whole({ type: 'attach', view: 1, shell }),
+    whole({ type: 'call', id: 1, operation: 'shells.takeOver', input: { id: shell } }),
+    keys('mine'),
+  ]);
+  await tandem.shows(shell, '$ mine');
+});

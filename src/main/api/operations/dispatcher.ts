@@ -39,7 +39,9 @@ export class Dispatcher {
     const { access, rights } = this.#services;
     const { input: schema, also, output }: Declaration = operations[name];
     access.require(call.caller, also);
-    const input = parseInput(schema, await readFields());
+    const fields = readFields();
+    // Fields that are at hand are not awaited, or the keys behind a page's call would overtake it.
+    const input = parseInput(schema, fields instanceof Promise ? await fields : fields);
     const permit = rights.permit();
     const caller: Caller = { ...call.caller, permit };
     // Again, since a slow body may have outlasted the caller's rights.

@@ -77,7 +77,7 @@ export async function requestExtension(
 
 /** Both ways through JSON, as over HTTP, so that an extension never holds one of the services' own objects. */
 export async function callAsOwner(
-  dispatcher: { dispatch(name: CallName, call: Call, readFields: () => Fields): Promise<unknown> },
+  dispatcher: { dispatch(name: CallName, call: Call, readFields: () => Promise<Fields>): Promise<unknown> },
   name: string,
   fields: object,
   signal: AbortSignal,
@@ -89,7 +89,8 @@ export async function callAsOwner(
     const result = await dispatcher.dispatch(
       name,
       { caller: { kind: 'owner' }, address: '', signal },
-      () => input,
+      // An extension may call from a listener, so its handler waits until the change that was announced is complete.
+      async () => input,
     );
     return JSON.parse(JSON.stringify(result));
   } catch (error) {
