@@ -146,3 +146,10 @@ test('assets are served with a strict policy, and nothing beside their folder is
   expect(asset.headers['content-security-policy']).toContain("default-src 'none'");
   expect((await owner.send('GET', '/assets/..%2Fb.js')).status).toBe(404);
 });
+
+test('the OpenAPI document is made once, so a device that asks again and again holds up no shell', async () => {
+  const { dispatcher } = (await startTandem()).services;
+  const call = { caller: { kind: 'owner' }, address: '', signal: new AbortController().signal } as const;
+  const ask = () => dispatcher.dispatch('app.openapi', call, () => ({}));
+  expect(await ask()).toBe(await ask());
+});

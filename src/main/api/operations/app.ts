@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import type { appOperations } from '@shared/api/app';
 import { RequestError } from '@shared/errors';
 import type { Uses } from '../services';
@@ -23,7 +24,8 @@ export function appHandlers({
       changed.emit();
     },
 
-    'app.openapi': () => openApiDocument(version),
+    // It takes tens of milliseconds to make, and one post from any device can ask for it a hundred times.
+    'app.openapi': once(() => openApiDocument(version)),
 
     'notices.list': () => ({ notices: notices.all.map(({ id, text }) => ({ id, text })) }),
 
