@@ -136,6 +136,8 @@ spool) # POSITION DEVICE
       trim
     fi
   done
+  # The spool that replaced this one has removed its files, but dd may have made the last again, with erased output.
+  [ -e "$_flag" ] || rm -f "$_folder/out.$_at"
   rm -f "$_flag"
   ;;
 read) # POSITION

@@ -21,12 +21,13 @@ _terminal=
 [ ! -t 0 ] || _terminal=1
 
 # Runs a shell, and takes on what it tells. A shell that it hands over to finds the same command on its input.
+# That one is told to exit, since behind a wrapper's terminal it can miss the end of its input.
 # The reading stops by itself, since something that the files started may keep the pipe open.
 _ask() {
   _said=$({
     cd || :
     export TANDEM_TELL="$_tell" TMUX_TMPDIR=/dev/null SCREENDIR=/dev/null ZELLIJ_SOCKET_DIR=/dev/null
-    echo " $_told successor" | _apart "$@"
+    echo " $_told successor; exit" | _apart "$@"
     printf '\ntandem-end\n'
   } 2>/dev/null | LC_ALL=C command -p sed -n '/^tandem-end$/q; /^tandem-begin$/,$p')
   [ -n "$_said" ] || return

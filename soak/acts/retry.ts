@@ -24,8 +24,15 @@ export const retry: Act = async (stage, dice) => {
   for (let left = dice.between(1, 3); left > 0; left--) {
     const times = turn.prompt.split(first).length - 1;
     ledger.same(13, 'the agent gets a message once, and not again when it has begun', times, begun ? 0 : 1);
+    // An agent whose model fails in the middle of some text drops the message. Once it has called a tool, it keeps it.
+    if (dice.oneIn(3)) turn.say('Half an answer. ');
     if (dice.oneIn(3)) {
-      turn.say('Half an answer. ');
+      turn.update({
+        sessionUpdate: 'tool_call',
+        toolCallId: `read-${left}`,
+        title: 'Read',
+        status: 'completed',
+      });
       begun = true;
     }
     turn.fail();

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { LEASE_MS, TYPING_MS } from '@shared/limits';
 import { openShared } from '@test/support/sharing/shared';
 import { until } from '@test/support/wait';
-import { View } from '../../api/channel/view';
+import { paneView, View } from '../../api/channel/view';
 
 const ROUNDS = 500;
 
@@ -29,7 +29,10 @@ test(`in ${ROUNDS} races between a typing person and an agent, no command line m
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => realNow() + skipped);
   onTestFinished(() => clock.mockRestore());
   const shell = tandem.shell(id);
-  const view = new View(shell, tandem.services.history, { feed: () => undefined, marks: () => undefined });
+  const view = new View(shell, paneView(tandem.services.history), {
+    feed: () => undefined,
+    marks: () => undefined,
+  });
   const outcomes = new Map<string, number>();
   const count = (outcome: string) => outcomes.set(outcome, (outcomes.get(outcome) ?? 0) + 1);
   const expected: string[] = [];
