@@ -44,11 +44,8 @@ interface Shown {
 /** The notifications of the desktop or of a browser. A pane has at most one, which goes when its status changes. */
 export class ScreenNotifications {
   readonly #known = new Map<PaneId, { status: PaneStatus; shown?: Shown; shownAt: number }>();
-  readonly #clock: { now(): number };
 
-  constructor(clock: { now(): number }) {
-    this.#clock = clock;
-  }
+  constructor(private readonly clock: { now(): number }) {}
 
   /** If the status is news, calls `show`, which gives nothing when the system will not show it. */
   follow(
@@ -59,7 +56,7 @@ export class ScreenNotifications {
     const before = this.#known.get(id);
     if (before?.status === status) return;
     this.withdraw(id);
-    const [now, shownAt] = [this.#clock.now(), before?.shownAt ?? -Infinity];
+    const [now, shownAt] = [this.clock.now(), before?.shownAt ?? -Infinity];
     const when = whenToTell(status, { ...circumstances, due: now - shownAt >= SCREEN_INTERVAL_MS });
     const shown = when === 'now' ? show(HEADLINES[status] ?? '') : undefined;
     this.#known.set(id, { status, shown, shownAt: shown ? now : shownAt });

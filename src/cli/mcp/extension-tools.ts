@@ -15,19 +15,17 @@ const RETRY_MS = 3000;
 const FIRST_LIST_MS = 5000;
 
 export class ExtensionTools {
-  readonly #server: McpServer;
-  readonly #ownPane: OwnPane;
   readonly #calls: LongCalls;
-  readonly #closed: AbortSignal;
   /** By their whole summary, so that one which has changed is registered afresh. */
   readonly #registered = new Map<string, RegisteredTool>();
   #waitTool: RegisteredTool | undefined;
   #revision: string | undefined;
 
-  constructor(server: McpServer, ownPane: OwnPane, closed: AbortSignal) {
-    this.#server = server;
-    this.#ownPane = ownPane;
-    this.#closed = closed;
+  constructor(
+    private readonly server: McpServer,
+    private readonly ownPane: OwnPane,
+    private readonly closed: AbortSignal,
+  ) {
     this.#calls = new LongCalls(closed);
   }
 
@@ -35,8 +33,8 @@ export class ExtensionTools {
   async follow(): Promise<void> {
     await this.#refresh(AbortSignal.timeout(FIRST_LIST_MS));
     void (async () => {
-      while (!this.#closed.aborted) {
-        if (!(await this.#refresh(this.#closed))) await delay(RETRY_MS, undefined, { ref: false });
+      while (!this.closed.aborted) {
+        if (!(await this.#refresh(this.closed))) await delay(RETRY_MS, undefined, { ref: false });
       }
     })();
   }
@@ -75,16 +73,15 @@ export class ExtensionTools {
     const schema = z.looseObject({}).meta({ ...input, id: undefined });
     const run = (fields: Record<string, unknown>, signal: AbortSignal): Promise<string> => {
       const id = this.#calls.start(
-        async (cancelled) =>
-          (await this.#ownPane.call('tools.call', { name, input: fields }, cancelled)).text,
+        async (cancelled) => (await this.ownPane.call('tools.call', { name, input: fields }, cancelled)).text,
       );
       return this.#calls.wait(id, WAIT_MS, signal);
     };
-    return addTool(this.#server, { name, description, input: schema, run });
+    return addTool(this.server, { name, description, input: schema, run });
   }
 
   #registerWait(): RegisteredTool {
-    return addTool(this.#server, {
+    return addTool(this.server, {
       name: 'wait_for_tool',
       description: 'Go on waiting for the answer of a tool call which said that it is still running.',
       input: z.object({ call: z.int().describe('The number that it gave'), timeout_ms: Timeout }),

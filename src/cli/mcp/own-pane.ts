@@ -18,15 +18,12 @@ export interface Joined {
 type Place = Pick<Input<'ptyshell.create'>, 'connection' | 'cwd'>;
 
 export class OwnPane {
-  readonly #clientName: () => string;
   readonly #given = paneEndpoint();
   #opened: Promise<Endpoint> | undefined;
   #shell: ShellId | undefined;
   #connection = LOCAL;
 
-  constructor(clientName: () => string) {
-    this.#clientName = clientName;
-  }
+  constructor(private readonly clientName: () => string) {}
 
   /** Where the shell that was used last is. */
   get connection(): string {
@@ -86,7 +83,7 @@ export class OwnPane {
   #ownPane(): Promise<Endpoint> {
     const open = async (): Promise<Endpoint> => {
       const owner = ownerEndpoint();
-      const { block_id: id } = await openVisiblePane(owner, this.#clientName().slice(0, 100));
+      const { block_id: id } = await openVisiblePane(owner, this.clientName().slice(0, 100));
       return { url: owner.url, credential: (await call(owner, 'panes.token', { id })).token, pane: id };
     };
     this.#opened ??= open().catch((error: unknown) => {

@@ -21,39 +21,38 @@ const ROLES: readonly Audience[] = ['agent', 'teammate', 'opener'];
 const missing = (name: string): RequestError => new RequestError(404, `There is no ${name}.`);
 
 export class Access {
-  readonly #credentials: Credentials;
   readonly #panes: Panes;
-  readonly #devices: Devices;
-  readonly #teamwork: Teamwork;
 
-  constructor(credentials: Credentials, panes: Panes, devices: Devices, teamwork: Teamwork) {
-    this.#teamwork = teamwork;
-    this.#credentials = credentials;
+  constructor(
+    private readonly credentials: Credentials,
+    panes: Panes,
+    private readonly devices: Devices,
+    private readonly teamwork: Teamwork,
+  ) {
     this.#panes = panes;
-    this.#devices = devices;
   }
 
   /** The remote listener knows devices only, so a leaked key or token is useless from the network. */
   identify(credential: string | undefined, listener: Listener): Caller {
     if (!credential) return { kind: 'anonymous' };
     if (listener === 'local') {
-      if (sameSecret(credential, this.#credentials.ownerKey)) return { kind: 'owner' };
-      const pane = this.#credentials.paneOf(credential);
+      if (sameSecret(credential, this.credentials.ownerKey)) return { kind: 'owner' };
+      const pane = this.credentials.paneOf(credential);
       if (pane && this.#panes.find(pane)) return { kind: 'agent', pane };
     }
-    const device = this.#devices.authenticate(credential, listener === 'remote');
+    const device = this.devices.authenticate(credential, listener === 'remote');
     return device ? { kind: 'device', id: device } : { kind: 'anonymous' };
   }
 
   /** Nothing for an agent, and for a caller that is unknown or revoked. */
   grantOf(caller: Caller): Grant | undefined {
     if (caller.kind === 'owner') return 'owner';
-    return caller.kind === 'device' ? this.#devices.find(caller.id)?.grant : undefined;
+    return caller.kind === 'device' ? this.devices.find(caller.id)?.grant : undefined;
   }
 
   /** Whom history names for this caller's keys: a device, whatever its grant, or else the person at the desktop. */
   typist(caller: Caller): Typist {
-    return caller.kind === 'device' ? { device: this.#devices.find(caller.id)?.name ?? '' } : 'human';
+    return caller.kind === 'device' ? { device: this.devices.find(caller.id)?.name ?? '' } : 'human';
   }
 
   /** Why the caller may not call an operation that is for the owner and `also`. */
@@ -99,7 +98,7 @@ export class Access {
   panes(caller: Caller): Pane[] {
     const own = caller.kind === 'agent' ? this.#panes.get(caller.pane) : undefined;
     return this.#panes.all.filter(
-      (pane) => this.sees(caller, pane) && (!own || this.#teamwork.together(own, pane)),
+      (pane) => this.sees(caller, pane) && (!own || this.teamwork.together(own, pane)),
     );
   }
 
@@ -121,7 +120,7 @@ export class Access {
 
   /** Reads a pane, in view of the person if the caller is an agent. */
   async reading<T>(caller: Caller, pane: Pane, work: () => T | Promise<T>): Promise<T> {
-    return caller.kind === 'agent' ? this.#teamwork.reading(pane, caller.pane, work) : work();
+    return caller.kind === 'agent' ? this.teamwork.reading(pane, caller.pane, work) : work();
   }
 
   #reach(caller: Caller, pane: Pane, role: Role, name: string): void {
@@ -142,10 +141,10 @@ export class Access {
       return true;
     }
     const own = this.#panes.get(caller.pane);
-    if (!this.#teamwork.together(own, pane)) return false;
+    if (!this.teamwork.together(own, pane)) return false;
     if (role === 'opener' && pane.record.openedBy !== own.id)
       throw new RequestError(403, 'An agent may write to and close only the panes that it opened.');
-    if (!this.#teamwork.isTeammate(own))
+    if (!this.teamwork.isTeammate(own))
       throw new RequestError(403, 'The person no longer allows this agent to work with other panes.');
     return true;
   }

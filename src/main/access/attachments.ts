@@ -9,16 +9,15 @@ import { type Caller, holdTo } from './credentials';
 import type { Rights } from './rights';
 
 export class AttachmentAccess {
-  readonly #access: Access;
-  readonly #panes: Panes;
-  readonly #store: AttachmentStore;
   /** What each device has uploaded and not yet sent. It has those bytes, wherever else they have been. */
   readonly #unsent = new Map<DeviceId, string[]>();
 
-  constructor(rights: Rights, access: Access, panes: Panes, store: AttachmentStore) {
-    this.#access = access;
-    this.#panes = panes;
-    this.#store = store;
+  constructor(
+    rights: Rights,
+    private readonly access: Access,
+    private readonly panes: Panes,
+    private readonly store: AttachmentStore,
+  ) {
     rights.follow(store.used);
   }
 
@@ -37,9 +36,9 @@ export class AttachmentAccess {
 
   /** One that has been sent belongs to the panes that it was sent in, and is as private as the least private of them. */
   #sees(caller: Caller, id: string): boolean {
-    if (this.#access.grantOf(caller) === 'owner' || this.#unsentOf(caller).includes(id)) return true;
-    const users = this.#store.panesUsing(id).map((pane) => this.#panes.find(pane));
-    return users.length === 0 || users.some((pane) => pane && this.#access.sees(caller, pane));
+    if (this.access.grantOf(caller) === 'owner' || this.#unsentOf(caller).includes(id)) return true;
+    const users = this.store.panesUsing(id).map((pane) => this.panes.find(pane));
+    return users.length === 0 || users.some((pane) => pane && this.access.sees(caller, pane));
   }
 
   require(caller: Caller, id: string): void {

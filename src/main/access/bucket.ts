@@ -5,13 +5,10 @@ export interface Rate {
 }
 
 export class Bucket {
-  readonly rate: Rate;
   #used = 0;
   #usedAt = -Infinity;
 
-  constructor(rate: Rate) {
-    this.rate = rate;
-  }
+  constructor(readonly rate: Rate) {}
 
   hasRoom(now: number): boolean {
     return this.#usedBy(now) + 1 <= this.rate.burst;

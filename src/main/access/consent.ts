@@ -65,13 +65,11 @@ const keyOf = (pane: PaneId, connection: string): string => `${pane} ${connectio
 export class Consent {
   /** Silence for this long is a refusal. */
   patienceMs = 120_000;
-  readonly #options: ConsentOptions;
   readonly #given = new ObservedMap<string, Given>([]);
   /** Those that await an answer, by pane, connection and subject. */
   readonly #questions = new Map<string, Question>();
 
-  constructor(options: ConsentOptions) {
-    this.#options = options;
+  constructor(private readonly options: ConsentOptions) {
     for (const { pane, connection } of options.store.all()) this.#update(pane, connection, { always: true });
     options.rights.follow(this.#given.changed);
     this.#given.changed.on(() => options.changed.emit());
@@ -85,10 +83,10 @@ export class Consent {
 
   /** Those that are in force. */
   get all(): ConsentSummary[] {
-    const { panes } = this.#options;
+    const { panes } = this.options;
     return this.#given.values.flatMap(({ pane, connection, always, subjects }) => {
       const open = panes.find(pane);
-      const jobs = open && this.#options.jobs.of(open);
+      const jobs = open && this.options.jobs.of(open);
       const exists = (id: string): boolean =>
         panes.findShell(ShellId.parse(id)) !== undefined || (jobs ?? []).some(({ key }) => key === id);
       return jobs && (always || subjects.some(exists)) ? [{ block_id: pane, connection, always }] : [];
@@ -123,7 +121,7 @@ export class Consent {
   revoke(pane: PaneId, connection: string): void {
     if (!this.all.some((given) => given.block_id === pane && given.connection === connection))
       throw new RequestError(404, `That pane's agent has no consent to use ${connection}.`);
-    this.#options.store.set({ pane, connection }, false);
+    this.options.store.set({ pane, connection }, false);
     this.#update(pane, connection, { always: false, refused: true, subjects: [] });
   }
 
@@ -140,7 +138,7 @@ export class Consent {
   }
 
   #ask(id: PaneId, connection: string, subject: string, { detail, signal }: Purpose): Promise<void> {
-    const { panes, approvals, store } = this.#options;
+    const { panes, approvals, store } = this.options;
     const key = keyOf(id, connection);
     const pane = panes.get(id);
     const moot = new AbortController();
@@ -151,7 +149,7 @@ export class Consent {
     }, this.patienceMs);
     const request = {
       kind: 'connection',
-      summary: `Let “${this.#options.tracker.titleOf(pane)}” act as you on ${connection}?`,
+      summary: `Let “${this.options.tracker.titleOf(pane)}” act as you on ${connection}?`,
       detail: `${detail}\nIt could do all that you can there, and Tandem's guards do not reach that far.`,
       always: `This pane on ${connection}`,
     } as const;

@@ -39,19 +39,17 @@ export function randomSecret(): string {
 export class Credentials {
   /** New at each start, and known only through instance.json. */
   readonly ownerKey = randomSecret();
-  readonly #tokenSecret: string;
-  readonly #reopeningsOf: (pane: PaneId) => number;
 
-  constructor(tokenSecret: string, reopeningsOf: (pane: PaneId) => number) {
-    this.#reopeningsOf = reopeningsOf;
-    this.#tokenSecret = tokenSecret;
-  }
+  constructor(
+    private readonly tokenSecret: string,
+    private readonly reopeningsOf: (pane: PaneId) => number,
+  ) {}
 
   /** Derived and not stored, so it is the same until the pane closes. Reopening does not revive it. */
   tokenOf(pane: PaneId): string {
-    const reopenings = this.#reopeningsOf(pane);
+    const reopenings = this.reopeningsOf(pane);
     const subject = reopenings > 0 ? `${pane} ${reopenings}` : pane;
-    return `${pane}.${createHmac('sha256', this.#tokenSecret).update(subject).digest('hex')}`;
+    return `${pane}.${createHmac('sha256', this.tokenSecret).update(subject).digest('hex')}`;
   }
 
   /** The pane that this token was made for. It may have closed since. */

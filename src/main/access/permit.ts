@@ -3,13 +3,10 @@
 import type { Signal, Unsubscribe } from '@shared/signal';
 
 export class Permit {
-  readonly #rightsChanged: Signal;
   /** By what each is for, so that a handler which asks in a loop adds only one. */
   readonly #checks = new Map<string, () => unknown>();
 
-  constructor(rightsChanged: Signal) {
-    this.#rightsChanged = rightsChanged;
-  }
+  constructor(private readonly rightsChanged: Signal) {}
 
   /** `check` throws the refusal. It runs now, and is kept if it passes. */
   require<T>(subject: string, check: () => T): T {
@@ -20,7 +17,7 @@ export class Permit {
 
   /** Calls `end` once, with the refusal, as soon as any check fails. */
   whenLost(end: (refusal: unknown) => void): Unsubscribe {
-    const stop = this.#rightsChanged.on(() => {
+    const stop = this.rightsChanged.on(() => {
       try {
         for (const check of this.#checks.values()) check();
       } catch (refusal) {

@@ -49,8 +49,6 @@ const least = <T>(items: T[], measure: (item: T) => number): T | undefined =>
   items.toSorted((a, b) => measure(a) - measure(b))[0];
 
 export class Quotas {
-  readonly #access: Pick<Access, 'grantOf'>;
-  readonly #now: () => number;
   /** By device and kind of rate, or by address. */
   readonly #buckets = new Map<string, Bucket>();
   readonly #shared = { devices: new Bucket(RATES.devices), strangers: new Bucket(RATES.strangers) };
@@ -59,18 +57,18 @@ export class Quotas {
   readonly #arriving = new Set<{ device: DeviceId; bytes: number }>();
   #pruneAt = BUCKETS_KEPT;
 
-  constructor(access: Pick<Access, 'grantOf'>, now: () => number) {
-    this.#access = access;
-    this.#now = now;
-  }
+  constructor(
+    private readonly access: Pick<Access, 'grantOf'>,
+    private readonly now: () => number,
+  ) {}
 
   /** Counts a request, or refuses it. One that is refused is not counted. */
   admitRequest(caller: Caller, address: string): void {
     if (caller.kind === 'owner' || caller.kind === 'agent') return;
-    const now = this.#now();
+    const now = this.now();
     const device = caller.kind === 'device' ? caller.id : undefined;
     if (device) this.#heardAt.set(device, now);
-    const rate = !device ? 'address' : this.#access.grantOf(caller) === 'owner' ? 'workspace' : 'phone';
+    const rate = !device ? 'address' : this.access.grantOf(caller) === 'owner' ? 'workspace' : 'phone';
     const key = `${rate} ${device ?? address}`;
     const own = this.#buckets.get(key) ?? new Bucket(RATES[rate]);
     const all = this.#shared[device ? 'devices' : 'strangers'];
@@ -101,7 +99,7 @@ export class Quotas {
         refusal,
       );
     }
-    const stream = { device: id, openedAt: this.#now(), evict };
+    const stream = { device: id, openedAt: this.now(), evict };
     this.#streams.add(stream);
     return () => this.#streams.delete(stream);
   }
@@ -111,7 +109,7 @@ export class Quotas {
   }
 
   uploadBytes(caller: Caller): number {
-    return this.#access.grantOf(caller) === 'owner' ? MESSAGE_FILE_BYTES : PHONE_UPLOAD_BYTES;
+    return this.access.grantOf(caller) === 'owner' ? MESSAGE_FILE_BYTES : PHONE_UPLOAD_BYTES;
   }
 
   /** Accounts for a body while it is held in memory. `add` throws when there is no room for more of it. */
@@ -140,7 +138,7 @@ export class Quotas {
   #makeRoom(streams: Stream[], wantedAt: (stream: Stream) => number, refusal: string): void {
     const stalest = least(streams, wantedAt);
     if (!stalest) return;
-    const leftMs = wantedAt(stalest) + STREAM_TENURE_MS - this.#now();
+    const leftMs = wantedAt(stalest) + STREAM_TENURE_MS - this.now();
     if (leftMs > 0) throw new TooOften(refusal, Math.ceil(leftMs / 1000));
     this.#streams.delete(stalest);
     stalest.evict();

@@ -25,14 +25,12 @@ const READING_MS = 8000;
 const MAX_OPENED = 20;
 
 export class Teamwork {
-  readonly #options: TeamworkOptions;
   /** One question for each pane, however many of its calls wait. It outlasts them, since a tool call soon times out. */
   readonly #asking = new Map<Pane, { allowed: Promise<boolean>; moot: AbortController }>();
   /** The panes whose agents have read each pane. One is still reading while it has a call or a timer. */
   readonly #readers = new Map<Pane, Map<PaneId, { calls: number; timer?: NodeJS.Timeout | undefined }>>();
 
-  constructor(options: TeamworkOptions) {
-    this.#options = options;
+  constructor(private readonly options: TeamworkOptions) {
     const { panes, rights } = options;
     rights.changed.on(() => this.#withdrawMoot());
     panes.closed.on((closed) => {
@@ -46,23 +44,23 @@ export class Teamwork {
   }
 
   isTeammate(pane: Pane): boolean {
-    const { workspace } = this.#options.workspaces.locate(pane.id);
+    const { workspace } = this.options.workspaces.locate(pane.id);
     return workspace.teamwork || pane.record.teammateIn === workspace.id;
   }
 
   together(a: Pane, b: Pane): boolean {
-    const { workspaces } = this.#options;
+    const { workspaces } = this.options;
     return workspaces.locate(a.id).workspace === workspaces.locate(b.id).workspace;
   }
 
   setTeammate(pane: Pane, teammate: boolean): void {
-    const { panes, workspaces } = this.#options;
+    const { panes, workspaces } = this.options;
     panes.update(pane, { teammateIn: teammate ? workspaces.locate(pane.id).workspace.id : null });
   }
 
   /** Returns once the pane's agent is a teammate, asking the person if need be. */
   async admit(id: PaneId): Promise<void> {
-    const { panes } = this.#options;
+    const { panes } = this.options;
     while (!this.isTeammate(panes.get(id))) {
       if (!(await this.#ask(panes.get(id))))
         throw new RequestError(403, 'The person has not allowed this agent to work with other panes.');
@@ -70,7 +68,7 @@ export class Teamwork {
   }
 
   checkRoomToOpen(opener: PaneId): void {
-    if (this.#options.panes.all.filter(({ record }) => record.openedBy === opener).length >= MAX_OPENED)
+    if (this.options.panes.all.filter(({ record }) => record.openedBy === opener).length >= MAX_OPENED)
       throw new RequestError(409, `This agent already has ${MAX_OPENED} panes open; close one first.`);
   }
 
@@ -81,7 +79,7 @@ export class Teamwork {
 
   /** The pane shows who is reading it, while `work` lasts and a little longer. */
   async reading<T>(pane: Pane, by: PaneId, work: () => T | Promise<T>): Promise<T> {
-    const { panes, changed } = this.#options;
+    const { panes, changed } = this.options;
     if (pane.id === by) return work();
     const readers = this.#readers.get(pane);
     const reader = readers?.get(by) ?? { calls: 0 };
@@ -106,12 +104,12 @@ export class Teamwork {
   #ask(pane: Pane): Promise<boolean> {
     const known = this.#asking.get(pane);
     if (known) return known.allowed;
-    const { panes, workspaces, approvals } = this.#options;
+    const { panes, workspaces, approvals } = this.options;
     const { workspace } = workspaces.locate(pane.id);
     const moot = new AbortController();
     const request = {
       kind: 'teamwork',
-      summary: `Let “${this.#options.tracker.titleOf(pane)}” work with the other panes of ${workspace.name}?`,
+      summary: `Let “${this.options.tracker.titleOf(pane)}” work with the other panes of ${workspace.name}?`,
       detail:
         'It could list and read them, and open panes of its own to work in. It could not type into yours, or see a private one.',
       always: `Every agent in ${workspace.name}`,
@@ -130,6 +128,6 @@ export class Teamwork {
   /** Withdraws questions that need no answer now, as when the person has answered Always for another pane. */
   #withdrawMoot(): void {
     for (const [pane, { moot }] of this.#asking)
-      if (this.#options.panes.find(pane.id) && this.isTeammate(pane)) moot.abort();
+      if (this.options.panes.find(pane.id) && this.isTeammate(pane)) moot.abort();
   }
 }

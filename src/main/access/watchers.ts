@@ -6,14 +6,12 @@ import type { Access } from './access';
 import type { Caller } from './credentials';
 
 export class Watchers {
-  readonly #access: Access;
-  readonly #changed: Signal;
   readonly #streams = new Set<{ device: DeviceId; pane: PaneId }>();
 
-  constructor(access: Access, changed: Signal) {
-    this.#access = access;
-    this.#changed = changed;
-  }
+  constructor(
+    private readonly access: Access,
+    private readonly changed: Signal,
+  ) {}
 
   /** Counts the caller, if it is a device, as watching until the function that this gives is called. */
   add(caller: Caller, pane: PaneId | undefined): Unsubscribe {
@@ -22,9 +20,9 @@ export class Watchers {
     const watching = (): boolean => this.#on(pane).includes(caller.id);
     const before = watching();
     this.#streams.add(stream);
-    if (!before) this.#changed.emit();
+    if (!before) this.changed.emit();
     return () => {
-      if (this.#streams.delete(stream) && !watching()) this.#changed.emit();
+      if (this.#streams.delete(stream) && !watching()) this.changed.emit();
     };
   }
 
@@ -32,7 +30,7 @@ export class Watchers {
   of(pane: Pane): DeviceId[] {
     return this.#on(pane.id).filter((id) => {
       const caller: Caller = { kind: 'device', id };
-      return this.#access.grantOf(caller) !== undefined && this.#access.sees(caller, pane);
+      return this.access.grantOf(caller) !== undefined && this.access.sees(caller, pane);
     });
   }
 

@@ -30,11 +30,7 @@ export interface TransportsOptions extends Common<'system' | 'settings'> {
 type Source = Omit<ShellSource, 'look'>;
 
 export class Transports implements ShellSources {
-  readonly #options: TransportsOptions;
-
-  constructor(options: TransportsOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: TransportsOptions) {}
 
   create(request: ShellRequest, start: ShellStart): ShellSource {
     const { remote } = request;
@@ -45,7 +41,7 @@ export class Transports implements ShellSources {
     { pane, program, cwd, size, remote: place }: PrivateShellRequest,
     marker: string,
   ): ShellSource {
-    const { shellSetup, connections } = this.#options;
+    const { shellSetup, connections } = this.options;
     if (!place) {
       const launch = shellSetup.preparePrivate(program === 'own' ? undefined : program);
       return this.#withLook(this.#onPty({ ...launch, cwd, size }, marker));
@@ -64,13 +60,13 @@ export class Transports implements ShellSources {
   }
 
   resume(pane: PaneId, appearance: Appearance): ShellSource | undefined {
-    const source = this.#options.durables.find(pane, appearance);
+    const source = this.options.durables.find(pane, appearance);
     return source && this.#withLook(source);
   }
 
   #here(request: ShellRequest, { marker, attempt, appearance }: ShellStart): Source {
     const { pane, program, guarded, cwd, size, durable = false } = request;
-    const { system, shellSetup, durables } = this.#options;
+    const { system, shellSetup, durables } = this.options;
     const trial = attempt && { attempt, durable };
     const { file, args, env, integration, guards } = shellSetup.prepare(pane, program, guarded, trial);
     const pty = { file, args, cwd, size, env: { ...env, ...request.env } };
@@ -90,10 +86,10 @@ export class Transports implements ShellSources {
   /** The guards are files on this machine, so a shell on another has none. */
   #elsewhere(request: ShellRequest, place: RemotePlace, { marker, attempt, appearance }: ShellStart): Source {
     const { pane, program, size, durable } = request;
-    const { system, connections, durables, shellSetup } = this.#options;
+    const { system, connections, durables, shellSetup } = this.options;
     const remote = place.connection;
     const agent = attempt && { attempt, named: shellSetup.namedForAgents };
-    const hooks = agent !== undefined || this.#options.settings()['shell.integration'];
+    const hooks = agent !== undefined || this.options.settings()['shell.integration'];
     const concealable = durable || system.os !== 'windows';
     const { script, integration } = remoteShell(place, { program, marker, hooks, concealable, agent });
     const name = typeof program === 'string' ? remote.kind : programName(program[0] ?? '');
@@ -112,11 +108,11 @@ export class Transports implements ShellSources {
       size: request.size,
       remote: undefined,
       marker,
-      connect: (events) => spawnPty(this.#options.system, marked, events),
+      connect: (events) => spawnPty(this.options.system, marked, events),
     };
   }
 
   #withLook(source: Source): ShellSource {
-    return { ...source, look: newLook(this.#options.system, this.#options.connections, source.remote) };
+    return { ...source, look: newLook(this.options.system, this.options.connections, source.remote) };
   }
 }

@@ -12,13 +12,11 @@ export class Notices {
   /** Each cause has one id, so that notices cannot pile up. */
   readonly #notices = new Map<string, Notice>();
   readonly #checks = new Map<string, NodeJS.Timeout>();
-  readonly #changed: Signal;
-  readonly #report: (text: string) => void;
 
-  constructor(changed: Signal, report: (text: string) => void) {
-    this.#changed = changed;
-    this.#report = report;
-  }
+  constructor(
+    private readonly changed: Signal,
+    private readonly report: (text: string) => void,
+  ) {}
 
   get all(): Notice[] {
     return [...this.#notices.values()];
@@ -29,13 +27,13 @@ export class Notices {
     this.#watch(id, mended);
     if (this.#notices.get(id)?.text === text) return;
     this.#notices.set(id, { id, level, text });
-    this.#report(text);
-    this.#changed.emit();
+    this.report(text);
+    this.changed.emit();
   }
 
   withdraw(id: string): void {
     this.#watch(id, undefined);
-    if (this.#notices.delete(id)) this.#changed.emit();
+    if (this.#notices.delete(id)) this.changed.emit();
   }
 
   stop(): void {

@@ -5,26 +5,24 @@
 type Write = (waitedMs: number) => boolean;
 
 export class WriteBehind {
-  readonly #delayMs: number;
-  readonly #write: Write;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(delayMs: number, write: Write) {
-    this.#delayMs = delayMs;
-    this.#write = write;
-  }
+  constructor(
+    private readonly delayMs: number,
+    private readonly write: Write,
+  ) {}
 
   get pending(): boolean {
     return this.#timer !== undefined;
   }
 
   /** A write that is pending keeps its time, so a stream of changes cannot put it off for ever. */
-  soon(ms = this.#delayMs): void {
-    this.#timer ??= setTimeout(() => this.now(() => this.#write(ms)), ms);
+  soon(ms = this.delayMs): void {
+    this.#timer ??= setTimeout(() => this.now(() => this.write(ms)), ms);
   }
 
   /** Writes at once, in place of the pending write. False if that failed, and will be tried again. */
-  now(write = this.#write): boolean {
+  now(write = this.write): boolean {
     this.cancel();
     const written = write(0);
     if (!written) this.soon();

@@ -81,7 +81,6 @@ export class Link<State = AppState> {
   readonly opened = new Signal<{ version: string }>();
   /** The services no longer know this page, as after a restart. True if some keys were dropped for that. */
   readonly forgotten = new Signal<boolean>();
-  readonly #options: LinkOptions;
   /** `crypto.randomUUID` is missing from a page that a proxy serves over plain HTTP. */
   readonly #page = crypto.getRandomValues(new Uint32Array(6)).join('').padEnd(16, '0');
   readonly #outbox = new Outbox();
@@ -95,9 +94,7 @@ export class Link<State = AppState> {
   #startOver = false;
   #endPause: (() => void) | undefined;
 
-  constructor(options: LinkOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: LinkOptions) {}
 
   get holdsKeys(): boolean {
     return this.#outbox.holdsKeys;
@@ -141,7 +138,7 @@ export class Link<State = AppState> {
   /** Resolves when this page is no longer let in. */
   async run(): Promise<void> {
     for (let tries = 0; ; tries++) {
-      while (this.#options.asleep?.()) await this.#pause();
+      while (this.options.asleep?.()) await this.#pause();
       if (this.#startOver) tries = 0;
       this.#startOver = false;
       const started = performance.now();
@@ -166,7 +163,7 @@ export class Link<State = AppState> {
   /** Settles once a stream has ended or none could be opened, with the last carrier's failure if it gave one. */
   async #connect(): Promise<unknown> {
     let failure: unknown;
-    for (const [place, carrier] of this.#options.carriers.entries()) {
+    for (const [place, carrier] of this.options.carriers.entries()) {
       failure = await this.#carry(carrier, place).catch((error: unknown) => error);
       if (this.state.getState().phase === 'live' || this.#startOver) break;
     }
@@ -228,7 +225,7 @@ export class Link<State = AppState> {
         call.reject(this.#outbox.withdraw(id) ? new NotSent() : new Unanswered());
       this.#calls.clear();
     }
-    this.#outbox.resume(known ? received : null, this.#options.focused());
+    this.#outbox.resume(known ? received : null, this.options.focused());
     for (const [id, { until }] of this.#calls) if (until?.aborted) this.#withdraw(id);
     this.state.setState({ phase: 'live' }, true);
     this.opened.emit({ version });

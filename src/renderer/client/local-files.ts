@@ -5,19 +5,16 @@ import type { FoundFiles, Room } from '@shared/bridge';
 type Skipped = FoundFiles['skipped'][number];
 
 export class LocalFolder {
-  readonly name: string;
-  readonly #walk: () => AsyncIterable<File | Skipped> | Iterable<File | Skipped>;
-
-  constructor(name: string, walk: () => AsyncIterable<File | Skipped> | Iterable<File | Skipped>) {
-    this.name = name;
-    this.#walk = walk;
-  }
+  constructor(
+    readonly name: string,
+    private readonly walk: () => AsyncIterable<File | Skipped> | Iterable<File | Skipped>,
+  ) {}
 
   /** Lists the folder's files, and stops after the first that does not fit in `room`. */
   async find(room: Room): Promise<{ files: File[]; skipped: Skipped[] }> {
     const found = { files: [] as File[], skipped: [] as Skipped[] };
     let bytes = 0;
-    for await (const each of this.#walk()) {
+    for await (const each of this.walk()) {
       if ('reason' in each) found.skipped.push(each);
       else if (found.files.push(each) > room.files || (bytes += each.size) > room.bytes) break;
     }

@@ -14,21 +14,19 @@ export interface FileLinkOptions {
 }
 
 export class FileLinks implements ILinkProvider {
-  readonly #terminal: Terminal;
-  readonly #options: FileLinkOptions;
   #answer: { text: string; at: number; found: Reference[] } | undefined;
   #lastRequest = 0;
 
-  constructor(terminal: Terminal, options: FileLinkOptions) {
-    this.#terminal = terminal;
-    this.#options = options;
-  }
+  constructor(
+    private readonly terminal: Terminal,
+    private readonly options: FileLinkOptions,
+  ) {}
 
   provideLinks(row: number, reply: (links: ILink[] | undefined) => void): void {
     const request = ++this.#lastRequest;
-    const line = wrappedLine(this.#terminal.buffer.active, this.#terminal.cols, row - 1);
+    const line = wrappedLine(this.terminal.buffer.active, this.terminal.cols, row - 1);
     const give = (found: Reference[]): void =>
-      reply(found.map((place) => this.#options.linkTo(place, line.rangeOf(place.start, place.end))));
+      reply(found.map((place) => this.options.linkTo(place, line.rangeOf(place.start, place.end))));
     const answer = this.#answer;
     if (answer?.text === line.text && performance.now() - answer.at < ANSWER_FRESH_MS)
       return give(answer.found);
@@ -43,7 +41,7 @@ export class FileLinks implements ILinkProvider {
   }
 
   async #existing(references: Reference[]): Promise<Reference[]> {
-    const files = await this.#options.locate(references.map(({ path }) => path));
+    const files = await this.options.locate(references.map(({ path }) => path));
     const found: Reference[] = [];
     for (const [index, reference] of references.entries()) {
       const path = files[index];

@@ -23,7 +23,6 @@ interface Placed {
 export class Marks {
   /** `visible` may be different. */
   readonly changed = new Signal();
-  readonly #terminal: Terminal;
   /** From the top down. */
   #placed: Placed[] = [];
   #current: number | undefined;
@@ -34,8 +33,7 @@ export class Marks {
   /** Stands in for the markers from a repaint, which disposes of them, until the list that follows it is placed. */
   #held: { visible: VisibleMark[]; current: CommandMark | undefined; steps: (1 | -1)[] } | undefined;
 
-  constructor(terminal: Terminal) {
-    this.#terminal = terminal;
+  constructor(private readonly terminal: Terminal) {
     // Once a frame at most, however much scrolls.
     terminal.onRender(() => this.changed.emit());
     terminal.onKey(() => this.#leave());
@@ -43,7 +41,7 @@ export class Marks {
 
   get visible(): VisibleMark[] {
     if (this.#held) return this.#held.visible;
-    const { viewportY } = this.#terminal.buffer.normal;
+    const { viewportY } = this.terminal.buffer.normal;
     return this.#live
       .filter(({ marker }) => this.#inView(marker))
       .map(({ mark, marker }) => ({
@@ -62,7 +60,7 @@ export class Marks {
   /** Call it before a snapshot is written, so that the marks do not blink out between that and their new places. */
   holdForRepaint(): void {
     if (!this.#hasMarks) return;
-    this.#terminal.write(NO_BYTES, () => {
+    this.terminal.write(NO_BYTES, () => {
       this.#held ??= { visible: this.visible, current: this.current, steps: [] };
     });
   }
@@ -70,17 +68,17 @@ export class Marks {
   /** Replaces every mark, once the bytes that came before these have been parsed. */
   place(marks: CommandMark[]): void {
     this.#hasMarks = marks.length > 0;
-    this.#terminal.write(NO_BYTES, () => {
+    this.terminal.write(NO_BYTES, () => {
       const steps = this.#held?.steps ?? [];
       this.#held = undefined;
       for (const { marker } of this.#placed) marker.dispose();
-      const { baseY } = this.#terminal.buffer.normal;
+      const { baseY } = this.terminal.buffer.normal;
       // Commands that were pasted together share a prompt, which shows the last.
       const byLine = new Map(marks.map((mark) => [baseY + mark.line, mark]));
       this.#placed = [...byLine]
         .filter(([line]) => line >= 0)
         .toSorted(([a], [b]) => a - b)
-        .map(([line, mark]) => ({ mark, marker: markNormalLine(this.#terminal, line) }));
+        .map(([line, mark]) => ({ mark, marker: markNormalLine(this.terminal, line) }));
       if (this.#awaited && this.#current !== undefined) this.goTo(this.#current);
       for (const direction of steps) this.step(direction);
       this.changed.emit();
@@ -92,7 +90,7 @@ export class Marks {
     const found = this.#live.find(({ mark }) => mark.id === id);
     this.#current = id;
     this.#awaited = !found;
-    if (found) this.#terminal.scrollToLine(found.marker.line);
+    if (found) this.terminal.scrollToLine(found.marker.line);
     this.changed.emit();
   }
 
@@ -100,7 +98,7 @@ export class Marks {
   step(direction: 1 | -1): void {
     if (this.#held) return void this.#held.steps.push(direction);
     const live = this.#live;
-    const { baseY, viewportY, cursorY } = this.#terminal.buffer.normal;
+    const { baseY, viewportY, cursorY } = this.terminal.buffer.normal;
     const current = live.find(({ mark, marker }) => mark.id === this.#current && this.#inView(marker));
     const from = current?.marker.line ?? (viewportY < baseY ? viewportY : baseY + cursorY);
     const target =
@@ -109,19 +107,19 @@ export class Marks {
         : live.find(({ marker }) => marker.line > from);
     if (target) this.goTo(target.mark.id);
     else if (direction > 0) {
-      this.#terminal.scrollToBottom();
+      this.terminal.scrollToBottom();
       this.#leave();
     }
   }
 
   get #live(): Placed[] {
-    if (this.#terminal.buffer.active.type === 'alternate') return [];
+    if (this.terminal.buffer.active.type === 'alternate') return [];
     return this.#placed.filter(({ marker }) => !marker.isDisposed);
   }
 
   #inView({ line }: IMarker): boolean {
-    const { viewportY } = this.#terminal.buffer.normal;
-    return line >= viewportY && line < viewportY + this.#terminal.rows;
+    const { viewportY } = this.terminal.buffer.normal;
+    return line >= viewportY && line < viewportY + this.terminal.rows;
   }
 
   #leave(): void {

@@ -21,7 +21,6 @@ export const clampCells = (cells: number): number =>
 
 export class TerminalView {
   readonly terminal: Terminal;
-  readonly shell: ShellId;
   readonly marks: Marks;
   /** Something that the person typed was dropped. */
   readonly refused = new Signal<Refusal>();
@@ -33,18 +32,19 @@ export class TerminalView {
   readonly ended = new Signal<number | undefined>();
   /** A private shell has printed something while the view was hidden. */
   readonly missed = new Signal();
-  readonly #client: Client;
-  readonly #view: number;
   readonly #fit = new FitAddon();
   readonly #webgl: Webgl;
   readonly #cleanUp: Unsubscribe[] = [];
   #showing = false;
   #measuring: number | undefined;
 
-  constructor(container: HTMLElement, client: Client, view: number, shell: ShellId, options: ViewOptions) {
-    this.#client = client;
-    this.#view = view;
-    this.shell = shell;
+  constructor(
+    container: HTMLElement,
+    private readonly client: Client,
+    private readonly view: number,
+    readonly shell: ShellId,
+    options: ViewOptions,
+  ) {
     const terminal = (this.terminal = createTerminal(options));
     terminal.loadAddon(this.#fit);
     terminal.open(container);
@@ -90,7 +90,7 @@ export class TerminalView {
       this.#webgl.acquire();
       this.#measure();
     } else {
-      this.#client.send({ type: 'hide', view: this.#view });
+      this.client.send({ type: 'hide', view: this.view });
       this.#webgl.release();
     }
   }
@@ -100,7 +100,7 @@ export class TerminalView {
     this.#webgl.release();
     clearTimeout(this.#measuring);
     for (const cleanUp of this.#cleanUp) cleanUp();
-    this.#client.send({ type: 'detach', view: this.#view });
+    this.client.send({ type: 'detach', view: this.view });
     this.terminal.dispose();
   }
 
@@ -114,13 +114,13 @@ export class TerminalView {
     const room = this.#showing ? this.#fit.proposeDimensions() : undefined;
     const cell = this.terminal.dimensions?.css.cell;
     if (!room || !cell || !Number.isFinite(room.rows + room.cols)) return;
-    this.#client.send({
+    this.client.send({
       type: 'appearance',
       appearance: { cell: { width: cell.width, height: cell.height } },
     });
-    this.#client.send({
+    this.client.send({
       type: 'show',
-      view: this.#view,
+      view: this.view,
       size: { rows: clampCells(room.rows), cols: clampCells(room.cols) },
     });
   }

@@ -4,21 +4,19 @@ import { WebglAddon } from '@xterm/addon-webgl';
 import type { Terminal } from '@xterm/xterm';
 
 export class Webgl {
-  readonly #terminal: Terminal;
-  readonly #onSwitch: () => void;
   #addon: WebglAddon | undefined;
 
   /** `onSwitch` is told of each change of renderer, since the two round a cell's width differently. */
-  constructor(terminal: Terminal, onSwitch: () => void) {
-    this.#terminal = terminal;
-    this.#onSwitch = onSwitch;
-  }
+  constructor(
+    private readonly terminal: Terminal,
+    private readonly onSwitch: () => void,
+  ) {}
 
   acquire(): void {
     if (this.#addon) return;
     const addon = new WebglAddon();
     try {
-      this.#terminal.loadAddon(addon);
+      this.terminal.loadAddon(addon);
       this.#addon = addon;
       addon.onContextLoss(() => this.release());
     } catch {
@@ -30,7 +28,7 @@ export class Webgl {
 
   release(): void {
     if (!this.#addon) return;
-    const canvases = [...(this.#terminal.screenElement?.querySelectorAll('canvas') ?? [])];
+    const canvases = [...(this.terminal.screenElement?.querySelectorAll('canvas') ?? [])];
     this.#addon.dispose();
     this.#addon = undefined;
     // Disposing leaves the context to the garbage collector, and it counts against the limit until then.
@@ -40,7 +38,7 @@ export class Webgl {
   }
 
   #switched(): void {
-    this.#terminal.element?.setAttribute('data-renderer', this.#addon ? 'webgl' : 'dom');
-    this.#onSwitch();
+    this.terminal.element?.setAttribute('data-renderer', this.#addon ? 'webgl' : 'dom');
+    this.onSwitch();
   }
 }

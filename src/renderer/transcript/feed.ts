@@ -47,11 +47,8 @@ export function withLastPage(known: Page, { entries, more }: Page): Page {
 /** A conversation kept up to date by the messages that it is handed, whatever carries them. */
 export class ConversationCopy {
   readonly store = createStore<FeedState>(() => ({ conversation: undefined, entries: [], more: false }));
-  readonly #pageBefore: (before: number) => Promise<Page>;
 
-  constructor(pageBefore: (before: number) => Promise<Page>) {
-    this.#pageBefore = pageBefore;
-  }
+  constructor(private readonly pageBefore: (before: number) => Promise<Page>) {}
 
   receive(message: Extract<DownMessage, { type: 'transcript' | 'entries' | 'conversation' }>): void {
     this.store.setState((state) => {
@@ -67,7 +64,7 @@ export class ConversationCopy {
     const first = (): number | undefined => this.store.getState().entries[0]?.id;
     const before = first();
     if (before === undefined || !this.store.getState().more) return;
-    const { entries, more } = await this.#pageBefore(before);
+    const { entries, more } = await this.pageBefore(before);
     if (first() === before)
       this.store.setState((state) => ({ entries: [...entries, ...state.entries], more }));
   }
@@ -79,24 +76,22 @@ type Source = Pick<Client, 'call' | 'send'> & {
 
 /** A pane's own conversation, which is fed by the page's stream. */
 export class ConversationFeed extends ConversationCopy {
-  readonly #client: Source;
-  readonly #pane: PaneId;
-
-  constructor(client: Source, pane: PaneId) {
+  constructor(
+    private readonly client: Source,
+    private readonly pane: PaneId,
+  ) {
     super((before) => client.call('conversation.transcript', { id: pane, before }));
-    this.#client = client;
-    this.#pane = pane;
   }
 
   follow(): Unsubscribe {
-    const pane = this.#pane;
-    const stop = this.#client.messages.on((message) => {
+    const pane = this.pane;
+    const stop = this.client.messages.on((message) => {
       if ('pane' in message && message.pane === pane) this.receive(message);
     });
-    this.#client.send({ type: 'follow', pane });
+    this.client.send({ type: 'follow', pane });
     return () => {
       stop();
-      this.#client.send({ type: 'unfollow', pane });
+      this.client.send({ type: 'unfollow', pane });
     };
   }
 }

@@ -67,10 +67,8 @@ export interface UiState {
 const SIDEBAR_FROM_PX = 520;
 
 export class Workbench {
-  readonly client: Client;
   readonly store: StoreApi<UiState>;
   readonly views = new Map<ShellId, TerminalView>();
-  readonly features: readonly Feature[];
   readonly addedCommands = liveList<AddedCommand>();
   /** The moment to save anything unsaved, since a command may close a pane, reload or quit. */
   readonly beforeCommand = new Signal();
@@ -78,9 +76,11 @@ export class Workbench {
   #failed: { operation: CallName; error: string } | undefined;
   #lastViewNumber = 0;
 
-  constructor(client: Client, app: AppState, features: readonly Feature[]) {
-    this.features = features;
-    this.client = client;
+  constructor(
+    readonly client: Client,
+    app: AppState,
+    readonly features: readonly Feature[],
+  ) {
     const dark = matchMedia('(prefers-color-scheme: dark)');
     this.store = createStore<UiState>(() => ({
       app,

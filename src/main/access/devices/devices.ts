@@ -18,11 +18,13 @@ function summary({ token_sha256: _hash, remote: _remote, ...device }: DeviceReco
 }
 
 export class Devices {
-  readonly #store: DeviceStore;
   readonly #devices: ObservedMap<DeviceId, DeviceRecord>;
 
-  constructor(store: DeviceStore, rights: Rights, changed: Signal) {
-    this.#store = store;
+  constructor(
+    private readonly store: DeviceStore,
+    rights: Rights,
+    changed: Signal,
+  ) {
     this.#devices = new ObservedMap(store.all().map((device) => [device.device_id, device]));
     rights.follow(this.#devices.changed);
     this.#devices.changed.on(() => changed.emit());
@@ -99,7 +101,7 @@ export class Devices {
 
   revoke(id: DeviceId): void {
     this.#devices.delete(this.#get(id).device_id);
-    this.#store.delete(id);
+    this.store.delete(id);
   }
 
   #get(id: DeviceId): DeviceRecord {
@@ -115,6 +117,6 @@ export class Devices {
 
   #save(device: DeviceRecord): void {
     this.#devices.set(device.device_id, device);
-    this.#store.save(device);
+    this.store.save(device);
   }
 }

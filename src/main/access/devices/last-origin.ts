@@ -4,11 +4,9 @@ import { messageOf } from '@shared/errors';
 import { replaceFile } from '@system/replace-file';
 
 export class LastOrigin {
-  readonly #path: string;
   #value: string | undefined;
 
-  constructor(path: string) {
-    this.#path = path;
+  constructor(private readonly path: string) {
     this.#try(() => (this.#value = existsSync(path) ? readFileSync(path, 'utf8') : undefined));
   }
 
@@ -18,7 +16,7 @@ export class LastOrigin {
 
   note(origin: string): void {
     this.#value = origin;
-    this.#try(() => replaceFile(this.#path, origin));
+    this.#try(() => replaceFile(this.path, origin));
   }
 
   /** Without the file, links use the first address until a phone calls again. */
@@ -26,7 +24,7 @@ export class LastOrigin {
     try {
       work();
     } catch (error) {
-      console.error(`Could not use ${this.#path}: ${messageOf(error)}`);
+      console.error(`Could not use ${this.path}: ${messageOf(error)}`);
     }
   }
 }

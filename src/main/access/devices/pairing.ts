@@ -44,14 +44,11 @@ interface Offer {
 }
 
 export class Pairing {
-  readonly #now: () => number;
   /** The latest, even once it has ended. */
   #offer: Offer | undefined;
   #misses: { address: string; at: number }[] = [];
 
-  constructor(now: () => number) {
-    this.#now = now;
-  }
+  constructor(private readonly now: () => number) {}
 
   /** A code is waiting to be used on the remote listener. */
   get awaitsRemote(): boolean {
@@ -61,7 +58,7 @@ export class Pairing {
   /** Cancels the code before it. */
   start(grant: Grant, remote = true): { code: string; expires_ms: number } {
     const code = Array.from({ length: CODE_CHARS }, () => BASE32.charAt(randomInt(BASE32.length))).join('');
-    this.#offer = { code, admission: { grant, remote }, expires: this.#now() + CODE_LIFE_MS, misses: 0 };
+    this.#offer = { code, admission: { grant, remote }, expires: this.now() + CODE_LIFE_MS, misses: 0 };
     return { code, expires_ms: this.#offer.expires };
   }
 
@@ -75,12 +72,12 @@ export class Pairing {
     const offer = this.#offer;
     if (offer?.code !== code) return { state: 'cancelled', left_ms: 0 };
     if (offer.ending) return { state: offer.ending, left_ms: 0, device_name: offer.deviceName };
-    const left = Math.max(0, offer.expires - this.#now());
+    const left = Math.max(0, offer.expires - this.now());
     return { state: left > 0 ? 'waiting' : 'expired', left_ms: left };
   }
 
   redeem(code: string, address: string, deviceName: string): Admission {
-    const now = this.#now();
+    const now = this.now();
     this.#misses = this.#misses.filter(({ at }) => now - at < MISS_WINDOW_MS).slice(-MISSES_KEPT);
     if (this.#misses.filter((miss) => miss.address === address).length >= MISSES_PER_ADDRESS) {
       throw new RequestError(
@@ -101,6 +98,6 @@ export class Pairing {
 
   #waiting(): Offer | undefined {
     const offer = this.#offer;
-    return offer && !offer.ending && this.#now() < offer.expires ? offer : undefined;
+    return offer && !offer.ending && this.now() < offer.expires ? offer : undefined;
   }
 }

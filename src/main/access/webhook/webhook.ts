@@ -47,15 +47,13 @@ export class Webhook {
   /** How the last push went, with the settings as they are now. */
   last: Delivery | null = null;
 
-  readonly #options: Options;
   readonly #known = new Map<PaneId, { news: News; triedAt: number }>();
   /** When each push of the last minute was tried. */
   #tried: number[] = [];
   #checking: NodeJS.Immediate | undefined;
   #recheck: NodeJS.Timeout | undefined;
 
-  constructor(options: Options) {
-    this.#options = options;
+  constructor(private readonly options: Options) {
     // Afterwards, because a change may be announced while a pane is between two tabs.
     options.changed.on(() => (this.#checking ??= setImmediate(() => this.#check())));
     options.panes.closed.on(({ id }) => this.#known.delete(id));
@@ -67,13 +65,13 @@ export class Webhook {
   }
 
   async test(): Promise<Delivery> {
-    if (!this.#options.settings.values['webhook.url'])
+    if (!this.options.settings.values['webhook.url'])
       throw new RequestError(409, 'Set the webhook’s URL first.');
-    return (await this.#send(testPush(this.#options.origin()), true)).delivery;
+    return (await this.#send(testPush(this.options.origin()), true)).delivery;
   }
 
   get #target(): string {
-    const { values } = this.#options.settings;
+    const { values } = this.options.settings;
     return `${values['webhook.url']}\n${values['webhook.token']}`;
   }
 
@@ -82,7 +80,7 @@ export class Webhook {
     clearTimeout(this.#recheck);
     const now = performance.now();
     this.#tried = this.#tried.filter((at) => now - at < MINUTE_MS);
-    const { atDesk, panes, settings, statuses, workspaces } = this.#options;
+    const { atDesk, panes, settings, statuses, workspaces } = this.options;
     // Those that have waited longest go first, so that a noisy pane cannot use up the others' share.
     const followed = panes.all
       .map((pane) => ({ pane, known: this.#follow(pane) }))
@@ -100,7 +98,7 @@ export class Webhook {
       known.triedAt = now;
       this.#tried.push(now);
       const { name } = workspaces.locate(pane.id).workspace;
-      void this.#tell(news, pushAbout(pane, news.status, name, this.#options.origin()));
+      void this.#tell(news, pushAbout(pane, news.status, name, this.options.origin()));
     }
     if (followed.some(({ known }) => known.news.attempts > 0))
       this.#recheck = setTimeout(() => this.#check(), RECHECK_MS).unref();
@@ -108,7 +106,7 @@ export class Webhook {
 
   #follow(pane: Pane): { news: News; triedAt: number } {
     const { id } = pane;
-    const { status } = this.#options.statuses.of(pane);
+    const { status } = this.options.statuses.of(pane);
     const before = this.#known.get(id);
     if (before?.news.status === status) return before;
     const known = { news: { status, attempts: ATTEMPTS }, triedAt: before?.triedAt ?? -Infinity };
@@ -124,13 +122,13 @@ export class Webhook {
   }
 
   async #send(push: Push, test: boolean): Promise<{ delivery: Delivery; failure: Failure | undefined }> {
-    const { settings, changed } = this.#options;
+    const { settings, changed } = this.options;
     const target = this.#target;
     const failure = await publish(settings.values['webhook.url'], settings.values['webhook.token'], push);
     const delivery = { ms: Date.now(), test, failure: failure?.text ?? null, linked: Boolean(push.click) };
     if (target === this.#target) {
       if (failure && failure.text !== this.last?.failure)
-        this.#options.report(`The webhook failed: ${failure.text}`);
+        this.options.report(`The webhook failed: ${failure.text}`);
       this.last = delivery;
     }
     changed.emit();

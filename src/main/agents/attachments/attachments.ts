@@ -36,18 +36,16 @@ const ORIGINAL = 'original';
 const sizeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
 
 export class Attachments {
-  readonly folder: string;
   readonly sweeper: Sweeper;
   readonly #records: AttachmentRecords;
-  readonly #store: AttachmentStore;
-  readonly #decoder: Decoder;
 
-  constructor(folder: string, store: AttachmentStore, decoder: Decoder) {
-    this.folder = folder;
+  constructor(
+    readonly folder: string,
+    private readonly store: AttachmentStore,
+    private readonly decoder: Decoder,
+  ) {
     this.#records = new AttachmentRecords(folder, store);
     this.sweeper = new Sweeper(this.#records, store, (id) => this.#adopt(id));
-    this.#store = store;
-    this.#decoder = decoder;
   }
 
   async add(name: string, chunks: AsyncIterable<Uint8Array>, length = 0): Promise<Attachment> {
@@ -104,7 +102,7 @@ export class Attachments {
     for (const { id } of refs) {
       const record = this.#records.record(id);
       if (record) this.#records.save({ ...record, usedMs: Date.now() });
-      if (record && pane) this.#store.noteUse(id, pane);
+      if (record && pane) this.store.noteUse(id, pane);
     }
   }
 
@@ -125,7 +123,7 @@ export class Attachments {
 
   async close(): Promise<void> {
     this.sweeper.stop();
-    this.#decoder.close();
+    this.decoder.close();
     await this.#records.close();
   }
 
@@ -159,7 +157,7 @@ export class Attachments {
       (['send', 'thumb', 'text'] as const).every((form) => !known.decoded[form] || this.#form(known, form));
     await mkdir(folder, PRIVATE_FOLDER);
     if (!whole) await rename(incoming, path);
-    const decoded = whole ? known.decoded : await this.#decoder.decode(path, folder);
+    const decoded = whole ? known.decoded : await this.decoder.decode(path, folder);
     this.#records.save({
       id,
       bytes,
@@ -174,7 +172,7 @@ export class Attachments {
     const path = join(this.folder, id, ORIGINAL);
     const bytes = sizeOf(path);
     if (bytes === undefined) return false;
-    const decoded = await this.#decoder.decode(path, dirname(path));
+    const decoded = await this.decoder.decode(path, dirname(path));
     this.#records.save({ id, bytes, storedMs: Date.now(), usedMs: Date.now(), decoded });
     return true;
   }

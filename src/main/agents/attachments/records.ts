@@ -11,18 +11,16 @@ export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 export const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
 
 export class AttachmentRecords {
-  readonly folder: string;
   /** The paths of the uploads that are under way. */
   readonly arriving = new Set<string>();
-  readonly #store: AttachmentStore;
   readonly #busy = new Map<string, Promise<unknown>>();
   #loaded: Map<string, AttachmentRecord> | undefined;
   #closed = false;
 
-  constructor(folder: string, store: AttachmentStore) {
-    this.folder = folder;
-    this.#store = store;
-  }
+  constructor(
+    readonly folder: string,
+    private readonly store: AttachmentStore,
+  ) {}
 
   get closed(): boolean {
     return this.#closed;
@@ -39,12 +37,12 @@ export class AttachmentRecords {
   save(record: AttachmentRecord): void {
     if (this.#closed) return;
     this.#records.set(record.id, record);
-    this.#store.save(record);
+    this.store.save(record);
   }
 
   forget(id: string): void {
     this.#records.delete(id);
-    this.#store.delete(id);
+    this.store.delete(id);
   }
 
   /** Runs `work` after all earlier work on that attachment, so that storing, copying and sweeping it never overlap. */
@@ -63,6 +61,6 @@ export class AttachmentRecords {
   }
 
   get #records(): Map<string, AttachmentRecord> {
-    return (this.#loaded ??= new Map(this.#store.all().map((record) => [record.id, record])));
+    return (this.#loaded ??= new Map(this.store.all().map((record) => [record.id, record])));
   }
 }

@@ -16,18 +16,15 @@ const SENT_MS = 30 * DAY_MS;
 const SWEEP_EVERY_MS = DAY_MS / 4;
 
 export class Sweeper {
-  readonly #records: AttachmentRecords;
-  readonly #store: AttachmentStore;
-  readonly #adopt: (id: string) => Promise<boolean>;
   #panes: (() => readonly PaneId[]) | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   /** `adopt` makes a record for a folder that has none, and says whether there was a file to make it from. */
-  constructor(records: AttachmentRecords, store: AttachmentStore, adopt: (id: string) => Promise<boolean>) {
-    this.#records = records;
-    this.#store = store;
-    this.#adopt = adopt;
-  }
+  constructor(
+    private readonly records: AttachmentRecords,
+    private readonly store: AttachmentStore,
+    private readonly adopt: (id: string) => Promise<boolean>,
+  ) {}
 
   /** Sweeps now, and then every few hours. `panes` gives those that are open or can be reopened. */
   start(panes: () => readonly PaneId[], report: (error: unknown) => void): void {
@@ -46,7 +43,7 @@ export class Sweeper {
    * first such error is thrown at the end.
    */
   async sweep(now: number): Promise<void> {
-    const [records, panes] = [this.#records, this.#panes];
+    const [records, panes] = [this.records, this.#panes];
     if (!panes) return;
     const errors: unknown[] = [];
     const discard = (...path: string[]): Promise<unknown> =>
@@ -65,7 +62,7 @@ export class Sweeper {
     for (const id of new Set([...found, ...records.ids])) {
       await records.inTurn(id, async () => {
         if (records.closed || now < (await this.#expiry(id)) || records.closed) return;
-        if (this.#store.panesHolding(id).some((pane) => panes().includes(pane))) return;
+        if (this.store.panesHolding(id).some((pane) => panes().includes(pane))) return;
         records.forget(id);
         for (const root of roots) await Promise.all([discard(root, id), discard(root, NAMED, id)]);
       });
@@ -74,25 +71,25 @@ export class Sweeper {
   }
 
   async #adoptAll(ids: Iterable<string>): Promise<void> {
-    const records = this.#records;
+    const records = this.records;
     let adopted = false;
     for (const id of ids)
-      if (await records.inTurn(id, async () => !records.closed && !records.record(id) && this.#adopt(id)))
+      if (await records.inTurn(id, async () => !records.closed && !records.record(id) && this.adopt(id)))
         adopted = true;
-    if (adopted && !records.closed) this.#store.restoreUses();
+    if (adopted && !records.closed) this.store.restoreUses();
   }
 
   async #expiry(id: string): Promise<number> {
-    const record = this.#records.record(id);
+    const record = this.records.record(id);
     if (record) return Math.max(record.storedMs + UNSENT_MS, (record.usedMs ?? -Infinity) + SENT_MS);
     // Only copies are left, or an empty folder.
     const folders = await Promise.all(
-      ['', NAMED].map((root) => stat(join(this.#records.folder, root, id)).catch(tolerate(['ENOENT']))),
+      ['', NAMED].map((root) => stat(join(this.records.folder, root, id)).catch(tolerate(['ENOENT']))),
     );
     return Math.max(...folders.map((folder) => folder?.mtimeMs ?? 0)) + SENT_MS;
   }
 
   async #namesIn(folder: string): Promise<string[]> {
-    return (await readdir(join(this.#records.folder, folder)).catch(tolerate(['ENOENT']))) ?? [];
+    return (await readdir(join(this.records.folder, folder)).catch(tolerate(['ENOENT']))) ?? [];
   }
 }

@@ -22,7 +22,6 @@ function causeOf({ text, command, detail }: Failure): string {
 }
 
 export class Child {
-  readonly subagent: Subagent;
   readonly providerName: string;
   readonly spent = new Signal<Usage>();
   /** Never rejects. */
@@ -39,8 +38,12 @@ export class Child {
   #inTurn = true;
   #delegating = false;
 
-  constructor(subagent: Subagent, prompt: string, mode: string | null, owner: AttemptOwner) {
-    this.subagent = subagent;
+  constructor(
+    readonly subagent: Subagent,
+    prompt: string,
+    mode: string | null,
+    owner: AttemptOwner,
+  ) {
     this.providerName = owner.providerName();
     this.#mode = mode;
     this.#attempt = new Attempt(subagent.steps, owner, () => this.#mode, this.#events());

@@ -30,19 +30,16 @@ const MAX_IN_AN_HOUR = 60;
 const HOUR_MS = 3_600_000;
 
 export class Children {
-  readonly #options: ChildrenOptions;
   /** For each child whose processes could not be ended, the function that tries again. */
   readonly #unended = new Set<() => Promise<void>>();
   readonly #working = new Map<Child, Pane>();
   readonly #startedMs = new WeakMap<Pane, number[]>();
 
-  constructor(options: ChildrenOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: ChildrenOptions) {}
 
   /** A provider that cannot start is a child that fails, and not a refusal. */
   async start(pane: Pane, { label, prompt, provider, tool }: ConversationRequest): Promise<Child> {
-    const { conversations, panes, subagents } = this.#options;
+    const { conversations, panes, subagents } = this.options;
     if (prompt.trim() === '' || prompt.length > MESSAGE_CHARS)
       throw new RequestError(400, `prompt: must have from 1 to ${MESSAGE_CHARS} characters.`);
     const listing = await this.#listingFor(pane, provider);
@@ -81,12 +78,12 @@ export class Children {
   }
 
   async #listingFor({ record }: Pane, provider: string | undefined): Promise<Listing> {
-    const settings = this.#options.settings();
+    const settings = this.options.settings();
     const named = provider ?? (record.view === 'agent' ? (record.provider ?? DEFAULT_PROVIDER) : undefined);
     if (named !== undefined) return listingOf(settings, named);
     const all = catalog(settings);
     for (const listing of [...all.filter(({ id }) => id === record.provider), ...all])
-      if (await isInstalled(this.#options, listing)) return listing;
+      if (await isInstalled(this.options, listing)) return listing;
     return listingOf(settings, DEFAULT_PROVIDER);
   }
 
@@ -117,7 +114,7 @@ export class Children {
   }
 
   #ownerFor(pane: Pane, cwd: string, listing: Listing, subagent: Subagent): AttemptOwner {
-    const { approvals, subagents } = this.#options;
+    const { approvals, subagents } = this.options;
     const { label } = subagent.record;
     return {
       providerName: () => listing.name,
@@ -128,8 +125,7 @@ export class Children {
           request.subagent === label ? request.summary : `${subagentName(label)}: ${request.summary}`;
         return approvals.ask(pane, { ...request, subagent: label, summary }, withdrawn);
       },
-      prepare: (mode) =>
-        prepareRun(this.#options, pane, listing, () => ({ cwd, resume: null, mode: mode() })),
+      prepare: (mode) => prepareRun(this.options, pane, listing, () => ({ cwd, resume: null, mode: mode() })),
       start: (request, events) => {
         let run: Run | undefined;
         const marker = this.#adopt(pane, subagent, () => run?.pid);
@@ -141,7 +137,7 @@ export class Children {
 
   /** Gives a marker of the child's own, so that all that it starts ends with it, and nothing of its parent's does. */
   #adopt(pane: Pane, subagent: Subagent, pid: () => number | undefined): string {
-    const { notices, shells } = this.#options;
+    const { notices, shells } = this.options;
     const tree = shells.processTrees.adoptJob(pane.id, pid);
     subagent.ended.on(() => {
       const end = (): Promise<void> => tree.end().then(() => tree.release());

@@ -32,9 +32,7 @@ interface Turn {
 export class Conversation {
   /** Something in `state` is different. */
   readonly changed = new Signal();
-  readonly transcript: Transcript;
   readonly queue: Queue;
-  readonly #pane: ConversationPane;
   readonly #saved: SavedState;
   readonly #delivery: Delivery;
   /** From when a provider is asked for until it has stopped. */
@@ -51,10 +49,12 @@ export class Conversation {
   /** The id of the notice which says that Retry sent the message again. */
   #sentAgainNotice: number | undefined;
 
-  constructor(transcript: Transcript, record: ConversationRecord, pane: ConversationPane) {
-    this.transcript = transcript;
+  constructor(
+    readonly transcript: Transcript,
+    record: ConversationRecord,
+    private readonly pane: ConversationPane,
+  ) {
     this.#saved = new SavedState(record, (changed) => pane.save(changed), this.changed);
-    this.#pane = pane;
     this.#delivery = new Delivery(transcript, this.#saved);
     this.queue = new Queue(this.#saved, transcript);
     for (const entry of transcript.page({ limit: RECENT_ENTRIES }).entries) outlived(transcript, entry);
@@ -68,7 +68,7 @@ export class Conversation {
     return {
       ...this.#abilities,
       ...this.queue.state,
-      provider_name: this.#pane.providerName(),
+      provider_name: this.pane.providerName(),
       starting: this.#current !== undefined && !this.#current.described,
       working: this.working,
       failure: this.#failure?.id ?? null,
@@ -144,7 +144,7 @@ export class Conversation {
       this.#notice(WORDS.fresh);
     }
     if (this.#saved.record.unanswered || (failed && !fresh)) return this.#tryAgain(fresh);
-    this.#pane.setStatus('idle');
+    this.pane.setStatus('idle');
     if (!fresh) this.queue.release();
     this.#next();
   }
@@ -157,7 +157,7 @@ export class Conversation {
         known.length > 0 ? `mode: choose from ${known.join(', ')}.` : 'mode: this agent has listed none.',
       );
     await this.#current?.run?.session.setMode(mode).catch((error: unknown) => {
-      throw new RequestError(409, `${this.#pane.providerName()} did not switch mode: ${messageOf(error)}`);
+      throw new RequestError(409, `${this.pane.providerName()} did not switch mode: ${messageOf(error)}`);
     });
     this.#saved.update({ mode });
   }
@@ -165,7 +165,7 @@ export class Conversation {
   /** Resolves when the provider's process is there, or has failed. */
   start(): Promise<void> {
     if (this.#current) return this.#current.ready;
-    this.#current = new Attempt(this.transcript, this.#pane, () => this.#saved.record.mode, this.#events());
+    this.#current = new Attempt(this.transcript, this.pane, () => this.#saved.record.mode, this.#events());
     this.changed.emit();
     return this.#current.ready;
   }
@@ -177,12 +177,12 @@ export class Conversation {
   }
 
   get #abilities(): Abilities {
-    return { model: null, commands: [], modes: this.#pane.modes(), ...this.#described };
+    return { model: null, commands: [], modes: this.pane.modes(), ...this.#described };
   }
 
   /** Stopping the provider would end a job or a subagent. */
   get #hasBackground(): boolean {
-    return this.#current !== undefined && (this.#delegating || this.#pane.heldJobs() > 0);
+    return this.#current !== undefined && (this.#delegating || this.pane.heldJobs() > 0);
   }
 
   #events(): TurnEvents {
@@ -201,7 +201,7 @@ export class Conversation {
       turnStarted: () => {
         this.#failure = undefined;
         this.#turn ??= { sent: true };
-        this.#pane.setStatus('working');
+        this.pane.setStatus('working');
         this.changed.emit();
       },
       turnEnded: (outcome) => (preparing() ? undefined : this.#endTurn(outcome)),
@@ -209,7 +209,7 @@ export class Conversation {
       delegating: (busy) => {
         const was = this.#delegating;
         this.#delegating = busy;
-        if (was !== busy && !this.#turn && !this.#failure) this.#pane.setStatus(busy ? 'working' : 'done');
+        if (was !== busy && !this.#turn && !this.#failure) this.pane.setStatus(busy ? 'working' : 'done');
       },
       failed: (failure) => this.#fail(failure),
       confused: (failure) => this.#report(failure, this.working),
@@ -240,7 +240,7 @@ export class Conversation {
     const turn = { sent: false, message };
     this.#turn = turn;
     this.#failure = undefined;
-    this.#pane.setStatus('working');
+    this.pane.setStatus('working');
     this.changed.emit();
     this.#deliver(turn, refused).catch((error: unknown) => {
       if (this.#turn === turn)
@@ -272,7 +272,7 @@ export class Conversation {
     if (!current()) return;
     if (!message) this.#correctNotice();
     const prompt = message?.attachments
-      ? await this.#pane.compose(message, accepts, this.#saved.record, refused)
+      ? await this.pane.compose(message, accepts, this.#saved.record, refused)
       : { text: message?.text ?? WORDS.goOn, inline: [] };
     if (!current()) return;
     turn.sent = true;
@@ -287,7 +287,7 @@ export class Conversation {
   }
 
   #enter(conversationId: string | null): void {
-    if (this.#pane.setConversationId(conversationId) || conversationId === null)
+    if (this.pane.setConversationId(conversationId) || conversationId === null)
       this.#saved.update({ inlineBytes: 0, inlinePages: 0 });
   }
 
@@ -312,7 +312,7 @@ export class Conversation {
     this.transcript.flush();
     this.#saved.update({ unanswered: false });
     this.#next();
-    if (!this.working && !this.#delegating) this.#pane.setStatus(outcome === 'done' ? 'done' : 'idle');
+    if (!this.working && !this.#delegating) this.pane.setStatus(outcome === 'done' ? 'done' : 'idle');
   }
 
   #fail(failure: Failure): void {
@@ -327,7 +327,7 @@ export class Conversation {
     if (!this.#delegating) this.#current?.abandon();
     if (this.transcript.last()?.text !== failure.text) this.#report(failure, inTurn);
     this.#failure = this.transcript.last();
-    this.#pane.setStatus('failed', failure.text);
+    this.pane.setStatus('failed', failure.text);
     this.changed.emit();
   }
 
@@ -347,7 +347,7 @@ export class Conversation {
 
   /** Stops the provider although the conversation goes on, and says so if that ends more than a turn. */
   #restart(): void {
-    if (this.#hasBackground) this.#notice(`${this.#pane.providerName()} ${WORDS.restarted}`);
+    if (this.#hasBackground) this.#notice(`${this.pane.providerName()} ${WORDS.restarted}`);
     this.#stop();
   }
 

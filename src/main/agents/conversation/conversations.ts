@@ -28,12 +28,10 @@ export interface ConversationsOptions extends RunOptions {
 }
 
 export class Conversations {
-  readonly #options: ConversationsOptions;
   /** A conversation is loaded when it is first needed, so that many panes do not slow the start. */
   readonly #loaded = new Map<Pane, Conversation>();
 
-  constructor(options: ConversationsOptions) {
-    this.#options = options;
+  constructor(private readonly options: ConversationsOptions) {
     const { panes, store } = options;
     const stored = (): PaneId[] => store.blocks.panes().map(({ id }) => id);
     store.conversations.keepOnly(stored());
@@ -52,9 +50,9 @@ export class Conversations {
       throw new RequestError(409, 'That is a terminal pane, which holds no conversation.');
     const known = this.#loaded.get(pane);
     if (known) return known;
-    const { conversations } = this.#options.store;
+    const { conversations } = this.options.store;
     const transcript = new Transcript(pane.id, conversations);
-    followLeftRunning(transcript, pane, this.#options.panes);
+    followLeftRunning(transcript, pane, this.options.panes);
     const conversation = new Conversation(transcript, conversations.record(pane.id), this.#paneFor(pane));
     this.#loaded.set(pane, conversation);
     return conversation;
@@ -62,7 +60,7 @@ export class Conversations {
 
   /** Blanks what the pane's agent and subagents ran in the shared shell. See `Transcript.eraseCards` for `refused`. */
   async eraseCards(pane: Pane, refused: () => Promise<void>): Promise<void> {
-    const { subagents } = this.#options;
+    const { subagents } = this.options;
     const transcripts = subagents.summaries(pane).map(({ id }) => subagents.find(pane, id).steps);
     if (pane.record.view === 'agent') transcripts.unshift(this.of(pane).transcript);
     await Promise.all(transcripts.map((transcript) => transcript.eraseCards(refused)));
@@ -78,7 +76,7 @@ export class Conversations {
   }
 
   #listingOf({ record }: Pane): Listing | undefined {
-    return catalog(this.#options.settings()).find(({ id }) => id === (record.provider ?? DEFAULT_PROVIDER));
+    return catalog(this.options.settings()).find(({ id }) => id === (record.provider ?? DEFAULT_PROVIDER));
   }
 
   #nameOf(pane: Pane): string {
@@ -86,7 +84,7 @@ export class Conversations {
   }
 
   #paneFor(pane: Pane): ConversationPane {
-    const { approvals, attachments, panes, store } = this.#options;
+    const { approvals, attachments, panes, store } = this.options;
     return {
       providerName: () => this.#nameOf(pane),
       modes: () => this.#listingOf(pane)?.adapter.modes ?? [],
@@ -99,27 +97,27 @@ export class Conversations {
       },
       compose: async (message, accepts, { inlineBytes, inlinePages }, refused) => {
         const { 'attachments.inlineCount': items, 'attachments.inlineMegabytes': megabytes } =
-          this.#options.settings();
-        const folder = await attachmentsOf(this.#options, pane, this.#listingOf(pane));
+          this.options.settings();
+        const folder = await attachmentsOf(this.options, pane, this.#listingOf(pane));
         const files = await attachments.prepare(message.attachments ?? [], folder);
         const budget = { items, bytes: megabytes * 1e6 - inlineBytes, pages: INLINE_PDF_PAGES - inlinePages };
         return compose(message.text, files, accepts, budget, refused);
       },
-      heldJobs: () => this.#options.jobs.heldByProvider(pane),
-      setStatus: (status, message) => this.#options.statuses.set(pane, status, message),
+      heldJobs: () => this.options.jobs.heldByProvider(pane),
+      setStatus: (status, message) => this.options.statuses.set(pane, status, message),
       ask: (request, withdrawn) => approvals.ask(pane, request, withdrawn),
-      announce: (source) => this.#options.subagents.announce(pane, source),
+      announce: (source) => this.options.subagents.announce(pane, source),
       save: (record) => store.conversations.save(pane.id, record),
     };
   }
 
   async #prepare(pane: Pane, mode: () => string | null): Promise<RunRequest | Failure> {
-    const { panes } = this.#options;
+    const { panes } = this.options;
     if (pane.record.provider === null) panes.update(pane, { provider: DEFAULT_PROVIDER });
     const listing = this.#listingOf(pane);
     if (!listing)
       return { kind: 'missing', text: `${this.#nameOf(pane)} is no longer in the agents.acp setting.` };
-    return prepareRun(this.#options, pane, listing, () => ({
+    return prepareRun(this.options, pane, listing, () => ({
       cwd: pane.record.cwd,
       resume: pane.record.conversationId,
       mode: mode(),
@@ -127,7 +125,7 @@ export class Conversations {
   }
 
   #start(pane: Pane, request: RunRequest, events: RunEvents): Run {
-    const { jobs, shells } = this.#options;
+    const { jobs, shells } = this.options;
     const pid = (): number | undefined => this.#loaded.get(pane)?.pid;
     const marker = shells.processTrees.adoptProvider(pane.id, pid);
     const announces = request.adapter.announcesJobs ?? false;

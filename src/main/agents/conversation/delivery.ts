@@ -8,13 +8,12 @@ import type { Transcript } from '../transcript/transcript';
 import type { SavedState } from './saved-state';
 
 export class Delivery {
-  readonly #transcript: Transcript;
-  readonly #saved: SavedState;
   #entry: Entry | undefined;
 
-  constructor(transcript: Transcript, saved: SavedState) {
-    this.#transcript = transcript;
-    this.#saved = saved;
+  constructor(
+    private readonly transcript: Transcript,
+    private readonly saved: SavedState,
+  ) {
     this.#entry = transcript.last('user');
   }
 
@@ -27,15 +26,15 @@ export class Delivery {
   get state(): DeliveryState {
     const entry = this.#entry;
     const followedBy = (kind: Entry['kind']): boolean =>
-      this.#transcript.page({ kind, after: entry?.id ?? 0, limit: 1 }).entries.length > 0;
+      this.transcript.page({ kind, after: entry?.id ?? 0, limit: 1 }).entries.length > 0;
     // An entry from format 6 has no record, and only the transcript can tell.
     return entry?.delivery ?? { taken: followedBy('tool') || followedBy('assistant') };
   }
 
   /** Stores a new message at once, so that no crash can lose it. */
   begin({ message_id, ...fields }: Message): void {
-    this.#entry = this.#transcript.add({ kind: 'user', ...fields, delivery: { taken: false } }, message_id);
-    this.#transcript.flush();
+    this.#entry = this.transcript.add({ kind: 'user', ...fields, delivery: { taken: false } }, message_id);
+    this.transcript.flush();
   }
 
   /** Gives the id for a prompt that is about to go to the provider. */
@@ -79,8 +78,8 @@ export class Delivery {
 
   #count({ inline_bytes, inline_pages = 0 }: NonNullable<DeliveryState['pending']>, sign: 1 | -1): void {
     if (inline_bytes === 0) return;
-    const { inlineBytes, inlinePages } = this.#saved.record;
-    this.#saved.update({
+    const { inlineBytes, inlinePages } = this.saved.record;
+    this.saved.update({
       inlineBytes: Math.max(inlineBytes + sign * inline_bytes, 0),
       inlinePages: Math.max(inlinePages + sign * inline_pages, 0),
     });
@@ -88,7 +87,7 @@ export class Delivery {
 
   #store(delivery: DeliveryState): void {
     if (!this.#entry) return;
-    this.#entry = this.#transcript.replace({ ...this.#entry, delivery });
-    this.#transcript.flush();
+    this.#entry = this.transcript.replace({ ...this.#entry, delivery });
+    this.transcript.flush();
   }
 }

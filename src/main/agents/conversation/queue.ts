@@ -31,14 +31,13 @@ function tidied(places: readonly Place[]): Place[] {
 const withoutEdits = (places: readonly Place[]): Place[] => places.filter(({ gap }) => gap !== 'draft');
 
 export class Queue {
-  readonly #saved: SavedState;
-  readonly #transcript: Transcript;
   /** It starts from the clock, so that it also rises across a restart. */
   #revision = Date.now();
 
-  constructor(saved: SavedState, transcript: Transcript) {
-    this.#saved = saved;
-    this.#transcript = transcript;
+  constructor(
+    private readonly saved: SavedState,
+    private readonly transcript: Transcript,
+  ) {
     // A message enters the transcript before it leaves the queue, and a crash may have come in between.
     const { first } = this;
     if (first && transcript.hasMessage(first.message_id)) this.started(first);
@@ -78,7 +77,7 @@ export class Queue {
 
   /** The message has arrived, whether or not it still waits. */
   has(id: string): boolean {
-    return this.find(id) !== undefined || this.#transcript.hasMessage(id);
+    return this.find(id) !== undefined || this.transcript.hasMessage(id);
   }
 
   /** Gives false, and changes nothing, for a message that has already arrived. */
@@ -99,7 +98,7 @@ export class Queue {
 
   /** The message's turn has begun. */
   started(message: Message): void {
-    this.#saved.update({
+    this.saved.update({
       queue: tidied(this.#places.filter((place) => place !== message)),
       unanswered: true,
     });
@@ -114,7 +113,7 @@ export class Queue {
     }
     const message = this.find(id);
     if (!message) {
-      throw this.#transcript.hasMessage(id)
+      throw this.transcript.hasMessage(id)
         ? new RequestError(409, 'That message has already been sent.')
         : new RequestError(404, `There is no message ${id} in the queue.`);
     }
@@ -140,7 +139,7 @@ export class Queue {
   }
 
   get #places(): readonly Place[] {
-    return this.#saved.record.queue;
+    return this.saved.record.queue;
   }
 
   get #waiting(): Message[] {
@@ -148,7 +147,7 @@ export class Queue {
   }
 
   get #draft(): DraftContent {
-    const { draft, draftAttachments } = this.#saved.record;
+    const { draft, draftAttachments } = this.saved.record;
     return { text: draft, attachments: draftAttachments };
   }
 
@@ -157,6 +156,6 @@ export class Queue {
     if (text.length > MESSAGE_CHARS || attachments.length > MESSAGE_FILES)
       throw new RequestError(409, TOO_MUCH);
     if (draft) this.#revision++;
-    this.#saved.update({ queue: tidied(places), draft: text, draftAttachments: attachments });
+    this.saved.update({ queue: tidied(places), draft: text, draftAttachments: attachments });
   }
 }

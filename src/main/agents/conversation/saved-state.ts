@@ -16,19 +16,19 @@ function sum(
 
 export class SavedState {
   record: Readonly<ConversationRecord>;
-  readonly #store: (record: ConversationRecord) => void;
-  readonly #changed: Signal;
 
-  constructor(record: ConversationRecord, store: (record: ConversationRecord) => void, changed: Signal) {
+  constructor(
+    record: ConversationRecord,
+    private readonly store: (record: ConversationRecord) => void,
+    private readonly changed: Signal,
+  ) {
     this.record = record;
-    this.#store = store;
-    this.#changed = changed;
   }
 
   update(changes: Partial<ConversationRecord>): void {
     this.record = { ...this.record, ...changes };
-    this.#store(this.record);
-    this.#changed.emit();
+    this.store(this.record);
+    this.changed.emit();
   }
 
   spend({ cost_usd, input_tokens, output_tokens }: Usage): void {

@@ -17,15 +17,12 @@ const ENDS: Partial<Record<ToolCall['status'], SubagentEnd['state']>> = {
 
 export class Delegation {
   readonly open = new OpenCalls();
-  readonly #announce: (source: SubagentSource) => Subagent;
   /** By key. `told` is true once the provider has said that it started. */
   readonly #working = new Map<string, { subagent: Subagent; told: boolean }>();
   /** The latest that have ended, whose cards may be reported again. */
   readonly #over = new Set<string>();
 
-  constructor(announce: (source: SubagentSource) => Subagent) {
-    this.#announce = announce;
-  }
+  constructor(private readonly announce: (source: SubagentSource) => Subagent) {}
 
   /** Writes a tool call to `cards`, which are the conversation's or a subagent's. */
   tool(cards: Cards, key: string, changes: CardChanges): void {
@@ -63,7 +60,7 @@ export class Delegation {
   }
 
   #begin(key: string, source: SubagentSource): Subagent {
-    const subagent = this.#announce(source);
+    const subagent = this.announce(source);
     this.#working.set(key, { subagent, told: false });
     return subagent;
   }

@@ -30,7 +30,6 @@ export class Subagent {
   /** Fires when its source reports the end, and when Tandem ends it, as when its pane closes. */
   readonly ended = new Signal<SubagentEnd>();
   record: Readonly<SubagentRecord>;
-  readonly #storage: SubagentStorage;
   /** By `message_id`, oldest first. */
   readonly #sent = new Map<string, Promise<void>>();
   #controls = ENDED;
@@ -39,9 +38,11 @@ export class Subagent {
   #revision = 0;
   #revising: NodeJS.Timeout | undefined;
 
-  constructor(record: SubagentRecord, storage: SubagentStorage) {
+  constructor(
+    record: SubagentRecord,
+    private readonly storage: SubagentStorage,
+  ) {
     this.record = record;
-    this.#storage = storage;
   }
 
   get id(): string {
@@ -110,7 +111,7 @@ export class Subagent {
   control(controls: SubagentControls): void {
     if (!this.working) return;
     this.#controls = controls;
-    this.#storage.changed();
+    this.storage.changed();
   }
 
   told(text: string, by: Actor): void {
@@ -140,7 +141,7 @@ export class Subagent {
     this.record = { ...this.record, state, error: state === 'failed' ? cause : null };
     this.#controls = ENDED;
     this.#writer = undefined;
-    this.#storage.save(this.record);
+    this.storage.save(this.record);
     this.ended.emit(how);
     steps.close();
     this.#revise();
@@ -148,7 +149,7 @@ export class Subagent {
 
   get steps(): Transcript {
     if (this.#opened) return this.#opened;
-    this.#opened = this.#storage.steps();
+    this.#opened = this.storage.steps();
     this.#opened.changed.on(() => {
       this.#revising ??= setTimeout(() => this.#revise(), REVISION_MS);
     });
@@ -164,6 +165,6 @@ export class Subagent {
     clearTimeout(this.#revising);
     this.#revising = undefined;
     this.#revision++;
-    this.#storage.changed();
+    this.storage.changed();
   }
 }

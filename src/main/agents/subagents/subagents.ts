@@ -17,15 +17,13 @@ export const SUBAGENTS_KEPT = 50;
 const LABEL_CHARS = 200;
 
 export class Subagents {
-  readonly #store: Store;
-  readonly #panes: Panes;
-  readonly #changed: Signal;
   readonly #loaded = new WeakMap<Pane, Subagent[]>();
 
-  constructor(store: Store, panes: Panes, changed: Signal) {
-    this.#store = store;
-    this.#panes = panes;
-    this.#changed = changed;
+  constructor(
+    private readonly store: Store,
+    private readonly panes: Panes,
+    private readonly changed: Signal,
+  ) {
     panes.closed.on((pane) => {
       for (const subagent of this.#loaded.get(pane) ?? []) subagent.end({ state: 'stopped' });
     });
@@ -36,10 +34,10 @@ export class Subagents {
     const label = source.label.slice(0, LABEL_CHARS).replaceAll(/\s+/g, ' ').trim().toWellFormed();
     const id = (all.at(-1)?.record.id ?? 0) + 1;
     const subagent = this.#make(pane, { id, label: label || 'Subagent', state: 'working', error: null });
-    this.#store.subagents.save(pane.id, subagent.record);
+    this.store.subagents.save(pane.id, subagent.record);
     if (all.length >= SUBAGENTS_KEPT) this.#forgetOne(pane, all);
     all.push(subagent);
-    followLeftRunning(subagent.steps, pane, this.#panes);
+    followLeftRunning(subagent.steps, pane, this.panes);
     subagent.control(source);
     if (source.prompt) subagent.told(source.prompt, 'agent');
     return subagent;
@@ -58,7 +56,7 @@ export class Subagents {
   #of(pane: Pane): Subagent[] {
     const known = this.#loaded.get(pane);
     if (known) return known;
-    const stored = this.#store.subagents.of(pane.id).map((record) => this.#make(pane, record));
+    const stored = this.store.subagents.of(pane.id).map((record) => this.#make(pane, record));
     this.#loaded.set(pane, stored);
     // A subagent that is stored as working was cut short by a crash.
     for (const subagent of stored) subagent.end({ state: 'stopped' });
@@ -66,11 +64,11 @@ export class Subagents {
   }
 
   #make(pane: Pane, record: SubagentRecord): Subagent {
-    const { conversations, subagents } = this.#store;
+    const { conversations, subagents } = this.store;
     return new Subagent(record, {
       steps: () => new Transcript(pane.id, conversations, { subagent: record.id, kept: SUBAGENT_STEPS }),
       save: (changed) => subagents.save(pane.id, changed),
-      changed: () => this.#changed.emit(),
+      changed: () => this.changed.emit(),
     });
   }
 
@@ -78,7 +76,7 @@ export class Subagents {
     const ended = all.findIndex(({ working }) => !working);
     for (const subagent of all.splice(Math.max(0, ended), 1)) {
       subagent.end({ state: 'stopped' });
-      this.#store.subagents.delete(pane.id, subagent.record.id);
+      this.store.subagents.delete(pane.id, subagent.record.id);
     }
   }
 }

@@ -17,15 +17,11 @@ import { watchForQuestion } from './start-question';
 const CONVERSATION_ID = /^[\da-f][\da-f-]{23,35}$/;
 
 export class TextAgents implements TerminalAgents {
-  readonly #shellSetup: ShellSetup;
-  readonly #system: System;
-  readonly #dataFolder: string;
-
-  constructor(system: System, dataFolder: string, shellSetup: ShellSetup) {
-    this.#shellSetup = shellSetup;
-    this.#system = system;
-    this.#dataFolder = dataFolder;
-  }
+  constructor(
+    private readonly system: System,
+    private readonly dataFolder: string,
+    private readonly shellSetup: ShellSetup,
+  ) {}
 
   launch(pane: PaneId, provider: KnownProvider, request: LaunchRequest): AgentLaunch {
     const { prompt, conversationId } = request;
@@ -40,7 +36,7 @@ export class TextAgents implements TerminalAgents {
       env: setup.env ?? {},
       conversationId: id,
       resumed: found !== undefined,
-      cwd: found?.cwd && this.#system.canEnter(found.cwd) ? found.cwd : undefined,
+      cwd: found?.cwd && this.system.canEnter(found.cwd) ? found.cwd : undefined,
       follow: (shell, note, asking) => {
         setup.tend?.(shell);
         if (cli.startQuestion) watchForQuestion(shell, cli.startQuestion, asking);
@@ -62,10 +58,10 @@ export class TextAgents implements TerminalAgents {
 
   #context(pane: PaneId): LaunchContext {
     return {
-      system: this.#system,
-      dataFolder: this.#dataFolder,
-      mcp: mcpServer(this.#system, this.#dataFolder),
-      env: this.#shellSetup.prepare(pane, [], false).env,
+      system: this.system,
+      dataFolder: this.dataFolder,
+      mcp: mcpServer(this.system, this.dataFolder),
+      env: this.shellSetup.prepare(pane, [], false).env,
     };
   }
 }

@@ -30,7 +30,6 @@ export class Transcript {
   readonly changed = new Signal<EntryChange>();
   readonly #thread: Thread;
   readonly #kept: number;
-  readonly #store: ConversationStore;
   /** Cards up to this id stay blank when they are replaced, so a late report cannot bring back what was erased. */
   #erasedTo = 0;
   readonly #unsaved = new Map<number, { entry: Entry; messageId: string | undefined }>();
@@ -39,12 +38,11 @@ export class Transcript {
 
   constructor(
     pane: PaneId,
-    store: ConversationStore,
+    private readonly store: ConversationStore,
     { subagent, kept } = { subagent: 0, kept: MAX_ENTRIES },
   ) {
     this.#thread = { pane, subagent };
     this.#kept = kept;
-    this.#store = store;
     this.#lastId = this.last()?.id ?? 0;
   }
 
@@ -55,7 +53,7 @@ export class Transcript {
   page(request: PageRequest): { entries: Entry[]; more: boolean } {
     const { before = Number.MAX_SAFE_INTEGER, after = 0, kind, limit } = request;
     const from = request.after === undefined ? 'end' : 'start';
-    const stored = this.#store.entries(this.#thread, { before, after, kind, limit: limit + 1, from });
+    const stored = this.store.entries(this.#thread, { before, after, kind, limit: limit + 1, from });
     const unsaved = [...this.#unsaved.values()]
       .map(({ entry }) => entry)
       .filter((entry) => entry.id < before && entry.id > after && entry.kind === (kind ?? entry.kind));
@@ -66,7 +64,7 @@ export class Transcript {
   hasMessage(id: string): boolean {
     return (
       [...this.#unsaved.values()].some(({ messageId }) => messageId === id) ||
-      this.#store.hasMessage(this.#thread.pane, id)
+      this.store.hasMessage(this.#thread.pane, id)
     );
   }
 
@@ -125,7 +123,7 @@ export class Transcript {
 
   #write(): boolean {
     const rows = [...this.#unsaved.values()];
-    if (rows.length > 0 && !this.#store.saveEntries(this.#thread, rows, this.#lastId - this.#kept))
+    if (rows.length > 0 && !this.store.saveEntries(this.#thread, rows, this.#lastId - this.#kept))
       return false;
     this.#unsaved.clear();
     return true;

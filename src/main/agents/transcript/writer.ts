@@ -28,14 +28,11 @@ function bounded({ command, input, output, diffs, plan, ...rest }: ToolCall): To
 }
 
 export class TranscriptWriter implements Pick<ProviderEvents, 'text' | 'tool'> {
-  readonly #transcript: Transcript;
   /** Least lately changed first. */
   readonly #open = new Map<string, Entry>();
   #answeredMs = 0;
 
-  constructor(transcript: Transcript) {
-    this.#transcript = transcript;
-  }
+  constructor(private readonly transcript: Transcript) {}
 
   text(key: string, kind: 'assistant' | 'thinking', more: string): void {
     const name = `${kind} ${key}`;
@@ -44,7 +41,7 @@ export class TranscriptWriter implements Pick<ProviderEvents, 'text' | 'tool'> {
     const fits = known && known.text.length < MESSAGE_CHARS;
     this.#remember(
       name,
-      fits ? this.#transcript.append(known, more) : this.#transcript.add({ kind, text: more }),
+      fits ? this.transcript.append(known, more) : this.transcript.add({ kind, text: more }),
     );
   }
 
@@ -62,8 +59,8 @@ export class TranscriptWriter implements Pick<ProviderEvents, 'text' | 'tool'> {
     this.#remember(
       name,
       known
-        ? this.#transcript.replace({ ...known, text, tool })
-        : this.#transcript.add({ kind: 'tool', text, tool }),
+        ? this.transcript.replace({ ...known, text, tool })
+        : this.transcript.add({ kind: 'tool', text, tool }),
     );
   }
 
@@ -74,7 +71,7 @@ export class TranscriptWriter implements Pick<ProviderEvents, 'text' | 'tool'> {
 
   /** Nothing more will be heard of the calls that are still running. */
   abandon(): void {
-    for (const [name, entry] of this.#open) this.#open.set(name, abandoned(this.#transcript, entry));
+    for (const [name, entry] of this.#open) this.#open.set(name, abandoned(this.transcript, entry));
   }
 
   #remember(name: string, entry: Entry): void {

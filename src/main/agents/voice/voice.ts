@@ -36,23 +36,21 @@ function problemOf(find: () => unknown): string | null {
 }
 
 export class Voice {
-  readonly #options: Options;
   readonly #stopping = new AbortController();
   readonly #transcribing = new Set<Promise<string>>();
   #speech: { hush: AbortController; over: Promise<unknown> } | undefined;
   /** The program that last worked is tried first, so that a stuck one is waited for only once. */
   #lastSpoke: string | undefined;
 
-  constructor(options: Options) {
-    this.#options = options;
+  constructor(private readonly options: Options) {
     // A crash may have left a recording.
     rmSync(options.folder, { recursive: true, force: true });
   }
 
   async status(): Promise<Output<'voice.status'>> {
-    const { system } = this.#options;
-    const env = await this.#options.environment();
-    const settings = this.#options.settings();
+    const { system } = this.options;
+    const env = await this.options.environment();
+    const settings = this.options.settings();
     return {
       transcriber_problem: problemOf(() => findTranscriber(system, env, settings['voice.transcriber'])),
       speaker_problem: problemOf(() => findSpeakers(system, env, settings['voice.speaker'])),
@@ -86,9 +84,9 @@ export class Voice {
   async #transcribe(wav: Buffer, signal: AbortSignal): Promise<string> {
     if (wav.toString('latin1', 0, 4) !== 'RIFF' || wav.toString('latin1', 8, 12) !== 'WAVE')
       throw new RequestError(400, 'The recording is not a WAV file.');
-    const { system, folder } = this.#options;
-    const env = await this.#options.environment();
-    const command = findTranscriber(system, env, this.#options.settings()['voice.transcriber']);
+    const { system, folder } = this.options;
+    const env = await this.options.environment();
+    const command = findTranscriber(system, env, this.options.settings()['voice.transcriber']);
     await mkdir(folder, { recursive: true, mode: 0o700 });
     // A folder for each, since some recognisers write their results beside the recording.
     const own = await mkdtemp(join(folder, 'recording-'));
@@ -106,8 +104,8 @@ export class Voice {
 
   /** If one command fails, the next says it. The first failure is reported only if all do. */
   async #speak(text: string, signal: AbortSignal): Promise<void> {
-    const env = await this.#options.environment();
-    const speakers = findSpeakers(this.#options.system, env, this.#options.settings()['voice.speaker']);
+    const env = await this.options.environment();
+    const speakers = findSpeakers(this.options.system, env, this.options.settings()['voice.speaker']);
     const rank = ({ program }: VoiceCommand): number => Number(program !== this.#lastSpoke);
     const failures: unknown[] = [];
     for (const speaker of speakers.toSorted((a, b) => rank(a) - rank(b))) {
@@ -128,7 +126,7 @@ export class Voice {
     env: Record<string, string>,
     signal: AbortSignal,
   ): Promise<void> {
-    const { system, daemonMs = DAEMON_MS } = this.#options;
+    const { system, daemonMs = DAEMON_MS } = this.options;
     const given = textAsArgument ? { args: [...args, text] } : { args, input: `${text}\n` };
     const timeoutMs = hush ? Math.min(daemonMs + text.length * CHARACTER_MS, SPEAK_MS) : SPEAK_MS;
     try {

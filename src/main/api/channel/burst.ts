@@ -5,19 +5,16 @@
 export const BURST_GAP_MS = 1000;
 
 export class Burst {
-  readonly #now: () => number;
   #lastDropped = -Infinity;
 
-  constructor(now: () => number) {
-    this.#now = now;
-  }
+  constructor(private readonly now: () => number) {}
 
   get dropping(): boolean {
-    return this.#now() - this.#lastDropped < BURST_GAP_MS;
+    return this.now() - this.#lastDropped < BURST_GAP_MS;
   }
 
   drop(): void {
-    this.#lastDropped = this.#now();
+    this.#lastDropped = this.now();
   }
 
   end(): void {

@@ -44,9 +44,6 @@ export type ChannelServices = Uses<
 > & { liveState: LiveState };
 
 export class Channel {
-  readonly #services: ChannelServices;
-  readonly #send: (message: DownMessage<AppState | ViewerState>) => void;
-  readonly #caller: Caller;
   readonly #reader: Reader;
   readonly #views = new Map<number, View>();
   readonly #watchingViews = new Map<number, { view: View; pane: Pane }>();
@@ -60,14 +57,11 @@ export class Channel {
 
   /** Throws if the caller may not have this kind of page. Whoever carries it disposes of it when the grant changes. */
   constructor(
-    services: ChannelServices,
-    send: (message: DownMessage<AppState | ViewerState>) => void,
-    caller: Caller = { kind: 'owner' },
+    private readonly services: ChannelServices,
+    private readonly send: (message: DownMessage<AppState | ViewerState>) => void,
+    private readonly caller: Caller = { kind: 'owner' },
     reader = WINDOW,
   ) {
-    this.#caller = caller;
-    this.#services = services;
-    this.#send = send;
     this.#reader = reader;
     this.#authorise();
     const updateFollowed = (): void => this.#followed.forEach((followed) => followed.update());
@@ -113,8 +107,8 @@ export class Channel {
       throw new RequestError(403, `The phone page cannot send "${message.type}".`);
     // Each costs as much as a request, and one post can hold thousands.
     if (this.#reader.kind === 'phone' && (message.type === 'watch' || message.type === 'follow'))
-      this.#services.quotas.admitRequest(this.#caller, '');
-    if (message.type === 'appearance') return this.#services.shells.setAppearance(message.appearance);
+      this.services.quotas.admitRequest(this.caller, '');
+    if (message.type === 'appearance') return this.services.shells.setAppearance(message.appearance);
     if (message.type === 'follow') return this.#follow(message.pane);
     if (message.type === 'unfollow') return this.#unfollow(message.pane);
     if (message.type === 'list') return this.#list(message.list, message.pane, message.from);
@@ -132,7 +126,7 @@ export class Channel {
         this.#count(id, undefined);
         return view?.dispose();
       case 'show':
-        if (view) this.#count(id, this.#services.panes.findShell(view.shell)?.pane.id);
+        if (view) this.#count(id, this.services.panes.findShell(view.shell)?.pane.id);
         return view?.show(message.size);
       case 'hide':
         this.#count(id, undefined);
@@ -145,9 +139,9 @@ export class Channel {
         const reason = view?.input(
           message.data,
           message.binary ?? false,
-          this.#services.access.typist(this.#caller),
+          this.services.access.typist(this.caller),
         );
-        if (reason) this.#send({ type: 'refused', view: id, reason });
+        if (reason) this.send({ type: 'refused', view: id, reason });
       }
     }
   }
@@ -165,66 +159,63 @@ export class Channel {
   }
 
   #authorise(): void {
-    const refusal = this.#services.access.refusal(
-      this.#caller,
-      this.#reader.kind === 'phone' ? ['view'] : [],
-    );
+    const refusal = this.services.access.refusal(this.caller, this.#reader.kind === 'phone' ? ['view'] : []);
     if (refusal) throw refusal;
   }
 
   #watch(view: number, id: ShellId, from: number | undefined): void {
     if (this.#watchingViews.has(view)) return;
-    const found = this.#services.panes.findShell(id);
+    const found = this.services.panes.findShell(id);
     if (
       !found ||
-      !this.#services.access.sees(this.#caller, found.pane) ||
+      !this.services.access.sees(this.caller, found.pane) ||
       this.#watchingViews.size >= MAX_VIEWS
     )
-      return this.#send({ type: 'watching', view, live: false });
+      return this.send({ type: 'watching', view, live: false });
     try {
       const watching = watchShell(
-        this.#services,
-        this.#caller,
+        this.services,
+        this.caller,
         { ...found, from },
         {
           hasRoom: () => this.#reader.hasRoom(),
-          feed: (event) => this.#send({ type: 'feed', view, event }),
+          feed: (event) => this.send({ type: 'feed', view, event }),
           ended: () => {
             this.#watchingViews.delete(view);
-            this.#send({ type: 'watching', view, live: false });
+            this.send({ type: 'watching', view, live: false });
           },
         },
       );
       this.#watchingViews.set(view, { view: watching, pane: found.pane });
-      this.#send({ type: 'watching', view, live: true });
+      this.send({ type: 'watching', view, live: true });
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      this.#send({ type: 'watching', view, live: false, refusal: error.message });
+      this.send({ type: 'watching', view, live: false, refusal: error.message });
     }
   }
 
   #attach(view: number, id: ShellId): void {
-    const { panes, privateShells, history } = this.#services;
-    const feed = (event: FeedEvent): void => this.#send({ type: 'feed', view, event });
-    const copy = (text: string): void => this.#send({ type: 'copy', view, text });
+    const { panes, privateShells, history } = this.services;
+    const feed = (event: FeedEvent): void => this.send({ type: 'feed', view, event });
+    const copy = (text: string): void => this.send({ type: 'copy', view, text });
     const room = !this.#views.has(view) && this.#views.size < MAX_VIEWS;
     const shell = panes.findShell(id)?.shell;
     const own = privateShells.find(id);
     if (room && shell) {
-      const marks = (all: CommandMark[]): void => this.#send({ type: 'marks', view, marks: all });
+      const marks = (all: CommandMark[]): void => this.send({ type: 'marks', view, marks: all });
       this.#views.set(view, new View(shell, paneView(history), { feed, copy, marks }));
     } else if (room && own) {
-      const missed = (): void => this.#send({ type: 'missed', view });
+      const missed = (): void => this.send({ type: 'missed', view });
       this.#views.set(view, new View(own, PRIVATE_VIEW, { feed, copy, missed }));
     } else feed({ type: 'reset', reason: 'gone' });
   }
 
   #list(list: number, id: PaneId, from: number | undefined): void {
-    const pane = this.#services.panes.find(id);
+    const pane = this.services.panes.find(id);
     this.#unlist(list);
     if (!pane || this.#lists.size >= MAX_VIEWS) return;
-    const follower = new CommandFollower(this.#services, pane, from, (page) =>
-      this.#send({ type: 'commands', list, page }),
+    const follower = new CommandFollower(this.services, pane, from, (page) =>
+      this.send({ type: 'commands', list, page }),
     );
     this.#lists.set(list, { pane: id, follower });
   }
@@ -237,7 +228,7 @@ export class Channel {
   #follow(id: PaneId): void {
     for (const pane of this.#reader.kind === 'phone' ? this.#followed.keys() : [id]) this.#unfollow(pane);
     if (this.#followed.size < MAX_VIEWS)
-      this.#followed.set(id, new FollowedPane(this.#services, this.#caller, id, this.#reader, this.#send));
+      this.#followed.set(id, new FollowedPane(this.services, this.caller, id, this.#reader, this.send));
   }
 
   #unfollow(id: PaneId): void {
@@ -249,26 +240,26 @@ export class Channel {
   /** Counts the caller as watching `pane` through this view, or no longer. */
   #count(view: number, pane: PaneId | undefined): void {
     const leave = this.#showing.get(view);
-    if (pane) this.#showing.set(view, this.#services.watchers.add(this.#caller, pane));
+    if (pane) this.#showing.set(view, this.services.watchers.add(this.caller, pane));
     else this.#showing.delete(view);
     leave?.();
   }
 
   #sendState(): void {
-    this.#services.restoring.startShowing();
+    this.services.restoring.startShowing();
     clearTimeout(this.#stateTimer);
     this.#stateTimer = undefined;
     this.#stateSentAt = performance.now();
     if (this.#reader.kind === 'phone')
-      return this.#send({ type: 'state', state: viewerState(this.#services, this.#caller) });
-    const state = this.#services.liveState.current;
-    if (this.#caller.kind !== 'device') return this.#send({ type: 'state', state });
+      return this.send({ type: 'state', state: viewerState(this.services, this.caller) });
+    const state = this.services.liveState.current;
+    if (this.caller.kind !== 'device') return this.send({ type: 'state', state });
     // A browser need not be told that it is watching.
-    const own = this.#caller.id;
+    const own = this.caller.id;
     const others = Object.entries(state.watchers).map(([pane, ids]) => [
       pane,
       ids.filter((id) => id !== own),
     ]);
-    this.#send({ type: 'state', state: { ...state, watchers: Object.fromEntries(others) } });
+    this.send({ type: 'state', state: { ...state, watchers: Object.fromEntries(others) } });
   }
 }

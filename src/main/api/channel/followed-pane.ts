@@ -20,26 +20,18 @@ function withoutDraft(message: DownMessage): DownMessage {
 }
 
 export class FollowedPane {
-  readonly #services: Used;
-  readonly #caller: Caller;
-  readonly #id: PaneId;
-  readonly #reader: Reader;
   readonly #send: (message: DownMessage) => void;
   readonly #leave: Unsubscribe;
   readonly #secretWatches = new Map<Sharing, Unsubscribe>();
   #conversation: { pane: Pane; follower: Follower } | undefined;
 
   constructor(
-    services: Used,
-    caller: Caller,
-    id: PaneId,
-    reader: Reader,
+    private readonly services: Used,
+    private readonly caller: Caller,
+    private readonly id: PaneId,
+    private readonly reader: Reader,
     send: (message: DownMessage) => void,
   ) {
-    this.#services = services;
-    this.#caller = caller;
-    this.#id = id;
-    this.#reader = reader;
     this.#send = reader.kind === 'phone' ? (message) => send(withoutDraft(message)) : send;
     this.#leave = services.watchers.add(caller, id);
     this.update();
@@ -47,18 +39,18 @@ export class FollowedPane {
 
   /** Call it when the pane or the caller's rights may have changed, and when the reader has room again. */
   update(): void {
-    const { access, claims, conversations, panes } = this.#services;
-    const found = panes.find(this.#id);
-    const pane = found && access.sees(this.#caller, found) ? found : undefined;
+    const { access, claims, conversations, panes } = this.services;
+    const found = panes.find(this.id);
+    const pane = found && access.sees(this.caller, found) ? found : undefined;
     if (this.#conversation?.pane !== pane) this.#endConversation();
-    if (pane?.record.view === 'agent' && this.#reader.hasRoom()) {
+    if (pane?.record.view === 'agent' && this.reader.hasRoom()) {
       this.#conversation ??= {
         pane,
-        follower: new Follower(pane.id, conversations.of(pane), this.#send, () => this.#reader.hasRoom()),
+        follower: new Follower(pane.id, conversations.of(pane), this.#send, () => this.reader.hasRoom()),
       };
       this.#conversation.follower.pump();
     }
-    const answers = pane && this.#reader.kind === 'phone' && !access.refusal(this.#caller, ['type']);
+    const answers = pane && this.reader.kind === 'phone' && !access.refusal(this.caller, ['type']);
     const shells = answers ? [pane.shell, pane.sharedShell] : [];
     this.#watchForSecrets(
       shells.flatMap((shell) => (pane && shell?.running ? claims.sharingOf(pane, shell) : [])),

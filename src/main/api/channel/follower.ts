@@ -14,7 +14,6 @@ const FRAME_MS = 33;
 export class Follower {
   readonly #subscriptions: Unsubscribe[];
   readonly #flush: () => void;
-  readonly #hasRoom: () => boolean;
   readonly #changes = new Map<number, EntryChange>();
   #stateChanged = false;
   #timer: NodeJS.Timeout | undefined;
@@ -23,9 +22,8 @@ export class Follower {
     pane: PaneId,
     conversation: Conversation,
     send: (message: DownMessage) => void,
-    hasRoom: () => boolean,
+    private readonly hasRoom: () => boolean,
   ) {
-    this.#hasRoom = hasRoom;
     const { transcript } = conversation;
     send({
       type: 'transcript',
@@ -77,7 +75,7 @@ export class Follower {
   #flushSoon(): void {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      if (this.#hasRoom()) this.flush();
+      if (this.hasRoom()) this.flush();
     }, FRAME_MS);
   }
 }

@@ -16,17 +16,18 @@ const TITLE_INTERVAL_MS = 500;
 export class LiveState {
   /** `current` may be different. Unlike the services' own signal, this includes the titles that programs set. */
   readonly changed = new Signal();
-  readonly #build: () => AppState;
-  readonly #tracker: Tracker;
   readonly #retitled = new Set<Pane>();
   #state: AppState | undefined;
   #stale = true;
   #titleTimer: NodeJS.Timeout | undefined;
   #titlesAnnouncedAt = -Infinity;
 
-  constructor(build: () => AppState, panes: Panes, tracker: Tracker, changed: Signal) {
-    this.#build = build;
-    this.#tracker = tracker;
+  constructor(
+    private readonly build: () => AppState,
+    panes: Panes,
+    private readonly tracker: Tracker,
+    changed: Signal,
+  ) {
     changed.on(() => {
       this.#stale = true;
       this.changed.emit();
@@ -40,9 +41,9 @@ export class LiveState {
   get current(): AppState {
     let state = this.#state as AppState;
     // The patch is copied because the services change some of their objects in place.
-    if (this.#stale) state = applyPatch(state, structuredClone(diff(state, this.#build())));
+    if (this.#stale) state = applyPatch(state, structuredClone(diff(state, this.build())));
     const titles = [...this.#retitled]
-      .map((pane) => ({ id: pane.id, title: this.#tracker.titleOf(pane) }))
+      .map((pane) => ({ id: pane.id, title: this.tracker.titleOf(pane) }))
       .filter(({ id, title }) => state.panes[id]?.title !== title)
       .map(({ id, title }) => [id, { title: [title] }]);
     if (titles.length > 0) state = applyPatch(state, { panes: Object.fromEntries(titles) });

@@ -20,14 +20,15 @@ export interface MarkSenderOptions {
 }
 
 export class MarkSender {
-  readonly #options: MarkSenderOptions;
   readonly #subscriptions: Unsubscribe[];
   #timer: NodeJS.Timeout | undefined;
   #due = false;
   #viewHasMarks = false;
 
-  constructor(commands: Commands, options: MarkSenderOptions) {
-    this.#options = options;
+  constructor(
+    commands: Commands,
+    private readonly options: MarkSenderOptions,
+  ) {
     const sendSoon = (): void => {
       this.#timer ??= setTimeout(() => {
         this.#timer = undefined;
@@ -51,8 +52,8 @@ export class MarkSender {
   sendIfDue(): void {
     if (!this.#due) return;
     this.#due = false;
-    const marks = this.#options.marked().flatMap((command) => this.#markOf(command) ?? []);
-    if (marks.length > 0 || this.#viewHasMarks) this.#options.send(marks);
+    const marks = this.options.marked().flatMap((command) => this.#markOf(command) ?? []);
+    if (marks.length > 0 || this.#viewHasMarks) this.options.send(marks);
     this.#viewHasMarks = marks.length > 0;
   }
 
@@ -66,7 +67,7 @@ export class MarkSender {
     const line = promptLine(command);
     if (line === undefined) return undefined;
     return {
-      id: this.#options.idOf(command),
+      id: this.options.idOf(command),
       line,
       label: text.trim().slice(0, LABEL_CHARS).toWellFormed(),
       by,

@@ -9,21 +9,18 @@ export const WAITING_CHARS = 16 * MIB;
 
 /** One for each connection, since a page that has reconnected may have missed a patch. */
 export class PacedSender {
-  readonly #sink: MessageSink;
   /** Changes do not queue for a slow page: when it has room, it gets one patch from its state to the newest. */
   #newest: unknown;
   #sent: unknown;
   #waiting = 0;
 
-  constructor(sink: MessageSink) {
-    this.#sink = sink;
-  }
+  constructor(private readonly sink: MessageSink) {}
 
   /** A `state` message has the whole state, of any shape. It is kept for comparing, so nothing may change it later. */
   send(message: { type: string; [field: string]: unknown }): void {
     if (message.type === 'state') {
       this.#newest = message.state;
-      if (this.#sink.ready) this.#sendState();
+      if (this.sink.ready) this.#sendState();
       return;
     }
     // A page knows the result of its call before it sees the answer.
@@ -45,8 +42,8 @@ export class PacedSender {
   }
 
   #write(message: { type: string }): void {
-    if (!this.#sink.ready && message.type !== 'feed') this.#waiting += JSON.stringify(message).length;
-    if (this.#waiting > WAITING_CHARS) this.#sink.end();
-    else this.#sink.send(message);
+    if (!this.sink.ready && message.type !== 'feed') this.#waiting += JSON.stringify(message).length;
+    if (this.#waiting > WAITING_CHARS) this.sink.end();
+    else this.sink.send(message);
   }
 }

@@ -51,9 +51,6 @@ interface Stream {
 }
 
 export class Page {
-  readonly caller: Caller;
-  readonly #services: PageServices;
-  readonly #call: PageCall;
   readonly #record = randomUUID();
   /** Nothing yet for a call that is still running. */
   readonly #answers = new Map<number, CallAnswer | undefined>();
@@ -61,11 +58,11 @@ export class Page {
   /** The pieces of whole messages. */
   #received = 0;
 
-  constructor(services: PageServices, caller: Caller, call: PageCall) {
-    this.#services = services;
-    this.caller = caller;
-    this.#call = call;
-  }
+  constructor(
+    private readonly services: PageServices,
+    readonly caller: Caller,
+    private readonly call: PageCall,
+  ) {}
 
   get connected(): boolean {
     return this.#stream !== undefined;
@@ -73,12 +70,12 @@ export class Page {
 
   /** Ends the page's last stream, whose connection may have died unnoticed. The new one starts with no views. */
   open(sink: MessageSink, kind: PageKind): MessageStream {
-    const { access, rights, version } = this.#services;
+    const { access, rights, version } = this.services;
     this.#stream?.close();
     const id = randomUUID();
     const sender = new PacedSender(sink);
     sender.send({ type: 'open', stream: id, record: this.#record, received: this.#received, version });
-    const channel = new Channel(this.#services, (message) => sender.send(message), this.caller, {
+    const channel = new Channel(this.services, (message) => sender.send(message), this.caller, {
       kind,
       hasRoom: () => sink.ready,
     });
@@ -162,8 +159,8 @@ export class Page {
     if (this.#answers.has(id)) answer = { status: 409, error: `Call ${id} has been made already.` };
     else if (this.#answers.size < limit) {
       this.#answers.set(id, undefined);
-      answer = await this.#call(operation, input);
-      if (this.#services.access.grantOf(this.caller) !== 'owner' && this.#holdsTooMuchFor(answer))
+      answer = await this.call(operation, input);
+      if (this.services.access.grantOf(this.caller) !== 'owner' && this.#holdsTooMuchFor(answer))
         answer = { status: 429, error: 'Too many answers are waiting for this page already.' };
       this.#answers.set(id, answer);
     }

@@ -69,8 +69,6 @@ export interface ViewSink {
 
 export class View {
   readonly #shell: Shell;
-  readonly #policy: ViewPolicy;
-  readonly #sink: ViewSink;
   readonly #marks: MarkSender | undefined;
   readonly #burst = new Burst(() => performance.now());
   readonly #subscriptions: Unsubscribe[] = [];
@@ -82,10 +80,12 @@ export class View {
   #gone = false;
   #afterTitle = false;
 
-  constructor(shell: Shell, policy: ViewPolicy, sink: ViewSink) {
+  constructor(
+    shell: Shell,
+    private readonly policy: ViewPolicy,
+    private readonly sink: ViewSink,
+  ) {
     this.#shell = shell;
-    this.#policy = policy;
-    this.#sink = sink;
     const { history } = policy;
     this.#marks =
       history &&
@@ -113,7 +113,7 @@ export class View {
   show(size?: Size): void {
     this.#showing = true;
     this.#missed = false;
-    if (size && this.#policy.sizes) this.#shell.sizing.show(this, size);
+    if (size && this.policy.sizes) this.#shell.sizing.show(this, size);
     this.pump();
   }
 
@@ -125,7 +125,7 @@ export class View {
   }
 
   focus(): void {
-    if (this.#policy.sizes) this.#shell.sizing.focus(this);
+    if (this.policy.sizes) this.#shell.sizing.focus(this);
   }
 
   acknowledge(bytes: number): void {
@@ -157,14 +157,14 @@ export class View {
   /** Sends what the page has room for. */
   pump(): void {
     if (this.#gone) return;
-    this.#feed ??= this.#shell.output.openFeed(this.#reader(), this.#policy.feed);
+    this.#feed ??= this.#shell.output.openFeed(this.#reader(), this.policy.feed);
     this.#feed.pump();
   }
 
   #reader(): ReaderSink {
     const hidden = (): boolean => !this.#showing;
     const ready = (): boolean =>
-      this.#showing && this.#unacknowledged < UNACKNOWLEDGED_BYTES && this.#sink.hasRoom?.() !== false;
+      this.#showing && this.#unacknowledged < UNACKNOWLEDGED_BYTES && this.sink.hasRoom?.() !== false;
     return {
       get hidden() {
         return hidden();
@@ -176,8 +176,8 @@ export class View {
       caughtUp: () => this.#marks?.sendIfDue(),
       end: () => {
         this.#feed = undefined;
-        if (this.#sink.ended) this.dispose();
-        this.#sink.ended?.();
+        if (this.sink.ended) this.dispose();
+        this.sink.ended?.();
       },
     };
   }
@@ -185,17 +185,17 @@ export class View {
   #send(event: FeedEvent): void {
     // The first of a run of titles is sent, since it may also end a sequence that was left unfinished.
     const afterTitle = this.#afterTitle;
-    this.#afterTitle = this.#policy.skipsTitles === true && onlySetsTitles(event);
+    this.#afterTitle = this.policy.skipsTitles === true && onlySetsTitles(event);
     if (afterTitle && this.#afterTitle) return;
     if ('data' in event) this.#unacknowledged += event.data.length;
     if (event.type === 'snapshot' || event.type === 'size') this.#marks?.noteRepaint();
     if (event.type === 'reset' && event.reason === 'gone') this.#gone = true;
-    this.#sink.feed(event);
+    this.sink.feed(event);
   }
 
   #noteMissed(): void {
     if (this.#showing || this.#missed) return;
     this.#missed = true;
-    this.#sink.missed?.();
+    this.sink.missed?.();
   }
 }

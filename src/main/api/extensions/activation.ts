@@ -38,15 +38,17 @@ export class Activation {
   readonly generation = ++lastGeneration;
   readonly routes: Routes;
   readonly #package: Package;
-  readonly #options: ExtensionOptions;
   readonly #scope: Scope;
   /** Later than the scope's end, since a clean-up may still call operations. */
   readonly #over = new AbortController();
   #cleanUp: CleanUp = undefined;
 
-  constructor(found: Package, options: ExtensionOptions, fail: (error: unknown) => void) {
+  constructor(
+    found: Package,
+    private readonly options: ExtensionOptions,
+    fail: (error: unknown) => void,
+  ) {
     this.#package = found;
-    this.#options = options;
     this.#scope = new Scope(found.manifest.name, fail);
     this.routes = new Routes(this.#scope);
   }
@@ -56,14 +58,14 @@ export class Activation {
     const { server } = this.#package.manifest;
     if (server === undefined) return;
     const starting = this.#scope.whileOn(this.#over.signal, () => this.#activate(server));
-    await within(this.#options.limits.startMs, 'start', starting);
+    await within(this.options.limits.startMs, 'start', starting);
   }
 
   /** Rejects with what its clean-up threw, after undoing everything regardless. */
   async stop(): Promise<void> {
     this.#scope.end();
     try {
-      await within(this.#options.limits.cleanUpMs, 'finish its clean-up', this.#runCleanUp());
+      await within(this.options.limits.cleanUpMs, 'finish its clean-up', this.#runCleanUp());
     } finally {
       this.#over.abort();
       await this.#scope.undo();
@@ -96,9 +98,9 @@ export class Activation {
     const { signal } = this.#over;
     const call = async (operation: string, fields: object): Promise<unknown> => {
       if (signal.aborted) throw scope.offError();
-      return this.#options.call(operation, fields, signal);
+      return this.options.call(operation, fields, signal);
     };
-    this.#cleanUp = await half(serverApi({ scope, services: this.#options, routes: this.routes, call }));
+    this.#cleanUp = await half(serverApi({ scope, services: this.options, routes: this.routes, call }));
     // It was given up on, and may have started things since.
     if (scope.ended) await this.#runCleanUp().catch((error: unknown) => console.error(error));
   }

@@ -19,9 +19,6 @@ function describe(error: unknown): string {
 
 export class Extension {
   record: Readonly<ExtensionRecord>;
-  /** Reads its folder, which throws if that has been damaged. */
-  readonly #read: () => Package;
-  readonly #options: ExtensionOptions;
   #package: Package | undefined;
   /** There from before it starts, whereas `running` waits for it to have started. */
   #activation: Activation | undefined;
@@ -29,10 +26,13 @@ export class Extension {
   #started = false;
   #stopping: Promise<void> = Promise.resolve();
 
-  constructor(record: ExtensionRecord, read: () => Package, options: ExtensionOptions) {
+  constructor(
+    record: ExtensionRecord,
+    /** Reads its folder, which throws if that has been damaged. */
+    private readonly read: () => Package,
+    private readonly options: ExtensionOptions,
+  ) {
     this.record = record;
-    this.#read = read;
-    this.#options = options;
     try {
       this.#package = read();
     } catch (error) {
@@ -71,8 +71,8 @@ export class Extension {
       void this.stop();
     };
     try {
-      this.#package = this.#read();
-      this.#activation = new Activation(this.#package, this.#options, failed);
+      this.#package = this.read();
+      this.#activation = new Activation(this.#package, this.options, failed);
       this.#failed = failed;
       await this.#activation.start();
     } catch (error) {
@@ -87,7 +87,7 @@ export class Extension {
     if (this.running) return;
     // If it hangs or kills the whole process, this is what the next start finds.
     if (this.record.copy !== null)
-      this.#options.store.extensions.save({ ...this.record, state: 'off', error: INTERRUPTED });
+      this.options.store.extensions.save({ ...this.record, state: 'off', error: INTERRUPTED });
     const error = await this.start();
     this.save(error === undefined ? 'on' : 'off', error);
   }
@@ -121,7 +121,7 @@ export class Extension {
   }
 
   save(state: ExtensionRecord['state'], error?: string): void {
-    const { store, notices, changed } = this.#options;
+    const { store, notices, changed } = this.options;
     this.record = { ...this.record, state, error: error ?? null };
     store.extensions.save(this.record);
     const notice = `extension:${this.record.name}`;

@@ -20,8 +20,6 @@ function readSource(folder: string): Package {
 }
 
 export class Extensions {
-  readonly #library: Library;
-  readonly #options: ExtensionOptions;
   readonly #extensions = new Map<string, Extension>();
   /** Those being installed, which are listed only once they have started. */
   readonly #candidates = new Set<Extension>();
@@ -30,10 +28,10 @@ export class Extensions {
   /** True between `start` and `stop`. */
   #running = false;
 
-  constructor(library: Library, options: ExtensionOptions) {
-    this.#library = library;
-    this.#options = options;
-  }
+  constructor(
+    private readonly library: Library,
+    private readonly options: ExtensionOptions,
+  ) {}
 
   get all(): ExtensionSummary[] {
     return [...this.#extensions.values()]
@@ -54,15 +52,15 @@ export class Extensions {
   async start(): Promise<void> {
     this.#running = true;
     const records = new Map<string, ExtensionRecord>();
-    for (const [name, { manifest }] of this.#library.bundled)
+    for (const [name, { manifest }] of this.library.bundled)
       records.set(name, { name, copy: null, state: manifest.on_by_default ? 'on' : 'off', error: null });
-    const stored = this.#options.store.extensions.all();
+    const stored = this.options.store.extensions.all();
     // The database may have lost a copy's record. The person decides whether that copy runs or goes.
-    for (const { name, copy } of this.#library.copies)
+    for (const { name, copy } of this.library.copies)
       if (!stored.some((record) => record.name === name))
         records.set(name, { name, copy, state: 'off', error: null });
     for (const record of stored) {
-      this.#library.sweep(record.name, record.copy);
+      this.library.sweep(record.name, record.copy);
       if (record.copy !== null || records.has(record.name)) records.set(record.name, record);
     }
     for (const record of records.values()) this.#extensions.set(record.name, this.#make(record));
@@ -77,7 +75,7 @@ export class Extensions {
     await Promise.all(
       [...this.#extensions].map(async ([name, extension]) => {
         const error = await extension.stop();
-        if (error) this.#options.report(`The clean-up of the extension "${name}" failed: ${error}`);
+        if (error) this.options.report(`The clean-up of the extension "${name}" failed: ${error}`);
       }),
     );
   }
@@ -101,7 +99,7 @@ export class Extensions {
         throw new RequestError(409, `"${name}" is the name of a bundled extension; remove that one first.`);
       if (!former && this.#extensions.size >= MAX_EXTENSIONS)
         throw new RequestError(409, `There are already ${MAX_EXTENSIONS} extensions; remove one first.`);
-      const copy = await this.#library.add(source);
+      const copy = await this.library.add(source);
       const wasOn = former?.running !== undefined;
       await former?.stop();
       const extension = this.#make({ name, copy, state: 'on', error: null });
@@ -109,7 +107,7 @@ export class Extensions {
       const error = await extension.start();
       this.#candidates.delete(extension);
       if (error !== undefined) {
-        this.#library.discard(copy);
+        this.library.discard(copy);
         if (wasOn) await former.turnOn();
         const outcome = former?.record.copy ? 'the earlier version was kept' : 'it was not installed';
         throw new RequestError(400, `"${name}" failed to start, so ${outcome}: ${error}`);
@@ -127,8 +125,8 @@ export class Extensions {
       const extension = this.get(name);
       if (extension.record.copy === null) return extension.turnOff('removed');
       await extension.turnOff('off');
-      const { store, notices, changed } = this.#options;
-      if (this.#library.bundled.has(name)) {
+      const { store, notices, changed } = this.options;
+      if (this.library.bundled.has(name)) {
         const bundled = this.#make({ name, copy: null, state: 'removed', error: null });
         this.#extensions.set(name, bundled);
         bundled.save('removed');
@@ -150,15 +148,15 @@ export class Extensions {
 
   /** Removes an extension's other copies, unless the next start would still find one of them in the database. */
   #sweep(name: string, kept: string | null): void {
-    const { store } = this.#options;
+    const { store } = this.options;
     const stored = store.extensions.all().find((record) => record.name === name);
-    if (!store.temporary && (stored?.copy ?? null) === kept) this.#library.sweep(name, kept);
+    if (!store.temporary && (stored?.copy ?? null) === kept) this.library.sweep(name, kept);
   }
 
   #make(record: ExtensionRecord): Extension {
     const { name, copy } = record;
-    const bundled = copy === null ? this.#library.bundled.get(name) : undefined;
-    return new Extension(record, () => bundled ?? this.#library.read(copy ?? name), this.#options);
+    const bundled = copy === null ? this.library.bundled.get(name) : undefined;
+    return new Extension(record, () => bundled ?? this.library.read(copy ?? name), this.options);
   }
 
   #inTurn<T>(name: string, change: () => Promise<T>): Promise<T> {

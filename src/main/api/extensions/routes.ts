@@ -47,13 +47,10 @@ function decoded(segment: string): string {
 }
 
 export class Routes {
-  readonly #scope: Scope;
   /** By method and path, less the names of parameters. */
   readonly #routes = new Map<string, Added>();
 
-  constructor(scope: Scope) {
-    this.#scope = scope;
-  }
+  constructor(private readonly scope: Scope) {}
 
   add(route: Route): () => void {
     const { method, path, also } = checked('addRoute', RouteFields, route);
@@ -61,11 +58,11 @@ export class Routes {
     if (this.#routes.has(key)) throw new Error(`addRoute: there is already a route ${method} ${path}.`);
     const segments = path.split('/');
     const rank = segments.map((segment) => Number(isParameter(segment))).join('');
-    const run = this.#scope.wrap(async (request: RouteRequest) =>
+    const run = this.scope.wrap(async (request: RouteRequest) =>
       this.#answer(await unlessAborted(request.signal, () => route.handle(request))),
     );
     this.#routes.set(key, { method, segments, rank, also, run });
-    return this.#scope.own(() => this.#routes.delete(key));
+    return this.scope.own(() => this.#routes.delete(key));
   }
 
   /** `path` is still percent-encoded. */
@@ -86,7 +83,7 @@ export class Routes {
       also: route.also,
       params: () => Object.fromEntries(params()),
       run: (request) =>
-        this.#scope.whileOn(request.signal, (signal) =>
+        this.scope.whileOn(request.signal, (signal) =>
           route.run({ ...request, params: Object.fromEntries(params()), signal }),
         ),
     };
@@ -94,7 +91,7 @@ export class Routes {
 
   /** Through JSON here, so that a value which cannot be sent is the extension's failure, on any transport. */
   #answer(value: object | undefined): RouteAnswer {
-    const feed = value && this.#scope.feeds.get(value);
+    const feed = value && this.scope.feeds.get(value);
     if (feed) return { feed };
     const text = JSON.stringify(value ?? {});
     if (text.length > ANSWER_CHARS)

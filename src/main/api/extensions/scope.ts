@@ -27,17 +27,15 @@ export async function unlessAborted<Result>(
 }
 
 export class Scope {
-  readonly name: string;
   /** The values which, when a route gives them, are served as a feed and not as JSON. */
   readonly feeds = new WeakMap<object, FeedSource>();
-  readonly #fail: (error: unknown) => void;
   readonly #undos = new Set<() => unknown>();
   readonly #ending = new AbortController();
 
-  constructor(name: string, fail: (error: unknown) => void) {
-    this.name = name;
-    this.#fail = fail;
-  }
+  constructor(
+    readonly name: string,
+    private readonly fail: (error: unknown) => void,
+  ) {}
 
   /** Fires when the extension is turned off. */
   get signal(): AbortSignal {
@@ -66,7 +64,7 @@ export class Scope {
     const release = (): void => void this.#attempt(entry);
     this.#undos.add(entry);
     if (this.ended) release();
-    else if (this.#undos.size > MAX_OWNED) this.#fail(new Error(`It has added over ${MAX_OWNED} things.`));
+    else if (this.#undos.size > MAX_OWNED) this.fail(new Error(`It has added over ${MAX_OWNED} things.`));
     return release;
   }
 
@@ -84,7 +82,7 @@ export class Scope {
       } catch (error) {
         if (error instanceof RequestError) throw error;
         this.requireOn();
-        this.#fail(error);
+        this.fail(error);
         throw new RequestError(500, `The extension "${this.name}" failed, and has been turned off.`);
       }
     };

@@ -8,12 +8,11 @@ const LINE_CHARS = 200;
 
 export class StatusLines {
   readonly #lines = new Map<PaneId, Map<string, string>>();
-  readonly #panes: Panes;
-  readonly #changed: Signal;
 
-  constructor(panes: Panes, changed: Signal) {
-    this.#panes = panes;
-    this.#changed = changed;
+  constructor(
+    private readonly panes: Panes,
+    private readonly changed: Signal,
+  ) {
     panes.closed.on(({ id }) => this.#lines.delete(id));
   }
 
@@ -24,7 +23,7 @@ export class StatusLines {
   /** A pane may close at any time, so one that is not there is no error. */
   set(extension: string, pane: string, text: string | null): void {
     const id = PaneId.safeParse(pane).data;
-    if (!id || !this.#panes.find(id)) return;
+    if (!id || !this.panes.find(id)) return;
     const line =
       text
         ?.replaceAll(/[\s\p{Cc}]+/gu, ' ')
@@ -34,7 +33,7 @@ export class StatusLines {
     if (lines.get(extension) === line) return;
     if (line) this.#lines.set(id, lines.set(extension, line));
     else lines.delete(extension);
-    this.#changed.emit();
+    this.changed.emit();
   }
 
   clear(extension: string): void {

@@ -54,7 +54,6 @@ export class RemoteListener {
   readonly upgradeRequested = new Signal<Upgrade>();
   /** The host names and origins that it answers to. */
   known: readonly string[] = [];
-  readonly #services: RemoteServices;
   readonly #forwarding = new Forwarding();
   readonly #lastOrigin: LastOrigin;
   #running: Running | undefined;
@@ -67,8 +66,7 @@ export class RemoteListener {
   /** Changes happen one at a time. */
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(services: RemoteServices) {
-    this.#services = services;
+  constructor(private readonly services: RemoteServices) {
     this.#lastOrigin = new LastOrigin(join(services.dataFolder, 'remote.origin'));
   }
 
@@ -81,7 +79,7 @@ export class RemoteListener {
 
   /** Starts if a device needs it, and from now on follows the settings. */
   async follow(): Promise<void> {
-    const { settings } = this.#services;
+    const { settings } = this.services;
     const apply = async (): Promise<void> => {
       if (this.#recheck || this.#needed) await this.#refresh();
     };
@@ -114,11 +112,11 @@ export class RemoteListener {
   }
 
   get #publicUrl(): string {
-    return this.#services.settings.values['remote.publicUrl'];
+    return this.services.settings.values['remote.publicUrl'];
   }
 
   get #needed(): boolean {
-    const { devices, pairing } = this.#services;
+    const { devices, pairing } = this.services;
     return devices.anyRemote || pairing.awaitsRemote;
   }
 
@@ -135,7 +133,7 @@ export class RemoteListener {
       if (now - (this.#unneededSince ?? now) >= UNNEEDED_MS) return this.#retire();
       try {
         const { port } = await this.#reconcile();
-        const kept = this.#services.store.instance.record.remotePort;
+        const kept = this.services.store.instance.record.remotePort;
         this.#tell(
           port === kept
             ? undefined
@@ -161,20 +159,20 @@ export class RemoteListener {
   #tell(trouble: string | undefined): void {
     if (trouble === this.#trouble) return;
     this.#trouble = trouble;
-    if (trouble) this.#services.notices.post('remote', 'warning', trouble);
-    else this.#services.notices.withdraw('remote');
+    if (trouble) this.services.notices.post('remote', 'warning', trouble);
+    else this.services.notices.withdraw('remote');
   }
 
   async #reconcile(): Promise<Running> {
     if (this.#stopped) throw new RequestError(409, 'Tandem is quitting.');
     this.#recheck ??= setInterval(() => void this.#refresh(), RECHECK_MS).unref();
-    const { values } = this.#services.settings;
+    const { values } = this.services.settings;
     const { 'remote.host': host, 'remote.port': port } = values;
     // Whatever fails below, it must not stay open on an address that the user has taken away.
     if (this.#running && host && this.#running.host !== host && !isLoopback(this.#running.host))
       this.#close();
     try {
-      const own = await loadOwnCertificate(values, this.#services.system.home);
+      const own = await loadOwnCertificate(values, this.services.system.home);
       const behindProxy = isLoopback(host) && values['remote.publicUrl'] !== '';
       const certificate = own ?? (behindProxy ? undefined : await this.#selfSigned());
       const running = this.#running;
@@ -195,7 +193,7 @@ export class RemoteListener {
   }
 
   async #move(host: string, wantedPort: number, certificate: Certificate | undefined): Promise<Running> {
-    const { store, devices } = this.#services;
+    const { store, devices } = this.services;
     const before = this.#running;
     const port = wantedPort || (before?.port ?? store.instance.record.remotePort);
     if (before?.port === port) this.#close();
@@ -255,12 +253,12 @@ export class RemoteListener {
   }
 
   #keepPort(remotePort: number): void {
-    const { instance } = this.#services.store;
+    const { instance } = this.services.store;
     if (instance.record.remotePort !== remotePort) instance.update({ remotePort });
   }
 
   #selfSigned(): Promise<Certificate> {
-    return loadCertificate(join(this.#services.dataFolder, 'remote.pem'), machineNames);
+    return loadCertificate(join(this.services.dataFolder, 'remote.pem'), machineNames);
   }
 
   #close(): void {

@@ -15,12 +15,9 @@ type Agent = Extract<Caller, { kind: 'agent' }>;
 const ENDS_WITH_PANE = /^(ptyshell|jobs)\./;
 
 export class Dispatcher {
-  readonly #services: DispatcherServices;
   readonly #handlers: Partial<Handlers> = {};
 
-  constructor(services: DispatcherServices) {
-    this.#services = services;
-  }
+  constructor(private readonly services: DispatcherServices) {}
 
   /** Handlers come after the dispatcher, because some of them make calls of their own. */
   register(handlers: Handlers): void {
@@ -36,7 +33,7 @@ export class Dispatcher {
     call: Call,
     readFields: () => Fields | Promise<Fields>,
   ): Promise<Dispatched<N>> {
-    const { access, rights } = this.#services;
+    const { access, rights } = this.services;
     const { input: schema, also, output }: Declaration = operations[name];
     access.require(call.caller, also);
     const fields = readFields();
@@ -62,14 +59,14 @@ export class Dispatcher {
 
   /** Asks the person for whatever the agent needs and has not been allowed yet. */
   async #admitAgent(name: OperationName, call: Call & { caller: Agent }, input: unknown): Promise<void> {
-    const { access, consent, teamwork } = this.#services;
+    const { access, consent, teamwork } = this.services;
     const { also }: Declaration = operations[name];
     if (also?.includes('teammate')) {
       await teamwork.admit(call.caller.pane);
       requireWaiting(call);
     }
     if (!ENDS_WITH_PANE.test(name)) access.requireOwnPane(call.caller);
-    const use = reachedBy(this.#services, name, call.caller, input);
+    const use = reachedBy(this.services, name, call.caller, input);
     if (use) await holdToConsent(consent, call, use);
   }
 }

@@ -26,11 +26,9 @@ export const MAX_TOOL_INSTANCES = 200;
 
 export class ToolInstances {
   readonly passes: Passes;
-  readonly #options: ToolInstancesOptions;
   readonly #instances: ObservedMap<string, ToolInstance>;
 
-  constructor(options: ToolInstancesOptions) {
-    this.#options = options;
+  constructor(private readonly options: ToolInstancesOptions) {
     this.passes = new Passes(options.dataFolder);
     this.#instances = new ObservedMap(options.store.all().map((instance) => [instance.id, instance]));
     options.rights.follow(this.#instances.changed);
@@ -39,7 +37,7 @@ export class ToolInstances {
 
   /** An instance whose device has been revoked is the owner's alone. */
   get all(): ToolInstance[] {
-    const { devices } = this.#options;
+    const { devices } = this.options;
     return this.#instances.values.map((instance) =>
       instance.device_id && !devices.find(instance.device_id) ? { ...instance, device_id: null } : instance,
     );
@@ -47,7 +45,7 @@ export class ToolInstances {
 
   /** Throws unless the caller is the owner or a device. */
   of(caller: Caller): ToolInstance[] {
-    const { access } = this.#options;
+    const { access } = this.options;
     const refusal = access.refusal(caller, ['view']);
     if (refusal) throw refusal;
     const owns = access.grantOf(caller) === 'owner';
@@ -89,7 +87,7 @@ export class ToolInstances {
 
   remove(id: string): void {
     this.#instances.delete(this.#known(id).id);
-    this.#options.store.delete(id);
+    this.options.store.delete(id);
   }
 
   #known(id: string): ToolInstance {
@@ -99,14 +97,14 @@ export class ToolInstances {
   }
 
   #device(id: DeviceId | undefined): DeviceId | null {
-    if (id && !this.#options.devices.find(id))
+    if (id && !this.options.devices.find(id))
       throw new RequestError(400, `device_id: there is no device ${id}.`);
     return id ?? null;
   }
 
   #save(instance: ToolInstance): ToolInstance {
     this.#instances.set(instance.id, instance);
-    this.#options.store.save(instance);
+    this.options.store.save(instance);
     return instance;
   }
 }

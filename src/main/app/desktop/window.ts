@@ -17,18 +17,16 @@ const CRASHES_PER_MINUTE = 5;
 
 export class MainWindow {
   readonly opened = new Signal<BrowserWindow>();
-  readonly #instance: Instance;
-  readonly #build: string;
   #window: BrowserWindow | undefined;
   /** False until the page listens, and again while it reloads. */
   #listening = false;
   #waitingCommand: CommandId | undefined;
   #crashTimes: number[] = [];
 
-  constructor(instance: Instance, build: string) {
-    this.#instance = instance;
-    this.#build = build;
-  }
+  constructor(
+    private readonly instance: Instance,
+    private readonly build: string,
+  ) {}
 
   show(): void {
     this.#window ??= this.#open();
@@ -44,11 +42,11 @@ export class MainWindow {
   }
 
   #open(): BrowserWindow {
-    const { store, settings } = this.#instance.services;
+    const { store, settings } = this.instance.services;
     const { windowWidth, windowHeight, windowMaximized } = store.instance.record;
     const window = new BrowserWindow({
       title: 'Tandem',
-      icon: iconPath(this.#build),
+      icon: iconPath(this.build),
       width: windowWidth,
       height: windowHeight,
       minWidth: 520,
@@ -56,7 +54,7 @@ export class MainWindow {
       backgroundColor:
         THEMES[settings.values[nativeTheme.shouldUseDarkColors ? 'theme.dark' : 'theme.light']].background,
       webPreferences: {
-        preload: join(this.#build, 'preload/index.cjs'),
+        preload: join(this.build, 'preload/index.cjs'),
         sandbox: true,
         contextIsolation: true,
         nodeIntegration: false,
@@ -74,7 +72,7 @@ export class MainWindow {
         (await dialog.showOpenDialog(window, { properties: ['openFile', 'multiSelections'] })).filePaths,
       findFiles,
     };
-    connectWindow(contents, this.#instance, actions, () => {
+    connectWindow(contents, this.instance, actions, () => {
       this.#listening = true;
       if (this.#waitingCommand) this.run(this.#waitingCommand);
       this.#waitingCommand = undefined;
@@ -101,7 +99,7 @@ export class MainWindow {
   #rememberSize(window: BrowserWindow): void {
     const { width, height } = window.getNormalBounds();
     const size = { windowWidth: width, windowHeight: height, windowMaximized: window.isMaximized() };
-    this.#instance.services.store.instance.update(size);
+    this.instance.services.store.instance.update(size);
   }
 
   #recover(window: BrowserWindow): void {

@@ -33,16 +33,13 @@ export async function lookThere(
 }
 
 export class RemoteProcesses implements ProcessesElsewhere {
-  readonly #connections: Connections;
-  readonly #spared: () => readonly string[];
-
-  constructor(connections: Connections, spared: () => readonly string[]) {
-    this.#connections = connections;
-    this.#spared = spared;
-  }
+  constructor(
+    private readonly connections: Connections,
+    private readonly spared: () => readonly string[],
+  ) {}
 
   async list(remote: Remote, markers: readonly string[]): Promise<ListedProcess[] | undefined> {
-    const ran = this.#connections.isOpen(remote)
+    const ran = this.connections.isOpen(remote)
       ? await this.#run(remote, 'list', markers, LIST_MS)
       : undefined;
     if (ran?.code !== 0) return undefined;
@@ -57,7 +54,7 @@ export class RemoteProcesses implements ProcessesElsewhere {
 
   async end(remote: Remote, markers: readonly string[]): Promise<boolean> {
     const ran = await this.#run(remote, 'end', markers);
-    return ran?.code === 0 || !this.#connections.stopped;
+    return ran?.code === 0 || !this.connections.stopped;
   }
 
   /** Nothing if it cannot be reached. */
@@ -67,7 +64,7 @@ export class RemoteProcesses implements ProcessesElsewhere {
     markers: readonly string[],
     timeoutMs?: number,
   ): Promise<Ran | undefined> {
-    const text = markedScript(verb, markers, this.#spared());
-    return this.#connections.run(remote, text, { timeoutMs }).catch(() => undefined);
+    const text = markedScript(verb, markers, this.spared());
+    return this.connections.run(remote, text, { timeoutMs }).catch(() => undefined);
   }
 }

@@ -38,8 +38,6 @@ export class RemoteTransport implements Transport {
       this.#tool?.input.discard();
     },
   };
-  readonly #options: RemoteOptions;
-  readonly #events: TransportEvents;
   /** Keys that were typed ahead of the connection. */
   readonly #early = new InputQueue((bytes) =>
     this.#tool?.input.write(Buffer.from(bytes)) ? bytes.length : 0,
@@ -49,9 +47,10 @@ export class RemoteTransport implements Transport {
   #size: Size;
   #closed = false;
 
-  constructor(options: RemoteOptions, events: TransportEvents) {
-    this.#options = options;
-    this.#events = events;
+  constructor(
+    private readonly options: RemoteOptions,
+    private readonly events: TransportEvents,
+  ) {
     this.#size = options.size;
     // A password that is typed here by mistake must not reach the shell.
     void options.hold.asked.then(() => {
@@ -86,18 +85,18 @@ export class RemoteTransport implements Transport {
     this.#closed = true;
     this.#early.close();
     this.#tool?.close();
-    this.#options.hold.release();
+    this.options.hold.release();
   }
 
   #start(link: Link, script: string): void {
     if (this.#closed) return;
-    const { system } = this.#options;
+    const { system } = this.options;
     const launch = link.launch({ script, tty: true });
     this.#tool = spawnPty(
       system,
       { ...launch, cwd: system.home, size: this.#size },
       {
-        bytes: (chunk) => this.#events.bytes(chunk),
+        bytes: (chunk) => this.events.bytes(chunk),
         exit: (code) =>
           void (this.#closed ? Promise.resolve(undefined) : link.whyEnded(code))
             .catch(messageOf)
@@ -106,15 +105,15 @@ export class RemoteTransport implements Transport {
     );
     this.connecting = false;
     this.disconnected = null;
-    this.#events.changed?.();
+    this.events.changed?.();
   }
 
   #end(code: number, cause: string | undefined): void {
     this.connecting = false;
     this.disconnected = cause ?? null;
     this.#early.close();
-    this.#options.hold.release();
-    if (cause) this.#events.bytes(notice(cause.replace(/\.$/, '')));
-    this.#events.exit(code);
+    this.options.hold.release();
+    if (cause) this.events.bytes(notice(cause.replace(/\.$/, '')));
+    this.events.exit(code);
   }
 }

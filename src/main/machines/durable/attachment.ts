@@ -27,8 +27,6 @@ export interface Reader {
 
 export class TmuxAttachment {
   client: ControlClient | undefined;
-  readonly #keeper: Keeper;
-  readonly #reader: Reader;
   readonly #id = randomBytes(6).toString('hex');
   #stage: 'seeking' | 'catching up' | 'respooling' | 'live' | 'stopped' = 'seeking';
   /** What came after the sign while the spool was being read. The client is paused, so it is one chunk at most. */
@@ -36,10 +34,10 @@ export class TmuxAttachment {
   #reading: Running | undefined;
   #catchingUp: Promise<Ended | undefined> | undefined;
 
-  constructor(keeper: Keeper, reader: Reader) {
-    this.#keeper = keeper;
-    this.#reader = reader;
-  }
+  constructor(
+    private readonly keeper: Keeper,
+    private readonly reader: Reader,
+  ) {}
 
   get live(): boolean {
     return this.#stage === 'live';
@@ -47,8 +45,8 @@ export class TmuxAttachment {
 
   /** Resolves when the attachment is over. If the server has gone, its last output has been read by then. */
   async hold(patienceS: number, attached: (client: ControlClient) => void): Promise<Ended> {
-    const signs = new SignReader(this.#keeper.name);
-    const client = new ControlClient(await this.#keeper.run('attach', patienceS), (bytes) => {
+    const signs = new SignReader(this.keeper.name);
+    const client = new ControlClient(await this.keeper.run('attach', patienceS), (bytes) => {
       for (const part of signs.read(bytes)) this.#receive(client, part);
     });
     this.client = client;
@@ -63,9 +61,9 @@ export class TmuxAttachment {
 
   /** Empties the spool, and starts it again at a known place in the live stream. */
   respool(done?: () => void): void {
-    const position = this.#reader.position + RESPOOL_STEP;
+    const position = this.reader.position + RESPOOL_STEP;
     this.client?.send(`pipe-pane 'exec sh ${KEEPER} spool ${position} #{pane_tty}'`, (failed) => {
-      if (!failed) this.#reader.position = position;
+      if (!failed) this.reader.position = position;
       done?.();
     });
   }
@@ -85,7 +83,7 @@ export class TmuxAttachment {
   }
 
   #receive(client: ControlClient, part: Buffer | Sign): void {
-    if (this.#stage === 'live' || this.#stage === 'respooling') this.#reader.take(part);
+    if (this.#stage === 'live' || this.#stage === 'respooling') this.reader.take(part);
     else if (this.#stage === 'catching up') this.#early.push(part);
     else if (this.#stage === 'seeking' && this.#isOurSign(part)) {
       this.#stage = 'catching up';
@@ -98,13 +96,13 @@ export class TmuxAttachment {
   async #catchUp(client: ControlClient): Promise<Ended | undefined> {
     const waits = [...SPOOL_WAITS_MS];
     while (this.#stage === 'catching up') {
-      const { position } = this.#reader;
+      const { position } = this.reader;
       const failed = await this.#readSpool();
       if (failed) {
         client.detach();
         return failed;
       }
-      if (this.#stage !== 'catching up' || this.#reader.position > position) continue;
+      if (this.#stage !== 'catching up' || this.reader.position > position) continue;
       const wait = waits.shift();
       if (wait) await delay(wait);
       else this.#goOnWithoutSpool();
@@ -114,7 +112,7 @@ export class TmuxAttachment {
 
   /** The spool is missing or stuck, as after a full disk, or when something has cleared the folder. */
   #goOnWithoutSpool(): void {
-    this.#reader.missed();
+    this.reader.missed();
     this.#release('respooling');
     this.respool(() => this.#stopped || this.#release('live'));
   }
@@ -122,22 +120,22 @@ export class TmuxAttachment {
   #release(stage: 'respooling' | 'live'): void {
     this.#stage = stage;
     this.client?.setPaused(false);
-    if (stage === 'live') this.#reader.joined();
-    for (const part of this.#early.splice(0)) if (!this.#stopped) this.#reader.take(part);
+    if (stage === 'live') this.reader.joined();
+    for (const part of this.#early.splice(0)) if (!this.#stopped) this.reader.take(part);
   }
 
   /** From the reader's position to our sign, or to the spool's present end. Gives the cause if it fails. */
   async #readSpool(): Promise<Ended | undefined> {
-    const reading = await this.#keeper.run('read', this.#reader.position);
+    const reading = await this.keeper.run('read', this.reader.position);
     this.#reading = reading;
     if (this.#stopped) reading.stop();
-    const signs = new SignReader(this.#keeper.name);
+    const signs = new SignReader(this.keeper.name);
     let [begun, found] = [false, false];
     reading.input.end();
     reading.output.on('data', (chunk: Buffer) => {
       for (const part of signs.read(chunk)) {
         if (found || this.#stopped) return;
-        if (begun) this.#reader.take(part);
+        if (begun) this.reader.take(part);
         else begun = this.#begin(part);
         found = this.#isOurSign(part);
         if (found) reading.stop();
@@ -148,7 +146,7 @@ export class TmuxAttachment {
     if (found || ended.code === 0) return undefined;
     if (ended.code === SPOOL_GAP && !this.#stopped) {
       // The gap may have cut a sign short, whose rest will never come.
-      this.#reader.position += signs.heldBytes;
+      this.reader.position += signs.heldBytes;
       return this.#readSpool();
     }
     if (ended.code !== NO_SPOOL && ended.code !== GONE) return ended;
@@ -160,9 +158,9 @@ export class TmuxAttachment {
   #begin(part: Buffer | Sign): boolean {
     if (Buffer.isBuffer(part) || part.word !== 'at') return false;
     const position = Number(part.value);
-    if (position > this.#reader.position) {
-      this.#reader.position = position;
-      this.#reader.missed();
+    if (position > this.reader.position) {
+      this.reader.position = position;
+      this.reader.missed();
     }
     return true;
   }

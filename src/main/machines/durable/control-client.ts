@@ -5,12 +5,13 @@ import { ControlParser } from './control-parser';
 export class ControlClient {
   /** After the last of the output. */
   readonly ended: Promise<Ended>;
-  readonly #process: Running;
   /** One for each command that tmux has not answered. */
   readonly #waiting: (((failed: boolean) => void) | undefined)[] = [];
 
-  constructor(process: Running, output: (bytes: Buffer) => void) {
-    this.#process = process;
+  constructor(
+    private readonly process: Running,
+    output: (bytes: Buffer) => void,
+  ) {
     this.ended = process.ended;
     // tmux would run a command that came early before it had attached this client.
     process.input.cork();
@@ -37,17 +38,17 @@ export class ControlClient {
   /** `done` runs at the command's exact place in the output. The command must be one line, of Tandem's own making. */
   send(command: string, done?: (failed: boolean) => void): void {
     this.#waiting.push(done);
-    this.#process.input.write(`${command}\n`);
+    this.process.input.write(`${command}\n`);
   }
 
   /** tmux stops reading the pane once its own small buffer is full. */
   setPaused(paused: boolean): void {
-    if (paused) this.#process.output.pause();
-    else this.#process.output.resume();
+    if (paused) this.process.output.pause();
+    else this.process.output.resume();
   }
 
   /** The shell goes on. */
   detach(): void {
-    this.#process.stop();
+    this.process.stop();
   }
 }

@@ -49,7 +49,6 @@ export interface DurablesOptions extends Common<'system' | 'dataFolder' | 'store
 }
 
 export class Durables {
-  readonly #options: DurablesOptions;
   readonly #files: RecordFiles;
   readonly #bookmarkers = new Map<ShellId, () => void>();
   readonly #endings = new Set<Promise<void>>();
@@ -58,15 +57,14 @@ export class Durables {
   #stopped = false;
   #tmux = 'tmux';
 
-  constructor(options: DurablesOptions) {
-    this.#options = options;
+  constructor(private readonly options: DurablesOptions) {
     this.#files = new RecordFiles(join(options.dataFolder, 'durable'));
     options.store.logs.writing.on((id) => this.#bookmarkers.get(id)?.());
   }
 
   /** Throws a 400 that says why no shell can be durable there. Whether an SSH host has tmux shows only when a shell starts there. */
   async check(view: PaneView, remote: Remote | undefined): Promise<void> {
-    const { system, shellSetup } = this.#options;
+    const { system, shellSetup } = this.options;
     if (!canBeDurable(system.os, view, remote))
       throw new RequestError(
         400,
@@ -80,8 +78,8 @@ export class Durables {
 
   /** Whether a new pane is durable. If only the setting asks for that and tmux is missing, it opens as an ordinary pane. */
   async decide(view: PaneView, remote: Remote | undefined, asked: boolean | undefined): Promise<boolean> {
-    const { system, notices, shellSetup } = this.#options;
-    if (!(asked ?? (this.#options.settings()['shell.durable'] && canBeDurable(system.os, view, remote))))
+    const { system, notices, shellSetup } = this.options;
+    if (!(asked ?? (this.options.settings()['shell.durable'] && canBeDurable(system.os, view, remote))))
       return false;
     try {
       await this.check(view, remote);
@@ -89,7 +87,7 @@ export class Durables {
     } catch (error) {
       if (asked || !(error instanceof RequestError)) throw error;
       const mended = async (): Promise<boolean> =>
-        !this.#options.settings()['shell.durable'] ||
+        !this.options.settings()['shell.durable'] ||
         findProgram(system, 'tmux', await shellSetup.commandEnvironment()) !== undefined;
       notices.post('durable', 'warning', tmuxWanted('this machine'), mended);
       return false;
@@ -107,7 +105,7 @@ export class Durables {
       known: JSON.stringify(known),
     };
     // Stored first, so that no crash can leave a server that the next start does not know.
-    this.#options.store.durables.save(record);
+    this.options.store.durables.save(record);
     this.#copy(record, known);
     const keeper = this.#keeperOf(record);
     return this.#sourceOf(record, keeper, request.appearance, this.#startServer(keeper, request));
@@ -115,7 +113,7 @@ export class Durables {
 
   /** The shell that an earlier run left running in this pane. */
   find(pane: PaneId, appearance: Appearance): Source | undefined {
-    const record = this.#options.store.durables.all().find((one) => one.pane === pane);
+    const record = this.options.store.durables.all().find((one) => one.pane === pane);
     return record && this.#sourceOf(record, this.#keeperOf(record), appearance);
   }
 
@@ -124,7 +122,7 @@ export class Durables {
    * reached, and sees that every other has a pane. Gives the markers of those others, which are no orphans.
    */
   recover(): string[] {
-    const { system, store, notices } = this.#options;
+    const { system, store, notices } = this.options;
     if (store.temporary) return [];
     const { unwanted, wanted, found } = recover(store, this.#files, system.home);
     for (const record of unwanted) void this.#end(record);
@@ -148,7 +146,7 @@ export class Durables {
   }
 
   #keeperOf({ name, connection, pane }: DurableRecord): Keeper {
-    const { system, dataFolder, connections } = this.#options;
+    const { system, dataFolder, connections } = this.options;
     const remote = parseConnection(connection);
     return new Keeper(name, {
       folders: remote ? REMOTE_FOLDERS : singleQuote(join(dataFolder, 'durable')),
@@ -200,7 +198,7 @@ export class Durables {
           eraseOwed: transport.eraseOwed,
           progress: shell.commands.progress,
         };
-        this.#options.store.durables.advance(name, transport.position - shell.heldBytes, JSON.stringify(now));
+        this.options.store.durables.advance(name, transport.position - shell.heldBytes, JSON.stringify(now));
         if (!ending) this.#copy(record, now);
       };
       this.#bookmarkers.set(shell.id, bookmark);
@@ -253,7 +251,7 @@ export class Durables {
   }
 
   #end(record: DurableRecord, starting?: Promise<unknown>): Promise<void> {
-    const { durables } = this.#options.store;
+    const { durables } = this.options.store;
     const unwanted = { ...record, pane: null };
     durables.save(unwanted);
     this.#files.write(unwanted);

@@ -30,14 +30,12 @@ export function localScript({ file, args, cwd }: PtyRequest): string {
 export class Keeper {
   /** ssh has a question for the person. */
   readonly asked = new Signal();
-  readonly #place: KeeperPlace;
   readonly #folder: string;
 
   constructor(
     readonly name: string,
-    place: KeeperPlace,
+    private readonly place: KeeperPlace,
   ) {
-    this.#place = place;
     this.#folder = `${place.folders}/${name}`;
   }
 
@@ -67,12 +65,12 @@ export class Keeper {
   run(verb: 'attach' | 'read', ...numbers: number[]): Promise<Running> {
     const keeper = `${this.#folder}/keeper`;
     const line = `[ -f ${keeper} ] || exit ${GONE}; exec sh ${keeper} ${[verb, ...numbers].join(' ')}`;
-    return this.#place.run(line, () => this.asked.emit());
+    return this.place.run(line, () => this.asked.emit());
   }
 
   /** On the input, because a command sent to a host is limited in length and visible to other users. */
   async #feed(lines: readonly string[], env?: Launch['env']): Promise<Running> {
-    const process = await this.#place.run('exec sh -s', () => this.asked.emit(), env);
+    const process = await this.place.run('exec sh -s', () => this.asked.emit(), env);
     process.input.end(`${lines.join('\n')}\n`);
     return process;
   }

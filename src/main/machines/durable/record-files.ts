@@ -22,21 +22,18 @@ const Copy = z.object({
 
 /** The copies are spares, so a disk that refuses them stops nothing. */
 export class RecordFiles {
-  readonly #folder: string;
   readonly #written = new Map<string, string>();
 
-  constructor(folder: string) {
-    this.#folder = folder;
-  }
+  constructor(private readonly folder: string) {}
 
   /** The name of every shell that has a folder, with or without a record in it. */
   get names(): string[] {
-    return unlessRefused(() => readdirSync(this.#folder))?.filter((name) => NAME.test(name)) ?? [];
+    return unlessRefused(() => readdirSync(this.folder))?.filter((name) => NAME.test(name)) ?? [];
   }
 
   /** Its position is the spool's start, since only the database knows how much of that it has. */
   read(name: string): DurableRecord | undefined {
-    const text = unlessRefused(() => readFileSync(join(this.#folder, name, FILE), 'utf8'));
+    const text = unlessRefused(() => readFileSync(join(this.folder, name, FILE), 'utf8'));
     const copy = Copy.safeParse(parseJson(text ?? '')).data;
     return copy && { ...copy, name, position: FIRST_POSITION };
   }
@@ -46,8 +43,8 @@ export class RecordFiles {
     const text = JSON.stringify({ pane, connection, marker, known });
     if (this.#written.get(name) === text) return;
     unlessRefused(() => {
-      mkdirSync(join(this.#folder, name), { recursive: true, mode: 0o700 });
-      replaceFile(join(this.#folder, name, FILE), text);
+      mkdirSync(join(this.folder, name), { recursive: true, mode: 0o700 });
+      replaceFile(join(this.folder, name, FILE), text);
       this.#written.set(name, text);
     });
   }
@@ -55,6 +52,6 @@ export class RecordFiles {
   /** For a shell that has ended. */
   remove(name: string): void {
     this.#written.delete(name);
-    unlessRefused(() => rmSync(join(this.#folder, name), { recursive: true, force: true }));
+    unlessRefused(() => rmSync(join(this.folder, name), { recursive: true, force: true }));
   }
 }

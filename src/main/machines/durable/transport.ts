@@ -58,8 +58,6 @@ export class DurableTransport implements Transport, Durability, Reader {
   unsupported = false;
   ended: Promise<void> | undefined;
   readonly input = new InputQueue((bytes) => this.#sendKeys(bytes));
-  readonly #options: DurableOptions;
-  readonly #events: TransportEvents;
   #attachment: TmuxAttachment | undefined;
   #size: Size;
   /** The colours, as tmux takes them. */
@@ -74,9 +72,10 @@ export class DurableTransport implements Transport, Durability, Reader {
   #respooledAt = -Infinity;
   #respooling: NodeJS.Timeout | undefined;
 
-  constructor(options: DurableOptions, events: TransportEvents) {
-    this.#options = options;
-    this.#events = events;
+  constructor(
+    private readonly options: DurableOptions,
+    private readonly events: TransportEvents,
+  ) {
     this.position = options.position;
     this.process = options.known.process ?? null;
     this.#size = options.known.size;
@@ -104,7 +103,7 @@ export class DurableTransport implements Transport, Durability, Reader {
   }
 
   get connecting(): boolean {
-    if (this.#options.host === undefined || this.#over) return false;
+    if (this.options.host === undefined || this.#over) return false;
     return this.disconnected ? this.#awaitingAnswer : !this.#everJoined;
   }
 
@@ -113,7 +112,7 @@ export class DurableTransport implements Transport, Durability, Reader {
   }
 
   get late(): boolean {
-    return !this.#attachment?.live && (this.#everJoined || !this.#options.starting);
+    return !this.#attachment?.live && (this.#everJoined || !this.options.starting);
   }
 
   setPaused(paused: boolean): void {
@@ -133,9 +132,9 @@ export class DurableTransport implements Transport, Durability, Reader {
 
   erase(): void {
     this.#owed.erase = !this.#attachment?.live;
-    if (this.#owed.erase) this.#options.remember();
+    if (this.#owed.erase) this.options.remember();
     // A crash before the new position is stored would make the step to it look like lost output.
-    else this.#attachment?.respool(() => this.#over || this.#options.remember());
+    else this.#attachment?.respool(() => this.#over || this.options.remember());
   }
 
   reconnect(): void {
@@ -153,12 +152,12 @@ export class DurableTransport implements Transport, Durability, Reader {
   close(): void {
     if (this.#over) return;
     this.detach();
-    this.ended = this.#options.end();
+    this.ended = this.options.end();
   }
 
   take(part: Buffer | Sign): void {
     this.position += part.length;
-    if (Buffer.isBuffer(part)) this.#events.bytes(part);
+    if (Buffer.isBuffer(part)) this.events.bytes(part);
     else if (part.word === 'exit') this.#exit(Number(part.value));
     else if (part.word === 'stuck' && this.#attachment?.live) this.#respoolSoon();
     else if (part.word === 'start') {
@@ -168,7 +167,7 @@ export class DurableTransport implements Transport, Durability, Reader {
   }
 
   missed(): void {
-    this.#events.bytes(notice('some output was not kept while Tandem was away'));
+    this.events.bytes(notice('some output was not kept while Tandem was away'));
     this.#owed.redraw = true;
   }
 
@@ -187,8 +186,8 @@ export class DurableTransport implements Transport, Durability, Reader {
 
   /** Stored numbers may be other processes' by now, until the server has answered. */
   get #localProcess(): KeptProcess | undefined {
-    const known = this.#everJoined || this.#options.starting;
-    return known && !this.#options.host ? (this.process ?? undefined) : undefined;
+    const known = this.#everJoined || this.options.starting;
+    return known && !this.options.host ? (this.process ?? undefined) : undefined;
   }
 
   /** The spool has missed output that came live, so its positions are no longer this reader's. */
@@ -202,17 +201,17 @@ export class DurableTransport implements Transport, Durability, Reader {
   }
 
   async #stayAttached(): Promise<void> {
-    const failure = await this.#options.starting;
+    const failure = await this.options.starting;
     this.unsupported = failure?.code === NO_TMUX;
     if (failure) return this.#exit(this.unsupported ? NOT_FOUND : failure.code, failure.cause);
     for (let waitMs = RETRY_MS.first; !this.#over; waitMs = Math.min(2 * waitMs, RETRY_MS.slowest)) {
-      const attachment = new TmuxAttachment(this.#options.keeper, this);
+      const attachment = new TmuxAttachment(this.options.keeper, this);
       let ended = await this.#hold(attachment);
       // A server that cannot be reached may have lost only its socket, or its folder.
-      if (ended.code === GONE && !this.#over) ended = await this.#options.revive();
+      if (ended.code === GONE && !this.#over) ended = await this.options.revive();
       if (this.#over) return;
       if (ended.code === GONE) {
-        this.vanished = !this.#everJoined && !this.#options.starting;
+        this.vanished = !this.#everJoined && !this.options.starting;
         return this.#exit(
           HUNG_UP,
           this.vanished ? undefined : 'the tmux server that held this shell has ended',
@@ -221,14 +220,14 @@ export class DurableTransport implements Transport, Durability, Reader {
       if (attachment.live) waitMs = RETRY_MS.first;
       // Keys must not arrive long after they were typed, at a screen that the person has not seen.
       this.input.discard();
-      this.#setDisconnected(complaint(this.#options.host, ended));
+      this.#setDisconnected(complaint(this.options.host, ended));
       // After a refusal, only the person may try again.
       await nextSignal([this.#retryNow], isRefusal(ended) ? Infinity : waitMs);
     }
   }
 
   async #hold(attachment: TmuxAttachment): Promise<Ended> {
-    const { host } = this.#options;
+    const { host } = this.options;
     this.#attachment = attachment;
     this.#inFlight = 0;
     let heartbeat: NodeJS.Timeout | undefined;
@@ -272,15 +271,15 @@ export class DurableTransport implements Transport, Durability, Reader {
   #setDisconnected(reason: string | null, awaitingAnswer = false): void {
     this.#awaitingAnswer = awaitingAnswer;
     this.disconnected = reason;
-    this.#events.changed?.();
+    this.events.changed?.();
   }
 
   #exit(code: number, cause?: string): void {
     if (this.#over) return;
     this.detach();
     this.disconnected = null;
-    if (cause) this.#events.bytes(notice(cause));
-    this.#events.exit(code);
-    this.ended = this.#options.end();
+    if (cause) this.events.bytes(notice(cause));
+    this.events.exit(code);
+    this.ended = this.options.end();
   }
 }

@@ -47,27 +47,26 @@ function questionFor(host: string, { prompt, hint }: z.infer<typeof Prompt>): Co
 
 export class Askpass {
   readonly helper: string;
-  readonly #system: System;
-  readonly #folder: string;
   readonly #tickets = new Map<string, { host: string; ask: Asker; refused: boolean }>();
   readonly #sockets = new Set<Socket>();
   #server: Promise<Server> | undefined;
 
-  constructor(system: System, folder: string) {
-    this.#system = system;
-    this.#folder = folder;
+  constructor(
+    private readonly system: System,
+    private readonly folder: string,
+  ) {
     this.helper = join(folder, HELPER);
   }
 
   get exists(): boolean {
-    return this.#system.os !== 'windows' && this.#system.isExecutable(this.helper);
+    return this.system.os !== 'windows' && this.system.isExecutable(this.helper);
   }
 
   /** Windows gets none: its helper would be a batch file, and cmd would run parts of a host's prompt. */
   install(): void {
-    if (this.#system.os === 'windows') return;
-    const target = { runtime: process.execPath, script: join(this.#folder, 'askpass.cjs') };
-    writeTandemCommand(this.#system, this.#folder, target, HELPER);
+    if (this.system.os === 'windows') return;
+    const target = { runtime: process.execPath, script: join(this.folder, 'askpass.cjs') };
+    writeTandemCommand(this.system, this.folder, target, HELPER);
     replaceFile(target.script, script);
   }
 

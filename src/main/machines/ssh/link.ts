@@ -30,14 +30,15 @@ export const clientOptions = (socket: string): string[] => [
 ];
 
 export class SshLink {
-  readonly socket: string;
   /** Gives nothing once it is connected, or else how it ended. */
   readonly opened: Promise<Ended | undefined>;
   readonly ended: Promise<Ended>;
   readonly #master: Running;
 
-  constructor(launch: Launch, socket: string) {
-    this.socket = socket;
+  constructor(
+    launch: Launch,
+    readonly socket: string,
+  ) {
     const master = (this.#master = startTool(launch));
     this.ended = master.ended.finally(() => rmSync(socket, { force: true }));
     this.opened = new Promise((resolve) => {

@@ -49,13 +49,14 @@ const withEnv = (launch: Launch, ticket: Ticket | undefined): Launch => ({
 });
 
 export class SshLinks {
-  readonly #askpass: Askpass;
   /** Nothing where ssh cannot share a connection. */
   readonly #folder: string | undefined;
   readonly #links = new Set<Shared>();
 
-  constructor(askpass: Askpass, folder: string | undefined) {
-    this.#askpass = askpass;
+  constructor(
+    private readonly askpass: Askpass,
+    folder: string | undefined,
+  ) {
     this.#folder = folder && Buffer.byteLength(this.#newSocket(folder)) <= SOCKET_BYTES ? folder : undefined;
   }
 
@@ -65,7 +66,7 @@ export class SshLinks {
 
   async use(host: string, user: LinkUser): Promise<Link> {
     const link = this.#folder ? await this.#join(host, user, this.#folder) : undefined;
-    const ticket = user.ask && (await this.#askpass.issue(host, user.ask));
+    const ticket = user.ask && (await this.askpass.issue(host, user.ask));
     if (user.done.aborted) ticket?.cancel();
     user.done.addEventListener('abort', () => ticket?.cancel());
     const options = [...(link ? clientOptions(link.socket) : []), ...(user.ask ? [] : [NO_QUESTIONS])];
@@ -143,7 +144,7 @@ export class SshLinks {
       }
       return undefined;
     };
-    const ticket = first.ask && (await this.#askpass.issue(host, ask));
+    const ticket = first.ask && (await this.askpass.issue(host, ask));
     try {
       closing.signal.throwIfAborted();
       mkdirSync(folder, { recursive: true, mode: 0o700 });

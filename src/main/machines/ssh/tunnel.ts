@@ -49,15 +49,13 @@ async function freePort(wanted: number): Promise<number> {
 export class Tunnel {
   /** It leads to the Tandem there, as of now. */
   readonly opened = new Signal<Ports>();
-  readonly #options: TunnelOptions;
   readonly #ports: Ports;
   readonly #woken = new Signal();
   #ssh: { running: Running; ask: Ask } | undefined;
   #everOpen = false;
   #closed = false;
 
-  constructor(options: TunnelOptions) {
-    this.#options = options;
+  constructor(private readonly options: TunnelOptions) {
     this.#ports = { ...options.ports };
   }
 
@@ -67,16 +65,16 @@ export class Tunnel {
       const { ended, wasOpen } = await this.#connect();
       if (wasOpen) waitMs = RETRY_MS.first;
       if (this.#closed || !ended) continue;
-      const cause = `Could not connect to ${this.#options.remote.name} (${lastWords(ended).replace(/^ssh: /, '')}).`;
+      const cause = `Could not connect to ${this.options.remote.name} (${lastWords(ended).replace(/^ssh: /, '')}).`;
       if (!this.#everOpen) throw new Error(cause);
-      await (isRefusal(ended) ? this.#options.refused(cause) : nextSignal([this.#woken], waitMs));
+      await (isRefusal(ended) ? this.options.refused(cause) : nextSignal([this.#woken], waitMs));
     }
   }
 
   /** A one-use code that lets a browser in with full control. */
   async loginCode(): Promise<string> {
     const code = await this.#ssh?.ask('code');
-    if (!code) throw new Error(`\`tandem login\` gave no link on ${this.#options.remote.name}.`);
+    if (!code) throw new Error(`\`tandem login\` gave no link on ${this.options.remote.name}.`);
     return code;
   }
 
@@ -112,7 +110,7 @@ export class Tunnel {
       if (!this.#everOpen) {
         running.stop();
         throw new Error(
-          `Tandem is not running on ${this.#options.remote.name}. Start \`tandem serve\` there, or name its data folder with --home.`,
+          `Tandem is not running on ${this.options.remote.name}. Start \`tandem serve\` there, or name its data folder with --home.`,
         );
       }
       await nextSignal([this.#woken], CHECK_MS);
@@ -122,13 +120,13 @@ export class Tunnel {
   }
 
   #start(): { running: Running; ask: Ask } {
-    const { system, remote, home } = this.#options;
+    const { system, remote, home } = this.options;
     const { here, there } = this.#ports;
     const forward = there ? ['-L', `127.0.0.1:${here}:127.0.0.1:${there}`] : [];
     // On a shared connection the forwarding would outlast this process.
     const options = ['-oControlPath=none', ...forward];
     const text = `set -- ${home ? remotePath(home) : ''}\n${compact(script)}`;
-    const [file = '', ...args] = ssh.argv(remote, { script: text, tty: false, options }, this.#options);
+    const [file = '', ...args] = ssh.argv(remote, { script: text, tty: false, options }, this.options);
     const running = startTool({ file, args, env: shellEnvironment(system) }, true);
     const lines = createInterface({ input: running.output });
     const over = new Signal();

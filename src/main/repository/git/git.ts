@@ -29,13 +29,10 @@ function complaintIn(errors: string): string {
 }
 
 export class Git {
-  readonly #system: System;
-  readonly #environment: () => Promise<Record<string, string>>;
-
-  constructor(system: System, environment: () => Promise<Record<string, string>>) {
-    this.#system = system;
-    this.#environment = environment;
-  }
+  constructor(
+    private readonly system: System,
+    private readonly environment: () => Promise<Record<string, string>>,
+  ) {}
 
   /** What it printed, without the last newline. A failure is a 409. */
   async run(directory: string, args: readonly string[], input?: string): Promise<string> {
@@ -46,9 +43,9 @@ export class Git {
 
   /** For a command whose failure is an answer. It throws only when git cannot be started. */
   async attempt(directory: string, args: readonly string[], input?: string): Promise<GitResult> {
-    const login = Object.entries(await this.#environment()).filter(([name]) => !REDIRECTING.test(name));
+    const login = Object.entries(await this.environment()).filter(([name]) => !REDIRECTING.test(name));
     const env = { ...Object.fromEntries(login), ...UNATTENDED };
-    const program = findProgram(this.#system, 'git', env);
+    const program = findProgram(this.system, 'git', env);
     if (!program) throw new RequestError(409, 'Git is not installed, or is not on your PATH.');
     const { code, output, errors, startError, stopped } = await runProgram(
       { file: program, args: ['-C', directory, ...args], env },

@@ -33,13 +33,11 @@ function reasonFrom(error: unknown): string {
 }
 
 export class Worktrees {
-  readonly #options: WorktreesOptions;
   readonly #git: Git;
   /** The last change asked of each repository. Git's worktree commands trip over one another. */
   readonly #queues = new Map<string, Promise<unknown>>();
 
-  constructor(options: WorktreesOptions) {
-    this.#options = options;
+  constructor(private readonly options: WorktreesOptions) {
     this.#git = new Git(options.system, () => options.environment());
   }
 
@@ -60,10 +58,10 @@ export class Worktrees {
     branch: string | undefined,
     hint: string,
   ): Promise<{ worktree: Worktree; cwd: string }> {
-    const { system } = this.#options;
+    const { system } = this.options;
     const git = this.#git;
     const source = await this.source(from);
-    const setting = this.#options.settings()['worktrees.folder'];
+    const setting = this.options.settings()['worktrees.folder'];
     const parent = realPath(await parentFolder(git, source, setting, system.home));
     const worktree = await this.#inTurn(source.commonFolder, async () => {
       const branches = [...(await listBranches(git, source.path)).keys()];
@@ -134,7 +132,7 @@ export class Worktrees {
   ): Promise<string | undefined> {
     const { reason, ignored, registered, branchCommit } = await assess(this.#git, folder, worktree);
     if (reason) return reason;
-    if (existsSync(worktree.path) && usesWorktree(worktree, this.#options.directoriesInUse())) return IN_USE;
+    if (existsSync(worktree.path) && usesWorktree(worktree, this.options.directoriesInUse())) return IN_USE;
     const agreed = new Set(expendable);
     const unseen = ignored.filter((name) => !agreed.has(name));
     if (unseen.length > 0) return `It has ignored files (${listNames(unseen)}).`;

@@ -27,7 +27,6 @@ export class Database {
   readonly trouble = new Signal<{ cause: string; passing: boolean } | undefined>();
   /** The last moment to write a backlog. */
   readonly closing = new Signal();
-  readonly #sqlite: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
   /** At most one change for each row, so it is bounded by the tables themselves. */
   readonly #waiting = new Map<string, () => void>();
@@ -42,14 +41,13 @@ export class Database {
   #failing = false;
   #gathering = false;
 
-  constructor(sqlite: Sqlite.Database) {
-    this.#sqlite = sqlite;
+  constructor(private readonly sqlite: Sqlite.Database) {
     sqlite.pragma('secure_delete = ON');
     unless(STORAGE_FAULT, () => this.#turnOnAutoVacuum());
   }
 
   get open(): boolean {
-    return this.#sqlite.open;
+    return this.sqlite.open;
   }
 
   run(sql: string, ...parameters: unknown[]): void {
@@ -118,7 +116,7 @@ export class Database {
     this.#sweep(Infinity);
     this.#retry.cancel();
     this.#sweeping.cancel();
-    this.#sqlite.close();
+    this.sqlite.close();
   }
 
   /** False if the disk, or another program's reading, kept it from going on. */
@@ -134,7 +132,7 @@ export class Database {
   #sweepUntil(deadline: number): 'done' | 'unfinished' | 'busy' {
     for (const sweeper of this.#sweepers) {
       for (let change = sweeper(); change; change = sweeper()) {
-        this.#sqlite.transaction(change)();
+        this.sqlite.transaction(change)();
         this.#unpurged = true;
         if (performance.now() > deadline) return 'unfinished';
       }
@@ -142,7 +140,7 @@ export class Database {
     if (!this.#unpurged) return 'done';
     this.#turnOnAutoVacuum();
     // A checkpoint is also when the file shrinks. Another program that is reading holds it up.
-    this.#unpurged = this.#sqlite.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0;
+    this.#unpurged = this.sqlite.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0;
     return this.#unpurged ? 'busy' : 'done';
   }
 
@@ -151,19 +149,19 @@ export class Database {
    * That happens once, before any shell starts, unless the disk has no room for it then.
    */
   #turnOnAutoVacuum(): void {
-    if (this.#sqlite.pragma('auto_vacuum', { simple: true }) !== FULL_AUTO_VACUUM)
-      this.#sqlite.exec('PRAGMA auto_vacuum = FULL; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
+    if (this.sqlite.pragma('auto_vacuum', { simple: true }) !== FULL_AUTO_VACUUM)
+      this.sqlite.exec('PRAGMA auto_vacuum = FULL; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
     // Otherwise a statement's own journal would copy what it deletes to a temporary file.
-    this.#sqlite.pragma('temp_store = MEMORY');
+    this.sqlite.pragma('temp_store = MEMORY');
   }
 
   #commit(extra?: () => void): boolean {
     const changes = [...this.#waiting.values(), ...(extra ? [extra] : [])];
     if (changes.length === 0) return true;
     try {
-      this.#sqlite.transaction(() => {
+      this.sqlite.transaction(() => {
         // Waiting changes keep the order in which their rows were first touched, which may put a child first.
-        if (changes.length > 1) this.#sqlite.pragma('defer_foreign_keys = ON');
+        if (changes.length > 1) this.sqlite.pragma('defer_foreign_keys = ON');
         for (const change of changes) change();
       })();
     } catch (error) {
@@ -188,7 +186,7 @@ export class Database {
   }
 
   #prepare(sql: string): Sqlite.Statement {
-    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare(sql);
+    const statement = this.#statements.get(sql) ?? this.sqlite.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
   }

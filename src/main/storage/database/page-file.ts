@@ -69,13 +69,11 @@ function unlessGarbled<T>(read: () => T): T | undefined {
 }
 
 export class PageFile {
-  readonly #descriptor: number;
   readonly #count: number;
   /** The pages that a table, a row or the list of free pages has been found to own. */
   readonly #claimed = new Set<number>();
 
-  constructor(descriptor: number) {
-    this.#descriptor = descriptor;
+  constructor(private readonly descriptor: number) {
     this.#count = Math.floor(fstatSync(descriptor).size / PAGE_BYTES);
   }
 
@@ -157,7 +155,7 @@ export class PageFile {
 
   #read(number: number, length: number): Buffer {
     const bytes = Buffer.alloc(length);
-    readSync(this.#descriptor, bytes, 0, length, (number - 1) * PAGE_BYTES);
+    readSync(this.descriptor, bytes, 0, length, (number - 1) * PAGE_BYTES);
     return bytes;
   }
 }

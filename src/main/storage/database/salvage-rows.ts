@@ -26,17 +26,15 @@ function fitsType({ type }: Column, value: Value): boolean {
 
 class Table {
   readonly columns: Column[];
-  readonly #sqlite: Sqlite.Database;
   /** The column that is the rowid, which a record stores as null. */
   readonly #rowidColumn: Column | undefined;
   /** By the number of values, since a row from before `ADD COLUMN` has fewer. */
   readonly #inserts = new Map<number, Sqlite.Statement>();
 
   constructor(
-    sqlite: Sqlite.Database,
+    private readonly sqlite: Sqlite.Database,
     readonly name: string,
   ) {
-    this.#sqlite = sqlite;
     this.columns = sqlite.prepare<[string], Column>('SELECT * FROM pragma_table_info(?)').all(name);
     const [key, ...others] = this.columns.filter(({ pk }) => pk > 0);
     this.#rowidColumn = key?.type === 'INTEGER' && others.length === 0 ? key : undefined;
@@ -63,7 +61,7 @@ class Table {
     const names = ['rowid', ...this.columns.slice(0, count).map(({ name }) => `"${name}"`)];
     const insert =
       this.#inserts.get(count) ??
-      this.#sqlite.prepare(
+      this.sqlite.prepare(
         `INSERT INTO ${this.name} (${names.join()}) VALUES (${names.map(() => '?').join()})`,
       );
     this.#inserts.set(count, insert);

@@ -35,17 +35,15 @@ const NEW_FILE = `// Tandem's settings. Comments are allowed, and changes apply 
 
 export class SettingsFile {
   readonly changed = new Signal();
-  readonly #path: string;
   readonly #mac: boolean;
   readonly #report: (text: string) => void;
   readonly #watcher: FileWatcher;
   #state: SettingsState;
 
   constructor(
-    path: string,
+    private readonly path: string,
     { mac = process.platform === 'darwin', report = console.error }: SettingsOptions = {},
   ) {
-    this.#path = path;
     this.#mac = mac;
     this.#report = report;
     this.#writeSchema();
@@ -72,13 +70,13 @@ export class SettingsFile {
   update(changes: Changes): void {
     try {
       // From the disk and not from memory, since the person may have saved a moment ago.
-      const bytes = readBytes(this.#path);
+      const bytes = readBytes(this.path);
       const file = settingsText(bytes ?? Buffer.from(NEW_FILE));
       const text = this.#edit(file.text, changes);
-      if (!bytes || text !== file.text) replaceUserFile(this.#path, textToBytes(text, file));
+      if (!bytes || text !== file.text) replaceUserFile(this.path, textToBytes(text, file));
     } catch (error) {
       if (error instanceof RequestError) throw error;
-      throw new RequestError(409, `Could not change ${this.#path} (${messageOf(error)}).`);
+      throw new RequestError(409, `Could not change ${this.path} (${messageOf(error)}).`);
     }
     this.#reload();
   }
@@ -117,19 +115,19 @@ export class SettingsFile {
   /** A broken file is most likely being edited, so the settings that worked stay until it is whole again. */
   #reload(): void {
     const before = this.#state;
-    const { broken, ...reading } = readSettingsFile(this.#path, this.#mac);
-    const next = broken ? { ...before, problems: reading.problems } : { path: this.#path, ...reading };
+    const { broken, ...reading } = readSettingsFile(this.path, this.#mac);
+    const next = broken ? { ...before, problems: reading.problems } : { path: this.path, ...reading };
     if (isDeepStrictEqual(before, next)) return;
     this.#state = next;
     for (const problem of next.problems) {
       const told = before.problems.some(({ message }) => message === problem.message);
-      if (!told) this.#report(problemText(this.#path, problem));
+      if (!told) this.#report(problemText(this.path, problem));
     }
     this.changed.emit();
   }
 
   #writeSchema(): void {
-    const path = join(dirname(this.#path), SCHEMA_FILE);
+    const path = join(dirname(this.path), SCHEMA_FILE);
     const bytes = Buffer.from(`${JSON.stringify(settingsJsonSchema(), null, 2)}\n`);
     try {
       if (!readBytes(path)?.equals(bytes)) replaceUserFile(path, bytes);

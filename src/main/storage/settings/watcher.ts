@@ -8,16 +8,14 @@ import { linkChain } from '@system/replace-file';
 const SETTLE_MS = 100;
 
 export class FileWatcher {
-  readonly #path: string;
-  readonly #onChange: () => void;
-  readonly #onError: (error: unknown) => void;
   #watches: FSWatcher[] = [];
   #settling: NodeJS.Timeout | undefined;
 
-  constructor(path: string, onChange: () => void, onError: (error: unknown) => void) {
-    this.#path = path;
-    this.#onChange = onChange;
-    this.#onError = onError;
+  constructor(
+    private readonly path: string,
+    private readonly onChange: () => void,
+    private readonly onError: (error: unknown) => void,
+  ) {
     this.#arm();
   }
 
@@ -30,9 +28,9 @@ export class FileWatcher {
   #arm(): void {
     this.close();
     try {
-      for (const path of linkChain(this.#path)) this.#watch(path);
+      for (const path of linkChain(this.path)) this.#watch(path);
     } catch (error) {
-      this.#onError(error);
+      this.onError(error);
     }
   }
 
@@ -45,14 +43,14 @@ export class FileWatcher {
     const watcher = watch(folder, { persistent: false }, (_event, name) => {
       if (name === null || names.includes(name)) this.#settle();
     });
-    this.#watches.push(watcher.on('error', this.#onError));
+    this.#watches.push(watcher.on('error', this.onError));
   }
 
   #settle(): void {
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => {
       this.#arm();
-      this.#onChange();
+      this.onChange();
     }, SETTLE_MS).unref();
   }
 }

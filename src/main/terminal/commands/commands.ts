@@ -52,7 +52,6 @@ export class Commands {
   submittedAt: number | undefined;
   /** Where output starts after the echo of the last Enter: all there is to go by once marks are lost. */
   afterEnter: number | undefined = 0;
-  readonly #output: Output;
   #integration: Integration | undefined;
   #reader: MarkReader | undefined;
   #submittedBy: Author = 'human';
@@ -65,8 +64,11 @@ export class Commands {
   #status: number | undefined;
   #late = false;
 
-  constructor(output: Output, integration: Integration | undefined, cwd: string) {
-    this.#output = output;
+  constructor(
+    private readonly output: Output,
+    integration: Integration | undefined,
+    cwd: string,
+  ) {
     this.cwd = cwd;
     this.follow(integration);
   }
@@ -116,7 +118,7 @@ export class Commands {
   resume({ current, typed, ...progress }: Progress): void {
     Object.assign(this, progress);
     if (typed) this.keystrokes.note(' ', 'human', false);
-    const here = this.#output.screen.mark();
+    const here = this.output.screen.mark();
     if (!current) {
       this.#line = { prompt: here, part: here, earlier: [] };
       return;
@@ -136,7 +138,7 @@ export class Commands {
   }
 
   noteInput(text: string, by: Author): void {
-    const spent = this.phase === 'running' && (by === 'agent' || this.#output.screen.modes.alternate);
+    const spent = this.phase === 'running' && (by === 'agent' || this.output.screen.modes.alternate);
     this.keystrokes.note(text, signatureOf(by).by, spent);
     if (text.includes('\x03')) this.abandonSending();
     if (!submits(text)) return;
@@ -160,7 +162,7 @@ export class Commands {
   abandonSending(): void {
     const hidden = this.#concealment?.abandon();
     this.#concealment = undefined;
-    if (hidden) this.#output.write(hidden);
+    if (hidden) this.output.write(hidden);
   }
 
   /** The shell has exited, or is being closed. */
@@ -173,27 +175,27 @@ export class Commands {
   /** Drops all that is remembered of commands that have finished, and of the running one's output. */
   forget(): void {
     this.recent.splice(0, this.recent.length - (this.current ? 1 : 0)).forEach(releaseMarks);
-    if (this.current) Object.assign(this.current, { head: undefined, start: this.#output.log.end });
+    if (this.current) Object.assign(this.current, { head: undefined, start: this.output.log.end });
     this.changed.emit();
   }
 
   #print(bytes: Buffer): void {
     if (this.#concealment) {
       const shown = this.#integration?.concealable ? this.#concealment.hide(bytes) : bytes;
-      this.#output.write(shown);
+      this.output.write(shown);
       if (this.#concealment.bytesHidden > CONCEALED_BYTES) this.abandonSending();
       return;
     }
     const echoEnd = this.afterEnter === undefined ? bytes.indexOf(LINE_FEED) + 1 : 0;
     if (echoEnd > 0) {
-      this.#output.write(bytes.subarray(0, echoEnd));
-      this.afterEnter = this.#output.log.end;
+      this.output.write(bytes.subarray(0, echoEnd));
+      this.afterEnter = this.output.log.end;
       if (!this.abilities.starts && this.editing) this.#startTyped('');
     }
-    this.#output.write(bytes.subarray(echoEnd));
+    this.output.write(bytes.subarray(echoEnd));
     const { current } = this;
-    if (current && !current.head && this.#output.log.end - current.start > MIB) {
-      current.head = this.#output.log.read(current.start, current.start + HEAD_BYTES);
+    if (current && !current.head && this.output.log.end - current.start > MIB) {
+      current.head = this.output.log.read(current.start, current.start + HEAD_BYTES);
     }
   }
 
@@ -248,14 +250,14 @@ export class Commands {
   /** For a shell that does not say what it runs, the screen does: what stands between the prompt and the cursor. */
   #typedText(): string {
     const { part, earlier } = this.#line;
-    return [...earlier, part ? this.#output.screen.textFrom(part) : ''].join('\n');
+    return [...earlier, part ? this.output.screen.textFrom(part) : ''].join('\n');
   }
 
   #startTyped(reported: string): void {
     const text = reported || this.#typedText();
     const { current } = this;
     // Where Enter is taken for the start, a continued line has started already.
-    if (current) Object.assign(current, { text, start: this.#output.log.end });
+    if (current) Object.assign(current, { text, start: this.output.log.end });
     else if (text.trim() !== '' || this.abilities.starts) this.#start(text, this.#submittedBy);
     else return;
     this.phase = 'running';
@@ -266,23 +268,23 @@ export class Commands {
     const concealment = this.#concealment;
     if (!concealment) return;
     this.#concealment = undefined;
-    if (this.strandedOnAlternate) this.#output.write(Buffer.from(LEAVE_MODES));
+    if (this.strandedOnAlternate) this.output.write(Buffer.from(LEAVE_MODES));
     if (this.#integration?.concealable) {
-      this.#output.write(concealment.reveal(TYPED[this.#integration.dialect], this.#promptText));
+      this.output.write(concealment.reveal(TYPED[this.#integration.dialect], this.#promptText));
     }
     this.#start(concealment.command, this.#submittedBy, jobs);
-    this.afterEnter = this.#output.log.end;
+    this.afterEnter = this.output.log.end;
     this.phase = 'running';
   }
 
   #start(text: string, by: Author, jobs?: string): void {
-    const marks = { prompt: this.#line.prompt, output: this.#output.screen.mark() };
+    const marks = { prompt: this.#line.prompt, output: this.output.screen.mark() };
     const command: Command = {
       text,
       ...signatureOf(by),
       cwd: this.cwd,
       startedMs: Date.now(),
-      start: this.#output.log.end,
+      start: this.output.log.end,
       marks,
       jobs,
     };
@@ -300,7 +302,7 @@ export class Commands {
     const typed = this.#typedText();
     if (part !== prompt) part?.dispose();
     const earlier = advanced ? [typed.slice(0, Math.max(0, typed.lastIndexOf('\n')))] : this.#line.earlier;
-    this.#line = { prompt, part: this.#output.screen.mark(), earlier };
+    this.#line = { prompt, part: this.output.screen.mark(), earlier };
     this.phase = 'continuation';
     this.submittedAt = undefined;
   }
@@ -309,16 +311,16 @@ export class Commands {
     const { current } = this;
     if (!current) return;
     current.marks.end?.dispose();
-    current.marks.end = this.#output.screen.mark();
-    current.end = this.#output.log.end;
+    current.marks.end = this.output.screen.mark();
+    current.end = this.output.log.end;
   }
 
   #end(status: number | undefined): void {
     // zsh has printed its end-of-line sign by now, and said before it where the output ended.
     if (this.#integration?.dialect !== 'zsh' || this.current?.end === undefined) this.#endOutput();
     // A full-screen program that was killed has not switched back, and would seem to be running for ever.
-    if (this.current?.by === 'agent' && this.#output.screen.modes.alternate)
-      this.#output.write(Buffer.from(LEAVE_MODES));
+    if (this.current?.by === 'agent' && this.output.screen.modes.alternate)
+      this.output.write(Buffer.from(LEAVE_MODES));
     this.#status = status;
     this.phase = 'ending';
     this.submittedAt = undefined;
@@ -327,18 +329,18 @@ export class Commands {
   #prompt(status: number | undefined, cwd: string | undefined): void {
     if (this.#concealment) return;
     // With no end before it, this is a prompt only if a line editor is reading. A command can print PS1 too.
-    if (this.phase === 'running' && !this.#output.screen.modes.bracketedPaste && cwd === undefined) return;
+    if (this.phase === 'running' && !this.output.screen.modes.bracketedPaste && cwd === undefined) return;
     if (cwd !== undefined) Object.assign(this, { cwd, submittedAt: undefined });
     if (this.current?.end === undefined) this.#endOutput();
     const { prompt, part } = this.#line;
     if (part !== prompt) part?.dispose();
     if (prompt !== this.last?.marks.prompt) prompt?.dispose();
     if (!this.editing) {
-      const { screen } = this.#output;
+      const { screen } = this.output;
       this.strandedOnAlternate = screen.modes.alternate;
       this.#promptText = screen.rowsToCursor(PROMPT_ROWS, this.last?.marks.end?.line ?? 0).join('\n');
     }
-    const here = this.#output.screen.mark();
+    const here = this.output.screen.mark();
     this.#line = { prompt: here, part: here, earlier: [] };
     this.phase = 'prompt';
     if (this.#typedAhead) this.submittedAt = performance.now();

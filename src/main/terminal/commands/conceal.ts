@@ -25,13 +25,10 @@ function displayed(command: string): string {
 }
 
 export class Concealment {
-  readonly command: string;
   readonly #hidden: Buffer[] = [];
   bytesHidden = 0;
 
-  constructor(command: string) {
-    this.command = command;
-  }
+  constructor(readonly command: string) {}
 
   /** Gives what of these bytes should be shown now. */
   hide(bytes: Buffer): Buffer {

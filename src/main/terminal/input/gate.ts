@@ -18,17 +18,14 @@ export function inputKind(text: string): InputKind {
 }
 
 export class Gate {
-  readonly #now: () => number;
   #leaseEnd = -Infinity;
   #lastKey = -Infinity;
   #takenOver = false;
 
-  constructor(now: () => number) {
-    this.#now = now;
-  }
+  constructor(private readonly now: () => number) {}
 
   get leaseLeftMs(): number {
-    return Math.max(0, this.#leaseEnd - this.#now());
+    return Math.max(0, this.#leaseEnd - this.now());
   }
 
   get leased(): boolean {
@@ -44,20 +41,20 @@ export class Gate {
     if (kind === 'interrupt') this.release();
     // A click is held off too: in an editor it would move the cursor from under the agent.
     if (this.leased) return 'agent_lease';
-    if (kind !== 'mouse') this.#lastKey = this.#now();
+    if (kind !== 'mouse') this.#lastKey = this.now();
     return undefined;
   }
 
   /** Why an agent would be refused now. */
   agentRefusal(): 'human_in_control' | 'human_typing' | undefined {
     if (this.#takenOver) return 'human_in_control';
-    return this.#now() - this.#lastKey < TYPING_MS ? 'human_typing' : undefined;
+    return this.now() - this.#lastKey < TYPING_MS ? 'human_typing' : undefined;
   }
 
   /** Takes or renews the lease, unless the agent is refused. */
   admitAgent(): 'human_in_control' | 'human_typing' | undefined {
     const refusal = this.agentRefusal();
-    if (!refusal) this.#leaseEnd = this.#now() + LEASE_MS;
+    if (!refusal) this.#leaseEnd = this.now() + LEASE_MS;
     return refusal;
   }
 

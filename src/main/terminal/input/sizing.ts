@@ -3,15 +3,12 @@
 import type { Size } from '@shared/size';
 
 export class Sizing {
-  readonly #apply: (size: Size) => void;
   readonly #showing = new Map<object, Size>();
   readonly #focusOrder = new WeakMap<object, number>();
   #focusCount = 0;
   #explicit: Size | undefined;
 
-  constructor(apply: (size: Size) => void) {
-    this.#apply = apply;
-  }
+  constructor(private readonly apply: (size: Size) => void) {}
 
   get byView(): boolean {
     return this.#showing.size > 0;
@@ -42,6 +39,6 @@ export class Sizing {
       const order = this.#focusOrder.get(view) ?? 0;
       if (order > best.order) best = { order, size };
     }
-    if (best.size) this.#apply(best.size);
+    if (best.size) this.apply(best.size);
   }
 }

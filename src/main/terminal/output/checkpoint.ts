@@ -31,33 +31,30 @@ const WORTH_COMPRESSING_BYTES = MIB;
 const GZIP_START = Buffer.of(0x1f, 0x8b);
 
 export class Checkpointer {
-  readonly #id: ShellId;
-  readonly #store: LogStore;
-  readonly #log: ShellLog;
-  readonly #past: () => Past;
   #savedOffset: number;
   #unsavedMs = 0;
   readonly #writer = new WriteBehind(SAVE_INTERVAL_MS, () => this.saveUnlessFlooding());
   /** It is stored once it has been compressed, unless another has been taken or the shell has gone by then. */
   #compressing: Checkpoint | undefined;
 
-  constructor(id: ShellId, store: LogStore, log: ShellLog, past: () => Past) {
-    this.#id = id;
-    this.#store = store;
-    this.#log = log;
-    this.#past = past;
+  constructor(
+    private readonly id: ShellId,
+    private readonly store: LogStore,
+    private readonly log: ShellLog,
+    private readonly past: () => Past,
+  ) {
     this.#savedOffset = log.end;
   }
 
   noteOutput(parsingMs: number): void {
     this.#unsavedMs += parsingMs;
-    if (this.#log.end - this.#savedOffset < WORTH_SAVING_BYTES && this.#unsavedMs < WORTH_SAVING_MS) return;
+    if (this.log.end - this.#savedOffset < WORTH_SAVING_BYTES && this.#unsavedMs < WORTH_SAVING_MS) return;
     this.#writer.soon();
   }
 
   /** In a flood, a checkpoint would be too far behind the log to be of use a moment later. */
   saveUnlessFlooding(): boolean {
-    if (this.#log.flooding) return false;
+    if (this.log.flooding) return false;
     this.saveSoon();
     return true;
   }
@@ -87,14 +84,14 @@ export class Checkpointer {
 
   #take(): Checkpoint | undefined {
     this.dispose();
-    if (!this.#log.flush()) return undefined;
+    if (!this.log.flush()) return undefined;
     this.#unsavedMs = 0;
-    const { output, size } = this.#past();
-    return { offset: this.#log.end, snapshot: output, ...size };
+    const { output, size } = this.past();
+    return { offset: this.log.end, snapshot: output, ...size };
   }
 
   #keep(checkpoint: Checkpoint): void {
-    if (this.#store.saveCheckpoint(this.#id, checkpoint)) this.#savedOffset = checkpoint.offset;
+    if (this.store.saveCheckpoint(this.id, checkpoint)) this.#savedOffset = checkpoint.offset;
   }
 }
 

@@ -67,10 +67,6 @@ const PIECE_BYTES = 64 * KIB;
 const SNAPSHOT_PIECE_BYTES = MIB;
 
 export class Feed {
-  readonly #source: FeedSource;
-  readonly #sink: FeedSink;
-  readonly #options: FeedOptions;
-  readonly #onClose: () => void;
   #offset = 0;
   #resizeSerial = 0;
   /** Set while the next thing to send is a snapshot; `reason` is announced before it. */
@@ -86,29 +82,30 @@ export class Feed {
   #unsent: Buffer | undefined;
   #closed = false;
 
-  constructor(source: FeedSource, sink: FeedSink, options: FeedOptions, onClose: () => void) {
-    this.#source = source;
-    this.#sink = sink;
-    this.#options = options;
-    this.#onClose = onClose;
+  constructor(
+    private readonly source: FeedSource,
+    private readonly sink: FeedSink,
+    private readonly options: FeedOptions,
+    private readonly onClose: () => void,
+  ) {
     if (options.resumeFrom !== undefined) this.#resume(options.resumeFrom);
   }
 
   /** Bytes of the log that are still to be sent, which is none when a snapshot will replace them. */
   get owed(): number {
-    return this.#resync ? 0 : this.#source.log.end - this.#offset;
+    return this.#resync ? 0 : this.source.log.end - this.#offset;
   }
 
   pump(): void {
-    if (this.#closed || !this.#sink.ready) return;
+    if (this.#closed || !this.sink.ready) return;
     if (this.#cooldown && (this.#behind || (this.#fillIn && this.owed > 0))) this.#awaitQuiet();
     else this.#catchUp();
   }
 
   /** Terminals with different scrollback reflow differently, so each reader is repainted once resizing stops. */
   repaint(): void {
-    if (this.#options.lossless) this.#repaintDue = true;
-    else if (!this.#options.raw) this.#resync ??= {};
+    if (this.options.lossless) this.#repaintDue = true;
+    else if (!this.options.raw) this.#resync ??= {};
     this.pump();
   }
 
@@ -128,9 +125,9 @@ export class Feed {
     if (this.#closed) return;
     this.#closed = true;
     for (const timer of [this.#cooldown, this.#quiet, this.#fillIn]) clearTimeout(timer);
-    if (reason) this.#sink.send({ type: 'reset', reason });
-    this.#sink.end();
-    this.#onClose();
+    if (reason) this.sink.send({ type: 'reset', reason });
+    this.sink.end();
+    this.onClose();
   }
 
   get #behind(): boolean {
@@ -138,7 +135,7 @@ export class Feed {
   }
 
   get #backlogBytes(): number {
-    return this.#options.lossless ? LOG_BYTES : FEED_BACKLOG_BYTES;
+    return this.options.lossless ? LOG_BYTES : FEED_BACKLOG_BYTES;
   }
 
   #endCooldown(): void {
@@ -149,8 +146,8 @@ export class Feed {
   }
 
   #awaitQuiet(): void {
-    if (this.#options.broadcast) return;
-    const { log } = this.#source;
+    if (this.options.broadcast) return;
+    const { log } = this.source;
     const { end } = log;
     clearTimeout(this.#quiet);
     // After the terminal has been read once more, since a busy process is late for that too.
@@ -158,7 +155,7 @@ export class Feed {
   }
 
   #resume(offset: number): void {
-    const { log, resizes } = this.#source;
+    const { log, resizes } = this.source;
     const lastResize = resizes.at(-1);
     if (!Number.isSafeInteger(offset) || offset < 0 || offset > log.end) this.#resync = { reason: 'offset' };
     else if (offset < Math.max(log.start, log.end - this.#backlogBytes)) this.#resync = { reason: 'gap' };
@@ -169,16 +166,16 @@ export class Feed {
     }
   }
 
-  #catchUp(whole = !this.#options.lossless): void {
-    const { log, resizes, exitCode } = this.#source;
+  #catchUp(whole = !this.options.lossless): void {
+    const { log, resizes, exitCode } = this.source;
     if (this.#behind) {
       this.#resync = { reason: 'behind' };
       clearTimeout(this.#cooldown);
-      const interval = this.#options.sketches ? SKETCH_INTERVAL_MS : CATCH_UP_INTERVAL_MS;
+      const interval = this.options.sketches ? SKETCH_INTERVAL_MS : CATCH_UP_INTERVAL_MS;
       this.#cooldown = setTimeout(() => this.#endCooldown(), interval);
     }
     if ((resizes[0]?.serial ?? 0) > this.#resizeSerial + 1) {
-      if (this.#options.lossless) this.#repaintDue = true;
+      if (this.options.lossless) this.#repaintDue = true;
       else this.#resync ??= { reason: 'gap' };
     }
     if (this.#resync) this.#sendSnapshot(this.#resync.reason);
@@ -186,33 +183,33 @@ export class Feed {
     for (const resize of resizes) {
       if (resize.serial <= this.#resizeSerial) continue;
       if (!this.#sendUpTo(resize.offset, whole)) return;
-      this.#sink.send({ type: 'size', ...resize.size });
+      this.sink.send({ type: 'size', ...resize.size });
       this.#resizeSerial = resize.serial;
     }
     if (!this.#sendUpTo(log.end, whole)) return;
     if (this.#repaintDue) this.#sendSnapshot(undefined);
-    this.#sink.caughtUp?.();
+    this.sink.caughtUp?.();
     if (exitCode === undefined || this.#exitSent) return;
     this.#exitSent = true;
-    this.#sink.send({ type: 'exit', exit_code: exitCode });
-    if (!this.#options.outlastsExit) this.close();
+    this.sink.send({ type: 'exit', exit_code: exitCode });
+    if (!this.options.outlastsExit) this.close();
   }
 
   #sendSnapshot(reason: ResetReason | undefined): void {
-    const { log, size, resizes } = this.#source;
-    const { raw, maxSnapshotBytes } = this.#options;
-    if (reason) this.#sink.send({ type: 'reset', reason });
-    const sketch = reason === 'behind' && this.#options.sketches;
+    const { log, size, resizes } = this.source;
+    const { raw, maxSnapshotBytes } = this.options;
+    if (reason) this.sink.send({ type: 'reset', reason });
+    const sketch = reason === 'behind' && this.options.sketches;
     clearTimeout(this.#fillIn);
     this.#fillIn = sketch ? setTimeout(() => this.#behind || this.repaint(), FILL_IN_MS) : undefined;
     const maxBytes = sketch ? 0 : maxSnapshotBytes;
-    const make = (): Buffer => (raw ? logTail(log, VIEWER_SNAPSHOT_BYTES) : this.#source.snapshot(maxBytes));
-    const data = this.#sink.share?.(raw ? 'tail' : `snapshot ${maxBytes}`, make) ?? make();
+    const make = (): Buffer => (raw ? logTail(log, VIEWER_SNAPSHOT_BYTES) : this.source.snapshot(maxBytes));
+    const data = this.sink.share?.(raw ? 'tail' : `snapshot ${maxBytes}`, make) ?? make();
     const offset = raw ? log.end - data.length : log.end;
-    const first = this.#options.piecemeal && data.length > SNAPSHOT_PIECE_BYTES ? pieceOf(data) : data;
+    const first = this.options.piecemeal && data.length > SNAPSHOT_PIECE_BYTES ? pieceOf(data) : data;
     this.#unsent = first.length < data.length ? data.subarray(first.length) : undefined;
     const rest = this.#unsent && { pending: this.#unsent.length };
-    this.#sink.send({ type: 'snapshot', offset, next_offset: log.end, data: first, ...size, ...rest });
+    this.sink.send({ type: 'snapshot', offset, next_offset: log.end, data: first, ...size, ...rest });
     this.#resync = undefined;
     this.#repaintDue = false;
     this.#offset = log.end;
@@ -221,24 +218,24 @@ export class Feed {
 
   /** False if the reader had enough before its end. */
   #sendRestOfSnapshot(): boolean {
-    while (this.#unsent && this.#sink.ready) {
+    while (this.#unsent && this.sink.ready) {
       const data = pieceOf(this.#unsent);
       this.#unsent = data.length < this.#unsent.length ? this.#unsent.subarray(data.length) : undefined;
-      this.#sink.send({ type: 'append', offset: this.#offset, data });
+      this.sink.send({ type: 'append', offset: this.#offset, data });
     }
     return !this.#unsent;
   }
 
   /** False if the reader had enough before that. */
   #sendUpTo(offset: number, whole: boolean): boolean {
-    const { log } = this.#source;
+    const { log } = this.source;
     while (this.#offset < offset) {
-      if (!whole && !this.#sink.ready) return false;
+      if (!whole && !this.sink.ready) return false;
       const from = this.#offset;
       const read = (): Buffer => readPiece(log, from, offset, whole ? Infinity : PIECE_BYTES);
-      const data = this.#sink.share?.(`${from} ${offset} ${whole}`, read) ?? read();
+      const data = this.sink.share?.(`${from} ${offset} ${whole}`, read) ?? read();
       this.#offset += data.length;
-      this.#sink.send({ type: 'append', offset: from, data });
+      this.sink.send({ type: 'append', offset: from, data });
     }
     return true;
   }

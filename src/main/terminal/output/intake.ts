@@ -21,7 +21,6 @@ interface Chunk {
 export class Intake {
   /** The bytes that were last passed on were printed while Tandem was away. */
   late = false;
-  readonly #options: IntakeOptions;
   #waiting: Chunk[] = [];
   #onEmpty: (() => void) | undefined;
   #spentMs = 0;
@@ -29,19 +28,17 @@ export class Intake {
   /** The reasons for which the transport is paused. */
   readonly #paused = { behind: false, asked: false };
 
-  constructor(options: IntakeOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: IntakeOptions) {}
 
   /** How far a durable shell's position is ahead of what has been passed on. */
   get lag(): number {
     const [next] = this.#waiting;
-    const position = this.#options.transport().durability?.position;
+    const position = this.options.transport().durability?.position;
     return next && position !== undefined ? position - next.endPosition + next.bytes.length : 0;
   }
 
   push(bytes: Buffer): void {
-    const { late = false, position = 0 } = this.#options.transport().durability ?? {};
+    const { late = false, position = 0 } = this.options.transport().durability ?? {};
     this.#waiting.push({ bytes, late, endPosition: position });
     this.#work();
   }
@@ -55,7 +52,7 @@ export class Intake {
   /** Pauses the transport for the caller's own reason, whether or not output waits here. */
   setPaused(paused: boolean): void {
     this.#paused.asked = paused;
-    this.#options.transport().setPaused(paused || this.#paused.behind);
+    this.options.transport().setPaused(paused || this.#paused.behind);
   }
 
   /** Passes on all that waits, however long that takes. */
@@ -98,10 +95,10 @@ export class Intake {
   #passSlice(): void {
     const [chunk] = this.#waiting;
     if (!chunk) return;
-    const slice = chunk.bytes.subarray(0, firstSliceLength(chunk.bytes, this.#options.size()));
+    const slice = chunk.bytes.subarray(0, firstSliceLength(chunk.bytes, this.options.size()));
     chunk.bytes = chunk.bytes.subarray(slice.length);
     if (chunk.bytes.length === 0) this.#waiting.shift();
     this.late = chunk.late;
-    this.#options.take(slice);
+    this.options.take(slice);
   }
 }

@@ -18,8 +18,6 @@ const BACKFILL_MS = 20;
 const pageAt = (offset: number): number => Math.floor(offset / PAGE_BYTES);
 
 export class ShellLog {
-  readonly #id: ShellId;
-  readonly #store: LogStore | undefined;
   /** Pages with bytes not yet stored. */
   readonly #unsaved = new Map<number, Buffer>();
   readonly #firstStored: number;
@@ -32,9 +30,10 @@ export class ShellLog {
   #flooding = false;
   readonly #writer = new WriteBehind(FLUSH_MS, (waitedMs) => this.#storeBatch(waitedMs));
 
-  constructor(id: ShellId, store: LogStore | undefined) {
-    this.#id = id;
-    this.#store = store;
+  constructor(
+    private readonly id: ShellId,
+    private readonly store: LogStore | undefined,
+  ) {
     const { start, end } = store?.extent(id) ?? { start: 0, end: 0 };
     this.#firstStored = start;
     this.#lastStored = end;
@@ -58,7 +57,7 @@ export class ShellLog {
 
   /** What a crash in a flood, or damage, lost before this run. What this run has not stored yet is in memory. */
   get holes(): readonly Hole[] {
-    return (this.#holes ??= this.#store?.holes(this.#id).filter(({ to }) => to < this.#lastStored) ?? []);
+    return (this.#holes ??= this.store?.holes(this.id).filter(({ to }) => to < this.#lastStored) ?? []);
   }
 
   /** Its last batch left some of a flood unstored. */
@@ -72,14 +71,14 @@ export class ShellLog {
       done += copied;
       this.#end += copied;
     }
-    if (this.#store) this.#writer.soon();
+    if (this.store) this.#writer.soon();
   }
 
   /** The bytes from `from` up to `to`, both between `start` and `end`. A hole reads as NULs, which terminals ignore. */
   read(from: number, to: number): Buffer {
     const bytes = Buffer.alloc(to - from);
     for (let at = from; at < to; at = (pageAt(at) + 1) * PAGE_BYTES) {
-      const page = this.#unsaved.get(pageAt(at)) ?? this.#store?.page(this.#id, pageAt(at));
+      const page = this.#unsaved.get(pageAt(at)) ?? this.store?.page(this.id, pageAt(at));
       if (page && at % PAGE_BYTES < page.length) page.copy(bytes, at - from, at % PAGE_BYTES);
     }
     return bytes;
@@ -95,7 +94,7 @@ export class ShellLog {
   erase(): void {
     this.#unsaved.clear();
     this.#erasedTo = this.#end;
-    this.#store?.erase(this.#id, this.#end);
+    this.store?.erase(this.id, this.#end);
   }
 
   /** Stops the timer. Whatever was not flushed is not stored. */
@@ -115,11 +114,11 @@ export class ShellLog {
   }
 
   #write(firstPage: number, always: boolean): boolean {
-    if (!this.#store || (this.#unsaved.size === 0 && !always)) return true;
+    if (!this.store || (this.#unsaved.size === 0 && !always)) return true;
     const pages = [...this.#unsaved]
       .filter(([page]) => page >= firstPage)
       .map(([page, data]): [number, Buffer] => [page, data.subarray(0, this.#end - page * PAGE_BYTES)]);
-    if (!this.#store.write(this.#id, pages, pageAt(this.start))) return false;
+    if (!this.store.write(this.id, pages, pageAt(this.start))) return false;
     this.#batchedTo = this.#end;
     for (const [page] of pages) this.#unsaved.delete(page);
     return true;
@@ -132,7 +131,7 @@ export class ShellLog {
     // Making a buffer costs more than filling one, so the page that has just been dropped is used again.
     const dropped = pageAt(this.start) - 1;
     const page = this.#unsaved.get(dropped)?.fill(0) ?? Buffer.alloc(PAGE_BYTES);
-    if (this.#end % PAGE_BYTES > 0) this.#store?.page(this.#id, index)?.copy(page);
+    if (this.#end % PAGE_BYTES > 0) this.store?.page(this.id, index)?.copy(page);
     // While the disk refuses an erasure, the stored page still has what was erased.
     page.fill(0, 0, Math.max(0, this.#erasedTo - index * PAGE_BYTES));
     this.#unsaved.set(index, page);

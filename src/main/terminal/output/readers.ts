@@ -38,17 +38,16 @@ interface Reader {
 }
 
 export class Readers {
-  readonly #open: FeedOpener;
-  readonly #options: ReadersOptions;
   readonly #readers = new Set<Reader>();
   #unwatched: NodeJS.Timeout | undefined;
   #everRead = false;
   #paused = false;
   #disposed = false;
 
-  constructor(open: FeedOpener, options: ReadersOptions) {
-    this.#open = open;
-    this.#options = options;
+  constructor(
+    private readonly open: FeedOpener,
+    private readonly options: ReadersOptions,
+  ) {
     this.review();
   }
 
@@ -78,7 +77,7 @@ export class Readers {
         sink.end();
       },
     };
-    const feed = this.#open(watched, { ...options, lossless: true });
+    const feed = this.open(watched, { ...options, lossless: true });
     const reader: Reader = { feed, sink };
     this.#readers.add(reader);
     this.#everRead = true;
@@ -99,7 +98,7 @@ export class Readers {
     for (const reader of this.#readers) {
       const { feed, sink } = reader;
       if (!sink.hidden && !sink.ready && feed.owed > 0) {
-        reader.stall ??= setTimeout(() => feed.close(), this.#options.stallMs);
+        reader.stall ??= setTimeout(() => feed.close(), this.options.stallMs);
       } else {
         clearTimeout(reader.stall);
         reader.stall = undefined;
@@ -109,9 +108,9 @@ export class Readers {
       else debts.push(feed.owed);
     }
     const paused = debts.length > 0 && Math.min(...debts) > AHEAD_BYTES;
-    if (paused !== this.#paused) this.#options.setPaused((this.#paused = paused));
+    if (paused !== this.#paused) this.options.setPaused((this.#paused = paused));
     if (this.#readers.size === 0) {
-      this.#unwatched ??= setTimeout(() => void this.#abandonIfIdle(), this.#options.unwatchedMs);
+      this.#unwatched ??= setTimeout(() => void this.#abandonIfIdle(), this.options.unwatchedMs);
     } else {
       clearTimeout(this.#unwatched);
       this.#unwatched = undefined;
@@ -126,10 +125,10 @@ export class Readers {
 
   async #abandonIfIdle(): Promise<void> {
     const timer = this.#unwatched;
-    const busy = await this.#options.busy();
+    const busy = await this.options.busy();
     // A reader may have come meanwhile.
     if (this.#disposed || timer !== this.#unwatched) return;
     if (busy) timer?.refresh();
-    else this.#options.abandoned();
+    else this.options.abandoned();
   }
 }

@@ -61,16 +61,13 @@ function penAfter(before: string, { bytes, penFrom, resets }: Piece): string {
 }
 
 export class Backlog {
-  readonly #parse: (data: string | Uint8Array) => void;
   #pieces: Piece[] = [];
   /** The colours of what was skipped. */
   #pen = '';
   #lines = 0;
   #weight = 0;
 
-  constructor(parse: (data: string | Uint8Array) => void) {
-    this.#parse = parse;
-  }
+  constructor(private readonly parse: (data: string | Uint8Array) => void) {}
 
   get lines(): number {
     return this.#lines;
@@ -95,7 +92,7 @@ export class Backlog {
       this.#weight -= oldest.weight;
       if (unseen) this.#pen = penAfter(this.#pen, oldest);
       if (!unseen || this.#pen.length > PEN_BYTES) this.#parsePen();
-      if (!unseen) this.#parse(oldest.bytes);
+      if (!unseen) this.parse(oldest.bytes);
     }
     return true;
   }
@@ -105,7 +102,7 @@ export class Backlog {
     this.#pieces = [];
     this.#lines = this.#weight = 0;
     this.#parsePen();
-    for (const { bytes } of pieces) this.#parse(bytes);
+    for (const { bytes } of pieces) this.parse(bytes);
   }
 
   /** Parses only its last lines, at least this many, and still holds them all. */
@@ -114,12 +111,12 @@ export class Backlog {
     for (let found = 0; found < lines && first > 0;) found += this.#pieces[--first]?.lines ?? 0;
     const skipped = this.#pieces.slice(0, first);
     const lastReset = skipped.findLastIndex(({ resets }) => resets);
-    this.#parse(skipped.slice(Math.max(0, lastReset)).reduce(penAfter, this.#pen));
-    for (const { bytes } of this.#pieces.slice(first)) this.#parse(bytes);
+    this.parse(skipped.slice(Math.max(0, lastReset)).reduce(penAfter, this.#pen));
+    for (const { bytes } of this.#pieces.slice(first)) this.parse(bytes);
   }
 
   #parsePen(): void {
-    if (this.#pen) this.#parse(this.#pen);
+    if (this.#pen) this.parse(this.#pen);
     this.#pen = '';
   }
 }

@@ -14,7 +14,6 @@ const PRUNE_EVERY_ROWS = 512;
 const ERASE_SCROLLBACK = 3;
 
 export class Scrollback {
-  readonly #terminal: Terminal;
   readonly #rows: NormalRows;
   readonly #archive = new Archive();
   readonly #archivedMarks = new WeakMap<IMarker, ArchivedLine>();
@@ -30,8 +29,11 @@ export class Scrollback {
   #unprunedRows = 0;
 
   /** xterm holds no more than `liveRows` above the screen. */
-  constructor(terminal: Terminal, limit: number, liveRows = REFLOWED_ROWS) {
-    this.#terminal = terminal;
+  constructor(
+    private readonly terminal: Terminal,
+    limit: number,
+    liveRows = REFLOWED_ROWS,
+  ) {
     this.#rows = new NormalRows(terminal);
     this.#liveRows = liveRows;
     this.#tallest = terminal.rows;
@@ -71,11 +73,11 @@ export class Scrollback {
     if (lines < this.#limit)
       this.#archive.dropOldest(this.#archive.length - Math.max(0, lines - this.#liveRows));
     this.#limit = lines;
-    this.#terminal.options.scrollback = Math.min(lines, this.#liveRows);
+    this.terminal.options.scrollback = Math.min(lines, this.#liveRows);
   }
 
   resize(size: Size): void {
-    const terminal = this.#terminal;
+    const terminal = this.terminal;
     if (this.#limit === 0) return terminal.resize(size.cols, size.rows);
     this.#prune();
     const kept = Math.min(this.#limit, this.#liveRows);
@@ -112,7 +114,7 @@ export class Scrollback {
     if (!marker.isDisposed) return marker.line - this.#rows.history;
     const line = this.#archivedMarks.get(marker);
     if (this.#unprunedRows > 0) this.#prune();
-    const above = line && this.#archive.rowsFrom(line, this.#terminal.cols);
+    const above = line && this.#archive.rowsFrom(line, this.terminal.cols);
     return above === undefined ? undefined : -this.#rows.history - above;
   }
 
@@ -121,7 +123,7 @@ export class Scrollback {
     const above = -row - this.#rows.history;
     if (above <= 0) return;
     marker.dispose();
-    const line = this.#archive.lineAt(above, this.#terminal.cols);
+    const line = this.#archive.lineAt(above, this.terminal.cols);
     if (line) this.#archivedMarks.set(marker, line);
   }
 
@@ -135,8 +137,8 @@ export class Scrollback {
     const rows = this.#rows;
     let needed = 0;
     for (let index = rows.length - 1; index >= 0; index--) {
-      const columns = rows.isWrapped(index + 1) ? this.#terminal.cols : rows.textColumns(index);
-      const stays = cols >= this.#terminal.cols || (columns <= cols && !rows.isWrapped(index));
+      const columns = rows.isWrapped(index + 1) ? this.terminal.cols : rows.textColumns(index);
+      const stays = cols >= this.terminal.cols || (columns <= cols && !rows.isWrapped(index));
       // A wide character that does not fit leaves a row one column short.
       const takes = stays ? 1 : Math.max(1, Math.ceil(columns / (cols - 1)));
       if (needed + takes > room && index < rows.history) return { surplus: index + 1, needed };
@@ -156,11 +158,11 @@ export class Scrollback {
   #retire(count: number): void {
     if (count <= 0) return;
     this.#archiveRows(count);
-    dropOldestRows(this.#terminal, count);
+    dropOldestRows(this.terminal, count);
   }
 
   #archiveRows(count: number): void {
-    const terminal = this.#terminal;
+    const terminal = this.terminal;
     const graphemes = graphemesOf(terminal);
     const lines: ArchivedLine[] = [];
     for (let index = 0; index < count; index++)

@@ -24,13 +24,10 @@ const TAB = new RegExp(`${TAB_START}${TAB_REST}*`, 'g');
 /** Its terminal is made only when first needed, and then serves every call. */
 export class Transcriber {
   readonly pacer = new Pacer();
-  readonly #size: Size;
   #terminal: Terminal | undefined;
   #lines: string[] = [];
 
-  constructor(size: Size) {
-    this.#size = size;
-  }
+  constructor(private readonly size: Size) {}
 
   /** The lines, with wrapped rows joined. The last is empty if the output ends with a newline. */
   async lines(output: string): Promise<string[]> {
@@ -50,7 +47,7 @@ export class Transcriber {
   }
 
   #newTerminal(): Terminal {
-    const terminal = createTerminal(this.#size, 1);
+    const terminal = createTerminal(this.size, 1);
     let repeatsLeft = REPEATED_CHARS;
     rewriteParams(terminal, { final: 'b' }, (count) => {
       const allowed = Math.max(1, Math.min(count, terminal.rows * terminal.cols, repeatsLeft));

@@ -38,12 +38,10 @@ export interface Trial {
 }
 
 export class ShellSetup {
-  readonly #options: ShellSetupOptions;
   #loading: Promise<Record<string, string>> | undefined;
   #loginEnvironment: Record<string, string> | undefined;
 
-  constructor(options: ShellSetupOptions) {
-    this.#options = options;
+  constructor(private readonly options: ShellSetupOptions) {
     // An earlier run's command files may hold secrets.
     this.#changeScripts(() =>
       rmSync(join(options.scriptsFolder, 'commands'), { recursive: true, force: true }),
@@ -53,12 +51,12 @@ export class ShellSetup {
 
   /** The shell that the settings name for agents, or nothing. */
   get namedForAgents(): string {
-    return expandHome(this.#options.system, this.#options.settings()['shell.shared']);
+    return expandHome(this.options.system, this.options.settings()['shell.shared']);
   }
 
   /** The shell whose syntax agents write in, as the start script would choose it. `env` is the login environment. */
   agentShell(env: Record<string, string>): string {
-    const { system } = this.#options;
+    const { system } = this.options;
     const find = (name: string): string | undefined => findProgram(system, name, env);
     const wanted = find(this.namedForAgents) ?? loginShell(system);
     return dialectOf(wanted) ? wanted : (find('bash') ?? find('zsh') ?? wanted);
@@ -73,7 +71,7 @@ export class ShellSetup {
 
   /** The same, but read afresh if it lacks this program, which the person may have just installed. */
   async environmentWith(program: string): Promise<Record<string, string>> {
-    const { system } = this.#options;
+    const { system } = this.options;
     const known = this.#loading;
     const env = await this.commandEnvironment();
     if (!known || findProgram(system, program, env)) return env;
@@ -83,34 +81,34 @@ export class ShellSetup {
 
   /** All that a pane's child needs when it is not a shell and an agent drives it. */
   async guardedEnvironment(pane: PaneId): Promise<Record<string, string>> {
-    return withGuards(this.#options, this.#forPane(pane, await this.commandEnvironment())).env;
+    return withGuards(this.options, this.#forPane(pane, await this.commandEnvironment())).env;
   }
 
   prepare(pane: PaneId, program: Program, guarded: boolean, trial?: Trial): Launch & { guards: Guard[] } {
     const login = typeof program === 'string' ? undefined : this.#loginEnvironment;
-    const plain = this.#forPane(pane, login ?? shellEnvironment(this.#options.system));
-    const { env, guards } = guarded ? withGuards(this.#options, plain) : { env: plain, guards: [] };
+    const plain = this.#forPane(pane, login ?? shellEnvironment(this.options.system));
+    const { env, guards } = guarded ? withGuards(this.options, plain) : { env: plain, guards: [] };
     return { ...this.#launch(program, env, trial), guards };
   }
 
   /** For a private shell: no pane's variables, no guards and no hooks. It is the person's own unless `argv` is given. */
   preparePrivate(argv?: readonly string[]): Launch {
-    const { system, binFolder } = this.#options;
+    const { system, binFolder } = this.options;
     const env = prependPath(system, (argv && this.#loginEnvironment) ?? shellEnvironment(system), binFolder);
     return this.#plainLaunch(argv ?? 'own', env);
   }
 
   #forPane(pane: PaneId, base: Record<string, string>): Record<string, string> {
     return {
-      ...prependPath(this.#options.system, base, this.#options.binFolder),
-      TANDEM_URL: this.#options.url,
-      TANDEM_TOKEN: this.#options.tokenOf(pane),
+      ...prependPath(this.options.system, base, this.options.binFolder),
+      TANDEM_URL: this.options.url,
+      TANDEM_TOKEN: this.options.tokenOf(pane),
       TANDEM_PANE: pane,
     };
   }
 
   #plainLaunch(program: Program, env: Record<string, string>): Launch {
-    const { system } = this.#options;
+    const { system } = this.options;
     if (typeof program !== 'string') return { file: program[0] ?? '', args: program.slice(1), env };
     const { file, args } = (program === 'own' && this.#chosenShell(env)) || {
       file: loginShell(system),
@@ -121,10 +119,9 @@ export class ShellSetup {
 
   #launch(program: Program, env: Record<string, string>, trial: Trial | undefined): Launch {
     const { attempt, durable } = trial ?? {};
-    const { system, binFolder, scriptsFolder } = this.#options;
+    const { system, binFolder, scriptsFolder } = this.options;
     const own = this.#plainLaunch(program, env);
-    if (typeof program !== 'string' || !(attempt || this.#options.settings()['shell.integration']))
-      return own;
+    if (typeof program !== 'string' || !(attempt || this.options.settings()['shell.integration'])) return own;
     const installed = this.#installScripts();
     const hooked = (launch: Launch): Launch =>
       installed
@@ -148,13 +145,13 @@ export class ShellSetup {
 
   #scripted(shell: string, attempt: Attempt, env: Record<string, string>): Launch {
     const nonce = newNonce();
-    const commandFile = newCommandFile(this.#options.scriptsFolder);
+    const commandFile = newCommandFile(this.options.scriptsFolder);
     return {
       file: '/bin/sh',
       args: ['-c', `_shell=$0\n${startScript({ attempt, named: this.namedForAgents })}`, shell],
       env: {
         ...env,
-        TANDEM_BIN: this.#options.binFolder,
+        TANDEM_BIN: this.options.binFolder,
         TANDEM_NONCE: nonce,
         TANDEM_COMMAND_FILE: commandFile,
       },
@@ -164,11 +161,11 @@ export class ShellSetup {
 
   /** It is done for every shell, since the folder may have been deleted. */
   #installScripts(): boolean {
-    return this.#changeScripts(() => installScripts(this.#options.scriptsFolder));
+    return this.#changeScripts(() => installScripts(this.options.scriptsFolder));
   }
 
   #changeScripts(change: () => void): boolean {
-    const { notices, scriptsFolder } = this.#options;
+    const { notices, scriptsFolder } = this.options;
     try {
       change();
       return true;
@@ -180,7 +177,7 @@ export class ShellSetup {
   }
 
   async #readLoginEnvironment(): Promise<Record<string, string>> {
-    const { system, notices } = this.#options;
+    const { system, notices } = this.options;
     const { env, problem } = await loginEnvironment(system, shellEnvironment(system));
     if (problem) notices.post('login-environment', 'warning', problem);
     else notices.withdraw('login-environment');
@@ -189,8 +186,8 @@ export class ShellSetup {
 
   /** Nothing if the settings name a program that is not there: a typo must not leave the user without a terminal. */
   #chosenShell(env: Record<string, string>): { file: string; args: string[] } | undefined {
-    const { system, notices } = this.#options;
-    const { 'shell.program': name, 'shell.args': args } = this.#options.settings();
+    const { system, notices } = this.options;
+    const { 'shell.program': name, 'shell.args': args } = this.options.settings();
     const file = name ? findProgram(system, expandHome(system, name), env) : loginShell(system);
     if (file) notices.withdraw('shell.program');
     else

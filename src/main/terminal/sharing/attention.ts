@@ -33,8 +33,6 @@ export class Attention {
   readonly changed = new Signal();
   question: Question | undefined;
   readonly #quietClock = new QuietClock();
-  readonly #shell: Shell;
-  readonly #occupant: Occupant;
   #serial = 0;
   #watchers = 0;
   /** An agent started or typed into what is running now. */
@@ -49,9 +47,10 @@ export class Attention {
   #timer: NodeJS.Timeout | undefined;
   #timerDue = 0;
 
-  constructor(shell: Shell, occupant: Occupant) {
-    this.#occupant = occupant;
-    this.#shell = shell;
+  constructor(
+    private readonly shell: Shell,
+    private readonly occupant: Occupant,
+  ) {
     shell.printed.on(() => {
       this.#quietClock.stir();
       this.#stir();
@@ -99,11 +98,11 @@ export class Attention {
 
   /** Looks now, and gives the question only if nothing happened meanwhile. */
   async confirm(): Promise<Question | undefined> {
-    if (!this.#shell.unprompted) return undefined;
+    if (!this.shell.unprompted) return undefined;
     const [events, keys] = [this.#events, this.#lastKeys];
-    const found = await diagnose(this.#shell, this.#occupant, this.quietMs);
-    if (!this.#shell.unprompted) return undefined;
-    const stillDrawing = this.#shell.output.screen.modes.alternate && keys === this.#lastKeys;
+    const found = await diagnose(this.shell, this.occupant, this.quietMs);
+    if (!this.shell.unprompted) return undefined;
+    const stillDrawing = this.shell.output.screen.modes.alternate && keys === this.#lastKeys;
     if (events !== this.#events && !stillDrawing) return undefined;
     this.#set(found);
     return this.question;
@@ -111,14 +110,14 @@ export class Attention {
 
   #stir(): void {
     this.#events++;
-    if (this.#shell.unprompted) this.#lookIn(QUIET_MS);
+    if (this.shell.unprompted) this.#lookIn(QUIET_MS);
     else this.#set(undefined);
   }
 
   #lookIn(ms: number): void {
     const wanted = this.#watchers > 0 || this.#agentInvolved || this.question;
     const due = performance.now() + ms;
-    if (!wanted || !this.#shell.unprompted || (this.#timer && this.#timerDue <= due)) return;
+    if (!wanted || !this.shell.unprompted || (this.#timer && this.#timerDue <= due)) return;
     clearTimeout(this.#timer);
     this.#timerDue = due;
     this.#timer = setTimeout(() => void this.#look(), Math.max(0, ms));
@@ -126,14 +125,14 @@ export class Attention {
 
   async #look(): Promise<void> {
     this.#timer = undefined;
-    if (!this.#shell.unprompted) return;
+    if (!this.shell.unprompted) return;
     const drawn =
-      this.#shell.output.screen.modes.alternate && performance.now() - this.#lastKeys >= DRAWING_MS;
+      this.shell.output.screen.modes.alternate && performance.now() - this.#lastKeys >= DRAWING_MS;
     if (drawn && this.question) return;
     if (!drawn && this.quietMs < QUIET_MS) {
       // Output that keeps coming means that whatever was asked is no longer being waited for.
       const moved =
-        this.question !== this.#amidOutput && !this.#continues(this.#shell.output.screen.cursorLine());
+        this.question !== this.#amidOutput && !this.#continues(this.shell.output.screen.cursorLine());
       if (this.question && moved) this.#set(undefined);
       if (performance.now() - Math.max(this.#lastLook, this.#lastKeys) >= NOISY_MS)
         await this.#lookAmidOutput();
@@ -148,11 +147,11 @@ export class Attention {
   async #lookAmidOutput(): Promise<void> {
     const keys = this.#lastKeys;
     this.#lastLook = performance.now();
-    if (this.#shell.remote || this.#shell.commands.phase !== 'running') return;
-    const found = await diagnoseAmidOutput(this.#shell, this.#occupant);
+    if (this.shell.remote || this.shell.commands.phase !== 'running') return;
+    const found = await diagnoseAmidOutput(this.shell, this.occupant);
     if (
       keys !== this.#lastKeys ||
-      !this.#shell.unprompted ||
+      !this.shell.unprompted ||
       (this.question && (found || this.question !== this.#amidOutput))
     )
       return;
@@ -162,7 +161,7 @@ export class Attention {
 
   /** The line is the question's, with part of an answer after it at most. */
   #continues(line: string): boolean {
-    return this.#shell.output.screen.modes.alternate || line.startsWith(this.question?.prompt ?? '');
+    return this.shell.output.screen.modes.alternate || line.startsWith(this.question?.prompt ?? '');
   }
 
   #set(found: Diagnosis | undefined): void {

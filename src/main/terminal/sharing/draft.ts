@@ -11,20 +11,18 @@ const REDRAW_MS = 250;
 const KILL_LINE = '\x15';
 
 export class Drafts {
-  readonly #shell: Shell;
   /** The keys and prompt for which the answer was "a draft", so that a polling agent does not ask again and again. */
   #known: string | undefined;
   #unanswered: string | undefined;
   #prompts = 0;
 
-  constructor(shell: Shell) {
-    this.#shell = shell;
+  constructor(private readonly shell: Shell) {
     shell.commands.finished.on(() => this.#prompts++);
   }
 
   /** Whether `exists` would have to find out. */
   possible(whose: 'person' | 'anyone'): boolean {
-    const { phase, editing, keystrokes } = this.#shell.commands;
+    const { phase, editing, keystrokes } = this.shell.commands;
     if (!editing) return false;
     return (
       keystrokes.typedBy.person ||
@@ -34,7 +32,7 @@ export class Drafts {
 
   /** The answer is about the keys before the call; the caller checks that there have been no more. */
   async exists(): Promise<boolean> {
-    const { commands, integration } = this.#shell;
+    const { commands, integration } = this.shell;
     const { keystrokes } = commands;
     const situation = `${keystrokes.serial} ${this.#prompts}`;
     if (commands.phase === 'continuation' || this.#known === situation) return true;
@@ -42,14 +40,14 @@ export class Drafts {
     let length: number | undefined = keystrokes.pending;
     if (integration && commands.abilities.drafts) {
       const question = draftKey(integration.dialect);
-      if (this.#shell.pressPrivateKey(question)) return true;
+      if (this.shell.pressPrivateKey(question)) return true;
       length = await this.#answer();
       // Text that nobody typed is the terminal's own, and nobody will come to clear it.
       if (length && !keystrokes.typedBy.person && !keystrokes.typedBy.agent) {
-        if (this.#shell.pressPrivateKey(KILL_LINE + question)) return true;
+        if (this.shell.pressPrivateKey(KILL_LINE + question)) return true;
         length = await this.#answer();
       }
-    } else if (length === 0 && keystrokes.strays && this.#shell.pressPrivateKey(KILL_LINE)) return true;
+    } else if (length === 0 && keystrokes.strays && this.shell.pressPrivateKey(KILL_LINE)) return true;
     // Silence gets one more try, since a pending Escape may have swallowed the key.
     if (length === undefined && this.#unanswered !== situation) this.#unanswered = situation;
     else if (length !== 0) this.#known = situation;
@@ -59,7 +57,7 @@ export class Drafts {
 
   /** It waits for the prompt to be back, which would otherwise be hidden along with the echo of a loading line. */
   async #answer(): Promise<number | undefined> {
-    const { commands } = this.#shell;
+    const { commands } = this.shell;
     const length = await nextSignal([commands.draftAnswered], ANSWER_MS);
     const giveUp = performance.now() + REDRAW_MS;
     while (commands.redrawing && performance.now() < giveUp)

@@ -34,20 +34,21 @@ export function compilePattern(pattern: string | undefined): RegExp {
 type Searched = Pick<Output, 'size'> & Partial<Pick<Output, 'screen'>> & { log: Log };
 
 export class PatternSearch {
-  readonly #output: Searched;
   readonly #worker: Worker;
   readonly #online: Promise<unknown>;
   #searched = { start: -1, upTo: 0 };
 
-  constructor(output: Searched, pattern: RegExp) {
-    this.#output = output;
+  constructor(
+    private readonly output: Searched,
+    pattern: RegExp,
+  ) {
     this.#worker = new Worker(MATCHER, { eval: true, workerData: pattern, execArgv: [] });
     this.#online = once(this.#worker, 'online');
   }
 
   /** Searches one more slice between these offsets. `more` means that it should be called again at once. */
   async step(start: number, end: number): Promise<'matched' | 'more' | 'none'> {
-    const { log, size, screen } = this.#output;
+    const { log, size, screen } = this.output;
     if (start !== this.#searched.start) this.#searched = { start, upTo: start };
     const floor = Math.max(start, log.start);
     const from = Math.max(floor, this.#searched.upTo - OVERLAP_BYTES);

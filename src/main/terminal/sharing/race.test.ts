@@ -46,7 +46,7 @@ test(`in ${ROUNDS} races between a typing person and an agent, no command line m
         if (gaps[index] === 'turn') await nextTurn();
         if (gaps[index] === 'pause') skipped += TYPING_MS;
         if (gaps[index] === 'moment' || gaps[index] === 'pause') await sleep(2);
-        if (!view.input(piece, false)) continue;
+        if (!view.input(piece, false, 'human')) continue;
         // Told that their keys were dropped, a person stops. Only a first key can be, or their line would be cut.
         expect(index).toBe(0);
         return count('person held off');

@@ -11,14 +11,15 @@ const REFUSAL_BYTES = 512;
 
 export class SecretCheck {
   readonly changed = new Signal();
-  readonly #shell: Shell;
   /** The words of the password prompt that is waiting, or was last. */
   #prompt: string | undefined;
   #asking = false;
   #check: { timer: NodeJS.Timeout; from: number } | undefined;
 
-  constructor(shell: Shell, attention: Attention) {
-    this.#shell = shell;
+  constructor(
+    private readonly shell: Shell,
+    attention: Attention,
+  ) {
     attention.changed.on(() => {
       const { question } = attention;
       const wasAsking = this.#asking;
@@ -37,11 +38,11 @@ export class SecretCheck {
   }
 
   #isOver(from: number): boolean {
-    return !this.#shell.unprompted || this.#shell.output.log.end - from > REFUSAL_BYTES;
+    return !this.shell.unprompted || this.shell.output.log.end - from > REFUSAL_BYTES;
   }
 
   #begin(): void {
-    const from = this.#shell.output.log.end;
+    const from = this.shell.output.log.end;
     if (this.#isOver(from)) return;
     this.#check = { from, timer: setTimeout(() => this.#end(), LONGEST_DELAY_MS) };
     this.changed.emit();

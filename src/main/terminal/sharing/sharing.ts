@@ -38,7 +38,6 @@ export class Sharing {
   /** A password prompt has appeared, which only the person can answer. */
   readonly secretWanted = new Signal();
   changedMs = 0;
-  readonly #shell: Shell;
   readonly #attention: Attention;
   readonly #secretCheck: SecretCheck;
   readonly #turns: Turns;
@@ -51,8 +50,11 @@ export class Sharing {
   #keptWaiting: { by: 'draft' | 'take_over'; timer: NodeJS.Timeout } | undefined;
   #endingSudo = false;
 
-  constructor(system: System, shell: Shell, occupant: Occupant = 'shell') {
-    this.#shell = shell;
+  constructor(
+    system: System,
+    private readonly shell: Shell,
+    occupant: Occupant = 'shell',
+  ) {
     this.#writers =
       system.os === 'linux' && !shell.remote && !shell.durability ? new TerminalWriters() : undefined;
     this.changed.on(() => (this.changedMs = Date.now()));
@@ -94,7 +96,7 @@ export class Sharing {
 
   get state(): SharingState {
     const { question } = this.#attention;
-    const program = this.#shell.remote?.name ?? question?.foreground?.name ?? this.#shell.program;
+    const program = this.shell.remote?.name ?? question?.foreground?.name ?? this.shell.program;
     return {
       secret:
         question?.wanting === 'secret'
@@ -102,13 +104,13 @@ export class Sharing {
               prompt: question.serial,
               text: question.prompt.slice(-200),
               program,
-              command: this.#shell.commands.current?.text.trim().slice(0, 200) || null,
+              command: this.shell.commands.current?.text.trim().slice(0, 200) || null,
               sudo: program === 'sudo' || question.prompt.includes('[sudo]'),
             }
           : null,
       checkingSecret: this.#secretCheck.underWay,
       endingSudo: this.#endingSudo,
-      unintegrated: question?.wanting === 'lost' ? (question.foreground?.name ?? this.#shell.program) : null,
+      unintegrated: question?.wanting === 'lost' ? (question.foreground?.name ?? this.shell.program) : null,
       agentKeptWaiting: this.#keptWaiting?.by ?? null,
     };
   }
@@ -126,7 +128,7 @@ export class Sharing {
       throw new RequestError(409, `${surprise} The command did not run; send it again if you mean it there.`);
     const deadline = performance.now() + timeoutMs;
     this.#runInFlight = true;
-    this.#shell.noteAgentJoined();
+    this.shell.noteAgentJoined();
     try {
       const started = await this.#turns.take(
         async () => (await this.#endSudo()) ?? this.#start(text, 'agent', deadline, abort),
@@ -135,7 +137,7 @@ export class Sharing {
       if (typeof started === 'string') return await this.#waiter.refusal(started);
       return await this.#waiter
         .wait({ until: 'done', quiet_ms: 0 }, deadline, abort, started)
-        .finally(() => this.#shell.releaseLease());
+        .finally(() => this.shell.releaseLease());
     } finally {
       this.#runInFlight = false;
     }
@@ -149,7 +151,7 @@ export class Sharing {
   ): Promise<{ reason: Refusal; partly: boolean } | undefined> {
     const refused = await this.#turns.take(async () => {
       await this.#endSudo();
-      return this.#turns.forKeys(() => sendAgentInput(this.#shell, text, keys, check));
+      return this.#turns.forKeys(() => sendAgentInput(this.shell, text, keys, check));
     });
     const outcome = refused === 'draft' ? ({ reason: refused, partly: false } as const) : refused;
     this.#noteRefusal(outcome?.reason);
@@ -172,14 +174,14 @@ export class Sharing {
     if (question?.wanting !== 'secret' || question.serial !== (expected ?? question.serial)) {
       throw new RequestError(409, 'That password prompt is no longer waiting, so nothing was sent.');
     }
-    this.#shell.releaseLease();
-    this.#shell.type(`${text}\r`, by);
+    this.shell.releaseLease();
+    this.shell.type(`${text}\r`, by);
   }
 
   setEndingSudo(enabled: boolean): void {
     this.#endingSudo = enabled;
     this.changed.emit();
-    if (!this.#shell.commands.current) void this.#endSudoSoon();
+    if (!this.shell.commands.current) void this.#endSudoSoon();
   }
 
   async #obstacle(): Promise<RunState | undefined> {
@@ -191,7 +193,7 @@ export class Sharing {
 
   /** Gives the command once the shell has started it. */
   async #start(text: string, by: Author, deadline: number, abort?: AbortSignal): Promise<Command | Obstacle> {
-    const shell = this.#shell;
+    const shell = this.shell;
     const { commands } = shell;
     let before: Command | undefined;
     let writers: number[] = [];
@@ -231,20 +233,20 @@ export class Sharing {
 
   /** Until the shell has heard Ctrl+C, it only seems to be at its prompt. */
   async #awaitInterrupt(): Promise<void> {
-    const { commands, stopped } = this.#shell;
+    const { commands, stopped } = this.shell;
     const heard = new Signal();
     const stop = commands.changed.on(() => commands.phase === 'ending' && heard.emit());
-    if (this.#shell.running && commands.phase !== 'ending') await nextSignal([heard, stopped], INTERRUPT_MS);
+    if (this.shell.running && commands.phase !== 'ending') await nextSignal([heard, stopped], INTERRUPT_MS);
     stop();
   }
 
   #send(text: string, by: Author): void {
-    const { integration, output, commands } = this.#shell;
+    const { integration, output, commands } = this.shell;
     if (!integration) return;
     const noFile = writeCommandFile(integration, text);
     if (noFile && Buffer.byteLength(text) > TYPED_COMMAND_BYTES)
       throw new RequestError(413, `command: ${noFile} it may have at most ${TYPED_COMMAND_BYTES / KIB} KiB.`);
-    this.#shell.sendCommand(
+    this.shell.sendCommand(
       loadingLine(integration.dialect, commands.abilities, output.screen.modes.bracketedPaste),
       text,
       by,
@@ -253,19 +255,19 @@ export class Sharing {
 
   /** Runs `sudo -k` if the person asked for that. Every agent's turn starts here, so that none can slip in first. */
   async #endSudo(): Promise<Obstacle | undefined> {
-    if (!this.#endingSudo || this.#shell.commands.current) return undefined;
+    if (!this.#endingSudo || this.shell.commands.current) return undefined;
     const started = await this.#start(END_SUDO, 'human', 0);
     if (typeof started === 'string') return started;
     this.setEndingSudo(false);
-    if (!started.result) await nextSignal([this.#shell.commands.finished], START_MS);
-    this.#shell.releaseLease();
+    if (!started.result) await nextSignal([this.shell.commands.finished], START_MS);
+    this.shell.releaseLease();
     return undefined;
   }
 
   /** The person has often only just typed the password, and gets the same pause as from any agent. */
   async #endSudoSoon(): Promise<void> {
     while (this.#endingSudo && (await this.#turns.take(() => this.#endSudo())) === 'human_typing') {
-      await nextSignal([this.#shell.stopped], TYPING_MS);
+      await nextSignal([this.shell.stopped], TYPING_MS);
     }
   }
 

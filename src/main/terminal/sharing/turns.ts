@@ -33,14 +33,13 @@ export function unsettledMs({ commands, integration }: Shell): number {
 export class Turns {
   /** Something has happened that may change an answer. */
   readonly stirred = new Signal();
-  readonly #shell: Shell;
-  readonly #attention: Attention;
   readonly #drafts: Drafts;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(shell: Shell, attention: Attention) {
-    this.#shell = shell;
-    this.#attention = attention;
+  constructor(
+    private readonly shell: Shell,
+    private readonly attention: Attention,
+  ) {
     this.#drafts = new Drafts(shell);
     const sources = [
       shell.printed,
@@ -66,22 +65,22 @@ export class Turns {
    */
   async forCommand(write: () => void, deadline: number, abort?: AbortSignal): Promise<Obstacle | undefined> {
     const patience = performance.now() + PROMPT_MS;
-    const unwatch = this.#attention.watch();
+    const unwatch = this.attention.watch();
     try {
       for (;;) {
-        const { phase, sending, strandedOnAlternate } = this.#shell.commands;
+        const { phase, sending, strandedOnAlternate } = this.shell.commands;
         const obstacle = this.#personOrExit();
         if (obstacle) return obstacle;
-        if (!this.#shell.integration || this.#attention.question?.wanting === 'lost') return 'unintegrated';
+        if (!this.shell.integration || this.attention.question?.wanting === 'lost') return 'unintegrated';
         if (sending || abort?.aborted) return 'busy';
-        if (phase !== 'starting' && this.#shell.state.disconnected) return 'busy';
+        if (phase !== 'starting' && this.shell.state.disconnected) return 'busy';
         if (phase === 'running')
-          return (await this.#attention.confirm())?.wanting === 'lost' ? 'unintegrated' : 'busy';
+          return (await this.attention.confirm())?.wanting === 'lost' ? 'unintegrated' : 'busy';
         if (phase === 'starting' || phase === 'ending') {
           const left = (phase === 'starting' ? Math.max(deadline, patience) : patience) - performance.now();
-          if (left <= 0 || this.#attention.question) return 'busy';
+          if (left <= 0 || this.attention.question) return 'busy';
           await nextSignal([this.stirred], left, abort);
-        } else if (this.#shell.output.screen.modes.alternate && !strandedOnAlternate) return 'busy';
+        } else if (this.shell.output.screen.modes.alternate && !strandedOnAlternate) return 'busy';
         else if (!this.#drafts.possible('anyone')) {
           write();
           return undefined;
@@ -96,10 +95,10 @@ export class Turns {
   async forKeys<T>(write: () => T): Promise<T | 'draft'> {
     // Keys sent ahead of a prompt are echoed twice, and some shells throw them away.
     const patience = performance.now() + KEYS_PROMPT_MS;
-    const unwatch = this.#attention.watch();
+    const unwatch = this.attention.watch();
     // What has the terminal of a shell on trial may be the person's own tmux, so that wait has no limit of its own.
-    while (this.#promptIsComing() && (this.#shell.onTrial || performance.now() < patience))
-      await nextSignal([this.stirred], this.#shell.onTrial ? KEYS_PROMPT_MS : patience - performance.now());
+    while (this.#promptIsComing() && (this.shell.onTrial || performance.now() < patience))
+      await nextSignal([this.stirred], this.shell.onTrial ? KEYS_PROMPT_MS : patience - performance.now());
     unwatch();
     while (!this.#personOrExit() && this.#drafts.possible('person')) {
       if ((await this.#findDraft()) && !this.#personOrExit()) return 'draft';
@@ -108,25 +107,25 @@ export class Turns {
   }
 
   #promptIsComing(): boolean {
-    const { running, integration, commands, onTrial, state } = this.#shell;
+    const { running, integration, commands, onTrial, state } = this.shell;
     if (state.disconnected) return false;
     const between =
       onTrial ||
       commands.phase === 'ending' ||
       (commands.phase === 'starting' && commands.keystrokes.serial === 0);
-    return running && integration !== undefined && between && !this.#attention.question;
+    return running && integration !== undefined && between && !this.attention.question;
   }
 
   #personOrExit(): Obstacle | undefined {
-    return this.#shell.running ? this.#shell.agentRefusal : 'exited';
+    return this.shell.running ? this.shell.agentRefusal : 'exited';
   }
 
   /** False also when it is too soon to ask, in which case it has waited, and the caller looks again. */
   async #findDraft(): Promise<boolean> {
     // The private key must reach the line editor, and not a command that is just starting.
-    const wait = Math.max(unsettledMs(this.#shell), TYPE_AHEAD_MS - this.#attention.sinceMarkMs);
+    const wait = Math.max(unsettledMs(this.shell), TYPE_AHEAD_MS - this.attention.sinceMarkMs);
     if (wait <= 0) return (await this.#drafts.exists()) && this.#drafts.possible('anyone');
-    await nextSignal([this.#shell.commands.changed, this.#shell.stopped], wait);
+    await nextSignal([this.shell.commands.changed, this.shell.stopped], wait);
     return false;
   }
 }

@@ -33,15 +33,13 @@ const RECHECK_MS = 100;
 const STARTS_A_JOB = /(?<![&<>|])&(?![&>])/;
 
 export class Waiter {
-  readonly #options: WaiterOptions;
   /** The last question that an agent was told of. It is not told twice. */
   #reported = 0;
   #toldOfStandIn: string | null = null;
   /** Marks have been lost during this command, so output is counted from the last Enter. */
   #lostIn: { command: Command | undefined } | undefined;
 
-  constructor(options: WaiterOptions) {
-    this.#options = options;
+  constructor(private readonly options: WaiterOptions) {
     options.attention.changed.on(() => {
       if (options.attention.question?.wanting === 'lost') this.#lostIn = { command: options.lastCommand() };
     });
@@ -53,7 +51,7 @@ export class Waiter {
     abort: AbortSignal,
     command?: Command,
   ): Promise<RunResult> {
-    const { shell, attention, turns } = this.#options;
+    const { shell, attention, turns } = this.options;
     const search =
       request.until === 'pattern'
         ? new PatternSearch(shell.output, compilePattern(request.pattern))
@@ -82,7 +80,7 @@ export class Waiter {
 
   /** For a state in which nothing was typed. */
   async refusal(state: RunState): Promise<RunResult> {
-    const { shell, attention } = this.#options;
+    const { shell, attention } = this.options;
     const starting = state === 'busy' && shell.commands.phase === 'starting' && !shell.state.disconnected;
     const asked =
       attention.question && (attention.question.prompt || shell.output.screen.text().lines.findLast(Boolean));
@@ -98,8 +96,8 @@ export class Waiter {
     };
   }
 
-  async result(state: RunState, command = this.#options.lastCommand()): Promise<RunResult> {
-    const { shell, attention } = this.#options;
+  async result(state: RunState, command = this.options.lastCommand()): Promise<RunResult> {
+    const { shell, attention } = this.options;
     // Its pane has closed, and its log has gone with it.
     if (!shell.running && shell.output.exitCode === undefined) return this.refusal('exited');
     if (state === 'needs_input' || state === 'needs_secret') this.#reported = attention.question?.serial ?? 0;
@@ -115,7 +113,7 @@ export class Waiter {
     const own = command ? withoutJobEnds(output, command) : { output, notes: [] };
     const remarks = command && [
       ...own.notes,
-      own.output !== '' && this.#options.hadBackgroundWriter(command) && BACKGROUND,
+      own.output !== '' && this.options.hadBackgroundWriter(command) && BACKGROUND,
       ended && subshellNote(shell.integration?.dialect, command),
     ];
     return {
@@ -134,7 +132,7 @@ export class Waiter {
 
   /** The first result from a stand-in says that it is one. */
   #notes(remarks: (string | false | undefined)[]): string[] | undefined {
-    const { standIn } = this.#options.shell.state;
+    const { standIn } = this.options.shell.state;
     const notes = [standIn !== this.#toldOfStandIn && standIn, ...remarks].filter(
       (note) => typeof note === 'string',
     );
@@ -143,7 +141,7 @@ export class Waiter {
   }
 
   async #foreground(): Promise<string | undefined> {
-    const { system, shell } = this.#options;
+    const { system, shell } = this.options;
     const pid = shell.remote ? undefined : shell.pid;
     return pid && !shell.commands.editing ? (await foregroundProcess(system, pid))?.name : undefined;
   }
@@ -151,7 +149,7 @@ export class Waiter {
   /** The command has finished, and no other is about to start. */
   #over(command: Command | undefined): boolean {
     if (command) return command.result !== undefined;
-    const { shell, lastCommand } = this.#options;
+    const { shell, lastCommand } = this.options;
     const { phase, sending } = shell.commands;
     if (unsettledMs(shell) > 0 || sending) return false;
     return lastCommand() ? lastCommand()?.result !== undefined : phase === 'prompt';
@@ -159,7 +157,7 @@ export class Waiter {
 
   /** What to look at: from the start of the last command, and never its echo. */
   #stretch(): Stretch | undefined {
-    const { shell, lastCommand } = this.#options;
+    const { shell, lastCommand } = this.options;
     const command = lastCommand();
     const { afterEnter, sending } = shell.commands;
     if (sending || unsettledMs(shell) > 0) return undefined;
@@ -173,13 +171,13 @@ export class Waiter {
   }
 
   async #search(search: PatternSearch): Promise<'matched' | 'more' | 'none'> {
-    const { shell } = this.#options;
+    const { shell } = this.options;
     const stretch = shell.running || shell.output.exitCode !== undefined ? this.#stretch() : undefined;
     return stretch ? search.step(stretch.start, stretch.end ?? shell.output.log.end) : 'none';
   }
 
   #outcome({ until, quiet_ms }: WaitRequest, command: Command | undefined): RunState | undefined {
-    const { shell, attention, lastCommand } = this.#options;
+    const { shell, attention, lastCommand } = this.options;
     if (!shell.running) return 'exited';
     const { question } = attention;
     const fresh = question && question.serial !== this.#reported;
@@ -197,14 +195,14 @@ export class Waiter {
   }
 
   async #readiness(): Promise<RunState | undefined> {
-    const obstacle = await this.#options.obstacle();
+    const obstacle = await this.options.obstacle();
     return obstacle === undefined ? 'ready' : obstacle === 'unintegrated' ? obstacle : undefined;
   }
 
   async #stateAtTimeout({ until }: WaitRequest, command: Command | undefined): Promise<RunState> {
-    const obstacle = until === 'ready' ? await this.#options.obstacle() : undefined;
+    const obstacle = until === 'ready' ? await this.options.obstacle() : undefined;
     if (obstacle && obstacle !== 'busy') return obstacle;
-    if (this.#options.attention.question?.wanting === 'lost') return 'unintegrated';
-    return until !== 'exit' && this.#over(command) && this.#options.lastCommand() ? 'done' : 'running';
+    if (this.options.attention.question?.wanting === 'lost') return 'unintegrated';
+    return until !== 'exit' && this.#over(command) && this.options.lastCommand() ? 'done' : 'running';
   }
 }

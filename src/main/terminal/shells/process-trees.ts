@@ -62,27 +62,24 @@ function byConnection(entries: Entries): { remote: Remote; markers: string[]; pa
 }
 
 export class ProcessTrees {
-  readonly #store: MarkerStore;
-  readonly #reaper: Reaper;
-  readonly #elsewhere: ProcessesElsewhere;
   readonly #processTrees = new Map<string, ProcessTree>();
   readonly #endings = new Set<Promise<unknown>>();
 
-  constructor(store: MarkerStore, reaper: Reaper, elsewhere: ProcessesElsewhere) {
-    this.#store = store;
-    this.#reaper = reaper;
-    this.#elsewhere = elsewhere;
-  }
+  constructor(
+    private readonly store: MarkerStore,
+    private readonly reaper: Reaper,
+    private readonly elsewhere: ProcessesElsewhere,
+  ) {}
 
   newMarker(remote?: Remote): string {
     const marker = randomUUID();
-    this.#store.add(marker, remote?.name ?? LOCAL);
+    this.store.add(marker, remote?.name ?? LOCAL);
     return marker;
   }
 
   forget(marker: string): void {
     this.#processTrees.delete(marker);
-    this.#store.delete(marker);
+    this.store.delete(marker);
   }
 
   adoptShell(marker: string, pane: PaneId, shell: Shell): void {
@@ -102,8 +99,8 @@ export class ProcessTrees {
     const [marker] = entry;
     this.#processTrees.set(...entry);
     const end = async (): Promise<void> => {
-      if (remote) await this.#elsewhere.end(remote, [marker]);
-      await this.#reaper.end(ownersOf([entry]));
+      if (remote) await this.elsewhere.end(remote, [marker]);
+      await this.reaper.end(ownersOf([entry]));
     };
     return { marker, end: () => this.#track(end()), release: () => this.#forgetIfUnused(marker) };
   }
@@ -141,7 +138,7 @@ export class ProcessTrees {
   async started(panes: readonly PaneId[], except: readonly Shell[] = []): Promise<StartedInPane[]> {
     const entries = this.#of(panes).filter(([, { shell }]) => !shell || !except.includes(shell));
     const elsewhere = byConnection(entries).map(async ({ remote, markers, pane }) =>
-      ((await this.#elsewhere.list(remote, markers)) ?? []).flatMap((process) =>
+      ((await this.elsewhere.list(remote, markers)) ?? []).flatMap((process) =>
         pane ? [{ ...process, group: undefined, detached: false, pane, connection: remote.name }] : [],
       ),
     );
@@ -153,8 +150,8 @@ export class ProcessTrees {
   async startedUnder(marker: string): Promise<ListedProcess[]> {
     const tree = this.#processTrees.get(marker);
     if (!tree) return [];
-    if (tree.remote) return (await this.#elsewhere.list(tree.remote, [marker])) ?? [];
-    return this.#reaper.list(ownersOf([[marker, tree]]));
+    if (tree.remote) return (await this.elsewhere.list(tree.remote, [marker])) ?? [];
+    return this.reaper.list(ownersOf([[marker, tree]]));
   }
 
   /** Ends these panes' shells at once, and resolves when all that they started, except `keep`, is gone too. */
@@ -167,14 +164,14 @@ export class ProcessTrees {
    * many processes it ended on this machine.
    */
   endOrphans(durable: readonly string[]): Promise<number> {
-    const entries = this.#store
+    const entries = this.store
       .all()
       .filter(({ marker }) => !durable.includes(marker))
       .map(
         ({ marker, connection }) =>
           [marker, { pane: undefined, remote: parseConnection(connection) }] as const,
       );
-    const ending = this.#reaper.end(ownersOf(entries));
+    const ending = this.reaper.end(ownersOf(entries));
     void this.#finish(entries, ending);
     return ending;
   }
@@ -186,7 +183,7 @@ export class ProcessTrees {
 
   async #startedHere(entries: Entries): Promise<StartedInPane[]> {
     const processTrees = new Map(entries);
-    return (await this.#reaper.list(ownersOf(entries))).flatMap((process) => {
+    return (await this.reaper.list(ownersOf(entries))).flatMap((process) => {
       const tree = processTrees.get(process.marker);
       // A durable shell is a child of the process that stands for it.
       if (process.pid === tree?.shell?.pid) return [];
@@ -199,7 +196,7 @@ export class ProcessTrees {
   }
 
   #end(entries: Entries, keep: readonly number[]): Promise<void> {
-    const ending = this.#reaper.end(ownersOf(entries), { keep });
+    const ending = this.reaper.end(ownersOf(entries), { keep });
     for (const [marker, { shell }] of entries) {
       this.#processTrees.delete(marker);
       shell?.dispose();
@@ -215,7 +212,7 @@ export class ProcessTrees {
     const forget = (markers: string[]): void => markers.forEach((marker) => this.forget(marker));
     const local = entries.flatMap(([marker, { remote }]) => (remote ? [] : marker));
     const elsewhere = byConnection(entries).map(({ remote, markers }) =>
-      this.#track(this.#elsewhere.end(remote, markers).then((tried) => forget(tried ? markers : []))),
+      this.#track(this.elsewhere.end(remote, markers).then((tried) => forget(tried ? markers : []))),
     );
     await Promise.all([
       this.#track(here.then(() => forget(local))),
@@ -228,7 +225,7 @@ export class ProcessTrees {
   async #endDurable([marker, { shell }]: Entries[number], keep: readonly number[]): Promise<void> {
     if (!shell?.durability || shell.remote) return;
     await shell.durability.ended;
-    await this.#reaper.end([{ marker }], { keep });
+    await this.reaper.end([{ marker }], { keep });
   }
 
   #track(ending: Promise<void>): Promise<void> {
@@ -241,9 +238,7 @@ export class ProcessTrees {
   #forgetIfUnused(marker: string): void {
     const tree = this.#processTrees.get(marker);
     if (!tree || (tree.remote && !tree.job)) return;
-    const listing = tree.remote
-      ? this.#elsewhere.list(tree.remote, [marker])
-      : this.#reaper.list([{ marker }]);
+    const listing = tree.remote ? this.elsewhere.list(tree.remote, [marker]) : this.reaper.list([{ marker }]);
     void this.#track(listing.then((left) => (left?.length === 0 ? this.forget(marker) : undefined)));
   }
 

@@ -45,7 +45,6 @@ export class Shell {
   readonly gone = new Signal();
   /** What the program last called itself. */
   title = '';
-  readonly #options: ShellOptions;
   #integration: Integration | undefined;
   readonly #gate = new Gate(() => performance.now());
   readonly #framer = new Framer();
@@ -63,9 +62,8 @@ export class Shell {
   #agentJoined = false;
   #disposed = false;
 
-  constructor(options: ShellOptions) {
+  constructor(private readonly options: ShellOptions) {
     this.id = options.id;
-    this.#options = options;
     this.remote = options.remote;
     this.#integration = options.integration;
     this.#transport = this.#connect(options);
@@ -90,7 +88,7 @@ export class Shell {
   }
 
   get program(): string {
-    return this.#integration?.found?.program ?? this.#options.program;
+    return this.#integration?.found?.program ?? this.options.program;
   }
 
   get integration(): Integration | undefined {
@@ -145,7 +143,7 @@ export class Shell {
   get state(): ShellState {
     return {
       id: this.id,
-      generation: this.#options.generation,
+      generation: this.options.generation,
       program: this.program,
       standIn: this.#standIn,
       connection: this.remote?.name ?? LOCAL,
@@ -155,7 +153,7 @@ export class Shell {
       leased: this.#gate.leased,
       takenOver: this.#gate.takenOver,
       agentJoined: this.#agentJoined,
-      guards: this.#options.guards,
+      guards: this.options.guards,
     };
   }
 
@@ -165,7 +163,7 @@ export class Shell {
 
   /** Which process has the terminal, and what it waits for. */
   look(quietMs: number): Promise<Sight> {
-    return this.#options.look(this, quietMs);
+    return this.options.look(this, quietMs);
   }
 
   /** If the process exits while `onTrial`, `rescue` may replace it, and says whether it did. */

@@ -26,19 +26,17 @@ export class Shells {
   /** A pane's shell, before it has printed anything. Private shells are not announced. */
   readonly opened = new Signal<{ pane: PaneId; shell: Shell }>();
   readonly processTrees: ProcessTrees;
-  readonly #options: ShellsOptions;
   readonly #all = new Set<Shell>();
   #appearance: Appearance = DEFAULT_APPEARANCE;
   /** It starts from the time, so that a page which outlasts a restart never takes a new process for an old one. */
   #generation = Date.now();
 
-  constructor(options: ShellsOptions) {
-    this.#options = options;
+  constructor(private readonly options: ShellsOptions) {
     this.processTrees = options.processTrees;
   }
 
   start(request: ShellRequest): Shell {
-    const { system, shellSetup, sources } = this.#options;
+    const { system, shellSetup, sources } = this.options;
     const { id, pane, program, cwd, remote } = request;
     const marker = this.processTrees.newMarker(remote?.connection);
     const sourceFor = (attempt: Attempt | undefined, changes: Partial<ShellRequest> = {}): ShellSource =>
@@ -69,7 +67,7 @@ export class Shells {
   /** A shell of which nothing is stored, and whose gate refuses agents. The caller ends what carries `marker`. */
   startPrivate(request: PrivateShellRequest, marker: string, readers: ReaderPolicy): Shell {
     const { id, cwd, remote } = request;
-    const source = this.#options.sources.createPrivate(request, marker);
+    const source = this.options.sources.createPrivate(request, marker);
     const shell = this.#open(source, { id, cwd: remote ? (remote.cwd ?? '~') : cwd, readers });
     shell.setTakenOver(true);
     return shell;
@@ -77,10 +75,10 @@ export class Shells {
 
   /** Takes up the durable shell that an earlier run left in this pane, if there is one. */
   resume(pane: PaneId, cwd: string): Shell | undefined {
-    const source = this.#options.sources.resume(pane, this.#appearance);
+    const source = this.options.sources.resume(pane, this.#appearance);
     if (!source) return undefined;
     const shell = this.#openInPane(ownShellId(pane), pane, cwd, source);
-    shell.output.resume(storedPast(shell.id, this.#options.store.logs, source.size));
+    shell.output.resume(storedPast(shell.id, this.options.store.logs, source.size));
     shell.output.screen.resize(source.size);
     if (source.progress) shell.commands.resume(source.progress);
     return shell;
@@ -97,12 +95,12 @@ export class Shells {
   }
 
   applySettings(): void {
-    const lines = this.#options.settings()['terminal.scrollback'];
+    const lines = this.options.settings()['terminal.scrollback'];
     for (const shell of this.#all) shell.output.screen.setScrollback(lines);
   }
 
   #openInPane(id: ShellId, pane: PaneId, cwd: string, source: ShellSource): Shell {
-    const { store, changed } = this.#options;
+    const { store, changed } = this.options;
     const shell = this.#open(source, { id, cwd, store: store.logs });
     source.follow?.(shell);
     shell.changed.on(() => changed.emit());
@@ -116,7 +114,7 @@ export class Shells {
       ...source,
       ...options,
       generation: ++this.#generation,
-      scrollback: this.#options.settings()['terminal.scrollback'],
+      scrollback: this.options.settings()['terminal.scrollback'],
       appearance: () => this.#appearance,
     });
     this.#all.add(shell);

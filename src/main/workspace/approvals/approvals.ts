@@ -23,13 +23,14 @@ const SETTLED_KEPT = 1000;
 
 export class Approvals {
   readonly asked = new Signal<Approval>();
-  readonly #changed: Signal;
   readonly #waiting = new Map<string, { approval: Approval; pane: Pane; settle(verdict?: Verdict): void }>();
   readonly #ofPane = new WeakMap<Pane, readonly Approval[]>();
   readonly #settled = new Map<string, Pane>();
 
-  constructor(panes: Panes, changed: Signal) {
-    this.#changed = changed;
+  constructor(
+    panes: Panes,
+    private readonly changed: Signal,
+  ) {
     panes.closed.on((pane) => {
       for (const { id } of this.of(pane)) this.#waiting.get(id)?.settle();
       for (const [id, its] of this.#settled) if (its === pane) this.#settled.delete(id);
@@ -71,13 +72,13 @@ export class Approvals {
           this.of(pane).filter((other) => other !== approval),
         );
         resolve(verdict);
-        this.#changed.emit();
+        this.changed.emit();
       };
       withdrawn?.addEventListener('abort', withdraw);
       this.#waiting.set(id, { approval, pane, settle });
       this.#ofPane.set(pane, [...this.of(pane), approval]);
       this.asked.emit(approval);
-      this.#changed.emit();
+      this.changed.emit();
     });
   }
 

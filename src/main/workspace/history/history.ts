@@ -32,7 +32,6 @@ export class History {
   readonly changed = new Signal<{ erased: boolean }>();
   /** Some of this pane's output has been erased. */
   readonly erased = new Signal<PaneId>();
-  readonly #options: HistoryOptions;
   readonly #ids = new WeakMap<Command, number>();
   readonly #marks = new WeakMap<Shell, LastingMarks>();
   readonly #running = new Map<number, CommandRecord>();
@@ -43,8 +42,7 @@ export class History {
   #lastId: number;
   #unannounced = false;
 
-  constructor(options: HistoryOptions) {
-    this.#options = options;
+  constructor(private readonly options: HistoryOptions) {
     this.#lastId = options.store.history.lastId();
     options.shells.opened.on(({ pane, shell }) => {
       const marks = new LastingMarks(shell, this);
@@ -75,7 +73,7 @@ export class History {
   /** Gives each command the id and the text of its record, if that is still stored. A masked text stays unknown. */
   recognise(commands: ReadonlyMap<number, Command>): void {
     this.#flush();
-    for (const record of this.#options.store.history.withIds([...commands.keys()])) {
+    for (const record of this.options.store.history.withIds([...commands.keys()])) {
       const command = commands.get(record.id);
       if (command?.startedMs !== record.started_ms) continue;
       this.#ids.set(command, record.id);
@@ -86,14 +84,14 @@ export class History {
   /** The newest `last`, oldest first. */
   async ofShell(id: ShellId, last = Infinity): Promise<HistoryEntry[]> {
     this.#flush();
-    const stored = this.#options.store.history.ofShell(id, last);
+    const stored = this.options.store.history.ofShell(id, last);
     const all = await this.#withUnsaved(stored, (record) => record.shell_id === id);
     return all.slice(Math.max(0, all.length - last));
   }
 
   async search(search: HistorySearch): Promise<Output<'history.search'>> {
     this.#flush();
-    const stored = this.#options.store.history.search({ ...search, limit: search.limit + 1 });
+    const stored = this.options.store.history.search({ ...search, limit: search.limit + 1 });
     const found = (await this.#withUnsaved(stored, searchTest(search))).toReversed();
     const commands = found.slice(0, search.limit);
     return { commands, next: found.length > search.limit ? (commands.at(-1)?.id ?? null) : null };
@@ -111,14 +109,14 @@ export class History {
 
   #start(pane: PaneId, shell: Shell, command: Command): void {
     const id = this.idOf(command);
-    if (!this.#options.settings()['history.enabled'] || isOffTheRecord(command)) return;
+    if (!this.options.settings()['history.enabled'] || isOffTheRecord(command)) return;
     if (command.text.trim() === '') return;
     const record: CommandRecord = {
       id,
       shell_id: shell.id,
       block_id: pane,
       // Not the title that a program set, which may quote a command that is off the record.
-      pane_name: this.#options.panes.find(pane)?.record.title ?? shell.program,
+      pane_name: this.options.panes.find(pane)?.record.title ?? shell.program,
       command: '',
       truncated: false,
       masked: false,
@@ -135,11 +133,11 @@ export class History {
   }
 
   #resume(pane: PaneId, shell: Shell, command: Command): void {
-    const record = this.#options.store.history.startedAt(shell.id, command.startedMs);
+    const record = this.options.store.history.startedAt(shell.id, command.startedMs);
     if (!record) return;
     // A command's text is copied and run again, so it must be whole or stay unknown. The pane may have it whole.
     const whole =
-      record.masked || record.truncated ? this.#options.panes.find(pane)?.record.running : record.command;
+      record.masked || record.truncated ? this.options.panes.find(pane)?.record.running : record.command;
     if (whole && (whole === record.command || storedText(whole).command === record.command))
       command.text = whole;
     this.#ids.set(command, record.id);
@@ -178,14 +176,14 @@ export class History {
       if (text !== undefined) Object.assign(record, storedText(text));
       this.#texts.delete(record);
     }
-    if (this.#unsaved.size > 0 && !this.#options.store.history.write(this.#unsaved.values())) return false;
+    if (this.#unsaved.size > 0 && !this.options.store.history.write(this.#unsaved.values())) return false;
     this.#unsaved.clear();
     return true;
   }
 
   /** Erases running commands too, or their end would store them again. */
   #erase(scope: Scope): void {
-    this.#options.store.history.erase(scope);
+    this.options.store.history.erase(scope);
     for (const records of [this.#running, this.#unsaved]) {
       for (const record of records.values()) if (isWithin(scope, record)) records.delete(record.id);
     }

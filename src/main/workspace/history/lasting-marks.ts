@@ -41,14 +41,13 @@ export interface CommandIds {
 }
 
 export class LastingMarks implements Annotator {
-  readonly #shell: Shell;
-  readonly #ids: CommandIds;
   /** The commands from before this `Shell` started, oldest first. */
   #earlier: Command[] = [];
 
-  constructor(shell: Shell, ids: CommandIds) {
-    this.#shell = shell;
-    this.#ids = ids;
+  constructor(
+    private readonly shell: Shell,
+    private readonly ids: CommandIds,
+  ) {
     const writer = new WriteBehind(SAVE_MS, () => shell.output.saveUnlessFlooding());
     shell.commands.resumed.on((command) => this.#handOver(command));
     shell.commands.finished.on(() => {
@@ -62,18 +61,18 @@ export class LastingMarks implements Annotator {
 
   /** Oldest first. */
   get commands(): Command[] {
-    return [...this.#earlier, ...this.#shell.commands.recent];
+    return [...this.#earlier, ...this.shell.commands.recent];
   }
 
   write(): string {
-    const { id: shell, output } = this.#shell;
+    const { id: shell, output } = this.shell;
     const marks = this.commands.flatMap((command) => {
       const { startedMs, by, start, end = output.log.end, result } = command;
       const line = promptLine(command);
       const { exitCode, durationMs } = result ?? {};
       return line === undefined
         ? []
-        : { id: this.#ids.idOf(command), startedMs, by, line, start, end, exitCode, durationMs };
+        : { id: this.ids.idOf(command), startedMs, by, line, start, end, exitCode, durationMs };
     });
     return marks.length > 0 ? JSON.stringify({ shell, marks } satisfies z.infer<typeof Note>) : '';
   }
@@ -81,7 +80,7 @@ export class LastingMarks implements Annotator {
   read(text: string): void {
     // A note that the disk has garbled costs the marks and nothing else.
     const note = Note.safeParse(parseJson(text)).data;
-    const { id: shell, output } = this.#shell;
+    const { id: shell, output } = this.shell;
     const commands = new Map<number, Command>();
     for (const { id, startedMs, by, line, start, end, exitCode, durationMs } of note?.marks ?? []) {
       const prompt = output.screen.mark(line);
@@ -96,7 +95,7 @@ export class LastingMarks implements Annotator {
         result: { exitCode, durationMs, cwd: '' },
       });
     }
-    this.#ids.recognise(commands);
+    this.ids.recognise(commands);
     this.#earlier = [...commands.values()];
   }
 

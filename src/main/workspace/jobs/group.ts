@@ -17,25 +17,21 @@ export function signalGroup(id: number, signal: NodeJS.Signals | 0): boolean {
 }
 
 export class Group {
-  readonly #system: System;
-  readonly #marker: string;
   #members: readonly ProcessInfo[];
   #gone = false;
 
   constructor(
-    system: System,
+    private readonly system: System,
     readonly id: number,
-    marker: string,
+    private readonly marker: string,
     members: readonly ProcessInfo[],
   ) {
-    this.#system = system;
-    this.#marker = marker;
     this.#members = members;
   }
 
   /** Reads the process table only when all the members that it knew have gone. */
   async alive(): Promise<boolean> {
-    return this.#members.some((info) => isRunning(this.#system, info)) || this.#recognise();
+    return this.#members.some((info) => isRunning(this.system, info)) || this.#recognise();
   }
 
   async signal(signal: NodeJS.Signals): Promise<boolean> {
@@ -53,11 +49,11 @@ export class Group {
   }
 
   async #recognise(): Promise<boolean> {
-    const table = !this.#gone && signalGroup(this.id, 0) ? await listProcesses(this.#system) : [];
+    const table = !this.#gone && signalGroup(this.id, 0) ? await listProcesses(this.system) : [];
     const members = table.filter(({ group }) => group === this.id);
     const known = new Set(this.#members.map(identity));
     const newLeader = members.some((info) => info.pid === this.id && !known.has(identity(info)));
-    const familiar = members.some((info) => known.has(identity(info)) || info.marker === this.#marker);
+    const familiar = members.some((info) => known.has(identity(info)) || info.marker === this.marker);
     this.#gone ||= newLeader || !familiar;
     this.#members = this.#gone ? [] : members;
     return !this.#gone;

@@ -40,12 +40,10 @@ const MAX_RUNNING = 32;
 const ENDED_KEPT = 32;
 
 export class Jobs {
-  readonly #options: JobsOptions;
   readonly #jobs = new Map<Pane, Job[]>();
   readonly #providers = new Map<Pane, ProviderJobs>();
 
-  constructor(options: JobsOptions) {
-    this.#options = options;
+  constructor(private readonly options: JobsOptions) {
     removeLeftovers(options.folder, options.notices);
     options.panes.closed.on((pane) => {
       const jobs = this.of(pane);
@@ -74,7 +72,7 @@ export class Jobs {
     remote?: Remote,
     callerGone?: AbortSignal,
   ): Promise<PipedJob> {
-    const { connections, remoteProcesses } = this.#options;
+    const { connections, remoteProcesses } = this.options;
     if (!remote) return this.#start(pane, request, undefined);
     const hold = connections.hold(remote, pane.id);
     try {
@@ -89,7 +87,7 @@ export class Jobs {
           remoteJob({ connection: remote, cwd }, marker, {
             command: request.cmd,
             env: request.env ?? {},
-            shell: this.#options.shellSetup.namedForAgents,
+            shell: this.options.shellSetup.namedForAgents,
           }),
         signal: (marker, signal) => remoteProcesses.signal(remote, marker, signal),
       });
@@ -108,7 +106,7 @@ export class Jobs {
     request: ParsedInput<'jobs.create'>,
     remote: RemoteJob | undefined,
   ): Promise<PipedJob> {
-    const { system, folder, panes, shells, shellSetup } = this.#options;
+    const { system, folder, panes, shells, shellSetup } = this.options;
     const env = remote?.launch.env ?? { ...(await shellSetup.guardedEnvironment(pane.id)), ...request.env };
     // The pane may have closed meanwhile, and nothing would then end the job.
     panes.stillOpen(pane);
@@ -149,7 +147,7 @@ export class Jobs {
       this.#providers.get(pane) ??
       new ProviderJobs({
         ...provider,
-        system: this.#options.system,
+        system: this.options.system,
         add: (job) => this.#add(pane, job),
         failed: (error) => this.#warn(error),
       });
@@ -169,7 +167,7 @@ export class Jobs {
     for (const job of forgotten) job.output?.discard();
     const left = this.of(pane).filter((job) => !forgotten.includes(job));
     this.#jobs.set(pane, left);
-    this.#options.changed.emit();
+    this.options.changed.emit();
   }
 
   /** How many running jobs would end with the pane's provider. */
@@ -186,7 +184,7 @@ export class Jobs {
       return this.#providers.get(pane)?.pid ?? ((record.provider && record.command && shell?.pid) || []);
     });
     if (processes.length === 0 || jobs.length + agents.length === 0) return processes;
-    return rowsByJob(processes, await listProcesses(this.#options.system), jobs, agents);
+    return rowsByJob(processes, await listProcesses(this.options.system), jobs, agents);
   }
 
   /** The first process of each job that Tandem runs, which the reaper leaves out. */
@@ -210,6 +208,6 @@ export class Jobs {
 
   #warn(error: unknown): void {
     const text = `Could not look for agents' background jobs (${messageOf(error)}), so their list may be out of date.`;
-    this.#options.notices.post('jobs', 'warning', text, () => listProcesses(this.#options.system));
+    this.options.notices.post('jobs', 'warning', text, () => listProcesses(this.options.system));
   }
 }

@@ -27,7 +27,6 @@ export interface ProviderJobsOptions {
 }
 
 export class ProviderJobs {
-  readonly #options: ProviderJobsOptions;
   /** By the provider's own id. */
   readonly #announced = new Map<string, FoundJob>();
   readonly #followed = new Set<FoundJob>();
@@ -40,12 +39,10 @@ export class ProviderJobs {
   #lookDue = false;
   #closed = false;
 
-  constructor(options: ProviderJobsOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: ProviderJobsOptions) {}
 
   get pid(): number | undefined {
-    return this.#options.pid();
+    return this.options.pid();
   }
 
   close(): void {
@@ -81,7 +78,7 @@ export class ProviderJobs {
       job.askToStop = stop;
       job.held = true;
       this.#announced.set(id, job);
-      this.#options.add(job);
+      this.options.add(job);
     }
     const job = this.#announced.get(id);
     if (!job) return;
@@ -96,18 +93,18 @@ export class ProviderJobs {
   }
 
   #look(): void {
-    const pid = this.#options.pid();
+    const pid = this.options.pid();
     if (pid) this.#providerGroups.add(pid);
     if (this.#lookDue) return;
     this.#lookDue = true;
     this.#looking = this.#looking
       .then(() => this.#survey())
-      .catch((error: unknown) => this.#options.failed(error));
+      .catch((error: unknown) => this.options.failed(error));
   }
 
   async #survey(): Promise<void> {
     this.#lookDue = false;
-    const { system, marker, announces } = this.#options;
+    const { system, marker, announces } = this.options;
     const [idle, begun] = [this.#commands.size === 0, this.#commandsBegun];
     const over = [...this.#announced.values()].filter(({ askToStop }) => !askToStop);
     const table = system.os === 'windows' || this.#closed ? [] : await listProcesses(system);
@@ -134,13 +131,13 @@ export class ProviderJobs {
       const job = new FoundJob(named ?? found.first.command, undefined);
       job.held = !found.orphaned;
       if (found.prints && system.isFile(found.prints)) job.output = new OutputFile(found.prints);
-      this.#options.add(job);
+      this.options.add(job);
       this.#follow(job, found);
     }
   }
 
   #follow(job: FoundJob, { id, members }: Candidate): void {
     this.#followed.add(job);
-    job.follow(new Group(this.#options.system, id, this.#options.marker, members));
+    job.follow(new Group(this.options.system, id, this.options.marker, members));
   }
 }

@@ -80,13 +80,10 @@ function placeOn(connection: Remote, { sharedShell, record }: Pane, cwd: string 
 }
 
 export class Claims {
-  readonly #options: ClaimsOptions;
   readonly #starting = new Set<Starting>();
   readonly #sharings = new WeakMap<Shell, Sharing>();
 
-  constructor(options: ClaimsOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: ClaimsOptions) {}
 
   async claim(pane: Pane, request: ClaimRequest = {}): Promise<Claim> {
     const connection = request.connection || usualConnection(pane);
@@ -111,16 +108,16 @@ export class Claims {
     const shell = pane.sharedShell;
     const connection = request.connection || (shell?.state.connection ?? pane.record.connection);
     const remote = parseConnection(connection);
-    if (remote) await this.#options.connections.check(remote);
+    if (remote) await this.options.connections.check(remote);
     const here = !remote && !shell?.remote && { cwd: shell?.commands.cwd };
     const wanted = { ...here, ...shell?.output.size, ...request };
-    return this.#replace(this.#options.panes.stillOpen(pane), newShellId(), remote, wanted);
+    return this.#replace(this.options.panes.stillOpen(pane), newShellId(), remote, wanted);
   }
 
   /** An agent's way into either of a pane's shells. A terminal's own gets one only when an agent first needs it. */
   sharingOf(pane: Pane, shell: Shell): Sharing {
     const occupant = pane.record.command ? 'program' : 'shell';
-    return this.findSharing(shell) ?? this.#share(shell, new Sharing(this.#options.system, shell, occupant));
+    return this.findSharing(shell) ?? this.#share(shell, new Sharing(this.options.system, shell, occupant));
   }
 
   /** Nothing for a terminal's own shell that no agent has used. */
@@ -131,14 +128,14 @@ export class Claims {
   /** A take-over is stored with the pane, so that it lasts until Hand back even if the shell is replaced meanwhile. */
   setTakenOver(pane: Pane, shell: Shell, takenOver: boolean): void {
     shell.setTakenOver(takenOver);
-    this.#options.panes.update(
+    this.options.panes.update(
       pane,
       shell === pane.sharedShell ? { takenOver } : { terminalTakenOver: takenOver },
     );
   }
 
   async #obtain(pane: Pane, id: ShellId, remote: Remote | undefined, request: ClaimRequest): Promise<Claim> {
-    const { connections, panes, tracker } = this.#options;
+    const { connections, panes, tracker } = this.options;
     if (remote) await request.admit?.(remote, id);
     const hold = remote && !pane.sharedShell?.running ? connections.hold(remote, pane.id) : undefined;
     let claim: Claim | undefined;
@@ -158,10 +155,10 @@ export class Claims {
   }
 
   #replace(pane: Pane, id: ShellId, remote: Remote | undefined, request: ClaimRequest, hold?: Hold): Claim {
-    const { system, store, shells, panes } = this.#options;
+    const { system, store, shells, panes } = this.options;
     const previous = pane.sharedShell;
     const size = { rows: request.rows ?? DEFAULT_SIZE.rows, cols: request.cols ?? DEFAULT_SIZE.cols };
-    const remains = previous ? undefined : this.#options.remains.drawer(pane, size);
+    const remains = previous ? undefined : this.options.remains.drawer(pane, size);
     const past = (previous ?? remains)?.past;
     const { cwd, warning } = this.#directory(pane, remote ? undefined : request.cwd, remains?.cwd);
 
@@ -183,7 +180,7 @@ export class Claims {
       // The old shell's rows have just gone, so until this its output is in memory alone.
       shell.output.save();
     }
-    this.#options.remains.drop(pane, 'drawer');
+    this.options.remains.drop(pane, 'drawer');
     if (!remote) this.#followDirectory(pane, shell, cwd);
     shell.setTakenOver(pane.record.takenOver);
     const sharing = this.#share(shell, new Sharing(system, shell));
@@ -197,13 +194,13 @@ export class Claims {
 
   #share(shell: Shell, sharing: Sharing): Sharing {
     this.#sharings.set(shell, sharing);
-    sharing.changed.on(() => this.#options.changed.emit());
+    sharing.changed.on(() => this.options.changed.emit());
     return sharing;
   }
 
   /** Keeps the shell's directory in its row, for the shell that follows it after a restart. */
   #followDirectory(pane: Pane, shell: Shell, start: string): void {
-    const { store, panes } = this.#options;
+    const { store, panes } = this.options;
     let saved = start;
     shell.commands.changed.on(() => {
       const { cwd } = shell.commands;
@@ -215,7 +212,7 @@ export class Claims {
 
   /** `former` is where the drawer was before a restart or Reopen. */
   #directory(pane: Pane, wanted: string | undefined, former?: string): { cwd: string; warning?: string } {
-    const { system, panes } = this.#options;
+    const { system, panes } = this.options;
     const fallback = former && system.canEnter(former) ? former : panes.directoryOf(pane);
     if (!wanted) return { cwd: fallback };
     const resolved = resolveDirectory(system, wanted);

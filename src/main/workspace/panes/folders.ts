@@ -16,23 +16,20 @@ export function folderGone(folder: string): RequestError {
 const ownFolder = ({ record }: Pane): string => record.agentCwd ?? record.cwd;
 
 export class Folders {
-  readonly #system: System;
-  readonly #workspaces: Workspaces;
-  readonly #changed: Signal;
   readonly #missing = new Map<Pane, { folder: string; recheck: NodeJS.Timeout }>();
 
-  constructor(system: System, workspaces: Workspaces, changed: Signal) {
-    this.#system = system;
-    this.#workspaces = workspaces;
-    this.#changed = changed;
-  }
+  constructor(
+    private readonly system: System,
+    private readonly workspaces: Workspaces,
+    private readonly changed: Signal,
+  ) {}
 
   /** The pane's directory or, if that has gone, the nearest thing to it that exists. */
   nearest(pane: Pane): string {
     const { cwd } = pane.record;
-    if (this.#system.canEnter(cwd)) return cwd;
-    const { folder } = this.#workspaces.locate(pane.id).workspace;
-    return this.#system.canEnter(folder) ? folder : this.#system.home;
+    if (this.system.canEnter(cwd)) return cwd;
+    const { folder } = this.workspaces.locate(pane.id).workspace;
+    return this.system.canEnter(folder) ? folder : this.system.home;
   }
 
   /** The folder for the pane's agent or command. Refused with 409 if it has gone. */
@@ -49,11 +46,11 @@ export class Folders {
   /** Whether the pane's own folder is there. If not, the pane says so until it is. */
   check(pane: Pane): boolean {
     const [folder, before] = [ownFolder(pane), this.missing(pane)];
-    const present = this.#system.canEnter(folder);
+    const present = this.system.canEnter(folder);
     this.forget(pane);
     if (!present)
       this.#missing.set(pane, { folder, recheck: setTimeout(() => this.check(pane), LOOK_AGAIN_MS) });
-    if (before !== this.missing(pane)) this.#changed.emit();
+    if (before !== this.missing(pane)) this.changed.emit();
     return present;
   }
 

@@ -32,11 +32,8 @@ export function branchIn(gitFolder: string): string | null {
 
 export class HeadWatchers {
   readonly #watchers = new Map<string, FSWatcher>();
-  readonly #onChange: (gitFolder: string) => void;
 
-  constructor(onChange: (gitFolder: string) => void) {
-    this.#onChange = onChange;
-  }
+  constructor(private readonly onChange: (gitFolder: string) => void) {}
 
   /** Watches these git folders and no others. */
   follow(gitFolders: ReadonlySet<string>): void {
@@ -45,7 +42,7 @@ export class HeadWatchers {
       if (this.#watchers.has(folder)) continue;
       // Git replaces HEAD by renaming, so it is the folder that is watched.
       const watcher = unless([...UNREADABLE, ...NO_MORE_WATCHES], () =>
-        watch(folder, (_event, name) => name === 'HEAD' && this.#onChange(folder)),
+        watch(folder, (_event, name) => name === 'HEAD' && this.onChange(folder)),
       );
       if (watcher)
         this.#watchers.set(

@@ -74,19 +74,17 @@ function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
 }
 
 export class PaneLifecycle {
-  readonly #options: PaneLifecycleOptions;
   /** Oldest first. */
   readonly #closings: Closing[] = [];
 
-  constructor(options: PaneLifecycleOptions) {
-    this.#options = options;
+  constructor(private readonly options: PaneLifecycleOptions) {
     options.terminals.finished.on((pane) => void this.close([pane]));
   }
 
   open(request: PaneRequest): Pane {
     checkAgentFields(request);
     const { provider, view } = request;
-    const { store, workspaces, panes, terminals, tracker } = this.#options;
+    const { store, workspaces, panes, terminals, tracker } = this.options;
     const taken = (): string[] => panes.all.map((pane) => tracker.titleOf(pane));
     const title = request.title || (provider && agentTitle(provider, request.prompt ?? '', taken()));
     const command = provider !== undefined && view === 'term' ? [knownProvider(provider)] : request.command;
@@ -126,7 +124,7 @@ export class PaneLifecycle {
   }
 
   #checkRoomFor(count: number): void {
-    const open = this.#options.panes.all.length;
+    const open = this.options.panes.all.length;
     const over = open + count - MAX_PANES;
     if (over > 0)
       throw new RequestError(409, `There are already ${open} panes; close ${over > 1 ? over : 'one'} first.`);
@@ -141,7 +139,7 @@ export class PaneLifecycle {
    * their processes, except `keep`, are gone too.
    */
   close(panes: readonly Pane[], keep: readonly number[] = []): Promise<void> {
-    const { store, workspaces, remains } = this.#options;
+    const { store, workspaces, remains } = this.options;
     const ids = panes.map(({ id }) => id);
     const hurryAt = performance.now() + SNAPSHOTS_MS;
     const closed = panes.map((pane) => ({
@@ -155,14 +153,14 @@ export class PaneLifecycle {
     if (places) this.#closings.push({ panes: closed, places });
     while (this.#closings.length > CLOSED_PANES_KEPT || this.reopenable.length > MAX_PANES)
       this.#closings.shift();
-    this.#options.panes.deleted.emit(ids);
+    this.options.panes.deleted.emit(ids);
     return ending;
   }
 
   closeWorkspace(workspace: Workspace, keep?: readonly number[]): Promise<void> {
-    const panes = panesIn(workspace).map((id) => this.#options.panes.get(id));
+    const panes = panesIn(workspace).map((id) => this.options.panes.get(id));
     const ending = this.close(panes, keep);
-    this.#options.workspaces.delete(workspace);
+    this.options.workspaces.delete(workspace);
     return ending;
   }
 
@@ -171,7 +169,7 @@ export class PaneLifecycle {
    * except that what closing revoked stays revoked: its token, and what the person had allowed its agent.
    */
   reopen(): PaneId {
-    const { system, store, workspaces, restoring } = this.#options;
+    const { system, store, workspaces, restoring } = this.options;
     const closing = this.#closings.at(-1);
     if (!closing) throw new RequestError(409, 'There is no closed pane to reopen.');
     this.#checkRoomFor(closing.panes.length);
@@ -180,9 +178,9 @@ export class PaneLifecycle {
     const panes = closing.panes.map(({ record, remains, panels }) => {
       const worktree = record.worktree && system.isDirectory(record.worktree.path) ? record.worktree : null;
       const pane = new Pane({ ...record, worktree, reopenings: record.reopenings + 1, teammateIn: null });
-      this.#options.panes.add(pane);
+      this.options.panes.add(pane);
       store.blocks.savePane(pane.record);
-      this.#options.remains.keep(pane, remains);
+      this.options.remains.keep(pane, remains);
       if (panels) store.panels.save(pane.id, panels);
       return pane;
     });
@@ -193,7 +191,7 @@ export class PaneLifecycle {
 
   /** Brings back the stored panes, each terminal with its durable shell, or a fresh one under what it showed before. */
   restore(): void {
-    const { store, workspaces, panes, terminals, restoring } = this.#options;
+    const { store, workspaces, panes, terminals, restoring } = this.options;
     for (const record of store.blocks.panes()) panes.add(new Pane(record));
     workspaces.reconcile(panes.all.map(({ id }) => id));
     for (const pane of panes.all) this.#welcomeBack(pane);
@@ -201,14 +199,14 @@ export class PaneLifecycle {
   }
 
   #welcomeBack(pane: Pane): void {
-    const { panes } = this.#options;
+    const { panes } = this.options;
     if (pane.record.view === 'agent' && pane.record.connection === LOCAL) panes.folders.check(pane);
     panes.opened.emit(pane);
   }
 
   /** Saves every screen, and ends all but durable shells and `keep`. The panes stay in the store for the next start. */
   suspend(keep: readonly number[]): Promise<void> {
-    const { panes, shells } = this.#options;
+    const { panes, shells } = this.options;
     for (const pane of panes.all) {
       pane.shell?.output.save();
       pane.sharedShell?.output.save();
@@ -219,7 +217,7 @@ export class PaneLifecycle {
 
   #end(panes: readonly Pane[], keep: readonly number[]): Promise<void> {
     const ids = panes.map(({ id }) => id);
-    for (const pane of panes) this.#options.panes.remove(pane);
-    return this.#options.shells.processTrees.end(ids, keep);
+    for (const pane of panes) this.options.panes.remove(pane);
+    return this.options.shells.processTrees.end(ids, keep);
   }
 }

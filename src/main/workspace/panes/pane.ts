@@ -15,14 +15,11 @@ export function remotePlaceOf(record: PaneRecord): RemotePlace | undefined {
  * kept by the feature that knows it, in a map whose key is this object. Reopen makes a new one, so all that starts afresh.
  */
 export class Pane {
-  readonly record: Readonly<PaneRecord>;
   /** A terminal pane's own shell. It stays after its exit, and is absent only if it could not start. */
   readonly shell: Shell | undefined;
   readonly sharedShell: Shell | undefined;
 
-  constructor(record: PaneRecord) {
-    this.record = record;
-  }
+  constructor(readonly record: PaneRecord) {}
 
   get id(): PaneId {
     return this.record.id;

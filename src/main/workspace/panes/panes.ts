@@ -25,11 +25,9 @@ export class Panes {
   /** A terminal pane has a new process of its own. */
   readonly shellStarted = new Signal<{ pane: Pane; shell: Shell }>();
   readonly folders: Folders;
-  readonly #options: PanesOptions;
   readonly #panes = new Map<PaneId, Pane>();
 
-  constructor(options: PanesOptions) {
-    this.#options = options;
+  constructor(private readonly options: PanesOptions) {
     this.folders = new Folders(options.system, options.workspaces, options.changed);
   }
 
@@ -85,19 +83,19 @@ export class Panes {
   update(pane: Pane, changes: Partial<Omit<PaneRecord, 'id' | 'view'>>): void {
     Object.assign(pane, { record: { ...pane.record, ...changes } });
     if (!this.isOpen(pane)) return;
-    this.#options.store.blocks.savePane(pane.record);
+    this.options.store.blocks.savePane(pane.record);
     this.updated.emit();
-    this.#options.changed.emit();
+    this.options.changed.emit();
   }
 
   setShell(pane: Pane, shell: Shell): void {
     Object.assign(pane, { shell });
     this.shellStarted.emit({ pane, shell });
-    this.#options.changed.emit();
+    this.options.changed.emit();
   }
 
   setSharedShell(pane: Pane, sharedShell: Shell): void {
     Object.assign(pane, { sharedShell });
-    this.#options.changed.emit();
+    this.options.changed.emit();
   }
 }

@@ -36,13 +36,10 @@ function ofLive(store: Store, shell: Shell, hurried: boolean): ShellRemains {
 }
 
 export class Remains {
-  readonly #store: Store;
   /** Of reopened panes. Each part is dropped once a new shell has started under it. */
   readonly #kept = new WeakMap<Pane, PaneRemains>();
 
-  constructor(store: Store) {
-    this.#store = store;
-  }
+  constructor(private readonly store: Store) {}
 
   /** Whether the pane was reopened, and has yet to start its own shell. */
   isReopening(pane: Pane): boolean {
@@ -51,14 +48,14 @@ export class Remains {
 
   /** For a terminal pane whose own shell has not started yet. */
   own(pane: Pane): ShellRemains {
-    return this.#kept.get(pane)?.own ?? stored(this.#store, ownShellId(pane.id), DEFAULT_PANE_SIZE);
+    return this.#kept.get(pane)?.own ?? stored(this.store, ownShellId(pane.id), DEFAULT_PANE_SIZE);
   }
 
   /** For a pane whose shared shell has not started yet. Nothing if it never had one. */
   drawer(pane: Pane, size = DEFAULT_PANE_SIZE): DrawerRemains | undefined {
     const kept = this.#kept.get(pane)?.drawer;
-    const row = kept ? undefined : this.#store.blocks.sharedShellOf(pane.id);
-    return row ? { ...stored(this.#store, row.id, size), cwd: row.cwd } : kept;
+    const row = kept ? undefined : this.store.blocks.sharedShellOf(pane.id);
+    return row ? { ...stored(this.store, row.id, size), cwd: row.cwd } : kept;
   }
 
   drop(pane: Pane, part: keyof PaneRemains): void {
@@ -69,16 +66,16 @@ export class Remains {
   collect(pane: Pane, hurried: boolean): PaneRemains {
     const { shell, sharedShell: shared, record } = pane;
     const remains: PaneRemains = {};
-    if (record.view === 'term') remains.own = shell ? ofLive(this.#store, shell, hurried) : this.own(pane);
+    if (record.view === 'term') remains.own = shell ? ofLive(this.store, shell, hurried) : this.own(pane);
     remains.drawer = shared
-      ? { ...ofLive(this.#store, shared, hurried), cwd: shared.remote ? record.cwd : shared.commands.cwd }
+      ? { ...ofLive(this.store, shared, hurried), cwd: shared.remote ? record.cwd : shared.commands.cwd }
       : this.drawer(pane);
     return remains;
   }
 
   /** A reopened pane's remains are also stored as checkpoints, to outlast a restart that comes before its shells do. */
   keep(pane: Pane, { own, drawer }: PaneRemains): void {
-    const { blocks, logs } = this.#store;
+    const { blocks, logs } = this.store;
     this.#kept.set(pane, { own, drawer });
     if (drawer) blocks.saveSharedShell({ id: drawer.id, pane: pane.id, cwd: drawer.cwd });
     for (const { id, past, end } of [own, drawer].filter((shell) => shell !== undefined)) {

@@ -13,13 +13,13 @@ const PAUSE_MS = 10;
 
 export class Restoring {
   readonly #waiting = new Set<Pane>();
-  readonly #workspaces: Workspaces;
-  readonly #terminals: Terminals;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(panes: Panes, workspaces: Workspaces, terminals: Terminals) {
-    this.#workspaces = workspaces;
-    this.#terminals = terminals;
+  constructor(
+    panes: Panes,
+    private readonly workspaces: Workspaces,
+    private readonly terminals: Terminals,
+  ) {
     panes.closed.on((pane) => this.#forget(pane));
   }
 
@@ -32,7 +32,7 @@ export class Restoring {
 
   startShowing(): void {
     if (this.#waiting.size === 0) return;
-    const { tabs, activeTab } = this.#workspaces.active;
+    const { tabs, activeTab } = this.workspaces.active;
     const showing = tabs.flatMap(({ id, layout }) => (id === activeTab ? panesOf(layout) : []));
     for (const pane of this.#waiting) if (showing.includes(pane.id)) this.#start(pane);
   }
@@ -44,7 +44,7 @@ export class Restoring {
 
   /** Does nothing unless the pane is still waiting. */
   #start(pane: Pane): void {
-    if (this.#forget(pane)) this.#terminals.startAfresh(pane);
+    if (this.#forget(pane)) this.terminals.startAfresh(pane);
   }
 
   #forget(pane: Pane): boolean {

@@ -54,17 +54,15 @@ function needOf(sharing: Sharing | undefined): Status | undefined {
 }
 
 export class Statuses {
-  readonly #options: StatusesOptions;
   readonly #reported = new WeakMap<Pane, Status>();
   readonly #askingPermission = new WeakMap<Pane, boolean>();
 
-  constructor(options: StatusesOptions) {
-    this.#options = options;
+  constructor(private readonly options: StatusesOptions) {
     options.panes.shellStarted.on(({ pane, shell }) => this.#follow(pane, shell));
   }
 
   of(pane: Pane): Status {
-    const { approvals, claims } = this.#options;
+    const { approvals, claims } = this.options;
     const [approval] = approvals.of(pane);
     if (approval) return { status: 'needs_input', message: approval.summary, sinceMs: approval.asked_ms };
     return (
@@ -84,7 +82,7 @@ export class Statuses {
     if (before.status === status && before.message === message) return;
     const sinceMs = before.status === status ? before.sinceMs : Date.now();
     this.#reported.set(pane, { status, message, sinceMs, seen });
-    this.#options.changed.emit();
+    this.options.changed.emit();
   }
 
   /** The pane's program says that it is asking for a permission, which only the person may give. */

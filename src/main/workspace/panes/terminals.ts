@@ -39,12 +39,10 @@ export class Terminals {
   readonly finished = new Signal<Pane>();
   readonly #panes: Panes;
   readonly #statuses: Statuses;
-  readonly #options: TerminalsOptions;
 
-  constructor(options: TerminalsOptions) {
+  constructor(private readonly options: TerminalsOptions) {
     this.#panes = options.panes;
     this.#statuses = options.statuses;
-    this.#options = options;
   }
 
   /** For a pane that is being opened. `prompt` is its agent's first message. */
@@ -56,10 +54,10 @@ export class Terminals {
   /** Whether the pane had a durable shell, which it now has again. */
   resume(pane: Pane): boolean {
     const { durable, command, provider } = pane.record;
-    const shell = durable && this.#options.shells.resume(pane.id, pane.cwd);
+    const shell = durable && this.options.shells.resume(pane.id, pane.cwd);
     if (!shell) return false;
     const known = command && KnownProvider.safeParse(provider).data;
-    if (known) this.#followAgent(pane, shell, this.#options.agents.follower(pane.id, known));
+    if (known) this.#followAgent(pane, shell, this.options.agents.follower(pane.id, known));
     this.#adopt(pane, shell);
     return true;
   }
@@ -68,7 +66,7 @@ export class Terminals {
   startAfresh(pane: Pane): void {
     const { provider, agentCwd, cwd, connection } = pane.record;
     // An agent's offer waits for its folder. A command would be typed into a shell that is somewhere else.
-    const displaced = connection === LOCAL && !provider && !this.#options.system.canEnter(cwd);
+    const displaced = connection === LOCAL && !provider && !this.options.system.canEnter(cwd);
     this.#panes.update(pane, {
       offer: displaced ? null : this.#offerFor(pane.record),
       agentCwd: provider ? (agentCwd ?? cwd) : null,
@@ -81,14 +79,14 @@ export class Terminals {
 
   /** Nothing is ever run again unasked, not even a pane's own command. */
   #offerFor({ view, provider, command, running, offer }: PaneRecord): string | null {
-    const { system } = this.#options;
+    const { system } = this.options;
     if (view === 'term' && provider) return provider;
     return command ? commandLine(system, loginShell(system), command) : (running ?? offer);
   }
 
   /** A fresh shell, under what the pane last showed. `gone` is the directory that it should have started in. */
   #restore(pane: Pane, gone: string | undefined): void {
-    const { system, remains } = this.#options;
+    const { system, remains } = this.options;
     const how = remains.isReopening(pane) ? 'reopened' : 'restored';
     // A folder's name can hold control characters, and the label is written to the terminal.
     const name = gone?.replace(`${system.home}/`, '~/').replaceAll(/\p{Cc}/gu, '?');
@@ -116,7 +114,7 @@ export class Terminals {
   async setDurable(pane: Pane, durable: boolean): Promise<void> {
     const { shell } = pane;
     const replaced = durable && shell?.running && !shell.durability;
-    const [running] = replaced ? await runningIn([pane], this.#options) : [];
+    const [running] = replaced ? await runningIn([pane], this.options) : [];
     const name = running?.name ?? (replaced && shell.commands.current && 'A command');
     if (name || (replaced && pane.record.command))
       throw new RequestError(
@@ -149,16 +147,16 @@ export class Terminals {
   #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
     const { provider, conversationId } = record;
     if (provider === null) return undefined;
-    return this.#options.agents.launch(id, knownProvider(provider), { prompt, conversationId });
+    return this.options.agents.launch(id, knownProvider(provider), { prompt, conversationId });
   }
 
   #replaceShell(pane: Pane, agent: AgentLaunch | undefined, label = 'restarted'): void {
     const previous = pane.shell;
     // The new shell carries on the same log, from what the store has of it.
     previous?.output.log.flush();
-    const past = previous?.past ?? this.#options.remains.own(pane).past;
+    const past = previous?.past ?? this.options.remains.own(pane).past;
     this.#continue(pane, past, agent?.resumed ? 'resumed' : label, agent);
-    if (previous) this.#options.shells.processTrees.retire(previous);
+    if (previous) this.options.shells.processTrees.retire(previous);
     this.#statuses.set(pane, 'idle');
   }
 
@@ -167,7 +165,7 @@ export class Terminals {
     const isProgram = agent !== undefined || (pane.record.command && !remotePlaceOf(pane.record));
     const cwd = agent?.cwd ?? (isProgram ? folders.own(pane) : folders.nearest(pane));
     this.#startShell(pane, cwd, past.size, agent).output.recall(past, label);
-    this.#options.remains.drop(pane, 'own');
+    this.options.remains.drop(pane, 'own');
   }
 
   #startShell(pane: Pane, cwd: string, size: Size, agent?: AgentLaunch): Shell {
@@ -175,7 +173,7 @@ export class Terminals {
     const place = remotePlaceOf(pane.record);
     // A pane that is being opened is not open yet, and its directory was asked for.
     const remembered = this.#panes.isOpen(pane) && !pane.record.command;
-    const shell = this.#options.shells.start({
+    const shell = this.options.shells.start({
       id: ownShellId(pane.id),
       pane: pane.id,
       program,
@@ -235,7 +233,7 @@ export class Terminals {
       !drawerOpen &&
       !worktree &&
       !pane.sharedShell?.state.leased;
-    const idle = mayClose && (await runningIn([pane], this.#options)).length === 0;
+    const idle = mayClose && (await runningIn([pane], this.options)).length === 0;
     // All who listen for this exit must have heard of it before the shell is replaced.
     if (agent) await Promise.resolve();
     if (!this.#panes.isOpen(pane) || pane.shell !== shell) return;

@@ -51,9 +51,6 @@ function asTyped(program: Foreground): Foreground {
 }
 
 export class Tracker {
-  readonly #system: System;
-  readonly #panes: Panes;
-  readonly #changed: Signal;
   readonly #timers = new Map<PaneId, { timer: NodeJS.Timeout; delayMs: number }>();
   /** With each program goes the shell's title when the program was last seen. */
   readonly #foregrounds = new WeakMap<Pane, { pid: number; name: string; title: string }>();
@@ -65,10 +62,11 @@ export class Tracker {
     for (const [pane, its] of this.#gitFolders) if (its === folder) this.#readBranch(pane);
   });
 
-  constructor(system: System, panes: Panes, changed: Signal) {
-    this.#system = system;
-    this.#panes = panes;
-    this.#changed = changed;
+  constructor(
+    private readonly system: System,
+    private readonly panes: Panes,
+    private readonly changed: Signal,
+  ) {
     panes.opened.on((pane) => this.#readBranch(pane));
     panes.shellStarted.on(({ pane, shell }) => {
       const soon = LOOK_DELAY_MS[system.os];
@@ -111,7 +109,7 @@ export class Tracker {
   forgetProgram(pane: Pane): void {
     const { provider, offer } = pane.record;
     // The offer to resume an agent is only its name.
-    this.#panes.update(pane, { offer: provider ? offer : null, running: null });
+    this.panes.update(pane, { offer: provider ? offer : null, running: null });
     this.#erasedPrograms.set(pane, this.foregroundOf(pane)?.pid);
   }
 
@@ -121,11 +119,11 @@ export class Tracker {
     const pid = shell?.pid;
     if (shell?.remote) return this.#noteRemote(pane, shell);
     if (!shell || !pid) return;
-    const leader = await foregroundProcess(this.#system, pid);
+    const leader = await foregroundProcess(this.system, pid);
     const own = leader && isOwn(shell, leader);
     const nested = leader && !own && isBareShell(leader);
     // A nested shell's directory is the one that the person sees; any other program's is its own business.
-    const cwd = await currentDirectory(this.#system, own || nested ? leader.pid : pid);
+    const cwd = await currentDirectory(this.system, own || nested ? leader.pid : pid);
     if (pane.shell !== shell || !shell.running) return;
 
     const program = leader && !own && !nested ? asTyped(leader) : undefined;
@@ -134,13 +132,13 @@ export class Tracker {
     // The hooks know the whole command line, and a directory's name as it was typed; the system knows only the rest.
     const typed = current && !nested ? (isOffTheRecord(current) ? null : current.text) : undefined;
     const running =
-      typed === undefined ? program && commandLine(this.#system, shell.program, program.argv) : typed;
+      typed === undefined ? program && commandLine(this.system, shell.program, program.argv) : typed;
     const reported = cwd === undefined || isSameDirectory(cwd, shell.commands.cwd);
     // A pane's own command is in its record already, and an agent's argv holds a prompt that must not be sent twice.
     const erased = program !== undefined && program.pid === this.#erasedPrograms.get(pane);
     const again = pane.record.command || erased ? null : (running ?? null);
     const next = { cwd: reported ? shell.commands.cwd : cwd, running: again };
-    if (next.cwd !== pane.record.cwd || next.running !== pane.record.running) this.#panes.update(pane, next);
+    if (next.cwd !== pane.record.cwd || next.running !== pane.record.running) this.panes.update(pane, next);
     this.#readBranch(pane);
   }
 
@@ -150,7 +148,7 @@ export class Tracker {
     const { current, cwd } = commands;
     const running = current && !isOffTheRecord(current) && !pane.record.command ? current.text : null;
     if (cwd !== pane.cwd || running !== pane.record.running)
-      this.#panes.update(pane, { remoteCwd: cwd, running });
+      this.panes.update(pane, { remoteCwd: cwd, running });
   }
 
   #setForeground(pane: Pane, shell: Shell, program: Foreground | undefined): void {
@@ -159,12 +157,12 @@ export class Tracker {
     if (!program && shell.title === before?.title) shell.title = '';
     if (program) this.#foregrounds.set(pane, { pid: program.pid, name: program.name, title: shell.title });
     else this.#foregrounds.delete(pane);
-    if (before?.name !== program?.name) this.#changed.emit();
+    if (before?.name !== program?.name) this.changed.emit();
   }
 
   #lookIn(pane: Pane, delayMs: number): void {
     const waiting = this.#timers.get(pane.id);
-    if (!this.#panes.isOpen(pane) || (waiting && waiting.delayMs <= delayMs)) return;
+    if (!this.panes.isOpen(pane) || (waiting && waiting.delayMs <= delayMs)) return;
     clearTimeout(waiting?.timer);
     const look = (): void => {
       this.#timers.delete(pane.id);
@@ -180,7 +178,7 @@ export class Tracker {
     const branch = folder ? branchIn(folder) : null;
     if (branch === this.branchOf(pane)) return;
     this.#branches.set(pane, branch);
-    this.#changed.emit();
+    this.changed.emit();
   }
 
   #setGitFolder(pane: Pane, folder: string | undefined): void {

@@ -32,25 +32,23 @@ export interface FormerPlaces {
 export class Workspaces {
   /** A workspace has been written: its settings, or which panes it has and where. */
   readonly updated = new Signal();
-  readonly #store: Store;
-  readonly #changed: Signal;
-  readonly #home: string;
   /** Never empty. */
   readonly all: Workspace[];
   /** The workspace that was made because the last had been closed. Reopen removes it, unless it has been used. */
   #placeholder: Workspace | undefined;
 
-  constructor(store: Store, changed: Signal, home: string) {
-    this.#store = store;
-    this.#changed = changed;
-    this.#home = home;
+  constructor(
+    private readonly store: Store,
+    private readonly changed: Signal,
+    private readonly home: string,
+  ) {
     this.all = store.workspaces.all();
     if (this.all.length === 0) this.create(home);
   }
 
   get active(): Workspace {
-    const wanted = this.#store.instance.record.activeWorkspace;
-    return this.all.find(({ id }) => id === wanted) ?? this.all[0] ?? this.create(this.#home);
+    const wanted = this.store.instance.record.activeWorkspace;
+    return this.all.find(({ id }) => id === wanted) ?? this.all[0] ?? this.create(this.home);
   }
 
   get(id: WorkspaceId): Workspace {
@@ -103,7 +101,7 @@ export class Workspaces {
     const workspace = { ...former, tabs: [], activeTab: null };
     this.all.splice(position, 0, workspace);
     this.#save(workspace);
-    this.#store.workspaces.order(this.all.map(({ id }) => id));
+    this.store.workspaces.order(this.all.map(({ id }) => id));
     if (this.#placeholder) this.delete(this.#placeholder);
     return workspace;
   }
@@ -117,7 +115,7 @@ export class Workspaces {
     this.#checkRoom();
     const workspace: Workspace = {
       id: WorkspaceId.parse(randomUUID()),
-      name: name || this.#unusedName(folder === this.#home ? 'Home' : basename(folder) || folder),
+      name: name || this.#unusedName(folder === this.home ? 'Home' : basename(folder) || folder),
       folder,
       tabs: [],
       activeTab: null,
@@ -136,18 +134,18 @@ export class Workspaces {
   }
 
   activate(workspace: Workspace): void {
-    if (this.#store.instance.record.activeWorkspace === workspace.id) return;
-    this.#store.instance.update({ activeWorkspace: workspace.id });
-    this.#changed.emit();
+    if (this.store.instance.record.activeWorkspace === workspace.id) return;
+    this.store.instance.update({ activeWorkspace: workspace.id });
+    this.changed.emit();
   }
 
   /** The workspace's panes must be closed first. */
   delete(workspace: Workspace): void {
     this.all.splice(this.all.indexOf(workspace), 1);
-    this.#store.workspaces.delete(workspace.id);
+    this.store.workspaces.delete(workspace.id);
     if (this.#placeholder === workspace) this.#placeholder = undefined;
-    if (this.all.length === 0) this.#placeholder = this.create(this.#home);
-    this.#changed.emit();
+    if (this.all.length === 0) this.#placeholder = this.create(this.home);
+    this.changed.emit();
   }
 
   tab(id: TabId): { workspace: Workspace; tab: Tab } {
@@ -276,8 +274,8 @@ export class Workspaces {
 
   #save(workspace: Workspace): void {
     if (workspace === this.#placeholder) this.#placeholder = undefined;
-    this.#store.workspaces.save(workspace);
+    this.store.workspaces.save(workspace);
     this.updated.emit();
-    this.#changed.emit();
+    this.changed.emit();
   }
 }

@@ -49,13 +49,11 @@ interface Entry {
 }
 
 export class PrivateShells {
-  readonly #options: PrivateShellsOptions;
   readonly #open = new Map<ShellId, Entry>();
   readonly #closing = new WeakMap<Shell, Promise<void>>();
   #stopped = false;
 
-  constructor(options: PrivateShellsOptions) {
-    this.#options = options;
+  constructor(private readonly options: PrivateShellsOptions) {
     options.panes.closed.on(({ id }) => {
       for (const { shell, pane } of this.#open.values()) if (pane === id) void this.close(shell);
     });
@@ -68,11 +66,11 @@ export class PrivateShells {
 
   paneOf(shell: Shell): Pane | undefined {
     const pane = this.#open.get(shell.id)?.pane;
-    return pane && this.#options.panes.find(pane);
+    return pane && this.options.panes.find(pane);
   }
 
   open({ pane, argv, size = DEFAULT_PANE_SIZE, remote: named }: PrivateShellOptions = {}): Shell {
-    const { system, shells, panes, limits = PRIVATE_LIMITS } = this.#options;
+    const { system, shells, panes, limits = PRIVATE_LIMITS } = this.options;
     if (this.#stopped) throw new RequestError(409, 'Tandem is quitting.');
     this.#makeRoom(limits.shells);
     const id = ShellId.parse(randomUUID());
@@ -115,7 +113,7 @@ export class PrivateShells {
     const lists = [...new Set(ids)]
       .flatMap((id) => this.#open.get(id) ?? [])
       .map(async ({ marker, pane, shell: { remote } }) =>
-        (await this.#options.shells.processTrees.startedUnder(marker))
+        (await this.options.shells.processTrees.startedUnder(marker))
           .filter(wouldBeMissed)
           .map(({ pid, name, command }) => ({
             block_id: pane ?? null,

@@ -5,16 +5,14 @@ import { messageOf } from '@shared/errors';
 import type { Workbench } from '../../workbench/workbench';
 
 export class Activation {
-  readonly workbench: Workbench;
-  readonly extension: ExtensionSummary;
   readonly #undos = new Set<Undo>();
   readonly #refusals = new WeakSet<object>();
   #ended = false;
 
-  constructor(workbench: Workbench, extension: ExtensionSummary) {
-    this.workbench = workbench;
-    this.extension = extension;
-  }
+  constructor(
+    readonly workbench: Workbench,
+    readonly extension: ExtensionSummary,
+  ) {}
 
   get ended(): boolean {
     return this.#ended;

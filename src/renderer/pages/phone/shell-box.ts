@@ -35,15 +35,12 @@ function failureWords(error: unknown, what: string): string {
 export class ShellBox {
   /** It is never saved, since the draft may be a secret. */
   readonly store = createStore<{ draft: string; problem?: string | undefined }>(() => ({ draft: '' }));
-  readonly #post: Post;
   /** Whether all that is ahead in the queue was typed in time. */
   #queue: Promise<boolean> | undefined;
   /** The input that has the draft, until its outcome is known or the box is emptied. */
   #sending: Typed | undefined;
 
-  constructor(post: Post) {
-    this.#post = post;
-  }
+  constructor(private readonly post: Post) {}
 
   /** Once the box has been emptied, whatever is written there is new, even if it reads the same. */
   write(draft: string): void {
@@ -87,7 +84,7 @@ export class ShellBox {
           this.store.setState({ draft: now.slice(draft.length) });
         return answer.written;
       };
-      void this.#post(typed, until.signal)
+      void this.post(typed, until.signal)
         .then(answered, (error: unknown) => tell(failureWords(error, what)))
         .then((written) => {
           clearTimeout(timer);

@@ -15,9 +15,6 @@ const FRAME_BYTES = 64 * 1024;
 const NOT_SENT = 'Some input was not sent, because the program is not reading it.';
 
 export class Session {
-  readonly #id: string;
-  readonly #terminal: Terminal;
-  readonly #tell: (state: SessionState) => void;
   #socket: WebSocket | undefined;
   #retries = 0;
   #timer: number | undefined;
@@ -26,10 +23,11 @@ export class Session {
   /** The last attempt to sign in was told that this browser's token is no longer a device's. */
   #tokenRefused = false;
 
-  constructor(id: string, terminal: Terminal, tell: (state: SessionState) => void) {
-    this.#id = id;
-    this.#terminal = terminal;
-    this.#tell = tell;
+  constructor(
+    private readonly id: string,
+    private readonly terminal: Terminal,
+    private readonly tell: (state: SessionState) => void,
+  ) {
     terminal.onData((text) => this.#type(new TextEncoder().encode(text)));
     terminal.onBinary((text) => this.#type(Uint8Array.from(text, (byte) => byte.charCodeAt(0))));
     terminal.onResize(() => this.#sendSize());
@@ -37,13 +35,13 @@ export class Session {
 
   connect(): void {
     this.#retries = 0;
-    this.#tell({ phase: 'connecting' });
+    this.tell({ phase: 'connecting' });
     this.#open(this.#used);
   }
 
   /** Presses a key by its name. Tandem knows which bytes the program wants for it. */
   press(key: string): void {
-    this.#terminal.scrollToBottom();
+    this.terminal.scrollToBottom();
     this.#send(JSON.stringify({ type: 'key', key }));
   }
 
@@ -62,43 +60,43 @@ export class Session {
   }
 
   #join(): void {
-    const { cols, rows } = this.#terminal;
-    const address = `${location.origin.replace('http', 'ws')}/ws${terminalPath(this.#id)}?cols=${cols}&rows=${rows}`;
+    const { cols, rows } = this.terminal;
+    const address = `${location.origin.replace('http', 'ws')}/ws${terminalPath(this.id)}?cols=${cols}&rows=${rows}`;
     const socket = (this.#socket = new WebSocket(address));
     let over = false;
     socket.binaryType = 'arraybuffer';
     socket.addEventListener('message', ({ data }: MessageEvent<string | ArrayBuffer>) => {
-      if (typeof data !== 'string') return this.#terminal.write(new Uint8Array(data));
+      if (typeof data !== 'string') return this.terminal.write(new Uint8Array(data));
       const message = JSON.parse(data) as ToolMessage;
-      if (message.type === 'invalid') return this.#tell({ phase: 'connected', message: message.message });
+      if (message.type === 'invalid') return this.tell({ phase: 'connected', message: message.message });
       if (message.type === 'refused') {
-        if (message.reason === 'input_full') this.#tell({ phase: 'connected', message: NOT_SENT });
+        if (message.reason === 'input_full') this.tell({ phase: 'connected', message: NOT_SENT });
         return;
       }
       over = message.status !== 'connected';
       if (!over) this.#begin();
       const exit =
         message.status === 'exited' ? `The shell exited with code ${message.exit_code}.` : undefined;
-      this.#tell({ phase: message.revoked ? 'revoked' : message.status, message: message.message ?? exit });
+      this.tell({ phase: message.revoked ? 'revoked' : message.status, message: message.message ?? exit });
     });
     socket.addEventListener('close', () => over || this.#ended || this.#retry());
   }
 
   #begin(): void {
-    if (this.#used) this.#terminal.write(`${LEAVE_MODES}\r\n\x1b[2m── new shell ──\x1b[0m\r\n`);
+    if (this.#used) this.terminal.write(`${LEAVE_MODES}\r\n\x1b[2m── new shell ──\x1b[0m\r\n`);
     this.#used = true;
     this.#tokenRefused = false;
     this.#retries = 0;
     this.#sendSize();
-    this.#terminal.focus();
+    this.terminal.focus();
   }
 
   #retry(): void {
-    if (this.#tokenRefused) return this.#tell({ phase: 'revoked', message: REVOKED });
+    if (this.#tokenRefused) return this.tell({ phase: 'revoked', message: REVOKED });
     const wait = RETRY_MS[this.#retries++];
     if (wait === undefined)
-      return this.#tell({ phase: 'lost', message: 'The connection was lost, and its shell with it.' });
-    this.#tell({
+      return this.tell({ phase: 'lost', message: 'The connection was lost, and its shell with it.' });
+    this.tell({
       phase: 'retrying',
       message: `The connection was lost. Trying again (${this.#retries} of ${RETRY_MS.length})…`,
     });
@@ -110,7 +108,7 @@ export class Session {
   }
 
   #sendSize(): void {
-    const { cols, rows } = this.#terminal;
+    const { cols, rows } = this.terminal;
     this.#send(JSON.stringify({ type: 'resize', cols, rows }));
   }
 

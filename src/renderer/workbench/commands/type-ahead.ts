@@ -44,13 +44,10 @@ function keyboardHasArrived(workbench: Workbench, from: string | undefined): boo
 }
 
 export class TypeAhead {
-  readonly #workbench: Workbench;
   #held: KeyboardEvent[] = [];
   #moving = false;
 
-  constructor(workbench: Workbench) {
-    this.#workbench = workbench;
-  }
+  constructor(private readonly workbench: Workbench) {}
 
   /** Whether the key was taken, to be pressed again later. An input method's keys cannot be. */
   hold(event: KeyboardEvent): boolean {
@@ -61,8 +58,8 @@ export class TypeAhead {
   }
 
   run(id: CommandId): void {
-    const from = destination(this.#workbench);
-    const work = this.#workbench.perform(id);
+    const from = destination(this.workbench);
+    const work = this.workbench.perform(id);
     if (MOVES_KEYBOARD.test(id)) void this.#holdDuring(work, from);
   }
 
@@ -72,7 +69,7 @@ export class TypeAhead {
     void work.then(() => (done = true));
     const deadline = performance.now() + HOLD_MS;
     const waiting = (): boolean =>
-      !(done && keyboardHasArrived(this.#workbench, from)) && performance.now() < deadline;
+      !(done && keyboardHasArrived(this.workbench, from)) && performance.now() < deadline;
     while (waiting()) await delay(POLL_MS);
     this.#moving = false;
     this.#release();
@@ -83,13 +80,13 @@ export class TypeAhead {
     while (!this.#moving) {
       const event = this.#held.shift();
       if (!event) return;
-      const terminal = this.#workbench.state.dialog ? undefined : currentView(this.#workbench)?.terminal;
-      const composer = this.#workbench.state.dialog ? null : currentComposer(this.#workbench);
+      const terminal = this.workbench.state.dialog ? undefined : currentView(this.workbench)?.terminal;
+      const composer = this.workbench.state.dialog ? null : currentComposer(this.workbench);
       if (composer) replayKey(composer, event, isText(event));
       // A made-up event types no text, but xterm and the shortcuts read every other key from one.
       else if (isText(event)) terminal?.input(event.key);
       else if (terminal) terminal.textarea?.dispatchEvent(new KeyboardEvent('keydown', event));
-      else if (!this.#workbench.state.dialog) dispatchEvent(new KeyboardEvent('keydown', event));
+      else if (!this.workbench.state.dialog) dispatchEvent(new KeyboardEvent('keydown', event));
     }
   }
 }

@@ -7,8 +7,6 @@ import { read, type Rpc } from './rpc';
 export class Controls {
   /** A switch of mode has been asked for and not yet answered. */
   switching = false;
-  readonly #events: ProviderEvents;
-  readonly #rpc: Rpc;
   #mode: string | undefined;
   #modes: Abilities['modes'] = [];
   /** Newer agents offer their modes as one of their config options. */
@@ -16,9 +14,11 @@ export class Controls {
   /** The session's total. After a resume it is unknown until the first report, which may include all earlier turns. */
   #cost: number | undefined;
 
-  constructor(events: ProviderEvents, rpc: Rpc, resumed: boolean) {
-    this.#events = events;
-    this.#rpc = rpc;
+  constructor(
+    private readonly events: ProviderEvents,
+    private readonly rpc: Rpc,
+    resumed: boolean,
+  ) {
     this.#cost = resumed ? undefined : 0;
   }
 
@@ -35,21 +35,21 @@ export class Controls {
     const modelId = model?.currentValue ?? models?.currentModelId;
     this.#modeOption = mode?.id ?? this.#modeOption;
     this.#modes = listed ?? this.#modes;
-    this.#events.describe({ modes: this.#modes, ...(modelId && { model: modelId }) });
+    this.events.describe({ modes: this.#modes, ...(modelId && { model: modelId }) });
     this.#mode = mode?.currentValue ?? modes?.currentModeId ?? this.#mode;
   }
 
   report(mode = this.#mode): void {
     this.#mode = mode;
-    if (mode) this.#events.mode(mode);
+    if (mode) this.events.mode(mode);
   }
 
   async setMode(sessionId: string, id: string): Promise<void> {
     this.switching = true;
     try {
       await (this.#modeOption
-        ? this.#rpc.request('session/set_config_option', { sessionId, configId: this.#modeOption, value: id })
-        : this.#rpc.request('session/set_mode', { sessionId, modeId: id }));
+        ? this.rpc.request('session/set_config_option', { sessionId, configId: this.#modeOption, value: id })
+        : this.rpc.request('session/set_mode', { sessionId, modeId: id }));
       this.#mode = id;
     } finally {
       this.switching = false;
@@ -64,7 +64,7 @@ export class Controls {
           ...command,
           hint: input?.hint,
         }));
-        return this.#events.describe({ commands });
+        return this.events.describe({ commands });
       }
       case 'current_mode_update':
         return this.report(read(CurrentMode, update).currentModeId);
@@ -76,7 +76,7 @@ export class Controls {
         if (cost?.currency !== 'USD') return;
         const more = cost.amount - (this.#cost ?? cost.amount);
         this.#cost = cost.amount;
-        if (more > 0) this.#events.spent({ cost_usd: more });
+        if (more > 0) this.events.spent({ cost_usd: more });
       }
     }
   }

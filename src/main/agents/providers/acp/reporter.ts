@@ -16,20 +16,17 @@ interface Tracked {
 export class Reporter {
   /** The turn is being interrupted, so a call that ends now was cut short. */
   interrupting = false;
-  readonly #events: ProviderEvents;
-  readonly #dialect: Dialect;
-  readonly #cwd: string;
   readonly #calls = new Map<string, Tracked>();
   #keys = 0;
   /** Chunks need have no id, so a block lasts until something else comes. */
   #block: { key: string; of: string } | undefined;
   #plan: string | undefined;
 
-  constructor(events: ProviderEvents, dialect: Dialect, cwd: string) {
-    this.#cwd = cwd;
-    this.#events = events;
-    this.#dialect = dialect;
-  }
+  constructor(
+    private readonly events: ProviderEvents,
+    private readonly dialect: Dialect,
+    private readonly cwd: string,
+  ) {}
 
   /** How many blocks and calls there have been. */
   get spoken(): number {
@@ -61,8 +58,8 @@ export class Reporter {
   permit(params: unknown, withdrawn: AbortSignal): Promise<RequestPermissionResponse> {
     const { toolCall, options } = read(Permission, params);
     const tracked = this.#track(toolCall, true);
-    const offer = offerOf(tracked.call, cardOf(tracked.call, this.#dialect), options, this.#dialect);
-    return this.#events.ask(offer.request, withdrawn).then((verdict) => {
+    const offer = offerOf(tracked.call, cardOf(tracked.call, this.dialect), options, this.dialect);
+    return this.events.ask(offer.request, withdrawn).then((verdict) => {
       if (!verdict?.allow && !finished(tracked.call)) this.#stop(tracked, verdict ? 'denied' : 'interrupted');
       const [reason] = verdict?.allow === false ? verdict.answers : [];
       if (reason)
@@ -75,7 +72,7 @@ export class Reporter {
   }
 
   endTurn(): void {
-    for (const { key } of this.#unfinished()) this.#events.tool(key, { status: 'interrupted' });
+    for (const { key } of this.#unfinished()) this.events.tool(key, { status: 'interrupted' });
     this.#calls.clear();
     this.#block = undefined;
     this.#plan = undefined;
@@ -93,42 +90,42 @@ export class Reporter {
 
   #notice(text: string): void {
     this.#block = undefined;
-    this.#events.notice(text);
+    this.events.notice(text);
   }
 
   #text(kind: 'assistant' | 'thinking', update: object): void {
     const { content, messageId = '' } = read(Chunk, update);
     const of = `${kind} ${messageId}`;
     if (this.#block?.of !== of) this.#block = { key: this.#newKey(), of };
-    this.#events.text(this.#block.key, kind, kind === 'thinking' ? this.#dialect.thought(content) : content);
+    this.events.text(this.#block.key, kind, kind === 'thinking' ? this.dialect.thought(content) : content);
   }
 
   #showPlan(update: object): void {
     const plan = read(Plan, update).entries.map(({ content, status }) => ({ text: content, status }));
     if (plan.length === 0 && !this.#plan) return;
     this.#plan ??= this.#newKey();
-    this.#events.tool(this.#plan, { title: 'Plan', name: 'plan', kind: 'plan', status: 'done', plan });
+    this.events.tool(this.#plan, { title: 'Plan', name: 'plan', kind: 'plan', status: 'done', plan });
   }
 
   #track(update: CallUpdate, announced: boolean): Tracked {
     const known = this.#calls.get(update.toolCallId);
     // Some agents give a later call the id of one that has ended.
     const same = known && !(announced && finished(known.call) && !finished(update)) ? known : undefined;
-    const call = merged(same?.call, update, announced, this.#cwd);
+    const call = merged(same?.call, update, announced, this.cwd);
     if (this.interrupting && finished(update) && call.kind === 'execute') call.stopped ??= 'interrupted';
     if (this.interrupting && update.status === 'failed') call.stopped ??= 'interrupted';
     // The answer counts from a tool call, not from text: an agent may still drop the message if its model fails mid-text.
-    this.#events.answering?.();
+    this.events.answering?.();
     const tracked = same ?? { key: this.#newKey(), call };
     tracked.call = call;
     this.#calls.set(update.toolCallId, tracked);
     keepNewest(this.#calls);
-    this.#events.tool(tracked.key, cardOf(call, this.#dialect));
+    this.events.tool(tracked.key, cardOf(call, this.dialect));
     return tracked;
   }
 
   #stop({ key, call }: Tracked, status: 'denied' | 'interrupted'): void {
     call.stopped = status;
-    this.#events.tool(key, { status });
+    this.events.tool(key, { status });
   }
 }

@@ -42,14 +42,15 @@ export interface Handlers {
 
 export class Rpc {
   readonly #write: (message: object) => void;
-  readonly #handlers: Handlers;
   readonly #sent = new Map<unknown, PromiseWithResolvers<unknown>>();
   readonly #received = new Map<unknown, AbortController>();
   #lastId = 0;
 
-  constructor(write: (message: object) => void, handlers: Handlers) {
+  constructor(
+    write: (message: object) => void,
+    private readonly handlers: Handlers,
+  ) {
     this.#write = (message) => write({ jsonrpc: '2.0', ...message });
-    this.#handlers = handlers;
   }
 
   request(method: string, params: object): Promise<unknown> {
@@ -73,7 +74,7 @@ export class Rpc {
     if (method === '$/cancel_request')
       return this.#received.get(read(z.object({ requestId: Id }), params).requestId)?.abort();
     if (method !== undefined)
-      return id === null ? this.#handlers.notified(method, params) : this.#answer(id, method, params);
+      return id === null ? this.handlers.notified(method, params) : this.#answer(id, method, params);
     const waiting = this.#sent.get(id);
     if (!waiting) throw new Error('It answers nothing that was asked.');
     this.#sent.delete(id);
@@ -86,7 +87,7 @@ export class Rpc {
   #answer(id: string | number, method: string, params: unknown): void {
     const request = new AbortController();
     try {
-      const answer = this.#handlers.requested(method, params, request.signal);
+      const answer = this.handlers.requested(method, params, request.signal);
       this.#received.set(id, request);
       void answer.then((result) => {
         this.#received.delete(id);

@@ -13,8 +13,6 @@ import { Reporter } from './reporter';
 import { METHOD_NOT_FOUND, read, Rpc, RpcError } from './rpc';
 
 export class Session implements ProviderSession {
-  readonly #setup: ProviderSetup;
-  readonly #events: ProviderEvents;
   readonly #rpc: Rpc;
   readonly #controls: Controls;
   /** The session's id, or nothing if it could not be opened. */
@@ -31,13 +29,11 @@ export class Session implements ProviderSession {
   #dangling: string | undefined;
 
   constructor(
-    setup: ProviderSetup,
+    private readonly setup: ProviderSetup,
     write: (message: object) => void,
-    events: ProviderEvents,
+    private readonly events: ProviderEvents,
     dialects: readonly Dialect[],
   ) {
-    this.#setup = setup;
-    this.#events = events;
     this.#kept = setup.resume !== null;
     this.#rpc = new Rpc(write, {
       notified: (method, params) => {
@@ -76,19 +72,19 @@ export class Session implements ProviderSession {
       if (!sessionId || this.#turn !== turn) return;
       turn.sessionId = sessionId;
       // The id is stored only now, since an agent need not keep a session in which nothing was said.
-      this.#events.conversation(sessionId);
+      this.events.conversation(sessionId);
       const reporter = this.#reporting();
       const before = reporter.spoken;
       this.#dangling = undefined;
       const { outcome, refused } = await this.#prompt(sessionId, message);
       // An agent may also drop a session whose only messages it has refused, as when it is logged out.
       if (typeof outcome === 'string' || reporter.spoken > 0) this.#kept = true;
-      if (!this.#kept) this.#events.conversation(null);
+      if (!this.#kept) this.events.conversation(null);
       if (reporter.interrupting) return this.#endTurn('interrupted');
       if (!refused) return this.#endTurn(outcome);
       this.#forget();
       // An agent is assumed to drop a message that its model refused at once. The protocol has no way to ask it to.
-      this.#events.refused(refused, message.inline.length > 0 && reporter.spoken === before);
+      this.events.refused(refused, message.inline.length > 0 && reporter.spoken === before);
     });
   }
 
@@ -111,7 +107,7 @@ export class Session implements ProviderSession {
   }
 
   async #open(dialects: readonly Dialect[]): Promise<string | Failure> {
-    const { name, mode } = this.#setup;
+    const { name, mode } = this.setup;
     // No files or terminals are offered: an agent has its own, and the shared shell through MCP.
     const hello: InitializeRequest = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
     const greeting = read(Greeting, await this.#rpc.request('initialize', hello));
@@ -128,10 +124,10 @@ export class Session implements ProviderSession {
     const setMode = (id: string): Promise<void> => this.#controls.setMode(session.sessionId, id);
     if (mode && mode !== this.#controls.mode)
       await setMode(mode).catch((error: unknown) =>
-        this.#events.notice(`${name} did not switch to ${mode}: ${messageOf(error)}`),
+        this.events.notice(`${name} did not switch to ${mode}: ${messageOf(error)}`),
       );
     const warning = await this.#dialect.warning?.(this.#controls.mode, setMode);
-    if (warning) this.#events.notice(warning);
+    if (warning) this.events.notice(warning);
     this.#controls.report();
     return session.sessionId;
   }
@@ -139,7 +135,7 @@ export class Session implements ProviderSession {
   async #createOrResume({
     agentCapabilities: can,
   }: Greeting): Promise<(Opened & { sessionId: string }) | Failure> {
-    const { name, cwd, mcp, resume: sessionId } = this.#setup;
+    const { name, cwd, mcp, resume: sessionId } = this.setup;
     const env = Object.entries(mcp.env).map(([variable, value]) => ({ name: variable, value }));
     const where: NewSessionRequest = { cwd, mcpServers: [{ ...mcp, name: SERVER, env }] };
     if (sessionId === null) return read(Created, await this.#rpc.request('session/new', where));
@@ -156,7 +152,7 @@ export class Session implements ProviderSession {
     sessionId: string,
     { text, inline }: Prompt,
   ): Promise<{ outcome: TurnOutcome; refused?: Failure }> {
-    const { name } = this.#setup;
+    const { name } = this.setup;
     try {
       const images = inline.map(({ mime, base64 }) => ({
         type: 'image' as const,
@@ -165,8 +161,8 @@ export class Session implements ProviderSession {
       }));
       const request: PromptRequest = { sessionId, prompt: [...images, { type: 'text', text }] };
       const { stopReason, usage } = read(Stopped, await this.#rpc.request('session/prompt', request));
-      if (stopReason !== 'cancelled') this.#events.answering?.();
-      if (usage) this.#events.spent({ input_tokens: usage.inputTokens, output_tokens: usage.outputTokens });
+      if (stopReason !== 'cancelled') this.events.answering?.();
+      if (usage) this.events.spent({ input_tokens: usage.inputTokens, output_tokens: usage.outputTokens });
       if (stopReason === 'end_turn') return { outcome: 'done' };
       return { outcome: stopReason === 'cancelled' ? 'interrupted' : stopFailure(name, stopReason) };
     } catch (error) {
@@ -177,12 +173,12 @@ export class Session implements ProviderSession {
   }
 
   #reporting(): Reporter {
-    return (this.#reporter ??= new Reporter(this.#events, this.#dialect, this.#setup.cwd));
+    return (this.#reporter ??= new Reporter(this.events, this.#dialect, this.setup.cwd));
   }
 
   #endTurn(outcome: TurnOutcome): void {
     this.#forget();
-    this.#events.turnEnded(outcome);
+    this.events.turnEnded(outcome);
   }
 
   #forget(): void {
@@ -192,7 +188,7 @@ export class Session implements ProviderSession {
   }
 
   #login(error: unknown): Failure | undefined {
-    return loginFailure(this.#setup.name, error, this.#dialect, this.#greeting);
+    return loginFailure(this.setup.name, error, this.#dialect, this.#greeting);
   }
 
   #replayed(update: { sessionUpdate: string }): void {

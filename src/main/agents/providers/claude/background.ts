@@ -32,17 +32,15 @@ function groupOf(id: string, command: string, groups: readonly Candidate[]): Can
 }
 
 export class Background {
-  readonly #control: Control;
-  readonly #events: ProviderEvents;
   /** By tool call, until it has its result. */
   readonly #commands = new Map<string, string>();
   /** By task. A slow foreground command is a task too, and may be moved to the background later. */
   readonly #tasks = new Map<string, { command: string; title: string | undefined }>();
 
-  constructor(control: Control, events: ProviderEvents) {
-    this.#control = control;
-    this.#events = events;
-  }
+  constructor(
+    private readonly control: Control,
+    private readonly events: ProviderEvents,
+  ) {}
 
   receive(message: Fields): void {
     if (message.type === 'system') return this.#system(message);
@@ -68,18 +66,18 @@ export class Background {
       this.#tasks.delete(id);
       const code = /exit code (\d{1,10})\)?$/.exec(task.summary ?? '')?.[1];
       const ended = { exitCode: code === undefined ? undefined : Number(code) };
-      this.#events.job?.({ id, file: task.output_file ?? undefined, ended });
+      this.events.job?.({ id, file: task.output_file ?? undefined, ended });
     } else if (task.is_backgrounded || task.patch?.is_backgrounded) this.#announce(id, task.output_file);
   }
 
   #announce(id: string, file: string | null | undefined): void {
     const task = this.#tasks.get(id);
-    this.#events.job?.({
+    this.events.job?.({
       id,
       file: file ?? undefined,
       started: task && {
         ...task,
-        stop: () => this.#control.stopTask(id),
+        stop: () => this.control.stopTask(id),
         pick: (groups) => groupOf(id, task.command, groups),
       },
     });

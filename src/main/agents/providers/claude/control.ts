@@ -6,22 +6,20 @@ export type Reply = { error?: string; response?: unknown };
 type Decide = (permission: Permission, withdrawn: AbortSignal) => Promise<object>;
 
 export class Control {
-  readonly #write: (message: object) => void;
-  readonly #decide: Decide;
   readonly #sent = new Map<string, (reply: Reply) => void>();
   readonly #asked = new Map<string, AbortController>();
   #count = 0;
 
-  constructor(write: (message: object) => void, decide: Decide) {
-    this.#write = write;
-    this.#decide = decide;
-  }
+  constructor(
+    private readonly write: (message: object) => void,
+    private readonly decide: Decide,
+  ) {}
 
   /** `replied` is called in step with the messages around the reply, and what it throws is reported like theirs. */
   request(request: { subtype: string; [field: string]: unknown }, replied?: (reply: Reply) => void): void {
     const request_id = `tandem-${++this.#count}`;
     if (replied) this.#sent.set(request_id, replied);
-    this.#write({ type: 'control_request', request_id, request });
+    this.write({ type: 'control_request', request_id, request });
   }
 
   stopTask(task_id: string): Promise<void> {
@@ -43,7 +41,7 @@ export class Control {
   asked(message: object): void {
     const { request_id, request } = ControlRequest.parse(message);
     const respond = (response: object): void =>
-      this.#write({ type: 'control_response', response: { request_id, ...response } });
+      this.write({ type: 'control_response', response: { request_id, ...response } });
     const refuse = (error: string): void => respond({ subtype: 'error', error });
     if (request.subtype !== 'can_use_tool') return refuse(`Tandem does not support ${request.subtype}.`);
     const { data: permission, error } = Permission.safeParse(request);
@@ -53,7 +51,7 @@ export class Control {
     }
     const withdrawal = new AbortController();
     this.#asked.set(request_id, withdrawal);
-    this.#decide(permission, withdrawal.signal)
+    this.decide(permission, withdrawal.signal)
       .finally(() => this.#asked.delete(request_id))
       .then((response) => withdrawal.signal.aborted || respond({ subtype: 'success', response }))
       .catch((failure: unknown) => refuse(messageOf(failure)));

@@ -19,8 +19,6 @@ export const SURE_MODES = MODES.filter(({ id }) => id !== 'auto' && id !== 'bypa
 export const modeName = (mode: string): string => MODES.find(({ id }) => id === mode)?.name ?? mode;
 
 export class Profile {
-  readonly #control: Control;
-  readonly #events: ProviderEvents;
   /** The modes that it has been in, and so will accept. */
   readonly #seen = new Set(SURE_MODES.map(({ id }) => id));
   readonly #refused = new Set<string>();
@@ -30,10 +28,10 @@ export class Profile {
   #model: string | null = null;
   #mode: string | undefined;
 
-  constructor(control: Control, events: ProviderEvents) {
-    this.#control = control;
-    this.#events = events;
-  }
+  constructor(
+    private readonly control: Control,
+    private readonly events: ProviderEvents,
+  ) {}
 
   initialized(response: unknown): void {
     const { commands, models, current_permission_mode } = Initialized.parse(response);
@@ -46,7 +44,7 @@ export class Profile {
 
   /** Asks which model is in use, which the CLI otherwise says only when a turn starts. */
   askModel(): void {
-    this.#control.request({ subtype: 'get_settings' }, (reply) => {
+    this.control.request({ subtype: 'get_settings' }, (reply) => {
       this.#model = AppliedSettings.safeParse(reply.response).data?.applied.model ?? this.#model;
       this.#describe();
     });
@@ -70,12 +68,12 @@ export class Profile {
     this.#mode = mode;
     this.#seen.add(mode);
     this.#describe();
-    this.#events.mode(mode);
+    this.events.mode(mode);
   }
 
   setMode(mode: string): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.#control.request({ subtype: 'set_permission_mode', mode }, ({ error }) => {
+      this.control.request({ subtype: 'set_permission_mode', mode }, ({ error }) => {
         if (error === undefined) {
           this.modeIs(mode);
           return resolve();
@@ -90,7 +88,7 @@ export class Profile {
   #describe(): void {
     const auto = this.#models.some((model) => model.resolvedModel === this.#model && model.supportsAutoMode);
     const ids = new Set([...MODES.map(({ id }) => id), ...this.#seen]);
-    this.#events.describe({
+    this.events.describe({
       model: this.#model,
       modes: [...ids]
         .filter((id) => (this.#seen.has(id) || (id === 'auto' && auto)) && !this.#refused.has(id))

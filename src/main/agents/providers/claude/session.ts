@@ -59,9 +59,6 @@ const asPrinted = (text: string): string =>
   /\S {3}/.test(text) && !/^(#|\||```)/m.test(text) ? `\`\`\`\n${text}\n\`\`\`` : text;
 
 export class Session implements ProviderSession {
-  readonly #setup: ProviderSetup;
-  readonly #write: (message: object) => void;
-  readonly #events: ProviderEvents;
   readonly #control: Control;
   readonly #profile: Profile;
   readonly #text: TextBlocks;
@@ -76,10 +73,11 @@ export class Session implements ProviderSession {
   #ready = false;
   #toldOfTools = false;
 
-  constructor(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents) {
-    this.#setup = setup;
-    this.#write = write;
-    this.#events = events;
+  constructor(
+    private readonly setup: ProviderSetup,
+    private readonly write: (message: object) => void,
+    private readonly events: ProviderEvents,
+  ) {
     const calls = new Calls(setup.cwd, events);
     this.#calls = calls;
     this.#control = new Control(write, (asked, withdrawn) => {
@@ -117,7 +115,7 @@ export class Session implements ProviderSession {
 
   send(message: Prompt, uuid: string = randomUUID()): void {
     this.#turn = this.#ready ? { uuid, showing: message.inline.length > 0 } : { held: [message, uuid] };
-    if (this.#ready) this.#write({ ...userMessage(message), uuid });
+    if (this.#ready) this.write({ ...userMessage(message), uuid });
   }
 
   async takeBack(uuid: string): Promise<boolean> {
@@ -130,7 +128,7 @@ export class Session implements ProviderSession {
     if (!this.#turn || this.#turn.held) return false;
     const uuid = randomUUID();
     this.#unread.set(uuid, read);
-    this.#write({ ...userMessage({ text, inline: [] }), uuid });
+    this.write({ ...userMessage({ text, inline: [] }), uuid });
     return true;
   }
 
@@ -145,7 +143,7 @@ export class Session implements ProviderSession {
   }
 
   explainExit(stderr: string): Failure | undefined {
-    return this.#setup.resume === null ? undefined : failedResume(this.#setup.name, stderr);
+    return this.setup.resume === null ? undefined : failedResume(this.setup.name, stderr);
   }
 
   receive(message: Fields): void {
@@ -170,7 +168,7 @@ export class Session implements ProviderSession {
         return this.#lifecycle(message);
       case 'conversation_reset':
         this.#calls.cleared();
-        return this.#events.notice('Cleared. The agent does not know what came before.');
+        return this.events.notice('Cleared. The agent does not know what came before.');
       case 'control_request':
         return this.#control.asked(message);
       case 'control_response':
@@ -213,9 +211,9 @@ export class Session implements ProviderSession {
 
   /** The CLI sends `init` at the start of every turn. */
   #init(init: Init): void {
-    this.#events.conversation(init.session_id);
+    this.events.conversation(init.session_id);
     this.#profile.turnStarted(init);
-    if (!this.#turn) this.#events.turnStarted();
+    if (!this.#turn) this.events.turnStarted();
     this.#turn ??= {};
     // An interrupt that arrives before its turn has begun finds nothing to stop.
     if (this.#turn.interrupting) this.interrupt();
@@ -253,7 +251,7 @@ export class Session implements ProviderSession {
     if (this.#turn && !this.#turn.queued) {
       this.#turn.showing = false;
       this.#turn.loginRefusals = 0;
-      this.#events.answering?.();
+      this.events.answering?.();
     }
     for (const block of message.content as Fields[]) {
       const text = textIn(block.text);
@@ -267,16 +265,16 @@ export class Session implements ProviderSession {
   }
 
   #result(message: Fields): void {
-    const { name } = this.#setup;
+    const { name } = this.setup;
     const { data: result, error } = Result.safeParse(message);
     if (!result) {
       this.#end({ kind: 'error', text: `${name} ended its turn in a way that Tandem does not understand.` });
       throw error;
     }
     const unresumed = this.explainExit(result.errors.join('\n'));
-    if (unresumed) return this.#events.failed(unresumed);
-    if (result.startup_failure_reason) return this.#events.failed(failureOf(name, result, undefined));
-    this.#events.spent(this.#spending.since(result));
+    if (unresumed) return this.events.failed(unresumed);
+    if (result.startup_failure_reason) return this.events.failed(failureOf(name, result, undefined));
+    this.events.spent(this.#spending.since(result));
     if (result.local_command === 'model') this.#profile.askModel();
     if (this.#turn?.queued) return this.#calls.turnEnded();
     if (result.terminal_reason?.startsWith('aborted')) {
@@ -288,7 +286,7 @@ export class Session implements ProviderSession {
     if (!isRefusal(result, this.#turn?.cause)) return this.#end(failure);
     if (this.#turn?.showing) return this.#dropRefused(this.#turn, failure);
     this.#forget(false);
-    this.#events.refused(failure, false);
+    this.events.refused(failure, false);
   }
 
   /** The CLI drops a refused file only if it knows the refusal's wording. Else every later request would have it. */
@@ -296,7 +294,7 @@ export class Session implements ProviderSession {
     this.#rewind(turn.uuid, (reply) => {
       if (this.#turn !== turn) return;
       this.#forget(false);
-      this.#events.refused(failure, Rewound.safeParse(reply.response).success);
+      this.events.refused(failure, Rewound.safeParse(reply.response).success);
     });
   }
 
@@ -307,7 +305,7 @@ export class Session implements ProviderSession {
 
   #end(outcome: TurnOutcome): void {
     this.#forget(outcome === 'done');
-    this.#events.turnEnded(outcome);
+    this.events.turnEnded(outcome);
   }
 
   #forget(done: boolean): void {
@@ -318,6 +316,6 @@ export class Session implements ProviderSession {
   }
 
   #notice(text: string | false | undefined): void {
-    if (text) this.#events.notice(text);
+    if (text) this.events.notice(text);
   }
 }

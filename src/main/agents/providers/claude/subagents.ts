@@ -20,9 +20,6 @@ interface Subagent {
 }
 
 export class Subagents {
-  readonly #setup: ProviderSetup;
-  readonly #control: Control;
-  readonly #events: ProviderEvents;
   /** By task, which is what their messages carry as `agent_id`. */
   readonly #working = new Map<string, Subagent>();
   /** The tasks that keep the pane busy, which include workflows. */
@@ -31,11 +28,11 @@ export class Subagents {
   #idle = true;
   #blocks = 0;
 
-  constructor(setup: ProviderSetup, control: Control, events: ProviderEvents) {
-    this.#setup = setup;
-    this.#control = control;
-    this.#events = events;
-  }
+  constructor(
+    private readonly setup: ProviderSetup,
+    private readonly control: Control,
+    private readonly events: ProviderEvents,
+  ) {}
 
   working(agent: string | null | undefined): Pick<Subagent, 'calls' | 'label'> | undefined {
     return this.#working.get(agent ?? '');
@@ -44,11 +41,11 @@ export class Subagents {
   started({ task_id, task_type, tool_use_id, description, prompt }: Task): void {
     if (task_type !== 'local_agent' && task_type !== 'local_workflow') return;
     this.#busy.add(task_id);
-    this.#events.delegating(true);
+    this.events.delegating(true);
     if (task_type !== 'local_agent' || this.#working.has(task_id)) return;
     const key = tool_use_id ?? task_id;
-    const tell = (news: SubagentNews): void => this.#events.subagent(key, news);
-    const calls = new Calls(this.#setup.cwd, {
+    const tell = (news: SubagentNews): void => this.events.subagent(key, news);
+    const calls = new Calls(this.setup.cwd, {
       tool: (...tool) => tell({ tool }),
       notice: (notice) => tell({ notice }),
     });
@@ -57,8 +54,8 @@ export class Subagents {
       started: {
         label: textIn(description),
         prompt: textIn(prompt),
-        stop: () => this.#control.stopTask(task_id),
-        messages: `${this.#setup.name}'s subagents take no messages from you. Ask the main agent to pass one on.`,
+        stop: () => this.control.stopTask(task_id),
+        messages: `${this.setup.name}'s subagents take no messages from you. Ask the main agent to pass one on.`,
       },
     });
   }
@@ -100,7 +97,7 @@ export class Subagents {
   }
 
   release(): void {
-    if (this.#busy.size === 0) this.#events.delegating(false);
+    if (this.#busy.size === 0) this.events.delegating(false);
   }
 
   #author({ agent_id, parent_tool_use_id }: Assistant | User): Subagent | undefined {

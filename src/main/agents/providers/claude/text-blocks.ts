@@ -5,14 +5,11 @@ import { type StreamEvent, textIn } from './protocol';
 type Kind = 'assistant' | 'thinking';
 
 export class TextBlocks {
-  readonly #write: ProviderEvents['text'];
   /** The latest response's blocks that have not yet come whole, by their index in it. */
   readonly #streamed = new Map<number, { key: string; kind: Kind; text: string }>();
   #count = 0;
 
-  constructor(write: ProviderEvents['text']) {
-    this.#write = write;
-  }
+  constructor(private readonly write: ProviderEvents['text']) {}
 
   stream({ type, index = 0, delta }: StreamEvent['event']): void {
     if (type === 'message_start') return this.forget();
@@ -27,9 +24,9 @@ export class TextBlocks {
       const continues = text.trimStart().startsWith(shown);
       if (block.kind !== kind || shown === '' || !(continues || shown.trim() === text.trim())) continue;
       this.#streamed.delete(index);
-      return this.#write(block.key, kind, text.trimStart().slice(shown.length));
+      return this.write(block.key, kind, text.trimStart().slice(shown.length));
     }
-    this.#write(String(++this.#count), kind, text);
+    this.write(String(++this.#count), kind, text);
   }
 
   forget(): void {
@@ -40,6 +37,6 @@ export class TextBlocks {
     const block = this.#streamed.get(index) ?? { key: String(++this.#count), kind, text: '' };
     this.#streamed.set(index, block);
     block.text += more;
-    this.#write(block.key, kind, more);
+    this.write(block.key, kind, more);
   }
 }

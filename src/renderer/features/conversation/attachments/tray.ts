@@ -41,7 +41,6 @@ function joined(tiles: readonly Tile[], added: readonly Tile[]): Tile[] {
 
 export class Tray {
   readonly store = createStore<TrayState>(() => ({ tiles: [], holding: false, ...NO_NOTICES }));
-  readonly #client: TrayClient;
   /** What the tiles that are not stored yet come from, by key. */
   readonly #sources = new Map<number, File | DiskFile>();
   readonly #uploads = new Map<number, AbortController>();
@@ -50,9 +49,7 @@ export class Tray {
   #adding: Promise<void> | undefined;
   #release: ((finished: boolean) => void) | undefined;
 
-  constructor(client: TrayClient) {
-    this.#client = client;
-  }
+  constructor(private readonly client: TrayClient) {}
 
   get tiles(): readonly Tile[] {
     return this.store.getState().tiles;
@@ -90,7 +87,7 @@ export class Tray {
       .filter((tile) => !this.tiles.some(({ id, name }) => id === tile.id && name === tile.name));
     if (tiles.length === 0) return;
     this.store.setState({ tiles: [...this.tiles, ...tiles] });
-    const { attachments } = await this.#client.call('attachments.describe', { attachments: [...refs] });
+    const { attachments } = await this.client.call('attachments.describe', { attachments: [...refs] });
     for (const attachment of attachments) this.#describe(attachment);
   }
 
@@ -154,7 +151,7 @@ export class Tray {
       else {
         const room = this.#room(sources);
         const found = await (typeof file === 'string'
-          ? this.#client.desktop('findFiles', file, room)
+          ? this.client.desktop('findFiles', file, room)
           : file.find(room));
         sources.push(...found.files);
         skipped = skipped.concat(found.skipped);
@@ -189,7 +186,7 @@ export class Tray {
     this.#change(key, { stored: 0 });
     try {
       const progress = (stored: number): void => this.#change(key, { stored });
-      const attachment = await this.#client.upload(source, progress, upload.signal);
+      const attachment = await this.client.upload(source, progress, upload.signal);
       this.#sources.delete(key);
       this.#change(key, { id: attachment.id, name: attachment.name });
       this.#describe(attachment);

@@ -8,7 +8,6 @@ const same = (a: DraftContent, b: DraftContent): boolean =>
   a.text === b.text && JSON.stringify(a.attachments) === JSON.stringify(b.attachments);
 
 export class DraftSync {
-  readonly #changedElsewhere: (base: DraftContent, theirs: DraftContent) => void;
   /** What this page last wrote or heard, and so what its own text was made from. */
   #base: DraftContent;
   /** `#base` without the writes that have had no reply. */
@@ -18,10 +17,12 @@ export class DraftSync {
   #writing = 0;
   #heard: StoredDraft | undefined;
 
-  constructor(stored: DraftContent, changedElsewhere: (base: DraftContent, theirs: DraftContent) => void) {
+  constructor(
+    stored: DraftContent,
+    private readonly changedElsewhere: (base: DraftContent, theirs: DraftContent) => void,
+  ) {
     this.#base = stored;
     this.#confirmed = stored;
-    this.#changedElsewhere = changedElsewhere;
   }
 
   has(content: DraftContent): boolean {
@@ -61,6 +62,6 @@ export class DraftSync {
     if (heard.draft_revision < this.#revision || same(base, theirs)) return;
     this.#base = theirs;
     this.#confirmed = theirs;
-    this.#changedElsewhere(base, theirs);
+    this.changedElsewhere(base, theirs);
   }
 }

@@ -45,8 +45,6 @@ export class Draft {
   usedMs = 0;
   /** Until when what is typed may be a password. */
   #promptedUntil = -Infinity;
-  readonly #client: TrayClient;
-  readonly #id: PaneId;
   readonly #stopWatching: () => void;
   readonly #sync: DraftSync;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -58,9 +56,12 @@ export class Draft {
   #held = '';
   #recall: Recall | undefined;
 
-  constructor(client: TrayClient, id: PaneId, saved: string, attachments: AttachmentRef[] = []) {
-    this.#client = client;
-    this.#id = id;
+  constructor(
+    private readonly client: TrayClient,
+    private readonly id: PaneId,
+    saved: string,
+    attachments: AttachmentRef[] = [],
+  ) {
     this.store = createStore<DraftState>(() => ({ text: saved, problem: undefined }));
     this.tray = new Tray(client);
     void this.attempt(() => this.tray.restore(attachments));
@@ -130,10 +131,10 @@ export class Draft {
     // A message that is on its way is still in the box, and would be saved back into the draft that it has left.
     if (this.#sending.length > 0 || this.maybeSecret) return;
     if (this.#sync.has(content) || content.text.length > MESSAGE_CHARS) return;
-    const fields = { id: this.#id, draft: content.text, draft_attachments: content.attachments };
+    const fields = { id: this.id, draft: content.text, draft_attachments: content.attachments };
     try {
       await this.#sync.write(content, (draft_base) =>
-        this.#client.call('conversation.update', { ...fields, draft_base }),
+        this.client.call('conversation.update', { ...fields, draft_base }),
       );
     } catch (error) {
       this.store.setState({ problem: `The draft was not saved. ${messageOf(error)}` });
@@ -168,7 +169,7 @@ export class Draft {
           `A message can carry at most ${MESSAGE_FILES} files. Remove some here before withdrawing that one.`,
         );
       await this.save();
-      await this.#client.call('conversation.withdraw', { id: this.#id, message_id, to_draft: true });
+      await this.client.call('conversation.withdraw', { id: this.id, message_id, to_draft: true });
       this.tray.release();
     });
   }
@@ -177,8 +178,8 @@ export class Draft {
   recall(back: boolean): Promise<void> {
     return this.attempt(async () => {
       if (back && this.#recall?.setAside === undefined) {
-        const page = { id: this.#id, kind: 'user', limit: RECALLED_MESSAGES } as const;
-        const { entries } = await this.#client.call('conversation.transcript', page);
+        const page = { id: this.id, kind: 'user', limit: RECALLED_MESSAGES } as const;
+        const { entries } = await this.client.call('conversation.transcript', page);
         if (this.#recall?.setAside === undefined) this.#recall = new Recall(entries.map(({ text }) => text));
       }
       const text = this.#recall?.step(back, this.text);
@@ -197,7 +198,7 @@ export class Draft {
   }
 
   async #deliver(outgoing: Outgoing): Promise<void> {
-    const message = { id: this.#id, text: outgoing.text, attachments: refsOf(outgoing.tiles) };
+    const message = { id: this.id, text: outgoing.text, attachments: refsOf(outgoing.tiles) };
     const content = JSON.stringify(message);
     if (this.#attempt?.content !== content) this.#attempt = { content, message_id: crypto.randomUUID() };
     const { message_id } = this.#attempt;
@@ -209,7 +210,7 @@ export class Draft {
     };
     try {
       await this.#sync.write(left, async (base) => {
-        const reply = await deliver(this.#client, { ...message, message_id, from_draft: { left, base } });
+        const reply = await deliver(this.client, { ...message, message_id, from_draft: { left, base } });
         this.#accepted(outgoing);
         return reply;
       });

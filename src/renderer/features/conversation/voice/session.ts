@@ -26,16 +26,16 @@ function questionOf(pane: PaneState | undefined): { id: string; text: string } |
 export class VoiceSession {
   readonly talk: Talk;
   readonly speaker: Speaker;
-  readonly #workbench: Workbench;
   readonly #pane: PaneId;
-  readonly #feed: ConversationFeed;
   readonly #narrator: Narrator;
 
-  constructor(workbench: Workbench, id: PaneId, feed: ConversationFeed) {
+  constructor(
+    private readonly workbench: Workbench,
+    id: PaneId,
+    private readonly feed: ConversationFeed,
+  ) {
     const { client } = workbench;
-    this.#workbench = workbench;
     this.#pane = id;
-    this.#feed = feed;
     this.#narrator = new Narrator(feed.store.getState());
     this.speaker = new Speaker((text, signal) => say(workbench, text, signal));
     this.talk = new Talk({
@@ -49,14 +49,14 @@ export class VoiceSession {
     const { speaker, talk } = this;
     const id = this.#pane;
     const stops = [
-      this.#feed.store.subscribe((state) => this.#narrator.take(state).forEach((text) => speaker.add(text))),
+      this.feed.store.subscribe((state) => this.#narrator.take(state).forEach((text) => speaker.add(text))),
       talk.store.subscribe(({ microphone }) => speaker.setPaused(microphone !== 'off')),
-      this.#workbench.store.subscribe((state, before) => {
+      this.workbench.store.subscribe((state, before) => {
         if (questionOf(state.app.panes[id])?.id !== questionOf(before.app.panes[id])?.id)
           void this.#announce();
         // Opening a panel ends voice mode, which would hide it.
         const rearranged = state.arrangements[id] !== before.arrangements[id];
-        if (inVoiceMode(id) && (rearranged || !state.app.panes[id])) leaveVoiceMode(this.#workbench);
+        if (inVoiceMode(id) && (rearranged || !state.app.panes[id])) leaveVoiceMode(this.workbench);
       }),
     ];
     void this.#announce();
@@ -76,16 +76,16 @@ export class VoiceSession {
   stop(): void {
     this.talk.abandon();
     this.#hush();
-    this.#workbench.act('conversation.interrupt', { id: this.#pane });
+    this.workbench.act('conversation.interrupt', { id: this.#pane });
   }
 
   #hush(): void {
-    this.#narrator.skip(this.#feed.store.getState());
+    this.#narrator.skip(this.feed.store.getState());
     this.speaker.hush();
   }
 
   async #announce(): Promise<void> {
-    const workbench = this.#workbench;
+    const workbench = this.workbench;
     const id = this.#pane;
     const question = questionOf(workbench.state.app.panes[id]);
     if (!question) return;

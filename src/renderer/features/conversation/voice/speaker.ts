@@ -12,14 +12,11 @@ interface SpeakerState {
 
 export class Speaker {
   readonly store = createStore<SpeakerState>(() => ({ speaking: false }));
-  readonly #say: Say;
   #waiting: { text: string; wanted(): boolean }[] = [];
   #current: AbortController | undefined;
   #paused = false;
 
-  constructor(say: Say) {
-    this.#say = say;
-  }
+  constructor(private readonly say: Say) {}
 
   /** Queues a sentence, which is skipped if `wanted` is false when its turn comes. */
   add(text: string, wanted = (): boolean => true): void {
@@ -48,7 +45,7 @@ export class Speaker {
       this.#current = new AbortController();
       this.store.setState({ speaking: true, problem: undefined });
       try {
-        await this.#say(item.text, this.#current.signal);
+        await this.say(item.text, this.#current.signal);
       } catch (error) {
         // The rest would fail in the same way.
         this.#waiting = [];

@@ -38,16 +38,13 @@ export class Talk {
     transcribing: 0,
     note: undefined,
   }));
-  readonly #parts: TalkParts;
   #press: Press | undefined;
   /** Messages go in the order in which they were said. */
   #delivered = Promise.resolve();
   /** Goes up when what is being transcribed is no longer wanted. */
   #round = 0;
 
-  constructor(parts: TalkParts) {
-    this.#parts = parts;
-  }
+  constructor(private readonly parts: TalkParts) {}
 
   async press(): Promise<void> {
     if (this.#press) return;
@@ -55,7 +52,7 @@ export class Talk {
     this.#press = press;
     this.store.setState({ microphone: 'opening', note: undefined });
     try {
-      const recording = await this.#parts.record(() => this.release());
+      const recording = await this.parts.record(() => this.release());
       if (this.#press !== press) return recording.discard();
       const since = performance.now();
       const meter = setInterval(() => {
@@ -106,10 +103,10 @@ export class Talk {
   }
 
   async #deliver(wav: Uint8Array | undefined, round: number): Promise<void> {
-    const text = wav && round === this.#round ? await this.#parts.transcribe(wav) : '';
+    const text = wav && round === this.#round ? await this.parts.transcribe(wav) : '';
     if (round !== this.#round) return;
     if (!text) return this.#tell('No words were heard, so nothing was sent.', false);
-    await this.#parts.send(text).catch((error: unknown) => {
+    await this.parts.send(text).catch((error: unknown) => {
       const fate = error instanceof MayHaveArrived ? 'had no reply' : 'was not sent';
       throw new Error(`“${text}” ${fate}. ${messageOf(error)}`);
     });

@@ -10,13 +10,10 @@ export function plainNumber(value: number): string {
 }
 
 export class Grid {
-  readonly #output: Output;
   #line = '';
   #columns = 0;
 
-  constructor(output: Output) {
-    this.#output = output;
-  }
+  constructor(private readonly output: Output) {}
 
   /** `column` counts from 0. */
   cell(column: number, text: string, repeats = 1): void {
@@ -30,8 +27,8 @@ export class Grid {
   }
 
   endRow(number: number, { repeats = 1, hidden = false } = {}): void {
-    for (let i = 0; this.#line && i < repeats && !this.#output.full; i++) {
-      this.#output.write(`[${number + i}${hidden ? ', hidden' : ''}]${this.#line}\n`);
+    for (let i = 0; this.#line && i < repeats && !this.output.full; i++) {
+      this.output.write(`[${number + i}${hidden ? ', hidden' : ''}]${this.#line}\n`);
     }
     this.#line = '';
     this.#columns = 0;

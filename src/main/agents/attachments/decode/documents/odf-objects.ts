@@ -11,16 +11,13 @@ const MANIFEST = 'META-INF/manifest.xml';
 const folderOf = (path = ''): string => posix.join(path, '/');
 
 export class OdfObjects {
-  readonly #output: Output;
   /** Each embedded document's media type, by its folder. */
   readonly #types = new Map<string, string | undefined>();
   readonly #equations = new Map<string, string>();
   /** A frame's first child is what it shows. The others stand in for that in simpler readers. */
   readonly #filled = new WeakSet<Element>();
 
-  constructor(output: Output) {
-    this.#output = output;
-  }
+  constructor(private readonly output: Output) {}
 
   async load(zip: Zip): Promise<void> {
     if (!zip.has(MANIFEST)) return;
@@ -42,7 +39,7 @@ export class OdfObjects {
   /** Gives `put` the text for an object. Undefined for any other element. */
   visit(element: Element, put: (text: string) => void): Visit {
     const { name, parent } = element;
-    if (name === 'control') put(this.#output.leaveOut('form field'));
+    if (name === 'control') put(this.output.leaveOut('form field'));
     if (parent?.name !== 'frame') return undefined;
     if (name === 'title' || name === 'desc')
       return { whole: () => put(element.text.trim() && `[description: ${element.text.trim()}]`) };
@@ -53,10 +50,10 @@ export class OdfObjects {
   }
 
   #textOf(object: Element): string {
-    if (object.name === 'image') return this.#output.leaveOut('picture');
+    if (object.name === 'image') return this.output.leaveOut('picture');
     const math = object.child('math');
     const folder = folderOf(object.get('href'));
     const kind = this.#types.get(folder)?.endsWith('.chart') ? 'chart' : 'embedded object';
-    return math ? mathMlEquation(math) : (this.#equations.get(folder) ?? this.#output.leaveOut(kind));
+    return math ? mathMlEquation(math) : (this.#equations.get(folder) ?? this.output.leaveOut(kind));
   }
 }

@@ -2,7 +2,6 @@
 import type { Output } from './output.ts';
 
 export class Prose {
-  readonly #output: Output;
   /** Marks that wait for text, so that an empty paragraph or aside leaves nothing. */
   #title: string | undefined;
   #prefix = '';
@@ -13,9 +12,7 @@ export class Prose {
   #inline = 0;
   #atOpening = false;
 
-  constructor(output: Output) {
-    this.#output = output;
-  }
+  constructor(private readonly output: Output) {}
 
   /** A heading that appears only if text follows. */
   section(title: string | undefined): void {
@@ -42,7 +39,7 @@ export class Prose {
     if (this.#inline > 0) {
       if (!this.#atOpening) this.#gap = ' ';
     } else if (this.#lineStarted) {
-      this.#output.write('\n');
+      this.output.write('\n');
       this.#lineStarted = false;
       this.#gap = '';
     }
@@ -100,9 +97,9 @@ export class Prose {
   }
 
   #put(text: string): void {
-    if (this.#title !== undefined) this.#output.heading(this.#title);
+    if (this.#title !== undefined) this.output.heading(this.#title);
     this.#title = undefined;
-    this.#output.write(text);
+    this.output.write(text);
     this.#lineStarted = true;
   }
 }

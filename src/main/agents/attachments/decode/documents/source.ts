@@ -4,20 +4,17 @@ import type { FileHandle } from 'node:fs/promises';
 const CHUNK_BYTES = 64 * 1024;
 
 export class Source {
-  readonly #handle: FileHandle;
-  readonly size: number;
-
-  constructor(handle: FileHandle, size: number) {
-    this.#handle = handle;
-    this.size = size;
-  }
+  constructor(
+    private readonly handle: FileHandle,
+    readonly size: number,
+  ) {}
 
   /** Shorter than `length` where the file ends first. */
   async read(start: number, length: number): Promise<Buffer> {
     const buffer = Buffer.alloc(Math.max(0, Math.min(length, this.size - start)));
     let filled = 0;
     while (filled < buffer.length) {
-      const { bytesRead } = await this.#handle.read(buffer, filled, buffer.length - filled, start + filled);
+      const { bytesRead } = await this.handle.read(buffer, filled, buffer.length - filled, start + filled);
       if (bytesRead === 0) break;
       filled += bytesRead;
     }

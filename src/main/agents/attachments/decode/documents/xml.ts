@@ -11,22 +11,22 @@ const local = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 export class Element {
   readonly name: string;
-  readonly parent: Element | undefined;
   /** Filled only within an element that is taken whole. */
   readonly children: Element[] = [];
   text = '';
-  readonly #attributes: Record<string, string>;
 
-  constructor(name: string, attributes: Record<string, string>, parent: Element | undefined) {
+  constructor(
+    name: string,
+    private readonly attributes: Record<string, string>,
+    readonly parent: Element | undefined,
+  ) {
     this.name = local(name);
-    this.#attributes = attributes;
-    this.parent = parent;
   }
 
   /** One with a prefix comes before one without, as a slide's `r:id` does before its `id`. */
   get(name: string): string | undefined {
-    for (const key in this.#attributes) if (key !== name && local(key) === name) return this.#attributes[key];
-    return this.#attributes[name];
+    for (const key in this.attributes) if (key !== name && local(key) === name) return this.attributes[key];
+    return this.attributes[name];
   }
 
   child(name: string): Element | undefined {

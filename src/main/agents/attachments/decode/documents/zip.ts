@@ -16,16 +16,14 @@ const END_BYTES = 22;
 const READ_AHEAD_BYTES = 64 * 1024;
 
 class SourceReader extends RandomAccessReader {
-  readonly #source: Source;
   #held: { start: number; bytes: Buffer } = { start: 0, bytes: Buffer.alloc(0) };
 
-  constructor(source: Source) {
+  constructor(private readonly source: Source) {
     super();
-    this.#source = source;
   }
 
   override _readStreamForRange(start: number, end: number): Readable {
-    return Readable.from(this.#source.chunks(start, end), { objectMode: false });
+    return Readable.from(this.source.chunks(start, end), { objectMode: false });
   }
 
   /** yauzl reads twice for each entry of the directory, which takes seconds in a large archive unless it is read ahead. */
@@ -41,7 +39,7 @@ class SourceReader extends RandomAccessReader {
 
   async #readAhead(position: number, length: number): Promise<Buffer> {
     if (position < this.#held.start || position + length > this.#held.start + this.#held.bytes.length)
-      this.#held = { start: position, bytes: await this.#source.read(position, length + READ_AHEAD_BYTES) };
+      this.#held = { start: position, bytes: await this.source.read(position, length + READ_AHEAD_BYTES) };
     return this.#held.bytes.subarray(position - this.#held.start).subarray(0, length);
   }
 }
