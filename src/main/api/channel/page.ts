@@ -1,6 +1,7 @@
 // The services' end of one page's link. It outlasts the page's streams, so that after a break it can say how much it
 // has received, and give the answers that did not arrive.
 import { randomUUID } from 'node:crypto';
+import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { type PageKind, UpMessage } from '@shared/channel';
 import { messageOf, RequestError, TooOften } from '@shared/errors';
@@ -52,8 +53,8 @@ interface Stream {
 
 export class Page {
   readonly #record = randomUUID();
-  /** Nothing yet for a call that is still running. */
-  readonly #answers = new Map<number, CallAnswer | undefined>();
+  /** Nothing yet for a call that is still running. `chars` is an answer's size, or 0 where that is not limited. */
+  readonly #answers = new Map<number, { answer: CallAnswer; chars: number } | undefined>();
   #stream: Stream | undefined;
   /** The pieces of whole messages. */
   #received = 0;
@@ -103,7 +104,8 @@ export class Page {
     const stopWatching = rights.changed.on(() => access.grantOf(this.caller) === grant || close());
 
     this.#stream = { id, kind, sender, channel, partial: { text: '', pieces: 0 }, posted, close };
-    for (const [call, answer] of this.#answers) if (answer) sender.send({ type: 'answer', id: call, answer });
+    for (const [call, held] of this.#answers)
+      if (held) sender.send({ type: 'answer', id: call, answer: held.answer });
     return {
       pump() {
         sender.pump();
@@ -160,20 +162,18 @@ export class Page {
     else if (this.#answers.size < limit) {
       this.#answers.set(id, undefined);
       answer = await this.call(operation, input);
-      if (this.services.access.grantOf(this.caller) !== 'owner' && this.#holdsTooMuchFor(answer))
-        answer = { status: 429, error: 'Too many answers are waiting for this page already.' };
-      this.#answers.set(id, answer);
+      const chars = this.services.access.grantOf(this.caller) === 'owner' ? 0 : JSON.stringify(answer).length;
+      const dropped = this.#holdsTooMuchFor(chars);
+      if (dropped) answer = { status: 429, error: 'Too many answers are waiting for this page already.' };
+      this.#answers.set(id, { answer, chars: dropped ? 0 : chars });
     }
     this.#stream?.channel.flush();
     this.#stream?.sender.send({ type: 'answer', id, answer });
   }
 
   /** Only a read has a large answer, so dropping one loses nothing. A device could leave them unconfirmed for ever. */
-  #holdsTooMuchFor(answer: CallAnswer): boolean {
-    return (
-      JSON.stringify(answer).length > POST_CHARS &&
-      JSON.stringify([...this.#answers.values()]).length > BODY_BYTES
-    );
+  #holdsTooMuchFor(chars: number): boolean {
+    return chars > POST_CHARS && sumBy([...this.#answers.values()], (held) => held?.chars ?? 0) > BODY_BYTES;
   }
 }
 
