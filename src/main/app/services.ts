@@ -82,219 +82,133 @@ export function createServices(
   url: string,
   shutdown: Shutdown,
 ): Services {
-  const { system, dataFolder, changed, notices, store, settings } = storage;
-  const { report } = options;
-  /** What most services take some of. Each one's options say which. */
-  const common = { system, dataFolder, changed, notices, store, settings: () => settings.values };
+  const { system, dataFolder, changed, store, settings } = storage;
+  const { build, report, atDesk } = options;
+  // Each group has the services built so far. A service's own options say which of them it takes.
+  const stored = { ...storage, settings: () => settings.values };
+
   const workspaces = new Workspaces(store, changed, system.home);
-  const panes = new Panes({ system, store, workspaces, changed });
+  const panes = new Panes({ ...stored, workspaces });
   const approvals = new Approvals(panes, changed);
+  approvals.asked.on(({ id, summary }) =>
+    report(`${summary} Answer with: tandem approvals allow|deny ${id}`, 'question'),
+  );
   const credentials = new Credentials(
     store.instance.record.tokenSecret,
     (id) => panes.find(id)?.record.reopenings ?? 0,
   );
   const shellSetup = new ShellSetup({
-    ...common,
+    ...stored,
     binFolder: join(dataFolder, 'bin'),
     scriptsFolder: join(dataFolder, 'shell'),
     guardsFolder: join(dataFolder, 'guards'),
     url,
     tokenOf: (pane) => credentials.tokenOf(pane),
   });
+  const environment = (): ReturnType<ShellSetup['commandEnvironment']> => shellSetup.commandEnvironment();
+  const local = { ...stored, workspaces, panes, approvals, credentials, shellSetup, url, environment };
+
   const reaper = new Reaper(system, () => settings.values['processes.spare']);
-  const connections = new Connections({ ...common, shellSetup });
+  const connections = new Connections(local);
+  connections.asked.on(({ pane: id, question, withdrawn, reply }) => {
+    const pane = panes.find(id);
+    reply(pane && approvals.ask(pane, question, withdrawn));
+  });
   let impatience: NodeJS.Timeout | undefined;
   shutdown.add(() => {
     clearTimeout(impatience);
     return connections.stop();
   });
   const remoteProcesses = new RemoteProcesses(connections, () => settings.values['processes.spare']);
-  const durables = new Durables({ ...common, shellSetup, connections });
-  const shells = new Shells({
-    ...common,
-    shellSetup,
-    sources: new Transports({ ...common, shellSetup, connections, durables }),
-    processTrees: new ProcessTrees(store.markers, reaper, remoteProcesses),
-  });
-  shutdown.add(() => Promise.all([shells.processTrees.settled(), durables.stop()]));
+  const durables = new Durables({ ...local, connections });
+  const sources = new Transports({ ...local, connections, durables });
+  const processTrees = new ProcessTrees(store.markers, reaper, remoteProcesses);
+  const shells = new Shells({ ...local, sources, processTrees });
+  shutdown.add(() => Promise.all([processTrees.settled(), durables.stop()]));
   shutdown.addOverlapping(() => (impatience = setTimeout(() => void connections.stop(), REMOTE_PATIENCE_MS)));
-  const agents = new TextAgents(system, dataFolder, shellSetup);
+  const machines = { ...local, reaper, connections, remoteProcesses, durables, shells };
+
+  const textAgents = new TextAgents(system, dataFolder, shellSetup);
   const tracker = new Tracker(system, panes, changed);
   const remains = new Remains(store);
-  const claims = new Claims({ ...common, shells, panes, tracker, remains, connections });
-  const statuses = new Statuses({ panes, claims, approvals, changed });
-  const terminals = new Terminals({ system, shells, panes, tracker, statuses, remains, agents });
+  const claims = new Claims({ ...machines, tracker, remains });
+  const statuses = new Statuses({ ...machines, claims });
+  const terminals = new Terminals({ ...machines, tracker, statuses, remains, agents: textAgents });
   const restoring = new Restoring(panes, workspaces, terminals);
-  const lifecycle = new PaneLifecycle({
-    ...common,
-    shells,
-    workspaces,
-    panes,
+  const lifecycle = new PaneLifecycle({ ...machines, tracker, remains, terminals, restoring });
+  const privateShells = new PrivateShells(machines);
+  shutdown.addOverlapping(() => privateShells.stop());
+  const workspace = {
+    ...machines,
     tracker,
-    remains,
+    claims,
+    statuses,
     terminals,
     restoring,
-  });
-  const privateShells = new PrivateShells({ system, shells, panes });
-  shutdown.addOverlapping(() => privateShells.stop());
+    lifecycle,
+    privateShells,
+  };
+
   const rights = new Rights(panes, workspaces);
   const devices = new Devices(store.devices, rights, changed);
-  approvals.asked.on(({ id, summary }) =>
-    report(`${summary} Answer with: tandem approvals allow|deny ${id}`, 'question'),
-  );
-  connections.asked.on(({ pane: id, question, withdrawn, reply }) => {
-    const pane = panes.find(id);
-    reply(pane && approvals.ask(pane, question, withdrawn));
-  });
-  const teamwork = new Teamwork({ rights, panes, tracker, workspaces, approvals, changed });
+  const teamwork = new Teamwork({ ...workspace, rights });
   const access = new Access(credentials, panes, devices, teamwork);
-  const toolInstances = new ToolInstances({
-    dataFolder,
-    store: store.toolInstances,
-    rights,
-    access,
-    devices,
-    changed,
-  });
   const watchers = new Watchers(access, changed);
   shutdown.addOverlapping(devices.keepSeen(() => panes.all.flatMap((pane) => watchers.of(pane))));
-  const attachments = new Attachments(
-    join(dataFolder, 'attachments'),
-    store.attachments,
-    new Decoder(options.build),
-  );
+  const callers = {
+    ...workspace,
+    rights,
+    devices,
+    teamwork,
+    access,
+    watchers,
+    pairing: new Pairing(Date.now),
+  };
+  const toolInstances = new ToolInstances({ ...callers, store: store.toolInstances });
+
+  const attachments = new Attachments(join(dataFolder, 'attachments'), store.attachments, new Decoder(build));
   shutdown.addOverlapping(() => attachments.close());
-  const jobs = new Jobs({
-    ...common,
-    folder: join(dataFolder, 'jobs'),
-    panes,
-    shells,
-    shellSetup,
-    connections,
-    remoteProcesses,
-  });
-  const consent = new Consent({ rights, store: store.consents, panes, tracker, jobs, approvals, changed });
+  const jobs = new Jobs({ ...workspace, folder: join(dataFolder, 'jobs') });
+  const consent = new Consent({ ...callers, store: store.consents, jobs });
   const subagents = new Subagents(store, panes, changed);
-  const conversations = new Conversations({
-    ...common,
-    lifecycle,
-    statuses,
-    subagents,
-    jobs,
-    attachments,
-    panes,
-    shells,
-    shellSetup,
-    approvals,
-  });
+  const conversations = new Conversations({ ...workspace, subagents, jobs, attachments });
   const statusLines = new StatusLines(panes, changed);
-  const children = new Children({
-    ...common,
-    shellSetup,
-    attachments,
-    panes,
-    shells,
-    approvals,
-    conversations,
-    subagents,
-  });
-  const voice = new Voice({
-    ...common,
-    folder: join(dataFolder, 'voice'),
-    environment: () => shellSetup.commandEnvironment(),
-  });
+  const children = new Children({ ...workspace, attachments, conversations, subagents });
+  const voice = new Voice({ ...local, folder: join(dataFolder, 'voice') });
   shutdown.addOverlapping(() => voice.stop());
-  const dispatcher = new Dispatcher({ access, consent, jobs, panes, rights, teamwork });
-  const tools = new Tools();
-  const extensions = new Extensions(
-    new Library(join(options.build, 'extensions'), join(dataFolder, 'extensions')),
-    {
-      ...storage,
-      children,
-      jobs,
-      statuses,
-      tracker,
-      panes,
-      privateShells,
-      statusLines,
-      subagents,
-      tools,
-      report,
-      call: (name, fields, signal) => callAsOwner(dispatcher, name, fields, signal),
-      limits: options.extensionLimits ?? TIME_LIMITS,
-    },
-  );
-  const pairing = new Pairing(Date.now);
-  const remoteListener = new RemoteListener({ ...storage, devices, pairing });
-  shutdown.addOverlapping(() => remoteListener.stop());
-  const webhook = new Webhook({
-    statuses,
-    atDesk: options.atDesk,
-    origin: () => remoteListener.origin,
-    panes,
-    workspaces,
-    settings,
-    changed,
+  const agents = { ...callers, attachments, jobs, consent, subagents, conversations, children, voice };
+
+  const dispatcher = new Dispatcher(agents);
+  const api = { ...agents, settings, toolInstances, statusLines, tools: new Tools(), dispatcher };
+  const extensions = new Extensions(new Library(join(build, 'extensions'), join(dataFolder, 'extensions')), {
+    ...api,
     report,
+    call: (name, fields, signal) => callAsOwner(dispatcher, name, fields, signal),
+    limits: options.extensionLimits ?? TIME_LIMITS,
   });
+  const remoteListener = new RemoteListener(api);
+  shutdown.addOverlapping(() => remoteListener.stop());
+  const webhook = new Webhook({ ...api, atDesk, origin: () => remoteListener.origin, report });
   settings.changed.on(() => {
     shells.applySettings();
     changed.emit();
   });
 
   const services: Omit<Services, 'state' | 'liveState'> = {
-    ...storage,
-    credentials,
-    shellSetup,
-    url,
-    connections,
-    consent,
-    toolInstances,
-    durables,
-    tracker,
-    statuses,
-    lifecycle,
-    terminals,
-    restoring,
-    privateShells,
-    reaper,
-    shells,
-    workspaces,
-    panes,
-    devices,
-    claims,
-    worktrees: new Worktrees({
-      ...common,
-      environment: () => shellSetup.commandEnvironment(),
-      directoriesInUse: () => panes.all.map(({ record }) => record.cwd),
-    }),
-    history: new History({ ...common, shells, panes }),
-    pairing,
+    ...api,
+    extensions,
     remoteListener,
-    dispatcher,
-    access,
-    rights,
+    webhook,
+    worktrees: new Worktrees({ ...local, directoriesInUse: () => panes.all.map(({ record }) => record.cwd) }),
+    history: new History(machines),
     attachmentAccess: new AttachmentAccess(rights, access, panes, store.attachments),
     quotas: new Quotas(access, () => performance.now()),
-    watchers,
-    approvals,
-    teamwork,
-    conversations,
-    attachments,
-    jobs,
-    subagents,
-    extensions,
-    statusLines,
-    tools,
-    children,
-    webhook,
-    voice,
     async runningIn(named) {
       const chosen = named ?? panes.all;
       return [
         ...children.workingIn(chosen),
         ...conversations.workingIn(chosen),
-        ...(await jobs.runningIn(chosen, await runningIn(chosen, { shells, tracker }, !named))),
+        ...(await jobs.runningIn(chosen, await runningIn(chosen, workspace, !named))),
         ...(named ? [] : await privateShells.runningOutsidePanes()),
       ];
     },
