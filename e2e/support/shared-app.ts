@@ -33,7 +33,9 @@ async function tidy(app: App): Promise<void> {
   const { owner, page, home } = app;
   const { rows, cols, width, height, settings } = atLaunch.get(app)!;
   app.writeSettings({});
-  for (const { block_id } of (await owner.get('panes')).panes) await owner.delete(`panes/${block_id}`);
+  // A pane whose program is just ending may have closed by itself.
+  for (const { block_id } of (await owner.get('panes')).panes)
+    expect([200, 404]).toContain((await owner.send('DELETE', `panes/${block_id}`)).status);
   for (const name of readdirSync(home)) rmSync(join(home, name), { recursive: true, maxRetries: 5 });
   app.writeProfile();
   await owner.delete('history');

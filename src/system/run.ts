@@ -126,8 +126,12 @@ export async function runProgram(program: Program, options: RunOptions): Promise
   const ending = endOf(child, [child.stdout, child.stderr]);
 
   let stopped: Ran['stopped'];
+  let abandon: (ended: Ended) => void;
+  const abandoned = new Promise<Ended>((resolve) => (abandon = resolve));
   const stopFor = (cause: Ran['stopped']): void => {
     stopped ??= cause;
+    // A process that is stuck on a network disk outlasts even SIGKILL.
+    if (options.killGroup) setTimeout(abandon, DRAIN_MS, { code: null, errors: '' }).unref();
     stop(child, options.killGroup);
   };
   const abort = (): void => stopFor('abort');
@@ -145,7 +149,7 @@ export async function runProgram(program: Program, options: RunOptions): Promise
   const source = typeof input === 'string' ? Readable.from([input]) : input;
   if (child.stdin) source?.on('error', abort).pipe(child.stdin);
 
-  const ended = await ending;
+  const ended = await Promise.race([ending, abandoned]);
   clearTimeout(timer);
   signal?.removeEventListener('abort', abort);
   source?.destroy();

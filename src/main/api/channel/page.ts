@@ -11,11 +11,11 @@ import {
   CHECK_IN_MS,
   type Piece,
   type Post,
-  POST_CHARS,
   PULSE_MS,
   UP_MESSAGE_CHARS,
 } from '@shared/link';
 import type { Caller } from '../../access/credentials';
+import { DEVICE_ARRIVING_BYTES } from '../../access/quotas';
 import type { Uses } from '../services';
 import { Channel, type ChannelServices } from './channel';
 import { PacedSender } from './paced-sender';
@@ -26,6 +26,8 @@ const LIMITS: Record<PageKind, { calls: number; messageChars: number }> = {
   workspace: { calls: 1000, messageChars: UP_MESSAGE_CHARS },
   phone: { calls: 100, messageChars: BODY_BYTES },
 };
+/** An answer that is larger than this is a read's, so dropping it loses nothing. */
+const READ_CHARS = 4096;
 /** A post is confirmed only after this long, so that the confirmation never holds up a key's echo. */
 const CONFIRM_MS = 25;
 /** A device's page that has missed two check-ins has most likely left the network. */
@@ -63,6 +65,7 @@ export class Page {
     private readonly services: PageServices,
     readonly caller: Caller,
     private readonly call: PageCall,
+    private readonly pagesOfCaller: () => Page[],
   ) {}
 
   get connected(): boolean {
@@ -142,7 +145,7 @@ export class Page {
   #take(stream: Stream, { text, part }: Piece): void {
     const json = stream.partial.text + text;
     const pieces = stream.partial.pieces + 1;
-    const tooLarge = json.length > LIMITS[stream.kind].messageChars;
+    const tooLarge = json.length > LIMITS[stream.kind].messageChars || (part === 'more' && this.#deviceHoldsOver(DEVICE_ARRIVING_BYTES));
     if (part === 'more' && !tooLarge) return void (stream.partial = { text: json, pieces });
     stream.partial = { text: '', pieces: 0 };
     this.#received += pieces;
@@ -163,17 +166,26 @@ export class Page {
       this.#answers.set(id, undefined);
       answer = await this.call(operation, input);
       const chars = this.services.access.grantOf(this.caller) === 'owner' ? 0 : JSON.stringify(answer).length;
-      const dropped = this.#holdsTooMuchFor(chars);
-      if (dropped) answer = { status: 429, error: 'Too many answers are waiting for this page already.' };
+      const dropped = chars > READ_CHARS && this.#deviceHoldsOver(BODY_BYTES);
+      if (dropped) answer = { status: 429, error: 'Too many answers are waiting for this device already.' };
       this.#answers.set(id, { answer, chars: dropped ? 0 : chars });
     }
     this.#stream?.channel.flush();
     this.#stream?.sender.send({ type: 'answer', id, answer });
   }
 
-  /** Only a read has a large answer, so dropping one loses nothing. A device could leave them unconfirmed for ever. */
-  #holdsTooMuchFor(chars: number): boolean {
-    return chars > POST_CHARS && sumBy([...this.#answers.values()], (held) => held?.chars ?? 0) > BODY_BYTES;
+  /** The characters of its unconfirmed answers and its unfinished message. */
+  get held(): number {
+    return (
+      sumBy([...this.#answers.values()], (kept) => kept?.chars ?? 0) +
+      (this.#stream?.partial.text.length ?? 0)
+    );
+  }
+
+  /** A device could leave answers unconfirmed, and messages unfinished, on every page that it may open. */
+  #deviceHoldsOver(chars: number): boolean {
+    const limited = this.services.access.grantOf(this.caller) !== 'owner';
+    return limited && sumBy(this.pagesOfCaller(), (page) => page.held) > chars;
   }
 }
 

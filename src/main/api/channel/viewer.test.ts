@@ -133,9 +133,10 @@ test("a typing device is told of a password prompt in a terminal's own shell, an
   expect(await tandem.shows(pane, 'got 7')).not.toContain('hunter2');
 });
 
-test('large answers that a phone leaves unconfirmed do not pile up', async () => {
+test('large answers that a phone leaves unconfirmed do not pile up, on one page or on several', async () => {
   const tandem = await startTandem();
-  const page = await TestPage.open((await pairDevice(tandem.owner)).client);
+  const { client } = await pairDevice(tandem.owner);
+  const page = await TestPage.open(client);
   const ids = Array.from({ length: 100 }, (_, index) => 1000 + index);
   await page.send(...ids.map((id) => ({ type: 'call', id, operation: 'app.openapi', input: {} }) as const));
   const answers = await until(
@@ -144,4 +145,6 @@ test('large answers that a phone leaves unconfirmed do not pile up', async () =>
   );
   expect(JSON.stringify(answers).length).toBeLessThan(2 * BODY_BYTES);
   expect([answers[0]!.answer.status, answers.at(-1)!.answer.status]).toEqual([undefined, 429]);
+  const other = await TestPage.open(client);
+  expect(await other.call('app.openapi')).toMatchObject({ error: expect.stringContaining('Too many answers') });
 });

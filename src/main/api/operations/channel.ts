@@ -3,7 +3,7 @@ import type { OperationName } from '@shared/api';
 import type { channelOperations } from '@shared/api/channel';
 import { RequestError } from '@shared/errors';
 import type { Caller } from '../../access/credentials';
-import { Page, type PageServices } from '../channel/page';
+import { Page, type PageCall, type PageServices } from '../channel/page';
 import type { Uses } from '../services';
 import { answer, isCall } from './answer';
 import type { Call, Handlers } from './handler';
@@ -26,18 +26,19 @@ export function channelHandlers(
   const pages = new Map<string, Page>();
 
   function create({ caller, address }: Call): Page {
-    const absent = [...pages].filter(([key, page]) => key.startsWith(keyOf(caller, '')) && !page.connected);
+    const own = (): [string, Page][] => [...pages].filter(([key]) => key.startsWith(keyOf(caller, '')));
+    const absent = own().filter(([, page]) => !page.connected);
     const revoked = [...pages].filter(([, page]) => !access.grantOf(page.caller));
     for (const [key] of [...absent.slice(0, -ABSENT_PAGES), ...revoked]) pages.delete(key);
-    return new Page(services, caller, (name, input) =>
+    const call: PageCall = (name, input) =>
       answer(() => {
         // One post can hold a thousand calls, so each counts as a request.
         quotas.admitRequest(caller, address);
         if (!isCall(name)) throw new RequestError(404, `There is no operation ${name}.`);
         // A call outlasts the stream that brought it.
         return dispatch(name, { caller, address, signal: new AbortController().signal }, Object(input));
-      }),
-    );
+      });
+    return new Page(services, caller, call, () => own().map(([, page]) => page));
   }
 
   return {

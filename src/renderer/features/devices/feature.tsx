@@ -7,10 +7,10 @@ import { PairDialog } from './PairDialog';
 import { HeaderWatchers, SidebarWatchers } from './Watchers';
 
 function PairButton(): ReactNode {
-  const phones = useUi((state) => state.app.devices.length);
+  const paired = useUi((state) => state.app.devices.length);
   return (
     <CommandButton command="phone.pair" icon={Smartphone} className="sidebar-row">
-      {phones === 0 ? 'Pair a phone' : counted(phones, 'phone')}
+      {paired === 0 ? 'Pair a phone' : counted(paired, 'device')}
     </CommandButton>
   );
 }

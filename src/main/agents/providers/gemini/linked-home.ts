@@ -3,6 +3,7 @@
 // Gemini saves by renaming over a link, and makes new files beside them, so those are moved to the user's own.
 import {
   copyFileSync,
+  chmodSync,
   cpSync,
   existsSync,
   lstatSync,
@@ -50,7 +51,9 @@ function copyToOwn(saved: string, target: string): void {
     }
   } else if (theirs.mtimeMs > (own?.mtimeMs ?? COPY_MTIME)) {
     // The user's own may be a link into their dotfiles.
-    replaceFile(own ? realpathSync(target) : target, readFileSync(saved), { mode: theirs.mode });
+    replaceFile(own ? realpathSync(target) : target, readFileSync(saved), {
+      beforeSwap: (draft) => chmodSync(draft, theirs.mode),
+    });
   }
 }
 
