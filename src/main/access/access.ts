@@ -21,16 +21,12 @@ const ROLES: readonly Audience[] = ['agent', 'teammate', 'opener'];
 const missing = (name: string): RequestError => new RequestError(404, `There is no ${name}.`);
 
 export class Access {
-  readonly #panes: Panes;
-
   constructor(
     private readonly credentials: Credentials,
-    panes: Panes,
+    private readonly allPanes: Panes,
     private readonly devices: Devices,
     private readonly teamwork: Teamwork,
-  ) {
-    this.#panes = panes;
-  }
+  ) {}
 
   /** The remote listener knows devices only, so a leaked key or token is useless from the network. */
   identify(credential: string | undefined, listener: Listener): Caller {
@@ -38,7 +34,7 @@ export class Access {
     if (listener === 'local') {
       if (sameSecret(credential, this.credentials.ownerKey)) return { kind: 'owner' };
       const pane = this.credentials.paneOf(credential);
-      if (pane && this.#panes.find(pane)) return { kind: 'agent', pane };
+      if (pane && this.allPanes.find(pane)) return { kind: 'agent', pane };
     }
     const device = this.devices.authenticate(credential, listener === 'remote');
     return device ? { kind: 'device', id: device } : { kind: 'anonymous' };
@@ -80,7 +76,7 @@ export class Access {
 
   /** An agent's token dies with its pane, and so does its call. */
   requireOwnPane(caller: Caller): void {
-    if (caller.kind === 'agent') holdTo(caller, 'own pane', () => this.#panes.get(caller.pane));
+    if (caller.kind === 'agent') holdTo(caller, 'own pane', () => this.allPanes.get(caller.pane));
   }
 
   sees(caller: Caller, pane: Pane): boolean {
@@ -96,15 +92,15 @@ export class Access {
 
   /** The panes that the caller may list. */
   panes(caller: Caller): Pane[] {
-    const own = caller.kind === 'agent' ? this.#panes.get(caller.pane) : undefined;
-    return this.#panes.all.filter(
+    const own = caller.kind === 'agent' ? this.allPanes.get(caller.pane) : undefined;
+    return this.allPanes.all.filter(
       (pane) => this.sees(caller, pane) && (!own || this.teamwork.together(own, pane)),
     );
   }
 
   /** A pane that the caller may act on: any that a person sees, and for an agent one in which it has this role. */
   pane(caller: Caller, id: PaneId, role: Role = 'agent'): Pane {
-    const pane = this.#panes.find(id);
+    const pane = this.allPanes.find(id);
     if (!pane) throw missing(`pane ${id}`);
     this.#reach(caller, pane, role, `pane ${id}`);
     return pane;
@@ -112,7 +108,7 @@ export class Access {
 
   /** The same for either of a pane's shells. */
   shell(caller: Caller, id: ShellId, role: 'teammate' | 'opener' = 'opener'): { pane: Pane; shell: Shell } {
-    const found = this.#panes.findShell(id);
+    const found = this.allPanes.findShell(id);
     if (!found) throw missing(`shell ${id}`);
     this.#reach(caller, found.pane, role, `shell ${id}`);
     return found;
@@ -133,14 +129,14 @@ export class Access {
   #admits(caller: Caller, pane: Pane, role: Role): boolean {
     if (!this.sees(caller, pane)) return false;
     // Closing a pane ends its processes, and a call that waited on one may still say how it ended.
-    if (!this.#panes.isOpen(pane)) return true;
+    if (!this.allPanes.isOpen(pane)) return true;
     if (caller.kind !== 'agent') return true;
     if (role === 'agent') {
       if (caller.pane !== pane.id)
         throw new RequestError(403, "On this route a pane's token reaches no other pane.");
       return true;
     }
-    const own = this.#panes.get(caller.pane);
+    const own = this.allPanes.get(caller.pane);
     if (!this.teamwork.together(own, pane)) return false;
     if (role === 'opener' && pane.record.openedBy !== own.id)
       throw new RequestError(403, 'An agent may write to and close only the panes that it opened.');

@@ -1,4 +1,5 @@
 // Builds the state that pages draw, by asking each feature for its part.
+import { pick } from 'es-toolkit';
 import type { AppState, PaneState } from '@shared/state';
 import type { Services } from '../api/services';
 import type { Pane } from '../workspace/panes/pane';
@@ -10,17 +11,12 @@ function paneState(sources: StateSources, pane: Pane): PaneState {
   const { status, sinceMs, message } = sources.statuses.of(pane);
   return {
     id,
-    reopenings: record.reopenings,
-    view: record.view,
+    ...pick(record, ['reopenings', 'view', 'connection', 'durable', 'offer', 'provider', 'worktree']),
+    ...pick(record, ['openedBy', 'teammateIn', 'private', 'drawerOpen', 'drawerRatio']),
     title: sources.tracker.titleOf(pane),
     cwd: pane.cwd,
-    connection: record.connection,
-    durable: record.durable,
     branch: sources.tracker.branchOf(pane),
     missingFolder: sources.panes.folders.missing(pane),
-    offer: record.offer,
-    provider: record.provider,
-    worktree: record.worktree,
     status,
     statusSinceMs: sinceMs,
     statusMessage: message,
@@ -28,12 +24,7 @@ function paneState(sources: StateSources, pane: Pane): PaneState {
     jobs: sources.jobs.summaries(pane),
     subagents: sources.subagents.summaries(pane),
     statuses: sources.statusLines.of(id),
-    openedBy: record.openedBy,
-    teammateIn: record.teammateIn,
     readers: sources.teamwork.readersOf(pane),
-    private: record.private,
-    drawerOpen: record.drawerOpen,
-    drawerRatio: record.drawerRatio,
     shell: pane.shell?.state ?? null,
     sharedShell: pane.sharedShell?.state ?? null,
     sharing: sources.claims.findSharing(pane.sharedShell)?.state ?? null,

@@ -145,7 +145,9 @@ export class Page {
   #take(stream: Stream, { text, part }: Piece): void {
     const json = stream.partial.text + text;
     const pieces = stream.partial.pieces + 1;
-    const tooLarge = json.length > LIMITS[stream.kind].messageChars || (part === 'more' && this.#deviceHoldsOver(DEVICE_ARRIVING_BYTES));
+    const tooLarge =
+      json.length > LIMITS[stream.kind].messageChars ||
+      (part === 'more' && this.#deviceHoldsOver(DEVICE_ARRIVING_BYTES));
     if (part === 'more' && !tooLarge) return void (stream.partial = { text: json, pieces });
     stream.partial = { text: '', pieces: 0 };
     this.#received += pieces;

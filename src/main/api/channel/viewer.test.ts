@@ -146,5 +146,7 @@ test('large answers that a phone leaves unconfirmed do not pile up, on one page 
   expect(JSON.stringify(answers).length).toBeLessThan(2 * BODY_BYTES);
   expect([answers[0]!.answer.status, answers.at(-1)!.answer.status]).toEqual([undefined, 429]);
   const other = await TestPage.open(client);
-  expect(await other.call('app.openapi')).toMatchObject({ error: expect.stringContaining('Too many answers') });
+  expect(await other.call('app.openapi')).toMatchObject({
+    error: expect.stringContaining('Too many answers'),
+  });
 });

@@ -37,25 +37,23 @@ function within<T>(ms: number, what: string, work: Promise<T>): Promise<T> {
 export class Activation {
   readonly generation = ++lastGeneration;
   readonly routes: Routes;
-  readonly #package: Package;
   readonly #scope: Scope;
   /** Later than the scope's end, since a clean-up may still call operations. */
   readonly #over = new AbortController();
   #cleanUp: CleanUp = undefined;
 
   constructor(
-    found: Package,
+    private readonly found: Package,
     private readonly options: ExtensionOptions,
     fail: (error: unknown) => void,
   ) {
-    this.#package = found;
     this.#scope = new Scope(found.manifest.name, fail);
     this.routes = new Routes(this.#scope);
   }
 
   /** Rejects with what it threw. It must be stopped either way. */
   async start(): Promise<void> {
-    const { server } = this.#package.manifest;
+    const { server } = this.found.manifest;
     if (server === undefined) return;
     const starting = this.#scope.whileOn(this.#over.signal, () => this.#activate(server));
     await within(this.options.limits.startMs, 'start', starting);
@@ -74,7 +72,7 @@ export class Activation {
 
   /** Whether this run's code is in a stack trace. */
   appearsIn(stack: string): boolean {
-    const folder = this.#package.folder + sep;
+    const folder = this.found.folder + sep;
     const [frame] = stack
       .split('\n')
       .filter(
@@ -88,7 +86,7 @@ export class Activation {
 
   async #activate(file: string): Promise<void> {
     const scope = this.#scope;
-    const url = `${pathToFileURL(join(this.#package.folder, file)).href}?generation=${this.generation}`;
+    const url = `${pathToFileURL(join(this.found.folder, file)).href}?generation=${this.generation}`;
     const { default: half } = (await import(/* @vite-ignore */ url).catch((error: unknown) => {
       // Its own message names no file.
       throw error instanceof SyntaxError ? new Error(`${file} did not load: ${error.message}`) : error;

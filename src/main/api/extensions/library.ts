@@ -12,10 +12,11 @@ const namesIn = (folder: string): string[] => unless(['ENOENT', 'ENOTDIR'], () =
 
 export class Library {
   readonly bundled: ReadonlyMap<string, Package>;
-  readonly #folder: string;
 
-  constructor(bundledFolder: string, installedFolder: string) {
-    this.#folder = installedFolder;
+  constructor(
+    bundledFolder: string,
+    private readonly installedFolder: string,
+  ) {
     const packages = namesIn(bundledFolder)
       .map((name) => join(bundledFolder, name))
       .filter((folder) => existsSync(join(folder, MANIFEST)))
@@ -25,23 +26,23 @@ export class Library {
 
   /** Every copy in the data folder, with its extension's name. */
   get copies(): { name: string; copy: string }[] {
-    return namesIn(this.#folder).flatMap((copy) => {
+    return namesIn(this.installedFolder).flatMap((copy) => {
       const name = /^(.+)\.[\da-f]{12}$/.exec(copy)?.[1];
       return name ? [{ name, copy }] : [];
     });
   }
 
   read(copy: string): Package {
-    return readPackage(join(this.#folder, copy));
+    return readPackage(join(this.installedFolder, copy));
   }
 
   /** Gives the copy's name. */
   async add({ folder, manifest }: Package): Promise<string> {
     const copy = `${manifest.name}.${randomBytes(6).toString('hex')}`;
     try {
-      await copyFolder(folder, join(this.#folder, copy));
+      await copyFolder(folder, join(this.installedFolder, copy));
       // Otherwise some package.json further up would say what kind of module a .js file is.
-      writeFileSync(join(this.#folder, 'package.json'), '{ "type": "module" }\n');
+      writeFileSync(join(this.installedFolder, 'package.json'), '{ "type": "module" }\n');
       if (this.read(copy).manifest.name !== manifest.name)
         throw new RequestError(409, 'The folder changed while it was being copied.');
       return copy;
@@ -55,7 +56,7 @@ export class Library {
   /** A copy that Windows still holds open is left for `sweep`. */
   discard(copy: string): void {
     unless(['EBUSY', 'EPERM', 'EACCES', 'ENOTDIR', 'EROFS'], () =>
-      rmSync(join(this.#folder, copy), { recursive: true, force: true }),
+      rmSync(join(this.installedFolder, copy), { recursive: true, force: true }),
     );
   }
 

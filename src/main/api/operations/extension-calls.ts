@@ -80,7 +80,7 @@ export async function callAsOwner(
   dispatcher: { dispatch(name: CallName, call: Call, readFields: () => Promise<Fields>): Promise<unknown> },
   name: string,
   fields: object,
-  signal: AbortSignal,
+  signal = new AbortController().signal,
 ): Promise<unknown> {
   if (!isCall(name) || 'body' in operations[name])
     throw new RequestError(404, `There is no operation "${name}" that takes and gives JSON.`);

@@ -40,12 +40,7 @@ async function run(options: InstanceOptions): Promise<void> {
   const window = new MainWindow(instance, options.build);
   showRequested.on(() => void app.whenReady().then(() => window.show()));
   if (panes.all.length === 0)
-    await callAsOwner(
-      services.dispatcher,
-      'panes.create',
-      { view: 'term' },
-      new AbortController().signal,
-    ).catch((error: unknown) =>
+    await callAsOwner(services.dispatcher, 'panes.create', { view: 'term' }).catch((error: unknown) =>
       services.notices.post('first pane', 'warning', messageOf(error), () => panes.all.length > 0),
     );
 

@@ -43,7 +43,6 @@ export class Connections {
   /** Whoever can reach the person listens, and must reply. */
   readonly asked = new Signal<Asked>();
   readonly askpass: Askpass;
-  readonly #options: ConnectionsOptions;
   readonly #folder: string;
   readonly #tools: LocalTools;
   readonly #links: SshLinks;
@@ -51,8 +50,8 @@ export class Connections {
   /** Holds that are still connecting. When a connection asks one pane a question, all of its holds are told. */
   readonly #asking = new Set<{ name: string; tell(): void }>();
 
-  constructor(options: ConnectionsOptions) {
-    const { system, dataFolder, settings } = (this.#options = options);
+  constructor(private readonly options: ConnectionsOptions) {
+    const { system, dataFolder, settings } = options;
     this.#folder = join(dataFolder, 'ssh');
     this.#tools = { system, settings, run: (argv) => this.#runHere(argv) };
     this.askpass = new Askpass(system, this.#folder);
@@ -67,7 +66,7 @@ export class Connections {
 
   /** Throws a 400 if this machine lacks what the connection needs. It reaches nothing. */
   async checkTool(remote: Remote): Promise<void> {
-    const reason = KINDS[remote.kind].unavailable?.(this.#options.system);
+    const reason = KINDS[remote.kind].unavailable?.(this.options.system);
     if (reason) throw new RequestError(400, `connection: ${reason}`);
     await this.#located(KINDS[remote.kind].argv(remote, { script: '', tty: false }, this.#tools));
   }
@@ -94,7 +93,7 @@ export class Connections {
     const ready = this.#connect(remote, ask, released.signal).finally(() => this.#asking.delete(waiter));
     ready.catch(() => released.abort());
     const hold = { ready, asked: asked.promise, release: () => released.abort() };
-    const { system } = this.#options;
+    const { system } = this.options;
     return {
       ...hold,
       openTerminal: (script, size, events) => new RemoteTransport({ system, hold, script, size }, events),
@@ -123,8 +122,8 @@ export class Connections {
 
   /** The hosts in the SSH config, running containers and distros. A kind whose tool is missing has none. */
   async find(): Promise<Suggestion[]> {
-    const env = await this.#options.shellSetup.commandEnvironment();
-    const { system } = this.#options;
+    const env = await this.options.shellSetup.commandEnvironment();
+    const { system } = this.options;
     const run = async (argv: readonly string[]): Promise<Ran> =>
       findProgram(system, argv[0] ?? '', env)
         ? this.#runHere(argv, FIND_MS)
@@ -152,7 +151,7 @@ export class Connections {
     const kind = KINDS[remote.kind];
     // The tool's environment has no pane's token.
     const launch = (script: RemoteScript): Launch => {
-      const tool = this.#options.shellSetup.preparePrivate(kind.argv(remote, script, this.#tools));
+      const tool = this.options.shellSetup.preparePrivate(kind.argv(remote, script, this.#tools));
       return { ...tool, env: { ...tool.env, ...TOOL_VARIABLES } };
     };
     if (remote.kind === 'ssh') return this.#links.use(remote.name, { ask, done, launch });
@@ -168,7 +167,7 @@ export class Connections {
   }
 
   async #located([name = '', ...args]: readonly string[]): Promise<Launch> {
-    const { system, shellSetup } = this.#options;
+    const { system, shellSetup } = this.options;
     const env = await shellSetup.environmentWith(name);
     const file = findProgram(system, name, env);
     if (!file) throw new RequestError(400, `connection: ${name} is not installed, or is not on your PATH.`);

@@ -14,7 +14,6 @@ const REST_PER_WORK = 5;
 const LONGEST_WAIT_MS = 2000;
 
 export class Broadcast {
-  readonly #source: FeedSource;
   /** The feeds that have asked for the next round. */
   readonly #waiting = new Set<Feed>();
   /** What has been read or drawn in this round, while one is under way. */
@@ -22,9 +21,7 @@ export class Broadcast {
   #freeAt = 0;
   #cancel: (() => void) | undefined;
 
-  constructor(output: FeedSource) {
-    this.#source = output;
-  }
+  constructor(private readonly output: FeedSource) {}
 
   open(sink: FeedSink, options: FeedOptions, onClose: () => void): Feed {
     // Between rounds the answer is no, and asking is what joins the next one.
@@ -50,7 +47,7 @@ export class Broadcast {
       caughtUp: () => sink.caughtUp?.(),
       end: () => sink.end(),
     };
-    const feed: Feed = new Feed(this.#source, paced, options, () => {
+    const feed: Feed = new Feed(this.output, paced, options, () => {
       this.#waiting.delete(feed);
       onClose();
     });

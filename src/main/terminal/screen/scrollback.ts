@@ -17,7 +17,6 @@ export class Scrollback {
   readonly #rows: NormalRows;
   readonly #archive = new Archive();
   readonly #archivedMarks = new WeakMap<IMarker, ArchivedLine>();
-  readonly #liveRows: number;
   #limit = 0;
   /** A shorter screen pushes lines into the scrollback, and they must not push others out. */
   #tallest: number;
@@ -32,15 +31,14 @@ export class Scrollback {
   constructor(
     private readonly terminal: Terminal,
     limit: number,
-    liveRows = REFLOWED_ROWS,
+    private readonly liveRows = REFLOWED_ROWS,
   ) {
     this.#rows = new NormalRows(terminal);
-    this.#liveRows = liveRows;
     this.#tallest = terminal.rows;
     this.#archive.noteWidth(terminal.cols);
     this.setLimit(limit);
     beforeRowIsDropped(terminal, () => {
-      if (this.#limit <= this.#liveRows && this.#rescued === 0) return;
+      if (this.#limit <= this.liveRows && this.#rescued === 0) return;
       this.#archiveRows(1);
       this.#unprunedRows++;
     });
@@ -71,16 +69,16 @@ export class Scrollback {
 
   setLimit(lines: number): void {
     if (lines < this.#limit)
-      this.#archive.dropOldest(this.#archive.length - Math.max(0, lines - this.#liveRows));
+      this.#archive.dropOldest(this.#archive.length - Math.max(0, lines - this.liveRows));
     this.#limit = lines;
-    this.terminal.options.scrollback = Math.min(lines, this.#liveRows);
+    this.terminal.options.scrollback = Math.min(lines, this.liveRows);
   }
 
   resize(size: Size): void {
     const terminal = this.terminal;
     if (this.#limit === 0) return terminal.resize(size.cols, size.rows);
     this.#prune();
-    const kept = Math.min(this.#limit, this.#liveRows);
+    const kept = Math.min(this.#limit, this.liveRows);
     const { surplus, needed } = this.#planResize(size, kept + size.rows);
     this.#retire(this.#toLineStart(surplus));
     // The visible rows cannot be archived beforehand, and may be too many by themselves.
@@ -183,7 +181,7 @@ export class Scrollback {
     if (archive.length > 0) {
       const excess = Math.max(0, archive.length + this.#rows.linesToCursor() - this.capacity);
       this.#rescued = Math.max(0, this.#rescued - excess);
-      archive.dropOldest(this.#rescued === 0 && this.#limit <= this.#liveRows ? archive.length : excess);
+      archive.dropOldest(this.#rescued === 0 && this.#limit <= this.liveRows ? archive.length : excess);
     }
     if (archive.length === 0 && this.#rescued < Infinity) this.#rescued = 0;
   }

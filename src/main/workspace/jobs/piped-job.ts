@@ -59,21 +59,15 @@ export class PipedJob extends Job {
   readonly spawned: Promise<unknown>;
   /** On the clock of `performance.now`. */
   printedAt = performance.now();
-  readonly #system: System;
   readonly #tree: JobProcessTree;
   readonly #child: ChildProcess;
-  readonly #remote: RemoteJob | undefined;
-  readonly #takesInput: boolean;
   /** What its first process left behind in its group. */
   #rest: Group | undefined;
 
-  constructor(options: PipedJobOptions) {
-    const { system, shell, command, title, cwd, env, captureStdin, remote, output, adopt } = options;
+  constructor(private readonly options: PipedJobOptions) {
+    const { shell, command, title, cwd, env, captureStdin, remote, output, adopt } = options;
     super(command, title);
-    this.#system = system;
     this.output = output;
-    this.#remote = remote;
-    this.#takesInput = captureStdin;
     let spawned = false;
     const tree = adopt(() => (spawned ? this.pid : undefined));
     this.#tree = tree;
@@ -100,7 +94,7 @@ export class PipedJob extends Job {
   }
 
   get remote(): Remote | undefined {
-    return this.#remote?.connection;
+    return this.options.remote?.connection;
   }
 
   override get summary(): JobSummary {
@@ -119,7 +113,7 @@ export class PipedJob extends Job {
   write(text: string): Output<'jobs.input'> {
     const { stdin } = this.#child;
     if (!this.running) return { written: false, reason: 'not_running' };
-    if (!stdin || !this.#takesInput) return { written: false, reason: 'stdin_not_captured' };
+    if (!stdin || !this.options.captureStdin) return { written: false, reason: 'stdin_not_captured' };
     if (stdin.writable && stdin.writableLength < INPUT_BACKLOG_BYTES) {
       stdin.write(text.endsWith('\n') ? text : `${text}\n`);
       if (!stdin.errored) return { written: true };
@@ -140,11 +134,11 @@ export class PipedJob extends Job {
   }
 
   protected get canPause(): boolean {
-    return this.#system.os !== 'windows' || this.#remote !== undefined;
+    return this.options.system.os !== 'windows' || this.options.remote !== undefined;
   }
 
   protected async signal(signal: NodeJS.Signals): Promise<boolean> {
-    if (this.#remote) return this.#remote.signal(this.#tree.marker, signal);
+    if (this.options.remote) return this.options.remote.signal(this.#tree.marker, signal);
     return this.pid ? signalGroup(this.pid, signal) : ((await this.#rest?.signal(signal)) ?? false);
   }
 
@@ -172,8 +166,8 @@ export class PipedJob extends Job {
     }
     child.on('exit', (code, signal) => {
       this.exitCode = signal ? 128 + constants.signals[signal] : (code ?? undefined);
-      if (child.pid && this.canPause && !this.#remote)
-        this.#rest = new Group(this.#system, child.pid, this.#tree.marker, []);
+      if (child.pid && this.canPause && !this.options.remote)
+        this.#rest = new Group(this.options.system, child.pid, this.#tree.marker, []);
     });
     child.on('close', () => (this.#rest ? this.follow(this.#rest) : this.finish()));
   }

@@ -37,13 +37,8 @@ export interface TerminalsOptions {
 export class Terminals {
   /** The pane's shell has exited, and left no process and no result to keep the pane open for. */
   readonly finished = new Signal<Pane>();
-  readonly #panes: Panes;
-  readonly #statuses: Statuses;
 
-  constructor(private readonly options: TerminalsOptions) {
-    this.#panes = options.panes;
-    this.#statuses = options.statuses;
-  }
+  constructor(private readonly options: TerminalsOptions) {}
 
   /** For a pane that is being opened. `prompt` is its agent's first message. */
   start(pane: Pane, size: Size, prompt: string | undefined): void {
@@ -67,13 +62,13 @@ export class Terminals {
     const { provider, agentCwd, cwd, connection } = pane.record;
     // An agent's offer waits for its folder. A command would be typed into a shell that is somewhere else.
     const displaced = connection === LOCAL && !provider && !this.options.system.canEnter(cwd);
-    this.#panes.update(pane, {
+    this.options.panes.update(pane, {
       offer: displaced ? null : this.#offerFor(pane.record),
       agentCwd: provider ? (agentCwd ?? cwd) : null,
       command: null,
       running: null,
     });
-    if (provider) this.#panes.folders.check(pane);
+    if (provider) this.options.panes.folders.check(pane);
     this.#restore(pane, displaced ? cwd : undefined);
   }
 
@@ -96,7 +91,7 @@ export class Terminals {
       else this.#continue(pane, remains.own(pane).past, label);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      this.#statuses.set(pane, 'failed', error.message);
+      this.options.statuses.set(pane, 'failed', error.message);
     }
   }
 
@@ -121,19 +116,19 @@ export class Terminals {
         409,
         `${name || 'A program'} is running in that pane, and cannot be moved into tmux. End it first, or open a new pane.`,
       );
-    this.#panes.update(this.#panes.stillOpen(pane), { durable });
+    this.options.panes.update(this.options.panes.stillOpen(pane), { durable });
     if (replaced && pane.shell === shell) this.#replaceShell(pane, undefined, 'keeps running after quit');
   }
 
   /** Puts the pane's agent, in its earlier conversation, in the place of the shell that a restart gave it. */
   resumeAgent(pane: Pane, provider: string): void {
     this.#replaceShell(pane, this.#agentLaunch(pane));
-    this.#panes.update(pane, { command: [provider], running: null, offer: null });
+    this.options.panes.update(pane, { command: [provider], running: null, offer: null });
   }
 
   /** The pane is an ordinary terminal from now on. */
   forgetAgent(pane: Pane): void {
-    this.#panes.update(pane, {
+    this.options.panes.update(pane, {
       title: pane.record.titleGenerated ? null : pane.record.title,
       provider: null,
       agentCwd: null,
@@ -141,7 +136,7 @@ export class Terminals {
       offer: null,
       openedBy: null,
     });
-    this.#panes.folders.check(pane);
+    this.options.panes.folders.check(pane);
   }
 
   #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
@@ -157,11 +152,11 @@ export class Terminals {
     const past = previous?.past ?? this.options.remains.own(pane).past;
     this.#continue(pane, past, agent?.resumed ? 'resumed' : label, agent);
     if (previous) this.options.shells.processTrees.retire(previous);
-    this.#statuses.set(pane, 'idle');
+    this.options.statuses.set(pane, 'idle');
   }
 
   #continue(pane: Pane, past: Past, label: string, agent?: AgentLaunch): void {
-    const { folders } = this.#panes;
+    const { folders } = this.options.panes;
     const isProgram = agent !== undefined || (pane.record.command && !remotePlaceOf(pane.record));
     const cwd = agent?.cwd ?? (isProgram ? folders.own(pane) : folders.nearest(pane));
     this.#startShell(pane, cwd, past.size, agent).output.recall(past, label);
@@ -172,7 +167,7 @@ export class Terminals {
     const program = agent?.argv ?? pane.record.command ?? 'own';
     const place = remotePlaceOf(pane.record);
     // A pane that is being opened is not open yet, and its directory was asked for.
-    const remembered = this.#panes.isOpen(pane) && !pane.record.command;
+    const remembered = this.options.panes.isOpen(pane) && !pane.record.command;
     const shell = this.options.shells.start({
       id: ownShellId(pane.id),
       pane: pane.id,
@@ -195,25 +190,25 @@ export class Terminals {
   #adopt(pane: Pane, shell: Shell, agent?: AgentLaunch): void {
     shell.setTakenOver(pane.record.terminalTakenOver);
     shell.exited.on((code) => void this.#onExit(pane, shell, code, agent));
-    this.#panes.setShell(pane, shell);
+    this.options.panes.setShell(pane, shell);
   }
 
   #noteConversation(pane: Pane, conversationId: string | null): void {
-    if (conversationId !== pane.record.conversationId) this.#panes.update(pane, { conversationId });
+    if (conversationId !== pane.record.conversationId) this.options.panes.update(pane, { conversationId });
   }
 
   #followAgent(pane: Pane, shell: Shell, follow: AgentLaunch['follow']): void {
     follow(
       shell,
       (conversationId) => this.#noteConversation(pane, conversationId),
-      (asking) => this.#statuses.noteStartQuestion(pane, asking),
+      (asking) => this.options.statuses.noteStartQuestion(pane, asking),
     );
   }
 
   /** Only starting a shell on a host can tell that it has no tmux. The pane has just said what to install. */
   #doWithoutTmux(pane: Pane, shell: Shell): void {
-    if (!this.#panes.isOpen(pane) || pane.shell !== shell) return;
-    this.#panes.update(pane, { durable: false });
+    if (!this.options.panes.isOpen(pane) || pane.shell !== shell) return;
+    this.options.panes.update(pane, { durable: false });
     this.#replaceShell(pane, undefined, 'this shell ends when Tandem quits');
   }
 
@@ -222,7 +217,7 @@ export class Terminals {
     if (shell.durability?.vanished) return queueMicrotask(() => this.startAfresh(pane));
     if (shell.durability?.unsupported && !pane.record.command)
       return queueMicrotask(() => this.#doWithoutTmux(pane, shell));
-    this.#panes.update(pane, { running: null });
+    this.options.panes.update(pane, { running: null });
     const { command, drawerOpen, worktree } = pane.record;
     const lost = shell.state.disconnected;
     const mayClose =
@@ -236,15 +231,15 @@ export class Terminals {
     const idle = mayClose && (await runningIn([pane], this.options)).length === 0;
     // All who listen for this exit must have heard of it before the shell is replaced.
     if (agent) await Promise.resolve();
-    if (!this.#panes.isOpen(pane) || pane.shell !== shell) return;
+    if (!this.options.panes.isOpen(pane) || pane.shell !== shell) return;
     if (idle) return this.finished.emit(pane);
     try {
       const successor = agent?.successor(shell, code);
       if (successor) this.#replaceShell(pane, successor);
-      else this.#statuses.set(pane, code === 0 && !lost ? 'done' : 'failed', lost);
+      else this.options.statuses.set(pane, code === 0 && !lost ? 'done' : 'failed', lost);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      this.#statuses.set(pane, 'failed', error.message);
+      this.options.statuses.set(pane, 'failed', error.message);
     }
   }
 }
