@@ -149,10 +149,13 @@ export class Stage {
 
   /** Checks all that a viewer was sent, and hangs up. */
   async seeOut(viewer: Viewer, shell: string): Promise<void> {
-    await this.ledger.becomes(4, "a viewer ends on the shell's screen", async () => [
-      await viewer.screen(),
-      await this.lines(shell),
-    ]);
+    await this.ledger.becomes(4, "a viewer ends on the shell's screen", async () => {
+      const seen = await viewer.screen();
+      if (viewer.exitCode === undefined) return [seen, await this.lines(shell)];
+      // A feed ends at the exit, and the window may show that pane and resize it afterwards.
+      const { lines } = await this.owner.get(`shells/${shell}/screen?scrollback=${seen.length}`);
+      return [seen, lines.slice(-seen.length)];
+    });
     viewer.vanish();
     this.ledger.same(4, "a viewer's offsets are contiguous", viewer.jumps, []);
     const { largestSnapshot } = viewer;
