@@ -1,3 +1,4 @@
+import { on } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -81,7 +82,10 @@ test('a reader that pauses loses nothing', async () => {
   one.type('seq 1000000; echo en""d\r');
   one.socket.pause();
   setTimeout(() => one.socket.resume(), 300);
-  await one.shows(/\nend\r/);
+  // Only the end is searched. Going through megabytes at every poll would starve the instance, which shares this thread.
+  let end = '';
+  for await (const [frame] of on(one.socket, 'message'))
+    if (/\nend\r/.test((end = end.slice(-10) + frame))) break;
   const numbers = one.output
     .slice(one.output.search(/\b1\r\n2\r\n/))
     .split('\r\n')
