@@ -286,10 +286,10 @@ for (const cli of OTHERS) {
     const own = ownServer(app);
     const config = cli.configure(app, own.server);
     const configured = config();
-    const thinking = new Pause();
+    const [thinking, thinkingAgain] = [new Pause(), new Pause()];
     model
       .on('FIRST', { pause: thinking }, ...RUN_IN_DRAWER)
-      .on('AGAIN', ...RUN_IN_DRAWER.slice(0, 1), { text: 'Still here' });
+      .on('AGAIN', { pause: thinkingAgain }, ...RUN_IN_DRAWER.slice(0, 1), { text: 'Still here' });
     await serve(app);
     const { block_id: id } = await app.owner.post('panes', {
       view: 'term',
@@ -317,6 +317,8 @@ for (const cli of OTHERS) {
     await app.owner.post(`panes/${id}/offer`, { accept: true });
     await app.shows(id, new RegExp(`It said[^]*${input}`));
     await say(app, id, 'AGAIN');
+    // Only now may it ask, or one of the Enters that sent the message could answer.
+    thinkingAgain.release();
     await becomes(app, id, 'needs_input');
     await allow(app, id, question);
     await app.shows(id, 'Still here');
