@@ -56,13 +56,10 @@ tandem_add_hooks_path() {
   export GIT_CONFIG_COUNT=$((tandem_count + 1))
 }
 
-# The last entry wins, and Gemini CLI adds one that turns hooks off for all its commands.
+# The last entry wins.
 tandem_guard_last() {
-  tandem_count=${GIT_CONFIG_COUNT:-0}
-  case $tandem_count in *[!0-9]*) return ;; esac
-  [ "$tandem_count" -gt 0 ] && eval "tandem_value=\${GIT_CONFIG_VALUE_$((tandem_count - 1))-}" &&
-    [ "$tandem_value" = "$TANDEM_GUARD_HOOKS" ] && return
-  tandem_add_hooks_path "$TANDEM_GUARD_HOOKS"
+  case ${GIT_CONFIG_PARAMETERS-} in *"$tandem_setting") return ;; esac
+  export GIT_CONFIG_PARAMETERS="${GIT_CONFIG_PARAMETERS:+$GIT_CONFIG_PARAMETERS }$tandem_setting"
 }
 
 # This folder leaves PATH, or another wrapper of git could lead back here.
@@ -77,7 +74,7 @@ if tandem_pushes_nothing || tandem_only_replays "$@"; then
   tandem_unguard
   exec git "$@"
 fi
-[ -n "${TANDEM_GUARD_HOOKS-}" ] || exec git "$@"
+export TANDEM_GUARD_PATH="${0%/*}"
 
 # Git runs an alias without coming back through this script. So one that may push is spelled out here, and a shell
 # alias gets this folder back on its PATH. The bound is for aliases that form a loop, which git then reports.

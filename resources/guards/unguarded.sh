@@ -3,6 +3,11 @@
 
 # Renames the guard's entries in git's environment config, so that git sees the hooks folder that it usually would.
 tandem_unguard() {
+  while :; do
+    case ${GIT_CONFIG_PARAMETERS-} in *"$tandem_setting"*) ;; *) break ;; esac
+    GIT_CONFIG_PARAMETERS="${GIT_CONFIG_PARAMETERS%%"$tandem_setting"*}'tandem.guard=off'${GIT_CONFIG_PARAMETERS#*"$tandem_setting"}"
+  done
+  # A durable shell that was started with data of format 6 has the guard among the numbered entries.
   case ${GIT_CONFIG_COUNT-} in '' | *[!0-9]*) return ;; esac
   tandem_index=0
   while [ "$tandem_index" -lt "$GIT_CONFIG_COUNT" ]; do

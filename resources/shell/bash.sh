@@ -25,6 +25,7 @@ __tandem_ended= __tandem_locked= __tandem_hidden= __tandem_left= __tandem_undo= 
 # Each hook's errors go nowhere, which also keeps it out of `set -x`. The first one defines the alias after it.
 __tandem_first_call=$'{ ${__tandem_first-:} "$_"; } >/dev/null 2>&1\n{ __tandem_again; } 2>/dev/null'
 __tandem_last_call='{ ${__tandem_last-}; } >/dev/null 2>&1'
+__tandem_alone="$__tandem_first_call"$'\n'" $__tandem_last_call"
 
 function __tandem_mark {
   builtin local text="${2-}"
@@ -42,15 +43,19 @@ function __tandem_return {
 
 # The status is the command's only if no other hook has run yet. The one in PS1 always is.
 function __tandem_on_end {
-  builtin local status=$? pipes="${PIPESTATUS[*]/#/__tandem_return }" IFS=' '
+  builtin local status=$? pipes="${PIPESTATUS[*]}" IFS=' '
   if [[ -z $__tandem_ended ]]; then
     __tandem_left=
     [[ ${PROMPT_COMMAND-} == "$__tandem_first_call"* ]] && __tandem_ended=1 && __tandem_mark D "$status;$PWD"
   fi
-  # The hooks that follow must find the command's $?, $_ and PIPESTATUS, and only a pipeline can set the last.
+  if [[ ${PROMPT_COMMAND[*]-} == "$__tandem_alone" ]]; then builtin alias __tandem_again=:; else __tandem_pass_on "$1"; fi
+}
+
+# The hooks that follow must find the command's $?, $_ and PIPESTATUS, and only a pipeline can set the last.
+function __tandem_pass_on {
   __tandem_argument=$1
-  if [[ $pipes == *?__tandem_* && ($pipes == *" $status" || -o pipefail) ]]; then
-    builtin alias __tandem_again="${pipes//?__tandem_/|__tandem_}"
+  if [[ $pipes == *[!0-9]* && ($pipes == *[!0-9]"$status" || -o pipefail) ]]; then
+    builtin alias __tandem_again="__tandem_return ${pipes//[!0-9]/ | __tandem_return }"
   else
     builtin alias __tandem_again="__tandem_return ${__tandem_left:-$status} \"\$__tandem_argument\" && __tandem_return 0 \"\$_\""
   fi
@@ -63,6 +68,7 @@ function __tandem_on_prompt {
   [[ -n $__tandem_ended ]] || __tandem_mark D ";$PWD"
   [[ -z $__tandem_undo ]] || __tandem_release
   __tandem_hook
+  __tandem_guard
   [[ $__tandem_shielded == "${PROMPT_COMMAND[*]-}" ]] || __tandem_shield
   __tandem_ended= __tandem_hidden=
   [[ -n $__tandem_in_prompt ]] || __tandem_mark B
@@ -140,8 +146,9 @@ function __tandem_load {
   # With `set -a`, scripts would inherit the command's text and the function `exit`.
   builtin set +aex
   [[ -n $__tandem_locked ]] || __tandem_hidden=__tandem_
+  __tandem_guard
   # Before it prints anything, this takes the line that it is on out of the history, if that was put there.
-  if [[ -o history ]]; then builtin history -p '' >/dev/null || :; fi
+  if [[ -o history ]]; then builtin history -p '' || :; fi
   if [[ -r $__tandem_file ]]; then
     { IFS= builtin read -r __tandem_code; IFS= builtin read -r -d '' __tandem_command; } <"$__tandem_file" || :
   else
@@ -150,8 +157,8 @@ function __tandem_load {
   fi
   [[ -z $__tandem_undo ]] || __tandem_release
   [[ $__tandem_code != *__tandem_resume* ]] || __tandem_take_exit
-  if builtin compgen -j >/dev/null; then __tandem_mark R "$(builtin jobs)"; else __tandem_mark R; fi
-}
+  if builtin compgen -j; then __tandem_mark R "$(builtin jobs)"; else __tandem_mark R; fi
+} >/dev/null
 
 function __tandem_take_exit {
   if [[ -o posix ]]; then
@@ -161,7 +168,7 @@ function __tandem_take_exit {
     builtin return
   fi
   __tandem_undo='builtin unset -f exit'
-  builtin declare -F exit >/dev/null && __tandem_undo="$(builtin declare -f exit); builtin export -fn exit"
+  builtin declare -F exit && __tandem_undo="$(builtin declare -f exit); builtin export -fn exit"
   function exit { { __tandem_exit "$?" "$@"; } 2>/dev/null; }
 }
 
@@ -236,6 +243,7 @@ function __tandem_bind_loading_key {
 function __tandem_begin {
   # Some systems' /etc/profile starts PATH afresh.
   [[ -z $__tandem_bin || :$PATH: == *":$__tandem_bin:"* ]] || PATH=$__tandem_bin:$PATH
+  __tandem_unfence
   __tandem_guard
   # ble.sh hides the prompt's variables while it edits, and draws its first prompt before it reads keys.
   if [[ -n ${BLE_VERSION-} ]]; then

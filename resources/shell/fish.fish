@@ -17,27 +17,24 @@ for name in TMUX_TMPDIR SCREENDIR ZELLIJ_SOCKET_DIR
     set -eg $own
 end
 
-# The user's configuration may have undone a guard.
-if set -q TANDEM_GUARD_HOOKS
-    set -l count 0
-    test -n "$GIT_CONFIG_COUNT"; and set count $GIT_CONFIG_COUNT
-    set -l last GIT_CONFIG_VALUE_(math $count - 1)
-    if test $count -eq 0; or test "$$last" != $TANDEM_GUARD_HOOKS
-        set -gx GIT_CONFIG_KEY_$count core.hooksPath
-        set -gx GIT_CONFIG_VALUE_$count $TANDEM_GUARD_HOOKS
-        set -gx GIT_CONFIG_COUNT (math $count + 1)
+# Runs before each command, since the configuration, direnv or the last command may have undone a guard.
+function __tandem_guard
+    set -l setting "$TANDEM_GUARD_CONFIG"
+    if test -n "$setting"; and test "$setting" != (string sub -s -(string length -- $setting) -- " $GIT_CONFIG_PARAMETERS")
+        set -gx GIT_CONFIG_PARAMETERS (string trim -- "$GIT_CONFIG_PARAMETERS $setting")
     end
-end
-if set -q TANDEM_GUARD_PATH; and test "$PATH[1]" != "$TANDEM_GUARD_PATH"
-    set -gx PATH $TANDEM_GUARD_PATH $PATH
-end
-if set -q TANDEM_GUARD_GH
-    for name in GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN
-        set -eg $name
-        # Erasing a universal variable would take it from every fish, for good. An empty one hides it here.
-        set -qU $name; and set -gx $name ''
+    if set -q TANDEM_GUARD_PATH; and test "$PATH[1]" != "$TANDEM_GUARD_PATH"
+        set -l place (contains -i -- $TANDEM_GUARD_PATH $PATH); and set -e PATH[$place]
+        set -gx PATH $TANDEM_GUARD_PATH $PATH
     end
-    set -gx GH_CONFIG_DIR $TANDEM_GUARD_GH
+    if set -q TANDEM_GUARD_GH
+        for name in GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN
+            set -eg $name
+            # Erasing a universal variable would take it from every fish, for good. An empty one hides it here.
+            set -qU $name; and set -gx $name ''
+        end
+        set -gx GH_CONFIG_DIR $TANDEM_GUARD_GH
+    end
 end
 
 function __tandem_mark
@@ -51,6 +48,7 @@ function __tandem_count_stopped
 end
 
 function __tandem_on_start --on-event fish_preexec
+    __tandem_guard
     set -g __tandem_stopped (__tandem_count_stopped)
     string match -q '*__tandem_load*' -- $argv[1]; or set -g __tandem_left
     __tandem_mark C (string sub -l 8000 -- $argv[1] | string collect)

@@ -1,25 +1,29 @@
-# Goes before the integration for bash, zsh and sh. Each calls it after the user's profile, which may undo a guard.
-__tandem_guard() {
-  # While the profile was read, these kept it from joining the person's own tmux, screen or zellij.
+# Goes before the integration for bash, zsh and sh.
+
+# While the profile was read, these kept it from joining the person's own tmux, screen or zellij.
+__tandem_unfence() {
   for __tandem_name in TMUX_TMPDIR SCREENDIR ZELLIJ_SOCKET_DIR; do
     eval "[ \"\${$__tandem_name-}\" != /dev/null ] || $__tandem_name=\${TANDEM_USER_$__tandem_name-}
     [ -n \"\${$__tandem_name-}\" ] || unset $__tandem_name"
     unset "TANDEM_USER_$__tandem_name"
   done
   unset __tandem_name
-  if [ -n "${TANDEM_GUARD_HOOKS-}" ]; then
-    __tandem_count=${GIT_CONFIG_COUNT:-0} __tandem_value=
-    [ "$__tandem_count" -eq 0 ] || eval "__tandem_value=\${GIT_CONFIG_VALUE_$((__tandem_count - 1))-}"
-    if [ "$__tandem_value" != "$TANDEM_GUARD_HOOKS" ]; then
-      export "GIT_CONFIG_KEY_$__tandem_count=core.hooksPath" "GIT_CONFIG_VALUE_$__tandem_count=$TANDEM_GUARD_HOOKS"
-      export GIT_CONFIG_COUNT=$((__tandem_count + 1))
-    fi
-    unset __tandem_count __tandem_value
-  fi
-  if [ -n "${TANDEM_GUARD_PATH-}" ] && [ "${PATH%%:*}" != "$TANDEM_GUARD_PATH" ]; then PATH=$TANDEM_GUARD_PATH:$PATH; fi
-  if [ -n "${TANDEM_GUARD_GH-}" ]; then
+}
+
+# Runs before each command, since the profile, direnv or the last command may have undone a guard.
+__tandem_guard() {
+  case ${GIT_CONFIG_PARAMETERS-} in *"${TANDEM_GUARD_CONFIG-}") ;; *)
+    export GIT_CONFIG_PARAMETERS="${GIT_CONFIG_PARAMETERS:+$GIT_CONFIG_PARAMETERS }$TANDEM_GUARD_CONFIG"
+  esac
+  case ${PATH-} in "${TANDEM_GUARD_PATH:+$TANDEM_GUARD_PATH:}"*) ;; *) __tandem_guard_path ;; esac
+  case ${TANDEM_GUARD_GH-} in ?*)
     unset GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN
     export GH_CONFIG_DIR="$TANDEM_GUARD_GH"
-  fi
+  esac
+}
+
+__tandem_guard_path() {
+  case ${PATH-} in *":$TANDEM_GUARD_PATH:"*) PATH=${PATH%%":$TANDEM_GUARD_PATH:"*}:${PATH#*":$TANDEM_GUARD_PATH:"} ;; esac
+  PATH=$TANDEM_GUARD_PATH:${PATH-}
 }
 

@@ -6,18 +6,13 @@ if (($env:PATH -split [IO.Path]::PathSeparator) -notcontains $env:TANDEM_BIN) {
 }
 'NONCE', 'COMMAND_FILE', 'BIN', 'READS', 'SCRIPTS', 'RECEIVE' | ForEach-Object { Remove-Item "env:TANDEM_$_" -ErrorAction Ignore }
 
-# The user's profile may have undone a guard.
-& {
-    if ($env:TANDEM_GUARD_HOOKS) {
-        $count = [int]$env:GIT_CONFIG_COUNT
-        if ([Environment]::GetEnvironmentVariable("GIT_CONFIG_VALUE_$($count - 1)") -ne $env:TANDEM_GUARD_HOOKS) {
-            Set-Item "env:GIT_CONFIG_KEY_$count" 'core.hooksPath'
-            Set-Item "env:GIT_CONFIG_VALUE_$count" $env:TANDEM_GUARD_HOOKS
-            $env:GIT_CONFIG_COUNT = $count + 1
-        }
+# Runs before each command, since the profile, direnv or the last command may have undone a guard.
+function global:__tandem_guard {
+    if ($env:TANDEM_GUARD_CONFIG -and -not "$env:GIT_CONFIG_PARAMETERS".EndsWith($env:TANDEM_GUARD_CONFIG)) {
+        $env:GIT_CONFIG_PARAMETERS = "$env:GIT_CONFIG_PARAMETERS $env:TANDEM_GUARD_CONFIG".Trim()
     }
     if ($env:TANDEM_GUARD_PATH -and ($env:PATH -split ':')[0] -ne $env:TANDEM_GUARD_PATH) {
-        $env:PATH = $env:TANDEM_GUARD_PATH + ':' + $env:PATH
+        $env:PATH = @($env:TANDEM_GUARD_PATH) + (($env:PATH -split ':') -ne $env:TANDEM_GUARD_PATH) -join ':'
     }
     if ($env:TANDEM_GUARD_GH) {
         Remove-Item env:GH_TOKEN, env:GITHUB_TOKEN, env:GH_ENTERPRISE_TOKEN, env:GITHUB_ENTERPRISE_TOKEN -ErrorAction Ignore
@@ -31,6 +26,7 @@ function global:__tandem_mark([string]$Kind, [string]$Text) {
 }
 
 function global:__tandem_begin {
+    __tandem_guard
     $global:__tandem.Running = $true
     $global:__tandem.LastError = @($global:Error) + $null | Select-Object -First 1
 }

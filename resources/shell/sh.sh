@@ -17,6 +17,7 @@ __tandem_exit() {
 }
 
 if [ "$__tandem_reads" = nothing ]; then unset HISTFILE; elif [ -r "${ENV-}" ]; then . "$ENV"; fi
+__tandem_unfence
 __tandem_guard
 
 # A prompt gets the nonce from a variable that is not exported. So a nested shell that inherits PS1 prints no marks,
@@ -36,6 +37,7 @@ __tandem_hook() {
 __tandem_load() {
   __tandem_status=$? __tandem_left= __tandem_jobs=
   set +e
+  __tandem_guard
   if [ -r "$__tandem_file" ]; then
     { IFS= read -r __tandem_code; __tandem_command=$(command -p cat); } <"$__tandem_file"
   else

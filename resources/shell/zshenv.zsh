@@ -20,6 +20,7 @@ function __tandem_on_start {
   [[ $3 == *__tandem_load* ]] || __tandem_left=
   # This runs before the next prompt, even if the command empties the list of hooks.
   builtin sched +0 __tandem_if_unhooked
+  __tandem_guard
   __tandem_mark C "${1[1,8000]}"
 } 2>/dev/null
 
@@ -84,7 +85,7 @@ function __tandem_hook {
     __tandem_greeted=1
     # Some systems' profile starts PATH afresh.
     [[ -z $__tandem_bin ]] || (($path[(Ie)$__tandem_bin])) || path=($__tandem_bin $path)
-    __tandem_guard
+    __tandem_unfence
     builtin zle -N __tandem_on_question
     builtin zle -N __tandem_on_key
     __tandem_mark H 'starts drafts key'

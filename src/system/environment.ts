@@ -1,6 +1,5 @@
 // The environment that a new shell starts with: the user's own, without what was added on the way to starting
 // Tandem and without what describes the terminal that Tandem was started in.
-import { gitConfigOf, withGitConfig } from './git-config';
 import { type System, pathsOf, variable, variableName } from './system';
 
 /** A rule is a name, or a prefix and `*`. With `when`, it holds only if that launcher's variable is set. */
@@ -89,9 +88,10 @@ export function prependPath(
 
 /** Tandem may have been started from a shell that another Tandem guards. */
 function withoutGuards(system: System, env: Record<string, string>): Record<string, string> {
-  const { TANDEM_GUARD_HOOKS: hooks, TANDEM_GUARD_PATH: wrapper, TANDEM_GUARD_GH: gh } = system.env;
-  const config = gitConfigOf(env).filter(({ value }) => value !== hooks);
-  const result = hooks ? withGitConfig(env, config) : { ...env };
+  const { TANDEM_GUARD_CONFIG: setting, TANDEM_GUARD_PATH: wrapper, TANDEM_GUARD_GH: gh } = system.env;
+  const { GIT_CONFIG_PARAMETERS: config = '', ...result } = env;
+  const own = setting ? config.replaceAll(setting, '').trim() : config;
+  if (own) result.GIT_CONFIG_PARAMETERS = own;
   if (wrapper && result.PATH)
     result.PATH = result.PATH.split(':')
       .filter((folder) => folder !== wrapper)

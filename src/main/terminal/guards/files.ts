@@ -30,8 +30,8 @@ function forGit(system: System, path: string): string {
 }
 
 /** Leaves the folder with this script under each name, and nothing else. */
-function installScript(folder: string, names: readonly string[], body: string): void {
-  const text = `${unguarded}\n${body}`.replaceAll('\r\n', '\n');
+function installScript(folder: string, names: readonly string[], setting: string, body: string): void {
+  const text = `${unguarded}\ntandem_setting=${singleQuote(setting)}\n${body}`.replaceAll('\r\n', '\n');
   const isIntact = (path: string): boolean => {
     const found = statSync(path, { throwIfNoEntry: false });
     const runs = process.platform === 'win32' || ((found?.mode ?? 0) & SCRIPT_MODE) === SCRIPT_MODE;
@@ -46,18 +46,19 @@ function installScript(folder: string, names: readonly string[], body: string): 
   }
 }
 
-/** The scripts know both folders by name. */
+/** The scripts know both folders by name. `setting` turns the hooks on, and is quoted as git quotes it. */
 export function installPublishGuard(
   system: System,
   folder: string,
   binFolder: string,
-): { hooks: string; wrapper: string } {
+): { setting: string; wrapper: string } {
   const hooks = join(folder, 'git-hooks');
   const wrapper = join(folder, 'git-wrapper');
   const command = singleQuote(forGit(system, join(binFolder, 'tandem')));
-  installScript(hooks, HOOKS, `tandem_command=${command}\n\n${hook}`);
-  installScript(wrapper, ['git'], git);
-  return { hooks: forGit(system, hooks), wrapper };
+  const setting = singleQuote(`core.hooksPath=${forGit(system, hooks)}`);
+  installScript(hooks, HOOKS, setting, `tandem_command=${command}\n\n${hook}`);
+  installScript(wrapper, ['git'], setting, git);
+  return { setting, wrapper };
 }
 
 /** Gives gh's config folder. A login that was made there on purpose stays. */

@@ -1,9 +1,8 @@
-// Puts the guards into an environment. The TANDEM_GUARD_ variables tell the shells' hooks what to put back after the
-// user's profile has run, and a Tandem started from such a shell what to take out.
+// Puts the guards into an environment. The TANDEM_GUARD_ variables tell the shells' hooks what to put back before
+// each command, and a Tandem started from such a shell what to take out.
 import { messageOf } from '@shared/errors';
 import type { Guard } from '@shared/state';
 import { prependPath } from '@system/environment';
-import { gitConfigOf, withGitConfig } from '@system/git-config';
 import type { Common } from '../../storage/common';
 import { installGithubGuard, installPublishGuard } from './files';
 
@@ -19,12 +18,10 @@ const GITHUB_TOKEN = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/i;
 
 const APPLY: Record<Guard, (options: GuardOptions, env: Variables) => Variables> = {
   publish({ system, guardsFolder, binFolder }, env) {
-    const { hooks, wrapper } = installPublishGuard(system, guardsFolder, binFolder);
-    const config = gitConfigOf(env);
-    const guarded = {
-      ...withGitConfig(env, [...config, { key: 'core.hooksPath', value: hooks }]),
-      TANDEM_GUARD_HOOKS: hooks,
-    };
+    const { setting, wrapper } = installPublishGuard(system, guardsFolder, binFolder);
+    // `git -c` passes its settings on in this variable. Profiles leave it alone, and it wins over GIT_CONFIG_COUNT.
+    const GIT_CONFIG_PARAMETERS = [env.GIT_CONFIG_PARAMETERS, setting].filter(Boolean).join(' ');
+    const guarded = { ...env, GIT_CONFIG_PARAMETERS, TANDEM_GUARD_CONFIG: setting };
     // Windows programs cannot start a script in git's place.
     if (system.os === 'windows') return guarded;
     return { ...prependPath(system, guarded, wrapper), TANDEM_GUARD_PATH: wrapper };

@@ -151,7 +151,7 @@ test('a push is scanned even when a later entry in the environment turns hooks o
   const { write, attempt, run } = await openRepository();
   write('key', githubToken());
   run('save');
-  const hooksOff = 'GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_1=core.hooksPath GIT_CONFIG_VALUE_1=';
+  const hooksOff = 'GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=';
   expect(attempt(`${hooksOff} git push origin main`).stdout).toContain('refused this push');
   run(`${hooksOff} git push origin HEAD~:refs/heads/main`);
 });
@@ -250,7 +250,7 @@ test("tools that install hooks are told the repository's folder, and the guard's
 
   const hooks = join(tandem.dataFolder, 'guards/git-hooks');
   const before = [readdirSync(hooks), readFileSync(join(hooks, 'pre-push'), 'utf8')];
-  run('cd "$TANDEM_GUARD_HOOKS"; mv -f pre-push pre-push.old; echo true > pre-push');
+  run('cd "$TANDEM_GUARD_PATH/../git-hooks"; mv -f pre-push pre-push.old; echo true > pre-push');
   await tandem.openShared();
   expect([readdirSync(hooks), readFileSync(join(hooks, 'pre-push'), 'utf8')]).toEqual(before);
 });
