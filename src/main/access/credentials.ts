@@ -1,5 +1,5 @@
 // Turns a credential into a caller.
-import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createHmac, hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Actor } from '@shared/actor';
 import { type DeviceId, PaneId } from '@shared/ids';
 import type { Permit } from './permit';
@@ -25,7 +25,7 @@ export function actorOf({ kind }: Caller): Actor {
 }
 
 export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+  return hash('sha256', text);
 }
 
 export function sameSecret(a: string, b: string): boolean {

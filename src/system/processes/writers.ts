@@ -1,5 +1,18 @@
 // Finds, on Linux, what other than a shell can print to its terminal: jobs, and what commands have left behind.
+import { openSync, readSync } from 'node:fs';
+import { unlessRefused } from '../errors';
 import { LOCAL_PROC, readStat } from './linux';
+
+/** Kept open, because opening it for every command would be a twentieth of a short command's time. */
+let loadFile: number | undefined;
+const load = Buffer.alloc(128);
+
+function newestPid(): string | undefined {
+  const length = unlessRefused(() =>
+    readSync((loadFile ??= openSync('/proc/loadavg', 'r')), load, { position: 0 }),
+  );
+  return /[1-9]\d*(?=\n)/.exec(load.toString('latin1', 0, length ?? 0))?.[0];
+}
 
 export class TerminalWriters {
   /** Processes that were found to have no hold on the terminal. They are not looked at again. */
@@ -9,7 +22,7 @@ export class TerminalWriters {
 
   /** Their pids, without those that are stopped. Call it while the shell is at its prompt. */
   find(shell: number, device: string): number[] {
-    const newest = /[1-9]\d*$/.exec(LOCAL_PROC.read('/proc/loadavg')?.trim() ?? '')?.[0];
+    const newest = newestPid();
     if (newest && newest === this.#clearAt) return [];
     const others = new Set<string>();
     const pids = LOCAL_PROC.list('/proc').filter((name) => /^\d+$/.test(name) && name !== String(shell));

@@ -1,5 +1,5 @@
 // The private file from which a shell on this machine fetches an agent's command.
-import { existsSync, mkdirSync, unlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { unless } from '@system/errors';
@@ -10,9 +10,14 @@ import { commandFileText } from './sending';
 export function writeCommandFile(integration: Integration, command: string): string | undefined {
   const { commandFile, dialect } = integration;
   if (!commandFile) return 'on another machine';
+  const write = (): true => {
+    writeFileSync(commandFile, commandFileText(dialect, command), { encoding: 'utf8', mode: 0o600 });
+    return true;
+  };
   try {
-    if (!existsSync(dirname(commandFile))) mkdirSync(dirname(commandFile), { recursive: true, mode: 0o700 });
-    writeFileSync(commandFile, commandFileText(dialect, command), { mode: 0o600 });
+    if (unless(['ENOENT'], write)) return undefined;
+    mkdirSync(dirname(commandFile), { recursive: true, mode: 0o700 });
+    write();
     return undefined;
   } catch (error) {
     // A part of a command must never run.

@@ -31,14 +31,22 @@ export function draftKey(dialect: Dialect): string {
 
 /** U+10FFFD, a private character that no keyboard has. It is text to a key map, whatever mode that is in. */
 const ZSH_LOADING_KEY = '\u{10fffd}';
-/** A function key that no keyboard has. The space before it uses up a prefix key that the person left pending. */
-const BASH_LOADING_KEY = ' \x1b[5380~';
+/** A function key that no keyboard has. */
+const BASH_LOADING_KEY = '\x1b[5380~';
 
-/** The space keeps it out of the history. A paste is taken as text even in vi's command mode. */
-export function loadingLine(dialect: Dialect, abilities: Abilities, bracketedPaste: boolean): string {
+/**
+ * A space in front uses up a prefix key that was left pending, which needs someone to have `typed`. The next keeps the
+ * line out of the history. A paste is taken as text even in vi's command mode.
+ */
+export function loadingLine(
+  dialect: Dialect,
+  abilities: Abilities,
+  bracketedPaste: boolean,
+  typed: boolean,
+): string {
   if (abilities.key && dialect === 'zsh') return ZSH_LOADING_KEY;
   // Bracketed paste shows that readline is what reads the line.
-  if (abilities.key && bracketedPaste) return BASH_LOADING_KEY;
+  if (abilities.key && bracketedPaste) return `${typed ? ' ' : ''}${BASH_LOADING_KEY}`;
   // Readline understands a paste even when it has not asked for them to be bracketed.
   const paste = bracketedPaste || (dialect === 'bash' && abilities.drafts);
   return paste ? ` \x1b[200~ ${TYPED[dialect]}\x1b[201~\r` : ` ${TYPED[dialect]}\r`;

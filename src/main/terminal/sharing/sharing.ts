@@ -47,6 +47,7 @@ export class Sharing {
   readonly #hadWriters = new WeakSet<Command>();
   #surprise: string | undefined;
   #runInFlight = false;
+  #keysAtLastSend: number | undefined;
   #keptWaiting: { by: 'draft' | 'take_over'; timer: NodeJS.Timeout } | undefined;
   #endingSudo = false;
 
@@ -246,8 +247,10 @@ export class Sharing {
     const noFile = writeCommandFile(integration, text);
     if (noFile && Buffer.byteLength(text) > TYPED_COMMAND_BYTES)
       throw new RequestError(413, `command: ${noFile} it may have at most ${TYPED_COMMAND_BYTES / KIB} KiB.`);
+    const typed = this.#keysAtLastSend !== commands.keystrokes.serial;
+    this.#keysAtLastSend = commands.keystrokes.serial;
     this.shell.sendCommand(
-      loadingLine(integration.dialect, commands.abilities, output.screen.modes.bracketedPaste),
+      loadingLine(integration.dialect, commands.abilities, output.screen.modes.bracketedPaste, typed),
       text,
       by,
     );
