@@ -82,10 +82,15 @@ export async function keyToDrawn(page: Page, key: string, wanted: string, capMs 
         const finish = () => {
           observer.disconnect();
           clearTimeout(timer);
-          // A message is delivered once the frame that is being made has been laid out and painted.
-          const { port1, port2 } = new MessageChannel();
-          port1.onmessage = () => resolve(performance.now() - start);
-          port2.postMessage(null);
+          // A new resize observer is called after the layout of the frame under way, or of the next if there is none.
+          // A message that is sent then is delivered once that frame has been painted.
+          const frame = new ResizeObserver(() => {
+            frame.disconnect();
+            const { port1, port2 } = new MessageChannel();
+            port1.onmessage = () => resolve(performance.now() - start);
+            port2.postMessage(null);
+          });
+          frame.observe(rows);
         };
         const observer = new MutationObserver(() => start && pattern.test(rows.textContent) && finish());
         const timer = setTimeout(finish, cap);

@@ -7,7 +7,7 @@ const bridge: Bridge = {
     ipcRenderer.removeAllListeners(IPC.down).on(IPC.down, (_event, message) => listener(message));
     ipcRenderer.send(IPC.open, page);
   },
-  post: (page, post) => ipcRenderer.send(IPC.post, page, post),
+  post: (post) => ipcRenderer.send(IPC.post, post),
   desktop: (action, args) => ipcRenderer.invoke(IPC.desktop, action, args),
   upload(source, name, progress, done) {
     const { port1, port2 } = new MessageChannel();

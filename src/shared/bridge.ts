@@ -47,7 +47,7 @@ export type UploadSource = { path: string } | { bytes: ArrayBuffer };
 export interface Bridge {
   /** Opens a stream for this page, ending any that the window had before. */
   open(page: string, listener: (message: StreamMessage | DesktopMessage) => void): void;
-  post(page: string, post: Post): void;
+  post(post: Post): void;
   desktop(action: keyof DesktopActions, args: unknown[]): Promise<CallAnswer>;
   /** `progress` is told how many bytes have been stored. Calling the result cancels it, which still brings an answer. */
   upload(

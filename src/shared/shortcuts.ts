@@ -1,4 +1,5 @@
 // Shortcuts: reading them from text, matching them to key presses, and showing them.
+import { isEqual } from 'es-toolkit';
 import { type BindableId, type Command, COMMAND_IDS, COMMANDS, isAddedCommand } from './commands';
 
 export interface Shortcut {
@@ -152,8 +153,8 @@ export function defaultShortcut(id: BindableId, mac: boolean): Shortcut | undefi
 }
 
 export function commandFor(bindings: Bindings, shortcut: Shortcut): BindableId | undefined {
-  const text = shortcutText(shortcut, false);
-  return [...bindings].find(([, bound]) => shortcutText(bound, false) === text)?.[0];
+  for (const [id, bound] of bindings) if (bound.key === shortcut.key && isEqual(bound, shortcut)) return id;
+  return undefined;
 }
 
 /** Each shortcut runs one command. The person's own are placed first, so they win over any default. */

@@ -43,7 +43,7 @@ export class Access {
   /** Nothing for an agent, and for a caller that is unknown or revoked. */
   grantOf(caller: Caller): Grant | undefined {
     if (caller.kind === 'owner') return 'owner';
-    return caller.kind === 'device' ? this.devices.find(caller.id)?.grant : undefined;
+    return caller.kind === 'device' ? this.devices.grantOf(caller.id) : undefined;
   }
 
   /** Whom history names for this caller's keys: a device, whatever its grant, or else the person at the desktop. */

@@ -13,7 +13,7 @@ export function ipcClient(bridge: Bridge): Client {
       message.type === 'command' ? commands.emit(message) : stream.receive(message),
     );
     stream.due.on(() => {
-      for (let post = stream.take(); post; post = stream.take()) bridge.post(stream.page, post);
+      for (let post = stream.take(); post; post = stream.take()) bridge.post(post);
     });
   };
   const link = new Link({ carriers: [carry], focused: () => document.hasFocus() });

@@ -242,7 +242,9 @@ test('a connection that goes silent is replaced, and the keys that went into it 
   type('echo $((6*7))\r');
   await expect.poll(() => relay.lost).toBeGreaterThan(0);
   relay.losing = undefined;
-  const [silenceEnds] = timers.mock.calls.findLast(([, ms]) => ms === 2.5 * PULSE_MS)!;
+  const [silenceEnds] = timers.mock.calls.findLast(([due]) => due.name === 'awaitSilence')!;
+  const now = performance.now.bind(performance);
+  vi.spyOn(performance, 'now').mockImplementation(() => now() + 2.5 * PULSE_MS);
   silenceEnds();
   await expect.poll(output).toContain('42');
 });

@@ -177,11 +177,18 @@ export class Link<State = AppState> {
       let stream: string | undefined;
       let silence: ReturnType<typeof setTimeout> | undefined;
       let postedAt = performance.now();
+      let heardAt = 0;
       const checkInDue = (): boolean => performance.now() - postedAt >= CHECK_IN_MS;
       const end = (failure?: unknown): void => {
         clearTimeout(silence);
         resolve(failure);
         ended.abort();
+      };
+      // One timer for many messages, since setting one for each would delay every echo.
+      const awaitSilence = (): void => {
+        const left = heardAt + SILENCE_MS - performance.now();
+        if (left > 0) silence = setTimeout(awaitSilence, left);
+        else end();
       };
       this.#current = { end, due };
       carrier({
@@ -208,8 +215,8 @@ export class Link<State = AppState> {
         // Check-ins follow what is heard and not a timer, because a browser slows the timers of a hidden tab.
         heard() {
           if (ended.signal.aborted) return;
-          clearTimeout(silence);
-          silence = setTimeout(end, SILENCE_MS);
+          heardAt = performance.now();
+          if (!silence) awaitSilence();
           if (checkInDue()) due.emit();
         },
       });

@@ -3,7 +3,7 @@ import { KIB } from '@shared/limits';
 import { type PageMessage, type Piece, POST_CHARS, UP_MESSAGE_CHARS } from '@shared/link';
 import { Declarations } from './declarations';
 
-/** A quarter of what a view may leave unacknowledged. Less waits for the next post, so an echo delays no key. */
+/** A quarter of what a view may leave unacknowledged. Less is not told, so that a key travels alone. */
 const ACK_BYTES = 32 * KIB;
 /** What a piece costs in a post besides its text. */
 const FRAME_CHARS = 32;
@@ -44,7 +44,7 @@ export class Outbox {
   #repeated = new WeakSet<Entry>();
 
   get due(): boolean {
-    return this.#entries.length > this.#sent || [...this.#acks.values()].some((bytes) => bytes >= ACK_BYTES);
+    return this.#entries.length > this.#sent;
   }
 
   /** Some of what the person typed is not known to have arrived. */
@@ -55,9 +55,12 @@ export class Outbox {
   /** False if there is no room for it, which happens only to keys and calls. */
   add(message: PageMessage): boolean {
     if (message.type === 'ack') {
-      this.#acks.set(message.view, (this.#acks.get(message.view) ?? 0) + message.bytes);
+      const bytes = (this.#acks.get(message.view) ?? 0) + message.bytes;
+      this.#acks.set(message.view, bytes < ACK_BYTES ? bytes : 0);
+      if (bytes >= ACK_BYTES) this.#entries.push(...entriesOf({ ...message, bytes }));
       return true;
     }
+    if (message.type === 'detach') this.#acks.delete(message.view);
     const added = entriesOf(message);
     if (added.some(isAction) && charsOf(this.#entries) + charsOf(added) > UP_MESSAGE_CHARS) return false;
     this.#entries.push(...added);
@@ -66,8 +69,6 @@ export class Outbox {
 
   /** The next post. Its pieces are kept until `confirm` counts them. */
   take(): { from: number; pieces: Piece[] } {
-    for (const [view, bytes] of this.#acks) this.#entries.push(...entriesOf({ type: 'ack', view, bytes }));
-    this.#acks.clear();
     const pieces: Piece[] = [];
     let chars = 0;
     for (const { piece } of this.#entries.slice(this.#sent)) {

@@ -34,10 +34,9 @@ export function carryBySocket(stream: Stream, kind: PageKind): void {
   socket.addEventListener('message', ({ data }: MessageEvent<ArrayBuffer>) => {
     frames.push(new Uint8Array(data));
     if (data.byteLength < FRAME_BYTES) stream.receive(decode(joined(frames.splice(0))));
-    // Last, so that an echo has asked for its frame first.
-    clearTimeout(unanswered);
     stream.heard();
   });
+  socket.addEventListener('message', () => clearTimeout(unanswered), { once: true });
   socket.addEventListener('close', () => stream.end());
   stream.due.on(() => {
     for (let post = stream.take(); post; post = stream.take()) socket.send(JSON.stringify(post));

@@ -1,26 +1,27 @@
 // The parts of xterm's private API that a view needs.
 import type { IMarker, Terminal } from '@xterm/xterm';
 
-/** A little over one frame. */
-const AFTER_FRAME_MS = 20;
-
 interface Core {
   buffers: { normal: { addMarker(line: number): IMarker } };
   coreService: { kittyKeyboard: { flags: number } };
   refresh(start: number, end: number, atOnce?: boolean): void;
   _syncTextArea(): void;
   /** There once the terminal has been opened. */
-  _renderService?: { _renderRows?: () => void };
+  _renderService?: { _renderRows?: () => void; _renderDebouncer: { _innerRefresh(): void } };
+  _overviewRulerRenderer?: { _queueRefresh(...why: (boolean | undefined)[]): void };
   linkifier?: {
     _isMouseOut: boolean;
     _lastMouseEvent: MouseEvent | undefined;
     _lastBufferCell: object | undefined;
     _handleMouseMove(event: MouseEvent): void;
   };
-  _decorationService: { _decorations: { _getKey(decoration: object | undefined): number | undefined } };
+  _decorationService: {
+    decorations: Iterator<object>;
+    _decorations: { _getKey(decoration: object | undefined): number | undefined };
+  };
 }
 
-function coreOf(terminal: Terminal): Core {
+export function coreOf(terminal: Terminal): Core {
   return (terminal as Terminal & { _core: Core })._core;
 }
 
@@ -67,22 +68,4 @@ export function drawOnlyInFrames(terminal: Terminal): void {
   const core = coreOf(terminal);
   const refresh = core.refresh.bind(core);
   core.refresh = (start, end) => refresh(start, end, false);
-}
-
-/**
- * xterm moves its hidden text field, where an input method shows its candidates, as soon as the cursor moves. That
- * costs a layout of its own before every echo is drawn. Here the field follows a frame later, or at once when a
- * composition starts. The terminal must be open.
- */
-export function moveTextAreaLate(terminal: Terminal): void {
-  const core = coreOf(terminal);
-  const move = core._syncTextArea.bind(core);
-  let timer: number | undefined;
-  core._syncTextArea = () => {
-    timer ??= window.setTimeout(() => {
-      timer = undefined;
-      if (terminal.element?.isConnected) move();
-    }, AFTER_FRAME_MS);
-  };
-  terminal.textarea?.addEventListener('compositionstart', move, { capture: true });
 }

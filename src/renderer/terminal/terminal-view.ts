@@ -6,7 +6,7 @@ import type { ShellId } from '@shared/ids';
 import { MAX_CELLS, MIN_CELLS } from '@shared/limits';
 import { Signal, type Unsubscribe } from '@shared/signal';
 import type { Client } from '../client/client';
-import { moveTextAreaLate } from './internals';
+import { quickenEcho } from './echo';
 import { Marks } from './marks';
 import { Webgl } from './webgl';
 import { createTerminal, paint } from './xterm';
@@ -48,12 +48,12 @@ export class TerminalView {
     const terminal = (this.terminal = createTerminal(options));
     terminal.loadAddon(this.#fit);
     terminal.open(container);
-    moveTextAreaLate(terminal);
     this.marks = new Marks(terminal);
     this.#webgl = new Webgl(terminal, () => this.#measureSoon());
 
     terminal.onData((data) => client.send({ type: 'input', view, data }));
     terminal.onBinary((data) => client.send({ type: 'input', view, data, binary: true }));
+    quickenEcho(terminal);
     terminal.onDimensionsChange(() => this.#measureSoon());
     terminal.textarea?.addEventListener('focus', () => client.send({ type: 'focus', view }));
     const observer = new ResizeObserver(() => this.#measureSoon());

@@ -31,7 +31,7 @@ function xtermTheme({ foreground, background, cursor, ansi }: Theme): ITheme {
     cursor,
     cursorAccent: background,
     selectionBackground: `${cursor}4d`,
-    overviewRulerBorder: background,
+    overviewRulerBorder: '#00000000',
     ...Object.fromEntries(ANSI_NAMES.map(([name, index]) => [name, ansi[index]])),
   };
 }

@@ -8,6 +8,12 @@ const Piece = z.object({
   part: z.enum(['more', 'last']).optional().describe('Absent for a whole message'),
 });
 
+export const PostFields = z.object({
+  stream: z.string().describe("From the stream's first message"),
+  from: z.int().min(0).describe('How many pieces came before these'),
+  pieces: z.array(Piece),
+});
+
 const page = z.string().min(16).max(64).describe('Picked at random by the page, each time that it loads');
 
 export const channelOperations = {
@@ -27,12 +33,7 @@ export const channelOperations = {
     summary: "Take a page's keys and calls, each once and in order",
     internal: true,
     also: ['view'],
-    input: z.object({
-      page,
-      stream: z.string().describe("From the stream's first message"),
-      from: z.int().min(0).describe('How many pieces came before these'),
-      pieces: z.array(Piece),
-    }),
+    input: PostFields.extend({ page }),
     output: Nothing,
   },
 } as const satisfies Record<string, Declaration>;

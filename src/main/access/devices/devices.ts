@@ -47,6 +47,10 @@ export class Devices {
     return name;
   }
 
+  grantOf(id: DeviceId): Grant | undefined {
+    return this.#devices.get(id)?.grant;
+  }
+
   find(id: DeviceId): DeviceSummary | undefined {
     const device = this.#devices.get(id);
     return device && summary(device);

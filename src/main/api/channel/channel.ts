@@ -1,5 +1,5 @@
 // The services' end of one page's stream, whatever carries it. It alone decides what a page may send and be sent.
-import { type CommandMark, type DownMessage, type PageKind, UpMessage } from '@shared/channel';
+import { type CommandMark, type DownMessage, type PageKind, type UpMessage } from '@shared/channel';
 import { RequestError } from '@shared/errors';
 import type { FeedEvent } from '@shared/feed';
 import type { PaneId, ShellId } from '@shared/ids';
@@ -99,10 +99,9 @@ export class Channel {
     for (const { view } of this.#watchingViews.values()) view.pump();
   }
 
-  /** Throws for a message that is malformed, that this page may not send, or that is over its device's rate. */
-  receive(raw: unknown): void {
+  /** Throws for a message that this page may not send, or that is over its device's rate. */
+  receive(message: UpMessage): void {
     this.#authorise();
-    const message = UpMessage.parse(raw);
     if (this.#reader.kind === 'phone' && !FROM_PHONES.includes(message.type))
       throw new RequestError(403, `The phone page cannot send "${message.type}".`);
     // Each costs as much as a request, and one post can hold thousands.

@@ -114,6 +114,7 @@ export class Page {
         sender.pump();
         channel.pump();
       },
+      receive: (post) => this.receive(post),
       close,
     };
   }

@@ -1,5 +1,6 @@
 // A stream of messages to one reader, whatever carries it.
 import type { FeedEvent } from '@shared/feed';
+import type { Post } from '@shared/link';
 
 export interface MessageSink {
   /** False while the reader has enough to do. The stream's `pump` is called when that changes. */
@@ -10,6 +11,8 @@ export interface MessageSink {
 
 export interface MessageStream {
   pump(): void;
+  /** For a carrier that also brings the page's posts. It throws what `channel.post` would. */
+  receive(post: Post): void;
   /** The reader has gone, or may no longer read. */
   close(): void;
 }

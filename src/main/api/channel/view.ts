@@ -24,6 +24,7 @@ const ONLY_TITLES = /^(?:\x1b\][012];\P{Cc}*(?:\x07|\x1b\\))+$/u;
 
 const onlySetsTitles = (event: FeedEvent): boolean =>
   event.type === 'append' &&
+  event.data[0] === 0x1b &&
   event.data.length < KIB &&
   ONLY_TITLES.test(new TextDecoder().decode(event.data));
 

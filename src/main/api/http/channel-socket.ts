@@ -1,15 +1,12 @@
-// A page's stream over a WebSocket. The upgrade is the operation `channel.open` and each frame from the page is a
-// `channel.post`, so they meet the same checks and quotas as those routes do.
-import { on } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
+// A page's stream over a WebSocket. The upgrade is the operation `channel.open`, whose permit lasts as long as the
+// socket. Each frame from the page is a post, and counts against its device's rate as a request does.
 import { type WebSocket, WebSocketServer } from 'ws';
+import { PostFields } from '@shared/api/channel';
+import { RequestError } from '@shared/errors';
 import { FRAME_BYTES, POST_CHARS, SOCKET_PROTOCOL } from '@shared/link';
 import type { Caller } from '../../access/credentials';
-import type { Quotas } from '../../access/quotas';
-import { splitOutput } from '../channel/stream';
-import { answer } from '../operations/answer';
+import { type MessageStream, splitOutput } from '../channel/stream';
 import type { Dispatcher } from '../operations/dispatcher';
-import type { Call } from '../operations/handler';
 import type { Uses } from '../services';
 import type { Upgrade } from './server';
 import { admitStream, runMessages } from './streams';
@@ -34,14 +31,26 @@ function send(socket: WebSocket, message: { type: string }): void {
 }
 
 /** A device that is over its rate is made to wait. Refusing its post would lose the order of those behind it. */
-async function withinRate(quotas: Quotas, caller: Caller, address: string): Promise<void> {
-  for (;;) {
-    try {
-      return quotas.admitRequest(caller, address);
-    } catch {
-      await sleep(BUSY_MS);
+function takePosts(socket: WebSocket, stream: MessageStream, admit: () => void): void {
+  const waiting: Buffer[] = [];
+  function takeWaiting(): void {
+    while (waiting.length > 0 && socket.readyState === socket.OPEN) {
+      try {
+        admit();
+      } catch {
+        socket.pause();
+        return void setTimeout(takeWaiting, BUSY_MS);
+      }
+      try {
+        stream.receive(PostFields.parse(JSON.parse(String(waiting.shift()))));
+      } catch (error) {
+        // A 400 is for a message that could not be used. The page learns of any other refusal when it reconnects.
+        if (!(error instanceof RequestError && error.status === 400)) socket.terminate();
+      }
     }
+    if (socket.isPaused) socket.resume();
   }
+  socket.on('message', (frame: Buffer) => waiting.push(frame) === 1 && takeWaiting());
 }
 
 /** Throws, before the upgrade, if the caller may not open this stream. */
@@ -54,29 +63,19 @@ export async function serveChannel(
   const { pathname, searchParams } = new URL(request.url ?? '', 'ws://tandem');
   const page = pathname.slice(CHANNEL_SOCKETS.length);
   const address = request.socket.remoteAddress ?? '';
-  const call = (): Call => ({ caller, address, signal: new AbortController().signal });
-  const offer = await dispatcher.dispatch('channel.open', call(), () => ({
+  const call = { caller, address, signal: new AbortController().signal };
+  const offer = await dispatcher.dispatch('channel.open', call, () => ({
     page,
     kind: searchParams.get('kind'),
   }));
   admitStream(connection, caller, quotas);
-
-  async function takePosts(socket: WebSocket): Promise<void> {
-    // The socket is paused while a frame waits, so a page cannot pile them up.
-    for await (const [frame] of on(socket, 'message', { close: ['close'], highWaterMark: 1 })) {
-      await withinRate(quotas, caller, address);
-      const post: unknown = JSON.parse(String(frame));
-      const outcome = await answer(() =>
-        dispatcher.dispatch('channel.post', call(), () => ({ ...Object(post), page })),
-      );
-      // A 400 is for a message that could not be used. The page learns of any other refusal when it reconnects.
-      if ('error' in outcome && outcome.status !== 400) return socket.terminate();
-    }
-  }
-
   server.handleUpgrade(request, connection, head, (socket) => {
     socket.on('error', () => socket.terminate());
-    takePosts(socket).catch(() => socket.terminate());
-    runMessages(offer, { connection, send: (message) => send(socket, message), end: () => socket.close() });
+    const stream = runMessages(offer, {
+      connection,
+      send: (message) => send(socket, message),
+      end: () => socket.close(),
+    });
+    takePosts(socket, stream, () => quotas.admitRequest(caller, address));
   });
 }

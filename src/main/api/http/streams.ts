@@ -2,7 +2,7 @@
 import type { Writable } from 'node:stream';
 import type { Caller } from '../../access/credentials';
 import type { Quotas } from '../../access/quotas';
-import type { MessageSink } from '../channel/stream';
+import type { MessageSink, MessageStream } from '../channel/stream';
 import type { MessageOffer, Permitted } from '../operations/handler';
 
 /** A reader that has taken nothing for this long has most likely gone. If not, it comes back and resumes. */
@@ -28,7 +28,7 @@ export function admitStream(connection: Writable, caller: Caller, quotas: Quotas
 export function runMessages(
   offer: Permitted<MessageOffer>,
   { connection, send, end }: { connection: Writable } & Omit<MessageSink, 'ready'>,
-): void {
+): MessageStream {
   let open = true;
   const close = (): void => {
     if (!open) return;
@@ -48,4 +48,5 @@ export function runMessages(
   });
   connection.on('drain', () => open && stream.pump());
   connection.on('close', close);
+  return stream;
 }

@@ -1,4 +1,4 @@
-// The two operations behind every page's link. HTTP, the WebSocket and the window's IPC all go through them.
+// The two operations behind every page's link. Every carrier opens its stream here, and plain HTTP also posts here.
 import type { OperationName } from '@shared/api';
 import type { channelOperations } from '@shared/api/channel';
 import { RequestError } from '@shared/errors';

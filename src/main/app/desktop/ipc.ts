@@ -38,13 +38,13 @@ export function connectWindow(
       opened();
     });
   });
-  contents.ipc.on(IPC.post, (_event, page: string, post: Post) => {
-    dispatcher
-      .dispatch('channel.post', windowCall(), () => ({ ...post, page }))
-      .catch((error: unknown) => {
-        // A 409 is for a post that a page sent as it was being reloaded.
-        if (!(error instanceof RequestError && error.status === 409)) console.error(error);
-      });
+  contents.ipc.on(IPC.post, (_event, post: Post) => {
+    try {
+      stream?.receive(post);
+    } catch (error) {
+      // A 409 is for a post that a page sent as it was being reloaded.
+      if (!(error instanceof RequestError && error.status === 409)) console.error(error);
+    }
   });
 
   contents.ipc.on(

@@ -49,3 +49,26 @@ test('a view in a flood gets the screen alone, the prompt as soon as it is quiet
   vi.advanceTimersByTime(250);
   expect(inspect(view)).toEqual(inspect(witness));
 });
+
+test('an echo goes out at once to a reader that lacks nothing else, and in its turn to any other', async () => {
+  const options = { size: SIZE, scrollback: 0, appearance: () => DEFAULT_APPEARANCE, reply: () => undefined };
+  const output = new Output(ShellId.parse('shell'), undefined, options);
+  onTestFinished(() => output.dispose());
+  const sent: string[] = [];
+  const send = (event: FeedEvent) =>
+    sent.push(event.type === 'append' ? `${event.offset} ${Buffer.from(event.data).toString()}` : event.type);
+  output.openFeed({ ready: true, send, end: () => undefined }, {});
+  const echo = async (text: string) => {
+    output.expectEcho();
+    output.write(Buffer.from(text));
+    const atOnce = sent.splice(0);
+    await new Promise(setImmediate);
+    return { atOnce, later: sent.splice(0) };
+  };
+  expect(await echo('a')).toEqual({ atOnce: [], later: ['snapshot'] });
+  expect(await echo('b')).toEqual({ atOnce: ['1 b'], later: [] });
+  output.write(Buffer.from('c'));
+  expect(await echo('d')).toEqual({ atOnce: [], later: ['2 cd'] });
+  output.resize({ rows: 6, cols: 40 });
+  expect(await echo('e')).toEqual({ atOnce: [], later: ['size', '4 e'] });
+});

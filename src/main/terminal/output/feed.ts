@@ -102,6 +102,15 @@ export class Feed {
     else this.#catchUp();
   }
 
+  /** Sends bytes that the log and the screen are about to take, if the reader has room and lacks nothing else. */
+  hurry(data: Buffer): void {
+    const resized = this.#resizeSerial !== (this.source.resizes.at(-1)?.serial ?? 0);
+    if (this.#resync || this.owed > 0 || this.#unsent || resized || !this.sink.ready) return;
+    const offset = this.#offset;
+    this.#offset += data.length;
+    this.sink.send({ type: 'append', offset, data });
+  }
+
   /** Terminals with different scrollback reflow differently, so each reader is repainted once resizing stops. */
   repaint(): void {
     if (this.options.lossless) this.#repaintDue = true;

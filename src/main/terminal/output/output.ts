@@ -18,6 +18,8 @@ const RESIZE_SETTLE_MS = 300;
 const CHECKPOINT_DELAY_MS = 50;
 /** A feed that has missed more resizes than this gets a snapshot. */
 const RESIZES_KEPT = 32;
+/** Enough for a line editor to redraw its line. */
+const ECHO_BYTES = 512;
 
 export class Output implements FeedSource {
   readonly log: ShellLog;
@@ -29,6 +31,7 @@ export class Output implements FeedSource {
   readonly #feeds = new Set<Feed>();
   readonly #broadcast: Broadcast;
   readonly #readers: Readers | undefined;
+  #echoDue = false;
   #pumping: NodeJS.Immediate | undefined;
   #settling: NodeJS.Timeout | undefined;
 
@@ -84,9 +87,17 @@ export class Output implements FeedSource {
     this.screen.replay(noted.rest);
   }
 
+  /** A key has been typed, so someone is waiting for the next output. */
+  expectEcho(): void {
+    this.#echoDue = true;
+  }
+
   /** Takes whole characters and sequences. */
   write(bytes: Buffer): void {
     if (bytes.length === 0) return;
+    if (this.#echoDue && bytes.length <= ECHO_BYTES)
+      for (const feed of this.#feeds) feed.hurry(Buffer.copyBytesFrom(bytes));
+    this.#echoDue = false;
     this.log.append(bytes);
     const start = performance.now();
     this.screen.write(bytes);

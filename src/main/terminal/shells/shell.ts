@@ -313,6 +313,7 @@ export class Shell {
     const refusal = this.#write(text, encoding);
     const kind = inputKind(text);
     if (refusal || text === '' || kind === 'focus' || kind === 'mouse') return refusal;
+    this.output.expectEcho();
     this.commands.noteInput(text, by);
     this.typed.emit({ by: signatureOf(by).by, text });
     return undefined;

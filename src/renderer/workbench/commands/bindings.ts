@@ -86,6 +86,8 @@ export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): 
   };
   const listener = (event: KeyboardEvent): void => {
     const held = typeAhead.hold(event);
+    // Most keys type a character, and cannot be shortcuts.
+    if (!held && event.key.length === 1 && !(event.ctrlKey || event.metaKey || event.altKey)) return;
     if (!held && browserPastes(workbench, event)) {
       if (!document.activeElement?.matches(':read-write')) currentComposer(workbench)?.focus();
       return event.stopPropagation();
