@@ -195,6 +195,8 @@ export class Commands {
     this.output.write(bytes.subarray(echoEnd));
     const { current } = this;
     if (current && !current.head && this.output.log.end - current.start > MIB) {
+      // An output that has left the log altogether is not read again.
+      for (const old of this.recent) if ((old.end ?? Infinity) <= this.output.log.start) old.head = undefined;
       current.head = this.output.log.read(current.start, current.start + HEAD_BYTES);
     }
   }

@@ -255,6 +255,16 @@ test('output longer than the log keeps its first 16 KiB and last 48 KiB', async 
   });
 });
 
+test('the start of a long output is let go once all the rest has left the log', async () => {
+  const { run, tandem, shell } = await openShared('bash');
+  for (const megabytes of [2, 9, 2]) await run(`head -c ${megabytes}000000 /dev/zero`);
+  expect(tandem.shell(shell).commands.recent.map(({ head }) => head !== undefined)).toEqual([
+    false,
+    true,
+    true,
+  ]);
+});
+
 test("a background job's lines are not lost while commands are being sent", async () => {
   const { run, wait, screen } = await openShared('bash');
   await run('for n in $(seq 400); do echo "bg-$n."; sleep 0.001; done & JOB=$!');
