@@ -77,7 +77,7 @@ export const COMMANDS = {
   'connection.open': { title: 'New Tab on a Host or Container…', menu: 'File/new' },
   'connection.drawer': { title: 'Open Drawer on a Host or Container…', menu: 'Pane/drawer' },
   'connection.manage': { title: 'Tool Instances and Agents on Hosts…', menu: 'File/devices' },
-  'pane.durable': { title: 'Keep Running After Quit, or Stop Doing So', menu: 'Pane/close' },
+  'pane.durable': { title: 'Keep Pane Running or End It at Quit', menu: 'Pane/close' },
 
   'attach.files': { title: 'Attach Files…', menu: 'File/attach' },
   'attach.folder': { title: 'Attach a Folder…', menu: 'File/attach' },

@@ -26,7 +26,7 @@ export class Output implements FeedSource {
   readonly screen: Screen;
   readonly resizes: Resize[] = [];
   exitCode: number | undefined;
-  annotator: Annotator | undefined;
+  #annotator: Annotator | undefined;
   readonly #checkpointer: Checkpointer | undefined;
   readonly #feeds = new Set<Feed>();
   readonly #broadcast: Broadcast;
@@ -55,7 +55,12 @@ export class Output implements FeedSource {
 
   /** The screen and its note, for a later `resume`. */
   get past(): Past {
-    return { size: this.size, output: withNote(this.annotator?.write() ?? '', this.snapshot()) };
+    return { size: this.size, output: withNote(this.#annotator?.write() ?? '', this.snapshot()) };
+  }
+
+  /** From now on each stored screen has this annotator's note. */
+  annotateWith(annotator: Annotator): void {
+    this.#annotator = annotator;
   }
 
   snapshot(maxBytes?: number): Buffer {
@@ -83,7 +88,7 @@ export class Output implements FeedSource {
     const noted = splitNote(past.output);
     this.screen.replay(noted?.snapshot ?? past.output);
     if (!noted) return;
-    this.annotator?.read(noted.note);
+    this.#annotator?.read(noted.note);
     this.screen.replay(noted.rest);
   }
 
@@ -124,7 +129,7 @@ export class Output implements FeedSource {
     // Logged first, so that every offset given out so far is before the log's new start.
     this.write(wipe);
     this.log.erase();
-    this.annotator?.forget();
+    this.#annotator?.forget();
     this.#checkpointer?.save();
     for (const feed of this.#feeds) feed.startOver();
   }

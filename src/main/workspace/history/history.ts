@@ -47,7 +47,7 @@ export class History {
     options.shells.opened.on(({ pane, shell }) => {
       const marks = new LastingMarks(shell, this);
       this.#marks.set(shell, marks);
-      shell.output.annotator = marks;
+      shell.output.annotateWith(marks);
       shell.commands.started.on((command) => this.#start(pane, shell, command));
       shell.commands.resumed.on((command) => this.#resume(pane, shell, command));
       shell.commands.finished.on((command) => this.#finish(command));
