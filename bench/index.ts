@@ -1,6 +1,7 @@
 // Runs the benchmarks named on the command line, or all of them. Each prints ratios measured within its own run.
 import { cpus } from 'node:os';
 import { withDisplay } from '../e2e/support/display.ts';
+import { POLL_MS } from '../test/support/wait.ts';
 import { attachments } from './attachments.ts';
 import { drawn } from './drawn.ts';
 import { echo } from './echo.ts';
@@ -34,6 +35,9 @@ const BENCHMARKS: Record<string, () => Promise<boolean>> = {
   transcript,
   viewers,
 };
+
+// Several benchmarks time a wait.
+POLL_MS.most = POLL_MS.least;
 
 const wanted = process.argv.slice(2);
 const unknown = wanted.find((name) => !(name in BENCHMARKS));

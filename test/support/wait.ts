@@ -4,7 +4,8 @@ import type { Client } from './client';
 
 /** Only bounds a hang. */
 const GIVE_UP_MS = 40_000;
-const POLL_MS = 10;
+/** The pause between looks is a tenth of the time waited so far, within these bounds. Most looks are requests. */
+export const POLL_MS = { least: 10, most: 100 };
 
 /** Looks until `accept` passes, and gives what it then saw. */
 export async function until<T>(
@@ -12,12 +13,13 @@ export async function until<T>(
   accept: (seen: T) => unknown,
   complain: (seen: T) => string = (seen) => `Gave up waiting, at ${JSON.stringify(seen)}`,
 ): Promise<T> {
-  const deadline = Date.now() + GIVE_UP_MS;
+  const start = Date.now();
   for (;;) {
     const seen = await look();
     if (accept(seen)) return seen;
-    if (Date.now() > deadline) throw new Error(complain(seen));
-    await sleep(POLL_MS);
+    const waited = Date.now() - start;
+    if (waited > GIVE_UP_MS) throw new Error(complain(seen));
+    await sleep(Math.min(POLL_MS.most, Math.max(POLL_MS.least, waited / 10)));
   }
 }
 
