@@ -1,14 +1,9 @@
 // Terminal colour schemes.
 import type { Appearance } from './terminal/appearance';
 
-export interface Theme {
+export interface Theme extends Omit<Appearance, 'cell'> {
   label: string;
   scheme: 'dark' | 'light';
-  foreground: string;
-  background: string;
-  cursor: string;
-  /** Black, red, green, yellow, blue, magenta, cyan and white, then their bright forms. */
-  ansi: readonly string[];
 }
 
 const colours = (list: string): string[] => list.split(' ').map((hex) => `#${hex}`);

@@ -1,10 +1,16 @@
 // Paths as people and agents write them, and as shells need them typed.
+import { isAbsolute, relative, sep } from 'node:path';
 import { isPowerShell, programName } from './programs';
 import { type System, pathsOf } from './system';
 
 /** A line editor acts on these even between quotes. */
 const CONTROL = /[\x00-\x1f\x7f-\x9f]/;
 const CONTROLS = new RegExp(CONTROL, 'g');
+
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
 
 export function resolveDirectory(system: System, text: string): { path: string } | { problem: string } {
   const expanded =

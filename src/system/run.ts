@@ -97,11 +97,16 @@ function endOf(child: ChildProcess, drained: (Readable | null)[]): Promise<Ended
   );
 }
 
-function stop(child: ChildProcess, group = false): void {
+/** Signals a detached child's whole process group, since what was started may be only a launcher of the real program. */
+export function signalChild(child: ChildProcess, signal: NodeJS.Signals): void {
   const { pid } = child;
+  if (pid && process.platform !== 'win32') unless(['ESRCH', 'EPERM'], () => process.kill(-pid, signal));
+  else child.kill(signal);
+}
+
+function stop(child: ChildProcess, group = false): void {
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
-  if (group && pid && process.platform !== 'win32')
-    unless(['ESRCH', 'EPERM'], () => process.kill(-pid, 'SIGKILL'));
+  if (group) signalChild(child, 'SIGKILL');
   else child.kill();
 }
 

@@ -1,6 +1,7 @@
 // Edits to TOML, where one table can be spelled as a header, as dotted keys or inline. New keys follow the
 // spelling that is there.
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
+import { eolOf, lineStart, splice } from '@shared/jsonc/edit';
 import { type Format, isSame, type Path, Unreadable, type Value } from './format';
 
 /** A table or a pair, with its whole path from the top of the file. */
@@ -11,10 +12,6 @@ interface Located {
 
 const tree = (text: string): AST.TOMLProgram => parseTOML(text, { tomlVersion: '1.1' });
 const startsWith = (path: Path, start: Path): boolean => start.every((key, index) => key === path[index]);
-const splice = (text: string, from: number, to: number, added = ''): string =>
-  text.slice(0, from) + added + text.slice(to);
-const eolOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
-const lineStart = (text: string, offset: number): number => text.slice(0, offset).lastIndexOf('\n') + 1;
 const lineEnd = (text: string, offset: number): number => offset + text.slice(offset).search(/\r?\n|$/);
 const dotted = (path: Path): string =>
   path.map((key) => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key))).join('.');

@@ -5,6 +5,7 @@ import { flushSync } from 'react-dom';
 import type { Theme } from '@shared/themes';
 import { Alert } from '../ui/Alert';
 import { IconButton } from '../ui/IconButton';
+import { isComposing } from '../ui/ime';
 import { describeMatches, type Matches, problemWith, type Query, Search } from './search';
 import type { TerminalView } from './terminal-view';
 
@@ -51,7 +52,7 @@ export function FindBar({ view, theme }: { view: TerminalView; theme: Theme }): 
     terminal.focus();
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.nativeEvent.isComposing) return;
+    if (isComposing(event)) return;
     if (event.key === 'Escape') close();
     if (event.key === 'Enter' && event.target === field.current)
       search.current?.[event.shiftKey ? 'next' : 'previous']();

@@ -19,12 +19,17 @@ export function Alert({ text, id, className = '' }: Props): ReactNode {
   );
 }
 
-/** Gives why the last work that was passed to `attempt` failed, if it did. */
-export function useAttempt(): [failure: string | undefined, attempt: (work: Promise<unknown>) => void] {
-  const [failure, setFailure] = useState<string>();
+/** Gives why the last work that was passed to `attempt` failed, if it did, and whether it is still under way. */
+export function useAttempt(
+  explain = messageOf,
+): [failure: string | undefined, attempt: (work: Promise<unknown>) => void, busy: boolean] {
+  const [{ failure, busy = false }, set] = useState<{ failure?: string; busy?: boolean }>({});
   const attempt = (work: Promise<unknown>): void => {
-    setFailure(undefined);
-    work.catch((error: unknown) => setFailure(messageOf(error)));
+    set({ busy: true });
+    work.then(
+      () => set((last) => ({ ...last, busy: false })),
+      (error: unknown) => set({ failure: explain(error) }),
+    );
   };
-  return [failure, attempt];
+  return [failure, attempt, busy];
 }

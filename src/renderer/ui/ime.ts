@@ -6,3 +6,12 @@ const IME_KEY_CODE = 229;
 
 export const isComposing = (event: KeyboardEvent): boolean =>
   event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE;
+
+/** A key handler that acts on Enter. Shift+Enter is left to add a line. */
+export const onEnter =
+  <E extends KeyboardEvent>(act: (event: E) => unknown) =>
+  (event: E): void => {
+    if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
+    event.preventDefault();
+    act(event);
+  };

@@ -4,11 +4,11 @@ import { createScanner, getNodeValue, type Node, visit } from 'jsonc-parser';
 import { parseJsonc } from './syntax';
 
 const endOf = (node: Node): number => node.offset + node.length;
-const lineEnd = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
-const splice = (text: string, from: number, to: number, added = ''): string =>
+export const eolOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+export const splice = (text: string, from: number, to: number, added = ''): string =>
   text.slice(0, from) + added + text.slice(to);
 
-function lineStart(text: string, offset: number): number {
+export function lineStart(text: string, offset: number): number {
   const before = text.slice(0, offset);
   return Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) + 1;
 }
@@ -27,7 +27,7 @@ function commaAfter(text: string, node: Node): number | undefined {
 /** The comments inside a node, each ending its line, to be left in the node's place. */
 function commentsIn(text: string, node: Node): string {
   const comments: string[] = [];
-  const after = lineEnd(text) + indentAt(text, node.offset);
+  const after = eolOf(text) + indentAt(text, node.offset);
   const onComment = (offset: number, length: number): void => {
     if (offset > node.offset && offset < endOf(node))
       comments.push(text.slice(offset, offset + length) + after);
@@ -51,7 +51,7 @@ function append(text: string, container: Node, entry: string): string {
   const close = endOf(container) - 1;
   const at = text.slice(0, close).trimEnd().length;
   const trailingComma = last !== undefined && commaAfter(text, last) !== undefined;
-  const eol = lineEnd(text);
+  const eol = eolOf(text);
   const oneLine = lineStart(text, close) <= container.offset;
   const outer = indentAt(text, container.offset);
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
@@ -116,7 +116,7 @@ export function removeKey(text: string, key: string, within: readonly string[] =
 function withObject(text: string, path: readonly string[]): string {
   const key = path.at(-1);
   if (key !== undefined) return setKey(text, key, {}, path.slice(0, -1));
-  const eol = lineEnd(text);
+  const eol = eolOf(text);
   return `${text}${/(^|[\r\n])$/.test(text) ? '' : eol}{}${eol}`;
 }
 

@@ -15,15 +15,11 @@ function sum(
 }
 
 export class SavedState {
-  record: Readonly<ConversationRecord>;
-
   constructor(
-    record: ConversationRecord,
+    public record: Readonly<ConversationRecord>,
     private readonly store: (record: ConversationRecord) => void,
     private readonly changed: Signal,
-  ) {
-    this.record = record;
-  }
+  ) {}
 
   update(changes: Partial<ConversationRecord>): void {
     this.record = { ...this.record, ...changes };

@@ -3,8 +3,7 @@ import type { ChildProcess } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
-import { unless } from '@system/errors';
-import { spawnProgram } from '@system/run';
+import { signalChild, spawnProgram } from '@system/run';
 
 export interface ProcessEvents {
   message(message: object): void;
@@ -70,16 +69,9 @@ export class ProviderProcess {
     this.#events = undefined;
     this.#child.stdin?.destroy();
     if (this.pid === undefined) return;
-    this.#signal('SIGTERM');
-    const timer = setTimeout(() => this.#signal('SIGKILL'), GRACE_MS);
+    signalChild(this.#child, 'SIGTERM');
+    const timer = setTimeout(() => signalChild(this.#child, 'SIGKILL'), GRACE_MS);
     this.#child.on('exit', () => clearTimeout(timer));
-  }
-
-  /** Signals the whole process group, since what was started may be only a launcher of the real program. */
-  #signal(signal: NodeJS.Signals): void {
-    const { pid } = this;
-    if (pid && process.platform !== 'win32') unless(['ESRCH', 'EPERM'], () => process.kill(-pid, signal));
-    else this.#child.kill(signal);
   }
 
   #receive(text: string): void {

@@ -29,7 +29,6 @@ interface SubagentStorage {
 export class Subagent {
   /** Fires when its source reports the end, and when Tandem ends it, as when its pane closes. */
   readonly ended = new Signal<SubagentEnd>();
-  record: Readonly<SubagentRecord>;
   /** By `message_id`, oldest first. */
   readonly #sent = new Map<string, Promise<void>>();
   #controls = ENDED;
@@ -39,11 +38,9 @@ export class Subagent {
   #revising: NodeJS.Timeout | undefined;
 
   constructor(
-    record: SubagentRecord,
+    public record: Readonly<SubagentRecord>,
     private readonly storage: SubagentStorage,
-  ) {
-    this.record = record;
-  }
+  ) {}
 
   get id(): string {
     return String(this.record.id);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { RequestError } from '@shared/errors';
 import { MIB } from '@shared/limits';
 import { tolerate } from '@system/errors';
-import { isInside } from './manifest';
+import { isWithin } from '@system/paths';
 
 /** Room for a few packages of its own. More is a whole project, chosen by mistake. */
 const FOLDER_BYTES = 64 * MIB;
@@ -30,7 +30,7 @@ async function survey(top: string): Promise<Entry[]> {
       const name = join(prefix, child);
       const path = await realpath(join(folder, child)).catch(tolerate(['ENOENT', 'ELOOP']));
       if (!path) throw new RequestError(400, `The link "${name}" leads nowhere.`);
-      if (!isInside(top, path)) throw new RequestError(400, `The link "${name}" leads out of the folder.`);
+      if (!isWithin(top, path)) throw new RequestError(400, `The link "${name}" leads out of the folder.`);
       if (above.includes(path))
         throw new RequestError(400, `The link "${name}" leads to a folder that holds it.`);
       const stats = await stat(path);

@@ -1,11 +1,12 @@
 // An extension's folder, as its manifest describes it.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, RequestError } from '@shared/errors';
 import { KIB, MIB } from '@shared/limits';
 import { SystemText } from '@shared/system-text';
 import { unless } from '@system/errors';
+import { isWithin } from '@system/paths';
 import { bytesToText } from '@system/text';
 
 export const MANIFEST = 'tandem-extension.json';
@@ -36,11 +37,6 @@ export interface Package {
   manifest: Manifest;
 }
 
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
-
 const invalid = (cause: string): RequestError => new RequestError(400, `${MANIFEST}: ${cause}.`);
 
 function parseManifest(folder: string): Manifest {
@@ -67,7 +63,7 @@ function checkFile(folder: string, field: string, file: string): void {
   const outside = invalid(`${field}: "${file}" must be a relative path that stays inside the folder`);
   if (isAbsolute(file) || file.split(/[\\/]/).includes('..')) throw outside;
   const path = unless(['ENOENT', 'ENOTDIR', 'ELOOP'], () => realpathSync(join(folder, file)));
-  if (path && !isInside(folder, path)) throw outside;
+  if (path && !isWithin(folder, path)) throw outside;
   if (!path || !statSync(path).isFile()) throw invalid(`${field}: there is no file "${file}"`);
   if (field !== 'styles' && !/\.m?js$/.test(file))
     throw invalid(`${field}: "${file}" must be JavaScript, ending in .js or .mjs`);

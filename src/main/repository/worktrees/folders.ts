@@ -1,8 +1,9 @@
 // Where worktrees go on disk.
 import { mkdirSync, realpathSync, rmdirSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { RequestError } from '@shared/errors';
 import { errorCode, unless } from '@system/errors';
+import { isWithin } from '@system/paths';
 import type { Git } from '../git/git';
 import type { Checkout } from '../git/repository';
 
@@ -61,9 +62,4 @@ export function removeEmpty(folder: string, top = folder): void {
 export function realPath(path: string): string {
   const real = unless(['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP'], () => realpathSync.native(path));
   return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

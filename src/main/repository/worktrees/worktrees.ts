@@ -5,12 +5,13 @@ import { dirname, join, relative } from 'node:path';
 import { listNames, type Outlook, type Removal, type Worktree } from '@shared/api/worktrees';
 import { messageOf, RequestError } from '@shared/errors';
 import { errorCode, unless } from '@system/errors';
+import { isWithin } from '@system/paths';
 import type { Common } from '../../storage/common';
 import { Git } from '../git/git';
 import { type Checkout, checkoutAround, listBranches, listWorktrees } from '../git/repository';
 import { assess } from './assess';
 import { SEE_EVERYTHING } from './changes';
-import { isWithin, makeFolder, parentFolder, realPath, removeEmpty } from './folders';
+import { makeFolder, parentFolder, realPath, removeEmpty } from './folders';
 import { checkBranch, firstFree, inventBranch, slug } from './names';
 
 export interface WorktreesOptions extends Common<'system' | 'settings'> {

@@ -2,7 +2,7 @@
 import { xor } from 'es-toolkit';
 import { type ReactNode, useId, useState } from 'react';
 import type { Question } from '@shared/api/approvals';
-import { isComposing } from '../../ui/ime';
+import { onEnter } from '../../ui/ime';
 
 interface Props {
   question: Question;
@@ -43,7 +43,7 @@ export function QuestionField(props: Props): ReactNode {
         placeholder="Your own answer"
         value={own}
         onChange={(event) => change({ chosen: multiple ? chosen : [], own: event.target.value })}
-        onKeyDown={(event) => event.key === 'Enter' && !isComposing(event) && props.onSubmit()}
+        onKeyDown={onEnter(() => props.onSubmit())}
       />
     </fieldset>
   );

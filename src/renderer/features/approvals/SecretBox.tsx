@@ -3,6 +3,7 @@ import './secret-box.css';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PaneState, SharingState, ShellState } from '@shared/state';
+import { submitTo } from '../../ui/submit';
 import type { PaneProps } from '../../workbench/outlets';
 import { useWorkbench } from '../../workbench/workbench';
 import { newsOf } from './secret-entry';
@@ -20,17 +21,13 @@ function SecretBox({ pane, shell, sharing }: Props): ReactNode {
   const { secret, phase } = state;
   if (!secret) return null;
   const news = newsOf(state);
+  const send = (): Promise<void> =>
+    entry.send((text, prompt) => workbench.client.call('shells.secret', { id: shell.id, text, prompt }));
   return (
     <form
       className="secret-box"
       aria-label="Password prompt"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (phase === 'gone') return entry.dismiss();
-        void entry.send((typed, prompt) =>
-          workbench.client.call('shells.secret', { id: shell.id, text: typed, prompt }),
-        );
-      }}
+      onSubmit={submitTo(() => (phase === 'gone' ? entry.dismiss() : send()))}
     >
       <p className="secret-asker">
         <code className="clip" title={secret.command ?? undefined}>

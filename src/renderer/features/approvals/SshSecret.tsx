@@ -6,6 +6,7 @@ import { type ReactNode, useMemo } from 'react';
 import type { Approval } from '@shared/api/approvals';
 import type { PaneState } from '@shared/state';
 import { revealed } from '../../transcript/text/plain';
+import { submitTo } from '../../ui/submit';
 import { Shortcut } from '../../workbench/commands/CommandButton';
 import { useWorkbench } from '../../workbench/workbench';
 import { newsOf, type Prompts } from './secret-entry';
@@ -43,11 +44,7 @@ export function SshSecret({ pane }: { pane: PaneState }): ReactNode {
     <section className="approval" aria-label="Approval">
       <form
         className="approval-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (phase === 'gone') entry.dismiss();
-          else if (text) void answer(true);
-        }}
+        onSubmit={submitTo(() => (phase === 'gone' ? entry.dismiss() : text && answer(true)))}
       >
         <ShieldQuestionMark />
         <div className="approval-text">

@@ -7,8 +7,8 @@ import { LOCAL } from '@shared/connection';
 import { refusalOf } from '@shared/errors';
 import { connectionIcon } from '../../terminal/ConnectionBadge';
 import { Alert } from '../../ui/Alert';
+import { useDialogAttempt } from '../../workbench/dialogs/FormDialog';
 import { Modal } from '../../workbench/dialogs/Modal';
-import { useWorkbench } from '../../workbench/workbench';
 import { useConnections } from './use-connections';
 
 interface Props {
@@ -23,11 +23,10 @@ interface Props {
 const LISTED = 200;
 
 export function ConnectionPicker({ title, note, offersLocal = false, onPick }: Props): ReactNode {
-  const workbench = useWorkbench();
   const found = useConnections();
   const [text, setText] = useState('');
-  const [trying, setTrying] = useState<string>();
-  const [failure, setFailure] = useState<string>();
+  const [picked, setPicked] = useState<string>();
+  const [failure, attempt, trying] = useDialogAttempt((error) => refusalOf(error).cause);
   // People paste a whole `ssh host` command, so the `ssh` is dropped.
   const typed = text.trim().replace(/^ssh +/, '');
   const isTyped = ({ connection }: { connection: string }): number => Number(connection === typed);
@@ -47,24 +46,14 @@ export function ConnectionPicker({ title, note, offersLocal = false, onPick }: P
     }));
   if (typed && !rows.some(isTyped)) rows.push({ connection: typed, about: 'Connect to this name' });
 
-  const pick = async (connection: string): Promise<void> => {
+  const pick = (connection: string): void => {
     if (trying) return;
-    const { dialog } = workbench.state;
-    setTrying(connection);
-    setFailure(undefined);
-    try {
-      await onPick(connection);
-      if (workbench.state.dialog === dialog) workbench.set({ dialog: null });
-    } catch (error) {
-      const message = refusalOf(error).cause;
-      if (workbench.state.dialog === dialog) setFailure(message);
-      else workbench.set({ error: message });
-      setTrying(undefined);
-    }
+    setPicked(connection);
+    attempt(onPick(connection));
   };
 
   const waiting = found ? 'Your SSH config names no host, and no container is running.' : 'Looking…';
-  const status = trying ? `Connecting to ${trying}…` : rows.length === 0 ? waiting : note;
+  const status = trying ? `Connecting to ${picked}…` : rows.length === 0 ? waiting : note;
   return (
     <Modal title={title} className="palette" bare>
       <Command label={title} shouldFilter={false} loop vimBindings={false}>
@@ -74,14 +63,14 @@ export function ConnectionPicker({ title, note, offersLocal = false, onPick }: P
           placeholder={title}
           onValueChange={(next) => {
             setText(next);
-            setFailure(undefined);
+            if (!trying) setPicked(undefined);
           }}
         />
         <Command.List hidden={rows.length === 0}>
           {rows.map(({ connection, about }) => {
             const Icon = connectionIcon(connection);
             return (
-              <Command.Item key={connection} value={connection} onSelect={() => void pick(connection)}>
+              <Command.Item key={connection} value={connection} onSelect={() => pick(connection)}>
                 <Icon className="muted" />
                 <span className="clip">{connection}</span>
                 <span className="clip muted spacer">{about}</span>
@@ -91,7 +80,7 @@ export function ConnectionPicker({ title, note, offersLocal = false, onPick }: P
         </Command.List>
       </Command>
       <div className="picker-foot">
-        {failure ? <Alert text={failure} /> : status && <output>{status}</output>}
+        {failure && picked ? <Alert text={failure} /> : status && <output>{status}</output>}
         <p className="muted">
           Or type <code>user@host:port</code>, <code>docker://name</code>, <code>podman://name</code> or{' '}
           <code>k8s://namespace/pod</code>

@@ -1,8 +1,8 @@
 // The fold-out under a pane, which shows its shared shell.
 import './drawer.css';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { messageOf } from '@shared/errors';
 import { ConnectionStrip, isUnconnected } from '../../terminal/ConnectionStrip';
+import { useAttempt } from '../../ui/Alert';
 import { Splitter } from '../../ui/Splitter';
 import { setDrawerFocused } from '../../workbench/keyboard';
 import { Outlet } from '../../workbench/Outlet';
@@ -18,15 +18,10 @@ const DROPPED_NOTICE_MS = 1200;
 export function Drawer({ pane, showing, focused }: PaneViewProps): ReactNode {
   const workbench = useWorkbench();
   const { drawerOpen: open, sharedShell: shell, sharing } = pane;
-  const [failure, setFailure] = useState<string>();
+  const [failure, attempt] = useAttempt();
   const [dropped, setDropped] = useState(0);
 
-  const claim = (): void => {
-    claimSharedShell(workbench, pane).then(
-      () => setFailure(undefined),
-      (error: unknown) => setFailure(messageOf(error)),
-    );
-  };
+  const claim = (): void => attempt(claimSharedShell(workbench, pane));
   // Opening the drawer claims the shared shell. One that exits under an open drawer stays, so that its last output can be read.
   const claimOnOpening = useEffectEvent(claim);
   useEffect(() => {

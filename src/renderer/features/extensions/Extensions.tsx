@@ -3,6 +3,8 @@ import './extensions.css';
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { Alert, useAttempt } from '../../ui/Alert';
+import { submitTo } from '../../ui/submit';
+import { BrowseButton } from '../../workbench/dialogs/BrowseButton';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { ExtensionRow } from './ExtensionRow';
 
@@ -11,16 +13,10 @@ export function Extensions(): ReactNode {
   const extensions = useUi((state) => state.app.extensions);
   const field = useRef<HTMLInputElement>(null);
   const [folder, setFolder] = useState('');
-  const [installing, setInstalling] = useState(false);
-  const [problem, attempt] = useAttempt();
+  const [problem, attempt, installing] = useAttempt();
   const install = async (): Promise<void> => {
-    setInstalling(true);
-    await client.call('extensions.install', { folder: folder.trim() }).finally(() => setInstalling(false));
+    await client.call('extensions.install', { folder: folder.trim() });
     setFolder('');
-  };
-  const browse = async (): Promise<void> => {
-    const chosen = await client.desktop('chooseFolder');
-    if (chosen) setFolder(chosen);
   };
   return (
     <>
@@ -29,13 +25,7 @@ export function Extensions(): ReactNode {
           <ExtensionRow key={extension.name} extension={extension} onGone={() => field.current?.focus()} />
         ))}
       </ul>
-      <form
-        className="setting extension-install"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!installing) attempt(install());
-        }}
-      >
+      <form className="setting extension-install" onSubmit={submitTo(() => installing || attempt(install()))}>
         <div>
           <div className="setting-name">
             <label htmlFor="extension-folder">Install from a folder</label>
@@ -58,9 +48,7 @@ export function Extensions(): ReactNode {
             value={folder}
             onChange={(event) => setFolder(event.target.value)}
           />
-          <button type="button" className="button" onClick={() => attempt(browse())}>
-            Browse…
-          </button>
+          <BrowseButton onChoose={setFolder} />
           <button className="button primary">{installing ? 'Installing…' : 'Install'}</button>
         </div>
         <Alert text={problem} />

@@ -2,6 +2,7 @@
 import './history.css';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { type HistoryEntry, PAGE_ROWS, QUERY_CHARS } from '@shared/api/history';
+import { isComposing } from '../../ui/ime';
 import { Modal } from '../../workbench/dialogs/Modal';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { copyEntry, copyLabel } from './copy';
@@ -92,7 +93,7 @@ export function HistoryDialog(): ReactNode {
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const moved = ROWS_MOVED[event.key];
-    if (event.nativeEvent.isComposing) return;
+    if (isComposing(event)) return;
     if (moved) move(moved);
     else if (event.key !== 'Enter') return;
     else if (stale) void actOnMatch(event.shiftKey);

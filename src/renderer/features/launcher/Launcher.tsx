@@ -1,22 +1,18 @@
 // The "New agent" dialog. It opens on the first message with the last choices made, so Enter alone starts one.
 import './launcher.css';
 import { AppWindow, Columns2, Folder, GitBranch, MessagesSquare, SquareTerminal } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { PaneState } from '@shared/state';
+import { onEnter } from '../../ui/ime';
 import { Options } from '../../ui/Options';
 import { currentWorkspace, localFolder, paneSelector, shortPath } from '../../workbench/current';
+import { BrowseButton } from '../../workbench/dialogs/BrowseButton';
 import { FormDialog } from '../../workbench/dialogs/FormDialog';
 import { estimateSize } from '../../workbench/terminal/estimate';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { aboutView, chosenAgent } from './agent';
 import { ASSUMED, plainMessage, type Source, useProviders, useSource } from './lookups';
 import { draft, lastChoices, rememberChoices, saveDraft } from './memory';
-
-function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-  event.preventDefault();
-  event.currentTarget.form?.requestSubmit();
-}
 
 function aboutWorktree(source: Source | undefined, chosen: boolean): string {
   if (source?.problem) return source.problem;
@@ -66,10 +62,6 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
     rememberChoices({ ...choices, provider: agent.provider?.id });
     saveDraft('');
   };
-  const browse = async (): Promise<void> => {
-    const chosen = await workbench.client.desktop('chooseFolder');
-    if (chosen) setFolder(shortPath(app, chosen));
-  };
   const inWorktree = choices.worktree && !source?.problem;
   return (
     <FormDialog
@@ -112,7 +104,7 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
           placeholder="What should it do? (optional)"
           value={prompt}
           onFocus={(event) => event.target.setSelectionRange(prompt.length, prompt.length)}
-          onKeyDown={submitOnEnter}
+          onKeyDown={onEnter((event) => event.currentTarget.form?.requestSubmit())}
           onChange={(event) => {
             setPrompt(event.target.value);
             saveDraft(event.target.value);
@@ -131,9 +123,7 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
             value={folder}
             onChange={(event) => setFolder(event.target.value)}
           />
-          <button type="button" className="button" onClick={() => void workbench.attempt(browse())}>
-            Browse…
-          </button>
+          <BrowseButton onChoose={setFolder} />
         </div>
       </div>
       <Options

@@ -1,8 +1,9 @@
 // A name and a command for each agent, and an empty row for the next. Like a text field, it saves on Enter, on
 // leaving it, and when the page closes.
 import { X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { IconButton } from '../../ui/IconButton';
+import { onEnter } from '../../ui/ime';
 import type { AgentRow } from './agent-rows';
 
 interface Props {
@@ -18,9 +19,6 @@ export function AgentsControl({ id, rows, onEdit, onCommit }: Props): ReactNode 
   const group = useRef<HTMLFieldSetElement>(null);
   const shown = [...rows, { name: '', command: '' }];
 
-  const onKeyDown = ({ key, nativeEvent }: KeyboardEvent): void => {
-    if (key === 'Enter' && !nativeEvent.isComposing) onCommit();
-  };
   const onBlur = ({ relatedTarget }: { relatedTarget: Element | null }): void => {
     if (!group.current?.contains(relatedTarget)) onCommit();
   };
@@ -33,7 +31,7 @@ export function AgentsControl({ id, rows, onEdit, onCommit }: Props): ReactNode 
       placeholder={PLACEHOLDERS[part]}
       spellCheck={false}
       onChange={({ target }) => onEdit(rows.toSpliced(index, 1, { ...row, [part]: target.value }))}
-      onKeyDown={onKeyDown}
+      onKeyDown={onEnter(() => onCommit())}
       onBlur={onBlur}
     />
   );

@@ -1,7 +1,8 @@
 // A field for a string, a number or a list. It saves on Enter, on leaving it, and when the page closes,
 // never per key: half an address or half a scrollback length must not take effect.
-import type { ChangeEvent, KeyboardEvent, ReactNode } from 'react';
+import type { ChangeEvent, ReactNode } from 'react';
 import type { Shape } from '@shared/settings/describe';
+import { onEnter } from '../../ui/ime';
 
 interface Props {
   id: string;
@@ -28,15 +29,12 @@ export function TextControl(props: Props): ReactNode {
     onBlur: onCommit,
   };
   if (type === 'array') return <textarea {...common} />;
-  const onKeyDown = ({ key, nativeEvent }: KeyboardEvent): void => {
-    if (key === 'Enter' && !nativeEvent.isComposing) onCommit();
-  };
   return (
     <input
       {...common}
       {...(secret && { type: 'password', autoComplete: 'off' })}
       inputMode={type === 'string' ? 'text' : 'decimal'}
-      onKeyDown={onKeyDown}
+      onKeyDown={onEnter(() => onCommit())}
     />
   );
 }

@@ -1,7 +1,7 @@
 // Sends the webhook a test, and says how its last push went, whether that was a test or not.
 import { type ReactNode, useState } from 'react';
 import type { Delivery } from '@shared/api/webhook';
-import { messageOf } from '@shared/errors';
+import { useAttempt } from '../../ui/Alert';
 import { whenText } from '../../ui/times';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 
@@ -15,25 +15,21 @@ export function WebhookTest(): ReactNode {
   const { client } = useWorkbench();
   const last = useUi((state) => state.app.webhook);
   const url = useUi((state) => state.app.settings.values['webhook.url']);
-  const [sending, setSending] = useState(false);
-  const [refusal, setRefusal] = useState<{ url: string; text: string }>();
-  const test = async (): Promise<void> => {
+  const [refusal, attempt, sending] = useAttempt();
+  const [tested, setTested] = useState<string>();
+  const test = (): void => {
     if (sending) return;
-    setSending(true);
-    setRefusal(undefined);
-    await client
-      .call('webhook.test', {})
-      .catch((error: unknown) => setRefusal({ url, text: messageOf(error) }));
-    setSending(false);
+    setTested(url);
+    attempt(client.call('webhook.test', {}));
   };
-  const refused = refusal?.url === url ? refusal.text : undefined;
+  const refused = tested === url ? refusal : undefined;
   const outcome = refused ?? (last ? outcomeText(last) : 'Nothing has been sent yet.');
   return (
     <div className="setting">
       <p className={!sending && (refused || last?.failure) ? 'problem setting-outcome' : 'muted'}>
         <output>{sending ? 'Sending…' : outcome}</output>
       </p>
-      <button className="button" aria-disabled={sending} onClick={() => void test()}>
+      <button className="button" aria-disabled={sending} onClick={test}>
         Send a test
       </button>
     </div>

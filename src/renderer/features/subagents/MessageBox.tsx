@@ -1,9 +1,10 @@
 // Where the person writes to a subagent, or reads why they cannot. The text stays until it has been taken, even if
 // they look at another subagent, or this one ends.
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { createStore, useStore } from 'zustand';
 import type { SubagentSummary } from '@shared/api/subagents';
 import type { PaneId } from '@shared/ids';
+import { onEnter } from '../../ui/ime';
 import { useWorkbench } from '../../workbench/workbench';
 
 /** By pane and subagent. */
@@ -22,11 +23,6 @@ export function MessageBox({ pane, subagent }: { pane: PaneId; subagent: Subagen
     if (await workbench.ask('subagents.input', { pane, agent: subagent.id, text })) setText('');
     setSending(false);
   };
-  const sendOnEnter = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-    event.preventDefault();
-    if (ready) void send();
-  };
   return (
     <>
       {!open && (
@@ -44,7 +40,7 @@ export function MessageBox({ pane, subagent }: { pane: PaneId; subagent: Subagen
             value={text}
             readOnly={sending}
             onChange={(event) => setText(event.target.value)}
-            onKeyDown={sendOnEnter}
+            onKeyDown={onEnter(() => ready && send())}
           />
           <button
             className="button"

@@ -1,9 +1,10 @@
 // Trades a code for this device's token. The code comes from the link, or is typed: iOS gives a page on the home screen
 // storage of its own, and opens scanned links in Safari instead.
 import { type ReactNode, useState } from 'react';
-import { messageOf, RequestError } from '@shared/errors';
+import { RequestError } from '@shared/errors';
 import { pairAs, suggestedName } from '../../client/session';
-import { Alert } from '../../ui/Alert';
+import { Alert, useAttempt } from '../../ui/Alert';
+import { submitTo } from '../../ui/submit';
 
 interface Props {
   title: string;
@@ -17,31 +18,16 @@ export function Pairing({ title, code: linked, onPaired, children }: Props): Rea
   const [name, setName] = useState(suggestedName);
   const [code, setCode] = useState(linked ?? '');
   const [asksForCode, setAsksForCode] = useState(!linked);
-  const [busy, setBusy] = useState(false);
-  const [failure, setFailure] = useState<string>();
-
-  const submit = async (): Promise<void> => {
-    setBusy(true);
-    try {
-      await pairAs(name, code);
-      onPaired();
-    } catch (error) {
-      const refused = error instanceof RequestError;
-      setFailure(refused ? messageOf(error) : 'Tandem cannot be reached. Check the network, then try again.');
-      if (refused) setAsksForCode(true);
-    } finally {
-      setBusy(false);
-    }
-  };
+  const [failure, attempt, busy] = useAttempt((error) => {
+    if (!(error instanceof RequestError))
+      return 'Tandem cannot be reached. Check the network, then try again.';
+    setAsksForCode(true);
+    return error.message;
+  });
 
   return (
     <main className="phone-pairing">
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!busy) void submit();
-        }}
-      >
+      <form onSubmit={submitTo(() => busy || attempt(pairAs(name, code).then(onPaired)))}>
         <img src="/icon-192.png" alt="" width={56} height={56} />
         <h1>{title}</h1>
         <p className="muted">

@@ -1,6 +1,7 @@
 // The masked box for a password prompt, which takes the compose box's place.
 import type { ReactNode, RefObject } from 'react';
 import { type EntryState, newsOf, type Secret } from '../../features/approvals/secret-entry';
+import { submitTo } from '../../ui/submit';
 import { keepFocus } from './KeyRow';
 
 interface Props {
@@ -20,14 +21,7 @@ export function SecretForm({ secret, state, field, takesKeyboard, ...on }: Props
   const news = newsOf(state);
   const over = phase === 'checking' || phase === 'gone';
   return (
-    <form
-      aria-label="Password prompt"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (phase === 'gone') on.onClose();
-        else on.onSend();
-      }}
-    >
+    <form aria-label="Password prompt" onSubmit={submitTo(phase === 'gone' ? on.onClose : on.onSend)}>
       <p className="phone-asker">
         <code className="clip">{secret.command ?? secret.program}</code>
         {phase === 'asking' ? 'asks' : 'asked'} for a password

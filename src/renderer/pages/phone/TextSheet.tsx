@@ -1,6 +1,7 @@
 // A terminal's text, held still, where the phone's own selection and Copy work on it.
 import type { Terminal } from '@xterm/xterm';
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { modalRef } from '../../ui/refs';
 
 /** From line `from` of the buffer to its end, with wrapped lines joined again. */
 function textOf({ buffer: { active } }: Terminal, from: number): string {
@@ -23,10 +24,8 @@ export function TextSheet({ terminal, onClose }: { terminal: Terminal; onClose: 
     };
   });
   const [outcome, setOutcome] = useState('Hold a word to select from it.');
-  const dialog = useRef<HTMLDialogElement>(null);
   const text = useRef<HTMLPreElement>(null);
   useLayoutEffect(() => {
-    dialog.current?.showModal();
     text.current?.scrollTo(0, text.current.scrollHeight * scrolledTo);
   }, [scrolledTo]);
 
@@ -39,9 +38,9 @@ export function TextSheet({ terminal, onClose }: { terminal: Terminal; onClose: 
     }
   };
   return (
-    <dialog className="phone-sheet" aria-label="Terminal text" ref={dialog} onClose={onClose}>
+    <dialog className="phone-sheet" aria-label="Terminal text" ref={modalRef} onClose={onClose}>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard */}
-      <pre ref={text} tabIndex={0}>
+      <pre ref={text} tabIndex={0} data-autofocus>
         {all}
       </pre>
       <output className="muted">{outcome}</output>
@@ -52,7 +51,7 @@ export function TextSheet({ terminal, onClose }: { terminal: Terminal; onClose: 
         <button className="button" onClick={() => void copy(all)}>
           Copy all
         </button>
-        <button className="button primary" onClick={() => dialog.current?.close()}>
+        <button className="button primary" onClick={onClose}>
           Done
         </button>
       </div>

@@ -9,6 +9,7 @@ import type { SharingState, ShellState } from '@shared/state';
 import { useSecretEntry } from '../../features/approvals/use-secret-entry';
 import { disarm, linesOf } from '../../terminal/paste-text';
 import { Alert } from '../../ui/Alert';
+import { onEnter } from '../../ui/ime';
 import { ask } from './ask';
 import { link } from './connection';
 import { DoubleTapFilter } from './double-tap';
@@ -108,11 +109,7 @@ export function Typing({ shell: { id, generation }, sharing, bracketedPaste, onS
               moveOn();
               box.write(value);
             }}
-            onKeyDown={(event) => {
-              if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-              event.preventDefault();
-              submit();
-            }}
+            onKeyDown={onEnter(() => submit())}
           />
           <button
             className="button"

@@ -1,6 +1,7 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { messageOf } from '@shared/errors';
-import { Alert } from '../../ui/Alert';
+import { Alert, useAttempt } from '../../ui/Alert';
+import { submitTo } from '../../ui/submit';
 import { useWorkbench } from '../workbench';
 import { Modal } from './Modal';
 
@@ -20,32 +21,27 @@ interface Props {
   children: ReactNode;
 }
 
+/** `useAttempt` for a dialog, which closes when the work is done. If it was closed sooner, the window tells a failure. */
+export function useDialogAttempt(explain = messageOf): ReturnType<typeof useAttempt> {
+  const workbench = useWorkbench();
+  const [failure, attempt, busy] = useAttempt(explain);
+  const submit = (work: Promise<unknown>): void => {
+    const { dialog } = workbench.state;
+    attempt(work);
+    work.then(
+      () => workbench.state.dialog === dialog && workbench.set({ dialog: null }),
+      (error: unknown) => workbench.state.dialog === dialog || workbench.set({ error: explain(error) }),
+    );
+  };
+  return [failure, submit, busy];
+}
+
 export function FormDialog(props: Props): ReactNode {
   const workbench = useWorkbench();
-  const [failure, setFailure] = useState<string>();
-  const [busy, setBusy] = useState(false);
-  const submit = async (): Promise<void> => {
-    const { dialog } = workbench.state;
-    setBusy(true);
-    setFailure(undefined);
-    try {
-      await props.onSubmit();
-      if (workbench.state.dialog === dialog) workbench.set({ dialog: null });
-    } catch (error) {
-      const message = (props.explain ?? messageOf)(error);
-      if (workbench.state.dialog === dialog) setFailure(message);
-      else workbench.set({ error: message });
-      setBusy(false);
-    }
-  };
+  const [failure, submit, busy] = useDialogAttempt(props.explain);
   return (
     <Modal title={props.title} className={props.className ?? ''}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!busy) void submit();
-        }}
-      >
+      <form onSubmit={submitTo(() => busy || submit(props.onSubmit()))}>
         <div className="modal-body">{props.children}</div>
         <Alert className="modal-failure" text={failure} />
         <div className="modal-footer">

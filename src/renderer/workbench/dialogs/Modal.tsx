@@ -1,7 +1,8 @@
 import './modal.css';
 import { X } from 'lucide-react';
-import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { IconButton } from '../../ui/IconButton';
+import { modalRef } from '../../ui/refs';
 import { useWorkbench } from '../workbench';
 
 interface Props {
@@ -17,20 +18,13 @@ interface Props {
 /** The browser's own modal dialog, which traps focus. The first element with `data-autofocus` gets the keyboard. */
 export function Modal({ title, className = '', bare = false, onDismiss, children }: Props): ReactNode {
   const workbench = useWorkbench();
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => {
-    const element = dialog.current;
-    element?.showModal();
-    (element?.querySelector<HTMLElement>('[data-autofocus]') ?? element)?.focus();
-    return () => element?.close();
-  }, []);
   const dismiss = (): void => {
     workbench.set({ dialog: null });
     onDismiss?.();
   };
   return (
     <dialog
-      ref={dialog}
+      ref={modalRef}
       className={`modal ${className}`}
       aria-label={title}
       tabIndex={-1}

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { TITLE_CHARS } from '@shared/limits';
 import type { Workspace } from '@shared/state';
 import { shortPath } from '../current';
+import { BrowseButton } from '../dialogs/BrowseButton';
 import { FormDialog } from '../dialogs/FormDialog';
 import { estimateSize } from '../terminal/estimate';
 import { useWorkbench } from '../workbench';
@@ -29,10 +30,6 @@ export function WorkspaceDialog({
     const size = estimateSize(workbench);
     return workbench.ask('panes.create', { view: 'term', workspace_id, focus: true, ...size });
   };
-  const browse = async (): Promise<void> => {
-    const chosen = await client.desktop('chooseFolder');
-    if (chosen) setFolder(shortPath(state.app, chosen));
-  };
   return (
     <FormDialog
       title={workspace ? 'Edit workspace' : 'New workspace'}
@@ -51,9 +48,7 @@ export function WorkspaceDialog({
             onChange={(event) => setFolder(event.target.value)}
           />
         </label>
-        <button type="button" className="button" onClick={() => void workbench.attempt(browse())}>
-          Browse…
-        </button>
+        <BrowseButton onChoose={setFolder} />
       </div>
       <label className="labelled">
         <span>Name</span>

@@ -4,9 +4,8 @@ import { type ReactNode, useState } from 'react';
 import { readAttachment } from '../../../client/files';
 import { Preview } from '../../../transcript/attachments/Preview';
 import type { Tile, TileActions } from '../../../transcript/attachments/tile';
+import { modalRef } from '../../../ui/refs';
 import { attempt, read } from '../ask';
-
-const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
 
 export function useTiles(): [TileActions, ReactNode] {
   const [tile, setTile] = useState<Tile>();
@@ -18,7 +17,7 @@ export function useTiles(): [TileActions, ReactNode] {
   }));
   const preview = tile && (
     <dialog
-      ref={showModal}
+      ref={modalRef}
       className="phone-preview"
       aria-label={tile.name}
       onClose={() => setTile(undefined)}

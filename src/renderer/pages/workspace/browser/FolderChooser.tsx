@@ -1,11 +1,13 @@
 // Chooses a folder on the machine where the shells run, which a browser's own dialog cannot see. It opens over
 // another dialog, so it has a root of its own.
 import { CornerLeftUp, Folder } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import type { FolderEntry } from '@shared/api/panels';
 import { messageOf } from '@shared/errors';
 import { Alert } from '../../../ui/Alert';
+import { moveFocus } from '../../../ui/menu-keys';
+import { modalRef } from '../../../ui/refs';
 import { currentWorkspace } from '../../../workbench/current';
 import type { Workbench } from '../../../workbench/workbench';
 
@@ -21,14 +23,6 @@ function parentOf(path: string): string | undefined {
   return parent && (/^(\w:)?[\\/]$/.test(parent) ? parent : parent.slice(0, -1));
 }
 
-function moveFocus(event: KeyboardEvent<HTMLElement>): void {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const rows = [...event.currentTarget.querySelectorAll('button')];
-  rows[rows.findIndex((row) => row === document.activeElement) + step]?.focus();
-}
-
 function FolderChooser({
   workbench,
   done,
@@ -37,16 +31,10 @@ function FolderChooser({
   done: (path?: string) => void;
 }): ReactNode {
   const { client, state } = workbench;
-  const dialog = useRef<HTMLDialogElement>(null);
   const list = useRef<HTMLFieldSetElement>(null);
   const [wanted, setWanted] = useState(currentWorkspace(state.app)?.folder ?? state.app.home);
   const [listing, setListing] = useState<Listing>();
   const [problem, setProblem] = useState<string>();
-  useLayoutEffect(() => {
-    const element = dialog.current;
-    element?.showModal();
-    return () => element?.close();
-  }, []);
   useEffect(() => {
     let current = true;
     client.call('files.list', { path: wanted }).then(
@@ -67,7 +55,7 @@ function FolderChooser({
   const parent = parentOf(path);
   return (
     <dialog
-      ref={dialog}
+      ref={modalRef}
       className="modal"
       aria-label="Choose a folder"
       closedby="any"

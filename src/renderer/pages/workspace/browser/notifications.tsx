@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { isOnScreen, ScreenNotifications } from '@shared/notifications';
 import { Signal } from '@shared/signal';
 import type { AppState, PaneState } from '@shared/state';
+import { IconButton } from '../../../ui/IconButton';
 import { currentWorkspace } from '../../../workbench/current';
 import type { Workbench } from '../../../workbench/workbench';
 
@@ -70,17 +71,15 @@ export function NotificationOffer({ missed }: { missed: Signal }): ReactNode {
       >
         Allow notifications
       </button>
-      <button
-        className="icon-button"
-        aria-label="Do not ask again"
-        onMouseDown={(event) => event.preventDefault()}
+      <IconButton
+        icon={X}
+        label="Do not ask again"
+        keepsKeyboard
         onClick={() => {
           localStorage.setItem(DECLINED_KEY, 'true');
           setOffered(false);
         }}
-      >
-        <X />
-      </button>
+      />
     </div>
   );
 }
