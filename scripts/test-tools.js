@@ -17,6 +17,7 @@ const SYSTEM_PROGRAMS = {
   fish: 'fish',
   gh: 'gh',
   git: 'git',
+  'git-crypt': 'git-crypt',
   htop: 'htop',
   less: 'less',
   '/usr/sbin/nginx': 'nginx',

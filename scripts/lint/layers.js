@@ -21,6 +21,7 @@ const LAYERS = {
     'machines',
     'workspace',
     'agents',
+    'work',
     'access',
     'api',
     'app',

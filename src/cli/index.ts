@@ -6,15 +6,19 @@ import { addConnectCommand } from './agent-setup/command';
 import { addApprovalCommands } from './commands/approvals';
 import { addDeviceCommands } from './commands/devices';
 import { addExtensionCommands } from './commands/extensions';
+import { namesFolder, openFolder } from './commands/folder';
 import { addPairingCommands } from './commands/pair';
 import { addPaneCommands } from './commands/panes';
 import { addShellCommands } from './commands/shells';
+import { addWorktreeCommands } from './commands/worktrees';
 import { addGuardCommands } from './guards/command';
 import { attach, openApp, serve } from './launch';
 import type { Printing } from './print';
 
 const program = new Command('tandem')
-  .description(`${description}.\nWith no command, it opens the app.`)
+  .description(
+    `${description}.\nWith no command, it opens the app. With a folder, as in \`tandem .\`, it opens that as a workspace.`,
+  )
   .version(version)
   .showHelpAfterError('Add --help to see how it is used.')
   .addHelpText(
@@ -25,6 +29,7 @@ drawer, and reach other panes once the person allows that. Outside Tandem they a
   );
 addPaneCommands(program);
 addShellCommands(program);
+addWorktreeCommands(program);
 addApprovalCommands(program);
 addExtensionCommands(program);
 program
@@ -61,8 +66,15 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 const args = process.argv.slice(2);
+const [word = ''] = args;
 try {
-  await (args.length === 0 ? openApp(import.meta.dirname) : program.parseAsync(args, { from: 'user' }));
+  if (args.length === 0) await openApp(import.meta.dirname);
+  else if (
+    args.length === 1 &&
+    namesFolder(word, ['help', ...program.commands.map((command) => command.name())])
+  )
+    await openFolder(import.meta.dirname, word);
+  else await program.parseAsync(args, { from: 'user' });
 } catch (error) {
   console.error(messageOf(error));
   process.exitCode ||= 1;

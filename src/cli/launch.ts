@@ -23,8 +23,8 @@ async function runElectron(args: string[], env: NodeJS.ProcessEnv): Promise<void
 }
 
 /** `build` is the folder of the built entry scripts. */
-export function serve(build: string): Promise<void> {
-  return runElectron([join(build, 'serve.js')], { ...process.env, ELECTRON_RUN_AS_NODE: '1' });
+export function serve(build: string, args: string[] = []): Promise<void> {
+  return runElectron([join(build, 'serve.js'), ...args], { ...process.env, ELECTRON_RUN_AS_NODE: '1' });
 }
 
 /** Chromium's sandbox needs either unprivileged user namespaces or its helper to be setuid root. */
@@ -55,10 +55,10 @@ async function runWindow(build: string, args: string[]): Promise<void> {
   if (!isRoot && process.exitCode === 128 + constants.signals.SIGTRAP) explainSandboxFailure();
 }
 
-export function openApp(build: string): Promise<void> {
-  if (hasDisplay()) return runWindow(build, []);
+export function openApp(build: string, args: string[] = []): Promise<void> {
+  if (hasDisplay()) return runWindow(build, args);
   console.log('There is no display, so Tandem runs without a window.');
-  return serve(build);
+  return serve(build, args);
 }
 
 export function attach(build: string, request: AttachRequest): Promise<void> {

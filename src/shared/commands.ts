@@ -14,11 +14,15 @@ export interface Command {
 export const COMMANDS = {
   'tab.new': { title: 'New Tab', menu: 'File/new', key: 'Mod+T' },
   'workspace.new': { title: 'New Workspace…', menu: 'File/new', key: 'Mod+N' },
+  'project.open': { title: 'Open Folder…', menu: 'File/new' },
   'pane.reopen': { title: 'Reopen Closed Pane', menu: 'File/new', key: 'Mod+O' },
   'tab.rename': { title: 'Rename Tab…', menu: 'File/tab' },
   'tab.close': { title: 'Close Tab', menu: 'File/tab' },
   'workspace.edit': { title: 'Edit Workspace…', menu: 'File/workspace' },
   'workspace.close': { title: 'Close Workspace', menu: 'File/workspace' },
+  'worktrees.open': { title: 'Worktrees…', menu: 'File/project' },
+  'project.edit': { title: 'Project File…', menu: 'File/project' },
+  'project.saveLayout': { title: 'Save Layout…', menu: 'File/project' },
   'phone.pair': { title: 'Pair a Phone…', menu: 'File/devices' },
 
   'palette.open': { title: 'Command Palette…', menu: 'View/parts', key: 'Mod+P' },

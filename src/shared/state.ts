@@ -8,7 +8,7 @@ import type { PaneStatus, PaneView } from './api/panes';
 import type { SubagentSummary } from './api/subagents';
 import type { ToolInstance } from './api/tool-instances';
 import type { Delivery } from './api/webhook';
-import type { Worktree } from './api/worktrees';
+import type { Worktree, WorktreeSummary } from './api/worktrees';
 import type { DeviceId, PaneId, ShellId, TabId, WorkspaceId } from './ids';
 import type { Layout } from './layout';
 import type { SettingsState } from './settings/schema';
@@ -65,7 +65,12 @@ export interface PaneState {
   /** What it was running before a restart, offered to run again. */
   offer: string | null;
   provider: string | null;
+  /** The worktree that was made or opened for it. */
   worktree: Worktree | null;
+  /** Its agent or command has not started, and waits for a set-up or an approval. */
+  waiting: boolean;
+  /** The TCP ports on which its processes listen. */
+  listening: readonly number[];
   status: PaneStatus;
   statusSinceMs: number;
   statusMessage: string | null;
@@ -122,6 +127,9 @@ export interface AppState {
   workspaces: Workspace[];
   activeWorkspace: WorkspaceId;
   panes: Record<PaneId, PaneState>;
+  worktrees: WorktreeSummary[];
+  /** The workspaces whose folders have no project file, and are being offered one. */
+  projectOffers: WorkspaceId[];
   devices: DeviceSummary[];
   /** The devices that have each pane's terminal, drawer or conversation open. */
   watchers: Record<PaneId, DeviceId[]>;

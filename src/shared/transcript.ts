@@ -97,6 +97,7 @@ export const ConversationState = Abilities.extend({
   provider_name: z.string(),
   starting: z.boolean().describe('Its provider has been started, and has yet to list its modes and commands'),
   working: z.boolean().describe('A turn is under way, so a message would be queued'),
+  waiting: z.boolean().describe('Its worktree is not set up yet, so a message would be queued'),
   failure: z
     .int()
     .nullable()

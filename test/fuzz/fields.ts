@@ -59,6 +59,7 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
     approvals: mostly(ids.approvals),
     'tool-instances': mostly(ids.toolInstances),
     attachments: stored,
+    worktrees: mostly(ids.worktrees),
   };
   const body = fc.dictionary(oneOf('text', 'chat', '__proto__'), fc.oneof(prose, misfit), { maxKeys: 2 });
   const upMessage = fromSchema(UpMessage, {
@@ -127,6 +128,10 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
     former: oneOf('src/app.js', 'missing', '\0'),
     ignored: oneOf('.env', ''),
     branch: oneOf('', 'main', 'topic', 'two words', '漢', 'x'.repeat(300), 'a\0', '\ud800'),
+    checkout: oneOf('', 'main', 'topic', 'a\0', '--force'),
+    worktree_id: mostly(ids.worktrees),
+    ids: mostly(ids.worktrees),
+    layout_of: workspace,
     wav: mostly([btoa('RIFF....WAVE')]),
     set: harmlessSettings,
     reset: oneOf('font.size', 'keys.pane.close', 'unknown', '__proto__', ''),
@@ -152,6 +157,9 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
       method: mostly(['POST']),
       path: mostly(['/echo', '/echo?a=%', '/%E0%A4%A']),
     },
+    'projects.write': { text: oneOf('', '{}', '{', '#\0') },
+    'worktrees.service': { name: prose },
+    'worktrees.serviceOutput': { name: prose },
     'tools.call': { name: mostly(['echo']) },
     'viewer.input': { block_id: shell, key: oneOf('enter', 'ctrl+c', '', 'constructor') },
     'viewer.feed': { block_id: shell },

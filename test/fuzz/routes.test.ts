@@ -77,7 +77,7 @@ test.for(SEEDS)('every route answers as declared, or refuses with a cause (seed 
     // Cases change the instance, so a failed one cannot be shrunk. All are noted instead.
     const property = fc.asyncProperty(request, async ([caller, fields, bytes]) => {
       // An agent would wait for the person's consent.
-      const local = !fields.connection || fields.connection === 'local';
+      const local = name !== 'approvals.request' && (!fields.connection || fields.connection === 'local');
       const answer = await send(local ? caller : tandem.owner, name, fields, bytes);
       const fault = faultIn(declaration, answer);
       if (fault)

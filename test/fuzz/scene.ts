@@ -63,6 +63,7 @@ export class Scene {
     if (!extensions.all.some(({ name }) => name === 'notes'))
       await owner.post('extensions', { folder: this.extension });
     await owner.patch('extensions/notes', { enabled: true });
+    if (services.worktreeRecords.all.length === 0) await services.work.make({ from: this.project });
     this.attachment ||= (await owner.post('attachments/upload?name=notes.txt', 'Some notes')).id;
     return {
       agent,
@@ -72,6 +73,7 @@ export class Scene {
       code: (await owner.post('pairing', { local: true })).code as string,
       stream: await this.#stream(),
       workspaces: services.workspaces.all.map(({ id }) => id),
+      worktrees: services.worktreeRecords.all.map(({ id }) => id),
       tabs: workspace.tabs.map(({ id }) => id),
       devices: devices.all.map(({ device_id }) => device_id),
       toolInstances: toolInstances.all.map(({ id }) => id),

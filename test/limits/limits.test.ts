@@ -3,12 +3,15 @@ import { expect, test } from 'vitest';
 import { PUSHES_PER_MINUTE } from '@main/access/webhook/webhook';
 import { SUBAGENTS_KEPT } from '@main/agents/subagents/subagents';
 import { MAX_TOOL_INSTANCES } from '@main/api/tool-instances/tool-instances';
+import { COPY_LIMITS } from '@main/repository/worktrees/include';
+import { MAX_WORKTREES } from '@main/repository/worktrees/records';
 import { HISTORY_ROWS } from '@main/storage/database/history-store';
 import { TYPED_COMMAND_BYTES } from '@main/terminal/sharing/sharing';
 import { PRIVATE_LIMITS } from '@main/workspace/private-shells/private-shells';
 import { SUBAGENT_STEPS } from '@shared/api/subagents';
 import { RECORDING_SECONDS } from '@shared/api/voice';
 import { LOG_BYTES, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
+import { LAYOUT_PANES, WORKTREE_PORTS } from '@shared/project';
 import { AGENTS } from './agents';
 import { FIELDS } from './fields';
 import { FILES } from './files';
@@ -27,6 +30,12 @@ const CONSTANTS = {
   'Subagents listed in a pane': SUBAGENTS_KEPT,
   'Steps of a subagent': SUBAGENT_STEPS,
   'Seconds of a recording': RECORDING_SECONDS,
+  Worktrees: MAX_WORKTREES,
+  'Services in a project': WORKTREE_PORTS,
+  'Panes in a layout': LAYOUT_PANES,
+  'Patterns in `.worktreeinclude`': COPY_LIMITS.patterns,
+  'Files copied into a worktree': COPY_LIMITS.files,
+  'Their size': COPY_LIMITS.bytes,
   'Tool instances': MAX_TOOL_INSTANCES,
   'Webhook pushes in a minute': PUSHES_PER_MINUTE,
 };

@@ -3,6 +3,7 @@ import { type IncomingMessage, request } from 'node:http';
 import { homedir } from 'node:os';
 import { json } from 'node:stream/consumers';
 import type { CallName, Input, Output } from '@shared/api';
+import type { Askable } from '@shared/api/approvals';
 import { requestFor } from '@shared/api/request';
 import { findDataFolder } from '@shared/data-folder';
 import { type ErrorStatus, RequestError } from '@shared/errors';
@@ -14,6 +15,8 @@ export interface Endpoint {
   /** The pane that the credential is the token of. Absent for the owner's key. */
   pane?: string;
 }
+
+export class NotRunning extends Error {}
 
 export const HOW_TO_START = 'Start it with `tandem` or `tandem serve`.';
 
@@ -50,7 +53,8 @@ const ownDataFolder = (): string => findDataFolder(process.platform, process.env
 
 export function ownerEndpoint(folder = ownDataFolder()): Endpoint {
   const instance = readInstanceFile(folder);
-  if (!instance) throw new Error(`Tandem is not running with the data folder ${folder}. ${HOW_TO_START}`);
+  if (!instance)
+    throw new NotRunning(`Tandem is not running with the data folder ${folder}. ${HOW_TO_START}`);
   return { url: instance.url, credential: instance.key };
 }
 
@@ -67,7 +71,7 @@ export async function call<N extends CallName>(
     // A connection of its own: a kept one may have been closed by the time an agent has finished thinking.
     request(url + path, { method, headers, signal, agent: false }, resolve)
       .on('error', (cause) =>
-        reject(new Error(`Tandem is not running at ${url} (${cause.message}). ${HOW_TO_START}`)),
+        reject(new NotRunning(`Tandem is not running at ${url} (${cause.message}). ${HOW_TO_START}`)),
       )
       .end(body);
   });
@@ -75,4 +79,12 @@ export async function call<N extends CallName>(
   const status = response.statusCode ?? 500;
   if (status >= 300) throw new RequestError(status as ErrorStatus, (answer as { error: string }).error);
   return answer as Output<N>;
+}
+
+/** One of the owner's operations. In a pane, where the caller may be an agent, the person is asked first. */
+export async function callAsPerson<N extends Askable>(name: N, input: Input<N>): Promise<Output<N>> {
+  const pane = paneEndpoint();
+  if (!pane) return call(ownerEndpoint(), name, input);
+  console.error('Waiting for the person to allow this. The question is shown under this pane.');
+  return (await call(pane, 'approvals.request', { operation: name, input })).answer as Output<N>;
 }

@@ -21,6 +21,8 @@ interface Opening extends Printing {
   prompt?: string;
   worktree?: boolean;
   branch?: string;
+  base?: string;
+  checkout?: string;
   split?: 'right' | 'down';
   pane?: string;
   focus?: boolean;
@@ -44,7 +46,7 @@ async function list(options: Printing): Promise<void> {
 
 async function open(command: string[], options: Opening): Promise<void> {
   const endpoint = callerEndpoint();
-  const { title, agent, prompt, worktree, branch, split, focus } = options;
+  const { title, agent, prompt, worktree, branch, base, checkout, split, focus } = options;
   if (prompt !== undefined && !agent) throw new Error('--prompt needs an agent: name it with --agent.');
   if (options.conversation && !agent) throw new Error('--conversation needs an agent: name it with --agent.');
   const panes = await listPanes(endpoint);
@@ -64,6 +66,8 @@ async function open(command: string[], options: Opening): Promise<void> {
     prompt,
     worktree,
     branch,
+    base,
+    checkout,
     from,
     focus,
   });
@@ -126,6 +130,8 @@ export function addPaneCommands(program: Command): void {
     .option('--prompt <text>', "that agent's first message")
     .option('-w, --worktree', 'start in a new git worktree and branch')
     .option('-b, --branch <name>', 'the name of that branch; implies --worktree')
+    .option('--base <base>', "what it starts from (default: the main checkout's branch); implies --worktree")
+    .option('--checkout <branch>', 'an existing branch, in place of a new one; implies --worktree')
     .addOption(new Option('--split <side>', 'split a pane, in place of a new tab').choices(['right', 'down']))
     .option('-p, --pane <pane>', 'the pane to split, or whose workspace to use (default: this one)')
     .option('--focus', 'give it the keyboard; only from outside Tandem')

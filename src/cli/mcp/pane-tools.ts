@@ -29,13 +29,27 @@ const NEXT_STEPS: Record<PaneStatus, string> = {
 };
 
 function describePane(
-  { block_id, view, title, status, cwd, connection, provider, worktree, opened_by }: PaneSummary,
+  {
+    block_id,
+    view,
+    title,
+    status,
+    cwd,
+    connection,
+    provider,
+    worktree,
+    waiting,
+    listening,
+    opened_by,
+  }: PaneSummary,
   own: string | undefined,
 ): string {
   const notes = [
     connection !== LOCAL && `on ${connection}`,
     provider && `${view === 'agent' ? 'conversation with' : 'agent:'} ${provider}`,
     worktree && `worktree on branch ${worktree.branch}`,
+    waiting && 'not started, since it waits for its set-up',
+    listening.length > 0 && `listening on ${listening.join(' and ')}`,
     block_id === own && 'your own pane',
     opened_by === own && 'opened by you',
   ];
@@ -102,6 +116,7 @@ export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
         prompt: true,
         worktree: true,
         branch: true,
+        base: true,
       })
       .extend({
         provider: KnownProvider.optional().describe('The coding agent to start'),
@@ -116,8 +131,9 @@ export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
       if (conversation && !input.provider) throw new Error('A conversation needs a provider.');
       const { endpoint } = await joinTeam(ownPane, signal);
       const pane = await call(endpoint, 'panes.create', { ...input, view: conversation ? 'agent' : 'term' });
-      const next =
-        input.provider || input.command
+      const next = pane.waiting
+        ? 'wait_for_pane'
+        : input.provider || input.command
           ? `wait_for_pane, ${conversation ? 'read' : 'screen'} or input`
           : 'run';
       return [

@@ -8,6 +8,7 @@ import { ExtensionTools } from './extension-tools';
 import { addJobTools } from './job-tools';
 import { OwnPane } from './own-pane';
 import { addPaneTools } from './pane-tools';
+import { addServiceTools, describeWorktree, ownWorktree } from './service-tools';
 import { addShellTools } from './shell-tools';
 
 const INSTRUCTIONS =
@@ -16,15 +17,18 @@ const INSTRUCTIONS =
   "list_panes shows the workspace's other terminals, which you can read, and open_pane starts one of your own.";
 
 export async function serveMcp(): Promise<void> {
+  const worktree = await ownWorktree();
+  const instructions = worktree ? `${INSTRUCTIONS}\n\n${describeWorktree(worktree)}` : INSTRUCTIONS;
   const server = new McpServer(
     { name: 'tandem', version },
-    { instructions: INSTRUCTIONS, debouncedNotificationMethods: ['notifications/tools/list_changed'] },
+    { instructions, debouncedNotificationMethods: ['notifications/tools/list_changed'] },
   );
   const ownPane = new OwnPane(() => server.server.getClientVersion()?.name ?? 'Agent');
   addShellTools(server, ownPane);
   addPaneTools(server, ownPane);
   addJobTools(server, ownPane);
   addConnectionTool(server, ownPane);
+  if (worktree) addServiceTools(server, ownPane, worktree);
   const closed = new AbortController();
   await new ExtensionTools(server, ownPane, closed.signal).follow();
   await server.connect(new StdioServerTransport());

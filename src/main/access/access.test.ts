@@ -21,6 +21,7 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'app.welcome': 'owner',
   'approvals.answer': 'type',
   'approvals.list': 'type',
+  'approvals.request': 'agent',
   'attachments.describe': 'view type',
   'attachments.get': 'view type',
   'attachments.path': 'owner',
@@ -93,6 +94,10 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'panes.update': 'owner',
   'panes.wait': 'teammate',
   'processes.list': 'owner',
+  'projects.decline': 'owner',
+  'projects.draft': 'owner',
+  'projects.open': 'owner',
+  'projects.write': 'owner',
   'providers.list': 'owner',
   'ptyshell.create': 'agent',
   'ptyshell.input': 'agent',
@@ -150,7 +155,12 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'workspaces.list': 'owner',
   'workspaces.update': 'owner',
   'worktrees.check': 'owner',
+  'worktrees.list': 'agent',
   'worktrees.remove': 'owner',
+  'worktrees.service': 'agent',
+  'worktrees.serviceOutput': 'agent',
+  'worktrees.setUp': 'owner',
+  'worktrees.setUpOutput': 'agent',
   'worktrees.source': 'owner',
 };
 
@@ -254,7 +264,7 @@ test('every operation admits exactly the callers in the table, on both listeners
 
 /** They name no pane. The lists among them are checked for what they leave out. */
 const AIMLESS =
-  /^(app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes)|panes\.(list|create)|approvals\.list)/;
+  /^(app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes)|panes\.(list|create)|approvals\.(list|request)|worktrees\.)/;
 
 test("to all but the owner, a private pane answers as one that never existed, and another agent's as the table says", async () => {
   const tandem = await startTandem();

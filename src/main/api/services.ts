@@ -22,12 +22,14 @@ import type { Subagents } from '../agents/subagents/subagents';
 import type { Voice } from '../agents/voice/voice';
 import type { Connections } from '../machines/connections/connections';
 import type { Durables } from '../machines/durable/durables';
-import type { Worktrees } from '../repository/worktrees/worktrees';
+import type { Git } from '../repository/git/git';
+import type { WorktreeRecords } from '../repository/worktrees/records';
 import type { Store } from '../storage/database/store';
 import type { Notices } from '../storage/notices';
 import type { SettingsFile } from '../storage/settings/settings-file';
 import type { ShellSetup } from '../terminal/setup/shell-setup';
 import type { Shells } from '../terminal/shells/shells';
+import type { WorkServices } from '../work/build';
 import type { Approvals } from '../workspace/approvals/approvals';
 import type { History } from '../workspace/history/history';
 import type { Jobs } from '../workspace/jobs/jobs';
@@ -35,6 +37,7 @@ import type { Claims } from '../workspace/panes/claim';
 import type { PaneLifecycle } from '../workspace/panes/lifecycle';
 import type { Pane } from '../workspace/panes/pane';
 import type { Panes } from '../workspace/panes/panes';
+import type { Ports } from '../workspace/panes/ports';
 import type { Restoring } from '../workspace/panes/restoring';
 import type { Statuses } from '../workspace/panes/statuses';
 import type { Terminals } from '../workspace/panes/terminals';
@@ -46,7 +49,7 @@ import type { StatusLines } from './extensions/status-lines';
 import type { Tools } from './extensions/tools';
 import type { ToolInstances } from './tool-instances/tool-instances';
 
-export interface Services {
+export interface Services extends WorkServices {
   system: System;
   dataFolder: string;
   /** Something in `state()` is different. */
@@ -54,7 +57,8 @@ export interface Services {
   store: Store;
   notices: Notices;
   settings: SettingsFile;
-  worktrees: Worktrees;
+  git: Git;
+  worktreeRecords: WorktreeRecords;
   shellSetup: ShellSetup;
   shells: Shells;
   connections: Connections;
@@ -65,6 +69,7 @@ export interface Services {
   terminals: Terminals;
   restoring: Restoring;
   tracker: Tracker;
+  ports: Ports;
   statuses: Statuses;
   claims: Claims;
   approvals: Approvals;

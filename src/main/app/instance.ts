@@ -17,6 +17,8 @@ export interface InstanceOptions extends StorageOptions, ServicesOptions {
   /** Errors that nothing caught, anywhere in the process. */
   strayErrors?: Signal<unknown>;
   showWindow?: () => void;
+  /** A folder to open as a project, as `tandem FOLDER` does. */
+  open?: string | undefined;
   /** Ends the process, once an `app.quit` call has stopped the instance. */
   exit?: () => void;
 }
@@ -66,6 +68,9 @@ function restorePanes(services: Services, windowed: boolean, shutdown: Shutdown)
   shutdown.addOverlapping((keep) => lifecycle.suspend(keep));
   // Before that, each pane notes its directory and its running command for the next start.
   shutdown.add(() => Promise.allSettled(panes.all.map((pane) => tracker.refresh(pane))));
+  // And before that, the work in worktrees stops, so that it does not take the quit for its panes being closed.
+  shutdown.add(() => services.work.quit());
+  shutdown.add(() => services.projects.quit());
   lifecycle.restore();
   if (!windowed) restoring.finish();
 }
@@ -111,6 +116,10 @@ async function start(options: InstanceOptions, shutdown: Shutdown): Promise<Serv
   );
   tryWriting(storage, 'ssh', () => services.connections.install(), 'ssh cannot ask you for a password');
   restorePanes(services, showWindow !== undefined, shutdown);
+  if (options.open)
+    await services.projects
+      .open(options.open)
+      .catch((error: unknown) => storage.notices.post('open', 'warning', messageOf(error)));
   if (!storage.store.temporary) sweepAttachments(services);
 
   options.strayErrors?.on((error) => extensions.blame(error));

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { format } from 'node:util';
 import { findDataFolder } from '@shared/data-folder';
+import { OPEN_FLAG } from '@shared/project';
 import { Signal } from '@shared/signal';
 import { currentSystem } from '@system/system';
 import { ErrorLog } from '../storage/error-log/error-log';
@@ -50,6 +51,7 @@ export function processOptions(entryFolder: string): InstanceOptions {
     build: resolve(entryFolder, '..'),
     strayErrors: catchStrayErrors(),
     report,
+    open: process.argv.find((word) => word.startsWith(OPEN_FLAG))?.slice(OPEN_FLAG.length),
   };
 }
 

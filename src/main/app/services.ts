@@ -35,16 +35,19 @@ import { Connections } from '../machines/connections/connections';
 import { RemoteProcesses } from '../machines/connections/remote-processes';
 import { Durables } from '../machines/durable/durables';
 import { Transports } from '../machines/transports';
-import { Worktrees } from '../repository/worktrees/worktrees';
+import { Git } from '../repository/git/git';
+import { WorktreeRecords } from '../repository/worktrees/records';
 import { ShellSetup } from '../terminal/setup/shell-setup';
 import { ProcessTrees } from '../terminal/shells/process-trees';
 import { Shells } from '../terminal/shells/shells';
+import { buildWork } from '../work/build';
 import { Approvals } from '../workspace/approvals/approvals';
 import { History } from '../workspace/history/history';
 import { Jobs } from '../workspace/jobs/jobs';
 import { Claims } from '../workspace/panes/claim';
 import { PaneLifecycle } from '../workspace/panes/lifecycle';
 import { Panes } from '../workspace/panes/panes';
+import { Ports } from '../workspace/panes/ports';
 import { Remains } from '../workspace/panes/remains';
 import { Restoring } from '../workspace/panes/restoring';
 import { runningIn } from '../workspace/panes/running';
@@ -106,7 +109,21 @@ export function createServices(
     tokenOf: (pane) => credentials.tokenOf(pane),
   });
   const environment = (): ReturnType<ShellSetup['commandEnvironment']> => shellSetup.commandEnvironment();
-  const local = { ...stored, workspaces, panes, approvals, credentials, shellSetup, url, environment };
+  const repositories = {
+    git: new Git(system, environment),
+    worktreeRecords: new WorktreeRecords(store, changed),
+  };
+  const local = {
+    ...stored,
+    ...repositories,
+    workspaces,
+    panes,
+    approvals,
+    credentials,
+    shellSetup,
+    url,
+    environment,
+  };
 
   const reaper = new Reaper(system, () => settings.values['processes.spare']);
   const connections = new Connections(local);
@@ -138,8 +155,11 @@ export function createServices(
   const lifecycle = new PaneLifecycle({ ...machines, tracker, remains, terminals, restoring });
   const privateShells = new PrivateShells(machines);
   shutdown.addOverlapping(() => privateShells.stop());
+  const ports = new Ports(machines);
+  shutdown.addOverlapping(() => ports.stop());
   const workspace = {
     ...machines,
+    ports,
     tracker,
     claims,
     statuses,
@@ -176,7 +196,18 @@ export function createServices(
   const children = new Children({ ...workspace, attachments, conversations, subagents });
   const voice = new Voice({ ...local, folder: join(dataFolder, 'voice') });
   shutdown.addOverlapping(() => voice.stop());
-  const agents = { ...callers, attachments, jobs, consent, subagents, conversations, children, voice };
+  const work = buildWork({ ...workspace, conversations, folder: join(dataFolder, 'worktrees') });
+  const agents = {
+    ...callers,
+    ...work,
+    attachments,
+    jobs,
+    consent,
+    subagents,
+    conversations,
+    children,
+    voice,
+  };
 
   const dispatcher = new Dispatcher(agents);
   const api = { ...agents, settings, toolInstances, statusLines, tools: new Tools(), dispatcher };
@@ -199,7 +230,6 @@ export function createServices(
     extensions,
     remoteListener,
     webhook,
-    worktrees: new Worktrees({ ...local, directoriesInUse: () => panes.all.map(({ record }) => record.cwd) }),
     history: new History(machines),
     attachmentAccess: new AttachmentAccess(rights, access, panes, store.attachments),
     quotas: new Quotas(access, () => performance.now()),

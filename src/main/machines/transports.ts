@@ -3,6 +3,7 @@ import type { PaneId } from '@shared/ids';
 import type { Appearance } from '@shared/terminal/appearance';
 import { MARKER_VARIABLE } from '@system/processes/marker';
 import { programName } from '@system/programs';
+import type { WorktreeRecords } from '../repository/worktrees/records';
 import type { Common } from '../storage/common';
 import { checkRequest, type PtyRequest } from '../terminal/pty/request';
 import { spawnPty } from '../terminal/pty/spawn';
@@ -25,6 +26,7 @@ export interface TransportsOptions extends Common<'system' | 'settings'> {
   shellSetup: ShellSetup;
   connections: Connections;
   durables: Durables;
+  worktreeRecords: WorktreeRecords;
 }
 
 type Source = Omit<ShellSource, 'look'>;
@@ -44,7 +46,8 @@ export class Transports implements ShellSources {
     const { shellSetup, connections } = this.options;
     if (!place) {
       const launch = shellSetup.preparePrivate(program === 'own' ? undefined : program);
-      return this.#withLook(this.#onPty({ ...launch, cwd, size }, marker));
+      const env = { ...launch.env, ...this.options.worktreeRecords.variablesIn(cwd) };
+      return this.#withLook(this.#onPty({ ...launch, env, cwd, size }, marker));
     }
     const remote = place.connection;
     const { script } = remoteShell(place, { program, marker, hooks: false });
@@ -69,7 +72,13 @@ export class Transports implements ShellSources {
     const { system, shellSetup, durables } = this.options;
     const trial = attempt && { attempt, durable };
     const { file, args, env, integration, guards } = shellSetup.prepare(pane, program, guarded, trial);
-    const pty = { file, args, cwd, size, env: { ...env, ...request.env } };
+    const pty = {
+      file,
+      args,
+      cwd,
+      size,
+      env: { ...env, ...this.options.worktreeRecords.variablesIn(cwd), ...request.env },
+    };
     if (!durable) return { ...this.#onPty(pty, marker), integration, guards };
     checkRequest(system, pty);
     return durables.start({

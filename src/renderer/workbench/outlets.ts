@@ -1,6 +1,6 @@
 // Where features draw: in an outlet, in a panel, or in the whole body of a pane.
 import type { ComponentType } from 'react';
-import type { PaneState } from '@shared/state';
+import type { PaneState, Workspace } from '@shared/state';
 import type { SectionId } from './settings-sections';
 
 export interface PaneProps {
@@ -23,7 +23,11 @@ export interface Outlets {
   drawerQuestions: PaneProps;
   /** At the end of a pane's row in the sidebar. */
   sidebarPane: PaneProps;
+  /** Under a workspace's panes in the sidebar. */
+  sidebarWorkspace: { workspace: Workspace };
   sidebarFooter: object;
+  /** Above the panes, under the notices. */
+  banner: object;
   /** Beside the panes, on the right. */
   aside: object;
   /** Once in each section of the settings page. `first` is the section that the page opened on. */

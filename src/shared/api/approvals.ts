@@ -13,7 +13,7 @@ export type Question = z.infer<typeof Question>;
 const Approval = z.object({
   id: z.string(),
   kind: z
-    .enum(['teamwork', 'tool', 'question', 'connection', 'host_key', 'confirm', 'secret'])
+    .enum(['teamwork', 'tool', 'question', 'connection', 'host_key', 'confirm', 'secret', 'project'])
     .describe('Allowing a `secret` needs it as the `answer`, which goes to ssh and is never stored'),
   block_id: PaneId,
   summary: z.string(),
@@ -28,7 +28,26 @@ export type Approval = z.infer<typeof Approval>;
 /** Room for a paragraph or a pasted error, which goes into a model's context. */
 const Answer = z.string().max(20_000);
 
+/** The owner's operations that an agent, or anything else in a pane, may ask the person for. */
+export const ASKABLE = [
+  'projects.open',
+  'worktrees.list',
+  'worktrees.remove',
+  'worktrees.service',
+  'worktrees.setUp',
+] as const;
+export type Askable = (typeof ASKABLE)[number];
+
 export const approvalOperations = {
+  'approvals.request': {
+    route: 'POST /api/v1/approval-requests',
+    summary:
+      "Ask the person to allow one of the owner's operations, and give its answer; 403 if they deny it",
+    internal: true,
+    also: ['agent'],
+    input: z.object({ operation: z.enum(ASKABLE), input: z.record(z.string(), z.unknown()) }),
+    output: z.object({ answer: z.unknown() }),
+  },
   'approvals.list': {
     route: 'GET /api/v1/approvals',
     summary: 'List the questions that wait for a person, oldest first',

@@ -16,6 +16,7 @@ import { jobOperations } from './jobs';
 import { lifecycleOperations } from './lifecycle';
 import { panelOperations } from './panels';
 import { paneOperations } from './panes';
+import { projectOperations } from './projects';
 import { ptyshellOperations } from './ptyshell';
 import { settingsOperations } from './settings';
 import { shellOperations } from './shells';
@@ -48,6 +49,7 @@ export const operations = {
   ...voiceOperations,
   ...webhookOperations,
   ...worktreeOperations,
+  ...projectOperations,
   ...connectOperations,
   ...connectionOperations,
   ...toolInstanceOperations,

@@ -47,7 +47,10 @@ export const GitChanges = z.object({
   branch: z.string().nullable().describe('Null at a detached HEAD'),
   head: z.string().nullable().describe('Null before the first commit'),
   base: z.string().describe('The commit, or the empty tree, that the files are compared with'),
-  against: z.string().nullable().describe('The default branch, when `base` is the merge base with it'),
+  against: z
+    .string()
+    .nullable()
+    .describe("A worktree's base, or else the default branch, when `base` is the merge base with it"),
   commits: z.array(z.object({ id: z.string(), author: z.string(), subject: z.string() })),
   more_commits: z.boolean(),
   files: z.array(ChangedFile),

@@ -24,6 +24,10 @@ const Pane = z.object({
   provider: z.string().nullable(),
   opened_by: PaneId.nullable().describe('The pane whose agent opened it'),
   worktree: Worktree.nullable(),
+  waiting: z
+    .boolean()
+    .describe('Its agent or command has not started, and waits for a set-up or an approval'),
+  listening: z.array(z.int()).describe('The TCP ports on which its processes listen'),
 });
 export type PaneSummary = z.infer<typeof Pane>;
 
@@ -44,6 +48,13 @@ export const paneOperations = {
       prompt: SystemText.optional().describe("That agent's first message"),
       worktree: z.boolean().optional().describe('Start in a new git worktree and branch, made from `cwd`'),
       branch: SystemText.optional().describe('The name of that branch; implies `worktree`'),
+      base: SystemText.optional().describe(
+        "What that worktree starts from; implies `worktree`. Default: the main checkout's branch",
+      ),
+      checkout: SystemText.optional().describe(
+        'An existing branch for it, in place of a new one; implies `worktree`',
+      ),
+      worktree_id: z.string().optional().describe('Start in a worktree that Tandem has made already'),
       connection: ConnectionName.optional(),
       durable: z
         .boolean()

@@ -120,8 +120,20 @@ function withObject(text: string, path: readonly string[]): string {
   return `${text}${/(^|[\r\n])$/.test(text) ? '' : eol}{}${eol}`;
 }
 
-/** Of a key that is written twice, the last is kept. The objects that `within` names are made if need be. */
-export function setKey(text: string, key: string, value: unknown, within: readonly string[] = []): string {
+/**
+ * Of a key that is written twice, the last is kept. The objects that `within` names are made if need be. With
+ * `listOnLines`, a list that was on one line, or was not there, gets a line for each element.
+ */
+export function setKey(
+  text: string,
+  key: string,
+  value: unknown,
+  within: readonly string[] = [],
+  { listOnLines = false } = {},
+): string {
+  const old = nodeAt(text, [...within, key]);
+  if (listOnLines && !(old?.type === 'array' && /[\r\n]/.test(text.slice(old.offset, endOf(old)))))
+    return editList(setKey(text, key, [], within), [...within, key], [value].flat());
   const object = nodeAt(text, within);
   if (!object) return setKey(withObject(text, within), key, value, within);
   const [property, duplicate] = propertiesNamed(object, key);

@@ -31,13 +31,13 @@ export class Reaper {
     private readonly spared: () => readonly string[],
   ) {}
 
-  /** What the owners started, without the shells themselves and without spared programs. */
-  async list(owners: readonly Owner[]): Promise<Started[]> {
+  /** What the owners started, without spared programs, and without the shells themselves unless asked. */
+  async list(owners: readonly Owner[], { withShells = false } = {}): Promise<Started[]> {
     if (owners.length === 0) return [];
     const ownership = new Ownership({ self: this.system.pid, owners, spared: this.spared() });
     return ownership
       .find(await listProcesses(this.system))
-      .filter(({ isShell }) => !isShell)
+      .filter(({ isShell }) => withShells || !isShell)
       .map(({ info: { pid, group, name, command }, owner: { marker }, detached }) => ({
         pid,
         group,

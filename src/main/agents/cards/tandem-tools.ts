@@ -1,4 +1,5 @@
 // A call of one of Tandem's own MCP tools as a card, whichever agent made it.
+import { upperFirst } from 'es-toolkit';
 import type { RunState } from '@shared/api/commands';
 import { lookUp } from '@shared/look-up';
 import { readRunAnswer } from '@shared/run-answer';
@@ -25,6 +26,12 @@ const TOOLS: Record<string, { kind: ToolCall['kind']; title(input: Input): strin
   open_pane: {
     kind: 'other',
     title: ({ title, provider }) => ['Open a pane', text(title) || text(provider)].filter(Boolean).join(': '),
+  },
+  list_services: { kind: 'read', title: () => 'List the services' },
+  read_service: { kind: 'read', title: ({ name }) => `Read the service ${text(name)}` },
+  control_service: {
+    kind: 'other',
+    title: ({ name, action }) => `${upperFirst(text(action))} the service ${text(name)}`,
   },
   wait_for_pane: { kind: 'other', title: (input) => `Wait for ${place(input)}` },
   close_pane: { kind: 'other', title: (input) => `Close ${place(input)}` },

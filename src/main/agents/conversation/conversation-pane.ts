@@ -15,6 +15,8 @@ export interface ConversationPane extends AttemptOwner {
   compose(message: Message, accepts: Accepts, held: ConversationRecord, refused: boolean): Promise<Prompt>;
   /** How many running jobs would end with the provider. */
   heldJobs(): number;
+  /** Its worktree is not ready, so no provider may start. */
+  waiting(): boolean;
   setStatus(status: PaneStatus, message?: string): void;
   save(record: ConversationRecord): void;
 }

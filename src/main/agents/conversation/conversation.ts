@@ -71,6 +71,7 @@ export class Conversation {
       provider_name: this.pane.providerName(),
       starting: this.#current !== undefined && !this.#current.described,
       working: this.working,
+      waiting: this.pane.waiting(),
       failure: this.#failure?.id ?? null,
       mode,
       usage,
@@ -105,6 +106,12 @@ export class Conversation {
     if (this.#heldBack && !this.#failure) this.#next();
   }
 
+  /** The pane has stopped waiting for its worktree. */
+  release(): void {
+    this.changed.emit();
+    if (!this.#failure) this.#next();
+  }
+
   /** Counts what a child conversation has spent. */
   spend(usage: Usage): void {
     this.#saved.spend(usage);
@@ -127,6 +134,8 @@ export class Conversation {
   retry(fresh: boolean): void {
     const { problem } = this.#failure ?? this.transcript.last() ?? {};
     const turn = this.#turn;
+    if (this.pane.waiting())
+      throw new RequestError(409, 'The agent is waiting for its worktree to be set up.');
     if (turn && !problem) throw new RequestError(409, 'A turn is under way.');
     const failed = this.#saved.record.unanswered || problem?.retry === true;
     if (!failed && !fresh && !this.queue.first)
@@ -164,6 +173,7 @@ export class Conversation {
 
   /** Resolves when the provider's process is there, or has failed. */
   start(): Promise<void> {
+    if (this.pane.waiting()) return Promise.resolve();
     if (this.#current) return this.#current.ready;
     this.#current = new Attempt(this.transcript, this.pane, () => this.#saved.record.mode, this.#events());
     this.changed.emit();
@@ -218,7 +228,7 @@ export class Conversation {
 
   #next(): void {
     const message = this.queue.first;
-    if (this.#turn) return;
+    if (this.#turn || this.pane.waiting()) return;
     this.#heldBack = this.queue.held;
     if (!message || this.#heldBack) return;
     this.#delivery.begin(message);

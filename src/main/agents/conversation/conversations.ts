@@ -7,6 +7,7 @@ import type { Store } from '../../storage/database/store';
 import type { Jobs } from '../../workspace/jobs/jobs';
 import type { PaneLifecycle } from '../../workspace/panes/lifecycle';
 import type { Pane } from '../../workspace/panes/pane';
+import type { Ports } from '../../workspace/panes/ports';
 import type { Statuses } from '../../workspace/panes/statuses';
 import { compose } from '../attachments/compose';
 import { INLINE_PDF_PAGES } from '../attachments/prompt';
@@ -25,6 +26,7 @@ export interface ConversationsOptions extends RunOptions {
   lifecycle: PaneLifecycle;
   statuses: Statuses;
   jobs: Jobs;
+  ports: Ports;
 }
 
 export class Conversations {
@@ -103,8 +105,13 @@ export class Conversations {
         const budget = { items, bytes: megabytes * 1e6 - inlineBytes, pages: INLINE_PDF_PAGES - inlinePages };
         return compose(message.text, files, accepts, budget, refused);
       },
+      waiting: () => pane.record.waiting,
       heldJobs: () => this.options.jobs.heldByProvider(pane),
-      setStatus: (status, message) => this.options.statuses.set(pane, status, message),
+      setStatus: (status, message) => {
+        // The agent's own tools may have started or ended a server.
+        this.options.ports.stir();
+        this.options.statuses.set(pane, status, message);
+      },
       ask: (request, withdrawn) => approvals.ask(pane, request, withdrawn),
       announce: (source) => this.options.subagents.announce(pane, source),
       save: (record) => store.conversations.save(pane.id, record),

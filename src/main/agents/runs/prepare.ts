@@ -1,5 +1,6 @@
 // All that a provider needs to run for a pane: its program, the guarded environment, and Tandem's tools.
 import { PANE_VARIABLES } from '@shared/mcp-server';
+import type { WorktreeRecords } from '../../repository/worktrees/records';
 import type { Common } from '../../storage/common';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shells } from '../../terminal/shells/shells';
@@ -22,6 +23,7 @@ export interface RunOptions extends Common<'system' | 'dataFolder' | 'settings'>
   shells: Shells;
   approvals: Approvals;
   subagents: Subagents;
+  worktreeRecords: WorktreeRecords;
 }
 
 export async function attachmentsOf(
@@ -76,7 +78,7 @@ export async function prepareRun(
   return {
     adapter,
     program: [...program, ...args],
-    env,
+    env: { ...env, ...options.worktreeRecords.variablesIn(cwd) },
     setup: { name, cwd, mcp, resume, mode, attachments },
   };
 }

@@ -1,11 +1,10 @@
-import type { approvalOperations } from '@shared/api/approvals';
 import type { Uses } from '../services';
 import type { Handlers } from './handler';
 
 export function approvalHandlers({
   access,
   approvals,
-}: Uses<'access' | 'approvals'>): Handlers<keyof typeof approvalOperations> {
+}: Uses<'access' | 'approvals'>): Handlers<'approvals.list' | 'approvals.answer'> {
   return {
     'approvals.list': (_input, { caller }) => ({
       approvals: approvals.list((pane) => access.sees(caller, pane)),

@@ -18,7 +18,9 @@ import { jobHandlers } from './jobs';
 import { lifecycleHandlers } from './lifecycle';
 import { panelHandlers } from './panels';
 import { paneHandlers } from './panes';
+import { projectHandlers } from './projects';
 import { ptyshellHandlers } from './ptyshell';
+import { requestHandlers } from './requests';
 import { settingsHandlers } from './settings';
 import { shellHandlers } from './shells';
 import { subagentHandlers } from './subagents';
@@ -52,6 +54,8 @@ export function allHandlers(
     ...voiceHandlers(services),
     ...webhookHandlers(services),
     ...worktreeHandlers(services),
+    ...projectHandlers(services),
+    ...requestHandlers(services, (name, call, input) => dispatcher.dispatch(name, call, () => input)),
     ...connectHandlers(services),
     ...connectionHandlers(services),
     ...deviceHandlers(services),

@@ -1,5 +1,6 @@
 // Opening a pane for a caller: where it goes, where it starts, and the worktree that it may need.
 import { randomUUID } from 'node:crypto';
+import { pick } from 'es-toolkit';
 import type { ParsedInput } from '@shared/api';
 import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
@@ -7,6 +8,7 @@ import { DEFAULT_PANE_SIZE } from '@shared/size';
 import type { Workspace } from '@shared/state';
 import { actorOf, type Caller } from '../../access/credentials';
 import { listingOf } from '../../agents/providers/catalog';
+import { holdsAgents } from '../../work/set-ups';
 import { folderGone } from '../../workspace/panes/folders';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Place } from '../../workspace/panes/workspaces';
@@ -29,17 +31,29 @@ export type OpeningServices = Uses<
   | 'teamwork'
   | 'tracker'
   | 'workspaces'
-  | 'worktrees'
+  | 'removals'
+  | 'work'
+  | 'worktreeRecords'
 >;
 
 type Request = ParsedInput<'panes.create'>;
+
+const makesWorktree = ({ worktree, branch, base, checkout }: Request): boolean =>
+  Boolean(worktree || branch || base || checkout);
 
 function check(input: Request): void {
   if (input.command && input.view !== 'term')
     throw new RequestError(400, 'command: only a terminal pane runs one.');
   if (input.edge && !input.from) throw new RequestError(400, 'from: name the pane to split.');
+  if (input.branch && input.checkout)
+    throw new RequestError(400, 'checkout: name either a new branch or one that exists.');
+  if (input.worktree_id !== undefined && (makesWorktree(input) || input.cwd))
+    throw new RequestError(
+      400,
+      'worktree_id: it says where the pane starts, so leave out cwd and the fields for a new worktree.',
+    );
   if (!input.connection || input.connection === LOCAL) return;
-  if (input.worktree || input.branch)
+  if (makesWorktree(input) || input.worktree_id !== undefined)
     throw new RequestError(400, 'worktree: one can be made only on this machine.');
   if (input.provider !== undefined && input.view === 'term')
     throw new RequestError(
@@ -84,12 +98,22 @@ function inheritedFolder(services: OpeningServices, caller: Caller, input: Reque
 
 export async function openPane(services: OpeningServices, call: Call, input: Request): Promise<Pane> {
   const { caller } = call;
-  const { conversations, system, shellSetup, lifecycle, settings, tracker, workspaces, worktrees } = services;
+  const {
+    conversations,
+    system,
+    shellSetup,
+    lifecycle,
+    settings,
+    tracker,
+    work,
+    workspaces,
+    worktreeRecords,
+  } = services;
   check(input);
   const connection = await checkedConnection(services, caller, input.connection);
   if (input.view === 'agent' && input.provider !== undefined) listingOf(settings.values, input.provider);
   const durable = await services.durables.decide(input.view, connection, input.durable);
-  const { from } = locate(services, caller, input);
+  const { from, workspace } = locate(services, caller, input);
   const wish = input.command ? `running ${JSON.stringify(input.command)}` : 'with a shell';
   const consented = await consentToStart(
     services,
@@ -101,12 +125,23 @@ export async function openPane(services: OpeningServices, call: Call, input: Req
   const program = input.view === 'term' && !connection ? (input.provider ?? input.command?.[0]) : undefined;
   if (program !== undefined) await shellSetup.environmentWith(program);
   if (from) await tracker.refresh(from);
+  const named = input.worktree_id === undefined ? undefined : worktreeRecords.get(input.worktree_id);
+  if (named && !system.canEnter(named.path)) throw folderGone(named.path);
   const cwd =
-    input.cwd && !connection
+    named?.path ??
+    (input.cwd && !connection
       ? directoryField(system, 'cwd', input.cwd)
-      : inheritedFolder(services, caller, input, !connection);
-  const hint = input.title || input.prompt || input.provider || '';
-  const made = input.worktree || input.branch ? await worktrees.create(cwd, input.branch, hint) : undefined;
+      : inheritedFolder(services, caller, input, !connection));
+  const { branch, base, checkout } = input;
+  const hint = input.title || input.prompt || input.provider;
+  const made = makesWorktree(input)
+    ? await work.make({ from: cwd, branch, base, checkout, hint, workspace: workspace.id })
+    : undefined;
+  const own = made?.worktree ?? named;
+  const around = own ?? (connection ? undefined : worktreeRecords.around(cwd));
+  if (around) work.requireUsable(around);
+  // A person's own shell starts at once, so that they can look around.
+  const automatic = input.view === 'agent' || input.provider !== undefined || input.command !== undefined;
   try {
     const pane = lifecycle.open({
       ...input,
@@ -116,7 +151,8 @@ export async function openPane(services: OpeningServices, call: Call, input: Req
         cwd: input.cwd || (from?.record.connection === connection.name ? from.cwd : undefined),
       },
       durable,
-      worktree: made?.worktree,
+      worktree: own && pick(own, ['path', 'repository', 'branch']),
+      waiting: automatic && around !== undefined && holdsAgents(around),
       openedBy: caller.kind === 'agent' ? caller.pane : undefined,
       size: { rows: input.rows ?? DEFAULT_PANE_SIZE.rows, cols: input.cols ?? DEFAULT_PANE_SIZE.cols },
       // Asked again, since panes and rights may have changed while git worked.
@@ -128,7 +164,7 @@ export async function openPane(services: OpeningServices, call: Call, input: Req
     if (input.focus && caller.kind !== 'agent') workspaces.focus(pane.id);
     return pane;
   } catch (error) {
-    if (made) await worktrees.remove(made.worktree);
+    if (made) await services.removals.remove(made.worktree);
     throw error;
   }
 }

@@ -8,10 +8,9 @@ import type { Handlers } from './handler';
 import { type OpeningServices, openPane } from './open-pane';
 
 export function paneHandlers(
-  services: OpeningServices & Uses<'claims' | 'credentials' | 'statuses' | 'terminals'>,
+  services: OpeningServices & Uses<'claims' | 'credentials' | 'ports' | 'statuses' | 'terminals'>,
 ): Handlers<keyof typeof paneOperations> {
-  const { access, panes, claims, lifecycle, statuses, teamwork, terminals, tracker, workspaces, worktrees } =
-    services;
+  const { access, panes, claims, lifecycle, statuses, teamwork, terminals, tracker, workspaces } = services;
 
   function summary(caller: Caller, pane: Pane): PaneSummary {
     const { record } = pane;
@@ -30,6 +29,8 @@ export function paneHandlers(
       provider: record.provider,
       opened_by: opener && !access.sees(caller, opener) ? null : record.openedBy,
       worktree: record.worktree,
+      waiting: record.waiting,
+      listening: services.ports.ofPane(pane.id),
     };
   }
 
@@ -60,12 +61,12 @@ export function paneHandlers(
 
     async 'panes.close'({ id, keep, remove_worktree }, { caller }) {
       const pane = access.pane(caller, id, 'opener');
-      const { worktree } = pane.record;
+      const worktree = pane.record.worktree && services.worktreeRecords.around(pane.record.worktree.path);
       await lifecycle.close([pane], keep);
       if (!remove_worktree || !worktree) return {};
       // Another pane may have gone into it a moment ago.
       await Promise.all(panes.all.map((other) => tracker.refresh(other)));
-      return { worktree: await worktrees.remove(worktree) };
+      return { worktree: await services.removals.remove(worktree) };
     },
 
     'panes.status': ({ id, status, message }, { caller }) =>

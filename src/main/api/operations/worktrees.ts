@@ -1,49 +1,131 @@
-import type { Worktree, worktreeOperations } from '@shared/api/worktrees';
+import { uniq } from 'es-toolkit';
+import type { worktreeOperations } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
-import { MAX_PANES } from '@shared/limits';
+import { PROJECT_FILE } from '@shared/project';
 import { currentDirectory } from '@system/processes/inspect';
+import type { Caller } from '../../access/credentials';
+import { findFile } from '../../repository/project/read';
+import { offeredBranches, sourceAround, startOf } from '../../repository/worktrees/source';
 import { usesWorktree } from '../../repository/worktrees/worktrees';
+import type { WorktreeRecord } from '../../storage/database/worktree-store';
+import { isUnderWay } from '../../work/set-ups';
 import type { Uses } from '../services';
 import { directoryField } from './fields';
 import type { Handlers } from './handler';
 
 export function worktreeHandlers(
-  services: Uses<'panes' | 'system' | 'tracker' | 'worktrees'>,
+  services: Uses<
+    | 'git'
+    | 'members'
+    | 'panes'
+    | 'removals'
+    | 'setUps'
+    | 'system'
+    | 'tracker'
+    | 'work'
+    | 'worktreeRecords'
+    | 'worktreeServices'
+  >,
 ): Handlers<keyof typeof worktreeOperations> {
-  const { system, panes, tracker, worktrees } = services;
-  /** Those checked lately, oldest first. A closed pane's record is gone, and only Tandem's own may be removed. */
-  let checked: Worktree[] = [];
+  const { system, git, members, panes, removals, setUps, tracker, work, worktreeRecords, worktreeServices } =
+    services;
   const refreshDirectories = (): Promise<unknown> =>
     Promise.all(panes.all.map((pane) => tracker.refresh(pane)));
 
+  /** An agent sees only the worktree that its pane is in. */
+  function visible(caller: Caller): readonly WorktreeRecord[] {
+    if (caller.kind !== 'agent') return worktreeRecords.all;
+    return worktreeRecords.all.filter((worktree) => worktree === members.worktreeOf(panes.get(caller.pane)));
+  }
+
+  function reach(caller: Caller, id: string): WorktreeRecord {
+    const worktree = visible(caller).find((candidate) => candidate.id === id);
+    if (!worktree) throw new RequestError(404, `There is no worktree ${id}.`);
+    return worktree;
+  }
+
   return {
+    'worktrees.list': (_input, { caller }) => ({
+      worktrees: visible(caller).map((worktree) => {
+        worktreeServices.reread(worktree);
+        const summary = work.summaryOf(worktree);
+        return caller.kind === 'agent' ? Object.assign(summary, { block_ids: [caller.pane] }) : summary;
+      }),
+    }),
+
     async 'worktrees.source'({ cwd }) {
-      const { path, branch, commit } = await worktrees.source(directoryField(system, 'cwd', cwd));
-      return { repository: path, branch, commit };
+      const source = await sourceAround(git, worktreeRecords, directoryField(system, 'cwd', cwd));
+      const [{ name, commit }, branches] = await Promise.all([
+        startOf(git, source),
+        offeredBranches(git, source),
+      ]);
+      return {
+        repository: source.path,
+        branch: name,
+        commit,
+        branches,
+        project: findFile(source.path, PROJECT_FILE) !== undefined,
+      };
     },
 
-    async 'worktrees.check'({ block_ids }) {
+    async 'worktrees.check'({ block_ids, ids }) {
       const closing = new Set(block_ids.map((id) => panes.get(id)));
-      const theirs = [...closing].flatMap(({ record }) => record.worktree ?? []);
-      checked = [...checked, ...theirs].slice(-MAX_PANES);
+      const theirs = [...closing].flatMap(
+        ({ record }) => (record.worktree && worktreeRecords.around(record.worktree.path)) ?? [],
+      );
+      const chosen = uniq([...theirs, ...ids.map((id) => worktreeRecords.get(id))]);
       await refreshDirectories();
-      const inUse = panes.all.filter((pane) => !closing.has(pane)).map(({ record }) => record.cwd);
-      return { worktrees: await Promise.all(theirs.map((worktree) => worktrees.outlook(worktree, inUse))) };
+      return { worktrees: await Promise.all(chosen.map((worktree) => removals.outlook(worktree, closing))) };
     },
 
-    async 'worktrees.remove'({ path, ignored, keep = [] }) {
-      const worktree = checked.findLast((candidate) => candidate.path === path);
-      if (!worktree) throw new RequestError(404, `path: "${path}" is not a worktree that has been checked.`);
-      if (panes.all.some(({ record }) => record.worktree?.path === path))
-        return { removed: false, reason: 'Its pane is still open.' };
+    async 'worktrees.remove'({ id, ignored, keep = [] }) {
+      const worktree = worktreeRecords.get(id);
       const directories = await Promise.all(keep.map((pid) => currentDirectory(system, pid)));
-      const known = directories.filter((directory) => directory !== undefined);
-      if (usesWorktree(worktree, known))
+      if (
+        usesWorktree(
+          worktree,
+          directories.filter((directory) => directory !== undefined),
+        )
+      )
         return { removed: false, reason: 'A process that you kept is running in it.' };
       await refreshDirectories();
-      const removal = await worktrees.remove(worktree, ignored);
-      if (removal.removed) checked = checked.filter((other) => other.path !== path);
-      return removal;
+      return removals.remove(worktree, ignored);
+    },
+
+    async 'worktrees.setUp'({ id, action }) {
+      const worktree = worktreeRecords.get(id);
+      if (action === 'run') {
+        work.requirePane(worktree);
+        setUps.run(worktree);
+      } else await setUps.stop(worktree, action === 'skip');
+      return work.summaryOf(worktree);
+    },
+
+    'worktrees.setUpOutput': ({ id, from }, { caller }) => setUps.outputOf(reach(caller, id)).tail(from),
+
+    async 'worktrees.service'({ id, name, action }, { caller }) {
+      const worktree = reach(caller, id);
+      const before = worktreeServices.get(worktree, name);
+      if (action !== 'stop') work.requirePane(worktree);
+      if (action !== 'stop' && isUnderWay(worktree))
+        throw new RequestError(409, 'That worktree is being set up, and its services start after that.');
+      if (action !== 'start') await worktreeServices.stop(worktree, name);
+      // The last pane may have closed while the service stopped.
+      if (action === 'restart') work.requirePane(worktree);
+      if (action !== 'stop') await worktreeServices.start(worktree, name);
+      return (
+        worktreeServices.summaries(worktree).find((service) => service.name === name) ?? {
+          ...before,
+          state: 'stopped',
+          listening: [],
+        }
+      );
+    },
+
+    'worktrees.serviceOutput'({ id, name, from }, { caller }) {
+      const worktree = reach(caller, id);
+      if (from === 0) worktreeServices.get(worktree, name);
+      return worktreeServices.outputOf(worktree, name).tail(from);
     },
   };
 }

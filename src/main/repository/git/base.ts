@@ -1,4 +1,4 @@
-// What a checkout's work is measured from: its merge base with the default branch.
+// What a checkout's work is measured from: its merge base with a worktree's own base, or else with the default branch.
 import type { GitChanges } from '@shared/api/panels';
 import type { Git } from './git';
 
@@ -23,7 +23,10 @@ async function defaultRefs(git: Git, top: string): Promise<string[]> {
   return candidates.map((refs) => refs.filter((ref) => existing.has(ref))).find((refs) => refs[0]) ?? [];
 }
 
-export async function baseOf(git: Git, top: string): Promise<Base> {
+/** What a worktree was made from, and where that was then. */
+export type OwnBase = { base: string | null; baseCommit: string | null } | undefined;
+
+export async function baseOf(git: Git, top: string, own?: OwnBase): Promise<Base> {
   const answer = async (...args: string[]): Promise<string | null> => {
     const { ok, output } = await git.attempt(top, args);
     return ok ? output : null;
@@ -41,6 +44,15 @@ export async function baseOf(git: Git, top: string): Promise<Base> {
       base: await git.run(top, ['hash-object', '-t', 'tree', '--stdin'], ''),
       against: null,
     };
+  if (own?.base && own.baseCommit) {
+    // The base may have moved, been rewritten or gone, and the worktree may have merged the remote's copy of it.
+    const names = own.base === branch ? [] : [own.base, `${own.base}@{upstream}`];
+    const tips = await Promise.all(
+      names.map((name) => answer('rev-parse', '--quiet', '--verify', `${name}^{commit}`)),
+    );
+    const base = await answer('merge-base', head, own.baseCommit, ...tips.filter((tip) => tip !== null));
+    if (base) return { branch, head, base, against: own.base };
+  }
   // On the default branch itself, that leaves the remote's copy. Given both, git finds the later base.
   const others = defaults.filter((other) => other !== ref);
   const base = others.length > 0 ? await answer('merge-base', head, ...others) : null;

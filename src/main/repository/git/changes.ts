@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { ChangedFile, GitChanges } from '@shared/api/panels';
 import { tolerate } from '@system/errors';
 import { UNREACHABLE } from '../files/browse';
-import { baseOf } from './base';
+import { baseOf, type OwnBase } from './base';
 import { DIFF_INDEX, LOOKING } from './diff';
 import type { Git } from './git';
 import { topAround } from './repository';
@@ -78,9 +78,13 @@ async function untrackedFiles(git: Git, top: string): Promise<Named[]> {
   return text.split('\0').flatMap((name) => (name ? { name, change: 'untracked' as const } : []));
 }
 
-export async function changesIn(git: Git, directory: string): Promise<GitChanges> {
+export async function changesIn(
+  git: Git,
+  directory: string,
+  ownBaseOf: (top: string) => OwnBase = () => undefined,
+): Promise<GitChanges> {
   const top = await topAround(git, directory);
-  const origin = await baseOf(git, top);
+  const origin = await baseOf(git, top, ownBaseOf(top));
   const { base, head } = origin;
   const [commits, tracked, untracked] = await Promise.all([
     head && head !== base ? commitsSince(git, top, base, head) : [],

@@ -35,21 +35,31 @@ export class Git {
   ) {}
 
   /** What it printed, without the last newline. A failure is a 409. */
-  async run(directory: string, args: readonly string[], input?: string): Promise<string> {
-    const { ok, output, complaint } = await this.attempt(directory, args, input);
+  async run(
+    directory: string,
+    args: readonly string[],
+    input?: string,
+    signal?: AbortSignal,
+  ): Promise<string> {
+    const { ok, output, complaint } = await this.attempt(directory, args, input, signal);
     if (!ok) throw new RequestError(409, `Git failed: ${complaint}.`);
     return output;
   }
 
   /** For a command whose failure is an answer. It throws only when git cannot be started. */
-  async attempt(directory: string, args: readonly string[], input?: string): Promise<GitResult> {
+  async attempt(
+    directory: string,
+    args: readonly string[],
+    input?: string,
+    signal?: AbortSignal,
+  ): Promise<GitResult> {
     const login = Object.entries(await this.environment()).filter(([name]) => !REDIRECTING.test(name));
     const env = { ...Object.fromEntries(login), ...UNATTENDED };
     const program = findProgram(this.system, 'git', env);
     if (!program) throw new RequestError(409, 'Git is not installed, or is not on your PATH.');
     const { code, output, errors, startError, stopped } = await runProgram(
-      { file: program, args: ['-C', directory, ...args], env },
-      { input, timeoutMs: TIMEOUT_MS, outputBytes: OUTPUT_BYTES },
+      { file: program, args: ['-C', directory, ...args], env, detached: signal !== undefined },
+      { input, signal, killGroup: signal !== undefined, timeoutMs: TIMEOUT_MS, outputBytes: OUTPUT_BYTES },
     );
     if (startError) throw new RequestError(409, `Git could not start: ${startError.message}.`);
     return {

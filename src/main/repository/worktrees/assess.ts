@@ -1,22 +1,32 @@
 // Whether removing a worktree and its branch would lose anything.
 import { existsSync } from 'node:fs';
-import { listNames, type Worktree } from '@shared/api/worktrees';
+import { listNames } from '@shared/api/worktrees';
+import type { WorktreeRecord } from '../../storage/database/worktree-store';
 import type { Git } from '../git/git';
 import { listBranches, type ListedWorktree, listWorktrees } from '../git/repository';
 import { contentsOf } from './changes';
+import { type Copies, onlyCopies } from './include';
+import { wasTakenIn } from './merged';
+import { submodulesWithWork } from './submodules';
 
 export interface Assessment {
   /** Why it must be kept, as a sentence. */
   reason: string | undefined;
-  /** Ignored files, which would go with it. */
+  /** Ignored files, which would go with it. Copies that have not been changed are left out. */
   ignored: string[];
   /** Git still lists it. */
   registered: boolean;
-  /** Where its branch is, unless that is gone or is checked out elsewhere. */
+  submodules: boolean;
+  /** Where its branch is, unless that is gone, is checked out elsewhere or is not its own. */
   branchCommit: string | undefined;
 }
 
-export async function assess(git: Git, commonFolder: string, worktree: Worktree): Promise<Assessment> {
+export async function assess(
+  git: Git,
+  commonFolder: string,
+  worktree: WorktreeRecord,
+  copies: Copies,
+): Promise<Assessment> {
   const [listed, branches] = await Promise.all([
     listWorktrees(git, commonFolder),
     listBranches(git, commonFolder),
@@ -26,43 +36,68 @@ export async function assess(git: Git, commonFolder: string, worktree: Worktree)
   const contents = own && present ? await contentsOf(git, worktree.path) : undefined;
   const unmerged = await countUnmerged(git, commonFolder, worktree, listed, branches);
   const commits = unmerged === 1 ? '1 unmerged commit' : `${unmerged} unmerged commits`;
+  const holding = contents ? await submodulesWithWork(git, commonFolder, contents.gitFolder) : [];
+  const ignored: string[] = [];
+  for (const name of contents?.ignored ?? [])
+    if (!(await onlyCopies(worktree.path, name, copies))) ignored.push(name);
   const reasons = [
     present && !own && 'Git no longer knows it as a worktree.',
     own?.locked && 'It is locked.',
     contents?.operation && `It is in the middle of ${contents.operation}.`,
     contents?.changed.length && `It has uncommitted changes (${listNames(contents.changed)}).`,
     unmerged && (present ? `It has ${commits}.` : `Its folder is gone, but it has ${commits}.`),
-    contents?.submodules && 'It has submodules, which may hold work of their own.',
+    holding.length && `It has submodules with commits that are nowhere else (${listNames(holding)}).`,
   ];
   const borrowed = listed.some((other) => other !== own && other.branch === worktree.branch);
   return {
     reason: reasons.filter(Boolean).join(' ') || undefined,
-    ignored: contents?.ignored ?? [],
+    ignored,
+    submodules: contents?.submodules ?? false,
     registered: own !== undefined,
-    branchCommit: borrowed ? undefined : branches.get(worktree.branch),
+    branchCommit: borrowed || !worktree.ownsBranch ? undefined : branches.get(worktree.branch),
   };
 }
 
 /**
- * A commit is merged once the main checkout, the checkout that the worktree came from, another local branch or a
- * remote's default branch has it. Branches that other worktrees are working on do not count, and nor does a push.
+ * A commit is merged once the main checkout, the worktree's base, another local branch or a remote's default branch
+ * has it, or has had it squashed or rebased in. Branches that other worktrees are working on do not count, and nor
+ * does a push.
  */
 async function countUnmerged(
   git: Git,
   commonFolder: string,
-  { path, repository, branch }: Worktree,
+  { path, repository, branch, ownsBranch, base, baseCommit }: WorktreeRecord,
   listed: ListedWorktree[],
   branches: Map<string, string>,
 ): Promise<number> {
-  const tips = [branches.get(branch), listed.find((entry) => entry.path === path)?.commit].filter(Boolean);
-  if (tips.length === 0) return 0;
+  const present = (commits: (string | false | undefined)[]): string[] =>
+    [...new Set(commits)].filter((commit) => typeof commit === 'string');
+  const tips = present([branches.get(branch), listed.find((entry) => entry.path === path)?.commit]);
   const inProgress = new Set([branch, ...listed.map((entry) => entry.branch)]);
-  const merged = [
+  const remotes = await git.run(commonFolder, ['rev-parse', '--remotes=*/HEAD']);
+  const targets = present([
     listed[0]?.commit,
     listed.find((entry) => entry.path === repository)?.commit,
+    base !== null && base !== branch && branches.get(base),
+    ...remotes.split('\n').filter(Boolean),
+  ]);
+  const merged = present([
+    ...targets,
+    !ownsBranch && branches.get(branch),
     ...[...branches].filter(([name]) => !inProgress.has(name)).map(([, commit]) => commit),
-  ].filter(Boolean);
-  const input = [...tips, ...merged.map((commit) => `^${commit}`), ''].join('\n');
-  const args = ['rev-list', '--count', '--stdin', '--not', '--remotes=*/HEAD'];
-  return Number(await git.run(commonFolder, args, input));
+  ]);
+  const count = async (from: string[], beyond = merged): Promise<number> => {
+    const input = [...from, ...beyond.map((commit) => `^${commit}`), ''].join('\n');
+    return from.length === 0
+      ? 0
+      : Number(await git.run(commonFolder, ['rev-list', '--ignore-missing', '--count', '--stdin'], input));
+  };
+  if ((await count(tips)) === 0) return 0;
+  // The commits that it started with are not its own, as long as another checkout still has them.
+  const others = present(listed.map((entry) => entry.path !== path && entry.commit));
+  if (baseCommit && (await count([baseCommit], others)) === 0) merged.push(baseCommit);
+  for (const tip of tips)
+    for (const target of targets)
+      if (!merged.includes(tip) && (await wasTakenIn(git, commonFolder, tip, target))) merged.push(tip);
+  return count(tips);
 }

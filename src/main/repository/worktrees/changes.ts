@@ -2,6 +2,7 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { unless } from '@system/errors';
+import { isWithin } from '@system/paths';
 import type { Git } from '../git/git';
 
 /** Overrides the settings that make `git status` show less than there is. */
@@ -22,7 +23,7 @@ const OPERATIONS = {
   BISECT_LOG: 'a bisect',
 };
 /** Ignored files that tools make again, and nobody would miss. */
-const CACHES = /(^|\/)(node_modules|__pycache__|\.(pytest|mypy|ruff)_cache|\.DS_Store)(\/|$)/;
+export const CACHES = /(^|\/)(node_modules|__pycache__|\.(pytest|mypy|ruff)_cache|\.DS_Store)(\/|$)/;
 const SUBMODULE_MODE = '160000';
 
 export interface Contents {
@@ -31,7 +32,8 @@ export interface Contents {
   /** Staged, unstaged and untracked paths. */
   changed: string[];
   ignored: string[];
-  /** Their commits may exist nowhere else, and git removes such a worktree only by force. */
+  gitFolder: string;
+  /** Git removes a worktree that has some only by force. What they hold is in the other fields too. */
   submodules: boolean;
 }
 
@@ -59,14 +61,22 @@ export async function contentsOf(git: Git, path: string): Promise<Contents> {
     lines.filter((line) => line.startsWith('!!') === ignored).map((line) => line.slice('!! '.length));
   const holdsFiles = (name: string): boolean =>
     Boolean(unless(['ENOENT', 'ENOTDIR'], () => readdirSync(join(path, name)))?.length);
-  return {
+  const contents: Contents = {
     operation: Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitFolder, file)))?.[1],
     changed: [...new Set([...named(false), ...(await overlooked(git, path, index))])],
     ignored: named(true).filter((name) => !CACHES.test(name)),
-    submodules:
-      existsSync(join(gitFolder, 'modules')) ||
-      index.some(({ mode, name }) => mode === SUBMODULE_MODE && holdsFiles(name)),
+    gitFolder,
+    submodules: existsSync(join(gitFolder, 'modules')),
   };
+  for (const { name } of index.filter((entry) => entry.mode === SUBMODULE_MODE && holdsFiles(entry.name))) {
+    const inner = existsSync(join(path, name, '.git')) ? await contentsOf(git, join(path, name)) : undefined;
+    // A submodule whose git folder is somewhere else is a clone of the agent's own, or no repository at all.
+    const clean = inner?.changed.length === 0 && isWithin(join(gitFolder, 'modules'), inner.gitFolder);
+    if (!clean && !contents.changed.includes(name)) contents.changed.push(name);
+    contents.operation ??= inner?.operation;
+    contents.ignored.push(...(inner?.ignored.map((file) => `${name}/${file}`) ?? []));
+  }
+  return contents;
 }
 
 /** Edited files that the index says not to look at. One that is absent, as in a sparse checkout, holds nothing. */

@@ -5,7 +5,6 @@ import { RequestError } from '@shared/errors';
 import { errorCode, unless } from '@system/errors';
 import { isWithin } from '@system/paths';
 import type { Git } from '../git/git';
-import type { Checkout } from '../git/repository';
 
 const CAUSES: Record<string, string> = {
   EACCES: 'permission denied',
@@ -17,13 +16,7 @@ const CAUSES: Record<string, string> = {
 };
 
 /** The folder for all of one repository's worktrees. `setting` is `worktrees.folder`. */
-export async function parentFolder(
-  git: Git,
-  { path, commonFolder }: Checkout,
-  setting: string,
-  home: string,
-): Promise<string> {
-  const main = basename(commonFolder) === '.git' ? dirname(commonFolder) : path;
+export async function parentFolder(git: Git, main: string, setting: string, home: string): Promise<string> {
   const name = `${basename(main)}.worktrees`;
   if (!setting) return join(dirname(await outermost(git, main)), name);
   const chosen = setting.replace(/^~(?=$|[\\/])/, () => home);

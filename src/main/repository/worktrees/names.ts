@@ -1,14 +1,46 @@
 // Names for a new worktree's branch and folder.
+import { dropRightWhile } from 'es-toolkit';
 import { RequestError } from '@shared/errors';
 import type { Git } from '../git/git';
 
 /** Enough to tell tasks apart, and short enough for a pane's header and for Windows' limit on paths. */
 const NAME_CHARS = 32;
+/** The first idea of a task is within this much of it. */
+const HINT_CHARS = 500;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
+
+/** Words that ask for a task, and are no part of it. */
+const ASKING =
+  /^(?:(?:hi|hey|ok|okay|now|please|(?:can|could|would|will) you|i(?:d| would)? (?:want|need|like)(?: you)? to|we (?:need to|should)|lets)\b[\s,:]*)+/;
+/** Where a task's first idea ends: at a mark between clauses, or at a word that begins another. */
+const NEXT_IDEA =
+  /[,.;:!?](?=\s|$)|[\n(，。；：！？]|\s(?:[-–—]|and|but|or|then|so|because|since|which|that|when|while|if|unless|where)\s/g;
+/** Words that begin a phrase, so that a name can stop before one and never on one. */
+const LEADING =
+  /^(a|an|the|to|in|on|at|of|for|from|by|with|without|into|as|about|after|before|via|using|is|are|be|it|its|our|my|your|this|all|and|or|not)$/;
+const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
+
+/** A short name for a task: its first clause or, if that is too long, as many whole phrases of it as fit. */
+export function taskName(task: string): string {
+  const plain = task.toLowerCase().replaceAll(/['’]/g, '').trim().replace(ASKING, '');
+  // One word, as in "Bug: …", is too little to name anything.
+  const end = [...plain.matchAll(NEXT_IDEA)].find(
+    ({ index }) => (plain.slice(0, index).match(WORD)?.length ?? 0) > 1,
+  );
+  const all = plain.slice(0, end?.index).match(WORD) ?? [];
+  const words = all.slice(0, slug(plain).split('-').length);
+  if (words.length < all.length && !LEADING.test(all[words.length] ?? '')) {
+    const phrase = words.findLastIndex((word) => LEADING.test(word));
+    const rest = dropRightWhile(words.slice(0, Math.max(0, phrase)), (word) => LEADING.test(word));
+    if (rest.length > 1) return slug(rest.join(' '));
+  }
+  const whole = words.length < all.length ? dropRightWhile(words, (word) => LEADING.test(word)) : words;
+  return slug(whole.join(' '));
+}
 
 /** The first words of `text`, in any script, as something that is both a branch's name and a folder's. */
 export function slug(text: string): string {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ['agent'];
+  const words = text.toLowerCase().match(WORD) ?? ['agent'];
   let name = Array.from(words[0]).slice(0, NAME_CHARS).join('');
   for (const word of words.slice(1)) {
     if (name.length + 1 + word.length > NAME_CHARS) break;
@@ -36,7 +68,10 @@ function clashing(name: string, branches: readonly string[]): string | undefined
 
 export function inventBranch(hint: string, branches: readonly string[]): string {
   const prefix = branches.some((branch) => branch.toLowerCase() === 'tandem') ? 'tandem-' : 'tandem/';
-  return firstFree(prefix + slug(hint), (name) => clashing(name, branches) !== undefined);
+  return firstFree(
+    prefix + taskName(hint.slice(0, HINT_CHARS)),
+    (name) => clashing(name, branches) !== undefined,
+  );
 }
 
 export async function checkBranch(

@@ -1,33 +1,51 @@
 import { spawn } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Settings } from '@shared/settings/schema';
+import { Signal } from '@shared/signal';
 import { currentSystem } from '@system/system';
 import { commit, git, makeRepository, write } from '@test/support/repository/repository';
 import { scratchFolder } from '@test/support/system/scratch';
 import { startTandem } from '@test/support/tandem';
+import { openStore } from '../../storage/database/store';
+import { Git } from '../git/git';
+import { WorktreeRecords } from './records';
+import { fillSubmodules } from './submodules';
 import { Worktrees } from './worktrees';
 
 function setUp({ folder = '', env = {} } = {}) {
   const root = scratchFolder();
   const repository = makeRepository(join(root, 'my 项目'));
-  const inUse: string[] = [];
+  const system = currentSystem({ HOME: root });
+  const store = openStore(':memory:');
+  onTestFinished(() => store.database.close());
+  const tool = new Git(system, () => Promise.resolve({ PATH: process.env.PATH!, HOME: root, ...env }));
   const worktrees = new Worktrees({
-    system: currentSystem({ HOME: root }),
+    system,
     settings: () => ({ 'worktrees.folder': folder }) as Settings,
-    environment: () => Promise.resolve({ PATH: process.env.PATH!, HOME: root, ...env }),
-    directoriesInUse: () => inUse,
+    git: tool,
+    worktreeRecords: new WorktreeRecords(store, new Signal()),
   });
-  const make = async (branch?: string, from = repository) =>
-    (await worktrees.create(from, branch, '')).worktree;
+  const make = async (branch?: string, from = repository, more = {}) =>
+    (await worktrees.create({ from, branch, ...more })).worktree;
+  const remove = async (worktree: any, objection?: string) => {
+    const reason = await worktrees.remove(worktree, {
+      copies: {},
+      expendable: [],
+      objection: () => objection,
+    });
+    return { removed: !reason, reason };
+  };
+  const fill = (path: string) =>
+    fillSubmodules(tool, repository, path, () => {}, new AbortController().signal);
   const branches = () => git(repository, 'for-each-ref', '--format=%(refname:short)', 'refs/heads');
   const expectUntouched = () => {
     expect(readdirSync(root)).toEqual(['my 项目']);
     expect(branches()).toBe('main');
     expect(git(repository, 'worktree', 'list')).not.toContain('\n');
   };
-  return { root, repository, worktrees, inUse, make, branches, expectUntouched };
+  return { root, repository, worktrees, make, remove, fill, branches, expectUntouched };
 }
 
 const refusal = (status: number, text: string) => ({ status, message: expect.stringContaining(text) });
@@ -35,55 +53,109 @@ const kept = (text: string) => ({ removed: false, reason: expect.stringContainin
 
 describe('making a worktree', () => {
   test('it goes beside the repository, named after the hint, and removing it leaves no trace', async () => {
-    const { root, repository, worktrees, expectUntouched } = setUp({ env: { GIT_DIR: '/nowhere' } });
+    const { root, repository, worktrees, remove, expectUntouched } = setUp({ env: { GIT_DIR: '/nowhere' } });
     const hint = '修复 the login page, which is slow on every phone';
-    const { worktree, cwd } = await worktrees.create(join(repository, 'src'), undefined, hint);
-    const path = join(root, 'my 项目.worktrees', '修复-the-login-page-which-is-slow');
-    expect(worktree).toEqual({ path, repository, branch: `tandem/${basename(path)}` });
+    const { worktree, cwd } = await worktrees.create({ from: join(repository, 'src'), hint });
+    const path = join(root, 'my 项目.worktrees', '修复-the-login-page');
+    expect(worktree).toMatchObject({ path, repository, branch: `tandem/${basename(path)}`, base: 'main' });
     expect(cwd).toBe(join(path, 'src'));
     expect(git(cwd, 'branch', '--show-current')).toBe(worktree.branch);
     write(path, 'node_modules/left/index.js');
-    expect(await worktrees.remove(worktree)).toEqual({ removed: true });
+    expect(await remove(worktree)).toEqual({ removed: true });
     expectUntouched();
   });
 
-  test('calls at once get names of their own, and only one gets a name that both ask for', async () => {
-    const { make, worktrees, expectUntouched } = setUp();
+  test('calls at once get names and ports of their own, and only one gets a name that both ask for', async () => {
+    const { make, remove, expectUntouched } = setUp();
     const results = await Promise.allSettled([make(), make(), make(), make('same'), make('same')]);
     const made = results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
     expect(made.map(({ path }) => basename(path)).sort()).toEqual(['agent', 'agent-2', 'agent-3', 'same']);
-    await Promise.all(made.map((worktree) => worktrees.remove(worktree)));
+    const ports = made.map(({ port }) => port).sort((a, b) => a - b);
+    expect(ports.filter((port, index) => port - (ports[index - 1] ?? 0) >= 10)).toHaveLength(4);
+    await Promise.all(made.map((worktree) => remove(worktree)));
     expectUntouched();
   });
 
-  test('it starts at the HEAD of another worktree, even a detached one, whose commits stay unmerged', async () => {
-    const { make, worktrees } = setUp();
+  test("from another worktree it starts at main, or if asked at that one's HEAD, whose commits stay unmerged", async () => {
+    const { make, remove } = setUp();
     const first = await make('first');
     git(first.path, 'switch', '--detach');
     commit(first.path, 'new.txt');
-    const second = await make('second', first.path);
+    const fresh = await make('fresh', first.path);
+    expect(fresh).toMatchObject({ base: 'main', repository: first.repository });
+    expect(existsSync(join(fresh.path, 'new.txt'))).toBe(false);
+    const second = await make('second', first.path, { base: 'HEAD' });
     expect(dirname(second.path)).toBe(dirname(first.path));
     expect(existsSync(join(second.path, 'new.txt'))).toBe(true);
-    expect(await worktrees.remove(first)).toEqual(kept('1 unmerged commit'));
-    expect(await worktrees.remove(second)).toEqual({ removed: true });
+    expect(await remove(first)).toEqual(kept('1 unmerged commit'));
+    expect(await remove(second)).toEqual({ removed: true });
   });
 
   test('the setting chooses the place, and a folder that git does not track starts at the top', async () => {
-    const { root, repository, worktrees } = setUp({ folder: '~/link/trees' });
+    const { root, repository, worktrees, remove } = setUp({ folder: '~/link/trees' });
     mkdirSync(join(root, 'real'));
     symlinkSync(join(root, 'real'), join(root, 'link'));
     mkdirSync(join(repository, 'scratch'));
-    const { worktree, cwd } = await worktrees.create(join(repository, 'scratch'), 'fix/it', '');
+    const { worktree, cwd } = await worktrees.create({ from: join(repository, 'scratch'), branch: 'fix/it' });
     expect(cwd).toBe(join(root, 'real/trees/my 项目.worktrees/fix-it'));
-    expect(await worktrees.remove(worktree)).toEqual({ removed: true });
+    expect(await remove(worktree)).toEqual({ removed: true });
   });
 
   test("a submodule's worktree goes outside the repository that holds it", async () => {
-    const { root, repository, make, worktrees } = setUp();
+    const { root, repository, make, remove } = setUp();
     git(repository, 'submodule', 'add', repository, 'library');
     const worktree = await make('work', join(repository, 'library'));
     expect(worktree.path).toBe(join(root, 'library.worktrees/work'));
-    expect(await worktrees.remove(worktree)).toEqual({ removed: true });
+    expect(await remove(worktree)).toEqual({ removed: true });
+  });
+
+  test('a branch that exists, here or on a remote, is checked out and outlasts its worktree', async () => {
+    const { repository, make, remove, branches } = setUp();
+    git(repository, 'branch', 'mine');
+    git(repository, 'remote', 'add', 'origin', repository);
+    git(repository, 'update-ref', 'refs/remotes/origin/theirs', 'main');
+    for (const checkout of ['mine', 'origin/theirs']) {
+      const worktree = await make(undefined, repository, { checkout });
+      expect(git(worktree.path, 'branch', '--show-current')).toBe(basename(checkout));
+      commit(worktree.path, 'more');
+      expect(await remove(worktree)).toEqual({ removed: true });
+    }
+    expect(branches()).toBe('main\nmine\ntheirs');
+  });
+
+  test("an unlocked git-crypt repository's files are readable, and its keys outlast the worktree", async () => {
+    const { repository, make, remove } = setUp();
+    git(repository, 'crypt', 'init');
+    write(repository, '.gitattributes', 'secret.txt filter=git-crypt diff=git-crypt\n');
+    commit(repository, 'secret.txt', 'the plain words\n');
+    expect(git(repository, 'cat-file', 'blob', 'main:secret.txt')).toContain('GITCRYPT');
+    const worktree = await make('work');
+    expect(readFileSync(join(worktree.path, 'secret.txt'), 'utf8')).toBe('the plain words\n');
+    expect(await remove(worktree)).toEqual({ removed: true });
+    expect(existsSync(join(repository, '.git/git-crypt/keys/default'))).toBe(true);
+  });
+
+  test('submodules are filled with no need of their remotes, and keep it only for work of their own', async () => {
+    const { repository, make, remove, fill } = setUp();
+    const [library, inner] = ['library', 'inner'].map((name) => makeRepository(join(scratchFolder(), name)));
+    git(library!, 'submodule', 'add', inner!, 'inner');
+    git(library!, 'commit', '-m', 'Add the inner one');
+    git(repository, 'submodule', 'add', library!, 'vendor/a library');
+    git(repository, 'submodule', 'update', '--init', '--recursive');
+    git(repository, 'commit', '-m', 'Add a library');
+    for (const remote of [library!, inner!]) rmSync(remote, { recursive: true });
+    const [clean, worked] = [await make('clean'), await make('worked')];
+    for (const { path } of [clean, worked]) await fill(path);
+    const filled = join(worked.path, 'vendor/a library');
+    expect(existsSync(join(filled, 'inner/src/app.js'))).toBe(true);
+    expect(git(filled, 'config', 'remote.origin.url')).toBe(library);
+    expect(git(repository, 'config', 'submodule.vendor/a library.url')).toBe(library);
+    git(filled, 'switch', '-c', 'idea');
+    commit(filled, 'idea.txt');
+    git(filled, 'switch', '--detach', 'HEAD~');
+    expect(await remove(worked)).toEqual(kept('submodules with commits that are nowhere else'));
+    expect(await remove(clean)).toEqual({ removed: true });
+    expect(git(join(repository, 'vendor/a library'), 'status', '--short')).toBe('');
   });
 
   test('each refusal names its cause and leaves nothing behind', async () => {
@@ -97,9 +169,19 @@ describe('making a worktree', () => {
     const empty = scratchFolder();
     git(empty, 'init');
     await expect(make('x', empty)).rejects.toMatchObject(refusal(409, 'no commits yet'));
-    write(repository, '.git/hooks/post-checkout', '#!/bin/sh\ntouch litter\necho no tools >&2\nexit 1\n');
-    chmodSync(join(repository, '.git/hooks/post-checkout'), 0o755);
-    await expect(make('x')).rejects.toMatchObject(refusal(409, 'no tools'));
+    await expect(make('x', repository, { base: 'nowhere' })).rejects.toMatchObject(
+      refusal(400, '"nowhere" is not'),
+    );
+    await expect(make('x', repository, { base: '--all' })).rejects.toMatchObject(
+      refusal(400, '"--all" is not'),
+    );
+    const existing = (checkout: string) => make(undefined, repository, { checkout });
+    await expect(existing('nowhere')).rejects.toMatchObject(refusal(400, 'no branch "nowhere"'));
+    await expect(existing('main')).rejects.toMatchObject(refusal(409, 'is checked out'));
+    write(repository, '.git/info/attributes', '* filter=broken\n');
+    git(repository, 'config', 'filter.broken.smudge', 'false');
+    git(repository, 'config', 'filter.broken.required', 'true');
+    await expect(make('x')).rejects.toMatchObject(refusal(409, 'filter'));
     expectUntouched();
   });
 
@@ -178,16 +260,16 @@ describe('removing a worktree', () => {
   };
   test.each(Object.keys(cases))('one with %s is kept', async (name) => {
     const [reason, spoil] = cases[name]!;
-    const { repository, make, worktrees, branches } = setUp();
+    const { repository, make, remove, branches } = setUp();
     const worktree = await make('work');
     spoil(worktree.path, repository);
-    expect(await worktrees.remove(worktree)).toEqual(kept(reason));
+    expect(await remove(worktree)).toEqual(kept(reason));
     expect(existsSync(join(worktree.path, '.gitignore'))).toBe(true);
     expect(branches()).toContain('work');
   });
 
   test('it goes once its commits are merged, here or on the remote, and no pane is in it', async () => {
-    const { repository, make, worktrees, inUse, expectUntouched } = setUp();
+    const { repository, make, remove, expectUntouched } = setUp();
     const [local, remote] = [await make('work'), await make('work-2')];
     commit(local.path, 'a');
     commit(remote.path, 'b');
@@ -195,23 +277,42 @@ describe('removing a worktree', () => {
     git(repository, 'update-ref', 'refs/remotes/origin/main', 'work-2');
     git(repository, 'symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/main');
     git(local.path, 'update-index', '--assume-unchanged', 'a');
-    inUse.push(join(remote.path, 'src'));
-    expect(await worktrees.remove(local)).toEqual({ removed: true });
-    expect(await worktrees.remove(remote)).toEqual(kept('Another pane'));
-    inUse.pop();
-    expect(await worktrees.remove(remote)).toEqual({ removed: true });
+    expect(await remove(local)).toEqual({ removed: true });
+    expect(await remove(remote, 'Another pane is in it.')).toEqual(kept('Another pane'));
+    expect(await remove(remote)).toEqual({ removed: true });
+    expectUntouched();
+  });
+
+  test.each([
+    ['squashed', ['merge --squash work', 'commit -m Squashed']],
+    ['rebased', ['cherry-pick main..work']],
+  ])('a branch that was %s into main counts as merged, until it gains more', async (_how, steps) => {
+    const { repository, make, remove, expectUntouched } = setUp();
+    const lines = (first: string, last: string) => `${first}\n2\n3\n4\n5\n6\n${last}\n`;
+    commit(repository, 'shared', lines('1', '7'));
+    const worktree = await make('work');
+    commit(worktree.path, 'a');
+    commit(worktree.path, 'shared', lines('ours', '7'));
+    commit(repository, 'shared', lines('1', 'theirs'));
+    expect(await remove(worktree)).toEqual(kept('2 unmerged commits'));
+    for (const step of steps) git(repository, ...step.split(' '));
+    commit(repository, 'shared', 'All of it has changed since.\n');
+    commit(worktree.path, 'a', '  text\n');
+    expect(await remove(worktree)).toEqual(kept('unmerged'));
+    git(worktree.path, 'reset', '--hard', 'HEAD~');
+    expect(await remove(worktree)).toEqual({ removed: true });
     expectUntouched();
   });
 
   test('one deleted by hand is tidied away, but its unmerged branch stays', async () => {
-    const { repository, make, worktrees, expectUntouched } = setUp();
+    const { repository, make, remove, expectUntouched } = setUp();
     const worktree = await make('work');
     commit(worktree.path, 'a');
     rmSync(worktree.path, { recursive: true });
-    expect(await worktrees.remove(worktree)).toEqual(kept('Its folder is gone, but it has 1 unmerged'));
+    expect(await remove(worktree)).toEqual(kept('Its folder is gone, but it has 1 unmerged'));
     git(repository, 'merge', 'work');
-    expect(await worktrees.remove(worktree)).toEqual({ removed: true });
-    expect(await worktrees.remove(worktree)).toEqual({ removed: true });
+    expect(await remove(worktree)).toEqual({ removed: true });
+    expect(await remove(worktree)).toEqual({ removed: true });
     expectUntouched();
   });
 });
@@ -228,17 +329,21 @@ test('through the API, a worktree outlasts a restart and goes only with the igno
   const { owner } = tandem;
   const check = async (...block_ids: string[]) =>
     (await owner.post('worktrees/check', { block_ids })).worktrees;
-  expect((await owner.send('POST', 'worktrees/remove', { path })).status).toBe(404);
+  const [{ id }] = (await owner.get('worktrees')).worktrees;
+  const remove = (fields = {}) => owner.delete(`worktrees/${id}`, fields);
+  expect((await owner.send('DELETE', 'worktrees/unknown')).status).toBe(404);
   expect(await check(block_id)).toMatchObject([{ reason: 'Another pane is using it.' }]);
-  expect(await check(block_id, neighbour)).toEqual([{ ...worktree, ignored: ['.env'] }]);
-  expect(await owner.post('worktrees/remove', { path })).toEqual(kept('still open'));
+  expect(await check(block_id, neighbour)).toEqual([
+    { ...worktree, id, keeps_branch: false, ignored: ['.env'] },
+  ]);
+  expect(await remove()).toEqual(kept('still open'));
   await owner.delete(`panes/${neighbour}`);
   expect(await owner.delete(`panes/${block_id}`, { remove_worktree: true })).toEqual({
     worktree: kept('.env'),
   });
   const server = spawn('sleep', ['600'], { cwd: path, stdio: 'ignore' });
   onTestFinished(() => void server.kill());
-  expect(await owner.post('worktrees/remove', { path, keep: [server.pid] })).toEqual(kept('A process'));
-  expect(await owner.post('worktrees/remove', { path, ignored: ['.env'] })).toEqual({ removed: true });
+  expect(await remove({ keep: [server.pid] })).toEqual(kept('A process'));
+  expect(await remove({ ignored: ['.env'] })).toEqual({ removed: true });
   expect(existsSync(path)).toBe(false);
 });

@@ -1,159 +1,189 @@
-// Makes git worktrees for panes, and removes them only when that loses nothing. Git is never forced.
-import { existsSync, lstatSync } from 'node:fs';
+// Makes git worktrees, and removes them only when that loses nothing.
+import { existsSync, lstatSync, symlinkSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { listNames, type Outlook, type Removal, type Worktree } from '@shared/api/worktrees';
-import { messageOf, RequestError } from '@shared/errors';
-import { errorCode, unless } from '@system/errors';
+import { listNames, type Worktree } from '@shared/api/worktrees';
+import { RequestError } from '@shared/errors';
+import type { WorkspaceId } from '@shared/ids';
+import { unless } from '@system/errors';
 import { isWithin } from '@system/paths';
 import type { Common } from '../../storage/common';
-import { Git } from '../git/git';
-import { type Checkout, checkoutAround, listBranches, listWorktrees } from '../git/repository';
-import { assess } from './assess';
+import type { WorktreeRecord } from '../../storage/database/worktree-store';
+import type { Git } from '../git/git';
+import { checkoutAround, listBranches, listWorktrees } from '../git/repository';
+import { assess, type Assessment } from './assess';
 import { SEE_EVERYTHING } from './changes';
 import { makeFolder, parentFolder, realPath, removeEmpty } from './folders';
+import type { Copies } from './include';
 import { checkBranch, firstFree, inventBranch, slug } from './names';
+import type { WorktreeRecords } from './records';
+import { existingBranch, type Source, sourceAround, startOf } from './source';
 
 export interface WorktreesOptions extends Common<'system' | 'settings'> {
-  /** The login environment, in which git runs. */
-  environment(): Promise<Record<string, string>>;
-  /** The directories of the open panes. */
-  directoriesInUse(): string[];
+  git: Git;
+  worktreeRecords: WorktreeRecords;
 }
 
-const IN_USE = 'Another pane is using it.';
+export interface WorktreeRequest {
+  /** A directory in the repository. */
+  from: string;
+  /** The name of a new branch. With neither this nor `checkout`, one is made up from `hint`. */
+  branch?: string | undefined;
+  /** A branch that exists. */
+  checkout?: string | undefined;
+  base?: string | undefined;
+  hint?: string | undefined;
+  workspace?: WorkspaceId | undefined;
+}
+
+export interface RemovalRequest {
+  copies: Copies;
+  /** The ignored files that the person has been shown. Any others, such as an edited `.env`, keep the worktree. */
+  expendable: readonly string[] | 'all';
+  /** Asked last. Gives a reason of the caller's own for keeping it. */
+  objection: () => string | undefined;
+}
 
 export function usesWorktree({ path }: Worktree, directories: readonly string[]): boolean {
   return directories.some((directory) => isWithin(path, realPath(directory)));
 }
 
-/** A worktree that cannot be examined is kept. */
-function reasonFrom(error: unknown): string {
-  if (!(error instanceof RequestError) && errorCode(error) === undefined) throw error;
-  return messageOf(error);
-}
-
 export class Worktrees {
-  readonly #git: Git;
   /** The last change asked of each repository. Git's worktree commands trip over one another. */
   readonly #queues = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly options: WorktreesOptions) {
-    this.#git = new Git(options.system, () => options.environment());
-  }
+  constructor(private readonly options: WorktreesOptions) {}
 
-  /** What a worktree made from this directory would start at. It throws the reason when none can be made. */
-  async source(from: string): Promise<Checkout & { commit: string; branch: string | null }> {
-    const checkout = await checkoutAround(this.#git, from);
-    const [head, branch] = await Promise.all([
-      this.#git.attempt(from, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']),
-      this.#git.run(from, ['branch', '--show-current']),
-    ]);
-    if (!head.ok) throw new RequestError(409, `The repository at "${checkout.path}" has no commits yet.`);
-    return { ...checkout, commit: head.output, branch: branch || null };
-  }
-
-  /** `hint` suggests a name when no branch is given. `cwd` is the place in the new worktree that matches `from`. */
-  async create(
-    from: string,
-    branch: string | undefined,
-    hint: string,
-  ): Promise<{ worktree: Worktree; cwd: string }> {
-    const { system } = this.options;
-    const git = this.#git;
-    const source = await this.source(from);
-    const setting = this.options.settings()['worktrees.folder'];
-    const parent = realPath(await parentFolder(git, source, setting, system.home));
+  /** It checks the files out, and runs no `post-checkout` hook. `cwd` is the place in it that matches `from`. */
+  async create(request: WorktreeRequest): Promise<{ worktree: WorktreeRecord; cwd: string }> {
+    const { system, git, worktreeRecords: records } = this.options;
+    const source = await sourceAround(git, records, request.from);
+    const start = await startOf(git, source, request.base);
+    const parent = realPath(
+      await parentFolder(git, source.path, this.options.settings()['worktrees.folder'], system.home),
+    );
     const worktree = await this.#inTurn(source.commonFolder, async () => {
       const branches = [...(await listBranches(git, source.path)).keys()];
-      if (branch) await checkBranch(git, source.path, branch, branches);
-      const name = branch || inventBranch(hint, branches);
-      const listed = await listWorktrees(git, source.path);
+      if (request.branch) await checkBranch(git, source.path, request.branch, branches);
+      const existing = request.checkout
+        ? await existingBranch(git, source, request.checkout, branches)
+        : undefined;
+      const branch = existing?.branch ?? (request.branch || inventBranch(request.hint ?? '', branches));
+      const listed = [...(await listWorktrees(git, source.path)), ...records.all];
       const path = firstFree(
-        join(parent, slug(name.replace(/^tandem\//, ''))),
+        join(parent, slug(branch.replace(/^tandem\//, ''))),
         (candidate) =>
           listed.some((entry) => entry.path === candidate) ||
           unless(['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'], () => lstatSync(candidate)) !== undefined,
       );
-      const planned = { path, repository: source.path, branch: name };
-      await this.#add(planned, source.commit);
-      return planned;
+      return records.withPorts(path, async (port) => {
+        const branching = existing
+          ? existing.remote && ['--track', branch, existing.remote]
+          : ['--no-track', branch, start.commit];
+        await this.#add(source, path, branch, branching || undefined);
+        return records.add({
+          path,
+          repository: source.path,
+          branch,
+          ownsBranch: !existing,
+          base: start.name ?? start.commit,
+          baseCommit: start.commit,
+          workspaceId: request.workspace ?? null,
+          port,
+          setUp: { state: 'none' },
+        });
+      });
     });
-    const cwd = join(worktree.path, relative(source.path, realPath(from)));
+    const cwd = join(worktree.path, relative(source.from, realPath(request.from)));
     return { worktree, cwd: isWithin(worktree.path, cwd) && system.canEnter(cwd) ? cwd : worktree.path };
   }
 
-  /** What `remove` would find now, if only `directories` were in use. */
-  async outlook(worktree: Worktree, directories: readonly string[]): Promise<Outlook> {
-    try {
-      const { reason, ignored } = await assess(this.#git, await this.#commonFolder(worktree), worktree);
-      const inUse = existsSync(worktree.path) && usesWorktree(worktree, directories);
-      return { ...worktree, reason: reason ?? (inUse ? IN_USE : undefined), ignored };
-    } catch (error) {
-      return { ...worktree, reason: reasonFrom(error), ignored: [] };
-    }
+  async assess(worktree: WorktreeRecord, copies: Copies): Promise<Assessment> {
+    return assess(this.options.git, await this.#commonFolder(worktree), worktree, copies);
   }
 
-  /** Ignored files such as `.env` keep it too, except for the `expendable` ones that the person has been shown. */
-  async remove(worktree: Worktree, expendable: readonly string[] = []): Promise<Removal> {
-    try {
-      const folder = await this.#commonFolder(worktree);
-      const reason = await this.#inTurn(folder, () => this.#removeUnlessNeeded(folder, worktree, expendable));
-      return reason ? { removed: false, reason } : { removed: true };
-    } catch (error) {
-      return { removed: false, reason: reasonFrom(error) };
-    }
+  /** Why it would be kept now. */
+  reasonToKeep(
+    { reason, ignored }: Assessment,
+    { expendable, objection }: RemovalRequest,
+  ): string | undefined {
+    const agreed = new Set(expendable === 'all' ? ignored : expendable);
+    const unseen = ignored.filter((name) => !agreed.has(name));
+    return (
+      reason ??
+      objection() ??
+      (unseen.length > 0 ? `It has ignored files (${listNames(unseen)}).` : undefined)
+    );
   }
 
-  async #add({ path, repository, branch }: Worktree, commit: string): Promise<void> {
-    const git = this.#git;
+  /** Gives the reason if it is kept. It throws if it cannot be examined. */
+  async remove(worktree: WorktreeRecord, request: RemovalRequest): Promise<string | undefined> {
+    const { git, worktreeRecords } = this.options;
+    // With the repository gone too, there is nothing left but the record.
+    if (!existsSync(worktree.path) && !existsSync(worktree.repository)) {
+      worktreeRecords.delete(worktree);
+      return undefined;
+    }
+    const folder = await this.#commonFolder(worktree);
+    return this.#inTurn(folder, async () => {
+      const found = await assess(git, folder, worktree, request.copies);
+      const reason = this.reasonToKeep(found, request);
+      if (reason) return reason;
+      const force = found.submodules ? ['--force'] : [];
+      if (found.registered)
+        await git.run(folder, [...SEE_EVERYTHING, 'worktree', 'remove', ...force, worktree.path]);
+      if (found.branchCommit) await this.#deleteBranch(folder, worktree.branch, found.branchCommit);
+      removeEmpty(dirname(worktree.path));
+      worktreeRecords.delete(worktree);
+      return undefined;
+    });
+  }
+
+  /** `branching` has the arguments of `git branch`, if the branch has yet to be made. */
+  async #add(
+    { path: repository, commonFolder }: Source,
+    path: string,
+    branch: string,
+    branching?: string[],
+  ): Promise<void> {
+    const { git } = this.options;
     const topmost = makeFolder(path);
-    let branched = false;
+    let made: string | undefined;
     try {
-      await git.run(repository, ['branch', '--no-track', branch, commit]);
-      branched = true;
-      await git.run(repository, ['worktree', 'add', '--quiet', path, branch]);
+      if (branching) await git.run(repository, ['branch', ...branching]);
+      if (branching) made = await git.run(repository, ['rev-parse', `refs/heads/${branch}`]);
+      await git.run(repository, ['worktree', 'add', '--quiet', '--no-checkout', path, branch]);
+      // git-crypt looks for its keys in the worktree's own git folder, and checking out fails without them.
+      const keys = join(commonFolder, 'git-crypt');
+      if (existsSync(keys))
+        symlinkSync(
+          keys,
+          join(await git.run(path, ['rev-parse', '--absolute-git-dir']), 'git-crypt'),
+          'junction',
+        );
+      await git.run(path, ['reset', '--hard', '--quiet', '--no-recurse-submodules']);
     } catch (error) {
-      // Git leaves the checkout when a post-checkout hook fails. The folder is seconds old and nobody has had it.
+      // The folder is seconds old and nobody has had it.
       await rm(path, { recursive: true, force: true });
-      if (branched) {
-        await git.attempt(repository, ['worktree', 'remove', path]);
-        await this.#deleteBranch(repository, branch, commit);
-      }
+      await git.attempt(repository, ['worktree', 'remove', path]);
+      if (made) await this.#deleteBranch(repository, branch, made);
       if (topmost && topmost !== path) removeEmpty(dirname(path), topmost);
       throw error;
     }
   }
 
-  /** Gives the reason if it is kept. */
-  async #removeUnlessNeeded(
-    folder: string,
-    worktree: Worktree,
-    expendable: readonly string[],
-  ): Promise<string | undefined> {
-    const { reason, ignored, registered, branchCommit } = await assess(this.#git, folder, worktree);
-    if (reason) return reason;
-    if (existsSync(worktree.path) && usesWorktree(worktree, this.options.directoriesInUse())) return IN_USE;
-    const agreed = new Set(expendable);
-    const unseen = ignored.filter((name) => !agreed.has(name));
-    if (unseen.length > 0) return `It has ignored files (${listNames(unseen)}).`;
-    if (registered) await this.#git.run(folder, [...SEE_EVERYTHING, 'worktree', 'remove', worktree.path]);
-    if (branchCommit) await this.#deleteBranch(folder, worktree.branch, branchCommit);
-    removeEmpty(dirname(worktree.path));
-    return undefined;
-  }
-
   /** Git leaves the branch alone if it has moved from `commit`. */
   async #deleteBranch(directory: string, branch: string, commit: string): Promise<void> {
-    const { ok } = await this.#git.attempt(directory, ['update-ref', '-d', `refs/heads/${branch}`, commit]);
-    if (ok) await this.#git.attempt(directory, ['config', '--remove-section', `branch.${branch}`]);
+    const { git } = this.options;
+    const { ok } = await git.attempt(directory, ['update-ref', '-d', `refs/heads/${branch}`, commit]);
+    if (ok) await git.attempt(directory, ['config', '--remove-section', `branch.${branch}`]);
   }
 
-  /** Either the worktree or the checkout that it came from may have been deleted. */
+  /** Either the worktree or the main checkout may have been deleted. */
   async #commonFolder({ path, repository }: Worktree): Promise<string> {
     const survivor = [path, repository].find((checkout) => existsSync(join(checkout, '.git')));
     if (!survivor) throw new RequestError(409, `Its repository, "${repository}", is gone.`);
-    return (await checkoutAround(this.#git, survivor)).commonFolder;
+    return (await checkoutAround(this.options.git, survivor)).commonFolder;
   }
 
   async #inTurn<T>(commonFolder: string, change: () => Promise<T>): Promise<T> {

@@ -45,6 +45,12 @@ export interface PaneRecord {
   /** The workspace whose other panes the person has allowed this pane's agent to work with. */
   teammateIn: WorkspaceId | null;
   worktree: Worktree | null;
+  /** Its agent or command has not started, and waits for a set-up or an approval. */
+  waiting: boolean;
+  /** What its text interface is to be given when it starts. */
+  firstMessage: string | null;
+  /** Its command comes from a project file, and runs under the guards. */
+  ofProject: boolean;
 }
 
 export interface SharedShellRecord {
@@ -60,6 +66,8 @@ const FLAGS = [
   'drawerOpen',
   'takenOver',
   'terminalTakenOver',
+  'waiting',
+  'ofProject',
 ] as const;
 
 export class BlockStore extends TableStore {
@@ -70,6 +78,7 @@ export class BlockStore extends TableStore {
               drawer_ratio AS drawerRatio, taken_over AS takenOver,
               terminal_taken_over AS terminalTakenOver, provider, agent_cwd AS agentCwd,
               conversation_id AS conversationId, opened_by AS openedBy, teammate_in AS teammateIn,
+              waiting, first_message AS firstMessage, of_project AS ofProject,
               iif(worktree_branch IS NULL, NULL, json_object(
                 'path', worktree_path, 'repository', worktree_repository, 'branch', worktree_branch)) AS worktree
        FROM blocks WHERE parent_id IS NULL ORDER BY rowid`,

@@ -329,4 +329,23 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX blocks_by_parent ON blocks (parent_id);
   CREATE INDEX attachment_uses_by_pane ON attachment_uses (block_id);
   `,
+  `
+  CREATE TABLE worktrees (
+    id TEXT PRIMARY KEY,
+    path TEXT NOT NULL,
+    repository TEXT NOT NULL,
+    branch TEXT NOT NULL,
+    owns_branch INTEGER NOT NULL,
+    base TEXT,
+    base_commit TEXT,
+    workspace_id TEXT,
+    port INTEGER NOT NULL,
+    set_up TEXT NOT NULL CHECK (json_valid(set_up)),
+    services TEXT NOT NULL CHECK (json_valid(services))
+  ) STRICT;
+  CREATE TABLE trusted_commands (digest TEXT PRIMARY KEY, repository TEXT NOT NULL) STRICT;
+  ALTER TABLE blocks ADD COLUMN waiting INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE blocks ADD COLUMN of_project INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE blocks ADD COLUMN first_message TEXT;
+  `,
 ];

@@ -16,6 +16,7 @@ import { PanelStore } from './panel-store';
 import { SubagentStore } from './subagent-store';
 import { ToolInstanceStore } from './tool-instance-store';
 import { WorkspaceStore } from './workspace-store';
+import { WorktreeStore } from './worktree-store';
 
 export interface Store {
   database: Database;
@@ -25,6 +26,7 @@ export interface Store {
   temporary: boolean;
   instance: InstanceStore;
   workspaces: WorkspaceStore;
+  worktrees: WorktreeStore;
   blocks: BlockStore;
   panels: PanelStore;
   extensions: ExtensionStore;
@@ -52,6 +54,7 @@ export function openStore(path: string): Store {
     temporary: sqlite.memory,
     instance: new InstanceStore(database),
     workspaces: new WorkspaceStore(database),
+    worktrees: new WorktreeStore(database),
     blocks: new BlockStore(database),
     panels: new PanelStore(database),
     extensions: new ExtensionStore(database),

@@ -62,6 +62,8 @@ function byConnection(entries: Entries): { remote: Remote; markers: string[]; pa
 }
 
 export class ProcessTrees {
+  /** Settles once what an earlier run left on this machine has gone, and its ports are free. */
+  orphansEnded: Promise<unknown> = Promise.resolve();
   readonly #processTrees = new Map<string, ProcessTree>();
   readonly #endings = new Set<Promise<unknown>>();
 
@@ -146,6 +148,17 @@ export class ProcessTrees {
     return (await Promise.all([here, ...elsewhere])).flat();
   }
 
+  /** Every tracked process on this machine, first processes too, but not a provider's own machinery. */
+  async everyProcess(): Promise<{ pid: number; marker: string; pane: PaneId | undefined }[]> {
+    const entries = [...this.#processTrees].filter(([, { remote }]) => !remote);
+    return (await this.reaper.list(ownersOf(entries), { withShells: true })).flatMap(
+      ({ pid, group, marker }) => {
+        const tree = this.#processTrees.get(marker);
+        return tree && (group ?? pid) !== tree.provider?.() ? { pid, marker, pane: tree.pane } : [];
+      },
+    );
+  }
+
   /** What one shell has started and is still running. */
   async startedUnder(marker: string): Promise<ListedProcess[]> {
     const tree = this.#processTrees.get(marker);
@@ -172,6 +185,7 @@ export class ProcessTrees {
           [marker, { pane: undefined, remote: parseConnection(connection) }] as const,
       );
     const ending = this.reaper.end(ownersOf(entries));
+    this.orphansEnded = Promise.allSettled([ending]);
     void this.#finish(entries, ending);
     return ending;
   }

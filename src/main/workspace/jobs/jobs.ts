@@ -11,11 +11,13 @@ import { listProcesses } from '@system/processes/table';
 import type { Connections } from '../../machines/connections/connections';
 import type { RemoteProcesses } from '../../machines/connections/remote-processes';
 import { JOB_SCRIPT, remoteJob } from '../../machines/connections/remote-shell';
+import type { WorktreeRecords } from '../../repository/worktrees/records';
 import type { Common } from '../../storage/common';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shells } from '../../terminal/shells/shells';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
+import type { Ports } from '../panes/ports';
 import { rowsByJob } from './closing';
 import { FoundJob } from './found-job';
 import type { Job } from './job';
@@ -32,6 +34,8 @@ export interface JobsOptions extends Common<'system' | 'notices' | 'changed'> {
   shellSetup: ShellSetup;
   connections: Connections;
   remoteProcesses: RemoteProcesses;
+  worktreeRecords: WorktreeRecords;
+  ports: Ports;
 }
 
 /** In one pane: more servers and watchers than a project has, and few enough to stop an agent in a loop. */
@@ -123,7 +127,7 @@ export class Jobs {
         command: request.cmd,
         title: request.title || undefined,
         cwd,
-        env,
+        env: remote ? env : { ...this.options.worktreeRecords.variablesIn(cwd), ...env },
         remote,
         captureStdin: request.capture_stdin,
         output,
@@ -202,6 +206,8 @@ export class Jobs {
   #add(pane: Pane, job: Job): void {
     this.#jobs.set(pane, [...this.of(pane), job]);
     job.changed.on(() => this.clear(pane, ENDED_KEPT));
+    for (const signal of [job.changed, ...(job instanceof PipedJob ? [job.printed] : [])])
+      signal.on(() => this.options.ports.stir());
     job.failed.on((error) => this.#warn(error));
     job.changed.emit();
   }

@@ -57,6 +57,8 @@ export class PipedJob extends Job {
   readonly printed = new Signal();
   /** Rejects if it could not be started. */
   readonly spawned: Promise<unknown>;
+  /** Its first process has ended, and `exitCode` is set. What that started may go on. */
+  readonly exited = new Signal();
   /** On the clock of `performance.now`. */
   printedAt = performance.now();
   readonly #tree: JobProcessTree;
@@ -168,6 +170,7 @@ export class PipedJob extends Job {
       this.exitCode = signal ? 128 + constants.signals[signal] : (code ?? undefined);
       if (child.pid && this.canPause && !this.options.remote)
         this.#rest = new Group(this.options.system, child.pid, this.#tree.marker, []);
+      this.exited.emit();
     });
     child.on('close', () => (this.#rest ? this.follow(this.#rest) : this.finish()));
   }

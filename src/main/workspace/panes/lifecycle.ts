@@ -35,6 +35,9 @@ export interface PaneRequest {
   /** The provider's first message. */
   prompt?: string | undefined;
   worktree?: Worktree | undefined;
+  /** Its agent or command starts only at `Terminals.release`, or at its conversation's. */
+  waiting?: boolean | undefined;
+  ofProject?: boolean | undefined;
   openedBy?: PaneId | undefined;
   size: Size;
   place: Place;
@@ -72,6 +75,9 @@ function checkAgentFields({ provider, prompt, command }: PaneRequest): void {
   if (command && provider !== undefined)
     throw new RequestError(400, 'command: a pane runs either a command or a provider.');
 }
+
+/** A pane that waits gets its process from whatever it is waiting for. */
+const needsShell = ({ record }: Pane): boolean => record.view === 'term' && !record.waiting;
 
 export class PaneLifecycle {
   /** Oldest first. */
@@ -113,9 +119,12 @@ export class PaneLifecycle {
       openedBy: request.openedBy ?? null,
       teammateIn: null,
       worktree: request.worktree ?? null,
+      waiting: request.waiting ?? false,
+      firstMessage: (view === 'term' && request.prompt) || null,
+      ofProject: request.ofProject ?? false,
     });
     // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
-    if (view === 'term') terminals.start(pane, request.size, request.prompt);
+    if (view === 'term') terminals.start(pane, request.size);
     panes.add(pane);
     store.blocks.savePane(pane.record);
     workspaces.place(pane.id, request.place);
@@ -184,8 +193,9 @@ export class PaneLifecycle {
       if (panels) store.panels.save(pane.id, panels);
       return pane;
     });
+    const stopped = panes.filter(needsShell);
     for (const pane of panes) this.#welcomeBack(pane);
-    restoring.begin(panes.filter(({ record }) => record.view === 'term'));
+    restoring.begin(stopped);
     return focused;
   }
 
@@ -194,8 +204,9 @@ export class PaneLifecycle {
     const { store, workspaces, panes, terminals, restoring } = this.options;
     for (const record of store.blocks.panes()) panes.add(new Pane(record));
     workspaces.reconcile(panes.all.map(({ id }) => id));
+    const stopped = panes.all.filter(needsShell);
     for (const pane of panes.all) this.#welcomeBack(pane);
-    restoring.begin(panes.all.filter((pane) => pane.record.view === 'term' && !terminals.resume(pane)));
+    restoring.begin(stopped.filter((pane) => !terminals.resume(pane)));
   }
 
   #welcomeBack(pane: Pane): void {

@@ -4,7 +4,7 @@ import { RequestError } from '@shared/errors';
 import { ownShellId } from '@shared/ids';
 import { KnownProvider, knownProvider } from '@shared/providers';
 import { Signal } from '@shared/signal';
-import type { Size } from '@shared/size';
+import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import { commandLine } from '@system/paths';
 import { loginShell } from '@system/programs';
 import type { System } from '@system/system';
@@ -37,13 +37,32 @@ export interface TerminalsOptions {
 export class Terminals {
   /** The pane's shell has exited, and left no process and no result to keep the pane open for. */
   readonly finished = new Signal<Pane>();
+  /** Of the panes that wait. */
+  readonly #sizes = new WeakMap<Pane, Size>();
 
   constructor(private readonly options: TerminalsOptions) {}
 
-  /** For a pane that is being opened. `prompt` is its agent's first message. */
-  start(pane: Pane, size: Size, prompt: string | undefined): void {
-    const { command, cwd } = pane.record;
-    this.#startShell(pane, cwd, size, command ? this.#agentLaunch(pane, prompt) : undefined);
+  /** For a pane that is being opened. One that waits is only checked, so that a missing agent is refused at once. */
+  start(pane: Pane, size: Size): void {
+    const { command, cwd, waiting } = pane.record;
+    const agent = command ? this.#agentLaunch(pane) : undefined;
+    if (waiting) this.#sizes.set(pane, size);
+    else this.#startShell(pane, cwd, size, agent);
+  }
+
+  /** Starts the process of a pane that has waited. If that fails, Restart tries again, with the first message. */
+  release(pane: Pane): void {
+    try {
+      this.#startShell(
+        pane,
+        this.options.panes.folders.own(pane),
+        this.#sizes.get(pane) ?? DEFAULT_PANE_SIZE,
+        pane.record.command ? this.#agentLaunch(pane) : undefined,
+      );
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      this.options.statuses.set(pane, 'failed', error.message);
+    }
   }
 
   /** Whether the pane had a durable shell, which it now has again. */
@@ -73,9 +92,10 @@ export class Terminals {
   }
 
   /** Nothing is ever run again unasked, not even a pane's own command. */
-  #offerFor({ view, provider, command, running, offer }: PaneRecord): string | null {
+  #offerFor({ view, provider, command, running, offer, ofProject }: PaneRecord): string | null {
     const { system } = this.options;
     if (view === 'term' && provider) return provider;
+    if (ofProject && command) return command.at(-1) ?? null;
     return command ? commandLine(system, loginShell(system), command) : (running ?? offer);
   }
 
@@ -98,6 +118,7 @@ export class Terminals {
   restart(pane: Pane): void {
     if (pane.record.view !== 'term')
       throw new RequestError(409, 'Only a terminal pane has a process to restart.');
+    if (pane.record.waiting) throw new RequestError(409, 'That pane is waiting for a set-up or an approval.');
     if (pane.shell?.running && pane.shell.state.disconnected && pane.shell.durability)
       return pane.shell.durability.reconnect();
     if (pane.shell?.running) throw new RequestError(409, "That pane's process is still running.");
@@ -133,16 +154,20 @@ export class Terminals {
       provider: null,
       agentCwd: null,
       conversationId: null,
+      firstMessage: null,
       offer: null,
       openedBy: null,
     });
     this.options.panes.folders.check(pane);
   }
 
-  #agentLaunch({ id, record }: Pane, prompt?: string): AgentLaunch | undefined {
-    const { provider, conversationId } = record;
+  #agentLaunch({ id, record }: Pane): AgentLaunch | undefined {
+    const { provider, conversationId, firstMessage } = record;
     if (provider === null) return undefined;
-    return this.options.agents.launch(id, knownProvider(provider), { prompt, conversationId });
+    return this.options.agents.launch(id, knownProvider(provider), {
+      prompt: firstMessage ?? undefined,
+      conversationId,
+    });
   }
 
   #replaceShell(pane: Pane, agent: AgentLaunch | undefined, label = 'restarted'): void {
@@ -176,10 +201,11 @@ export class Terminals {
       remote: place && { ...place, remembered },
       durable: pane.record.durable,
       size,
-      guarded: agent !== undefined || pane.record.openedBy !== null,
+      guarded: agent !== undefined || pane.record.openedBy !== null || pane.record.ofProject,
       env: agent?.env ?? {},
     });
     if (agent) {
+      if (pane.record.firstMessage) this.options.panes.update(pane, { firstMessage: null });
       this.#noteConversation(pane, agent.conversationId);
       this.#followAgent(pane, shell, agent.follow);
     }

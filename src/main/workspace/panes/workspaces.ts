@@ -7,6 +7,7 @@ import {
   type Edge,
   insertBeside,
   keepPanes,
+  type Layout,
   panesIn,
   panesOf,
   putBack,
@@ -169,6 +170,13 @@ export class Workspaces {
       workspace.tabs.splice(workspace.tabs.indexOf(tab), 1);
       workspace.tabs.splice(changes.position, 0, tab);
     }
+    this.#save(workspace);
+  }
+
+  /** Gives a pane's tab a name, and another layout of the same panes. */
+  arrange(pane: PaneId, layout: Layout, title: string | null): void {
+    const { workspace, tab } = this.locate(pane);
+    Object.assign(tab, { layout, title });
     this.#save(workspace);
   }
 

@@ -29,7 +29,11 @@ export function EmptyConversation({ pane, name }: { pane: PaneState; name: strin
   return (
     <div className="empty">
       <h2>{name}</h2>
-      <p>Ask a question or describe a task below. You and the agent share the shell in the drawer.</p>
+      <p>
+        {pane.waiting
+          ? 'It starts once its worktree is ready.'
+          : 'Ask a question or describe a task below. You and the agent share the shell in the drawer.'}
+      </p>
     </div>
   );
 }

@@ -1,47 +1,12 @@
-// The end of one job's output. It follows new lines unless the person has scrolled up.
-import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import type { Output } from '@shared/api';
+// The end of one job's output.
+import type { ComponentProps, ReactNode } from 'react';
 import type { JobSummary } from '@shared/api/jobs';
-import { readable } from '../../transcript/text/plain';
-import { followTail, NO_TAIL } from './tail';
+import { OutputView } from '../../workbench/output/OutputView';
 
-/** About a line: this close to the end counts as at it. */
-const END_SLACK_PX = 20;
+type Props = { job: JobSummary } & Omit<ComponentProps<typeof OutputView>, 'ended' | 'notes'>;
 
-interface Props {
-  job: JobSummary;
-  showing: boolean;
-  read: (from: number) => Promise<Output<'jobs.output'>>;
-  /** Shown under the output, if there is any. */
-  children?: ReactNode;
-}
-
-export function JobTail({ job, showing, read, children }: Props): ReactNode {
+export function JobTail({ job, ...view }: Props): ReactNode {
   const ended = job.state === 'exited';
-  const wanted = showing && job.has_output;
-  const [tail, setTail] = useState(NO_TAIL);
-  const follow = useEffectEvent((over: boolean) => followTail(tail, over, read, setTail));
-  useEffect(() => (wanted ? follow(ended) : undefined), [wanted, ended]);
-
-  const text = useMemo(() => readable(tail.text), [tail.text]);
-  const scroller = useRef<HTMLElement>(null);
-  const atEnd = useRef(true);
-  const lastTop = useRef(0);
-  useLayoutEffect(() => {
-    const element = scroller.current;
-    if (!text || !element) return undefined;
-    const keepAtEnd = (): void => {
-      if (!atEnd.current) return;
-      element.scrollTo({ top: element.scrollHeight });
-      lastTop.current = element.scrollTop;
-    };
-    keepAtEnd();
-    // Its panel may be moved or resized, or share its edge with another.
-    const observer = new ResizeObserver(keepAtEnd);
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, [text]);
-
   if (!job.has_output)
     return (
       <div className="empty">
@@ -51,34 +16,6 @@ export function JobTail({ job, showing, read, children }: Props): ReactNode {
         </p>
       </div>
     );
-
-  const notes = [
-    ended && 'This job has ended.',
-    tail.cut && 'Earlier output is left out.',
-    job.output_error && `Some output could not be saved (${job.output_error}).`,
-    tail.failure && `Its output cannot be read just now, and Tandem keeps trying: ${tail.failure}`,
-  ];
-  return (
-    <>
-      <section
-        ref={scroller}
-        className="job-output"
-        aria-label="Output"
-        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
-        tabIndex={0}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-          // Lines that wrap anew also move the end away, so only a move upwards leaves it.
-          if (scrollHeight - scrollTop - clientHeight < END_SLACK_PX) atEnd.current = true;
-          else if (scrollTop < lastTop.current) atEnd.current = false;
-          lastTop.current = scrollTop;
-        }}
-      >
-        {text || <span className="muted">{ended ? 'No output.' : 'No output yet.'}</span>}
-      </section>
-      <div className="job-bar">
-        <output className="muted spacer">{notes.filter(Boolean).join(' ')}</output>
-        {children}
-      </div>
-    </>
-  );
+  const lost = job.output_error && `Some output could not be saved (${job.output_error}).`;
+  return <OutputView {...view} ended={ended} notes={[ended && 'This job has ended.', lost]} />;
 }

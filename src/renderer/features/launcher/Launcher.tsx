@@ -2,6 +2,7 @@
 import './launcher.css';
 import { AppWindow, Columns2, Folder, GitBranch, MessagesSquare, SquareTerminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { WorktreeSummary } from '@shared/api/worktrees';
 import type { PaneState } from '@shared/state';
 import { onEnter } from '../../ui/ime';
 import { Options } from '../../ui/Options';
@@ -11,26 +12,35 @@ import { FormDialog } from '../../workbench/dialogs/FormDialog';
 import { estimateSize } from '../../workbench/terminal/estimate';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { aboutView, chosenAgent } from './agent';
+import { branchFields, BranchRows } from './BranchRows';
 import { ASSUMED, plainMessage, type Source, useProviders, useSource } from './lookups';
 import { draft, lastChoices, rememberChoices, saveDraft } from './memory';
 
 function aboutWorktree(source: Source | undefined, chosen: boolean): string {
   if (source?.problem) return source.problem;
   if (!chosen) return 'It edits the files in this folder, as you do.';
-  const start = source?.start?.branch ?? source?.start?.commit.slice(0, 7) ?? 'HEAD';
-  return `Its own checkout of ${start}, without uncommitted or ignored files.`;
+  return 'Its own checkout and branch, without your uncommitted changes.';
 }
 
-export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
+/** With `within`, the agent starts in that worktree, and there is no folder to choose. */
+export function Launcher({
+  from,
+  within,
+}: {
+  from: PaneState | undefined;
+  within?: WorktreeSummary;
+}): ReactNode {
   const workbench = useWorkbench();
   const { app } = workbench.state;
   const neighbour = useUi((state) => from && state.app.panes[from.id]);
   const [choices, setChoices] = useState(lastChoices);
   const [prompt, setPrompt] = useState(draft);
+  // A new worktree is made from the main checkout, whichever one the pane is in.
+  const main = choices.worktree ? from?.worktree?.repository : undefined;
   const [folder, setFolder] = useState(
-    shortPath(app, localFolder(from) ?? currentWorkspace(app)?.folder ?? app.home),
+    shortPath(app, main ?? localFolder(from) ?? currentWorkspace(app)?.folder ?? app.home),
   );
-  const [branch, setBranch] = useState('');
+  const [branching, setBranching] = useState({ branch: '', base: '' });
   const cwd = folder.trim();
   const source = useSource(cwd);
   const providers = useProviders();
@@ -51,9 +61,9 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
       view: agent.conversation ? 'agent' : 'term',
       provider: agent.provider?.id,
       prompt: prompt.trim() || undefined,
-      cwd,
-      worktree,
-      branch: (worktree && branch.trim()) || undefined,
+      ...(within
+        ? { worktree_id: within.id, workspace_id: within.workspace_id }
+        : { cwd, worktree, ...(worktree && branchFields(source?.start, branching)) }),
       from: neighbour?.id,
       edge: beside && 'right',
       focus: true,
@@ -65,7 +75,7 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
   const inWorktree = choices.worktree && !source?.problem;
   return (
     <FormDialog
-      title="New agent"
+      title={within ? `New agent on ${within.branch}` : 'New agent'}
       className="launcher"
       action="Start"
       hint={
@@ -111,7 +121,7 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
           }}
         />
       </label>
-      <div className="form-row">
+      <div className="form-row" hidden={within !== undefined}>
         <label htmlFor="launcher-folder">Folder</label>
         <div className="field-row">
           <input
@@ -126,27 +136,20 @@ export function Launcher({ from }: { from: PaneState | undefined }): ReactNode {
           <BrowseButton onChoose={setFolder} />
         </div>
       </div>
-      <Options
-        label="Work in"
-        options={[
-          { value: false, label: 'This folder', icon: Folder },
-          { value: true, label: 'A new git worktree', icon: GitBranch, disabled: Boolean(source?.problem) },
-        ]}
-        chosen={inWorktree}
-        onChoose={(worktree) => setChoices({ ...choices, worktree })}
-        about={aboutWorktree(source, inWorktree)}
-      />
-      {inWorktree && (
-        <label className="form-row">
-          <span>Branch</span>
-          <input
-            className="field"
-            placeholder="Named for you if left empty"
-            spellCheck={false}
-            value={branch}
-            onChange={(event) => setBranch(event.target.value)}
-          />
-        </label>
+      {!within && (
+        <Options
+          label="Work in"
+          options={[
+            { value: false, label: 'This folder', icon: Folder },
+            { value: true, label: 'A new git worktree', icon: GitBranch, disabled: Boolean(source?.problem) },
+          ]}
+          chosen={inWorktree}
+          onChoose={(worktree) => setChoices({ ...choices, worktree })}
+          about={aboutWorktree(source, inWorktree)}
+        />
+      )}
+      {inWorktree && !within && (
+        <BranchRows start={source?.start} value={branching} onChange={setBranching} />
       )}
       <Options
         label="Show as"

@@ -1,7 +1,12 @@
+import type { WorktreeSummary } from '@shared/api/worktrees';
 import { paragraphs } from '@shared/draft';
-import type { Feature } from '../../workbench/workbench';
+import type { Feature, Workbench } from '../../workbench/workbench';
 import { Launcher } from './Launcher';
 import { draft, saveDraft } from './memory';
+
+export function newAgentIn(workbench: Workbench, worktree: WorktreeSummary): void {
+  workbench.set({ dialog: <Launcher key={worktree.id} from={undefined} within={worktree} /> });
+}
 
 export const launcher = {
   commands: {

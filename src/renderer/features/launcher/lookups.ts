@@ -1,4 +1,5 @@
 // What the launcher asks the services while it is open. Neither answer is waited for before it shows.
+import { upperFirst } from 'es-toolkit';
 import { useEffect, useState } from 'react';
 import type { Output } from '@shared/api';
 import type { ProviderSummary } from '@shared/api/agents';
@@ -21,7 +22,11 @@ export const ASSUMED = KnownProvider.options.map((id) => ({
 /** An error without the name of the API's field, which means nothing in a dialog. */
 export function plainMessage(error: unknown): string {
   const { field, cause } = refusalOf(error);
-  return field === 'branch' ? `The branch ${cause}` : cause;
+  return field === 'branch'
+    ? `The branch ${cause}`
+    : field === 'base'
+      ? `The base ${cause}`
+      : upperFirst(cause);
 }
 
 /** For a folder that exists, `worktrees.source` gives a 400 only when the folder is in no repository. */

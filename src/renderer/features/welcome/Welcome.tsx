@@ -1,6 +1,6 @@
 // The introduction of a first run. It sits beside a live terminal, so that each thing can be tried as it is read.
 import './welcome.css';
-import { Bot, Columns2, type LucideIcon, PanelBottom, Smartphone } from 'lucide-react';
+import { Bot, Columns2, FolderOpen, type LucideIcon, PanelBottom, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CommandId } from '@shared/commands';
 import { KnownProvider, providerName } from '@shared/providers';
@@ -56,6 +56,12 @@ export function Welcome(): ReactNode {
     <aside className="welcome" aria-label="Introduction">
       <h2>Welcome to Tandem</h2>
       <ol>
+        <Step icon={FolderOpen} title="Open a project">
+          <p>
+            Or type <code>tandem .</code> in its folder.
+          </p>
+          <Try command="project.open">Open folder</Try>
+        </Step>
         <Step icon={Columns2} title="Split">
           <p>Put panes side by side. Drag one by its title to move it.</p>
           <Try command="pane.splitRight">Split right</Try>

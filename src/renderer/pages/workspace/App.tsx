@@ -28,6 +28,7 @@ export function App(): ReactNode {
         <TabBar />
         <Notices />
         <SettingsProblems />
+        <Outlet name="banner" />
         <Stage />
       </main>
       <Outlet name="aside" />

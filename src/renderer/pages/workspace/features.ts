@@ -12,12 +12,14 @@ import { files } from '../../features/files/feature';
 import { git } from '../../features/git/feature';
 import { history } from '../../features/history/feature';
 import { jobs, jobsApi } from '../../features/jobs/feature';
-import { launcher } from '../../features/launcher/feature';
+import { launcher, newAgentIn } from '../../features/launcher/feature';
+import { project } from '../../features/project/feature';
 import { settings } from '../../features/settings/feature';
 import { subagents } from '../../features/subagents/feature';
 import { teamwork } from '../../features/teamwork/feature';
 import { terminalCommands } from '../../features/terminal/feature';
 import { welcome } from '../../features/welcome/feature';
+import { worktrees } from '../../features/worktrees/feature';
 import { layout } from '../../workbench/layout/commands';
 import type { Feature } from '../../workbench/workbench';
 
@@ -33,6 +35,8 @@ const LIST = [
   settings,
   connections,
   extensions({ ...jobsApi, addVoiceWindow, openVoiceWindow }),
+  project,
+  worktrees(newAgentIn),
   jobs,
   subagents,
   git,

@@ -2,6 +2,7 @@
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { listNames, type Outlook } from '@shared/api/worktrees';
+import { revealed } from '../../transcript/text/plain';
 import { shortPath } from '../current';
 import { useWorkbench } from '../workbench';
 
@@ -14,10 +15,22 @@ interface Props {
   onToggle: (worktree: Outlook) => void;
 }
 
-function verdict({ reason, ignored }: Outlook): string {
+export function verdict({ reason, ignored, keeps_branch }: Outlook): string {
   if (reason) return reason;
-  if (ignored.length === 0) return 'It has no changes or unmerged commits.';
-  return `Removing it deletes these ignored files: ${listNames(ignored, IGNORED_SHOWN)}`;
+  const branch = keeps_branch ? ' Its branch stays.' : '';
+  if (ignored.length === 0) return `It has no changes or unmerged commits.${branch}`;
+  return `Removing it deletes these ignored files: ${listNames(ignored, IGNORED_SHOWN)}${branch && `.${branch}`}`;
+}
+
+export function Teardown({ worktree: { teardown, reason } }: { worktree: Outlook }): ReactNode {
+  return (
+    teardown &&
+    !reason && (
+      <span className="muted">
+        Its teardown runs first: <code>{revealed(teardown)}</code>
+      </span>
+    )
+  );
 }
 
 export function WorktreeRows({ worktrees, removing, onToggle }: Props): ReactNode {
@@ -41,6 +54,7 @@ export function WorktreeRows({ worktrees, removing, onToggle }: Props): ReactNod
               <span data-caution={(!worktree.reason && worktree.ignored.length > 0) || undefined}>
                 {verdict(worktree)}
               </span>
+              <Teardown worktree={worktree} />
             </div>
             {worktree.reason ? (
               <span className="muted">Kept</span>

@@ -27,10 +27,14 @@ async function askIfNeeded(
 }
 
 /** A process may have written to a worktree since the question, so each is checked again as it is removed. */
-async function removeWorktrees(workbench: Workbench, worktrees: Outlook[], keep: number[]): Promise<void> {
+export async function removeWorktrees(
+  workbench: Workbench,
+  worktrees: Outlook[],
+  keep: number[] = [],
+): Promise<void> {
   const kept: string[] = [];
-  for (const { path, ignored } of worktrees) {
-    const { removed, reason } = await workbench.client.call('worktrees.remove', { path, ignored, keep });
+  for (const { id, path, ignored } of worktrees) {
+    const { removed, reason } = await workbench.client.call('worktrees.remove', { id, ignored, keep });
     if (!removed)
       kept.push(`The worktree ${shortPath(workbench.state.app, path)} was kept after all. ${reason}`);
   }

@@ -2,6 +2,7 @@ import './pane.css';
 import { type FocusEvent, memo, type ReactNode, useLayoutEffect, useState } from 'react';
 import type { PaneId } from '@shared/ids';
 import type { Rect } from '@shared/layout';
+import { providerName } from '@shared/providers';
 import type { PaneState } from '@shared/state';
 import { rectStyle } from '../../ui/rect-style';
 import { paneSelector } from '../current';
@@ -35,9 +36,12 @@ function ShownPane({ pane, rect, focused }: Place & { pane: PaneState }): ReactN
   const panelsHidden = useUi((state) => state.panelsHidden?.pane === pane.id);
   const typing = focused && (panelsHidden || !inPanel);
   const view = workbench.viewOf(pane);
-  const viewWantsKeys = useUi((state) => view !== undefined && focused && !inDrawer && state.dialog === null);
+  const viewWantsKeys = useUi(
+    (state) => (view !== undefined || pane.waiting) && focused && !inDrawer && state.dialog === null,
+  );
   const selector = paneSelector(pane);
-  // Until its view has loaded nothing here takes the keyboard, and keys must not go on to the shell that had them.
+  // Until its view has loaded, or its process has started, nothing here takes the keyboard, and keys must not go on
+  // to the shell that had them.
   useLayoutEffect(() => {
     const active = document.activeElement;
     if (viewWantsKeys && active instanceof HTMLElement && !active.closest(selector)) active.blur();
@@ -64,7 +68,7 @@ function ShownPane({ pane, rect, focused }: Place & { pane: PaneState }): ReactN
         <div
           className="pane-body"
           // So that a click anywhere in a view focuses its pane.
-          tabIndex={view ? -1 : undefined}
+          tabIndex={view || pane.waiting ? -1 : undefined}
           onFocus={() => setDrawerFocused(workbench, pane, false)}
         >
           {pane.shell && (
@@ -75,6 +79,18 @@ function ShownPane({ pane, rect, focused }: Place & { pane: PaneState }): ReactN
               showing={rect !== undefined}
               focused={typing && !inDrawer}
             />
+          )}
+          {pane.waiting && pane.view === 'term' && (
+            <div className="empty">
+              <h2>{pane.provider ? providerName(pane.provider) : pane.title}</h2>
+              <p>
+                It starts{' '}
+                {pane.worktree || pane.provider
+                  ? 'once its worktree is ready'
+                  : 'once you have allowed the commands, and any set-up has finished'}
+                .
+              </p>
+            </div>
           )}
           {!view && <Outlet name="paneActivity" pane={pane} />}
           <PaneStrip pane={pane} />

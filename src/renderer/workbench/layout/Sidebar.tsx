@@ -76,6 +76,7 @@ function WorkspaceRows({ workspace }: { workspace: Workspace }): ReactNode {
           <PaneRow key={id} id={id} current={active && id === focused} />
         ))}
       </ul>
+      <Outlet name="sidebarWorkspace" workspace={workspace} />
     </li>
   );
 }

@@ -29,18 +29,22 @@ function Files({ attachments }: { attachments: AttachmentRef[] }): ReactNode {
 }
 
 export function Queue({ conversation, onWithdraw, onSendNow }: Props): ReactNode {
-  const { queue, queue_held, working } = conversation;
+  const { queue, queue_held, working, waiting } = conversation;
   const id = useId();
   if (queue.length === 0) return null;
-  const until = working ? 'for when this turn ends' : 'waiting for you';
+  const until = waiting
+    ? 'for when its worktree is ready'
+    : working
+      ? 'for when this turn ends'
+      : 'waiting for you';
   return (
-    <div className="queue" data-waiting={!working || undefined}>
+    <div className="queue" data-waiting={!(working || waiting) || undefined}>
       <div className="queue-heading">
         <Clock />
         <output className="clip">
           {queue.length} queued · {queue_held ? 'waiting for the withdrawn message' : until}
         </output>
-        {!working && (
+        {!working && !waiting && (
           <button
             className="button small"
             title="If the last message went unanswered, it is sent again first"

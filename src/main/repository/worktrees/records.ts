@@ -1,0 +1,136 @@
+// The list of the worktrees that Tandem made, each with the ten ports that are its own for its life.
+import { hash, randomBytes } from 'node:crypto';
+import { createServer } from 'node:net';
+import { sep } from 'node:path';
+import { range } from 'es-toolkit';
+import { RequestError } from '@shared/errors';
+import { panesIn } from '@shared/layout';
+import { WORKTREE_PORTS } from '@shared/project';
+import type { Signal } from '@shared/signal';
+import { errorCode } from '@system/errors';
+import type { Store } from '../../storage/database/store';
+import type { WorktreeRecord } from '../../storage/database/worktree-store';
+import { realPath } from './folders';
+
+/** Above the ports that servers use by default, and below those that systems give to outgoing connections. */
+const FIRST_PORT = 20_000;
+export const MAX_WORKTREES = 1000;
+
+function isTaken(port: number, host: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const probe = createServer((socket) => socket.destroy());
+    probe.once('error', (error) =>
+      resolve(errorCode(error) === 'EADDRINUSE' || errorCode(error) === 'EACCES'),
+    );
+    probe.listen({ port, host }, () => probe.close(() => resolve(false)));
+  });
+}
+
+export class WorktreeRecords {
+  readonly #all: WorktreeRecord[];
+  /** First ports that are being tried, or are promised to a worktree that is being made. */
+  readonly #reserved = new Set<number>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly changed: Signal,
+  ) {
+    this.#all = store.worktrees.all();
+    // Format 6 knew a worktree only by its pane, and so does a database that has lost a part.
+    for (const { id, worktree } of store.blocks.panes()) {
+      const [port] =
+        worktree && !this.#all.some(({ path }) => path === worktree.path)
+          ? this.#freePorts(worktree.path)
+          : [];
+      if (!worktree || !port) continue;
+      const workspaceId =
+        store.workspaces.all().find((workspace) => panesIn(workspace).includes(id))?.id ?? null;
+      const repository = this.around(worktree.repository)?.repository ?? worktree.repository;
+      this.add({
+        ...worktree,
+        repository,
+        ownsBranch: true,
+        base: null,
+        baseCommit: null,
+        workspaceId,
+        port,
+        setUp: { state: 'none' },
+      });
+    }
+  }
+
+  /** Oldest first. */
+  get all(): readonly WorktreeRecord[] {
+    return this.#all;
+  }
+
+  get(id: string): WorktreeRecord {
+    const record = this.#all.find((candidate) => candidate.id === id);
+    if (!record) throw new RequestError(404, `There is no worktree ${id}.`);
+    return record;
+  }
+
+  /** The worktree that a directory is in, going by its name alone. */
+  around(directory: string): WorktreeRecord | undefined {
+    return this.#all.findLast(
+      ({ path }) => directory.startsWith(path) && (directory[path.length] ?? sep) === sep,
+    );
+  }
+
+  /** What a process that starts in this directory is told of its worktree. */
+  variablesIn(directory: string): Record<string, string> {
+    const record = this.#all.length > 0 ? this.around(realPath(directory)) : undefined;
+    return record
+      ? { TANDEM_ROOT: record.repository, TANDEM_BRANCH: record.branch, TANDEM_PORT: String(record.port) }
+      : {};
+  }
+
+  /** Lends `work` ten ports on which nothing listens. They stay taken only if it adds a record with them. */
+  async withPorts<T>(path: string, work: (port: number) => Promise<T>): Promise<T> {
+    for (const port of this.#freePorts(path)) {
+      this.#reserved.add(port);
+      try {
+        const probes = range(port, port + WORKTREE_PORTS).flatMap((one) => [
+          isTaken(one, '127.0.0.1'),
+          isTaken(one, '::1'),
+        ]);
+        if (!(await Promise.all(probes)).includes(true)) return await work(port);
+      } finally {
+        this.#reserved.delete(port);
+      }
+    }
+    throw new RequestError(
+      409,
+      `No ports are left for a worktree, since there are ${this.#all.length}; remove one first.`,
+    );
+  }
+
+  add(fields: Omit<WorktreeRecord, 'id' | 'services'>): WorktreeRecord {
+    // Short, because people type it after `tandem worktrees`.
+    const record = { ...fields, id: randomBytes(4).toString('hex'), services: [] };
+    this.#all.push(record);
+    this.update(record, {});
+    return record;
+  }
+
+  update(record: WorktreeRecord, changes: Partial<WorktreeRecord>): void {
+    Object.assign(record, changes);
+    if (this.#all.includes(record)) this.store.worktrees.save(record);
+    this.changed.emit();
+  }
+
+  delete(record: WorktreeRecord): void {
+    if (this.#all.includes(record)) this.#all.splice(this.#all.indexOf(record), 1);
+    this.store.worktrees.delete(record.id);
+    this.changed.emit();
+  }
+
+  /** The search starts at a place that depends on the path, so that two Tandems on one machine seldom meet. */
+  *#freePorts(path: string): Generator<number> {
+    const start = hash('sha256', path, 'buffer').readUInt32BE();
+    for (let step = 0; step < MAX_WORKTREES; step++) {
+      const port = FIRST_PORT + ((start + step) % MAX_WORKTREES) * WORKTREE_PORTS;
+      if (!this.#reserved.has(port) && !this.#all.some((record) => record.port === port)) yield port;
+    }
+  }
+}

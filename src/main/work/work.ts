@@ -1,0 +1,153 @@
+// Ties worktrees to their panes. A set-up starts with the first pane, services after the set-up, and agents after
+// both. All that runs for a worktree stops with its last pane.
+import { pick, uniq } from 'es-toolkit';
+import type { WorktreeSummary } from '@shared/api/worktrees';
+import { RequestError } from '@shared/errors';
+import type { WorkspaceId } from '@shared/ids';
+import type { WorktreeRecords } from '../repository/worktrees/records';
+import type { WorktreeRequest, Worktrees } from '../repository/worktrees/worktrees';
+import type { WorktreeRecord } from '../storage/database/worktree-store';
+import type { Pane } from '../workspace/panes/pane';
+import type { Ports } from '../workspace/panes/ports';
+import type { Workspaces } from '../workspace/panes/workspaces';
+import type { Members } from './members';
+import type { Removals } from './removals';
+import type { Runner } from './runner';
+import type { WorktreeServices } from './services';
+import { holdsAgents, isUnderWay, type SetUps } from './set-ups';
+import { release, type WaitingServices } from './waiting';
+
+export interface WorkOptions extends WaitingServices {
+  workspaces: Workspaces;
+  ports: Ports;
+  worktrees: Worktrees;
+  worktreeRecords: WorktreeRecords;
+  members: Members;
+  runner: Runner;
+  setUps: SetUps;
+  worktreeServices: WorktreeServices;
+  removals: Removals;
+}
+
+const SETTING_UP = 'Its worktree is being set up';
+const ASKING = "Its worktree's commands wait for your approval, in another pane";
+
+export class Work {
+  /** Those that have had a pane since they last stopped. */
+  readonly #awake = new Set<WorktreeRecord>();
+
+  constructor(private readonly options: WorkOptions) {
+    const { panes, setUps, worktreeServices, members, statuses } = options;
+    panes.opened.on((pane) => this.#welcome(pane));
+    panes.deleted.on(() => {
+      for (const worktree of this.#awake) if (members.of(worktree).length === 0) this.#rest(worktree);
+    });
+    setUps.moved.on(({ worktree, ready }) => void this.#follow(worktree, ready));
+    worktreeServices.died.on(({ worktree, message }) => {
+      // What an agent is doing, or asking, matters more. The service's own row says it all the same.
+      for (const pane of members.of(worktree))
+        if (!['working', 'needs_input'].includes(statuses.reported(pane).status))
+          statuses.set(pane, 'failed', message);
+    });
+  }
+
+  /** Its set-up starts when a pane is opened in it. */
+  async make(request: WorktreeRequest): ReturnType<Worktrees['create']> {
+    const made = await this.options.worktrees.create(request);
+    await this.options.setUps.plan(made.worktree);
+    return made;
+  }
+
+  /** For a call that would start something in it. */
+  requireUsable(worktree: WorktreeRecord): void {
+    if (this.options.removals.isRemoving(worktree))
+      throw new RequestError(409, `The worktree ${worktree.path} is being removed.`);
+  }
+
+  /** A service needs a pane to end with, and a set-up one to ask in. */
+  requirePane(worktree: WorktreeRecord): void {
+    this.requireUsable(worktree);
+    if (this.options.members.of(worktree).length === 0)
+      throw new RequestError(409, 'That worktree has no pane; open one in it first.');
+    this.#awake.add(worktree);
+  }
+
+  /** One whose workspace has closed is listed in another that has its repository, or else in the first. */
+  workspaceOf({ workspaceId, repository }: WorktreeRecord): WorkspaceId {
+    const { all, active } = this.options.workspaces;
+    return (
+      all.find(({ id }) => id === workspaceId) ??
+      all.find(({ folder }) => folder === repository) ??
+      all[0] ??
+      active
+    ).id;
+  }
+
+  summaryOf(worktree: WorktreeRecord): WorktreeSummary {
+    const { members, ports, runner, setUps, worktreeServices, removals } = this.options;
+    const { state, problem, exitCode, startedMs, warnings = [] } = worktree.setUp;
+    const block_ids = members.of(worktree).map(({ id }) => id);
+    const listening = [
+      ...block_ids.flatMap((id) => ports.ofPane(id)),
+      ...runner.markersOf(worktree).flatMap((marker) => ports.under(marker)),
+    ];
+    return {
+      ...pick(worktree, ['id', 'path', 'repository', 'branch', 'base', 'port']),
+      workspace_id: this.workspaceOf(worktree),
+      listening: uniq(listening).sort((a, b) => a - b),
+      setup: state,
+      setup_step: state === 'running' ? setUps.stepOf(worktree) : undefined,
+      setup_started_ms: startedMs,
+      setup_exit_code: exitCode,
+      problem,
+      holds_agents: holdsAgents(worktree),
+      warnings,
+      removing: removals.isRemoving(worktree),
+      services: worktreeServices.summaries(worktree),
+      checks: worktreeServices.projectOf(worktree).checks.map(([name]) => ({ name, state: 'not_run' })),
+      block_ids,
+    };
+  }
+
+  async quit(): Promise<void> {
+    const { setUps, worktreeServices, removals, runner } = this.options;
+    await Promise.all([setUps.quit(), worktreeServices.quit(), removals.quit(), runner.endAll()]);
+  }
+
+  #welcome(pane: Pane): void {
+    const { members, setUps, worktreeServices, removals } = this.options;
+    const worktree = members.worktreeOf(pane);
+    // A pane that waits for the approval of a layout is not released here.
+    if (!worktree && !pane.record.ofProject) release(this.options, pane);
+    if (!worktree) return;
+    removals.callOff(worktree);
+    setUps.resume(worktree);
+    if (!this.#awake.has(worktree) && !isUnderWay(worktree)) void worktreeServices.resume(worktree);
+    this.#awake.add(worktree);
+    this.#tell(worktree, pane);
+  }
+
+  #rest(worktree: WorktreeRecord): void {
+    const { setUps, worktreeServices, runner } = this.options;
+    this.#awake.delete(worktree);
+    void Promise.all([setUps.stop(worktree), worktreeServices.suspend(worktree), runner.endAll(worktree)]);
+  }
+
+  async #follow(worktree: WorktreeRecord, ready: boolean): Promise<void> {
+    const { members, worktreeServices } = this.options;
+    const { services } = worktreeServices.reread(worktree);
+    if (ready && this.#awake.has(worktree))
+      await Promise.allSettled(services.map(async ([name]) => worktreeServices.start(worktree, name)));
+    for (const pane of members.of(worktree)) this.#tell(worktree, pane);
+  }
+
+  /** A pane that does not wait has a status of its own. */
+  #tell(worktree: WorktreeRecord, pane: Pane): void {
+    const { statuses } = this.options;
+    const { state, problem } = worktree.setUp;
+    if (!pane.record.waiting || pane.record.ofProject) return;
+    if (!holdsAgents(worktree)) release(this.options, pane);
+    else if (state === 'failed') statuses.set(pane, 'failed', problem);
+    else statuses.set(pane, 'working', state === 'waiting' ? ASKING : SETTING_UP);
+  }
+}
