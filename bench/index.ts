@@ -17,6 +17,7 @@ import { titles } from './titles.ts';
 import { transcript } from './transcript.ts';
 import { viewers } from './viewers.ts';
 import { volume } from './volume.ts';
+import { worktrees } from './worktrees.ts';
 
 const BENCHMARKS: Record<string, () => Promise<boolean>> = {
   flood,
@@ -34,6 +35,7 @@ const BENCHMARKS: Record<string, () => Promise<boolean>> = {
   sockets,
   transcript,
   viewers,
+  worktrees,
 };
 
 // Several benchmarks time a wait.
