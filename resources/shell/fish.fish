@@ -100,6 +100,8 @@ end
 
 function __tandem_on_question
     set -l lines (commandline)
+    # In vi's replace modes a paste is not taken whole, and an empty line has nothing to replace.
+    test -z "$lines"; and string match -q 'replace*' -- $fish_bind_mode; and set fish_bind_mode insert
     __tandem_mark Q (string length -- "$lines")
 end
 

@@ -1,5 +1,6 @@
 // Whether there is unfinished text at the prompt. Neither keystrokes nor the screen can tell for sure, so the line
 // editor is asked, through a private key. That happens only at a marked prompt, and only after someone has typed.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { nextSignal } from '@system/next-signal';
 import { draftKey } from '../hooks/sending';
 import type { Shell } from '../shells/shell';
@@ -9,6 +10,7 @@ const ANSWER_MS = 2000;
 /** A prompt with no mark in it never says that it is back. */
 const REDRAW_MS = 250;
 const KILL_LINE = '\x15';
+const INTERRUPT = '\x03';
 
 export class Drafts {
   /** The keys and prompt for which the answer was "a draft", so that a polling agent does not ask again and again. */
@@ -42,8 +44,17 @@ export class Drafts {
       const question = draftKey(integration.dialect);
       if (this.shell.pressPrivateKey(question)) return true;
       length = await this.#answer();
+      const unowned = (): boolean => !keystrokes.typedBy.person && !keystrokes.typedBy.agent;
+      // In vi mode the terminal's answers read as commands, and one of those opens a search that only Ctrl+C leaves.
+      if (length === undefined && unowned() && commands.editing) {
+        if (this.shell.pressPrivateKey(INTERRUPT)) return true;
+        await nextSignal([commands.changed], ANSWER_MS);
+        await sleep(REDRAW_MS);
+        if (!commands.editing || this.shell.pressPrivateKey(question)) return true;
+        length = await this.#answer();
+      }
       // Text that nobody typed is the terminal's own, and nobody will come to clear it.
-      if (length && !keystrokes.typedBy.person && !keystrokes.typedBy.agent) {
+      if (length && unowned()) {
         if (this.shell.pressPrivateKey(KILL_LINE + question)) return true;
         length = await this.#answer();
       }

@@ -54,3 +54,13 @@ test.each([
     await shared.tandem.shows(shared.shell, /^vi-works$/m);
   },
 );
+
+test.each([
+  ['bash', 'set -o vi'],
+  ['zsh', 'bindkey -v'],
+  ['fish', 'fish_vi_key_bindings'],
+] as const)('answers that nobody read do not leave the vi mode of %s stuck', async (kind, setting) => {
+  const { run } = await openShared(kind, setting);
+  await run(String.raw`printf '\033[c\033[6n'; sleep 0.1`);
+  expect(await run('echo clean')).toMatchObject({ state: 'done', output: 'clean', exit_code: 0 });
+});
