@@ -11,6 +11,7 @@ export type WatchedPane = Pick<
   | 'cwd'
   | 'branch'
   | 'provider'
+  | 'waiting'
   | 'status'
   | 'statusSinceMs'
   | 'statusMessage'

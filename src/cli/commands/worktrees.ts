@@ -12,8 +12,8 @@ import { columns, JSON_OPTION, print, printable, type Printing } from '../print'
 
 interface Found {
   worktree: WorktreeSummary;
-  /** The caller's own credential reaches it. */
-  direct: boolean;
+  /** Calls with the caller's own credential if that reaches it, and otherwise asks the person. */
+  reach: typeof callAsPerson;
 }
 
 /** With no name, the one that the current directory is in. In a pane, any but the pane's own needs an approval. */
@@ -29,7 +29,11 @@ async function find(name: string | undefined): Promise<Found> {
   const [worktree, other] =
     own.length === 0 && name && paneEndpoint() ? matching(await callAsPerson('worktrees.list', {})) : own;
   if (other) throw new Error(`Several worktrees are called "${name}"; use an id from \`tandem worktrees\`.`);
-  if (worktree) return { worktree, direct: own.length > 0 };
+  if (worktree)
+    return {
+      worktree,
+      reach: own.length > 0 ? (operation, input) => call(callerEndpoint(), operation, input) : callAsPerson,
+    };
   throw new Error(
     `${name ? `There is no worktree "${name}"` : 'This is not a worktree that Tandem made, so name one'}; \`tandem worktrees\` lists them.`,
   );
@@ -68,10 +72,13 @@ async function setUp(
   _options: object,
   command: Command,
 ): Promise<void> {
-  const { id } = (await find(name)).worktree;
+  const {
+    worktree: { id },
+    reach,
+  } = await find(name);
   if (action !== 'read')
     return print(command.optsWithGlobals(), await callAsPerson('worktrees.setUp', { id, action }), '');
-  const tail = await call(callerEndpoint(), 'worktrees.setUpOutput', { id });
+  const tail = await reach('worktrees.setUpOutput', { id });
   print(command.optsWithGlobals(), tail, plain(tail.text));
 }
 
@@ -97,7 +104,7 @@ async function service(
   name: string | undefined,
   options: Printing & { worktree?: string },
 ): Promise<void> {
-  const { worktree, direct } = await find(options.worktree);
+  const { worktree, reach } = await find(options.worktree);
   const { id, services } = worktree;
   if (action === 'list')
     return print(
@@ -110,13 +117,10 @@ async function service(
   const chosen = name ?? (services.length === 1 ? services[0]?.name : undefined);
   if (chosen === undefined) throw new Error('Name a service; `tandem service` lists them.');
   if (action === 'read') {
-    const tail = await call(callerEndpoint(), 'worktrees.serviceOutput', { id, name: chosen });
+    const tail = await reach('worktrees.serviceOutput', { id, name: chosen });
     return print(options, tail, plain(tail.text));
   }
-  const input = { id, name: chosen, action };
-  const answer = await (direct
-    ? call(callerEndpoint(), 'worktrees.service', input)
-    : callAsPerson('worktrees.service', input));
+  const answer = await reach('worktrees.service', { id, name: chosen, action });
   print(options, answer, columns([serviceRow(answer)]));
 }
 

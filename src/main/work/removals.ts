@@ -5,6 +5,7 @@ import type { Outlook, Removal } from '@shared/api/worktrees';
 import { messageOf, RequestError } from '@shared/errors';
 import { DEFAULT_PANE_SIZE } from '@shared/size';
 import { errorCode } from '@system/errors';
+import type { ProjectCommand } from '../repository/project/commands';
 import type { WorktreeRecords } from '../repository/worktrees/records';
 import { type RemovalRequest, usesWorktree, type Worktrees } from '../repository/worktrees/worktrees';
 import type { Common } from '../storage/common';
@@ -40,9 +41,24 @@ function reasonFrom(error: unknown): string {
   return messageOf(error);
 }
 
-/** A copied `.env` may name the person's own database until the set-up has given the worktree one. */
-const needsTeardown = ({ setUp, path }: WorktreeRecord): boolean =>
-  setUp.state === 'done' && existsSync(path);
+/**
+ * The teardown to run, or why one that would be expected is not run. A copied `.env` may name the person's own database
+ * until the very set-up that goes with the teardown has given the worktree another.
+ */
+export function teardownOf(worktree: WorktreeRecord): { command?: ProjectCommand; warning?: string } {
+  const { succeeded } = worktree.setUp;
+  const commands = commandsIn(worktree);
+  const [setup, command] = ['setup', 'teardown'].map((wanted) =>
+    commands.find(({ kind }) => kind === wanted),
+  );
+  if (!succeeded || !command) return {};
+  const skipped = (cause: string): { warning: string } => ({
+    warning: `The teardown of ${worktree.branch} was not run, because ${cause}.`,
+  });
+  if (!existsSync(worktree.path)) return skipped('its folder has gone');
+  const paired = command.digest === succeeded.teardown || setup?.digest === succeeded.setup;
+  return paired ? { command } : skipped('it belongs to another set-up than the one that ran there');
+}
 
 export class Removals {
   readonly #underWay = new Map<WorktreeRecord, Promise<Removal>>();
@@ -59,9 +75,7 @@ export class Removals {
   /** What `remove` would find now, if the `closing` panes had closed. */
   async outlook(worktree: WorktreeRecord, closing: ReadonlySet<Pane>): Promise<Outlook> {
     const { worktrees, setUps } = this.options;
-    const teardown = needsTeardown(worktree)
-      ? commandsIn(worktree).find(({ kind }) => kind === 'teardown')?.text
-      : undefined;
+    const teardown = teardownOf(worktree).command?.text;
     const known = {
       ...pick(worktree, ['id', 'path', 'repository', 'branch']),
       keeps_branch: !worktree.ownsBranch,
@@ -125,12 +139,9 @@ export class Removals {
       expendable,
       objection: () => this.#inUse(worktree),
     };
-    const teardown =
-      tearDown && needsTeardown(worktree)
-        ? commandsIn(worktree).find(({ kind }) => kind === 'teardown')
-        : undefined;
+    const { command: teardown, warning: skipped } = tearDown ? teardownOf(worktree) : {};
     if (!request.objection()) await Promise.all([setUps.stop(worktree), runner.endAll(worktree)]);
-    let warning: string | undefined;
+    let warning = skipped;
     if (teardown) {
       const reason = worktrees.reasonToKeep(await worktrees.assess(worktree, request.copies), request);
       if (reason) return { removed: false, reason };
@@ -143,12 +154,13 @@ export class Removals {
         };
       }
       warning = await this.#tearDown(worktree, teardown.text);
-      // What the teardown itself has left among the ignored files is nobody's work.
       request.expendable = 'all';
     }
     const reason = await worktrees.remove(worktree, request);
-    if (!reason) runner.forget(worktree);
-    return { removed: !reason, reason, warning };
+    if (reason) return { removed: false, reason, warning: teardown && warning };
+    runner.forget(worktree);
+    if (skipped) this.options.notices.post(`teardown ${worktree.id}`, 'warning', skipped);
+    return { removed: true, warning };
   }
 
   /** Gives a warning if it fails. The worktree goes all the same, since the person has decided that. */

@@ -43,8 +43,8 @@ const DRAIN_MS = 300;
 /** The worktree's own project file or, if it has none, the main checkout's, which may not be committed yet. */
 export const projectOf = ({ path, repository }: WorktreeRecord): Project => readProject(path, repository);
 
-export function commandsIn(worktree: WorktreeRecord): ProjectCommand[] {
-  return commandsOf({ ...projectOf(worktree), layout: [] }, worktree.path, worktree.repository);
+export function commandsIn(worktree: WorktreeRecord, counts?: (script: string) => boolean): ProjectCommand[] {
+  return commandsOf({ ...projectOf(worktree), layout: [] }, worktree.path, worktree.repository, counts);
 }
 
 export class Runner {

@@ -94,3 +94,11 @@ test("a port that a pane's own process opens is listed until it closes", async (
   await becomes(id, ({ listening }) => listening.length === 0);
   expect(tandem.services.ports.ofPane(pane)).toEqual([]);
 });
+
+test('they also stop when the last shell leaves with cd', async () => {
+  const { tandem, pane, path, listens } = await startServing();
+  const shell = await tandem.openPane({ cwd: path });
+  await tandem.owner.delete(`panes/${pane}`);
+  await tandem.type(shell, 'cd\r');
+  expect(states(await listens())).toBe('stopped stopped');
+});

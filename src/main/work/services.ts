@@ -42,7 +42,8 @@ const isLive = (service: Service | undefined): boolean =>
 export class WorktreeServices {
   /** A service has ended unasked, or could not start. */
   readonly died = new Signal<{ worktree: WorktreeRecord; message: string }>();
-  readonly #started = new WeakMap<WorktreeRecord, Map<string, Service>>();
+  readonly started = new Signal<{ worktree: WorktreeRecord; name: string }>();
+  readonly #services = new WeakMap<WorktreeRecord, Map<string, Service>>();
   /** As last read. The state is built from this, and so reads no file. */
   readonly #projects = new WeakMap<WorktreeRecord, Project>();
   #quitting = false;
@@ -159,8 +160,8 @@ export class WorktreeServices {
   }
 
   #of(worktree: WorktreeRecord): Map<string, Service> {
-    const started = this.#started.get(worktree) ?? new Map<string, Service>();
-    this.#started.set(worktree, started);
+    const started = this.#services.get(worktree) ?? new Map<string, Service>();
+    this.#services.set(worktree, started);
     return started;
   }
 
@@ -192,6 +193,7 @@ export class WorktreeServices {
     const run = await runner.start(worktree, command, output, signal, { PORT: String(service.port) });
     if (signal.aborted) return run.end();
     Object.assign(service, { state: 'running', command, output, run });
+    this.started.emit({ worktree, name });
     const exited = (): void => this.#die(worktree, name, service, `exited with code ${run.job.exitCode}.`);
     if (run.job.pid) run.job.exited.on(exited);
     else exited();

@@ -198,3 +198,19 @@ test('a set-up runs under the guards, with no rights in the API', async () => {
   expect((await tandem.owner.as(textOf(path, 'token')!.trim()).send('GET', 'worktrees')).status).toBe(401);
   expect(git(remote, 'for-each-ref')).toBe('');
 });
+
+test("a branch's own hook is not run, and a script that the set-up makes needs no second approval", async () => {
+  const { tandem, repository, open, answer, becomes } = await startProject({
+    setup: 'echo "exec sleep 600" > serve.sh',
+    services: { web: 'sh serve.sh' },
+  });
+  git(repository, 'switch', '-c', 'theirs');
+  writeScript(repository, 'hooks/post-checkout', 'touch ~/hooked');
+  commit(repository, 'README');
+  git(repository, 'switch', 'main');
+  git(repository, 'config', 'core.hooksPath', 'hooks');
+  const { id } = await open({ checkout: 'theirs' });
+  await answer();
+  expect((await becomes(id, ({ services }) => services[0]!.started_ms)).services[0]!.state).toBe('running');
+  expect(textOf(tandem.home, 'hooked')).toBeUndefined();
+});

@@ -1,16 +1,19 @@
 // Prepares a new worktree: its submodules, the files that it gets a copy of, its `post-checkout` hook, and then the
 // project's `setup`. Each step leaves alone what is there already, so all of it can be run again.
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { throttle } from 'es-toolkit';
 import { z } from 'zod';
 import { messageOf, RequestError } from '@shared/errors';
 import { parseJson } from '@shared/json';
+import { PROJECT_FILE } from '@shared/project';
 import { Signal } from '@shared/signal';
 import { unlessRefused } from '@system/errors';
 import { commandLine } from '@system/paths';
 import { replaceFile } from '@system/replace-file';
 import type { Git } from '../repository/git/git';
+import type { ProjectCommand } from '../repository/project/commands';
+import { findFile } from '../repository/project/read';
 import { type Copies, copyIncluded, includeFileOf } from '../repository/worktrees/include';
 import type { WorktreeRecords } from '../repository/worktrees/records';
 import { fillSubmodules, hasSubmodules } from '../repository/worktrees/submodules';
@@ -64,7 +67,7 @@ export class SetUps {
         this.#note(worktree, { ...worktree.setUp, state: 'failed', problem: QUIT });
   }
 
-  /** Marks a new worktree as due for a set-up, unless there is nothing to do. `resume` then starts it. */
+  /** Lists a new worktree, as due for a set-up unless there is nothing to do. `resume` then starts it. */
   async plan(worktree: WorktreeRecord): Promise<void> {
     const needed =
       hasSubmodules(worktree.path) ||
@@ -72,7 +75,7 @@ export class SetUps {
       projectOf(worktree).problem ||
       commandsIn(worktree).length > 0 ||
       (await this.#hookOf(worktree));
-    if (needed) this.options.worktreeRecords.update(worktree, { setUp: { state: 'waiting' } });
+    this.options.worktreeRecords.update(worktree, { setUp: { state: needed ? 'waiting' : 'none' } });
   }
 
   /** Starts a set-up that is due, and that nothing is working on. */
@@ -139,17 +142,32 @@ export class SetUps {
   }
 
   #note(worktree: WorktreeRecord, setUp: SetUpRecord, ready = false): void {
-    this.options.worktreeRecords.update(worktree, { setUp });
+    this.options.worktreeRecords.update(worktree, {
+      setUp: { succeeded: worktree.setUp.succeeded, ...setUp },
+    });
     this.moved.emit({ worktree, ready });
   }
 
-  async #hookOf({ path }: WorktreeRecord): Promise<string | undefined> {
-    const { ok, output } = await this.options.git.attempt(path, [
+  /** The main checkout's, as `git worktree add` would run. A branch's own hook is a command that nobody has allowed. */
+  async #hookOf({ repository }: WorktreeRecord): Promise<string | undefined> {
+    const { ok, output } = await this.options.git.attempt(repository, [
       'rev-parse',
       '--git-path',
       'hooks/post-checkout',
     ]);
-    return ok && this.options.system.isExecutable(resolve(path, output)) ? resolve(path, output) : undefined;
+    const hook = resolve(repository, output);
+    return ok && this.options.system.isExecutable(hook) ? hook : undefined;
+  }
+
+  /** A script that an allowed set-up has made is as good as allowed. */
+  #allowWhatItMade(worktree: WorktreeRecord, allowed: readonly ProjectCommand[]): void {
+    const { trust } = this.options;
+    const known = new Set(allowed.flatMap(({ scripts }) => scripts));
+    const without = commandsIn(worktree, (script) => known.has(script));
+    trust.allow(
+      worktree.repository,
+      commandsIn(worktree).filter((_command, index) => without[index] && trust.allows(without[index])),
+    );
   }
 
   async #prepare(worktree: WorktreeRecord, attempt: Attempt): Promise<SetUpRecord> {
@@ -184,7 +202,10 @@ export class SetUps {
       say(attempt.step);
       const head = await git.run(worktree.path, ['rev-parse', 'HEAD']);
       // Git for Windows runs hooks in an sh of its own.
-      const program = system.os === 'windows' ? ['git', 'hook', 'run', 'post-checkout', '--'] : [hook];
+      const program =
+        system.os === 'windows'
+          ? ['git', '-c', `core.hooksPath=${dirname(hook)}`, 'hook', 'run', 'post-checkout', '--']
+          : [hook];
       const line = commandLine(system, system.os === 'windows' ? 'powershell' : 'sh', [
         ...program,
         '0'.repeat(head.length),
@@ -206,7 +227,12 @@ export class SetUps {
     });
     signal.throwIfAborted();
     const { problem } = projectOf(worktree);
-    if (problem) return { state: 'failed', problem };
+    const own = findFile(worktree.path, PROJECT_FILE);
+    if (problem)
+      return {
+        state: 'failed',
+        problem: own ? `${problem} This worktree has its own copy, ${own}.` : problem,
+      };
     if (commands === 'denied')
       return {
         state: 'none',
@@ -224,8 +250,15 @@ export class SetUps {
     this.#note(worktree, { state: 'running', startedMs });
     say(`$ ${setup}`);
     const exitCode = await runner.runToEnd(worktree, setup, output, signal);
-    return exitCode === 0
-      ? { state: 'done', exitCode }
-      : { state: 'failed', exitCode, problem: `The set-up failed, with exit code ${exitCode}.` };
+    if (exitCode !== 0)
+      return { state: 'failed', exitCode, problem: `The set-up failed, with exit code ${exitCode}.` };
+    this.#allowWhatItMade(worktree, commands);
+    const now = commandsIn(worktree);
+    const digestOf = (wanted: string): string | undefined => now.find(({ kind }) => kind === wanted)?.digest;
+    return {
+      state: 'done',
+      exitCode,
+      succeeded: { setup: digestOf('setup') ?? '', teardown: digestOf('teardown') },
+    };
   }
 }

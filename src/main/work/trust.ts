@@ -38,6 +38,12 @@ export class Trust {
     return this.#allowed.has(digest);
   }
 
+  allow(repository: string, commands: readonly ProjectCommand[]): void {
+    const digests = commands.map(({ digest }) => digest);
+    for (const digest of digests) this.#allowed.set(digest, repository);
+    this.store.worktrees.trust(repository, digests);
+  }
+
   /** Gives the needed commands once they are allowed, or else `denied`, or `withdrawn` if nobody is left to ask. */
   async obtain(question: Question): Promise<ProjectCommand[] | 'denied' | 'withdrawn'> {
     const { repository, signal } = question;
@@ -83,13 +89,7 @@ export class Trust {
       { kind: 'project', summary, detail: lines.join('\n') },
       signal,
     );
-    if (verdict?.allow) {
-      for (const { digest } of commands) this.#allowed.set(digest, repository);
-      this.store.worktrees.trust(
-        repository,
-        commands.map(({ digest }) => digest),
-      );
-    }
+    if (verdict?.allow) this.allow(repository, commands);
     return verdict?.allow;
   }
 }

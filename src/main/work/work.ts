@@ -1,9 +1,11 @@
 // Ties worktrees to their panes. A set-up starts with the first pane, services after the set-up, and agents after
 // both. All that runs for a worktree stops with its last pane.
+import { existsSync } from 'node:fs';
 import { pick, uniq } from 'es-toolkit';
 import type { WorktreeSummary } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
 import type { WorkspaceId } from '@shared/ids';
+import type { Signal } from '@shared/signal';
 import type { WorktreeRecords } from '../repository/worktrees/records';
 import type { WorktreeRequest, Worktrees } from '../repository/worktrees/worktrees';
 import type { WorktreeRecord } from '../storage/database/worktree-store';
@@ -18,6 +20,7 @@ import { holdsAgents, isUnderWay, type SetUps } from './set-ups';
 import { release, type WaitingServices } from './waiting';
 
 export interface WorkOptions extends WaitingServices {
+  changed: Signal;
   workspaces: Workspaces;
   ports: Ports;
   worktrees: Worktrees;
@@ -35,12 +38,23 @@ const ASKING = "Its worktree's commands wait for your approval, in another pane"
 export class Work {
   /** Those that have had a pane since they last stopped. */
   readonly #awake = new Set<WorktreeRecord>();
+  /** As of the last `refresh`, since building the state reads no disk. */
+  readonly #gone = new WeakSet<WorktreeRecord>();
+  #quitting = false;
 
   constructor(private readonly options: WorkOptions) {
     const { panes, setUps, worktreeServices, members, statuses } = options;
     panes.opened.on((pane) => this.#welcome(pane));
-    panes.deleted.on(() => {
-      for (const worktree of this.#awake) if (members.of(worktree).length === 0) this.#rest(worktree);
+    // A shell may also leave a worktree with `cd`.
+    for (const signal of [panes.deleted, panes.updated])
+      signal.on(() => {
+        for (const worktree of this.#awake)
+          if (!this.#quitting && members.of(worktree).length === 0) this.#rest(worktree);
+      });
+    for (const worktree of options.worktreeRecords.unfinished) this.#recover(worktree).catch(console.error);
+    worktreeServices.started.on(({ worktree, name }) => {
+      for (const pane of members.of(worktree))
+        if (statuses.reported(pane).message?.startsWith(`The service ${name} `)) statuses.set(pane, 'idle');
     });
     setUps.moved.on(({ worktree, ready }) => void this.#follow(worktree, ready));
     worktreeServices.died.on(({ worktree, message }) => {
@@ -56,6 +70,14 @@ export class Work {
     const made = await this.options.worktrees.create(request);
     await this.options.setUps.plan(made.worktree);
     return made;
+  }
+
+  /** Reads again what may have changed on disk. */
+  refresh(worktree: WorktreeRecord): void {
+    const was = this.#gone.delete(worktree);
+    if (!existsSync(worktree.path)) this.#gone.add(worktree);
+    if (was !== this.#gone.has(worktree)) this.options.changed.emit();
+    this.options.worktreeServices.reread(worktree);
   }
 
   /** For a call that would start something in it. */
@@ -99,7 +121,7 @@ export class Work {
       setup_step: state === 'running' ? setUps.stepOf(worktree) : undefined,
       setup_started_ms: startedMs,
       setup_exit_code: exitCode,
-      problem,
+      problem: this.#gone.has(worktree) ? 'Its folder has gone.' : problem,
       holds_agents: holdsAgents(worktree),
       warnings,
       removing: removals.isRemoving(worktree),
@@ -111,7 +133,12 @@ export class Work {
 
   async quit(): Promise<void> {
     const { setUps, worktreeServices, removals, runner } = this.options;
+    this.#quitting = true;
     await Promise.all([setUps.quit(), worktreeServices.quit(), removals.quit(), runner.endAll()]);
+  }
+
+  async #recover(worktree: WorktreeRecord): Promise<void> {
+    if (await this.options.worktrees.recover(worktree)) await this.options.setUps.plan(worktree);
   }
 
   #welcome(pane: Pane): void {

@@ -34,7 +34,9 @@ export const ASKABLE = [
   'worktrees.list',
   'worktrees.remove',
   'worktrees.service',
+  'worktrees.serviceOutput',
   'worktrees.setUp',
+  'worktrees.setUpOutput',
 ] as const;
 export type Askable = (typeof ASKABLE)[number];
 

@@ -17,6 +17,7 @@ function watched(pane: PaneState, own: Sharing | undefined, answers: boolean): W
     cwd: pane.cwd,
     branch: pane.branch,
     provider: pane.provider,
+    waiting: pane.waiting,
     status: pane.status,
     statusSinceMs: pane.statusSinceMs,
     statusMessage: pane.statusMessage,

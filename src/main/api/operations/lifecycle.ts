@@ -16,6 +16,8 @@ export function lifecycleHandlers(
     | 'shellSetup'
     | 'terminals'
     | 'tracker'
+    | 'work'
+    | 'worktreeRecords'
   >,
 ): Handlers<keyof typeof lifecycleOperations> {
   const { shellSetup, panes, terminals, tracker } = services;
@@ -43,7 +45,13 @@ export function lifecycleHandlers(
 
     'panes.restart': ({ id }) => terminals.restart(panes.get(id)),
 
-    'panes.reopen': () => ({ block_id: services.lifecycle.reopen() }),
+    'panes.reopen'() {
+      for (const { worktree, cwd } of services.lifecycle.lastClosed) {
+        const around = services.worktreeRecords.around(worktree?.path ?? cwd);
+        if (around) services.work.requireUsable(around);
+      }
+      return { block_id: services.lifecycle.reopen() };
+    },
 
     async 'panes.offer'({ id, accept }, { caller }) {
       const pane = panes.get(id);

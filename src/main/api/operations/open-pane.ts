@@ -151,7 +151,9 @@ export async function openPane(services: OpeningServices, call: Call, input: Req
         cwd: input.cwd || (from?.record.connection === connection.name ? from.cwd : undefined),
       },
       durable,
-      worktree: own && pick(own, ['path', 'repository', 'branch']),
+      // Closing a pane can remove its worktree, so an agent's pane has only one that was made for it.
+      worktree:
+        own && (made || caller.kind !== 'agent') ? pick(own, ['path', 'repository', 'branch']) : undefined,
       waiting: automatic && around !== undefined && holdsAgents(around),
       openedBy: caller.kind === 'agent' ? caller.pane : undefined,
       size: { rows: input.rows ?? DEFAULT_PANE_SIZE.rows, cols: input.cols ?? DEFAULT_PANE_SIZE.cols },

@@ -26,6 +26,8 @@ export function requestHandlers(
     'worktrees.remove': ({ id, ignored = [] }) =>
       `remove ${worktree(id)}${ignored.length > 0 ? `, with these ignored files: ${ignored.join(', ')}` : ''}`,
     'worktrees.service': ({ id, name, action }) => `${action} the service ${quote(name)} of ${worktree(id)}`,
+    'worktrees.serviceOutput': ({ id, name }) => `read the service ${quote(name)} of ${worktree(id)}`,
+    'worktrees.setUpOutput': ({ id }) => `read the set-up of ${worktree(id)}`,
     'worktrees.setUp': ({ id, action }) => `${SET_UP[action]} ${worktree(id)}`,
   };
 

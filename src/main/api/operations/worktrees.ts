@@ -47,7 +47,7 @@ export function worktreeHandlers(
   return {
     'worktrees.list': (_input, { caller }) => ({
       worktrees: visible(caller).map((worktree) => {
-        worktreeServices.reread(worktree);
+        work.refresh(worktree);
         const summary = work.summaryOf(worktree);
         return caller.kind === 'agent' ? Object.assign(summary, { block_ids: [caller.pane] }) : summary;
       }),

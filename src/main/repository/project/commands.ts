@@ -5,6 +5,7 @@ import { relative, resolve } from 'node:path';
 import { MIB } from '@shared/limits';
 import { panesOfLayout } from '@shared/project';
 import { unlessRefused } from '@system/errors';
+import { isWithin } from '@system/paths';
 import type { Project } from './read';
 
 export interface ProjectCommand {
@@ -21,9 +22,31 @@ export interface ProjectCommand {
 const SHELL_SCRIPT = /\.(sh|bash|zsh|fish|ps1|cmd|bat)$/i;
 /** For a service or a check, such a file is the very code that an agent is there to change. */
 const PROGRAM = /\.([cm]?[jt]s|py|rb|pl|php)$/i;
-const WORDS = /"([^"]*)"|'([^']*)'|([^\s"';&|<>()]+)/g;
-/** A larger file is no script, and is known by its size and time. */
+const WORDS = /(?:"[^"]*"|'[^']*'|[^\s"';&|<>()])+/g;
+/** What a package manager installs changes with the lock file, and is no script of the repository's. */
+const INSTALLED = /(^|[\\/])(node_modules|\.?venv)[\\/]/;
+/** A larger file is no script. */
 const SCRIPT_BYTES = MIB;
+
+/** The words of a command without their quotes, and those of any command that is quoted within it. */
+function wordsOf(text: string): string[] {
+  const words = text.replaceAll(/\$PWD\b|\$\{PWD\}|\$\(pwd\)/g, '.').match(WORDS) ?? [];
+  return words.flatMap((quoted) => {
+    const word = quoted.replaceAll(/"([^"]*)"|'([^']*)'/g, '$1$2');
+    return word !== quoted && /\s/.test(word) ? [word, ...wordsOf(word)] : word;
+  });
+}
+
+function scriptAt(path: string, kind: ProjectCommand['kind']): string | undefined {
+  const stats = unlessRefused(() => statSync(path));
+  if (!stats?.isFile() || stats.size > SCRIPT_BYTES) return undefined;
+  const isScript = PROGRAM.test(path)
+    ? kind === 'setup' || kind === 'teardown'
+    : SHELL_SCRIPT.test(path) || (stats.mode & 0o100) !== 0;
+  const content = isScript ? unlessRefused(() => readFileSync(path, 'latin1')) : undefined;
+  // A compiled program changes with every build.
+  return SHELL_SCRIPT.test(path) || !content?.includes('\0') ? content : undefined;
+}
 
 function scriptsIn(
   text: string,
@@ -31,28 +54,33 @@ function scriptsIn(
   folder: string,
   repository: string,
 ): [name: string, content: string][] {
-  const words = new Set(Array.from(text.matchAll(WORDS), ([, ...forms]) => forms.join('')));
-  return [...words].flatMap((word): [string, string][] => {
-    const inMain = /^\$\{?TANDEM_ROOT\}?\//.exec(word)?.[0];
-    const [top, name] = inMain ? [repository, word.slice(inMain.length)] : [folder, word];
-    const path = resolve(top, name);
-    const stats = relative(top, path).startsWith('..') ? undefined : unlessRefused(() => statSync(path));
-    if (!stats?.isFile()) return [];
-    const isScript = PROGRAM.test(name)
-      ? kind === 'setup' || kind === 'teardown'
-      : SHELL_SCRIPT.test(name) || (stats.mode & 0o100) !== 0;
-    // What the set-up installs is not there yet when the person is asked.
-    if (!isScript || /(^|\/)(node_modules|\.?venv|vendor|target|build|dist)\//.test(name)) return [];
-    const content =
-      stats.size > SCRIPT_BYTES
-        ? `${stats.size} ${stats.mtimeMs}`
-        : unlessRefused(() => readFileSync(path, 'latin1'));
-    return [[name.replace(/^\.\//, ''), content ?? '']];
-  });
+  const words = wordsOf(text).map((word) => word.replace(/^\$\{?TANDEM_ROOT\}?(?=\/|$)/, () => repository));
+  const folders = [folder];
+  const scripts = new Map<string, string>();
+  for (const [index, word] of words.entries()) {
+    const paths = folders.map((from) => resolve(from, word));
+    if (/^(cd|pushd)$/.test(words[index - 1] ?? ''))
+      folders.push(...new Set([paths[0] ?? '', paths.at(-1) ?? '']));
+    for (const path of paths) {
+      const top = [folder, repository].find((checkout) => isWithin(checkout, path));
+      const name = top && `${top === folder ? '' : '$TANDEM_ROOT/'}${relative(top, path)}`;
+      const content = name && !INSTALLED.test(name) ? scriptAt(path, kind) : undefined;
+      if (name && content !== undefined) scripts.set(name, content);
+    }
+  }
+  return [...scripts];
 }
 
-/** `folder` is the checkout in which they would run, and `repository` its main checkout. */
-export function commandsOf(project: Project, folder: string, repository: string): ProjectCommand[] {
+/**
+ * `folder` is the checkout in which they would run, and `repository` its main checkout. Only the scripts that
+ * `counts` are looked at.
+ */
+export function commandsOf(
+  project: Project,
+  folder: string,
+  repository: string,
+  counts = (_script: string): boolean => true,
+): ProjectCommand[] {
   const command = (
     kind: ProjectCommand['kind'],
     text: string | undefined,
@@ -60,7 +88,9 @@ export function commandsOf(project: Project, folder: string, repository: string)
     cwd = '',
   ): ProjectCommand[] => {
     if (!text) return [];
-    const scripts = scriptsIn(text, kind, resolve(folder, cwd), repository);
+    const scripts = scriptsIn(text, kind, resolve(folder, cwd), repository).filter(([script]) =>
+      counts(script),
+    );
     const digest = hash('sha256', JSON.stringify([repository, kind, text, cwd, scripts]));
     return [{ kind, name, text, scripts: scripts.map(([script]) => script), digest }];
   };

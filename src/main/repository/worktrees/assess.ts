@@ -12,6 +12,8 @@ import { submodulesWithWork } from './submodules';
 export interface Assessment {
   /** Why it must be kept, as a sentence. */
   reason: string | undefined;
+  /** The same, leaving uncommitted changes aside. */
+  lasting: string | undefined;
   /** Ignored files, which would go with it. Copies that have not been changed are left out. */
   ignored: string[];
   /** Git still lists it. */
@@ -40,17 +42,19 @@ export async function assess(
   const ignored: string[] = [];
   for (const name of contents?.ignored ?? [])
     if (!(await onlyCopies(worktree.path, name, copies))) ignored.push(name);
+  const changes = contents?.changed.length && `It has uncommitted changes (${listNames(contents.changed)}).`;
   const reasons = [
     present && !own && 'Git no longer knows it as a worktree.',
     own?.locked && 'It is locked.',
     contents?.operation && `It is in the middle of ${contents.operation}.`,
-    contents?.changed.length && `It has uncommitted changes (${listNames(contents.changed)}).`,
+    changes,
     unmerged && (present ? `It has ${commits}.` : `Its folder is gone, but it has ${commits}.`),
     holding.length && `It has submodules with commits that are nowhere else (${listNames(holding)}).`,
   ];
   const borrowed = listed.some((other) => other !== own && other.branch === worktree.branch);
   return {
     reason: reasons.filter(Boolean).join(' ') || undefined,
+    lasting: reasons.filter((reason) => reason && reason !== changes).join(' ') || undefined,
     ignored,
     submodules: contents?.submodules ?? false,
     registered: own !== undefined,

@@ -61,7 +61,12 @@ export class WorktreeRecords {
 
   /** Oldest first. */
   get all(): readonly WorktreeRecord[] {
-    return this.#all;
+    return this.#all.filter(({ setUp }) => !setUp.making);
+  }
+
+  /** Those that are being made, or were when Tandem stopped. */
+  get unfinished(): readonly WorktreeRecord[] {
+    return this.#all.filter(({ setUp }) => setUp.making);
   }
 
   get(id: string): WorktreeRecord {

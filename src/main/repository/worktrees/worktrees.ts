@@ -1,7 +1,7 @@
 // Makes git worktrees, and removes them only when that loses nothing.
 import { existsSync, lstatSync, symlinkSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { listNames, type Worktree } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
 import type { WorkspaceId } from '@shared/ids';
@@ -38,7 +38,10 @@ export interface WorktreeRequest {
 
 export interface RemovalRequest {
   copies: Copies;
-  /** The ignored files that the person has been shown. Any others, such as an edited `.env`, keep the worktree. */
+  /**
+   * The ignored files that the person has been shown. Any others, such as an edited `.env`, keep the worktree.
+   * `all` is for one that was clean before its teardown ran: whatever files have changed since are that command's.
+   */
   expendable: readonly string[] | 'all';
   /** Asked last. Gives a reason of the caller's own for keeping it. */
   objection: () => string | undefined;
@@ -69,7 +72,7 @@ export class Worktrees {
         ? await existingBranch(git, source, request.checkout, branches)
         : undefined;
       const branch = existing?.branch ?? (request.branch || inventBranch(request.hint ?? '', branches));
-      const listed = [...(await listWorktrees(git, source.path)), ...records.all];
+      const listed = [...(await listWorktrees(git, source.path)), ...records.all, ...records.unfinished];
       const path = firstFree(
         join(parent, slug(branch.replace(/^tandem\//, ''))),
         (candidate) =>
@@ -80,8 +83,8 @@ export class Worktrees {
         const branching = existing
           ? existing.remote && ['--track', branch, existing.remote]
           : ['--no-track', branch, start.commit];
-        await this.#add(source, path, branch, branching || undefined);
-        return records.add({
+        // First, so that a crash leaves nothing that Tandem does not know of.
+        const record = records.add({
           path,
           repository: source.path,
           branch,
@@ -90,12 +93,35 @@ export class Worktrees {
           baseCommit: start.commit,
           workspaceId: request.workspace ?? null,
           port,
-          setUp: { state: 'none' },
+          setUp: { state: 'none', making: true },
         });
+        await this.#add(source, path, branch, branching || undefined).catch((error: unknown) => {
+          records.delete(record);
+          throw error;
+        });
+        return record;
       });
     });
     const cwd = join(worktree.path, relative(source.from, realPath(request.from)));
     return { worktree, cwd: isWithin(worktree.path, cwd) && system.canEnter(cwd) ? cwd : worktree.path };
+  }
+
+  /** For one that a crash cut short. Gives whether git had finished with it, and otherwise takes it back. */
+  recover(worktree: WorktreeRecord): Promise<boolean> {
+    const { git, worktreeRecords } = this.options;
+    const { path, repository, branch, ownsBranch, baseCommit } = worktree;
+    const recovering = async (): Promise<boolean> => {
+      const index =
+        existsSync(join(path, '.git')) && (await git.attempt(path, ['rev-parse', '--git-path', 'index']));
+      if (index && index.ok && existsSync(resolve(path, index.output))) return true;
+      await this.#takeBack(repository, path, branch, (ownsBranch && baseCommit) || undefined);
+      removeEmpty(dirname(path));
+      worktreeRecords.delete(worktree);
+      return false;
+    };
+    return this.#commonFolder({ ...worktree, path: repository }).then((folder) =>
+      this.#inTurn(folder, recovering),
+    );
   }
 
   async assess(worktree: WorktreeRecord, copies: Copies): Promise<Assessment> {
@@ -104,13 +130,13 @@ export class Worktrees {
 
   /** Why it would be kept now. */
   reasonToKeep(
-    { reason, ignored }: Assessment,
+    { reason, lasting, ignored }: Assessment,
     { expendable, objection }: RemovalRequest,
   ): string | undefined {
     const agreed = new Set(expendable === 'all' ? ignored : expendable);
     const unseen = ignored.filter((name) => !agreed.has(name));
     return (
-      reason ??
+      (expendable === 'all' ? lasting : reason) ??
       objection() ??
       (unseen.length > 0 ? `It has ignored files (${listNames(unseen)}).` : undefined)
     );
@@ -129,7 +155,7 @@ export class Worktrees {
       const found = await assess(git, folder, worktree, request.copies);
       const reason = this.reasonToKeep(found, request);
       if (reason) return reason;
-      const force = found.submodules ? ['--force'] : [];
+      const force = found.submodules || request.expendable === 'all' ? ['--force'] : [];
       if (found.registered)
         await git.run(folder, [...SEE_EVERYTHING, 'worktree', 'remove', ...force, worktree.path]);
       if (found.branchCommit) await this.#deleteBranch(folder, worktree.branch, found.branchCommit);
@@ -163,13 +189,17 @@ export class Worktrees {
         );
       await git.run(path, ['reset', '--hard', '--quiet', '--no-recurse-submodules']);
     } catch (error) {
-      // The folder is seconds old and nobody has had it.
-      await rm(path, { recursive: true, force: true });
-      await git.attempt(repository, ['worktree', 'remove', path]);
-      if (made) await this.#deleteBranch(repository, branch, made);
+      await this.#takeBack(repository, path, branch, made);
       if (topmost && topmost !== path) removeEmpty(dirname(path), topmost);
       throw error;
     }
+  }
+
+  /** Its files were never all there, so nobody has worked in it. `made` is where its branch was made, if it was. */
+  async #takeBack(repository: string, path: string, branch: string, made: string | undefined): Promise<void> {
+    await rm(path, { recursive: true, force: true, maxRetries: 5 });
+    await this.options.git.attempt(repository, ['worktree', 'remove', '--force', '--force', path]);
+    if (made) await this.#deleteBranch(repository, branch, made);
   }
 
   /** Git leaves the branch alone if it has moved from `commit`. */

@@ -14,6 +14,10 @@ export interface SetUpRecord {
   /** The person has started its agents although it failed. */
   skipped?: boolean | undefined;
   warnings?: string[] | undefined;
+  /** The digests of the commands as they were when `setup` last succeeded. It outlasts a later failure. */
+  succeeded?: { setup: string; teardown?: string | undefined } | undefined;
+  /** Git is still checking its files out. */
+  making?: boolean | undefined;
 }
 
 export interface WorktreeRecord extends Worktree {

@@ -139,6 +139,11 @@ export class PaneLifecycle {
       throw new RequestError(409, `There are already ${open} panes; close ${over > 1 ? over : 'one'} first.`);
   }
 
+  /** The panes that the next Reopen would bring back. */
+  get lastClosed(): PaneRecord[] {
+    return this.#closings.at(-1)?.panes.map(({ record }) => record) ?? [];
+  }
+
   get reopenable(): PaneId[] {
     return this.#closings.flatMap(({ panes }) => panes.map(({ record }) => record.id));
   }

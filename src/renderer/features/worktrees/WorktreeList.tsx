@@ -1,6 +1,6 @@
 // Every worktree that Tandem made for a workspace, whether or not it has a pane.
 import { GitBranch } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Outlook, WorktreeSummary } from '@shared/api/worktrees';
 import type { WorkspaceId } from '@shared/ids';
@@ -27,7 +27,7 @@ function useWorktrees(workspace: WorkspaceId): WorktreeSummary[] {
 }
 
 function facts({ base, block_ids, setup, problem, removing }: WorktreeSummary): string {
-  const state = setup === 'none' || setup === 'done' ? problem && 'not set up' : SET_UP[setup];
+  const state = setup === 'none' || setup === 'done' ? problem : SET_UP[setup];
   const panes = block_ids.length > 0 ? counted(block_ids.length, 'pane') : 'no panes';
   return [
     base && `from ${base.replace(/^([\da-f]{7})[\da-f]{33,}$/, '$1')}`,
@@ -124,7 +124,10 @@ export function WorktreeList({
   workspace: Workspace;
   newAgent: NewAgent;
 }): ReactNode {
+  const workbench = useWorkbench();
   const worktrees = useWorktrees(workspace.id);
+  // Listing has the services look at the disk again.
+  useEffect(() => workbench.act('worktrees.list', {}), [workbench]);
   return (
     <Modal title={`Worktrees of ${workspace.name}`} className="worktree-list">
       <div className="modal-body">

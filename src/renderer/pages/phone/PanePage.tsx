@@ -25,6 +25,14 @@ function partsOf(pane: WatchedPane): Map<Part, string> {
 
 function Content({ pane, part, feed }: { pane: WatchedPane; part: Part; feed: ConversationFeed }): ReactNode {
   if (part === 'extras') return <Extras pane={pane} />;
+  if (part === 'main' && pane.waiting)
+    return (
+      <div className="empty">
+        <h2>It has not started yet</h2>
+        <p>{pane.statusMessage}</p>
+        {pane.status === 'failed' && <p>Its message is kept. The desktop has Run Again and Start Anyway.</p>}
+      </div>
+    );
   if (part === 'main' && pane.view === 'agent') return <AgentPage pane={pane} feed={feed} />;
   const shell = part === 'drawer' ? pane.sharedShell : pane.shell;
   return shell && <ShellView key={shell.id} pane={pane} shell={shell} />;
