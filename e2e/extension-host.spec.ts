@@ -59,7 +59,9 @@ test("an agent's tools follow what the command installs and switches, and a stra
     );
     const offered = () => tools.find(({ name }) => name === 'greet');
     const greet = (who: unknown) => client.callTool({ name: 'greet', arguments: { who } });
-    expect(tools.map(({ name }) => name).sort()).toEqual([...BUILT_IN_TOOLS, 'greet'].sort());
+    // The tools for services are offered only in a worktree.
+    const everywhere = BUILT_IN_TOOLS.filter((name) => !/_services?$/.test(name));
+    expect(tools.map(({ name }) => name).sort()).toEqual([...everywhere, 'greet'].sort());
     expect(offered()?.inputSchema).toMatchObject(INPUT);
     expect((await app.owner.get('panes')).panes).toEqual([]);
     expect(await greet('you')).toEqual({ content: [{ type: 'text', text: 'Hello you, in Test agent' }] });

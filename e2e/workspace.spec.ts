@@ -39,6 +39,7 @@ test('a first run explains itself, each step can be tried, and it does not come 
   const first = await app.focusedShell();
   const welcome = app.page.getByLabel('Introduction');
   await expect(welcome.getByRole('heading', { level: 3 })).toHaveText([
+    'Open a project',
     'Split',
     'Open the drawer',
     'Connect an agent',
