@@ -26,7 +26,7 @@ test("a phone's state has these fields and no others", async () => {
     [
       'grant hostname home toolInstances workspaces',
       'id name panes',
-      'id view title cwd branch provider status statusSinceMs statusMessage approvals jobs statuses subagents shell sharedShell sharing terminalSharing',
+      'id view title cwd branch provider waiting status statusSinceMs statusMessage approvals jobs statuses subagents shell sharedShell sharing terminalSharing',
     ],
   );
 });
