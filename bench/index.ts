@@ -8,6 +8,7 @@ import { echo } from './echo.ts';
 import { flood } from './flood.ts';
 import { interrupt } from './interrupt.ts';
 import { phone } from './phone.ts';
+import { review } from './review.ts';
 import { run } from './run.ts';
 import { shells } from './shells.ts';
 import { sockets } from './sockets.ts';
@@ -31,6 +32,7 @@ const BENCHMARKS: Record<string, () => Promise<boolean>> = {
   volume,
   attachments,
   phone,
+  review,
   run,
   sockets,
   transcript,

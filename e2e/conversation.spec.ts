@@ -122,7 +122,7 @@ for (const [name, tools] of Object.entries(PROVIDERS)) {
       const { app, file_path, log, approval, card, say } = scene();
       await say('EDIT');
       await expect(approval).toContainText('sum.js');
-      await expect(approval.locator('[data-change=added]')).toContainText('a + b');
+      await expect(approval.locator('.diff-code-insert')).toContainText('a + b');
       await expect(log.locator('[data-status=running] [aria-expanded=false]')).toContainText('sum.js');
       await inspect(app.page, `conversation-${tools.shell}`);
       await approval.getByRole('button', { name: 'Allow', exact: true }).click();

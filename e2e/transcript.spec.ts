@@ -89,7 +89,7 @@ test('a message is shown as it was typed, and an edit as a diff', async () => {
   };
   call(turn, 'edit', { kind: 'edit', title: 'Edit cart.ts', content: [diff] });
   await expect(log.locator('[data-kind=user]')).toHaveText('Fix the **total**');
-  await expect(log.locator('.diff > [data-change=added]')).toHaveText(/^3\+ +return .* 100;$/);
+  await expect(log.locator('.diff-line:has(.diff-code-insert)')).toHaveText(/^3 +return .* 100;$/);
 });
 
 test("a command's card waits for its approval, runs, and shows the end of its output", async () => {

@@ -7,8 +7,8 @@ import { root } from '../processes.js';
 
 /** @typedef {{ path: string, name: string }} Declared */
 
-/** Icons, Markdown, highlighted code and terminals get these classes from their libraries. */
-const LIBRARY_CLASS = /^(lucide$|task-list-item$|hljs-|xterm-)/;
+/** Icons, Markdown, highlighted code, diffs and terminals get these classes from their libraries. */
+const LIBRARY_CLASS = /^(lucide$|task-list-item$|hljs-|xterm-|diff-(code|gutter|line|split|decoration))/;
 
 /** @type {Declared[]} */
 const members = [];

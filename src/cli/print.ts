@@ -1,4 +1,5 @@
 // What the commands print: JSON for programs, and columns for people.
+import { stripVTControlCharacters } from 'node:util';
 
 export interface Printing {
   json?: boolean;
@@ -26,3 +27,7 @@ export function columns(rows: readonly (readonly string[])[]): string {
     )
     .join('\n');
 }
+
+/** What a command on pipes printed, without its colours. */
+export const plainOutput = (text: string): string =>
+  printable(stripVTControlCharacters(text).replaceAll(/\r\n?/g, '\n')).trimEnd();

@@ -66,6 +66,10 @@ export const COMMANDS = {
 
   'help.welcome': { title: 'Introduction', menu: 'Help/help' },
 
+  'review.open': { title: 'Review Changes', menu: 'View/review', key: 'Mod+Alt+V' },
+  'review.land': { title: 'Commit, Check and Land…', menu: 'View/review' },
+  'review.compare': { title: 'Compare Attempts', menu: 'View/review' },
+
   'panel.subagents': { title: 'Show or Hide Subagents Panel', menu: 'View/panels' },
 
   'panel.git': { title: 'Show or Hide Git Panel', menu: 'View/panels' },

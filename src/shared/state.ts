@@ -8,7 +8,7 @@ import type { PaneStatus, PaneView } from './api/panes';
 import type { SubagentSummary } from './api/subagents';
 import type { ToolInstance } from './api/tool-instances';
 import type { Delivery } from './api/webhook';
-import type { Worktree, WorktreeSummary } from './api/worktrees';
+import type { Discarded, Worktree, WorktreeSummary } from './api/worktrees';
 import type { DeviceId, PaneId, ShellId, TabId, WorkspaceId } from './ids';
 import type { Layout } from './layout';
 import type { SettingsState } from './settings/schema';
@@ -128,6 +128,7 @@ export interface AppState {
   activeWorkspace: WorkspaceId;
   panes: Record<PaneId, PaneState>;
   worktrees: WorktreeSummary[];
+  discarded: Discarded[];
   /** The workspaces whose folders have no project file, and are being offered one. */
   projectOffers: WorkspaceId[];
   devices: DeviceSummary[];

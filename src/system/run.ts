@@ -45,6 +45,8 @@ export interface RunOptions {
   outputBytes?: number;
   /** Output past `outputBytes` is dropped instead, and the program goes on. */
   dropExcess?: boolean;
+  /** How its output becomes a string. Default: UTF-8. */
+  encoding?: BufferEncoding | undefined;
   /** Without any, its input is `/dev/null`. */
   input?: string | Readable;
   /** Its standard error is `/dev/null`, which a daemon that it starts may keep. */
@@ -158,5 +160,10 @@ export async function runProgram(program: Program, options: RunOptions): Promise
   clearTimeout(timer);
   signal?.removeEventListener('abort', abort);
   source?.destroy();
-  return { ...ended, code: stopped ? null : ended.code, output: Buffer.concat(chunks).toString(), stopped };
+  return {
+    ...ended,
+    code: stopped ? null : ended.code,
+    output: Buffer.concat(chunks).toString(options.encoding),
+    stopped,
+  };
 }

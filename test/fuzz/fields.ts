@@ -61,6 +61,10 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
     attachments: stored,
     worktrees: mostly(ids.worktrees),
   };
+  const version = mostly(
+    [`100644 ${scene.blob}`],
+    oneOf(`160000 ${'0'.repeat(40)}`, `100644 ${scene.commit}`),
+  );
   const body = fc.dictionary(oneOf('text', 'chat', '__proto__'), fc.oneof(prose, misfit), { maxKeys: 2 });
   const upMessage = fromSchema(UpMessage, {
     shell,
@@ -132,6 +136,13 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
     worktree_id: mostly(ids.worktrees),
     ids: mostly(ids.worktrees),
     layout_of: workspace,
+    task: prose,
+    file: mostly(['src/app.js', file], oddPath),
+    files: mostly(['src/app.js'], oddPath),
+    names: prose,
+    comment: mostly([ids.comment]),
+    version,
+    tree: mostly([scene.commit], oneOf('0'.repeat(40), 'main')),
     wav: mostly([btoa('RIFF....WAVE')]),
     set: harmlessSettings,
     reset: oneOf('font.size', 'keys.pane.close', 'unknown', '__proto__', ''),
@@ -160,6 +171,11 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
     'projects.write': { text: oneOf('', '{}', '{', '#\0') },
     'worktrees.service': { name: prose },
     'worktrees.serviceOutput': { name: prose },
+    'worktrees.pullRequest': { body: prose },
+    'checks.output': { name: prose },
+    'review.file': { name: prose, before: version, after: version },
+    'review.viewed': { name: prose, after: version },
+    'comments.add': { line: oneOf(1, 1, 0, 9), end_line: oneOf(1, 1, 0, 9) },
     'tools.call': { name: mostly(['echo']) },
     'viewer.input': { block_id: shell, key: oneOf('enter', 'ctrl+c', '', 'constructor') },
     'viewer.feed': { block_id: shell },

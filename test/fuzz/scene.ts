@@ -15,6 +15,7 @@ tandem.addTool({ name: 'echo', description: 'Echoes', input: { type: 'object' },
 export class Scene {
   readonly project: string;
   readonly commit: string;
+  readonly blob: string;
   readonly extension = extensionFolder(EXTENSION, { client: 'client.js' }, { 'client.js': '' });
   terminal!: PaneId;
   conversation!: PaneId;
@@ -24,6 +25,7 @@ export class Scene {
   constructor(readonly tandem: TestTandem) {
     this.project = makeRepository(join(tandem.home, 'project'));
     this.commit = git(this.project, 'rev-parse', 'HEAD');
+    this.blob = git(this.project, 'rev-parse', 'HEAD:src/app.js');
     write(this.project, 'src/app.js', 'changed\n');
     onTestFinished(() => void this.#page?.response.destroy());
   }
@@ -65,7 +67,10 @@ export class Scene {
     await owner.patch('extensions/notes', { enabled: true });
     if (services.worktreeRecords.all.length === 0) await services.work.make({ from: this.project });
     this.attachment ||= (await owner.post('attachments/upload?name=notes.txt', 'Some notes')).id;
+    const [comment] = services.comments.list(this.project);
+    const remark = { file: '.gitignore', line: 1, text: '#' };
     return {
+      comment: (comment ?? (await services.comments.add(this.project, remark))).id,
       agent,
       shell,
       job,

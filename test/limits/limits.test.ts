@@ -3,11 +3,15 @@ import { expect, test } from 'vitest';
 import { PUSHES_PER_MINUTE } from '@main/access/webhook/webhook';
 import { SUBAGENTS_KEPT } from '@main/agents/subagents/subagents';
 import { MAX_TOOL_INSTANCES } from '@main/api/tool-instances/tool-instances';
+import { RECORDED_BYTES, UNTRACKED_FILES } from '@main/repository/review/snapshots';
 import { COPY_LIMITS } from '@main/repository/worktrees/include';
 import { MAX_WORKTREES } from '@main/repository/worktrees/records';
 import { HISTORY_ROWS } from '@main/storage/database/history-store';
 import { TYPED_COMMAND_BYTES } from '@main/terminal/sharing/sharing';
+import { CHECK_MINUTES } from '@main/work/checks/checks';
+import { COMMENTS_KEPT } from '@main/work/review/comments';
 import { PRIVATE_LIMITS } from '@main/workspace/private-shells/private-shells';
+import { COMMENT_CHARS, COMMENT_LINES, REVIEWED_FILES } from '@shared/api/review';
 import { SUBAGENT_STEPS } from '@shared/api/subagents';
 import { RECORDING_SECONDS } from '@shared/api/voice';
 import { LOG_BYTES, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
@@ -36,6 +40,13 @@ const CONSTANTS = {
   'Patterns in `.worktreeinclude`': COPY_LIMITS.patterns,
   'Files copied into a worktree': COPY_LIMITS.files,
   'Their size': COPY_LIMITS.bytes,
+  'Files listed in a review': REVIEWED_FILES,
+  'Untracked files in a review': UNTRACKED_FILES,
+  'An image that a review shows': RECORDED_BYTES,
+  'Comments on a checkout': COMMENTS_KEPT,
+  'Characters in a comment': COMMENT_CHARS,
+  'Lines in a comment': COMMENT_LINES,
+  'Minutes that a check runs': CHECK_MINUTES,
   'Tool instances': MAX_TOOL_INSTANCES,
   'Webhook pushes in a minute': PUSHES_PER_MINUTE,
 };

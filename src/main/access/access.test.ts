@@ -28,6 +28,15 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'attachments.upload': 'type',
   'channel.open': 'view type',
   'channel.post': 'view type',
+  'checks.afterTurns': 'owner',
+  'checks.output': 'agent view type',
+  'checks.run': 'owner',
+  'checks.stop': 'owner',
+  'comments.add': 'type',
+  'comments.delete': 'type',
+  'comments.list': 'view type',
+  'comments.send': 'type',
+  'comments.update': 'type',
   'connect.apply': 'owner',
   'connect.list': 'owner',
   'connect.preview': 'owner',
@@ -108,18 +117,24 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'ptyshell.status': 'agent',
   'ptyshell.stop': 'agent',
   'ptyshell.wait': 'agent',
+  'review.commit': 'owner',
+  'review.file': 'view type',
+  'review.get': 'view type',
+  'review.looked': 'type',
+  'review.tell': 'owner',
+  'review.viewed': 'type',
   'settings.get': 'owner',
   'settings.update': 'owner',
   'shells.commandText': 'teammate',
   'shells.commands': 'teammate',
   'shells.copy': 'owner',
+  'shells.draft': 'owner',
   'shells.endSudo': 'type',
   'shells.erase': 'owner',
   'shells.feed': 'owner',
   'shells.handBack': 'type',
   'shells.input': 'opener',
   'shells.keys': 'owner',
-  'shells.draft': 'owner',
   'shells.quote': 'owner',
   'shells.read': 'teammate',
   'shells.run': 'opener',
@@ -154,9 +169,16 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'workspaces.create': 'owner',
   'workspaces.list': 'owner',
   'workspaces.update': 'owner',
+  'worktrees.changes': 'owner',
   'worktrees.check': 'owner',
+  'worktrees.discard': 'owner',
+  'worktrees.discarding': 'owner',
+  'worktrees.land': 'owner',
+  'worktrees.landing': 'owner',
   'worktrees.list': 'agent',
+  'worktrees.pullRequest': 'owner',
   'worktrees.remove': 'owner',
+  'worktrees.restore': 'owner',
   'worktrees.service': 'agent',
   'worktrees.serviceOutput': 'agent',
   'worktrees.setUp': 'owner',
@@ -177,6 +199,11 @@ const USABLE_FIELDS = {
   rows: 9,
   cols: 9,
   timeout_ms: 0,
+  name: 'x',
+  file: 'x',
+  line: 1,
+  viewed: true,
+  tree: '0'.repeat(40),
 };
 
 const may = (operation: OperationName, ...roles: string[]): boolean =>
@@ -264,7 +291,7 @@ test('every operation admits exactly the callers in the table, on both listeners
 
 /** They name no pane. The lists among them are checked for what they leave out. */
 const AIMLESS =
-  /^(app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes)|panes\.(list|create)|approvals\.(list|request)|worktrees\.)/;
+  /^(app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes)|panes\.(list|create)|approvals\.(list|request)|worktrees\.|checks\.)/;
 
 test("to all but the owner, a private pane answers as one that never existed, and another agent's as the table says", async () => {
   const tandem = await startTandem();
@@ -290,7 +317,12 @@ test("to all but the owner, a private pane answers as one that never existed, an
       until: operation === 'panes.wait' ? ['idle'] : 'exit',
       ...USABLE_FIELDS,
     };
-    const { status, body } = await local(credential, method, target, JSON.stringify(fields));
+    const { status, body } = await local(
+      credential,
+      method,
+      `${target}${operation === 'review.file' ? '?name=x' : ''}`,
+      JSON.stringify(fields),
+    );
     expect(status, `${operation}: ${body}`).not.toBe(400);
     return {
       status,

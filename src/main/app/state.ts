@@ -51,6 +51,7 @@ export function buildState(sources: StateSources): AppState {
     activeWorkspace: workspaces.active.id,
     panes: Object.fromEntries(panes.map((pane) => [pane.id, paneState(sources, pane)])),
     worktrees: sources.worktreeRecords.all.map((worktree) => sources.work.summaryOf(worktree)),
+    discarded: sources.work.discarded,
     projectOffers: [...sources.projects.offers],
     devices: sources.devices.all,
     watchers: Object.fromEntries(panes.map((pane) => [pane.id, watchers.of(pane)])),

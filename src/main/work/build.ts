@@ -2,9 +2,18 @@
 import { Worktrees, type WorktreesOptions } from '../repository/worktrees/worktrees';
 import type { Store } from '../storage/database/store';
 import type { Approvals } from '../workspace/approvals/approvals';
+import { Checks } from './checks/checks';
+import { Discards } from './landing/discards';
+import { Landings } from './landing/landings';
+import { PullRequests } from './landing/pull-requests';
 import { Members } from './members';
+import { Occupancy } from './occupancy';
 import { Projects, type ProjectsOptions } from './projects';
 import { Removals } from './removals';
+import { Checkouts } from './review/checkouts';
+import { Comments } from './review/comments';
+import { Recipients } from './review/recipient';
+import { Turns } from './review/turns';
 import { Runner, type RunnerOptions } from './runner';
 import { WorktreeServices } from './services';
 import { SetUps } from './set-ups';
@@ -16,19 +25,28 @@ export interface WorkServices {
   setUps: SetUps;
   worktreeServices: WorktreeServices;
   removals: Removals;
+  checks: Checks;
+  checkouts: Checkouts;
+  turns: Turns;
+  recipients: Recipients;
+  comments: Comments;
+  landings: Landings;
+  discards: Discards;
+  pullRequests: PullRequests;
   work: Work;
   projects: Projects;
 }
 
 type Below = WorktreesOptions &
   RunnerOptions &
-  Omit<ProjectsOptions, 'runner' | 'trust'> & { store: Store; approvals: Approvals };
+  Omit<ProjectsOptions, 'runner' | 'trust'> & { store: Store; dataFolder: string; approvals: Approvals };
 
 export function buildWork(below: Below): WorkServices {
   const members = new Members(below.worktreeRecords, below.panes);
   const parts = {
     ...below,
     members,
+    occupancy: new Occupancy(below.changed),
     worktrees: new Worktrees(below),
     runner: new Runner(below),
     trust: new Trust(below.store, below.approvals),
@@ -40,5 +58,20 @@ export function buildWork(below: Below): WorkServices {
     worktreeServices: new WorktreeServices(parts),
     removals: new Removals({ ...parts, setUps }),
   };
-  return { ...own, work: new Work({ ...parts, ...own }), projects: new Projects(parts) };
+  const checkouts = new Checkouts(parts);
+  const recipients = new Recipients({ ...parts, checkouts });
+  const review = {
+    checkouts,
+    recipients,
+    checks: new Checks({ ...parts, ...own }),
+    turns: new Turns({ ...parts, checkouts }),
+    comments: new Comments({ ...parts, checkouts, recipients }),
+  };
+  const landing = {
+    landings: new Landings(parts),
+    discards: new Discards({ ...parts, ...own, ...review }),
+    pullRequests: new PullRequests(parts),
+  };
+  const all = { ...own, ...review, ...landing };
+  return { ...all, work: new Work({ ...parts, ...all }), projects: new Projects(parts) };
 }

@@ -14,16 +14,18 @@ import type { PaneLifecycle } from '../workspace/panes/lifecycle';
 import type { Pane } from '../workspace/panes/pane';
 import type { Panes } from '../workspace/panes/panes';
 import type { Workspaces } from '../workspace/panes/workspaces';
+import type { Occupancy } from './occupancy';
 import { commandsIn, type Runner } from './runner';
 import type { SetUps } from './set-ups';
 import type { Trust } from './trust';
 
-export interface RemovalsOptions extends Common<'system' | 'notices' | 'changed'> {
+export interface RemovalsOptions extends Common<'system' | 'notices'> {
   worktrees: Worktrees;
   worktreeRecords: WorktreeRecords;
   panes: Panes;
   workspaces: Workspaces;
   lifecycle: PaneLifecycle;
+  occupancy: Occupancy;
   runner: Runner;
   setUps: SetUps;
   trust: Trust;
@@ -68,10 +70,6 @@ export class Removals {
 
   constructor(private readonly options: RemovalsOptions) {}
 
-  isRemoving(worktree: WorktreeRecord): boolean {
-    return this.#underWay.has(worktree);
-  }
-
   /** What `remove` would find now, if the `closing` panes had closed. */
   async outlook(worktree: WorktreeRecord, closing: ReadonlySet<Pane>): Promise<Outlook> {
     const { worktrees, setUps } = this.options;
@@ -94,14 +92,11 @@ export class Removals {
   remove(worktree: WorktreeRecord, expendable: readonly string[] = [], tearDown = true): Promise<Removal> {
     const removal =
       this.#underWay.get(worktree) ??
-      this.#remove(worktree, expendable, tearDown)
+      this.options.occupancy
+        .hold(worktree, 'removed', () => this.#remove(worktree, expendable, tearDown))
         .catch((error: unknown) => ({ removed: false, reason: reasonFrom(error) }))
-        .finally(() => {
-          this.#underWay.delete(worktree);
-          this.options.changed.emit();
-        });
+        .finally(() => this.#underWay.delete(worktree));
     this.#underWay.set(worktree, removal);
-    this.options.changed.emit();
     return removal;
   }
 
@@ -153,18 +148,17 @@ export class Removals {
           reason: 'Its teardown has changed, and waits for your approval. It goes once you have answered.',
         };
       }
-      warning = await this.#tearDown(worktree, teardown.text);
+      warning = await this.tearDown(worktree, teardown.text);
       request.expendable = 'all';
     }
     const reason = await worktrees.remove(worktree, request);
     if (reason) return { removed: false, reason, warning: teardown && warning };
-    runner.forget(worktree);
     if (skipped) this.options.notices.post(`teardown ${worktree.id}`, 'warning', skipped);
     return { removed: true, warning };
   }
 
   /** Gives a warning if it fails. The worktree goes all the same, since the person has decided that. */
-  async #tearDown(worktree: WorktreeRecord, command: string): Promise<string | undefined> {
+  async tearDown(worktree: WorktreeRecord, command: string): Promise<string | undefined> {
     const { runner, worktreeRecords, notices } = this.options;
     const output = runner.newOutput(worktree, 'teardown');
     // First, so that no crash can have it run twice.
@@ -173,7 +167,6 @@ export class Removals {
         state: 'none',
         problem: 'This worktree is not set up any more, because its teardown has run.',
       },
-      services: [],
     });
     const signal = AbortSignal.any([this.#quitting.signal, AbortSignal.timeout(TEARDOWN_MS)]);
     const failure = await runner.runToEnd(worktree, command, output, signal).then(

@@ -1,5 +1,6 @@
 // Runs a project's commands in a worktree: on pipes, under the guards, and apart from every pane's shell. Each worktree
 // has a folder in the data folder for their output.
+import { hash } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, RequestError } from '@shared/errors';
@@ -47,10 +48,19 @@ export function commandsIn(worktree: WorktreeRecord, counts?: (script: string) =
   return commandsOf({ ...projectOf(worktree), layout: [] }, worktree.path, worktree.repository, counts);
 }
 
+/** A service's or a check's name may hold anything, and two may differ only in case. */
+export const outputName = (kind: string, name: string): string =>
+  `${kind}-${hash('sha256', name).slice(0, 12)}`;
+
 export class Runner {
   readonly #runs = new Map<Run, WorktreeRecord>();
+  readonly #ending = new WeakSet<Run>();
 
-  constructor(private readonly options: RunnerOptions) {}
+  constructor(private readonly options: RunnerOptions) {
+    options.worktreeRecords.deleted.on(({ id }) =>
+      rmSync(join(options.folder, id), { recursive: true, force: true }),
+    );
+  }
 
   /** A team shares its project file, so the commands do not depend on anyone's own shell. */
   shellFor(env: Record<string, string>): string {
@@ -111,6 +121,7 @@ export class Runner {
         adopt: () => ({ ...tree, release: () => undefined }),
       }));
       const end = async (): Promise<void> => {
+        this.#ending.add(run);
         await tree.end();
         if (started.running) await nextSignal([started.changed], DRAIN_MS);
         started.finish();
@@ -129,18 +140,24 @@ export class Runner {
     }
   }
 
-  /** Gives the command's exit code. If `signal` fires first, it ends all that the command started, and throws. */
+  /**
+   * Gives the command's exit code. If `signal` fires first, it ends all that the command started, and throws.
+   * With `whole`, that is ended in any case.
+   */
   async runToEnd(
     worktree: WorktreeRecord,
     command: string,
     output: Spool,
     signal: AbortSignal,
+    whole = false,
   ): Promise<number | undefined> {
     const run = await this.start(worktree, command, output, signal);
     const { job } = run;
     if (job.pid && !signal.aborted) await nextSignal([job.exited], Infinity, signal);
-    if (signal.aborted) await run.end();
+    const cutShort = this.#ending.has(run);
+    if (signal.aborted || whole) await run.end();
     signal.throwIfAborted();
+    if (cutShort) throw new RequestError(409, 'It was stopped, with all that ran in its worktree.');
     if (job.running) await nextSignal([job.changed], DRAIN_MS);
     return job.exitCode;
   }
@@ -155,9 +172,5 @@ export class Runner {
     await Promise.all(
       [...this.#runs].filter(([, its]) => its === (worktree ?? its)).map(([run]) => run.end()),
     );
-  }
-
-  forget(worktree: WorktreeRecord): void {
-    rmSync(join(this.options.folder, worktree.id), { recursive: true, force: true });
   }
 }

@@ -1,5 +1,4 @@
 // A worktree's services: the project's long-running commands, each with a port and an output of its own.
-import { hash } from 'node:crypto';
 import { range } from 'es-toolkit';
 import type { ServiceSummary } from '@shared/api/worktrees';
 import { messageOf, RequestError } from '@shared/errors';
@@ -12,7 +11,7 @@ import type { WorktreeRecord } from '../storage/database/worktree-store';
 import type { OutputFile, Spool } from '../workspace/jobs/output';
 import type { Ports } from '../workspace/panes/ports';
 import type { Members } from './members';
-import { commandsIn, projectOf, type Run, type Runner } from './runner';
+import { commandsIn, outputName, projectOf, type Run, type Runner } from './runner';
 import type { Trust } from './trust';
 
 export interface ServicesOptions {
@@ -34,8 +33,6 @@ interface Service extends Pick<ServiceSummary, 'state' | 'command' | 'port'> {
   ending: Promise<unknown>;
 }
 
-/** A name may hold anything, and two may differ only in case. */
-const fileName = (name: string): string => `service-${hash('sha256', name).slice(0, 12)}`;
 const isLive = (service: Service | undefined): boolean =>
   service?.state === 'running' || service?.state === 'waiting';
 
@@ -100,7 +97,10 @@ export class WorktreeServices {
   }
 
   outputOf(worktree: WorktreeRecord, name: string): OutputFile {
-    return this.#of(worktree).get(name)?.output ?? this.options.runner.storedOutput(worktree, fileName(name));
+    return (
+      this.#of(worktree).get(name)?.output ??
+      this.options.runner.storedOutput(worktree, outputName('service', name))
+    );
   }
 
   /** Resolves once it runs, has failed to, or waits for an approval. One that runs already is left as it is. */
@@ -189,7 +189,7 @@ export class WorktreeServices {
     signal.throwIfAborted();
     const command = typeof allowed === 'string' ? undefined : allowed[0]?.text;
     if (!command) return this.stop(worktree, name);
-    const output = runner.newOutput(worktree, fileName(name));
+    const output = runner.newOutput(worktree, outputName('service', name));
     const run = await runner.start(worktree, command, output, signal, { PORT: String(service.port) });
     if (signal.aborted) return run.end();
     Object.assign(service, { state: 'running', command, output, run });

@@ -2,7 +2,7 @@
 // both. All that runs for a worktree stops with its last pane.
 import { existsSync } from 'node:fs';
 import { pick, uniq } from 'es-toolkit';
-import type { WorktreeSummary } from '@shared/api/worktrees';
+import type { Discarded, Effort, WorktreeSummary } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
 import type { WorkspaceId } from '@shared/ids';
 import type { Signal } from '@shared/signal';
@@ -12,8 +12,13 @@ import type { WorktreeRecord } from '../storage/database/worktree-store';
 import type { Pane } from '../workspace/panes/pane';
 import type { Ports } from '../workspace/panes/ports';
 import type { Workspaces } from '../workspace/panes/workspaces';
+import type { Checks } from './checks/checks';
+import { type Discards, keptUntil } from './landing/discards';
+import type { PullRequests } from './landing/pull-requests';
 import type { Members } from './members';
+import type { Occupancy } from './occupancy';
 import type { Removals } from './removals';
+import type { Turns } from './review/turns';
 import type { Runner } from './runner';
 import type { WorktreeServices } from './services';
 import { holdsAgents, isUnderWay, type SetUps } from './set-ups';
@@ -30,6 +35,11 @@ export interface WorkOptions extends WaitingServices {
   setUps: SetUps;
   worktreeServices: WorktreeServices;
   removals: Removals;
+  occupancy: Occupancy;
+  checks: Checks;
+  turns: Turns;
+  discards: Discards;
+  pullRequests: PullRequests;
 }
 
 const SETTING_UP = 'Its worktree is being set up';
@@ -56,6 +66,7 @@ export class Work {
       for (const pane of members.of(worktree))
         if (statuses.reported(pane).message?.startsWith(`The service ${name} `)) statuses.set(pane, 'idle');
     });
+    options.turns.changedFiles.on((worktree) => void options.checks.afterTurn(worktree).catch(console.error));
     setUps.moved.on(({ worktree, ready }) => void this.#follow(worktree, ready));
     worktreeServices.died.on(({ worktree, message }) => {
       // What an agent is doing, or asking, matters more. The service's own row says it all the same.
@@ -66,8 +77,12 @@ export class Work {
   }
 
   /** Its set-up starts when a pane is opened in it. */
-  async make(request: WorktreeRequest): ReturnType<Worktrees['create']> {
+  async make(
+    request: WorktreeRequest,
+    effort: Pick<Effort, 'task' | 'provider'> = {},
+  ): ReturnType<Worktrees['create']> {
     const made = await this.options.worktrees.create(request);
+    this.options.worktreeRecords.update(made.worktree, { effort: { ...effort, worked_ms: 0 } });
     await this.options.setUps.plan(made.worktree);
     return made;
   }
@@ -82,7 +97,7 @@ export class Work {
 
   /** For a call that would start something in it. */
   requireUsable(worktree: WorktreeRecord): void {
-    if (this.options.removals.isRemoving(worktree))
+    if (this.options.occupancy.isGoing(worktree))
       throw new RequestError(409, `The worktree ${worktree.path} is being removed.`);
   }
 
@@ -106,7 +121,7 @@ export class Work {
   }
 
   summaryOf(worktree: WorktreeRecord): WorktreeSummary {
-    const { members, ports, runner, setUps, worktreeServices, removals } = this.options;
+    const { members, ports, runner, setUps, worktreeServices, occupancy, checks } = this.options;
     const { state, problem, exitCode, startedMs, warnings = [] } = worktree.setUp;
     const block_ids = members.of(worktree).map(({ id }) => id);
     const listening = [
@@ -114,7 +129,7 @@ export class Work {
       ...runner.markersOf(worktree).flatMap((marker) => ports.under(marker)),
     ];
     return {
-      ...pick(worktree, ['id', 'path', 'repository', 'branch', 'base', 'port']),
+      ...pick(worktree, ['id', 'path', 'repository', 'branch', 'base', 'port', 'landed', 'effort']),
       workspace_id: this.workspaceOf(worktree),
       listening: uniq(listening).sort((a, b) => a - b),
       setup: state,
@@ -124,17 +139,30 @@ export class Work {
       problem: this.#gone.has(worktree) ? 'Its folder has gone.' : problem,
       holds_agents: holdsAgents(worktree),
       warnings,
-      removing: removals.isRemoving(worktree),
+      removing: occupancy.isGoing(worktree),
       services: worktreeServices.summaries(worktree),
-      checks: worktreeServices.projectOf(worktree).checks.map(([name]) => ({ name, state: 'not_run' })),
+      checks: checks.summaries(worktree),
+      checks_after_turns: checks.runsAfterTurns(worktree),
+      pull_request: worktree.pullRequest,
       block_ids,
     };
   }
 
+  get discarded(): Discarded[] {
+    return this.options.worktreeRecords.discarded.map((worktree) => ({
+      ...pick(worktree, ['id', 'path', 'repository', 'branch']),
+      workspace_id: this.workspaceOf(worktree),
+      until_ms: worktree.discarded ? keptUntil(worktree.discarded) : 0,
+    }));
+  }
+
   async quit(): Promise<void> {
-    const { setUps, worktreeServices, removals, runner } = this.options;
+    const { setUps, worktreeServices, removals, runner, checks, turns, discards, pullRequests } =
+      this.options;
     this.#quitting = true;
-    await Promise.all([setUps.quit(), worktreeServices.quit(), removals.quit(), runner.endAll()]);
+    pullRequests.quit();
+    const stopping = [checks, turns, setUps, worktreeServices, removals, discards].map((part) => part.quit());
+    await Promise.all([...stopping, runner.endAll()]);
   }
 
   async #recover(worktree: WorktreeRecord): Promise<void> {
@@ -155,9 +183,14 @@ export class Work {
   }
 
   #rest(worktree: WorktreeRecord): void {
-    const { setUps, worktreeServices, runner } = this.options;
+    const { setUps, worktreeServices, checks, runner } = this.options;
     this.#awake.delete(worktree);
-    void Promise.all([setUps.stop(worktree), worktreeServices.suspend(worktree), runner.endAll(worktree)]);
+    void Promise.all([
+      setUps.stop(worktree),
+      worktreeServices.suspend(worktree),
+      checks.stop(worktree),
+      runner.endAll(worktree),
+    ]);
   }
 
   async #follow(worktree: WorktreeRecord, ready: boolean): Promise<void> {

@@ -23,6 +23,8 @@ export interface Outlets {
   drawerQuestions: PaneProps;
   /** At the end of a pane's row in the sidebar. */
   sidebarPane: PaneProps;
+  /** After that row, which is a button and so can hold none. */
+  afterSidebarPane: PaneProps;
   /** Under a workspace's panes in the sidebar. */
   sidebarWorkspace: { workspace: Workspace };
   sidebarFooter: object;

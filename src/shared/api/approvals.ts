@@ -30,7 +30,13 @@ const Answer = z.string().max(20_000);
 
 /** The owner's operations that an agent, or anything else in a pane, may ask the person for. */
 export const ASKABLE = [
+  'checks.output',
+  'checks.run',
   'projects.open',
+  'worktrees.discard',
+  'worktrees.land',
+  'worktrees.pullRequest',
+  'worktrees.restore',
   'worktrees.list',
   'worktrees.remove',
   'worktrees.service',

@@ -13,11 +13,13 @@ import { deviceOperations } from './devices';
 import { extensionOperations } from './extensions';
 import { historyOperations } from './history';
 import { jobOperations } from './jobs';
+import { landingOperations } from './landing';
 import { lifecycleOperations } from './lifecycle';
 import { panelOperations } from './panels';
 import { paneOperations } from './panes';
 import { projectOperations } from './projects';
 import { ptyshellOperations } from './ptyshell';
+import { reviewOperations } from './review';
 import { settingsOperations } from './settings';
 import { shellOperations } from './shells';
 import { subagentOperations } from './subagents';
@@ -50,6 +52,8 @@ export const operations = {
   ...webhookOperations,
   ...worktreeOperations,
   ...projectOperations,
+  ...reviewOperations,
+  ...landingOperations,
   ...connectOperations,
   ...connectionOperations,
   ...toolInstanceOperations,

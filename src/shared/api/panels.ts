@@ -35,7 +35,7 @@ export const ChangedFile = z.object({
   name: z.string().describe("From the repository's top folder"),
   path: z.string().describe('Absolute'),
   former: z.string().optional().describe('Its name before a rename'),
-  change: z.enum(['added', 'modified', 'deleted', 'renamed', 'untracked']),
+  change: z.enum(['added', 'modified', 'deleted', 'renamed', 'untracked', 'conflicted']),
   lines: z.object({ added: z.int(), removed: z.int() }).optional(),
   is_file: z.boolean().describe('There is a file there that an editor could open'),
   stamp: z.string().describe('Differs whenever its diff may'),
@@ -51,6 +51,7 @@ export const GitChanges = z.object({
     .string()
     .nullable()
     .describe("A worktree's base, or else the default branch, when `base` is the merge base with it"),
+  operation: z.string().optional().describe('Such as "a merge", while one is under way'),
   commits: z.array(z.object({ id: z.string(), author: z.string(), subject: z.string() })),
   more_commits: z.boolean(),
   files: z.array(ChangedFile),

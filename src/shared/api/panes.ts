@@ -54,6 +54,11 @@ export const paneOperations = {
       checkout: SystemText.optional().describe(
         'An existing branch for it, in place of a new one; implies `worktree`',
       ),
+      task: z
+        .string()
+        .max(100)
+        .optional()
+        .describe('New worktrees with the same one are attempts at one task'),
       worktree_id: z.string().optional().describe('Start in a worktree that Tandem has made already'),
       connection: ConnectionName.optional(),
       durable: z

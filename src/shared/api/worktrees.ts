@@ -28,7 +28,52 @@ export type ServiceSummary = z.infer<typeof Service>;
 const SetUpState = z.enum(['none', 'waiting', 'running', 'done', 'failed']);
 export type SetUpState = z.infer<typeof SetUpState>;
 
-const Summary = Worktree.extend({
+export const CommitMessage = SystemText.trim().min(1, 'must not be empty');
+
+export const Check = z.object({
+  name: z.string(),
+  state: z
+    .enum(['not_run', 'running', 'passed', 'failed', 'stale'])
+    .describe('A result is `stale` unless the files are those that it ran on'),
+  command: z.string(),
+  exit_code: z.int().optional(),
+  started_ms: z.int().optional(),
+  note: z.string().optional().describe('What it waits for, or why its last run proves nothing'),
+});
+export type Check = z.infer<typeof Check>;
+
+export const PullRequest = z.object({
+  number: z.int(),
+  url: z.string(),
+  state: z.enum(['draft', 'open', 'merged', 'closed']),
+  checks: z.enum(['none', 'running', 'passed', 'failed']).describe("The host's own, on the last push"),
+  problem: z.string().optional().describe('Why this may be out of date'),
+});
+export type PullRequest = z.infer<typeof PullRequest>;
+
+const Landed = z.object({
+  into: z.string(),
+  tip: z.string().describe("The worktree's commit that was taken in"),
+  commit: z.string(),
+});
+export type Landed = z.infer<typeof Landed>;
+
+const Effort = z.object({
+  task: z.string().optional().describe('Worktrees that share this are attempts at one task'),
+  provider: z.string().optional(),
+  worked_ms: z.int().describe("The time of its agents' turns"),
+  cost_usd: z.number().optional().describe('Only conversations report it'),
+});
+export type Effort = z.infer<typeof Effort>;
+
+const Discarded = Worktree.extend({
+  id: z.string(),
+  workspace_id: WorkspaceId,
+  until_ms: z.int().describe('When it is deleted for good'),
+});
+export type Discarded = z.infer<typeof Discarded>;
+
+export const WorktreeSummary = Worktree.extend({
   id: z.string(),
   workspace_id: WorkspaceId,
   base: z.string().nullable().describe('The branch or commit that its changes are measured from'),
@@ -43,12 +88,14 @@ const Summary = Worktree.extend({
   warnings: z.array(z.string()),
   removing: z.boolean(),
   services: z.array(Service),
-  checks: z.array(
-    z.object({ name: z.string(), state: z.enum(['not_run', 'running', 'passed', 'failed', 'stale']) }),
-  ),
+  checks: z.array(Check),
+  checks_after_turns: z.boolean(),
+  pull_request: PullRequest.nullable(),
+  landed: Landed.nullable().describe('Null again once a turn has changed its files'),
+  effort: Effort,
   block_ids: z.array(PaneId).describe('Its open panes'),
 });
-export type WorktreeSummary = z.infer<typeof Summary>;
+export type WorktreeSummary = z.infer<typeof WorktreeSummary>;
 
 export const Removal = z.object({
   removed: z.boolean(),
@@ -85,7 +132,7 @@ export const worktreeOperations = {
     summary: 'List the worktrees that Tandem made, or for an agent the one that it is in',
     also: ['agent'],
     input: Nothing,
-    output: z.object({ worktrees: z.array(Summary) }),
+    output: z.object({ worktrees: z.array(WorktreeSummary), discarded: z.array(Discarded) }),
   },
   'worktrees.source': {
     route: 'GET /api/v1/worktrees/source',
@@ -112,7 +159,8 @@ export const worktreeOperations = {
   },
   'worktrees.remove': {
     route: 'DELETE /api/v1/worktrees/:id',
-    summary: 'Tear down and remove a worktree and its branch, unless it has a pane or that would lose work',
+    summary:
+      'Tear down and remove a worktree and its branch, unless it has a pane or that would lose work. A discarded one is deleted for good',
     input: OfWorktree.extend({
       ignored: z.array(z.string()).optional().describe('The ignored files that may be deleted with it'),
       keep: z.array(z.int()).optional().describe('Process ids left running; one that is in it keeps it'),
@@ -123,7 +171,7 @@ export const worktreeOperations = {
     route: 'POST /api/v1/worktrees/:id/setup',
     summary: 'Run a set-up again, stop it, or `skip` it and start the agents that wait',
     input: OfWorktree.extend({ action: z.enum(['run', 'stop', 'skip']) }),
-    output: Summary,
+    output: WorktreeSummary,
   },
   'worktrees.setUpOutput': {
     route: 'GET /api/v1/worktrees/:id/setup/output',

@@ -17,6 +17,8 @@ export interface ConversationPane extends AttemptOwner {
   heldJobs(): number;
   /** Its worktree is not ready, so no provider may start. */
   waiting(): boolean;
+  /** Resolves when the agent may be given its next message. */
+  beforeMessage(): Promise<unknown>;
   setStatus(status: PaneStatus, message?: string): void;
   save(record: ConversationRecord): void;
 }

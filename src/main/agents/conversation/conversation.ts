@@ -272,7 +272,7 @@ export class Conversation {
 
   async #deliver(turn: Turn, refused: boolean): Promise<void> {
     const current = (): boolean => this.#turn === turn;
-    await this.start();
+    await Promise.all([this.start(), this.pane.beforeMessage()]);
     const provider = this.#current?.run?.session;
     if (!provider || !current()) return;
     await this.#delivery.takeBack(provider);

@@ -3,6 +3,7 @@ import type { RunningProcess } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { DEFAULT_PROVIDER } from '@shared/providers';
+import { Signal } from '@shared/signal';
 import type { Store } from '../../storage/database/store';
 import type { Jobs } from '../../workspace/jobs/jobs';
 import type { PaneLifecycle } from '../../workspace/panes/lifecycle';
@@ -30,6 +31,8 @@ export interface ConversationsOptions extends RunOptions {
 }
 
 export class Conversations {
+  /** An agent is about to be given a message, which waits for any work that a listener adds. */
+  readonly sending = new Signal<{ pane: Pane; work: Promise<unknown>[] }>();
   /** A conversation is loaded when it is first needed, so that many panes do not slow the start. */
   readonly #loaded = new Map<Pane, Conversation>();
 
@@ -106,6 +109,11 @@ export class Conversations {
         return compose(message.text, files, accepts, budget, refused);
       },
       waiting: () => pane.record.waiting,
+      beforeMessage: () => {
+        const work: Promise<unknown>[] = [];
+        this.sending.emit({ pane, work });
+        return Promise.allSettled(work);
+      },
       heldJobs: () => this.options.jobs.heldByProvider(pane),
       setStatus: (status, message) => {
         // The agent's own tools may have started or ended a server.

@@ -34,6 +34,8 @@ export interface TextInterface {
   find(context: LaunchContext, id: string): Conversation | undefined;
   /** Tells which conversation the running CLI is in, since the person can move to another. */
   follow?(context: LaunchContext, shell: Shell, note: (id: string) => void): void;
+  /** Matches `Screen.aroundCursor` only in its empty message box, and not in a draft, a menu or its shell mode. */
+  emptyBox: RegExp;
   /** Matches a screen that ends in a question about trust or a login, if the CLI reports no status for those. */
   startQuestion?: RegExp;
   /** Whether it exited only because it restarted itself with the arguments of `begin`, which work once. */

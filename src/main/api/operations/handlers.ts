@@ -15,12 +15,14 @@ import { extensionHandlers } from './extensions';
 import type { Handlers } from './handler';
 import { historyHandlers } from './history';
 import { jobHandlers } from './jobs';
+import { landingHandlers } from './landing';
 import { lifecycleHandlers } from './lifecycle';
 import { panelHandlers } from './panels';
 import { paneHandlers } from './panes';
 import { projectHandlers } from './projects';
 import { ptyshellHandlers } from './ptyshell';
 import { requestHandlers } from './requests';
+import { reviewHandlers } from './review';
 import { settingsHandlers } from './settings';
 import { shellHandlers } from './shells';
 import { subagentHandlers } from './subagents';
@@ -55,6 +57,8 @@ export function allHandlers(
     ...webhookHandlers(services),
     ...worktreeHandlers(services),
     ...projectHandlers(services),
+    ...reviewHandlers(services),
+    ...landingHandlers(services),
     ...requestHandlers(services, (name, call, input) => dispatcher.dispatch(name, call, () => input)),
     ...connectHandlers(services),
     ...connectionHandlers(services),

@@ -135,7 +135,10 @@ export async function openPane(services: OpeningServices, call: Call, input: Req
   const { branch, base, checkout } = input;
   const hint = input.title || input.prompt || input.provider;
   const made = makesWorktree(input)
-    ? await work.make({ from: cwd, branch, base, checkout, hint, workspace: workspace.id })
+    ? await work.make(
+        { from: cwd, branch, base, checkout, hint, workspace: workspace.id },
+        pick(input, ['task', 'provider']),
+      )
     : undefined;
   const own = made?.worktree ?? named;
   const around = own ?? (connection ? undefined : worktreeRecords.around(cwd));

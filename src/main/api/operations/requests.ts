@@ -19,8 +19,21 @@ export function requestHandlers(
   { approvals, panes, system, worktreeRecords }: Uses<'approvals' | 'panes' | 'system' | 'worktreeRecords'>,
   dispatch: (name: CallName, call: Call, input: Record<string, unknown>) => Promise<unknown>,
 ): Handlers<'approvals.request'> {
-  const worktree = (id: string): string => `the worktree ${worktreeRecords.get(id).path}`;
+  const worktree = (id: string): string => {
+    const discarded = worktreeRecords.discarded.find((other) => other.id === id);
+    return discarded
+      ? `the discarded worktree ${discarded.path}`
+      : `the worktree ${worktreeRecords.get(id).path}`;
+  };
   const wordings: Wordings = {
+    'checks.output': ({ id, name }) => `read the check ${quote(name)} of ${worktree(id)}`,
+    'checks.run': ({ id }) => `run the checks of ${worktree(id)}`,
+    'worktrees.land': ({ id, how, message, uncommitted }) =>
+      `${uncommitted === 'commit' ? 'commit everything in, and ' : ''}${how} ${worktree(id)} into its base${message ? `, with the message ${JSON.stringify(message)}` : ''}`,
+    'worktrees.pullRequest': ({ id, title, body }) =>
+      `push ${worktree(id)} and open a pull request in your name${title || body ? `: ${JSON.stringify([title, body].filter(Boolean).join('\n'))}` : ''}`,
+    'worktrees.discard': ({ id }) => `discard ${worktree(id)}, which closes its panes and runs any teardown`,
+    'worktrees.restore': ({ id }) => `restore ${worktree(id)}`,
     'projects.open': ({ folder }) => `open ${directoryField(system, 'folder', folder)} as a workspace`,
     'worktrees.list': () => 'list all worktrees',
     'worktrees.remove': ({ id, ignored = [] }) =>

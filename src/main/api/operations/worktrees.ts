@@ -13,8 +13,31 @@ import type { Uses } from '../services';
 import { directoryField } from './fields';
 import type { Handlers } from './handler';
 
+type Sight = Uses<'access' | 'members' | 'panes' | 'worktreeRecords'>;
+
+/** An agent sees only the worktree that its pane is in, and a phone those of the panes that it sees. */
+function visible(
+  { access, members, panes, worktreeRecords }: Sight,
+  caller: Caller,
+): readonly WorktreeRecord[] {
+  if (access.grantOf(caller) === 'owner') return worktreeRecords.all;
+  const seen = (caller.kind === 'agent' ? [panes.get(caller.pane)] : access.panes(caller)).map((pane) =>
+    members.worktreeOf(pane),
+  );
+  return worktreeRecords.all.filter((worktree) => seen.includes(worktree));
+}
+
+export function reachWorktree(services: Sight, caller: Caller, id: string): WorktreeRecord {
+  const worktree = visible(services, caller).find((candidate) => candidate.id === id);
+  if (!worktree) throw new RequestError(404, `There is no worktree ${id}.`);
+  return worktree;
+}
+
 export function worktreeHandlers(
   services: Uses<
+    | 'access'
+    | 'checks'
+    | 'discards'
     | 'git'
     | 'members'
     | 'panes'
@@ -27,31 +50,23 @@ export function worktreeHandlers(
     | 'worktreeServices'
   >,
 ): Handlers<keyof typeof worktreeOperations> {
-  const { system, git, members, panes, removals, setUps, tracker, work, worktreeRecords, worktreeServices } =
-    services;
+  const { system, git, panes, removals, setUps, tracker, work, worktreeRecords, worktreeServices } = services;
   const refreshDirectories = (): Promise<unknown> =>
     Promise.all(panes.all.map((pane) => tracker.refresh(pane)));
 
-  /** An agent sees only the worktree that its pane is in. */
-  function visible(caller: Caller): readonly WorktreeRecord[] {
-    if (caller.kind !== 'agent') return worktreeRecords.all;
-    return worktreeRecords.all.filter((worktree) => worktree === members.worktreeOf(panes.get(caller.pane)));
-  }
-
-  function reach(caller: Caller, id: string): WorktreeRecord {
-    const worktree = visible(caller).find((candidate) => candidate.id === id);
-    if (!worktree) throw new RequestError(404, `There is no worktree ${id}.`);
-    return worktree;
-  }
+  const reach = (caller: Caller, id: string): WorktreeRecord => reachWorktree(services, caller, id);
 
   return {
-    'worktrees.list': (_input, { caller }) => ({
-      worktrees: visible(caller).map((worktree) => {
+    async 'worktrees.list'(_input, { caller }) {
+      await services.discards.recovered;
+      await Promise.all(visible(services, caller).map((worktree) => services.checks.current(worktree)));
+      const worktrees = visible(services, caller).map((worktree) => {
         work.refresh(worktree);
         const summary = work.summaryOf(worktree);
         return caller.kind === 'agent' ? Object.assign(summary, { block_ids: [caller.pane] }) : summary;
-      }),
-    }),
+      });
+      return { worktrees, discarded: caller.kind === 'agent' ? [] : work.discarded };
+    },
 
     async 'worktrees.source'({ cwd }) {
       const source = await sourceAround(git, worktreeRecords, directoryField(system, 'cwd', cwd));
@@ -79,6 +94,8 @@ export function worktreeHandlers(
     },
 
     async 'worktrees.remove'({ id, ignored, keep = [] }) {
+      const discarded = worktreeRecords.discarded.find((other) => other.id === id);
+      if (discarded) return services.discards.deleteForGood(discarded).then(() => ({ removed: true }));
       const worktree = worktreeRecords.get(id);
       const directories = await Promise.all(keep.map((pid) => currentDirectory(system, pid)));
       if (

@@ -5,9 +5,10 @@ import type { ChangedFile, GitChanges } from '@shared/api/panels';
 import { tolerate } from '@system/errors';
 import { UNREACHABLE } from '../files/browse';
 import { baseOf, type OwnBase } from './base';
+import { conflictsIn, operationIn } from './conflicts';
 import { DIFF_INDEX, LOOKING } from './diff';
 import type { Git } from './git';
-import { topAround } from './repository';
+import { checkoutAround } from './repository';
 
 /** Each is a row in the page, and a look at the disk on every refresh. */
 export const LISTED_FILES = 500;
@@ -74,8 +75,8 @@ async function trackedChanges(git: Git, top: string, base: string): Promise<Name
 }
 
 async function untrackedFiles(git: Git, top: string): Promise<Named[]> {
-  const text = await git.run(top, [...LOOKING, 'ls-files', '--others', '--exclude-standard', '-z']);
-  return text.split('\0').flatMap((name) => (name ? { name, change: 'untracked' as const } : []));
+  const names = await git.names(top, [...LOOKING, 'ls-files', '--others', '--exclude-standard', '-z']);
+  return names.map((name) => ({ name, change: 'untracked' }));
 }
 
 export async function changesIn(
@@ -83,15 +84,20 @@ export async function changesIn(
   directory: string,
   ownBaseOf: (top: string) => OwnBase = () => undefined,
 ): Promise<GitChanges> {
-  const top = await topAround(git, directory);
+  const { path: top, gitFolder } = await checkoutAround(git, directory);
   const origin = await baseOf(git, top, ownBaseOf(top));
   const { base, head } = origin;
-  const [commits, tracked, untracked] = await Promise.all([
+  const [commits, tracked, untracked, conflicts] = await Promise.all([
     head && head !== base ? commitsSince(git, top, base, head) : [],
     trackedChanges(git, top, base),
     untrackedFiles(git, top),
+    conflictsIn(git, top),
   ]);
-  const all = tracked.concat(untracked);
+  const conflicted = conflicts.map((name): Named => ({ name, change: 'conflicted' }));
+  const all = conflicted.concat(
+    tracked.filter(({ name }) => !conflicts.includes(name)),
+    untracked,
+  );
   const files = await Promise.all(
     all.slice(0, LISTED_FILES).map(async (file): Promise<ChangedFile> => {
       const path = join(top, file.name);
@@ -103,6 +109,7 @@ export async function changesIn(
   return {
     top,
     ...origin,
+    operation: operationIn(gitFolder),
     commits: commits.slice(0, LISTED_COMMITS),
     more_commits: commits.length > LISTED_COMMITS,
     files,

@@ -1,4 +1,5 @@
 // Runs the user's own git, in their login environment, with nobody there to answer a prompt.
+import { stripVTControlCharacters } from 'node:util';
 import { RequestError } from '@shared/errors';
 import { findProgram } from '@system/programs';
 import { runProgram } from '@system/run';
@@ -10,6 +11,8 @@ const TIMEOUT_MS = 10 * 60_000;
 const OUTPUT_BYTES = 256 * 1024 * 1024;
 /** Enough of a hook's complaint to act on, in a dialog. */
 const COMPLAINT_CHARS = 300;
+/** Enough of a linter's or a test's output to see what a hook objects to. */
+const SAID_CHARS = 2000;
 /** Set when Tandem is started from a hook or alias. They would point git at that repository, wherever it ran. */
 const REDIRECTING = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/i;
 /** Messages are matched, so they must be in English; and looking must not lock the index against the user. */
@@ -20,6 +23,8 @@ export interface GitResult {
   output: string;
   /** Why it failed, in git's own words, with no full stop. */
   complaint: string;
+  /** The end of all that it and its hooks said. */
+  said: string;
 }
 
 function complaintIn(errors: string): string {
@@ -32,7 +37,19 @@ export class Git {
   constructor(
     private readonly system: System,
     private readonly environment: () => Promise<Record<string, string>>,
+    private readonly variables: Record<string, string> = {},
+    private readonly encoding?: BufferEncoding,
   ) {}
+
+  /** A git with these variables too, and whose output is read in this encoding. */
+  with(variables: Record<string, string>, encoding?: BufferEncoding): Git {
+    return new Git(this.system, this.environment, { ...this.variables, ...variables }, encoding);
+  }
+
+  /** Each name that a command prints with `-z`. */
+  async names(directory: string, args: readonly string[], input?: string): Promise<string[]> {
+    return (await this.run(directory, args, input)).split('\0').filter(Boolean);
+  }
 
   /** What it printed, without the last newline. A failure is a 409. */
   async run(
@@ -54,17 +71,25 @@ export class Git {
     signal?: AbortSignal,
   ): Promise<GitResult> {
     const login = Object.entries(await this.environment()).filter(([name]) => !REDIRECTING.test(name));
-    const env = { ...Object.fromEntries(login), ...UNATTENDED };
+    const env = { ...Object.fromEntries(login), ...UNATTENDED, ...this.variables };
     const program = findProgram(this.system, 'git', env);
     if (!program) throw new RequestError(409, 'Git is not installed, or is not on your PATH.');
     const { code, output, errors, startError, stopped } = await runProgram(
       { file: program, args: ['-C', directory, ...args], env, detached: signal !== undefined },
-      { input, signal, killGroup: signal !== undefined, timeoutMs: TIMEOUT_MS, outputBytes: OUTPUT_BYTES },
+      {
+        input,
+        signal,
+        killGroup: signal !== undefined,
+        timeoutMs: TIMEOUT_MS,
+        outputBytes: OUTPUT_BYTES,
+        encoding: this.encoding,
+      },
     );
     if (startError) throw new RequestError(409, `Git could not start: ${startError.message}.`);
     return {
       ok: code === 0,
       output: output.replace(/\n$/, ''),
+      said: stripVTControlCharacters(errors.trim() || output.trim()).slice(-SAID_CHARS),
       complaint: stopped
         ? 'it took too long or printed too much'
         : complaintIn(errors) || `it ended with code ${code}`,

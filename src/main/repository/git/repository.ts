@@ -1,4 +1,5 @@
 // What git knows of a repository: the checkout around a directory, its branches and its worktrees.
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { RequestError } from '@shared/errors';
 import type { Git } from './git';
@@ -8,6 +9,8 @@ export interface Checkout {
   path: string;
   /** The git folder that all of the repository's worktrees share. */
   commonFolder: string;
+  /** Its own git folder, which has its index and HEAD. */
+  gitFolder: string;
 }
 
 export interface ListedWorktree {
@@ -19,18 +22,23 @@ export interface ListedWorktree {
   locked: boolean;
 }
 
-/** The top folder of the checkout that a directory is in. */
-export async function topAround(git: Git, directory: string): Promise<string> {
-  const top = await git.attempt(directory, ['rev-parse', '--show-toplevel']);
-  if (!top.ok && /not a git repository \(or any|must be run in a work tree/.test(top.complaint))
-    throw new RequestError(400, `"${directory}" is not in a git repository.`);
-  if (!top.ok) throw new RequestError(409, `Git failed: ${top.complaint}.`);
-  return resolve(top.output);
-}
-
 export async function checkoutAround(git: Git, directory: string): Promise<Checkout> {
-  const path = await topAround(git, directory);
-  return { path, commonFolder: resolve(path, await git.run(path, ['rev-parse', '--git-common-dir'])) };
+  const [top, common, own] = ['--show-toplevel', '--git-common-dir', '--absolute-git-dir'];
+  const { ok, output, complaint } = await git.attempt(directory, ['rev-parse', top, common, own]);
+  if (!ok && /not a git repository \(or any|must be run in a work tree/.test(complaint))
+    throw new RequestError(400, `"${directory}" is not in a git repository.`);
+  if (!ok) throw new RequestError(409, `Git failed: ${complaint}.`);
+  // Git has no way to list paths that hold a line break, so those are asked for one by one.
+  const lines = output.split('\n');
+  const [path = '', commonFolder = '', gitFolder = ''] =
+    lines.length === 3
+      ? lines
+      : await Promise.all([top, common, own].map((flag) => git.run(directory, ['rev-parse', flag])));
+  return {
+    path: resolve(path),
+    commonFolder: resolve(realpathSync.native(directory), commonFolder),
+    gitFolder: resolve(gitFolder),
+  };
 }
 
 /** Each local branch's commit, by name. */

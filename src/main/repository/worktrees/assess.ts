@@ -70,7 +70,7 @@ export async function assess(
 async function countUnmerged(
   git: Git,
   commonFolder: string,
-  { path, repository, branch, ownsBranch, base, baseCommit }: WorktreeRecord,
+  { path, repository, branch, ownsBranch, base, baseCommit, pullRequest, landed }: WorktreeRecord,
   listed: ListedWorktree[],
   branches: Map<string, string>,
 ): Promise<number> {
@@ -88,6 +88,7 @@ async function countUnmerged(
   const merged = present([
     ...targets,
     !ownsBranch && branches.get(branch),
+    pullRequest?.state === 'merged' && landed?.tip,
     ...[...branches].filter(([name]) => !inProgress.has(name)).map(([, commit]) => commit),
   ]);
   const count = async (from: string[], beyond = merged): Promise<number> => {

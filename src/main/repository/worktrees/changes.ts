@@ -3,6 +3,7 @@ import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { unless } from '@system/errors';
 import { isWithin } from '@system/paths';
+import { operationIn } from '../git/conflicts';
 import type { Git } from '../git/git';
 
 /** Overrides the settings that make `git status` show less than there is. */
@@ -12,16 +13,6 @@ export const SEE_EVERYTHING = [
   'core.untrackedCache=false',
 ].flatMap((setting) => ['-c', setting]);
 
-/** By the file that marks each in the worktree's git folder. */
-const OPERATIONS = {
-  'rebase-merge': 'a rebase',
-  'rebase-apply': 'a rebase',
-  MERGE_HEAD: 'a merge',
-  CHERRY_PICK_HEAD: 'a cherry-pick',
-  REVERT_HEAD: 'a revert',
-  sequencer: 'a cherry-pick or revert',
-  BISECT_LOG: 'a bisect',
-};
 /** Ignored files that tools make again, and nobody would miss. */
 export const CACHES = /(^|\/)(node_modules|__pycache__|\.(pytest|mypy|ruff)_cache|\.DS_Store)(\/|$)/;
 const SUBMODULE_MODE = '160000';
@@ -31,7 +22,11 @@ export interface Contents {
   operation: string | undefined;
   /** Staged, unstaged and untracked paths. */
   changed: string[];
+  /** Whether any of those is staged. */
+  staged: boolean;
   ignored: string[];
+  /** The ignored files that nobody would miss. */
+  caches: string[];
   gitFolder: string;
   /** Git removes a worktree that has some only by force. What they hold is in the other fields too. */
   submodules: boolean;
@@ -62,9 +57,11 @@ export async function contentsOf(git: Git, path: string): Promise<Contents> {
   const holdsFiles = (name: string): boolean =>
     Boolean(unless(['ENOENT', 'ENOTDIR'], () => readdirSync(join(path, name)))?.length);
   const contents: Contents = {
-    operation: Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitFolder, file)))?.[1],
+    operation: operationIn(gitFolder),
     changed: [...new Set([...named(false), ...(await overlooked(git, path, index))])],
     ignored: named(true).filter((name) => !CACHES.test(name)),
+    caches: named(true).filter((name) => CACHES.test(name)),
+    staged: lines.some((line) => /^[^ ?!]/.test(line)),
     gitFolder,
     submodules: existsSync(join(gitFolder, 'modules')),
   };

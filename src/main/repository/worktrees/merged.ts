@@ -6,10 +6,8 @@ const TRIED_COMMITS = 20;
 /** Enough of the files to find those commits by. */
 const TRIED_PATHS = 50;
 
-async function differing(git: Git, folder: string, from: string, to: string): Promise<string[]> {
-  return (await git.run(folder, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]))
-    .split('\0')
-    .filter(Boolean);
+function differing(git: Git, folder: string, from: string, to: string): Promise<string[]> {
+  return git.names(folder, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]);
 }
 
 /**

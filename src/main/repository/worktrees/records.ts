@@ -3,10 +3,11 @@ import { hash, randomBytes } from 'node:crypto';
 import { createServer } from 'node:net';
 import { sep } from 'node:path';
 import { range } from 'es-toolkit';
+import type { Worktree } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
 import { panesIn } from '@shared/layout';
 import { WORKTREE_PORTS } from '@shared/project';
-import type { Signal } from '@shared/signal';
+import { Signal } from '@shared/signal';
 import { errorCode } from '@system/errors';
 import type { Store } from '../../storage/database/store';
 import type { WorktreeRecord } from '../../storage/database/worktree-store';
@@ -27,6 +28,8 @@ function isTaken(port: number, host: string): Promise<boolean> {
 }
 
 export class WorktreeRecords {
+  /** A worktree has gone for good. */
+  readonly deleted = new Signal<WorktreeRecord>();
   readonly #all: WorktreeRecord[];
   /** First ports that are being tried, or are promised to a worktree that is being made. */
   readonly #reserved = new Set<number>();
@@ -59,9 +62,9 @@ export class WorktreeRecords {
     }
   }
 
-  /** Oldest first. */
+  /** Oldest first, without those that have been discarded. */
   get all(): readonly WorktreeRecord[] {
-    return this.#all.filter(({ setUp }) => !setUp.making);
+    return this.#all.filter(({ setUp, discarded }) => !setUp.making && !discarded);
   }
 
   /** Those that are being made, or were when Tandem stopped. */
@@ -69,16 +72,23 @@ export class WorktreeRecords {
     return this.#all.filter(({ setUp }) => setUp.making);
   }
 
+  /** These keep their folders' names and their ports. */
+  get discarded(): readonly WorktreeRecord[] {
+    return this.#all.filter(({ discarded }) => discarded);
+  }
+
   get(id: string): WorktreeRecord {
     const record = this.#all.find((candidate) => candidate.id === id);
     if (!record) throw new RequestError(404, `There is no worktree ${id}.`);
+    if (record.discarded) throw new RequestError(409, `The worktree ${record.path} has been discarded.`);
     return record;
   }
 
   /** The worktree that a directory is in, going by its name alone. */
   around(directory: string): WorktreeRecord | undefined {
     return this.#all.findLast(
-      ({ path }) => directory.startsWith(path) && (directory[path.length] ?? sep) === sep,
+      ({ path, discarded }) =>
+        !discarded && directory.startsWith(path) && (directory[path.length] ?? sep) === sep,
     );
   }
 
@@ -110,9 +120,24 @@ export class WorktreeRecords {
     );
   }
 
-  add(fields: Omit<WorktreeRecord, 'id' | 'services'>): WorktreeRecord {
+  add(
+    fields: Pick<
+      WorktreeRecord,
+      keyof Worktree | 'ownsBranch' | 'base' | 'baseCommit' | 'workspaceId' | 'port' | 'setUp'
+    >,
+  ): WorktreeRecord {
     // Short, because people type it after `tandem worktrees`.
-    const record = { ...fields, id: randomBytes(4).toString('hex'), services: [] };
+    const id = randomBytes(4).toString('hex');
+    const record: WorktreeRecord = {
+      ...fields,
+      id,
+      services: [],
+      checks: [],
+      effort: { worked_ms: 0 },
+      pullRequest: null,
+      landed: null,
+      discarded: null,
+    };
     this.#all.push(record);
     this.update(record, {});
     return record;
@@ -127,6 +152,7 @@ export class WorktreeRecords {
   delete(record: WorktreeRecord): void {
     if (this.#all.includes(record)) this.#all.splice(this.#all.indexOf(record), 1);
     this.store.worktrees.delete(record.id);
+    this.deleted.emit(record);
     this.changed.emit();
   }
 

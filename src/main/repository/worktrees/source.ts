@@ -8,7 +8,7 @@ import type { WorktreeRecords } from './records';
 /** More than anyone picks from. An older branch can still be typed. */
 const BRANCHES_OFFERED = 200;
 
-export interface Source extends Checkout {
+export interface Source extends Omit<Checkout, 'gitFolder'> {
   /** The top of the checkout that was asked about, which may be a worktree. `path` is the main checkout. */
   from: string;
 }

@@ -1,5 +1,5 @@
 // Makes git worktrees, and removes them only when that loses nothing.
-import { existsSync, lstatSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { listNames, type Worktree } from '@shared/api/worktrees';
@@ -11,6 +11,7 @@ import type { Common } from '../../storage/common';
 import type { WorktreeRecord } from '../../storage/database/worktree-store';
 import type { Git } from '../git/git';
 import { checkoutAround, listBranches, listWorktrees } from '../git/repository';
+import { addCheckout } from './add';
 import { assess, type Assessment } from './assess';
 import { SEE_EVERYTHING } from './changes';
 import { makeFolder, parentFolder, realPath, removeEmpty } from './folders';
@@ -71,8 +72,15 @@ export class Worktrees {
       const existing = request.checkout
         ? await existingBranch(git, source, request.checkout, branches)
         : undefined;
-      const branch = existing?.branch ?? (request.branch || inventBranch(request.hint ?? '', branches));
-      const listed = [...(await listWorktrees(git, source.path)), ...records.all, ...records.unfinished];
+      const reserved = records.discarded.map((other) => other.branch);
+      const branch =
+        existing?.branch ?? (request.branch || inventBranch(request.hint ?? '', [...branches, ...reserved]));
+      const listed = [
+        ...(await listWorktrees(git, source.path)),
+        ...records.all,
+        ...records.unfinished,
+        ...records.discarded,
+      ];
       const path = firstFree(
         join(parent, slug(branch.replace(/^tandem\//, ''))),
         (candidate) =>
@@ -150,8 +158,7 @@ export class Worktrees {
       worktreeRecords.delete(worktree);
       return undefined;
     }
-    const folder = await this.#commonFolder(worktree);
-    return this.#inTurn(folder, async () => {
+    return this.inTurn(worktree, async (folder) => {
       const found = await assess(git, folder, worktree, request.copies);
       const reason = this.reasonToKeep(found, request);
       if (reason) return reason;
@@ -163,6 +170,12 @@ export class Worktrees {
       worktreeRecords.delete(worktree);
       return undefined;
     });
+  }
+
+  /** Waits for the other changes to its repository. `change` is given the git folder that all worktrees share. */
+  async inTurn<T>(worktree: Worktree, change: (commonFolder: string) => Promise<T>): Promise<T> {
+    const folder = await this.#commonFolder(worktree);
+    return this.#inTurn(folder, () => change(folder));
   }
 
   /** `branching` has the arguments of `git branch`, if the branch has yet to be made. */
@@ -178,16 +191,7 @@ export class Worktrees {
     try {
       if (branching) await git.run(repository, ['branch', ...branching]);
       if (branching) made = await git.run(repository, ['rev-parse', `refs/heads/${branch}`]);
-      await git.run(repository, ['worktree', 'add', '--quiet', '--no-checkout', path, branch]);
-      // git-crypt looks for its keys in the worktree's own git folder, and checking out fails without them.
-      const keys = join(commonFolder, 'git-crypt');
-      if (existsSync(keys))
-        symlinkSync(
-          keys,
-          join(await git.run(path, ['rev-parse', '--absolute-git-dir']), 'git-crypt'),
-          'junction',
-        );
-      await git.run(path, ['reset', '--hard', '--quiet', '--no-recurse-submodules']);
+      await addCheckout(git, commonFolder, path, [branch]);
     } catch (error) {
       await this.#takeBack(repository, path, branch, made);
       if (topmost && topmost !== path) removeEmpty(dirname(path), topmost);

@@ -341,8 +341,34 @@ export const MIGRATIONS: readonly string[] = [
     workspace_id TEXT,
     port INTEGER NOT NULL,
     set_up TEXT NOT NULL CHECK (json_valid(set_up)),
-    services TEXT NOT NULL CHECK (json_valid(services))
+    services TEXT NOT NULL CHECK (json_valid(services)),
+    checks TEXT NOT NULL CHECK (json_valid(checks)),
+    effort TEXT NOT NULL CHECK (json_valid(effort)),
+    pull_request TEXT CHECK (pull_request IS NULL OR json_valid(pull_request)),
+    landed TEXT CHECK (landed IS NULL OR json_valid(landed)),
+    discarded TEXT CHECK (discarded IS NULL OR json_valid(discarded))
   ) STRICT;
+  CREATE TABLE checked_repositories (repository TEXT PRIMARY KEY) STRICT;
+  CREATE TABLE reviews (
+    id TEXT PRIMARY KEY,
+    viewed TEXT NOT NULL CHECK (json_valid(viewed)),
+    looked TEXT,
+    turn_start TEXT,
+    turn_end TEXT
+  ) STRICT;
+  CREATE TABLE comments (
+    id TEXT PRIMARY KEY,
+    checkout TEXT NOT NULL,
+    file TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    end_line INTEGER NOT NULL,
+    removed INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    sent INTEGER NOT NULL,
+    resolved INTEGER NOT NULL,
+    basis TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX comments_by_checkout ON comments (checkout);
   CREATE TABLE trusted_commands (digest TEXT PRIMARY KEY, repository TEXT NOT NULL) STRICT;
   ALTER TABLE blocks ADD COLUMN waiting INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE blocks ADD COLUMN of_project INTEGER NOT NULL DEFAULT 0;

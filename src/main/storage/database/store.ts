@@ -13,6 +13,7 @@ import { LogStore } from './log-store';
 import { MarkerStore } from './marker-store';
 import { openDatabase } from './open';
 import { PanelStore } from './panel-store';
+import { ReviewStore } from './review-store';
 import { SubagentStore } from './subagent-store';
 import { ToolInstanceStore } from './tool-instance-store';
 import { WorkspaceStore } from './workspace-store';
@@ -27,6 +28,7 @@ export interface Store {
   instance: InstanceStore;
   workspaces: WorkspaceStore;
   worktrees: WorktreeStore;
+  reviews: ReviewStore;
   blocks: BlockStore;
   panels: PanelStore;
   extensions: ExtensionStore;
@@ -55,6 +57,7 @@ export function openStore(path: string): Store {
     instance: new InstanceStore(database),
     workspaces: new WorkspaceStore(database),
     worktrees: new WorktreeStore(database),
+    reviews: new ReviewStore(database),
     blocks: new BlockStore(database),
     panels: new PanelStore(database),
     extensions: new ExtensionStore(database),

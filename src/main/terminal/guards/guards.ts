@@ -34,10 +34,14 @@ const APPLY: Record<Guard, (options: GuardOptions, env: Variables) => Variables>
 };
 
 /** Applies the guards that the settings ask for, and says which ones took. */
-export function withGuards(options: GuardOptions, unguarded: Variables): { env: Variables; guards: Guard[] } {
+export function withGuards(
+  options: GuardOptions,
+  unguarded: Variables,
+  wanted: readonly Guard[] = ['publish', 'github'],
+): { env: Variables; guards: Guard[] } {
   let env = unguarded;
   const guards: Guard[] = [];
-  for (const guard of ['publish', 'github'] as const) {
+  for (const guard of wanted) {
     const setting = `guards.${guard}` as const;
     if (!options.settings()[setting]) continue;
     try {

@@ -186,6 +186,23 @@ export class Screen {
     return text.trimEnd();
   }
 
+  /** The cursor's row, with a NUL where the cursor is and without the dim text of a hint after it, and the next row. */
+  aroundCursor(): string {
+    const buffer = this.current().buffer.active;
+    const row = buffer.baseY + buffer.cursorY;
+    const line = buffer.getLine(row);
+    let after = '';
+    for (let col = buffer.cursorX; line && col < line.length; col++) {
+      const cell = line.getCell(col);
+      // A program that draws its own cursor shows a hint's first letter in inverse, and not dim.
+      const hint =
+        cell?.isDim() || (col === buffer.cursorX && cell?.isInverse() && line.getCell(col + 1)?.isDim());
+      after += (!hint && cell?.getChars()) || ' ';
+    }
+    const next = row + 1 < buffer.length ? rowText(buffer, row + 1) : '';
+    return `${line?.translateToString(false, 0, buffer.cursorX) ?? ''}\0${after.trimEnd()}\n${next.trimEnd()}`;
+  }
+
   /** The text from a mark to the end of the cursor's row, with wrapped rows joined. */
   textFrom({ line, col }: ScreenMark): string {
     if (line === undefined) return '';

@@ -84,6 +84,11 @@ export class ShellSetup {
     return withGuards(this.options, this.#forPane(pane, await this.commandEnvironment())).env;
   }
 
+  /** For pushing an agent's work in the person's name: with their GitHub login, and under the publish guard. */
+  async publishingEnvironment(): Promise<Record<string, string>> {
+    return withGuards(this.options, await this.commandEnvironment(), ['publish']).env;
+  }
+
   prepare(pane: PaneId, program: Program, guarded: boolean, trial?: Trial): Launch & { guards: Guard[] } {
     const login = typeof program === 'string' ? undefined : this.#loginEnvironment;
     const plain = this.#forPane(pane, login ?? shellEnvironment(this.options.system));

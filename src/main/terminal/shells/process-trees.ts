@@ -149,12 +149,12 @@ export class ProcessTrees {
   }
 
   /** Every tracked process on this machine, first processes too, but not a provider's own machinery. */
-  async everyProcess(): Promise<{ pid: number; marker: string; pane: PaneId | undefined }[]> {
+  async everyProcess(): Promise<{ pid: number; name: string; marker: string; pane: PaneId | undefined }[]> {
     const entries = [...this.#processTrees].filter(([, { remote }]) => !remote);
     return (await this.reaper.list(ownersOf(entries), { withShells: true })).flatMap(
-      ({ pid, group, marker }) => {
+      ({ pid, name, group, marker }) => {
         const tree = this.#processTrees.get(marker);
-        return tree && (group ?? pid) !== tree.provider?.() ? { pid, marker, pane: tree.pane } : [];
+        return tree && (group ?? pid) !== tree.provider?.() ? { pid, name, marker, pane: tree.pane } : [];
       },
     );
   }

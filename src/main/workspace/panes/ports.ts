@@ -84,10 +84,12 @@ export class Ports {
     const listeners = await listListeners(system);
     const fresh = listeners.filter(({ id }) => !this.#sockets.has(id));
     const sockets = new Map(listeners.map(({ id, port }) => [id, this.#sockets.get(id) ?? { port }]));
-    for (const { pid, marker, pane } of fresh.length > 0 ? await shells.processTrees.everyProcess() : []) {
-      // An agent's own sockets are for its editor and its login.
+    for (const { pid, name, marker, pane } of fresh.length > 0
+      ? await shells.processTrees.everyProcess()
+      : []) {
+      // An agent's own sockets are for its editor and its login. One from npm is the child of a script.
       const { record, shell } = (pane && panes.find(pane)) ?? {};
-      if (record?.provider && shell?.pid === pid) continue;
+      if (record?.provider && (shell?.pid === pid || name === record.provider)) continue;
       for (const { id, port } of await socketsOf(system, pid, fresh)) sockets.set(id, { port, marker, pane });
     }
     const own = [...sockets.values()].filter(({ marker }) => marker);

@@ -2,7 +2,7 @@
 // the person has seen it. A question that waits for the person overrides whatever was reported.
 import type { Approval } from '@shared/api/approvals';
 import type { PaneStatus } from '@shared/api/panes';
-import type { Signal } from '@shared/signal';
+import { Signal } from '@shared/signal';
 import type { Sharing } from '../../terminal/sharing/sharing';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Claims } from './claim';
@@ -54,6 +54,8 @@ function needOf(sharing: Sharing | undefined): Status | undefined {
 }
 
 export class Statuses {
+  /** A pane has reported another status. */
+  readonly moved = new Signal<{ pane: Pane; status: PaneStatus }>();
   readonly #reported = new WeakMap<Pane, Status>();
   readonly #askingPermission = new WeakMap<Pane, boolean>();
 
@@ -82,6 +84,7 @@ export class Statuses {
     if (before.status === status && before.message === message) return;
     const sinceMs = before.status === status ? before.sinceMs : Date.now();
     this.#reported.set(pane, { status, message, sinceMs, seen });
+    if (before.status !== status) this.moved.emit({ pane, status });
     this.options.changed.emit();
   }
 

@@ -7,6 +7,7 @@ import type { Input } from '@shared/api';
 import type { Approval } from '@shared/api/approvals';
 import { messageOf, RequestError } from '@shared/errors';
 import { Unconfirmed } from '../../client/unconfirmed';
+import { Hunks } from '../../transcript/diff/Hunks';
 import { revealed } from '../../transcript/text/plain';
 import { Alert } from '../../ui/Alert';
 import { isComposing } from '../../ui/ime';
@@ -92,13 +93,15 @@ export function ApprovalForm(props: Props): ReactNode {
           <span role="alert">{revealed(summary)}</span>
         </h2>
         {detail && (
-          <p className="approval-detail" data-kind={approval.kind}>
-            {stretches.map(({ change, text }, index) => (
-              <span key={index} data-change={change}>
-                {revealed(text)}
-              </span>
-            ))}
-          </p>
+          <div className="approval-detail" data-kind={approval.kind}>
+            {stretches.map(({ text, lines }, index) =>
+              lines ? (
+                <Hunks key={index} name={summary.replace(/\?$/, '')} lines={lines} />
+              ) : (
+                <span key={index}>{revealed(text)}</span>
+              ),
+            )}
+          </div>
         )}
         {secret && (
           <input

@@ -1,24 +1,20 @@
-// Finds the changed lines of any diff in an approval's detail. Nothing is left out, since a command can look like one.
+// Finds the hunks of any diff in an approval's detail. No line of them is left out, since a command can look like one.
+import { type DiffLine, readDiff } from '../../transcript/diff/unified';
 
 export interface Stretch {
-  change: 'hunk' | 'added' | 'removed' | undefined;
   /** Whole lines. */
   text: string;
+  /** The same, if they are hunks. */
+  lines?: DiffLine[] | undefined;
 }
 
+/** Git's remark about a missing line feed is the only line that starts with a backslash. */
+const HUNKS =
+  /((?<=^|\n)(?:@@ -[\d,]+ \+[\d,]+ @@\n(?:(?:[-+ ][^\n]*|\\ No newline at end of file)(?:\n|$))*)+)/;
+
 export function stretchesOf(detail: string): Stretch[] {
-  const stretches: Stretch[] = [];
-  let inHunk = false;
-  for (const line of detail.split(/(?<=\n)/)) {
-    const starts = /^@@ -[\d,]+ \+[\d,]+ @@\n/.test(line);
-    inHunk = starts || (inHunk && /^[-+ \\]/.test(line));
-    const sign = inHunk ? line[0] : undefined;
-    const change = starts ? 'hunk' : sign === '+' ? 'added' : sign === '-' ? 'removed' : undefined;
-    // The CR of a file with CRLF line ends is dropped, so that it is not shown as a control character.
-    const text = inHunk ? line.replace(/\r(?=\n|$)/, '') : line;
-    const last = stretches.at(-1);
-    if (last && last.change === change) last.text += text;
-    else stretches.push({ change, text });
-  }
-  return stretches;
+  return detail
+    .split(HUNKS)
+    .map((text, index) => ({ text, lines: index % 2 === 1 ? readDiff(text).lines : undefined }))
+    .filter(({ text }) => text !== '');
 }

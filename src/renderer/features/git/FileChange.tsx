@@ -40,7 +40,7 @@ function Hunks({ top, base, file, showing }: Props): ReactNode {
               <span className="clip">Open in editor at line {line}</span>
             </button>
           )}
-          <DiffView diff={diff} fold={`${path} ${index}`} />
+          <DiffView name={name} diff={diff} fold={`${path} ${index}`} />
         </div>
       ))}
       {value.cut && <p className="panel-note">This diff is too long, so only its start is shown.</p>}
@@ -60,8 +60,10 @@ export const FileChange = memo(function FileChange(props: Props & { unfolded: bo
         <span className="clip git-name">
           <bdi>{label}</bdi>
         </span>{' '}
-        <span className="muted spacer">{change !== 'modified' && change}</span>{' '}
-        {lines && <DiffCounts diffs={[{ lines: [], ...lines }]} />}
+        <span className={change === 'conflicted' ? 'problem spacer' : 'muted spacer'}>
+          {change !== 'modified' && change}
+        </span>{' '}
+        {lines && <DiffCounts diffs={[lines]} />}
       </button>
       {open && <Hunks {...props} />}
     </li>

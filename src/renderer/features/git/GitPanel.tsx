@@ -4,6 +4,7 @@ import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { GitChanges } from '@shared/api/panels';
 import { revealed } from '../../transcript/text/plain';
+import { CommandButton } from '../../workbench/commands/CommandButton';
 import type { PanelProps } from '../../workbench/outlets';
 import { useAnswer } from '../../workbench/panels/use-answer';
 import { FileChange } from './FileChange';
@@ -46,7 +47,11 @@ function Changes({ pane, showing }: PanelProps): ReactNode {
         <GitBranch />
         <strong className="clip">{branch ?? `Detached at ${head?.slice(0, SHORT_ID_CHARS)}`}</strong>{' '}
         <span className="muted">{comparison(changes)}</span>
+        <CommandButton command="review.open" pane={pane} className="button small">
+          Review
+        </CommandButton>
       </p>
+      {changes.operation && <p className="panel-note problem">It is in the middle of {changes.operation}.</p>}
       {commits.length > 0 && <Commits changes={changes} />}
       {files.length === 0 ? (
         <p className="panel-note">No files have changed.</p>

@@ -1,4 +1,4 @@
-import { type Diff, readDiff } from '../../transcript/entries/diff';
+import { type Diff, readDiff } from '../../transcript/diff/unified';
 
 /** Each hunk, with the line of the new file at which its first change is. */
 export function readHunks(unified: string): { diff: Diff; line: number }[] {

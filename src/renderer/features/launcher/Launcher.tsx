@@ -1,7 +1,8 @@
 // The "New agent" dialog. It opens on the first message with the last choices made, so Enter alone starts one.
 import './launcher.css';
+import { range } from 'es-toolkit';
 import { AppWindow, Columns2, Folder, GitBranch, MessagesSquare, SquareTerminal } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { WorktreeSummary } from '@shared/api/worktrees';
 import type { PaneState } from '@shared/state';
 import { onEnter } from '../../ui/ime';
@@ -12,6 +13,7 @@ import { FormDialog } from '../../workbench/dialogs/FormDialog';
 import { estimateSize } from '../../workbench/terminal/estimate';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { aboutView, chosenAgent } from './agent';
+import { type Attempts, AttemptsRow } from './AttemptsRow';
 import { branchFields, BranchRows } from './BranchRows';
 import { ASSUMED, plainMessage, type Source, useProviders, useSource } from './lookups';
 import { draft, lastChoices, rememberChoices, saveDraft } from './memory';
@@ -41,6 +43,12 @@ export function Launcher({
     shortPath(app, main ?? localFolder(from) ?? currentWorkspace(app)?.folder ?? app.home),
   );
   const [branching, setBranching] = useState({ branch: '', base: '' });
+  const [attempts, setAttempts] = useState<Attempts>({ times: 1, also: [] });
+  /** The attempts that have started, so that trying again after a failure starts only the rest. */
+  const started = useRef({
+    task: crypto.getRandomValues(new Uint32Array(2)).join('-'),
+    names: new Set<string>(),
+  });
   const cwd = folder.trim();
   const source = useSource(cwd);
   const providers = useProviders();
@@ -57,18 +65,31 @@ export function Launcher({
     const listed =
       providers === ASSUMED ? (await workbench.client.call('providers.list', {})).providers : providers;
     const agent = chosenAgent(listed, choices);
-    await workbench.client.call('panes.create', {
-      view: agent.conversation ? 'agent' : 'term',
-      provider: agent.provider?.id,
-      prompt: prompt.trim() || undefined,
-      ...(within
-        ? { worktree_id: within.id, workspace_id: within.workspace_id }
-        : { cwd, worktree, ...(worktree && branchFields(source?.start, branching)) }),
-      from: neighbour?.id,
-      edge: beside && 'right',
-      focus: true,
-      ...(agent.conversation ? {} : size),
-    });
+    const fields = branchFields(source?.start, branching);
+    const several = worktree && !within && !fields.checkout;
+    const others = several ? attempts.also.filter((id) => id !== agent.provider?.id) : [];
+    const all = [agent, ...others.map((id) => chosenAgent(listed, { ...choices, provider: id }))].flatMap(
+      (one) =>
+        range(several ? attempts.times : 1).map((time) => ({ ...one, name: `${one.provider?.id} ${time}` })),
+    );
+    const { task, names } = started.current;
+    for (const one of all.filter(({ name }) => !names.has(name))) {
+      const branch = fields.branch && names.size > 0 ? `${fields.branch}-${names.size + 1}` : fields.branch;
+      await workbench.client.call('panes.create', {
+        view: one.conversation ? 'agent' : 'term',
+        provider: one.provider?.id,
+        prompt: prompt.trim() || undefined,
+        ...(within
+          ? { worktree_id: within.id, workspace_id: within.workspace_id }
+          : { cwd, worktree, ...(worktree && { ...fields, branch }) }),
+        task: all.length > 1 ? task : undefined,
+        from: neighbour?.id,
+        edge: beside && 'right',
+        focus: names.size === 0,
+        ...(one.conversation ? {} : size),
+      });
+      names.add(one.name);
+    }
     rememberChoices({ ...choices, provider: agent.provider?.id });
     saveDraft('');
   };
@@ -150,6 +171,13 @@ export function Launcher({
       )}
       {inWorktree && !within && (
         <BranchRows start={source?.start} value={branching} onChange={setBranching} />
+      )}
+      {inWorktree && !within && !branchFields(source?.start, branching).checkout && (
+        <AttemptsRow
+          others={providers.filter(({ id, found }) => found && id !== provider?.id)}
+          value={attempts}
+          onChange={setAttempts}
+        />
       )}
       <Options
         label="Show as"

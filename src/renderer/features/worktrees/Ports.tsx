@@ -3,8 +3,8 @@ import { ServerOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IN_BROWSER } from '../../client/platform';
 import type { PaneProps } from '../../workbench/outlets';
+import { useWorktree } from '../../workbench/use-worktree';
 import { useWorkbench } from '../../workbench/workbench';
-import { useWorktree } from './use-worktree';
 
 /** A test run can open dozens, and a header has room for few. */
 const SHOWN = 4;

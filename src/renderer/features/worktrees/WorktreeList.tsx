@@ -12,8 +12,9 @@ import { CommandButton } from '../../workbench/commands/CommandButton';
 import { shortPath } from '../../workbench/current';
 import { Modal } from '../../workbench/dialogs/Modal';
 import { goToPane } from '../../workbench/keyboard';
-import { estimateSize } from '../../workbench/terminal/estimate';
+import { paneIn } from '../../workbench/use-worktree';
 import { useUi, useWorkbench, type Workbench } from '../../workbench/workbench';
+import { DiscardedList, useDiscarded } from './DiscardedList';
 import { PortLink } from './Ports';
 
 export type NewAgent = (workbench: Workbench, worktree: WorktreeSummary) => void;
@@ -26,12 +27,13 @@ function useWorktrees(workspace: WorkspaceId): WorktreeSummary[] {
   );
 }
 
-function facts({ base, block_ids, setup, problem, removing }: WorktreeSummary): string {
+function facts({ base, block_ids, setup, problem, removing, landed }: WorktreeSummary): string {
   const state = setup === 'none' || setup === 'done' ? problem : SET_UP[setup];
   const panes = block_ids.length > 0 ? counted(block_ids.length, 'pane') : 'no panes';
   return [
     base && `from ${base.replace(/^([\da-f]{7})[\da-f]{33,}$/, '$1')}`,
     panes,
+    landed && 'landed',
     removing ? 'being removed' : state,
   ]
     .filter(Boolean)
@@ -41,22 +43,14 @@ function facts({ base, block_ids, setup, problem, removing }: WorktreeSummary): 
 function Row({ worktree, newAgent }: { worktree: WorktreeSummary; newAgent: NewAgent }): ReactNode {
   const workbench = useWorkbench();
   const { client } = workbench;
-  const { id, branch, path, block_ids, listening, removing, workspace_id } = worktree;
+  const { id, branch, path, listening, removing } = worktree;
   const [failure, attempt] = useAttempt();
   const [outlook, setOutlook] = useState<Outlook>();
-  const open = async (): Promise<void> => {
-    const pane =
-      block_ids[0] ??
-      (
-        await client.call('panes.create', {
-          view: 'term',
-          worktree_id: id,
-          workspace_id,
-          ...estimateSize(workbench),
-        })
-      ).block_id;
+  const open = async (reviewing = false): Promise<void> => {
+    const pane = await paneIn(workbench, worktree);
     workbench.set({ dialog: null });
     await goToPane(workbench, pane);
+    if (reviewing) workbench.run('review.open', workbench.state.app.panes[pane]);
   };
   const ask = async (): Promise<void> => {
     const [found] = (await client.call('worktrees.check', { ids: [id] })).worktrees;
@@ -106,6 +100,7 @@ function Row({ worktree, newAgent }: { worktree: WorktreeSummary; newAgent: NewA
         ) : (
           <>
             {button('Open', open)}
+            {button('Review', () => open(true))}
             {button('New Agent Here', () => newAgent(workbench, worktree))}
             <button key="last" className="button small" disabled={removing} onClick={() => attempt(ask())}>
               Remove…
@@ -145,6 +140,7 @@ export function WorktreeList({
             <CommandButton command="agent.new">New agent</CommandButton>
           </div>
         )}
+        <DiscardedList workspace={workspace.id} />
       </div>
     </Modal>
   );
@@ -159,14 +155,17 @@ export function SidebarWorktrees({
 }): ReactNode {
   const workbench = useWorkbench();
   const { length } = useWorktrees(workspace.id);
+  const discarded = useDiscarded(workspace.id).length;
   return (
-    length > 0 && (
+    length + discarded > 0 && (
       <button
         className="sidebar-row sidebar-worktrees"
         onClick={() => workbench.set({ dialog: <WorktreeList workspace={workspace} newAgent={newAgent} /> })}
       >
         <GitBranch />
-        {counted(length, 'worktree')}
+        {[length > 0 && counted(length, 'worktree'), discarded > 0 && `${discarded} discarded`]
+          .filter(Boolean)
+          .join(', ')}
       </button>
     )
   );

@@ -2,11 +2,11 @@ import './worktrees.css';
 import type { ReactNode } from 'react';
 import { currentWorkspace } from '../../workbench/current';
 import type { PaneProps } from '../../workbench/outlets';
+import { useWorktree } from '../../workbench/use-worktree';
 import type { Feature, Workbench } from '../../workbench/workbench';
 import { PanePorts, SidebarPort } from './Ports';
 import { Services } from './Services';
 import { SetUp } from './SetUp';
-import { useWorktree } from './use-worktree';
 import { type NewAgent, SidebarWorktrees, WorktreeList } from './WorktreeList';
 
 function Activity({ pane }: PaneProps): ReactNode {

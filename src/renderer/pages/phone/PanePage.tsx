@@ -13,17 +13,20 @@ import { drawerNeedsYou, type Part, showPart } from './route';
 const ShellView = lazy(async () => ({ default: (await import('./ShellView')).ShellView }));
 const AgentPage = lazy(async () => ({ default: (await import('./agent/AgentPage')).AgentPage }));
 const Approvals = lazy(async () => ({ default: (await import('./agent/Approvals')).Approvals }));
+const ReviewPage = lazy(async () => ({ default: (await import('./ReviewPage')).ReviewPage }));
 const Extras = lazy(async () => ({ default: (await import('./agent/Extras')).Extras }));
 
 function partsOf(pane: WatchedPane): Map<Part, string> {
   const parts = new Map<Part, string>([['main', pane.view === 'agent' ? 'Conversation' : 'Terminal']]);
   if (pane.sharedShell) parts.set('drawer', 'Shared shell');
+  if (pane.branch !== null) parts.set('review', 'Changes');
   if (pane.subagents.length > 0) parts.set('extras', pane.jobs.length > 0 ? 'Jobs, subagents' : 'Subagents');
   else if (pane.jobs.length + pane.statuses.length > 0) parts.set('extras', 'Jobs');
   return parts;
 }
 
 function Content({ pane, part, feed }: { pane: WatchedPane; part: Part; feed: ConversationFeed }): ReactNode {
+  if (part === 'review') return <ReviewPage pane={pane} />;
   if (part === 'extras') return <Extras pane={pane} />;
   if (part === 'main' && pane.waiting)
     return (

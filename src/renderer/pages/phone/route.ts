@@ -3,8 +3,9 @@ import { useSyncExternalStore } from 'react';
 import type { PaneId } from '@shared/ids';
 import type { WatchedPane } from '@shared/viewer';
 
-/** The parts of a pane's page: its terminal or conversation, its drawer, and its jobs and subagents. */
-export type Part = 'main' | 'drawer' | 'extras';
+/** The parts of a pane's page: its terminal or conversation, its drawer, its changes, and its jobs and subagents. */
+const PARTS = ['main', 'drawer', 'review', 'extras'] as const;
+export type Part = (typeof PARTS)[number];
 
 export interface Route {
   code: string | null;
@@ -44,6 +45,6 @@ export function useRoute(): Route {
   return {
     code: fields.get('code'),
     pane: fields.get('pane'),
-    part: part === 'main' || part === 'drawer' || part === 'extras' ? part : undefined,
+    part: PARTS.find((known) => known === part),
   };
 }

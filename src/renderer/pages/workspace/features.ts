@@ -14,6 +14,7 @@ import { history } from '../../features/history/feature';
 import { jobs, jobsApi } from '../../features/jobs/feature';
 import { launcher, newAgentIn } from '../../features/launcher/feature';
 import { project } from '../../features/project/feature';
+import { review } from '../../features/review/feature';
 import { settings } from '../../features/settings/feature';
 import { subagents } from '../../features/subagents/feature';
 import { teamwork } from '../../features/teamwork/feature';
@@ -36,6 +37,7 @@ const LIST = [
   connections,
   extensions({ ...jobsApi, addVoiceWindow, openVoiceWindow }),
   project,
+  review,
   worktrees(newAgentIn),
   jobs,
   subagents,

@@ -1,17 +1,22 @@
 import { sumBy } from 'es-toolkit';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
+import { Hunks } from '../diff/Hunks';
+import type { Diff, DiffLine } from '../diff/unified';
 import { useFold } from '../entry-actions';
 import { ShowAll } from '../text/LongText';
-import { revealed, SLACK_LINES } from '../text/plain';
-import type { Diff } from './diff';
+import { SLACK_LINES } from '../text/plain';
 
 /** Most edits fit, and a whole new file does not bury the conversation. */
 const FOLDED_LINES = 16;
 /** While folded, so that a minified file is not one line a screen high. */
 const FOLDED_LINE_CHARS = 400;
-const SIGNS = { added: '+', removed: '−', same: '', gap: '⋯' };
 
-export function DiffCounts({ diffs }: { diffs: readonly Diff[] }): ReactNode {
+const shortened = (line: DiffLine): DiffLine =>
+  line.text.length > FOLDED_LINE_CHARS
+    ? { ...line, text: `${line.text.slice(0, FOLDED_LINE_CHARS)}…` }
+    : line;
+
+export function DiffCounts({ diffs }: { diffs: readonly Omit<Diff, 'lines'>[] }): ReactNode {
   const added = sumBy(diffs, (diff) => diff.added);
   const removed = sumBy(diffs, (diff) => diff.removed);
   return (
@@ -22,26 +27,26 @@ export function DiffCounts({ diffs }: { diffs: readonly Diff[] }): ReactNode {
   );
 }
 
-export function DiffView({ diff: { lines }, fold }: { diff: Diff; fold: string }): ReactNode {
+export function DiffView({
+  name,
+  diff: { lines },
+  fold,
+}: {
+  name: string;
+  diff: Diff;
+  fold: string;
+}): ReactNode {
   const [open, toggle] = useFold(fold);
   const long =
     lines.length > FOLDED_LINES + SLACK_LINES || lines.some(({ text }) => text.length > FOLDED_LINE_CHARS);
   const folded = long && !open;
+  const shown = useMemo(
+    () => (folded ? lines.slice(0, FOLDED_LINES).map(shortened) : lines),
+    [lines, folded],
+  );
   return (
     <>
-      <div className="diff">
-        {(folded ? lines.slice(0, FOLDED_LINES) : lines).map(({ kind, number, text }, index) => (
-          <div key={index} data-change={kind}>
-            <span className="diff-number">{number}</span>
-            <span className="diff-sign">{SIGNS[kind]}</span>
-            <span className="plain-text">
-              {revealed(
-                folded && text.length > FOLDED_LINE_CHARS ? `${text.slice(0, FOLDED_LINE_CHARS)}…` : text,
-              )}
-            </span>
-          </div>
-        ))}
-      </div>
+      <Hunks name={name} lines={shown} />
       {long && <ShowAll open={open} lines={lines.length} onClick={toggle} />}
     </>
   );

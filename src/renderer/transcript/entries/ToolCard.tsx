@@ -17,11 +17,11 @@ import {
 } from 'lucide-react';
 import { Fragment, type ReactNode, useMemo } from 'react';
 import type { ToolCall } from '@shared/transcript';
+import { readDiff } from '../diff/unified';
 import { useEntryActions, useFold } from '../entry-actions';
 import { CopyButton } from '../text/CopyButton';
 import { LongText } from '../text/LongText';
 import { plainOutput, revealed } from '../text/plain';
-import { readDiff } from './diff';
 import { DiffCounts, DiffView } from './DiffView';
 import { ToolStatus } from './ToolStatus';
 
@@ -160,7 +160,7 @@ export function ToolCard({ id, title, tool, fold, asking }: Props): ReactNode {
                   {diffs.length > 1 && <DiffCounts diffs={[diff]} />}
                 </div>
               )}
-              <DiffView diff={diff} fold={`${fold} diff ${index}`} />
+              <DiffView name={diff.path} diff={diff} fold={`${fold} diff ${index}`} />
             </Fragment>
           ))}
           {printed && (

@@ -1,6 +1,6 @@
-import { common, createLowlight } from 'lowlight';
 import { memo, type ReactNode } from 'react';
 import { CopyButton } from '../text/CopyButton';
+import { lowlight } from '../text/syntax';
 import { worthHighlighting } from './blocks';
 
 interface Props {
@@ -11,8 +11,6 @@ interface Props {
 }
 
 type Token = ReturnType<typeof lowlight.highlight>['children'][number];
-
-const lowlight = createLowlight(common);
 
 function draw(token: Token, key: number): ReactNode {
   if (token.type !== 'element') return token.type === 'text' && token.value;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readDiff } from '../entries/diff';
+import { readDiff } from '../diff/unified';
 import { excerpt, plainOutput, revealed, splitAtFences } from './plain';
 
 test.each([
@@ -27,8 +27,8 @@ test('a diff is numbered from its hunks, and has no numbers where it does not kn
     '@@ -8,2 +9,3 @@\n same\n--- old\n+new\n+more\n\\ No newline at end of file\n@@ -20 +22 @@\n-gone\n[…]\n+later\n',
   );
   expect(counts).toEqual({ added: 3, removed: 2 });
-  expect(lines.map(({ kind, number, text }) => [kind, number, text].filter(Boolean).join(' '))).toEqual([
-    'same 9 same',
+  expect(lines.map((line) => [line.kind, line.old, line.new, line.text].filter(Boolean).join(' '))).toEqual([
+    'same 8 9 same',
     'removed 9 -- old',
     'added 10 new',
     'added 11 more',

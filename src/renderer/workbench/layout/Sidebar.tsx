@@ -37,6 +37,7 @@ const PaneRow = memo(function PaneRow({ id, current }: { id: PaneId; current: bo
         {pane.status === 'needs_input' && <span className="sidebar-note">needs you</span>}
         <Outlet name="sidebarPane" pane={pane} />
       </button>
+      <Outlet name="afterSidebarPane" pane={pane} />
     </li>
   );
 });

@@ -21,6 +21,7 @@ export function openPaneMenu(workbench: Workbench, event: MouseEvent, pane: Pane
       item('connection.drawer'),
     ],
     [item('pane.splitRight'), item('pane.splitDown'), item('pane.zoom')],
+    pane.branch === null ? [] : [item('review.open')],
     panelItems(workbench, pane),
     [
       item('pane.moveToTab'),

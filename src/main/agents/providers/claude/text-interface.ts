@@ -16,6 +16,8 @@ function asOperand(prompt: string): string {
 
 export const textInterface: TextInterface = {
   // Its servers inherit the whole environment, and this one replaces any other of the same name.
+  emptyBox: /^[❯>]\s\0\n─/,
+
   connect: (context) => ({
     args: [`--mcp-config=${JSON.stringify({ mcpServers: { tandem: context.mcp } })}`],
   }),

@@ -38,6 +38,8 @@ export const textInterface: TextInterface = {
   // A login shell would read the profile again, and with it the person's GitHub token.
   keepGuards: ['-c', 'allow_login_shell=false'],
 
+  emptyBox: /^[›»] \0\n$/,
+
   startQuestion: /\d\. (Trust and continue|Sign in with ChatGPT)[^]*enter (to )?continue.*$/,
 
   find({ system, env }, start) {

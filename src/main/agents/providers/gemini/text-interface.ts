@@ -55,6 +55,8 @@ export const textInterface: TextInterface = {
 
   follow: followConversation,
 
+  emptyBox: /^[ │]+[>*] \0 *(Type your message|Press 'Esc' for NORMAL)/,
+
   startQuestion: /\d\. (Don't trust|Use Gemini API Key)[^]*╯$/,
 
   // It restarts itself when a folder is trusted, and after some logins and settings, and then finds its id taken.

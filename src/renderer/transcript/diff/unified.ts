@@ -1,10 +1,11 @@
 // Reads unified hunks into numbered lines.
 
-interface DiffLine {
+export interface DiffLine {
   kind: 'added' | 'removed' | 'same' | 'gap';
   text: string;
-  /** In the old file for a removed line, and otherwise in the new. Absent where the hunk does not say. */
-  number?: number;
+  /** Its numbers in the old file and the new. One is absent where it is not in that file, or the hunk does not say. */
+  old?: number | undefined;
+  new?: number | undefined;
 }
 
 export interface Diff {
@@ -26,13 +27,12 @@ export function readDiff(unified: string): Diff {
       if (diff.lines.length > 0) diff.lines.push({ kind: 'gap', text: '' });
     } else if (line.startsWith('+')) {
       diff.added++;
-      diff.lines.push({ kind: 'added', text, number: at && at.new++ });
+      diff.lines.push({ kind: 'added', text, new: at && at.new++ });
     } else if (line.startsWith('-')) {
       diff.removed++;
-      diff.lines.push({ kind: 'removed', text, number: at && at.old++ });
+      diff.lines.push({ kind: 'removed', text, old: at && at.old++ });
     } else if (!line.startsWith('\\') && unified !== '') {
-      if (at) at.old++;
-      diff.lines.push({ kind: 'same', text, number: at && at.new++ });
+      diff.lines.push({ kind: 'same', text, old: at && at.old++, new: at && at.new++ });
     }
   }
   return diff;

@@ -1,0 +1,4 @@
+import './syntax.css';
+import { common, createLowlight } from 'lowlight';
+
+export const lowlight = createLowlight(common);
