@@ -1,11 +1,18 @@
 // Three attempts at one task, from the launcher to main: the real Claude Code as a conversation and Codex in its text
 // interface, against a scripted model.
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { screenshot } from '../test/support/attachments/images';
-import { commit, git, makeRepository, write } from '../test/support/repository/repository';
+import {
+  commit,
+  everythingIn,
+  git,
+  IDENTITY,
+  makeRepository,
+  write,
+} from '../test/support/repository/repository';
 import { until } from '../test/support/wait';
 import { startModel } from './support/agents';
 import { ROOT } from './support/app';
@@ -43,7 +50,7 @@ const scene = story(async ({ app, later, withChromium }) => {
   write(shop, 'check', 'test -e cart.test.ts || { echo "total has no test"; exit 1; }\n');
   commit(shop, 'tandem.json', '{"checks": {"test": "sh check"}}');
   write(app.home, 'attempt', ATTEMPT);
-  write(app.home, '.gitconfig', '[user]\nname = Test\nemail = test@example.com\n');
+  write(app.home, '.gitconfig', IDENTITY);
   const model = await startModel(app, shop);
   later(() => model.close());
   write(
@@ -282,11 +289,7 @@ test('the third is discarded, and restored whole', async () => {
   write(path, 'src/app.js', 'staged\n');
   git(path, 'add', 'src/app.js');
   for (const name of ['src/app.js', 'untracked', '.env', 'node_modules/cache']) write(path, name, name);
-  const contents = () => [
-    git(path, 'status', '--porcelain=v2', '--branch'),
-    execFileSync('grep', ['-rI', '', '.', '--exclude-dir=node_modules'], { cwd: path, encoding: 'utf8' }),
-  ];
-  const before = contents();
+  const before = everythingIn(path);
 
   await button('Discard the Other Attempt…').click();
   await expect(dialog()).toContainText('Caches are deleted: node_modules/.');
@@ -303,5 +306,5 @@ test('the third is discarded, and restored whole', async () => {
   await inspect(app.page, 'discarded');
   await button('Restore').click();
   await expect(dialog().getByRole('list', { name: 'Discarded' })).toBeHidden();
-  expect(contents()).toEqual(before);
+  expect(everythingIn(path)).toEqual(before);
 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { WorktreeSummary } from '@shared/api/worktrees';
 import { startTandem, type TandemOptions } from '../tandem';
 import { until } from '../wait';
-import { commit, makeRepository, write } from './repository';
+import { commit, IDENTITY, makeRepository, write } from './repository';
 
 /** It answers with its port, on `PORT`. */
 export const SERVER = `exec python3 -uc '
@@ -33,6 +33,7 @@ export async function startProject(project: object, options?: TandemOptions) {
   commit(repository, 'tandem.json', JSON.stringify(project));
   writeScript(tandem.home, 'bin/codex', 'for last; do :; done; echo "$last" >> ~/started; exec sleep 600');
   write(tandem.home, '.bash_profile', `PS1='$ '\nPATH=~/bin:$PATH\nunset HISTFILE PROMPT_COMMAND\n`);
+  write(tandem.home, '.gitconfig', IDENTITY);
   await tandem.restart();
 
   const all = async () => (await tandem.owner.get('worktrees')).worktrees;

@@ -1,9 +1,12 @@
 // Real repositories for tests. It imports only Node, so Playwright tests can share it.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 const SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'protocol.file.allow=always'];
+
+/** A `.gitconfig` with which Tandem can commit. */
+export const IDENTITY = '[user]\nname = Test\nemail = test@example.com\n';
 
 /** Runs git with none of the machine's own config. */
 export function git(directory: string, ...args: string[]): string {
@@ -32,4 +35,17 @@ export function makeRepository(path: string): string {
   git(path, 'init', '--template=', '-b', 'main');
   commit(path, 'src/app.js');
   return path;
+}
+
+/** All that a discard must keep of a checkout: its branch, its index, and every file outside `node_modules`. */
+export function everythingIn(path: string) {
+  const files = readdirSync(path, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && !entry.parentPath.includes('node_modules'))
+    .map((entry) => join(entry.parentPath, entry.name))
+    .sort();
+  return {
+    status: git(path, 'status', '--porcelain=v2', '--branch'),
+    staged: git(path, 'diff', '--cached'),
+    files: files.map((file) => [file, readFileSync(file, 'latin1')]),
+  };
 }
