@@ -17,7 +17,7 @@ export interface LandingRequest extends Target {
   worktree: Worktree;
   how: How;
   commonFolder: string;
-  /** A place for scratch checkouts. */
+  /** Where a scratch checkout can be made. */
   scratch: string;
 }
 
@@ -35,34 +35,29 @@ const PLAIN = [
 
 async function tryOut(
   git: Git,
-  { worktree, how, base, tip, commonFolder, scratch }: LandingRequest,
+  { worktree, how, base, tip, commonFolder, scratch: path }: LandingRequest,
 ): Promise<Trial> {
   const treeOf = (folder: string, commit: string): Promise<string> =>
     git.run(folder, ['rev-parse', `${commit}^{tree}`]);
   const ahead = (await git.attempt(commonFolder, ['merge-base', '--is-ancestor', base, tip])).ok;
   if (ahead) return { tree: await treeOf(commonFolder, tip), commit: tip };
   const rebasing = how === 'rebase';
-  const path = join(scratch, 'trial');
   // The main checkout's, since a folder of hooks that a package manager made is not in a scratch checkout.
   const hooks = resolve(
     worktree.repository,
     await git.run(worktree.repository, ['rev-parse', '--git-path', 'hooks']),
   );
-  return withScratch(
-    git,
-    { commonFolder, path, what: ['--detach', rebasing ? tip : base], files: rebasing },
-    async () => {
-      const step = rebasing
-        ? ['-c', `core.hooksPath=${hooks}`, 'rebase', '--quiet', base]
-        : ['merge', '--quiet', '--no-commit', '--no-ff', tip];
-      const { ok, said } = await git.attempt(path, [...PLAIN, ...step]);
-      const conflicts = ok ? [] : await conflictsIn(git, path);
-      if (conflicts.length > 0) return { conflicts };
-      if (!ok) throw new RequestError(409, `Git refused it. ${said}`);
-      if (!rebasing) return { tree: await git.run(path, ['write-tree']) };
-      return { tree: await treeOf(path, 'HEAD'), commit: await git.run(path, ['rev-parse', 'HEAD']) };
-    },
-  );
+  return withScratch(git, { commonFolder, path, head: rebasing ? tip : base, files: rebasing }, async () => {
+    const step = rebasing
+      ? ['-c', `core.hooksPath=${hooks}`, 'rebase', '--quiet', base]
+      : ['merge', '--quiet', '--no-commit', '--no-ff', tip];
+    const { ok, said } = await git.attempt(path, [...PLAIN, ...step]);
+    const conflicts = ok ? [] : await conflictsIn(git, path);
+    if (conflicts.length > 0) return { conflicts };
+    if (!ok) throw new RequestError(409, `Git refused it. ${said}`);
+    if (!rebasing) return { tree: await git.run(path, ['write-tree']) };
+    return { tree: await treeOf(path, 'HEAD'), commit: await git.run(path, ['rev-parse', 'HEAD']) };
+  });
 }
 
 /** The uncommitted, untracked and ignored files that landing would write over. Git itself would not spare the last. */
@@ -159,7 +154,7 @@ async function apply(
 
 /** It throws a `RequestError` that says why it did not land, unless that is a conflict. */
 export async function land(git: Git, request: LandingRequest): Promise<Landing> {
-  const { into, base, commonFolder, scratch } = request;
+  const { into, base, commonFolder, scratch: path } = request;
   const trial = await tryOut(git, request);
   if ('conflicts' in trial)
     return {
@@ -174,9 +169,10 @@ export async function land(git: Git, request: LandingRequest): Promise<Landing> 
     ({ branch, path }) => branch === into && existsSync(path),
   );
   if (holder) return { landed: true, commit: await apply(git, holder.path, request, trial) };
-  const path = join(scratch, 'base');
-  const commit = await withScratch(git, { commonFolder, path, what: [into], files: true }, () =>
-    apply(git, path, request, trial),
+  const commit = await withScratch(
+    git,
+    { commonFolder, path, head: `ref: refs/heads/${into}`, files: true },
+    () => apply(git, path, request, trial),
   );
   return { landed: true, commit };
 }

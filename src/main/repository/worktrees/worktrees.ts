@@ -11,9 +11,9 @@ import type { Common } from '../../storage/common';
 import type { WorktreeRecord } from '../../storage/database/worktree-store';
 import type { Git } from '../git/git';
 import { checkoutAround, listBranches, listWorktrees } from '../git/repository';
-import { addCheckout } from './add';
 import { assess, type Assessment } from './assess';
 import { SEE_EVERYTHING } from './changes';
+import { fillCheckout } from './fill';
 import { makeFolder, parentFolder, realPath, removeEmpty } from './folders';
 import type { Copies } from './include';
 import { checkBranch, firstFree, inventBranch, slug } from './names';
@@ -191,7 +191,8 @@ export class Worktrees {
     try {
       if (branching) await git.run(repository, ['branch', ...branching]);
       if (branching) made = await git.run(repository, ['rev-parse', `refs/heads/${branch}`]);
-      await addCheckout(git, commonFolder, path, [branch]);
+      await git.run(commonFolder, ['worktree', 'add', '--quiet', '--no-checkout', path, branch]);
+      await fillCheckout(git, commonFolder, path);
     } catch (error) {
       await this.#takeBack(repository, path, branch, made);
       if (topmost && topmost !== path) removeEmpty(dirname(path), topmost);

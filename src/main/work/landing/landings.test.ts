@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startProject, textOf, writeScript } from '@test/support/repository/project';
-import { commit, everythingIn, git, write } from '@test/support/repository/repository';
+import { commit, everythingIn, git, IDENTITY, write } from '@test/support/repository/repository';
 
 /** The worktree has two commits, and main one that it lacks. */
 async function startLanding() {
@@ -108,4 +108,13 @@ test('it lands on its base while the main checkout is on another branch', async 
     undefined,
   ]);
   expect(git(repository, 'worktree', 'list').split('\n')).toHaveLength(2);
+});
+
+test("rebased commits have the name that the person's config gives this repository", async () => {
+  const { tandem, repository, land } = await startLanding();
+  write(tandem.home, 'at-work', '[user]\nemail = work@example.com\n');
+  write(tandem.home, '.gitconfig', `${IDENTITY}[includeIf "gitdir:~/shop/"]\npath = at-work\n`);
+  await land('rebase');
+  expect(git(repository, 'log', '-1', '--format=%ce')).toBe('work@example.com');
+  expect(existsSync(join(repository, '.git/tandem-scratch'))).toBe(false);
 });

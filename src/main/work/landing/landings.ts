@@ -1,6 +1,5 @@
 // Lands a worktree's work on its base.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Output, ParsedInput } from '@shared/api';
 import type { Landing } from '@shared/api/landing';
 import { listNames } from '@shared/api/worktrees';
@@ -32,11 +31,11 @@ export interface LandingsOptions extends Common<'store'> {
 export class Landings {
   /** It clears away the scratch checkouts that a crash left. */
   constructor(private readonly options: LandingsOptions) {
-    const { git, worktrees, worktreeRecords } = options;
-    for (const worktree of worktreeRecords.all)
-      for (const path of ['trial', 'base'].map((name) => join(this.#scratchOf(worktree), name)))
-        if (existsSync(path))
-          worktrees.inTurn(worktree, (folder) => removeScratch(git, folder, path)).catch(console.error);
+    for (const worktree of options.worktreeRecords.all) {
+      const path = this.#scratchOf(worktree);
+      if (existsSync(path))
+        options.worktrees.inTurn(worktree, (folder) => removeScratch(folder, path)).catch(console.error);
+    }
   }
 
   async outlook(worktree: WorktreeRecord): Promise<Output<'worktrees.landing'>> {

@@ -2,15 +2,13 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Git } from '../git/git';
 
-/** Adds a checkout of `what` to a repository, and runs no `post-checkout` hook. Without `files`, it has only an index. */
-export async function addCheckout(
+/** Gives a new checkout its index and its `files`, and runs no `post-checkout` hook. */
+export async function fillCheckout(
   git: Git,
   commonFolder: string,
   path: string,
-  what: readonly string[],
   files = true,
 ): Promise<void> {
-  await git.run(commonFolder, ['worktree', 'add', '--quiet', '--no-checkout', path, ...what]);
   // git-crypt looks for its keys in the checkout's own git folder, and checking out fails without them.
   const keys = join(commonFolder, 'git-crypt');
   if (existsSync(keys))
