@@ -76,7 +76,8 @@ test('the command checks, lands, discards and restores', async () => {
   await app.owner.post(`approvals/${approvals[0]!.id}`, { allow: true });
   expect(await checked).toMatch(/^1: test +failed[^]*\nTwo failed/);
   expect(await tandem('land', 'topic', '--how', 'squash')).toMatch(/^0: Not every check.*\nLanded as/);
-  expect(await tandem('discard', 'topic')).toContain('brings it back, for 30 days');
+  expect(await tandem('discard', 'topic')).toMatch(/^1: Its conversations are closed[^]*Add --yes/);
+  expect(await tandem('discard', 'topic', '--yes')).toContain('brings it back, for 30 days');
   expect(await tandem('restore', 'topic')).toContain('is back, on topic');
   rmSync(join(shop, 'tandem.json'));
 });

@@ -176,7 +176,7 @@ test('a phone comments, and Codex gets both once, but not in its shell or on top
   await phone.getByRole('button', { name: /cart.ts/ }).tap();
   for (const [code, text] of [
     ['const rate', 'Too generous.'],
-    ['sum * rate', 'Round it.'],
+    ['sum * rate', 'Round it. See @src/app'],
   ] as const) {
     await phone.locator('.diff-code', { hasText: code }).tap();
     await phone.getByRole('textbox').fill(text);

@@ -137,6 +137,7 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
     ids: mostly(ids.worktrees),
     layout_of: workspace,
     task: prose,
+    tip: prose,
     file: mostly(['src/app.js', file], oddPath),
     files: mostly(['src/app.js'], oddPath),
     names: prose,

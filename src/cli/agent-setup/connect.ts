@@ -1,10 +1,10 @@
 // `tandem connect`: show the change, ask, write, and check. It edits the config in this process, and so needs
 // no rights in Tandem.
 import { homedir } from 'node:os';
-import { createInterface } from 'node:readline';
 import { styleText } from 'node:util';
 import { CONNECT_STATES, type ConnectReport, ROUND_TRIP_RESULTS } from '@shared/api/connect';
 import { KnownProvider, PROVIDERS } from '@shared/providers';
+import { confirm } from '../confirm';
 import type { Account } from './config';
 import { apply, preview, savedEntry, type ConnectRequest } from './plan';
 
@@ -35,16 +35,6 @@ function showChange({ file, change }: ConnectReport): void {
   if (change.note) console.log(`${change.note}\n`);
 }
 
-/** The end of input is a no. */
-async function confirm(): Promise<boolean> {
-  process.stdout.write('Make this change? [y/N] ');
-  for await (const line of createInterface({ input: process.stdin })) {
-    process.stdin.pause();
-    return /^y(es)?$/i.test(line.trim());
-  }
-  return false;
-}
-
 async function carryOut(
   request: ConnectRequest,
   { yes, dryRun, json, expect }: ConnectOptions,
@@ -55,7 +45,7 @@ async function carryOut(
   if (shown.change && !yes) {
     if (json || !process.stdin.isTTY || !process.stdout.isTTY)
       return { ...shown, error: 'Nothing was changed, since nobody could be asked. Add --yes to go ahead.' };
-    if (!(await confirm())) return { ...shown, error: 'Nothing was changed.' };
+    if (!(await confirm('Make this change?'))) return { ...shown, error: 'Nothing was changed.' };
   }
   const report = shown.change ? apply(request, expect ?? shown.change.id) : shown;
   if (report.state !== 'connected' || request.remove) return report;

@@ -2,8 +2,9 @@
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { DISCARD_DAYS, How } from '@shared/api/landing';
-import { callAsPerson } from '../client/instance';
+import { call, callAsPerson, callerEndpoint, paneEndpoint } from '../client/instance';
 import { findWorktree, WHICH } from '../client/worktree-names';
+import { confirm } from '../confirm';
 import { columns, plainOutput, print, printable } from '../print';
 
 /** Enough of a failed check's output to act on. */
@@ -59,14 +60,26 @@ async function pullRequest(
   print(command.optsWithGlobals(), opened, printable(opened.url));
 }
 
-async function discard(name: string, _options: object, command: Command): Promise<void> {
+async function discard(name: string, { yes }: { yes?: boolean }, command: Command): Promise<void> {
   const { id } = (await findWorktree(name)).worktree;
+  // In a pane, the approval names them.
+  const { not_kept } =
+    yes || paneEndpoint() ? { not_kept: [] } : await call(callerEndpoint(), 'worktrees.discarding', { id });
+  if (not_kept.length > 0) {
+    console.error(printable(not_kept.join('\n')));
+    if (!process.stdin.isTTY || !(await confirm('Discard it?')))
+      throw new Error('It was not discarded. Add --yes to go ahead unasked.');
+  }
   const answer = await callAsPerson('worktrees.discard', { id });
   const undoing = `\`tandem worktrees restore ${id}\` brings it back, for ${DISCARD_DAYS} days.`;
   print(
     command.optsWithGlobals(),
     answer,
-    printable([...answer.not_kept, answer.warning, undoing].filter(Boolean).join('\n')),
+    printable(
+      [...answer.not_kept.filter((loss) => !not_kept.includes(loss)), answer.warning, undoing]
+        .filter(Boolean)
+        .join('\n'),
+    ),
   );
 }
 
@@ -115,6 +128,7 @@ export function addLandingCommands(worktrees: Command): void {
       `close its panes and remove it with all that is in it, which can be undone for ${DISCARD_DAYS} days`,
     )
     .argument('<worktree>', WHICH)
+    .option('-y, --yes', 'do not ask about what it cannot keep')
     .action(discard);
   worktrees
     .command('restore')

@@ -12,6 +12,7 @@ import { Projects, type ProjectsOptions } from './projects';
 import { Removals } from './removals';
 import { Checkouts } from './review/checkouts';
 import { Comments } from './review/comments';
+import { Progress } from './review/progress';
 import { Recipients } from './review/recipient';
 import { Turns } from './review/turns';
 import { Runner, type RunnerOptions } from './runner';
@@ -28,6 +29,7 @@ export interface WorkServices {
   checks: Checks;
   checkouts: Checkouts;
   turns: Turns;
+  progress: Progress;
   recipients: Recipients;
   comments: Comments;
   landings: Landings;
@@ -65,6 +67,7 @@ export function buildWork(below: Below): WorkServices {
     recipients,
     checks: new Checks({ ...parts, ...own }),
     turns: new Turns({ ...parts, checkouts }),
+    progress: new Progress({ ...parts, checkouts }),
     comments: new Comments({ ...parts, checkouts, recipients }),
   };
   const landing = {

@@ -18,6 +18,7 @@ import type { PullRequests } from './landing/pull-requests';
 import type { Members } from './members';
 import type { Occupancy } from './occupancy';
 import type { Removals } from './removals';
+import type { Progress } from './review/progress';
 import type { Turns } from './review/turns';
 import type { Runner } from './runner';
 import type { WorktreeServices } from './services';
@@ -38,6 +39,7 @@ export interface WorkOptions extends WaitingServices {
   occupancy: Occupancy;
   checks: Checks;
   turns: Turns;
+  progress: Progress;
   discards: Discards;
   pullRequests: PullRequests;
 }
@@ -123,13 +125,16 @@ export class Work {
   summaryOf(worktree: WorktreeRecord): WorktreeSummary {
     const { members, ports, runner, setUps, worktreeServices, occupancy, checks } = this.options;
     const { state, problem, exitCode, startedMs, warnings = [] } = worktree.setUp;
+    const seen = this.options.progress.of(worktree.path);
     const block_ids = members.of(worktree).map(({ id }) => id);
     const listening = [
       ...block_ids.flatMap((id) => ports.ofPane(id)),
       ...runner.markersOf(worktree).flatMap((marker) => ports.under(marker)),
     ];
     return {
-      ...pick(worktree, ['id', 'path', 'repository', 'branch', 'base', 'port', 'landed', 'effort']),
+      ...pick(worktree, ['id', 'path', 'repository', 'branch', 'base', 'port', 'effort']),
+      landed: seen && seen.head !== worktree.landed?.tip ? null : worktree.landed,
+      changes: seen?.counts ?? null,
       workspace_id: this.workspaceOf(worktree),
       listening: uniq(listening).sort((a, b) => a - b),
       setup: state,
@@ -157,11 +162,13 @@ export class Work {
   }
 
   async quit(): Promise<void> {
-    const { setUps, worktreeServices, removals, runner, checks, turns, discards, pullRequests } =
+    const { setUps, worktreeServices, removals, runner, checks, turns, progress, discards, pullRequests } =
       this.options;
     this.#quitting = true;
     pullRequests.quit();
-    const stopping = [checks, turns, setUps, worktreeServices, removals, discards].map((part) => part.quit());
+    const stopping = [checks, turns, progress, setUps, worktreeServices, removals, discards].map((part) =>
+      part.quit(),
+    );
     await Promise.all([...stopping, runner.endAll()]);
   }
 

@@ -63,6 +63,8 @@ export const landingOperations = {
     input: OfWorktree,
     output: z.object({
       into: z.string(),
+      tip: z.string(),
+      obstacle: z.string().optional().describe('Why it can only be a pull request'),
       commits: z.int(),
       message: z.string().describe('For a squash or a pull request'),
       uncommitted: z.array(z.string()),
@@ -74,6 +76,7 @@ export const landingOperations = {
     input: OfWorktree.extend({
       how: How,
       message: CommitMessage.optional(),
+      tip: z.string().optional().describe('It lands only if its HEAD is still this commit'),
       uncommitted: z
         .enum(['commit', 'leave'])
         .optional()

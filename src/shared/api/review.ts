@@ -54,7 +54,12 @@ const Review = z.object({
   against: z.string().nullable().describe('What the whole branch is compared with'),
   scope: Scope,
   tree: z.string().describe('Names the files as they are now'),
+  uncommitted: z.boolean().describe('They differ from HEAD'),
   operation: z.string().optional().describe('Such as "a merge", while one is under way'),
+  merge: z
+    .object({ message: z.string(), files: z.array(z.string()) })
+    .optional()
+    .describe('The commit that would finish a merge, and the files that it must have'),
   files: z.array(Change.extend({ viewed: z.boolean(), conflicted: z.boolean() })),
   more_files: z.int(),
   note: z.string().optional().describe('What is left out, or why there is nothing to show'),
@@ -121,10 +126,7 @@ export const reviewOperations = {
     internal: true,
     input: OfPane.extend({
       message: CommitMessage,
-      files: z
-        .array(Path)
-        .min(1)
-        .max(2 * REVIEWED_FILES),
+      files: z.array(Path).max(2 * REVIEWED_FILES),
     }),
     output: z.object({ commit: z.string() }),
   },

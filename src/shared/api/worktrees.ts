@@ -58,6 +58,14 @@ const Landed = z.object({
 });
 export type Landed = z.infer<typeof Landed>;
 
+const ChangeCounts = z.object({
+  files: z.int(),
+  added: z.int(),
+  removed: z.int(),
+  uncommitted: z.boolean().describe('Some of it is not committed'),
+});
+export type ChangeCounts = z.infer<typeof ChangeCounts>;
+
 const Effort = z.object({
   task: z.string().optional().describe('Worktrees that share this are attempts at one task'),
   provider: z.string().optional(),
@@ -91,7 +99,8 @@ export const WorktreeSummary = Worktree.extend({
   checks: z.array(Check),
   checks_after_turns: z.boolean(),
   pull_request: PullRequest.nullable(),
-  landed: Landed.nullable().describe('Null again once a turn has changed its files'),
+  landed: Landed.nullable().describe('Null again once it has other commits'),
+  changes: ChangeCounts.nullable().describe('Since its base, as of its last command or turn'),
   effort: Effort,
   block_ids: z.array(PaneId).describe('Its open panes'),
 });

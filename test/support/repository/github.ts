@@ -78,6 +78,6 @@ export async function startGithub(home: string, repository: string) {
     pulls,
     queries,
     signIn: () => write(home, '.config/gh/hosts.yml', 'github.com:\n  user: team\n  oauth_token: a-token\n'),
-    close: () => void server.close().closeAllConnections(),
+    close: () => server.close().closeAllConnections(),
   };
 }

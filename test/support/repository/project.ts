@@ -2,7 +2,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { WorktreeSummary } from '@shared/api/worktrees';
-import { startTandem, type TandemOptions } from '../tandem';
+import { type TandemOptions, TestTandem } from '../tandem';
 import { until } from '../wait';
 import { commit, IDENTITY, makeRepository, write } from './repository';
 
@@ -26,7 +26,7 @@ export const textOf = (...path: string[]) =>
 
 /** `~/shop` has `project` committed, and a `.env` for worktrees to copy. `codex` is a stand-in that notes its start. */
 export async function startProject(project: object, options?: TandemOptions) {
-  const tandem = await startTandem(options);
+  const tandem = new TestTandem(options);
   const repository = makeRepository(join(tandem.home, 'shop'));
   write(repository, '.env', 'DATABASE=mine\n');
   write(repository, '.worktreeinclude', '.env\n');
@@ -34,7 +34,7 @@ export async function startProject(project: object, options?: TandemOptions) {
   writeScript(tandem.home, 'bin/codex', 'for last; do :; done; echo "$last" >> ~/started; exec sleep 600');
   write(tandem.home, '.bash_profile', `PS1='$ '\nPATH=~/bin:$PATH\nunset HISTFILE PROMPT_COMMAND\n`);
   write(tandem.home, '.gitconfig', IDENTITY);
-  await tandem.restart();
+  await tandem.start();
 
   const all = async () => (await tandem.owner.get('worktrees')).worktrees;
   const becomes = async (id: string, wanted: (worktree: WorktreeSummary) => unknown) =>

@@ -55,16 +55,23 @@ export async function pasteMessage(
       );
     // A control character in quoted code could end the paste, and the rest would be keys.
     const plain = text.replaceAll(/\r\n?/g, '\n').replaceAll(/[^\P{Cc}\n\t]/gu, '\ufffd');
-    const refused = shell.type(`\x1b[200~${plain}\x1b[201~`, by);
+    // After a last word such as `@src`, Enter would choose from a list of files.
+    const refused = shell.type(`\x1b[200~${plain} \x1b[201~`, by);
     if (refused) throw refusal(`${name} cannot be typed to just now (${refused}).`);
     pasted();
     typed = false;
-    const giveUp = performance.now() + PASTE_MS;
-    while (isEmpty() && !obstacle() && performance.now() < giveUp)
-      await nextSignal([shell.printed, shell.stopped], ECHO_MS);
+    const waitWhile = async (waiting: () => boolean): Promise<void> => {
+      const giveUp = performance.now() + PASTE_MS;
+      while (waiting() && !obstacle() && performance.now() < giveUp)
+        await nextSignal([shell.printed, shell.stopped], ECHO_MS);
+    };
+    await waitWhile(isEmpty);
     await sleep(KEY_PAUSE_MS);
-    if (obstacle() || shell.type('\r', by))
-      throw refusal(`The message is in ${name}'s box, but Enter was not pressed. Press it there.`);
+    const unsent = refusal(`The message is in ${name}'s box, but has not gone. Press Enter there.`);
+    if (obstacle() || shell.type('\r', by)) throw unsent;
+    typed = false;
+    await waitWhile(() => !isEmpty());
+    if (!isEmpty() && !obstacle()) throw unsent;
   } finally {
     stopListening();
   }

@@ -14,6 +14,7 @@ export function landingHandlers(
     | 'landings'
     | 'members'
     | 'panes'
+    | 'progress'
     | 'pullRequests'
     | 'tracker'
     | 'work'
@@ -47,7 +48,12 @@ export function landingHandlers(
       return { files, more_files };
     },
     'worktrees.landing': ({ id }) => landings.outlook(records.get(id)),
-    'worktrees.land': (input) => landings.land(records.get(input.id), input),
+    async 'worktrees.land'(input) {
+      const worktree = records.get(input.id);
+      const landing = await landings.land(worktree, input);
+      if (landing.landed) await services.progress.refresh(worktree.path);
+      return landing;
+    },
     'worktrees.pullRequest': (input) => pullRequests.open(records.get(input.id), input),
 
     'worktrees.discarding': async ({ id }) => ({ not_kept: await discards.notKept(records.get(id)) }),

@@ -1,5 +1,6 @@
 import type { lifecycleOperations } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
+import { isWithin } from '@system/paths';
 import type { Typist } from '../../terminal/input/typist';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Uses } from '../services';
@@ -7,6 +8,7 @@ import type { Handlers } from './handler';
 
 export function lifecycleHandlers(
   services: Uses<
+    | 'discards'
     | 'access'
     | 'lifecycle'
     | 'panes'
@@ -45,7 +47,10 @@ export function lifecycleHandlers(
 
     'panes.restart': ({ id }) => terminals.restart(panes.get(id)),
 
-    'panes.reopen'() {
+    async 'panes.reopen'() {
+      const paths = services.lifecycle.lastClosed.map(({ worktree, cwd }) => worktree?.path ?? cwd);
+      for (const worktree of services.worktreeRecords.discarded)
+        if (paths.some((path) => isWithin(worktree.path, path))) await services.discards.restore(worktree);
       for (const { worktree, cwd } of services.lifecycle.lastClosed) {
         const around = services.worktreeRecords.around(worktree?.path ?? cwd);
         if (around) services.work.requireUsable(around);

@@ -7,7 +7,7 @@ import type { Uses } from '../services';
 import { directoryField, parseInput } from './fields';
 import type { Call, Handlers } from './handler';
 
-type Wordings = { [Name in Askable]: (input: ParsedInput<Name>) => string };
+type Wordings = { [Name in Askable]: (input: ParsedInput<Name>) => string | Promise<string> };
 
 const SET_UP = {
   run: 'run the set-up of',
@@ -16,7 +16,13 @@ const SET_UP = {
 };
 
 export function requestHandlers(
-  { approvals, panes, system, worktreeRecords }: Uses<'approvals' | 'panes' | 'system' | 'worktreeRecords'>,
+  {
+    approvals,
+    discards,
+    panes,
+    system,
+    worktreeRecords,
+  }: Uses<'approvals' | 'discards' | 'panes' | 'system' | 'worktreeRecords'>,
   dispatch: (name: CallName, call: Call, input: Record<string, unknown>) => Promise<unknown>,
 ): Handlers<'approvals.request'> {
   const worktree = (id: string): string => {
@@ -32,7 +38,10 @@ export function requestHandlers(
       `${uncommitted === 'commit' ? 'commit everything in, and ' : ''}${how} ${worktree(id)} into its base${message ? `, with the message ${JSON.stringify(message)}` : ''}`,
     'worktrees.pullRequest': ({ id, title, body }) =>
       `push ${worktree(id)} and open a pull request in your name${title || body ? `: ${JSON.stringify([title, body].filter(Boolean).join('\n'))}` : ''}`,
-    'worktrees.discard': ({ id }) => `discard ${worktree(id)}, which closes its panes and runs any teardown`,
+    'worktrees.discard': async ({ id }) =>
+      [`discard ${worktree(id)}, and close its panes.`, ...(await discards.notKept(worktreeRecords.get(id)))]
+        .join(' ')
+        .replace(/\.$/, ''),
     'worktrees.restore': ({ id }) => `restore ${worktree(id)}`,
     'projects.open': ({ folder }) => `open ${directoryField(system, 'folder', folder)} as a workspace`,
     'worktrees.list': () => 'list all worktrees',
@@ -46,7 +55,7 @@ export function requestHandlers(
 
   return {
     async 'approvals.request'({ operation, input }, call) {
-      const wish = (wordings[operation] as (parsed: unknown) => string)(
+      const wish = await (wordings[operation] as (parsed: unknown) => string | Promise<string>)(
         parseInput(operations[operation].input, input),
       );
       if (call.caller.kind === 'agent') {

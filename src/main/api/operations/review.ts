@@ -1,4 +1,5 @@
 import { REVIEWED_FILES, type reviewOperations } from '@shared/api/review';
+import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { DEFAULT_PROVIDER, providerName } from '@shared/providers';
 import type { Caller } from '../../access/credentials';
@@ -10,9 +11,11 @@ import type { Uses } from '../services';
 import type { Handlers } from './handler';
 
 export function reviewHandlers(
-  services: Uses<'access' | 'checkouts' | 'checks' | 'comments' | 'git' | 'recipients' | 'turns'>,
+  services: Uses<
+    'access' | 'checkouts' | 'checks' | 'comments' | 'git' | 'progress' | 'recipients' | 'turns'
+  >,
 ): Handlers<keyof typeof reviewOperations> {
-  const { access, checkouts, checks, comments, git, recipients, turns } = services;
+  const { access, checkouts, checks, comments, git, progress, recipients, turns } = services;
   const topOf = (caller: Caller, id: PaneId): string => checkouts.topOf(access.pane(caller, id));
   const senderOf = (caller: Caller): Sender => ({ by: access.typist(caller), panes: access.panes(caller) });
 
@@ -25,6 +28,8 @@ export function reviewHandlers(
         changesOf(services, top, scope),
         worktree ? checks.current(worktree) : [],
       ]);
+      comments.followRenames(top, changes.files);
+      if (scope === 'branch') progress.note(top, changes);
       const agent = recipients.find(access.pane(caller, id), senderOf(caller));
       return {
         ...changes,
@@ -37,7 +42,14 @@ export function reviewHandlers(
     },
 
     async 'review.file'({ id, name, ...versions }, { caller }) {
-      const snapshots = await checkouts.snapshotsOf(topOf(caller, id));
+      const top = topOf(caller, id);
+      if (
+        (versions.before || versions.after) &&
+        access.grantOf(caller) !== 'owner' &&
+        !checkouts.wasListed(top, { name, ...versions })
+      )
+        throw new RequestError(404, 'That version is not in the review.');
+      const snapshots = await checkouts.snapshotsOf(top);
       const [before, after] = await Promise.all(
         [versions.before, versions.after].map(async (version) =>
           version ? contentOf(snapshots, name, version) : undefined,

@@ -41,6 +41,7 @@ export function worktreeHandlers(
     | 'git'
     | 'members'
     | 'panes'
+    | 'progress'
     | 'removals'
     | 'setUps'
     | 'system'
@@ -60,6 +61,8 @@ export function worktreeHandlers(
     async 'worktrees.list'(_input, { caller }) {
       await services.discards.recovered;
       await Promise.all(visible(services, caller).map((worktree) => services.checks.current(worktree)));
+      for (const { landed, path } of visible(services, caller))
+        if (landed) await services.progress.refresh(path);
       const worktrees = visible(services, caller).map((worktree) => {
         work.refresh(worktree);
         const summary = work.summaryOf(worktree);

@@ -1,6 +1,6 @@
 // Says exactly what a checkout's files are: all that git tracks or would track, in its submodules too. It reads the disk
 // itself, because git overlooks an edit that keeps a file's size and time, and whatever its config or filters hide.
-// Names are in Latin-1, which keeps every byte of them.
+// Names are in Latin-1.
 import { createHash, hash } from 'node:crypto';
 import { type BigIntStats, createReadStream, existsSync } from 'node:fs';
 import { lstat, readdir, readlink } from 'node:fs/promises';
@@ -11,6 +11,7 @@ import { errorCode, tolerate } from '@system/errors';
 import { UNREACHABLE } from '../files/browse';
 import { LOOKING } from '../git/diff';
 import type { Git } from '../git/git';
+import { pathIn, readable } from '../git/raw-names';
 
 /** So many files are looked at together. Shells are served in between. */
 const AT_ONCE = 64;
@@ -27,26 +28,20 @@ export interface Scan {
   ignored: Set<string>;
 }
 
-export const readable = (name: string): string => Buffer.from(name, 'latin1').toString();
-export const pathIn = (top: string, name: string): Buffer =>
-  Buffer.concat([Buffer.from(`${top}/`), Buffer.from(name, 'latin1')]);
-
 const stampOf = (stats: BigIntStats): string =>
   `${stats.isFile() ? (stats.mode & 0o100n ? 'program' : 'file') : stats.isSymbolicLink() ? 'link' : 'other'} ${stats.ctimeMs} ${stats.ctimeNs} ${stats.mtimeNs} ${stats.size} ${stats.ino}`;
 
 /** Those of these names that git would ignore. A folder's must end in a slash. */
 export async function ignoredAmong(git: Git, top: string, names: readonly string[]): Promise<Set<string>> {
   if (names.length === 0) return new Set();
-  const input = names.map((name) => `./${readable(name)}\0`).join('');
-  const { output } = await git
-    .with({}, 'latin1')
-    .attempt(top, ['check-ignore', '--no-index', '--stdin', '-z'], input);
+  const input = names.map((name) => `./${name}\0`).join('');
+  const { output } = await git.raw.attempt(top, ['check-ignore', '--no-index', '--stdin', '-z'], input);
   return new Set(output.split('\0').map((name) => name.slice('./'.length)));
 }
 
 async function addFiles(git: Git, top: string, within: string, scan: Scan): Promise<void> {
   const listing = [...LOOKING, 'ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-  const names = await git.with({}, 'latin1').names(`${top}/${readable(within)}`, listing);
+  const names = await git.raw.names(`${top}/${readable(within)}`, listing);
   for (const some of chunk([...new Set(names)], AT_ONCE))
     await Promise.all(
       some.map(async (listed) => {

@@ -3,7 +3,8 @@ import { type FSWatcher, watch } from 'node:fs';
 import { posix } from 'node:path';
 import { errorCode } from '@system/errors';
 import type { System } from '@system/system';
-import { pathIn, type Scan } from './scan';
+import { pathIn } from '../git/raw-names';
+import type { Scan } from './scan';
 
 /** Each takes one of the system's watches on Linux, which editors and dev servers need too. */
 const WATCHED_FOLDERS = 5000;

@@ -1,4 +1,5 @@
 // Runs the user's own git, in their login environment, with nobody there to answer a prompt.
+import { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { RequestError } from '@shared/errors';
 import { findProgram } from '@system/programs';
@@ -41,9 +42,14 @@ export class Git {
     private readonly encoding?: BufferEncoding,
   ) {}
 
-  /** A git with these variables too, and whose output is read in this encoding. */
+  /** A git with these variables too, and whose input and output are in this encoding. */
   with(variables: Record<string, string>, encoding?: BufferEncoding): Git {
     return new Git(this.system, this.environment, { ...this.variables, ...variables }, encoding);
+  }
+
+  /** A git whose input and output are in Latin-1. */
+  get raw(): Git {
+    return this.with({}, 'latin1');
   }
 
   /** Each name that a command prints with `-z`. */
@@ -77,7 +83,7 @@ export class Git {
     const { code, output, errors, startError, stopped } = await runProgram(
       { file: program, args: ['-C', directory, ...args], env, detached: signal !== undefined },
       {
-        input,
+        input: input && this.encoding ? Readable.from([Buffer.from(input, this.encoding)]) : input,
         signal,
         killGroup: signal !== undefined,
         timeoutMs: TIMEOUT_MS,

@@ -1,28 +1,18 @@
-// Takes a worktree's commits into its base. The result is worked out in a scratch checkout first, so a conflict changes
-// nothing. Then git's own commands run where the base is checked out, so that hooks run as they would for the person.
+// Takes a worktree's commits into its base. After a trial, git's own commands run where the base is checked out, so that
+// hooks run as they would for the person.
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { How, Landing } from '@shared/api/landing';
-import { listNames, type Worktree } from '@shared/api/worktrees';
+import type { Landing } from '@shared/api/landing';
+import { listNames } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
 import { unless } from '@system/errors';
-import { conflictsIn } from '../git/conflicts';
+import { operationOn } from '../git/conflicts';
 import type { Git } from '../git/git';
 import { listWorktrees } from '../git/repository';
 import { type Contents, contentsOf } from '../worktrees/changes';
 import { withScratch } from './scratch';
-import type { Target } from './target';
-
-export interface LandingRequest extends Target {
-  worktree: Worktree;
-  how: How;
-  commonFolder: string;
-  /** Where a scratch checkout can be made. */
-  scratch: string;
-}
-
-/** What the base would become. Only a rebase gives a commit. */
-type Trial = { conflicts: string[] } | { tree: string; commit?: string };
+import { bringSubmodules } from './submodules';
+import { type LandingRequest, type Outcome, tryOut } from './trial';
 
 /** Settings of the person's that would stash their work, replay an old resolution, or move other branches. */
 const PLAIN = [
@@ -32,33 +22,6 @@ const PLAIN = [
   'rebase.updateRefs',
   'submodule.recurse',
 ].flatMap((setting) => ['-c', `${setting}=false`]);
-
-async function tryOut(
-  git: Git,
-  { worktree, how, base, tip, commonFolder, scratch: path }: LandingRequest,
-): Promise<Trial> {
-  const treeOf = (folder: string, commit: string): Promise<string> =>
-    git.run(folder, ['rev-parse', `${commit}^{tree}`]);
-  const ahead = (await git.attempt(commonFolder, ['merge-base', '--is-ancestor', base, tip])).ok;
-  if (ahead) return { tree: await treeOf(commonFolder, tip), commit: tip };
-  const rebasing = how === 'rebase';
-  // The main checkout's, since a folder of hooks that a package manager made is not in a scratch checkout.
-  const hooks = resolve(
-    worktree.repository,
-    await git.run(worktree.repository, ['rev-parse', '--git-path', 'hooks']),
-  );
-  return withScratch(git, { commonFolder, path, head: rebasing ? tip : base, files: rebasing }, async () => {
-    const step = rebasing
-      ? ['-c', `core.hooksPath=${hooks}`, 'rebase', '--quiet', base]
-      : ['merge', '--quiet', '--no-commit', '--no-ff', tip];
-    const { ok, said } = await git.attempt(path, [...PLAIN, ...step]);
-    const conflicts = ok ? [] : await conflictsIn(git, path);
-    if (conflicts.length > 0) return { conflicts };
-    if (!ok) throw new RequestError(409, `Git refused it. ${said}`);
-    if (!rebasing) return { tree: await git.run(path, ['write-tree']) };
-    return { tree: await treeOf(path, 'HEAD'), commit: await git.run(path, ['rev-parse', 'HEAD']) };
-  });
-}
 
 /** The uncommitted, untracked and ignored files that landing would write over. Git itself would not spare the last. */
 async function inTheWay(git: Git, path: string, { changed }: Contents, tree: string): Promise<string[]> {
@@ -91,31 +54,72 @@ async function inTheWay(git: Git, path: string, { changed }: Contents, tree: str
   return found;
 }
 
-/** Whether an earlier try at this very landing was cut short between its merge and its commit. */
-async function isHalfDone(
-  git: Git,
-  path: string,
-  { gitFolder }: Contents,
-  { how, tip }: LandingRequest,
-  tree: string,
-): Promise<boolean> {
-  const merging = unless(['ENOENT'], () => readFileSync(join(gitFolder, 'MERGE_HEAD'), 'utf8').trim());
-  if (how === 'rebase' || merging !== (how === 'merge' ? tip : undefined)) return false;
-  return (await git.attempt(path, ['diff-index', '--cached', '--quiet', tree, '--'])).ok;
+const indexIs = async (git: Git, path: string, tree: string): Promise<boolean> =>
+  (await git.attempt(path, ['diff-index', '--cached', '--quiet', tree, '--'])).ok;
+
+/** Takes a refused landing out of a checkout, and touches no other file. Gives what the person must know of that. */
+async function takeBack(git: Git, path: string, { gitFolder }: Contents, tree: string): Promise<string> {
+  await git.attempt(path, ['merge', '--quit']);
+  rmSync(join(gitFolder, 'SQUASH_MSG'), { force: true });
+  await git.attempt(path, ['update-index', '-q', '--refresh']);
+  if ((await git.attempt(path, [...PLAIN, 'read-tree', '-m', '-u', tree, 'HEAD'])).ok) return '';
+  // One of its files was edited meanwhile. That was most likely a hook's formatter, but it may have been the person.
+  const stash = await git.attempt(path, ['stash', 'create']);
+  const names = await git.raw.run(path, [
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    '--no-renames',
+    'HEAD',
+    tree,
+  ]);
+  const restoring = [
+    'restore',
+    '--source=HEAD',
+    '--staged',
+    '--worktree',
+    '--pathspec-from-file=-',
+    '--pathspec-file-nul',
+  ];
+  const undone =
+    (
+      await git.attempt(path, [
+        'stash',
+        'store',
+        '--message=Edits made during a refused landing',
+        stash.output,
+      ])
+    ).ok &&
+    (
+      await git.raw.attempt(
+        path,
+        ['--literal-pathspecs', '-c', 'core.hooksPath=/dev/null', ...restoring],
+        names,
+      )
+    ).ok;
+  return undone
+    ? " Its files were edited meanwhile, and that is in git's stash."
+    : ` Its changes are left staged in ${path}.`;
 }
 
 async function apply(
   git: Git,
   path: string,
-  request: LandingRequest,
-  { tree, commit }: Extract<Trial, { tree: string }>,
+  { how, into, base, tip, landedTip, message }: LandingRequest,
+  { tree, commit }: Outcome,
+  settings: readonly string[],
 ): Promise<string> {
-  const { how, into, base, tip, message } = request;
   const contents = await contentsOf(git, path);
   const refuse = (reason: string): never => {
     throw new RequestError(409, reason);
   };
-  const halfDone = contents.staged && (await isHalfDone(git, path, contents, request, tree));
+  const merging = unless(['ENOENT'], () =>
+    readFileSync(join(contents.gitFolder, 'MERGE_HEAD'), 'utf8').trim(),
+  );
+  // An earlier try at this very landing was cut short between its merge and its commit.
+  const halfDone =
+    how !== 'rebase' && merging === (how === 'merge' ? tip : undefined) && (await indexIs(git, path, tree));
   if (!halfDone) {
     if (contents.operation) refuse(`${path} is in the middle of ${contents.operation}.`);
     const overwritten = await inTheWay(git, path, contents, tree);
@@ -123,7 +127,7 @@ async function apply(
       refuse(
         `It would overwrite uncommitted work in ${path} (${listNames(overwritten)}). Commit or move that first.`,
       );
-    if (contents.staged && how !== 'rebase')
+    if (how !== 'rebase' && !(await indexIs(git, path, 'HEAD')))
       refuse(
         `${path} has staged changes, which would become part of the commit. Commit or unstage them first.`,
       );
@@ -135,27 +139,38 @@ async function apply(
     merge: [
       ['merge', '--quiet', '--no-ff', '--no-squash', '--commit', '--no-edit', `--message=${message}`, tip],
     ],
-    squash: [['merge', '--quiet', '--ff', '--squash', '--no-commit', tip], committing],
+    // Git's own squash would not know what the last one took in.
+    squash: [
+      landedTip
+        ? ['read-tree', '-m', '-u', 'HEAD', tree]
+        : ['merge', '--quiet', '--ff', '--squash', '--no-commit', tip],
+      committing,
+    ],
     rebase: [['merge', '--quiet', '--ff-only', '--no-squash', commit ?? tip]],
   }[how];
+  await git.attempt(path, ['update-index', '-q', '--refresh']);
   for (const step of halfDone ? [committing] : steps) {
-    const { ok, said } = await git.attempt(path, [...PLAIN, ...step]);
+    const { ok, said } = await git.attempt(path, [...settings, ...step]);
     if (ok) continue;
-    // This takes back only what is staged, which is the merge alone, and it stops at a file that was edited since.
-    const undone =
-      how === 'rebase' || (await git.attempt(path, [...PLAIN, 'reset', '--quiet', '--merge'])).ok;
-    if (undone) rmSync(join(contents.gitFolder, 'SQUASH_MSG'), { force: true });
-    refuse(
-      `Git or a hook refused it${undone ? '' : `, and has left its changes staged in ${path}`}. ${said}`.trim(),
-    );
+    const left = how === 'rebase' ? '' : await takeBack(git, path, contents, tree);
+    refuse(`Git or a hook refused it.${left} ${said}`.trim());
   }
   return git.run(path, ['rev-parse', 'HEAD']);
 }
 
 /** It throws a `RequestError` that says why it did not land, unless that is a conflict. */
 export async function land(git: Git, request: LandingRequest): Promise<Landing> {
-  const { into, base, commonFolder, scratch: path } = request;
-  const trial = await tryOut(git, request);
+  const { worktree, into, base, obstacle, commonFolder, scratch: path } = request;
+  const operation = operationOn(commonFolder, into);
+  if (obstacle || operation)
+    throw new RequestError(409, obstacle ?? `${into} is in the middle of ${operation}.`);
+  // The main checkout's, since a folder of hooks that a package manager made is not in a scratch checkout.
+  const hooks = resolve(
+    worktree.repository,
+    await git.run(worktree.repository, ['rev-parse', '--git-path', 'hooks']),
+  );
+  const hooked = [...PLAIN, '-c', `core.hooksPath=${hooks}`];
+  const trial = await tryOut(git, request, hooked);
   if ('conflicts' in trial)
     return {
       landed: false,
@@ -165,14 +180,14 @@ export async function land(git: Git, request: LandingRequest): Promise<Landing> 
   // All of it is there already, as after a reply that was lost.
   if (trial.tree === (await git.run(commonFolder, ['rev-parse', `${base}^{tree}`])))
     return { landed: true, commit: base };
+  await bringSubmodules(git, request, trial.tree);
   const holder = (await listWorktrees(git, commonFolder)).find(
-    ({ branch, path }) => branch === into && existsSync(path),
+    (other) => other.branch === into && existsSync(other.path),
   );
-  if (holder) return { landed: true, commit: await apply(git, holder.path, request, trial) };
-  const commit = await withScratch(
-    git,
-    { commonFolder, path, head: `ref: refs/heads/${into}`, files: true },
-    () => apply(git, path, request, trial),
-  );
+  const commit = await (holder
+    ? apply(git, holder.path, request, trial, PLAIN)
+    : withScratch(git, { commonFolder, path, head: `ref: refs/heads/${into}`, files: true }, () =>
+        apply(git, path, request, trial, hooked),
+      ));
   return { landed: true, commit };
 }

@@ -17,5 +17,6 @@ test.for([
 
 test('a line is not taken for its twin, nor a range for the brace that is left of it', () => {
   expect(followLines('a\nreturn;\nb\nreturn;\n', 'a\nb\nreturn;\n', 2, 2)).toBeUndefined();
+  expect(followLines('a\nreturn;\nb\nc\n', 'a\nfixed;\nb\nc\nd\nreturn;\n', 2, 2)).toBeUndefined();
   expect(followLines(BEFORE, 'start\nwhile (b) {\n}\nend\n', 2, 5)).toBeUndefined();
 });

@@ -28,7 +28,14 @@ export function followLines(
   const telling = block.some((line) => TELLING.test(line));
   // This also finds a block that has moved, which a diff takes for one that was removed.
   const [place, other] = placesOf(block, current);
-  if (telling && place && !other && placesOf(block, old).length === 1) return [place, place + last - first];
+  const besideSame = (offset: number): boolean =>
+    TELLING.test(old[first - 1 + offset] ?? '') &&
+    old[first - 1 + offset] === current[(place ?? 0) - 1 + offset];
+  // One line alone, such as `return null;`, may be another's twin.
+  const sure =
+    block.filter((line) => TELLING.test(line)).length > 1 || besideSame(-1) || besideSame(block.length);
+  if (telling && sure && place && !other && placesOf(block, old).length === 1)
+    return [place, place + last - first];
 
   const kept: number[] = [];
   let [from, to] = [1, 1];

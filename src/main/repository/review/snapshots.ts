@@ -1,16 +1,20 @@
 // Records what a checkout's files are, as a git tree, and compares two such records. The index is a copy, and new objects
 // go in a folder of Tandem's own, so the repository is not written to and nothing here can be pushed.
 import { randomUUID } from 'node:crypto';
-import { copyFile, lstat, mkdir, readFile, rm, stat, utimes } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { lstat, mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { type Change, type Changes, REVIEWED_FILES } from '@shared/api/review';
+import { listNames } from '@shared/api/worktrees';
 import { MIB } from '@shared/limits';
 import { tolerate } from '@system/errors';
 import { replaceFile } from '@system/replace-file';
 import { UNREACHABLE } from '../files/browse';
 import { DIFFED_BYTES, LOOKING } from '../git/diff';
 import type { Git } from '../git/git';
+import { stageNames, withIndexCopy } from '../git/index-copy';
+import { pathIn, readable } from '../git/raw-names';
 import type { Checkout } from '../git/repository';
 
 /** A larger file is recorded only by its size and time. It is also the largest image that is shown. */
@@ -56,48 +60,42 @@ export class Snapshots {
     if ((await readFile(file, 'utf8').catch(tolerate(['ENOENT']))) !== text) replaceFile(file, text);
   }
 
-  async take(): Promise<Snapshot> {
+  take(): Promise<Snapshot> {
     const { path: top, gitFolder } = this.checkout;
-    const index = join(this.folder, 'info', `index-${randomUUID()}`);
-    const git = this.git.with({ GIT_INDEX_FILE: index });
-    try {
-      // Git goes by the index's own time to tell which of its entries may be out of date.
-      const own = await stat(join(gitFolder, 'index')).catch(tolerate(['ENOENT']));
-      if (own) await copyFile(join(gitFolder, 'index'), index);
-      if (own) await utimes(index, own.atime, own.mtime);
-      const [modified, { untracked, note }] = await Promise.all([
-        git.names(top, [...LOOKING, 'ls-files', '-z', '--modified']),
-        this.#untracked(git),
-      ]);
-      const names = uniq([...modified, ...untracked]);
-      const all = await Promise.all(names.map((name) => lstat(join(top, name)).catch(tolerate(UNREACHABLE))));
-      const small: string[] = [];
-      for (const [at, name] of names.entries()) {
-        const stats = all[at];
-        if (!stats?.isFile() || stats.size <= RECORDED_BYTES) small.push(`${name}\0`);
-        else {
-          const id = await git.run(
-            top,
-            ['hash-object', '-w', '--stdin'],
-            `${STAND_IN} ${stats.size} ${stats.mtimeMs}`,
-          );
-          await git.run(
-            top,
-            [...WRITING, 'update-index', '--add', '--replace', '-z', '--index-info'],
-            `100644 ${id}\t${name}\0`,
-          );
-        }
-      }
-      if (small.length > 0)
-        await git.run(
-          top,
-          [...WRITING, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
-          small.join(''),
+    return withIndexCopy(
+      this.git,
+      gitFolder,
+      join(this.folder, 'info', `index-${randomUUID()}`),
+      async (git) => {
+        const [modified, { untracked, note }] = await Promise.all([
+          git.raw.names(top, [...LOOKING, 'diff-files', '-z', '--name-only', '--ignore-submodules=none']),
+          this.#untracked(git),
+        ]);
+        const names = uniq([...modified, ...untracked]);
+        const all = await Promise.all(
+          names.map((name) => lstat(pathIn(top, name)).catch(tolerate(UNREACHABLE))),
         );
-      return { tree: await git.run(top, [...WRITING, 'write-tree']), note };
-    } finally {
-      await rm(index, { force: true });
-    }
+        const small: string[] = [];
+        for (const [at, name] of names.entries()) {
+          const stats = all[at];
+          if (stats?.isFile() && stats.size > RECORDED_BYTES) {
+            const text = `${STAND_IN} ${stats.size} ${stats.mtimeMs}`;
+            const id = await git.run(top, ['hash-object', '-w', '--stdin'], text);
+            const adding = [...WRITING, 'update-index', '--add', '--replace', '-z', '--index-info'];
+            await git.raw.run(top, adding, `100644 ${id}\t${name}\0`);
+          } else if (!name.endsWith('/')) small.push(name);
+        }
+        await stageNames(git, top, small, WRITING);
+        const inner = names.filter(
+          (name, at) => all[at]?.isDirectory() && existsSync(pathIn(top, `${name}/.git`)),
+        );
+        const unshown =
+          inner.length > 0 &&
+          `${listNames(inner.map(readable))}: the files of a repository inside this one are not shown. Review it from a pane there.`;
+        const tree = await git.run(top, [...WRITING, 'write-tree']);
+        return { tree, note: [note, unshown].filter(Boolean).join(' ') || undefined };
+      },
+    );
   }
 
   async compare(from: string, to: string): Promise<Changes> {
@@ -149,9 +147,8 @@ export class Snapshots {
       /^(no|false)$/i.test((await git.attempt(top, ['config', 'status.showUntrackedFiles'])).output)
     )
       return { untracked: [], note: "Untracked files are left out, as this repository's config asks." };
-    // A name that ends in a slash is another repository.
-    const found = await git.names(top, [...LOOKING, 'ls-files', '-z', '--others', '--exclude-standard']);
-    if (found.length <= UNTRACKED_FILES) return { untracked: found.filter((name) => !name.endsWith('/')) };
+    const found = await git.raw.names(top, [...LOOKING, 'ls-files', '-z', '--others', '--exclude-standard']);
+    if (found.length <= UNTRACKED_FILES) return { untracked: found };
     return {
       untracked: [],
       note: `Its ${found.length.toLocaleString('en')} untracked files are left out. Add what is generated to .gitignore.`,

@@ -22,8 +22,6 @@ export interface Contents {
   operation: string | undefined;
   /** Staged, unstaged and untracked paths. */
   changed: string[];
-  /** Whether any of those is staged. */
-  staged: boolean;
   ignored: string[];
   /** The ignored files that nobody would miss. */
   caches: string[];
@@ -61,7 +59,6 @@ export async function contentsOf(git: Git, path: string): Promise<Contents> {
     changed: [...new Set([...named(false), ...(await overlooked(git, path, index))])],
     ignored: named(true).filter((name) => !CACHES.test(name)),
     caches: named(true).filter((name) => CACHES.test(name)),
-    staged: lines.some((line) => /^[^ ?!]/.test(line)),
     gitFolder,
     submodules: existsSync(join(gitFolder, 'modules')),
   };

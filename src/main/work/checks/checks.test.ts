@@ -37,7 +37,7 @@ async function startChecked(checks: Record<string, string>) {
     run,
     state: async () => (await project.all())[0]!.checks[0]!.state,
     /** Runs a `HELD` check, and `meanwhile` in the middle of it. */
-    async around(meanwhile: () => unknown) {
+    around: async (meanwhile: () => unknown) => {
       rmSync(join(tandem.home, 'pid'), { force: true });
       const running = run();
       await until(() => textOf(tandem.home, 'pid'), Boolean);

@@ -1,24 +1,21 @@
 // One worktree's files, as its checks need to know them: what they are now, and whether they held still during a run.
 import { existsSync } from 'node:fs';
-import {
-  ContentDigests,
-  ignoredAmong,
-  pathIn,
-  readable,
-  type Scan,
-  scanFiles,
-} from '../../repository/fingerprint/scan';
+import { ContentDigests, ignoredAmong, type Scan, scanFiles } from '../../repository/fingerprint/scan';
 import { FileWatch } from '../../repository/fingerprint/watch';
 import type { Git } from '../../repository/git/git';
+import { pathIn, readable } from '../../repository/git/raw-names';
 import type { Common } from '../../storage/common';
 import type { CheckRecord } from '../../storage/database/worktree-store';
 
 /** More files than this came and went during one run, and the rest are not told apart. */
 const NOTED_NAMES = 10_000;
+/** Enough to see an edit undone, without reading the files at each of an agent's writes for the rest of its turn. */
+const LOOKS_WHEN_STALE = 10;
 
 export class CheckedFiles {
   readonly #digests: ContentDigests;
   #watch: FileWatch | undefined;
+  #looksLeft = 0;
   /** The names that were written to during the run that is under way. */
   #touched: Set<string> | undefined;
 
@@ -31,15 +28,16 @@ export class CheckedFiles {
     this.#digests = new ContentDigests(top);
   }
 
-  /** Those of these results that are for the files as they are. They are watched for as long as there is one. */
+  /** Those of these results that are for the files as they are. They are watched while one holds, and a while longer. */
   async matching(records: readonly CheckRecord[]): Promise<CheckRecord[]> {
     const scan = await scanFiles(this.options.git, this.top);
     const content = records.every(({ stamps }) => stamps === scan.digest)
       ? undefined
       : await this.#digests.of(scan);
     const found = records.filter((record) => record.stamps === scan.digest || record.content === content);
-    if (found.length > 0 && this.#cover(scan)) this.stirred();
-    if (found.length === 0 && !this.#touched) this.close();
+    if (found.length > 0) this.#looksLeft = LOOKS_WHEN_STALE;
+    if (this.#looksLeft-- <= 0 && !this.#touched) this.close();
+    else if (this.#cover(scan)) this.stirred();
     return found;
   }
 

@@ -104,3 +104,11 @@ test('it is deleted for good after 30 days, and not before', async () => {
   expect([existsSync(dirname(path)), git(repository, 'for-each-ref', 'refs/tandem')]).toEqual([false, '']);
   expect(readdirSync(join(repository, '.git'))).not.toContain('tandem-discarded');
 });
+
+test('reopening its pane restores it', async () => {
+  const { tandem, pane, path, discard, paneOf } = await startDiscarding();
+  write(path, 'work');
+  await discard();
+  await tandem.owner.post('panes/reopen');
+  expect([(await paneOf(pane)).worktree?.path, textOf(path, 'work')]).toEqual([path, 'text\n']);
+});

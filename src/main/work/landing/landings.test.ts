@@ -2,7 +2,14 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startProject, textOf, writeScript } from '@test/support/repository/project';
-import { commit, everythingIn, git, IDENTITY, write } from '@test/support/repository/repository';
+import {
+  commit,
+  everythingIn,
+  git,
+  IDENTITY,
+  makeRepository,
+  write,
+} from '@test/support/repository/repository';
 
 /** The worktree has two commits, and main one that it lacks. */
 async function startLanding() {
@@ -117,4 +124,84 @@ test("rebased commits have the name that the person's config gives this reposito
   await land('rebase');
   expect(git(repository, 'log', '-1', '--format=%ce')).toBe('work@example.com');
   expect(existsSync(join(repository, '.git/tandem-scratch'))).toBe(false);
+});
+
+test('a hook that stages or formats files and then refuses costs no work in the main checkout', async () => {
+  const { repository, land } = await startLanding();
+  write(repository, 'elsewhere', 'mine\n');
+  writeScript(repository, '.git/hooks/pre-commit', 'echo new > theirs; git add theirs; git add -u; exit 1');
+  expect(await land('squash')).toEqual({ landed: false, reason: 'Git or a hook refused it.' });
+  expect(git(repository, 'status', '-s')).toBe('M  elsewhere\nA  theirs');
+  git(repository, 'reset');
+  writeScript(repository, '.git/hooks/pre-commit', 'echo tidy >> first; exit 1');
+  expect((await land('squash')).reason).toContain("that is in git's stash");
+  expect(git(repository, 'status', '-s')).toBe('M elsewhere\n?? theirs');
+  expect(git(repository, 'show', 'stash:first')).toBe('text\ntidy');
+  git(repository, 'add', '--intent-to-add', 'theirs');
+  expect((await land('merge')).reason).toContain('has staged changes');
+});
+
+test("with its base not checked out, the main checkout's hooks run, and a rebase of the base is not disturbed", async () => {
+  const { repository, land } = await startLanding();
+  git(repository, 'switch', '-c', 'mine');
+  git(repository, 'config', 'core.hooksPath', 'node_modules/hooks');
+  writeScript(repository, 'node_modules/hooks/commit-msg', 'echo No ticket >&2; exit 1');
+  expect((await land('squash')).reason).toContain('No ticket');
+  expect(() => git(repository, 'rebase', '--exec', 'false', 'main~1', 'main')).toThrow('git');
+  expect(await land('rebase')).toEqual({ landed: false, reason: 'main is in the middle of a rebase.' });
+});
+
+test('commits that its review leaves out never land with it', async () => {
+  const { tandem, repository, open, settled } = await startProject({});
+  git(repository, 'switch', '--detach');
+  commit(repository, 'a-colleagues');
+  for (const name of ['main', 'release'])
+    git(repository, 'update-ref', `refs/remotes/origin/${name}`, 'HEAD');
+  git(repository, 'switch', 'main');
+  for (const [base, reason] of [
+    ['origin/main', 'main lacks 1 commit that this work started from'],
+    ['origin/release', 'There is no local release'],
+  ] as const) {
+    const { id, path } = await open({ base });
+    await settled(id);
+    commit(path, 'own');
+    expect(await tandem.owner.get(`worktrees/${id}/land`)).toMatchObject({
+      commits: 1,
+      message: 'Write own',
+    });
+    expect((await tandem.owner.post(`worktrees/${id}/land`, { how: 'squash' })).reason).toContain(reason);
+  }
+});
+
+test('after a squash, later commits are not landed until they too are squashed or rebased, with no conflict', async () => {
+  const { repository, path, land, all } = await startLanding();
+  const seen = git(path, 'rev-parse', 'HEAD');
+  await land('squash', { tip: seen });
+  for (const how of ['squash', 'rebase']) {
+    commit(path, 'src/app.js', `by ${how}\n`);
+    expect((await all())[0]!.landed).toBeNull();
+    expect((await land(how, { tip: seen })).reason).toContain('have just changed');
+    expect(await land(how)).toMatchObject({ landed: true });
+    expect(git(repository, 'show', '--name-only', '--format=%s')).toBe('Write src/app.js\n\nsrc/app.js');
+    expect([textOf(repository, 'src/app.js'), git(repository, 'status', '-s')]).toEqual([`by ${how}\n`, '']);
+  }
+});
+
+test("a file's own way of merging is used, and a submodule's commit comes along", async () => {
+  const { tandem, repository, open, settled } = await startProject({});
+  git(repository, 'submodule', 'add', makeRepository(join(tandem.home, 'library')), 'library');
+  commit(repository, '.gitattributes', 'src/app.js merge=union\n');
+  const { id, pane, path } = await open();
+  await settled(id);
+  write(path, 'library/new');
+  expect((await tandem.owner.get(`panes/${pane}/review`)).note).toMatch(/^library: the files/);
+  commit(join(path, 'library'), 'new');
+  commit(path, 'src/app.js', 'ours\n');
+  commit(repository, 'src/app.js', 'theirs\n');
+  expect(await tandem.owner.post(`worktrees/${id}/land`, { how: 'merge' })).toMatchObject({ landed: true });
+  git(repository, 'submodule', 'update', '--no-fetch');
+  expect([textOf(repository, 'src/app.js'), textOf(repository, 'library/new')]).toEqual([
+    'theirs\nours\n',
+    'text\n',
+  ]);
 });

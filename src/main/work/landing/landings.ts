@@ -41,11 +41,11 @@ export class Landings {
   async outlook(worktree: WorktreeRecord): Promise<Output<'worktrees.landing'>> {
     const { git } = this.options;
     if (!existsSync(worktree.path)) throw folderGone(worktree.path);
-    const [{ into, commits, message }, { changed }] = await Promise.all([
+    const [{ into, tip, commits, message, obstacle }, { changed }] = await Promise.all([
       targetOf(git, worktree),
       contentsOf(git, worktree.path),
     ]);
-    return { into, commits, message, uncommitted: changed };
+    return { into, tip, commits, message, obstacle, uncommitted: changed };
   }
 
   land(worktree: WorktreeRecord, request: ParsedInput<'worktrees.land'>): Promise<Landing> {
@@ -63,7 +63,7 @@ export class Landings {
 
   async #land(
     worktree: WorktreeRecord,
-    { how, message, uncommitted }: ParsedInput<'worktrees.land'>,
+    { how, message, uncommitted, tip: expected }: ParsedInput<'worktrees.land'>,
   ): Promise<Landing> {
     const { git, store, worktrees, worktreeRecords } = this.options;
     const { path, branch } = worktree;
@@ -73,13 +73,15 @@ export class Landings {
     if (changed.length > 0 && !uncommitted)
       throw new RequestError(
         409,
-        `It has uncommitted changes (${listNames(changed)}). Commit them, or say to leave them behind.`,
+        `It has uncommitted changes (${listNames(changed)}). Commit them, or set \`uncommitted\` to \`commit\` or \`leave\`.`,
       );
     if (changed.length > 0 && uncommitted === 'commit')
       await commitFiles(git, await checkoutAround(git, path), 'all', message ?? branch);
     return worktrees.inTurn(worktree, async (commonFolder) => {
       const target = await targetOf(git, worktree);
       const { into, tip } = target;
+      if (expected && expected !== tip)
+        throw new RequestError(409, 'Its commits have just changed. Look at them, and try again.');
       if (target.commits === 0 && tip === worktree.baseCommit)
         throw new RequestError(409, 'It has no commits to land.');
       const worded = message ?? (how === 'merge' ? `Merge branch '${branch}'` : target.message);

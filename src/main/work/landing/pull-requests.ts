@@ -49,7 +49,7 @@ export class PullRequests {
       if (commits === 0) throw new RequestError(409, 'It has no commits to push.');
       const github = await this.#github();
       await github.requireRepository(worktree.path);
-      await this.#push(worktree, into);
+      const pushed = await this.#push(worktree, into);
       const [subject = '', ...rest] = message.split('\n');
       const known = isOpen(worktree) ? worktree.pullRequest : undefined;
       const opened =
@@ -60,7 +60,7 @@ export class PullRequests {
           body: body ?? rest.join('\n').trim(),
           draft,
         }));
-      const pullRequest = { ...opened, checks: 'none', problem: undefined } as const;
+      const pullRequest = { ...opened, problem: undefined, ...(pushed && ({ checks: 'none' } as const)) };
       if (!this.#stopped) worktreeRecords.update(worktree, { pullRequest });
       return pullRequest;
     });
@@ -75,8 +75,8 @@ export class PullRequests {
     return new Github(this.options.system, await this.options.shellSetup.commandEnvironment());
   }
 
-  /** To the remote that the person's config names for it or for its base, or else `origin`, or else the only one. */
-  async #push({ path }: WorktreeRecord, into: string): Promise<void> {
+  /** To the remote that the person's config names for it or for its base, or else `origin`, or else the only one. Gives whether that was news. */
+  async #push({ path }: WorktreeRecord, into: string): Promise<boolean> {
     const { system, git, shellSetup } = this.options;
     const branch = await git.run(path, ['branch', '--show-current']);
     if (!branch) throw new RequestError(409, 'It is on no branch, so there is nothing to push.');
@@ -95,19 +95,20 @@ export class PullRequests {
     // With a signal, git has no terminal on which ssh could ask a question.
     const pushing = [
       'push',
-      '--quiet',
+      '--porcelain',
       '--set-upstream',
       '--',
       remote,
       `refs/heads/${branch}:refs/heads/${branch}`,
     ];
-    const { ok, said, complaint } = await guarded.attempt(
+    const { ok, output, said, complaint } = await guarded.attempt(
       path,
       pushing,
       undefined,
       new AbortController().signal,
     );
     if (!ok) throw new RequestError(409, `Nothing was pushed. ${said || complaint}`);
+    return !/^=\t/m.test(output);
   }
 
   async #tick(): Promise<void> {

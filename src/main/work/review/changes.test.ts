@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RECORDED_BYTES } from '@main/repository/review/snapshots';
@@ -156,4 +156,54 @@ test('checks run after a turn that changed the files, once that has been ticked'
   await turn('{ "checks": {"test": "true"} }');
   await answer();
   await until(all, ([worktree]) => worktree!.checks[0]!.state === 'passed');
+});
+
+test('a commit has what the review showed: an untracked file, a file and a folder that swap, and any name', async () => {
+  const { tandem, pane, path, names } = await startReview();
+  commit(path, 'file');
+  commit(path, 'config');
+  git(path, 'rm', '--cached', 'config');
+  write(path, '.gitignore', '.env\nconfig\n');
+  for (const name of ['file', 'src']) rmSync(join(path, name), { recursive: true });
+  write(path, 'file/app.js', 'inside\n');
+  symlinkSync('file', join(path, 'src'));
+  writeFileSync(Buffer.from(`${path}/caf\xe9`, 'latin1'), 'Latin\n');
+  const files = await names('uncommitted');
+  expect(files).toEqual(['.gitignore', 'caf\ufffd', 'config', 'file', 'file/app.js', 'src', 'src/app.js']);
+  await tandem.owner.post(`panes/${pane}/commit`, { message: 'All', files });
+  expect([git(path, 'status', '-s'), git(path, 'ls-files', 'config')]).toEqual(['', '']);
+});
+
+test('a conflict that has no markers is not resolved by committing', async () => {
+  const { tandem, repository, pane, path, review } = await startReview();
+  rmSync(join(repository, 'src/app.js'));
+  commit(repository, 'logo', '\0theirs');
+  write(path, 'src/app.js', 'ours\n');
+  commit(path, 'logo', '\0ours');
+  expect(() => git(path, 'merge', 'main')).toThrow('git');
+  write(path, 'unrelated');
+  const { merge } = await review();
+  expect(merge).toEqual({
+    message: expect.stringMatching(/^Merge branch 'main'.*$/),
+    files: ['logo', 'src/app.js'],
+  });
+  await expect(tandem.owner.post(`panes/${pane}/commit`, merge)).rejects.toThrow(
+    'conflict: logo, src/app.js.',
+  );
+  git(path, 'add', 'logo', 'src/app.js');
+  await tandem.owner.post(`panes/${pane}/commit`, (await review()).merge);
+  expect([(await review()).operation, git(path, 'status', '-s')]).toEqual([undefined, '?? unrelated']);
+});
+
+test("a phone reads the versions that are in the review, and no others of the repository's", async () => {
+  const { tandem, pane, path } = await startReview();
+  commit(path, 'secret', 'once\n');
+  const old = `100644 ${git(path, 'rev-parse', 'HEAD:secret')}`;
+  commit(path, 'secret', 'gone\n');
+  const { client: phone } = await pairDevice(tandem.owner);
+  const [{ after }] = (await phone.get(`panes/${pane}/review`)).files;
+  const status = async (version: string) =>
+    (await phone.send('GET', `panes/${pane}/review/file?name=secret&after=${encodeURIComponent(version)}`))
+      .status;
+  expect([await status(after!), await status(old)]).toEqual([200, 404]);
 });

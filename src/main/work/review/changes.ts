@@ -3,6 +3,7 @@ import { sortBy } from 'es-toolkit';
 import type { Review, Scope } from '@shared/api/review';
 import { RequestError } from '@shared/errors';
 import { baseOf } from '../../repository/git/base';
+import { mergeIn } from '../../repository/git/commit';
 import { conflictsIn, operationIn } from '../../repository/git/conflicts';
 import type { Git } from '../../repository/git/git';
 import type { Checkouts } from './checkouts';
@@ -23,10 +24,11 @@ export async function changesOf(
 ): Promise<Changed> {
   const snapshots = await checkouts.snapshotsOf(top);
   const worktree = checkouts.worktreeAt(top);
-  const [{ tree, note: leftOut }, { branch, head, base, against }, conflicts] = await Promise.all([
+  const [{ tree, note: leftOut }, { branch, head, base, against }, conflicts, committed] = await Promise.all([
     snapshots.take(),
     baseOf(git, top, worktree),
     conflictsIn(git, top),
+    git.attempt(top, ['rev-parse', 'HEAD^{tree}']),
   ]);
   const { looked, turnStart, turnEnd, viewed } = checkouts.recordOf(top);
   const from = { branch: base, uncommitted: head ?? base, turn: turnStart, unseen: looked }[scope];
@@ -37,6 +39,8 @@ export async function changesOf(
       if (scope === 'branch' || scope === 'uncommitted') throw error;
       throw new RequestError(409, 'The record of the files as they were then is no longer kept.');
     });
+  const operation = operationIn(snapshots.checkout.gitFolder);
+  checkouts.noteListed(top, files);
   const ticks = new Map(viewed);
   // A file that one side deleted can conflict and yet not differ.
   const unlisted = conflicts
@@ -55,7 +59,9 @@ export async function changesOf(
     against,
     scope,
     tree,
-    operation: operationIn(snapshots.checkout.gitFolder),
+    uncommitted: tree !== committed.output,
+    operation,
+    merge: operation === 'a merge' ? await mergeIn(git, snapshots.checkout) : undefined,
     files: sortBy(listed, [({ conflicted }) => !conflicted]),
     more_files,
     note: [from ? undefined : NOT_YET[scope], leftOut].filter(Boolean).join(' ') || undefined,

@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import { lstat, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { type Change, REVIEWED_FILES } from '@shared/api/review';
 import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { tolerate } from '@system/errors';
@@ -24,10 +25,13 @@ export interface CheckoutsOptions extends Common<'system' | 'store' | 'dataFolde
 
 /** A snapshot's objects go when no snapshot has had them for this long. Git touches each one that is used again. */
 const KEPT_MS = 30 * 86_400_000;
+const LISTED_KEPT = 5 * REVIEWED_FILES;
 
 export class Checkouts {
   readonly #snapshots = new Map<string, Promise<Snapshots>>();
   readonly #records = new Map<string, ReviewRecord>();
+  /** Oldest first. */
+  readonly #listed = new Set<string>();
   readonly #folder: string;
 
   constructor(private readonly options: CheckoutsOptions) {
@@ -89,6 +93,23 @@ export class Checkouts {
   update(top: string, changes: Partial<ReviewRecord>): void {
     if (this.options.store.database.open)
       this.options.store.reviews.save(Object.assign(this.recordOf(top), changes));
+  }
+
+  noteListed(top: string, files: readonly Change[]): void {
+    for (const { name, before, after } of files) {
+      const key = [top, name, before, after].join('\0');
+      this.#listed.delete(key);
+      this.#listed.add(key);
+    }
+    for (const key of this.#listed) {
+      if (this.#listed.size <= LISTED_KEPT) break;
+      this.#listed.delete(key);
+    }
+  }
+
+  /** Whether a review has lately had this change. Any other pair of ids could reach into the repository's history. */
+  wasListed(top: string, { name, before, after }: Change): boolean {
+    return this.#listed.has([top, name, before, after].join('\0'));
   }
 
   #folderOf(top: string): string {

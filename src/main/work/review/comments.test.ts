@@ -1,7 +1,9 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { COMMENT_LINES } from '@shared/api/review';
 import { startProject } from '@test/support/repository/project';
-import { write } from '@test/support/repository/repository';
+import { git, write } from '@test/support/repository/repository';
 import { COMMENTS_KEPT } from './comments';
 
 async function startComments() {
@@ -49,9 +51,21 @@ test('a comment that cannot be placed, or one too many, is refused with the caus
     '500 lines at most',
   );
   const first = await add({ file: 'long', end_line: COMMENT_LINES + 1 });
-  for (let count = 1; count < COMMENTS_KEPT; count++) await add();
+  await Promise.all(Array.from({ length: COMMENTS_KEPT - 1 }, () => add()));
   await expect(add()).rejects.toThrow('send or delete some first');
   await tandem.owner.patch(`panes/${pane}/comments/${first.id}`, { resolved: true });
   await add();
   expect((await list()).filter(({ file }) => file === 'notes')).toHaveLength(COMMENTS_KEPT);
+});
+
+test('a comment follows its file to a new name', async () => {
+  const { tandem, repository, pane, add } = await startComments();
+  await add();
+  await add({ file: 'src/app.js', line: 1 });
+  git(repository, 'mv', 'src/app.js', 'src/main.js');
+  renameSync(join(repository, 'notes'), join(repository, 'NOTES.md'));
+  expect((await tandem.owner.get(`panes/${pane}/review`)).comments).toMatchObject([
+    { file: 'NOTES.md', line: 2, state: 'draft' },
+    { file: 'src/main.js', line: 1, state: 'draft' },
+  ]);
 });

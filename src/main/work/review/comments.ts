@@ -1,11 +1,11 @@
 // The person's comments on a checkout's files. Each keeps the text that it was written on, and is placed by comparing
 // that with the file as it is, so one that went out of date comes back if its lines do.
 import { hash, randomUUID } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, join, relative, resolve, sep } from 'node:path';
 import { sortBy } from 'es-toolkit';
 import type { ParsedInput } from '@shared/api';
-import { type Comment, COMMENT_LINES } from '@shared/api/review';
+import { type Change, type Comment, COMMENT_LINES } from '@shared/api/review';
 import { RequestError } from '@shared/errors';
 import { counted } from '@shared/wording';
 import { unlessRefused } from '@system/errors';
@@ -33,6 +33,8 @@ export const COMMENTS_KEPT = 200;
 /** The agent can read the rest in the file. */
 const QUOTED_LINES = 20;
 const QUOTED_LINE_CHARS = 300;
+/** So many new files are read in search of one that was renamed. */
+const TRIED_HEIRS = 20;
 
 /** Nothing for what is not text, is too large to compare, or is outside the checkout. */
 function textOf(top: string, file: string): string | undefined {
@@ -143,6 +145,21 @@ export class Comments {
     record.resolved = resolved ?? record.resolved;
     this.options.store.reviews.saveComment(record);
     return this.#summary(record);
+  }
+
+  /** A comment whose file has gone moves to the one that git says it became, or to a new one with the same text. */
+  followRenames(top: string, files: readonly Change[]): void {
+    for (const record of this.#of(top)) {
+      if (record.removed || existsSync(join(top, record.file))) continue;
+      const sameName = ({ name }: Change): boolean => basename(name) === basename(record.file);
+      const added = files.filter(({ before }) => !before);
+      const heir =
+        files.find(({ former }) => former === record.file) ??
+        [...added.filter(sameName), ...added.slice(0, TRIED_HEIRS)].find(
+          ({ name }) => textOf(top, name) === record.basis,
+        );
+      if (heir) this.options.store.reviews.saveComment(Object.assign(record, { file: heir.name }));
+    }
   }
 
   delete(top: string, id: string): void {

@@ -98,9 +98,7 @@ export class Turns {
     if (!open) return;
     void this.#record(top, async (turnEnd) => {
       checkouts.update(top, { turnEnd });
-      if (!worktree || this.#stopped || turnEnd === (await turn.start)) return;
-      worktreeRecords.update(worktree, { landed: null });
-      this.changedFiles.emit(worktree);
+      if (worktree && !this.#stopped && turnEnd !== (await turn.start)) this.changedFiles.emit(worktree);
     });
   }
 

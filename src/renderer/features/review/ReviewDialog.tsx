@@ -31,13 +31,14 @@ const HINTS = {
   V: 'viewed',
   E: 'whole file',
   S: 'side by side',
+  M: 'send',
   L: 'land',
 };
 
 export function ReviewDialog({ pane, landing = false }: { pane: PaneId; landing?: boolean }): ReactNode {
   const workbench = useWorkbench();
   const call: Call = useCallback((name, input) => workbench.client.call(name, input), [workbench]);
-  const showing = useUi((state) => state.pageVisible && pane in state.app.panes);
+  const showing = useUi((state) => state.pageVisible);
   const { reviewing, problem, scope, setScope } = useReview(call, pane, showing, true);
   const { review, refresh } = reviewing ?? {};
   const worktree = useUi(({ app }) => app.worktrees.find(({ id }) => id === review?.worktree_id));
@@ -81,7 +82,10 @@ export function ReviewDialog({ pane, landing = false }: { pane: PaneId; landing?
       },
       s: toggleSplit,
       l: () => setAside(!aside),
+      m: () => diff.current?.parentElement?.querySelector<HTMLElement>('[data-send]')?.click(),
     };
+    // The button that had the keyboard may have gone.
+    if (event.target === document.body) diff.current?.focus();
     const action = isShortcut(event) ? actions[event.key.toLowerCase()] : undefined;
     if (action) event.preventDefault();
     action?.();
@@ -90,6 +94,11 @@ export function ReviewDialog({ pane, landing = false }: { pane: PaneId; landing?
     addEventListener('keydown', press);
     return () => removeEventListener('keydown', press);
   }, []);
+
+  const gone = useUi((state) => !(pane in state.app.panes));
+  useEffect(() => {
+    if (gone) workbench.set({ dialog: null });
+  }, [gone, workbench]);
 
   const state = overall(worktree?.checks ?? []);
   const viewed = review?.files.filter((one) => one.viewed).length ?? 0;

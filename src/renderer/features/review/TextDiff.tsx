@@ -105,6 +105,7 @@ export function TextDiff({ file, before, after, split }: Props): ReactNode {
         ...writing,
         ...span(where),
       });
+    holder.current?.querySelector('textarea')?.focus();
   };
   const finish = (): void => {
     write(undefined);
@@ -188,7 +189,16 @@ export function TextDiff({ file, before, after, split }: Props): ReactNode {
       )}
       {before === after && (
         <p className="review-note">
-          {file.former ? 'It was only renamed.' : before ? 'No lines have changed.' : 'It is empty.'}
+          {file.former
+            ? 'It was only renamed.'
+            : before
+              ? 'Only its encoding or its mode has changed.'
+              : 'It is empty.'}
+        </p>
+      )}
+      {before && after && before.endsWith('\n') !== after.endsWith('\n') && (
+        <p className="review-note">
+          It {after.endsWith('\n') ? 'now ends' : 'no longer ends'} with a line break.
         </p>
       )}
       <DiffTable

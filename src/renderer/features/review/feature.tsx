@@ -53,7 +53,8 @@ function Buttons({ pane }: PaneProps): ReactNode {
 
 /** How far a worktree's work has got: landed, in a pull request, or checked. */
 function Progress({ pane }: PaneProps): ReactNode {
-  const { landed, pull_request, checks = [] } = useWorktree(pane) ?? {};
+  const { pull_request, checks = [], changes, landed: commits } = useWorktree(pane) ?? {};
+  const landed = changes?.uncommitted ? null : commits;
   const state = overall(checks);
   const deciding = checks.filter((check) => check.state === state);
   if (!isWork(pane) || !(landed ?? pull_request ?? (state && state !== 'not_run'))) return null;

@@ -17,7 +17,8 @@ export function useReview(call: Call, pane: PaneId, showing: boolean, mayWrite: 
   const { last: review, problem, refresh } = usePolled(call, 'review.get', { id: pane, scope }, showing);
   const leave = useEffectEvent(() => {
     // Its pane may have closed, and then there is nothing to come back to.
-    if (review && mayWrite) call('review.looked', { id: pane, tree: review.tree }).catch(() => undefined);
+    if (review && mayWrite && (review.scope === 'branch' || review.scope === 'unseen'))
+      call('review.looked', { id: pane, tree: review.tree }).catch(() => undefined);
   });
   useEffect(() => () => leave(), []);
   return { reviewing: review && { call, pane, review, refresh, mayWrite }, problem, scope, setScope };

@@ -66,9 +66,7 @@ export function ChecksStep({
         )}
       />
       <div className="land-row">
-        <Action disabled={running} run={() => call('checks.run', { id })}>
-          Run Checks
-        </Action>
+        <Action run={() => call('checks.run', { id })}>Run Checks</Action>
         {running && <Action run={() => call('checks.stop', { id })}>Stop</Action>}
       </div>
       <label className="land-choice">

@@ -5,7 +5,7 @@ import { counted } from '@shared/wording';
 import { revealed } from '../../../transcript/text/plain';
 import { useReviewing } from '../context';
 import { changeOf } from '../FileList';
-import { Action, Step } from './Step';
+import { Action, Message, Step, useKept } from './Step';
 
 interface Props {
   files: readonly ReviewedFile[];
@@ -15,19 +15,18 @@ interface Props {
 
 export function CommitStep({ files, suggested, onCommitted }: Props): ReactNode {
   const { call, pane, review } = useReviewing();
-  const key = `commit message ${review.top}`;
-  const [message, setMessage] = useState(sessionStorage.getItem(key) ?? suggested);
-  const [left, setLeft] = useState<readonly string[]>([]);
-  // Git commits a merge only whole.
-  const chosen = files.filter(({ name }) => review.operation || !left.includes(name));
+  const [message = suggested, setMessage] = useKept(`commit message ${review.top} ${review.operation}`);
+  const [ticks, setTicks] = useState<ReadonlyMap<string, boolean>>(new Map());
+  const { merge } = review;
+  // Git commits a merge only whole, and other work is no part of it.
+  const chosen = files.filter(({ name }) => merge?.files.includes(name) || (ticks.get(name) ?? !merge));
   const commit = async (): Promise<void> => {
     await call('review.commit', {
       id: pane,
       message,
       files: chosen.flatMap(({ name, former }) => [name, former ?? name]),
     });
-    sessionStorage.removeItem(key);
-    setMessage('');
+    setMessage(undefined);
     onCommitted();
   };
   return (
@@ -39,10 +38,8 @@ export function CommitStep({ files, suggested, onCommitted }: Props): ReactNode 
               <input
                 type="checkbox"
                 checked={chosen.includes(file)}
-                disabled={review.operation !== undefined}
-                onChange={({ target }) =>
-                  setLeft(target.checked ? left.filter((name) => name !== file.name) : [...left, file.name])
-                }
+                disabled={merge?.files.includes(file.name)}
+                onChange={({ target }) => setTicks(new Map(ticks).set(file.name, target.checked))}
               />
               <span className="clip spacer">{revealed(file.name)}</span>
               <small className="muted">{changeOf(file)}</small>
@@ -50,18 +47,9 @@ export function CommitStep({ files, suggested, onCommitted }: Props): ReactNode 
           </li>
         ))}
       </ul>
-      <textarea
-        className="field"
-        aria-label="Commit message"
-        placeholder="What it does, and why"
-        value={message}
-        onChange={({ target }) => {
-          setMessage(target.value);
-          sessionStorage.setItem(key, target.value);
-        }}
-      />
-      <Action look="primary" disabled={chosen.length === 0 || message.trim() === ''} run={commit}>
-        Commit {counted(chosen.length, 'file')}
+      <Message label="Commit message" text={message} onEdit={setMessage} />
+      <Action look="primary" disabled={(chosen.length === 0 && !merge) || message.trim() === ''} run={commit}>
+        Commit {merge ? 'the Merge' : counted(chosen.length, 'file')}
       </Action>
     </Step>
   );

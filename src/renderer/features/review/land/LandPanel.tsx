@@ -5,6 +5,7 @@ import { useShallow } from 'zustand/shallow';
 import type { WorktreeSummary } from '@shared/api/worktrees';
 import { counted } from '@shared/wording';
 import { Alert } from '../../../ui/Alert';
+import { focusRef } from '../../../ui/refs';
 import { Status } from '../../../ui/Status';
 import { useAnswer } from '../../../workbench/panels/use-answer';
 import { useUi } from '../../../workbench/workbench';
@@ -52,7 +53,7 @@ export function LandPanel({ worktree }: { worktree: WorktreeSummary | undefined 
     review.agent ? (/^(.*) · [^·]*$/.exec(app.panes[review.agent.block_id]?.title ?? '')?.[1] ?? '') : '',
   );
   // Both follow the review's own polling, which sees every change to the files and the branch.
-  const stamp = `${review.tree} ${review.head} ${review.operation}`;
+  const stamp = `${review.tree} ${review.head} ${review.operation} ${review.files.filter(({ conflicted }) => conflicted).length}`;
   const uncommitted = useAnswer('review.get', { id: pane, scope: 'uncommitted' }, visible, stamp);
   const outlook = useAnswer(
     'worktrees.landing',
@@ -61,12 +62,19 @@ export function LandPanel({ worktree }: { worktree: WorktreeSummary | undefined 
     stamp,
   );
   const files = uncommitted.last?.files;
-  const landed = worktree?.landed?.tip === review.head;
+  const landed = Boolean(worktree?.landed);
   return (
-    <aside className="land" aria-label={worktree ? 'Check and land' : 'Commit'}>
+    <aside ref={focusRef} tabIndex={-1} className="land" aria-label={worktree ? 'Check and land' : 'Commit'}>
       {worktree && <Question worktree={worktree} />}
-      {files && files.length > 0 && <CommitStep files={files} suggested={task} onCommitted={refresh} />}
-      {files?.length === 0 && !worktree && <p className="muted">Everything is committed.</p>}
+      {files && (files.length > 0 || review.merge) && (
+        <CommitStep
+          key={review.operation}
+          files={files}
+          suggested={review.merge?.message ?? task}
+          onCommitted={refresh}
+        />
+      )}
+      {files?.length === 0 && !worktree && !review.merge && <p className="muted">Everything is committed.</p>}
       {worktree && <ChecksStep worktree={worktree} />}
       <Alert text={uncommitted.problem ?? outlook.problem} />
       {worktree && landed && <Landed worktree={worktree} />}

@@ -11,7 +11,7 @@ import { Options } from '../../../ui/Options';
 import { wordFor } from '../CheckState';
 import { useReviewing } from '../context';
 import { PullRequestState } from '../PullRequestState';
-import { Action, Step, Tell } from './Step';
+import { Action, Message, Step, Tell, useKept } from './Step';
 
 interface Props {
   worktree: WorktreeSummary;
@@ -27,12 +27,12 @@ function resolving(how: How, into: string, conflicts: readonly string[]): string
 
 export function LandStep({
   worktree,
-  outlook: { into, commits, message: suggested, uncommitted },
+  outlook: { into, tip, commits, message: suggested, uncommitted, obstacle },
 }: Props): ReactNode {
-  const { call } = useReviewing();
+  const { call, review } = useReviewing();
   const { id, branch, checks, pull_request } = worktree;
   const [how, setHow] = useState(How.safeParse(localStorage.getItem(HOW_KEY)).data ?? 'squash');
-  const [typed, setTyped] = useState<string>();
+  const [typed, setTyped] = useKept(`landing message ${id}`);
   const [outcome, setOutcome] = useState<Landing & { at: number }>();
   const message = typed ?? (how === 'merge' ? `Merge branch '${branch}'` : suggested);
   const doubts = checks
@@ -41,10 +41,9 @@ export function LandStep({
   const land = async (): Promise<void> => {
     localStorage.setItem(HOW_KEY, how);
     setOutcome(undefined);
-    setOutcome({
-      ...(await call('worktrees.land', { id, how, message, uncommitted: 'leave' })),
-      at: Date.now(),
-    });
+    const landing = await call('worktrees.land', { id, how, message, tip, uncommitted: 'leave' });
+    if (landing.landed) setTyped(undefined);
+    setOutcome({ ...landing, at: Date.now() });
   };
   const [title, ...body] = (typed ?? suggested).trim().split('\n');
   const open = pull_request?.state === 'open' || pull_request?.state === 'draft';
@@ -64,14 +63,8 @@ export function LandStep({
         chosen={how}
         onChoose={setHow}
       />
-      {how !== 'rebase' && (
-        <textarea
-          className="field"
-          aria-label="Message"
-          value={message}
-          onChange={({ target }) => setTyped(target.value)}
-        />
-      )}
+      {how !== 'rebase' && <Message label="Message" text={message} onEdit={setTyped} />}
+      {obstacle && <p className="review-warning">{obstacle}</p>}
       {uncommitted.length > 0 && <p className="review-warning">What is not committed stays behind.</p>}
       {doubts.length > 0 && (
         <p className="review-warning">Not every check is passing: {doubts.join(', ')}.</p>
@@ -79,7 +72,7 @@ export function LandStep({
       <div className="land-row">
         <Action
           look={doubts.length > 0 || uncommitted.length > 0 ? '' : 'primary'}
-          disabled={message.trim() === ''}
+          disabled={message.trim() === '' || Boolean(obstacle ?? review.operation)}
           run={land}
         >
           {upperFirst(how)} {doubts.length > 0 ? 'Anyway' : `into ${into}`}

@@ -4,12 +4,53 @@ import { Alert, useAttempt } from '../../../ui/Alert';
 import { onFirstClick } from '../../../ui/first-click';
 import { useReviewing } from '../context';
 
+/** A button may go once its work is done, and then leaves the keyboard to its panel. */
+const handBackKeyboard = (button: HTMLElement) => (): void => {
+  if (document.activeElement === button) button.closest('aside')?.focus();
+};
+
 export function Step({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <section className="land-step" aria-label={title}>
       <h3>{title}</h3>
       {children}
     </section>
+  );
+}
+
+/** Text that outlasts the review's closing, so that a stray Escape loses nothing. */
+export function useKept(key: string): [string | undefined, (text: string | undefined) => void] {
+  const [text, setText] = useState(sessionStorage.getItem(key) ?? undefined);
+  const keep = (next: string | undefined): void => {
+    if (next === undefined) sessionStorage.removeItem(key);
+    else sessionStorage.setItem(key, next);
+    setText(next);
+  };
+  return [text, keep];
+}
+
+/** Ctrl+Enter or Cmd+Enter presses its step's first button. */
+export function Message({
+  label,
+  text,
+  onEdit,
+}: {
+  label: string;
+  text: string;
+  onEdit: (text: string) => void;
+}): ReactNode {
+  return (
+    <textarea
+      className="field"
+      aria-label={label}
+      placeholder="What it does, and why"
+      value={text}
+      onChange={({ target }) => onEdit(target.value)}
+      onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
+        if (key === 'Enter' && (ctrlKey || metaKey))
+          currentTarget.parentElement?.querySelector('button')?.click();
+      }}
+    />
   );
 }
 
@@ -29,6 +70,7 @@ export function Action({ children, look = '', disabled, above, run }: ActionProp
     <>
       {above}
       <button
+        ref={handBackKeyboard}
         className={`button ${look}`}
         disabled={disabled}
         aria-busy={busy}
