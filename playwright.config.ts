@@ -1,4 +1,8 @@
+import { setFlagsFromString } from 'node:v8';
 import { defineConfig } from '@playwright/test';
+
+// Each worker loads this. They mostly wait, so optimising their code costs more than it saves.
+setFlagsFromString('--no-opt');
 
 export default defineConfig({
   testDir: 'e2e',

@@ -21,6 +21,8 @@ export default defineConfig({
     expect: { poll: { timeout: 20_000, interval: 20 } },
     // Twice the smallest machine's cores, since much of a test is waiting for a shell.
     maxWorkers: 4,
+    // With every core busy, the last tier of the compiler and the collector's threads cost more than they save.
+    execArgv: ['--max-opt=2', '--single-threaded-gc'],
     // Loading the services afresh for each file costs more than many files' tests. So a test puts back whatever
     // global it changes, and none replaces a module.
     isolate: false,

@@ -177,6 +177,7 @@ test.describe('a browser', () => {
     const { app, page } = scene();
     await app.enter('echo fin""ished');
     await expect(app.drawn(shell)).toContainText('finished');
+    await page.context().grantPermissions(['clipboard-write']);
     await page.evaluate(() => navigator.clipboard.writeText('echo pas""ted'));
     await app.shortcut('V');
     await app.shows(shell, /\$ echo pas""ted$/);

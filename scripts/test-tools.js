@@ -31,7 +31,12 @@ const SYSTEM_PROGRAMS = {
   tmux: 'tmux',
   vim: 'vim',
   zsh: 'zsh',
-  ...(process.platform === 'linux' && { chromium: 'chromium', 'firefox-esr': 'firefox-esr', Xvfb: 'xvfb' }),
+  ...(process.platform === 'linux' && {
+    chromium: 'chromium',
+    'chromium-headless-shell': 'chromium-headless-shell',
+    'firefox-esr': 'firefox-esr',
+    Xvfb: 'xvfb',
+  }),
 };
 
 /** Debian packages it apart from pocketsphinx. */

@@ -18,6 +18,7 @@ import { Client } from '../../test/support/client';
 import { FeedReader } from '../../test/support/feed-reader';
 import { noEngines } from '../../test/support/machines/no-engines';
 import { screenShows, until } from '../../test/support/wait';
+import { SHORT_LIVED } from './browser';
 import { typeQuickly } from './typing';
 
 export const ROOT = join(import.meta.dirname, '../..');
@@ -41,6 +42,8 @@ export class App {
     HOME: this.home,
     SHELL: '/bin/bash',
     TANDEM_HOME: this.dataFolder,
+    // Shared, so that each launch does not compile the app again.
+    NODE_COMPILE_CACHE: join(ROOT, 'test-results/compiled'),
     ...noEngines(this.#root),
   };
   /** Exceptions that the page did not catch, and breaches of its content security policy. */
@@ -71,7 +74,7 @@ export class App {
   async launch({ welcome = false, flags = [] as string[] } = {}): Promise<void> {
     this.electron = await _electron.launch({
       executablePath: ELECTRON,
-      args: [...SANDBOX_FLAGS, ...flags, ROOT],
+      args: [...SANDBOX_FLAGS, SHORT_LIVED, ...flags, ROOT],
       env: this.env,
       colorScheme: 'dark',
     });

@@ -3,10 +3,13 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Browser, chromium, devices, type Page } from '@playwright/test';
 
-export function launchChromium(flags: string[] = []): Promise<Browser> {
+/** A test's page ends before optimising its code, or collecting on other threads, has paid for itself. */
+export const SHORT_LIVED = '--js-flags=--max-opt=1 --single-threaded-gc';
+
+export function launchChromium(flags: string[] = [], program = 'chromium'): Promise<Browser> {
   const executablePath = (process.env.PATH ?? '')
     .split(delimiter)
-    .map((folder) => join(folder, 'chromium'))
+    .map((folder) => join(folder, program))
     .find((path) => existsSync(path));
   // WebGL is emulated. Putting the whole page through that emulation as well would be many times slower.
   const args = [

@@ -1,6 +1,6 @@
 import { test as base, type Browser, expect } from '@playwright/test';
 import { App } from './app';
-import { closeContexts, launchChromium } from './browser';
+import { closeContexts, launchChromium, SHORT_LIVED } from './browser';
 import { withDisplay } from './display';
 
 export { expect };
@@ -47,7 +47,7 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   sharedChromium: [
     async ({}, use) => {
       let launched: Promise<Browser> | undefined;
-      await use(() => (launched ??= launchChromium()));
+      await use(() => (launched ??= launchChromium([SHORT_LIVED], 'chromium-headless-shell')));
       await (await launched)?.close();
     },
     { scope: 'worker' },

@@ -50,7 +50,9 @@ async function tidy(app: App): Promise<void> {
   await app.focusedShell();
 }
 
-export const test = base.extend({
+export const test = base.extend<object, { sharing: void }>({
+  // Playwright runs tests with the same worker fixtures together, so no other test comes between two of these.
+  sharing: [({}, use) => use(), { scope: 'worker', auto: true }],
   async app({ keptApp }, use, testInfo) {
     const kept = keptApp.take();
     const app = kept ?? new App();
