@@ -64,11 +64,13 @@ export async function startGithub(home: string, repository: string) {
       ? { viewer: { login: 'team' }, repo_000: REPOSITORY }
       : { repository: REPOSITORY };
   };
-  const server = createServer(async (request, response) => {
-    const { query, variables } = (await json(request)) as { query: string; variables: object };
-    queries.push(query);
-    response.setHeader('content-type', 'application/json');
-    response.end(JSON.stringify({ data: answer(query, variables) }));
+  const server = createServer((request, response) => {
+    void json(request).then((body) => {
+      const { query, variables } = body as { query: string; variables: object };
+      queries.push(query);
+      response.setHeader('content-type', 'application/json');
+      response.end(JSON.stringify({ data: answer(query, variables) }));
+    });
   });
   const socket = join(home, 'github');
   await once(server.listen(socket), 'listening');

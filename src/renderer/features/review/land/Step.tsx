@@ -5,8 +5,8 @@ import { onFirstClick } from '../../../ui/first-click';
 import { useReviewing } from '../context';
 
 /** A button may go once its work is done, and then leaves the keyboard to its panel. */
-const handBackKeyboard = (button: HTMLElement) => (): void => {
-  if (document.activeElement === button) button.closest('aside')?.focus();
+const handBackKeyboard = (button: HTMLElement | null) => (): void => {
+  if (document.activeElement === button) button?.closest('aside')?.focus();
 };
 
 export function Step({ title, children }: { title: string; children: ReactNode }): ReactNode {
