@@ -1,8 +1,8 @@
 // `npm test`: set up, then checks, unit tests and end-to-end tests. `test.js STAGE [arguments]` runs one stage.
-// The stages run side by side, because unit tests mostly wait for shells while end-to-end tests keep the cores busy.
+// The stages take turns. Each keeps two cores busy, so side by side they end no sooner and every test is slower.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { electronVersion } from './electron.js';
@@ -96,30 +96,23 @@ await main(async () => {
   const env = { TANDEM_TEST_PICTURES: only ? 'on' : 'off', ...installTestTools() };
   const reports = mkdtempSync(join(tmpdir(), 'tandem-reports-'));
   const version = electronVersion(electron) ?? 'of unknown version';
-  const stages = Object.entries(STAGES).filter(([name]) => !only || only === name);
+  /** @type {Run} */
+  const run = async (file, words, more) => {
+    const child = spawn(file, words, {
+      cwd: root,
+      env: { ...env, ...more },
+      stdio: ['ignore', 'inherit', 'inherit'],
+    });
+    return (await once(child, 'exit'))[0] === 0;
+  };
   const total = { passed: 0, failed: 0 };
-  await Promise.all(
-    stages.map(async ([name, stage], index) => {
-      // The last stage prints as it goes. Each of the others prints all that it has when it ends.
-      const log = index < stages.length - 1 && join(reports, `${name}.log`);
-      const output = log ? openSync(log, 'w') : 'inherit';
-      const heading = `\n== ${name} (Electron ${version})`;
-      /** @type {Run} */
-      const run = async (file, words, more) => {
-        const child = spawn(file, words, {
-          cwd: root,
-          env: { ...env, ...more },
-          stdio: ['ignore', output, output],
-        });
-        return (await once(child, 'exit'))[0] === 0;
-      };
-      if (!log) console.log(heading);
-      const { passed, failed } = await stage({ electron, run, args, report: join(reports, `${name}.json`) });
-      if (log) console.log(`${heading}\n${readFileSync(log, 'utf8')}\n== end of ${name}`);
-      total.passed += passed;
-      total.failed += failed;
-    }),
-  );
+  for (const [name, stage] of Object.entries(STAGES)) {
+    if (only && only !== name) continue;
+    console.log(`\n== ${name} (Electron ${version})`);
+    const { passed, failed } = await stage({ electron, run, args, report: join(reports, `${name}.json`) });
+    total.passed += passed;
+    total.failed += failed;
+  }
   rmSync(reports, { recursive: true });
   console.log(`\n${total.passed} passed, ${total.failed} failed`);
   process.exitCode = total.failed > 0 ? 1 : 0;

@@ -17,12 +17,15 @@ export async function typeQuickly(page: Page, text: string): Promise<void> {
   if (!/^[ -~]*$/.test(text)) return page.keyboard.type(text);
   const session = sessions.get(page) ?? (await page.context().newCDPSession(page));
   sessions.set(page, session);
-  await Promise.all(
-    text
-      .split('')
-      .flatMap((key) => [
-        session.send('Input.dispatchKeyEvent', { type: 'keyDown', text: key, ...keyOf(key) }),
-        session.send('Input.dispatchKeyEvent', { type: 'keyUp', ...keyOf(key) }),
-      ]),
-  );
+  const send = () =>
+    Promise.all(
+      text
+        .split('')
+        .flatMap((key) => [
+          session.send('Input.dispatchKeyEvent', { type: 'keyDown', text: key, ...keyOf(key) }),
+          session.send('Input.dispatchKeyEvent', { type: 'keyUp', ...keyOf(key) }),
+        ]),
+    );
+  // As one call, since Playwright takes a stack trace for each, and looks through all the steps before it.
+  await (session as any)._wrapApiCall(send, { internal: true });
 }

@@ -51,3 +51,15 @@ test('a snapshot in pieces keeps every row and the place that the person was at,
   await appended(terminal, snapshot.subarray(999));
   expect([textAt(terminal, 0), textAt(terminal, terminal.buffer.normal.viewportY)]).toEqual(['0', '200']);
 });
+
+test("a program's mouse mode is never off in a repaint, however slow the page is", async () => {
+  const terminal = open(100);
+  const snapshot = Buffer.from('\x1b[?1000h');
+  await repainted(terminal, snapshot);
+  let now = 0;
+  vi.spyOn(performance, 'now').mockImplementation(() => (now += 100));
+  const modes = new Set<string>();
+  terminal.onWriteParsed(() => modes.add(terminal.modes.mouseTrackingMode));
+  await repainted(terminal, snapshot);
+  expect([...modes]).toEqual(['vt200']);
+});

@@ -1,6 +1,6 @@
 // Gives a view its shell's bytes and sizes without holding up the page, which draws every other pane too. xterm stops
 // for other work between writes, but never inside one, nor inside a resize.
-import type { Terminal } from '@xterm/xterm';
+import type { IDisposable, Terminal } from '@xterm/xterm';
 import type { FeedEvent } from '@shared/feed';
 import { VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
 import { sameSize, type Size } from '@shared/size';
@@ -67,15 +67,22 @@ export function repaint(terminal: Terminal, snapshot: Snapshot, parsed: () => vo
   };
   resize(terminal, snapshot);
   repaints.set(terminal, { pending, scrolledBack, finish });
-  terminal.write(RESET, () => {
+  let resetting: IDisposable | undefined;
+  terminal.write('', () => {
     holdFrame(terminal);
-    setRowLimit(terminal, rows + EXTRA_ROWS);
+    // The reset makes new buffers, which have the usual limit.
+    resetting = terminal.buffer.onBufferChange(() => setRowLimit(terminal, rows + EXTRA_ROWS));
   });
   const done = (): void => {
+    resetting?.dispose();
     if (pending === 0) finish();
     parsed();
   };
-  // A small snapshot is quick to parse, and in one write it does not move the scrollbar on its way.
-  if (data.length <= VIEWER_SNAPSHOT_BYTES) terminal.write(data, done);
-  else writeInSlices(terminal, data, done);
+  const bytes = new Uint8Array(RESET.length + data.length);
+  bytes.set(RESET);
+  bytes.set(data, RESET.length);
+  // A small snapshot is quick to parse. In one write it does not move the scrollbar on its way, and no click or key
+  // comes between the reset and the program's modes.
+  if (data.length <= VIEWER_SNAPSHOT_BYTES) terminal.write(bytes, done);
+  else writeInSlices(terminal, bytes, done);
 }

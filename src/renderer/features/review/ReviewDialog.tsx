@@ -1,7 +1,7 @@
 // The review of a pane's checkout, at the size of the window.
 import './review.css';
 import { Columns2, GitBranch, X } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
 import type { ReviewedFile } from '@shared/api/review';
 import { messageOf } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
@@ -10,6 +10,7 @@ import { DiffCounts } from '../../transcript/entries/DiffView';
 import { revealed } from '../../transcript/text/plain';
 import { Alert } from '../../ui/Alert';
 import { IconButton } from '../../ui/IconButton';
+import { useWindowKeys } from '../../ui/use-window-keys';
 import { Modal } from '../../workbench/dialogs/Modal';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 import { CheckState, overall, wordFor } from './CheckState';
@@ -71,7 +72,7 @@ export function ReviewDialog({ pane, landing = false }: { pane: PaneId; landing?
     localStorage.setItem(SPLIT_KEY, String(!split));
     setSplit(!split);
   };
-  const press = useEffectEvent((event: KeyboardEvent): void => {
+  useWindowKeys((event) => {
     const at = file ? files.indexOf(file) : 0;
     const actions: Record<string, () => void> = {
       n: () => choose(files[at + 1]?.name),
@@ -90,10 +91,6 @@ export function ReviewDialog({ pane, landing = false }: { pane: PaneId; landing?
     if (action) event.preventDefault();
     action?.();
   });
-  useEffect(() => {
-    addEventListener('keydown', press);
-    return () => removeEventListener('keydown', press);
-  }, []);
 
   const gone = useUi((state) => !(pane in state.app.panes));
   useEffect(() => {

@@ -1,13 +1,14 @@
 // One text file's changes, with a cursor for choosing lines and the comments on them.
 import { range } from 'es-toolkit';
 import { UnfoldVertical } from 'lucide-react';
-import { type MouseEvent, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { type MouseEvent, type ReactNode, useMemo, useRef, useState } from 'react';
 import { type ChangeEventArgs, getChangeKey } from 'react-diff-view';
 import { useStore } from 'zustand';
 import { COMMENT_LINES, type ReviewedFile } from '@shared/api/review';
 import { counted } from '@shared/wording';
 import { DiffTable, type Stretch } from '../../transcript/diff/DiffTable';
 import { rowsOf } from '../../transcript/diff/rows';
+import { useWindowKeys } from '../../ui/use-window-keys';
 import { CommentBox, CommentCard, linesLabel } from './Comments';
 import { type Unfinished, unfinished, unfinishedKey, useReviewing } from './context';
 import { isShortcut } from './keys';
@@ -119,7 +120,7 @@ export function TextDiff({ file, before, after, split }: Props): ReactNode {
     if (comment) begin(next);
   };
 
-  const press = useEffectEvent((event: KeyboardEvent): void => {
+  useWindowKeys((event) => {
     const inDiff = event.target instanceof Element && event.target.matches('.review-diff');
     const name = event.key.length === 1 ? event.key.toLowerCase() : inDiff && event.key;
     const step = name === 'j' || name === 'ArrowDown' ? 1 : name === 'k' || name === 'ArrowUp' ? -1 : 0;
@@ -139,10 +140,6 @@ export function TextDiff({ file, before, after, split }: Props): ReactNode {
       ?.scrollIntoView({ block: 'nearest' });
     if (!step) begin(next);
   });
-  useEffect(() => {
-    addEventListener('keydown', press);
-    return () => removeEventListener('keydown', press);
-  }, []);
 
   const widgets: Record<string, ReactNode[]> = {};
   for (const { comment, at } of comments)

@@ -1,11 +1,12 @@
 // What a click on an attachment's tile does in the workspace: previews the message's attachments, one at a time.
 import '../../transcript/attachments/preview.css';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Preview } from '../../transcript/attachments/Preview';
 import type { Tile, TileActions } from '../../transcript/attachments/tile';
 import { summary } from '../../transcript/attachments/wording';
 import { IconButton } from '../../ui/IconButton';
+import { useWindowKeys } from '../../ui/use-window-keys';
 import { Modal } from '../dialogs/Modal';
 import type { Workbench } from '../workbench';
 
@@ -21,14 +22,10 @@ export function PreviewDialog({ actions, tiles, first }: Props): ReactNode {
   const [chosen, setChosen] = useState(first);
   const index = Math.min(chosen, tiles.length - 1);
   const move = (step: number): void => setChosen((index + step + tiles.length) % tiles.length);
-  const press = useEffectEvent(({ key, shiftKey, altKey, ctrlKey, metaKey }: KeyboardEvent) => {
+  useWindowKeys(({ key, shiftKey, altKey, ctrlKey, metaKey }) => {
     const step = STEPS[key];
     if (step && !(shiftKey || altKey || ctrlKey || metaKey)) move(step);
   });
-  useEffect(() => {
-    addEventListener('keydown', press);
-    return () => removeEventListener('keydown', press);
-  }, []);
 
   const tile = tiles[index];
   return (
