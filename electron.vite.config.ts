@@ -73,6 +73,8 @@ export default defineConfig({
       rolldownOptions: {
         // Each isolated entry is built inside a plugin, which would be reported as slow.
         checks: { bundlerTimings: false },
+        // What a page needs at its start is one file, though screens that load later share parts of it.
+        output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } },
         input: {
           index: path('src/renderer/index.html'),
           phone: path('src/renderer/phone.html'),
