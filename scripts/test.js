@@ -53,7 +53,12 @@ const STAGES = {
       ...TYPESCRIPT_PROJECTS.map((project) => [tool('typescript/bin/tsc'), '-p', project]),
     ];
     let failed = 0;
-    for (const check of checks) if (!(await run(process.execPath, check))) failed++;
+    // Two at a time, since several of them use one core.
+    const waiting = checks.values();
+    const work = async () => {
+      for (const check of waiting) if (!(await run(process.execPath, check))) failed++;
+    };
+    await Promise.all([work(), work()]);
     return { passed: 0, failed };
   },
 

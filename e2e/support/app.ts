@@ -74,7 +74,8 @@ export class App {
   async launch({ welcome = false, flags = [] as string[] } = {}): Promise<void> {
     this.electron = await _electron.launch({
       executablePath: ELECTRON,
-      args: [...SANDBOX_FLAGS, SHORT_LIVED, ...flags, ROOT],
+      // With no GPU, a launch does not look for one, and a terminal's rows are in the DOM, where tests read them.
+      args: [...SANDBOX_FLAGS, SHORT_LIVED, '--disable-gpu', ...flags, ROOT],
       env: this.env,
       colorScheme: 'dark',
     });

@@ -3,7 +3,13 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-const SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'protocol.file.allow=always'];
+const SETTINGS = [
+  'user.name=Test',
+  'user.email=test@example.com',
+  'protocol.file.allow=always',
+  // Otherwise each commit starts a second git.
+  'maintenance.auto=false',
+];
 
 /** A `.gitconfig` with which Tandem can commit. */
 export const IDENTITY = '[user]\nname = Test\nemail = test@example.com\n';
