@@ -1,6 +1,7 @@
 // When the composer takes the keyboard. The transcript and an approval keep it once the person has put it there.
-import { type RefObject, useEffect, useEffectEvent, useLayoutEffect } from 'react';
+import { type RefObject, useLayoutEffect } from 'react';
 import type { PaneState } from '@shared/state';
+import { useWindowKeys } from '../../../ui/use-window-keys';
 import { useUi } from '../../../workbench/workbench';
 
 function isTyping({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent): boolean {
@@ -24,7 +25,8 @@ export function useKeyboard(
     if (wanted && !box.current?.closest('.pane-body')?.contains(document.activeElement)) box.current?.focus();
   }, [box, wanted, approval]);
 
-  const strayKey = useEffectEvent((event: KeyboardEvent) => {
+  useWindowKeys((event) => {
+    if (!wanted) return;
     const active = document.activeElement;
     const here = active === document.body || box.current?.closest('.pane-body')?.contains(active);
     if (!here || event.defaultPrevented || active?.closest(':read-write, :popover-open, .approval')) return;
@@ -32,9 +34,4 @@ export function useKeyboard(
     // The key's text goes to whatever has the keyboard once this event is over.
     if (event.key === 'Escape' || isTyping(event)) box.current?.focus();
   });
-  useEffect(() => {
-    if (!wanted) return undefined;
-    addEventListener('keydown', strayKey);
-    return () => removeEventListener('keydown', strayKey);
-  }, [wanted]);
 }
