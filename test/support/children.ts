@@ -1,7 +1,7 @@
 // The processes that the test's own process has started, as the system sees them.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { attempt } from 'es-toolkit';
+import { unless } from '../../src/system/errors.ts';
 
 export function childPids(): number[] {
   const ps = spawnSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' });
@@ -16,7 +16,7 @@ export function childPids(): number[] {
 /** False for a zombie too, which stays listed until whoever adopted it gets round to it. */
 export function isAlive(pid: number): boolean {
   if (process.platform === 'linux') {
-    const [, stat] = attempt(() => readFileSync(`/proc/${pid}/status`, 'latin1'));
+    const stat = unless(['ENOENT', 'ESRCH'], () => readFileSync(`/proc/${pid}/status`, 'latin1'));
     return /^State:\s+[^ZX\s]/m.test(stat ?? '');
   }
   const ps = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
