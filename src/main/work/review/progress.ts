@@ -33,7 +33,6 @@ const WORKING_MS = 15_000;
 
 export class Progress {
   readonly #seen = new Map<string, Seen>();
-  readonly #tops = new WeakMap<Pane, string | undefined>();
   readonly #due = new Set<Pane>();
   #timer: NodeJS.Timeout | undefined;
   #looking: Promise<void> | undefined;
@@ -48,10 +47,6 @@ export class Progress {
 
   of(top: string): Seen | undefined {
     return this.#seen.get(top);
-  }
-
-  ofPane(pane: Pane): ChangeCounts | null {
-    return this.of(this.#tops.get(pane) ?? '')?.counts ?? null;
   }
 
   /** Takes what a review of the whole branch has found. */
@@ -99,14 +94,12 @@ export class Progress {
   }
 
   async #look(): Promise<void> {
-    const { panes, checkouts, changed } = this.options;
+    const { panes, checkouts } = this.options;
     const due = [...this.#due, ...(this.#due.size === 0 ? this.#working() : [])].filter((pane) =>
       panes.isOpen(pane),
     );
     this.#due.clear();
-    for (const pane of due) this.#tops.set(pane, checkouts.find(pane));
-    changed.emit();
-    for (const top of new Set(due.map((pane) => this.#tops.get(pane))))
+    for (const top of new Set(due.map((pane) => checkouts.find(pane))))
       if (top && !this.#stopped) await this.refresh(top);
   }
 
