@@ -10,7 +10,9 @@ export function historyHandlers(
   services: Uses<
     | 'access'
     | 'conversations'
+    | 'dataFolder'
     | 'history'
+    | 'notices'
     | 'panes'
     | 'statuses'
     | 'store'

@@ -1,5 +1,14 @@
 // Replaces a damaged database with one that has all that could still be read. The original is kept beside it.
-import { closeSync, constants, copyFileSync, existsSync, openSync, renameSync, rmSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { migrate } from './migrate';
@@ -19,6 +28,11 @@ const CONTENTS = {
   'tool instances': ['tool_instances'],
   "extensions' switches": ['extensions'],
 };
+
+/** The damaged databases that were set aside in a data folder. */
+export function damagedCopies(dataFolder: string): string[] {
+  return readdirSync(dataFolder).filter((name) => /\.db\.damaged-.*Z$/.test(name));
+}
 
 function removeAll(path: string, suffixes: readonly string[]): void {
   for (const suffix of suffixes) rmSync(path + suffix, { force: true });

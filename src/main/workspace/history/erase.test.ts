@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
@@ -41,6 +41,17 @@ test('erased output is in no file, before or after a restart, and other panes ke
   expect(tandem.shell(pane).output.log.start).toBeGreaterThan(end);
   expect(await everything(tandem, other.pane)).toContain('kept');
   expect(filesWith(tandem, SECRET)).toEqual([]);
+});
+
+test('erasing names a damaged database that was set aside, until that is deleted', async () => {
+  const { tandem, pane } = await openTerminal();
+  const name = 'tandem.db.damaged-2026-01-02T03-04-05.678Z';
+  const notices = () => tandem.services.notices.all.map(({ text }) => text);
+  writeFileSync(join(tandem.dataFolder, name), SECRET);
+  await erase(tandem, pane);
+  expect(notices()).toEqual([expect.stringContaining(`may still be in ${name}`)]);
+  rmSync(join(tandem.dataFolder, name));
+  await expect.poll(notices).toEqual([]);
 });
 
 test('read says truncated, and open and resumed feeds start again from a snapshot', async () => {

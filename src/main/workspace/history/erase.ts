@@ -4,7 +4,7 @@ import { RequestError } from '@shared/errors';
 import { isPowerShell } from '@system/programs';
 import type { Common } from '../../storage/common';
 import { RETRY_MS } from '../../storage/database/database';
-import type { Store } from '../../storage/database/store';
+import { damagedCopies } from '../../storage/database/salvage';
 import { UNKNOWN_TEXT } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Pane } from '../panes/pane';
@@ -14,7 +14,7 @@ import type { Tracker } from '../panes/tracker';
 import type { History } from './history';
 import { wipeFor } from './wipe';
 
-interface EraseOptions extends Common<'system' | 'store'> {
+interface EraseOptions extends Common<'system' | 'store' | 'dataFolder' | 'notices'> {
   panes: Panes;
   tracker: Tracker;
   statuses: Statuses;
@@ -42,26 +42,35 @@ function stillStored(): RequestError {
   );
 }
 
-async function purge({ database }: Store): Promise<void> {
-  if (!(await database.purge())) throw stillStored();
+/** A damaged database cannot be edited, and may have the only copy of something, so deleting it is the person's choice. */
+function nameDamagedCopies({ dataFolder, notices }: EraseOptions): void {
+  const copies = damagedCopies(dataFolder);
+  if (copies.length === 0) return;
+  const text = `What you erased may still be in ${copies.join(' and ')}, kept from a repair. Delete that from ${dataFolder} to finish.`;
+  notices.post('damaged copies', 'warning', text, () => damagedCopies(dataFolder).length === 0);
+}
+
+async function purge(options: EraseOptions): Promise<void> {
+  nameDamagedCopies(options);
+  if (!(await options.store.database.purge())) throw stillStored();
 }
 
 /** Rejects at the disk's first refusal, and goes on trying. */
-function purgeWithCards({ store, conversations }: EraseOptions, pane: Pane): Promise<void> {
+function purgeWithCards(options: EraseOptions, pane: Pane): Promise<void> {
   return new Promise((resolve, reject) => {
     const refused = (): Promise<void> => {
       reject(stillStored());
       return setTimeout(RETRY_MS, undefined, { ref: false });
     };
-    conversations
+    options.conversations
       .eraseCards(pane, refused)
-      .then(() => purge(store))
+      .then(() => purge(options))
       .then(resolve, reject);
   });
 }
 
 export function eraseShell(options: EraseOptions, pane: Pane, shell: Shell): Promise<void> {
-  const { system, store, tracker, statuses, history } = options;
+  const { system, tracker, statuses, history } = options;
   const { commands, output } = shell;
   // PowerShell's line editor and ConPTY remember which row they are on. Others move relative to the cursor.
   const inPlace = system.os === 'windows' || isPowerShell(shell.program);
@@ -77,11 +86,12 @@ export function eraseShell(options: EraseOptions, pane: Pane, shell: Shell): Pro
   tracker.forgetProgram(pane);
   // A status's message can be the text of a program's notification.
   statuses.set(pane, statuses.reported(pane).status);
-  return purge(store);
+  return purge(options);
 }
 
-export function clearHistory({ store, panes, history }: EraseOptions): Promise<void> {
+export function clearHistory(options: EraseOptions): Promise<void> {
+  const { panes, history } = options;
   history.forgetAll();
   for (const pane of panes.all) removeCommandFile(pane.sharedShell);
-  return purge(store);
+  return purge(options);
 }
