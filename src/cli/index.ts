@@ -7,6 +7,7 @@ import { addApprovalCommands } from './commands/approvals';
 import { addDeviceCommands } from './commands/devices';
 import { addExtensionCommands } from './commands/extensions';
 import { namesFolder, openFolder } from './commands/folder';
+import { addInboxCommands } from './commands/inbox';
 import { addPairingCommands } from './commands/pair';
 import { addPaneCommands } from './commands/panes';
 import { addShellCommands } from './commands/shells';
@@ -30,6 +31,7 @@ drawer, and reach other panes once the person allows that. Outside Tandem they a
 addPaneCommands(program);
 addShellCommands(program);
 addWorktreeCommands(program);
+addInboxCommands(program);
 addApprovalCommands(program);
 addExtensionCommands(program);
 program

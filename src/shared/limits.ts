@@ -29,6 +29,9 @@ export const MESSAGE_CHARS = 1_000_000;
 export const MAX_PANES = 500;
 /** A tab or workspace that is closed counts once. Each pane holds snapshots of up to a few megabytes. */
 export const CLOSED_PANES_KEPT = 10;
+/** Days of work for five agents. One pane has only a share, so that a noisy program cannot push out the others' news. */
+export const INBOX_EVENTS = 200;
+export const INBOX_EVENTS_FOR_A_PANE = 30;
 /** Far more than a sidebar or a settings list can show usefully. */
 export const MAX_WORKSPACES = 100;
 export const MAX_DEVICES = 100;

@@ -3,12 +3,13 @@ import type { Approval } from './api/approvals';
 import type { ConsentSummary } from './api/connections';
 import type { DeviceSummary } from './api/devices';
 import type { ExtensionSummary } from './api/extensions';
+import type { InboxEvent } from './api/inbox';
 import type { JobSummary } from './api/jobs';
 import type { PaneStatus, PaneView } from './api/panes';
 import type { SubagentSummary } from './api/subagents';
 import type { ToolInstance } from './api/tool-instances';
 import type { Delivery } from './api/webhook';
-import type { Discarded, Worktree, WorktreeSummary } from './api/worktrees';
+import type { ChangeCounts, Discarded, Worktree, WorktreeSummary } from './api/worktrees';
 import type { DeviceId, PaneId, ShellId, TabId, WorkspaceId } from './ids';
 import type { Layout } from './layout';
 import type { SettingsState } from './settings/schema';
@@ -55,6 +56,12 @@ export interface PaneState {
   reopenings: number;
   view: PaneView;
   title: string;
+  /** Its title was given to it, and does not follow its program. */
+  named: boolean;
+  /** The command line in its foreground, or the command that it was opened for. */
+  running: string | null;
+  /** It has printed since it was last on a screen. */
+  newOutput: boolean;
   /** Its directory, on the machine that its connection leads to. */
   cwd: string;
   connection: string;
@@ -64,6 +71,9 @@ export interface PaneState {
   missingFolder: string | null;
   /** What it was running before a restart, offered to run again. */
   offer: string | null;
+  drawerOffer: string | null;
+  /** Its agent will be resumed when the person shows the pane or sends to it. */
+  dormant: boolean;
   provider: string | null;
   /** The worktree that was made or opened for it. */
   worktree: Worktree | null;
@@ -74,6 +84,15 @@ export interface PaneState {
   status: PaneStatus;
   statusSinceMs: number;
   statusMessage: string | null;
+  /** How its agent's last turn ended, until the person has reviewed or dismissed that. */
+  finished: 'done' | 'failed' | null;
+  /** What its agent said last. */
+  words: string | null;
+  unread: boolean;
+  /** Its agent was in mid-turn when Tandem or the pane was closed. */
+  interrupted: boolean;
+  /** What has changed in its agent's checkout. */
+  changes: ChangeCounts | null;
   approvals: readonly Approval[];
   /** Oldest first. */
   jobs: readonly JobSummary[];
@@ -138,6 +157,10 @@ export interface AppState {
   toolInstances: ToolInstance[];
   extensions: ExtensionSummary[];
   notices: Notice[];
+  /** Newest first. */
+  inbox: InboxEvent[];
+  /** Tandem quits as soon as no agent is in mid-turn. */
+  quitting: boolean;
   /** How the webhook's last push went. */
   webhook: Delivery | null;
   welcomed: boolean;

@@ -32,6 +32,7 @@ export const Problem = z.object({
   detail: z.string().optional().describe('What the provider printed'),
   command: z.string().optional().describe('What the person can run to fix it'),
   retry: z.boolean().describe('A message went unanswered, or a turn was cut short'),
+  interrupted: z.boolean().optional().describe('Nothing failed: Tandem or the pane was closed in mid-turn'),
 });
 export type Problem = z.infer<typeof Problem>;
 

@@ -1,5 +1,6 @@
 // What the phone page is sent: the part of the state that its grant lets it see.
 import type { Grant } from './api/devices';
+import type { InboxEvent } from './api/inbox';
 import type { WorkspaceId } from './ids';
 import type { PaneState } from './state';
 
@@ -15,6 +16,11 @@ export type WatchedPane = Pick<
   | 'status'
   | 'statusSinceMs'
   | 'statusMessage'
+  | 'finished'
+  | 'words'
+  | 'interrupted'
+  | 'dormant'
+  | 'changes'
   | 'approvals'
   | 'jobs'
   | 'statuses'
@@ -38,4 +44,6 @@ export interface ViewerState {
   toolInstances: number;
   /** Those that have a pane which it may see. */
   workspaces: { id: WorkspaceId; name: string; panes: WatchedPane[] }[];
+  /** Of those panes, newest first. */
+  inbox: InboxEvent[];
 }

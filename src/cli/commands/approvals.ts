@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import type { Approval } from '@shared/api/approvals';
 import { call, personEndpoint } from '../client/instance';
-import { JSON_OPTION, print, printable, type Printing } from '../print';
+import { columns, JSON_OPTION, print, printable, type Printing } from '../print';
 
 const PURPOSE = 'see and answer approvals';
 
@@ -17,18 +17,20 @@ function describe({ id, summary, detail, always, questions = [] }: Approval, tit
 
 async function list(options: Printing): Promise<void> {
   const owner = personEndpoint(PURPOSE);
-  const [{ approvals }, { panes }] = await Promise.all([
+  const [{ approvals }, { panes }, { events }] = await Promise.all([
     call(owner, 'approvals.list', {}),
     call(owner, 'panes.list', {}),
+    call(owner, 'inbox.list', {}),
   ]);
   const entries = approvals.map((approval) =>
     describe(approval, panes.find(({ block_id }) => block_id === approval.block_id)?.title ?? ''),
   );
-  const advice =
-    entries.length > 0
-      ? 'Answer with `tandem approvals allow ID` or `tandem approvals deny ID`.'
-      : 'Nothing is waiting for you.';
-  print(options, { approvals }, [...entries, advice].join('\n\n'));
+  if (entries.length > 0)
+    entries.push('Answer with `tandem approvals allow ID` or `tandem approvals deny ID`.');
+  const inPanes = events.filter(({ waiting, approval_id }) => waiting && !approval_id).toReversed();
+  const lines = inPanes.map(({ title, message }) => [`${title}:`, message ?? 'It needs you']);
+  if (lines.length > 0) entries.push(`These wait for you in their own panes:\n${columns(lines)}`);
+  print(options, { approvals, waiting: inPanes }, entries.join('\n\n') || 'Nothing is waiting for you.');
 }
 
 type Answering = (

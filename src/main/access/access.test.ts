@@ -17,6 +17,7 @@ import { startTandem, type TestTandem } from '@test/support/tandem';
 const WHO_MAY: Partial<Record<OperationName, string>> = {
   'app.openapi': 'agent view type',
   'app.quit': 'owner',
+  'app.stay': 'owner',
   'app.show': 'owner',
   'app.welcome': 'owner',
   'approvals.answer': 'type',
@@ -96,6 +97,10 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'panes.list': 'teammate',
   'panes.move': 'owner',
   'panes.offer': 'owner',
+  'panes.mark': 'owner',
+  'panes.continue': 'type',
+  'inbox.list': 'view type',
+  'inbox.read': 'type',
   'panes.reopen': 'owner',
   'panes.restart': 'owner',
   'panes.status': 'agent',
@@ -291,7 +296,7 @@ test('every operation admits exactly the callers in the table, on both listeners
 
 /** They name no pane. The lists among them are checked for what they leave out. */
 const AIMLESS =
-  /^(app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes)|panes\.(list|create)|approvals\.(list|request)|worktrees\.|checks\.)/;
+  /^(inbox|app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes)|panes\.(list|create)|approvals\.(list|request)|worktrees\.|checks\.)/;
 
 test("to all but the owner, a private pane answers as one that never existed, and another agent's as the table says", async () => {
   const tandem = await startTandem();
@@ -351,7 +356,7 @@ test("to all but the owner, a private pane answers as one that never existed, an
       expect(answer, operation).toEqual(await aim(client, operation, unreal));
       if (roles !== AGENTS) expect(answer.status, operation).toBe(404);
     }
-    for (const list of ['panes', 'approvals', '/agentmux/viewer/panes'])
+    for (const list of ['panes', 'approvals', 'inbox', '/agentmux/viewer/panes'])
       expect(JSON.stringify((await client.send('GET', list)).body)).not.toContain(pane);
   }
 

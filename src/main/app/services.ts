@@ -18,6 +18,7 @@ import { Decoder } from '../agents/attachments/decoder';
 import { Children } from '../agents/children/children';
 import { Conversations } from '../agents/conversation/conversations';
 import { Subagents } from '../agents/subagents/subagents';
+import { Resumptions } from '../agents/text-interfaces/resumptions';
 import { TextAgents } from '../agents/text-interfaces/text-agents';
 import { Voice } from '../agents/voice/voice';
 import { LiveState } from '../api/channel/live-state';
@@ -43,8 +44,12 @@ import { Shells } from '../terminal/shells/shells';
 import { buildWork } from '../work/build';
 import { Approvals } from '../workspace/approvals/approvals';
 import { History } from '../workspace/history/history';
+import { Inbox } from '../workspace/inbox/inbox';
+import { Unwatched } from '../workspace/inbox/unwatched';
 import { Jobs } from '../workspace/jobs/jobs';
 import { Claims } from '../workspace/panes/claim';
+import { DrawerOffers } from '../workspace/panes/drawer-offers';
+import { IdleQuit } from '../workspace/panes/idle-quit';
 import { PaneLifecycle } from '../workspace/panes/lifecycle';
 import { Panes } from '../workspace/panes/panes';
 import { Ports } from '../workspace/panes/ports';
@@ -152,7 +157,10 @@ export function createServices(
   const statuses = new Statuses({ ...machines, claims });
   const terminals = new Terminals({ ...machines, tracker, statuses, remains, agents: textAgents });
   const restoring = new Restoring(panes, workspaces, terminals);
-  const lifecycle = new PaneLifecycle({ ...machines, tracker, remains, terminals, restoring });
+  const lifecycle = new PaneLifecycle({ ...machines, tracker, statuses, remains, terminals, restoring });
+  const inbox = new Inbox({ ...machines, lifecycle, statuses });
+  const idleQuit = new IdleQuit({ ...machines, statuses });
+  shutdown.addOverlapping(() => idleQuit.cancel());
   const privateShells = new PrivateShells(machines);
   shutdown.addOverlapping(() => privateShells.stop());
   const ports = new Ports(machines);
@@ -166,6 +174,10 @@ export function createServices(
     terminals,
     restoring,
     lifecycle,
+    inbox,
+    unwatched: new Unwatched({ ...machines, inbox }),
+    drawerOffers: new DrawerOffers({ ...machines, claims }),
+    idleQuit,
     privateShells,
   };
 
@@ -196,7 +208,8 @@ export function createServices(
   const children = new Children({ ...workspace, attachments, conversations, subagents });
   const voice = new Voice({ ...local, folder: join(dataFolder, 'voice') });
   shutdown.addOverlapping(() => voice.stop());
-  const work = buildWork({ ...workspace, conversations, folder: join(dataFolder, 'worktrees') });
+  const resumptions = new Resumptions(workspace);
+  const work = buildWork({ ...workspace, conversations, resumptions, folder: join(dataFolder, 'worktrees') });
   const agents = {
     ...callers,
     ...work,
@@ -205,6 +218,7 @@ export function createServices(
     consent,
     subagents,
     conversations,
+    resumptions,
     children,
     voice,
   };

@@ -9,6 +9,7 @@ type StateSources = Omit<Services, 'state' | 'liveState'>;
 function paneState(sources: StateSources, pane: Pane): PaneState {
   const { id, record } = pane;
   const { status, sinceMs, message } = sources.statuses.of(pane);
+  const { finished, words, unread, interrupted } = sources.statuses.reported(pane);
   return {
     id,
     ...pick(record, [
@@ -17,12 +18,19 @@ function paneState(sources: StateSources, pane: Pane): PaneState {
       'connection',
       'durable',
       'offer',
+      'drawerOffer',
       'provider',
       'worktree',
       'waiting',
     ]),
     ...pick(record, ['openedBy', 'teammateIn', 'private', 'drawerOpen', 'drawerRatio']),
     title: sources.tracker.titleOf(pane),
+    named: record.title !== null,
+    running: pane.hasAgent
+      ? null
+      : (record.running ?? record.command?.slice(record.ofProject ? -1 : 0).join(' ') ?? null),
+    newOutput: sources.unwatched.hasNewOutput(pane),
+    dormant: sources.resumptions.isDormant(pane),
     cwd: pane.cwd,
     branch: sources.tracker.branchOf(pane),
     listening: sources.ports.ofPane(id),
@@ -30,6 +38,11 @@ function paneState(sources: StateSources, pane: Pane): PaneState {
     status,
     statusSinceMs: sinceMs,
     statusMessage: message,
+    finished: finished ?? null,
+    words: words ?? null,
+    unread: unread ?? false,
+    interrupted: interrupted ?? false,
+    changes: sources.progress.ofPane(pane),
     approvals: sources.approvals.of(pane),
     jobs: sources.jobs.summaries(pane),
     subagents: sources.subagents.summaries(pane),
@@ -59,6 +72,8 @@ export function buildState(sources: StateSources): AppState {
     toolInstances: sources.toolInstances.all,
     extensions: sources.extensions.all,
     notices: sources.notices.all,
+    inbox: sources.inbox.all,
+    quitting: sources.idleQuit.waiting,
     webhook: sources.webhook.last,
     welcomed: sources.store.instance.record.welcomed,
     settings: sources.settings.state,

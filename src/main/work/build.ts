@@ -1,7 +1,9 @@
 // Builds this layer's services, each from those before it.
+import type { Resumptions } from '../agents/text-interfaces/resumptions';
 import { Worktrees, type WorktreesOptions } from '../repository/worktrees/worktrees';
 import type { Store } from '../storage/database/store';
 import type { Approvals } from '../workspace/approvals/approvals';
+import type { Inbox } from '../workspace/inbox/inbox';
 import { Checks } from './checks/checks';
 import { Discards } from './landing/discards';
 import { Landings } from './landing/landings';
@@ -41,7 +43,13 @@ export interface WorkServices {
 
 type Below = WorktreesOptions &
   RunnerOptions &
-  Omit<ProjectsOptions, 'runner' | 'trust'> & { store: Store; dataFolder: string; approvals: Approvals };
+  Omit<ProjectsOptions, 'runner' | 'trust'> & {
+    store: Store;
+    dataFolder: string;
+    approvals: Approvals;
+    inbox: Inbox;
+    resumptions: Resumptions;
+  };
 
 export function buildWork(below: Below): WorkServices {
   const members = new Members(below.worktreeRecords, below.panes);

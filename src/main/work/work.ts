@@ -9,6 +9,7 @@ import type { Signal } from '@shared/signal';
 import type { WorktreeRecords } from '../repository/worktrees/records';
 import type { WorktreeRequest, Worktrees } from '../repository/worktrees/worktrees';
 import type { WorktreeRecord } from '../storage/database/worktree-store';
+import type { Inbox } from '../workspace/inbox/inbox';
 import type { Pane } from '../workspace/panes/pane';
 import type { Ports } from '../workspace/panes/ports';
 import type { Workspaces } from '../workspace/panes/workspaces';
@@ -28,6 +29,7 @@ import { release, type WaitingServices } from './waiting';
 export interface WorkOptions extends WaitingServices {
   changed: Signal;
   workspaces: Workspaces;
+  inbox: Inbox;
   ports: Ports;
   worktrees: Worktrees;
   worktreeRecords: WorktreeRecords;
@@ -71,10 +73,12 @@ export class Work {
     options.turns.changedFiles.on((worktree) => void options.checks.afterTurn(worktree).catch(console.error));
     setUps.moved.on(({ worktree, ready }) => void this.#follow(worktree, ready));
     worktreeServices.died.on(({ worktree, message }) => {
+      const [first] = members.of(worktree);
+      if (first) options.inbox.add(first, 'service', 'failed', message);
       // What an agent is doing, or asking, matters more. The service's own row says it all the same.
       for (const pane of members.of(worktree))
         if (!['working', 'needs_input'].includes(statuses.reported(pane).status))
-          statuses.set(pane, 'failed', message);
+          statuses.set(pane, 'failed', message, { aside: true });
     });
   }
 

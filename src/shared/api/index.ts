@@ -12,6 +12,7 @@ import { conversationOperations } from './conversation';
 import { deviceOperations } from './devices';
 import { extensionOperations } from './extensions';
 import { historyOperations } from './history';
+import { inboxOperations } from './inbox';
 import { jobOperations } from './jobs';
 import { landingOperations } from './landing';
 import { lifecycleOperations } from './lifecycle';
@@ -39,6 +40,7 @@ export const operations = {
   ...commandOperations,
   ...teamworkOperations,
   ...approvalOperations,
+  ...inboxOperations,
   ...historyOperations,
   ...workspaceOperations,
   ...agentOperations,

@@ -42,15 +42,25 @@ export const lifecycleOperations = {
   },
   'panes.offer': {
     route: 'POST /api/v1/panes/:id/offer',
-    summary: 'Run again, or decline, what a restored pane was running. An agent resumes its conversation',
+    summary:
+      'Run again, or decline, what a restored pane or its drawer was running. An agent resumes its conversation',
     internal: true,
-    input: z.object({ id: PaneId, accept: z.boolean() }),
+    input: z.object({ id: PaneId, accept: z.boolean(), drawer: z.boolean().optional() }),
     output: Nothing,
   },
   'app.quit': {
     route: 'POST /api/v1/app/quit',
     summary: 'Quit without asking. Panes come back at the next start',
-    input: z.object({ keep: z.array(z.int()).optional().describe('Process ids to leave running') }),
+    input: z.object({
+      keep: z.array(z.int()).optional().describe('Process ids to leave running'),
+      when_idle: z.boolean().optional().describe('First wait until no agent is in mid-turn'),
+    }),
+    output: Nothing,
+  },
+  'app.stay': {
+    route: 'DELETE /api/v1/app/quit',
+    summary: 'Stop waiting to quit',
+    input: Nothing,
     output: Nothing,
   },
 } as const satisfies Record<string, Declaration>;

@@ -19,6 +19,7 @@ const Pane = z.object({
   connection: z.string(),
   durable: z.boolean(),
   status: PaneStatus,
+  interrupted: z.boolean().describe('Its agent was in mid-turn when Tandem or the pane was closed'),
   private: z.boolean(),
   shell_id: ShellId.nullable().describe("The pane's shared shell"),
   provider: z.string().nullable(),

@@ -109,7 +109,10 @@ export class Webhook {
     const { status } = this.options.statuses.of(pane);
     const before = this.#known.get(id);
     if (before?.news.status === status) return before;
-    const known = { news: { status, attempts: ATTEMPTS }, triedAt: before?.triedAt ?? -Infinity };
+    const known = {
+      news: { status, attempts: this.options.statuses.isNews(pane) ? ATTEMPTS : 0 },
+      triedAt: before?.triedAt ?? -Infinity,
+    };
     this.#known.set(id, known);
     return known;
   }

@@ -19,6 +19,7 @@ export interface ConversationPane extends AttemptOwner {
   waiting(): boolean;
   /** Resolves when the agent may be given its next message. */
   beforeMessage(): Promise<unknown>;
+  /** `done` takes the agent's last words from the transcript. */
   setStatus(status: PaneStatus, message?: string): void;
   save(record: ConversationRecord): void;
 }

@@ -59,7 +59,11 @@ export class Conversation {
     this.queue = new Queue(this.#saved, transcript);
     for (const entry of transcript.page({ limit: RECENT_ENTRIES }).entries) outlived(transcript, entry);
     if (this.#saved.record.unanswered && !transcript.last()?.problem)
-      this.#report({ kind: 'error', text: WORDS.cutShort }, true);
+      transcript.add({
+        kind: 'notice',
+        text: WORDS.cutShort,
+        problem: { kind: 'error', retry: true, interrupted: true },
+      });
     this.#failure = transcript.last()?.problem && transcript.last();
   }
 
@@ -156,6 +160,12 @@ export class Conversation {
     this.pane.setStatus('idle');
     if (!fresh) this.queue.release();
     this.#next();
+  }
+
+  /** Takes up a turn that was cut off, also one that the agent began by itself. */
+  goOn(): void {
+    if (this.#saved.record.unanswered || this.#failure) this.retry(false);
+    else if (!this.working) this.#tryAgain();
   }
 
   async setMode(mode: string): Promise<void> {

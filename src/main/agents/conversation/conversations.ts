@@ -20,6 +20,7 @@ import { followLeftRunning } from '../transcript/left-running';
 import { Transcript } from '../transcript/transcript';
 import { Conversation } from './conversation';
 import type { ConversationPane } from './conversation-pane';
+import { lastWords } from './last-words';
 import { watchJobs } from './watch-jobs';
 
 export interface ConversationsOptions extends RunOptions {
@@ -118,7 +119,8 @@ export class Conversations {
       setStatus: (status, message) => {
         // The agent's own tools may have started or ended a server.
         this.options.ports.stir();
-        this.options.statuses.set(pane, status, message);
+        const words = status === 'done' ? lastWords(this.of(pane).transcript) : undefined;
+        this.options.statuses.set(pane, status, message, { words });
       },
       ask: (request, withdrawn) => approvals.ask(pane, request, withdrawn),
       announce: (source) => this.options.subagents.announce(pane, source),

@@ -14,6 +14,11 @@ const ECHO_MS = 300;
 /** Allows for a long paste on a very busy machine. */
 const PASTE_MS = 10_000;
 
+export function isAtEmptyBox({ record, shell }: Pane): boolean {
+  const { emptyBox } = INTEGRATIONS[KnownProvider.parse(record.provider)].textInterface;
+  return emptyBox.test(shell?.output.screen.aroundCursor() ?? '');
+}
+
 /**
  * Refuses with a 409, and types nothing, unless the agent can take a message. `pasted` is called once the text is in its
  * box, from when it must not be given again.
@@ -28,8 +33,7 @@ export async function pasteMessage(
   const { shell } = pane;
   const provider = KnownProvider.parse(pane.record.provider);
   const name = providerName(provider);
-  const isEmpty = (): boolean =>
-    INTEGRATIONS[provider].textInterface.emptyBox.test(shell?.output.screen.aroundCursor() ?? '');
+  const isEmpty = (): boolean => isAtEmptyBox(pane);
   let typed = false;
   const obstacle = (): string | undefined => {
     if (pane.record.waiting) return `${name} has not started yet.`;

@@ -1,52 +1,16 @@
 // The CLIs here are stand-ins that record how they were started. e2e/text-agents.spec.ts runs the real ones.
 import { execFileSync } from 'node:child_process';
-import {
-  appendFileSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, lstatSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { PaneId } from '@shared/ids';
+import { STAND_IN, withAgents } from '@test/support/agents/stand-ins';
 import { fakeSystem } from '@test/support/system/fake-system';
-import { PROMPT, startTandem } from '@test/support/tandem';
+import { PROMPT } from '@test/support/tandem';
 import { agentTitle } from '../../workspace/panes/agent-title';
 import { runningIn } from '../../workspace/panes/running';
 import { programOf } from '../program';
 
-const STAND_IN = String.raw`#!/bin/sh
-printf '%s\0' "$@" > "$HOME/$TANDEM_PANE"
-echo "$PWD $GEMINI_CLI_HOME" > "$HOME/$TANDEM_PANE.where"
-echo "started $$"
-while read -r line; do eval "$line"; done
-`;
 const OTHER_ID = '01a2ada0-fec0-7c41-b5f3-cb1b1d813845';
-
-async function withAgents(SHELL = '/bin/bash') {
-  const tandem = await startTandem({ env: { SHELL, PATH: '/usr/bin:/bin' } });
-  const write = (path: string, text: string) => {
-    mkdirSync(dirname(join(tandem.home, path)), { recursive: true });
-    writeFileSync(join(tandem.home, path), text, { mode: 0o755 });
-  };
-  for (const name of ['claude', 'codex', 'gemini']) write(`agents/${name}`, STAND_IN);
-  appendFileSync(join(tandem.home, '.bash_profile'), 'PATH=~/agents:/usr/bin:/bin\n');
-  write('.config/fish/config.fish', 'set -gx PATH ~/agents /usr/bin /bin\n');
-  const pane = (id: PaneId) => tandem.services.panes.get(id);
-  const argv = async (id: PaneId) => {
-    await tandem.shows(id, `started ${pane(id).shell!.pid}`);
-    return readFileSync(join(tandem.home, id), 'utf8').split('\0').slice(0, -1);
-  };
-  const where = (id: PaneId) => readFileSync(join(tandem.home, `${id}.where`), 'utf8').trim();
-  const keep = (id: string) =>
-    write(`.claude/projects/p/${id}.jsonl`, JSON.stringify({ type: 'user', cwd: tandem.home }));
-  return { tandem, write, pane, argv, where, keep };
-}
 
 test('a prompt arrives unchanged when the shell is fish, and is not kept as a command to run again', async () => {
   const fish = execFileSync('sh', ['-c', 'command -v fish'], { encoding: 'utf8' }).trim();
@@ -113,7 +77,7 @@ test('Restart resumes the conversation that the agent was last in, or starts one
   expect(await restarted()).toEqual(['--resume', OTHER_ID]);
 });
 
-test('the offer to resume runs nothing, outlasts other commands and failures, and can be declined', async () => {
+test('an agent that cannot be resumed leaves a shell, and an offer that outlasts commands and restarts, or is declined', async () => {
   const { tandem, write, pane, argv, where, keep } = await withAgents();
   const [id, declined] = [
     await tandem.openPane({ provider: 'claude' }),
@@ -128,6 +92,8 @@ test('the offer to resume runs nothing, outlasts other commands and failures, an
   await tandem.restart();
   await tandem.shows(id, PROMPT);
   await answer(false, declined);
+  rmSync(join(tandem.home, 'agents/claude'));
+  await expect(tandem.type(id, 'a message\r')).rejects.toThrow('is not on your PATH');
   await tandem.type(id, 'cd /; cat\r');
   await expect.poll(() => pane(id).record.running).toContain('cat');
   await expect(answer(true)).rejects.toThrow('cat is running in that pane');
@@ -140,7 +106,6 @@ test('the offer to resume runs nothing, outlasts other commands and failures, an
   });
   expect(existsSync(join(tandem.home, id))).toBe(false);
 
-  rmSync(join(tandem.home, 'agents/claude'));
   await expect(answer(true)).rejects.toThrow('is not on your PATH');
   expect(tandem.services.state().panes[id]!).toMatchObject({ offer: 'claude', shell: { exitCode: null } });
   write('agents/claude', STAND_IN);

@@ -1,10 +1,12 @@
 // The services' end of one page's stream, whatever carries it. It alone decides what a page may send and be sent.
+import type { Refusal } from '@shared/api/shells';
 import { type CommandMark, type DownMessage, type PageKind, type UpMessage } from '@shared/channel';
 import { RequestError } from '@shared/errors';
 import type { FeedEvent } from '@shared/feed';
 import type { PaneId, ShellId } from '@shared/ids';
 import { MAX_PANES } from '@shared/limits';
 import type { Unsubscribe } from '@shared/signal';
+import type { Size } from '@shared/size';
 import type { AppState } from '@shared/state';
 import type { ViewerState } from '@shared/viewer';
 import type { Caller } from '../../access/credentials';
@@ -38,6 +40,7 @@ export type ChannelServices = Uses<
   | 'quotas'
   | 'rights'
   | 'restoring'
+  | 'resumptions'
   | 'shells'
   | 'toolInstances'
   | 'watchers'
@@ -125,8 +128,7 @@ export class Channel {
         this.#count(id, undefined);
         return view?.dispose();
       case 'show':
-        if (view) this.#count(id, this.services.panes.findShell(view.shell)?.pane.id);
-        return view?.show(message.size);
+        return view && this.#show(id, view, message.size);
       case 'hide':
         this.#count(id, undefined);
         return view?.hide();
@@ -134,14 +136,8 @@ export class Channel {
         return view?.focus();
       case 'ack':
         return (view ?? this.#watchingViews.get(id)?.view)?.acknowledge(message.bytes);
-      case 'input': {
-        const reason = view?.input(
-          message.data,
-          message.binary ?? false,
-          this.services.access.typist(this.caller),
-        );
-        if (reason) this.send({ type: 'refused', view: id, reason });
-      }
+      case 'input':
+        return view && this.#input(message, view);
     }
   }
 
@@ -160,6 +156,29 @@ export class Channel {
   #authorise(): void {
     const refusal = this.services.access.refusal(this.caller, this.#reader.kind === 'phone' ? ['view'] : []);
     if (refusal) throw refusal;
+  }
+
+  #show(id: number, view: View, size: Size): void {
+    const { panes } = this.services;
+    const found = panes.findShell(view.shell);
+    this.#count(id, found?.pane.id);
+    view.show(size);
+    if (found && found.shell === found.pane.shell) panes.shown.emit(found.pane);
+  }
+
+  #input({ view: id, data, binary = false }: UpMessage & { type: 'input' }, view: View): void {
+    const { access, panes, resumptions } = this.services;
+    const by = access.typist(this.caller);
+    const answer = (reason: Refusal | undefined): void =>
+      reason && this.send({ type: 'refused', view: id, reason });
+    // A pane's own shell has the pane's id.
+    const pane = panes.find(view.shell as string as PaneId);
+    if (!pane || !resumptions.isDormant(pane)) return answer(view.input(data, binary, by));
+    // The keys are meant for the agent, and the shell that stands in for it would run them.
+    resumptions.wake(pane).then(
+      () => answer(pane.shell?.type(data, by, binary ? 'latin1' : 'utf8')),
+      () => answer('not_running'),
+    );
   }
 
   #watch(view: number, id: ShellId, from: number | undefined): void {

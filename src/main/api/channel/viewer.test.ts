@@ -24,9 +24,9 @@ test("a phone's state has these fields and no others", async () => {
   const { state } = await TestPage.open((await pairDevice(tandem.owner, 'owner')).client);
   expect([state, state.workspaces[0], panesIn(state)[0]].map((part) => Object.keys(part!).join(' '))).toEqual(
     [
-      'grant hostname home toolInstances workspaces',
+      'grant hostname home toolInstances workspaces inbox',
       'id name panes',
-      'id view title cwd branch provider waiting status statusSinceMs statusMessage approvals jobs statuses subagents shell sharedShell sharing terminalSharing',
+      'id view title cwd branch provider waiting status statusSinceMs statusMessage finished words interrupted dormant changes approvals jobs statuses subagents shell sharedShell sharing terminalSharing',
     ],
   );
 });

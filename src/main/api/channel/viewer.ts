@@ -21,6 +21,11 @@ function watched(pane: PaneState, own: Sharing | undefined, answers: boolean): W
     status: pane.status,
     statusSinceMs: pane.statusSinceMs,
     statusMessage: pane.statusMessage,
+    finished: pane.finished,
+    words: pane.words,
+    interrupted: pane.interrupted,
+    dormant: pane.dormant,
+    changes: pane.changes,
     approvals: answers ? pane.approvals : [],
     jobs: pane.jobs.map(({ output_path: _path, output_error: _error, ...job }) => job),
     statuses: pane.statuses,
@@ -37,7 +42,7 @@ export function viewerState(
   caller: Caller,
 ): ViewerState {
   const { access } = services;
-  const { home, panes, workspaces } = services.liveState.current;
+  const { home, inbox, panes, workspaces } = services.liveState.current;
   const grant = access.grantOf(caller) ?? 'view';
   const seen = new Map(access.panes(caller).map((pane) => [pane.id, pane]));
   const all = workspaces.map(({ id, name, tabs }) => ({
@@ -59,5 +64,6 @@ export function viewerState(
     home,
     toolInstances,
     workspaces: all.filter(({ panes: its }) => its.length > 0),
+    inbox: inbox.filter(({ block_id }) => seen.has(block_id)),
   };
 }

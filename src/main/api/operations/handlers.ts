@@ -14,6 +14,7 @@ import type { Dispatcher } from './dispatcher';
 import { extensionHandlers } from './extensions';
 import type { Handlers } from './handler';
 import { historyHandlers } from './history';
+import { inboxHandlers } from './inbox';
 import { jobHandlers } from './jobs';
 import { landingHandlers } from './landing';
 import { lifecycleHandlers } from './lifecycle';
@@ -44,6 +45,7 @@ export function allHandlers(
     ...ptyshellHandlers(services),
     ...teamworkHandlers(services),
     ...approvalHandlers(services),
+    ...inboxHandlers(services),
     ...historyHandlers(services),
     ...workspaceHandlers(services),
     ...agentHandlers(services),

@@ -12,6 +12,7 @@ export function historyHandlers(
     | 'conversations'
     | 'dataFolder'
     | 'history'
+    | 'inbox'
     | 'notices'
     | 'panes'
     | 'statuses'

@@ -15,25 +15,25 @@ export function lifecycleHandlers(
     | 'privateShells'
     | 'quit'
     | 'runningIn'
-    | 'shellSetup'
+    | 'resumptions'
+    | 'drawerOffers'
+    | 'idleQuit'
     | 'terminals'
     | 'tracker'
     | 'work'
     | 'worktreeRecords'
   >,
 ): Handlers<keyof typeof lifecycleOperations> {
-  const { shellSetup, panes, terminals, tracker } = services;
+  const { panes, terminals, tracker } = services;
 
   async function runOffer(pane: Pane, command: string, by: Typist): Promise<void> {
-    const { provider } = pane.record;
-    if (provider) await shellSetup.commandEnvironment();
+    if (pane.record.provider) return services.resumptions.resume(pane);
     await tracker.refresh(pane);
     // It may have closed meanwhile.
     panes.stillOpen(pane);
     const program = tracker.foregroundOf(pane);
     if (program) throw new RequestError(409, `${program.name} is running in that pane; end it first.`);
-    if (provider) terminals.resumeAgent(pane, provider);
-    else if (!pane.shell || pane.shell.enter(command, by))
+    if (!pane.shell || pane.shell.enter(command, by))
       throw new RequestError(409, "That pane's shell is not running.");
   }
 
@@ -58,8 +58,9 @@ export function lifecycleHandlers(
       return { block_id: services.lifecycle.reopen() };
     },
 
-    async 'panes.offer'({ id, accept }, { caller }) {
+    async 'panes.offer'({ id, accept, drawer }, { caller }) {
       const pane = panes.get(id);
+      if (drawer) return services.drawerOffers.answer(pane, accept, services.access.typist(caller));
       const { offer, provider } = pane.record;
       if (offer === null) throw new RequestError(409, 'That pane has nothing to run again.');
       // Withdrawn first, so that a double click runs it once.
@@ -73,9 +74,12 @@ export function lifecycleHandlers(
       }
     },
 
-    'app.quit'({ keep = [] }) {
+    'app.quit'({ keep = [], when_idle }) {
+      if (when_idle) services.idleQuit.wait(() => services.quit(keep));
       // After the answer has gone out, since quitting closes the connection.
-      setImmediate(() => services.quit(keep));
+      else setImmediate(() => services.quit(keep));
     },
+
+    'app.stay': () => services.idleQuit.cancel(),
   };
 }

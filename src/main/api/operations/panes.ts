@@ -24,6 +24,7 @@ export function paneHandlers(
       connection: record.connection,
       durable: record.durable,
       status: statuses.of(pane).status,
+      interrupted: statuses.reported(pane).interrupted ?? false,
       private: record.private,
       shell_id: pane.sharedShell?.id ?? null,
       provider: record.provider,

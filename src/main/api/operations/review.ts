@@ -12,7 +12,7 @@ import type { Handlers } from './handler';
 
 export function reviewHandlers(
   services: Uses<
-    'access' | 'checkouts' | 'checks' | 'comments' | 'git' | 'progress' | 'recipients' | 'turns'
+    'access' | 'checkouts' | 'checks' | 'comments' | 'git' | 'progress' | 'recipients' | 'statuses' | 'turns'
   >,
 ): Handlers<keyof typeof reviewOperations> {
   const { access, checkouts, checks, comments, git, progress, recipients, turns } = services;
@@ -66,7 +66,12 @@ export function reviewHandlers(
       });
     },
 
-    'review.looked': ({ id, tree }, { caller }) => checkouts.update(topOf(caller, id), { looked: tree }),
+    'review.looked'({ id, tree }, { caller }) {
+      const top = topOf(caller, id);
+      checkouts.update(top, { looked: tree });
+      for (const pane of access.panes(caller))
+        if (pane.hasAgent && checkouts.find(pane) === top) services.statuses.noteReviewed(pane);
+    },
 
     'review.tell': async ({ id, text }, { caller }) => ({
       block_id: (await recipients.tell(access.pane(caller, id), senderOf(caller), text)).id,

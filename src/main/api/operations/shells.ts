@@ -18,12 +18,22 @@ type Names =
   | 'shells.secret'
   | 'shells.endSudo';
 
-export function shellHandlers({ access, claims }: Uses<'access' | 'claims'>): Handlers<Names> {
+export function shellHandlers({
+  access,
+  claims,
+  resumptions,
+}: Uses<'access' | 'claims' | 'resumptions'>): Handlers<Names> {
   const composed = new ComposedInput();
 
   function type(caller: Caller, id: ShellId, text: string): Output<'shells.keys'> {
     const reason = access.shell(caller, id).shell.type(text, access.typist(caller));
     return { written: !reason, reason };
+  }
+
+  /** What is sent to an agent's pane must reach the agent, and not the shell that stands in for it. */
+  async function resumeFor(caller: Caller, id: ShellId): Promise<void> {
+    const { pane, shell } = access.shell(caller, id);
+    if (shell === pane.shell) await resumptions.ready(pane);
   }
 
   function setTakenOver(caller: Caller, id: ShellId, takenOver: boolean): void {
@@ -56,13 +66,23 @@ export function shellHandlers({ access, claims }: Uses<'access' | 'claims'>): Ha
       return { draft: await hasUnfinishedLine(shell, asksForSecret) };
     },
     'shells.endSudo': ({ id, enabled }, { caller }) => sharingOf(caller, id).setEndingSudo(enabled),
-    'shells.keys': ({ id, text }, { caller }) => type(caller, id, text),
-    'viewer.input': (input, { caller }) =>
-      composed.send(
-        access.shell(caller, input.block_id).shell,
-        input,
+    async 'shells.keys'({ id, text }, { caller }) {
+      await resumeFor(caller, id);
+      return type(caller, id, text);
+    },
+    async 'viewer.input'(input, { caller }) {
+      const before = access.shell(caller, input.block_id).shell;
+      await resumeFor(caller, input.block_id);
+      const { shell } = access.shell(caller, input.block_id);
+      // Input that has itself resumed the agent is for the new process.
+      const generation =
+        input.generation === before.state.generation ? shell.state.generation : input.generation;
+      return composed.send(
+        shell,
+        { ...input, generation },
         (text) => type(caller, input.block_id, text).reason,
-      ),
+      );
+    },
     'shells.takeOver': ({ id }, { caller }) => setTakenOver(caller, id, true),
     'shells.handBack': ({ id }, { caller }) => setTakenOver(caller, id, false),
     'shells.screen'({ id, scrollback }, { caller }) {

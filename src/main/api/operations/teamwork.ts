@@ -32,8 +32,11 @@ export function teamworkHandlers({
   changed,
   claims,
   panes,
+  resumptions,
   statuses,
-}: Uses<'access' | 'changed' | 'claims' | 'panes' | 'statuses'>): Handlers<keyof typeof teamworkOperations> {
+}: Uses<'access' | 'changed' | 'claims' | 'panes' | 'resumptions' | 'statuses'>): Handlers<
+  keyof typeof teamworkOperations
+> {
   return {
     'shells.run'({ id, command, timeout_ms }, { caller, signal }) {
       const { pane, shell } = access.shell(caller, id, 'opener');
@@ -44,6 +47,8 @@ export function teamworkHandlers({
     },
 
     async 'shells.input'({ id, text, keys }, { caller }) {
+      const target = access.shell(caller, id, 'opener');
+      if (caller.kind !== 'agent' && target.shell === target.pane.shell) await resumptions.ready(target.pane);
       const { pane, shell } = access.shell(caller, id, 'opener');
       // Before each write, since keys wait their turn and Enter follows text after a pause.
       const check = (): void => {

@@ -48,6 +48,7 @@ export function workspaceHandlers({
     'panes.focus'({ id }) {
       workspaces.focus(id);
       statuses.noteSeen(panes.get(id));
+      panes.shown.emit(panes.get(id));
     },
 
     'panes.move'({ id, target, edge, workspace_id, focus }) {

@@ -40,7 +40,7 @@ export function notifyOfPanes(services: Services, showWindow: () => void): void 
       for (const pane of panes.all)
         notifications.follow(
           { id: pane.id, status: statuses.of(pane).status },
-          { wanted, seen: isOnScreen(watched, pane.id) },
+          { wanted: wanted && statuses.isNews(pane), seen: isOnScreen(watched, pane.id) },
           (headline) => show(pane, headline),
         );
     });

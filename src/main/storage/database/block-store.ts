@@ -1,9 +1,30 @@
 // Blocks: panes, and the shared shell under each.
-import type { PaneView } from '@shared/api/panes';
+import type { PaneStatus, PaneView } from '@shared/api/panes';
 import type { Worktree } from '@shared/api/worktrees';
 import type { PaneId, ShellId, WorkspaceId } from '@shared/ids';
 import { fromRow, type Row, upsert } from './rows';
 import { TableStore } from './table-store';
+
+export interface Status {
+  readonly status: PaneStatus;
+  readonly message: string | null;
+  readonly sinceMs: number;
+}
+
+export interface StatusRecord extends Status {
+  /** The result that this idle status replaced when the person looked. Agents may still be waiting for that result. */
+  readonly seen?: 'done' | 'failed' | undefined;
+  /** How its agent's last turn ended, until the person has reviewed or dismissed that. */
+  readonly finished?: 'done' | 'failed' | undefined;
+  /** What its agent said last. */
+  readonly words?: string | undefined;
+  /** The person has marked it, to come back to. */
+  readonly unread?: true | undefined;
+  /** Its agent was in mid-turn when Tandem or the pane was closed. */
+  readonly interrupted?: true | undefined;
+  /** The question that overrides it now. */
+  readonly asking?: Status | undefined;
+}
 
 export interface PaneRecord {
   id: PaneId;
@@ -51,6 +72,11 @@ export interface PaneRecord {
   firstMessage: string | null;
   /** Its command comes from a project file, and runs under the guards. */
   ofProject: boolean;
+  /** Null until it has had one. */
+  status: StatusRecord | null;
+  /** As `running` and `offer`, for its drawer. */
+  drawerRunning: string | null;
+  drawerOffer: string | null;
 }
 
 export interface SharedShellRecord {
@@ -79,11 +105,12 @@ export class BlockStore extends TableStore {
               terminal_taken_over AS terminalTakenOver, provider, agent_cwd AS agentCwd,
               conversation_id AS conversationId, opened_by AS openedBy, teammate_in AS teammateIn,
               waiting, first_message AS firstMessage, of_project AS ofProject,
+              status, drawer_running AS drawerRunning, drawer_offer AS drawerOffer,
               iif(worktree_branch IS NULL, NULL, json_object(
                 'path', worktree_path, 'repository', worktree_repository, 'branch', worktree_branch)) AS worktree
        FROM blocks WHERE parent_id IS NULL ORDER BY rowid`,
     );
-    return rows.map((row) => fromRow(row, FLAGS, ['command', 'worktree']));
+    return rows.map((row) => fromRow(row, FLAGS, ['command', 'worktree', 'status']));
   }
 
   sharedShellOf(pane: PaneId): SharedShellRecord | undefined {

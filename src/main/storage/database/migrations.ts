@@ -374,4 +374,19 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE blocks ADD COLUMN of_project INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE blocks ADD COLUMN first_message TEXT;
   `,
+  `
+  ALTER TABLE blocks ADD COLUMN status TEXT CHECK (status IS NULL OR json_valid(status));
+  ALTER TABLE blocks ADD COLUMN drawer_running TEXT;
+  ALTER TABLE blocks ADD COLUMN drawer_offer TEXT;
+  CREATE TABLE inbox (
+    id TEXT PRIMARY KEY,
+    block_id TEXT NOT NULL,
+    source TEXT NOT NULL CHECK (source IN ('pane', 'drawer', 'service')),
+    status TEXT NOT NULL CHECK (status IN ('needs_input', 'done', 'failed')),
+    at_ms INTEGER NOT NULL,
+    read INTEGER NOT NULL,
+    ${PADDING},
+    message TEXT
+  ) STRICT;
+  `,
 ];

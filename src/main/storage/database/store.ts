@@ -8,6 +8,7 @@ import { DeviceStore } from './device-store';
 import { DurableStore } from './durable-store';
 import { ExtensionStore } from './extension-store';
 import { HistoryStore } from './history-store';
+import { InboxStore } from './inbox-store';
 import { InstanceStore } from './instance-store';
 import { LogStore } from './log-store';
 import { MarkerStore } from './marker-store';
@@ -34,6 +35,7 @@ export interface Store {
   extensions: ExtensionStore;
   logs: LogStore;
   history: HistoryStore;
+  inbox: InboxStore;
   conversations: ConversationStore;
   subagents: SubagentStore;
   attachments: AttachmentStore;
@@ -63,6 +65,7 @@ export function openStore(path: string): Store {
     extensions: new ExtensionStore(database),
     logs: new LogStore(database),
     history: new HistoryStore(database),
+    inbox: new InboxStore(database),
     conversations: new ConversationStore(database),
     subagents: new SubagentStore(database),
     attachments,

@@ -34,6 +34,7 @@ const WORKING_MS = 15_000;
 export class Progress {
   readonly #seen = new Map<string, Seen>();
   readonly #due = new Set<Pane>();
+  readonly #tops = new WeakMap<Pane, string | undefined>();
   #timer: NodeJS.Timeout | undefined;
   #looking: Promise<void> | undefined;
   #stopped = false;
@@ -47,6 +48,10 @@ export class Progress {
 
   of(top: string): Seen | undefined {
     return this.#seen.get(top);
+  }
+
+  ofPane(pane: Pane): ChangeCounts | null {
+    return this.of(this.#tops.get(pane) ?? '')?.counts ?? null;
   }
 
   /** Takes what a review of the whole branch has found. */
@@ -99,7 +104,12 @@ export class Progress {
       panes.isOpen(pane),
     );
     this.#due.clear();
-    for (const top of new Set(due.map((pane) => checkouts.find(pane))))
+    for (const pane of due) {
+      const before = this.ofPane(pane);
+      this.#tops.set(pane, checkouts.find(pane));
+      if (this.ofPane(pane) !== before) this.options.changed.emit();
+    }
+    for (const top of new Set(due.map((pane) => this.#tops.get(pane))))
       if (top && !this.#stopped) await this.refresh(top);
   }
 

@@ -2,10 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { RequestError } from '@shared/errors';
 import type { Conversations } from '../../agents/conversation/conversations';
-import { pasteMessage } from '../../agents/text-interfaces/paste';
+import type { Resumptions } from '../../agents/text-interfaces/resumptions';
 import { signatureOf, type Typist } from '../../terminal/input/typist';
 import type { Pane } from '../../workspace/panes/pane';
-import type { Statuses } from '../../workspace/panes/statuses';
 import type { Checkouts } from './checkouts';
 
 /** Who is sending, and the panes that they may see. */
@@ -14,22 +13,22 @@ export interface Sender {
   panes: readonly Pane[];
 }
 
-const hasAgent = ({ record }: Pane): boolean => record.view === 'agent' || record.provider !== null;
-
 export class Recipients {
   readonly #pasting = new WeakSet<Pane>();
 
   constructor(
-    private readonly options: { checkouts: Checkouts; conversations: Conversations; statuses: Statuses },
+    private readonly options: {
+      checkouts: Checkouts;
+      conversations: Conversations;
+      resumptions: Resumptions;
+    },
   ) {}
 
   /** The pane's own agent, or else the newest one in the same checkout. */
   find(pane: Pane, { panes }: Sender): Pane | undefined {
     const { checkouts } = this.options;
     const top = checkouts.find(pane);
-    return hasAgent(pane)
-      ? pane
-      : panes.findLast((other) => hasAgent(other) && checkouts.find(other) === top);
+    return pane.hasAgent ? pane : panes.findLast((other) => other.hasAgent && checkouts.find(other) === top);
   }
 
   /** `given` is called once the agent has the text. A message with an `id` that a conversation has had is dropped. */
@@ -40,7 +39,7 @@ export class Recipients {
     id: string = randomUUID(),
     given = (): void => undefined,
   ): Promise<Pane> {
-    const { conversations, statuses } = this.options;
+    const { conversations, resumptions } = this.options;
     const pane = this.find(from, sender);
     if (!pane)
       throw new RequestError(
@@ -59,7 +58,7 @@ export class Recipients {
     }
     if (this.#pasting.has(pane)) throw new RequestError(409, 'Another message is being given to that agent.');
     this.#pasting.add(pane);
-    await pasteMessage(statuses, pane, text, sender.by, given).finally(() => this.#pasting.delete(pane));
+    await resumptions.tell(pane, text, sender.by, given).finally(() => this.#pasting.delete(pane));
     return pane;
   }
 }

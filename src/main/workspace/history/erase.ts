@@ -7,6 +7,7 @@ import { RETRY_MS } from '../../storage/database/database';
 import { damagedCopies } from '../../storage/database/salvage';
 import { UNKNOWN_TEXT } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
+import type { Inbox } from '../inbox/inbox';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Statuses } from '../panes/statuses';
@@ -18,6 +19,7 @@ interface EraseOptions extends Common<'system' | 'store' | 'dataFolder' | 'notic
   panes: Panes;
   tracker: Tracker;
   statuses: Statuses;
+  inbox: Inbox;
   history: History;
   /** An agent's tool cards repeat the shared shell's text. `refused` is awaited each time that the disk refuses. */
   conversations: { eraseCards(pane: Pane, refused: () => Promise<void>): Promise<void> };
@@ -82,10 +84,13 @@ export function eraseShell(options: EraseOptions, pane: Pane, shell: Shell): Pro
   if (commands.current) commands.current.text = UNKNOWN_TEXT;
   history.forget(pane.id, shell.id);
   removeCommandFile(shell);
-  if (shell !== pane.shell) return purgeWithCards(options, pane);
+  if (shell !== pane.shell) {
+    options.panes.update(pane, { drawerRunning: null, drawerOffer: null });
+    return purgeWithCards(options, pane);
+  }
   tracker.forgetProgram(pane);
-  // A status's message can be the text of a program's notification.
-  statuses.set(pane, statuses.reported(pane).status);
+  statuses.erase(pane);
+  options.inbox.erase(pane);
   return purge(options);
 }
 

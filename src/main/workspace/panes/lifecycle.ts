@@ -20,6 +20,7 @@ import { Pane } from './pane';
 import type { Panes } from './panes';
 import type { PaneRemains, Remains } from './remains';
 import type { Restoring } from './restoring';
+import type { Statuses } from './statuses';
 import type { Terminals } from './terminals';
 import type { Tracker } from './tracker';
 import { type FormerPlaces, type Place, type Workspaces } from './workspaces';
@@ -48,6 +49,7 @@ export interface PaneLifecycleOptions extends Common<'system' | 'store'> {
   workspaces: Workspaces;
   panes: Panes;
   tracker: Tracker;
+  statuses: Statuses;
   remains: Remains;
   terminals: Terminals;
   restoring: Restoring;
@@ -122,6 +124,9 @@ export class PaneLifecycle {
       waiting: request.waiting ?? false,
       firstMessage: (view === 'term' && request.prompt) || null,
       ofProject: request.ofProject ?? false,
+      status: null,
+      drawerRunning: null,
+      drawerOffer: null,
     });
     // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
     if (view === 'term') terminals.start(pane, request.size);
@@ -183,7 +188,7 @@ export class PaneLifecycle {
    * except that what closing revoked stays revoked: its token, and what the person had allowed its agent.
    */
   reopen(): PaneId {
-    const { system, store, workspaces, restoring } = this.options;
+    const { system, store, workspaces } = this.options;
     const closing = this.#closings.at(-1);
     if (!closing) throw new RequestError(409, 'There is no closed pane to reopen.');
     this.#checkRoomFor(closing.panes.length);
@@ -200,22 +205,28 @@ export class PaneLifecycle {
     });
     const stopped = panes.filter(needsShell);
     for (const pane of panes) this.#welcomeBack(pane);
-    restoring.begin(stopped);
+    this.#startAfresh(stopped);
     return focused;
   }
 
   /** Brings back the stored panes, each terminal with its durable shell, or a fresh one under what it showed before. */
   restore(): void {
-    const { store, workspaces, panes, terminals, restoring } = this.options;
+    const { store, workspaces, panes, terminals } = this.options;
     for (const record of store.blocks.panes()) panes.add(new Pane(record));
     workspaces.reconcile(panes.all.map(({ id }) => id));
     const stopped = panes.all.filter(needsShell);
     for (const pane of panes.all) this.#welcomeBack(pane);
-    restoring.begin(stopped.filter((pane) => !terminals.resume(pane)));
+    this.#startAfresh(stopped.filter((pane) => !terminals.resume(pane)));
+  }
+
+  #startAfresh(panes: readonly Pane[]): void {
+    for (const pane of panes) this.options.statuses.cutOff(pane);
+    this.options.restoring.begin(panes);
   }
 
   #welcomeBack(pane: Pane): void {
-    const { panes } = this.options;
+    const { panes, statuses } = this.options;
+    if (!needsShell(pane)) statuses.cutOff(pane);
     if (pane.record.view === 'agent' && pane.record.connection === LOCAL) panes.folders.check(pane);
     panes.opened.emit(pane);
   }

@@ -30,6 +30,11 @@ export class Pane {
     return this.record.connection === LOCAL ? this.record.cwd : (this.record.remoteCwd ?? '~');
   }
 
+  /** It is a conversation, or was opened for an agent's text interface. */
+  get hasAgent(): boolean {
+    return this.record.view === 'agent' || this.record.provider !== null;
+  }
+
   get outlivesQuit(): boolean {
     return this.record.durable && this.shell?.running === true && this.shell.durability !== undefined;
   }

@@ -18,6 +18,8 @@ export class Panes {
   readonly opened = new Signal<Pane>();
   /** A pane's record has been written. */
   readonly updated = new Signal();
+  /** The person has gone to a pane, or its own terminal has come onto one of their screens. */
+  readonly shown = new Signal<Pane>();
   /** A pane has been closed, or Tandem is quitting. */
   readonly closed = new Signal<Pane>();
   /** These panes have been closed and taken out of the store, which quitting does not do. */

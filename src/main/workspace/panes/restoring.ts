@@ -34,16 +34,16 @@ export class Restoring {
     if (this.#waiting.size === 0) return;
     const { tabs, activeTab } = this.workspaces.active;
     const showing = tabs.flatMap(({ id, layout }) => (id === activeTab ? panesOf(layout) : []));
-    for (const pane of this.#waiting) if (showing.includes(pane.id)) this.#start(pane);
+    for (const pane of this.#waiting) if (showing.includes(pane.id)) this.start(pane);
   }
 
   /** Starts all that are waiting, since a caller of the API may name any pane. */
   finish(): void {
-    for (const pane of this.#waiting) this.#start(pane);
+    for (const pane of this.#waiting) this.start(pane);
   }
 
   /** Does nothing unless the pane is still waiting. */
-  #start(pane: Pane): void {
+  start(pane: Pane): void {
     if (this.#forget(pane)) this.terminals.startAfresh(pane);
   }
 
@@ -55,7 +55,7 @@ export class Restoring {
 
   #startNext(): void {
     const [pane] = this.#waiting;
-    if (pane) this.#start(pane);
+    if (pane) this.start(pane);
     if (this.#waiting.size > 0) this.#timer = setTimeout(() => this.#startNext(), PAUSE_MS);
   }
 }

@@ -1,40 +1,24 @@
-// Each pane's status. A terminal's follows what its programs say, and long commands ending; a result is cleared once
-// the person has seen it. A question that waits for the person overrides whatever was reported.
+// Each pane's status, which is stored with it. A result is cleared once the person has seen it, and an agent's stays
+// marked until they have dealt with it. A question that waits for the person overrides whatever was reported.
+import { isDeepStrictEqual } from 'node:util';
 import type { Approval } from '@shared/api/approvals';
 import type { PaneStatus } from '@shared/api/panes';
 import { Signal } from '@shared/signal';
+import type { Status, StatusRecord } from '../../storage/database/block-store';
 import type { Sharing } from '../../terminal/sharing/sharing';
-import type { Shell } from '../../terminal/shells/shell';
 import type { Claims } from './claim';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
-import {
-  parseKittyNotification,
-  parseOsc777,
-  parseOsc9,
-  parseProgramStatus,
-  parseTitle,
-  PROGRAM_STATUS,
-  type Report,
-} from './reports';
-
-/** A person has usually looked away from a command that takes this long. */
-const LONG_COMMAND_MS = 10_000;
-/** A bell or an ending this soon after a key is the answer to it, and the person is there. */
-const PRESENT_MS = 2000;
 
 const START_QUESTION = 'It asks you to sign in or to trust the folder';
 const KEPT_WAITING = {
   draft: 'The agent is waiting for you to run or clear what you typed',
   take_over: 'The agent is waiting for you to hand the shell back',
 };
+const NEVER_SET: StatusRecord = { status: 'idle', message: null, sinceMs: 0 };
 
-export interface Status {
-  readonly status: PaneStatus;
-  readonly message: string | null;
-  readonly sinceMs: number;
-  /** The result that this idle status replaced when the person looked. Agents may still be waiting for that result. */
-  readonly seen?: 'done' | 'failed' | undefined;
+export interface Question extends Status {
+  readonly approval?: string;
 }
 
 export interface StatusesOptions {
@@ -44,48 +28,96 @@ export interface StatusesOptions {
   changed: Signal;
 }
 
-function needOf(sharing: Sharing | undefined): Status | undefined {
-  if (!sharing) return undefined;
+interface Details {
+  /** What the agent said at the end of its turn. */
+  words?: string | undefined;
+  /** It is about something near the pane, such as a service, and is no result of the pane's own. */
+  aside?: boolean;
+}
+
+function needOf(sharing: Sharing | undefined): Question[] {
+  if (!sharing) return [];
   const { secret, agentKeptWaiting } = sharing.state;
   const message = secret
     ? `${secret.program} is waiting for a password`
     : agentKeptWaiting && KEPT_WAITING[agentKeptWaiting];
-  return message ? { status: 'needs_input', message, sinceMs: sharing.changedMs } : undefined;
+  return message ? [{ status: 'needs_input', message, sinceMs: sharing.changedMs }] : [];
 }
+
+const isResult = (status: PaneStatus): status is 'done' | 'failed' =>
+  status === 'done' || status === 'failed';
 
 export class Statuses {
   /** A pane has reported another status. */
   readonly moved = new Signal<{ pane: Pane; status: PaneStatus }>();
-  readonly #reported = new WeakMap<Pane, Status>();
+  /** A pane's turn or command has ended. */
+  readonly ended = new Signal<{ pane: Pane; status: 'done' | 'failed'; message: string | null }>();
+  /** What `questionsOf` gives for a pane is different. */
+  readonly questioned = new Signal<Pane>();
+  /** The person has gone to a pane, or dismissed what it had for them. */
+  readonly attended = new Signal<Pane>();
   readonly #askingPermission = new WeakMap<Pane, boolean>();
+  readonly #questions = new WeakMap<Pane, Question[]>();
+  readonly #startedMs = Date.now();
+  #checking: NodeJS.Immediate | undefined;
 
   constructor(private readonly options: StatusesOptions) {
-    options.panes.shellStarted.on(({ pane, shell }) => this.#follow(pane, shell));
+    options.changed.on(() => (this.#checking ??= setImmediate(() => this.#checkQuestions())));
   }
 
-  of(pane: Pane): Status {
-    const { approvals, claims } = this.options;
-    const [approval] = approvals.of(pane);
-    if (approval) return { status: 'needs_input', message: approval.summary, sinceMs: approval.asked_ms };
-    return (
-      needOf(claims.findSharing(pane.sharedShell)) ??
-      needOf(claims.findSharing(pane.shell)) ??
-      this.reported(pane)
-    );
+  of(pane: Pane): StatusRecord {
+    return this.#overriding(pane)[0] ?? this.reported(pane);
   }
 
   /** The last status that was set, whether or not a question overrides it. */
-  reported(pane: Pane): Status {
-    return this.#reported.get(pane) ?? { status: 'idle', message: null, sinceMs: 0 };
+  reported(pane: Pane): StatusRecord {
+    return pane.record.status ?? NEVER_SET;
   }
 
-  set(pane: Pane, status: PaneStatus, message: string | null = null, seen?: Status['seen']): void {
+  /** All that the pane waits for the person to answer. */
+  questionsOf(pane: Pane): Question[] {
+    const { status, message, sinceMs } = this.reported(pane);
+    return [...this.#overriding(pane), ...(status === 'needs_input' ? [{ status, message, sinceMs }] : [])];
+  }
+
+  /** False for a status from before Tandem started, of which the person was told then. */
+  isNews(pane: Pane): boolean {
+    return this.of(pane).sinceMs >= this.#startedMs;
+  }
+
+  /** Its agent has begun a turn that has not ended. */
+  isInTurn(pane: Pane): boolean {
+    const { status, interrupted } = this.reported(pane);
+    if (pane.record.waiting || interrupted) return false;
+    return status === 'working' || (status === 'needs_input' && pane.hasAgent);
+  }
+
+  set(pane: Pane, status: PaneStatus, message: string | null = null, { words, aside }: Details = {}): void {
     const before = this.reported(pane);
-    if (before.status === status && before.message === message) return;
-    const sinceMs = before.status === status ? before.sinceMs : Date.now();
-    this.#reported.set(pane, { status, message, sinceMs, seen });
-    if (before.status !== status) this.moved.emit({ pane, status });
-    this.options.changed.emit();
+    const moved = before.status !== status;
+    if (!moved && before.message === message) return;
+    const result = isResult(status) && !aside ? status : undefined;
+    const said = words ?? message;
+    this.#update(pane, {
+      status,
+      message,
+      sinceMs: moved ? Date.now() : before.sinceMs,
+      seen: undefined,
+      ...(status === 'working' && { finished: undefined, words: undefined, interrupted: undefined }),
+      ...(result && pane.hasAgent && { finished: result, words: said ?? undefined }),
+    });
+    if (moved) this.moved.emit({ pane, status });
+    if (result && (moved || said)) this.ended.emit({ pane, status: result, message: said });
+  }
+
+  /** The pane's process has not lived to see it restored or reopened. A result stays, and a turn is interrupted. */
+  cutOff(pane: Pane): void {
+    const { status, asking, interrupted } = this.reported(pane);
+    if (interrupted || status === 'idle' || isResult(status)) return;
+    const stopped = { status: 'idle', message: null } as const;
+    if (!pane.hasAgent || pane.record.waiting || this.reported(pane).message === START_QUESTION)
+      return this.#update(pane, stopped);
+    this.#update(pane, { ...(asking ?? (status === 'working' && stopped)), interrupted: true });
   }
 
   /** The pane's program says that it is asking for a permission, which only the person may give. */
@@ -93,90 +125,84 @@ export class Statuses {
     return this.#askingPermission.get(pane) ?? false;
   }
 
+  noteAskingPermission(pane: Pane, asking: boolean): void {
+    this.#askingPermission.set(pane, asking);
+  }
+
   /** The pane's agent has begun or stopped asking about trust or a login. */
   noteStartQuestion(pane: Pane, asking: boolean): void {
     if (asking) this.set(pane, 'needs_input', START_QUESTION);
     else if (this.reported(pane).message === START_QUESTION) this.set(pane, 'idle');
     // Unless the agent has gone straight on to a question that it reported itself.
-    if (asking || this.reported(pane).status !== 'needs_input') this.#askingPermission.set(pane, asking);
+    if (asking || this.reported(pane).status !== 'needs_input') this.noteAskingPermission(pane, asking);
   }
 
   /** The person has gone to the pane. A process that has exited stays marked. */
   noteSeen(pane: Pane): void {
-    const { status } = this.reported(pane);
-    if (status !== 'done' && status !== 'failed') return;
-    if (pane.record.view === 'agent' || pane.shell?.running) this.set(pane, 'idle', null, status);
+    const { status, unread } = this.reported(pane);
+    if (unread) this.#update(pane, { unread: undefined });
+    if (isResult(status) && (pane.record.view === 'agent' || pane.shell?.running)) {
+      this.#update(pane, { status: 'idle', message: null, seen: status });
+      this.moved.emit({ pane, status: 'idle' });
+    }
+    this.attended.emit(pane);
   }
 
-  #clear(pane: Pane, statuses: readonly PaneStatus[]): void {
-    if (statuses.includes(this.reported(pane).status)) this.set(pane, 'idle');
+  noteTyped(pane: Pane): void {
+    if (this.reported(pane).seen) this.#update(pane, { seen: undefined });
   }
 
-  #follow(pane: Pane, shell: Shell): void {
-    const { screen } = shell.output;
-    /** The running program reports its own state, which its bells and notifications would only blur. */
-    let speaksForItself = false;
-    let titled: PaneStatus | undefined;
-    let lastKey = -Infinity;
-    const present = (): boolean => performance.now() - lastKey < PRESENT_MS;
-    const hint = (report: Report | undefined): void => {
-      if (!report || speaksForItself) return;
-      // Programs also clear a progress bar that they never showed.
-      if (report.status === 'done' && this.reported(pane).status !== 'working') return;
-      this.set(pane, report.status, report.message);
-    };
-    const follow = (report: Report): void => {
-      this.#askingPermission.set(pane, report.permission ?? false);
-      this.set(pane, report.status, report.message);
-    };
+  markUnread(pane: Pane): void {
+    this.#update(pane, { unread: true });
+  }
 
-    screen.onOsc(PROGRAM_STATUS, (data) => {
-      if (data.startsWith('?')) return screen.reply(`\x1b]${PROGRAM_STATUS};?\x1b\\`);
-      const report = parseProgramStatus(data);
-      if (!report) return;
-      speaksForItself = !data.includes('state=clear');
-      follow(report);
-    });
-    screen.onTitle((title) => {
-      const report = parseTitle(title);
-      // A program that has reported by OSC 7501 has said more than its title can.
-      if (!report || report.status === titled || (speaksForItself && !titled)) return;
-      const finished = report.status === 'idle' && titled !== undefined;
-      speaksForItself = true;
-      titled = report.status;
-      follow(finished ? { ...report, status: 'done' } : report);
-    });
-    screen.onOsc(9, (data) => hint(parseOsc9(data)));
-    screen.onOsc(99, (data) => hint(parseKittyNotification(data)));
-    screen.onOsc(777, (data) => hint(parseOsc777(data)));
-    screen.onBell(() => {
-      if (!present() && this.reported(pane).status !== 'needs_input')
-        hint({ status: 'needs_input', message: 'It rang the bell' });
-    });
+  /** The person has looked through what the pane's agent changed. */
+  noteReviewed(pane: Pane): void {
+    if (this.reported(pane).finished !== 'done') return;
+    this.#update(pane, { finished: undefined });
+    this.noteSeen(pane);
+  }
 
-    shell.typed.on(() => {
-      lastKey = performance.now();
-      this.#reported.set(pane, { ...this.reported(pane), seen: undefined });
-      this.#clear(pane, speaksForItself ? ['done', 'failed'] : ['done', 'failed', 'needs_input']);
-    });
-    shell.stopped.on(() => this.#askingPermission.delete(pane));
-    shell.commands.finished.on(({ result }) => {
-      this.#askingPermission.delete(pane);
-      titled = undefined;
-      this.#clear(pane, speaksForItself ? ['working', 'needs_input'] : ['working']);
-      speaksForItself = false;
-      const { exitCode, durationMs = 0 } = result ?? {};
-      if (
-        exitCode === undefined ||
-        durationMs < LONG_COMMAND_MS ||
-        present() ||
-        this.reported(pane).status === 'needs_input'
-      )
-        return;
-      // Not the command's text, which may hold a secret and would be shown outside Tandem.
-      const took = `after ${Math.round(durationMs / 1000)} s`;
-      if (exitCode === 0) this.set(pane, 'done', `A command finished ${took}`);
-      else this.set(pane, 'failed', `A command failed with exit code ${exitCode} ${took}`);
-    });
+  dismiss(pane: Pane): void {
+    const { status, interrupted } = this.reported(pane);
+    if (interrupted && status === 'needs_input') this.set(pane, 'idle');
+    this.#update(pane, { finished: undefined, interrupted: undefined });
+    this.noteSeen(pane);
+  }
+
+  /** Erases the pane's own texts, which may be those of a program's notifications. */
+  erase(pane: Pane): void {
+    this.#update(pane, { message: null, words: undefined });
+  }
+
+  #update(pane: Pane, changes: Partial<StatusRecord>): void {
+    this.options.panes.update(pane, { status: { ...this.reported(pane), ...changes } });
+  }
+
+  #overriding(pane: Pane): Question[] {
+    const { approvals, claims } = this.options;
+    return [
+      ...approvals.of(pane).map(({ id, summary, asked_ms }): Question => ({
+        status: 'needs_input',
+        message: summary,
+        sinceMs: asked_ms,
+        approval: id,
+      })),
+      ...needOf(claims.findSharing(pane.sharedShell)),
+      ...needOf(claims.findSharing(pane.shell)),
+    ];
+  }
+
+  #checkQuestions(): void {
+    this.#checking = undefined;
+    for (const pane of this.options.panes.all) {
+      const questions = this.questionsOf(pane);
+      if (isDeepStrictEqual(questions, this.#questions.get(pane) ?? [])) continue;
+      this.#questions.set(pane, questions);
+      const [first] = this.#overriding(pane);
+      const asking = first && { status: first.status, message: first.message, sinceMs: first.sinceMs };
+      if (asking || this.reported(pane).asking) this.#update(pane, { asking });
+      this.questioned.emit(pane);
+    }
   }
 }

@@ -14,6 +14,7 @@ import type { Shell } from '../../terminal/shells/shell';
 import type { Shells } from '../../terminal/shells/shells';
 import { type Pane, remotePlaceOf } from './pane';
 import type { Panes } from './panes';
+import { followPrograms } from './program-status';
 import type { Remains } from './remains';
 import { runningIn } from './running';
 import type { Statuses } from './statuses';
@@ -40,7 +41,9 @@ export class Terminals {
   /** Of the panes that wait. */
   readonly #sizes = new WeakMap<Pane, Size>();
 
-  constructor(private readonly options: TerminalsOptions) {}
+  constructor(private readonly options: TerminalsOptions) {
+    options.panes.shellStarted.on(({ pane, shell }) => followPrograms(options.statuses, pane, shell));
+  }
 
   /** For a pane that is being opened. One that waits is only checked, so that a missing agent is refused at once. */
   start(pane: Pane, size: Size): void {
@@ -79,6 +82,7 @@ export class Terminals {
   /** For a terminal pane whose process did not live to see this run, or ended when the pane closed. */
   startAfresh(pane: Pane): void {
     const { provider, agentCwd, cwd, connection } = pane.record;
+    this.options.statuses.cutOff(pane);
     // An agent's offer waits for its folder. A command would be typed into a shell that is somewhere else.
     const displaced = connection === LOCAL && !provider && !this.options.system.canEnter(cwd);
     this.options.panes.update(pane, {
@@ -159,6 +163,7 @@ export class Terminals {
       openedBy: null,
     });
     this.options.panes.folders.check(pane);
+    this.options.statuses.dismiss(pane);
   }
 
   #agentLaunch({ id, record }: Pane): AgentLaunch | undefined {

@@ -1,0 +1,67 @@
+// Keeps what each drawer is running, and offers to run it again once a restart or Reopen has ended it.
+import { LOCAL } from '@shared/connection';
+import { RequestError } from '@shared/errors';
+import type { Common } from '../../storage/common';
+import { isOffTheRecord } from '../../terminal/commands/command';
+import type { Typist } from '../../terminal/input/typist';
+import type { Shell } from '../../terminal/shells/shell';
+import type { Shells } from '../../terminal/shells/shells';
+import type { Claims } from './claim';
+import type { Pane } from './pane';
+import type { Panes } from './panes';
+
+export interface DrawerOffersOptions extends Common<'system' | 'store'> {
+  panes: Panes;
+  shells: Shells;
+  claims: Claims;
+}
+
+/** An agent runs many commands that end sooner, and each would cost two writes. */
+const LASTING_MS = 500;
+
+export class DrawerOffers {
+  constructor(private readonly options: DrawerOffersOptions) {
+    const { panes, shells } = options;
+    // Afterwards, because a durable drawer is taken up in the same step that restores its pane.
+    panes.opened.on((pane) => queueMicrotask(() => this.#offer(pane)));
+    shells.opened.on(({ pane: id, shell }) => {
+      let timer: NodeJS.Timeout | undefined;
+      const note = (): void => {
+        timer = undefined;
+        const pane = panes.find(id);
+        if (pane?.sharedShell === shell) this.#note(pane, shell);
+      };
+      shell.commands.changed.on(() => (timer ??= setTimeout(note, LASTING_MS).unref()));
+      shell.commands.finished.on(() => panes.find(id)?.record.drawerRunning && note());
+    });
+  }
+
+  async answer(pane: Pane, accept: boolean, by: Typist): Promise<void> {
+    const { panes, claims } = this.options;
+    const command = pane.record.drawerOffer;
+    if (command === null) throw new RequestError(409, 'That drawer has nothing to run again.');
+    const shell = accept ? (await claims.claim(pane)).shell : undefined;
+    // A double click runs it once.
+    if (pane.record.drawerOffer === null) return;
+    if (shell?.remote)
+      throw new RequestError(409, `That ran on this machine, and the drawer is on ${shell.remote.name}.`);
+    if (shell && (shell.commands.current || shell.enter(command, by)))
+      throw new RequestError(409, 'Something else is using the drawer; try again when it has ended.');
+    panes.update(pane, { drawerOffer: null });
+  }
+
+  /** A drawer on another machine comes back on its pane's connection, where the command could do harm. */
+  #note(pane: Pane, { commands: { current }, remote }: Shell): void {
+    const here = !remote && pane.record.connection === LOCAL;
+    const drawerRunning = here && current && !isOffTheRecord(current) ? current.text : null;
+    if (drawerRunning !== pane.record.drawerRunning) this.options.panes.update(pane, { drawerRunning });
+  }
+
+  #offer(pane: Pane): void {
+    const { system, store, panes } = this.options;
+    const { drawerRunning, drawerOffer } = pane.record;
+    if (pane.sharedShell || !panes.isOpen(pane) || (drawerRunning ?? drawerOffer) === null) return;
+    const inPlace = system.canEnter(store.blocks.sharedShellOf(pane.id)?.cwd ?? '');
+    panes.update(pane, { drawerRunning: null, drawerOffer: inPlace ? (drawerRunning ?? drawerOffer) : null });
+  }
+}

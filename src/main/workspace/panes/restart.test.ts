@@ -1,0 +1,78 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { PROMPT, startTandem } from '@test/support/tandem';
+
+test("a restart and a Reopen keep results, interrupt an agent's turn, and leave a plain shell idle", async () => {
+  const tandem = await startTandem();
+  const cases = [
+    ['agent', 'working', { status: 'idle', interrupted: true }],
+    ['agent', 'needs_input', { status: 'needs_input', interrupted: true }],
+    ['agent', 'done', { status: 'done', interrupted: false }],
+    ['agent', 'failed', { status: 'failed', interrupted: false }],
+    ['term', 'working', { status: 'idle', interrupted: false }],
+    ['term', 'failed', { status: 'failed', interrupted: false }],
+  ] as const;
+  for (const [view, status] of cases)
+    await tandem.owner.post(`panes/${await tandem.openPane({ view })}/status`, { status });
+  const panes = async () => (await tandem.owner.get('panes')).panes;
+  await tandem.owner.delete(`workspaces/${(await panes())[0]!.workspace_id}`);
+  await tandem.owner.post('panes/reopen');
+  expect(await panes()).toMatchObject(cases.map(([, , after]) => after));
+  await tandem.restart();
+  expect(await panes()).toMatchObject(cases.map(([, , after]) => after));
+  expect(
+    tandem.services.panes.all
+      .filter((pane) => pane.record.status!.status !== 'idle')
+      .some((pane) => tandem.services.statuses.isNews(pane)),
+  ).toBe(false);
+});
+
+test("a drawer's command is offered again, in its directory, and is not run unasked", async () => {
+  const tandem = await startTandem();
+  const { pane, ptyshell } = await tandem.openShared();
+  const folder = join(tandem.home, 'app');
+  const command = 'echo "$PWD" >> ~/runs; sleep 600';
+  const state = () => tandem.services.state().panes[pane]!;
+  const runs = () =>
+    existsSync(join(tandem.home, 'runs')) ? readFileSync(join(tandem.home, 'runs'), 'utf8') : '';
+  const stored = () => expect.poll(() => tandem.services.panes.get(pane).record.drawerRunning).toBe(command);
+  mkdirSync(folder);
+  await ptyshell('run', { command: 'cd ~/app' });
+  await ptyshell('run', { command, timeout_ms: 100 });
+  await stored();
+  await tandem.restart();
+  await tandem.restart();
+  await tandem.shows((await tandem.owner.post(`panes/${pane}/drawer`)).shell_id, PROMPT);
+  expect([state().drawerOffer, runs()]).toEqual([command, `${folder}\n`]);
+
+  await tandem.owner.post(`panes/${pane}/offer`, { accept: true, drawer: true });
+  await expect.poll(runs).toBe(`${folder}\n${folder}\n`);
+  await stored();
+  await tandem.stop();
+  rmSync(folder, { recursive: true });
+  await tandem.start();
+  expect(state().drawerOffer).toBeNull();
+});
+
+test('quitting when idle waits for a turn and its question, and can be called off', async () => {
+  const tandem = await startTandem();
+  const id = await tandem.openPane({ view: 'agent' });
+  const { idleQuit, statuses, panes } = tandem.services;
+  await tandem.owner.post(`panes/${id}/status`, { status: 'working' });
+  await tandem.owner.post('app/quit', { when_idle: true });
+  expect(tandem.services.state().quitting).toBe(true);
+  await tandem.owner.delete('app/quit');
+  expect(tandem.services.state().quitting).toBe(false);
+
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  const quit = vi.fn();
+  idleQuit.wait(quit);
+  const calls = (['working', 'needs_input', 'done'] as const).map((status) => {
+    statuses.set(panes.get(id), status);
+    vi.advanceTimersByTime(5000);
+    return quit.mock.calls.length;
+  });
+  vi.useRealTimers();
+  expect(calls).toEqual([0, 0, 1]);
+});
