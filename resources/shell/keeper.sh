@@ -177,11 +177,15 @@ attach) # PATIENCE
   # tmux makes the shell wait for a client that has stopped reading, as one does whose laptop is asleep. So earlier
   # clients are ended, and so is this one once it has said nothing for PATIENCE seconds.
   [ -z "$_clients" ] || kill -9 $_clients 2>/dev/null
-  [ "$1" = 0 ] || while sleep "$1" && clients | grep -qx $$; do
-    _heard=$(server show -gqv @heard)
-    [ "$_heard" != "${_last-}" ] || kill -9 $$
-    _last=$_heard
-  done </dev/null >/dev/null 2>&1 &
+  [ "$1" = 0 ] || {
+    # A redirection of the loop alone would keep copies of ssh's pipes, and so hide the client's end.
+    exec </dev/null >/dev/null 2>&1
+    while sleep "$1" && clients | grep -qx $$; do
+      _heard=$(server show -gqv @heard)
+      [ "$_heard" != "${_last-}" ] || kill -9 $$
+      _last=$_heard
+    done
+  } &
   # The folder may have been moved since the server started.
   if [ "$(server show-environment -g TANDEM_KEEPER)" = "TANDEM_KEEPER=$0" ]; then server set -gqu @keeper; else server set -g @keeper "$0"; fi
   read -r _program <"$_folder/program" && read -r _socket <"$_folder/socket"
