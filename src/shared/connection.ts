@@ -61,8 +61,8 @@ export function parseConnection(name: string | null | undefined): Remote | undef
 }
 
 /** tmux does not run on Windows, and a container's shell ends with the container. */
-export function canBeDurable(os: string, view: string, remote: Remote | undefined): boolean {
-  return view === 'term' && (remote ? remote.kind === 'ssh' : os !== 'windows');
+export function canBeDurable(os: string, remote: Remote | undefined): boolean {
+  return remote ? remote.kind === 'ssh' : os !== 'windows';
 }
 
 export function isConnectionName(name: string): boolean {

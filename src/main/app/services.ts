@@ -157,7 +157,15 @@ export function createServices(
   const statuses = new Statuses({ ...machines, claims });
   const terminals = new Terminals({ ...machines, tracker, statuses, remains, agents: textAgents });
   const restoring = new Restoring(panes, workspaces, terminals);
-  const lifecycle = new PaneLifecycle({ ...machines, tracker, statuses, remains, terminals, restoring });
+  const lifecycle = new PaneLifecycle({
+    ...machines,
+    tracker,
+    statuses,
+    remains,
+    claims,
+    terminals,
+    restoring,
+  });
   const inbox = new Inbox({ ...machines, lifecycle, statuses });
   const idleQuit = new IdleQuit({ ...machines, statuses });
   shutdown.addOverlapping(() => idleQuit.cancel());

@@ -1,5 +1,5 @@
 // Chooses the transport that a shell runs on: a PTY here, a terminal at the other end of a connection, or tmux.
-import type { PaneId } from '@shared/ids';
+import type { PaneId, ShellId } from '@shared/ids';
 import type { Appearance } from '@shared/terminal/appearance';
 import { MARKER_VARIABLE } from '@system/processes/marker';
 import { programName } from '@system/programs';
@@ -11,6 +11,7 @@ import type { ShellSetup } from '../terminal/setup/shell-setup';
 import type {
   PrivateShellRequest,
   RemotePlace,
+  ShellPart,
   ShellRequest,
   ShellSource,
   ShellSources,
@@ -30,6 +31,9 @@ export interface TransportsOptions extends Common<'system' | 'settings'> {
 }
 
 type Source = Omit<ShellSource, 'look'>;
+
+const drawerOf = ({ id, program }: ShellRequest): ShellId | undefined =>
+  program === 'shared' ? id : undefined;
 
 export class Transports implements ShellSources {
   constructor(private readonly options: TransportsOptions) {}
@@ -62,8 +66,8 @@ export class Transports implements ShellSources {
     });
   }
 
-  resume(pane: PaneId, appearance: Appearance): ShellSource | undefined {
-    const source = this.options.durables.find(pane, appearance);
+  resume(pane: PaneId, part: ShellPart, appearance: Appearance): ShellSource | undefined {
+    const source = this.options.durables.find(pane, part, appearance);
     return source && this.#withLook(source);
   }
 
@@ -86,7 +90,7 @@ export class Transports implements ShellSources {
       remote: undefined,
       marker,
       appearance,
-      known: { program: programName(file), integration, guards, size },
+      known: { program: programName(file), integration, guards, size, drawer: drawerOf(request) },
       script: localScript(pty),
       env: { ...pty.env, TANDEM_DURABLE: '1' },
     });
@@ -103,7 +107,9 @@ export class Transports implements ShellSources {
     const { script, integration } = remoteShell(place, { program, marker, hooks, concealable, agent });
     const name = typeof program === 'string' ? remote.kind : programName(program[0] ?? '');
     const known = { program: name, integration, guards: [], size };
-    if (durable) return durables.start({ pane, remote, marker, appearance, known, script });
+    const drawer = drawerOf(request);
+    if (durable)
+      return durables.start({ pane, remote, marker, appearance, known: { ...known, drawer }, script });
     const hold = request.hold ?? connections.hold(remote, pane);
     return { ...known, remote, marker, connect: (events) => hold.openTerminal(script, size, events) };
   }

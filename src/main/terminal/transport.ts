@@ -21,7 +21,9 @@ export interface Durability {
   readonly late: boolean;
   /** How far into all that the shell has ever printed the transport has read. */
   readonly position: number;
-  /** It ended unseen, as at a reboot. */
+  /** Its server went without the shell having exited. */
+  readonly lost: boolean;
+  /** It was lost unseen, as at a reboot. */
   readonly vanished: boolean;
   /** It never started, because its host lacks the program that would hold it. */
   readonly unsupported: boolean;

@@ -65,7 +65,9 @@ export const paneOperations = {
       durable: z
         .boolean()
         .optional()
-        .describe("A terminal pane's shell lives in tmux and outlives the app. Default: `shell.durable`"),
+        .describe(
+          "Its shell and its drawer's live in tmux and outlive the app. Default: `shell.durable` for a terminal pane",
+        ),
       rows: Cells.optional(),
       cols: Cells.optional(),
       workspace_id: WorkspaceId.optional(),
@@ -90,7 +92,7 @@ export const paneOperations = {
       id: PaneId,
       title: Title.optional().describe('Empty to follow the program again'),
       private: z.boolean().optional(),
-      durable: z.boolean().optional().describe('Turning it on replaces an idle shell with one in tmux'),
+      durable: z.boolean().optional().describe('Turning it on replaces its idle shells with ones in tmux'),
       teammate: z
         .boolean()
         .optional()

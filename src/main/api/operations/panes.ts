@@ -35,6 +35,14 @@ export function paneHandlers(
     };
   }
 
+  /** Every refusal comes before either of the pane's shells is replaced. */
+  async function setDurable(pane: Pane, durable: boolean): Promise<void> {
+    if (durable) await services.durables.check(remotePlaceOf(pane.record)?.connection);
+    const movesDrawer = durable && (await claims.mustMove(pane));
+    await terminals.setDurable(pane, durable);
+    if (movesDrawer) await claims.renew(pane);
+  }
+
   return {
     'panes.create': async (input, call) => summary(call.caller, await openPane(services, call, input)),
 
@@ -44,9 +52,7 @@ export function paneHandlers(
 
     async 'panes.update'(input, { caller }) {
       const pane = panes.get(input.id);
-      if (input.durable)
-        await services.durables.check(pane.record.view, remotePlaceOf(pane.record)?.connection);
-      if (input.durable !== undefined) await terminals.setDurable(pane, input.durable);
+      if (input.durable !== undefined) await setDurable(pane, input.durable);
       const { record } = pane;
       const title = input.title === undefined ? record.title : input.title || null;
       panes.update(pane, {

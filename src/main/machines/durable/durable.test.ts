@@ -408,8 +408,8 @@ test('the setting makes terminal panes durable, and without tmux it says what to
   );
   expect(state().inTmux).toBe(true);
   expect(await tandem.owner.post('panes', { view: 'agent' })).toMatchObject({ durable: false });
-  await expect(tandem.openPane({ view: 'agent', durable: true })).rejects.toThrow(
-    /400.*only a terminal pane/,
+  await expect(tandem.openPane({ connection: 'docker://web', durable: true })).rejects.toThrow(
+    /400.*only a shell on Linux, macOS or an SSH host/,
   );
 
   const empty = scratchFolder();

@@ -5,7 +5,6 @@ import type { PaneView } from '@shared/api/panes';
 import { canBeDurable, LOCAL, parseConnection, type Remote } from '@shared/connection';
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
-import { parseJson } from '@shared/json';
 import type { Appearance } from '@shared/terminal/appearance';
 import { shellEnvironment } from '@system/environment';
 import { singleQuote } from '@system/paths';
@@ -15,10 +14,10 @@ import type { Common } from '../../storage/common';
 import type { DurableRecord } from '../../storage/database/durable-store';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shell } from '../../terminal/shells/shell';
-import type { ShellSource } from '../../terminal/shells/sources';
+import type { ShellPart, ShellSource } from '../../terminal/shells/sources';
 import type { Connections } from '../connections/connections';
 import { lastWords, startTool } from '../run';
-import { FIRST_POSITION, type ShellFacts, NO_FACTS, timeless } from './facts';
+import { factsIn, FIRST_POSITION, type ShellFacts, NO_FACTS, partOf, timeless } from './facts';
 import { Keeper, NO_TMUX } from './keeper';
 import { RecordFiles } from './record-files';
 import { recover } from './recovery';
@@ -63,12 +62,12 @@ export class Durables {
   }
 
   /** Throws a 400 that says why no shell can be durable there. Whether an SSH host has tmux shows only when a shell starts there. */
-  async check(view: PaneView, remote: Remote | undefined): Promise<void> {
+  async check(remote: Remote | undefined): Promise<void> {
     const { system, shellSetup } = this.options;
-    if (!canBeDurable(system.os, view, remote))
+    if (!canBeDurable(system.os, remote))
       throw new RequestError(
         400,
-        'durable: only a terminal pane on Linux, macOS or an SSH host can be kept running.',
+        'durable: only a shell on Linux, macOS or an SSH host can be kept running.',
       );
     if (remote) return;
     const tmux = findProgram(system, 'tmux', await shellSetup.environmentWith('tmux'));
@@ -79,10 +78,10 @@ export class Durables {
   /** Whether a new pane is durable. If only the setting asks for that and tmux is missing, it opens as an ordinary pane. */
   async decide(view: PaneView, remote: Remote | undefined, asked: boolean | undefined): Promise<boolean> {
     const { system, notices, shellSetup } = this.options;
-    if (!(asked ?? (this.options.settings()['shell.durable'] && canBeDurable(system.os, view, remote))))
-      return false;
+    const usual = view === 'term' && this.options.settings()['shell.durable'];
+    if (!(asked ?? (usual && canBeDurable(system.os, remote)))) return false;
     try {
-      await this.check(view, remote);
+      await this.check(remote);
       return true;
     } catch (error) {
       if (asked || !(error instanceof RequestError)) throw error;
@@ -111,9 +110,11 @@ export class Durables {
     return this.#sourceOf(record, keeper, request.appearance, this.#startServer(keeper, request));
   }
 
-  /** The shell that an earlier run left running in this pane. */
-  find(pane: PaneId, appearance: Appearance): Source | undefined {
-    const record = this.options.store.durables.all().find((one) => one.pane === pane);
+  /** The shell that an earlier run left running in this part of the pane. */
+  find(pane: PaneId, part: ShellPart, appearance: Appearance): Source | undefined {
+    const record = this.options.store.durables
+      .all()
+      .find((one) => one.pane === pane && partOf(factsIn(one.known)) === part);
     return record && this.#sourceOf(record, this.#keeperOf(record), appearance);
   }
 
@@ -169,7 +170,7 @@ export class Durables {
   ): Source {
     const { name, marker } = record;
     const remote = parseConnection(record.connection);
-    const known = (parseJson(record.known) ?? NO_FACTS) as ShellFacts;
+    const known = factsIn(record.known) ?? NO_FACTS;
     let ending = false;
     let followed: Shell | undefined;
     let transport: DurableTransport;
@@ -194,6 +195,7 @@ export class Durables {
         const now: ShellFacts = {
           ...known,
           size: shell.output.size,
+          standIn: shell.state.standIn,
           process: transport.process,
           eraseOwed: transport.eraseOwed,
           progress: shell.commands.progress,

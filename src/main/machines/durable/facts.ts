@@ -1,8 +1,11 @@
 // What Tandem knows of a durable shell, besides its output.
+import type { ShellId } from '@shared/ids';
+import { parseJson } from '@shared/json';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import type { Guard } from '@shared/state';
 import type { Progress } from '../../terminal/commands/progress';
 import type { Integration } from '../../terminal/hooks/inject';
+import type { ShellPart } from '../../terminal/shells/sources';
 
 /** Every position then has 16 digits, so a shell's glob lists the spool's files in order. */
 export const FIRST_POSITION = 10 ** 15;
@@ -19,6 +22,9 @@ export interface ShellFacts {
   integration: Integration | undefined;
   guards: Guard[];
   size: Size;
+  /** The id of a shell that is in its pane's drawer. A pane's own shell has none here. */
+  drawer?: ShellId | undefined;
+  standIn?: string | null;
   process?: KeptProcess | null;
   progress?: Progress;
   /** Its output was erased while it was out of reach, so its spool still has that. */
@@ -32,6 +38,12 @@ export const NO_FACTS: ShellFacts = {
   guards: [],
   size: DEFAULT_PANE_SIZE,
 };
+
+export function factsIn(json: string | undefined): ShellFacts | undefined {
+  return (parseJson(json ?? '') ?? undefined) as ShellFacts | undefined;
+}
+
+export const partOf = (facts: ShellFacts | undefined): ShellPart => (facts?.drawer ? 'drawer' : 'own');
 
 /** The facts without the shell's place in a command, which is wrong for a reader that starts elsewhere in the spool. */
 export function timeless({ progress, ...known }: ShellFacts): ShellFacts {

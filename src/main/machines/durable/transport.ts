@@ -54,7 +54,7 @@ export class DurableTransport implements Transport, Durability, Reader {
   position: number;
   process: KeptProcess | null;
   disconnected: string | null = null;
-  vanished = false;
+  lost = false;
   unsupported = false;
   ended: Promise<void> | undefined;
   readonly input = new InputQueue((bytes) => this.#sendKeys(bytes));
@@ -109,6 +109,10 @@ export class DurableTransport implements Transport, Durability, Reader {
 
   get eraseOwed(): boolean {
     return this.#owed.erase;
+  }
+
+  get vanished(): boolean {
+    return this.lost && !this.#everJoined && !this.options.starting;
   }
 
   get late(): boolean {
@@ -211,7 +215,7 @@ export class DurableTransport implements Transport, Durability, Reader {
       if (ended.code === GONE && !this.#over) ended = await this.options.revive();
       if (this.#over) return;
       if (ended.code === GONE) {
-        this.vanished = !this.#everJoined && !this.options.starting;
+        this.lost = true;
         return this.#exit(
           HUNG_UP,
           this.vanished ? undefined : 'the tmux server that held this shell has ended',

@@ -26,8 +26,8 @@ function restorePanes(sqlite: Sqlite.Database, unknownFolder: string): void {
          UNION SELECT parent_id FROM blocks UNION SELECT block_id FROM logs UNION SELECT id FROM talking)
        INSERT OR IGNORE INTO blocks (id, kind, cwd, private, drawer_ratio, durable, connection)
        SELECT id, iif(id IN talking, 'agent', 'term'), iif(id IN talking, ?, coalesce(folder, ?)), 1, 0.4,
-         name IS NOT NULL, coalesce(connection, 'local')
-       FROM named LEFT JOIN durables ON block_id = id
+         EXISTS (SELECT 1 FROM durables WHERE block_id = named.id), coalesce(connection, 'local')
+       FROM named LEFT JOIN durables ON block_id = id AND NOT instr(known, '"drawer":')
        LEFT JOIN (SELECT layout, folder FROM tabs JOIN workspaces ON workspaces.id = workspace_id) ON instr(layout, id)
        WHERE id IS NOT NULL`,
     )

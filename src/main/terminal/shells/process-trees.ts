@@ -167,6 +167,12 @@ export class ProcessTrees {
     return this.reaper.list(ownersOf([[marker, tree]]));
   }
 
+  /** The same for a pane's shell, without the shell itself. */
+  async startedBy(shell: Shell): Promise<ListedProcess[]> {
+    const [marker] = [...this.#processTrees].find(([, tree]) => tree.shell === shell) ?? [];
+    return marker ? this.startedUnder(marker) : [];
+  }
+
   /** Ends these panes' shells at once, and resolves when all that they started, except `keep`, is gone too. */
   end(panes: readonly PaneId[], keep: readonly number[] = []): Promise<void> {
     return this.#end(this.#of(panes), keep);

@@ -23,6 +23,8 @@ export interface ShellProcess {
   integration: Integration | undefined;
   guards: Guard[];
   size: Size;
+  /** What an earlier run said of a durable shell that stands in for another. */
+  standIn?: string | null;
   /** Starts the process. If it throws, so does the shell's constructor, and nothing is left behind. */
   connect(events: TransportEvents): Transport;
   look: Look;

@@ -57,7 +57,7 @@ export class Shell {
   /** Counts its processes, so that one which has been replaced is no longer heard. */
   #process = 0;
   #rescue: ((code: number) => boolean) | undefined;
-  #standIn: string | null = null;
+  #standIn: string | null;
   #leaseTimer: NodeJS.Timeout | undefined;
   #agentJoined = false;
   #disposed = false;
@@ -66,6 +66,7 @@ export class Shell {
     this.id = options.id;
     this.remote = options.remote;
     this.#integration = options.integration;
+    this.#standIn = options.standIn ?? null;
     this.#transport = this.#connect(options);
     const { id, store, readers, size, scrollback } = options;
     const screen: ScreenOptions = {

@@ -13,7 +13,7 @@ import type { ShellSetup } from '../setup/shell-setup';
 import type { ProcessTrees } from './process-trees';
 import { Shell } from './shell';
 import type { ShellOptions } from './shell-options';
-import type { PrivateShellRequest, ShellRequest, ShellSource, ShellSources } from './sources';
+import type { PrivateShellRequest, ShellPart, ShellRequest, ShellSource, ShellSources } from './sources';
 import { ensurePrompt } from './stand-in';
 
 export interface ShellsOptions extends Common<'system' | 'store' | 'settings' | 'changed'> {
@@ -46,8 +46,9 @@ export class Shells {
       const shell = this.#openInPane(id, pane, remote ? (remote.cwd ?? '~') : cwd, sourceFor(attempt));
       // Windows has no sh to start a stand-in with.
       if (attempt && (remote || system.os !== 'windows')) {
-        ensurePrompt(shell, shellSetup.namedForAgents, (next) => {
-          const source = sourceFor(next, { hold: undefined, size: shell.output.size });
+        ensurePrompt(shell, shellSetup.namedForAgents, program === 'shared', (next) => {
+          const durable = shell.durability?.unsupported === false;
+          const source = sourceFor(next, { hold: undefined, durable, size: shell.output.size });
           shell.replaceProcess(source);
           source.follow?.(shell);
         });
@@ -73,11 +74,11 @@ export class Shells {
     return shell;
   }
 
-  /** Takes up the durable shell that an earlier run left in this pane, if there is one. */
-  resume(pane: PaneId, cwd: string): Shell | undefined {
-    const source = this.options.sources.resume(pane, this.#appearance);
+  /** Takes up the durable shell that an earlier run left in this part of the pane, if there is one. */
+  resume(pane: PaneId, cwd: string, part: ShellPart = 'own'): Shell | undefined {
+    const source = this.options.sources.resume(pane, part, this.#appearance);
     if (!source) return undefined;
-    const shell = this.#openInPane(ownShellId(pane), pane, cwd, source);
+    const shell = this.#openInPane(source.drawer ?? ownShellId(pane), pane, cwd, source);
     shell.output.resume(storedPast(shell.id, this.options.store.logs, source.size));
     shell.output.screen.resize(source.size);
     if (source.progress) shell.commands.resume(source.progress);

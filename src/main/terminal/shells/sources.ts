@@ -13,6 +13,8 @@ import type { ShellProcess } from './shell-options';
 /** A source's script exits with this when the directory on another machine cannot be entered. */
 export const NO_DIRECTORY = 72;
 
+export type ShellPart = 'own' | 'drawer';
+
 export interface RemotePlace {
   connection: Remote;
   /** A path there. With none, it starts where a login does. */
@@ -43,7 +45,7 @@ export interface ShellRequest extends Omit<PrivateShellRequest, 'program'> {
   program: Program;
   /** An agent can write to it, so it gets the guards. */
   guarded: boolean;
-  /** The connection of `remote`, if it is being made already. The shell takes it over. */
+  /** The connection of `remote`, if it is being made already. The shell takes it over, unless it is durable. */
   hold?: RemoteTerminals | undefined;
   /** It can outlive the app. */
   durable?: boolean;
@@ -61,6 +63,8 @@ export interface ShellStart {
 
 export interface ShellSource extends ShellProcess {
   marker: string;
+  /** The id that an earlier run gave it, if it is a drawer's. */
+  drawer?: ShellId | undefined;
   /** Where an earlier run left off following its commands. */
   progress?: Progress | undefined;
   /** Called with the shell that was made from it. */
@@ -71,6 +75,6 @@ export interface ShellSources {
   create(request: ShellRequest, start: ShellStart): ShellSource;
   /** With no pane's variables, no guards and no hooks. */
   createPrivate(request: PrivateShellRequest, marker: string): ShellSource;
-  /** The durable shell that an earlier run left in this pane. */
-  resume(pane: PaneId, appearance: Appearance): ShellSource | undefined;
+  /** The durable shell that an earlier run left in this part of the pane. */
+  resume(pane: PaneId, part: ShellPart, appearance: Appearance): ShellSource | undefined;
 }

@@ -15,8 +15,16 @@ const SILENT_MS = 30_000;
 /** A multiplexer that is kept from its socket exits, and takes with it the shell that it replaced. */
 const ENDED = 'end it, or hand the terminal to a program such as tmux';
 
-/** `restart` replaces the shell's process, and `named` is the shell that the settings name. */
-export function ensurePrompt(shell: Shell, named: string, restart: (attempt: Attempt) => void): void {
+/**
+ * `restart` replaces the shell's process, and `named` is the shell that the settings name. A drawer that cannot be
+ * durable is started again here, since its claim has given it out already.
+ */
+export function ensurePrompt(
+  shell: Shell,
+  named: string,
+  isDrawer: boolean,
+  restart: (attempt: Attempt) => void,
+): void {
   let firstCause: string | undefined;
   shell.commands.identified.on(() =>
     shell.setStandIn(standInText(shell.integration?.found, firstCause, named)),
@@ -26,19 +34,20 @@ export function ensurePrompt(shell: Shell, named: string, restart: (attempt: Att
     const next = NEXT_ATTEMPT[attempt];
     if (!next) return;
     const trial = new AbortController();
-    const replace = (cause: string): boolean => {
+    const replace = (cause: string | undefined, by = next): boolean => {
       trial.abort();
       firstCause ??= cause;
       try {
-        restart(next);
+        restart(by);
       } catch (error) {
         if (error instanceof SpawnError) return false;
         throw error;
       }
-      tryOut(next);
+      tryOut(by);
       return true;
     };
     shell.beginTrial((code) => {
+      if (isDrawer && shell.durability?.unsupported) return replace(undefined, attempt);
       // Such a failure is the connection's or the directory's, and the next shell would meet it too.
       const unreached =
         shell.remote && !shell.integration?.found && (attempt === 'usual' || code === NO_DIRECTORY);

@@ -1,7 +1,7 @@
 // The one claim: the drawer and the agent both get a pane's shared shell here. A claim is synchronous from its last
 // check to its row, so two cannot overlap, and the store's unique index would refuse a second row if they did.
 import { randomUUID } from 'node:crypto';
-import { LOCAL, parseConnection, type Remote } from '@shared/connection';
+import { canBeDurable, LOCAL, parseConnection, type Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { ShellId } from '@shared/ids';
 import type { Size } from '@shared/size';
@@ -15,6 +15,7 @@ import type { RemotePlace } from '../../terminal/shells/sources';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
 import type { Remains } from './remains';
+import { wouldBeMissed } from './running';
 import type { Tracker } from './tracker';
 
 /** Wide, so that output meant for an agent seldom wraps. */
@@ -64,17 +65,20 @@ function refuseOther(current: string | undefined, wanted: string): void {
   );
 }
 
+/** The shell is running, or was cut off without anyone having left it. */
+function isInUse(shell: Shell): boolean {
+  return shell.running || shell.state.disconnected !== null || shell.durability?.lost === true;
+}
+
 /** Reuse a dropped connection: its user expects the next command to run on that host, not locally. */
 function usualConnection({ sharedShell, record }: Pane): string {
-  const { connection, disconnected, exitCode } = sharedShell?.state ?? {};
-  return (connection && (exitCode === null || disconnected) ? connection : undefined) ?? record.connection;
+  return sharedShell && isInUse(sharedShell) ? sharedShell.state.connection : record.connection;
 }
 
 /** With no directory asked for, the shell starts where the last one on that connection was, or else where the pane is. */
 function placeOn(connection: Remote, { sharedShell, record }: Pane, cwd: string | undefined): RemotePlace {
   if (cwd) return { connection, cwd };
-  const resumes =
-    sharedShell?.remote?.name === connection.name && (sharedShell.running || sharedShell.state.disconnected);
+  const resumes = sharedShell?.remote?.name === connection.name && isInUse(sharedShell);
   const paneCwd = record.connection === connection.name ? record.remoteCwd : null;
   return { connection, cwd: resumes ? sharedShell.commands.cwd : (paneCwd ?? undefined), remembered: true };
 }
@@ -94,6 +98,8 @@ export class Claims {
       return this.claim(pane, request);
     }
     refuseOther(running?.state.connection ?? other?.connection, connection);
+    // After a host's refusal, only the person may try it again.
+    if (running?.state.disconnected && !request.admit) running.durability?.reconnect();
     const id = running?.id ?? other?.id ?? newShellId();
     const claim = this.#obtain(pane, id, parseConnection(connection), request).finally(() =>
       this.#starting.delete(starting),
@@ -112,6 +118,35 @@ export class Claims {
     const here = !remote && !shell?.remote && { cwd: shell?.commands.cwd };
     const wanted = { ...here, ...shell?.output.size, ...request };
     return this.#replace(this.options.panes.stillOpen(pane), newShellId(), remote, wanted);
+  }
+
+  /** Takes up the durable shell that an earlier run left in the pane's drawer, if there is one. */
+  resume(pane: Pane): void {
+    const { store, shells, panes } = this.options;
+    if (!pane.record.durable) return;
+    const row = store.blocks.sharedShellOf(pane.id);
+    const cwd = row?.cwd ?? pane.record.cwd;
+    const shell = shells.resume(pane.id, cwd, 'drawer');
+    if (!shell) return;
+    if (row?.id !== shell.id) {
+      // The database had lost this shell, so the person is shown where it is.
+      store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd });
+      panes.update(pane, { drawerOpen: true });
+    }
+    shell.exited.on(() => queueMicrotask(() => this.#dropIfVanished(pane, shell)));
+    this.#adopt(pane, shell, cwd);
+  }
+
+  /** Whether the pane's shared shell must be replaced in order to be durable. A 409 if that would end something. */
+  async mustMove({ sharedShell: shell }: Pane): Promise<boolean> {
+    const { system, shells } = this.options;
+    if (!shell?.running || shell.durability || !canBeDurable(system.os, shell.remote)) return false;
+    const running = (await shells.processTrees.startedBy(shell)).find(wouldBeMissed);
+    if (!running && !shell.commands.current && !shell.commands.sending) return true;
+    throw new RequestError(
+      409,
+      `${running?.name ?? 'A command'} is running in that pane's drawer, and cannot be moved into tmux. End it first.`,
+    );
   }
 
   /** An agent's way into either of a pane's shells. A terminal's own gets one only when an agent first needs it. */
@@ -150,12 +185,13 @@ export class Claims {
       refuseOther(shell.state.connection, remote?.name ?? LOCAL);
       return { shell, sharing: this.sharingOf(pane, shell) };
     } finally {
-      if (!claim) hold?.release();
+      // A durable shell holds its connection by itself.
+      if (!claim || claim.shell.durability) hold?.release();
     }
   }
 
   #replace(pane: Pane, id: ShellId, remote: Remote | undefined, request: ClaimRequest, hold?: Hold): Claim {
-    const { system, store, shells, panes } = this.options;
+    const { system, store, shells } = this.options;
     const previous = pane.sharedShell;
     const size = { rows: request.rows ?? DEFAULT_SIZE.rows, cols: request.cols ?? DEFAULT_SIZE.cols };
     const remains = previous ? undefined : this.options.remains.drawer(pane, size);
@@ -170,6 +206,7 @@ export class Claims {
       hold,
       program: 'shared',
       guarded: true,
+      durable: pane.record.durable && canBeDurable(system.os, remote),
       cwd,
       size,
     });
@@ -181,15 +218,31 @@ export class Claims {
       shell.output.save();
     }
     this.options.remains.drop(pane, 'drawer');
-    if (!remote) this.#followDirectory(pane, shell, cwd);
-    shell.setTakenOver(pane.record.takenOver);
-    const sharing = this.#share(shell, new Sharing(system, shell));
+    const sharing = this.#adopt(pane, shell, cwd);
     const own = pane.record.cwd;
     if (!remote && !request.cwd && cwd !== remains?.cwd && cwd !== own)
       sharing.refuseOnce(`The folder ${own} is gone, so the shell started in ${cwd}.`);
+    return { shell, sharing, warning };
+  }
+
+  #adopt(pane: Pane, shell: Shell, cwd: string): Sharing {
+    const { system, panes } = this.options;
+    if (!shell.remote) this.#followDirectory(pane, shell, cwd);
+    shell.setTakenOver(pane.record.takenOver);
+    const sharing = this.#share(shell, new Sharing(system, shell));
     sharing.secretWanted.on(() => panes.update(pane, { drawerOpen: true }));
     panes.setSharedShell(pane, shell);
-    return { shell, sharing, warning };
+    return sharing;
+  }
+
+  /** After a reboot of this machine, the drawer is as any other is after a restart: stored output, and no shell yet. */
+  #dropIfVanished(pane: Pane, shell: Shell): void {
+    const { shells, panes } = this.options;
+    if (!shell.durability?.vanished || shell.remote || pane.sharedShell !== shell || !panes.isOpen(pane))
+      return;
+    shell.output.save();
+    shells.processTrees.retire(shell);
+    panes.setSharedShell(pane, undefined);
   }
 
   #share(shell: Shell, sharing: Sharing): Sharing {

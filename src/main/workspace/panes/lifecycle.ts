@@ -16,10 +16,12 @@ import type { PaneRecord } from '../../storage/database/block-store';
 import type { Shells } from '../../terminal/shells/shells';
 import type { RemotePlace } from '../../terminal/shells/sources';
 import { agentTitle } from './agent-title';
+import type { Claims } from './claim';
 import { Pane } from './pane';
 import type { Panes } from './panes';
 import type { PaneRemains, Remains } from './remains';
 import type { Restoring } from './restoring';
+import { lastingShells } from './running';
 import type { Statuses } from './statuses';
 import type { Terminals } from './terminals';
 import type { Tracker } from './tracker';
@@ -51,6 +53,7 @@ export interface PaneLifecycleOptions extends Common<'system' | 'store'> {
   tracker: Tracker;
   statuses: Statuses;
   remains: Remains;
+  claims: Claims;
   terminals: Terminals;
   restoring: Restoring;
 }
@@ -216,6 +219,7 @@ export class PaneLifecycle {
     workspaces.reconcile(panes.all.map(({ id }) => id));
     const stopped = panes.all.filter(needsShell);
     for (const pane of panes.all) this.#welcomeBack(pane);
+    for (const pane of panes.all) this.options.claims.resume(pane);
     this.#startAfresh(stopped.filter((pane) => !terminals.resume(pane)));
   }
 
@@ -237,7 +241,7 @@ export class PaneLifecycle {
     for (const pane of panes.all) {
       pane.shell?.output.save();
       pane.sharedShell?.output.save();
-      if (pane.shell && pane.outlivesQuit) shells.processTrees.leave(pane.shell);
+      for (const shell of lastingShells(pane)) shells.processTrees.leave(shell);
     }
     return this.#end(panes.all, keep);
   }

@@ -96,7 +96,7 @@ export class Panes {
     this.options.changed.emit();
   }
 
-  setSharedShell(pane: Pane, sharedShell: Shell): void {
+  setSharedShell(pane: Pane, sharedShell: Shell | undefined): void {
     Object.assign(pane, { sharedShell });
     this.options.changed.emit();
   }

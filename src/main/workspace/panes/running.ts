@@ -1,6 +1,7 @@
 // What closing some panes would end, for the question that is asked first.
 import type { RunningProcess } from '@shared/api/lifecycle';
 import { isBareShell, programName } from '@system/programs';
+import type { Shell } from '../../terminal/shells/shell';
 import type { Shells } from '../../terminal/shells/shells';
 import type { Pane } from './pane';
 import type { Tracker } from './tracker';
@@ -34,22 +35,30 @@ function ownProgram(pane: Pane, tracker: Tracker): RunningProcess[] {
   return [{ block_id: pane.id, pid: shell.pid, name, command, detached: false }];
 }
 
+/** Those of a pane's shells that a quit leaves running. */
+export function lastingShells({ outlivesQuit, record, shell, sharedShell }: Pane): Shell[] {
+  const drawerLasts = record.durable && sharedShell?.running && sharedShell.durability;
+  return [...(shell && outlivesQuit ? [shell] : []), ...(drawerLasts ? [sharedShell] : [])];
+}
+
 export async function runningIn(
   panes: readonly Pane[],
   { shells, tracker }: { shells: Shells; tracker: Tracker },
   quitting = false,
 ): Promise<RunningProcess[]> {
-  const staying = panes.filter((pane) => quitting && pane.outlivesQuit);
+  const staying = quitting ? panes.flatMap(lastingShells) : [];
   const started = await shells.processTrees.started(
     panes.map(({ id }) => id),
-    staying.flatMap(({ shell }) => shell ?? []),
+    staying,
   );
   // An agent's own process group is the agent, which is listed once.
   const agents = new Set(
     panes.flatMap(({ record, shell }) => (record.provider && record.command && shell?.pid) || []),
   );
   return [
-    ...panes.filter((pane) => !staying.includes(pane)).flatMap((pane) => ownProgram(pane, tracker)),
+    ...panes
+      .filter(({ shell }) => !shell || !staying.includes(shell))
+      .flatMap((pane) => ownProgram(pane, tracker)),
     ...started
       .filter(wouldBeMissed)
       .filter(({ group, command }) => !OWN_SERVER.test(command) && !(group && agents.has(group)))
