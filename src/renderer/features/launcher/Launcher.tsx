@@ -1,9 +1,19 @@
 // The "New agent" dialog. It opens on the first message with the last choices made, so Enter alone starts one.
 import './launcher.css';
 import { range } from 'es-toolkit';
-import { AppWindow, Columns2, Folder, GitBranch, MessagesSquare, SquareTerminal } from 'lucide-react';
+import {
+  Anchor,
+  AppWindow,
+  Columns2,
+  Folder,
+  GitBranch,
+  MessagesSquare,
+  Power,
+  SquareTerminal,
+} from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { WorktreeSummary } from '@shared/api/worktrees';
+import { canBeDurable } from '@shared/connection';
 import type { PaneState } from '@shared/state';
 import { onEnter } from '../../ui/ime';
 import { Options } from '../../ui/Options';
@@ -54,6 +64,7 @@ export function Launcher({
   const providers = useProviders();
   const { provider, conversation } = chosenAgent(providers, choices);
   const beside = choices.beside ? neighbour : undefined;
+  const durable = choices.durable ?? app.settings.values['shell.durable'];
 
   const start = async (): Promise<void> => {
     // An answer about some other folder must not put an agent in the person's own checkout.
@@ -86,7 +97,7 @@ export function Launcher({
         from: neighbour?.id,
         edge: beside && 'right',
         focus: names.size === 0,
-        ...(one.conversation ? {} : size),
+        ...(one.conversation ? {} : { ...size, durable: choices.durable }),
       });
       names.add(one.name);
     }
@@ -194,6 +205,17 @@ export function Launcher({
         onChoose={(value) => setChoices({ ...choices, conversation: value })}
         about={aboutView({ provider, conversation })}
       />
+      {canBeDurable(app.os, undefined) && (
+        <Options
+          label="At quit"
+          options={[
+            { value: false, label: 'End it', icon: Power },
+            { value: true, label: 'Keep running', icon: Anchor, disabled: conversation },
+          ]}
+          chosen={durable && !conversation}
+          onChoose={(value) => setChoices({ ...choices, durable: value })}
+        />
+      )}
       <Options
         label="Open"
         options={[

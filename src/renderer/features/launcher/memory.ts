@@ -8,6 +8,8 @@ export interface Choices {
   conversation: boolean;
   worktree: boolean;
   beside: boolean;
+  /** Until the person has chosen, the setting `shell.durable` decides. */
+  durable: boolean | undefined;
 }
 
 export function lastChoices(): Choices {
@@ -17,6 +19,7 @@ export function lastChoices(): Choices {
     conversation: saved.get('conversation') === 'true',
     worktree: saved.get('worktree') === 'true',
     beside: saved.get('beside') === 'true',
+    durable: saved.get('durable') ? saved.get('durable') === 'true' : undefined,
   };
 }
 
