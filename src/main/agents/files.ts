@@ -1,5 +1,5 @@
 // Reading the CLIs' own files, any of which may be missing or half written.
-import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { unless } from '@system/errors';
 
@@ -18,12 +18,18 @@ export function pathsUnder(folder: string, depth = 1): string[] {
 }
 
 /** The start of a file, or nothing. */
-export function headOf(path: string): string {
+export const headOf = (path: string): string => endOf(path, HEAD_BYTES, 'first');
+
+export const tailOf = (path: string, bytes: number): string => endOf(path, bytes, 'last');
+
+function endOf(path: string, bytes: number, which: 'first' | 'last'): string {
   const file = unless(UNREADABLE, () => openSync(path, 'r'));
   if (file === undefined) return '';
   try {
-    const buffer = Buffer.allocUnsafe(HEAD_BYTES);
-    return buffer.toString('utf8', 0, unless(UNREADABLE, () => readSync(file, buffer)) ?? 0);
+    const { size } = fstatSync(file);
+    const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
+    const position = which === 'first' ? 0 : size - buffer.length;
+    return buffer.toString('utf8', 0, unless(UNREADABLE, () => readSync(file, buffer, { position })) ?? 0);
   } finally {
     closeSync(file);
   }

@@ -18,6 +18,7 @@ import { Decoder } from '../agents/attachments/decoder';
 import { Children } from '../agents/children/children';
 import { Conversations } from '../agents/conversation/conversations';
 import { Subagents } from '../agents/subagents/subagents';
+import { followDurableAgents } from '../agents/text-interfaces/durable-status';
 import { Resumptions } from '../agents/text-interfaces/resumptions';
 import { TextAgents } from '../agents/text-interfaces/text-agents';
 import { Voice } from '../agents/voice/voice';
@@ -150,6 +151,7 @@ export function createServices(
   shutdown.addOverlapping(() => (impatience = setTimeout(() => void connections.stop(), REMOTE_PATIENCE_MS)));
   const machines = { ...local, reaper, connections, remoteProcesses, durables, shells };
 
+  followDurableAgents(machines);
   const textAgents = new TextAgents(system, dataFolder, shellSetup);
   const tracker = new Tracker(system, panes, changed);
   const remains = new Remains(store);

@@ -29,10 +29,18 @@ export interface Durability {
   readonly unsupported: boolean;
   /** The process that leads the shell's session, where that is on this machine. */
   readonly leader: number | undefined;
+  /** The shell's process, on whichever machine it runs. */
+  readonly process: { pid: number } | null;
+  /** Its server is on this machine, and is known to answer neither of the queries that `DurableAnswers` does. */
+  readonly leavesQueries: boolean;
+  /** How far the state of the program that has the terminal has been followed. It is stored with the output. */
+  stateStamp: string | undefined;
   /** There once it has exited or been closed. It resolves when the server is gone, or has proved out of reach. */
   readonly ended: Promise<void> | undefined;
   /** Gives the server the colours with which to answer programs' queries. */
   setAppearance(appearance: Appearance): void;
+  /** Stores what is known of the shell now. Never call it while output is being parsed. */
+  remember(): void;
   /** Drops the copy of its output that is kept beside the server. */
   erase(): void;
   /** Tries again now. */

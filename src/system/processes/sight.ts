@@ -30,6 +30,13 @@ export async function lookHere(system: System, shell: number, device: string | u
   return { ...job, foreground, mode };
 }
 
+/** Whether the job that a process leads is seen not to be waiting for the terminal. It takes no time, and needs Linux. */
+export function hasStoppedWaiting(leader: number, device: string | undefined): boolean {
+  if (!LOCAL_PROC.read('/proc/self/stat')) return false;
+  const job = foregroundJob(leader);
+  return !job.includes(leader) || jobWait(LOCAL_PROC, job, device).wait === 'no';
+}
+
 function leadsTerminal(pid: number): boolean {
   const stat = readStat(pid);
   return stat?.session === pid && stat.hasTerminal === true;

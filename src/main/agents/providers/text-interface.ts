@@ -22,6 +22,39 @@ export interface McpSetup {
   tend?(shell: Shell): void;
 }
 
+/** What a CLI would have said in an OSC 7501 report. */
+export interface CliState {
+  state: 'idle' | 'working' | 'blocked' | 'done' | 'error';
+  kind?: 'permission' | 'question';
+  message?: string | undefined;
+  conversation?: string;
+  /** Tells one turn's end from another's. */
+  turn?: string | undefined;
+}
+
+/** In a path's names, stands for each entry of the folder before it. */
+export const ANY_NAME = '*';
+
+/** Where a CLI writes its state down. Paths are lists of names under its folder, which may be on another machine. */
+export interface StateFiles {
+  /** The variable that names its folder. */
+  variable: string;
+  /** Its folder otherwise, under the home. */
+  folder: string;
+  stateOf(pid: number): string[];
+  /** Matches a screen that ends in a question which it asks before it has written that file. */
+  openingQuestion: RegExp;
+  /**
+   * Gives nothing to leave the state as it is. It is called when the file's text changes, and again until it has been
+   * called with `settled`, by when the CLI's other files have caught up. `tail` reads the end of one of those.
+   */
+  read(
+    text: string,
+    settled: boolean,
+    tail: (path: string[]) => Promise<string>,
+  ): Promise<CliState | undefined>;
+}
+
 export interface TextInterface {
   /** What gives it Tandem's MCP server for this one run, beside the user's own. */
   connect(context: LaunchContext): McpSetup;
@@ -38,6 +71,8 @@ export interface TextInterface {
   emptyBox: RegExp;
   /** Matches a screen that ends in a question about trust or a login, if the CLI reports no status for those. */
   startQuestion?: RegExp;
+  /** If it reports its state only after a query, which a durable shell cannot answer in time. */
+  stateFiles?: StateFiles;
   /** Whether it exited only because it restarted itself with the arguments of `begin`, which work once. */
   failedToRestart?(code: number, screen: string, id: string): boolean;
 }

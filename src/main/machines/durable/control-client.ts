@@ -2,11 +2,13 @@
 import type { Ended, Running } from '@system/run';
 import { ControlParser } from './control-parser';
 
+type Done = (failed: boolean, said: string) => void;
+
 export class ControlClient {
   /** After the last of the output. */
   readonly ended: Promise<Ended>;
   /** One for each command that tmux has not answered. */
-  readonly #waiting: (((failed: boolean) => void) | undefined)[] = [];
+  readonly #waiting: (Done | undefined)[] = [];
 
   constructor(
     private readonly process: Running,
@@ -28,7 +30,7 @@ export class ControlClient {
         else if (event.kind === 'attached') process.input.uncork();
         else {
           passOn();
-          this.#waiting.shift()?.(event.failed);
+          this.#waiting.shift()?.(event.failed, event.said);
         }
       }
       passOn();
@@ -36,7 +38,7 @@ export class ControlClient {
   }
 
   /** `done` runs at the command's exact place in the output. The command must be one line, of Tandem's own making. */
-  send(command: string, done?: (failed: boolean) => void): void {
+  send(command: string, done?: Done): void {
     this.#waiting.push(done);
     this.process.input.write(`${command}\n`);
   }

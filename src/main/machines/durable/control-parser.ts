@@ -4,7 +4,8 @@ import { MIB } from '@shared/limits';
 export type ControlEvent =
   | { kind: 'attached' }
   | { kind: 'output'; bytes: Buffer }
-  | { kind: 'done'; failed: boolean };
+  /** `said` is the last line of the command's answer. */
+  | { kind: 'done'; failed: boolean; said: string };
 
 /** tmux's own lines stay far below this, even with every byte escaped. A longer one is not from tmux. */
 export const CONTROL_LINE_BYTES = MIB;
@@ -33,7 +34,7 @@ export class ControlParser {
   #partial: Buffer | undefined;
   #overlong = false;
   /** The answer that is being printed, which holds no notifications. */
-  #block: { id: string; ours: boolean } | undefined;
+  #block: { id: string; ours: boolean; said: string } | undefined;
 
   *push(chunk: Buffer): Generator<ControlEvent> {
     let rest = this.#partial ? Buffer.concat([this.#partial, chunk]) : chunk;
@@ -57,12 +58,15 @@ export class ControlParser {
     if (!block) {
       if (text.startsWith('%session-changed ')) return { kind: 'attached' };
       const [, id, flags] = BEGIN.exec(text) ?? [];
-      if (id) this.#block = { id, ours: flags === '1' };
+      if (id) this.#block = { id, ours: flags === '1', said: '' };
       return undefined;
     }
     const failed = text === `%error ${block.id}`;
-    if (!failed && text !== `%end ${block.id}`) return undefined;
+    if (!failed && text !== `%end ${block.id}`) {
+      block.said = text;
+      return undefined;
+    }
     this.#block = undefined;
-    return block.ours ? { kind: 'done', failed } : undefined;
+    return block.ours ? { kind: 'done', failed, said: block.said } : undefined;
   }
 }

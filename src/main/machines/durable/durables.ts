@@ -197,6 +197,7 @@ export class Durables {
           size: shell.output.size,
           standIn: shell.state.standIn,
           process: transport.process,
+          stateStamp: transport.stateStamp,
           eraseOwed: transport.eraseOwed,
           progress: shell.commands.progress,
         };

@@ -27,6 +27,7 @@ export interface ShellFacts {
   standIn?: string | null;
   process?: KeptProcess | null;
   progress?: Progress;
+  stateStamp?: string | undefined;
   /** Its output was erased while it was out of reach, so its spool still has that. */
   eraseOwed?: boolean;
 }

@@ -32,7 +32,7 @@ test("a pane's bytes come through control mode unchanged, however the stream is 
       expect(inPieces(stream, at).flatMap((piece) => [...parser.push(piece)])).toEqual(
         outputs.flatMap((bytes) => [
           { kind: 'output', bytes: Buffer.from(bytes) },
-          { kind: 'done', failed: false },
+          { kind: 'done', failed: false, said: '%output %0 only an answer' },
         ]),
       );
     }),

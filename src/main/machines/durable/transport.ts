@@ -31,6 +31,8 @@ const HEARTBEAT_MS = 5000;
 const PATIENCE_S = 20;
 /** While the disk stays full, every new spool fails in its turn. */
 const RESPOOL_MS = 1000;
+/** A later tmux may answer more queries, and a program must not get two answers. */
+const KNOWN_TMUX = /^3\.[0-6][a-z]?$/;
 
 export interface DurableOptions {
   keeper: Keeper;
@@ -56,6 +58,8 @@ export class DurableTransport implements Transport, Durability, Reader {
   disconnected: string | null = null;
   lost = false;
   unsupported = false;
+  leavesQueries = false;
+  stateStamp: string | undefined;
   ended: Promise<void> | undefined;
   readonly input = new InputQueue((bytes) => this.#sendKeys(bytes));
   #attachment: TmuxAttachment | undefined;
@@ -78,6 +82,7 @@ export class DurableTransport implements Transport, Durability, Reader {
   ) {
     this.position = options.position;
     this.process = options.known.process ?? null;
+    this.stateStamp = options.known.stateStamp;
     this.#size = options.known.size;
     this.#style = styleOf(options.appearance);
     this.#owed.erase = options.known.eraseOwed ?? false;
@@ -132,6 +137,10 @@ export class DurableTransport implements Transport, Durability, Reader {
     if (this.#style === styleOf(appearance)) return;
     this.#style = styleOf(appearance);
     this.#sendStyle();
+  }
+
+  remember(): void {
+    this.options.remember();
   }
 
   erase(): void {
@@ -238,7 +247,11 @@ export class DurableTransport implements Transport, Durability, Reader {
     const attached = (client: ControlClient): void => {
       this.resize(this.#size);
       this.#sendStyle();
-      if (!host) return;
+      if (!host)
+        return client.send(
+          `display -p '#{version}'`,
+          (_, version) => (this.leavesQueries = KNOWN_TMUX.test(version)),
+        );
       heartbeat = setInterval(() => client.send(`set -g @heard ${Date.now()}`), HEARTBEAT_MS);
     };
     try {

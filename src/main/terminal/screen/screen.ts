@@ -4,7 +4,7 @@ import type { IBuffer, Terminal } from '@xterm/headless';
  * queries, and can describe itself to a view that joins later.
  */
 import type { ScreenText } from '@shared/api/shells';
-import type { Unsubscribe } from '@shared/signal';
+import { Signal, type Unsubscribe } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
 import { Backlog } from './backlog';
@@ -72,6 +72,7 @@ export class Screen {
   private readonly backlog = new Backlog((data) => parseNow(this.terminal, data));
   private calming: NodeJS.Timeout | undefined;
   private readonly palette: Palette;
+  private readonly relayed = new Signal<{ id: number; data: string }>();
   private replaying = false;
 
   constructor(private readonly options: ScreenOptions) {
@@ -249,7 +250,16 @@ export class Screen {
       if (!this.replaying) listener(data);
       return false;
     });
-    return () => handler.dispose();
+    const stopRelays = this.relayed.on((osc) => osc.id === id && listener(osc.data));
+    return () => {
+      handler.dispose();
+      stopRelays();
+    };
+  }
+
+  /** Tells the listeners of a sequence that the program would have printed. Nothing is drawn or logged. */
+  relayOsc(id: number, data: string): void {
+    this.relayed.emit({ id, data });
   }
 
   onTitle(listener: (title: string) => void): void {

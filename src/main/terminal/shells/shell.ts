@@ -23,6 +23,7 @@ import { Output } from '../output/output';
 import { Framer } from '../screen/framer';
 import type { ScreenOptions } from '../screen/screen';
 import { type Durability, notice, type Transport } from '../transport';
+import { DurableAnswers } from './durable-answers';
 import type { ShellOptions, ShellProcess } from './shell-options';
 
 export class Shell {
@@ -53,6 +54,9 @@ export class Shell {
     size: () => this.output.size,
     take: (bytes) => this.#receive(this.#framer.push(bytes)),
   });
+  readonly #durableAnswers = new DurableAnswers(this, (text) =>
+    this.#transport.input.write(Buffer.from(text)),
+  );
   #transport: Transport;
   /** Counts its processes, so that one which has been replaced is no longer heard. */
   #process = 0;
@@ -73,10 +77,11 @@ export class Shell {
       size,
       scrollback,
       appearance: () => options.appearance(),
-      // Answers to queries pass no gate. Whatever holds a durable shell is its terminal, and has answered already.
+      // Answers to queries pass no gate. A durable shell's server has answered most of them already.
       reply: (text) => {
         this.commands.noteReply();
-        if (!this.durability) this.#transport.input.write(Buffer.from(text));
+        if (this.durability) this.#durableAnswers.offer(text);
+        else this.#transport.input.write(Buffer.from(text));
       },
     };
     const setPaused = (paused: boolean): void => this.#intake.setPaused(paused);
@@ -335,6 +340,7 @@ export class Shell {
   #receive(bytes: Buffer): void {
     if (this.#disposed || bytes.length === 0) return;
     this.commands.receive(bytes, this.late);
+    if (this.durability) this.#durableAnswers.follow(bytes);
     this.printed.emit();
   }
 

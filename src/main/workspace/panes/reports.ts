@@ -50,6 +50,22 @@ export function parseProgramStatus(data: string): Report | undefined {
   return { ...whole, permission: whole.status === 'needs_input' && pairs.get('kind') === 'permission' };
 }
 
+/** An OSC 7501 report that Tandem makes for a program. The key `conversation` is Tandem's own. */
+export function programStatusData(said: {
+  state: string;
+  kind?: string;
+  message?: string | undefined;
+  conversation?: string;
+}): string {
+  const { state, kind, message, conversation } = said;
+  const msg = message && Buffer.from(message.slice(0, MESSAGE_CHARS)).toString('base64');
+  return Object.entries({ state, kind, msg, conversation })
+    .flatMap(([key, value]) => (value ? `${key}=${value}` : []))
+    .join(':');
+}
+
+export const conversationIn = (data: string): string | undefined => pairsOf(data).get('conversation');
+
 /** Some providers tell their state only in the title. It does not say what is asked, so that counts as permission. */
 export function parseTitle(title: string): Report | undefined {
   const status = ALL_PROVIDERS.map((provider) => provider.statusInTitle?.(title)).find(Boolean);

@@ -1,12 +1,13 @@
 // Claude Code's text interface.
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { PROGRAM_STATUS } from '../../../workspace/panes/reports';
+import { conversationIn, PROGRAM_STATUS } from '../../../workspace/panes/reports';
 import { headOf, pathsUnder, stringField } from '../../files';
 import type { LaunchContext, TextInterface } from '../text-interface';
+import { stateFiles } from './state-files';
 
 function configFolder({ system, env }: LaunchContext): string {
-  return env.CLAUDE_CONFIG_DIR || join(system.home, '.claude');
+  return env[stateFiles.variable] || join(system.home, stateFiles.folder);
 }
 
 /** Even after `--`, a word such as `update` would run that subcommand. With a space it names none. */
@@ -29,6 +30,8 @@ export const textInterface: TextInterface = {
 
   resume: (id) => ['--resume', id],
 
+  stateFiles,
+
   find(context, id) {
     const head = pathsUnder(join(configFolder(context), 'projects'))
       .map((project) => headOf(join(project, `${id}.jsonl`)))
@@ -37,9 +40,9 @@ export const textInterface: TextInterface = {
   },
 
   follow(context, shell, note) {
-    const file = join(configFolder(context), 'sessions', `${shell.pid}.json`);
-    shell.output.screen.onOsc(PROGRAM_STATUS, () => {
-      const id = stringField(headOf(file), 'sessionId');
+    shell.output.screen.onOsc(PROGRAM_STATUS, (data) => {
+      const file = join(configFolder(context), ...stateFiles.stateOf(shell.pid ?? 0));
+      const id = conversationIn(data) ?? stringField(headOf(file), 'sessionId');
       if (id) note(id);
     });
   },

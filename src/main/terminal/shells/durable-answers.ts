@@ -1,0 +1,64 @@
+// Answers the two queries that tmux leaves unanswered: the kitty keyboard's flags, and support for status reports.
+// Tandem hears of a query only after tmux has, so it answers only a program that can be seen to be waiting still.
+import { setTimeout as delay } from 'node:timers/promises';
+import { hasStoppedWaiting } from '@system/processes/sight';
+import { isBareShell } from '@system/programs';
+import type { Shell } from './shell';
+
+const QUERY = /\x1b\[\?u|\x1b\]7501;\?(?:\x07|\x1b\\)/g;
+const LAST_QUERIES = new RegExp(`(?:${QUERY.source})+$`);
+const ANSWER = /^\x1b(\[\?\d+u|\]7501;)/;
+/** Room for a few of those queries. */
+const TAIL_BYTES = 64;
+/** A program that ends its queries with one that tmux answers prints that within this, and reads no further. */
+const QUIET_MS = 25;
+/** A program that has waited this long in silence may have given up, and be reading keys. */
+const STALE_MS = 1000;
+
+export class DurableAnswers {
+  /** The screen's answers to those queries, in the output that is being parsed. */
+  #given: string[] = [];
+  /** The answers to the queries with which the output ends so far. */
+  #owed: string[] = [];
+
+  constructor(
+    private readonly shell: Shell,
+    private readonly write: (text: string) => void,
+  ) {}
+
+  offer(answer: string): void {
+    if (ANSWER.test(answer)) this.#given.push(answer);
+  }
+
+  /** Call it after each piece of output. Anything that follows a query shows that the program has moved on. */
+  follow(bytes: Buffer): void {
+    const [given, earlier] = [this.#given, this.#owed];
+    this.#given = [];
+    this.#owed = [];
+    if (given.length === 0 || this.shell.late || !this.shell.durability?.leavesQueries) return;
+    const [last = ''] = LAST_QUERIES.exec(bytes.subarray(-TAIL_BYTES).toString('latin1')) ?? [];
+    const count = last.match(QUERY)?.length ?? 0;
+    const answers = given.slice(Math.max(0, given.length - count));
+    if (answers.length === 0) return;
+    this.#owed = [...(last.length === bytes.length ? earlier : []), ...answers];
+    void this.#answerIfAwaited(this.#owed);
+  }
+
+  async #answerIfAwaited(owed: string[]): Promise<void> {
+    const { shell } = this;
+    const staleAt = performance.now() + STALE_MS;
+    const stands = (): boolean =>
+      owed === this.#owed && shell.running && shell.heldBytes === 0 && performance.now() < staleAt;
+    while (stands() && !shell.commands.editing) {
+      const [{ foreground, wait, mode }] = await Promise.all([shell.look(0), delay(QUIET_MS)]);
+      // A line editor reads the terminal just as an asker does.
+      if (!foreground || isBareShell(foreground) || (shell.integration && foreground.pid === shell.pid))
+        return;
+      if (wait === 'no') continue;
+      // The look took a while, so the last check is in the same step as the write.
+      const waits = mode?.canonical === false && stands() && !hasStoppedWaiting(foreground.pid, shell.device);
+      if (waits) this.write(owed.splice(0).join(''));
+      return;
+    }
+  }
+}
