@@ -97,15 +97,19 @@ test('a shell here and its drawer on a host outlast the database, in one pane', 
   expect(await run('echo $$')).toBe(pid);
 });
 
-test('after a reboot a drawer has its output, and a fresh shell in its directory', async () => {
-  const { tandem, call, run, drawer, killServer } = await setUp();
+test('after a reboot a drawer has its output, a fresh shell in its directory, and the offer to run its command again', async () => {
+  const { tandem, pane, call, run, drawer, killServer } = await setUp();
+  const record = () => tandem.services.panes.get(pane).record;
   mkdirSync(join(tandem.home, 'there'));
   await run('cd ~/there; echo before');
+  await call('run', { command: 'sleep 999', timeout_ms: 50 });
+  await expect.poll(() => record().drawerRunning).toBe('sleep 999');
   await tandem.stop();
   killServer();
   await tandem.start();
   await expect.poll(drawer).toBeUndefined();
-  await tandem.shows((await call('create')).shell_id, /\nbefore\n\$\n── restored ──\n\$$/);
+  expect(record().drawerOffer).toBe('sleep 999');
+  await tandem.shows((await call('create')).shell_id, /\nbefore\n\$ sleep 999\n── restored ──\n\$$/);
   expect(await run('pwd')).toBe(join(tandem.home, 'there'));
 });
 

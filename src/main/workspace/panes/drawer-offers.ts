@@ -29,10 +29,15 @@ export class DrawerOffers {
       const note = (): void => {
         timer = undefined;
         const pane = panes.find(id);
-        if (pane?.sharedShell === shell) this.#note(pane, shell);
+        if (pane?.sharedShell === shell && !shell.durability?.vanished) this.#note(pane, shell);
       };
       shell.commands.changed.on(() => (timer ??= setTimeout(note, LASTING_MS).unref()));
       shell.commands.finished.on(() => panes.find(id)?.record.drawerRunning && note());
+      // A durable drawer that a reboot has ended is dropped once Tandem has found that out.
+      shell.gone.on(() => {
+        const pane = shell.durability?.vanished && panes.find(id);
+        if (pane && pane.sharedShell === shell) queueMicrotask(() => this.#offer(pane));
+      });
     });
   }
 
