@@ -82,6 +82,12 @@ export class Inbox {
     const questions = this.options.statuses.questionsOf(pane);
     const asked = (event: EventRecord): boolean =>
       event.blockId === pane.id && event.status === 'needs_input';
+    // What an agent in a durable shell asks can be learnt a moment after the fact that it asks.
+    for (const { message, sinceMs, approval } of questions)
+      if (message && !approval)
+        this.#change((event) => asked(event) && event.atMs === sinceMs && event.message === null, {
+          message,
+        });
     this.markRead((event) => asked(event) && !questions.some((question) => isOf(event, question)));
     for (const question of questions)
       if (!this.#events.some((event) => asked(event) && isOf(event, question)))
