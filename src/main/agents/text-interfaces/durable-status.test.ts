@@ -1,7 +1,8 @@
-// The real Claude Code in real tmux, against a scripted model.
+// Agents in real tmux. Claude Code is the real one, against a scripted model.
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { withAgents } from '@test/support/agents/stand-ins';
 import { endDurables, REMOTE_DURABLES } from '@test/support/machines/leftovers';
 import { BOX, startSshd } from '@test/support/machines/sshd';
 import { prepareAgentHome } from '@test/support/models/home';
@@ -80,12 +81,13 @@ describe('Claude Code, launched in a durable pane,', () => {
   });
 
   test('goes through working, needs you and done', async () => {
-    const { first, becomes, answer } = scene();
+    const { tandem, first, becomes, answer } = scene();
     await becomes({ status: 'working' });
     first.release();
     await becomes({ status: 'needs_input', message: 'Approve: touch made', permission: true });
     await answer('\r', 'Do you want to proceed?');
     await becomes({ status: 'done', permission: false });
+    expect(tandem.services.inbox.all).toMatchObject([{ status: 'done' }, { message: 'Approve: touch made' }]);
   });
 
   test('asks, and finishes, while Tandem is away', async () => {
@@ -173,3 +175,24 @@ test.each(['local', 'ssh'] as const)(
     await becomes({ status: 'idle' });
   },
 );
+
+test('an agent that tells its state in its title is still asking after a restart, and then done', async () => {
+  const { tandem, pane, argv } = await withAgents();
+  onTestFinished(async () => {
+    await tandem.stop();
+    endDurables(join(tandem.dataFolder, 'durable'));
+  });
+  const id = await tandem.openPane({ provider: 'gemini', durable: true });
+  const state = () => [
+    tandem.services.statuses.of(pane(id)).status,
+    tandem.services.statuses.isAskingPermission(pane(id)),
+  ];
+  await until(() => pane(id).shell!.pid, Boolean);
+  await argv(id);
+  await tandem.type(id, `printf '\\033]0;✋  Action Required\\007'\r`);
+  await expect.poll(state).toEqual(['needs_input', true]);
+  await tandem.restart();
+  expect(state()).toEqual(['needs_input', true]);
+  await tandem.type(id, `printf '\\033]0;◇  Ready\\007'\r`);
+  await expect.poll(state).toEqual(['done', false]);
+});

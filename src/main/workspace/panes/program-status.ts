@@ -20,9 +20,12 @@ const PRESENT_MS = 2000;
 
 export function followPrograms(statuses: Statuses, pane: Pane, shell: Shell): void {
   const { screen } = shell.output;
+  /** A durable shell's agent is in a turn from before the restart, and does not say so again. */
+  const resumed = shell.durability?.late === true && pane.hasAgent && statuses.isInTurn(pane);
   /** The running program reports its own state, which its bells and notifications would only blur. */
-  let speaksForItself = false;
-  let titled: PaneStatus | undefined;
+  let speaksForItself = resumed;
+  let titled = resumed ? statuses.reported(pane).status : undefined;
+  if (titled === 'needs_input') statuses.noteAskingPermission(pane, true);
   let lastKey = -Infinity;
   const present = (): boolean => performance.now() - lastKey < PRESENT_MS;
   const hint = (report: Report | undefined): void => {
