@@ -15,6 +15,12 @@ export interface TransportEvents {
   changed?(): void;
 }
 
+/** What a program prints to ask the terminal something, and how the answer starts. */
+export interface Query {
+  asks: RegExp;
+  answer: RegExp;
+}
+
 /** What a shell has when it lives in a server of its own, which answers its queries and holds it while Tandem is away. */
 export interface Durability {
   /** The bytes now arriving were printed while Tandem was away. */
@@ -31,8 +37,8 @@ export interface Durability {
   readonly leader: number | undefined;
   /** The shell's process, on whichever machine it runs. */
   readonly process: { pid: number } | null;
-  /** Its server is on this machine, and is known to answer neither of the queries that `DurableAnswers` does. */
-  readonly leavesQueries: boolean;
+  /** What its server leaves for Tandem to answer. Nothing unless the output is live and from this machine. */
+  readonly unanswered: readonly Query[];
   /** How far the state of the program that has the terminal has been followed. It is stored with the output. */
   stateStamp: string | undefined;
   /** There once it has exited or been closed. It resolves when the server is gone, or has proved out of reach. */

@@ -166,13 +166,15 @@ import os, select, time, tty
 tty.setraw(0)
 for name in ['here', 'away', 'back']:
     while not os.path.exists(name): time.sleep(0.02)
-    os.write(1, b'\\x1b[6n\\x1b[c\\x1b]11;?\\x07' + name.encode() + b'\\r\\n')
+    os.write(1, b'\\x1b[6n\\x1b]11;?\\x07\\x1b[c' + name.encode() + b'\\r\\n')
     got = b''
-    while not got.endswith(b'\\x07' if name == 'away' else b'.'): got += os.read(0, 999)
+    while not got.endswith(b'c' if name == 'away' and b'[?' in got else b'.'): got += os.read(0, 999)
     open(name + '.got', 'wb').write(got + b'\\n')
 time.sleep(999)`;
   const { tandem, pane, touch, written } = await setUp('local', { command: ['python3', '-c', script] });
-  const answers = '^\x1b\\[\\d+;1R\x1b\\[\\?[\\d;]+c\x1b\\]11;rgb:[\\da-f/]+\x07';
+  const knowsColours = !/^tmux 3\.[01](?!\d)/.test(execFileSync('tmux', ['-V'], { encoding: 'utf8' }));
+  const colour = knowsColours ? '\x1b\\]11;rgb:[\\da-f/]+\x07' : '';
+  const answers = `^\x1b\\[\\d+;1R${colour}\x1b\\[\\?[\\d;]+c`;
   const ask = async (name: string) => {
     touch(name);
     await tandem.shows(pane, name);

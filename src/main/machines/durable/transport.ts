@@ -7,7 +7,13 @@ import type { Appearance } from '@shared/terminal/appearance';
 import { nextSignal } from '@system/next-signal';
 import type { Ended } from '@system/run';
 import { InputQueue } from '../../terminal/input/queue';
-import { type Durability, notice, type Transport, type TransportEvents } from '../../terminal/transport';
+import {
+  type Durability,
+  notice,
+  type Query,
+  type Transport,
+  type TransportEvents,
+} from '../../terminal/transport';
 import { AWAITING_ANSWER } from '../questions';
 import { isRefusal } from '../ssh/ssh';
 import { TmuxAttachment, type Reader } from './attachment';
@@ -15,6 +21,7 @@ import type { ControlClient } from './control-client';
 import type { KeptProcess, ShellFacts } from './facts';
 import { GONE, type Keeper, NO_TMUX } from './keeper';
 import type { Sign } from './signs';
+import { unansweredBy } from './unanswered';
 import { complaint, styleOf } from './wording';
 
 /** As for a process whose terminal has gone. */
@@ -31,8 +38,6 @@ const HEARTBEAT_MS = 5000;
 const PATIENCE_S = 20;
 /** While the disk stays full, every new spool fails in its turn. */
 const RESPOOL_MS = 1000;
-/** A later tmux may answer more queries, and a program must not get two answers. */
-const KNOWN_TMUX = /^3\.[0-6][a-z]?$/;
 
 export interface DurableOptions {
   keeper: Keeper;
@@ -58,7 +63,6 @@ export class DurableTransport implements Transport, Durability, Reader {
   disconnected: string | null = null;
   lost = false;
   unsupported = false;
-  leavesQueries = false;
   stateStamp: string | undefined;
   ended: Promise<void> | undefined;
   readonly input = new InputQueue((bytes) => this.#sendKeys(bytes));
@@ -66,6 +70,7 @@ export class DurableTransport implements Transport, Durability, Reader {
   #size: Size;
   /** The colours, as tmux takes them. */
   #style: string;
+  #unanswered: Query[] = [];
   #awaitingAnswer = false;
   #inFlight = 0;
   #everJoined = false;
@@ -114,6 +119,10 @@ export class DurableTransport implements Transport, Durability, Reader {
 
   get eraseOwed(): boolean {
     return this.#owed.erase;
+  }
+
+  get unanswered(): Query[] {
+    return this.#attachment?.live ? this.#unanswered : [];
   }
 
   get vanished(): boolean {
@@ -247,12 +256,8 @@ export class DurableTransport implements Transport, Durability, Reader {
     const attached = (client: ControlClient): void => {
       this.resize(this.#size);
       this.#sendStyle();
-      if (!host)
-        return client.send(
-          `display -p '#{version}'`,
-          (_, version) => (this.leavesQueries = KNOWN_TMUX.test(version)),
-        );
-      heartbeat = setInterval(() => client.send(`set -g @heard ${Date.now()}`), HEARTBEAT_MS);
+      if (host) heartbeat = setInterval(() => client.send(`set -g @heard ${Date.now()}`), HEARTBEAT_MS);
+      else client.send(`display -p '#{version}'`, (_, version) => (this.#unanswered = unansweredBy(version)));
     };
     try {
       return await attachment.hold(host ? PATIENCE_S : 0, attached);

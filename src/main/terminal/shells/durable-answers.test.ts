@@ -55,6 +55,13 @@ describe('in a durable shell, a query that tmux leaves unanswered', () => {
     expect(await finish()).toBe('E[?5uE]7501;?E\\');
   });
 
+  test('is not answered twice, where only some versions of tmux answer it', async () => {
+    const { ask, got, finish } = scene();
+    await ask('E]11;?E\\');
+    await expect.poll(got).not.toBe('');
+    expect(await finish()).toMatch(/^E\]11;rgb:[\da-f/]+E\\$/);
+  });
+
   test("is not answered after tmux's answer to the end marker, though a later one is", async () => {
     const { ask, got, finish } = scene();
     await ask(`E[<u${BOTH}E[cE[?u`);

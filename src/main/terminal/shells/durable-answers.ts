@@ -1,14 +1,11 @@
-// Answers the two queries that tmux leaves unanswered: the kitty keyboard's flags, and support for status reports.
+// Answers queries that tmux leaves unanswered, such as that for the kitty keyboard's flags.
 // Tandem hears of a query only after tmux has, so it answers only a program that can be seen to be waiting still.
 import { setTimeout as delay } from 'node:timers/promises';
 import { hasStoppedWaiting } from '@system/processes/sight';
 import { isBareShell } from '@system/programs';
 import type { Shell } from './shell';
 
-const QUERY = /\x1b\[\?u|\x1b\]7501;\?(?:\x07|\x1b\\)/g;
-const LAST_QUERIES = new RegExp(`(?:${QUERY.source})+$`);
-const ANSWER = /^\x1b(\[\?\d+u|\]7501;)/;
-/** Room for a few of those queries. */
+/** Room for a few queries. */
 const TAIL_BYTES = 64;
 /** A program that ends its queries with one that tmux answers prints that within this, and reads no further. */
 const QUIET_MS = 25;
@@ -27,7 +24,8 @@ export class DurableAnswers {
   ) {}
 
   offer(answer: string): void {
-    if (ANSWER.test(answer)) this.#given.push(answer);
+    if (this.shell.durability?.unanswered.some((query) => query.answer.test(answer)))
+      this.#given.push(answer);
   }
 
   /** Call it after each piece of output. Anything that follows a query shows that the program has moved on. */
@@ -35,9 +33,11 @@ export class DurableAnswers {
     const [given, earlier] = [this.#given, this.#owed];
     this.#given = [];
     this.#owed = [];
-    if (given.length === 0 || this.shell.late || !this.shell.durability?.leavesQueries) return;
-    const [last = ''] = LAST_QUERIES.exec(bytes.subarray(-TAIL_BYTES).toString('latin1')) ?? [];
-    const count = last.match(QUERY)?.length ?? 0;
+    if (given.length === 0 || this.shell.late) return;
+    const anyQuery = (this.shell.durability?.unanswered ?? []).map(({ asks }) => asks.source).join('|');
+    const [last = ''] =
+      new RegExp(`(?:${anyQuery})+$`).exec(bytes.subarray(-TAIL_BYTES).toString('latin1')) ?? [];
+    const count = last.match(new RegExp(anyQuery, 'g'))?.length ?? 0;
     const answers = given.slice(Math.max(0, given.length - count));
     if (answers.length === 0) return;
     this.#owed = [...(last.length === bytes.length ? earlier : []), ...answers];
