@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { isAlive } from '../test/support/children';
@@ -25,11 +25,16 @@ test.describe('after kill -9, durable panes', () => {
     const editor = await app.focusedShell();
     const type = (pane: string, text: string) => app.owner.post(`shells/${pane}/keys`, { text });
     const counters = [];
-    for (const [connection, home] of [
-      ['local', app.home],
-      [BOX, sshd.home],
+    const open = async (connection: string, cwd: string) =>
+      (await app.owner.post('panes', { view: 'term', connection, cwd })).block_id;
+    const inDrawer = join(app.home, 'drawer');
+    mkdirSync(inDrawer);
+    const { block_id: talk } = await app.owner.post('panes', { view: 'agent', durable: true, cwd: inDrawer });
+    for (const [pane, home] of [
+      [await open('local', app.home), app.home],
+      [await open(BOX, sshd.home), sshd.home],
+      [(await app.owner.post(`panes/${talk}/drawer`, {})).shell_id, inDrawer],
     ] as const) {
-      const { block_id: pane } = await app.owner.post('panes', { view: 'term', connection, cwd: home });
       await app.shows(pane, /\$$/);
       await type(pane, COUNTER);
       await app.shows(pane, /^n\d+$/m);
@@ -75,7 +80,7 @@ test.describe('after kill -9, durable panes', () => {
     await app.shows(editor, 'told: 0');
   });
 
-  test('have the same processes and every line, here and over SSH', async () => {
+  test('have the same processes and every line, here, over SSH and in a drawer', async () => {
     const { app, counters } = scene();
     for (const { pane, home, pid } of counters) {
       expect(isAlive(pid)).toBe(true);
