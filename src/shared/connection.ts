@@ -61,8 +61,13 @@ export function parseConnection(name: string | null | undefined): Remote | undef
 }
 
 /** tmux does not run on Windows, and a container's shell ends with the container. */
-export function canBeDurable(os: string, remote: Remote | undefined): boolean {
+export function canOutliveQuit(os: string, remote: Remote | undefined): boolean {
   return remote ? remote.kind === 'ssh' : os !== 'windows';
+}
+
+/** Whether a pane's own process can. A conversation has none, though its drawer can be durable. */
+export function canBeDurable(os: string, view: string, remote: Remote | undefined): boolean {
+  return view === 'term' && canOutliveQuit(os, remote);
 }
 
 export function isConnectionName(name: string): boolean {

@@ -40,13 +40,13 @@ async function setUp(later: Later, where: 'local' | 'ssh') {
       pane,
       status,
       becomes: (wanted: object) => expect.poll(status).toMatchObject(wanted),
-      async say(text: string) {
+      say: async (text: string) => {
         await tandem.type(id, `\x1b[200~${text}\x1b[201~`);
         await tandem.shows(id, new RegExp(`❯\\s${text}\n─`));
         await tandem.type(id, '\r');
       },
       /** It ignores keys for a moment after it asks. */
-      async answer(key: string, question: string) {
+      answer: async (key: string, question: string) => {
         await tandem.shows(id, question);
         await until(
           async () => (await tandem.shows(id, '')).includes(question) && tandem.type(id, key),

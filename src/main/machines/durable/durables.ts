@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { PaneView } from '@shared/api/panes';
-import { canBeDurable, LOCAL, parseConnection, type Remote } from '@shared/connection';
+import { canBeDurable, canOutliveQuit, LOCAL, parseConnection, type Remote } from '@shared/connection';
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import type { Appearance } from '@shared/terminal/appearance';
@@ -64,7 +64,7 @@ export class Durables {
   /** Throws a 400 that says why no shell can be durable there. Whether an SSH host has tmux shows only when a shell starts there. */
   async check(remote: Remote | undefined): Promise<void> {
     const { system, shellSetup } = this.options;
-    if (!canBeDurable(system.os, remote))
+    if (!canOutliveQuit(system.os, remote))
       throw new RequestError(
         400,
         'durable: only a shell on Linux, macOS or an SSH host can be kept running.',
@@ -78,8 +78,8 @@ export class Durables {
   /** Whether a new pane is durable. If only the setting asks for that and tmux is missing, it opens as an ordinary pane. */
   async decide(view: PaneView, remote: Remote | undefined, asked: boolean | undefined): Promise<boolean> {
     const { system, notices, shellSetup } = this.options;
-    const usual = view === 'term' && this.options.settings()['shell.durable'];
-    if (!(asked ?? (usual && canBeDurable(system.os, remote)))) return false;
+    if (!(asked ?? (this.options.settings()['shell.durable'] && canBeDurable(system.os, view, remote))))
+      return false;
     try {
       await this.check(remote);
       return true;

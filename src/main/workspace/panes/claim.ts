@@ -1,7 +1,7 @@
 // The one claim: the drawer and the agent both get a pane's shared shell here. A claim is synchronous from its last
 // check to its row, so two cannot overlap, and the store's unique index would refuse a second row if they did.
 import { randomUUID } from 'node:crypto';
-import { canBeDurable, LOCAL, parseConnection, type Remote } from '@shared/connection';
+import { canOutliveQuit, LOCAL, parseConnection, type Remote } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { ShellId } from '@shared/ids';
 import type { Size } from '@shared/size';
@@ -140,7 +140,7 @@ export class Claims {
   /** Whether the pane's shared shell must be replaced in order to be durable. A 409 if that would end something. */
   async mustMove({ sharedShell: shell }: Pane): Promise<boolean> {
     const { system, shells } = this.options;
-    if (!shell?.running || shell.durability || !canBeDurable(system.os, shell.remote)) return false;
+    if (!shell?.running || shell.durability || !canOutliveQuit(system.os, shell.remote)) return false;
     const running = (await shells.processTrees.startedBy(shell)).find(wouldBeMissed);
     if (!running && !shell.commands.current && !shell.commands.sending) return true;
     throw new RequestError(
@@ -206,7 +206,7 @@ export class Claims {
       hold,
       program: 'shared',
       guarded: true,
-      durable: pane.record.durable && canBeDurable(system.os, remote),
+      durable: pane.record.durable && canOutliveQuit(system.os, remote),
       cwd,
       size,
     });

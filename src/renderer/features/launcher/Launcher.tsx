@@ -13,7 +13,7 @@ import {
 } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { WorktreeSummary } from '@shared/api/worktrees';
-import { canBeDurable } from '@shared/connection';
+import { canOutliveQuit } from '@shared/connection';
 import type { PaneState } from '@shared/state';
 import { onEnter } from '../../ui/ime';
 import { Options } from '../../ui/Options';
@@ -205,7 +205,7 @@ export function Launcher({
         onChoose={(value) => setChoices({ ...choices, conversation: value })}
         about={aboutView({ provider, conversation })}
       />
-      {canBeDurable(app.os, undefined) && (
+      {canOutliveQuit(app.os, undefined) && (
         <Options
           label="At quit"
           options={[

@@ -15,7 +15,7 @@ export function openPaneMenu(workbench: Workbench, event: MouseEvent, pane: Pane
       item('pane.rename'),
       { ...item('pane.private'), label: pane.private ? 'Stop Being Private' : 'Make Private' },
       { ...item('pane.teammate'), label: pane.teammateIn ? 'End Teamwork' : 'Allow Teamwork' },
-      ...(canBeDurable(workbench.state.app.os, parseConnection(pane.connection))
+      ...(canBeDurable(workbench.state.app.os, pane.view, parseConnection(pane.connection))
         ? [{ ...item('pane.durable'), label: pane.durable ? 'End at Quit' : 'Keep Running After Quit' }]
         : []),
       item('connection.drawer'),
