@@ -1,9 +1,21 @@
 // Answers queries that tmux leaves unanswered, such as that for the kitty keyboard's flags.
 // Tandem hears of a query only after tmux has, so it answers only a program that can be seen to be waiting still.
 import { setTimeout as delay } from 'node:timers/promises';
-import { hasStoppedWaiting } from '@system/processes/sight';
+import { hasStoppedWaiting, type Sight } from '@system/processes/sight';
 import { isBareShell } from '@system/programs';
-import type { Shell } from './shell';
+import type { Integration } from '../hooks/inject';
+import type { Durability, Transport } from '../transport';
+
+/** The parts of a `Shell` that tell whether its program is still waiting. */
+interface AskingShell extends Pick<Transport, 'pid' | 'device'> {
+  readonly durability: Durability | undefined;
+  readonly integration: Integration | undefined;
+  readonly commands: { readonly editing: boolean };
+  readonly running: boolean;
+  readonly late: boolean;
+  readonly heldBytes: number;
+  look(quietMs: number): Promise<Sight>;
+}
 
 /** Room for a few queries. */
 const TAIL_BYTES = 64;
@@ -19,7 +31,7 @@ export class DurableAnswers {
   #owed: string[] = [];
 
   constructor(
-    private readonly shell: Shell,
+    private readonly shell: AskingShell,
     private readonly write: (text: string) => void,
   ) {}
 
