@@ -1,8 +1,10 @@
-import { setFlagsFromString } from 'node:v8';
 import { defineConfig } from '@playwright/test';
 
-// Each worker loads this. They mostly wait, so optimising their code costs more than it saves.
-setFlagsFromString('--no-opt');
+// The workers run on Electron's Node. What their tests start must not: the `tandem` command is for the user's own Node.
+if (process.env.TEST_WORKER_INDEX && process.env.TANDEM_TEST_NODE) {
+  process.execPath = process.env.TANDEM_TEST_NODE;
+  delete process.env.ELECTRON_RUN_AS_NODE;
+}
 
 export default defineConfig({
   testDir: 'e2e',

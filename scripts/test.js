@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { cachePath } from './cache.js';
 import { electronVersion } from './electron.js';
 import { main, root, SetupError } from './processes.js';
 import { build, install } from './setup.js';
@@ -25,6 +26,9 @@ const TYPESCRIPT_PROJECTS = [
   'scripts',
   'soak',
 ];
+
+/** Playwright's workers inherit these. Optimising their code, or collecting on other threads, costs more than it saves. */
+const MOSTLY_WAITING = ['--max-opt=1', '--single-threaded-gc'];
 
 /** @param {string} path @returns {string} */
 const tool = (path) => join(root, 'node_modules', path);
@@ -78,10 +82,14 @@ const STAGES = {
     }));
   },
 
+  // Playwright is on Electron's Node as well. It is newer than the oldest that Tandem supports, and can keep compiled code.
   async e2e({ electron, run, args, report }) {
     build();
     const playwright = [tool('@playwright/test/cli.js'), 'test', '--reporter=list,json', ...args];
-    const succeeded = await run(process.execPath, playwright, {
+    const succeeded = await run(electron, [...MOSTLY_WAITING, ...playwright], {
+      ELECTRON_RUN_AS_NODE: '1',
+      NODE_COMPILE_CACHE: cachePath('compiled'),
+      TANDEM_TEST_NODE: process.execPath,
       TANDEM_TEST_ELECTRON: electron,
       PLAYWRIGHT_JSON_OUTPUT_FILE: report,
     });

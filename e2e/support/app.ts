@@ -8,10 +8,11 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
 import { isAlive } from '../../test/support/children';
 import { Client } from '../../test/support/client';
@@ -29,6 +30,9 @@ export const MOD = process.platform === 'darwin' ? 'Meta' : 'Control+Shift';
 /** Matches a screen that ends at the empty prompt. */
 export const PROMPT = /(^|\n)\$$/;
 
+/** Caches that outlast an app. Playwright empties their folder at the start of a run. */
+const CACHES = join(ROOT, 'test-results/compiled');
+
 const INHERITED =
   /^(PATH|DISPLAY|XAUTHORITY|TMPDIR|XDG_CACHE_HOME|ELECTRON_OVERRIDE_DIST_PATH|DOTNET_.*|POWERSHELL_.*)$/;
 
@@ -43,7 +47,7 @@ export class App {
     SHELL: '/bin/bash',
     TANDEM_HOME: this.dataFolder,
     // Shared, so that each launch does not compile the app again.
-    NODE_COMPILE_CACHE: join(ROOT, 'test-results/compiled'),
+    NODE_COMPILE_CACHE: CACHES,
     ...noEngines(this.#root),
   };
   /** Exceptions that the page did not catch, and breaches of its content security policy. */
@@ -72,6 +76,7 @@ export class App {
 
   /** The introduction of a first run is dismissed, unless `welcome` keeps it. `flags` are Chromium's. */
   async launch({ welcome = false, flags = [] as string[] } = {}): Promise<void> {
+    this.#shareCodeCache();
     this.electron = await _electron.launch({
       executablePath: ELECTRON,
       // With no GPU, a launch does not look for one, and a terminal's rows are in the DOM, where tests read them.
@@ -113,6 +118,17 @@ export class App {
       (types) => types.endsWith('size snapshot'),
     );
     feed.close();
+  }
+
+  /** Lends the window this worker's compiled page, which Chromium keeps only from the second load on. */
+  #shareCodeCache(): void {
+    const [own, shared] = [
+      join(this.dataFolder, 'window/Code Cache'),
+      join(CACHES, `page-${process.env.TEST_PARALLEL_INDEX}`),
+    ];
+    if (existsSync(own)) return;
+    for (const folder of [dirname(own), shared]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    symlinkSync(shared, own, 'junction');
   }
 
   /** Reads instance.json, which must be there by now. */
