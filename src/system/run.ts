@@ -6,7 +6,7 @@ import { type Stdio, withoutDescriptors } from './descriptors';
 import { unless } from './errors';
 
 /** Some programs log a great deal, and the cause of a failure is near the end. */
-const ERRORS_CHARS = 64 * KIB;
+export const ERRORS_CHARS = 64 * KIB;
 /** A daemon that the program started may hold its pipes open, so they get only this long to close after it exits. */
 const DRAIN_MS = 1000;
 

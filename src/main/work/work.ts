@@ -6,6 +6,7 @@ import type { Discarded, Effort, WorktreeSummary } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
 import type { WorkspaceId } from '@shared/ids';
 import type { Signal } from '@shared/signal';
+import type { Git } from '../repository/git/git';
 import type { WorktreeRecords } from '../repository/worktrees/records';
 import type { WorktreeRequest, Worktrees } from '../repository/worktrees/worktrees';
 import type { WorktreeRecord } from '../storage/database/worktree-store';
@@ -28,6 +29,7 @@ import { release, type WaitingServices } from './waiting';
 
 export interface WorkOptions extends WaitingServices {
   changed: Signal;
+  git: Git;
   workspaces: Workspaces;
   inbox: Inbox;
   ports: Ports;
@@ -173,7 +175,7 @@ export class Work {
     const stopping = [checks, turns, progress, setUps, worktreeServices, removals, discards].map((part) =>
       part.quit(),
     );
-    await Promise.all([...stopping, runner.endAll()]);
+    await Promise.all([...stopping, runner.endAll(), this.options.git.close()]);
   }
 
   async #recover(worktree: WorktreeRecord): Promise<void> {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { currentSystem } from '@system/system';
 import { commit, git, makeRepository, write } from '@test/support/repository/repository';
 import { scratchFolder } from '@test/support/system/scratch';
@@ -15,6 +15,7 @@ function setUp() {
     PATH: process.env.PATH!,
     HOME: root,
   }));
+  onTestFinished(() => runner.close());
   const changes = (directory = top) => changesIn(runner, directory);
   /** Each file's hunks, or the kind of file that has none. */
   const diffs = async (directory = top) => {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from 'iconv-lite';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { currentSystem } from '@system/system';
 import { commit, git, makeRepository, write } from '@test/support/repository/repository';
 import { scratchFolder } from '@test/support/system/scratch';
@@ -15,6 +15,7 @@ function setUp() {
   const path = join(root, 'work');
   git(repository, 'worktree', 'add', path);
   const tool = new Git(currentSystem({ HOME: root }), () => Promise.resolve({ PATH: process.env.PATH! }));
+  onTestFinished(() => tool.close());
   const copy = async (patterns: string | Buffer) => {
     writeFileSync(join(repository, '.worktreeinclude'), patterns);
     const told = { copies: {}, steps: [] as string[], lines: [] as string[], warnings: [] as string[] };

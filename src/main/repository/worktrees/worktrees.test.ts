@@ -21,6 +21,7 @@ function setUp({ folder = '', env = {} } = {}) {
   const store = openStore(':memory:');
   onTestFinished(() => store.database.close());
   const tool = new Git(system, () => Promise.resolve({ PATH: process.env.PATH!, HOME: root, ...env }));
+  onTestFinished(() => tool.close());
   const worktrees = new Worktrees({
     system,
     settings: () => ({ 'worktrees.folder': folder }) as Settings,

@@ -3,7 +3,7 @@ import { chunk } from 'es-toolkit';
 import type { ParsedInput } from '@shared/api';
 import type { PullRequest } from '@shared/api/worktrees';
 import { messageOf, RequestError } from '@shared/errors';
-import { Git } from '../../repository/git/git';
+import type { Git } from '../../repository/git/git';
 import { Github, hostOf } from '../../repository/landing/github';
 import { targetOf } from '../../repository/landing/target';
 import type { WorktreeRecords } from '../../repository/worktrees/records';
@@ -77,7 +77,7 @@ export class PullRequests {
 
   /** To the remote that the person's config names for it or for its base, or else `origin`, or else the only one. Gives whether that was news. */
   async #push({ path }: WorktreeRecord, into: string): Promise<boolean> {
-    const { system, git, shellSetup } = this.options;
+    const { git, shellSetup } = this.options;
     const branch = await git.run(path, ['branch', '--show-current']);
     if (!branch) throw new RequestError(409, 'It is on no branch, so there is nothing to push.');
     const keys = [
@@ -91,7 +91,7 @@ export class PullRequests {
     );
     const remotes = (await git.run(path, ['remote'])).split('\n');
     const remote = [...named, 'origin', remotes[0]].find((name) => name && remotes.includes(name)) ?? '';
-    const guarded = new Git(system, () => shellSetup.publishingEnvironment());
+    const guarded = git.within(() => shellSetup.publishingEnvironment());
     // With a signal, git has no terminal on which ssh could ask a question.
     const pushing = [
       'push',
