@@ -1,7 +1,7 @@
-// Real repositories for tests. It imports only Node, so Playwright tests can share it.
-import { execFileSync } from 'node:child_process';
+// Real repositories for tests. Playwright tests share it, so it imports nothing of Vitest's.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { runInKeptShell } from './kept-shell.ts';
 
 const SETTINGS = [
   'user.name=Test',
@@ -16,12 +16,8 @@ export const IDENTITY = '[user]\nname = Test\nemail = test@example.com\n';
 
 /** Runs git with none of the machine's own config. */
 export function git(directory: string, ...args: string[]): string {
-  return execFileSync('git', [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
-    cwd: directory,
-    env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' },
-    encoding: 'utf8',
-    stdio: 'pipe',
-  }).trim();
+  const argv = ['git', '-C', directory, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args];
+  return runInKeptShell(argv, { GIT_CONFIG_NOSYSTEM: '1' }).trim();
 }
 
 export function write(directory: string, name: string, text = 'text\n'): void {
