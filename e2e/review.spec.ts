@@ -214,7 +214,7 @@ test('a phone comments, and Codex gets both once, but not in its shell or on top
 test('a check goes from failed to passed to stale', async () => {
   const { app, worktrees, dialog, button, review, heard } = scene();
   await review(0);
-  await button('Check and Land').click();
+  await button('Land…').click();
   const check = dialog().getByRole('list', { name: 'Checks' });
   await button('Run Checks').click();
   await check.getByRole('button', { name: /failed/ }).click();
@@ -268,7 +268,7 @@ test('a conflict changes nothing, and the agent resolves it', async () => {
   write((await worktrees())[0]!.path, 'NOTES.md', 'Orders get a discount.\n');
   git((await worktrees())[0]!.path, 'commit', '-qam', 'Shorten the note');
   await review(0);
-  await button('Check and Land').click();
+  await button('Land…').click();
   await dialog().getByRole('radio', { name: 'Merge' }).check();
   await button(/^Merge /).click();
   await expect(dialog().getByRole('alert')).toHaveText(/conflict with main:src\/cart.ts$/);

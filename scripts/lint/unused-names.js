@@ -8,7 +8,8 @@ import { root } from '../processes.js';
 /** @typedef {{ path: string, name: string }} Declared */
 
 /** Icons, Markdown, highlighted code, diffs and terminals get these classes from their libraries. */
-const LIBRARY_CLASS = /^(lucide$|task-list-item$|hljs-|xterm-|diff-(code|gutter|line|split|decoration))/;
+const LIBRARY_CLASS =
+  /^(lucide($|-)|task-list-item$|hljs-|xterm-|diff-(code|gutter|line|split|unified|decoration))/;
 
 /** @type {Declared[]} */
 const members = [];

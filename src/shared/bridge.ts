@@ -37,6 +37,10 @@ export interface DesktopActions {
   writeClipboard(text: string): Promise<void>;
   /** Refuses all but http, https and mailto. */
   openLink(url: string): Promise<void>;
+  /** The system draws them over the page's title bar. */
+  colourWindowButtons(background: string, symbols: string): void;
+  /** Leaves everything running, with no further question. */
+  closeWindow(): void;
 }
 
 export type DesktopMessage = { type: 'command'; id: CommandId };

@@ -1,6 +1,7 @@
 // Every command of the interface, declared once. The palette, the menus and the key bindings all come from here.
 
-export type MenuName = 'File' | 'Edit' | 'View' | 'Pane' | 'Go' | 'Help';
+export const MENUS = ['File', 'Edit', 'View', 'Pane', 'Go', 'Help'] as const;
+type MenuName = (typeof MENUS)[number];
 
 export interface Command {
   title: string;
@@ -12,9 +13,10 @@ export interface Command {
 
 /** In the order in which the menus and the palette list them. */
 export const COMMANDS = {
+  'agent.new': { title: 'New Agent…', menu: 'File/new', key: 'Mod+I' },
   'tab.new': { title: 'New Tab', menu: 'File/new', key: 'Mod+T' },
   'workspace.new': { title: 'New Workspace…', menu: 'File/new', key: 'Mod+N' },
-  'project.open': { title: 'Open Folder…', menu: 'File/new' },
+  'project.open': { title: 'Open Project…', menu: 'File/new' },
   'pane.reopen': { title: 'Reopen Closed Pane', menu: 'File/new', key: 'Mod+O' },
   'tab.rename': { title: 'Rename Tab…', menu: 'File/tab' },
   'tab.close': { title: 'Close Tab', menu: 'File/tab' },
@@ -23,7 +25,7 @@ export const COMMANDS = {
   'worktrees.open': { title: 'Worktrees…', menu: 'File/project' },
   'project.edit': { title: 'Project File…', menu: 'File/project' },
   'project.saveLayout': { title: 'Save Layout…', menu: 'File/project' },
-  'phone.pair': { title: 'Pair a Phone…', menu: 'File/devices' },
+  'phone.pair': { title: 'Pair a Device…', menu: 'File/devices' },
 
   'palette.open': { title: 'Command Palette…', menu: 'View/parts', key: 'Mod+P' },
   'sidebar.toggle': { title: 'Show or Hide Sidebar', menu: 'View/parts', key: 'Mod+B' },
@@ -33,7 +35,7 @@ export const COMMANDS = {
   'pane.splitDown': { title: 'Split Down', menu: 'Pane/split', key: 'Mod+S' },
   'pane.zoom': { title: 'Zoom or Unzoom Pane', menu: 'Pane/split', key: 'Mod+Enter' },
   'drawer.toggle': { title: 'Open or Fold Drawer', menu: 'Pane/drawer', key: 'Mod+J' },
-  'drawer.takeOver': { title: 'Take Over or Hand Back Shared Shell', menu: 'Pane/drawer', key: 'Mod+G' },
+  'drawer.takeOver': { title: 'Take Over or Hand Back', menu: 'Pane/drawer', key: 'Mod+G' },
   'pane.moveLeft': { title: 'Move Pane Left', menu: 'Pane/move' },
   'pane.moveRight': { title: 'Move Pane Right', menu: 'Pane/move' },
   'pane.moveUp': { title: 'Move Pane Up', menu: 'Pane/move' },
@@ -42,12 +44,17 @@ export const COMMANDS = {
   'pane.grow': { title: 'Make Pane Larger', menu: 'Pane/size' },
   'pane.shrink': { title: 'Make Pane Smaller', menu: 'Pane/size' },
   'pane.rename': { title: 'Rename Pane…', menu: 'Pane/close', key: 'Mod+R' },
-  'pane.private': { title: 'Make Pane Private, or Show It to Phones and Agents', menu: 'Pane/close' },
+  'pane.private': { title: 'Turn Privacy On or Off', menu: 'Pane/close' },
   'pane.restart': { title: 'Restart or Reconnect Pane', menu: 'Pane/close' },
   'pane.runAgain': { title: 'Run Restored Command Again', menu: 'Pane/close' },
+  'pane.markUnread': { title: 'Mark as Unread', menu: 'Pane/mark' },
+  'pane.dismiss': { title: 'Dismiss Result', menu: 'Pane/mark' },
+  'agent.continue': { title: 'Continue Interrupted Agent', menu: 'Pane/mark' },
+  'agent.continueAll': { title: 'Continue All Interrupted Agents', menu: 'Pane/mark' },
   'pane.close': { title: 'Close Pane', menu: 'Pane/close', key: 'Mod+W' },
 
-  'focus.waiting': { title: 'Go to the Pane That Has Waited Longest', menu: 'Go/waiting', key: 'Mod+K' },
+  'inbox.open': { title: 'Inbox', menu: 'Go/waiting', key: 'Mod+Alt+K' },
+  'focus.waiting': { title: 'Next Waiting Pane', menu: 'Go/waiting', key: 'Mod+K' },
   'focus.left': { title: 'Focus Pane on the Left', menu: 'Go/panes', key: 'Mod+Left' },
   'focus.right': { title: 'Focus Pane on the Right', menu: 'Go/panes', key: 'Mod+Right' },
   'focus.up': { title: 'Focus Pane Above', menu: 'Go/panes', key: 'Mod+Up' },
@@ -78,13 +85,11 @@ export const COMMANDS = {
 
   'voice.toggle': { title: 'Enter or Leave Voice Mode', menu: 'View/panels', key: 'Mod+M' },
 
-  'agent.new': { title: 'New Agent…', menu: 'File/new', key: 'Mod+I' },
-
   'agent.connect': { title: 'Connect an Agent…', menu: 'File/devices' },
 
   'connection.open': { title: 'New Tab on a Host or Container…', menu: 'File/new' },
   'connection.drawer': { title: 'Open Drawer on a Host or Container…', menu: 'Pane/drawer' },
-  'connection.manage': { title: 'Tool Instances and Agents on Hosts…', menu: 'File/devices' },
+  'connection.manage': { title: 'Hosts and Tool Instances…', menu: 'File/devices' },
   'pane.durable': { title: 'Keep Pane Running or End It at Quit', menu: 'Pane/close' },
 
   'attach.files': { title: 'Attach Files…', menu: 'File/attach' },
@@ -127,6 +132,12 @@ export const COMMANDS = {
 
 export type CommandId = keyof typeof COMMANDS;
 export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];
+
+/** Those of `offered` that a menu lists, in its groups. */
+export function menuGroups(menu: MenuName, offered: readonly CommandId[]): CommandId[][] {
+  const ids = offered.filter((id) => COMMANDS[id].menu.startsWith(`${menu}/`));
+  return [...Map.groupBy(ids, (id) => COMMANDS[id].menu).values()];
+}
 
 /** An extension's name and the id that it gave a command, as in `chat-terminal/toggle`. */
 export type AddedCommandId = `${string}/${string}`;

@@ -14,9 +14,6 @@ export function headlineOf({ status, waiting }: InboxEvent): string {
   return waiting ? 'Needs you' : HEADLINES[status];
 }
 
-/** Whether it counts towards the inbox's badge. */
-export const isFresh = ({ waiting, read }: InboxEvent): boolean => waiting || !read;
-
 /** Such as `now`, `4 m`, `2 h` and `3 d`. */
 export function ageOf(ms: number): string {
   const minutes = Math.floor(ms / 60_000);

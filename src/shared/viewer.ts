@@ -1,6 +1,7 @@
 // What the phone page is sent: the part of the state that its grant lets it see.
 import type { Grant } from './api/devices';
 import type { InboxEvent } from './api/inbox';
+import type { Check } from './api/worktrees';
 import type { WorkspaceId } from './ids';
 import type { PaneState } from './state';
 
@@ -29,6 +30,8 @@ export type WatchedPane = Pick<
   | 'sharedShell'
   | 'sharing'
 > & {
+  /** Those of its worktree. */
+  checks: Pick<Check, 'name' | 'state'>[];
   /** As `sharing`, for a terminal's own shell. */
   terminalSharing: PaneState['sharing'];
 };

@@ -1,6 +1,6 @@
 // `tandem inbox`: what has happened, with what needs the person first.
 import type { Command } from 'commander';
-import { ageOf, headlineOf, isFresh, sortInbox } from '@shared/inbox';
+import { ageOf, headlineOf, sortInbox } from '@shared/inbox';
 import { call, personEndpoint } from '../client/instance';
 import { paneNamed } from '../client/naming';
 import { columns, JSON_OPTION, print, type Printing } from '../print';
@@ -13,7 +13,7 @@ async function list(options: Printing & { read?: boolean }): Promise<void> {
   ]);
   const [waiting, past] = sortInbox(events);
   const row = (event: (typeof events)[number]): string[] => [
-    isFresh(event) ? '*' : '',
+    event.waiting || !event.read ? '*' : '',
     ageOf(Date.now() - event.at_ms),
     headlineOf(event),
     event.title,

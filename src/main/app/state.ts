@@ -1,10 +1,17 @@
 // Builds the state that pages draw, by asking each feature for its part.
+import { basename } from 'node:path';
 import { pick } from 'es-toolkit';
 import type { AppState, PaneState } from '@shared/state';
 import type { Services } from '../api/services';
 import type { Pane } from '../workspace/panes/pane';
 
 type StateSources = Omit<Services, 'state' | 'liveState'>;
+
+/** The command that a pane was opened for, without its program's folder. A project's is a line for bash. */
+function ownCommand({ record: { command, ofProject } }: Pane): string | null {
+  if (!command) return null;
+  return ofProject ? (command.at(-1) ?? null) : command.with(0, basename(command[0] ?? '')).join(' ');
+}
 
 function paneState(sources: StateSources, pane: Pane): PaneState {
   const { id, record } = pane;
@@ -26,9 +33,7 @@ function paneState(sources: StateSources, pane: Pane): PaneState {
     ...pick(record, ['openedBy', 'teammateIn', 'private', 'drawerOpen', 'drawerRatio']),
     title: sources.tracker.titleOf(pane),
     named: record.title !== null,
-    running: pane.hasAgent
-      ? null
-      : (record.running ?? record.command?.slice(record.ofProject ? -1 : 0).join(' ') ?? null),
+    running: pane.hasAgent ? null : (record.running ?? ownCommand(pane)),
     newOutput: sources.unwatched.hasNewOutput(pane),
     dormant: sources.resumptions.isDormant(pane),
     cwd: pane.cwd,

@@ -1,5 +1,5 @@
 // How a command ended and who ran it, in words and as icons, for its mark and for the history alike.
-import { Bot, Check, CircleDot, CircleHelp, type LucideIcon, Smartphone, User, X } from 'lucide-react';
+import { Bot, Check, Contrast, CircleHelp, type LucideIcon, MonitorSmartphone, User, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Actor } from '@shared/actor';
 import type { HistoryEntry } from '@shared/api/history';
@@ -38,12 +38,12 @@ export function summaryOf(command: Ending & { by: Actor }): string {
 }
 
 const OUTCOMES: Record<Outcome, LucideIcon> = {
-  working: CircleDot,
+  working: Contrast,
   done: Check,
   failed: X,
   unknown: CircleHelp,
 };
-const ACTORS: Record<Actor, LucideIcon> = { human: User, agent: Bot, device: Smartphone };
+const ACTORS: Record<Actor, LucideIcon> = { human: User, agent: Bot, device: MonitorSmartphone };
 
 export function OutcomeIcon({ of, children }: { of: Ending; children?: ReactNode }): ReactNode {
   const outcome = outcomeOf(of);

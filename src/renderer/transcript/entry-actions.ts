@@ -15,7 +15,6 @@ export interface EntryActions {
   /** The pointer or the keyboard has come to a link, or has left it. */
   showLink?(link: { url: string; element: Element } | undefined): void;
   /** Each action from here on has a button, which is not drawn if the page leaves the action out. */
-  openDrawer?(): void;
   openSubagent?(id: string): void;
   typeInDrawer?(command: string): Promise<void>;
   retry?(fresh: boolean): Promise<void>;

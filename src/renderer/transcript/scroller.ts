@@ -10,6 +10,9 @@ export interface ScrollerEvents {
 const END_PX = 2;
 /** A scroll that has not moved for this many frames has ended. */
 const GLIDE_FRAMES = 5;
+/** A scroll that the person began has started within this. */
+const GESTURE_MS = 1000;
+const GESTURES = ['wheel', 'touchmove', 'pointerdown', 'keydown'];
 
 export class Scroller {
   #element: HTMLElement | undefined;
@@ -23,17 +26,21 @@ export class Scroller {
   #hidden = false;
   /** Counts down after a jump, while an animated scroll from before it may still be pulling the view up. */
   #gliding = 0;
+  #gestureAt = -Infinity;
 
   attach(element: HTMLElement, events: ScrollerEvents): () => void {
     this.#element = element;
     this.#events = events;
     const observer = new ResizeObserver(() => this.#settle());
     for (const target of [element, ...element.children]) observer.observe(target);
-    const onScroll = (): void => this.#settle();
-    element.addEventListener('scroll', onScroll, { passive: true });
+    const detached = new AbortController();
+    const listening = { passive: true, signal: detached.signal };
+    element.addEventListener('scroll', () => this.#settle(), listening);
+    for (const type of GESTURES)
+      element.addEventListener(type, () => (this.#gestureAt = performance.now()), listening);
     return () => {
       observer.disconnect();
-      element.removeEventListener('scroll', onScroll);
+      detached.abort();
       this.#element = undefined;
     };
   }
@@ -83,9 +90,10 @@ export class Scroller {
     if (wasHidden) this.#restore();
 
     const end = element.scrollHeight - element.clientHeight;
-    // A shorter page or a taller view also moves it up.
-    const movedUp =
-      !wasHidden && element.scrollTop < Math.min(this.#seen.top, end) - END_PX / 2 && end >= this.#seen.end;
+    // A shorter page or a taller view also moves it up, even if it has grown again by the time that this is called.
+    const meant =
+      end === this.#seen.end || (end > this.#seen.end && performance.now() - this.#gestureAt < GESTURE_MS);
+    const movedUp = !wasHidden && meant && element.scrollTop < Math.min(this.#seen.top, end) - END_PX / 2;
     if (movedUp && this.#gliding > 0) this.#outlastGlide();
     else if (movedUp) this.#setFollowing(false);
     else if (end - element.scrollTop <= END_PX && this.#atLatest) this.#setFollowing(true);

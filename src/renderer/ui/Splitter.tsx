@@ -10,6 +10,8 @@ interface Props {
   within: string;
   /** The part of that ancestor that it divides, if not all of it. */
   area?: Rect;
+  /** Where a double click puts it, if not in the middle. */
+  usual?: number;
   onMove(ratio: number): void;
 }
 
@@ -22,7 +24,7 @@ const KEY_DIRECTIONS: Readonly<Record<string, number>> = {
   ArrowDown: 1,
 };
 
-/** A divider that moves by pointer or arrow keys, and returns to the middle on a double click. */
+/** A divider that moves by pointer or arrow keys. */
 export function Splitter(props: Props): ReactNode {
   const { label, axis, ratio, style, within, area = WHOLE } = props;
   const drag = (event: PointerEvent<HTMLElement>): void => {
@@ -50,7 +52,7 @@ export function Splitter(props: Props): ReactNode {
       onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
       onPointerMove={drag}
       onKeyDown={step}
-      onDoubleClick={() => props.onMove(0.5)}
+      onDoubleClick={() => props.onMove(props.usual ?? 0.5)}
     />
   );
 }

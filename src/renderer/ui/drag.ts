@@ -5,20 +5,20 @@ import type { Edge } from '@shared/layout';
 /** A press that moves less than this is a click. */
 const DRAG_THRESHOLD_PX = 5;
 
-interface Target {
+export interface DropTarget {
   element: HTMLElement;
   zone: Edge | 'whole';
   drop(): void;
 }
 
-type FindTarget = (under: Element, event: PointerEvent) => Target | undefined;
+export type FindTarget = (under: Element, event: PointerEvent) => DropTarget | undefined;
 
 export function drag(start: ReactPointerEvent, find: FindTarget): void {
   if (start.button !== 0) return;
   const finished = new AbortController();
   const listening = { signal: finished.signal, capture: true };
-  let target: Target | undefined;
-  const aim = (next: Target | undefined): void => {
+  let target: DropTarget | undefined;
+  const aim = (next: DropTarget | undefined): void => {
     target?.element.removeAttribute('data-dropping');
     next?.element.setAttribute('data-dropping', next.zone);
     target = next;

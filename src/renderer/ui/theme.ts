@@ -1,4 +1,5 @@
-// The colours that the chrome takes from a terminal theme.
+// The chrome's typeface, and the colours that it takes from a terminal theme.
+import '@fontsource-variable/inter/wght.css';
 import type { Theme } from '@shared/themes';
 
 type Rgb = readonly number[];
@@ -32,8 +33,13 @@ function contrast(one: Rgb, other: Rgb): number {
   return Math.max(...levels) / Math.min(...levels);
 }
 
+/** The background of the title bar and the sidebar. */
+export const chromeOf = ({ scheme, background }: Theme): string =>
+  hex(mix(rgb(background), BLACK, scheme === 'dark' ? 0.22 : 0.04));
+
 /** Gives the page's chrome a terminal theme's colours, each lightened or darkened just enough to be read as text. */
-export function applyTheme({ scheme, background, foreground, ansi }: Theme): void {
+export function applyTheme(theme: Theme): void {
+  const { scheme, background, foreground, ansi } = theme;
   const [bg, fg] = [rgb(background), rgb(foreground)];
   // The surface in tokens.css that is closest to the text: --selected, over --raised or --chrome.
   const surface = mix(mix(bg, scheme === 'dark' ? fg : BLACK, 0.04), fg, 0.11);
@@ -47,6 +53,7 @@ export function applyTheme({ scheme, background, foreground, ansi }: Theme): voi
   dataset.scheme = scheme;
   style.setProperty('--bg', background);
   style.setProperty('--fg', foreground);
+  style.setProperty('--chrome', chromeOf(theme));
   style.setProperty('--text', legible(fg, STRONG));
   style.setProperty('--muted', legible(mix(fg, bg, 0.28), LEGIBLE));
   for (const [token, index] of Object.entries(ANSI_TOKENS)) {

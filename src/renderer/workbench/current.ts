@@ -21,6 +21,12 @@ export function currentPane(app: AppState): PaneState | undefined {
 
 export const isConversation = (pane: PaneState): boolean => pane.view === 'agent' && pane.provider !== null;
 
+export const hasAgent = (pane: PaneState): boolean => pane.view === 'agent' || pane.provider !== null;
+
+/** The person has marked it, or has not seen its latest result. */
+export const isUnread = ({ inbox }: AppState, { id, unread }: PaneState): boolean =>
+  unread || inbox.some(({ block_id, read, waiting }) => block_id === id && !read && !waiting);
+
 export const paneSelector = (pane: PaneState): string => `[data-pane="${CSS.escape(pane.id)}"]`;
 
 export function shortPath({ home }: AppState, path: string): string {

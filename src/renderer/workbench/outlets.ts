@@ -1,5 +1,7 @@
 // Where features draw: in an outlet, in a panel, or in the whole body of a pane.
 import type { ComponentType } from 'react';
+import type { Approval } from '@shared/api/approvals';
+import type { WorktreeSummary } from '@shared/api/worktrees';
 import type { PaneState, Workspace } from '@shared/state';
 import type { SectionId } from './settings-sections';
 
@@ -11,7 +13,7 @@ export interface PaneProps {
 export interface Outlets {
   /** In a pane's header, before its status. */
   paneBadges: PaneProps;
-  /** In a pane's header, after the buttons of its panels. */
+  /** In a pane's header, before its menu. */
   paneButtons: PaneProps;
   /** Under a pane's terminal or transcript: what is going on there. */
   paneActivity: PaneProps;
@@ -21,15 +23,16 @@ export interface Outlets {
   drawer: PaneViewProps;
   /** Under the terminal in an open drawer. */
   drawerQuestions: PaneProps;
-  /** At the end of a pane's row in the sidebar. */
-  sidebarPane: PaneProps;
-  /** After that row, which is a button and so can hold none. */
-  afterSidebarPane: PaneProps;
+  /** A form that answers one approval, away from its pane. */
+  approval: { approval: Approval };
+  /** In the title bar, while the sidebar is hidden. */
+  titleBar: object;
+  sidebarHeader: object;
+  /** The small facts of a pane's row in the sidebar. The first row of a worktree has that too, and tells its facts. */
+  sidebarFacts: PaneProps & { worktree: WorktreeSummary | undefined };
   /** Under a workspace's panes in the sidebar. */
   sidebarWorkspace: { workspace: Workspace };
   sidebarFooter: object;
-  /** Above the panes, under the notices. */
-  banner: object;
   /** Beside the panes, on the right. */
   aside: object;
   /** Once in each section of the settings page. `first` is the section that the page opened on. */

@@ -10,7 +10,7 @@ import {
   Network,
   Palette,
   Puzzle,
-  Smartphone,
+  MonitorSmartphone,
   SquareChevronRight,
   SquareTerminal,
 } from 'lucide-react';
@@ -25,7 +25,7 @@ export const SECTIONS = {
   editor: { title: 'Editor', Icon: FileCode },
   spared: { title: 'Spared programs', Icon: LifeBuoy },
   connections: { title: 'Connections', Icon: Network },
-  phones: { title: 'Phones', Icon: Smartphone },
+  phones: { title: 'Devices', Icon: MonitorSmartphone },
   extensions: { title: 'Extensions', Icon: Puzzle },
   keys: { title: 'Key bindings', Icon: Keyboard },
 } satisfies Record<string, { title: string; Icon: LucideIcon }>;

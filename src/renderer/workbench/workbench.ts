@@ -57,7 +57,7 @@ export interface UiState {
   panelsHidden: { pane: PaneId; reason: string } | null;
   /** The one modal dialog or menu. While there is one, it has the keyboard. */
   dialog: ReactElement | null;
-  /** Why the last action failed. It goes with the next command, or when what failed works. */
+  /** Why the last action failed. It goes after a while, with the next command, or when what failed works. */
   error: string | null;
   /** Something that was lost or left undone. A later action cannot mend that, so the warning stays until dismissed. */
   warning: string | null;

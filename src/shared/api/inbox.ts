@@ -8,8 +8,8 @@ const InboxEvent = z.object({
   id: z.string(),
   block_id: PaneId,
   source: z
-    .enum(['pane', 'drawer', 'service'])
-    .describe("The pane's agent or program, a command in its drawer, or a service of its worktree"),
+    .enum(['pane', 'drawer', 'service', 'check'])
+    .describe("The pane's agent or program, a command in its drawer, or a service or check of its worktree"),
   status: z.enum(['needs_input', 'done', 'failed']),
   message: z.string().nullable().describe("The question, the cause, or an agent's last words"),
   at_ms: z.int(),

@@ -110,14 +110,14 @@ export const Settings = z.object({
     .describe('Programs that are left running when the pane that started them closes.'),
   'ssh.config': SystemText.default('').describe('A config file for ssh to read in place of ~/.ssh/config.'),
   'remote.host': SystemText.default('').describe(
-    'The address that phones connect to. Empty means every interface.',
+    'The address that devices connect to. Empty means every interface.',
   ),
   'remote.port': z
     .int()
     .min(0)
     .max(65_535)
     .default(0)
-    .describe('The port that phones connect to. 0 picks a free one and keeps it.'),
+    .describe('The port that devices connect to. 0 picks a free one and keeps it.'),
   'remote.publicUrl': z
     .string()
     .trim()

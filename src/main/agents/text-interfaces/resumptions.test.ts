@@ -86,7 +86,9 @@ test('Continue resumes an interrupted agent and asks it once to go on', async ()
   const { tandem, id, heard, state } = await restarted('working');
   expect(state()).toMatchObject({ status: 'idle', interrupted: true });
   const goOn = () => tandem.owner.send('POST', `panes/${id}/continue`, {});
-  expect((await Promise.all([goOn(), goOn()])).map(({ status }) => status).toSorted()).toEqual([200, 409]);
+  expect((await Promise.all([goOn(), goOn()])).map(({ status }) => status).toSorted((a, b) => a - b)).toEqual(
+    [200, 409],
+  );
   expect(heard().match(/Go on from where it stopped/g)).toHaveLength(1);
   expect(state().interrupted).toBe(false);
 });

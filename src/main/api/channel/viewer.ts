@@ -1,5 +1,6 @@
 // The part of the state that a phone page is sent: what its grant lets it see, and nothing of a private pane.
 import { hostname } from 'node:os';
+import type { Check } from '@shared/api/worktrees';
 import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import type { ViewerState, WatchedPane } from '@shared/viewer';
@@ -9,7 +10,12 @@ import type { Uses } from '../services';
 import type { LiveState } from './live-state';
 
 /** Fields are named one by one, so that a new one reaches no device by accident. */
-function watched(pane: PaneState, own: Sharing | undefined, answers: boolean): WatchedPane {
+function watched(
+  pane: PaneState,
+  own: Sharing | undefined,
+  checks: readonly Check[],
+  answers: boolean,
+): WatchedPane {
   return {
     id: pane.id,
     view: pane.view,
@@ -26,6 +32,7 @@ function watched(pane: PaneState, own: Sharing | undefined, answers: boolean): W
     interrupted: pane.interrupted,
     dormant: pane.dormant,
     changes: pane.changes,
+    checks: checks.map(({ name, state }) => ({ name, state })),
     approvals: answers ? pane.approvals : [],
     jobs: pane.jobs.map(({ output_path: _path, output_error: _error, ...job }) => job),
     statuses: pane.statuses,
@@ -42,7 +49,10 @@ export function viewerState(
   caller: Caller,
 ): ViewerState {
   const { access } = services;
-  const { home, inbox, panes, workspaces } = services.liveState.current;
+  const { home, inbox, panes, workspaces, worktrees } = services.liveState.current;
+  const checks = new Map(
+    worktrees.flatMap((worktree) => worktree.block_ids.map((id) => [id, worktree.checks])),
+  );
   const grant = access.grantOf(caller) ?? 'view';
   const seen = new Map(access.panes(caller).map((pane) => [pane.id, pane]));
   const all = workspaces.map(({ id, name, tabs }) => ({
@@ -53,7 +63,14 @@ export function viewerState(
       .flatMap((pane) => {
         const [state, visible] = [panes[pane], seen.get(pane)];
         return state && visible
-          ? [watched(state, services.claims.findSharing(visible.shell), grant !== 'view')]
+          ? [
+              watched(
+                state,
+                services.claims.findSharing(visible.shell),
+                checks.get(pane) ?? [],
+                grant !== 'view',
+              ),
+            ]
           : [];
       }),
   }));

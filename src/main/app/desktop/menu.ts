@@ -1,9 +1,7 @@
-// The native menus, made from the command list.
+// The native menus, made from the command list. Only macOS shows them; elsewhere the page draws the same ones.
 import { Menu, type MenuItemConstructorOptions } from 'electron';
-import { COMMAND_IDS, type CommandId, COMMANDS, type MenuName } from '@shared/commands';
+import { COMMAND_IDS, type CommandId, COMMANDS, menuGroups, MENUS } from '@shared/commands';
 import { type Bindings, shortcutText } from '@shared/shortcuts';
-
-const MENUS: readonly MenuName[] = ['File', 'Edit', 'View', 'Pane', 'Go', 'Help'];
 
 export function installMenu(bindings: Bindings, run: (id: CommandId) => void): void {
   const mac = process.platform === 'darwin';
@@ -20,9 +18,7 @@ export function installMenu(bindings: Bindings, run: (id: CommandId) => void): v
   };
   const listed = COMMAND_IDS.filter((id) => !(mac && id === 'app.quit'));
   const menus = MENUS.map((label) => {
-    const ids = listed.filter((id) => COMMANDS[id].menu.startsWith(`${label}/`));
-    const groups = [...Map.groupBy(ids, (id) => COMMANDS[id].menu).values()];
-    const submenu = groups.flatMap((group): MenuItemConstructorOptions[] => [
+    const submenu = menuGroups(label, listed).flatMap((group): MenuItemConstructorOptions[] => [
       { type: 'separator' },
       ...group.map(item),
     ]);

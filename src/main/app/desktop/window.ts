@@ -14,6 +14,8 @@ import { iconPath } from './tray';
 
 /** A page that crashes this often is not helped by another reload. */
 const CRASHES_PER_MINUTE = 5;
+/** The page's `--title-bar`, less its border. */
+const TITLE_BAR_PX = 33;
 
 export class MainWindow {
   readonly opened = new Signal<BrowserWindow>();
@@ -43,6 +45,7 @@ export class MainWindow {
 
   #open(): BrowserWindow {
     const { store, settings } = this.instance.services;
+    const theme = THEMES[settings.values[nativeTheme.shouldUseDarkColors ? 'theme.dark' : 'theme.light']];
     const { windowWidth, windowHeight, windowMaximized } = store.instance.record;
     const window = new BrowserWindow({
       title: 'Tandem',
@@ -51,8 +54,10 @@ export class MainWindow {
       height: windowHeight,
       minWidth: 520,
       minHeight: 360,
-      backgroundColor:
-        THEMES[settings.values[nativeTheme.shouldUseDarkColors ? 'theme.dark' : 'theme.light']].background,
+      backgroundColor: theme.background,
+      titleBarStyle: 'hidden',
+      titleBarOverlay: { color: theme.background, symbolColor: theme.foreground, height: TITLE_BAR_PX },
+      trafficLightPosition: { x: 12, y: 10 },
       webPreferences: {
         preload: join(this.build, 'preload/index.cjs'),
         sandbox: true,
@@ -71,6 +76,14 @@ export class MainWindow {
       chooseFiles: async () =>
         (await dialog.showOpenDialog(window, { properties: ['openFile', 'multiSelections'] })).filePaths,
       findFiles,
+      colourWindowButtons(color, symbolColor) {
+        if (process.platform !== 'darwin') window.setTitleBarOverlay({ color, symbolColor });
+      },
+      closeWindow() {
+        store.instance.update({ closeExplained: true });
+        // After the answer, which a closed window could not take.
+        setImmediate(() => window.close());
+      },
     };
     connectWindow(contents, this.instance, actions, () => {
       this.#listening = true;

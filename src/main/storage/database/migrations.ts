@@ -381,7 +381,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE inbox (
     id TEXT PRIMARY KEY,
     block_id TEXT NOT NULL,
-    source TEXT NOT NULL CHECK (source IN ('pane', 'drawer', 'service')),
+    source TEXT NOT NULL CHECK (source IN ('pane', 'drawer', 'service', 'check')),
     status TEXT NOT NULL CHECK (status IN ('needs_input', 'done', 'failed')),
     at_ms INTEGER NOT NULL,
     read INTEGER NOT NULL,

@@ -10,6 +10,7 @@ import type { Git } from '../../repository/git/git';
 import type { WorktreeRecords } from '../../repository/worktrees/records';
 import type { Common } from '../../storage/common';
 import type { WorktreeRecord } from '../../storage/database/worktree-store';
+import type { Inbox } from '../../workspace/inbox/inbox';
 import type { OutputFile, Spool } from '../../workspace/jobs/output';
 import type { Members } from '../members';
 import { commandsIn, outputName, type Runner } from '../runner';
@@ -22,6 +23,7 @@ export interface ChecksOptions extends Common<'system' | 'store' | 'changed' | '
   git: Git;
   worktreeRecords: WorktreeRecords;
   members: Members;
+  inbox: Inbox;
   runner: Runner;
   trust: Trust;
   worktreeServices: WorktreeServices;
@@ -253,6 +255,8 @@ export class Checks {
     worktreeRecords.update(worktree, {
       checks: [...others, { name, command, startedMs, exitCode, stamps, content, doubt }],
     });
+    const [pane] = this.options.members.of(worktree);
+    if (pane && exitCode !== 0) this.options.inbox.add(pane, 'check', 'failed', `The check ${name} failed`);
     await this.#results.verify(worktree);
   }
 }

@@ -7,7 +7,6 @@ import { RETRY_MS } from '../../storage/database/database';
 import { damagedCopies } from '../../storage/database/salvage';
 import { UNKNOWN_TEXT } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
-import type { Inbox } from '../inbox/inbox';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Statuses } from '../panes/statuses';
@@ -19,7 +18,7 @@ interface EraseOptions extends Common<'system' | 'store' | 'dataFolder' | 'notic
   panes: Panes;
   tracker: Tracker;
   statuses: Statuses;
-  inbox: Inbox;
+  inbox: { erase(pane: Pane): void; forgetCommands(pane?: Pane): void };
   history: History;
   /** An agent's tool cards repeat the shared shell's text. `refused` is awaited each time that the disk refuses. */
   conversations: { eraseCards(pane: Pane, refused: () => Promise<void>): Promise<void> };
@@ -86,6 +85,7 @@ export function eraseShell(options: EraseOptions, pane: Pane, shell: Shell): Pro
   removeCommandFile(shell);
   if (shell !== pane.shell) {
     options.panes.update(pane, { drawerRunning: null, drawerOffer: null });
+    options.inbox.forgetCommands(pane);
     return purgeWithCards(options, pane);
   }
   tracker.forgetProgram(pane);
@@ -97,6 +97,7 @@ export function eraseShell(options: EraseOptions, pane: Pane, shell: Shell): Pro
 export function clearHistory(options: EraseOptions): Promise<void> {
   const { panes, history } = options;
   history.forgetAll();
+  options.inbox.forgetCommands();
   for (const pane of panes.all) removeCommandFile(pane.sharedShell);
   return purge(options);
 }

@@ -91,9 +91,10 @@ test("a program's question is listed, and erasing takes its text out of every fi
 test('failures in a drawer that nobody watches are one event, and a watched drawer adds none', async () => {
   const { tandem, events } = await start();
   const { shell, ptyshell } = await tandem.openShared();
-  for (const command of ['true', 'false', '(exit 3)']) await ptyshell('run', { command });
+  for (const command of ['true', 'false', 'PASSWORD=hunter2 sh -c "exit 3"'])
+    await ptyshell('run', { command });
   expect(await events()).toMatchObject([
-    { source: 'drawer', message: expect.stringContaining('exit code 3') },
+    { source: 'drawer', message: 'Exit code 3 in the drawer: PASSWORD=[masked] sh -c "exit 3"' },
   ]);
   await tandem.owner.post('inbox/read');
   const page = await TestPage.open(tandem.owner, 'workspace');
@@ -103,6 +104,8 @@ test('failures in a drawer that nobody watches are one event, and a watched draw
   );
   await ptyshell('run', { command: 'false' });
   expect(await events()).toHaveLength(1);
+  await tandem.owner.post(`shells/${shell}/erase`);
+  expect([await events(), filesWith(tandem, 'exit 3')]).toEqual([[], []]);
 });
 
 test("an agent's result stays marked once seen, until it is dismissed, and can be marked unread", async () => {

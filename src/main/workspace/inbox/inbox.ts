@@ -78,6 +78,12 @@ export class Inbox {
     );
   }
 
+  /** Drops the events that name a drawer's commands: those of one pane, or of all. */
+  forgetCommands(pane?: Pane): void {
+    this.#drop(({ source, blockId }) => source === 'drawer' && blockId === (pane?.id ?? blockId));
+    this.options.changed.emit();
+  }
+
   #followQuestions(pane: Pane): void {
     const questions = this.options.statuses.questionsOf(pane);
     const asked = (event: EventRecord): boolean =>

@@ -1,7 +1,9 @@
 // Notes what happens in a shell that is on nobody's screen: new output in a pane's own, and a failure in its drawer.
 import type { Signal } from '@shared/signal';
+import { type Command, isOffTheRecord } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Shells } from '../../terminal/shells/shells';
+import { storedText } from '../history/stored-text';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Inbox } from './inbox';
@@ -17,6 +19,14 @@ export interface UnwatchedOptions {
 const STARTING_MS = 3000;
 /** The exit code after Ctrl+C, which is no failure. */
 const INTERRUPTED = 130;
+const COMMAND_CHARS = 200;
+
+/** With its secrets masked, as in the history. */
+function quoted(command: Command): string {
+  return isOffTheRecord(command)
+    ? ''
+    : `: ${storedText(command.text).command.slice(0, COMMAND_CHARS).toWellFormed()}`;
+}
 
 export class Unwatched {
   readonly #printed = new WeakSet<Pane>();
@@ -26,10 +36,10 @@ export class Unwatched {
     panes.shellStarted.on(({ pane, shell }) => this.#followOutput(pane, shell));
     panes.shown.on((pane) => this.#printed.delete(pane) && changed.emit());
     shells.opened.on(({ pane: id, shell }) =>
-      shell.commands.finished.on(({ result }) => {
-        const [pane, code] = [panes.find(id), result?.exitCode];
+      shell.commands.finished.on((command) => {
+        const [pane, code] = [panes.find(id), command.result?.exitCode];
         if (pane?.sharedShell === shell && code && code !== INTERRUPTED && !shell.sizing.byView)
-          inbox.add(pane, 'drawer', 'failed', `A command in the drawer failed with exit code ${code}`);
+          inbox.add(pane, 'drawer', 'failed', `Exit code ${code} in the drawer${quoted(command)}`);
       }),
     );
   }

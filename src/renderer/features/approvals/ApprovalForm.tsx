@@ -1,7 +1,6 @@
 // The one look of a question that only the person may answer. It never takes the keyboard by itself, so typing
 // meant for a terminal cannot answer it.
 import './approvals.css';
-import { ShieldQuestionMark } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { Input } from '@shared/api';
 import type { Approval } from '@shared/api/approvals';
@@ -87,8 +86,8 @@ export function ApprovalForm(props: Props): ReactNode {
 
   return (
     <section className="approval" aria-label="Approval">
-      <ShieldQuestionMark />
-      <div className="approval-text">
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- A long detail scrolls, and must do so by key too */}
+      <div className="approval-text" tabIndex={detail ? 0 : undefined}>
         <h2>
           <span role="alert">{revealed(summary)}</span>
         </h2>

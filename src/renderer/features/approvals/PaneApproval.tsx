@@ -1,5 +1,6 @@
 // A pane's oldest approval, if it has any, in the workspace.
 import type { ReactNode } from 'react';
+import type { Approval } from '@shared/api/approvals';
 import type { PaneState } from '@shared/state';
 import { Shortcut } from '../../workbench/commands/CommandButton';
 import { goToPane } from '../../workbench/keyboard';
@@ -27,5 +28,19 @@ export function PaneApproval({ pane }: { pane: PaneState }): ReactNode {
         </ApprovalForm>
       )}
     </>
+  );
+}
+
+/** For the inbox, where the answer takes the person nowhere. */
+export function LoneApproval({ approval }: { approval: Approval }): ReactNode {
+  const workbench = useWorkbench();
+  return (
+    <ApprovalForm
+      key={approval.id}
+      approval={approval}
+      behind={0}
+      send={(answer) => workbench.client.call('approvals.answer', answer)}
+      onTooLate={(error) => workbench.set({ error })}
+    />
   );
 }

@@ -1,7 +1,6 @@
 // ssh's question for a password or passphrase, in the workspace. It looks like any approval, but has the keyboard
 // under the rules of the drawer's box, and so stays until ssh has connected or asked again.
 import './approvals.css';
-import { ShieldQuestionMark } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Approval } from '@shared/api/approvals';
 import type { PaneState } from '@shared/state';
@@ -46,7 +45,6 @@ export function SshSecret({ pane }: { pane: PaneState }): ReactNode {
         className="approval-form"
         onSubmit={submitTo(() => (phase === 'gone' ? entry.dismiss() : text && answer(true)))}
       >
-        <ShieldQuestionMark />
         <div className="approval-text">
           <h2>
             <span role="alert">{revealed(secret.command ?? '')}</span>

@@ -2,7 +2,7 @@ import type { PaneState } from '@shared/state';
 import { paneSelector } from '../../workbench/current';
 import { goToPane } from '../../workbench/keyboard';
 import type { Feature, Workbench } from '../../workbench/workbench';
-import { PaneApproval } from './PaneApproval';
+import { LoneApproval, PaneApproval } from './PaneApproval';
 import { DrawerSecret } from './SecretBox';
 
 /** Goes to this pane's approval, or else to the oldest anywhere. */
@@ -19,5 +19,5 @@ async function focusApproval(workbench: Workbench, current: PaneState | undefine
 
 export const approvals = {
   commands: { 'approval.focus': focusApproval },
-  outlets: { paneQuestions: PaneApproval, drawerQuestions: DrawerSecret },
+  outlets: { paneQuestions: PaneApproval, drawerQuestions: DrawerSecret, approval: LoneApproval },
 } satisfies Feature;

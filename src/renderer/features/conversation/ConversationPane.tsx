@@ -8,6 +8,7 @@ import { useWorkbench } from '../../workbench/workbench';
 import { Composer } from './composer/Composer';
 import { TranscriptView } from './TranscriptView';
 import { useVoiceMode } from './voice/mode';
+import { VoiceButton } from './voice/VoiceButton';
 import { VoiceView } from './voice/VoiceView';
 
 export function ConversationPane(props: PaneViewProps): ReactNode {
@@ -24,7 +25,9 @@ export function ConversationPane(props: PaneViewProps): ReactNode {
       <TranscriptView pane={pane} feed={feed} conversation={conversation} showing={showing} />
       <Outlet name="paneActivity" pane={pane} />
       <Outlet name="paneQuestions" pane={pane} />
-      <Composer pane={pane} conversation={conversation} focused={focused && showing} />
+      <Composer pane={pane} conversation={conversation} focused={focused && showing}>
+        <VoiceButton pane={pane} />
+      </Composer>
     </>
   );
 }

@@ -8,7 +8,7 @@ import { takeQuote } from './composer/selection';
 import { drafts } from './composer/use-draft';
 import { ConversationPane } from './ConversationPane';
 import { toggleVoiceMode } from './voice/mode';
-import { VoiceButton } from './voice/VoiceButton';
+import { LeaveVoiceButton } from './voice/VoiceButton';
 
 function onTray(act: (workbench: Workbench, tray: Tray) => Promise<void>): Action {
   return (workbench, pane) => {
@@ -31,6 +31,6 @@ export const conversation = {
     'voice.toggle': onPane(toggleVoiceMode),
   },
   paneView: { matches: isConversation, View: ConversationPane },
-  outlets: { paneButtons: VoiceButton },
+  outlets: { paneButtons: LeaveVoiceButton },
   takeQuote,
 } satisfies Feature;

@@ -1,5 +1,5 @@
 // The paired devices: when each was last seen, its grant, and revoking it.
-import { Monitor, Smartphone, TriangleAlert } from 'lucide-react';
+import { MonitorSmartphone, TriangleAlert } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useEffect, useState } from 'react';
 import { type DeviceSummary, Grant } from '@shared/api/devices';
 import type { DeviceId } from '@shared/ids';
@@ -30,7 +30,7 @@ function DeviceRow({ device, own, now, attempt }: RowProps): ReactNode {
   };
   return (
     <li>
-      {grant === 'owner' ? <Monitor /> : <Smartphone />}
+      <MonitorSmartphone />
       <span className="clip" title={`${name}, paired ${new Date(paired_ms).toLocaleString()}`}>
         {name}
       </span>
@@ -77,7 +77,7 @@ export function DeviceList(): ReactNode {
   }, [workbench]);
 
   if (devices.length === 0)
-    return <p className="muted">None yet. A phone appears here once it has scanned the code.</p>;
+    return <p className="muted">None yet. A device appears here once it has used the code.</p>;
   return (
     <div className="device-list">
       <ul className="rows" aria-label="Paired devices">

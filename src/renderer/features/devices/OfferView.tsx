@@ -34,7 +34,7 @@ export function OfferView({ offer, address }: { offer: Offer; address: PairingAd
     <>
       <QrCode text={address.url} />
       <div className="pair-steps">
-        <p>Scan this with the phone’s camera, or open the link.</p>
+        <p>Scan this with a camera, or open the link on the device.</p>
         <div className="pair-line">
           <code aria-label="Pairing link">{address.url}</code>
           <button className="button small" onClick={copy}>

@@ -1,4 +1,4 @@
-// "Pair a phone": a grant, an address, a one-use code, and the devices already paired. The code works only while this is open.
+// "Pair a device": a grant, an address, a one-use code, and the devices already paired. The code works only while this is open.
 import './devices.css';
 import { Eye, Keyboard, Monitor, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
@@ -27,7 +27,7 @@ export function PairDialog(): ReactNode {
   const waiting = !stale && offer?.state === 'waiting';
 
   return (
-    <Modal title="Pair a phone" className="pair-dialog">
+    <Modal title="Pair a device" className="pair-dialog">
       <div className="modal-body">
         <Options
           label="It may"

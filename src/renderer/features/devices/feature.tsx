@@ -1,4 +1,4 @@
-import { Smartphone } from 'lucide-react';
+import { MonitorSmartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '@shared/wording';
 import { CommandButton } from '../../workbench/commands/CommandButton';
@@ -8,14 +8,16 @@ import { HeaderWatchers, SidebarWatchers } from './Watchers';
 
 function PairButton(): ReactNode {
   const paired = useUi((state) => state.app.devices.length);
-  return (
-    <CommandButton command="phone.pair" icon={Smartphone} className="sidebar-row">
-      {paired === 0 ? 'Pair a phone' : counted(paired, 'device')}
+  return paired === 0 ? (
+    <CommandButton command="phone.pair" icon={MonitorSmartphone} />
+  ) : (
+    <CommandButton command="phone.pair" icon={MonitorSmartphone} className="sidebar-row sidebar-devices">
+      {counted(paired, 'device')}
     </CommandButton>
   );
 }
 
 export const devices = {
   commands: { 'phone.pair': (workbench) => workbench.set({ dialog: <PairDialog /> }) },
-  outlets: { paneBadges: HeaderWatchers, sidebarPane: SidebarWatchers, sidebarFooter: PairButton },
+  outlets: { paneBadges: HeaderWatchers, sidebarFacts: SidebarWatchers, sidebarFooter: PairButton },
 } satisfies Feature;

@@ -1,8 +1,10 @@
 // The fold-out under a pane, which shows its shared shell.
 import './drawer.css';
+import { History, X } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { ConnectionStrip, isUnconnected } from '../../terminal/ConnectionStrip';
 import { useAttempt } from '../../ui/Alert';
+import { IconButton } from '../../ui/IconButton';
 import { Splitter } from '../../ui/Splitter';
 import { setDrawerFocused } from '../../workbench/keyboard';
 import { Outlet } from '../../workbench/Outlet';
@@ -40,11 +42,15 @@ export function Drawer({ pane, showing, focused }: PaneViewProps): ReactNode {
     return () => clearTimeout(timer);
   }, [dropped]);
 
+  const answer = (accept: boolean): void =>
+    workbench.act('panes.offer', { id: pane.id, accept, drawer: true });
   const ended =
     shell?.exitCode === null
       ? undefined
       : (failure ?? (shell && `The shell exited with code ${shell.exitCode}.`));
   const unconnected = shell && isUnconnected(shell) && (shell.connecting || !failure);
+  // Under a terminal, a bar that came and went would resize it, so that pane's header has the folded drawer.
+  if (!open && (pane.view === 'term' || (pane.provider && !shell && !pane.drawerOffer))) return null;
   return (
     <div
       className="drawer"
@@ -73,6 +79,22 @@ export function Drawer({ pane, showing, focused }: PaneViewProps): ReactNode {
         />
       )}
       {open && <Outlet name="drawerQuestions" pane={pane} />}
+      {pane.drawerOffer !== null && (
+        <div className="pane-strip">
+          <History className="muted" />
+          <p className="pane-offer" title={pane.drawerOffer}>
+            Was running <code>{pane.drawerOffer}</code>
+          </p>
+          <button
+            className="button small"
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={() => answer(true)}
+          >
+            Run Again
+          </button>
+          <IconButton icon={X} label="Do not run it again" keepsKeyboard onClick={() => answer(false)} />
+        </div>
+      )}
       {open && sharing?.unintegrated && (
         <div className="pane-strip">
           <p>

@@ -1,4 +1,4 @@
-// The drawer's bar. It shows even while the drawer is folded, and always says who has the shared shell.
+// The drawer's bar. It says who has the shared shell.
 import { Bot, ChevronDown, ChevronUp, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LOCAL } from '@shared/connection';

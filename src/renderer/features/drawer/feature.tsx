@@ -3,6 +3,7 @@ import type { PaneState } from '@shared/state';
 import { claimSharedShell, enterDrawer } from '../../workbench/terminal/shared-shell';
 import { type Feature, onPane, type Workbench } from '../../workbench/workbench';
 import { Drawer } from './Drawer';
+import { DrawerChip } from './DrawerChip';
 import { Guards } from './Guards';
 
 async function toggleDrawer(workbench: Workbench, pane: PaneState): Promise<void> {
@@ -24,6 +25,7 @@ export const drawer = {
   commands: { 'drawer.toggle': onPane(toggleDrawer), 'drawer.takeOver': onPane(toggleTakeOver) },
   outlets: {
     drawer: Drawer,
+    paneButtons: DrawerChip,
     paneBadges: ({ pane: { shell, openedBy } }) =>
       shell?.connection === LOCAL && (openedBy || shell.guards.length > 0) && <Guards shell={shell} />,
   },

@@ -12,7 +12,7 @@ export const git = {
       icon: GitCompareArrows,
       available: (pane) => pane.branch !== null,
       // Git is not run for a closed panel, so the dot can say only that an agent is at work in the checkout.
-      active: (pane) => pane.provider !== null && pane.status === 'working',
+      active: () => false,
       View: lazy(async () => ({ default: (await import('./GitPanel')).GitPanel })),
     },
   ],

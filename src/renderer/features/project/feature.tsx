@@ -1,10 +1,11 @@
 // Opening a folder, and writing its project file.
-import { FileCog, X } from 'lucide-react';
+import './project.css';
 import type { ReactNode } from 'react';
 import { PROJECT_FILE } from '@shared/project';
 import type { PaneState } from '@shared/state';
-import { IconButton } from '../../ui/IconButton';
+import { CommandButton } from '../../workbench/commands/CommandButton';
 import { currentWorkspace, localFolder } from '../../workbench/current';
+import type { Outlets } from '../../workbench/outlets';
 import { type Feature, useUi, useWorkbench, type Workbench } from '../../workbench/workbench';
 import { ProjectDialog } from './ProjectDialog';
 
@@ -36,31 +37,29 @@ async function saveLayout(workbench: Workbench): Promise<void> {
   workbench.set({ dialog: <ProjectDialog title="Save layout" about={about} draft={draft} /> });
 }
 
-function Offer(): ReactNode {
+function Offer({ workspace: { id } }: Outlets['sidebarWorkspace']): ReactNode {
   const workbench = useWorkbench();
-  const id = useUi(({ app }) => app.projectOffers.find((workspace) => workspace === app.activeWorkspace));
+  const offered = useUi(({ app }) => app.activeWorkspace === id && app.projectOffers.includes(id));
   return (
-    id && (
-      <div className="notice">
-        <FileCog />
-        <p>
-          This project has no {PROJECT_FILE}, so agents in new worktrees would start with nothing installed.
-        </p>
-        <button className="button small" onClick={() => workbench.run('project.edit')}>
-          See Tandem's Draft…
-        </button>
-        <IconButton
-          icon={X}
-          label="Not now"
-          keepsKeyboard
+    offered && (
+      <section className="project-offer" aria-label="Project file">
+        <p>With no {PROJECT_FILE}, new worktrees start with nothing installed.</p>
+        <CommandButton command="project.edit" className="button small">
+          See a draft…
+        </CommandButton>
+        <button
+          className="button small quiet"
+          onMouseDown={(event) => event.preventDefault()}
           onClick={() => workbench.act('projects.decline', { workspace_id: id })}
-        />
-      </div>
+        >
+          Not now
+        </button>
+      </section>
     )
   );
 }
 
 export const project = {
   commands: { 'project.open': openFolder, 'project.edit': editProject, 'project.saveLayout': saveLayout },
-  outlets: { banner: Offer },
+  outlets: { sidebarWorkspace: Offer },
 } satisfies Feature;

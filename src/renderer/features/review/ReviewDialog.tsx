@@ -100,7 +100,7 @@ export function ReviewDialog({ pane, landing = false }: { pane: PaneId; landing?
   const state = overall(worktree?.checks ?? []);
   const viewed = review?.files.filter((one) => one.viewed).length ?? 0;
   return (
-    <Modal title="Review" className="review" bare>
+    <Modal title="Review" className="review" bare undimmed>
       <ReviewContext value={reviewing ?? null}>
         <header className="review-bar">
           <GitBranch />
@@ -118,7 +118,7 @@ export function ReviewDialog({ pane, landing = false }: { pane: PaneId; landing?
           {state && !aside && <CheckState state={state} words={`Checks ${wordFor(state)}`} />}
           {review && (
             <button className="button" aria-expanded={aside} onClick={() => setAside(!aside)}>
-              {worktree ? 'Check and Land' : 'Commit'}
+              {worktree ? 'Land…' : 'Commit'}
             </button>
           )}
           <IconButton icon={X} label="Close" onClick={() => workbench.set({ dialog: null })} />

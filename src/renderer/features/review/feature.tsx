@@ -1,16 +1,19 @@
 // The ways into a review, and what panes and the sidebar show of a worktree's checks. The rest is loaded when needed.
 import './badges.css';
-import { FileDiff, GitMerge } from 'lucide-react';
+import { GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { WorktreeSummary } from '@shared/api/worktrees';
 import { LOCAL } from '@shared/connection';
 import type { PaneState } from '@shared/state';
+import { counted } from '@shared/wording';
+import { LineCounts } from '../../ui/LineCounts';
 import { Status } from '../../ui/Status';
 import { CommandButton } from '../../workbench/commands/CommandButton';
-import type { PaneProps } from '../../workbench/outlets';
+import type { Outlets, PaneProps } from '../../workbench/outlets';
 import { useWorktree, worktreeOf } from '../../workbench/use-worktree';
 import { type Feature, onPane, useUi, type Workbench } from '../../workbench/workbench';
 import { attemptsWith } from './attempts';
-import { CheckState, overall } from './CheckState';
+import { CheckState, CheckSummary } from './CheckState';
 
 /** A plain shell has the palette, its menu and the Git panel for it. */
 const isWork = (pane: PaneState): boolean =>
@@ -25,9 +28,7 @@ async function compare(workbench: Workbench, pane: PaneState): Promise<void> {
   const { app } = workbench.state;
   const worktree = worktreeOf(app, pane);
   if (!worktree || attemptsWith(app, worktree).length < 2)
-    throw new Error(
-      'This pane is not one of several attempts. New Agent can give one task to several agents.',
-    );
+    throw new Error('There are no attempts to compare. New Agent can give one task to several agents.');
   const { Comparison } = await import('./Comparison');
   workbench.set({ dialog: <Comparison of={worktree} /> });
 }
@@ -51,41 +52,36 @@ function Buttons({ pane }: PaneProps): ReactNode {
   );
 }
 
-/** How far a worktree's work has got: landed, in a pull request, or checked. */
-function Progress({ pane }: PaneProps): ReactNode {
-  const { pull_request, checks = [], changes, landed: commits } = useWorktree(pane) ?? {};
-  const landed = changes?.uncommitted ? null : commits;
-  const state = overall(checks);
-  const deciding = checks.filter((check) => check.state === state);
-  if (!isWork(pane) || !(landed ?? pull_request ?? (state && state !== 'not_run'))) return null;
-  const words = `${deciding.length === 1 ? deciding[0]?.name : 'checks'} ${state}`;
+/** How far a worktree's work has got: checked, in a pull request, or landed. */
+function Progress({ worktree }: { worktree: WorktreeSummary }): ReactNode {
+  const { pull_request, checks, changes } = worktree;
+  const landed = changes?.uncommitted ? null : worktree.landed;
   return (
-    <span className="sidebar-progress">
+    <>
       {landed && <Status status="done" icon={GitMerge} worded="landed" />}
-      {!landed && state && state !== 'not_run' && <CheckState state={state} words={words} />}
+      {!landed && <CheckSummary checks={checks} />}
       {pull_request && (
         <CheckState
           state={pull_request.checks === 'none' ? 'not_run' : pull_request.checks}
-          words={`#${pull_request.number}${pull_request.state === 'open' ? '' : ` ${pull_request.state}`}`}
+          words={`PR #${pull_request.number}${pull_request.state === 'open' ? '' : ` ${pull_request.state}`}`}
         />
       )}
-    </span>
+    </>
   );
 }
 
-function SidebarExtras({ pane }: PaneProps): ReactNode {
+function SidebarFacts({ pane, worktree }: Outlets['sidebarFacts']): ReactNode {
+  const own = pane.worktree === null && pane.provider !== null ? pane.changes : null;
+  const changes = worktree ? worktree.changes : own;
   return (
-    isWork(pane) && (
-      <>
-        <CommandButton
-          command="review.open"
-          pane={pane}
-          icon={FileDiff}
-          className="icon-button sidebar-review"
-        />
-        <Progress pane={pane} />
-      </>
-    )
+    <>
+      {changes && changes.files > 0 && (
+        <CommandButton command="review.open" pane={pane} className="sidebar-review">
+          {changes.added + changes.removed > 0 ? <LineCounts {...changes} /> : counted(changes.files, 'file')}
+        </CommandButton>
+      )}
+      {worktree && <Progress worktree={worktree} />}
+    </>
   );
 }
 
@@ -95,5 +91,5 @@ export const review = {
     'review.land': onPane((workbench, pane) => open(workbench, pane, true)),
     'review.compare': onPane(compare),
   },
-  outlets: { paneButtons: Buttons, afterSidebarPane: SidebarExtras },
+  outlets: { paneButtons: Buttons, sidebarFacts: SidebarFacts },
 } satisfies Feature;

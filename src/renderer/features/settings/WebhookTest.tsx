@@ -8,7 +8,7 @@ import { useUi, useWorkbench } from '../../workbench/workbench';
 function outcomeText({ ms, test, failure, linked }: Delivery): string {
   const what = `${test ? 'The test' : 'The last notification'} (${whenText(ms, new Date())})`;
   if (failure) return `${what} was not sent. ${failure}`;
-  return `${what} was sent.${linked ? '' : ' It had no link: pair a phone, and notifications will open their pane.'}`;
+  return `${what} was sent.${linked ? '' : ' It had no link: pair a device, and notifications will open their pane.'}`;
 }
 
 export function WebhookTest(): ReactNode {

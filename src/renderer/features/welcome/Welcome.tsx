@@ -1,12 +1,16 @@
 // The introduction of a first run. It sits beside a live terminal, so that each thing can be tried as it is read.
 import './welcome.css';
-import { Bot, Columns2, FolderOpen, type LucideIcon, PanelBottom, Smartphone } from 'lucide-react';
+import { FolderOpen, type LucideIcon, MonitorSmartphone, PanelBottom, SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CommandId } from '@shared/commands';
 import { KnownProvider, providerName } from '@shared/providers';
 import { CommandButton, Shortcut } from '../../workbench/commands/CommandButton';
-import { currentPane } from '../../workbench/current';
+import { currentPane, currentWorkspace } from '../../workbench/current';
 import { useUi, useWorkbench, type Workbench } from '../../workbench/workbench';
+
+const AGENTS = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
+  KnownProvider.options.map(providerName),
+);
 
 function Step({
   icon: Icon,
@@ -26,10 +30,18 @@ function Step({
   );
 }
 
-function Try({ command, children }: { command: CommandId; children: string }): ReactNode {
+function Try({
+  command,
+  look = '',
+  children,
+}: {
+  command: CommandId;
+  look?: string;
+  children: string;
+}): ReactNode {
   return (
     <div className="welcome-try">
-      <CommandButton command={command} className="button small">
+      <CommandButton command={command} className={`button ${look}`}>
         {children}
       </CommandButton>
       <Shortcut command={command} />
@@ -51,52 +63,47 @@ async function actAsAgent({ client, state }: Workbench): Promise<void> {
 
 export function Welcome(): ReactNode {
   const workbench = useWorkbench();
+  const inProject = useUi(({ app }) => currentWorkspace(app)?.folder !== app.home);
   if (useUi((state) => state.app.welcomed)) return null;
   return (
     <aside className="welcome" aria-label="Introduction">
-      <h2>Welcome to Tandem</h2>
+      <div>
+        <h2>Welcome to Tandem</h2>
+        <p className="muted">You and your coding agents, in the same shells.</p>
+      </div>
       <ol>
         <Step icon={FolderOpen} title="Open a project">
           <p>
             Or type <code>tandem .</code> in its folder.
           </p>
-          <Try command="project.open">Open folder</Try>
+          <Try command="project.open" look={inProject ? '' : 'primary'}>
+            Open project
+          </Try>
         </Step>
-        <Step icon={Columns2} title="Split">
-          <p>Put panes side by side. Drag one by its title to move it.</p>
-          <Try command="pane.splitRight">Split right</Try>
+        <Step icon={SquarePen} title="Start an agent">
+          <p>Give a task to {AGENTS}. Each can have a worktree of its own.</p>
+          <Try command="agent.new" look={inProject ? 'primary' : ''}>
+            New agent
+          </Try>
         </Step>
-        <Step icon={PanelBottom} title="Open the drawer">
-          <p>Under each pane is a shell that you share with its agent.</p>
-          <Try command="drawer.toggle">Open drawer</Try>
-        </Step>
-        <Step icon={Bot} title="Connect an agent">
-          <p>
-            Let{' '}
-            {new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
-              KnownProvider.options.map(providerName),
-            )}{' '}
-            use that shell.
-          </p>
+        <Step icon={PanelBottom} title="Share a shell">
+          <p>An agent works in its pane’s drawer, where you can watch and take over.</p>
           <div className="welcome-try">
-            <CommandButton command="agent.connect" className="button small">
-              Connect
-            </CommandButton>
-            <CommandButton command="agent.new" className="button small">
-              New agent
-            </CommandButton>
             <button
-              className="button small"
+              className="button"
               onMouseDown={(event) => event.preventDefault()}
               onClick={() => void workbench.attempt(actAsAgent(workbench))}
             >
               Show me
             </button>
+            <CommandButton command="agent.connect" className="button">
+              Connect my own
+            </CommandButton>
           </div>
         </Step>
-        <Step icon={Smartphone} title="Pair a phone">
-          <p>Scan a code to watch from anywhere on your network.</p>
-          <Try command="phone.pair">Show the code</Try>
+        <Step icon={MonitorSmartphone} title="Answer from anywhere">
+          <p>Watch and reply from a phone or another computer.</p>
+          <Try command="phone.pair">Pair a device</Try>
         </Step>
       </ol>
       <div className="welcome-footer">
@@ -104,7 +111,7 @@ export function Welcome(): ReactNode {
           <Shortcut command="palette.open" /> for more
         </span>
         <button
-          className="button primary"
+          className="button"
           onMouseDown={(event) => event.preventDefault()}
           onClick={() => workbench.act('app.welcome', { show: false })}
         >

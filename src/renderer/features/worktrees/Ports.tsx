@@ -1,9 +1,10 @@
 // The ports on which something listens, as links.
+import { uniq } from 'es-toolkit';
 import { ServerOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IN_BROWSER } from '../../client/platform';
-import type { PaneProps } from '../../workbench/outlets';
-import { useWorktree } from '../../workbench/use-worktree';
+import { Status } from '../../ui/Status';
+import type { Outlets, PaneProps } from '../../workbench/outlets';
 import { useWorkbench } from '../../workbench/workbench';
 
 /** A test run can open dozens, and a header has room for few. */
@@ -29,25 +30,39 @@ export function PortLink({ port }: { port: number }): ReactNode {
   );
 }
 
-export function PanePorts({ pane: { listening } }: PaneProps): ReactNode {
-  if (listening.length === 0) return null;
-  const more = listening.slice(SHOWN);
+function PortLinks({ ports, most }: { ports: readonly number[]; most: number }): ReactNode {
   return (
-    <span className="pane-company">
-      {listening.slice(0, SHOWN).map((port) => (
+    <>
+      {ports.slice(0, most).map((port) => (
         <PortLink key={port} port={port} />
       ))}
-      {more.length > 0 && <span title={more.join(', ')}>+{more.length}</span>}
-    </span>
+      {ports.length > most && <span title={ports.slice(most).join(', ')}>+{ports.length - most}</span>}
+    </>
   );
 }
 
-/** A dead service, or else the first port. The row is a button, so this is no link. */
-export function SidebarPort({ pane }: PaneProps): ReactNode {
-  const { services = [] } = useWorktree(pane) ?? {};
-  const dead = services.find(({ state }) => state === 'exited');
-  const [port] = [...pane.listening, ...services.flatMap(({ listening }) => listening)];
-  if (dead)
-    return <ServerOff className="sidebar-port problem" aria-label={`The service ${dead.name} has exited`} />;
-  return port && pane.status !== 'needs_input' && <span className="sidebar-port">:{port}</span>;
+export function PanePorts({ pane: { listening } }: PaneProps): ReactNode {
+  return (
+    listening.length > 0 && (
+      <span className="pane-company unless-sidebar">
+        <PortLinks ports={listening} most={SHOWN} />
+      </span>
+    )
+  );
+}
+
+/** The pane's ports and, in a worktree's first row, those of its services and the names of any that have died. */
+export function SidebarPorts({ pane, worktree }: Outlets['sidebarFacts']): ReactNode {
+  const services = worktree?.services ?? [];
+  const ports = uniq([...pane.listening, ...services.flatMap(({ listening }) => listening)]);
+  return (
+    <>
+      <PortLinks ports={ports} most={SHOWN} />
+      {services
+        .filter(({ state }) => state === 'exited')
+        .map(({ name }) => (
+          <Status key={name} status="failed" icon={ServerOff} worded={`${name} exited`} />
+        ))}
+    </>
+  );
 }

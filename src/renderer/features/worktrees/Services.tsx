@@ -1,5 +1,5 @@
 // A worktree's services, in each of its panes. A click on one shows its output.
-import { Play, RotateCw, Square } from 'lucide-react';
+import { Play, RotateCw, Server, Square } from 'lucide-react';
 import { type ComponentType, type ReactNode, useState } from 'react';
 import type { Input } from '@shared/api';
 import type { ServiceSummary, WorktreeSummary } from '@shared/api/worktrees';
@@ -13,7 +13,7 @@ import { PortLink } from './Ports';
 const StopIcon = (): ReactNode => <Square fill="currentColor" className="service-stop" />;
 
 function State({ service: { state, exit_code } }: { service: ServiceSummary }): ReactNode {
-  if (state === 'running') return <Status status="working" worded="running" />;
+  if (state === 'running') return <Status status="idle" icon={Server} worded="running" />;
   if (state === 'waiting') return <Status status="needs_input" worded="asking" />;
   if (state === 'stopped') return <Status status="idle" worded="stopped" />;
   return <Status status="failed" worded={exit_code === undefined ? 'failed' : `exit ${exit_code}`} />;

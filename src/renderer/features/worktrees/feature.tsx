@@ -4,7 +4,7 @@ import { currentWorkspace } from '../../workbench/current';
 import type { PaneProps } from '../../workbench/outlets';
 import { useWorktree } from '../../workbench/use-worktree';
 import type { Feature, Workbench } from '../../workbench/workbench';
-import { PanePorts, SidebarPort } from './Ports';
+import { PanePorts, SidebarPorts } from './Ports';
 import { Services } from './Services';
 import { SetUp } from './SetUp';
 import { type NewAgent, SidebarWorktrees, WorktreeList } from './WorktreeList';
@@ -35,7 +35,7 @@ export function worktrees(
     outlets: {
       paneActivity: Activity,
       paneBadges: PanePorts,
-      sidebarPane: SidebarPort,
+      sidebarFacts: SidebarPorts,
       sidebarWorkspace: ({ workspace }) => <SidebarWorktrees workspace={workspace} newAgent={newAgent} />,
     },
   };

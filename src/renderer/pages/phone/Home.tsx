@@ -1,37 +1,47 @@
 // The panes by workspace, under those that need the person, the longest waiting first.
-import { Bot, ChevronRight, Container, CornerDownRight, SquareTerminal } from 'lucide-react';
+import { Container, CornerDownRight, Terminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LOCAL } from '@shared/connection';
 import { TOOLS_PATH } from '@shared/tool-terminal';
 import type { ViewerState, WatchedPane } from '@shared/viewer';
 import { underHome } from '@shared/wording';
-import { Status } from '../../ui/Status';
+import { CheckSummary } from '../../features/review/CheckState';
+import { Age } from '../../ui/Age';
+import { LineCounts } from '../../ui/LineCounts';
+import { namesOf, saidBy } from '../../ui/pane-words';
+import { PaneMark, Status } from '../../ui/Status';
 import { Bar } from './Bar';
 import { MAY } from './grants';
-import { paneLink } from './route';
+import { HomeTabs } from './HomeTabs';
+import { HOME, paneLink } from './route';
 
 const needsYou = ({ status }: WatchedPane): boolean => status === 'needs_input';
 
 function Row({ pane, place }: { pane: WatchedPane; place: string }): ReactNode {
-  const Icon = pane.view === 'agent' || pane.provider ? Bot : SquareTerminal;
+  const { provider, branch, changes, statusSinceMs } = pane;
+  const agent = pane.view === 'agent' || provider !== null;
+  const { task, by } = namesOf(pane);
+  const said = saidBy(pane);
   return (
     <li>
-      <a className="phone-row" href={paneLink(pane.id)}>
-        <Icon className="muted" />
+      <a className="phone-row" href={paneLink(pane.id)} data-status={pane.status}>
+        {agent || pane.status !== 'idle' ? <PaneMark pane={pane} /> : <Terminal className="muted" />}
         <span className="phone-row-text">
-          <span className="clip">{pane.title}</span>
-          {pane.statusMessage && <span className="phone-row-message">{pane.statusMessage}</span>}
-          <span className="clip muted">{pane.branch ? `${place} · ${pane.branch}` : place}</span>
+          <span className="clip">{task}</span>
+          {said && <span className="phone-row-message two-lines">{said}</span>}
+          <span className="phone-row-facts muted">
+            <span className="clip">{by ?? [place, branch].filter(Boolean).join(' · ')}</span>
+            {changes && <LineCounts {...changes} />}
+            {agent && <CheckSummary checks={pane.checks} />}
+          </span>
         </span>
-        {pane.status !== 'idle' && <Status status={pane.status} worded />}
-        <ChevronRight className="muted" />
+        {agent && statusSinceMs > 0 && <Age ms={statusSinceMs} />}
       </a>
-      {pane.sharedShell && (
+      {pane.sharedShell && !provider && (
         <a className="phone-row phone-subrow" href={paneLink(pane.id, 'drawer')}>
           <CornerDownRight className="muted" />
           <span className="phone-row-text">Shared shell</span>
           {pane.sharedShell.leased && <Status status="working" worded />}
-          <ChevronRight className="muted" />
         </a>
       )}
     </li>
@@ -77,7 +87,6 @@ export function Home({ state }: { state: ViewerState }): ReactNode {
           <a className="phone-row" href={TOOLS_PATH}>
             <Container className="muted" />
             <span className="phone-row-text">Tool instances</span>
-            <ChevronRight className="muted" />
           </a>
         )}
         {workspaces.length === 0 && toolInstances === 0 && (
@@ -86,16 +95,17 @@ export function Home({ state }: { state: ViewerState }): ReactNode {
             <p>Open a pane on the desktop, and it appears here unless it is private.</p>
           </div>
         )}
+        <footer className="phone-footer">
+          {grant === 'owner' ? (
+            <a className="button" href="/workspace">
+              Open the full workspace
+            </a>
+          ) : (
+            <p className="muted">This device can {MAY[grant]}.</p>
+          )}
+        </footer>
       </main>
-      <footer className="phone-footer">
-        {grant === 'owner' ? (
-          <a className="button" href="/workspace">
-            Open the full workspace
-          </a>
-        ) : (
-          <p className="muted">This device can {MAY[grant]}.</p>
-        )}
-      </footer>
+      <HomeTabs state={state} current={HOME} />
     </>
   );
 }

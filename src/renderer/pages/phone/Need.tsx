@@ -1,6 +1,8 @@
 // Says why the open pane needs the person, where nothing else on the page does.
 import type { ReactNode } from 'react';
 import type { WatchedPane } from '@shared/viewer';
+import { ask, attempt } from './ask';
+import { useConnection } from './connection';
 import { drawerNeedsYou, type Part, showPart } from './route';
 
 function explainsItself(pane: WatchedPane, part: Part): boolean {
@@ -11,10 +13,31 @@ function explainsItself(pane: WatchedPane, part: Part): boolean {
   return part === 'main' && Boolean(pane.terminalSharing?.secret);
 }
 
+/** A conversation says this itself, in its transcript. */
+function Stopped({ pane: { id, interrupted } }: { pane: WatchedPane }): ReactNode {
+  const watching = useConnection(({ state }) => state?.grant === 'view');
+  return (
+    <div className="phone-notice phone-need">
+      <p>
+        {interrupted
+          ? 'The agent was interrupted in mid-turn.'
+          : 'The agent is resumed when it is sent a message.'}
+      </p>
+      {interrupted && !watching && (
+        <button className="button" onClick={() => void attempt(ask('panes.continue', { id }))}>
+          Continue
+        </button>
+      )}
+    </div>
+  );
+}
+
 export function Need({ pane, part }: { pane: WatchedPane; part: Part }): ReactNode {
   const { status, statusMessage, sharing } = pane;
   const inDrawer = drawerNeedsYou(pane);
-  if (status !== 'needs_input' || !statusMessage || explainsItself(pane, part)) return null;
+  if (pane.dormant || (pane.interrupted && pane.view === 'term')) return <Stopped pane={pane} />;
+  if (pane.interrupted || status !== 'needs_input' || !statusMessage || explainsItself(pane, part))
+    return null;
   return (
     <div className="phone-notice phone-need">
       <p role="alert">

@@ -2,7 +2,8 @@
 import { lazy, type ReactNode, useEffect, useState } from 'react';
 import type { WatchedPane } from '@shared/viewer';
 import { ConversationFeed } from '../../transcript/feed';
-import { Status } from '../../ui/Status';
+import { namesOf } from '../../ui/pane-words';
+import { PaneMark, Status } from '../../ui/Status';
 import { read } from './ask';
 import { Bar } from './Bar';
 import { link } from './connection';
@@ -56,8 +57,8 @@ export function PanePage({ pane, part: asked }: { pane: WatchedPane; part: Part 
   useEffect(() => feed.follow(), [feed]);
   return (
     <>
-      <Bar title={pane.title} back>
-        {pane.status !== 'idle' && <Status status={pane.status} worded />}
+      <Bar title={namesOf(pane).task} back>
+        {(pane.status !== 'idle' || pane.interrupted) && <PaneMark pane={pane} worded />}
       </Bar>
       <main className="phone-page">
         <Need pane={pane} part={part} />

@@ -1,17 +1,25 @@
 // The phone page: pairs, then lists panes and shows one.
 import { X } from 'lucide-react';
-import { type ReactNode, useLayoutEffect, useState } from 'react';
+import { lazy, type ReactNode, useEffect, useLayoutEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import type { Grant } from '@shared/api/devices';
+import type { InboxEvent } from '@shared/api/inbox';
+import type { PaneId } from '@shared/ids';
+import type { ViewerState } from '@shared/viewer';
 import { applyTheme } from '../../ui/theme';
+import { ask } from './ask';
 import { Bar } from './Bar';
 import { connect, link, useConnection } from './connection';
+import { Fetched } from './Fetched';
 import { MAY } from './grants';
 import { Home } from './Home';
+import { HomeTabs } from './HomeTabs';
 import { Pairing } from './Pairing';
 import { PanePage } from './PanePage';
-import { goHome, HOME, type Route, useRoute } from './route';
+import { goHome, HOME, INBOX, type Route, useRoute } from './route';
 import { useTheme } from './scheme';
+
+const InboxPage = lazy(async () => ({ default: (await import('./InboxPage')).InboxPage }));
 
 function GrantNotice({ grant }: { grant: Grant }): ReactNode {
   const [seen, setSeen] = useState<Grant | undefined>(grant);
@@ -83,16 +91,44 @@ function PaneGone(): ReactNode {
   );
 }
 
+/** What has happened in the pane that is open counts as read. */
+function Reading({ pane, events }: { pane: PaneId; events: readonly InboxEvent[] }): null {
+  const unread = events
+    .flatMap(({ id, block_id, read, waiting }) => (block_id === pane && !read && !waiting ? id : []))
+    .join();
+  // If the call is lost, the events stay unread, which is true enough.
+  useEffect(
+    () => void (unread && Promise.allSettled([ask('inbox.read', { ids: unread.split(',') })])),
+    [unread],
+  );
+  return null;
+}
+
+function Inbox({ state }: { state: ViewerState }): ReactNode {
+  return (
+    <>
+      <Bar title="Inbox" />
+      <main className="phone-list phone-inbox">
+        <Fetched>
+          <InboxPage state={state} />
+        </Fetched>
+      </main>
+      <HomeTabs state={state} current={INBOX} />
+    </>
+  );
+}
+
 function Paired({ route }: { route: Route }): ReactNode {
   const state = useConnection((connection) => connection.state);
   if (!state) return <Waiting />;
   const pane = state.workspaces.flatMap(({ panes }) => panes).find(({ id }) => id === route.pane);
   return (
     <>
+      {pane && state.grant !== 'view' && <Reading pane={pane.id} events={state.inbox} />}
       <GrantNotice grant={state.grant} />
       <RefusalNotice />
       {pane && <PanePage key={pane.id} pane={pane} part={route.part} />}
-      {!pane && (route.pane ? <PaneGone /> : <Home state={state} />)}
+      {!pane && (route.pane ? <PaneGone /> : route.inbox ? <Inbox state={state} /> : <Home state={state} />)}
     </>
   );
 }

@@ -9,12 +9,14 @@ export type Part = (typeof PARTS)[number];
 
 export interface Route {
   code: string | null;
+  inbox: boolean;
   pane: string | null;
   /** Absent when the link leaves it to the page. */
   part: Part | undefined;
 }
 
 export const HOME = '#panes';
+export const INBOX = '#inbox';
 
 export const paneLink = (pane: PaneId, part?: Part): string =>
   `#pane=${encodeURIComponent(pane)}${part ? `&part=${part}` : ''}`;
@@ -44,6 +46,7 @@ export function useRoute(): Route {
   const part = fields.get('part');
   return {
     code: fields.get('code'),
+    inbox: fields.has('inbox'),
     pane: fields.get('pane'),
     part: PARTS.find((known) => known === part),
   };

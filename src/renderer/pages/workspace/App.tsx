@@ -1,16 +1,17 @@
 import '../../workbench/layout/workspace.css';
 import { type ReactNode, useLayoutEffect } from 'react';
-import { applyTheme } from '../../ui/theme';
+import { applyTheme, chromeOf } from '../../ui/theme';
 import { currentTheme } from '../../workbench/current';
 import { Notices } from '../../workbench/layout/Notices';
-import { Sidebar } from '../../workbench/layout/Sidebar';
 import { Stage } from '../../workbench/layout/Stage';
-import { TabBar } from '../../workbench/layout/TabBar';
+import { TitleBar } from '../../workbench/layout/TitleBar';
 import { Outlet } from '../../workbench/Outlet';
 import { SettingsProblems } from '../../workbench/settings/SettingsProblems';
+import { Sidebar } from '../../workbench/sidebar/Sidebar';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 
-export function App(): ReactNode {
+/** `children` are the toasts of the surface that it is on. */
+export function App({ children }: { children: ReactNode }): ReactNode {
   const { client } = useWorkbench();
   const sidebarOpen = useUi((state) => state.sidebarOpen);
 
@@ -19,19 +20,24 @@ export function App(): ReactNode {
   useLayoutEffect(() => {
     applyTheme(theme);
     const { foreground, background, cursor, ansi } = theme;
+    void client.desktop('colourWindowButtons', chromeOf(theme), foreground);
     client.send({ type: 'appearance', appearance: { foreground, background, cursor, ansi: [...ansi] } });
   }, [client, theme]);
   return (
     <div className="app">
-      {sidebarOpen && <Sidebar />}
-      <main>
-        <TabBar />
-        <Notices />
-        <SettingsProblems />
-        <Outlet name="banner" />
-        <Stage />
-      </main>
-      <Outlet name="aside" />
+      <TitleBar />
+      <div className="app-body">
+        {sidebarOpen && <Sidebar />}
+        <main>
+          <Stage />
+          <div className="toasts">
+            {children}
+            <Notices />
+            <SettingsProblems />
+          </div>
+        </main>
+        <Outlet name="aside" />
+      </div>
       {dialog}
     </div>
   );

@@ -11,6 +11,7 @@ import { extensions } from '../../features/extensions/feature';
 import { files } from '../../features/files/feature';
 import { git } from '../../features/git/feature';
 import { history } from '../../features/history/feature';
+import { inbox } from '../../features/inbox/feature';
 import { jobs, jobsApi } from '../../features/jobs/feature';
 import { launcher, newAgentIn } from '../../features/launcher/feature';
 import { project } from '../../features/project/feature';
@@ -30,15 +31,16 @@ const LIST = [
   conversation,
   launcher,
   approvals,
-  devices,
+  inbox,
   teamwork,
   drawer,
-  settings,
   connections,
   extensions({ ...jobsApi, addVoiceWindow, openVoiceWindow }),
   project,
   review,
   worktrees(newAgentIn),
+  devices,
+  settings,
   jobs,
   subagents,
   git,

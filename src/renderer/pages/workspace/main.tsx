@@ -34,8 +34,7 @@ function open(surface: Surface, state: AppState): void {
       root.render(
         <WorkbenchContext value={workbench}>
           <UnmountBoundary>
-            <App />
-            {overlay}
+            <App>{overlay}</App>
           </UnmountBoundary>
         </WorkbenchContext>,
       ),

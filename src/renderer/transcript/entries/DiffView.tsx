@@ -1,5 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import { type ReactNode, useMemo } from 'react';
+import { LineCounts } from '../../ui/LineCounts';
 import { Hunks } from '../diff/Hunks';
 import type { Diff, DiffLine } from '../diff/unified';
 import { useFold } from '../entry-actions';
@@ -17,13 +18,8 @@ const shortened = (line: DiffLine): DiffLine =>
     : line;
 
 export function DiffCounts({ diffs }: { diffs: readonly Omit<Diff, 'lines'>[] }): ReactNode {
-  const added = sumBy(diffs, (diff) => diff.added);
-  const removed = sumBy(diffs, (diff) => diff.removed);
   return (
-    <span className="diff-counts">
-      {added > 0 && <span data-change="added">+{added}</span>}{' '}
-      {removed > 0 && <span data-change="removed">−{removed}</span>}
-    </span>
+    <LineCounts added={sumBy(diffs, ({ added }) => added)} removed={sumBy(diffs, ({ removed }) => removed)} />
   );
 }
 

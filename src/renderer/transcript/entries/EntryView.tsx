@@ -1,6 +1,6 @@
 // One entry of a transcript. It needs an EntryActionsContext above it, and nothing else of the page.
 import './entries.css';
-import { Bot, Brain, ChevronRight, Smartphone } from 'lucide-react';
+import { Bot, Brain, ChevronRight, MonitorSmartphone } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Entry } from '@shared/transcript';
 import { Boundary } from '../../ui/Boundary';
@@ -25,7 +25,7 @@ interface Props {
 
 const SENDERS = {
   agent: { Icon: Bot, words: 'Sent by an agent' },
-  device: { Icon: Smartphone, words: 'Sent from a paired device' },
+  device: { Icon: MonitorSmartphone, words: 'Sent from a paired device' },
 };
 
 function UserMessage({ entry: { id, text, by = 'human', device_name, attachments } }: Props): ReactNode {

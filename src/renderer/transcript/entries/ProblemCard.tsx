@@ -1,5 +1,5 @@
 // A failure, and what the person can do about it.
-import { CircleAlert } from 'lucide-react';
+import { CircleAlert, CirclePause } from 'lucide-react';
 import { type ReactNode, useTransition } from 'react';
 import type { Problem } from '@shared/transcript';
 import { useEntryActions } from '../entry-actions';
@@ -21,17 +21,18 @@ const DETAIL_LINES = 6;
 export function ProblemCard({ text, problem, fold, current }: Props): ReactNode {
   const actions = useEntryActions();
   const [busy, start] = useTransition();
-  const { kind, detail, command, retry } = problem;
+  const { kind, detail, command, retry, interrupted } = problem;
   const offers = [
     command &&
       actions.typeInDrawer && { label: 'Type it in the drawer', act: () => actions.typeInDrawer?.(command) },
     kind === 'resume' &&
       actions.retry && { label: 'Start a new conversation', act: () => actions.retry?.(true) },
-    retry && actions.retry && { label: 'Retry', act: () => actions.retry?.(false) },
+    retry &&
+      actions.retry && { label: interrupted ? 'Continue' : 'Retry', act: () => actions.retry?.(false) },
   ].flatMap((offer) => (offer && current ? [offer] : []));
   return (
-    <div className="problem-card" data-current={current || undefined}>
-      <CircleAlert aria-label="Problem" />
+    <div className="problem-card" data-current={current || undefined} data-interrupted={interrupted}>
+      {interrupted ? <CirclePause aria-label="Interrupted" /> : <CircleAlert aria-label="Problem" />}
       <div>
         <LongText text={plainOutput(text)} fold={fold} />
         {detail && (

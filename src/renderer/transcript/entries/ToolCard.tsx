@@ -4,7 +4,7 @@ import {
   ChevronRight,
   Circle,
   CircleCheck,
-  CircleDot,
+  Contrast,
   FileText,
   Globe,
   ListChecks,
@@ -54,7 +54,7 @@ const ICONS: Record<ToolCall['kind'], LucideIcon> = {
 };
 const STEPS = {
   pending: { Icon: Circle, word: 'To do' },
-  in_progress: { Icon: CircleDot, word: 'In progress' },
+  in_progress: { Icon: Contrast, word: 'In progress' },
   completed: { Icon: CircleCheck, word: 'Done' },
 };
 
@@ -71,17 +71,6 @@ function Plan({ steps }: { steps: NonNullable<ToolCall['plan']> }): ReactNode {
         );
       })}
     </ul>
-  );
-}
-
-function SharedNote(): ReactNode {
-  const actions = useEntryActions();
-  return (
-    <div className="tool-note">
-      <PanelBottom aria-hidden />
-      <span className="clip">In the shared shell</span>
-      {actions.openDrawer && <button onClick={() => actions.openDrawer?.()}>Open the drawer</button>}
-    </div>
   );
 }
 
@@ -113,14 +102,20 @@ export function ToolCard({ id, title, tool, fold, asking }: Props): ReactNode {
   const headed = command && command.length <= HEADING_CHARS && !command.includes('\n');
   // What an edit or a plan prints when it works says no more than its card does.
   const printed = output !== '' && (tool.status !== 'done' || (diffs.length === 0 && plan.length === 0));
-  const parts = Boolean((command && !headed) || input || printed || shared) || diffs.length + plan.length > 0;
+  const parts = Boolean((command && !headed) || input || printed) || diffs.length + plan.length > 0;
   const Icon = ICONS[kind];
   const argument = (part: string, text: string): ReactNode => (
     <LongText className="tool-text" text={revealed(text)} fold={`${fold} ${part}`} lines={OUTPUT_LINES} />
   );
   const heading = (
     <>
-      <Icon aria-hidden />
+      {shared ? (
+        <PanelBottom aria-label="In the shared shell">
+          <title>In the shared shell</title>
+        </PanelBottom>
+      ) : (
+        <Icon aria-hidden />
+      )}
       {headed ? (
         <code title={title}>{revealed(command)}</code>
       ) : (
@@ -175,7 +170,6 @@ export function ToolCard({ id, title, tool, fold, asking }: Props): ReactNode {
               <CopyButton label="Copy output" text={output} />
             </div>
           )}
-          {shared && <SharedNote />}
         </div>
       )}
       {tool.subagent && <SubagentLink id={tool.subagent} title={title} />}

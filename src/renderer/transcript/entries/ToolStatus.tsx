@@ -2,11 +2,11 @@
 import {
   Ban,
   Check,
-  CircleDot,
+  Contrast,
   CircleEllipsis,
   CirclePause,
   CircleQuestionMark,
-  CircleStop,
+  Circle,
   X,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -14,12 +14,12 @@ import type { ToolCall } from '@shared/transcript';
 import { durationText } from '../../ui/times';
 
 const LOOKS = {
-  running: { Icon: CircleDot, word: 'Running' },
-  waiting: { Icon: CirclePause, word: 'Waiting' },
+  running: { Icon: Contrast, word: 'Running' },
+  waiting: { Icon: Circle, word: 'Waiting' },
   done: { Icon: Check, word: 'Done' },
   failed: { Icon: X, word: 'Failed' },
   denied: { Icon: Ban, word: 'Denied' },
-  interrupted: { Icon: CircleStop, word: 'Interrupted' },
+  interrupted: { Icon: CirclePause, word: 'Interrupted' },
   unfinished: { Icon: CircleEllipsis, word: 'Left running' },
   not_run: { Icon: Ban, word: 'Not run' },
   unknown: { Icon: CircleQuestionMark, word: 'Result unknown' },

@@ -3,6 +3,7 @@ import { partition, xor } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
 import type { RunningProcess } from '@shared/api/lifecycle';
 import type { Outlook } from '@shared/api/worktrees';
+import { namesOf } from '../../ui/pane-words';
 import { FormDialog } from '../dialogs/FormDialog';
 import { useUi } from '../workbench';
 import { WorktreeRows } from './WorktreeRows';
@@ -12,6 +13,8 @@ export interface Question {
   action: string;
   /** What happens besides the listed processes ending. */
   note?: string;
+  /** Gentler answers. The first is offered before `action`. */
+  gentler?: readonly { label: string; run(keep: number[]): Promise<unknown> }[];
   /** Goes ahead, leaving `keep` running, and then removes `worktrees`. */
   proceed(keep: number[], worktrees: Outlook[]): Promise<unknown>;
 }
@@ -24,14 +27,14 @@ interface Props {
 
 function Process({ process, named }: { process: RunningProcess; named: boolean }): ReactNode {
   const { block_id } = process;
-  const pane = useUi((state) => (block_id ? state.app.panes[block_id]?.title : 'A private shell'));
+  const pane = useUi(({ app }) => block_id && app.panes[block_id] && namesOf(app.panes[block_id]).task);
+  // A process that can be kept is one that the person may later have to find by its number.
+  const where = process.connection ? `on ${process.connection}` : process.detached && `pid ${process.pid}`;
+  const about = [block_id ? named && pane : 'A private shell', where].filter(Boolean).join(' · ');
   return (
     <span className="process" title={process.command}>
       <code className="clip">{process.command || process.name}</code>
-      <span className="muted clip">
-        {(named || !block_id) && `${pane} · `}
-        {process.connection ? `on ${process.connection}` : `pid ${process.pid}`}
-      </span>
+      {about && <span className="muted clip">{about}</span>}
     </span>
   );
 }
@@ -44,16 +47,26 @@ export function CloseQuestion({ question, processes, worktrees = [] }: Props): R
   );
   const [detached, attached] = partition(processes, (process) => process.detached);
   const named = new Set(processes.map(({ block_id }) => block_id)).size > 1;
+  const proceed = { label: question.action, run: () => question.proceed(keep, removing) };
+  const [first, ...others] = [
+    ...(question.gentler ?? []).map((answer) => ({ label: answer.label, run: () => answer.run(keep) })),
+    proceed,
+  ];
   return (
     <FormDialog
       title={question.title}
-      action={question.action}
-      danger={processes.length > 0 || removing.length > 0}
-      onSubmit={() => question.proceed(keep, removing)}
+      className={others.length > 1 ? 'modal-wide' : ''}
+      action={first.label}
+      others={others.toReversed()}
+      danger={first === proceed && (processes.length > 0 || removing.length > 0)}
+      onSubmit={() => first.run()}
     >
       {attached.length > 0 && (
         <>
-          <p>{attached.length === 1 ? 'This is' : 'These are'} still running, and will be ended:</p>
+          <p>
+            {attached.length === 1 ? 'This is' : 'These are'} still running, and{' '}
+            {question.gentler ? 'would end with Tandem' : 'will be ended'}:
+          </p>
           <ul className="rows" aria-label="Running">
             {attached.map((process) => (
               <li key={`${process.block_id} ${process.connection} ${process.pid}`}>

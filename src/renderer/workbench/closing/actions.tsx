@@ -3,7 +3,7 @@ import type { Outlook } from '@shared/api/worktrees';
 import type { PaneId, ShellId } from '@shared/ids';
 import { panesIn, panesOf } from '@shared/layout';
 import type { PaneState, Tab, Workspace } from '@shared/state';
-import { shortPath } from '../current';
+import { hasAgent, shortPath } from '../current';
 import type { Workbench } from '../workbench';
 import { CloseQuestion, type Question } from './CloseQuestion';
 
@@ -88,10 +88,21 @@ export async function closePanel(
 }
 
 export function quit(workbench: Workbench): Promise<void> {
+  const { client, state } = workbench;
+  const inTurn = ({ status, interrupted, waiting }: PaneState): boolean =>
+    (status === 'working' || status === 'needs_input') && !interrupted && !waiting;
+  const whenIdle = {
+    label: 'Quit when idle',
+    run: (keep: number[]) => client.call('app.quit', { keep, when_idle: true }),
+  };
   return askIfNeeded(workbench, undefined, {
     title: 'Quit Tandem?',
     action: 'Quit',
-    note: 'Your panes and their output come back at the next start. To leave everything running, close the window instead.',
-    proceed: (keep) => workbench.client.call('app.quit', { keep }),
+    note: 'Either way, start Tandem again to get your panes and conversations back.',
+    gentler: [
+      { label: 'Run in background', run: () => client.desktop('closeWindow') },
+      ...(Object.values(state.app.panes).some((pane) => hasAgent(pane) && inTurn(pane)) ? [whenIdle] : []),
+    ],
+    proceed: (keep) => client.call('app.quit', { keep }),
   });
 }

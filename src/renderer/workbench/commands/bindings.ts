@@ -62,6 +62,13 @@ function browserPastes({ state }: Workbench, event: KeyboardEvent): boolean {
   return usual && commandFor(bindingsOf(state.app), pressed) === 'edit.paste';
 }
 
+/** With Mod, these keys select or jump in text. A field that has no text leaves them to the shortcuts. */
+function editsText({ key, target }: KeyboardEvent): boolean {
+  const field =
+    target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement ? target : undefined;
+  return /^(Arrow|Home|End|Backspace|Delete)/.test(key) && !!field?.value && !field.closest('.xterm');
+}
+
 /** Listens ahead of the terminals, which would otherwise send the keys to the shell. */
 export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): void {
   const typeAhead = new TypeAhead(workbench);
@@ -69,6 +76,7 @@ export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): 
     const { app, dialog } = workbench.state;
     const pressed = shortcutOf(event);
     if (!pressed || dialog || event.isComposing || event.getModifierState('AltGraph')) return false;
+    if (editsText(event)) return false;
     const bindings = bindingsOf(app);
     // The desktop's shortcuts work in a browser too, wherever the browser lets the page have them.
     const id =

@@ -4,6 +4,7 @@ import { flushSync } from 'react-dom';
 import { type CommandId, COMMANDS } from '@shared/commands';
 import type { PaneState } from '@shared/state';
 import { moveFocus } from '../../ui/menu-keys';
+import { Status } from '../../ui/Status';
 import { labelOf } from '../commands/bindings';
 import { useWorkbench, type Workbench } from '../workbench';
 
@@ -11,6 +12,8 @@ export interface MenuItem {
   label: string;
   shortcut?: string | undefined;
   disabled?: boolean;
+  /** Something is going on in what it opens. */
+  active?: boolean;
   run(): void;
 }
 
@@ -30,7 +33,7 @@ function ContextMenu({ x, y, groups }: { x: number; y: number; groups: MenuItem[
     element.style.top = `${Math.max(0, Math.min(y, innerHeight - element.offsetHeight - 4))}px`;
     element.querySelector<HTMLElement>('[role=menu]')?.focus();
     return () => element.close();
-  }, [x, y]);
+  }, [x, y, groups]);
   // At once, so that the keyboard is back in the terminal before the item runs.
   const close = (): void => flushSync(() => workbench.set({ dialog: null }));
   return (
@@ -51,7 +54,7 @@ function ContextMenu({ x, y, groups }: { x: number; y: number; groups: MenuItem[
                 }}
               >
                 <span className="clip">{item.label}</span>
-                <span className="muted">{item.shortcut}</span>
+                {item.active ? <Status status="working" /> : <span className="muted">{item.shortcut}</span>}
               </button>
             ))}
           </Fragment>

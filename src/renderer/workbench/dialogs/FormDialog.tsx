@@ -12,6 +12,8 @@ interface Props {
   action: string;
   /** The action ends something, and looks it. */
   danger?: boolean;
+  /** Other answers than `action` and Cancel. */
+  others?: readonly { label: string; run(): Promise<unknown> }[];
   /** Shown beside the buttons. */
   hint?: ReactNode;
   /** Words a failure, in place of its own message. */
@@ -49,6 +51,16 @@ export function FormDialog(props: Props): ReactNode {
           <button type="button" className="button" onClick={() => workbench.set({ dialog: null })}>
             Cancel
           </button>
+          {props.others?.map((other) => (
+            <button
+              key={other.label}
+              type="button"
+              className="button"
+              onClick={() => busy || submit(other.run())}
+            >
+              {other.label}
+            </button>
+          ))}
           <button className={`button ${props.danger ? 'danger' : 'primary'}`} aria-busy={busy} data-autofocus>
             {props.action}
             {busy && '…'}

@@ -1,6 +1,7 @@
 import './modal.css';
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { PointerEvent, ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { IconButton } from '../../ui/IconButton';
 import { modalRef } from '../../ui/refs';
 import { useWorkbench } from '../workbench';
@@ -10,17 +11,35 @@ interface Props {
   className?: string;
   /** Leaves out the heading and the close button. */
   bare?: boolean;
+  /** What is around it is not dimmed, so a click on a button there closes it and presses that button. */
+  undimmed?: boolean;
   /** Called when the person dismisses it, as well as closing it. */
   onDismiss?: () => void;
   children: ReactNode;
 }
 
 /** The browser's own modal dialog, which traps focus. The first element with `data-autofocus` gets the keyboard. */
-export function Modal({ title, className = '', bare = false, onDismiss, children }: Props): ReactNode {
+export function Modal({
+  title,
+  className = '',
+  bare = false,
+  undimmed,
+  onDismiss,
+  children,
+}: Props): ReactNode {
   const workbench = useWorkbench();
   const dismiss = (): void => {
     workbench.set({ dialog: null });
     onDismiss?.();
+  };
+  const pressBehind = ({ target, currentTarget, clientX, clientY }: PointerEvent<HTMLElement>): void => {
+    const { left, top } = currentTarget.getBoundingClientRect();
+    if (target !== currentTarget || (clientX >= left && clientY >= top)) return;
+    flushSync(dismiss);
+    document
+      .elementFromPoint(clientX, clientY)
+      ?.closest<HTMLElement>('.row-main, .sidebar-row, .title-bar button')
+      ?.click();
   };
   return (
     <dialog
@@ -28,7 +47,8 @@ export function Modal({ title, className = '', bare = false, onDismiss, children
       className={`modal ${className}`}
       aria-label={title}
       tabIndex={-1}
-      closedby="any"
+      closedby={undimmed ? 'closerequest' : 'any'}
+      onPointerDown={undimmed ? pressBehind : undefined}
       onCancel={dismiss}
     >
       {!bare && (

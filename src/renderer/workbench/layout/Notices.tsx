@@ -1,13 +1,38 @@
+// Messages that float over the panes. Those about something that has passed go by themselves.
 import { Info, TriangleAlert, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { Notice } from '@shared/state';
 import { onFirstClick } from '../../ui/first-click';
 import { IconButton } from '../../ui/IconButton';
 import { useUi, useWorkbench } from '../workbench';
 
-function Banner({ level, text, onDismiss }: Omit<Notice, 'id'> & { onDismiss: () => void }): ReactNode {
+/** Time to notice a toast, and to read each of its characters. */
+const NOTICING_MS = 6000;
+const CHARACTER_MS = 50;
+
+interface Props extends Omit<Notice, 'id'> {
+  passing?: boolean;
+  onDismiss: () => void;
+}
+
+function Toast({ level, text, passing, onDismiss }: Props): ReactNode {
+  const [held, setHeld] = useState(false);
+  // A dialog hides it from a screen reader, and may cover it.
+  const readable = useUi(({ pageVisible, dialog }) => pageVisible && !dialog);
+  const dismiss = useEffectEvent(onDismiss);
+  useEffect(() => {
+    if (!passing || held || !readable) return undefined;
+    const timer = setTimeout(dismiss, NOTICING_MS + text.length * CHARACTER_MS);
+    return () => clearTimeout(timer);
+  }, [passing, held, readable, text]);
   return (
-    <div className="notice" role="alert" data-level={level}>
+    <div
+      className="notice"
+      role="alert"
+      data-level={level}
+      onPointerEnter={() => setHeld(true)}
+      onPointerLeave={() => setHeld(false)}
+    >
       {level === 'warning' ? <TriangleAlert /> : <Info />}
       <p>{text}</p>
       <IconButton icon={X} label="Dismiss" keepsKeyboard onClick={onFirstClick(onDismiss)} />
@@ -24,17 +49,18 @@ export function Notices(): ReactNode {
   return (
     <>
       {notices.map(({ id, level, text }) => (
-        <Banner
+        <Toast
           key={id}
           level={level}
           text={text}
+          passing={level === 'info'}
           onDismiss={() => workbench.act('notices.dismiss', { id })}
         />
       ))}
-      {warning && (
-        <Banner level="warning" text={warning} onDismiss={() => workbench.set({ warning: null })} />
+      {warning && <Toast level="warning" text={warning} onDismiss={() => workbench.set({ warning: null })} />}
+      {error && (
+        <Toast level="warning" text={error} passing onDismiss={() => workbench.set({ error: null })} />
       )}
-      {error && <Banner level="warning" text={error} onDismiss={() => workbench.set({ error: null })} />}
     </>
   );
 }

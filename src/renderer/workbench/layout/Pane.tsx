@@ -106,7 +106,10 @@ function ShownPane({ pane, rect, focused }: Place & { pane: PaneState }): ReactN
           {view ? (
             <view.View pane={pane} showing={rect !== undefined} focused={typing && !inDrawer} />
           ) : (
-            <Outlet name="paneQuestions" pane={pane} />
+            // A question floats over a terminal, whose size only the person changes.
+            <div className="pane-afloat">
+              <Outlet name="paneQuestions" pane={pane} />
+            </div>
           )}
         </div>
       </PanelArea>

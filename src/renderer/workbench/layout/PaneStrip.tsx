@@ -5,7 +5,7 @@ import { providerName } from '@shared/providers';
 import type { PaneState } from '@shared/state';
 import { ConnectionStrip, isUnconnected } from '../../terminal/ConnectionStrip';
 import { IconButton } from '../../ui/IconButton';
-import { Status } from '../../ui/Status';
+import { PaneMark, Status } from '../../ui/Status';
 import { CommandButton } from '../commands/CommandButton';
 import { shortPath } from '../current';
 import { useWorkbench } from '../workbench';
@@ -60,19 +60,30 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
       </div>
     );
   }
-  if (offer === null) return null;
+  if (pane.interrupted && (pane.dormant || offer === null))
+    return (
+      <div className="pane-strip">
+        <PaneMark pane={pane} />
+        <p className="pane-offer">{agent} was interrupted in mid-turn</p>
+        <CommandButton command="agent.continue" pane={pane} className="button small primary">
+          Continue
+        </CommandButton>
+        <CommandButton command="pane.dismiss" pane={pane} icon={X} />
+      </div>
+    );
+  if (offer === null || pane.dormant) return null;
   return (
     <div className="pane-strip">
       <History className="muted" />
       {agent ? (
-        <p className="pane-offer">{agent} was running here</p>
+        <p className="pane-offer">{pane.statusMessage ?? `${agent} was running here`}</p>
       ) : (
         <p className="pane-offer" title={offer}>
           Was running <code>{offer}</code>
         </p>
       )}
       <CommandButton command="pane.runAgain" pane={pane} className="button small">
-        {agent ? 'Resume' : 'Run again'}
+        {agent ? 'Resume' : 'Run Again'}
       </CommandButton>
       {decline}
     </div>

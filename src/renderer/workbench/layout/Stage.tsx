@@ -79,7 +79,7 @@ export function Stage(): ReactNode {
         {tab && dividers.map((divider) => <PaneDivider key={divider.path} tab={tab} divider={divider} />)}
         {!tab && (
           <div className="empty">
-            <h2>No panes in this workspace</h2>
+            <h2>Nothing is open here</h2>
             <div className="stage-actions">
               <div>
                 <CommandButton command="tab.new" className="button primary">

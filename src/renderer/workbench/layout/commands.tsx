@@ -32,7 +32,7 @@ function onCurrent<T>(
 
 function focusSidebar(workbench: Workbench): void {
   flushSync(() => workbench.set({ sidebarOpen: true }));
-  document.querySelector<HTMLElement>('.sidebar [aria-current="true"]')?.focus();
+  [...document.querySelectorAll<HTMLElement>('.sidebar [aria-current="true"]')].at(-1)?.focus();
 }
 
 export const layout = {
@@ -72,6 +72,8 @@ export const layout = {
     ),
     'pane.restart': onPane((workbench, { id }) => workbench.act('panes.restart', { id })),
     'pane.runAgain': onPane((workbench, { id }) => workbench.act('panes.offer', { id, accept: true })),
+    'pane.markUnread': onPane((workbench, { id }) => workbench.act('panes.mark', { id, as: 'unread' })),
+    'pane.dismiss': onPane((workbench, { id }) => workbench.act('panes.mark', { id, as: 'dismissed' })),
     'pane.close': onPane(closePane),
 
     'focus.waiting': goToWaiting,

@@ -2,7 +2,7 @@
 import type { PointerEvent as ReactPointerEvent } from 'react';
 import type { PaneId, TabId } from '@shared/ids';
 import type { Edge } from '@shared/layout';
-import { drag } from '../../ui/drag';
+import { drag, type FindTarget } from '../../ui/drag';
 import type { Workbench } from '../workbench';
 import { checkRoom } from './room';
 
@@ -21,12 +21,20 @@ function edgeNear(element: Element, { clientX, clientY }: PointerEvent): Edge | 
   return distances.filter(([, distance]) => distance < EDGE_ZONE).sort((a, b) => a[1] - b[1])[0]?.[0];
 }
 
-export function dragPane(workbench: Workbench, id: PaneId, start: ReactPointerEvent): void {
+/** `first` finds targets of the caller's own, which come before the usual ones. */
+export function dragPane(
+  workbench: Workbench,
+  id: PaneId,
+  start: ReactPointerEvent,
+  first?: FindTarget,
+): void {
   const move = (to: { target?: string; edge?: Edge; workspace_id?: string }) => () => {
     if (to.edge && !checkRoom(workbench, to.target as PaneId, to.edge, id)) return;
     workbench.act('panes.move', { id, focus: true, ...to });
   };
   drag(start, (under, event) => {
+    const own = first?.(under, event);
+    if (own) return own;
     const element = under.closest<HTMLElement>('[data-drop-pane], [data-drop-workspace]');
     if (!element) return undefined;
     const { dropPane: target, dropWorkspace } = element.dataset;

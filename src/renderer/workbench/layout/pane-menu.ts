@@ -1,35 +1,53 @@
-import type { MouseEvent } from 'react';
 import type { CommandId } from '@shared/commands';
-import { canBeDurable, parseConnection } from '@shared/connection';
-import { panesIn } from '@shared/layout';
+import { canOutliveQuit, parseConnection } from '@shared/connection';
+import { panesIn, panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
-import { commandItem, type MenuItem, openContextMenu } from '../dialogs/ContextMenu';
+import { commandItem, type MenuItem } from '../dialogs/ContextMenu';
 import { panelItems } from '../panels/actions';
 import type { Workbench } from '../workbench';
 
-export function openPaneMenu(workbench: Workbench, event: MouseEvent, pane: PaneState): void {
-  const item = (command: CommandId): MenuItem => commandItem(workbench, command, pane);
-  const elsewhere = workbench.state.app.workspaces.filter((each) => !panesIn(each).includes(pane.id));
-  openContextMenu(workbench, event, [
+/** `moves` are the caller's own ways to move it. */
+export function paneMenu(workbench: Workbench, pane: PaneState, moves: MenuItem[] = []): MenuItem[][] {
+  const { os, workspaces } = workbench.state.app;
+  const item = (command: CommandId, label?: string): MenuItem => ({
+    ...commandItem(workbench, command, pane),
+    ...(label && { label }),
+  });
+  const split = workspaces.some(({ tabs }) =>
+    tabs.some(({ layout }) => !('pane' in layout) && panesOf(layout).includes(pane.id)),
+  );
+  // A conversation's own process cannot outlive Tandem.
+  const part = pane.view === 'agent' ? ' Drawer' : '';
+  const groups: (MenuItem | false)[][] = [
     [
-      item('pane.rename'),
-      { ...item('pane.private'), label: pane.private ? 'Stop Being Private' : 'Make Private' },
-      { ...item('pane.teammate'), label: pane.teammateIn ? 'End Teamwork' : 'Allow Teamwork' },
-      ...(canBeDurable(workbench.state.app.os, pane.view, parseConnection(pane.connection))
-        ? [{ ...item('pane.durable'), label: pane.durable ? 'End at Quit' : 'Keep Running After Quit' }]
-        : []),
-      item('connection.drawer'),
+      pane.interrupted && item('agent.continue', 'Continue'),
+      pane.branch !== null && item('review.open'),
+      (pane.finished !== null || pane.interrupted) && item('pane.dismiss', 'Dismiss'),
+      !pane.unread && item('pane.markUnread'),
+      item('pane.rename', 'Rename…'),
     ],
-    [item('pane.splitRight'), item('pane.splitDown'), item('pane.zoom')],
-    pane.branch === null ? [] : [item('review.open')],
-    panelItems(workbench, pane),
+    [item('drawer.toggle', pane.drawerOpen ? 'Fold Drawer' : 'Open Drawer'), ...panelItems(workbench, pane)],
     [
-      item('pane.moveToTab'),
-      ...elsewhere.map(({ id, name }) => ({
-        label: `Move to ${name}`,
-        run: () => workbench.act('panes.move', { id: pane.id, workspace_id: id, focus: true }),
-      })),
+      item('pane.splitRight'),
+      item('pane.splitDown'),
+      split && item('pane.zoom', 'Zoom or Unzoom'),
+      ...moves,
+      split && item('pane.moveToTab', 'Move to New Tab'),
+      ...workspaces
+        .filter((each) => !panesIn(each).includes(pane.id))
+        .map(({ id, name }) => ({
+          label: `Move to ${name}`,
+          run: () => workbench.act('panes.move', { id: pane.id, workspace_id: id, focus: true }),
+        })),
+    ],
+    [
+      item('pane.private', pane.private ? 'Stop Being Private' : 'Make Private'),
+      item('pane.teammate', pane.teammateIn ? 'End Teamwork' : 'Allow Teamwork'),
+      canOutliveQuit(os, parseConnection(pane.connection)) &&
+        item('pane.durable', pane.durable ? `End${part} at Quit` : `Keep${part} Running After Quit`),
+      item('connection.drawer', 'Open Drawer on a Host…'),
     ],
     [item('pane.close')],
-  ]);
+  ];
+  return groups.map((items) => items.filter((each) => each !== false));
 }

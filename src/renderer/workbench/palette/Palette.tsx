@@ -2,17 +2,17 @@
 import { Command } from 'cmdk';
 import './palette.css';
 import { compact } from 'es-toolkit';
-import { Folder } from 'lucide-react';
+import { Folder, Terminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import { type BindableId, COMMANDS } from '@shared/commands';
 import { LOCAL } from '@shared/connection';
 import { panesIn } from '@shared/layout';
-import { Status } from '../../ui/Status';
+import { PaneMark } from '../../ui/Status';
 import { OFFERED_COMMANDS } from '../commands/bindings';
 import { Shortcut } from '../commands/CommandButton';
-import { currentPane, paneFolder, shortPath } from '../current';
+import { currentPane, hasAgent, paneFolder, shortPath } from '../current';
 import { Modal } from '../dialogs/Modal';
 import { goToPane } from '../keyboard';
 import { useUi, useWorkbench } from '../workbench';
@@ -58,9 +58,13 @@ export function Palette(): ReactNode {
                 keywords={[pane.title, place]}
                 onSelect={choose(() => goToPane(workbench, pane.id))}
               >
-                <Status status={pane.status} />
+                {hasAgent(pane) || pane.status !== 'idle' ? (
+                  <PaneMark pane={pane} />
+                ) : (
+                  <Terminal className="muted" />
+                )}
                 <span className="clip">{pane.title}</span>
-                <span className="clip muted spacer">{place}</span>
+                <span className="clip muted spacer">{pane.worktree ? workspace.name : place}</span>
               </Command.Item>
             );
           })}

@@ -91,9 +91,10 @@ export function togglePanel(workbench: Workbench, pane: PaneState, id: string): 
 
 export function panelItems(workbench: Workbench, pane: PaneState): MenuItem[] {
   const { state } = workbench;
-  return offeredPanels(state, pane).map(({ id, title }) => ({
-    label: `${isOnShow(state, pane.id, id) ? 'Hide' : 'Show'} ${title} Panel`,
-    run: () => togglePanel(workbench, pane, id),
+  return offeredPanels(state, pane).map((panel) => ({
+    label: `${isOnShow(state, pane.id, panel.id) ? 'Hide' : 'Show'} ${panel.title} Panel`,
+    active: panel.active(pane),
+    run: () => togglePanel(workbench, pane, panel.id),
   }));
 }
 

@@ -7,7 +7,7 @@ import { IconButton } from '../../ui/IconButton';
 import { useUi, useWorkbench } from '../workbench';
 import { openSettingsFile } from './open-file';
 
-/** The banner takes its height from the terminals. */
+/** The toast covers part of a terminal. */
 const SHOWN_PROBLEMS = 3;
 
 function sentenceOf({ key, line, message }: SettingProblem): string {

@@ -14,8 +14,8 @@ export function askToErase(workbench: Workbench, id: ShellId): void {
         onSubmit={() => workbench.client.call('shells.erase', { id })}
       >
         <p>
-          Its screen, scrollback and stored commands are removed from this computer and from any phone that is
-          watching.{shared && ' So are the agent’s cards that repeat them.'} This cannot be undone.
+          Its screen, scrollback and stored commands are removed from this computer and from any device that
+          is watching.{shared && ' So are the agent’s cards that repeat them.'} This cannot be undone.
         </p>
         <p className="muted">
           Programs keep running. An agent still knows what it has read, and the shell keeps its own history

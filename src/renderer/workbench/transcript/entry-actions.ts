@@ -7,7 +7,7 @@ import { linkModifier } from '../../terminal/platform-keys';
 import type { EntryActions } from '../../transcript/entry-actions';
 import { displayed, type HoveredLink } from '../../ui/LinkTarget';
 import { currentComposer } from '../keyboard';
-import { enterDrawer, typeInDrawer } from '../terminal/shared-shell';
+import { typeInDrawer } from '../terminal/shared-shell';
 import { useWorkbench, type Workbench } from '../workbench';
 import { tileActions } from './PreviewDialog';
 
@@ -39,7 +39,6 @@ function entryActions(
         low: link.element.getBoundingClientRect().top > top + height / 2,
       });
     },
-    openDrawer: () => void withPane((pane) => enterDrawer(workbench, pane)),
     typeInDrawer: (command) => withPane((pane) => typeInDrawer(workbench, pane, command)),
     async retry(fresh) {
       await withPane(() => client.call('conversation.retry', { id, fresh }));

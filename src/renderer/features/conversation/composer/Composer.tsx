@@ -26,9 +26,11 @@ interface Props {
   conversation: ConversationState;
   /** It should have the keyboard whenever no dialog does. */
   focused: boolean;
+  /** More buttons for its footer. */
+  children?: ReactNode;
 }
 
-export function Composer({ pane, conversation, focused }: Props): ReactNode {
+export function Composer({ pane, conversation, focused, children }: Props): ReactNode {
   const { client } = useWorkbench();
   const { id } = pane;
   const box = useRef<HTMLTextAreaElement>(null);
@@ -65,6 +67,7 @@ export function Composer({ pane, conversation, focused }: Props): ReactNode {
         <MessageBox ref={box} draft={draft} conversation={conversation} listing={listing} onEscape={escape} />
         <div className="composer-footer">
           <AttachButtons tray={draft.tray} onDone={focusBox} />
+          {children}
           <ModeMenu
             conversation={conversation}
             listing={listing}

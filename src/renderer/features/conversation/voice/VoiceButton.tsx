@@ -3,19 +3,21 @@ import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';
 import { IconButton } from '../../../ui/IconButton';
 import { useShortcutLabel } from '../../../workbench/commands/bindings';
-import { isConversation } from '../../../workbench/current';
 import { useWorkbench } from '../../../workbench/workbench';
 import { useVoiceMode } from './mode';
+
+/** The composer has the button. Voice mode hides the composer, so the pane's header has it then. */
+export function LeaveVoiceButton({ pane }: { pane: PaneState }): ReactNode {
+  return useVoiceMode(pane.id) && <VoiceButton pane={pane} />;
+}
 
 export function VoiceButton({ pane }: { pane: PaneState }): ReactNode {
   const workbench = useWorkbench();
   const on = useVoiceMode(pane.id);
   const shortcut = useShortcutLabel('voice.toggle');
-  if (!isConversation(pane)) return null;
   return (
     <IconButton
       icon={Mic}
-      className="voice-button"
       label="Voice mode"
       title={shortcut ? `Voice mode (${shortcut})` : 'Voice mode'}
       aria-pressed={on}

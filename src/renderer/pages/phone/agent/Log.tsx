@@ -29,7 +29,6 @@ export function Log(props: Props): ReactNode {
   const [tiles, preview] = useTiles();
   const [folds] = useState(() => new Map<string, boolean>());
   const { id } = pane;
-  const hasDrawer = pane.sharedShell !== null;
   const actions = useMemo(
     (): EntryActions => ({
       folds,
@@ -40,13 +39,12 @@ export function Log(props: Props): ReactNode {
         // A finger cannot hover to see where a model's link really leads.
         if (confirm(`Open ${URL.parse(url)?.href ?? url}?`)) open(url, '_blank', 'noopener,noreferrer');
       },
-      openDrawer: hasDrawer ? () => showPart(id, 'drawer') : undefined,
       openSubagent(subagent) {
         choose(id, { subagent });
         showPart(id, 'extras');
       },
     }),
-    [folds, tiles, retry, id, hasDrawer],
+    [folds, tiles, retry, id],
   );
 
   const busy = working && !frame.asking && !scrolling.last?.problem;

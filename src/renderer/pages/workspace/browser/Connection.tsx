@@ -22,12 +22,11 @@ export function Connecting({ link }: { link: Link }): ReactNode {
   );
 }
 
-/** It floats, because taking room from the panes would resize every shell at each break. */
 export function ConnectionBanner({ link }: { link: Link }): ReactNode {
   const state = useStore(link.state);
   if (state.phase !== 'broken') return null;
   return (
-    <div className="notice afloat connection" role="alert" data-level="warning">
+    <div className="notice connection" role="alert" data-level="warning">
       <Unplug />
       <p>
         <strong>Reconnecting…</strong> {state.cause} What you type is sent when Tandem answers.

@@ -18,6 +18,9 @@ export function browserActions(current: () => Workbench | undefined): Client['de
     },
     chooseFiles: noPaths,
     findFiles: noPaths,
+    colourWindowButtons: (background: string) =>
+      document.querySelector('meta[name=theme-color]')?.setAttribute('content', background),
+    closeWindow: () => close(),
     edit,
     writeClipboard,
     openLink(text: string) {

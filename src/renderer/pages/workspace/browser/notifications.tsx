@@ -61,7 +61,7 @@ export function NotificationOffer({ missed }: { missed: Signal }): ReactNode {
   useEffect(() => missed.on(() => setOffered(!localStorage.getItem(DECLINED_KEY))), [missed]);
   if (!offered) return null;
   return (
-    <div className="notice afloat" role="alert">
+    <div className="notice" role="alert">
       <Bell />
       <p>This browser can tell you when a pane needs you.</p>
       <button

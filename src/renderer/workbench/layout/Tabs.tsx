@@ -1,4 +1,4 @@
-import { Bot, PanelLeft, Plus, Search, X } from 'lucide-react';
+import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PaneStatus } from '@shared/api/panes';
 import { panesOf } from '@shared/layout';
@@ -63,20 +63,16 @@ function TabItem({ tab, position, active }: { tab: Tab; position: number; active
   );
 }
 
-export function TabBar(): ReactNode {
+export function Tabs(): ReactNode {
   const workspace = useUi((state) => currentWorkspace(state.app));
   return (
     <nav className="tab-bar" aria-label="Tabs" data-drop-workspace={workspace?.id}>
-      <CommandButton command="sidebar.toggle" icon={PanelLeft} />
       <ul className="tabs" onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}>
         {workspace?.tabs.map((tab, position) => (
           <TabItem key={tab.id} tab={tab} position={position} active={tab.id === workspace.activeTab} />
         ))}
       </ul>
       <CommandButton command="tab.new" icon={Plus} />
-      <CommandButton command="agent.new" icon={Bot} />
-      <span className="spacer" />
-      <CommandButton command="palette.open" icon={Search} />
     </nav>
   );
 }

@@ -1,0 +1,18 @@
+// A terminal pane's folded drawer, in its header, once there is something in it.
+import { PanelBottom } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { holderOf } from '../../terminal/holder';
+import { CommandButton } from '../../workbench/commands/CommandButton';
+import type { PaneProps } from '../../workbench/outlets';
+
+export function DrawerChip({ pane }: PaneProps): ReactNode {
+  const { view, drawerOpen, drawerOffer, sharedShell: shell } = pane;
+  if (view !== 'term' || drawerOpen || (!shell && drawerOffer === null)) return null;
+  const holder = shell ? holderOf(shell, pane.sharing) : undefined;
+  const tone = holder?.tone ?? 'quiet';
+  return (
+    <CommandButton command="drawer.toggle" pane={pane} icon={PanelBottom} className={`drawer-chip ${tone}`}>
+      <span className="clip">{holder && tone !== 'quiet' ? holder.text : 'Shared shell'}</span>
+    </CommandButton>
+  );
+}

@@ -1,0 +1,84 @@
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { PaneId } from '@shared/ids';
+import { panesIn } from '@shared/layout';
+import { isOnScreen } from '@shared/notifications';
+import type { Workspace } from '@shared/state';
+import { closeWorkspace } from '../closing/actions';
+import { CommandButton } from '../commands/CommandButton';
+import { openContextMenu } from '../dialogs/ContextMenu';
+import { goToPane } from '../keyboard';
+import { WorkspaceDialog } from '../layout/WorkspaceDialog';
+import { Outlet } from '../Outlet';
+import { useUi, useWorkbench } from '../workbench';
+import { type Group, groupsOf } from './groups';
+import { PaneRow } from './PaneRow';
+
+export function WorkspaceRows({ workspace }: { workspace: Workspace }): ReactNode {
+  const workbench = useWorkbench();
+  const active = useUi(({ app }) => app.activeWorkspace === workspace.id);
+  // As text, so that a change within one pane draws no other row.
+  const groups = useUi(
+    useShallow(({ app }) => groupsOf(app, workspace).map((group) => JSON.stringify(group))),
+  );
+  const branch = useUi(
+    ({ app }) =>
+      panesIn(workspace)
+        .map((id) => app.panes[id])
+        .find((pane) => pane?.cwd === workspace.folder)?.branch,
+  );
+  const focused = workspace.tabs.find(({ id }) => id === workspace.activeTab)?.focused;
+  const edit = (): void => workbench.set({ dialog: <WorkspaceDialog workspace={workspace} /> });
+  const close = (): void => void workbench.attempt(closeWorkspace(workbench, workspace));
+  const row = (id: PaneId, leads?: string): ReactNode => {
+    const place = id === focused ? 'current' : isOnScreen(workspace, id) ? 'beside' : undefined;
+    return <PaneRow key={id} id={id} leads={leads} place={active ? place : undefined} />;
+  };
+  return (
+    <li className="sidebar-workspace" data-drop-workspace={workspace.id}>
+      <div className="sidebar-heading">
+        <button
+          className="sidebar-row sidebar-folder"
+          aria-current={active}
+          title={workspace.folder}
+          onClick={() =>
+            focused
+              ? void goToPane(workbench, focused)
+              : workbench.act('workspaces.update', { id: workspace.id, active: true })
+          }
+          onDoubleClick={edit}
+          onContextMenu={(event) =>
+            openContextMenu(workbench, event, [
+              [
+                { label: 'Edit Workspace…', run: edit },
+                { label: 'Close Workspace', run: close },
+              ],
+            ])
+          }
+        >
+          <span className="clip">{workspace.name}</span>
+          {branch && <span className="sidebar-branch clip">{branch}</span>}
+        </button>
+        {active && <CommandButton command="tab.new" icon={Plus} />}
+      </div>
+      <ul>
+        {groups.flatMap((text) => {
+          const { worktree, panes } = JSON.parse(text) as Group;
+          const [first, ...others] = panes;
+          return [
+            first && row(first, worktree),
+            others.length > 0 && (
+              <li key={`in ${worktree}`}>
+                <ul className="sidebar-members" aria-label="In the same worktree">
+                  {others.map((id) => row(id))}
+                </ul>
+              </li>
+            ),
+          ];
+        })}
+      </ul>
+      <Outlet name="sidebarWorkspace" workspace={workspace} />
+    </li>
+  );
+}
