@@ -2,12 +2,16 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { REQUEST } from './story.js';
+import { BUG, FIX, REQUEST } from './story.js';
+import { TASKS } from './tasks.js';
 
 /** @typedef {{ home: string, dataFolder: string }} Folders */
 
+const POLL_MS = 50;
 const AGENT = 'Scripted demo';
+const BROKEN = 'simpler-total';
 /** These would lead a program back to the person's own files, repository or Tandem. */
 const PERSONAL =
   /^(TANDEM_(?!DEMO_)|GIT_|XDG_(CONFIG|CACHE|DATA|STATE)_HOME$|(BASH_ENV|HISTFILE|ZDOTDIR|ELECTRON_RUN_AS_NODE)$)/;
@@ -36,12 +40,16 @@ export function prepare({ home, dataFolder }, inherited) {
   writeFileSync(join(home, '.bash_profile'), PROFILE);
   writeFileSync(join(home, '.hushlogin'), '');
   writeFileSync(join(home, '.gitconfig'), '[user]\nname = Demo\nemail = demo@example.com\n');
-  for (const args of [
-    ['init', '-b', 'main'],
-    ['add', '.'],
-    ['commit', '-m', 'Add a cart'],
-  ])
-    execFileSync('git', args, { cwd, env, stdio: 'pipe' });
+  /** @param {string[]} args */
+  const git = (...args) => execFileSync('git', args, { cwd, env, stdio: 'pipe' });
+  git('init', '-b', 'main');
+  git('add', '.');
+  git('commit', '-m', 'Add a cart');
+  // The first agent's task is on a branch, so that the others start from tests that pass.
+  git('switch', '-c', BROKEN);
+  writeFileSync(join(cwd, 'cart.js'), readFileSync(join(cwd, 'cart.js'), 'utf8').replace(FIX, BUG));
+  git('commit', '-am', 'Simplify the total');
+  git('switch', 'main');
   mkdirSync(dataFolder, { recursive: true });
   const settings = {
     'agents.acp': { [AGENT]: [process.execPath, beside('agent.js')] },
@@ -51,7 +59,7 @@ export function prepare({ home, dataFolder }, inherited) {
   return env;
 }
 
-/** Opens the panes in the running app, and sends the first message. @param {Folders} folders */
+/** Opens the panes in the running app, each agent with its task. @param {Folders} folders */
 export async function arrange({ home, dataFolder }) {
   const { url, key } = JSON.parse(readFileSync(join(dataFolder, 'instance.json'), 'utf8'));
   /** @param {string} method @param {string} path @param {object} [body] */
@@ -69,18 +77,23 @@ export async function arrange({ home, dataFolder }) {
   await call('POST', 'app/welcome', { show: false });
   const [first] = (await call('GET', 'panes')).panes;
   await call('PATCH', `workspaces/${first.workspace_id}`, { name: 'shop', folder: cwd });
-  const agent = await open({ view: 'agent', provider: AGENT, title: AGENT });
+  /** @param {string} prompt @param {object} [fields] */
+  const start = (prompt, fields) =>
+    open({ view: 'agent', provider: AGENT, prompt, worktree: true, ...fields });
+  const agent = await start(REQUEST, { base: BROKEN });
   await call('DELETE', `panes/${first.block_id}`, {});
-  const tests = await open({
-    title: 'tests',
-    command: [process.execPath, 'watch.js'],
-    from: agent,
-    edge: 'right',
-  });
-  await open({ title: 'orders', command: [process.execPath, 'orders.js'], from: tests, edge: 'bottom' });
+  // The project's commands are the demo's own.
+  for (let asked; !asked; await sleep(POLL_MS)) {
+    [asked] = (await call('GET', 'approvals')).approvals;
+    if (asked) await call('POST', `approvals/${asked.id}`, { allow: true });
+  }
+  const [worktree] = (await call('GET', 'worktrees')).worktrees;
+  await call('POST', `worktrees/${worktree.id}/checks/after-turns`, { enabled: true });
+  for (const task of TASKS.keys()) await start(task);
+  await open({ title: 'web', command: [process.execPath, 'server.js'] });
+  await open({});
   await call('POST', `panes/${agent}/drawer`, {});
   await call('PATCH', `panes/${agent}`, { drawer_open: true, drawer_ratio: 0.3 });
   await call('POST', `panes/${agent}/focus`, {});
-  await call('POST', `panes/${agent}/messages`, { text: REQUEST });
   return agent;
 }

@@ -1,12 +1,13 @@
-// Everything that the scripted agent says and does. The words are fixed; the commands and their results are real.
+// What the first scripted agent says and does. The words are fixed; the commands and their results are real.
 import { readFileSync, writeFileSync } from 'node:fs';
+import { TASKS } from './tasks.js';
 
 /** @typedef {import('./turn.js').Turn} Turn */
 
-export const REQUEST = 'A test is failing. Fix it, then deploy.';
+export const REQUEST = 'Fix the failing test, then deploy';
 const STEPS = ['Run the tests', 'Fix the bug', 'Deploy'];
-const BUG = '=> item.cents)';
-const FIX = '=> item.cents * item.quantity)';
+export const BUG = '=> item.cents)';
+export const FIX = '=> item.cents * item.quantity)';
 const AGAIN = 'Send `/again` to start over.';
 
 /** @param {Turn} turn */
@@ -38,12 +39,14 @@ async function play(turn) {
 
   turn.plan(STEPS, 3);
   await turn.say(
-    `Deployed, or so it pretends. I got the result and never the password. The shell is yours too: try \`git diff\` in it.\n\n${AGAIN} For a real agent, quit this demo, run \`npm start\` and choose **New agent**.`,
+    `Deployed, or so it pretends. I got the result and never the password. The shell is yours too: try \`git diff\` in it. The other agents are in the sidebar.\n\n${AGAIN} For a real agent, quit this demo, run \`npm start\` and choose **New agent**.`,
   );
 }
 
 /** @param {string} message @param {Turn} turn */
 export function answer(message, turn) {
+  const task = TASKS.get(message);
+  if (task) return task(turn);
   const again = message.trim() === '/again';
   if (again) writeFileSync('cart.js', readFileSync('cart.js', 'utf8').replace(FIX, BUG));
   if (again || message === REQUEST) return play(turn);

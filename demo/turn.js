@@ -1,6 +1,6 @@
 // What the script can do in one turn: speak, plan, edit with permission, and use the shared shell through MCP.
 import { randomUUID } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -66,6 +66,22 @@ export class Turn {
     if (allowed) writeFileSync(path, readFileSync(path, 'utf8').replace(from, to));
     this.#update('tool_call_update', { toolCallId, status: allowed ? 'completed' : 'failed' });
     return allowed;
+  }
+
+  /** Changes a file without asking. @param {string} file @param {(text: string) => string} change */
+  write(file, change) {
+    const path = resolve(file);
+    const oldText = existsSync(path) ? readFileSync(path, 'utf8') : '';
+    const newText = change(oldText);
+    writeFileSync(path, newText);
+    const content = [{ type: 'diff', path, oldText, newText }];
+    this.#update('tool_call', {
+      toolCallId: randomUUID(),
+      title: `Edit ${file}`,
+      kind: 'edit',
+      status: 'completed',
+      content,
+    });
   }
 
   /** @param {string} command @returns {Promise<Outcome>} */
