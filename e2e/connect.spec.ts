@@ -107,7 +107,7 @@ test('the command asks in a pane, and the dialog connects, checks and disconnect
   await app.page.keyboard.press('Enter');
   await expect(dialog.getByRole('status')).toContainText('Round trip passed');
   await expect(dialog.getByRole('button', { name: 'Check Gemini CLI' })).toBeFocused();
-  await expect(app.page.locator('.tab')).toHaveCount(1);
+  await expect(app.rows).toHaveCount(1);
 
   await dialog.getByRole('button', { name: 'Disconnect Claude Code' }).click();
   await dialog.getByRole('button', { name: 'Make this change' }).click();

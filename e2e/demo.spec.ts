@@ -1,41 +1,90 @@
-import { readFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { arrange, prepare } from '../demo/stage.js';
 import { ROOT } from './support/app';
+import { openPhone, pairPhone } from './support/browser';
 import { expect, test } from './support/fixtures';
+import { inspect } from './support/inspect';
+import { story } from './support/story';
 
-test('the demo plays through: a failing test, an approved edit, and a password', async ({
-  unstarted: app,
-}) => {
+const scene = story(async ({ app, withChromium }) => {
   Object.assign(app.env, prepare(app, { ...app.env, TANDEM_DEMO_WORD_MS: '0' }));
   await app.launch();
-  await app.resizeWindow(1440, 960);
+  await app.resizeWindow(1440, 860);
   const pane = app.pane(await arrange(app));
-  const divider = app.page.locator('.stage .splitter[aria-orientation=vertical]');
-  for (let step = 0; step < 3; step++) await divider.press('ArrowRight');
-  const tests = app.page.getByLabel('Workspaces').getByRole('button', { name: 'tests' });
-  await pane.getByLabel('Message', { exact: true }).focus();
-  await expect(pane).toContainText('a script, not a model');
-  await expect(tests.getByLabel('failed')).toBeVisible();
+  const row = (task: string) => app.rows.filter({ hasText: task });
+  const inbox = app.page.getByRole('dialog', { name: 'Inbox' });
+  return { app, page: app.page, pane, row, inbox, withChromium };
+});
 
-  await expect(pane.getByRole('region', { name: 'Approval' })).toContainText('item.quantity');
-  await pane.getByRole('button', { name: 'Allow', exact: true }).click();
-  await expect(pane).toContainText('I will not see it.');
-  expect(readFileSync(join(app.home, 'shop/cart.js'), 'utf8')).toContain('item.cents * item.quantity');
-  await expect(tests.getByLabel('done')).toBeVisible();
-  await expect(pane.locator('.xterm-rows')).toContainText('Password for staging:');
+test('the sidebar tells four agents apart, by their words, changes, checks and ports', async () => {
+  const { page, row } = scene();
+  await expect(row('Fix the failing test')).toContainText(/Change cart\.js.*Scripted demo.*:\d+/);
+  await expect(row('Add discount codes')).toContainText(/Two codes now work.*\+13 test passed:\d+/);
+  await expect(row('Charge sales tax')).toContainText('test failed');
+  await expect(row('Charge sales tax').locator('.row-main').getByLabel('failed')).toBeVisible();
+  await expect(row('Add a health check').getByLabel('needs you')).toBeVisible();
+  await expect(row('node server.js').getByLabel('service')).toBeVisible();
+  await inspect(page, 'day');
+});
 
-  await expect(pane.locator('input[type=password]')).toBeFocused();
-  await expect(pane.getByRole('button', { name: /^Permission mode/ })).toHaveCount(0);
+test('finished work stays marked when it has been seen, and not when it has been reviewed', async () => {
+  const { app, page, row } = scene();
+  const done = row('Add discount codes');
+  await expect(done).toHaveAttribute('data-unread');
+  await done.locator('.row-main').click();
+  await expect(done).not.toHaveAttribute('data-unread');
+  await expect(done.locator('.row-main').getByLabel('done')).toBeVisible();
+  await done.locator('.sidebar-review').click();
+  const review = page.getByRole('dialog', { name: 'Review' });
+  await expect(review).toContainText('PERCENT_OFF');
+  await app.press('j', 'j', 'j', 'c');
+  await page.keyboard.type('Is a quarter off too generous? Make it 15.');
+  await app.press('ControlOrMeta+Enter');
+  await expect(review.getByRole('button', { name: /^Send/ })).toBeVisible();
 
   const path = process.env.TANDEM_SCREENSHOT;
   if (path) {
-    await app.page.mouse.move(0, 400);
-    await app.page.screenshot({ path, animations: 'disabled' });
-    const shown = await app.page.locator('body').innerText();
+    await app.press('l');
+    await expect(review).toContainText('Commit 2 files');
+    await page.mouse.move(700, 800);
+    await page.screenshot({ path, animations: 'disabled' });
+    const shown = await page.locator('body').innerText();
     for (const local of [tmpdir(), ROOT, hostname()]) expect(shown).not.toContain(local);
   }
+
+  // The sidebar is still in view, and one click on it leaves the review.
+  const { x, y } = (await row('Fix the failing test').boundingBox())!;
+  await page.mouse.click(x + 60, y + 12);
+  await expect(row('Fix the failing test')).toHaveAttribute('data-place', 'current');
+  await expect(done.locator('.row-main').getByLabel('idle')).toBeVisible();
+});
+
+test("the phone's inbox has the same questions, and answers one in place", async () => {
+  const { app, row, withChromium } = scene();
+  const phone = await openPhone(await withChromium());
+  await pairPhone(phone, (await app.owner.post('pairing', { grant: 'type' })).url);
+  await phone.getByRole('button', { name: 'Inbox 2' }).tap();
+  const entry = phone.getByLabel('Needs you').getByRole('listitem').filter({ hasText: 'Add a health check' });
+  await expect(phone.getByLabel('Earlier')).toContainText('The check test failed');
+  if (await entry.getByRole('button', { name: 'Answer' }).isVisible())
+    await entry.getByRole('button', { name: 'Answer' }).tap();
+  await inspect(phone, 'phone-inbox');
+  await entry.getByRole('button', { name: 'Allow' }).tap();
+  await expect(row('Add a health check')).toContainText('The server now answers at /health.');
+  await phone.close();
+});
+
+test('an edit is allowed from the inbox, and the password for a deploy reaches only its prompt', async () => {
+  const { app, page, pane, inbox } = scene();
+  await page.getByRole('button', { name: 'Inbox 1' }).click();
+  await expect(inbox.getByLabel('Needs you')).toContainText('item.quantity');
+  await inspect(page, 'inbox');
+  await inbox.getByRole('button', { name: 'Allow', exact: true }).click();
+  await inbox.getByRole('button', { name: /waiting for a password/ }).click();
+  await expect(pane).toContainText('I will not see it.');
+  await expect(pane.locator('.xterm-rows')).toContainText('Password for staging:');
+  await expect(pane.locator('input[type=password]')).toBeFocused();
+  await expect(pane.getByRole('button', { name: /^Permission mode/ })).toHaveCount(0);
 
   await app.enter('hunter2');
   await expect(pane).toContainText('I got the result and never the password.');
@@ -47,4 +96,31 @@ test('the demo plays through: a failing test, an approved edit, and a password',
   await pane.getByRole('button', { name: 'Send' }).click();
   await expect(pane.locator('.user-message').last().locator('> *')).toHaveText(['Explain', 'this']);
   await expect(pane).toContainText('I am a script, so I cannot understand that.');
+});
+
+test('in a composer with text, the keys that would change panes select words', async () => {
+  const { app, pane } = scene();
+  const composer = pane.getByLabel('Message', { exact: true });
+  await composer.fill('keep this');
+  await composer.press(process.platform === 'darwin' ? 'Alt+Shift+ArrowLeft' : 'Control+Shift+ArrowLeft');
+  await app.press('x');
+  await expect(composer).toHaveValue('keep x');
+});
+
+test('rows are reordered by dragging and by keys, and the sidebar keeps its width', async () => {
+  const { app, page, row } = scene();
+  const labels = page.locator('.row-label');
+  const [fix, discount, tax, health] = (await labels.allTextContents()) as [string, string, string, string];
+  await row(health).dragTo(row(fix), { targetPosition: { x: 60, y: 4 } });
+  await expect(labels).toHaveText([health, fix, discount, tax, 'web', 'bash']);
+  await app.menu('focus.sidebar');
+  await expect(row(fix).locator('.row-main')).toBeFocused();
+  await app.press('ArrowDown', 'Alt+ArrowDown');
+  await expect(labels).toHaveText([health, fix, tax, discount, 'web', 'bash']);
+
+  const width = async () => (await page.getByLabel('Workspaces').boundingBox())!.width;
+  await page.getByRole('separator', { name: 'Resize the sidebar' }).press('ArrowRight');
+  await expect.poll(width).toBe(352);
+  await page.reload();
+  await expect.poll(width).toBe(352);
 });

@@ -16,11 +16,12 @@ async function joinAsAgent(app: App) {
 test('a folded drawer says that an agent is using its shell, and opens on that same shell', async ({
   app,
 }) => {
-  const { pane, shell, ptyshell, bar } = await joinAsAgent(app);
-  await expect(bar).toContainText('Agent has joined this shell');
+  const { pane, shell, ptyshell } = await joinAsAgent(app);
+  const chip = app.page.locator('.pane-header .drawer-chip');
+  await expect(chip).toHaveText('Shared shell');
   await withClockStopped(app, async () => {
     await ptyshell('input', { text: 'echo unseen-$((1+1))', keys: ['enter'] });
-    await expect(bar).toContainText('Agent is using this shell');
+    await expect(chip).toContainText('Agent is using this shell');
   });
   await expect(app.drawn(shell)).toHaveCount(0);
 

@@ -100,7 +100,7 @@ test('turning the Terminal panel off ends its shell', async () => {
 test('off, its links go, but the tray and the drawer stay', async () => {
   const { app, button } = scene();
   await expect(app.panes.locator('.panel, .card-actions')).toHaveCount(0);
-  await expect(button('Terminal panel')).toHaveCount(0);
+  expect(await app.panelsOffered()).not.toContain('Terminal');
   await expect(button(/^running/)).toHaveCount(0);
   await expect(button('Stop sleep 600')).toBeVisible();
   await expect(app.panes.locator('.drawer-bar')).toBeVisible();
@@ -137,8 +137,7 @@ test('its removal survives a restart', async () => {
   });
   await app.end();
   await app.launch();
-  await expect(button('Files panel')).toBeVisible();
-  await expect(button('Terminal panel')).toHaveCount(0);
+  expect(await app.panelsOffered()).toEqual(['Files']);
 });
 
 test('the example, from outside the source tree, takes its place', async () => {
@@ -189,7 +188,8 @@ test("an extension's panel scrolls when its view is too tall", async () => {
 
   await setFault('button');
   await app.owner.post('extensions', { folder });
-  await button('Faulty panel').click();
+  await button('Widget').waitFor();
+  await app.choose('Show Faulty Panel');
   await panel('Faulty').hover();
   await app.page.mouse.wheel(0, 500);
   await expect
@@ -204,7 +204,8 @@ test("an extension's panel scrolls when its view is too tall", async () => {
 test('an extension whose button throws is turned off, and the page goes on', async () => {
   const { app, button, row } = scene();
   await button('Widget').click();
-  await expect(button('Faulty panel')).toHaveCount(0);
+  await expect(button('Widget')).toHaveCount(0);
+  expect(await app.panelsOffered()).not.toContain('Faulty');
   await app.command('Extensions…');
   await expect(row('Faulty').getByRole('alert')).toContainText('Broke in its button');
 });
@@ -250,7 +251,8 @@ test('removing the example and undoing the removal brings the Terminal panel bac
   await row(title).getByRole('button', { name: 'Undo' }).click();
   await expect(row(title).getByRole('switch')).toBeChecked();
   await app.page.keyboard.press('Escape');
-  await button('Terminal panel').click();
+  await expect.poll(() => app.panelsOffered()).toContain('Terminal');
+  await app.choose('Show Terminal Panel');
   await expect(panel('Terminal')).toHaveAttribute('data-place', 'left');
   await expect(app.panes.locator('.pane-extras')).toBeHidden();
 });

@@ -28,7 +28,7 @@ const scene = story(async ({ app, withModel }) => {
   const { approval, log } = conversationOf(app, id);
   const tray = app.pane(id).getByRole('list', { name: 'Running jobs' });
   const panel = app.pane(id).getByRole('region', { name: 'Terminal', exact: true });
-  const button = app.pane(id).getByRole('button', { name: 'Terminal panel', exact: true });
+  const button = app.pane(id).getByRole('button', { name: 'Pane menu' });
   const output = panel.getByRole('region', { name: 'Output' });
   const rows = panel.getByRole('listitem');
   const composer = app.pane(id).getByLabel('Message', { exact: true });
@@ -99,8 +99,8 @@ test('stopping it frees its port, and empties the tray', async () => {
 });
 
 test('ended jobs keep their output until they are cleared', async () => {
-  const { app, panel, button, output, rows, composer } = scene();
-  await button.click();
+  const { app, panel, output, rows, composer } = scene();
+  await app.choose('Terminal Panel');
   await expect(panel).toHaveCount(0);
   await app.command('Show or Hide Terminal Panel');
   await rows.getByRole('button', { name: /^exit 1/ }).click();

@@ -167,7 +167,7 @@ test('Quit lists what is running and asks; the next start restores everything', 
   const { processes } = await app.owner.post('processes');
   await Promise.all([
     app.electron.waitForEvent('close'),
-    question.getByRole('button', { name: 'Quit' }).click({ noWaitAfter: true }),
+    question.getByRole('button', { name: 'Quit', exact: true }).click({ noWaitAfter: true }),
   ]);
   expect(processes.filter(({ pid }: any) => isAlive(pid))).toEqual([]);
 
@@ -186,6 +186,14 @@ test('a request to quit from outside the window brings its question into view', 
     app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.isVisible());
   await expect.poll(showing).toBe(true);
   await expect(app.page.getByRole('dialog', { name: 'Quit Tandem?' })).toBeVisible();
+
+  // The first answer leaves everything running.
+  await expect(app.page.getByRole('button', { name: 'Run in background' })).toBeFocused();
+  await Promise.all([
+    app.page.waitForEvent('close'),
+    app.page.getByRole('button', { name: 'Run in background' }).click({ noWaitAfter: true }),
+  ]);
+  expect((await app.owner.post('processes')).processes).toMatchObject([{ command: 'sleep 608' }]);
 });
 
 test('after kill -9 the next start restores everything, ends the orphans and says how many', async ({
@@ -204,7 +212,7 @@ test('after kill -9 the next start restores everything, ends the orphans and say
   const counts = left.map((_, index) => index + 1).join('|');
   await expect(app.page.locator('.notice')).toContainText(new RegExp(`has ended (${counts}) process`));
   expect(left.filter(isAlive)).toEqual([]);
-  await app.page.getByRole('button', { name: 'Dismiss' }).click();
+  await app.page.getByRole('button', { name: 'Dismiss', exact: true }).click();
   await expect(app.page.locator('.notice')).toHaveCount(0);
   await expectRestored(app, before);
 });

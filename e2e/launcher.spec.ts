@@ -69,7 +69,7 @@ test('with no branch given, the worktree is named after the message', async () =
 
 test('the next launch remembers the worktree choice, and browses for a folder', async () => {
   const { app, page, repository, dialog, radio, message } = scene();
-  await page.getByRole('navigation', { name: 'Tabs' }).getByRole('button', { name: 'New Agent' }).click();
+  await page.getByLabel('Workspaces').getByRole('button', { name: 'New Agent' }).click();
   await expect(radio('worktree')).toBeChecked();
   await expect(message).toHaveValue('');
   await app.electron.evaluate(({ dialog: native }, folder) => {
@@ -98,7 +98,7 @@ test('closing a tab offers to remove only the worktrees that hold no work', asyn
   write(tree('dirty'), 'notes.md');
   write(tree('secret'), '.env');
 
-  await page.locator('.tab[data-active]').getByRole('button', { name: 'Close tab' }).click();
+  await app.menu('tab.close');
 
   await expect(dialog.getByRole('list', { name: 'Running' })).toBeVisible();
   await expect(row('dirty')).toContainText('It has uncommitted changes (notes.md).Kept');

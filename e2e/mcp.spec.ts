@@ -139,9 +139,9 @@ test('outside Tandem it opens a visible pane for itself and says so, and another
     await expect(app.panes.locator('.drawer')).toContainText('$ pwd/usr');
 
     await app.shortcut('W');
-    await expect(app.page.locator('.tab')).toHaveCount(1);
+    await expect(app.rows).toHaveCount(1);
     expect(await tool('run', { command: 'echo back' })).toMatch(/^This is a fresh bash.*back$/s);
-    await expect(app.page.locator('.tab')).toHaveCount(2);
+    await expect(app.rows).toHaveCount(2);
   } finally {
     await client.close();
   }
@@ -181,9 +181,7 @@ test.describe('an agent that works with other panes', () => {
     const { app, page, tool, own, card } = scene();
     const refused = tool('list_panes');
     await expect(card).toContainText('Let “Lead” work with the other panes of Home?');
-    await expect(page.getByLabel('Workspaces').getByRole('button', { name: 'Lead' })).toContainText(
-      'needs you',
-    );
+    await expect(app.row(own).getByLabel('needs you')).toBeVisible();
     await expect(app.pane(own).locator('textarea')).toBeFocused();
     await inspect(page, 'approval');
     await expectInReach(page, own, card.getByRole('button'));

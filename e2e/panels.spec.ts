@@ -31,11 +31,12 @@ let id: string;
 const composer = () => scene().app.pane(id).getByLabel('Message', { exact: true });
 
 test('in a terminal pane, Git follows an edit and the shell keeps the keyboard', async () => {
-  const { app, shell, panel, button } = scene();
-  await expect(button('Git panel')).toHaveCount(0);
+  const { app, shell, panel } = scene();
+  expect(await app.panelsOffered()).not.toContain('Git');
   await app.drawn(shell).evaluate((rows) => rows.setAttribute('data-original', ''));
   await app.enter('cd project');
-  await button('Git panel').click();
+  await expect(app.panes.locator('.pane-branch')).toBeVisible();
+  await app.choose('Show Git Panel');
   await expect(panel('Git')).toContainText(/greeting since main.*1 commit.*const greeting.*untracked/);
   await app.enter('echo "greet()" >> src/app.js');
   await expect(panel('Git').locator('.diff')).toContainText(['greet()']);
@@ -85,12 +86,12 @@ test('a panel that closes gives the keyboard back', async () => {
 });
 
 test('in an agent pane, a panel opens without taking the keyboard', async () => {
-  const { app, project, panel, button } = scene();
+  const { app, project, panel } = scene();
   const pane = { view: 'agent', provider: 'puppet', cwd: project, focus: true } as const;
   id = (await app.owner.post('panes', pane)).block_id;
   await expect(composer()).toBeFocused();
   await app.enter('Greet the user');
-  await expect(button('Git panel')).toHaveAttribute('data-activity');
+  await expect(app.row(id).getByLabel('working')).toBeVisible();
   await app.command('Show or Hide Files Panel');
   await expect(panel('Files').getByRole('treeitem')).toHaveText(['src', '.gitignore', 'page.html']);
   await expect(composer()).toBeFocused();
@@ -129,7 +130,7 @@ test('Escape leaves a panel for the composer', async () => {
 
 test('a second panel floats from its menu', async () => {
   const { app, panel, button } = scene();
-  await button('Git panel').click();
+  await app.choose('Show Git Panel');
   await button('Place the Git panel').click();
   await app.page.getByRole('menuitem', { name: 'Float' }).click();
   await panel('Git').getByText('1 commit').click();
@@ -167,7 +168,7 @@ test('a restart keeps the arrangement', async () => {
   await expect.poll(arrangement).toEqual(before);
   await expect(composer()).toBeFocused();
   await app.owner.post(`panes/${terminalPane}/focus`);
-  await app.pane(terminalPane).getByRole('button', { name: 'Git panel', exact: true }).click();
+  await app.choose('Show Git Panel', app.pane(terminalPane));
   await expect(panel('Git')).toHaveAttribute('style', dropped);
   await app.owner.post(`panes/${id}/focus`);
   await expect(composer()).toBeFocused();
@@ -178,9 +179,7 @@ test('a narrow pane has one menu of its panels', async () => {
   await app.shortcut('D');
   await app.focusedShell();
   await app.resizeWindow(1000, 600);
-  await app.pane(id).hover();
-  await app.pane(id).getByRole('button', { name: 'Panels' }).click();
-  await app.page.getByRole('menuitem', { name: 'Hide Git Panel' }).click();
+  await app.choose('Hide Git Panel', app.pane(id));
   await expect(panel('Git')).toHaveCount(0);
   await panel('Files').getByRole('treeitem', { name: 'page.html' }).click();
   await expect(app.pane(id)).toHaveAttribute('data-focused');

@@ -40,7 +40,6 @@ test('five agents in five states are found again after kill -9, and no model hea
     (await app.owner.get('inbox')).events.map(({ approval_id: _id, ...event }) => event);
   const tandem = (...args: string[]) =>
     execFileSync(join(app.dataFolder, 'bin/tandem'), args, { env: app.env, encoding: 'utf8' });
-  const row = (id: string) => app.page.locator(`[data-row="${id}"]`);
   await expect
     .poll(states, { timeout: 90_000 })
     .toEqual(['working', 'needs_input', 'done', 'failed', 'done']);
@@ -66,18 +65,18 @@ test('five agents in five states are found again after kill -9, and no model hea
   await app.launch();
   expect(await states()).toEqual(['idle, interrupted', 'needs_input, interrupted', 'done', 'failed', 'idle']);
   expect(await inbox()).toEqual(before);
-  await expect(row(done)).toContainText('It is finished.');
-  await expect(row(failed)).toContainText('No such model');
+  await expect(app.row(done)).toContainText('It is finished.');
+  await expect(app.row(failed)).toContainText('No such model');
   for (const [id, text] of [
     [asking, 'touch asked'],
     [done, 'It is finished.'],
     [failed, 'No such model'],
     [idle, 'Resting'],
   ]) {
-    await row(id!).locator('.row-main').click();
+    await app.row(id!).locator('.row-main').click();
     await expect(conversationOf(app, id!).log).toContainText(text!);
   }
-  await row(working).locator('.row-main').click();
+  await app.row(working).locator('.row-main').click();
   await app.shows(working, /resumed ──[^]*WORK[^]*for shortcuts|Claude Code[^]*WORK[^]*for shortcuts\s*$/);
   await inspect(app.page, 'restart-resumed');
   expect(model.requests.length).toBe(requests);

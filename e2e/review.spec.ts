@@ -225,10 +225,10 @@ test('a check goes from failed to passed to stale', async () => {
   await expect(check).toContainText('passed');
   expect(heard('anthropic', 'total has no test')).toHaveLength(1);
   expect(heard('anthropic', 'Name this rate.')).toHaveLength(1);
-  await expect(app.page.locator('.sidebar-progress')).toHaveText(['test passed']);
+  await expect(app.rows.locator('.row-facts > .status')).toHaveText(['test passed']);
 
   write((await worktrees())[0]!.path, 'NOTES.md', 'Orders get a tenth off.\n');
-  await expect(app.page.locator('.sidebar-progress')).toHaveText(['test stale']);
+  await expect(app.rows.locator('.row-facts > .status')).toHaveText(['test stale']);
   await expect(dialog()).toContainText('0 of 4 viewed');
   await button(/^NOTES.md/).click();
   await expect(dialog().getByRole('article')).toContainText('Sent, and now outdated');

@@ -45,7 +45,7 @@ test('a password typed with no click, or again while it is checked, reaches only
     await expect(app.drawn(pane)).toContainText('fullscreen');
     expect(await run('bash unlock')).toMatchObject({ state: 'needs_secret' });
     await expect(bar).toContainText('Waiting for a password');
-    await expect(app.page.getByLabel('Workspaces')).toContainText('needs you');
+    await expect(app.rows.getByLabel('needs you')).toBeVisible();
     await expect(form).toContainText('bash unlock');
     await expect(form).toContainText(/does not have the keyboard.*full-screen/);
     await typeInPane('\recho mine');

@@ -34,7 +34,7 @@ test.describe("Claude Code's own subagents", () => {
     await app.launch();
     const id = await openConversation(app, 'Claude Code', project);
     const { approval, log, say, status } = conversationOf(app, id);
-    const button = app.pane(id).getByRole('button', { name: 'Subagents panel', exact: true });
+    const button = app.pane(id).getByRole('button', { name: 'Pane menu' });
     const panel = app.pane(id).getByRole('region', { name: 'Subagents' });
     const rows = panel.getByRole('list', { name: 'Subagents' }).getByRole('listitem');
     const steps = panel.getByRole('log');
@@ -42,8 +42,8 @@ test.describe("Claude Code's own subagents", () => {
   });
 
   test('the Subagents panel is offered once there are some', async () => {
-    const { log, say, button } = scene();
-    await expect(button).toHaveCount(0);
+    const { app, log, say, button } = scene();
+    expect(await app.panelsOffered()).not.toContain('Subagents');
     await say('SPLIT');
     await expect(log).toContainText('Handed out.');
     await expect(button).toHaveAttribute('data-activity');

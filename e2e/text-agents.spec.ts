@@ -109,7 +109,7 @@ test.describe('Claude Code', () => {
     await becomes(app, id, 'working');
     await expect(row().getByLabel('working')).toBeVisible();
     thinking.release();
-    await expect(row()).toContainText('needs you');
+    await expect(row().getByLabel('needs you')).toBeVisible();
     await allow(app, id, 'Do you want to proceed?');
     await expect(row().getByLabel('done')).toBeVisible();
   });
@@ -150,18 +150,14 @@ test.describe('Claude Code', () => {
     await app.shows((await open('doctor')).block_id, 'Not a subcommand');
   });
 
-  test('after a restart it resumes its own conversation, when asked', async () => {
+  test('after a restart it resumes its own conversation, when shown', async () => {
     const { app, model, id, row } = scene();
     await app.end();
     const before = model.requests.length;
     await app.launch();
+    await app.shows(id, /Parent is through[^]*\n\$$/);
+    await app.owner.post(`shells/${id}/erase`);
     await row().click();
-    await app.shows(id, PROMPT);
-    await expect(app.pane(id).locator('.pane-strip')).toContainText('Claude Code was running here');
-    await inspect(app.page, 'agent-resume');
-    await press(app, id, 'clear\r');
-    await app.shows(id, /^\$$/);
-    await app.pane(id).getByRole('button', { name: 'Resume', exact: true }).click();
     await app.shows(id, /Parent is through[^]*for shortcuts/);
     expect(model.requests.length).toBe(before);
     await say(app, id, 'AGAIN');
@@ -312,9 +308,8 @@ for (const cli of OTHERS) {
     await app.end();
     await serve(app);
     await app.shows(id, PROMPT);
-    await press(app, id, 'cd /; clear\r');
-    await app.shows(id, /^\$$/);
-    await app.owner.post(`panes/${id}/offer`, { accept: true });
+    await app.owner.post(`shells/${id}/erase`);
+    await app.owner.post(`panes/${id}/focus`);
     await app.shows(id, new RegExp(`It said[^]*${input}`));
     await say(app, id, 'AGAIN');
     // Only now may it ask, or one of the Enters that sent the message could answer.

@@ -10,7 +10,7 @@ test('a person, an agent and a phone share one shell', async ({ app, chromium })
   const bar = page.locator('.drawer-bar');
 
   // The person opens the drawer and sets a variable.
-  await page.getByRole('button', { name: 'Shared shell' }).click();
+  await page.getByRole('button', { name: 'Open or Fold Drawer' }).click();
   const shell_id = await app.focusedShell(pane);
   await app.enter('GREETING=hello-from-the-person');
   await app.shows(shell_id, /person\n\$$/);
@@ -41,7 +41,7 @@ test('a person, an agent and a phone share one shell', async ({ app, chromium })
   expect(await app.shows(shell_id, 'back-42')).not.toContain('qqq');
 
   // A phone pairs from the dialog's link, and sees that shell live.
-  await page.getByRole('button', { name: 'Pair a phone' }).click();
+  await page.getByRole('button', { name: 'Pair a Device' }).click();
   await expect(page.getByLabel('Pairing QR code')).toBeVisible();
   const phone = await openPhone(chromium);
   await pairPhone(phone, await page.getByLabel('Pairing link').innerText());

@@ -169,7 +169,7 @@ test('a view draws with WebGL while it shows, and with the DOM after losing the 
 
   await page.getByRole('button', { name: 'New Tab' }).click();
   await expect(surface.locator('.xterm')).toHaveAttribute('data-renderer', 'dom');
-  await page.locator('.tab-label').first().click();
+  await page.locator('.row-main').first().click();
   await expect(surface.locator('.xterm')).toHaveAttribute('data-renderer', 'webgl');
 
   await surface.evaluate((element) => {

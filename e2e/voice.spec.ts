@@ -72,7 +72,7 @@ const scene = story(async ({ app, withModel }) => {
   await expect(log).toContainText('An old reply.');
   await status('done');
   await composer.fill('half a thought');
-  await page.getByRole('button', { name: 'Files panel' }).click();
+  await app.choose('Show Files Panel');
   await expect(files).toBeVisible();
   return {
     app,

@@ -19,10 +19,10 @@ test('panes that need the person show it and notify when out of sight, and one s
     await app.shows(ids[title]!, PROMPT);
     await app.owner.post(`shells/${ids[title]}/keys`, { text: `tandem notify Look at ${title}\r` });
     await expect(app.page.getByLabel('Workspaces').getByRole('button', { name: title })).toContainText(
-      'needs you',
+      `Look at ${title}`,
     );
   }
-  await expect(app.page.locator('.tab').getByLabel('needs you')).toHaveCount(2);
+  await expect(app.rows.getByLabel('needs you')).toHaveCount(2);
   expect(await app.electron.evaluate(() => (globalThis as any).shown)).toEqual([
     ['earlier needs you', 'Look at earlier'],
     ['later needs you', 'Look at later'],
@@ -31,7 +31,7 @@ test('panes that need the person show it and notify when out of sight, and one s
   await app.shortcut('K');
   expect(await app.focusedShell(first)).toBe(ids.earlier);
   await app.page.keyboard.press('Enter');
-  await expect(app.page.locator('.tab').getByLabel('needs you')).toHaveCount(1);
+  await expect(app.rows.getByLabel('needs you')).toHaveCount(1);
   await app.shortcut('K');
   expect(await app.focusedShell(ids.earlier)).toBe(ids.later);
 });

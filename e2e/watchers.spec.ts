@@ -23,7 +23,7 @@ test('the desktop shows who watches a pane and who typed, and one click makes th
   second.close();
   await expect(header).toHaveText('A phone (type) is watching');
 
-  await page.getByRole('button', { name: /^Make Pane Private/ }).click();
+  await app.choose('Make Private');
   expect((await feed.ended).at(-1)).toMatchObject({ type: 'reset', fields: { reason: 'hidden' } });
   await expect(header).toHaveCount(0);
   await expect(sidebar.getByLabel('Private')).toBeVisible();

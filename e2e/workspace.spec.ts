@@ -32,7 +32,7 @@ async function threePanes(app: App) {
   return { left, top, bottom: await app.focusedShell(top) };
 }
 
-test('a first run explains itself, each step can be tried, and it does not come back', async ({
+test('a first run explains itself, each step works with no pane open, and it does not come back', async ({
   unstarted: app,
 }) => {
   await app.launch({ welcome: true });
@@ -40,23 +40,28 @@ test('a first run explains itself, each step can be tried, and it does not come 
   const welcome = app.page.getByLabel('Introduction');
   await expect(welcome.getByRole('heading', { level: 3 })).toHaveText([
     'Open a project',
-    'Split',
-    'Open the drawer',
-    'Connect an agent',
-    'Pair a phone',
+    'Start an agent',
+    'Share a shell',
+    'Answer from anywhere',
   ]);
-  await welcome.getByRole('button', { name: 'Split right' }).click();
-  const second = await app.focusedShell(first);
+  await app.owner.delete(`panes/${first}`);
+  for (const [button, title] of [
+    ['New agent', 'New agent'],
+    ['Connect my own', 'Connect an agent'],
+    ['Pair a device', 'Pair a device'],
+  ]) {
+    await welcome.getByRole('button', { name: button }).click();
+    await expect(app.page.getByRole('dialog', { name: title })).toBeVisible();
+    await app.page.keyboard.press('Escape');
+  }
   await welcome.getByRole('button', { name: 'Show me' }).click();
-  await expect(app.pane(second).locator('.drawer')).toContainText(
-    /echo An agent typed this\s*An agent typed this/,
-  );
+  await expect(app.panes.locator('.drawer')).toContainText(/echo An agent typed this\s*An agent typed this/);
   await welcome.getByRole('button', { name: 'Got it' }).click();
   await expect(welcome).toBeHidden();
 
   await app.end();
   await app.launch({ welcome: true });
-  await expect(app.panes).toHaveCount(2);
+  await expect(app.panes).toHaveCount(1);
   await expect(app.page.getByLabel('Introduction')).toBeHidden();
 });
 
@@ -89,7 +94,7 @@ test('panes are resized and rearranged by dragging, and keep what they show', as
   const share = async (id: string) =>
     Math.round((10 * (await box(app.pane(id))).width) / (await box(stage)).width);
 
-  await drag(app, app.page.getByRole('separator').first(), stage, 0.3, 0.25);
+  await drag(app, stage.getByRole('separator').first(), stage, 0.3, 0.25);
   await expect.poll(() => share(left)).toBe(3);
 
   const place = await box(app.pane(left));
@@ -100,11 +105,13 @@ test('panes are resized and rearranged by dragging, and keep what they show', as
   await expect.poll(() => share(left)).toBe(10);
   expect((await box(app.pane(bottom))).x).toBeGreaterThan((await box(app.pane(top))).x);
 
-  await drag(app, handle, app.page.getByRole('navigation', { name: 'Tabs' }), 0.8, 0.5);
+  await drag(app, handle, app.page.locator('.title-bar'), 0.6, 0.5);
   await expect(app.panes).toHaveCount(1);
   await expect(app.drawn(bottom)).toContainText('traveller');
 
   const tabs = app.page.locator('.tab-label');
+  await expect(tabs).toHaveCount(0);
+  await app.shortcut('B');
   await drag(app, tabs.last(), tabs.first());
   await expect(tabs.first()).toHaveAttribute('aria-current', 'true');
 });
@@ -153,21 +160,22 @@ test('a workspace has a name, a folder and tabs of its own', async ({ app }) => 
   const { page } = app;
   const first = await app.focusedShell();
   mkdirSync(join(app.home, 'api'));
-  await page.getByRole('button', { name: 'New Workspace' }).click();
-  await page.getByLabel('Folder').fill('~/apo');
+  await page.getByRole('button', { name: 'Menu', exact: true }).click();
+  for (const name of ['File', 'New Workspace']) await page.getByRole('menuitem', { name }).click();
+  await page.getByLabel('Folder', { exact: true }).fill('~/apo');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('alert')).toHaveText('folder: The directory "~/apo" does not exist.');
-  await page.getByLabel('Folder').fill('~/api');
+  await page.getByLabel('Folder', { exact: true }).fill('~/api');
   await page.keyboard.press('Enter');
   const second = await app.focusedShell(first);
   await expect(app.pane(second).locator('.pane-header')).toContainText('~/api');
   await expect(page.locator('.sidebar-folder')).toHaveText(['Home', 'api']);
-  await expect(page.locator('.tab')).toHaveCount(1);
+  await expect(page.locator('.sidebar-workspace').last().locator(app.rows)).toHaveCount(1);
 
   await page.locator('.sidebar-folder').first().click();
   expect(await app.focusedShell(second)).toBe(first);
   await drag(app, app.pane(first).locator('.pane-handle'), page.locator('.sidebar-folder').last());
-  await expect(page.locator('.tab')).toHaveCount(2);
+  await expect(page.locator('.sidebar-workspace').last().locator(app.rows)).toHaveCount(2);
 
   await page.locator('.sidebar-folder').last().click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Close Workspace' }).click();

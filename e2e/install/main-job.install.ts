@@ -86,7 +86,7 @@ for (const [name, makeInstall] of Object.entries(INSTALLS)) {
       const pane = await app.focusedShell();
       const { credential } = await app.agentOf(pane);
 
-      await page.getByRole('button', { name: 'Shared shell' }).click();
+      await page.getByRole('button', { name: 'Open or Fold Drawer' }).click();
       const shell = await app.focusedShell(pane);
       await app.enter('WORD=from-the-person; (exit 7)');
       await app.shows(shell, /7\)\n\$$/);

@@ -161,6 +161,30 @@ export class App {
     return this.page.locator('.pane:visible');
   }
 
+  /** The panes' rows in the sidebar. */
+  get rows(): Locator {
+    return this.page.locator('[data-row]');
+  }
+
+  row(id: string): Locator {
+    return this.page.locator(`[data-row="${id}"]`);
+  }
+
+  /** Chooses an item from the menu in a pane's header. */
+  async choose(item: string, pane = this.panes): Promise<void> {
+    await pane.getByRole('button', { name: 'Pane menu' }).click();
+    await this.page.getByRole('menuitem', { name: item }).click();
+  }
+
+  /** The titles of the panels in the menu of the one pane on screen. */
+  async panelsOffered(): Promise<string[]> {
+    await this.panes.getByRole('button', { name: 'Pane menu' }).click();
+    await this.page.getByRole('menu').waitFor();
+    const items = await this.page.getByRole('menuitem').allTextContents();
+    await this.page.keyboard.press('Escape');
+    return items.flatMap((item) => /^(?:Show|Hide) (.*) Panel/.exec(item)?.[1] ?? []);
+  }
+
   pane(id: string): Locator {
     return this.page.locator(`[data-pane="${id}"]`);
   }

@@ -1,4 +1,4 @@
-// A terminal pane's folded drawer, in its header, once there is something in it.
+// A terminal pane's folded drawer, in its header. It has words once there is something in it.
 import { PanelBottom } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { holderOf } from '../../terminal/holder';
@@ -7,7 +7,16 @@ import type { PaneProps } from '../../workbench/outlets';
 
 export function DrawerChip({ pane }: PaneProps): ReactNode {
   const { view, drawerOpen, drawerOffer, sharedShell: shell } = pane;
-  if (view !== 'term' || drawerOpen || (!shell && drawerOffer === null)) return null;
+  if (view !== 'term' || drawerOpen) return null;
+  if (!shell && drawerOffer === null)
+    return (
+      <CommandButton
+        command="drawer.toggle"
+        pane={pane}
+        icon={PanelBottom}
+        className="icon-button pane-tools"
+      />
+    );
   const holder = shell ? holderOf(shell, pane.sharing) : undefined;
   const tone = holder?.tone ?? 'quiet';
   return (

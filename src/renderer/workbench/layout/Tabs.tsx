@@ -66,7 +66,7 @@ function TabItem({ tab, position, active }: { tab: Tab; position: number; active
 export function Tabs(): ReactNode {
   const workspace = useUi((state) => currentWorkspace(state.app));
   return (
-    <nav className="tab-bar" aria-label="Tabs" data-drop-workspace={workspace?.id}>
+    <nav className="tab-bar" aria-label="Tabs">
       <ul className="tabs" onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}>
         {workspace?.tabs.map((tab, position) => (
           <TabItem key={tab.id} tab={tab} position={position} active={tab.id === workspace.activeTab} />

@@ -33,9 +33,10 @@ export function TitleBar(): ReactNode {
   const sidebarOpen = useUi((state) => state.sidebarOpen);
   // The sidebar lists every pane, so tabs say something more only if the person has named one.
   const named = useUi(({ app }) => currentWorkspace(app)?.tabs.some(({ title }) => title !== null));
+  const workspace = useUi(({ app }) => app.activeWorkspace);
   const quitting = useUi(({ app }) => app.quitting);
   return (
-    <header className="title-bar">
+    <header className="title-bar" data-drop-workspace={workspace}>
       {(IN_BROWSER || KEYBOARD_OS !== 'macos') && (
         <IconButton
           icon={Menu}
