@@ -87,6 +87,9 @@ export function installTestTools(more = {}) {
     ...env,
     TANDEM_TEST_AGENTS: installAgentClis(),
     DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+    // A test's PowerShell is short-lived, so .NET neither recompiles its hot code nor maps its compiled code twice.
+    DOTNET_TC_CallCountingDelayMs: 'FFFFF',
+    DOTNET_EnableWriteXorExecute: '0',
     POWERSHELL_TELEMETRY_OPTOUT: '1',
     POWERSHELL_UPDATECHECK: 'Off',
   };
