@@ -1,6 +1,6 @@
 // Real repositories for tests. Playwright tests share it, so it imports nothing of Vitest's.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { runInKeptShell } from './kept-shell.ts';
 
 const SETTINGS = [
@@ -16,7 +16,7 @@ export const IDENTITY = '[user]\nname = Test\nemail = test@example.com\n';
 
 /** Runs git with none of the machine's own config. */
 export function git(directory: string, ...args: string[]): string {
-  const argv = ['git', '-C', directory, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args];
+  const argv = ['git', '-C', resolve(directory), ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args];
   return runInKeptShell(argv, { GIT_CONFIG_NOSYSTEM: '1' }).trim();
 }
 
