@@ -4,9 +4,10 @@
 // on other systems, inherit none.
 import type { IOType } from 'node:child_process';
 import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import type { Writable } from 'node:stream';
 import { unless } from './errors';
 
-export type Stdio = (IOType | 'ipc' | number)[];
+export type Stdio = (IOType | 'ipc' | number | Writable)[];
 
 const CLOSE_ON_EXEC = 0o2000000;
 /** Chromium's threads go on opening descriptors meanwhile, and get the lowest free numbers, as the child's pipes do. */

@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
 import { signalChild, spawnProgram } from '@system/run';
+import { holdLifeline } from './lifeline';
 
 export interface ProcessEvents {
   message(message: object): void;
@@ -24,6 +25,7 @@ const GRACE_MS = 2000;
 
 export class ProviderProcess {
   readonly #child: ChildProcess;
+  readonly #letGo: () => void;
   #events: ProcessEvents | undefined;
   #line = '';
   #printed = '';
@@ -37,6 +39,7 @@ export class ProviderProcess {
     // In a session of its own, so that it has no terminal, and Ctrl+C under `tandem serve` does not reach it first.
     const child = spawnProgram({ file, args, ...options, detached: true }, ['pipe', 'pipe', 'pipe']);
     this.#child = child;
+    this.#letGo = holdLifeline(child);
     child.stdout?.setEncoding('utf8').on('data', (text: string) => this.#receive(text));
     child.stderr?.setEncoding('utf8').on('data', (text: string) => this.#note(text));
     child.stdin?.on('error', (error) => this.#note(`\nIts input closed (${error.message}).\n`));
@@ -67,6 +70,7 @@ export class ProviderProcess {
   stop(): void {
     if (!this.#events) return;
     this.#events = undefined;
+    this.#letGo();
     this.#child.stdin?.destroy();
     if (this.pid === undefined) return;
     signalChild(this.#child, 'SIGTERM');
