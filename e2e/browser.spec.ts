@@ -98,7 +98,8 @@ for (const [upgrades, carrier] of [
 
     test('1,000 characters arrive in order, though some of them and some replies are lost', async () => {
       const { app, page, relay, shell, file, rows } = scene();
-      await app.enter('clear; head -n 1 > typed');
+      await app.enter('clear; echo rea""dy; head -n 1 > typed');
+      await app.shows(shell, /^ready$/);
       const text = Array.from({ length: 250 }, (_, index) => `${String(index).padStart(3, '0')} `).join('');
       for (const [quarter, way] of ([undefined, 'up', 'down', undefined] as const).entries()) {
         const typed = text.slice(quarter * 250, (quarter + 1) * 250);

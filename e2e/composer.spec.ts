@@ -87,7 +87,7 @@ test('a withdrawn message joins the draft', async () => {
 test('Esc interrupts, and the queued message is answered', async () => {
   const { app, page, button } = scene();
   await app.press('Escape');
-  await expect(page.getByText('Answered at last.')).toBeVisible();
+  await expect(page.getByRole('log').getByText('Answered at last.')).toBeVisible();
   await expect(button('Stop')).toBeHidden();
   await expect(page.locator('.composer-facts')).toContainText(/claude.*\$.* out/);
 });
@@ -125,7 +125,9 @@ test('the mode switches', async () => {
 
 test('keys that follow a shortcut arrive where it leads', async () => {
   const { app, page, keyboard, shell, box } = scene();
-  await app.shortcut('ArrowLeft');
+  // In a box that has text, the arrows edit it.
+  await app.row(shell).locator('.row-main').click();
+  await app.focusedShell();
   await app.enter('clear; echo quo""ted');
   await app.shortcut('ArrowRight');
   await keyboard.type(' 1');
@@ -133,8 +135,7 @@ test('keys that follow a shortcut arrive where it leads', async () => {
   await app.focusedShell(shell);
   await app.shortcut('ArrowUp');
   await keyboard.type('2');
-  await app.shortcut('ArrowDown');
-  await app.shortcut('J');
+  for (let count = 0; count < 3; count++) await app.shortcut('J');
   await keyboard.type('3');
   await app.shortcut('P');
   await expect(page.getByRole('dialog')).toBeVisible();
@@ -156,11 +157,11 @@ test("a terminal's selection is quoted in the composer", async () => {
 });
 
 test('a selection in the transcript is copied, and pasted into the composer', async () => {
-  const { app, page, id, box } = scene();
+  const { app, page, id, shell, box } = scene();
   const position = { x: 20, y: 8 };
-  await app.shortcut('ArrowLeft');
+  await app.row(shell).locator('.row-main').click();
   await app.focusedShell();
-  await page.getByText('Answered at last.').dblclick({ position });
+  await page.getByRole('log').getByText('Answered at last.').dblclick({ position });
   await expect(app.pane(id)).toHaveAttribute('data-focused');
   await app.shortcut('C');
   await expect.poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe('Answered');
@@ -170,7 +171,7 @@ test('a selection in the transcript is copied, and pasted into the composer', as
 
 test('Select All takes the transcript or the draft, whichever was clicked', async () => {
   const { app, page, keyboard, box } = scene();
-  await page.getByText('Answered at last.').click();
+  await page.getByRole('log').getByText('Answered at last.').click();
   await app.shortcut('A');
   expect(await page.evaluate(() => String(getSelection()))).toMatch(/^(?!.*Workspaces).*FIRST.*at last/is);
   await keyboard.type('?');

@@ -139,7 +139,7 @@ test.describe('an agent on a host', () => {
     await expect(app.pane(pane).locator('.drawer-bar')).toContainText(BOX);
 
     const agent = app.owner.as((await app.owner.post(`panes/${pane}/token`)).token);
-    const ran = agent.post('ptyshell/run', { command: 'echo ${SSH_TTY:+far}' });
+    const ran = agent.post('ptyshell/run', { command: 'echo ${SSH_CONNECTION:+far}' });
     const card = page.getByRole('region', { name: 'Approval' });
     await expect(card).toContainText('act as you on box?');
     await expect(card.getByRole('button', { name: 'Always' })).toBeEnabled();

@@ -9,7 +9,7 @@ import { story } from './support/story';
 const scene = story(async ({ app, withChromium }) => {
   Object.assign(app.env, prepare(app, { ...app.env, TANDEM_DEMO_WORD_MS: '0' }));
   await app.launch();
-  await app.resizeWindow(1440, 860);
+  await app.resizeWindow(1440, 720);
   const pane = app.pane(await arrange(app));
   const row = (task: string) => app.rows.filter({ hasText: task });
   const inbox = app.page.getByRole('dialog', { name: 'Inbox' });
@@ -46,7 +46,8 @@ test('finished work stays marked when it has been seen, and not when it has been
   if (path) {
     await app.press('l');
     await expect(review).toContainText('Commit 2 files');
-    await page.mouse.move(700, 800);
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await page.mouse.move(700, 600);
     await page.screenshot({ path, animations: 'disabled' });
     const shown = await page.locator('body').innerText();
     for (const local of [tmpdir(), ROOT, hostname()]) expect(shown).not.toContain(local);
@@ -64,7 +65,10 @@ test("the phone's inbox has the same questions, and answers one in place", async
   const phone = await openPhone(await withChromium());
   await pairPhone(phone, (await app.owner.post('pairing', { grant: 'type' })).url);
   await phone.getByRole('button', { name: 'Inbox 2' }).tap();
-  const entry = phone.getByLabel('Needs you').getByRole('listitem').filter({ hasText: 'Add a health check' });
+  const entry = phone
+    .getByRole('region', { name: 'Needs you' })
+    .getByRole('listitem')
+    .filter({ hasText: 'Add a health check' });
   await expect(phone.getByLabel('Earlier')).toContainText('The check test failed');
   if (await entry.getByRole('button', { name: 'Answer' }).isVisible())
     await entry.getByRole('button', { name: 'Answer' }).tap();
@@ -77,7 +81,7 @@ test("the phone's inbox has the same questions, and answers one in place", async
 test('an edit is allowed from the inbox, and the password for a deploy reaches only its prompt', async () => {
   const { app, page, pane, inbox } = scene();
   await page.getByRole('button', { name: 'Inbox 1' }).click();
-  await expect(inbox.getByLabel('Needs you')).toContainText('item.quantity');
+  await expect(inbox.getByRole('region', { name: 'Needs you' })).toContainText('item.quantity');
   await inspect(page, 'inbox');
   await inbox.getByRole('button', { name: 'Allow', exact: true }).click();
   await inbox.getByRole('button', { name: /waiting for a password/ }).click();

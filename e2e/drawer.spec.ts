@@ -68,6 +68,7 @@ test('Ctrl+C gets through a lease and ends it', async ({ app }) => {
 
 test('Take over refuses the agent until Hand back, even across a fresh shell', async ({ app }) => {
   const { pane, shell, ptyshell, bar } = await joinAsAgent(app);
+  await app.page.locator('.drawer-chip').click();
   await ptyshell('input', { text: '' });
   await bar.getByRole('button', { name: 'Take over' }).click();
   await expect(bar).toContainText('You have taken over');

@@ -103,7 +103,9 @@ test('off, its links go, but the tray and the drawer stay', async () => {
   expect(await app.panelsOffered()).not.toContain('Terminal');
   await expect(button(/^running/)).toHaveCount(0);
   await expect(button('Stop sleep 600')).toBeVisible();
-  await expect(app.panes.locator('.drawer-bar')).toBeVisible();
+  await app.choose('Open Drawer');
+  await expect(app.panes.locator('.drawer .xterm')).toBeVisible();
+  await app.choose('Fold Drawer');
 });
 
 test('off, its command leaves the palette and keeps its shortcut', async () => {

@@ -389,7 +389,8 @@ test.describe("a phone's access", () => {
     const { owner, phone, titles, target } = scene();
     shell_id = (await owner.post('ptyshell/create', target)).shell_id;
     await owner.post('ptyshell/run', { ...target, command: 'read -rsp "Password: "' });
-    await expect(titles).toHaveText([/migration.*waiting for a password.*needs you/, /bash/]);
+    await expect(titles).toHaveText([/migration.*waiting for a password/, /bash/]);
+    await expect(titles.first().getByLabel('needs you')).toBeVisible();
     await inspect(phone, 'phone-home');
     await phone.getByRole('link', { name: 'migration' }).tap();
     await expect(phone.locator('.xterm-rows')).toContainText('Password:');

@@ -60,8 +60,10 @@ test('five agents in five states are found again after kill -9, and no model hea
     .poll(() => execFileSync('sh', ['-c', 'grep -rl WORK .claude/projects; true'], { cwd: app.home }).length)
     .toBeGreaterThan(0);
 
+  // A request that offers no tools is Claude Code naming its conversation, which may still be on its way.
+  const requests = () => model.requests.filter(({ aside }) => !aside).map(({ messages }) => messages.at(-1));
+  const asked = requests();
   await app.end('SIGKILL');
-  const requests = model.requests.length;
   await app.launch();
   expect(await states()).toEqual(['idle, interrupted', 'needs_input, interrupted', 'done', 'failed', 'idle']);
   expect(await inbox()).toEqual(before);
@@ -76,10 +78,11 @@ test('five agents in five states are found again after kill -9, and no model hea
     await app.row(id!).locator('.row-main').click();
     await expect(conversationOf(app, id!).log).toContainText(text!);
   }
+  await app.shows(working, /WORK[^]*── restored ──/);
   await app.row(working).locator('.row-main').click();
   await app.shows(working, /resumed ──[^]*WORK[^]*for shortcuts|Claude Code[^]*WORK[^]*for shortcuts\s*$/);
   await inspect(app.page, 'restart-resumed');
-  expect(model.requests.length).toBe(requests);
+  expect(requests()).toEqual(asked);
 
   await app.page.getByRole('button', { name: /^Inbox/ }).click();
   await inspect(app.page, 'restart-inbox');

@@ -187,11 +187,9 @@ test('a phone comments, and Codex gets both once, but not in its shell or on top
 
   const send = () => phone.getByRole('button', { name: 'Send 2 comments to Codex' }).tap();
   const press = (text: string) => app.owner.post(`shells/${id}/keys`, { text });
-  await send();
-  await expect(phone.getByRole('alert')).toHaveText('Codex is not running in its pane. Resume it first.');
-  await app.owner.post(`panes/${id}/offer`, { accept: true });
-  await app.shows(id, /The discount is in[^]*Ask Codex/);
+  // The key resumes Codex, and waits for its box.
   await press('x');
+  await app.shows(id, 'The discount is in');
   await app.shows(id, '› x');
   await send();
   await expect(phone.getByRole('alert')).toContainText('not at an empty message box');

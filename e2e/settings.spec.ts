@@ -72,7 +72,7 @@ test('closing the page saves the field that was being edited', async ({ app }) =
 
 test('a saved file applies at once, and a bad value is named and falls back alone', async ({ app }) => {
   const text = writeLines(app, '  "theme.dark": "nord",', '  "font.size": "big",');
-  const banner = app.page.locator('main > .settings-problems');
+  const banner = app.page.locator('.toasts > .settings-problems');
   await expect(banner).toContainText('line 4: "font.size" must be a number from 6 to 72, not "big".');
   await expect.poll(() => background(app)).toBe(THEMES.nord.background);
   expect(await valueOf(app, 'font.size')).toBe(13);

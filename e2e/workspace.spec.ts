@@ -179,7 +179,7 @@ test('a workspace has a name, a folder and tabs of its own', async ({ app }) => 
 
   await page.locator('.sidebar-folder').last().click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Close Workspace' }).click();
-  await expect(page.getByText('No panes in this workspace')).toBeVisible();
+  await expect(page.getByText('Nothing is open here')).toBeVisible();
   expect(await app.owner.get('panes')).toEqual({ panes: [] });
 });
 
@@ -268,7 +268,7 @@ test('a pane whose process failed stays, with its exit code and Restart; exit cl
   await expect(app.drawn(first)).toContainText('restarted');
   await app.focusedShell();
   await app.enter('exit');
-  await expect(app.page.getByText('No panes in this workspace')).toBeVisible();
+  await expect(app.page.getByText('Nothing is open here')).toBeVisible();
 });
 
 test('what is typed straight after a shortcut goes to the shell that the shortcut leads to', async ({

@@ -52,14 +52,14 @@ const scene = story(async ({ app, later }) => {
 test('tandem . opens the folder, and the project file that it offers is written once it has been seen', async () => {
   const { app, shop, tandem } = scene();
   expect(await tandem('.')).toContain('It has no tandem.json');
-  await app.page.getByRole('button', { name: "See Tandem's Draft" }).click();
+  await app.page.getByRole('button', { name: 'See a draft' }).click();
   const dialog = app.page.getByRole('dialog');
   await expect(dialog.getByLabel('tandem.json')).toHaveValue(/"setup": "npm ci"[^]*"web": "npm run dev"/);
   await expect(dialog.getByLabel('.worktreeinclude')).toHaveValue(/^\/\.env$/m);
   expect(existsSync(join(shop, 'tandem.json'))).toBe(false);
   await inspect(app.page, 'project-draft');
   await dialog.getByRole('button', { name: 'Write' }).click();
-  await expect(app.page.getByText('This project has no')).toBeHidden();
+  await expect(app.page.getByText('With no tandem.json')).toBeHidden();
   expect(git(shop, 'status', '--short')).toBe('?? .worktreeinclude\n?? tandem.json');
   commit(shop, 'README.md');
 });

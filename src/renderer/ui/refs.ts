@@ -2,7 +2,9 @@
 
 export const focusRef = (element: HTMLElement | null): void => element?.focus();
 
-export const revealRef = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
+export function revealRef(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
 
 /** Shows a dialog as a modal one. It is closed before it goes, which gives the keyboard back to where it was. */
 export function modalRef(dialog: HTMLDialogElement | null): () => void {

@@ -45,7 +45,10 @@ export function currentComposer(workbench: Workbench): HTMLTextAreaElement | nul
 
 /** Shows a pane and gives it the keyboard, even if it was the current one and a button had taken that. */
 export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> {
+  const before = document.activeElement;
   await workbench.ask('panes.focus', { id });
+  // A password box there may have taken the keyboard meanwhile.
+  if (document.activeElement !== before && document.activeElement?.matches('[type=password]')) return;
   (currentView(workbench)?.terminal ?? currentInput(workbench))?.focus();
 }
 

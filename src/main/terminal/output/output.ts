@@ -71,14 +71,15 @@ export class Output implements FeedSource {
    * Paints what an earlier process left, none of which is answered or logged again. Then turns off the modes that
    * it left on, and draws a line with `label` under it. Call it before any feed opens.
    */
-  recall(past: Past, label: string): void {
+  recall(past: Past, label: string, { fullScreen = false } = {}): void {
     const size = this.size;
     this.resume(past);
+    const picture = fullScreen ? this.screen.alternateRows() : '';
     this.write(Buffer.from(LEAVE_MODES));
     const { lines, cursor } = this.screen.text();
     const lastRow = lines.findLastIndex((line) => line !== '');
     const down = '\n'.repeat(Math.max(0, lastRow + 1 - cursor.row));
-    this.write(Buffer.from(`\r${down}\x1b[2m── ${label} ──\x1b[0m\r\n`));
+    this.write(Buffer.from(`\r${down}${picture && `${picture}\r\n`}\x1b[2m── ${label} ──\x1b[0m\r\n`));
     this.resize(size);
   }
 

@@ -20,7 +20,7 @@ import {
   scrollsPlainly,
   wantsColorSchemeReports,
 } from './internals';
-import type { PaintOlder } from './paint';
+import { paintBuffer, type PaintOlder } from './paint';
 import { Palette } from './palette';
 import { Scrollback } from './scrollback';
 import { writeSnapshot } from './snapshot';
@@ -139,6 +139,13 @@ export class Screen {
     if (maxBytes === 0) return this.glance(write);
     this.current();
     return write();
+  }
+
+  /** Text that paints the alternate screen's rows from the cursor's row on. Empty while that screen is not showing. */
+  alternateRows(): string {
+    this.current();
+    const state = readState(this.terminal);
+    return state.onAlternate ? paintBuffer(state, state.alternate, 0).rows.trimEnd() : '';
   }
 
   /** Up to `scrollback` earlier lines, of which the alternate screen has none, and then every row. */

@@ -3,7 +3,7 @@ import { RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import { Signal } from '@shared/signal';
 import type { Common } from '../../storage/common';
-import type { PaneRecord } from '../../storage/database/block-store';
+import type { PaneRecord, StatusRecord } from '../../storage/database/block-store';
 import type { Shell } from '../../terminal/shells/shell';
 import { Folders } from './folders';
 import type { Pane } from './pane';
@@ -82,12 +82,15 @@ export class Panes {
   }
 
   /** Nothing is stored for a pane that has closed, or that is being opened and will be stored in a moment. */
-  update(pane: Pane, changes: Partial<Omit<PaneRecord, 'id' | 'view'>>): void {
-    Object.assign(pane, { record: { ...pane.record, ...changes } });
-    if (!this.isOpen(pane)) return;
-    this.options.store.blocks.savePane(pane.record);
+  update(pane: Pane, changes: Partial<Omit<PaneRecord, 'id' | 'view' | 'status'>>): void {
+    if (!this.#write(pane, changes)) return;
     this.updated.emit();
     this.options.changed.emit();
+  }
+
+  /** As `update`, but with no `updated`: a status changes often, and neither access nor a worktree depends on it. */
+  setStatus(pane: Pane, status: StatusRecord): void {
+    if (this.#write(pane, { status })) this.options.changed.emit();
   }
 
   setShell(pane: Pane, shell: Shell): void {
@@ -99,5 +102,11 @@ export class Panes {
   setSharedShell(pane: Pane, sharedShell: Shell | undefined): void {
     Object.assign(pane, { sharedShell });
     this.options.changed.emit();
+  }
+
+  #write(pane: Pane, changes: Partial<PaneRecord>): boolean {
+    Object.assign(pane, { record: { ...pane.record, ...changes } });
+    if (this.isOpen(pane)) this.options.store.blocks.savePane(pane.record);
+    return this.isOpen(pane);
   }
 }

@@ -25,7 +25,6 @@ export function followPrograms(statuses: Statuses, pane: Pane, shell: Shell): vo
   /** The running program reports its own state, which its bells and notifications would only blur. */
   let speaksForItself = resumed;
   let titled = resumed ? statuses.reported(pane).status : undefined;
-  if (titled === 'needs_input') statuses.noteAskingPermission(pane, true);
   let lastKey = -Infinity;
   const present = (): boolean => performance.now() - lastKey < PRESENT_MS;
   const hint = (report: Report | undefined): void => {
@@ -71,7 +70,8 @@ export function followPrograms(statuses: Statuses, pane: Pane, shell: Shell): vo
     statuses.noteTyped(pane);
     clear(speaksForItself ? ['done', 'failed'] : ['done', 'failed', 'needs_input']);
   });
-  shell.stopped.on(() => statuses.noteAskingPermission(pane, false));
+  shell.stopped.on(() => shell === pane.shell && statuses.noteAskingPermission(pane, false));
+  if (!shell.durability?.late) statuses.noteAskingPermission(pane, false);
   shell.commands.finished.on(({ result }) => {
     statuses.noteAskingPermission(pane, false);
     titled = undefined;

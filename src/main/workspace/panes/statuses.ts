@@ -56,7 +56,6 @@ export class Statuses {
   readonly questioned = new Signal<Pane>();
   /** The person has gone to a pane, or dismissed what it had for them. */
   readonly attended = new Signal<Pane>();
-  readonly #askingPermission = new WeakMap<Pane, boolean>();
   readonly #questions = new WeakMap<Pane, Question[]>();
   readonly #startedMs = Date.now();
   #checking: NodeJS.Immediate | undefined;
@@ -112,6 +111,7 @@ export class Statuses {
 
   /** The pane's process has not lived to see it restored or reopened. A result stays, and a turn is interrupted. */
   cutOff(pane: Pane): void {
+    this.noteAskingPermission(pane, false);
     const { status, asking, interrupted } = this.reported(pane);
     if (interrupted || status === 'idle' || isResult(status)) return;
     const stopped = { status: 'idle', message: null } as const;
@@ -122,11 +122,11 @@ export class Statuses {
 
   /** The pane's program says that it is asking for a permission, which only the person may give. */
   isAskingPermission(pane: Pane): boolean {
-    return this.#askingPermission.get(pane) ?? false;
+    return this.reported(pane).permission ?? false;
   }
 
   noteAskingPermission(pane: Pane, asking: boolean): void {
-    this.#askingPermission.set(pane, asking);
+    if (asking !== this.isAskingPermission(pane)) this.#update(pane, { permission: asking || undefined });
   }
 
   /** The pane's agent has begun or stopped asking about trust or a login. */
@@ -176,7 +176,7 @@ export class Statuses {
   }
 
   #update(pane: Pane, changes: Partial<StatusRecord>): void {
-    this.options.panes.update(pane, { status: { ...this.reported(pane), ...changes } });
+    this.options.panes.setStatus(pane, { ...this.reported(pane), ...changes });
   }
 
   #overriding(pane: Pane): Question[] {

@@ -189,7 +189,9 @@ export class Terminals {
     const { folders } = this.options.panes;
     const isProgram = agent !== undefined || (pane.record.command && !remotePlaceOf(pane.record));
     const cwd = agent?.cwd ?? (isProgram ? folders.own(pane) : folders.nearest(pane));
-    this.#startShell(pane, cwd, past.size, agent).output.recall(past, label);
+    // An agent's last screen stays in view until it has been resumed, even if it was a full-screen one.
+    const fullScreen = pane.hasAgent && !agent;
+    this.#startShell(pane, cwd, past.size, agent).output.recall(past, label, { fullScreen });
     this.options.remains.drop(pane, 'own');
   }
 

@@ -69,7 +69,7 @@ export function Welcome(): ReactNode {
     <aside className="welcome" aria-label="Introduction">
       <div>
         <h2>Welcome to Tandem</h2>
-        <p className="muted">You and your coding agents, in the same shells.</p>
+        <p className="muted">You and your agents, in one shell.</p>
       </div>
       <ol>
         <Step icon={FolderOpen} title="Open a project">

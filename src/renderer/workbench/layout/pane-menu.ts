@@ -45,7 +45,7 @@ export function paneMenu(workbench: Workbench, pane: PaneState, moves: MenuItem[
       item('pane.teammate', pane.teammateIn ? 'End Teamwork' : 'Allow Teamwork'),
       canOutliveQuit(os, parseConnection(pane.connection)) &&
         item('pane.durable', pane.durable ? `End${part} at Quit` : `Keep${part} Running After Quit`),
-      item('connection.drawer', 'Open Drawer on a Host…'),
+      item('connection.drawer', 'Drawer on a Host…'),
     ],
     [item('pane.close')],
   ];

@@ -4,8 +4,8 @@ import { DEFAULT_APPEARANCE } from '@shared/themes';
 import { clampCells } from '../../terminal/terminal-view';
 import type { Workbench } from '../workbench';
 
-/** The gutter, scroll bar, header and drawer bar around a terminal, erring on the side of too much. */
-const CHROME_PX = { width: 46, height: 64 };
+/** The gutter, scroll bar and header around a terminal, erring on the side of too much. */
+const CHROME_PX = { width: 46, height: 40 };
 
 /** For a share of the area that an element has now, and by default for a new tab. */
 export function estimateSize(
