@@ -129,7 +129,7 @@ test('on again, it is back in its place', async () => {
 });
 
 test('its removal survives a restart', async () => {
-  const { app, title, button, row, manage } = scene();
+  const { app, title, row, manage } = scene();
   await manage(async () => {
     await row(title)
       .getByRole('button', { name: `Remove ${title}` })
@@ -245,7 +245,7 @@ test('a client half that does not load says why', async () => {
 });
 
 test('removing the example and undoing the removal brings the Terminal panel back', async () => {
-  const { app, title, button, panel, settings, row } = scene();
+  const { app, title, panel, settings, row } = scene();
   await settings().getByRole('button', { name: 'Remove Pinned commands' }).click();
   await inspect(app.page, 'extensions', '.settings');
   await settings().getByRole('button', { name: 'Remove', exact: true }).click();

@@ -14,7 +14,7 @@ import { PRIVATE_LIMITS } from '@main/workspace/private-shells/private-shells';
 import { COMMENT_CHARS, COMMENT_LINES, REVIEWED_FILES } from '@shared/api/review';
 import { SUBAGENT_STEPS } from '@shared/api/subagents';
 import { RECORDING_SECONDS } from '@shared/api/voice';
-import { LOG_BYTES, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
+import { INBOX_EVENTS, INBOX_EVENTS_FOR_A_PANE, LOG_BYTES, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
 import { LAYOUT_PANES, WORKTREE_PORTS } from '@shared/project';
 import { AGENTS } from './agents';
 import { FIELDS } from './fields';
@@ -31,6 +31,8 @@ const CONSTANTS = {
   'A command run on another machine': TYPED_COMMAND_BYTES,
   "A viewer's snapshot": VIEWER_SNAPSHOT_BYTES,
   'Commands in the history': HISTORY_ROWS,
+  'Events in the inbox': INBOX_EVENTS,
+  'Events of one pane': INBOX_EVENTS_FOR_A_PANE,
   'Subagents listed in a pane': SUBAGENTS_KEPT,
   'Steps of a subagent': SUBAGENT_STEPS,
   'Seconds of a recording': RECORDING_SECONDS,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { INBOX_EVENTS_FOR_A_PANE } from '@shared/limits';
+import { INBOX_EVENTS, INBOX_EVENTS_FOR_A_PANE } from '@shared/limits';
 import { pairDevice } from '@test/support/client';
 import { filesWith } from '@test/support/history/recorded';
 import { TestPage } from '@test/support/page';
@@ -75,6 +75,14 @@ test("a noisy pane keeps only its share, and pushes out neither another's event 
   const all = await events();
   expect(all).toHaveLength(INBOX_EVENTS_FOR_A_PANE + 1);
   expect(all.slice(-2)).toMatchObject([{ message: 'Run it?', waiting: true }, { block_id: quiet }]);
+
+  for (let panes = 0; panes * INBOX_EVENTS_FOR_A_PANE < INBOX_EVENTS; panes++) {
+    const other = tandem.services.panes.get(await tandem.openPane({ view: 'agent' }));
+    for (let count = 0; count < INBOX_EVENTS_FOR_A_PANE; count++)
+      tandem.services.statuses.set(other, 'failed', `${count}`);
+  }
+  expect(await events()).toHaveLength(INBOX_EVENTS);
+  expect((await events()).at(-1)).toMatchObject({ message: 'Run it?' });
 });
 
 test("a program's question is listed, and erasing takes its text out of every file", async () => {

@@ -70,7 +70,7 @@ export function followPrograms(statuses: Statuses, pane: Pane, shell: Shell): vo
     statuses.noteTyped(pane);
     clear(speaksForItself ? ['done', 'failed'] : ['done', 'failed', 'needs_input']);
   });
-  shell.stopped.on(() => shell === pane.shell && statuses.noteAskingPermission(pane, false));
+  shell.exited.on(() => statuses.noteAskingPermission(pane, false));
   if (!shell.durability?.late) statuses.noteAskingPermission(pane, false);
   shell.commands.finished.on(({ result }) => {
     statuses.noteAskingPermission(pane, false);
