@@ -53,6 +53,9 @@ test('finished work stays marked when it has been seen, and not when it has been
     for (const local of [tmpdir(), ROOT, hostname()]) expect(shown).not.toContain(local);
   }
 
+  for (const name of ['discount.js', 'test.js'])
+    await review.getByRole('listitem').filter({ hasText: name }).first().getByRole('checkbox').click();
+  await expect(review).toContainText('2 of 2 viewed');
   // The sidebar is still in view, and one click on it leaves the review.
   const { x, y } = (await row('Fix the failing test').boundingBox())!;
   await page.mouse.click(x + 60, y + 12);
@@ -69,7 +72,7 @@ test("the phone's inbox has the same questions, and answers one in place", async
     .getByRole('region', { name: 'Needs you' })
     .getByRole('listitem')
     .filter({ hasText: 'Add a health check' });
-  await expect(phone.getByLabel('Earlier')).toContainText('The check test failed');
+  await expect(phone.getByRole('region', { name: 'Failed' })).toContainText('Check failed: test');
   if (await entry.getByRole('button', { name: 'Answer' }).isVisible())
     await entry.getByRole('button', { name: 'Answer' }).tap();
   await inspect(phone, 'phone-inbox');

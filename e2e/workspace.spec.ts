@@ -47,7 +47,7 @@ test('a first run explains itself, each step works with no pane open, and it doe
   await app.owner.delete(`panes/${first}`);
   for (const [button, title] of [
     ['New agent', 'New agent'],
-    ['Connect my own', 'Connect an agent'],
+    ['Connect an agent', 'Connect an agent'],
     ['Pair a device', 'Pair a device'],
   ]) {
     await welcome.getByRole('button', { name: button }).click();

@@ -20,7 +20,7 @@ export const ADDRESS_WORDS: Record<AddressKind, { label: string; about: string }
   virtual: { label: 'Virtual network', about: 'For containers and virtual machines, not phones.' },
   loopback: {
     label: 'This machine only',
-    about: 'A phone cannot reach this address. Join a network, or change remote.host in the settings.',
+    about: 'No other device can reach this address. Join a network, or change remote.host in the settings.',
   },
 };
 

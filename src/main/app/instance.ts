@@ -58,7 +58,8 @@ function endOrphans({ notices, settings, shells, store }: Services, durable: rea
     return;
   }
   void shells.processTrees.endOrphans(durable).then((count) => {
-    if (count > 0) tell(`, and has ended ${count === 1 ? '1 process' : `${count} processes`} left from then`);
+    if (count > 0)
+      tell(`, and has ended ${count === 1 ? '1 process' : `${count} processes`} that it left running`);
   });
 }
 

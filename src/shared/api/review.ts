@@ -110,7 +110,10 @@ export const reviewOperations = {
     summary: 'Note the files as the person has last seen them',
     internal: true,
     also: ['type'],
-    input: OfPane.extend({ tree: ObjectId }),
+    input: OfPane.extend({
+      tree: ObjectId,
+      finished: z.boolean().optional().describe('Every file has its tick'),
+    }),
     output: Nothing,
   },
   'review.tell': {

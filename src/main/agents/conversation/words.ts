@@ -2,7 +2,7 @@
 import type { Failure } from '../providers/adapter';
 
 export const WORDS = {
-  cutShort: 'This turn was cut short when its pane, or Tandem, was closed.',
+  cutShort: 'This turn was interrupted when Tandem or its pane closed.',
   overdue: 'Your last message is still unanswered.',
   sentAgain: 'Sent again.',
   askedToGoOn: 'Asked to go on from where it stopped.',

@@ -16,6 +16,7 @@ export function landingHandlers(
     | 'panes'
     | 'progress'
     | 'pullRequests'
+    | 'statuses'
     | 'tracker'
     | 'work'
     | 'worktreeRecords'
@@ -51,7 +52,9 @@ export function landingHandlers(
     async 'worktrees.land'(input) {
       const worktree = records.get(input.id);
       const landing = await landings.land(worktree, input);
-      if (landing.landed) await services.progress.refresh(worktree.path);
+      if (!landing.landed) return landing;
+      for (const pane of services.members.of(worktree)) services.statuses.noteReviewed(pane);
+      await services.progress.refresh(worktree.path);
       return landing;
     },
     'worktrees.pullRequest': (input) => pullRequests.open(records.get(input.id), input),

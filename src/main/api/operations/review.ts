@@ -66,10 +66,10 @@ export function reviewHandlers(
       });
     },
 
-    'review.looked'({ id, tree }, { caller }) {
+    'review.looked'({ id, tree, finished }, { caller }) {
       const top = topOf(caller, id);
       checkouts.update(top, { looked: tree });
-      for (const pane of access.panes(caller))
+      for (const pane of finished ? access.panes(caller) : [])
         if (pane.hasAgent && checkouts.find(pane) === top) services.statuses.noteReviewed(pane);
     },
 

@@ -256,7 +256,7 @@ export class Checks {
       checks: [...others, { name, command, startedMs, exitCode, stamps, content, doubt }],
     });
     const [pane] = this.options.members.of(worktree);
-    if (pane && exitCode !== 0) this.options.inbox.add(pane, 'check', 'failed', `The check ${name} failed`);
+    if (pane && exitCode !== 0) this.options.inbox.add(pane, 'check', 'failed', `Check failed: ${name}`);
     await this.#results.verify(worktree);
   }
 }

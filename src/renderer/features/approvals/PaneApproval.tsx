@@ -2,9 +2,9 @@
 import type { ReactNode } from 'react';
 import type { Approval } from '@shared/api/approvals';
 import type { PaneState } from '@shared/state';
-import { Shortcut } from '../../workbench/commands/CommandButton';
 import { goToPane } from '../../workbench/keyboard';
 import { useWorkbench } from '../../workbench/workbench';
+import { AnswerKeys } from './AnswerKeys';
 import { ApprovalForm } from './ApprovalForm';
 import { SshSecret } from './SshSecret';
 
@@ -24,7 +24,7 @@ export function PaneApproval({ pane }: { pane: PaneState }): ReactNode {
           onTooLate={(error) => workbench.set({ error })}
           onKeyboardLost={() => void goToPane(workbench, approval.block_id)}
         >
-          <Shortcut command="approval.focus" />
+          <AnswerKeys />
         </ApprovalForm>
       )}
     </>

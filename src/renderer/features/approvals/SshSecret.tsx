@@ -6,8 +6,8 @@ import type { Approval } from '@shared/api/approvals';
 import type { PaneState } from '@shared/state';
 import { revealed } from '../../transcript/text/plain';
 import { submitTo } from '../../ui/submit';
-import { Shortcut } from '../../workbench/commands/CommandButton';
 import { useWorkbench } from '../../workbench/workbench';
+import { AnswerKeys } from './AnswerKeys';
 import { newsOf, type Prompts } from './secret-entry';
 import { useSecretField } from './use-secret-field';
 
@@ -84,7 +84,7 @@ export function SshSecret({ pane }: { pane: PaneState }): ReactNode {
             {asking ? 'Cancel' : 'Close'}
           </button>
           <span className="muted">{behind > 0 && `${behind} more waiting`}</span>
-          <Shortcut command="approval.focus" />
+          <AnswerKeys />
         </div>
       </form>
     </section>

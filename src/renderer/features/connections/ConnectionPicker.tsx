@@ -82,7 +82,7 @@ export function ConnectionPicker({ title, note, offersLocal = false, onPick }: P
       <div className="picker-foot">
         {failure && picked ? <Alert text={failure} /> : status && <output>{status}</output>}
         <p className="muted">
-          Or type <code>user@host:port</code>, <code>docker://name</code>, <code>podman://name</code> or{' '}
+          Type <code>user@host:port</code>, <code>docker://name</code>, <code>podman://name</code> or{' '}
           <code>k8s://namespace/pod</code>
         </p>
       </div>

@@ -1,5 +1,6 @@
 // The inbox's sections, for the window and the phone alike.
 import './inbox.css';
+import { partition } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
 import type { Approval } from '@shared/api/approvals';
 import type { InboxEvent } from '@shared/api/inbox';
@@ -13,7 +14,15 @@ import { PaneMark, Status } from '../../ui/Status';
 
 type Pane = Pick<
   WatchedPane,
-  'id' | 'title' | 'provider' | 'status' | 'statusSinceMs' | 'finished' | 'interrupted' | 'approvals'
+  | 'id'
+  | 'title'
+  | 'provider'
+  | 'status'
+  | 'statusSinceMs'
+  | 'statusMessage'
+  | 'finished'
+  | 'interrupted'
+  | 'approvals'
 >;
 
 export interface InboxActions {
@@ -67,6 +76,10 @@ export function InboxList({ events, workspaces, open, actions }: Props): ReactNo
   const [chosen, choose] = useState<string>();
   const answerable = actions ? waiting.filter(({ approval_id }) => approval_id) : [];
   const answering = answerable.find(({ id }) => id === chosen) ?? answerable[0];
+  const [failed, earlier] = partition(
+    past,
+    ({ status, source, read }) => status === 'failed' && source !== 'drawer' && !read,
+  );
   const titleOf = (id: PaneId): ReactNode => {
     const { pane, name } = panes.get(id) ?? {};
     const { task, by } = pane ? namesOf(pane) : {};
@@ -103,6 +116,10 @@ export function InboxList({ events, workspaces, open, actions }: Props): ReactNo
       </li>
     );
   };
+  const markAll =
+    actions &&
+    past.some(({ read }) => !read) &&
+    button('Mark all read', () => actions.markAllRead(), 'quiet');
 
   if (events.length + interrupted.length === 0)
     return (
@@ -128,20 +145,19 @@ export function InboxList({ events, workspaces, open, actions }: Props): ReactNo
               <PaneMark pane={pane} />
               {titleOf(pane.id)}
               <Age ms={pane.statusSinceMs} />
+              {pane.statusMessage && (
+                <span className="inbox-message two-lines">It was asking: {pane.statusMessage}</span>
+              )}
             </button>
             {actions && button('Continue', () => actions.goOn([pane.id]))}
           </li>
         ))}
       </Section>
-      <Section
-        title="Earlier"
-        action={
-          actions &&
-          past.some(({ read }) => !read) &&
-          button('Mark all read', () => actions.markAllRead(), 'quiet')
-        }
-      >
-        {past.map(entry)}
+      <Section title="Failed" action={markAll}>
+        {failed.map(entry)}
+      </Section>
+      <Section title="Earlier" action={failed.length === 0 && markAll}>
+        {earlier.map(entry)}
       </Section>
     </>
   );

@@ -45,7 +45,11 @@ export function Launcher({
   const workbench = useWorkbench();
   const { app } = workbench.state;
   const neighbour = useUi((state) => from && state.app.panes[from.id]);
-  const [choices, setChoices] = useState(lastChoices);
+  const [choices, setChoices] = useState(() => {
+    const last = lastChoices();
+    // An agent's worktree is in use, so the next agent gets one of its own unless the person says otherwise.
+    return { ...last, worktree: last.worktree || Boolean(from?.worktree && from.provider) };
+  });
   const [prompt, setPrompt] = useState(draft);
   // A new worktree is made from the main checkout, whichever one the pane is in.
   const main = choices.worktree ? from?.worktree?.repository : undefined;

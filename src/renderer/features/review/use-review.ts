@@ -18,7 +18,11 @@ export function useReview(call: Call, pane: PaneId, showing: boolean, mayWrite: 
   const leave = useEffectEvent(() => {
     // Its pane may have closed, and then there is nothing to come back to.
     if (review && mayWrite && (review.scope === 'branch' || review.scope === 'unseen'))
-      call('review.looked', { id: pane, tree: review.tree }).catch(() => undefined);
+      call('review.looked', {
+        id: pane,
+        tree: review.tree,
+        finished: review.files.every(({ viewed }) => viewed),
+      }).catch(() => undefined);
   });
   useEffect(() => () => leave(), []);
   return { reviewing: review && { call, pane, review, refresh, mayWrite }, problem, scope, setScope };

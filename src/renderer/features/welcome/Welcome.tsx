@@ -97,7 +97,7 @@ export function Welcome(): ReactNode {
               Show me
             </button>
             <CommandButton command="agent.connect" className="button">
-              Connect my own
+              Connect an agent
             </CommandButton>
           </div>
         </Step>

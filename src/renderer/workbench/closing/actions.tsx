@@ -98,7 +98,7 @@ export function quit(workbench: Workbench): Promise<void> {
   return askIfNeeded(workbench, undefined, {
     title: 'Quit Tandem?',
     action: 'Quit',
-    note: 'Either way, start Tandem again to get your panes and conversations back.',
+    note: 'Your panes and conversations are there when you next start Tandem.',
     gentler: [
       { label: 'Run in background', run: () => client.desktop('closeWindow') },
       ...(Object.values(state.app.panes).some((pane) => hasAgent(pane) && inTurn(pane)) ? [whenIdle] : []),

@@ -2,19 +2,20 @@
 import { Command } from 'cmdk';
 import './palette.css';
 import { compact } from 'es-toolkit';
-import { Folder, Terminal } from 'lucide-react';
+import { Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import { type BindableId, COMMANDS } from '@shared/commands';
 import { LOCAL } from '@shared/connection';
 import { panesIn } from '@shared/layout';
-import { PaneMark } from '../../ui/Status';
 import { OFFERED_COMMANDS } from '../commands/bindings';
 import { Shortcut } from '../commands/CommandButton';
-import { currentPane, hasAgent, paneFolder, shortPath } from '../current';
+import { currentPane, paneFolder, shortPath } from '../current';
 import { Modal } from '../dialogs/Modal';
 import { goToPane } from '../keyboard';
+import { PaneIcon } from '../PaneIcon';
+import { worktreeOf } from '../use-worktree';
 import { useUi, useWorkbench } from '../workbench';
 
 /** Every typed word must occur; a match at the start of the name ranks first. Ids are not searched. */
@@ -58,11 +59,7 @@ export function Palette(): ReactNode {
                 keywords={[pane.title, place]}
                 onSelect={choose(() => goToPane(workbench, pane.id))}
               >
-                {hasAgent(pane) || pane.status !== 'idle' ? (
-                  <PaneMark pane={pane} />
-                ) : (
-                  <Terminal className="muted" />
-                )}
+                <PaneIcon pane={pane} worktree={worktreeOf(app, pane)} />
                 <span className="clip">{pane.title}</span>
                 <span className="clip muted spacer">{pane.worktree ? workspace.name : place}</span>
               </Command.Item>

@@ -1,5 +1,5 @@
 // One pane's row. An agent's has its task, its question or last words, and its facts. A shell's is one line.
-import { Archive, GitBranch, Server, Terminal, X } from 'lucide-react';
+import { Archive, GitBranch, X } from 'lucide-react';
 import { type KeyboardEvent, memo, type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
 import { LOCAL } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
@@ -8,7 +8,7 @@ import { Age } from '../../ui/Age';
 import { Dot } from '../../ui/Dot';
 import { namesOf, saidBy } from '../../ui/pane-words';
 import { revealRef } from '../../ui/refs';
-import { PaneMark, shownStatus } from '../../ui/Status';
+import { shownStatus } from '../../ui/Status';
 import { CommandButton } from '../commands/CommandButton';
 import { hasAgent, isUnread, paneFolder } from '../current';
 import { openContextMenu } from '../dialogs/ContextMenu';
@@ -16,7 +16,7 @@ import { goToPane } from '../keyboard';
 import { dragPane } from '../layout/drag';
 import { paneMenu } from '../layout/pane-menu';
 import { Outlet } from '../Outlet';
-import type { Outlets } from '../outlets';
+import { kindOf, PaneIcon } from '../PaneIcon';
 import { useUi, useWorkbench } from '../workbench';
 import { rowTarget, stepOf } from './reorder';
 
@@ -30,27 +30,11 @@ interface Props {
 
 const STEPS: Readonly<Record<string, 1 | -1>> = { ArrowUp: -1, ArrowDown: 1 };
 
-function kindOf(pane: PaneState): 'agent' | 'service' | 'shell' {
-  return hasAgent(pane) ? 'agent' : pane.listening.length > 0 ? 'service' : 'shell';
-}
-
 /** A shell is called by its command line, unless it has a name or its program has given it one. */
 function labelOf(pane: PaneState): string {
   const { title, named, running, offer } = pane;
   if (!named && running === null && offer !== null && !hasAgent(pane)) return offer;
   return !named && running?.includes(title) ? running : namesOf(pane).task;
-}
-
-function Mark({ pane, worktree }: Outlets['sidebarFacts']): ReactNode {
-  const kind = kindOf(pane);
-  if (kind === 'agent' || pane.status !== 'idle')
-    return <PaneMark pane={{ ...pane, checks: worktree?.checks }} />;
-  const Icon = kind === 'service' ? Server : Terminal;
-  return (
-    <span className="status">
-      <Icon aria-label={kind} />
-    </span>
-  );
 }
 
 /** What a shell runs or where it is, as far as its label and its worktree's row do not say. */
@@ -118,9 +102,11 @@ export const PaneRow = memo(function PaneRow({ id, leads, place }: Props): React
         onContextMenu={openMenu}
         onKeyDown={moveByKey}
       >
-        <Mark pane={pane} worktree={worktree} />
+        <PaneIcon pane={pane} worktree={worktree} />
         <span className="row-title">
-          <span className="row-label">{labelOf(pane)}</span>
+          <span className="row-label" data-named={pane.named || undefined}>
+            {labelOf(pane)}
+          </span>
           {kind !== 'agent' && <Whereabouts pane={pane} leads={worktree !== undefined} />}
         </span>
         <span className="row-end">
@@ -135,11 +121,11 @@ export const PaneRow = memo(function PaneRow({ id, leads, place }: Props): React
         </CommandButton>
       )}
       <div className="row-facts">
+        {by && <span className="clip">{by}</span>}
+        {kind === 'agent' && pane.connection !== LOCAL && <span className="clip">{pane.connection}</span>}
         {worktree && kind === 'agent' && (
           <GitBranch aria-label={`In the worktree ${worktree.branch}`} className="row-worktree" />
         )}
-        {by && <span className="clip">{by}</span>}
-        {kind === 'agent' && pane.connection !== LOCAL && <span className="clip">{pane.connection}</span>}
         {facts}
       </div>
       <span className="row-tools">
