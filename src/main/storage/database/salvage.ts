@@ -29,9 +29,11 @@ const CONTENTS = {
   "extensions' switches": ['extensions'],
 };
 
-/** The damaged databases that were set aside in a data folder. */
+/** The damaged databases that were set aside in a data folder, and their write-ahead logs. */
 export function damagedCopies(dataFolder: string): string[] {
-  return readdirSync(dataFolder).filter((name) => /\.db\.damaged-.*Z$/.test(name));
+  return readdirSync(dataFolder)
+    .filter((name) => /\.db\.damaged-.*Z(-wal)?$/.test(name))
+    .toSorted();
 }
 
 function removeAll(path: string, suffixes: readonly string[]): void {

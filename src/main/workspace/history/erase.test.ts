@@ -47,10 +47,11 @@ test('erasing names a damaged database that was set aside, until that is deleted
   const { tandem, pane } = await openTerminal();
   const name = 'tandem.db.damaged-2026-01-02T03-04-05.678Z';
   const notices = () => tandem.services.notices.all.map(({ text }) => text);
-  writeFileSync(join(tandem.dataFolder, name), SECRET);
+  const files = [name, `${name}-wal`];
+  for (const file of files) writeFileSync(join(tandem.dataFolder, file), SECRET);
   await erase(tandem, pane);
-  expect(notices()).toEqual([expect.stringContaining(`may still be in ${name}`)]);
-  rmSync(join(tandem.dataFolder, name));
+  expect(notices()).toEqual([expect.stringContaining(`may still be in ${name} and ${name}-wal`)]);
+  for (const file of files) rmSync(join(tandem.dataFolder, file));
   await expect.poll(notices).toEqual([]);
 });
 
