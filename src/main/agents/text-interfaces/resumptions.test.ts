@@ -101,3 +101,33 @@ test('an agent whose folder has gone is not started anywhere else, and the pane 
   await expect.poll(state).toMatchObject({ status: 'failed', missingFolder: folder, offer: 'claude' });
   expect(existsSync(join(tandem.home, id))).toBe(false);
 });
+
+test('a message for an agent that cannot be resumed never reaches the shell, and the next one tries again', async () => {
+  const { tandem, write, id, heard, state } = await restarted('working');
+  rmSync(join(tandem.home, 'agents/claude'));
+  const phone = await TestPage.open((await pairDevice(tandem.owner, 'type')).client);
+  const input = { block_id: id, text: 'hello', key: 'enter', input_id: 'a' };
+  const refusal = { error: expect.stringContaining('not on your PATH') };
+  expect(await phone.call('viewer.input', input)).toMatchObject(refusal);
+  expect(await phone.call('viewer.input', input)).toMatchObject(refusal);
+  expect(state()).toMatchObject({ status: 'failed', dormant: false, offer: 'claude' });
+  write('agents/claude', BOXED);
+  await tandem.owner.post(`panes/${id}/continue`);
+  expect(heard()).toContain('Go on from where it stopped');
+});
+
+test('once the person has typed into the shell that a failure left, it is theirs to send to', async () => {
+  const { tandem, id, state } = await restarted();
+  rmSync(join(tandem.home, 'agents/claude'));
+  const page = await TestPage.open(tandem.owner, 'workspace');
+  await page.send(
+    { type: 'attach', view: 1, shell: id },
+    { type: 'show', view: 1, size: { rows: 24, cols: 80 } },
+  );
+  await expect.poll(() => state().status).toBe('failed');
+  await page.send({ type: 'input', view: 1, data: 'echo $((6 * 7))' });
+  await tandem.shows(id, '6 * 7');
+  const phone = await TestPage.open((await pairDevice(tandem.owner, 'type')).client);
+  await phone.call('viewer.input', { block_id: id, text: '', key: 'enter' });
+  await tandem.shows(id, /^42$/m);
+});

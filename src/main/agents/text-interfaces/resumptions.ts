@@ -31,6 +31,8 @@ export class Resumptions {
   readonly #starting = new WeakMap<Pane, Promise<void>>();
   /** Their agents could not be resumed. The shell is then the person's to use, and the pane offers Resume. */
   readonly #failed = new WeakSet<Pane>();
+  /** The person has typed into that shell. Until then, each message tries to resume the agent again. */
+  readonly #usingShell = new WeakSet<Pane>();
   /** Their agents have been resumed, and have not been seen to take a message yet. */
   readonly #warming = new WeakSet<Pane>();
 
@@ -50,6 +52,7 @@ export class Resumptions {
       await this.resume(pane);
     } catch (error) {
       this.#failed.add(pane);
+      pane.shell?.typed.on(() => this.#usingShell.add(pane));
       this.options.statuses.set(pane, 'failed', messageOf(error), { aside: true });
       this.options.changed.emit();
       throw error;
@@ -74,9 +77,15 @@ export class Resumptions {
     if (asks()) throw new RequestError(409, 'The agent has been resumed, and is asking you something first.');
   }
 
+  /** As `ready`, for a whole message, which the shell that a failure has left would run as a command. */
+  readyForMessage(pane: Pane): Promise<void> {
+    if (!this.#usingShell.has(pane)) this.#failed.delete(pane);
+    return this.ready(pane);
+  }
+
   /** Gives the agent a message, as `pasteMessage` does, after resuming it if need be. */
   async tell(pane: Pane, text: string, by: Typist, pasted = (): void => undefined): Promise<void> {
-    await this.ready(pane);
+    await this.readyForMessage(pane);
     await pasteMessage(this.options.statuses, pane, text, by, pasted);
   }
 

@@ -31,9 +31,10 @@ export function shellHandlers({
   }
 
   /** What is sent to an agent's pane must reach the agent, and not the shell that stands in for it. */
-  async function resumeFor(caller: Caller, id: ShellId): Promise<void> {
+  async function resumeFor(caller: Caller, id: ShellId, what: 'keys' | 'message'): Promise<void> {
     const { pane, shell } = access.shell(caller, id);
-    if (shell === pane.shell) await resumptions.ready(pane);
+    if (shell === pane.shell)
+      await (what === 'keys' ? resumptions.ready(pane) : resumptions.readyForMessage(pane));
   }
 
   function setTakenOver(caller: Caller, id: ShellId, takenOver: boolean): void {
@@ -67,12 +68,12 @@ export function shellHandlers({
     },
     'shells.endSudo': ({ id, enabled }, { caller }) => sharingOf(caller, id).setEndingSudo(enabled),
     async 'shells.keys'({ id, text }, { caller }) {
-      await resumeFor(caller, id);
+      await resumeFor(caller, id, 'keys');
       return type(caller, id, text);
     },
     async 'viewer.input'(input, { caller }) {
       const before = access.shell(caller, input.block_id).shell;
-      await resumeFor(caller, input.block_id);
+      await resumeFor(caller, input.block_id, 'message');
       const { shell } = access.shell(caller, input.block_id);
       // Input that has itself resumed the agent is for the new process.
       const generation =

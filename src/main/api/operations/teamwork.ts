@@ -48,7 +48,8 @@ export function teamworkHandlers({
 
     async 'shells.input'({ id, text, keys }, { caller }) {
       const target = access.shell(caller, id, 'opener');
-      if (caller.kind !== 'agent' && target.shell === target.pane.shell) await resumptions.ready(target.pane);
+      if (caller.kind !== 'agent' && target.shell === target.pane.shell)
+        await resumptions.readyForMessage(target.pane);
       const { pane, shell } = access.shell(caller, id, 'opener');
       // Before each write, since keys wait their turn and Enter follows text after a pause.
       const check = (): void => {
