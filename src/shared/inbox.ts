@@ -1,5 +1,6 @@
 // How the inbox is ordered and worded, in the window, on the phone and on the command line alike.
 import type { InboxEvent } from './api/inbox';
+import type { PaneId } from './ids';
 
 const HEADLINES = { needs_input: 'Asked', done: 'Finished', failed: 'Failed' };
 
@@ -8,6 +9,17 @@ export function sortInbox<Event extends InboxEvent>(
   events: readonly Event[],
 ): [waiting: Event[], past: Event[]] {
   return [events.filter(({ waiting }) => waiting).toReversed(), events.filter(({ waiting }) => !waiting)];
+}
+
+/** The question of an interrupted agent cannot be answered until it has gone on and asked again. */
+export function withLapsed<Event extends InboxEvent>(
+  events: readonly Event[],
+  panes: readonly { block_id: PaneId; interrupted: boolean }[],
+): Event[] {
+  const lapsed = new Set(panes.flatMap(({ block_id, interrupted }) => (interrupted ? block_id : [])));
+  return events.map((event) =>
+    lapsed.has(event.block_id) && !event.approval_id ? { ...event, waiting: false } : event,
+  );
 }
 
 export function headlineOf({ status, waiting }: InboxEvent): string {

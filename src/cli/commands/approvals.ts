@@ -2,6 +2,7 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import type { Approval } from '@shared/api/approvals';
+import { withLapsed } from '@shared/inbox';
 import { call, personEndpoint } from '../client/instance';
 import { columns, JSON_OPTION, print, printable, type Printing } from '../print';
 
@@ -27,7 +28,9 @@ async function list(options: Printing): Promise<void> {
   );
   if (entries.length > 0)
     entries.push('Answer with `tandem approvals allow ID` or `tandem approvals deny ID`.');
-  const inPanes = events.filter(({ waiting, approval_id }) => waiting && !approval_id).toReversed();
+  const inPanes = withLapsed(events, panes)
+    .filter(({ waiting, approval_id }) => waiting && !approval_id)
+    .toReversed();
   const lines = inPanes.map(({ title, message }) => [`${title}:`, message ?? 'It needs you']);
   if (lines.length > 0) entries.push(`These wait for you in their own panes:\n${columns(lines)}`);
   print(options, { approvals, waiting: inPanes }, entries.join('\n\n') || 'Nothing is waiting for you.');

@@ -1,6 +1,6 @@
 // `tandem inbox`: what has happened, with what needs the person first.
 import type { Command } from 'commander';
-import { ageOf, headlineOf, sortInbox } from '@shared/inbox';
+import { ageOf, headlineOf, sortInbox, withLapsed } from '@shared/inbox';
 import { call, personEndpoint } from '../client/instance';
 import { paneNamed } from '../client/naming';
 import { columns, JSON_OPTION, print, type Printing } from '../print';
@@ -11,7 +11,7 @@ async function list(options: Printing & { read?: boolean }): Promise<void> {
     call(owner, 'inbox.list', {}),
     call(owner, 'panes.list', {}),
   ]);
-  const [waiting, past] = sortInbox(events);
+  const [waiting, past] = sortInbox(withLapsed(events, panes));
   const row = (event: (typeof events)[number]): string[] => [
     event.waiting || !event.read ? '*' : '',
     ageOf(Date.now() - event.at_ms),

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withLapsed } from '@shared/inbox';
 import { INBOX_EVENTS, INBOX_EVENTS_FOR_A_PANE } from '@shared/limits';
 import { pairDevice } from '@test/support/client';
 import { filesWith } from '@test/support/history/recorded';
@@ -137,4 +138,18 @@ test('a shell marks the output of a command, but not its first prompt, until it 
   await expect.poll(() => state(id).newOutput).toBe(true);
   await tandem.owner.post(`panes/${id}/focus`);
   expect(state(id).newOutput).toBe(false);
+});
+
+test("an interrupted agent's question is not listed as waiting, but an approval that is asked since is", async () => {
+  const { tandem, set, events } = await start();
+  const id = await tandem.openPane({ view: 'agent' });
+  await set(id, 'needs_input', 'Which one?');
+  await expect.poll(events).toHaveLength(1);
+  await tandem.restart();
+  void tandem.services.approvals.ask(tandem.services.panes.get(id), { kind: 'tool', summary: 'Run it?' });
+  await expect.poll(events).toHaveLength(2);
+  expect(withLapsed(await events(), (await tandem.owner.get('panes')).panes)).toMatchObject([
+    { message: 'Run it?', waiting: true },
+    { message: 'Which one?', waiting: false },
+  ]);
 });
