@@ -22,6 +22,8 @@ export interface StatusRecord extends Status {
   readonly unread?: true | undefined;
   /** Its agent was in mid-turn when Tandem or the pane was closed. */
   readonly interrupted?: true | undefined;
+  /** Its question came while it was working, so the turn goes on once that is answered. */
+  readonly midTurn?: true | undefined;
   /** Its program asks for a permission, which only the person may give. */
   readonly permission?: true | undefined;
   /** The question that overrides it now. */

@@ -1,6 +1,8 @@
 // Keeps what each drawer is running, and offers to run it again once a restart or Reopen has ended it.
+import { realpathSync } from 'node:fs';
 import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
+import { unlessRefused } from '@system/errors';
 import type { Common } from '../../storage/common';
 import { isOffTheRecord } from '../../terminal/commands/command';
 import type { Typist } from '../../terminal/input/typist';
@@ -19,7 +21,13 @@ export interface DrawerOffersOptions extends Common<'system' | 'store'> {
 /** An agent runs many commands that end sooner, and each would cost two writes. */
 const LASTING_MS = 500;
 
+/** A shell that is started in a folder may name it without its links. */
+const resolved = (path: string): string => unlessRefused(() => realpathSync(path)) ?? path;
+
 export class DrawerOffers {
+  /** Where each offered command ran. */
+  readonly #folders = new WeakMap<Pane, string>();
+
   constructor(private readonly options: DrawerOffersOptions) {
     const { panes, shells } = options;
     // Afterwards, because a durable drawer is taken up in the same step that restores its pane.
@@ -31,6 +39,10 @@ export class DrawerOffers {
         const pane = panes.find(id);
         if (pane?.sharedShell === shell && !shell.durability?.vanished) this.#note(pane, shell);
       };
+      shell.commands.changed.on(() => {
+        const pane = panes.find(id);
+        if (pane?.sharedShell === shell) this.#withdrawIfStale(pane, shell);
+      });
       shell.commands.changed.on(() => (timer ??= setTimeout(note, LASTING_MS).unref()));
       shell.commands.finished.on(() => panes.find(id)?.record.drawerRunning && note());
       // A durable drawer that a reboot has ended is dropped once Tandem has found that out.
@@ -50,6 +62,8 @@ export class DrawerOffers {
     if (pane.record.drawerOffer === null) return;
     if (shell?.remote)
       throw new RequestError(409, `That ran on this machine, and the drawer is on ${shell.remote.name}.`);
+    if (shell && this.#hasMoved(pane, shell))
+      throw new RequestError(409, 'That ran in another folder than the one that the drawer is in.');
     if (shell && (shell.commands.current || shell.enter(command, by)))
       throw new RequestError(409, 'Something else is using the drawer; try again when it has ended.');
     panes.update(pane, { drawerOffer: null });
@@ -62,11 +76,26 @@ export class DrawerOffers {
     if (drawerRunning !== pane.record.drawerRunning) this.options.panes.update(pane, { drawerRunning });
   }
 
+  #hasMoved(pane: Pane, { commands: { cwd }, remote }: Shell): boolean {
+    const folder = this.#folders.get(pane) ?? cwd;
+    return remote !== undefined || (cwd !== folder && resolved(cwd) !== resolved(folder));
+  }
+
+  /** Only the drawer's present folder is stored, so an offer cannot outlast a move. */
+  #withdrawIfStale(pane: Pane, shell: Shell): void {
+    const { drawerOffer } = pane.record;
+    if (drawerOffer !== null && (shell.commands.current?.text === drawerOffer || this.#hasMoved(pane, shell)))
+      this.options.panes.update(pane, { drawerOffer: null });
+  }
+
   #offer(pane: Pane): void {
     const { system, store, panes } = this.options;
     const { drawerRunning, drawerOffer } = pane.record;
-    if (pane.sharedShell || !panes.isOpen(pane) || (drawerRunning ?? drawerOffer) === null) return;
-    const inPlace = system.canEnter(store.blocks.sharedShellOf(pane.id)?.cwd ?? '');
+    if (!panes.isOpen(pane) || (drawerRunning ?? drawerOffer) === null) return;
+    const folder = store.blocks.sharedShellOf(pane.id)?.cwd ?? '';
+    this.#folders.set(pane, folder);
+    if (pane.sharedShell) return;
+    const inPlace = system.canEnter(folder);
     panes.update(pane, { drawerRunning: null, drawerOffer: inPlace ? (drawerRunning ?? drawerOffer) : null });
   }
 }

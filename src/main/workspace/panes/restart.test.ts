@@ -55,10 +55,32 @@ test("a drawer's command is offered again, in its directory, and is not run unas
   expect(state().drawerOffer).toBeNull();
 });
 
-test('quitting when idle waits for a turn and its question, and can be called off', async () => {
+test.each([
+  ['moves', {}, 'cd ..'],
+  ['starts somewhere else', { cwd: '/' }, 'true'],
+  ['runs it anyway', {}, 'sleep 600'],
+])("a drawer's command is no longer offered once the drawer %s", async (_, fields, command) => {
   const tandem = await startTandem();
-  const id = await tandem.openPane({ view: 'agent' });
+  const { pane, ptyshell } = await tandem.openShared();
+  const record = () => tandem.services.panes.get(pane).record;
+  await ptyshell('run', { command: 'sleep 600', timeout_ms: 100 });
+  await expect.poll(() => record().drawerRunning).toBe('sleep 600');
+  await tandem.restart();
+  expect(record().drawerOffer).toBe('sleep 600');
+  const { shell_id } = await tandem.agent(pane).post('ptyshell/create', fields);
+  await tandem.shows(shell_id, PROMPT);
+  await tandem.type(shell_id, `${command}\r`);
+  await expect.poll(() => record().drawerOffer).toBeNull();
+});
+
+test.each([
+  ['a conversation', 'agent'],
+  ['an agent that was typed into a shell', 'term'],
+])('quitting when idle waits for the turn and question of %s, and can be called off', async (_, view) => {
+  const tandem = await startTandem();
+  const id = await tandem.openPane({ view });
   const { idleQuit, statuses, panes } = tandem.services;
+  statuses.set(panes.get(await tandem.openPane()), 'needs_input', 'It rang the bell');
   await tandem.owner.post(`panes/${id}/status`, { status: 'working' });
   await tandem.owner.post('app/quit', { when_idle: true });
   expect(tandem.services.state().quitting).toBe(true);

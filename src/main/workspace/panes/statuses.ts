@@ -84,11 +84,11 @@ export class Statuses {
     return this.of(pane).sinceMs >= this.#startedMs;
   }
 
-  /** Its agent has begun a turn that has not ended. */
+  /** Its agent, whether launched or typed into a shell, has begun a turn that has not ended. */
   isInTurn(pane: Pane): boolean {
-    const { status, interrupted } = this.reported(pane);
+    const { status, interrupted, midTurn = false } = this.reported(pane);
     if (pane.record.waiting || interrupted) return false;
-    return status === 'working' || (status === 'needs_input' && pane.hasAgent);
+    return status === 'working' || (status === 'needs_input' && (pane.hasAgent || midTurn));
   }
 
   set(pane: Pane, status: PaneStatus, message: string | null = null, { words, aside }: Details = {}): void {
@@ -102,6 +102,7 @@ export class Statuses {
       message,
       sinceMs: moved ? Date.now() : before.sinceMs,
       seen: undefined,
+      ...(moved && { midTurn: (status === 'needs_input' && before.status === 'working') || undefined }),
       ...(status === 'working' && { finished: undefined, words: undefined, interrupted: undefined }),
       ...(result && pane.hasAgent && { finished: result, words: said ?? undefined }),
     });
