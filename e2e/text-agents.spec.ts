@@ -112,6 +112,7 @@ test.describe('Claude Code', () => {
     await expect(row().getByLabel('needs you')).toBeVisible();
     await allow(app, id, 'Do you want to proceed?');
     await expect(row().getByLabel('done')).toBeVisible();
+    await expect(row()).toContainText('It said drawer-of-');
   });
 
   test("it runs a command in its drawer, and keeps the user's own server", async () => {
@@ -300,6 +301,9 @@ for (const cli of OTHERS) {
     await becomes(app, id, 'needs_input');
     await allow(app, id, question);
     await becomes(app, id, 'done');
+    await expect
+      .poll(async () => (await app.owner.get('inbox')).events[0]!.message)
+      .toMatch(/^It said drawer-of-/);
     await expectRanInDrawer(app, id);
     expect(said(model, 'FIRST')).toContain(AWKWARD);
     await expect.poll(own.started).toBe(true);

@@ -19,6 +19,7 @@ import { Children } from '../agents/children/children';
 import { Conversations } from '../agents/conversation/conversations';
 import { Subagents } from '../agents/subagents/subagents';
 import { followDurableAgents } from '../agents/text-interfaces/durable-status';
+import { followReplies } from '../agents/text-interfaces/replies';
 import { Resumptions } from '../agents/text-interfaces/resumptions';
 import { TextAgents } from '../agents/text-interfaces/text-agents';
 import { Voice } from '../agents/voice/voice';
@@ -218,6 +219,7 @@ export function createServices(
   const children = new Children({ ...workspace, attachments, conversations, subagents });
   const voice = new Voice({ ...local, folder: join(dataFolder, 'voice') });
   shutdown.addOverlapping(() => voice.stop());
+  followReplies(textAgents, panes, statuses);
   const resumptions = new Resumptions(workspace);
   const work = buildWork({ ...workspace, conversations, resumptions, folder: join(dataFolder, 'worktrees') });
   const agents = {

@@ -16,11 +16,11 @@ import type { Failure } from '../providers/adapter';
 import { catalog, type Listing } from '../providers/catalog';
 import { attachmentsOf, type RunOptions, prepareRun } from '../runs/prepare';
 import { Run, type RunEvents, type RunRequest } from '../runs/run';
+import { lastWords } from '../transcript/last-words';
 import { followLeftRunning } from '../transcript/left-running';
 import { Transcript } from '../transcript/transcript';
 import { Conversation } from './conversation';
 import type { ConversationPane } from './conversation-pane';
-import { lastWords } from './last-words';
 import { watchJobs } from './watch-jobs';
 
 export interface ConversationsOptions extends RunOptions {

@@ -13,6 +13,8 @@ interface Conversation {
   id: string;
   /** Where it was held. A CLI may not find it from anywhere else. */
   cwd: string | undefined;
+  /** The CLI's record of it, with one entry of JSON on each line. */
+  file: string;
 }
 
 export interface McpSetup {
@@ -65,6 +67,8 @@ export interface TextInterface {
   keepGuards?: string[];
   /** Nothing if the CLI has kept no conversation by that id, as when no message was ever sent. */
   find(context: LaunchContext, id: string): Conversation | undefined;
+  /** The agent's words, for an entry of that record that is a reply. Empty for the person's, and nothing for any other. */
+  wordsIn(entry: unknown): string | undefined;
   /** Tells which conversation the running CLI is in, since the person can move to another. */
   follow?(context: LaunchContext, shell: Shell, note: (id: string) => void): void;
   /** Matches `Screen.aroundCursor` only in its empty message box, and not in a draft, a menu or its shell mode. */

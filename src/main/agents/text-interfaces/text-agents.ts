@@ -56,6 +56,11 @@ export class TextAgents implements TerminalAgents {
       });
   }
 
+  /** The file in which the CLI keeps a conversation, once it has begun one. */
+  recordOf(pane: PaneId, provider: KnownProvider, conversationId: string): string | undefined {
+    return INTEGRATIONS[provider].textInterface.find(this.#context(pane), conversationId)?.file;
+  }
+
   #context(pane: PaneId): LaunchContext {
     return {
       system: this.system,

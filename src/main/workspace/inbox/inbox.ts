@@ -32,6 +32,10 @@ export class Inbox {
     store.database.closing.on(keepStored);
     panes.deleted.on(() => keepOnly([...panes.all.map(({ id }) => id), ...lifecycle.reopenable]));
     statuses.ended.on(({ pane, status, message }) => this.add(pane, 'pane', status, message));
+    statuses.spoke.on(({ pane, words }) => {
+      const last = this.#events.findLast(({ blockId, status }) => blockId === pane.id && status === 'done');
+      this.#change((event) => event === last, { message: words });
+    });
     statuses.questioned.on((pane) => this.#followQuestions(pane));
     statuses.attended.on((pane) => this.markRead(({ blockId }) => blockId === pane.id));
   }

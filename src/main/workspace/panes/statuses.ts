@@ -52,6 +52,8 @@ export class Statuses {
   readonly moved = new Signal<{ pane: Pane; status: PaneStatus }>();
   /** A pane's turn or command has ended. */
   readonly ended = new Signal<{ pane: Pane; status: 'done' | 'failed'; message: string | null }>();
+  /** The words with which a pane's last turn ended have become known. */
+  readonly spoke = new Signal<{ pane: Pane; words: string }>();
   /** What `questionsOf` gives for a pane is different. */
   readonly questioned = new Signal<Pane>();
   /** The person has gone to a pane, or dismissed what it had for them. */
@@ -147,6 +149,11 @@ export class Statuses {
       this.moved.emit({ pane, status: 'idle' });
     }
     this.attended.emit(pane);
+  }
+
+  noteWords(pane: Pane, words: string): void {
+    this.#update(pane, { words });
+    this.spoke.emit({ pane, words });
   }
 
   noteTyped(pane: Pane): void {

@@ -3,7 +3,7 @@ import type { Outlook } from '@shared/api/worktrees';
 import type { PaneId, ShellId } from '@shared/ids';
 import { panesIn, panesOf } from '@shared/layout';
 import type { PaneState, Tab, Workspace } from '@shared/state';
-import { hasAgent, shortPath } from '../current';
+import { shortPath } from '../current';
 import type { Workbench } from '../workbench';
 import { CloseQuestion, type Question } from './CloseQuestion';
 
@@ -101,7 +101,7 @@ export function quit(workbench: Workbench): Promise<void> {
     note: 'Your panes and conversations are there when you next start Tandem.',
     gentler: [
       { label: 'Run in background', run: () => client.desktop('closeWindow') },
-      ...(Object.values(state.app.panes).some((pane) => hasAgent(pane) && inTurn(pane)) ? [whenIdle] : []),
+      ...(Object.values(state.app.panes).some(inTurn) ? [whenIdle] : []),
     ],
     proceed: (keep) => client.call('app.quit', { keep }),
   });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { conversationIn, PROGRAM_STATUS } from '../../../workspace/panes/reports';
 import { headOf, pathsUnder, stringField } from '../../files';
 import type { LaunchContext, TextInterface } from '../text-interface';
-import { stateFiles } from './state-files';
+import { stateFiles, wordsIn } from './state-files';
 
 function configFolder({ system, env }: LaunchContext): string {
   return env[stateFiles.variable] || join(system.home, stateFiles.folder);
@@ -33,11 +33,15 @@ export const textInterface: TextInterface = {
   stateFiles,
 
   find(context, id) {
-    const head = pathsUnder(join(configFolder(context), 'projects'))
-      .map((project) => headOf(join(project, `${id}.jsonl`)))
-      .find((text) => text.includes('"type":"user"'));
-    return head === undefined ? undefined : { id, cwd: stringField(head, 'cwd') };
+    for (const project of pathsUnder(join(configFolder(context), 'projects'))) {
+      const file = join(project, `${id}.jsonl`);
+      const head = headOf(file);
+      if (head.includes('"type":"user"')) return { id, cwd: stringField(head, 'cwd'), file };
+    }
+    return undefined;
   },
+
+  wordsIn,
 
   follow(context, shell, note) {
     shell.output.screen.onOsc(PROGRAM_STATUS, (data) => {

@@ -1,5 +1,6 @@
 // Codex's text interface. It chooses a conversation's id itself, and is asked to show that in the terminal's title.
 import { basename, join } from 'node:path';
+import { z } from 'zod';
 import { PANE_VARIABLES } from '@shared/mcp-server';
 import { headOf, pathsUnder, stringField } from '../../files';
 import type { TextInterface } from '../text-interface';
@@ -11,6 +12,13 @@ const CONVERSATION_FILE = /^rollout-.*-([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}
 const CONVERSATION_DEPTH = 4;
 /** Codex gives up when a required server is late, so this allows for a very busy machine. */
 const SERVER_START_SECONDS = 60;
+
+const Said = z.object({
+  payload: z.object({
+    role: z.enum(['user', 'assistant']),
+    content: z.array(z.object({ text: z.string().catch('') })),
+  }),
+});
 
 export const textInterface: TextInterface = {
   // Any `-c` also keeps it out of its shared background server, which would have another pane's variables.
@@ -46,9 +54,14 @@ export const textInterface: TextInterface = {
     const folder = join(env.CODEX_HOME || join(system.home, '.codex'), 'sessions');
     for (const path of pathsUnder(folder, CONVERSATION_DEPTH)) {
       const id = CONVERSATION_FILE.exec(basename(path))?.[1];
-      if (id?.startsWith(start)) return { id, cwd: stringField(headOf(path), 'cwd') };
+      if (id?.startsWith(start)) return { id, cwd: stringField(headOf(path), 'cwd'), file: path };
     }
     return undefined;
+  },
+
+  wordsIn(entry) {
+    const message = Said.safeParse(entry).data?.payload;
+    return message && (message.role === 'assistant' ? message.content.map(({ text }) => text).join(' ') : '');
   },
 
   follow(_around, shell, note) {

@@ -13,6 +13,7 @@ import { linkedHomeIn, prepareLinkedHome, settleLinkedHome } from './linked-home
 const Connected = z.object({
   mcpServers: z.object({ tandem: z.object({ env: z.object({ TANDEM_TOKEN: z.string() }) }) }),
 });
+const Said = z.object({ type: z.enum(['user', 'gemini']), content: z.string().catch('') });
 /** Every conversation opens with a message that Gemini writes in the user's name. */
 const USER_MESSAGE = /"type":\s*"user",\s*"content":(?!\[\{"text":"<session_context>)/;
 /** A conversation's file is named with this much of its id. */
@@ -67,9 +68,15 @@ export const textInterface: TextInterface = {
       const head = path.includes(`-${id.slice(0, SHORT_ID_CHARS)}.json`) ? headOf(path) : '';
       return stringField(head, 'sessionId') === id && USER_MESSAGE.test(head);
     };
-    const project = pathsUnder(join(userHome(context), '.gemini', 'tmp')).find((folder) =>
-      pathsUnder(join(folder, 'chats')).some(isIt),
-    );
-    return project ? { id, cwd: headOf(join(project, '.project_root')).trim() || undefined } : undefined;
+    for (const project of pathsUnder(join(userHome(context), '.gemini', 'tmp'))) {
+      const file = pathsUnder(join(project, 'chats')).findLast(isIt);
+      if (file) return { id, cwd: headOf(join(project, '.project_root')).trim() || undefined, file };
+    }
+    return undefined;
+  },
+
+  wordsIn(entry) {
+    const said = Said.safeParse(entry).data;
+    return said && (said.type === 'gemini' ? said.content : '');
   },
 };
