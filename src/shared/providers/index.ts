@@ -10,7 +10,10 @@ import { gemini } from './gemini';
 export const PROVIDERS = { claude, codex, gemini };
 
 export type KnownProvider = keyof typeof PROVIDERS;
-export const KnownProvider = z.enum(Object.keys(PROVIDERS) as KnownProvider[]);
+// Marked as pure, so that the phone page can name a provider without loading zod.
+export const KnownProvider = /* @__PURE__ */ z.enum(
+  /* @__PURE__ */ Object.keys(PROVIDERS) as KnownProvider[],
+);
 export const ALL_PROVIDERS: readonly ProviderFacts[] = Object.values(PROVIDERS);
 /** For a conversation that was opened with none, and for examples. */
 export const DEFAULT_PROVIDER: KnownProvider = 'claude';

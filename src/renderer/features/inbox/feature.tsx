@@ -20,7 +20,9 @@ import { InboxList } from './InboxList';
 const READING_MS = 1500;
 
 const interruptedIn = ({ panes }: AppState): PaneId[] =>
-  Object.values(panes).flatMap(({ id, interrupted }) => (interrupted ? id : []));
+  Object.values(panes)
+    .filter(({ interrupted }) => interrupted)
+    .map(({ id }) => id);
 
 function goOn(workbench: Workbench, panes: PaneId[]): void {
   if (panes.length === 0) workbench.set({ error: 'No agent is interrupted.' });

@@ -1,6 +1,5 @@
 import { Plus } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useShallow } from 'zustand/react/shallow';
+import { type ReactNode, useMemo } from 'react';
 import type { PaneId } from '@shared/ids';
 import { panesIn } from '@shared/layout';
 import { isOnScreen } from '@shared/notifications';
@@ -12,21 +11,21 @@ import { goToPane } from '../keyboard';
 import { WorkspaceDialog } from '../layout/WorkspaceDialog';
 import { Outlet } from '../Outlet';
 import { useUi, useWorkbench } from '../workbench';
-import { type Group, groupsOf } from './groups';
+import { groupsOf } from './groups';
 import { PaneRow } from './PaneRow';
 
 export function WorkspaceRows({ workspace }: { workspace: Workspace }): ReactNode {
   const workbench = useWorkbench();
   const active = useUi(({ app }) => app.activeWorkspace === workspace.id);
-  // As text, so that a change within one pane draws no other row.
-  const groups = useUi(
-    useShallow(({ app }) => groupsOf(app, workspace).map((group) => JSON.stringify(group))),
+  const worktrees = useUi(({ app }) => app.worktrees);
+  // Only which panes are agents counts, and a title that spins must not draw the list again.
+  const groups = useMemo(
+    () => groupsOf({ panes: workbench.state.app.panes, worktrees }, workspace),
+    [workbench, worktrees, workspace],
   );
+  const panes = useMemo(() => panesIn(workspace), [workspace]);
   const branch = useUi(
-    ({ app }) =>
-      panesIn(workspace)
-        .map((id) => app.panes[id])
-        .find((pane) => pane?.cwd === workspace.folder)?.branch,
+    ({ app }) => app.panes[panes.find((id) => app.panes[id]?.cwd === workspace.folder) as PaneId]?.branch,
   );
   const focused = workspace.tabs.find(({ id }) => id === workspace.activeTab)?.focused;
   const edit = (): void => workbench.set({ dialog: <WorkspaceDialog workspace={workspace} /> });
@@ -63,9 +62,7 @@ export function WorkspaceRows({ workspace }: { workspace: Workspace }): ReactNod
         {active && <CommandButton command="tab.new" icon={Plus} />}
       </div>
       <ul>
-        {groups.flatMap((text) => {
-          const { worktree, panes } = JSON.parse(text) as Group;
-          const [first, ...others] = panes;
+        {groups.flatMap(({ worktree, panes: [first, ...others] }) => {
           return [
             first && row(first, worktree),
             others.length > 0 && (
