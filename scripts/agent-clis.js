@@ -16,7 +16,7 @@ const CLIS = {
   gemini: { spec: '@google/gemini-cli@0.72.0', program: '@google/gemini-cli/bundle/gemini.js' },
 };
 
-/** @returns {string} a folder with the three programs, which is on no PATH until a test puts it there */
+/** @returns {string} a folder with the programs, which is on no PATH until a test puts it there */
 export function installAgentClis() {
   const specs = Object.values(CLIS).map(({ spec }) => spec);
   const folder = cachePath(`agents-${specs.map((spec) => spec.split('@').at(-1)).join('-')}`);

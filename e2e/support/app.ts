@@ -138,6 +138,17 @@ export class App {
     this.pid = pid;
   }
 
+  /** Stores a file as an attachment. */
+  async upload(name: string, body: Buffer): Promise<{ id: string; name: string }> {
+    const { origin, credential = '' } = this.owner;
+    const answer = await fetch(`${origin}/api/v1/attachments/upload?name=${name}`, {
+      method: 'POST',
+      headers: { 'X-AuthKey': credential },
+      body,
+    });
+    return { id: ((await answer.json()) as { id: string }).id, name };
+  }
+
   /** Sends the app a signal, and waits for it to end. */
   async end(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
     if (!this.pid || !isAlive(this.pid)) return;

@@ -4,6 +4,7 @@ import { messageOf } from '@shared/errors';
 import { description, version } from '../../package.json';
 import { addConnectCommand } from './agent-setup/command';
 import { addApprovalCommands } from './commands/approvals';
+import { addConversationCommands } from './commands/conversations';
 import { addDeviceCommands } from './commands/devices';
 import { addExtensionCommands } from './commands/extensions';
 import { namesFolder, openFolder } from './commands/folder';
@@ -30,6 +31,7 @@ drawer, and reach other panes once the person allows that. Outside Tandem they a
   );
 addPaneCommands(program);
 addShellCommands(program);
+addConversationCommands(program);
 addWorktreeCommands(program);
 addInboxCommands(program);
 addApprovalCommands(program);

@@ -14,6 +14,7 @@ export interface Command {
 /** In the order in which the menus and the palette list them. */
 export const COMMANDS = {
   'agent.new': { title: 'New Agent…', menu: 'File/new', key: 'Mod+I' },
+  'agent.resume': { title: 'Resume a Conversation…', menu: 'File/new' },
   'tab.new': { title: 'New Tab', menu: 'File/new', key: 'Mod+T' },
   'workspace.new': { title: 'New Workspace…', menu: 'File/new', key: 'Mod+N' },
   'project.open': { title: 'Open Project…', menu: 'File/new' },

@@ -35,3 +35,5 @@ export const INBOX_EVENTS_FOR_A_PANE = 30;
 /** Far more than a sidebar or a settings list can show usefully. */
 export const MAX_WORKSPACES = 100;
 export const MAX_DEVICES = 100;
+/** An answer to an approval: room for a paragraph or a pasted error, which goes into a model's context. */
+export const ANSWER_CHARS = 20_000;

@@ -75,6 +75,8 @@ export interface PaneState {
   /** Its agent will be resumed when the person shows the pane or sends to it. */
   dormant: boolean;
   provider: string | null;
+  /** The agent that was started by typing its name. After a restart, `resumable` says that `offer` resumes it. */
+  typedAgent: { id: string; resumable: boolean } | null;
   /** The worktree that was made or opened for it. */
   worktree: Worktree | null;
   /** Its agent or command has not started, and waits for a set-up or an approval. */

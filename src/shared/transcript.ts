@@ -27,10 +27,15 @@ export const ToolCall = z.object({
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
+/** One of a provider's modes, models or ways to log in. */
+export const Choice = z.object({ id: z.string(), name: z.string(), description: z.string().optional() });
+export type Choice = z.infer<typeof Choice>;
+
 export const Problem = z.object({
   kind: z.enum(['missing', 'login', 'resume', 'error']),
   detail: z.string().optional().describe('What the provider printed'),
   command: z.string().optional().describe('What the person can run to fix it'),
+  logins: z.array(Choice).optional().describe('The ways in which the agent can log in when it is asked to'),
   retry: z.boolean().describe('A message went unanswered, or a turn was cut short'),
   interrupted: z.boolean().optional().describe('Nothing failed: Tandem or the pane was closed in mid-turn'),
 });
@@ -55,6 +60,10 @@ export const Entry = z.object({
   by: Actor.optional().describe('Who sent a `user` entry'),
   device_name: z.string().optional().describe('If that was a device'),
   delivery: DeliveryState.optional().describe('How far a `user` entry has got'),
+  told_commands: z
+    .array(z.int())
+    .optional()
+    .describe("The person's commands that a `user` entry told the agent of, by their ids in the history"),
   tool: ToolCall.optional(),
   attachments: z.array(AttachmentRef).optional().describe('In the order of their numbers'),
   problem: Problem.optional().describe('In a `notice` of a failure'),
@@ -83,7 +92,10 @@ export type Message = z.infer<typeof Message>;
 /** What a provider says of itself. */
 export const Abilities = z.object({
   model: z.string().nullable(),
-  modes: z.array(z.object({ id: z.string(), name: z.string(), description: z.string().optional() })),
+  models: z.array(
+    Choice.extend({ resolves: z.string().optional().describe('The model that an alias names') }),
+  ),
+  modes: z.array(Choice),
   commands: z.array(
     z.object({
       name: z.string().describe('Without the slash'),
@@ -93,6 +105,24 @@ export const Abilities = z.object({
   ),
 });
 export type Abilities = z.infer<typeof Abilities>;
+
+const ContextUse = z.object({ used: z.int(), size: z.int() });
+export type ContextUse = z.infer<typeof ContextUse>;
+
+const RateLimit = z.object({
+  name: z.string().describe('Such as its period'),
+  used_percent: z.number().optional(),
+  resets_ms: z.int().optional(),
+});
+export type RateLimit = z.infer<typeof RateLimit>;
+
+const UntoldCommand = z.object({
+  id: z.int(),
+  command: z.string().describe('As the history has it'),
+  running: z.boolean(),
+  exit_code: z.int().nullable(),
+});
+export type UntoldCommand = z.infer<typeof UntoldCommand>;
 
 export const ConversationState = Abilities.extend({
   provider_name: z.string(),
@@ -106,6 +136,12 @@ export const ConversationState = Abilities.extend({
   queue: z.array(Message).describe('With no turn under way, these wait for the person, as after a failure'),
   queue_held: z.boolean().describe('The queue waits for a withdrawn message that is being edited'),
   mode: z.string().nullable().describe('The permission mode'),
+  chosen_model: z.string().nullable(),
+  context: ContextUse.nullable().describe("How many tokens of the model's window the conversation fills"),
+  rate_limits: z.array(RateLimit).describe('As the running provider last reported them'),
+  untold_commands: z
+    .array(UntoldCommand)
+    .describe('What the person has run in the shared shell, which the next message will tell the agent'),
   usage: Usage.describe('For the whole conversation, as far as the provider reports it'),
   draft: z.string(),
   draft_attachments: z.array(AttachmentRef),

@@ -13,6 +13,7 @@ export type WatchedPane = Pick<
   | 'cwd'
   | 'branch'
   | 'provider'
+  | 'typedAgent'
   | 'waiting'
   | 'status'
   | 'statusSinceMs'

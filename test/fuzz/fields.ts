@@ -78,7 +78,7 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
 
   const general: Generators = {
     ...Object.fromEntries(
-      'title name message query pattern answer draft mode message_id in_place_of input_id device_name error after'
+      'title name message model method resume query pattern answer draft mode message_id in_place_of input_id device_name error after'
         .split(' ')
         .map((field) => [field, prose]),
     ),
@@ -119,6 +119,7 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
         'box.invalid:0',
       ),
     ),
+    args: oneOf('--verbose', '', 'a\0'),
     keep: oneOf(NO_PROCESS),
     timeout_ms: oneOf(0, 1, 15),
     quiet_ms: oneOf(0, 1, 86_400_000),

@@ -1,7 +1,7 @@
 // Limits on conversations, approvals, jobs and child conversations.
 import { setImmediate } from 'node:timers/promises';
+import { clip } from '@main/agents/cards/entry';
 import { Transcript } from '@main/agents/transcript/transcript';
-import { clip } from '@main/agents/transcript/writer';
 import { LongCalls } from '../../src/cli/mcp/long-calls';
 import { startTandem } from '../support/tandem';
 import { print } from './instance';

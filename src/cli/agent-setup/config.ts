@@ -20,6 +20,7 @@ export interface Config extends Pick<McpConfig, 'entry' | 'needs'> {
   format: Format;
   file: string;
   fields(present: Table): ConfigField[];
+  inUsualForm(entry: Table): Table;
 }
 
 const FORMATS: Record<McpConfig['format'], Format> = {
@@ -32,13 +33,14 @@ export function configOf(provider: KnownProvider, { platform, env, home }: Accou
   const facts = PROVIDERS[provider].mcpConfig;
   const pathOf = ({ folder, name }: ConfigFile): string =>
     resolve(env[facts.variable] || join(home, folder), name);
-  const former = facts.formerFile && pathOf(facts.formerFile);
+  const preferred = facts.preferredFile && pathOf(facts.preferredFile);
   const dataFolder = resolve(findDataFolder(platform, env, home));
   const server = { ...mcpCommand(join(dataFolder, 'bin', 'tandem'), platform === 'win32'), dataFolder };
   return {
     ...facts,
     format: FORMATS[facts.format],
-    file: former && existsSync(former) ? former : pathOf(facts.file),
+    file: preferred && existsSync(preferred) ? preferred : pathOf(facts.file),
     fields: (present) => facts.fields(server, present),
+    inUsualForm: (entry) => facts.inUsualForm?.(entry) ?? entry,
   };
 }

@@ -28,7 +28,8 @@ function outline(
     const value = valueAt(table, key);
     if (value === undefined) return [];
     const shown =
-      ['command', 'enabled', 'env_vars', 'env.TANDEM_HOME'].includes(key.join('.')) ||
+      ['enabled', 'env_vars'].includes(key.join('.')) ||
+      (typeof value === 'string' && (key.join() === 'command' || key.at(-1) === 'TANDEM_HOME')) ||
       own.some(([path, wanted]) => path.join() === key.join() && spell(wanted) === spell(value));
     return [[key, shown ? spell(value) : HIDDEN] as const];
   });

@@ -85,10 +85,10 @@ export function withTandem(config: Config, original: string): Edit {
   const { format, entry } = config;
   const { text, root, diff } = withNeeds(config, original);
   const present = tableAt(root, entry) ?? {};
-  tableAt(root, [...entry, 'env']);
-  if (isSomebodyElses(present))
-    throw new Unreadable('it already has another server named tandem, which needs another name');
   const own = config.fields(present);
+  for (const [key] of own) tableAt(root, [...entry, ...key.slice(0, -1)]);
+  if (isSomebodyElses(config.inUsualForm(present)))
+    throw new Unreadable('it already has another server named tandem, which needs another name');
   const stale = own.filter(([key, value]) => !isSame(valueAt(present, key), value));
   const edited = stale.reduce(
     (result, [key, value]) =>
@@ -103,7 +103,7 @@ export function withTandem(config: Config, original: string): Edit {
 export function withoutTandem(config: Config, text: string): Edit {
   const root = config.format.parse(text);
   const present = tableAt(root, config.entry);
-  if (present && isSomebodyElses(present)) return { text, before: undefined, diff: [] };
+  if (present && isSomebodyElses(config.inUsualForm(present))) return { text, before: undefined, diff: [] };
   const edited = present ? config.format.remove(text, config.entry) : text;
   return verified(config, root, edited, undefined, config.fields(present ?? {}));
 }

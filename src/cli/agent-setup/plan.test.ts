@@ -49,7 +49,11 @@ test.each(KnownProvider.options)('%s gets a private new config, once, with no to
 });
 
 test('each agent’s own variable moves its config', () => {
-  const env = { CLAUDE_CONFIG_DIR: '/a', CODEX_HOME: '/b', GEMINI_CLI_HOME: '/c' };
+  const env = {
+    CLAUDE_CONFIG_DIR: '/a',
+    CODEX_HOME: '/b',
+    GEMINI_CLI_HOME: '/c',
+  };
   expect(KnownProvider.options.map((provider) => config(provider, undefined, env).file)).toEqual([
     '/a/.claude.json',
     '/b/config.toml',

@@ -67,5 +67,5 @@ export function apply(request: ConnectRequest, expected?: string): ConnectReport
 /** Tandem's entry as the agent will read it. */
 export function savedEntry({ provider, account }: ConnectRequest): Table {
   const config = configOf(provider, account);
-  return withTandem(config, readConfig(config.file).text).before ?? {};
+  return config.inUsualForm(withTandem(config, readConfig(config.file).text).before ?? {});
 }

@@ -2,14 +2,15 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { PaneStatus } from '@shared/api/panes';
+import { PaneStatus, type PaneSummary } from '@shared/api/panes';
 import { LOCAL } from '@shared/connection';
+import { lookUp } from '@shared/look-up';
 import { DEFAULT_PROVIDER, KnownProvider } from '@shared/providers';
 import { underHome } from '@shared/wording';
-import { call, callerEndpoint } from '../client/instance';
+import { call, callerEndpoint, type Endpoint } from '../client/instance';
 import { paneNamed, shortId } from '../client/naming';
 import { findPane, listPanes } from '../client/target';
-import { columns, JSON_OPTION, print, type Printing } from '../print';
+import { columns, JSON_OPTION, print, printable, type Printing } from '../print';
 
 interface Opening extends Printing {
   title?: string;
@@ -19,6 +20,11 @@ interface Opening extends Printing {
   agent?: string;
   conversation?: boolean;
   prompt?: string;
+  model?: string;
+  mode?: string;
+  args?: boolean;
+  remember: boolean;
+  resume?: string;
   worktree?: boolean;
   branch?: string;
   base?: string;
@@ -44,11 +50,46 @@ async function list(options: Printing): Promise<void> {
   print(options, { panes }, text);
 }
 
+/** A mode that asks nothing must not come as a surprise. */
+async function sayRemembered(
+  endpoint: Endpoint,
+  pane: PaneSummary,
+  given: Opening,
+  args: string[],
+): Promise<void> {
+  if (given.resume !== undefined) return;
+  const { options } = await call(endpoint, 'providers.remembered', { cwd: pane.cwd });
+  const kept = lookUp(options, pane.provider ?? '') ?? {};
+  const words = [
+    given.model === undefined && kept.model && `--model ${kept.model}`,
+    given.mode === undefined && kept.mode && `--mode ${kept.mode}`,
+    args.length === 0 && given.args !== false && kept.args && `-- ${kept.args.join(' ')}`,
+  ].filter(Boolean);
+  if (words.length > 0) console.error(printable(`As last chosen in this project: ${words.join(' ')}`));
+}
+
 async function open(command: string[], options: Opening): Promise<void> {
   const endpoint = callerEndpoint();
-  const { title, agent, prompt, worktree, branch, base, checkout, split, focus } = options;
-  if (prompt !== undefined && !agent) throw new Error('--prompt needs an agent: name it with --agent.');
-  if (options.conversation && !agent) throw new Error('--conversation needs an agent: name it with --agent.');
+  const {
+    title,
+    agent,
+    prompt,
+    model,
+    mode,
+    remember,
+    resume,
+    worktree,
+    branch,
+    base,
+    checkout,
+    split,
+    focus,
+  } = options;
+  const forAgent = (agent ?? resume) !== undefined;
+  const stray = (['prompt', 'conversation', 'model', 'mode'] as const).find(
+    (name) => options[name] !== undefined,
+  );
+  if (stray && !forAgent) throw new Error(`--${stray} needs an agent: name it with --agent.`);
   const panes = await listPanes(endpoint);
   const from = options.pane === undefined ? endpoint.pane : paneNamed(panes, options.pane).block_id;
   if (split && !from) throw new Error('--split needs a pane to split: name it with --pane.');
@@ -59,7 +100,11 @@ async function open(command: string[], options: Opening): Promise<void> {
     cwd: asGiven ? options.cwd : resolve(options.cwd ?? ''),
     connection: options.on,
     durable: options.durable,
-    command: command.length > 0 ? command : undefined,
+    [forAgent ? 'args' : 'command']: command.length > 0 ? command : options.args === false ? [] : undefined,
+    model,
+    mode,
+    remember,
+    resume,
     provider: agent,
     edge: split && (split === 'down' ? 'bottom' : split),
     title,
@@ -71,6 +116,7 @@ async function open(command: string[], options: Opening): Promise<void> {
     from,
     focus,
   });
+  if (agent && !endpoint.pane && !options.json) await sayRemembered(endpoint, pane, options, command);
   print(options, pane, pane.block_id);
 }
 
@@ -114,7 +160,10 @@ export function addPaneCommands(program: Command): void {
   program
     .command('open')
     .description('open a pane, and print its id')
-    .argument('[command...]', 'a program and its arguments, to run in place of the shell; put -- before them')
+    .argument(
+      '[command...]',
+      'a program and its arguments, to run in place of the shell, or more arguments for the agent; put -- before them',
+    )
     .option('-t, --title <title>', 'its name, by which other commands can find it')
     .option('-C, --cwd <folder>', "where it starts (default: here, or in --pane's directory)")
     .option(
@@ -128,6 +177,11 @@ export function addPaneCommands(program: Command): void {
     )
     .option('-c, --conversation', 'as a conversation, in place of its text interface')
     .option('--prompt <text>', "that agent's first message")
+    .option('-m, --model <model>', "its model; '' leaves that to the agent")
+    .option('--mode <mode>', "its permission mode; '' leaves that to the agent")
+    .option('--no-args', 'without the arguments that this project remembers')
+    .option('--no-remember', 'do not keep the model, mode and arguments for the next launch in this project')
+    .option('-r, --resume <id>', 'go on with a conversation that `tandem conversations` lists')
     .option('-w, --worktree', 'start in a new git worktree and branch')
     .option('-b, --branch <name>', 'the name of that branch; implies --worktree')
     .option('--base <base>', "what it starts from (default: the main checkout's branch); implies --worktree")
@@ -141,7 +195,8 @@ export function addPaneCommands(program: Command): void {
       `
 Examples:
   tandem open -t server -- npm run dev
-  tandem open -a ${DEFAULT_PROVIDER} -b fix-login --prompt 'Fix the login test'`,
+  tandem open -a ${DEFAULT_PROVIDER} -b fix-login --prompt 'Fix the login test'
+  tandem open -a ${DEFAULT_PROVIDER} --mode plan -- --add-dir ../docs`,
     )
     .action(open);
   program

@@ -9,6 +9,7 @@ import { checkLocal, checkRemote } from './listeners';
 import { checkProviders, checkShells, checkTools } from './programs';
 import { checkRuntime } from './runtime';
 import { type Trial, trySharedShell } from './shared-shell';
+import { checkStatuses } from './statuses';
 
 function lines(finding: Finding): string[] {
   const first = `  ${finding.level.padEnd(8)} ${finding.text}`;
@@ -30,13 +31,16 @@ export async function doctor(build: string, options: Printing): Promise<void> {
     Data: [...checkData(dataFolder, runtime.stored), ...settings.findings],
     Shells: [...shells, ...trial.findings, ...checkTools(settings.values)],
     Providers: await checkProviders(settings.values, local.owner, trial.providers),
+    Statuses: await checkStatuses(local.owner),
     Listeners: [local.finding, ...(await checkRemote(settings.values, runtime.stored, local.running))],
   };
   const findings = Object.entries(sections).flatMap(([area, found]) =>
     found.map((finding) => ({ area: area.toLowerCase(), ...finding })),
   );
   const problems = findings.filter(({ level }) => level === 'problem').length;
-  const report = Object.entries(sections).flatMap(([title, found]) => [title, ...found.flatMap(lines)]);
+  const report = Object.entries(sections).flatMap(([title, found]) =>
+    found.length > 0 ? [title, ...found.flatMap(lines)] : [],
+  );
   const verdict = problems === 1 ? '1 problem.' : `${problems || 'No'} problems.`;
   print(options, { findings }, printable([...report, '', verdict].join('\n')));
   if (problems > 0) process.exitCode = 1;

@@ -5,7 +5,7 @@ import { operations } from '@shared/api';
 import type { HistoryEntry } from '@shared/api/history';
 import type { PaneStatus, PaneSummary } from '@shared/api/panes';
 import { LOCAL } from '@shared/connection';
-import { KnownProvider, PROVIDERS } from '@shared/providers';
+import { KnownProvider } from '@shared/providers';
 import { call } from '../client/instance';
 import { paneNamed, shortId } from '../client/naming';
 import { shellOf } from '../client/shell-calls';
@@ -102,7 +102,6 @@ export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
     },
   });
 
-  const conversing = KnownProvider.options.filter((id) => PROVIDERS[id].conversation);
   addTool(server, {
     name: 'open_pane',
     description:
@@ -114,6 +113,7 @@ export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
         connection: true,
         command: true,
         prompt: true,
+        model: true,
         worktree: true,
         branch: true,
         base: true,
@@ -124,7 +124,7 @@ export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
           .boolean()
           .optional()
           .describe(
-            `For ${new Intl.ListFormat('en-GB').format(conversing)}: a conversation, which is easier to write to and read than its text interface`,
+            'Start it as a conversation, which is easier to write to and read than its text interface',
           ),
       }),
     async run({ conversation, ...input }, signal) {

@@ -76,9 +76,9 @@ function restorePanes(services: Services, windowed: boolean, shutdown: Shutdown)
   if (!windowed) restoring.finish();
 }
 
-function sweepAttachments({ attachments: { sweeper }, lifecycle, notices, panes }: Services): void {
+function sweepAttachments({ attachments: { sweeper }, kept, notices }: Services): void {
   sweeper.start(
-    () => [...panes.all.map(({ id }) => id), ...lifecycle.reopenable],
+    () => kept.owners,
     (error) =>
       notices.post(
         'attachments',

@@ -17,11 +17,13 @@ import { Attachments } from '../agents/attachments/attachments';
 import { Decoder } from '../agents/attachments/decoder';
 import { Children } from '../agents/children/children';
 import { Conversations } from '../agents/conversation/conversations';
+import { KeptTranscripts } from '../agents/past/kept';
+import { PastConversations } from '../agents/past/past';
 import { Subagents } from '../agents/subagents/subagents';
 import { followDurableAgents } from '../agents/text-interfaces/durable-status';
-import { followReplies } from '../agents/text-interfaces/replies';
 import { Resumptions } from '../agents/text-interfaces/resumptions';
 import { TextAgents } from '../agents/text-interfaces/text-agents';
+import { TextTurns } from '../agents/text-interfaces/turns';
 import { Voice } from '../agents/voice/voice';
 import { LiveState } from '../api/channel/live-state';
 import { TIME_LIMITS, type TimeLimits } from '../api/extensions/activation';
@@ -46,6 +48,7 @@ import { Shells } from '../terminal/shells/shells';
 import { buildWork } from '../work/build';
 import { Approvals } from '../workspace/approvals/approvals';
 import { History } from '../workspace/history/history';
+import { PersonsCommands } from '../workspace/history/persons-commands';
 import { Inbox } from '../workspace/inbox/inbox';
 import { Unwatched } from '../workspace/inbox/unwatched';
 import { Jobs } from '../workspace/jobs/jobs';
@@ -154,7 +157,7 @@ export function createServices(
 
   followDurableAgents(machines);
   const textAgents = new TextAgents(system, dataFolder, shellSetup);
-  const tracker = new Tracker(system, panes, changed);
+  const tracker = new Tracker(system, panes, changed, stored.settings);
   const remains = new Remains(store);
   const claims = new Claims({ ...machines, tracker, remains });
   const statuses = new Statuses({ ...machines, claims });
@@ -176,8 +179,11 @@ export function createServices(
   shutdown.addOverlapping(() => privateShells.stop());
   const ports = new Ports(machines);
   shutdown.addOverlapping(() => ports.stop());
+  const history = new History(machines);
   const workspace = {
     ...machines,
+    history,
+    personsCommands: new PersonsCommands(history, panes, shells),
     ports,
     tracker,
     claims,
@@ -215,11 +221,12 @@ export function createServices(
   const consent = new Consent({ ...callers, store: store.consents, jobs });
   const subagents = new Subagents(store, panes, changed);
   const conversations = new Conversations({ ...workspace, subagents, jobs, attachments });
+  const kept = new KeptTranscripts(workspace);
   const statusLines = new StatusLines(panes, changed);
   const children = new Children({ ...workspace, attachments, conversations, subagents });
   const voice = new Voice({ ...local, folder: join(dataFolder, 'voice') });
   shutdown.addOverlapping(() => voice.stop());
-  followReplies(textAgents, panes, statuses);
+  new TextTurns(textAgents, panes, statuses, tracker).follow();
   const resumptions = new Resumptions(workspace);
   const work = buildWork({ ...workspace, conversations, resumptions, folder: join(dataFolder, 'worktrees') });
   const agents = {
@@ -230,6 +237,8 @@ export function createServices(
     consent,
     subagents,
     conversations,
+    kept,
+    past: new PastConversations({ ...workspace, kept }),
     resumptions,
     children,
     voice,
@@ -256,7 +265,6 @@ export function createServices(
     extensions,
     remoteListener,
     webhook,
-    history: new History(machines),
     attachmentAccess: new AttachmentAccess(rights, access, panes, store.attachments),
     quotas: new Quotas(access, () => performance.now()),
     async runningIn(named) {

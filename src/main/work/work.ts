@@ -87,7 +87,7 @@ export class Work {
   /** Its set-up starts when a pane is opened in it. */
   async make(
     request: WorktreeRequest,
-    effort: Pick<Effort, 'task' | 'provider'> = {},
+    effort: Pick<Effort, 'task' | 'provider' | 'model'> = {},
   ): ReturnType<Worktrees['create']> {
     const made = await this.options.worktrees.create(request);
     this.options.worktreeRecords.update(made.worktree, { effort: { ...effort, worked_ms: 0 } });

@@ -31,15 +31,22 @@ const FORMS = [
   `${WORD}(?::|,| on)? line ${LINE}`,
 ].map((form) => new RegExp(form, 'g'));
 
+/** In prose, a path is one word. */
+export const IN_PROSE = [
+  new RegExp(String.raw`${WORD}(?:${SUFFIX}|#L(?=[1-9])(?<anchor>\d{1,9}))(?:[-–]L?\d+)?`, 'g'),
+];
+
 /** In order of preference. They may overlap. */
-export function findReferences(text: string): Reference[] {
-  return FORMS.flatMap((form) => [...text.matchAll(form)]).map(({ 0: whole, index, groups = {} }) => ({
-    start: index,
-    end: index + whole.length,
-    path: fromFileUrl(groups.path ?? ''),
-    line: Number(groups.line),
-    column: Number(groups.column) || undefined,
-  }));
+export function findReferences(text: string, forms = FORMS): Reference[] {
+  return forms
+    .flatMap((form) => [...text.matchAll(form)])
+    .map(({ 0: whole, index, groups = {} }) => ({
+      start: index,
+      end: index + whole.length,
+      path: fromFileUrl(groups.path ?? ''),
+      line: Number(groups.line ?? groups.anchor),
+      column: Number(groups.column) || undefined,
+    }));
 }
 
 function fromFileUrl(path: string): string {

@@ -14,10 +14,19 @@ export interface EntryActions {
   openLink(url: string, event: MouseEvent): void;
   /** The pointer or the keyboard has come to a link, or has left it. */
   showLink?(link: { url: string; element: Element } | undefined): void;
+  /** With these, a `file:line` in a reply is a link once its file is found. `locate` gives its absolute path. */
+  files?: {
+    locate(path: string): Promise<string | undefined>;
+    open(
+      place: { path: string; line?: number | undefined; column?: number | undefined },
+      event: MouseEvent,
+    ): void;
+  };
   /** Each action from here on has a button, which is not drawn if the page leaves the action out. */
   openSubagent?(id: string): void;
   typeInDrawer?(command: string): Promise<void>;
   retry?(fresh: boolean): Promise<void>;
+  logIn?(method: string): Promise<void>;
   /** The buttons that extensions put on a card. */
   cardActions?(card: Card): ReactNode;
 }

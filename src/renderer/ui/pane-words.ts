@@ -3,11 +3,16 @@ import { providerName } from '@shared/providers';
 import type { PaneState } from '@shared/state';
 
 /** An agent's title in two parts. One that was made from its task ends in its provider's name, and perhaps a number. */
-export function namesOf({ title, provider }: Pick<PaneState, 'title' | 'provider'>): {
+export function namesOf({
+  title,
+  provider,
+  typedAgent,
+}: Pick<PaneState, 'title' | 'provider' | 'typedAgent'>): {
   task: string;
   by?: string;
 } {
-  const by = provider && providerName(provider);
+  const agent = typedAgent?.id ?? provider;
+  const by = agent && providerName(agent);
   if (!by || title.startsWith(by)) return { task: title };
   const at = title.lastIndexOf(` · ${by}`);
   const number = title.slice(at + ` · ${by}`.length);

@@ -6,7 +6,7 @@ import { hasAgent } from './current';
 import type { Outlets } from './outlets';
 
 export function kindOf(pane: PaneState): 'agent' | 'service' | 'shell' {
-  return hasAgent(pane) ? 'agent' : pane.listening.length > 0 ? 'service' : 'shell';
+  return hasAgent(pane) || pane.typedAgent ? 'agent' : pane.listening.length > 0 ? 'service' : 'shell';
 }
 
 /** An agent's status, and a shell's or a service's own icon while it has none. */

@@ -1,6 +1,7 @@
 // Questions that only a person may answer.
 import { z } from 'zod';
 import { PaneId } from '../ids';
+import { ANSWER_CHARS } from '../limits';
 import { type Declaration, Nothing } from './declare';
 
 const Question = z.object({
@@ -25,8 +26,7 @@ const Approval = z.object({
 });
 export type Approval = z.infer<typeof Approval>;
 
-/** Room for a paragraph or a pasted error, which goes into a model's context. */
-const Answer = z.string().max(20_000);
+const Answer = z.string().max(ANSWER_CHARS);
 
 /** The owner's operations that an agent, or anything else in a pane, may ask the person for. */
 export const ASKABLE = [

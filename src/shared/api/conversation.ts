@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { AttachmentRef, MESSAGE_FILES } from '../attachments';
 import { PaneId } from '../ids';
+import { ChoiceName } from '../launch';
 import { MESSAGE_CHARS } from '../limits';
 import { ConversationState, Entry, EntryKind, Message } from '../transcript';
 import { Count, type Declaration, Nothing } from './declare';
@@ -15,6 +16,8 @@ const Revision = ConversationState.shape.draft_revision;
 const OneMessage = OnePane.extend({ message_id: z.string() });
 /** A page is read in one step, during which no shell moves. */
 const MAX_PAGE_ENTRIES = 500;
+/** Longer than the paths that people type. */
+const MAX_QUERY_CHARS = 500;
 
 export const conversationOperations = {
   'conversation.send': {
@@ -76,6 +79,13 @@ export const conversationOperations = {
     output: Nothing,
     status: 202,
   },
+  'conversation.logIn': {
+    route: 'POST /api/v1/panes/:id/login',
+    summary: "Have the agent log in, in one of its failure's `logins`, and take up the turn that failed",
+    input: OnePane.extend({ method: z.string() }),
+    output: Nothing,
+    status: 202,
+  },
   'conversation.transcript': {
     route: 'GET /api/v1/panes/:id/transcript',
     summary: 'Read a page of the transcript, oldest first: its end, unless `before` or `after` is given',
@@ -100,15 +110,30 @@ export const conversationOperations = {
   },
   'conversation.update': {
     route: 'PATCH /api/v1/panes/:id/conversation',
-    summary: 'Save the draft, or switch the permission mode',
+    summary: 'Save the draft, switch the permission mode or the model, or keep commands from the agent',
     internal: true,
     input: OnePane.extend({
       draft: Text.optional(),
       draft_attachments: Files.optional(),
       draft_base: Base.optional(),
       mode: z.string().optional(),
+      model: ChoiceName.min(1).optional(),
+      withhold_to: z
+        .int()
+        .optional()
+        .describe('The last of the `untold_commands` that the agent is not to be told of'),
     }),
     output: z.object({ draft_revision: Revision }),
+  },
+  'conversation.files': {
+    route: 'GET /api/v1/panes/:id/files',
+    summary: "Find files and folders in the agent's folder by parts of their paths, the best match first",
+    internal: true,
+    input: OnePane.extend({ query: z.string().max(MAX_QUERY_CHARS).default('') }),
+    output: z.object({
+      query: z.string(),
+      paths: z.array(z.string()).describe("From the agent's folder. A folder's ends in /"),
+    }),
   },
   'conversation.start': {
     route: 'POST /api/v1/panes/:id/conversation/start',

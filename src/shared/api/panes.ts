@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PaneId, ShellId, WorkspaceId } from '../ids';
+import { LaunchOptions } from '../launch';
 import { Argv, SystemText } from '../system-text';
 import { ConnectionName } from './connections';
 import { Cells, type Declaration, Edge, Nothing, Title } from './declare';
@@ -10,6 +11,14 @@ export const PaneStatus = z.enum(['idle', 'working', 'needs_input', 'done', 'fai
 export type PaneView = z.infer<typeof PaneView>;
 export type PaneStatus = z.infer<typeof PaneStatus>;
 
+const StatusBasis = z.object({
+  source: z
+    .enum(['report', 'rule', 'no_rule', 'notification', 'bell', 'command'])
+    .describe("`report` is the program's own. `no_rule` means that it has rules, and none matches"),
+  rule: z.string().optional(),
+});
+export type StatusBasis = z.infer<typeof StatusBasis>;
+
 const Pane = z.object({
   block_id: PaneId,
   workspace_id: WorkspaceId,
@@ -19,10 +28,13 @@ const Pane = z.object({
   connection: z.string(),
   durable: z.boolean(),
   status: PaneStatus,
+  decided_by: StatusBasis.nullable().describe('What in its terminal set that status, if anything did'),
   interrupted: z.boolean().describe('Its agent was in mid-turn when Tandem or the pane was closed'),
   private: z.boolean(),
   shell_id: ShellId.nullable().describe("The pane's shared shell"),
   provider: z.string().nullable(),
+  typed_agent: z.string().nullable().describe('The agent that was started by typing its name'),
+  model: z.string().nullable().describe('The model that was chosen for its agent'),
   opened_by: PaneId.nullable().describe('The pane whose agent opened it'),
   worktree: Worktree.nullable(),
   waiting: z
@@ -47,6 +59,12 @@ export const paneOperations = {
         .optional()
         .describe('The agent to converse with; a terminal pane starts its own text interface'),
       prompt: SystemText.optional().describe("That agent's first message"),
+      ...LaunchOptions.shape,
+      remember: z
+        .boolean()
+        .default(true)
+        .describe("Keep `model`, `mode` and `args` for the project's later launches that leave them out"),
+      resume: z.string().optional().describe("A past conversation's id. The pane starts in its folder"),
       worktree: z.boolean().optional().describe('Start in a new git worktree and branch, made from `cwd`'),
       branch: SystemText.optional().describe('The name of that branch; implies `worktree`'),
       base: SystemText.optional().describe(

@@ -21,6 +21,9 @@ export function openableUrl(text: string): string | undefined {
 
 export const Path = SystemText.min(1).max(PATH_CHARS);
 const RelativeTo = ShellId.optional().describe("A relative path starts at this shell's current directory");
+const InFolderOf = PaneId.optional().describe(
+  'With no shell, the pane from whose folder a relative path starts',
+);
 
 export const terminalOperations = {
   'editor.open': {
@@ -32,6 +35,7 @@ export const terminalOperations = {
       line: z.int().min(1).optional(),
       column: z.int().min(1).optional(),
       shell_id: RelativeTo,
+      block_id: InFolderOf,
     }),
     output: z.object({ block_id: PaneId.nullable().describe('The new pane, for a terminal editor') }),
   },
@@ -39,7 +43,7 @@ export const terminalOperations = {
     route: 'POST /api/v1/editor/locate',
     summary: 'Find which of some paths are files',
     internal: true,
-    input: z.object({ paths: z.array(Path).max(LOCATE_PATHS), shell_id: RelativeTo }),
+    input: z.object({ paths: z.array(Path).max(LOCATE_PATHS), shell_id: RelativeTo, block_id: InFolderOf }),
     output: z.object({ files: z.array(z.string().nullable()).describe('Absolute paths, in the same order') }),
   },
   'shells.copy': {

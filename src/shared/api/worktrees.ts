@@ -69,6 +69,7 @@ export type ChangeCounts = z.infer<typeof ChangeCounts>;
 const Effort = z.object({
   task: z.string().optional().describe('Worktrees that share this are attempts at one task'),
   provider: z.string().optional(),
+  model: z.string().optional(),
   worked_ms: z.int().describe("The time of its agents' turns"),
   cost_usd: z.number().optional().describe('Only conversations report it'),
 });

@@ -4,7 +4,18 @@ import type { ConfigField, ProviderFacts } from './facts';
 export const codex: ProviderFacts = {
   name: 'Codex',
   install: 'npm install -g @openai/codex',
-  conversation: false,
+  modes: [
+    { id: 'default', name: 'Ask first', description: 'Reads freely, and asks before it changes anything' },
+    { id: 'auto', name: 'Auto', description: 'Works in its folder, and asks to go outside it or online' },
+    { id: 'fullAccess', name: 'Full access', description: 'Has no sandbox, and never asks' },
+  ],
+  looserModes: ['auto', 'fullAccess'],
+  statusRules: [
+    { name: 'trust', status: 'opening', screen: '. Trust and continue', footer: 'enter continue' },
+    { name: 'sign-in', status: 'opening', screen: '. Sign in with ChatGPT', footer: 'enter to continue' },
+    { name: 'permission', status: 'needs_input', screen: 'Would you like to', footer: 'enter to confirm' },
+    { name: 'working', status: 'working', screen: '• esc to interrupt)' },
+  ],
   mcpConfig: {
     format: 'toml',
     file: { folder: '.codex', name: 'config.toml' },

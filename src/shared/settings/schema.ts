@@ -1,8 +1,10 @@
 // Every setting: its key in settings.json, what it accepts, its default and its description.
 import { z } from 'zod';
 import type { UserKeys } from '../shortcuts';
+import { parseRule } from '../status-rules';
 import { Argv, SystemText } from '../system-text';
 import { themeIds } from '../themes';
+import { quote } from '../wording';
 import { DEFAULT_SPARED } from './spared';
 
 export const Settings = z.object({
@@ -66,6 +68,18 @@ export const Settings = z.object({
     .default({})
     .describe(
       'More agents for conversations: a name, and the command that speaks the Agent Client Protocol.',
+    ),
+  'agents.rules': z
+    .array(z.string())
+    .superRefine((lines, context) => {
+      const faulty = lines.find((line) => !parseRule(line));
+      if (faulty === undefined) return;
+      const form = 'a program, then idle, working or needs_input, then title, screen or footer, then a text';
+      context.addIssue({ code: 'custom', message: `has ${quote(faulty)}, but a rule is ${form}` });
+    })
+    .default([])
+    .describe(
+      'How to tell the status of other agents: a program, a status (idle, working or needs_input), a place (title, screen or footer) and the text that shows there.',
     ),
   'attachments.inlineCount': z
     .int()

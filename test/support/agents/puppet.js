@@ -1,5 +1,6 @@
 // An agent that says what it is told to. `puppet.js LOG ANSWERS`: what it hears goes to LOG, and ANSWERS has, for each
-// method, the messages to send, of which one with no method is the answer. A prompt's text is such a list too.
+// method, the messages to send, of which one with no method is the answer. A prompt's text is such a list too,
+// and any other text ends the turn at once.
 import { appendFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
@@ -17,6 +18,8 @@ createInterface({ input: process.stdin }).on('line', (line) => {
   appendFileSync(log, `${line}\n`);
   const { id, method, params } = JSON.parse(line);
   if (!method) heardAnswer();
-  else if (method === 'session/prompt') void play(id, JSON.parse(params.prompt[0].text));
-  else void play(id, JSON.parse(answers)[method] ?? []);
+  else if (method === 'session/prompt') {
+    const [{ text }] = params.prompt;
+    void play(id, text.startsWith('[') ? JSON.parse(text) : [{ result: { stopReason: 'end_turn' } }]);
+  } else void play(id, JSON.parse(answers)[method] ?? []);
 });

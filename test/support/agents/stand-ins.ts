@@ -2,7 +2,8 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { PaneId } from '@shared/ids';
-import { startTandem } from '../tandem';
+import { KnownProvider } from '@shared/providers';
+import { startTandem, type TandemOptions } from '../tandem';
 
 export const STAND_IN = String.raw`#!/bin/sh
 printf '%s\0' "$@" > "$HOME/$TANDEM_PANE"
@@ -11,13 +12,13 @@ echo "started $$"
 while read -r line; do eval "$line"; done
 `;
 
-export async function withAgents(SHELL = '/bin/bash') {
-  const tandem = await startTandem({ env: { SHELL, PATH: '/usr/bin:/bin' } });
+export async function withAgents(SHELL = '/bin/bash', settings?: TandemOptions['settings']) {
+  const tandem = await startTandem({ settings, env: { SHELL, PATH: '/usr/bin:/bin' } });
   const write = (path: string, text: string) => {
     mkdirSync(dirname(join(tandem.home, path)), { recursive: true });
     writeFileSync(join(tandem.home, path), text, { mode: 0o755 });
   };
-  for (const name of ['claude', 'codex', 'gemini']) write(`agents/${name}`, STAND_IN);
+  for (const name of KnownProvider.options) write(`agents/${name}`, STAND_IN);
   appendFileSync(join(tandem.home, '.bash_profile'), 'PATH=~/agents:/usr/bin:/bin\n');
   write('.config/fish/config.fish', 'set -gx PATH ~/agents /usr/bin /bin\n');
   const pane = (id: PaneId) => tandem.services.panes.get(id);

@@ -1,12 +1,12 @@
 // The person's side of one pane's conversation, over HTTP.
 import type { PaneId } from '@shared/ids';
 import type { Entry } from '@shared/transcript';
-import type { TestTandem } from '../tandem';
+import type { Client } from '../client';
 import { until } from '../wait';
 
 export class Talk {
   constructor(
-    readonly tandem: TestTandem,
+    readonly tandem: { owner: Client },
     readonly pane: PaneId,
   ) {}
 

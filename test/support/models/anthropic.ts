@@ -58,7 +58,9 @@ export const anthropic: Format = {
         ]),
       call({ tool, input, server }) {
         stop_reason = 'tool_use';
-        const name = server ? `mcp__${server}__${tool}` : tool;
+        // Claude Code does not list its MCP tools.
+        const listed = body.tools.find(({ name }: any) => name.replace('-', '_') === `${server}_${tool}`);
+        const name = server ? (listed?.name ?? `mcp__${server}__${tool}`) : tool;
         block({ type: 'tool_use', id: `toolu_${randomUUID().replaceAll('-', '')}`, name, input: {} }, [
           { type: 'input_json_delta', partial_json: JSON.stringify(input) },
         ]);

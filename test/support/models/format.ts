@@ -6,6 +6,8 @@ interface ToolCall {
   input: object;
   /** The MCP server that has the tool. Each CLI joins the two names in its own way. */
   server?: string;
+  /** The group of Codex's own tools that has it. */
+  namespace?: string;
 }
 
 /** Writes one response. */

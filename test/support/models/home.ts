@@ -63,7 +63,7 @@ function prepareGemini(home: string, url: string): Record<string, string> {
 }
 
 /**
- * Writes each CLI's config under `home`, trusting it and `folders`, and gives the variables that all three need.
+ * Writes each CLI's config under `home`, trusting it and `folders`, and gives the variables that they need.
  * The same go into `.bash_profile`, as a user's would, so a Tandem with this HOME needs nothing more.
  */
 export function prepareAgentHome(home: string, url: string, folders: string[] = []): Record<string, string> {

@@ -42,8 +42,7 @@ export const openai: Format = {
           { type: 'reasoning', summary: [] },
           { type: 'reasoning', summary: [{ type: 'summary_text', text }] },
         ),
-      call({ tool, input, server }) {
-        const namespace = server && `mcp__${server}`;
+      call({ tool, input, server, namespace = server && `mcp__${server}` }) {
         const call = { type: 'function_call', call_id: `call_${randomUUID()}`, namespace, name: tool };
         item({ ...call, arguments: '' }, { ...call, arguments: JSON.stringify(input) });
       },

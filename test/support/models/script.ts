@@ -6,7 +6,7 @@ export type Step =
   | { text: string | string[] }
   | { think: string }
   /** Ends the response. The steps after it answer the request that brings the tool's result. */
-  | { tool: string; input: object; server?: string }
+  | { tool: string; input: object; server?: string; namespace?: string }
   | { pause: Pause }
   /** An HTTP status. It must come before anything is streamed. */
   | { fail: number; message?: string };

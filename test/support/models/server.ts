@@ -1,4 +1,4 @@
-// A scripted model on loopback, which answers all three agent CLIs. It imports only Node.
+// A scripted model on loopback, which answers every agent CLI. It imports only Node.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -44,6 +44,8 @@ export class ModelServer {
   readonly refused: string[] = [];
   /** Gives the reason for which a request is answered with 400, whatever the script says. */
   objection: (body: string) => string | false = () => false;
+  /** Sent with each answer, as a server tells of rate limits. */
+  headers: Record<string, string> = {};
   readonly #scripts = new Map<string, ScriptStep[]>();
   readonly #server = createServer((request, response) => {
     this.#answer(request, response).catch((error: unknown) => {
@@ -92,6 +94,7 @@ export class ModelServer {
     const format = FORMATS.find((candidate) => request.method === 'POST' && candidate.path.test(path));
     if (!format) return sendJson(response, 404, { error: { message: `Nothing is served at ${path}.` } });
 
+    for (const [name, value] of Object.entries(this.headers)) response.setHeader(name, value);
     const body = JSON.parse(sent);
     const messages = format.messages(body);
     const aside = !body.tools?.length;

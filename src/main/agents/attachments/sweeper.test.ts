@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync }
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startTandem, type TestTandem } from '@test/support/tandem';
+import { KEPT_MS } from '../past/kept';
 
 const DAY_MS = 86_400_000;
 const upload = (tandem: TestTandem, content: string) =>
@@ -55,7 +56,7 @@ test('a file whose record was lost with the database is taken in again, and coun
   expect(readdirSync(join(tandem.dataFolder, 'attachments'))).not.toContain(file.id);
 });
 
-test("an open conversation keeps what it has sent and what is in its draft, and a closed one's go", async () => {
+test("an open conversation keeps what it has sent and what is in its draft, and a closed one's go with its transcript", async () => {
   const { tandem, pane, sent } = await withConversation();
   const [drafted, loose] = [await upload(tandem, 'drafted'), await upload(tandem, 'loose')];
   await tandem.owner.patch(`panes/${pane}/conversation`, { draft_attachments: [drafted] });
@@ -65,6 +66,9 @@ test("an open conversation keeps what it has sent and what is in its draft, and 
   await sweepAfter(tandem, 400);
   expect(await present(tandem, sent, drafted)).toEqual([true, true]);
   await tandem.restart();
+  await sweepAfter(tandem, 400);
+  expect(await present(tandem, sent, drafted)).toEqual([true, true]);
+  tandem.services.kept.sweep(Date.now() + KEPT_MS);
   await sweepAfter(tandem, 400);
   expect(await present(tandem, sent, drafted)).toEqual([false, false]);
 });

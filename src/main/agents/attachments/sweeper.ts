@@ -26,7 +26,7 @@ export class Sweeper {
     private readonly adopt: (id: string) => Promise<boolean>,
   ) {}
 
-  /** Sweeps now, and then every few hours. `panes` gives those that are open or can be reopened. */
+  /** Sweeps now, and then every few hours. `panes` gives those that are open, can be reopened, or have their transcripts kept. */
   start(panes: () => readonly PaneId[], report: (error: unknown) => void): void {
     this.#panes = panes;
     const sweep = (): void => void this.sweep(Date.now()).catch(report);

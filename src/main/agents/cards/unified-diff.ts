@@ -1,5 +1,7 @@
 // What an edit changes, as the hunks of a unified diff.
 import { structuredPatch, type StructuredPatchHunk as Hunk } from 'diff';
+import type { Card } from './tandem-tools';
+import { shortPath } from './wording';
 
 /** No shell moves while texts are compared. Past this, the differing stretch is shown as replaced whole. */
 const COMPARE_MS = 50;
@@ -45,4 +47,13 @@ export function unifiedDiff(before: string, after: string): string {
     timeout: COMPARE_MS,
   });
   return formatHunks(patch?.hunks ?? [replacedWhole(before, after)]);
+}
+
+/** The card of an edit that a record gives as a whole patch of one file. Nothing if that has no hunk. */
+export function editOf(file: string, patch: string | undefined, cwd: string): Card | undefined {
+  const start = patch?.search(/^@@/m) ?? -1;
+  if (!patch || start === -1) return undefined;
+  const path = shortPath(file, cwd);
+  const diffs = [{ path, unified: patch.slice(start).trimEnd() }];
+  return { kind: 'edit', title: `Edit ${path}`, diffs, input: undefined, output: undefined };
 }

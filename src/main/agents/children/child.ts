@@ -3,12 +3,12 @@
 import { messageOf } from '@shared/errors';
 import { Signal } from '@shared/signal';
 import type { Usage } from '@shared/transcript';
+import { clip } from '../cards/entry';
 import type { Failure } from '../providers/adapter';
 import type { SubagentEnd } from '../providers/subagent-source';
 import { Attempt, type AttemptOwner, type TurnEvents } from '../runs/attempt';
 import type { OpenCall } from '../runs/open-calls';
 import type { Subagent } from '../subagents/subagent';
-import { clip } from '../transcript/writer';
 import { ASKS_FIRST, mayStandFor } from './modes';
 
 /** More than anyone types during one turn. */
@@ -46,7 +46,7 @@ export class Child {
   ) {
     this.providerName = owner.providerName();
     this.#mode = mode;
-    this.#attempt = new Attempt(subagent.steps, owner, () => this.#mode, this.#events());
+    this.#attempt = new Attempt(subagent.steps, owner, () => ({ mode: this.#mode }), this.#events());
     this.ended = new Promise((resolve) => {
       subagent.ended.on(({ state, text = '' }) => {
         this.#attempt.stop();

@@ -116,6 +116,9 @@ export class Children {
   #ownerFor(pane: Pane, cwd: string, listing: Listing, subagent: Subagent): AttemptOwner {
     const { approvals, subagents } = this.options;
     const { label } = subagent.record;
+    // The pane's arguments may be what limits its agent, and those of a text interface are of no use here.
+    const alike = pane.record.view === 'agent' && listing.id === pane.record.provider;
+    const { model = null, args = [] } = alike ? pane.record.launch : {};
     return {
       providerName: () => listing.name,
       announce: (source) => subagents.announce(pane, source),
@@ -125,7 +128,8 @@ export class Children {
           request.subagent === label ? request.summary : `${subagentName(label)}: ${request.summary}`;
         return approvals.ask(pane, { ...request, subagent: label, summary }, withdrawn);
       },
-      prepare: (mode) => prepareRun(this.options, pane, listing, () => ({ cwd, resume: null, mode: mode() })),
+      prepare: (choices) =>
+        prepareRun(this.options, pane, listing, () => ({ cwd, resume: null, model, args, ...choices() })),
       start: (request, events) => {
         let run: Run | undefined;
         const marker = this.#adopt(pane, subagent, () => run?.pid);

@@ -1,5 +1,5 @@
 import type { PaneStatus } from '@shared/api/panes';
-import type { Abilities, Message } from '@shared/transcript';
+import type { Choice, Message, UntoldCommand } from '@shared/transcript';
 import type { ConversationRecord } from '../../storage/database/conversation-store';
 import type { Prompt } from '../attachments/compose';
 import type { Accepts } from '../attachments/prompt';
@@ -8,7 +8,16 @@ import type { AttemptOwner } from '../runs/attempt';
 /** What a conversation needs of its pane. */
 export interface ConversationPane extends AttemptOwner {
   /** The provider's modes that are known before it has run. */
-  modes(): Abilities['modes'];
+  modes(): readonly Choice[];
+  chosenModel(): string | null;
+  chooseModel(id: string): void;
+  /** The provider has listed these. */
+  noteModels(models: readonly Choice[]): void;
+  /** What the person has run in the shared shell, and the agent has not been told of. */
+  untoldCommands(): UntoldCommand[];
+  /** Gives their ids, and counts them as told. */
+  takeCommands(): number[];
+  notesOn(commands: readonly number[]): string[];
   /** Stores the provider's id, and gives whether it replaces that of an earlier conversation. */
   setConversationId(id: string | null): boolean;
   /** `held` says what the provider's conversation already holds. `refused` is as for `compose`. */

@@ -149,7 +149,7 @@ test('a message that a crash left in both the transcript and the queue is sent o
   expect((await state()).queue).toEqual([]);
 });
 
-test('closing ends the provider and what it left, reopening brings the conversation back, and a quit forgets closed ones', async () => {
+test('closing ends the provider and what it left, and reopening brings the conversation back', async () => {
   const tandem = await start();
   const first = await open(tandem, { prompt: 'detach' });
   await first.reaches('done');
@@ -162,9 +162,6 @@ test('closing ends the provider and what it left, reopening brings the conversat
   await again.send('back');
   await again.last(/Resumed back/);
   expect(await again.texts()).toHaveLength(4);
-  await tandem.owner.delete(`panes/${again.pane}`);
-  await tandem.restart();
-  expect(tandem.rows('SELECT block_id FROM entries UNION SELECT block_id FROM conversations')).toEqual([]);
 });
 
 test('a provider that is missing is found on Retry once the profile has it, and none starts in a folder that has gone', async () => {

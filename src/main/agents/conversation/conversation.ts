@@ -1,15 +1,17 @@
 // One agent pane's conversation: its turns and its queue, whichever provider runs them and however often that restarts.
 import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
-import type { Abilities, ConversationState, Entry, Message, Usage } from '@shared/transcript';
+import type { ConversationState, Entry, Message, Usage } from '@shared/transcript';
 import type { ConversationRecord } from '../../storage/database/conversation-store';
+import { isSlashCommand, withNotes } from '../notes';
 import type { Failure, TurnOutcome } from '../providers/adapter';
-import { Attempt, type TurnEvents } from '../runs/attempt';
+import { Attempt, type Choices, type TurnEvents } from '../runs/attempt';
 import type { OpenCall } from '../runs/open-calls';
 import type { Transcript } from '../transcript/transcript';
 import { outlived } from '../transcript/writer';
 import type { ConversationPane } from './conversation-pane';
 import { Delivery } from './delivery';
+import { Profile } from './profile';
 import { Queue, type Origin } from './queue';
 import { SavedState } from './saved-state';
 import { withDetail, WORDS } from './words';
@@ -33,6 +35,7 @@ export class Conversation {
   /** Something in `state` is different. */
   readonly changed = new Signal();
   readonly queue: Queue;
+  readonly profile: Profile;
   readonly #saved: SavedState;
   readonly #delivery: Delivery;
   /** From when a provider is asked for until it has stopped. */
@@ -40,10 +43,11 @@ export class Conversation {
   #turn: Turn | undefined;
   /** The last turn's failure. It stays until another turn begins, even if a notice, such as a job's end, follows it. */
   #failure: Entry | undefined;
-  #described: Partial<Abilities> = {};
   #delegating = false;
   /** The running provider's login was refused. */
   #loggedOut = false;
+  /** The provider was started in order to log in, and may be waiting for the person to do that elsewhere. */
+  #loggingIn = false;
   /** The queue would have gone on, but for a message that is being edited. */
   #heldBack = false;
   /** The id of the notice which says that Retry sent the message again. */
@@ -57,6 +61,7 @@ export class Conversation {
     this.#saved = new SavedState(record, (changed) => pane.save(changed), this.changed);
     this.#delivery = new Delivery(transcript, this.#saved);
     this.queue = new Queue(this.#saved, transcript);
+    this.profile = new Profile(pane, this.#saved, this.changed, () => this.#current?.run?.session);
     for (const entry of transcript.page({ limit: RECENT_ENTRIES }).entries) outlived(transcript, entry);
     if (this.#saved.record.unanswered && !transcript.last()?.problem)
       transcript.add({
@@ -68,17 +73,16 @@ export class Conversation {
   }
 
   get state(): ConversationState {
-    const { mode, usage } = this.#saved.record;
     return {
-      ...this.#abilities,
+      ...this.profile.state,
       ...this.queue.state,
       provider_name: this.pane.providerName(),
       starting: this.#current !== undefined && !this.#current.described,
       working: this.working,
       waiting: this.pane.waiting(),
       failure: this.#failure?.id ?? null,
-      mode,
-      usage,
+      usage: this.#saved.record.usage,
+      untold_commands: this.pane.untoldCommands(),
     };
   }
 
@@ -124,6 +128,7 @@ export class Conversation {
   interrupt(): void {
     const turn = this.#turn;
     if (!turn || turn.interrupting) return;
+    if (!turn.sent && this.#loggingIn && !this.#current?.described) this.#stop();
     if (!turn.sent) return this.#endTurn('interrupted');
     turn.interrupting = setTimeout(() => {
       this.#restart();
@@ -168,24 +173,25 @@ export class Conversation {
     else if (!this.working) this.#tryAgain();
   }
 
-  async setMode(mode: string): Promise<void> {
-    const known = this.#abilities.modes.map(({ id }) => id);
-    if (!known.includes(mode))
-      throw new RequestError(
-        400,
-        known.length > 0 ? `mode: choose from ${known.join(', ')}.` : 'mode: this agent has listed none.',
-      );
-    await this.#current?.run?.session.setMode(mode).catch((error: unknown) => {
-      throw new RequestError(409, `${this.pane.providerName()} did not switch mode: ${messageOf(error)}`);
-    });
-    this.#saved.update({ mode });
+  /** Starts the provider afresh, to log in in one of the ways that its failure offers. */
+  logIn(method: string): void {
+    const offered = this.#failure?.problem?.logins?.map(({ id }) => id) ?? [];
+    if (offered.length === 0) throw new RequestError(409, 'The agent has offered no way to log in.');
+    if (!offered.includes(method)) throw new RequestError(400, `method: choose from ${offered.join(', ')}.`);
+    this.#restart();
+    void this.start(method);
+    if (this.#saved.record.unanswered) return this.retry(false);
+    this.#failure = undefined;
+    this.pane.setStatus('idle');
   }
 
   /** Resolves when the provider's process is there, or has failed. */
-  start(): Promise<void> {
+  start(login?: string): Promise<void> {
     if (this.pane.waiting()) return Promise.resolve();
     if (this.#current) return this.#current.ready;
-    this.#current = new Attempt(this.transcript, this.pane, () => this.#saved.record.mode, this.#events());
+    const choices: Choices = () => ({ mode: this.#saved.record.mode, login });
+    this.#current = new Attempt(this.transcript, this.pane, choices, this.#events());
+    this.#loggingIn = login !== undefined;
     this.changed.emit();
     return this.#current.ready;
   }
@@ -194,10 +200,6 @@ export class Conversation {
     this.#stop();
     this.#clearTurn();
     this.transcript.close();
-  }
-
-  get #abilities(): Abilities {
-    return { model: null, commands: [], modes: this.pane.modes(), ...this.#described };
   }
 
   /** Stopping the provider would end a job or a subagent. */
@@ -210,11 +212,7 @@ export class Conversation {
     const preparing = (): boolean => this.#turn?.sent === false;
     return {
       conversation: (id) => this.#enter(id),
-      describe: (abilities) => {
-        this.#described = { ...this.#described, ...abilities };
-        this.changed.emit();
-      },
-      mode: (mode) => this.#saved.update({ mode }),
+      ...this.profile.events,
       spent: (usage) => this.#saved.spend(usage),
       mayAsk: () => !this.#turn?.interrupting || this.#delegating,
       answering: () => (preparing() ? undefined : this.#delivery.kept()),
@@ -241,7 +239,10 @@ export class Conversation {
     if (this.#turn || this.pane.waiting()) return;
     this.#heldBack = this.queue.held;
     if (!message || this.#heldBack) return;
-    this.#delivery.begin(message);
+    this.#delivery.begin(
+      message,
+      message.by !== 'agent' && !isSlashCommand(message.text) ? this.pane.takeCommands() : [],
+    );
     this.queue.started(message);
     this.#startTurn(message);
   }
@@ -296,7 +297,8 @@ export class Conversation {
       : { text: message?.text ?? WORDS.goOn, inline: [] };
     if (!current()) return;
     turn.sent = true;
-    provider.send(prompt, this.#delivery.handOver(prompt));
+    const notes = message ? this.pane.notesOn(this.#delivery.commands) : [];
+    provider.send(withNotes(prompt, notes), this.#delivery.handOver(prompt));
   }
 
   /** Only the provider can tell that it still has a message which Retry meant to send again. */
@@ -308,7 +310,7 @@ export class Conversation {
 
   #enter(conversationId: string | null): void {
     if (this.pane.setConversationId(conversationId) || conversationId === null)
-      this.#saved.update({ inlineBytes: 0, inlinePages: 0 });
+      this.#saved.update({ inlineBytes: 0, inlinePages: 0, context: null });
   }
 
   #endTurn(outcome: TurnOutcome): void {

@@ -1,12 +1,12 @@
 // Gives each agent pane its conversation, and each conversation what it needs of the rest of Tandem.
+import { pick } from 'es-toolkit';
 import type { RunningProcess } from '@shared/api/lifecycle';
 import { RequestError } from '@shared/errors';
-import type { PaneId } from '@shared/ids';
 import { DEFAULT_PROVIDER } from '@shared/providers';
 import { Signal } from '@shared/signal';
 import type { Store } from '../../storage/database/store';
+import type { PersonsCommands } from '../../workspace/history/persons-commands';
 import type { Jobs } from '../../workspace/jobs/jobs';
-import type { PaneLifecycle } from '../../workspace/panes/lifecycle';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Ports } from '../../workspace/panes/ports';
 import type { Statuses } from '../../workspace/panes/statuses';
@@ -14,6 +14,7 @@ import { compose } from '../attachments/compose';
 import { INLINE_PDF_PAGES } from '../attachments/prompt';
 import type { Failure } from '../providers/adapter';
 import { catalog, type Listing } from '../providers/catalog';
+import type { Choices } from '../runs/attempt';
 import { attachmentsOf, type RunOptions, prepareRun } from '../runs/prepare';
 import { Run, type RunEvents, type RunRequest } from '../runs/run';
 import { lastWords } from '../transcript/last-words';
@@ -25,7 +26,7 @@ import { watchJobs } from './watch-jobs';
 
 export interface ConversationsOptions extends RunOptions {
   store: Store;
-  lifecycle: PaneLifecycle;
+  personsCommands: PersonsCommands;
   statuses: Statuses;
   jobs: Jobs;
   ports: Ports;
@@ -36,19 +37,19 @@ export class Conversations {
   readonly sending = new Signal<{ pane: Pane; work: Promise<unknown>[] }>();
   /** A conversation is loaded when it is first needed, so that many panes do not slow the start. */
   readonly #loaded = new Map<Pane, Conversation>();
+  readonly #models = new Map<string, string[]>();
 
   constructor(private readonly options: ConversationsOptions) {
-    const { panes, store } = options;
-    const stored = (): PaneId[] => store.blocks.panes().map(({ id }) => id);
-    store.conversations.keepOnly(stored());
-    store.database.closing.on(() => store.conversations.keepOnly(stored()));
-    panes.closed.on((pane) => {
+    options.panes.closed.on((pane) => {
       this.#loaded.get(pane)?.close();
       this.#loaded.delete(pane);
     });
-    panes.deleted.on(() =>
-      store.conversations.keepOnly([...panes.all.map((pane) => pane.id), ...options.lifecycle.reopenable]),
-    );
+    options.personsCommands.changed.on((pane) => this.#loaded.get(pane)?.changed.emit());
+  }
+
+  /** Those that the provider last listed, in any pane. */
+  modelsOf(provider: string): readonly string[] {
+    return this.#models.get(provider) ?? [];
   }
 
   of(pane: Pane): Conversation {
@@ -90,11 +91,22 @@ export class Conversations {
   }
 
   #paneFor(pane: Pane): ConversationPane {
-    const { approvals, attachments, panes, store } = this.options;
+    const { approvals, attachments, panes, personsCommands, store } = this.options;
     return {
       providerName: () => this.#nameOf(pane),
       modes: () => this.#listingOf(pane)?.adapter.modes ?? [],
-      prepare: (mode) => this.#prepare(pane, mode),
+      chosenModel: () => pane.record.launch.model ?? null,
+      chooseModel: (model) => panes.update(pane, { launch: { ...pane.record.launch, model } }),
+      noteModels: (models) =>
+        this.#models.set(
+          pane.record.provider ?? '',
+          models.map(({ id }) => id),
+        ),
+      untoldCommands: () =>
+        personsCommands.untold(pane).map((each) => pick(each, ['id', 'command', 'running', 'exit_code'])),
+      takeCommands: () => personsCommands.take(pane),
+      notesOn: (commands) => personsCommands.notesOn(pane, commands),
+      prepare: (choices) => this.#prepare(pane, choices),
       start: (request, events) => this.#start(pane, request, events),
       setConversationId: (conversationId) => {
         const before = pane.record.conversationId;
@@ -128,7 +140,7 @@ export class Conversations {
     };
   }
 
-  async #prepare(pane: Pane, mode: () => string | null): Promise<RunRequest | Failure> {
+  async #prepare(pane: Pane, choices: Choices): Promise<RunRequest | Failure> {
     const { panes } = this.options;
     if (pane.record.provider === null) panes.update(pane, { provider: DEFAULT_PROVIDER });
     const listing = this.#listingOf(pane);
@@ -137,7 +149,9 @@ export class Conversations {
     return prepareRun(this.options, pane, listing, () => ({
       cwd: pane.record.cwd,
       resume: pane.record.conversationId,
-      mode: mode(),
+      model: pane.record.launch.model ?? null,
+      args: pane.record.launch.args ?? [],
+      ...choices(),
     }));
   }
 

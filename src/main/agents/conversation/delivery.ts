@@ -23,6 +23,11 @@ export class Delivery {
     return { message_id: String(id), text, by, device_name, attachments };
   }
 
+  /** The person's commands that the message tells of. */
+  get commands(): readonly number[] {
+    return this.#entry?.told_commands ?? [];
+  }
+
   get state(): DeliveryState {
     const entry = this.#entry;
     const followedBy = (kind: Entry['kind']): boolean =>
@@ -32,8 +37,12 @@ export class Delivery {
   }
 
   /** Stores a new message at once, so that no crash can lose it. */
-  begin({ message_id, ...fields }: Message): void {
-    this.#entry = this.transcript.add({ kind: 'user', ...fields, delivery: { taken: false } }, message_id);
+  begin({ message_id, ...fields }: Message, commands: number[]): void {
+    const told = commands.length > 0 && { told_commands: commands };
+    this.#entry = this.transcript.add(
+      { kind: 'user', ...fields, ...told, delivery: { taken: false } },
+      message_id,
+    );
     this.transcript.flush();
   }
 

@@ -1,19 +1,18 @@
 // What a provider implements to hold a conversation. Its adapter turns the CLI's protocol into these events, and knows
 // nothing of processes, queues or storage.
 import type { SubagentSource } from 'tandem-extension';
-import type { Abilities, Problem, ToolCall, Usage } from '@shared/transcript';
+import type { Abilities, ContextUse, Problem, RateLimit, Usage } from '@shared/transcript';
 import type { Request, Verdict } from '../../workspace/approvals/approvals';
 import type { JobNews } from '../../workspace/jobs/provider-jobs';
 import type { Prompt } from '../attachments/compose';
 import type { Accepts } from '../attachments/prompt';
+import type { CardChanges } from '../cards/entry';
 import type { SubagentEnd } from './subagent-source';
 
 /** `text` is a sentence for the person, which names the cause. */
 export type Failure = Omit<Problem, 'retry'> & { text: string };
 
 export type TurnOutcome = 'done' | 'interrupted' | Failure;
-/** `title` is one line. */
-export type CardChanges = Partial<ToolCall> & { title?: string };
 
 export interface ProviderSetup {
   /** What the person calls it. */
@@ -29,6 +28,9 @@ export interface ProviderSetup {
   resume: string | null;
   /** The permission mode that the person has chosen, if they have. */
   mode: string | null;
+  model: string | null;
+  /** The way to log in that the person has just chosen, from a failure's `logins`. */
+  login?: string | undefined;
 }
 
 /** What a provider has just said of one of its subagents. */
@@ -47,6 +49,12 @@ export interface ProviderEvents {
   /** The handshake ends with a call that has `modes`, even if that list is empty. */
   describe(abilities: Partial<Abilities>): void;
   mode(id: string): void;
+  /** The person has chosen a model with one of the provider's own commands. */
+  modelChosen?(id: string): void;
+  /** Null if it has been emptied or compacted, and is not known yet. */
+  context?(use: ContextUse | null): void;
+  /** These replace any that have the same names. */
+  rateLimits?(limits: RateLimit[]): void;
   /** More of a block's text. */
   text(key: string, kind: 'assistant' | 'thinking', more: string): void;
   /** A new tool call, or what has changed about one. */
@@ -93,19 +101,23 @@ export interface ProviderSession {
   interrupt(): void;
   /** Rejects with the provider's reason if it refuses. */
   setMode(id: string): Promise<void>;
+  setModel(id: string): Promise<void>;
   /** Why it exited, if that is more than a crash, such as being logged out. */
   explainExit?(stderr: string): Failure | undefined;
 }
 
 export interface Adapter {
   /** What follows the program in its argv, and what is added to its environment. */
-  launch(setup: ProviderSetup): { args: string[]; env?: Record<string, string> };
+  launch(
+    setup: ProviderSetup,
+    env: Readonly<Record<string, string>>,
+  ): { args: string[]; env?: Record<string, string> };
   /** It tells its model the name of every file that it may read, so it must not be given the whole store. */
   listsFolders?: true;
   /** It reports every background command through `job`. */
   announcesJobs?: true;
   /** The modes that are known before it has run. */
-  modes: Abilities['modes'];
+  modes: Readonly<Abilities['modes']>;
   /** `write` sends the CLI one line of JSON. */
   connect(setup: ProviderSetup, write: (message: object) => void, events: ProviderEvents): ProviderSession;
 }

@@ -1,4 +1,4 @@
-// The agents that can hold a conversation: the providers with an adapter, and the ACP agents in the settings.
+// The agents that can hold a conversation: the providers, and the ACP agents in the settings.
 import { RequestError } from '@shared/errors';
 import { KnownProvider, PROVIDERS, providerName } from '@shared/providers';
 import type { Settings } from '@shared/settings/schema';
@@ -23,7 +23,7 @@ export function catalog({ 'agents.acp': configured }: Settings): Listing[] {
   const providers = KnownProvider.options.flatMap((id) => {
     const { adapter } = INTEGRATIONS[id];
     const { name, install } = PROVIDERS[id];
-    return adapter && !Object.hasOwn(configured, id) ? { id, name, install, command: [id], adapter } : [];
+    return Object.hasOwn(configured, id) ? [] : { id, name, install, command: [id], adapter };
   });
   const others = Object.entries(configured).map(([id, command]) => ({
     id,

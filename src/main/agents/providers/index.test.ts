@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { KnownProvider, PROVIDERS } from '@shared/providers';
-import { INTEGRATIONS } from '.';
+import { KnownProvider } from '@shared/providers';
 
 const ROOT = resolve(import.meta.dirname, '../../../..');
 const LISTS = ['src/shared/providers/index.ts', 'src/main/agents/providers/index.ts'];
@@ -20,8 +19,4 @@ test.each(KnownProvider.options)('only its facts, its folder and the two lists n
     (path) => path !== MIGRATIONS && !path.startsWith(`src/main/agents/providers/${id}/`),
   );
   expect(new Set(outside)).toEqual(new Set([`src/shared/providers/${id}.ts`, ...LISTS]));
-});
-
-test.each(KnownProvider.options)('%s has an adapter exactly if its facts promise a conversation', (id) => {
-  expect(INTEGRATIONS[id].adapter !== undefined).toBe(PROVIDERS[id].conversation);
 });

@@ -5,12 +5,13 @@ import type { Adapter } from './adapter';
 import { claude } from './claude';
 import { codex } from './codex';
 import { gemini } from './gemini';
+import type { Records } from './records';
 import type { TextInterface } from './text-interface';
 
 interface Integration {
   textInterface: TextInterface;
-  /** Only if its facts say that it holds conversations. */
-  adapter?: Adapter;
+  adapter: Adapter;
+  records: Records;
   /** If it speaks the Agent Client Protocol. An agent in the settings may turn out to be this provider. */
   dialect?: Dialect;
 }

@@ -1,23 +1,14 @@
-// What a provider implements to run in a terminal pane: starting its text interface, and finding its conversation again.
-import type { Common } from '../../storage/common';
+// What a provider implements to run in a terminal pane: starting its text interface, and following its conversation.
+import type { LaunchOptions } from '@shared/launch';
 import type { Shell } from '../../terminal/shells/shell';
+import type { Keeper } from './records';
 
-export interface LaunchContext extends Common<'system' | 'dataFolder'> {
-  /** What the CLI will be started with. */
-  env: Record<string, string>;
+export interface LaunchContext extends Keeper {
   /** How to start Tandem's MCP server. */
   mcp: { command: string; args: string[] };
 }
 
-interface Conversation {
-  id: string;
-  /** Where it was held. A CLI may not find it from anywhere else. */
-  cwd: string | undefined;
-  /** The CLI's record of it, with one entry of JSON on each line. */
-  file: string;
-}
-
-export interface McpSetup {
+export interface RunSetup {
   args: string[];
   env?: Record<string, string>;
   /** Looks after what was set up, for as long as the CLI runs. */
@@ -58,23 +49,19 @@ export interface StateFiles {
 }
 
 export interface TextInterface {
-  /** What gives it Tandem's MCP server for this one run, beside the user's own. */
-  connect(context: LaunchContext): McpSetup;
+  /** What gives it Tandem's MCP server for this one run, beside the user's own, and the chosen model and mode. */
+  connect(context: LaunchContext, chosen: Omit<LaunchOptions, 'args'>): RunSetup;
   /** The arguments for a new conversation, and its id if the CLI lets that be chosen. */
   begin(prompt: string | undefined): { args: string[]; id: string | null };
-  resume(id: string): string[];
-  /** Arguments that keep it from undoing the guards in the commands that it runs. */
-  keepGuards?: string[];
-  /** Nothing if the CLI has kept no conversation by that id, as when no message was ever sent. */
-  find(context: LaunchContext, id: string): Conversation | undefined;
-  /** The agent's words, for an entry of that record that is a reply. Empty for the person's, and nothing for any other. */
-  wordsIn(entry: unknown): string | undefined;
-  /** Tells which conversation the running CLI is in, since the person can move to another. */
-  follow?(context: LaunchContext, shell: Shell, note: (id: string) => void): void;
+  resume(id: string, prompt?: string): string[];
+  /**
+   * Tells which conversation a CLI that Tandem started is in, since the person can move to another. If it cannot, and
+   * for one that was typed and has no `conversationOf`, that is told from which of its records changes during a turn.
+   */
+  follow?(context: LaunchContext, shell: Shell, note: (id: string) => void): boolean;
+  conversationOf?(keeper: Keeper, pid: number): string | undefined;
   /** Matches `Screen.aroundCursor` only in its empty message box, and not in a draft, a menu or its shell mode. */
   emptyBox: RegExp;
-  /** Matches a screen that ends in a question about trust or a login, if the CLI reports no status for those. */
-  startQuestion?: RegExp;
   /** If it reports its state only after a query, which a durable shell cannot answer in time. */
   stateFiles?: StateFiles;
   /** Whether it exited only because it restarted itself with the arguments of `begin`, which work once. */

@@ -2,7 +2,7 @@
 // writes what the provider says to the transcript, and passes on the events that concern turns.
 import type { SubagentSource } from 'tandem-extension';
 import { messageOf } from '@shared/errors';
-import type { Failure, ProviderEvents } from '../providers/adapter';
+import type { Failure, ProviderEvents, ProviderSetup } from '../providers/adapter';
 import type { Subagent } from '../subagents/subagent';
 import type { Transcript } from '../transcript/transcript';
 import { TranscriptWriter } from '../transcript/writer';
@@ -14,11 +14,13 @@ export interface TurnEvents extends Omit<RunEvents, 'text' | 'tool' | 'notice' |
   mayAsk(): boolean;
 }
 
+/** It is a function because the person may change the mode while the rest is made ready. */
+export type Choices = () => Pick<ProviderSetup, 'mode' | 'login'>;
+
 /** What an attempt needs of the pane that it runs for. */
 export interface AttemptOwner extends Pick<ProviderEvents, 'ask'> {
   providerName(): string;
-  /** `mode` is a function because the person may change it while the rest is made ready. */
-  prepare(mode: () => string | null): Promise<RunRequest | Failure>;
+  prepare(choices: Choices): Promise<RunRequest | Failure>;
   start(request: RunRequest, events: RunEvents): Run;
   announce(source: SubagentSource): Subagent;
 }
@@ -35,11 +37,11 @@ export class Attempt {
   #confused = false;
   #stopped = false;
 
-  constructor(transcript: Transcript, owner: AttemptOwner, mode: () => string | null, turns: TurnEvents) {
+  constructor(transcript: Transcript, owner: AttemptOwner, choices: Choices, turns: TurnEvents) {
     this.#writer = new TranscriptWriter(transcript);
     this.#delegation = new Delegation((source) => owner.announce(source));
     this.ready = owner
-      .prepare(mode)
+      .prepare(choices)
       .then((request) => {
         if ('kind' in request) return request;
         if (!this.#stopped) this.run = owner.start(request, this.#events(transcript, owner, turns));

@@ -2,8 +2,9 @@
 // subagent itself.
 import type { SubagentSource } from 'tandem-extension';
 import type { ToolCall } from '@shared/transcript';
+import type { CardChanges } from '../cards/entry';
 import { keepNewest } from '../keep-newest';
-import type { CardChanges, SubagentNews } from '../providers/adapter';
+import type { SubagentNews } from '../providers/adapter';
 import type { SubagentEnd } from '../providers/subagent-source';
 import type { Subagent } from '../subagents/subagent';
 import { type Cards, OpenCalls } from './open-calls';

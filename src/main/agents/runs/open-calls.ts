@@ -1,7 +1,8 @@
 // The running calls of tools that the provider knows nothing about. MCP does not tell a tool which call it is serving,
 // so one that starts a subagent finds its card here.
+import type { CardChanges } from '../cards/entry';
 import { keepNewest } from '../keep-newest';
-import type { CardChanges, ProviderEvents } from '../providers/adapter';
+import type { ProviderEvents } from '../providers/adapter';
 
 export type Cards = Pick<ProviderEvents, 'tool'>;
 

@@ -48,7 +48,7 @@ export async function prepareRun(
   options: RunOptions,
   pane: Pane,
   listing: Listing,
-  where: () => Pick<ProviderSetup, 'cwd' | 'resume' | 'mode'>,
+  where: () => Pick<ProviderSetup, 'cwd' | 'resume' | 'mode' | 'model' | 'login'> & Pick<RunRequest, 'args'>,
 ): Promise<RunRequest | Failure> {
   const { system, dataFolder, shellSetup } = options;
   const { name, adapter, command } = listing;
@@ -64,7 +64,7 @@ export async function prepareRun(
       text: `${name} is not installed: "${file}" is not on your PATH.`,
       command: listing.install,
     };
-  const { cwd, resume, mode } = where();
+  const { cwd, args: chosenArgs, ...chosen } = where();
   // An agent must never go to work in a folder other than the one that it was given.
   if (!system.canEnter(cwd))
     return {
@@ -78,7 +78,8 @@ export async function prepareRun(
   return {
     adapter,
     program: [...program, ...args],
+    args: chosenArgs,
     env: { ...env, ...options.worktreeRecords.variablesIn(cwd) },
-    setup: { name, cwd, mcp, resume, mode, attachments },
+    setup: { name, cwd, mcp, attachments, ...chosen },
   };
 }

@@ -7,6 +7,8 @@ export interface RunRequest {
   adapter: Adapter;
   /** The start of the argv. */
   program: readonly string[];
+  /** Its end, which the person chose. */
+  args: readonly string[];
   env: Record<string, string>;
   setup: ProviderSetup;
 }
@@ -28,7 +30,7 @@ export class Run {
   #stopped = false;
 
   /** `marker` goes into its environment, by which all that it starts can be found. */
-  constructor({ adapter, program, env, setup }: RunRequest, marker: string, listener: RunEvents) {
+  constructor({ adapter, program, args, env, setup }: RunRequest, marker: string, listener: RunEvents) {
     const { name } = setup;
     const events = this.#untilStopped(listener);
     const fail = (text: string, printed: string): void =>
@@ -48,9 +50,9 @@ export class Run {
     let heard = false;
     let banner = false;
 
-    const launch = adapter.launch(setup);
+    const launch = adapter.launch(setup, env);
     this.#process = new ProviderProcess(
-      [...program, ...launch.args],
+      [...program, ...launch.args, ...args],
       { cwd: setup.cwd, env: { ...env, ...launch.env, [MARKER_VARIABLE]: marker } },
       {
         message: (message) => {

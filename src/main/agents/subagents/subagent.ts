@@ -4,11 +4,12 @@ import { SUBAGENT_STEPS, type SubagentSummary } from '@shared/api/subagents';
 import { messageOf, RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
 import type { SubagentRecord } from '../../storage/database/subagent-store';
+import { clip } from '../cards/entry';
 import { keepNewest } from '../keep-newest';
 import type { ProviderEvents } from '../providers/adapter';
 import type { SubagentControls, SubagentEnd } from '../providers/subagent-source';
 import type { Transcript } from '../transcript/transcript';
-import { abandoned, clip, TranscriptWriter } from '../transcript/writer';
+import { abandoned, TranscriptWriter } from '../transcript/writer';
 
 /** A failure's cause is in every state that the pages are sent. */
 const ERROR_CHARS = 1000;

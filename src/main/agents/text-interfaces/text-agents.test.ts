@@ -43,7 +43,7 @@ test('what cannot be started is refused with its cause, and leaves no pane', asy
   const { tandem } = await withAgents();
   rmSync(join(tandem.home, 'agents/codex'));
   for (const [fields, error] of [
-    [{ provider: 'clod' }, 'provider: "clod" is not one of claude, codex, gemini.'],
+    [{ provider: 'clod' }, 'provider: "clod" is not one of claude, codex, gemini, '],
     [{ provider: '' }, 'provider: "" is not one of'],
     [{ provider: 'codex' }, 'install it with "npm install -g @openai/codex"'],
     [{ prompt: 'Hello' }, 'prompt: name the provider'],
@@ -208,7 +208,7 @@ test('a question about trust or a login needs the person, and is theirs alone to
     ['codex', '› 1. Trust and continue\n  enter continue · esc back'],
     ['codex', '> 1. Sign in with ChatGPT\n  Press enter to continue'],
     ['gemini', "│   3. Don't trust │\n╰──╯"],
-    ['gemini', '│   2. Use Gemini API Key │\n╰──╯'],
+    ['gemini', '│   2. Use Gemini API Key │\n│ https://geminicli.com/docs/resources/tos-privacy/ │\n╰──╯'],
   ] as const;
   const check = async ([provider, question]: (typeof questions)[number]) => {
     const id = await tandem.openPane({ provider });
@@ -220,7 +220,7 @@ test('a question about trust or a login needs the person, and is theirs alone to
     write(`${id}.question`, question);
     await tandem.type(id, `cat ${id}.question\r`);
     await expect.poll(state).toEqual(['needs_input', true]);
-    await tandem.type(id, 'echo answered\r');
+    await tandem.type(id, 'clear\r');
     await expect.poll(state).toEqual(['idle', false]);
   };
   await Promise.all(questions.map(check));

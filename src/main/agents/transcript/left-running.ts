@@ -7,8 +7,8 @@ import { commandText } from '../../terminal/sharing/command-text';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
+import { clip } from '../cards/entry';
 import type { Transcript } from './transcript';
-import { clip } from './writer';
 
 interface Found {
   shell: Shell;

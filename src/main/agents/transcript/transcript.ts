@@ -68,8 +68,8 @@ export class Transcript {
     );
   }
 
-  add(fields: Omit<Entry, 'id' | 'ms'>, messageId?: string): Entry {
-    const entry = { ...fields, id: ++this.#lastId, ms: Date.now() };
+  add(fields: Omit<Entry, 'id' | 'ms'> & { ms?: number }, messageId?: string): Entry {
+    const entry = { ...fields, id: ++this.#lastId, ms: fields.ms ?? Date.now() };
     this.#keep(entry, messageId);
     this.changed.emit({ entry });
     return entry;

@@ -1,31 +1,10 @@
 // Writes what a provider reports into the transcript, within limits that no provider can exceed.
-import { KIB, MESSAGE_CHARS } from '@shared/limits';
-import type { Entry, ToolCall } from '@shared/transcript';
+import { MESSAGE_CHARS } from '@shared/limits';
+import type { Entry } from '@shared/transcript';
+import { type CardChanges, cardEntry } from '../cards/entry';
 import { KEYS_KEPT } from '../keep-newest';
-import type { CardChanges, ProviderEvents } from '../providers/adapter';
+import type { ProviderEvents } from '../providers/adapter';
 import type { Transcript } from './transcript';
-
-/** Any one field of a tool call: as much as `run` gives of a command's output. */
-const FIELD_CHARS = 64 * KIB;
-const TITLE_CHARS = 500;
-/** Files in one edit, or steps in one plan. */
-const MAX_ITEMS = 100;
-
-export function clip(text: string): string {
-  if (text.length <= FIELD_CHARS) return text;
-  return `${text.slice(0, FIELD_CHARS / 4)}\n[…]\n${text.slice((-3 * FIELD_CHARS) / 4)}`.toWellFormed();
-}
-
-function bounded({ command, input, output, diffs, plan, ...rest }: ToolCall): ToolCall {
-  return {
-    ...rest,
-    command: command && clip(command),
-    input: input && clip(input),
-    output: output && clip(output),
-    diffs: diffs?.slice(0, MAX_ITEMS).map(({ path, unified }) => ({ path, unified: clip(unified) })),
-    plan: plan?.slice(0, MAX_ITEMS),
-  };
-}
 
 export class TranscriptWriter implements Pick<ProviderEvents, 'text' | 'tool'> {
   /** Least lately changed first. */
@@ -45,23 +24,13 @@ export class TranscriptWriter implements Pick<ProviderEvents, 'text' | 'tool'> {
     );
   }
 
-  tool(key: string, { title, ...changes }: CardChanges): void {
+  tool(key: string, changes: CardChanges): void {
     const name = `tool ${key}`;
     const known = this.#open.get(name);
-    const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
-    const tool = bounded({ name: '', kind: 'other', status: 'running', ...known?.tool, ...given });
-    if (known?.tool?.status === 'running' && tool.status !== 'running')
-      tool.duration_ms ??= Date.now() - Math.max(known.ms, this.#answeredMs);
-    const text = (title ?? known?.text ?? tool.name)
-      .slice(0, TITLE_CHARS)
-      .replaceAll(/\s+/g, ' ')
-      .toWellFormed();
-    this.#remember(
-      name,
-      known
-        ? this.transcript.replace({ ...known, text, tool })
-        : this.transcript.add({ kind: 'tool', text, tool }),
-    );
+    const card = cardEntry(known, changes);
+    if (known?.tool?.status === 'running' && card.tool.status !== 'running')
+      card.tool.duration_ms ??= Date.now() - Math.max(known.ms, this.#answeredMs);
+    this.#remember(name, known ? this.transcript.replace({ ...known, ...card }) : this.transcript.add(card));
   }
 
   /** The time that a call waited for the person is not the time that it took. */

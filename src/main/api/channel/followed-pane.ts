@@ -12,10 +12,13 @@ import type { Reader } from './reader';
 
 type Used = Uses<'access' | 'claims' | 'conversations' | 'panes' | 'watchers'>;
 
-/** What the person has typed and not sent stays in the workspace. */
+/** What the person has typed and not sent stays in the workspace, as does what is known of their account. */
 function withoutDraft(message: DownMessage): DownMessage {
   return message.type === 'transcript' || message.type === 'conversation'
-    ? { ...message, state: { ...message.state, draft: '', draft_attachments: [] } }
+    ? {
+        ...message,
+        state: { ...message.state, draft: '', draft_attachments: [], untold_commands: [], rate_limits: [] },
+      }
     : message;
 }
 

@@ -26,7 +26,7 @@ test("a phone's state has these fields and no others", async () => {
     [
       'grant hostname home toolInstances workspaces inbox',
       'id name panes',
-      'id view title cwd branch provider waiting status statusSinceMs statusMessage finished words interrupted dormant changes checks approvals jobs statuses subagents shell sharedShell sharing terminalSharing',
+      'id view title cwd branch provider typedAgent waiting status statusSinceMs statusMessage finished words interrupted dormant changes checks approvals jobs statuses subagents shell sharedShell sharing terminalSharing',
     ],
   );
 });

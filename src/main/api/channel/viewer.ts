@@ -23,6 +23,7 @@ function watched(
     cwd: pane.cwd,
     branch: pane.branch,
     provider: pane.provider,
+    typedAgent: pane.typedAgent,
     waiting: pane.waiting,
     status: pane.status,
     statusSinceMs: pane.statusSinceMs,

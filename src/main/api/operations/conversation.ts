@@ -5,6 +5,7 @@ import { RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { actorOf, type Caller } from '../../access/credentials';
 import type { Conversation } from '../../agents/conversation/conversation';
+import { FileFinder } from '../../repository/git/find-files';
 import { signatureOf } from '../../terminal/input/typist';
 import type { Uses } from '../services';
 import type { Handlers } from './handler';
@@ -14,11 +15,14 @@ export function conversationHandlers({
   attachmentAccess,
   attachments,
   conversations,
-}: Uses<'access' | 'attachmentAccess' | 'attachments' | 'conversations'>): Handlers<
-  keyof typeof conversationOperations
-> {
+  git,
+  personsCommands,
+}: Uses<
+  'access' | 'attachmentAccess' | 'attachments' | 'conversations' | 'git' | 'personsCommands'
+>): Handlers<keyof typeof conversationOperations> {
   const of = (caller: Caller, id: PaneId): Conversation =>
     conversations.of(access.pane(caller, id, 'opener'));
+  const finder = new FileFinder(git);
   const requireOwner = (caller: Caller, field: string): void => {
     if (access.grantOf(caller) !== 'owner')
       throw new RequestError(403, `${field}: only the owner has the draft.`);
@@ -69,19 +73,29 @@ export function conversationHandlers({
     },
     'conversation.interrupt': ({ id }, { caller }) => of(caller, id).interrupt(),
     'conversation.retry': ({ id, fresh = false }, { caller }) => of(caller, id).retry(fresh),
+    'conversation.logIn': ({ id, method }, { caller }) => of(caller, id).logIn(method),
     'conversation.transcript'({ id, ...page }, { caller }) {
       const pane = access.pane(caller, id, 'teammate');
       return access.reading(caller, pane, () => conversations.of(pane).transcript.page(page));
     },
     'conversation.state': ({ id }, { caller }) => of(caller, id).state,
-    async 'conversation.update'({ id, draft, draft_attachments, draft_base, mode }, { caller }) {
+    async 'conversation.update'(
+      { id, draft, draft_attachments, draft_base, mode, model, withhold_to },
+      { caller },
+    ) {
       const conversation = of(caller, id);
       if (draft !== undefined || draft_attachments)
         conversation.queue.setDraft({ text: draft, attachments: draft_attachments }, draft_base);
       conversation.resume();
-      if (mode !== undefined) await conversation.setMode(mode);
+      if (withhold_to !== undefined) personsCommands.withhold(access.pane(caller, id), withhold_to);
+      if (mode !== undefined) await conversation.profile.setMode(mode);
+      if (model !== undefined) await conversation.profile.setModel(model);
       return { draft_revision: conversation.state.draft_revision };
     },
+    'conversation.files': async ({ id, query }, { caller }) => ({
+      query,
+      paths: await finder.find(access.pane(caller, id).record.cwd, query),
+    }),
     'conversation.start': ({ id }, { caller }) => of(caller, id).start(),
   };
 }

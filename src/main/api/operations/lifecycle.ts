@@ -68,6 +68,7 @@ export function lifecycleHandlers(
       try {
         if (accept) await runOffer(pane, offer, services.access.typist(caller));
         else if (provider) terminals.forgetAgent(pane);
+        else await tracker.refresh(pane);
       } catch (error) {
         panes.update(pane, { offer });
         throw error;

@@ -10,9 +10,11 @@ import { actorOf, type Caller } from '../../access/credentials';
 import { listingOf } from '../../agents/providers/catalog';
 import { holdsAgents } from '../../work/set-ups';
 import { folderGone } from '../../workspace/panes/folders';
+import type { PaneRequest } from '../../workspace/panes/lifecycle';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Place } from '../../workspace/panes/workspaces';
 import type { Uses } from '../services';
+import { checkAgentFields, optionsOf, pastOf } from './agent-request';
 import { checkedConnection, consentToStart } from './consent';
 import { directoryField } from './fields';
 import type { Call } from './handler';
@@ -25,6 +27,8 @@ export type OpeningServices = Uses<
   | 'durables'
   | 'lifecycle'
   | 'panes'
+  | 'past'
+  | 'store'
   | 'settings'
   | 'shellSetup'
   | 'system'
@@ -96,7 +100,7 @@ function inheritedFolder(services: OpeningServices, caller: Caller, input: Reque
   return from ? panes.directoryOf(from) : system.home;
 }
 
-export async function openPane(services: OpeningServices, call: Call, input: Request): Promise<Pane> {
+export async function openPane(services: OpeningServices, call: Call, asked: Request): Promise<Pane> {
   const { caller } = call;
   const {
     conversations,
@@ -109,6 +113,9 @@ export async function openPane(services: OpeningServices, call: Call, input: Req
     workspaces,
     worktreeRecords,
   } = services;
+  checkAgentFields(caller, asked);
+  const past = await pastOf(services, asked);
+  const input = { ...asked, provider: past?.provider ?? asked.provider };
   check(input);
   const connection = await checkedConnection(services, caller, input.connection);
   if (input.view === 'agent' && input.provider !== undefined) listingOf(settings.values, input.provider);
@@ -128,26 +135,32 @@ export async function openPane(services: OpeningServices, call: Call, input: Req
   const named = input.worktree_id === undefined ? undefined : worktreeRecords.get(input.worktree_id);
   if (named && !system.canEnter(named.path)) throw folderGone(named.path);
   const cwd =
+    past?.cwd ??
     named?.path ??
     (input.cwd && !connection
       ? directoryField(system, 'cwd', input.cwd)
       : inheritedFolder(services, caller, input, !connection));
+  const { launch, remember } = optionsOf(services, caller, input, cwd, past);
   const { branch, base, checkout } = input;
   const hint = input.title || input.prompt || input.provider;
   const made = makesWorktree(input)
     ? await work.make(
         { from: cwd, branch, base, checkout, hint, workspace: workspace.id },
-        pick(input, ['task', 'provider']),
+        { ...pick(input, ['task', 'provider']), model: launch.model },
       )
     : undefined;
-  const own = made?.worktree ?? named;
+  const own = made?.worktree ?? named ?? (past && worktreeRecords.around(cwd));
   const around = own ?? (connection ? undefined : worktreeRecords.around(cwd));
   if (around) work.requireUsable(around);
   // A person's own shell starts at once, so that they can look around.
   const automatic = input.view === 'agent' || input.provider !== undefined || input.command !== undefined;
-  try {
-    const pane = lifecycle.open({
+  const open = (resumed?: PaneRequest['past']): Pane => {
+    if (input.resume !== undefined) services.past.requireFree(input.resume);
+    return lifecycle.open({
       ...input,
+      subject: past?.title,
+      launch,
+      past: resumed,
       cwd: made?.cwd ?? cwd,
       remote: connection && {
         connection,
@@ -163,7 +176,18 @@ export async function openPane(services: OpeningServices, call: Call, input: Req
       // Asked again, since panes and rights may have changed while git worked.
       place: locate(services, caller, input).place,
     });
+  };
+  try {
+    const pane =
+      past && input.view === 'agent'
+        ? await services.past.showing(past, open)
+        : open(past && pick(past, ['conversationId', 'private']));
     consented(pane.id);
+    remember();
+    if (past && input.view === 'agent') services.panes.folders.check(pane);
+    // A kept conversation stays in the mode that it was last in, unless another is asked for.
+    const mode = past?.kept ? input.mode : launch.mode;
+    if (input.view === 'agent' && mode) conversations.of(pane).profile.startIn(mode);
     if (input.view === 'agent' && input.prompt?.trim())
       conversations.of(pane).send({ message_id: randomUUID(), text: input.prompt, by: actorOf(caller) });
     if (input.focus && caller.kind !== 'agent') workspaces.focus(pane.id);

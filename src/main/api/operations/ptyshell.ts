@@ -1,6 +1,7 @@
 // An agent's operations. They reach its pane's shared shell and no other; any other gets the empty answer,
 // which is the same whether or not that shell exists.
 import type { Output } from '@shared/api';
+import type { RunResult } from '@shared/api/commands';
 import type { ptyshellOperations } from '@shared/api/ptyshell';
 import type { Refusal } from '@shared/api/shells';
 import type { Remote } from '@shared/connection';
@@ -16,7 +17,7 @@ import type { Claim, ClaimRequest } from '../../workspace/panes/claim';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Uses } from '../services';
 import { checkedConnection, holdToConsent } from './consent';
-import type { Handlers } from './handler';
+import type { Call, Handlers } from './handler';
 
 interface Target {
   agent_block_id?: PaneId | undefined;
@@ -85,9 +86,9 @@ async function awaitStart(shell: Shell): Promise<void> {
 }
 
 export function ptyshellHandlers(
-  services: Uses<'access' | 'claims' | 'connections' | 'consent' | 'panes' | 'tracker'>,
+  services: Uses<'access' | 'claims' | 'connections' | 'consent' | 'panes' | 'personsCommands' | 'tracker'>,
 ): Handlers<Names> {
-  const { access, panes, claims, consent } = services;
+  const { access, panes, claims, consent, personsCommands } = services;
 
   /** The order is fixed, so that the person is asked only about what could then happen. */
   async function join(
@@ -120,6 +121,15 @@ export function ptyshellHandlers(
     const claim = reach(caller, target);
     if (!claim) throw new RequestError(404, NOT_YOURS);
     return claim;
+  }
+
+  /** Adds what the person has run meanwhile, unless the caller has gone and would never read it. */
+  async function telling({ signal }: Call, work: Promise<RunResult>): Promise<RunResult> {
+    const result = await work;
+    const pane = panes.findShell(result.shell_id)?.pane;
+    const ids = pane && !signal.aborted ? personsCommands.take(pane) : [];
+    if (!pane || ids.length === 0) return result;
+    return { ...result, notes: [...personsCommands.notesOn(pane, ids), ...(result.notes ?? [])] };
   }
 
   return {
@@ -170,14 +180,17 @@ export function ptyshellHandlers(
     async 'ptyshell.run'({ agent_block_id, shell_id, command, timeout_ms }, call) {
       const { caller, signal } = call;
       if (shell_id)
-        return mustReach(caller, { agent_block_id, shell_id }).sharing.run(command, timeout_ms, signal);
+        return telling(
+          call,
+          mustReach(caller, { agent_block_id, shell_id }).sharing.run(command, timeout_ms, signal),
+        );
       const { pane, shell, sharing } = await join(caller, { agent_block_id });
       const use = { pane: pane.id, remote: shell.remote, subject: shell.id };
       if (caller.kind === 'agent' && shell.remote) await holdToConsent(consent, call, use);
-      return sharing.run(command, timeout_ms, signal);
+      return telling(call, sharing.run(command, timeout_ms, signal));
     },
 
-    'ptyshell.wait': (input, { caller, signal }) =>
-      mustReach(caller, input).sharing.wait(input, input.timeout_ms, signal),
+    'ptyshell.wait': (input, call) =>
+      telling(call, mustReach(call.caller, input).sharing.wait(input, input.timeout_ms, call.signal)),
   };
 }

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { terminalOperations } from '@shared/api/terminal';
 import { RequestError } from '@shared/errors';
-import type { ShellId } from '@shared/ids';
+import type { PaneId, ShellId } from '@shared/ids';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import { quotePath } from '@system/paths';
 import { currentDirectory } from '@system/processes/inspect';
@@ -57,8 +57,8 @@ export function terminalHandlers(
     return { shell, pane, folder: panes.directoryOf(pane), size: shell.output.size };
   }
 
-  async function directoryOf(caller: Caller, id: ShellId | undefined): Promise<string> {
-    if (id === undefined) return workspaces.active.folder;
+  async function directoryOf(caller: Caller, id: ShellId | undefined, pane?: PaneId): Promise<string> {
+    if (id === undefined) return pane ? panes.get(pane).record.cwd : workspaces.active.folder;
     const { shell, folder } = originOf(caller, id);
     if (shell.remote)
       throw new RequestError(409, `That file is on ${shell.remote.name}, so open it from the shell.`);
@@ -76,9 +76,9 @@ export function terminalHandlers(
   }
 
   return {
-    async 'editor.open'({ path, line, column, shell_id }, { caller }) {
+    async 'editor.open'({ path, line, column, shell_id, block_id }, { caller }) {
       const env = await shellSetup.commandEnvironment();
-      const directory = await directoryOf(caller, shell_id);
+      const directory = await directoryOf(caller, shell_id, block_id);
       const file = locateFile(system, directory, path);
       if (!file) throw new RequestError(404, `There is no file "${path}".`);
       const command = editorCommand(
@@ -92,7 +92,9 @@ export function terminalHandlers(
         await launchEditor(system, env, command);
         return { block_id: null };
       }
-      const from = shell_id && originOf(caller, shell_id);
+      const from: Partial<Origin> | undefined = shell_id
+        ? originOf(caller, shell_id)
+        : block_id && { pane: panes.find(block_id) };
       const pane = services.lifecycle.open({
         view: 'term',
         cwd: from ? directory : pathsOf(system).dirname(file),
@@ -108,9 +110,9 @@ export function terminalHandlers(
       return { block_id: pane.id };
     },
 
-    async 'editor.locate'({ paths, shell_id }, { caller }) {
+    async 'editor.locate'({ paths, shell_id, block_id }, { caller }) {
       if (shell_id && originOf(caller, shell_id).shell.remote) return { files: paths.map(() => null) };
-      const directory = await directoryOf(caller, shell_id);
+      const directory = await directoryOf(caller, shell_id, block_id);
       return { files: paths.map((path) => locateFile(system, directory, path) ?? null) };
     },
 

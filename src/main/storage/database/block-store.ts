@@ -2,6 +2,7 @@
 import type { PaneStatus, PaneView } from '@shared/api/panes';
 import type { Worktree } from '@shared/api/worktrees';
 import type { PaneId, ShellId, WorkspaceId } from '@shared/ids';
+import type { LaunchOptions } from '@shared/launch';
 import { fromRow, type Row, upsert } from './rows';
 import { TableStore } from './table-store';
 
@@ -28,6 +29,14 @@ export interface StatusRecord extends Status {
   readonly permission?: true | undefined;
   /** The question that overrides it now. */
   readonly asking?: Status | undefined;
+}
+
+export interface TypedAgent {
+  /** A provider's id, or the program that the person's own rules name. */
+  id: string;
+  conversationId?: string;
+  /** The argv that takes that conversation up again. */
+  resume?: string[];
 }
 
 export interface PaneRecord {
@@ -65,6 +74,11 @@ export interface PaneRecord {
   agentCwd: string | null;
   /** What that CLI calls its conversation, for resuming it. */
   conversationId: string | null;
+  launch: LaunchOptions;
+  /** The agent that the person started by typing its name. It stays while the pane offers to resume it. */
+  typedAgent: TypedAgent | null;
+  /** The last of the person's commands in its shared shell that its agent has been told of, or is not to be. */
+  toldTo: number;
   /** The pane whose agent opened this one. It may have closed since. */
   openedBy: PaneId | null;
   /** The workspace whose other panes the person has allowed this pane's agent to work with. */
@@ -109,12 +123,13 @@ export class BlockStore extends TableStore {
               terminal_taken_over AS terminalTakenOver, provider, agent_cwd AS agentCwd,
               conversation_id AS conversationId, opened_by AS openedBy, teammate_in AS teammateIn,
               waiting, first_message AS firstMessage, of_project AS ofProject,
+              launch, typed_agent AS typedAgent, told_to AS toldTo,
               status, drawer_running AS drawerRunning, drawer_offer AS drawerOffer,
               iif(worktree_branch IS NULL, NULL, json_object(
                 'path', worktree_path, 'repository', worktree_repository, 'branch', worktree_branch)) AS worktree
        FROM blocks WHERE parent_id IS NULL ORDER BY rowid`,
     );
-    return rows.map((row) => fromRow(row, FLAGS, ['command', 'worktree', 'status']));
+    return rows.map((row) => fromRow(row, FLAGS, ['command', 'worktree', 'status', 'launch', 'typedAgent']));
   }
 
   sharedShellOf(pane: PaneId): SharedShellRecord | undefined {

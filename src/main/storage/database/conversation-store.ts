@@ -1,7 +1,7 @@
 // Agent panes' conversations and transcripts.
 import type { AttachmentRef } from '@shared/attachments';
 import type { PaneId } from '@shared/ids';
-import type { Entry, Message, Usage } from '@shared/transcript';
+import type { ContextUse, Entry, Message, Usage } from '@shared/transcript';
 import type { Database, Sweeper } from './database';
 import { PADDING_BYTES } from './migrations';
 import { toRow } from './rows';
@@ -16,6 +16,7 @@ export interface ConversationRecord {
   inlinePages: number;
   mode: string | null;
   usage: Usage;
+  context: ContextUse | null;
   /** The last message has had no whole answer: its turn is under way, or failed. */
   unanswered: boolean;
   queue: Message[];
@@ -44,6 +45,7 @@ type ConversationRow = Pick<ConversationRecord, 'draft' | 'mode'> & {
   draft_attachments: string;
   inline_bytes: number;
   inline_pages: number;
+  context: string | null;
 };
 type EntryRow = Pick<Entry, 'id' | 'kind' | 'ms' | 'text'> & { detail: string };
 
@@ -73,6 +75,7 @@ export class ConversationStore extends TableStore {
         input_tokens: row?.input_tokens ?? undefined,
         output_tokens: row?.output_tokens ?? undefined,
       },
+      context: JSON.parse(row?.context ?? 'null') as ContextUse | null,
       unanswered: row?.unanswered === 1,
       queue: JSON.parse(row?.queue ?? '[]') as Message[],
     };
@@ -83,7 +86,7 @@ export class ConversationStore extends TableStore {
     this.database.write(
       `conversation ${pane}`,
       `REPLACE INTO conversations VALUES (@pane, @draft, @draftAttachments, @inlineBytes, @mode, @cost_usd,
-         @input_tokens, @output_tokens, @unanswered, @queue, @inlinePages)`,
+         @input_tokens, @output_tokens, @unanswered, @queue, @inlinePages, @context)`,
       toRow({ ...record, pane, cost_usd, input_tokens, output_tokens }),
     );
   }

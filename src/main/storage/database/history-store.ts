@@ -127,6 +127,13 @@ export class HistoryStore extends TableStore {
       .filter(({ id }) => ids.includes(id));
   }
 
+  /** The ids of the last commands that no agent ran in a pane's shared shells. */
+  idsByPerson(pane: PaneId, after: number, limit: number): number[] {
+    const sql = `SELECT id FROM commands
+      WHERE block_id = ? AND (shell_id = block_id) = 0 AND id > ? AND actor <> 'agent' ORDER BY id DESC LIMIT ?`;
+    return this.database.all<{ id: number }>(sql, pane, after, limit).map(({ id }) => id);
+  }
+
   /** Newest first. */
   ofShell(shell: ShellId, limit = Infinity): Promise<CommandRecord[]> {
     return collect(this.#pagesOf(shell), limit);

@@ -389,4 +389,32 @@ export const MIGRATIONS: readonly string[] = [
     message TEXT
   ) STRICT;
   `,
+  `
+  ALTER TABLE blocks ADD COLUMN launch TEXT NOT NULL DEFAULT '{}' CHECK (json_valid(launch));
+  ALTER TABLE blocks ADD COLUMN typed_agent TEXT CHECK (typed_agent IS NULL OR json_valid(typed_agent));
+  ALTER TABLE blocks ADD COLUMN told_to INTEGER NOT NULL DEFAULT 0;
+  UPDATE blocks SET told_to = (SELECT coalesce(max(id), 0) FROM commands);
+  ALTER TABLE conversations ADD COLUMN context TEXT CHECK (context IS NULL OR json_valid(context));
+  CREATE TABLE launch_options (
+    project TEXT NOT NULL,
+    provider TEXT NOT NULL,
+    options TEXT NOT NULL CHECK (json_valid(options)),
+    PRIMARY KEY (project, provider)
+  ) STRICT;
+  CREATE TABLE kept_transcripts (
+    id TEXT PRIMARY KEY,
+    provider TEXT NOT NULL,
+    conversation_id TEXT,
+    cwd TEXT NOT NULL,
+    project TEXT NOT NULL,
+    updated_ms INTEGER NOT NULL,
+    closed_ms INTEGER NOT NULL,
+    reopenings INTEGER NOT NULL,
+    private INTEGER NOT NULL,
+    launch TEXT NOT NULL CHECK (json_valid(launch)),
+    ${PADDING},
+    title TEXT NOT NULL,
+    first_message TEXT NOT NULL
+  ) STRICT;
+  `,
 ];

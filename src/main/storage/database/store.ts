@@ -10,6 +10,8 @@ import { ExtensionStore } from './extension-store';
 import { HistoryStore } from './history-store';
 import { InboxStore } from './inbox-store';
 import { InstanceStore } from './instance-store';
+import { KeptStore } from './kept-store';
+import { LaunchStore } from './launch-store';
 import { LogStore } from './log-store';
 import { MarkerStore } from './marker-store';
 import { openDatabase } from './open';
@@ -37,6 +39,8 @@ export interface Store {
   history: HistoryStore;
   inbox: InboxStore;
   conversations: ConversationStore;
+  kept: KeptStore;
+  launches: LaunchStore;
   subagents: SubagentStore;
   attachments: AttachmentStore;
   markers: MarkerStore;
@@ -67,6 +71,8 @@ export function openStore(path: string): Store {
     history: new HistoryStore(database),
     inbox: new InboxStore(database),
     conversations: new ConversationStore(database),
+    kept: new KeptStore(database),
+    launches: new LaunchStore(database),
     subagents: new SubagentStore(database),
     attachments,
     markers: new MarkerStore(database),

@@ -43,7 +43,9 @@ export class History {
   #unannounced = false;
 
   constructor(private readonly options: HistoryOptions) {
-    this.#lastId = options.store.history.lastId();
+    // Ids go on above the erased ones that panes still refer to.
+    const told = options.store.blocks.panes().map(({ toldTo }) => toldTo);
+    this.#lastId = Math.max(options.store.history.lastId(), ...told);
     options.shells.opened.on(({ pane, shell }) => {
       const marks = new LastingMarks(shell, this);
       this.#marks.set(shell, marks);
@@ -87,6 +89,20 @@ export class History {
     const stored = this.options.store.history.ofShell(id, last);
     const all = await this.#withUnsaved(stored, (record) => record.shell_id === id);
     return all.slice(Math.max(0, all.length - last));
+  }
+
+  /** The last commands that no agent ran in a pane's shared shells, oldest first. */
+  byPerson(pane: PaneId, after: number, limit: number): HistoryEntry[] {
+    this.#flush();
+    return this.withIds(this.options.store.history.idsByPerson(pane, after, limit));
+  }
+
+  /** Those of them that are still stored, oldest first. */
+  withIds(ids: readonly number[]): HistoryEntry[] {
+    return this.options.store.history
+      .withIds(ids)
+      .toSorted((a, b) => a.id - b.id)
+      .map((record) => ({ ...record, running: this.#running.has(record.id) }));
   }
 
   async search(search: HistorySearch): Promise<Output<'history.search'>> {

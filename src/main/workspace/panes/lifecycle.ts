@@ -6,6 +6,7 @@ import type { Worktree } from '@shared/api/worktrees';
 import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { PaneId } from '@shared/ids';
+import type { LaunchOptions } from '@shared/launch';
 import { panesIn } from '@shared/layout';
 import { CLOSED_PANES_KEPT, MAX_PANES } from '@shared/limits';
 import { knownProvider } from '@shared/providers';
@@ -37,6 +38,11 @@ export interface PaneRequest {
   provider?: string | undefined;
   /** The provider's first message. */
   prompt?: string | undefined;
+  /** What its title is made from, if not from that. */
+  subject?: string | undefined;
+  launch?: LaunchOptions | undefined;
+  /** The past conversation that it goes on with. With an `id`, the store has that pane's transcript. */
+  past?: Partial<Pick<PaneRecord, 'id' | 'reopenings' | 'private' | 'conversationId' | 'toldTo'>> | undefined;
   worktree?: Worktree | undefined;
   /** Its agent or command starts only at `Terminals.release`, or at its conversation's. */
   waiting?: boolean | undefined;
@@ -97,7 +103,8 @@ export class PaneLifecycle {
     const { provider, view } = request;
     const { store, workspaces, panes, terminals, tracker } = this.options;
     const taken = (): string[] => panes.all.map((pane) => tracker.titleOf(pane));
-    const title = request.title || (provider && agentTitle(provider, request.prompt ?? '', taken()));
+    const title =
+      request.title || (provider && agentTitle(provider, request.subject ?? request.prompt ?? '', taken()));
     const command = provider !== undefined && view === 'term' ? [knownProvider(provider)] : request.command;
     this.#checkRoomFor(1);
     const pane = new Pane({
@@ -130,9 +137,14 @@ export class PaneLifecycle {
       status: null,
       drawerRunning: null,
       drawerOffer: null,
+      launch: request.launch ?? {},
+      typedAgent: null,
+      toldTo: 0,
+      ...request.past,
     });
     // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
     if (view === 'term') terminals.start(pane, request.size);
+    this.#unlist(pane.id);
     panes.add(pane);
     store.blocks.savePane(pane.record);
     workspaces.place(pane.id, request.place);
@@ -154,6 +166,21 @@ export class PaneLifecycle {
 
   get reopenable(): PaneId[] {
     return this.#closings.flatMap(({ panes }) => panes.map(({ record }) => record.id));
+  }
+
+  /** Reopen will not bring these panes back, so what was kept for that can go. */
+  forget(ids: readonly PaneId[]): void {
+    for (const id of ids) this.#unlist(id);
+    this.options.panes.deleted.emit([...ids]);
+  }
+
+  #unlist(id: PaneId): void {
+    const index = this.#closings.findIndex(({ places }) => places.panes.includes(id));
+    const closing = this.#closings[index];
+    if (!closing) return;
+    const panes = closing.panes.filter(({ record }) => record.id !== id);
+    const places = { ...closing.places, panes: panes.map(({ record }) => record.id) };
+    this.#closings.splice(index, 1, ...(panes.length > 0 ? [{ panes, places }] : []));
   }
 
   /**

@@ -35,6 +35,11 @@ export class Pane {
     return this.record.view === 'agent' || this.record.provider !== null;
   }
 
+  /** The agent that it is for, or that the person has typed into it. */
+  get agent(): string | null {
+    return this.record.typedAgent?.id ?? this.record.provider;
+  }
+
   get outlivesQuit(): boolean {
     return this.record.durable && this.shell?.running === true && this.shell.durability !== undefined;
   }

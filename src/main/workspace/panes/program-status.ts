@@ -1,5 +1,7 @@
-// Makes a terminal pane's status follow what its programs say, and long commands ending.
-import type { PaneStatus } from '@shared/api/panes';
+// Makes a terminal pane's status follow its programs. One source decides at a time: a program's own reports, or else its
+// agent's rules, or else notifications, bells and long commands ending.
+import type { PaneStatus, StatusBasis } from '@shared/api/panes';
+import type { Settings } from '@shared/settings/schema';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Pane } from './pane';
 import {
@@ -7,10 +9,10 @@ import {
   parseOsc777,
   parseOsc9,
   parseProgramStatus,
-  parseTitle,
   PROGRAM_STATUS,
   type Report,
 } from './reports';
+import { RuleFollower } from './rule-follower';
 import type { Statuses } from './statuses';
 
 /** A person has usually looked away from a command that takes this long. */
@@ -18,24 +20,27 @@ const LONG_COMMAND_MS = 10_000;
 /** A bell or an ending this soon after a key is the answer to it, and the person is there. */
 const PRESENT_MS = 2000;
 
-export function followPrograms(statuses: Statuses, pane: Pane, shell: Shell): void {
+/** Gives what to call when the pane's agent has been recognised. */
+export function followPrograms(
+  statuses: Statuses,
+  pane: Pane,
+  shell: Shell,
+  settings: () => Settings,
+): () => void {
   const { screen } = shell.output;
-  /** A durable shell's agent is in a turn from before the restart, and does not say so again. */
-  const resumed = shell.durability?.late === true && pane.hasAgent && statuses.isInTurn(pane);
-  /** The running program reports its own state, which its bells and notifications would only blur. */
-  let speaksForItself = resumed;
-  let titled = resumed ? statuses.reported(pane).status : undefined;
+  let reports = false;
+  const rules = new RuleFollower(statuses, pane, shell, settings, () => reports);
+  /** Bells and notifications would only blur what the running program says of itself. */
+  const speaksForItself = (): boolean => reports || rules.deciding;
+  // A durable shell's agent is in a turn from before the restart, and does not say so again.
+  if (shell.durability?.late === true && pane.agent !== null && statuses.isInTurn(pane)) rules.resume();
   let lastKey = -Infinity;
   const present = (): boolean => performance.now() - lastKey < PRESENT_MS;
-  const hint = (report: Report | undefined): void => {
-    if (!report || speaksForItself) return;
+  const hint = (report: Report | undefined, source: StatusBasis['source'] = 'notification'): void => {
+    if (!report || speaksForItself()) return;
     // Programs also clear a progress bar that they never showed.
     if (report.status === 'done' && statuses.reported(pane).status !== 'working') return;
-    statuses.set(pane, report.status, report.message);
-  };
-  const follow = (report: Report): void => {
-    statuses.noteAskingPermission(pane, report.permission ?? false);
-    statuses.set(pane, report.status, report.message);
+    statuses.set(pane, report.status, report.message, { basis: { source } });
   };
   const clear = (these: readonly PaneStatus[]): void => {
     if (these.includes(statuses.reported(pane).status)) statuses.set(pane, 'idle');
@@ -45,38 +50,31 @@ export function followPrograms(statuses: Statuses, pane: Pane, shell: Shell): vo
     if (data.startsWith('?')) return screen.reply(`\x1b]${PROGRAM_STATUS};?\x1b\\`);
     const report = parseProgramStatus(data);
     if (!report) return;
-    speaksForItself = !data.includes('state=clear');
-    follow(report);
-  });
-  screen.onTitle((title) => {
-    const report = parseTitle(title);
-    // A program that has reported by OSC 7501 has said more than its title can.
-    if (!report || report.status === titled || (speaksForItself && !titled)) return;
-    const finished = report.status === 'idle' && titled !== undefined;
-    speaksForItself = true;
-    titled = report.status;
-    follow(finished ? { ...report, status: 'done' } : report);
+    reports = !data.includes('state=clear');
+    rules.reset();
+    statuses.noteAskingPermission(pane, report.permission ?? false);
+    statuses.set(pane, report.status, report.message, { basis: { source: 'report' } });
   });
   screen.onOsc(9, (data) => hint(parseOsc9(data)));
   screen.onOsc(99, (data) => hint(parseKittyNotification(data)));
   screen.onOsc(777, (data) => hint(parseOsc777(data)));
   screen.onBell(() => {
     if (!present() && statuses.reported(pane).status !== 'needs_input')
-      hint({ status: 'needs_input', message: 'It rang the bell' });
+      hint({ status: 'needs_input', message: 'It rang the bell' }, 'bell');
   });
 
   shell.typed.on(() => {
     lastKey = performance.now();
     statuses.noteTyped(pane);
-    clear(speaksForItself ? ['done', 'failed'] : ['done', 'failed', 'needs_input']);
+    clear(speaksForItself() ? ['done', 'failed'] : ['done', 'failed', 'needs_input']);
   });
   shell.exited.on(() => statuses.noteAskingPermission(pane, false));
   if (!shell.durability?.late) statuses.noteAskingPermission(pane, false);
   shell.commands.finished.on(({ result }) => {
     statuses.noteAskingPermission(pane, false);
-    titled = undefined;
-    clear(speaksForItself ? ['working', 'needs_input'] : ['working']);
-    speaksForItself = false;
+    clear(speaksForItself() ? ['working', 'needs_input'] : ['working']);
+    reports = false;
+    rules.reset();
     const { exitCode, durationMs = 0 } = result ?? {};
     if (
       exitCode === undefined ||
@@ -87,7 +85,9 @@ export function followPrograms(statuses: Statuses, pane: Pane, shell: Shell): vo
       return;
     // Not the command's text, which may hold a secret and would be shown outside Tandem.
     const took = `after ${Math.round(durationMs / 1000)} s`;
-    if (exitCode === 0) statuses.set(pane, 'done', `A command finished ${took}`);
-    else statuses.set(pane, 'failed', `A command failed with exit code ${exitCode} ${took}`);
+    const details = { basis: { source: 'command' } } as const;
+    if (exitCode === 0) statuses.set(pane, 'done', `A command finished ${took}`, details);
+    else statuses.set(pane, 'failed', `A command failed with exit code ${exitCode} ${took}`, details);
   });
+  return () => rules.stir();
 }

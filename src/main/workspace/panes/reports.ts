@@ -1,6 +1,5 @@
 // The escape sequences by which programs say how they are doing. Each parser takes what follows the OSC's number.
 import type { PaneStatus } from '@shared/api/panes';
-import { ALL_PROVIDERS } from '@shared/providers';
 
 export interface Report {
   status: PaneStatus;
@@ -65,12 +64,6 @@ export function programStatusData(said: {
 }
 
 export const conversationIn = (data: string): string | undefined => pairsOf(data).get('conversation');
-
-/** Some providers tell their state only in the title. It does not say what is asked, so that counts as permission. */
-export function parseTitle(title: string): Report | undefined {
-  const status = ALL_PROVIDERS.map((provider) => provider.statusInTitle?.(title)).find(Boolean);
-  return status && { status, message: null, permission: status === 'needs_input' };
-}
 
 /** Text is a notification. ConEmu's numbered commands share the code, and of those 4 is a progress bar. */
 export function parseOsc9(data: string): Report | undefined {

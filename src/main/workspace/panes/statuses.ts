@@ -2,7 +2,7 @@
 // marked until they have dealt with it. A question that waits for the person overrides whatever was reported.
 import { isDeepStrictEqual } from 'node:util';
 import type { Approval } from '@shared/api/approvals';
-import type { PaneStatus } from '@shared/api/panes';
+import type { PaneStatus, StatusBasis } from '@shared/api/panes';
 import { Signal } from '@shared/signal';
 import type { Status, StatusRecord } from '../../storage/database/block-store';
 import type { Sharing } from '../../terminal/sharing/sharing';
@@ -33,6 +33,7 @@ interface Details {
   words?: string | undefined;
   /** It is about something near the pane, such as a service, and is no result of the pane's own. */
   aside?: boolean;
+  basis?: StatusBasis | undefined;
 }
 
 function needOf(sharing: Sharing | undefined): Question[] {
@@ -59,6 +60,7 @@ export class Statuses {
   /** The person has gone to a pane, or dismissed what it had for them. */
   readonly attended = new Signal<Pane>();
   readonly #questions = new WeakMap<Pane, Question[]>();
+  readonly #bases = new WeakMap<Pane, StatusBasis | undefined>();
   readonly #startedMs = Date.now();
   #checking: NodeJS.Immediate | undefined;
 
@@ -73,6 +75,11 @@ export class Statuses {
   /** The last status that was set, whether or not a question overrides it. */
   reported(pane: Pane): StatusRecord {
     return pane.record.status ?? NEVER_SET;
+  }
+
+  /** What in the pane's terminal set its status last, if anything there did. */
+  basisOf(pane: Pane): StatusBasis | undefined {
+    return this.#overriding(pane).length > 0 ? undefined : this.#bases.get(pane);
   }
 
   /** All that the pane waits for the person to answer. */
@@ -93,7 +100,13 @@ export class Statuses {
     return status === 'working' || (status === 'needs_input' && (pane.hasAgent || midTurn));
   }
 
-  set(pane: Pane, status: PaneStatus, message: string | null = null, { words, aside }: Details = {}): void {
+  set(
+    pane: Pane,
+    status: PaneStatus,
+    message: string | null = null,
+    { words, aside, basis }: Details = {},
+  ): void {
+    this.#bases.set(pane, basis);
     const before = this.reported(pane);
     const moved = before.status !== status;
     if (!moved && before.message === message) return;
@@ -106,7 +119,8 @@ export class Statuses {
       seen: undefined,
       ...(moved && { midTurn: (status === 'needs_input' && before.status === 'working') || undefined }),
       ...(status === 'working' && { finished: undefined, words: undefined, interrupted: undefined }),
-      ...(result && pane.hasAgent && { finished: result, words: said ?? undefined }),
+      ...(result &&
+        (pane.hasAgent || pane.record.typedAgent) && { finished: result, words: said ?? undefined }),
     });
     if (moved) this.moved.emit({ pane, status });
     if (result && (moved || said)) this.ended.emit({ pane, status: result, message: said });
@@ -133,8 +147,8 @@ export class Statuses {
   }
 
   /** The pane's agent has begun or stopped asking about trust or a login. */
-  noteStartQuestion(pane: Pane, asking: boolean): void {
-    if (asking) this.set(pane, 'needs_input', START_QUESTION);
+  noteStartQuestion(pane: Pane, asking: boolean, basis?: StatusBasis): void {
+    if (asking) this.set(pane, 'needs_input', START_QUESTION, { basis });
     else if (this.reported(pane).message === START_QUESTION) this.set(pane, 'idle');
     // Unless the agent has gone straight on to a question that it reported itself.
     if (asking || this.reported(pane).status !== 'needs_input') this.noteAskingPermission(pane, asking);
@@ -154,6 +168,11 @@ export class Statuses {
   noteWords(pane: Pane, words: string): void {
     this.#update(pane, { words });
     this.spoke.emit({ pane, words });
+  }
+
+  /** The agent that the person typed has gone, and the pane is a shell again. */
+  forgetTurn(pane: Pane): void {
+    this.#update(pane, { finished: undefined, words: undefined });
   }
 
   noteTyped(pane: Pane): void {

@@ -1,5 +1,6 @@
 // What a terminal pane needs in order to run an agent in its own text interface. The agents layer supplies it.
 import type { PaneId } from '@shared/ids';
+import type { LaunchOptions } from '@shared/launch';
 import type { KnownProvider } from '@shared/providers';
 import type { Shell } from '../../terminal/shells/shell';
 
@@ -8,6 +9,7 @@ export interface LaunchRequest {
   prompt: string | undefined;
   /** The conversation to resume. A new one begins if the agent has not kept it. */
   conversationId: string | null;
+  options: LaunchOptions;
 }
 
 export interface AgentLaunch {
@@ -18,8 +20,8 @@ export interface AgentLaunch {
   resumed: boolean;
   /** Where it must start, if that matters. */
   cwd: string | undefined;
-  /** `note` hears which conversation the agent is in, and `asking` hears of its questions about trust or a login. */
-  follow: (shell: Shell, note: (conversationId: string) => void, asking: (asks: boolean) => void) => void;
+  /** `note` hears which conversation the agent is in. */
+  follow: (shell: Shell, note: (conversationId: string) => void) => void;
   /** What to start in its place, if it exited only because it could not restart itself. */
   successor(shell: Shell, code: number): AgentLaunch | undefined;
 }

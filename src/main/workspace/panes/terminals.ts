@@ -3,6 +3,7 @@ import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { ownShellId } from '@shared/ids';
 import { KnownProvider, knownProvider } from '@shared/providers';
+import type { Settings } from '@shared/settings/schema';
 import { Signal } from '@shared/signal';
 import { DEFAULT_PANE_SIZE, type Size } from '@shared/size';
 import { commandLine } from '@system/paths';
@@ -23,6 +24,7 @@ import type { Tracker } from './tracker';
 
 export interface TerminalsOptions {
   system: System;
+  settings(): Settings;
   shells: Shells;
   panes: Panes;
   tracker: Tracker;
@@ -42,7 +44,17 @@ export class Terminals {
   readonly #sizes = new WeakMap<Pane, Size>();
 
   constructor(private readonly options: TerminalsOptions) {
-    options.panes.shellStarted.on(({ pane, shell }) => followPrograms(options.statuses, pane, shell));
+    const { panes, statuses, tracker } = options;
+    const looks = new WeakMap<Pane, () => void>();
+    panes.shellStarted.on(({ pane, shell }) =>
+      looks.set(
+        pane,
+        followPrograms(statuses, pane, shell, () => options.settings()),
+      ),
+    );
+    tracker.recognised.on((pane) =>
+      pane.record.typedAgent ? looks.get(pane)?.() : statuses.forgetTurn(pane),
+    );
   }
 
   /** For a pane that is being opened. One that waits is only checked, so that a missing agent is refused at once. */
@@ -74,19 +86,21 @@ export class Terminals {
     const shell = durable && this.options.shells.resume(pane.id, pane.cwd);
     if (!shell) return false;
     const known = command && KnownProvider.safeParse(provider).data;
-    if (known) this.#followAgent(pane, shell, this.options.agents.follower(pane.id, known));
+    if (known) this.options.agents.follower(pane.id, known)(shell, (id) => this.#noteConversation(pane, id));
     this.#adopt(pane, shell);
     return true;
   }
 
   /** For a terminal pane whose process did not live to see this run, or ended when the pane closed. */
   startAfresh(pane: Pane): void {
-    const { provider, agentCwd, cwd, connection } = pane.record;
+    const { provider, agentCwd, cwd, connection, typedAgent } = pane.record;
     this.options.statuses.cutOff(pane);
     // An agent's offer waits for its folder. A command would be typed into a shell that is somewhere else.
     const displaced = connection === LOCAL && !provider && !this.options.system.canEnter(cwd);
+    const offer = displaced ? null : this.#offerFor(pane.record);
     this.options.panes.update(pane, {
-      offer: displaced ? null : this.#offerFor(pane.record),
+      offer,
+      typedAgent: offer === null || provider ? null : typedAgent,
       agentCwd: provider ? (agentCwd ?? cwd) : null,
       command: null,
       running: null,
@@ -96,11 +110,13 @@ export class Terminals {
   }
 
   /** Nothing is ever run again unasked, not even a pane's own command. */
-  #offerFor({ view, provider, command, running, offer, ofProject }: PaneRecord): string | null {
+  #offerFor({ view, provider, command, running, offer, ofProject, typedAgent }: PaneRecord): string | null {
     const { system } = this.options;
     if (view === 'term' && provider) return provider;
     if (ofProject && command) return command.at(-1) ?? null;
-    return command ? commandLine(system, loginShell(system), command) : (running ?? offer);
+    // A command that was off the record is not offered in any form.
+    const argv = ((command ?? running) && typedAgent?.resume) || command;
+    return argv ? commandLine(system, loginShell(system), argv) : (running ?? offer);
   }
 
   /** A fresh shell, under what the pane last showed. `gone` is the directory that it should have started in. */
@@ -148,7 +164,7 @@ export class Terminals {
   /** Puts the pane's agent, in its earlier conversation, in the place of the shell that a restart gave it. */
   resumeAgent(pane: Pane, provider: string): void {
     this.#replaceShell(pane, this.#agentLaunch(pane));
-    this.options.panes.update(pane, { command: [provider], running: null, offer: null });
+    this.options.panes.update(pane, { command: [provider], running: null, offer: null, typedAgent: null });
   }
 
   /** The pane is an ordinary terminal from now on. */
@@ -158,6 +174,7 @@ export class Terminals {
       provider: null,
       agentCwd: null,
       conversationId: null,
+      launch: {},
       firstMessage: null,
       offer: null,
       openedBy: null,
@@ -167,11 +184,12 @@ export class Terminals {
   }
 
   #agentLaunch({ id, record }: Pane): AgentLaunch | undefined {
-    const { provider, conversationId, firstMessage } = record;
+    const { provider, conversationId, firstMessage, launch } = record;
     if (provider === null) return undefined;
     return this.options.agents.launch(id, knownProvider(provider), {
       prompt: firstMessage ?? undefined,
       conversationId,
+      options: launch,
     });
   }
 
@@ -214,7 +232,7 @@ export class Terminals {
     if (agent) {
       if (pane.record.firstMessage) this.options.panes.update(pane, { firstMessage: null });
       this.#noteConversation(pane, agent.conversationId);
-      this.#followAgent(pane, shell, agent.follow);
+      agent.follow(shell, (id) => this.#noteConversation(pane, id));
     }
     this.#adopt(pane, shell, agent);
     return shell;
@@ -228,14 +246,6 @@ export class Terminals {
 
   #noteConversation(pane: Pane, conversationId: string | null): void {
     if (conversationId !== pane.record.conversationId) this.options.panes.update(pane, { conversationId });
-  }
-
-  #followAgent(pane: Pane, shell: Shell, follow: AgentLaunch['follow']): void {
-    follow(
-      shell,
-      (conversationId) => this.#noteConversation(pane, conversationId),
-      (asking) => this.options.statuses.noteStartQuestion(pane, asking),
-    );
   }
 
   /** Only starting a shell on a host can tell that it has no tmux. The pane has just said what to install. */

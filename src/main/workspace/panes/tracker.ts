@@ -5,7 +5,9 @@ import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import { LOCAL } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
-import type { Signal } from '@shared/signal';
+import { providerName } from '@shared/providers';
+import type { Settings } from '@shared/settings/schema';
+import { Signal } from '@shared/signal';
 import { unless } from '@system/errors';
 import { commandLine } from '@system/paths';
 import { currentDirectory, type Foreground, foregroundProcess } from '@system/processes/inspect';
@@ -13,6 +15,7 @@ import { isBareShell } from '@system/programs';
 import type { System } from '@system/system';
 import { isOffTheRecord } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
+import { agentIn } from './agent-rules';
 import { branchIn, gitFolderOf, HeadWatchers } from './git-branches';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
@@ -23,6 +26,8 @@ const LOOK_DELAY_MS = { linux: 200, macos: 700, windows: 200 };
 const STEADY_DELAY_MS = 800;
 /** One more look after the output stops, for a program that starts late and says nothing. */
 const LAST_LOOK_MS = 1500;
+/** A command's program comes within this many words. */
+const WORDS_READ = 20;
 /** A pane is not named after this program, which asks about panes by their names, its own among them. */
 const OWN_COMMAND = 'tandem';
 const OWN_SCRIPT = /\/(main\/cli\.js|bin\/tandem(\.js)?)$/;
@@ -50,7 +55,12 @@ function asTyped(program: Foreground): Foreground {
   return OWN_SCRIPT.test(script) ? { ...program, name: OWN_COMMAND, argv: [OWN_COMMAND, ...args] } : program;
 }
 
+/** The words of the command that the shell's hooks say is running. */
+const wordsOf = ({ commands }: Shell): string[] => commands.current?.text.split(/\s+/, WORDS_READ) ?? [];
+
 export class Tracker {
+  /** An agent that was typed has been seen in a pane, or has gone. */
+  readonly recognised = new Signal<Pane>();
   readonly #timers = new Map<PaneId, { timer: NodeJS.Timeout; delayMs: number }>();
   /** With each program goes the shell's title when the program was last seen. */
   readonly #foregrounds = new WeakMap<Pane, { pid: number; name: string; title: string }>();
@@ -66,6 +76,7 @@ export class Tracker {
     private readonly system: System,
     private readonly panes: Panes,
     private readonly changed: Signal,
+    private readonly settings: () => Settings,
   ) {
     panes.opened.on((pane) => this.#readBranch(pane));
     panes.shellStarted.on(({ pane, shell }) => {
@@ -74,6 +85,7 @@ export class Tracker {
         this.#lookIn(pane, this.#foregrounds.has(pane) && this.#timers.has(pane.id) ? STEADY_DELAY_MS : soon),
       );
       shell.commands.changed.on(() => this.#lookIn(pane, soon));
+      shell.commands.finished.on(() => shell.running && this.#recognise(pane, []));
       shell.exited.on(() => this.#foregrounds.delete(pane));
     });
     panes.closed.on((pane) => {
@@ -84,12 +96,13 @@ export class Tracker {
   }
 
   titleOf(pane: Pane): string {
-    const { title, view, cwd } = pane.record;
+    const { title, view, cwd, typedAgent } = pane.record;
     if (title) return title;
     if (view === 'agent') return 'Agent';
     const [announced, program] = [pane.shell?.title ?? '', this.foregroundOf(pane)?.name];
     return (
       (!isLocalPromptTitle(announced) && announced) ||
+      (typedAgent && providerName(typedAgent.id)) ||
       (program !== OWN_COMMAND && program) ||
       pane.shell?.program ||
       basename(cwd)
@@ -139,16 +152,39 @@ export class Tracker {
     const again = pane.record.command || erased ? null : (running ?? null);
     const next = { cwd: reported ? shell.commands.cwd : cwd, running: again };
     if (next.cwd !== pane.record.cwd || next.running !== pane.record.running) this.panes.update(pane, next);
+    // A program that sets its own title, as npm does, has all its words in the first argument.
+    this.#recognise(pane, [
+      program?.argv ?? [],
+      program?.argv[0]?.split(' ') ?? [],
+      nested ? [] : wordsOf(shell),
+    ]);
     this.#readBranch(pane);
   }
 
+  /** Each of `commands` is one account of what has the terminal. An agent that is offered stays until that is answered. */
+  #recognise(pane: Pane, commands: readonly (readonly string[])[]): void {
+    const { provider, command, typedAgent, offer } = pane.record;
+    if (provider && command) return;
+    const id = commands.map((words) => agentIn(words, this.settings())).find(Boolean);
+    if (
+      id
+        ? id === typedAgent?.id && (offer === null || provider)
+        : !typedAgent || (offer !== null && !provider)
+    )
+      return;
+    this.panes.update(pane, { typedAgent: id ? { id } : null, offer: provider ? offer : null });
+    this.recognised.emit(pane);
+  }
+
   /** On another machine, only the shell's hooks can tell its directory and command. */
-  #noteRemote(pane: Pane, { commands, running: alive }: Shell): void {
+  #noteRemote(pane: Pane, shell: Shell): void {
+    const { commands, running: alive } = shell;
     if (!alive || commands.phase === 'starting') return;
     const { current, cwd } = commands;
     const running = current && !isOffTheRecord(current) && !pane.record.command ? current.text : null;
     if (cwd !== pane.cwd || running !== pane.record.running)
       this.panes.update(pane, { remoteCwd: cwd, running });
+    this.#recognise(pane, [wordsOf(shell)]);
   }
 
   #setForeground(pane: Pane, shell: Shell, program: Foreground | undefined): void {

@@ -5,11 +5,13 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { Input } from '@shared/api';
 import type { Approval } from '@shared/api/approvals';
 import { messageOf, RequestError } from '@shared/errors';
+import { ANSWER_CHARS } from '@shared/limits';
 import { Unconfirmed } from '../../client/unconfirmed';
 import { Hunks } from '../../transcript/diff/Hunks';
 import { revealed } from '../../transcript/text/plain';
 import { Alert } from '../../ui/Alert';
-import { isComposing } from '../../ui/ime';
+import { isComposing, onEnter } from '../../ui/ime';
+import { focusRef } from '../../ui/refs';
 import { QuestionField } from './QuestionField';
 import { stretchesOf } from './stretches';
 
@@ -40,6 +42,8 @@ export function ApprovalForm(props: Props): ReactNode {
   const { id, summary, detail, always, questions } = approval;
   const secret = approval.kind === 'secret';
   const [answers, setAnswers] = useState(secret ? [''] : (questions?.map(() => '') ?? []));
+  /** Undefined until the person asks to give one. */
+  const [reason, setReason] = useState<string>();
   const [failure, setFailure] = useState<string>();
   const stretches = useMemo(() => stretchesOf(detail ?? ''), [detail]);
   const [yes, no] = WORDS[questions ? 'question' : approval.kind] ?? ['Allow', 'Deny'];
@@ -57,7 +61,7 @@ export function ApprovalForm(props: Props): ReactNode {
     answering.current = true;
     const hadKeyboard = document.activeElement?.closest('.approval');
     try {
-      await send({ id, allow, always: remember, answer: allow ? answers : [] });
+      await send({ id, allow, always: remember, answer: allow ? answers : (reason ?? []) });
     } catch (error) {
       answering.current = false;
       unconfirmed.current ||= error instanceof Unconfirmed;
@@ -126,10 +130,27 @@ export function ApprovalForm(props: Props): ReactNode {
         ))}
         <Alert text={failure} />
       </div>
+      {reason !== undefined && (
+        <input
+          ref={focusRef}
+          className="field approval-reason"
+          aria-label="Reason"
+          placeholder="What should it do instead? Enter denies"
+          maxLength={ANSWER_CHARS}
+          value={reason}
+          onChange={(event) => setReason(event.target.value)}
+          onKeyDown={(event) => onEnter(() => answer(false))(event)}
+        />
+      )}
       <div className="approval-actions">
         {button(yes, true)}
         {always && button('Always', true, true)}
         {button(no, false)}
+        {approval.kind === 'tool' && reason === undefined && (
+          <button type="button" className="button small" onClick={() => setReason('')}>
+            Say why not…
+          </button>
+        )}
         <span className="muted">
           {[always && `Always: ${always}`, behind > 0 && `${behind} more waiting`]
             .filter(Boolean)

@@ -17,6 +17,7 @@ type Pane = Pick<
   | 'id'
   | 'title'
   | 'provider'
+  | 'typedAgent'
   | 'status'
   | 'statusSinceMs'
   | 'statusMessage'

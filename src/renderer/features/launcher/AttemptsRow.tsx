@@ -2,25 +2,24 @@
 import { range } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { ProviderSummary } from '@shared/api/agents';
-
-export interface Attempts {
-  /** For each agent. */
-  times: number;
-  /** The agents that get it besides the chosen one. */
-  also: readonly string[];
-}
+import { type Attempts, attemptsOf } from './attempts';
+import { ModelField } from './OptionsRow';
+import type { ProviderOptions } from './use-options';
 
 const MOST_TIMES = 5;
 
 interface Props {
-  others: readonly ProviderSummary[];
+  chosen: ProviderSummary;
+  providers: readonly ProviderSummary[];
+  options: ProviderOptions;
   value: Attempts;
   onChange: (value: Attempts) => void;
 }
 
-export function AttemptsRow({ others, value, onChange }: Props): ReactNode {
-  const { times, also } = value;
-  const count = times * (1 + others.filter(({ id }) => also.includes(id)).length);
+export function AttemptsRow({ chosen, providers, options, value, onChange }: Props): ReactNode {
+  const { times, also, models } = value;
+  const others = providers.filter(({ id, found }) => found && id !== chosen.id);
+  const all = attemptsOf(chosen, providers, value);
   return (
     <div className="form-row">
       <label htmlFor="launcher-attempts">Attempts</label>
@@ -29,7 +28,7 @@ export function AttemptsRow({ others, value, onChange }: Props): ReactNode {
           id="launcher-attempts"
           className="field"
           value={times}
-          onChange={({ target }) => onChange({ also, times: Number(target.value) })}
+          onChange={({ target }) => onChange({ ...value, times: Number(target.value) })}
         >
           {range(1, MOST_TIMES + 1).map((option) => (
             <option key={option}>{option}</option>
@@ -42,7 +41,7 @@ export function AttemptsRow({ others, value, onChange }: Props): ReactNode {
               checked={also.includes(id)}
               onChange={({ target }) =>
                 onChange({
-                  times,
+                  ...value,
                   also: target.checked ? [...also, id] : also.filter((other) => other !== id),
                 })
               }
@@ -51,10 +50,25 @@ export function AttemptsRow({ others, value, onChange }: Props): ReactNode {
           </label>
         ))}
       </div>
-      {count > 1 && (
-        <p className="muted">
-          {count} agents get the task, each in a worktree of its own, for you to compare.
-        </p>
+      {all.length > 1 && (
+        <>
+          <div className="launcher-models">
+            {all.map(({ provider, name }) => (
+              <div key={name}>
+                <span className="clip">{name}</span>
+                <ModelField
+                  label={`Model of ${name}`}
+                  provider={provider}
+                  value={models[name] ?? options.of(provider.id).model}
+                  onChange={(model) => onChange({ ...value, models: { ...models, [name]: model } })}
+                />
+              </div>
+            ))}
+          </div>
+          <p className="muted">
+            {all.length} agents get the task, each in a worktree of its own, for you to compare.
+          </p>
+        </>
       )}
     </div>
   );

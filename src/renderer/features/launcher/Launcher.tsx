@@ -1,32 +1,33 @@
 // The "New agent" dialog. It opens on the first message with the last choices made, so Enter alone starts one.
 import './launcher.css';
-import { range } from 'es-toolkit';
-import {
-  Anchor,
-  AppWindow,
-  Columns2,
-  Folder,
-  GitBranch,
-  MessagesSquare,
-  Power,
-  SquareTerminal,
-} from 'lucide-react';
+import { Anchor, Folder, GitBranch, Power } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { WorktreeSummary } from '@shared/api/worktrees';
 import { canOutliveQuit } from '@shared/connection';
 import type { PaneState } from '@shared/state';
 import { onEnter } from '../../ui/ime';
 import { Options } from '../../ui/Options';
-import { currentWorkspace, localFolder, paneSelector, shortPath } from '../../workbench/current';
-import { BrowseButton } from '../../workbench/dialogs/BrowseButton';
+import { currentWorkspace, localFolder, shortPath } from '../../workbench/current';
 import { FormDialog } from '../../workbench/dialogs/FormDialog';
-import { estimateSize } from '../../workbench/terminal/estimate';
 import { useUi, useWorkbench } from '../../workbench/workbench';
-import { aboutView, chosenAgent } from './agent';
-import { type Attempts, AttemptsRow } from './AttemptsRow';
+import { chosenAgent } from './agent';
+import { attemptsOf, ONE_ATTEMPT } from './attempts';
+import { AttemptsRow } from './AttemptsRow';
 import { branchFields, BranchRows } from './BranchRows';
 import { ASSUMED, plainMessage, type Source, useProviders, useSource } from './lookups';
 import { draft, lastChoices, rememberChoices, saveDraft } from './memory';
+import { OptionsRow } from './OptionsRow';
+import { PastConversations } from './PastConversations';
+import { FolderRow, paneFields, PlaceRow, Tabs, ViewRow } from './rows';
+import { useOptions } from './use-options';
+
+interface Props {
+  from: PaneState | undefined;
+  /** The agent starts in this worktree, and there is no folder to choose. */
+  within?: WorktreeSummary;
+  /** It opens on the past conversations. */
+  resuming?: boolean;
+}
 
 function aboutWorktree(source: Source | undefined, chosen: boolean): string {
   if (source?.problem) return source.problem;
@@ -34,14 +35,7 @@ function aboutWorktree(source: Source | undefined, chosen: boolean): string {
   return 'Its own checkout and branch, without your uncommitted changes.';
 }
 
-/** With `within`, the agent starts in that worktree, and there is no folder to choose. */
-export function Launcher({
-  from,
-  within,
-}: {
-  from: PaneState | undefined;
-  within?: WorktreeSummary;
-}): ReactNode {
+export function Launcher({ from, within, resuming = false }: Props): ReactNode {
   const workbench = useWorkbench();
   const { app } = workbench.state;
   const neighbour = useUi((state) => from && state.app.panes[from.id]);
@@ -57,7 +51,8 @@ export function Launcher({
     shortPath(app, main ?? localFolder(from) ?? currentWorkspace(app)?.folder ?? app.home),
   );
   const [branching, setBranching] = useState({ branch: '', base: '' });
-  const [attempts, setAttempts] = useState<Attempts>({ times: 1, also: [] });
+  const [attempts, setAttempts] = useState(ONE_ATTEMPT);
+  const [past, setPast] = useState(resuming);
   /** The attempts that have started, so that trying again after a failure starts only the rest. */
   const started = useRef({
     task: crypto.getRandomValues(new Uint32Array(2)).join('-'),
@@ -67,48 +62,51 @@ export function Launcher({
   const source = useSource(cwd);
   const providers = useProviders();
   const { provider, conversation } = chosenAgent(providers, choices);
-  const beside = choices.beside ? neighbour : undefined;
+  const options = useOptions(within?.path ?? cwd);
   const durable = choices.durable ?? app.settings.values['shell.durable'];
 
   const start = async (): Promise<void> => {
     // An answer about some other folder must not put an agent in the person's own checkout.
     const worktree = choices.worktree && !(source?.problem && source.folder === cwd);
-    const size = beside
-      ? estimateSize(workbench, paneSelector(beside), { width: 0.5, height: 1 })
-      : estimateSize(workbench);
     // Enter can come before the list does, and the agent that was used last may be one from the settings.
     const listed =
       providers === ASSUMED ? (await workbench.client.call('providers.list', {})).providers : providers;
     const agent = chosenAgent(listed, choices);
     const fields = branchFields(source?.start, branching);
     const several = worktree && !within && !fields.checkout;
-    const others = several ? attempts.also.filter((id) => id !== agent.provider?.id) : [];
-    const all = [agent, ...others.map((id) => chosenAgent(listed, { ...choices, provider: id }))].flatMap(
-      (one) =>
-        range(several ? attempts.times : 1).map((time) => ({ ...one, name: `${one.provider?.id} ${time}` })),
-    );
+    const all = agent.provider ? attemptsOf(agent.provider, listed, several ? attempts : ONE_ATTEMPT) : [];
     const { task, names } = started.current;
-    for (const one of all.filter(({ name }) => !names.has(name))) {
+    for (const { provider: one, name } of all.filter((each) => !names.has(each.name))) {
       const branch = fields.branch && names.size > 0 ? `${fields.branch}-${names.size + 1}` : fields.branch;
+      const model = all.length > 1 ? attempts.models[name] : undefined;
       await workbench.client.call('panes.create', {
-        view: one.conversation ? 'agent' : 'term',
-        provider: one.provider?.id,
+        ...paneFields(workbench, chosenAgent(listed, { ...choices, provider: one.id }), choices, neighbour),
+        ...options.toSend(one.id),
+        // One attempt's model is no choice for the project.
+        ...(model !== undefined && { model, remember: false }),
         prompt: prompt.trim() || undefined,
         ...(within
           ? { worktree_id: within.id, workspace_id: within.workspace_id }
           : { cwd, worktree, ...(worktree && { ...fields, branch }) }),
         task: all.length > 1 ? task : undefined,
-        from: neighbour?.id,
-        edge: beside && 'right',
         focus: names.size === 0,
-        ...(one.conversation ? {} : { ...size, durable: choices.durable }),
       });
-      names.add(one.name);
+      names.add(name);
     }
     rememberChoices({ ...choices, provider: agent.provider?.id });
     saveDraft('');
   };
   const inWorktree = choices.worktree && !source?.problem;
+  const choosing = { choices, onChoose: setChoices };
+  const head = <Tabs past={past} onSwitch={() => setPast(!past)} />;
+  const folderRow = !within && <FolderRow folder={folder} onChange={setFolder} />;
+  if (past)
+    return (
+      <PastConversations cwd={within?.path ?? cwd} providers={providers} neighbour={neighbour} {...choosing}>
+        {head}
+        {folderRow}
+      </PastConversations>
+    );
   return (
     <FormDialog
       title={within ? `New agent on ${within.branch}` : 'New agent'}
@@ -122,6 +120,7 @@ export function Launcher({
       explain={plainMessage}
       onSubmit={start}
     >
+      {head}
       <Options
         label="Agent"
         options={providers.map(({ id, name, found }) => ({
@@ -157,21 +156,7 @@ export function Launcher({
           }}
         />
       </label>
-      <div className="form-row" hidden={within !== undefined}>
-        <label htmlFor="launcher-folder">Folder</label>
-        <div className="field-row">
-          <input
-            id="launcher-folder"
-            className="field"
-            required
-            pattern=".*\S.*"
-            spellCheck={false}
-            value={folder}
-            onChange={(event) => setFolder(event.target.value)}
-          />
-          <BrowseButton onChoose={setFolder} />
-        </div>
-      </div>
+      {folderRow}
       {!within && (
         <Options
           label="Work in"
@@ -187,28 +172,17 @@ export function Launcher({
       {inWorktree && !within && (
         <BranchRows start={source?.start} value={branching} onChange={setBranching} />
       )}
-      {inWorktree && !within && !branchFields(source?.start, branching).checkout && (
+      {provider && inWorktree && !within && !branchFields(source?.start, branching).checkout && (
         <AttemptsRow
-          others={providers.filter(({ id, found }) => found && id !== provider?.id)}
+          chosen={provider}
+          providers={providers}
+          options={options}
           value={attempts}
           onChange={setAttempts}
         />
       )}
-      <Options
-        label="Show as"
-        options={[
-          {
-            value: false,
-            label: 'Text interface',
-            icon: SquareTerminal,
-            disabled: !provider?.text_interface,
-          },
-          { value: true, label: 'Conversation', icon: MessagesSquare, disabled: !provider?.conversation },
-        ]}
-        chosen={conversation}
-        onChoose={(value) => setChoices({ ...choices, conversation: value })}
-        about={aboutView({ provider, conversation })}
-      />
+      {provider && <OptionsRow provider={provider} options={options} />}
+      <ViewRow agent={{ provider, conversation }} {...choosing} />
       {canOutliveQuit(app.os, undefined) && (
         <Options
           label="At quit"
@@ -220,15 +194,7 @@ export function Launcher({
           onChoose={(value) => setChoices({ ...choices, durable: value })}
         />
       )}
-      <Options
-        label="Open"
-        options={[
-          { value: false, label: 'In a new tab', icon: AppWindow },
-          { value: true, label: 'Beside this pane', icon: Columns2, disabled: !neighbour },
-        ]}
-        chosen={beside !== undefined}
-        onChoose={(value) => setChoices({ ...choices, beside: value })}
-      />
+      <PlaceRow neighbour={neighbour} {...choosing} />
     </FormDialog>
   );
 }

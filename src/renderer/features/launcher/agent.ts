@@ -12,13 +12,12 @@ export function chosenAgent(providers: ProviderSummary[], choices: Choices): Age
     providers.find(({ id }) => id === choices.provider) ??
     providers.find(({ found }) => found) ??
     providers[0];
-  const conversation = provider?.conversation && (choices.conversation || !provider.text_interface);
-  return { provider, conversation: conversation ?? false };
+  const conversation = provider !== undefined && (choices.conversation || !provider.text_interface);
+  return { provider, conversation };
 }
 
 export function aboutView({ provider, conversation }: Agent): string | undefined {
   if (!provider) return undefined;
-  if (!provider.conversation) return `${provider.name} runs only in its own text interface.`;
   if (!provider.text_interface) return `${provider.name} runs only as a conversation.`;
   return conversation
     ? 'Tandem shows its messages, edits and questions.'

@@ -11,6 +11,8 @@ export function newAgentIn(workbench: Workbench, worktree: WorktreeSummary): voi
 export const launcher = {
   commands: {
     'agent.new': (workbench, pane) => workbench.set({ dialog: <Launcher from={pane} /> }),
+    'agent.resume': (workbench, pane) =>
+      workbench.set({ dialog: <Launcher key="past" from={pane} resuming /> }),
   },
   takeQuote(workbench, quote, from) {
     saveDraft(paragraphs(draft(), quote));

@@ -16,7 +16,9 @@ export const ASSUMED = KnownProvider.options.map((id) => ({
   install: PROVIDERS[id].install,
   found: true,
   text_interface: true,
-  conversation: PROVIDERS[id].conversation,
+  conversation: true,
+  modes: [...PROVIDERS[id].modes],
+  models: [...(PROVIDERS[id].models ?? [])],
 }));
 
 /** An error without the name of the API's field, which means nothing in a dialog. */
@@ -24,8 +26,8 @@ export function plainMessage(error: unknown): string {
   const { field, cause } = refusalOf(error);
   return field === 'branch'
     ? `The branch ${cause}`
-    : field === 'base'
-      ? `The base ${cause}`
+    : field === 'base' || field === 'model'
+      ? `The ${field} ${cause}`
       : upperFirst(cause);
 }
 

@@ -47,7 +47,7 @@ function Attempt({ worktree }: { worktree: WorktreeSummary }): ReactNode {
             status && status !== 'idle' && <Status status={status} worded />
           )}
         </h3>
-        <p className="muted clip">{branch}</p>
+        <p className="muted clip">{[effort.model, branch].filter(Boolean).join(' · ')}</p>
       </div>
       <dl>
         <dt>Time</dt>

@@ -13,7 +13,7 @@ interface Props {
   onCommit: (rows?: AgentRow[]) => void;
 }
 
-const PLACEHOLDERS = { name: 'Name', command: 'Command, such as: opencode acp' };
+const PLACEHOLDERS = { name: 'Name', command: 'Command, such as: my-agent --acp' };
 
 export function AgentsControl({ id, rows, onEdit, onCommit }: Props): ReactNode {
   const group = useRef<HTMLFieldSetElement>(null);

@@ -1,5 +1,6 @@
 // The `agents.acp` setting as rows of a name and a command line, and back.
 import type { Settings } from '@shared/settings/schema';
+import { lineOf, wordsIn } from '../../ui/words';
 
 export interface AgentRow {
   name: string;
@@ -8,15 +9,8 @@ export interface AgentRow {
 
 type Agents = Settings['agents.acp'];
 
-/** Quotes group words, and that is all: a backslash is itself, as in a Windows path. */
-const WORD = /(?:[^\s"']|"[^"]*"|'[^']*')+/g;
-
-function quoted(word: string): string {
-  return /^[^\s"']+$/.test(word) ? word : `"${word.replaceAll('"', `"'"'"`)}"`;
-}
-
 export function rowsOf(agents: Agents): AgentRow[] {
-  return Object.entries(agents).map(([name, argv]) => ({ name, command: argv.map(quoted).join(' ') }));
+  return Object.entries(agents).map(([name, argv]) => ({ name, command: lineOf(argv) }));
 }
 
 /** The setting, or a sentence that says why the rows make none. Empty rows are left out. */
@@ -28,12 +22,9 @@ export function agentsOf(rows: readonly AgentRow[]): Agents | string {
     if (!name) return `Give the agent that runs “${command}” a name.`;
     if (!command) return `Give “${name}” a command.`;
     if (agents.has(name)) return `Two agents are named “${name}”.`;
-    if (command.replaceAll(WORD, '').trim()) return `A quote is not closed in the command of “${name}”.`;
-    const words = command.match(WORD) ?? [];
-    agents.set(
-      name,
-      words.map((word) => word.replaceAll(/"([^"]*)"|'([^']*)'/g, '$1$2')),
-    );
+    const words = wordsIn(command);
+    if (!words) return `A quote is not closed in the command of “${name}”.`;
+    agents.set(name, words);
   }
   return Object.fromEntries(agents);
 }

@@ -34,6 +34,11 @@ export const FIELDS: Record<SettingKey, Field> = {
   'shell.integration': { section: 'shell', label: 'Shell integration' },
   'history.enabled': { section: 'shell', label: 'Keep history' },
   'agents.acp': { section: 'agents', label: 'Other agents' },
+  'agents.rules': {
+    section: 'agents',
+    label: 'Status rules',
+    placeholder: 'For example:\nmy-agent working footer esc to stop',
+  },
   'attachments.inlineCount': { section: 'agents', label: 'Inline attachments' },
   'attachments.inlineMegabytes': { section: 'agents', label: 'Inline budget' },
   'guards.publish': { section: 'agents', label: 'Publish guard' },

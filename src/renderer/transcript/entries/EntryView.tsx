@@ -1,8 +1,9 @@
 // One entry of a transcript. It needs an EntryActionsContext above it, and nothing else of the page.
 import './entries.css';
-import { Bot, Brain, ChevronRight, MonitorSmartphone } from 'lucide-react';
+import { Bot, Brain, ChevronRight, MonitorSmartphone, SquareTerminal } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Entry } from '@shared/transcript';
+import { counted } from '@shared/wording';
 import { Boundary } from '../../ui/Boundary';
 import { SentTiles } from '../attachments/TileList';
 import { useEntryActions, useFold } from '../entry-actions';
@@ -28,7 +29,8 @@ const SENDERS = {
   device: { Icon: MonitorSmartphone, words: 'Sent from a paired device' },
 };
 
-function UserMessage({ entry: { id, text, by = 'human', device_name, attachments } }: Props): ReactNode {
+function UserMessage({ entry }: Props): ReactNode {
+  const { id, text, by = 'human', device_name, attachments, told_commands } = entry;
   const { tiles } = useEntryActions();
   const sender = by === 'human' ? undefined : SENDERS[by];
   return (
@@ -51,6 +53,12 @@ function UserMessage({ entry: { id, text, by = 'human', device_name, attachments
           ),
       )}
       {attachments?.[0] && <SentTiles actions={tiles} refs={attachments} />}
+      {told_commands && (
+        <p className="sender told">
+          <SquareTerminal aria-hidden />
+          With {counted(told_commands.length, 'command')} that you ran
+        </p>
+      )}
     </article>
   );
 }

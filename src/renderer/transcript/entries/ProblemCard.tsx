@@ -21,8 +21,9 @@ const DETAIL_LINES = 6;
 export function ProblemCard({ text, problem, fold, current }: Props): ReactNode {
   const actions = useEntryActions();
   const [busy, start] = useTransition();
-  const { kind, detail, command, retry, interrupted } = problem;
+  const { kind, detail, command, retry, interrupted, logins = [] } = problem;
   const offers = [
+    ...logins.map(({ id, name }) => actions.logIn && { label: name, act: () => actions.logIn?.(id) }),
     command &&
       actions.typeInDrawer && { label: 'Type it in the drawer', act: () => actions.typeInDrawer?.(command) },
     kind === 'resume' &&

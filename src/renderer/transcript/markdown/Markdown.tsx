@@ -4,12 +4,12 @@ import { Square, SquareCheck } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { LINK_REFUSED, openableUrl } from '@shared/api/terminal';
-import { useEntryActions } from '../entry-actions';
 import { KeepSelection } from '../text/KeepSelection';
 import { LongText } from '../text/LongText';
 import { splitBlocks } from './blocks';
 import { CodeBlock } from './CodeBlock';
+import { Link } from './Link';
+import { linkPlaces } from './places';
 
 /** Definitions would vanish, since what refers to them is in another block. Left as text, their addresses are links. */
 const LEFT_AS_TEXT = ['htmlFlow', 'htmlText', 'definition', 'gfmFootnoteDefinition'];
@@ -17,33 +17,6 @@ const LEFT_AS_TEXT = ['htmlFlow', 'htmlText', 'definition', 'gfmFootnoteDefiniti
 function leaveAsText(this: { data(): object }): void {
   const data: { micromarkExtensions?: object[] } = this.data();
   (data.micromarkExtensions ??= []).push({ disable: { null: LEFT_AS_TEXT } });
-}
-
-function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactNode {
-  const actions = useEntryActions();
-  const url = openableUrl(href);
-  if (!url) return <span title={`${href}\n${LINK_REFUSED}`}>{children}</span>;
-  const show = ({ currentTarget }: { currentTarget: Element }): void =>
-    actions.showLink?.({ url, element: currentTarget });
-  const hide = (): void => actions.showLink?.(undefined);
-  return (
-    <a
-      href={url}
-      rel="noreferrer"
-      draggable={false}
-      onClick={(event) => {
-        event.preventDefault();
-        actions.openLink(url, event);
-      }}
-      onAuxClick={(event) => event.preventDefault()}
-      onMouseEnter={show}
-      onMouseLeave={hide}
-      onFocus={show}
-      onBlur={hide}
-    >
-      {children}
-    </a>
-  );
 }
 
 const COMPONENTS: Components = {
@@ -65,7 +38,7 @@ const COMPONENTS: Components = {
     return <CodeBlock text={text.replace(/\n$/, '')} language={language} closed />;
   },
 };
-const PLUGINS = [remarkGfm, leaveAsText];
+const PLUGINS = [remarkGfm, leaveAsText, linkPlaces];
 /** `Link` judges each address, and shows the ones that it refuses. */
 const unchanged = (url: string): string => url;
 

@@ -19,10 +19,11 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
     </CommandButton>
   );
   const agent = pane.provider && providerName(pane.provider);
+  const resumable = agent ?? (pane.typedAgent?.resumable ? providerName(pane.typedAgent.id) : null);
   const decline = (
     <IconButton
       icon={X}
-      label={agent ? 'Do not resume it' : 'Do not run it again'}
+      label={resumable ? 'Do not resume it' : 'Do not run it again'}
       keepsKeyboard
       onClick={() => workbench.act('panes.offer', { id: pane.id, accept: false })}
     />
@@ -75,15 +76,17 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
   return (
     <div className="pane-strip">
       <History className="muted" />
-      {agent ? (
-        <p className="pane-offer">{pane.statusMessage ?? `${agent} was running here`}</p>
+      {resumable ? (
+        <p className="pane-offer" title={agent ? undefined : offer}>
+          {(agent && pane.statusMessage) ?? `${resumable} was running here`}
+        </p>
       ) : (
         <p className="pane-offer" title={offer}>
           Was running <code>{offer}</code>
         </p>
       )}
       <CommandButton command="pane.runAgain" pane={pane} className="button small">
-        {agent ? 'Resume' : 'Run Again'}
+        {resumable ? 'Resume' : 'Run Again'}
       </CommandButton>
       {decline}
     </div>

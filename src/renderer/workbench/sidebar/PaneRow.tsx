@@ -10,7 +10,7 @@ import { namesOf, saidBy } from '../../ui/pane-words';
 import { revealRef } from '../../ui/refs';
 import { shownStatus } from '../../ui/Status';
 import { CommandButton } from '../commands/CommandButton';
-import { hasAgent, isUnread, paneFolder } from '../current';
+import { isUnread, paneFolder } from '../current';
 import { openContextMenu } from '../dialogs/ContextMenu';
 import { goToPane } from '../keyboard';
 import { dragPane } from '../layout/drag';
@@ -33,7 +33,7 @@ const STEPS: Readonly<Record<string, 1 | -1>> = { ArrowUp: -1, ArrowDown: 1 };
 /** A shell is called by its command line, unless it has a name or its program has given it one. */
 function labelOf(pane: PaneState): string {
   const { title, named, running, offer } = pane;
-  if (!named && running === null && offer !== null && !hasAgent(pane)) return offer;
+  if (!named && running === null && offer !== null && kindOf(pane) !== 'agent') return offer;
   return !named && running?.includes(title) ? running : namesOf(pane).task;
 }
 

@@ -1,5 +1,5 @@
 // What a transcript's buttons and links do in the workspace.
-import { useState } from 'react';
+import { type MouseEvent, useState } from 'react';
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import { KEYBOARD_OS } from '../../client/platform';
@@ -22,13 +22,22 @@ function entryActions(
     const pane = workbench.state.app.panes[id];
     if (pane) await workbench.attempt(act(pane));
   };
+  // A click that counts no presses is the Enter key, or a screen reader.
+  const opens = (event: MouseEvent): boolean => event[modifier.key] || event.detail === 0;
   return {
     folds: new Map(),
     tiles: tileActions(workbench),
     copy: (text) => client.desktop('writeClipboard', text),
     openLink(url, event) {
-      // A click that counts no presses is the Enter key, or a screen reader.
-      if (event[modifier.key] || event.detail === 0) void workbench.attempt(client.desktop('openLink', url));
+      if (opens(event)) void workbench.attempt(client.desktop('openLink', url));
+    },
+    files: {
+      locate: (path) =>
+        client.call('editor.locate', { paths: [path], block_id: id }).then(
+          ({ files: [file] }) => file ?? undefined,
+          () => undefined,
+        ),
+      open: (place, event) => opens(event) && workbench.act('editor.open', { ...place, block_id: id }),
     },
     showLink(link) {
       if (!link) return onLink(undefined);
@@ -40,6 +49,7 @@ function entryActions(
       });
     },
     typeInDrawer: (command) => withPane((pane) => typeInDrawer(workbench, pane, command)),
+    logIn: (method) => withPane(() => client.call('conversation.logIn', { id, method })),
     async retry(fresh) {
       await withPane(() => client.call('conversation.retry', { id, fresh }));
       // The button has gone, and has taken the keyboard with it.

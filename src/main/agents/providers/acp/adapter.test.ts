@@ -156,7 +156,7 @@ test('a turn that stops early says why', async () => {
 });
 
 test('a verdict chooses the matching option, and a request that is withdrawn is cancelled', async () => {
-  const { tandem, talk, play, answerTo } = await start();
+  const { tandem, talk, play, heard, answerTo } = await start();
   const all = ['allow_always', 'allow_once', 'reject_always', 'reject_once'];
   await play(
     asks('once', ...all),
@@ -172,8 +172,9 @@ test('a verdict chooses the matching option, and a request that is withdrawn is 
   await talk.answer({ allow: true, always: true });
   await talk.answer({ allow: false, answer: 'Too risky' });
   expect((await talk.answer({ allow: false })).detail).toContain('is to choose “Its allow_always”');
-  expect(await talk.ends('done')).toContainEqual(
-    expect.objectContaining({ text: expect.stringContaining('Too risky') }),
+  expect((await talk.ends('done'))[2]!.tool).toMatchObject({ status: 'denied', output: 'Too risky' });
+  expect(heard().findLast(({ method }) => method === 'session/prompt').params.prompt[0].text).toBe(
+    'The person declined "no". They said: Too risky',
   );
   const answers = await Promise.all(
     ['once', 'always', 'no', 'lasting', 'regretted', 'abandoned'].map(answerTo),
@@ -276,4 +277,32 @@ test('a card that was left running shows its result when the command ends, and n
   await leave('sleep 600');
   await tandem.restart();
   expect((await talk.entries()).at(-1)!.tool).toMatchObject({ status: 'unknown' });
+});
+
+test('only the ways to log in that need no terminal are offered, and a login that hangs can be interrupted', async () => {
+  const authMethods = [
+    { id: 'web', name: 'In a browser' },
+    { id: 'shell', name: 'By command', description: 'Run puppet login', type: 'terminal' },
+  ];
+  const { talk, play, heard } = await start({
+    initialize: greets({ authMethods }),
+    'session/new': [{ error: { code: -32_000, message: 'Authentication required' } }],
+  });
+  await expect(talk.post('login', { method: 'web' })).rejects.toThrow(/409.*offered no way/);
+  await play(stops());
+  expect(await talk.ends('failed')).toMatchObject([
+    {
+      problem: {
+        logins: [{ id: 'web', name: 'In a browser' }],
+        detail: expect.stringContaining('Run puppet login'),
+      },
+    },
+  ]);
+  await expect(talk.post('login', { method: 'shell' })).rejects.toThrow(/400.*choose from web/);
+  await talk.post('login', { method: 'web' });
+  await until(heard, (all) => all.at(-1).params.methodId === 'web');
+  await talk.post('interrupt');
+  await talk.ends('idle');
+  await play(stops());
+  expect(await talk.ends('failed')).toMatchObject([{ problem: { kind: 'login' } }]);
 });

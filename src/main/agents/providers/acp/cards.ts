@@ -50,11 +50,13 @@ export function merged(
   );
   const changes = {
     ...update,
+    // A request for permission may come with empty arguments, and the person must see those that the call has.
+    rawInput: asText(update.rawInput) === undefined ? undefined : update.rawInput,
     [announced && !finished(update) ? 'note' : 'output']: text || undefined,
     diffs: diffs?.length ? diffs : undefined,
   };
   const given = Object.entries(changes).filter(([, value]) => value !== undefined && value !== null);
-  return { toolCallId: update.toolCallId, ...call, ...Object.fromEntries(given) };
+  return { toolCallId: update.toolCallId, firstTitle: update.title, ...call, ...Object.fromEntries(given) };
 }
 
 /** `outcome` is how it stands if the agent says that it completed. */
@@ -64,10 +66,13 @@ function statusOf(call: Call, outcome: ToolCall['status'] = 'done'): ToolCall['s
   return call.status === 'failed' ? 'failed' : outcome;
 }
 
-export function cardOf(call: Call, dialect: Dialect): Card {
+function usualCard(call: Call, dialect: Dialect): Card {
   const { note, diffs, rawInput, rawOutput } = call;
+  const ending = dialect.commandEnd?.(call);
   const output =
-    call.output ?? (diffs ? undefined : (Printed.safeParse(rawOutput).data ?? asText(rawOutput)));
+    ending?.output ??
+    call.output ??
+    (diffs ? undefined : (Printed.safeParse(rawOutput).data ?? asText(rawOutput)));
   const own = dialect.ownTool(call);
   const card = own && tandemTool(own.name, own.input, finished(call) ? output : undefined);
   if (card) {
@@ -78,7 +83,7 @@ export function cardOf(call: Call, dialect: Dialect): Card {
   const kind = KINDS.get(call.kind) ?? (delegates ? 'delegate' : 'other');
   const ran = kind === 'command';
   const { command, ...others } = (ran && CommandInput.safeParse(rawInput).data) || { command: undefined };
-  const exit_code = ran ? ExitCode.safeParse(rawOutput).data : undefined;
+  const exit_code = ran ? (ending?.exitCode ?? ExitCode.safeParse(rawOutput).data) : undefined;
   const untold = ran && exit_code === undefined && dialect.hidesFailures;
   return {
     title: call.title ?? command ?? call.name ?? 'A tool call',
@@ -92,4 +97,9 @@ export function cardOf(call: Call, dialect: Dialect): Card {
     exit_code,
     diffs,
   };
+}
+
+export function cardOf(call: Call, dialect: Dialect): Card {
+  const card = usualCard(call, dialect);
+  return { ...card, ...dialect.refine?.(call, card) };
 }

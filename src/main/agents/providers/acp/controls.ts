@@ -1,22 +1,29 @@
-// What an agent says of itself, in a turn or between them: its modes, model, commands and cost.
-import type { Abilities } from '@shared/transcript';
+// What an agent says of itself, in a turn or between them: its modes, models, commands, context and cost.
+import { invert } from 'es-toolkit';
+import { lookUp } from '@shared/look-up';
+import type { Choice, Usage } from '@shared/transcript';
 import type { ProviderEvents } from '../adapter';
+import { read, type Rpc } from '../rpc';
+import type { Dialect } from './dialect';
 import { Commands, CurrentMode, Opened, Spending } from './protocol';
-import { read, type Rpc } from './rpc';
 
 export class Controls {
   /** A switch of mode has been asked for and not yet answered. */
   switching = false;
   #mode: string | undefined;
-  #modes: Abilities['modes'] = [];
-  /** Newer agents offer their modes as one of their config options. */
+  #model: string | undefined;
+  #modes: Choice[] = [];
+  /** Newer agents offer their modes and models as config options, which have these ids. */
   #modeOption: string | undefined;
+  #modelOption: string | undefined;
   /** The session's total. After a resume it is unknown until the first report, which may include all earlier turns. */
   #cost: number | undefined;
+  #tokens = { input: 0, output: 0 };
 
   constructor(
     private readonly events: ProviderEvents,
     private readonly rpc: Rpc,
+    private readonly dialect: () => Dialect,
     resumed: boolean,
   ) {
     this.#cost = resumed ? undefined : 0;
@@ -26,17 +33,32 @@ export class Controls {
     return this.#mode;
   }
 
+  get model(): string | undefined {
+    return this.#model;
+  }
+
   describe({ modes, models, configOptions = [] }: Opened): void {
-    const [mode, model] = ['mode', 'model'].map((name) =>
-      configOptions.find(({ category }) => category === name),
-    );
+    const [mode, model] = ['mode', 'model'].map((name) => {
+      const option = configOptions.find(({ category }) => category === name);
+      return (
+        option && { ...option, choices: option.options.map(({ value, ...rest }) => ({ id: value, ...rest })) }
+      );
+    });
     const listed =
-      mode?.options.map(({ value, ...rest }) => ({ id: value, ...rest })) ?? modes?.availableModes;
-    const modelId = model?.currentValue ?? models?.currentModelId;
+      model?.choices ?? models?.availableModels?.map(({ modelId, ...rest }) => ({ id: modelId, ...rest }));
+    const currentMode = mode?.currentValue ?? modes?.currentModeId;
     this.#modeOption = mode?.id ?? this.#modeOption;
-    this.#modes = listed ?? this.#modes;
-    this.events.describe({ modes: this.#modes, ...(modelId && { model: modelId }) });
-    this.#mode = mode?.currentValue ?? modes?.currentModeId ?? this.#mode;
+    this.#modelOption = model?.id ?? this.#modelOption;
+    this.#model = model?.currentValue ?? models?.currentModelId ?? this.#model;
+    this.#modes =
+      (mode?.choices ?? modes?.availableModes)?.map((each) => ({ ...each, id: this.#knownId(each.id) })) ??
+      this.#modes;
+    this.events.describe({
+      modes: this.#modes,
+      ...(this.#model && { model: this.#model }),
+      ...(listed && { models: listed }),
+    });
+    this.#mode = currentMode === undefined ? this.#mode : this.#knownId(currentMode);
   }
 
   report(mode = this.#mode): void {
@@ -45,15 +67,37 @@ export class Controls {
   }
 
   async setMode(sessionId: string, id: string): Promise<void> {
+    const value = lookUp(this.dialect().modeIds ?? {}, id) ?? id;
     this.switching = true;
     try {
       await (this.#modeOption
-        ? this.rpc.request('session/set_config_option', { sessionId, configId: this.#modeOption, value: id })
-        : this.rpc.request('session/set_mode', { sessionId, modeId: id }));
+        ? this.rpc.request('session/set_config_option', { sessionId, configId: this.#modeOption, value })
+        : this.rpc.request('session/set_mode', { sessionId, modeId: value }));
       this.#mode = id;
     } finally {
       this.switching = false;
     }
+  }
+
+  async setModel(sessionId: string, value: string): Promise<void> {
+    await (this.#modelOption
+      ? this.rpc.request('session/set_config_option', { sessionId, configId: this.#modelOption, value })
+      : this.rpc.request('session/set_model', { sessionId, modelId: value }));
+    this.#model = value;
+    this.events.describe({ model: value });
+  }
+
+  /** The tokens of one turn, from those that the agent gives at its end. */
+  tokensSpent(input: number | undefined, output: number | undefined): Usage {
+    const { countsTokens } = this.dialect();
+    if (!countsTokens) return { input_tokens: input, output_tokens: output };
+    if (countsTokens === 'request') return {};
+    const before = this.#tokens;
+    this.#tokens = { input: input ?? before.input, output: output ?? before.output };
+    return {
+      input_tokens: this.#tokens.input - before.input,
+      output_tokens: this.#tokens.output - before.output,
+    };
   }
 
   update(update: { sessionUpdate: string }): void {
@@ -67,17 +111,23 @@ export class Controls {
         return this.events.describe({ commands });
       }
       case 'current_mode_update':
-        return this.report(read(CurrentMode, update).currentModeId);
+        return this.report(this.#knownId(read(CurrentMode, update).currentModeId));
       case 'config_option_update':
         this.describe(read(Opened, update));
         return this.report();
       case 'usage_update': {
-        const { cost } = read(Spending, update);
+        const { cost, used, size } = read(Spending, update);
+        // Some agents report nothing used after a request that failed.
+        if (used && size) this.events.context?.({ used, size });
         if (cost?.currency !== 'USD') return;
         const more = cost.amount - (this.#cost ?? cost.amount);
         this.#cost = cost.amount;
         if (more > 0) this.events.spent({ cost_usd: more });
       }
     }
+  }
+
+  #knownId(mode: string): string {
+    return lookUp(invert(this.dialect().modeIds ?? {}), mode) ?? mode;
   }
 }

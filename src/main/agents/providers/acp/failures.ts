@@ -1,16 +1,16 @@
 // Why a session could not be opened, or a turn did not reach its end, in words for the person.
-import { z } from 'zod';
-import { messageOf } from '@shared/errors';
+import type { Choice } from '@shared/transcript';
 import type { Failure } from '../adapter';
-import { failureFrom, REFUSALS } from '../failures';
+import { inWords, REFUSALS } from '../failures';
+import { RpcError } from '../rpc';
 import type { Dialect } from './dialect';
 import type { Greeting } from './protocol';
-import { RpcError } from './rpc';
 
-/** The protocol's own code, and the HTTP status that some agents pass on from their model. */
-const LOGGED_OUT = [-32_000, 401];
-/** Google answers a bad key with 400. */
-const BAD_KEY = /API key (?:not valid|expired)/;
+export const LOGIN_NEEDED = -32_000;
+/** Some agents pass on their model's HTTP status in place of the protocol's code. */
+const LOGGED_OUT = [LOGIN_NEEDED, 401];
+/** Google answers a bad key with 400, and some agents pass on only their model's words. */
+const BAD_KEY = /API key (?:not valid|expired|is missing)|invalid x-api-key|^Authentication failed/;
 
 const STOPS = new Map([
   ['refusal', 'refused to go on with this.'],
@@ -18,43 +18,43 @@ const STOPS = new Map([
   ['max_turn_requests', 'stopped at its limit of steps for one turn.'],
 ]);
 
-const ServerError = z.object({ error: z.object({ message: z.string() }) });
-
-/** Some agents pass on their model's error as JSON, whose message may be more JSON. */
-function inWords(message: string): string {
-  const [, before = '', json, after = ''] = /^([^{[]*)([{[].*[}\]])(.*)$/s.exec(message) ?? [];
-  if (!json) return message;
-  try {
-    const inner = ServerError.safeParse([JSON.parse(json)].flat()[0]).data?.error.message;
-    return inner ? before + inWords(inner) + after : message;
-  } catch {
-    return message;
-  }
-}
-
 export function stopFailure(name: string, reason: string): Failure {
   return { kind: 'error', text: `${name} ${STOPS.get(reason) ?? `stopped early (${reason}).`}` };
+}
+
+/** The ways to log in that `authenticate` carries out. The others need a terminal, or a variable. */
+export function loginsOf(dialect: Dialect, greeting: Greeting | undefined): Choice[] {
+  return (greeting?.authMethods ?? []).flatMap(({ id, name, description, type = 'agent', _meta }) =>
+    id && type === 'agent' && !_meta?.['terminal-auth'] && dialect.logsInBy?.(id) !== false
+      ? { id, name, description }
+      : [],
+  );
 }
 
 export function loginFailure(
   name: string,
   error: unknown,
-  { login }: Dialect,
+  dialect: Dialect,
   greeting?: Greeting,
 ): Failure | undefined {
   if (!(error instanceof RpcError)) return undefined;
   if (!LOGGED_OUT.includes(error.code) && !BAD_KEY.test(error.message)) return undefined;
-  const ways = login ? [] : (greeting?.authMethods ?? []).map((way) => way.description ?? way.name);
-  const detail = [inWords(error.message), ...ways].join('\n');
-  return { kind: 'login', text: `${name} is not logged in.`, detail, command: login };
+  const logins = loginsOf(dialect, greeting);
+  const others = dialect.login ? [] : (greeting?.authMethods ?? []);
+  const ways = others.flatMap(({ id, name: way, description = way }) =>
+    logins.some((login) => login.id === id) ? [] : description,
+  );
+  return {
+    kind: 'login',
+    text: `${name} is not logged in.`,
+    detail: [inWords(error.message), ...ways].join('\n'),
+    command: dialect.login,
+    logins: logins.length > 0 ? logins : undefined,
+  };
 }
 
 /** Some agents pass the model's status on as their code, and others quote it in an internal error. */
 export function isRefusal(error: unknown): boolean {
   if (!(error instanceof RpcError)) return false;
   return [error.code, Number(/\b4\d\d\b/.exec(error.message)?.[0])].some((code) => REFUSALS.includes(code));
-}
-
-export function errorFailure(what: string, error: unknown): Failure {
-  return failureFrom(what, inWords(messageOf(error)).trim());
 }

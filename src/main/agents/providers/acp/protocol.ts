@@ -2,20 +2,24 @@
 // checked; a part that is of a kind unknown here is passed over, as the protocol asks.
 import { z } from 'zod';
 import type { ToolCall } from '@shared/transcript';
+import { listOf, maybe, Text } from '../lenient';
 
 export const PROTOCOL_VERSION = 1;
-
-const maybe = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> =>
-  schema.optional().catch(undefined);
-const Text = maybe(z.string());
-/** The items that can be read. */
-const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
-  z.array(z.unknown()).transform((items) => items.flatMap((each) => item.safeParse(each).data ?? []));
 
 export const Greeting = z.object({
   protocolVersion: z.number(),
   agentInfo: maybe(z.object({ name: z.string() })),
-  authMethods: maybe(listOf(z.object({ name: z.string(), description: Text }))),
+  authMethods: maybe(
+    listOf(
+      z.object({
+        id: Text,
+        name: z.string(),
+        description: Text,
+        type: Text,
+        _meta: maybe(z.record(z.string(), z.unknown())),
+      }),
+    ),
+  ),
   agentCapabilities: maybe(
     z.object({
       loadSession: maybe(z.boolean()),
@@ -44,7 +48,12 @@ export const Opened = z.object({
       availableModes: listOf(z.object({ id: z.string(), name: z.string(), description: Text })),
     }),
   ),
-  models: maybe(z.object({ currentModelId: z.string() })),
+  models: maybe(
+    z.object({
+      currentModelId: z.string(),
+      availableModels: maybe(listOf(z.object({ modelId: z.string(), name: z.string(), description: Text }))),
+    }),
+  ),
   configOptions: maybe(ConfigOptions),
 });
 export type Opened = z.infer<typeof Opened>;
@@ -90,6 +99,8 @@ export interface Call extends Omit<CallUpdate, 'content'> {
   diffs?: ToolCall['diffs'];
   /** It ended this way, whatever the agent goes on to call it. */
   stopped?: 'denied' | 'interrupted';
+  /** The first title that it had, which for some agents is the tool's name. */
+  firstTitle?: string | undefined;
 }
 
 export const Permission = z.object({
@@ -114,5 +125,9 @@ export const Commands = z.object({
   ),
 });
 export const CurrentMode = z.object({ currentModeId: z.string() });
-export const Spending = z.object({ cost: maybe(z.object({ amount: z.number(), currency: z.string() })) });
+export const Spending = z.object({
+  used: maybe(z.int()),
+  size: maybe(z.int()),
+  cost: maybe(z.object({ amount: z.number(), currency: z.string() })),
+});
 export const Notice = z.object({ title: z.string(), description: Text });

@@ -4,13 +4,13 @@ import { messageOf } from '@shared/errors';
 import type { Prompt } from '../../attachments/compose';
 import type { Accepts } from '../../attachments/prompt';
 import type { Failure, ProviderSession, ProviderEvents, ProviderSetup, TurnOutcome } from '../adapter';
-import { resumeFailure } from '../failures';
+import { errorFailure, resumeFailure } from '../failures';
+import { METHOD_NOT_FOUND, read, Rpc, RpcError } from '../rpc';
 import { Controls } from './controls';
 import { type Dialect, plain, SERVER } from './dialect';
-import { errorFailure, isRefusal, loginFailure, stopFailure } from './failures';
+import { isRefusal, LOGIN_NEEDED, loginFailure, loginsOf, stopFailure } from './failures';
 import { Chunk, Created, Greeting, Notification, Opened, PROTOCOL_VERSION, Stopped } from './protocol';
 import { Reporter } from './reporter';
-import { METHOD_NOT_FOUND, read, Rpc, RpcError } from './rpc';
 
 export class Session implements ProviderSession {
   readonly #rpc: Rpc;
@@ -45,7 +45,7 @@ export class Session implements ProviderSession {
         return this.#reporting().permit(params, withdrawn);
       },
     });
-    this.#controls = new Controls(events, this.#rpc, setup.resume !== null);
+    this.#controls = new Controls(events, this.#rpc, () => this.#dialect, setup.resume !== null);
     this.#opened = this.#open(dialects)
       .catch((error: unknown) => this.#login(error) ?? errorFailure(`${setup.name} could not start`, error))
       .then((opened) => {
@@ -76,19 +76,27 @@ export class Session implements ProviderSession {
       const reporter = this.#reporting();
       const before = reporter.spoken;
       this.#dangling = undefined;
-      const { outcome, refused } = await this.#prompt(sessionId, message);
+      let { outcome, refused } = await this.#prompt(sessionId, message);
+      // A refusal cannot carry a reason, so that follows as a prompt. Cancelling first makes some agents forget the turn.
+      while (reporter.reasons.length > 0 && !reporter.interrupting) {
+        const text = reporter.reasons.join('\n');
+        reporter.endTurn();
+        ({ outcome, refused } = await this.#prompt(sessionId, { text, inline: [] }));
+      }
+      const keepsIt = this.#dialect.keepsFailed === true;
+      if (keepsIt && typeof outcome === 'object') this.#dangling = message.text;
       // An agent may also drop a session whose only messages it has refused, as when it is logged out.
-      if (typeof outcome === 'string' || reporter.spoken > 0) this.#kept = true;
+      if (keepsIt || typeof outcome === 'string' || reporter.spoken > 0) this.#kept = true;
       if (!this.#kept) this.events.conversation(null);
       if (reporter.interrupting) return this.#endTurn('interrupted');
       if (!refused) return this.#endTurn(outcome);
       this.#forget();
-      // An agent is assumed to drop a message that its model refused at once. The protocol has no way to ask it to.
-      this.events.refused(refused, message.inline.length > 0 && reporter.spoken === before);
+      // Most agents drop a message that their model refused at once. The protocol has no way to ask them to.
+      this.events.refused(refused, !keepsIt && message.inline.length > 0 && reporter.spoken === before);
     });
   }
 
-  /** The protocol has no way to remove a message. An agent drops one whose request fails, but not one that it died on. */
+  /** The protocol has no way to remove a message. Most agents drop one whose request fails, but not one that they died on. */
   async takeBack(_id: string, text: string): Promise<boolean> {
     await this.#opened;
     return !this.#dangling?.includes(text);
@@ -106,8 +114,21 @@ export class Session implements ProviderSession {
     if (sessionId) await this.#controls.setMode(sessionId, id);
   }
 
+  async setModel(id: string): Promise<void> {
+    const sessionId = await this.#opened;
+    if (sessionId) await this.#controls.setModel(sessionId, id);
+  }
+
+  async #authenticate(methodId: string): Promise<void> {
+    const method = loginsOf(this.#dialect, this.#greeting).find(({ id }) => id === methodId);
+    this.events.notice(`${method?.name ?? methodId}… If a browser opens, finish there.`);
+    await this.#rpc.request('authenticate', { methodId }).catch((error: unknown) => {
+      throw new RpcError(LOGIN_NEEDED, messageOf(error));
+    });
+  }
+
   async #open(dialects: readonly Dialect[]): Promise<string | Failure> {
-    const { name, mode } = this.setup;
+    const { name, mode, model, login } = this.setup;
     // No files or terminals are offered: an agent has its own, and the shared shell through MCP.
     const hello: InitializeRequest = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
     const greeting = read(Greeting, await this.#rpc.request('initialize', hello));
@@ -118,6 +139,7 @@ export class Session implements ProviderSession {
     this.#greeting = greeting;
     this.#dialect = dialects.find(({ agentName }) => agentName === greeting.agentInfo?.name) ?? plain;
 
+    if (login) await this.#authenticate(login);
     const session = await this.#createOrResume(greeting);
     if ('kind' in session) return session;
     this.#controls.describe(session);
@@ -126,6 +148,10 @@ export class Session implements ProviderSession {
       await setMode(mode).catch((error: unknown) =>
         this.events.notice(`${name} did not switch to ${mode}: ${messageOf(error)}`),
       );
+    if (model && model !== this.#controls.model && !this.#dialect.takesModelAtLaunch)
+      await this.#controls.setModel(session.sessionId, model).catch((error: unknown) => {
+        this.events.notice(`${name} did not switch to ${model}: ${messageOf(error)}`);
+      });
     const warning = await this.#dialect.warning?.(this.#controls.mode, setMode);
     if (warning) this.events.notice(warning);
     this.#controls.report();
@@ -139,7 +165,9 @@ export class Session implements ProviderSession {
     const env = Object.entries(mcp.env).map(([variable, value]) => ({ name: variable, value }));
     const where: NewSessionRequest = { cwd, mcpServers: [{ ...mcp, name: SERVER, env }] };
     if (sessionId === null) return read(Created, await this.#rpc.request('session/new', where));
-    const method = can?.sessionCapabilities?.resume ? 'session/resume' : can?.loadSession && 'session/load';
+    // Only a replay shows whether the agent still holds a message that failed.
+    const quietly = can?.sessionCapabilities?.resume && !(this.#dialect.keepsFailed && can.loadSession);
+    const method = quietly ? 'session/resume' : can?.loadSession && 'session/load';
     if (!method) return { kind: 'resume', text: `${name} cannot go on with an earlier conversation.` };
     try {
       return { ...read(Opened, (await this.#rpc.request(method, { ...where, sessionId })) ?? {}), sessionId };
@@ -161,14 +189,19 @@ export class Session implements ProviderSession {
       }));
       const request: PromptRequest = { sessionId, prompt: [...images, { type: 'text', text }] };
       const { stopReason, usage } = read(Stopped, await this.#rpc.request('session/prompt', request));
+      if (usage) this.events.spent(this.#controls.tokensSpent(usage.inputTokens, usage.outputTokens));
+      const said = this.#reporter?.error;
+      if (said) throw new RpcError(0, said);
       if (stopReason !== 'cancelled') this.events.answering?.();
-      if (usage) this.events.spent({ input_tokens: usage.inputTokens, output_tokens: usage.outputTokens });
       if (stopReason === 'end_turn') return { outcome: 'done' };
       return { outcome: stopReason === 'cancelled' ? 'interrupted' : stopFailure(name, stopReason) };
     } catch (error) {
       const login = this.#login(error);
       const outcome = login ?? errorFailure(`${name} could not answer`, error);
-      return { outcome, refused: !login && isRefusal(error) ? outcome : undefined };
+      return {
+        outcome,
+        refused: !login && (this.#dialect.keepsFailed || isRefusal(error)) ? outcome : undefined,
+      };
     }
   }
 
@@ -192,9 +225,10 @@ export class Session implements ProviderSession {
   }
 
   #replayed(update: { sessionUpdate: string }): void {
-    if (update.sessionUpdate === 'user_message_chunk')
-      this.#dangling = (this.#dangling ?? '') + (Chunk.safeParse(update).data?.content ?? '');
-    else if (/^(agent_|tool_call)/.test(update.sessionUpdate)) this.#dangling = undefined;
+    const text = Chunk.safeParse(update).data?.content ?? '';
+    if (update.sessionUpdate === 'user_message_chunk') this.#dangling = (this.#dangling ?? '') + text;
+    else if (/^(agent_|tool_call)/.test(update.sessionUpdate) && !this.#dialect.aside?.(text))
+      this.#dangling = undefined;
   }
 
   #update(update: { sessionUpdate: string }): void {

@@ -480,3 +480,24 @@ test('a very wide image and one that is too large as base64 are shrunk to fit, a
   model.objection = (body) => body.includes('"type":"image"') && 'No pictures here.';
   expect((await say('LATER')).at(-1)!.problem).toMatchObject({ kind: 'resume', retry: true });
 });
+
+test("a subscription's rate limits are reported", async () => {
+  const { model, tandem, say, state } = await openClaude();
+  const profile = 'unset ANTHROPIC_API_KEY; export CLAUDE_CODE_OAUTH_TOKEN=a-dummy-token\n';
+  writeFileSync(join(tandem.home, '.bash_profile'), profile, { flag: 'a' });
+  await tandem.restart();
+  const reset = Math.round(Date.now() / 1000) + 3600;
+  const limits = {
+    status: 'allowed',
+    reset,
+    'representative-claim': 'five_hour',
+    '5h-utilization': 0.42,
+    '5h-reset': reset,
+  };
+  for (const [name, value] of Object.entries(limits))
+    model.headers[`anthropic-ratelimit-unified-${name}`] = String(value);
+  await say('Hello');
+  expect((await state()).rate_limits).toEqual([
+    { name: '5 hours', used_percent: 42, resets_ms: reset * 1000 },
+  ]);
+});

@@ -13,7 +13,7 @@ function readRule(folder: string): string {
 }
 
 export const adapter: Adapter = {
-  launch: ({ mcp: { env, ...tandem }, resume, mode, attachments }) => ({
+  launch: ({ mcp: { env, ...tandem }, resume, mode, model, attachments }) => ({
     args: [
       '--print',
       '--input-format=stream-json',
@@ -25,6 +25,7 @@ export const adapter: Adapter = {
       `--mcp-config=${JSON.stringify({ mcpServers: { tandem } })}`,
       `--settings=${JSON.stringify({ permissions: { allow: [readRule(attachments)] } })}`,
       ...(mode ? [`--permission-mode=${mode}`] : []),
+      ...(model ? [`--model=${model}`] : []),
       ...(resume ? [`--resume=${resume}`] : []),
     ],
     // Its servers inherit its environment, which keeps the token out of the arguments.

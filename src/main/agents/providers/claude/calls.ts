@@ -1,8 +1,9 @@
 // One agent's tool calls, each followed from its start to its end.
 import { lookUp } from '@shared/look-up';
 import type { ToolCall } from '@shared/transcript';
+import type { CardChanges } from '../../cards/entry';
 import type { Card } from '../../cards/tandem-tools';
-import type { CardChanges, ProviderEvents } from '../adapter';
+import type { ProviderEvents } from '../adapter';
 import { cardOf, outcomeOf, outputOf } from './cards';
 import { type Fields, type Task, ToolResult, type ToolUse, type User } from './protocol';
 import { TODO_TOOLS, Todos } from './todos';

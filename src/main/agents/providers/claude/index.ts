@@ -1,4 +1,5 @@
 import { adapter } from './adapter';
+import { records } from './records';
 import { textInterface } from './text-interface';
 
-export const claude = { textInterface, adapter };
+export const claude = { textInterface, adapter, records };

@@ -1,11 +1,10 @@
 // A prompt as a line of Claude Code's input.
 import type { Prompt } from '../../attachments/compose';
-
-const COMMAND = /^\s*\/[\w:.-]+(\s|$)/;
+import { isSlashCommand } from '../../notes';
 
 /** A command's arguments are all of the last block, so the list goes before it: `/model` would take it for a name. */
 function textsOf({ text, words }: Prompt): string[] {
-  return words !== undefined && COMMAND.test(words) ? [text.slice(words.length).trim(), words] : [text];
+  return words !== undefined && isSlashCommand(words) ? [text.slice(words.length).trim(), words] : [text];
 }
 
 export function userMessage(prompt: Prompt): object {

@@ -4,6 +4,7 @@ import type { Request } from '../../../workspace/approvals/approvals';
 import type { Card } from '../../cards/tandem-tools';
 import { asJson, toolApproval } from '../../cards/wording';
 import type { ProviderEvents, ProviderSetup } from '../adapter';
+import { declined } from '../failures';
 import { alwaysOf } from './always';
 import type { Calls } from './calls';
 import { cardOf, knownCard } from './cards';
@@ -86,7 +87,7 @@ export async function decide(
   if (!verdict.allow) {
     const reason = verdict.answers.join('\n');
     calls.change(id, { status: 'denied', output: reason || undefined });
-    return { behavior: 'deny', message: `The person declined this.${reason && ` They said: ${reason}`}` };
+    return { behavior: 'deny', message: reason ? declined('this', reason) : 'The person declined this.' };
   }
   if (!questions)
     return {

@@ -1,17 +1,10 @@
-// What Claude Code says of itself: its model, permission modes and slash commands.
-import type { Abilities } from '@shared/transcript';
+// What Claude Code says of itself: its models, permission modes and slash commands.
+import { claude as facts } from '@shared/providers/claude';
 import type { ProviderEvents } from '../adapter';
 import type { Control } from './control';
 import { AppliedSettings, Commands, type Init, Initialized } from './protocol';
 
-const MODES: Abilities['modes'] = [
-  { id: 'default', name: 'Ask first', description: 'Asks before edits and commands that change things' },
-  { id: 'acceptEdits', name: 'Accept edits', description: 'Changes files in its folder without asking' },
-  { id: 'plan', name: 'Plan', description: 'Explores, and proposes a plan before it changes anything' },
-  { id: 'auto', name: 'Auto', description: 'A model judges each action in your place' },
-  { id: 'dontAsk', name: 'Never ask', description: 'Denies whatever is not already allowed' },
-  { id: 'bypassPermissions', name: 'Bypass permissions', description: 'Does everything without asking' },
-];
+const MODES = facts.modes;
 
 /** The CLI refuses `auto` for some models and accounts, and `bypassPermissions` unless it started in it. */
 export const SURE_MODES = MODES.filter(({ id }) => id !== 'auto' && id !== 'bypassPermissions');
@@ -43,10 +36,21 @@ export class Profile {
   }
 
   /** Asks which model is in use, which the CLI otherwise says only when a turn starts. */
-  askModel(): void {
+  askModel(chosen = false): void {
     this.control.request({ subtype: 'get_settings' }, (reply) => {
       this.#model = AppliedSettings.safeParse(reply.response).data?.applied.model ?? this.#model;
+      if (chosen && this.#model) this.events.modelChosen?.(this.#model);
       this.#describe();
+    });
+  }
+
+  setModel(model: string): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.control.request({ subtype: 'set_model', model }, ({ error }) => {
+        if (error !== undefined) return reject(new Error(error));
+        this.askModel();
+        resolve();
+      });
     });
   }
 
@@ -90,6 +94,9 @@ export class Profile {
     const ids = new Set([...MODES.map(({ id }) => id), ...this.#seen]);
     this.events.describe({
       model: this.#model,
+      models: this.#models.flatMap(({ value, displayName = value, description, resolvedModel }) =>
+        value && displayName ? { id: value, name: displayName, description, resolves: resolvedModel } : [],
+      ),
       modes: [...ids]
         .filter((id) => (this.#seen.has(id) || (id === 'auto' && auto)) && !this.#refused.has(id))
         .map((id) => MODES.find((mode) => mode.id === id) ?? { id, name: id }),

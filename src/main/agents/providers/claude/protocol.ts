@@ -1,5 +1,6 @@
 // The parts of Claude Code's stream-json that Tandem reads. Fields and types that are not named here are ignored.
 import { z } from 'zod';
+import { maybe, Text } from '../lenient';
 
 export const Fields = z.record(z.string(), z.unknown());
 export type Fields = z.infer<typeof Fields>;
@@ -32,10 +33,18 @@ export const StreamEvent = z.object({
 });
 export type StreamEvent = z.infer<typeof StreamEvent>;
 
+const Count = z.number().default(0);
+const Tokens = z.object({
+  input_tokens: Count,
+  output_tokens: Count,
+  cache_read_input_tokens: Count,
+  cache_creation_input_tokens: Count,
+});
+
 export const Assistant = z.object({
   agent_id,
   parent_tool_use_id,
-  message: z.object({ content: Content }),
+  message: z.object({ content: Content, model: Text, usage: maybe(Tokens) }),
   /** The message is the CLI's own report of a failed request. */
   error: z.string().nullish(),
   /** The message is what a slash command printed. */
@@ -55,7 +64,6 @@ export const User = z.object({
 });
 export type User = z.infer<typeof User>;
 
-const Count = z.number().default(0);
 export const Rewound = z.object({ rewound: z.literal(true) });
 /** The CLI has the message, and keeps it. */
 export const NotRewound = z.object({
@@ -72,14 +80,8 @@ export const Result = z.object({
   startup_failure_reason: z.string().nullish(),
   local_command: z.string().nullish(),
   total_cost_usd: Count,
-  usage: z
-    .object({
-      input_tokens: Count,
-      output_tokens: Count,
-      cache_read_input_tokens: Count,
-      cache_creation_input_tokens: Count,
-    })
-    .optional(),
+  usage: Tokens.optional(),
+  modelUsage: maybe(z.record(z.string(), z.object({ contextWindow: maybe(z.int()) }))),
   model_usage_since_last_result: z
     .record(
       z.string(),
@@ -137,7 +139,15 @@ export const Commands = z.object({
 
 export const Initialized = Commands.extend({
   models: z
-    .array(z.object({ resolvedModel: z.string().optional(), supportsAutoMode: z.boolean().optional() }))
+    .array(
+      z.object({
+        value: Text,
+        displayName: Text,
+        description: Text,
+        resolvedModel: Text,
+        supportsAutoMode: z.boolean().optional(),
+      }),
+    )
     .default([]),
   current_permission_mode: z.string().optional(),
 });
@@ -190,4 +200,13 @@ export const Questions = z.object({
       options: z.array(z.object({ label: z.string(), description: z.string().optional() })).default([]),
     }),
   ),
+});
+
+const Allowance = z.object({ utilization: maybe(z.number()), resetsAt: maybe(z.int()) });
+export const RateLimits = z.object({
+  rate_limit_info: Allowance.extend({
+    status: Text,
+    rateLimitType: Text,
+    unifiedWindows: maybe(z.record(z.string(), Allowance)),
+  }),
 });

@@ -16,6 +16,7 @@ import {
   retryNotice,
 } from './failures';
 import { userMessage } from './message';
+import { Meters } from './meters';
 import { decide } from './permissions';
 import { Profile } from './profile';
 import {
@@ -65,6 +66,7 @@ export class Session implements ProviderSession {
   readonly #calls: Calls;
   readonly #subagents: Subagents;
   readonly #spending: Spending;
+  readonly #meters: Meters;
   readonly #background: Background;
   /** What to call when each interjected message is read, by its uuid. */
   readonly #unread = new Map<string, () => void>();
@@ -97,6 +99,7 @@ export class Session implements ProviderSession {
       events.text(key, kind, more);
     });
     this.#spending = new Spending(setup.resume !== null);
+    this.#meters = new Meters(events);
     // Without the affordance, an interrupt also kills the subagents.
     this.#control.request({ subtype: 'initialize', perTaskStopAffordance: true }, ({ error, response }) => {
       if (error !== undefined)
@@ -142,6 +145,10 @@ export class Session implements ProviderSession {
     return this.#profile.setMode(id);
   }
 
+  setModel(id: string): Promise<void> {
+    return this.#profile.setModel(id);
+  }
+
   explainExit(stderr: string): Failure | undefined {
     return this.setup.resume === null ? undefined : failedResume(this.setup.name, stderr);
   }
@@ -166,7 +173,10 @@ export class Session implements ProviderSession {
         return this.#system(message);
       case 'command_lifecycle':
         return this.#lifecycle(message);
+      case 'rate_limit_event':
+        return this.#meters.limited(message);
       case 'conversation_reset':
+        this.#meters.emptied();
         this.#calls.cleared();
         return this.events.notice('Cleared. The agent does not know what came before.');
       case 'control_request':
@@ -189,6 +199,7 @@ export class Session implements ProviderSession {
         return this.#notice(status === 'compacting' && 'Summarising the conversation to make room…');
       }
       case 'compact_boundary':
+        this.#meters.emptied();
         return this.#notice('Compacted. The agent has a summary of what came before.');
       case 'api_retry':
         return this.#retrying(Retry.parse(message));
@@ -248,6 +259,7 @@ export class Session implements ProviderSession {
     if (this.#turn) this.#turn.cause = error ?? undefined;
     // The turn's result reports the same error.
     if (error) return;
+    this.#meters.answered(message);
     if (this.#turn && !this.#turn.queued) {
       this.#turn.showing = false;
       this.#turn.loginRefusals = 0;
@@ -275,7 +287,8 @@ export class Session implements ProviderSession {
     if (unresumed) return this.events.failed(unresumed);
     if (result.startup_failure_reason) return this.events.failed(failureOf(name, result, undefined));
     this.events.spent(this.#spending.since(result));
-    if (result.local_command === 'model') this.#profile.askModel();
+    this.#meters.ended(result);
+    if (result.local_command === 'model') this.#profile.askModel(true);
     if (this.#turn?.queued) return this.#calls.turnEnded();
     if (result.terminal_reason?.startsWith('aborted')) {
       const { interrupting, loginRefusals = 0 } = this.#turn ?? {};

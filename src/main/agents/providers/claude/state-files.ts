@@ -52,12 +52,6 @@ function askedIn(entries: Entry[], { cwd }: Process): string | undefined {
   return kind === 'delegate' ? undefined : `Approve: ${title}`;
 }
 
-export function wordsIn(line: unknown): string | undefined {
-  const entry = Entry.safeParse(line).data;
-  if (entry?.type !== 'assistant') return entry && '';
-  return entry.message.content.map((block: Fields) => textIn(block.text)).join(' ');
-}
-
 /** A turn that the person stopped ends with an entry of theirs. */
 function outcomeIn(entries: Entry[]): CliState {
   const last = entries.at(-1);

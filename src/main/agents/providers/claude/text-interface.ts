@@ -2,52 +2,49 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { conversationIn, PROGRAM_STATUS } from '../../../workspace/panes/reports';
-import { headOf, pathsUnder, stringField } from '../../files';
-import type { LaunchContext, TextInterface } from '../text-interface';
-import { stateFiles, wordsIn } from './state-files';
-
-function configFolder({ system, env }: LaunchContext): string {
-  return env[stateFiles.variable] || join(system.home, stateFiles.folder);
-}
+import { headOf, stringField } from '../../files';
+import type { Keeper } from '../records';
+import type { TextInterface } from '../text-interface';
+import { configFolder } from './records';
+import { stateFiles } from './state-files';
 
 /** Even after `--`, a word such as `update` would run that subcommand. With a space it names none. */
-function asOperand(prompt: string): string {
-  return /^[\w-]+$/.test(prompt) ? `${prompt} ` : prompt;
+function operands(prompt: string | undefined): string[] {
+  return prompt ? ['--', /^[\w-]+$/.test(prompt) ? `${prompt} ` : prompt] : [];
+}
+
+function conversationOf(keeper: Keeper, pid: number): string | undefined {
+  return stringField(headOf(join(configFolder(keeper), ...stateFiles.stateOf(pid))), 'sessionId');
 }
 
 export const textInterface: TextInterface = {
   // Its servers inherit the whole environment, and this one replaces any other of the same name.
-  emptyBox: /^[❯>]\s\0\n─/,
-
-  connect: (context) => ({
-    args: [`--mcp-config=${JSON.stringify({ mcpServers: { tandem: context.mcp } })}`],
+  connect: ({ mcp }, { model, mode }) => ({
+    args: [
+      `--mcp-config=${JSON.stringify({ mcpServers: { tandem: mcp } })}`,
+      ...(model ? [`--model=${model}`] : []),
+      ...(mode ? [`--permission-mode=${mode}`] : []),
+    ],
   }),
 
   begin(prompt) {
     const id = randomUUID();
-    return { id, args: ['--session-id', id, ...(prompt ? ['--', asOperand(prompt)] : [])] };
+    return { id, args: ['--session-id', id, ...operands(prompt)] };
   },
 
-  resume: (id) => ['--resume', id],
+  resume: (id, prompt) => ['--resume', id, ...operands(prompt)],
+
+  emptyBox: /^[❯>]\s\0\n─/,
 
   stateFiles,
 
-  find(context, id) {
-    for (const project of pathsUnder(join(configFolder(context), 'projects'))) {
-      const file = join(project, `${id}.jsonl`);
-      const head = headOf(file);
-      if (head.includes('"type":"user"')) return { id, cwd: stringField(head, 'cwd'), file };
-    }
-    return undefined;
-  },
-
-  wordsIn,
+  conversationOf,
 
   follow(context, shell, note) {
     shell.output.screen.onOsc(PROGRAM_STATUS, (data) => {
-      const file = join(configFolder(context), ...stateFiles.stateOf(shell.pid ?? 0));
-      const id = conversationIn(data) ?? stringField(headOf(file), 'sessionId');
+      const id = conversationIn(data) ?? conversationOf(context, shell.pid ?? 0);
       if (id) note(id);
     });
+    return true;
   },
 };

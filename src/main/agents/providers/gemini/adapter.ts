@@ -1,4 +1,5 @@
 // Gemini CLI as a conversation, over the Agent Client Protocol.
+import { gemini as facts } from '@shared/providers/gemini';
 import { acpAdapter } from '../acp/adapter';
 import type { Adapter } from '../adapter';
 import { dialect } from './dialect';
@@ -10,9 +11,5 @@ export const adapter: Adapter = {
     args: ['--acp', ...(attachments.includes(',') ? [] : [`--include-directories=${attachments}`])],
   }),
   listsFolders: true,
-  modes: [
-    { id: 'default', name: 'Default', description: 'Asks before edits and commands' },
-    { id: 'autoEdit', name: 'Auto Edit', description: 'Edits without asking' },
-    { id: 'yolo', name: 'YOLO', description: 'Never asks' },
-  ],
+  modes: facts.modes,
 };

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import type { Entry } from '@shared/transcript';
 import { Talk } from '@test/support/agents/talk';
 import { screenshot } from '@test/support/attachments/images';
 import { prepareAgentHome } from '@test/support/models/home';
@@ -205,6 +206,18 @@ test('Gemini CLI says that it is logged out, and once it is not, that it does no
   ]);
   await expect(talk.setMode('yolo')).rejects.toThrow(/409.*untrusted folder/);
   expect((await talk.state()).mode).toBe('default');
+});
+
+test('Gemini CLI logs in through the protocol, and the message that failed is then answered', async () => {
+  const { model, tandem, talk } = await start();
+  const settings = join(tandem.home, '.gemini/settings.json');
+  writeFileSync(settings, readFileSync(settings, 'utf8').replace('gemini-api-key', 'a-retired-login'));
+  model.on('greet', { text: 'Hello.' });
+  await talk.send('greet');
+  const [{ problem }] = (await talk.ends('failed')) as [Entry];
+  expect(problem!.logins!.map(({ id }) => id)).toEqual(['oauth-personal', 'gemini-api-key', 'vertex-ai']);
+  await talk.post('login', { method: 'gemini-api-key' });
+  expect((await talk.ends('done')).at(-1)).toMatchObject({ text: 'Hello.' });
 });
 
 test("Gemini CLI's calls of Tandem's tools are told from other servers'", () => {

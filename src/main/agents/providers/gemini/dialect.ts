@@ -29,6 +29,7 @@ function ownName({ _meta, kind, title = '', output = '' }: Call): string | undef
 export const dialect: Dialect = {
   agentName: 'gemini-cli',
   login: 'gemini',
+  logsInBy: (method) => method !== 'gateway',
   hidesFailures: true,
   ownTool(call) {
     const name = ownName(call);

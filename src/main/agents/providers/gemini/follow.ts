@@ -4,8 +4,9 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { quotePath } from '@system/paths';
 import { replaceFile } from '@system/replace-file';
+import type { Shell } from '../../../terminal/shells/shell';
 import { headOf } from '../../files';
-import type { LaunchContext, TextInterface } from '../text-interface';
+import type { LaunchContext } from '../text-interface';
 import { extensionIn, linkedHomeIn } from './linked-home';
 
 const notesIn = (dataFolder: string): string => join(linkedHomeIn(dataFolder), 'panes');
@@ -30,7 +31,7 @@ export function installHook(context: LaunchContext): void {
   );
 }
 
-export const followConversation: NonNullable<TextInterface['follow']> = (context, shell, note) => {
+export function followConversation(context: LaunchContext, shell: Shell, note: (id: string) => void): void {
   const read = (): void => note(headOf(noteOf(context)).trim());
   // Its title changes at each start, turn and question.
   shell.output.screen.onTitle(read);
@@ -38,4 +39,4 @@ export const followConversation: NonNullable<TextInterface['follow']> = (context
     read();
     rmSync(noteOf(context), { force: true });
   });
-};
+}

@@ -1,5 +1,6 @@
 import { adapter } from './adapter';
 import { dialect } from './dialect';
+import { records } from './records';
 import { textInterface } from './text-interface';
 
-export const gemini = { textInterface, adapter, dialect };
+export const gemini = { textInterface, adapter, records, dialect };

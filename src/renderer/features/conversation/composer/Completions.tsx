@@ -1,23 +1,27 @@
-// The list of slash commands over the box. The keyboard stays in the box, which steers it.
+// The list of commands or files over the box. The keyboard stays in the box, which steers it.
 // A native list cannot be steered so, or show descriptions.
 /* oxlint-disable jsx-a11y/prefer-tag-over-role, jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus */
 import type { ReactNode } from 'react';
 import { revealRef } from '../../../ui/refs';
-import type { SlashCommand } from './slash';
+import type { Completion, CompletionList } from './use-completions';
 
 interface Props {
   id: string;
-  commands: SlashCommand[];
+  list: CompletionList;
   selected: number;
-  /** What to say when there are none. */
-  note: string;
   onSelect: (index: number) => void;
-  onChoose: (command: SlashCommand) => void;
+  onChoose: (item: Completion) => void;
 }
 
 const show = (element: HTMLElement | null): void => element?.showPopover();
 
-export function Completions({ id, commands, selected, note, onSelect, onChoose }: Props): ReactNode {
+export function Completions({
+  id,
+  list: { name, items, note },
+  selected,
+  onSelect,
+  onChoose,
+}: Props): ReactNode {
   return (
     <div
       ref={show}
@@ -26,25 +30,25 @@ export function Completions({ id, commands, selected, note, onSelect, onChoose }
       className="composer-popup completions"
       onMouseDown={(event) => event.preventDefault()}
     >
-      {commands.length === 0 ? (
+      {items.length === 0 ? (
         <output>{note}</output>
       ) : (
-        <div id={id} role="listbox" aria-label="Commands" tabIndex={0}>
-          {commands.map((command, index) => (
+        <div id={id} role="listbox" aria-label={name} tabIndex={0}>
+          {items.map((item, index) => (
             <div
               key={index}
               id={`${id}-${index}`}
               ref={index === selected ? revealRef : undefined}
               role="option"
               aria-selected={index === selected}
-              title={[`/${command.name} ${command.hint ?? ''}`, command.description].join('\n').trim()}
+              title={[`${item.label} ${item.hint ?? ''}`, item.description].join('\n').trim()}
               onPointerMove={() => onSelect(index)}
-              onClick={() => onChoose(command)}
+              onClick={() => onChoose(item)}
             >
               <code className="clip">
-                /{command.name} <span className="muted">{command.hint}</span>
+                {item.label} <span className="muted">{item.hint}</span>
               </code>
-              <span className="clip muted">{command.description}</span>
+              <span className="clip muted">{item.description}</span>
             </div>
           ))}
         </div>

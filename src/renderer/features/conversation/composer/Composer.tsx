@@ -1,4 +1,4 @@
-// Where the person writes to an agent: the queue, the box, and a footer with the mode and the buttons.
+// Where the person writes to an agent: the queue, the box, and a footer with the mode, the model and the buttons.
 import './composer.css';
 import './popups.css';
 import { ArrowUp, Square } from 'lucide-react';
@@ -14,9 +14,10 @@ import { DropZone } from '../attachments/DropZone';
 import { TrayView } from '../attachments/TrayView';
 import { Facts } from './Facts';
 import { MessageBox } from './MessageBox';
-import { ModeMenu } from './ModeMenu';
 import { Queue } from './Queue';
 import { SecretWarning } from './SecretWarning';
+import { Switches } from './Switches';
+import { UntoldChip } from './UntoldChip';
 import { useDraft } from './use-draft';
 import { useKeyboard } from './use-keyboard';
 import { useListing } from './use-listing';
@@ -63,15 +64,26 @@ export function Composer({ pane, conversation, focused, children }: Props): Reac
       <SecretWarning pane={pane} draft={draft} />
       <Alert text={problem} />
       <div className="composer-frame">
+        <UntoldChip
+          commands={conversation.untold_commands}
+          onRemove={(withhold_to) => act(() => client.call('conversation.update', { id, withhold_to }))}
+        />
         <TrayView tray={draft.tray} onDone={focusBox} />
-        <MessageBox ref={box} draft={draft} conversation={conversation} listing={listing} onEscape={escape} />
+        <MessageBox
+          ref={box}
+          pane={id}
+          draft={draft}
+          conversation={conversation}
+          listing={listing}
+          onEscape={escape}
+        />
         <div className="composer-footer">
           <AttachButtons tray={draft.tray} onDone={focusBox} />
           {children}
-          <ModeMenu
+          <Switches
             conversation={conversation}
             listing={listing}
-            onChoose={(mode) => act(() => client.call('conversation.update', { id, mode }))}
+            onChoose={(choice) => act(() => client.call('conversation.update', { id, ...choice }))}
           />
           <Facts conversation={conversation} />
           {conversation.working && (

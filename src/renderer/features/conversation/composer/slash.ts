@@ -1,7 +1,7 @@
 // Which of a provider's commands the text in the box could become.
 import type { Abilities } from '@shared/transcript';
 
-export type SlashCommand = Abilities['commands'][number];
+type SlashCommand = Abilities['commands'][number];
 
 /** What follows the slash, while the box holds the start of a command and nothing else. A path is not one. */
 export const typedCommand = (text: string): string | undefined => /^\/([^\s/]*)$/.exec(text)?.[1];

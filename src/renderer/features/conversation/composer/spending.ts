@@ -1,5 +1,9 @@
-// A conversation's cost and tokens, short enough for the footer.
-import type { Usage } from '@shared/transcript';
+// A conversation's context, rate limits, cost and tokens, short enough for the footer.
+import type { ContextUse, RateLimit, Usage } from '@shared/transcript';
+import { whenText } from '../../../ui/times';
+
+/** In percent. From here on, a meter stands out. */
+export const NEARLY_FULL = 85;
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 
@@ -14,4 +18,28 @@ export function tokensLabel({ input_tokens, output_tokens }: Usage): string | un
     output_tokens && `${compact.format(output_tokens)} out`,
   ];
   return parts.filter(Boolean).join(', ') || undefined;
+}
+
+export const contextLabel = ({ used, size }: ContextUse): string =>
+  `Context: ${compact.format(used)} of ${compact.format(size)} tokens`;
+
+/** The limit that is nearest to being reached, and a line for each. One whose period has ended is left out. */
+export function limitLabels(
+  limits: readonly RateLimit[],
+  now: Date,
+): { nearest: string; all: string; full: boolean } | undefined {
+  const current = limits
+    .filter(({ resets_ms = Infinity }) => resets_ms > now.getTime())
+    .toSorted((a, b) => (b.used_percent ?? 0) - (a.used_percent ?? 0));
+  const [{ name, used_percent: most } = {}] = current;
+  if (most === undefined) return undefined;
+  const lines = current.map(({ name: period, used_percent, resets_ms }) => {
+    const used = used_percent !== undefined && `${Math.round(used_percent)}% used`;
+    return `Limit for ${period}: ${[used, resets_ms && `resets ${whenText(resets_ms, now)}`].filter(Boolean).join(', ')}`;
+  });
+  return {
+    nearest: `${Math.round(most)}% of limit (${name})`,
+    all: lines.join('\n'),
+    full: most >= NEARLY_FULL,
+  };
 }

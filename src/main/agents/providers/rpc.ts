@@ -1,4 +1,4 @@
-// JSON-RPC 2.0 over lines that are already parsed. Each message is handled as it is received, so a bad one throws there.
+// JSON-RPC over lines that are already parsed. Each message is handled as it is received, so a bad one throws there.
 import { z } from 'zod';
 
 export const METHOD_NOT_FOUND = -32_601;
@@ -6,7 +6,7 @@ const INVALID_PARAMS = -32_602;
 
 const Id = z.union([z.string(), z.number()]);
 const Envelope = z.object({
-  jsonrpc: z.literal('2.0'),
+  jsonrpc: z.literal('2.0').optional(),
   id: Id.nullish(),
   method: z.string().optional(),
   params: z.unknown().optional(),
@@ -60,8 +60,13 @@ export class Rpc {
     return answer.promise;
   }
 
-  notify(method: string, params: object): void {
+  notify(method: string, params?: object): void {
     this.#write({ method, params });
+  }
+
+  /** Withdraws the request of the other side's that these parameters name. */
+  withdraw(params: unknown): void {
+    this.#received.get(read(z.object({ requestId: Id }), params).requestId)?.abort();
   }
 
   /** Withdraws every request of the other side's that is still unanswered. */
@@ -71,8 +76,7 @@ export class Rpc {
 
   receive(message: object): void {
     const { id = null, method, params, result, error } = read(Envelope, message);
-    if (method === '$/cancel_request')
-      return this.#received.get(read(z.object({ requestId: Id }), params).requestId)?.abort();
+    if (method === '$/cancel_request') return this.withdraw(params);
     if (method !== undefined)
       return id === null ? this.handlers.notified(method, params) : this.#answer(id, method, params);
     const waiting = this.#sent.get(id);
