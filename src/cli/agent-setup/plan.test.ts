@@ -53,11 +53,13 @@ test('each agent’s own variable moves its config', () => {
     CLAUDE_CONFIG_DIR: '/a',
     CODEX_HOME: '/b',
     GEMINI_CLI_HOME: '/c',
+    COPILOT_HOME: '/d',
   };
   expect(KnownProvider.options.map((provider) => config(provider, undefined, env).file)).toEqual([
     '/a/.claude.json',
     '/b/config.toml',
     '/c/.gemini/settings.json',
+    '/d/mcp-config.json',
   ]);
 });
 

@@ -14,6 +14,7 @@ test("each text interface is given the model, the mode and the arguments in its 
       'model="m" -c approval_policy="never" -c approvals_reviewer="user" -c sandbox_mode="danger-full-access" --extra a b',
     ],
     gemini: ['autoEdit', '--model=m --approval-mode=auto_edit --extra a b --session-id'],
+    copilot: ['default', '--model=m --mode=interactive --extra a b --session-id'],
   };
   for (const [provider, [mode, expected]] of Object.entries(words)) {
     const args = await argv(await tandem.openPane({ provider, model: 'm', mode, args: ['--extra', 'a b'] }));

@@ -4,10 +4,11 @@ import { RequestError } from '../errors';
 import { lookUp } from '../look-up';
 import { claude } from './claude';
 import { codex } from './codex';
+import { copilot } from './copilot';
 import type { ProviderFacts } from './facts';
 import { gemini } from './gemini';
 
-export const PROVIDERS = { claude, codex, gemini };
+export const PROVIDERS = { claude, codex, gemini, copilot };
 
 export type KnownProvider = keyof typeof PROVIDERS;
 // Marked as pure, so that the phone page can name a provider without loading zod.

@@ -64,4 +64,14 @@ export const TOOLS: Record<KnownProvider, Tools> = {
     hidesExitCodes: true,
     once: (prompt) => ['--prompt', prompt],
   },
+  copilot: {
+    name: 'Copilot CLI',
+    command: (command) => ({ tool: 'bash', input: { command, description: 'Try it' } }),
+    edit: (path) => [{ tool: 'edit', input: { path, old_str: 'one', new_str: 'two' } }],
+    models: [
+      ['claude-haiku-4.5', 'haiku'],
+      ['claude-opus-4.5', 'opus'],
+    ],
+    once: (prompt) => ['--prompt', prompt],
+  },
 };

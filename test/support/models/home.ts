@@ -62,6 +62,24 @@ function prepareGemini(home: string, url: string): Record<string, string> {
   };
 }
 
+function prepareCopilot(
+  home: string,
+  url: string,
+  folders: string[],
+  programs: string,
+): Record<string, string> {
+  write(join(home, '.copilot/config.json'), { trustedFolders: folders });
+  return {
+    COPILOT_PROVIDER_BASE_URL: url,
+    COPILOT_PROVIDER_TYPE: 'anthropic',
+    COPILOT_PROVIDER_API_KEY: KEY,
+    COPILOT_MODEL: 'claude-sonnet-4.5',
+    COPILOT_OFFLINE: 'true',
+    // It unpacks 235 MB at its first start in each home.
+    COPILOT_PKG_CACHE_HOME: join(programs, '../unpacked'),
+  };
+}
+
 /**
  * Writes each CLI's config under `home`, trusting it and `folders`, and gives the variables that they need.
  * The same go into `.bash_profile`, as a user's would, so a Tandem with this HOME needs nothing more.
@@ -74,6 +92,7 @@ export function prepareAgentHome(home: string, url: string, folders: string[] = 
     ...prepareClaude(home, url, trusted),
     ...prepareCodex(home, url, trusted),
     ...prepareGemini(home, url),
+    ...prepareCopilot(home, url, trusted, programs),
     // Whatever a CLI would still fetch from elsewhere ends at the same server.
     HTTPS_PROXY: url,
     NO_PROXY: '127.0.0.1,localhost',

@@ -4,6 +4,7 @@ import type { Dialect } from './acp/dialect';
 import type { Adapter } from './adapter';
 import { claude } from './claude';
 import { codex } from './codex';
+import { copilot } from './copilot';
 import { gemini } from './gemini';
 import type { Records } from './records';
 import type { TextInterface } from './text-interface';
@@ -16,4 +17,4 @@ interface Integration {
   dialect?: Dialect;
 }
 
-export const INTEGRATIONS: Record<KnownProvider, Integration> = { claude, codex, gemini };
+export const INTEGRATIONS: Record<KnownProvider, Integration> = { claude, codex, gemini, copilot };

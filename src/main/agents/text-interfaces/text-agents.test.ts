@@ -209,6 +209,7 @@ test('a question about trust or a login needs the person, and is theirs alone to
     ['codex', '> 1. Sign in with ChatGPT\n  Press enter to continue'],
     ['gemini', "│   3. Don't trust │\n╰──╯"],
     ['gemini', '│   2. Use Gemini API Key │\n│ https://geminicli.com/docs/resources/tos-privacy/ │\n╰──╯'],
+    ['copilot', '│ Do you trust the files in │\n│ this folder? │\n│ enter to select · esc to cancel │'],
   ] as const;
   const check = async ([provider, question]: (typeof questions)[number]) => {
     const id = await tandem.openPane({ provider });

@@ -306,3 +306,25 @@ test('only the ways to log in that need no terminal are offered, and a login tha
   await play(stops());
   expect(await talk.ends('failed')).toMatchObject([{ problem: { kind: 'login' } }]);
 });
+
+test("Copilot CLI's own remarks are notices, and the same words from its model are text", async () => {
+  const { talk, play } = await start({ initialize: greets({ agentInfo: { name: 'Copilot' } }) });
+  const tokens = (inputTokens: number) => ({
+    result: { stopReason: 'end_turn', usage: { inputTokens, outputTokens: 1 } },
+  });
+  await play(
+    says('Info: Retrying...'),
+    says('Info: /tmp/made'),
+    says('Error: one'),
+    says(' more. '),
+    says('Error: two'),
+    tokens(10),
+  );
+  expect(await talk.ends('done')).toMatchObject([
+    { kind: 'notice', text: 'Retrying...' },
+    { kind: 'assistant', text: 'Error: one more. Error: two' },
+  ]);
+  await play(says('Error: Authentication failed with provider'), tokens(25));
+  expect(await talk.ends('failed')).toMatchObject([{ problem: { kind: 'login', command: 'copilot login' } }]);
+  expect((await talk.state()).usage).toMatchObject({ input_tokens: 25, output_tokens: 1 });
+});
