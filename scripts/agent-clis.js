@@ -15,6 +15,7 @@ const CLIS = {
   codex: { spec: '@openai/codex@0.177.3', program: '@openai/codex/bin/codex.js' },
   gemini: { spec: '@google/gemini-cli@0.72.0', program: '@google/gemini-cli/bundle/gemini.js' },
   copilot: { spec: `@github/copilot-${PLATFORM}@1.0.102`, program: `@github/copilot-${PLATFORM}/copilot` },
+  opencode: { spec: `opencode-${PLATFORM}@1.19.5`, program: `opencode-${PLATFORM}/bin/opencode` },
 };
 
 /** @returns {string} a folder with the programs, which is on no PATH until a test puts it there */

@@ -54,13 +54,34 @@ test('each agent’s own variable moves its config', () => {
     CODEX_HOME: '/b',
     GEMINI_CLI_HOME: '/c',
     COPILOT_HOME: '/d',
+    XDG_CONFIG_HOME: '/e',
   };
   expect(KnownProvider.options.map((provider) => config(provider, undefined, env).file)).toEqual([
     '/a/.claude.json',
     '/b/config.toml',
     '/c/.gemini/settings.json',
     '/d/mcp-config.json',
+    '/e/opencode/opencode.json',
   ]);
+});
+
+test("OpenCode's entry is in a form of its own, and is told from another server's all the same", () => {
+  const own = config('opencode', '{ // Mine.\n  "mcp": { "tandem": { "enabled": false } } }');
+  apply(own.request);
+  expect(own.text()).toMatch(/Mine\.[^]*"enabled": true/);
+  expect(savedEntry(own.request)).toMatchObject({
+    command: '/data/bin/tandem',
+    args: ['mcp'],
+    env: { TANDEM_TOKEN: '${TANDEM_TOKEN}', TANDEM_HOME: '/data' },
+  });
+  const other = config(
+    'opencode',
+    '{ "mcp": { "tandem": { "type": "local", "command": ["npx", "tandem", "--key=1"] } } }',
+  );
+  expect(apply(other.request)).toMatchObject({
+    written: false,
+    error: expect.stringContaining('another server'),
+  });
 });
 
 test('on Windows, Claude Code starts the batch file through cmd', () => {

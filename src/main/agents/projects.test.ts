@@ -15,6 +15,7 @@ test("each text interface is given the model, the mode and the arguments in its 
     ],
     gemini: ['autoEdit', '--model=m --approval-mode=auto_edit --extra a b --session-id'],
     copilot: ['default', '--model=m --mode=interactive --extra a b --session-id'],
+    opencode: ['my-own', '--model=m --agent=my-own --extra a b'],
   };
   for (const [provider, [mode, expected]] of Object.entries(words)) {
     const args = await argv(await tandem.openPane({ provider, model: 'm', mode, args: ['--extra', 'a b'] }));

@@ -7,8 +7,9 @@ import { codex } from './codex';
 import { copilot } from './copilot';
 import type { ProviderFacts } from './facts';
 import { gemini } from './gemini';
+import { opencode } from './opencode';
 
-export const PROVIDERS = { claude, codex, gemini, copilot };
+export const PROVIDERS = { claude, codex, gemini, copilot, opencode };
 
 export type KnownProvider = keyof typeof PROVIDERS;
 // Marked as pure, so that the phone page can name a provider without loading zod.

@@ -74,4 +74,20 @@ export const TOOLS: Record<KnownProvider, Tools> = {
     ],
     once: (prompt) => ['--prompt', prompt],
   },
+  opencode: {
+    name: 'OpenCode',
+    command: (command) => ({ tool: 'bash', input: { command, description: 'Try it' } }),
+    edit: (filePath) => [
+      { tool: 'read', input: { filePath } },
+      { tool: 'edit', input: { filePath, oldString: 'one', newString: 'two' } },
+    ],
+    plan: [
+      { tool: 'todowrite', input: { todos: [{ content: 'Look', status: 'pending', priority: 'high' }] } },
+    ],
+    models: [
+      ['anthropic/claude-haiku-4-5', 'haiku'],
+      ['anthropic/claude-sonnet-4-5', 'sonnet'],
+    ],
+    once: (prompt) => ['run', prompt],
+  },
 };

@@ -1,4 +1,4 @@
-// Anthropic's Messages API, as Claude Code and Copilot CLI use it.
+// Anthropic's Messages API, as Claude Code, Copilot CLI and OpenCode use it.
 import { randomUUID } from 'node:crypto';
 import { type Format, textOf } from './format';
 import type { Message } from './script';

@@ -80,6 +80,21 @@ function prepareCopilot(
   };
 }
 
+function prepareOpenCode(home: string, url: string): Record<string, string> {
+  write(join(home, '.config/opencode/opencode.json'), {
+    model: 'anthropic/claude-sonnet-4-5',
+    enabled_providers: ['anthropic'],
+    provider: { anthropic: { options: { baseURL: `${url}/v1` } } },
+    snapshot: false,
+  });
+  return {
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+  };
+}
+
 /**
  * Writes each CLI's config under `home`, trusting it and `folders`, and gives the variables that they need.
  * The same go into `.bash_profile`, as a user's would, so a Tandem with this HOME needs nothing more.
@@ -93,6 +108,7 @@ export function prepareAgentHome(home: string, url: string, folders: string[] = 
     ...prepareCodex(home, url, trusted),
     ...prepareGemini(home, url),
     ...prepareCopilot(home, url, trusted, programs),
+    ...prepareOpenCode(home, url),
     // Whatever a CLI would still fetch from elsewhere ends at the same server.
     HTTPS_PROXY: url,
     NO_PROXY: '127.0.0.1,localhost',

@@ -70,6 +70,7 @@ test('a damaged record is skipped, a damaged line costs only itself, and no reco
   mkdirSync(claudeFile(tandem.home, cwd, randomUUID()));
   execFileSync('mkfifo', [claudeFile(tandem.home, cwd, randomUUID())]);
   writeRecord(`${codexFile(tandem.home, randomUUID())}.zst`, randomBytes(100));
+  writeRecord(join(tandem.home, '.local/share/opencode/opencode.db'), randomBytes(8192));
   const before = readFileSync(torn.file);
   expect(await list()).toMatchObject([{ id: torn.id, title: 'One' }]);
   expect(await shown(torn.id)).toEqual(['One', 'Three', 'Four']);

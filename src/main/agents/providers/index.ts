@@ -6,6 +6,7 @@ import { claude } from './claude';
 import { codex } from './codex';
 import { copilot } from './copilot';
 import { gemini } from './gemini';
+import { opencode } from './opencode';
 import type { Records } from './records';
 import type { TextInterface } from './text-interface';
 
@@ -17,4 +18,4 @@ interface Integration {
   dialect?: Dialect;
 }
 
-export const INTEGRATIONS: Record<KnownProvider, Integration> = { claude, codex, gemini, copilot };
+export const INTEGRATIONS: Record<KnownProvider, Integration> = { claude, codex, gemini, copilot, opencode };

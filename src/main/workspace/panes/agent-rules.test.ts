@@ -38,6 +38,7 @@ test.each([
   ['node --no-warnings /usr/lib/node_modules/@google/gemini-cli/bundle/gemini.js', 'gemini'],
   ['FOO=1 env C:\\npm\\Codex.CMD', 'codex'],
   ['npx -y @anthropic-ai/claude-code@latest', 'claude'],
+  ['npm exec opencode-ai', 'opencode'],
   ['python3.12 /opt/bin/helper', 'helper'],
   ['vim claude', undefined],
   ['npm install -g @openai/codex', undefined],
@@ -66,6 +67,18 @@ test("a typed agent is named, follows the person's rules however its text wraps,
   expect(state().finished).toBe('done');
   await tandem.type(id, 'exit\r');
   await expect.poll(state).toMatchObject({ typedAgent: null, finished: null, title: 'bash' });
+});
+
+test('only a known question needs the person, and a report of its own takes the say from the rules', async () => {
+  const { tandem, id, draw, becomes, summary } = await typed('opencode');
+  await draw('Continue? [y/N] \x07\x1b]9;Look\x07\nesc interrupt\n');
+  await becomes('working', { rule: 'working' });
+  await draw('\x1b]7501;state=error\x07Permission required\nenter confirm\n');
+  await becomes('failed', { source: 'report' });
+  await tandem.shows(id, 'enter confirm');
+  expect((await summary()).status).toBe('failed');
+  await draw('\x1b]7501;state=clear\x07Permission required\nenter confirm\n');
+  await becomes('needs_input', { rule: 'permission' });
 });
 
 test('after a restart a typed agent is offered Resume in its own conversation, and never in a guessed one', async () => {
