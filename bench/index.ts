@@ -7,6 +7,7 @@ import { drawn } from './drawn.ts';
 import { echo } from './echo.ts';
 import { flood } from './flood.ts';
 import { interrupt } from './interrupt.ts';
+import { past } from './past.ts';
 import { phone } from './phone.ts';
 import { review } from './review.ts';
 import { run } from './run.ts';
@@ -31,6 +32,7 @@ const BENCHMARKS: Record<string, () => Promise<boolean>> = {
   titles,
   volume,
   attachments,
+  past,
   phone,
   review,
   run,
