@@ -39,7 +39,9 @@ function writeRecords(home: string, cwd: string, large: boolean): string[] {
     const wanted = large && index < 2 ? LARGE_MB * 1e6 : 0;
     while (bytes < wanted) {
       const more = claudeEntries(cwd, ...texts);
-      const text = lines(index % 2 ? entries.slice(1) : more.with(0, { ...more[0]!, parentUuid: parentUuid! }));
+      const text = lines(
+        index % 2 ? entries.slice(1) : more.with(0, { ...more[0]!, parentUuid: parentUuid! }),
+      );
       appendFileSync(file, text);
       [bytes, parentUuid] = [bytes + text.length, more.at(-1)!.uuid];
     }
@@ -86,6 +88,8 @@ export async function past(): Promise<boolean> {
   const small = await withTandem('serve', (tandem) => measure(tandem, false));
   const large = await withTandem('serve', (tandem) => measure(tandem, true));
   const ratio = large.peak / small.peak;
-  console.log(`Peak memory with the large ones against without: ${ratio.toFixed(2)}× (target: at most ${LEVEL}×)`);
+  console.log(
+    `Peak memory with the large ones against without: ${ratio.toFixed(2)}× (target: at most ${LEVEL}×)`,
+  );
   return small.met && large.met && ratio <= LEVEL;
 }

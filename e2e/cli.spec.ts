@@ -1,8 +1,11 @@
 import { execFile, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { codexEntries, codexFile, lines, writeRecord } from '../test/support/agents/records';
+import { write } from '../test/support/repository/repository';
 import { until } from '../test/support/wait';
 import { serve } from './support/agents';
 import { type App, ELECTRON, PROMPT, ROOT } from './support/app';
@@ -136,6 +139,31 @@ test('a conversation is opened, waited for, written to and read by the same comm
     'user: one\nassistant: Heard one\nuser: two\nassistant: Heard two\n',
   );
   expect(await out('read', 'talk', '--since', '3')).toBe('assistant: Heard two\n');
+});
+
+test('a past conversation is listed and resumed with options, and the doctor names the rule of its status', async ({
+  unstarted: app,
+}) => {
+  // A stand-in for Codex, which shows its arguments and then one of its questions.
+  const asks = `echo "$@"; echo 'Would you like to run the following command?'; echo 'Press enter to confirm or esc to cancel'`;
+  write(app.home, 'bin/codex', `#!/bin/sh\n${asks}\nexec sleep 600\n`);
+  chmodSync(join(app.home, 'bin/codex'), 0o755);
+  appendFileSync(join(app.home, '.bash_profile'), 'PATH=~/bin:$PATH\n');
+  const id = randomUUID();
+  writeRecord(codexFile(app.home, id), lines(codexEntries(app.home, id, 'Add sales tax')));
+  await serve(app);
+  const out = async (...args: string[]) => (await tandem(app, ...args)).stdout;
+  expect(await out('conversations', '-C', app.home, 'TAX')).toMatch(
+    new RegExp(`${id} +codex .*Add sales tax`),
+  );
+  await expect(out('open', '-r', id, '--mode', 'wild')).rejects.toThrow(/mode.*fullAccess/);
+  await out('open', '-r', id, '-t', 'tax', '-m', 'small', '--mode', 'default', '--', '--search');
+  expect(await out('wait', 'tax')).toMatch(/^needs_input/);
+  const shown = (await out('read', 'tax')).replaceAll(/\r?\n/g, '');
+  for (const part of [id, 'small', 'read-only', '--search']) expect(shown).toContain(part);
+  expect(await out('doctor').catch(({ stdout }) => stdout)).toMatch(
+    /Codex in pane \w+ is needs_input, by the rule "\w/,
+  );
 });
 
 test("the README's curl example works when pasted into a pane, though the profile ends in `exec fish`", async ({

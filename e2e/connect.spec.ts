@@ -17,7 +17,13 @@ const OFFLINE = {
   DISABLE_TELEMETRY: '1',
   GEMINI_CLI_NO_RELAUNCH: 'true',
   GEMINI_CLI_TRUST_WORKSPACE: 'true',
+  COPILOT_OFFLINE: 'true',
+  COPILOT_PKG_CACHE_HOME: join(AGENTS, '../unpacked'),
+  OPENCODE_DISABLE_MODELS_FETCH: '1',
+  OPENCODE_DISABLE_AUTOUPDATE: '1',
+  OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
 };
+const MISSING = 'not installed';
 const GEMINI_SETTINGS = `{
   // Keep quiet.
   "general": { "enableAutoUpdate": false, "enableAutoUpdateNotification": false },
@@ -52,6 +58,8 @@ test('each real CLI finds the server that the command added, wherever its config
     CLAUDE_CONFIG_DIR: join(app.home, 'for claude'),
     CODEX_HOME: join(app.home, 'for codex'),
     GEMINI_CLI_HOME: join(app.home, 'for gemini'),
+    COPILOT_HOME: join(app.home, 'for copilot'),
+    XDG_CONFIG_HOME: join(app.home, 'for opencode'),
   };
   const trusted = { projects: { [app.home]: { hasTrustDialogAccepted: true } } };
   write(join(env.CLAUDE_CONFIG_DIR, '.claude.json'), JSON.stringify(trusted));
@@ -69,12 +77,15 @@ test('each real CLI finds the server that the command added, wherever its config
   });
 
   await serve(app);
-  for (const answer of await Promise.all(['claude', 'codex', 'gemini'].map((it) => connect(it, '--yes'))))
+  const all = ['claude', 'codex', 'gemini', 'copilot', 'opencode'];
+  for (const answer of await Promise.all(all.map((it) => connect(it, '--yes'))))
     expect(answer).toEqual({ code: 0, output: expect.stringContaining('Round trip passed') });
-  const [claude, codex, gemini] = await Promise.all(['claude', 'codex', 'gemini'].map(listed));
+  const [claude, codex, gemini, copilot, opencode] = await Promise.all(all.map(listed));
   expect(claude).toMatch(/tandem: .*bin\/tandem mcp - . Connected/);
   expect(codex).toMatch(/tandem +\S+bin\/tandem +mcp .*TANDEM_TOKEN.* enabled/);
   expect(gemini).toMatch(/tandem: .*bin\/tandem mcp \(stdio\) - Connected/);
+  expect(copilot).toMatch(/tandem \(local\)/);
+  expect(opencode).toMatch(/tandem .*connected/);
   expect((await app.owner.get('panes')).panes).toEqual([]);
 });
 
@@ -99,7 +110,13 @@ test('the command asks in a pane, and the dialog connects, checks and disconnect
   expect(await welcome.evaluate((panel) => panel.scrollHeight - panel.clientHeight)).toBe(0);
   await welcome.getByRole('button', { name: 'Connect' }).click();
   const dialog = app.page.getByRole('dialog', { name: 'Connect an agent' });
-  await expect(dialog.locator('.status')).toHaveText(['connected', 'not installed', 'not connected']);
+  await expect(dialog.locator('.status')).toHaveText([
+    'connected',
+    MISSING,
+    'not connected',
+    MISSING,
+    MISSING,
+  ]);
   await dialog.getByRole('button', { name: 'Connect Gemini CLI' }).click();
   await expect(dialog.getByRole('figure')).toContainText('"TANDEM_TOKEN": "${TANDEM_TOKEN}"');
   await inspect(app.page, 'connect');
@@ -111,6 +128,12 @@ test('the command asks in a pane, and the dialog connects, checks and disconnect
 
   await dialog.getByRole('button', { name: 'Disconnect Claude Code' }).click();
   await dialog.getByRole('button', { name: 'Make this change' }).click();
-  await expect(dialog.locator('.status')).toHaveText(['not connected', 'not installed', 'connected']);
+  await expect(dialog.locator('.status')).toHaveText([
+    'not connected',
+    MISSING,
+    'connected',
+    MISSING,
+    MISSING,
+  ]);
   expect(JSON.parse(readFileSync(join(app.home, '.claude.json'), 'utf8'))).toEqual({ mcpServers: {} });
 });

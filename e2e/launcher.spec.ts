@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { git, makeRepository, write } from '../test/support/repository/repository';
 import { expect, test } from './support/fixtures';
@@ -9,7 +9,7 @@ const scene = story(async ({ app }) => {
   const repository = makeRepository(join(app.home, 'shop'));
   const tree = (name: string) => join(app.home, 'shop.worktrees', name);
   // A stand-in for Codex, and the only agent on the PATH.
-  write(app.home, 'bin/codex', '#!/bin/sh\nexec sleep 600\n');
+  write(app.home, 'bin/codex', '#!/bin/sh\necho "$@" > ~/"argv-${PWD##*/}"\nexec sleep 600\n');
   chmodSync(join(app.home, 'bin/codex'), 0o755);
   write(app.home, '.bash_profile', `PS1='$ '\nPATH=~/bin:/usr/bin:/bin\nunset HISTFILE PROMPT_COMMAND\n`);
   await app.launch();
@@ -23,6 +23,12 @@ const scene = story(async ({ app }) => {
 
   return { app, page, repository, tree, dialog, radio, message, row };
 });
+
+/** The arguments of the agent in a worktree, once it has started. */
+function argv(worktree: string) {
+  const file = join(scene().app.home, `argv-${worktree}`);
+  return existsSync(file) ? readFileSync(file, 'utf8') : '';
+}
 
 /** The first agent's pane. */
 let first: string;
@@ -119,4 +125,36 @@ test('a worktree that gains work while the question is open is kept after all', 
   const left = ['fix-the-cart', 'dirty', 'late', 'secret'].filter((name) => existsSync(tree(name)));
   expect(left).toEqual(['dirty', 'late']);
   expect(git(repository, 'branch', '--format=%(refname:short)')).toBe('dirty\nlate\nmain');
+});
+
+test("a model, a mode and arguments reach the agent, and are the project's next time", async () => {
+  const { app, page, dialog } = scene();
+  await app.shortcut('I');
+  await dialog.getByRole('textbox', { name: 'Folder' }).fill('~/shop');
+  await dialog.getByLabel('Branch').fill('chosen');
+  await dialog.getByLabel('Model', { exact: true }).fill('small');
+  await dialog.getByLabel('Permission mode').selectOption({ label: 'Ask first' });
+  await dialog.getByLabel('Arguments').fill(`--add-dir "my notes`);
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByRole('alert')).toContainText('quote');
+  await dialog.getByLabel('Arguments').fill(`--add-dir "my notes"`);
+  await page.keyboard.press('Enter');
+  await expect.poll(() => argv('chosen')).toMatch(/(?=.*small)(?=.*read-only).*--add-dir my notes/);
+
+  await app.shortcut('I');
+  await expect(dialog.getByLabel('Model', { exact: true })).toHaveValue('small');
+  await expect(dialog.getByLabel('Arguments')).toHaveValue(/^--add-dir .my notes.$/);
+});
+
+test('attempts at one task differ by model', async () => {
+  const { page, dialog, message } = scene();
+  await message.fill('Tax');
+  await dialog.getByLabel('Branch').fill('tax');
+  await dialog.getByLabel('Attempts').selectOption('2');
+  await dialog.getByLabel('Model of Codex 2').fill('large');
+  await inspect(page, 'launcher-models');
+  await page.keyboard.press('Enter');
+  await expect
+    .poll(() => ['tax', 'tax-2'].map((name) => /small|large/.exec(argv(name))?.[0]))
+    .toEqual(['small', 'large']);
 });

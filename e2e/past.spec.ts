@@ -15,7 +15,8 @@ const TYPED = [
 
 const scene = story(async ({ app, withModel }) => {
   const { model, project } = await withModel();
-  for (const file of ['src/cart.ts', 'src/cart.test.ts', 'src/my notes.md']) write(project, file, 'one\ntwo\n');
+  for (const file of ['src/cart.ts', 'src/cart.test.ts', 'src/my notes.md'])
+    write(project, file, 'one\ntwo\n');
   for (const { task, reply } of TYPED) model.on(task, { text: reply });
   app.env.EDITOR = 'vim -u NONE -N -n --cmd "set ruler"';
   await app.launch();
@@ -30,7 +31,7 @@ const scene = story(async ({ app, withModel }) => {
     talk: async () => conversationOf(app, await shown()),
     past: () => dialog().getByRole('listbox', { name: 'Past conversations' }).getByRole('option'),
     lastSent: () => model.requests.findLast(({ aside }) => !aside)!,
-    async openPast() {
+    openPast: async () => {
       await app.menu('agent.resume');
       await dialog().getByLabel('Folder', { exact: true }).fill(project);
     },
@@ -60,11 +61,10 @@ test('after a restart it is offered Resume, in its own conversation', async () =
   for (const { provider, reply } of TYPED) {
     const id = typed.get(provider)!;
     await app.shows(id, PROMPT);
-    await app.owner.post(`shells/${id}/erase`);
     await app.owner.post(`panes/${id}/focus`);
     if (provider === 'codex') await inspect(app.page, 'typed-resume');
     await app.pane(id).getByRole('button', { name: 'Resume', exact: true }).click();
-    await app.shows(id, reply);
+    await app.shows(id, new RegExp(`^(?![^]*restored)[^]*${reply}|restored[^]*${reply}`));
     await app.owner.delete(`panes/${id}`);
   }
   expect(model.requests.slice(asked).filter(({ aside }) => !aside)).toEqual([]);
@@ -105,7 +105,7 @@ test("a reply's file:line opens the editor, if that file exists", async () => {
   const { app, talk } = scene();
   const { log } = await talk();
   await expect(log.getByRole('link')).toHaveText(['src/cart.ts:2']);
-  await log.getByRole('link').click();
+  await log.getByRole('link').click({ modifiers: ['ControlOrMeta'] });
   await expect(app.panes.locator('.xterm-rows')).toContainText(/two.*2,1/);
   await app.enter(':q');
   await expect(log).toBeVisible();

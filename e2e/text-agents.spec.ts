@@ -1,7 +1,8 @@
-// The real Claude Code, Codex and Gemini CLI, each in its own text interface, against a scripted model.
+// The real agent CLIs, each in its own text interface, against a scripted model.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { TOOLS } from '../test/support/agents/tools';
 import { githubToken } from '../test/support/guards/keys';
 import { Pause, type ScriptStep } from '../test/support/models/script';
 import type { ModelServer } from '../test/support/models/server';
@@ -68,7 +69,9 @@ async function expectRanInDrawer(app: App, id: string) {
 /** What the person has said, in the latest request of the conversation that has `marker`. */
 function said(model: ModelServer, marker: string) {
   const { messages } = model.requestsWith(marker).at(-1)!;
-  return messages.filter(({ role }) => role === 'user').map(({ text }) => text);
+  // Copilot CLI puts the time before each.
+  const timeless = (text: string) => text.replace(/^<current_datetime>.*\n+/, '');
+  return messages.filter(({ role }) => role === 'user').map(({ text }) => timeless(text));
 }
 
 /** A server of the user's own, which leaves a file when it is started. */
@@ -227,6 +230,8 @@ test('the guards hold in a pane that an agent opens, and through the own shell t
     claude: { tool: 'Bash', input: { command: 'sh try claude' } },
     codex: { tool: 'exec_command', input: { cmd: 'sh try codex', yield_time_ms: 30_000 } },
     gemini: { tool: 'run_shell_command', input: { command: 'sh try gemini' } },
+    copilot: TOOLS.copilot.command('sh try copilot'),
+    opencode: TOOLS.opencode.command('sh try opencode'),
   };
   await serve(app);
   const { block_id: lead } = await app.owner.post('panes', { view: 'agent', cwd: project });
@@ -244,7 +249,13 @@ test('the guards hold in a pane that an agent opens, and through the own shell t
   await check('command', { command: ['sh', 'try', 'command'] }, agent);
   for (const [provider, step] of Object.entries(tools)) model.on(`PUSH-${provider}`, step, { text: 'Tried' });
   await Promise.all(
-    Object.keys(tools).map((provider) => check(provider, { provider, prompt: `PUSH-${provider}` })),
+    Object.keys(tools).map((provider) =>
+      check(provider, {
+        provider,
+        prompt: `PUSH-${provider}`,
+        args: provider === 'copilot' ? ['--allow-all'] : [],
+      }),
+    ),
   );
 });
 
@@ -271,10 +282,31 @@ const OTHERS = [
       return () => readFileSync(join(app.home, '.gemini/settings.json'), 'utf8');
     },
   },
+  {
+    provider: 'copilot',
+    question: 'Do you want to',
+    input: '/ commands',
+    configure(app: App, own: object) {
+      const path = join(app.home, '.copilot/mcp-config.json');
+      writeFileSync(path, JSON.stringify({ mcpServers: { own: { type: 'local', tools: ['*'], ...own } } }));
+      return () => readFileSync(path, 'utf8');
+    },
+  },
+  {
+    provider: 'opencode',
+    mode: 'default',
+    question: 'Permission required',
+    input: 'ctrl\\+p',
+    configure(app: App, { command, args }: ReturnType<typeof ownServer>['server']) {
+      const path = join(app.home, '.config/opencode/opencode.json');
+      addToJson(path, { mcp: { own: { type: 'local', command: [command, ...args] } } });
+      return () => JSON.parse(readFileSync(path, 'utf8')).mcp;
+    },
+  },
 ];
 
 for (const cli of OTHERS) {
-  const { provider, question, input } = cli;
+  const { provider, mode, question, input } = cli;
   test(`${provider} runs a command in its drawer, its status follows, and it resumes after a restart`, async ({
     unstarted: app,
     model,
@@ -283,14 +315,16 @@ for (const cli of OTHERS) {
     const own = ownServer(app);
     const config = cli.configure(app, own.server);
     const configured = config();
-    const [thinking, thinkingAgain] = [new Pause(), new Pause()];
+    const thinking = new Pause();
+    writeFileSync(join(makeRepository(project), 'notes'), 'one\n');
     model
-      .on('FIRST', { pause: thinking }, ...RUN_IN_DRAWER)
-      .on('AGAIN', { pause: thinkingAgain }, ...RUN_IN_DRAWER.slice(0, 1), { text: 'Still here' });
+      .on('--help FIRST', { pause: thinking }, ...RUN_IN_DRAWER)
+      .on('AGAIN', ...RUN_IN_DRAWER.slice(0, 1), { text: 'Still here' });
     await serve(app);
     const { block_id: id } = await app.owner.post('panes', {
       view: 'term',
       provider,
+      mode,
       cwd: project,
       prompt: AWKWARD,
       rows: 50,
@@ -305,7 +339,7 @@ for (const cli of OTHERS) {
       .poll(async () => (await app.owner.get('inbox')).events[0]!.message)
       .toMatch(/^It said drawer-of-/);
     await expectRanInDrawer(app, id);
-    expect(said(model, 'FIRST')).toContain(AWKWARD);
+    expect(said(model, '--help FIRST')).toContain(AWKWARD);
     await expect.poll(own.started).toBe(true);
     expect(config()).toEqual(configured);
 
@@ -315,13 +349,13 @@ for (const cli of OTHERS) {
     await app.owner.post(`shells/${id}/erase`);
     await app.owner.post(`panes/${id}/focus`);
     await app.shows(id, new RegExp(`It said[^]*${input}`));
-    await say(app, id, 'AGAIN');
-    // Only now may it ask, or one of the Enters that sent the message could answer.
-    thinkingAgain.release();
+    // Tandem pastes a comment only into a message box that it knows to be empty.
+    await app.owner.post(`panes/${id}/comments`, { file: 'notes', line: 1, text: 'AGAIN' });
+    await app.owner.post(`panes/${id}/comments/send`);
     await becomes(app, id, 'needs_input');
     await allow(app, id, question);
     await app.shows(id, 'Still here');
     await app.shows((await summaryOf(app, id)).shell_id!, `\ndrawer-of-${id}`);
-    expect(said(model, 'AGAIN').filter((text) => text.includes('FIRST'))).toEqual([AWKWARD]);
+    expect(said(model, 'AGAIN').filter((text) => text.includes('--help FIRST'))).toEqual([AWKWARD]);
   });
 }

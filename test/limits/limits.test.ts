@@ -1,6 +1,8 @@
 // Holds docs/limits.md to the product: each limit is tried at the page's value, and at one more.
 import { expect, test } from 'vitest';
 import { PUSHES_PER_MINUTE } from '@main/access/webhook/webhook';
+import { KEPT_MS } from '@main/agents/past/kept';
+import { SHOWN_BYTES, SHOWN_ENTRIES } from '@main/agents/past/past';
 import { SUBAGENTS_KEPT } from '@main/agents/subagents/subagents';
 import { MAX_TOOL_INSTANCES } from '@main/api/tool-instances/tool-instances';
 import { RECORDED_BYTES, UNTRACKED_FILES } from '@main/repository/review/snapshots';
@@ -10,6 +12,7 @@ import { HISTORY_ROWS } from '@main/storage/database/history-store';
 import { TYPED_COMMAND_BYTES } from '@main/terminal/sharing/sharing';
 import { CHECK_MINUTES } from '@main/work/checks/checks';
 import { COMMENTS_KEPT } from '@main/work/review/comments';
+import { TOLD_COMMANDS } from '@main/workspace/history/persons-commands';
 import { PRIVATE_LIMITS } from '@main/workspace/private-shells/private-shells';
 import { COMMENT_CHARS, COMMENT_LINES, REVIEWED_FILES } from '@shared/api/review';
 import { SUBAGENT_STEPS } from '@shared/api/subagents';
@@ -33,6 +36,10 @@ const CONSTANTS = {
   'Commands in the history': HISTORY_ROWS,
   'Events in the inbox': INBOX_EVENTS,
   'Events of one pane': INBOX_EVENTS_FOR_A_PANE,
+  'Entries shown of a conversation that began elsewhere': SHOWN_ENTRIES,
+  'The part of its record that is read': SHOWN_BYTES,
+  "Days that a closed pane's transcript is kept": KEPT_MS / 86_400_000,
+  "Commands of the person's that an agent is told of at once": TOLD_COMMANDS,
   'Subagents listed in a pane': SUBAGENTS_KEPT,
   'Steps of a subagent': SUBAGENT_STEPS,
   'Seconds of a recording': RECORDING_SECONDS,

@@ -11,10 +11,13 @@ export const opencode: ProviderFacts = {
   ],
   hasOwnModes: true,
   looserModes: ['build'],
+  // In a narrow pane its footers are cut off, or wrap in columns, so each state is also known by how its footer starts.
   statusRules: [
-    { name: 'permission', status: 'needs_input', screen: 'Permission required', footer: 'enter confirm' },
+    { name: 'permission', status: 'needs_input', screen: 'Permission required', footer: 'Allow once' },
     { name: 'question', status: 'needs_input', footer: 'esc dismiss' },
+    { name: 'narrow question', status: 'needs_input', screen: 'Type your own answer', footer: '↑↓ select' },
     { name: 'working', status: 'working', footer: 'esc interrupt' },
+    { name: 'spinner', status: 'working', footer: '⬝' },
     { name: 'about to be interrupted', status: 'working', footer: 'esc again to interrupt' },
   ],
   mcpConfig: {

@@ -22,8 +22,8 @@ import { Transcript } from '../transcript/transcript';
 import type { KeptTranscripts } from './kept';
 
 /** How much of a record's end is shown. The agent has all of it. */
-const SHOWN_BYTES = 16 * MIB;
-const SHOWN_ENTRIES = 2000;
+export const SHOWN_BYTES = 16 * MIB;
+export const SHOWN_ENTRIES = 2000;
 const TITLE_CHARS = 120;
 /** A provider writes to its record as it exits, which is up to this long after its pane has closed. */
 const EXIT_MS = 5000;

@@ -10,7 +10,7 @@ import type { Panes } from '../panes/panes';
 import type { History } from './history';
 
 /** The agent's context is dear, and the last few commands are those that matter. */
-const TOLD_COMMANDS = 10;
+export const TOLD_COMMANDS = 10;
 const TOLD_CHARS = 300;
 const EARLIER =
   'The person also ran earlier commands in the shared shell. To see them, call read with tail_lines.';

@@ -73,11 +73,11 @@ test('only a known question needs the person, and a report of its own takes the 
   const { tandem, id, draw, becomes, summary } = await typed('opencode');
   await draw('Continue? [y/N] \x07\x1b]9;Look\x07\nesc interrupt\n');
   await becomes('working', { rule: 'working' });
-  await draw('\x1b]7501;state=error\x07Permission required\nenter confirm\n');
+  await draw('\x1b]7501;state=error\x07Permission required\nAllow once\n');
   await becomes('failed', { source: 'report' });
-  await tandem.shows(id, 'enter confirm');
+  await tandem.shows(id, 'Allow once');
   expect((await summary()).status).toBe('failed');
-  await draw('\x1b]7501;state=clear\x07Permission required\nenter confirm\n');
+  await draw('\x1b]7501;state=clear\x07Permission required\nAllow once\n');
   await becomes('needs_input', { rule: 'permission' });
 });
 

@@ -8,9 +8,8 @@ import { CommandButton, Shortcut } from '../../workbench/commands/CommandButton'
 import { currentPane, currentWorkspace } from '../../workbench/current';
 import { useUi, useWorkbench, type Workbench } from '../../workbench/workbench';
 
-const AGENTS = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
-  KnownProvider.options.map(providerName),
-);
+/** More names would not leave the introduction room in a small window. */
+const AGENTS = KnownProvider.options.slice(0, 2).map(providerName).join(', ');
 
 function Step({
   icon: Icon,
@@ -81,7 +80,7 @@ export function Welcome(): ReactNode {
           </Try>
         </Step>
         <Step icon={SquarePen} title="Start an agent">
-          <p>Give a task to {AGENTS}. Each can have a worktree of its own.</p>
+          <p>Give a task to {AGENTS} or another. Each can have a worktree of its own.</p>
           <Try command="agent.new" look={inProject ? 'primary' : ''}>
             New agent
           </Try>

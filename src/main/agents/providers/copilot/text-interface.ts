@@ -21,5 +21,6 @@ export const textInterface: TextInterface = {
 
   resume: (id, prompt) => [`--resume=${id}`, ...saying(prompt)],
 
-  emptyBox: /^❯\s\0\n─/,
+  // It draws the second kind of box in a terminal that tells it its colours.
+  emptyBox: /^(❯\s\0\n─|┃\s\0\n╹)/,
 };
