@@ -88,8 +88,8 @@ export class Ports {
       ? await shells.processTrees.everyProcess()
       : []) {
       // An agent's own sockets are for its editor and its login. One from npm is the child of a script.
-      const { record, shell } = (pane && panes.find(pane)) ?? {};
-      if (record?.provider && (shell?.pid === pid || name === record.provider)) continue;
+      const { record, shell, agent } = (pane && panes.find(pane)) ?? {};
+      if (name === agent || (record?.provider && shell?.pid === pid)) continue;
       for (const { id, port } of await socketsOf(system, pid, fresh)) sockets.set(id, { port, marker, pane });
     }
     const own = [...sockets.values()].filter(({ marker }) => marker);

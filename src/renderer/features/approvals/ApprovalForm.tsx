@@ -77,7 +77,7 @@ export function ApprovalForm(props: Props): ReactNode {
   const button = (label: string, allow: boolean, remember = false): ReactNode => (
     <button
       type="button"
-      className={`button small${allow && !remember ? ' primary' : ''}`}
+      className={`button small${allow === (reason === undefined) && !remember ? ' primary' : ''}`}
       title={remember ? always : undefined}
       aria-disabled={!armed}
       disabled={allow && answers.some((text) => (secret ? text : text.trim()) === '')}
