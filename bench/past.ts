@@ -11,13 +11,13 @@ import {
   lines,
   writeRecord,
 } from '../test/support/agents/records.ts';
-import { memoryBytes } from './measure.ts';
+import { median, memoryBytes } from './measure.ts';
 import { longestWait } from './quiet-pane.ts';
 import { type Running, withTandem } from './tandem.ts';
 
 const CONVERSATIONS = Number(process.env.BENCH_CONVERSATIONS ?? 2000);
 const LARGE_MB = 200;
-const LISTINGS = 10;
+const LISTINGS = 20;
 const TARGET_MS = 100;
 const LEVEL = 1.1;
 const SAMPLE_MS = 50;
@@ -75,11 +75,12 @@ async function measure({ owner, pid, env }: Running, large: boolean) {
       if (!entries[0]?.text.startsWith('It is done.')) throw new Error('Its last reply is not shown.');
     }
   });
-  const growth = after.at(-1)! / after[0]!;
+  // Memory rises and falls by a tenth with the collector, so halves are compared and not single listings.
+  const growth = median(after.slice(LISTINGS / 2)) / median(after.slice(0, LISTINGS / 2));
   console.log(
     `${CONVERSATIONS} conversations, ${large ? `two of ${LARGE_MB} MB` : 'all small'}: listed in ${times[0]!.toFixed(0)} ms, and again in ${times.at(-1)!.toFixed(0)} ms. ` +
       `Longest wait ${listing.toFixed(0)} ms, and ${opening.toFixed(0)} ms while two open (target: under ${TARGET_MS}). ` +
-      `Peak memory ${(peak / 1e6).toFixed(0)} MB; ${growth.toFixed(2)}× after ${LISTINGS} listings against one`,
+      `Peak memory ${(peak / 1e6).toFixed(0)} MB; ${growth.toFixed(2)}× in the later listings against the earlier`,
   );
   return { peak, met: Math.max(listing, opening) < TARGET_MS && growth <= LEVEL };
 }

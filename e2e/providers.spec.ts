@@ -30,7 +30,9 @@ for (const provider of KnownProvider.options) {
       );
       app.writeSettings({ 'guards.github': true });
       await serve(app);
-      const fields = { view: 'agent', provider, cwd: project, mode: 'default', model: firstModel } as const;
+      // Tandem itself must start OpenCode in the mode that asks.
+      const mode = provider === 'opencode' ? undefined : 'default';
+      const fields = { view: 'agent', provider, cwd: project, mode, model: firstModel } as const;
       const talk = new Talk(app, (await app.owner.post('panes', fields)).block_id);
       const lastRequest = () => model.requests.findLast(({ aside }) => !aside)!;
       return {

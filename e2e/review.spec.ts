@@ -100,6 +100,10 @@ test('the launcher gives one task to two agents, and a comment is not pasted int
   await inspect(app.page, 'launcher-attempts');
   await app.press('Enter');
   await expect(dialog()).toBeHidden();
+  // Neither has started yet. The second goes on in its text interface, so that both kinds get comments.
+  const [, second] = await worktrees();
+  await app.owner.post('panes', { view: 'term', provider: 'codex', worktree_id: second!.id, prompt: TASK });
+  await app.owner.delete(`panes/${second!.block_ids[0]}`);
   await until(
     () => app.owner.get('approvals'),
     ({ approvals }) => approvals.length > 0,

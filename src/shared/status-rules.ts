@@ -9,12 +9,14 @@ export interface StatusRule {
   title?: string;
   screen?: string;
   footer?: string;
+  /** The row that the cursor is on. A question that has been answered stays on a scrolling screen, but not there. */
+  cursor?: string;
   /** No other program shows this title, so it holds also where the agent cannot be seen, as behind ssh. */
   anywhere?: true;
 }
 
 const WRITTEN =
-  /^\s*(\S+)\s+(idle|working|needs_input)\s+(title|screen|footer)\s+(?=.*[^\s\u2500-\u259f])(\S.*?)\s*$/i;
+  /^\s*(\S+)\s+(idle|working|needs_input)\s+(title|screen|footer|cursor)\s+(?=.*[^\s\u2500-\u259f])(\S.*?)\s*$/i;
 
 /** A rule as the setting `agents.rules` has it: `PROGRAM STATUS PLACE TEXT`. */
 export function parseRule(line: string): { program: string; rule: StatusRule } | undefined {

@@ -39,6 +39,9 @@ test("they are remembered for the project's folders and worktrees, across a rest
   expect((await tandem.owner.get(`launch-options?cwd=${shop}`)).options).toEqual({
     claude: { model: 'opus', mode: 'plan', args: ['--verbose'] },
   });
+  expect((await tandem.owner.get(`launch-options?cwd=${shop}&view=agent`)).options).toEqual({
+    claude: { model: 'opus', mode: 'plan' },
+  });
   await chosen({ mode: '', args: [] });
   expect(await chosen({})).toEqual(['--model=opus']);
 });

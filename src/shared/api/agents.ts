@@ -6,6 +6,7 @@ import { SystemText } from '../system-text';
 import { Choice } from '../transcript';
 import { Count, type Declaration, Nothing } from './declare';
 import { QUERY_CHARS } from './history';
+import { PaneView } from './panes';
 
 const Provider = z.object({
   id: z.string(),
@@ -42,7 +43,7 @@ export const agentOperations = {
   'providers.remembered': {
     route: 'GET /api/v1/launch-options',
     summary: "Give each provider's options as they were last chosen in a folder's project",
-    input: z.object({ cwd: SystemText }),
+    input: z.object({ cwd: SystemText, view: PaneView.default('term').describe('Each has its own `args`') }),
     output: z.object({ options: z.record(z.string(), LaunchOptions) }),
   },
   'past.list': {

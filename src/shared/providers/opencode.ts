@@ -7,7 +7,7 @@ export const opencode: ProviderFacts = {
   modes: [
     { id: 'default', name: 'Ask first', description: 'Asks before edits, commands and fetches' },
     { id: 'build', name: 'Build', description: 'Follows its own settings, which by default ask nothing' },
-    { id: 'plan', name: 'Plan', description: 'Changes no files' },
+    { id: 'plan', name: 'Plan', description: 'Edits no files, and asks before commands' },
   ],
   hasOwnModes: true,
   looserModes: ['build'],

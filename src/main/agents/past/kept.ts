@@ -6,7 +6,7 @@ import type { Store } from '../../storage/database/store';
 import type { PaneLifecycle } from '../../workspace/panes/lifecycle';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
-import { projectOf, realFolder } from '../projects';
+import { mergedOptions, projectOf, realFolder } from '../projects';
 import { FIRST_MESSAGE_CHARS } from '../providers/record-files';
 import { Transcript } from '../transcript/transcript';
 
@@ -94,7 +94,7 @@ export class KeptTranscripts {
       closedMs: Date.now(),
       reopenings: record.reopenings,
       private: record.private,
-      launch: record.launch,
+      launch: mergedOptions(record.launch, { mode: store.conversations.record(id).mode ?? undefined }),
       // A title that Tandem made from the task, or from nothing but the provider, says no more than the first message.
       title:
         record.title === null || (record.title.includes(providerName(provider)) && record.titleGenerated)

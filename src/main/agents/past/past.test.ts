@@ -142,3 +142,12 @@ test('what cannot be resumed is refused with its cause, and leaves no pane', asy
   expect(await refusal({})).toMatch(/^409 The folder .* is gone/);
   expect(tandem.services.panes.all).toEqual([]);
 });
+
+test("a resumed conversation takes no other launch's mode, and Reopen does not give it a second pane", async () => {
+  const { tandem, cwd, claude, argv } = await start();
+  await tandem.openPane({ provider: 'claude', cwd, mode: 'bypassPermissions' });
+  const { id } = claude(lines(claudeEntries(cwd, 'Fix the cart')));
+  await tandem.owner.delete(`panes/${await tandem.openPane({ view: 'agent', resume: id })}`);
+  expect((await argv(await tandem.openPane({ resume: id }))).join(' ')).not.toContain('bypass');
+  expect((await tandem.owner.send('POST', 'panes/reopen')).status).toBe(409);
+});

@@ -50,10 +50,12 @@ export interface StateFiles {
 
 export interface TextInterface {
   /** What gives it Tandem's MCP server for this one run, beside the user's own, and the chosen model and mode. */
-  connect(context: LaunchContext, chosen: Omit<LaunchOptions, 'args'>): RunSetup;
+  connect(context: LaunchContext, chosen: Omit<LaunchOptions, 'args'> & { cwd: string }): RunSetup;
   /** The arguments for a new conversation, and its id if the CLI lets that be chosen. */
   begin(prompt: string | undefined): { args: string[]; id: string | null };
   resume(id: string, prompt?: string): string[];
+  /** The options that choose a conversation or give its first message. A resume leaves each out, with its value. */
+  openingOptions: readonly string[];
   /**
    * Tells which conversation a CLI that Tandem started is in, since the person can move to another. If it cannot, and
    * for one that was typed and has no `conversationOf`, that is told from which of its records changes during a turn.

@@ -5,6 +5,8 @@ import type { PaneId } from '@shared/ids';
 import type { LaunchOptions } from '@shared/launch';
 import { type KnownProvider, PROVIDERS } from '@shared/providers';
 import { errorCode } from '@system/errors';
+import { commandLine } from '@system/paths';
+import { loginShell } from '@system/programs';
 import type { System } from '@system/system';
 import type { ShellSetup } from '../../terminal/setup/shell-setup';
 import type { Shell } from '../../terminal/shells/shell';
@@ -28,11 +30,11 @@ export class TextAgents implements TerminalAgents {
   ) {}
 
   launch(pane: PaneId, provider: KnownProvider, request: LaunchRequest): AgentLaunch {
-    const { prompt, conversationId, options } = request;
+    const { prompt, conversationId, options, cwd } = request;
     const { textInterface: cli, records } = INTEGRATIONS[provider];
     const context = this.contextOf(pane);
     const program = programOf(context, provider);
-    const setup = connect(provider, context, options);
+    const setup = connect(provider, context, { ...options, cwd });
     const found = conversationId ? records.find(context, conversationId) : undefined;
     const { id, args } = found ? { id: found.id, args: cli.resume(found.id, prompt) } : cli.begin(prompt);
     return {
@@ -50,6 +52,7 @@ export class TextAgents implements TerminalAgents {
           ? // A conversation that has been kept has had the first message.
             this.launch(pane, provider, {
               options,
+              cwd,
               conversationId: id,
               prompt: records.find(context, id) ? undefined : prompt,
             })
@@ -66,6 +69,11 @@ export class TextAgents implements TerminalAgents {
     };
   }
 
+  /** A pane's own command, as it would be typed. */
+  lineOf(argv: readonly string[]): string {
+    return commandLine(this.system, loginShell(this.system), argv);
+  }
+
   contextOf(pane: PaneId): LaunchContext {
     return {
       system: this.system,
@@ -76,7 +84,11 @@ export class TextAgents implements TerminalAgents {
   }
 }
 
-function connect(provider: KnownProvider, context: LaunchContext, chosen: LaunchOptions): RunSetup {
+function connect(
+  provider: KnownProvider,
+  context: LaunchContext,
+  chosen: LaunchOptions & { cwd: string },
+): RunSetup {
   try {
     return INTEGRATIONS[provider].textInterface.connect(context, chosen);
   } catch (error) {

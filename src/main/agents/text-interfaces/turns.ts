@@ -2,9 +2,12 @@
 // the words with which a turn ended.
 import { realpath } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { uniq } from 'es-toolkit';
 import { LOCAL } from '@shared/connection';
 import { KIB } from '@shared/limits';
 import { KnownProvider } from '@shared/providers';
+import { DEFAULT_SETTINGS } from '@shared/settings/schema';
+import { agentIn } from '../../workspace/panes/agent-rules';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Panes } from '../../workspace/panes/panes';
 import type { Statuses } from '../../workspace/panes/statuses';
@@ -15,6 +18,7 @@ import { Replay } from '../providers/replay';
 import type { TextInterface } from '../providers/text-interface';
 import { briefly } from '../transcript/last-words';
 import type { TextAgents } from './text-agents';
+import { resumeLine } from './typed-resume';
 
 /** A CLI writes a message down a moment after it is sent or ended, and on a busy machine later than that. */
 const WAITS_MS = [300, 1500, 5000];
@@ -22,6 +26,8 @@ const WAITS_MS = [300, 1500, 5000];
 const SEEN_LATE_MS = 1000;
 /** A last reply is within this of the record's end. */
 const TAIL_BYTES = 256 * KIB;
+
+const MESSAGES_KEPT = 20;
 
 const conversationOf = ({ record }: Pane): string | null | undefined =>
   record.typedAgent ? record.typedAgent.conversationId : record.conversationId;
@@ -39,6 +45,8 @@ const resumedBy = (command: string, cli: TextInterface): string | undefined =>
 export class TextTurns {
   /** Finding a record lists all of the CLI's others, so it is done once for each conversation. */
   readonly #found = new WeakMap<Pane, { id: string; found: Found }>();
+  /** The first messages of each typed agent, one of which may be on its command line. */
+  readonly #said = new WeakMap<Pane, string[]>();
   readonly #began = new WeakMap<Pane, number>();
 
   constructor(
@@ -67,7 +75,10 @@ export class TextTurns {
     });
     // A turn that was interrupted has no result.
     this.statuses.moved.on(({ pane, status }) => status === 'idle' && this.#began.delete(pane));
-    this.tracker.recognised.on((pane) => void this.#retry(pane, () => this.#identify(pane)));
+    this.tracker.recognised.on((pane) => {
+      this.#said.delete(pane);
+      void this.#retry(pane, () => this.#identify(pane));
+    });
   }
 
   #providerOf({ agent, record }: Pane): KnownProvider | undefined {
@@ -91,13 +102,28 @@ export class TextTurns {
     const changed = told ?? (sinceMs && (await this.#changedSince(pane, provider, sinceMs)));
     const id = changed || (!conversationOf(pane) && resumedBy(pane.record.running ?? '', cli));
     if (!id || !SAFE_ID.test(id) || this.#providerOf(pane) !== provider) return false;
-    if (id === conversationOf(pane)) return true;
-    if (!typed) this.panes.update(pane, { conversationId: id });
-    else if (records.find(context, id))
-      this.panes.update(pane, {
-        typedAgent: { id: provider, conversationId: id, resume: [provider, ...cli.resume(id)] },
-      });
+    if (!typed && id !== conversationOf(pane)) this.panes.update(pane, { conversationId: id });
+    // Again at each turn, since the record may not have had the first message yet.
+    const found = typed && records.find(context, id);
+    if (found) await this.#noteResume(pane, provider, id, found);
     return id === conversationOf(pane);
+  }
+
+  async #noteResume(pane: Pane, provider: KnownProvider, id: string, found: Found): Promise<void> {
+    const { textInterface: cli, records } = INTEGRATIONS[provider];
+    const [replay, { running }] = [new Replay(), pane.record];
+    await records.replay(found, TAIL_BYTES, replay);
+    const heard = replay.entries.flatMap(({ kind, text }) => (kind === 'user' ? text.trim() : []));
+    const said = [...(this.#said.get(pane) ?? []), ...heard];
+    const typed = running ?? this.agents.lineOf(pane.record.command ?? []);
+    this.#said.set(pane, uniq(said).slice(0, MESSAGES_KEPT));
+    const isProgram = (word: string): boolean =>
+      agentIn([word.replaceAll(/['"]/g, '')], DEFAULT_SETTINGS) === provider;
+    // Where an alias or a script has started it, nothing is known of its options.
+    const resume = resumeLine(typed, isProgram, cli, id, said) ?? [provider, ...cli.resume(id)].join(' ');
+    const { typedAgent } = pane.record;
+    if (typedAgent?.id === provider && typedAgent.resume !== resume)
+      this.panes.update(pane, { typedAgent: { id: provider, conversationId: id, resume } });
   }
 
   /** Nothing if several have changed, as when another agent works in the same folder: a guess could resume the wrong one. */

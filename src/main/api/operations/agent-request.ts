@@ -57,13 +57,15 @@ export function optionsOf(
   if (provider === undefined || caller.kind === 'agent')
     return { launch: mergedOptions({}, given), remember() {} };
   const project = projectOf(cwd);
-  const remembered = lookUp(store.launches.of(project), provider);
+  const remembered = lookUp(store.launches.of(project, input.view), provider);
+  // A conversation goes on as it was, and never in a looser mode that some other launch chose.
+  const before = past ? { ...past.launch, ...(input.view === 'term' && { args: [] }) } : remembered;
   checkMode(provider, given.mode);
   return {
-    launch: mergedOptions(past?.launch ?? remembered, given),
+    launch: mergedOptions(before, given),
     remember() {
       if (input.remember && OPTIONS.some((field) => given[field] !== undefined))
-        store.launches.save(project, provider, mergedOptions(remembered, given));
+        store.launches.save(project, provider, input.view, mergedOptions(remembered, given));
     },
   };
 }

@@ -34,8 +34,8 @@ export function agentHandlers(
       return { providers };
     },
 
-    'providers.remembered': ({ cwd }) => ({
-      options: store.launches.of(projectOf(directoryField(system, 'cwd', cwd))),
+    'providers.remembered': ({ cwd, view }) => ({
+      options: store.launches.of(projectOf(directoryField(system, 'cwd', cwd)), view),
     }),
 
     async 'past.list'({ cwd, query, limit = Infinity }) {

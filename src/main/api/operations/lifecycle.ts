@@ -12,6 +12,7 @@ export function lifecycleHandlers(
     | 'access'
     | 'lifecycle'
     | 'panes'
+    | 'past'
     | 'privateShells'
     | 'quit'
     | 'runningIn'
@@ -61,8 +62,9 @@ export function lifecycleHandlers(
     async 'panes.offer'({ id, accept, drawer }, { caller }) {
       const pane = panes.get(id);
       if (drawer) return services.drawerOffers.answer(pane, accept, services.access.typist(caller));
-      const { offer, provider } = pane.record;
+      const { offer, provider, typedAgent } = pane.record;
       if (offer === null) throw new RequestError(409, 'That pane has nothing to run again.');
+      if (accept && typedAgent?.conversationId) services.past.requireFree(typedAgent.conversationId);
       // Withdrawn first, so that a double click runs it once.
       panes.update(pane, { offer: null });
       try {

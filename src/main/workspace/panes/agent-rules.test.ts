@@ -8,7 +8,11 @@ import { STAND_IN, withAgents } from '@test/support/agents/stand-ins';
 import { PROMPT } from '@test/support/tandem';
 import { agentIn } from './agent-rules';
 
-const RULES = ['Helper working footer esc to stop', 'helper needs_input screen Apply this? (Y)es/(N)o'];
+const RULES = [
+  'Helper working footer esc to stop',
+  'helper needs_input screen Apply this? (Y)es/(N)o',
+  'helper needs_input cursor [y/n]',
+];
 
 async function typed(command: string) {
   const agents = await withAgents('/bin/bash', { 'agents.rules': RULES });
@@ -62,6 +66,10 @@ test("a typed agent is named, follows the person's rules however its text wraps,
   await becomes('working', { source: 'rule', rule: RULES[0] });
   await draw('│ Apply this?\n│ (Y)es/(N)o │\n');
   await becomes('needs_input', { source: 'rule', rule: RULES[1] });
+  await draw('Run it? [y/n] ');
+  await becomes('needs_input');
+  await draw('Run it? [y/n] n\nesc to stop');
+  await becomes('working');
   await draw('It said esc to stop\none\ntwo\nthree\n');
   await becomes('done', { source: 'no_rule' });
   expect(state().finished).toBe('done');
@@ -82,7 +90,7 @@ test('only a known question needs the person, and a report of its own takes the 
 });
 
 test('after a restart a typed agent is offered Resume in its own conversation, and never in a guessed one', async () => {
-  const { tandem, start, ...first } = await typed('codex');
+  const { tandem, start, ...first } = await typed('codex -s read-only --search Hello');
   const turn = async (
     { draw, becomes }: typeof first | Awaited<ReturnType<typeof start>>,
     ...ids: string[]
@@ -103,9 +111,9 @@ test('after a restart a typed agent is offered Resume in its own conversation, a
 
   await tandem.restart();
   expect([first, second, third].map(({ state }) => [state().offer, state().typedAgent])).toEqual([
-    [`codex resume ${own}`, { id: 'codex', resumable: true }],
-    [`codex resume ${next}`, { id: 'codex', resumable: true }],
-    ['codex', { id: 'codex', resumable: false }],
+    [`codex -s read-only --search resume ${own}`, { id: 'codex', resumable: true }],
+    [`codex -s read-only --search resume ${next}`, { id: 'codex', resumable: true }],
+    ['codex -s read-only --search Hello', { id: 'codex', resumable: false }],
   ]);
   await tandem.owner.post(`panes/${first.id}/offer`, { accept: true });
   await tandem.shows(first.id, /resume[^]*started/);
@@ -113,5 +121,8 @@ test('after a restart a typed agent is offered Resume in its own conversation, a
   expect(second.state().typedAgent).toBeNull();
   await expect.poll(first.state).toMatchObject({ offer: null, typedAgent: { resumable: true } });
   await tandem.restart();
-  expect(first.state()).toMatchObject({ offer: `codex resume ${own}`, typedAgent: { resumable: true } });
+  expect(first.state()).toMatchObject({
+    offer: `codex -s read-only --search resume ${own}`,
+    typedAgent: { resumable: true },
+  });
 });

@@ -1,5 +1,6 @@
 // Which agent a program is, and what its rules make of its terminal.
 import { once } from 'es-toolkit';
+import type { ScreenText } from '@shared/api/shells';
 import { lookUp } from '@shared/look-up';
 import { ALL_PROVIDERS, PROVIDERS } from '@shared/providers';
 import type { Settings } from '@shared/settings/schema';
@@ -42,22 +43,31 @@ export function rulesOf(agent: string | null, settings: Settings): readonly Stat
   return [...own, ...(lookUp(PROVIDERS, agent)?.statusRules ?? [])];
 }
 
-export const readsScreen = ({ screen, footer }: StatusRule): boolean => (screen ?? footer) !== undefined;
+export const readsScreen = ({ screen, footer, cursor }: StatusRule): boolean =>
+  (screen ?? footer ?? cursor) !== undefined;
 
 /** Gaps do not count, so that a text is found however it wraps. */
 export function firstMatch(
   rules: readonly StatusRule[],
   title: string,
-  lines: () => string[],
+  read: () => Pick<ScreenText, 'lines' | 'cursor'>,
 ): StatusRule | undefined {
+  const shown = once(read);
   const worded = once(() =>
-    lines()
-      .map((line) => line.replaceAll(GAPS, ''))
+    shown()
+      .lines.map((line) => line.replaceAll(GAPS, ''))
       .filter(Boolean),
   );
   const has = (text: string | undefined, from: number): boolean =>
     text === undefined || worded().slice(from).join('').includes(text.replaceAll(GAPS, ''));
+  const atCursor = (text: string | undefined): boolean =>
+    text === undefined ||
+    (shown().lines[shown().cursor.row] ?? '').replaceAll(GAPS, '').includes(text.replaceAll(GAPS, ''));
   return rules.find(
-    (rule) => title.includes(rule.title ?? '') && has(rule.footer, -FOOTER_LINES) && has(rule.screen, 0),
+    (rule) =>
+      title.includes(rule.title ?? '') &&
+      has(rule.footer, -FOOTER_LINES) &&
+      has(rule.screen, 0) &&
+      atCursor(rule.cursor),
   );
 }

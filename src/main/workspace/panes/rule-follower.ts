@@ -79,7 +79,7 @@ export class RuleFollower {
   #look(waited: boolean): void {
     if (this.reports()) return;
     const rules = this.#rules;
-    const rule = firstMatch(rules, this.#title, () => this.shell.output.screen.text().lines);
+    const rule = firstMatch(rules, this.#title, () => this.shell.output.screen.text());
     const doubted = this.#doubting;
     this.#doubting = false;
     if (rule) return this.#decide(rule.status, { source: 'rule', rule: rule.name });

@@ -10,6 +10,7 @@ export interface LaunchRequest {
   /** The conversation to resume. A new one begins if the agent has not kept it. */
   conversationId: string | null;
   options: LaunchOptions;
+  cwd: string;
 }
 
 export interface AgentLaunch {

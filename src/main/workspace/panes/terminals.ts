@@ -115,8 +115,8 @@ export class Terminals {
     if (view === 'term' && provider) return provider;
     if (ofProject && command) return command.at(-1) ?? null;
     // A command that was off the record is not offered in any form.
-    const argv = ((command ?? running) && typedAgent?.resume) || command;
-    return argv ? commandLine(system, loginShell(system), argv) : (running ?? offer);
+    if ((command ?? running) && typedAgent?.resume) return typedAgent.resume;
+    return command ? commandLine(system, loginShell(system), command) : (running ?? offer);
   }
 
   /** A fresh shell, under what the pane last showed. `gone` is the directory that it should have started in. */
@@ -190,6 +190,7 @@ export class Terminals {
       prompt: firstMessage ?? undefined,
       conversationId,
       options: launch,
+      cwd: record.agentCwd ?? record.cwd,
     });
   }
 

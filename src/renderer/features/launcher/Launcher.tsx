@@ -62,7 +62,7 @@ export function Launcher({ from, within, resuming = false }: Props): ReactNode {
   const source = useSource(cwd);
   const providers = useProviders();
   const { provider, conversation } = chosenAgent(providers, choices);
-  const options = useOptions(within?.path ?? cwd);
+  const options = useOptions(within?.path ?? cwd, conversation);
   const durable = choices.durable ?? app.settings.values['shell.durable'];
 
   const start = async (): Promise<void> => {

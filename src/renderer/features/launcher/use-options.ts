@@ -20,12 +20,12 @@ export interface ProviderOptions {
   toSend(provider: string): LaunchOptions;
 }
 
-export function useOptions(cwd: string): ProviderOptions {
+export function useOptions(cwd: string, conversation: boolean): ProviderOptions {
   const { client } = useWorkbench();
   const { value } = usePolled(
     (name, input) => client.call(name, input),
     'providers.remembered',
-    { cwd },
+    { cwd, view: conversation ? 'agent' : 'term' },
     true,
     '',
   );

@@ -79,6 +79,12 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
       {resumable ? (
         <p className="pane-offer" title={agent ? undefined : offer}>
           {(agent && pane.statusMessage) ?? `${resumable} was running here`}
+          {!agent && (
+            <>
+              {' '}
+              <code>{offer}</code>
+            </>
+          )}
         </p>
       ) : (
         <p className="pane-offer" title={offer}>

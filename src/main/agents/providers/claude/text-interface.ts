@@ -34,6 +34,18 @@ export const textInterface: TextInterface = {
 
   resume: (id, prompt) => ['--resume', id, ...operands(prompt)],
 
+  openingOptions: [
+    '-r',
+    '--resume',
+    '-c',
+    '--continue',
+    '--session-id',
+    '--fork-session',
+    '--from-pr',
+    '-w',
+    '--worktree',
+  ],
+
   emptyBox: /^[❯>]\s\0\n─/,
 
   stateFiles,

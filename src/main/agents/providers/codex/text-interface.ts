@@ -28,6 +28,8 @@ export const textInterface: TextInterface = {
 
   resume: (id, prompt) => ['resume', id, ...operands(prompt)],
 
+  openingOptions: ['resume', 'fork', '--last', '--all', '-i', '--image'],
+
   emptyBox: /^[›»] \0\n$/,
 
   follow(_around, shell, note) {

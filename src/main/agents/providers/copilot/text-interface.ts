@@ -21,6 +21,8 @@ export const textInterface: TextInterface = {
 
   resume: (id, prompt) => [`--resume=${id}`, ...saying(prompt)],
 
+  openingOptions: ['-r', '--resume', '--continue', '--session-id', '-i', '--interactive'],
+
   // It draws the second kind of box in a terminal that tells it its colours.
   emptyBox: /^(❯\s\0\n─|┃\s\0\n╹)/,
 };

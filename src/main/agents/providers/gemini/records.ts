@@ -131,7 +131,11 @@ export const records: Records = {
       const ids = from ? [...messages.keys()] : [];
       for (const id of ids.slice(Math.max(ids.indexOf(from ?? ''), 0))) messages.delete(id);
     }
+    let last = '';
     for (const { type, timestamp, content, thoughts = [], toolCalls = [] } of messages.values()) {
+      // It takes a failed message back from its model, but not from its record, where a retry then stands again.
+      if (type === 'user' && content === last) continue;
+      last = type === 'user' ? content : '';
       to.at(timestamp);
       to.say('thinking', thoughts.map(({ description }) => description).join('\n\n'));
       to.say(type === 'user' ? type : 'assistant', content);

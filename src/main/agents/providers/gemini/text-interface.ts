@@ -59,6 +59,8 @@ export const textInterface: TextInterface = {
     return true;
   },
 
+  openingOptions: ['-r', '--resume', '-i', '--prompt-interactive', '--session-id', '-w', '--worktree'],
+
   emptyBox: /^[ │]+[>*] \0 *(Type your message|Press 'Esc' for NORMAL)/,
 
   // It restarts itself when a folder is trusted, and after some logins and settings, and then finds its id taken.

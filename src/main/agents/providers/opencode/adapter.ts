@@ -2,11 +2,14 @@
 import { opencode as facts } from '@shared/providers/opencode';
 import { acpAdapter } from '../acp/adapter';
 import type { Adapter } from '../adapter';
-import { WITH_ASKING_AGENT, withConfig } from './config';
+import { ASKING_AGENT, askingAgents, withConfig } from './config';
 import { dialect } from './dialect';
 
 export const adapter: Adapter = {
   ...acpAdapter([dialect]),
-  launch: (_setup, env) => ({ args: ['acp'], env: withConfig(env, WITH_ASKING_AGENT) }),
+  launch: ({ cwd }, env) => ({
+    args: ['acp'],
+    env: withConfig(env, { ...askingAgents(env, cwd), default_agent: ASKING_AGENT }),
+  }),
   modes: facts.modes,
 };
