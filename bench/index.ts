@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { withDisplay } from '../e2e/support/display.ts';
 import { POLL_MS } from '../test/support/wait.ts';
+import { attach } from './attach.ts';
 import { attachments } from './attachments.ts';
 import { drawn } from './drawn.ts';
 import { echo } from './echo.ts';
@@ -11,6 +12,7 @@ import { past } from './past.ts';
 import { phone } from './phone.ts';
 import { review } from './review.ts';
 import { run } from './run.ts';
+import { search } from './search.ts';
 import { shells } from './shells.ts';
 import { sockets } from './sockets.ts';
 import { stalls } from './stalls.ts';
@@ -31,11 +33,13 @@ const BENCHMARKS: Record<string, () => Promise<boolean>> = {
   shells,
   titles,
   volume,
+  attach,
   attachments,
   past,
   phone,
   review,
   run,
+  search,
   sockets,
   transcript,
   viewers,

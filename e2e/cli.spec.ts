@@ -141,6 +141,63 @@ test('a conversation is opened, waited for, written to and read by the same comm
   expect(await out('read', 'talk', '--since', '3')).toBe('assistant: Heard two\n');
 });
 
+test('a script searches, follows, pipes and renames in one workspace, by any name that is printed', async ({
+  unstarted: app,
+}) => {
+  await serve(app);
+  const out = async (...args: string[]) => (await tandem(app, ...args)).stdout;
+  const piping = (input: string, ...args: string[]) => {
+    const running = tandem(app, ...args);
+    running.child.stdin!.end(input);
+    return running;
+  };
+  await app.owner.post('workspaces', { folder: app.home, name: 'My shop' });
+  await app.owner.post('panes', { view: 'term', title: 'dev  server' });
+  const id = (await out('open', '-W', 'my shop', '-t', 'dev  server')).trim();
+  expect(await out('ls')).toMatch(/WORKSPACE\n.*\n.*dev server .* My shop\n$/);
+  await app.shows(id, PROMPT);
+  const following = tandem(app, 'read', '-f', 'dev server', '-W', 'My shop');
+  expect((await piping('echo o""ne\r\necho t""wo\r\n', 'run', '-p', `${id.slice(0, 8)}*`)).stdout).toBe(
+    'one\ntwo\n',
+  );
+  await expect(piping('', 'send', '-p', id)).rejects.toThrow('Give the text');
+  await out('rename', '-p', '"dev  server"', '-W', 'My shop', 'my api');
+  expect(await out('search', 'TWO')).toMatch(
+    /^\w{8} "my api" · \$ echo o""ne echo t""wo · by agent\n {4}two\n$/,
+  );
+  await expect(out('search', '-E', '^three')).rejects.toMatchObject({
+    code: 1,
+    stderr: 'Nothing matches.\n',
+  });
+
+  write(app.home, 'bin/tandem', `#!/bin/sh\nexec '${process.execPath}' '${BIN}' "$@"\n`);
+  chmodSync(join(app.home, 'bin/tandem'), 0o755);
+  const setUps = {
+    bash: ['bash --norc', 'eval "$(tandem completions bash)"'],
+    zsh: ['zsh -f', 'autoload compinit; compinit -u -D; eval "$(tandem completions zsh)"'],
+    fish: ['fish --no-config', 'tandem completions fish | source'],
+  };
+  const complete = async ([shell, setUp]: string[]) => {
+    const command = [
+      'env',
+      '-u',
+      'TANDEM_TOKEN',
+      `PATH=${app.home}/bin:${app.env.PATH}`,
+      `TANDEM_HOME=${app.dataFolder}`,
+      ...shell!.split(' '),
+    ];
+    const { block_id } = await app.owner.post('panes', { view: 'term', command, cols: 200 });
+    await app.owner.post(`shells/${block_id}/keys`, { text: `${setUp}; echo lo""aded\r` });
+    await app.shows(block_id, /loaded\n./);
+    await app.owner.post(`shells/${block_id}/keys`, { text: 'tandem foc\t--pa\tmy\t' });
+    await app.shows(block_id, /tandem focus --pane my\\ api$/);
+  };
+  await Promise.all(Object.values(setUps).map(complete));
+
+  await piping('printf "pa"; sleep 0.3; echo rt; exit 3\n', 'send', '-p', 'my api');
+  expect((await following).stdout).toMatch(/\none\ntwo\n[^]*\npart\n/);
+});
+
 test('a past conversation is listed and resumed with options, and the doctor names the rule of its status', async ({
   unstarted: app,
 }) => {

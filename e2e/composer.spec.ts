@@ -89,7 +89,8 @@ test('Esc interrupts, and the queued message is answered', async () => {
   await app.press('Escape');
   await expect(page.getByRole('log').getByText('Answered at last.')).toBeVisible();
   await expect(button('Stop')).toBeHidden();
-  await expect(page.locator('.composer-facts')).toContainText(/claude.*\$.* out/);
+  await expect(page.locator('.composer-facts')).toContainText(/%.*\$.* out/);
+  await expect(page.getByRole('button', { name: /^Model: Opus/ })).toBeVisible();
 });
 
 test('Up stays in a draft that wraps', async () => {
@@ -151,7 +152,7 @@ test("a terminal's selection is quoted in the composer", async () => {
   const position = { x: 20, y: 8 };
   await terminal.dblclick({ position });
   await terminal.click({ position, button: 'right' });
-  await page.getByRole('menuitem', { name: 'Send Selection to Composer' }).click();
+  await page.getByRole('menuitem', { name: 'Send Selection to Agent' }).click();
   await expect(box).toHaveValue('mine 123\n\n```\nquoted\n```\n');
   await expect(box).toBeFocused();
 });

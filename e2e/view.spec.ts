@@ -107,7 +107,7 @@ test('a query gets exactly one answer with a window and a phone watching', async
   await app.page.keyboard.press('Enter');
   await app.shows(shell, PROMPT);
   expect(readFileSync(join(app.home, 'answers'), 'utf8').replaceAll('\x1b', '⎋')).toMatch(
-    /^⎋\[1;1R⎋\[\?1;2c⎋]11;rgb:1515\/1717\/1c1c(\x07|⎋\\)⎋\[>0;276;0c⎋\[\?0u⎋\[4;\d+;\d+t⎋\[\?2004;2\$y⎋P>\|[^⎋]+⎋\\⎋\[\?997;1n\n$/,
+    /^⎋\[1;1R⎋\[\?62;4;22c⎋]11;rgb:1515\/1717\/1c1c(\x07|⎋\\)⎋\[>0;276;0c⎋\[\?0u⎋\[4;\d+;\d+t⎋\[\?2004;2\$y⎋P>\|[^⎋]+⎋\\⎋\[\?997;1n\n$/,
   );
 });
 

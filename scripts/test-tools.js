@@ -9,6 +9,7 @@ import { installSystemPackages } from './setup.js';
 
 /** Program, and the Debian package that has it. */
 const SYSTEM_PROGRAMS = {
+  chafa: 'chafa',
   curl: 'curl',
   dash: 'dash',
   direnv: 'direnv',
@@ -19,6 +20,7 @@ const SYSTEM_PROGRAMS = {
   git: 'git',
   'git-crypt': 'git-crypt',
   htop: 'htop',
+  img2sixel: 'libsixel-bin',
   less: 'less',
   '/usr/sbin/nginx': 'nginx',
   pocketsphinx_continuous: 'pocketsphinx',

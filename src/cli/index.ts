@@ -3,7 +3,9 @@ import { Command } from 'commander';
 import { messageOf } from '@shared/errors';
 import { description, version } from '../../package.json';
 import { addConnectCommand } from './agent-setup/command';
+import { addAttachCommand, openOrAttach } from './attach/command';
 import { addApprovalCommands } from './commands/approvals';
+import { addCompletionCommands } from './commands/completions';
 import { addConversationCommands } from './commands/conversations';
 import { addDeviceCommands } from './commands/devices';
 import { addExtensionCommands } from './commands/extensions';
@@ -11,10 +13,11 @@ import { namesFolder, openFolder } from './commands/folder';
 import { addInboxCommands } from './commands/inbox';
 import { addPairingCommands } from './commands/pair';
 import { addPaneCommands } from './commands/panes';
+import { addSearchCommand } from './commands/search';
 import { addShellCommands } from './commands/shells';
 import { addWorktreeCommands } from './commands/worktrees';
 import { addGuardCommands } from './guards/command';
-import { attach, openApp, serve } from './launch';
+import { serve } from './launch';
 import type { Printing } from './print';
 
 const program = new Command('tandem')
@@ -31,6 +34,7 @@ drawer, and reach other panes once the person allows that. Outside Tandem they a
   );
 addPaneCommands(program);
 addShellCommands(program);
+addSearchCommand(program);
 addConversationCommands(program);
 addWorktreeCommands(program);
 addInboxCommands(program);
@@ -40,12 +44,7 @@ program
   .command('serve')
   .description('run the shells and the API with no window')
   .action(() => serve(import.meta.dirname));
-program
-  .command('attach')
-  .description('open the workspace of a Tandem that runs on another machine, through SSH')
-  .argument('<host>', '[user@]host[:port], or an alias from your SSH config')
-  .option('--home <folder>', 'its data folder there, if that is not the usual one')
-  .action((host: string, { home }: { home?: string }) => attach(import.meta.dirname, { host, home }));
+addAttachCommand(program, import.meta.dirname);
 program
   .command('doctor')
   .description('check the runtime, shells, agents and listeners, and say how to fix what is wrong')
@@ -62,6 +61,7 @@ program
   .action(async () => (await import('./mcp/server')).serveMcp());
 addConnectCommand(program);
 addGuardCommands(program);
+addCompletionCommands(program);
 
 // A reader such as `head` may leave before all is printed.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -72,7 +72,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 const args = process.argv.slice(2);
 const [word = ''] = args;
 try {
-  if (args.length === 0) await openApp(import.meta.dirname);
+  if (args.length === 0) await openOrAttach(import.meta.dirname);
   else if (
     args.length === 1 &&
     namesFolder(word, ['help', ...program.commands.map((command) => command.name())])

@@ -1,5 +1,5 @@
 // Starts the app or the services, on Electron.
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { constants } from 'node:os';
@@ -25,6 +25,12 @@ async function runElectron(args: string[], env: NodeJS.ProcessEnv): Promise<void
 /** `build` is the folder of the built entry scripts. */
 export function serve(build: string, args: string[] = []): Promise<void> {
   return runElectron([join(build, 'serve.js'), ...args], { ...process.env, ELECTRON_RUN_AS_NODE: '1' });
+}
+
+/** It outlasts this process and its terminal. */
+export function serveInBackground(build: string): ChildProcess {
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+  return spawn(electronPath(), [join(build, 'serve.js')], { stdio: 'ignore', detached: true, env });
 }
 
 /** Chromium's sandbox needs either unprivileged user namespaces or its helper to be setuid root. */
@@ -65,6 +71,8 @@ export function attach(build: string, request: AttachRequest): Promise<void> {
   if (parseConnection(request.host)?.kind !== 'ssh')
     throw new Error('Name an SSH host, as [user@]host[:port] or an alias from your SSH config.');
   if (!hasDisplay())
-    throw new Error('There is no display for the window. For a browser, run `tandem login` on that host.');
+    throw new Error(
+      'There is no display for the window. On that host, `tandem attach` shows its panes in a terminal, and `tandem login` in a browser. For a pane on this machine, use --pane.',
+    );
   return runWindow(build, [ATTACH_FLAG + JSON.stringify(request)]);
 }

@@ -20,6 +20,10 @@ export class TooOften extends RequestError {
   }
 }
 
+export function isRefusal(error: unknown, status: ErrorStatus): boolean {
+  return error instanceof RequestError && error.status === status;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -41,6 +41,9 @@ export const MIN_RATIO = 0.1;
 /** Room for a header with its close button, a few short rows, and the drawer's bar. */
 export const LEAST_PANE_PX: Extent = { width: 150, height: 110 };
 
+/** Fractions that differ by less than this are the same edge. */
+const EPSILON = 1e-9;
+
 export function clampRatio(ratio: number): number {
   return Math.min(1 - MIN_RATIO, Math.max(MIN_RATIO, ratio));
 }
@@ -133,6 +136,33 @@ export function withRatio(layout: Layout, path: string, ratio: number): Layout {
   return { ...layout, [side]: withRatio(layout[side], path.slice(1), ratio) };
 }
 
+/** Panes that lie side by side get the same width, and those above one another the same height. */
+export function equalised(layout: Layout): Layout {
+  if ('pane' in layout) return layout;
+  const across = (node: Layout): number => {
+    if ('pane' in node) return 1;
+    const [first, second] = [across(node.first), across(node.second)];
+    return node.axis === layout.axis ? first + second : Math.max(first, second);
+  };
+  const ratio = across(layout.first) / across(layout);
+  return { ...layout, ratio, first: equalised(layout.first), second: equalised(layout.second) };
+}
+
+/** The divider at the pane's right or bottom edge or, if that is the tab's edge, the one opposite. */
+export function dividerBeside(layout: Layout, pane: PaneId, axis: Split['axis']): Divider | undefined {
+  const { rects, dividers } = arrange(layout);
+  const rect = rects.get(pane);
+  if (!rect) return undefined;
+  const [start, length] = axis === 'row' ? (['x', 'width'] as const) : (['y', 'height'] as const);
+  const own = splitOf(layout, pane)?.path ?? '';
+  const at = (edge: number): Divider | undefined =>
+    dividers.find(
+      ({ path, area, ratio, axis: its }) =>
+        its === axis && own.startsWith(path) && Math.abs(area[start] + area[length] * ratio - edge) < EPSILON,
+    );
+  return at(rect[start] + rect[length]) ?? at(rect[start]);
+}
+
 /** The room in which every pane has its least size. */
 export function leastExtent(layout: Layout): Extent {
   if ('pane' in layout) return LEAST_PANE_PX;
@@ -163,9 +193,6 @@ export function arrange(layout: Layout, room?: Extent): { rects: Map<PaneId, Rec
   visit(layout, { x: 0, y: 0, width: 1, height: 1 }, '');
   return { rects, dividers };
 }
-
-/** Fractions that differ by less than this are the same edge. */
-const EPSILON = 1e-9;
 
 /** The pane that shares the longest stretch of this pane's edge. */
 export function neighbour(layout: Layout, pane: PaneId, edge: Edge): PaneId | undefined {

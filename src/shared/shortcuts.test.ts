@@ -18,7 +18,7 @@ test.each([
   expect(shortcutText(parseShortcut(text, mac)!, mac)).toBe(expected);
 });
 
-test.each(['', 'Ctrl', 'Ctrl+', 'Hyper+T', 'Ctrl+K Ctrl+S'])('%j is not a shortcut', (text) => {
+test.each(['', 'Ctrl', 'Ctrl+', 'Hyper+T', 'Ctrl+K Ctrl+S T'])('%j is not a shortcut', (text) => {
   expect(parseShortcut(text, false)).toBeUndefined();
 });
 

@@ -7,8 +7,10 @@ export interface Shortcut {
   alt: boolean;
   shift: boolean;
   meta: boolean;
-  /** An upper-case letter, a digit, unshifted punctuation, or one of `NAMED_KEYS`. */
+  /** An upper-case letter, a digit, unshifted punctuation, or one of `NAMED_KEYS`. In a chord, also any symbol. */
   key: string;
+  /** For a chord: what is pressed first. */
+  after?: Shortcut;
 }
 
 const FUNCTION_KEYS = Array.from({ length: 24 }, (_, index) => `F${index + 1}`);
@@ -61,7 +63,23 @@ const ALIASES = new Map([
 /** With Shift alone these type nothing, and terminals have long used them to scroll and paste. */
 const SHIFT_ONLY_KEYS = ['Insert', 'Home', 'End', 'PageUp', 'PageDown'];
 
+/** The second key of a chord goes by the symbol that it types, as in tmux. */
+const SYMBOL = /^[!-*,-@[-`{-~]$/;
+const symbol = (key: string): Shortcut => ({ ctrl: false, alt: false, shift: false, meta: false, key });
+
+/** A chord is two shortcuts with a space between them, as in `Ctrl+B C`. */
 export function parseShortcut(text: string, mac: boolean): Shortcut | undefined {
+  const [first = '', second, third] = text
+    .trim()
+    .replaceAll(/\s*\+\s*/g, '+')
+    .split(/\s+/);
+  const after = parseStroke(first, mac);
+  if (second === undefined || !after) return after;
+  const last = SYMBOL.test(second) ? symbol(second) : parseStroke(second, mac);
+  return last && third === undefined ? { ...last, after } : undefined;
+}
+
+function parseStroke(text: string, mac: boolean): Shortcut | undefined {
   const parts = text.split('+').map((part) => part.trim().toLowerCase());
   const last = (parts.pop() ?? '').replace(/^arrow/, '');
   const name = ALIASES.get(last) ?? last;
@@ -80,7 +98,8 @@ export function parseShortcut(text: string, mac: boolean): Shortcut | undefined 
 }
 
 /** Whether binding it would take a key that is needed for typing. On macOS, Option types characters. */
-export function swallowsTyping({ ctrl, alt, shift, meta, key }: Shortcut, mac: boolean): boolean {
+export function swallowsTyping(shortcut: Shortcut, mac: boolean): boolean {
+  const { ctrl, alt, shift, meta, key } = shortcut.after ?? shortcut;
   if (ctrl || meta || FUNCTION_KEYS.includes(key)) return false;
   if (alt) return mac && key.length === 1;
   return !(shift && SHIFT_ONLY_KEYS.includes(key));
@@ -127,18 +146,30 @@ export function shortcutOf(press: KeyPress): Shortcut | undefined {
   return { ctrl: press.ctrlKey, alt: press.altKey, shift: press.shiftKey, meta: press.metaKey, key };
 }
 
-/** The form that settings.json and Electron's menus both accept. Equal shortcuts give equal text. */
-export function shortcutText({ ctrl, alt, shift, meta, key }: Shortcut, mac: boolean): string {
-  return [ctrl && 'Ctrl', alt && 'Alt', shift && 'Shift', meta && (mac ? 'Cmd' : 'Super'), key]
-    .filter(Boolean)
-    .join('+');
+/** The chords that a key could complete, the likelier first. AltGr shows as Ctrl and Alt on Windows. */
+export function chordsOf(after: Shortcut, press: KeyPress): Shortcut[] {
+  const typed = SYMBOL.test(press.key) && press.ctrlKey === press.altKey && !press.metaKey;
+  return [typed ? symbol(press.key) : undefined, shortcutOf(press)].flatMap((last) =>
+    last ? { ...last, after } : [],
+  );
+}
+
+/** The form that settings.json accepts, and for one key Electron's menus too. Equal shortcuts give equal text. */
+export function shortcutText({ ctrl, alt, shift, meta, key, after }: Shortcut, mac: boolean): string {
+  const own = [ctrl && 'Ctrl', alt && 'Alt', shift && 'Shift', meta && (mac ? 'Cmd' : 'Super'), key];
+  return (after ? `${shortcutText(after, mac)} ` : '') + own.filter(Boolean).join('+');
 }
 
 export function shortcutLabel(shortcut: Shortcut, mac: boolean): string {
   if (!mac) return shortcutText(shortcut, mac);
-  const { ctrl, alt, shift, meta, key } = shortcut;
-  return [ctrl && '⌃', alt && '⌥', shift && '⇧', meta && '⌘', key].filter(Boolean).join('');
+  const { ctrl, alt, shift, meta, key, after } = shortcut;
+  const own = [ctrl && '⌃', alt && '⌥', shift && '⇧', meta && '⌘', key];
+  return (after ? `${shortcutLabel(after, mac)} ` : '') + own.filter(Boolean).join('');
 }
+
+/** Whether both cannot be bound: they are the same, or one is the other's first key. */
+export const clash = (a: Shortcut, b: Shortcut): boolean =>
+  isEqual(a, b) || isEqual(a.after, b) || isEqual(a, b.after);
 
 /** The person's own shortcuts, from `keys.<command id>`. Null leaves a command with none. */
 export type UserKeys = Partial<Record<BindableId, string | null>>;
@@ -157,11 +188,16 @@ export function commandFor(bindings: Bindings, shortcut: Shortcut): BindableId |
   return undefined;
 }
 
+/** The command whose shortcut clashes with this one. */
+export function rivalOf(bindings: Bindings, shortcut: Shortcut): BindableId | undefined {
+  return [...bindings].find(([, bound]) => clash(bound, shortcut))?.[0];
+}
+
 /** Each shortcut runs one command. The person's own are placed first, so they win over any default. */
 export function bindingsFor({ keys }: { keys: UserKeys }, mac: boolean): Bindings {
   const bindings = new Map<BindableId, Shortcut>();
   const bind = (id: BindableId, shortcut: Shortcut | undefined): void => {
-    if (shortcut && !commandFor(bindings, shortcut)) bindings.set(id, shortcut);
+    if (shortcut && !rivalOf(bindings, shortcut)) bindings.set(id, shortcut);
   };
   for (const id of [...COMMAND_IDS, ...Object.keys(keys).filter(isAddedCommand)])
     bind(id, parseShortcut(keys[id] ?? '', mac));

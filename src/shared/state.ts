@@ -105,6 +105,8 @@ export interface PaneState {
   /** The pane whose agent opened it, which may have closed since. */
   openedBy: PaneId | null;
   teammateIn: WorkspaceId | null;
+  /** Whether programs in it may manage the other panes. That is suspended while an agent runs there. */
+  manager: 'active' | 'suspended' | null;
   /** The panes whose agents have read it, or are reading it now. */
   readers: { pane: PaneId; now: boolean }[];
   private: boolean;

@@ -139,6 +139,7 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
     layout_of: workspace,
     task: prose,
     tip: prose,
+    picture: prose,
     file: mostly(['src/app.js', file], oddPath),
     files: mostly(['src/app.js'], oddPath),
     names: prose,

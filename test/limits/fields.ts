@@ -31,6 +31,7 @@ export const FIELDS: Probes = {
   'Named keys in one `input`': field('shells.input', (n) => ({ keys: list(n, 'up') })),
   'Characters in a password': field('shells.secret', (n) => ({ text: text(n) })),
   'Characters in a history search': field('history.search', (n) => ({ query: text(n) })),
+  'Characters in a search of everything': field('search.run', (n) => ({ query: text(n) })),
   'Commands in a page of history': field('history.search', (n) => ({ limit: n })),
   'Characters in a message or draft': field('conversation.send', (n) => ({ text: text(n) })),
   'Entries in a page of a transcript': field('conversation.transcript', (n) => ({ limit: n })),

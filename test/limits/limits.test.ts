@@ -15,9 +15,11 @@ import { COMMENTS_KEPT } from '@main/work/review/comments';
 import { TOLD_COMMANDS } from '@main/workspace/history/persons-commands';
 import { PRIVATE_LIMITS } from '@main/workspace/private-shells/private-shells';
 import { COMMENT_CHARS, COMMENT_LINES, REVIEWED_FILES } from '@shared/api/review';
+import { HITS_FROM_ONE, HITS_IN_ALL } from '@shared/api/search';
 import { SUBAGENT_STEPS } from '@shared/api/subagents';
 import { RECORDING_SECONDS } from '@shared/api/voice';
 import { INBOX_EVENTS, INBOX_EVENTS_FOR_A_PANE, LOG_BYTES, VIEWER_SNAPSHOT_BYTES } from '@shared/limits';
+import { PICTURE_BYTES, PICTURE_PIXELS, PICTURES_KEPT_BYTES } from '@shared/pictures';
 import { LAYOUT_PANES, WORKTREE_PORTS } from '@shared/project';
 import { AGENTS } from './agents';
 import { FIELDS } from './fields';
@@ -34,6 +36,11 @@ const CONSTANTS = {
   'A command run on another machine': TYPED_COMMAND_BYTES,
   "A viewer's snapshot": VIEWER_SNAPSHOT_BYTES,
   'Commands in the history': HISTORY_ROWS,
+  'Hits from one terminal, drawer or conversation': HITS_FROM_ONE,
+  'Hits in one search': HITS_IN_ALL,
+  'A picture, as it is sent': PICTURE_BYTES,
+  'Its pixels': PICTURE_PIXELS,
+  'The pictures of all shells': PICTURES_KEPT_BYTES,
   'Events in the inbox': INBOX_EVENTS,
   'Events of one pane': INBOX_EVENTS_FOR_A_PANE,
   'Entries shown of a conversation that began elsewhere': SHOWN_ENTRIES,

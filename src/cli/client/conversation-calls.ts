@@ -41,16 +41,17 @@ export function conversationCalls(
       return { written: true };
     },
 
-    async read({ since, tail_lines = 200, max_bytes }) {
+    async read({ since, tail_lines = 200, max_bytes, whole_lines }) {
+      const now = whole_lines ? (await call(endpoint, 'panes.wait', { id, timeout_ms: 0 })).status : status;
       const { entries, more } = await call(endpoint, 'conversation.transcript', {
         id,
         after: max_bytes ? (since ?? 0) : undefined,
       });
       const last = entries.at(-1)?.id ?? since ?? 0;
       // The last entry of a turn that is under way may yet grow, so it is given again next time.
-      const end = status === 'working' && entries.length > 0 && !(max_bytes && more) ? last - 1 : last;
+      const end = now === 'working' && entries.length > 0 && !(max_bytes && more) ? last - 1 : last;
       const lines = entries
-        .filter((entry) => entry.id > (since ?? 0))
+        .filter((entry) => entry.id > (since ?? 0) && entry.id <= (whole_lines ? end : last))
         .flatMap(textOf)
         .join('\n')
         .split('\n');

@@ -8,6 +8,7 @@ import { requestFor } from '@shared/api/request';
 import { findDataFolder } from '@shared/data-folder';
 import { type ErrorStatus, RequestError } from '@shared/errors';
 import { readInstanceFile } from '@system/instance-file';
+import { MARKER_VARIABLE } from '@system/processes/marker';
 
 export interface Endpoint {
   url: string;
@@ -37,6 +38,10 @@ export function paneEndpoint(): Endpoint | undefined {
     pane: credential.split('.')[0] ?? '',
   };
 }
+
+/** Also in a private shell, and where the token has been taken out of the environment. */
+export const isInPane = (): boolean =>
+  Boolean(paneEndpoint() ?? process.env.TANDEM_PANE ?? process.env[MARKER_VARIABLE]);
 
 /** The pane's token inside a pane, and the owner's key outside. */
 export function callerEndpoint(): Endpoint {

@@ -13,14 +13,20 @@ interface Names {
   title: string;
 }
 
+/** As lists print a title, and in any case. */
+const folded = (text: string): string =>
+  printable(text).replaceAll(/\s+/g, ' ').trim().normalize().toLowerCase();
+
+/** It takes whatever a list or an error prints for one: a title, in quotes or not, or an id, with its star or not. */
 export function oneNamed<T>(noun: string, all: readonly T[], namesOf: (item: T) => Names, name: string): T {
-  const folded = (text: string): string => text.trim().normalize().toLowerCase();
+  const start = name.trim().toLowerCase().replace(/\*$/, '');
   // A program or a device chooses its own title, so an id comes first: no title can stand in the way of one.
   const ways: ((names: Names) => boolean)[] = [
-    ({ id }) => name.length >= SHOWN_ID && id.startsWith(name),
+    ({ id }) => start.length >= SHOWN_ID && id.startsWith(start),
     ({ title }) => title === name,
     ({ title }) => folded(title) === folded(name),
-    ({ id }) => name.length >= SHORTEST_ID && id.startsWith(name),
+    ({ title }) => folded(JSON.stringify(title)) === folded(name),
+    ({ id }) => start.length >= SHORTEST_ID && id.startsWith(start),
   ];
   const found =
     ways.map((way) => all.filter((item) => way(namesOf(item)))).find((matches) => matches.length > 0) ?? [];

@@ -2,11 +2,12 @@
 import type { PaneSummary } from '@shared/api/panes';
 import { conversationCalls, converses } from './conversation-calls';
 import { call, type Endpoint } from './instance';
-import { paneNamed } from './naming';
+import { oneNamed, paneNamed } from './naming';
 import { otherShellCalls, ownShellCalls, type ShellCalls, shellOf } from './shell-calls';
 
 export interface Targeting {
   pane?: string | undefined;
+  workspace?: string | undefined;
   drawer?: boolean;
 }
 
@@ -15,17 +16,29 @@ const ASKING_MS = 1000;
 /** The title of the pane that commands from outside Tandem use, one for each directory. */
 const OUTSIDE_TITLE = 'tandem run';
 
+export const WORKSPACE_OPTION = [
+  '-W, --workspace <workspace>',
+  'only in the workspace with this name or id',
+] as const;
+
+export async function findWorkspace(endpoint: Endpoint, name: string): Promise<string> {
+  const { workspaces } = await call(endpoint, 'workspaces.list', {});
+  return oneNamed('workspace', workspaces, (each) => ({ id: each.workspace_id, title: each.name }), name)
+    .workspace_id;
+}
+
 /** From inside a pane, the first time, this waits for the person's approval. */
-export async function listPanes(endpoint: Endpoint): Promise<PaneSummary[]> {
+export async function listPanes(endpoint: Endpoint, workspace?: string): Promise<PaneSummary[]> {
+  const within = workspace === undefined ? undefined : await findWorkspace(endpoint, workspace);
   const note =
     'Waiting for the person to let this pane work with the others. The question is shown under it.';
   const timer = endpoint.pane ? setTimeout(() => console.error(note), ASKING_MS) : undefined;
   const { panes } = await call(endpoint, 'panes.list', {}).finally(() => clearTimeout(timer));
-  return panes;
+  return panes.filter(({ workspace_id }) => workspace_id === (within ?? workspace_id));
 }
 
-export async function findPane(endpoint: Endpoint, name: string): Promise<PaneSummary> {
-  return paneNamed(await listPanes(endpoint), name);
+export async function findPane(endpoint: Endpoint, name: string, workspace?: string): Promise<PaneSummary> {
+  return paneNamed(await listPanes(endpoint, workspace), name);
 }
 
 /** A pane for work that comes from outside Tandem, with its drawer open so that the person can watch. */
@@ -61,10 +74,12 @@ export async function callsOn(
 /** With `start`, a shared shell that is not running is started. */
 export async function callsFor(
   endpoint: Endpoint,
-  { pane, drawer }: Targeting,
+  { pane, drawer, workspace }: Targeting,
   start = false,
 ): Promise<ShellCalls> {
-  if (pane !== undefined) return callsOn(endpoint, await findPane(endpoint, pane), drawer, start);
+  if (pane !== undefined) return callsOn(endpoint, await findPane(endpoint, pane, workspace), drawer, start);
+  if (workspace !== undefined)
+    throw new Error('--workspace says where to look for a pane, so name one with --pane.');
   if (endpoint.pane) return ownShellCalls(endpoint, (await call(endpoint, 'ptyshell.create', {})).shell_id);
   return callsOn(endpoint, await outsidePane(endpoint, start), true, start);
 }

@@ -1,4 +1,5 @@
 // `tandem run`, `send`, `read` and `wait`.
+import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Input } from '@shared/api';
 import { LONGEST_WAIT_MS, type RunResult } from '@shared/api/commands';
@@ -7,8 +8,9 @@ import { messageOf } from '@shared/errors';
 import { READ_BYTES } from '@shared/limits';
 import { call, callerEndpoint, type Endpoint } from '../client/instance';
 import type { ShellCalls } from '../client/shell-calls';
-import { findPane, callsFor, callsOn, type Targeting } from '../client/target';
+import { findPane, callsFor, callsOn, type Targeting, WORKSPACE_OPTION } from '../client/target';
 import { JSON_OPTION, print, printable, type Printing } from '../print';
+import { follow } from './follow';
 import { NO_RESULT, report, TIMED_OUT } from './outcome';
 
 type Options = Printing & Targeting;
@@ -52,9 +54,17 @@ function commandOf(words: string[]): string {
   );
 }
 
+/** Without its last line break. Empty at a terminal, where waiting for input would look like a hang. */
+async function piped(): Promise<string> {
+  return process.stdin.isTTY
+    ? ''
+    : (await readAll(process.stdin)).replaceAll('\r\n', '\n').replace(/\n$/, '');
+}
+
 async function run(words: string[], options: Options & { timeout?: number }): Promise<void> {
   const { timeout: timeout_ms = LONGEST_WAIT_MS } = options;
-  const command = commandOf(words);
+  const command = words.length > 0 ? commandOf(words) : await piped();
+  if (command.trim() === '') throw new Error('Give the command as an argument, or on stdin.');
   const calls = await callsFor(callerEndpoint(), options, true);
   // Ctrl+C stops the command, as it would one run here. A second one ends only the waiting.
   process.once('SIGINT', () => {
@@ -68,10 +78,11 @@ async function run(words: string[], options: Options & { timeout?: number }): Pr
 }
 
 async function send(words: string[], options: Options & { key?: string[]; enter: boolean }): Promise<void> {
-  // Or `echo no | tandem send` would press Enter alone, and so accept a question's default.
-  if (words.length === 0 && !options.key)
-    throw new Error('Give the text as an argument, or a key such as `--key enter`; stdin is not read.');
-  const text = words.join(' ');
+  const given = words.length > 0 || options.key !== undefined;
+  const text = given ? words.join(' ') : await piped();
+  // Or a pipe that failed would press Enter alone, and so accept a question's default.
+  if (!given && text === '')
+    throw new Error('Give the text as an argument or on stdin, or a key such as `--key enter`.');
   const keys = options.key ?? (options.enter ? ['enter'] : []);
   const answer = await (await callsFor(callerEndpoint(), options, true)).input({ text, keys });
   print(options, answer, '');
@@ -82,10 +93,11 @@ async function send(words: string[], options: Options & { key?: string[]; enter:
 
 async function read(
   pane: string | undefined,
-  options: Options & { lines?: number; since?: number; screen?: boolean; raw?: boolean },
+  options: Options & { lines?: number; since?: number; screen?: boolean; raw?: boolean; follow?: boolean },
 ): Promise<void> {
   const calls = await callsFor(callerEndpoint(), { ...options, pane: pane ?? options.pane });
   const format = options.raw ? 'raw' : 'text';
+  if (options.follow) return follow(calls, { format, tail_lines: options.lines, since: options.since });
   if (options.screen) {
     const screen = await calls.screen({});
     return print(options, screen, screen.lines.join('\n').trimEnd());
@@ -123,7 +135,7 @@ async function wait(
   const endpoint = callerEndpoint();
   const { timeout: timeout_ms = LONGEST_WAIT_MS, pattern, status, drawer } = options;
   const named = name ?? options.pane;
-  const pane = named === undefined ? undefined : await findPane(endpoint, named);
+  const pane = named === undefined ? undefined : await findPane(endpoint, named, options.workspace);
   const until = options.until ?? (pattern === undefined ? undefined : 'pattern');
   if (status || (pane?.provider && !until && !drawer)) {
     if (!pane) throw new Error('--status needs a pane; `tandem ls` lists them.');
@@ -157,6 +169,7 @@ export function addShellCommands(program: Command): void {
         "the terminal of the pane with this title or id (default: this pane's drawer)",
       )
       .option('--drawer', "that pane's drawer, in place of its terminal")
+      .option(...WORKSPACE_OPTION)
       .option(...JSON_OPTION);
   const timeout = [
     '--timeout <seconds>',
@@ -166,7 +179,7 @@ export function addShellCommands(program: Command): void {
   const codes = `It exits with the command's code, ${TIMED_OUT} if the time ran out, and ${NO_RESULT} if there is no result.`;
 
   failingApart(add('run', 'run a command in a shell that the person can see, and print its output'))
-    .argument('<command...>', 'one quoted command line, in the syntax of that shell')
+    .argument('[command...]', 'one quoted command line, in the syntax of that shell (default: stdin)')
     .option(...timeout)
     .addHelpText(
       'after',
@@ -174,7 +187,7 @@ export function addShellCommands(program: Command): void {
     )
     .action(run);
   add('send', 'type into whatever is running, then press Enter')
-    .argument('[text...]')
+    .argument('[text...]', 'default: stdin, unless there is a --key')
     .option(
       '-k, --key <key>',
       'press this in place of Enter, such as ctrl+c, escape or up; repeatable',
@@ -195,6 +208,12 @@ export function addShellCommands(program: Command): void {
       ]),
     )
     .option('--raw', 'keep escape sequences')
+    .addOption(
+      new Option('-f, --follow', 'go on printing each new line, until its process ends').conflicts([
+        'screen',
+        'json',
+      ]),
+    )
     .action(read);
   failingApart(
     add('wait', "wait for a shell's last command to end, or for an agent to finish or need the person"),

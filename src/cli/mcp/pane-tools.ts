@@ -8,6 +8,7 @@ import { LOCAL } from '@shared/connection';
 import { KnownProvider } from '@shared/providers';
 import { call } from '../client/instance';
 import { paneNamed, shortId } from '../client/naming';
+import { hitLines } from '../client/search-hits';
 import { shellOf } from '../client/shell-calls';
 import { clip } from './answers';
 import type { OwnPane } from './own-pane';
@@ -99,6 +100,20 @@ export function addPaneTools(server: McpServer, ownPane: OwnPane): void {
         "Oldest first. Call commands with an id for that one's output.",
         ...commands.map(describeCommand),
       ];
+    },
+  });
+
+  addTool(server, {
+    name: 'search',
+    description:
+      "Find lines in the stored output and conversations of this workspace's panes, with the command that printed each. Use it to find where an error appeared.",
+    input: operations['search.run'].input.pick({ query: true, regex: true }),
+    readOnly: true,
+    async run(input, signal) {
+      const { endpoint } = await joinTeam(ownPane, signal);
+      const { hits, more } = await call(endpoint, 'search.run', input, signal);
+      if (hits.length === 0) return 'Nothing matches.';
+      return [clip(hitLines(hits).join('\n'), 'narrow the search'), more ? 'Older hits are left out.' : null];
     },
   });
 

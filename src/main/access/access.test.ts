@@ -133,6 +133,7 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'review.looked': 'type',
   'review.tell': 'owner',
   'review.viewed': 'type',
+  'search.run': 'teammate',
   'settings.get': 'owner',
   'settings.update': 'owner',
   'shells.commandText': 'teammate',
@@ -146,6 +147,7 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'shells.input': 'opener',
   'shells.keys': 'owner',
   'shells.quote': 'owner',
+  'shells.picture': 'owner',
   'shells.read': 'teammate',
   'shells.run': 'opener',
   'shells.screen': 'teammate',
@@ -301,7 +303,7 @@ test('every operation admits exactly the callers in the table, on both listeners
 
 /** They name no pane. The lists among them are checked for what they leave out. */
 const AIMLESS =
-  /^(inbox|app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes)|panes\.(list|create)|approvals\.(list|request)|worktrees\.|checks\.)/;
+  /^(inbox|search|app\.|attachments\.|channel\.|connections\.|tools\.|viewer\.(pair|hello|panes)|panes\.(list|create)|approvals\.(list|request)|worktrees\.|checks\.)/;
 
 test("to all but the owner, a private pane answers as one that never existed, and another agent's as the table says", async () => {
   const tandem = await startTandem();

@@ -10,6 +10,7 @@ import type { Pane } from '../workspace/panes/pane';
 import type { Panes } from '../workspace/panes/panes';
 import { type Caller, type Credentials, holdTo, sameSecret } from './credentials';
 import type { Devices } from './devices/devices';
+import type { Managers } from './managers';
 import type { Teamwork } from './teamwork';
 
 export type Listener = 'local' | 'remote';
@@ -17,6 +18,10 @@ export type Listener = 'local' | 'remote';
 /** What an agent must be to a pane: its own agent, a teammate that reads it, or its opener. */
 export type Role = Extract<Audience, 'agent' | 'teammate' | 'opener'>;
 const ROLES: readonly Audience[] = ['agent', 'teammate', 'opener'];
+
+const NOT_GRANTED =
+  'This pane may not manage others. The person can allow that with Let It Manage Panes, in its menu.';
+const SUSPENDED = 'This pane may not manage others while an agent runs in it.';
 
 const missing = (name: string): RequestError => new RequestError(404, `There is no ${name}.`);
 
@@ -26,6 +31,7 @@ export class Access {
     private readonly allPanes: Panes,
     private readonly devices: Devices,
     private readonly teamwork: Teamwork,
+    private readonly managers: Managers,
   ) {}
 
   /** The remote listener knows devices only, so a leaked key or token is useless from the network. */
@@ -46,6 +52,11 @@ export class Access {
     return caller.kind === 'device' ? this.devices.grantOf(caller.id) : undefined;
   }
 
+  /** The caller is in a pane that the person lets manage the others, and no agent runs there. */
+  manages(caller: Caller): boolean {
+    return caller.kind === 'agent' && this.managers.stateOf(this.allPanes.find(caller.pane)) === 'active';
+  }
+
   /** Whom history names for this caller's keys: a device, whatever its grant, or else the person at the desktop. */
   typist(caller: Caller): Typist {
     return caller.kind === 'device' ? { device: this.devices.find(caller.id)?.name ?? '' } : 'human';
@@ -56,9 +67,10 @@ export class Access {
     const grant = this.grantOf(caller);
     if (grant === 'owner' || also.includes('anyone')) return undefined;
     if (caller.kind === 'agent') {
-      return also.some((audience) => ROLES.includes(audience))
-        ? undefined
-        : new RequestError(403, "A pane's token cannot use this route.");
+      if (also.some((audience) => ROLES.includes(audience))) return undefined;
+      if (!also.includes('manager')) return new RequestError(403, "A pane's token cannot use this route.");
+      const state = this.managers.stateOf(this.allPanes.find(caller.pane));
+      return state === 'active' ? undefined : new RequestError(403, state ? SUSPENDED : NOT_GRANTED);
     }
     if (!grant)
       return new RequestError(401, 'Send a valid credential in X-AuthKey or Authorization: Bearer.');
@@ -92,7 +104,7 @@ export class Access {
 
   /** The panes that the caller may list. */
   panes(caller: Caller): Pane[] {
-    const own = caller.kind === 'agent' ? this.allPanes.get(caller.pane) : undefined;
+    const own = caller.kind === 'agent' && !this.manages(caller) ? this.allPanes.get(caller.pane) : undefined;
     return this.allPanes.all.filter(
       (pane) => this.sees(caller, pane) && (!own || this.teamwork.together(own, pane)),
     );
@@ -137,6 +149,7 @@ export class Access {
       return true;
     }
     const own = this.allPanes.get(caller.pane);
+    if (this.manages(caller) && (role === 'teammate' || pane !== own)) return true;
     if (!this.teamwork.together(own, pane)) return false;
     if (role === 'opener' && pane.record.openedBy !== own.id)
       throw new RequestError(403, 'An agent may write to and close only the panes that it opened.');

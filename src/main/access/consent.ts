@@ -95,14 +95,14 @@ export class Consent {
 
   /** Throws unless the person has consented. */
   check(use: Use): void {
-    if (!this.#allows(use))
+    if (!this.allows(use))
       throw new RequestError(403, `The person has not allowed this agent to use ${use.remote?.name}.`);
   }
 
   /** Returns once the person has consented, asking them if need be. */
   async require(use: Use, purpose: Purpose): Promise<void> {
     const { pane, remote, subject } = use;
-    if (!remote || this.#allows(use)) return;
+    if (!remote || this.allows(use)) return;
     const key = keyOf(pane, remote.name);
     const asked = this.#questions.get(`${key} ${subject}`);
     if (asked) await asked.answered;
@@ -125,7 +125,7 @@ export class Consent {
     this.#update(pane, connection, { always: false, refused: true, subjects: [] });
   }
 
-  #allows({ pane, remote, subject }: Use): boolean {
+  allows({ pane, remote, subject }: Use): boolean {
     if (!needsConsent(remote)) return true;
     const given = this.#given.get(keyOf(pane, remote.name));
     return given !== undefined && (given.always || given.subjects.includes(subject));

@@ -8,6 +8,7 @@ import { Consent } from '../access/consent';
 import { Credentials } from '../access/credentials';
 import { Devices } from '../access/devices/devices';
 import { Pairing } from '../access/devices/pairing';
+import { Managers } from '../access/managers';
 import { Quotas } from '../access/quotas';
 import { Rights } from '../access/rights';
 import { Teamwork } from '../access/teamwork';
@@ -66,6 +67,7 @@ import { Terminals } from '../workspace/panes/terminals';
 import { Tracker } from '../workspace/panes/tracker';
 import { Workspaces } from '../workspace/panes/workspaces';
 import { PrivateShells } from '../workspace/private-shells/private-shells';
+import { Search } from '../workspace/search/search';
 import type { Shutdown } from './shutdown';
 import { buildState } from './state';
 import type { Storage, StorageOptions } from './storage';
@@ -183,6 +185,7 @@ export function createServices(
   const workspace = {
     ...machines,
     history,
+    search: new Search({ ...machines, history, remains, tracker }),
     personsCommands: new PersonsCommands(history, panes, shells),
     ports,
     tracker,
@@ -201,7 +204,8 @@ export function createServices(
   const rights = new Rights(panes, workspaces);
   const devices = new Devices(store.devices, rights, changed);
   const teamwork = new Teamwork({ ...workspace, rights });
-  const access = new Access(credentials, panes, devices, teamwork);
+  const managers = new Managers({ ...workspace, rights });
+  const access = new Access(credentials, panes, devices, teamwork, managers);
   const watchers = new Watchers(access, changed);
   shutdown.addOverlapping(devices.keepSeen(() => panes.all.flatMap((pane) => watchers.of(pane))));
   const callers = {
@@ -209,6 +213,7 @@ export function createServices(
     rights,
     devices,
     teamwork,
+    managers,
     access,
     watchers,
     pairing: new Pairing(Date.now),

@@ -56,6 +56,7 @@ function paneState(sources: StateSources, pane: Pane): PaneState {
     jobs: sources.jobs.summaries(pane),
     subagents: sources.subagents.summaries(pane),
     statuses: sources.statusLines.of(id),
+    manager: sources.managers.stateOf(pane),
     readers: sources.teamwork.readersOf(pane),
     shell: pane.shell?.state ?? null,
     sharedShell: pane.sharedShell?.state ?? null,

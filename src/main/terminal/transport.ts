@@ -68,7 +68,8 @@ export interface Transport {
   readonly input: Pick<InputQueue, 'write' | 'discard'>;
   /** Stops taking output, so that the process blocks once the terminal is full. Its last bytes still come at exit. */
   setPaused(paused: boolean): void;
-  resize(size: Size): void;
+  /** From `cell`, which is in pixels, programs work out how large to make a picture. */
+  resize(size: Size, cell?: Appearance['cell']): void;
   /** Hangs up, as closing a terminal window does. `exit` follows once the process has ended. */
   close(): void;
 }

@@ -1,10 +1,11 @@
 // The link of a page in a browser, kept up through sleep and changes of network.
 import type { PageKind } from '@shared/channel';
+import { Link } from '@shared/client/link';
+import { carryBySocket } from '@shared/client/socket-carrier';
 import type { AppState } from '@shared/state';
 import type { ViewerState } from '@shared/viewer';
 import { carryByHttp } from './http-carrier';
-import { Link } from './link';
-import { carryBySocket } from './socket-carrier';
+import { token } from './session';
 
 interface States {
   workspace: AppState;
@@ -14,7 +15,11 @@ interface States {
 /** A hidden phone page holds nothing open, which spares the battery and lets Tandem see that nobody is watching. */
 export function browserLink<Kind extends PageKind>(kind: Kind): Link<States[Kind]> {
   const link = new Link<States[Kind]>({
-    carriers: [(stream) => carryBySocket(stream, kind), (stream) => carryByHttp(stream, kind)],
+    carriers: [
+      (stream) =>
+        carryBySocket(stream, { Socket: WebSocket, origin: location.origin, token: token() ?? '', kind }),
+      (stream) => carryByHttp(stream, kind),
+    ],
     focused: () => document.hasFocus(),
     asleep: () => kind === 'phone' && document.hidden,
   });

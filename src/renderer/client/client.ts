@@ -3,8 +3,8 @@ import type { CallName, Input, Output } from '@shared/api';
 import type { Attachment, AttachmentForm } from '@shared/attachments';
 import type { DesktopActions, DesktopMessage, DiskFile } from '@shared/bridge';
 import type { DownMessage, UpMessage } from '@shared/channel';
+import type { Link } from '@shared/client/link';
 import { Signal } from '@shared/signal';
-import type { Link } from './link';
 
 export interface Client {
   /** Rejects as `Link.call` does. By the time it resolves, the state shows its effect. */

@@ -3,9 +3,10 @@
 import { delay } from 'es-toolkit';
 import { createParser } from 'eventsource-parser';
 import type { PageKind } from '@shared/channel';
+import type { Stream } from '@shared/client/stream';
+import { isRefusal } from '@shared/errors';
 import type { Post, StreamMessage } from '@shared/link';
-import { isRefusal, request } from './session';
-import type { Stream } from './stream';
+import { request } from './session';
 
 /** A post that has no answer after this long went into a dead connection. */
 const ANSWER_MS = 15_000;

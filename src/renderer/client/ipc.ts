@@ -1,10 +1,10 @@
 // The client of the desktop window, whose link is carried by IPC.
 import type { Bridge, DesktopMessage } from '@shared/bridge';
+import { Link, unwrap } from '@shared/client/link';
+import type { Stream } from '@shared/client/stream';
 import { RequestError } from '@shared/errors';
 import { Signal } from '@shared/signal';
 import { type Client, clientOf } from './client';
-import { Link, unwrap } from './link';
-import type { Stream } from './stream';
 
 export function ipcClient(bridge: Bridge): Client {
   const commands = new Signal<DesktopMessage>();

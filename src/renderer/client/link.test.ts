@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { PageKind } from '@shared/channel';
+import { NotSent, Unanswered } from '@shared/client/link';
 import { FRAME_BYTES, PULSE_MS } from '@shared/link';
 import { Relay } from '@test/support/relay';
 import { PROMPT, startTandem } from '@test/support/tandem';
 import { browserLink } from './browser-link';
-import { NotSent, Unanswered } from './link';
 
 async function signedIn(upgrades: Relay['upgrades'], kind: PageKind = 'workspace') {
   const tandem = await startTandem();

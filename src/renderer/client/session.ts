@@ -20,10 +20,6 @@ export async function request(path: string, options: RequestOptions = {}): Promi
   throw new RequestError(response.status as ErrorStatus, error);
 }
 
-export function isRefusal(error: unknown, status: ErrorStatus): boolean {
-  return error instanceof RequestError && error.status === status;
-}
-
 const SYSTEMS: [RegExp, string][] = [
   [/Android.*Mobile/, 'Android phone'],
   [/Android/, 'Android tablet'],

@@ -1,13 +1,18 @@
 // The parts of xterm's private API that a view needs.
-import type { IMarker, Terminal } from '@xterm/xterm';
+import type { IBufferCell, IMarker, Terminal } from '@xterm/xterm';
 
 interface Core {
   buffers: { normal: { addMarker(line: number): IMarker } };
   coreService: { kittyKeyboard: { flags: number } };
   refresh(start: number, end: number, atOnce?: boolean): void;
   _syncTextArea(): void;
+  _keyDown(event: KeyboardEvent): void;
   /** There once the terminal has been opened. */
-  _renderService?: { _renderRows?: () => void; _renderDebouncer: { _innerRefresh(): void } };
+  _renderService?: {
+    _renderer: { value?: { _widthCache?: { clear(): void } } };
+    _renderRows?: () => void;
+    _renderDebouncer: { _innerRefresh(): void };
+  };
   _overviewRulerRenderer?: { _queueRefresh(...why: (boolean | undefined)[]): void };
   linkifier?: {
     _isMouseOut: boolean;
@@ -28,6 +33,12 @@ export function coreOf(terminal: Terminal): Core {
 /** `registerMarker` would mark the alternate screen while that shows. */
 export function markNormalLine(terminal: Terminal, line: number): IMarker {
   return coreOf(terminal).buffers.normal.addMarker(line);
+}
+
+/** A cell holds its link itself; see `keepLinksInCells`. */
+export function linkOf(cell: IBufferCell | undefined): string | undefined {
+  const own = cell as { hasExtendedAttrs(): number; extended: { urlId: string | 0 } } | undefined;
+  return (own?.hasExtendedAttrs() && own.extended.urlId) || undefined;
 }
 
 export function usesKittyKeys(terminal: Terminal): boolean {
@@ -68,4 +79,16 @@ export function drawOnlyInFrames(terminal: Terminal): void {
   const core = coreOf(terminal);
   const refresh = core.refresh.bind(core);
   core.refresh = (start, end) => refresh(start, end, false);
+}
+
+/** Forgets how glyphs were drawn and how wide they were, in either renderer. */
+export function remeasureGlyphs(terminal: Terminal): void {
+  coreOf(terminal)._renderService?._renderer.value?._widthCache?.clear();
+  terminal.clearTextureAtlas();
+  terminal.refresh(0, terminal.rows - 1);
+}
+
+/** Has a terminal encode and send a key, with no event in the page that a shortcut could take. */
+export function pressKey(terminal: Terminal, event: KeyboardEvent): void {
+  coreOf(terminal)._keyDown(new KeyboardEvent('keydown', event));
 }

@@ -85,6 +85,14 @@ export class Marks {
     });
   }
 
+  /** The rows from a command's prompt to the next one's, if it is still in the scrollback. */
+  rowsOf(id: number | undefined): { first: number; last: number | undefined } | undefined {
+    const live = this.#live;
+    const index = live.findIndex(({ mark }) => mark.id === id);
+    const own = live[index];
+    return own && { first: own.marker.line, last: live[index + 1]?.marker.line };
+  }
+
   /** Scrolls to a command, if it is still in the scrollback. */
   goTo(id: number): void {
     const found = this.#live.find(({ mark }) => mark.id === id);

@@ -9,6 +9,9 @@ export interface Reference {
   column: number | undefined;
 }
 
+/** Brackets count only in pairs, and the punctuation of the sentence around an address is left out. */
+export const WEB_ADDRESS = /https?:\/\/(?:[^\s"'`<>()[\]│]|\([^\s()]*\)|\[[^\s[\]]*\])+(?<![.,:;!?*])/;
+
 const LINE = String.raw`(?<line>[1-9]\d{0,8})`;
 const COLUMN = String.raw`(?<column>\d{1,9})`;
 const SUFFIX = String.raw`:${LINE}(?::${COLUMN})?`;

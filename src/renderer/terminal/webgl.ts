@@ -28,7 +28,9 @@ export class Webgl {
 
   release(): void {
     if (!this.#addon) return;
-    const canvases = [...(this.terminal.screenElement?.querySelectorAll('canvas') ?? [])];
+    const canvases = [
+      ...(this.terminal.screenElement?.querySelectorAll<HTMLCanvasElement>('canvas:not(.pictures)') ?? []),
+    ];
     this.#addon.dispose();
     this.#addon = undefined;
     // Disposing leaves the context to the garbage collector, and it counts against the limit until then.

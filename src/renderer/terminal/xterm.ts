@@ -1,6 +1,7 @@
 // An xterm that shows a feed: set up to agree with the shell's screen cell for cell, and to answer nothing.
 import '@fontsource-variable/jetbrains-mono/wght.css';
 import '@xterm/xterm/css/xterm.css';
+import './symbols.css';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { type ITerminalOptions, type ITheme, Terminal } from '@xterm/xterm';
 import type { FeedEvent } from '@shared/feed';
@@ -10,7 +11,7 @@ import type { Theme } from '@shared/themes';
 import { append, repaint, resize } from './feeding';
 import { drawOnlyInFrames } from './internals';
 
-export const BUNDLED_FONT = "'JetBrains Mono Variable', ui-monospace, monospace";
+export const BUNDLED_FONT = "'JetBrains Mono Variable', 'Tandem Symbols', ui-monospace, monospace";
 
 /** xterm measures its cell once, so the font must be there before any terminal opens. */
 export async function loadFont(): Promise<void> {

@@ -2,9 +2,10 @@
 import { createStore } from 'zustand';
 import type { DesktopMessage } from '@shared/bridge';
 import type { DownMessage } from '@shared/channel';
+import { withChanges } from '@shared/entry-changes';
 import type { PaneId } from '@shared/ids';
 import type { Unsubscribe } from '@shared/signal';
-import type { ConversationState, Entry, EntryChange } from '@shared/transcript';
+import type { ConversationState, Entry } from '@shared/transcript';
 import type { Client } from '../client/client';
 import { share } from '../client/share';
 
@@ -18,19 +19,6 @@ export interface Page {
 export interface FeedState extends Page {
   /** Absent until the first message has come. */
   conversation: ConversationState | undefined;
-}
-
-function withChanges(before: readonly Entry[], changes: readonly EntryChange[]): Entry[] {
-  const entries = [...before];
-  for (const change of changes) {
-    const id = 'entry' in change ? change.entry.id : change.id;
-    const index = id - (entries[0]?.id ?? id);
-    const known = entries[index];
-    if ('entry' in change) {
-      if (index >= 0) entries[Math.min(index, entries.length)] = change.entry;
-    } else if (known) entries[index] = { ...known, text: known.text + change.append };
-  }
-  return entries;
 }
 
 /** Takes in the last page. What has been read before it is kept if it joins on, and cannot have changed since. */

@@ -1,5 +1,6 @@
 // Joins a feed to a scrolling element: which entries to draw, and when to fetch earlier ones.
 import { type RefObject, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { Entry } from '@shared/transcript';
 import { Scroller } from './scroller';
 import { capped, earlier, later, latest, roomFor, within } from './span';
@@ -13,10 +14,14 @@ export interface Scrolling {
   following: boolean;
   jump: () => void;
   hold: () => void;
+  /** Scrolls to one of the entries, and marks it. */
+  reveal: (id: number) => void;
 }
 
 /** Someone reading back gets this many times the room, so that a long selection holds. */
 const READING_ROOM = 3;
+/** Long enough for the eye to find an entry that has been scrolled to. */
+const MARKED_MS = 2500;
 
 export function useScrolling(entries: readonly Entry[], loadEarlier?: () => Promise<unknown>): Scrolling {
   const log = useRef<HTMLDivElement>(null);
@@ -49,5 +54,17 @@ export function useScrolling(entries: readonly Entry[], loadEarlier?: () => Prom
   useLayoutEffect(() => scroller.changed(), [scroller, last?.id]);
 
   const [actions] = useState(() => ({ jump: () => scroller.follow(), hold: () => scroller.hold() }));
-  return { log, last, shown: within(entries, span), following, ...actions };
+  const reveal = (id: number): void => {
+    flushSync(() => {
+      scroller.hold();
+      setSpan(earlier(entries, later(entries, { first: id, last: id }, Infinity), Infinity));
+    });
+    const entry = log.current?.querySelector(`[data-entry="${id}"]`);
+    entry?.scrollIntoView({ block: 'center' });
+    entry?.animate([{ background: 'var(--selected)', offset: 0 }], {
+      duration: MARKED_MS,
+      easing: 'ease-in',
+    });
+  };
+  return { log, last, shown: within(entries, span), following, reveal, ...actions };
 }

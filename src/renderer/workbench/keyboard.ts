@@ -1,9 +1,12 @@
 // Which terminal or pane view should have the keyboard, and giving it to that.
-import type { PaneId } from '@shared/ids';
+import { delay } from 'es-toolkit';
+import type { PaneId, ShellId } from '@shared/ids';
 import type { PaneState, ShellState } from '@shared/state';
 import type { TerminalView } from '../terminal/terminal-view';
 import { currentPane, paneSelector } from './current';
 import type { UiState, Workbench } from './workbench';
+
+const POLL_MS = 30;
 
 export function drawerHasKeyboard({ drawerFocused }: UiState, pane: PaneState): boolean {
   return pane.drawerOpen && (drawerFocused[pane.id] ?? (pane.view === 'agent' && pane.provider === null));
@@ -55,4 +58,22 @@ export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> 
 /** Gives the keyboard back to the terminal or composer, unless the pane has closed or been left. */
 export function returnKeyboard(workbench: Workbench, pane: PaneId): void {
   if (currentPane(workbench.state.app)?.id === pane) void goToPane(workbench, pane);
+}
+
+/** A shell's view, once it passes a test. One that has just come on screen takes a moment to be made and to catch up. */
+export async function viewWhen(
+  { views }: Workbench,
+  shell: ShellId | undefined,
+  patienceMs: number,
+  passes: (view: TerminalView) => boolean,
+): Promise<TerminalView | undefined> {
+  for (
+    const giveUp = performance.now() + patienceMs;
+    shell && performance.now() < giveUp;
+    await delay(POLL_MS)
+  ) {
+    const view = views.get(shell);
+    if (view && passes(view)) return view;
+  }
+  return undefined;
 }

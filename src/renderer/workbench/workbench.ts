@@ -8,6 +8,7 @@ import type { AddedCommandId, CommandId } from '@shared/commands';
 import { messageOf } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import { applyPatch } from '@shared/patch';
+import type { Shortcut } from '@shared/shortcuts';
 import { Signal } from '@shared/signal';
 import type { AppState, PaneState } from '@shared/state';
 import type { Client } from '../client/client';
@@ -55,6 +56,14 @@ export interface UiState {
   arrangements: Readonly<Record<PaneId, readonly PanelSlot[]>>;
   /** The pane whose view has taken the room of its panels, and what to tell someone who asks for them. */
   panelsHidden: { pane: PaneId; reason: string } | null;
+  /** The first key of a chord, while its second is awaited. */
+  chord: Shortcut | null;
+  /** The panes that the person has been in, the latest first. */
+  visited: readonly PaneId[];
+  /** What is typed in one of these panes goes to the others of its tab. `agent` is what ran there when it was added. */
+  together: readonly { pane: PaneId; agent: string | null }[];
+  /** An entry that its conversation is to scroll to. */
+  sought: { pane: PaneId; entry: number } | null;
   /** The one modal dialog or menu. While there is one, it has the keyboard. */
   dialog: ReactElement | null;
   /** Why the last action failed. It goes after a while, with the next command, or when what failed works. */
@@ -91,6 +100,10 @@ export class Workbench {
       panels: features.flatMap(({ panels = [] }) => panels),
       arrangements: {},
       panelsHidden: null,
+      chord: null,
+      visited: [],
+      together: [],
+      sought: null,
       dialog: null,
       error: null,
       warning: null,
@@ -100,7 +113,9 @@ export class Workbench {
     client.messages.on((message) => {
       if (message.type === 'state') this.set({ app: share(this.state.app, message.state) });
       if (message.type === 'patch') this.set({ app: applyPatch(this.state.app, message.patch) });
+      if (message.type === 'state' || message.type === 'patch') this.#noteVisit();
     });
+    this.#noteVisit();
   }
 
   get state(): UiState {
@@ -158,6 +173,13 @@ export class Workbench {
       this.set({ error: this.#failed.error });
       return undefined;
     }
+  }
+
+  #noteVisit(): void {
+    const { app, visited } = this.state;
+    const id = currentPane(app)?.id;
+    if (id && id !== visited[0])
+      this.set({ visited: [id, ...visited.filter((each) => each !== id && app.panes[each])] });
   }
 
   /** Takes an error off the screen, unless another has replaced it. */

@@ -5,8 +5,9 @@ import { MAX_CELLS, MIN_CELLS, TITLE_CHARS } from '../limits';
 /**
  * Who may call an operation besides the owner. `view` and `type` are the least grant that a device needs. A
  * `teammate` is an agent that the person lets work with its workspace; an `opener`, the one that opened the pane.
+ * A `manager` is a pane that the person lets manage the others. It also counts as their teammate and opener.
  */
-export type Audience = 'anyone' | 'agent' | 'teammate' | 'opener' | 'view' | 'type';
+export type Audience = 'anyone' | 'agent' | 'teammate' | 'opener' | 'manager' | 'view' | 'type';
 
 export interface Declaration {
   /** The method and path. A `:name` in the path, like a query parameter, is a field of the input. */

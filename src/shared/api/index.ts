@@ -21,6 +21,7 @@ import { paneOperations } from './panes';
 import { projectOperations } from './projects';
 import { ptyshellOperations } from './ptyshell';
 import { reviewOperations } from './review';
+import { searchOperations } from './search';
 import { settingsOperations } from './settings';
 import { shellOperations } from './shells';
 import { subagentOperations } from './subagents';
@@ -42,6 +43,7 @@ export const operations = {
   ...approvalOperations,
   ...inboxOperations,
   ...historyOperations,
+  ...searchOperations,
   ...workspaceOperations,
   ...agentOperations,
   ...conversationOperations,

@@ -106,6 +106,7 @@ export const paneOperations = {
   'panes.update': {
     route: 'PATCH /api/v1/panes/:id',
     summary: 'Rename a pane, mark it private, or fold and size its drawer',
+    also: ['manager'],
     input: z.object({
       id: PaneId,
       title: Title.optional().describe('Empty to follow the program again'),
@@ -115,6 +116,10 @@ export const paneOperations = {
         .boolean()
         .optional()
         .describe("Whether its agent may work with the workspace's other panes"),
+      manager: z
+        .boolean()
+        .optional()
+        .describe('Whether programs in it may manage the other panes. One that does may change only `title`'),
       drawer_open: z.boolean().optional(),
       drawer_ratio: z.number().min(0).max(1).optional(),
     }),

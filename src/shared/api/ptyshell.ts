@@ -69,12 +69,17 @@ export const ptyshellOperations = {
         .optional()
         .describe('Read onwards from `since`, this much of the log at most, in place of its last lines'),
       format: z.enum(['raw', 'text']).default('raw'),
+      whole_lines: z
+        .boolean()
+        .optional()
+        .describe('Leave a line that is still being printed for the next read'),
     }),
     output: z.object({
       content: z.string(),
       truncated: z.boolean(),
       end: z.int(),
       more: z.boolean().optional().describe('With `max_bytes`: the log goes on after `end`'),
+      ended: z.boolean().optional().describe('With `whole_lines`: its process has ended'),
     }),
   },
   'ptyshell.status': {

@@ -78,6 +78,19 @@ export const shellOperations = {
     input: OneShell,
     output: Nothing,
   },
+  'shells.picture': {
+    route: 'GET /api/v1/shells/:id/pictures/:picture',
+    summary: 'Get a picture that a program has shown; 404 once it is no longer kept',
+    internal: true,
+    input: z.object({ id: ShellId, picture: z.string() }),
+    output: z.object({
+      format: z.enum(['file', 'rgb', 'rgba']),
+      deflated: z.boolean(),
+      width: z.int(),
+      height: z.int(),
+      data64: z.string(),
+    }),
+  },
   'shells.screen': {
     route: 'GET /api/v1/shells/:id/screen',
     summary: "Read a shell's screen as text",

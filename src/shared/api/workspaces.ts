@@ -10,6 +10,7 @@ export const workspaceOperations = {
   'workspaces.list': {
     route: 'GET /api/v1/workspaces',
     summary: 'List workspaces',
+    also: ['manager'],
     input: Nothing,
     output: z.object({ workspaces: z.array(Workspace) }),
   },
@@ -57,6 +58,7 @@ export const workspaceOperations = {
       title: Title.optional(),
       position: z.int().min(0).optional(),
       zoomed: z.boolean().optional(),
+      equalise: z.literal(true).optional(),
       divider: z.object({ path: z.string().regex(/^[01]*$/), ratio: z.number().min(0).max(1) }).optional(),
     }),
     output: Nothing,
@@ -64,7 +66,7 @@ export const workspaceOperations = {
   'panes.focus': {
     route: 'POST /api/v1/panes/:id/focus',
     summary: 'Show a pane and give it the keyboard',
-    internal: true,
+    also: ['manager'],
     input: z.object({ id: PaneId }),
     output: Nothing,
   },

@@ -1,6 +1,6 @@
 // Says what is wrong with one key and its value. The file, the API and the page all ask here.
 import { type BindableId, COMMAND_IDS, isAddedCommand } from '../commands';
-import { parseShortcut, shortcutText, swallowsTyping } from '../shortcuts';
+import { clash, parseShortcut, type Shortcut, shortcutText, swallowsTyping } from '../shortcuts';
 import { quote, QUOTED_CHARS } from '../wording';
 import { bindingKey, expectationOf } from './describe';
 import { SETTING_KEYS, type SettingKey, Settings } from './schema';
@@ -91,11 +91,14 @@ export function conflictOf(
   others: Iterable<[string, unknown]>,
   mac: boolean,
 ): string | undefined {
-  const keysOf = (name: string, text: unknown): string | undefined => {
-    const shortcut = commandOfKey(name) && typeof text === 'string' && parseShortcut(text, mac);
-    return shortcut ? shortcutText(shortcut, mac) : undefined;
-  };
+  const keysOf = (name: string, text: unknown): Shortcut | undefined =>
+    commandOfKey(name) && typeof text === 'string' ? parseShortcut(text, mac) : undefined;
   const wanted = keysOf(key, value);
-  const rival = wanted && [...others].find(([name, text]) => name !== key && keysOf(name, text) === wanted);
-  return rival ? `"${key}" cannot be ${wanted}, which "${rival[0]}" already is.` : undefined;
+  for (const [name, text] of wanted ? others : []) {
+    const other = name === key ? undefined : keysOf(name, text);
+    if (!wanted || !other || !clash(wanted, other)) continue;
+    const [its, theirs] = [shortcutText(wanted, mac), shortcutText(other, mac)];
+    return `"${key}" cannot be ${its}, ${its === theirs ? `which "${name}" already is` : `since "${name}" is ${theirs}`}.`;
+  }
+  return undefined;
 }

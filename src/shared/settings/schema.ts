@@ -4,6 +4,7 @@ import type { UserKeys } from '../shortcuts';
 import { parseRule } from '../status-rules';
 import { Argv, SystemText } from '../system-text';
 import { themeIds } from '../themes';
+import { prefixOf } from '../tmux-keys';
 import { quote } from '../wording';
 import { DEFAULT_SPARED } from './spared';
 
@@ -22,6 +23,19 @@ export const Settings = z.object({
     .default('')
     .describe('An installed monospace font. Empty means the bundled JetBrains Mono.'),
   'font.size': z.number().min(6).max(72).default(13).describe('In pixels.'),
+  'font.ligatures': z
+    .boolean()
+    .default(false)
+    .describe('Joins symbols such as => and != in terminals, if the font can.'),
+  'keyboard.tmuxPrefix': z
+    .string()
+    .trim()
+    .refine(
+      (text) => text === '' || prefixOf(text, false),
+      'must be one key with Ctrl or Alt, such as "Ctrl+B", or empty',
+    )
+    .default('')
+    .describe("The key after which tmux's keys work, such as Ctrl+B or C-a. Empty turns them off."),
   'shell.program': SystemText.default('').describe(
     'The shell for your own panes. Empty means your login shell.',
   ),
@@ -74,12 +88,13 @@ export const Settings = z.object({
     .superRefine((lines, context) => {
       const faulty = lines.find((line) => !parseRule(line));
       if (faulty === undefined) return;
-      const form = 'a program, then idle, working or needs_input, then title, screen or footer, then a text';
+      const form =
+        'a program, then idle, working or needs_input, then title, screen, footer or cursor, then a text';
       context.addIssue({ code: 'custom', message: `has ${quote(faulty)}, but a rule is ${form}` });
     })
     .default([])
     .describe(
-      'How to tell the status of other agents: a program, a status (idle, working or needs_input), a place (title, screen or footer) and the text that shows there.',
+      'How to tell the status of other agents: a program, a status (idle, working or needs_input), a place (title, screen, footer or cursor) and the text that shows there.',
     ),
   'attachments.inlineCount': z
     .int()

@@ -1,6 +1,6 @@
-import { createTerminal } from '@main/terminal/screen/headless';
-import { COLOR_REPORT, COLOR_SET, onColorRequest, parseNow } from '@main/terminal/screen/internals';
 import { Screen } from '@main/terminal/screen/screen';
+import { createTerminal } from '@system/screen/headless';
+import { COLOR_REPORT, COLOR_SET, onColorRequest, parseNow } from '@system/screen/internals';
 /** Screens and stand-in views for tests. */
 import type { Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';

@@ -7,7 +7,7 @@ import { holdToConsent, reachedBy, requireWaiting } from './consent';
 import { parseInput } from './fields';
 import type { Call, Dispatched, Handlers, Result } from './handler';
 
-type DispatcherServices = Uses<'access' | 'consent' | 'jobs' | 'panes' | 'rights' | 'teamwork'>;
+type DispatcherServices = Uses<'access' | 'consent' | 'jobs' | 'managers' | 'panes' | 'rights' | 'teamwork'>;
 type Fields = Record<string, unknown>;
 type Agent = Extract<Caller, { kind: 'agent' }>;
 
@@ -33,7 +33,9 @@ export class Dispatcher {
     call: Call,
     readFields: () => Fields | Promise<Fields>,
   ): Promise<Dispatched<N>> {
-    const { access, rights } = this.services;
+    const { access, managers, panes, rights } = this.services;
+    const own = call.caller.kind === 'agent' ? panes.find(call.caller.pane) : undefined;
+    if (own?.record.manager) await managers.look(own);
     const { input: schema, also, output }: Declaration = operations[name];
     access.require(call.caller, also);
     const fields = readFields();
@@ -61,7 +63,7 @@ export class Dispatcher {
   async #admitAgent(name: OperationName, call: Call & { caller: Agent }, input: unknown): Promise<void> {
     const { access, consent, teamwork } = this.services;
     const { also }: Declaration = operations[name];
-    if (also?.includes('teammate')) {
+    if (also?.includes('teammate') && !access.manages(call.caller)) {
       await teamwork.admit(call.caller.pane);
       requireWaiting(call);
     }

@@ -24,6 +24,7 @@ import { projectHandlers } from './projects';
 import { ptyshellHandlers } from './ptyshell';
 import { requestHandlers } from './requests';
 import { reviewHandlers } from './review';
+import { searchHandlers } from './search';
 import { settingsHandlers } from './settings';
 import { shellHandlers } from './shells';
 import { subagentHandlers } from './subagents';
@@ -47,6 +48,7 @@ export function allHandlers(
     ...approvalHandlers(services),
     ...inboxHandlers(services),
     ...historyHandlers(services),
+    ...searchHandlers(services),
     ...workspaceHandlers(services),
     ...agentHandlers(services),
     ...conversationHandlers(services),

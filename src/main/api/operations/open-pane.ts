@@ -77,7 +77,7 @@ function locate(
   const fromId = input.from ?? opener;
   const from = fromId && access.pane(caller, fromId, input.edge && fromId !== opener ? 'opener' : 'teammate');
   const home = from ? workspaces.locate(from.id).workspace : workspaces.active;
-  if (opener) {
+  if (opener && !access.manages(caller)) {
     teamwork.checkRoomToOpen(opener);
     if ((input.workspace_id ?? home.id) !== home.id)
       throw new RequestError(403, 'An agent opens panes only in its own workspace.');
@@ -190,7 +190,8 @@ export async function openPane(services: OpeningServices, call: Call, asked: Req
     if (input.view === 'agent' && mode) conversations.of(pane).profile.startIn(mode);
     if (input.view === 'agent' && input.prompt?.trim())
       conversations.of(pane).send({ message_id: randomUUID(), text: input.prompt, by: actorOf(caller) });
-    if (input.focus && caller.kind !== 'agent') workspaces.focus(pane.id);
+    if (input.focus && (caller.kind !== 'agent' || services.access.manages(caller)))
+      workspaces.focus(pane.id);
     return pane;
   } catch (error) {
     if (made) await services.removals.remove(made.worktree);

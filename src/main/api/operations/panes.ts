@@ -1,4 +1,5 @@
 import type { paneOperations, PaneSummary } from '@shared/api/panes';
+import { RequestError } from '@shared/errors';
 import { clampRatio } from '@shared/layout';
 import type { Caller } from '../../access/credentials';
 import { type Pane, remotePlaceOf } from '../../workspace/panes/pane';
@@ -54,7 +55,15 @@ export function paneHandlers(
     }),
 
     async 'panes.update'(input, { caller }) {
-      const pane = panes.get(input.id);
+      const pane = access.pane(caller, input.id, 'teammate');
+      const withheld =
+        caller.kind === 'agent' && Object.keys(input).find((field) => !['id', 'title'].includes(field));
+      if (withheld) throw new RequestError(403, `${withheld}: only the person changes that.`);
+      if (input.manager && pane.hasAgent)
+        throw new RequestError(
+          409,
+          "manager: an agent's pane cannot manage others. Allow it teamwork instead.",
+        );
       if (input.durable !== undefined) await setDurable(pane, input.durable);
       const { record } = pane;
       const title = input.title === undefined ? record.title : input.title || null;
@@ -62,6 +71,7 @@ export function paneHandlers(
         title,
         titleGenerated: record.titleGenerated && title === record.title,
         private: input.private ?? record.private,
+        manager: input.manager ?? record.manager,
         drawerOpen: input.drawer_open ?? record.drawerOpen,
         drawerRatio: clampRatio(input.drawer_ratio ?? record.drawerRatio),
       });

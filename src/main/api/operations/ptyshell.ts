@@ -9,7 +9,7 @@ import { RequestError } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import { nextSignal } from '@system/next-signal';
 import type { Caller } from '../../access/credentials';
-import { readLog } from '../../terminal/output/read';
+import { readOutput } from '../../terminal/output/read';
 import type { Sharing } from '../../terminal/sharing/sharing';
 import type { Shell } from '../../terminal/shells/shell';
 import { NO_DIRECTORY } from '../../terminal/shells/sources';
@@ -162,7 +162,7 @@ export function ptyshellHandlers(
 
     'ptyshell.read'(input, { caller }) {
       const output = reach(caller, input)?.shell.output;
-      return output ? readLog(output.log, output.size, input) : { content: '', truncated: false, end: 0 };
+      return output ? readOutput(output, input) : { content: '', truncated: false, end: 0 };
     },
 
     'ptyshell.status'(input, { caller }) {

@@ -21,8 +21,9 @@ type Names =
 export function shellHandlers({
   access,
   claims,
+  privateShells,
   resumptions,
-}: Uses<'access' | 'claims' | 'resumptions'>): Handlers<Names> {
+}: Uses<'access' | 'claims' | 'privateShells' | 'resumptions'>): Handlers<Names> {
   const composed = new ComposedInput();
 
   function type(caller: Caller, id: ShellId, text: string): Output<'shells.keys'> {
@@ -89,6 +90,12 @@ export function shellHandlers({
     'shells.screen'({ id, scrollback }, { caller }) {
       const { pane, shell } = access.shell(caller, id, 'teammate');
       return access.reading(caller, pane, () => shell.output.screen.text(scrollback));
+    },
+    async 'shells.picture'({ id, picture: wanted }, { caller }) {
+      const picture = (privateShells.find(id) ?? access.shell(caller, id).shell).output.pictures.find(wanted);
+      if (!picture) throw new RequestError(404, 'That picture is no longer kept.');
+      const { data, ...facts } = picture;
+      return { ...facts, data64: (await data).toString('base64') };
     },
     'shells.feed': ({ id, raw }, { caller }) => feed(caller, id, { raw }),
     'viewer.feed': ({ block_id, raw }, { caller }) =>

@@ -3,7 +3,7 @@ import type { teamworkOperations } from '@shared/api/teamwork';
 import { RequestError } from '@shared/errors';
 import { providerName } from '@shared/providers';
 import { nextSignal } from '@system/next-signal';
-import { readLog } from '../../terminal/output/read';
+import { readOutput } from '../../terminal/output/read';
 import type { Pane } from '../../workspace/panes/pane';
 import type { Uses } from '../services';
 import type { Handlers } from './handler';
@@ -78,7 +78,7 @@ export function teamworkHandlers({
 
     'shells.read'({ id, ...request }, { caller }) {
       const { pane, shell } = access.shell(caller, id, 'teammate');
-      return access.reading(caller, pane, () => readLog(shell.output.log, shell.output.size, request));
+      return access.reading(caller, pane, () => readOutput(shell.output, request));
     },
 
     async 'panes.wait'({ id, until, timeout_ms }, { caller, signal }) {

@@ -11,12 +11,13 @@ function summary({ id, name, folder }: Workspace): Output<'workspaces.create'> {
 }
 
 export function workspaceHandlers({
+  access,
   system,
   lifecycle,
   panes,
   statuses,
   workspaces,
-}: Uses<'lifecycle' | 'panes' | 'statuses' | 'system' | 'workspaces'>): Handlers<
+}: Uses<'access' | 'lifecycle' | 'panes' | 'statuses' | 'system' | 'workspaces'>): Handlers<
   keyof typeof workspaceOperations
 > {
   return {
@@ -45,8 +46,8 @@ export function workspaceHandlers({
 
     'tabs.update': ({ id, ...changes }) => workspaces.updateTab(id, changes),
 
-    'panes.focus'({ id }) {
-      workspaces.focus(id);
+    'panes.focus'({ id }, { caller }) {
+      workspaces.focus(access.pane(caller, id, 'teammate').id);
       statuses.noteSeen(panes.get(id));
       panes.shown.emit(panes.get(id));
     },

@@ -10,7 +10,7 @@ export function installMenu(bindings: Bindings, run: (id: CommandId) => void): v
     return {
       id,
       label: COMMANDS[id].title,
-      accelerator: shortcut && shortcutText(shortcut, mac),
+      accelerator: shortcut && !shortcut.after ? shortcutText(shortcut, mac) : undefined,
       // The page handles the keys, the same way in a window as in a browser. The menu only shows them.
       registerAccelerator: false,
       click: () => run(id),

@@ -1,6 +1,7 @@
 // A shell at the other end of a connection. The connection is made first, so the terminal carries only the shell.
 import { messageOf } from '@shared/errors';
 import type { Size } from '@shared/size';
+import type { Appearance } from '@shared/terminal/appearance';
 import type { System } from '@system/system';
 import { InputQueue } from '../../terminal/input/queue';
 import { spawnPty } from '../../terminal/pty/spawn';
@@ -76,9 +77,9 @@ export class RemoteTransport implements Transport {
     this.#tool?.setPaused(paused);
   }
 
-  resize(size: Size): void {
+  resize(size: Size, cell?: Appearance['cell']): void {
     this.#size = size;
-    this.#tool?.resize(size);
+    this.#tool?.resize(size, cell);
   }
 
   close(): void {

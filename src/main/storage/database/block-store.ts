@@ -35,8 +35,8 @@ export interface TypedAgent {
   /** A provider's id, or the program that the person's own rules name. */
   id: string;
   conversationId?: string;
-  /** The argv that takes that conversation up again. */
-  resume?: string[];
+  /** The command line that takes that conversation up again. */
+  resume?: string;
 }
 
 export interface PaneRecord {
@@ -83,6 +83,8 @@ export interface PaneRecord {
   openedBy: PaneId | null;
   /** The workspace whose other panes the person has allowed this pane's agent to work with. */
   teammateIn: WorkspaceId | null;
+  /** The person lets programs in it manage the other panes. */
+  manager: boolean;
   worktree: Worktree | null;
   /** Its agent or command has not started, and waits for a set-up or an approval. */
   waiting: boolean;
@@ -112,6 +114,7 @@ const FLAGS = [
   'terminalTakenOver',
   'waiting',
   'ofProject',
+  'manager',
 ] as const;
 
 export class BlockStore extends TableStore {
@@ -123,7 +126,7 @@ export class BlockStore extends TableStore {
               terminal_taken_over AS terminalTakenOver, provider, agent_cwd AS agentCwd,
               conversation_id AS conversationId, opened_by AS openedBy, teammate_in AS teammateIn,
               waiting, first_message AS firstMessage, of_project AS ofProject,
-              launch, typed_agent AS typedAgent, told_to AS toldTo,
+              launch, typed_agent AS typedAgent, told_to AS toldTo, manager,
               status, drawer_running AS drawerRunning, drawer_offer AS drawerOffer,
               iif(worktree_branch IS NULL, NULL, json_object(
                 'path', worktree_path, 'repository', worktree_repository, 'branch', worktree_branch)) AS worktree

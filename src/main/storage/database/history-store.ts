@@ -16,6 +16,12 @@ type Facts = Omit<CommandRecord, keyof Texts>;
 /** The commands of a pane's own shell, those of every shared shell that it has had, or all. */
 export type Scope = { pane: PaneId; own: boolean } | 'all';
 
+/** Where a command's output is in its shell's log. */
+export interface LogSpan {
+  start: number;
+  end?: number | undefined;
+}
+
 interface Erasure {
   scope: Scope;
   /** The last id that was stored when it was asked for. */
@@ -92,20 +98,22 @@ export class HistoryStore extends TableStore {
   }
 
   /** Adds or updates these, and drops the oldest beyond the limit. False if the disk refused. */
-  write(records: Iterable<CommandRecord>): boolean {
+  write(records: Iterable<CommandRecord>, spanOf?: (id: number) => LogSpan | undefined): boolean {
     return this.database.attempt(() => {
       for (const [page, its] of Map.groupBy(records, pageOf)) {
         const texts = this.#texts(page);
         for (const { command, cwd, pane_name, ...facts } of its) {
           texts[facts.id] = { command, cwd, pane_name };
+          const { start = null, end = null } = spanOf?.(facts.id) ?? {};
           this.database.run(
             `INSERT INTO commands
-               (id, shell_id, block_id, truncated, masked, actor, exit_code, started_ms, duration_ms, device_name)
+               (id, shell_id, block_id, truncated, masked, actor, exit_code, started_ms, duration_ms, device_name,
+                log_start, log_end)
              VALUES (@id, @shell_id, @block_id, @truncated, @masked, @by, @exit_code, @started_ms, @duration_ms,
-               @device_name)
+               @device_name, @start, @end)
              ON CONFLICT (id) DO UPDATE SET truncated = @truncated, masked = @masked, exit_code = @exit_code,
-               duration_ms = @duration_ms`,
-            toRow(facts),
+               duration_ms = @duration_ms, log_end = @end`,
+            toRow({ ...facts, start, end }),
           );
         }
         this.#saveTexts(page, texts);
@@ -125,6 +133,14 @@ export class HistoryStore extends TableStore {
     return [...new Set(ids.map((id) => pageOf({ id })))]
       .flatMap((page) => this.#records(page, this.#texts(page)))
       .filter(({ id }) => ids.includes(id));
+  }
+
+  /** The id of the command whose output has this offset. */
+  idAt(shell: ShellId, offset: number): number | undefined {
+    const sql = `SELECT id, log_end AS "end" FROM commands
+      WHERE shell_id = ? AND log_start <= ? ORDER BY log_start DESC, id DESC LIMIT 1`;
+    const [last] = this.database.all<{ id: number; end: number | null }>(sql, shell, offset);
+    return last && offset < (last.end ?? Infinity) ? last.id : undefined;
   }
 
   /** The ids of the last commands that no agent ran in a pane's shared shells. */

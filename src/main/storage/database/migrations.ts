@@ -394,6 +394,10 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE blocks ADD COLUMN typed_agent TEXT CHECK (typed_agent IS NULL OR json_valid(typed_agent));
   ALTER TABLE blocks ADD COLUMN told_to INTEGER NOT NULL DEFAULT 0;
   UPDATE blocks SET told_to = (SELECT coalesce(max(id), 0) FROM commands);
+  ALTER TABLE blocks ADD COLUMN manager INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE commands ADD COLUMN log_start INTEGER;
+  ALTER TABLE commands ADD COLUMN log_end INTEGER;
+  CREATE INDEX commands_by_offset ON commands (shell_id, log_start);
   ALTER TABLE conversations ADD COLUMN context TEXT CHECK (context IS NULL OR json_valid(context));
   CREATE TABLE launch_options (
     project TEXT NOT NULL,

@@ -4,6 +4,7 @@ import type { ShellId } from '@shared/ids';
 import type { Size } from '@shared/size';
 import { LEAVE_MODES } from '@shared/terminal/emulation';
 import type { LogStore } from '../../storage/database/log-store';
+import { Pictures } from '../pictures/pictures';
 import { Screen, type ScreenOptions } from '../screen/screen';
 import { Broadcast } from './broadcast';
 import { Checkpointer, type Past } from './checkpoint';
@@ -24,8 +25,11 @@ const ECHO_BYTES = 512;
 export class Output implements FeedSource {
   readonly log: ShellLog;
   readonly screen: Screen;
+  readonly pictures: Pictures;
   readonly resizes: Resize[] = [];
   exitCode: number | undefined;
+  /** What an earlier shell left on the screen, if this log does not have it. */
+  inherited: Buffer | undefined;
   #annotator: Annotator | undefined;
   readonly #checkpointer: Checkpointer | undefined;
   readonly #feeds = new Set<Feed>();
@@ -39,6 +43,11 @@ export class Output implements FeedSource {
   constructor(id: ShellId, store: LogStore | undefined, options: ScreenOptions, readers?: ReadersOptions) {
     this.log = new ShellLog(id, store);
     this.screen = new Screen(options);
+    this.pictures = new Pictures(
+      this.screen,
+      () => options.appearance().cell,
+      (bytes) => this.#enter(bytes),
+    );
     this.#checkpointer = store && new Checkpointer(id, store, this.log, () => this.past);
     this.#broadcast = new Broadcast(this);
     this.#readers = readers && new Readers((sink, feed) => this.#openFeed(sink, feed), readers);
@@ -85,6 +94,7 @@ export class Output implements FeedSource {
 
   /** Paints what the same process showed when an earlier run let go of it. */
   resume(past: Past): void {
+    if (this.log.end === 0 || this.log.erasedTo > 0) this.inherited = past.output;
     this.screen.resize(past.size);
     const noted = splitNote(past.output);
     this.screen.replay(noted?.snapshot ?? past.output);
@@ -100,6 +110,10 @@ export class Output implements FeedSource {
 
   /** Takes whole characters and sequences. */
   write(bytes: Buffer): void {
+    this.pictures.take(bytes);
+  }
+
+  #enter(bytes: Buffer): void {
     if (bytes.length === 0) return;
     if (this.#echoDue && bytes.length <= ECHO_BYTES)
       for (const feed of this.#feeds) feed.hurry(Buffer.copyBytesFrom(bytes));
@@ -130,6 +144,8 @@ export class Output implements FeedSource {
     // Logged first, so that every offset given out so far is before the log's new start.
     this.write(wipe);
     this.log.erase();
+    this.inherited = undefined;
+    this.pictures.forget();
     this.#annotator?.forget();
     this.#checkpointer?.save();
     for (const feed of this.#feeds) feed.startOver();
@@ -162,6 +178,7 @@ export class Output implements FeedSource {
     clearTimeout(this.#settling);
     this.#checkpointer?.dispose();
     this.log.close();
+    this.pictures.forget();
     this.screen.dispose();
   }
 

@@ -74,6 +74,7 @@ export async function readText(
 }
 
 type Request = Omit<ParsedInput<'shells.read'>, 'id'>;
+type Growing = { log: ShellLog; size: Size; exitCode: number | undefined };
 type Answer = Output<'shells.read'>;
 
 /** The log's last lines or, with `max_bytes`, that much of what follows `since`. */
@@ -81,6 +82,17 @@ export function readLog(log: Log, size: Size, request: Request): Promise<Answer>
   return request.max_bytes
     ? readOnwards(log, size, request, request.max_bytes)
     : readLastLines(log, size, request);
+}
+
+/** As `readLog`, for a shell's output, which may still grow. */
+export async function readOutput({ log, size, exitCode }: Growing, request: Request): Promise<Answer> {
+  if (!request.whole_lines) return readLog(log, size, request);
+  if (exitCode !== undefined) return { ...(await readLog(log, size, request)), ended: true };
+  const { start, erasedTo, holes } = log;
+  const from = Math.min(log.end, Math.max(start, request.since, log.end - LINE_SEARCH_BYTES));
+  const end = from + log.read(from, log.end).lastIndexOf(LINE_FEED) + 1;
+  const upToLine: Log = { start, end, erasedTo, holes, read: (a, b) => log.read(a, b) };
+  return { ...(await readLog(upToLine, size, request)), ended: false };
 }
 
 /** Stops at the end of a line where there is one. */

@@ -6,6 +6,7 @@ import type { Socket } from 'node:net';
 import { dirname, resolve } from 'node:path';
 import type * as NodePty from 'node-pty';
 import type { Size } from '@shared/size';
+import type { Appearance } from '@shared/terminal/appearance';
 import type { PtyRequest } from './request';
 
 /** A process on a Unix PTY. Whoever receives this owns the descriptor, which does not block. */
@@ -13,7 +14,7 @@ export interface ForkedPty {
   pid: number;
   descriptor: number;
   device: string;
-  resize(size: Size): void;
+  resize(size: Size, cell?: Appearance['cell']): void;
 }
 
 /** A process on a Windows pseudoconsole. */
@@ -94,7 +95,8 @@ export function forkPty(
     pid,
     descriptor: fd,
     device: pty,
-    resize: ({ cols, rows }) => binding.resize(fd, cols, rows, 0, 0),
+    resize: ({ cols, rows }, { width, height } = { width: 0, height: 0 }) =>
+      binding.resize(fd, cols, rows, cols * Math.round(width), rows * Math.round(height)),
   };
 }
 

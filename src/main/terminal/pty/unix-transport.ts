@@ -1,6 +1,7 @@
 // A process on a Unix PTY, as a transport. It ends with the process, even if a background job still has the
 // terminal open.
 import type { Size } from '@shared/size';
+import type { Appearance } from '@shared/terminal/appearance';
 import type { System } from '@system/system';
 import { InputQueue } from '../input/queue';
 import type { Transport, TransportEvents } from '../transport';
@@ -36,8 +37,8 @@ export class UnixTransport implements Transport {
     this.master.setPaused(paused);
   }
 
-  resize(size: Size): void {
-    if (this.live) this.pty.resize(size);
+  resize(size: Size, cell?: Appearance['cell']): void {
+    if (this.live) this.pty.resize(size, cell);
   }
 
   close(): void {

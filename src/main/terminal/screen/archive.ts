@@ -1,10 +1,10 @@
+import type { Graphemes, Row } from '@system/screen/state';
 /**
  * The oldest part of a scrollback, kept as painted text that has no width. It takes a tenth of the memory of xterm's
  * cells, a resize does not touch it, and a snapshot only has to copy it.
  */
 import { type Flow, flowRow, flowText, joinFlows, wrapFlow } from './flow';
 import { forceWrap } from './paint';
-import type { Graphemes, Row } from './state';
 
 /** A line, or a part of a very long one. */
 export interface ArchivedLine {

@@ -1,7 +1,7 @@
 /** Names the character sets that xterm keeps only as tables, and selects them again. */
-import { createTerminal } from './headless';
-import { parseNow, readState } from './internals';
-import type { Charset, Cursor } from './state';
+import { createTerminal } from '@system/screen/headless';
+import { parseNow, readState } from '@system/screen/internals';
+import type { Charset, Cursor } from '@system/screen/state';
 
 const ASCII = 'B';
 /** What designates a set as G0 to G3, and what shifts to each. */

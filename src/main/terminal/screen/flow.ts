@@ -1,10 +1,10 @@
+import { DEFAULT_PEN, hasBackground, switchPen } from '@system/screen/pen';
+import type { Graphemes, Pen, Row } from '@system/screen/state';
 /**
  * Writes a row as text that any width can take: it only ever prints onwards, and leaves the wrapping to the terminal.
  * The price is that an erased cell amid text comes back as a space. `paint.ts` is exact, but only at one width.
  */
 import { cellStart, printable, SEPARATOR, stateAfter, withPen } from './paint';
-import { DEFAULT_PEN, hasBackground, switchPen } from './pen';
-import type { Graphemes, Pen, Row } from './state';
 
 export interface Flow {
   /** Starts and ends with the default pen. */

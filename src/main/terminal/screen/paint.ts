@@ -2,8 +2,8 @@
  * Writes the text that repaints rows, cell for cell and with their wrap flags. Every row starts and
  * ends with the default pen, so a snapshot can begin at any of them.
  */
-import { DEFAULT_PEN, hasBackground, isErasable, switchPen } from './pen';
-import type { BufferState, Graphemes, Pen, Row, TerminalState } from './state';
+import { DEFAULT_PEN, hasBackground, isErasable, switchPen } from '@system/screen/pen';
+import type { BufferState, Graphemes, Pen, Row, TerminalState } from '@system/screen/state';
 
 const DEL = 0x7f;
 /** An invisible wide character, printed for its effect on the cells around it and then erased. */

@@ -12,7 +12,7 @@ test.each([
   ['\x1b[5n', '\x1b[0n'],
   ['ab\x1b[6n', '\x1b[1;3R'],
   ['\x1b[?6n', '\x1b[?1;1R'],
-  ['\x1b[c', '\x1b[?1;2c'],
+  ['\x1b[c', '\x1b[?62;4;22c'],
   ['\x1b[>c', '\x1b[>0;276;0c'],
   ['\x1b[>q', expect.stringContaining('xterm.js')],
   ['\x1b[4$p', '\x1b[4;2$y'],

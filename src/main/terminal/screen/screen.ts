@@ -4,11 +4,11 @@ import type { IBuffer, Terminal } from '@xterm/headless';
  * queries, and can describe itself to a view that joins later.
  */
 import type { ScreenText } from '@shared/api/shells';
+import { SIXEL_COLOURS } from '@shared/pictures';
 import { Signal, type Unsubscribe } from '@shared/signal';
 import { sameSize, type Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
-import { Backlog } from './backlog';
-import { createTerminal } from './headless';
+import { createTerminal } from '@system/screen/headless';
 import {
   COLOR_REPORT,
   COLOR_SET,
@@ -19,7 +19,8 @@ import {
   readState,
   scrollsPlainly,
   wantsColorSchemeReports,
-} from './internals';
+} from '@system/screen/internals';
+import { Backlog } from './backlog';
 import { paintBuffer, type PaintOlder } from './paint';
 import { Palette } from './palette';
 import { Scrollback } from './scrollback';
@@ -60,6 +61,9 @@ const CALM_MS = 200;
 const TEXT_AREA_PIXELS = 14;
 const CELL_PIXELS = 16;
 const COLOR_SCHEME = 996;
+const [SIXEL_COLOURS_QUERY, SIXEL_SIZE_QUERY] = [1, 2];
+/** A VT220 with sixel and colours. */
+const ATTRIBUTES = '\x1b[?62;4;22c';
 
 /**
  * `reply` and the listeners run in the middle of a write, at their sequence's place in it. They may
@@ -223,6 +227,21 @@ export class Screen {
     return text.trimEnd();
   }
 
+  /** The stretches of the visible rows that have a link. */
+  linkedRuns(): { row: number; col: number; length: number; link: string }[] {
+    const { onAlternate, alternate, normal, size } = readState(this.current());
+    const runs: ReturnType<Screen['linkedRuns']> = [];
+    for (let row = 0; row < size.rows; row++) {
+      const cells = (onAlternate ? alternate : normal).row(row);
+      for (let col = 0, end = cells.end(); col < end; col++) {
+        const [{ link }, last] = [cells.pen(col), runs.at(-1)];
+        if (last?.link === link && last?.row === row && last.col + last.length === col) last.length++;
+        else if (link) runs.push({ row, col, length: 1, link });
+      }
+    }
+    return runs;
+  }
+
   get modes(): ScreenModes {
     const { modes, buffer } = this.terminal;
     return {
@@ -336,6 +355,21 @@ export class Screen {
     terminal.parser.registerCsiHandler({ prefix: '?', final: 'n' }, ([query]) => {
       if (query === COLOR_SCHEME) this.reply(palette.reportScheme());
       return query === COLOR_SCHEME;
+    });
+    terminal.parser.registerCsiHandler({ final: 'c' }, ([query]) => {
+      if (!query) this.reply(ATTRIBUTES);
+      return true;
+    });
+    terminal.parser.registerCsiHandler({ prefix: '?', final: 'S' }, ([item]) => {
+      const [height, width] = this.pixels(this.size).split(';');
+      const answer =
+        item === SIXEL_COLOURS_QUERY
+          ? `0;${SIXEL_COLOURS}`
+          : item === SIXEL_SIZE_QUERY
+            ? `0;${width};${height}`
+            : '1';
+      this.reply(`\x1b[?${Number(item)};${answer}S`);
+      return true;
     });
     terminal.parser.registerCsiHandler({ final: 't' }, ([query]) => {
       if (query === TEXT_AREA_PIXELS) this.reply(`\x1b[4;${this.pixels(this.size)}t`);

@@ -6,8 +6,8 @@ import type { IMarker, Terminal } from '@xterm/headless';
 import type { Size } from '@shared/size';
 import { REFLOWED_ROWS } from '@shared/terminal/emulation';
 import { dropOldestRows } from '@shared/terminal/hooks';
+import { beforeRowIsDropped, graphemesOf, normalMarkers, NormalRows } from '@system/screen/internals';
 import { Archive, type ArchivedLine } from './archive';
-import { beforeRowIsDropped, graphemesOf, normalMarkers, NormalRows } from './internals';
 
 /** Counting the lines takes a look at each of xterm's rows, so the archive may run this far over between reads. */
 const PRUNE_EVERY_ROWS = 512;

@@ -1,3 +1,5 @@
+import { DEFAULT_PEN, isErasable, switchPen } from '@system/screen/pen';
+import type { BufferState, Cursor, Modes, OpenSequence, TerminalState } from '@system/screen/state';
 /**
  * Writes the bytes that bring a fresh terminal to a given state, so that whatever a program prints
  * next has the same effect on both. The order matters throughout: painting needs default modes, and
@@ -5,8 +7,6 @@
  */
 import { leaveCharsets, selectCharsets, spell } from './charsets';
 import { cellStart, paintBuffer, type PaintOlder, printable, SEPARATOR, stateAfter, withPen } from './paint';
-import { DEFAULT_PEN, isErasable, switchPen } from './pen';
-import type { BufferState, Cursor, Modes, OpenSequence, TerminalState } from './state';
 
 /** In characters. xterm accepts titles of megabytes, which would crowd out the scrollback. */
 const MAX_TITLE_CHARS = 4096;

@@ -4,8 +4,8 @@ import type { Size } from '@shared/size';
 import { rewriteParams } from '@shared/terminal/hooks';
 import { firstSliceLength } from '@shared/terminal/slices';
 import { Pacer } from '@system/pacer';
-import { createTerminal } from './headless';
-import { dropScrollback, parseNow } from './internals';
+import { createTerminal } from '@system/screen/headless';
+import { dropScrollback, parseNow } from '@system/screen/internals';
 
 /**
  * A terminal keeps no trace of a tab, so these two noncharacters fill the cells that it skips. They

@@ -57,7 +57,7 @@ export class Waiter {
         ? new PatternSearch(shell.output, compilePattern(request.pattern))
         : undefined;
     let stirs = 0;
-    const cleanUp = [attention.watch(), turns.stirred.on(() => stirs++), () => search?.close()];
+    const cleanUp = [attention.watch(), turns.stirred.on(() => stirs++)];
     try {
       for (;;) {
         const seen = stirs;

@@ -149,12 +149,16 @@ export class ProcessTrees {
   }
 
   /** Every tracked process on this machine, first processes too, but not a provider's own machinery. */
-  async everyProcess(): Promise<{ pid: number; name: string; marker: string; pane: PaneId | undefined }[]> {
+  async everyProcess(): Promise<
+    { pid: number; name: string; command: string; marker: string; pane: PaneId | undefined }[]
+  > {
     const entries = [...this.#processTrees].filter(([, { remote }]) => !remote);
     return (await this.reaper.list(ownersOf(entries), { withShells: true })).flatMap(
-      ({ pid, name, group, marker }) => {
+      ({ pid, name, command, group, marker }) => {
         const tree = this.#processTrees.get(marker);
-        return tree && (group ?? pid) !== tree.provider?.() ? { pid, name, marker, pane: tree.pane } : [];
+        return tree && (group ?? pid) !== tree.provider?.()
+          ? { pid, name, command, marker, pane: tree.pane }
+          : [];
       },
     );
   }

@@ -86,6 +86,8 @@ export class Shell {
     };
     const setPaused = (paused: boolean): void => this.#intake.setPaused(paused);
     this.output = new Output(id, store, screen, readers && { ...readers, setPaused });
+    // A PTY is made with no size in pixels.
+    if (this.device && !this.durability) this.#transport.resize(size, options.appearance().cell);
     this.commands = new Commands(this.output, options.integration, options.cwd);
     this.commands.identified.on(() => this.changed.emit());
     this.commands.wanted.on((command) => this.#deliver(command));
@@ -334,7 +336,7 @@ export class Shell {
   #resize(size: Size): void {
     if (this.#disposed || sameSize(size, this.output.size)) return;
     this.output.resize(size);
-    this.#transport.resize(size);
+    this.#transport.resize(size, this.options.appearance().cell);
   }
 
   #receive(bytes: Buffer): void {

@@ -2,6 +2,7 @@
 // never waits for the disk; reads see both.
 import type { Output } from '@shared/api';
 import type { HistoryEntry, HistorySearch } from '@shared/api/history';
+import type { Hit } from '@shared/api/search';
 import { ownShellId, type PaneId, type ShellId } from '@shared/ids';
 import type { Settings } from '@shared/settings/schema';
 import { Signal } from '@shared/signal';
@@ -38,6 +39,8 @@ export class History {
   readonly #unsaved = new Map<number, CommandRecord>();
   /** The texts that unsaved records still lack. Looking for secrets waits for the batch, and so delays no command. */
   readonly #texts = new WeakMap<CommandRecord, string>();
+  /** The commands of the unsaved records, which know where their output is. */
+  readonly #commands = new Map<number, Command>();
   readonly #writer = new WriteBehind(FLUSH_MS, () => this.#storeBatch());
   #lastId: number;
   #unannounced = false;
@@ -97,6 +100,23 @@ export class History {
     return this.withIds(this.options.store.history.idsByPerson(pane, after, limit));
   }
 
+  /** What is known of the command that printed one of these offsets. Of one that is not stored, that is only who ran it. */
+  printing(
+    id: ShellId,
+    shell: Shell | undefined,
+    offsets: readonly number[],
+  ): Pick<Hit, 'command' | 'command_id' | 'by'> {
+    this.#flush();
+    for (const offset of offsets) {
+      const marked =
+        shell && this.marked(shell).findLast(({ start, end = Infinity }) => start <= offset && offset < end);
+      const found = marked ? this.idOf(marked) : this.options.store.history.idAt(id, offset);
+      const [record] = this.withIds(found ? [found] : []);
+      if (found) return { command: record?.command, command_id: record?.id, by: record?.by ?? marked?.by };
+    }
+    return {};
+  }
+
   /** Those of them that are still stored, oldest first. */
   withIds(ids: readonly number[]): HistoryEntry[] {
     return this.options.store.history
@@ -145,7 +165,7 @@ export class History {
     };
     this.#texts.set(record, command.text);
     this.#running.set(id, record);
-    this.#save(record);
+    this.#save(record, command);
   }
 
   #resume(pane: PaneId, shell: Shell, command: Command): void {
@@ -168,13 +188,17 @@ export class History {
     const ended = { ...record, exit_code: exitCode, duration_ms: durationMs };
     // The text again, because in sh a command starts with its first line.
     if (command.text !== UNKNOWN_TEXT) this.#texts.set(ended, command.text);
-    this.#save(ended);
+    this.#save(ended, command);
   }
 
-  #save(record: CommandRecord): void {
+  #save(record: CommandRecord, command: Command): void {
+    this.#commands.set(record.id, command);
     this.#unsaved.set(record.id, record);
     const [oldest = 0] = this.#unsaved.keys();
-    if (this.#unsaved.size > UNSAVED_ROWS && !this.#flush()) this.#unsaved.delete(oldest);
+    if (this.#unsaved.size > UNSAVED_ROWS && !this.#flush()) {
+      this.#unsaved.delete(oldest);
+      this.#commands.delete(oldest);
+    }
     this.#unannounced = true;
     this.#writer.soon();
   }
@@ -192,8 +216,11 @@ export class History {
       if (text !== undefined) Object.assign(record, storedText(text));
       this.#texts.delete(record);
     }
-    if (this.#unsaved.size > 0 && !this.options.store.history.write(this.#unsaved.values())) return false;
+    const { history } = this.options.store;
+    if (this.#unsaved.size > 0 && !history.write(this.#unsaved.values(), (id) => this.#commands.get(id)))
+      return false;
     this.#unsaved.clear();
+    this.#commands.clear();
     return true;
   }
 

@@ -1,9 +1,9 @@
 // The bytes that blank a screen and its scrollback under a live program. A reset would be shorter, but would take
 // the program's modes, and the marks by which the next command is read.
-import { createTerminal } from '../../terminal/screen/headless';
-import { parseNow, readState } from '../../terminal/screen/internals';
+import { createTerminal } from '@system/screen/headless';
+import { parseNow, readState } from '@system/screen/internals';
+import type { BufferState, TerminalState } from '@system/screen/state';
 import type { Screen, ScreenMark } from '../../terminal/screen/screen';
-import type { BufferState, TerminalState } from '../../terminal/screen/state';
 
 /** The title, and the ten that xterm's stack can hold, are output too. */
 const DROP_TITLES = `${'\x1b[23t'.repeat(10)}\x1b]0;\x07`;

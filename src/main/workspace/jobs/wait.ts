@@ -23,22 +23,18 @@ export async function waitOn(
     duration_ms: job.endedMs === undefined ? undefined : job.endedMs - job.startedMs,
     ...(await commandText(output, { start: 0 })),
   });
-  try {
-    for (;;) {
-      // Taken before the search, which must then cover all that was printed before the end.
-      const [running, end] = [job.running, job.output.end];
-      const found = await search?.step(0, end);
-      if (found === 'matched') return await result('matched');
-      const left = abort.aborted ? 0 : deadline - performance.now();
-      if (found === 'more' && left > 0) continue;
-      if (!running) return await result(until === 'exit' ? 'exited' : 'done');
-      const untilQuiet = until === 'quiet' ? job.printedAt + quiet_ms - performance.now() : Infinity;
-      if (untilQuiet <= 0) return await result('quiet');
-      if (left <= 0) return await result('running');
-      if (job.running && end === job.output.end)
-        await nextSignal([job.changed, job.printed], Math.min(left, untilQuiet), abort);
-    }
-  } finally {
-    search?.close();
+  for (;;) {
+    // Taken before the search, which must then cover all that was printed before the end.
+    const [running, end] = [job.running, job.output.end];
+    const found = await search?.step(0, end);
+    if (found === 'matched') return await result('matched');
+    const left = abort.aborted ? 0 : deadline - performance.now();
+    if (found === 'more' && left > 0) continue;
+    if (!running) return await result(until === 'exit' ? 'exited' : 'done');
+    const untilQuiet = until === 'quiet' ? job.printedAt + quiet_ms - performance.now() : Infinity;
+    if (untilQuiet <= 0) return await result('quiet');
+    if (left <= 0) return await result('running');
+    if (job.running && end === job.output.end)
+      await nextSignal([job.changed, job.printed], Math.min(left, untilQuiet), abort);
   }
 }

@@ -140,11 +140,16 @@ export class PaneLifecycle {
       launch: request.launch ?? {},
       typedAgent: null,
       toldTo: 0,
+      manager: false,
       ...request.past,
     });
     // The spawn is the only step that can fail, so it goes first and there is nothing to undo.
     if (view === 'term') terminals.start(pane, request.size);
-    this.#unlist(pane.id);
+    // A conversation that goes on here must not come back by Reopen too.
+    const { conversationId } = pane.record;
+    for (const { record } of this.#closings.flatMap((closing) => closing.panes))
+      if (record.id === pane.id || (conversationId && record.conversationId === conversationId))
+        this.#unlist(record.id);
     panes.add(pane);
     store.blocks.savePane(pane.record);
     workspaces.place(pane.id, request.place);

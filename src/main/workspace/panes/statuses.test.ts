@@ -133,8 +133,8 @@ test('a progress bar is work; other uses of those codes, and a bell that answers
 
 test('the status query is answered once, before the attributes query that follows it', async () => {
   const tandem = await startTandem();
-  const script = String.raw`stty raw -echo; printf '\033]7501;?\033\\\033[c'; head -c 17 | cat -v`;
-  await tandem.shows(await tandem.openPane({ command: ['sh', '-c', script] }), '^[]7501;?^[\\^[[?1;2c');
+  const script = String.raw`stty raw -echo; printf '\033]7501;?\033\\\033[c'; head -c 21 | cat -v`;
+  await tandem.shows(await tandem.openPane({ command: ['sh', '-c', script] }), '^[]7501;?^[\\^[[?62;4;22c');
 });
 
 test('a long command that ends while the person is away marks its pane', async () => {

@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { RequestError } from '@shared/errors';
 import { type PaneId, TabId, WorkspaceId } from '@shared/ids';
 import {
+  equalised,
   type Edge,
   insertBeside,
   keepPanes,
@@ -159,12 +160,14 @@ export class Workspaces {
       title?: string;
       position?: number;
       zoomed?: boolean;
+      equalise?: true;
       divider?: { path: string; ratio: number };
     },
   ): void {
     const { workspace, tab } = this.tab(id);
     if (changes.title !== undefined) tab.title = changes.title || null;
     if (changes.zoomed !== undefined) tab.zoomed = changes.zoomed && !('pane' in tab.layout);
+    if (changes.equalise) tab.layout = equalised(tab.layout);
     if (changes.divider) tab.layout = withRatio(tab.layout, changes.divider.path, changes.divider.ratio);
     if (changes.position !== undefined) {
       workspace.tabs.splice(workspace.tabs.indexOf(tab), 1);

@@ -1,6 +1,6 @@
 // An agent pane's transcript.
 import '../../transcript/transcript.css';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import type { ConversationState, Entry } from '@shared/transcript';
@@ -40,6 +40,16 @@ export function TranscriptView({ pane, feed, conversation, showing }: Props): Re
   const { log, last, jump } = scrolling;
   const [actions, link] = usePaneEntryActions(pane.id);
 
+  const sought = useUi((state) =>
+    state.sought?.pane === pane.id && showing ? state.sought.entry : undefined,
+  );
+  const oldest = entries[0]?.id;
+  const approach = useEffectEvent((id: number, first: number): void => {
+    if (id < first && feed.store.getState().more) return void workbench.attempt(feed.loadEarlier());
+    workbench.set({ sought: null });
+    requestAnimationFrame(() => scrolling.reveal(id));
+  });
+  useEffect(() => (sought && oldest ? approach(sought, oldest) : undefined), [sought, oldest]);
   useEffect(loadMarkdown, []);
   useEffect(() => {
     if (!seen) return undefined;

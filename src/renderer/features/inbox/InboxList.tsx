@@ -6,10 +6,10 @@ import type { Approval } from '@shared/api/approvals';
 import type { InboxEvent } from '@shared/api/inbox';
 import type { PaneId } from '@shared/ids';
 import { headlineOf, sortInbox } from '@shared/inbox';
+import { namesOf } from '@shared/pane-words';
 import type { WatchedPane } from '@shared/viewer';
 import { Age } from '../../ui/Age';
 import { Dot } from '../../ui/Dot';
-import { namesOf } from '../../ui/pane-words';
 import { PaneMark, Status } from '../../ui/Status';
 
 type Pane = Pick<

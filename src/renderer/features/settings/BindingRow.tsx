@@ -1,11 +1,12 @@
 // One command's shortcut: press its button, then the new keys.
-import { RotateCcw, X } from 'lucide-react';
+import { ChevronsRight, RotateCcw, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { type BindableId, COMMANDS, isAddedCommand } from '@shared/commands';
 import { bindingKey } from '@shared/settings/describe';
 import {
-  commandFor,
+  chordsOf,
+  rivalOf,
   type Shortcut,
   shortcutLabel,
   shortcutOf,
@@ -15,8 +16,10 @@ import {
 import { KEYBOARD_OS } from '../../client/platform';
 import { Alert } from '../../ui/Alert';
 import { IconButton } from '../../ui/IconButton';
-import { bindingsOf, labelOf, usualShortcut } from '../../workbench/commands/bindings';
+import { labelOf, usualShortcut } from '../../workbench/commands/bindings';
+import { bindingsOf } from '../../workbench/commands/keymap';
 import { type AddedCommand, useUi, useWorkbench } from '../../workbench/workbench';
+import { warningOf } from './key-warning';
 import { useSave } from './use-save';
 
 /** A command that no extension offers at the moment has only its id. */
@@ -30,6 +33,8 @@ export function BindingRow({ id }: { id: BindableId }): ReactNode {
   const added = useStore(useWorkbench().addedCommands);
   const { error, setError, save } = useSave();
   const [recording, setRecording] = useState(false);
+  /** While a chord is recorded: its first key, or null until that has been pressed. */
+  const [first, setFirst] = useState<Shortcut | null>();
   /** A shortcut that another command has, until the person decides between them. */
   const [contested, setContested] = useState<{ shortcut: Shortcut; rival: BindableId }>();
   const recorder = useRef<HTMLButtonElement>(null);
@@ -40,13 +45,15 @@ export function BindingRow({ id }: { id: BindableId }): ReactNode {
   const label = labelOf(app, id);
   const bindings = bindingsOf(app);
   const usual = usualShortcut(id);
-  const takenBy = !label && keys[id] === undefined && usual && commandFor(bindings, usual);
+  const takenBy = !label && keys[id] === undefined && usual && rivalOf(bindings, usual);
+  const warning = keys[id] ? warningOf(bindings.get(id)) : undefined;
   const inFile = problems.find((problem) => problem.key === key);
   const complaint = error ?? (inFile && `Line ${inFile.line}: ${inFile.message}`);
 
   /** The buttons that lead here disappear, so the keyboard goes back to the one that stays. */
   const settle = (changes?: Parameters<typeof save>[0]): void => {
     setRecording(false);
+    setFirst(undefined);
     setContested(undefined);
     setError(undefined);
     recorder.current?.focus();
@@ -61,18 +68,21 @@ export function BindingRow({ id }: { id: BindableId }): ReactNode {
     const plain = !event.ctrlKey && !event.altKey && !event.metaKey;
     if (!recording || (plain && event.key === 'Tab')) return;
     event.preventDefault();
-    const shortcut = shortcutOf(event);
+    const shortcut = first ? chordsOf(first, event)[0] : shortcutOf(event);
     if (!shortcut || event.repeat) return;
     if (plain && event.key === 'Escape') return settle();
-    if (swallowsTyping(shortcut, mac) || event.getModifierState('AltGraph')) {
+    if (swallowsTyping(shortcut, mac) || (!first && event.getModifierState('AltGraph'))) {
       return setError(
         `${shortcutLabel(shortcut, mac)} is needed for typing. Hold ${mac ? 'Cmd or Ctrl' : 'Ctrl or Alt'} as well.`,
       );
     }
-    const rival = commandFor(bindings, shortcut);
+    if (first === null) return setFirst(shortcut);
+    const rival = rivalOf(new Map([...bindings].filter(([other]) => other !== id)), shortcut);
+    const own = bindings.get(id);
+    if (own && shortcutText(own, mac) === shortcutText(shortcut, mac)) return settle();
     if (!rival) return bind(shortcut);
     settle();
-    if (rival !== id) setContested({ shortcut, rival });
+    setContested({ shortcut, rival });
   };
 
   return (
@@ -92,13 +102,29 @@ export function BindingRow({ id }: { id: BindableId }): ReactNode {
         onKeyDown={record}
         onBlur={() => setRecording(false)}
       >
-        {recording ? 'Press keys…' : (label ?? <span className="muted">None</span>)}
+        {recording
+          ? first
+            ? `${shortcutLabel(first, mac)} and then…`
+            : first === null
+              ? 'Press the first…'
+              : 'Press keys…'
+          : (label ?? <span className="muted">None</span>)}
       </button>
+      <IconButton
+        icon={ChevronsRight}
+        label={`Record a chord for ${title}`}
+        title="Record two keys in a row"
+        onClick={() => {
+          settle();
+          setRecording(true);
+          setFirst(null);
+        }}
+      />
       <IconButton
         icon={X}
         label={`Remove the shortcut for ${title}`}
         title="Remove"
-        disabled={!label}
+        disabled={!bindings.has(id)}
         onClick={() => settle({ set: { [key]: null } })}
       />
       <IconButton
@@ -126,6 +152,7 @@ export function BindingRow({ id }: { id: BindableId }): ReactNode {
           Its usual {shortcutLabel(usual, mac)} now runs {titleOf(added, takenBy)}.
         </p>
       )}
+      {warning && <p className="binding-note">{warning}</p>}
       <Alert className="binding-note" text={complaint} />
     </li>
   );

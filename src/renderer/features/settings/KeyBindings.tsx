@@ -3,12 +3,17 @@ import './bindings.css';
 import { type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import { type BindableId, COMMANDS, isAddedCommand } from '@shared/commands';
+import { prefixOf } from '@shared/tmux-keys';
 import { labelOf, OFFERED_COMMANDS } from '../../workbench/commands/bindings';
-import { useWorkbench } from '../../workbench/workbench';
+import { MAC } from '../../workbench/commands/keymap';
+import { useUi, useWorkbench } from '../../workbench/workbench';
 import { BindingRow, titleOf } from './BindingRow';
+import { warningOf } from './key-warning';
 
 export function KeyBindings({ focused }: { focused: boolean }): ReactNode {
   const workbench = useWorkbench();
+  const prefix = useUi(({ app }) => app.settings.values['keyboard.tmuxPrefix']);
+  const warning = warningOf(prefixOf(prefix, MAC), true);
   const added = useStore(workbench.addedCommands);
   // A shortcut outlasts its extension, and must still be found here to be removed.
   const [bound] = useState(() => Object.keys(workbench.state.app.settings.keys).filter(isAddedCommand));
@@ -27,6 +32,7 @@ export function KeyBindings({ focused }: { focused: boolean }): ReactNode {
   );
   return (
     <>
+      {warning && <p className="binding-note">{warning}</p>}
       <div className="binding-search">
         <input
           className="field"

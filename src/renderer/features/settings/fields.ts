@@ -17,6 +17,8 @@ export const FIELDS: Record<SettingKey, Field> = {
   'theme.light': { section: 'appearance', label: 'Light theme' },
   'font.family': { section: 'appearance', label: 'Font', placeholder: 'JetBrains Mono' },
   'font.size': { section: 'appearance', label: 'Font size' },
+  'font.ligatures': { section: 'appearance', label: 'Ligatures' },
+  'keyboard.tmuxPrefix': { section: 'keys', label: 'tmux keys', placeholder: 'Off. For example: Ctrl+B' },
   'shell.durable': { section: 'terminal', label: 'Keep running after quit' },
   'terminal.scrollback': { section: 'terminal', label: 'Scrollback' },
   'terminal.screenReader': { section: 'terminal', label: 'Screen-reader mode' },

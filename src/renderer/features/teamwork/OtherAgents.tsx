@@ -3,6 +3,7 @@ import { Bot, Eye, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PaneState } from '@shared/state';
 import { useUi, useWorkbench } from '../../workbench/workbench';
+import { ManagerMark } from './Manager';
 
 /** Where room is short, the agent's name is clipped, and not the words that say what it is doing. */
 function Doing({ who, what }: { who: string; what?: string | undefined }): ReactNode {
@@ -66,6 +67,7 @@ function Writer({ pane }: { pane: PaneState }): ReactNode {
 export function OtherAgents({ pane }: { pane: PaneState }): ReactNode {
   return (
     <>
+      <ManagerMark pane={pane} />
       <Readers pane={pane} />
       <Writer pane={pane} />
     </>

@@ -1,4 +1,5 @@
 import { type Feature, onPane } from '../../workbench/workbench';
+import { toggleManager } from './Manager';
 import { OtherAgents } from './OtherAgents';
 
 export const teamwork = {
@@ -6,6 +7,7 @@ export const teamwork = {
     'pane.teammate': onPane((workbench, { id, teammateIn }) =>
       workbench.act('panes.update', { id, teammate: teammateIn === null }),
     ),
+    'pane.manager': onPane(toggleManager),
   },
   outlets: { paneBadges: OtherAgents },
 } satisfies Feature;

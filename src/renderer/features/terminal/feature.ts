@@ -1,14 +1,16 @@
 // The Edit menu's commands, which act on a terminal unless a text field has the keyboard, and the terminal's own.
 import type { Terminal } from '@xterm/xterm';
 import type { EditAction } from '@shared/bridge';
-import type { TerminalView } from '../../terminal/terminal-view';
+import type { KeyboardMode, TerminalView } from '../../terminal/terminal-view';
 import { setZoom, stepZoom } from '../../terminal/zoom';
 import { paneWithShell } from '../../workbench/current';
 import { currentComposer, currentView } from '../../workbench/keyboard';
 import { copyOutput, copySelection, requestPaste } from '../../workbench/terminal/clipboard';
 import { askToErase } from '../../workbench/terminal/erase';
 import { quoteSelection } from '../../workbench/terminal/quote';
-import type { Action, Feature, Workbench } from '../../workbench/workbench';
+import { type Action, type Feature, onPane, type Workbench } from '../../workbench/workbench';
+import { takeQuote } from './quote';
+import { TogetherMark, togglePane, toggleTab } from './Together';
 
 /** The terminal that a command acts on. The page's focus comes first, since the state hears of a click in another pane later. */
 function targetView(workbench: Workbench): TerminalView | undefined {
@@ -51,6 +53,14 @@ function onView(action: (workbench: Workbench, view: TerminalView) => unknown): 
   };
 }
 
+function enterMode(name: KeyboardMode['name']): Action {
+  return (workbench) => {
+    const view = targetView(workbench);
+    if (view) view.modeWanted.emit({ name });
+    else workbench.set({ error: 'That works in a terminal or a drawer. Go to one first.' });
+  };
+}
+
 function zoom(step: number): Action {
   return ({ state }) => stepZoom(state.app.settings.values['font.size'], step);
 }
@@ -64,6 +74,10 @@ export const terminalCommands = {
     'edit.paste': edit('paste', requestPaste),
     'edit.selectAll': edit('selectAll', (_workbench, terminal) => terminal.selectAll()),
     'terminal.find': (workbench) => targetView(workbench)?.findWanted.emit(),
+    'terminal.copyMode': enterMode('copy'),
+    'terminal.quickSelect': enterMode('quick'),
+    'tab.typeTogether': toggleTab,
+    'pane.typeTogether': onPane(togglePane),
     'terminal.copyOutput': onView((workbench, { shell }) => copyOutput(workbench, shell)),
     'terminal.copyHighlighted': onView((workbench, { shell, marks }) =>
       marks.current
@@ -88,4 +102,6 @@ export const terminalCommands = {
       workbench.act('settings.update', { set: { 'terminal.screenReader': !on } });
     },
   },
+  outlets: { paneBadges: TogetherMark },
+  takeQuote,
 } satisfies Feature;

@@ -2,13 +2,13 @@
 import { Container, CornerDownRight, Terminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LOCAL } from '@shared/connection';
+import { namesOf, saidBy } from '@shared/pane-words';
 import { TOOLS_PATH } from '@shared/tool-terminal';
 import type { ViewerState, WatchedPane } from '@shared/viewer';
 import { underHome } from '@shared/wording';
 import { CheckSummary } from '../../features/review/CheckState';
 import { Age } from '../../ui/Age';
 import { LineCounts } from '../../ui/LineCounts';
-import { namesOf, saidBy } from '../../ui/pane-words';
 import { PaneMark, Status } from '../../ui/Status';
 import { Bar } from './Bar';
 import { MAY } from './grants';

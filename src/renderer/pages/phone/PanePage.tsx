@@ -1,8 +1,8 @@
 // One pane: its terminal or conversation, its drawer, and its jobs and subagents. Each part is fetched when first shown.
 import { lazy, type ReactNode, useEffect, useState } from 'react';
+import { namesOf } from '@shared/pane-words';
 import type { WatchedPane } from '@shared/viewer';
 import { ConversationFeed } from '../../transcript/feed';
-import { namesOf } from '../../ui/pane-words';
 import { PaneMark, Status } from '../../ui/Status';
 import { read } from './ask';
 import { Bar } from './Bar';

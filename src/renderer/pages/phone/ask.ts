@@ -1,7 +1,7 @@
 // Calls from the phone page, on a network that may go quiet without closing anything.
 import type { CallName, Input, Output } from '@shared/api';
+import { Unanswered } from '@shared/client/link';
 import { messageOf } from '@shared/errors';
-import { Unanswered } from '../../client/link';
 import { Unconfirmed } from '../../client/unconfirmed';
 import { link } from './connection';
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Output } from '@shared/api';
+import { NotSent, Unanswered } from '@shared/client/link';
 import { RequestError } from '@shared/errors';
-import { NotSent, Unanswered } from '../../client/link';
 import { GIVE_UP_MS, ShellBox } from './shell-box';
 
 type Answer = Output<'viewer.input'>;

@@ -3,8 +3,8 @@
 import { createStore } from 'zustand/vanilla';
 import type { Input, Output } from '@shared/api';
 import type { Refusal } from '@shared/api/shells';
+import { NotSent, Unanswered } from '@shared/client/link';
 import { messageOf } from '@shared/errors';
-import { NotSent, Unanswered } from '../../client/link';
 import { Unconfirmed } from '../../client/unconfirmed';
 
 /** Keys that arrived later than this would meet a screen that the person has not seen. */

@@ -1,5 +1,6 @@
+import { isRefusal } from '@shared/errors';
 import { COOKIE_PATH } from '@shared/tool-terminal';
-import { isRefusal, request, token } from '../../client/session';
+import { request, token } from '../../client/session';
 
 /** Gets the cookie, for a link's ticket or this browser's token. It fails if there is neither, or no answer. */
 export async function signIn(ticket?: string): Promise<'signed_in' | 'refused' | 'failed'> {

@@ -1,6 +1,7 @@
 import '../../workbench/layout/workspace.css';
 import { type ReactNode, useLayoutEffect } from 'react';
 import { applyTheme, chromeOf } from '../../ui/theme';
+import { ChordHints } from '../../workbench/commands/ChordHints';
 import { currentTheme } from '../../workbench/current';
 import { Notices } from '../../workbench/layout/Notices';
 import { Stage } from '../../workbench/layout/Stage';
@@ -30,6 +31,7 @@ export function App({ children }: { children: ReactNode }): ReactNode {
         {sidebarOpen && <Sidebar />}
         <main>
           <Stage />
+          <ChordHints />
           <div className="toasts">
             {children}
             <Notices />

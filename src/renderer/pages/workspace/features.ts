@@ -16,6 +16,7 @@ import { jobs, jobsApi } from '../../features/jobs/feature';
 import { launcher, newAgentIn } from '../../features/launcher/feature';
 import { project } from '../../features/project/feature';
 import { review } from '../../features/review/feature';
+import { search } from '../../features/search/feature';
 import { settings } from '../../features/settings/feature';
 import { subagents } from '../../features/subagents/feature';
 import { teamwork } from '../../features/teamwork/feature';
@@ -46,6 +47,7 @@ const LIST = [
   git,
   files(attachPath),
   history,
+  search,
   agentSetup,
   welcome,
 ] as const;

@@ -3,7 +3,7 @@ import { partition, xor } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
 import type { RunningProcess } from '@shared/api/lifecycle';
 import type { Outlook } from '@shared/api/worktrees';
-import { namesOf } from '../../ui/pane-words';
+import { namesOf } from '@shared/pane-words';
 import { FormDialog } from '../dialogs/FormDialog';
 import { useUi } from '../workbench';
 import { WorktreeRows } from './WorktreeRows';

@@ -1,15 +1,12 @@
 // Which key runs which command.
 import { type BindableId, COMMAND_IDS, isAddedCommand } from '@shared/commands';
 import {
-  type Bindings,
-  bindingsFor,
   commandFor,
   defaultShortcut,
   type Shortcut,
   shortcutLabel,
   shortcutOf,
   shortcutText,
-  type UserKeys,
 } from '@shared/shortcuts';
 import type { AppState } from '@shared/state';
 import { IN_BROWSER, KEYBOARD_OS } from '../../client/platform';
@@ -18,26 +15,13 @@ import { isClosing } from '../../ui/first-click';
 import { currentPane } from '../current';
 import { currentComposer } from '../keyboard';
 import { useUi, type Workbench } from '../workbench';
-import { browserBindings, inBrowser } from './browser-keys';
+import { inBrowser } from './browser-keys';
+import { Chords } from './chords';
+import { bindingsOf, chordsIn, MAC } from './keymap';
 import { TypeAhead } from './type-ahead';
-
-/** The bindings are cached by the settings' `keys` object, because every key press and every label needs them. */
-const known = new WeakMap<UserKeys, Bindings>();
-
-const MAC = KEYBOARD_OS === 'macos';
 
 /** The commands that this page lists. A browser could not start Tandem again, so it does not offer to quit. */
 export const OFFERED_COMMANDS = COMMAND_IDS.filter((id) => !(IN_BROWSER && id === 'app.quit'));
-
-export function bindingsOf({ settings }: AppState): Bindings {
-  let bindings = known.get(settings.keys);
-  if (!bindings) {
-    bindings = bindingsFor(settings, MAC);
-    if (IN_BROWSER) bindings = browserBindings(bindings, MAC);
-    known.set(settings.keys, bindings);
-  }
-  return bindings;
-}
 
 export function usualShortcut(id: BindableId): Shortcut | undefined {
   const shortcut = defaultShortcut(id, MAC);
@@ -45,7 +29,7 @@ export function usualShortcut(id: BindableId): Shortcut | undefined {
 }
 
 export function labelOf(app: AppState, id: BindableId): string | undefined {
-  const shortcut = bindingsOf(app).get(id);
+  const shortcut = bindingsOf(app).get(id) ?? chordsIn(app).find(([bound]) => bound === id)?.[1];
   return shortcut && shortcutLabel(shortcut, MAC);
 }
 
@@ -72,28 +56,39 @@ function editsText({ key, target }: KeyboardEvent): boolean {
 /** Listens ahead of the terminals, which would otherwise send the keys to the shell. */
 export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): void {
   const typeAhead = new TypeAhead(workbench);
-  const take = (event: KeyboardEvent): boolean => {
-    const { app, dialog } = workbench.state;
-    const pressed = shortcutOf(event);
-    if (!pressed || dialog || event.isComposing || event.getModifierState('AltGraph')) return false;
-    if (editsText(event)) return false;
-    const bindings = bindingsOf(app);
-    // The desktop's shortcuts work in a browser too, wherever the browser lets the page have them.
-    const id =
-      commandFor(bindings, pressed) ??
-      (IN_BROWSER ? commandFor(bindings, inBrowser(pressed, MAC)) : undefined);
-    if (id === undefined) return false;
+  const chords = new Chords(workbench);
+  const run = (id: BindableId, event: KeyboardEvent): boolean => {
     if (!isAddedCommand(id)) {
       if (!(event.repeat && isClosing(id))) typeAhead.run(id);
       return true;
     }
     // While the command's extension is off, its shortcut goes on to the shell.
     const added = workbench.addedCommands.getState().find((command) => command.id === id);
-    void added?.run(currentPane(app));
+    void added?.run(currentPane(workbench.state.app));
     return added !== undefined;
+  };
+  const take = (event: KeyboardEvent): boolean => {
+    const { app, dialog } = workbench.state;
+    const pressed = shortcutOf(event);
+    if (!pressed || dialog || event.isComposing || event.getModifierState('AltGraph')) return false;
+    if (editsText(event)) return false;
+    if (chords.begin(pressed)) return true;
+    const bindings = bindingsOf(app);
+    // The desktop's shortcuts work in a browser too, wherever the browser lets the page have them.
+    const id =
+      commandFor(bindings, pressed) ??
+      (IN_BROWSER ? commandFor(bindings, inBrowser(pressed, MAC)) : undefined);
+    return id !== undefined && run(id, event);
   };
   const listener = (event: KeyboardEvent): void => {
     const held = typeAhead.hold(event);
+    const second = held || workbench.state.dialog ? undefined : chords.finish(event);
+    if (second === 'plain') return;
+    if (second) {
+      if (second !== 'spent') run(second, event);
+      event.preventDefault();
+      return event.stopPropagation();
+    }
     // Most keys type a character, and cannot be shortcuts.
     if (!held && event.key.length === 1 && !(event.ctrlKey || event.metaKey || event.altKey)) return;
     if (!held && browserPastes(workbench, event)) {
@@ -105,4 +100,6 @@ export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): 
     event.stopPropagation();
   };
   window.addEventListener('keydown', listener, { capture: true, signal });
+  for (const type of ['blur', 'pointerdown'])
+    window.addEventListener(type, () => chords.cancel(), { signal });
 }

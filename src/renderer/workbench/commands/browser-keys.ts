@@ -7,10 +7,20 @@ const RESERVED = {
   other: /^([TNWQP]|PageUp|PageDown)$/,
 };
 
+/** Whether a page never hears this key. */
+export function keptByBrowser(shortcut: Shortcut, mac: boolean): boolean {
+  const { ctrl, alt, meta, key } = shortcut;
+  if (inBrowser(shortcut, mac) !== shortcut) return true;
+  return (
+    !alt &&
+    ((ctrl && /^(Tab|PageUp|PageDown)$/.test(key)) || ((mac ? meta : ctrl) && /^([TNWQ]|F4)$/.test(key)))
+  );
+}
+
 /** Alt takes Ctrl's place, and on macOS Ctrl+Shift takes Cmd's. Any other shortcut stays as it is. */
 export function inBrowser(shortcut: Shortcut, mac: boolean): Shortcut {
   const { ctrl, alt, shift, meta, key } = shortcut;
-  if (alt) return shortcut;
+  if (alt || shortcut.after) return shortcut;
   if (mac)
     return meta && !ctrl && !shift && RESERVED.mac.test(key)
       ? { ...shortcut, meta: false, ctrl: true, shift: true }

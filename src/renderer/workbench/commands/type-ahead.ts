@@ -15,7 +15,7 @@ import type { Workbench } from '../workbench';
 import { replayKey } from './replay';
 
 const MOVES_KEYBOARD =
-  /^(tab\.(new|next|previous|last|\d)|workspace\.(next|previous)|pane\.(split\w+|reopen)|drawer\.(toggle|takeOver)|terminal\.quote|focus\.(left|right|up|down|waiting))$/;
+  /^(tab\.(new|next|previous|last|back|\d)|workspace\.(next|previous)|pane\.(split\w+|resize\w+|reopen)|drawer\.(toggle|takeOver)|terminal\.quote|focus\.(left|right|up|down|next|last|waiting))$/;
 /** Longer than a slow spawn. After this the keys go to whatever has the keyboard, so that none is held for ever. */
 const HOLD_MS = 2000;
 const POLL_MS = 4;
@@ -82,11 +82,17 @@ export class TypeAhead {
       if (!event) return;
       const terminal = this.workbench.state.dialog ? undefined : currentView(this.workbench)?.terminal;
       const composer = this.workbench.state.dialog ? null : currentComposer(this.workbench);
-      if (composer) replayKey(composer, event, isText(event));
+      const { chord, dialog } = this.workbench.state;
+      const field =
+        dialog || document.activeElement?.closest('.keyboard-mode') ? document.activeElement : null;
+      if (field instanceof HTMLInputElement && isText(event))
+        document.execCommand('insertText', false, event.key);
+      else if (chord ?? field) document.activeElement?.dispatchEvent(new KeyboardEvent('keydown', event));
+      else if (composer) replayKey(composer, event, isText(event));
       // A made-up event types no text, but xterm and the shortcuts read every other key from one.
       else if (isText(event)) terminal?.input(event.key);
       else if (terminal) terminal.textarea?.dispatchEvent(new KeyboardEvent('keydown', event));
-      else if (!this.workbench.state.dialog) dispatchEvent(new KeyboardEvent('keydown', event));
+      else dispatchEvent(new KeyboardEvent('keydown', event));
     }
   }
 }

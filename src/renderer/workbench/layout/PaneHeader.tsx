@@ -1,9 +1,9 @@
 import { Anchor, Columns2, Ellipsis, GitBranch, Minimize2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { namesOf } from '@shared/pane-words';
 import type { PaneState } from '@shared/state';
 import { ConnectionBadge } from '../../terminal/ConnectionBadge';
 import { IconButton } from '../../ui/IconButton';
-import { namesOf } from '../../ui/pane-words';
 import { PaneMark } from '../../ui/Status';
 import { CommandButton } from '../commands/CommandButton';
 import { currentTab, hasAgent, paneFolder } from '../current';

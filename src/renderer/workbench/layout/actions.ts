@@ -1,6 +1,6 @@
 // Opening panes, arranging them and moving among them.
 import { clamp } from 'es-toolkit';
-import { type Edge, neighbour, splitOf } from '@shared/layout';
+import { dividerBeside, type Edge, neighbour, panesOf, splitOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import { currentTab, currentWorkspace, paneSelector } from '../current';
 import { drawerHasKeyboard, goToPane, setDrawerFocused } from '../keyboard';
@@ -10,6 +10,9 @@ import { checkRoom } from './room';
 
 /** How much of its split one "larger" or "smaller" gives a pane. */
 const RESIZE_STEP = 0.1;
+
+/** How much of the tab a divider crosses in one move. */
+const DIVIDER_STEP = 0.04;
 
 export async function newTab(workbench: Workbench, from: PaneState | undefined): Promise<void> {
   const size = estimateSize(workbench);
@@ -69,6 +72,32 @@ export function resizePane(workbench: Workbench, pane: PaneState, direction: 1 |
   if (!found) return;
   const ratio = found.split.ratio + RESIZE_STEP * (found.isFirst ? direction : -direction);
   workbench.act('tabs.update', { id: tab.id, divider: { path: found.path, ratio: clamp(ratio, 0, 1) } });
+}
+
+export async function moveDivider(workbench: Workbench, pane: PaneState, toward: Edge): Promise<void> {
+  const tab = currentTab(workbench.state.app);
+  const sideways = toward === 'left' || toward === 'right';
+  const divider = tab && dividerBeside(tab.layout, pane.id, sideways ? 'row' : 'column');
+  if (!divider) return;
+  const step = DIVIDER_STEP / divider.area[sideways ? 'width' : 'height'];
+  const ratio = clamp(divider.ratio + (toward === 'left' || toward === 'top' ? -step : step), 0, 1);
+  await workbench.ask('tabs.update', { id: tab.id, zoomed: false, divider: { path: divider.path, ratio } });
+}
+
+export async function focusNext(workbench: Workbench, pane: PaneState): Promise<void> {
+  const tab = currentTab(workbench.state.app);
+  const panes = tab ? panesOf(tab.layout) : [];
+  await goToPane(workbench, panes[(panes.indexOf(pane.id) + 1) % panes.length] ?? pane.id);
+}
+
+/** Goes to the pane that the person was last in: in another tab, or else in this one if they have been in one. */
+export async function goBack(workbench: Workbench, toOtherTab: boolean): Promise<void> {
+  const { app, visited } = workbench.state;
+  const tab = currentTab(app);
+  const earlier = visited.filter((id) => app.panes[id] && id !== tab?.focused);
+  const found = earlier.find((id) => (tab && panesOf(tab.layout).includes(id)) !== toOtherTab);
+  const last = found ?? (toOtherTab ? undefined : earlier[0]);
+  if (last) await goToPane(workbench, last);
 }
 
 /** A negative index counts from the last tab. */

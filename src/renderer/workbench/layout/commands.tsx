@@ -6,7 +6,10 @@ import { Palette } from '../palette/Palette';
 import { focusNextPanel, loadArrangements } from '../panels/actions';
 import { type Action, type Feature, onPane, type Workbench } from '../workbench';
 import {
+  focusNext,
   focusToward,
+  goBack,
+  moveDivider,
   goToTab,
   goToWaiting,
   moveToward,
@@ -66,6 +69,13 @@ export const layout = {
     'pane.moveToTab': onPane((workbench, { id }) => workbench.act('panes.move', { id, focus: true })),
     'pane.grow': onPane((workbench, pane) => resizePane(workbench, pane, 1)),
     'pane.shrink': onPane((workbench, pane) => resizePane(workbench, pane, -1)),
+    'pane.resizeLeft': onPane((workbench, pane) => moveDivider(workbench, pane, 'left')),
+    'pane.resizeRight': onPane((workbench, pane) => moveDivider(workbench, pane, 'right')),
+    'pane.resizeUp': onPane((workbench, pane) => moveDivider(workbench, pane, 'top')),
+    'pane.resizeDown': onPane((workbench, pane) => moveDivider(workbench, pane, 'bottom')),
+    'tab.equalise': onCurrent(currentTab, (workbench, { id }) =>
+      workbench.act('tabs.update', { id, equalise: true }),
+    ),
     'pane.rename': onPane(renamePane),
     'pane.private': onPane((workbench, pane) =>
       workbench.act('panes.update', { id: pane.id, private: !pane.private }),
@@ -81,6 +91,9 @@ export const layout = {
     'focus.right': onPane((workbench, pane) => focusToward(workbench, pane, 'right')),
     'focus.up': onPane((workbench, pane) => focusToward(workbench, pane, 'top')),
     'focus.down': onPane((workbench, pane) => focusToward(workbench, pane, 'bottom')),
+    'focus.next': onPane(focusNext),
+    'focus.last': (workbench) => goBack(workbench, false),
+    'tab.back': (workbench) => goBack(workbench, true),
     'focus.sidebar': focusSidebar,
     'tab.next': (workbench) => stepTab(workbench, 1),
     'tab.previous': (workbench) => stepTab(workbench, -1),

@@ -2,6 +2,7 @@ import type { CommandId } from '@shared/commands';
 import { canOutliveQuit, parseConnection } from '@shared/connection';
 import { panesIn, panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
+import { hasAgent } from '../current';
 import { commandItem, type MenuItem } from '../dialogs/ContextMenu';
 import { panelItems } from '../panels/actions';
 import type { Workbench } from '../workbench';
@@ -43,6 +44,8 @@ export function paneMenu(workbench: Workbench, pane: PaneState, moves: MenuItem[
     [
       item('pane.private', pane.private ? 'Stop Being Private' : 'Make Private'),
       item('pane.teammate', pane.teammateIn ? 'End Teamwork' : 'Allow Teamwork'),
+      !hasAgent(pane) &&
+        item('pane.manager', pane.manager ? 'Stop It Managing Panes' : 'Let It Manage Panes…'),
       canOutliveQuit(os, parseConnection(pane.connection)) &&
         item('pane.durable', pane.durable ? `End${part} at Quit` : `Keep${part} Running After Quit`),
       item('connection.drawer', 'Drawer on a Host…'),

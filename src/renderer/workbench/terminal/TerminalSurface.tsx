@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, use
 import type { Refusal } from '@shared/api/shells';
 import type { ShellState } from '@shared/state';
 import { FindBar } from '../../terminal/FindBar';
+import { joinLigatures } from '../../terminal/ligatures';
 import { TerminalView } from '../../terminal/terminal-view';
 import { type HoveredLink, LinkTarget } from '../../ui/LinkTarget';
 import { currentTheme } from '../current';
@@ -13,8 +14,10 @@ import { acceptDrops } from './drop';
 import { Gutter } from './Gutter';
 import { handleKeys } from './keys';
 import { addLinks } from './links';
+import { Modes } from './modes/Modes';
 import { openTerminalMenu, shareButtons } from './mouse';
 import { useViewOptions } from './options';
+import { repeatInOthers } from './together';
 
 interface Props {
   shell: Pick<ShellState, 'id'>;
@@ -40,6 +43,7 @@ function addInputHandlers(
   onHover: (link: HoveredLink | undefined) => void,
 ): void {
   handleKeys(workbench, terminal);
+  repeatInOthers(workbench, terminal, shell);
   shareButtons(terminal);
   confirmPastes(workbench, terminal, shell);
   acceptDrops(workbench, terminal, shell);
@@ -59,6 +63,7 @@ export function TerminalSurface(props: Props): ReactNode {
   const workbench = useWorkbench();
   const options = useViewOptions();
   const theme = useUi(currentTheme);
+  const ligatures = useUi((state) => state.app.settings.values['font.ligatures']);
   const pageVisible = useUi((state) => state.pageVisible);
   const dialogOpen = useUi((state) => state.dialog !== null);
   const container = useRef<HTMLDivElement>(null);
@@ -88,12 +93,13 @@ export function TerminalSurface(props: Props): ReactNode {
   }, [workbench, shell.id]);
 
   useEffect(() => view?.setOptions(options), [view, options]);
+  useEffect(() => (view && ligatures ? joinLigatures(view.terminal) : undefined), [view, ligatures]);
   useEffect(() => view?.terminal.textarea?.setAttribute('aria-label', label), [view, label]);
   useLayoutEffect(() => view?.setShowing(showing && pageVisible), [view, showing, pageVisible]);
   useLayoutEffect(() => {
     const surface = container.current?.parentElement;
     const inField = surface?.matches(
-      ':has(.find:focus-within, ~ .secret-box:focus-within, ~ .approval .approval-secret:focus)',
+      ':has(.find:focus-within, .keyboard-mode:focus-within, ~ .secret-box:focus-within, ~ .approval .approval-secret:focus)',
     );
     if (focused && showing && !dialogOpen && !inField) view?.terminal.focus();
   }, [view, focused, showing, dialogOpen]);
@@ -107,6 +113,7 @@ export function TerminalSurface(props: Props): ReactNode {
       />
       {view && <Gutter view={view} />}
       {view && <FindBar view={view} theme={theme} />}
+      {view && <Modes view={view} />}
       {link && <LinkTarget link={link} />}
     </div>
   );

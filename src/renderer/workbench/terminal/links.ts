@@ -4,17 +4,17 @@ import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { ILink, Terminal } from '@xterm/xterm';
 import { LINK_REFUSED, openableUrl, PATH_CHARS } from '@shared/api/terminal';
 import type { ShellId } from '@shared/ids';
+import { pictureIn } from '@shared/pictures';
 import { KEYBOARD_OS } from '../../client/platform';
 import { FileLinks } from '../../terminal/file-links';
 import { linkModifier } from '../../terminal/platform-keys';
+import { WEB_ADDRESS } from '../../terminal/references';
 import { wrappedLine } from '../../terminal/wrapped-line';
 import { displayed, type HoveredLink } from '../../ui/LinkTarget';
 import type { Workbench } from '../workbench';
 
 type Handlers = Required<Pick<ILink, 'activate' | 'hover' | 'leave'>>;
 
-/** Brackets count only in pairs, and the punctuation of the sentence around an address is left out. */
-const WEB_ADDRESS = /https?:\/\/(?:[^\s"'`<>()[\]│]|\([^\s()]*\)|\[[^\s[\]]*\])+(?<![.,:;!?*])/;
 const MAIL_ADDRESS = /\bmailto:[^\s"'`<>()[\]]+(?<![.,:;!?*])/g;
 
 export function addLinks(
@@ -33,9 +33,11 @@ export function addLinks(
 
   const address: Handlers = {
     activate(event, text) {
-      if (opens(event)) void workbench.attempt(workbench.client.desktop('openLink', text));
+      if (opens(event) && !pictureIn(text))
+        void workbench.attempt(workbench.client.desktop('openLink', text));
     },
     hover(event, text) {
+      if (pictureIn(text)) return;
       const url = openableUrl(text);
       show(event, url ? displayed(url) : text, url ? `${modifier.label}+click to open` : LINK_REFUSED);
     },

@@ -1,8 +1,8 @@
 // Sends a message, and finds out what became of it if the reply is lost.
 import type { Input } from '@shared/api';
+import { Unanswered } from '@shared/client/link';
 import { messageOf } from '@shared/errors';
 import type { Client } from '../../../client/client';
-import { Unanswered } from '../../../client/link';
 
 type Sending = Input<'conversation.send'> & { message_id: string };
 

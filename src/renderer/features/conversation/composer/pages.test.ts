@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { routeOf } from '@shared/api';
+import { Unanswered } from '@shared/client/link';
 import { Talk } from '@test/support/agents/talk';
 import { startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
-import { Unanswered } from '../../../client/link';
 import { Draft } from './draft';
 
 const AGENT = join(import.meta.dirname, '../../../../../test/support/agents/unruly-agent.js');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { NotSent } from '../../../client/link';
+import { NotSent } from '@shared/client/link';
 import { Outbox, type Outgoing } from './outbox';
 
 function setUp() {

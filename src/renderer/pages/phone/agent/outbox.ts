@@ -2,8 +2,8 @@
 import { memoize } from 'es-toolkit';
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { AttachmentRef } from '@shared/attachments';
+import { NotSent } from '@shared/client/link';
 import { messageOf, RequestError } from '@shared/errors';
-import { NotSent } from '../../../client/link';
 import { Unconfirmed } from '../../../client/unconfirmed';
 
 export interface Outgoing {

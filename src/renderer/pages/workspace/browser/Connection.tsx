@@ -2,7 +2,7 @@
 import { Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { Link } from '../../../client/link';
+import type { Link } from '@shared/client/link';
 
 /** Until the first state has come. */
 export function Connecting({ link }: { link: Link }): ReactNode {

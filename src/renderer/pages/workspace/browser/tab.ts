@@ -1,5 +1,5 @@
 // Habits of a browser's tab that would get in the workspace's way.
-import type { Link } from '../../../client/link';
+import type { Link } from '@shared/client/link';
 
 /**
  * No page can take Ctrl+W, which in a shell erases a word. So the browser is made to ask when the tab is closed

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { PaneId, ShellId } from '@shared/ids';
-import { type PageMessage, type Piece, POST_CHARS, UP_MESSAGE_CHARS } from '@shared/link';
+import type { PaneId, ShellId } from '../ids';
+import { type PageMessage, type Piece, POST_CHARS, UP_MESSAGE_CHARS } from '../link';
 import { Outbox } from './outbox';
 
 const attach = (view: number): PageMessage => ({ type: 'attach', view, shell: 'shell' as ShellId });

@@ -1,6 +1,6 @@
 // What lists and headers say of a pane.
-import { providerName } from '@shared/providers';
-import type { PaneState } from '@shared/state';
+import { providerName } from './providers';
+import type { PaneState } from './state';
 
 /** An agent's title in two parts. One that was made from its task ends in its provider's name, and perhaps a number. */
 export function namesOf({

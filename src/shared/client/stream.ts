@@ -1,6 +1,6 @@
 // One attempt at a stream between a page and the services: what the link hands to a carrier.
-import type { Post, StreamMessage } from '@shared/link';
-import type { Signal } from '@shared/signal';
+import type { Post, StreamMessage } from '../link';
+import type { Signal } from '../signal';
 
 export interface Stream {
   /** The page's id, which is the same for all of its streams. */

@@ -37,6 +37,9 @@ export function savedPen(fg: number, bg: number): Pen {
   return { fg, bg, underline: 0, link: linked ? ';about:blank' : undefined };
 }
 
+/** For a terminal in which nothing would end the protection again. */
+export const unprotected = (pen: Pen): Pen => ({ ...pen, bg: (pen.bg & ~PROTECTED) >>> 0 });
+
 export function hasBackground(pen: Pen): boolean {
   return (pen.bg & COLOR) !== 0;
 }

@@ -1,8 +1,22 @@
 // Carries a stream over a WebSocket. Each post goes up at once, and terminal output comes down as bytes.
-import type { PageKind } from '@shared/channel';
-import { FRAME_BYTES, KEY_PROTOCOL, SOCKET_PROTOCOL, type StreamMessage } from '@shared/link';
-import { token } from './session';
+import type { PageKind } from '../channel';
+import { FRAME_BYTES, KEY_PROTOCOL, SOCKET_PROTOCOL, type StreamMessage } from '../link';
 import type { Stream } from './stream';
+
+/** What a browser's WebSocket and that of the `ws` package have in common. */
+interface Socket {
+  binaryType: string;
+  addEventListener(type: 'message' | 'close' | 'error', listener: (event: object) => void): void;
+  send(text: string): void;
+  close(): void;
+}
+
+export interface SocketRoute {
+  Socket: new (address: string, protocols: string[]) => Socket;
+  origin: string;
+  token: string;
+  kind: PageKind;
+}
 
 /** Most proxies that pass no WebSocket refuse it at once. This is for those that never answer. */
 const HANDSHAKE_MS = 3000;
@@ -25,19 +39,20 @@ function decode(bytes: Uint8Array): StreamMessage {
 }
 
 /** A browser does not say why a socket was refused, so it ends with no failure, and the next carrier finds out. */
-export function carryBySocket(stream: Stream, kind: PageKind): void {
-  const address = `${location.origin.replace(/^http/, 'ws')}/ws/channel/${stream.page}?kind=${kind}`;
-  const socket = new WebSocket(address, [SOCKET_PROTOCOL, KEY_PROTOCOL + encodeURIComponent(token() ?? '')]);
+export function carryBySocket(stream: Stream, { Socket, origin, token, kind }: SocketRoute): void {
+  const address = `${origin.replace(/^http/, 'ws')}/ws/channel/${stream.page}?kind=${kind}`;
+  const socket = new Socket(address, [SOCKET_PROTOCOL, KEY_PROTOCOL + encodeURIComponent(token)]);
   socket.binaryType = 'arraybuffer';
   const unanswered = setTimeout(() => stream.end(), HANDSHAKE_MS);
   const frames: Uint8Array[] = [];
-  socket.addEventListener('message', ({ data }: MessageEvent<ArrayBuffer>) => {
+  socket.addEventListener('message', (event) => {
+    const { data } = event as { data: ArrayBuffer };
+    clearTimeout(unanswered);
     frames.push(new Uint8Array(data));
     if (data.byteLength < FRAME_BYTES) stream.receive(decode(joined(frames.splice(0))));
     stream.heard();
   });
-  socket.addEventListener('message', () => clearTimeout(unanswered), { once: true });
-  socket.addEventListener('close', () => stream.end());
+  for (const type of ['close', 'error'] as const) socket.addEventListener(type, () => stream.end());
   stream.due.on(() => {
     for (let post = stream.take(); post; post = stream.take()) socket.send(JSON.stringify(post));
   });

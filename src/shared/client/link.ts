@@ -1,9 +1,9 @@
-// A page's connection to the services, in the window, a browser or a phone. When a stream breaks it opens another,
+// A page's connection to the services, in the window, a browser, a phone or a terminal. When a stream breaks it opens another,
 // which says how much had arrived, so every key and call arrives once and in order.
 import { createStore } from 'zustand/vanilla';
-import type { CallName, Input, Output } from '@shared/api';
-import type { DownMessage, UpMessage } from '@shared/channel';
-import { RequestError } from '@shared/errors';
+import type { CallName, Input, Output } from '../api';
+import type { DownMessage, UpMessage } from '../channel';
+import { isRefusal, RequestError } from '../errors';
 import {
   type CallAnswer,
   CHECK_IN_MS,
@@ -11,11 +11,10 @@ import {
   type Post,
   PULSE_MS,
   type StreamMessage,
-} from '@shared/link';
-import { Signal } from '@shared/signal';
-import type { AppState } from '@shared/state';
+} from '../link';
+import { Signal } from '../signal';
+import type { AppState } from '../state';
 import { Outbox } from './outbox';
-import { isRefusal } from './session';
 import type { Carrier } from './stream';
 
 /**

@@ -1,6 +1,6 @@
 // What a page has to say, numbered, and kept until the services are known to have it.
-import { KIB } from '@shared/limits';
-import { type PageMessage, type Piece, POST_CHARS, UP_MESSAGE_CHARS } from '@shared/link';
+import { KIB } from '../limits';
+import { type PageMessage, type Piece, POST_CHARS, UP_MESSAGE_CHARS } from '../link';
 import { Declarations } from './declarations';
 
 /** A quarter of what a view may leave unacknowledged. Less is not told, so that a key travels alone. */

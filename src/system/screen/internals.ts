@@ -1,5 +1,5 @@
 /**
- * With `core-row.ts`, every use of xterm's private API in the main process. The package is pinned to one exact
+ * With `core-row.ts`, every use of xterm's private API outside the pages. The package is pinned to one exact
  * version, and the snapshot tests fail if an upgrade moves any of this.
  */
 import type { IMarker, Terminal } from '@xterm/headless';
@@ -38,6 +38,7 @@ interface Core {
   buffers: Record<'normal' | 'alt' | 'active', CoreBuffer>;
   coreService: {
     isCursorHidden: boolean;
+    modes: { insertMode: boolean };
     decPrivateModes: Record<keyof typeof DEC_MODES | 'origin' | 'wraparound', boolean> & {
       cursorStyle?: keyof typeof STEADY_CURSORS;
       cursorBlink?: boolean;
@@ -100,6 +101,19 @@ export function scrollsPlainly(terminal: Terminal): boolean {
   const { scrollTop, scrollBottom } = buffers.active;
   const whole = input._parser.currentState === 0 && input._utf8Decoder.interim[0] === 0;
   return whole && scrollTop === 0 && scrollBottom === terminal.rows - 1 && !input._curAttrData.extended.urlId;
+}
+
+/** Whether ASCII that is printed now shows as itself, in the default pen, and moves no other cell. */
+export function printsPlainly(terminal: Terminal): boolean {
+  const { _inputHandler: input, _charsetService: sets, coreService } = coreOf(terminal);
+  const { fg, bg } = input._curAttrData;
+  return !(
+    fg ||
+    bg ||
+    input._parser.currentState ||
+    sets.charsets[sets.glevel] ||
+    coreService.modes.insertMode
+  );
 }
 
 export function keepingPen<T>(terminal: Terminal, work: () => T): T {

@@ -1,7 +1,7 @@
 // What a page has told the services that still holds: its views, their sizes, and what it follows. A new stream
 // knows none of it, so it is said again.
-import type { UpMessage } from '@shared/channel';
-import type { PageMessage } from '@shared/link';
+import type { UpMessage } from '../channel';
+import type { PageMessage } from '../link';
 
 type Appearance = Extract<UpMessage, { type: 'appearance' }>['appearance'];
 
