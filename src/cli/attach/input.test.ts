@@ -27,9 +27,9 @@ const ANSWERS = [
   '\x1b_Gi=1;OK\x1b\\',
 ];
 
-test("keys and pastes arrive and a terminal's answers do not, wherever the input is cut", () => {
+test("keys and pastes arrive and a terminal's answers do not, wherever the input is cut", async () => {
   const paste = '\x1b[200~one\x1d\rd\x1b[201~';
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(fc.constantFrom(...KEYS, ...ANSWERS, paste)),
       fc.integer({ min: 1, max: 12 }),

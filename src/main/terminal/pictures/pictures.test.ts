@@ -65,8 +65,8 @@ test.for([
     '[picture]\n\n\n          after',
   ],
   ["kitty's, with the cursor left", `\n${kitty('a=T,f=100,C=1')}\x1b[A`, 'after\n[picture]'],
-])('%s takes its cells however it is cut, and a late viewer agrees', ([, sequence, screen]) => {
-  fc.assert(
+])('%s takes its cells however it is cut, and a late viewer agrees', async ([, sequence, screen]) => {
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 9000 }), (piece) => {
       const { output, print, text, rows, picture } = open();
       const bytes = Buffer.from(`${sequence}after`);

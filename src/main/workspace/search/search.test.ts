@@ -131,7 +131,7 @@ test('what is erased is not found, and an agent finds only what it could read', 
 
 test('conversations are searched, and a noisy pane leaves room for the others', async () => {
   const command = ['node', join(import.meta.dirname, '../../../../test/support/agents/unruly-agent.js')];
-  const { tandem, search, run } = await start({ settings: { 'agents.acp': { echo: command } } });
+  const { tandem, run } = await start({ settings: { 'agents.acp': { echo: command } } });
   await run(await tandem.openPane(), 'seq -f "car""t %g" 51');
   const talk = new Talk(
     tandem,
