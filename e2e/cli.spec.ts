@@ -82,7 +82,9 @@ test('outside Tandem, the commands open, use and close panes by title or id', as
   expect(await out('read', 'MY API', '-n', '1')).toBe('Hi Ada\n');
   await fails(['run', '-p', 'web', 'true'], 125, 'No pane is called "web"');
   await fails(['run', '-p', 'my api', 'rm', 'a b'], 125, 'would lose its quoting');
-  await fails(['send', '-p', 'my api'], 1, 'stdin is not read');
+  const empty = tandem(app, 'send', '-p', 'my api');
+  empty.child.stdin!.end();
+  await expect(empty).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining('Give the text') });
 
   await out('open', '-t', 'job', '--', 'true');
   await out('wait', 'job');

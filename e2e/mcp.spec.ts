@@ -55,7 +55,7 @@ test.describe('an agent in a pane', () => {
     const { client } = scene();
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name).join(' ')).toBe(
-      'run wait input read screen list_panes commands open_pane wait_for_pane close_pane start_job wait_for_job read_job write_job stop_job connect',
+      'run wait input read screen list_panes commands search open_pane wait_for_pane close_pane start_job wait_for_job read_job write_job stop_job connect',
     );
   });
 

@@ -284,7 +284,7 @@ test('the palette copies from the terminal, and the Edit menu pastes into the pa
   await point(app, 0, 1);
   await click(app, { clickCount: 2 });
   await app.shortcut('P');
-  await app.page.getByRole('option', { name: /^Copy/ }).click();
+  await app.page.getByRole('option', { name: /^Copy(?! Mode)/ }).click();
   await expect.poll(clipboardOf(app)).toBe('chosen');
   await app.shortcut('P');
   await expect(app.page.getByRole('combobox')).toBeFocused();

@@ -40,6 +40,8 @@ export class Scene {
       this.conversation = await this.tandem.openPane({ ...fields, view: 'agent', provider: 'replayer' });
     const pane = panes.get(this.conversation);
     const agent = this.tandem.agent(pane.id);
+    // The stand-in for tmux holds no shell, and a durable drawer would wait for one each time.
+    if (pane.record.durable) await owner.patch(`panes/${pane.id}`, { durable: false });
     const { shell_id: shell } = await agent
       .post('ptyshell/create', { connection: 'local' })
       .catch(() => owner.post(`panes/${pane.id}/drawer`, { connection: 'local', fresh: true }));

@@ -28,7 +28,7 @@ export type ToolSummary = z.infer<typeof ToolSummary>;
 /** The MCP server's own tools, whose names no extension may take. */
 export const BUILT_IN_TOOLS: readonly string[] = [
   ...'run wait input read screen connect'.split(' '),
-  ...'list_panes commands open_pane wait_for_pane close_pane'.split(' '),
+  ...'list_panes commands search open_pane wait_for_pane close_pane'.split(' '),
   ...'start_job wait_for_job read_job write_job stop_job wait_for_tool'.split(' '),
   ...'list_services read_service control_service'.split(' '),
 ];
