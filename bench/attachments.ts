@@ -37,7 +37,7 @@ const overHttp: Upload = (path, { owner }) =>
 
 const throughWindow: Upload = (path, _tandem, page) =>
   page.evaluate(`new Promise((resolve) =>
-    tandem.upload(${JSON.stringify({ path })}, '', () => {}, (answer) => resolve(answer.result ?? answer)))`);
+    tandem.upload(${JSON.stringify({ path })}, { name: '' }, () => {}, (answer) => resolve(answer.result ?? answer)))`);
 
 /** A new app each time, so that no figure gains from memory that an earlier one left to be used again. */
 function withTerminal<T>(use: (tandem: Running, page: Page) => Promise<T>): Promise<T> {

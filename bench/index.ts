@@ -8,6 +8,7 @@ import { drawn } from './drawn.ts';
 import { echo } from './echo.ts';
 import { flood } from './flood.ts';
 import { interrupt } from './interrupt.ts';
+import { machines } from './machines.ts';
 import { past } from './past.ts';
 import { phone } from './phone.ts';
 import { review } from './review.ts';
@@ -35,6 +36,7 @@ const BENCHMARKS: Record<string, () => Promise<boolean>> = {
   volume,
   attach,
   attachments,
+  machines,
   past,
   phone,
   review,

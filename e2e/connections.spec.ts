@@ -1,18 +1,15 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { hostname } from 'node:os';
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { _electron, type ElectronApplication, type Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import type { Client as Caller } from '../test/support/client';
 import { startEngine } from '../test/support/machines/engine';
 import { endDurables } from '../test/support/machines/leftovers';
 import { BOX, startSshd } from '../test/support/machines/sshd';
 import { until } from '../test/support/wait';
-import { App, ELECTRON, ROOT, SANDBOX_FLAGS } from './support/app';
+import { ROOT } from './support/app';
 import { openPhone, pairPhone } from './support/browser';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
@@ -303,117 +300,5 @@ test.describe('a tool instance', () => {
     const stranger = await chromium.newPage();
     expect((await stranger.goto(url))!.status()).toBe(401);
     await expect(stranger.getByRole('heading')).toHaveText('Sign in to Tandem');
-  });
-});
-
-test.describe('tandem attach', () => {
-  const scene = story(async ({ app: laptop, later }) => {
-    const sshd = await startSshd();
-    const box = new App();
-    later(sshd.stop);
-    later(() => box.dispose());
-    laptop.writeSettings(sshd.settings);
-    const serve = async () => {
-      rmSync(join(box.dataFolder, 'instance.json'), { force: true });
-      spawn(ELECTRON, [join(ROOT, 'out/main/serve.js')], {
-        env: { ...box.env, ELECTRON_RUN_AS_NODE: '1' },
-        stdio: 'ignore',
-      });
-      await until(() => existsSync(join(box.dataFolder, 'instance.json')), Boolean);
-      box.connect();
-    };
-    const attach = async () => {
-      const args = [
-        ...SANDBOX_FLAGS,
-        ROOT,
-        `--attach=${JSON.stringify({ host: BOX, home: box.dataFolder })}`,
-      ];
-      const electron = await _electron.launch({ executablePath: ELECTRON, args, env: laptop.env });
-      const child = electron.process();
-      later(() => child.kill());
-      const page = await electron.firstWindow();
-      await expect(page.locator('.xterm-rows')).toContainText('$');
-      return { electron, page };
-    };
-    return { laptop, box, sshd, serve, attach, later };
-  });
-  /** The attached window, and the host's pane that it shows. */
-  let first: { electron: ElectronApplication; page: Page };
-  let pane: string;
-
-  test('says when Tandem is not running on the host', async () => {
-    const { laptop, box } = scene();
-    const early = spawn('node', [TANDEM, 'attach', BOX, '--home', box.dataFolder], { env: laptop.env });
-    let said = '';
-    early.stderr.on('data', (text) => (said += text));
-    expect(await once(early, 'close')).toEqual([1, null]);
-    expect(said).toContain('Tandem is not running on box.');
-  });
-
-  test("shows the host's workspace, and types there", async () => {
-    const { box, serve, attach } = scene();
-    await serve();
-    pane = (await box.owner.post('panes', { view: 'term', focus: true })).block_id;
-    await box.owner.post('app/welcome', { show: false });
-
-    first = await attach();
-    const { page } = first;
-    await page.keyboard.type('until [ -e go ]; do sleep 0.05; done; echo went $((1+1))\n');
-    await box.shows(pane, 'went $');
-    expect(
-      await first.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.getTitle()),
-    ).toBe('Tandem on box');
-  });
-
-  test("gives the host's page no privileges on this machine", async () => {
-    const { box } = scene();
-    const { page } = first;
-    const powers = await page.evaluate(async () => [
-      ...['tandem', 'require', 'process'].filter((name) => name in globalThis),
-      await navigator.clipboard.readText().then(
-        () => 'clipboard',
-        () => '',
-      ),
-      await navigator.mediaDevices.getUserMedia({ audio: true }).then(
-        () => 'microphone',
-        () => '',
-      ),
-    ]);
-    expect(powers.join('')).toBe('');
-    // Even without the page's own policy, which the host chooses, nothing else on the laptop can be reached.
-    const elsewhere = first.electron.evaluate(
-      ({ BrowserWindow }, url) =>
-        new BrowserWindow({ show: false }).loadURL(url).then(() => 'loaded', String),
-      `${box.owner.origin}/phone`,
-    );
-    expect(await elsewhere).toContain('ERR_BLOCKED_BY_CLIENT');
-  });
-
-  test('reconnects its tunnel, and shows what it missed', async () => {
-    const { box, sshd } = scene();
-    const { page } = first;
-    sshd.refuse(true);
-    sshd.drop();
-    await expect(page.getByRole('alert')).toContainText('Reconnecting');
-    writeFileSync(join(box.home, 'go'), '');
-    await box.shows(pane, 'went 2');
-    sshd.refuse(false);
-    await expect(page.locator('.xterm-rows')).toContainText('went 2');
-  });
-
-  test("is the same device when it attaches again, although the host's port has changed", async () => {
-    const { box, serve, attach, later } = scene();
-    const exited = once(first.electron.process(), 'exit');
-    first.electron.process().kill();
-    await exited;
-
-    const { port } = new URL(box.owner.origin);
-    await box.end();
-    const squatter = createServer((socket) => socket.destroy());
-    later(() => squatter.close());
-    await once(squatter.listen(Number(port), '127.0.0.1'), 'listening');
-    await serve();
-    await attach();
-    expect((await box.owner.get('devices')).devices).toMatchObject([{ name: hostname(), grant: 'owner' }]);
   });
 });

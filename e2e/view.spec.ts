@@ -149,10 +149,10 @@ test('a view draws with WebGL while it shows, and with the DOM after losing the 
       (method: string) =>
       (...args: unknown[]) =>
         self.bridge(method, args);
-    self.tandem = { post: relayed('post'), desktop: relayed('desktop') };
-    self.tandem.open = (id: string, listener: unknown) => (
+    self.tandem = { post: relayed('post'), desktop: relayed('desktop'), listen() {} };
+    self.tandem.open = (id: string, _machine: unknown, listener: unknown) => (
       (self.listener = listener),
-      self.bridge('open', [id])
+      self.bridge('open', [id, undefined])
     );
   });
   await page.goto(`${app.owner.origin}/index.html`);

@@ -326,9 +326,9 @@ test("a call's answer never overtakes the state, even behind a backlog of messag
         if (message.type === 'answer') resolve([...messages]);
         messages.push(message);
         if (message.type === 'open' && ++streams === 100)
-          tandem.post({ stream: message.stream, from: 0, pieces: [{ text }] });
+          tandem.post(page, { stream: message.stream, from: 0, pieces: [{ text }] });
       };
-      for (let count = 0; count < 100; count++) tandem.open(page, listener);
+      for (let count = 0; count < 100; count++) tandem.open(page, undefined, listener);
     });
   }, first);
   const titleWhenAnswered = beforeAnswer.reduce(

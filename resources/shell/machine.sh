@@ -1,18 +1,36 @@
-# The far end of `tandem attach`, which answers one line with another. $1 is the data folder, if one was named.
-# The owner's key is in instance.json, and stays on this machine.
+# Finds the Tandem on a machine. $1 is its data folder, if one was named. `_login` is there for all but `_running`.
 named=${1:-${TANDEM_HOME-}}
+first=${named:-${XDG_DATA_HOME:-$HOME/.local/share}/tandem}
+second=${named:-$HOME/Library/Application Support/Tandem}
 
-locate() {
-  for home in "${named:-${XDG_DATA_HOME:-$HOME/.local/share}/tandem}" "${named:-$HOME/Library/Application Support/Tandem}"; do
-    pid=$(sed -n 's/.*"pid":\([0-9]*\).*/\1/p' "$home/instance.json" 2>/dev/null) && kill -0 "$pid" 2>/dev/null && return
+# Prints its instance.json, and fails if it is not running.
+_running() {
+  for home in "$first" "$second"; do
+    pid=$(sed -n 's/.*"pid":\([0-9]*\).*/\1/p' "$home/instance.json" 2>/dev/null) && kill -0 "$pid" 2>/dev/null || continue
+    printf '\ntandem running %s\n' "$(cat "$home/instance.json")"
+    return
   done
+  return 1
 }
 
-while read -r question; do
-  answer=
-  locate && case $question in
-  port) answer=$(sed -n 's/.*"url":"[^"]*:\([0-9]*\)".*/\1/p' "$home/instance.json") ;;
-  code) answer=$(TANDEM_HOME=$home "$home/bin/tandem" login 2>/dev/null </dev/null | sed -n 's/.*#code=//p') ;;
-  esac
-  printf '\ntandem %s=%s\n' "$question" "$answer"
-done
+# The command on the person's PATH or, failing that, the one that its last run left in the data folder.
+_installed() {
+  # These describe a login that a server would outlast.
+  unset SSH_AUTH_SOCK SSH_CLIENT SSH_CONNECTION
+  _login "${SHELL:-sh}" </dev/null
+  for tandem in "$(command -v tandem)" "$first/bin/tandem" "$second/bin/tandem"; do
+    [ -x "$tandem" ] && "$tandem" --version >/dev/null 2>&1 </dev/null && printf '\ntandem installed\n' && return
+  done
+  return 1
+}
+
+# The person's own systemd unit is preferred, since some systems end all other processes with the login.
+_start() {
+  _installed || return
+  if [ -n "$named" ] || ! systemctl --user start tandem 2>/dev/null; then
+    [ -z "$named" ] || export TANDEM_HOME="$named"
+    $(command -v setsid) nohup "$tandem" serve >/dev/null 2>&1 </dev/null &
+  fi
+  tries=0
+  until _running || [ $((tries += 1)) -gt 100 ]; do sleep 0.2 2>/dev/null || sleep 1; done
+}

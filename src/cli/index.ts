@@ -11,6 +11,7 @@ import { addDeviceCommands } from './commands/devices';
 import { addExtensionCommands } from './commands/extensions';
 import { namesFolder, openFolder } from './commands/folder';
 import { addInboxCommands } from './commands/inbox';
+import { addMachineCommands } from './commands/machines';
 import { addPairingCommands } from './commands/pair';
 import { addPaneCommands } from './commands/panes';
 import { addSearchCommand } from './commands/search';
@@ -54,6 +55,7 @@ program
   );
 addPairingCommands(program);
 addDeviceCommands(program);
+addMachineCommands(program);
 program
   .command('mcp')
   .description("serve this pane's shared shell to an agent, as MCP tools over stdio")

@@ -4,8 +4,6 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
-import { ATTACH_FLAG, type AttachRequest } from '@shared/attach';
-import { parseConnection } from '@shared/connection';
 import { withWindowLocale } from '@system/window-locale';
 
 /** Set by bin/tandem.js. Inside a pane the command already runs on Electron, and needs none. */
@@ -65,14 +63,4 @@ export function openApp(build: string, args: string[] = []): Promise<void> {
   if (hasDisplay()) return runWindow(build, args);
   console.log('There is no display, so Tandem runs without a window.');
   return serve(build, args);
-}
-
-export function attach(build: string, request: AttachRequest): Promise<void> {
-  if (parseConnection(request.host)?.kind !== 'ssh')
-    throw new Error('Name an SSH host, as [user@]host[:port] or an alias from your SSH config.');
-  if (!hasDisplay())
-    throw new Error(
-      'There is no display for the window. On that host, `tandem attach` shows its panes in a terminal, and `tandem login` in a browser. For a pane on this machine, use --pane.',
-    );
-  return runWindow(build, [ATTACH_FLAG + JSON.stringify(request)]);
 }

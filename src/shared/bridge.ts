@@ -1,5 +1,6 @@
 // All that the desktop window can reach outside its sandbox.
 import type { CommandId } from './commands';
+import type { MachineId, PaneId } from './ids';
 import type { CallAnswer, Post, StreamMessage } from './link';
 
 export const EDIT_ACTIONS = ['undo', 'redo', 'cut', 'copy', 'paste', 'selectAll'] as const;
@@ -39,24 +40,33 @@ export interface DesktopActions {
   openLink(url: string): Promise<void>;
   /** The system draws them over the page's title bar. */
   colourWindowButtons(background: string, symbols: string): void;
-  /** Leaves everything running, with no further question. */
-  closeWindow(): void;
+  /** `place` is what its page's address has after the #. */
+  openWindow(place: string): void;
+  /** Closes every window and leaves everything running, with no further question. */
+  closeWindows(): void;
 }
 
-export type DesktopMessage = { type: 'command'; id: CommandId };
+export type DesktopMessage =
+  | { type: 'command'; id: CommandId }
+  | { type: 'go'; machine: MachineId | null; pane: PaneId | undefined };
+
+/** The query of a page whose services are those of a `tandem serve`, and not the app's own. */
+export const SERVED_QUERY = '?served';
 
 /** A file on disk is read by the main process, so that its size costs the page nothing. */
 export type UploadSource = { path: string } | { bytes: ArrayBuffer };
 
 export interface Bridge {
-  /** Opens a stream for this page, ending any that the window had before. */
-  open(page: string, listener: (message: StreamMessage | DesktopMessage) => void): void;
-  post(post: Post): void;
+  /** Opens a stream for one of the window's links, ending any that it had before. The listener gets null at its end. */
+  open(page: string, machine: MachineId | undefined, listener: (message: StreamMessage | null) => void): void;
+  post(page: string, post: Post): void;
+  close(page: string): void;
+  listen(listener: (message: DesktopMessage) => void): void;
   desktop(action: keyof DesktopActions, args: unknown[]): Promise<CallAnswer>;
   /** `progress` is told how many bytes have been stored. Calling the result cancels it, which still brings an answer. */
   upload(
     source: UploadSource,
-    name: string,
+    fields: { name: string; machine: MachineId | undefined },
     progress: (bytes: number) => void,
     done: (answer: CallAnswer) => void,
   ): () => void;
@@ -67,7 +77,10 @@ export interface Bridge {
 export const IPC = {
   open: 'open',
   post: 'post',
+  close: 'close',
   down: 'down',
+  listen: 'listen',
+  tell: 'tell',
   desktop: 'desktop',
   upload: 'upload',
 } as const;

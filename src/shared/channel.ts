@@ -6,7 +6,7 @@ import type { CommandPageChange } from './agent-commands';
 import { Cells } from './api/declare';
 import type { Refusal } from './api/shells';
 import type { FeedEvent } from './feed';
-import { PaneId, ShellId } from './ids';
+import { MachineId, PaneId, ShellId, TabId, WorkspaceId } from './ids';
 import type { Patch } from './patch';
 import type { AppState } from './state';
 import type { ConversationState, Entry, EntryChange } from './transcript';
@@ -37,6 +37,19 @@ export const UpMessage = z.discriminatedUnion('type', [
   /** The page lists the commands of this pane's agent, from one id or else the last few. It picks `list` too. */
   z.object({ type: z.literal('list'), list: z.int(), pane: PaneId, from: z.int().optional() }),
   z.object({ type: z.literal('unlist'), list: z.int() }),
+  /** The person is in this page now, so the services take on its viewpoint. With none, the page has gone. */
+  z.object({
+    type: z.literal('lead'),
+    page: z.string().max(64),
+    viewpoint: z
+      .object({
+        machine: MachineId.nullable(),
+        workspace: WorkspaceId,
+        tabs: z.array(TabId),
+        panes: z.array(PaneId),
+      })
+      .optional(),
+  }),
   /** What the screens tell programs that ask about colours and pixels. */
   z.object({
     type: z.literal('appearance'),

@@ -9,6 +9,8 @@ export interface Command {
   menu: `${MenuName}/${string}`;
   /** `Mod` is Cmd on macOS and Ctrl+Shift elsewhere, which leaves the shell its own keys. */
   key?: string;
+  /** A command acts on the machine that it is given for, and shows that. `unseen` does not show it, and `here` is always for this one. */
+  acts?: 'unseen' | 'here';
 }
 
 /** In the order in which the menus and the palette list them. */
@@ -18,14 +20,19 @@ export const COMMANDS = {
   'tab.new': { title: 'New Tab', menu: 'File/new', key: 'Mod+T' },
   'workspace.new': { title: 'New Workspace…', menu: 'File/new', key: 'Mod+N' },
   'project.open': { title: 'Open Project…', menu: 'File/new' },
+  'window.new': { title: 'New Window', menu: 'File/new' },
   'pane.reopen': { title: 'Reopen Closed Pane', menu: 'File/new', key: 'Mod+O' },
   'tab.rename': { title: 'Rename Tab…', menu: 'File/tab' },
+  'tab.toWindow': { title: 'Move Tab to New Window', menu: 'File/tab', acts: 'unseen' },
   'tab.close': { title: 'Close Tab', menu: 'File/tab' },
   'workspace.edit': { title: 'Edit Workspace…', menu: 'File/workspace' },
+  'workspace.toWindow': { title: 'Move Workspace to New Window', menu: 'File/workspace' },
   'workspace.close': { title: 'Close Workspace', menu: 'File/workspace' },
   'worktrees.open': { title: 'Worktrees…', menu: 'File/project' },
   'project.edit': { title: 'Project File…', menu: 'File/project' },
   'project.saveLayout': { title: 'Save Layout…', menu: 'File/project' },
+  'machine.add': { title: 'Add Machine…', menu: 'File/devices', acts: 'here' },
+  'machine.remove': { title: 'Remove Machine…', menu: 'File/devices', acts: 'unseen' },
   'phone.pair': { title: 'Pair a Device…', menu: 'File/devices' },
 
   'palette.open': { title: 'Command Palette…', menu: 'View/parts', key: 'Mod+P' },
@@ -51,17 +58,17 @@ export const COMMANDS = {
   'tab.equalise': { title: 'Equalise Panes', menu: 'Pane/size' },
   'tab.typeTogether': { title: 'Start or Stop Typing into All Shells', menu: 'Pane/together' },
   'pane.typeTogether': { title: 'Type into This Pane Too, or Not', menu: 'Pane/together' },
-  'pane.rename': { title: 'Rename Pane…', menu: 'Pane/close', key: 'Mod+R' },
-  'pane.private': { title: 'Turn Privacy On or Off', menu: 'Pane/close' },
+  'pane.rename': { title: 'Rename Pane…', menu: 'Pane/close', key: 'Mod+R', acts: 'unseen' },
+  'pane.private': { title: 'Turn Privacy On or Off', menu: 'Pane/close', acts: 'unseen' },
   'pane.restart': { title: 'Restart or Reconnect Pane', menu: 'Pane/close' },
   'pane.runAgain': { title: 'Run Restored Command Again', menu: 'Pane/close' },
-  'pane.markUnread': { title: 'Mark as Unread', menu: 'Pane/mark' },
-  'pane.dismiss': { title: 'Dismiss Result', menu: 'Pane/mark' },
-  'agent.continue': { title: 'Continue Interrupted Agent', menu: 'Pane/mark' },
-  'agent.continueAll': { title: 'Continue All Interrupted Agents', menu: 'Pane/mark' },
-  'pane.close': { title: 'Close Pane', menu: 'Pane/close', key: 'Mod+W' },
+  'pane.markUnread': { title: 'Mark as Unread', menu: 'Pane/mark', acts: 'unseen' },
+  'pane.dismiss': { title: 'Dismiss Result', menu: 'Pane/mark', acts: 'unseen' },
+  'agent.continue': { title: 'Continue Interrupted Agent', menu: 'Pane/mark', acts: 'unseen' },
+  'agent.continueAll': { title: 'Continue All Interrupted Agents', menu: 'Pane/mark', acts: 'unseen' },
+  'pane.close': { title: 'Close Pane', menu: 'Pane/close', key: 'Mod+W', acts: 'unseen' },
 
-  'inbox.open': { title: 'Inbox', menu: 'Go/waiting', key: 'Mod+Alt+K' },
+  'inbox.open': { title: 'Inbox', menu: 'Go/waiting', key: 'Mod+Alt+K', acts: 'here' },
   'focus.waiting': { title: 'Next Waiting Pane', menu: 'Go/waiting', key: 'Mod+K' },
   'focus.left': { title: 'Focus Pane on the Left', menu: 'Go/panes', key: 'Mod+Left' },
   'focus.right': { title: 'Focus Pane on the Right', menu: 'Go/panes', key: 'Mod+Right' },
@@ -82,7 +89,7 @@ export const COMMANDS = {
   'workspace.next': { title: 'Next Workspace', menu: 'Go/workspaces', key: 'Mod+Alt+]' },
   'workspace.previous': { title: 'Previous Workspace', menu: 'Go/workspaces', key: 'Mod+Alt+[' },
 
-  'help.welcome': { title: 'Introduction', menu: 'Help/help' },
+  'help.welcome': { title: 'Introduction', menu: 'Help/help', acts: 'here' },
 
   'review.open': { title: 'Review Changes', menu: 'View/review', key: 'Mod+Alt+V' },
   'review.land': { title: 'Commit, Check and Land…', menu: 'View/review' },
@@ -101,13 +108,13 @@ export const COMMANDS = {
   'connection.open': { title: 'New Tab on a Host or Container…', menu: 'File/new' },
   'connection.drawer': { title: 'Open Drawer on a Host or Container…', menu: 'Pane/drawer' },
   'connection.manage': { title: 'Hosts and Tool Instances…', menu: 'File/devices' },
-  'pane.durable': { title: 'Keep Pane Running or End It at Quit', menu: 'Pane/close' },
+  'pane.durable': { title: 'Keep Pane Running or End It at Quit', menu: 'Pane/close', acts: 'unseen' },
 
   'attach.files': { title: 'Attach Files…', menu: 'File/attach' },
   'attach.folder': { title: 'Attach a Folder…', menu: 'File/attach' },
 
   'approval.focus': { title: 'Answer Approval', menu: 'Go/waiting', key: 'Mod+L' },
-  'pane.teammate': { title: "Allow or End This Pane's Teamwork", menu: 'Pane/close' },
+  'pane.teammate': { title: "Allow or End This Pane's Teamwork", menu: 'Pane/close', acts: 'unseen' },
   'pane.manager': { title: 'Let This Pane Manage Others, or Stop It…', menu: 'Pane/close' },
 
   // Not `Mod`: outside macOS text fields undo by themselves, and Ctrl+Shift+Z is their redo.
@@ -142,7 +149,7 @@ export const COMMANDS = {
   'extensions.open': { title: 'Extensions…', menu: 'File/settings' },
   'shortcuts.open': { title: 'Keyboard Shortcuts…', menu: 'Help/help' },
 
-  'app.quit': { title: 'Quit Tandem', menu: 'File/quit', key: 'Mod+Q' },
+  'app.quit': { title: 'Quit Tandem', menu: 'File/quit', key: 'Mod+Q', acts: 'here' },
 } as const satisfies Record<string, Command>;
 
 export type CommandId = keyof typeof COMMANDS;

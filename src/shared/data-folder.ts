@@ -15,4 +15,6 @@ export interface InstanceAddress {
   url: string;
   key: string;
   pid: number;
+  /** Its `CONTRACT`. */
+  contract?: number;
 }

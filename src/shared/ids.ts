@@ -8,12 +8,14 @@ export const ShellId = id.brand<'ShellId'>();
 export const TabId = id.brand<'TabId'>();
 export const WorkspaceId = id.brand<'WorkspaceId'>();
 export const DeviceId = id.brand<'DeviceId'>();
+export const MachineId = id.brand<'MachineId'>();
 
 export type PaneId = z.infer<typeof PaneId>;
 export type ShellId = z.infer<typeof ShellId>;
 export type TabId = z.infer<typeof TabId>;
 export type WorkspaceId = z.infer<typeof WorkspaceId>;
 export type DeviceId = z.infer<typeof DeviceId>;
+export type MachineId = z.infer<typeof MachineId>;
 
 /** A terminal pane's own shell has the pane's id. */
 export function ownShellId(pane: PaneId): ShellId {

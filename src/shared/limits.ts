@@ -32,6 +32,10 @@ export const CLOSED_PANES_KEPT = 10;
 /** Days of work for five agents. One pane has only a share, so that a noisy program cannot push out the others' news. */
 export const INBOX_EVENTS = 200;
 export const INBOX_EVENTS_FOR_A_PANE = 30;
+/** Each is a process of some 100 MB. */
+export const MAX_WINDOWS = 20;
+/** Each costs a browser one connection. */
+export const MAX_MACHINES = 16;
 /** Far more than a sidebar or a settings list can show usefully. */
 export const MAX_WORKSPACES = 100;
 export const MAX_DEVICES = 100;

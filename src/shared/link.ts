@@ -4,6 +4,9 @@ import type { DownMessage, UpMessage } from './channel';
 import type { ErrorStatus } from './errors';
 import { KIB, MIB } from './limits';
 
+/** Two machines talk only if theirs are equal. Raise it when the state, a message or an internal answer changes. */
+export const CONTRACT = 1;
+
 /** One message as JSON: room for a large paste, or a recording. */
 export const UP_MESSAGE_CHARS = 8 * MIB;
 /** Even at three bytes a character, a post stays well under the megabyte that nginx takes by default. */

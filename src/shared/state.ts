@@ -5,12 +5,13 @@ import type { DeviceSummary } from './api/devices';
 import type { ExtensionSummary } from './api/extensions';
 import type { InboxEvent } from './api/inbox';
 import type { JobSummary } from './api/jobs';
+import type { MachineSummary } from './api/machines';
 import type { PaneStatus, PaneView } from './api/panes';
 import type { SubagentSummary } from './api/subagents';
 import type { ToolInstance } from './api/tool-instances';
 import type { Delivery } from './api/webhook';
 import type { ChangeCounts, Discarded, Worktree, WorktreeSummary } from './api/worktrees';
-import type { DeviceId, PaneId, ShellId, TabId, WorkspaceId } from './ids';
+import type { DeviceId, MachineId, PaneId, ShellId, TabId, WorkspaceId } from './ids';
 import type { Layout } from './layout';
 import type { SettingsState } from './settings/schema';
 
@@ -144,11 +145,21 @@ export interface Notice {
   text: string;
 }
 
+export interface MachineState extends MachineSummary {
+  /** What connecting to it waits for. */
+  approvals: readonly Approval[];
+}
+
 export interface AppState {
   os: 'linux' | 'macos' | 'windows';
   home: string;
   workspaces: Workspace[];
   activeWorkspace: WorkspaceId;
+  machines: MachineState[];
+  /** The other machine that is shown in place of this one. */
+  activeMachine: MachineId | null;
+  /** The page whose viewpoint this state has. See `viewpoint.ts`. */
+  leader: string | null;
   panes: Record<PaneId, PaneState>;
   worktrees: WorktreeSummary[];
   discarded: Discarded[];

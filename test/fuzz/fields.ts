@@ -69,6 +69,7 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
   const upMessage = fromSchema(UpMessage, {
     shell,
     pane,
+    ...Object.fromEntries(['page', 'machine', 'workspace', 'tabs', 'panes'].map((field) => [field, prose])),
     view: oneOf(1, 2, -1),
     data: typed,
     ...Object.fromEntries(
@@ -137,6 +138,9 @@ export function generatorsFor(name: OperationName, scene: Scene, ids: Ids): Gene
     worktree_id: mostly(ids.worktrees),
     ids: mostly(ids.worktrees),
     layout_of: workspace,
+    machine: prose,
+    place: prose,
+    home: oneOf('', '~/data', '\0'),
     task: prose,
     tip: prose,
     picture: prose,

@@ -3,9 +3,12 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import type { Readable } from 'node:stream';
 import { onTestFinished } from 'vitest';
+import { Forwards } from '@main/machines/tandems/forwards';
 import { InputQueue } from '@main/terminal/input/queue';
 import { clip } from '../../src/cli/mcp/answers';
 import { Client } from '../support/client';
+import { startImpostor } from '../support/machines/impostor';
+import { withMachines } from '../support/machines/with-machines';
 import { startTandem } from '../support/tandem';
 import { until } from '../support/wait';
 import { answered, filling, outcomeOf, type Probes } from './probe';
@@ -39,6 +42,28 @@ export const INSTANCE: Probes = {
     return filling(() => outcomeOf(() => services.workspaces.create(home)), {
       from: services.workspaces.all.length,
     });
+  },
+  async Windows() {
+    const { owner } = await startTandem();
+    const window = { width: 800, height: 600, maximized: false, place: '' };
+    return async (amount) =>
+      answered(await owner.send('POST', 'app/windows', { windows: Array(amount).fill(window) }));
+  },
+  async 'Other machines'() {
+    const { here, add } = await withMachines();
+    const { home } = await startImpostor(here.services.state());
+    // One folder, under a different name each time.
+    return filling((index) =>
+      add(home + '/.'.repeat(index)).then(
+        () => true,
+        (error) => Number(/\b4\d\d\b/.exec(String(error))?.[0]),
+      ),
+    );
+  },
+  'Ports of one that are open here'() {
+    const forwards = new Forwards(() => undefined);
+    onTestFinished(() => forwards.close());
+    return filling((index) => outcomeOf(() => forwards.open(index + 1)));
   },
   async 'Closed panes that can be reopened'() {
     const tandem = await startTandem();

@@ -5,6 +5,7 @@ import { KEPT_MS } from '@main/agents/past/kept';
 import { SHOWN_BYTES, SHOWN_ENTRIES } from '@main/agents/past/past';
 import { SUBAGENTS_KEPT } from '@main/agents/subagents/subagents';
 import { MAX_TOOL_INSTANCES } from '@main/api/tool-instances/tool-instances';
+import { MESSAGE_BYTES } from '@main/machines/tandems/socket';
 import { RECORDED_BYTES, UNTRACKED_FILES } from '@main/repository/review/snapshots';
 import { COPY_LIMITS } from '@main/repository/worktrees/include';
 import { MAX_WORKTREES } from '@main/repository/worktrees/records';
@@ -31,6 +32,7 @@ const PROBES = { ...FIELDS, ...INSTANCE, ...AGENTS, ...FILES };
 
 /** These are tried in their own features' tests. */
 const CONSTANTS = {
+  'A message from one': MESSAGE_BYTES,
   'Private shells': PRIVATE_LIMITS.shells,
   "A shell's log": LOG_BYTES,
   'A command run on another machine': TYPED_COMMAND_BYTES,

@@ -16,9 +16,12 @@ export class TestPage {
   #sent = 0;
 
   /** Rejects, with the status in its message, if the stream is refused. */
-  static async open(client: Client, kind: PageKind = 'phone'): Promise<TestPage> {
+  static async open(client: Client, kind: PageKind = 'phone', machine?: string): Promise<TestPage> {
     const path = `channel/${randomUUID()}`;
-    const stream = await FeedReader.open(client, `${path}?kind=${kind}`);
+    const stream = await FeedReader.open(
+      client,
+      `${path}?kind=${kind}${machine ? `&machine=${machine}` : ''}`,
+    );
     onTestFinished(() => stream.close());
     await stream.event('state');
     return new TestPage(client, path, stream);

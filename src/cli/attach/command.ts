@@ -1,26 +1,15 @@
 // `tandem attach`, and plain `tandem` where there is no display.
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { call, isInPane, NotRunning, ownerEndpoint } from '../client/instance';
+import { isInPane } from '../client/instance';
+import { becomesRunning, isRunning } from '../client/running';
 import { type Targeting, WORKSPACE_OPTION } from '../client/target';
+import { HOME_OPTION, showMachine } from '../commands/machines';
 import { confirm } from '../confirm';
-import { attach, hasDisplay, openApp, serveInBackground } from '../launch';
-
-const POLL_MS = 100;
+import { hasDisplay, openApp, serveInBackground } from '../launch';
 
 /** Loaded on demand, since no other command needs an emulator. */
 const attachHere = async (options: Targeting): Promise<void> =>
   (await import('./attach')).attachHere(options);
-
-async function isRunning(): Promise<boolean> {
-  try {
-    await call(ownerEndpoint(), 'workspaces.list', {});
-    return true;
-  } catch (error) {
-    if (error instanceof NotRunning) return false;
-    throw error;
-  }
-}
 
 /** `build` is the folder of the built entry scripts. */
 export async function openOrAttach(build: string): Promise<void> {
@@ -37,11 +26,8 @@ export async function openOrAttach(build: string): Promise<void> {
   )
     return openApp(build);
   const server = serveInBackground(build);
-  while (!(await isRunning())) {
-    if ((server.exitCode ?? server.signalCode) !== null)
-      throw new Error('Tandem did not start. `tandem serve` says why.');
-    await sleep(POLL_MS);
-  }
+  if (!(await becomesRunning(() => (server.exitCode ?? server.signalCode) === null)))
+    throw new Error('Tandem did not start. `tandem serve` says why.');
   await attachHere({});
 }
 
@@ -49,13 +35,13 @@ export function addAttachCommand(program: Command, build: string): void {
   program
     .command('attach')
     .description(
-      "show a live pane in this terminal or, with a host, open another machine's Tandem in a window",
+      'show a live pane in this terminal or, with a host, add that machine to the window and go there',
     )
     .argument('[host]', '[user@]host[:port], or an alias from your SSH config')
     .option('-p, --pane <pane>', 'the pane with this title or id (default: choose from a list)')
     .option('--drawer', "that pane's drawer")
     .option(...WORKSPACE_OPTION)
-    .option('--home <folder>', "the host's data folder, if that is not the usual one")
+    .option(...HOME_OPTION)
     .addHelpText('after', '\nCtrl+] and then d detaches. Ctrl+] and then ? lists the other keys.')
     .action((host: string | undefined, { home, ...target }: Targeting & { home?: string }) => {
       if (host === undefined && home !== undefined)
@@ -63,6 +49,6 @@ export function addAttachCommand(program: Command, build: string): void {
       if (host === undefined) return attachHere(target);
       if (Object.keys(target).length > 0)
         throw new Error(`For one of its panes in this terminal, run: ssh -t ${host} tandem attach`);
-      return attach(build, { host, home });
+      return showMachine(build, host, home);
     });
 }

@@ -24,7 +24,7 @@ async function list(options: Printing): Promise<void> {
     call(owner, 'inbox.list', {}),
   ]);
   const entries = approvals.map((approval) =>
-    describe(approval, panes.find(({ block_id }) => block_id === approval.block_id)?.title ?? ''),
+    describe(approval, panes.find(({ block_id }) => block_id === approval.block_id)?.title ?? 'A machine'),
   );
   if (entries.length > 0)
     entries.push('Answer with `tandem approvals allow ID` or `tandem approvals deny ID`.');

@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
+import { CONTRACT } from '@shared/link';
 import type { Signal } from '@shared/signal';
 import { replaceFile } from '@system/replace-file';
 import { writeTandemCommand } from '@system/tandem-command';
@@ -116,6 +117,7 @@ async function start(options: InstanceOptions, shutdown: Shutdown): Promise<Serv
     }),
   );
   tryWriting(storage, 'ssh', () => services.connections.install(), 'ssh cannot ask you for a password');
+  services.machines.start();
   restorePanes(services, showWindow !== undefined, shutdown);
   if (options.open)
     await services.projects
@@ -128,7 +130,8 @@ async function start(options: InstanceOptions, shutdown: Shutdown): Promise<Serv
   await extensions.start();
   await remoteListener.follow();
 
-  const address = JSON.stringify({ url: local.url, key: services.credentials.ownerKey, pid: process.pid });
+  const key = services.credentials.ownerKey;
+  const address = JSON.stringify({ url: local.url, key, pid: process.pid, contract: CONTRACT });
   shutdown.add(() => {
     // Its notice would otherwise try the write again.
     storage.notices.withdraw(INSTANCE_FILE);

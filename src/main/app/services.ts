@@ -40,6 +40,7 @@ import { ToolInstances } from '../api/tool-instances/tool-instances';
 import { Connections } from '../machines/connections/connections';
 import { RemoteProcesses } from '../machines/connections/remote-processes';
 import { Durables } from '../machines/durable/durables';
+import { Machines } from '../machines/tandems/machines';
 import { Transports } from '../machines/transports';
 import { Git } from '../repository/git/git';
 import { WorktreeRecords } from '../repository/worktrees/records';
@@ -56,6 +57,7 @@ import { Jobs } from '../workspace/jobs/jobs';
 import { Claims } from '../workspace/panes/claim';
 import { DrawerOffers } from '../workspace/panes/drawer-offers';
 import { IdleQuit } from '../workspace/panes/idle-quit';
+import { Leader } from '../workspace/panes/leader';
 import { PaneLifecycle } from '../workspace/panes/lifecycle';
 import { Panes } from '../workspace/panes/panes';
 import { Ports } from '../workspace/panes/ports';
@@ -155,18 +157,25 @@ export function createServices(
   const shells = new Shells({ ...local, sources, processTrees });
   shutdown.add(() => Promise.all([processTrees.settled(), durables.stop()]));
   shutdown.addOverlapping(() => (impatience = setTimeout(() => void connections.stop(), REMOTE_PATIENCE_MS)));
-  const machines = { ...local, reaper, connections, remoteProcesses, durables, shells };
+  const machines = new Machines({
+    ...local,
+    connections,
+    ask: (machine, question, withdrawn) => approvals.ask(machine, question, withdrawn),
+  });
+  shutdown.addOverlapping(() => machines.stop());
+  const leader = new Leader(workspaces, machines, changed);
+  const connected = { ...local, reaper, connections, remoteProcesses, durables, shells, machines, leader };
 
-  followDurableAgents(machines);
+  followDurableAgents(connected);
   const textAgents = new TextAgents(system, dataFolder, shellSetup);
   const tracker = new Tracker(system, panes, changed, stored.settings);
   const remains = new Remains(store);
-  const claims = new Claims({ ...machines, tracker, remains });
-  const statuses = new Statuses({ ...machines, claims });
-  const terminals = new Terminals({ ...machines, tracker, statuses, remains, agents: textAgents });
+  const claims = new Claims({ ...connected, tracker, remains });
+  const statuses = new Statuses({ ...connected, claims });
+  const terminals = new Terminals({ ...connected, tracker, statuses, remains, agents: textAgents });
   const restoring = new Restoring(panes, workspaces, terminals);
   const lifecycle = new PaneLifecycle({
-    ...machines,
+    ...connected,
     tracker,
     statuses,
     remains,
@@ -174,18 +183,18 @@ export function createServices(
     terminals,
     restoring,
   });
-  const inbox = new Inbox({ ...machines, lifecycle, statuses });
-  const idleQuit = new IdleQuit({ ...machines, statuses });
+  const inbox = new Inbox({ ...connected, lifecycle, statuses });
+  const idleQuit = new IdleQuit({ ...connected, statuses });
   shutdown.addOverlapping(() => idleQuit.cancel());
-  const privateShells = new PrivateShells(machines);
+  const privateShells = new PrivateShells(connected);
   shutdown.addOverlapping(() => privateShells.stop());
-  const ports = new Ports(machines);
+  const ports = new Ports(connected);
   shutdown.addOverlapping(() => ports.stop());
-  const history = new History(machines);
+  const history = new History(connected);
   const workspace = {
-    ...machines,
+    ...connected,
     history,
-    search: new Search({ ...machines, history, remains, tracker }),
+    search: new Search({ ...connected, history, remains, tracker }),
     personsCommands: new PersonsCommands(history, panes, shells),
     ports,
     tracker,
@@ -195,8 +204,8 @@ export function createServices(
     restoring,
     lifecycle,
     inbox,
-    unwatched: new Unwatched({ ...machines, inbox }),
-    drawerOffers: new DrawerOffers({ ...machines, claims }),
+    unwatched: new Unwatched({ ...connected, inbox }),
+    drawerOffers: new DrawerOffers({ ...connected, claims }),
     idleQuit,
     privateShells,
   };

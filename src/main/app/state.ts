@@ -65,13 +65,19 @@ function paneState(sources: StateSources, pane: Pane): PaneState {
 }
 
 export function buildState(sources: StateSources): AppState {
-  const { system, workspaces, watchers } = sources;
+  const { system, machines, workspaces, watchers } = sources;
   const panes = sources.panes.all;
   return {
     os: system.os,
     home: system.home,
     workspaces: workspaces.all,
     activeWorkspace: workspaces.active.id,
+    machines: machines.all.map((machine) => ({
+      ...machine.summary,
+      approvals: sources.approvals.of(machine),
+    })),
+    activeMachine: machines.all.find(({ id }) => id === workspaces.activeMachine)?.id ?? null,
+    leader: sources.leader.page,
     panes: Object.fromEntries(panes.map((pane) => [pane.id, paneState(sources, pane)])),
     worktrees: sources.worktreeRecords.all.map((worktree) => sources.work.summaryOf(worktree)),
     discarded: sources.work.discarded,

@@ -15,9 +15,9 @@ export function lastWords({ errors }: Ended): string {
   return line.replaceAll(/\p{C}/gu, '').replace(/\.$/, '');
 }
 
-/** Unless `withTerminal`, it has a session of its own, and so no terminal to ask on or to be interrupted from. */
-export function startTool(launch: Launch, withTerminal = false): Running {
-  return startProgram({ ...launch, cwd: '/', detached: !withTerminal, visible: withTerminal });
+/** It has a session of its own, and so no terminal to ask on or to be interrupted from. */
+export function startTool(launch: Launch): Running {
+  return startProgram({ ...launch, cwd: '/', detached: true });
 }
 
 export function runToEnd(launch: Launch, options: Partial<RunOptions> = {}): Promise<Ran> {

@@ -1,6 +1,7 @@
 // Attachments to and from Tandem over HTTP. The token goes in a header, so no address ever holds it.
 import type { Attachment, AttachmentForm } from '@shared/attachments';
 import { type ErrorStatus, RequestError } from '@shared/errors';
+import type { MachineId } from '@shared/ids';
 import { request, token } from './session';
 
 function failureOf({ status, response }: XMLHttpRequest): Error {
@@ -18,11 +19,13 @@ export function uploadFile(
   file: File,
   progress: (bytes: number) => void,
   signal?: AbortSignal,
+  machine?: MachineId,
 ): Promise<Attachment> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const upload = new XMLHttpRequest();
-    upload.open('POST', `/api/v1/attachments/upload?${new URLSearchParams({ name: file.name }).toString()}`);
+    const path = machine ? `machines/${machine}/attachments` : 'attachments/upload';
+    upload.open('POST', `/api/v1/${path}?${new URLSearchParams({ name: file.name }).toString()}`);
     upload.responseType = 'json';
     upload.setRequestHeader('X-AuthKey', token() ?? '');
     upload.setRequestHeader('Content-Type', 'application/octet-stream');
@@ -40,6 +43,14 @@ export function uploadFile(
 }
 
 /** Reads a stored attachment, for its tile or its preview. */
-export function readAttachment(id: string, form: AttachmentForm, signal: AbortSignal): Promise<Response> {
-  return request(`/api/v1/attachments/${encodeURIComponent(id)}/${form}`, { signal });
+export function readAttachment(
+  id: string,
+  form: AttachmentForm,
+  signal: AbortSignal,
+  machine?: MachineId,
+): Promise<Response> {
+  return request(
+    `/api/v1/${machine ? `machines/${machine}/` : ''}attachments/${encodeURIComponent(id)}/${form}`,
+    { signal },
+  );
 }

@@ -3,8 +3,10 @@
 import { delay } from 'es-toolkit';
 import { createParser } from 'eventsource-parser';
 import type { PageKind } from '@shared/channel';
+import { channelQuery } from '@shared/client/socket-carrier';
 import type { Stream } from '@shared/client/stream';
 import { isRefusal } from '@shared/errors';
+import type { MachineId } from '@shared/ids';
 import type { Post, StreamMessage } from '@shared/link';
 import { request } from './session';
 
@@ -54,7 +56,7 @@ async function deliver(stream: Stream, path: string, post: Post): Promise<void> 
   }
 }
 
-export function carryByHttp(stream: Stream, kind: PageKind): void {
+export function carryByHttp(stream: Stream, kind: PageKind, machine?: MachineId): void {
   const path = `/api/v1/channel/${stream.page}`;
   let posting = false;
   const postAll = async (): Promise<void> => {
@@ -66,7 +68,7 @@ export function carryByHttp(stream: Stream, kind: PageKind): void {
   stream.due.on(() => posting || void postAll());
   // So that a request which is never answered counts as silence.
   stream.heard();
-  read(stream, `${path}?kind=${kind}`).then(
+  read(stream, `${path}?${channelQuery({ kind, machine })}`).then(
     () => stream.end(),
     (error: unknown) => stream.end(error),
   );

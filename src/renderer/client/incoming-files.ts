@@ -1,7 +1,6 @@
 // The files in a paste, a drop or a choice.
 import type { Client } from './client';
 import { droppedLocally, type LocalFolder } from './local-files';
-import { IN_BROWSER } from './platform';
 
 /** The path of a file or folder on disk, or else one that only the page can read. */
 export type Incoming = string | File | LocalFolder;
@@ -22,8 +21,8 @@ export function incoming(files: Iterable<File>, client: Paths): (string | File)[
   return Array.from(files, (file) => client.pathOf(file) || file);
 }
 
-export function droppedFiles(data: DataTransfer, client: Paths): Incoming[] {
-  return IN_BROWSER ? droppedLocally(data) : incoming(data.files, client);
+export function droppedFiles(data: DataTransfer, client: Paths & Pick<Client, 'sharesDisk'>): Incoming[] {
+  return client.sharesDisk ? incoming(data.files, client) : droppedLocally(data);
 }
 
 /** None if it is text. A spreadsheet copies a picture with its text, and a file manager a name with its file. */

@@ -22,6 +22,8 @@ export interface EntryActions {
       event: MouseEvent,
     ): void;
   };
+  /** To another machine this window is a device, whose messages are the person's own. A first message has no name. */
+  isOwnDevice?: (name: string | undefined) => boolean;
   /** Each action from here on has a button, which is not drawn if the page leaves the action out. */
   openSubagent?(id: string): void;
   typeInDrawer?(command: string): Promise<void>;

@@ -1,6 +1,5 @@
 // The page's copy of one conversation: its state, and as much of its transcript as has been scrolled through.
 import { createStore } from 'zustand';
-import type { DesktopMessage } from '@shared/bridge';
 import type { DownMessage } from '@shared/channel';
 import { withChanges } from '@shared/entry-changes';
 import type { PaneId } from '@shared/ids';
@@ -59,7 +58,7 @@ export class ConversationCopy {
 }
 
 type Source = Pick<Client, 'call' | 'send'> & {
-  messages: { on(listener: (message: DownMessage<unknown> | DesktopMessage) => void): Unsubscribe };
+  messages: { on(listener: (message: DownMessage<unknown>) => void): Unsubscribe };
 };
 
 /** A pane's own conversation, which is fed by the page's stream. */

@@ -27,7 +27,10 @@ export const hasAgent = (pane: PaneState): boolean => pane.view === 'agent' || p
 export const isUnread = ({ inbox }: AppState, { id, unread }: PaneState): boolean =>
   unread || inbox.some(({ block_id, read, waiting }) => block_id === id && !read && !waiting);
 
-export const paneSelector = (pane: PaneState): string => `[data-pane="${CSS.escape(pane.id)}"]`;
+/** The other machines' stages are hidden, and their panes may have the same ids. */
+export const STAGE = '.stage:not([hidden])';
+
+export const paneSelector = (pane: PaneState): string => `${STAGE} [data-pane="${CSS.escape(pane.id)}"]`;
 
 export function shortPath({ home }: AppState, path: string): string {
   return underHome(home, path);

@@ -1,6 +1,6 @@
 // Which terminal or pane view should have the keyboard, and giving it to that.
 import { delay } from 'es-toolkit';
-import type { PaneId, ShellId } from '@shared/ids';
+import type { PaneId, ShellId, WorkspaceId } from '@shared/ids';
 import type { PaneState, ShellState } from '@shared/state';
 import type { TerminalView } from '../terminal/terminal-view';
 import { currentPane, paneSelector } from './current';
@@ -46,10 +46,21 @@ export function currentComposer(workbench: Workbench): HTMLTextAreaElement | nul
   return input instanceof HTMLTextAreaElement ? input : null;
 }
 
+/** The machine is shown second, so that the pane which it last showed is never given the keyboard. */
+async function arrive(workbench: Workbench, move: () => Promise<unknown>): Promise<void> {
+  workbench.lead();
+  if ((workbench.state.machine?.state ?? 'connected') === 'connected') await move();
+  if (!workbench.state.onScreen) await workbench.show();
+}
+
+export function goToWorkspace(workbench: Workbench, id: WorkspaceId): Promise<void> {
+  return arrive(workbench, () => workbench.ask('workspaces.update', { id, active: true }));
+}
+
 /** Shows a pane and gives it the keyboard, even if it was the current one and a button had taken that. */
 export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> {
   const before = document.activeElement;
-  await workbench.ask('panes.focus', { id });
+  await arrive(workbench, () => workbench.ask('panes.focus', { id }));
   // A password box there may have taken the keyboard meanwhile.
   if (document.activeElement !== before && document.activeElement?.matches('[type=password]')) return;
   (currentView(workbench)?.terminal ?? currentInput(workbench))?.focus();
@@ -57,7 +68,8 @@ export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> 
 
 /** Gives the keyboard back to the terminal or composer, unless the pane has closed or been left. */
 export function returnKeyboard(workbench: Workbench, pane: PaneId): void {
-  if (currentPane(workbench.state.app)?.id === pane) void goToPane(workbench, pane);
+  if (workbench.state.onScreen && currentPane(workbench.state.app)?.id === pane)
+    void goToPane(workbench, pane);
 }
 
 /** A shell's view, once it passes a test. One that has just come on screen takes a moment to be made and to catch up. */

@@ -27,7 +27,11 @@ export interface Outlets {
   approval: { approval: Approval };
   /** In the title bar, while the sidebar is hidden. */
   titleBar: object;
+  /** Over the panes, in the middle. */
+  overPanes: object;
   sidebarHeader: object;
+  /** Over a machine's workspaces in the sidebar, when there are several machines. */
+  sidebarMachine: object;
   /** The small facts of a pane's row in the sidebar. The first row of a worktree has that too, and tells its facts. */
   sidebarFacts: PaneProps & { worktree: WorktreeSummary | undefined };
   /** Under a workspace's panes in the sidebar. */

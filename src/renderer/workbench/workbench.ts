@@ -1,17 +1,21 @@
-// What every part of the workspace page shares: the client, the state, the live terminal views and the features.
+// What every part of the workspace page shares: the client, the state, the live terminal views and the features. The
+// page has a workbench for each machine, so ids that repeat across machines never meet.
+import { pick } from 'es-toolkit';
 import { type ComponentType, createContext, type ReactElement, useContext } from 'react';
 import type { Command } from 'tandem-extension';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import type { CallName, Input, Output } from '@shared/api';
 import type { PanelSlot } from '@shared/api/panels';
-import type { AddedCommandId, CommandId } from '@shared/commands';
+import { type AddedCommandId, type Command as OwnCommand, type CommandId, COMMANDS } from '@shared/commands';
 import { messageOf } from '@shared/errors';
 import type { PaneId, ShellId } from '@shared/ids';
 import { applyPatch } from '@shared/patch';
 import type { Shortcut } from '@shared/shortcuts';
 import { Signal } from '@shared/signal';
-import type { AppState, PaneState } from '@shared/state';
+import type { AppState, MachineState, PaneState } from '@shared/state';
 import type { Client } from '../client/client';
+import { OwnViewpoint } from '../client/own-viewpoint';
+import type { Place } from '../client/place';
 import { share } from '../client/share';
 import type { TerminalView } from '../terminal/terminal-view';
 import type { EntryActions } from '../transcript/entry-actions';
@@ -46,7 +50,12 @@ export type AddedCommand = Command & { id: AddedCommandId };
 
 export interface UiState {
   app: AppState;
+  /** The other machine that this workbench is for, if not this one. */
+  machine: MachineState | null;
+  /** Its panes are the ones that the page shows. */
+  onScreen: boolean;
   systemDark: boolean;
+  /** The page can be seen, and shows this machine's panes or one of its dialogs. */
   pageVisible: boolean;
   sidebarOpen: boolean;
   /** The panes in which the drawer, and not the terminal, last had the keyboard. */
@@ -72,29 +81,53 @@ export interface UiState {
   warning: string | null;
 }
 
+/** These are the same in every workbench of a page. */
+const PAGE_WIDE = ['dialog', 'error', 'warning', 'sidebarOpen', 'systemDark'] as const;
+
+/** It also changes whenever any machine's state does. */
+export interface PageState {
+  /** This machine's comes first. */
+  workbenches: readonly Workbench[];
+  shown: Workbench;
+  /** Those that last opened a dialog, and last failed. */
+  dialogBy: Workbench;
+  errorBy: Workbench;
+}
+
 /** The narrowest that the desktop's window can be. A phone is narrower, and has no room for the sidebar. */
 const SIDEBAR_FROM_PX = 520;
 
 export class Workbench {
   readonly store: StoreApi<UiState>;
+  readonly page: StoreApi<PageState>;
+  /** This machine's workbench. */
+  readonly home: Workbench;
   readonly views = new Map<ShellId, TerminalView>();
   readonly addedCommands = liveList<AddedCommand>();
   /** The moment to save anything unsaved, since a command may close a pane, reload or quit. */
   readonly beforeCommand = new Signal();
+  readonly #viewpoint: OwnViewpoint;
   /** The operation whose failure was last shown. */
   #failed: { operation: CallName; error: string } | undefined;
   #lastViewNumber = 0;
 
+  /** `start` is the place that the page was opened at. */
   constructor(
     readonly client: Client,
-    app: AppState,
+    first: AppState,
     readonly features: readonly Feature[],
+    { home, start }: { home?: Workbench; start?: Place | undefined } = {},
   ) {
-    const dark = matchMedia('(prefers-color-scheme: dark)');
+    const viewpoint = (this.#viewpoint = new OwnViewpoint(client, first, start));
+    this.home = home ?? this;
+    this.page =
+      home?.page ?? createStore(() => ({ workbenches: [this], shown: this, dialogBy: this, errorBy: this }));
     this.store = createStore<UiState>(() => ({
-      app,
-      systemDark: dark.matches,
-      pageVisible: !document.hidden,
+      app: viewpoint.app,
+      machine: null,
+      onScreen: !home,
+      systemDark: false,
+      pageVisible: false,
       sidebarOpen: innerWidth >= SIDEBAR_FROM_PX,
       drawerFocused: {},
       panels: features.flatMap(({ panels = [] }) => panels),
@@ -107,13 +140,15 @@ export class Workbench {
       dialog: null,
       error: null,
       warning: null,
+      ...(home && pick(home.state, PAGE_WIDE)),
     }));
-    dark.addEventListener('change', () => this.set({ systemDark: dark.matches }));
-    document.addEventListener('visibilitychange', () => this.set({ pageVisible: !document.hidden }));
     client.messages.on((message) => {
-      if (message.type === 'state') this.set({ app: share(this.state.app, message.state) });
-      if (message.type === 'patch') this.set({ app: applyPatch(this.state.app, message.patch) });
-      if (message.type === 'state' || message.type === 'patch') this.#noteVisit();
+      if (message.type !== 'state' && message.type !== 'patch') return;
+      const { served } = viewpoint;
+      const next =
+        message.type === 'state' ? share(served, message.state) : applyPatch(served, message.patch);
+      this.set({ app: viewpoint.take(next) });
+      this.#noteVisit();
     });
     this.#noteVisit();
   }
@@ -122,8 +157,36 @@ export class Workbench {
     return this.store.getState();
   }
 
+  /** Every machine's workbench, with this one among them. */
+  get all(): readonly Workbench[] {
+    return this.page.getState().workbenches;
+  }
+
   set(changes: Partial<UiState>): void {
+    const wide = PAGE_WIDE.filter((key) => key in changes);
+    const by = { ...(changes.dialog && { dialogBy: this }), ...(changes.error && { errorBy: this }) };
+    if (changes.dialog ?? changes.error) this.page.setState(by);
     this.store.setState(changes);
+    if (wide.length > 0)
+      for (const other of this.all) if (other !== this) other.store.setState(pick(changes, wide));
+    if (changes.app ?? 'dialog' in changes) this.page.setState({});
+  }
+
+  /** An id that differs from the same one on any other machine, for what a feature keeps for the whole page. */
+  keyOf<Id extends string>(id: Id): Id {
+    return this.client.machine ? (`${this.client.machine} ${id}` as Id) : id;
+  }
+
+  /** Has the services act on what this page shows, until the person goes to another page. */
+  lead(): void {
+    this.#viewpoint.lead();
+    if (this.home !== this) this.home.lead();
+  }
+
+  /** Brings this machine on screen. */
+  async show(): Promise<void> {
+    this.lead();
+    if (!this.state.onScreen) await this.home.ask('machines.show', { machine: this.client.machine });
   }
 
   run(command: CommandId, pane?: PaneState): void {
@@ -131,9 +194,13 @@ export class Workbench {
   }
 
   /** Runs a command, and resolves when its action has finished or failed. */
-  perform(command: CommandId, pane = currentPane(this.state.app)): Promise<unknown> {
+  async perform(command: CommandId, pane = currentPane(this.state.app)): Promise<unknown> {
+    const { acts }: OwnCommand = COMMANDS[command];
     this.set({ error: null });
     this.beforeCommand.emit();
+    if (acts === 'here' && this.home !== this) return this.home.perform(command);
+    this.lead();
+    if (!acts && !this.state.onScreen) await this.show();
     const action = this.features.find(({ commands }) => commands?.[command])?.commands?.[command];
     return this.attempt(Promise.resolve(action?.(this, pane)));
   }
@@ -198,4 +265,8 @@ export function useWorkbench(): Workbench {
 
 export function useUi<T>(select: (state: UiState) => T): T {
   return useStore(useWorkbench().store, select);
+}
+
+export function usePage<T>(select: (state: PageState) => T): T {
+  return useStore(useWorkbench().page, select);
 }

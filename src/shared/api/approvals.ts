@@ -11,12 +11,12 @@ const Question = z.object({
 });
 export type Question = z.infer<typeof Question>;
 
-const Approval = z.object({
+export const Approval = z.object({
   id: z.string(),
   kind: z
     .enum(['teamwork', 'tool', 'question', 'connection', 'host_key', 'confirm', 'secret', 'project'])
     .describe('Allowing a `secret` needs it as the `answer`, which goes to ssh and is never stored'),
-  block_id: PaneId,
+  block_id: PaneId.describe('Its pane or, for a question about connecting to a machine, that machine'),
   summary: z.string(),
   subagent: z.string().optional().describe('The label of the subagent that asks, if one does'),
   detail: z.string().optional(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Attachment, AttachmentForm, AttachmentId, AttachmentRef, MESSAGE_FILES } from '../attachments';
+import { SystemText } from '../system-text';
 import type { Declaration } from './declare';
 
 export const attachmentOperations = {
@@ -9,6 +10,13 @@ export const attachmentOperations = {
     also: ['type'],
     body: 'bytes',
     input: AttachmentRef.pick({ name: true }),
+    output: Attachment,
+  },
+  'attachments.copy': {
+    route: 'POST /api/v1/attachments/copy',
+    summary: "Store a file from Tandem's own disk, for a page that cannot read that",
+    internal: true,
+    input: AttachmentRef.pick({ name: true }).extend({ path: SystemText }),
     output: Attachment,
   },
   'attachments.get': {

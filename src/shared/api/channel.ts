@@ -1,5 +1,6 @@
 // The routes of a page's link where it has no WebSocket: one stream down, and numbered posts up. See `../link.ts`.
 import { z } from 'zod';
+import { MachineId } from '../ids';
 import { type Declaration, Nothing } from './declare';
 
 /** A message's JSON, cut up if it is long, so that no post is too large for a proxy. */
@@ -25,6 +26,7 @@ export const channelOperations = {
     input: z.object({
       page,
       kind: z.enum(['workspace', 'phone']).default('workspace').describe('The workspace needs full control'),
+      machine: MachineId.optional().describe('Another machine, whose workspace is passed on'),
     }),
     output: 'messages',
   },

@@ -18,7 +18,7 @@ const Connection = z.object({
 });
 export type ConnectionSummary = z.infer<typeof Connection>;
 
-const Consent = z.object({
+export const Consent = z.object({
   block_id: PaneId,
   connection: z.string(),
   always: z.boolean().describe('Otherwise it covers only the shells and jobs that were allowed'),

@@ -26,7 +26,7 @@ export type PairingState = z.infer<typeof PairingState>;
 
 const Code = z.string().max(100);
 
-const Device = z.object({
+export const Device = z.object({
   device_id: DeviceId,
   name: z.string(),
   grant: Grant,

@@ -4,7 +4,7 @@ import { PaneId } from '../ids';
 import { INBOX_EVENTS } from '../limits';
 import { type Declaration, Nothing } from './declare';
 
-const InboxEvent = z.object({
+export const InboxEvent = z.object({
   id: z.string(),
   block_id: PaneId,
   source: z

@@ -16,6 +16,7 @@ import { inboxOperations } from './inbox';
 import { jobOperations } from './jobs';
 import { landingOperations } from './landing';
 import { lifecycleOperations } from './lifecycle';
+import { machineOperations } from './machines';
 import { panelOperations } from './panels';
 import { paneOperations } from './panes';
 import { projectOperations } from './projects';
@@ -60,6 +61,7 @@ export const operations = {
   ...landingOperations,
   ...connectOperations,
   ...connectionOperations,
+  ...machineOperations,
   ...toolInstanceOperations,
   ...deviceOperations,
   ...terminalOperations,

@@ -12,7 +12,7 @@ export const JOB_TAIL_CHARS = 400_000;
 /** Linux takes no argument of over 128 KiB. */
 const COMMAND_CHARS = 100_000;
 
-const JobSummary = z.object({
+export const JobSummary = z.object({
   key: z.string().describe('For a job from `shell/create`, its `shell_id`'),
   command: z.string(),
   title: z.string().optional(),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { SettingProblem, Settings } from '../settings/schema';
 import { type Declaration, Nothing } from './declare';
 
-const SettingsAnswer = z.object({
+export const SettingsAnswer = z.object({
   path: z.string(),
   values: Settings,
   keys: z.record(z.string(), z.string().nullable().optional()).describe('Your own shortcuts, by command id.'),

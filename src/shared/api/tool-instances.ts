@@ -7,7 +7,7 @@ import { type Declaration, Nothing, Title } from './declare';
 const Id = z.string().min(1).max(200);
 const Name = Title.min(1);
 
-const ToolInstance = z.object({
+export const ToolInstance = z.object({
   id: Id,
   name: z.string(),
   connection: z.string(),

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { type Declaration, Nothing } from './declare';
 
-const Delivery = z.object({
+export const Delivery = z.object({
   ms: z.int(),
   test: z.boolean(),
   failure: z.string().nullable().describe('Null if the server took it'),

@@ -58,7 +58,7 @@ const Landed = z.object({
 });
 export type Landed = z.infer<typeof Landed>;
 
-const ChangeCounts = z.object({
+export const ChangeCounts = z.object({
   files: z.int(),
   added: z.int(),
   removed: z.int(),
@@ -75,7 +75,7 @@ const Effort = z.object({
 });
 export type Effort = z.infer<typeof Effort>;
 
-const Discarded = Worktree.extend({
+export const Discarded = Worktree.extend({
   id: z.string(),
   workspace_id: WorkspaceId,
   until_ms: z.int().describe('When it is deleted for good'),

@@ -92,6 +92,7 @@ export class Link<State = AppState> {
   /** Set by `reconnect`, to start again from the best carrier and without a pause. */
   #startOver = false;
   #endPause: (() => void) | undefined;
+  #stopped = false;
 
   constructor(private readonly options: LinkOptions) {}
 
@@ -134,10 +135,18 @@ export class Link<State = AppState> {
     this.retryNow();
   }
 
-  /** Resolves when this page is no longer let in. */
+  /** Ends it for good. */
+  stop(): void {
+    this.#stopped = true;
+    this.reconnect();
+    for (const call of this.#calls.values()) call.reject(new NotSent());
+  }
+
+  /** Resolves when this page is no longer let in, or the link has been stopped. */
   async run(): Promise<void> {
     for (let tries = 0; ; tries++) {
-      while (this.options.asleep?.()) await this.#pause();
+      while (!this.#stopped && this.options.asleep?.()) await this.#pause();
+      if (this.#stopped) return;
       if (this.#startOver) tries = 0;
       this.#startOver = false;
       const started = performance.now();
@@ -240,7 +249,7 @@ export class Link<State = AppState> {
   #receive(message: Exclude<StreamMessage, { type: 'open' }>): void {
     if (message.type === 'pulse') return this.#outbox.confirm(message.received);
     if (message.type !== 'answer') return this.messages.emit(message as DownMessage<State>);
-    this.#add({ type: 'answered', id: message.id });
+    if (this.#calls.has(message.id)) this.#add({ type: 'answered', id: message.id });
     this.#calls.get(message.id)?.resolve(message.answer);
     this.#calls.delete(message.id);
   }

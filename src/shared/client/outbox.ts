@@ -91,6 +91,8 @@ export class Outbox {
 
   /** The services have this many pieces in all. */
   confirm(received: number): void {
+    if (received < this.#from || received > this.#from + this.#sent)
+      throw new RangeError(`${received} is not a count of the pieces that were sent.`);
     for (const entry of this.#entries.splice(0, received - this.#from))
       if (!this.#repeated.has(entry)) this.#declarations.note(entry.message);
     this.#sent -= received - this.#from;

@@ -1,5 +1,6 @@
 // Carries a stream over a WebSocket. Each post goes up at once, and terminal output comes down as bytes.
 import type { PageKind } from '../channel';
+import type { MachineId } from '../ids';
 import { FRAME_BYTES, KEY_PROTOCOL, SOCKET_PROTOCOL, type StreamMessage } from '../link';
 import type { Stream } from './stream';
 
@@ -16,6 +17,9 @@ export interface SocketRoute {
   origin: string;
   token: string;
   kind: PageKind;
+  /** Another machine, whose workspace is passed on. */
+  machine?: MachineId | undefined;
+  handshakeMs?: number;
 }
 
 /** Most proxies that pass no WebSocket refuse it at once. This is for those that never answer. */
@@ -23,6 +27,9 @@ const HANDSHAKE_MS = 3000;
 const NEWLINE = 10;
 
 const text = new TextDecoder();
+
+export const channelQuery = ({ kind, machine }: Pick<SocketRoute, 'kind' | 'machine'>): string =>
+  `kind=${kind}${machine ? `&machine=${encodeURIComponent(machine)}` : ''}`;
 
 function joined(frames: Uint8Array[]): Uint8Array {
   if (frames[0] && frames.length === 1) return frames[0];
@@ -39,11 +46,12 @@ function decode(bytes: Uint8Array): StreamMessage {
 }
 
 /** A browser does not say why a socket was refused, so it ends with no failure, and the next carrier finds out. */
-export function carryBySocket(stream: Stream, { Socket, origin, token, kind }: SocketRoute): void {
-  const address = `${origin.replace(/^http/, 'ws')}/ws/channel/${stream.page}?kind=${kind}`;
+export function carryBySocket(stream: Stream, route: SocketRoute): void {
+  const { Socket, origin, token, handshakeMs = HANDSHAKE_MS } = route;
+  const address = `${origin.replace(/^http/, 'ws')}/ws/channel/${stream.page}?${channelQuery(route)}`;
   const socket = new Socket(address, [SOCKET_PROTOCOL, KEY_PROTOCOL + encodeURIComponent(token)]);
   socket.binaryType = 'arraybuffer';
-  const unanswered = setTimeout(() => stream.end(), HANDSHAKE_MS);
+  const unanswered = setTimeout(() => stream.end(), handshakeMs);
   const frames: Uint8Array[] = [];
   socket.addEventListener('message', (event) => {
     const { data } = event as { data: ArrayBuffer };
@@ -56,5 +64,8 @@ export function carryBySocket(stream: Stream, { Socket, origin, token, kind }: S
   stream.due.on(() => {
     for (let post = stream.take(); post; post = stream.take()) socket.send(JSON.stringify(post));
   });
-  stream.signal.addEventListener('abort', () => socket.close());
+  stream.signal.addEventListener('abort', () => {
+    clearTimeout(unanswered);
+    socket.close();
+  });
 }

@@ -90,7 +90,7 @@ export class Webhook {
       if (news.attempts === 0) continue;
       const when = whenToTell(news.status, {
         wanted: !pane.record.private && Boolean(settings.values['webhook.url']),
-        seen: isOnScreen(workspaces.active, pane.id) && atDesk?.() === true,
+        seen: isOnScreen(workspaces.active, pane.id) && !workspaces.activeMachine && atDesk?.() === true,
         due: now - known.triedAt >= PANE_INTERVAL_MS && this.#tried.length < PUSHES_PER_MINUTE,
       });
       if (when === 'never') news.attempts = 0;

@@ -25,6 +25,7 @@ const everyMessage = (pane: PaneId, shell: ShellId): UpMessage[] => [
   { type: 'list', list: 1, pane },
   { type: 'appearance', appearance: { foreground: '#123456' } },
   { type: 'unlist', list: 1 },
+  { type: 'lead', page: 'a page' },
   { type: 'unfollow', pane },
   { type: 'hide', view: 1 },
   { type: 'detach', view: 2 },

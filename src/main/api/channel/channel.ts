@@ -35,6 +35,7 @@ export type ChannelServices = Uses<
   | 'claims'
   | 'conversations'
   | 'history'
+  | 'leader'
   | 'panes'
   | 'privateShells'
   | 'quotas'
@@ -55,6 +56,8 @@ export class Channel {
   /** For each view that shows, what ends its count as a watcher. */
   readonly #showing = new Map<number, Unsubscribe>();
   readonly #subscriptions: Unsubscribe[];
+  /** The name under which its page has taken the lead. */
+  #leads: string | undefined;
   #stateTimer: NodeJS.Timeout | undefined;
   #stateSentAt = -Infinity;
 
@@ -111,6 +114,7 @@ export class Channel {
     if (this.#reader.kind === 'phone' && (message.type === 'watch' || message.type === 'follow'))
       this.services.quotas.admitRequest(this.caller, '');
     if (message.type === 'appearance') return this.services.shells.setAppearance(message.appearance);
+    if (message.type === 'lead') return this.#lead(message);
     if (message.type === 'follow') return this.#follow(message.pane);
     if (message.type === 'unfollow') return this.#unfollow(message.pane);
     if (message.type === 'list') return this.#list(message.list, message.pane, message.from);
@@ -151,6 +155,13 @@ export class Channel {
     for (const view of this.#showing.keys()) this.#count(view, undefined);
     for (const pane of this.#followed.keys()) this.#unfollow(pane);
     for (const list of this.#lists.keys()) this.#unlist(list);
+    if (this.#leads !== undefined) this.services.leader.leave(this.#leads);
+  }
+
+  #lead({ page, viewpoint }: UpMessage & { type: 'lead' }): void {
+    if (!viewpoint) return this.services.leader.leave(page);
+    this.#leads = page;
+    this.services.leader.follow(page, viewpoint);
   }
 
   #authorise(): void {

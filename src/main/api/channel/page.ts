@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
-import { type PageKind, UpMessage } from '@shared/channel';
+import { type DownMessage, type PageKind, UpMessage } from '@shared/channel';
 import { messageOf, RequestError, TooOften } from '@shared/errors';
 import { BODY_BYTES } from '@shared/limits';
 import {
@@ -16,9 +16,11 @@ import {
 } from '@shared/link';
 import type { Caller } from '../../access/credentials';
 import { DEVICE_ARRIVING_BYTES } from '../../access/quotas';
+import type { Machine } from '../../machines/tandems/machine';
 import type { Uses } from '../services';
 import { Channel, type ChannelServices } from './channel';
 import { PacedSender } from './paced-sender';
+import { Relay } from './relay';
 import type { MessageSink, MessageStream } from './stream';
 
 /** `calls` are running, or have answers that the page has not confirmed. A workspace may close every pane at once. */
@@ -39,14 +41,14 @@ const Message = z.discriminatedUnion('type', [
   z.object({ type: z.literal('answered'), id: z.int() }),
 ]);
 
-export type PageServices = ChannelServices & Uses<'version'>;
+export type PageServices = ChannelServices & Uses<'settings' | 'system' | 'version'>;
 export type PageCall = (operation: string, input: unknown) => Promise<CallAnswer>;
 
 interface Stream {
   id: string;
   kind: PageKind;
   sender: PacedSender;
-  channel: Channel;
+  channel: Pick<Channel, 'receive' | 'dispose'> & Partial<Pick<Channel, 'flush' | 'pump'>>;
   /** The start of a message that was cut up. It goes with the stream, and the page then sends all of it again. */
   partial: { text: string; pieces: number };
   posted(): void;
@@ -66,6 +68,8 @@ export class Page {
     readonly caller: Caller,
     private readonly call: PageCall,
     private readonly pagesOfCaller: () => Page[],
+    /** The other machine that it shows. */
+    readonly machine?: Machine,
   ) {}
 
   get connected(): boolean {
@@ -79,10 +83,10 @@ export class Page {
     const id = randomUUID();
     const sender = new PacedSender(sink);
     sender.send({ type: 'open', stream: id, record: this.#record, received: this.#received, version });
-    const channel = new Channel(this.services, (message) => sender.send(message), this.caller, {
-      kind,
-      hasRoom: () => sink.ready,
-    });
+    const send = (message: DownMessage<unknown>): void => sender.send(message);
+    const channel: Stream['channel'] = this.machine
+      ? new Relay(this.services, this.machine, send)
+      : new Channel(this.services, send, this.caller, { kind, hasRoom: () => sink.ready });
 
     const pulse = (): void => sender.send({ type: 'pulse', received: this.#received });
     const pulses = setInterval(pulse, PULSE_MS).unref();
@@ -112,7 +116,7 @@ export class Page {
     return {
       pump() {
         sender.pump();
-        channel.pump();
+        channel.pump?.();
       },
       receive: (post) => this.receive(post),
       close,
@@ -173,7 +177,7 @@ export class Page {
       if (dropped) answer = { status: 429, error: 'Too many answers are waiting for this device already.' };
       this.#answers.set(id, { answer, chars: dropped ? 0 : chars });
     }
-    this.#stream?.channel.flush();
+    this.#stream?.channel.flush?.();
     this.#stream?.sender.send({ type: 'answer', id, answer });
   }
 

@@ -67,6 +67,7 @@ export async function serveChannel(
   const offer = await dispatcher.dispatch('channel.open', call, () => ({
     page,
     kind: searchParams.get('kind'),
+    machine: searchParams.get('machine') ?? undefined,
   }));
   admitStream(connection, caller, quotas);
   server.handleUpgrade(request, connection, head, (socket) => {

@@ -9,10 +9,9 @@ import type { Declaration } from '@shared/api/declare';
 import { messageOf, RequestError, TooOften } from '@shared/errors';
 import type { Listener } from '../../access/access';
 import { LOOPBACK_NAMES } from '../../access/devices/addresses';
-import type { StoredFile } from '../../agents/attachments/attachments';
 import type { Dispatcher } from '../operations/dispatcher';
 import { requestExtension } from '../operations/extension-calls';
-import type { FeedOffer, MessageOffer, Permitted } from '../operations/handler';
+import type { Dispatched, FeedOffer, MessageOffer, Permitted } from '../operations/handler';
 import type { Uses } from '../services';
 import { readJsonBody, uploadOf } from './body';
 import { CHANNEL_SOCKETS, serveChannel } from './channel-socket';
@@ -99,7 +98,7 @@ async function handle(c: Context<Env>, name: OperationName, options: RoutesOptio
   );
   if (incoming.method === 'HEAD') return c.body(null);
   if (declaration.output === 'file') {
-    const file = result as Permitted<StoredFile>;
+    const file = result as Dispatched<'attachments.get'>;
     if (!outgoing.destroyed)
       outgoing.once(
         'close',

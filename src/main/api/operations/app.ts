@@ -19,6 +19,13 @@ export function appHandlers({
       showWindow();
     },
 
+    'app.windows'({ windows, close_explained: closeExplained }) {
+      if (windows) store.instance.update({ windows });
+      if (closeExplained) store.instance.update({ closeExplained });
+      const { record } = store.instance;
+      return { windows: record.windows, close_explained: record.closeExplained };
+    },
+
     'app.welcome'({ show }) {
       store.instance.update({ welcomed: !show });
       changed.emit();

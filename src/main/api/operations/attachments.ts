@@ -1,3 +1,5 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import type { attachmentOperations } from '@shared/api/attachments';
 import { RequestError } from '@shared/errors';
 import type { Uses } from '../services';
@@ -11,6 +13,13 @@ export function attachmentHandlers({
     async 'attachments.upload'({ name }, { body, caller }) {
       if (!body) throw new RequestError(400, "Send the file's bytes as the body.");
       const attachment = await attachments.add(name, body.chunks, body.length);
+      attachmentAccess.noteUpload(caller, attachment.id);
+      return attachment;
+    },
+    async 'attachments.copy'({ path, name }, { caller }) {
+      const found = await stat(path).catch(() => undefined);
+      if (!found?.isFile()) throw new RequestError(400, `path: ${path} is not an ordinary file.`);
+      const attachment = await attachments.add(name, createReadStream(path), found.size);
       attachmentAccess.noteUpload(caller, attachment.id);
       return attachment;
     },

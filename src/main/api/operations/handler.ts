@@ -4,6 +4,7 @@ import type { PaneId } from '@shared/ids';
 import type { Caller } from '../../access/credentials';
 import type { Permit } from '../../access/permit';
 import type { StoredFile } from '../../agents/attachments/attachments';
+import type { SentFile } from '../../machines/tandems/endpoint';
 import type { FeedOptions, FeedSink, OpenFeed } from '../../terminal/output/feed';
 import type { MessageSink, MessageStream } from '../channel/stream';
 
@@ -34,7 +35,7 @@ export type Result<N extends OperationName> = N extends CallName
     ? void
     : Output<N>
   : (typeof operations)[N]['output'] extends 'file'
-    ? StoredFile
+    ? StoredFile | SentFile
     : (typeof operations)[N]['output'] extends 'feed'
       ? FeedOffer
       : MessageOffer;

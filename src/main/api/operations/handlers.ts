@@ -18,6 +18,7 @@ import { inboxHandlers } from './inbox';
 import { jobHandlers } from './jobs';
 import { landingHandlers } from './landing';
 import { lifecycleHandlers } from './lifecycle';
+import { machineHandlers } from './machines';
 import { panelHandlers } from './panels';
 import { paneHandlers } from './panes';
 import { projectHandlers } from './projects';
@@ -66,6 +67,7 @@ export function allHandlers(
     ...requestHandlers(services, (name, call, input) => dispatcher.dispatch(name, call, () => input)),
     ...connectHandlers(services),
     ...connectionHandlers(services),
+    ...machineHandlers(services),
     ...deviceHandlers(services),
     ...terminalHandlers(services),
     ...settingsHandlers(services),

@@ -62,7 +62,7 @@ function check(input: Request): void {
   if (input.provider !== undefined && input.view === 'term')
     throw new RequestError(
       400,
-      'provider: Tandem starts agents only on its own machine; see `tandem attach`.',
+      'provider: Tandem starts agents only on its own machine; see `tandem machines`.',
     );
 }
 

@@ -1,13 +1,13 @@
-// The desktop app's life: start the services, show a window on them, and stop them before quitting.
+// The desktop app's life: start the services, show windows on them, and stop them before quitting.
 import { join } from 'node:path';
 import { app, dialog, Menu, nativeTheme, powerMonitor } from 'electron';
 import { messageOf } from '@shared/errors';
 import { bindingsFor } from '@shared/shortcuts';
 import { Signal } from '@shared/signal';
-import { callAsOwner } from '../../api/operations/extension-calls';
-import { type Instance, type InstanceOptions, startInstance } from '../instance';
+import { type InstanceOptions, startInstance } from '../instance';
 import { superviseProcess } from '../process-options';
 import { AlreadyRunningError } from '../storage';
+import { type Backend, ownBackend, servedBackend } from './backend';
 import { explainFirstClose } from './closing';
 import { installMenu } from './menu';
 import { isAtDesk, notifyOfPanes } from './notifications';
@@ -15,19 +15,30 @@ import { PAGE_URL, registerPageScheme, servePage } from './page';
 import { limitPermissions } from './permissions';
 import { showRunningInstance } from './second-start';
 import { createTray, trayExists } from './tray';
-import { MainWindow } from './window';
+import { Windows } from './windows';
 
-function followSettings({ services: { settings, system } }: Instance, window: MainWindow): void {
-  const apply = (): void => {
+const exit = (): void => app.exit(0);
+
+/** None is shown yet. */
+async function prepareWindows({ build, system }: InstanceOptions, backend: Backend): Promise<Windows> {
+  const { settings, served } = backend;
+  const [{ windows: kept }] = await Promise.all([backend.call('app.windows', {}), app.whenReady()]);
+  const windows = new Windows(backend, build, kept);
+  const followSettings = (): void => {
     nativeTheme.themeSource = settings.values['theme.mode'];
-    installMenu(bindingsFor(settings.state, system.os === 'macos'), (id) => window.run(id));
+    installMenu(bindingsFor(settings.state, system.os === 'macos'), (id) =>
+      windows.tell({ type: 'command', id }),
+    );
   };
-  settings.changed.on(apply);
-  apply();
+  settings.changed.on(followSettings);
+  followSettings();
+  limitPermissions(PAGE_URL, system.os, served);
+  servePage(build, backend);
+  app.on('activate', () => windows.show());
+  return windows;
 }
 
 async function run(options: InstanceOptions): Promise<void> {
-  const exit = (): void => app.exit(0);
   const showRequested = new Signal();
   const instance = await startInstance({
     ...options,
@@ -36,13 +47,15 @@ async function run(options: InstanceOptions): Promise<void> {
     showWindow: () => showRequested.emit(),
   });
   const { services } = instance;
-  const { system, panes } = services;
-  const window = new MainWindow(instance, options.build);
-  showRequested.on(() => void app.whenReady().then(() => window.show()));
+  const { system, panes, workspaces } = services;
+  const backend = ownBackend(services);
   if (panes.all.length === 0)
-    await callAsOwner(services.dispatcher, 'panes.create', { view: 'term' }).catch((error: unknown) =>
-      services.notices.post('first pane', 'warning', messageOf(error), () => panes.all.length > 0),
-    );
+    await backend
+      .call('panes.create', { view: 'term' })
+      .catch((error: unknown) =>
+        services.notices.post('first pane', 'warning', messageOf(error), () => panes.all.length > 0),
+      );
+  const windows = await prepareWindows(options, backend);
 
   const quitNow = (): void => void instance.stop().finally(exit);
   /** The question is the page's to ask, but with nothing running there is no need to bring a window back for it. */
@@ -50,11 +63,10 @@ async function run(options: InstanceOptions): Promise<void> {
     void services.runningIn().then((running) => {
       if (running.length === 0) return quitNow();
       // From the tray or dock, the window may be behind others or on another desktop.
-      window.show();
-      return window.run('app.quit');
+      windows.show();
+      return windows.tell({ type: 'command', id: 'app.quit' });
     });
 
-  await app.whenReady();
   // Only now, because Chromium installs signal handlers of its own as it starts.
   superviseProcess(quitNow);
   app.on('before-quit', (event) => {
@@ -62,23 +74,42 @@ async function run(options: InstanceOptions): Promise<void> {
     quit();
   });
   app.on('window-all-closed', () => {
-    if (system.os !== 'macos' && panes.all.length === 0) quitNow();
+    if (system.os !== 'macos' && panes.all.length + services.machines.all.length === 0) quitNow();
   });
-  app.on('activate', () => window.show());
   // A question must not hold up logging out. Linux sends SIGTERM for that.
   if (system.os === 'macos') powerMonitor.on('shutdown', quitNow);
-  window.opened.on((opened) => explainFirstClose(opened.on('session-end', quitNow), services, quit));
-
-  limitPermissions(PAGE_URL, system.os);
-  servePage(options.build, services.attachments);
-  followSettings(instance, window);
-  notifyOfPanes(services, () => window.show());
-  window.show();
+  windows.opened.on((opened) =>
+    explainFirstClose(opened.on('session-end', quitNow), services, () => windows.count === 1, quit),
+  );
+  // A command that asks for the window has chosen what it should show, although another page may be the leader.
+  showRequested.on(() => {
+    const { active, activeMachine: machine } = workspaces;
+    const pane = machine ? undefined : active.tabs.find(({ id }) => id === active.activeTab)?.focused;
+    if (windows.count > 0) windows.tell({ type: 'go', machine, pane });
+    windows.show();
+  });
+  notifyOfPanes(services, (machine, pane) => {
+    windows.tell({ type: 'go', machine, pane });
+    windows.show();
+  });
+  windows.show();
   if (await trayExists(system)) {
-    const tray = createTray(options.build, () => window.show(), quit);
+    const tray = createTray(options.build, () => windows.show(), quit);
     // The listener also keeps the icon from being garbage-collected.
     app.on('quit', () => tray.destroy());
   }
+}
+
+/** The app is then only its windows, and ends with them. The server goes on. */
+async function runBesideServer(options: InstanceOptions): Promise<void> {
+  const backend = servedBackend(options.dataFolder);
+  if (options.open) await backend.call('projects.open', { folder: options.open });
+  if (!app.requestSingleInstanceLock()) return exit();
+  const windows = await prepareWindows(options, backend);
+  superviseProcess(exit);
+  app.on('before-quit', exit).on('window-all-closed', exit);
+  app.on('second-instance', () => windows.show());
+  windows.show();
 }
 
 export function runDesktop(options: InstanceOptions): void {
@@ -89,8 +120,9 @@ export function runDesktop(options: InstanceOptions): void {
   run(options)
     .catch(async (error: unknown) => {
       if (!(error instanceof AlreadyRunningError)) throw error;
-      await showRunningInstance(options.dataFolder);
-      app.exit(0);
+      if (!(await showRunningInstance(options.dataFolder))) return runBesideServer(options);
+      console.log('Tandem is already running, so its window was brought back.');
+      return exit();
     })
     .catch(async (error: unknown) => {
       console.error(messageOf(error));

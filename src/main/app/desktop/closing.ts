@@ -25,10 +25,15 @@ async function explain(window: BrowserWindow, { system, store }: Services, quit:
   if (response === 1) quit();
 }
 
-export function explainFirstClose(window: BrowserWindow, services: Services, quit: () => void): void {
+export function explainFirstClose(
+  window: BrowserWindow,
+  services: Services,
+  isLast: () => boolean,
+  quit: () => void,
+): void {
   window.on('close', (event) => {
     // On macOS every app stays in the dock, and with no panes there is nothing to keep.
-    const expected = services.system.os === 'macos' || services.panes.all.length === 0;
+    const expected = services.system.os === 'macos' || services.panes.all.length === 0 || !isLast();
     if (expected || services.store.instance.record.closeExplained) return;
     event.preventDefault();
     void explain(window, services, quit);

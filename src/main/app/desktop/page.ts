@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { app, protocol, session } from 'electron';
 import { AttachmentForm } from '@shared/attachments';
 import { RequestError } from '@shared/errors';
-import type { Attachments } from '../../agents/attachments/attachments';
 import { fileResponse } from '../../api/http/file';
 import { builtFile } from '../../api/http/pages';
+import type { Backend } from './backend';
 
 const SCHEME = 'tandem';
 
@@ -19,21 +19,30 @@ export function registerPageScheme(): void {
   ]);
 }
 
-function attachmentAt(attachments: Attachments, path: string): Response | undefined {
-  const [folder, id = '', name] = path.split('/');
-  const form = AttachmentForm.safeParse(name).data;
+async function attachmentAt(
+  backend: Backend,
+  { pathname, searchParams }: URL,
+): Promise<Response | undefined> {
+  const [, folder, id = '', name] = pathname.split('/');
+  const [form, machine] = [AttachmentForm.safeParse(name).data, searchParams.get('machine')];
+  if (folder !== 'attachments' || !form) return undefined;
   try {
-    return folder === 'attachments' && form ? fileResponse(attachments.file(id, form)) : undefined;
+    return fileResponse(
+      await (machine
+        ? backend.file('machines.attachment', { machine, id, form })
+        : backend.file('attachments.get', { id, form })),
+    );
   } catch (error) {
     if (error instanceof RequestError) return undefined;
     throw error;
   }
 }
 
-export function servePage(build: string, attachments: Attachments): void {
-  protocol.handle(SCHEME, async ({ url }) => {
-    const path = new URL(url).pathname.slice(1);
-    const file = attachmentAt(attachments, path) ?? (await builtFile(join(build, 'renderer'), path));
+export function servePage(build: string, backend: Backend): void {
+  protocol.handle(SCHEME, async (request) => {
+    const url = new URL(request.url);
+    const file =
+      (await attachmentAt(backend, url)) ?? (await builtFile(join(build, 'renderer'), url.pathname.slice(1)));
     return file ?? new Response(null, { status: 404 });
   });
   // The spell checker would download dictionaries.

@@ -1,8 +1,9 @@
-// Electron grants every permission unless told otherwise. The app's own page gets the microphone, and nothing else.
+// Electron grants every permission unless told otherwise. The app's own page gets the microphone, and nothing else
+// but notifications beside a `tandem serve`, when the main process has no panes to follow.
 import { session, systemPreferences } from 'electron';
 import type { Os } from '@system/system';
 
-export function limitPermissions(pageUrl: string, os: Os): void {
+export function limitPermissions(pageUrl: string, os: Os, served: boolean): void {
   const { protocol, host } = new URL(pageUrl);
   const isPage = ({
     isMainFrame,
@@ -14,7 +15,8 @@ export function limitPermissions(pageUrl: string, os: Os): void {
 
   session.defaultSession.setPermissionCheckHandler(
     (_contents, permission, _origin, details) =>
-      permission === 'media' && details.mediaType === 'audio' && isPage(details),
+      (served && permission === 'notifications') ||
+      (permission === 'media' && details.mediaType === 'audio' && isPage(details)),
   );
   session.defaultSession.setPermissionRequestHandler((_contents, permission, answer, details) => {
     const microphone =

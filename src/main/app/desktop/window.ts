@@ -1,14 +1,14 @@
-// The one window. It comes and goes, and reloads itself after a crash; the shells are not in it, and never notice.
+// One window. It reloads itself after a crash; the shells are not in it, and never notice.
 import { join } from 'node:path';
-import { BrowserWindow, dialog, nativeTheme } from 'electron';
-import { type DesktopActions, IPC } from '@shared/bridge';
-import type { CommandId } from '@shared/commands';
-import { Signal } from '@shared/signal';
+import { BrowserWindow, dialog, nativeTheme, screen } from 'electron';
+import type { KeptWindow } from '@shared/api/app';
+import { type DesktopActions, type DesktopMessage, IPC, SERVED_QUERY } from '@shared/bridge';
 import { THEMES } from '@shared/themes';
-import type { Instance } from '../instance';
+import type { Backend } from './backend';
 import { findFiles } from './find-files';
 import { connectWindow } from './ipc';
 import { PAGE_URL } from './page';
+import { placeOn } from './placement';
 import { terminalActions } from './terminal-actions';
 import { iconPath } from './tray';
 
@@ -17,58 +17,51 @@ const CRASHES_PER_MINUTE = 5;
 /** The page's `--title-bar`, less its border. */
 const TITLE_BAR_PX = 33;
 
-export class MainWindow {
-  readonly opened = new Signal<BrowserWindow>();
-  #window: BrowserWindow | undefined;
+export interface WindowOptions {
+  backend: Backend;
+  build: string;
+  actions: Pick<DesktopActions, 'openWindow' | 'closeWindows'>;
+}
+
+function create({ backend, build }: WindowOptions, kept: KeptWindow): BrowserWindow {
+  const theme =
+    THEMES[backend.settings.values[nativeTheme.shouldUseDarkColors ? 'theme.dark' : 'theme.light']];
+  const displays = [screen.getPrimaryDisplay(), ...screen.getAllDisplays()].map(({ workArea }) => workArea);
+  return new BrowserWindow({
+    title: 'Tandem',
+    icon: iconPath(build),
+    ...placeOn(displays, kept),
+    minWidth: 520,
+    minHeight: 360,
+    backgroundColor: theme.background,
+    titleBarStyle: 'hidden',
+    titleBarOverlay: { color: theme.background, symbolColor: theme.foreground, height: TITLE_BAR_PX },
+    trafficLightPosition: { x: 12, y: 10 },
+    webPreferences: {
+      preload: join(build, 'preload/index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+}
+
+export class AppWindow {
+  readonly window: BrowserWindow;
+  #place: string;
   /** False until the page listens, and again while it reloads. */
   #listening = false;
-  #waitingCommand: CommandId | undefined;
+  #waiting: DesktopMessage | undefined;
   #crashTimes: number[] = [];
 
-  constructor(
-    private readonly instance: Instance,
-    private readonly build: string,
-  ) {}
-
-  show(): void {
-    this.#window ??= this.#open();
-    if (this.#window.isMinimized()) this.#window.restore();
-    this.#window.show();
-  }
-
-  /** Has the page run a command, bringing the window back first if it was closed. */
-  run(id: CommandId): void {
-    if (!this.#window || this.#window.isMinimized()) this.show();
-    if (this.#listening) this.#window?.webContents.send(IPC.down, { type: 'command', id });
-    else this.#waitingCommand = id;
-  }
-
-  #open(): BrowserWindow {
-    const { store, settings } = this.instance.services;
-    const theme = THEMES[settings.values[nativeTheme.shouldUseDarkColors ? 'theme.dark' : 'theme.light']];
-    const { windowWidth, windowHeight, windowMaximized } = store.instance.record;
-    const window = new BrowserWindow({
-      title: 'Tandem',
-      icon: iconPath(this.build),
-      width: windowWidth,
-      height: windowHeight,
-      minWidth: 520,
-      minHeight: 360,
-      backgroundColor: theme.background,
-      titleBarStyle: 'hidden',
-      titleBarOverlay: { color: theme.background, symbolColor: theme.foreground, height: TITLE_BAR_PX },
-      trafficLightPosition: { x: 12, y: 10 },
-      webPreferences: {
-        preload: join(this.build, 'preload/index.cjs'),
-        sandbox: true,
-        contextIsolation: true,
-        nodeIntegration: false,
-        spellcheck: false,
-      },
-    });
-    if (windowMaximized) window.maximize();
+  constructor(options: WindowOptions, kept: KeptWindow) {
+    const window = (this.window = create(options, kept));
+    this.#place = kept.place;
+    if (kept.maximized) window.maximize();
     const contents = window.webContents;
-    const actions: DesktopActions = {
+    connectWindow(contents, options.backend, {
+      ...options.actions,
       ...terminalActions(contents),
       chooseFolder: async () =>
         (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }))
@@ -79,43 +72,43 @@ export class MainWindow {
       colourWindowButtons(color, symbolColor) {
         if (process.platform !== 'darwin') window.setTitleBarOverlay({ color, symbolColor });
       },
-      closeWindow() {
-        store.instance.update({ closeExplained: true });
-        // After the answer, which a closed window could not take.
-        setImmediate(() => window.close());
-      },
-    };
-    connectWindow(contents, this.instance, actions, () => {
+    });
+    contents.ipc.on(IPC.listen, () => {
       this.#listening = true;
-      if (this.#waitingCommand) this.run(this.#waitingCommand);
-      this.#waitingCommand = undefined;
+      if (this.#waiting) this.tell(this.#waiting);
+      this.#waiting = undefined;
     });
     contents.on('did-navigate', () => (this.#listening = false));
+    contents.on('did-navigate-in-page', (_event, url) => (this.#place = new URL(url).hash.slice(1)));
     contents.on('console-message', ({ message, sourceId, lineNumber }) => {
       if (message.startsWith('Uncaught'))
         console.error(`In the window, at ${sourceId}:${lineNumber}: ${message}`);
     });
     contents.on('render-process-gone', (_event, { reason, exitCode }) => {
       console.error(`The window's process ended (${reason}, code ${exitCode}).`);
-      this.#recover(window);
+      this.#recover();
     });
-    window.on('resize', () => this.#rememberSize(window));
-    window.on('closed', () => {
-      this.#window = undefined;
-      this.#listening = false;
-    });
-    void window.loadURL(PAGE_URL);
-    this.opened.emit(window);
-    return window;
+    void window.loadURL(
+      `${PAGE_URL}${options.backend.served ? SERVED_QUERY : ''}${kept.place && `#${kept.place}`}`,
+    );
   }
 
-  #rememberSize(window: BrowserWindow): void {
-    const { width, height } = window.getNormalBounds();
-    const size = { windowWidth: width, windowHeight: height, windowMaximized: window.isMaximized() };
-    this.instance.services.store.instance.update(size);
+  get kept(): KeptWindow {
+    return { ...this.window.getNormalBounds(), maximized: this.window.isMaximized(), place: this.#place };
   }
 
-  #recover(window: BrowserWindow): void {
+  show(): void {
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.show();
+  }
+
+  tell(message: DesktopMessage): void {
+    if (this.#listening) this.window.webContents.send(IPC.tell, message);
+    else this.#waiting = message;
+  }
+
+  #recover(): void {
+    const { window } = this;
     this.#listening = false;
     this.#crashTimes = [...this.#crashTimes.filter((time) => Date.now() - time < 60_000), Date.now()];
     // Later, because loading from inside this event can take the main process down too.

@@ -90,13 +90,31 @@ export class Connections {
         for (const other of this.#asking) if (other.name === remote.name) other.tell();
         return new Promise((reply) => this.asked.emit({ pane, question, withdrawn, reply }));
       });
-    const ready = this.#connect(remote, ask, released.signal).finally(() => this.#asking.delete(waiter));
+    const ready = this.connect(remote, ask, released.signal).finally(() => this.#asking.delete(waiter));
     ready.catch(() => released.abort());
     const hold = { ready, asked: asked.promise, release: () => released.abort() };
     const { system } = this.options;
     return {
       ...hold,
       openTerminal: (script, size, events) => new RemoteTransport({ system, hold, script, size }, events),
+    };
+  }
+
+  /** It is kept until `done` fires. With no `ask`, it may ask nothing. */
+  async connect(remote: Remote, ask: Asker | undefined, done: AbortSignal): Promise<Link> {
+    await this.check(remote);
+    if (this.stopped) throw new RequestError(409, 'Tandem is quitting.');
+    const kind = KINDS[remote.kind];
+    // The tool's environment has no pane's token.
+    const launch = (script: RemoteScript): Launch => {
+      const tool = this.options.shellSetup.preparePrivate(kind.argv(remote, script, this.#tools));
+      return { ...tool, env: { ...tool.env, ...TOOL_VARIABLES } };
+    };
+    if (remote.kind === 'ssh') return this.#links.use(remote.name, { ask, done, launch });
+    return {
+      launch,
+      shorten: async (script) => script,
+      whyEnded: async (code) => kind.whyEnded?.(remote, code, this.#tools),
     };
   }
 
@@ -143,23 +161,6 @@ export class Connections {
     this.#stopping.abort();
     this.#links.stop();
     await this.askpass.stop();
-  }
-
-  async #connect(remote: Remote, ask: Asker | undefined, done: AbortSignal): Promise<Link> {
-    await this.check(remote);
-    if (this.stopped) throw new RequestError(409, 'Tandem is quitting.');
-    const kind = KINDS[remote.kind];
-    // The tool's environment has no pane's token.
-    const launch = (script: RemoteScript): Launch => {
-      const tool = this.options.shellSetup.preparePrivate(kind.argv(remote, script, this.#tools));
-      return { ...tool, env: { ...tool.env, ...TOOL_VARIABLES } };
-    };
-    if (remote.kind === 'ssh') return this.#links.use(remote.name, { ask, done, launch });
-    return {
-      launch,
-      shorten: async (script) => script,
-      whyEnded: async (code) => kind.whyEnded?.(remote, code, this.#tools),
-    };
   }
 
   async #runHere(argv: readonly string[], timeoutMs?: number): Promise<Ran> {

@@ -71,7 +71,8 @@ export class SshLinks {
     user.done.addEventListener('abort', () => ticket?.cancel());
     const options = [...(link ? clientOptions(link.socket) : []), ...(user.ask ? [] : [NO_QUESTIONS])];
     const lost = `The connection to ${host} was lost`;
-    const launch = (script: RemoteScript): Launch => withEnv(user.launch({ ...script, options }), ticket);
+    const launch = (script: RemoteScript): Launch =>
+      withEnv(user.launch({ ...script, options: [...options, ...(script.options ?? [])] }), ticket);
     return {
       launch,
       // With no link, sending the script ahead would take a login of its own.

@@ -12,7 +12,7 @@ export type SshRemote = Extract<Remote, { kind: 'ssh' }>;
 export const SSH_FAILED = 255;
 
 /** Trying again by itself would ask the person again, or get the account locked. */
-export function isRefusal({ errors }: Ended): boolean {
+export function isRefusal({ errors }: Pick<Ended, 'errors'>): boolean {
   return /Permission denied|Host key verification failed|Too many authentication/.test(errors);
 }
 

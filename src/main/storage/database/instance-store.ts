@@ -1,6 +1,7 @@
 // The one row of facts about this data folder.
 import { randomBytes } from 'node:crypto';
-import type { WorkspaceId } from '@shared/ids';
+import type { KeptWindow } from '@shared/api/app';
+import type { MachineId, WorkspaceId } from '@shared/ids';
 import type { Database } from './database';
 import { fromRow, type Row, toRow } from './rows';
 import { TableStore } from './table-store';
@@ -12,13 +13,14 @@ export interface InstanceRecord {
   localPort: number;
   remotePort: number;
   activeWorkspace: WorkspaceId | null;
+  /** The other machine that is shown in its place. */
+  activeMachine: MachineId | null;
   /** The introduction has been dismissed. */
   welcomed: boolean;
   /** The user has been told that closing the window does not quit. */
   closeExplained: boolean;
-  windowWidth: number;
-  windowHeight: number;
-  windowMaximized: boolean;
+  /** Never empty. */
+  windows: KeptWindow[];
   /** Where the data folder was at the last start, by which a copy of it is recognised. */
   folder: string | null;
 }
@@ -29,11 +31,10 @@ function firstRecord(): InstanceRecord {
     localPort: 0,
     remotePort: 0,
     activeWorkspace: null,
+    activeMachine: null,
     welcomed: false,
     closeExplained: false,
-    windowWidth: 1200,
-    windowHeight: 780,
-    windowMaximized: false,
+    windows: [{ width: 1200, height: 780, maximized: false, place: '' }],
     folder: null,
   };
 }
@@ -46,12 +47,11 @@ export class InstanceStore extends TableStore {
     const [stored] = database.all<Row<InstanceRecord>>(
       `SELECT token_secret AS tokenSecret, local_port AS localPort, remote_port AS remotePort,
               active_workspace_id AS activeWorkspace, welcomed, close_explained AS closeExplained,
-              window_width AS windowWidth, window_height AS windowHeight, window_maximized AS windowMaximized,
-              folder
+              folder, active_machine_id AS activeMachine, windows
        FROM instance`,
     );
     this.#record = stored
-      ? fromRow<InstanceRecord>(stored, ['welcomed', 'closeExplained', 'windowMaximized'])
+      ? fromRow<InstanceRecord>(stored, ['welcomed', 'closeExplained'], ['windows'])
       : firstRecord();
     if (!stored) this.update({});
   }
@@ -65,7 +65,7 @@ export class InstanceStore extends TableStore {
     this.database.write(
       'instance',
       `REPLACE INTO instance VALUES (1, @tokenSecret, @localPort, @remotePort, @activeWorkspace, @welcomed,
-         @closeExplained, @windowWidth, @windowHeight, @windowMaximized, @folder)`,
+         @closeExplained, @folder, @activeMachine, @windows)`,
       toRow(this.#record),
     );
   }

@@ -420,5 +420,13 @@ export const MIGRATIONS: readonly string[] = [
     title TEXT NOT NULL,
     first_message TEXT NOT NULL
   ) STRICT;
+  CREATE TABLE machines (id TEXT PRIMARY KEY, connection TEXT NOT NULL, home TEXT, device_id TEXT, token TEXT) STRICT;
+  ALTER TABLE instance ADD COLUMN active_machine_id TEXT;
+  ALTER TABLE instance ADD COLUMN windows TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(windows));
+  UPDATE instance SET windows = json_array(json_object('width', window_width, 'height', window_height,
+    'maximized', json(iif(window_maximized, 'true', 'false')), 'place', ''));
+  ALTER TABLE instance DROP COLUMN window_width;
+  ALTER TABLE instance DROP COLUMN window_height;
+  ALTER TABLE instance DROP COLUMN window_maximized;
   `,
 ];

@@ -13,6 +13,7 @@ import { InstanceStore } from './instance-store';
 import { KeptStore } from './kept-store';
 import { LaunchStore } from './launch-store';
 import { LogStore } from './log-store';
+import { MachineStore } from './machine-store';
 import { MarkerStore } from './marker-store';
 import { openDatabase } from './open';
 import { PanelStore } from './panel-store';
@@ -46,6 +47,7 @@ export interface Store {
   markers: MarkerStore;
   durables: DurableStore;
   devices: DeviceStore;
+  machines: MachineStore;
   consents: ConsentStore;
   toolInstances: ToolInstanceStore;
 }
@@ -78,6 +80,7 @@ export function openStore(path: string): Store {
     markers: new MarkerStore(database),
     durables: new DurableStore(database),
     devices: new DeviceStore(database),
+    machines: new MachineStore(database),
     consents: new ConsentStore(database),
     toolInstances: new ToolInstanceStore(database),
   };

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { ParsedInput } from '@shared/api';
 import type { Approval } from '@shared/api/approvals';
 import { RequestError } from '@shared/errors';
+import type { MachineId, PaneId } from '@shared/ids';
 import { Signal } from '@shared/signal';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
@@ -16,6 +17,9 @@ export interface Verdict {
   answers: string[];
 }
 
+/** A question is shown in a pane or, while a machine is being connected to, in that machine's place. */
+export type Place = Pane | { id: MachineId };
+
 /** Waiting questions in one pane: more than the tools that an agent runs at once. */
 const MAX_FOR_A_PANE = 50;
 /** Enough that a second answer, however late in practice, is told that it came too late. */
@@ -23,9 +27,9 @@ const SETTLED_KEPT = 1000;
 
 export class Approvals {
   readonly asked = new Signal<Approval>();
-  readonly #waiting = new Map<string, { approval: Approval; pane: Pane; settle(verdict?: Verdict): void }>();
-  readonly #ofPane = new WeakMap<Pane, readonly Approval[]>();
-  readonly #settled = new Map<string, Pane>();
+  readonly #waiting = new Map<string, { approval: Approval; pane: Place; settle(verdict?: Verdict): void }>();
+  readonly #ofPane = new WeakMap<Place, readonly Approval[]>();
+  readonly #settled = new Map<string, Place>();
 
   constructor(
     panes: Panes,
@@ -38,17 +42,17 @@ export class Approvals {
   }
 
   /** What the pane is waiting for the person to answer, oldest first. */
-  of(pane: Pane): readonly Approval[] {
+  of(pane: Place): readonly Approval[] {
     return this.#ofPane.get(pane) ?? [];
   }
 
   /** Oldest first. */
-  list(visible: (pane: Pane) => boolean): Approval[] {
+  list(visible: (place: Place) => boolean): Approval[] {
     return [...this.#waiting.values()].filter(({ pane }) => visible(pane)).map(({ approval }) => approval);
   }
 
   /** There is no verdict if the question is withdrawn, by `withdrawn` or by its pane closing. */
-  ask(pane: Pane, request: Request, withdrawn?: AbortSignal): Promise<Verdict | undefined> {
+  ask(pane: Place, request: Request, withdrawn?: AbortSignal): Promise<Verdict | undefined> {
     if (withdrawn?.aborted) return Promise.resolve(undefined);
     if (this.of(pane).length >= MAX_FOR_A_PANE)
       return Promise.resolve({
@@ -58,7 +62,7 @@ export class Approvals {
       });
     // Short, because people type it after `tandem approvals allow`.
     const id = randomBytes(4).toString('hex');
-    const approval: Approval = { ...request, id, block_id: pane.id, asked_ms: Date.now() };
+    const approval: Approval = { ...request, id, block_id: pane.id as PaneId, asked_ms: Date.now() };
     return new Promise((resolve) => {
       const withdraw = (): void => settle();
       const settle = (verdict?: Verdict): void => {
@@ -85,7 +89,7 @@ export class Approvals {
   /** The first answer wins. */
   answer(
     { id, allow, always = false, answer = [] }: ParsedInput<'approvals.answer'>,
-    visible: (pane: Pane) => boolean,
+    visible: (place: Place) => boolean,
   ): void {
     const waiting = this.#waiting.get(id);
     const pane = waiting?.pane ?? this.#settled.get(id);

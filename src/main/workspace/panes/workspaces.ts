@@ -1,8 +1,9 @@
 // Workspaces and their tabs: where each pane is, and which one has the keyboard. It knows panes only by id.
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
+import { isEqual } from 'es-toolkit';
 import { RequestError } from '@shared/errors';
-import { type PaneId, TabId, WorkspaceId } from '@shared/ids';
+import { type MachineId, type PaneId, TabId, WorkspaceId } from '@shared/ids';
 import {
   equalised,
   type Edge,
@@ -51,6 +52,10 @@ export class Workspaces {
   get active(): Workspace {
     const wanted = this.store.instance.record.activeWorkspace;
     return this.all.find(({ id }) => id === wanted) ?? this.all[0] ?? this.create(this.home);
+  }
+
+  get activeMachine(): MachineId | null {
+    return this.store.instance.record.activeMachine;
   }
 
   get(id: WorkspaceId): Workspace {
@@ -135,10 +140,22 @@ export class Workspaces {
     this.#save(workspace);
   }
 
-  activate(workspace: Workspace): void {
-    if (this.store.instance.record.activeWorkspace === workspace.id) return;
-    this.store.instance.update({ activeWorkspace: workspace.id });
+  /** With `machine`, that is shown, and the workspace is the one to come back to. */
+  activate(workspace: Workspace, machine: MachineId | null = null): void {
+    const { activeWorkspace, activeMachine } = this.store.instance.record;
+    if (activeWorkspace === workspace.id && activeMachine === machine) return;
+    this.store.instance.update({ activeWorkspace: workspace.id, activeMachine: machine });
     this.changed.emit();
+  }
+
+  /** Takes the current tab and the focused panes from a copy of a workspace that differs in nothing else. */
+  refocus(copy: Workspace): void {
+    const workspace = this.get(copy.id);
+    if (isEqual(workspace, copy)) return;
+    workspace.activeTab = copy.activeTab;
+    for (const [index, tab] of workspace.tabs.entries())
+      tab.focused = copy.tabs[index]?.focused ?? tab.focused;
+    this.#save(workspace);
   }
 
   /** The workspace's panes must be closed first. */

@@ -6,11 +6,13 @@ import { LoneApproval, PaneApproval } from './PaneApproval';
 import { DrawerSecret } from './SecretBox';
 
 /** Goes to this pane's approval, or else to the oldest anywhere. */
-async function focusApproval(workbench: Workbench, current: PaneState | undefined): Promise<void> {
-  const asked = (pane: PaneState): number => pane.approvals[0]?.asked_ms ?? Infinity;
-  const [oldest] = Object.values(workbench.state.app.panes).sort((a, b) => asked(a) - asked(b));
-  const pane = [current, oldest].find((each) => each?.approvals.length);
-  if (!pane) return;
+async function focusApproval(from: Workbench, current: PaneState | undefined): Promise<void> {
+  const asked = ({ pane }: { pane: PaneState }): number => pane.approvals[0]?.asked_ms ?? Infinity;
+  const [oldest] = from.all
+    .flatMap((workbench) => Object.values(workbench.state.app.panes).map((pane) => ({ workbench, pane })))
+    .sort((a, b) => asked(a) - asked(b));
+  const { workbench, pane } = current?.approvals.length ? { workbench: from, pane: current } : (oldest ?? {});
+  if (!workbench || !pane?.approvals.length) return;
   await goToPane(workbench, pane.id);
   // After the pane has been drawn, and its terminal has taken the keyboard.
   await new Promise(requestAnimationFrame);

@@ -22,9 +22,10 @@ function Row({
   const { client } = useWorkbench();
   const devices = useUi((state) => state.app.devices);
   const open = async (): Promise<void> => {
-    const url = IN_BROWSER
-      ? location.origin + terminalPath(id)
-      : (await client.call('toolInstances.link', { id })).url;
+    const url =
+      IN_BROWSER && !client.machine
+        ? location.origin + terminalPath(id)
+        : (await client.call('toolInstances.link', { id })).url;
     await client.desktop('openLink', url);
   };
   return (

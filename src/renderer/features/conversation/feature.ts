@@ -12,7 +12,7 @@ import { LeaveVoiceButton } from './voice/VoiceButton';
 
 function onTray(act: (workbench: Workbench, tray: Tray) => Promise<void>): Action {
   return (workbench, pane) => {
-    const tray = pane && drafts.get(pane.id)?.tray;
+    const tray = pane && drafts.get(workbench.keyOf(pane.id))?.tray;
     if (tray) return act(workbench, tray);
     return workbench.set({
       error: 'Files are attached in a conversation. In a terminal, drop them to type their paths.',
@@ -20,8 +20,8 @@ function onTray(act: (workbench: Workbench, tray: Tray) => Promise<void>): Actio
   };
 }
 
-export function attachPath(pane: PaneId, path: string): void {
-  void drafts.get(pane)?.tray.add([path]);
+export function attachPath(workbench: Workbench, pane: PaneId, path: string): void {
+  void drafts.get(workbench.keyOf(pane))?.tray.add([path]);
 }
 
 export const conversation = {

@@ -2,17 +2,17 @@
 import './extras.css';
 import type { ComponentType, ReactNode } from 'react';
 import type { ViewProps } from 'tandem-extension';
-import { useStore } from 'zustand';
 import { panesOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import { keyOf, liveList } from '../../ui/live-list';
+import { useAdded } from '../../workbench/added';
 import { currentTab } from '../../workbench/current';
 import { useUi } from '../../workbench/workbench';
 
 export const widgets = liveList<ComponentType<ViewProps>>();
 
 export function PaneExtras({ pane }: { pane: PaneState }): ReactNode {
-  const added = useStore(widgets);
+  const added = useAdded(widgets);
   const showing = useUi(({ app, pageVisible }) => {
     const tab = currentTab(app);
     return pageVisible && !!tab && (tab.zoomed ? [tab.focused] : panesOf(tab.layout)).includes(pane.id);

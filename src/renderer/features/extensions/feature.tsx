@@ -6,7 +6,7 @@ import { loadExtensions } from './load';
 import { PaneExtras } from './PaneExtras';
 
 export const extensions = (features: FeatureApi): Feature => ({
-  start: (workbench) => loadExtensions(workbench, features),
+  start: async (workbench) => (workbench.client.machine ? undefined : loadExtensions(workbench, features)),
   entryActions: (_workbench, pane) => ({ cardActions: (card) => <CardActions pane={pane} card={card} /> }),
   outlets: {
     paneActivity: PaneExtras,

@@ -3,13 +3,13 @@ import { lazy } from 'react';
 import type { PaneId } from '@shared/ids';
 import { localFolder } from '../../workbench/current';
 import { togglePanel } from '../../workbench/panels/actions';
-import { type Action, type Feature, onPane } from '../../workbench/workbench';
+import { type Action, type Feature, onPane, useWorkbench, type Workbench } from '../../workbench/workbench';
 
 const FilesPanel = lazy(async () => ({ default: (await import('./FilesPanel')).FilesPanel }));
 
 /** `attach` adds a file to the message that is being written in a pane. */
 export const files = (
-  attach: (pane: PaneId, path: string) => void,
+  attach: (workbench: Workbench, pane: PaneId, path: string) => void,
 ): Pick<Feature, 'panels'> & { commands: { 'panel.files': Action } } => ({
   commands: { 'panel.files': onPane((workbench, pane) => togglePanel(workbench, pane, 'files')) },
   panels: [
@@ -19,9 +19,11 @@ export const files = (
       icon: FolderTree,
       available: (pane) => localFolder(pane) !== undefined,
       active: () => false,
-      View: (props) => (
-        <FilesPanel key={props.pane.cwd} {...props} onAttach={(path) => attach(props.pane.id, path)} />
-      ),
+      View(props) {
+        const workbench = useWorkbench();
+        const { id, cwd } = props.pane;
+        return <FilesPanel key={cwd} {...props} onAttach={(path) => attach(workbench, id, path)} />;
+      },
     },
   ],
 });

@@ -12,7 +12,7 @@ import { Age } from '../../ui/Age';
 import { Dot } from '../../ui/Dot';
 import { PaneMark, Status } from '../../ui/Status';
 
-type Pane = Pick<
+export type InboxPane = Pick<
   WatchedPane,
   | 'id'
   | 'title'
@@ -27,14 +27,14 @@ type Pane = Pick<
 >;
 
 export interface InboxActions {
-  form(approval: Approval): ReactNode;
+  form(approval: Approval, pane: PaneId): ReactNode;
   goOn(panes: PaneId[]): void;
   markAllRead(): void;
 }
 
 interface Props {
   events: readonly InboxEvent[];
-  workspaces: readonly { name: string; panes: readonly Pane[] }[];
+  workspaces: readonly { name: string; panes: readonly InboxPane[] }[];
   open: (pane: PaneId, source?: InboxEvent['source']) => void;
   /** Absent for a device that may only watch. */
   actions: InboxActions | undefined;
@@ -98,7 +98,7 @@ export function InboxList({ events, workspaces, open, actions }: Props): ReactNo
   );
   const entry = (event: InboxEvent): ReactNode => {
     const approval = panes.get(event.block_id)?.pane.approvals.find(({ id }) => id === event.approval_id);
-    const form = event === answering && approval && actions?.form(approval);
+    const form = event === answering && approval && actions?.form(approval, event.block_id);
     const answered = event.status === 'needs_input' && !event.waiting;
     return (
       <li key={event.id} className="inbox-entry" data-unread={!event.read || undefined}>

@@ -1,10 +1,10 @@
 // The jobs that a pane has running. With none, it takes no room.
 import './jobs.css';
 import type { ReactNode } from 'react';
-import { useStore } from 'zustand';
 import type { PaneId } from '@shared/ids';
 import type { PaneState } from '@shared/state';
 import { liveList } from '../../ui/live-list';
+import { useAdded } from '../../workbench/added';
 import { returnKeyboard } from '../../workbench/keyboard';
 import type { PaneProps } from '../../workbench/outlets';
 import { useUi, useWorkbench } from '../../workbench/workbench';
@@ -30,7 +30,7 @@ export function JobRow({ pane, ...line }: Props): ReactNode {
 }
 
 export function JobTray({ pane }: PaneProps): ReactNode {
-  const open = useStore(jobOpeners).at(-1);
+  const open = useAdded(jobOpeners).at(-1);
   const running = pane.jobs.filter(({ state }) => state !== 'exited');
   if (running.length === 0) return null;
   return (

@@ -116,13 +116,13 @@ export function CommentCard({ comment, placed }: { comment: Comment; placed: boo
 
 /** It is there for as long as any comment has not been sent. */
 export function SendBar(): ReactNode {
-  const { call, pane, review, refresh, mayWrite } = useReviewing();
+  const { call, pane, review, refresh, mayWrite, checkout } = useReviewing();
   const [failure, attempt, busy] = useAttempt();
   const drafts = review.comments.filter(({ state }) => state === 'draft').length;
   const open = useStore(unfinished, (all) =>
     Object.entries(all)
       .flatMap(([key, one]) =>
-        one?.text && key === unfinishedKey(review.top, one.file.name) ? one.file.name : [],
+        one?.text && key === unfinishedKey(checkout, one.file.name) ? one.file.name : [],
       )
       .join(', '),
   );

@@ -73,8 +73,8 @@ function Versions({ file, split }: { file: ReviewedFile; split: boolean }): Reac
 }
 
 export function FileView({ file: latest, split }: { file: ReviewedFile; split: boolean }): ReactNode {
-  const { review } = useReviewing();
-  const file = useStore(unfinished, (all) => all[unfinishedKey(review.top, latest.name)]?.file) ?? latest;
+  const { checkout } = useReviewing();
+  const file = useStore(unfinished, (all) => all[unfinishedKey(checkout, latest.name)]?.file) ?? latest;
   const modes = [file.before, file.after].map((version) => version?.slice(0, 6)).join(' ');
   return (
     <>

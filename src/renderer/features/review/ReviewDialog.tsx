@@ -40,7 +40,13 @@ export function ReviewDialog({ pane, landing = false }: { pane: PaneId; landing?
   const workbench = useWorkbench();
   const call: Call = useCallback((name, input) => workbench.client.call(name, input), [workbench]);
   const showing = useUi((state) => state.pageVisible);
-  const { reviewing, problem, scope, setScope } = useReview(call, pane, showing, true);
+  const { reviewing, problem, scope, setScope } = useReview(
+    call,
+    pane,
+    showing,
+    true,
+    workbench.client.machine,
+  );
   const { review, refresh } = reviewing ?? {};
   const worktree = useUi(({ app }) => app.worktrees.find(({ id }) => id === review?.worktree_id));
   const [chosen, setChosen] = useState<string>();

@@ -27,10 +27,10 @@ const DRAWN_ROWS = 2000;
 const UNFOLDED_LINES = 20;
 
 export function TextDiff({ file, before, after, split }: Props): ReactNode {
-  const { call, pane, review, refresh, mayWrite } = useReviewing();
+  const { call, pane, review, refresh, mayWrite, checkout } = useReviewing();
   const lines = useMemo(() => linesBetween(before, after), [before, after]);
   const rows = useMemo(() => rowsOf(lines), [lines]);
-  const key = unfinishedKey(review.top, file.name);
+  const key = unfinishedKey(checkout, file.name);
   const writing = useStore(unfinished, (all) => all[key]);
   const [chosen, setChosen] = useState<{ anchor: number; cursor: number }>();
   const [unfolded, setUnfolded] = useState<ReadonlySet<number> | 'all'>(new Set());

@@ -9,6 +9,8 @@ export interface Reviewing {
   call: Call;
   pane: PaneId;
   review: Review;
+  /** Names its checkout, among those of every machine. */
+  checkout: string;
   /** Asks for the review again now. */
   refresh: () => void;
   /** False on a device that may only watch. */
@@ -35,4 +37,4 @@ export interface Unfinished {
 
 /** By checkout and file. They outlast the review's closing, so that a stray Escape loses nothing. */
 export const unfinished = createStore<Record<string, Unfinished | undefined>>(() => ({}));
-export const unfinishedKey = (top: string, name: string): string => `${top}\0${name}`;
+export const unfinishedKey = (checkout: string, name: string): string => `${checkout}\0${name}`;

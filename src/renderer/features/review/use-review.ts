@@ -12,7 +12,13 @@ interface Followed {
 }
 
 /** Follows a pane's review, and when it closes notes what the person had before them. */
-export function useReview(call: Call, pane: PaneId, showing: boolean, mayWrite: boolean): Followed {
+export function useReview(
+  call: Call,
+  pane: PaneId,
+  showing: boolean,
+  mayWrite: boolean,
+  machine = '',
+): Followed {
   const [scope, setScope] = useState<Scope>('branch');
   const { last: review, problem, refresh } = usePolled(call, 'review.get', { id: pane, scope }, showing);
   const leave = useEffectEvent(() => {
@@ -25,5 +31,10 @@ export function useReview(call: Call, pane: PaneId, showing: boolean, mayWrite: 
       }).catch(() => undefined);
   });
   useEffect(() => () => leave(), []);
-  return { reviewing: review && { call, pane, review, refresh, mayWrite }, problem, scope, setScope };
+  return {
+    reviewing: review && { call, pane, review, checkout: machine + review.top, refresh, mayWrite },
+    problem,
+    scope,
+    setScope,
+  };
 }

@@ -12,7 +12,7 @@ const drafts = createStore<Record<string, string>>(() => ({}));
 
 export function MessageBox({ pane, subagent }: { pane: PaneId; subagent: SubagentSummary }): ReactNode {
   const workbench = useWorkbench();
-  const key = `${pane} ${subagent.id}`;
+  const key = workbench.keyOf(`${pane} ${subagent.id}`);
   const text = useStore(drafts, (all) => all[key] ?? '');
   const setText = (draft: string): void => drafts.setState({ [key]: draft });
   const [sending, setSending] = useState(false);

@@ -40,7 +40,7 @@ function Row({ pane, subagent: { id, label, state, can_stop }, current }: RowPro
         className="subagent-open"
         title={label}
         aria-current={current}
-        onClick={() => chosenSubagents.setState({ [pane]: id })}
+        onClick={() => chosenSubagents.setState({ [workbench.keyOf(pane)]: id })}
       >
         <Status status={STATUSES[state]} icon={state === 'stopped' ? Square : undefined} worded={state} />
         <span className="clip">{revealed(label)}</span>
@@ -60,7 +60,8 @@ export function SubagentsPanel({ pane, showing }: PanelProps): ReactNode {
   const [first] = useState(
     () => (subagents.findLast(({ state }) => state === 'working') ?? subagents.at(-1))?.id,
   );
-  const chosen = useStore(chosenSubagents, (all) => all[pane.id]) ?? first;
+  const key = useWorkbench().keyOf(pane.id);
+  const chosen = useStore(chosenSubagents, (all) => all[key]) ?? first;
   const shown = subagents.find(({ id }) => id === chosen) ?? subagents[0];
   if (!shown) return <p className="panel-note">No subagents. Those that the agent starts appear here.</p>;
   return (

@@ -10,6 +10,6 @@ export const chosenSubagents = createStore<Record<PaneId, string>>(() => ({}));
 export function showSubagent(workbench: Workbench, pane: PaneId, id: string): void {
   if (!workbench.state.app.panes[pane]?.subagents.some((subagent) => subagent.id === id))
     return workbench.set({ error: "That subagent's steps are no longer kept." });
-  chosenSubagents.setState({ [pane]: id });
+  chosenSubagents.setState({ [workbench.keyOf(pane)]: id });
   rearrange(workbench, pane, (slots) => withOpened(slots, 'subagents'));
 }

@@ -13,11 +13,12 @@ const SHOWN = 4;
 export function PortLink({ port }: { port: number }): ReactNode {
   const workbench = useWorkbench();
   // A browser may be on another machine than the one that listens.
-  const address = `http://${IN_BROWSER ? location.hostname : 'localhost'}:${port}/`;
+  const address = `http://${IN_BROWSER && !workbench.client.machine ? location.hostname : 'localhost'}:${port}/`;
   return (
     <a
       className="port-link"
-      href={address}
+      // A middle click would open this machine's port of that number.
+      href={workbench.client.machine ? location.href : address}
       title={`Open ${address}`}
       onMouseDown={(event) => event.preventDefault()}
       onClick={(event) => {

@@ -2,7 +2,18 @@
 import { Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { Link } from '@shared/client/link';
+import { type Link, NOT_SENT } from '@shared/client/link';
+import type { Workbench } from '../../workbench/workbench';
+
+const KEYS_DROPPED = 'Tandem restarted, so what you typed while it was away was not sent.';
+
+export function tellOfRestarts(link: Link, workbench: Workbench): void {
+  link.opened.on(() => workbench.withdraw(NOT_SENT));
+  // An error from before a restart is about a Tandem that has gone.
+  link.forgotten.on((keysDropped) =>
+    workbench.set({ error: null, ...(keysDropped && { warning: KEYS_DROPPED }) }),
+  );
+}
 
 /** Until the first state has come. */
 export function Connecting({ link }: { link: Link }): ReactNode {

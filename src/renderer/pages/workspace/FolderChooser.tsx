@@ -1,15 +1,16 @@
-// Chooses a folder on the machine where the shells run, which a browser's own dialog cannot see. It opens over
+// Chooses a folder on the machine where the shells run, which this computer's own dialog cannot see. It opens over
 // another dialog, so it has a root of its own.
+import './folder-chooser.css';
 import { CornerLeftUp, Folder } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import type { FolderEntry } from '@shared/api/panels';
 import { messageOf } from '@shared/errors';
-import { Alert } from '../../../ui/Alert';
-import { moveFocus } from '../../../ui/menu-keys';
-import { modalRef } from '../../../ui/refs';
-import { currentWorkspace } from '../../../workbench/current';
-import type { Workbench } from '../../../workbench/workbench';
+import { Alert } from '../../ui/Alert';
+import { moveFocus } from '../../ui/menu-keys';
+import { modalRef } from '../../ui/refs';
+import { currentWorkspace } from '../../workbench/current';
+import type { Workbench } from '../../workbench/workbench';
 
 interface Listing {
   path: string;

@@ -14,6 +14,7 @@ import { history } from '../../features/history/feature';
 import { inbox } from '../../features/inbox/feature';
 import { jobs, jobsApi } from '../../features/jobs/feature';
 import { launcher, newAgentIn } from '../../features/launcher/feature';
+import { machines } from '../../features/machines/feature';
 import { project } from '../../features/project/feature';
 import { review } from '../../features/review/feature';
 import { search } from '../../features/search/feature';
@@ -36,6 +37,7 @@ const LIST = [
   teamwork,
   drawer,
   connections,
+  machines,
   extensions({ ...jobsApi, addVoiceWindow, openVoiceWindow }),
   project,
   review,

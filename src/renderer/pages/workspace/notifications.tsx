@@ -1,54 +1,74 @@
 // The browser's notifications, and a count in the tab's title, for panes that want the person.
 import { Bell, X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { machineName } from '@shared/api/machines';
 import { isOnScreen, ScreenNotifications } from '@shared/notifications';
 import { Signal } from '@shared/signal';
 import type { AppState, PaneState } from '@shared/state';
-import { IconButton } from '../../../ui/IconButton';
-import { currentWorkspace } from '../../../workbench/current';
-import type { Workbench } from '../../../workbench/workbench';
+import { IconButton } from '../../ui/IconButton';
+import { currentWorkspace } from '../../workbench/current';
+import { goToPane } from '../../workbench/keyboard';
+import type { Workbench } from '../../workbench/workbench';
 
 const DECLINED_KEY = 'tandem.notificationsDeclined';
 
-function showCount({ panes }: AppState): void {
-  const waiting = Object.values(panes).filter(({ status }) => status === 'needs_input').length;
-  document.title = waiting > 0 ? `(${waiting}) Tandem` : 'Tandem';
+function showCount(workbenches: readonly Workbench[]): void {
+  const panes = workbenches.flatMap(({ state }) => Object.values(state.app.panes));
+  const waiting = panes.filter(({ status }) => status === 'needs_input').length;
+  const title = waiting > 0 ? `(${waiting}) Tandem` : 'Tandem';
+  if (document.title !== title) document.title = title;
 }
 
 /** Gives the signal that fires when there was something to say, and the browser has not been asked yet. */
-export function notifyOfPanes(workbench: Workbench, ended: AbortSignal): Signal {
+export function notifyOfPanes(home: Workbench, ended?: AbortSignal): Signal {
   const missed = new Signal();
   const notifications = new ScreenNotifications(performance);
+  const last = new WeakMap<Workbench, AppState>();
 
-  const show = ({ id, title, statusMessage }: PaneState, headline: string): Notification | undefined => {
+  const show = (workbench: Workbench, pane: PaneState, headline: string): Notification | undefined => {
     // Chrome on Android shows them only from a service worker, and throws here.
     if (!('Notification' in window) || navigator.userAgent.includes('Android')) return undefined;
     if (Notification.permission === 'default') missed.emit();
     if (Notification.permission !== 'granted') return undefined;
+    const { machine } = workbench.state;
+    const title = `${pane.title} ${headline}${machine ? `, on ${machineName(machine)}` : ''}`;
     // The tag makes one of those from several tabs.
-    const notification = new Notification(`${title} ${headline}`, { body: statusMessage ?? '', tag: id });
+    const notification = new Notification(title, {
+      body: pane.statusMessage ?? '',
+      tag: workbench.keyOf(pane.id),
+    });
     notification.addEventListener('click', () => {
       focus();
-      workbench.act('panes.focus', { id });
+      void goToPane(workbench, pane.id);
     });
     return notification;
   };
 
-  showCount(workbench.state.app);
-  const stop = workbench.store.subscribe(({ app }, before) => {
-    if (app.panes === before.app.panes) return;
-    showCount(app);
+  const follow = (workbench: Workbench): void => {
+    const { app, onScreen } = workbench.state;
+    const before = last.get(workbench);
+    if (app.workspaces.length > 0) last.set(workbench, app);
+    // What a pane's status was when the page loaded, or its machine was first reached, is not news.
+    if (!before || app.panes === before.panes) return;
     const wanted = app.settings.values['notifications.enabled'];
-    const watched = document.hasFocus() ? currentWorkspace(app) : undefined;
-    // What a pane's status was when the page loaded is not news.
+    const watched = document.hasFocus() && onScreen ? currentWorkspace(app) : undefined;
     for (const pane of Object.values(app.panes))
-      if (pane.status !== before.app.panes[pane.id]?.status)
-        notifications.follow(pane, { wanted, seen: isOnScreen(watched, pane.id) }, (headline) =>
-          show(pane, headline),
+      if (pane.status !== before.panes[pane.id]?.status)
+        notifications.follow(
+          { id: workbench.keyOf(pane.id), status: pane.status },
+          { wanted, seen: isOnScreen(watched, pane.id) },
+          (headline) => show(workbench, pane, headline),
         );
-    for (const { id } of Object.values(before.app.panes)) if (!(id in app.panes)) notifications.forget(id);
-  });
-  ended.addEventListener('abort', () => {
+    for (const { id } of Object.values(before.panes))
+      if (!(id in app.panes)) notifications.forget(workbench.keyOf(id));
+  };
+  const followAll = (): void => {
+    showCount(home.all);
+    home.all.forEach(follow);
+  };
+  followAll();
+  const stop = home.page.subscribe(followAll);
+  ended?.addEventListener('abort', () => {
     stop();
     document.title = 'Tandem';
   });

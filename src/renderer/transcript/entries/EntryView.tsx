@@ -31,8 +31,8 @@ const SENDERS = {
 
 function UserMessage({ entry }: Props): ReactNode {
   const { id, text, by = 'human', device_name, attachments, told_commands } = entry;
-  const { tiles } = useEntryActions();
-  const sender = by === 'human' ? undefined : SENDERS[by];
+  const { tiles, isOwnDevice } = useEntryActions();
+  const sender = by === 'human' || (by === 'device' && isOwnDevice?.(device_name)) ? undefined : SENDERS[by];
   return (
     <article className="user-message" aria-label={sender ? 'Message' : 'Your message'}>
       {sender && (

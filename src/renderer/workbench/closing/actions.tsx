@@ -3,6 +3,7 @@ import type { Outlook } from '@shared/api/worktrees';
 import type { PaneId, ShellId } from '@shared/ids';
 import { panesIn, panesOf } from '@shared/layout';
 import type { PaneState, Tab, Workspace } from '@shared/state';
+import { BESIDE_SERVER } from '../../client/platform';
 import { shortPath } from '../current';
 import type { Workbench } from '../workbench';
 import { CloseQuestion, type Question } from './CloseQuestion';
@@ -89,6 +90,7 @@ export async function closePanel(
 
 export function quit(workbench: Workbench): Promise<void> {
   const { client, state } = workbench;
+  if (BESIDE_SERVER) return client.desktop('closeWindows');
   const inTurn = ({ status, interrupted, waiting }: PaneState): boolean =>
     (status === 'working' || status === 'needs_input') && !interrupted && !waiting;
   const whenIdle = {
@@ -100,7 +102,7 @@ export function quit(workbench: Workbench): Promise<void> {
     action: 'Quit',
     note: 'Your panes and conversations are there when you next start Tandem.',
     gentler: [
-      { label: 'Run in background', run: () => client.desktop('closeWindow') },
+      { label: 'Run in background', run: () => client.desktop('closeWindows') },
       ...(Object.values(state.app.panes).some(inTurn) ? [whenIdle] : []),
     ],
     proceed: (keep) => client.call('app.quit', { keep }),

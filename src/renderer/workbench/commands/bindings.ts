@@ -54,21 +54,23 @@ function editsText({ key, target }: KeyboardEvent): boolean {
 }
 
 /** Listens ahead of the terminals, which would otherwise send the keys to the shell. */
-export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): void {
-  const typeAhead = new TypeAhead(workbench);
-  const chords = new Chords(workbench);
+export function listenForShortcuts(home: Workbench, signal?: AbortSignal): void {
+  const typeAhead = new TypeAhead(home);
+  const chords = new Chords(home);
+  const shown = (): Workbench => home.page.getState().shown;
   const run = (id: BindableId, event: KeyboardEvent): boolean => {
     if (!isAddedCommand(id)) {
       if (!(event.repeat && isClosing(id))) typeAhead.run(id);
       return true;
     }
     // While the command's extension is off, its shortcut goes on to the shell.
+    const workbench = shown();
     const added = workbench.addedCommands.getState().find((command) => command.id === id);
     void added?.run(currentPane(workbench.state.app));
     return added !== undefined;
   };
   const take = (event: KeyboardEvent): boolean => {
-    const { app, dialog } = workbench.state;
+    const { app, dialog } = home.state;
     const pressed = shortcutOf(event);
     if (!pressed || dialog || event.isComposing || event.getModifierState('AltGraph')) return false;
     if (editsText(event)) return false;
@@ -81,6 +83,8 @@ export function listenForShortcuts(workbench: Workbench, signal?: AbortSignal): 
     return id !== undefined && run(id, event);
   };
   const listener = (event: KeyboardEvent): void => {
+    const workbench = shown();
+    workbench.lead();
     const held = typeAhead.hold(event);
     const second = held || workbench.state.dialog ? undefined : chords.finish(event);
     if (second === 'plain') return;

@@ -27,7 +27,8 @@ function isText(event: KeyboardEvent): boolean {
 
 /** The id of the shell, or of the conversation's pane, that should have the keyboard. */
 function destination(workbench: Workbench): string | undefined {
-  return (currentShell(workbench.state) ?? currentFeaturePane(workbench))?.id;
+  const id = (currentShell(workbench.state) ?? currentFeaturePane(workbench))?.id;
+  return id && workbench.keyOf(id);
 }
 
 /** `from` is the destination before the command ran. If the command did not change it, there is nothing to wait for. */
@@ -40,14 +41,19 @@ function keyboardHasArrived(workbench: Workbench, from: string | undefined): boo
   if (!pane || state.dialog || !(pane.shell ?? drawerHasKeyboard(state, pane))) return true;
   const holder = document.activeElement?.closest<HTMLElement>('[data-shell]')?.dataset.shell;
   const shell = currentShell(state);
-  return shell !== undefined && (shell.id === holder || shell.id === from);
+  return shell !== undefined && (shell.id === holder || destination(workbench) === from);
 }
 
 export class TypeAhead {
   #held: KeyboardEvent[] = [];
   #moving = false;
 
-  constructor(private readonly workbench: Workbench) {}
+  constructor(private readonly home: Workbench) {}
+
+  /** The keyboard may be on its way to another machine. */
+  private get workbench(): Workbench {
+    return this.home.page.getState().shown;
+  }
 
   /** Whether the key was taken, to be pressed again later. An input method's keys cannot be. */
   hold(event: KeyboardEvent): boolean {

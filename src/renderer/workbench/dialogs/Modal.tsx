@@ -4,6 +4,7 @@ import type { PointerEvent, ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { IconButton } from '../../ui/IconButton';
 import { modalRef } from '../../ui/refs';
+import { MachineName } from '../MachineName';
 import { useWorkbench } from '../workbench';
 
 interface Props {
@@ -54,9 +55,11 @@ export function Modal({
       {!bare && (
         <div className="modal-header">
           <h2>{title}</h2>
+          <MachineName />
           <IconButton icon={X} label="Close" onClick={dismiss} />
         </div>
       )}
+      {bare && !undimmed && <MachineName />}
       {children}
     </dialog>
   );

@@ -1,10 +1,11 @@
 // Messages that float over the panes. Those about something that has passed go by themselves.
 import { Info, TriangleAlert, X } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
-import type { Notice } from '@shared/state';
+import { machineName } from '@shared/api/machines';
+import type { MachineState, Notice } from '@shared/state';
 import { onFirstClick } from '../../ui/first-click';
 import { IconButton } from '../../ui/IconButton';
-import { useUi, useWorkbench } from '../workbench';
+import { usePage, useUi, useWorkbench } from '../workbench';
 
 /** Time to notice a toast, and to read each of its characters. */
 const NOTICING_MS = 6000;
@@ -18,7 +19,7 @@ interface Props extends Omit<Notice, 'id'> {
 function Toast({ level, text, passing, onDismiss }: Props): ReactNode {
   const [held, setHeld] = useState(false);
   // A dialog hides it from a screen reader, and may cover it.
-  const readable = useUi(({ pageVisible, dialog }) => pageVisible && !dialog);
+  const readable = usePage(({ shown: { state } }) => state.pageVisible && !state.dialog);
   const dismiss = useEffectEvent(onDismiss);
   useEffect(() => {
     if (!passing || held || !readable) return undefined;
@@ -40,26 +41,43 @@ function Toast({ level, text, passing, onDismiss }: Props): ReactNode {
   );
 }
 
-/** What the services have to say, what was lost or left undone, and why the last action failed. */
+const from = (machine: MachineState | null, text: string): string =>
+  machine && !text.includes(machine.connection) ? `${machineName(machine)}: ${text}` : text;
+
+/** What one machine's services have to say. */
 export function Notices(): ReactNode {
   const workbench = useWorkbench();
+  const machine = useUi((state) => state.machine);
   const notices = useUi((state) => state.app.notices);
+  // A lost machine's could not be dismissed.
+  if (machine && machine.state !== 'connected') return null;
+  return notices.map(({ id, level, text }) => (
+    <Toast
+      key={id}
+      level={level}
+      text={machine ? `${machineName(machine)}: ${text}` : text}
+      passing={level === 'info'}
+      onDismiss={() => workbench.act('notices.dismiss', { id })}
+    />
+  ));
+}
+
+/** What was lost or left undone, and why the last action failed. */
+export function Failures(): ReactNode {
+  const workbench = useWorkbench();
+  const machine = usePage(({ errorBy }) => errorBy.state.machine);
   const error = useUi((state) => state.error);
   const warning = useUi((state) => state.warning);
   return (
     <>
-      {notices.map(({ id, level, text }) => (
-        <Toast
-          key={id}
-          level={level}
-          text={text}
-          passing={level === 'info'}
-          onDismiss={() => workbench.act('notices.dismiss', { id })}
-        />
-      ))}
       {warning && <Toast level="warning" text={warning} onDismiss={() => workbench.set({ warning: null })} />}
       {error && (
-        <Toast level="warning" text={error} passing onDismiss={() => workbench.set({ error: null })} />
+        <Toast
+          level="warning"
+          text={from(machine, error)}
+          passing
+          onDismiss={() => workbench.set({ error: null })}
+        />
       )}
     </>
   );

@@ -33,7 +33,9 @@ function PaneDivider({ tab, divider }: { tab: Tab; divider: Divider }): ReactNod
 }
 
 export function Stage(): ReactNode {
-  const tab = useUi((state) => currentTab(state.app));
+  const tab = useUi(({ app, onScreen }) => (onScreen ? currentTab(app) : undefined));
+  const onScreen = useUi((state) => state.onScreen);
+  const away = useUi(({ machine }) => machine !== null && machine.state !== 'connected');
   // Only which panes there are, so that a change within one draws no other.
   const ids = useUi(useShallow(({ app }) => Object.values(app.panes).map(({ id }) => id)));
   const reopenings = useUi(useShallow(({ app }) => Object.values(app.panes).map((pane) => pane.reopenings)));
@@ -53,13 +55,15 @@ export function Stage(): ReactNode {
   useEffect(() => {
     if (follow)
       stage.current
-        ?.querySelector(`[data-pane="${follow}"]`)
+        ?.querySelector(`[data-pane="${CSS.escape(follow)}"]`)
         ?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }, [follow]);
   return (
     <div
       ref={stage}
       className="stage"
+      hidden={!onScreen}
+      data-away={away || undefined}
       data-split={dividers.length > 0 || undefined}
       style={
         follow
@@ -77,7 +81,7 @@ export function Stage(): ReactNode {
           />
         ))}
         {tab && dividers.map((divider) => <PaneDivider key={divider.path} tab={tab} divider={divider} />)}
-        {!tab && (
+        {!tab && !away && (
           <div className="empty">
             <h2>Nothing is open here</h2>
             <div className="stage-actions">

@@ -49,6 +49,10 @@ function TabItem({ tab, position, active }: { tab: Tab; position: number; active
           openContextMenu(workbench, event, [
             [
               { label: 'Rename Tab…', run: rename },
+              {
+                label: 'Move to New Window',
+                run: () => workbench.run('tab.toWindow', workbench.state.app.panes[tab.focused]),
+              },
               { label: 'Close Tab', run: close },
             ],
           ])

@@ -8,6 +8,7 @@ import { OFFERED_COMMANDS } from '../commands/bindings';
 import { CommandButton, Shortcut } from '../commands/CommandButton';
 import { currentWorkspace } from '../current';
 import { commandItem, openMenuBelow } from '../dialogs/ContextMenu';
+import { MachineName } from '../MachineName';
 import { Outlet } from '../Outlet';
 import { useUi, useWorkbench, type Workbench } from '../workbench';
 import { Tabs } from './Tabs';
@@ -48,6 +49,7 @@ export function TitleBar(): ReactNode {
         />
       )}
       <CommandButton command="sidebar.toggle" icon={PanelLeft} />
+      <MachineName />
       {!sidebarOpen && <Outlet name="titleBar" />}
       {(!sidebarOpen || named) && <Tabs />}
       <span className="spacer" />

@@ -3,7 +3,7 @@ import { clamp } from 'es-toolkit';
 import { dividerBeside, type Edge, neighbour, panesOf, splitOf } from '@shared/layout';
 import type { PaneState } from '@shared/state';
 import { currentTab, currentWorkspace, paneSelector } from '../current';
-import { drawerHasKeyboard, goToPane, setDrawerFocused } from '../keyboard';
+import { drawerHasKeyboard, goToPane, goToWorkspace, setDrawerFocused } from '../keyboard';
 import { estimateSize } from '../terminal/estimate';
 import type { Workbench } from '../workbench';
 import { checkRoom } from './room';
@@ -34,15 +34,18 @@ export async function toggleZoom(workbench: Workbench, pane: PaneState): Promise
 }
 
 /** Panes that need the person come before those with a result. From one that waits, it goes on to the next. */
-export async function goToWaiting(workbench: Workbench, current: PaneState | undefined): Promise<void> {
+export async function goToWaiting(from: Workbench, current: PaneState | undefined): Promise<void> {
   const rank = ({ status }: PaneState): number => (status === 'needs_input' ? 0 : 1);
   const hasResult = ({ status, shell }: PaneState): boolean =>
     (status === 'done' || status === 'failed') && (shell?.exitCode ?? null) === null;
-  const waiting = Object.values(workbench.state.app.panes)
-    .filter((pane) => pane.status === 'needs_input' || hasResult(pane))
-    .sort((a, b) => rank(a) - rank(b) || a.statusSinceMs - b.statusSinceMs);
-  const next = waiting[(waiting.findIndex(({ id }) => id === current?.id) + 1) % waiting.length];
-  if (!next) return;
+  const waiting = from.all
+    .filter(({ state }) => (state.machine?.state ?? 'connected') === 'connected')
+    .flatMap((workbench) => Object.values(workbench.state.app.panes).map((pane) => ({ workbench, pane })))
+    .filter(({ pane }) => pane.status === 'needs_input' || hasResult(pane))
+    .sort((a, b) => rank(a.pane) - rank(b.pane) || a.pane.statusSinceMs - b.pane.statusSinceMs);
+  const at = waiting.findIndex(({ workbench, pane }) => workbench === from && pane.id === current?.id);
+  const { workbench, pane: next } = waiting[(at + 1) % waiting.length] ?? {};
+  if (!workbench || !next) return;
   if (next.sharing?.secret || next.sharing?.agentKeptWaiting) {
     setDrawerFocused(workbench, next, true);
     workbench.act('panes.update', { id: next.id, drawer_open: true });
@@ -111,10 +114,18 @@ export function stepTab(workbench: Workbench, step: number): Promise<void> {
   return goToTab(workbench, (tabs.findIndex(({ id }) => id === activeTab) + step) % tabs.length);
 }
 
-export async function stepWorkspace(workbench: Workbench, step: number): Promise<void> {
-  const { workspaces, activeWorkspace } = workbench.state.app;
-  const next = workspaces.at(
-    (workspaces.findIndex(({ id }) => id === activeWorkspace) + step) % workspaces.length,
+/** Goes through every machine's, in the sidebar's order. */
+export async function stepWorkspace(from: Workbench, step: number): Promise<void> {
+  const all = from.all.flatMap((workbench) =>
+    workbench.state.app.workspaces.map(({ id }) => ({ workbench, id })),
   );
-  if (next) await workbench.ask('workspaces.update', { id: next.id, active: true });
+  const at = all.findIndex(
+    ({ workbench, id }) => workbench === from && id === from.state.app.activeWorkspace,
+  );
+  // A lost machine cannot change its workspace, so only its current one is a stop.
+  const order = step < 0 ? [...all.slice(at), ...all.slice(0, at)].reverse() : [...all.slice(at + 1), ...all];
+  const next = order.find(
+    ({ workbench: { state }, id }) => state.machine?.state !== 'lost' || id === state.app.activeWorkspace,
+  );
+  if (next) await goToWorkspace(next.workbench, next.id);
 }

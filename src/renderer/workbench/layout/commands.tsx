@@ -1,5 +1,6 @@
 // The workbench's own commands, which it registers as a feature would.
 import { flushSync } from 'react-dom';
+import { panesOf } from '@shared/layout';
 import { closePane, closeTab, closeWorkspace, quit } from '../closing/actions';
 import { currentTab, currentWorkspace, localFolder } from '../current';
 import { Palette } from '../palette/Palette';
@@ -21,6 +22,7 @@ import {
   toggleZoom,
 } from './actions';
 import { renamePane, renameTab } from './RenameDialog';
+import { moveTabToWindow, moveToWindow, newWindow } from './windows';
 import { WorkspaceDialog } from './WorkspaceDialog';
 
 function onCurrent<T>(
@@ -51,6 +53,12 @@ export const layout = {
       workbench.set({ dialog: <WorkspaceDialog workspace={workspace} /> }),
     ),
     'workspace.close': onCurrent(currentWorkspace, closeWorkspace),
+
+    'window.new': newWindow,
+    'tab.toWindow': onPane((workbench, { id }) =>
+      moveTabToWindow(workbench, (tab) => panesOf(tab.layout).includes(id)),
+    ),
+    'workspace.toWindow': onCurrent(currentWorkspace, moveToWindow),
 
     'app.quit': quit,
 

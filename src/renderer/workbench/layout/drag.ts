@@ -33,6 +33,8 @@ export function dragPane(
     workbench.act('panes.move', { id, focus: true, ...to });
   };
   drag(start, (under, event) => {
+    if (under.closest<HTMLElement>('[data-machine]')?.dataset.machine !== (workbench.client.machine ?? ''))
+      return undefined;
     const own = first?.(under, event);
     if (own) return own;
     const element = under.closest<HTMLElement>('[data-drop-pane], [data-drop-workspace]');

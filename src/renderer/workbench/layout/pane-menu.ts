@@ -34,6 +34,7 @@ export function paneMenu(workbench: Workbench, pane: PaneState, moves: MenuItem[
       split && item('pane.zoom', 'Zoom or Unzoom'),
       ...moves,
       split && item('pane.moveToTab', 'Move to New Tab'),
+      item('tab.toWindow', split ? 'Move Tab to New Window' : 'Move to New Window'),
       ...workspaces
         .filter((each) => !panesIn(each).includes(pane.id))
         .map(({ id, name }) => ({

@@ -2,6 +2,7 @@
 import { type RefObject, useLayoutEffect, useState } from 'react';
 import type { PaneId } from '@shared/ids';
 import { type Edge, type Extent, insertBeside, keepPanes, leastExtent, panesOf } from '@shared/layout';
+import { STAGE } from '../current';
 import type { Workbench } from '../workbench';
 
 /** In pixels, scroll bars included, so that showing them changes nothing. */
@@ -10,7 +11,9 @@ export function useExtent(element: RefObject<HTMLElement | null>): Extent {
   useLayoutEffect(() => {
     const { current } = element;
     if (!current) return undefined;
-    const measure = (): void => setExtent({ width: current.offsetWidth, height: current.offsetHeight });
+    const measure = (): void => {
+      if (!current.hidden) setExtent({ width: current.offsetWidth, height: current.offsetHeight });
+    };
     const observer = new ResizeObserver(measure);
     observer.observe(current, { box: 'border-box' });
     measure();
@@ -23,7 +26,7 @@ export function useExtent(element: RefObject<HTMLElement | null>): Extent {
 export function checkRoom(workbench: Workbench, target: PaneId, edge: Edge, moved?: PaneId): boolean {
   const tabs = workbench.state.app.workspaces.flatMap((workspace) => workspace.tabs);
   const layout = tabs.find((tab) => panesOf(tab.layout).includes(target))?.layout;
-  const stage = document.querySelector<HTMLElement>('.stage');
+  const stage = document.querySelector<HTMLElement>(STAGE);
   if (!layout || !stage) return true;
   const rest = keepPanes(layout, (pane) => pane !== moved) ?? layout;
   const [before, after] = [

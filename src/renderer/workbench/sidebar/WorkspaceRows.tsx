@@ -7,7 +7,8 @@ import type { Workspace } from '@shared/state';
 import { closeWorkspace } from '../closing/actions';
 import { CommandButton } from '../commands/CommandButton';
 import { openContextMenu } from '../dialogs/ContextMenu';
-import { goToPane } from '../keyboard';
+import { goToPane, goToWorkspace } from '../keyboard';
+import { moveToWindow } from '../layout/windows';
 import { WorkspaceDialog } from '../layout/WorkspaceDialog';
 import { Outlet } from '../Outlet';
 import { useUi, useWorkbench } from '../workbench';
@@ -16,7 +17,7 @@ import { PaneRow } from './PaneRow';
 
 export function WorkspaceRows({ workspace }: { workspace: Workspace }): ReactNode {
   const workbench = useWorkbench();
-  const active = useUi(({ app }) => app.activeWorkspace === workspace.id);
+  const active = useUi(({ app, onScreen }) => onScreen && app.activeWorkspace === workspace.id);
   const worktrees = useUi(({ app }) => app.worktrees);
   // Only which panes are agents counts, and a title that spins must not draw the list again.
   const groups = useMemo(
@@ -42,15 +43,17 @@ export function WorkspaceRows({ workspace }: { workspace: Workspace }): ReactNod
           aria-current={active}
           title={workspace.folder}
           onClick={() =>
-            focused
-              ? void goToPane(workbench, focused)
-              : workbench.act('workspaces.update', { id: workspace.id, active: true })
+            void (focused ? goToPane(workbench, focused) : goToWorkspace(workbench, workspace.id))
           }
           onDoubleClick={edit}
           onContextMenu={(event) =>
             openContextMenu(workbench, event, [
               [
                 { label: 'Edit Workspace…', run: edit },
+                {
+                  label: 'Move to New Window',
+                  run: () => void workbench.attempt(moveToWindow(workbench, workspace)),
+                },
                 { label: 'Close Workspace', run: close },
               ],
             ])

@@ -4,15 +4,14 @@ import type { Terminal } from '@xterm/xterm';
 import type { ShellId } from '@shared/ids';
 import type { Client } from '../../client/client';
 import { droppedFiles, type Incoming } from '../../client/incoming-files';
-import { IN_BROWSER } from '../../client/platform';
 import type { Workbench } from '../workbench';
 
-/** An image that is not on disk, or any file from a browser, is stored, so that it has a path. */
+/** An image that is not on disk, or any file from another computer, is stored, so that it has a path. */
 async function pathOf(client: Client, file: Incoming): Promise<string> {
   if (typeof file === 'string') return file;
   if (!(file instanceof File))
-    throw new Error(`${file.name} is a folder, and a browser can drop only files on a terminal.`);
-  if (!IN_BROWSER && !file.type.startsWith('image/'))
+    throw new Error(`${file.name} is a folder, and only files can be dropped on a terminal from here.`);
+  if (client.sharesDisk && !file.type.startsWith('image/'))
     throw new Error(`${file.name} is not a file on disk. Save it first.`);
   const { id, name } = await client.upload(file, () => undefined);
   return (await client.call('attachments.path', { id, name })).path;

@@ -48,6 +48,12 @@ function entryActions(
         low: link.element.getBoundingClientRect().top > top + height / 2,
       });
     },
+    isOwnDevice(name) {
+      const { app, machine } = workbench.state;
+      return app.devices.some(
+        (device) => device.device_id === machine?.device_id && device.name === (name ?? device.name),
+      );
+    },
     typeInDrawer: (command) => withPane((pane) => typeInDrawer(workbench, pane, command)),
     logIn: (method) => withPane(() => client.call('conversation.logIn', { id, method })),
     async retry(fresh) {

@@ -7,8 +7,9 @@ import type { Feature, Workbench } from '../../../workbench/workbench';
 import { draftOf, drafts } from './use-draft';
 
 /** The conversation whose composer was used last. Among those never used, the one whose status changed last. */
-function lastConversation({ state: { app } }: Workbench): PaneState | undefined {
-  const usedMs = ({ id }: PaneState): number => drafts.get(id)?.usedMs ?? 0;
+function lastConversation(workbench: Workbench): PaneState | undefined {
+  const { app } = workbench.state;
+  const usedMs = ({ id }: PaneState): number => drafts.get(workbench.keyOf(id))?.usedMs ?? 0;
   return (currentWorkspace(app)?.tabs ?? [])
     .flatMap(({ layout }) => panesOf(layout).flatMap((id) => app.panes[id] ?? []))
     .filter(isConversation)

@@ -4,12 +4,14 @@ import type { ConversationState } from '@shared/transcript';
 import { useWorkbench, type Workbench } from '../../../workbench/workbench';
 import { Draft } from './draft';
 
+/** By `Workbench.keyOf`. */
 export const drafts = new Map<PaneId, Draft>();
 
 /** The page's draft for a pane. It is made from `saved` if there is none yet. */
-export function draftOf({ client }: Workbench, id: PaneId, saved: ConversationState): Draft {
-  const draft = drafts.get(id) ?? new Draft(client, id, saved.draft, saved.draft_attachments);
-  drafts.set(id, draft);
+export function draftOf(workbench: Workbench, id: PaneId, saved: ConversationState): Draft {
+  const key = workbench.keyOf(id);
+  const draft = drafts.get(key) ?? new Draft(workbench.client, id, saved.draft, saved.draft_attachments);
+  drafts.set(key, draft);
   return draft;
 }
 
@@ -29,7 +31,7 @@ export function useDraft(id: PaneId, saved: ConversationState): Draft {
       stopSaving();
       if (workbench.state.app.panes[id]) return save();
       draft.close();
-      drafts.delete(id);
+      drafts.delete(workbench.keyOf(id));
     };
   }, [workbench, id, draft]);
   return draft;

@@ -27,11 +27,11 @@ export function useMissing(): Missing {
         hasMicrophone(),
       ]);
       if (signal.aborted) return;
-      const inPage = speaksInPage(settings['voice.speaker']);
+      const inPage = speaksInPage(workbench, settings['voice.speaker']);
       setMissing({
         transcriber: status.transcriber_problem,
         microphone: !microphone,
-        voice: inPage ? null : IN_BROWSER ? NO_BROWSER_VOICE : status.speaker_problem,
+        voice: inPage ? null : workbench.client.sharesDisk ? status.speaker_problem : NO_BROWSER_VOICE,
       });
     };
     const again = (): void => void workbench.attempt(look());

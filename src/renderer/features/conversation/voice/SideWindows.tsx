@@ -6,6 +6,7 @@ import { useStore } from 'zustand';
 import type { PaneState } from '@shared/state';
 import { IconButton } from '../../../ui/IconButton';
 import { keyOf } from '../../../ui/live-list';
+import { useAdded } from '../../../workbench/added';
 import { useUi } from '../../../workbench/workbench';
 import { openVoiceWindow, voiceMode, voiceWindows } from './mode';
 
@@ -32,13 +33,13 @@ function WindowButton({ pane, side }: { pane: PaneState; side: VoiceWindow }): R
 }
 
 export function WindowButtons({ pane }: { pane: PaneState }): ReactNode {
-  const sides = useStore(voiceWindows);
+  const sides = useAdded(voiceWindows);
   return sides.map((side) => <WindowButton key={keyOf(side)} pane={pane} side={side} />);
 }
 
 export function SideWindow({ pane, showing }: { pane: PaneState; showing: boolean }): ReactNode {
   const open = useStore(voiceMode, ({ window }) => window);
-  const side = useStore(voiceWindows).find(({ id }) => id === open);
+  const side = useAdded(voiceWindows).find(({ id }) => id === open);
   const visible = useUi((state) => showing && state.pageVisible);
   if (!side) return null;
   return (

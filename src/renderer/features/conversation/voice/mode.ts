@@ -6,8 +6,9 @@ import type { PaneState } from '@shared/state';
 import { addTo, liveList } from '../../../ui/live-list';
 import { isConversation } from '../../../workbench/current';
 import { goToPane, setDrawerFocused } from '../../../workbench/keyboard';
-import type { Workbench } from '../../../workbench/workbench';
+import { useWorkbench, type Workbench } from '../../../workbench/workbench';
 
+/** `pane` is as `Workbench.keyOf` gives it. */
 export const voiceMode = createStore<{ pane?: PaneId; window: string | null }>(() => ({ window: null }));
 
 /** The side windows that extensions have added. */
@@ -15,7 +16,10 @@ export const voiceWindows = liveList<VoiceWindow>();
 
 export const inVoiceMode = (pane: string): boolean => voiceMode.getState().pane === pane;
 
-export const useVoiceMode = (pane: PaneId): boolean => useStore(voiceMode, (mode) => mode.pane === pane);
+export function useVoiceMode(pane: PaneId): boolean {
+  const key = useWorkbench().keyOf(pane);
+  return useStore(voiceMode, (mode) => mode.pane === key);
+}
 
 /** False if the pane is not in voice mode. */
 export function openVoiceWindow(pane: string, window: string | null): boolean {
@@ -37,9 +41,9 @@ export function leaveVoiceMode(workbench: Workbench): void {
 export async function toggleVoiceMode(workbench: Workbench, pane: PaneState): Promise<void> {
   if (!isConversation(pane))
     return workbench.set({ error: 'Voice mode needs a conversation. Start one with New Agent.' });
-  if (inVoiceMode(pane.id)) leaveVoiceMode(workbench);
+  if (inVoiceMode(workbench.keyOf(pane.id))) leaveVoiceMode(workbench);
   else {
-    voiceMode.setState({ pane: pane.id, window: null });
+    voiceMode.setState({ pane: workbench.keyOf(pane.id), window: null });
     workbench.set({ panelsHidden: { pane: pane.id, reason: 'Panels are hidden in voice mode.' } });
   }
   setDrawerFocused(workbench, pane, false);

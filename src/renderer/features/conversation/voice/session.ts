@@ -56,7 +56,8 @@ export class VoiceSession {
           void this.#announce();
         // Opening a panel ends voice mode, which would hide it.
         const rearranged = state.arrangements[id] !== before.arrangements[id];
-        if (inVoiceMode(id) && (rearranged || !state.app.panes[id])) leaveVoiceMode(this.workbench);
+        if (inVoiceMode(this.workbench.keyOf(id)) && (rearranged || !state.app.panes[id]))
+          leaveVoiceMode(this.workbench);
       }),
     ];
     void this.#announce();
@@ -92,7 +93,7 @@ export class VoiceSession {
     // A question can arrive before the words that led up to it. A call's answer arrives after both, so one is waited for.
     await workbench.ask('conversation.state', { id });
     const wanted = (): boolean =>
-      inVoiceMode(id) && questionOf(workbench.state.app.panes[id])?.id === question.id;
+      inVoiceMode(workbench.keyOf(id)) && questionOf(workbench.state.app.panes[id])?.id === question.id;
     for (const text of readOn(question.text, { offset: 0 }, true).sentences) this.speaker.add(text, wanted);
   }
 }

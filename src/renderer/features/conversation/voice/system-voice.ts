@@ -1,5 +1,4 @@
 // The system's voice: the page's own where it has one, and otherwise a command that the services run.
-import { IN_BROWSER } from '../../../client/platform';
 import type { Workbench } from '../../../workbench/workbench';
 
 /** A voice that is not local would send the reply to a server. On Linux, Electron lists none by default. */
@@ -29,15 +28,18 @@ function sayInPage(voice: SpeechSynthesisVoice, text: string, signal: AbortSigna
 
 export const NO_BROWSER_VOICE = 'This browser has no voice of its own.';
 
-/** A speech command would be heard where Tandem runs, so a browser never uses one. */
-export function speaksInPage(speaker: readonly string[]): SpeechSynthesisVoice | undefined {
-  return IN_BROWSER || speaker.length === 0 ? pageVoice() : undefined;
+/** A speech command would be heard where Tandem runs, so a page on another computer never uses one. */
+export function speaksInPage(
+  { client }: Workbench,
+  speaker: readonly string[],
+): SpeechSynthesisVoice | undefined {
+  return !client.sharesDisk || speaker.length === 0 ? pageVoice() : undefined;
 }
 
 export async function say(workbench: Workbench, text: string, signal: AbortSignal): Promise<void> {
-  const voice = speaksInPage(workbench.state.app.settings.values['voice.speaker']);
+  const voice = speaksInPage(workbench, workbench.state.app.settings.values['voice.speaker']);
   if (voice) return sayInPage(voice, text, signal);
-  if (IN_BROWSER) throw new Error(NO_BROWSER_VOICE);
+  if (!workbench.client.sharesDisk) throw new Error(NO_BROWSER_VOICE);
   signal.addEventListener('abort', () => workbench.act('voice.hush', {}));
   await workbench.client.call('voice.speak', { text });
 }

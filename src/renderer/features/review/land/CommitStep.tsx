@@ -14,8 +14,8 @@ interface Props {
 }
 
 export function CommitStep({ files, suggested, onCommitted }: Props): ReactNode {
-  const { call, pane, review } = useReviewing();
-  const [message = suggested, setMessage] = useKept(`commit message ${review.top} ${review.operation}`);
+  const { call, pane, review, checkout } = useReviewing();
+  const [message = suggested, setMessage] = useKept(`commit message ${checkout} ${review.operation}`);
   const [ticks, setTicks] = useState<ReadonlyMap<string, boolean>>(new Map());
   const { merge } = review;
   // Git commits a merge only whole, and other work is no part of it.

@@ -3,24 +3,23 @@ import './browser.css';
 import type { ReactNode } from 'react';
 import type { Root } from 'react-dom/client';
 import type { Output } from '@shared/api';
-import { type Link, NOT_SENT } from '@shared/client/link';
+import type { Link } from '@shared/client/link';
 import { messageOf } from '@shared/errors';
+import type { MachineId } from '@shared/ids';
 import { DEFAULT_SETTINGS } from '@shared/settings/schema';
 import { THEMES } from '@shared/themes';
 import { browserLink } from '../../../client/browser-link';
-import { clientOf } from '../../../client/client';
+import { type Client, clientOf } from '../../../client/client';
 import { readAttachment, uploadFile } from '../../../client/files';
 import { pairAs, request, token } from '../../../client/session';
 import { applyTheme } from '../../../ui/theme';
 import type { Surface } from '../../../workbench/surface';
 import type { Workbench } from '../../../workbench/workbench';
-import { browserActions, noPaths } from './actions';
-import { Connecting, ConnectionBanner } from './Connection';
+import { Connecting, ConnectionBanner, tellOfRestarts } from '../Connection';
+import { NotificationOffer, notifyOfPanes } from '../notifications';
+import { browserActions } from './actions';
 import { Lowered, SignIn } from './Gate';
-import { NotificationOffer, notifyOfPanes } from './notifications';
 import { dismissDialogsOutside, confirmClosing, keepDroppedFilesOut } from './tab';
-
-const KEYS_DROPPED = 'Tandem restarted, so what you typed while it was away was not sent.';
 
 const PHONE = '(pointer: coarse) and ((max-width: 600px) or (max-height: 600px))';
 
@@ -47,6 +46,16 @@ async function farewell(link: Link, problem: string | undefined): Promise<ReactN
     );
 }
 
+const browserClient = (link: Link, machine?: MachineId): Client =>
+  clientOf(link, {
+    machine,
+    sharesDisk: false,
+    upload: (file, progress, signal) => uploadFile(file as File, progress, signal, machine),
+    readAttachment: (id, form, signal) => readAttachment(id, form, signal, machine),
+    pathOf: () => '',
+    desktop: browserActions,
+  });
+
 /** Nothing if there is no way in, and the page then says how to get one. */
 export async function startInBrowser(root: Root): Promise<Surface | undefined> {
   // Until the settings come with their own.
@@ -69,12 +78,7 @@ export async function startInBrowser(root: Root): Promise<Surface | undefined> {
   let version: string | undefined;
   link.opened.on((stream) => {
     if ((version ??= stream.version) !== stream.version) location.reload();
-    workbench?.withdraw(NOT_SENT);
   });
-  // An error from before a restart is about a Tandem that has gone.
-  link.forgotten.on((keysDropped) =>
-    workbench?.set({ error: null, ...(keysDropped && { warning: KEYS_DROPPED }) }),
-  );
   confirmClosing(link, ended.signal);
   keepDroppedFilesOut();
   dismissDialogsOutside();
@@ -87,16 +91,16 @@ export async function startInBrowser(root: Root): Promise<Surface | undefined> {
     root.render(await farewell(link, problem));
   });
   return {
-    client: clientOf(link, {
-      upload: (file, progress, signal) =>
-        file instanceof File ? uploadFile(file, progress, signal) : noPaths(),
-      readAttachment,
-      pathOf: () => '',
-      desktop: browserActions(() => workbench),
-    }),
+    client: browserClient(link),
+    reach(machine) {
+      const other = browserLink('workspace', machine);
+      void other.run();
+      return browserClient(other, machine);
+    },
     ended: ended.signal,
     started(started) {
       workbench = started;
+      tellOfRestarts(link, started);
       return (
         <>
           <ConnectionBanner link={link} />
