@@ -4,6 +4,7 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { CONTRACT } from '@shared/link';
 import { childPids, isAlive } from '@test/support/children';
 import { pairDevice } from '@test/support/client';
 import { FeedReader } from '@test/support/feed-reader';
@@ -26,6 +27,7 @@ test('the data folder and instance.json are private, and the file is there only 
   expect(statSync(tandem.dataFolder).mode & 0o777).toBe(0o700);
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({
+    contract: CONTRACT,
     url: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+$/),
     key: expect.stringMatching(/^\w{64}$/),
     pid: process.pid,

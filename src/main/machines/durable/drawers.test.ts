@@ -148,3 +148,19 @@ test('an idle drawer can be made durable, a busy one says why not, and one turne
   await tandem.restart();
   expect([isAlive(Number(pid)), drawer()]).toEqual([false, undefined]);
 });
+
+test('a run straight after a restart is not typed into a command that began while Tandem was away', async () => {
+  const { tandem, durables, shell, call } = await setUp();
+  await tandem.shows(shell, /\$$/);
+  await tandem.stop();
+  const socket = readFileSync(join(foldersIn(durables)[0]!, 'socket'), 'utf8').trim();
+  const tmux = (...words: string[]) => execFileSync('tmux', ['-S', socket, ...words], { encoding: 'utf8' });
+  tmux('send-keys', 'echo rea""ding; cat', 'Enter');
+  await until(
+    () => tmux('capture-pane', '-p'),
+    (screen) => screen.includes('reading'),
+  );
+  await tandem.start();
+  expect(await call('run', { command: 'true' })).toMatchObject({ state: 'busy' });
+  expect(await tandem.shows(shell, 'reading')).toMatch(/reading$/);
+});

@@ -37,6 +37,10 @@ export class Intake {
     return next && position !== undefined ? position - next.endPosition + next.bytes.length : 0;
   }
 
+  get holdsLate(): boolean {
+    return this.#waiting[0]?.late ?? false;
+  }
+
   push(bytes: Buffer): void {
     const { late = false, position = 0 } = this.options.transport().durability ?? {};
     this.#waiting.push({ bytes, late, endPosition: position });

@@ -74,6 +74,11 @@ export class Turns {
         if (!this.shell.integration || this.attention.question?.wanting === 'lost') return 'unintegrated';
         if (sending || abort?.aborted) return 'busy';
         if (phase !== 'starting' && this.shell.state.disconnected) return 'busy';
+        if (this.shell.catchingUp && phase !== 'starting') {
+          if (performance.now() >= patience) return 'busy';
+          await nextSignal([this.stirred], patience - performance.now(), abort);
+          continue;
+        }
         if (phase === 'running')
           return (await this.attention.confirm())?.wanting === 'lost' ? 'unintegrated' : 'busy';
         if (phase === 'starting' || phase === 'ending') {

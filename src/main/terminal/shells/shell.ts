@@ -143,6 +143,11 @@ export class Shell {
     return this.#intake.late;
   }
 
+  /** What it printed while Tandem was away has not all been read, so it may no longer be where it seems to be. */
+  get catchingUp(): boolean {
+    return this.durability?.late === true || this.#intake.holdsLate;
+  }
+
   /** Why the gate would refuse an agent now. */
   get agentRefusal(): ReturnType<Gate['agentRefusal']> {
     return this.#gate.agentRefusal();
