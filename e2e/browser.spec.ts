@@ -162,7 +162,9 @@ test.describe('a browser', () => {
   test("signing in leaves no code in the address, and no owner's key in the page", async () => {
     const { app, page, origin, signIn } = scene();
     shell = await signIn();
-    expect(page.url().replace(/workspace=[\w-]+/, 'workspace')).toBe(`${origin}/workspace#workspace&pane=${shell}`);
+    expect(page.url().replace(/workspace=[\w-]+/, 'workspace')).toBe(
+      `${origin}/workspace#workspace&pane=${shell}`,
+    );
     expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(app.owner.credential);
   });
 

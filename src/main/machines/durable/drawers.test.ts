@@ -164,3 +164,18 @@ test('a run straight after a restart is not typed into a command that began whil
   expect(await call('run', { command: 'true' })).toMatchObject({ state: 'busy' });
   expect(await tandem.shows(shell, 'reading')).toMatch(/reading$/);
 });
+
+test("reading a host's spool again does not interrupt the command that runs there", async () => {
+  const { tandem, shell, call } = await setUp({}, {});
+  await call('run', { command: 'echo rea""ding; cat', timeout_ms: 0 });
+  await tandem.shows(shell, 'reading');
+  await tandem.stop();
+  rmSync(join(tandem.dataFolder, 'tandem.db'));
+  await tandem.start();
+  await until(
+    () => tandem.shell(shell).catchingUp,
+    (still) => !still,
+  );
+  await tandem.type(shell, 'alive\r');
+  expect(await tandem.shows(shell, /alive\n.*alive/)).toMatch(/reading\nalive\nalive$/);
+});

@@ -63,6 +63,8 @@ export class Commands {
   #promptText = '';
   #status: number | undefined;
   #late = false;
+  /** The last mark asked for a command while Tandem was away. */
+  #stillWanted = false;
 
   constructor(
     private readonly output: Output,
@@ -137,6 +139,13 @@ export class Commands {
     }
   }
 
+  /** All late output has been received. Only now is it known whether a command that it asked for ever came. */
+  caughtUp(): void {
+    if (!this.#stillWanted) return;
+    this.#stillWanted = false;
+    this.wanted.emit(undefined);
+  }
+
   noteInput(text: string, by: Author): void {
     const spent = this.phase === 'running' && (by === 'agent' || this.output.screen.modes.alternate);
     this.keystrokes.note(text, signatureOf(by).by, spent);
@@ -202,6 +211,7 @@ export class Commands {
   }
 
   #note(mark: Mark): void {
+    this.#stillWanted = mark.kind === 'want' && this.#late;
     switch (mark.kind) {
       case 'shell': {
         const { found, args } = mark;
@@ -211,7 +221,7 @@ export class Commands {
         break;
       }
       case 'want':
-        this.wanted.emit(this.#concealment?.command);
+        if (!this.#late) this.wanted.emit(this.#concealment?.command);
         break;
       case 'hello':
         this.abilities = mark.abilities;

@@ -289,7 +289,10 @@ export class Shell {
     const transport = source.connect({
       bytes: (chunk) => process === this.#process && this.#intake.push(chunk),
       exit: (code) => process === this.#process && this.#intake.whenEmpty(() => this.#exit(code)),
-      changed: () => this.changed.emit(),
+      changed: () => {
+        if (!this.catchingUp) this.commands.caughtUp();
+        this.changed.emit();
+      },
     });
     this.#process = process;
     return transport;
@@ -347,6 +350,7 @@ export class Shell {
   #receive(bytes: Buffer): void {
     if (this.#disposed || bytes.length === 0) return;
     this.commands.receive(bytes, this.late);
+    if (this.late && !this.catchingUp) this.commands.caughtUp();
     if (this.durability) this.#durableAnswers.follow(bytes);
     this.printed.emit();
   }
