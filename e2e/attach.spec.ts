@@ -138,7 +138,18 @@ test('it scrolls back, and an agent that holds the drawer is not typed over', as
   await mirrors(ids.work!, /100\n\$$/);
   keys('C-]', '[', 'PageUp');
   await sees(/^75\n[^]*13 rows back/);
-  keys('q', 'C-]', 'j');
+  type('qyes\r');
+  await sees(/^y\ny\n/);
+  await until(
+    async () => (await app.owner.post(`shells/${ids.work}/read`, { tail_lines: 1 })).end,
+    (end) => end > 4_000_000,
+  );
+  keys('C-]', '[');
+  await until(
+    () => (keys('PageUp'), scene().outer().join('\n')),
+    (text) => /[1-9]\d rows back/.test(text),
+  );
+  keys('q', 'C-c', 'C-]', 'j');
   await sees(/^\$\n[^]*work · drawer/);
   const { shell_id } = (await app.owner.get('panes')).panes[0]!;
   const agent = app.owner.as((await app.owner.post(`panes/${ids.work}/token`)).token);
@@ -186,7 +197,7 @@ test('it goes to the agent that needs the person, answers its question, and send
 test('it comes back after the server is killed, and detaching leaves the terminal as it was', async () => {
   const { app, sees, keys, type, mirrors, modes, stty, found, ids } = scene();
   keys('C-]', 'n');
-  await mirrors(ids.work!, /100\n\$$/);
+  await mirrors(ids.work!, /\^C\n\$$/);
   await app.end('SIGKILL');
   await sees(/not answering/);
   await serve(app);

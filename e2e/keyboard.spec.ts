@@ -113,12 +113,30 @@ test('a hit in a conversation is scrolled to, and one that the terminal has lost
   await app.press('Escape');
 });
 
+test('a hit goes to its own line, and not to a later one that begins with it', async () => {
+  const { app, ids, tmux, mode, clipboard } = scene();
+  await app.focusedShell();
+  await app.enter('seq -f "FAIL""ED %g" 1 11 12');
+  await app.shows(ids.left!, /FAILED 12\n\$$/);
+  await tmux('f');
+  await app.page.keyboard.type('FAILED 1');
+  await app.page.getByRole('option').nth(1).click();
+  await expect(mode).toBeFocused();
+  await app.press('y');
+  await expect.poll(clipboard).toBe('FAILED 1');
+});
+
 test('copy mode holds the screen still while the program goes on', async () => {
   const { app, ids, tmux, mode } = scene();
   await app.focusedShell();
   await tmux('[');
   await expect(mode).toBeFocused();
-  await app.owner.post(`shells/${ids.left}/run`, { command: 'seq 500000' });
+  await app.owner.post(`shells/${ids.left}/keys`, { text: 'seq 500000\r' });
+  await app.shows(ids.left!, /500000\n\$$/);
+  await tmux('ArrowRight');
+  await app.focusedShell(ids.left);
+  await tmux('ArrowLeft');
+  await expect(mode).toBeFocused();
   await expect(app.drawn(ids.left!)).not.toContainText('99');
   await app.press('q');
   await expect(app.drawn(ids.left!)).toContainText('500000');
@@ -153,6 +171,13 @@ test("typing goes to the tab's shells, marked, and to no agent", async () => {
   await app.press('ArrowLeft', 'ArrowLeft', 'o', 'Enter');
   for (const id of [ids.left!, ids.right!]) await app.shows(id, /\nboth\n\$$/);
   await inspect(page, 'typing-together');
+  await app.owner.post(`shells/${ids.left}/keys`, {
+    text: `read -rsp 'Pass''word: ' word; echo "got $word"\r`,
+  });
+  await expect(app.drawn(ids.left!)).toContainText('Password:');
+  await app.enter('hunter2');
+  await app.shows(ids.left!, 'got hunter2');
+  await expect(page.getByRole('alert')).toContainText('only to the panes that ask');
   await tmux('Shift+S');
   await app.enter('echo alo""ne');
   await app.shows(ids.left!, /\nalone\n\$$/);

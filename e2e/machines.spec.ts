@@ -182,6 +182,24 @@ test('a link that is cut in mid-flood takes no keys, and comes back to the exact
     .toEqual(lines);
 });
 
+test('keys that follow a switch go to the machine that was chosen, even while it is stalled', async () => {
+  const { app, page, boxes, shell, section } = scene();
+  await page.locator('.row-main').first().click();
+  const own = await app.focusedShell(shell);
+  process.kill(boxes[0].pid, 'SIGSTOP');
+  try {
+    await section(0).locator('.row-main', { hasText: 'Shell' }).click();
+    await app.enter('echo for the b""ox');
+    await page.locator('.row-main').first().click();
+  } finally {
+    process.kill(boxes[0].pid, 'SIGCONT');
+  }
+  await boxes[0].shows(shell, 'for the box');
+  await app.enter('echo for he""re');
+  expect(await app.shows(own, 'for here')).not.toContain('for the');
+  await section(0).locator('.machine-heading').click();
+});
+
 test('removing a machine revokes its sign-in, and leaves its panes', async () => {
   const { app, page, boxes, section, button } = scene();
   expect((await boxes[0].owner.get('devices')).devices).toMatchObject([{ name: hostname() }]);

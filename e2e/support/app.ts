@@ -87,7 +87,7 @@ export class App {
     this.electron.on('window', (page) => this.#watch(page));
     this.electron.windows().forEach((page) => this.#watch(page));
     this.page = await this.electron.firstWindow();
-    await this.page.locator('.stage').waitFor();
+    await this.page.locator('.stage:not([hidden])').waitFor();
     this.connect();
     if (!welcome && (await this.page.locator('.welcome').isVisible())) await this.#dismissWelcome();
   }

@@ -2,11 +2,12 @@
 named=${1:-${TANDEM_HOME-}}
 first=${named:-${XDG_DATA_HOME:-$HOME/.local/share}/tandem}
 second=${named:-$HOME/Library/Application Support/Tandem}
+stale=
 
 # Prints its instance.json, and fails if it is not running.
 _running() {
   for home in "$first" "$second"; do
-    pid=$(sed -n 's/.*"pid":\([0-9]*\).*/\1/p' "$home/instance.json" 2>/dev/null) && kill -0 "$pid" 2>/dev/null || continue
+    pid=$(sed -n 's/.*"pid":\([0-9]*\).*/\1/p' "$home/instance.json" 2>/dev/null) && [ "$pid" != "$stale" ] && kill -0 "$pid" 2>/dev/null || continue
     printf '\ntandem running %s\n' "$(cat "$home/instance.json")"
     return
   done
@@ -27,6 +28,8 @@ _installed() {
 # The person's own systemd unit is preferred, since some systems end all other processes with the login.
 _start() {
   _installed || return
+  # A file that is there already has been found not to answer.
+  ! _running >/dev/null || stale=$pid
   if [ -n "$named" ] || ! systemctl --user start tandem 2>/dev/null; then
     [ -z "$named" ] || export TANDEM_HOME="$named"
     $(command -v setsid) nohup "$tandem" serve >/dev/null 2>&1 </dev/null &

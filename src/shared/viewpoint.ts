@@ -1,5 +1,6 @@
 // Which machine, workspace, tabs and panes are the current ones. Each page has its own. The services have one too, on
 // which operations act: that of the page where the person last was, which is called the leader.
+import { minBy } from 'es-toolkit';
 import type { MachineId, PaneId, TabId, WorkspaceId } from './ids';
 import { panesOf } from './layout';
 import type { AppState } from './state';
@@ -23,12 +24,31 @@ export function viewpointOf({ workspaces, activeWorkspace, activeMachine }: Plac
   };
 }
 
-/** Where the viewpoint names something that has gone, the state's own choice stands. */
+/** What must be current for a pane to be. */
+export function viewpointAt({ workspaces }: Placed, pane: PaneId): Partial<Viewpoint> {
+  for (const { id, tabs } of workspaces) {
+    const tab = tabs.find(({ layout }) => panesOf(layout).includes(pane));
+    if (tab) return { workspace: id, tabs: [tab.id], panes: [pane] };
+  }
+  return {};
+}
+
+/** Of some ids, the result gives the one that comes first in `wanted`. */
+function chooser<Id>(wanted: readonly Id[]): (among: readonly Id[]) => Id | undefined {
+  const places = new Map(wanted.map((id, place) => [id, place] as const).reverse());
+  return (among) =>
+    minBy(
+      among.filter((id) => places.has(id)),
+      (id) => places.get(id) ?? 0,
+    );
+}
+
+/** Where the viewpoint names what has gone, the state's own choice stands. */
 export function seenFrom(
   state: Placed & { machines: readonly { id: MachineId }[] },
   from: Viewpoint,
 ): Placed {
-  const [tabs, panes] = [new Set(from.tabs), new Set(from.panes)];
+  const [tabs, panes] = [chooser(from.tabs), chooser(from.panes)];
   return {
     activeMachine: state.machines.some(({ id }) => id === from.machine) ? from.machine : null,
     activeWorkspace: state.workspaces.some(({ id }) => id === from.workspace)
@@ -36,10 +56,10 @@ export function seenFrom(
       : state.activeWorkspace,
     workspaces: state.workspaces.map((workspace) => ({
       ...workspace,
-      activeTab: workspace.tabs.find(({ id }) => tabs.has(id))?.id ?? workspace.activeTab,
+      activeTab: tabs(workspace.tabs.map(({ id }) => id)) ?? workspace.activeTab,
       tabs: workspace.tabs.map((tab) => ({
         ...tab,
-        focused: panesOf(tab.layout).find((pane) => panes.has(pane)) ?? tab.focused,
+        focused: panes(panesOf(tab.layout)) ?? tab.focused,
       })),
     })),
   };

@@ -51,12 +51,10 @@ export const INSTANCE: Probes = {
   },
   async 'Other machines'() {
     const { here, add } = await withMachines();
-    const { home } = await startImpostor(here.services.state());
-    // One folder, under a different name each time.
-    return filling((index) =>
-      add(home + '/.'.repeat(index)).then(
+    return filling(async () =>
+      add((await startImpostor(here.services.state())).home).then(
         () => true,
-        (error) => Number(/\b4\d\d\b/.exec(String(error))?.[0]),
+        (error) => Number(/gave (\d+)/.exec(String(error))?.[1]),
       ),
     );
   },

@@ -1,5 +1,6 @@
 // One approval. It opens only when the person asks, so keys that are meant for a shell never answer it.
 import type { Approval, Question } from '@shared/api/approvals';
+import { counted } from '@shared/wording';
 import { type Frame, textFrame } from './frame';
 import { keyName, type Typed } from './input';
 import { bold, dim, edited, type Host, oneLine, type Page, scrollOf, wrapped } from './page';
@@ -40,6 +41,7 @@ export class ApprovalPage implements Page {
     if (this.#typing) return 'Enter answers · Ctrl+C declines · Esc goes back';
     const { always, kind } = this.approval;
     const keys = [
+      this.#back > 0 && `↓ ${counted(this.#back, 'more row')}`,
       'y allows',
       always && 'A always',
       'n denies',

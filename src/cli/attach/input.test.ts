@@ -52,3 +52,14 @@ test('Escape alone is a key, and what never ends holds nothing up', () => {
   expect(read('\x1b[200~half')).toEqual([{ type: 'paste', text: 'half' }]);
   expect(read('\x1b[<0;3;4m')).toEqual([{ type: 'mouse', button: 0, col: 3, row: 4, released: true }]);
 });
+
+test('a paste that stalls on a slow link is still one paste', () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const typed: unknown[] = [];
+  const reader = new InputReader((more) => typed.push(...more));
+  reader.push('\x1b[200~one\r');
+  vi.advanceTimersByTime(10_000);
+  reader.push('two\r\x1b[201~');
+  expect(typed).toEqual([{ type: 'paste', text: 'one\rtwo\r' }]);
+});

@@ -12,6 +12,8 @@ export type Typed =
 const KEY_MS = 25;
 /** What has begun as a sequence may be held up this long on a slow link. */
 const SEQUENCE_MS = 1000;
+/** The rest of a paste would be taken for keys, and run, so it is waited for as long as ssh would wait. */
+const PASTE_MS = 60_000;
 
 const [PASTE_START, PASTE_END] = ['\x1b[200~', '\x1b[201~'];
 /** The openings that Alt with a key does not give, since nobody types the next character so soon. */
@@ -54,7 +56,10 @@ export class InputReader {
     const short = this.#held.length <= 2 && !this.#pasted;
     // A sequence that never ends is dropped, and a paste that never ends is given as it stands.
     const rest = short ? this.#held : this.#pasted ? this.#held + PASTE_END : '';
-    this.#timer = setTimeout(() => this.#read(rest, false), short ? KEY_MS : SEQUENCE_MS);
+    this.#timer = setTimeout(
+      () => this.#read(rest, false),
+      short ? KEY_MS : this.#pasted ? PASTE_MS : SEQUENCE_MS,
+    );
   }
 
   #read(text: string, mayHold: boolean): void {

@@ -27,7 +27,10 @@ export function helpPage(host: Host): Page {
   );
   return {
     hint: 'Any key goes back',
-    frame: () => ({ ...textFrame(['Press Ctrl+], and then:', '', ...lines], host.room), cursor: undefined }),
+    frame: () => ({
+      ...textFrame(['Press Ctrl+], and then:', '', ...lines], host.room, Infinity),
+      cursor: undefined,
+    }),
     take: (typed) => typed.some(({ type }) => type === 'key') && host.uncover(),
   };
 }

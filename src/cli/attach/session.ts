@@ -109,6 +109,7 @@ export class Session implements Host {
       app,
       pane: this.#pane,
       drawer: this.#place?.drawer ?? false,
+      covered: this.#cover instanceof ApprovalPage,
       note,
       hint,
       cols: room.cols,

@@ -39,7 +39,11 @@ const isEcho = (event: FeedEvent): boolean =>
 let lastView = 0;
 
 export class ShellPage implements Page {
-  readonly #view = ++lastView;
+  #view = ++lastView;
+  /** In a flood the screen comes without its scrollback. */
+  #sketched = false;
+  /** The bytes of a whole snapshot that scrolling still waits for. */
+  #awaited = 0;
   readonly #terminal: Terminal;
   #frame: Frame | undefined;
   /** Undefined unless the keys scroll. Output then waits in `#held`, and is not acknowledged, so little more is sent. */
@@ -50,7 +54,7 @@ export class ShellPage implements Page {
 
   constructor(
     private readonly host: Host,
-    shell: ShellId,
+    private readonly shell: ShellId,
   ) {
     this.#terminal = createTerminal(host.room, host.app.settings.values['terminal.scrollback']);
     this.#terminal.onBell(() => host.relay('\x07'));
@@ -77,6 +81,12 @@ export class ShellPage implements Page {
 
   scroll(): void {
     this.#back ??= 0;
+    if (!this.#sketched || this.#terminal.buffer.active.baseY > 0) return;
+    // A new view starts with a whole snapshot.
+    this.host.link.send({ type: 'detach', view: this.#view });
+    [this.#view, this.#awaited, this.#sketched] = [++lastView, Infinity, false];
+    this.host.link.send({ type: 'attach', view: this.#view, shell: this.shell });
+    this.resized();
   }
 
   close(): void {
@@ -95,8 +105,11 @@ export class ShellPage implements Page {
     const { event } = message;
     // What has been erased must not stay on a screen that is scrolled back.
     if (event.type === 'size' || (event.type === 'reset' && event.reason === 'gap')) this.#stopScrolling();
-    if (this.#back === undefined) this.#apply(event);
-    else this.#held.push(event);
+    this.#sketched ||= event.type === 'reset' && event.reason === 'behind';
+    if (this.#back !== undefined && this.#awaited <= 0) return void this.#held.push(event);
+    if (event.type === 'snapshot' && this.#awaited > 0) this.#awaited = event.pending ?? 0;
+    else if (event.type === 'append') this.#awaited -= event.data.length;
+    this.#apply(event);
   }
 
   take(all: readonly Typed[]): void {
@@ -139,7 +152,9 @@ export class ShellPage implements Page {
   #scrollBy(typed: Typed): void {
     const key = keyName(typed);
     const most = this.#terminal.buffer.active.baseY;
-    const rows = { k: 1, j: -1, g: most, G: -most }[key] ?? scrollOf(typed, this.host.room);
+    const page = this.host.room.rows;
+    const byCtrl = { 'ctrl+u': page >> 1, '\x04': -(page >> 1), '\x02': page, '\x06': -page };
+    const rows = { k: 1, j: -1, g: most, G: -most, ...byCtrl }[key] ?? scrollOf(typed, this.host.room);
     this.#back = Math.max(0, Math.min(most, (this.#back ?? 0) + rows));
     this.#frame = undefined;
     if (['q', 'escape', 'enter', 'ctrl+c'].includes(key)) this.#stopScrolling();

@@ -7,6 +7,8 @@ export interface Situation {
   app: AppState;
   pane: PaneState | undefined;
   drawer: boolean;
+  /** A question covers the pane, and its keys need the room. */
+  covered: boolean;
   /** It replaces the rest. */
   note: string | undefined;
   hint: string | undefined;
@@ -32,8 +34,8 @@ function factsOf({ app, pane, drawer }: Situation): (string | false | undefined)
 let last = { text: '', cols: 0, row: '' };
 
 export function statusLine(situation: Situation): string {
-  const { pane, drawer, note, hint, cols } = situation;
-  const rest = [drawer && 'drawer', ...factsOf(situation), hint ?? 'Ctrl+] ? keys']
+  const { pane, drawer, covered, note, hint, cols } = situation;
+  const rest = [drawer && 'drawer', ...(covered ? [] : factsOf(situation)), hint ?? 'Ctrl+] ? keys']
     .filter(Boolean)
     .join(' · ');
   const title = oneLine(pane?.title ?? 'Tandem').slice(0, Math.max(12, cols - rest.length - 5));

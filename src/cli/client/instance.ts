@@ -1,5 +1,5 @@
 // Finds the running Tandem and calls its HTTP API.
-import { type IncomingMessage, request } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { homedir } from 'node:os';
 import { json } from 'node:stream/consumers';
 import type { CallName, Input, Output } from '@shared/api';
@@ -9,6 +9,9 @@ import { findDataFolder } from '@shared/data-folder';
 import { type ErrorStatus, RequestError } from '@shared/errors';
 import { readInstanceFile } from '@system/instance-file';
 import { MARKER_VARIABLE } from '@system/processes/marker';
+
+/** Importing it would also load Node's `fetch`, which is a fifth of a command's start. */
+const { request } = process.getBuiltinModule('node:http');
 
 export interface Endpoint {
   url: string;

@@ -1,6 +1,7 @@
 // `tandem read --follow`.
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isRefusal } from '@shared/errors';
 import { READ_BYTES } from '@shared/limits';
 import type { ShellCalls } from '../client/shell-calls';
 
@@ -14,7 +15,12 @@ export async function follow(calls: ShellCalls, start: Start): Promise<void> {
   let since = start.tail_lines === undefined ? start.since : undefined;
   for (;;) {
     const request = since === undefined ? start : { format, since, max_bytes: READ_BYTES };
-    const { content, end, more, ended } = await calls.read({ ...request, whole_lines: true });
+    const answer = await calls.read({ ...request, whole_lines: true }).catch((error: unknown) => {
+      // Its pane has closed.
+      if (request === start || !isRefusal(error, 404)) throw error;
+    });
+    if (!answer) return;
+    const { content, end, more, ended } = answer;
     const printed = content !== '' || (since !== undefined && end > since);
     if (printed && !process.stdout.write(`${content}\n`)) await once(process.stdout, 'drain');
     since = end;

@@ -2,6 +2,7 @@
 import type { Command } from 'commander';
 import type { Output } from '@shared/api';
 import { machineName } from '@shared/api/machines';
+import { parseConnection } from '@shared/connection';
 import { isRefusal, messageOf, refusalOf } from '@shared/errors';
 import { counted } from '@shared/wording';
 import { call, type Endpoint, personEndpoint } from '../client/instance';
@@ -21,6 +22,8 @@ export const HOME_OPTION = [
 
 async function find(owner: Endpoint, wanted: string): Promise<Machine> {
   const { machines } = await call(owner, 'machines.list', {});
+  const [only, ...more] = machines.filter(({ connection }) => connection === wanted);
+  if (only && more.length === 0) return only;
   return oneNamed(
     'machine',
     machines,
@@ -60,6 +63,8 @@ async function add(connection: string, home: string | undefined, show: boolean):
 
 /** `build` is the folder of the built entry scripts. If this starts the app, it lasts as long as that does. */
 export async function showMachine(build: string, host: string, home: string | undefined): Promise<void> {
+  if (parseConnection(host)?.kind !== 'ssh')
+    throw new Error('Name an SSH host, as [user@]host[:port] or an alias from your SSH config.');
   if (!hasDisplay())
     throw new Error(
       `There is no display for the window. For its panes in this terminal, run: ssh -t ${host} tandem attach. For a pane on this machine, use --pane.`,

@@ -19,6 +19,7 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'app.quit': 'owner',
   'app.stay': 'owner',
   'app.show': 'owner',
+  'search.around': 'owner',
   'app.windows': 'owner',
   'attachments.copy': 'owner',
   'machines.add': 'owner',

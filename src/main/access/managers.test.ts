@@ -67,7 +67,7 @@ test('it never covers approvals, pairing, extensions, grants or its own terminal
   expect((await tandem.owner.send('PATCH', `panes/${agent}`, { manager: true })).status).toBe(409);
 });
 
-test.for(['claude', 'sh -c "cd; codex; :"', 'drawer'])(
+test.for(['claude', 'sh -c "cd; codex; :"', 'tmux -S ~/socket new codex', 'drawer'])(
   'it is suspended while an agent runs: %s',
   async (way) => {
     const { tandem, own, rename, state } = await start();

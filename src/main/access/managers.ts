@@ -16,7 +16,7 @@ export interface ManagersOptions extends Common<'changed' | 'settings'> {
 }
 
 export class Managers {
-  /** Those in which the last look found an agent: in the background, in a script or in the drawer. */
+  /** Those in which the last look found an agent: in the background, in a script, under tmux or in the drawer. */
   readonly #withAgent = new WeakSet<Pane>();
   readonly #looked = new Signal();
 
@@ -40,7 +40,7 @@ export class Managers {
   /** Before each of its calls, since an agent can make one sooner than anything else would notice it. */
   async look(pane: Pane): Promise<void> {
     const { shells, settings } = this.options;
-    const found = await shells.processTrees.everyProcess();
+    const found = await shells.processTrees.everyProcess({ withSpared: true });
     const hasAgent = found.some(
       ({ pane: id, name, command }) =>
         id === pane.id && (agentIn(command.split(' '), settings()) ?? agentIn([name], settings())),

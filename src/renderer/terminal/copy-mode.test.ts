@@ -62,13 +62,17 @@ test('quick select finds addresses, paths and hashes across wrapped rows, and no
     'README.md',
     '7acb9c7',
     '127.0.0.1:3000',
+    '.gitignore',
+    'Makefile:12',
+    '0xdeadbeef',
+    'git@host:o/r.git',
   ];
   const grid = gridOf(
     `See (${targets[0]}), and ${targets.slice(1).join(', ')}.\nDefaced 3/4 of it at 10:30, v1.2 f.call(x) ${targets[5]}`,
     30,
-    9,
+    12,
   );
-  const found = targetsIn(grid, 0, 9);
+  const found = targetsIn(grid, 0, 12);
   expect(found.map(({ text }) => text).toReversed()).toEqual([...targets, targets[5]]);
   expect(found.filter(({ text }) => text === targets[5]).map(({ label }) => label)).toEqual(['a', 'a']);
 });

@@ -54,6 +54,14 @@ export class Grid {
     return this.buffer.getLine(y)?.getCell(x)?.getWidth() || 1;
   }
 
+  /** The column after this many characters of a row, from a place. */
+  past({ x, y }: Place, length: number): number {
+    const cells = this.cells(y);
+    let [col, left] = [x, length];
+    while (col < cells.length && (left > 0 || cells[col] === '')) left -= cells[col++]?.length ?? 0;
+    return col;
+  }
+
   /** The nearest place that has a character, or the start of an empty row. */
   settle({ x, y }: Place): Place {
     const row = Math.max(0, Math.min(y, this.lastRow));

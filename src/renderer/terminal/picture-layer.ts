@@ -63,8 +63,8 @@ export class PictureLayer {
     this.terminal.onRender(() => this.#draw());
   }
 
-  /** The stretches of the visible rows that belong to pictures. `from` counts the picture's own columns. */
-  *#runs(): Generator<PictureRow & { x: number; y: number; from: number; length: number }> {
+  /** The stretches of the visible rows that belong to pictures. `from` and `row` count cells of the picture as it is drawn. */
+  *#runs(): Generator<PictureRow & { x: number; y: number; from: number; length: number; zoom: number }> {
     const { rows, cols, buffer } = this.terminal;
     const [{ active }, cell] = [buffer, buffer.active.getNullCell()];
     for (let y = 0; y < rows; y++) {
@@ -74,12 +74,27 @@ export class PictureLayer {
         while (++x < cols && linkOf(line?.getCell(x, cell)) === link);
         const part = pictureIn(link);
         if (!part) continue;
-        // In a pane that has been narrowed, a picture's rows wrap as text does.
-        const right = part.left + Math.ceil(part.width / 100);
+        const across = part.width / 100;
+        const right = part.left + Math.ceil(across);
+        if (right <= cols) {
+          yield { ...part, x: start, y, from: Math.max(0, start - part.left), length: x - start, zoom: 1 };
+          continue;
+        }
+        // In a pane that has been narrowed its rows wrap as text does, and it is drawn smaller at the foot of them all.
         let wraps = 0;
         while (active.getLine(active.viewportY + y - wraps)?.isWrapped && wraps * cols < right) wraps++;
-        const from = start - part.left + (right > cols ? wraps * cols : 0);
-        yield { ...part, x: start, y, from: Math.max(0, from), length: x - start };
+        const [each, left] = [Math.ceil(right / cols), part.left < cols ? part.left : 0];
+        const zoom = Math.min(1, (cols - left) / across);
+        const above = Math.ceil(part.height / 100) * each - Math.ceil((zoom * part.height) / 100);
+        yield {
+          ...part,
+          x: left,
+          y,
+          row: part.row * each + wraps - above,
+          from: 0,
+          length: cols - left,
+          zoom,
+        };
       }
     }
   }
@@ -93,7 +108,7 @@ export class PictureLayer {
     if (!context) return;
     context.fillStyle = terminal.options.theme?.background ?? '';
     const showing = new Set<string>();
-    for (const { id, row, x, y, from, length, ...hundredths } of runs) {
+    for (const { id, row, x, y, from, length, zoom, ...hundredths } of runs) {
       const box = {
         width: (hundredths.width * cell.width) / 100,
         height: (hundredths.height * cell.height) / 100,
@@ -111,12 +126,13 @@ export class PictureLayer {
       const [width, height] = [Math.ceil(length * cell.width), Math.ceil(cell.height)];
       context.fillRect(left, top, width, height);
       const [sourceX, sourceY] = [Math.floor(from * cell.width), Math.floor(row * cell.height)];
+      const part = scale / zoom;
       context.drawImage(
         bitmap,
-        scale * sourceX,
-        scale * sourceY,
-        scale * width,
-        scale * height,
+        part * sourceX,
+        part * sourceY,
+        part * width,
+        part * height,
         left,
         top,
         width,

@@ -19,9 +19,9 @@ const REACH_ROWS = 10;
 const NAME = String.raw`[\p{L}\p{N}\p{M}_.@+~%-]`;
 const KINDS: Record<Target['kind'], string> = {
   address: WEB_ADDRESS.source,
-  // It has a slash and a letter, or an ending, and perhaps a line and a column.
-  path: String.raw`(?<!${NAME}|/)(?:(?=[\d./~]*\p{L})${NAME}*(?:/${NAME}+)+/?|${NAME}+\.\p{L}[\p{L}\p{N}]{0,9}(?![\p{L}\p{N}(]))(?<!\.)(?::\d+){0,2}`,
-  hash: String.raw`\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-f]*\d)[\da-f]{7,128}|\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?)\b`,
+  // It has a slash and a letter, an ending, a leading dot or a line, and may be on a host.
+  path: String.raw`(?<!${NAME}|/)(?:(?:[\w.-]+@[\w.-]+:)?(?=[\d./~]*\p{L})${NAME}*(?:/${NAME}+)+/?|${NAME}+\.\p{L}[\p{L}\p{N}]{0,9}(?![\p{L}\p{N}(])|\.\p{L}${NAME}+|\p{Lu}\p{L}*file(?=:\d))(?<!\.)(?::\d+){0,2}`,
+  hash: String.raw`\b(?:0x[\da-fA-F]{4,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-f]*\d)[\da-f]{7,128}|\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?)\b`,
 };
 const ANY = new RegExp(
   Object.entries(KINDS)

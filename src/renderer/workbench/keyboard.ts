@@ -1,7 +1,9 @@
 // Which terminal or pane view should have the keyboard, and giving it to that.
 import { delay } from 'es-toolkit';
+import { flushSync } from 'react-dom';
 import type { PaneId, ShellId, WorkspaceId } from '@shared/ids';
 import type { PaneState, ShellState } from '@shared/state';
+import { type Viewpoint, viewpointAt } from '@shared/viewpoint';
 import type { TerminalView } from '../terminal/terminal-view';
 import { currentPane, paneSelector } from './current';
 import type { UiState, Workbench } from './workbench';
@@ -46,21 +48,31 @@ export function currentComposer(workbench: Workbench): HTMLTextAreaElement | nul
   return input instanceof HTMLTextAreaElement ? input : null;
 }
 
-/** The machine is shown second, so that the pane which it last showed is never given the keyboard. */
-async function arrive(workbench: Workbench, move: () => Promise<unknown>): Promise<void> {
+/** Another machine may take long to answer, and what is typed meanwhile is meant for the place that was chosen. */
+async function arrive(
+  workbench: Workbench,
+  to: Partial<Viewpoint>,
+  ask: () => Promise<unknown>,
+): Promise<unknown> {
+  const { machine, onScreen } = workbench.state;
   workbench.lead();
-  if ((workbench.state.machine?.state ?? 'connected') === 'connected') await move();
-  if (!workbench.state.onScreen) await workbench.show();
+  if (!machine && onScreen) return ask();
+  const asked = machine && machine.state !== 'connected' ? Promise.resolve() : ask();
+  flushSync(() => {
+    workbench.moveAhead(to, asked);
+    workbench.show();
+  });
+  return undefined;
 }
 
-export function goToWorkspace(workbench: Workbench, id: WorkspaceId): Promise<void> {
-  return arrive(workbench, () => workbench.ask('workspaces.update', { id, active: true }));
+export function goToWorkspace(workbench: Workbench, id: WorkspaceId): Promise<unknown> {
+  return arrive(workbench, { workspace: id }, () => workbench.ask('workspaces.update', { id, active: true }));
 }
 
 /** Shows a pane and gives it the keyboard, even if it was the current one and a button had taken that. */
 export async function goToPane(workbench: Workbench, id: PaneId): Promise<void> {
   const before = document.activeElement;
-  await arrive(workbench, () => workbench.ask('panes.focus', { id }));
+  await arrive(workbench, viewpointAt(workbench.state.app, id), () => workbench.ask('panes.focus', { id }));
   // A password box there may have taken the keyboard meanwhile.
   if (document.activeElement !== before && document.activeElement?.matches('[type=password]')) return;
   (currentView(workbench)?.terminal ?? currentInput(workbench))?.focus();

@@ -7,7 +7,7 @@ import type { Workbench } from './workbench';
 export interface Surface {
   client: Client;
   /** Opens a link to another machine. */
-  reach(machine: MachineId): Client;
+  reach(machine: MachineId, home: Workbench): Client;
   /** Gives what to show over the panes. */
   started?(workbench: Workbench): ReactNode;
   /** Once it has fired, the workspace must not be drawn. */

@@ -2,6 +2,7 @@
 // page has a workbench for each machine, so ids that repeat across machines never meet.
 import { pick } from 'es-toolkit';
 import { type ComponentType, createContext, type ReactElement, useContext } from 'react';
+import { flushSync } from 'react-dom';
 import type { Command } from 'tandem-extension';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import type { CallName, Input, Output } from '@shared/api';
@@ -13,6 +14,7 @@ import { applyPatch } from '@shared/patch';
 import type { Shortcut } from '@shared/shortcuts';
 import { Signal } from '@shared/signal';
 import type { AppState, MachineState, PaneState } from '@shared/state';
+import type { Viewpoint } from '@shared/viewpoint';
 import type { Client } from '../client/client';
 import { OwnViewpoint } from '../client/own-viewpoint';
 import type { Place } from '../client/place';
@@ -183,10 +185,21 @@ export class Workbench {
     if (this.home !== this) this.home.lead();
   }
 
-  /** Brings this machine on screen. */
-  async show(): Promise<void> {
+  /** Brings this machine on screen, at once, so that the next key is for it. */
+  show(): void {
+    const { home, client, state } = this;
     this.lead();
-    if (!this.state.onScreen) await this.home.ask('machines.show', { machine: this.client.machine });
+    if (!state.onScreen)
+      home.moveAhead(
+        { machine: client.machine ?? null },
+        home.ask('machines.show', { machine: client.machine }),
+      );
+  }
+
+  /** Shows the effect of a call that moves the focus, without waiting for its answer. */
+  moveAhead(to: Partial<Viewpoint>, call: Promise<unknown>): void {
+    this.set({ app: this.#viewpoint.moveAhead(to, call) });
+    this.#noteVisit();
   }
 
   run(command: CommandId, pane?: PaneState): void {
@@ -194,13 +207,13 @@ export class Workbench {
   }
 
   /** Runs a command, and resolves when its action has finished or failed. */
-  async perform(command: CommandId, pane = currentPane(this.state.app)): Promise<unknown> {
+  perform(command: CommandId, pane = currentPane(this.state.app)): Promise<unknown> {
     const { acts }: OwnCommand = COMMANDS[command];
     this.set({ error: null });
     this.beforeCommand.emit();
     if (acts === 'here' && this.home !== this) return this.home.perform(command);
     this.lead();
-    if (!acts && !this.state.onScreen) await this.show();
+    if (!acts && !this.state.onScreen) flushSync(() => this.show());
     const action = this.features.find(({ commands }) => commands?.[command])?.commands?.[command];
     return this.attempt(Promise.resolve(action?.(this, pane)));
   }

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { Actor } from '../actor';
 import { PaneId, ShellId } from '../ids';
-import type { Declaration } from './declare';
+import { Count, type Declaration } from './declare';
 import { QUERY_CHARS } from './history';
 
 /** For each terminal, drawer and conversation, so that a noisy one does not crowd out the rest. */
@@ -40,5 +40,12 @@ export const searchOperations = {
       ),
     }),
     output: z.object({ hits: z.array(Hit), more: z.boolean().describe('Some hits are left out') }),
+  },
+  'search.around': {
+    route: 'GET /api/v1/shells/:id/around',
+    summary: "Give the stored lines on each side of a hit's, with secrets masked",
+    internal: true,
+    input: z.object({ id: ShellId, offset: Count }),
+    output: z.object({ before: z.string(), after: z.string() }),
   },
 } as const satisfies Record<string, Declaration>;

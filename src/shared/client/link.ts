@@ -64,6 +64,8 @@ export interface LinkOptions {
   focused(): boolean;
   /** While this is true no stream is opened. Call `reconnect` when it changes. */
   asleep?(): boolean;
+  /** Keys that had not arrived when a stream broke are dropped, and do not wait for the next. */
+  dropsKeys?: boolean;
 }
 
 interface WaitingCall {
@@ -78,7 +80,7 @@ export class Link<State = AppState> {
   readonly messages = new Signal<DownMessage<State>>();
   /** A new stream has opened. Its messages follow. */
   readonly opened = new Signal<{ version: string }>();
-  /** The services no longer know this page, as after a restart. True if some keys were dropped for that. */
+  /** The services no longer know this page, as after a restart, or `dropsKeys` has applied. True if keys were dropped. */
   readonly forgotten = new Signal<boolean>();
   /** `crypto.randomUUID` is missing from a page that a proxy serves over plain HTTP. */
   readonly #page = crypto.getRandomValues(new Uint32Array(6)).join('').padEnd(16, '0');
@@ -241,6 +243,7 @@ export class Link<State = AppState> {
       this.#calls.clear();
     }
     this.#outbox.resume(known ? received : null, this.options.focused());
+    if (this.options.dropsKeys && this.#outbox.dropKeys()) this.forgotten.emit(true);
     for (const [id, { until }] of this.#calls) if (until?.aborted) this.#withdraw(id);
     this.state.setState({ phase: 'live' }, true);
     this.opened.emit({ version });

@@ -89,6 +89,13 @@ export class Outbox {
     return true;
   }
 
+  /** Call it before anything has gone out on a new stream. True if there were any. */
+  dropKeys(): boolean {
+    const held = this.holdsKeys;
+    this.#entries = this.#entries.filter(({ message }) => message.type !== 'input');
+    return held;
+  }
+
   /** The services have this many pieces in all. */
   confirm(received: number): void {
     if (received < this.#from || received > this.#from + this.#sent)

@@ -31,10 +31,14 @@ export class Reaper {
     private readonly spared: () => readonly string[],
   ) {}
 
-  /** What the owners started, without spared programs, and without the shells themselves unless asked. */
-  async list(owners: readonly Owner[], { withShells = false } = {}): Promise<Started[]> {
+  /** What the owners started, without spared programs or the shells themselves unless asked. */
+  async list(owners: readonly Owner[], { withShells = false, withSpared = false } = {}): Promise<Started[]> {
     if (owners.length === 0) return [];
-    const ownership = new Ownership({ self: this.system.pid, owners, spared: this.spared() });
+    const ownership = new Ownership({
+      self: this.system.pid,
+      owners,
+      spared: withSpared ? [] : this.spared(),
+    });
     return ownership
       .find(await listProcesses(this.system))
       .filter(({ isShell }) => withShells || !isShell)

@@ -39,7 +39,7 @@ export async function startImpostor(state: object) {
     opened.on('message', (post: Buffer) =>
       heard.push(...JSON.parse(String(post)).pieces.map(({ text }: { text: string }) => JSON.parse(text))),
     );
-    send({ type: 'open', stream: 'stream', record: crypto.randomUUID(), received: 0, version: '0' });
+    send({ type: 'open', stream: 'stream', record: 'record', received: 0, version: '0' });
     send({ type: 'state', state });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -51,7 +51,7 @@ export async function startImpostor(state: object) {
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   writeFileSync(
     join(home, 'instance.json'),
-    JSON.stringify({ url, key: 'key', pid: process.pid, contract: CONTRACT }),
+    JSON.stringify({ url, key: url, pid: process.pid, contract: CONTRACT }),
   );
-  return { home, heard, send, socket: () => socket };
+  return { home, url, heard, send, socket: () => socket };
 }

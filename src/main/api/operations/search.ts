@@ -4,6 +4,7 @@ import type { Caller } from '../../access/credentials';
 import type { Shell } from '../../terminal/shells/shell';
 import type { Pane } from '../../workspace/panes/pane';
 import { finderFor } from '../../workspace/search/finder';
+import { linesAround } from '../../workspace/search/lines';
 import type { Query } from '../../workspace/search/search';
 import type { Uses } from '../services';
 import type { Handlers } from './handler';
@@ -35,6 +36,9 @@ export function searchHandlers({
   }
 
   return {
+    'search.around': ({ id, offset }, { caller }) =>
+      linesAround(access.shell(caller, id).shell.output.log, offset),
+
     async 'search.run'({ query, regex, block_id }, { caller, signal }) {
       const finder = finderFor(query, regex);
       const hits: Hit[] = [];

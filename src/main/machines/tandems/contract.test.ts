@@ -101,3 +101,16 @@ test('a machine that floods is made to wait, and its last word still arrives', a
     (words) => words === '3000',
   );
 });
+
+test('what a stalled machine has not taken fails when it is lost, and is not sent again', async () => {
+  const { pane, impostor, page } = await start();
+  const { heard, socket } = impostor;
+  await page.send({ type: 'attach', view: 1, shell: pane }, { type: 'input', view: 1, data: 'make\r' });
+  const answer = page.call('panes.close', { id: pane });
+  await until(() => heard.some(({ type }) => type === 'call'), Boolean);
+  heard.length = 0;
+  socket().terminate();
+  expect((await answer).error).toContain('may or may not have been done');
+  await until(() => heard.length, Boolean);
+  expect(heard.map(({ type }) => type)).toEqual(['attach']);
+});

@@ -21,6 +21,8 @@ import { NeedsPerson, signIn, signOut } from './sign-in';
 import { carryChecked } from './socket';
 
 export interface MachineOptions {
+  /** The name of another machine that has reached the same run of Tandem. */
+  twinOf(machine: Machine, run: string): string | undefined;
   connections: Connections;
   store: { machines: MachineStore };
   /** The local listener's address. */
@@ -44,6 +46,7 @@ export class Machine {
     carriers: [(stream) => void this.#carry(stream)],
     focused: () => false,
     asleep: () => this.#resting,
+    dropsKeys: true,
   });
   /** All that it sends but its state and its answers. */
   readonly messages = new Signal<DownMessage>();
@@ -51,12 +54,14 @@ export class Machine {
   /** Its summary is different, or it has a question. */
   readonly changed = new Signal();
   readonly forwards = new Forwards((port) => this.#reached?.host.dial(`localhost:${port}`));
+  /** Tells the run of Tandem that it last reached from any other. */
+  run: string | undefined;
   #status: Pick<MachineSummary, 'state' | 'problem' | 'retrying'> = {
     state: 'connecting',
     problem: null,
     retrying: false,
   };
-  #reached: { host: Host; endpoint: Endpoint; end(error: unknown): void } | undefined;
+  #reached: { host: Host; endpoint: Endpoint; lost: AbortSignal; end(error: unknown): void } | undefined;
   /** The person has asked for the next attempt. */
   #wanted = false;
   #resting = false;
@@ -100,21 +105,36 @@ export class Machine {
     this.#wake();
   }
 
-  /** The answer has been checked against its operation's declaration. */
+  /** The answer has been checked against its declaration. A call fails when the machine is lost, and is not sent again. */
   call<N extends CallName>(name: N, input: Input<N>): Promise<Output<N>> {
-    return this.request(async () => checkedAnswer(name, await this.link.call(name, input)));
+    return this.request(async (_endpoint, lost) => {
+      const gone = Promise.withResolvers<never>();
+      const giveUp = (): void => gone.reject(new Error('It was lost.'));
+      // A signal of its own, since the link never stops listening to one.
+      const until = new AbortController();
+      until.signal.addEventListener('abort', giveUp);
+      const abort = (): void => until.abort();
+      lost.addEventListener('abort', abort);
+      const answer = Promise.race([this.link.call(name, input, until.signal), gone.promise]);
+      return checkedAnswer(name, await answer.finally(() => lost.removeEventListener('abort', abort)));
+    });
   }
 
   /** Gives any failure as a refusal that names this machine. */
-  async request<T>(work: (endpoint: Endpoint) => Promise<T>): Promise<T> {
+  async request<T>(work: (endpoint: Endpoint, lost: AbortSignal) => Promise<T>): Promise<T> {
     try {
       if (!this.connected || !this.#reached) throw new NotSent();
-      return await work(this.#reached.endpoint);
+      return await work(this.#reached.endpoint, this.#reached.lost);
     } catch (error) {
       if (error instanceof RequestError) throw error;
       if (error instanceof NotSent)
         throw new RequestError(409, `That was not done, because ${this.name} is not connected.`);
-      throw new RequestError(409, isNonsense(error) ? this.#explain(error) : `${this.name} did not answer.`);
+      throw new RequestError(
+        409,
+        isNonsense(error)
+          ? this.#explain(error)
+          : `${this.name} did not answer, so that may or may not have been done.`,
+      );
     }
   }
 
@@ -180,10 +200,12 @@ export class Machine {
       if (performance.now() - connectedAt > SOUND_MS) this.#failures = 0;
       this.#wanted = false;
       this.#resting = true;
-      const stuck = failure instanceof NeedsPerson || isRefusal({ errors: messageOf(failure) });
+      const refused = isRefusal({ errors: messageOf(failure) });
+      const stuck = failure instanceof NeedsPerson || refused;
+      const advice = refused && !wanted ? ' If ssh needs your password or passphrase, choose Connect.' : '';
       const restMs = REST_MS[this.#failures++] ?? REST_MS.at(-1);
       if (!stuck) this.#rest = setTimeout(() => this.#wake(), restMs);
-      this.#become('lost', this.#explain(failure), !stuck);
+      this.#become('lost', this.#explain(failure) + advice, !stuck);
     });
 
     const ask: Asker = async (question, withdrawn) => {
@@ -199,12 +221,13 @@ export class Machine {
         record: this.record,
         host,
         url,
-        confirm: wanted ? async (question) => (await ask(question, signal))?.allow === true : undefined,
+        confirm: wanted ? async (question, over) => (await ask(question, over))?.allow === true : undefined,
+        twinOf: (run) => this.options.twinOf(this, (this.run = run)),
         save: (changes) =>
           signal.aborted || store.machines.save((this.record = { ...this.record, ...changes })),
       });
       if (signal.aborted) return;
-      this.#reached = { host, endpoint, end };
+      this.#reached = { host, endpoint, lost: signal, end };
       // The mirror has heard it by then, and has ended the stream if it was no good.
       const stopWaiting = this.link.messages.on(({ type }) => {
         if (type !== 'state' || signal.aborted) return;

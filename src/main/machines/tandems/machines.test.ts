@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { startImpostor } from '@test/support/machines/impostor';
 import { BOX } from '@test/support/machines/sshd';
 import { withMachines } from '@test/support/machines/with-machines';
 import { TestPage } from '@test/support/page';
@@ -18,6 +19,7 @@ test('a machine stays the same device through restarts of both, and removing it 
   const pane = await there.openPane({ title: 'Build' });
   const id = await add(there.dataFolder);
   expect(await add(`${there.dataFolder}/`)).toBe(id);
+  await expect(add(`${there.dataFolder}/.`)).rejects.toThrow('here already, as box');
   expect(await becomes('connected')).toMatchObject({
     connection: BOX,
     panes: [{ block_id: pane, title: 'Build', status: 'idle' }],
@@ -60,7 +62,7 @@ test("ssh's questions are the owner's approvals, and a connection made in the ba
   expect(sshd.connections()).toBe(1);
 
   sshd.drop();
-  await becomes('lost', /Permission denied/);
+  await becomes('lost', /Permission denied.*passphrase, choose Connect/);
   expect((await here.owner.get('approvals')).approvals).toEqual([]);
   await here.owner.post(`machines/${id}/connect`);
   await answer('secret', 'sesame');
@@ -90,11 +92,15 @@ test('a machine that cannot be used is not added, and the answer says what to ru
   writeFileSync(join(sshd.home, '.bash_profile'), 'PATH=/usr/bin:/bin\n');
   await expect(add(folder)).rejects.toThrow(/409.*not installed on box.*npm install -g/);
   // The previous release writes these three fields.
-  const released = { url: 'http://127.0.0.1:1', key: 'key', pid: process.pid };
+  const released = { url: (await startImpostor({})).url, key: 'key', pid: process.pid };
   writeFileSync(join(folder, 'instance.json'), JSON.stringify(released));
   await expect(add(folder)).rejects.toThrow(new RegExp(`too old.*npm install -g.*kill ${process.pid}`));
   writeFileSync(join(folder, 'instance.json'), JSON.stringify({ ...released, contract: 1000 }));
   await expect(add(folder)).rejects.toThrow('newer than this one');
+  const gone = await startTandem();
+  await gone.stop();
+  writeFileSync(join(folder, 'instance.json'), JSON.stringify({ ...released, url: gone.owner.origin }));
+  await expect(add(folder)).rejects.toThrow(/not running on box.*tandem serve/);
   await expect(add(here.dataFolder)).rejects.toThrow('is this one');
   await expect(here.owner.post('machines', { connection: 'docker://web' })).rejects.toThrow(/400.*SSH host/);
   expect(await list()).toEqual([]);

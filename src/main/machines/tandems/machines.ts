@@ -14,7 +14,7 @@ export class Machines {
   readonly added = new Signal<Machine>();
   readonly removed = new Signal<Machine>();
 
-  constructor(private readonly options: MachineOptions & { changed: Signal }) {}
+  constructor(private readonly options: Omit<MachineOptions, 'twinOf'> & { changed: Signal }) {}
 
   /** Connects to the stored ones, in the background. */
   start(): void {
@@ -73,7 +73,10 @@ export class Machines {
   #open(record: MachineRecord): Machine {
     const remote = parseConnection(record.connection);
     if (!remote) throw new Error(`${record.connection} is not a connection.`);
-    const machine = new Machine(record, remote, this.options);
+    const machine = new Machine(record, remote, {
+      ...this.options,
+      twinOf: (own, run) => this.all.find((other) => other !== own && other.run === run)?.name,
+    });
     machine.changed.on(() => this.options.changed.emit());
     this.all.push(machine);
     this.added.emit(machine);

@@ -1,5 +1,7 @@
 // From a host that ssh has reached to a Tandem that knows this one, or to a sentence that says what stands in the way.
+import { hash } from 'node:crypto';
 import { hostname } from 'node:os';
+import { setTimeout as delay } from 'node:timers/promises';
 import { isRefusal } from '@shared/errors';
 import type { DeviceId } from '@shared/ids';
 import { CONTRACT } from '@shared/link';
@@ -17,7 +19,8 @@ export interface Attempt {
   record: MachineRecord;
   host: Host;
   /** There only if the person has asked for this attempt. */
-  confirm: ((question: ConnectionQuestion) => Promise<boolean>) | undefined;
+  confirm: ((question: ConnectionQuestion, over: AbortSignal) => Promise<boolean>) | undefined;
+  twinOf(run: string): string | undefined;
   /** The local listener's address. */
   url: string;
   save(signIn: Pick<MachineRecord, 'device_id' | 'token'>): void;
@@ -26,20 +29,51 @@ export interface Attempt {
 const INSTALL =
   'Run `npm pack` in a checkout of Tandem, copy tandem-*.tgz there, and run `npm install -g ./tandem-*.tgz` there';
 
+/** While the offer to start it waits, the person may start it by hand. */
+const LOOK_MS = 3000;
+
+/** After a power cut, its file may name a process that is now some other program. */
+function answers(host: Host, { url, key }: Address): Promise<boolean> {
+  return host
+    .endpoint(url, key)
+    .call('viewer.hello', {})
+    .then(
+      () => true,
+      () => false,
+    );
+}
+
+async function startedByHand(host: Host, over: AbortSignal): Promise<Address> {
+  for (;;) {
+    await delay(LOOK_MS, undefined, { signal: over });
+    const found = await host.find();
+    if (found && (await answers(host, found))) return found;
+  }
+}
+
 async function findOrStart({ record: { connection, home }, host, confirm }: Attempt): Promise<Address> {
-  const running = await host.find();
-  if (running) return running;
+  const found = await host.find();
+  if (found && (await answers(host, found))) return found;
+  const otherwise = found ? ' If it is running, check that the host allows TCP forwarding.' : '';
   const serve = `${home ? `TANDEM_HOME=${singleQuote(home).replace(/^'~\//, "~/'")} ` : ''}tandem serve`;
-  if (confirm && !(await host.hasTandem()))
-    throw new Error(`Tandem is not installed on ${connection}. ${INSTALL}.`);
-  const start = await confirm?.({
+  const absent = new Error(`Tandem is not running on ${connection}. Run \`${serve}\` there.${otherwise}`);
+  if (!confirm) throw absent;
+  if (!(await host.hasTandem()))
+    throw found ? absent : new Error(`Tandem is not installed on ${connection}. ${INSTALL}.`);
+  const question: ConnectionQuestion = {
     kind: 'confirm',
     summary: `Start Tandem on ${connection}?`,
-    detail: `It is installed there, and not running. Once started, it goes on after you disconnect.`,
-  });
-  if (!start) throw new Error(`Tandem is not running on ${connection}. Run \`${serve}\` there.`);
-  const started = await host.start();
-  if (!started) throw new Error(`Tandem did not start on ${connection}. \`${serve}\` there says why.`);
+    detail: 'It is installed there, and not running. Once started, it goes on after you disconnect.',
+  };
+  const over = new AbortController();
+  const outcome = await Promise.race([
+    confirm(question, over.signal),
+    startedByHand(host, over.signal),
+  ]).finally(() => over.abort());
+  if (outcome === false) throw absent;
+  const started = outcome === true ? await host.start() : outcome;
+  if (!started)
+    throw new Error(`Tandem did not start on ${connection}. \`${serve}\` there says why.${otherwise}`);
   return started;
 }
 
@@ -50,6 +84,8 @@ export async function signIn(attempt: Attempt): Promise<Endpoint> {
   const { url, key, pid, contract } = await findOrStart(attempt);
   if (pid === process.pid && url === attempt.url)
     throw new NeedsPerson(`The Tandem on ${connection} is this one.`);
+  const twin = attempt.twinOf(hash('sha256', key));
+  if (twin && record.token === null) throw new NeedsPerson(`That Tandem is here already, as ${twin}.`);
   if (contract < CONTRACT)
     throw new Error(
       `The Tandem on ${connection} is too old to talk to. ${INSTALL}. Then stop it with \`kill ${pid}\`, and start \`tandem serve\` again.`,

@@ -149,11 +149,11 @@ export class ProcessTrees {
   }
 
   /** Every tracked process on this machine, first processes too, but not a provider's own machinery. */
-  async everyProcess(): Promise<
+  async everyProcess({ withSpared = false } = {}): Promise<
     { pid: number; name: string; command: string; marker: string; pane: PaneId | undefined }[]
   > {
     const entries = [...this.#processTrees].filter(([, { remote }]) => !remote);
-    return (await this.reaper.list(ownersOf(entries), { withShells: true })).flatMap(
+    return (await this.reaper.list(ownersOf(entries), { withShells: true, withSpared })).flatMap(
       ({ pid, name, command, group, marker }) => {
         const tree = this.#processTrees.get(marker);
         return tree && (group ?? pid) !== tree.provider?.()

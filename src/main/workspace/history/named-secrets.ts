@@ -14,6 +14,8 @@ const LEADS = [
   // A variable, an option, or a field of a URL or a connection string; in PowerShell, with spaces.
   new RegExp(String.raw`${NAME}=(?!=)|\$env:\w{0,60}${NAME} = `, 'gi'),
   new RegExp(String.raw`(?<!\S)--(?!no-|ask-)[\w-]{0,40}${NAME} +(?!-)`, 'gi'),
+  // A line of YAML, TOML or INI.
+  new RegExp(String.raw`^[ \t-]{0,40}[\w.-]{0,60}${NAME}(?:: | {1,40}= )(?=\S+ *$)`, 'gim'),
   // A field of JSON, or a header.
   new RegExp(String.raw`${NAME}\\?["']: ?(?=\\?["'])|["'][\w-]{0,40}${NAME}: (?![ "'])`, 'gi'),
   /\bauthorization\\?["']?: ?(?:\\?["'])?(?:(?:bearer|basic|token) )?/gi,

@@ -2,9 +2,9 @@
 
 /**
  * Where a line editor passes the right margin, it prints a space and a return. zsh then draws the next character twice.
- * In the log's bytes, that character may be four long.
+ * In the log's bytes, that character may be four long. A line of progress, or a padded one, returns to be drawn over.
  */
-const WRAP = String.raw` \r(?!\n)(?:\x1b\[K[^\r\n]{1,4}\r)?`;
+const WRAP = String.raw` \r(?!\n)(?<!(?:\d%[^\r\n]{0,50}|\.\.\. ?| {2}) \r)(?:\x1b\[K[^\r\n]{1,4}\r)?`;
 /** What may stand between two letters of a word: colours, links, and a wrap. */
 export const WITHIN_WORD = String.raw`\x1b(?:\[[0-?]*[mK]|\]8;[^\x07\x1b]*(?:\x07|\x1b\\)|\(B|\\)|${WRAP}`;
 /** Text interfaces move the cursor to the right in place of printing spaces. */

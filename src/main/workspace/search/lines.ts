@@ -1,5 +1,6 @@
 // Finds the lines of one log that match, from its end. A line is matched as it will be shown, with its secrets masked,
 // so that a search cannot be used to guess one.
+import { MASK } from '@shared/api/history';
 import type { Hit } from '@shared/api/search';
 import { KIB } from '@shared/limits';
 import { Pacer } from '@system/pacer';
@@ -25,6 +26,8 @@ export const SLICE_BYTES = 256 * KIB;
 const AROUND_CHARS = 200;
 /** Longer than the longest private key. */
 const KEY_BYTES = 16 * KIB;
+/** A few screens. */
+const AROUND_BYTES = 8 * KIB;
 const [CUT_CHARS, SAME_CHARS] = [512, 8];
 const LINE_FEED = 0x0a;
 
@@ -48,6 +51,32 @@ function around(line: string, from: number, to: number): Pick<Hit, 'text' | 'mat
   const [start, stop] = [Math.max(0, from - AROUND_CHARS), Math.min(to, from + 5 * AROUND_CHARS)];
   const text = line.slice(start, stop + AROUND_CHARS).toWellFormed();
   return { text, match: { from: from - start, to: stop - start } };
+}
+
+/** The whole lines on each side of the one that starts at `offset`. */
+export function linesAround(log: Searched, offset: number): { before: string; after: string } {
+  const linesOf = (from: number, to: number): string[] => {
+    let at = Math.min(Math.max(from, log.start), log.end);
+    const bytes = log.read(at, Math.min(Math.max(to, at), log.end));
+    return bytes
+      .toString('latin1')
+      .split('\n')
+      .map((raw) => {
+        const row = rowsOf(Buffer.from(raw, 'latin1').toString()).findLast((each) => each.trim()) ?? '';
+        const line = isInPrivateKey(log, at, row) ? MASK : storedText(row.trimEnd()).command;
+        at += raw.length + 1;
+        return line;
+      });
+  };
+  const cut = offset - AROUND_BYTES > log.start;
+  return {
+    before: linesOf(offset - AROUND_BYTES, offset)
+      .slice(cut ? 1 : 0, -1)
+      .join('\n'),
+    after: linesOf(offset, offset + AROUND_BYTES)
+      .slice(1, offset + AROUND_BYTES < log.end ? -1 : undefined)
+      .join('\n'),
+  };
 }
 
 /** A program that redraws prints the same line many times, so of the lines in `seen` none is given again. */

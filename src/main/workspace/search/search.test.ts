@@ -6,7 +6,7 @@ import { Talk } from '@test/support/agents/talk';
 import { githubToken } from '@test/support/guards/keys';
 import { PROMPT, startTandem, type TandemOptions } from '@test/support/tandem';
 import { finderFor } from './finder';
-import { inMemory, linesIn, SLICE_BYTES } from './lines';
+import { inMemory, linesAround, linesIn, SLICE_BYTES } from './lines';
 
 async function found(output: string, query: string, regex = false) {
   const signal = new AbortController().signal;
@@ -33,6 +33,7 @@ test.for([
   ['other scripts', 'ОШИБКА École\r\n', 'ошибка école', ['«ОШИБКА École»']],
   ['symbols', 'a.b[0] axb0\r\n', 'a.b[0]', ['«a.b[0]» axb0']],
   ['a redrawn line, once', 'wait 1%\rwait 1%\rwait 2%\r\n', 'wait', ['«wait» 2%', '«wait» 1%']],
+  ['a line over progress', 'Loading 50% \rfatal: broke\r\n', 'fatal', ['«fatal»: broke']],
   ['no title or colour code', '\x1b]0;31m\x07\x1b[31mred\r\n', '31m', []],
 ] as const)('it finds text through %s', async ([, output, query, lines]) => {
   expect(await found(output, query)).toEqual(lines);
@@ -63,6 +64,11 @@ test('secrets are masked, and cannot be searched for', async () => {
   for (const part of [token.slice(0, 9), 'hunt', 'zzMII', 'Qw='])
     expect(await found(output, part)).toEqual([]);
   expect(await found(output, 'PASSWORD=h', true)).toEqual([]);
+  expect(await found('  password: sword\r\napi_token = fish\r\n', 'sword$|fish', true)).toEqual([]);
+  expect(linesAround(inMemory(Buffer.from(output)), output.indexOf('DB_'))).toEqual({
+    before: 'using [masked] now',
+    after: `${key}\n[masked]\n[masked]\n[masked]\n`,
+  });
 });
 
 async function start(options?: TandemOptions) {

@@ -1,3 +1,4 @@
+import { flushSync } from 'react-dom';
 import type { PaneState } from '@shared/state';
 import { paneSelector } from '../../workbench/current';
 import { goToPane } from '../../workbench/keyboard';
@@ -7,6 +8,13 @@ import { DrawerSecret } from './SecretBox';
 
 /** Goes to this pane's approval, or else to the oldest anywhere. */
 async function focusApproval(from: Workbench, current: PaneState | undefined): Promise<void> {
+  const connecting = [from, ...from.all].find(({ state }) => state.machine?.approvals.length);
+  if (connecting && !current?.approvals.length) {
+    flushSync(() => connecting.show());
+    return document
+      .querySelector<HTMLElement>('main > section > .approval :is(input, button:enabled)')
+      ?.focus();
+  }
   const asked = ({ pane }: { pane: PaneState }): number => pane.approvals[0]?.asked_ms ?? Infinity;
   const [oldest] = from.all
     .flatMap((workbench) => Object.values(workbench.state.app.panes).map((pane) => ({ workbench, pane })))

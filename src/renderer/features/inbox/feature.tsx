@@ -48,7 +48,8 @@ function InboxDialog(): ReactNode {
     home.set({ dialog: null });
     if (id && (source === 'drawer' || workbench.state.app.panes[id]?.sharing?.secret))
       workbench.act('panes.update', { id, drawer_open: true });
-    void (id ? goToPane(workbench, id) : workbench.show());
+    if (id) void goToPane(workbench, id);
+    else workbench.show();
   };
   const actions: InboxActions = {
     form(approval, key) {

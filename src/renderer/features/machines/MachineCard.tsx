@@ -1,7 +1,8 @@
 // Why the machine on screen is not connected, and what can be done about that.
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { machineName } from '@shared/api/machines';
 import { OnMachine } from '../../workbench/EachMachine';
+import { currentInput, currentView } from '../../workbench/keyboard';
 import { Outlet } from '../../workbench/Outlet';
 import { useUi, useWorkbench } from '../../workbench/workbench';
 
@@ -12,12 +13,22 @@ const withCommands = (text: string): ReactNode =>
 export function MachineCard(): ReactNode {
   const workbench = useWorkbench();
   const machine = useUi((state) => state.machine);
-  if (!machine || machine.state === 'connected') return null;
+  const card = useRef<HTMLElement>(null);
+  const [question, connected] = [machine?.approvals[0]?.id, machine?.state === 'connected'];
+  const dialogOpen = useUi((state) => state.dialog !== null);
+  // The machine's terminals take no keys meanwhile, so a password box may have the keyboard, and then gives it back.
+  useEffect(() => {
+    if (dialogOpen) return;
+    if (question) card.current?.querySelector('input')?.focus();
+    if (connected && document.activeElement === document.body)
+      (currentView(workbench)?.terminal ?? currentInput(workbench))?.focus();
+  }, [workbench, question, connected, dialogOpen]);
+  if (!machine || connected) return null;
   const { id, state, problem, approvals } = machine;
   const [approval] = approvals;
   const name = machineName(machine);
   return (
-    <section className="machine-card" aria-label={name}>
+    <section ref={card} className="machine-card" aria-label={name}>
       {approval ? (
         <OnMachine workbench={workbench.home}>
           <Outlet name="approval" approval={approval} />

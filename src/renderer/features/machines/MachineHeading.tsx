@@ -22,7 +22,7 @@ export function MachineHeading(): ReactNode {
       aria-pressed={onScreen}
       title={machine?.problem ?? machine?.home ?? undefined}
       onMouseDown={(event) => event.preventDefault()}
-      onClick={() => void workbench.show()}
+      onClick={() => workbench.show()}
       onContextMenu={(event) =>
         openContextMenu(workbench, event, [items, [commandItem(workbench, 'machine.add')]])
       }

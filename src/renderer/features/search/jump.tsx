@@ -7,25 +7,32 @@ import { Grid, type Place } from '../../terminal/grid';
 import type { TerminalView } from '../../terminal/terminal-view';
 import { goToPane, setDrawerFocused, viewWhen } from '../../workbench/keyboard';
 import type { Workbench } from '../../workbench/workbench';
-import { squeezed, StoredOutput } from './StoredOutput';
+import { StoredOutput } from './StoredOutput';
 
 /** For a view that is only now being made, and sent a long scrollback. */
 const PAINT_MS = 5000;
 
-/** The last line with the hit's text, among those of its command if that is still marked. */
+/** Programs pad and indent in many ways, so lines are compared without their spaces. */
+const squeezed = (text: string): string => text.replaceAll(/\s+/g, '');
+
+/** The last line that is the hit's, or else has its text, among those of its command if that is still marked. */
 function placeOf({ terminal, marks }: TerminalView, { text, match, command_id }: Hit): Place | undefined {
   const grid = new Grid(terminal.buffer.active, terminal.cols);
   const parts = text.split(MASK).map(squeezed);
   const { first = 0, last = grid.lastRow } = marks.rowsOf(command_id) ?? {};
+  let holding: Place | undefined;
   for (let end = Math.min(last, grid.lastRow); end >= first;) {
     let [start, line] = [end, grid.text(end)];
     while (start > 0 && grid.wraps(start - 1)) line = grid.text(--start) + line;
     const whole = squeezed(line);
-    if (parts.every((part) => whole.includes(part)))
-      return grid.placeOf(start, Math.max(0, line.indexOf(text.slice(match.from, match.to))));
+    if (parts.every((part) => whole.includes(part))) {
+      const place = grid.placeOf(start, Math.max(0, line.indexOf(text.slice(match.from, match.to))));
+      if (whole === parts[0]) return place;
+      holding ??= place;
+    }
     end = start - 1;
   }
-  return undefined;
+  return holding;
 }
 
 export async function jumpTo(workbench: Workbench, hit: Hit): Promise<void> {

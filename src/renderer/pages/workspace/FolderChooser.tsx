@@ -4,6 +4,7 @@ import './folder-chooser.css';
 import { CornerLeftUp, Folder } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { createRoot } from 'react-dom/client';
+import { machineName } from '@shared/api/machines';
 import type { FolderEntry } from '@shared/api/panels';
 import { messageOf } from '@shared/errors';
 import { Alert } from '../../ui/Alert';
@@ -89,7 +90,9 @@ function FolderChooser({
       </div>
       <Alert className="modal-failure" text={problem} />
       <div className="modal-footer">
-        <p className="modal-hint muted">On the machine where Tandem runs</p>
+        <p className="modal-hint muted">
+          On {state.machine ? machineName(state.machine) : 'the machine where Tandem runs'}
+        </p>
         <button className="button" onClick={() => done()}>
           Cancel
         </button>

@@ -12,8 +12,9 @@ export function startInWindow(bridge: Bridge): Surface {
   void link.run();
   return {
     client: ipcClient(bridge, link),
-    reach(machine) {
+    reach(machine, home) {
       const other = ipcLink(bridge, machine);
+      tellOfRestarts(other, home);
       void other.run();
       return ipcClient(bridge, other, machine);
     },
@@ -21,7 +22,8 @@ export function startInWindow(bridge: Bridge): Surface {
       bridge.listen((message) => {
         if (message.type === 'command') return home.page.getState().shown.run(message.id);
         const workbench = home.all.find(({ client }) => (client.machine ?? null) === message.machine);
-        if (workbench) void (message.pane ? goToPane(workbench, message.pane) : workbench.show());
+        if (workbench && message.pane) void goToPane(workbench, message.pane);
+        else workbench?.show();
       });
       if (!BESIDE_SERVER) return undefined;
       tellOfRestarts(link, home);

@@ -3,6 +3,7 @@
 import { openableUrl } from '@shared/api/terminal';
 import type { DesktopActions, FoundFiles } from '@shared/bridge';
 import type { Client } from '../../client/client';
+import { IN_BROWSER } from '../../client/platform';
 import type { Workbench } from '../../workbench/workbench';
 import { chooseFolder } from './FolderChooser';
 
@@ -12,6 +13,10 @@ const LOOPBACK = /^(.*\.)?localhost\.?$|^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::
 async function addressHere({ client: { machine }, home }: Workbench, text: string): Promise<string> {
   const url = URL.parse(openableUrl(text) ?? '');
   if (!machine || !url || !LOOPBACK.test(url.hostname)) return text;
+  if (IN_BROWSER && !LOOPBACK.test(location.hostname))
+    throw new Error(
+      `This browser is on another computer. Forward that port to it with ssh -L, to open ${text}.`,
+    );
   const wanted = Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
   const { port } = await home.client.call('machines.forward', { id: machine, port: wanted });
   url.port = String(port);

@@ -78,7 +78,7 @@ function followMachines(home: Workbench, surface: Surface, start: Place | undefi
     return machines
       .filter(({ id }) => !known.has(id))
       .map(async ({ id }) => {
-        const entry: NonNullable<ReturnType<typeof known.get>> = { link: surface.reach(id) };
+        const entry: NonNullable<ReturnType<typeof known.get>> = { link: surface.reach(id, home) };
         known.set(id, entry);
         entry.workbench = await openWorkbench(entry.link, start?.machine === id ? start : undefined, home);
         list();

@@ -116,16 +116,17 @@ export function stepTab(workbench: Workbench, step: number): Promise<void> {
 
 /** Goes through every machine's, in the sidebar's order. */
 export async function stepWorkspace(from: Workbench, step: number): Promise<void> {
-  const all = from.all.flatMap((workbench) =>
-    workbench.state.app.workspaces.map(({ id }) => ({ workbench, id })),
-  );
+  // A machine that has not been reached has no workspace, and is one stop.
+  const all = from.all.flatMap((workbench) => {
+    const { workspaces, activeWorkspace } = workbench.state.app;
+    return (workspaces.length > 0 ? workspaces : [{ id: activeWorkspace }]).map(({ id }) => ({
+      workbench,
+      id,
+    }));
+  });
   const at = all.findIndex(
     ({ workbench, id }) => workbench === from && id === from.state.app.activeWorkspace,
   );
-  // A lost machine cannot change its workspace, so only its current one is a stop.
-  const order = step < 0 ? [...all.slice(at), ...all.slice(0, at)].reverse() : [...all.slice(at + 1), ...all];
-  const next = order.find(
-    ({ workbench: { state }, id }) => state.machine?.state !== 'lost' || id === state.app.activeWorkspace,
-  );
+  const next = all.at((at + step) % all.length);
   if (next) await goToWorkspace(next.workbench, next.id);
 }

@@ -92,8 +92,9 @@ export async function startInBrowser(root: Root): Promise<Surface | undefined> {
   });
   return {
     client: browserClient(link),
-    reach(machine) {
+    reach(machine, home) {
       const other = browserLink('workspace', machine);
+      tellOfRestarts(other, home);
       void other.run();
       return browserClient(other, machine);
     },

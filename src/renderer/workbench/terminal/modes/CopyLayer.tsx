@@ -86,6 +86,7 @@ export function CopyLayer({ view, leave, at }: ModeProps & { at: Place | undefin
       title="Copy mode"
       edge={cursor.y - top < 3 ? 'bottom' : 'top'}
       bar={bar}
+      lasts
       onKey={onKey}
     >
       {range(top, top + terminal.rows).flatMap((y) => {
@@ -95,7 +96,7 @@ export function CopyLayer({ view, leave, at }: ModeProps & { at: Place | undefin
             <i
               key={`${y} ${x}`}
               className="mode-match"
-              style={overCells(terminal, y, x, Math.min(grid.cols, x + sought.text.length))}
+              style={overCells(terminal, y, x, Math.min(grid.cols, grid.past({ x, y }, sought.text.length)))}
             />
           )),
           span && <i key={y} className="mode-selected" style={overCells(terminal, y, span.from, span.to)} />,

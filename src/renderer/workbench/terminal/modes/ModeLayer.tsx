@@ -41,11 +41,13 @@ interface Props {
   /** The bar lies at the edge that is away from the work. */
   edge: 'top' | 'bottom';
   bar: ReactNode;
+  /** It stays while the keyboard is elsewhere, and has that again when its terminal would. */
+  lasts?: boolean;
   onKey: (event: KeyboardEvent) => void;
   children: ReactNode;
 }
 
-export function ModeLayer({ view, title, edge, bar, onKey, children }: Props): ReactNode {
+export function ModeLayer({ view, title, edge, bar, lasts, onKey, children }: Props): ReactNode {
   useLayoutEffect(() => view.freeze(), [view]);
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- An application takes its own keys
@@ -65,7 +67,8 @@ export function ModeLayer({ view, title, edge, bar, onKey, children }: Props): R
         onKey(event);
       }}
       onBlur={({ currentTarget, relatedTarget }) => {
-        if (document.hasFocus() && !currentTarget.contains(relatedTarget)) view.modeWanted.emit(undefined);
+        if (!lasts && document.hasFocus() && !currentTarget.contains(relatedTarget))
+          view.modeWanted.emit(undefined);
       }}
     >
       <div className="mode-cells">{children}</div>
