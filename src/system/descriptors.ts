@@ -35,7 +35,7 @@ function inheritable(): Set<number> {
   if (process.platform !== 'linux') return new Set();
   const open = new Map(
     readdirSync('/proc/self/fd').flatMap((name) => {
-      const info = unless(['ENOENT'], () => readFileSync(`/proc/self/fdinfo/${name}`, 'latin1'));
+      const info = unless(['ENOENT'], () => readFileSync(`/proc/self/fdinfo/${name}`, 'utf8'));
       return info ? [[Number(name), parseInt(/flags:\s*(\d+)/.exec(info)?.[1] ?? '0', 8)] as const] : [];
     }),
   );
