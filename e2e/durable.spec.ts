@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { isAlive } from '../test/support/children';
-import { endDurables, REMOTE_DURABLES } from '../test/support/machines/leftovers';
+import { endDurables } from '../test/support/machines/leftovers';
 import { BOX, startSshd } from '../test/support/machines/sshd';
 import { until } from '../test/support/wait';
 import { expect, test } from './support/fixtures';
@@ -17,7 +17,6 @@ test.describe('after kill -9, durable panes', () => {
     const sshd = await startSshd();
     const squatter = createServer((socket) => socket.destroy());
     later(sshd.stop);
-    later(() => endDurables(join(sshd.home, REMOTE_DURABLES)));
     later(() => endDurables(join(app.dataFolder, 'durable')));
     later(() => squatter.close());
     app.writeSettings({ ...sshd.settings, 'shell.durable': true });

@@ -13,6 +13,7 @@ import {
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
+import { endDurables, REMOTE_DURABLES } from './leftovers.ts';
 
 export interface SshdOptions {
   /** For the client's key. */
@@ -163,6 +164,7 @@ export async function startSshd({
     stop: () => {
       server.close();
       drop();
+      endDurables(join(home, REMOTE_DURABLES));
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     },
   };
