@@ -1,6 +1,6 @@
 // What the first scripted agent says and does. The words are fixed; the commands and their results are real.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { TASKS } from './tasks.js';
+import { taskFor } from './tasks.js';
 
 /** @typedef {import('./turn.js').Turn} Turn */
 
@@ -45,7 +45,7 @@ async function play(turn) {
 
 /** @param {string} message @param {Turn} turn */
 export function answer(message, turn) {
-  const task = TASKS.get(message);
+  const task = taskFor(message);
   if (task) return task(turn);
   const again = message.trim() === '/again';
   if (again) writeFileSync('cart.js', readFileSync('cart.js', 'utf8').replace(FIX, BUG));

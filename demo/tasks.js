@@ -65,3 +65,17 @@ export const TASKS = new Map([
     },
   ],
 ]);
+
+/** A review comment on a discount code's line, as Tandem quotes it, with a percentage among its words. */
+const COMMENT = /^discount\.js:\d+\n```\n *\['(\w+)', \d+\],\n```\n\D*(\d{1,2})\b/m;
+
+/** @param {string} message @returns {((turn: Turn) => Promise<unknown>) | undefined} */
+export function taskFor(message) {
+  const [, code, percent] = COMMENT.exec(message) ?? [];
+  if (!code) return TASKS.get(message);
+  return async (turn) => {
+    const line = new RegExp(`'${code}', \\d+`);
+    turn.write('discount.js', (text) => text.replace(line, `'${code}', ${Number(percent)}`));
+    await turn.say(`${code} now takes off ${Number(percent)}%.`);
+  };
+}

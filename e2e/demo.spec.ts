@@ -1,9 +1,9 @@
-import { hostname, tmpdir } from 'node:os';
+// The demo, used as docs/first-steps.md says. The manual's pictures are taken on the way.
 import { arrange, prepare } from '../demo/stage.js';
-import { ROOT } from './support/app';
 import { openPhone, pairPhone } from './support/browser';
 import { expect, test } from './support/fixtures';
 import { inspect } from './support/inspect';
+import { PICTURES, savePicture } from './support/pictures';
 import { story } from './support/story';
 
 const scene = story(async ({ app, withChromium }) => {
@@ -17,7 +17,7 @@ const scene = story(async ({ app, withChromium }) => {
 });
 
 test('the sidebar tells four agents apart, by their words, changes, checks and ports', async () => {
-  const { page, row } = scene();
+  const { app, page, row } = scene();
   await expect(row('Fix the failing test')).toContainText(/Change cart\.js.*Scripted demo.*:\d+/);
   await expect(row('Add discount codes')).toContainText(/Two codes now work.*\+13 test passed:\d+/);
   await expect(row('Charge sales tax')).toContainText('test failed');
@@ -25,6 +25,15 @@ test('the sidebar tells four agents apart, by their words, changes, checks and p
   await expect(row('Add a health check').getByLabel('needs you')).toBeVisible();
   await expect(row('node server.js').getByLabel('service')).toBeVisible();
   await inspect(page, 'day');
+  if (PICTURES) {
+    await savePicture(page, 'window');
+    await app.shortcut('I');
+    const launcher = page.getByRole('dialog', { name: 'New agent' });
+    await launcher.getByLabel('First message').fill('Add gift cards');
+    await expect(launcher).toContainText('Attempts');
+    await savePicture(page, 'launcher', launcher);
+    await app.press('Escape');
+  }
 });
 
 test('finished work stays marked when it has been seen, and not when it has been reviewed', async () => {
@@ -41,16 +50,10 @@ test('finished work stays marked when it has been seen, and not when it has been
   await page.keyboard.type('Is a quarter off too generous? Make it 15.');
   await app.press('ControlOrMeta+Enter');
   await expect(review.getByRole('button', { name: /^Send/ })).toBeVisible();
-
-  const path = process.env.TANDEM_SCREENSHOT;
-  if (path) {
+  if (PICTURES) {
     await app.press('l');
     await expect(review).toContainText('Commit 2 files');
-    await page.emulateMedia({ colorScheme: 'dark' });
-    await page.mouse.move(700, 600);
-    await page.screenshot({ path, animations: 'disabled' });
-    const shown = await page.locator('body').innerText();
-    for (const local of [tmpdir(), ROOT, hostname()]) expect(shown).not.toContain(local);
+    await savePicture(page, 'review');
   }
 
   for (const name of ['discount.js', 'test.js'])
@@ -76,6 +79,7 @@ test("the phone's inbox has the same questions, and answers one in place", async
   if (await entry.getByRole('button', { name: 'Answer' }).isVisible())
     await entry.getByRole('button', { name: 'Answer' }).tap();
   await inspect(phone, 'phone-inbox');
+  await savePicture(phone, 'phone');
   await entry.getByRole('button', { name: 'Allow' }).tap();
   await expect(row('Add a health check')).toContainText('The server now answers at /health.');
   await phone.close();
@@ -86,6 +90,7 @@ test('an edit is allowed from the inbox, and the password for a deploy reaches o
   await page.getByRole('button', { name: 'Inbox 1' }).click();
   await expect(inbox.getByRole('region', { name: 'Needs you' })).toContainText('item.quantity');
   await inspect(page, 'inbox');
+  await savePicture(page, 'inbox', inbox);
   await inbox.getByRole('button', { name: 'Allow', exact: true }).click();
   await inbox.getByRole('button', { name: /waiting for a password/ }).click();
   await expect(pane).toContainText('I will not see it.');
@@ -130,4 +135,28 @@ test('rows are reordered by dragging and by keys, and the sidebar keeps its widt
   await expect.poll(width).toBe(352);
   await page.reload();
   await expect.poll(width).toBe(352);
+});
+
+test('the agent acts on a comment, and its work is committed and lands in main', async () => {
+  const { app, page, row } = scene();
+  await row('Add discount codes').locator('.sidebar-review').click();
+  const review = page.getByRole('dialog', { name: 'Review' });
+  await review.getByRole('button', { name: 'Send 1 comment' }).click();
+  await expect(row('Add discount codes')).toContainText(/REGULAR now takes off 15%.*test passed/);
+  await expect(review).toContainText("['REGULAR', 15]");
+  for (const name of [
+    'Land…',
+    'Commit 2 files',
+    'Squash into main',
+    'Clean Up…',
+    'Close 1 Pane and Remove It',
+  ])
+    await review.getByRole('button', { name }).click();
+  await expect(row('Add discount codes')).toHaveCount(0);
+
+  await row('bash').locator('.row-main').click();
+  const shell = page.locator('.pane:visible .xterm-rows');
+  await expect(shell).toContainText('~/shop $');
+  await app.enter('git log --oneline && grep REGULAR discount.js');
+  await expect(shell).toContainText(/Add discount codes.*Add a cart.*'REGULAR', 15/);
 });

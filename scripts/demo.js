@@ -36,7 +36,7 @@ async function show(electron, folders) {
 
 await main(async () => {
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
-    throw new SetupError('The demo opens a window, and there is no display. docs/screenshot.png shows it.');
+    throw new SetupError('The demo opens a window, and there is no display. docs/first-steps.md shows it.');
   if (!findProgram('git')) throw new SetupError('The demo needs git, which is not on your PATH.');
   const electron = install();
   build();

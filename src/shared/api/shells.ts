@@ -30,7 +30,10 @@ export const ScreenText = z.object({
 export type ScreenText = z.infer<typeof ScreenText>;
 
 export const FeedQuery = z.object({
-  raw: z.stringbool().optional().describe("Start with the log's tail in place of a repainted screen"),
+  raw: z
+    .stringbool()
+    .optional()
+    .describe("With `1`, start with the log's tail in place of a repainted screen"),
 });
 
 /** The fields of a call that types, for a caller whose replies may be lost. */

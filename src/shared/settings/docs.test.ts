@@ -1,4 +1,4 @@
-// Keeps the references' tables equal to the code. `npm run test:unit -- src/shared/settings -u` rewrites them.
+// Keeps the references' tables equal to the code. `npm run docs` rewrites them.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
