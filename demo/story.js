@@ -39,7 +39,7 @@ async function play(turn) {
 
   turn.plan(STEPS, 3);
   await turn.say(
-    `Deployed, or so it pretends. I got the result and never the password. The shell is yours too: try \`git diff\` in it. The other agents are in the sidebar.\n\n${AGAIN} For a real agent, quit this demo, run \`npm start\` and choose **New agent**.`,
+    `Deployed, or so it pretends. I got the result and never the password. The shell is yours too: try \`git diff --stat\` in it. The other agents are in the sidebar.\n\n${AGAIN} For a real agent, quit this demo, run \`npm start\` and choose **New agent**.`,
   );
 }
 

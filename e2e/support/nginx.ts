@@ -35,7 +35,7 @@ export async function startNginx(
   upstream: string,
   upgrades: boolean,
 ): Promise<() => Promise<void>> {
-  const manual = readFileSync(join(ROOT, 'docs/browser.md'), 'utf8');
+  const manual = readFileSync(join(ROOT, 'docs/remote.md'), 'utf8');
   const whole = /location \/ \{[^}]+\}/.exec(manual)![0].replace(/http:\/\/127\.0\.0\.1:\d+/, upstream);
   const location = upgrades ? whole : whole.replaceAll(/proxy_set_header (Upgrade|Connection) .*/g, '');
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
