@@ -21,7 +21,7 @@ export const attachmentOperations = {
   },
   'attachments.get': {
     route: 'GET /api/v1/attachments/:id/:form',
-    summary: 'Get an attachment, its thumbnail, its send-copy or its text version',
+    summary: 'Get an attachment, its thumbnail, the copy that is sent to a model, or its text version',
     also: ['view'],
     input: z.object({ id: AttachmentId, form: AttachmentForm }),
     output: 'file',

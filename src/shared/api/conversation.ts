@@ -94,7 +94,7 @@ export const conversationOperations = {
       before: Count.optional().describe("An entry's id"),
       after: Count.optional().describe("An entry's id, or 0 for the start"),
       kind: EntryKind.optional(),
-      limit: Count.pipe(z.int().min(1).max(MAX_PAGE_ENTRIES)).default(100),
+      limit: Count.pipe(z.int().min(1).max(MAX_PAGE_ENTRIES)).default(100).describe('By default 100'),
     }),
     output: z.object({
       entries: z.array(Entry),

@@ -50,7 +50,13 @@ export const deviceOperations = {
   'pairing.start': {
     route: 'POST /api/v1/pairing',
     summary: 'Make a one-use pairing code, and start the remote listener',
-    input: z.object({ grant: Grant.default('view'), local: z.boolean().default(false) }),
+    input: z.object({
+      grant: Grant.default('view'),
+      local: z
+        .boolean()
+        .default(false)
+        .describe('The link is for a browser on this machine, and uses the local listener'),
+    }),
     output: z.object({
       url: z.string(),
       origin: z.string(),
@@ -141,7 +147,7 @@ export const deviceOperations = {
   },
   'viewer.input': {
     route: 'POST /agentmux/viewer/terminals/:block_id/input',
-    summary: 'Type into a shell as the person',
+    summary: 'Type into a shell as the person. Calls to one shell are typed in the order in which they came',
     also: ['type'],
     input: z.object({
       block_id: ShellId,

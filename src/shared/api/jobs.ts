@@ -62,7 +62,7 @@ export const jobOperations = {
   },
   'jobs.status': {
     route: 'POST /api/v1/shell/status',
-    summary: 'Whether a job is running, and how many lines it has printed',
+    summary: 'Tell whether a job is running, and how many lines it has printed',
     also: ['agent'],
     input: InJob,
     output: z.object({ running: z.boolean(), exit_code: z.int().optional(), line_count: z.int() }),
@@ -83,7 +83,7 @@ export const jobOperations = {
   },
   'jobs.wait': {
     route: 'POST /api/v1/shell/wait',
-    summary: 'Wait for a job to end, print something or go quiet',
+    summary: 'Wait for a job to end, print something or go quiet. `until` cannot be `ready`',
     also: ['agent'],
     input: wait.input,
     output: wait.output,

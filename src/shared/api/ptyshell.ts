@@ -21,7 +21,8 @@ const also = ['agent'] as const;
 export const ptyshellOperations = {
   'ptyshell.create': {
     route: 'POST /api/v1/ptyshell/create',
-    summary: "Join the pane's shared shell, starting it if need be",
+    summary:
+      "Join the pane's shared shell, starting it if need be. `cwd` and the size, by default 25 by 200, apply only to a new shell",
     also,
     input: InPane.extend({
       cwd: SystemText.optional(),
@@ -84,7 +85,7 @@ export const ptyshellOperations = {
   },
   'ptyshell.status': {
     route: 'POST /api/v1/ptyshell/status',
-    summary: 'Whether the shell is running',
+    summary: 'Tell whether the shell is running',
     also,
     input: InShell,
     output: z.object({ running: z.boolean(), exit_code: z.int().optional() }),

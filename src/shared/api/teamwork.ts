@@ -42,7 +42,8 @@ export const teamworkOperations = {
   },
   'panes.wait': {
     route: 'POST /api/v1/panes/:id/wait',
-    summary: 'Wait for a pane to have one of some statuses',
+    summary:
+      'Wait until a pane has one of the given statuses. A result counts even if the person has since seen it',
     also: ['teammate'],
     input: z.object({
       id: PaneId,
