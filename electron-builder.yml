@@ -15,6 +15,7 @@ extraResources:
   - from: resources/package/bin
     to: bin
 linux:
+  # scripts/deb.js makes the .deb from this folder.
   # Not an AppImage, whose path changes at each start and would strand the agents that were connected.
   target: dir
   executableName: tandem-desktop
@@ -25,9 +26,23 @@ mac:
   hardenedRuntime: true
   entitlements: resources/package/entitlements.plist
   entitlementsInherit: resources/package/entitlements.plist
+  # macOS asks in Tandem's name for whatever a program in a pane wants, and ends or refuses it if the reason is missing.
   extendInfo:
-    NSMicrophoneUsageDescription: Tandem records while you dictate a message to an agent.
-    NSLocalNetworkUsageDescription: Tandem lets the phones that you pair watch your shells.
+    NSAppleEventsUsageDescription: A program in a Tandem pane wants to control another app.
+    NSAudioCaptureUsageDescription: A program in a Tandem pane wants to record the system's sound.
+    NSBluetoothAlwaysUsageDescription: A program in a Tandem pane wants to use Bluetooth.
+    NSCalendarsFullAccessUsageDescription: A program in a Tandem pane wants to use your calendars.
+    NSCalendarsUsageDescription: A program in a Tandem pane wants to use your calendars.
+    NSCameraUsageDescription: A program in a Tandem pane wants to use the camera.
+    NSContactsUsageDescription: A program in a Tandem pane wants to use your contacts.
+    NSLocalNetworkUsageDescription: Phones that you pair, and programs in Tandem's panes, use the local network.
+    NSLocationUsageDescription: A program in a Tandem pane wants to know your location.
+    NSMicrophoneUsageDescription: Tandem records while you dictate to an agent. A program in a pane may also ask.
+    NSPhotoLibraryUsageDescription: A program in a Tandem pane wants to use your photos.
+    NSRemindersFullAccessUsageDescription: A program in a Tandem pane wants to use your reminders.
+    NSRemindersUsageDescription: A program in a Tandem pane wants to use your reminders.
+    NSSpeechRecognitionUsageDescription: A program in a Tandem pane wants to recognise speech.
+    NSSystemAdministrationUsageDescription: A program in a Tandem pane wants to change the system's settings.
 win:
   target: [nsis, zip]
 nsis:

@@ -1,7 +1,9 @@
 // `npm run package [-- TARGET…]`: builds the desktop app for this system and processor, into `dist`.
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { main, root, SetupError } from './processes.js';
+import { makeDeb } from './deb.js';
+import { macSigning } from './mac-signing.js';
+import { findProgram, main, root, SetupError } from './processes.js';
 import { build, install, installRuntimePackages, runtimeManifest } from './setup.js';
 
 const STAGE = join(root, 'dist/stage');
@@ -30,7 +32,16 @@ function stage() {
   dropUnusedBuilds();
 }
 
+/** @param {string[]} targets @returns {boolean} whether to make a .deb, which on Linux is the default if dpkg is there */
+function wantsDeb(targets) {
+  const possible = process.platform === 'linux' && findProgram('dpkg-deb') !== undefined;
+  if (targets.includes('deb') && !possible) throw new SetupError('A .deb is made on Linux, with dpkg-deb.');
+  return targets.includes('deb') || (targets.length === 0 && possible);
+}
+
 await main(async () => {
+  const asked = process.argv.slice(2);
+  const deb = wantsDeb(asked);
   const electron = install();
   const electronDist = process.platform === 'darwin' ? resolve(electron, '../../../..') : dirname(electron);
   const versionFile = join(electronDist, 'version');
@@ -40,7 +51,7 @@ await main(async () => {
   stage();
   // Only now, since a fresh clone did not have it.
   const builder = await import('electron-builder');
-  const targets = process.argv.slice(2);
+  const targets = asked.filter((target) => target !== 'deb');
   await builder.build({
     projectDir: root,
     publish: 'never',
@@ -48,7 +59,10 @@ await main(async () => {
     config: {
       electronDist,
       electronVersion: readFileSync(versionFile, 'utf8').trim().replace(/^v/, ''),
+      mac: macSigning(process.env),
     },
   });
   rmSync(STAGE, { recursive: true });
+  const unpacked = join(root, `dist/linux${process.arch === 'x64' ? '' : `-${process.arch}`}-unpacked`);
+  if (deb) console.log(`Made ${makeDeb(unpacked, runtimeManifest())}`);
 });

@@ -78,7 +78,10 @@ export function installRuntimePackages(folder, manifest) {
   rmSync(lock);
 }
 
-/** @returns {{ name: string, dependencies: Record<string, string> }} package.json, without what only a checkout uses */
+/**
+ * @returns {{ name: string, version: string, description: string, desktopName: string, dependencies: Record<string, string> }}
+ * package.json, without what only a checkout uses
+ */
 export function runtimeManifest() {
   const {
     scripts: _scripts,
