@@ -45,7 +45,13 @@ const SYSTEM_PROGRAMS = {
 const SPEECH_MODEL = '/usr/share/pocketsphinx/model/en-us';
 
 /** Program, and the conda-forge package that has it, for those that Debian lacks or packages with a daemon. */
-const CONDA_PROGRAMS = { docker: 'docker-cli', nu: 'nushell', pwsh: 'powershell=7.6', starship: 'starship' };
+const CONDA_PROGRAMS = {
+  actionlint: 'actionlint',
+  docker: 'docker-cli',
+  nu: 'nushell',
+  pwsh: 'powershell=7.6',
+  starship: 'starship',
+};
 
 /** Each is kept off the PATH, and the tests are told where it is. */
 const OLD_BASHES = ['4.4', '5.0'];
@@ -79,6 +85,8 @@ export function installTestTools(more = {}) {
     const prefix = fromConda(`bash-${version}`, 'bash', `bash=${version}`);
     env[`TANDEM_TEST_BASH_${version.replace('.', '')}`] = join(prefix, 'bin/bash');
   }
+  // Off the PATH too, so that only a test that gives it a cluster can run it.
+  env.TANDEM_TEST_KUBECTL_FOLDER = join(fromConda('kubectl', 'kubectl', 'kubernetes-client'), 'bin');
   for (const [program, spec] of Object.entries({ ...CONDA_PROGRAMS, ...more })) {
     if (findProgram(program)) continue;
     const prefix = fromConda(program, program, spec);

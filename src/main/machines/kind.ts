@@ -39,6 +39,8 @@ export interface Suggestion {
 export interface ConnectionKind<R extends Remote> {
   /** Whether SHELL names the user's shell there. Otherwise it is bash, or else sh. */
   hasLogin: boolean;
+  /** Whether a long script must be sent ahead of the command that runs it. */
+  needsShortCommands?: boolean;
   /** Why this system cannot have such a connection at all. */
   unavailable?(system: System): string | undefined;
   argv(remote: R, script: RemoteScript, tools: Omit<LocalTools, 'run'>): string[];

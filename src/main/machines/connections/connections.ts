@@ -14,6 +14,7 @@ import type { Suggestion, Link, RemoteScript, LocalTools } from '../kind';
 import { KINDS } from '../kinds';
 import type { Answer, Asker, ConnectionQuestion } from '../questions';
 import { runToEnd } from '../run';
+import { sendAhead } from '../send-ahead';
 import { Askpass } from '../ssh/askpass';
 import { SshLinks } from '../ssh/links';
 import { type HeldLink, RemoteTransport } from './remote-transport';
@@ -113,7 +114,7 @@ export class Connections {
     if (remote.kind === 'ssh') return this.#links.use(remote.name, { ask, done, launch });
     return {
       launch,
-      shorten: async (script) => script,
+      shorten: async (script) => (kind.needsShortCommands ? sendAhead(launch, script, done) : script),
       whyEnded: async (code) => kind.whyEnded?.(remote, code, this.#tools),
     };
   }

@@ -1,8 +1,10 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseConnection } from '@shared/connection';
-import { currentSystem } from '@system/system';
+import { currentSystem, type Os } from '@system/system';
+import { isAlive } from '@test/support/children';
+import { startCluster } from '@test/support/machines/cluster';
 import { livenessOf, startEngine } from '@test/support/machines/engine';
 import { answerNext } from '@test/support/machines/on-box';
 import { scratchFolder } from '@test/support/system/scratch';
@@ -108,47 +110,84 @@ test('when the container stops the terminal says why, and what is missing is nam
   );
 });
 
-test('a pod needs consent before kubectl is run at all', async () => {
-  // A stand-in for kubectl, which notes its arguments and runs the command here.
-  const bin = join(scratchFolder(), 'bin');
-  mkdirSync(bin);
-  const script = `#!/bin/sh\necho "$1 $2 $3 $4 $5" >>"$0.log"\n[ "$1" = get ] && echo Running app side && exit\nshift 6\nexec "$@"\n`;
-  writeFileSync(join(bin, 'kubectl'), script, { mode: 0o755 });
-  writeFileSync(join(bin, 'kubectl.log'), '');
-  const calls = () => readFileSync(join(bin, 'kubectl.log'), 'utf8');
-  const tandem = await startTandem({ env: { PATH: `${bin}:/usr/bin:/bin` } });
-  writeFileSync(join(tandem.home, '.bash_profile'), `PATH=${bin}:$PATH\n`);
-  const agent = tandem.agent(await tandem.openPane({ view: 'agent' }));
-  const create = async (container: string, allow: boolean) => {
-    const answer = agent.send('POST', 'ptyshell/create', { connection: `k8s://prod/web/${container}` });
+test('a pod needs consent before kubectl is run at all, and any of its containers can then be used', async () => {
+  const cluster = await startCluster();
+  const PATH = `${process.env.TANDEM_TEST_KUBECTL_FOLDER}:/usr/bin:/bin`;
+  const tandem = await startTandem({ env: { ...cluster.env, PATH } });
+  writeFileSync(join(tandem.home, '.bash_profile'), `PATH=${PATH}\n`);
+  const pane = await tandem.openPane({ view: 'agent' });
+  const agent = tandem.agent(pane);
+  const create = async (name: string, allow = true) => {
+    const answer = agent.send('POST', 'ptyshell/create', {
+      connection: `k8s://prod/${name}`,
+      rows: 30,
+      cols: 90,
+    });
     await answerNext(tandem, { allow });
     return answer;
   };
-  expect([(await create('app', false)).status, calls()]).toEqual([403, '']);
-  expect((await create('none', true)).body.error).toBe(
-    'The pod web has no container none; it has app, side.',
+  expect([(await create('web/app', false)).status, cluster.requests]).toEqual([403, []]);
+  expect((await create('gone')).body.error).toBe('There is no pod gone in the namespace prod.');
+  expect((await create('web/none')).body.error).toBe(
+    'The pod web has no container none; it has app, side, proxy, debugger.',
   );
-  expect((await create('app', true)).status).toBe(200);
-  expect(await agent.post('ptyshell/run', { command: '(exit 2)' })).toMatchObject({ exit_code: 2 });
-  expect(calls()).toContain('exec -it --namespace=prod --container=app web\n');
+  expect((await create('web/debugger')).body).toMatchObject({ shell: 'bash' });
+  const command = 'until [ "$(stty size)" = "30 90" ]; do sleep 0.05; done; echo $CONTAINER; (exit 2)';
+  expect(await agent.post('ptyshell/run', { command })).toMatchObject({ output: 'debugger', exit_code: 2 });
+
+  const ran = await tandem.services.connections.run(
+    parseConnection('k8s://prod/web')!,
+    'cat; echo $CONTAINER',
+    {
+      input: 'in ',
+    },
+  );
+  expect(ran).toMatchObject({ code: 0, output: 'in app\n', errors: '' });
+
+  const { output: pid } = await agent.post('ptyshell/run', { command: '(setsid sleep 999 & echo $!)' });
+  await tandem.owner.delete(`panes/${pane}`);
+  await expect.poll(() => isAlive(Number(pid))).toBe(false);
+});
+
+const toolsOn = (os: Os, output: string, { env = {}, code = 0 } = {}) => ({
+  system: { ...currentSystem(), os, env },
+  settings: () => ({ 'ssh.config': '' }),
+  run: async () => ({ code, output, errors: '' }),
+});
+
+test("Podman's server is given keys for detaching, since it would take none to mean Ctrl+P", () => {
+  const keys = (os: Os, env = {}) =>
+    KINDS.podman.argv(
+      parseConnection('podman://web')!,
+      { script: '', tty: true },
+      toolsOn(os, '', { env }),
+    )[3];
+  expect(keys('linux')).toBe('--detach-keys=');
+  for (const given of [keys('macos'), keys('windows'), keys('linux', { CONTAINER_CONNECTION: 'box' })])
+    expect(given).toMatch(/^--detach-keys=ctrl-@,/);
+});
+
+test('a Podman container that is not cleaned up yet has stopped, with its exit code', async () => {
+  expect(
+    await KINDS.podman.whyEnded!(parseConnection('podman://web')!, 1, toolsOn('linux', 'stopped 3 false\n')),
+  ).toBe('The container web has stopped, with exit code 3.');
 });
 
 test('WSL lists its distros in UTF-16, and starts one in its own home', async () => {
   const remote = parseConnection('wsl://ubuntu-24.04')!;
-  const output = Buffer.from('Ubuntu-24.04\r\nDebian\r\n', 'utf16le').toString();
-  const tools = {
-    system: { ...currentSystem(), os: 'windows' as const },
-    settings: () => ({ 'ssh.config': '' }),
-    run: async () => ({ code: 0, output, errors: '' }),
-  };
+  const utf16 = (text: string) => Buffer.from(text, 'utf16le').toString();
+  const tools = toolsOn('windows', utf16('Ubuntu-24.04\r\nDebian\r\ndocker-desktop\r\n'));
   expect(await KINDS.wsl.find!(tools)).toEqual([
     { connection: 'wsl://Ubuntu-24.04' },
     { connection: 'wsl://Debian' },
   ]);
   expect(await KINDS.wsl.whyUnreachable!(remote, tools)).toBeUndefined();
   expect(await KINDS.wsl.whyUnreachable!(parseConnection('wsl://Arch')!, tools)).toEqual(
-    'WSL has no distro named Arch; it has Ubuntu-24.04, Debian.',
+    'WSL has no distro named Arch; it has Ubuntu-24.04, Debian, docker-desktop.',
   );
+  const absent = toolsOn('windows', utf16('The Windows Subsystem for Linux is not installed.'), { code: 1 });
+  expect(await KINDS.wsl.find!(absent)).toEqual([]);
+  expect(await KINDS.wsl.whyUnreachable!(remote, absent)).toMatch(/^WSL did not list its distros/);
   expect(KINDS.wsl.argv(remote, { script: 'S', tty: true }, tools).join(' ')).toBe(
     'wsl.exe --distribution ubuntu-24.04 --cd ~ --exec sh -c S',
   );

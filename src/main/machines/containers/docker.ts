@@ -2,14 +2,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Remote } from '@shared/connection';
 import type { Ran } from '@system/run';
+import type { System } from '@system/system';
 import type { ConnectionKind, LocalTools } from '../kind';
 import { lastWords } from '../run';
 
 type Container = Extract<Remote, { kind: 'docker' | 'podman' }>;
 
 const NAMES = { docker: 'Docker', podman: 'Podman' };
-/** Both would hold back Ctrl+P. Docker cannot do without such keys, so it gets some that nobody presses. */
-const DETACH_KEYS = { docker: 'ctrl-@,ctrl-_,ctrl-@,ctrl-]', podman: '' };
+/** Both would hold back Ctrl+P, which starts their usual keys for detaching. Nobody presses these. */
+const RARE_KEYS = 'ctrl-@,ctrl-_,ctrl-@,ctrl-^';
 const KILLED = 137;
 /** A stopping container's processes are killed a moment before the engine says that it has stopped. */
 const STOPPING_MS = [0, 250, 750];
@@ -17,6 +18,12 @@ const STATE = '{{.State.Status}} {{.State.ExitCode}} {{.State.OOMKilled}}';
 
 const inspect = ({ kind, container }: Container, tools: LocalTools): Promise<Ran> =>
   tools.run([kind, 'container', 'inspect', `--format=${STATE}`, container]);
+
+/** Only a Podman that is its own engine can do with none. Its server, as on macOS and Windows, takes none as the usual. */
+function detachKeys(tool: Container['kind'], { os, env }: System): string {
+  const hasServer = tool === 'docker' || os !== 'linux' || env.CONTAINER_HOST || env.CONTAINER_CONNECTION;
+  return hasServer ? RARE_KEYS : '';
+}
 
 const isUnknown = ({ errors }: Ran): boolean => /no such (container|object)/i.test(errors);
 
@@ -31,17 +38,19 @@ async function whyStopped(remote: Container, tools: LocalTools): Promise<string 
   const [status, code, outOfMemory] = ran.output.trim().split(' ');
   if (status === 'running') return undefined;
   if (outOfMemory === 'true') return `${it} has stopped, because it ran out of memory.`;
-  return status === 'exited' ? `${it} has stopped, with exit code ${code}.` : `${it} is ${status}.`;
+  // Podman says "stopped" until it has cleaned up.
+  const ended = status === 'exited' || status === 'stopped';
+  return ended ? `${it} has stopped, with exit code ${code}.` : `${it} is ${status}.`;
 }
 
 export function container(tool: Container['kind']): ConnectionKind<Container> {
   return {
     hasLogin: false,
-    argv: (remote, { script, tty }) => [
+    argv: (remote, { script, tty }, { system }) => [
       tool,
       'exec',
       tty ? '-it' : '-i',
-      `--detach-keys=${DETACH_KEYS[tool]}`,
+      `--detach-keys=${detachKeys(tool, system)}`,
       remote.container,
       'sh',
       '-c',

@@ -5,7 +5,9 @@ import { lastWords } from '../run';
 
 type Pod = Extract<Remote, { kind: 'k8s' }>;
 
-const STATE = '{.status.phase} {.spec.containers[*].name}';
+/** A sidecar is an init container, and `kubectl debug` adds an ephemeral one. */
+const STATE =
+  '{.status.phase} {.spec.containers[*].name} {.spec.initContainers[*].name} {.spec.ephemeralContainers[*].name}';
 const KILLED = 137;
 
 async function faultOf({ namespace, pod, container }: Pod, tools: LocalTools): Promise<string | undefined> {
@@ -20,7 +22,7 @@ async function faultOf({ namespace, pod, container }: Pod, tools: LocalTools): P
   if (ran.errors.includes('(NotFound)')) return `There is no pod ${pod} in the namespace ${namespace}.`;
   if (ran.code !== 0)
     return `kubectl cannot see the pod ${pod} (${lastWords(ran) || 'the cluster did not answer'}).`;
-  const [phase, ...containers] = ran.output.trim().split(' ');
+  const [phase, ...containers] = ran.output.trim().split(/ +/);
   if (phase !== 'Running') return `The pod ${pod} is not running; its phase is ${phase}.`;
   return container && !containers.includes(container)
     ? `The pod ${pod} has no container ${container}; it has ${containers.join(', ')}.`
@@ -29,10 +31,13 @@ async function faultOf({ namespace, pod, container }: Pod, tools: LocalTools): P
 
 export const kubernetes: ConnectionKind<Pod> = {
   hasLogin: false,
+  needsShortCommands: true,
   argv: ({ namespace, pod, container }, { script, tty }) => [
     'kubectl',
     'exec',
     tty ? '-it' : '-i',
+    // Or it adds a line about the container that it chose to every job's output.
+    '--quiet',
     `--namespace=${namespace}`,
     ...(container ? [`--container=${container}`] : []),
     pod,

@@ -8,9 +8,9 @@ import type { Launch } from '../../terminal/hooks/inject';
 import type { Link, RemoteScript } from '../kind';
 import type { Asker } from '../questions';
 import { lastWords } from '../run';
+import { sendAhead } from '../send-ahead';
 import type { Askpass, Ticket } from './askpass';
 import { clientOptions, LINK_SCRIPT, masterOptions, SshLink } from './link';
-import { sendAhead } from './send-ahead';
 import { SSH_FAILED } from './ssh';
 
 /** Long enough that closing one pane and opening another asks for no passphrase. */

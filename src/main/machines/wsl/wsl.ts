@@ -2,10 +2,14 @@
 import type { Remote } from '@shared/connection';
 import type { ConnectionKind, LocalTools } from '../kind';
 
-async function distros(tools: LocalTools): Promise<string[]> {
+/** Container engines keep these for themselves. */
+const INTERNAL = /^(docker|rancher)-desktop(-data)?$/;
+
+/** Nothing if WSL fails. Windows has `wsl.exe` even where WSL is not installed. */
+async function distros(tools: LocalTools): Promise<string[] | undefined> {
   const { code, output } = await tools.run(['wsl.exe', '--list', '--quiet']);
   // It prints UTF-16 unless WSL_UTF8 is set, and a distro's name is ASCII.
-  return code === 0 ? (output.replaceAll('\0', '').match(/[\w.-]+/g) ?? []) : [];
+  return code === 0 ? (output.replaceAll('\0', '').match(/[\w.-]+/g) ?? []) : undefined;
 }
 
 export const wsl: ConnectionKind<Extract<Remote, { kind: 'wsl' }>> = {
@@ -25,13 +29,16 @@ export const wsl: ConnectionKind<Extract<Remote, { kind: 'wsl' }>> = {
 
   async whyUnreachable({ distro }, tools) {
     const installed = await distros(tools);
+    if (!installed) return 'WSL did not list its distros; `wsl --list` says why.';
     if (installed.some((name) => name.toLowerCase() === distro.toLowerCase())) return undefined;
     const others = installed.length > 0 ? `it has ${installed.join(', ')}` : 'it has none';
     return `WSL has no distro named ${distro}; ${others}.`;
   },
 
-  find: async (tools) =>
-    tools.system.os === 'windows'
-      ? (await distros(tools)).map((name) => ({ connection: `wsl://${name}` }))
-      : [],
+  async find(tools) {
+    const installed = tools.system.os === 'windows' ? await distros(tools) : undefined;
+    return (installed ?? [])
+      .filter((name) => !INTERNAL.test(name))
+      .map((name) => ({ connection: `wsl://${name}` }));
+  },
 };

@@ -1,10 +1,11 @@
-// Dropbear takes a command of at most 9,000 bytes, and the hooks alone are longer. So a long script goes ahead, on
-// the input of a short command that keeps it in a file, and the real command only reads and deletes that file.
+// Dropbear takes a command of at most 9,000 bytes. kubectl puts one in a URL, which nginx in front of a cluster limits
+// to 8 KiB. The hooks alone are longer. So a long script goes ahead, on the input of a short command that keeps it in
+// a file, and the real command only reads and deletes that file.
 import { singleQuote } from '@system/paths';
-import type { Launch } from '../../terminal/hooks/inject';
-import { throughAnyShell } from '../../terminal/hooks/quote';
-import type { RemoteScript } from '../kind';
-import { runToEnd } from '../run';
+import type { Launch } from '../terminal/hooks/inject';
+import { throughAnyShell } from '../terminal/hooks/quote';
+import type { RemoteScript } from './kind';
+import { runToEnd } from './run';
 
 const COMMAND_BYTES = 8000;
 /** Its answer is on a line of its own, since the login shell's start-up files may print too. */
