@@ -13,9 +13,30 @@ import { story } from '@test/support/story';
 import type { Later } from '@test/support/system/scratch';
 import { TestTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
+import type { ProviderSetup } from '../adapter';
+import { adapter } from './adapter';
 import { offerOf } from './approvals';
 import { scriptIn } from './cards';
 import { Steps } from './steps';
+
+/** An instance in the test's process has no `tandem mcp`, which Codex is told to wait for. Each start undoes this. */
+function standInForMcp({ dataFolder }: TestTandem) {
+  const results = {
+    initialize: {
+      protocolVersion: '2025-06-18',
+      capabilities: { tools: {} },
+      serverInfo: { name: 'a', version: '1' },
+    },
+    'tools/list': { tools: [{ name: 'stand_in_tool', inputSchema: { type: 'object' } }] },
+  };
+  const answer = Object.entries(results)
+    .map(
+      ([method, result]) =>
+        `s|.*"id":([0-9]+),"method":"${method}".*|{"jsonrpc":"2.0","id":\\1,"result":${JSON.stringify(result)}}|p`,
+    )
+    .join(';');
+  writeFileSync(join(dataFolder, 'bin/tandem'), `#!/bin/sh\nexec sed -Eun '${answer}'\n`);
+}
 
 async function start(later: Later = onTestFinished) {
   const model = await ModelServer.start();
@@ -25,9 +46,8 @@ async function start(later: Later = onTestFinished) {
   mkdirSync(cwd);
   prepareAgentHome(tandem.home, model.url, [cwd]);
   await tandem.start();
-  // An instance in the test's process has no `tandem mcp`.
-  const args = ['-c', 'mcp_servers.tandem.enabled=false'];
-  const talk = new Talk(tandem, await tandem.openPane({ view: 'agent', provider: 'codex', cwd, args }));
+  standInForMcp(tandem);
+  const talk = new Talk(tandem, await tandem.openPane({ view: 'agent', provider: 'codex', cwd }));
   return { model, tandem, cwd, talk };
 }
 
@@ -121,9 +141,25 @@ describe('a conversation with Codex', () => {
     const { tandem, talk } = scene();
     const { usage } = await talk.state();
     await tandem.restart();
+    standInForMcp(tandem);
     await talk.send('/compact');
     expect((await talk.ends('done')).at(-1)!.text).toMatch(/^Compacted/);
     expect((await talk.state()).usage.input_tokens).toBe(usage.input_tokens! + 10);
+  });
+
+  test("with no deprecated `-c`, it has Tandem's tools after a resume, and after a message is taken back", async () => {
+    const { model, talk } = scene();
+    model.on('falter', { fail: 400 });
+    await talk.send('falter');
+    await talk.ends('failed');
+    model.on('falter', { text: 'Better.' });
+    await talk.post('retry');
+    await talk.ends('done');
+    const offered = model
+      .requestsWith('falter')
+      .map(({ body }) => JSON.stringify(body).includes('stand_in_tool'));
+    expect(offered).toEqual([true, true]);
+    expect(adapter.launch({ mcp: { env: {} } } as ProviderSetup).args).toEqual(['app-server']);
   });
 
   test('a turn that is interrupted as it starts does end', async () => {
@@ -139,6 +175,7 @@ describe('a conversation with Codex', () => {
     await tandem.stop();
     rmSync(join(tandem.home, '.codex/sessions'), { recursive: true });
     await tandem.start();
+    standInForMcp(tandem);
     await talk.send('greet');
     expect((await talk.ends('failed')).at(-1)).toMatchObject({ problem: { kind: 'resume' } });
   });

@@ -2,13 +2,9 @@
 import { codex as facts } from '@shared/providers/codex';
 import type { Adapter } from '../adapter';
 import { Session } from './session';
-import { settingsFor } from './settings';
 
 export const adapter: Adapter = {
-  launch: ({ mcp }) => ({
-    args: ['app-server', ...settingsFor(mcp, { 'tools.update_plan.enabled': true })],
-    env: mcp.env,
-  }),
+  launch: ({ mcp }) => ({ args: ['app-server'], env: mcp.env }),
   modes: facts.modes,
   connect: (setup, write, events) => new Session(setup, write, events),
 };

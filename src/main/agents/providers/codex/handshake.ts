@@ -9,6 +9,7 @@ import { loginFailure } from './failures';
 import type { Meters } from './meters';
 import { modeOf, threadFields } from './modes';
 import { Account, Config, Models, Thread } from './protocol';
+import { settingsFor } from './settings';
 
 export interface Opened {
   threadId: string;
@@ -48,7 +49,8 @@ export async function openThread(
   askForLists(rpc, events, meters, Boolean(account));
   const { config } = read(Config, await rpc.request('config/read', { cwd }));
 
-  const fields = { cwd, model, ...threadFields(mode) };
+  const settings = settingsFor(setup.mcp, { 'tools.update_plan.enabled': true });
+  const fields = { cwd, model, config: settings, ...threadFields(mode) };
   let answer: unknown;
   if (resume === null) answer = await rpc.request('thread/start', fields);
   else {

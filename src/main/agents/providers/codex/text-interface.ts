@@ -1,7 +1,7 @@
 // Codex's text interface. It chooses a conversation's id itself, and is asked to show that in the terminal's title.
 import type { TextInterface } from '../text-interface';
 import { threadFields } from './modes';
-import { settingsFor } from './settings';
+import { asArguments, settingsFor } from './settings';
 
 /** The title has room for only the start of an id, which is enough to tell it from any other. */
 const TITLED_ID = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]+/;
@@ -12,15 +12,17 @@ export const textInterface: TextInterface = {
   connect({ mcp }, { model, mode }) {
     const { approvalPolicy, sandbox, approvalsReviewer } = threadFields(mode);
     return {
-      args: settingsFor(mcp, {
-        'tui.terminal_title': ['app-name', 'thread-id'],
-        ...(model && { model }),
-        ...(sandbox && {
-          approval_policy: approvalPolicy,
-          approvals_reviewer: approvalsReviewer,
-          sandbox_mode: sandbox,
+      args: asArguments(
+        settingsFor(mcp, {
+          'tui.terminal_title': ['app-name', 'thread-id'],
+          ...(model && { model }),
+          ...(sandbox && {
+            approval_policy: approvalPolicy,
+            approvals_reviewer: approvalsReviewer,
+            sandbox_mode: sandbox,
+          }),
         }),
-      }),
+      ),
     };
   },
 
