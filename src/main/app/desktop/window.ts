@@ -1,4 +1,5 @@
 // One window. It reloads itself after a crash; the shells are not in it, and never notice.
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { BrowserWindow, dialog, nativeTheme, screen } from 'electron';
 import type { KeptWindow } from '@shared/api/app';
@@ -8,6 +9,7 @@ import type { Backend } from './backend';
 import { findFiles } from './find-files';
 import { connectWindow } from './ipc';
 import { PAGE_URL } from './page';
+import { pickers } from './pickers';
 import { placeOn } from './placement';
 import { terminalActions } from './terminal-actions';
 import { iconPath } from './tray';
@@ -63,11 +65,7 @@ export class AppWindow {
     connectWindow(contents, options.backend, {
       ...options.actions,
       ...terminalActions(contents),
-      chooseFolder: async () =>
-        (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }))
-          .filePaths[0],
-      chooseFiles: async () =>
-        (await dialog.showOpenDialog(window, { properties: ['openFile', 'multiSelections'] })).filePaths,
+      ...pickers((choices) => dialog.showOpenDialog(window, choices), homedir()),
       findFiles,
       colourWindowButtons(color, symbolColor) {
         if (process.platform !== 'darwin') window.setTitleBarOverlay({ color, symbolColor });
