@@ -1,24 +1,83 @@
-name: Test
+name: Test and package
 
 on:
   push:
     branches: [main]
+    tags: ['v*']
   pull_request:
 
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  test:
-    strategy:
-      fail-fast: false
-      matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
-    defaults:
-      run:
-        shell: bash -el {0}
+  # The tests drive Debian's programs, some of which Ubuntu lacks or has only as snaps.
+  linux:
+    runs-on: ubuntu-latest
+    container:
+      image: node:20-bookworm
+      # The .deb is installed into an overlay of the system, which takes mounts.
+      options: --init --privileged
+    timeout-minutes: 90
+    env:
+      # With this, the container tests use the runner's own Docker engine.
+      TANDEM_TEST_IMAGE: debian:stable-slim
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # One install clones the checkout.
+          fetch-depth: 0
+      - run: git config --system safe.directory '*'
+      # Set-up uses it to fetch the test programs that Debian lacks.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - run: npm run package
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages-linux
+          path: dist/*.deb
+          if-no-files-found: error
+      - run: npm test
+      - run: npm run test:install
+        if: ${{ !cancelled() }}
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: test-results
+          path: test-results
+
+  # `npm test` needs Debian's programs and /proc. The doctor starts the packaged services, and uses a shared shell.
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 30
+    env:
+      # Or electron-builder would not sign a pull request's app, even ad hoc. This job has no certificate.
+      CSC_FOR_PULL_REQUEST: 'true'
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm run package
+      - run: codesign --verify --deep --strict dist/mac*/Tandem.app
+      - run: dist/mac-arm64/Tandem.app/Contents/Resources/bin/tandem doctor
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages-macos
+          path: |
+            dist/*.dmg
+            dist/*.zip
+          if-no-files-found: error
+
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 45
     steps:
       - name: Keep line ends as they are
         run: git config --global core.autocrlf false
@@ -27,27 +86,34 @@ jobs:
         with:
           node-version: 20
           cache: npm
-      # Set-up fetches the test programs that the system lacks with it.
-      - uses: mamba-org/setup-micromamba@v2
-      - name: Prepare Linux
-        if: runner.os == 'Linux'
-        run: |
-          # Ubuntu denies Chromium's sandbox the user namespaces that it needs.
-          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-          # The tests look for Firefox under Debian's name.
-          sudo ln -s "$(command -v firefox)" /usr/local/bin/firefox-esr
-          docker pull debian:stable-slim
-          echo TANDEM_TEST_IMAGE=debian:stable-slim >> "$GITHUB_ENV"
-      - name: Prepare macOS
-        if: runner.os == 'macOS'
-        run: brew install bash espeak-ng fish htop nginx sox tmux
       - run: npm run package
-      - run: npm test
-        if: ${{ !cancelled() }}
-      - run: npm run test:install
-        if: ${{ !cancelled() && runner.os == 'Linux' }}
+      - run: dist\win-unpacked\resources\bin\tandem.cmd doctor
+        shell: cmd
+      - run: npm run test:windows
       - uses: actions/upload-artifact@v4
-        if: failure()
         with:
-          name: test-results-${{ matrix.os }}
-          path: test-results
+          name: packages-windows
+          path: |
+            dist/*.exe
+            dist/*.zip
+          if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [linux, macos, windows]
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - name: Check that the tag is the package's version
+        run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: packages-*
+          path: dist
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --verify-tag --notes 'See CHANGELOG.md.'
+        env:
+          GH_TOKEN: ${{ github.token }}
