@@ -74,10 +74,7 @@ function linkedPackages() {
   writeFileSync(join(WORK, 'debian/control'), 'Source: tandem\n\nPackage: tandem\nArchitecture: any\n');
   const found = tool('dpkg-shlibdeps', '-O', '--warnings=0', `-l${join(TREE, APP)}`, ...binaries);
   // Ubuntu 24.04 and Debian 13 added "t64" to many names. Their packages provide the old names, which suit every release.
-  return found
-    .replace('shlibs:Depends=', '')
-    .replaceAll(/t64\b/g, '')
-    .split(', ');
+  return found.replace('shlibs:Depends=', '').replaceAll(/t64\b/g, '').split(', ');
 }
 
 /** @param {string} unpacked electron-builder's folder @param {Manifest} manifest @returns {string} the package's path */

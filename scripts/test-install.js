@@ -1,12 +1,24 @@
-// `npm run test:install`: installs Tandem in each of its three ways, outside the checkout, and uses each install.
+// `npm run test:install`: installs Tandem in each of its four ways, outside the checkout, and uses each install.
 import { join } from 'node:path';
 import { cachePath } from './cache.js';
-import { main, root, run } from './processes.js';
-import { install } from './setup.js';
+import { findProgram, main, root, run, SetupError } from './processes.js';
+import { install, installSystemPackages } from './setup.js';
 import { installTestTools } from './test-tools.js';
 
+/** Program, and the Debian package that has it. The first two bring what the .deb needs beyond Electron's libraries. */
+const PROGRAMS = {
+  'notify-send': 'libnotify-bin',
+  'xdg-open': 'xdg-utils',
+  'desktop-file-validate': 'desktop-file-utils',
+  weston: 'weston',
+};
+
 await main(() => {
+  if (process.platform !== 'linux') throw new SetupError('These tests run only on Linux.');
   const electron = install();
+  installSystemPackages(
+    Object.entries(PROGRAMS).flatMap(([program, name]) => (findProgram(program) ? [] : [name])),
+  );
   const playwright = [join(root, 'node_modules/@playwright/test/cli.js'), 'test', '-c', 'e2e/install'];
   const env = {
     ...installTestTools(),

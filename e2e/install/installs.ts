@@ -1,4 +1,4 @@
-// The three ways to install Tandem, each into a folder outside the checkout.
+// The ways to install Tandem that need no root, each into a folder outside the checkout.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';

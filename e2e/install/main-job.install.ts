@@ -17,6 +17,8 @@ import { App, ROOT, SANDBOX_FLAGS } from '../support/app';
 import { openPhone, pairPhone } from '../support/browser';
 import { expect, test } from '../support/fixtures';
 import { type Install, INSTALLS } from './installs';
+import { shownPane } from './shown-pane';
+import { startWayland } from './wayland';
 
 const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 
@@ -61,6 +63,10 @@ for (const [name, makeInstall] of Object.entries(INSTALLS)) {
         (tool) => !['@types/node', '@xterm/xterm'].includes(tool),
       );
       expect(tools.filter((tool) => has(`node_modules/${tool}`))).toEqual([]);
+      // From Electron 45, a sandboxed preload script has none of Node's globals or modules.
+      expect(readFileSync(join(install.folder, 'out/preload/index.cjs'), 'utf8')).not.toMatch(
+        /\b(Buffer|setImmediate|clearImmediate)\b|require\((?!"electron"\))/,
+      );
       expect(await tandem(unstarted, '--version')).toBe(`${manifest.version}\n`);
       expect(await tandem(unstarted, 'doctor')).toContain('No problems.');
     });
@@ -155,6 +161,32 @@ for (const [name, makeInstall] of Object.entries(INSTALLS)) {
       ]);
     });
 
+    test('on Wayland alone the window opens under its desktop entry’s name, and keeps its size', async ({
+      unstarted: app,
+    }) => {
+      const { DISPLAY: _x11, ...own } = app.env;
+      const wayland = await startWayland(app.home);
+      started.push(wayland.compositor);
+      const size = { width: 901, height: 603 };
+      await startInstance(app, 'serve');
+      await app.owner.post('app/windows', { windows: [{ ...size, maximized: false, place: '' }] });
+      await app.end();
+
+      // With WAYLAND_DEBUG, it prints what it says to the compositor.
+      const env = { ...own, ...wayland.env, WAYLAND_DEBUG: 'client' };
+      const window = spawn(install.command, [], { env, stdio: ['ignore', 'ignore', 'pipe'] });
+      started.push(window);
+      let said = '';
+      window.stderr.on('data', (text) => (said += text));
+      const id = manifest.desktopName.replace(/\.desktop$/, '');
+      await expect.poll(() => said).toContain(`set_app_id("${id}")`);
+      app.connect();
+      await shownPane(app.owner);
+      expect(said).toMatch(/set_window_geometry\(\d+, \d+, 901, 603\)/);
+      expect((await app.owner.post('app/windows', {})).windows).toMatchObject([size]);
+      await app.end();
+    });
+
     test("`tandem attach` signs a window in to another machine's `tandem serve`", async ({
       unstarted: laptop,
     }) => {
@@ -163,18 +195,8 @@ for (const [name, makeInstall] of Object.entries(INSTALLS)) {
       try {
         laptop.writeSettings(sshd.settings);
         await startInstance(box, 'serve');
-        const { block_id: pane } = await box.owner.post('panes', {
-          view: 'term',
-          focus: true,
-          rows: 5,
-          cols: 20,
-        });
         start(laptop, 'attach', BOX, '--home', box.dataFolder);
-        // Only a window that shows the pane resizes it.
-        await until(
-          () => box.owner.get(`shells/${pane}/screen`),
-          ({ cols }) => cols > 20,
-        );
+        await shownPane(box.owner);
         expect((await box.owner.get('devices')).devices).toMatchObject([{ grant: 'owner' }]);
       } finally {
         await endStarted();

@@ -4,7 +4,7 @@ export default defineConfig({
   testMatch: '*.install.ts',
   outputDir: '../../test-results/install',
   reporter: 'list',
-  // Two of the installs build in the checkout.
+  // Three of the installs build in the checkout.
   workers: 1,
   forbidOnly: true,
   // Generous, because they only bound a hang, and an install may download every package.

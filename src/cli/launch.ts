@@ -1,10 +1,10 @@
 // Starts the app or the services, on Electron.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import { withWindowLocale } from '@system/window-locale';
+import { SANDBOX_FAULT, sandboxFix } from './sandbox';
 
 /** Set by bin/tandem.js. Inside a pane the command already runs on Electron, and needs none. */
 declare const findElectron: (() => string) | undefined;
@@ -31,16 +31,6 @@ export function serveInBackground(build: string): ChildProcess {
   return spawn(electronPath(), [join(build, 'serve.js')], { stdio: 'ignore', detached: true, env });
 }
 
-/** Chromium's sandbox needs either unprivileged user namespaces or its helper to be setuid root. */
-function explainSandboxFailure(): void {
-  const helper = join(electronPath(), '../chrome-sandbox');
-  const setuid = ((statSync(helper, { throwIfNoEntry: false })?.mode ?? 0) & 0o4000) !== 0;
-  if (process.platform !== 'linux' || setuid) return;
-  console.error(
-    `If the error above is about the sandbox, run this once:\n\n  sudo chown root "${helper}" && sudo chmod 4755 "${helper}"\n`,
-  );
-}
-
 export function desktopEnvironment(
   { ELECTRON_RUN_AS_NODE: _asNode, ...env }: NodeJS.ProcessEnv,
   platform: string,
@@ -51,12 +41,20 @@ export function desktopEnvironment(
 export const hasDisplay = (): boolean =>
   process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
+function chromiumFlags({ DISPLAY, WAYLAND_DISPLAY }: NodeJS.ProcessEnv): string[] {
+  return [
+    // Chromium refuses to start its sandbox as root.
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    // Electron goes by XDG_SESSION_TYPE, which is `tty` under a compositor that was started from a console.
+    ...(process.platform === 'linux' && WAYLAND_DISPLAY && !DISPLAY ? ['--ozone-platform=wayland'] : []),
+  ];
+}
+
 async function runWindow(build: string, args: string[]): Promise<void> {
   const env = desktopEnvironment(process.env, process.platform);
-  // Chromium refuses to start its sandbox as root.
-  const isRoot = process.getuid?.() === 0;
-  await runElectron([...(isRoot ? ['--no-sandbox'] : []), join(build, '../..'), ...args], env);
-  if (!isRoot && process.exitCode === 128 + constants.signals.SIGTRAP) explainSandboxFailure();
+  await runElectron([...chromiumFlags(env), join(build, '../..'), ...args], env);
+  const fix = process.exitCode === 0 ? undefined : sandboxFix(electronPath());
+  if (fix) console.error(`\n${SANDBOX_FAULT}\n${fix}`);
 }
 
 export function openApp(build: string, args: string[] = []): Promise<void> {

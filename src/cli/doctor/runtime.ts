@@ -4,6 +4,7 @@ import { messageOf } from '@shared/errors';
 import { runProgram } from '@system/run';
 import { version } from '../../../package.json';
 import { electronPath, hasDisplay } from '../launch';
+import { SANDBOX_FAULT, sandboxFix } from '../sandbox';
 import { type Finding, note, ok, PATIENCE_MS, problem } from './finding';
 
 /** What the database says, or why it could not. `devices` counts those that need the remote listener. */
@@ -80,5 +81,7 @@ export async function checkRuntime(
   if (broken.length === 0) findings.push(ok('The modules for terminals, SQLite and images load'));
   if (!hasDisplay())
     findings.push(note('There is no display.', 'Use `tandem serve`, and `tandem login` for a browser.'));
+  const fix = hasDisplay() && sandboxFix(electronPath());
+  if (fix) findings.push(problem(SANDBOX_FAULT, fix));
   return { findings, stored };
 }
