@@ -29,12 +29,12 @@ function standInForMcp({ dataFolder }: TestTandem) {
     },
     'tools/list': { tools: [{ name: 'stand_in_tool', inputSchema: { type: 'object' } }] },
   };
-  const answer = Object.entries(results)
-    .map(
-      ([method, result]) =>
-        `s|.*"id":([0-9]+),"method":"${method}".*|{"jsonrpc":"2.0","id":\\1,"result":${JSON.stringify(result)}}|p`,
-    )
-    .join(';');
+  const rule = (method: string, body: object) =>
+    `s|.*"id":([0-9]+),"method":"${method}".*|{"jsonrpc":"2.0","id":\\1,${JSON.stringify(body).slice(1)}|p`;
+  const answer = [
+    ...Object.entries(results).map(([method, result]) => rule(method, { result })),
+    rule('[^"]*', { error: { code: -32_601, message: 'Method not found' } }),
+  ].join(';');
   writeFileSync(join(dataFolder, 'bin/tandem'), `#!/bin/sh\nexec sed -Eun '${answer}'\n`);
 }
 
