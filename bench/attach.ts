@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { spawn } from 'node-pty';
 import { until } from '../test/support/wait.ts';
 import { median, percentile } from './measure.ts';
+import { TMUX } from './peers.ts';
 import { type Env, ROOT, withTandem } from './tandem.ts';
 
 const KEYS = 1000;
@@ -42,7 +43,7 @@ export function attach(): Promise<boolean> {
     const tmux = ['-S', join(env.HOME!, 'tmux'), '-f', '/dev/null'];
     const both = [
       await terminal('node', [join(ROOT, 'bin/tandem.js'), 'attach', '-p', 'one'], env),
-      await terminal('tmux', tmux, env),
+      await terminal(TMUX, tmux, env),
     ];
     try {
       for (let key = -WARM_UP_KEYS; key < KEYS; key++)
@@ -53,13 +54,13 @@ export function attach(): Promise<boolean> {
         }
     } finally {
       for (const { pty } of both) pty.kill();
-      execFileSync('tmux', [...tmux, 'kill-server']);
+      execFileSync(TMUX, [...tmux, 'kill-server']);
     }
     const [ours = [], theirs = []] = both.map(({ times }) => times);
     const describe = (times: number[]) =>
       `median ${median(times).toFixed(2)} ms, p99 ${percentile(times, 99).toFixed(2)} ms`;
     const ratio = median(ours) / median(theirs);
-    const version = execFileSync('tmux', ['-V'], { encoding: 'utf8' }).trim();
+    const version = execFileSync(TMUX, ['-V'], { encoding: 'utf8' }).trim();
     console.log(
       `Tandem: ${describe(ours)}. ${version}: ${describe(theirs)}. ${ratio.toFixed(2)}× (target: at most ${TARGET}×)`,
     );

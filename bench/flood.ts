@@ -4,12 +4,13 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../test/support/wait.ts';
-import { endsWith, type Load, LOAD_MB, writeLoad } from './loads.ts';
+import { endsWith, type Load, LOAD_MB, type LoadName, writeLoad } from './loads.ts';
 import { figures, interleaved } from './measure.ts';
 import { type Contender, rawPty, tandemPane, tmux, zellij } from './peers.ts';
 import { withTandem } from './tandem.ts';
 
-const TARGET = 1.3;
+/** Times tmux's speed. */
+const TARGETS: Partial<Record<LoadName, number>> = { plain: 2.4, coloured: 4.4, redraw: 1.5 };
 /** So that one's late work, such as storing its log, falls in nobody's time. */
 const REST_MS = 500;
 
@@ -45,11 +46,11 @@ export function flood(): Promise<boolean> {
           Object.fromEntries(Object.entries(all).map(([who, contender]) => [who, speed(contender, load)])),
         );
         const ratio = found.Tandem! / found.tmux!;
-        const judged = name === 'plain' || name === 'coloured';
+        const target = TARGETS[name];
         console.log(
-          `${name}: ${figures(found, 'MB/s')}; ${ratio.toFixed(2)}× tmux${judged ? ` (target: ${TARGET}×)` : ''}`,
+          `${name}: ${figures(found, 'MB/s')}; ${ratio.toFixed(2)}× tmux${target ? ` (target: ${target}×)` : ''}`,
         );
-        met &&= !judged || ratio >= TARGET;
+        met &&= ratio >= (target ?? 0);
       }
       return met;
     } finally {

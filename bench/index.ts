@@ -7,12 +7,16 @@ import { attachments } from './attachments.ts';
 import { drawn } from './drawn.ts';
 import { echo } from './echo.ts';
 import { flood } from './flood.ts';
+import { hidden } from './hidden.ts';
 import { interrupt } from './interrupt.ts';
+import { key } from './key.ts';
 import { machines } from './machines.ts';
 import { past } from './past.ts';
 import { phone } from './phone.ts';
+import { restore } from './restore.ts';
 import { review } from './review.ts';
 import { run } from './run.ts';
+import { scrollback } from './scrollback.ts';
 import { search } from './search.ts';
 import { shells } from './shells.ts';
 import { sockets } from './sockets.ts';
@@ -29,8 +33,12 @@ const BENCHMARKS: Record<string, () => Promise<boolean>> = {
   drawn,
   echo,
   interrupt,
+  key,
+  hidden,
   stalls,
   start,
+  restore,
+  scrollback,
   shells,
   titles,
   volume,

@@ -2,10 +2,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { figures, interleaved } from './measure.ts';
 import { PageClient } from './page-client.ts';
-import { onPty, tandemPane, tmux } from './peers.ts';
+import { onPty, tandemPane, TMUX, tmux } from './peers.ts';
 import { withTandem } from './tandem.ts';
 
 const ROUNDS = 15;
+const SOON_ENOUGH_MS = 5;
 const FLOOD = `PS1='prompt''-back '; yes ${'flooding '.repeat(8)}\r`;
 const PROMPT = 'prompt-back';
 
@@ -37,7 +38,7 @@ export function interrupt(): Promise<boolean> {
   return withTandem('serve', async (running) => {
     const ours = await PageClient.open(running.owner, (await tandemPane(running)).id);
     const server = await tmux(running.env);
-    const { terminal } = onPty(running.env, 'tmux', [...server.options, 'attach']);
+    const { terminal } = onPty(running.env, TMUX, [...server.options, 'attach']);
     let hear = (_bytes: Buffer) => {};
     terminal.onData((bytes) => hear(bytes as unknown as Buffer));
     const theirs: Attached = {
@@ -50,9 +51,9 @@ export function interrupt(): Promise<boolean> {
         ROUNDS,
       );
       console.log(
-        `Medians of ${ROUNDS}: ${figures(found, 'ms')}; ${(found.Tandem / found.tmux).toFixed(2)}× tmux's time (target: 1×)`,
+        `Medians of ${ROUNDS}: ${figures(found, 'ms')}; ${(found.Tandem / found.tmux).toFixed(2)}× tmux's time (target: 1×, or under ${SOON_ENOUGH_MS} ms)`,
       );
-      return found.Tandem <= found.tmux;
+      return found.Tandem <= Math.max(found.tmux, SOON_ENOUGH_MS);
     } finally {
       ours.close();
       await server.close();

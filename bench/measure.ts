@@ -5,6 +5,15 @@ export const percentile = (values: number[], rank: number) =>
   values.toSorted((a, b) => a - b)[Math.floor((values.length * rank) / 100)]!;
 export const median = (values: number[]) => percentile(values, 50);
 
+/** The unit of the times in `/proc/PID/stat`. */
+const TICK_MS = 10;
+const GONE = ['ENOENT', 'ESRCH'];
+const readProc = (pid: number | string, name: string) =>
+  unless(GONE, () => readFileSync(`/proc/${pid}/${name}`, 'utf8')) ?? '';
+const threadsOf = (pid: number | string) => unless(GONE, () => readdirSync(`/proc/${pid}/task`)) ?? [];
+const childrenOf = (pid: number | string) =>
+  threadsOf(pid).flatMap((thread) => readProc(pid, `task/${thread}/children`).split(' ').filter(Boolean));
+
 /** Nanoseconds on a processor, for every thread of a process and its descendants. */
 function threadTimes(pid: string): [thread: string, nanoseconds: number][] {
   return readdirSync(`/proc/${pid}/task`).flatMap((thread) => {
@@ -26,17 +35,25 @@ export async function processorMs(pid: number, work: () => Promise<unknown>): Pr
   );
 }
 
-/**
- * The memory of a process and its descendants. With `Pss` a shared page is divided among those that have it, and with
- * `Rss` it counts for each. Linux only.
- */
-export function memoryBytes(pid: number | string, kind: 'Pss' | 'Rss' = 'Pss'): number {
-  const gone = ['ENOENT', 'ESRCH'];
-  const read = (name: string) => unless(gone, () => readFileSync(`/proc/${pid}/${name}`, 'utf8')) ?? '';
-  const threads = unless(gone, () => readdirSync(`/proc/${pid}/task`)) ?? [];
-  const children = threads.flatMap((thread) => read(`task/${thread}/children`).split(' ').filter(Boolean));
-  const own = Number(new RegExp(`^${kind}:\\s+(\\d+)`, 'm').exec(read('smaps_rollup'))?.[1] ?? 0) * 1024;
-  return children.reduce((sum, child) => sum + memoryBytes(child, kind), own);
+/** The processor time so far of a process's own threads. Linux only. */
+export function ownProcessorMs(pid: number): number {
+  const times = threadsOf(pid).map((thread) =>
+    Number(readProc(pid, `task/${thread}/schedstat`).split(' ')[0]),
+  );
+  return times.reduce((sum, time) => sum + time) / 1e6;
+}
+
+/** The processor time so far of a process and its descendants, those that have ended included. Linux only. */
+export function processorMsSoFar(pid: number | string): number {
+  const ticks = readProc(pid, 'stat').split(') ').at(-1)!.split(' ').slice(11, 15);
+  const own = ticks.reduce((sum, count) => sum + TICK_MS * Number(count), 0);
+  return childrenOf(pid).reduce((sum, child) => sum + processorMsSoFar(child), own);
+}
+
+/** The memory of a process and its descendants, with each shared page divided among those that have it. Linux only. */
+export function memoryBytes(pid: number | string): number {
+  const own = Number(/^Pss:\s+(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0) * 1024;
+  return childrenOf(pid).reduce((sum, child) => sum + memoryBytes(child), own);
 }
 
 /** Takes each measure in turn, after one turn to warm up, and gives the medians. */

@@ -15,6 +15,8 @@ export interface Contender {
 }
 
 export const SCROLLBACK = 5000;
+/** `npm run bench` installs it apart from the system's, which may be years older. */
+export const TMUX = process.env.BENCH_TMUX ?? 'tmux';
 
 const run = async (env: Env, file: string, ...args: string[]) =>
   (await promisify(execFile)(file, args, { env })).stdout;
@@ -57,15 +59,16 @@ export async function tandemPane({ owner }: Running): Promise<Contender & { id: 
   };
 }
 
-export async function tmux(env: Env): Promise<Contender & { options: string[] }> {
+export async function tmux(env: Env) {
   const config = join(env.HOME!, 'tmux.conf');
   writeFileSync(config, `set -g history-limit ${SCROLLBACK}\nset -g status off\nset -g escape-time 0\n`);
   const options = ['-u', '-S', join(env.HOME!, 'tmux.sock'), '-f', config];
-  const ask = (...args: string[]) => run(env, 'tmux', ...options, ...args);
+  const ask = (...args: string[]) => run(env, TMUX, ...options, ...args);
   await ask('new', '-d', '-x', String(SIZE.cols), '-y', String(SIZE.rows));
   return {
     options,
-    type: (text) => ask('send-keys', '-l', text),
+    ask,
+    type: (text: string) => ask('send-keys', '-l', text),
     screen: () => ask('capture-pane', '-p'),
     close: () => ask('kill-server'),
   };

@@ -4,6 +4,7 @@ import { Agent, request } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { median } from './measure.ts';
+import { TMUX } from './peers.ts';
 import { withTandem } from './tandem.ts';
 
 const ROUNDS = 7;
@@ -39,10 +40,10 @@ export function run(): Promise<boolean> {
     };
 
     // A shell times tmux's client, because starting a process from this one would cost tmux milliseconds more.
-    const tmux = ['tmux', '-S', join(env.HOME!, 'tmux.sock'), '-f', '/dev/null'];
+    const tmux = [TMUX, '-S', join(env.HOME!, 'tmux.sock'), '-f', '/dev/null'];
     const loop = `for ((n = 0; n < ${CALLS}; n++)); do
       start=$EPOCHREALTIME
-      "$@" send-keys 'true; tmux wait-for -S ran' Enter \\; wait-for ran \\; capture-pane -p > /dev/null || exit
+      "$@" send-keys 'true; ${TMUX} wait-for -S ran' Enter \\; wait-for ran \\; capture-pane -p > /dev/null || exit
       echo $start $EPOCHREALTIME
     done`;
     const viaTmux = () => {

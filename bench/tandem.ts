@@ -65,6 +65,20 @@ export async function reach(env: Env): Promise<Running> {
   return { pid, owner: new Client(url, key), env };
 }
 
+export function withServer<T>(env: Env, use: (tandem: Running) => Promise<T>): Promise<T> {
+  const args = [...PROFILING, join(ROOT, 'out/main/serve.js')];
+  return withElectron(args, { ...env, ELECTRON_RUN_AS_NODE: '1' }, async () => use(await reach(env)));
+}
+
+/** Writes an Electron app to compare with, and gives its folder. */
+export function writeApp({ HOME }: Env, files: Record<string, string>): string {
+  const folder = join(HOME!, 'app');
+  mkdirSync(folder);
+  for (const [name, text] of Object.entries({ 'package.json': '{ "name": "empty" }', ...files }))
+    writeFileSync(join(folder, name), text);
+  return folder;
+}
+
 export function withTandem<T>(
   mode: 'desktop' | 'serve',
   use: (tandem: Running) => Promise<T>,
@@ -72,13 +86,8 @@ export function withTandem<T>(
 ): Promise<T> {
   return withHome((home) => {
     const env = { ...home, ...more };
-    const work = async () => use(await reach(env));
     return mode === 'desktop'
-      ? withElectron([...flags, ROOT], env, work)
-      : withElectron(
-          [...PROFILING, join(ROOT, 'out/main/serve.js')],
-          { ...env, ELECTRON_RUN_AS_NODE: '1' },
-          work,
-        );
+      ? withElectron([...flags, ROOT], env, async () => use(await reach(env)))
+      : withServer(env, use);
   }, settings);
 }

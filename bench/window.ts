@@ -5,23 +5,30 @@ import { chromium, type Page } from '@playwright/test';
 import { until } from '../test/support/wait.ts';
 import { type Running, withTandem } from './tandem.ts';
 
+export const DEBUGGING = '--remote-debugging-port=0';
+
+/** The first page of an Electron that was started with `DEBUGGING`, and has this folder for its `userData`. */
+export async function withPageOf<T>(userData: string, use: (page: Page) => Promise<T>): Promise<T> {
+  const file = join(userData, 'DevToolsActivePort');
+  const [port] = (await until(() => (existsSync(file) ? readFileSync(file, 'utf8') : ''), Boolean)).split(
+    '\n',
+  );
+  const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
+  try {
+    return await use((await until(() => browser.contexts()[0]?.pages()[0], Boolean))!);
+  } finally {
+    await browser.close();
+  }
+}
+
 export function withWindow<T>(
   use: (tandem: Running, page: Page) => Promise<T>,
-  { settings = {}, flags = [] as string[] } = {},
+  { settings = {}, flags = [] as string[], env = {} } = {},
 ): Promise<T> {
-  const connect = async (tandem: Running) => {
-    const file = join(tandem.env.TANDEM_HOME!, 'window/DevToolsActivePort');
-    const [port] = (await until(() => (existsSync(file) ? readFileSync(file, 'utf8') : ''), Boolean)).split(
-      '\n',
-    );
-    const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
-    try {
-      const page = await until(() => browser.contexts()[0]?.pages()[0], Boolean);
-      await page!.locator('.stage').waitFor();
-      return await use(tandem, page!);
-    } finally {
-      await browser.close();
-    }
-  };
-  return withTandem('desktop', connect, { settings, flags: ['--remote-debugging-port=0', ...flags] });
+  const connect = (tandem: Running) =>
+    withPageOf(join(tandem.env.TANDEM_HOME!, 'window'), async (page) => {
+      await page.locator('.stage').waitFor();
+      return use(tandem, page);
+    });
+  return withTandem('desktop', connect, { settings, env, flags: [DEBUGGING, ...flags] });
 }

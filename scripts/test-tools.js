@@ -60,7 +60,7 @@ const OLD_BASHES = ['4.4', '5.0'];
 const NSS_WRAPPER = `/usr/lib/${machine()}-linux-gnu/libnss_wrapper.so`;
 
 /** @param {string} folder @param {string} program @param {string} spec @returns {string} where it is installed */
-function fromConda(folder, program, spec) {
+export function fromConda(folder, program, spec) {
   const prefix = cachePath(folder);
   if (existsSync(join(prefix, 'bin', program))) return prefix;
   console.error(`Installing ${spec}…`);
