@@ -7,6 +7,7 @@ import {
   pinSavedCursor,
   rewriteParams,
 } from './hooks';
+import { quickenCells } from './quick-cells';
 
 export function emulationOptions(scrollback: number): ITerminalOptions {
   return {
@@ -35,6 +36,7 @@ export function adjustEmulation(terminal: HookableTerminal): void {
   limitRepeats(terminal);
   keepLinksInCells(terminal);
   reuseDeletedRows(terminal);
+  quickenCells(terminal);
 }
 
 /**
