@@ -1,17 +1,18 @@
 /**
- * With `core-row.ts`, every use of xterm's private API outside the pages. The package is pinned to one exact
+ * With `core-row.ts` and `packed-rows.ts`, every use of xterm's private API outside the pages. The package is pinned to one exact
  * version, and the snapshot tests fail if an upgrade moves any of this.
  */
 import type { IMarker, Terminal } from '@xterm/headless';
 import { dropOldestRows, wrapScroll } from '@shared/terminal/hooks';
-import { type CoreLine, CoreRow, type Extended } from './core-row';
+import { CoreRow, type Extended } from './core-row';
+import { type CoreLines, isWrappedAt, packRows, peekRow, releaseDroppedRows } from './packed-rows';
 import { savedPen } from './pen';
 import type { BufferState, Charset, Graphemes, Modes, OpenSequence, Pen, Row, TerminalState } from './state';
 
 type Colors = Pick<Pen, 'fg' | 'bg'>;
 
 interface CoreBuffer extends Record<'x' | 'y' | 'ybase' | 'ydisp' | 'scrollTop' | 'scrollBottom', number> {
-  lines: { length: number; isFull: boolean; get(index: number): CoreLine };
+  lines: CoreLines;
   markers: IMarker[];
   tabs: Record<number, boolean | undefined>;
   savedX: number;
@@ -182,12 +183,12 @@ export class NormalRows {
   }
 
   row(index: number): Row {
-    return new CoreRow(this.buffer.lines.get(index), this.terminal.cols);
+    return new CoreRow(peekRow(this.buffer.lines, index), this.terminal.cols);
   }
 
   isWrapped(index: number): boolean {
     const { lines } = this.buffer;
-    return index < lines.length && lines.get(index).isWrapped;
+    return index < lines.length && isWrappedAt(lines, index);
   }
 
   textColumns(index: number): number {
@@ -198,8 +199,22 @@ export class NormalRows {
   linesToCursor(): number {
     const { lines, ybase, y } = this.buffer;
     let count = 0;
-    for (let index = 0; index <= ybase + y; index++) if (!lines.get(index).isWrapped) count++;
+    for (let index = 0; index <= ybase + y; index++) if (!isWrappedAt(lines, index)) count++;
     return count;
+  }
+
+  /** Compresses this many more of the rows above the screen. False if there are not so many. */
+  pack(count: number): boolean {
+    return packRows(this.buffer.lines, this.history, count);
+  }
+
+  unpackAll(): void {
+    const { lines } = this.buffer;
+    for (let index = 0; index < lines.length; index++) lines.get(index);
+  }
+
+  releaseDropped(): void {
+    releaseDroppedRows(this.buffer.lines);
   }
 
   /**
@@ -249,7 +264,7 @@ function readBuffer(buffer: CoreBuffer, cols: number, kitty: BufferState['kitty'
     !saved.autowrap;
   return {
     history: buffer.ybase,
-    row: (index) => new CoreRow(buffer.lines.get(buffer.ybase + index), cols),
+    row: (index) => new CoreRow(peekRow(buffer.lines, buffer.ybase + index), cols),
     margins: { top: buffer.scrollTop, bottom: buffer.scrollBottom },
     tabStops: Array.from({ length: cols }, (_, col) => col).filter((col) => buffer.tabs[col]),
     saved: everSaved ? saved : undefined,

@@ -14,6 +14,7 @@ import {
   COLOR_SET,
   keepingPen,
   markNormalBuffer,
+  NormalRows,
   onColorRequest,
   parseNow,
   readState,
@@ -21,6 +22,7 @@ import {
   wantsColorSchemeReports,
 } from '@system/screen/internals';
 import { Backlog } from './backlog';
+import { Packer } from './packer';
 import { paintBuffer, type PaintOlder } from './paint';
 import { Palette } from './palette';
 import { Scrollback } from './scrollback';
@@ -73,7 +75,8 @@ export class Screen {
   /** Behind by what the backlog holds, which changes neither its size nor its modes. */
   private readonly terminal: Terminal;
   private readonly scrollback: Scrollback;
-  private readonly backlog = new Backlog((data) => parseNow(this.terminal, data));
+  private readonly packer: Packer;
+  private readonly backlog = new Backlog((data) => this.parse(data));
   private calming: NodeJS.Timeout | undefined;
   private readonly palette: Palette;
   private readonly relayed = new Signal<{ id: number; data: string }>();
@@ -82,6 +85,7 @@ export class Screen {
   constructor(private readonly options: ScreenOptions) {
     this.terminal = createTerminal(options.size, 0);
     this.scrollback = new Scrollback(this.terminal, options.scrollback, options.liveRows);
+    this.packer = new Packer(new NormalRows(this.terminal));
     this.palette = new Palette(() => options.appearance());
     this.answerQueries();
   }
@@ -97,15 +101,19 @@ export class Screen {
     if (flooding && backlog.add(bytes, this.linesToClear)) {
       this.calming = this.calming?.refresh() ?? setTimeout(() => backlog.parseAll(), CALM_MS).unref();
       if (this.overtaken) this.fillScrollback();
-    } else parseNow(this.current(), bytes);
+    } else {
+      this.current();
+      this.parse(bytes);
+    }
+    this.packer.stir(bytes.length);
   }
 
   /** Parses history: nothing is answered and no listener runs. */
   replay(bytes: Buffer): void {
     this.replaying = true;
     try {
-      const terminal = this.current();
-      this.scrollback.keepingLines(() => parseNow(terminal, bytes));
+      this.current();
+      this.scrollback.keepingLines(() => this.parse(bytes));
     } finally {
       this.replaying = false;
     }
@@ -115,6 +123,7 @@ export class Screen {
     if (sameSize(size, this.size)) return;
     this.current();
     this.scrollback.resize(size);
+    this.packer.stir();
   }
 
   get size(): Size {
@@ -302,6 +311,7 @@ export class Screen {
 
   dispose(): void {
     clearTimeout(this.calming);
+    this.packer.dispose();
     this.terminal.dispose();
   }
 
@@ -310,8 +320,14 @@ export class Screen {
     if (!this.replaying) this.options.reply(text);
   }
 
+  private parse(data: string | Uint8Array): void {
+    parseNow(this.terminal, data);
+    this.packer.stir();
+  }
+
   /** With every byte parsed. */
   private current(): Terminal {
+    this.packer.stir();
     if (!this.backlog.empty) this.backlog.parseAll();
     return this.terminal;
   }
@@ -329,6 +345,7 @@ export class Screen {
   /** Making a line costs more than reusing one. So they are made during a flood, and not while its prompt waits. */
   private fillScrollback(): void {
     const { buffer, options } = this.terminal;
+    this.packer.unpackAll();
     const missing = (options.scrollback ?? 0) - buffer.normal.baseY;
     if (missing > 0 && buffer.active.type === 'normal') parseNow(this.terminal, '\n'.repeat(missing));
   }
