@@ -110,8 +110,11 @@ export class LogStore extends TableStore {
 
   /** Starts a log if the block has none. */
   #logOf(id: ShellId): number | undefined {
-    this.database.run('INSERT OR IGNORE INTO logs (block_id) VALUES (?)', id);
-    return this.database.all<{ id: number }>(`SELECT ${LOG} AS id`, { id })[0]?.id;
+    const first = (sql: string): number | undefined => this.database.all<{ id: number }>(sql, id)[0]?.id;
+    return (
+      first('SELECT id FROM logs WHERE block_id = ?') ??
+      first('INSERT INTO logs (block_id) VALUES (?) RETURNING id')
+    );
   }
 
   #nextToSweep(): ReturnType<Sweeper> {

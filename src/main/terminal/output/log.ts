@@ -20,6 +20,8 @@ const pageAt = (offset: number): number => Math.floor(offset / PAGE_BYTES);
 export class ShellLog {
   /** Pages with bytes not yet stored. */
   readonly #unsaved = new Map<number, Buffer>();
+  /** The last page as it was stored, which output that trickles adds to again after every batch. */
+  #recent: { index: number; page: WeakRef<Buffer> } | undefined;
   readonly #firstStored: number;
   readonly #lastStored: number;
   #holes: Hole[] | undefined;
@@ -93,6 +95,7 @@ export class ShellLog {
   /** Drops every byte, and the checkpoint with them. Offsets go on from where they are. */
   erase(): void {
     this.#unsaved.clear();
+    this.#recent = undefined;
     this.#erasedTo = this.#end;
     this.store?.erase(this.id, this.#end);
   }
@@ -120,6 +123,9 @@ export class ShellLog {
       .map(([page, data]): [number, Buffer] => [page, data.subarray(0, this.#end - page * PAGE_BYTES)]);
     if (!this.store.write(this.id, pages, pageAt(this.start))) return false;
     this.#batchedTo = this.#end;
+    const index = pageAt(this.#end);
+    const last = this.#unsaved.get(index);
+    if (last) this.#recent = { index, page: new WeakRef(last) };
     for (const [page] of pages) this.#unsaved.delete(page);
     return true;
   }
@@ -128,13 +134,19 @@ export class ShellLog {
     const index = pageAt(this.#end);
     const existing = this.#unsaved.get(index);
     if (existing) return existing;
+    const page = (this.#recent?.index === index && this.#recent.page.deref()) || this.#makePage(index);
+    this.#unsaved.set(index, page);
+    return page;
+  }
+
+  /** With what is stored of it. */
+  #makePage(index: number): Buffer {
     // Making a buffer costs more than filling one, so the page that has just been dropped is used again.
     const dropped = pageAt(this.start) - 1;
     const page = this.#unsaved.get(dropped)?.fill(0) ?? Buffer.alloc(PAGE_BYTES);
     if (this.#end % PAGE_BYTES > 0) this.store?.page(this.id, index)?.copy(page);
     // While the disk refuses an erasure, the stored page still has what was erased.
     page.fill(0, 0, Math.max(0, this.#erasedTo - index * PAGE_BYTES));
-    this.#unsaved.set(index, page);
     this.#unsaved.delete(dropped);
     return page;
   }
