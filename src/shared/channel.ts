@@ -31,7 +31,10 @@ export const UpMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ack'), view, bytes: z.int().min(0) }),
   /** With `binary`, each character is one byte, as in the oldest mouse encoding. */
   z.object({ type: z.literal('input'), view, data: z.string(), binary: z.boolean().optional() }),
-  /** The page shows this pane, with its conversation if it has one, or no longer does. A phone shows one at a time. */
+  /**
+   * The page shows this pane, with its conversation if it has one, or no longer does. A phone shows one at a time.
+   * A restored terminal that has no shell yet is given one.
+   */
   z.object({ type: z.literal('follow'), pane: PaneId }),
   z.object({ type: z.literal('unfollow'), pane: PaneId }),
   /** The page lists the commands of this pane's agent, from one id or else the last few. It picks `list` too. */

@@ -144,6 +144,7 @@ export class TestTandem {
 
   /** The shell itself, for what HTTP does not show. */
   shell(id: ShellId) {
+    this.services.restoring.start(id as string as PaneId);
     return this.services.panes.findShell(id)!.shell;
   }
 

@@ -204,6 +204,16 @@ export class Session implements Host {
     this.#update();
   }
 
+  /** Following a restored pane is what starts its shell. */
+  #waitingPage(pane: PaneState | undefined): Page {
+    if (pane) this.link.send({ type: 'follow', pane: pane.id });
+    return {
+      frame: () => textFrame([oneLine(this.#pane?.statusMessage ?? 'It has not started yet.')], this.room),
+      take: () => undefined,
+      close: () => pane && this.link.send({ type: 'unfollow', pane: pane.id }),
+    };
+  }
+
   #update(): void {
     const [pane, shell] = [this.#pane, this.#shell];
     const converses = pane?.view === 'agent' && !this.#place?.drawer;
@@ -212,15 +222,11 @@ export class Session implements Host {
       : '';
     if (key !== this.#shown?.key) {
       this.#shown?.page.close?.();
-      const waiting: Page = {
-        frame: () => textFrame([oneLine(this.#pane?.statusMessage ?? 'It has not started yet.')], this.room),
-        take: () => undefined,
-      };
       const page = converses
         ? new ConversationPage(this, pane.id)
         : shell
           ? new ShellPage(this, shell.id)
-          : waiting;
+          : this.#waitingPage(pane);
       this.#shown = { key, page };
     }
     if (!pane) this.#cover ??= new ListPage(this, undefined);

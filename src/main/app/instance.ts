@@ -64,8 +64,8 @@ function endOrphans({ notices, settings, shells, store }: Services, durable: rea
   });
 }
 
-function restorePanes(services: Services, windowed: boolean, shutdown: Shutdown): void {
-  const { durables, lifecycle, panes, restoring, tracker } = services;
+function restorePanes(services: Services, shutdown: Shutdown): void {
+  const { durables, lifecycle, panes, tracker } = services;
   endOrphans(services, durables.recover());
   shutdown.addOverlapping((keep) => lifecycle.suspend(keep));
   // Before that, each pane notes its directory and its running command for the next start.
@@ -74,7 +74,6 @@ function restorePanes(services: Services, windowed: boolean, shutdown: Shutdown)
   shutdown.add(() => services.work.quit());
   shutdown.add(() => services.projects.quit());
   lifecycle.restore();
-  if (!windowed) restoring.finish();
 }
 
 function sweepAttachments({ attachments: { sweeper }, kept, notices }: Services): void {
@@ -118,7 +117,7 @@ async function start(options: InstanceOptions, shutdown: Shutdown): Promise<Serv
   );
   tryWriting(storage, 'ssh', () => services.connections.install(), 'ssh cannot ask you for a password');
   services.machines.start();
-  restorePanes(services, showWindow !== undefined, shutdown);
+  restorePanes(services, shutdown);
   if (options.open)
     await services.projects
       .open(options.open)

@@ -97,7 +97,7 @@ export class Resumptions {
 
   async #start(pane: Pane): Promise<void> {
     const { panes, restoring, shellSetup, terminals, tracker } = this.options;
-    restoring.start(pane);
+    restoring.start(pane.id);
     await shellSetup.commandEnvironment();
     // Only a shell that the person has been left with can be running something of theirs.
     if (this.#failed.has(pane)) await tracker.refresh(pane);

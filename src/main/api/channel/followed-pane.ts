@@ -10,7 +10,7 @@ import type { Uses } from '../services';
 import { Follower } from './follower';
 import type { Reader } from './reader';
 
-type Used = Uses<'access' | 'claims' | 'conversations' | 'panes' | 'watchers'>;
+type Used = Uses<'access' | 'claims' | 'conversations' | 'panes' | 'restoring' | 'watchers'>;
 
 /** What the person has typed and not sent stays in the workspace, as does what is known of their account. */
 function withoutDraft(message: DownMessage): DownMessage {
@@ -42,9 +42,10 @@ export class FollowedPane {
 
   /** Call it when the pane or the caller's rights may have changed, and when the reader has room again. */
   update(): void {
-    const { access, claims, conversations, panes } = this.services;
+    const { access, claims, conversations, panes, restoring } = this.services;
     const found = panes.find(this.id);
     const pane = found && access.sees(this.caller, found) ? found : undefined;
+    if (pane) restoring.start(pane.id);
     if (this.#conversation?.pane !== pane) this.#endConversation();
     if (pane?.record.view === 'agent' && this.reader.hasRoom()) {
       this.#conversation ??= {

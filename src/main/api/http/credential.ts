@@ -6,7 +6,7 @@ import type { Listener } from '../../access/access';
 import type { Caller } from '../../access/credentials';
 import type { Uses } from '../services';
 
-export type CredentialServices = Uses<'access' | 'quotas' | 'restoring' | 'toolInstances'>;
+export type CredentialServices = Uses<'access' | 'quotas' | 'toolInstances'>;
 
 const fromDevices = new WeakSet<IncomingMessage>();
 
@@ -23,7 +23,7 @@ function credentialOf({ headers }: IncomingMessage): string | undefined {
 
 /** The cookie counts only at tool instances' pages and sockets. It also counts the request, or refuses it. */
 export function admitCaller(
-  { access, quotas, restoring, toolInstances }: CredentialServices,
+  { access, quotas, toolInstances }: CredentialServices,
   request: IncomingMessage,
   listener: Listener,
 ): Caller {
@@ -40,6 +40,5 @@ export function admitCaller(
       : access.identify(credential, listener);
   quotas.admitRequest(caller, `${listener} ${request.socket.remoteAddress}`);
   if (caller.kind === 'device') fromDevices.add(request);
-  if (caller.kind !== 'anonymous') restoring.finish();
   return caller;
 }

@@ -7,12 +7,17 @@ import { holdToConsent, reachedBy, requireWaiting } from './consent';
 import { parseInput } from './fields';
 import type { Call, Dispatched, Handlers, Result } from './handler';
 
-type DispatcherServices = Uses<'access' | 'consent' | 'jobs' | 'managers' | 'panes' | 'rights' | 'teamwork'>;
+type DispatcherServices = Uses<
+  'access' | 'consent' | 'jobs' | 'managers' | 'panes' | 'restoring' | 'rights' | 'teamwork'
+>;
 type Fields = Record<string, unknown>;
 type Agent = Extract<Caller, { kind: 'agent' }>;
 
 /** These wait on a process of the caller's own pane. Closing the pane ends that, and the answer says how it ended. */
 const ENDS_WITH_PANE = /^(ptyshell|jobs)\./;
+
+/** These make do with what is stored, and are called for many panes in a row. */
+const NEEDS_NO_SHELL: readonly OperationName[] = ['search.run', 'panes.close'];
 
 export class Dispatcher {
   readonly #handlers: Partial<Handlers> = {};
@@ -45,6 +50,7 @@ export class Dispatcher {
     const caller: Caller = { ...call.caller, permit };
     // Again, since a slow body may have outlasted the caller's rights.
     access.require(caller, also);
+    if (!NEEDS_NO_SHELL.includes(name)) this.#startNamed(caller, input);
     if (caller.kind === 'agent') await this.#admitAgent(name, { ...call, caller }, input);
     const handler = this.#handlers[name] as (input: unknown, call: Call) => Result<N> | Promise<Result<N>>;
     try {
@@ -57,6 +63,13 @@ export class Dispatcher {
       // A page's stream keeps its caller, and must not end with each pane that it shows later.
       caller.permit = undefined;
     }
+  }
+
+  /** A restored pane gets its shell before any call that names it, so no handler has to know that it had none. */
+  #startNamed(caller: Caller, input: unknown): void {
+    const { access, restoring } = this.services;
+    for (const pane of restoring.among(Object.values(input as Fields)))
+      if (caller.kind !== 'anonymous' && access.sees(caller, pane)) restoring.start(pane.id);
   }
 
   /** Asks the person for whatever the agent needs and has not been allowed yet. */

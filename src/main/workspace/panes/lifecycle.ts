@@ -244,7 +244,7 @@ export class PaneLifecycle {
     return focused;
   }
 
-  /** Brings back the stored panes, each terminal with its durable shell, or a fresh one under what it showed before. */
+  /** Brings back the stored panes, each terminal with its durable shell, or ready for a fresh one under what it showed. */
   restore(): void {
     const { store, workspaces, panes, terminals } = this.options;
     for (const record of store.blocks.panes()) panes.add(new Pane(record));
@@ -256,8 +256,9 @@ export class PaneLifecycle {
   }
 
   #startAfresh(panes: readonly Pane[]): void {
-    for (const pane of panes) this.options.statuses.cutOff(pane);
-    this.options.restoring.begin(panes);
+    const { store, restoring } = this.options;
+    store.database.together(() => restoring.begin(panes));
+    restoring.startShowing();
   }
 
   #welcomeBack(pane: Pane): void {

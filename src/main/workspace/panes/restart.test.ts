@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import type { PaneId } from '@shared/ids';
 import { PROMPT, startTandem } from '@test/support/tandem';
+import { Channel } from '../../api/channel/channel';
 
 test("a restart and a Reopen keep results, interrupt an agent's turn, and leave a plain shell idle", async () => {
   const tandem = await startTandem();
@@ -97,4 +99,35 @@ test.each([
   });
   vi.useRealTimers();
   expect(calls).toEqual([0, 0, 1]);
+});
+
+test('a restored pane gets its shell when it is shown or named, and is listed and searched without one', async () => {
+  const tandem = await startTandem();
+  const ids = [];
+  for (const word of ['named', 'followed', 'focused', 'closed', 'current']) {
+    ids.push(await tandem.openPane({ focus: true }));
+    await tandem.type(ids.at(-1)!, `echo ${word}-$((1 + 1)); sleep 600\r`);
+    await tandem.shows(ids.at(-1)!, `${word}-2`);
+  }
+  const [named, followed, focused, closed, current] = ids as [PaneId, PaneId, PaneId, PaneId, PaneId];
+  await tandem.restart();
+  // The second start finds panes that the first never gave a shell.
+  await tandem.restart();
+  const started = () => tandem.services.panes.all.filter((pane) => pane.shell).map(({ id }) => id);
+  const titles = async () => (await tandem.owner.get('panes')).panes.map(({ title }) => title);
+  expect(await titles()).toEqual(ids.map(() => 'bash'));
+  expect(tandem.services.state().panes[named]!.offer).toContain('sleep 600');
+  expect((await tandem.owner.post('search', { query: 'named-2', block_id: named })).hits).toHaveLength(1);
+  await tandem.owner.delete(`panes/${closed}`);
+  expect(started()).toEqual([current]);
+
+  await tandem.shows(named, 'named-2');
+  const page = new Channel(tandem.services, () => undefined);
+  page.receive({ type: 'follow', pane: followed });
+  expect(started().toSorted()).toEqual([named, followed, current].toSorted());
+  await tandem.owner.post(`panes/${focused}/focus`);
+  await tandem.owner.post('panes/reopen');
+  page.dispose();
+  await tandem.shows(focused, 'focused-2');
+  await tandem.shows(closed, 'closed-2');
 });

@@ -1,4 +1,5 @@
 // A terminal pane's own process: starting it, replacing it, and what follows its exit.
+import { isEqual } from 'es-toolkit';
 import { LOCAL } from '@shared/connection';
 import { RequestError } from '@shared/errors';
 import { ownShellId } from '@shared/ids';
@@ -92,21 +93,30 @@ export class Terminals {
   }
 
   /** For a terminal pane whose process did not live to see this run, or ended when the pane closed. */
-  startAfresh(pane: Pane): void {
-    const { provider, agentCwd, cwd, connection, typedAgent } = pane.record;
+  noteEnded(pane: Pane): void {
+    const { provider, agentCwd, cwd, typedAgent } = pane.record;
     this.options.statuses.cutOff(pane);
-    // An agent's offer waits for its folder. A command would be typed into a shell that is somewhere else.
-    const displaced = connection === LOCAL && !provider && !this.options.system.canEnter(cwd);
-    const offer = displaced ? null : this.#offerFor(pane.record);
-    this.options.panes.update(pane, {
+    const offer = this.#isDisplaced(pane) ? null : this.#offerFor(pane.record);
+    const ended = {
       offer,
       typedAgent: offer === null || provider ? null : typedAgent,
       agentCwd: provider ? (agentCwd ?? cwd) : null,
       command: null,
       running: null,
-    });
+    };
+    if (!isEqual({ ...pane.record, ...ended }, pane.record)) this.options.panes.update(pane, ended);
     if (provider) this.options.panes.folders.check(pane);
-    this.#restore(pane, displaced ? cwd : undefined);
+  }
+
+  /** Gives such a pane a shell. Its folder is looked for again, since that may be long after `noteEnded`. */
+  startAfresh(pane: Pane): void {
+    this.noteEnded(pane);
+    this.#restore(pane, this.#isDisplaced(pane) ? pane.record.cwd : undefined);
+  }
+
+  /** An agent's offer waits for its folder. A command would be typed into a shell that is somewhere else. */
+  #isDisplaced({ record: { connection, provider, cwd } }: Pane): boolean {
+    return connection === LOCAL && !provider && !this.options.system.canEnter(cwd);
   }
 
   /** Nothing is ever run again unasked, not even a pane's own command. */

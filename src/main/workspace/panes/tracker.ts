@@ -3,7 +3,8 @@
 import { realpathSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
-import { LOCAL } from '@shared/connection';
+import { once } from 'es-toolkit';
+import { LOCAL, parseConnection } from '@shared/connection';
 import type { PaneId } from '@shared/ids';
 import { providerName } from '@shared/providers';
 import type { Settings } from '@shared/settings/schema';
@@ -11,7 +12,7 @@ import { Signal } from '@shared/signal';
 import { unless } from '@system/errors';
 import { commandLine } from '@system/paths';
 import { currentDirectory, type Foreground, foregroundProcess } from '@system/processes/inspect';
-import { isBareShell } from '@system/programs';
+import { isBareShell, loginShell, programName } from '@system/programs';
 import type { System } from '@system/system';
 import { isOffTheRecord } from '../../terminal/commands/command';
 import type { Shell } from '../../terminal/shells/shell';
@@ -24,6 +25,8 @@ import type { Panes } from './panes';
 const LOOK_DELAY_MS = { linux: 200, macos: 700, windows: 200 };
 /** While one program goes on printing, as an agent's spinner does for hours, little else can have changed. */
 const STEADY_DELAY_MS = 800;
+/** Once a program has had the terminal for this long, it is looked at only this often while it prints. */
+const SETTLED_MS = 4000;
 /** One more look after the output stops, for a program that starts late and says nothing. */
 const LAST_LOOK_MS = 1500;
 /** A command's program comes within this many words. */
@@ -62,11 +65,15 @@ export class Tracker {
   /** An agent that was typed has been seen in a pane, or has gone. */
   readonly recognised = new Signal<Pane>();
   readonly #timers = new Map<PaneId, { timer: NodeJS.Timeout; delayMs: number }>();
-  /** With each program goes the shell's title when the program was last seen. */
-  readonly #foregrounds = new WeakMap<Pane, { pid: number; name: string; title: string }>();
+  /** With each program go the times when it was first and last seen, and the shell's title at the last. */
+  readonly #foregrounds = new WeakMap<
+    Pane,
+    { pid: number; name: string; title: string; since: number; seen: number }
+  >();
   /** The pid of the program that had the terminal at the last erasure. Its arguments are not stored again. */
   readonly #erasedPrograms = new WeakMap<Pane, number | undefined>();
   readonly #branches = new WeakMap<Pane, string | null>();
+  readonly #loginShell = once(() => loginShell(this.system));
   readonly #gitFolders = new Map<Pane, string>();
   readonly #heads = new HeadWatchers((folder) => {
     for (const [pane, its] of this.#gitFolders) if (its === folder) this.#readBranch(pane);
@@ -96,7 +103,7 @@ export class Tracker {
   }
 
   titleOf(pane: Pane): string {
-    const { title, view, cwd, typedAgent } = pane.record;
+    const { title, view, cwd, typedAgent, waiting } = pane.record;
     if (title) return title;
     if (view === 'agent') return 'Agent';
     const [announced, program] = [pane.shell?.title ?? '', this.foregroundOf(pane)?.name];
@@ -105,8 +112,14 @@ export class Tracker {
       (typedAgent && providerName(typedAgent.id)) ||
       (program !== OWN_COMMAND && program) ||
       pane.shell?.program ||
-      basename(cwd)
+      (waiting ? basename(cwd) : this.#shellToCome(pane))
     );
+  }
+
+  /** So that a restored pane has the same title before it is needed as after. */
+  #shellToCome({ record }: Pane): string {
+    const named = this.settings()['shell.program'];
+    return parseConnection(record.connection)?.kind ?? programName(named || this.#loginShell());
   }
 
   branchOf(pane: Pane): string | null {
@@ -191,9 +204,17 @@ export class Tracker {
     const before = this.#foregrounds.get(pane);
     // Few programs take their title with them when they exit.
     if (!program && shell.title === before?.title) shell.title = '';
-    if (program) this.#foregrounds.set(pane, { pid: program.pid, name: program.name, title: shell.title });
+    const seen = performance.now();
+    const since = before && before.pid === program?.pid && before.name === program.name ? before.since : seen;
+    if (program)
+      this.#foregrounds.set(pane, { pid: program.pid, name: program.name, title: shell.title, since, seen });
     else this.#foregrounds.delete(pane);
     if (before?.name !== program?.name) this.changed.emit();
+  }
+
+  #isSettled(pane: Pane): boolean {
+    const { since = 0, seen = 0 } = this.#foregrounds.get(pane) ?? {};
+    return seen - since >= SETTLED_MS && performance.now() - seen < SETTLED_MS;
   }
 
   #lookIn(pane: Pane, delayMs: number): void {
@@ -203,7 +224,7 @@ export class Tracker {
     const look = (): void => {
       this.#timers.delete(pane.id);
       if (delayMs !== LAST_LOOK_MS) this.#lookIn(pane, LAST_LOOK_MS);
-      void this.refresh(pane);
+      if (delayMs !== STEADY_DELAY_MS || !this.#isSettled(pane)) void this.refresh(pane);
     };
     this.#timers.set(pane.id, { timer: setTimeout(look, delayMs), delayMs });
   }

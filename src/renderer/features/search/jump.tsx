@@ -47,7 +47,7 @@ export async function jumpTo(workbench: Workbench, hit: Hit): Promise<void> {
 
   const shell = inDrawer
     ? (await workbench.client.call('panes.drawer', { id: pane.id })).shell_id
-    : pane.shell?.id;
+    : ownShellId(pane.id);
   const view =
     (await viewWhen(workbench, shell, PAINT_MS, ({ settled }) => settled)) ??
     (shell && workbench.views.get(shell));

@@ -1,4 +1,5 @@
 // Quoting a selection to an agent in its text interface. It is pasted into the message box, and the person sends it.
+import { ownShellId } from '@shared/ids';
 import { panesIn } from '@shared/layout';
 import { providerName } from '@shared/providers';
 import type { PaneState } from '@shared/state';
@@ -21,7 +22,7 @@ function recipient({ state }: Workbench, from: PaneState | undefined): PaneState
     .filter(
       (pane) =>
         agentOf(pane) !== null &&
-        (isConversation(pane) || (pane.shell?.exitCode === null && (pane.offer === null || pane.dormant))),
+        (isConversation(pane) || pane.dormant || (pane.shell?.exitCode === null && pane.offer === null)),
     );
   const rank = (pane: PaneState): number =>
     pane.id === from?.id ? Infinity : visited.indexOf(pane.id) + 1 || visited.length + 1;
@@ -34,7 +35,7 @@ async function paste(workbench: Workbench, quote: string, pane: PaneState): Prom
   setDrawerFocused(workbench, pane, false);
   await goToPane(workbench, pane.id);
   const asks = (): boolean => now()?.status === 'needs_input';
-  const view = await viewWhen(workbench, pane.shell?.id, READY_MS, ({ terminal }) => {
+  const view = await viewWhen(workbench, ownShellId(pane.id), READY_MS, ({ terminal }) => {
     return asks() || (now()?.offer === null && terminal.modes.bracketedPasteMode);
   });
   if (view && !asks()) return view.terminal.paste(disarm(quote));

@@ -1,5 +1,5 @@
 import './pane.css';
-import { type FocusEvent, memo, type ReactNode, useLayoutEffect, useState } from 'react';
+import { type FocusEvent, memo, type ReactNode, useEffect, useLayoutEffect, useState } from 'react';
 import type { PaneId } from '@shared/ids';
 import type { Rect } from '@shared/layout';
 import { providerName } from '@shared/providers';
@@ -46,6 +46,13 @@ function ShownPane({ pane, rect, focused }: Place & { pane: PaneState }): ReactN
     const active = document.activeElement;
     if (viewWantsKeys && active instanceof HTMLElement && !active.closest(selector)) active.blur();
   }, [viewWantsKeys, selector]);
+
+  const wantsShell = rect !== undefined && pane.view === 'term' && !pane.shell;
+  useEffect(() => {
+    if (!wantsShell) return undefined;
+    workbench.client.send({ type: 'follow', pane: pane.id });
+    return () => workbench.client.send({ type: 'unfollow', pane: pane.id });
+  }, [workbench, wantsShell, pane.id]);
 
   const takeFocus = (event: FocusEvent): void => {
     noteFocus(event);
