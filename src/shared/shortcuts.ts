@@ -167,9 +167,13 @@ export function shortcutLabel(shortcut: Shortcut, mac: boolean): string {
   return (after ? `${shortcutLabel(after, mac)} ` : '') + own.filter(Boolean).join('');
 }
 
+/** Binding compares every pair of shortcuts, and few have the same key. */
+const same = (a: Shortcut | undefined, b: Shortcut | undefined): boolean =>
+  a?.key === b?.key && isEqual(a, b);
+
 /** Whether both cannot be bound: they are the same, or one is the other's first key. */
 export const clash = (a: Shortcut, b: Shortcut): boolean =>
-  isEqual(a, b) || isEqual(a.after, b) || isEqual(a, b.after);
+  same(a, b) || same(a.after, b) || same(a, b.after);
 
 /** The person's own shortcuts, from `keys.<command id>`. Null leaves a command with none. */
 export type UserKeys = Partial<Record<BindableId, string | null>>;

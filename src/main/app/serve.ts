@@ -2,7 +2,9 @@
 import { messageOf } from '@shared/errors';
 import { startInstance } from './instance';
 import { processOptions, superviseProcess } from './process-options';
+import { settleV8Soon } from './settle-v8';
 
+settleV8Soon();
 const options = processOptions(import.meta.dirname);
 const starting = startInstance({ ...options, exit: () => process.exit(0) });
 superviseProcess(() => void starting.then((instance) => instance.stop()).finally(() => process.exit(0)));

@@ -1,6 +1,7 @@
 // Compresses the rows of a scrollback where xterm keeps them. A row's cells take 12 bytes each, blank or not, and a
 // tenth of that once compressed. A row that xterm asks for is made again, cell for cell, so nothing else can tell.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { freeBytes } from '../free-bytes';
 import type { CoreLine } from './core-row';
 
 /** The texts of cells that have several code points, and the attributes of those with a link or an underline. */
@@ -118,7 +119,9 @@ export function packRows(lines: CoreLines, history: number, count: number): bool
   for (const [at, row] of rows) {
     lines._array[at] = new PackedRow(row, block, firstWord);
     firstWord += row._data.length;
+    freeBytes(row._data);
   }
+  freeBytes(cells);
   return true;
 }
 

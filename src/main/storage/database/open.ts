@@ -12,6 +12,8 @@ class NewerDatabaseError extends Error {}
 
 /** The write-ahead log shrinks back to this after a flood. */
 const WAL_BYTES = 16 * MIB;
+/** better-sqlite3's default is eight times this, and would fill with logs, which the system caches as well. */
+const CACHE_KIB = 2000;
 const DAMAGED = /^SQLITE_(CORRUPT|NOTADB)/;
 
 /** Through a read-only connection, because closing a writable one would rewrite the file. */
@@ -51,6 +53,7 @@ function connect(path: string): Sqlite.Database {
     sqlite.pragma('synchronous = NORMAL');
     sqlite.pragma('foreign_keys = ON');
     sqlite.pragma(`journal_size_limit = ${WAL_BYTES}`);
+    sqlite.pragma(`cache_size = -${CACHE_KIB}`);
     migrate(sqlite);
     return sqlite;
   } catch (error) {

@@ -5,6 +5,7 @@ import type { ShellId } from '@shared/ids';
 import { KIB, MIB } from '@shared/limits';
 import type { Size } from '@shared/size';
 import { unless } from '@system/errors';
+import { freeBytes } from '@system/free-bytes';
 import type { Checkpoint, LogStore } from '../../storage/database/log-store';
 import { WriteBehind } from '../../storage/write-behind';
 import { ShellLog } from './log';
@@ -41,6 +42,7 @@ export class Checkpointer {
     private readonly id: ShellId,
     private readonly store: LogStore,
     private readonly log: ShellLog,
+    /** Its bytes are new each time, and are freed once they are stored. */
     private readonly past: () => Past,
   ) {
     this.#savedOffset = log.end;
@@ -71,6 +73,7 @@ export class Checkpointer {
     if (checkpoint.snapshot.length < WORTH_COMPRESSING_BYTES) return this.#keep(checkpoint);
     this.#compressing = checkpoint;
     gzip(checkpoint.snapshot, { level: 1, chunkSize: MIB }, (error, snapshot) => {
+      if (!error) freeBytes(checkpoint.snapshot);
       if (this.#compressing !== checkpoint) return;
       this.#compressing = undefined;
       this.#keep(error ? checkpoint : { ...checkpoint, snapshot });
@@ -92,6 +95,7 @@ export class Checkpointer {
 
   #keep(checkpoint: Checkpoint): void {
     if (this.store.saveCheckpoint(this.id, checkpoint)) this.#savedOffset = checkpoint.offset;
+    freeBytes(checkpoint.snapshot);
   }
 }
 

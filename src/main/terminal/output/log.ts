@@ -3,6 +3,7 @@
 // that is kept stays in memory.
 import type { ShellId } from '@shared/ids';
 import { KIB, LOG_BYTES, MIB } from '@shared/limits';
+import { freeBytes } from '@system/free-bytes';
 import { type Hole, type LogStore, PAGE_BYTES } from '../../storage/database/log-store';
 import { WriteBehind } from '../../storage/write-behind';
 
@@ -126,7 +127,10 @@ export class ShellLog {
     const index = pageAt(this.#end);
     const last = this.#unsaved.get(index);
     if (last) this.#recent = { index, page: new WeakRef(last) };
-    for (const [page] of pages) this.#unsaved.delete(page);
+    for (const [page, data] of pages) {
+      this.#unsaved.delete(page);
+      if (page !== index) freeBytes(data);
+    }
     return true;
   }
 

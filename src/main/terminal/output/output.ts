@@ -3,6 +3,7 @@
 import type { ShellId } from '@shared/ids';
 import type { Size } from '@shared/size';
 import { LEAVE_MODES } from '@shared/terminal/emulation';
+import { freeBytes } from '@system/free-bytes';
 import type { LogStore } from '../../storage/database/log-store';
 import { Pictures } from '../pictures/pictures';
 import { Screen, type ScreenOptions } from '../screen/screen';
@@ -64,7 +65,10 @@ export class Output implements FeedSource {
 
   /** The screen and its note, for a later `resume`. */
   get past(): Past {
-    return { size: this.size, output: withNote(this.#annotator?.write() ?? '', this.snapshot()) };
+    const [note, snapshot] = [this.#annotator?.write() ?? '', this.snapshot()];
+    const output = withNote(note, snapshot);
+    if (output !== snapshot) freeBytes(snapshot);
+    return { size: this.size, output };
   }
 
   /** From now on each stored screen has this annotator's note. */

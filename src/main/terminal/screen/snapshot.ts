@@ -1,3 +1,4 @@
+import { freeBytes } from '@system/free-bytes';
 import { DEFAULT_PEN, isErasable, switchPen } from '@system/screen/pen';
 import type { BufferState, Cursor, Modes, OpenSequence, TerminalState } from '@system/screen/state';
 /**
@@ -44,7 +45,9 @@ export function writeSnapshot(
   ].join('');
   const room = maxBytes - Buffer.byteLength(before + after);
   const { above, rows } = paintBuffer(state, state.normal, room, older);
-  return Buffer.concat([Buffer.from(before), ...above, Buffer.from(rows + after)]);
+  const snapshot = Buffer.concat([Buffer.from(before), ...above, Buffer.from(rows + after)]);
+  above.forEach(freeBytes);
+  return snapshot;
 }
 
 /** It outlives a visit to the alternate screen. The soft reset forgets the character sets it took. */
