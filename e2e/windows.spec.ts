@@ -45,6 +45,9 @@ test('a tab moves to a window of its own, each window keeps its own focus, and b
   await expect.poll(() => app.electron.windows().length).toBe(2);
   const focused = (page: Page) => page.locator('.pane[data-focused]:visible').getAttribute('data-pane');
   expect(new Set(await Promise.all(app.electron.windows().map(focused)))).toEqual(new Set([beside, third]));
+  // Only one of them shows the services' current tab, so the other has to ask for its shell.
+  for (const page of app.electron.windows())
+    await expect(page.locator('.pane[data-focused]:visible .xterm-rows')).toContainText('restored');
   const bounds = await app.electron.evaluate(({ BrowserWindow }) =>
     BrowserWindow.getAllWindows().map((each) => each.getBounds()),
   );
