@@ -34,7 +34,6 @@ jobs:
       # Set-up uses it to fetch the test programs that Debian lacks.
       - uses: mamba-org/setup-micromamba@v2
         with:
-          micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: npm run package
       - uses: actions/upload-artifact@v4
