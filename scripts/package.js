@@ -20,6 +20,15 @@ function dropUnusedBuilds() {
   }
 }
 
+/** The image library needs this file, which a new Windows lacks. Microsoft lets an app bring its own copy. */
+function addVisualCRuntime() {
+  const name = 'vcruntime140.dll';
+  const library = join(STAGE, `node_modules/@napi-rs/image-win32-${process.arch}-msvc`);
+  const source = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', name);
+  if (!existsSync(source)) throw new SetupError('Install the Visual C++ Redistributable, then try again.');
+  cpSync(source, join(library, name));
+}
+
 /** Apart from the checkout, because there `electron` is a dependency, as `npm install -g` needs it to be. */
 function stage() {
   rmSync(STAGE, { recursive: true, force: true });
@@ -30,6 +39,7 @@ function stage() {
   delete manifest.dependencies.electron;
   installRuntimePackages(STAGE, { ...manifest, bin: undefined, files: undefined });
   dropUnusedBuilds();
+  if (process.platform === 'win32') addVisualCRuntime();
 }
 
 /** @param {string[]} targets @returns {boolean} whether to make a .deb, which on Linux is the default if dpkg is there */

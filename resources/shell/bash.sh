@@ -157,6 +157,8 @@ function __tandem_load {
   fi
   [[ -z $__tandem_undo ]] || __tandem_release
   [[ $__tandem_code != *__tandem_resume* ]] || __tandem_take_exit
+  # Elsewhere Tandem shows the command itself.
+  [[ ${OSTYPE-} != msys && ${OSTYPE-} != cygwin ]] || builtin printf '%s\n' "$__tandem_command" >/dev/tty
   if builtin compgen -j; then __tandem_mark R "$(builtin jobs)"; else __tandem_mark R; fi
 } >/dev/null
 

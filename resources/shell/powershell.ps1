@@ -1,6 +1,7 @@
 # Tandem's integration for PowerShell. It is run after the user's profile.
+# Windows PowerShell 5.1 runs it too, so it has only ASCII and that version's syntax.
 
-$global:__tandem = @{ Nonce = $env:TANDEM_NONCE; File = $env:TANDEM_COMMAND_FILE; Running = $false }
+$global:__tandem = @{ Nonce = $env:TANDEM_NONCE; File = $env:TANDEM_COMMAND_FILE; Running = $false; LastError = $null; Windows = $env:OS -eq 'Windows_NT' }
 if (($env:PATH -split [IO.Path]::PathSeparator) -notcontains $env:TANDEM_BIN) {
     $env:PATH = $env:TANDEM_BIN + [IO.Path]::PathSeparator + $env:PATH
 }
@@ -20,9 +21,15 @@ function global:__tandem_guard {
     }
 }
 
+# A mark is all ASCII, because Windows would write anything else in the console's code page. A console that does not
+# know the sequence takes a bell out of it, so it ends with ESC and a backslash.
+function global:__tandem_marked([string]$Kind, [string]$Text) {
+    $Text = [regex]::Replace($Text, '[^ -$&-~]', { '%u{0:X4}' -f [int][char]$args[0].Value })
+    "$([char]27)]133;$Kind;tandem=$($global:__tandem.Nonce);$Text$([char]27)\"
+}
+
 function global:__tandem_mark([string]$Kind, [string]$Text) {
-    $Text = $Text.Replace('%', '%25').Replace("`n", '%0A').Replace("`a", '%07').Replace("$([char]27)", '%1B')
-    [Console]::Write("$([char]27)]133;$Kind;tandem=$($global:__tandem.Nonce);$Text`a")
+    [Console]::Write((__tandem_marked $Kind $Text))
 }
 
 function global:__tandem_begin {
@@ -51,7 +58,9 @@ function global:__tandem_hook {
         $global:__tandem.Remove('Outcome')
         # The user's prompt must see the command's $?, and this is the one way to set it.
         if (-not $succeeded) { Write-Error '' -ErrorAction Ignore }
-        & $global:__tandem.Prompt
+        if ($global:__tandem.ReadLine) { return & $global:__tandem.Prompt }
+        "$(& $global:__tandem.Prompt)$(__tandem_marked B)"
+        __tandem_begin
     }
 }
 
@@ -90,11 +99,13 @@ function global:__tandem_spare_shell([string]$Text) {
 function global:__tandem_run {
     $global:__tandem.PagerNames, $global:__tandem.Command = (__tandem_fetch) -split "`n", 2
     # Elsewhere Tandem shows the command itself.
-    if ($env:OS -eq 'Windows_NT') { Write-Host $global:__tandem.Command }
+    if ($global:__tandem.Windows) { Write-Host $global:__tandem.Command }
     __tandem_mark R
     $global:__tandem.Outcome = $null
     $global:__tandem.Pagers = @{}
     foreach ($__tandem_name in -split $global:__tandem.PagerNames) {
+        # Windows has no cat. Only git and gh take the name to mean no pager, without starting it.
+        if ($global:__tandem.Windows -and $__tandem_name -notmatch '^(GIT|GH)_') { continue }
         $global:__tandem.Pagers[$__tandem_name] = [Environment]::GetEnvironmentVariable($__tandem_name)
         Set-Item "env:$__tandem_name" 'cat'
     }
@@ -116,8 +127,12 @@ function global:__tandem_run {
     }
 }
 
-if (Get-Module PSReadLine) {
-    $global:__tandem.ReadLine = $function:PSConsoleHostReadLine
+# PowerShell leaves PSReadLine out when it finds a screen reader. The prompt then has all the marks.
+$global:__tandem.ReadLine = if (Get-Module PSReadLine) { $function:PSConsoleHostReadLine }
+__tandem_hook
+if (-not $global:__tandem.ReadLine) {
+    __tandem_mark H
+} else {
     function global:PSConsoleHostReadLine {
         __tandem_end $null
         __tandem_hook
@@ -139,16 +154,17 @@ if (Get-Module PSReadLine) {
         if ($global:__tandem.AddToHistory) { $global:__tandem.AddToHistory.Invoke($line) } else { $true }
     }
 
-    $global:__tandem.Question = @{ Chord = 'F20'; ScriptBlock = {
-        $line = $cursor = $null
-        [Microsoft.PowerShell.PSConsoleReadLine]::GetBufferState([ref]$line, [ref]$cursor)
-        __tandem_mark Q $line.Length
-    } }
     & {
-        $question = $global:__tandem.Question
-        Set-PSReadLineKeyHandler @question
-        if ((Get-PSReadLineOption).EditMode -eq 'Vi') { Set-PSReadLineKeyHandler @question -ViMode Command }
+        $question = {
+            $line = $cursor = $null
+            [Microsoft.PowerShell.PSConsoleReadLine]::GetBufferState([ref]$line, [ref]$cursor)
+            __tandem_mark Q $line.Length
+        }
+        $keys = @{ Chord = 'Ctrl+Shift+F12'; ScriptBlock = $question }, @{ Chord = 'Ctrl+Shift+F11'; Function = 'RevertLine' }
+        foreach ($key in $keys) {
+            Set-PSReadLineKeyHandler @key
+            if ((Get-PSReadLineOption).EditMode -eq 'Vi') { Set-PSReadLineKeyHandler @key -ViMode Command }
+        }
     }
-    __tandem_hook
     __tandem_mark H 'starts drafts'
 }

@@ -15,7 +15,9 @@ export const electronPath = (): string =>
 /** Lets Electron take this process's place: signals go to it, and its exit code becomes ours. */
 async function runElectron(args: string[], env: NodeJS.ProcessEnv): Promise<void> {
   const child = spawn(electronPath(), args, { stdio: 'inherit', env });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
+  // On Windows the console tells the child too, and a signal from here would kill it before it had saved anything.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.on(signal, () => process.platform === 'win32' || child.kill(signal));
   const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
   process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 1);
 }

@@ -14,7 +14,9 @@ export function isWithin(folder: string, path: string): boolean {
 
 export function resolveDirectory(system: System, text: string): { path: string } | { problem: string } {
   const expanded =
-    system.os === 'windows' ? expandOnWindows(system, text) : expandHome(system, text, /^~(?=$|\/)/);
+    system.os === 'windows'
+      ? withDriveLetter(expandHome(system, text, /^~(?=$|[\\/])/))
+      : expandHome(system, text, /^~(?=$|\/)/);
   // On Windows, `\Users` and `C:Users` depend on a current drive or directory.
   const absolute = system.os === 'windows' ? /^([a-z]:[\\/]|[\\/]{2}[^\\/])/i : /^\//;
   if (!absolute.test(expanded)) return { problem: `"${text}" is not an absolute path.` };
@@ -63,11 +65,10 @@ export function expandHome(system: Pick<System, 'home'>, text: string, tilde = /
   return text.replace(tilde, () => system.home);
 }
 
-function expandOnWindows(system: System, text: string): string {
-  return expandHome(system, text, /^~(?=$|[\\/])/).replace(
-    /^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i,
-    (_, drive: string) => `${drive.toUpperCase()}:\\`,
-  );
+/** `C:\Users` for the `/c/Users` of Git Bash or the `/cygdrive/c/Users` of Cygwin. Any other path is left as it is. */
+export function withDriveLetter(path: string): string {
+  const [, drive, rest = ''] = /^(?:\/cygdrive)?\/([a-z])(?:\/(.*))?$/i.exec(path) ?? [];
+  return drive ? `${drive.toUpperCase()}:\\${rest.replaceAll('/', '\\')}` : path;
 }
 
 function octal(character: string): string {

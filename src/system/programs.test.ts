@@ -46,3 +46,10 @@ test('Windows follows PATHEXT, and passes over what it cannot start', () => {
   const env = { Path: ';"C:\\a b"', PathExt: '.JS;.EXE;.CMD' };
   expect(findProgram(fakeSystem('windows', { programs }), 'npm', env, 'C:\\here')).toBe('C:\\a b\\npm.cmd');
 });
+
+test("on Windows bash is Git's, and not the one that starts WSL", () => {
+  const [wsl, ofGit] = ['C:\\Windows\\System32\\bash.exe', 'C:\\Git\\bin\\bash.exe'];
+  const system = fakeSystem('windows', { programs: [wsl, ofGit, 'C:\\Git\\cmd\\git.exe'] });
+  expect(findProgram(system, 'bash', { Path: 'C:\\Windows\\System32;C:\\Git\\cmd' })).toBe(ofGit);
+  expect(findProgram(system, 'bash', { Path: 'C:\\Windows\\System32' })).toBe(wsl);
+});

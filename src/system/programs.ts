@@ -1,5 +1,6 @@
 // Which shell the user has, how it is started, and where a program is found.
 import { type Environment, type System, pathsOf, variable } from './system';
+import type { Invocation } from './windows-command';
 
 const SHELLS_WITH_LOGIN_FLAG = new Set(
   'ash bash csh dash fish ksh ksh93 mksh nu oksh osh sh tcsh xonsh yash zsh'.split(' '),
@@ -29,6 +30,22 @@ export function loginArguments(system: System, file: string): string[] {
   return SHELLS_WITH_LOGIN_FLAG.has(name) ? ['-l'] : [];
 }
 
+/**
+ * Left to itself, PowerShell ends with 1 whatever a program's code was, and on Windows writes to a pipe in the
+ * console's code page.
+ */
+const POWERSHELL_OPENING = '[Console]::OutputEncoding = [Text.UTF8Encoding]::new($false); ';
+const POWERSHELL_CLOSING = '\n\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }';
+
+/** How a shell is told to run one command, without the profile, and to end with that command's code. */
+export function runningCommand(file: string, command: string): Invocation {
+  const name = programName(file);
+  if (isPowerShell(name))
+    return { file, args: ['-NoProfile', '-Command', POWERSHELL_OPENING + command + POWERSHELL_CLOSING] };
+  if (name === 'cmd') return { file, args: ['/d', '/s', '/c', `"${command}"`], verbatim: true };
+  return { file, args: ['-c', command] };
+}
+
 /** A shell with no script to run: a nested one at its prompt, or a worker that a prompt has forked. */
 export function isBareShell({ name, argv }: { name: string; argv: readonly string[] }): boolean {
   const isShell = SHELLS_WITH_LOGIN_FLAG.has(name) || isPowerShell(name) || name === 'cmd';
@@ -55,9 +72,20 @@ export function findProgram(
   env: Environment,
   cwd: string = system.home,
 ): string | undefined {
+  const ofGit = system.os === 'windows' && /^bash(\.exe)?$/i.test(file) && gitBash(system, env);
+  if (ofGit) return ofGit;
   const names = system.os === 'windows' ? withExtensions(system, file, env) : [file];
   return searchFolders(system, file, env, cwd)
     .flatMap((folder) => names.map((name) => pathsOf(system).resolve(folder, name)))
+    .find((path) => system.isExecutable(path));
+}
+
+/** Git for Windows puts only its `cmd` folder on the PATH. The `bash` that is there starts WSL, another machine. */
+export function gitBash(system: System, env: Environment): string | undefined {
+  const git = findProgram(system, 'git', env);
+  // From `cmd` or `bin`, and from `mingw64\bin`.
+  return ['../..', '../../..']
+    .flatMap((top) => (git ? pathsOf(system).resolve(git, top, 'bin/bash.exe') : []))
     .find((path) => system.isExecutable(path));
 }
 

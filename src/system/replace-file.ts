@@ -6,13 +6,13 @@ import {
   constants,
   readlinkSync,
   realpathSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { unless } from './errors';
+import { renameWhenFree } from './rename';
 
 /** Linux's own limit. It ends a loop of links. */
 const MAX_LINKS = 40;
@@ -36,7 +36,7 @@ export function replaceFile(
   try {
     writeFileSync(draft, content, { mode, flush });
     beforeSwap?.(draft);
-    renameSync(draft, path);
+    renameWhenFree(draft, path);
   } finally {
     rmSync(draft, { force: true });
   }

@@ -4,23 +4,21 @@ import { Readable, type Writable } from 'node:stream';
 import { KIB } from '@shared/limits';
 import { type Stdio, withoutDescriptors } from './descriptors';
 import { unless } from './errors';
+import { type Invocation, throughCmd } from './windows-command';
 
 /** Some programs log a great deal, and the cause of a failure is near the end. */
 export const ERRORS_CHARS = 64 * KIB;
 /** A daemon that the program started may hold its pipes open, so they get only this long to close after it exits. */
 const DRAIN_MS = 1000;
+const TASKKILL_MS = 5000;
 
-export interface Program {
-  file: string;
-  args: readonly string[];
+export interface Program extends Invocation {
   env?: NodeJS.ProcessEnv;
   cwd?: string;
   /** On Unix it gets its own session and process group, and so no terminal to prompt on or be interrupted from. */
   detached?: boolean;
   /** On Windows it may use a console. */
   visible?: boolean;
-  /** The arguments are already quoted for cmd. */
-  verbatim?: boolean;
 }
 
 export interface Ended {
@@ -62,18 +60,26 @@ export interface Ran extends Ended {
   stopped?: 'timeout' | 'output' | 'abort';
 }
 
+/** While this is set, Windows does not look for a program in the working folder, which may be anyone's repository. */
+const PATH_ONLY = 'NoDefaultCurrentDirectoryInExePath';
+
+function spawnOnWindows(program: Program, stdio: Readonly<Stdio>): ChildProcess {
+  const { env = { ...process.env }, cwd, visible } = program;
+  const { file, args, verbatim } = throughCmd(program);
+  const before = process.env[PATH_ONLY];
+  process.env[PATH_ONLY] = '1';
+  try {
+    const options = { env, cwd, windowsHide: !visible, windowsVerbatimArguments: verbatim };
+    return spawn(file, args, { ...options, stdio: [...stdio] });
+  } finally {
+    if (before === undefined) delete process.env[PATH_ONLY];
+  }
+}
+
 export function spawnProgram(program: Program, streams: Readonly<Stdio>): ChildProcess {
-  const { file, args, env, cwd, detached, visible, verbatim } = program;
-  return withoutDescriptors(streams, (stdio) =>
-    spawn(file, args, {
-      env,
-      cwd,
-      stdio,
-      detached: detached && process.platform !== 'win32',
-      windowsHide: !visible,
-      windowsVerbatimArguments: verbatim,
-    }),
-  );
+  if (process.platform === 'win32') return spawnOnWindows(program, streams);
+  const { file, args, env, cwd, detached } = program;
+  return withoutDescriptors(streams, (stdio) => spawn(file, args, { env, cwd, stdio, detached }));
 }
 
 /** `drained` are the pipes that are closed from this end if they outlast the program. */
@@ -99,11 +105,18 @@ function endOf(child: ChildProcess, drained: (Readable | null)[]): Promise<Ended
   );
 }
 
-/** Signals a detached child's whole process group, since what was started may be only a launcher of the real program. */
+/**
+ * Signals a detached child's whole process group, since what was started may be only a launcher of the real program.
+ * Windows has no groups, and any signal kills: there SIGKILL ends the child's descendants too, and no other is sent.
+ */
 export function signalChild(child: ChildProcess, signal: NodeJS.Signals): void {
   const { pid } = child;
-  if (pid && process.platform !== 'win32') unless(['ESRCH', 'EPERM'], () => process.kill(-pid, signal));
-  else child.kill(signal);
+  if (!pid) return;
+  if (process.platform !== 'win32') unless(['ESRCH', 'EPERM'], () => process.kill(-pid, signal));
+  else if (signal === 'SIGKILL' && child.exitCode === null && child.signalCode === null) {
+    const taskkill = { file: 'taskkill.exe', args: ['/t', '/f', '/pid', String(pid)] };
+    void runProgram(taskkill, { timeoutMs: TASKKILL_MS }).then(() => child.kill());
+  }
 }
 
 function stop(child: ChildProcess, group = false): void {

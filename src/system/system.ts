@@ -1,7 +1,7 @@
 // The machine that Tandem runs on, as a value. Code that differs between systems asks a System, so a test on
 // one system can drive the decisions made for another.
 import { execFileSync } from 'node:child_process';
-import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, lstatSync, openSync, readSync, statSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { posix, win32 } from 'node:path';
 import { errorCode, unless } from './errors';
@@ -75,7 +75,7 @@ export function currentSystem(env: Environment = process.env): System {
     pid: process.pid,
     isDirectory,
     isFile,
-    isExecutable: (path) => isFile(path) && mayExecute(path),
+    isExecutable: (path) => (isFile(path) && mayExecute(path)) || (os === 'windows' && isStoreAlias(path)),
     canEnter: (path) => isDirectory(path) && mayExecute(path),
     firstLine: (path) => unless(UNREACHABLE, () => readFirstLine(path)),
     run: (file, args) => runTool({ file, args, env: toolEnv }),
@@ -120,6 +120,14 @@ function isDirectory(path: string): boolean {
 
 function isFile(path: string): boolean {
   return unless(UNREACHABLE, () => statSync(path, { throwIfNoEntry: false }))?.isFile() ?? false;
+}
+
+/** A program from the Microsoft Store, such as PowerShell 7, is on the PATH as a link that only starting it may follow. */
+function isStoreAlias(path: string): boolean {
+  return (
+    /\\WindowsApps\\/i.test(path) &&
+    unless(UNREACHABLE, () => lstatSync(path, { throwIfNoEntry: false }))?.isDirectory() === false
+  );
 }
 
 function mayExecute(path: string): boolean {

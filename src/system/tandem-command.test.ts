@@ -24,7 +24,19 @@ test('a stand-in for Windows also gets a batch file', () => {
   const target = { runtime: 'C:\\Users\\ada\\Tandem.exe', script: 'D:\\100%\\cli.js' };
   writeTandemCommand(fakeSystem('windows'), folder, target);
   expect(readFileSync(join(folder, 'tandem.cmd'), 'utf8')).toContain(
-    '\r\n"%USERPROFILE%\\Tandem.exe" "D:\\100%%\\cli.js" %*\r\n',
+    '=1\r\nset "TANDEM_RUNTIME=%USERPROFILE%\\Tandem.exe"\r\nset "TANDEM_SCRIPT=D:\\100%%\\cli.js"\r\n',
   );
   expect(readFileSync(join(folder, 'tandem'), 'utf8')).toContain("'D:/100%/cli.js'");
+});
+
+// Wine's cmd reads a batch file in one code page whatever chcp says, so only the text can be checked.
+test('the batch file has a path that is not ASCII read as UTF-8, and puts the code page back', () => {
+  const folder = scratchFolder();
+  writeTandemCommand(fakeSystem('windows'), folder, {
+    runtime: 'D:\\项目\\Tandem.exe',
+    script: 'D:\\cli.js',
+  });
+  expect(readFileSync(join(folder, 'tandem.cmd'), 'utf8')).toMatch(
+    /set TANDEM_PAGE=.*chcp 65001.*D:\\项目.*chcp %TANDEM_PAGE%.*%\*/s,
+  );
 });

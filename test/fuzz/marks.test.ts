@@ -8,6 +8,7 @@ import { fuzz } from '../support/fuzz';
 const mark = (letter: string, text = '', nonce = 'ours') => `\x1b]133;${letter};tandem=${nonce};${text}\x07`;
 const encode = (text: string) =>
   text.replaceAll('%', '%25').replaceAll('\n', '%0A').replaceAll('\x07', '%07').replaceAll('\x1b', '%1B');
+const inHex = (one: string) => `%u${one.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
 const sizes = fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1 });
 
 /** As a shell's output is read: through the framer, and then for marks. */
@@ -39,6 +40,13 @@ test('marks come out whole and in order, and all other output is left as it was'
   const piece = fc.oneof(
     other.map((raw) => ({ raw, mark: undefined })),
     text.map((command) => ({ raw: mark('C', encode(command)), mark: { kind: 'start', command } })),
+    // As PowerShell writes them.
+    text.map((command) => ({
+      raw: mark('C', command.replaceAll(/[^ -$&-~]/g, inHex)).replace('\x07', '\x1b\\'),
+      mark: { kind: 'start', command },
+    })),
+    // One that was cut off costs nothing of the next.
+    fc.constant({ raw: mark('C', 'cut').slice(0, -1) + mark('P'), mark: { kind: 'continuation' } }),
     fc.tuple(fc.nat(255), text).map(([status, cwd]) => ({
       raw: mark('D', `${status};${encode(cwd)}`),
       mark: { kind: 'end', status, cwd },

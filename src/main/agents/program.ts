@@ -6,8 +6,8 @@ import { findProgram } from '@system/programs';
 import { type Environment, type System, pathsOf } from '@system/system';
 import { headOf } from './files';
 
-/** The line of an npm batch file that runs the real program, which lies under the file's own folder. */
-const NPM_BATCH_TARGET = /"%dp0%\\([^"]+)"\s+%\*/;
+/** The line of a package manager's batch file that runs the real program, whose path starts from the file's own folder. */
+const BATCH_TARGET = /"%(?:dp0%|~dp0)\\([^"]+)"\s+%\*/;
 
 interface Where {
   system: System;
@@ -21,12 +21,17 @@ export function programOf(where: Where, provider: KnownProvider, read = headOf):
   throw new RequestError(400, `provider: ${name} is not on your PATH; install it with "${install}".`);
 }
 
-/** The start of an argv. On Windows it goes past npm's batch file, through which no quote or line break can pass. */
+/** The start of an argv. On Windows it goes past the batch file of npm, pnpm or Yarn, which can pass on no quote. */
 export function findAgentProgram({ system, env }: Where, name: string, read = headOf): string[] | undefined {
   const file = findProgram(system, expandHome(system, name), env);
   if (!file) return undefined;
-  const target = system.os === 'windows' && /\.cmd$/i.test(file) && NPM_BATCH_TARGET.exec(read(file))?.[1];
+  const batch = system.os === 'windows' && /\.cmd$/i.test(file) ? read(file) : '';
+  const target = BATCH_TARGET.exec(batch)?.[1];
   if (!target) return [file];
-  const path = pathsOf(system).resolve(file, '..', target);
-  return /\.exe$/i.test(path) ? [path] : ['node', path];
+  const beside = (path: string): string => pathsOf(system).resolve(file, '..', path);
+  if (/\.exe$/i.test(target)) return [beside(target)];
+  const node =
+    batch.includes('node.exe') &&
+    (findProgram(system, beside('node.exe'), env) ?? findProgram(system, 'node', env));
+  return node ? [node, beside(target)] : [file];
 }

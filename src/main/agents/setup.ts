@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { messageOf, RequestError } from '@shared/errors';
 import { runProgram } from '@system/run';
 import type { Environment, System } from '@system/system';
-import { invocationOf } from '../repository/editor/launch';
 
 /** Longer than the command's own limits on a round trip, which give a better message. */
 const TIMEOUT_MS = 150_000;
@@ -15,11 +14,11 @@ export async function runConnect(
   env: Environment,
   words: string[],
 ): Promise<unknown> {
-  const program = join(dataFolder, 'bin', system.os === 'windows' ? 'tandem.cmd' : 'tandem');
-  const invocation = invocationOf(system, { program, args: ['connect', '--json', ...words] });
+  const file = join(dataFolder, 'bin', system.os === 'windows' ? 'tandem.cmd' : 'tandem');
+  const args = ['connect', '--json', ...words];
   try {
     const { output, errors } = await runProgram(
-      { ...invocation, env: { ...env, TANDEM_HOME: dataFolder }, cwd: system.home },
+      { file, args, env: { ...env, TANDEM_HOME: dataFolder }, cwd: system.home },
       { timeoutMs: TIMEOUT_MS },
     );
     if (!output) throw new Error(errors.trim() || 'it gave no answer');

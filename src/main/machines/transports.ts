@@ -99,12 +99,11 @@ export class Transports implements ShellSources {
   /** The guards are files on this machine, so a shell on another has none. */
   #elsewhere(request: ShellRequest, place: RemotePlace, { marker, attempt, appearance }: ShellStart): Source {
     const { pane, program, size, durable } = request;
-    const { system, connections, durables, shellSetup } = this.options;
+    const { connections, durables, shellSetup } = this.options;
     const remote = place.connection;
     const agent = attempt && { attempt, named: shellSetup.namedForAgents };
     const hooks = agent !== undefined || this.options.settings()['shell.integration'];
-    const concealable = durable || system.os !== 'windows';
-    const { script, integration } = remoteShell(place, { program, marker, hooks, concealable, agent });
+    const { script, integration } = remoteShell(place, { program, marker, hooks, agent });
     const name = typeof program === 'string' ? remote.kind : programName(program[0] ?? '');
     const known = { program: name, integration, guards: [], size };
     const drawer = drawerOf(request);

@@ -10,7 +10,7 @@ import { type LayoutNode, PROJECT_FILE } from '@shared/project';
 import { DEFAULT_PANE_SIZE } from '@shared/size';
 import type { Workspace } from '@shared/state';
 import { isWithin } from '@system/paths';
-import { isPowerShell, programName } from '@system/programs';
+import { runningCommand } from '@system/programs';
 import type { Git } from '../repository/git/git';
 import { commandsOf } from '../repository/project/commands';
 import { proposeInclude, proposeProject } from '../repository/project/propose';
@@ -139,8 +139,8 @@ export class Projects {
       if (agent)
         return lifecycle.open({ ...plain, cwd, view: conversation ? 'agent' : 'term', provider: agent });
       if (!run) return lifecycle.open({ ...plain, cwd });
-      const shell = runner.shellFor(env);
-      const command = [shell, isPowerShell(programName(shell)) ? '-Command' : '-c', run];
+      const { file, args } = runningCommand(runner.shellFor(env), run);
+      const command = [file, ...args];
       const pane = lifecycle.open({
         ...plain,
         cwd,

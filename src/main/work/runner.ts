@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { messageOf, RequestError } from '@shared/errors';
 import { PaneId } from '@shared/ids';
 import { nextSignal } from '@system/next-signal';
-import { findProgram } from '@system/programs';
+import { findProgram, gitBash } from '@system/programs';
 import type { System } from '@system/system';
 import { commandsOf, type ProjectCommand } from '../repository/project/commands';
 import { type Project, readProject } from '../repository/project/read';
@@ -66,8 +66,13 @@ export class Runner {
   shellFor(env: Record<string, string>): string {
     const { system, shellSetup } = this.options;
     return system.os === 'windows'
-      ? shellSetup.agentShell(env)
+      ? (gitBash(system, env) ?? shellSetup.agentShell(env))
       : (findProgram(system, 'bash', env) ?? '/bin/sh');
+  }
+
+  /** The shell that `start` will use. */
+  async shell(): Promise<string> {
+    return this.shellFor(await this.options.shellSetup.commandEnvironment());
   }
 
   fileOf({ id }: WorktreeRecord, name: string): string {

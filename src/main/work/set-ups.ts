@@ -206,7 +206,7 @@ export class SetUps {
         system.os === 'windows'
           ? ['git', '-c', `core.hooksPath=${dirname(hook)}`, 'hook', 'run', 'post-checkout', '--']
           : [hook];
-      const line = commandLine(system, system.os === 'windows' ? 'powershell' : 'sh', [
+      const line = commandLine(system, await runner.shell(), [
         ...program,
         '0'.repeat(head.length),
         head,

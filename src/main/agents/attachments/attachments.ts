@@ -1,7 +1,7 @@
 // The attachment store. Each file is kept once, in a folder named by its SHA-256, beside what was made from it.
 import { randomUUID } from 'node:crypto';
 import { constants, statSync } from 'node:fs';
-import { copyFile, mkdir, rename, stat, utimes } from 'node:fs/promises';
+import { copyFile, mkdir, stat, utimes } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { displayName, fileName } from '@shared/attachment-names';
 import type { Attachment, AttachmentForm, AttachmentRef } from '@shared/attachments';
@@ -9,6 +9,7 @@ import { DECODER_EDITION } from '@shared/decoded';
 import { messageOf, RequestError } from '@shared/errors';
 import type { PaneId } from '@shared/ids';
 import { errorCode, tolerate } from '@system/errors';
+import { renameWhenFree } from '@system/rename';
 import type { AttachmentRecord, AttachmentStore } from '../../storage/database/attachment-store';
 import type { Decoder } from './decoder';
 import { checkSize, receive } from './receive';
@@ -156,7 +157,7 @@ export class Attachments {
       known.decoded.edition === DECODER_EDITION &&
       (['send', 'thumb', 'text'] as const).every((form) => !known.decoded[form] || this.#form(known, form));
     await mkdir(folder, PRIVATE_FOLDER);
-    if (!whole) await rename(incoming, path);
+    if (!whole) renameWhenFree(incoming, path);
     const decoded = whole ? known.decoded : await this.decoder.decode(path, folder);
     this.#records.save({
       id,

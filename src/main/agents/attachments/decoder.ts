@@ -1,11 +1,12 @@
 // Decodes files in a few other processes, so that no file can stall or crash the one that holds the shells.
-import { mkdtemp, rename, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { MESSAGE_FILES } from '@shared/attachments';
 import type { Decoded } from '@shared/decoded';
 import { messageOf } from '@shared/errors';
 import { errorCode } from '@system/errors';
+import { renameWhenFree } from '@system/rename';
 import { type Job, notRead } from './decode/job';
 import { DecoderProcess } from './decode/process';
 
@@ -63,7 +64,7 @@ export class Decoder {
     try {
       const decoded = await this.#run({ path, folder: partial });
       for (const file of [decoded.send?.file, decoded.thumb?.file, decoded.text])
-        if (file) await rename(join(partial, file), join(folder, file));
+        if (file) renameWhenFree(join(partial, file), join(folder, file));
       return decoded;
     } finally {
       await rm(partial, { recursive: true, force: true });

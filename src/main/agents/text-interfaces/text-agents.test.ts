@@ -247,11 +247,14 @@ test('a title names the agent and its task, and no other pane', () => {
   expect(agentTitle('codex', `a${'😀'.repeat(30)}`, []).isWellFormed()).toBe(true);
 });
 
-test("on Windows the program behind npm's batch file is started", () => {
-  const system = fakeSystem('windows', { programs: ['C:\\npm\\codex.cmd'] });
-  const around = { system, dataFolder: 'C:\\data', env: { PATH: 'C:\\npm' } };
-  const behind = (line: string) => programOf(around, 'codex', () => line);
-  expect(behind('"%_prog%"  "%dp0%\\lib\\codex.js" %*')).toEqual(['node', 'C:\\npm\\lib\\codex.js']);
+test("on Windows the program behind a package manager's batch file is started", () => {
+  const programs = ['C:\\npm\\codex.cmd', 'C:\\npm\\lib\\codex.exe', 'C:\\node\\node.exe'];
+  const around = { system: fakeSystem('windows', { programs }), env: { PATH: 'C:\\npm;C:\\node' } };
+  const behind = (text: string) => programOf(around, 'codex', () => text);
+  const script = ['C:\\node\\node.exe', 'C:\\npm\\lib\\codex.js'];
+  expect(behind('SET "_prog=%dp0%\\node.exe"\r\n"%_prog%"  "%dp0%\\lib\\codex.js" %*')).toEqual(script);
+  expect(behind('"%~dp0\\node.exe"  "%~dp0\\lib\\codex.js" %*')).toEqual(script);
   expect(behind('"%dp0%\\lib\\codex.exe"   %*')).toEqual(['C:\\npm\\lib\\codex.exe']);
+  expect(behind('python "%dp0%\\lib\\codex.py" %*')).toEqual(['C:\\npm\\codex.cmd']);
   expect(behind('@other %*')).toEqual(['C:\\npm\\codex.cmd']);
 });

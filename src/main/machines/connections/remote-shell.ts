@@ -34,9 +34,9 @@ function preamble({ connection, cwd, remembered }: RemotePlace, marker: string):
 /** `hooks` asks for shell integration, which a private shell does without. */
 export function remoteShell(
   place: RemotePlace,
-  request: { program: Program; marker: string; hooks: boolean; concealable?: boolean; agent?: ForAgent },
+  request: { program: Program; marker: string; hooks: boolean; agent?: ForAgent },
 ): RemoteShell {
-  const { program, marker, hooks, concealable = true, agent } = request;
+  const { program, marker, hooks, agent } = request;
   const script = (...lines: string[]): string =>
     [
       ...preamble(place, marker),
@@ -55,7 +55,7 @@ export function remoteShell(
       `TANDEM_NONCE=${nonce}`,
       startScript(hasLogin ? agent : agent && { ...agent, named: '' }, !hasLogin),
     ),
-    integration: { dialect: 'sh', nonce, scripted: true, concealable, args: [] },
+    integration: { dialect: 'sh', nonce, scripted: true, args: [] },
   };
 }
 

@@ -7,7 +7,6 @@ import { scratchFolder } from '@test/support/system/scratch';
 import { PROMPT, startTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
 import { editorCommand } from './command';
-import { invocationOf } from './launch';
 import { locateFile } from './locate';
 
 const PLACE = { file: '/src/a {line}.ts', line: 7, column: 3 };
@@ -36,13 +35,6 @@ test('an editor whose path has a space is found, quoted or not', () => {
 test('with no editor, the error names the setting', () => {
   expect(() => choose([])).toThrow('editor.command');
   expect(() => choose(['vi'], {}, ['gone'])).toThrow('editor.command names "gone"');
-});
-
-test('a batch file gets quoted arguments, and none that cmd would act on', () => {
-  const run = (file: string) =>
-    invocationOf(fakeSystem('windows'), { program: 'C:\\code.cmd', args: [file], windowed: true });
-  expect(run('C:\\a b.ts').args.at(-1)).toBe('""C:\\code.cmd" "C:\\a b.ts""');
-  expect(() => run('C:\\a&b.ts')).toThrow('batch file');
 });
 
 test('on Windows a printed path reaches a network share only if the shell is on it', () => {

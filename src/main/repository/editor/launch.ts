@@ -3,35 +3,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { messageOf, RequestError } from '@shared/errors';
 import { withoutDescriptors } from '@system/descriptors';
-import { type Environment, type System, variable } from '@system/system';
+import type { Environment, System } from '@system/system';
+import { type Invocation, throughCmd } from '@system/windows-command';
 import type { EditorCommand } from './command';
 
-export interface Invocation {
-  file: string;
-  args: string[];
-  /** The arguments are already quoted for cmd. */
-  verbatim: boolean;
-}
-
-/** VS Code's launcher on Windows is a batch file, which only cmd can start. */
-export function invocationOf(
-  system: System,
-  { program, args }: Pick<EditorCommand, 'program' | 'args'>,
-): Invocation {
-  if (system.os !== 'windows' || !/\.(bat|cmd)$/i.test(program))
-    return { file: program, args, verbatim: false };
-  const words = [program, ...args];
-  if (words.some((word) => /["%!&|<>^\r\n]/.test(word))) {
-    const cause = `"${program}" is a batch file, which cannot take any of " % ! & | < > ^ in a path`;
-    throw new RequestError(409, `${cause}. Name the editor's .exe in the setting editor.command.`);
-  }
-  const line = words.map((word) => `"${word}"`).join(' ');
-  const file = variable(system, system.env, 'COMSPEC') || 'cmd.exe';
-  return { file, args: ['/d', '/s', '/c', `"${line}"`], verbatim: true };
-}
-
 export async function launchEditor(system: System, env: Environment, command: EditorCommand): Promise<void> {
-  const { file, args, verbatim } = invocationOf(system, command);
+  const plain: Invocation = { file: command.program, args: command.args };
+  const { file, args, verbatim } = system.os === 'windows' ? throughCmd(plain) : plain;
   // A detached cmd would get a console window.
   const options = { env, cwd: system.home, detached: !verbatim, windowsHide: verbatim };
   try {

@@ -1,11 +1,12 @@
 // Puts a worktree away whole, and brings it back. Its folder and its git folder are only renamed, so nothing in them is
 // copied and no ignored file enters git's objects. Each step can be repeated, which is how a crash is recovered from.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { RequestError } from '@shared/errors';
 import { unless } from '@system/errors';
+import { renameWhenFree } from '@system/rename';
 import type { DiscardRecord, WorktreeRecord } from '../../storage/database/worktree-store';
 import type { Git } from '../git/git';
 import { listBranches, listWorktrees } from '../git/repository';
@@ -44,7 +45,7 @@ const putAwayGitFolder = ({ id }: WorktreeRecord, { commonFolder }: DiscardRecor
 function move(from: string, to: string): void {
   if (!existsSync(from) || existsSync(to)) return;
   mkdirSync(dirname(to), { recursive: true });
-  renameSync(from, to);
+  renameWhenFree(from, to);
   removeEmpty(dirname(from));
 }
 

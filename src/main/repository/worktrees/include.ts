@@ -1,7 +1,7 @@
 // Copies the ignored files that `.worktreeinclude` names from the main checkout into a worktree. Nothing is overwritten,
 // and no link is followed out of either folder.
 import { constants, existsSync, type Stats } from 'node:fs';
-import { copyFile, lstat, mkdir, readdir, rename, symlink } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, readdir, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { memoize, sumBy } from 'es-toolkit';
 import { listNames, type Worktree } from '@shared/api/worktrees';
@@ -11,6 +11,7 @@ import { INCLUDE_FILE } from '@shared/project';
 import { counted } from '@shared/wording';
 import { tolerate } from '@system/errors';
 import { isWithin } from '@system/paths';
+import { renameWhenFree } from '@system/rename';
 import type { Git } from '../git/git';
 import { findFile, readText } from '../project/read';
 import { CACHES } from './changes';
@@ -108,11 +109,13 @@ async function copyOne(
   const inside = relative(repository, target);
   const staysLink =
     link && (named.has(inside) || existsSync(join(path, inside)) || !(await lstat(target)).isFile());
-  if (staysLink) await symlink(relative(dirname(source), target), copy);
+  // On Windows a link to a folder takes no special right only if it is a junction.
+  const kind = staysLink && (await lstat(target)).isDirectory() ? 'junction' : 'file';
+  if (staysLink) await symlink(relative(dirname(source), target), copy, kind);
   else {
     // A crash must not leave a part of a file, which the next try would take for the person's own.
     await copyFile(target, `${copy}.tandem-copy`, constants.COPYFILE_FICLONE);
-    await rename(`${copy}.tandem-copy`, copy);
+    renameWhenFree(`${copy}.tandem-copy`, copy);
   }
   return true;
 }

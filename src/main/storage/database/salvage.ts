@@ -1,16 +1,8 @@
 // Replaces a damaged database with one that has all that could still be read. The original is kept beside it.
-import {
-  closeSync,
-  constants,
-  copyFileSync,
-  existsSync,
-  openSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-} from 'node:fs';
+import { closeSync, constants, copyFileSync, existsSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { renameWhenFree } from '@system/rename';
 import { migrate } from './migrate';
 import { PageFile } from './page-file';
 import { mend } from './salvage-mend';
@@ -83,7 +75,7 @@ export function salvage(path: string, damaged: Sqlite.Database): string {
     removeAll(draft, ['', '-journal']);
     const outcome = describe(rebuild(path, draft));
     removeAll(path, ['-wal', '-shm']);
-    renameSync(draft, path);
+    renameWhenFree(draft, path);
     return `The database was damaged. ${outcome}. The damaged file is kept at ${kept}.`;
   } catch (error) {
     removeAll(kept, ['', '-wal']);

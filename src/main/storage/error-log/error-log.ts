@@ -37,8 +37,9 @@ export class ErrorLog {
       const safe = redact(text, this.#webhookSecrets).slice(0, ENTRY_CHARS);
       const entry = `${new Date().toISOString()} ${safe.replaceAll(/[^\P{Cc}\n\t]/gu, '\ufffd').replaceAll('\n', '\n  ')}\n`;
       const size = statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0;
+      // Windows renames no file that someone is reading, and the entry matters more than the size.
       if (size + Buffer.byteLength(entry) > LOG_BYTES)
-        unless(['ENOENT'], () => renameSync(this.#path, `${this.#path}.1`));
+        unless(['ENOENT', 'EBUSY', 'EPERM'], () => renameSync(this.#path, `${this.#path}.1`));
       appendFileSync(this.#path, entry, { mode: 0o600 });
       return true;
     } catch {

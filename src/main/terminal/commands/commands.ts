@@ -3,6 +3,7 @@
 import { KIB, MIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import { LEAVE_MODES } from '@shared/terminal/emulation';
+import { withDriveLetter } from '@system/paths';
 import { dialectOf, type Integration } from '../hooks/inject';
 import { type Abilities, type Mark, MarkReader } from '../hooks/marks';
 import { TYPED } from '../hooks/sending';
@@ -190,7 +191,7 @@ export class Commands {
 
   #print(bytes: Buffer): void {
     if (this.#concealment) {
-      const shown = this.#integration?.concealable ? this.#concealment.hide(bytes) : bytes;
+      const shown = this.#integration?.windows ? bytes : this.#concealment.hide(bytes);
       this.output.write(shown);
       if (this.#concealment.bytesHidden > CONCEALED_BYTES) this.abandonSending();
       return;
@@ -250,13 +251,17 @@ export class Commands {
         this.abandonSending();
         // Before the first prompt no command has run.
         if (this.phase !== 'ending' && this.phase !== 'starting') this.#end(mark.status);
-        this.cwd = mark.cwd || this.cwd;
+        this.#moveTo(mark.cwd);
         break;
       case 'prompt':
         this.redrawing = false;
         this.#prompt(mark.status, mark.cwd);
     }
     this.changed.emit();
+  }
+
+  #moveTo(cwd: string | undefined): void {
+    if (cwd) this.cwd = this.#integration?.windows ? withDriveLetter(cwd) : cwd;
   }
 
   /** For a shell that does not say what it runs, the screen does: what stands between the prompt and the cursor. */
@@ -281,7 +286,7 @@ export class Commands {
     if (!concealment) return;
     this.#concealment = undefined;
     if (this.strandedOnAlternate) this.output.write(Buffer.from(LEAVE_MODES));
-    if (this.#integration?.concealable) {
+    if (this.#integration && !this.#integration.windows) {
       this.output.write(concealment.reveal(TYPED[this.#integration.dialect], this.#promptText));
     }
     this.#start(concealment.command, this.#submittedBy, jobs);
@@ -342,7 +347,8 @@ export class Commands {
     if (this.#concealment) return;
     // With no end before it, this is a prompt only if a line editor is reading. A command can print PS1 too.
     if (this.phase === 'running' && !this.output.screen.modes.bracketedPaste && cwd === undefined) return;
-    if (cwd !== undefined) Object.assign(this, { cwd, submittedAt: undefined });
+    if (cwd !== undefined) this.submittedAt = undefined;
+    this.#moveTo(cwd);
     if (this.current?.end === undefined) this.#endOutput();
     const { prompt, part } = this.#line;
     if (part !== prompt) part?.dispose();

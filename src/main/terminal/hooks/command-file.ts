@@ -28,5 +28,5 @@ export function writeCommandFile(integration: Integration, command: string): str
 
 export function removeCommandFile(integration: Integration | undefined): void {
   const file = integration?.commandFile;
-  if (file) unless(['ENOENT', 'ENOTDIR', 'EACCES', 'EROFS'], () => unlinkSync(file));
+  if (file) unless(['ENOENT', 'ENOTDIR', 'EACCES', 'EROFS', 'EBUSY', 'EPERM'], () => unlinkSync(file));
 }

@@ -27,8 +27,11 @@ export interface Integration {
   /** It is started by the start script, so `dialect` and `args` are known only once that has said what it `found`. */
   scripted?: boolean;
   found?: FoundShell;
-  /** False under ConPTY, which keeps its own copy of the screen and redraws whatever differs from it. */
-  concealable: boolean;
+  /**
+   * It is a Windows program. The console keeps its own copy of the screen, by which programs place their cursor, so
+   * nothing may be hidden or added: the hooks themselves show an agent's command.
+   */
+  windows?: boolean;
   /** What the shell was started with, which tells it from another that has taken its place. */
   args: readonly string[];
 }
@@ -94,7 +97,14 @@ function hookIn(
       // The bash 3 of macOS ignores ENV, so it gets a shell that only acts like a login shell.
       if (system.os === 'macos' && file === '/bin/bash')
         return { args: ['--init-file', join(folder, 'bash.sh')] };
-      return { args: ['--posix', ...args], env: replacing(env, 'ENV', '$TANDEM_SCRIPTS/bash.sh') };
+      return {
+        args: ['--posix', ...args],
+        env: {
+          ...replacing(env, 'ENV', '$TANDEM_SCRIPTS/bash.sh'),
+          // Without it, the profile of MSYS2 or Cygwin moves to the home folder.
+          ...(system.os === 'windows' && { CHERE_INVOKING: '1' }),
+        },
+      };
     case 'sh':
       return { env: replacing(env, 'ENV', '$TANDEM_SCRIPTS/sh.sh') };
     case 'zsh':
@@ -145,12 +155,13 @@ export function withIntegration(
         fenced.flatMap((name) => Object.entries(replacing(launch.env, name, '/dev/null'))),
       ),
       TANDEM_SCRIPTS: folders.scripts,
-      TANDEM_BIN: folders.bin,
+      // Git Bash has put the folder on its PATH in a form of its own, where `C:` would be two entries.
+      TANDEM_BIN: system.os === 'windows' && dialect !== 'powershell' ? '' : folders.bin,
       TANDEM_NONCE: nonce,
       TANDEM_COMMAND_FILE: commandFile,
       TANDEM_RECEIVE: RECEIVE_SCRIPT,
       TANDEM_READS: launch.args.some((arg) => LOGIN_FLAG.test(arg)) ? 'login' : 'rc',
     },
-    integration: { dialect, nonce, commandFile, concealable: system.os !== 'windows', args },
+    integration: { dialect, nonce, commandFile, windows: system.os === 'windows', args },
   };
 }

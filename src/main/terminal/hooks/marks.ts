@@ -47,7 +47,8 @@ export type Mark =
   | { kind: 'draft'; length: number };
 
 const OPENER = '\x1b]133;';
-const BELL = 0x07;
+/** A mark ends at either terminator. One that meets the next mark first was cut off, and must hide no more. */
+const ENDING = /\x07|\x1b\\|(?=\x1b\]133;)/;
 /** Room for the longest command that a hook sends. Anything longer was cut off by an interrupt, and is dropped. */
 const MARK_BYTES = 128 * KIB;
 
@@ -66,9 +67,11 @@ function shellMark(text: string): Mark {
 }
 
 function decode(letter: string, encoded: string): Mark | undefined {
-  const text = encoded.replaceAll(/%(25|0A|07|1B)/g, (_, hex: string) =>
-    String.fromCharCode(parseInt(hex, 16)),
-  );
+  const text = encoded
+    .replaceAll(/%(25|0A|07|1B|u[\dA-F]{4})/g, (_, hex: string) =>
+      String.fromCharCode(parseInt(hex.replace('u', ''), 16)),
+    )
+    .toWellFormed();
   switch (letter) {
     case 'S':
       return shellMark(text);
@@ -124,14 +127,16 @@ export class MarkReader {
         continue;
       }
       if (start > 0) yield rest.subarray(0, start);
-      const end = rest.indexOf(BELL, body);
-      if (end < 0) {
+      const ending = ENDING.exec(rest.toString('latin1', body, rest.indexOf(0x07, body) + 1 || undefined));
+      if (!ending) {
         if (rest.length - start <= MARK_BYTES) this.#unfinished = rest.subarray(start);
         return;
       }
-      const mark = decode(rest.toString('latin1', at - 1, at), rest.toString('utf8', body, end));
+      const [end, terminator] = [body + ending.index, ending[0].length];
+      const mark =
+        terminator && decode(rest.toString('latin1', at - 1, at), rest.toString('utf8', body, end));
       if (mark) yield mark;
-      rest = rest.subarray(end + 1);
+      rest = rest.subarray(end + terminator);
     }
     if (rest.length > 0) yield rest;
   }

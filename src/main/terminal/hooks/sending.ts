@@ -23,10 +23,16 @@ export const TYPED: Record<Dialect, string> = {
 
 /**
  * Ctrl+^, which no line editor uses. It is one byte, so a prefix key that the person left pending can swallow it but
- * cannot leave half of it on their line. PowerShell binds only keys that it knows by name, and nobody has an F20.
+ * cannot leave half of it on their line. PowerShell binds only keys that it knows by name, and Windows' console knows
+ * no function key past F12, so there it is Ctrl+Shift+F12.
  */
 export function draftKey(dialect: Dialect): string {
-  return dialect === 'powershell' ? '\x1b[34~' : '\x1e';
+  return dialect === 'powershell' ? '\x1b[24;6~' : '\x1e';
+}
+
+/** Empties the line. On Windows PowerShell would insert Ctrl+U, so its hooks bind Ctrl+Shift+F11. */
+export function clearingKey(dialect: Dialect): string {
+  return dialect === 'powershell' ? '\x1b[23;6~' : '\x15';
 }
 
 /** U+10FFFD, a private character that no keyboard has. It is text to a key map, whatever mode that is in. */

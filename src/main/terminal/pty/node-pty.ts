@@ -7,6 +7,7 @@ import { dirname, resolve } from 'node:path';
 import type * as NodePty from 'node-pty';
 import type { Size } from '@shared/size';
 import type { Appearance } from '@shared/terminal/appearance';
+import { argumentLine, type Invocation } from '@system/windows-command';
 import type { PtyRequest } from './request';
 
 /** A process on a Unix PTY. Whoever receives this owns the descriptor, which does not block. */
@@ -23,13 +24,15 @@ export interface Conpty {
   pid(): number;
   /** Bytes that were written and that the console has not yet taken. */
   unsent(): number;
-  /** True once the process has ended, which is some time before `onExit`. */
-  ended(): boolean;
   onText(listener: (text: string) => void): void;
-  onExit(listener: (code: number | undefined) => void): void;
+  /** The process has ended. Its last output may be yet to come. */
+  onEnded(listener: (code: number) => void): void;
+  /** The console has closed, which takes as long as any program still uses it. */
+  onClosed(listener: (code: number | undefined) => void): void;
   write(bytes: Buffer): void;
   setPaused(paused: boolean): void;
   resize(size: Size): void;
+  /** Closes the console, which ends every program that uses it. */
   kill(): void;
 }
 
@@ -57,9 +60,10 @@ interface BindingLoader {
 interface WindowsTerminal extends NodePty.IPty {
   _agent: {
     innerPid: number;
-    exitCode: number | undefined;
     inSocket: Socket;
     outSocket: Socket;
+    kill(): void;
+    _$onProcessExit(code: number): void;
     _conoutSocketWorker: { dispose(): void };
   };
 }
@@ -100,27 +104,48 @@ export function forkPty(
   };
 }
 
-export function startConpty({ file, args, cwd, env, size }: PtyRequest): Conpty {
+export function startConpty(request: PtyRequest & Invocation): Conpty {
+  const { file, cwd, env, size } = request;
   const { spawn } = load('node-pty') as typeof NodePty;
-  const terminal = spawn(file, [...args], { cwd, env, ...size }) as WindowsTerminal;
+  // Given a list, node-pty would split an argument that begins and ends with a quote.
+  const terminal = spawn(file, argumentLine(request), {
+    cwd,
+    env,
+    ...size,
+    // Windows' own ConPTY sends marks ahead of the text before them, and drops long ones. node-pty's passes all in order.
+    useConptyDll: true,
+    // The console would otherwise take the cursor to be at the top, and draw over a restored screen.
+    conptyInheritCursor: true,
+  }) as WindowsTerminal;
   const agent = terminal._agent;
   // A broken pipe means that the console has gone, which the exit reports. Unheard, it would end the app.
   agent.inSocket.on('error', () => agent.inSocket.destroy());
   agent.outSocket.on('error', () => agent.outSocket.destroy());
-  // node-pty releases these only when it kills a process.
-  terminal.onExit(() => {
+  // node-pty leaves these open, and the thread that reads the console would keep Tandem from ending.
+  const release = (): void => {
     agent.inSocket.destroy();
     agent._conoutSocketWorker.dispose();
-  });
+  };
+  terminal.onExit(release);
   return {
     pid: () => agent.innerPid,
     unsent: () => agent.inSocket.writableLength,
-    ended: () => agent.exitCode !== undefined,
     onText: (listener) => terminal.onData(listener),
-    onExit: (listener) => terminal.onExit(({ exitCode }) => listener(exitCode)),
+    onEnded: (listener) => {
+      const record = agent._$onProcessExit.bind(agent);
+      agent._$onProcessExit = (code) => {
+        record(code);
+        listener(code);
+      };
+    },
+    onClosed: (listener) => terminal.onExit(({ exitCode }) => listener(exitCode)),
     write: (bytes) => terminal.write(bytes),
     setPaused: (paused) => (paused ? terminal.pause() : terminal.resume()),
     resize: ({ cols, rows }) => terminal.resize(cols, rows),
-    kill: () => terminal.kill(),
+    // The terminal's own `kill` would wait for the first output.
+    kill: () => {
+      agent.kill();
+      release();
+    },
   };
 }

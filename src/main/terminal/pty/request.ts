@@ -31,8 +31,7 @@ export function checkRequest(system: System, request: PtyRequest): string {
   if (!system.canEnter(request.cwd)) throw new SpawnError(whyNotEnterable(system, request.cwd));
   const program = findProgram(system, request.file, request.env, request.cwd);
   if (program === undefined) throw new SpawnError(whyNotFound(system, request));
-  if (system.os === 'windows') checkBatchArguments(program, request.args);
-  else checkInterpreter(system, program, request);
+  if (system.os !== 'windows') checkInterpreter(system, program, request);
   return program;
 }
 
@@ -88,14 +87,5 @@ function checkInterpreter(system: System, program: string, { cwd, env }: PtyRequ
   // Anything but a plain name after `env` is its options, which are left for it to judge.
   if (interpreter.endsWith('/env') && argument && /^\w[\w.+-]*\r?$/.test(argument)) {
     if (findProgram(system, argument, env, cwd) === undefined) throw missing(argument);
-  }
-}
-
-/** Windows hands a batch file's arguments to cmd, which would run parts of them as commands. */
-function checkBatchArguments(program: string, args: readonly string[]): void {
-  if (/\.(bat|cmd)$/i.test(program) && args.some((text) => /["%&|<>^\r\n]/.test(text))) {
-    throw new SpawnError(
-      `"${program}" is a batch file, which cannot take a line break or any of " % & | < > ^ in an argument.`,
-    );
   }
 }

@@ -1,7 +1,5 @@
-// ConPTY and Windows are stand-ins here: these tests check Tandem's side only.
+// ConPTY and Windows are stand-ins here: these tests check Tandem's side only. `npm run test:windows` has the rest.
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { fakeSystem } from '@test/support/system/fake-system';
-import { checkRequest } from './request';
 import { WindowsTransport } from './windows-transport';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -9,11 +7,11 @@ afterEach(() => void vi.useRealTimers());
 
 function start() {
   const conpty = {
-    pid: () => 7,
+    pid: vi.fn(() => 7),
     unsent: vi.fn(() => 0),
-    ended: vi.fn(() => false),
     onText: vi.fn(),
-    onExit: vi.fn(),
+    onEnded: vi.fn(),
+    onClosed: vi.fn(),
     write: vi.fn(),
     resize: vi.fn(),
     setPaused: vi.fn(),
@@ -26,7 +24,8 @@ function start() {
     events,
     transport,
     print: conpty.onText.mock.calls[0]![0],
-    exit: conpty.onExit.mock.calls[0]![0],
+    end: conpty.onEnded.mock.calls[0]![0],
+    closeConsole: conpty.onClosed.mock.calls[0]![0],
   };
 }
 
@@ -43,36 +42,45 @@ test('text becomes UTF-8, and input waits until the console is ready and has roo
   expect(events.bytes.mock.calls).toEqual([[Buffer.from([0xc3, 0xa9])]]);
 });
 
-test('closing kills once, with no signal, and the exit is reported once', () => {
-  const { conpty, events, transport, exit } = start();
+test('closing kills once, and the exit is reported once', () => {
+  const { conpty, events, transport, end, closeConsole } = start();
   transport.close();
   transport.close();
-  exit(undefined);
-  exit(1);
+  end(1);
+  closeConsole(1);
+  vi.runAllTimers();
   expect(conpty.kill.mock.calls).toEqual([[]]);
+  expect(events.exit.mock.calls).toEqual([[1]]);
+});
+
+test('a console that is closed before its process starts has ended too', async () => {
+  const { conpty, events, transport } = start();
+  conpty.pid.mockReturnValue(0);
+  transport.close();
+  await Promise.resolve();
   expect(events.exit.mock.calls).toEqual([[129]]);
 });
 
-test('a pause ends by itself once the process has, so that its last output is read', () => {
-  const { conpty, transport } = start();
-  transport.setPaused(true);
-  vi.advanceTimersByTime(1000);
-  expect(conpty.setPaused.mock.calls).toEqual([[true]]);
-  conpty.ended.mockReturnValue(true);
+test('the exit code is waited for when the console closes first', () => {
+  const { events, end, closeConsole } = start();
+  closeConsole(undefined);
+  end(3);
   vi.runAllTimers();
-  expect(conpty.setPaused.mock.calls).toEqual([[true], [false]]);
+  expect(events.exit.mock.calls).toEqual([[3]]);
 });
 
-test('a console whose process has ended is not resized', () => {
-  const { conpty, transport } = start();
-  conpty.ended.mockReturnValue(true);
+test('when another program holds the console, the last output is read and the console is closed', () => {
+  const { conpty, events, transport, print, end } = start();
+  transport.setPaused(true);
+  end(4);
+  transport.setPaused(true);
   transport.resize({ rows: 1, cols: 1 });
+  for (let turn = 0; turn < 30; turn++) {
+    vi.advanceTimersByTime(100);
+    print('more');
+  }
+  expect(conpty.setPaused.mock.calls).toEqual([[true], [false]]);
   expect(conpty.resize).not.toHaveBeenCalled();
-});
-
-test('a batch file is found, and refuses arguments that cmd would interpret', () => {
-  const system = fakeSystem('windows', { programs: ['C:\\bin\\npm.cmd'] });
-  const request = { file: 'npm', cwd: system.home, env: { Path: 'C:\\bin' }, size: { rows: 1, cols: 1 } };
-  expect(checkRequest(system, { ...request, args: ['run', 'a b'] })).toBe('C:\\bin\\npm.cmd');
-  expect(() => checkRequest(system, { ...request, args: ['R&D'] })).toThrow(/batch file/);
+  expect(events.bytes).toHaveBeenCalledTimes(19);
+  expect([events.exit.mock.calls, conpty.kill.mock.calls]).toEqual([[[4]], [[]]]);
 });

@@ -7,31 +7,42 @@ import type { Conpty } from './node-pty';
 
 /** What Unix reports after a hang-up, for a console that was closed before Windows gave an exit code. */
 const HUNG_UP = 129;
-/** node-pty drops unread output a second after the exit, so a pause must end well within that. */
-const EXIT_POLL_MS = 100;
+/** A program that was left running keeps the console open. Then the last output is what comes before this much quiet, */
+const QUIET_MS = 300;
+/** or within this time of the exit. */
+const DRAIN_MS = 2000;
 
 export class WindowsTransport implements Transport {
   readonly device = undefined;
   readonly input = new InputQueue((bytes) => this.send(bytes));
   /** Until its first output node-pty keeps input in a list of its own, which has no limit. */
   private ready = false;
+  /** Its process is running, and nobody has closed it. */
   private live = true;
+  private closed = false;
   private exited = false;
-  private pause: NodeJS.Timeout | undefined;
+  private quiet: NodeJS.Timeout | undefined;
+  private drain: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly conpty: Conpty,
-    events: TransportEvents,
+    private readonly events: TransportEvents,
   ) {
     conpty.onText((text) => {
       this.ready = true;
-      if (!this.exited) events.bytes(Buffer.from(text));
-    });
-    conpty.onExit((code) => {
       if (this.exited) return;
-      this.exited = true;
+      this.quiet?.refresh();
+      events.bytes(Buffer.from(text));
+    });
+    conpty.onEnded((code) => {
       this.stop();
-      events.exit(code ?? HUNG_UP);
+      this.quiet = setTimeout(() => this.exit(code), QUIET_MS);
+      this.drain = setTimeout(() => this.exit(code), DRAIN_MS);
+    });
+    conpty.onClosed((code) => {
+      // The console can close a moment before Windows gives the code.
+      if (code === undefined) this.drain ??= setTimeout(() => this.exit(HUNG_UP), DRAIN_MS);
+      else this.exit(code);
     });
   }
 
@@ -40,33 +51,41 @@ export class WindowsTransport implements Transport {
     return this.conpty.pid();
   }
 
-  setPaused(wanted: boolean): void {
-    const paused = wanted && this.live && !this.conpty.ended();
-    if (paused === (this.pause !== undefined)) return;
-    clearInterval(this.pause);
-    this.pause = paused ? setInterval(() => this.setPaused(true), EXIT_POLL_MS) : undefined;
-    this.conpty.setPaused(paused);
+  setPaused(paused: boolean): void {
+    if (this.live) this.conpty.setPaused(paused);
   }
 
   resize(size: Size): void {
-    if (this.live && !this.conpty.ended()) this.conpty.resize(size);
+    if (this.live) this.conpty.resize(size);
   }
 
   close(): void {
-    if (!this.live) return;
+    if (this.closed) return;
+    this.closed = true;
     this.stop();
-    if (!this.conpty.ended()) this.conpty.kill();
+    this.conpty.kill();
+    // A process that had yet to start has no exit to report.
+    if (this.pid === 0) queueMicrotask(() => this.exit(HUNG_UP));
+  }
+
+  private exit(code: number): void {
+    if (this.exited) return;
+    this.exited = true;
+    clearTimeout(this.quiet);
+    clearTimeout(this.drain);
+    this.close();
+    this.events.exit(code);
   }
 
   private send(bytes: Buffer): number {
-    if (!this.ready || this.conpty.ended() || this.conpty.unsent() > 0) return 0;
+    if (!this.ready || this.conpty.unsent() > 0) return 0;
     this.conpty.write(Buffer.from(bytes));
     return bytes.length;
   }
 
   private stop(): void {
-    this.live = false;
     this.setPaused(false);
+    this.live = false;
     this.input.close();
   }
 }

@@ -33,6 +33,8 @@ export interface ScreenOptions {
   scrollback: number;
   appearance(): Appearance;
   reply(text: string): void;
+  /** When the screen grows taller, ConPTY adds rows below and takes none back from the scrollback. */
+  conpty?: boolean;
   /** A write this large may start a flood. With Infinity, every byte is parsed as it comes. */
   floodBytes?: number;
   /** How many rows of the scrollback xterm itself holds. The rest are archived. */
@@ -84,6 +86,8 @@ export class Screen {
 
   constructor(private readonly options: ScreenOptions) {
     this.terminal = createTerminal(options.size, 0);
+    // Views need not know, since each is repainted after a resize. With no build number, lines still reflow.
+    if (options.conpty) this.terminal.options.windowsPty = { backend: 'conpty' };
     this.scrollback = new Scrollback(this.terminal, options.scrollback, options.liveRows);
     this.packer = new Packer(new NormalRows(this.terminal));
     this.palette = new Palette(() => options.appearance());

@@ -160,7 +160,7 @@ export class ShellSetup {
         TANDEM_NONCE: nonce,
         TANDEM_COMMAND_FILE: commandFile,
       },
-      integration: { dialect: 'sh', nonce, commandFile, scripted: true, concealable: true, args: [] },
+      integration: { dialect: 'sh', nonce, commandFile, scripted: true, args: [] },
     };
   }
 

@@ -2,7 +2,7 @@
 // editor is asked, through a private key. That happens only at a marked prompt, and only after someone has typed.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nextSignal } from '@system/next-signal';
-import { draftKey } from '../hooks/sending';
+import { clearingKey, draftKey } from '../hooks/sending';
 import type { Shell } from '../shells/shell';
 
 /** No answer in this time means that the editor is busy with something of the person's, which counts as a draft. */
@@ -55,7 +55,7 @@ export class Drafts {
       }
       // Text that nobody typed is the terminal's own, and nobody will come to clear it.
       if (length && unowned()) {
-        if (this.shell.pressPrivateKey(KILL_LINE + question)) return true;
+        if (this.shell.pressPrivateKey(clearingKey(integration.dialect) + question)) return true;
         length = await this.#answer();
       }
     } else if (length === 0 && keystrokes.strays && this.shell.pressPrivateKey(KILL_LINE)) return true;

@@ -35,6 +35,8 @@ export interface ShellOptions extends ShellProcess {
   generation: number;
   cwd: string;
   scrollback: number;
+  /** Tandem runs on Windows, where any terminal but a durable shell's is a ConPTY. */
+  windows?: boolean;
   appearance(): Appearance;
   /** With none, its output never reaches the disk. */
   store?: LogStore;

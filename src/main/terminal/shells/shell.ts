@@ -76,6 +76,7 @@ export class Shell {
     const screen: ScreenOptions = {
       size,
       scrollback,
+      conpty: options.windows && !this.durability,
       appearance: () => options.appearance(),
       // Answers to queries pass no gate. A durable shell's server has answered most of them already.
       reply: (text) => {

@@ -116,6 +116,7 @@ export class Shells {
       ...options,
       generation: ++this.#generation,
       scrollback: this.options.settings()['terminal.scrollback'],
+      windows: this.options.system.os === 'windows',
       appearance: () => this.#appearance,
     });
     this.#all.add(shell);

@@ -9,7 +9,7 @@ import { MIB } from '@shared/limits';
 import { Signal } from '@shared/signal';
 import { nextSignal } from '@system/next-signal';
 import { MARKER_VARIABLE } from '@system/processes/marker';
-import { isPowerShell, programName } from '@system/programs';
+import { runningCommand } from '@system/programs';
 import { spawnProgram } from '@system/run';
 import type { System } from '@system/system';
 import type { Launch } from '../../terminal/hooks/inject';
@@ -47,11 +47,6 @@ const FLOOD_REST_MS = 200;
 /** A spared program may hold a stopped job's pipes open, so their last bytes are waited for only this long. */
 const DRAIN_MS = 500;
 
-function shellArguments(shell: string, command: string): string[] {
-  if (isPowerShell(shell)) return ['-NoProfile', '-Command', command];
-  return shell === 'cmd' ? ['/d', '/s', '/c', `"${command}"`] : ['-c', command];
-}
-
 export class PipedJob extends Job {
   readonly output: Spool;
   readonly printed = new Signal();
@@ -76,12 +71,10 @@ export class PipedJob extends Job {
     try {
       this.#child = spawnProgram(
         {
-          file: shell,
-          args: remote?.launch.args ?? shellArguments(programName(shell), command),
+          ...(remote ? { file: shell, args: remote.launch.args } : runningCommand(shell, command)),
           cwd,
           env: { ...env, [MARKER_VARIABLE]: tree.marker },
           detached: true,
-          verbatim: programName(shell) === 'cmd',
         },
         [captureStdin || remote ? 'pipe' : 'ignore', 'pipe', 'pipe'],
       );
