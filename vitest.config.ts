@@ -14,7 +14,7 @@ export default defineConfig({
     include: ['{src,test,extensions}/**/*.test.ts'],
     globalSetup: 'test/support/bundled.ts',
     // Node itself loads extensions, as it does in the app.
-    server: { deps: { external: [/\?generation=/, /\/data\/extensions\//, /\/tandem-bundled-/] } },
+    server: { deps: { external: [/\?generation=/, /data\/extensions\//, /\/tandem-bundled-/] } },
     // Generous, because they only bound a hang: tests wait on conditions, and none measures time.
     testTimeout: 90_000,
     hookTimeout: 30_000,

@@ -82,7 +82,7 @@ test('each real CLI finds the server that the command added, wherever its config
     expect(answer).toEqual({ code: 0, output: expect.stringContaining('Round trip passed') });
   const [claude, codex, gemini, copilot, opencode] = await Promise.all(all.map(listed));
   expect(claude).toMatch(/tandem: .*bin\/tandem mcp - . Connected/);
-  expect(codex).toMatch(/tandem +\S+bin\/tandem +mcp .*TANDEM_TOKEN.* enabled/);
+  expect(codex).toMatch(/tandem +.+bin\/tandem +mcp .*TANDEM_TOKEN.* enabled/);
   expect(gemini).toMatch(/tandem: .*bin\/tandem mcp \(stdio\) - Connected/);
   expect(copilot).toMatch(/tandem \(local\)/);
   expect(opencode).toMatch(/tandem .*connected/);

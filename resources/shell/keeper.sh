@@ -34,9 +34,14 @@ server_pid() {
       [ -O "$_process" ] && grep -qs '^tmux: server' "$_process/comm" && echo "${_process##*/}"
     done
   else
-    ps -ww -U "$(id -u)" -o pid= -o args= | sed -n "s/^ *\([0-9]*\) [^ ]*tmux[: ].*tandem-$_name[ )].*/\1/p"
+    # On macOS the server keeps the arguments that it was started with. Its clients name the socket too.
+    ps -ww -U "$(id -u)" -o pid= -o args= | sed -n "s/^ *\([0-9]*\) [^ ]*tmux -u -L tandem-$_name .*/\1/p
+      s/^ *\([0-9]*\) tmux: server.*tandem-$_name).*/\1/p"
   fi
 }
+
+# macOS's sh is bash 3.2, which in a script would give a job its own group but not the terminal, and so stop it.
+has_job_control() { case ${BASH_VERSION-} in 3.*) return 1 ;; esac; }
 
 size() { echo $(($(wc -c <"$1"))); }
 
@@ -67,11 +72,13 @@ start) # TMUX MARKER POSITION ROWS COLS STYLE
   printf '%s\n' "$_program" >"$_folder/program"
   : >"$_folder/busy.0" && : >"$_folder/out.$3" || exit
   unset TMUX
+  _holder=sh
+  has_job_control || _holder=$(command -v dash || echo sh)
   # The log of commands would hold keystrokes. No output is read before the last of these commands has run.
   TANDEM_KEEPER=$0 exec "$_program" -u -L "tandem-$_name" -f /dev/null start-server \
     \; set -g message-limit 0 \; set -g history-limit 0 \; set -g status off \; set -g automatic-rename off \
     \; set -g default-terminal xterm-256color \; set -g set-clipboard off \; set -g window-style "$6" \
-    \; new-session -d -y "$4" -x "$5" -P -F '#{socket_path}' env "TANDEM_MARK=$2" sh "$0" hold \
+    \; new-session -d -y "$4" -x "$5" -P -F '#{socket_path}' env "TANDEM_MARK=$2" "$_holder" "$0" hold \
     \; pipe-pane "exec sh \"\$TANDEM_KEEPER\" spool $3 #{pane_tty}" >"$_folder/socket"
   ;;
 
@@ -80,7 +87,7 @@ start) # TMUX MARKER POSITION ROWS COLS STYLE
 hold)
   unset TANDEM_KEEPER TMUX TMUX_PANE TERM_PROGRAM_VERSION
   trap : INT QUIT
-  set -m
+  ! has_job_control || set -m
   exec 2>/dev/null
   TERM_PROGRAM=Tandem sh "$0" become
   _code=$?

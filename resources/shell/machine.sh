@@ -32,7 +32,8 @@ _start() {
   ! _running >/dev/null || stale=$pid
   if [ -n "$named" ] || ! systemctl --user start tandem 2>/dev/null; then
     [ -z "$named" ] || export TANDEM_HOME="$named"
-    $(command -v setsid) nohup "$tandem" serve >/dev/null 2>&1 </dev/null &
+    # Apple's nohup can refuse to run anything, with "can't detach from console".
+    (trap '' HUP; exec $(command -v setsid) "$tandem" serve) >/dev/null 2>&1 </dev/null &
   fi
   tries=0
   until _running || [ $((tries += 1)) -gt 100 ]; do sleep 0.2 2>/dev/null || sleep 1; done

@@ -47,7 +47,7 @@ const emptyDatabase = once((): Buffer => {
 });
 
 export class TestTandem {
-  /** The data folder. */
+  /** The data folder. Its path has a space, as on every Mac. */
   readonly dataFolder: string;
   /** The user's HOME. */
   readonly home: string;
@@ -60,7 +60,7 @@ export class TestTandem {
 
   constructor({ settings, env, atDesk, later = onTestFinished }: TandemOptions = {}) {
     const root = scratchFolder(later);
-    this.dataFolder = join(root, 'data');
+    this.dataFolder = join(root, 'app data');
     this.home = join(root, 'home');
     mkdirSync(this.dataFolder);
     mkdirSync(this.home);

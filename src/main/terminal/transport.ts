@@ -35,6 +35,8 @@ export interface Durability {
   readonly unsupported: boolean;
   /** The process that leads the shell's session, where that is on this machine. */
   readonly leader: number | undefined;
+  /** When its server last showed that leader to be running, in milliseconds since 1970. */
+  readonly aliveAt: number | undefined;
   /** The shell's process, on whichever machine it runs. */
   readonly process: { pid: number } | null;
   /** What its server leaves for Tandem to answer. Nothing unless the output is live and from this machine. */

@@ -3,25 +3,32 @@
 import type { System } from '../system';
 import { MARKER_VARIABLE } from './marker';
 import type { ProcessInfo } from './process-info';
+import { Tree } from './tree';
 
 export const PS = '/bin/ps';
-const ROWS = ['-axww', '-o', 'pid=,ppid=,pgid=,state=,tty=,lstart=,comm='];
+const ENV = '/usr/bin/env';
+/** Start times are stored and compared later, so they must follow neither the time zone nor the language. */
+const IN_UTC = ['-i', 'TZ=UTC0', 'LC_CTYPE=en_US.UTF-8', PS];
+const ROWS = [...IN_UTC, '-axww', '-o', 'pid=,ppid=,pgid=,state=,tty=,lstart=,comm='];
 const COMMANDS = ['-axww', '-o', 'pid=,command='];
 const ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(\S+)\s+(\w+\s+\w+\s+\d+\s+[\d:]+\s+\d+)\s+(.*)$/;
 const MARKER = new RegExp(` ${MARKER_VARIABLE}=(\\S+)`);
 
 export async function listMacProcesses(system: System): Promise<ProcessInfo[]> {
   const [rows, commands, withEnvironments] = await Promise.all([
-    system.run(PS, ROWS),
+    system.run(ENV, ROWS),
     system.run(PS, COMMANDS),
     system.run(PS, ['-E', ...COMMANDS]),
   ]);
-  return parsePs(rows, commands, withEnvironments);
+  const tree = new Tree(parsePs(rows, commands, withEnvironments));
+  return tree.processes.map((info) =>
+    info.hidden ? { ...info, marker: tree.ancestry(info).find(({ hidden }) => !hidden)?.marker } : info,
+  );
 }
 
 /** The table at this very moment, without command lines or markers. */
 export function snapshotMacProcesses(system: System): ProcessInfo[] {
-  return parsePs(system.runNow(PS, ROWS), '', '');
+  return parsePs(system.runNow(ENV, ROWS), '', '');
 }
 
 function parsePs(rows: string, commands: string, withEnvironments: string): ProcessInfo[] {
@@ -49,7 +56,8 @@ function parsePs(rows: string, commands: string, withEnvironments: string): Proc
       name: nameOf(file),
       command: command ?? file,
       marker: MARKER.exec(environment)?.[1],
-      started: Date.parse(started),
+      hidden: environment.trim() === '',
+      started: Date.parse(`${started} UTC`),
       hasTerminal: tty !== '??',
     };
   });

@@ -7,6 +7,10 @@ export interface Owner {
   marker: string;
   /** Only while that shell is a live child of this run of the app, or of a tmux that it is attached to, because pids are reused. */
   pid?: number;
+  /** For a shell that is not Tandem's child: a time at which it had that pid, so that no younger process passes for it. */
+  aliveAt?: number;
+  /** The identities of processes that were seen to be its own, for a system that may hide their markers. */
+  seen?: readonly string[];
 }
 
 export interface Owned {
@@ -41,7 +45,9 @@ export class Ownership {
   private readonly exempt = new Set<string>();
   private isFirstTable = true;
 
-  constructor(private readonly query: OwnershipQuery) {}
+  constructor(private readonly query: OwnershipQuery) {
+    for (const owner of query.owners) for (const process of owner.seen ?? []) this.known.set(process, owner);
+  }
 
   /** The owners' processes in this table, shells included, without those that are spared or kept. */
   find(table: readonly ProcessInfo[]): Owned[] {
@@ -68,7 +74,9 @@ export class Ownership {
       const isSame =
         info === undefined ||
         info.marker === owner.marker ||
-        (this.isFirstTable ? info.parent === this.query.self : this.known.has(identity(info)));
+        this.known.get(identity(info)) === owner ||
+        (info.hidden && info.started <= (owner.aliveAt ?? -Infinity)) ||
+        (this.isFirstTable && info.parent === this.query.self);
       if (isSame) shells.set(owner.pid, owner);
     }
     return shells;

@@ -52,6 +52,21 @@ export class Reaper {
       }));
   }
 
+  /** Only macOS can lose track of a process whose marker is intact. */
+  get hidesMarkers(): boolean {
+    return this.system.os === 'macos';
+  }
+
+  /** By marker, the identities of the owners' processes whose environments are hidden, oldest first. */
+  async hidden(owners: readonly Owner[]): Promise<Map<string, string[]>> {
+    const ownership = new Ownership({ self: this.system.pid, owners, spared: [] });
+    const found = new Map(owners.map(({ marker }) => [marker, [] as string[]]));
+    const owned = ownership.find(await listProcesses(this.system));
+    for (const { info, owner } of owned.toSorted((a, b) => a.info.started - b.info.started))
+      if (info.hidden) found.get(owner.marker)?.push(identity(info));
+    return found;
+  }
+
   /**
    * Ends the shells and what they started, except the `keep` pids and their descendants, and gives how many
    * processes that was. The caller may hang up on the shells as soon as it has the promise.

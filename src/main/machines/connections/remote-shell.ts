@@ -18,12 +18,20 @@ export interface RemoteShell {
   integration?: Integration;
 }
 
+/** macOS hides the environment of its own shells, so there `marked.sh` knows one by its pid and start time. */
+function noteShell(marker: string): string {
+  const folder = '"${XDG_STATE_HOME:-$HOME/.local/state}/tandem/marked"';
+  const note = `echo $$ $(TZ=UTC0 LC_ALL=C ps -o lstart= -p $$) >${folder}/${singleQuote(marker)}`;
+  return `[ -r /proc/self/environ ] || (umask 077; mkdir -p ${folder} && ${note}) 2>/dev/null`;
+}
+
 function preamble({ connection, cwd, remembered }: RemotePlace, marker: string): string[] {
   const problem = singleQuote(`The directory "${cwd}" cannot be entered on ${connection.name}.`);
   const otherwise = `printf '%s\\n' ${problem} >&2${remembered ? '' : `; exit ${NO_DIRECTORY}`}`;
   return [
     // The second lets `marked.sh` tell the shell from what it starts.
     `export ${MARKER_VARIABLE}=${singleQuote(marker)} TANDEM_SHELL=$$:`,
+    ...(connection.kind === 'ssh' ? [noteShell(marker)] : []),
     ...(cwd ? [`cd ${remotePath(cwd)} 2>/dev/null || { ${otherwise}; }`, 'unset OLDPWD'] : []),
     KINDS[connection.kind].hasLogin
       ? '_shell=${SHELL:-/bin/sh}'

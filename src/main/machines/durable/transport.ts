@@ -65,6 +65,7 @@ export class DurableTransport implements Transport, Durability, Reader {
   unsupported = false;
   stateStamp: string | undefined;
   ended: Promise<void> | undefined;
+  aliveAt: number | undefined;
   readonly input = new InputQueue((bytes) => this.#sendKeys(bytes));
   #attachment: TmuxAttachment | undefined;
   #size: Size;
@@ -185,6 +186,7 @@ export class DurableTransport implements Transport, Durability, Reader {
     else if (part.word === 'start') {
       const [pid, leader, device = ''] = part.value.split(',');
       this.process = { pid: Number(pid), leader: Number(leader), device };
+      if (this.options.starting) this.aliveAt ??= Date.now();
     }
   }
 
@@ -195,6 +197,7 @@ export class DurableTransport implements Transport, Durability, Reader {
 
   joined(): void {
     this.#everJoined = true;
+    this.aliveAt = Date.now();
     if (this.#owed.erase) this.erase();
     if (this.#owed.redraw) {
       // A change of size is the one way to have any full-screen program draw itself again.

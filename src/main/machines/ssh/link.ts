@@ -1,10 +1,10 @@
 // One authenticated connection to an SSH host, which the shells, jobs and copies there share. It is a process of
 // Tandem's own: one that a pane had started would die with that pane if it went through a jump host.
-import { rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Ended, Running } from '@system/run';
 import type { Launch } from '../../terminal/hooks/inject';
 import { startTool } from '../run';
+import type { ControlSocket } from './socket';
 
 const READY = 'tandem-connected';
 /** It holds the connection until its input closes, which happens however Tandem ends. */
@@ -37,10 +37,10 @@ export class SshLink {
 
   constructor(
     launch: Launch,
-    readonly socket: string,
+    readonly socket: ControlSocket,
   ) {
     const master = (this.#master = startTool(launch));
-    this.ended = master.ended.finally(() => rmSync(socket, { force: true }));
+    this.ended = master.ended.finally(() => socket.remove());
     this.opened = new Promise((resolve) => {
       let tail = '';
       master.output.setEncoding('utf8').on('data', (text: string) => {

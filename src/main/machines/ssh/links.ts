@@ -1,7 +1,4 @@
 // Shares SSH connections. Opens a link to a host when none has room, and closes it a while after its last use.
-import { randomBytes } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { RequestError } from '@shared/errors';
 import type { Ended } from '@system/run';
 import type { Launch } from '../../terminal/hooks/inject';
@@ -11,12 +8,11 @@ import { lastWords } from '../run';
 import { sendAhead } from '../send-ahead';
 import type { Askpass, Ticket } from './askpass';
 import { clientOptions, LINK_SCRIPT, masterOptions, SshLink } from './link';
+import { newSocket } from './socket';
 import { SSH_FAILED } from './ssh';
 
 /** Long enough that closing one pane and opening another asks for no passphrase. */
 const LINGER_MS = 60_000;
-/** A socket's path has at most 103 bytes on macOS, and ssh adds 17 to it for a moment. */
-const SOCKET_BYTES = 86;
 /** sshd allows ten sessions on a connection unless told otherwise, and the link itself is one. */
 const SESSIONS = 9;
 const NO_QUESTIONS = '-oBatchMode=yes';
@@ -49,27 +45,24 @@ const withEnv = (launch: Launch, ticket: Ticket | undefined): Launch => ({
 });
 
 export class SshLinks {
-  /** Nothing where ssh cannot share a connection. */
-  readonly #folder: string | undefined;
   readonly #links = new Set<Shared>();
 
   constructor(
     private readonly askpass: Askpass,
-    folder: string | undefined,
-  ) {
-    this.#folder = folder && Buffer.byteLength(this.#newSocket(folder)) <= SOCKET_BYTES ? folder : undefined;
-  }
+    /** For the sockets. Nothing where ssh cannot share a connection. */
+    private readonly folder: string | undefined,
+  ) {}
 
   isOpen(host: string): boolean {
     return [...this.#links].some((shared) => shared.host === host && shared.open);
   }
 
   async use(host: string, user: LinkUser): Promise<Link> {
-    const link = this.#folder ? await this.#join(host, user, this.#folder) : undefined;
+    const link = this.folder ? await this.#join(host, user, this.folder) : undefined;
     const ticket = user.ask && (await this.askpass.issue(host, user.ask));
     if (user.done.aborted) ticket?.cancel();
     user.done.addEventListener('abort', () => ticket?.cancel());
-    const options = [...(link ? clientOptions(link.socket) : []), ...(user.ask ? [] : [NO_QUESTIONS])];
+    const options = [...(link ? clientOptions(link.socket.path) : []), ...(user.ask ? [] : [NO_QUESTIONS])];
     const lost = `The connection to ${host} was lost`;
     const launch = (script: RemoteScript): Launch =>
       withEnv(user.launch({ ...script, options: [...options, ...(script.options ?? [])] }), ticket);
@@ -87,10 +80,6 @@ export class SshLinks {
 
   stop(): void {
     for (const { closing } of this.#links) closing.abort();
-  }
-
-  #newSocket(folder: string): string {
-    return join(folder, randomBytes(4).toString('hex'));
   }
 
   async #join(host: string, user: LinkUser, folder: string): Promise<SshLink> {
@@ -148,9 +137,8 @@ export class SshLinks {
     const ticket = first.ask && (await this.askpass.issue(host, ask));
     try {
       closing.signal.throwIfAborted();
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      const socket = this.#newSocket(folder);
-      const options = [...masterOptions(socket), ...(ticket ? [] : [NO_QUESTIONS])];
+      const socket = newSocket(folder);
+      const options = [...masterOptions(socket.path), ...(ticket ? [] : [NO_QUESTIONS])];
       const link = new SshLink(
         withEnv(first.launch({ script: LINK_SCRIPT, tty: false, options }), ticket),
         socket,

@@ -1,16 +1,26 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseConnection } from '@shared/connection';
 import { singleQuote } from '@system/paths';
 import { currentSystem } from '@system/system';
 import { isAlive } from '@test/support/children';
 import { answerNext, approvalsOf, BOX_PROMPT, sharedOn, withBox } from '@test/support/machines/on-box';
-import { BOX } from '@test/support/machines/sshd';
+import { BOX, startSshd } from '@test/support/machines/sshd';
 import { scratchFolder } from '@test/support/system/scratch';
+import { TestTandem } from '@test/support/tandem';
 import { until } from '@test/support/wait';
 import { throughAnyShell } from '../../terminal/hooks/quote';
 import { asTypedLines } from '../../terminal/hooks/sending';
@@ -288,6 +298,24 @@ test('what a remote shell left running is listed, keeps its pane open at exit, a
   await gone(left);
   expect(isAlive(spared)).toBe(true);
   await expect.poll(() => tandem.rows('SELECT * FROM markers')).toEqual([]);
+});
+
+test('a data folder too deep for a socket still shares one connection, and leaves no folder behind', async () => {
+  const sshd = await startSshd();
+  onTestFinished(sshd.stop);
+  // As long as a Mac's own, which is /var/folders/xx/…/T.
+  const temporary = join(scratchFolder(), 'T'.repeat(30));
+  const tandem = new TestTandem({ settings: sshd.settings });
+  const dataFolder = join(tandem.home, 'a'.repeat(32), 'Library/Application Support/Tandem');
+  for (const folder of [temporary, dirname(dataFolder)]) mkdirSync(folder, { recursive: true });
+  symlinkSync(tandem.dataFolder, dataFolder);
+  tandem.options.dataFolder = dataFolder;
+  vi.stubEnv('TMPDIR', temporary);
+  await tandem.start();
+  for (const _ of [1, 2]) await tandem.shows(await tandem.openPane({ connection: BOX }), BOX_PROMPT);
+  expect([sshd.connections(), readdirSync(temporary).length]).toEqual([1, 1]);
+  await tandem.stop();
+  await expect.poll(() => readdirSync(temporary)).toEqual([]);
 });
 
 test('on a host with no /proc, marked processes are found through ps', async () => {

@@ -7,7 +7,24 @@ export class MarkerStore extends TableStore {
   }
 
   add(marker: string, connection: string): void {
-    this.database.write(`marker ${marker}`, 'REPLACE INTO markers VALUES (?, ?)', marker, connection);
+    this.database.write(
+      `marker ${marker}`,
+      'REPLACE INTO markers (marker, connection) VALUES (?, ?)',
+      marker,
+      connection,
+    );
+  }
+
+  /** The processes, each as its pid and start time, that were last seen to belong to each marker. */
+  sightings(): { marker: string; seen: string[] }[] {
+    return this.database
+      .all<{ marker: string; seen: string }>("SELECT marker, seen FROM markers WHERE seen != ''")
+      .map(({ marker, seen }) => ({ marker, seen: seen.split(' ') }));
+  }
+
+  setSightings(marker: string, seen: readonly string[]): void {
+    const sql = 'UPDATE markers SET seen = ? WHERE marker = ?';
+    this.database.write(`sightings ${marker}`, sql, seen.join(' '), marker);
   }
 
   delete(marker: string): void {

@@ -428,5 +428,6 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE instance DROP COLUMN window_width;
   ALTER TABLE instance DROP COLUMN window_height;
   ALTER TABLE instance DROP COLUMN window_maximized;
+  ALTER TABLE markers ADD COLUMN seen TEXT NOT NULL DEFAULT '';
   `,
 ];

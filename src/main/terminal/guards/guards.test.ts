@@ -39,7 +39,7 @@ const REPORT = [
   'gh auth token',
   'env | grep personal',
 ].join('; ');
-const GUARDED = /^Someone\n\S+git-hooks\n1:\S+git-wrapper\nwithheld-by-the-tandem-github-guard$/;
+const GUARDED = /^Someone\n.+git-hooks\n1:.+git-wrapper\nwithheld-by-the-tandem-github-guard$/;
 
 test.for<Kind>(['bash', 'zsh', 'fish', 'dash', 'pwsh'])(
   'the guards outlast a profile, and a command that does what it did, in %s',
@@ -77,7 +77,7 @@ test("a child that is no shell is guarded on top of the user's config, and a Tan
   expect(env).toMatchObject({
     ...USERS_CONFIG,
     TANDEM_PANE: pane,
-    GIT_CONFIG_PARAMETERS: expect.stringMatching(/^'user.email=a@b' 'core.hooksPath=\S+git-hooks'$/),
+    GIT_CONFIG_PARAMETERS: expect.stringMatching(/^'user.email=a@b' 'core.hooksPath=.+git-hooks'$/),
   });
   expect(JSON.stringify(env)).not.toContain('personal');
 

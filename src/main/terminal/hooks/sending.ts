@@ -72,10 +72,12 @@ export function setsErrexit(command: string): boolean {
 const TRAPS_EXIT = /(?:^|[;&|{\n]|\b(?:then|do|else)\s)\s*trap\s(?!\s*-\s)[^;\n]*\s(?:EXIT|0)(?![\w>])/;
 const SOURCES = /(?:^|[\s;&|{])(?:source|\.)\s/;
 /** An `exec` that only redirects the shell's own output. With `>(` it goes through another program, such as tee. */
-const REDIRECTS_SHELL = /\bexec\s+[\d&]?[<>]/;
+const REDIRECTS_SHELL = /\bexec\s+[\d&]*[<>]/;
 const THROUGH_PROGRAM = /\bexec\s+[12&]?>+\s*>\(/;
 /** Has the shell put its output back afterwards: its prompt goes there too, and with that the marks. */
 const outputKept = (spare: number): string => `${spare}>&1 1>&${spare} ${spare}>&2 2>&${spare} ${spare}>&-`;
+/** bash 3.2 loses its input if `exec` is the last builtin under a nested `command eval`. This keeps the status. */
+const AFTER_EXEC = `'; { eval "(\\exit $?)" && :; } 2>/dev/null'`;
 /** Gives that program a moment to print the rest. */
 const DRAIN = '(__tandem_status=$?; sleep 0.2; builtin exit $__tandem_status);';
 const CATCH_ERREXIT = `[[ $(builtin trap -p ERR) =~ ^$|__tandem_on_error ]] && { set -E; builtin trap '{ __tandem_on_error; } 2>/dev/null' ERR; };`;
@@ -97,6 +99,7 @@ function howToRun(dialect: Dialect, command: string): string {
   const [open, close] = needsSubshell(dialect, command) ? ['(', ')'] : ['{', '}'];
   const [sources, redirects] = [SOURCES.test(command), REDIRECTS_SHELL.test(command)];
   const drain = THROUGH_PROGRAM.test(command) ? DRAIN : '';
+  const after = redirects ? AFTER_EXEC : '';
   switch (dialect) {
     case 'bash': {
       // An interactive bash runs what comes before some syntax errors, and is left confused by others.
@@ -105,13 +108,13 @@ function howToRun(dialect: Dialect, command: string): string {
         ? ''
         : 'builtin printf "%s\\n" "$__tandem_command" | "$BASH" -O extglob -n && ';
       const resume = '{ __tandem_resume && :; } 2>/dev/null;';
-      const group = `"${BLE_LOOP.open}${open} ${resume} $__tandem_command"$'\\n\\n${close}'"${BLE_LOOP.close}"`;
+      const group = `"${BLE_LOOP.open}${open} ${resume} $__tandem_command"$'\\n\\n${close}'${after}"${BLE_LOOP.close}"`;
       // Without `command`, POSIX mode would keep the variables.
       const run = `${check}{ ${FOR_AGENT} command eval ${group}; } ${outputKept(97)};`;
       return `${sources ? CATCH_ERREXIT : ''} ${run} ${drain} { __tandem_finish; } 2>/dev/null`;
     }
     case 'sh': {
-      const group = `"${open} $__tandem_command$__tandem_newline${close}"`;
+      const group = `"${open} $__tandem_command$__tandem_newline${close}"${after}`;
       return `__tandem_resume; ${FOR_AGENT} command eval ${group} ${redirects ? outputKept(9) : ''}; __tandem_finish`;
     }
     case 'zsh': {

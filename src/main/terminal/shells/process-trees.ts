@@ -8,6 +8,7 @@ import type { Owner } from '@system/processes/ownership';
 import type { Reaper, Started } from '@system/processes/reaper';
 import type { MarkerStore } from '../../storage/database/marker-store';
 import type { Shell } from './shell';
+import { Sightings } from './sightings';
 
 export type ListedProcess = Pick<Started, 'pid' | 'name' | 'command'>;
 
@@ -46,13 +47,6 @@ type Entries = readonly (readonly [marker: string, tree: ProcessTree])[];
 /** Closing a pane waits this long for another machine. The ending then goes on by itself. */
 const REMOTE_WAIT_MS = 3000;
 
-function ownersOf(entries: Entries): Owner[] {
-  return entries.map(([marker, { shell, provider, job }]) => ({
-    marker,
-    pid: (shell?.running && shell.durability?.leader) || (shell?.pid ?? (provider ?? job)?.()),
-  }));
-}
-
 function byConnection(entries: Entries): { remote: Remote; markers: string[]; pane: PaneId | undefined }[] {
   const groups = Map.groupBy(entries, ([, { remote, pane }]) => `${remote?.name} ${pane}`);
   return [...groups.values()].flatMap((group) => {
@@ -66,12 +60,15 @@ export class ProcessTrees {
   orphansEnded: Promise<unknown> = Promise.resolve();
   readonly #processTrees = new Map<string, ProcessTree>();
   readonly #endings = new Set<Promise<unknown>>();
+  readonly #sightings: Sightings;
 
   constructor(
     private readonly store: MarkerStore,
     private readonly reaper: Reaper,
     private readonly elsewhere: ProcessesElsewhere,
-  ) {}
+  ) {
+    this.#sightings = new Sightings(store, reaper, () => this.#ownersOf(this.#local()));
+  }
 
   newMarker(remote?: Remote): string {
     const marker = randomUUID();
@@ -81,11 +78,16 @@ export class ProcessTrees {
 
   forget(marker: string): void {
     this.#processTrees.delete(marker);
+    this.#sightings.forget(marker);
     this.store.delete(marker);
   }
 
   adoptShell(marker: string, pane: PaneId, shell: Shell): void {
     this.#processTrees.set(marker, { pane, shell, remote: shell.remote });
+    if (shell.remote) return;
+    this.#sightings.lookSoon();
+    shell.commands.changed.on(() => this.#sightings.lookSoon());
+    shell.printed.on(() => this.#sightings.lookLater());
   }
 
   /** Ties a provider's processes to its pane. Gives the marker for it, and for all that it starts. */
@@ -95,14 +97,20 @@ export class ProcessTrees {
     return marker;
   }
 
+  /** Something other than a shell may have started processes. */
+  stirred(): void {
+    this.#sightings.lookSoon();
+  }
+
   /** Ties a job's processes to its pane, under a marker of their own. */
   adoptJob(pane: PaneId, job: () => number | undefined, remote?: Remote): JobProcessTree {
     const entry = [this.newMarker(remote), { pane, job, remote }] as const;
     const [marker] = entry;
     this.#processTrees.set(...entry);
+    this.#sightings.lookSoon();
     const end = async (): Promise<void> => {
       if (remote) await this.elsewhere.end(remote, [marker]);
-      await this.reaper.end(ownersOf([entry]));
+      await this.reaper.end(this.#ownersOf([entry]));
     };
     return { marker, end: () => this.#track(end()), release: () => this.#forgetIfUnused(marker) };
   }
@@ -115,6 +123,7 @@ export class ProcessTrees {
   ): Omit<JobProcessTree, 'release'> {
     const entry = [this.newMarker(remote), { pane, job: pid, remote }] as const;
     this.#processTrees.set(...entry);
+    this.#sightings.lookSoon();
     let ending: Promise<void> | undefined;
     return { marker: entry[0], end: () => (ending ??= this.#end([entry], [])) };
   }
@@ -152,8 +161,8 @@ export class ProcessTrees {
   async everyProcess({ withSpared = false } = {}): Promise<
     { pid: number; name: string; command: string; marker: string; pane: PaneId | undefined }[]
   > {
-    const entries = [...this.#processTrees].filter(([, { remote }]) => !remote);
-    return (await this.reaper.list(ownersOf(entries), { withShells: true, withSpared })).flatMap(
+    const entries = this.#local();
+    return (await this.reaper.list(this.#ownersOf(entries), { withShells: true, withSpared })).flatMap(
       ({ pid, name, command, group, marker }) => {
         const tree = this.#processTrees.get(marker);
         return tree && (group ?? pid) !== tree.provider?.()
@@ -168,7 +177,7 @@ export class ProcessTrees {
     const tree = this.#processTrees.get(marker);
     if (!tree) return [];
     if (tree.remote) return (await this.elsewhere.list(tree.remote, [marker])) ?? [];
-    return this.reaper.list(ownersOf([[marker, tree]]));
+    return this.reaper.list(this.#ownersOf([[marker, tree]]));
   }
 
   /** The same for a pane's shell, without the shell itself. */
@@ -194,7 +203,7 @@ export class ProcessTrees {
         ({ marker, connection }) =>
           [marker, { pane: undefined, remote: parseConnection(connection) }] as const,
       );
-    const ending = this.reaper.end(ownersOf(entries));
+    const ending = this.reaper.end(this.#ownersOf(entries));
     this.orphansEnded = Promise.allSettled([ending]);
     void this.#finish(entries, ending);
     return ending;
@@ -202,12 +211,12 @@ export class ProcessTrees {
 
   /** Resolves when no ending is under way, after which the store may close. */
   async settled(): Promise<void> {
-    await Promise.allSettled(this.#endings);
+    await Promise.allSettled([...this.#endings, this.#sightings.stop()]);
   }
 
   async #startedHere(entries: Entries): Promise<StartedInPane[]> {
     const processTrees = new Map(entries);
-    return (await this.reaper.list(ownersOf(entries))).flatMap((process) => {
+    return (await this.reaper.list(this.#ownersOf(entries))).flatMap((process) => {
       const tree = processTrees.get(process.marker);
       // A durable shell is a child of the process that stands for it.
       if (process.pid === tree?.shell?.pid) return [];
@@ -220,7 +229,7 @@ export class ProcessTrees {
   }
 
   #end(entries: Entries, keep: readonly number[]): Promise<void> {
-    const ending = this.reaper.end(ownersOf(entries), { keep });
+    const ending = this.reaper.end(this.#ownersOf(entries), { keep });
     for (const [marker, { shell }] of entries) {
       this.#processTrees.delete(marker);
       shell?.dispose();
@@ -249,7 +258,7 @@ export class ProcessTrees {
   async #endDurable([marker, { shell }]: Entries[number], keep: readonly number[]): Promise<void> {
     if (!shell?.durability || shell.remote) return;
     await shell.durability.ended;
-    await this.reaper.end([{ marker }], { keep });
+    await this.reaper.end([{ marker, seen: this.#sightings.of(marker) }], { keep });
   }
 
   #track(ending: Promise<void>): Promise<void> {
@@ -262,8 +271,23 @@ export class ProcessTrees {
   #forgetIfUnused(marker: string): void {
     const tree = this.#processTrees.get(marker);
     if (!tree || (tree.remote && !tree.job)) return;
-    const listing = tree.remote ? this.elsewhere.list(tree.remote, [marker]) : this.reaper.list([{ marker }]);
+    const listing = tree.remote
+      ? this.elsewhere.list(tree.remote, [marker])
+      : this.reaper.list([{ marker, seen: this.#sightings.of(marker) }]);
     void this.#track(listing.then((left) => (left?.length === 0 ? this.forget(marker) : undefined)));
+  }
+
+  #ownersOf(entries: Entries): Owner[] {
+    return entries.map(([marker, { shell, provider, job }]) => ({
+      marker,
+      pid: (shell?.running && shell.durability?.leader) || (shell?.pid ?? (provider ?? job)?.()),
+      aliveAt: shell?.durability?.aliveAt,
+      seen: this.#sightings.of(marker),
+    }));
+  }
+
+  #local(): Entries {
+    return [...this.#processTrees].filter(([, { remote }]) => !remote);
   }
 
   #of(panes: readonly PaneId[]): Entries {

@@ -53,7 +53,10 @@ export class Group {
     const members = table.filter(({ group }) => group === this.id);
     const known = new Set(this.#members.map(identity));
     const newLeader = members.some((info) => info.pid === this.id && !known.has(identity(info)));
-    const familiar = members.some((info) => known.has(identity(info)) || info.marker === this.marker);
+    // macOS may hide every member's marker. With no member known, the group's own leader has only just gone.
+    const familiar = members.some(
+      (info) => known.has(identity(info)) || info.marker === this.marker || (info.hidden && known.size === 0),
+    );
     this.#gone ||= newLeader || !familiar;
     this.#members = this.#gone ? [] : members;
     return !this.#gone;

@@ -205,6 +205,7 @@ export class Jobs {
 
   #add(pane: Pane, job: Job): void {
     this.#jobs.set(pane, [...this.of(pane), job]);
+    this.options.shells.processTrees.stirred();
     job.changed.on(() => this.clear(pane, ENDED_KEPT));
     for (const signal of [job.changed, ...(job instanceof PipedJob ? [job.printed] : [])])
       signal.on(() => this.options.ports.stir());
