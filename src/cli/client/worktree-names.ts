@@ -15,7 +15,7 @@ interface Found {
 
 /** With no name, the one that the current directory is in. In a pane, any but the pane's own needs an approval. */
 export async function findWorktree(name: string | undefined): Promise<Found> {
-  const place = (unlessRefused(() => realpathSync(name ?? '.')) ?? '') + sep;
+  const place = (unlessRefused(() => realpathSync.native(name ?? '.')) ?? '') + sep;
   const matching = ({ worktrees }: { worktrees: WorktreeSummary[] }): WorktreeSummary[] => {
     const named = worktrees.filter(({ id, branch, path }) =>
       [id, branch, basename(path)].includes(name ?? ''),

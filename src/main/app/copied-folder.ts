@@ -81,6 +81,6 @@ export async function leaveToOriginal(storage: Storage, lastRun: LastRun | undef
     ? isAnotherDataFolder(folder, dataFolder)
     : !store.temporary && lastRun && system.signal(lastRun.pid, 0) && (await answers(lastRun));
   if (copied) disown(storage, folder);
-  const here = realpathSync(dataFolder);
+  const here = realpathSync.native(dataFolder);
   if (here !== folder) store.instance.update({ folder: here });
 }

@@ -2,6 +2,7 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { KIB } from '@shared/limits';
 import type { Request } from '../../workspace/approvals/approvals';
+import { realFolder } from '../projects';
 
 /** A title can be a whole script, and a summary goes into notifications. The detail has all of it. */
 const SUMMARY_CHARS = 200;
@@ -10,6 +11,12 @@ const DETAIL_CHARS = 64 * KIB;
 
 /** A file outside the agent's folder keeps its whole path, so that it stands out. */
 export function shortPath(path: string, cwd: string): string {
+  const short = pathFrom(cwd, path);
+  // The CLIs name files by their real paths, which on macOS put /private before /tmp.
+  return short === path && isAbsolute(path) ? pathFrom(realFolder(cwd), path) : short;
+}
+
+function pathFrom(cwd: string, path: string): string {
   const inside = isAbsolute(path) ? relative(cwd, path) : path;
   return inside === '' || inside.split(sep)[0] === '..' || isAbsolute(inside) ? path : inside;
 }

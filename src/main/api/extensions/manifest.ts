@@ -62,7 +62,7 @@ function parseManifest(folder: string): Manifest {
 function checkFile(folder: string, field: string, file: string): void {
   const outside = invalid(`${field}: "${file}" must be a relative path that stays inside the folder`);
   if (isAbsolute(file) || file.split(/[\\/]/).includes('..')) throw outside;
-  const path = unless(['ENOENT', 'ENOTDIR', 'ELOOP'], () => realpathSync(join(folder, file)));
+  const path = unless(['ENOENT', 'ENOTDIR', 'ELOOP'], () => realpathSync.native(join(folder, file)));
   if (path && !isWithin(folder, path)) throw outside;
   if (!path || !statSync(path).isFile()) throw invalid(`${field}: there is no file "${file}"`);
   if (field !== 'styles' && !/\.m?js$/.test(file))
@@ -73,7 +73,7 @@ function checkFile(folder: string, field: string, file: string): void {
 
 /** Runs none of its code. */
 export function readPackage(path: string): Package {
-  const folder = realpathSync(path);
+  const folder = realpathSync.native(path);
   const manifest = parseManifest(folder);
   if (manifest.server === undefined && manifest.client === undefined)
     throw invalid('it must name a server half, a client half or both');

@@ -53,7 +53,7 @@ export function lifecycleHandlers(
       for (const worktree of services.worktreeRecords.discarded)
         if (paths.some((path) => isWithin(worktree.path, path))) await services.discards.restore(worktree);
       for (const { worktree, cwd } of services.lifecycle.lastClosed) {
-        const around = services.worktreeRecords.around(worktree?.path ?? cwd);
+        const around = services.worktreeRecords.holding(worktree?.path ?? cwd);
         if (around) services.work.requireUsable(around);
       }
       return { block_id: services.lifecycle.reopen() };

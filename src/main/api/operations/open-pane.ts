@@ -149,8 +149,8 @@ export async function openPane(services: OpeningServices, call: Call, asked: Req
         { ...pick(input, ['task', 'provider']), model: launch.model },
       )
     : undefined;
-  const own = made?.worktree ?? named ?? (past && worktreeRecords.around(cwd));
-  const around = own ?? (connection ? undefined : worktreeRecords.around(cwd));
+  const own = made?.worktree ?? named ?? (past && worktreeRecords.holding(cwd));
+  const around = own ?? (connection ? undefined : worktreeRecords.holding(cwd));
   if (around) work.requireUsable(around);
   // A person's own shell starts at once, so that they can look around.
   const automatic = input.view === 'agent' || input.provider !== undefined || input.command !== undefined;

@@ -92,9 +92,14 @@ export class WorktreeRecords {
     );
   }
 
+  /** The same for a directory that may be named through a link, as /tmp is on macOS, or in another case. */
+  holding(directory: string): WorktreeRecord | undefined {
+    return this.#all.length > 0 ? this.around(realPath(directory)) : undefined;
+  }
+
   /** What a process that starts in this directory is told of its worktree. */
   variablesIn(directory: string): Record<string, string> {
-    const record = this.#all.length > 0 ? this.around(realPath(directory)) : undefined;
+    const record = this.holding(directory);
     return record
       ? { TANDEM_ROOT: record.repository, TANDEM_BRANCH: record.branch, TANDEM_PORT: String(record.port) }
       : {};

@@ -22,7 +22,7 @@ export interface DrawerOffersOptions extends Common<'system' | 'store'> {
 const LASTING_MS = 500;
 
 /** A shell that is started in a folder may name it without its links. */
-const resolved = (path: string): string => unlessRefused(() => realpathSync(path)) ?? path;
+const resolved = (path: string): string => unlessRefused(() => realpathSync.native(path)) ?? path;
 
 export class DrawerOffers {
   /** Where each offered command ran. */

@@ -43,7 +43,8 @@ function isLocalPromptTitle(title: string): boolean {
 
 function isSameDirectory(physical: string, logical: string): boolean {
   return (
-    physical === logical || unless(['ENOENT', 'ENOTDIR', 'EACCES'], () => realpathSync(logical)) === physical
+    physical === logical ||
+    unless(['ENOENT', 'ENOTDIR', 'EACCES'], () => realpathSync.native(logical)) === physical
   );
 }
 

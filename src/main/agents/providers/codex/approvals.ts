@@ -1,6 +1,7 @@
 // Each of Codex's requests as an approval, and the person's verdict as its answer.
 import type { Request, Verdict } from '../../../workspace/approvals/approvals';
 import { asJson, shortPath, toolApproval } from '../../cards/wording';
+import { realFolder } from '../../projects';
 import { METHOD_NOT_FOUND, read, RpcError } from '../rpc';
 import { scriptIn, toolCard } from './cards';
 import {
@@ -46,7 +47,7 @@ function command(params: unknown, { who, cwd }: Asking): Offer {
   const always = forRun
     ? `allow this ${host ? 'host' : 'command'} ${UNTIL_RESTART}`
     : start && `allow commands that start with “${start}” in all your projects from now on`;
-  const place = asked.cwd && asked.cwd !== cwd && `In ${shortPath(asked.cwd, cwd)}`;
+  const place = asked.cwd && realFolder(asked.cwd) !== realFolder(cwd) && `In ${shortPath(asked.cwd, cwd)}`;
   const detail = [asked.command && scriptIn(asked.command), place, asked.reason];
   return {
     request: {

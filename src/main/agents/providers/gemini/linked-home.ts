@@ -51,7 +51,7 @@ function copyToOwn(saved: string, target: string): void {
     }
   } else if (theirs.mtimeMs > (own?.mtimeMs ?? COPY_MTIME)) {
     // The user's own may be a link into their dotfiles.
-    replaceFile(own ? realpathSync(target) : target, readFileSync(saved), {
+    replaceFile(own ? realpathSync.native(target) : target, readFileSync(saved), {
       beforeSwap: (draft) => chmodSync(draft, theirs.mode),
     });
   }
@@ -59,7 +59,10 @@ function copyToOwn(saved: string, target: string): void {
 
 function link(system: System, target: string, path: string): void {
   const there = lstatSync(path, { throwIfNoEntry: false });
-  if (there?.isSymbolicLink() && unless(['ENOENT'], () => realpathSync(path) === realpathSync(target)))
+  if (
+    there?.isSymbolicLink() &&
+    unless(['ENOENT'], () => realpathSync.native(path) === realpathSync.native(target))
+  )
     return;
   if (there && !there.isSymbolicLink()) copyToOwn(path, target);
   rmSync(path, { recursive: true, force: true });
