@@ -40,7 +40,8 @@ export class App {
   readonly #root = realpathSync(mkdtempSync(join(tmpdir(), 'tandem-')));
   /** The user's HOME. */
   readonly home = join(this.#root, 'home');
-  readonly dataFolder = join(this.#root, 'data');
+  /** Its path has a space, as on every Mac. */
+  readonly dataFolder = join(this.#root, 'app data');
   readonly env: Record<string, string> = {
     ...(Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))) as object),
     HOME: this.home,
@@ -222,7 +223,14 @@ export class App {
 
   /** Presses an app shortcut, such as `T` for a new tab. */
   shortcut(key: string): Promise<void> {
-    return this.page.keyboard.press(`${MOD}+${key}`);
+    const moved =
+      process.platform === 'darwin'
+        ? key
+            .replace(/^[KM]$/, 'Shift+$&')
+            .replace(/^Arrow/, 'Alt+$&')
+            .replace(/^Page/, 'Arrow')
+        : key;
+    return this.page.keyboard.press(`${MOD}+${moved}`);
   }
 
   async press(...keys: string[]): Promise<void> {

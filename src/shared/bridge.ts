@@ -40,6 +40,10 @@ export interface DesktopActions {
   openLink(url: string): Promise<void>;
   /** The system draws them over the page's title bar. */
   colourWindowButtons(background: string, symbols: string): void;
+  /** For a window beside a `tandem serve`, whose page does the notifying: how many panes need the person. */
+  badgeDock(count: number): void;
+  /** For such a window too, when the system has refused a notification. */
+  bounceDock(): void;
   /** `place` is what its page's address has after the #. */
   openWindow(place: string): void;
   /** Closes every window and leaves everything running, with no further question. */

@@ -9,6 +9,8 @@ export interface Command {
   menu: `${MenuName}/${string}`;
   /** `Mod` is Cmd on macOS and Ctrl+Shift elsewhere, which leaves the shell its own keys. */
   key?: string;
+  /** In place of `key` on macOS, where that one has a usual meaning of its own or another is the habit. */
+  macKey?: string;
   /** A command acts on the machine that it is given for, and shows that. `unseen` does not show it, and `here` is always for this one. */
   acts?: 'unseen' | 'here';
 }
@@ -69,11 +71,26 @@ export const COMMANDS = {
   'pane.close': { title: 'Close Pane', menu: 'Pane/close', key: 'Mod+W', acts: 'unseen' },
 
   'inbox.open': { title: 'Inbox', menu: 'Go/waiting', key: 'Mod+Alt+K', acts: 'here' },
-  'focus.waiting': { title: 'Next Waiting Pane', menu: 'Go/waiting', key: 'Mod+K' },
-  'focus.left': { title: 'Focus Pane on the Left', menu: 'Go/panes', key: 'Mod+Left' },
-  'focus.right': { title: 'Focus Pane on the Right', menu: 'Go/panes', key: 'Mod+Right' },
-  'focus.up': { title: 'Focus Pane Above', menu: 'Go/panes', key: 'Mod+Up' },
-  'focus.down': { title: 'Focus Pane or Drawer Below', menu: 'Go/panes', key: 'Mod+Down' },
+  'focus.waiting': { title: 'Next Waiting Pane', menu: 'Go/waiting', key: 'Mod+K', macKey: 'Cmd+Shift+K' },
+  'focus.left': {
+    title: 'Focus Pane on the Left',
+    menu: 'Go/panes',
+    key: 'Mod+Left',
+    macKey: 'Cmd+Alt+Left',
+  },
+  'focus.right': {
+    title: 'Focus Pane on the Right',
+    menu: 'Go/panes',
+    key: 'Mod+Right',
+    macKey: 'Cmd+Alt+Right',
+  },
+  'focus.up': { title: 'Focus Pane Above', menu: 'Go/panes', key: 'Mod+Up', macKey: 'Cmd+Alt+Up' },
+  'focus.down': {
+    title: 'Focus Pane or Drawer Below',
+    menu: 'Go/panes',
+    key: 'Mod+Down',
+    macKey: 'Cmd+Alt+Down',
+  },
   'focus.next': { title: 'Focus Next Pane', menu: 'Go/panes' },
   'focus.last': { title: 'Focus Last Used Pane', menu: 'Go/panes' },
   'focus.sidebar': { title: 'Focus Sidebar', menu: 'Go/panes' },
@@ -101,7 +118,12 @@ export const COMMANDS = {
   'panel.files': { title: 'Show or Hide Files Panel', menu: 'View/panels' },
   'panel.focus': { title: 'Focus Next Panel', menu: 'View/panels', key: 'Mod+E' },
 
-  'voice.toggle': { title: 'Enter or Leave Voice Mode', menu: 'View/panels', key: 'Mod+M' },
+  'voice.toggle': {
+    title: 'Enter or Leave Voice Mode',
+    menu: 'View/panels',
+    key: 'Mod+M',
+    macKey: 'Cmd+Shift+M',
+  },
 
   'agent.connect': { title: 'Connect an Agent…', menu: 'File/devices' },
 
@@ -131,9 +153,20 @@ export const COMMANDS = {
   'terminal.copyOutput': { title: 'Last Command: Copy Output', menu: 'Edit/output' },
   'terminal.copyHighlighted': { title: 'Highlighted Command: Copy Output', menu: 'Edit/output' },
   'terminal.quote': { title: 'Send Selection to Agent', menu: 'Edit/output', key: 'Mod+Alt+Enter' },
+  'terminal.clear': { title: 'Clear View', menu: 'Edit/output', key: 'Cmd+K' },
   'terminal.erase': { title: 'Erase Output…', menu: 'Edit/output' },
-  'terminal.previousCommand': { title: 'Previous Command', menu: 'Go/commands', key: 'Mod+PageUp' },
-  'terminal.nextCommand': { title: 'Next Command', menu: 'Go/commands', key: 'Mod+PageDown' },
+  'terminal.previousCommand': {
+    title: 'Previous Command',
+    menu: 'Go/commands',
+    key: 'Mod+PageUp',
+    macKey: 'Cmd+Up',
+  },
+  'terminal.nextCommand': {
+    title: 'Next Command',
+    menu: 'Go/commands',
+    key: 'Mod+PageDown',
+    macKey: 'Cmd+Down',
+  },
 
   'font.larger': { title: 'Larger Text', menu: 'View/font', key: 'Mod+=' },
   'font.smaller': { title: 'Smaller Text', menu: 'View/font', key: 'Mod+-' },

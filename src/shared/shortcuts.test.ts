@@ -72,7 +72,7 @@ test.each([
 test.each([true, false])('every default is readable, its own and no use for typing (macOS: %s)', (mac) => {
   const bindings = bindingsFor({ keys: {} }, mac);
   expect(COMMAND_IDS.filter((id) => 'key' in COMMANDS[id] && !bindings.has(id))).toEqual(
-    mac ? [] : ['edit.undo', 'edit.redo'],
+    mac ? [] : ['edit.undo', 'edit.redo', 'terminal.clear'],
   );
   expect([...bindings].filter(([, shortcut]) => swallowsTyping(shortcut, mac))).toEqual([]);
 });

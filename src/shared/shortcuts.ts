@@ -182,7 +182,8 @@ export type Bindings = ReadonlyMap<BindableId, Shortcut>;
 
 export function defaultShortcut(id: BindableId, mac: boolean): Shortcut | undefined {
   if (isAddedCommand(id)) return undefined;
-  const { key }: Command = COMMANDS[id];
+  const command: Command = COMMANDS[id];
+  const key = (mac && command.macKey) || command.key;
   // A default that names Cmd is for macOS alone.
   return key && (mac || !key.startsWith('Cmd+')) ? parseShortcut(key, mac) : undefined;
 }

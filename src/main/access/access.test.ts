@@ -147,6 +147,7 @@ const WHO_MAY: Partial<Record<OperationName, string>> = {
   'search.run': 'teammate',
   'settings.get': 'owner',
   'settings.update': 'owner',
+  'shells.clear': 'owner',
   'shells.commandText': 'teammate',
   'shells.commands': 'teammate',
   'shells.copy': 'owner',

@@ -6,6 +6,7 @@ interface Core {
   coreService: { kittyKeyboard: { flags: number } };
   refresh(start: number, end: number, atOnce?: boolean): void;
   _syncTextArea(): void;
+  _onKey: { fire(pressed: { key: string; domEvent: KeyboardEvent }): void };
   _keyDown(event: KeyboardEvent): void;
   /** There once the terminal has been opened. */
   _renderService?: {
@@ -91,4 +92,10 @@ export function remeasureGlyphs(terminal: Terminal): void {
 /** Has a terminal encode and send a key, with no event in the page that a shortcut could take. */
 export function pressKey(terminal: Terminal, event: KeyboardEvent): void {
   coreOf(terminal)._keyDown(new KeyboardEvent('keydown', event));
+}
+
+/** Sends `data` as xterm sends a key's, so that whatever follows the terminal's keys hears of this one. */
+export function typeFor(terminal: Terminal, event: KeyboardEvent, data: string): void {
+  coreOf(terminal)._onKey.fire({ key: data, domEvent: event });
+  terminal.input(data);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { clipboardKey, linkModifier } from './platform-keys';
+import { clipboardKey, editingKey, isSystemKey, linkModifier } from './platform-keys';
 
 function press(keys: string) {
   const key = keys.split('+').at(-1)!;
@@ -10,7 +10,7 @@ function press(keys: string) {
     ctrlKey: held('Ctrl'),
     shiftKey: held('Shift'),
     altKey: held('Alt'),
-    metaKey: false,
+    metaKey: held('Cmd'),
   };
 }
 
@@ -34,4 +34,27 @@ test.each([
 test('links open with Cmd on macOS and Ctrl elsewhere', () => {
   expect(linkModifier('macos').key).toBe('metaKey');
   expect(linkModifier('linux').key).toBe('ctrlKey');
+});
+
+const AT_PROMPT = { kitty: false, fullScreen: false, applicationCursor: false };
+
+test.each([
+  ['macos', 'Alt+ArrowLeft', {}, '\x1bb'],
+  ['macos', 'Cmd+ArrowLeft', {}, '\x01'],
+  ['macos', 'Cmd+ArrowLeft', { fullScreen: true }, '\x1b[H'],
+  ['macos', 'Cmd+ArrowRight', { fullScreen: true, applicationCursor: true }, '\x1bOF'],
+  ['macos', 'Alt+ArrowLeft', { kitty: true }, undefined],
+  ['macos', 'Cmd+Backspace', { kitty: true }, undefined],
+  ['macos', 'Alt+Shift+ArrowLeft', {}, undefined],
+  ['linux', 'Alt+ArrowLeft', {}, undefined],
+] as const)('on %s, %s with the modes %o sends %j', (os, keys, modes, sent) => {
+  expect(editingKey(os, press(keys), { ...AT_PROMPT, ...modes })).toBe(sent);
+});
+
+test('a Mac keeps its keys for minimising and hiding', () => {
+  const kept = ['Cmd+m', 'Cmd+h', 'Ctrl+Cmd+f', 'Cmd+j', 'Ctrl+m'].filter((keys) =>
+    isSystemKey('macos', press(keys)),
+  );
+  expect(kept).toEqual(['Cmd+m', 'Cmd+h', 'Ctrl+Cmd+f']);
+  expect(isSystemKey('linux', press('Cmd+m'))).toBe(false);
 });

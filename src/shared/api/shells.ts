@@ -101,6 +101,14 @@ export const shellOperations = {
     input: OneShell.extend({ scrollback: Scrollback }),
     output: ScreenText,
   },
+  'shells.clear': {
+    route: 'POST /api/v1/shells/:id/clear',
+    summary:
+      "Empty a shell's screen and scrollback, but for the cursor's line. Its log and its commands stay",
+    internal: true,
+    input: OneShell,
+    output: Nothing,
+  },
   'shells.feed': {
     route: 'GET /api/v1/shells/:id/feed',
     summary: "Follow a shell's output",

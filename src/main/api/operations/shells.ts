@@ -8,6 +8,7 @@ import type { Caller } from '../../access/credentials';
 import { ComposedInput } from '../../terminal/sharing/composed-input';
 import type { Sharing } from '../../terminal/sharing/sharing';
 import { hasUnfinishedLine } from '../../terminal/sharing/unfinished-line';
+import { clearView } from '../../workspace/history/wipe';
 import type { Uses } from '../services';
 import type { FeedOffer, Handlers } from './handler';
 
@@ -23,7 +24,8 @@ export function shellHandlers({
   claims,
   privateShells,
   resumptions,
-}: Uses<'access' | 'claims' | 'privateShells' | 'resumptions'>): Handlers<Names> {
+  system,
+}: Uses<'access' | 'claims' | 'privateShells' | 'resumptions' | 'system'>): Handlers<Names> {
   const composed = new ComposedInput();
 
   function type(caller: Caller, id: ShellId, text: string): Output<'shells.keys'> {
@@ -90,6 +92,9 @@ export function shellHandlers({
     'shells.screen'({ id, scrollback }, { caller }) {
       const { pane, shell } = access.shell(caller, id, 'teammate');
       return access.reading(caller, pane, () => shell.output.screen.text(scrollback));
+    },
+    'shells.clear'({ id }, { caller }) {
+      clearView(system, privateShells.find(id) ?? access.shell(caller, id).shell);
     },
     async 'shells.picture'({ id, picture: wanted }, { caller }) {
       const picture = (privateShells.find(id) ?? access.shell(caller, id).shell).output.pictures.find(wanted);

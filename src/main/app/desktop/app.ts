@@ -9,7 +9,7 @@ import { superviseProcess } from '../process-options';
 import { AlreadyRunningError } from '../storage';
 import { type Backend, ownBackend, servedBackend } from './backend';
 import { explainFirstClose } from './closing';
-import { installMenu } from './menu';
+import { menuTemplate } from './menu';
 import { isAtDesk, notifyOfPanes } from './notifications';
 import { PAGE_URL, registerPageScheme, servePage } from './page';
 import { limitPermissions } from './permissions';
@@ -26,9 +26,11 @@ async function prepareWindows({ build, system }: InstanceOptions, backend: Backe
   const windows = new Windows(backend, build, kept);
   const followSettings = (): void => {
     nativeTheme.themeSource = settings.values['theme.mode'];
-    installMenu(bindingsFor(settings.state, system.os === 'macos'), (id) =>
+    const mac = system.os === 'macos';
+    const menus = menuTemplate(bindingsFor(settings.state, mac), mac, (id) =>
       windows.tell({ type: 'command', id }),
     );
+    Menu.setApplicationMenu(Menu.buildFromTemplate(menus));
   };
   settings.changed.on(followSettings);
   followSettings();

@@ -6,6 +6,7 @@ import type { KeptWindow } from '@shared/api/app';
 import { type DesktopActions, type DesktopMessage, IPC, SERVED_QUERY } from '@shared/bridge';
 import { THEMES } from '@shared/themes';
 import type { Backend } from './backend';
+import { badgeDock, bounceDock } from './dock';
 import { findFiles } from './find-files';
 import { connectWindow } from './ipc';
 import { PAGE_URL } from './page';
@@ -67,6 +68,8 @@ export class AppWindow {
       ...terminalActions(contents),
       ...pickers((choices) => dialog.showOpenDialog(window, choices), homedir()),
       findFiles,
+      badgeDock,
+      bounceDock,
       colourWindowButtons(color, symbolColor) {
         if (process.platform !== 'darwin') window.setTitleBarOverlay({ color, symbolColor });
       },

@@ -143,6 +143,14 @@ export class Output implements FeedSource {
     }, RESIZE_SETTLE_MS);
   }
 
+  /** Shows `blanking` on the screen alone, so that whatever reads the log finds it as it was. */
+  clear(blanking: Buffer): void {
+    this.screen.replay(blanking);
+    // Like a resize, this is a change that the log does not tell a reader which resumes, or the next start.
+    this.resize(this.size);
+    for (const feed of this.#feeds) feed.repaint();
+  }
+
   /** Writes `wipe`, which blanks the screen, and then drops the log and the checkpoint. */
   erase(wipe: Buffer): void {
     // Logged first, so that every offset given out so far is before the log's new start.

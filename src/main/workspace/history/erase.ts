@@ -1,7 +1,6 @@
 // Erasing for good: a shell's output and commands, or the whole history.
 import { setTimeout } from 'node:timers/promises';
 import { RequestError } from '@shared/errors';
-import { isPowerShell } from '@system/programs';
 import type { Common } from '../../storage/common';
 import { RETRY_MS } from '../../storage/database/database';
 import { damagedCopies } from '../../storage/database/salvage';
@@ -73,11 +72,7 @@ function purgeWithCards(options: EraseOptions, pane: Pane): Promise<void> {
 export function eraseShell(options: EraseOptions, pane: Pane, shell: Shell): Promise<void> {
   const { system, tracker, statuses, history } = options;
   const { commands, output } = shell;
-  // PowerShell's line editor and ConPTY remember which row they are on. Others move relative to the cursor.
-  const inPlace = system.os === 'windows' || isPowerShell(shell.program);
-  output.erase(
-    wipeFor(output.screen, { editing: isEditingLine(shell), outputEnd: commands.last?.marks.end, inPlace }),
-  );
+  output.erase(wipeFor(system, shell, isEditingLine(shell)));
   shell.durability?.erase();
   commands.forget();
   if (commands.current) commands.current.text = UNKNOWN_TEXT;

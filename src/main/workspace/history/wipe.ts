@@ -1,9 +1,12 @@
 // The bytes that blank a screen and its scrollback under a live program. A reset would be shorter, but would take
 // the program's modes, and the marks by which the next command is read.
+import { isPowerShell } from '@system/programs';
 import { createTerminal } from '@system/screen/headless';
 import { parseNow, readState } from '@system/screen/internals';
 import type { BufferState, TerminalState } from '@system/screen/state';
+import type { System } from '@system/system';
 import type { Screen, ScreenMark } from '../../terminal/screen/screen';
+import type { Shell } from '../../terminal/shells/shell';
 
 /** The title, and the ten that xterm's stack can hold, are output too. */
 const DROP_TITLES = `${'\x1b[23t'.repeat(10)}\x1b]0;\x07`;
@@ -11,7 +14,7 @@ const DROP_SCROLLBACK = '\x1b[3J';
 const NO_MARGINS = '\x1b[r';
 const BLANK = `\x1b[2J${DROP_SCROLLBACK}`;
 
-export interface WipeOptions {
+interface WipeOptions {
   /** The line that the cursor is on is being edited, and stays. */
   editing: boolean;
   /** Where the last command's output ended, which may be on that line. */
@@ -55,12 +58,30 @@ function blankingFor(state: TerminalState, options: WipeOptions): string {
   return BLANK + settle(state, normal, options.inPlace ? cursor.row : normal.margins.top, 0);
 }
 
-export function wipeFor(screen: Screen, options: WipeOptions): Buffer {
+function blanking(screen: Screen, options: WipeOptions): string {
   const copy = createTerminal(screen.size, 0);
   try {
     parseNow(copy, screen.snapshot(0));
-    return Buffer.from(DROP_TITLES + blankingFor(readState(copy), options));
+    return blankingFor(readState(copy), options);
   } finally {
     copy.dispose();
   }
+}
+
+function optionsFor(system: System, { commands, program }: Shell, editing: boolean): WipeOptions {
+  // PowerShell's line editor and ConPTY remember which row they are on. Others move relative to the cursor.
+  const inPlace = system.os === 'windows' || isPowerShell(program);
+  return { editing, outputEnd: commands.last?.marks.end, inPlace };
+}
+
+/** `editing` keeps the cursor's line. */
+export function wipeFor(system: System, shell: Shell, editing: boolean): Buffer {
+  return Buffer.from(DROP_TITLES + blanking(shell.output.screen, optionsFor(system, shell, editing)));
+}
+
+/** The cursor's line stays, since it may be a prompt or a question. A full-screen program's screen is its own. */
+export function clearView(system: System, shell: Shell): void {
+  const { output } = shell;
+  if (!output.screen.modes.alternate)
+    output.clear(Buffer.from(blanking(output.screen, optionsFor(system, shell, true))));
 }

@@ -91,6 +91,10 @@ export const terminalCommands = {
       const view = [targetView(workbench), drawer].find((each) => each?.terminal.hasSelection());
       return quoteSelection(workbench, view?.terminal.getSelection() ?? '', pane);
     },
+    'terminal.clear'(workbench) {
+      const view = targetView(workbench);
+      return view && workbench.client.call('shells.clear', { id: view.shell });
+    },
     'terminal.erase': onView((workbench, { shell }) => askToErase(workbench, shell)),
     'terminal.previousCommand': (workbench) => targetView(workbench)?.marks.step(-1),
     'terminal.nextCommand': (workbench) => targetView(workbench)?.marks.step(1),

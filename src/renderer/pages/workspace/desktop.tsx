@@ -2,6 +2,7 @@
 import type { Bridge } from '@shared/bridge';
 import { ipcClient, ipcLink } from '../../client/ipc';
 import { BESIDE_SERVER } from '../../client/platform';
+import { runFromMenu } from '../../workbench/commands/bindings';
 import { goToPane } from '../../workbench/keyboard';
 import type { Surface } from '../../workbench/surface';
 import { ConnectionBanner, tellOfRestarts } from './Connection';
@@ -20,7 +21,7 @@ export function startInWindow(bridge: Bridge): Surface {
     },
     started(home) {
       bridge.listen((message) => {
-        if (message.type === 'command') return home.page.getState().shown.run(message.id);
+        if (message.type === 'command') return runFromMenu(home, message.id);
         const workbench = home.all.find(({ client }) => (client.machine ?? null) === message.machine);
         if (workbench && message.pane) void goToPane(workbench, message.pane);
         else workbench?.show();

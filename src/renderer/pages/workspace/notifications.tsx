@@ -5,6 +5,7 @@ import { machineName } from '@shared/api/machines';
 import { isOnScreen, ScreenNotifications } from '@shared/notifications';
 import { Signal } from '@shared/signal';
 import type { AppState, PaneState } from '@shared/state';
+import { IN_BROWSER } from '../../client/platform';
 import { IconButton } from '../../ui/IconButton';
 import { currentWorkspace } from '../../workbench/current';
 import { goToPane } from '../../workbench/keyboard';
@@ -12,11 +13,13 @@ import type { Workbench } from '../../workbench/workbench';
 
 const DECLINED_KEY = 'tandem.notificationsDeclined';
 
-function showCount(workbenches: readonly Workbench[]): void {
-  const panes = workbenches.flatMap(({ state }) => Object.values(state.app.panes));
+function showCount(home: Workbench): void {
+  const panes = home.all.flatMap(({ state }) => Object.values(state.app.panes));
   const waiting = panes.filter(({ status }) => status === 'needs_input').length;
   const title = waiting > 0 ? `(${waiting}) Tandem` : 'Tandem';
-  if (document.title !== title) document.title = title;
+  if (document.title === title) return;
+  document.title = title;
+  if (!IN_BROWSER) void home.client.desktop('badgeDock', waiting);
 }
 
 /** Gives the signal that fires when there was something to say, and the browser has not been asked yet. */
@@ -41,6 +44,7 @@ export function notifyOfPanes(home: Workbench, ended?: AbortSignal): Signal {
       focus();
       void goToPane(workbench, pane.id);
     });
+    if (!IN_BROWSER) notification.addEventListener('error', () => void home.client.desktop('bounceDock'));
     return notification;
   };
 
@@ -63,7 +67,7 @@ export function notifyOfPanes(home: Workbench, ended?: AbortSignal): Signal {
       if (!(id in app.panes)) notifications.forget(workbench.keyOf(id));
   };
   const followAll = (): void => {
-    showCount(home.all);
+    showCount(home);
     home.all.forEach(follow);
   };
   followAll();

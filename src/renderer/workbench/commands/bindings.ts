@@ -1,5 +1,5 @@
 // Which key runs which command.
-import { type BindableId, COMMAND_IDS, isAddedCommand } from '@shared/commands';
+import { type BindableId, COMMAND_IDS, type CommandId, isAddedCommand } from '@shared/commands';
 import {
   commandFor,
   defaultShortcut,
@@ -47,10 +47,29 @@ function browserPastes({ state }: Workbench, event: KeyboardEvent): boolean {
 }
 
 /** With Mod, these keys select or jump in text. A field that has no text leaves them to the shortcuts. */
-function editsText({ key, target }: KeyboardEvent): boolean {
+function editsText({ key, target, metaKey, altKey, ctrlKey }: KeyboardEvent): boolean {
+  if (metaKey && (altKey || ctrlKey)) return false;
   const field =
     target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement ? target : undefined;
   return /^(Arrow|Home|End|Backspace|Delete)/.test(key) && !!field?.value && !field.closest('.xterm');
+}
+
+/**
+ * macOS gives the menus every key that the page leaves alone, and they would run its command beneath a dialog. The
+ * Edit menu must still get its keys there, since a Mac's text fields have no others; a closing one closes the dialog.
+ */
+function keepFromMenus({ state }: Workbench, event: KeyboardEvent): void {
+  const pressed = MAC && !IN_BROWSER && !editsText(event) ? shortcutOf(event) : undefined;
+  const id = pressed && commandFor(bindingsOf(state.app), pressed);
+  if (id && !id.startsWith('edit.') && id !== 'app.quit' && (event.repeat || !isClosing(id)))
+    event.preventDefault();
+}
+
+/** Runs what was chosen in the system's menus, by its key or with the pointer. */
+export function runFromMenu(home: Workbench, id: CommandId): void {
+  const dialog = document.querySelector<HTMLDialogElement>('dialog:modal');
+  if (dialog && isClosing(id)) dialog.requestClose();
+  else home.page.getState().shown.run(id);
 }
 
 /** Listens ahead of the terminals, which would otherwise send the keys to the shell. */
@@ -99,7 +118,7 @@ export function listenForShortcuts(home: Workbench, signal?: AbortSignal): void 
       if (!document.activeElement?.matches(':read-write')) currentComposer(workbench)?.focus();
       return event.stopPropagation();
     }
-    if (!held && !take(event)) return;
+    if (!held && !take(event)) return keepFromMenus(home, event);
     event.preventDefault();
     event.stopPropagation();
   };

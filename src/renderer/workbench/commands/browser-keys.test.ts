@@ -9,7 +9,15 @@ function texts(mac: boolean, keys = {}): Record<string, string> {
 
 test.each([
   [false, { 'tab.new': 'Alt+Shift+T', 'palette.open': 'Alt+Shift+P', 'pane.splitRight': 'Ctrl+Shift+D' }],
-  [true, { 'tab.new': 'Ctrl+Shift+T', 'tab.1': 'Ctrl+Shift+1', 'pane.splitRight': 'Cmd+D' }],
+  [
+    true,
+    {
+      'tab.new': 'Ctrl+Shift+T',
+      'tab.1': 'Ctrl+Shift+1',
+      'pane.splitRight': 'Cmd+D',
+      'focus.left': 'Ctrl+Cmd+Left',
+    },
+  ],
 ])('reserved shortcuts move, to keys of their own, and Quit has none (macOS: %s)', (mac, wanted) => {
   const found = texts(mac);
   expect(found).toMatchObject(wanted);

@@ -17,10 +17,14 @@ export function keptByBrowser(shortcut: Shortcut, mac: boolean): boolean {
   );
 }
 
-/** Alt takes Ctrl's place, and on macOS Ctrl+Shift takes Cmd's. Any other shortcut stays as it is. */
+/** Alt takes Ctrl's place, and on macOS Ctrl+Shift takes Cmd's, or with an arrow Ctrl takes Option's. Any other shortcut stays as it is. */
 export function inBrowser(shortcut: Shortcut, mac: boolean): Shortcut {
   const { ctrl, alt, shift, meta, key } = shortcut;
-  if (alt || shortcut.after) return shortcut;
+  if (shortcut.after) return shortcut;
+  // With Left or Right these change a Mac browser's tab.
+  if (mac && meta && alt && !ctrl && !shift && /^(Left|Right|Up|Down)$/.test(key))
+    return { ...shortcut, alt: false, ctrl: true };
+  if (alt) return shortcut;
   if (mac)
     return meta && !ctrl && !shift && RESERVED.mac.test(key)
       ? { ...shortcut, meta: false, ctrl: true, shift: true }

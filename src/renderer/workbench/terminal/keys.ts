@@ -1,8 +1,8 @@
 // The few keys that xterm would get wrong if left to itself.
 import type { Terminal } from '@xterm/xterm';
 import { KEYBOARD_OS } from '../../client/platform';
-import { usesKittyKeys } from '../../terminal/internals';
-import { clipboardKey } from '../../terminal/platform-keys';
+import { typeFor, usesKittyKeys } from '../../terminal/internals';
+import { clipboardKey, editingKey, isSystemKey } from '../../terminal/platform-keys';
 import type { Workbench } from '../workbench';
 import { copySelection, requestPaste } from './clipboard';
 
@@ -19,7 +19,13 @@ function isShiftEnter({ key, shiftKey, ctrlKey, altKey, metaKey }: KeyboardEvent
 export function handleKeys(workbench: Workbench, terminal: Terminal): void {
   const take = (event: KeyboardEvent): boolean => {
     const wanted = clipboardKey(KEYBOARD_OS, event, terminal.hasSelection());
-    if (wanted === 'paste') requestPaste(workbench, terminal);
+    const editing = editingKey(KEYBOARD_OS, event, {
+      kitty: usesKittyKeys(terminal),
+      fullScreen: terminal.buffer.active.type === 'alternate',
+      applicationCursor: terminal.modes.applicationCursorKeysMode,
+    });
+    if (editing) typeFor(terminal, event, editing);
+    else if (wanted === 'paste') requestPaste(workbench, terminal);
     else if (wanted) copySelection(workbench, terminal);
     else if (isShiftEnter(event) && !usesKittyKeys(terminal)) terminal.input(NEW_LINE);
     else return false;
@@ -29,6 +35,7 @@ export function handleKeys(workbench: Workbench, terminal: Terminal): void {
   terminal.attachCustomKeyEventHandler((event) => {
     // This Enter belongs to the input method, which commits its text with it.
     if (event.isComposing) return event.key !== 'Enter';
+    if (isSystemKey(KEYBOARD_OS, event)) return false;
     if (event.type !== 'keydown' || !take(event)) return true;
     event.preventDefault();
     return false;

@@ -58,6 +58,10 @@ export function openTerminalMenu(
     ],
     [
       {
+        ...commandItem(workbench, 'terminal.clear'),
+        run: () => workbench.act('shells.clear', { id: shell }),
+      },
+      {
         ...commandItem(workbench, 'terminal.erase'),
         disabled: !owner,
         run: () => askToErase(workbench, shell),

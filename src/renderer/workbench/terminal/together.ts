@@ -60,7 +60,9 @@ export function repeatInOthers(workbench: Workbench, terminal: Terminal, shell: 
           error: 'One pane did not get that paste, since its program would run each line at once.',
         });
       });
-    else if (!data.startsWith('\x1b')) inOthers((other) => other.input(data), data === '\x03');
+    // What Cmd stands for depends on each program's modes, as a sequence does.
+    else if (!data.startsWith('\x1b') && !pressed?.metaKey)
+      inOthers((other) => other.input(data), data === '\x03');
     // With no key behind it, a sequence is a click, a turn of the wheel or a change of focus.
     else if (pressed && /^.$/u.test(pressed.key) && !(pressed.ctrlKey || pressed.altKey || pressed.metaKey))
       inOthers((other) => other.input(pressed.key));
