@@ -115,7 +115,10 @@ function howToRun(dialect: Dialect, command: string): string {
     }
     case 'sh': {
       const group = `"${open} $__tandem_command$__tandem_newline${close}"${after}`;
-      return `__tandem_resume; ${FOR_AGENT} command eval ${group} ${redirects ? outputKept(9) : ''}; __tandem_finish`;
+      // Where sh is bash 3.2, as on macOS, `eval` succeeds after a syntax error.
+      const check = `{ [ -z "\${BASH_VERSION-}" ] || printf '%s\\n' "$__tandem_command" | "$BASH" --posix -n; }`;
+      const run = `__tandem_resume; ${FOR_AGENT} command eval ${group} ${redirects ? outputKept(9) : ''}`;
+      return `if ${check}; then ${run}; else __tandem_code=; (\\exit 2); fi; __tandem_finish`;
     }
     case 'zsh': {
       const run = `${open} \\eval "$__tandem_trace$__tandem_command"; ${close} ${redirects ? '>&1 2>&2' : ''}; ${drain}`;
