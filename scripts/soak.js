@@ -1,4 +1,4 @@
-// `npm run soak [-- --minutes N --seed S]`: set up, then run the soak under Electron's Node, which reads TypeScript as it is.
+// `npm run soak [-- --minutes N --seed S --acts A,B]`: set up, then run the soak under Electron's Node, which reads TypeScript as it is.
 import { join } from 'node:path';
 import { handOver, main, root, SetupError } from './processes.js';
 import { build, install } from './setup.js';

@@ -11,14 +11,14 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { startPuppet } from '../e2e/support/puppet.ts';
 import { Client } from '../test/support/client.ts';
 import { endDurables } from '../test/support/machines/leftovers.ts';
 import { noEngines } from '../test/support/machines/no-engines.ts';
 import { until } from '../test/support/wait.ts';
 import { Inspector } from './inspector.ts';
-import { family, type Process, startedWith } from './system.ts';
+import { family, killAll, type Process, startedWith } from './system.ts';
 
 const ROOT = join(import.meta.dirname, '..');
 /** Enough for a few stack traces. */
@@ -68,6 +68,15 @@ export class App {
   get processes(): Process[] {
     const all = [...family(this.pid), ...startedWith('HOME', this.home)];
     return [...new Map(all.map((one) => [one.pid, one])).values()];
+  }
+
+  /** How to run the `tandem` command. It has no HOME, data folder or display. */
+  command(...args: string[]): { argv: string[]; env: NodeJS.ProcessEnv } {
+    const env = { PATH: process.env.PATH, SHELL: '/bin/bash', LANG: 'C.UTF-8', ELECTRON_RUN_AS_NODE: '1' };
+    return {
+      argv: [this.#electron, join(ROOT, 'bin/tandem.js'), ...args],
+      env: { ...env, ELECTRON_OVERRIDE_DIST_PATH: dirname(this.#electron) },
+    };
   }
 
   async start(): Promise<void> {
@@ -129,13 +138,7 @@ export class App {
     await this.end('SIGKILL');
     this.puppet.close();
     endDurables(join(this.dataFolder, 'durable'));
-    for (const { pid } of startedWith('HOME', this.home)) {
-      try {
-        process.kill(pid, 'SIGKILL');
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
-      }
-    }
+    killAll('HOME', this.home);
     rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
   }
 }

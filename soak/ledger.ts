@@ -18,6 +18,10 @@ const RULES = {
   12: 'A pane is the same pane',
   13: 'A message arrives once',
   14: 'Erase erases',
+  15: 'Work is never lost',
+  16: 'An event is listed once',
+  17: 'A machine comes back',
+  18: 'A key arrives once',
 } as const;
 type Rule = keyof typeof RULES;
 

@@ -1,16 +1,21 @@
 // The soak's plan. Restarts come first, because each resets what the app holds. All that follows is one process,
 // measured once it is warm, after a long stretch with one page, and again after more crashes of the renderer.
 import { startPuppet } from '../e2e/support/puppet.ts';
+import { attach, restartAttached } from './acts/attach.ts';
 import { damage, lock } from './acts/database.ts';
 import { kill, strays } from './acts/endings.ts';
+import { inbox } from './acts/inbox.ts';
+import { machine } from './acts/machine.ts';
 import { deaf, flood, lastWords } from './acts/output.ts';
 import { retry } from './acts/retry.ts';
 import { erase, reopen } from './acts/returns.ts';
 import { filesHolding, secret, SECRET_PREFIX } from './acts/secret.ts';
 import { claims, race, unknowns } from './acts/sharing.ts';
 import { queries, rendererCrash, sizes, split } from './acts/window.ts';
+import { killAtWork, landing, services } from './acts/work.ts';
 import { App } from './app.ts';
 import { Dice } from './dice.ts';
+import { Far } from './far.ts';
 import type { Ledger } from './ledger.ts';
 import { Pace } from './pace.ts';
 import { type Act, Stage } from './stage.ts';
@@ -19,8 +24,10 @@ import { baseline, returnsTo, type Usage, usageTable } from './usage.ts';
 export interface Options {
   electron: string;
   seed: string;
-  /** With 0, each phase takes only its fewest steps, and nothing rests. */
+  /** With 0, each phase takes only its fewest steps, with none of the `SLOW` acts, and nothing rests. */
   minutes: number;
+  /** The names of the only acts to play. Default: all. */
+  acts?: string[];
   ledger: Ledger;
   say: (line: string) => void;
   stop?: AbortSignal;
@@ -37,10 +44,28 @@ interface Phase {
   measured?: string;
 }
 
-const BACKGROUND = [claims, race, unknowns, secret, flood, lastWords, deaf, strays, retry];
+const BACKGROUND = [
+  claims,
+  race,
+  unknowns,
+  secret,
+  flood,
+  lastWords,
+  deaf,
+  strays,
+  retry,
+  inbox,
+  services,
+  landing,
+  machine,
+  attach,
+];
 const BESIDE_LEAD = 3;
 const WINDOW = [queries, sizes, split, reopen, erase];
-const RESTARTS = [kill, damage, lock];
+const RESTARTS = [kill, killAtWork, restartAttached, damage, lock];
+/** Each starts programs of its own, and takes seconds. */
+const SLOW = [services, landing, machine, attach, killAtWork, restartAttached];
+export const ACT_NAMES = [...BACKGROUND, ...WINDOW, ...RESTARTS, rendererCrash].map(({ name }) => name);
 
 const PHASES: Phase[] = [
   { name: 'restarts', share: 0.25, fewestSteps: 1, leads: [...RESTARTS, rendererCrash, ...WINDOW] },
@@ -71,26 +96,44 @@ async function play(stage: Stage, acts: Set<Act>, dice: Dice, step: string): Pro
   throw new Error(`At ${step} (${names}):\n\n${seen}\n\nThe app last printed:\n${stage.app.stderr}`);
 }
 
-export async function soak({ electron, seed, minutes, ledger, say, stop }: Options): Promise<void> {
+export async function soak({
+  electron,
+  seed,
+  minutes,
+  acts: names = ACT_NAMES,
+  ledger,
+  say,
+  stop,
+}: Options): Promise<void> {
   const app = new App(electron, await startPuppet());
   const stage = new Stage(app, ledger);
   const pace = new Pace();
   const figures: Record<string, Usage> = {};
+  const isChosen = (act: Act) => names.includes(act.name) && (minutes > 0 || !SLOW.includes(act));
   let deadline = performance.now();
   try {
     await stage.set();
-    for (const { name, share, fewestSteps, leads, measured } of PHASES) {
+    if (isChosen(machine)) await (stage.far = new Far(stage)).set();
+    // A choice of only restarts has the whole time.
+    const phases = PHASES.filter(({ leads }) => [...leads, ...BACKGROUND].some(isChosen));
+    const shares = phases.reduce((sum, { share }) => sum + share, 0);
+    for (const { name, share, fewestSteps, leads, measured } of phases) {
       // Its own dice, so that a phase repeats its choices however many steps the one before had time for.
       const dice = new Dice(`${seed} ${name}`);
-      const [lead, background] = [deal(leads, dice.fork()), deal(dice.shuffle(BACKGROUND), dice.fork())];
-      deadline += share * minutes * 60_000;
+      const [chosen, beside] = [leads.filter(isChosen), BACKGROUND.filter(isChosen)];
+      const [lead, background] = [deal(chosen, dice.fork()), deal(dice.shuffle(beside), dice.fork())];
+      deadline += (share / shares) * minutes * 60_000;
+      // The listener for ssh's questions opens with the first connection that may ask one, and then stays.
+      if (measured === 'warm') await stage.far?.addAgain();
       let steps = 0;
       while (steps < fewestSteps || performance.now() < deadline) {
         stop?.throwIfAborted();
-        const acts = new Set([lead.next().value]);
-        if (!RESTARTS.some((act) => acts.has(act)))
-          while (acts.size <= BESIDE_LEAD) acts.add(background.next().value);
+        const acts = new Set(chosen.length > 0 ? [lead.next().value] : []);
+        const restarts = RESTARTS.some((act) => acts.has(act));
+        const size = acts.size + (restarts ? 0 : Math.min(BESIDE_LEAD, beside.length));
+        while (acts.size < size) acts.add(background.next().value);
         await play(stage, acts, dice, `step ${++steps} of "${name}", seed ${seed}`);
+        if (restarts) await stage.far?.agrees();
         if (minutes > 0) await pace.rest();
       }
       if (steps === 0) continue;
@@ -110,5 +153,6 @@ export async function soak({ electron, seed, minutes, ledger, say, stop }: Optio
   } finally {
     if (figures.warm) say(`\n${usageTable(figures)}`);
     await app.dispose();
+    stage.far?.dispose();
   }
 }

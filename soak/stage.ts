@@ -6,7 +6,9 @@ import { type Client, pairDevice } from '../test/support/client.ts';
 import { screenShows, until } from '../test/support/wait.ts';
 import type { App } from './app.ts';
 import type { Dice } from './dice.ts';
+import type { Far } from './far.ts';
 import type { Ledger } from './ledger.ts';
+import { Project } from './project.ts';
 import { startedWith } from './system.ts';
 import { Viewer } from './viewer.ts';
 
@@ -26,6 +28,10 @@ export class Stage {
   flooded!: string;
   /** When this run of the app had its renderer killed. */
   rendererKills: number[] = [];
+  /** Another machine, which stays in the app's list for the whole of a run that has one. */
+  far: Far | undefined;
+  #project: Project | undefined;
+  #working: Promise<unknown> = Promise.resolve();
   /** Reopen undoes the last closing, whoever made it, so closings take turns. */
   #closing: Promise<unknown> = Promise.resolve();
 
@@ -36,6 +42,20 @@ export class Stage {
 
   get owner(): Client {
     return this.app.owner;
+  }
+
+  get project(): Project {
+    return (this.#project ??= new Project(this));
+  }
+
+  /** Acts take turns with the repository, and each leaves it with no worktree. */
+  withProject(work: (project: Project) => Promise<void>): Promise<void> {
+    const result = this.#working.then(async () => {
+      await work(this.project);
+      await this.project.clear();
+    });
+    this.#working = result;
+    return result;
   }
 
   async set(): Promise<void> {
@@ -85,6 +105,11 @@ export class Stage {
       this.ledger.did('panes reopened');
       return (await this.owner.post('panes/reopen')).block_id;
     });
+  }
+
+  /** Discarding closes the worktree's panes. */
+  async discard(worktree: string): Promise<void> {
+    await this.#inTurn(() => this.owner.post(`worktrees/${worktree}/discard`));
   }
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {

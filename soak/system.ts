@@ -49,11 +49,26 @@ export function startedWith(name: string, value: string): Process[] {
   return processes().filter(({ pid }) => procFile(pid, 'environ').split('\0').includes(`${name}=${value}`));
 }
 
+/** Ends those started with this variable, whose value must be one of the soak's own folders. */
+export function killAll(name: string, value: string): void {
+  for (const { pid } of startedWith(name, value)) ifThere(() => String(process.kill(pid, 'SIGKILL')));
+}
+
 /** What each open descriptor leads to. */
 export function descriptors(pid: number): string[] {
   return readdirSync(`/proc/${pid}/fd`)
     .map((fd) => ifThere(() => readlinkSync(`/proc/${pid}/fd/${fd}`)))
     .filter(Boolean);
+}
+
+/** A descriptor's target, with a socket's line from the kernel's tables. */
+export function explained(target: string): string {
+  const inode = /^socket:\[(\d+)\]$/.exec(target)?.[1];
+  const lines = inode ? ['tcp', 'tcp6', 'unix'].flatMap((table) => procFile('net', table).split('\n')) : [];
+  return `${target} ${lines.find((line) => line.split(/\s+/).includes(inode!)) ?? ''}`.replaceAll(
+    /\s+/g,
+    ' ',
+  );
 }
 
 /** Leaves out mapped files, which the kernel takes back when it likes. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { LOG_BYTES, MIB } from '../src/shared/limits.ts';
 import { until } from '../test/support/wait.ts';
 import type { Stage } from './stage.ts';
-import { anonymousBytes, descriptors } from './system.ts';
+import { anonymousBytes, descriptors, explained } from './system.ts';
 
 /** How much each figure may grow. */
 const SLACK = {
@@ -24,7 +24,10 @@ const SLACK = {
   'page listeners': 50,
 };
 type Figure = keyof typeof SLACK;
-export type Usage = Record<Figure, number>;
+export type Usage = Record<Figure, number> & {
+  /** Its processes and descriptors, so that a failure can name the new ones. */
+  held: string[];
+};
 
 const FIGURES = Object.keys(SLACK) as Figure[];
 const mib = (bytes: number) => Math.round((bytes / MIB) * 10) / 10;
@@ -35,8 +38,13 @@ async function look({ app }: Stage): Promise<Usage> {
   const open = descriptors(app.pid);
   const profile = join(app.dataFolder, 'window');
   const chromiums = open.filter((target) => target.startsWith(profile) || target.startsWith('/dev/shm/'));
+  const { processes } = app;
   return {
-    processes: app.processes.length,
+    held: [
+      ...processes.map(({ pid, name }) => `${name} ${pid}`),
+      ...open.filter((one) => !chromiums.includes(one)),
+    ],
+    processes: processes.length,
     descriptors: open.length - chromiums.length,
     "Chromium's descriptors": chromiums.length,
     'main heap, MiB': mib(heap),
@@ -66,7 +74,9 @@ export async function returnsTo(stage: Stage, start: Usage): Promise<Usage> {
   await stage.ledger.becomes(9, 'descriptors, processes and memory return to where they began', async () => {
     now = await look(stage);
     const grown = FIGURES.filter((figure) => now[figure] > start[figure] + SLACK[figure]);
-    return [grown.map((figure) => `${figure}: ${start[figure]}, then ${now[figure]}`), []];
+    const fresh = grown.length > 0 ? now.held.filter((one) => !start.held.includes(one)) : [];
+    const figures = grown.map((figure) => `${figure}: ${start[figure]}, then ${now[figure]}`);
+    return [[...figures, ...fresh.map((one) => `new: ${explained(one)}`)], []];
   });
   return now;
 }

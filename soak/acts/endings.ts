@@ -5,6 +5,7 @@ import { until } from '../../test/support/wait.ts';
 import type { Dice } from '../dice.ts';
 import { type Act, PROMPT, type Stage } from '../stage.ts';
 import { processes, startedWith } from '../system.ts';
+import { stakeEvents } from './inbox.ts';
 
 const STRAYS = [
   'sleep 600 &',
@@ -39,6 +40,7 @@ export const kill: Act = async (stage, dice) => {
     stage.openShared(),
   ]);
   await litter(stage, dice, littered);
+  const events = await stakeEvents(stage, dice);
   const stop = dice.word();
   await stage.type(durable, `i=0; until [ -e ${stop} ]; do echo n$((++i)); sleep 0.05; done; echo last$i\r`);
   await stage.shows(durable, /^n1$/m);
@@ -70,6 +72,7 @@ export const kill: Act = async (stage, dice) => {
     owed.filter((pane) => !back.includes(pane)),
     [],
   );
+  await events.check();
   const { shell_id } = await shared.agent.post('ptyshell/create', {});
   ledger.holds(1, 'a shell that an earlier run left is replaced', shell_id !== shared.shell_id, shell_id);
   const { commands } = await stage.owner.get(`shells/${littered}/commands`);
