@@ -45,7 +45,9 @@ export function parsePatterns(text: string): string[] {
     .split(/\r\n?|\n/)
     .map((line) =>
       line
-        .replace(/^\s+|(?<!\\)\s+$/g, '')
+        .trimStart()
+        // Only a run's first space may begin a match, or a long run would take the square of its length.
+        .replace(/(?<=[^\s\\]|\\\s)\s+$/, '')
         .replaceAll(/\\(?=[\p{L}\p{N}._]|$)/gu, '/')
         .replace(/^(!?)\.\//, '$1/'),
     )
