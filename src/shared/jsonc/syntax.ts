@@ -1,5 +1,5 @@
 // Parses JSON with comments and trailing commas, and puts its first syntax error in words.
-import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { quote } from '../wording';
 
 export interface Parsed {
@@ -7,6 +7,9 @@ export interface Parsed {
   root: Node | undefined;
   fault: { line: number; message: string } | undefined;
 }
+
+/** A layout of the most panes is not this deep. Parsing is recursive, and a far deeper file would exhaust the stack. */
+const MAX_DEPTH = 120;
 
 const COMPLAINTS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   PropertyNameExpected: 'a key in double quotes is missing',
@@ -37,14 +40,34 @@ function complaint(text: string, { error, offset, length }: ParseError): string 
   return `${quote(found)} is not a number, true, false, null, or a string in straight double quotes`;
 }
 
+function tooDeepAt(text: string): number | undefined {
+  let [depth, found]: [number, number | undefined] = [0, undefined];
+  const begin = (offset: number): void => {
+    if (++depth <= MAX_DEPTH) return;
+    found = offset;
+    // The visitor has no other way to stop.
+    throw new RangeError();
+  };
+  const end = (): number => depth--;
+  try {
+    visit(text, { onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: end, onArrayEnd: end });
+  } catch (error) {
+    if (found === undefined) throw error;
+  }
+  return found;
+}
+
 export function parseJsonc(text: string): Parsed {
+  const deep = tooDeepAt(text);
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const root = parseTree(text.slice(0, deep), errors, { allowTrailingComma: true, allowEmptyContent: true });
   const faultAt = (offset: number, why: string): Parsed => ({
     root,
     fault: { line: lineAt(text, Math.min(offset, text.trimEnd().length)), message: `Syntax error: ${why}.` },
   });
   const [first] = errors;
+  if (deep !== undefined && (!first || first.offset >= deep))
+    return faultAt(deep, 'this is nested too deeply');
   if (first) return faultAt(first.offset, complaint(text, first));
   if (root && root.type !== 'object') return faultAt(root.offset, 'the settings belong inside { }');
   return { root, fault: undefined };

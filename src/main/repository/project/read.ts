@@ -26,8 +26,6 @@ export interface Project {
 export const NO_PROJECT: Project = { services: [], checks: [], layout: [] };
 /** The keys under these are the person's own names, and keep their case. */
 const NAMING = ['services', 'checks'];
-/** A layout of the most panes is not this deep. */
-const MAX_DEPTH = 120;
 const TYPES: Record<string, string> = {
   string: 'text in double quotes',
   array: 'a list in [ ]',
@@ -61,7 +59,6 @@ export function readText(path: string): FileText & { bytes: Buffer } {
 
 /** `offsets` gets the place of each value, by its path. A null is left out, as if its key were. */
 function valueOf(node: Node, path: PropertyKey[], offsets: Map<string, number>): unknown {
-  if (path.length > MAX_DEPTH) throw new Mistake(node.offset, 'This is nested too deeply.');
   const children = node.children ?? [];
   if (node.type === 'array')
     return children.map((child, index) => {
