@@ -51,7 +51,8 @@ export class Kitty {
   }
 
   #answer({ i, I, q = '0' }: Keys, text: string): void {
-    const name = i ? `i=${Number(i)}` : I && `i=${Number(I)},I=${Number(I)}`;
+    const number = /^\d{1,10}$/.exec(i || I || '')?.[0];
+    const name = number && (i ? `i=${Number(number)}` : `i=${Number(number)},I=${Number(number)}`);
     if (name && Number(q) < (text === 'OK' ? 1 : 2)) this.canvas.reply(`\x1b_G${name};${text}\x1b\\`);
   }
 
