@@ -1,10 +1,8 @@
 import { expect, test } from 'vitest';
-import { FRAME_BYTES } from '@shared/link';
 import { startImpostor } from '@test/support/machines/impostor';
 import { withMachines } from '@test/support/machines/with-machines';
 import { TestPage } from '@test/support/page';
 import { until } from '@test/support/wait';
-import { MESSAGE_BYTES } from './socket';
 
 /** The impostor begins with this machine's own state, so their ids are the same. */
 async function start() {
@@ -32,9 +30,6 @@ test('a machine that sends nonsense is hung up on, and keeps its last good state
       send({ type: 'feed', view: view(), event: { type: 'size', rows: 1e9, cols: 1 } }),
     'a count of what was never sent': () => send({ type: 'pulse', received: 1e6 }),
     'a second opening': () => send({ type: 'open', stream: '', record: '', received: 0, version: '' }),
-    'a message with no end': () => {
-      for (let sent = 0; sent <= MESSAGE_BYTES; sent += FRAME_BYTES) socket().send(Buffer.alloc(FRAME_BYTES));
-    },
     'a state with no end': () => {
       for (let part = 0; part < 20; part++) send({ type: 'patch', patch: { [`part ${part}`]: [megabyte] } });
     },

@@ -8,7 +8,7 @@ import { Message } from './contract';
 import type { Endpoint } from './endpoint';
 
 /** More than the largest answer, which is a review's diff or a command's output. */
-export const MESSAGE_BYTES = 32 * MIB;
+const MESSAGE_BYTES = 32 * MIB;
 /** Reading rests for four times as long as it has worked, so a machine gets at most a fifth of a core. */
 const [WORK_MS, REST_FACTOR] = [10, 4];
 /** What a frame counts as, for the work that it makes for a page. That allows 16 MB, or 4,000 frames, a second. */
@@ -35,8 +35,8 @@ export function carryChecked(stream: Stream, { url, credential, dial }: Endpoint
       if (event !== 'message') return super.emit(event, ...args);
       const [started, bytes] = [performance.now(), (args[0] as ArrayBuffer).byteLength];
       try {
+        if (unfinished + bytes > MESSAGE_BYTES) throw new RangeError('A message is too long.');
         unfinished = bytes < FRAME_BYTES ? 0 : unfinished + bytes;
-        if (unfinished > MESSAGE_BYTES) throw new RangeError('A message has no end.');
         if (!stream.signal.aborted) super.emit(event, ...args);
       } catch (error) {
         stream.end(error);
