@@ -29,6 +29,7 @@ export async function startInertTandem({ replayClaude = false } = {}): Promise<T
     settings: {
       'agents.acp': { replayer: ['node', REPLAYER] },
       'voice.transcriber': ['true', '{file}'],
+      'remote.host': '127.0.0.1',
       'ssh.config': join(folder, 'ssh_config'),
     },
   });

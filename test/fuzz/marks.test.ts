@@ -4,19 +4,19 @@ import { expect, test } from 'vitest';
 import { type Mark, MarkReader } from '@main/terminal/hooks/marks';
 import { Framer } from '@main/terminal/screen/framer';
 import { fuzz } from '../support/fuzz';
+import { cut, sizes } from './values';
 
 const mark = (letter: string, text = '', nonce = 'ours') => `\x1b]133;${letter};tandem=${nonce};${text}\x07`;
 const encode = (text: string) =>
   text.replaceAll('%', '%25').replaceAll('\n', '%0A').replaceAll('\x07', '%07').replaceAll('\x1b', '%1B');
 const inHex = (one: string) => `%u${one.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
-const sizes = fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1 });
 
 /** As a shell's output is read: through the framer, and then for marks. */
 function read(bytes: Buffer, lengths: number[]): { shown: Buffer; marks: Mark[] } {
   const [framer, reader] = [new Framer(), new MarkReader('ours')];
   const parts: (Buffer | Mark)[] = [];
-  for (let at = 0, turn = 0; at < bytes.length; turn++)
-    parts.push(...reader.read(framer.push(bytes.subarray(at, (at += lengths[turn % lengths.length]!)))));
+  for (const piece of cut(bytes.length, lengths))
+    parts.push(...reader.read(framer.push(bytes.subarray(...piece))));
   parts.push(...reader.read(framer.flush()));
   return {
     shown: Buffer.concat(parts.filter((part) => Buffer.isBuffer(part))),

@@ -1,6 +1,6 @@
 // One good line of each kind that a provider prints, and the damage that is done to them.
 import * as fc from 'fast-check';
-import { misfit, prose } from './values';
+import { damaged } from './values';
 
 const text = (words: string) => ({ type: 'text', text: words });
 
@@ -171,23 +171,6 @@ export function acpLines(): unknown[] {
     rpc({ id: 'the prompt', result: { stopReason: 'end_turn', usage: { inputTokens: 1, outputTokens: 2 } } }),
     rpc({ id: 'the prompt', error: { code: -32_603, message: 'No', data: { details: 'Not now' } } }),
   ];
-}
-
-/** Any part may be left out or replaced, and the values at the ends most often. */
-function damaged(value: unknown, field = ''): fc.Arbitrary<unknown> {
-  const oddNumber = fc.constantFrom(0, -1, 0.5, Number.MAX_SAFE_INTEGER, 1e308);
-  // The one path that is opened as it is, and not in the pane's folder.
-  const sameKind = typeof value === 'number' ? oddNumber : field === 'output_file' ? misfit : prose;
-  const odd = fc.oneof(sameKind, sameKind, misfit, fc.constant(undefined));
-  const rarely = (weight: number, usual: fc.Arbitrary<unknown>) =>
-    fc.oneof({ weight, arbitrary: usual }, { weight: 1, arbitrary: odd });
-  if (Array.isArray(value)) return rarely(40, fc.tuple(...value.map((item) => damaged(item))));
-  if (typeof value !== 'object' || value === null)
-    return rarely(typeof value === 'number' ? 2 : 10, fc.constant(value));
-  return rarely(
-    40,
-    fc.record(Object.fromEntries(Object.entries(value).map(([name, its]) => [name, damaged(its, name)]))),
-  );
 }
 
 /** What is printed in one turn. An array among `lines` is a run of them that belong together. */

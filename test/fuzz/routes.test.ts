@@ -2,7 +2,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type OperationName, operationNames, operations, routeOf } from '@shared/api';
-import type { Declaration } from '@shared/api/declare';
+import type { Audience, Declaration } from '@shared/api/declare';
 import { requestFor } from '@shared/api/request';
 import type { Answer, Client } from '../support/client';
 import { SEEDS, tell } from '../support/fuzz';
@@ -65,13 +65,22 @@ test.for(SEEDS)('every route answers as declared, or refuses with a cause (seed 
   let ids: Ids | undefined;
   let sent = 0;
   let accepted = 0;
+  let byDevices = 0;
 
   for (const [index, name] of [...order, 'app.quit' as const].entries()) {
     const declaration: Declaration = operations[name];
     ids ??= await scene.restore();
-    const callers = declaration.also?.some((who) => ['agent', 'teammate', 'opener'].includes(who))
-      ? [tandem.owner, ids.agent]
-      : [tandem.owner];
+    const isFor = (...audiences: Audience[]) => declaration.also?.some((who) => audiences.includes(who));
+    const callers = [
+      tandem.owner,
+      ...(isFor('agent', 'teammate', 'opener') ? [ids.agent] : []),
+      ...(isFor('view', 'type') ? [ids.phones.type] : []),
+      ...(isFor('view') ? [ids.phones.view] : []),
+    ];
+    const barred = [
+      ...(isFor('anyone', 'view', 'type') ? [] : [ids.phones.type]),
+      ...(isFor('anyone', 'view') ? [] : [ids.phones.view]),
+    ];
     const valid = fromSchema(declaration.input, generatorsFor(name, scene, ids));
     const request = fc.noBias(fc.tuple(fc.constantFrom(...callers), requests(valid, declaration), prose));
     // Cases change the instance, so a failed one cannot be shrunk. All are noted instead.
@@ -87,15 +96,26 @@ test.for(SEEDS)('every route answers as declared, or refuses with a cause (seed 
       sent++;
       if (answer.status >= 300) return;
       accepted++;
+      if (caller.fingerprint) byDevices++;
       served.add(name);
     });
+    const [tried] = await fc.sample(valid, { seed: seed + index, numRuns: 1 });
+    for (const device of barred) {
+      const { status, body } = await send(device, name, tried!, '');
+      // An empty field can leave a path that is no route's.
+      if (status !== 403 && !/no route/.test(body.error))
+        faults.push(`${name} gave ${status} to a device that may not call it`);
+    }
     await fc.assert(property, { seed: seed + index, numRuns: casesFor(name), endOnFailure: true });
     if (routeOf(name).method !== 'GET' || name === 'channel.open') ids = undefined;
   }
 
-  tell(`${sent} requests to ${operationNames.length} routes, ${accepted} accepted by ${served.size}`);
+  tell(
+    `${sent} requests to ${operationNames.length} routes, ${accepted} accepted by ${served.size}, ${byDevices} of them from devices`,
+  );
   tell(`only refusals from ${operationNames.filter((name) => !served.has(name)).join(' ')}`);
   expect(faults).toEqual([]);
   // Generators that were all refused would prove little.
+  expect(byDevices).toBeGreaterThan(0);
   expect(served.size).toBeGreaterThan(0.75 * operationNames.length);
 });

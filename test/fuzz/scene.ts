@@ -4,6 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { PaneId } from '@shared/ids';
+import { type Client, pairDevice } from '../support/client';
 import { extensionFolder, route } from '../support/extensions/folder';
 import { git, makeRepository, write } from '../support/repository/repository';
 import type { TestTandem } from '../support/tandem';
@@ -20,6 +21,7 @@ export class Scene {
   terminal!: PaneId;
   conversation!: PaneId;
   attachment = '';
+  #phones: Record<'view' | 'type', { id: string; client: Client }> | undefined;
   #page: { response: IncomingMessage; stream: string } | undefined;
 
   constructor(readonly tandem: TestTandem) {
@@ -53,7 +55,12 @@ export class Scene {
     const job: string =
       services.jobs.summaries(pane).find(({ state }) => state === 'running')?.key ??
       (await agent.post('shell/create', { cmd: 'cat', capture_stdin: true })).shell_id;
-    if (devices.all.length === 0) devices.add('A phone', 'view');
+    // Requests name only other devices, so that the two callers stay paired.
+    const isCaller = ({ device_id }: { device_id: string }) =>
+      Object.values(this.#phones ?? {}).some(({ id }) => id === device_id);
+    if (devices.all.filter(isCaller).length < 2)
+      this.#phones = { view: await pairDevice(owner, 'view'), type: await pairDevice(owner, 'type') };
+    if (devices.all.every(isCaller)) devices.add('A phone', 'view');
     if (toolInstances.all.length === 0) toolInstances.add({ name: 'Here', connection: 'local' });
     const working = subagents.summaries(pane).find(({ state }) => state === 'working');
     const subagent =
@@ -82,7 +89,8 @@ export class Scene {
       workspaces: services.workspaces.all.map(({ id }) => id),
       worktrees: services.worktreeRecords.all.map(({ id }) => id),
       tabs: workspace.tabs.map(({ id }) => id),
-      devices: devices.all.map(({ device_id }) => device_id),
+      phones: { view: this.#phones!.view.client, type: this.#phones!.type.client },
+      devices: devices.all.filter((device) => !isCaller(device)).map(({ device_id }) => device_id),
       toolInstances: toolInstances.all.map(({ id }) => id),
       approvals: approvals.of(pane).map(({ id }) => id),
     };
