@@ -1,8 +1,12 @@
 // Limits on conversations, approvals, jobs and child conversations.
 import { setImmediate } from 'node:timers/promises';
+import { expect } from 'vitest';
 import { clip } from '@main/agents/cards/entry';
 import { Transcript } from '@main/agents/transcript/transcript';
+import { HITS_FROM_ONE } from '@shared/api/search';
 import { LongCalls } from '../../src/cli/mcp/long-calls';
+import { write } from '../support/repository/repository';
+import { scratchFolder } from '../support/system/scratch';
 import { startTandem } from '../support/tandem';
 import { print } from './instance';
 import { answered, filling, outcomeOf, type Probes } from './probe';
@@ -29,7 +33,40 @@ async function silent() {
   };
 }
 
+/** Puts the hits in conversations, at most `each` to one, and says whether a search gives them all. */
+const hitsIn = (each: number) => async () => {
+  const { owner, conversations, open } = await silent();
+  let transcript: Transcript;
+  const add = async (index: number) => {
+    if (index % each === 0) ({ transcript } = conversations.of(await open()));
+    transcript.add({ kind: 'assistant', text: `A needle ${index}` });
+    return true;
+  };
+  const fill = filling(add);
+  return async (amount: number) => {
+    await fill(amount);
+    const { hits, more } = await owner.post('search', { query: 'needle' });
+    expect(more).toBe(hits.length < amount);
+    return !more;
+  };
+};
+
 export const AGENTS: Probes = {
+  'Hits from one terminal, drawer or conversation': hitsIn(Infinity),
+  'Hits in one search': hitsIn(HITS_FROM_ONE),
+  async 'Paths offered for them'() {
+    const { owner, pane } = await silent();
+    return async (amount) => {
+      const folder = scratchFolder();
+      for (let index = 0; index < amount; index++) write(folder, `notes-${index}`);
+      const { block_id } = await owner.post('panes', {
+        view: 'agent',
+        provider: pane.record.provider!,
+        cwd: folder,
+      });
+      return (await owner.get(`panes/${block_id}/files?query=notes`)).paths.length === amount;
+    };
+  },
   async 'Queued messages in a conversation'() {
     const { owner, pane } = await silent();
     const send = async () =>

@@ -47,5 +47,11 @@ export const FIELDS: Probes = {
   'Characters in a path': field('files.list', (n) => ({ path: text(n) })),
   'Paths dropped on a shell at once': field('shells.quote', (n) => ({ paths: list(n, 'a') })),
   'Paths looked up at once': field('editor.locate', (n) => ({ paths: list(n, 'a') })),
+  "Characters in the name of a task's attempts": field('panes.create', (n) => ({
+    view: 'agent',
+    task: text(n),
+  })),
+  'Characters in a comment': field('comments.add', (n) => ({ file: 'a', line: 1, text: text(n) })),
+  "Characters in a review's message to an agent": field('review.tell', (n) => ({ text: text(n) })),
   "Characters in a device's name": field('viewer.pair', (n) => ({ code: 'A', device_name: '👍'.repeat(n) })),
 };

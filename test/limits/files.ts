@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { copyFolder } from '@main/api/extensions/copy';
 import { MANIFEST, readPackage } from '@main/api/extensions/manifest';
 import { listFolder, previewFile } from '@main/repository/files/browse';
+import { parseJsonc } from '@shared/jsonc/syntax';
 import { readBytes } from '@system/read-bytes';
 import { extensionFolder, install, route } from '../support/extensions/folder';
 import { git, makeRepository, write } from '../support/repository/repository';
@@ -12,14 +13,14 @@ import { scratchFolder } from '../support/system/scratch';
 import { startTandem } from '../support/tandem';
 import { answered, filling, outcomeOf, type Probes } from './probe';
 
-function fileOf(bytes: number, folder = scratchFolder(), name = 'file'): string {
+export function fileOf(bytes: number, folder = scratchFolder(), name = 'file'): string {
   write(folder, name, '');
   truncateSync(join(folder, name), bytes);
   return join(folder, name);
 }
 
 /** Fills a folder with empty files, and then asks `check`. */
-function crowding(folder: string, check: () => Promise<boolean | number>) {
+export function crowding(folder: string, check: () => Promise<boolean | number>) {
   const empty = fileOf(0);
   return filling((index) => (linkSync(empty, join(folder, `file${index}`)), true), { check });
 }
@@ -52,6 +53,8 @@ async function adding(statement: string, complaint: RegExp) {
 
 export const FILES: Probes = {
   '`settings.json`': () => (amount) => outcomeOf(() => readBytes(fileOf(amount)), /larger than/),
+  'Levels of nesting in it, or in `tandem.json`': () => (amount) =>
+    !parseJsonc(`${'{"a":'.repeat(amount)}1${'}'.repeat(amount)}`).fault?.message.includes('too deeply'),
   'Entries listed in a folder'() {
     const folder = scratchFolder();
     return crowding(folder, async () => !(await listFolder(folder)).cut);

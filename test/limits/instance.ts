@@ -5,13 +5,17 @@ import type { Readable } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import { Forwards } from '@main/machines/tandems/forwards';
 import { InputQueue } from '@main/terminal/input/queue';
+import { Base64, imageFile } from '@main/terminal/pictures/protocol';
 import { clip } from '../../src/cli/mcp/answers';
+import { screenshot } from '../support/attachments/images';
 import { Client } from '../support/client';
 import { startImpostor } from '../support/machines/impostor';
 import { withMachines } from '../support/machines/with-machines';
 import { startTandem } from '../support/tandem';
 import { until } from '../support/wait';
 import { answered, filling, outcomeOf, type Probes } from './probe';
+
+const PNG_WIDTH_AT = 16;
 
 export const print = (bytes: number) => `head -c ${bytes} /dev/zero | tr '\\0' x`;
 
@@ -57,6 +61,29 @@ export const INSTANCE: Probes = {
         (error) => Number(/gave (\d+)/.exec(String(error))?.[1]),
       ),
     );
+  },
+  async 'A message from one'() {
+    const { here, add } = await withMachines();
+    const impostor = await startImpostor(here.services.state());
+    await add(impostor.home);
+    const machine = here.services.machines.all[0]!;
+    const message = { type: 'missed', view: 1 };
+    return (amount) =>
+      new Promise((resolve) => {
+        machine.messages.on(() => resolve(true));
+        machine.changed.on(() => resolve(false));
+        impostor.send(message, 'x'.repeat(amount - `${JSON.stringify(message)}\n`.length));
+      });
+  },
+  'A picture, as it is sent': () => (amount) => {
+    const data = new Base64();
+    data.add(Buffer.from(Buffer.alloc(amount).toString('base64')));
+    return outcomeOf(() => data.decode(), /too large/);
+  },
+  'Its pixels': () => (amount) => {
+    const png = screenshot(1, 1);
+    png.writeUInt32BE(amount, PNG_WIDTH_AT);
+    return outcomeOf(() => imageFile(png), /too large/);
   },
   'Ports of one that are open here'() {
     const forwards = new Forwards(() => undefined);

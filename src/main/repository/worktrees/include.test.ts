@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from 'iconv-lite';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { currentSystem } from '@system/system';
 import { commit, git, makeRepository, write } from '@test/support/repository/repository';
 import { scratchFolder } from '@test/support/system/scratch';
@@ -77,6 +77,16 @@ test('no link is followed out of the repository, and nothing is overwritten or l
     expect.stringContaining('local/a, .env.out'),
     expect.stringContaining('committed: .env.bare'),
   ]);
+});
+
+test('as many files as the limit are copied, and one more is refused', async () => {
+  const { repository, copy } = setUp();
+  // The real number would take many seconds to make.
+  vi.spyOn(COPY_LIMITS, 'files', 'get').mockReturnValue(2);
+  for (const name of ['local/a', 'local/b']) write(repository, name);
+  expect((await copy('local/')).names).toHaveLength(2);
+  write(repository, 'local/c');
+  await expect(copy('local/')).rejects.toThrow('names over 2 files');
 });
 
 test('too much is refused before anything is copied', async () => {
