@@ -1,4 +1,5 @@
-// `npm run keep-release`: uses a real instance until every table has rows, then keeps its data and its OpenAPI document.
+// `npm run keep-release`: uses a real instance until every table has rows, then keeps its data, its OpenAPI document
+// and the manual's examples.
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -17,6 +18,18 @@ const update = (sessionUpdate: string, fields: object) => ({
   method: 'session/update',
   params: { sessionId: 's', update: { sessionUpdate, ...fields } },
 });
+
+/** The manual's scripts and settings, by page. */
+function examples() {
+  const docs = join(import.meta.dirname, '../../docs');
+  const pages = readdirSync(docs)
+    .filter((name) => name.endsWith('.md'))
+    .map((page) => {
+      const blocks = readFileSync(join(docs, page), 'utf8').matchAll(/^```(sh|js|jsonc?)\n([^]*?)^```/gm);
+      return [page, [...blocks].map(([, language, text]) => ({ language, text }))] as const;
+    });
+  return Object.fromEntries(pages.filter(([, blocks]) => blocks.length > 0));
+}
 
 test(`keep release ${version}`, async () => {
   const kept = join(RELEASES, version);
@@ -86,6 +99,7 @@ test(`keep release ${version}`, async () => {
     JSON.stringify({ terminal, agent: talk.pane, attachment: id, tokens }, null, 2),
   );
   writeFileSync(join(kept, 'openapi.json.gz'), gzipSync(JSON.stringify(openapi)));
+  writeFileSync(join(kept, 'examples.json'), JSON.stringify(examples(), null, 2));
   const routes = new Set([...publicRoutes(openapi), ...undeclared]);
   writeFileSync(join(kept, 'documented.txt'), `${[...routes].join('\n')}\n`);
 });

@@ -6,6 +6,7 @@ import Sqlite from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openApiDocument } from '@main/api/operations/openapi';
 import { endDurables } from '../support/machines/leftovers';
+import { commit, git, IDENTITY, makeRepository, write } from '../support/repository/repository';
 import { startTandem, TestTandem } from '../support/tandem';
 import { breaks } from './breaks';
 import { isUndeclared, publicRoutes, RELEASES } from './kept';
@@ -35,6 +36,18 @@ describe.each(readdirSync(RELEASES))('release %s', (release) => {
     // Attachments expire, however well they are read.
     const copy = new Sqlite(join(tandem.dataFolder, 'tandem.db'));
     copy.prepare('UPDATE attachments SET stored_ms = ?').run(Date.now());
+    // A kept folder can hold no repository, so one is made here and recorded as 0.1.0 did.
+    const repository = makeRepository(join(tandem.home, 'shop'));
+    const worktree = { path: join(tandem.home, 'shop.worktrees/fix'), repository, branch: 'tandem/fix' };
+    git(repository, 'worktree', 'add', '-b', worktree.branch, worktree.path);
+    commit(worktree.path, 'work');
+    write(tandem.home, '.gitconfig', IDENTITY);
+    copy
+      .prepare(
+        `UPDATE blocks SET cwd = :path, worktree_path = :path, worktree_repository = :repository, worktree_branch = :branch
+         WHERE id = :terminal`,
+      )
+      .run({ ...worktree, terminal });
     copy.close();
     await tandem.start();
     const { owner } = tandem;
@@ -53,6 +66,7 @@ describe.each(readdirSync(RELEASES))('release %s', (release) => {
       expect.objectContaining({ text: 'A kept answer' }),
     );
     expect(await shown(`panes/${agent}/conversation`)).toContain('A kept draft');
+    expect(await shown(`panes/${agent}/conversation`)).toContain('A kept message');
     expect(await shown(`/api/sessions/${agent}/subagents`)).toContain('Scout');
     expect(await owner.get(`attachments/${attachment}/original`)).toBe('A kept note');
     expect((await owner.get('extensions')).extensions).toContainEqual(
@@ -62,6 +76,12 @@ describe.each(readdirSync(RELEASES))('release %s', (release) => {
     expect(await shown('conn/consents')).toContain('"box"');
     expect((await owner.as(tokens.device).send('GET', '/agentmux/viewer/hello')).status).toBe(200);
     expect((await owner.as(tokens.pane).send('POST', 'ptyshell/create')).status).toBe(200);
+    const { worktrees } = await owner.get('worktrees');
+    expect(worktrees).toMatchObject([{ ...worktree, block_ids: [terminal] }]);
+    expect(await owner.post(`worktrees/${worktrees[0]!.id}/land`, { how: 'merge' })).toMatchObject({
+      landed: true,
+    });
+    expect(git(repository, 'show', 'main:work')).toBe('text');
   });
 
   test("today's API is compatible with its own", () => {
