@@ -69,22 +69,32 @@ function printNarrow(core: Core, data: Uint32Array, start: number, end: number):
 
   const words = line._data;
   let state = input._parser.precedingJoinState;
+  let from = start;
+  let to = buffer.x * 3;
+  // ASCII has a loop of its own, which with no call in it compiles to a few instructions a cell.
+  if (state <= WIDTH_AND_JOINING) {
+    for (; from < end; from++) {
+      const code = data[from] ?? 0;
+      if (code >= DEL) break;
+      words[to++] = code | NARROW;
+      words[to++] = fg;
+      words[to++] = bg;
+    }
+    if (from > start) state = ALONE_AND_NARROW;
+  }
   /** A character that left the state as it was, so that more of it will too, as in the border of a box. */
   let repeatable = -1;
-  for (let from = start, to = buffer.x * 3; from < end; from++, to += 3) {
+  for (; from < end; from++) {
     const code = data[from] ?? 0;
-    if (code < DEL && state <= WIDTH_AND_JOINING) {
-      state = ALONE_AND_NARROW;
-      repeatable = -1;
-    } else if (code !== repeatable) {
+    if (code !== repeatable) {
       const next = core.unicodeService.charProperties(code, state);
       if ((next & WIDTH_AND_JOINING) !== ALONE_AND_NARROW || code === SOFT_HYPHEN) return false;
       repeatable = next === state ? code : -1;
       state = next;
     }
-    words[to] = code | NARROW;
-    words[to + 1] = fg;
-    words[to + 2] = bg;
+    words[to++] = code | NARROW;
+    words[to++] = fg;
+    words[to++] = bg;
   }
   line._cacheValid = false;
   buffer.x = after;
