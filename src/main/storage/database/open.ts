@@ -12,8 +12,8 @@ class NewerDatabaseError extends Error {}
 
 /** The write-ahead log shrinks back to this after a flood. */
 const WAL_BYTES = 16 * MIB;
-/** better-sqlite3's default is eight times this, and would fill with logs, which the system caches as well. */
-const CACHE_KIB = 2000;
+/** In KiB. better-sqlite3's default is eight times this, and would fill with logs, which the system caches as well. */
+const SMALL_CACHE = 'cache_size = -2000';
 const DAMAGED = /^SQLITE_(CORRUPT|NOTADB)/;
 
 /** Through a read-only connection, because closing a writable one would rewrite the file. */
@@ -36,7 +36,10 @@ function refuseNewer(path: string): void {
 function salvageIfDamaged(path: string): string | undefined {
   const sqlite = new Sqlite(path);
   try {
-    const verdict = unless(DAMAGED, () => sqlite.pragma('quick_check(1)', { simple: true }));
+    const verdict = unless(DAMAGED, () => {
+      sqlite.pragma(SMALL_CACHE);
+      return sqlite.pragma('quick_check(1)', { simple: true });
+    });
     return verdict === 'ok' ? undefined : salvage(path, sqlite);
   } finally {
     sqlite.close();
@@ -53,7 +56,7 @@ function connect(path: string): Sqlite.Database {
     sqlite.pragma('synchronous = NORMAL');
     sqlite.pragma('foreign_keys = ON');
     sqlite.pragma(`journal_size_limit = ${WAL_BYTES}`);
-    sqlite.pragma(`cache_size = -${CACHE_KIB}`);
+    sqlite.pragma(SMALL_CACHE);
     migrate(sqlite);
     return sqlite;
   } catch (error) {

@@ -1,7 +1,7 @@
 // A shell's output, in its three forms: log, screen and feeds. Bytes enter all of them in one synchronous step, so
 // the screen always shows exactly the log's end, and the kernel's PTY buffer is the only backlog.
 import type { ShellId } from '@shared/ids';
-import type { Size } from '@shared/size';
+import { sameSize, type Size } from '@shared/size';
 import { LEAVE_MODES } from '@shared/terminal/emulation';
 import { freeBytes } from '@system/free-bytes';
 import type { LogStore } from '../../storage/database/log-store';
@@ -93,7 +93,8 @@ export class Output implements FeedSource {
     const lastRow = lines.findLastIndex((line) => line !== '');
     const down = '\n'.repeat(Math.max(0, lastRow + 1 - cursor.row));
     this.write(Buffer.from(`\r${down}${picture && `${picture}\r\n`}\x1b[2m── ${label} ──\x1b[0m\r\n`));
-    this.resize(size);
+    // The store can already give this screen again, unless it has a new size or came from another log.
+    this.resize(size, !sameSize(size, past.size) || this.inherited !== undefined);
   }
 
   /** Paints what the same process showed when an earlier run let go of it. */
@@ -130,7 +131,8 @@ export class Output implements FeedSource {
     this.#pumpSoon();
   }
 
-  resize(size: Size): void {
+  /** The log does not record a resize, so a checkpoint follows. */
+  resize(size: Size, checkpoint = true): void {
     this.screen.resize(size);
     this.resizes.push({ serial: (this.resizes.at(-1)?.serial ?? 0) + 1, offset: this.log.end, size });
     if (this.resizes.length > RESIZES_KEPT) this.resizes.shift();
@@ -139,7 +141,7 @@ export class Output implements FeedSource {
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => {
       for (const feed of watching) feed.repaint();
-      this.#settling = setTimeout(() => this.#checkpointer?.saveSoon(), CHECKPOINT_DELAY_MS);
+      if (checkpoint) this.#settling = setTimeout(() => this.#checkpointer?.saveSoon(), CHECKPOINT_DELAY_MS);
     }, RESIZE_SETTLE_MS);
   }
 
