@@ -8,6 +8,9 @@ import type { Plugin } from 'vite';
 const path = (name: string): string => resolve(import.meta.dirname, name);
 const shared = { resolve: { alias: { '@shared': path('src/shared'), '@system': path('src/system') } } };
 
+/** V8 keeps every script's source, at two bytes a character if even one of them is outside Latin-1. */
+const ASCII = { asciiOnly: true };
+
 /** Part of the main process's build, so that `npm run dev` restarts when one of them changes. */
 const bundledExtensions: Plugin = {
   name: 'bundled-extensions',
@@ -44,6 +47,15 @@ export default defineConfig({
       // The command runs on the user's own Node, which may be as old as this.
       target: 'node20',
       rolldownOptions: {
+        // Names and lines stay, for the stacks in the error log.
+        output: {
+          comments: { jsdoc: false },
+          minify: {
+            compress: false,
+            mangle: false,
+            codegen: { ...ASCII, removeWhitespace: false, legalComments: 'inline' },
+          },
+        },
         input: {
           index: path('src/main/app/index.ts'),
           serve: path('src/main/app/serve.ts'),
@@ -74,7 +86,10 @@ export default defineConfig({
         // Each isolated entry is built inside a plugin, which would be reported as slow.
         checks: { bundlerTimings: false },
         // What a page needs at its start is one file, though screens that load later share parts of it.
-        output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } },
+        output: {
+          minify: { codegen: ASCII },
+          codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] },
+        },
         input: {
           index: path('src/renderer/index.html'),
           phone: path('src/renderer/phone.html'),

@@ -16,7 +16,7 @@ const LINE = String.raw`(?<line>[1-9]\d{0,8})`;
 const COLUMN = String.raw`(?<column>\d{1,9})`;
 const SUFFIX = String.raw`:${LINE}(?::${COLUMN})?`;
 const ROOT = String.raw`(?:file://)?(?:/?[A-Za-z]:(?=[\\/]))?`;
-const LETTER = String.raw`[^\s:"'\x60()[\]{}<>|,;=│]`;
+const LETTER = String.raw`[^\s:"'\x60()[\]{}<>|,;=\u2502]`;
 const WORD = String.raw`(?<!${LETTER})(?<path>${ROOT}${LETTER}+)`;
 
 /** The forms that may hold spaces or brackets come first, so that the longer reading wins if its file exists. */
@@ -36,7 +36,7 @@ const FORMS = [
 
 /** In prose, a path is one word. */
 export const IN_PROSE = [
-  new RegExp(String.raw`${WORD}(?:${SUFFIX}|#L(?=[1-9])(?<anchor>\d{1,9}))(?:[-–]L?\d+)?`, 'g'),
+  new RegExp(String.raw`${WORD}(?:${SUFFIX}|#L(?=[1-9])(?<anchor>\d{1,9}))(?:[-\u2013]L?\d+)?`, 'g'),
 ];
 
 /** In order of preference. They may overlap. */
