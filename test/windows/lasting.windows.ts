@@ -93,6 +93,8 @@ describe('one data folder', () => {
     const { shell_id } = await agent.post('shell/create', { cmd: 'node listen.cjs' });
     const job = await agent.post('shell/wait', { shell_id, until: 'pattern', pattern: 'port \\d+\\s' });
     const ports = [await listenIn(pane), portIn(job.output)];
+    const noted = ` ${/pid (\d+)/.exec(job.output)![1]}@`;
+    await until(() => tandem.read('data/tandem.db-wal')!.includes(noted), Boolean);
     await tandem.kill();
     await tandem.start();
     await Promise.all(ports.map(stops));

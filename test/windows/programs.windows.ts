@@ -25,7 +25,7 @@ describe('programs', () => {
       `process.argv.push(import.meta.dirname + '/heard', ${JSON.stringify(JSON.stringify(ANSWERS))});
       await import('./puppet.mjs');`,
     );
-    // As npx.cmd does, these name their script in a variable.
+    // These name their script in a variable, as npx.cmd does. Wine's cmd cannot read that file itself.
     const batch = (script: string) =>
       `@echo off\r\nset "SCRIPT=%~dp0..\\${script}"\r\n"${NODE}" "%SCRIPT%" %*\r\n`;
     tandem.write('tools/record.cmd', batch('record.cjs'));

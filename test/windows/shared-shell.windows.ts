@@ -104,20 +104,19 @@ describe('an agent and a person in one PowerShell', () => {
   });
 
   test('the tandem command works in the shell, through its batch file', async () => {
-    const { pane, run, ready } = scene();
+    const { run, ready } = scene();
     await ready();
     const { exit_code, output } = await run('tandem notify --status done "naïve 名前"; tandem --version');
     expect({ exit_code, output }).toEqual({ exit_code: 0, output: expect.stringMatching(/^\d+\.\d+/m) });
-    const { panes } = await scene().tandem.owner.get('panes');
-    expect(panes.find(({ block_id }) => block_id === pane)).toMatchObject({ status_message: 'naïve 名前' });
+    expect(JSON.stringify(await scene().tandem.owner.get('inbox'))).toContain('"naïve 名前"');
   });
 
   test('a feed, and a paired phone, get the screen and then what follows', async () => {
-    const { tandem, pane, shell, run } = scene();
+    const { tandem, shell, run } = scene();
     const phone = await pairDevice(tandem.owner);
     const feeds = await Promise.all([
       FeedReader.open(tandem.owner, `shells/${shell}/feed`),
-      FeedReader.open(phone.client, `shells/${shell}/feed`),
+      FeedReader.open(phone.client, `/agentmux/viewer/terminals/${shell}/feed`),
     ]);
     await Promise.all(feeds.map((feed) => feed.event('snapshot')));
     await run(`& '${NODE}' -p "'fed' + 'é'.repeat(3)"`);
@@ -125,7 +124,7 @@ describe('an agent and a person in one PowerShell', () => {
     await tandem.owner.delete(`devices/${phone.id}`);
     await feeds[1].ended;
     feeds[0].close();
-    expect((await phone.client.send('GET', `panes/${pane}`)).status).toBe(401);
+    expect((await phone.client.send('GET', '/agentmux/viewer/panes')).status).toBe(401);
   });
 
   test('a bare exit ends the shell with its code, and the next run starts another', async () => {

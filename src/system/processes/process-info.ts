@@ -11,7 +11,7 @@ export interface ProcessInfo {
   command: string;
   /** Undefined when it has none, or when its environment cannot be read, as always on Windows. */
   marker?: string;
-  /** macOS hides the environment of Apple's own programs. Such a process has the marker of its nearest ancestor that shows one. */
+  /** Windows hides every environment, and macOS those of Apple's own programs. Such a process has the marker of its nearest ancestor that shows one. */
   hidden?: boolean;
   /** In the system's own unit, which on macOS is milliseconds since 1970. With the pid it identifies a process, since pids are reused. */
   started: number;

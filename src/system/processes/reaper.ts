@@ -52,9 +52,14 @@ export class Reaper {
       }));
   }
 
-  /** Only macOS can lose track of a process whose marker is intact. */
+  /** Only Linux shows the marker of every process that has one. */
   get hidesMarkers(): boolean {
-    return this.system.os === 'macos';
+    return this.system.os !== 'linux';
+  }
+
+  /** On Windows each listing starts a PowerShell. */
+  get listsSlowly(): boolean {
+    return this.system.os === 'windows';
   }
 
   /** By marker, the identities of the owners' processes whose environments are hidden, oldest first. */

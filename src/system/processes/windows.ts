@@ -34,6 +34,7 @@ function parseCim(json: string): ProcessInfo[] {
     parent: row.ParentProcessId,
     name: programName(row.Name),
     command: row.CommandLine ?? row.Name,
+    hidden: true,
     started: row.Started,
   }));
 }

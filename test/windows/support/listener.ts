@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 
 export const LISTENER = `require('net').createServer((socket) => socket.destroy())
-  .listen(0, '127.0.0.1', function () { console.log('port', this.address().port); });`;
+  .listen(0, '127.0.0.1', function () { console.log('pid', process.pid, 'port', this.address().port); });`;
 
 export const portIn = (text: string): number => Number(/port (\d+)/.exec(text)![1]);
 

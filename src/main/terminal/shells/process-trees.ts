@@ -84,7 +84,8 @@ export class ProcessTrees {
 
   adoptShell(marker: string, pane: PaneId, shell: Shell): void {
     this.#processTrees.set(marker, { pane, shell, remote: shell.remote });
-    if (shell.remote) return;
+    // A shell is not worth a slow listing, since on Windows its programs end with their console.
+    if (shell.remote || this.reaper.listsSlowly) return;
     this.#sightings.lookSoon();
     shell.commands.changed.on(() => this.#sightings.lookSoon());
     shell.printed.on(() => this.#sightings.lookLater());
@@ -99,7 +100,8 @@ export class ProcessTrees {
 
   /** Something other than a shell may have started processes. */
   stirred(): void {
-    this.#sightings.lookSoon();
+    if (this.reaper.listsSlowly) this.#sightings.lookLater();
+    else this.#sightings.lookSoon();
   }
 
   /** Ties a job's processes to its pane, under a marker of their own. */

@@ -1,6 +1,6 @@
-// macOS hides the environment of Apple's own programs, such as zsh, sleep and ssh, and with it their markers. Once
-// such a process has lost its parent and its terminal, nothing says whose it is. So while it can still be traced, its
-// pid and start time are noted, and stored with the marker for the start after a crash.
+// Windows hides every process's environment, and with it the marker. macOS hides those of Apple's own programs, such as
+// zsh, sleep and ssh. Once such a process has lost its parent and its terminal, nothing says whose it is. So while it
+// can still be traced, its pid and start time are noted, and stored with the marker for the start after a crash.
 import { isEqual } from 'es-toolkit';
 import type { Owner } from '@system/processes/ownership';
 import type { Reaper } from '@system/processes/reaper';
@@ -73,6 +73,8 @@ export class Sightings {
       if (!seen || isEqual(seen, this.of(marker) ?? [])) continue;
       this.#seen.set(marker, seen);
       this.store.setSightings(marker, seen);
+      // What has just started may be about to start more.
+      this.lookLater();
     }
   }
 }
