@@ -70,6 +70,8 @@ export interface PaneState {
   branch: string | null;
   /** The folder of its agent or command, if that has gone. */
   missingFolder: string | null;
+  /** It was restored or reopened, and gets its shell once a page follows it or a call names it. */
+  unstarted: boolean;
   /** What it was running before a restart, offered to run again. */
   offer: string | null;
   drawerOffer: string | null;

@@ -173,7 +173,7 @@ export function createServices(
   const claims = new Claims({ ...connected, tracker, remains });
   const statuses = new Statuses({ ...connected, claims });
   const terminals = new Terminals({ ...connected, tracker, statuses, remains, agents: textAgents });
-  const restoring = new Restoring(panes, workspaces, terminals);
+  const restoring = new Restoring(panes, workspaces, terminals, changed);
   const lifecycle = new PaneLifecycle({
     ...connected,
     tracker,

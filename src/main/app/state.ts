@@ -44,6 +44,7 @@ function paneState(sources: StateSources, pane: Pane): PaneState {
     branch: sources.tracker.branchOf(pane),
     listening: sources.ports.ofPane(id),
     missingFolder: sources.panes.folders.missing(pane),
+    unstarted: sources.restoring.waits(id),
     status,
     statusSinceMs: sinceMs,
     statusMessage: message,

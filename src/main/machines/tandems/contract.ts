@@ -66,6 +66,7 @@ const Pane = z.object({
   durable: flag,
   branch: maybeText,
   missingFolder: maybeText,
+  unstarted: flag,
   offer: maybeText,
   drawerOffer: maybeText,
   dormant: flag,

@@ -116,7 +116,10 @@ test('a restored pane gets its shell when it is shown or named, and is listed an
   const started = () => tandem.services.panes.all.filter((pane) => pane.shell).map(({ id }) => id);
   const titles = async () => (await tandem.owner.get('panes')).panes.map(({ title }) => title);
   expect(await titles()).toEqual(ids.map(() => 'bash'));
-  expect(tandem.services.state().panes[named]!.offer).toContain('sleep 600');
+  expect(tandem.services.state().panes[named]).toMatchObject({
+    unstarted: true,
+    offer: expect.stringContaining('sleep 600'),
+  });
   expect((await tandem.owner.post('search', { query: 'named-2', block_id: named })).hits).toHaveLength(1);
   await tandem.owner.delete(`panes/${closed}`);
   expect(started()).toEqual([current]);

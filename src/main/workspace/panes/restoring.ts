@@ -2,6 +2,7 @@
 // Each start takes tens of milliseconds, and most of many panes are not looked at for a long time.
 import type { PaneId } from '@shared/ids';
 import { panesOf } from '@shared/layout';
+import type { Signal } from '@shared/signal';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
 import type { Terminals } from './terminals';
@@ -14,6 +15,7 @@ export class Restoring {
     panes: Panes,
     private readonly workspaces: Workspaces,
     private readonly terminals: Terminals,
+    private readonly changed: Signal,
   ) {
     panes.closed.on(({ id }) => this.#waiting.delete(id));
     panes.shellStarted.on(({ pane }) => this.#waiting.delete(pane.id));
@@ -23,6 +25,7 @@ export class Restoring {
   begin(panes: readonly Pane[]): void {
     for (const pane of panes) this.terminals.noteEnded(pane);
     for (const pane of panes) this.#waiting.set(pane.id, pane);
+    this.changed.emit();
   }
 
   /** Starts those in the current tab, which spares a page from asking for them. */
@@ -33,6 +36,10 @@ export class Restoring {
     for (const id of tab ? panesOf(tab.layout) : []) this.start(id);
   }
 
+  waits(id: PaneId): boolean {
+    return this.#waiting.has(id);
+  }
+
   /** The waiting panes whose ids are among these values. */
   among(values: readonly unknown[]): Pane[] {
     return values.flatMap((value) => (typeof value === 'string' && this.#waiting.get(value)) || []);
@@ -41,7 +48,9 @@ export class Restoring {
   /** Does nothing unless the pane is still waiting. */
   start(id: PaneId): void {
     const pane = this.#waiting.get(id);
+    if (!pane) return;
     this.#waiting.delete(id);
-    if (pane) this.terminals.startAfresh(pane);
+    this.terminals.startAfresh(pane);
+    this.changed.emit();
   }
 }

@@ -38,6 +38,7 @@ function keyboardHasArrived(workbench: Workbench, from: string | undefined): boo
   if (!state.dialog && currentFeaturePane(workbench))
     return destination(workbench) === from || document.activeElement === currentInput(workbench);
   const pane = currentPane(state.app);
+  if (pane?.unstarted && !state.dialog) return false;
   if (!pane || state.dialog || !(pane.shell ?? drawerHasKeyboard(state, pane))) return true;
   const holder = document.activeElement?.closest<HTMLElement>('[data-shell]')?.dataset.shell;
   const shell = currentShell(state);

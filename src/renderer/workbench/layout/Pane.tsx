@@ -37,7 +37,8 @@ function ShownPane({ pane, rect, focused }: Place & { pane: PaneState }): ReactN
   const typing = focused && (panelsHidden || !inPanel);
   const view = workbench.viewOf(pane);
   const viewWantsKeys = useUi(
-    (state) => (view !== undefined || pane.waiting) && focused && !inDrawer && state.dialog === null,
+    (state) =>
+      (view !== undefined || pane.waiting || pane.unstarted) && focused && !inDrawer && state.dialog === null,
   );
   const selector = paneSelector(pane);
   // Until its view has loaded, or its process has started, nothing here takes the keyboard, and keys must not go on
@@ -47,7 +48,7 @@ function ShownPane({ pane, rect, focused }: Place & { pane: PaneState }): ReactN
     if (viewWantsKeys && active instanceof HTMLElement && !active.closest(selector)) active.blur();
   }, [viewWantsKeys, selector]);
 
-  const wantsShell = rect !== undefined && pane.view === 'term' && !pane.shell;
+  const wantsShell = rect !== undefined && pane.unstarted;
   useEffect(() => {
     if (!wantsShell) return undefined;
     workbench.client.send({ type: 'follow', pane: pane.id });

@@ -39,7 +39,7 @@ export function PaneStrip({ pane }: { pane: PaneState }): ReactNode {
         {offer === null ? close : decline}
       </div>
     );
-  if (pane.view !== 'term' || pane.waiting) return null;
+  if (pane.view !== 'term' || pane.waiting || pane.unstarted) return null;
   if (shell && isUnconnected(shell))
     return (
       <ConnectionStrip shell={shell} onReconnect={() => workbench.run('pane.restart', pane)}>
