@@ -16,11 +16,7 @@ export function tell(text: string): void {
 }
 
 /** For a property that keeps no state between cases. */
-export async function fuzz<Case>(
-  name: string,
-  cases: number,
-  property: fc.Property<Case> | fc.AsyncProperty<Case>,
-): Promise<void> {
+export async function fuzz<Case>(name: string, cases: number, property: fc.Property<Case>): Promise<void> {
   await fc.assert(property, { seed: SEEDS[0], numRuns: cases * TIMES });
   tell(`${cases * TIMES} cases of ${name}`);
 }
