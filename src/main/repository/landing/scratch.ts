@@ -30,7 +30,7 @@ export async function withScratch<T>(
     await writeFile(join(path, '.git'), `gitdir: ${gitFolder}\n`);
     await writeFile(join(gitFolder, 'commondir'), '../..\n');
     await writeFile(join(gitFolder, 'HEAD'), `${head}\n`);
-    await fillCheckout(git, commonFolder, path, files);
+    await fillCheckout(git, commonFolder, path, { files });
     return await work();
   } finally {
     await removeScratch(commonFolder, path);

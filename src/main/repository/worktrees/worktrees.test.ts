@@ -1,5 +1,13 @@
-import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Settings } from '@shared/settings/schema';
@@ -14,7 +22,7 @@ import { WorktreeRecords } from './records';
 import { fillSubmodules } from './submodules';
 import { Worktrees } from './worktrees';
 
-function setUp({ folder = '', env = {} } = {}) {
+function setUp({ folder = '', env = {}, windows = false } = {}) {
   const root = scratchFolder();
   const repository = makeRepository(join(root, 'my 项目'));
   const system = currentSystem({ HOME: root });
@@ -23,7 +31,7 @@ function setUp({ folder = '', env = {} } = {}) {
   const tool = new Git(system, () => Promise.resolve({ PATH: process.env.PATH!, HOME: root, ...env }));
   onTestFinished(() => tool.close());
   const worktrees = new Worktrees({
-    system,
+    system: windows ? { ...system, os: 'windows' } : system,
     settings: () => ({ 'worktrees.folder': folder }) as Settings,
     git: tool,
     worktreeRecords: new WorktreeRecords(store, new Signal()),
@@ -347,4 +355,31 @@ test('through the API, a worktree outlasts a restart and goes only with the igno
   expect(await remove({ keep: [server.pid] })).toEqual(kept('A process'));
   expect(await remove({ ignored: ['.env'] })).toEqual({ removed: true });
   expect(existsSync(path)).toBe(false);
+});
+
+// This git stands in for Git for Windows, and a link with an absolute target for a junction.
+test('on Windows, removing a worktree deletes nothing that a junction in it leads to', async () => {
+  const tools = scratchFolder();
+  const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+  const standIn = `#!/bin/sh
+    for last; do :; done
+    case "$*" in *'worktree remove'*) find "$last" worktrees -lname '/*' -exec find -H {} -type f -delete ';' ;; esac
+    exec ${real} "$@"`;
+  writeFileSync(join(tools, 'git'), standIn, { mode: 0o755 });
+  const env = { PATH: `${tools}:${process.env.PATH}` };
+  const { repository, worktrees, make } = setUp({ windows: true, env });
+  write(repository, '.gitignore', 'node_modules\n');
+  symlinkSync('.gitignore', join(repository, 'tracked'));
+  git(repository, 'add', '.');
+  git(repository, 'commit', '-m', 'Ignore the dependencies');
+  const outside = ['node_modules/library/index.js', '.git/git-crypt/keys/default'];
+  for (const name of outside) write(repository, name, 'kept');
+  const worktree = await make('work');
+  mkdirSync(join(worktree.path, 'node_modules'));
+  symlinkSync(join(repository, 'node_modules/library'), join(worktree.path, 'node_modules/library'));
+
+  const { ignored } = await worktrees.assess(worktree, {});
+  await worktrees.remove(worktree, { copies: {}, expendable: ignored, objection: () => undefined });
+  expect(existsSync(worktree.path)).toBe(false);
+  expect(outside.filter((name) => !existsSync(join(repository, name)))).toEqual([]);
 });

@@ -16,6 +16,7 @@ import { SEE_EVERYTHING } from './changes';
 import { fillCheckout } from './fill';
 import { makeFolder, parentFolder, realPath, removeEmpty } from './folders';
 import type { Copies } from './include';
+import { removeJunctions } from './junctions';
 import { checkBranch, firstFree, inventBranch, slug } from './names';
 import type { WorktreeRecords } from './records';
 import { existingBranch, type Source, sourceAround, startOf } from './source';
@@ -152,7 +153,7 @@ export class Worktrees {
 
   /** Gives the reason if it is kept. It throws if it cannot be examined. */
   async remove(worktree: WorktreeRecord, request: RemovalRequest): Promise<string | undefined> {
-    const { git, worktreeRecords } = this.options;
+    const { git, system, worktreeRecords } = this.options;
     // With the repository gone too, there is nothing left but the record.
     if (!existsSync(worktree.path) && !existsSync(worktree.repository)) {
       worktreeRecords.delete(worktree);
@@ -163,6 +164,8 @@ export class Worktrees {
       const reason = this.reasonToKeep(found, request);
       if (reason) return reason;
       const force = found.submodules || request.expendable === 'all' ? ['--force'] : [];
+      if (system.os === 'windows' && found.registered && existsSync(worktree.path))
+        await removeJunctions(git, worktree.path);
       if (found.registered)
         await git.run(folder, [...SEE_EVERYTHING, 'worktree', 'remove', ...force, worktree.path]);
       if (found.branchCommit) await this.#deleteBranch(folder, worktree.branch, found.branchCommit);
@@ -185,14 +188,14 @@ export class Worktrees {
     branch: string,
     branching?: string[],
   ): Promise<void> {
-    const { git } = this.options;
+    const { git, system } = this.options;
     const topmost = makeFolder(path);
     let made: string | undefined;
     try {
       if (branching) await git.run(repository, ['branch', ...branching]);
       if (branching) made = await git.run(repository, ['rev-parse', `refs/heads/${branch}`]);
       await git.run(commonFolder, ['worktree', 'add', '--quiet', '--no-checkout', path, branch]);
-      await fillCheckout(git, commonFolder, path);
+      await fillCheckout(git, commonFolder, path, { copyKeys: system.os === 'windows' });
     } catch (error) {
       await this.#takeBack(repository, path, branch, made);
       if (topmost && topmost !== path) removeEmpty(dirname(path), topmost);
