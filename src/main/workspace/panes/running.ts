@@ -6,18 +6,22 @@ import type { Shells } from '../../terminal/shells/shells';
 import type { Pane } from './pane';
 import type { Tracker } from './tracker';
 
-/** Prompts and plug-ins keep these running behind every shell. Nobody would miss them. */
-const PROMPT_HELPERS = /^gitstatusd/;
-/** `tandem mcp`, which goes with the agent that started it. */
-const OWN_SERVER = /[\\/]main[\\/]cli\.js"? mcp$/;
+/** Prompts keep the first running behind every shell, and Windows the second behind a program. Nobody would miss them. */
+const HELPERS = /^(gitstatusd|conhost$)/;
+/** `tandem mcp`, which goes with the agent that started it, and on Windows the cmd that starts it. */
+const OWN_SERVER = /[\\/](main[\\/]cli\.js|bin\\tandem\.cmd)"? mcp$/;
 
+/** Windows quotes a program's path, as for the real bash behind Git Bash's launcher. */
 function isBareShellLine(command: string): boolean {
-  const argv = command.split(' ');
-  return isBareShell({ name: programName(argv[0] ?? '').replace(/^-/, ''), argv });
+  const [file = '', ...rest] = command.match(/^"[^"]*"|\S+/g) ?? [];
+  return isBareShell({
+    name: programName(file.replaceAll('"', '')).replace(/^-/, ''),
+    argv: [file, ...rest],
+  });
 }
 
 export function wouldBeMissed({ name, command }: { name: string; command: string }): boolean {
-  return !PROMPT_HELPERS.test(name) && !isBareShellLine(command);
+  return !HELPERS.test(name) && !isBareShellLine(command);
 }
 
 /** A pane's own process, when it is a command or a shell that has become one by `exec`. */
