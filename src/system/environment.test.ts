@@ -78,3 +78,11 @@ test('a prepended folder appears once, and does not hide the system’s', () => 
   expect(prependPath(fakeSystem('linux'), { PATH: '/a:/t' }, '/t')).toEqual({ PATH: '/t:/a' });
   expect(prependPath(fakeSystem('linux'), {}, '/t').PATH).toMatch(/^\/t:.*\/usr\/bin/);
 });
+
+test("the modules of a PowerShell 7 that started Tandem reach neither a shell nor Tandem's tools", async () => {
+  const kept = String.raw`C:\Program Files\WindowsPowerShell\Modules;D:\mine`;
+  const env = { PSModulePath: String.raw`C:\Users\ada\Documents\PowerShell\Modules;c:\ps\7\Modules;${kept}` };
+  const system = fakeSystem('windows', { env, files: [String.raw`C:\ps\7\pwsh.exe`] });
+  expect(shellEnvironment(system).PSModulePath).toBe(kept);
+  expect(await currentSystem(env).run('/usr/bin/env', [])).not.toContain('PSModulePath');
+});

@@ -55,6 +55,8 @@ export function shellEnvironment(system: System): Record<string, string> {
 
   const path = inherited('PATH');
   if (path !== undefined) env[variableName(system, env, 'PATH')] = withoutNpmFolders(system, path);
+  const modules = system.os === 'windows' && inherited('PSModulePath');
+  if (modules) env[variableName(system, env, 'PSModulePath')] = withoutPowerShell7(system, modules);
   if (inherited('npm_execpath') && NPM_DEFAULT_EDITOR.test(inherited('EDITOR') ?? '')) {
     delete env[variableName(system, env, 'EDITOR')];
   }
@@ -109,6 +111,16 @@ function withoutNpmFolders(system: System, path: string): string {
     else while (/[\\/]node_modules[\\/]\.bin$/.test(kept.at(-1) ?? '')) kept.pop();
   }
   return kept.join(delimiter);
+}
+
+/** PowerShell 7 adds its module folders at each start. Windows PowerShell would load from them, and lose commands. */
+function withoutPowerShell7(system: System, modules: string): string {
+  const isAdded = (folder: string): boolean =>
+    /\\PowerShell\\Modules$/i.test(folder) || system.isFile(pathsOf(system).join(folder, '../pwsh.exe'));
+  return modules
+    .split(';')
+    .filter((folder) => !isAdded(folder))
+    .join(';');
 }
 
 function utf8Locale(system: System): string {

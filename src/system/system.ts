@@ -62,7 +62,9 @@ const UNREACHABLE = [
 export function currentSystem(env: Environment = process.env): System {
   const os = process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'macos' : 'linux';
   // Tools' output is parsed, so their wording and dates must not follow the user's language.
-  const toolEnv = { ...env, LC_ALL: os === 'macos' ? 'en_US.UTF-8' : 'C' };
+  const toolEnv: NodeJS.ProcessEnv = { ...env, LC_ALL: os === 'macos' ? 'en_US.UTF-8' : 'C' };
+  // Windows PowerShell would load the modules of the PowerShell 7 that started Tandem, and lose commands.
+  delete toolEnv[variableName({ os }, env, 'PSModulePath')];
   return {
     os,
     env,
