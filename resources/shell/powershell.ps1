@@ -32,6 +32,11 @@ function global:__tandem_mark([string]$Kind, [string]$Text) {
     [Console]::Write((__tandem_marked $Kind $Text))
 }
 
+# $PWD may be a key of the registry.
+function global:__tandem_directory {
+    $ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath
+}
+
 function global:__tandem_begin {
     __tandem_guard
     $global:__tandem.Running = $true
@@ -45,7 +50,7 @@ function global:__tandem_end($Succeeded) {
     $newest = @($global:Error) + $null | Select-Object -First 1
     $native = [object]::ReferenceEquals($newest, $global:__tandem.LastError) -and (Get-Variable LASTEXITCODE -Scope Global -ValueOnly -ErrorAction Ignore)
     $code = if ($null -eq $Succeeded) { '' } elseif ($Succeeded -is [int]) { $Succeeded } elseif ($Succeeded) { 0 } elseif ($native) { $global:LASTEXITCODE } else { 1 }
-    __tandem_mark D "$code;$($PWD.ProviderPath)"
+    __tandem_mark D "$code;$(__tandem_directory)"
 }
 
 # Themes replace the prompt whenever they like, so ours is put back after every command.
@@ -142,7 +147,7 @@ if (-not $global:__tandem.ReadLine) {
             __tandem_begin
             __tandem_mark C $line.Substring(0, [Math]::Min($line.Length, 8000))
         } else {
-            __tandem_mark D ";$($PWD.ProviderPath)"
+            __tandem_mark D ";$(__tandem_directory)"
         }
         $line
     }
@@ -158,6 +163,8 @@ if (-not $global:__tandem.ReadLine) {
         $question = {
             $line = $cursor = $null
             [Microsoft.PowerShell.PSConsoleReadLine]::GetBufferState([ref]$line, [ref]$cursor)
+            # In vi's command mode, the loading line would be taken for commands.
+            if (-not $line -and (Get-PSReadLineOption).EditMode -eq 'Vi') { [Microsoft.PowerShell.PSConsoleReadLine]::ViInsertMode() }
             __tandem_mark Q $line.Length
         }
         $keys = @{ Chord = 'Ctrl+Shift+F12'; ScriptBlock = $question }, @{ Chord = 'Ctrl+Shift+F11'; Function = 'RevertLine' }

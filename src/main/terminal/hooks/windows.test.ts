@@ -17,9 +17,9 @@ import { Sharing } from '../sharing/sharing';
 import { Shell } from '../shells/shell';
 import { installScripts, SCRIPTS, withIntegration } from './inject';
 
-function startGitBash() {
+function startGitBash(profile = '') {
   const home = scratchFolder();
-  writeFileSync(join(home, '.bash_profile'), "PS1='$ '\n");
+  writeFileSync(join(home, '.bash_profile'), `PS1='$ '\n${profile}`);
   installScripts(home);
   const env = { ...PLAIN_ENV, HOME: home, OSTYPE: 'msys' };
   const folders = { scripts: home, bin: 'C:\\Tandem\\bin' };
@@ -60,6 +60,24 @@ test('a screen that grows taller keeps its rows where ConPTY has them', async ()
   shell.sizing.request({ rows: 12, cols: 100 });
   const { lines, cursor } = shell.output.screen.text();
   expect([lines.length, lines[0], cursor.row]).toEqual([12, before.lines[0], before.cursor.row]);
+});
+
+test("with no line editor, the answer to the console's own question is not cleared with a key that is text there", async () => {
+  const { run } = startGitBash('set +o emacs; stty kill undef');
+  await run(String.raw`stty -echo; printf '\e[6n'; read -d R; stty echo`);
+  expect(await run('echo next')).toMatchObject({ state: 'done', output: 'next' });
+});
+
+test("a strict PowerShell runs a command from vi's command mode, and tells only a directory of the disk", async () => {
+  const profile = 'Set-StrictMode -Version Latest; Set-PSReadLineOption -EditMode Vi -ViModeIndicator Cursor';
+  const { tandem, shell, run, wait } = await openShared('pwsh', profile);
+  await wait('ready');
+  const { log } = tandem.shell(shell).output;
+  const before = log.end;
+  await tandem.type(shell, '\x1b');
+  await expect.poll(() => log.end).toBeGreaterThan(before);
+  await wait('ready');
+  expect(await run('Set-Location /usr; Set-Location Variable:')).toMatchObject({ exit_code: 0, cwd: '/usr' });
 });
 
 test('what Tandem gives PowerShell is ASCII, and has nothing that came after version 5.1', () => {

@@ -58,7 +58,10 @@ export class Drafts {
         if (this.shell.pressPrivateKey(clearingKey(integration.dialect) + question)) return true;
         length = await this.#answer();
       }
-    } else if (length === 0 && keystrokes.strays && this.shell.pressPrivateKey(KILL_LINE)) return true;
+    } else if (length === 0 && keystrokes.strays && !integration?.windows) {
+      // Windows' console asks for the cursor after a mark and reads the answer itself. It takes Ctrl+U for text.
+      if (this.shell.pressPrivateKey(KILL_LINE)) return true;
+    }
     // Silence gets one more try, since a pending Escape may have swallowed the key.
     if (length === undefined && this.#unanswered !== situation) this.#unanswered = situation;
     else if (length !== 0) this.#known = situation;
