@@ -13,6 +13,10 @@ __tandem_newline='
 __tandem_exit() {
   __tandem_left=${1-$?}
   [ -n "${__tandem_agent-}" ] && [ "$(exec sh -c 'echo $PPID')" = $$ ] || \exit "$__tandem_left"
+  # In bash 3.2 that error leaves only a line of a sourced file, and an interrupt leaves all.
+  case ${BASH_VERSION-} in 3.*)
+    if eval '[[ " ${FUNCNAME[*]} " == *" source "* && -z $(trap -p INT) ]]'; then __tandem_finish; kill -INT $$; fi
+  esac
   { : "${__tandem_none?}"; } 2>/dev/null
 }
 
