@@ -20,6 +20,16 @@ test('the macOS app is signed ad hoc, unless a certificate is given', () => {
   expect(read('electron-builder.yml')).not.toMatch(/^ +identity:/m);
 });
 
+test("on Windows the app takes the id of its installer's shortcut", () => {
+  const id = /^appId: (.+)$/m.exec(read('electron-builder.yml'))![1];
+  expect(read('src/main/app/desktop/app.ts')).toContain(`app.setAppUserModelId('${id}')`);
+});
+
+test('a checkout on Windows, where git converts line ends, keeps those of the shell scripts', () => {
+  const shown = ['-c', 'core.autocrlf=true', 'cat-file', '--filters', ':resources/shell/keeper.sh'];
+  expect(spawnSync('git', shown, { cwd: ROOT, encoding: 'utf8' }).stdout).toMatch(/^[^\r]+$/);
+});
+
 test.each([
   ['automation.apple-events', 'AppleEvents'],
   ['device.audio-input', 'Microphone'],

@@ -78,8 +78,6 @@ jobs:
     runs-on: windows-latest
     timeout-minutes: 45
     steps:
-      - name: Keep line ends as they are
-        run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:

@@ -116,6 +116,8 @@ async function runBesideServer(options: InstanceOptions): Promise<void> {
 
 export function runDesktop(options: InstanceOptions): void {
   app.setPath('userData', join(options.dataFolder, 'window'));
+  // Windows ties notifications and a pinned icon to the id that the installer gave the shortcut.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.tandem.desktop');
   registerPageScheme();
   // Electron would otherwise build a menu of its own.
   Menu.setApplicationMenu(null);
