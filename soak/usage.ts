@@ -58,6 +58,12 @@ async function look({ app }: Stage): Promise<Usage> {
 
 /** Looks until two looks agree on the descriptors and processes, since the last act's may still be closing. */
 export async function baseline(stage: Stage): Promise<Usage> {
+  const { app, ledger } = stage;
+  // The shells that start git are kept for some seconds. Counted now, they would make room for a leak.
+  await ledger.becomes(7, 'the shells that start git end by themselves', async () => [
+    app.processes.filter(({ name, parent }) => name === 'sh' && parent === app.pid),
+    [],
+  ]);
   let last: Usage | undefined;
   return until(
     () => look(stage),
