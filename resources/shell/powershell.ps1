@@ -58,11 +58,12 @@ function global:__tandem_hook {
     if ("$function:prompt".Contains('__tandem_end')) { return }
     $global:__tandem.Prompt = $function:prompt
     function global:prompt {
-        $succeeded = $?
-        __tandem_end $(if ($global:__tandem.ContainsKey('Outcome')) { $global:__tandem.Outcome } else { $succeeded })
+        $outcome = $?
+        if ($global:__tandem.ContainsKey('Outcome')) { $outcome = $global:__tandem.Outcome }
+        __tandem_end $outcome
         $global:__tandem.Remove('Outcome')
         # The user's prompt must see the command's $?, and this is the one way to set it.
-        if (-not $succeeded) { Write-Error '' -ErrorAction Ignore }
+        if ($(if ($outcome -is [int]) { $outcome } else { -not $outcome })) { Write-Error '' -ErrorAction Ignore }
         if ($global:__tandem.ReadLine) { return & $global:__tandem.Prompt }
         "$(& $global:__tandem.Prompt)$(__tandem_marked B)"
         __tandem_begin

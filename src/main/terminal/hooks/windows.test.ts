@@ -96,12 +96,15 @@ test('what Tandem gives PowerShell is ASCII, and has nothing that came after ver
 });
 
 test('PowerShell without PSReadLine, as under a screen reader, still gives results', async () => {
-  const { tandem, shell, run, wait } = await openShared('pwsh', 'Remove-Module PSReadLine');
+  const profile = 'Remove-Module PSReadLine; function prompt { "$?> " }';
+  const { tandem, shell, run, wait } = await openShared('pwsh', profile);
   expect(await run('"é語"; sh -c "exit 3"')).toMatchObject({ state: 'done', exit_code: 3, output: 'é語' });
+  await tandem.shows(shell, /False>$/);
   await tandem.type(shell, '6 * 7\r');
   await tandem.shows(shell, '42');
   expect((await wait('ready')).notes).toEqual([expect.stringMatching(/"6 \* 7".*exit code 0/)]);
   expect(await run('Set-Location /usr')).toMatchObject({ state: 'done', exit_code: 0, cwd: '/usr' });
+  await tandem.shows(shell, /True>$/);
 });
 
 test("an answer that no program read is cleared from PowerShell's line, with Windows' keys too", async () => {
