@@ -15,12 +15,16 @@ export class Packer {
   #printed = 0;
   #packed = false;
 
-  constructor(private readonly rows: NormalRows) {}
+  /** Nothing is packed unless `affordable`, since unpacking every row adds some 30 ms to a resize. */
+  constructor(
+    private readonly rows: NormalRows,
+    private readonly affordable: () => boolean,
+  ) {}
 
   /** The rows have been used, to take this much output or to be read. */
   stir(bytes = 0): void {
     this.#printed += bytes;
-    if (!this.#timer && this.rows.history >= BLOCK_ROWS) this.#packIn(REST_MS);
+    if (!this.#timer && this.rows.history >= BLOCK_ROWS && this.affordable()) this.#packIn(REST_MS);
   }
 
   /** False if there was too little left to pack. */

@@ -89,7 +89,7 @@ export class Screen {
     // Views need not know, since each is repainted after a resize. With no build number, lines still reflow.
     if (options.conpty) this.terminal.options.windowsPty = { backend: 'conpty' };
     this.scrollback = new Scrollback(this.terminal, options.scrollback, options.liveRows);
-    this.packer = new Packer(new NormalRows(this.terminal));
+    this.packer = new Packer(new NormalRows(this.terminal), () => !this.scrollback.long);
     this.palette = new Palette(() => options.appearance());
     this.answerQueries();
   }

@@ -61,6 +61,11 @@ export class Scrollback {
     return this.#limit + this.#tallest;
   }
 
+  /** It is longer than xterm holds, so that a snapshot or a resize of it is slow already. */
+  get long(): boolean {
+    return this.#limit > this.liveRows;
+  }
+
   /** What lies above xterm's first row. */
   get archive(): Archive {
     this.#prune();
