@@ -16,8 +16,11 @@ import { type Annotator, splitNote, withNote } from './snapshot-note';
 
 /** Dragging a divider resizes many times a second; this much quiet means that it has stopped. */
 const RESIZE_SETTLE_MS = 300;
-/** Snapshots take tens of milliseconds each, so other shells get this long between the views' and the checkpoint's. */
-const CHECKPOINT_DELAY_MS = 50;
+/**
+ * Snapshots take tens of milliseconds each, and other shells must get a turn between the views' and the checkpoint's.
+ * So this outlasts the views' snapshot and the sending of it.
+ */
+const CHECKPOINT_DELAY_MS = 250;
 /** A feed that has missed more resizes than this gets a snapshot. */
 const RESIZES_KEPT = 32;
 /** Enough for a line editor to redraw its line. */
