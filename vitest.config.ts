@@ -1,5 +1,17 @@
 import { resolve } from 'node:path';
+import { partition } from 'es-toolkit';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** These take far longer than their size suggests, and a long file that starts last leaves the cores idle. */
+const SLOW = /\/(terminal\/sharing|machines|test\/limits)\/|\/fuzz\/routes/;
+
+/** With no earlier run to go by, vitest starts the largest files first. */
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    return partition(await super.sort(files), ({ moduleId }) => SLOW.test(moduleId)).flat();
+  }
+}
 
 export default defineConfig({
   resolve: {
@@ -19,8 +31,9 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 30_000,
     expect: { poll: { timeout: 20_000, interval: 20 } },
-    // Twice the smallest machine's cores, since much of a test is waiting for a shell.
-    maxWorkers: 4,
+    // More than twice the smallest machine's cores, since much of a test is waiting for a shell.
+    maxWorkers: 5,
+    sequence: { sequencer: SlowFirst },
     // With every core busy, the last tier of the compiler and the collector's threads cost more than they save.
     execArgv: ['--max-opt=2', '--single-threaded-gc'],
     // Loading the services afresh for each file costs more than many files' tests. So a test puts back whatever

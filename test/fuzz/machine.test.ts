@@ -50,6 +50,6 @@ test('a patch is refused and changes nothing, or leaves a state that keeps the c
       expect([ZodError, TypeError, RangeError].some((kind) => error instanceof kind)).toBe(true);
     expect(Object.keys(Object.prototype)).toEqual([]);
   });
-  await fuzz("patches of a machine's state", 120, property);
+  await fuzz("patches of a machine's state", 300, property);
   expect(Math.min(counts.taken, counts.refused)).toBeGreaterThan(10);
 });
