@@ -7,6 +7,9 @@ import type { ProviderSession } from '../providers/adapter';
 import type { Transcript } from '../transcript/transcript';
 import type { SavedState } from './saved-state';
 
+/** The provider's last message is among this many, even after some that it dropped. */
+const MESSAGES_COMPARED = 20;
+
 export class Delivery {
   #entry: Entry | undefined;
 
@@ -62,7 +65,10 @@ export class Delivery {
   async takeBack(provider: ProviderSession): Promise<void> {
     const { pending } = this.state;
     if (!pending) return;
-    const gone = await provider.takeBack(pending.id, this.#entry?.text ?? '');
+    const { id, text = '' } = this.#entry ?? {};
+    const { entries } = this.transcript.page({ kind: 'user', before: id, limit: MESSAGES_COMPARED });
+    const repeated = entries.some((earlier) => earlier.text === text);
+    const gone = await provider.takeBack(pending.id, text, repeated);
     if (this.state.pending !== pending) return;
     if (gone) this.dropped();
     else this.kept();

@@ -91,8 +91,11 @@ export interface ProviderSession {
   accepts(): Promise<Accepts>;
   /** `id` is a new UUID, by which the prompt can be taken back. */
   send(prompt: Prompt, id?: string): void;
-  /** Removes a prompt that had no answer, perhaps in an earlier run. False if the provider still holds it. */
-  takeBack(id: string, text: string): Promise<boolean>;
+  /**
+   * Removes a prompt that had no answer, perhaps in an earlier run. False if the provider still holds it. With
+   * `repeated`, an earlier message had the same text.
+   */
+  takeBack(id: string, text: string, repeated: boolean): Promise<boolean>;
   /**
    * Gives it a message for its next step, during a turn; false if it cannot take one now. `read` is called when that
    * step begins, which is in a turn of its own if this one has ended.

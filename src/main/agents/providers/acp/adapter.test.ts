@@ -328,3 +328,24 @@ test("Copilot CLI's own remarks are notices, and the same words from its model a
   expect(await talk.ends('failed')).toMatchObject([{ problem: { kind: 'login', command: 'copilot login' } }]);
   expect((await talk.state()).usage).toMatchObject({ input_tokens: 25, output_tokens: 1 });
 });
+
+test('a message that the agent answered while Tandem was away is not sent again', async () => {
+  const unanswered = '[]';
+  const { tandem, talk, heard } = await start({
+    initialize: greets({ agentCapabilities: { loadSession: true } }),
+    'session/load': [
+      update('user_message_chunk', { content: { type: 'text', text: unanswered } }),
+      says('Unseen'),
+      { result: {} },
+    ],
+  });
+  const prompts = () => heard().filter(({ method }) => method === 'session/prompt');
+  await talk.send('first');
+  await talk.ends('done');
+  await talk.send(unanswered);
+  await expect.poll(prompts).toHaveLength(2);
+  await tandem.restart();
+  await talk.post('retry');
+  await talk.ends('done');
+  expect(prompts().map(({ params }) => params.prompt[0].text === unanswered)).toEqual([false, true, false]);
+});

@@ -3,6 +3,7 @@ import type { InitializeRequest, NewSessionRequest, PromptRequest } from '@agent
 import { messageOf } from '@shared/errors';
 import type { Prompt } from '../../attachments/compose';
 import type { Accepts } from '../../attachments/prompt';
+import { withoutNotes } from '../../notes';
 import type { Failure, ProviderSession, ProviderEvents, ProviderSetup, TurnOutcome } from '../adapter';
 import { errorFailure, resumeFailure } from '../failures';
 import { METHOD_NOT_FOUND, read, Rpc, RpcError } from '../rpc';
@@ -27,6 +28,8 @@ export class Session implements ProviderSession {
   #kept: boolean;
   /** The message that the replay ends with, if it ends with one: an earlier run was stopped before it answered. */
   #dangling: string | undefined;
+  /** The replay's last message that had an answer. An agent that outlives a crash may get one which Tandem never saw. */
+  #answered: string | undefined;
 
   constructor(
     private readonly setup: ProviderSetup,
@@ -75,7 +78,7 @@ export class Session implements ProviderSession {
       this.events.conversation(sessionId);
       const reporter = this.#reporting();
       const before = reporter.spoken;
-      this.#dangling = undefined;
+      this.#dangling = this.#answered = undefined;
       let { outcome, refused } = await this.#prompt(sessionId, message);
       // A refusal cannot carry a reason, so that follows as a prompt. Cancelling first makes some agents forget the turn.
       while (reporter.reasons.length > 0 && !reporter.interrupting) {
@@ -97,9 +100,10 @@ export class Session implements ProviderSession {
   }
 
   /** The protocol has no way to remove a message. Most agents drop one whose request fails, but not one that they died on. */
-  async takeBack(_id: string, text: string): Promise<boolean> {
+  async takeBack(_id: string, text: string, repeated: boolean): Promise<boolean> {
     await this.#opened;
-    return !this.#dangling?.includes(text);
+    if (this.#dangling !== undefined) return !this.#dangling.includes(text);
+    return repeated || this.#answered === undefined || withoutNotes(this.#answered).trim() !== text.trim();
   }
 
   interrupt(): void {
@@ -228,7 +232,7 @@ export class Session implements ProviderSession {
     const text = Chunk.safeParse(update).data?.content ?? '';
     if (update.sessionUpdate === 'user_message_chunk') this.#dangling = (this.#dangling ?? '') + text;
     else if (/^(agent_|tool_call)/.test(update.sessionUpdate) && !this.#dialect.aside?.(text))
-      this.#dangling = undefined;
+      [this.#answered, this.#dangling] = [this.#dangling ?? this.#answered, undefined];
   }
 
   #update(update: { sessionUpdate: string }): void {
