@@ -43,8 +43,13 @@ test('a machine that sends nonsense is hung up on, and keeps its last good state
       () => heard,
       (all) => all.some(({ type }) => type === 'attach'),
     );
+    // The sound patches that come before a limit is passed are changes too.
     const lost = new Promise((resolve) => {
-      const stop = machine.changed.on(() => (stop(), resolve(machine.summary)));
+      const stop = machine.changed.on(() => {
+        if (machine.summary.state === 'connected') return;
+        stop();
+        resolve(machine.summary);
+      });
     });
     act();
     expect([kind, await lost]).toMatchObject([
