@@ -234,8 +234,14 @@ for (const provider of KnownProvider.options) {
       await until(() => pause.reached, Boolean);
       await app.end('SIGKILL');
       await serve(app);
-      pause.release();
+      // The CLI that was cut off may still be ending, and would take the answer if it came before the next one asks.
+      const [asked] = heard('CRASH');
       await talk.post('retry');
+      await until(
+        () => heard('CRASH')[0],
+        (message) => message && message !== asked,
+      );
+      pause.release();
       expect((await ends('done')).at(-1)!.text).toBe('Back again.');
       expect([heard(AWKWARD).length, heard('CRASH').length, (await talk.state()).mode]).toEqual([
         1,
