@@ -2,8 +2,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
+import { isListening } from '../../test/support/listening';
 import { until } from '../../test/support/wait';
 import { ROOT } from './app';
 
@@ -13,16 +14,6 @@ export async function freePort(): Promise<number> {
   const { port } = server.address() as AddressInfo;
   await new Promise((resolve) => server.close(resolve));
   return port;
-}
-
-function accepts(port: number): Promise<boolean> {
-  const socket = connect(port, '127.0.0.1');
-  return once(socket, 'connect')
-    .then(
-      () => true,
-      () => false,
-    )
-    .finally(() => socket.destroy());
 }
 
 /**
@@ -52,7 +43,7 @@ export async function startNginx(
   });
   const exited = once(child, 'exit');
   await until(
-    () => accepts(port),
+    () => isListening(port),
     (up) => up,
   );
   return async () => {

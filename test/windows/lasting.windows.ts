@@ -4,10 +4,11 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { screenshot } from '../support/attachments/images';
+import { isListening } from '../support/listening';
 import { overwritePage, pagesWith } from '../support/storage/damage';
 import { story } from '../support/story';
 import { until } from '../support/wait';
-import { isListening, LISTENER, portIn } from './support/listener';
+import { LISTENER, portIn } from './support/listener';
 import { NODE, WindowsTandem } from './support/tandem';
 
 const stops = (port: number) =>

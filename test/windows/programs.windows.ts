@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Talk } from '../support/agents/talk';
+import { isListening } from '../support/listening';
 import { story } from '../support/story';
-import { isListening, LISTENER, portIn } from './support/listener';
+import { LISTENER, portIn } from './support/listener';
 import { CLI, NODE, WindowsTandem } from './support/tandem';
 
 const RECORDER = `require('fs').writeFileSync(__dirname + '/argv.json', JSON.stringify(process.argv.slice(2)));
