@@ -66,7 +66,7 @@ export class Tracker {
   /** An agent that was typed has been seen in a pane, or has gone. */
   readonly recognised = new Signal<Pane>();
   readonly #timers = new Map<PaneId, { timer: NodeJS.Timeout; delayMs: number }>();
-  /** With each program go the times when it was first and last seen, and the shell's title at the last. */
+  /** With each program go the times when it was first and last seen, and the last title that it is known to have had. */
   readonly #foregrounds = new WeakMap<
     Pane,
     { pid: number; name: string; title: string; since: number; seen: number }
@@ -92,7 +92,13 @@ export class Tracker {
       shell.printed.on(() =>
         this.#lookIn(pane, this.#foregrounds.has(pane) && this.#timers.has(pane.id) ? STEADY_DELAY_MS : soon),
       );
-      shell.commands.changed.on(() => this.#lookIn(pane, soon));
+      let { phase } = shell.commands;
+      shell.commands.changed.on(() => {
+        // The command has just ended, and the prompt has yet to set a title of its own.
+        if (phase === 'running' && shell.commands.phase === 'ending') this.#noteTitle(pane);
+        phase = shell.commands.phase;
+        this.#lookIn(pane, soon);
+      });
       shell.commands.finished.on(() => shell.running && this.#recognise(pane, []));
       shell.exited.on(() => this.#foregrounds.delete(pane));
     });
@@ -213,9 +219,18 @@ export class Tracker {
     if (before?.name !== program?.name) this.changed.emit();
   }
 
+  /** The title as it is now is the foreground program's, and is to go when that does. */
+  #noteTitle(pane: Pane): void {
+    const program = this.#foregrounds.get(pane);
+    if (program && pane.shell) program.title = pane.shell.title;
+  }
+
+  /** No hook tells of a program's exit in the middle of a command line, or in a nested shell. */
   #isSettled(pane: Pane): boolean {
-    const { since = 0, seen = 0 } = this.#foregrounds.get(pane) ?? {};
-    return seen - since >= SETTLED_MS && performance.now() - seen < SETTLED_MS;
+    const program = this.#foregrounds.get(pane);
+    if (!program) return false;
+    const { pid, since, seen } = program;
+    return seen - since >= SETTLED_MS && performance.now() - seen < SETTLED_MS && this.system.signal(pid, 0);
   }
 
   #lookIn(pane: Pane, delayMs: number): void {
@@ -225,7 +240,8 @@ export class Tracker {
     const look = (): void => {
       this.#timers.delete(pane.id);
       if (delayMs !== LAST_LOOK_MS) this.#lookIn(pane, LAST_LOOK_MS);
-      if (delayMs !== STEADY_DELAY_MS || !this.#isSettled(pane)) void this.refresh(pane);
+      if (delayMs === STEADY_DELAY_MS && this.#isSettled(pane)) this.#noteTitle(pane);
+      else void this.refresh(pane);
     };
     this.#timers.set(pane.id, { timer: setTimeout(look, delayMs), delayMs });
   }
