@@ -160,6 +160,15 @@ test('a drawer that the person opened on a host needs the same consent, as does 
 
   const there = { ...box, agent: tandem.agent(await tandem.openPane({ view: 'agent', ...ON_BOX })) };
   expect((await asking(there, 'ptyshell/create', {}, ALLOW)).body.connection).toBe(BOX);
+
+  const hidden = await tandem.openPane(ON_BOX);
+  await tandem.shows(hidden, BOX_PROMPT);
+  await tandem.owner.patch(`panes/${pane}`, { teammate: true });
+  await tandem.restart();
+  expect(tandem.services.restoring.waits(hidden)).toBe(true);
+  const search = { query: 'box$', block_id: hidden };
+  expect((await tandem.owner.post('search', search)).hits).toHaveLength(1);
+  expect((await tandem.agent(pane).post('search', search)).hits).toEqual([]);
 });
 
 test('a job on a host is asked about by its command, takes input, and is paused and stopped there', async () => {

@@ -22,7 +22,7 @@ export function searchHandlers({
   keyof typeof searchOperations
 > {
   /** A search asks about no host: it leaves out those that the person has not let this agent use. */
-  const reaches = (caller: Caller, { id, remote }: Shell): boolean =>
+  const reaches = (caller: Caller, { id, remote }: Pick<Shell, 'id' | 'remote'>): boolean =>
     caller.kind !== 'agent' ||
     !needsConsent(remote) ||
     consent.allows({ pane: caller.pane, remote, subject: id });

@@ -8,7 +8,7 @@ import { ShellLog } from '../../terminal/output/log';
 import type { Shell } from '../../terminal/shells/shell';
 import type { History } from '../history/history';
 import { storedText } from '../history/stored-text';
-import type { Pane } from '../panes/pane';
+import { type Pane, remotePlaceOf } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Remains } from '../panes/remains';
 import type { Tracker } from '../panes/tracker';
@@ -26,7 +26,7 @@ export interface Query {
   finder: Finder;
   signal: AbortSignal;
   /** Whether the caller may read this shell. */
-  reaches(shell: Shell): boolean;
+  reaches(shell: Pick<Shell, 'id' | 'remote'>): boolean;
   /** A page of the pane's conversation, if it has one. */
   entriesBefore: ((before: number | undefined) => Entry[]) | undefined;
 }
@@ -102,7 +102,13 @@ export class Search {
     const { finder, signal } = query;
     if (signal.aborted || (part === 'own' && pane.record.view !== 'term')) return;
     const shell = part === 'own' ? pane.shell : pane.sharedShell;
-    if (shell && !query.reaches(shell)) return;
+    // A restored pane may have no shell yet, and what it stored came from its host all the same.
+    const stored = part === 'own' && {
+      id: ownShellId(pane.id),
+      remote: remotePlaceOf(pane.record)?.connection,
+    };
+    const source = shell ?? stored;
+    if (source && !query.reaches(source)) return;
     const left = shell ? undefined : remains[part](pane);
     const id: ShellId | undefined =
       shell?.id ?? left?.id ?? (part === 'own' ? ownShellId(pane.id) : undefined);
