@@ -16,6 +16,7 @@ export function lifecycleHandlers(
     | 'privateShells'
     | 'quit'
     | 'runningIn'
+    | 'restoring'
     | 'resumptions'
     | 'drawerOffers'
     | 'idleQuit'
@@ -62,7 +63,8 @@ export function lifecycleHandlers(
     async 'panes.offer'({ id, accept, drawer }, { caller }) {
       const pane = panes.get(id);
       if (drawer) return services.drawerOffers.answer(pane, accept, services.access.typist(caller));
-      const { offer, provider, typedAgent } = pane.record;
+      if (!pane.record.provider) await services.restoring.prompted(pane);
+      const { offer, provider, typedAgent } = panes.stillOpen(pane).record;
       if (offer === null) throw new RequestError(409, 'That pane has nothing to run again.');
       if (accept && typedAgent?.conversationId) services.past.requireFree(typedAgent.conversationId);
       // Withdrawn first, so that a double click runs it once.

@@ -124,7 +124,9 @@ test('a restored pane gets its shell when it is shown or named, and is listed an
   await tandem.owner.delete(`panes/${closed}`);
   expect(started()).toEqual([current]);
 
-  await tandem.shows(named, 'named-2');
+  await tandem.owner.post(`panes/${named}/offer`, { accept: true });
+  // Typed before the prompt, the command would be echoed twice.
+  await tandem.shows(named, /named-2\n── restored ──\n\$ echo .*\nnamed-2$/);
   const page = new Channel(tandem.services, () => undefined);
   page.receive({ type: 'follow', pane: followed });
   expect(started().toSorted()).toEqual([named, followed, current].toSorted());

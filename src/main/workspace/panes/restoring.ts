@@ -3,13 +3,19 @@
 import type { PaneId } from '@shared/ids';
 import { panesOf } from '@shared/layout';
 import type { Signal } from '@shared/signal';
+import { nextSignal } from '@system/next-signal';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
 import type { Terminals } from './terminals';
 import type { Workspaces } from './workspaces';
 
+/** Allows for a slow profile, or a distant host. */
+const PROMPT_MS = 5000;
+
 export class Restoring {
   readonly #waiting = new Map<string, Pane>();
+  /** When each pane was given its shell, and where its log then ended. */
+  readonly #starts = new WeakMap<Pane, { atMs: number; end: number | undefined }>();
 
   constructor(
     panes: Panes,
@@ -51,6 +57,21 @@ export class Restoring {
     if (!pane) return;
     this.#waiting.delete(id);
     this.terminals.startAfresh(pane);
+    this.#starts.set(pane, { atMs: performance.now(), end: pane.shell?.output.log.end });
     this.changed.emit();
+  }
+
+  /**
+   * Waits for the first prompt of a shell that has just been started, or for any output if it has no hooks. Until then
+   * its terminal may belong to a fork of Tandem that has yet to become the shell, or to a program of the profile.
+   */
+  async prompted(pane: Pane): Promise<void> {
+    const [{ shell }, start] = [pane, this.#starts.get(pane)];
+    if (!shell || !start) return;
+    const leftMs = (): number => start.atMs + PROMPT_MS - performance.now();
+    const starting = (): boolean =>
+      shell.integration ? shell.commands.phase === 'starting' : shell.output.log.end === start.end;
+    while (shell.running && starting() && leftMs() > 0)
+      await nextSignal([shell.printed, shell.stopped], leftMs());
   }
 }
