@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { withAgents } from '@test/support/agents/stand-ins';
 import { PROMPT } from '@test/support/tandem';
 
@@ -41,8 +41,10 @@ test('it manages every pane but private ones, also after a restart, and until th
   expect(tandem.services.workspaces.active.id).toBe(workspace_id);
   expect(await script.post('panes', { view: 'term', workspace_id })).toMatchObject({ workspace_id });
   expect((await script.send('POST', `panes/${secret}/focus`)).status).toBe(404);
+  // A call that arrived after the grant's end would ask the person instead, and wait for their answer.
+  const admitted = vi.spyOn(tandem.services.access, 'pane');
   const waiting = script.send('POST', `panes/${other}/wait`, { until: ['failed'] });
-  await script.get('workspaces');
+  await expect.poll(() => admitted.mock.calls.some(([, id]) => id === other)).toBe(true);
   await tandem.owner.patch(`panes/${own}`, { manager: false });
   expect([403, 404]).toContain((await waiting).status);
   expect((await rename()).status).toBe(403);
