@@ -50,7 +50,7 @@ async function linuxForeground(shell: number): Promise<Foreground | undefined> {
   const group = readStat(shell)?.foreground;
   if (group === undefined || group <= 0) return undefined;
   // In `cat file | less` the leader is long gone, and the next in the pipeline stands for the group.
-  const leader = readStat(group) ?? (await listLinuxProcesses()).find((info) => info.group === group);
+  const leader = readStat(group) ?? (await listLinuxProcesses(false)).find((info) => info.group === group);
   return leader && { pid: leader.pid, name: leader.name, argv: await readArgv(leader.pid) };
 }
 

@@ -3,6 +3,7 @@ import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync 
 import { readdir, readlink } from 'node:fs/promises';
 import { machine } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { chunk, difference } from 'es-toolkit';
 import { tolerate, unless } from '../errors';
 import { MARKER_VARIABLE } from './marker';
 import { readProcFile } from './proc-file';
@@ -14,6 +15,8 @@ export interface Stat extends Omit<ProcessInfo, 'command' | 'marker'> {
   foreground: number;
   /** False for a kernel thread or a zombie. */
   isProgram: boolean;
+  /** Where its environment is in its memory, which changes whenever it becomes another program. */
+  environmentAt: string;
 }
 
 /** Processes read in one turn of the event loop: about a millisecond of work, and few open files. */
@@ -24,6 +27,11 @@ const SNAPSHOT_PROCESSES = 500;
 const OUT_OF_REACH = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOSYS', 'EIO', 'EINVAL'];
 const MARKER = new RegExp(`(?:^|\0)${MARKER_VARIABLE}=([^\0]*)`);
 const KERNEL_THREAD_FLAG = 0x0020_0000;
+/** Outside a container, this is the thread that starts the kernel's others. */
+const KERNEL_PARENT = 2;
+
+/** The markers that the last listing found. A program's environment is fixed at its start, so each is read once. */
+let lastMarkers = new Map<string, string | undefined>();
 
 export const LOCAL_PROC: Proc = {
   machine: machine(),
@@ -61,6 +69,7 @@ export function parseStat(text: string): Stat | undefined {
     isProgram: !ended && (field(9) & KERNEL_THREAD_FLAG) === 0,
     started: field(22),
     ignoresHangup: field(33) % 2 === 1,
+    environmentAt: `${field(50)}-${field(51)}`,
   };
 }
 
@@ -89,15 +98,39 @@ export function readDirectory(pid: number): Promise<string | undefined> {
   return readlink(`/proc/${pid}/cwd`).catch(tolerate(OUT_OF_REACH));
 }
 
-export async function listLinuxProcesses(): Promise<ProcessInfo[]> {
-  const pids = (await readdir('/proc')).map(Number).filter(Number.isInteger);
+/** Without `commands`, each process's name stands for its command line, which is then not read. */
+export async function listLinuxProcesses(commands = true): Promise<ProcessInfo[]> {
+  const listed = (await readdir('/proc')).map(Number).filter(Number.isInteger);
+  const pids = difference(listed, kernelThreads());
+  const markers: typeof lastMarkers = new Map();
+  const complete = async (stat: Stat): Promise<ProcessInfo> => {
+    const program = `${stat.pid} ${stat.started} ${stat.environmentAt} ${stat.name}`;
+    const marker = lastMarkers.has(program)
+      ? lastMarkers.get(program)
+      : parseMarker(await readMemory(stat.pid, 'environ'));
+    markers.set(program, marker);
+    const argv = commands ? await readArgv(stat.pid) : [];
+    return { ...stat, command: argv.join(' ') || stat.name, marker };
+  };
   const table: ProcessInfo[] = [];
-  for (let index = 0; index < pids.length; index += BATCH_PROCESSES) {
-    const stats = pids.slice(index, index + BATCH_PROCESSES).flatMap((pid) => readStat(pid) ?? []);
-    table.push(...(await Promise.all(stats.map(complete))));
+  for (const batch of chunk(pids, BATCH_PROCESSES)) {
+    table.push(...(await Promise.all(batch.flatMap((pid) => readStat(pid) ?? []).map(complete))));
     await nextTurn();
   }
+  lastMarkers = markers;
   return table;
+}
+
+/** They are most of the table on a quiet machine, and one read names them all. */
+function kernelThreads(): number[] {
+  const isKernels = parseStat(LOCAL_PROC.read(`/proc/${KERNEL_PARENT}/stat`) ?? '')?.name === 'kthreadd';
+  return isKernels ? childrenOf(KERNEL_PARENT) : [];
+}
+
+function childrenOf(pid: number): number[] {
+  return LOCAL_PROC.list(`/proc/${pid}/task`).flatMap(
+    (thread) => LOCAL_PROC.read(`/proc/${pid}/task/${thread}/children`)?.match(/\d+/g)?.map(Number) ?? [],
+  );
 }
 
 /** Empty on a kernel built without the `children` files. */
@@ -105,17 +138,9 @@ export function linuxDescendants(root: number): number[] {
   const found = [root];
   for (const pid of found) {
     if (found.length > SNAPSHOT_PROCESSES) break;
-    for (const thread of LOCAL_PROC.list(`/proc/${pid}/task`)) {
-      const children = LOCAL_PROC.read(`/proc/${pid}/task/${thread}/children`);
-      for (const child of children?.match(/\d+/g) ?? []) found.push(Number(child));
-    }
+    found.push(...childrenOf(pid));
   }
   return found.slice(1);
-}
-
-async function complete(stat: Stat): Promise<ProcessInfo> {
-  const [argv, environ] = await Promise.all([readArgv(stat.pid), readMemory(stat.pid, 'environ')]);
-  return { ...stat, command: argv.join(' ') || stat.name, marker: parseMarker(environ) };
 }
 
 /** These files wait for a lock on the process's memory, so they are never read on the event loop. */

@@ -90,7 +90,7 @@ export class Reaper {
       ...options,
     });
     const scan = async (): Promise<ProcessInfo[]> =>
-      ownership.find(await listProcesses(this.system)).map(({ info }) => info);
+      ownership.find(await listProcesses(this.system, { commands: false })).map(({ info }) => info);
 
     const found = await scan();
     if (found.length === 0) return 0;

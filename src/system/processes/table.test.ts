@@ -15,9 +15,21 @@ test('the real table has this process and no zombie', async () => {
   await expect.poll(() => find(zombie)).toBeUndefined();
 });
 
+test('a process that becomes another program of the same name has the marker of its new environment', async () => {
+  const script = `$| = 1; print "as $ENV{TANDEM_MARK}."; <STDIN>; $ENV{TANDEM_MARK} = 'two'; exec 'perl', '-e', $ARGV[0], $ARGV[0]`;
+  const terminal = startTerminal('env', ['TANDEM_MARK=one', 'perl', '-e', script, script]);
+  for (const marker of ['one', 'two']) {
+    await terminal.shows(new RegExp(`as ${marker}`));
+    expect((await listProcesses(system)).find(({ pid }) => pid === terminal.transport.pid)).toMatchObject({
+      marker,
+    });
+    terminal.type('\r');
+  }
+});
+
 test('Linux’s files are parsed whatever a process calls itself', () => {
   const stat =
-    '42 (a) S (b) S 7 40 30 34816 41 4194304 0 0 0 0 0 0 0 0 20 0 1 0 555 0 0 0 0 0 0 0 0 0 0 5 0\n';
+    '42 (a) S (b) S 7 40 30 34816 41 4194304 0 0 0 0 0 0 0 0 20 0 1 0 555 0 0 0 0 0 0 0 0 0 0 5 0 0 0 0 17 1 0 0 0 0 0 1 2 3 4 5 600 700 0\n';
   expect(parseStat(stat)).toEqual({
     pid: 42,
     name: 'a) S (b',
@@ -29,6 +41,7 @@ test('Linux’s files are parsed whatever a process calls itself', () => {
     isProgram: true,
     started: 555,
     ignoresHangup: true,
+    environmentAt: '600-700',
   });
   expect(parseStat('')).toBeUndefined();
   expect(parseMarker('OLD_TANDEM_MARK=no\0TANDEM_MARK=a=b\0')).toBe('a=b');

@@ -7,8 +7,9 @@ import { Tree } from './tree';
 import { listWindowsProcesses } from './windows';
 
 /** Every running process. Zombies are left out. */
-export function listProcesses(system: System): Promise<ProcessInfo[]> {
-  if (system.os === 'linux') return listLinuxProcesses();
+/** A caller that shows no process turns `commands` off, since on Linux reading them is most of the work. */
+export function listProcesses(system: System, { commands = true } = {}): Promise<ProcessInfo[]> {
+  if (system.os === 'linux') return listLinuxProcesses(commands);
   return system.os === 'macos' ? listMacProcesses(system) : listWindowsProcesses(system);
 }
 
