@@ -163,12 +163,16 @@ test('a drawer that the person opened on a host needs the same consent, as does 
 
   const hidden = await tandem.openPane(ON_BOX);
   await tandem.shows(hidden, BOX_PROMPT);
+  const withDrawer = await tandem.openPane();
+  await tandem.shows((await tandem.owner.post(`panes/${withDrawer}/drawer`, ON_BOX)).shell_id, BOX_PROMPT);
   await tandem.owner.patch(`panes/${pane}`, { teammate: true });
   await tandem.restart();
-  expect(tandem.services.restoring.waits(hidden)).toBe(true);
-  const search = { query: 'box$', block_id: hidden };
-  expect((await tandem.owner.post('search', search)).hits).toHaveLength(1);
-  expect((await tandem.agent(pane).post('search', search)).hits).toEqual([]);
+  for (const block_id of [hidden, withDrawer]) {
+    expect(tandem.services.restoring.waits(block_id)).toBe(true);
+    const search = { query: 'box$', block_id };
+    expect((await tandem.owner.post('search', search)).hits).toHaveLength(1);
+    expect((await tandem.agent(pane).post('search', search)).hits).toEqual([]);
+  }
 });
 
 test('a job on a host is asked about by its command, takes input, and is paused and stopped there', async () => {

@@ -103,6 +103,8 @@ export interface SharedShellRecord {
   id: ShellId;
   pane: PaneId;
   cwd: string;
+  /** Where it ran. */
+  connection: string;
 }
 
 const FLAGS = [
@@ -136,7 +138,7 @@ export class BlockStore extends TableStore {
   }
 
   sharedShellOf(pane: PaneId): SharedShellRecord | undefined {
-    const sql = `SELECT id, parent_id AS pane, cwd FROM blocks WHERE kind = 'shared_shell' AND parent_id = ?`;
+    const sql = `SELECT id, parent_id AS pane, cwd, connection FROM blocks WHERE kind = 'shared_shell' AND parent_id = ?`;
     return this.database.all<SharedShellRecord>(sql, pane)[0];
   }
 
@@ -158,10 +160,10 @@ export class BlockStore extends TableStore {
   }
 
   /** Puts a shell in its pane's one slot, in the same transaction that removes any earlier shell from it. */
-  saveSharedShell({ id, pane, cwd }: SharedShellRecord): void {
+  saveSharedShell({ id, pane, cwd, connection }: SharedShellRecord): void {
     this.database.save(`slot ${pane}`, () => {
       this.database.run('DELETE FROM blocks WHERE parent_id = ? AND id <> ?', pane, id);
-      this.database.run(...upsert('blocks', { id, kind: 'shared_shell', parentId: pane, cwd }));
+      this.database.run(...upsert('blocks', { id, kind: 'shared_shell', parentId: pane, cwd, connection }));
     });
   }
 

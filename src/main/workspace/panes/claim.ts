@@ -130,7 +130,7 @@ export class Claims {
     if (!shell) return;
     if (row?.id !== shell.id) {
       // The database had lost this shell, so the person is shown where it is.
-      store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd });
+      store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd, connection: shell.state.connection });
       panes.update(pane, { drawerOpen: true });
     }
     shell.exited.on(() => queueMicrotask(() => this.#dropIfVanished(pane, shell)));
@@ -211,7 +211,7 @@ export class Claims {
       size,
     });
     if (previous) shells.processTrees.retire(previous);
-    store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd });
+    store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd, connection: shell.state.connection });
     if (past) {
       shell.output.recall(past, previous ? 'fresh shell' : 'restored');
       // The old shell's rows have just gone, so until this its output is in memory alone.
@@ -259,7 +259,7 @@ export class Claims {
       const { cwd } = shell.commands;
       if (cwd === saved || pane.sharedShell !== shell || !panes.isOpen(pane)) return;
       saved = cwd;
-      store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd });
+      store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd, connection: shell.state.connection });
     });
   }
 

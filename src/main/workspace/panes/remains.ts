@@ -17,6 +17,7 @@ export interface ShellRemains {
 export interface DrawerRemains extends ShellRemains {
   /** On this machine, even if the shell was not. */
   cwd: string;
+  connection: string;
 }
 
 export interface PaneRemains {
@@ -55,7 +56,7 @@ export class Remains {
   drawer(pane: Pane, size = DEFAULT_PANE_SIZE): DrawerRemains | undefined {
     const kept = this.#kept.get(pane)?.drawer;
     const row = kept ? undefined : this.store.blocks.sharedShellOf(pane.id);
-    return row ? { ...stored(this.store, row.id, size), cwd: row.cwd } : kept;
+    return row ? { ...stored(this.store, row.id, size), cwd: row.cwd, connection: row.connection } : kept;
   }
 
   drop(pane: Pane, part: keyof PaneRemains): void {
@@ -68,7 +69,11 @@ export class Remains {
     const remains: PaneRemains = {};
     if (record.view === 'term') remains.own = shell ? ofLive(this.store, shell, hurried) : this.own(pane);
     remains.drawer = shared
-      ? { ...ofLive(this.store, shared, hurried), cwd: shared.remote ? record.cwd : shared.commands.cwd }
+      ? {
+          ...ofLive(this.store, shared, hurried),
+          cwd: shared.remote ? record.cwd : shared.commands.cwd,
+          connection: shared.state.connection,
+        }
       : this.drawer(pane);
     return remains;
   }
@@ -77,7 +82,13 @@ export class Remains {
   keep(pane: Pane, { own, drawer }: PaneRemains): void {
     const { blocks, logs } = this.store;
     this.#kept.set(pane, { own, drawer });
-    if (drawer) blocks.saveSharedShell({ id: drawer.id, pane: pane.id, cwd: drawer.cwd });
+    if (drawer)
+      blocks.saveSharedShell({
+        id: drawer.id,
+        pane: pane.id,
+        cwd: drawer.cwd,
+        connection: drawer.connection,
+      });
     for (const { id, past, end } of [own, drawer].filter((shell) => shell !== undefined)) {
       logs.erase(id, end);
       logs.saveCheckpoint(id, { offset: end, snapshot: past.output, ...past.size });

@@ -1,6 +1,6 @@
 // Searches a pane: its terminal, its drawer and its conversation. There is no index, which would keep what is erased.
 import { type Hit, HITS_FROM_ONE } from '@shared/api/search';
-import { ownShellId, type ShellId } from '@shared/ids';
+import { parseConnection } from '@shared/connection';
 import type { Entry } from '@shared/transcript';
 import { Pacer } from '@system/pacer';
 import type { Common } from '../../storage/common';
@@ -8,9 +8,9 @@ import { ShellLog } from '../../terminal/output/log';
 import type { Shell } from '../../terminal/shells/shell';
 import type { History } from '../history/history';
 import { storedText } from '../history/stored-text';
-import { type Pane, remotePlaceOf } from '../panes/pane';
+import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
-import type { Remains } from '../panes/remains';
+import type { Remains, ShellRemains } from '../panes/remains';
 import type { Tracker } from '../panes/tracker';
 import type { Finder } from './finder';
 import { inMemory, linesIn } from './lines';
@@ -98,21 +98,14 @@ export class Search {
   }
 
   async *#inShell(pane: Pane, part: 'own' | 'drawer', query: Query): AsyncGenerator<Found> {
-    const { store, history, remains } = this.options;
+    const { store, history } = this.options;
     const { finder, signal } = query;
     if (signal.aborted || (part === 'own' && pane.record.view !== 'term')) return;
     const shell = part === 'own' ? pane.shell : pane.sharedShell;
-    // A restored pane may have no shell yet, and what it stored came from its host all the same.
-    const stored = part === 'own' && {
-      id: ownShellId(pane.id),
-      remote: remotePlaceOf(pane.record)?.connection,
-    };
-    const source = shell ?? stored;
-    if (source && !query.reaches(source)) return;
-    const left = shell ? undefined : remains[part](pane);
-    const id: ShellId | undefined =
-      shell?.id ?? left?.id ?? (part === 'own' ? ownShellId(pane.id) : undefined);
-    if (!id) return;
+    const left = shell ? undefined : this.#leftBy(pane, part);
+    const source = shell ?? left;
+    if (!source || !query.reaches(source)) return;
+    const { id } = source;
     const seen = new Set<string>();
     for await (const { within, ...line } of linesIn(
       shell?.output.log ?? new ShellLog(id, store.logs),
@@ -125,5 +118,13 @@ export class Search {
     if (!earlier) return;
     for await (const { text, match } of linesIn(inMemory(earlier), finder, seen, signal))
       yield { text, match, shell_id: id };
+  }
+
+  /** A restored pane may have no shells yet, and what they stored came from their hosts all the same. */
+  #leftBy(pane: Pane, part: 'own' | 'drawer'): (ShellRemains & Pick<Shell, 'remote'>) | undefined {
+    const { remains } = this.options;
+    const left =
+      part === 'own' ? { ...remains.own(pane), connection: pane.record.connection } : remains.drawer(pane);
+    return left && { ...left, remote: parseConnection(left.connection) };
   }
 }
