@@ -1,6 +1,7 @@
 // Finding, links, the clipboard and the look of a terminal.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { FeedReader } from '../test/support/feed-reader';
 import { type App, PROMPT } from './support/app';
 import { axe } from './support/axe';
 import { expect } from './support/fixtures';
@@ -185,6 +186,21 @@ test('a selection is copied by key and by menu, and on Linux the middle button p
   await click(app, { button: 'right' });
   await app.page.getByRole('menuitem', { name: 'Split Right' }).click();
   await expect(app.panes).toHaveCount(2);
+});
+
+test('a selection outlasts the repaint that follows a resize', async ({ app }) => {
+  const shell = await print(app, 'omega');
+  await point(app, 0, 1);
+  await click(app, { clickCount: 2 });
+  const feed = await FeedReader.open(app.owner, `shells/${shell}/feed`);
+  const { width, height } = await app.page.evaluate(() => ({ width: innerWidth, height: innerHeight }));
+  await app.resizeWindow(width - 100, height);
+  await feed.repaintedAfterResize();
+  feed.close();
+  await app.owner.post(`shells/${shell}/keys`, { text: 'later' });
+  await expect(app.drawn(shell)).toContainText('later');
+  await app.shortcut('C');
+  await expect.poll(clipboardOf(app)).toBe('omega');
 });
 
 test('the Edit menu works in a text field, and leaves the terminal alone', async ({ app }) => {

@@ -109,16 +109,8 @@ export class App {
       const screen = surface?.querySelector('.xterm-screen');
       return !surface || !screen || Math.abs(surface.clientWidth - screen.clientWidth) < 60;
     });
-    if (!feed) return;
-    await until(
-      () =>
-        feed.events
-          .filter(({ type }) => type !== 'append')
-          .map(({ type }) => type)
-          .join(' '),
-      (types) => types.endsWith('size snapshot'),
-    );
-    feed.close();
+    await feed?.repaintedAfterResize();
+    feed?.close();
   }
 
   /** Lends the window this worker's compiled page, which Chromium keeps only from the second load on. */

@@ -57,6 +57,14 @@ export class FeedReader {
     );
   }
 
+  /** Waits for the snapshot that comes once the shell's size has stopped changing. */
+  async repaintedAfterResize(): Promise<void> {
+    await until(
+      () => this.events.flatMap(({ type }) => (type === 'append' ? [] : type)).join(' '),
+      (types) => types.endsWith('size snapshot'),
+    );
+  }
+
   /** Stops reading from the socket, as a stalled reader would. */
   pause(): void {
     this.#response.pause();

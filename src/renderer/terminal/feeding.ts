@@ -7,7 +7,7 @@ import { sameSize, type Size } from '@shared/size';
 import { REFLOWED_ROWS, RESET_TO_FRESH } from '@shared/terminal/emulation';
 import { dropOldestRows, setRowLimit } from '@shared/terminal/hooks';
 import { firstSliceLength } from '@shared/terminal/slices';
-import { findHoveredLink, holdFrame, releaseFrame } from './internals';
+import { findHoveredLink, holdFrame, noteSelection, releaseFrame } from './internals';
 
 /** A screen that was narrowed keeps its lines, which then take more rows than the setting. Each is under 1 KB. */
 const EXTRA_ROWS = 100_000;
@@ -52,16 +52,18 @@ export function resize(terminal: Terminal, size: Size): void {
   terminal.resize(size.cols, size.rows);
 }
 
-/** Replaces everything, and keeps the distance by which the person had scrolled back. */
+/** Replaces everything, and keeps what the person had selected and the distance by which they had scrolled back. */
 export function repaint(terminal: Terminal, snapshot: Snapshot, parsed: () => void): void {
   const { data, pending = 0 } = snapshot;
   const { baseY, viewportY } = terminal.buffer.active;
   const scrolledBack = repaints.get(terminal)?.scrolledBack ?? baseY - viewportY;
   const rows = snapshot.rows + (terminal.options.scrollback ?? 0);
+  let selectAgain: (() => void) | undefined;
   const finish = (): void => {
     if (repaints.get(terminal)?.finish === finish) repaints.delete(terminal);
     setRowLimit(terminal, rows);
     if (scrolledBack > 0) terminal.scrollLines(-scrolledBack);
+    selectAgain?.();
     releaseFrame(terminal);
     findHoveredLink(terminal);
   };
@@ -70,6 +72,7 @@ export function repaint(terminal: Terminal, snapshot: Snapshot, parsed: () => vo
   let resetting: IDisposable | undefined;
   terminal.write('', () => {
     holdFrame(terminal);
+    selectAgain = noteSelection(terminal);
     // The reset makes new buffers, which have the usual limit.
     resetting = terminal.buffer.onBufferChange(() => setRowLimit(terminal, rows + EXTRA_ROWS));
   });

@@ -1,6 +1,8 @@
 // The parts of xterm's private API that a view needs.
 import type { IBufferCell, IMarker, Terminal } from '@xterm/xterm';
 
+type Place = [column: number, row: number] | undefined;
+
 interface Core {
   buffers: { normal: { addMarker(line: number): IMarker } };
   coreService: { kittyKeyboard: { flags: number } };
@@ -15,6 +17,15 @@ interface Core {
     _renderDebouncer: { _innerRefresh(): void };
   };
   _overviewRulerRenderer?: { _queueRefresh(...why: (boolean | undefined)[]): void };
+  _selectionService?: {
+    _model: {
+      selectionStart: Place;
+      selectionEnd: Place;
+      selectionStartLength: number;
+      isSelectAllActive: boolean;
+    };
+    refresh(): void;
+  };
   linkifier?: {
     _isMouseOut: boolean;
     _lastMouseEvent: MouseEvent | undefined;
@@ -52,6 +63,26 @@ export function findHoveredLink(terminal: Terminal): void {
   if (!linkifier?._lastMouseEvent || linkifier._isMouseOut) return;
   linkifier._lastBufferCell = undefined;
   linkifier._handleMouseMove(linkifier._lastMouseEvent);
+}
+
+/** A reset also drops the selection. The result puts it back, if the same text is then as far from the end. */
+export function noteSelection(terminal: Terminal): (() => void) | undefined {
+  const service = coreOf(terminal)._selectionService;
+  if (!service || !terminal.hasSelection()) return undefined;
+  const [was, text, { length }] = [{ ...service._model }, terminal.getSelection(), terminal.buffer.active];
+  return () => {
+    const moved = (place: Place): Place =>
+      place && [place[0], place[1] + terminal.buffer.active.length - length];
+    const { selectionStart, selectionEnd, selectionStartLength, isSelectAllActive } = was;
+    Object.assign(service._model, {
+      selectionStart: moved(selectionStart),
+      selectionEnd: moved(selectionEnd),
+      selectionStartLength,
+      isSelectAllActive,
+    });
+    if (terminal.getSelection() === text) service.refresh();
+    else terminal.clearSelection();
+  };
 }
 
 /**
