@@ -2,7 +2,8 @@
 import { tolerate } from '../errors';
 import { findProgram } from '../programs';
 import type { System } from '../system';
-import { listLinuxProcesses, readArgv, readDirectory, readStat } from './linux';
+import { readArgv, readDirectory, readStat } from './linux';
+import { listLinuxProcesses } from './linux-table';
 import { nameOf, PS } from './macos';
 
 export interface Foreground {

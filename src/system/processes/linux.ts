@@ -1,9 +1,7 @@
 // Processes on Linux, from /proc.
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
-import { readdir, readlink } from 'node:fs/promises';
+import { readlink } from 'node:fs/promises';
 import { machine } from 'node:os';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { chunk, difference } from 'es-toolkit';
 import { tolerate, unless } from '../errors';
 import { MARKER_VARIABLE } from './marker';
 import { readProcFile } from './proc-file';
@@ -17,21 +15,17 @@ export interface Stat extends Omit<ProcessInfo, 'command' | 'marker'> {
   isProgram: boolean;
   /** Where its environment is in its memory, which changes whenever it becomes another program. */
   environmentAt: string;
+  /** It is in the middle of becoming another program, and shows no environment yet. */
+  isLoading: boolean;
 }
 
-/** Processes read in one turn of the event loop: about a millisecond of work, and few open files. */
-const BATCH_PROCESSES = 32;
 /** Caps the time for which `linuxDescendants` blocks. The table finds any beyond it by session or marker. */
 const SNAPSHOT_PROCESSES = 500;
 /** The process has ended, or is another user's, or this kernel does not show that much. */
 const OUT_OF_REACH = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOSYS', 'EIO', 'EINVAL'];
 const MARKER = new RegExp(`(?:^|\0)${MARKER_VARIABLE}=([^\0]*)`);
 const KERNEL_THREAD_FLAG = 0x0020_0000;
-/** Outside a container, this is the thread that starts the kernel's others. */
-const KERNEL_PARENT = 2;
-
-/** The markers that the last listing found. A program's environment is fixed at its start, so each is read once. */
-let lastMarkers = new Map<string, string | undefined>();
+const EXITING_FLAG = 0x4;
 
 export const LOCAL_PROC: Proc = {
   machine: machine(),
@@ -70,6 +64,7 @@ export function parseStat(text: string): Stat | undefined {
     started: field(22),
     ignoresHangup: field(33) % 2 === 1,
     environmentAt: `${field(50)}-${field(51)}`,
+    isLoading: field(26) === 0 && (field(9) & EXITING_FLAG) === 0,
   };
 }
 
@@ -94,40 +89,15 @@ export async function readArgv(pid: number): Promise<string[]> {
   return parseArgv(await readMemory(pid, 'cmdline'));
 }
 
+export async function readMarker(pid: number): Promise<string | undefined> {
+  return parseMarker(await readMemory(pid, 'environ'));
+}
+
 export function readDirectory(pid: number): Promise<string | undefined> {
   return readlink(`/proc/${pid}/cwd`).catch(tolerate(OUT_OF_REACH));
 }
 
-/** Without `commands`, each process's name stands for its command line, which is then not read. */
-export async function listLinuxProcesses(commands = true): Promise<ProcessInfo[]> {
-  const listed = (await readdir('/proc')).map(Number).filter(Number.isInteger);
-  const pids = difference(listed, kernelThreads());
-  const markers: typeof lastMarkers = new Map();
-  const complete = async (stat: Stat): Promise<ProcessInfo> => {
-    const program = `${stat.pid} ${stat.started} ${stat.environmentAt} ${stat.name}`;
-    const marker = lastMarkers.has(program)
-      ? lastMarkers.get(program)
-      : parseMarker(await readMemory(stat.pid, 'environ'));
-    markers.set(program, marker);
-    const argv = commands ? await readArgv(stat.pid) : [];
-    return { ...stat, command: argv.join(' ') || stat.name, marker };
-  };
-  const table: ProcessInfo[] = [];
-  for (const batch of chunk(pids, BATCH_PROCESSES)) {
-    table.push(...(await Promise.all(batch.flatMap((pid) => readStat(pid) ?? []).map(complete))));
-    await nextTurn();
-  }
-  lastMarkers = markers;
-  return table;
-}
-
-/** They are most of the table on a quiet machine, and one read names them all. */
-function kernelThreads(): number[] {
-  const isKernels = parseStat(LOCAL_PROC.read(`/proc/${KERNEL_PARENT}/stat`) ?? '')?.name === 'kthreadd';
-  return isKernels ? childrenOf(KERNEL_PARENT) : [];
-}
-
-function childrenOf(pid: number): number[] {
+export function childrenOf(pid: number): number[] {
   return LOCAL_PROC.list(`/proc/${pid}/task`).flatMap(
     (thread) => LOCAL_PROC.read(`/proc/${pid}/task/${thread}/children`)?.match(/\d+/g)?.map(Number) ?? [],
   );

@@ -27,6 +27,16 @@ test('a process that becomes another program of the same name has the marker of 
   }
 });
 
+test('a process that keeps becoming another program is never listed without its marker', async () => {
+  const script = 'exec /bin/sh -c "$0" "$0"';
+  const terminal = startTerminal('env', ['TANDEM_MARK=one', 'sh', '-c', `echo ready; ${script}`, script]);
+  await terminal.shows(/ready/);
+  for (let count = 0; count < 40; count++) {
+    const table = await listProcesses(system, { commands: false });
+    expect(table.find(({ pid }) => pid === terminal.transport.pid)).toMatchObject({ marker: 'one' });
+  }
+});
+
 test('Linux’s files are parsed whatever a process calls itself', () => {
   const stat =
     '42 (a) S (b) S 7 40 30 34816 41 4194304 0 0 0 0 0 0 0 0 20 0 1 0 555 0 0 0 0 0 0 0 0 0 0 5 0 0 0 0 17 1 0 0 0 0 0 1 2 3 4 5 600 700 0\n';
@@ -42,6 +52,7 @@ test('Linux’s files are parsed whatever a process calls itself', () => {
     started: 555,
     ignoresHangup: true,
     environmentAt: '600-700',
+    isLoading: true,
   });
   expect(parseStat('')).toBeUndefined();
   expect(parseMarker('OLD_TANDEM_MARK=no\0TANDEM_MARK=a=b\0')).toBe('a=b');

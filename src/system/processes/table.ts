@@ -1,6 +1,7 @@
 // The system's process table.
 import type { System } from '../system';
-import { linuxDescendants, listLinuxProcesses, readStat } from './linux';
+import { linuxDescendants, readStat } from './linux';
+import { listLinuxProcesses } from './linux-table';
 import { listMacProcesses, snapshotMacProcesses } from './macos';
 import type { ProcessInfo } from './process-info';
 import { Tree } from './tree';
