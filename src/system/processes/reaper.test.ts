@@ -1,4 +1,6 @@
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -138,4 +140,19 @@ test('a server that reloads on hang-up is asked to end, and one that refuses is 
   await shell.close();
   expect(readFileSync(join(shell.cwd, 'notes'), 'utf8')).toBe('reload stop ');
   expect(await reaper.list([{ marker: shell.owner.marker }])).toEqual([]);
+});
+
+test.each([
+  ['becoming another program', 'env env sleep 600 &'],
+  ['forking', `perl -e 'fork and exit for 1, 2; sleep 600' &`],
+])('a daemon that is still %s when its command exits is ended', async (_, script) => {
+  const markers = Array.from({ length: 12 }, () => randomUUID());
+  for (const marker of markers) {
+    const env = { ...PLAIN_ENV, [MARKER_VARIABLE]: marker };
+    await once(spawn('bash', ['-c', script], { env, detached: true, stdio: 'ignore' }), 'exit');
+    await reaper.end([{ marker }]);
+  }
+  const left = await reaper.list(markers.map((marker) => ({ marker })));
+  for (const { pid } of left) system.signal(pid, 'SIGKILL');
+  expect(left).toEqual([]);
 });
