@@ -1,10 +1,11 @@
 // `npm test`: set up, then checks, unit tests and end-to-end tests. `test.js STAGE [arguments]` runs one stage.
-// The stages take turns. Each keeps two cores busy, so side by side they end no sooner and every test is slower.
+// The tests' two stages take turns, since each keeps two cores nearly busy. The checks run in the time that they leave.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { constants, setPriority, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { cachePath } from './cache.js';
 import { electronVersion } from './electron.js';
 import { main, root, SetupError } from './processes.js';
@@ -100,6 +101,21 @@ const STAGES = {
   },
 };
 
+/** @param {NodeJS.ProcessEnv} env @returns {Promise<{ printed: string, succeeded: boolean }>} */
+async function checkInSpareTime(env) {
+  const child = spawn(process.execPath, [join(root, 'scripts/test.js'), 'check'], {
+    env,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  const [output, errors, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'exit'),
+  ]);
+  return { printed: output + errors, succeeded: code === 0 };
+}
+
 await main(async () => {
   const [only, ...args] = process.argv.slice(2);
   if (only && !(only in STAGES))
@@ -119,13 +135,17 @@ await main(async () => {
     return (await once(child, 'exit'))[0] === 0;
   };
   const total = { passed: 0, failed: 0 };
+  const checking = only ? undefined : checkInSpareTime(env);
   for (const [name, stage] of Object.entries(STAGES)) {
-    if (only && only !== name) continue;
+    if (only ? name !== only : name === 'check') continue;
     console.log(`\n== ${name} (Electron ${version})`);
     const { passed, failed } = await stage({ electron, run, args, report: join(reports, `${name}.json`) });
     total.passed += passed;
     total.failed += failed;
   }
+  const checked = await checking;
+  if (checked) console.log(checked.printed.replace(/\n\d+ passed, \d+ failed\n/, ''));
+  if (checked?.succeeded === false) total.failed++;
   rmSync(reports, { recursive: true });
   console.log(`\n${total.passed} passed, ${total.failed} failed`);
   process.exitCode = total.failed > 0 ? 1 : 0;
