@@ -4,6 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { prepareAgentHome } from '../../test/support/models/home';
 import { ModelServer } from '../../test/support/models/server';
+import { seedDatabase } from '../../test/support/seed-database';
 import { until } from '../../test/support/wait';
 import { type App, ELECTRON, ROOT } from './app';
 import { test as base } from './fixtures';
@@ -34,10 +35,11 @@ export const test = base.extend<{ project: string; model: ModelServer }>({
   },
 });
 
-/** Starts `tandem serve`. `app.end` stops it. */
+/** Starts what `tandem serve` starts. `app.end` stops it. */
 export async function serve(app: App): Promise<void> {
-  const child = spawn(process.execPath, [join(ROOT, 'bin/tandem.js'), 'serve'], {
-    env: { ...app.env, ELECTRON_OVERRIDE_DIST_PATH: dirname(ELECTRON) },
+  seedDatabase(app.dataFolder);
+  const child = spawn(ELECTRON, [join(ROOT, 'out/main/serve.js')], {
+    env: { ...app.env, ELECTRON_RUN_AS_NODE: '1', ELECTRON_OVERRIDE_DIST_PATH: dirname(ELECTRON) },
   });
   let said = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (said += chunk));

@@ -16,8 +16,8 @@ import { dirname, join } from 'node:path';
 import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
 import { isAlive } from '../../test/support/children';
 import { Client } from '../../test/support/client';
-import { FeedReader } from '../../test/support/feed-reader';
 import { noEngines } from '../../test/support/machines/no-engines';
+import { seedDatabase } from '../../test/support/seed-database';
 import { screenShows, until } from '../../test/support/wait';
 import { SHORT_LIVED } from './browser';
 import { typeQuickly } from './typing';
@@ -75,8 +75,9 @@ export class App {
     writeFileSync(join(this.dataFolder, 'settings.json'), JSON.stringify(all, null, 2));
   }
 
-  /** The introduction of a first run is dismissed, unless `welcome` keeps it. `flags` are Chromium's. */
+  /** Only with `welcome` is it a true first run, with no database and with the introduction. `flags` are Chromium's. */
   async launch({ welcome = false, flags = [] as string[] } = {}): Promise<void> {
+    if (!welcome) seedDatabase(this.dataFolder, { welcomed: true });
     this.#shareCodeCache();
     this.electron = await _electron.launch({
       executablePath: ELECTRON,
@@ -90,27 +91,14 @@ export class App {
     this.page = await this.electron.firstWindow();
     await this.page.locator('.stage:not([hidden])').waitFor();
     this.connect();
-    if (!welcome && (await this.page.locator('.welcome').isVisible())) await this.#dismissWelcome();
-  }
-
-  /**
-   * Returns once the first pane has grown into the room and been repainted, so that neither can clear a selection or
-   * a hover in the middle of a test.
-   */
-  async #dismissWelcome(): Promise<void> {
-    const shell = await this.page.evaluate(
-      () => document.querySelector<HTMLElement>('[data-shell]')?.dataset.shell,
-    );
-    const feed = shell ? await FeedReader.open(this.owner, `shells/${shell}/feed`) : undefined;
-    await this.owner.post('app/welcome', { show: false });
-    await this.page.locator('.welcome').waitFor({ state: 'detached' });
-    await this.page.waitForFunction(() => {
+    if (!welcome) await this.owner.post('app/welcome', { show: false });
+    // The first pane has taken the size of its room.
+    await this.page.waitForFunction((introduces) => {
       const surface = document.querySelector('.surface-host');
       const screen = surface?.querySelector('.xterm-screen');
-      return !surface || !screen || Math.abs(surface.clientWidth - screen.clientWidth) < 60;
-    });
-    await feed?.repaintedAfterResize();
-    feed?.close();
+      const fits = !surface || !screen || Math.abs(surface.clientWidth - screen.clientWidth) < 60;
+      return fits && (introduces || !document.querySelector('.welcome'));
+    }, welcome);
   }
 
   /** Lends the window this worker's compiled page, which Chromium keeps only from the second load on. */

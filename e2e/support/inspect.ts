@@ -8,10 +8,13 @@ import { axe, COLOUR_RULES } from './axe';
 export async function inspect(page: Page, name: string, part?: string) {
   // What a program prints is its own business.
   const scope = part ? { include: part } : { exclude: '.xterm-rows' };
-  for (const colorScheme of ['dark', 'light'] as const) {
+  // The scheme that shows comes first, since changing it redraws the whole page.
+  const dark = await page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches);
+  const schemes = dark ? (['dark', 'light'] as const) : (['light', 'dark'] as const);
+  for (const colorScheme of schemes) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator('html')).toHaveAttribute('data-scheme', colorScheme);
-    const rules = colorScheme === 'light' ? COLOUR_RULES : undefined;
+    const rules = colorScheme === schemes[0] ? undefined : COLOUR_RULES;
     const { violations } = await axe(page, { ...scope, rules });
     const found = violations.filter(({ impact }) => part || impact === 'serious' || impact === 'critical');
     expect.soft(found, `${name}, ${colorScheme}`).toEqual([]);

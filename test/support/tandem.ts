@@ -1,24 +1,14 @@
 // A real instance inside the test's process, with its own data folder and HOME. It is stopped after the test.
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { once } from 'es-toolkit';
 import { inject, onTestFinished } from 'vitest';
 import { type Instance, type InstanceOptions, startInstance } from '@main/app/instance';
-import { openDatabase } from '@main/storage/database/open';
 import type { PaneId, ShellId } from '@shared/ids';
 import { currentSystem, type Environment } from '@system/system';
 import { writeDecoderScript } from './attachments/build';
 import { Client } from './client';
 import { noEngines } from './machines/no-engines';
+import { seedDatabase } from './seed-database';
 import { type Later, scratchFolder } from './system/scratch';
 import { screenShows } from './wait';
 
@@ -36,15 +26,6 @@ export const PROMPT = /(^|\n)\$$/;
 
 /** All that is taken from the real environment: where programs are, and what PowerShell needs to run. */
 const INHERITED = /^(PATH|LD_LIBRARY_PATH|TMPDIR|DOTNET_.*|POWERSHELL_.*)$/;
-
-/** Running the migrations is half the cost of a first start, so each worker does that once. */
-const emptyDatabase = once((): Buffer => {
-  const folder = mkdtempSync(join(tmpdir(), 'tandem-'));
-  openDatabase(join(folder, 'tandem.db')).sqlite.close();
-  const bytes = readFileSync(join(folder, 'tandem.db'));
-  rmSync(folder, { recursive: true });
-  return bytes;
-});
 
 export class TestTandem {
   /** The data folder. Its path has a space, as on every Mac. */
@@ -95,8 +76,7 @@ export class TestTandem {
   }
 
   async start(): Promise<void> {
-    const database = join(this.dataFolder, 'tandem.db');
-    if (!this.instance && !existsSync(database)) writeFileSync(database, emptyDatabase(), { mode: 0o600 });
+    if (!this.instance) seedDatabase(this.dataFolder);
     this.instance = await startInstance(this.options);
     const { url, key } = JSON.parse(readFileSync(join(this.dataFolder, 'instance.json'), 'utf8'));
     this.owner = new Client(url, key);
