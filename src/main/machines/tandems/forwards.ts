@@ -31,6 +31,8 @@ export class Forwards {
       const there = this.dial(port);
       if (there) pipeline(socket, there, socket, () => there.destroy());
       else socket.destroy();
+      // The other end has gone by then, so nothing more can be sent to it.
+      socket.on('finish', () => socket.destroy());
     });
     server.maxConnections = MAX_CONNECTIONS;
     await once(server.listen(0, '127.0.0.1'), 'listening');

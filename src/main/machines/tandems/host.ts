@@ -45,8 +45,10 @@ export class Host {
   /** A connection to a port there. It is ssh's own input and output, so no port is opened here for it. */
   dial(address: string): Duplex {
     const ssh = startTool(this.link.launch({ script: '', tty: false, options: ['-W', address] }));
-    const output = new PassThrough();
-    const connection = Duplex.from({ readable: output, writable: ssh.input });
+    const [input, output] = [new PassThrough(), new PassThrough()];
+    const connection = Duplex.from({ readable: output, writable: input });
+    // ssh's own input closes when it exits, which would end the connection with the last output still unread.
+    input.pipe(ssh.input).on('close', () => input.resume());
     const stop = (): void => void connection.destroy();
     this.done.addEventListener('abort', stop);
     if (this.done.aborted) stop();
