@@ -8,6 +8,7 @@ import { REFLOWED_ROWS, RESET_TO_FRESH } from '@shared/terminal/emulation';
 import { dropOldestRows, setRowLimit } from '@shared/terminal/hooks';
 import { firstSliceLength } from '@shared/terminal/slices';
 import { findHoveredLink, holdFrame, noteSelection, releaseFrame } from './internals';
+import { type Place, placeIn, returnTo } from './scroll-place';
 
 /** A screen that was narrowed keeps its lines, which then take more rows than the setting. Each is under 1 KB. */
 const EXTRA_ROWS = 100_000;
@@ -18,8 +19,7 @@ type Snapshot = Pick<Extract<FeedEvent, { type: 'snapshot' }>, 'data' | 'pending
 interface Repaint {
   /** Bytes of the snapshot that have not arrived. */
   pending: number;
-  /** The rows by which the person had scrolled back. */
-  scrolledBack: number;
+  place: Place;
   finish(): void;
 }
 
@@ -52,23 +52,22 @@ export function resize(terminal: Terminal, size: Size): void {
   terminal.resize(size.cols, size.rows);
 }
 
-/** Replaces everything, and keeps what the person had selected and the distance by which they had scrolled back. */
+/** Replaces everything, and keeps what the person had selected and the place to which they had scrolled. */
 export function repaint(terminal: Terminal, snapshot: Snapshot, parsed: () => void): void {
   const { data, pending = 0 } = snapshot;
-  const { baseY, viewportY } = terminal.buffer.active;
-  const scrolledBack = repaints.get(terminal)?.scrolledBack ?? baseY - viewportY;
+  const place = repaints.get(terminal)?.place ?? placeIn(terminal);
   const rows = snapshot.rows + (terminal.options.scrollback ?? 0);
   let selectAgain: (() => void) | undefined;
   const finish = (): void => {
     if (repaints.get(terminal)?.finish === finish) repaints.delete(terminal);
     setRowLimit(terminal, rows);
-    if (scrolledBack > 0) terminal.scrollLines(-scrolledBack);
+    returnTo(terminal, place);
     selectAgain?.();
     releaseFrame(terminal);
     findHoveredLink(terminal);
   };
   resize(terminal, snapshot);
-  repaints.set(terminal, { pending, scrolledBack, finish });
+  repaints.set(terminal, { pending, place, finish });
   let resetting: IDisposable | undefined;
   terminal.write('', () => {
     holdFrame(terminal);

@@ -65,12 +65,13 @@ export function findHoveredLink(terminal: Terminal): void {
   linkifier._handleMouseMove(linkifier._lastMouseEvent);
 }
 
-/** A reset also drops the selection. The result puts it back, if the same text is then as far from the end. */
+/** A reset also drops the selection. The result puts it back, if nothing newer is selected and its text has not moved. */
 export function noteSelection(terminal: Terminal): (() => void) | undefined {
   const service = coreOf(terminal)._selectionService;
   if (!service || !terminal.hasSelection()) return undefined;
   const [was, text, { length }] = [{ ...service._model }, terminal.getSelection(), terminal.buffer.active];
   return () => {
+    if (terminal.hasSelection()) return;
     const moved = (place: Place): Place =>
       place && [place[0], place[1] + terminal.buffer.active.length - length];
     const { selectionStart, selectionEnd, selectionStartLength, isSelectAllActive } = was;
