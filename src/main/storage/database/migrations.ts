@@ -429,5 +429,7 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE instance DROP COLUMN window_height;
   ALTER TABLE instance DROP COLUMN window_maximized;
   ALTER TABLE markers ADD COLUMN seen TEXT NOT NULL DEFAULT '';
+  -- A shared shell ran where its pane does, unless it was asked for elsewhere, which was not recorded.
+  UPDATE blocks SET connection = pane.connection FROM blocks AS pane WHERE pane.id = blocks.parent_id;
   `,
 ];
