@@ -17,7 +17,7 @@ const LOADING = { looks: 100, pauseMs: 5 };
 
 type Markers = Map<string, string | undefined>;
 
-/** What the last listing found. A program's environment is fixed at its start, so each is read once. */
+/** What the last listing found. A program has its marker from its start or not at all, so each is read once. */
 let lastMarkers: Markers = new Map();
 
 const programOf = ({ pid, started, environmentAt, name }: Stat): string =>
