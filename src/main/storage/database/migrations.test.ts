@@ -47,6 +47,18 @@ test('format 6 keeps every log, screen, command, entry and offer, and loses only
   for (const file of [path, `${path}-wal`]) expect(readFileSync(file).includes('deleted')).toBe(false);
 });
 
+test("a format 6 drawer counts as having run on its pane's host", () => {
+  const path = join(scratchFolder(), 'tandem.db');
+  copyFileSync(join(RELEASES, '0.1.0/data/tandem.db'), path);
+  const old = new Sqlite(path);
+  const pane = old.prepare<[], any>(`SELECT parent_id FROM blocks WHERE kind = 'shared_shell'`).pluck().get();
+  old.prepare(`UPDATE blocks SET connection = 'ssh:box' WHERE id = ?`).run(pane);
+  old.close();
+  const { database, blocks } = openStore(path);
+  onTestFinished(() => database.close());
+  expect(blocks.sharedShellOf(pane)).toMatchObject({ connection: 'ssh:box' });
+});
+
 test('format 6 titles count as generated if they name their agent, or if an agent opened the pane', () => {
   const path = join(scratchFolder(), 'tandem.db');
   copyFileSync(join(RELEASES, '0.1.0/data/tandem.db'), path);
