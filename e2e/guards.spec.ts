@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { githubToken } from '../test/support/guards/keys';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
 import { inspect } from './support/inspect';
+import { test } from './support/shared-app';
 
 test("a shared shell refuses to push a planted key, and the person's own pane does not", async ({ app }) => {
   const key = githubToken();

@@ -2,8 +2,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
 import { inspect } from './support/inspect';
+import { test } from './support/shared-app';
 
 test('the test button uses what has just been typed, and says how it went', async ({ app }) => {
   const server = createServer(({ headers }, response) =>

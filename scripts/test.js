@@ -31,6 +31,9 @@ const TYPESCRIPT_PROJECTS = [
 /** Playwright's workers inherit these. Optimising their code, or collecting on other threads, costs more than it saves. */
 const MOSTLY_WAITING = ['--max-opt=1', '--single-threaded-gc'];
 
+/** The last line of a run. */
+const TOTAL = /\n\d+ passed, (\d+) failed\n$/;
+
 /** @param {string} path @returns {string} */
 const tool = (path) => join(root, 'node_modules', path);
 
@@ -85,7 +88,6 @@ const STAGES = {
 
   // Playwright is on Electron's Node as well. It is newer than the oldest that Tandem supports, and can keep compiled code.
   async e2e({ electron, run, args, report }) {
-    build();
     const playwright = [tool('@playwright/test/cli.js'), 'test', '--reporter=list,json', ...args];
     const succeeded = await run(electron, [...MOSTLY_WAITING, ...playwright], {
       ELECTRON_RUN_AS_NODE: '1',
@@ -101,7 +103,10 @@ const STAGES = {
   },
 };
 
-/** @param {NodeJS.ProcessEnv} env @returns {Promise<{ printed: string, succeeded: boolean }>} */
+/**
+ * Runs the checks at the lowest priority, and prints all that they said as soon as they end.
+ * @param {NodeJS.ProcessEnv} env @returns {Promise<number>} how many failed
+ */
 async function checkInSpareTime(env) {
   const child = spawn(process.execPath, [join(root, 'scripts/test.js'), 'check'], {
     env,
@@ -113,7 +118,8 @@ async function checkInSpareTime(env) {
     text(child.stderr),
     once(child, 'exit'),
   ]);
-  return { printed: output + errors, succeeded: code === 0 };
+  console.log(output.replace(TOTAL, '') + errors);
+  return code === 0 ? 0 : Number(TOTAL.exec(output)?.[1]) || 1;
 }
 
 await main(async () => {
@@ -123,6 +129,7 @@ await main(async () => {
   const electron = install();
   // Pictures are for someone who is working on a screen, and so is running a part.
   const env = { TANDEM_TEST_PICTURES: only ? 'on' : 'off', ...installTestTools() };
+  if (!only || only === 'e2e') build();
   const reports = mkdtempSync(join(tmpdir(), 'tandem-reports-'));
   const version = electronVersion(electron) ?? 'of unknown version';
   /** @type {Run} */
@@ -143,9 +150,7 @@ await main(async () => {
     total.passed += passed;
     total.failed += failed;
   }
-  const checked = await checking;
-  if (checked) console.log(checked.printed.replace(/\n\d+ passed, \d+ failed\n/, ''));
-  if (checked?.succeeded === false) total.failed++;
+  total.failed += (await checking) ?? 0;
   rmSync(reports, { recursive: true });
   console.log(`\n${total.passed} passed, ${total.failed} failed`);
   process.exitCode = total.failed > 0 ? 1 : 0;
