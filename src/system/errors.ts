@@ -6,6 +6,9 @@ export function errorCode(error: unknown): string | number | undefined {
   return typeof error.code === 'string' || typeof error.code === 'number' ? error.code : undefined;
 }
 
+/** A path that someone gave leads nowhere. */
+export const NO_SUCH_PATH = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'];
+
 type Codes = readonly (string | number)[] | RegExp;
 
 /** The action's result, or undefined when it fails with one of the expected codes. */

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { accessSync, closeSync, constants, lstatSync, openSync, readSync, statSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { posix, win32 } from 'node:path';
-import { errorCode, unless } from './errors';
+import { errorCode, NO_SUCH_PATH, unless } from './errors';
 import { type Program, runProgram } from './run';
 
 export type Os = 'linux' | 'macos' | 'windows';
@@ -44,12 +44,9 @@ const TOOL_OUTPUT_BYTES = 128 * 1024 * 1024;
 const FIRST_LINE_BYTES = 256;
 /** The ways in which a path can fail to lead to something usable. */
 const UNREACHABLE = [
-  'ENOENT',
-  'ENOTDIR',
+  ...NO_SUCH_PATH,
   'EACCES',
   'EPERM',
-  'ELOOP',
-  'ENAMETOOLONG',
   'EINVAL',
   'EIO',
   'ESTALE',

@@ -1,9 +1,9 @@
 // Reading the CLIs' own files, any of which may be missing or half written.
 import { closeSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { unless } from '@system/errors';
+import { NO_SUCH_PATH, unless } from '@system/errors';
 
-const UNREADABLE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'ELOOP'];
+const UNREADABLE = [...NO_SUCH_PATH, 'EISDIR', 'EACCES', 'EPERM'];
 /** A conversation can run to hundreds of megabytes. Its first message is within this. */
 const HEAD_BYTES = 1024 * 1024;
 

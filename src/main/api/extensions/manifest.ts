@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { messageOf, RequestError } from '@shared/errors';
 import { KIB, MIB } from '@shared/limits';
 import { SystemText } from '@shared/system-text';
-import { unless } from '@system/errors';
+import { NO_SUCH_PATH, unless } from '@system/errors';
 import { isWithin } from '@system/paths';
 import { bytesToText } from '@system/text';
 
@@ -62,7 +62,7 @@ function parseManifest(folder: string): Manifest {
 function checkFile(folder: string, field: string, file: string): void {
   const outside = invalid(`${field}: "${file}" must be a relative path that stays inside the folder`);
   if (isAbsolute(file) || file.split(/[\\/]/).includes('..')) throw outside;
-  const path = unless(['ENOENT', 'ENOTDIR', 'ELOOP'], () => realpathSync.native(join(folder, file)));
+  const path = unless(NO_SUCH_PATH, () => realpathSync.native(join(folder, file)));
   if (path && !isWithin(folder, path)) throw outside;
   if (!path || !statSync(path).isFile()) throw invalid(`${field}: there is no file "${file}"`);
   if (field !== 'styles' && !/\.m?js$/.test(file))

@@ -2,7 +2,7 @@
 import { mkdirSync, realpathSync, rmdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { RequestError } from '@shared/errors';
-import { errorCode, unless } from '@system/errors';
+import { errorCode, NO_SUCH_PATH, unless } from '@system/errors';
 import { isWithin } from '@system/paths';
 import type { Git } from '../git/git';
 
@@ -53,6 +53,6 @@ export function removeEmpty(folder: string, top = folder): void {
 
 /** With links followed as far as the path exists, which is how git spells it. */
 export function realPath(path: string): string {
-  const real = unless(['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP'], () => realpathSync.native(path));
+  const real = unless([...NO_SUCH_PATH, 'EACCES', 'EPERM'], () => realpathSync.native(path));
   return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
 }

@@ -5,7 +5,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { listNames, type Worktree } from '@shared/api/worktrees';
 import { RequestError } from '@shared/errors';
 import type { WorkspaceId } from '@shared/ids';
-import { unless } from '@system/errors';
+import { NO_SUCH_PATH, unless } from '@system/errors';
 import { isWithin } from '@system/paths';
 import type { Common } from '../../storage/common';
 import type { WorktreeRecord } from '../../storage/database/worktree-store';
@@ -86,7 +86,7 @@ export class Worktrees {
         join(parent, slug(branch.replace(/^tandem\//, ''))),
         (candidate) =>
           listed.some((entry) => entry.path === candidate) ||
-          unless(['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'], () => lstatSync(candidate)) !== undefined,
+          unless([...NO_SUCH_PATH, 'EACCES', 'EPERM'], () => lstatSync(candidate)) !== undefined,
       );
       return records.withPorts(path, async (port) => {
         const branching = existing

@@ -5,14 +5,14 @@ import { JOB_TAIL_CHARS } from '@shared/api/jobs';
 import { messageOf } from '@shared/errors';
 import { LOG_BYTES } from '@shared/limits';
 import type { Size } from '@shared/size';
-import { unless } from '@system/errors';
+import { NO_SUCH_PATH, unless } from '@system/errors';
 import { fromCharacterStart } from '../../terminal/screen/framer';
 
 /** A job has no terminal. This is the one imagined for output that moves the cursor all the same. */
 export const JOB_SIZE: Size = { rows: 25, cols: 200 };
 /** A full file drops its older half, so that trimming is rare. */
 const KEPT_BYTES = LOG_BYTES / 2;
-const GONE = ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'EISDIR', 'ESPIPE', 'ELOOP'];
+const GONE = [...NO_SUCH_PATH, 'EACCES', 'EPERM', 'EISDIR', 'ESPIPE'];
 const LINE_FEED = 0x0a;
 
 export class OutputFile {

@@ -2,9 +2,9 @@
 // run: that would be slow, and a repository's config can make it run other programs.
 import { existsSync, type FSWatcher, readFileSync, statSync, watch } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { unless } from '@system/errors';
+import { NO_SUCH_PATH, unless } from '@system/errors';
 
-const UNREADABLE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'EIO', 'ELOOP'];
+const UNREADABLE = [...NO_SUCH_PATH, 'EISDIR', 'EACCES', 'EPERM', 'EIO'];
 /** The system's limits on watches. Without one, the branch is still read again whenever its pane prints. */
 const NO_MORE_WATCHES = ['ENOSPC', 'EMFILE'];
 

@@ -9,7 +9,7 @@ import type { PaneId } from '@shared/ids';
 import { providerName } from '@shared/providers';
 import type { Settings } from '@shared/settings/schema';
 import { Signal } from '@shared/signal';
-import { unless } from '@system/errors';
+import { NO_SUCH_PATH, unless } from '@system/errors';
 import { commandLine } from '@system/paths';
 import { currentDirectory, type Foreground, foregroundProcess } from '@system/processes/inspect';
 import { isBareShell, loginShell, programName } from '@system/programs';
@@ -44,7 +44,7 @@ function isLocalPromptTitle(title: string): boolean {
 function isSameDirectory(physical: string, logical: string): boolean {
   return (
     physical === logical ||
-    unless(['ENOENT', 'ENOTDIR', 'EACCES'], () => realpathSync.native(logical)) === physical
+    unless([...NO_SUCH_PATH, 'EACCES'], () => realpathSync.native(logical)) === physical
   );
 }
 
