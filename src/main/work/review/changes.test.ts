@@ -131,7 +131,14 @@ test("a phone's review and comments never have an ignored file, or one outside t
   const { client: phone } = await pairDevice(tandem.owner, 'type');
   const { files } = await phone.get(`panes/${pane}/review`);
   expect(files.map(({ name }) => name)).toEqual(['link']);
-  for (const file of ['.env', 'link', '.git', '../../.bash_profile', join(tandem.home, '.bash_profile')])
+  for (const file of [
+    '.env',
+    'link',
+    '.git',
+    '../../.bash_profile',
+    join(tandem.home, '.bash_profile'),
+    join(path, 'x'.repeat(300)),
+  ])
     expect((await phone.send('POST', `panes/${pane}/comments`, { file, line: 1, text: 'x' })).status).toBe(
       400,
     );
