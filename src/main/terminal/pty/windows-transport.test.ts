@@ -81,6 +81,15 @@ test('when another program holds the console, the last output is read and the co
   }
   expect(conpty.setPaused.mock.calls).toEqual([[true], [false]]);
   expect(conpty.resize).not.toHaveBeenCalled();
-  expect(events.bytes).toHaveBeenCalledTimes(19);
+  expect(events.bytes).toHaveBeenCalledTimes(20);
   expect([events.exit.mock.calls, conpty.kill.mock.calls]).toEqual([[[4]], [[]]]);
+});
+
+test('a console that is slow to connect still gives what a short program printed', () => {
+  const { events, print, end } = start();
+  end(0);
+  vi.advanceTimersByTime(1000);
+  print('all');
+  vi.advanceTimersByTime(400);
+  expect([events.bytes.mock.calls, events.exit.mock.calls]).toEqual([[[Buffer.from('all')]], [[0]]]);
 });

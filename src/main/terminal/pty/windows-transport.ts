@@ -21,6 +21,7 @@ export class WindowsTransport implements Transport {
   private live = true;
   private closed = false;
   private exited = false;
+  private endCode: number | undefined;
   private quiet: NodeJS.Timeout | undefined;
   private drain: NodeJS.Timeout | undefined;
 
@@ -31,13 +32,16 @@ export class WindowsTransport implements Transport {
     conpty.onText((text) => {
       this.ready = true;
       if (this.exited) return;
-      this.quiet?.refresh();
+      if (this.endCode !== undefined) this.awaitQuiet(this.endCode);
       events.bytes(Buffer.from(text));
     });
     conpty.onEnded((code) => {
       this.stop();
-      this.quiet = setTimeout(() => this.exit(code), QUIET_MS);
-      this.drain = setTimeout(() => this.exit(code), DRAIN_MS);
+      this.endCode = code;
+      // A console that has yet to say anything is still connecting, and holds all that the program printed.
+      if (this.ready) this.awaitQuiet(code);
+      clearTimeout(this.drain);
+      this.drain = setTimeout(() => this.exitAfterReading(code), DRAIN_MS);
     });
     conpty.onClosed((code) => {
       // The console can close a moment before Windows gives the code.
@@ -66,6 +70,16 @@ export class WindowsTransport implements Transport {
     this.conpty.kill();
     // A process that had yet to start has no exit to report.
     if (this.pid === 0) queueMicrotask(() => this.exit(HUNG_UP));
+  }
+
+  private awaitQuiet(code: number): void {
+    clearTimeout(this.quiet);
+    this.quiet = setTimeout(() => this.exitAfterReading(code), QUIET_MS);
+  }
+
+  /** After a stall, Node runs its timers before it reads what has arrived meanwhile. */
+  private exitAfterReading(code: number): void {
+    setImmediate(() => this.exit(code));
   }
 
   private exit(code: number): void {
