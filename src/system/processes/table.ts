@@ -7,8 +7,10 @@ import type { ProcessInfo } from './process-info';
 import { Tree } from './tree';
 import { listWindowsProcesses } from './windows';
 
-/** Every running process. Zombies are left out. */
-/** A caller that shows no process turns `commands` off, since on Linux reading them is most of the work. */
+/**
+ * Every running process. Zombies are left out. A caller that shows no process turns `commands` off, since on Linux
+ * reading them is most of the work.
+ */
 export function listProcesses(system: System, { commands = true } = {}): Promise<ProcessInfo[]> {
   if (system.os === 'linux') return listLinuxProcesses(commands);
   return system.os === 'macos' ? listMacProcesses(system) : listWindowsProcesses(system);
