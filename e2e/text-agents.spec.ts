@@ -248,15 +248,13 @@ test('the guards hold in a pane that an agent opens, and through the own shell t
   };
   await check('command', { command: ['sh', 'try', 'command'] }, agent);
   for (const [provider, step] of Object.entries(tools)) model.on(`PUSH-${provider}`, step, { text: 'Tried' });
-  await Promise.all(
-    Object.keys(tools).map((provider) =>
-      check(provider, {
-        provider,
-        prompt: `PUSH-${provider}`,
-        args: provider === 'copilot' ? ['--allow-all'] : [],
-      }),
-    ),
-  );
+  // In turn, since five that start at once leave each a small part of a small machine.
+  for (const provider of Object.keys(tools))
+    await check(provider, {
+      provider,
+      prompt: `PUSH-${provider}`,
+      args: provider === 'copilot' ? ['--allow-all'] : [],
+    });
 });
 
 const OTHERS = [

@@ -109,9 +109,6 @@ export function prepareAgentHome(home: string, url: string, folders: string[] = 
     ...prepareGemini(home, url),
     ...prepareCopilot(home, url, trusted, programs),
     ...prepareOpenCode(home, url),
-    // Claude Code and OpenCode run on Bun, and in a test they end before optimised code has paid for itself.
-    BUN_JSC_useDFGJIT: '0',
-    BUN_JSC_numberOfGCMarkers: '1',
     // Whatever a CLI would still fetch from elsewhere ends at the same server.
     HTTPS_PROXY: url,
     NO_PROXY: '127.0.0.1,localhost',
