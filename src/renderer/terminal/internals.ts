@@ -1,7 +1,7 @@
 // The parts of xterm's private API that a view needs.
 import type { IBufferCell, IMarker, Terminal } from '@xterm/xterm';
 
-type Place = [column: number, row: number] | undefined;
+type Corner = [column: number, row: number] | undefined;
 
 interface Core {
   buffers: { normal: { addMarker(line: number): IMarker } };
@@ -19,8 +19,8 @@ interface Core {
   _overviewRulerRenderer?: { _queueRefresh(...why: (boolean | undefined)[]): void };
   _selectionService?: {
     _model: {
-      selectionStart: Place;
-      selectionEnd: Place;
+      selectionStart: Corner;
+      selectionEnd: Corner;
       selectionStartLength: number;
       isSelectAllActive: boolean;
     };
@@ -72,8 +72,8 @@ export function noteSelection(terminal: Terminal): (() => void) | undefined {
   const [was, text, { length }] = [{ ...service._model }, terminal.getSelection(), terminal.buffer.active];
   return () => {
     if (terminal.hasSelection()) return;
-    const moved = (place: Place): Place =>
-      place && [place[0], place[1] + terminal.buffer.active.length - length];
+    const moved = (corner: Corner): Corner =>
+      corner && [corner[0], corner[1] + terminal.buffer.active.length - length];
     const { selectionStart, selectionEnd, selectionStartLength, isSelectAllActive } = was;
     Object.assign(service._model, {
       selectionStart: moved(selectionStart),

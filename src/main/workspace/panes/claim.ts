@@ -130,7 +130,7 @@ export class Claims {
     if (!shell) return;
     if (row?.id !== shell.id) {
       // The database had lost this shell, so the person is shown where it is.
-      store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd, connection: shell.state.connection });
+      this.#save(pane, shell, cwd);
       panes.update(pane, { drawerOpen: true });
     }
     shell.exited.on(() => queueMicrotask(() => this.#dropIfVanished(pane, shell)));
@@ -191,7 +191,7 @@ export class Claims {
   }
 
   #replace(pane: Pane, id: ShellId, remote: Remote | undefined, request: ClaimRequest, hold?: Hold): Claim {
-    const { system, store, shells } = this.options;
+    const { system, shells } = this.options;
     const previous = pane.sharedShell;
     const size = { rows: request.rows ?? DEFAULT_SIZE.rows, cols: request.cols ?? DEFAULT_SIZE.cols };
     const remains = previous ? undefined : this.options.remains.drawer(pane, size);
@@ -211,7 +211,7 @@ export class Claims {
       size,
     });
     if (previous) shells.processTrees.retire(previous);
-    store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd, connection: shell.state.connection });
+    this.#save(pane, shell, cwd);
     if (past) {
       shell.output.recall(past, previous ? 'fresh shell' : 'restored');
       // The old shell's rows have just gone, so until this its output is in memory alone.
@@ -223,6 +223,10 @@ export class Claims {
     if (!remote && !request.cwd && cwd !== remains?.cwd && cwd !== own)
       sharing.refuseOnce(`The folder ${own} is gone, so the shell started in ${cwd}.`);
     return { shell, sharing, warning };
+  }
+
+  #save(pane: Pane, { id, state }: Shell, cwd: string): void {
+    this.options.store.blocks.saveSharedShell({ id, pane: pane.id, cwd, connection: state.connection });
   }
 
   #adopt(pane: Pane, shell: Shell, cwd: string): Sharing {
@@ -253,13 +257,13 @@ export class Claims {
 
   /** Keeps the shell's directory in its row, for the shell that follows it after a restart. */
   #followDirectory(pane: Pane, shell: Shell, start: string): void {
-    const { store, panes } = this.options;
+    const { panes } = this.options;
     let saved = start;
     shell.commands.changed.on(() => {
       const { cwd } = shell.commands;
       if (cwd === saved || pane.sharedShell !== shell || !panes.isOpen(pane)) return;
       saved = cwd;
-      store.blocks.saveSharedShell({ id: shell.id, pane: pane.id, cwd, connection: shell.state.connection });
+      this.#save(pane, shell, cwd);
     });
   }
 
